@@ -1,0 +1,122 @@
+import type { Part, ThreadFacts } from "@backtrail/schema";
+
+/** One JSON line of a transcript, parsed but not validated. */
+export type TranscriptRecord = Readonly<Record<string, unknown>>;
+
+/** Names what a file holds. Moving or compressing the file does not change it. */
+export interface StreamIdentity {
+  /** For a sub-agent or side file, the top-level session that it belongs to. */
+  sessionId: string;
+  /** `main`, `main/<id>` for a later file of the same thread, `agent/<id>` or `side/<name>`. */
+  role: string;
+  /** `lines` is JSONL that mostly grows. The others are snapshots, read whole. */
+  format: "lines" | "json" | "text" | "binary";
+  /** This session's share of a file that serves many, such as a list of titles. Stands in for the file. */
+  excerpt?: string;
+}
+
+/** A part, with its place in the conversation. */
+export interface PartEvent {
+  type: "part";
+  part: Part;
+  /** Where `decode` puts this part, given the same record. */
+  slot: number;
+  /** Null on the main thread. */
+  agentId: string | null;
+  /** Counts from 0 for each thread of this file. -1 for a side file's part, whose caller places it. */
+  turn: number;
+  /** The provider's id of the record, if it has one. */
+  recordId: string | null;
+  /** A 48-bit hash, equal for copies of this part in forks and rewritten files, and distinct within a file. */
+  key: number;
+  /** Epoch milliseconds. A record without a time takes the last one before it. */
+  timestamp: number | null;
+}
+
+/** Precedes the first part of each turn. */
+export interface TurnEvent {
+  type: "turn";
+  agentId: string | null;
+  turn: number;
+  /** The provider's own counter at the turn's start, which `ThreadFacts.continues` refers to. */
+  position: number | null;
+  gitBranch: string | null;
+  model: string | null;
+  /** The transcript marks this turn as made here, so that an equal key elsewhere is no proof of a copy. */
+  own: boolean;
+}
+
+/** Amends a turn already begun. */
+export interface TurnUpdateEvent {
+  type: "turnUpdate";
+  agentId: string | null;
+  turn: number;
+  /** False revives a turn whose branch the user went back to. */
+  abandoned?: boolean;
+  model?: string;
+  durationMs?: number;
+}
+
+/** The tokens of one model call. Of events with one key, the one with the most output counts. */
+export interface UsageEvent {
+  type: "usage";
+  agentId: string | null;
+  /** Always a turn already begun. */
+  turn: number;
+  /** A 48-bit hash, equal for copies in forks. */
+  key: number;
+  /** Cached tokens included. */
+  input: number;
+  output: number;
+  timestamp: number | null;
+}
+
+/** Facts that are new or changed. Later values replace earlier ones. */
+export interface FactsEvent {
+  type: "facts";
+  agentId: string | null;
+  facts: ThreadFacts;
+}
+
+/** Content that could not be read. Known boilerplate is dropped without one. */
+export interface SkippedEvent {
+  type: "skipped";
+  /** `invalid-json`, `oversized-line`, `malformed-record` or `unknown-record:<type>`. */
+  reason: string;
+}
+
+/** What reading a transcript yields. */
+export type ReadEvent = PartEvent | TurnEvent | TurnUpdateEvent | UsageEvent | FactsEvent | SkippedEvent;
+
+/** Follows one file, record by record. */
+export interface RecordParser {
+  /** Never throws: a record of the wrong shape yields a `skipped` event. */
+  push(record: TranscriptRecord): ReadEvent[];
+  /** Everything needed to go on with the next record, in this or another process. */
+  save(): string;
+}
+
+/** Reads one client's files. Never writes to them. */
+export interface TranscriptAdapter {
+  /** Stored with every session, so renaming it needs a migration. */
+  readonly id: string;
+  /** True when record ids are unique everywhere, so that a shared key alone shows a fork. */
+  readonly globalKeys: boolean;
+  /** The variable that holds the calling session's id in a shell that the client started. */
+  readonly sessionVariable: string;
+  /** The client's folder, for an environment and a home directory. */
+  root(env: Readonly<Record<string, string | undefined>>, home: string): string;
+  /** Whether to enter a folder or read a file, given its path below the root as segments. No I/O. */
+  accepts(segments: readonly string[], isDirectory: boolean): boolean;
+  /** What an accepted file holds. It may read the file's start; empty when that cannot be told yet. */
+  identify(root: string, segments: readonly string[]): StreamIdentity[];
+  /** A parser for a `lines` stream: a new one, or one that goes on from `saved`. */
+  createParser(stream: StreamIdentity, saved?: string): RecordParser;
+  /**
+   * Every part that one record holds, repeats of other records included. It needs no other record,
+   * so that one part can be fetched from the middle of a large file. Never throws.
+   */
+  decode(record: TranscriptRecord): Part[];
+  /** Reads a `json` or `text` snapshot: facts, or spilled output as one `toolResult` part. Never throws. */
+  readDocument(stream: StreamIdentity, text: string): ReadEvent[];
+}

@@ -1,0 +1,51 @@
+import * as z from "zod";
+
+/** What a transcript says of a session or sub-agent as a whole. Every field is optional. */
+export const threadFactsSchema = z
+  .object({
+    /** The launch directory, as the client wrote it. */
+    cwd: z.string(),
+    /** The repository's main checkout, when the transcript names it. */
+    repositoryRoot: z.string(),
+    remote: z.string(),
+    /** The latest branch. */
+    gitBranch: z.string(),
+    /** The latest real model. */
+    model: z.string(),
+    slug: z.string(),
+    /** A title that the user chose. It wins over `title`. */
+    customTitle: z.string(),
+    title: z.string(),
+    /** What the last meaningful record shows. */
+    status: z.enum(["processing", "thinking", "tool_use", "completed", "deferred", "idle"]),
+    /** When the file was begun, in epoch milliseconds. A fork's copied records can be older. */
+    createdAt: z.number(),
+    /** The session that this one was forked from, when a record names it. */
+    forkedFrom: z.string(),
+    /**
+     * History that this file continues without copying it: the turns of `sessionId` whose `position` is
+     * below `position`. When that is the file's own session, its later turns were undone.
+     */
+    continues: z.object({ sessionId: z.string(), position: z.number() }),
+    agentName: z.string(),
+    agentType: z.string(),
+    description: z.string(),
+    /** The call that started this sub-agent. */
+    parentToolCallId: z.string(),
+    /** The sub-agent that started this one. */
+    parentAgentId: z.string(),
+    isBackground: z.boolean(),
+    /** The caller's last report of this sub-agent, such as `completed` or `async_launched`. */
+    agentStatus: z.string(),
+    durationMs: z.number(),
+    teamName: z.string(),
+    /** On the lead: its team, from the team's config file. */
+    teamMembers: z.array(
+      z.object({ name: z.string(), agentType: z.string(), prompt: z.string().optional() }),
+    ),
+    /** On the lead: one task of its team. Each task file gives its own. */
+    teamTask: z.object({ id: z.string(), subject: z.string(), status: z.string(), owner: z.string() }),
+  })
+  .partial();
+/** What a transcript says of a session or sub-agent as a whole. Every field is optional. */
+export type ThreadFacts = z.infer<typeof threadFactsSchema>;
