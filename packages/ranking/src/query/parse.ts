@@ -1,0 +1,119 @@
+import { stemOf, type Token, tokenize } from "../text/tokenize.js";
+import { isExclusion } from "./exclusion.js";
+import { stopWords } from "./stop-words.js";
+
+/** One thing that a query asks for. */
+export interface Clause {
+  /**
+   * - `word`: one term.
+   * - `sequence`: an identifier, path or short CJK word, whose terms follow one another.
+   * - `phrase`: a quoted sequence, which every result must hold.
+   * - `prefix`: a word or sequence whose last part is only the start of a word.
+   */
+  type: "word" | "sequence" | "phrase" | "prefix";
+  /** As typed, without quotes, star or outer punctuation. */
+  text: string;
+  /** Its words. Never empty. */
+  tokens: Token[];
+}
+
+/** A parsed query. */
+export interface Query {
+  /** As typed. */
+  text: string;
+  /** What to find, in order and without repeats. Stop words are left out unless there is nothing else. */
+  clauses: Clause[];
+  /** What a result must not hold. */
+  excluded: Clause[];
+}
+
+/** A longer run of CJK characters is a sentence, whose words are OR-ed like any others. */
+const LONGEST_UNSPACED_WORD = 4;
+const CHUNK = /(?<=^|\s)(-?)["“]([^"“”]*)["”]|[^\s"“”]+|["“]([^"“”]*)["”]/g;
+
+/**
+ * Parses what a person typed. Every string is a valid query: an unclosed quote is ignored, and one with no
+ * letter or digit has no clauses.
+ *
+ * @example
+ * parseQuery('"retry limit" bill* -staging'); // a phrase and a prefix, less one word
+ */
+export function parseQuery(text: string): Query {
+  const wanted: Clause[] = [];
+  const excluded: Clause[] = [];
+  const earlier: string[] = [];
+  for (const match of text.matchAll(CHUNK)) {
+    const [chunk, dash] = match;
+    const quoted = match[2] ?? match[3];
+    if (quoted !== undefined) (dash ? excluded : wanted).push(...clauseOf("phrase", quoted));
+    else if (isExclusion(chunk, earlier.slice(-6))) excluded.push(...clausesOf(chunk.slice(1), Infinity));
+    else {
+      wanted.push(...clausesOf(chunk, LONGEST_UNSPACED_WORD));
+      earlier.push(chunk);
+    }
+  }
+  // With nothing to exclude from, the dash can only have been part of the text.
+  if (wanted.length === 0) return { text, clauses: distinct(excluded), excluded: [] };
+  const stops = stopWords();
+  const telling = wanted.filter((clause) => !isStopWord(clause, stops));
+  return { text, clauses: distinct(telling.length > 0 ? telling : wanted), excluded: distinct(excluded) };
+}
+
+function clauseOf(type: Clause["type"], text: string): Clause[] {
+  const tokens = tokenize(text);
+  const last = tokens.at(-1);
+  if (!last) return [];
+  if (last.style === "unspaced") {
+    // The text may go on where the query stops, so its last character starts a pair there.
+    if (last.parts.length === 1 && tokens.length === 1 && type !== "phrase")
+      return [{ type: "prefix", text, tokens }];
+    if (last.parts.length > 1) last.terms = last.parts = last.parts.slice(0, -1);
+  }
+  const isWord = type === "sequence" && tokens.length === 1 && last.terms.length === 1;
+  return [{ type: isWord ? "word" : type, text, tokens }];
+}
+
+function clausesOf(chunk: string, longestUnspaced: number): Clause[] {
+  const bare = chunk.replace(/['’]s(?=[?!.,;:)]*$)/, "");
+  const tokens = tokenize(bare);
+  const end = tokens.at(-1)?.end;
+  if (end === undefined) return [];
+  if (tokens.some((token) => token.style === "unspaced")) {
+    return tokens.flatMap((token) => {
+      const text = bare.slice(token.start, token.end);
+      if (token.style !== "unspaced" || token.parts.length <= longestUnspaced)
+        return clauseOf("sequence", text);
+      return token.parts.slice(0, -1).flatMap((pair) => clauseOf("sequence", pair));
+    });
+  }
+  const start = tokens[0]?.start ?? 0;
+  const dashes = /^--?$/.test(bare.slice(0, start)) ? start : 0;
+  const isPrefix = bare.slice(end) === "*" && !bare.startsWith("*");
+  return clauseOf(isPrefix ? "prefix" : "sequence", bare.slice(start - dashes, end));
+}
+
+function isStopWord(clause: Clause, stops: ReadonlySet<string>): boolean {
+  const isContraction = clause.type === "sequence" && /['’]/.test(clause.text);
+  if ((clause.type !== "word" && !isContraction) || clause.text.startsWith("-")) return false;
+  return clause.tokens.every((token) => token.parts.every((part) => stops.has(part)));
+}
+
+function distinct(clauses: Clause[]): Clause[] {
+  const byMeaning = new Map<string, Clause>();
+  for (const clause of clauses) {
+    const meaning = `${clause.type} ${clause.tokens.map((token) => token.style + token.terms.join(" "))}`;
+    if (!byMeaning.has(meaning)) byMeaning.set(meaning, clause);
+  }
+  return [...byMeaning.values()];
+}
+
+const ENDINGS = "e s d y g n t r ed es er ng on nt ty ly al ing ion ent ity ate ies ment tion ation";
+
+/**
+ * The stems that a prefix stands for but that do not start with it: `configurat*` asks for "configuration",
+ * whose stem is `configur`.
+ */
+export function shorterStems(prefix: string): string[] {
+  const stems = ["", ...ENDINGS.split(" ")].map((ending) => stemOf(prefix + ending));
+  return [...new Set(stems)].filter((stem) => !stem.startsWith(prefix) && stem.length > 2);
+}
