@@ -1,2 +1,12 @@
+export { countFacet, type FacetCount, type TimeFacet, timeFacet } from "./facets.js";
+export { type FusionOptions, fuseRankings } from "./fusion.js";
+export { classifyIntent, INTENTS, type Intent } from "./intent.js";
+export { matchesCase } from "./match/literal.js";
+export { makeSnippet, type Snippet, type SnippetOptions } from "./match/snippet.js";
+export { type RankingScore, scoreRanking } from "./metrics.js";
 export { type Clause, parseQuery, type Query, shorterStems } from "./query/parse.js";
+export { closeSpellings } from "./spelling.js";
 export { stemOf, type Token, tokenize } from "./text/tokenize.js";
+export type { TimeOptions } from "./time/calendar.js";
+export { findPeriod, type Period } from "./time/find-period.js";
+export { parseTime } from "./time/parse-time.js";

@@ -39,19 +39,22 @@ const CHUNK = /(?<=^|\s)(-?)["“]([^"“”]*)["”]|[^\s"“”]+|["“]([^"�
  * parseQuery('"retry limit" bill* -staging'); // a phrase and a prefix, less one word
  */
 export function parseQuery(text: string): Query {
-  const wanted: Clause[] = [];
-  const excluded: Clause[] = [];
+  // One list for each chunk: a pasted page of Chinese has too many clauses to spread into `push`.
+  const wantedByChunk: Clause[][] = [];
+  const excludedByChunk: Clause[][] = [];
   const earlier: string[] = [];
   for (const match of text.matchAll(CHUNK)) {
     const [chunk, dash] = match;
     const quoted = match[2] ?? match[3];
-    if (quoted !== undefined) (dash ? excluded : wanted).push(...clauseOf("phrase", quoted));
-    else if (isExclusion(chunk, earlier.slice(-6))) excluded.push(...clausesOf(chunk.slice(1), Infinity));
+    if (quoted !== undefined) (dash ? excludedByChunk : wantedByChunk).push(clauseOf("phrase", quoted));
+    else if (isExclusion(chunk, earlier.slice(-6))) excludedByChunk.push(exclusionOf(chunk.slice(1)));
     else {
-      wanted.push(...clausesOf(chunk, LONGEST_UNSPACED_WORD));
+      wantedByChunk.push(clausesOf(chunk));
       earlier.push(chunk);
     }
   }
+  const wanted = wantedByChunk.flat();
+  const excluded = excludedByChunk.flat();
   // With nothing to exclude from, the dash can only have been part of the text.
   if (wanted.length === 0) return { text, clauses: distinct(excluded), excluded: [] };
   const stops = stopWords();
@@ -59,7 +62,8 @@ export function parseQuery(text: string): Query {
   return { text, clauses: distinct(telling.length > 0 ? telling : wanted), excluded: distinct(excluded) };
 }
 
-function clauseOf(type: Clause["type"], text: string): Clause[] {
+/** The clause for a piece of a query, or none if it has no letter or digit. */
+export function clauseOf(type: Clause["type"], text: string): Clause[] {
   const tokens = tokenize(text);
   const last = tokens.at(-1);
   if (!last) return [];
@@ -73,7 +77,13 @@ function clauseOf(type: Clause["type"], text: string): Clause[] {
   return [{ type: isWord ? "word" : type, text, tokens }];
 }
 
-function clausesOf(chunk: string, longestUnspaced: number): Clause[] {
+/** An exclusion is never split into alternatives, each of which would remove results by itself. */
+function exclusionOf(chunk: string): Clause[] {
+  const clauses = clausesOf(chunk);
+  return clauses.length > 1 ? clauseOf("sequence", chunk) : clauses;
+}
+
+function clausesOf(chunk: string): Clause[] {
   const bare = chunk.replace(/['’]s(?=[?!.,;:)]*$)/, "");
   const tokens = tokenize(bare);
   const end = tokens.at(-1)?.end;
@@ -81,7 +91,7 @@ function clausesOf(chunk: string, longestUnspaced: number): Clause[] {
   if (tokens.some((token) => token.style === "unspaced")) {
     return tokens.flatMap((token) => {
       const text = bare.slice(token.start, token.end);
-      if (token.style !== "unspaced" || token.parts.length <= longestUnspaced)
+      if (token.style !== "unspaced" || token.parts.length <= LONGEST_UNSPACED_WORD)
         return clauseOf("sequence", text);
       return token.parts.slice(0, -1).flatMap((pair) => clauseOf("sequence", pair));
     });
@@ -101,7 +111,7 @@ function isStopWord(clause: Clause, stops: ReadonlySet<string>): boolean {
 function distinct(clauses: Clause[]): Clause[] {
   const byMeaning = new Map<string, Clause>();
   for (const clause of clauses) {
-    const meaning = `${clause.type} ${clause.tokens.map((token) => token.style + token.terms.join(" "))}`;
+    const meaning = `${clause.type} ${clause.tokens.map((token) => token.style + (clause.type === "prefix" ? token.parts : token.terms).join(" "))}`;
     if (!byMeaning.has(meaning)) byMeaning.set(meaning, clause);
   }
   return [...byMeaning.values()];

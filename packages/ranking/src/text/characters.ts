@@ -15,8 +15,15 @@ const LETTERS_WITHOUT_DECOMPOSITION: Readonly<Record<string, string>> = {
   ς: "σ",
 };
 
-/** The role of one code point. */
-export function roleOf(code: number): number {
+/** How many UTF-16 units the character at an offset takes. */
+export function widthAt(text: string, at: number): number {
+  return (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1;
+}
+
+/** The role of the character at an offset. Beyond either end of the text it is a separator. */
+export function roleAt(text: string, at: number): number {
+  if (at < 0 || at >= text.length) return Role.separator;
+  const code = text.codePointAt(at) ?? 0;
   if (code >= 0x80) return roleBeyondAscii(code);
   if (code >= 97 && code <= 122) return Role.lower;
   if (code >= 65 && code <= 90) return Role.upper;
@@ -28,6 +35,7 @@ function roleBeyondAscii(code: number): number {
   // Punctuation, arrows, box drawing and emoji are common in logs; Unicode classes are slow to compile.
   if ((code >= 0x2000 && code <= 0x2bff) || (code >= 0xfe00 && code <= 0xfe0f)) return Role.separator;
   if (code >= 0x1f000 && code <= 0x1faff) return Role.separator;
+  if (code >= 0x4e00 && code <= 0x9fff) return Role.unspaced;
   const character = String.fromCodePoint(code);
   if (UNSPACED.test(character)) return Role.unspaced;
   if (/\p{Lu}/u.test(character)) return Role.upper;

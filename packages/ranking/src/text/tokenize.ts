@@ -1,5 +1,6 @@
 import { stem } from "porter2";
-import { fold, Role, roleOf } from "./characters.js";
+import { startsPart } from "./boundaries.js";
+import { fold, Role, roleAt, widthAt } from "./characters.js";
 
 /** A word or identifier of a text, or a run of a script that has no spaces. */
 export interface Token {
@@ -16,7 +17,7 @@ export interface Token {
 }
 
 /** Longer parts are encoded data, not words: they are found by their start. */
-const MAX_PART_LENGTH = 64;
+export const MAX_PART_LENGTH = 64;
 
 /** The English stem of a folded word. Anything but plain letters stays as it is. */
 export function stemOf(word: string): string {
@@ -43,14 +44,6 @@ export function tokenize(text: string): Token[] {
     at = token.end;
   }
   return tokens;
-}
-
-function roleAt(text: string, at: number): number {
-  return at < text.length ? roleOf(text.codePointAt(at) ?? 0) : Role.separator;
-}
-
-function widthAt(text: string, at: number): number {
-  return (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1;
 }
 
 function readUnspaced(text: string, start: number): Token {
@@ -88,7 +81,7 @@ function readSegment(text: string, start: number, parts: string[]): number {
     if (role === Role.upper && at > start && startsPart(text, at, previous)) cuts.push(at);
     if (role !== Role.mark) previous = role;
   }
-  if (at - start > MAX_PART_LENGTH) cuts.length = 1;
+  if (at - start > MAX_PART_LENGTH && isEncodedData(text, start, at)) cuts.length = 1;
   for (let i = 0; i < cuts.length; i++) {
     const from = cuts[i] ?? start;
     const part = fold(text.slice(from, Math.min(cuts[i + 1] ?? at, from + MAX_PART_LENGTH)));
@@ -97,9 +90,7 @@ function readSegment(text: string, start: number, parts: string[]): number {
   return at;
 }
 
-function startsPart(text: string, at: number, previous: number): boolean {
-  if (previous === Role.lower) return true;
-  if (roleAt(text, at + 1) !== Role.lower) return false;
-  // `XMLHttp` splits before its last capital, but `URLs` is one word.
-  return text[at + 1] !== "s" || roleAt(text, at + 2) === Role.lower;
+/** Base64 changes case like a long camelCase name, but has digits all through it. */
+function isEncodedData(text: string, start: number, end: number): boolean {
+  return end - start > 4 * MAX_PART_LENGTH || /\d\D+\d\D+\d/.test(text.slice(start, end));
 }

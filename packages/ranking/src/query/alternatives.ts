@@ -1,0 +1,25 @@
+import { type Clause, clauseOf } from "./parse.js";
+import { stopWords } from "./stop-words.js";
+
+/** The last segment of a path, by which the path also matches. Empty for any other clause. */
+export function lastSegmentOf(clause: Clause): Clause[] {
+  const cut = Math.max(clause.text.lastIndexOf("/"), clause.text.lastIndexOf("\\"));
+  return clause.type === "sequence" && cut >= 0 ? clauseOf("sequence", clause.text.slice(cut + 1)) : [];
+}
+
+/** The words of a sequence, to which it falls back when it is found nowhere. Empty for any other clause. */
+export function wordsOf(clause: Clause): Clause[] {
+  if (clause.type !== "sequence") return [];
+  const parts = [...new Set(clause.tokens.flatMap((token) => token.parts))];
+  const stops = stopWords();
+  const telling = parts.filter((part) => !stops.has(part));
+  return (telling.length > 0 ? telling : parts).flatMap((part) => clauseOf("sequence", part));
+}
+
+/** Two neighbouring words written as one, so that `auth provider` finds "authprovider". */
+export function joinedPairOf(first: Clause, second: Clause | undefined): Clause[] {
+  if (first.type !== "word" || second?.type !== "word") return [];
+  const tokens = [...first.tokens, ...second.tokens];
+  if (tokens.some((token) => token.style === "unspaced")) return [];
+  return clauseOf("sequence", tokens.flatMap((token) => token.parts).join(""));
+}

@@ -1,0 +1,77 @@
+import { DAY, HOUR, startOfDay, startOfMonth, startOfWeek, startOfYear, WEEK } from "./calendar.js";
+import type { Period } from "./find-period.js";
+
+type Range = [from: number, to: number];
+
+const NUMBERS = "one two three four five six seven eight nine ten eleven twelve";
+const WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday";
+
+/** The period that a question names by counting back from now, in wall time and with its slack. */
+export function relativePeriod(question: string, now: number): Period | null {
+  const today = startOfDay(now);
+  const count = `(\\d{1,3}|an?|(?:a )?couple(?: of)?|(?:a )?few|several|${NUMBERS.replaceAll(" ", "|")})`;
+  const unit = "(hour|day|week|month|year)s?";
+  const rules: [pattern: string, read: (first: string, second: string) => Range][] = [
+    [`${count} ${unit} (?:ago|back)`, (amount, name) => ago(amount, name, now)],
+    [`(?:last|past) ${count} ${unit}`, (amount, name) => [now - countOf(amount)[1] * lengthOf(name), now]],
+    ["day before yesterday", () => [today - 2 * DAY, today - DAY]],
+    ["yesterday|last night", () => [today - DAY, today + 6 * HOUR]],
+    ["today|tonight|this (?:morning|afternoon|evening)", () => [today, today + DAY]],
+    ["the other day", () => [today - WEEK, today]],
+    [
+      `(?:on|last|this|since|past) (${WEEKDAYS.replaceAll(" ", "|")})( last week)?`,
+      (name, week) => weekday(name, week !== "", today),
+    ],
+    ["(?:last|this|past|over the|at the) weekend", () => weekend(today)],
+    [`(?:past|(?:in|over|within|during) the last) ${unit}(?! of)`, (name) => [now - lengthOf(name), now]],
+    [
+      "(this|last|previous) (week|month|year)(?! of)",
+      (which, name) => calendarUnit(name, which === "this" ? 0 : -1, now),
+    ],
+  ];
+  for (const [pattern, read] of rules) {
+    const match = new RegExp(`(?<![\\w./-])(?:${pattern})(?![\\w(/-]|\\.\\w)`, "i").exec(question);
+    if (!match) continue;
+    const [from, to] = read(match[1]?.toLowerCase() ?? "", match[2]?.toLowerCase() ?? "");
+    return { from, to, text: match[0] };
+  }
+  return null;
+}
+
+function lengthOf(unit: string): number {
+  return { hour: HOUR, day: DAY, week: WEEK, month: 30 * DAY }[unit] ?? 365 * DAY;
+}
+
+/** The least and the most that an amount may mean. */
+function countOf(amount: string): Range {
+  if (amount.includes("couple")) return [2, 3];
+  if (amount.includes("few") || amount === "several") return [2, 6];
+  const count = /^\d/.test(amount) ? Number(amount) : Math.max(1, NUMBERS.split(" ").indexOf(amount) + 1);
+  return [count, count];
+}
+
+/** People round: "two months ago" is anything from six to ten weeks. */
+function ago(amount: string, unit: string, now: number): Range {
+  const [least, most] = countOf(amount);
+  const length = lengthOf(unit);
+  if (unit === "day") return [startOfDay(now) - (most + 1) * DAY, startOfDay(now) - (least - 2) * DAY];
+  return [now - (most + 0.6) * length, now - (least - 0.6) * length];
+}
+
+function weekday(name: string, isLastWeek: boolean, today: number): Range {
+  const inThisWeek = startOfWeek(today) + WEEKDAYS.split(" ").indexOf(name) * DAY;
+  const day = isLastWeek || inThisWeek >= today ? inThisWeek - WEEK : inThisWeek;
+  return [day, day + DAY + 6 * HOUR];
+}
+
+function weekend(today: number): Range {
+  const monday = startOfWeek(today);
+  // Asked at a weekend, it may mean this one or the one before.
+  return [monday - 2 * DAY, today >= monday + 5 * DAY ? today + DAY : monday + DAY];
+}
+
+function calendarUnit(unit: string, later: number, now: number): Range {
+  if (unit === "week") return [startOfWeek(now) + later * WEEK, startOfWeek(now) + (later + 1) * WEEK];
+  const startOf = unit === "month" ? startOfMonth : startOfYear;
+  return [startOf(now, later), startOf(now, later + 1)];
+}
