@@ -1,2 +1,14 @@
+export { configSchema } from "./config/schema.js";
+export { BacktrailError } from "./error.js";
+export { eventSchemaFor, eventSchemas } from "./events/catalogue.js";
+export { type CreatedEvent, createEvent, type EventInput } from "./events/create.js";
+export { defineEventType, type EventOf, type EventType } from "./events/define.js";
+export { type BacktrailEvent, eventSchema } from "./events/envelope.js";
+export { normalizeEvent } from "./events/normalize.js";
+export { eventText } from "./events/text.js";
 export { type ThreadFacts, threadFactsSchema } from "./model/facts.js";
 export { type Action, actionSchema, type Part, partSchema } from "./model/part.js";
+export { RECALL_END, RECALL_START, withoutRecall } from "./recall.js";
+export { formatLocation, type Location, parseLocation } from "./refs/location.js";
+export { formatRef, parseRef, type Ref } from "./refs/ref.js";
+export { refSchema } from "./refs/schema.js";

@@ -1,0 +1,53 @@
+import type { Detector } from "../span.js";
+import { matchAt } from "../sticky.js";
+import { type TokenShape, tokenShapes } from "./token-shapes.js";
+
+/** A token starts a word, or follows an escape: `\n`, `\u0020`, `%3D` or a terminal colour. */
+const BOUNDARY = String.raw`(?:^|[^A-Za-z\d]|\\[nrtbf]|\\u[\da-fA-F]{4}|%[\dA-F]{2}|\[[\d;]{0,12}m)`;
+const SEPARATORS = "-_.";
+
+/** Finds the keys and tokens that providers mark with a prefix. */
+export function tokenDetector(): Detector {
+  const byAnchor = new Map<string, TokenShape[]>();
+  for (const shape of tokenShapes()) {
+    const anchor = shape[1].slice(-1);
+    byAnchor.set(anchor, [...(byAnchor.get(anchor) ?? []), shape]);
+  }
+  const compiled = new Map<TokenShape, RegExp>();
+
+  return {
+    anchors: Object.fromEntries([...byAnchor].map(([anchor, shapes]) => [anchor, anchorOf(anchor, shapes)])),
+    find(text, at) {
+      for (const shape of byAnchor.get(text.charAt(at)) ?? []) {
+        const [rule, head, tail] = shape;
+        const pattern = compiled.get(shape) ?? new RegExp(`(?<=${BOUNDARY}(${head}))${tail}`, "y");
+        compiled.set(shape, pattern);
+        if (isInsideBlob(text, at)) return null;
+        const match = matchAt(pattern, text, at + 1);
+        if (!match) continue;
+        const end = pattern.lastIndex;
+        const start = match[2] ? end - match[2].length : match.index - (match[1]?.length ?? 0);
+        return { start, end, rule };
+      }
+      return null;
+    },
+  };
+}
+
+/** Kept small, because compiling the trigger is most of a hook's cost. */
+function anchorOf(anchor: string, shapes: TokenShape[]): string {
+  if (SEPARATORS.includes(anchor)) {
+    const heads = new Set(shapes.map(([, head]) => head));
+    return `(?=[\\w./+-]{4})(?<=${[...heads].join("|")})(?=[\\w./+=-]{16})`;
+  }
+  return shapes
+    .map(([, head, tail]) => (head === anchor ? `(?=${tail.slice(0, 3)})` : `(?<=${head})(?=[\\w.~-]{8})`))
+    .join("|");
+}
+
+const BLOB = /(?<=[A-Za-z\d+/]{72}|[\w-]{72})/y;
+
+/** Images and encrypted text are long enough to hold any prefix by chance. */
+function isInsideBlob(text: string, at: number): boolean {
+  return matchAt(BLOB, text, at) !== null;
+}

@@ -1,0 +1,48 @@
+import type { Detector, Span } from "./span.js";
+
+/** Runs detectors over text in one pass. */
+export interface Scanner {
+  /** False only when `text` has no secret, whether it is read as it stands or with its JSON escapes undone. */
+  mayHoldSecret(text: string): boolean;
+  /** The secrets in `text`, in no order and perhaps overlapping. */
+  scan(text: string): Span[];
+}
+
+/** An escape that can hide a printable ASCII character from the anchors. */
+const HIDING_ESCAPE = "(?=/|u00[2-7])";
+
+/** Joins all anchors into one regex, so that text without secrets never reaches JavaScript. */
+export function createScanner(detectors: readonly Detector[]): Scanner {
+  const conditions = new Map([["\\", [HIDING_ESCAPE]]]);
+  for (const [character, condition] of detectors.flatMap(({ anchors }) => Object.entries(anchors))) {
+    conditions.set(character, [...(conditions.get(character) ?? []), condition]);
+  }
+  const branches = [...conditions].map(
+    ([character, all]) => `${character.replace(/[.\\]/, "\\$&")}(?:${all.join("|")})`,
+  );
+  const trigger = new RegExp(branches.join("|"), "g");
+
+  return {
+    mayHoldSecret(text) {
+      trigger.lastIndex = 0;
+      return trigger.test(text);
+    },
+    scan(text) {
+      const spans: Span[] = [];
+      // A detector never looks again inside its own find, which keeps the whole scan linear.
+      const resumeAt = new Map<Detector, number>();
+      trigger.lastIndex = 0;
+      while (trigger.test(text)) {
+        const at = trigger.lastIndex - 1;
+        for (const detector of detectors) {
+          if (!(text.charAt(at) in detector.anchors) || at < (resumeAt.get(detector) ?? 0)) continue;
+          const span = detector.find(text, at);
+          if (!span) continue;
+          spans.push(span);
+          resumeAt.set(detector, span.end);
+        }
+      }
+      return spans;
+    },
+  };
+}

@@ -1,0 +1,90 @@
+import { createRedactor } from "@backtrail/redact";
+import type * as z from "zod/mini";
+import { BacktrailError, messageOf } from "../error.js";
+import { isRecord } from "../record.js";
+import { type ConfigFile, configSchema } from "./schema.js";
+
+const SECTIONS: Record<string, string[]> = {
+  exclude: ["directories", "projects"],
+  redaction: ["patterns"],
+  archive: ["maxAgeDays"],
+};
+
+/** Parses and validates the text of a config file. Errors name `file`, the key and the cause. */
+export function checkConfig(text: string, file: string): ConfigFile {
+  const invalid = (problem: string, cause?: unknown) =>
+    new BacktrailError("invalid_config", `${file} is invalid: ${problem}. Correct the file and try again.`, {
+      cause,
+    });
+
+  let value: unknown;
+  try {
+    value = JSON.parse(text.replace(/^\uFEFF/, ""));
+  } catch (error) {
+    throw invalid(`it is not JSON (${messageOf(error)})`, error);
+  }
+  if (!isRecord(value)) throw invalid("it must hold a JSON object");
+  if (typeof value.version === "number" && value.version > 1) {
+    throw new BacktrailError(
+      "newer_format",
+      `${file} has version ${value.version}, and this release reads version 1. Upgrade Backtrail.`,
+    );
+  }
+  for (const key of Object.keys(value)) {
+    const meant = intendedKey(key);
+    if (meant) throw invalid(`${JSON.stringify(key)} is no setting, but looks like "${meant}"`);
+  }
+
+  const parsed = configSchema.safeParse(value);
+  if (!parsed.success) throw invalid(parsed.error.issues.map(describe).join("; "), parsed.error);
+  try {
+    createRedactor({ patterns: parsed.data.redaction?.patterns });
+  } catch (error) {
+    throw invalid(`in "redaction.patterns": ${messageOf(error).replace(/\.$/, "")}`, error);
+  }
+  return parsed.data;
+}
+
+function describe(issue: z.core.$ZodIssue): string {
+  const key = issue.path.join(".");
+  switch (issue.code) {
+    case "unrecognized_keys":
+      return `"${key}.${issue.keys[0]}" is no setting ("${key}" takes ${SECTIONS[key]?.join(" and ")})`;
+    case "invalid_type":
+      return `"${key}" must be of type ${issue.expected === "record" ? "object" : issue.expected}`;
+    case "invalid_union":
+      return `"${key}" must be a folder or an array of folders`;
+    case "invalid_value":
+      return `"${key}" must be ${issue.values.join(" or ")}`;
+    case "too_small":
+      return `"${key}" must ${issue.origin === "string" ? "not be empty" : "be above 0"}`;
+    default:
+      return `"${key}" has a wrong value`;
+  }
+}
+
+/** The setting that an unknown top-level key was plainly meant to be. Ignoring an exclusion leaks data. */
+function intendedKey(key: string): string | undefined {
+  const known = Object.keys(configSchema.shape);
+  if (known.includes(key)) return undefined;
+  const folded = key.toLowerCase().replace(/[^a-z]/g, "");
+  for (const [section, members] of Object.entries(SECTIONS)) {
+    const misplaced = members.find((member) => folded.replace(section, "") === member.toLowerCase());
+    if (misplaced) return `${section}: { ${misplaced} }`;
+  }
+  if (folded.startsWith("exclu")) return "exclude";
+  if (folded.startsWith("redact")) return "redaction";
+  return known.find((name) => withinEdits(folded, name, 2));
+}
+
+function withinEdits(a: string, b: string, edits: number): boolean {
+  if (a === "" || b === "") return a.length + b.length <= edits;
+  const [restA, restB] = [a.slice(1), b.slice(1)];
+  if (a[0] === b[0]) return withinEdits(restA, restB, edits);
+  return (
+    edits > 0 &&
+    (withinEdits(restA, b, edits - 1) ||
+      withinEdits(a, restB, edits - 1) ||
+      withinEdits(restA, restB, edits - 1))
+  );
+}

@@ -1,0 +1,67 @@
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { BacktrailError, messageOf } from "../error.js";
+import { dataDirectory, type Env, expandHome } from "../log/directories.js";
+import { isMissing } from "../log/files.js";
+import type { ConfigFile } from "./schema.js";
+
+/** The user's settings, with defaults filled in and `~` expanded. */
+export interface Config {
+  /** Keys that this release does not know are kept. */
+  [key: string]: unknown;
+  /** The version of the file's format. */
+  version?: 1;
+  /** Absolute client folders by provider. A provider that is listed reads these only; `[]` turns it off. */
+  sources: Record<string, string[]>;
+  /** Globs for what is neither archived nor indexed. */
+  exclude: { directories: string[]; projects: string[] };
+  /** The project names that each alias stands for. */
+  aliases: Record<string, string[]>;
+  /** Regular expressions to mask beside the built-in rules. */
+  redaction: { patterns: string[] };
+  /** Null keeps history for ever. */
+  archive: { maxAgeDays: number | null };
+  /** Checked by the code that embeds. */
+  embedder: Record<string, unknown> | null;
+}
+
+/**
+ * Reads `config.json` in the data folder, or gives the defaults when there is none. It never writes.
+ *
+ * @throws `BacktrailError`: `invalid_config` naming the file, the key and the cause, or `newer_format`.
+ */
+export async function loadConfig(env: Env): Promise<Config> {
+  const folder = dataDirectory(env);
+  const given = await readConfigFile(join(folder, "config.json"));
+  const sources = Object.entries(given.sources ?? {}).map(([provider, paths]): [string, string[]] => [
+    provider,
+    [paths].flat().map((path) => resolve(folder, expandHome(path, env))),
+  ]);
+  const globs = (list: string[] = []) => list.map((glob) => expandHome(glob, env));
+  return {
+    ...given,
+    sources: Object.fromEntries(sources),
+    exclude: { directories: globs(given.exclude?.directories), projects: globs(given.exclude?.projects) },
+    aliases: given.aliases ?? {},
+    redaction: { patterns: given.redaction?.patterns ?? [] },
+    archive: { maxAgeDays: given.archive?.maxAgeDays ?? null },
+    embedder: given.embedder ?? null,
+  };
+}
+
+async function readConfigFile(file: string): Promise<ConfigFile> {
+  let text: string;
+  try {
+    text = readFileSync(file, "utf8");
+  } catch (error) {
+    if (isMissing(error)) return {};
+    throw new BacktrailError(
+      "invalid_config",
+      `${file} cannot be read (${messageOf(error)}). Make it a readable file, or remove it.`,
+      { cause: error },
+    );
+  }
+  // Loaded late, so that those with no config file never pay for zod.
+  const { checkConfig } = await import("./check.js");
+  return checkConfig(text, file);
+}

@@ -1,0 +1,19 @@
+// zod/mini, because hooks load this whenever a config file exists.
+import * as z from "zod/mini";
+
+const name = z.string().check(z.minLength(1));
+const names = z.array(name);
+
+/** The contents of `config.json`. Every key is optional. */
+export const configSchema = z.looseObject({
+  version: z.optional(z.literal(1)),
+  sources: z.optional(z.record(z.string(), z.union([name, names]))),
+  exclude: z.optional(z.strictObject({ directories: z.optional(names), projects: z.optional(names) })),
+  aliases: z.optional(z.record(z.string(), names)),
+  redaction: z.optional(z.strictObject({ patterns: z.optional(names) })),
+  archive: z.optional(z.strictObject({ maxAgeDays: z.optional(z.nullable(z.number().check(z.positive()))) })),
+  embedder: z.optional(z.nullable(z.record(z.string(), z.unknown()))),
+});
+
+/** What {@link configSchema} accepts. */
+export type ConfigFile = z.infer<typeof configSchema>;

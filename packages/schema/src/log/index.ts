@@ -1,0 +1,8 @@
+export { type Config, loadConfig } from "../config/load.js";
+export { isLogHeader, type LogHeader } from "../events/header.js";
+export { normalizeDirectory } from "../project/directory.js";
+export { type Project, type ProjectHints, projectOf } from "../project/project.js";
+export { appendEvent, type LogOptions } from "./append.js";
+export { dataDirectory, type Env, homeDirectory } from "./directories.js";
+export { type Machine, machineOf } from "./machine.js";
+export { type ReadEventsOptions, readEvents } from "./read.js";

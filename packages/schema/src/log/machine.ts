@@ -1,0 +1,95 @@
+import { existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { dirname, join } from "node:path";
+import { BacktrailError, messageOf } from "../error.js";
+import { contentId, randomId } from "../ids.js";
+import { isRecord } from "../record.js";
+import { dataDirectory, type Env } from "./directories.js";
+import { isMissing, makePrivateFolder, PRIVATE_FILE, unwritable } from "./files.js";
+
+/** The computer that writes to a data folder. */
+export interface Machine {
+  /** Names this machine's folders under `archive/` and `events/`. */
+  id: string;
+  /** The host name. */
+  label: string;
+}
+
+/**
+ * Reads `machine.json`, making it on first use and renewing it when it is damaged or from another host.
+ * Processes that race to do either end up with the same id.
+ *
+ * @throws `BacktrailError`: `read_failed`, `write_failed` or `newer_format`.
+ */
+export function machineOf(env: Env): Machine {
+  const file = join(dataDirectory(env), "machine.json");
+  const label = hostname();
+  if (!existsSync(file)) publish(file, { id: randomId(), label }, createOnce);
+
+  const text = read(file);
+  const stored = parse(text, file);
+  if (stored?.label === label) return stored;
+  // Derived instead of drawn, so that racing processes all write the same file.
+  const renewed = { id: contentId(`${text}\n${label}\n${file}`), label };
+  publish(file, renewed, renameSync);
+  return renewed;
+}
+
+function read(file: string): string {
+  try {
+    return readFileSync(file, "utf8");
+  } catch (cause) {
+    if (isMissing(cause)) return "";
+    throw new BacktrailError(
+      "read_failed",
+      `Cannot read ${file} (${messageOf(cause)}). Check its permissions.`,
+      {
+        cause,
+      },
+    );
+  }
+}
+
+function parse(text: string, file: string): Machine | null {
+  let value: unknown;
+  try {
+    value = JSON.parse(text.replace(/^\uFEFF/, ""));
+  } catch {
+    return null;
+  }
+  if (!isRecord(value)) return null;
+  const { version, id, label } = value;
+  if (typeof version === "number" && version > 1) {
+    throw new BacktrailError("newer_format", `${file} was written by a newer release. Upgrade Backtrail.`);
+  }
+  // The id becomes a folder name, so it may hold nothing that leads out of the data folder.
+  return typeof id === "string" && /^[\w-]{1,64}$/.test(id) && typeof label === "string"
+    ? { id, label }
+    : null;
+}
+
+/** Writes a draft and then moves it into place, so that no reader sees half a file. */
+function publish(file: string, machine: Machine, move: (draft: string, file: string) => void): void {
+  const draft = `${file}.${randomId()}.tmp`;
+  try {
+    makePrivateFolder(dirname(file));
+    try {
+      writeFileSync(draft, `${JSON.stringify({ version: 1, ...machine })}\n`, { mode: PRIVATE_FILE });
+      move(draft, file);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  } catch (error) {
+    throw unwritable(file, error);
+  }
+}
+
+/** Unlike a rename, a link fails when another process came first. */
+function createOnce(draft: string, file: string): void {
+  try {
+    linkSync(draft, file);
+  } catch {
+    // Some file systems have no hard links.
+    if (!existsSync(file)) renameSync(draft, file);
+  }
+}

@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { normalizeDirectory } from "./directory.js";
+import { normalizeRemote } from "./remote.js";
+import { findRepository, type Repository, remoteOf, rootCommitOf } from "./repository.js";
+
+/** A repository with all its worktrees and subfolders, or else a plain directory. */
+export interface Project {
+  /** The normalised remote (`example.com/acme/shop`), else the root commit, else `root`. */
+  projectId: string;
+  /** The base name of `root`. Two projects may share it. */
+  project: string;
+  /** The main checkout, else the directory, normalised. */
+  root: string;
+  /** Whether a repository was found on disk. Store such an answer, since it cannot be had once the folder is gone. */
+  resolved: boolean;
+}
+
+/** What a transcript recorded of its repository. Used only when the directory shows none. */
+export interface ProjectHints {
+  /** The remote's URL, in any of git's spellings. */
+  remote?: string;
+  /** The main checkout. */
+  repositoryRoot?: string;
+}
+
+/**
+ * Tells which project a directory belongs to. The directory may be gone, or be another system's.
+ *
+ * It reads git's files itself, and runs `git` only for the root commit of a repository with no remote.
+ * Nothing is cached.
+ */
+export function projectOf(directory: string, hints: ProjectHints = {}): Project {
+  const onDisk = existsSync(directory) ? findRepository(directory) : null;
+  if (onDisk) return fromRepository(onDisk);
+
+  const root = normalizeDirectory(hints.repositoryRoot || directory).replace(/\/\.claude\/worktrees\/.+/, "");
+  const remote = normalizeRemote(hints.remote ?? "");
+  // A deleted subfolder belongs to the repository above it, unless the transcript names another.
+  const above = findRepository(root);
+  if (above && (remote === null || remote === remoteOf(above))) return fromRepository(above);
+  return { projectId: remote ?? root, project: nameOf(root), root, resolved: false };
+}
+
+function fromRepository(repository: Repository): Project {
+  const root = normalizeDirectory(repository.root);
+  return {
+    projectId: remoteOf(repository) ?? rootCommitOf(repository) ?? root,
+    project: nameOf(root).replace(/\.git$/, ""),
+    root,
+    resolved: true,
+  };
+}
+
+function nameOf(root: string): string {
+  return root.slice(root.lastIndexOf("/") + 1) || root;
+}

@@ -1,0 +1,78 @@
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { normalizeRemote } from "./remote.js";
+
+/** A git repository on this machine's disk. */
+export interface Repository {
+  /** The main checkout, or the repository itself when it is bare. */
+  root: string;
+  /** The git directory that all worktrees share. */
+  commonDirectory: string;
+}
+
+/** The repository at or above `directory`, which need not exist itself. */
+export function findRepository(directory: string): Repository | null {
+  if (!isAbsolute(directory)) return null;
+  for (let folder = realPath(directory); ; folder = dirname(folder)) {
+    const repository = repositoryAt(folder);
+    if (repository) return { ...repository, root: realPath(repository.root) };
+    if (folder === dirname(folder)) return null;
+  }
+}
+
+function repositoryAt(folder: string): Repository | null {
+  const marker = join(folder, ".git");
+  if (existsSync(join(marker, "HEAD"))) return { root: folder, commonDirectory: marker };
+  const pointer = /^gitdir: *(.+)/.exec(readText(marker))?.[1];
+  if (!pointer) return null;
+
+  const own = resolve(folder, pointer.trim());
+  // A worktree that was pruned has no `commondir` left, but its path still tells.
+  const shared =
+    readText(join(own, "commondir")).trim() || (basename(dirname(own)) === "worktrees" && "../..");
+  if (!shared) return { root: folder, commonDirectory: own };
+  const commonDirectory = resolve(own, shared);
+  const isInsideCheckout = basename(commonDirectory).startsWith(".");
+  return { root: isInsideCheckout ? dirname(commonDirectory) : commonDirectory, commonDirectory };
+}
+
+/** The normalised `origin`, else the first other network remote. */
+export function remoteOf({ commonDirectory }: Repository): string | null {
+  const remotes = new Map<string, string>();
+  let name: string | undefined;
+  for (const line of readText(join(commonDirectory, "config")).split("\n")) {
+    if (/^\s*\[/.test(line)) name = /^\s*\[remote\s+"(.*)"\]/i.exec(line)?.[1];
+    const url = /^\s*url\s*=\s*(?:"([^"]*)"|([^#;]*))/i.exec(line);
+    const remote = url && normalizeRemote(url[1] ?? url[2] ?? "");
+    if (name !== undefined && remote && !remotes.has(name)) remotes.set(name, remote);
+  }
+  return remotes.get("origin") ?? remotes.values().next().value ?? null;
+}
+
+/** The first commit of the main checkout. Null when there is none, or no git to ask. */
+export function rootCommitOf({ commonDirectory }: Repository): string | null {
+  // Loaded late: most repositories have a remote, and hooks count milliseconds.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const { stdout, status } = spawnSync(
+    "git",
+    [`--git-dir=${commonDirectory}`, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"],
+    { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"], timeout: 10_000, windowsHide: true },
+  );
+  return status === 0 ? (/^[0-9a-f]{40,64}/.exec(stdout)?.[0] ?? null) : null;
+}
+
+function readText(file: string): string {
+  try {
+    return existsSync(file) ? readFileSync(file, "utf8") : "";
+  } catch {
+    return "";
+  }
+}
+
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path);
+  }
+}
