@@ -54,6 +54,8 @@ export interface TurnUpdateEvent {
   /** False revives a turn whose branch the user went back to. */
   abandoned?: boolean;
   model?: string;
+  /** Sent when the turn began before any record named its branch. */
+  gitBranch?: string;
   durationMs?: number;
 }
 
@@ -81,12 +83,19 @@ export interface FactsEvent {
 /** Content that could not be read. Known boilerplate is dropped without one. */
 export interface SkippedEvent {
   type: "skipped";
-  /** `invalid-json`, `oversized-line`, `malformed-record` or `unknown-record:<type>`. */
+  /** `invalid-json`, `oversized-line`, `malformed-record`, `warmup-agent` or `unknown-record:<type>`. */
   reason: string;
 }
 
+/** Withdraws an earlier part of this file, because a later record carries it better. */
+export interface RetractEvent {
+  type: "retract";
+  key: number;
+}
+
 /** What reading a transcript yields. */
-export type ReadEvent = PartEvent | TurnEvent | TurnUpdateEvent | UsageEvent | FactsEvent | SkippedEvent;
+export type ReadEvent =
+  PartEvent | TurnEvent | TurnUpdateEvent | UsageEvent | FactsEvent | SkippedEvent | RetractEvent;
 
 /** Follows one file, record by record. */
 export interface RecordParser {

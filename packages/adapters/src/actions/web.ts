@@ -1,0 +1,20 @@
+import { arrayOf, jsonOf, objectOf, stringOf } from "../parsing/fields.js";
+
+/** The pages that a search's result lists, as Claude Code's `Links:` lines or as Markdown links. */
+export function linksOf(text: string): { url: string; title: string }[] {
+  const titles = new Map<string, string>();
+  for (const [, list = ""] of text.matchAll(/^Links: (\[[^\n]*)$/gm)) {
+    for (const link of arrayOf(jsonOf(list)).map(objectOf)) {
+      const url = stringOf(link.url);
+      if (url) titles.set(url, stringOf(link.title) ?? "");
+    }
+  }
+  if (titles.size === 0) {
+    for (const [, title = "", url = ""] of text.matchAll(
+      /\[([^[\]\n]*)\]\((https?:\/\/(?:[^\s()]|\([^\s()]*\))+)\)/g,
+    )) {
+      titles.set(url, title);
+    }
+  }
+  return Array.from(titles, ([url, title]) => ({ url, title }));
+}

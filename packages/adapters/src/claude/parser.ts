@@ -1,0 +1,337 @@
+import type { Part } from "@backtrail/schema";
+import type { StreamIdentity, TranscriptRecord } from "../contract.js";
+import { countOf, numberOf, objectOf, stringOf, timeOf } from "../parsing/fields.js";
+import { hash, partKey } from "../parsing/hash.js";
+import { ResumableParser } from "../parsing/parser.js";
+import { type Placement, placementOf, type Thread } from "../parsing/timeline.js";
+import { type Branches, parentOf, switchBranch } from "./branches.js";
+import { decodeClaude } from "./decode.js";
+import { advance, deliveredBy, hold, type QueuedPrompt, settle } from "./queue.js";
+import { type Spawn, SubagentLinks } from "./subagents.js";
+
+interface ClaudeState {
+  branches: Branches;
+  queue: QueuedPrompt[];
+  spawns: Spawn[];
+  /** The ids of sub-agents whose lines are in this file. */
+  inlineAgents: string[];
+  /** Sub-agents that only warm a cache. */
+  muted: (string | null)[];
+  /** The reply whose rows are being read. */
+  reply: { id: string; key: number; output: number };
+  /** Another session's id on records so far, which old clients kept when they copied history. */
+  foreignSession: string | null;
+  /** True between a record marked as copied and the first that is not. */
+  copying: boolean;
+}
+
+/**
+ * The ledger maps each record's uuid to its turn plus one or, from this value up, to an inline sub-agent.
+ */
+const INLINE_AGENT = 2 ** 23;
+/** Shorter ids were written by hand, and recur in unrelated sessions. */
+const UNIQUE_ID_LENGTH = 16;
+
+const BOOKKEEPING = new Set(
+  `agent-color agent-setting api-request api-request-blob api-request-route api-request-shape atis-latch
+  call-started cost-state file-history-delta file-history-snapshot last-prompt mode permission-mode
+  tools-used`.split(/\s+/),
+);
+
+/** Follows a Claude Code transcript or sub-agent file. */
+export class ClaudeParser extends ResumableParser<ClaudeState> {
+  readonly #links: SubagentLinks;
+
+  constructor(stream: StreamIdentity, saved?: string) {
+    super(stream, saved, {
+      branches: { parents: {}, floor: -1 },
+      queue: [],
+      spawns: [],
+      inlineAgents: [],
+      muted: [],
+      reply: { id: "", key: 0, output: 0 },
+      foreignSession: null,
+      copying: false,
+    });
+    this.#links = new SubagentLinks(this.timeline, this.state.spawns);
+  }
+
+  protected read(record: TranscriptRecord): void {
+    switch (record.type) {
+      case "user":
+      case "assistant":
+      case "system":
+      case "attachment":
+      case "progress":
+        this.#readChained(record);
+        break;
+      case "queue-operation":
+        this.#readQueueOperation(record);
+        break;
+      default:
+        this.#readLabel(record);
+    }
+  }
+
+  #readLabel(record: TranscriptRecord): void {
+    const { timeline, home } = this;
+    switch (record.type) {
+      case "custom-title":
+        timeline.facts(home, { customTitle: stringOf(record.customTitle) });
+        break;
+      case "ai-title":
+        timeline.facts(home, { title: stringOf(record.aiTitle) });
+        break;
+      case "agent-name":
+        timeline.facts(home, { agentName: stringOf(record.agentName) });
+        break;
+      case "worktree-state":
+        timeline.facts(home, { repositoryRoot: stringOf(objectOf(record.worktreeSession).originalCwd) });
+        break;
+      case "summary":
+        // Old clients wrote other sessions' titles here, so the record that it names must be one of ours.
+        if (record.leafUuid === undefined || this.#placeOf(record.leafUuid) !== undefined) {
+          timeline.facts(home, { title: stringOf(record.summary) });
+        }
+        break;
+      default:
+        if (!BOOKKEEPING.has(stringOf(record.type) ?? "")) timeline.unknown(record.type);
+    }
+    this.#noteOrigin(record);
+  }
+
+  /** A queued prompt is emitted at once, as no other record may follow, and retracted when one carries it. */
+  #readQueueOperation(record: TranscriptRecord): void {
+    const { timeline, home } = this;
+    const { queue } = this.state;
+    const time = timeOf(record.timestamp);
+    timeline.at(time);
+    timeline.createdAt(home, time);
+    timeline.launchedIn(home, stringOf(record.cwd));
+    const [part] = decodeClaude(record);
+    const prompt = part?.type === "prompt" ? part : undefined;
+    if (record.operation === "dequeue") advance(queue, "taken");
+    else if (record.operation === "remove") advance(queue, "absorbed", part?.text);
+    else if (prompt && record.operation === "enqueue") {
+      const key = this.#keyWithoutId(record, prompt);
+      timeline.part(home, prompt, 0, null, key, "aside");
+      hold(queue, key, prompt.text, "waiting");
+    } else if (prompt && record.operation === "popAll") {
+      for (const key of deliveredBy(queue, prompt)) timeline.retract(key);
+    }
+  }
+
+  #readChained(record: TranscriptRecord): void {
+    const { timeline, home, state } = this;
+    const uuid = stringOf(record.uuid);
+    const idHash = uuid === undefined ? undefined : hash(0, uuid);
+    const thread = record.isSidechain === true && home.agentId === null ? this.#inlineThread(record) : home;
+    if (state.muted.length > 0 && state.muted.includes(thread.agentId)) {
+      if (idHash !== undefined) this.ledger.set(idHash, this.#placeIn(thread));
+      return;
+    }
+    // A repeat moves its record to the live turn, so that what hangs from it is no rewind.
+    const place = this.#placeIn(thread);
+    if (idHash !== undefined && this.ledger.set(idHash, place) !== undefined) {
+      if (record.type === "assistant") this.#countTokens(thread, objectOf(record.message), undefined);
+      return;
+    }
+    const parts = decodeClaude(record);
+    const [first] = parts;
+    if (thread.turn < 0 && thread.agentId !== null && first?.type === "prompt") {
+      if (first.text === "Warmup") {
+        state.muted.push(thread.agentId);
+        timeline.skip("warmup-agent");
+        return;
+      }
+      this.#links.adopt(thread, first.text);
+    }
+    this.#describe(thread, record);
+
+    const opens = record.type !== "attachment" && first !== undefined && opensTurn(first);
+    if (opens && thread === home) this.#followBranch(record);
+    const firstKey = this.#emit(thread, record, parts, idHash, opens);
+    if (record.type === "assistant") this.#noteReply(thread, record, firstKey);
+    else if (record.type === "system") this.#noteSystem(thread, record);
+    else if (record.type === "user" && !first && !hasContent(record)) timeline.skip("malformed-record");
+
+    if (idHash === undefined || thread !== home) return;
+    // After a rewind, a reminder or a hook can come first and be the new prompt's parent.
+    const passive =
+      (!first || first.type === "hook") && (record.type === "user" || record.type === "attachment");
+    const settled = (passive ? this.#turnPlaceOf(record.parentUuid) : undefined) ?? this.#placeIn(thread);
+    if (settled !== place) this.ledger.set(idHash, settled);
+  }
+
+  /** Returns the key of the first part. */
+  #emit(thread: Thread, record: TranscriptRecord, parts: Part[], idHash: number | undefined, opens: boolean) {
+    const { timeline } = this;
+    const { queue } = this.state;
+    let firstKey: number | undefined;
+    let slot = 0;
+    for (const part of parts) {
+      const key = idHash === undefined ? this.#keyWithoutId(record, part) : partKey(idHash, slot, part.text);
+      const placement: Placement = opens && slot === 0 ? "opens" : placementOf(part);
+      if (part.type === "prompt" && thread === this.home) {
+        for (const delivered of deliveredBy(queue, part)) timeline.retract(delivered);
+        if (part.form === "queued") hold(queue, key, part.text, "absorbed");
+      }
+      if (placement === "summary" && thread === this.home) this.state.branches.floor = thread.turn;
+      timeline.part(thread, part, slot++, stringOf(record.uuid) ?? null, key, placement);
+      this.#links.observe(thread, part, record);
+      if (part.type === "hook" && part.decision === "defer") timeline.status(thread, "deferred");
+      else if (awaitsModel(part)) timeline.status(thread, "processing");
+      firstKey ??= key;
+    }
+    return firstKey;
+  }
+
+  #keyWithoutId(record: TranscriptRecord, part: Part): number {
+    const { sessionId, role } = this.stream;
+    return this.ledger.claim(
+      hash(hash(0, `${sessionId} ${role} ${stringOf(record.timestamp)}`), part.text, 256),
+    );
+  }
+
+  #describe(thread: Thread, record: TranscriptRecord): void {
+    const { timeline } = this;
+    const time = timeOf(record.timestamp);
+    timeline.at(time);
+    timeline.launchedIn(thread, stringOf(record.cwd));
+    timeline.createdAt(thread, time);
+    timeline.branch(thread, stringOf(record.gitBranch));
+    if (thread.reported.slug === undefined && record.slug !== undefined) {
+      timeline.facts(thread, { slug: stringOf(record.slug) });
+    }
+    if (thread.reported.teamName === undefined && record.teamName !== undefined) {
+      timeline.facts(thread, { teamName: stringOf(record.teamName), agentName: stringOf(record.agentName) });
+    }
+    if (record.type === "assistant") {
+      const model = stringOf(objectOf(record.message).model);
+      if (model !== "<synthetic>") timeline.model(thread, model);
+    }
+    if (thread.agentId !== null) return;
+    this.#noteOrigin(record);
+    if (record.forkedFrom !== undefined) this.state.copying = true;
+    else if (this.state.copying) {
+      this.state.copying = false;
+      timeline.facts(thread, { createdAt: time });
+    }
+  }
+
+  /** The last foreign session that the records name is the parent: a fork of a fork names several. */
+  #noteOrigin(record: TranscriptRecord): void {
+    const { state, home } = this;
+    if (home.agentId !== null) return;
+    const own = this.stream.sessionId;
+    let parent = stringOf(
+      objectOf(record.forkedFrom ?? record.branchedFrom).sessionId ?? record.requestSessionId,
+    );
+    if (record.sessionId === own) {
+      if (home.reported.forkedFrom === undefined) parent ??= state.foreignSession ?? undefined;
+    } else if (record.uuid !== undefined)
+      state.foreignSession = stringOf(record.sessionId) ?? state.foreignSession;
+    if (parent !== undefined && parent !== own) this.timeline.facts(home, { forkedFrom: parent });
+  }
+
+  #noteReply(thread: Thread, record: TranscriptRecord, firstKey: number | undefined): void {
+    if (!hasContent(record)) {
+      this.timeline.skip("malformed-record");
+      return;
+    }
+    const message = objectOf(record.message);
+    if (this.state.queue.length > 0) settle(this.state.queue);
+    this.#countTokens(
+      thread,
+      message,
+      firstKey ?? hash(0, `${this.stream.sessionId} ${stringOf(record.uuid)}`),
+    );
+    const reason = message.stop_reason;
+    this.timeline.status(
+      thread,
+      reason === "tool_use" ? "tool_use" : reason === "end_turn" ? "completed" : "thinking",
+    );
+  }
+
+  /** `rowKey` is undefined for a repeated row, which counts only if it completes the reply being read. */
+  #countTokens(thread: Thread, message: TranscriptRecord, rowKey: number | undefined): void {
+    const { reply } = this.state;
+    const id = stringOf(message.id) ?? "";
+    const usage = objectOf(message.usage);
+    const output = countOf(usage.output_tokens);
+    if (id === "" || id !== reply.id) {
+      if (rowKey === undefined) return;
+      reply.id = id;
+      reply.key = hash(id.length < UNIQUE_ID_LENGTH ? rowKey : 0, id);
+    } else if (output <= reply.output) return;
+    reply.output = output;
+    const cached = countOf(usage.cache_creation_input_tokens) + countOf(usage.cache_read_input_tokens);
+    this.timeline.usage(thread, reply.key, countOf(usage.input_tokens) + cached, output);
+  }
+
+  #noteSystem(thread: Thread, record: TranscriptRecord): void {
+    const durationMs = record.subtype === "turn_duration" ? numberOf(record.durationMs) : undefined;
+    if (durationMs !== undefined) this.timeline.update(thread, thread.turn, { durationMs });
+    if (record.subtype === "terminal_reason") this.timeline.status(thread, "completed");
+    if (record.subtype === "compact_boundary" && thread === this.home)
+      this.state.branches.floor = thread.turn;
+  }
+
+  /** A turn whose first record hangs from an earlier turn leaves those between behind. */
+  #followBranch(record: TranscriptRecord): void {
+    const { timeline, home } = this;
+    const { branches } = this.state;
+    const place = this.#turnPlaceOf(record.parentUuid);
+    if (place === undefined || home.prelude !== null) return;
+    const target = place - 1;
+    if (target === home.turn || target < branches.floor) return;
+    const { left, revived } = switchBranch(branches, home.turn, target);
+    for (const turn of left) timeline.update(home, turn, { abandoned: true });
+    for (const turn of revived) timeline.update(home, turn, { abandoned: false });
+    branches.parents[home.turn + 1] = target;
+  }
+
+  #placeOf(uuid: unknown): number | undefined {
+    return typeof uuid === "string" ? this.ledger.get(hash(0, uuid)) : undefined;
+  }
+
+  #turnPlaceOf(uuid: unknown): number | undefined {
+    const place = this.#placeOf(uuid);
+    return place !== undefined && place < INLINE_AGENT ? place : undefined;
+  }
+
+  /** What precedes a turn's prompt counts as before the turn, so that rewinding that prompt is seen. */
+  #placeIn(thread: Thread): number {
+    if (thread !== this.home) return INLINE_AGENT + this.state.inlineAgents.lastIndexOf(thread.agentId ?? "");
+    return (thread.prelude === null ? thread.turn : parentOf(this.state.branches, thread.turn)) + 1;
+  }
+
+  /** Old clients interleave sub-agents in the main file, each a chain of its own with no id. */
+  #inlineThread(record: TranscriptRecord): Thread {
+    const { inlineAgents } = this.state;
+    const inherited = inlineAgents[(this.#placeOf(record.parentUuid) ?? 0) - INLINE_AGENT];
+    const starts = record.type === "user" && typeof record.parentUuid !== "string";
+    const agentId =
+      stringOf(record.agentId) ??
+      inherited ??
+      (starts ? undefined : inlineAgents.at(-1)) ??
+      `inline-${hash(0, stringOf(record.uuid) ?? String(inlineAgents.length)).toString(36)}`;
+    if (inlineAgents.lastIndexOf(agentId) < 0) inlineAgents.push(agentId);
+    return this.timeline.thread(agentId);
+  }
+}
+
+function hasContent(record: TranscriptRecord): boolean {
+  const { content } = objectOf(record.message);
+  return typeof content === "string" || Array.isArray(content);
+}
+
+function opensTurn(part: Part): boolean {
+  return part.type === "agentMessage" || placementOf(part) === "opens";
+}
+
+/** Many slash commands are answered by the client itself. */
+function awaitsModel(part: Part): boolean {
+  if (part.type === "prompt") return part.form === undefined;
+  return part.type === "toolResult" || part.type === "agentMessage" || part.type === "notification";
+}

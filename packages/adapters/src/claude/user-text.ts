@@ -1,0 +1,107 @@
+import type { Part } from "@backtrail/schema";
+import { arrayOf, objectOf } from "../parsing/fields.js";
+import { type Media, prompts, shellPrompt } from "../parsing/parts.js";
+import { contentText, joinLines, tagContent, withoutSpans } from "../parsing/text.js";
+
+const RELAY_PREFIX = "Another Claude session sent a message:";
+const SUMMARY_PREFIX = "This session is being continued from a previous conversation";
+const SUMMARY_ENDINGS = [
+  "\nIf you need specific details from before compaction",
+  "\nPlease continue the conversation from where we left",
+  "\nContinue the conversation from where it left off",
+];
+
+/** The text without what the client slipped in for the model. */
+export function withoutReminders(text: string): string {
+  return withoutSpans(text, "<system-reminder>", "</system-reminder>");
+}
+
+/** A compaction summary without the stock sentences around it. */
+export function summaryText(content: unknown): string {
+  let text = withoutReminders(contentText(content));
+  if (text.startsWith(SUMMARY_PREFIX)) text = text.slice(text.indexOf("\n") + 1);
+  for (const ending of SUMMARY_ENDINGS) {
+    const at = text.lastIndexOf(ending);
+    if (at >= 0) text = text.slice(0, at);
+  }
+  return text.trim().replace(/^Summary:\s*/, "");
+}
+
+/** Sorts the content of a user record into what a person or an agent said and what the client echoed. */
+export function userParts(content: unknown, author: "human" | "agent"): Part[] {
+  let text = withoutReminders(contentText(content));
+  text = withoutSpans(text, "<ide_opened_file>", "</ide_opened_file>");
+  text = withoutSpans(text, "<ide_selection>", "</ide_selection>").trim();
+  if (text.startsWith("[Request interrupted")) return [];
+  const tagged =
+    text.startsWith("<") || text.startsWith(RELAY_PREFIX) ? taggedParts(text, author) : undefined;
+  return tagged ?? prompts(text, author, mediaOf(content));
+}
+
+function mediaOf(content: unknown): Media[] {
+  return arrayOf(content)
+    .map((block) => objectOf(block).type)
+    .filter((type) => type === "image" || type === "document" || type === "audio");
+}
+
+/** Only known tags count: a prompt may well start with `<div>`. */
+function taggedParts(text: string, author: "human" | "agent"): Part[] | undefined {
+  switch (/^<([a-z-]+)[ >]/.exec(text)?.[1] ?? (text.startsWith(RELAY_PREFIX) ? "agent-message" : "")) {
+    case "command-name":
+    case "command-message": {
+      const name = tagContent(text, "command-name")?.trim().replace(/^\//, "");
+      const typed = `/${name} ${tagContent(text, "command-args") ?? ""}`.trim();
+      return name ? [{ type: "prompt", text: typed, author, form: "command" }] : [];
+    }
+    case "bash-input":
+      return [shellPrompt(tagContent(text, "bash-input") ?? text)];
+    case "bash-stdout":
+    case "bash-stderr":
+      return output(text, "bash", "shell");
+    case "local-command-stdout":
+    case "local-command-stderr":
+      return output(text, "local-command", "command");
+    case "local-command-caveat":
+      return [];
+    case "task-notification":
+      return [notification(text)];
+    case "teammate-message":
+    case "agent-message":
+      return agentMessages(text);
+    default:
+      return undefined;
+  }
+}
+
+function output(text: string, prefix: string, form: "command" | "shell"): Part[] {
+  const printed = joinLines([tagContent(text, `${prefix}-stdout`), tagContent(text, `${prefix}-stderr`)]);
+  return printed === "" || printed === "(no content)" ? [] : [{ type: "commandOutput", text: printed, form }];
+}
+
+function notification(text: string): Part {
+  const report = joinLines([
+    tagContent(text, "summary"),
+    tagContent(text, "result"),
+    tagContent(text, "event"),
+  ]);
+  const callId = tagContent(text, "tool-use-id");
+  return {
+    type: "notification",
+    text: report || (tagContent(text, "task-notification") ?? text),
+    ...(callId && { callId }),
+  };
+}
+
+function agentMessages(text: string): Part[] | undefined {
+  const parts: Part[] = [];
+  const opening = /<(teammate-message|agent-message)((?: [\w-]+="[^"]*")*) ?>/g;
+  for (let match = opening.exec(text); match; match = opening.exec(text)) {
+    const close = text.indexOf(`</${match[1]}>`, opening.lastIndex);
+    const end = close < 0 ? text.length : close;
+    const sender = / (?:teammate_id|from)="([^"]*)"/.exec(match[2] ?? "")?.[1] ?? "unknown";
+    parts.push({ type: "agentMessage", text: text.slice(opening.lastIndex, end).trim(), sender });
+    opening.lastIndex = end;
+  }
+  if (parts.length > 0) return parts;
+  return [{ type: "agentMessage", text: text.replace(RELAY_PREFIX, "").trim(), sender: "unknown" }];
+}

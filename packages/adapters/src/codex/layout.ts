@@ -1,0 +1,78 @@
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { StreamIdentity, TranscriptRecord } from "../contract.js";
+import { countOf, stringOf } from "../parsing/fields.js";
+import { headRecords } from "../reading/head.js";
+import { readLines } from "../reading/lines.js";
+import { parseLine } from "../reading/parse-line.js";
+import { spawnOf, unwrap } from "./envelope.js";
+
+const TITLES = "session_index.jsonl";
+const ROLLOUT = /(?<=.)\.jsonl(?:\.zst)?$/;
+const IDS_IN_NAME = /([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?:_([0-9a-f-]{36}))?$/i;
+
+/** Whether a path below `~/.codex` holds history, or may lead to some. */
+export function accepts(segments: readonly string[], isDirectory: boolean): boolean {
+  const [top] = segments;
+  if (top === "sessions" || top === "archived_sessions")
+    return isDirectory || ROLLOUT.test(segments.at(-1) ?? "");
+  return !isDirectory && segments.length === 1 && top === TITLES;
+}
+
+/** What an accepted file holds. The id in `session_meta` wins over the file's name. */
+export function identify(root: string, segments: readonly string[]): StreamIdentity[] {
+  const path = join(root, ...segments);
+  if (segments[0] === TITLES) return titles(path);
+  // While both forms exist, the compressed one may be unfinished or stale.
+  if (path.endsWith(".zst") && existsSync(path.slice(0, -".zst".length))) return [];
+  const meta = metaOf(path);
+  if (!meta) return [];
+  const stem = basename(path).replace(ROLLOUT, "");
+  const [, namedId, laterId] = IDS_IN_NAME.exec(stem) ?? [];
+  const id = stringOf(meta.id) ?? namedId ?? stem;
+  const rootId = rootOf(meta, dirname(path));
+  if (rootId !== undefined) return [{ sessionId: rootId, role: `agent/${id}`, format: "lines" }];
+  return [{ sessionId: id, role: laterId ? `main/${laterId}` : "main", format: "lines" }];
+}
+
+/** Empty when the file has records but no header; undefined when it has no whole line yet. */
+function metaOf(path: string): TranscriptRecord | undefined {
+  let meta: TranscriptRecord | undefined;
+  for (const record of headRecords(path)) {
+    const { kind, body } = unwrap(record);
+    if (kind === "session_meta") return body;
+    meta = {};
+  }
+  return meta;
+}
+
+/** Old clients name only the parent, so a nested agent's ancestors are looked up beside it. */
+function rootOf(meta: TranscriptRecord, folder: string, hops = 8): string | undefined {
+  const spawned = spawnOf(meta);
+  if (!spawned) return undefined;
+  const named = stringOf(meta.session_id);
+  if (named !== undefined && named !== meta.id) return named;
+  const { parentId, spawn } = spawned;
+  if (countOf(spawn.depth) < 2 || hops === 0) return parentId;
+  const name = readdirSync(folder).find((each) => each.replace(ROLLOUT, "").endsWith(parentId));
+  const parent = name === undefined ? undefined : metaOf(join(folder, name));
+  return (parent && rootOf(parent, folder, hops - 1)) ?? parentId;
+}
+
+function titles(path: string): StreamIdentity[] {
+  const latest = new Map<string, string>();
+  for (const { lines } of readLines(path)) {
+    for (const line of lines) {
+      const text = Buffer.isBuffer(line) ? line.toString() : "";
+      const record = parseLine(text);
+      const id = typeof record === "object" ? stringOf(record.id) : undefined;
+      if (id !== undefined) latest.set(id, text.trim());
+    }
+  }
+  return [...latest].map(([sessionId, excerpt]) => ({
+    sessionId,
+    role: `side/${TITLES}`,
+    format: "json",
+    excerpt,
+  }));
+}

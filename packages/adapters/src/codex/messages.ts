@@ -1,0 +1,85 @@
+import type { Part } from "@backtrail/schema";
+import type { TranscriptRecord } from "../contract.js";
+import { arrayOf, jsonOf, objectOf, stringOf } from "../parsing/fields.js";
+import { type Media, prompts, shellPrompt, valuesText } from "../parsing/parts.js";
+import { contentText, joinLines, tagContent } from "../parsing/text.js";
+import { outputOf } from "./output.js";
+
+const IDE_REQUEST = "## My request for Codex:";
+/** Any snake_case tag counts, as Codex keeps adding them. A person's own is carried by an event too. */
+const INJECTED =
+  /^\s*(?:# AGENTS\.md instructions|<(?:skill>|\/?image\b|permissions |[a-z]+(?:_[a-z]+)+[ >]))/;
+
+/** A prompt without the context that an IDE puts before it. */
+export function typedPrompt(text: string, media: readonly Media[]): Part[] {
+  const at = text.startsWith("#") || text.startsWith("\n#") ? text.indexOf(IDE_REQUEST) : -1;
+  return prompts(at < 0 ? text : text.slice(at + IDE_REQUEST.length), "human", media);
+}
+
+/** The media among a message's content blocks. */
+export function mediaOf(content: unknown): Media[] {
+  return arrayOf(content).flatMap((block): Media[] => {
+    const type = stringOf(objectOf(block).type) ?? "";
+    return /image/i.test(type) ? ["image"] : /audio/i.test(type) ? ["audio"] : [];
+  });
+}
+
+/** Codex's own labels for a message's blocks. Older files have none. */
+export function labelsOf(message: TranscriptRecord): readonly unknown[] {
+  return arrayOf(objectOf(message.internal_chat_message_metadata_passthrough).content_item_kinds);
+}
+
+/** Reads a message with the role `user`, most of which no user wrote. */
+export function userMessageParts(message: TranscriptRecord): Part[] {
+  const labels = labelsOf(message);
+  const blocks = typeof message.content === "string" ? [message.content] : arrayOf(message.content);
+  const typed: string[] = [];
+  const others: Part[] = [];
+  blocks.forEach((block, index) => {
+    const text = contentText([block]);
+    const label = labels[index] ?? "unknown";
+    if (label === "user.text") typed.push(text);
+    else if (text.startsWith("<user_shell_command>")) {
+      const result = outputOf(tagContent(text, "result")?.trimStart());
+      others.push(...userShell(tagContent(text, "command") ?? "", result.text));
+    } else if (text.startsWith("<subagent_notification>")) {
+      const report = tagContent(text, "subagent_notification") ?? "";
+      others.push({
+        type: "notification",
+        text: valuesText(objectOf(jsonOf(report)).status) || report.trim(),
+      });
+    } else if (label === "unknown" && !INJECTED.test(text)) typed.push(text);
+  });
+  return [...typedPrompt(joinLines(typed), mediaOf(blocks)), ...others];
+}
+
+/** A `!` command and what it printed. */
+export function userShell(command: string, output: string): Part[] {
+  const text = output.trim();
+  return text === ""
+    ? [shellPrompt(command)]
+    : [shellPrompt(command), { type: "commandOutput", text, form: "shell" }];
+}
+
+/** Reads a message between agents: a task, a final report or a remark. */
+export function interAgentParts(message: TranscriptRecord): Part[] {
+  const raw = contentText(message.content);
+  const header = /^Message Type: (\w+)\n(?:[^\n]*\n){0,4}?Payload:\n?/.exec(raw);
+  // Some providers do not encrypt this field. Ciphertext has no spaces.
+  const legible = arrayOf(message.content)
+    .map((block) => stringOf(objectOf(block).encrypted_content))
+    .filter((text) => text?.includes(" "));
+  const text = joinLines([raw.slice(header?.[0].length), ...legible]);
+  if (header?.[1] === "NEW_TASK") return [{ type: "prompt", text, author: "agent" }];
+  if (header?.[1] === "FINAL_ANSWER") return [{ type: "notification", text }];
+  return [{ type: "agentMessage", text, sender: stringOf(message.author) ?? "unknown" }];
+}
+
+/** A compaction summary without its stock first line. */
+export function compactionPart(message: unknown): Part {
+  const text = (stringOf(message) ?? "").replace(
+    /^Another language model started to solve this problem[^\n]*/,
+    "",
+  );
+  return { type: "summary", text: text.trim(), form: "compaction" };
+}

@@ -1,0 +1,24 @@
+export { actionsOf } from "./actions/actions.js";
+export { builtInAdapters } from "./built-in.js";
+export { claudeAdapter } from "./claude/adapter.js";
+export { codexAdapter } from "./codex/adapter.js";
+export type {
+  FactsEvent,
+  PartEvent,
+  ReadEvent,
+  RecordParser,
+  RetractEvent,
+  SkippedEvent,
+  StreamIdentity,
+  TranscriptAdapter,
+  TranscriptRecord,
+  TurnEvent,
+  TurnUpdateEvent,
+  UsageEvent,
+} from "./contract.js";
+export { copilotAdapter } from "./copilot/adapter.js";
+export { type DiscoverOptions, discover, type TranscriptSource } from "./reading/discover.js";
+export { type LineBatch, type ReadLinesOptions, readLines, type SourceCursor } from "./reading/lines.js";
+export { parseLine } from "./reading/parse-line.js";
+export { readSession } from "./reading/session.js";
+export { type ResumeToken, readTranscript, type TranscriptEvent } from "./reading/transcript.js";

@@ -1,0 +1,28 @@
+const WORD = 2 ** 32;
+
+/**
+ * A 48-bit hash of the first `limit` characters of `text`. Pass one hash as the next one's `seed` to
+ * chain them. Keys and cursors made from it are stored, so its results must never change.
+ */
+export function hash(seed: number, text: string, limit = text.length): number {
+  const end = Math.min(limit, text.length);
+  let low = seed ^ 0x3c6ef372;
+  let high = ((seed / WORD) | 0) ^ Math.imul(end + 1, 0x27d4eb2f);
+  for (let i = 0; i < end; i++) {
+    const code = text.charCodeAt(i);
+    low = Math.imul(low ^ code, 0x9e3779b1);
+    high = Math.imul(((high << 13) | (high >>> 19)) ^ code, 0x85ebca6b);
+  }
+  low = Math.imul(low ^ (low >>> 15) ^ high, 0xc2b2ae35);
+  high = Math.imul(high ^ (high >>> 13) ^ (low >>> 16), 0x165667b1);
+  low = Math.imul(low ^ (low >>> 16) ^ (high >>> 7), 0x9e3779b1);
+  return (high >>> 16) * WORD + ((low ^ (low >>> 15)) >>> 0);
+}
+
+/** How much of a part's text goes into its key: enough to tell apart records that reuse an id. */
+const KEY_CHARACTERS = 32;
+
+/** The key of a part, given the hash of whatever identifies its record. */
+export function partKey(recordHash: number, slot: number, text: string): number {
+  return hash(recordHash + slot, text, KEY_CHARACTERS);
+}
