@@ -4,7 +4,7 @@ provider: codex
 start: 2026-02-10T13:40:00Z
 turns:
   - user: >-
-      A customer was shown 59.96 in the cart and charged 59.97. Three of the same mug at 19.99. Find out why.
+      A customer was shown 99.94 in the cart and charged 99.95. Five of the same mug at 19.99. Find out why.
     steps:
       - read: src/cart/total.ts
         text: |
@@ -14,14 +14,14 @@ turns:
             const sum = items.reduce((n, item) => n + item.price * item.quantity, 0);
             return Math.floor(sum * 100) / 100;
           }
-      - run: node -e 'console.log(19.99 * 3, Math.floor(19.99 * 3 * 100) / 100)'
+      - run: node -e 'console.log(19.99 * 5, Math.floor(19.99 * 5 * 100) / 100)'
         out: |
-          59.96999999999999 59.96
+          99.94999999999999 99.94
       - think: >-
           Binary floating point lands just under the true value and floor drops the cent. Billing works in
           integers, so it is right.
       - say: >-
-          Prices are floats. The product lands a hair under 59.97 and `Math.floor` then drops a whole cent.
+          Prices are floats. The product lands a hair under 99.95 and `Math.floor` then drops a whole cent.
           Billing computes in integers, so the charge was right and the cart was wrong.
   - user: could we just use decimal.js?
     steps:
