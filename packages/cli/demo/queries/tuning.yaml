@@ -298,6 +298,7 @@
     cart-cents/0: 3
     cart-cents/2: 3
     cart-cents/1: 2
+    price-labels/0: 1
 - id: unanswerable-01
   text: how did we rotate the database password
   category: unanswerable

@@ -1,7 +1,7 @@
 title: Shrink the main bundle
 project: storefront
 provider: claude
-start: 2026-08-05T11:15:00Z
+start: 2026-08-26T09:15:00Z
 turns:
   - user: first load on a phone takes 6 seconds. what's in the bundle?
     steps:

@@ -1,7 +1,7 @@
 title: Keyboard access in the cart drawer
 project: storefront
 provider: copilot
-start: 2026-11-18T13:30:00Z
+start: 2026-11-11T14:30:00Z
 turns:
   - user: >-
       A customer wrote: "No puedo cerrar el carrito con el teclado, y el lector de pantalla no dice nada".

@@ -1,7 +1,7 @@
 title: Checkout browser test fails now and then
 project: storefront
 provider: codex
-start: 2026-07-08T14:00:00Z
+start: 2026-07-15T17:00:00Z
 turns:
   - user: checkout.spec.ts is flaky on webkit, maybe one run in eight
     steps:

@@ -1,7 +1,7 @@
 title: Hydration error on the order page
 project: storefront
 provider: claude
-start: 2026-04-28T10:25:00Z
+start: 2026-05-06T13:25:00Z
 turns:
   - user: >-
       The order page flickers on load and the console has "Hydration failed because the server rendered text
@@ -17,9 +17,9 @@ turns:
           }
       - think: No locale is given, so the server uses en-US and the browser its own.
       - say: >-
-          `DeliveryDate` formats with the default locale. The server renders 4/30/2026 and a German browser
-          renders 30.4.2026, so React throws the markup away and draws again. Visitors with US settings
-          never see it.
+          `DeliveryDate` formats with the default locale. The server renders 5/8/2026 and a German browser
+          renders 8.5.2026, so React throws the markup away and draws again. Visitors with US settings never
+          see it.
   - user: can't I just add suppressHydrationWarning
     steps:
       - say: >-

@@ -1,7 +1,7 @@
 title: Upgrade Vite and fix the build
 project: storefront
 provider: copilot
-start: 2026-03-04T08:50:00Z
+start: 2026-03-12T08:50:00Z
 turns:
   - user: bump vite to the latest major and see what breaks
     steps:
