@@ -72,7 +72,9 @@ function namedDate(
 ): Mention | null {
   const name = words[at]?.[0] ?? "";
   const isShort = name.length === 3 || name === "sept";
-  const month = MONTHS.split(" ").findIndex((full) => (isShort ? full.startsWith(name) : full === name));
+  const month = MONTHS.split(" ")
+    .map((full) => (isShort ? full.slice(0, name.length) : full))
+    .indexOf(name);
   if (month < 0) return null;
   const word = (i: number) => words[i]?.[0] ?? "";
   const dayBefore = word(at - 1) === "of" ? at - 2 : at - 1;

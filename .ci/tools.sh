@@ -1,0 +1,43 @@
+# shellcheck shell=sh
+# Source this file to run the embedder tests against the real programs. It installs what is missing into a cache
+# outside the checkout and exports where the tests find it. A tool that cannot be installed is reported, and
+# its tests report themselves skipped.
+
+backtrail_tools="${BACKTRAIL_TOOLS_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/backtrail-tools}"
+
+# Usage: backtrail_install FOLDER COMMAND...
+# The stamp is written last, so an interrupted install starts again.
+backtrail_install() {
+  backtrail_folder="$1"
+  shift
+  [ -f "$backtrail_folder/.installed" ] && return 0
+  rm -rf "$backtrail_folder" && mkdir -p "$backtrail_tools" && "$@" >&2 && touch "$backtrail_folder/.installed"
+}
+
+backtrail_install_llama() {
+  command -v micromamba >/dev/null &&
+    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "llama.cpp=9222=cpu*"
+}
+
+backtrail_install_transformers() {
+  mkdir -p "$1" && echo '{ "private": true }' >"$1/package.json" &&
+    # The CPU runtime is in the package; its install script would only download GPU libraries.
+    (cd "$1" && ONNXRUNTIME_NODE_INSTALL=skip npm install --no-audit --no-fund @huggingface/transformers@4.3.2)
+}
+
+if [ -z "${BACKTRAIL_TEST_LLAMA_SERVER:-}" ]; then
+  if backtrail_install "$backtrail_tools/llama-9222" backtrail_install_llama "$backtrail_tools/llama-9222"; then
+    export BACKTRAIL_TEST_LLAMA_SERVER="$backtrail_tools/llama-9222/bin/llama-server"
+  else
+    echo "Could not install llama.cpp with micromamba: its tests need llama-server on PATH." >&2
+  fi
+fi
+
+if [ -z "${BACKTRAIL_TEST_TRANSFORMERS:-}" ]; then
+  if backtrail_install "$backtrail_tools/transformers-4.3.2" \
+    backtrail_install_transformers "$backtrail_tools/transformers-4.3.2"; then
+    export BACKTRAIL_TEST_TRANSFORMERS="$backtrail_tools/transformers-4.3.2"
+  else
+    echo "Could not install Transformers.js: its tests will be skipped." >&2
+  fi
+fi

@@ -1,0 +1,6 @@
+export {
+  createVectorIndex,
+  type VectorIndex,
+  type VectorItem,
+  type VectorSearchOptions,
+} from "./vector-index.js";

@@ -1,0 +1,123 @@
+import { count, create, getByID, insert, remove, searchVector } from "@orama/orama";
+
+/** A vector, with what it can be filtered by. */
+export interface VectorItem {
+  /** Names it. Not empty. */
+  id: string;
+  /** Finite numbers, not all zero. Its length does not matter, only its direction. */
+  vector: ArrayLike<number>;
+  /** Values for `where` and `whereNot`, such as `{ kind: "prompt" }`. */
+  labels?: Readonly<Record<string, string>>;
+  /** A value for `since` and `before`. An item without one passes neither. */
+  timestamp?: number;
+}
+
+/** Options of {@link VectorIndex.search}. Filters apply before the limit does. */
+export interface VectorSearchOptions {
+  /** Default: 10. */
+  limit?: number;
+  /** For each label, the values of which an item must have one. */
+  where?: Readonly<Record<string, readonly string[] | undefined>>;
+  /** For each label, the values that an item must not have. */
+  whereNot?: Readonly<Record<string, readonly string[] | undefined>>;
+  /** The earliest timestamp, inclusive. */
+  since?: number | undefined;
+  /** The latest timestamp, exclusive. */
+  before?: number | undefined;
+}
+
+/** Vectors in memory, searched exactly by cosine similarity. */
+export interface VectorIndex {
+  /** How many items it holds. */
+  readonly size: number;
+  /** Adds items, replacing those with the same id. If one is invalid, it throws a `RangeError` and adds none. */
+  add(items: readonly VectorItem[]): void;
+  /** Removes items. Unknown ids are ignored. */
+  remove(ids: readonly string[]): void;
+  /** The nearest items, best first, with scores from -1 to 1. */
+  search(vector: ArrayLike<number>, options?: VectorSearchOptions): { id: string; score: number }[];
+}
+
+/**
+ * Makes an empty vector index on Orama.
+ *
+ * @param dimensions - How many numbers each vector has.
+ * @example
+ * const index = createVectorIndex(2);
+ * index.add([{ id: "east", vector: [1, 0] }, { id: "north", vector: [0, 1] }]);
+ * index.search([3, 1])[0].id; // "east"
+ */
+export function createVectorIndex(dimensions: number): VectorIndex {
+  if (!Number.isInteger(dimensions) || dimensions < 1)
+    throw new RangeError(
+      `createVectorIndex: dimensions must be a whole number above 0, but got ${dimensions}`,
+    );
+  const schema = { vector: `vector[${dimensions}]`, labels: "enum[]", timestamp: "number" } as const;
+  const db = create({ schema, sort: { enabled: false } });
+
+  function checked(vector: ArrayLike<number>, name: string): number[] {
+    if (vector.length !== dimensions)
+      throw new RangeError(`${name} has ${vector.length} dimensions, but the index has ${dimensions}`);
+    const numbers = Array.from(vector, Math.fround);
+    if (!numbers.every(Number.isFinite) || numbers.every((value) => value === 0))
+      throw new RangeError(`${name} must hold finite numbers, not all zero`);
+    return numbers;
+  }
+
+  return {
+    get size() {
+      return count(db);
+    },
+    add(items) {
+      const documents = items.map(({ id, vector, labels = {}, timestamp }) => {
+        if (id === "" || !Number.isFinite(timestamp ?? 0))
+          throw new RangeError(`The item "${id}" needs an id, and a timestamp that is finite if it has one`);
+        return {
+          id,
+          vector: checked(vector, `The vector of "${id}"`),
+          labels: Object.entries(labels).map(([name, value]) => labelKey(name, value)),
+          ...(timestamp === undefined ? {} : { timestamp }),
+        };
+      });
+      for (const document of documents) {
+        if (getByID(db, document.id)) remove(db, document.id);
+        insert(db, document);
+      }
+    },
+    remove(ids) {
+      for (const id of ids) remove(db, id);
+    },
+    search(vector, { limit = 10, ...filter } = {}) {
+      const conditions = conditionsOf(filter);
+      const found = searchVector(db, {
+        mode: "vector",
+        vector: { property: "vector", value: checked(vector, "The query") },
+        similarity: -Infinity,
+        limit: Math.min(limit, count(db)),
+        // Otherwise Orama erases the vector of each stored document that it returns.
+        includeVectors: true,
+        ...(conditions.length > 0 ? { where: { and: conditions } } : {}),
+      });
+      if (found instanceof Promise)
+        throw new TypeError("Orama answered asynchronously, though it has no hooks");
+      return found.hits.map(({ id, score }) => ({ id, score }));
+    },
+  };
+}
+
+function labelKey(name: string, value: string): string {
+  return JSON.stringify([name, value]);
+}
+
+function conditionsOf({ where = {}, whereNot = {}, since, before }: VectorSearchOptions) {
+  const anyOf = (labels: typeof where) =>
+    Object.entries(labels).flatMap(([name, values]) =>
+      values ? [{ labels: { containsAny: values.map((value) => labelKey(name, value)) } }] : [],
+    );
+  return [
+    ...anyOf(where),
+    ...anyOf(whereNot).map((not) => ({ not })),
+    ...(since === undefined ? [] : [{ timestamp: { gte: since } }]),
+    ...(before === undefined ? [] : [{ timestamp: { lt: before } }]),
+  ];
+}

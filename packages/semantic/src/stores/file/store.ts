@@ -1,0 +1,168 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { CallOptions } from "../../embedders/embedder.js";
+import { quoted, SemanticError, systemCodeOf } from "../../error.js";
+import { checkedPoints, checkedQuery, checkedSpace, type UnitPoint } from "../checks.js";
+import type { VectorSpace, VectorStore } from "../store.js";
+import { deleteGenerations, Generation } from "./generation.js";
+import { createIdTable } from "./id-table.js";
+import { withLock } from "./lock.js";
+import { commit, damaged, MANIFEST, type Manifest, readManifest } from "./manifest.js";
+import { nearest } from "./nearest.js";
+import { appendPoints, appendRemovals, emptyManifest, needsRewrite, rewrite } from "./writing.js";
+
+/** Options of {@link openFileStore}. */
+export interface FileStoreOptions extends VectorSpace {
+  /** A folder for the store alone. The first `upsert` creates it. */
+  folder: string;
+  /** Discards what the folder's store holds, whatever its model and even if it is damaged. */
+  reset?: boolean | undefined;
+}
+
+/** A vector store in a folder. */
+export interface FileStore extends VectorStore {
+  /**
+   * Rewrites the files without the points that were deleted or replaced. Until then their bytes stay on disk,
+   * though no query sees them. It also happens by itself once they are the majority.
+   */
+  compact(options?: CallOptions): Promise<void>;
+}
+
+/** The model, size and number of the vectors in a folder, or `null` if it holds no store. It reads one small file. */
+export async function describeFileStore(folder: string): Promise<(VectorSpace & { count: number }) | null> {
+  const manifest = await explained(folder, () => readManifest(folder));
+  return manifest
+    ? { model: manifest.model, dimensions: manifest.dimensions, count: manifest.rows - manifest.removed }
+    : null;
+}
+
+/**
+ * Opens a store in a folder, made for short-lived processes: a query loads no index. It scans one bit for each
+ * dimension and scores the best 1,200 or more points exactly, so beyond that many it may miss a near one.
+ *
+ * A write is stored whole or not at all, even through a crash. Writers take turns, readers never wait or write,
+ * and every call sees what other processes have stored. It fails with `vector_store_mismatch` if the folder holds
+ * another model or size.
+ */
+export async function openFileStore(options: FileStoreOptions): Promise<FileStore> {
+  const { folder } = options;
+  const space = checkedSpace(options);
+  const rowsById = createIdTable();
+
+  function current(): Manifest | undefined {
+    const held = readManifest(folder);
+    if (!held || (held.model === space.model && held.dimensions === space.dimensions)) return held;
+    throw new SemanticError(
+      "vector_store_mismatch",
+      `${folder} holds vectors of ${quoted(held.model)} with ${held.dimensions} dimensions, not ${space.model} with ${space.dimensions}. Use that model, or reset the store and embed again.`,
+    );
+  }
+
+  /** Runs work on the committed data, or on nothing if there is none. */
+  function read<T>(work: (data: Generation | undefined) => T): Promise<T> {
+    return explained(folder, () => {
+      for (let manifest = current(); manifest; ) {
+        try {
+          return using(new Generation(folder, manifest, "read"), work);
+        } catch (error) {
+          if (systemCodeOf(error) !== "ENOENT") throw error;
+          // A writer may have replaced the generation since the manifest was read.
+          const missed: string = manifest.generation;
+          manifest = current();
+          if (manifest?.generation === missed) throw damaged(folder, "a data file is missing");
+        }
+      }
+      return work(undefined);
+    });
+  }
+
+  function write(signal: AbortSignal | undefined, work: (data: Generation) => void): Promise<void> {
+    return explained(folder, () =>
+      withLock(folder, signal, () => {
+        const manifest = current() ?? emptyManifest(space);
+        // What a crash left of another generation.
+        deleteGenerations(folder, manifest.generation);
+        using(new Generation(folder, manifest, "write"), work);
+      }),
+    );
+  }
+
+  function change(data: Generation, dropped: Iterable<string>, added: readonly UnitPoint[]): void {
+    const held = rowsById(data);
+    const rows = [...dropped].flatMap((id) => held.get(id) ?? []);
+    if (rows.length + added.length === 0) return;
+    appendRemovals(data, rows);
+    appendPoints(data, added);
+    if (needsRewrite(data.manifest)) rewrite(data);
+    else {
+      data.flush();
+      commit(folder, data.manifest);
+    }
+  }
+
+  async function clear({ signal }: CallOptions = {}): Promise<void> {
+    if (!existsSync(folder)) return;
+    await explained(folder, () =>
+      withLock(folder, signal, () => {
+        for (const name of [MANIFEST, `${MANIFEST}.draft`]) rmSync(join(folder, name), { force: true });
+        deleteGenerations(folder, undefined);
+      }),
+    );
+  }
+
+  const exists = async () => (await explained(folder, current)) !== undefined;
+  await (options.reset ? clear() : exists());
+  return {
+    async upsert(points, { signal } = {}) {
+      const added = checkedPoints(points, space);
+      if (added.length > 0)
+        await write(signal, (data) =>
+          change(
+            data,
+            added.map(({ id }) => id),
+            added,
+          ),
+        );
+    },
+    async delete(ids, { signal } = {}) {
+      if (ids.length > 0 && (await exists())) await write(signal, (data) => change(data, new Set(ids), []));
+    },
+    missing: (ids) =>
+      read((data) => {
+        const held = data && rowsById(data);
+        return ids.filter((id) => !held?.has(id));
+      }),
+    ids: () => read((data) => (data ? [...rowsById(data).keys()] : [])),
+    count: () => read((data) => (data ? data.manifest.rows - data.manifest.removed : 0)),
+    async query(vector, queryOptions = {}) {
+      const { unit, limit, filter } = checkedQuery(vector, queryOptions, space);
+      return read((data) => (data ? nearest(data, unit, limit, filter) : []));
+    },
+    clear,
+    async compact({ signal } = {}) {
+      if (await exists()) await write(signal, rewrite);
+    },
+  };
+}
+
+function using<T>(data: Generation, work: (data: Generation) => T): T {
+  try {
+    return work(data);
+  } finally {
+    data.close();
+  }
+}
+
+/** Gives the file system's errors a code and the folder's name. */
+async function explained<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (cause) {
+    if (!(cause instanceof Error && "syscall" in cause)) throw cause;
+    throw new SemanticError(
+      "vector_store_failed",
+      `Could not use the vectors in ${folder}: ${quoted(cause)}`,
+      { cause },
+    );
+  }
+}
