@@ -1,17 +1,24 @@
 import type { Detector, Span } from "../span.js";
 import { endOf, matchAt } from "../sticky.js";
-import { nameEndings, type Sensitivity, sensitivityOf } from "./names.js";
-import { isSecretValue, JUDGED_LENGTH, looksRandom, namesASecret, secretInLiteral } from "./values.js";
+import { afterSensitiveName, type Sensitivity, sensitivityOf } from "./names.js";
+import {
+  isDense,
+  isSecretValue,
+  JUDGED_LENGTH,
+  looksRandom,
+  namesASecret,
+  secretInLiteral,
+} from "./values.js";
 
 const NAME_BEFORE =
-  /(?<=(\? ["']|[?&])?([\w.-]{1,64})(\\{0,7}["']\]?|\*\*|`|: ?(?:str|string))?([ \t]{0,24}))/y;
+  /(?<=(\? ["']|[?&]|(?:API|[Aa]pi|[Ss]ecret|[Aa]ccess) )?([\w.-]{1,64})(\\{0,7}["']\]?|\*\*|`|: ?(?:str|string))?([ \t]{0,24}))/y;
 const OPERATOR = /(?::=|=>|:(?!:)(?:\*\*(?= ))?|=(?![=~]))([ \t]{0,40})/y;
 const FLAG = /--([A-Za-z][\w-]{0,40}) {1,8}(?!-)/y;
 const OPENING_QUOTE = /[bru]?(\\{0,7}["'`])/y;
 const SCHEME = /(?:bearer|basic|token|bot|api-?key|negotiate|ntlm|ssws|dpop) {1,8}/iy;
 const WORD = /[^\s"'`\\]*/y;
 /** Where the next field of a query or a connection string starts. */
-const NEXT_FIELD = /[&;,][A-Za-z_][\w .-]{0,30}=|&&|;$|<\//;
+const NEXT_FIELD = /[&;,][A-Za-z_][\w .-]{0,30}=|&&|;$|<\/|\)\]/;
 const EXPRESSION = /^[!&*@]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$#][\w$]*)*!?(?:[([<]|$)/;
 const TYPE_NAME = /^(?:[uif]\d+|(?:Uint|Int|Base|Sha|Utf|Ed|X|OAuth)\d+[A-Za-z]*)$/;
 const LINE_END = /[ \t]{0,40}(?:$|[\r\n#"']|\\[rn"])/y;
@@ -21,13 +28,15 @@ type Style = "shell" | "spaced" | "field" | "flag";
 
 /** Finds secrets by the name that they are given in env files, YAML, JSON, code, headers, queries and flags. */
 export function assignmentDetector(): Detector {
-  const names = nameEndings();
+  const named = afterSensitiveName(String.raw`[\\"'\x60*\] \t]{0,32}.`);
+  // Rare enough to be left to `find`: an escaped tab, and a type between name and value.
+  const unsure = String.raw`(?<=\\t {0,24}.|: ?str(?:ing)? {0,4}=)`;
   // Weeds out the commonest code before any JavaScript runs.
   const code = String.raw`(?! (?:await |string[,;)]|number[,;)]|[A-Za-z_.]{1,60}(?:\(| \?\?)))`;
   return {
     anchors: {
-      ":": String.raw`(?<=(?:${names})[\\"'\x60*\] \tt]{0,24}:)${code}`,
-      "=": String.raw`(?<=(?:${names})(?:: ?str(?:ing)?)?[\\"'\x60*\] \tt]{0,24}=)${code}`,
+      ":": String.raw`(?:${named}|(?<=\\t:))${code}`,
+      "=": `(?:${named}|${unsure})${code}`,
       "-": String.raw`(?=-[\w-]{0,40}(?:pass(?:word|wd|phrase)?|secret|token|key|auth)[ "\\])`,
     },
     find: (text, at) => (text[at] === "-" ? afterFlag(text, at) : afterOperator(text, at)),
@@ -43,7 +52,7 @@ function afterOperator(text: string, at: number): Span | null {
   const [, lead = "", bare, , spaceBefore] = matchAt(NAME_BEFORE, text, at) ?? [];
   const operator = matchAt(OPERATOR, text, at);
   if (!bare || !operator || lead.startsWith("? ")) return null;
-  const name = bare === "key" || bare === "sig" ? lead + bare : bare;
+  const name = /^(?:key|sig)$/i.test(bare) ? lead + bare : bare;
   const start = OPERATOR.lastIndex;
   // In `TOKEN= make`, the value is empty.
   if (text[at] === "=" && !spaceBefore && operator[0] === "= " && !matchAt(OPENING_QUOTE, text, start))
@@ -101,10 +110,12 @@ function bareValue(
   const head = text.slice(start, start + JUDGED_LENGTH);
   const word = head.slice(0, endOf(WORD, head, 0));
   const field = word.slice(0, NEXT_FIELD.exec(word)?.index);
-  const value = field.replace(/(?<![,;)\]}])[,;)\]}]+$/, "");
+  const value = field.replace(/(?<![,;)\]}])[,;)\]}]+:?$/, "");
   const isScheme = style === "flag" && sensitivity === "authorization";
   if (!isSecretValue(isScheme ? "secret" : sensitivity, value) || /^[[{(|>]|^\[REDACTED/.test(value))
     return null;
+
+  if (sensitivity === "token" && /[(){};,^]/.test(value)) return null;
 
   const isListed = value !== word && !word.includes("=");
   const endsLine = matchAt(LINE_END, text, start + word.length) !== null;
@@ -126,12 +137,17 @@ function isCodeOrProse(value: string, { name, style, isListed, endsLine }: Setti
   const isEnvironment = /^[A-Z][A-Z\d_]*$/.test(name);
   const expression = EXPRESSION.exec(value)?.[0];
   if (expression === undefined) return !/[\d!@#$%^&*+=]/.test(value) && !endsLine && style !== "shell";
-  const isDense = (expression.match(/\d[A-Za-z]/g)?.length ?? 0) >= 2;
-  if (/[([<]$/.test(expression)) return !isDense;
-  if (isEnvironment && style === "shell") return /^(?:process\.env|os\.environ|import\.meta)\./.test(value);
-  if (/\.|::|->/.test(expression)) return !isDense && !/\.\d|\d!?$/.test(value);
-  if (TYPE_NAME.test(value) || (isListed && namesASecret(value.replace(/\d$/, "")))) return true;
-  if (/\d/.test(value) || (looksRandom(value) && !namesASecret(value))) return false;
+  const isShellVariable = isEnvironment && style === "shell";
+  const hasDigit = /\d/.test(value);
+  if (/[([<]$/.test(expression)) return !isDense(expression) && !(isShellVariable && hasDigit && !isListed);
+  if (isShellVariable) return /^(?:process\.env|os\.environ|import\.meta)\./.test(value);
+  if (/\.|::|->/.test(expression)) {
+    const isMember = !hasDigit || isListed || style === "spaced" || namesASecret(value.replace(/\d/g, ""));
+    return isMember && !isDense(expression);
+  }
+  if (TYPE_NAME.test(value) || (style === "spaced" && name.endsWith(value))) return true;
+  if (isListed && namesASecret(value.replace(/\d$/, ""))) return true;
+  if (hasDigit || (looksRandom(value) && !namesASecret(value))) return false;
 
   if (isListed || /^[A-Z_]+$/.test(value)) return true;
   if (style === "shell") return namesASecret(value) && !name.startsWith("-");

@@ -3,13 +3,13 @@ import { endOf, matchAt } from "../sticky.js";
 import { isPlaceholder, isSecretValue, JUDGED_LENGTH } from "./values.js";
 
 const PASSWORD_FLAG =
-  /(?:(?<=\bcurl\b[^\n|;]{0,300} )(?:-u ?|--user[ =])["']?[^\s:"']{0,64}:|(?<=\b(?:mysql|mariadb)[a-z]{0,5}\b[^\n|;]{0,200} )-p["']?|(?<=\b(?:sshpass|docker login[^\n|;]{0,200}) )-p ["']?)([^\s"'`\\]{3,200})/y;
+  /(?:(?<=\bcurl\b(?:[^\n|;]|\\\n){0,300} )(?:-u ?|--user[ =])["']?[^\s:"']{0,64}:|(?<=\b(?:mysql|mariadb)[a-z]{0,5}\b[^\n|;]{0,200} )-p["']?|(?<=\b(?:sshpass|docker login[^\n|;]{0,200}) )-p ["']?)([^\s"'`\\]{3,200})/y;
 
 /** Finds passwords behind the one-letter flags of curl, mysql, sshpass and docker. */
 export function commandDetector(): Detector {
   return {
     anchors: {
-      "-": String.raw`(?=[up]|-user)(?<= -)(?<=(?:curl|mysql|mariadb|sshpass|docker login)[^\n]{1,302})`,
+      "-": "(?=[up]|-user)(?<= -)(?<=(?:curl|mysql|mariadb|sshpass|docker login)[^|;]{1,400})",
     },
     find(text, at) {
       const password = matchAt(PASSWORD_FLAG, text, at)?.[1];

@@ -4,15 +4,21 @@
  */
 export type Sensitivity = "password" | "secret" | "token" | "authorization";
 
-/** A regex source for how every sensitive name ends, in the cases that names are written in. */
-export function nameEndings(): string {
-  const words = "password passwd passphrase pwd pass secret token auth authorization credential credentials";
-  const keys = "[_.-]key|[_.-]KEY|[a-zI-]Key|apikey|APIKEY|KEY_BASE|key_base|key-data|[?&]key|[?&]sig";
-  const cased = words.split(" ").map((word) => {
-    const [first, rest] = [word.charAt(0), word.slice(1)];
-    return `[${first}${first.toUpperCase()}]${rest}|${word.toUpperCase()}`;
+const WORDS =
+  "password passwd passphrase pwd pass secret token auth authorization credential credentials apikey key_base key-data";
+
+/** A regex source that holds just after a sensitive name and `gap`, in the cases that names are written in. */
+export function afterSensitiveName(gap: string): string {
+  const words = WORDS.split(" ");
+  const cased = words.map(
+    (word) => `[${word[0]}${word.charAt(0).toUpperCase()}]${word.slice(1)}|${word.toUpperCase()}`,
+  );
+  // Most names fail on their last three letters, at a fraction of the cost of trying every word.
+  const lastLetters = [-3, -2, -1].map((at) => {
+    const letters = [...new Set([...words, "sig"].map((word) => word.at(at)))].join("");
+    return `[${letters}${letters.toUpperCase()}]`;
   });
-  return `${cased.join("|")}|${keys}`;
+  return `(?<=${lastLetters.join("")}${gap})(?<=(?:${cased.join("|")}|[_.?& -]key|Key|KEY|[?&]sig)${gap})`;
 }
 
 const PASSWORD =
@@ -26,7 +32,8 @@ const HARMLESS =
 /** Classifies a variable, field, header or flag by the words that its name ends in. */
 export function sensitivityOf(name: string): Sensitivity | null {
   const words = `_${name.replace(/([a-z\d]|API)([A-Z])/g, "$1_$2")}`.toLowerCase().replace(/[^a-z\d]+/g, "_");
-  if (HARMLESS.test(words)) return null;
+  // Test runners print `PASS: name`.
+  if (HARMLESS.test(words) || name === "PASS") return null;
   if (words.endsWith("_authorization")) return "authorization";
   if (PASSWORD.test(words)) return "password";
   if (SECRET.test(words)) return "secret";

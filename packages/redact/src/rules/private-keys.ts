@@ -10,7 +10,7 @@ const BASE64 = /[A-Za-z\d+/=]*/y;
 /** The short last line of a key, behind a line number or a diff mark. */
 const LAST_LINE = /(?:\s|\\{1,4}[rn]){1,16}(?:\d{1,7}[\t→:|-] ?)?[-+> ]{0,8}([A-Za-z\d+/=]{8,39})(?![\w -])/y;
 const ONLY_BASE64 = /^(?:\s|\\+[rn])+[A-Za-z\d+/]{8}[A-Za-z\d+/=\s\\.]*$/;
-const PREVIOUS_LINE = /(?<=([A-Za-z\d+/]{40,80})((?:(?!-----)[\s\S]){0,200}?))/y;
+const PREVIOUS_LINE = /(?<=([A-Za-z\d+/]{40,80})((?:(?!-----|PRIVATE KEY)[\s\S]){0,200}?))/y;
 
 /** Finds PEM, OpenSSH and PGP private keys, also when their start or their end was cut off. */
 export function privateKeyDetector(): Detector {

@@ -18,11 +18,11 @@ export function tokenDetector(): Detector {
   return {
     anchors: Object.fromEntries([...byAnchor].map(([anchor, shapes]) => [anchor, anchorOf(anchor, shapes)])),
     find(text, at) {
+      if (isInsideBlob(text, at)) return null;
       for (const shape of byAnchor.get(text.charAt(at)) ?? []) {
         const [rule, head, tail] = shape;
         const pattern = compiled.get(shape) ?? new RegExp(`(?<=${BOUNDARY}(${head}))${tail}`, "y");
         compiled.set(shape, pattern);
-        if (isInsideBlob(text, at)) return null;
         const match = matchAt(pattern, text, at + 1);
         if (!match) continue;
         const end = pattern.lastIndex;
@@ -38,10 +38,10 @@ export function tokenDetector(): Detector {
 function anchorOf(anchor: string, shapes: TokenShape[]): string {
   if (SEPARATORS.includes(anchor)) {
     const heads = new Set(shapes.map(([, head]) => head));
-    return `(?=[\\w./+-]{4})(?<=${[...heads].join("|")})(?=[\\w./+=-]{16})`;
+    return `(?<=${[...heads].join("|")})(?=[\\w./+=-]{16})`;
   }
   return shapes
-    .map(([, head, tail]) => (head === anchor ? `(?=${tail.slice(0, 3)})` : `(?<=${head})(?=[\\w.~-]{8})`))
+    .map(([, head, , peek]) => (peek ? `(?=${peek})(?<=${head})` : `(?<=${BOUNDARY}${head})`))
     .join("|");
 }
 

@@ -9,7 +9,7 @@ const CREDENTIALS =
 /** Finds the password in `scheme://user:password@host`. */
 export function urlDetector(): Detector {
   return {
-    anchors: { ":": String.raw`(?=//[^\s/:"]{0,128}:)` },
+    anchors: { ":": String.raw`(?=//[^\s/:"]{0,128}:(?!\d{1,5}[/" ]))` },
     find(text, at) {
       const [, user = "", plain, slashed] = matchAt(CREDENTIALS, text, at) ?? [];
       const password = plain ?? slashed;

@@ -5,7 +5,7 @@ import { type Sensitivity, sensitivityOf } from "./names.js";
 export const JUDGED_LENGTH = 200;
 
 const REFERENCE =
-  /^(?:\$[{(]|\$[A-Za-z_:]+$|\$[A-Z_][A-Z\d_]*(?![a-z\d!@#%^*])|\$\d$|[#%]\{|%\(|%\w+%$|%[sdvq]$|\{\{|\{[\w.[\]]*\}|<[^>]*>|<[A-Za-z_-]*$|\[REDACTED|-----)/;
+  /^(?:\$[{(]|\$[A-Za-z_:]+$|\$[A-Z_][A-Z\d_]*(?![a-z\d!@#%^*])|\$\d$|[#%]\{|%\(|%\w+%$|%[sdvq]\b|\{\{|\{[\w.[\]]*\}|<[^>]*>|<[A-Za-z_-]*$|\[REDACTED|-----)/;
 const FILLER =
   /^(?:[*x.•…_#?-]+$|\[?(?:redacted|hidden|masked|filtered)\]?$|(?:your|insert|replace)[-_ ][a-z_ -]*$)|\.\.\.$|…$/i;
 const KEYWORD =
@@ -26,10 +26,17 @@ export function namesASecret(value: string): boolean {
 
 /** Whether a literal value is worth masking under a name of this sensitivity. */
 export function isSecretValue(sensitivity: Sensitivity, value: string): boolean {
-  if (isPlaceholder(value) || KEYWORD.test(value) || PATH_OR_VERSION.test(value)) return false;
+  if (isPlaceholder(value) || KEYWORD.test(value)) return false;
+  if (PATH_OR_VERSION.test(value) && !(value.startsWith("/") && isDense(value) && /[A-Z]/.test(value)))
+    return false;
   if (sensitivity === "password") return value.length >= 3;
   if (/\s/.test(value)) return false;
   return sensitivity === "secret" ? value.length >= 6 : value.length >= 8 && looksRandom(value);
+}
+
+/** Mixes digits with letters more than a name or a path does. */
+export function isDense(value: string): boolean {
+  return (value.match(/\d[A-Za-z]/g)?.length ?? 0) >= 2;
 }
 
 /** Has letters and digits, or changes case more often than a camelCase name. */

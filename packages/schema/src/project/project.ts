@@ -24,7 +24,7 @@ export interface ProjectHints {
 }
 
 /**
- * Tells which project a directory belongs to. The directory may be gone, or be another system's.
+ * Tells which project an absolute directory belongs to. It may be gone, or be another system's.
  *
  * It reads git's files itself, and runs `git` only for the root commit of a repository with no remote.
  * Nothing is cached.

@@ -1,0 +1,74 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { dataDirectory, loadConfig } from "../src/log/index.js";
+import { scratchHome } from "./scratch.js";
+
+test.each([
+  [{ HOME: "/h", USERPROFILE: "/u" }, "/h/.backtrail"],
+  [{ HOME: "", USERPROFILE: "/u", BACKTRAIL_HOME: "" }, "/u/.backtrail"],
+  [{ HOME: "/h", BACKTRAIL_HOME: "/data/" }, "/data"],
+  [{ HOME: "/h", BACKTRAIL_HOME: "~/data" }, "/h/data"],
+])("the data folder for %j is %s", (env, want) => expect(dataDirectory(env)).toBe(want));
+
+test("gives defaults when there is no file, and makes none", async () => {
+  const { env, data } = scratchHome();
+  expect(await loadConfig(env)).toEqual({
+    sources: {},
+    exclude: { directories: [], projects: [] },
+    aliases: {},
+    redaction: { patterns: [] },
+    archive: { maxAgeDays: null },
+    embedder: null,
+  });
+  expect(existsSync(data)).toBe(false);
+});
+
+test("reads past a BOM, expands paths and keeps unknown keys", async () => {
+  const { env, home, data, write } = scratchHome();
+  const given = {
+    sources: { claude: "~/c", codex: ["old"], copilot: [] },
+    exclude: { directories: ["~/clients/**", "**/~tmp"] },
+    sessionStart: { focus: true },
+  };
+  write("config.json", `\uFEFF${JSON.stringify(given)}`);
+  expect(await loadConfig(env)).toMatchObject({
+    sources: { claude: [join(home, "c")], codex: [join(data, "old")], copilot: [] },
+    exclude: { directories: [`${home}/clients/**`, "**/~tmp"], projects: [] },
+    sessionStart: { focus: true },
+  });
+});
+
+test("accepts the manual's example", async () => {
+  const { env, write } = scratchHome();
+  const manual = readFileSync(new URL("../../../docs/configuration.md", import.meta.url), "utf8");
+  write("config.json", /```json\n(.*?)```/s.exec(manual)[1]);
+  expect((await loadConfig(env)).archive).toEqual({ maxAgeDays: 365 });
+});
+
+test.each([
+  ["{ oops", "is not JSON"],
+  ["[]", "must hold a JSON object"],
+  ['{"exclude":{"directory":["/a"]}}', '"exclude.directory" is no setting'],
+  ['{"exclude":{"projects":"a"}}', '"exclude.projects" must be of type array'],
+  ['{"archive":{"maxAgeDays":0}}', '"archive.maxAgeDays" must be above 0'],
+  ['{"sources":{"claude":3}}', '"sources.claude" must be a folder'],
+  ['{"exclusions":{}}', 'looks like "exclude"'],
+  ['{"Archve":{}}', 'looks like "archive"'],
+  ['{"max_age_days":3}', 'looks like "archive: { maxAgeDays }"'],
+  ['{"redaction":{"patterns":["(a+)+"]}}', 'in "redaction.patterns": The pattern "(a+)+"'],
+])("refuses %s and leaves the file alone", async (text, reason) => {
+  const { env, write } = scratchHome();
+  const file = write("config.json", text);
+  const error = await loadConfig(env).catch((thrown) => thrown);
+  expect(error.code).toBe("invalid_config");
+  expect(error.message).toContain(file);
+  expect(error.message).toContain(reason);
+  expect(readFileSync(file, "utf8")).toBe(text);
+});
+
+test("refuses a later version", async () => {
+  const { env, write } = scratchHome();
+  write("config.json", '{"version":2}');
+  await expect(loadConfig(env)).rejects.toMatchObject({ code: "newer_format" });
+});
