@@ -1,6 +1,6 @@
 import type { Part } from "@backtrail/schema";
 import type { StreamIdentity, TranscriptRecord } from "../contract.js";
-import { countOf, numberOf, objectOf, stringOf, timeOf } from "../parsing/fields.js";
+import { countOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import { hash, partKey } from "../parsing/hash.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { type Placement, placementOf, type Thread } from "../parsing/timeline.js";
@@ -21,14 +21,17 @@ interface ClaudeState {
   reply: { id: string; key: number; output: number };
   /** Another session's id on records so far, which old clients kept when they copied history. */
   foreignSession: string | null;
+  parentSession: string | null;
   /** True between a record marked as copied and the first that is not. */
   copying: boolean;
+  /** A hash of the id of the last caveat that an old client wrote before a command. */
+  caveat: number | null;
 }
 
-/**
- * The ledger maps each record's uuid to its turn plus one or, from this value up, to an inline sub-agent.
- */
+/** The ledger maps each record's uuid to its turn plus one or, from this value up, to an inline sub-agent. */
 const INLINE_AGENT = 2 ** 23;
+/** In the ledger, a record that belongs to no turn. */
+const NOWHERE = 2 ** 24 - 1;
 /** Shorter ids were written by hand, and recur in unrelated sessions. */
 const UNIQUE_ID_LENGTH = 16;
 
@@ -51,7 +54,9 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       muted: [],
       reply: { id: "", key: 0, output: 0 },
       foreignSession: null,
+      parentSession: null,
       copying: false,
+      caveat: null,
     });
     this.#links = new SubagentLinks(this.timeline, this.state.spawns);
   }
@@ -104,8 +109,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
   #readQueueOperation(record: TranscriptRecord): void {
     const { timeline, home } = this;
     const { queue } = this.state;
-    const time = timeOf(record.timestamp);
-    timeline.at(time);
+    const time = timeline.at(record.timestamp);
     timeline.createdAt(home, time);
     timeline.launchedIn(home, stringOf(record.cwd));
     const [part] = decodeClaude(record);
@@ -161,6 +165,18 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       (!first || first.type === "hook") && (record.type === "user" || record.type === "attachment");
     const settled = (passive ? this.#turnPlaceOf(record.parentUuid) : undefined) ?? this.#placeIn(thread);
     if (settled !== place) this.ledger.set(idHash, settled);
+    if (record.type === "user") this.#noteCaveat(record, idHash, opens);
+  }
+
+  /** Old clients write one caveat and hang every later command from it, which only looks like a rewind. */
+  #noteCaveat(record: TranscriptRecord, idHash: number, opens: boolean): void {
+    const { state } = this;
+    if (opens && state.caveat !== null) {
+      this.ledger.set(state.caveat, NOWHERE);
+      state.caveat = null;
+    } else if (record.isMeta === true && stringOf(objectOf(record.message).content)?.startsWith("Caveat:")) {
+      state.caveat = idHash;
+    }
   }
 
   /** Returns the key of the first part. */
@@ -195,8 +211,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
 
   #describe(thread: Thread, record: TranscriptRecord): void {
     const { timeline } = this;
-    const time = timeOf(record.timestamp);
-    timeline.at(time);
+    const time = timeline.at(record.timestamp);
     timeline.launchedIn(thread, stringOf(record.cwd));
     timeline.createdAt(thread, time);
     timeline.branch(thread, stringOf(record.gitBranch));
@@ -228,10 +243,12 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       objectOf(record.forkedFrom ?? record.branchedFrom).sessionId ?? record.requestSessionId,
     );
     if (record.sessionId === own) {
-      if (home.reported.forkedFrom === undefined) parent ??= state.foreignSession ?? undefined;
+      if (state.parentSession === null) parent ??= state.foreignSession ?? undefined;
     } else if (record.uuid !== undefined)
       state.foreignSession = stringOf(record.sessionId) ?? state.foreignSession;
-    if (parent !== undefined && parent !== own) this.timeline.facts(home, { forkedFrom: parent });
+    if (parent === undefined || parent === own || parent === state.parentSession) return;
+    state.parentSession = parent;
+    this.timeline.facts(home, { forkedFrom: parent });
   }
 
   #noteReply(thread: Thread, record: TranscriptRecord, firstKey: number | undefined): void {
@@ -247,10 +264,8 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       firstKey ?? hash(0, `${this.stream.sessionId} ${stringOf(record.uuid)}`),
     );
     const reason = message.stop_reason;
-    this.timeline.status(
-      thread,
-      reason === "tool_use" ? "tool_use" : reason === "end_turn" ? "completed" : "thinking",
-    );
+    const status = reason === "tool_use" ? "tool_use" : reason === "end_turn" ? "completed" : "thinking";
+    this.timeline.status(thread, record.isApiErrorMessage === true ? "idle" : status);
   }
 
   /** `rowKey` is undefined for a repeated row, which counts only if it completes the reply being read. */

@@ -71,7 +71,7 @@ export class CodexParser extends ResumableParser<CodexState> {
   protected read(record: TranscriptRecord): void {
     const { timeline, state, home } = this;
     const { kind, body } = unwrap(record);
-    timeline.at(timeOf(record.timestamp));
+    timeline.at(record.timestamp);
     if (kind === "session_meta") {
       if (!state.metaSeen) this.#readMeta(body);
       return;
@@ -262,7 +262,7 @@ export class CodexParser extends ResumableParser<CodexState> {
 
   #link(threadId: unknown, callId: unknown, activity: unknown): void {
     const agentId = stringOf(threadId);
-    if (agentId === undefined || agentId === this.stream.sessionId) return;
+    if (agentId === undefined || agentId === this.stream.sessionId || activity === "interacted") return;
     const started = activity === undefined || activity === "started";
     const facts = started ? { parentToolCallId: stringOf(callId) } : { agentStatus: stringOf(activity) };
     this.timeline.facts(this.timeline.thread(agentId), facts);

@@ -1,1 +1,1 @@
-export {};
+export { type ConformanceCase, conformanceCases } from "./cases.js";

@@ -25,7 +25,7 @@ interface CopilotState {
 
 /** Events that hold nothing to show, or only repeat others. */
 const QUIET =
-  /^(?:(?:hook|model|permission|skill|subagent)\.|system\.message$|assistant\.(?:turn_start|intent|usage|\w+_delta)$|tool\.execution_(?:partial_result|progress)$|session\.(?:auto_mode_resolved|compaction_start|idle|mode_changed|plan_changed|task_complete|truncation|usage_checkpoint|usage_info|warning|workspace_file_changed)$)/;
+  /^(?:(?:hook|model|permission|skill)\.|subagent\.(?!started|completed|failed)|system\.message$|assistant\.(?:turn_start|intent|usage|\w+_delta)$|tool\.execution_(?:partial_result|progress)$|session\.(?:auto_mode_resolved|compaction_start|idle|mode_changed|plan_changed|task_complete|truncation|usage_checkpoint|usage_info|warning|workspace_file_changed)$)/;
 
 /** Follows a Copilot CLI event log, whose sub-agents are interleaved with the main thread. */
 export class CopilotParser extends ResumableParser<CopilotState> {
@@ -43,20 +43,14 @@ export class CopilotParser extends ResumableParser<CopilotState> {
   protected read(record: TranscriptRecord): void {
     const { timeline, state } = this;
     const type = stringOf(record.type) ?? "";
-    if (
-      type !== "subagent.started" &&
-      type !== "subagent.completed" &&
-      type !== "subagent.failed" &&
-      QUIET.test(type)
-    )
-      return;
+    if (QUIET.test(type)) return;
     if (!isObject(record.data) && type !== "abort") {
       timeline.unknown(/^(?:user|assistant|tool|session)\./.test(type) ? undefined : record.type);
       return;
     }
     const data = objectOf(record.data);
     const thread = this.#threadOf(record, data, type);
-    timeline.at(timeOf(record.timestamp));
+    timeline.at(record.timestamp);
     timeline.own = state.own;
     if (type === "assistant.message") timeline.model(thread, stringOf(data.model));
 

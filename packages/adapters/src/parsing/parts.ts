@@ -19,7 +19,7 @@ function appendValues(text: string, value: unknown, depth: number): string {
   if (typeof value === "number") return appendValues(text, String(value), depth);
   if (typeof value !== "object" || value === null || depth > MAX_INPUT_DEPTH) return text;
   let all = text;
-  for (const item of Object.values(value)) all = appendValues(all, item, depth + 1);
+  for (const name in value) all = appendValues(all, (value as TranscriptRecord)[name], depth + 1);
   return all;
 }
 
@@ -98,6 +98,6 @@ export function hostedSearch(callId: unknown, search: TranscriptRecord): Part[] 
 
 /** Replaces halves of surrogate pairs, which a client leaves when it cuts text. Changes `parts` in place. */
 export function wellFormed(parts: Part[]): Part[] {
-  for (const part of parts) part.text = part.text.toWellFormed();
+  for (const part of parts) if (!part.text.isWellFormed()) part.text = part.text.toWellFormed();
   return parts;
 }

@@ -1,5 +1,6 @@
 import type { Part, ThreadFacts } from "@backtrail/schema";
 import type { ReadEvent, TurnUpdateEvent } from "../contract.js";
+import { Clock } from "./clock.js";
 import { hash } from "./hash.js";
 
 /** The main conversation or one sub-agent. Saved as JSON. */
@@ -49,6 +50,7 @@ export class Timeline {
   position: number | null = null;
   own = false;
   #events: ReadEvent[] = [];
+  readonly #clock = new Clock();
   readonly #threads: Map<string | null, Thread>;
 
   constructor(state: TimelineState = { threads: [], timestamp: null }) {
@@ -87,9 +89,11 @@ export class Timeline {
     return thread;
   }
 
-  /** Sets the time of the events that follow. A record without one keeps the last. */
-  at(timestamp: number | undefined): void {
+  /** Sets the time of the events that follow, and returns it. A record without one keeps the last. */
+  at(recorded: unknown): number | undefined {
+    const timestamp = this.#clock.timeOf(recorded);
     if (timestamp !== undefined) this.state.timestamp = timestamp;
+    return timestamp;
   }
 
   part(thread: Thread, part: Part, slot: number, recordId: string | null, key: number, placement: Placement) {
