@@ -52,6 +52,12 @@ test("leaves signatures and encrypted content alone", () => {
   expect(redactJson(line)).toBe(line);
 });
 
+test("a private key in nested JSON leaves that JSON and the fields beside it whole", () => {
+  const line = (key) =>
+    JSON.stringify({ a: JSON.stringify([`\u0000${key}`]), b: [JSON.stringify([key]), "c"] });
+  expect(redactJson(line(keyLines().slice(2).join("\n")))).toBe(line("[REDACTED:private-key]"));
+});
+
 const fragments = fc.constantFrom(
   ...tokens.slice(0, 12).map(([, token]) => token),
   ...keyLines(),

@@ -2,7 +2,7 @@ import { sensitivityOf } from "../rules/names.js";
 import { secretInLiteral } from "../rules/values.js";
 import { mergeSpans, outsideMasks, type Span } from "../span.js";
 import { matchAt } from "../sticky.js";
-import { type JsonString, offsetMapper, stringsOf } from "./strings.js";
+import { isJsonDocument, type JsonString, offsetMapper, stringsOf } from "./strings.js";
 
 /** The rules that {@link findInJson} applies to decoded text. */
 export interface TextRules {
@@ -29,7 +29,10 @@ export function findInJson(json: string, rules: TextRules): Span[] {
   let previous: JsonString | undefined;
   for (const string of stringsOf(json)) {
     const separator = previous ? json.slice(previous.end + 1, string.start - 1).trim() : "";
+    // A field's name follows a comma too, but is no item.
+    const field = separator === ":" ? run.pop() : undefined;
     if (!hasPrivateKey || separator !== ",") flush();
+    if (field) addRawSpans(json, field, found);
     const spans = rules.inString(string.value);
     const name = previous?.value ?? "";
     const isNamed =
@@ -61,13 +64,15 @@ function addLineSpans(run: Finding[], rules: TextRules): void {
   let next = 0;
   for (const { string, spans } of run) {
     const { length } = string.value;
+    // Nested JSON was searched as such, and must not be cut as if it were text.
+    const isNested = isJsonDocument(string.value);
     for (let key = keys[next]; key && key.start < offset + length; key = keys[++next]) {
       const piece = {
         ...key,
         start: Math.max(0, key.start - offset),
         end: Math.min(length, key.end - offset),
       };
-      if (piece.start < piece.end) spans.push(piece);
+      if (piece.start < piece.end && !isNested) spans.push(piece);
       if (key.end > offset + length) break;
     }
     offset += length + 1;
