@@ -7,6 +7,13 @@ export { type RankingScore, scoreRanking } from "./metrics.js";
 export { type Clause, parseQuery, type Query, shorterStems } from "./query/parse.js";
 export { closeSpellings } from "./spelling.js";
 export { stemOf, type Token, tokenize } from "./text/tokenize.js";
+export {
+  createTextIndex,
+  type TextDocument,
+  type TextHit,
+  type TextIndex,
+  type TextSearchOptions,
+} from "./text-index/text-index.js";
 export type { TimeOptions } from "./time/calendar.js";
 export { findPeriod, type Period } from "./time/find-period.js";
 export { parseTime } from "./time/parse-time.js";

@@ -1,3 +1,4 @@
+import { isCompound } from "../query/alternatives.js";
 import { type Clause, shorterStems } from "../query/parse.js";
 import { endOfPart, isBoundary, startOfPart } from "../text/boundaries.js";
 import { fold, Role, roleAt } from "../text/characters.js";
@@ -19,8 +20,8 @@ interface Pattern {
   units: Unit[];
   /** Set for a prefix: the stems that its last unit also stands for. */
   shorter: string[] | undefined;
-  /** Matches at least wherever the clause starts. */
-  anchor: RegExp;
+  /** Every match starts with these. */
+  letters: string[];
 }
 
 interface Scan {
@@ -30,15 +31,19 @@ interface Scan {
 }
 
 const ANCHOR_LENGTH = 8;
+/** What may stand between two letters of an anchor. The second takes twice as long to compile. */
+const GAP = "[-_ ]?";
+const GAP_OR_MARKS = "[-_ \\u0300-\\u036f\\u0591-\\u05c7\\u064b-\\u065f]{0,3}";
 const MOST_JOINED_PARTS = 8;
 
 /** Prepares a text for matching. It is never tokenized: only the words at likely places are read. */
 export function createLocator(text: string): Locator {
   const scan: Scan = { text, stems: new Map() };
-  const plain = withoutAccents(text);
+  const mayHaveAccents = /[\u00c0-\u1fff\uff10-\uff9d]/.test(text);
+  const plain = mayHaveAccents ? withoutAccents(text) : text;
   return (clause, limit = Infinity) => {
     const pattern = patternOf(clause);
-    const { anchor } = pattern;
+    const anchor = new RegExp(pattern.letters.join(mayHaveAccents ? GAP_OR_MARKS : GAP) || "[^]", "gi");
     const spans: Span[] = [];
     for (let found = anchor.exec(plain); found && spans.length < limit; found = anchor.exec(plain)) {
       const start = found.index;
@@ -73,16 +78,15 @@ function patternOf(clause: Clause): Pattern {
   const shorter = clause.type === "prefix" ? shorterStems(units.at(-1)?.part ?? "") : undefined;
   const [first] = units;
   const stems = first ? [first.part, first.term, ...(units.length === 1 ? (shorter ?? []) : [])] : [];
-  return { units, shorter, anchor: anchorOf(stems) };
+  return { units, shorter, letters: sharedStart(stems) };
 }
 
-function anchorOf(forms: readonly string[]): RegExp {
+function sharedStart(forms: readonly string[]): string[] {
   let start = forms[0] ?? "";
   while (!forms.every((form) => form.startsWith(start))) start = start.slice(0, -1);
   // A stem may end otherwise than its word ("hoping", `hope`), and ß, æ and œ are one letter of the text.
   start = start.replace(/(?<=..)[eiy]$|(?<=b)l$|(?:(?<=s)s|(?<=[ao])e).*/, "");
-  const letters = [...start].slice(0, ANCHOR_LENGTH);
-  return new RegExp(letters.join("[-_\\u0300-\\u036f\\u0591-\\u05c7\\u064b-\\u065f]{0,3}") || "[^]", "gi");
+  return [...start].slice(0, ANCHOR_LENGTH);
 }
 
 /** Where a match that starts at an offset ends, or -1. */
@@ -114,6 +118,7 @@ function matchUnit(
   if (roleAt(text, at) === Role.unspaced)
     return text.slice(at, end).normalize("NFKC") === unit.part ? { end, units: 1 } : undefined;
   let word = partAt(text, at, end);
+  if (word === unit.part) return { end, units: 1 };
   const answers = (part: string, term: string, last: number) =>
     pattern.shorter && last === units.length - 1
       ? word.startsWith(part) || pattern.shorter.includes(cachedStem(scan, word))
@@ -127,7 +132,9 @@ function matchUnit(
   }
   for (let parts = 1; parts < MOST_JOINED_PARTS && unit.part.startsWith(word); parts++) {
     const next = startOfPart(text, end);
-    if (next === text.length || !/^(?:-|_*)$/.test(text.slice(end, next))) break;
+    const gap = text.slice(end, next);
+    const isJoined = gap === " " ? isCompound(word, unit.part.slice(word.length)) : /^(?:-|_*)$/.test(gap);
+    if (next === text.length || !isJoined) break;
     end = endOfPart(text, next);
     word += partAt(text, next, end);
     if (answers(unit.part, unit.term, index)) return { end, units: 1 };

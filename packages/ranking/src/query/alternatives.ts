@@ -23,3 +23,19 @@ export function joinedPairOf(first: Clause, second: Clause | undefined): Clause[
   if (tokens.some((token) => token.style === "unspaced")) return [];
   return clauseOf("sequence", tokens.flatMap((token) => token.parts).join(""));
 }
+
+/** Whether two words apart may stand for one: "auth provider" for `authprovider`, but not "not able" for `notable`. */
+export function isCompound(first: string, second: string): boolean {
+  if (first.length < 3 || second.length < 3) return false;
+  const stops = stopWords();
+  return !stops.has(first) && !stops.has(second);
+}
+
+/** Each way to read one word as two, so that `authprovider` finds "auth provider". Empty for any other clause. */
+export function splitsOf(clause: Clause): Clause[] {
+  const word = clause.type === "word" ? (clause.tokens[0]?.parts[0] ?? "") : "";
+  if (!/^[a-z]{6,32}$/.test(word)) return [];
+  return Array.from(word, (_, at) => [word.slice(0, at), word.slice(at)] as const)
+    .filter(([first, second]) => isCompound(first, second))
+    .flatMap((halves) => clauseOf("sequence", halves.join(" ")));
+}

@@ -25,6 +25,8 @@ export function isBoundary(text: string, at: number): boolean {
 export function endOfPart(text: string, start: number): number {
   let at = start + widthAt(text, start);
   if (roleAt(text, start) === Role.unspaced) return at;
+  // Most parts are plain lower case, and in a cold process every call counts.
+  for (let code = text.charCodeAt(at); code >= 97 && code <= 122; ) code = text.charCodeAt(++at);
   while (!isBoundary(text, at)) at += widthAt(text, at);
   return at;
 }

@@ -35,6 +35,9 @@ function roleBeyondAscii(code: number): number {
   // Punctuation, arrows, box drawing and emoji are common in logs; Unicode classes are slow to compile.
   if ((code >= 0x2000 && code <= 0x2bff) || (code >= 0xfe00 && code <= 0xfe0f)) return Role.separator;
   if (code >= 0x1f000 && code <= 0x1faff) return Role.separator;
+  if (code <= 0xbf) return code === 0xaa || code === 0xb5 || code === 0xba ? Role.lower : Role.separator;
+  if (code <= 0xff)
+    return code === 0xd7 || code === 0xf7 ? Role.separator : code < 0xdf ? Role.upper : Role.lower;
   if (code >= 0x4e00 && code <= 0x9fff) return Role.unspaced;
   const character = String.fromCodePoint(code);
   if (UNSPACED.test(character)) return Role.unspaced;

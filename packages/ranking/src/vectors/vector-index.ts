@@ -52,8 +52,9 @@ export function createVectorIndex(dimensions: number): VectorIndex {
     throw new RangeError(
       `createVectorIndex: dimensions must be a whole number above 0, but got ${dimensions}`,
     );
-  const schema = { vector: `vector[${dimensions}]`, labels: "enum[]", timestamp: "number" } as const;
+  const schema = { vector: `vector[${dimensions}]`, labels: "enum[]" } as const;
   const db = create({ schema, sort: { enabled: false } });
+  const timestamps = new Map<string, number | undefined>();
 
   function checked(vector: ArrayLike<number>, name: string): number[] {
     if (vector.length !== dimensions)
@@ -76,31 +77,41 @@ export function createVectorIndex(dimensions: number): VectorIndex {
           id,
           vector: checked(vector, `The vector of "${id}"`),
           labels: Object.entries(labels).map(([name, value]) => labelKey(name, value)),
-          ...(timestamp === undefined ? {} : { timestamp }),
+          timestamp,
         };
       });
-      for (const document of documents) {
+      for (const { timestamp, ...document } of documents) {
+        timestamps.set(document.id, timestamp);
         if (getByID(db, document.id)) remove(db, document.id);
         insert(db, document);
       }
     },
     remove(ids) {
-      for (const id of ids) remove(db, id);
+      for (const id of ids) if (timestamps.delete(id)) remove(db, id);
     },
-    search(vector, { limit = 10, ...filter } = {}) {
-      const conditions = conditionsOf(filter);
+    search(vector, { limit = 10, where = {}, whereNot = {}, since, before } = {}) {
+      const conditions = [...anyOf(where), ...anyOf(whereNot).map((not) => ({ not }))];
+      // Times are compared here: in Orama 3.1 a `lt` filter on a number leaves out some matches.
+      const isTimed = since !== undefined || before !== undefined;
+      const isInTime = (id: string) => {
+        const time = timestamps.get(id) ?? Number.NaN;
+        return time >= (since ?? -Infinity) && time < (before ?? Infinity);
+      };
       const found = searchVector(db, {
         mode: "vector",
         vector: { property: "vector", value: checked(vector, "The query") },
         similarity: -Infinity,
-        limit: Math.min(limit, count(db)),
+        limit: Math.min(isTimed ? Infinity : limit, count(db)),
         // Otherwise Orama erases the vector of each stored document that it returns.
         includeVectors: true,
         ...(conditions.length > 0 ? { where: { and: conditions } } : {}),
       });
       if (found instanceof Promise)
         throw new TypeError("Orama answered asynchronously, though it has no hooks");
-      return found.hits.map(({ id, score }) => ({ id, score }));
+      return found.hits
+        .filter(({ id }) => !isTimed || isInTime(id))
+        .slice(0, limit)
+        .map(({ id, score }) => ({ id, score }));
     },
   };
 }
@@ -109,15 +120,8 @@ function labelKey(name: string, value: string): string {
   return JSON.stringify([name, value]);
 }
 
-function conditionsOf({ where = {}, whereNot = {}, since, before }: VectorSearchOptions) {
-  const anyOf = (labels: typeof where) =>
-    Object.entries(labels).flatMap(([name, values]) =>
-      values ? [{ labels: { containsAny: values.map((value) => labelKey(name, value)) } }] : [],
-    );
-  return [
-    ...anyOf(where),
-    ...anyOf(whereNot).map((not) => ({ not })),
-    ...(since === undefined ? [] : [{ timestamp: { gte: since } }]),
-    ...(before === undefined ? [] : [{ timestamp: { lt: before } }]),
-  ];
+function anyOf(labels: Readonly<Record<string, readonly string[] | undefined>>) {
+  return Object.entries(labels).flatMap(([name, values]) =>
+    values ? [{ labels: { containsAny: values.map((value) => labelKey(name, value)) } }] : [],
+  );
 }

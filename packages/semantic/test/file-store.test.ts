@@ -1,0 +1,170 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "tsup";
+import { expect, onTestFinished, test } from "vitest";
+import { describeFileStore, openFileStore } from "../src/index.js";
+import { cosine } from "./support/concepts.js";
+import { clusteredVectors, point } from "./support/points.mjs";
+import { temporaryFolder } from "./support/temporary.js";
+
+const SPACE = { model: "tiny", dimensions: 3 };
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+async function filled() {
+  const folder = join(temporaryFolder(), "vectors");
+  const store = await openFileStore({ folder, ...SPACE });
+  await store.upsert([point("first", [1, 0, 0]), point("second", [0, 1, 0]), point("third", [0, 0, 1])]);
+  const pathOf = (ending) =>
+    join(
+      folder,
+      readdirSync(folder).find((name) => name.endsWith(ending)),
+    );
+  return { folder, store, pathOf };
+}
+
+test("writes nothing until it has a point", async () => {
+  const folder = join(temporaryFolder(), "vectors");
+  const store = await openFileStore({ folder, ...SPACE, reset: true });
+  await Promise.all([store.query([1, 0, 0]), store.delete(["a"]), store.compact()]);
+  expect([existsSync(folder), await describeFileStore(folder)]).toEqual([false, null]);
+});
+
+test.skipIf(process.platform === "win32")("keeps its files private", async () => {
+  const { folder } = await filled();
+  const modes = [".", ...readdirSync(folder)].map((name) => statSync(join(folder, name)).mode & 0o777);
+  expect(modes).toEqual([0o700, 0o600, 0o600, 0o600, 0o600, 0o600]);
+});
+
+test("ignores, and then overwrites, a write that was never committed", async () => {
+  const { folder, store, pathOf } = await filled();
+  for (const ending of [".rows", ".vectors", ".labels", ".removed"])
+    appendFileSync(pathOf(ending), Buffer.alloc(333, 1));
+  expect(await store.query([1, 1, 1])).toHaveLength(3);
+  await store.upsert([point("fourth", [1, 1, 1])]);
+  expect((await store.query([1, 1, 1]))[0].id).toBe("fourth");
+  expect(await describeFileStore(folder)).toEqual({ ...SPACE, count: 4 });
+});
+
+test.each([
+  ["a short file", (pathOf) => truncateSync(pathOf(".vectors"), 5)],
+  ["a missing file", (pathOf) => rmSync(pathOf(".rows"))],
+  ["overwritten labels", (pathOf) => writeFileSync(pathOf(".labels"), "x".repeat(1000))],
+  ["a broken manifest", (pathOf) => writeFileSync(pathOf(".json"), "{")],
+])("reports %s, and a reset mends it without touching other files", async (_, damage) => {
+  const { folder, store, pathOf } = await filled();
+  writeFileSync(join(folder, "notes.labels"), "mine");
+  damage(pathOf);
+  await expect(store.query([1, 0, 0])).rejects.toMatchObject({ code: "vector_store_damaged" });
+  await openFileStore({ folder, ...SPACE, reset: true });
+  expect(readdirSync(folder)).toEqual(["notes.labels"]);
+});
+
+test("refuses a newer format", async () => {
+  const { folder, pathOf } = await filled();
+  writeFileSync(pathOf(".json"), '{"format":2}');
+  await expect(openFileStore({ folder, ...SPACE })).rejects.toThrow(/newer release/);
+});
+
+test("names a folder that it cannot use", async () => {
+  const folder = (await filled()).pathOf(".rows");
+  await expect(openFileStore({ folder, ...SPACE })).rejects.toMatchObject({
+    code: "vector_store_failed",
+    message: expect.stringContaining(folder),
+  });
+});
+
+test("compaction leaves no trace of a deleted point", async () => {
+  const { folder, store, pathOf } = await filled();
+  await store.delete(["second"]);
+  await store.compact();
+  expect(readdirSync(folder).filter((name) => readFileSync(join(folder, name)).includes("second"))).toEqual(
+    [],
+  );
+  expect(statSync(pathOf(".vectors")).size).toBe(2 * 3 * 2);
+  expect(await store.ids()).toEqual(["first", "third"]);
+});
+
+test("writes format 1 byte for byte, and reads it", async () => {
+  const folder = temporaryFolder();
+  cpSync(here("fixtures/format-1"), folder, { recursive: true });
+  const store = await openFileStore({ folder, ...SPACE });
+  expect(
+    await store.query([1, 2, 0], { limit: 1, filter: { sessionIds: ["s1"], kinds: ["prompt"] } }),
+  ).toMatchObject([{ id: "second" }]);
+  const { pathOf } = await filled();
+  for (const part of ["rows", "vectors", "labels"])
+    expect(readFileSync(pathOf(part))).toEqual(readFileSync(join(folder, `gfixture00.${part}`)));
+});
+
+test("finds nearly all true neighbours among clustered vectors that are far from the origin", async () => {
+  const vector = clusteredVectors(96, 6);
+  const points = Array.from({ length: 15_000 }, (_, i) => point(`p${i}`, vector()));
+  const store = await openFileStore({ folder: temporaryFolder(), model: "tiny", dimensions: 96 });
+  for (let at = 0; at < points.length; at += 1500) await store.upsert(points.slice(at, at + 1500));
+  let found = 0;
+  for (const query of Array.from({ length: 4 }, vector)) {
+    const exact = points
+      .map(({ id, vector }) => ({ id, score: cosine(vector, query) }))
+      .sort((a, b) => b.score - a.score);
+    const ids = new Set((await store.query(query, { limit: 25 })).map(({ id }) => id));
+    found += exact.slice(0, 25).filter(({ id }) => ids.has(id)).length;
+  }
+  expect(found).toBeGreaterThanOrEqual(95);
+});
+
+test("keeps every acknowledged batch, and only whole ones, when writers race and are killed", async () => {
+  const home = temporaryFolder();
+  const folder = join(home, "vectors");
+  await build({
+    config: false,
+    entry: { writer: here("support/endless-writer.ts") },
+    outDir: home,
+    format: "esm",
+    outExtension: () => ({ js: ".mjs" }),
+    removeNodeProtocol: false,
+    silent: true,
+  });
+  const store = await openFileStore({ folder, ...SPACE });
+  const acknowledged = [];
+  const writers = [8, 16, 24].map((lifetime) => {
+    const child = spawn(process.execPath, [join(home, "writer.mjs"), folder], {
+      env: { HOME: home },
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
+    });
+    onTestFinished(() => void child.kill("SIGKILL"));
+    let batches = 0;
+    child.on("message", async (ids) => {
+      acknowledged.push(...ids);
+      if (++batches === lifetime) child.kill("SIGKILL");
+      expect(await store.query([1, 0, 0], { limit: 5 })).toHaveLength(5);
+    });
+    return once(child, "exit");
+  });
+  expect(await Promise.all(writers)).toEqual(Array(3).fill([null, "SIGKILL"]));
+  expect(await store.missing(acknowledged)).toEqual([]);
+  expect((await store.count()) % 50).toBe(0);
+  await store.upsert([point("after", [1, 0, 0])]);
+  expect(readdirSync(folder)).toHaveLength(5);
+});
+
+test("waits for a live writer until it is aborted", async () => {
+  const { folder, store } = await filled();
+  writeFileSync(join(folder, `writer-${process.pid}-other.lock`), "");
+  await expect(
+    store.upsert([point("late", [1, 0, 0])], { signal: AbortSignal.timeout(100) }),
+  ).rejects.toMatchObject({ name: "TimeoutError" });
+  expect(await store.missing(["first", "late"])).toEqual(["late"]);
+});
