@@ -1,0 +1,116 @@
+import { createRequire } from "node:module";
+import { BacktrailError } from "@backtrail/schema";
+
+/** What a stream's lines do not say. A later frame of this type replaces an earlier one. */
+export interface StreamDescriptor {
+  type: "stream";
+  provider: string;
+  sessionId: string;
+  role: string;
+  format: "lines" | "json" | "text" | "binary";
+  sourcePath: string;
+  /** Where the session ran, recorded while that folder still existed. Null until the transcript names it. */
+  origin: { cwd: string; root: string; project: string; projectId: string } | null;
+}
+
+/** Describes a run of whole lines, or one snapshot of a document. */
+export interface DataDescriptor {
+  type: "data";
+  codec: string;
+  /** Goes up when the source is rewritten, and with each snapshot. */
+  generation: number;
+  /** The number of its first line in that generation, from 0. */
+  line: number;
+  /** How many bytes of the source it stands for. */
+  sourceBytes: number;
+  /** The source's modification time, in epoch milliseconds. */
+  modifiedAt: number;
+  /** The version of the redaction rules that were applied. */
+  redaction: string;
+  /** Where to go on reading the source, and a hash that shows whether it was rewritten. */
+  cursor: { offset: number; line: number; check: string };
+  /** The numbers of lines that were too long to keep. Each is an empty line here. */
+  oversized?: number[];
+}
+
+const ARCHIVE_VERSION = 1;
+export const FILE_HEADER_BYTES = 12;
+export const FRAME_HEADER_BYTES = 16;
+export const FRAME_MAGIC = "BTFR";
+const FILE_MAGIC = "BTAR";
+const MAX_DECODED_BYTES = 512 * 2 ** 20;
+
+// Loading zlib takes milliseconds that commands which open no frame can keep.
+let loaded: typeof import("node:zlib") | undefined;
+function zlib(): typeof import("node:zlib") {
+  loaded ??= createRequire(import.meta.url)("node:zlib") as typeof import("node:zlib");
+  return loaded;
+}
+
+export function encodeFileHeader(): Buffer {
+  const header = Buffer.alloc(FILE_HEADER_BYTES);
+  header.write(FILE_MAGIC, "latin1");
+  header.writeUInt32LE(ARCHIVE_VERSION, 4);
+  header.writeUInt32LE(0, 8); // The revision. Appending never changes it.
+  return header;
+}
+
+/** Refuses a file of a later format. A damaged header is let through, since frames stand alone. */
+export function checkFileHeader(header: Buffer, path: string): void {
+  if (header.length < FILE_HEADER_BYTES || header.toString("latin1", 0, 4) !== FILE_MAGIC) return;
+  const version = header.readUInt32LE(4);
+  if (version <= ARCHIVE_VERSION) return;
+  throw new BacktrailError(
+    "newer_format",
+    `${path} has archive format ${version}, and this Backtrail reads up to ${ARCHIVE_VERSION}. Upgrade Backtrail.`,
+  );
+}
+
+export function encodeFrame(descriptor: StreamDescriptor | DataDescriptor, payload: Uint8Array): Buffer {
+  const json = Buffer.from(JSON.stringify(descriptor));
+  const frame = Buffer.allocUnsafe(FRAME_HEADER_BYTES + json.length + payload.length);
+  frame.write(FRAME_MAGIC, "latin1");
+  frame.writeUInt32LE(json.length, 8);
+  frame.writeUInt32LE(payload.length, 12);
+  frame.set(json, FRAME_HEADER_BYTES);
+  frame.set(payload, FRAME_HEADER_BYTES + json.length);
+  frame.writeUInt32LE(zlib().crc32(frame.subarray(8)), 4);
+  return frame;
+}
+
+/** The length of the frame that starts with `header`, or null if none does. */
+export function frameLength(header: Buffer): number | null {
+  if (header.length < FRAME_HEADER_BYTES || header.toString("latin1", 0, 4) !== FRAME_MAGIC) return null;
+  return FRAME_HEADER_BYTES + header.readUInt32LE(8) + header.readUInt32LE(12);
+}
+
+/** Null when the checksum does not hold. */
+export function decodeFrame(
+  frame: Buffer,
+): { descriptor: StreamDescriptor | DataDescriptor; payload: Buffer } | null {
+  if (zlib().crc32(frame.subarray(8)) !== frame.readUInt32LE(4)) return null;
+  const payloadStart = FRAME_HEADER_BYTES + frame.readUInt32LE(8);
+  return {
+    descriptor: JSON.parse(frame.toString("utf8", FRAME_HEADER_BYTES, payloadStart)),
+    payload: frame.subarray(payloadStart),
+  };
+}
+
+export function compress(content: Uint8Array): { codec: string; payload: Uint8Array } {
+  if (content.length < 256) return { codec: "none", payload: content };
+  const { brotliCompressSync, constants } = zlib();
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_SIZE_HINT]: content.length };
+  return { codec: "brotli", payload: brotliCompressSync(content, { params, chunkSize: 64 * 1024 }) };
+}
+
+export function decompress(descriptor: DataDescriptor, payload: Buffer, path: string): Buffer {
+  if (descriptor.codec === "none") return payload;
+  if (descriptor.codec !== "brotli") {
+    throw new BacktrailError(
+      "newer_format",
+      `${path} uses the codec "${descriptor.codec}". Upgrade Backtrail.`,
+    );
+  }
+  const chunkSize = Math.min(descriptor.sourceBytes + 1024, 2 ** 26);
+  return zlib().brotliDecompressSync(payload, { chunkSize, maxOutputLength: MAX_DECODED_BYTES });
+}

@@ -1,0 +1,169 @@
+import type { ThreadFacts } from "@backtrail/schema";
+import type { SessionKey } from "../archive/archive.js";
+import { factsOf, loadSegments } from "../link/member.js";
+import type { Database } from "../sqlite/database.js";
+import type { StreamProgress } from "../write/batch.js";
+import { conditionFor, type SessionFilter } from "./session-filter.js";
+
+/** What is shown of a session but never filtered on. An unknown string is empty. */
+export interface SessionSummary {
+  cwd: string;
+  filePath: string;
+  title: string;
+  model: string;
+  gitBranch: string;
+  slug: string;
+  status: string;
+  firstMessage: string;
+  lastMessage: string;
+  /** Its own and its sub-agents', not inherited ones. */
+  tokens: { input: number; output: number };
+}
+
+/** An indexed session. Times are epoch milliseconds. */
+export interface SessionRecord extends SessionKey, SessionSummary {
+  /** Its row, which is valid until the index is rebuilt. */
+  id: number;
+  project: string;
+  projectId: string;
+  parentSessionId: string | null;
+  forkTurn: number | null;
+  startedAt: number | null;
+  lastAt: number | null;
+  modifiedAt: number;
+  turnCount: number;
+}
+
+/** Which sessions to list. Times select sessions that were active then. */
+export interface SessionQuery extends SessionFilter {
+  /** A normalised directory, without its subfolders. */
+  exactDirectory?: string;
+  since?: number;
+  before?: number;
+  limit: number;
+}
+
+/** Reads the sessions of one snapshot. */
+export class SessionCatalog {
+  readonly #database: Database;
+
+  /** @internal */
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** The most recently written first. */
+  list(query: SessionQuery): SessionRecord[] {
+    const { sql, values } = conditionFor(query);
+    const { since = null, before = null, exactDirectory = null } = query;
+    return this.#select(
+      `WHERE hasTurns AND ${sql} AND directory = coalesce(?, directory) AND (? OR EXISTS (
+         SELECT 1 FROM turns WHERE session = sessions.id AND NOT inherited
+           AND turns.lastAt >= coalesce(?, turns.lastAt) AND turns.startedAt < coalesce(?, turns.startedAt + 1)))
+         AND coalesce(lastAt >= ?, 1)
+       ORDER BY modifiedAt DESC, lastAt DESC, sessionId LIMIT CAST(? AS INTEGER)`,
+      ...values,
+      exactDirectory,
+      Number(since === null && before === null),
+      since,
+      before,
+      since,
+      Math.min(query.limit, 2 ** 31),
+    );
+  }
+
+  /** By row. */
+  get(id: number): SessionRecord | undefined {
+    return this.#select("WHERE id = ?", id)[0];
+  }
+
+  /** The sessions with this id, or else the first few whose ids start with it. */
+  find(idOrPrefix: string): SessionRecord[] {
+    const exact = this.#select("WHERE sessionId = ? ORDER BY hasTurns DESC, provider", idOrPrefix);
+    if (exact.length > 0) return exact;
+    const range = "WHERE sessionId > ?1 AND sessionId < ?1 || char(1114111) ORDER BY sessionId LIMIT 6";
+    return this.#select(range, idOrPrefix);
+  }
+
+  /** The session that has a sub-agent with this id. Codex shows such ids as threads of their own. */
+  findByAgent(agentId: string): SessionRecord | undefined {
+    return this.#select("WHERE id = (SELECT session FROM streams WHERE role = ?)", `agent/${agentId}`)[0];
+  }
+
+  /** The shortest start of an id, of at least 8 characters, that no other session has. */
+  shortId(sessionId: string): string {
+    const neighbours = this.#database.column<string>(
+      `SELECT max(sessionId) AS value FROM sessions WHERE sessionId < ?1
+       UNION ALL SELECT min(sessionId) FROM sessions WHERE sessionId > ?1`,
+      sessionId,
+    );
+    let length = 8;
+    while (
+      length < sessionId.length &&
+      neighbours.some((other) => other?.startsWith(sessionId.slice(0, length)))
+    )
+      length++;
+    return sessionId.slice(0, length);
+  }
+
+  /** The project and provider of each of these rows. */
+  labels(ids: readonly number[]): Map<number, { project: string; provider: string }> {
+    const rows = this.#database.column<string>(
+      "SELECT id || ' ' || provider || ' ' || project AS value FROM sessions WHERE id IN (SELECT value FROM json_each(?))",
+      JSON.stringify(ids),
+    );
+    return new Map(
+      rows.map((row) => {
+        const [id, provider = "", ...project] = row.split(" ");
+        return [Number(id), { provider, project: project.join(" ") }];
+      }),
+    );
+  }
+
+  /** Sessions whose last message, or last write if it has none, is older than `time`. */
+  olderThan(time: number): SessionKey[] {
+    return this.#database.all<SessionKey>(
+      "SELECT provider, sessionId FROM sessions WHERE lastAt < ?1 OR (lastAt IS NULL AND modifiedAt BETWEEN 1 AND ?1)",
+      time,
+    );
+  }
+
+  /** Every indexed session, with or without turns. */
+  keys(): SessionKey[] {
+    return this.#database.all<SessionKey>("SELECT provider, sessionId FROM sessions");
+  }
+
+  /** How far each of a session's streams has been indexed. */
+  streams({ provider, sessionId }: SessionKey): StreamProgress[] {
+    return this.#database
+      .all<{ progress: string; parser: string | null }>(
+        `SELECT progress, parser FROM streams
+         WHERE session = (SELECT id FROM sessions WHERE sessionId = ? AND provider = ?) ORDER BY file`,
+        sessionId,
+        provider,
+      )
+      .map((row) => ({ ...JSON.parse(row.progress), parser: row.parser }));
+  }
+
+  /** What a session's files say of each thread (`""` is the main one), and of its team's tasks. */
+  facts(id: number): { threads: Map<string, ThreadFacts>; tasks: NonNullable<ThreadFacts["teamTask"]>[] } {
+    const segments = loadSegments(this.#database, id);
+    const agents = new Set(["", ...segments.flatMap((segment) => [...segment.facts.keys()])]);
+    const latest = new Map(segments.map((segment) => [segment.stream, segment.facts.get("")?.teamTask]));
+    return {
+      threads: new Map([...agents].map((agent) => [agent, factsOf(segments, agent)])),
+      tasks: [...latest.values()].filter((task) => task !== undefined),
+    };
+  }
+
+  #select(rest: string, ...values: Parameters<Database["all"]>[1][]): SessionRecord[] {
+    const row = this.#database.get<{ list: string }>(
+      `SELECT json_group_array(json_set(summary, '$.id', id, '$.provider', provider, '$.sessionId', sessionId,
+         '$.project', project, '$.projectId', projectId, '$.parentSessionId', parentSessionId, '$.forkTurn', forkTurn,
+         '$.startedAt', startedAt, '$.lastAt', lastAt, '$.modifiedAt', modifiedAt, '$.turnCount', turnCount)) AS list
+       FROM (SELECT * FROM sessions ${rest})`,
+      ...values,
+    );
+    return JSON.parse(row?.list ?? "[]");
+  }
+}

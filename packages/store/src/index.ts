@@ -1,0 +1,24 @@
+export type { Appender } from "./archive/appender.js";
+export { Archive, type SessionKey } from "./archive/archive.js";
+export type { DataDescriptor, StreamDescriptor } from "./archive/format.js";
+export type { Frame } from "./archive/read.js";
+export type { SessionFilter } from "./catalog/session-filter.js";
+export type { SessionCatalog, SessionQuery, SessionRecord, SessionSummary } from "./catalog/sessions.js";
+export type { PartRecord, TurnCatalog, TurnRecord } from "./catalog/turns.js";
+export { Index } from "./open-index.js";
+export type { Matches, RankOptions } from "./search/matches.js";
+export type { PartFilter } from "./search/scope.js";
+export type { PartTraits, ScoredPart, ScoreParts } from "./search/scored-part.js";
+export type { IndexCounts, Selection, Snapshot } from "./snapshot.js";
+export { failureOf } from "./sqlite/database.js";
+export { tryLock } from "./sqlite/lock.js";
+export { KINDS, type Kind } from "./tables/kinds.js";
+export {
+  type Batch,
+  BatchBuilder,
+  type PartPlace,
+  type StreamProgress,
+  type TurnChange,
+} from "./write/batch.js";
+export { type EncodedTerms, TermEncoder } from "./write/term-encoder.js";
+export type { IndexWriter } from "./write/writer.js";

@@ -1,0 +1,62 @@
+import type { Database } from "../sqlite/database.js";
+import { compareText, loadMember, type Member } from "./member.js";
+
+/** The sessions that are connected to this one by named parents or shared prompts, ancestors first. */
+export function loadFamily(database: Database, session: number): Member[] {
+  const members = new Map<number, Member>();
+  const waiting = [session];
+  for (let id = waiting.pop(); id !== undefined; id = waiting.pop()) {
+    if (members.has(id)) continue;
+    const member = loadMember(database, id);
+    members.set(id, member);
+    waiting.push(...relativesOf(database, member));
+  }
+  return members.size === 1 ? [...members.values()] : inOrderOfDescent(database, [...members.values()]);
+}
+
+export function relativesOf(database: Database, member: Member): number[] {
+  return database.column<number>(
+    `SELECT id AS value FROM sessions WHERE provider = ?2 AND (sessionId = ?4 OR namedParent IN (?3, ?4))
+     UNION SELECT other.session FROM promptKeys mine JOIN promptKeys other USING (key) WHERE mine.session = ?1`,
+    member.id,
+    member.provider,
+    member.sessionId,
+    member.namedParent,
+  );
+}
+
+/**
+ * A named parent always comes first. Otherwise the older file does, and of two that start alike, the one that
+ * went its own way first (or never did). Nothing here depends on the order in which files were read.
+ */
+function inOrderOfDescent(database: Database, members: Member[]): Member[] {
+  const firstOwnTurn = (member: Member) =>
+    database.get<{ time: number | null }>(
+      `SELECT min(time) AS time FROM turns JOIN parts ON turn = turns.id
+       JOIN promptKeys mine ON mine.key = parts.key AND mine.session = ?1
+       WHERE turns.session = ?1
+         AND NOT EXISTS (SELECT 1 FROM promptKeys other WHERE other.key = parts.key AND other.session != ?1)`,
+      member.id,
+    )?.time ?? 0;
+  const byAge = members
+    .map((member) => ({ member, begun: member.facts.createdAt ?? 0, diverged: firstOwnTurn(member) }))
+    .sort(
+      (a, b) =>
+        Number(a.member.namedParent !== null) - Number(b.member.namedParent !== null) ||
+        a.begun - b.begun ||
+        a.diverged - b.diverged ||
+        compareText(a.member.sessionId, b.member.sessionId),
+    )
+    .map(({ member }) => member);
+
+  const ordered: Member[] = [];
+  const seen = new Set<Member>();
+  const place = (member: Member | undefined): void => {
+    if (!member || seen.has(member)) return;
+    seen.add(member);
+    place(members.find((other) => other.sessionId === member.namedParent));
+    ordered.push(member);
+  };
+  byAge.forEach(place);
+  return ordered;
+}

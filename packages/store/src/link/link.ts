@@ -1,0 +1,172 @@
+import { Flag } from "../tables/kinds.js";
+import { toDoubles } from "../tables/meta.js";
+import { mergeCalls, sumCalls } from "../write/add-turn.js";
+import type { Transaction } from "../write/transaction.js";
+import { loadFamily } from "./family.js";
+import { buildHistory, type HistoryTurn, replacedSegments } from "./history.js";
+import { loadMember, loadParts, loadTurns, type Member, type PartRow, type TurnRow } from "./member.js";
+import { placeSpills } from "./spills.js";
+import { type Lineage, summarize } from "./summarize.js";
+
+/**
+ * Works out, for each session that changed and its whole family, who owns each message, how turns are numbered
+ * and which were abandoned. It starts from the files' own facts every time, so the order in which they arrived
+ * leaves no trace.
+ */
+export function linkTouched(transaction: Transaction): void {
+  const { database, touched } = transaction;
+  for (const session of touched) {
+    const { namedParent } = loadMember(database, session);
+    database.run("UPDATE sessions SET namedParent = ? WHERE id = ?", namedParent, session);
+  }
+  for (const session of touched) {
+    const family = loadFamily(database, session);
+    const linker = new FamilyLinker(transaction, family.length > 1);
+    for (const member of family) {
+      linker.link(member);
+      touched.delete(member.id);
+    }
+  }
+}
+
+/** Links the members of one family, ancestors first. */
+class FamilyLinker {
+  readonly #transaction: Transaction;
+  readonly #hasRelatives: boolean;
+  readonly #parts = new Map<number, Map<number, PartRow[]>>();
+  /** The turn that owns each key. */
+  readonly #owners = new Map<number, TurnRow>();
+  readonly #countedCalls = new Set<number>();
+  readonly #linked: { member: Member; main: HistoryTurn[]; turnOfKey: Map<number, number> }[] = [];
+
+  constructor(transaction: Transaction, hasRelatives: boolean) {
+    this.#transaction = transaction;
+    this.#hasRelatives = hasRelatives;
+  }
+
+  link(member: Member): void {
+    const { database } = this.#transaction;
+    const history = buildHistory(member, {
+      turnsOf: (segment) => loadTurns(database, segment.id),
+      partsOf: (turn) => this.#partsOf(turn),
+      mainThreadOf: (id) => this.#linked.find((each) => each.member.sessionId === id)?.main,
+    });
+    const turns = [...history.values()].flat();
+    // Most sessions are one file that only grows. They are linked without reading their parts.
+    const mayRepeat =
+      this.#hasRelatives ||
+      turns.some((turn) => turn.rows.length > 1 || turn.rows[0]?.inherited === 1) ||
+      database.get("SELECT 1 FROM inheritance WHERE session = ? LIMIT 1", member.id) !== undefined;
+
+    database.run("DELETE FROM inheritance WHERE session = ?", member.id);
+    const turnOfKey = new Map<number, number>();
+    const replaced = replacedSegments(member.segments);
+    for (const thread of history.values()) {
+      thread.forEach((turn, number) => {
+        if (turn.borrowed) for (const row of turn.rows) this.#inherit(member, number, turn, row, false);
+        else if (mayRepeat) this.#settleShared(member, turn, number, turnOfKey, replaced);
+        else this.#settleAlone(turn, number);
+      });
+    }
+    placeSpills(this.#transaction, member);
+    const main = history.get("") ?? [];
+    const tokens = mayRepeat ? this.#ownTokens(member) : null;
+    summarize(this.#transaction, member, {
+      ...this.#parentOf(member, main, turnOfKey),
+      turnCount: main.length,
+      tokens,
+    });
+    this.#linked.push({ member, main, turnOfKey });
+  }
+
+  #settleAlone(turn: HistoryTurn, number: number): void {
+    for (const row of turn.rows) {
+      if (row.abandoned !== Number(turn.abandoned)) {
+        for (const part of this.#partsOf(row))
+          this.#transaction.setFlag(part.id, Flag.abandoned, turn.abandoned);
+      }
+      this.#update(row, number, turn.abandoned, false);
+    }
+  }
+
+  #settleShared(
+    member: Member,
+    turn: HistoryTurn,
+    number: number,
+    turnOfKey: Map<number, number>,
+    replaced: ReadonlySet<number>,
+  ): void {
+    const current = turn.rows.filter((row) => !replaced.has(row.segment));
+    const currentKeys = new Set(current.flatMap((row) => this.#partsOf(row).map((part) => part.key)));
+    const ancestors = new Set<TurnRow>();
+    let inherited: boolean | undefined;
+    for (const row of turn.rows) {
+      for (const { id, key } of this.#partsOf(row)) {
+        const isRepeat = turnOfKey.has(key);
+        const ancestor = isRepeat || row.own === 1 ? undefined : this.#owners.get(key);
+        if (!isRepeat) turnOfKey.set(key, number);
+        if (ancestor) ancestors.add(ancestor);
+        else if (!this.#owners.has(key)) this.#owners.set(key, row);
+        inherited ??= ancestor !== undefined;
+        this.#transaction.setFlag(id, Flag.visible, !isRepeat && !ancestor);
+        this.#transaction.setFlag(id, Flag.abandoned, turn.abandoned || !currentKeys.has(key));
+      }
+    }
+    for (const row of turn.rows) this.#update(row, number, turn.abandoned, inherited ?? false);
+    for (const ancestor of ancestors)
+      if (ancestor.agent === "") this.#inherit(member, number, turn, ancestor, true);
+  }
+
+  #inherit(member: Member, number: number, turn: HistoryTurn, owner: TurnRow, copied: boolean): void {
+    const sql = "INSERT OR IGNORE INTO inheritance VALUES (?, ?, ?, ?, ?)";
+    this.#transaction.database.run(sql, member.id, number, owner.id, Number(copied), Number(turn.abandoned));
+  }
+
+  #update(row: TurnRow, number: number, abandoned: boolean, inherited: boolean): void {
+    if (row.number === number && row.abandoned === Number(abandoned) && row.inherited === Number(inherited))
+      return;
+    const sql = "UPDATE turns SET number = ?, abandoned = ?, inherited = ? WHERE id = ?";
+    this.#transaction.database.run(sql, number, Number(abandoned), Number(inherited), row.id);
+  }
+
+  #ownTokens(member: Member): { input: number; output: number } {
+    const rows = this.#transaction.database.all<{ own: number; calls: Uint8Array }>(
+      "SELECT own, calls FROM turns WHERE session = ? AND calls IS NOT NULL",
+      member.id,
+    );
+    const certain = new Map<number, number[]>();
+    const possible = new Map<number, number[]>();
+    for (const row of rows) mergeCalls(row.own === 1 ? certain : possible, toDoubles(row.calls));
+    for (const [key, call] of possible) if (!this.#countedCalls.has(key)) certain.set(key, call);
+    for (const key of certain.keys()) this.#countedCalls.add(key);
+    return sumCalls(certain.values());
+  }
+
+  /** The parent that the transcript names, else the earlier session with which it shares most. */
+  #parentOf(
+    member: Member,
+    main: HistoryTurn[],
+    turnOfKey: Map<number, number>,
+  ): Pick<Lineage, "parent" | "forkTurn"> {
+    const borrowed = main.findLastIndex((turn) => turn.borrowed);
+    if (borrowed >= 0) return { parent: member.namedParent, forkTurn: borrowed };
+    let best = { parent: member.namedParent, forkTurn: null as number | null, shared: 0 };
+    for (const earlier of this.#linked) {
+      if (member.namedParent !== null && earlier.member.sessionId !== member.namedParent) continue;
+      const shared = [...turnOfKey.keys()].flatMap((key) => earlier.turnOfKey.get(key) ?? []);
+      if (shared.length <= best.shared) continue;
+      const forkTurn = shared.reduce((a, b) => Math.max(a, b));
+      best = { parent: earlier.member.sessionId, forkTurn, shared: shared.length };
+    }
+    return { parent: best.parent, forkTurn: best.forkTurn };
+  }
+
+  #partsOf(turn: TurnRow): PartRow[] {
+    let byTurn = this.#parts.get(turn.segment);
+    if (!byTurn) {
+      byTurn = loadParts(this.#transaction.database, turn.segment);
+      this.#parts.set(turn.segment, byTurn);
+    }
+    return byTurn.get(turn.id) ?? [];
+  }
+}

@@ -1,0 +1,89 @@
+import { normalizeDirectory } from "@backtrail/schema/log";
+import type { SessionSummary } from "../catalog/sessions.js";
+import type { Database } from "../sqlite/database.js";
+import { Size } from "../tables/session-sizes.js";
+import type { Transaction } from "../write/transaction.js";
+import type { Member } from "./member.js";
+
+/** What linking found out about a session. */
+export interface Lineage {
+  parent: string | null;
+  /** The parent's last turn that it shares. */
+  forkTurn: number | null;
+  turnCount: number;
+  /** Null when none of its model calls can be a repeat, so that its turns add up. */
+  tokens: { input: number; output: number } | null;
+}
+
+/** Writes the session's row from its files and turns. */
+export function summarize({ database, sizes }: Transaction, member: Member, lineage: Lineage): void {
+  const { id, facts, segments } = member;
+  const totals = database.get<{
+    turns: number;
+    input: number;
+    output: number;
+    startedAt: number | null;
+    lastAt: number | null;
+    onlyBranch: string | null;
+  }>(
+    `SELECT count(*) AS turns, total(input) AS input, total(output) AS output,
+       min(startedAt) FILTER (inherited = 0) AS startedAt, max(lastAt) AS lastAt,
+       CASE WHEN count(DISTINCT branch) <= 1 THEN coalesce(min(branch), '') END AS onlyBranch
+     FROM turns WHERE session = ?`,
+    id,
+  );
+  const transcripts = segments.filter((segment) => segment.progress.descriptor.format === "lines");
+  const current = transcripts.findLast((segment) => segment.role.startsWith("main")) ?? transcripts[0];
+  const project = segments.map((segment) => segment.progress.descriptor.origin).find(Boolean);
+  // A session known only by its sub-agents still has their directory.
+  const cwd =
+    facts.cwd ??
+    segments.flatMap((segment) => [...segment.facts.values()]).find((each) => each.cwd)?.cwd ??
+    "";
+  const firstMessage = promptOf(database, id, "ASC", "");
+  const firstOwn =
+    lineage.parent === null ? firstMessage : promptOf(database, id, "ASC", "AND inherited = 0");
+  const summary: SessionSummary = {
+    cwd,
+    filePath: current?.progress.descriptor.sourcePath ?? "",
+    title: facts.customTitle || facts.title || firstOwn || firstMessage,
+    model: facts.model ?? "",
+    gitBranch: facts.gitBranch ?? "",
+    slug: facts.slug ?? "",
+    status: facts.status ?? "idle",
+    firstMessage,
+    lastMessage: promptOf(database, id, "DESC", "AND abandoned = 0"),
+    tokens: lineage.tokens ?? { input: totals?.input ?? 0, output: totals?.output ?? 0 },
+  };
+  const isListed = lineage.turnCount + (totals?.turns ?? 0) > 0;
+  database.run(
+    `UPDATE sessions SET parentSessionId = ?, forkTurn = ?, directory = ?, project = ?, projectId = ?, startedAt = ?,
+       lastAt = ?, modifiedAt = ?, turnCount = ?, hasTurns = ?, onlyBranch = ?, summary = ? WHERE id = ?`,
+    lineage.parent,
+    lineage.forkTurn,
+    cwd && normalizeDirectory(cwd),
+    project?.project ?? "",
+    project?.projectId ?? "",
+    totals?.startedAt ?? facts.createdAt ?? null,
+    totals?.lastAt ?? facts.createdAt ?? null,
+    transcripts.reduce((latest, segment) => Math.max(latest, segment.progress.modifiedAt), 0),
+    lineage.turnCount,
+    Number(isListed),
+    totals?.onlyBranch === "" ? summary.gitBranch : (totals?.onlyBranch ?? null),
+    JSON.stringify(summary),
+    id,
+  );
+  sizes.set(id, Size.listed, Number(isListed));
+}
+
+/** The first or last prompt that says something: a bare command or "ok" serves only when there is no other. */
+function promptOf(database: Database, session: number, order: "ASC" | "DESC", condition: string): string {
+  const find = (telling: string) =>
+    database.get<{ prompt: string }>(
+      `SELECT prompt FROM turns WHERE session = ? AND agent = '' AND ${telling} ${condition}
+       ORDER BY number ${order} LIMIT 1`,
+      session,
+    )?.prompt;
+  const notCommand = "prompt NOT GLOB '!*' AND (prompt NOT GLOB '/*' OR prompt GLOB '* *')";
+  return find(`length(prompt) > 5 AND ${notCommand}`) ?? find("prompt != ''") ?? "";
+}

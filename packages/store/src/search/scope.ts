@@ -1,0 +1,162 @@
+import { INTENTS } from "@backtrail/ranking";
+import { type Condition, conditionFor, type SessionFilter } from "../catalog/session-filter.js";
+import type { Database } from "../sqlite/database.js";
+import { Flag, KINDS } from "../tables/kinds.js";
+import type { PartColumns } from "../tables/part-columns.js";
+
+/** Which parts a search may return. Times are epoch milliseconds. */
+export interface PartFilter extends SessionFilter {
+  branch?: string;
+  kinds?: readonly string[];
+  intents?: readonly string[];
+  since?: number;
+  before?: number;
+  excludeSessionIds?: readonly string[];
+  /** A session's row, and the first turn that its agent can still see. Those turns are left out. */
+  inView?: { session: number; fromTurn: number };
+}
+
+const WHOLE = 1;
+const BY_TURN = 2;
+/** Turns, as keys for the sets below. */
+const TURN_KEY = "turns.session * 4294967296 + place AS value";
+
+/** A filter, in a form that costs a few array reads for each part. */
+export class Scope {
+  /** 1 for the sessions that the filter names. Term statistics are taken over these. */
+  readonly sessions: Uint8Array;
+  /** No part of a visible session is left out. */
+  readonly acceptsAll: boolean;
+  readonly #mask: Uint8Array;
+  readonly #allowedTurns = new Set<number>();
+  readonly #deniedTurns = new Set<number>();
+  readonly #events: Set<number> | null = null;
+  readonly #columns: PartColumns;
+  readonly #kinds: number;
+  readonly #intents: number;
+  readonly #since: number;
+  readonly #before: number;
+
+  constructor(database: Database, columns: PartColumns, sessionCount: number, filter: PartFilter) {
+    this.#columns = columns;
+    this.acceptsAll = Object.values(filter).every((value) => value === undefined);
+    this.#kinds = bitsOf(filter.kinds, KINDS, 0);
+    this.#intents = bitsOf(filter.intents, INTENTS, 1);
+    // A part without a time is stored at 0, and belongs to no period.
+    this.#since =
+      filter.since === undefined ? Number(filter.before !== undefined) : Math.floor(filter.since / 1000);
+    this.#before = filter.before === undefined ? Infinity : filter.before / 1000;
+
+    const condition = conditionFor(filter);
+    const excluded = JSON.stringify(filter.excludeSessionIds ?? []);
+    this.sessions = new Uint8Array(sessionCount).fill(Number(condition.values.length === 0));
+    if (condition.values.length > 0) {
+      const sql = `SELECT id AS value FROM sessions WHERE ${condition.sql}`;
+      for (const session of database.column<number>(sql, ...condition.values)) this.sessions[session] = 1;
+      this.sessions[0] = 1;
+    }
+    this.#mask = this.sessions.slice();
+    if (filter.branch !== undefined) this.#keepBranch(database, condition, filter.branch);
+    if (condition.values.length > 0 || filter.branch !== undefined)
+      this.#addInherited(database, condition, filter.branch);
+    if (filter.excludeSessionIds) {
+      const sql = "SELECT id AS value FROM sessions WHERE sessionId IN (SELECT value FROM json_each(?))";
+      for (const session of database.column<number>(sql, excluded)) this.#mask[session] = 0;
+    }
+    if (filter.inView) this.#denyInView(database, filter.inView);
+    if (condition.values.length > 0 || filter.branch !== undefined || filter.excludeSessionIds) {
+      this.#events = new Set(matchingEvents(database, condition, filter.branch ?? null, excluded));
+    }
+  }
+
+  /** Whether any of a session's parts may be returned. */
+  reaches(session: number): boolean {
+    return this.#mask[session] !== 0;
+  }
+
+  accepts(part: number): boolean {
+    const columns = this.#columns;
+    const session = columns.session[part] as number;
+    const mask = this.#mask[session] as number;
+    if (mask === 0 || ((this.#kinds >> ((columns.flags[part] as number) & Flag.kind)) & 1) === 0)
+      return false;
+    const time = columns.time[part] as number;
+    if (time < this.#since || time >= this.#before) return false;
+    if (((this.#intents >> (columns.intent[part] as number)) & 1) === 0) return false;
+    if (session === 0) return this.#events === null || this.#events.has(part);
+    if (mask === WHOLE) return true;
+    const turn = session * 2 ** 32 + (columns.place[part] as number);
+    return ((mask & WHOLE) !== 0 || this.#allowedTurns.has(turn)) && !this.#deniedTurns.has(turn);
+  }
+
+  #keepBranch(database: Database, { sql, values }: Condition, branch: string): void {
+    this.#mask.fill(0, 1);
+    const whole = `SELECT id AS value FROM sessions WHERE ${sql} AND onlyBranch = ?`;
+    for (const session of database.column<number>(whole, ...values, branch)) this.#mask[session] = WHOLE;
+    const mixed = `SELECT ${TURN_KEY} FROM turns
+      WHERE session IN (SELECT id FROM sessions WHERE ${sql} AND onlyBranch IS NULL) AND branch = ?`;
+    this.#mark(this.#allowedTurns, database.column<number>(mixed, ...values, branch));
+  }
+
+  /** A shared message belongs to its ancestor, but a filter matches any session that holds it. */
+  #addInherited(database: Database, { sql, values }: Condition, branch: string | undefined): void {
+    const inherited = `SELECT ${TURN_KEY} FROM inheritance JOIN turns ON turns.id = turn
+      WHERE inheritance.session IN (SELECT id FROM sessions WHERE ${sql} AND (?  IS NULL OR onlyBranch = ?))`;
+    const turns = database.column<number>(inherited, ...values, branch ?? null, branch ?? null);
+    this.#mark(
+      this.#allowedTurns,
+      turns.filter((turn) => this.#mask[Math.floor(turn / 2 ** 32)] !== WHOLE),
+    );
+  }
+
+  #denyInView(database: Database, { session, fromTurn }: NonNullable<PartFilter["inView"]>): void {
+    // Sub-agents count by time. The caller may be one, and otherwise has their reports.
+    const turns = database.column<number>(
+      `SELECT ${TURN_KEY} FROM turns WHERE session = ?1 AND CASE WHEN agent = '' THEN number >= ?2 ELSE ?2 = 0 OR
+         startedAt >= (SELECT min(startedAt) FROM turns WHERE session = ?1 AND agent = '' AND number = ?2) END
+       UNION ALL SELECT ${TURN_KEY} FROM inheritance JOIN turns ON turns.id = turn
+         WHERE inheritance.session = ?1 AND inheritance.number >= ?2`,
+      session,
+      fromTurn,
+    );
+    this.#mark(
+      this.#deniedTurns,
+      turns.filter((turn) => this.reaches(Math.floor(turn / 2 ** 32))),
+    );
+  }
+
+  #mark(set: Set<number>, turns: number[]): void {
+    for (const turn of turns) {
+      set.add(turn);
+      const session = Math.floor(turn / 2 ** 32);
+      this.#mask[session] = (this.#mask[session] ?? 0) | BY_TURN;
+    }
+  }
+}
+
+function bitsOf(chosen: readonly string[] | undefined, all: readonly string[], first: number): number {
+  return chosen
+    ? all.reduce((bits, name, i) => (chosen.includes(name) ? bits | (1 << (i + first)) : bits), 0)
+    : -1;
+}
+
+/** An event takes from its session whatever it does not say itself. */
+function matchingEvents(
+  database: Database,
+  { sql, values }: Condition,
+  branch: string | null,
+  excluded: string,
+): number[] {
+  return database.column<number>(
+    `SELECT part AS value FROM (
+       SELECT part, events.sessionId, coalesce(events.provider, sessions.provider) AS provider,
+         coalesce(events.project, sessions.project) AS project, coalesce(events.projectId, sessions.projectId) AS projectId,
+         coalesce(events.directory, sessions.directory) AS directory, coalesce(branch, onlyBranch) AS branch
+       FROM events LEFT JOIN sessions USING (sessionId))
+     WHERE ${sql} AND (? IS NULL OR branch = ?) AND coalesce(sessionId, '') NOT IN (SELECT value FROM json_each(?))`,
+    ...values,
+    branch,
+    branch,
+    excluded,
+  );
+}

@@ -1,0 +1,164 @@
+import type { Clause, Query, Token } from "@backtrail/ranking";
+import { allOf, anyOf } from "../postings/combine.js";
+import { type Frequencies, NOWHERE, type Postings } from "../postings/postings.js";
+import type { TermReader } from "../postings/term-reader.js";
+import { joinedStem, wholeTerm } from "../tables/terms.js";
+import { findClause, findTokens, findWord } from "./clauses.js";
+import { WEIGHTS } from "./weights.js";
+
+/** Something that earns a part a BM25 score. */
+export interface Unit {
+  found: Frequencies;
+  weight: number;
+  /** Holding it makes a part a match. The others only add to the score of parts that match anyway. */
+  admits: boolean;
+  /** The positions in the query of the clauses that holding it satisfies, and how fully. */
+  clauses: number[];
+  credit: number;
+}
+
+/** Two words that follow one another in the query. */
+export interface WordPair {
+  first: Postings;
+  second: Postings;
+  /** Where they stand as one identifier. */
+  joined: Frequencies;
+  clauses: [number, number];
+}
+
+/** A query in terms of the index. */
+export interface QueryPlan {
+  /** Each clause as typed. */
+  direct: Frequencies[];
+  units: Unit[];
+  pairs: WordPair[];
+  required: Frequencies[];
+  excluded: Frequencies[];
+}
+
+/** Beyond this, a query is a sentence, and its neighbouring words are no identifier. */
+const MOST_CLAUSES_TO_JOIN = 4;
+
+/** @param occurs - Whether any part that a search may return is among these. */
+export function planQuery(
+  reader: TermReader,
+  query: Query,
+  partCount: number,
+  occurs: (found: Frequencies) => boolean,
+): QueryPlan {
+  const direct = query.clauses.map((clause) => findClause(reader, clause, partCount));
+  const units = query.clauses.flatMap((clause, position): Unit[] => {
+    const found = direct[position] ?? NOWHERE;
+    const whole = { found, weight: 1, admits: true, clauses: [position], credit: 1 };
+    if (clause.type === "word" || clause.type === "prefix") return [whole];
+    const lesser =
+      occurs(found) || clause.type === "phrase"
+        ? extrasOf(reader, clause, query)
+        : fallbacksOf(reader, clause);
+    return [whole, ...lesser.map((unit) => ({ ...unit, clauses: [position] }))];
+  });
+  const pairs = pairsOf(reader, query.clauses);
+  for (const { joined, clauses } of pairs) {
+    if (joined === NOWHERE) continue;
+    // Only the unsplit word is new here: an identifier made of these words matches them already.
+    const found = reader.postings(joinedOf(query.clauses, clauses));
+    units.push({ found, weight: WEIGHTS.joinedPair, admits: true, clauses, credit: 1 });
+  }
+  return {
+    direct,
+    units: units.filter((unit) => unit.found.parts.length > 0),
+    pairs,
+    required: direct.filter((_, position) => query.clauses[position]?.type === "phrase"),
+    excluded: query.excluded.map((clause) => findClause(reader, clause, partCount)),
+  };
+}
+
+type LesserUnit = Omit<Unit, "clauses">;
+
+/** Rewards the spelling that was typed, and gives something for a sequence's words alone. */
+function extrasOf(reader: TermReader, clause: Clause, query: Query): LesserUnit[] {
+  const spellings = clause.tokens.flatMap((token) => {
+    const whole = wholeTerm(token);
+    return (whole && reader.spellings(joinedStem(token.parts)).get(whole)) || [];
+  });
+  const units = spellings.map(
+    (found): LesserUnit => ({
+      found,
+      weight: WEIGHTS.exactSpelling / spellings.length,
+      admits: false,
+      credit: 0,
+    }),
+  );
+  if (clause.type === "phrase") return units;
+  const terms = [...new Set(clause.tokens.flatMap((token) => token.terms))];
+  // Alone, a sequence has matched whole wherever it matches at all.
+  for (const term of query.clauses.length > 1 ? terms : []) {
+    units.push({
+      found: reader.postings(term),
+      weight: WEIGHTS.wordOfSequence,
+      admits: false,
+      credit: 0.5 / terms.length,
+    });
+  }
+  const file = fileOf(clause);
+  if (file)
+    units.push({ found: findTokens(reader, file), weight: WEIGHTS.fileOfPath, admits: true, credit: 0.5 });
+  return units;
+}
+
+/** A sequence that occurs nowhere is taken apart: a path into its names, an identifier into all its parts. */
+function fallbacksOf(reader: TermReader, clause: Clause): LesserUnit[] {
+  const file = fileOf(clause);
+  const byFile = file ? findTokens(reader, file) : NOWHERE;
+  const terms = [...new Set(clause.tokens.flatMap((token) => token.terms))];
+  const words = terms.map((term) => findWord(reader, term));
+  const admitted =
+    byFile.parts.length > 0
+      ? byFile
+      : clause.tokens.length > 1
+        ? anyOf(clause.tokens.map((token) => findTokens(reader, [token])))
+        : clause.tokens[0]?.style === "unspaced"
+          ? anyOf(words)
+          : allOf(words);
+  return [
+    { found: admitted, weight: WEIGHTS.fileOfPath, admits: true, credit: admitted === byFile ? 0.5 : 0 },
+    ...words.map((found) => ({
+      found,
+      weight: WEIGHTS.wordOfSequence,
+      admits: false,
+      credit: 0.5 / terms.length,
+    })),
+  ];
+}
+
+/** The tokens of a path's last segment, if that is a file's name. */
+function fileOf(clause: Clause): Token[] | null {
+  const name = /[/\\]([^/\\]+\.[^/\\]+)$/.exec(clause.text)?.[1];
+  if (!name) return null;
+  const end = clause.tokens.at(-1)?.end ?? 0;
+  return clause.tokens.filter((token) => token.start >= end - name.length);
+}
+
+function joinedOf(clauses: readonly Clause[], positions: readonly number[]): string {
+  return joinedStem(
+    positions.flatMap((position) => clauses[position]?.tokens.flatMap((token) => token.parts) ?? []),
+  );
+}
+
+function pairsOf(reader: TermReader, clauses: readonly Clause[]): WordPair[] {
+  return clauses.slice(1).flatMap((clause, before): WordPair[] => {
+    const previous = clauses[before];
+    if (clause.type === "prefix" || !previous || previous.type === "prefix") return [];
+    const positions: [number, number] = [before, before + 1];
+    const mayJoin =
+      clauses.length <= MOST_CLAUSES_TO_JOIN && clause.type === "word" && previous.type === "word";
+    return [
+      {
+        first: reader.postings(previous.tokens.at(-1)?.terms.at(-1) ?? ""),
+        second: reader.postings(clause.tokens[0]?.terms[0] ?? ""),
+        joined: mayJoin ? findWord(reader, joinedOf(clauses, positions)) : NOWHERE,
+        clauses: positions,
+      },
+    ];
+  });
+}

@@ -1,0 +1,117 @@
+import type { Query } from "@backtrail/ranking";
+import { SessionCatalog } from "./catalog/sessions.js";
+import { TurnCatalog } from "./catalog/turns.js";
+import { TermReader } from "./postings/term-reader.js";
+import { Matches, type RankOptions } from "./search/matches.js";
+import { type PartFilter, Scope } from "./search/scope.js";
+import { type PartTraits, traitsOf } from "./search/scored-part.js";
+import type { Database } from "./sqlite/database.js";
+import { Flag } from "./tables/kinds.js";
+import { readMeta } from "./tables/meta.js";
+import { PartColumns } from "./tables/part-columns.js";
+import { SessionSizes, Size } from "./tables/session-sizes.js";
+
+/** The part of the index that a filter leaves. */
+export interface Selection {
+  /** How many sessions it reaches into. */
+  sessions: number;
+  /** Their size in the clients' own files. */
+  bytes: number;
+  /** Whether it reaches into a session, by row. */
+  reaches(session: number): boolean;
+  /** What is known of a part without reading it. Null unless the filter lets it through and it is no copy. */
+  describe(part: number): PartTraits | null;
+  /** Scores every part in it that matches. */
+  search(query: Query, options?: RankOptions): Matches;
+}
+
+/** How much the index holds. */
+export interface IndexCounts {
+  files: number;
+  sessions: number;
+  subagents: number;
+  parts: number;
+  events: number;
+  sourceBytes: number;
+  archiveBytes: number;
+}
+
+/** The index as one commit left it. It is valid only within `Index.read`. */
+export class Snapshot {
+  readonly sessions: SessionCatalog;
+  readonly turns: TurnCatalog;
+  readonly #database: Database;
+  #columns: PartColumns | undefined;
+  #sizes: SessionSizes | undefined;
+
+  /** @internal */
+  constructor(database: Database) {
+    this.#database = database;
+    this.sessions = new SessionCatalog(database);
+    this.turns = new TurnCatalog(database);
+  }
+
+  /** Narrows the index to what a filter lets through. */
+  select(filter: PartFilter): Selection {
+    const database = this.#database;
+    this.#columns ??= new PartColumns(database, readMeta<number>(database, "nextPart") ?? 1);
+    this.#sizes ??= new SessionSizes(database);
+    const [columns, sizes] = [this.#columns, this.#sizes];
+    const scope = new Scope(database, columns, sizes.count, filter);
+    let [sessions, bytes] = [0, 0];
+    for (let session = 1; session < sizes.count; session++) {
+      if (!scope.reaches(session)) continue;
+      sessions += sizes.get(session, Size.listed);
+      bytes += sizes.get(session, Size.sourceBytes);
+    }
+    return {
+      sessions,
+      bytes,
+      reaches: (session) => scope.reaches(session),
+      describe(part) {
+        columns.load(Uint32Array.of(part));
+        return (columns.flags[part] ?? 0) & Flag.visible && scope.accepts(part)
+          ? traitsOf(columns, part)
+          : null;
+      },
+      search: (query, options = {}) =>
+        new Matches(new TermReader(database), columns, sizes, scope, query, options),
+    };
+  }
+
+  /** Indexed terms that start with `prefix` and whose length in bytes fits, each with a measure of its frequency. */
+  vocabulary(prefix: string, fits: (byteLength: number) => boolean): Map<string, number> {
+    return new TermReader(this.#database).vocabulary(prefix, fits);
+  }
+
+  /** What was left out or cut, by reason. */
+  skipped(): Record<string, number> {
+    return JSON.parse(readMeta<string>(this.#database, "skipped") ?? "{}");
+  }
+
+  /** A value kept by `IndexWriter.setNote`. */
+  note<Value extends string | number | Uint8Array>(name: string): Value | undefined {
+    return readMeta<Value>(this.#database, `note:${name}`);
+  }
+
+  /** Counts what the index holds. */
+  counts(): IndexCounts {
+    const { sessions, bytes } = this.select({});
+    const counts = this.#database.get<Omit<IndexCounts, "sessions" | "sourceBytes">>(
+      `SELECT (SELECT count(*) FROM streams) AS files, (SELECT count(*) FROM parts) AS parts,
+         (SELECT count(*) FROM (SELECT DISTINCT session, agent FROM turns WHERE agent != '')) AS subagents,
+         (SELECT count(*) FROM events) AS events,
+         (SELECT total(progress ->> 'archiveBytes') FROM streams) AS archiveBytes`,
+    );
+    return {
+      files: 0,
+      parts: 0,
+      subagents: 0,
+      events: 0,
+      archiveBytes: 0,
+      ...counts,
+      sessions,
+      sourceBytes: bytes,
+    };
+  }
+}

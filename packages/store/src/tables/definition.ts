@@ -1,0 +1,141 @@
+/**
+ * The index is disposable, so it has no migrations: one of another version is built again from the archive.
+ * Raise this when the tables change, or when adapters or the tokenizer read old lines differently.
+ */
+export const INDEX_VERSION = 1;
+
+export const TABLES = `
+CREATE TABLE meta (key TEXT PRIMARY KEY, value);
+
+CREATE TABLE sessions (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  provider TEXT NOT NULL,
+  sessionId TEXT NOT NULL,
+  namedParent TEXT,      -- the parent that the transcript names, indexed or not
+  parentSessionId TEXT,
+  forkTurn INTEGER,
+  directory TEXT NOT NULL DEFAULT '',  -- cwd, normalised for comparing
+  project TEXT NOT NULL DEFAULT '',
+  projectId TEXT NOT NULL DEFAULT '',
+  startedAt INTEGER,
+  lastAt INTEGER,
+  modifiedAt INTEGER NOT NULL DEFAULT 0,
+  turnCount INTEGER NOT NULL DEFAULT 0,
+  hasTurns INTEGER NOT NULL DEFAULT 0,
+  onlyBranch TEXT,       -- null when its turns were on several
+  summary TEXT,          -- JSON: what is shown but never filtered on
+  UNIQUE (sessionId, provider)
+);
+CREATE INDEX sessionsByParent ON sessions (namedParent) WHERE namedParent IS NOT NULL;
+CREATE INDEX sessionsByAge ON sessions (lastAt);
+
+-- One archive file, and how far it and its source have been read.
+CREATE TABLE streams (
+  id INTEGER PRIMARY KEY,
+  session INTEGER NOT NULL,
+  file TEXT NOT NULL UNIQUE,
+  role TEXT NOT NULL,
+  format TEXT NOT NULL,
+  progress TEXT NOT NULL,
+  parser TEXT
+);
+CREATE INDEX streamsBySession ON streams (session);
+
+-- One generation of a stream.
+CREATE TABLE segments (
+  id INTEGER PRIMARY KEY,
+  stream INTEGER NOT NULL,
+  generation INTEGER NOT NULL,
+  spilledPart INTEGER,   -- a side file's content, which belongs to the turn that names the file
+  facts TEXT NOT NULL,   -- JSON: [agent, facts] pairs
+  UNIQUE (stream, generation)
+);
+
+CREATE TABLE turns (
+  id INTEGER PRIMARY KEY,
+  session INTEGER NOT NULL,
+  segment INTEGER NOT NULL,
+  agent TEXT NOT NULL,   -- '' on the main thread
+  local INTEGER NOT NULL,   -- counted within the segment and agent
+  place INTEGER NOT NULL,   -- see PartColumns
+  ordinal INTEGER,          -- the provider's own counter
+  own INTEGER NOT NULL,
+  undone INTEGER NOT NULL DEFAULT 0,  -- as the segment itself tells
+  number INTEGER NOT NULL,  -- these three follow from the whole family
+  abandoned INTEGER NOT NULL DEFAULT 0,
+  inherited INTEGER NOT NULL DEFAULT 0,
+  compacted INTEGER NOT NULL DEFAULT 0,
+  branch TEXT,
+  model TEXT,
+  intent INTEGER NOT NULL DEFAULT 0,
+  durationMs INTEGER,
+  startedAt INTEGER,
+  lastAt INTEGER,
+  input INTEGER NOT NULL DEFAULT 0,
+  output INTEGER NOT NULL DEFAULT 0,
+  prompt TEXT,           -- its start
+  calls BLOB,            -- key, input, output and time of each model call, as doubles
+  UNIQUE (segment, agent, local)
+);
+CREATE INDEX turnsBySession ON turns (session, agent, number);
+
+-- Turns that a fork holds but an ancestor owns.
+CREATE TABLE inheritance (
+  session INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  turn INTEGER NOT NULL,
+  copied INTEGER NOT NULL,
+  abandoned INTEGER NOT NULL,
+  PRIMARY KEY (session, number, turn)
+) WITHOUT ROWID;
+
+-- Where a part lies in the archive. Its text is not kept here.
+CREATE TABLE parts (
+  id INTEGER PRIMARY KEY,
+  turn INTEGER,
+  segment INTEGER NOT NULL,
+  frame INTEGER NOT NULL,
+  line INTEGER NOT NULL,
+  slot INTEGER NOT NULL,
+  key INTEGER NOT NULL,
+  digest INTEGER NOT NULL,
+  time INTEGER,
+  recordId TEXT
+);
+CREATE INDEX partsByTurn ON parts (turn);
+
+CREATE TABLE partColumns (page INTEGER PRIMARY KEY, data BLOB NOT NULL);
+
+-- Sessions that share a prompt's key are one family.
+CREATE TABLE promptKeys (key INTEGER, session INTEGER, PRIMARY KEY (key, session)) WITHOUT ROWID;
+CREATE INDEX promptKeysBySession ON promptKeys (session);
+
+-- Tool results whose whole text is in a side file.
+CREATE TABLE spills (
+  session INTEGER NOT NULL,
+  role TEXT NOT NULL,
+  preview INTEGER NOT NULL,
+  callId TEXT NOT NULL,
+  PRIMARY KEY (session, role, preview)
+) WITHOUT ROWID;
+
+-- Session 0 holds what the event logs skipped.
+CREATE TABLE skips (session INTEGER, reason TEXT, count INTEGER, PRIMARY KEY (session, reason)) WITHOUT ROWID;
+
+CREATE TABLE events (
+  part INTEGER PRIMARY KEY,
+  eventId TEXT NOT NULL UNIQUE,
+  type TEXT NOT NULL,
+  sessionId TEXT,
+  provider TEXT,
+  project TEXT,
+  projectId TEXT,
+  directory TEXT,
+  branch TEXT,
+  json TEXT NOT NULL
+);
+
+-- Holds terms that are already split, folded and stemmed, and the marks of terms.ts.
+CREATE VIRTUAL TABLE terms USING fts5(text, content='', contentless_delete=1, tokenize="ascii tokenchars '#$%'");
+INSERT INTO terms (terms, rank) VALUES ('hashsize', 33554432), ('automerge', 0), ('crisismerge', 128);
+`;

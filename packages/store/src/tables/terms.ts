@@ -1,0 +1,53 @@
+import { stemOf, type Token } from "@backtrail/ranking";
+
+/*
+ * An identifier is indexed as its parts, in place, and once more as a whole at the end of the text:
+ * its joined stem, a mark for its style, and the lengths of its parts but the last. `GitHub` gives `git hub`
+ * and `github#3`. The marks sort before digits and letters, so one seek finds a word and all its spellings.
+ */
+const STYLE_MARKS: Readonly<Partial<Record<Token["style"], string>>> = { camel: "#", snake: "$", kebab: "%" };
+const LONGEST_WHOLE = 35;
+
+/** Sorts after every spelling of `term`, and before any longer word. */
+export function afterSpellings(term: string): string {
+  return `${term}&`;
+}
+
+/** Sorts after every term that starts with `prefix`. */
+export function afterPrefix(prefix: string): string {
+  return `${prefix}\u{10ffff}`;
+}
+
+export function joinedStem(parts: readonly string[]): string {
+  return stemOf(parts.join(""));
+}
+
+/** Null for a plain word, and for an identifier so long that its parts are telling enough. */
+export function wholeTerm(token: Token): string | null {
+  const mark = STYLE_MARKS[token.style];
+  if (!mark) return null;
+  let joined = "";
+  let lengths = "";
+  for (let i = 0; i < token.parts.length; i++) {
+    const part = token.parts[i] ?? "";
+    joined += part;
+    if (i < token.parts.length - 1) lengths += part.length.toString(36);
+  }
+  return joined.length > LONGEST_WHOLE ? null : stemOf(joined) + mark + lengths;
+}
+
+export function isWholeTerm(term: string): boolean {
+  return /[#$%]/.test(term);
+}
+
+/** The terms of `word` when it is split as the identifier behind `whole` was. */
+export function splitLike(word: string, whole: string): string[] {
+  const terms: string[] = [];
+  let at = 0;
+  for (const digit of whole.slice(whole.search(/[#$%]/) + 1)) {
+    const end = at + Number.parseInt(digit, 36);
+    terms.push(stemOf(word.slice(at, end)));
+    at = end;
+  }
+  return [...terms, stemOf(word.slice(at))];
+}

@@ -1,0 +1,112 @@
+import type { ThreadFacts } from "@backtrail/schema";
+import type { SessionKey } from "../archive/archive.js";
+import type { Database } from "../sqlite/database.js";
+import { Flag, KINDS } from "../tables/kinds.js";
+import { Size } from "../tables/session-sizes.js";
+import { writeTurn } from "./add-turn.js";
+import { type Batch, COLUMNS, Column } from "./batch.js";
+import type { Transaction } from "./transaction.js";
+
+/** Writes a batch as if its session had no family. Linking corrects that before the commit. */
+export function addBatch(transaction: Transaction, batch: Batch): void {
+  const { database, sizes } = transaction;
+  const session = findSession(database, batch.session) ?? addSession(transaction, batch.session);
+  const segment = writeSegment(database, writeStream(database, session, batch), batch);
+  const turns = batch.turns.map((change) => writeTurn(database, session, segment, change));
+
+  const insert = database.statement("INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  const ids: number[] = [];
+  let termsStart = 0;
+  for (let row = 0; row < batch.parts.length; row += COLUMNS) {
+    const value = (column: number) => batch.parts[row + column] as number;
+    const turn = turns[value(Column.turn)];
+    const time = Number.isNaN(value(Column.time)) ? null : value(Column.time);
+    const flags = value(Column.flags) | (turn ? Flag.visible : 0) | (turn?.abandoned ? Flag.abandoned : 0);
+    // A summary comes before its turn's prompt, and tells of earlier turns.
+    const intent = KINDS[flags & Flag.kind] === "summary" ? 0 : (turn?.intent ?? 0);
+    const id = transaction.addPart(
+      { session, place: turn?.place ?? 0, time, length: value(Column.length), flags, intent },
+      batch.terms.subarray(termsStart, value(Column.termsEnd)),
+    );
+    termsStart = value(Column.termsEnd);
+    const recordId = batch.recordIds[ids.length] ?? null;
+    const address = [value(Column.frame), value(Column.line), value(Column.slot)];
+    insert.run(
+      id,
+      turn?.id ?? null,
+      segment,
+      ...address,
+      value(Column.key),
+      value(Column.digest),
+      time,
+      recordId,
+    );
+    if (!turn) database.run("UPDATE segments SET spilledPart = ? WHERE id = ?", id, segment);
+    ids.push(id);
+  }
+
+  for (const key of batch.promptKeys)
+    database.run("INSERT OR IGNORE INTO promptKeys VALUES (?, ?)", key, session);
+  for (const { role, part, callId } of batch.spills) {
+    database.run("INSERT INTO spills VALUES (?, ?, ?, ?)", session, role, ids[part] ?? 0, callId);
+  }
+  for (const key of batch.retracted) retract(transaction, segment, key);
+  for (const [reason, count] of batch.skipped) transaction.skip(session, reason, count);
+  sizes.add(session, Size.sourceBytes, batch.sourceBytes);
+  transaction.touched.add(session);
+}
+
+export function findSession(database: Database, { provider, sessionId }: SessionKey): number | undefined {
+  const sql = "SELECT id FROM sessions WHERE sessionId = ? AND provider = ?";
+  return database.get<{ id: number }>(sql, sessionId, provider)?.id;
+}
+
+function addSession({ database, sizes }: Transaction, { provider, sessionId }: SessionKey): number {
+  const id = database.run("INSERT INTO sessions (provider, sessionId) VALUES (?, ?)", provider, sessionId);
+  let hash = 0;
+  for (let i = 0; i < sessionId.length; i++) hash = Math.imul(hash ^ sessionId.charCodeAt(i), 0x01000193);
+  sizes.set(id, Size.tieBreak, hash);
+  return id;
+}
+
+function writeStream(database: Database, session: number, batch: Batch): number {
+  const { parser, ...progress } = batch.progress;
+  const row = database.get<{ id: number }>(
+    `INSERT INTO streams (session, file, role, format, progress, parser) VALUES (?, ?, ?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET progress = excluded.progress, parser = excluded.parser RETURNING id`,
+    session,
+    progress.file,
+    progress.descriptor.role,
+    progress.descriptor.format,
+    JSON.stringify(progress),
+    parser,
+  );
+  return row?.id ?? 0;
+}
+
+function writeSegment(database: Database, stream: number, batch: Batch): number {
+  const { generation } = batch.progress;
+  const known = database.get<{ id: number; facts: string }>(
+    "SELECT id, facts FROM segments WHERE stream = ? AND generation = ?",
+    stream,
+    generation,
+  );
+  if (!known) {
+    const sql = "INSERT INTO segments (stream, generation, facts) VALUES (?, ?, ?)";
+    return database.run(sql, stream, generation, JSON.stringify(batch.facts));
+  }
+  const facts = new Map<string, ThreadFacts>(JSON.parse(known.facts));
+  for (const [agent, added] of batch.facts) facts.set(agent, { ...facts.get(agent), ...added });
+  database.run("UPDATE segments SET facts = ? WHERE id = ?", JSON.stringify([...facts]), known.id);
+  return known.id;
+}
+
+function retract(transaction: Transaction, segment: number, key: number): void {
+  const part = transaction.database.get<{ id: number }>(
+    `SELECT parts.id FROM turns JOIN parts ON parts.turn = turns.id
+     WHERE turns.segment = ? AND turns.agent = '' AND key = ? ORDER BY turns.local DESC LIMIT 1`,
+    segment,
+    key,
+  );
+  if (part) transaction.removePart(part.id);
+}

@@ -1,0 +1,109 @@
+import { INTENTS } from "@backtrail/ranking";
+import type { Database } from "../sqlite/database.js";
+import { toBlob, toDoubles } from "../tables/meta.js";
+import type { TurnChange } from "./batch.js";
+
+interface WrittenTurn {
+  id: number;
+  place: number;
+  abandoned: number;
+  intent: number;
+}
+
+/** Key, input, output and time. */
+const CALL_FIELDS = 4;
+const LAST_PLACE = 0xffff;
+
+/** Adds a turn, or amends one that an earlier batch began. */
+export function writeTurn(
+  database: Database,
+  session: number,
+  segment: number,
+  change: TurnChange,
+): WrittenTurn {
+  const known = database.get<WrittenTurn & { calls: Uint8Array | null }>(
+    "SELECT id, place, abandoned, intent, calls FROM turns WHERE segment = ? AND agent = ? AND local = ?",
+    segment,
+    change.agent,
+    change.local,
+  );
+  const calls = new Map<number, number[]>();
+  mergeCalls(calls, toDoubles(known?.calls));
+  mergeCalls(calls, change.calls);
+  const { input, output } = sumCalls(calls.values());
+  const intent = known?.intent || (change.intent ? INTENTS.indexOf(change.intent) + 1 : 0);
+  const values = [
+    change.abandoned === undefined ? null : Number(change.abandoned),
+    Number(change.compacted ?? false),
+    change.model ?? null,
+    intent,
+    change.durationMs ?? null,
+    change.startedAt ?? null,
+    change.lastAt ?? null,
+    input,
+    output,
+    change.prompt ?? null,
+    calls.size > 0 ? toBlob(new Float64Array([...calls.values()].flat())) : null,
+    change.gitBranch ?? null,
+  ];
+  if (known) {
+    database.run(
+      `UPDATE turns SET undone = coalesce(?1, undone), compacted = max(?2, compacted), model = coalesce(?3, model),
+         intent = ?4, durationMs = coalesce(?5, durationMs),
+         startedAt = coalesce(min(?6, startedAt), ?6, startedAt), lastAt = coalesce(max(?7, lastAt), ?7, lastAt),
+         input = ?8, output = ?9, prompt = coalesce(prompt, ?10), calls = ?11,
+         branch = coalesce(branch, ?12) WHERE id = ?13`,
+      ...values,
+      known.id,
+    );
+    return { ...known, intent };
+  }
+  const place =
+    laneOf(database, session, segment, change.agent) * 2 ** 16 + Math.min(change.local, LAST_PLACE);
+  const id = database.run(
+    `INSERT INTO turns (undone, compacted, model, intent, durationMs, startedAt, lastAt, input, output, prompt, calls,
+       branch, session, segment, agent, local, number, place, ordinal, own)
+     VALUES (coalesce(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...values,
+    session,
+    segment,
+    change.agent,
+    change.local,
+    change.local,
+    place,
+    change.position ?? null,
+    Number(change.own ?? false),
+  );
+  return { id, place, abandoned: 0, intent };
+}
+
+/** The number of a segment's thread within its session. */
+function laneOf(database: Database, session: number, segment: number, agent: string): number {
+  const sibling = database.get<{ lane: number }>(
+    "SELECT place >> 16 AS lane FROM turns WHERE segment = ? AND agent = ? LIMIT 1",
+    segment,
+    agent,
+  );
+  const sql = "SELECT (max(place) >> 16) + 1 AS lane FROM turns WHERE session = ?";
+  return Math.min(
+    sibling?.lane ?? database.get<{ lane: number | null }>(sql, session)?.lane ?? 0,
+    LAST_PLACE,
+  );
+}
+
+/** A streamed reply repeats its usage, with partial counts at first, so the largest output wins. */
+export function mergeCalls(calls: Map<number, number[]>, added: ArrayLike<number>): void {
+  for (let at = 0; at < added.length; at += CALL_FIELDS) {
+    const call = [added[at] ?? 0, added[at + 1] ?? 0, added[at + 2] ?? 0, added[at + 3] ?? 0] as const;
+    if (call[2] > (calls.get(call[0])?.[2] ?? -1)) calls.set(call[0], [...call]);
+  }
+}
+
+export function sumCalls(calls: Iterable<number[]>): { input: number; output: number } {
+  const total = { input: 0, output: 0 };
+  for (const [, input = 0, output = 0] of calls) {
+    total.input += input;
+    total.output += output;
+  }
+  return total;
+}

@@ -1,0 +1,196 @@
+import type { Intent } from "@backtrail/ranking";
+import type { Part, ThreadFacts } from "@backtrail/schema";
+import type { SessionKey } from "../archive/archive.js";
+import type { DataDescriptor, StreamDescriptor } from "../archive/format.js";
+import { Flag, kindOf } from "../tables/kinds.js";
+import type { TermEncoder } from "./term-encoder.js";
+
+/** How far one archive file, and the source behind it, have been indexed. */
+export interface StreamProgress {
+  /** The archive file. */
+  file: string;
+  descriptor: StreamDescriptor;
+  /** Where the last indexed frame ends. */
+  archiveBytes: number;
+  generation: number;
+  cursor: DataDescriptor["cursor"] | null;
+  modifiedAt: number;
+  /** The adapter's saved state. */
+  parser: string | null;
+}
+
+/** Where a part lies, and what identifies it. */
+export interface PartPlace {
+  agentId: string | null;
+  /** -1 for a side file's content. */
+  turn: number;
+  /** The offset of its frame in the archive file. */
+  frame: number;
+  /** Its line's number in the generation. */
+  line: number;
+  /** Its position among the parts of that line. */
+  slot: number;
+  key: number;
+  recordId: string | null;
+  timestamp: number | null;
+}
+
+/** What a batch adds to one turn. */
+export interface TurnChange {
+  agent: string;
+  local: number;
+  position?: number | null;
+  own?: boolean;
+  gitBranch?: string | null;
+  model?: string | null;
+  abandoned?: boolean;
+  durationMs?: number;
+  compacted?: boolean;
+  /** The start of the prompt that opened it. */
+  prompt?: string;
+  intent?: Intent;
+  startedAt?: number;
+  lastAt?: number;
+  /** Key, input, output and time of each model call. */
+  calls: number[];
+}
+
+/** Parsed parts of one stream, ready to be written. It is plain data, so it can cross between threads. */
+export interface Batch {
+  session: SessionKey;
+  progress: StreamProgress;
+  sourceBytes: number;
+  facts: [agent: string, facts: ThreadFacts][];
+  skipped: [reason: string, count: number][];
+  turns: TurnChange[];
+  /** A row of numbers for each part. */
+  parts: Float64Array<ArrayBuffer>;
+  recordIds: (string | null)[];
+  /** The terms of all parts, end to end. */
+  terms: Uint8Array<ArrayBuffer>;
+  /** Keys by which forks are recognised. */
+  promptKeys: number[];
+  spills: { part: number; role: string; callId: string }[];
+  /** Keys of earlier parts that turned out to be repeats. */
+  retracted: number[];
+}
+
+/** The columns of `Batch.parts`. */
+export const Column = {
+  turn: 0,
+  frame: 1,
+  line: 2,
+  slot: 3,
+  key: 4,
+  digest: 5,
+  time: 6,
+  length: 7,
+  flags: 8,
+  termsEnd: 9,
+};
+export const COLUMNS = 10;
+
+/** Collects what one stretch of a stream holds. The costly work, splitting text into terms, happens here. */
+export class BatchBuilder {
+  readonly #encoder: TermEncoder;
+  readonly #facts = new Map<string, ThreadFacts>();
+  readonly #skipped = new Map<string, number>();
+  readonly #turns: TurnChange[] = [];
+  readonly #rows: number[] = [];
+  readonly #recordIds: (string | null)[] = [];
+  readonly #promptKeys: number[] = [];
+  readonly #spills: Batch["spills"] = [];
+  readonly #retracted: number[] = [];
+  #terms = new Uint8Array(2 ** 16);
+  #termsEnd = 0;
+
+  constructor(encoder: TermEncoder) {
+    this.#encoder = encoder;
+  }
+
+  /** The change to a turn, for the caller to fill in. */
+  turn(agentId: string | null, local: number): TurnChange {
+    return this.#turns[this.#turnIndex(agentId ?? "", local)] as TurnChange;
+  }
+
+  /** @param text - What to index for it. Null keeps it out of every search. */
+  addPart(part: Part, text: string | null, place: PartPlace): void {
+    const turnIndex = place.turn < 0 ? -1 : this.#turnIndex(place.agentId ?? "", place.turn);
+    const turn = this.#turns[turnIndex];
+    if (turn && place.timestamp !== null) {
+      turn.startedAt = Math.min(turn.startedAt ?? Infinity, place.timestamp);
+      turn.lastAt = Math.max(turn.lastAt ?? -Infinity, place.timestamp);
+    }
+    if (turn && part.type === "summary" && part.form === "compaction") turn.compacted = true;
+    if (part.type === "toolResult" && part.spilledTo) {
+      this.#spills.push({ part: this.#recordIds.length, role: part.spilledTo, callId: part.callId });
+    }
+    const { bytes, length, digest } = this.#encoder.encode(text ?? "");
+    if (this.#termsEnd + bytes.length > this.#terms.length) {
+      const grown = new Uint8Array(Math.max(this.#terms.length * 2, this.#termsEnd + bytes.length));
+      grown.set(this.#terms.subarray(0, this.#termsEnd));
+      this.#terms = grown;
+    }
+    this.#terms.set(bytes, this.#termsEnd);
+    this.#termsEnd += bytes.length;
+    const flags = kindOf(part) | (length === 0 ? Flag.unsearchable : 0);
+    const time = place.timestamp ?? Number.NaN;
+    this.#rows.push(
+      turnIndex,
+      place.frame,
+      place.line,
+      place.slot,
+      place.key,
+      digest,
+      time,
+      length,
+      flags,
+      this.#termsEnd,
+    );
+    this.#recordIds.push(place.recordId);
+  }
+
+  /** Marks a key that shows a fork wherever else it turns up. */
+  addPromptKey(key: number): void {
+    this.#promptKeys.push(key);
+  }
+
+  /** Later values replace earlier ones. */
+  addFacts(agentId: string | null, facts: ThreadFacts): void {
+    this.#facts.set(agentId ?? "", { ...this.#facts.get(agentId ?? ""), ...facts });
+  }
+
+  /** Counts content that was left out or cut. */
+  skip(reason: string): void {
+    this.#skipped.set(reason, (this.#skipped.get(reason) ?? 0) + 1);
+  }
+
+  /** Withdraws an earlier part of this stream. */
+  retract(key: number): void {
+    this.#retracted.push(key);
+  }
+
+  /** The builder is spent afterwards. */
+  finish(progress: StreamProgress, sourceBytes: number): Batch {
+    const { provider, sessionId } = progress.descriptor;
+    return {
+      session: { provider, sessionId },
+      progress,
+      sourceBytes,
+      facts: [...this.#facts],
+      skipped: [...this.#skipped],
+      turns: this.#turns,
+      parts: new Float64Array(this.#rows),
+      recordIds: this.#recordIds,
+      terms: this.#terms.subarray(0, this.#termsEnd),
+      promptKeys: this.#promptKeys,
+      spills: this.#spills,
+      retracted: this.#retracted,
+    };
+  }
+
+  #turnIndex(agent: string, local: number): number {
+    const index = this.#turns.findLastIndex((turn) => turn.local === local && turn.agent === agent);
+    return index >= 0 ? index : this.#turns.push({ agent, local, calls: [] }) - 1;
+  }
+}

@@ -1,0 +1,70 @@
+import { type BacktrailEvent, eventText } from "@backtrail/schema";
+import { normalizeDirectory } from "@backtrail/schema/log";
+import { Flag, KINDS } from "../tables/kinds.js";
+import type { TermEncoder } from "./term-encoder.js";
+import type { Transaction } from "./transaction.js";
+
+const DEFAULT_SALIENCE = 0.5;
+
+/** Indexes an event. One that is already known under its id is merged with it, keeping the longer values. */
+export function addEvent(transaction: Transaction, encoder: TermEncoder, added: BacktrailEvent): void {
+  const { database } = transaction;
+  const known = database.get<{ part: number; json: string }>(
+    "SELECT part, json FROM events WHERE eventId = ?",
+    added.event_id,
+  );
+  const event = known ? merge(JSON.parse(known.json), added) : added;
+  const json = JSON.stringify(event);
+  if (known?.json === json) return;
+  if (known) removeEvent(transaction, known.part);
+
+  const { bytes, length } = encoder.encode(eventText(event));
+  const time = Date.parse(event.timestamp ?? "");
+  const part = transaction.addPart(
+    {
+      session: 0,
+      place: Math.round((event.salience ?? DEFAULT_SALIENCE) * 100),
+      time: Number.isNaN(time) ? null : time,
+      length,
+      intent: 0,
+      flags: KINDS.indexOf("event") | (length > 0 ? Flag.visible : Flag.unsearchable),
+    },
+    bytes,
+  );
+  const text = (value: unknown) => (typeof value === "string" && value ? value : null);
+  database.run(
+    "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    part,
+    event.event_id,
+    event.type,
+    text(event.session_id),
+    text(event.provider),
+    text(event.project),
+    text(event.project_id),
+    event.cwd ? normalizeDirectory(event.cwd) : null,
+    text(event.git_branch),
+    json,
+  );
+}
+
+/** Forgets all events, so that the logs can be read again. */
+export function clearEvents(transaction: Transaction): void {
+  for (const part of transaction.database.column<number>("SELECT part AS value FROM events")) {
+    removeEvent(transaction, part);
+  }
+  transaction.database.run("DELETE FROM skips WHERE session = 0");
+}
+
+function removeEvent(transaction: Transaction, part: number): void {
+  transaction.removePart(part);
+  transaction.database.run("DELETE FROM events WHERE part = ?", part);
+}
+
+function merge(known: BacktrailEvent, added: BacktrailEvent): BacktrailEvent {
+  const merged: BacktrailEvent = { ...added, ...known };
+  for (const [field, value] of Object.entries(added)) {
+    if (JSON.stringify(value ?? "").length > JSON.stringify(merged[field] ?? "").length)
+      merged[field] = value;
+  }
+  return merged;
+}

@@ -1,0 +1,25 @@
+import { relativesOf } from "../link/family.js";
+import { loadMember } from "../link/member.js";
+import type { Transaction } from "./transaction.js";
+
+/** Takes a session out of the index. Its relatives are linked again, so that copies of its messages show. */
+export function removeSession(transaction: Transaction, session: number): void {
+  const { database, touched } = transaction;
+  const member = loadMember(database, session);
+  for (const relative of relativesOf(database, member)) touched.add(relative);
+  touched.delete(session);
+
+  const parts = database.column<number>(
+    `SELECT parts.id AS value FROM turns JOIN parts ON turn = turns.id WHERE session = ?1
+     UNION SELECT spilledPart FROM streams JOIN segments ON stream = streams.id
+       WHERE session = ?1 AND spilledPart IS NOT NULL`,
+    session,
+  );
+  for (const part of parts) transaction.removePart(part);
+  database.run("DELETE FROM segments WHERE stream IN (SELECT id FROM streams WHERE session = ?)", session);
+  for (const table of ["streams", "turns", "inheritance", "promptKeys", "spills", "skips"]) {
+    database.run(`DELETE FROM ${table} WHERE session = ?`, session);
+  }
+  database.run("DELETE FROM sessions WHERE id = ?", session);
+  transaction.sizes.clear(session);
+}

@@ -1,0 +1,105 @@
+import type { Database } from "../sqlite/database.js";
+import { FIRST_TOOL_KIND, Flag } from "../tables/kinds.js";
+import { readMeta, writeMeta } from "../tables/meta.js";
+import { PartColumnsEditor } from "../tables/part-columns.js";
+import { SessionSizes, Size } from "../tables/session-sizes.js";
+
+/** A new part's entry in the part columns. */
+export interface NewPart {
+  session: number;
+  place: number;
+  /** Epoch milliseconds, or null. */
+  time: number | null;
+  length: number;
+  flags: number;
+  intent: number;
+}
+
+/** One write transaction. It keeps terms, part columns and session sizes in step. */
+export class Transaction {
+  readonly database: Database;
+  readonly columns: PartColumnsEditor;
+  readonly sizes: SessionSizes;
+  /** Sessions to link and summarise before the commit. */
+  readonly touched = new Set<number>();
+  #nextPart: number;
+
+  constructor(database: Database) {
+    database.exec("BEGIN IMMEDIATE");
+    this.database = database;
+    this.columns = new PartColumnsEditor(database);
+    this.sizes = new SessionSizes(database);
+    this.#nextPart = readMeta<number>(database, "nextPart") ?? 1;
+  }
+
+  /** Returns the part's id. Ids only grow, which keeps each term's postings in order across FTS5 segments. */
+  addPart(part: NewPart, terms: Uint8Array): number {
+    const id = this.#nextPart++;
+    if (terms.length > 0)
+      this.database.statement("INSERT INTO terms (rowid, text) VALUES (?, ?)").run(id, terms);
+    const [page, at] = this.columns.edit(id);
+    page.session[at] = part.session;
+    page.length[at] = Math.min(part.length, 0xffff);
+    page.flags[at] = part.flags & ~Flag.visible;
+    this.move(id, part);
+    if (part.flags & Flag.visible) this.setFlag(id, Flag.visible, true);
+    return id;
+  }
+
+  move(part: number, { place, time, intent }: Pick<NewPart, "place" | "time" | "intent">): void {
+    const [page, at] = this.columns.edit(part);
+    page.place[at] = place;
+    page.intent[at] = intent;
+    page.time[at] = Math.min(Math.max(Math.floor((time ?? 0) / 1000), 0), 0xffffffff);
+  }
+
+  has(part: number, flag: number): boolean {
+    return (this.columns.get(part, "flags") & flag) !== 0;
+  }
+
+  setFlag(part: number, flag: number, on: boolean): void {
+    const flags = this.columns.get(part, "flags");
+    if (((flags & flag) !== 0) === on || (flag === Flag.visible && on && flags & Flag.unsearchable)) return;
+    const [page, at] = this.columns.edit(part);
+    page.flags[at] = flags ^ flag;
+    if (flag !== Flag.visible) return;
+    const session = page.session[at] ?? 0;
+    const isTool = (flags & Flag.kind) >= FIRST_TOOL_KIND;
+    this.sizes.add(session, isTool ? Size.toolParts : Size.talkParts, on ? 1 : -1);
+    this.sizes.add(session, isTool ? Size.toolTerms : Size.talkTerms, (on ? 1 : -1) * (page.length[at] ?? 0));
+  }
+
+  removePart(part: number): void {
+    this.setFlag(part, Flag.visible, false);
+    this.setFlag(part, Flag.unsearchable, true);
+    if (this.columns.get(part, "length") > 0) this.database.run("DELETE FROM terms WHERE rowid = ?", part);
+    this.database.run("DELETE FROM parts WHERE id = ?", part);
+  }
+
+  skip(session: number, reason: string, count: number): void {
+    this.database.run(
+      "INSERT INTO skips VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
+      session,
+      reason,
+      count,
+    );
+  }
+
+  commit(): void {
+    const { database } = this;
+    this.columns.save();
+    this.sizes.save(database);
+    const skips = database.all<{ reason: string; count: number }>(
+      "SELECT reason, sum(count) AS count FROM skips GROUP BY reason",
+    );
+    writeMeta(
+      database,
+      "skipped",
+      JSON.stringify(Object.fromEntries(skips.map((row) => [row.reason, row.count]))),
+    );
+    writeMeta(database, "nextPart", this.#nextPart);
+    // Readers drop their caches when this changes.
+    writeMeta(database, "revision", Math.random());
+    database.exec("COMMIT");
+  }
+}

@@ -1,0 +1,104 @@
+import type { BacktrailEvent } from "@backtrail/schema";
+import type { SessionKey } from "../archive/archive.js";
+import { linkTouched } from "../link/link.js";
+import { readSegments } from "../postings/structure.js";
+import type { Database } from "../sqlite/database.js";
+import { writeMeta } from "../tables/meta.js";
+import { addBatch, findSession } from "./add-batch.js";
+import type { Batch } from "./batch.js";
+import { addEvent, clearEvents } from "./events.js";
+import { removeSession } from "./remove-session.js";
+import { TermEncoder } from "./term-encoder.js";
+import { Transaction } from "./transaction.js";
+
+/** Each FTS5 segment costs every query one seek a word. */
+const MOST_SEGMENTS = 12;
+const MERGE_STEP_PAGES = 2000;
+
+/** Changes the index. Nothing shows to readers before `commit`. Its holder must have the writer's lock. */
+export class IndexWriter {
+  readonly #database: Database;
+  #open: Transaction | undefined;
+  #eventEncoder: TermEncoder | undefined;
+
+  /** @internal */
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  get #transaction(): Transaction {
+    this.#open ??= new Transaction(this.#database);
+    return this.#open;
+  }
+
+  /** Adds parsed parts. */
+  add(batch: Batch): void {
+    addBatch(this.#transaction, batch);
+  }
+
+  /** Adds an event that is already redacted. */
+  addEvent(event: BacktrailEvent): void {
+    this.#eventEncoder ??= new TermEncoder(2 ** 14);
+    addEvent(this.#transaction, this.#eventEncoder, event);
+  }
+
+  /** Counts a line of an event log that could not be read. */
+  skipEvent(reason: string): void {
+    this.#transaction.skip(0, reason, 1);
+  }
+
+  /** Drops all events, so that the logs can be read again. */
+  clearEvents(): void {
+    clearEvents(this.#transaction);
+  }
+
+  /** Drops a session from the index. The archive keeps it. */
+  removeSession(session: SessionKey): void {
+    const id = findSession(this.#database, session);
+    if (id !== undefined) removeSession(this.#transaction, id);
+  }
+
+  /** Keeps a value of the caller's, which `Index.note` returns until the index is rebuilt. */
+  setNote(name: string, value: string | number | Uint8Array): void {
+    writeMeta(this.#transaction.database, `note:${name}`, value);
+  }
+
+  /** Links the sessions that changed, and makes all changes visible at once. */
+  commit(): void {
+    if (!this.#open) return;
+    linkTouched(this.#open);
+    this.#open.commit();
+    this.#open = undefined;
+  }
+
+  /** Drops what is not committed. */
+  rollback(): void {
+    if (!this.#open) return;
+    this.#open = undefined;
+    try {
+      this.#database.exec("ROLLBACK");
+    } catch {
+      // After a full disk or an I/O error, SQLite has already rolled back.
+    }
+  }
+
+  /**
+   * Merges full-text segments until queries are quick again. It works in small steps, which lets the file reuse
+   * its pages instead of doubling.
+   *
+   * @param everything - Merge all into one, which also erases the terms of removed sessions.
+   */
+  compact(everything = false): void {
+    this.commit();
+    const database = this.#database;
+    const changes = () => database.get<{ count: number }>("SELECT total_changes() AS count")?.count ?? 0;
+    const merge = (pages: number): boolean => {
+      const before = changes();
+      database.run("INSERT INTO terms (terms, rank) VALUES ('merge', CAST(? AS INTEGER))", pages);
+      return changes() - before > 1;
+    };
+    if (!everything && readSegments(database).length <= MOST_SEGMENTS) return;
+    if (everything) merge(-MERGE_STEP_PAGES);
+    while (merge(MERGE_STEP_PAGES));
+  }
+}
