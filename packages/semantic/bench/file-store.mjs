@@ -21,7 +21,9 @@ async function fill(store, vectors) {
   const started = process.cpuUsage();
   for (let at = 0; at < count; at += 1000) {
     const session = (i) => `session-${Math.floor((at + i) / 50)}`;
-    await store.upsert(vectors.slice(at, at + 1000).map((vector, i) => point(`${at + i}`, vector, { sessionId: session(i) })));
+    await store.upsert(
+      vectors.slice(at, at + 1000).map((vector, i) => point(`${at + i}`, vector, { sessionId: session(i) })),
+    );
   }
   const { user, system } = process.cpuUsage(started);
   return (user + system) / 1e6;
@@ -36,7 +38,10 @@ async function recall(store, vectors, queries) {
     const ids = new Set((await store.query(query, { limit: LIMIT })).map(({ id }) => id));
     for (const k of [10, LIMIT]) found[k] += exact.slice(0, k).filter(({ id }) => ids.has(id)).length;
   }
-  return { recallOfTop10: found[10] / 10 / queries.length, recallOfTop100: found[LIMIT] / LIMIT / queries.length };
+  return {
+    recallOfTop10: found[10] / 10 / queries.length,
+    recallOfTop100: found[LIMIT] / LIMIT / queries.length,
+  };
 }
 
 /** The median milliseconds that a module takes in a new process, start and exit included. */
@@ -58,7 +63,10 @@ try {
   const vectors = Array.from({ length: count }, next);
   const store = await openFileStore(options);
   const fillCpuSeconds = await fill(store, vectors);
-  const bytes = readdirSync(options.folder).reduce((sum, name) => sum + statSync(join(options.folder, name)).size, 0);
+  const bytes = readdirSync(options.folder).reduce(
+    (sum, name) => sum + statSync(join(options.folder, name)).size,
+    0,
+  );
   const quality = await recall(store, vectors, Array.from({ length: 20 }, next));
   const query = (filter) => `const { openFileStore } = await import(${JSON.stringify(entry)});
     const store = await openFileStore(${JSON.stringify(options)});
@@ -72,7 +80,10 @@ try {
     ...quality,
     bareNodeMs: coldTime(home, ""),
     coldQueryMs: coldTime(home, query({})),
-    coldFilteredQueryMs: coldTime(home, query({ excludeSessionIds: ["session-7"], kinds: ["prompt"], since: 0 })),
+    coldFilteredQueryMs: coldTime(
+      home,
+      query({ excludeSessionIds: ["session-7"], kinds: ["prompt"], since: 0 }),
+    ),
   });
 } finally {
   rmSync(home, { recursive: true, force: true });

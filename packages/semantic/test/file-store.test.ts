@@ -72,6 +72,16 @@ test.each([
   expect(readdirSync(folder)).toEqual(["notes.labels"]);
 });
 
+test("follows a folder that is restored to an earlier state", async () => {
+  const { folder, store } = await filled();
+  const backup = temporaryFolder();
+  cpSync(folder, backup, { recursive: true });
+  await store.delete(["first"]);
+  expect(await store.missing(["first"])).toEqual(["first"]);
+  cpSync(backup, folder, { recursive: true });
+  expect(await store.missing(["first"])).toEqual([]);
+});
+
 test("refuses a newer format", async () => {
   const { folder, pathOf } = await filled();
   writeFileSync(pathOf(".json"), '{"format":2}');

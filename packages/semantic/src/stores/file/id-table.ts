@@ -9,7 +9,10 @@ export function createIdTable(): IdTable {
   let known = { generation: "", ids: [] as string[], rows: new Map<string, number>(), removed: 0 };
   return (data) => {
     const { generation, removed } = data.manifest;
-    if (known.generation !== generation) known = { generation, ids: [], rows: new Map(), removed: 0 };
+    // A folder restored from a backup can go back within a generation.
+    const wentBack = data.manifest.rows < known.ids.length || removed < known.removed;
+    if (known.generation !== generation || wentBack)
+      known = { generation, ids: [], rows: new Map(), removed: 0 };
     const { ids, rows } = known;
     for (const { labels } of labelBatches(data, ids.length)) {
       for (const { id } of labels) rows.set(id, ids.push(id) - 1);
