@@ -1,7 +1,7 @@
 import type { Options } from "tsup";
 
 /** Build settings shared by every library package. */
-export const library: Options = {
+export const library = {
   entry: ["src/index.ts"],
   format: "esm",
   target: "node20",
@@ -10,4 +10,4 @@ export const library: Options = {
   removeNodeProtocol: false,
   // tsup sets `baseUrl`, which TypeScript 6 deprecates. Siblings are read from their built types.
   dts: { compilerOptions: { ignoreDeprecations: "6.0", customConditions: [] } },
-};
+} satisfies Options;

@@ -1,3 +1,9 @@
 import { library } from "../../tsup.base.js";
 
-export default library;
+const entry = { index: "src/index.ts", schemas: "src/schemas/index.ts" };
+
+export default {
+  ...library,
+  entry: { ...entry, worker: "src/workers/worker.ts" },
+  dts: { ...library.dts, entry },
+};

@@ -53,7 +53,12 @@ test("a damaged line, a byte order mark and an unknown record cost only themselv
   const text = `\ufeff${jsonl([said("one")])}{"type":"user","mess\n${jsonl([{ type: "novel" }, { type: "novel" }, { type: "user" }, { type: "progress" }, said("two")])}`;
   const session = sessionsIn(claudeAdapter, folderWith({ "projects/p/s1.jsonl": text })).get("s1");
   expect(textsOf(session)).toEqual(["one", "two"]);
-  expect(session.skipped).toEqual({ "invalid-json": 1, "unknown-record:novel": 2, "malformed-record": 1 });
+  expect(session.skipped).toEqual({
+    "invalid-json": 1,
+    "unknown-record:novel": 2,
+    "unknown-record:progress": 1,
+    "malformed-record": 1,
+  });
 });
 
 test("readTranscript resumes from its token, and says when it cannot", () => {

@@ -2,6 +2,7 @@ import type { Query } from "@backtrail/ranking";
 import { SessionCatalog } from "./catalog/sessions.js";
 import { TurnCatalog } from "./catalog/turns.js";
 import { TermReader } from "./postings/term-reader.js";
+import { findWord } from "./search/clauses.js";
 import { Matches, type RankOptions } from "./search/matches.js";
 import { type PartFilter, Scope } from "./search/scope.js";
 import { type PartTraits, traitsOf } from "./search/scored-part.js";
@@ -19,6 +20,10 @@ export interface Selection {
   bytes: number;
   /** Whether it reaches into a session, by row. */
   reaches(session: number): boolean;
+  /** Whether the filter lets a part through, be it a copy or not. */
+  accepts(part: number): boolean;
+  /** A few of the shortest parts that hold a term, in any spelling. */
+  examples(term: string, count: number): PartTraits[];
   /** What is known of a part without reading it. Null unless the filter lets it through and it is no copy. */
   describe(part: number): PartTraits | null;
   /** Scores every part in it that matches. */
@@ -64,16 +69,23 @@ export class Snapshot {
       sessions += sizes.get(session, Size.listed);
       bytes += sizes.get(session, Size.sourceBytes);
     }
+    const accepts = (part: number) => {
+      columns.load(Uint32Array.of(part));
+      return scope.accepts(part);
+    };
+    const describe = (part: number) =>
+      accepts(part) && (columns.flags[part] ?? 0) & Flag.visible ? traitsOf(columns, part) : null;
     return {
       sessions,
       bytes,
       reaches: (session) => scope.reaches(session),
-      describe(part) {
-        columns.load(Uint32Array.of(part));
-        return (columns.flags[part] ?? 0) & Flag.visible && scope.accepts(part)
-          ? traitsOf(columns, part)
-          : null;
-      },
+      accepts,
+      describe,
+      examples: (term, count) =>
+        [...findWord(new TermReader(database), term).parts.subarray(-16)]
+          .flatMap((part) => describe(part) ?? [])
+          .sort((a, b) => a.length - b.length)
+          .slice(0, count),
       search: (query, options = {}) =>
         new Matches(new TermReader(database), columns, sizes, scope, query, options),
     };

@@ -67,8 +67,12 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       case "assistant":
       case "system":
       case "attachment":
-      case "progress":
         this.#readChained(record);
+        break;
+      case "progress":
+        // It is a link in the chain, but what it carries varies with the tool and is not read.
+        this.#readChained(record);
+        this.timeline.skip("unknown-record:progress");
         break;
       case "queue-operation":
         this.#readQueueOperation(record);

@@ -129,8 +129,8 @@ export class SessionCatalog {
   }
 
   /** Every indexed session, with or without turns. */
-  keys(): SessionKey[] {
-    return this.#database.all<SessionKey>("SELECT provider, sessionId FROM sessions");
+  keys(): (SessionKey & { id: number })[] {
+    return this.#database.all("SELECT id, provider, sessionId FROM sessions");
   }
 
   /** How far each of a session's streams has been indexed. */
@@ -143,6 +143,19 @@ export class SessionCatalog {
         provider,
       )
       .map((row) => ({ ...JSON.parse(row.progress), parser: row.parser }));
+  }
+
+  /** Every stream, with the row of its session. */
+  allStreams(): (Omit<StreamProgress, "parser"> & { session: number })[] {
+    const rows = this.#database.column<string>(
+      "SELECT json_set(progress, '$.session', session) || '' AS value FROM streams",
+    );
+    return rows.map((row) => JSON.parse(row));
+  }
+
+  /** What a session's files say of one sub-agent. */
+  factsOf(id: number, agentId: string): ThreadFacts {
+    return factsOf(loadSegments(this.#database, id, agentId), agentId);
   }
 
   /** What a session's files say of each thread (`""` is the main one), and of its team's tasks. */

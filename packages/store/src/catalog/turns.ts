@@ -121,11 +121,16 @@ export class TurnCatalog {
     return this.#parts(`WHERE parts.id = (${previous})`, part.id)[0];
   }
 
-  /** The part with this key in a turn. */
-  partByKey(session: number, agentId: string | null, turn: number, key: number): PartRecord | undefined {
-    const where =
-      "WHERE turns.session = ? AND agent = ? AND number = ? AND key = ? ORDER BY parts.id LIMIT 1";
-    return this.#parts(where, session, agentId ?? "", turn, key)[0];
+  /** The id of the part with this key in a turn. */
+  partByKey(sessionId: string, agentId: string | null, turn: number, key: number): number | undefined {
+    return this.#database.get<{ id: number }>(
+      `SELECT min(parts.id) AS id FROM sessions JOIN turns ON session = sessions.id JOIN parts ON turn = turns.id
+       WHERE sessionId = ? AND agent = ? AND number = ? AND key = ? HAVING count(*) > 0`,
+      sessionId,
+      agentId ?? "",
+      turn,
+      key,
+    )?.id;
   }
 
   /** The part of a stream that is nearest to a line. */

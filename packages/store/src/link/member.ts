@@ -61,13 +61,15 @@ export function loadMember(database: Database, id: number): Member {
   };
 }
 
-export function loadSegments(database: Database, session: number): Segment[] {
+/** @param mentioning - Only those that have facts about this agent. */
+export function loadSegments(database: Database, session: number, mentioning?: string): Segment[] {
   type Row = Omit<Segment, "progress" | "facts"> & { progress: string; facts: string };
   const segments = database
     .all<Row>(
       `SELECT segments.id, stream, generation, role, spilledPart, progress, facts
-       FROM streams JOIN segments ON stream = streams.id WHERE session = ?`,
+       FROM streams JOIN segments ON stream = streams.id WHERE session = ? AND instr(facts, ?)`,
       session,
+      mentioning === undefined ? "" : JSON.stringify(mentioning),
     )
     .map(
       (row): Segment => ({

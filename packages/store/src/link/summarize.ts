@@ -27,7 +27,7 @@ export function summarize({ database, sizes }: Transaction, member: Member, line
     onlyBranch: string | null;
   }>(
     `SELECT count(*) AS turns, total(input) AS input, total(output) AS output,
-       min(startedAt) FILTER (inherited = 0) AS startedAt, max(lastAt) AS lastAt,
+       min(startedAt) FILTER (WHERE inherited = 0) AS startedAt, max(lastAt) AS lastAt,
        CASE WHEN count(DISTINCT branch) <= 1 THEN coalesce(min(branch), '') END AS onlyBranch
      FROM turns WHERE session = ?`,
     id,

@@ -1,5 +1,5 @@
 import type { Database } from "../sqlite/database.js";
-import { afterPrefix, afterSpellings, isWholeTerm } from "../tables/terms.js";
+import { afterPrefix, afterSpellings, isWholeTerm, lengthWithoutMark } from "../tables/terms.js";
 import { type Frequencies, Postings } from "./postings.js";
 import { type DoclistPiece, scanSegment, type TermVisitor, termKey } from "./segment-scan.js";
 import { readSegments, type TermSegment } from "./structure.js";
@@ -47,14 +47,13 @@ export class TermReader {
     return tally(new Postings(pieces), partCount);
   }
 
-  /** Plain terms that start with `prefix`, each with the size of its doclist, which grows with its frequency. */
+  /** Words and identifiers that start with `prefix`, each with the size of its doclist, which grows with its frequency. */
   vocabulary(prefix: string, fits: (byteLength: number) => boolean): Map<string, number> {
     const sizes = new Map<string, number>();
-    const decoder = new TextDecoder();
     this.#scan(prefix, afterPrefix(prefix), (bytes, doclist) => {
-      if (!fits(bytes.length)) return;
-      const term = decoder.decode(bytes);
-      if (isWholeTerm(term)) return;
+      const length = lengthWithoutMark(bytes);
+      if (!fits(length)) return;
+      const term = Buffer.from(bytes.buffer, bytes.byteOffset, length).toString();
       sizes.set(
         term,
         doclist.reduce((sum, piece) => sum + piece.end - piece.start, sizes.get(term) ?? 0),

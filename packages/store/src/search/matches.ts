@@ -37,6 +37,7 @@ export class Matches {
   readonly #columns: PartColumns;
   readonly #sizes: SessionSizes;
   readonly #options: RankOptions;
+  readonly #plan: QueryPlan;
   readonly #evidence: Evidence;
   readonly #parts: Uint32Array;
   readonly #scores: Float64Array;
@@ -61,6 +62,7 @@ export class Matches {
       return parts.some((part) => (columns.flags[part] as number) & Flag.visible);
     };
     const plan = planQuery(reader, query, columns.size, occurs);
+    this.#plan = plan;
     this.missing = query.clauses.filter((_, position) => !occurs(plan.direct[position] ?? NOWHERE));
 
     const bm25 = new Bm25(columns, sizes, scope.sessions);
@@ -101,6 +103,15 @@ export class Matches {
       this.#sizes.get(a.session, Size.tieBreak) - this.#sizes.get(b.session, Size.tieBreak) ||
       (isRecent ? b.part - a.part : a.part - b.part);
     return chosen.sort(order).slice(0, count);
+  }
+
+  /** Whether a part holds every phrase of the query, and nothing that it excludes. */
+  permits(part: number): boolean {
+    const { required, excluded } = this.#plan;
+    return (
+      required.every((found) => countIn(found, part) > 0) &&
+      excluded.every((found) => countIn(found, part) === 0)
+    );
   }
 
   /** For each clause, how telling it is, and how fully (0 to 1) these parts hold it between them. */

@@ -40,6 +40,13 @@ export function isWholeTerm(term: string): boolean {
   return /[#$%]/.test(term);
 }
 
+/** How many of a term's bytes come before its mark. */
+export function lengthWithoutMark(term: Uint8Array): number {
+  let length = 0;
+  while ((term[length] ?? 0) >= "0".charCodeAt(0)) length++;
+  return length;
+}
+
 /** The terms of `word` when it is split as the identifier behind `whole` was. */
 export function splitLike(word: string, whole: string): string[] {
   const terms: string[] = [];

@@ -1,0 +1,38 @@
+import type { Command } from "../args/command.js";
+import { statsText } from "../text/stats.js";
+
+export const index: Command = {
+  name: "index",
+  summary: "Archive and index what is new (reading commands do this too)",
+  effect: "writes",
+  flags: {},
+  examples: ["index", "index stats", "index rebuild"],
+  async run(memory, _, options) {
+    const value = await memory.index(options);
+    return { value, warnings: value.refresh.warnings, text: () => statsText(value) };
+  },
+};
+
+export const indexStats: Command = {
+  name: "index stats",
+  summary: "Show what is indexed, and what was left out",
+  effect: "reads",
+  flags: {},
+  examples: ["index stats --json"],
+  async run(memory) {
+    const value = await memory.indexStats();
+    return { value, text: () => statsText(value) };
+  },
+};
+
+export const indexRebuild: Command = {
+  name: "index rebuild",
+  summary: "Build the index anew from the archive, then the clients' files",
+  effect: "writes",
+  flags: {},
+  examples: ["index rebuild"],
+  async run(memory, _, options) {
+    const value = await memory.indexRebuild(options);
+    return { value, warnings: value.warnings, text: () => `Rebuilt the index.\n${statsText(value.stats)}` };
+  },
+};

@@ -1,0 +1,44 @@
+import type { Command } from "../args/command.js";
+import { searchText } from "../text/search.js";
+import { FILTER_FLAGS, MODE_FLAG } from "./filters.js";
+
+export const search: Command = {
+  name: "search",
+  operand: "query",
+  summary: 'Search all history: words, "phrases", prefix* and -excluded',
+  effect: "reads",
+  flags: {
+    ...FILTER_FLAGS,
+    kind: {
+      value: "kind",
+      type: "list",
+      help: "prompt, reply, thinking, toolInput, toolResult, summary or event",
+    },
+    intent: { value: "intent", type: "list", help: "What the turn's prompt asked for, such as bug-fixes" },
+    branch: { value: "name", help: "Only turns on this git branch" },
+    session: { value: "id", help: "Only this session" },
+    "exclude-session": { value: "id", type: "list", help: "Not this session" },
+    "include-current": { help: "Also the turns that the calling agent still has in view" },
+    fresh: { help: "Not the hits already shown to the calling agent" },
+    limit: { value: "n", type: "number", help: "The most hits (default 10)" },
+    "session-limit": { value: "n", type: "number", help: "The most sessions" },
+    "hits-per-session": { value: "n", type: "number", help: "The most hits from one session" },
+    "case-sensitive": { help: "Match case as typed" },
+    sort: { value: "order", help: "relevance (default) or recent" },
+    explain: { help: "Show each score by part" },
+    mode: MODE_FLAG,
+    exact: { help: "Scan the whole archive for a substring" },
+    regex: { help: "Scan the whole archive for a regular expression" },
+    now: { value: "time", help: 'The present, for "last week" and the like' },
+  },
+  examples: [
+    'search "stale lockfile" --project shop-api --since 3mo',
+    "search '\"connection refused\" migrat* -staging'",
+    "search --regex 'ERR_[A-Z_]+'",
+  ],
+  async run(memory, query, options) {
+    const value = await memory.search(query, options);
+    const isScan = "regex" in options || "exact" in options;
+    return { value, warnings: value.coverage.notices, text: (display) => searchText(value, display, isScan) };
+  },
+};

@@ -1,0 +1,89 @@
+import { BacktrailError, openMemory, type RefreshResult, type TaskOptions } from "@backtrail/memory";
+import packageJson from "../package.json" with { type: "json" };
+import type { Command, Reply } from "./args/command.js";
+import { commandHelp, generalHelp } from "./args/help.js";
+import { type Invocation, parseArguments } from "./args/parse.js";
+import { context } from "./commands/context.js";
+import { embed } from "./commands/embed.js";
+import { evaluate } from "./commands/eval.js";
+import { index, indexRebuild, indexStats } from "./commands/indexing.js";
+import { search } from "./commands/search.js";
+import { sessions } from "./commands/sessions.js";
+import { openOutput } from "./terminal/output.js";
+import { ProgressBar } from "./terminal/progress.js";
+import { createStyle, safeJson } from "./terminal/style.js";
+
+const COMMANDS = [search, context, sessions, index, indexStats, indexRebuild, embed, evaluate];
+
+const STALE: Readonly<Partial<Record<RefreshResult["status"], string>>> = {
+  busy: "Another process is indexing, so the newest history may be missing.",
+  readOnly: "The data folder is read-only here, so the newest history is missing.",
+};
+
+/** Runs the command line, and returns the exit status. */
+export async function main(argv: readonly string[], env: NodeJS.ProcessEnv): Promise<number> {
+  const [stdout, stderr] = [openOutput(1), openOutput(2)];
+  const style = createStyle(stdout.isTerminal && !env.NO_COLOR && env.TERM !== "dumb");
+  const warn = (message: string) => stderr.write(`backtrail: ${style.finish(message)}\n`);
+  const end = argv.indexOf("--");
+  const isJson = argv.slice(0, end < 0 ? undefined : end).includes("--json");
+  const progress = new ProgressBar(stderr);
+  try {
+    const { command, operand, options } = parseArguments(argv, COMMANDS);
+    if (!command || options.help) {
+      stdout.write(
+        `${command ? commandHelp(command) : options.version ? packageJson.version : generalHelp(COMMANDS)}\n`,
+      );
+      return 0;
+    }
+    const reply = await run(command, operand, options, env, { onProgress: (step) => progress.update(step) });
+    progress.clear();
+    for (const warning of reply.warnings ?? []) warn(warning);
+    stdout.write(
+      `${isJson ? safeJson(reply.value) : style.finish(reply.text({ style, repeatedFlags: options.demo ? " --demo" : "" }))}\n`,
+    );
+    return 0;
+  } catch (error) {
+    progress.clear();
+    const code = error instanceof BacktrailError ? error.code : "failed";
+    const message = error instanceof Error ? error.message : String(error);
+    if (isJson) stdout.write(`${safeJson({ error: message, code })}\n`);
+    else warn(code === "invalid_argument" ? withFlagNames(message) : message);
+    return code === "invalid_argument" ? 2 : 1;
+  }
+}
+
+// An interrupt needs no handler: the archive and the index survive a kill at any point, and the next run goes on.
+async function run(
+  command: Command,
+  operand: string,
+  given: Invocation["options"],
+  env: NodeJS.ProcessEnv,
+  task: TaskOptions,
+): Promise<Reply> {
+  const { json, noRefresh, demo: isDemo, ...options } = given;
+  const demo = isDemo ? (await import("./demo.js")).unpackDemo() : undefined;
+  const memory = await openMemory(demo ? { env: { HOME: demo.home }, ephemeral: true } : { env });
+  try {
+    const refreshed =
+      demo || (command.effect !== "writes" && !noRefresh) ? await memory.refresh(task) : undefined;
+    const reply = await command.run(memory, operand, { ...options, ...task });
+    // A search says itself when it is stale.
+    const stale = refreshed && command !== search ? STALE[refreshed.status] : undefined;
+    return {
+      ...reply,
+      warnings: [...(refreshed?.warnings ?? []), ...(stale ? [stale] : []), ...(reply.warnings ?? [])],
+    };
+  } finally {
+    await memory.close();
+    demo?.remove();
+  }
+}
+
+/** The library names its options; a person typed flags. */
+function withFlagNames(message: string): string {
+  return message.replace(
+    /^[a-z]\w*(?= must be| is another)/,
+    (option) => `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
+  );
+}

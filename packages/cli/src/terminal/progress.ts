@@ -1,0 +1,44 @@
+import type { Progress } from "@backtrail/memory";
+import { size } from "../text/format.js";
+import type { Output } from "./output.js";
+
+/** Work that ends sooner needs no sign of life. */
+const QUIET_MS = 400;
+const REDRAW_MS = 100;
+/** In a log, each update is a line of its own. */
+const LOG_MS = 5000;
+const BAR_WIDTH = 24;
+
+/** A bar on a terminal, and an occasional line elsewhere. */
+export class ProgressBar {
+  readonly #output: Output;
+  #dueAt = Date.now() + QUIET_MS;
+  #isDrawn = false;
+
+  constructor(output: Output) {
+    this.#output = output;
+  }
+
+  update({ phase, done, total }: Progress): void {
+    if (Date.now() < this.#dueAt) return;
+    const share = total > 0 ? Math.min(done / total, 1) : 0;
+    const amount =
+      phase === "indexing" || phase === "scanning"
+        ? `${size(done)} of ${size(total)}`
+        : `${done} of ${total}`;
+    const label = phase.charAt(0).toUpperCase() + phase.slice(1);
+    const figures = `${Math.floor(share * 100)}% (${amount})`;
+    const { isTerminal, columns } = this.#output;
+    this.#dueAt = Date.now() + (isTerminal ? REDRAW_MS : LOG_MS);
+    this.#isDrawn = isTerminal;
+    const bar = "█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
+    this.#output.write(
+      isTerminal ? `\r\x1b[K${`${label} ${bar} ${figures}`.slice(0, columns - 1)}` : `${label}: ${figures}\n`,
+    );
+  }
+
+  clear(): void {
+    if (this.#isDrawn) this.#output.write("\r\x1b[K");
+    this.#isDrawn = false;
+  }
+}

@@ -1,0 +1,124 @@
+import { BacktrailError, formatLocation, parseRef, RECALL_START } from "@backtrail/schema";
+import type { PartRecord } from "@backtrail/store";
+import { invalidOption, text, wholeNumber } from "../options/check.js";
+import { parseLineAnchor } from "../parts/address.js";
+import { cut, printable } from "../parts/text.js";
+import type { ContextResult, EventContext, TurnDetail } from "../schemas/context.js";
+import { resolveTarget, type Target } from "../sessions/resolve.js";
+import type { View } from "../workspace.js";
+import { blocksOf } from "./blocks.js";
+import { Conversation } from "./conversation.js";
+import { agentContextOf, overviewOf } from "./overview.js";
+
+/** Options of `Memory.context`. They win over what a ref says. */
+export interface ContextOptions {
+  /** The turn to open, counted from 0. */
+  turn?: number;
+  /** The sub-agent to open: its id, a unique start of that, or its name. */
+  agent?: string;
+  /** Cut nothing. Otherwise tool results end at 10,000 characters, and a long overview's messages at 200. */
+  full?: boolean;
+}
+
+const RECORD_CHARACTERS = 10_000;
+
+export function openContext(view: View, name: string, options: ContextOptions): ContextResult {
+  if (typeof name !== "string" || !name.trim()) throw invalidOption("The session", name, "an id or a ref");
+  const askedTurn = wholeNumber("turn", options.turn, 0);
+  const askedAgent = text("agent", options.agent);
+  const full = options.full ?? false;
+  const ref = parseRef(name);
+  if (ref?.type === "event") return openEvent(view, ref.eventId);
+
+  const target = resolveTarget(view, name);
+  const conversation = new Conversation(view, target.session);
+  const anchored = findAnchor(view, target);
+  const place = anchored.part ?? target.location;
+  const named = askedAgent ?? place?.agentId ?? null;
+  const agentId = named === null ? null : resolveAgent(conversation, named);
+  const turn = askedTurn ?? (agentId === (place?.agentId ?? null) ? place?.turn : null) ?? null;
+  if (turn === null)
+    return agentId === null
+      ? overviewOf(conversation, null, full)
+      : agentContextOf(conversation, agentId, full);
+
+  const detail = detailOf(conversation, agentId, turn, full);
+  if (askedTurn !== undefined || askedAgent !== undefined) return detail;
+  return {
+    ...detail,
+    ...(target.location?.field && { location: formatLocation({ ...target.location, agentId, turn }) }),
+    ...(anchored.record && {
+      record: printable(full ? anchored.record : cut(anchored.record, RECORD_CHARACTERS)),
+    }),
+  };
+}
+
+function openEvent({ snapshot }: View, eventId: string): EventContext {
+  const event = snapshot.turns.event(snapshot.turns.partOfEvent(eventId) ?? -1);
+  if (!event) throw new BacktrailError("event_not_found", `Event not found: ${eventId}. Check the ref.`);
+  return { marker: RECALL_START, event };
+}
+
+/** The part that a ref's anchor names. For a line without one, the nearest part, and the line itself. */
+function findAnchor(
+  { snapshot, parts }: View,
+  { session, anchor, location }: Target,
+): { part?: PartRecord; record?: string | null } {
+  if (anchor === null) return {};
+  const address = parseLineAnchor(anchor);
+  if (!address) {
+    // An id can repeat within a session, so the turn that the ref names is tried first.
+    const found = snapshot.turns.partsOfRecord(session.id, anchor);
+    return {
+      part:
+        found.find((each) => each.turn === location?.turn && each.agentId === location.agentId) ?? found[0],
+    };
+  }
+  const { role, generation, line } = address;
+  const part = snapshot.turns.partNear(session.id, role, generation, line);
+  if (location?.field && part?.line === line) return { part };
+  const stream = snapshot.sessions.streams(session).find(({ descriptor }) => descriptor.role === role);
+  return {
+    part: part ?? snapshot.turns.partNear(session.id, "main", 0, 0),
+    record: stream && parts.findLine(stream.file, generation, line),
+  };
+}
+
+function resolveAgent(conversation: Conversation, name: string): string {
+  const ids = conversation.agentIds();
+  if (ids.includes(name)) return name;
+  const [found, ...others] = ids.filter(
+    (id) => id.startsWith(name) || conversation.factsOf(id).agentName === name,
+  );
+  if (found !== undefined && others.length === 0) return found;
+  const known =
+    ids.length > 0 ? `This session has ${ids.slice(0, 20).join(", ")}.` : "This session has no sub-agents.";
+  throw new BacktrailError("agent_not_found", `Agent not found: ${name}. ${known}`);
+}
+
+function detailOf(
+  conversation: Conversation,
+  agentId: string | null,
+  number: number,
+  full: boolean,
+): TurnDetail {
+  const [turn] = conversation.turns(agentId, number);
+  if (!turn) {
+    const count = conversation.turns(agentId).length;
+    throw new BacktrailError(
+      "turn_not_found",
+      `Turn not found: ${number}. ${count > 0 ? `Turns go from 0 to ${count - 1}.` : "There are none."}`,
+    );
+  }
+  const parts = conversation.parts(turn);
+  return {
+    marker: RECALL_START,
+    sessionId: conversation.session.sessionId,
+    agentId,
+    ...conversation.describeTurn(agentId, turn, parts),
+    contentBlocks: blocksOf(conversation, parts, full),
+    tokenUsage: turn.tokens.input + turn.tokens.output > 0 ? turn.tokens : null,
+    model: turn.model,
+    durationMs: turn.durationMs,
+  };
+}

@@ -1,0 +1,101 @@
+import { scoreRanking } from "@backtrail/ranking";
+import { wholeNumber } from "../options/check.js";
+import type { TaskOptions } from "../refresh/options.js";
+import type { EvalResult } from "../schemas/eval.js";
+import type { SearchOptions } from "../search/options.js";
+import { search } from "../search/search.js";
+import type { Workspace } from "../workspace.js";
+import { type Judged, judge } from "./judge.js";
+import { readLabelledQueries } from "./labels.js";
+
+/** Options of `Memory.eval`. */
+export interface EvalOptions extends TaskOptions, Pick<SearchOptions, "mode"> {
+  /** The cut-offs for precision and recall. Default: 1, 5, 10 and 20. */
+  k?: number | readonly number[];
+}
+
+/** Enough hits to reach ten sessions. */
+const DEPTH = 100;
+
+export async function evaluate(
+  workspace: Workspace,
+  path: string,
+  options: EvalOptions,
+): Promise<EvalResult> {
+  const { mode, signal, onProgress } = options;
+  const cutOffs = [options.k ?? [1, 5, 10, 20]].flat().map((k) => wholeNumber("k", k, 1) ?? 1);
+  const queries = readLabelledQueries(path);
+  const warnings = new Set<string>();
+  const runs = [];
+  for (const query of queries) {
+    const limit = Math.max(DEPTH, ...cutOffs);
+    // The calling session counts like any other, so that an agent and a person get the same figures.
+    const found = await search(
+      workspace,
+      query.text,
+      { now: query.now, project: query.project, limit, mode, signal, includeCurrent: true },
+      "unseen",
+    );
+    for (const notice of found.coverage.notices) warnings.add(notice);
+    const hits = found.results
+      .flatMap(({ sessionId, hits }) => hits.map((hit) => ({ ...hit, sessionId })))
+      .sort((a, b) => b.score - a.score);
+    runs.push({
+      id: query.id,
+      confidence: found.confidence,
+      ...workspace.read((view) => judge(view, query, hits, warnings)),
+    });
+    onProgress?.({ phase: "scoring", done: runs.length, total: queries.length });
+  }
+  const answerable = runs.filter((run) => hasAnswer(run.byHit) || hasAnswer(run.bySession));
+  const unanswerable = runs.filter((run) => !answerable.includes(run));
+  return {
+    queries: runs.length,
+    byHit: summarize(
+      runs.map((run) => run.byHit),
+      cutOffs,
+    ),
+    bySession: summarize(
+      runs.map((run) => run.bySession),
+      cutOffs,
+    ),
+    answerable: {
+      queries: answerable.length,
+      markedStrong: answerable.filter((run) => run.confidence === "strong").length,
+    },
+    unanswerable: {
+      queries: unanswerable.length,
+      markedWeakOrNone: unanswerable.filter((run) => run.confidence !== "strong").length,
+    },
+    perQuery: runs.map(({ id, confidence, byHit: { ranked, grades } }) => ({
+      id,
+      confidence,
+      firstRelevantHit: ranked.findIndex((each) => (grades.get(each) ?? 0) > 0) + 1 || null,
+    })),
+    warnings: [...warnings],
+  };
+}
+
+function hasAnswer({ grades }: Judged): boolean {
+  return [...grades.values()].some((grade) => grade > 0);
+}
+
+function summarize(all: Judged[], cutOffs: number[]): EvalResult["byHit"] {
+  const judged = all.filter(hasAnswer);
+  const mean = (measure: "precision" | "recall" | "ndcg" | "mrr", k: number) => {
+    const sum = judged.reduce(
+      (total, { ranked, grades }) => total + scoreRanking(ranked, grades, { k })[measure],
+      0,
+    );
+    return Number((sum / (judged.length || 1)).toFixed(4));
+  };
+  const byCutOff = (measure: "precision" | "recall") =>
+    Object.fromEntries(cutOffs.map((k) => [k, mean(measure, k)]));
+  return {
+    queries: judged.length,
+    precision: byCutOff("precision"),
+    recall: byCutOff("recall"),
+    ndcg: mean("ndcg", 10),
+    mrr: mean("mrr", 10),
+  };
+}

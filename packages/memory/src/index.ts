@@ -1,0 +1,23 @@
+export { BacktrailError } from "@backtrail/schema";
+export type { ContextOptions } from "./context/context.js";
+export type { EvalOptions } from "./eval/evaluate.js";
+export { type Memory, type MemoryOptions, openMemory } from "./memory.js";
+export type { Time } from "./options/check.js";
+export type { FilterOptions } from "./options/filters.js";
+export type { Progress, TaskOptions } from "./refresh/options.js";
+export type {
+  AgentContext,
+  ContentBlock,
+  ContextResult,
+  EventContext,
+  Overview,
+  TurnDetail,
+} from "./schemas/context.js";
+export type { EmbedResult } from "./schemas/embed.js";
+export type { EvalResult } from "./schemas/eval.js";
+export type { IndexResult, IndexStats, RebuildResult, RefreshResult } from "./schemas/refresh.js";
+export type { Hit, SearchResult, SessionHits } from "./schemas/search.js";
+export type { SessionInfo } from "./schemas/sessions.js";
+export type { SearchOptions } from "./search/options.js";
+export type { EmbedOptions } from "./semantic/embed.js";
+export type { SessionsOptions } from "./sessions/sessions.js";

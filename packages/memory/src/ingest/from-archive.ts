@@ -1,0 +1,40 @@
+import type { TranscriptAdapter } from "@backtrail/adapters";
+import type { SessionKey, StreamDescriptor, StreamProgress } from "@backtrail/store";
+import type { Step } from "./job.js";
+import { textsOf } from "./source-frames.js";
+import { StreamIndexer } from "./stream-indexer.js";
+import type { Tools } from "./tools.js";
+
+export function unreadStream(file: string, descriptor: StreamDescriptor): StreamProgress {
+  return { file, descriptor, archiveBytes: 0, generation: 0, cursor: null, modifiedAt: 0, parser: null };
+}
+
+/**
+ * Indexes the frames of a file that the index has not seen: all of them in a rebuild, or the last few after a
+ * crash. Returns null for a file with no whole frame.
+ */
+export function* catchUp(
+  tools: Tools,
+  adapter: TranscriptAdapter,
+  session: SessionKey,
+  file: string,
+  indexed: StreamProgress | undefined,
+): Generator<Step, StreamIndexer | null> {
+  let indexer = indexed && new StreamIndexer(adapter, tools.encoder, indexed);
+  const begin = (descriptor: StreamDescriptor) =>
+    new StreamIndexer(adapter, tools.encoder, unreadStream(file, descriptor));
+  for (const frame of tools.archive.read(file, indexed?.archiveBytes)) {
+    // The frame that describes the stream may be the damaged one. The file's name then serves.
+    indexer ??= begin(
+      frame.type === "stream" ? frame.descriptor : tools.archive.describeByName(session, file),
+    );
+    if (frame.type === "stream") indexer.advance({ descriptor: frame.descriptor, archiveBytes: frame.end });
+    else if (frame.type === "damaged") indexer.advance({ archiveBytes: frame.end }, "damaged-frame");
+    else {
+      const texts = textsOf(frame.content(), indexer.progress.descriptor.format);
+      yield* indexer.add(frame.descriptor, texts, frame.offset, frame.end);
+    }
+  }
+  if (indexer) yield* indexer.flush();
+  return indexer ?? null;
+}

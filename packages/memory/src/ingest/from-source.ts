@@ -1,0 +1,70 @@
+import type { Appender, StreamDescriptor } from "@backtrail/store";
+import type { Source, Step } from "./job.js";
+import { type SourceFrame, sourceFrames } from "./source-frames.js";
+import type { StreamIndexer } from "./stream-indexer.js";
+import type { Tools } from "./tools.js";
+
+/** Archives and indexes what is new in a source. The archive is written first, so the index never has more. */
+export function* takeIn(
+  tools: Tools,
+  indexer: StreamIndexer,
+  source: Source,
+  descriptor: StreamDescriptor,
+): Generator<Step> {
+  const { file } = indexer.progress;
+  let appender: Appender | undefined;
+  const open = (): Appender | undefined => {
+    const { archiveBytes, descriptor: recorded } = indexer.progress;
+    if (appender || tools.setup.machine === null) return appender;
+    appender = tools.archive.appender(file, archiveBytes);
+    if (archiveBytes === 0 || !isSame(recorded, descriptor)) appender.describe(descriptor);
+    indexer.advance({ descriptor, archiveBytes: appender.end });
+    return appender;
+  };
+  try {
+    // A file that only moved has nothing new but its path.
+    if (!isSame(indexer.progress.descriptor, descriptor)) open();
+    for (const frame of orFailure(sourceFrames(source, indexer.progress.cursor, tools.redactor))) {
+      if (frame instanceof Error) {
+        yield { type: "leftOut", path: source.path, outcome: "unreadable", message: frame.message };
+        break;
+      }
+      const { content, texts, restarted, oversized, ...place } = frame;
+      const before = indexer.progress;
+      const generation = before.generation + Number(restarted);
+      const data = {
+        generation,
+        ...place,
+        modifiedAt: source.modifiedAt,
+        redaction: tools.redactor.version,
+        ...(oversized.length > 0 && { oversized }),
+      };
+      const writer = open();
+      // Lines that are not archived get an offset that no archive has.
+      const offset = writer?.end ?? -1 - generation * 2 ** 40 - place.cursor.offset;
+      if (writer) writer.append(data, content);
+      else
+        yield {
+          type: "borrowed",
+          lines: { file, frame: offset, generation, source, cursor: restarted ? null : before.cursor },
+        };
+      yield* indexer.add(data, texts, offset, writer?.end ?? before.archiveBytes);
+    }
+    yield* indexer.flush();
+  } finally {
+    appender?.close();
+  }
+}
+
+function isSame(a: StreamDescriptor, b: StreamDescriptor): boolean {
+  return a.sourcePath === b.sourcePath && a.origin?.cwd === b.origin?.cwd;
+}
+
+/** A source that cannot be read costs that source only, whereas an archive that cannot be written ends the refresh. */
+function* orFailure(frames: Generator<SourceFrame>): Generator<SourceFrame | Error> {
+  try {
+    yield* frames;
+  } catch (error) {
+    yield error instanceof Error ? error : new Error(String(error));
+  }
+}

@@ -1,0 +1,52 @@
+import type { SourceCursor, StreamIdentity } from "@backtrail/adapters";
+import type { Config } from "@backtrail/schema/log";
+import type { Batch, SessionKey, StreamProgress } from "@backtrail/store";
+
+/** A client's file that is new or has changed. */
+export interface Source {
+  path: string;
+  stream: StreamIdentity;
+  size: number;
+  modifiedAt: number;
+}
+
+/** All that there is to do for one session. It is plain data, so it can cross between threads. */
+export interface Job extends SessionKey {
+  sources: Source[];
+  indexed: StreamProgress[];
+  /** Roughly how many source bytes it will take in. */
+  bytes: number;
+  modifiedAt: number;
+}
+
+/** What all jobs of a refresh share. */
+export interface IngestSetup {
+  archive: string;
+  /** Null when nothing may be written. Sources are then indexed in place. */
+  machine: string | null;
+  exclude: Config["exclude"];
+  redaction: Config["redaction"];
+  /** A session that was last written before this is not taken in. */
+  expiredBefore: number;
+}
+
+/** Lines that were indexed without being archived, and how to read them again. */
+export interface BorrowedLines {
+  file: string;
+  frame: number;
+  generation: number;
+  source: Source;
+  cursor: SourceCursor | null;
+}
+
+/** Why a whole file was left out. An `unreadable` or `deferred` one is tried again by the next refresh. */
+export type Outcome = "unreadable" | "deferred" | "excluded" | "expired" | "oversized-file";
+
+/** What a job reports, in order. */
+export type Step =
+  | { type: "batch"; batch: Batch }
+  | { type: "borrowed"; lines: BorrowedLines }
+  | { type: "leftOut"; path: string; outcome: Outcome; message?: string }
+  /** The archive has less of the session than the index does, as after a power cut. */
+  | { type: "lost"; session: SessionKey }
+  | { type: "done" };

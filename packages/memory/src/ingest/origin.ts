@@ -1,0 +1,49 @@
+import { parseLine, type ReadEvent, type TranscriptAdapter } from "@backtrail/adapters";
+import type { ThreadFacts } from "@backtrail/schema";
+import type { Job, Source } from "./job.js";
+import { MAX_DOCUMENT_BYTES, sourceFrames } from "./source-frames.js";
+import type { Origin, Tools } from "./tools.js";
+
+/** Where a session ran. It must be known before any of the session is written, since it may be excluded. */
+export function findOrigin(
+  tools: Tools,
+  adapter: TranscriptAdapter,
+  job: Job,
+  files: readonly string[],
+): Origin | null {
+  for (const { descriptor } of job.indexed) if (descriptor.origin) return descriptor.origin;
+  for (const file of files) {
+    for (const frame of tools.archive.read(file)) {
+      if (frame.type === "stream" && frame.descriptor.origin) return frame.descriptor.origin;
+    }
+  }
+  for (const source of job.sources) {
+    const { cwd, ...hints } = leadingFacts(tools, adapter, source);
+    if (cwd) return tools.originOf(cwd, hints);
+  }
+  return null;
+}
+
+/** A source's facts up to the record that names its directory. */
+function leadingFacts(tools: Tools, adapter: TranscriptAdapter, source: Source): ThreadFacts {
+  const facts: ThreadFacts = {};
+  const isLines = source.stream.format === "lines";
+  if (!isLines && source.size > MAX_DOCUMENT_BYTES) return facts;
+  const parser = isLines ? adapter.createParser(source.stream) : null;
+  const eventsOf = (text: string): ReadEvent[] => {
+    if (!parser) return adapter.readDocument(source.stream, text);
+    const record = parseLine(text);
+    return typeof record === "string" ? [] : parser.push(record);
+  };
+  try {
+    for (const { texts } of sourceFrames(source, null, tools.redactor)) {
+      for (const text of texts) {
+        for (const event of eventsOf(text)) if (event.type === "facts") Object.assign(facts, event.facts);
+        if (facts.cwd) return facts;
+      }
+    }
+  } catch {
+    // Reading it in earnest will meet the same error, and report it.
+  }
+  return facts;
+}

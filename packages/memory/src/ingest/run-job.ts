@@ -1,0 +1,100 @@
+import { existsSync } from "node:fs";
+import type { StreamDescriptor } from "@backtrail/store";
+import { catchUp, unreadStream } from "./from-archive.js";
+import { takeIn } from "./from-source.js";
+import type { Job, Outcome, Source, Step } from "./job.js";
+import { findOrigin } from "./origin.js";
+import { MAX_DOCUMENT_BYTES } from "./source-frames.js";
+import { StreamIndexer } from "./stream-indexer.js";
+import type { Tools } from "./tools.js";
+
+/** A client writes a session's directory within moments of starting it. */
+const DIRECTORY_WAIT_MS = 60_000;
+
+/** Brings one session up to date: first from the archive, then from the client's files. */
+export function* runJob(tools: Tools, job: Job): Generator<Step> {
+  yield* ingest(tools, job);
+  yield { type: "done" };
+}
+
+function* ingest(tools: Tools, job: Job): Generator<Step> {
+  const adapter = tools.adapters.get(job.provider);
+  if (!adapter) return;
+  const session = { provider: job.provider, sessionId: job.sessionId };
+  const archived = new Map(tools.archive.files(session).map(({ file, size }) => [file, size]));
+  if (job.indexed.some(({ file, archiveBytes }) => (archived.get(file) ?? 0) < archiveBytes)) {
+    yield { type: "lost", session };
+    return;
+  }
+
+  const origin = findOrigin(tools, adapter, job, [...archived.keys()]);
+  const outcome = reasonToLeaveOut(tools, job, origin, archived.size > 0);
+  if (outcome) {
+    for (const { path } of job.sources) yield { type: "leftOut", path, outcome };
+    return;
+  }
+
+  const streams = new Map(
+    job.indexed.map((progress) => [progress.file, new StreamIndexer(adapter, tools.encoder, progress)]),
+  );
+  for (const [file, size] of archived) {
+    const indexed = streams.get(file)?.progress;
+    const indexer =
+      size === indexed?.archiveBytes ? null : yield* catchUp(tools, adapter, session, file, indexed);
+    if (indexer) streams.set(file, indexer);
+  }
+
+  for (const source of job.sources) {
+    const { role, format } = source.stream;
+    if (format !== "lines" && source.stream.excerpt === undefined && source.size > MAX_DOCUMENT_BYTES) {
+      yield { type: "leftOut", path: source.path, outcome: "oversized-file" };
+      continue;
+    }
+    const descriptor: StreamDescriptor = {
+      type: "stream",
+      ...session,
+      role,
+      format,
+      sourcePath: source.path,
+      origin,
+    };
+    const file = fileFor(tools, job, source, streams);
+    const indexer =
+      streams.get(file) ?? new StreamIndexer(adapter, tools.encoder, unreadStream(file, descriptor));
+    yield* takeIn(tools, indexer, source, descriptor);
+    if (indexer.progress.cursor) streams.set(file, indexer);
+  }
+}
+
+function reasonToLeaveOut(
+  tools: Tools,
+  job: Job,
+  origin: StreamDescriptor["origin"],
+  isArchived: boolean,
+): Outcome | null {
+  if (origin && tools.isExcluded?.(origin)) return "excluded";
+  if (isArchived) return null;
+  if (job.modifiedAt < tools.setup.expiredBefore) return "expired";
+  return !origin && tools.isExcluded && Date.now() - job.modifiedAt < DIRECTORY_WAIT_MS ? "deferred" : null;
+}
+
+/**
+ * The stream that a source continues: the one read from this path before, or from a path that is gone, as when
+ * a file was moved or compressed. Two files that exist side by side and claim one role are kept apart as copies.
+ */
+function fileFor(
+  tools: Tools,
+  job: Job,
+  source: Source,
+  streams: ReadonlyMap<string, StreamIndexer>,
+): string {
+  const plain = (path: string) => path.replace(/\.zst$/, "");
+  const candidates: { file: string; path: string }[] = [];
+  for (let copy = 0; ; copy++) {
+    const file = tools.archive.fileFor(tools.setup.machine ?? "unarchived", job, source.stream.role, copy);
+    const path = streams.get(file)?.progress.descriptor.sourcePath;
+    if (path === undefined) return candidates.find((each) => !existsSync(each.path))?.file ?? file;
+    if (plain(path) === plain(source.path)) return file;
+    candidates.push({ file, path });
+  }
+}

@@ -1,0 +1,100 @@
+import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { readLines, type SourceCursor } from "@backtrail/adapters";
+import type { Redactor } from "@backtrail/redact";
+import type { Source } from "./job.js";
+
+/** A stretch of a source, redacted, which becomes one frame of the archive. */
+export interface SourceFrame {
+  content: Buffer;
+  /** Its lines, or a document's whole text. Empty for a binary file. */
+  texts: string[];
+  line: number;
+  sourceBytes: number;
+  oversized: number[];
+  /** The place after it. */
+  cursor: SourceCursor;
+  /** The source no longer holds what was read before, so a new generation starts here. */
+  restarted: boolean;
+}
+
+/** Small enough that opening a hit is cheap, and large enough to compress well. */
+const FRAME_BYTES = 96 * 1024;
+export const MAX_DOCUMENT_BYTES = 64 * 2 ** 20;
+const NEWLINE = Buffer.from("\n");
+
+/** What a source holds beyond `cursor`. No secret of a known shape gets past this function. */
+export function sourceFrames(
+  source: Source,
+  cursor: SourceCursor | null,
+  redactor: Redactor,
+): Generator<SourceFrame> {
+  return source.stream.format === "lines"
+    ? lineFrames(source, cursor, redactor)
+    : snapshot(source, cursor, redactor);
+}
+
+function* lineFrames(source: Source, from: SourceCursor | null, redactor: Redactor): Generator<SourceFrame> {
+  let offset = from?.offset ?? 0;
+  for (const { lines, cursor, restarted } of readLines(source.path, from ?? undefined, {
+    batchBytes: FRAME_BYTES,
+  })) {
+    const line = cursor.line - lines.length;
+    const pieces: Buffer[] = [];
+    const texts: string[] = [];
+    const oversized: number[] = [];
+    for (const bytes of lines) {
+      if ("oversized" in bytes) {
+        oversized.push(line + texts.length);
+        texts.push("");
+      } else {
+        const text = bytes.toString();
+        const masked = redactor.redactJson(text);
+        texts.push(masked);
+        pieces.push(masked === text ? bytes : Buffer.from(masked));
+      }
+      pieces.push(NEWLINE);
+    }
+    const sourceBytes = cursor.offset - (restarted ? 0 : offset);
+    yield { content: Buffer.concat(pieces), texts, line, sourceBytes, oversized, cursor, restarted };
+    offset = cursor.offset;
+  }
+}
+
+function* snapshot(
+  { path, stream }: Source,
+  from: SourceCursor | null,
+  redactor: Redactor,
+): Generator<SourceFrame> {
+  const bytes = stream.excerpt === undefined ? readFileSync(path) : Buffer.from(stream.excerpt);
+  const check = createHash("sha256").update(bytes).digest("base64url").slice(0, 16);
+  if (check === from?.check) return;
+  const frame = { line: 0, sourceBytes: bytes.length, oversized: [], restarted: from !== null };
+  const cursor = { offset: bytes.length, line: 1, check };
+  // A file with an unknown ending can still be text, and hold secrets.
+  if (stream.format === "binary" && !isUtf8(bytes)) {
+    yield { ...frame, cursor, content: bytes, texts: [] };
+    return;
+  }
+  const text = bytes.toString();
+  const masked =
+    stream.format === "json" || /^\s*[[{]\s*["{]/.test(text)
+      ? redactor.redactJson(text)
+      : redactor.redact(text);
+  const content = masked === text ? bytes : Buffer.from(masked);
+  yield { ...frame, cursor, content, texts: stream.format === "binary" ? [] : [masked] };
+}
+
+/** The reverse of what `sourceFrames` did to `texts`. */
+export function textsOf(content: Buffer, format: Source["stream"]["format"]): string[] {
+  if (format !== "lines") return format === "binary" ? [] : [content.toString()];
+  const texts: string[] = [];
+  for (let start = 0; start < content.length; ) {
+    const found = content.indexOf(10, start);
+    const end = found < 0 ? content.length : found;
+    texts.push(content.toString("utf8", start, end));
+    start = end + 1;
+  }
+  return texts;
+}

@@ -1,0 +1,127 @@
+import {
+  type PartEvent,
+  parseLine,
+  type ReadEvent,
+  type RecordParser,
+  type TranscriptAdapter,
+} from "@backtrail/adapters";
+import { classifyIntent } from "@backtrail/ranking";
+import { BatchBuilder, type DataDescriptor, type StreamProgress, type TermEncoder } from "@backtrail/store";
+import { cut, headline, MAX_INDEXED_CHARACTERS, searchableText } from "../parts/text.js";
+import type { Step } from "./job.js";
+
+/** Source bytes in one batch. It bounds memory, however large the file. */
+const BATCH_BYTES = 4 * 2 ** 20;
+const PROMPT_PREVIEW = 120;
+
+/** Parses one stream's frames, whether they come from its source or from the archive, into batches. */
+export class StreamIndexer {
+  progress: StreamProgress;
+  readonly #adapter: TranscriptAdapter;
+  readonly #encoder: TermEncoder;
+  #parser: RecordParser | undefined;
+  #builder: BatchBuilder | undefined;
+  #bytes = 0;
+
+  constructor(adapter: TranscriptAdapter, encoder: TermEncoder, progress: StreamProgress) {
+    this.#adapter = adapter;
+    this.#encoder = encoder;
+    this.progress = progress;
+  }
+
+  get #batch(): BatchBuilder {
+    this.#builder ??= new BatchBuilder(this.#encoder);
+    return this.#builder;
+  }
+
+  /** Records a frame that holds no lines. */
+  advance(change: Partial<StreamProgress>, skipped?: string): void {
+    this.progress = { ...this.progress, ...change };
+    const batch = this.#batch;
+    if (skipped) batch.skip(skipped);
+  }
+
+  /** Takes in the frame that starts at `frame`, after which the archive file has `archiveBytes`. */
+  *add(
+    data: Omit<DataDescriptor, "type" | "codec">,
+    texts: string[],
+    frame: number,
+    archiveBytes: number,
+  ): Generator<Step> {
+    if (data.generation !== this.progress.generation) {
+      yield* this.flush();
+      this.#parser = undefined;
+      this.progress = { ...this.progress, generation: data.generation, parser: null };
+    }
+    this.advance({ archiveBytes, cursor: data.cursor, modifiedAt: data.modifiedAt });
+    for (const _ of data.oversized ?? []) this.#batch.skip("oversized-line");
+    texts.forEach((text, index) => {
+      for (const event of this.#read(text)) this.#record(event, frame, data.line + index);
+    });
+    this.#bytes += data.sourceBytes;
+    if (this.#bytes >= BATCH_BYTES) yield* this.flush();
+  }
+
+  *flush(): Generator<Step> {
+    if (!this.#builder) return;
+    const parser = this.#parser?.save() ?? this.progress.parser;
+    const batch = this.#builder.finish({ ...this.progress, parser }, this.#bytes);
+    this.#builder = undefined;
+    this.#bytes = 0;
+    yield { type: "batch", batch };
+  }
+
+  #read(text: string): ReadEvent[] {
+    const { descriptor, parser } = this.progress;
+    if (descriptor.format !== "lines") return this.#adapter.readDocument(descriptor, text);
+    const record = parseLine(text);
+    if (record === "blank") return [];
+    if (record === "invalid-json") return [{ type: "skipped", reason: record }];
+    this.#parser ??= this.#adapter.createParser(descriptor, parser ?? undefined);
+    return this.#parser.push(record);
+  }
+
+  #record(event: ReadEvent, frame: number, line: number): void {
+    const batch = this.#batch;
+    switch (event.type) {
+      case "part":
+        this.#addPart(event, frame, line);
+        break;
+      case "turn":
+      case "turnUpdate": {
+        const { type, agentId, turn, ...change } = event;
+        Object.assign(batch.turn(agentId, turn), change);
+        break;
+      }
+      case "usage":
+        batch
+          .turn(event.agentId, event.turn)
+          .calls.push(event.key, event.input, event.output, event.timestamp ?? 0);
+        break;
+      case "facts":
+        batch.addFacts(event.agentId, event.facts);
+        break;
+      case "retract":
+        batch.retract(event.key);
+        break;
+      case "skipped":
+        batch.skip(headline(event.reason, 80));
+        break;
+    }
+  }
+
+  #addPart(event: PartEvent, frame: number, line: number): void {
+    const batch = this.#batch;
+    const { part, agentId, turn, key, slot, recordId, timestamp } = event;
+    const text = searchableText(part);
+    if (text !== null && text.length > MAX_INDEXED_CHARACTERS) batch.skip("cut-text");
+    const place = { agentId, turn, frame, line, slot, key, recordId, timestamp };
+    batch.addPart(part, text && cut(text, MAX_INDEXED_CHARACTERS), place);
+    if (agentId !== null || (part.type !== "prompt" && part.type !== "summary")) return;
+    if (this.#adapter.globalKeys) batch.addPromptKey(key);
+    if (part.type !== "prompt" || !text) return;
+    const change = batch.turn(agentId, turn);
+    change.prompt ??= headline(text, PROMPT_PREVIEW);
+    change.intent ??= classifyIntent(text);
+  }
+}

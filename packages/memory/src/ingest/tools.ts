@@ -1,0 +1,60 @@
+import { createRedactor, type Redactor } from "@backtrail/redact";
+import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
+import { Archive, type StreamDescriptor, TermEncoder } from "@backtrail/store";
+import { adaptersById } from "../settings.js";
+import type { IngestSetup } from "./job.js";
+
+export type Origin = NonNullable<StreamDescriptor["origin"]>;
+
+/** What one thread needs to run jobs. */
+export interface Tools {
+  setup: IngestSetup;
+  adapters: ReturnType<typeof adaptersById>;
+  archive: Archive;
+  redactor: Redactor;
+  encoder: TermEncoder;
+  /** Null when nothing is excluded. */
+  isExcluded: ((origin: Partial<Origin>) => boolean) | null;
+  originOf(cwd: string, hints: { remote?: string; repositoryRoot?: string }): Origin;
+}
+
+export async function createTools(setup: IngestSetup): Promise<Tools> {
+  const origins = new Map<string, Origin>();
+  return {
+    setup,
+    adapters: adaptersById(),
+    archive: new Archive(setup.archive),
+    redactor: createRedactor(setup.redaction),
+    encoder: new TermEncoder(),
+    isExcluded: await exclusionsOf(setup.exclude),
+    originOf(cwd, { remote, repositoryRoot }) {
+      const key = JSON.stringify([cwd, remote, repositoryRoot]);
+      let origin = origins.get(key);
+      if (!origin) {
+        const { root, project, projectId } = projectOf(cwd, { remote, repositoryRoot });
+        origin = { cwd, root, project, projectId };
+        origins.set(key, origin);
+      }
+      return origin;
+    },
+  };
+}
+
+async function exclusionsOf({ directories, projects }: IngestSetup["exclude"]): Promise<Tools["isExcluded"]> {
+  if (directories.length + projects.length === 0) return null;
+  const { default: picomatch } = await import("picomatch");
+  // Case is ignored: leaving out too much is the safer mistake. A bare name matches a folder at any depth.
+  const options = { dot: true, nocase: true };
+  const folders = directories.map((glob) => (/[/\\]/.test(glob) ? normalizeDirectory(glob) : `**/${glob}`));
+  const isFolder = picomatch(
+    folders.flatMap((glob) => [glob, `${glob}/**`]),
+    options,
+  );
+  const isProject = picomatch(projects, options);
+  const literals = folders.map((folder) => `${folder.toLowerCase()}/`);
+  const inFolder = (path: string) =>
+    isFolder(path) || literals.some((folder) => `${path.toLowerCase()}/`.startsWith(folder));
+  return ({ cwd, root, project, projectId }) =>
+    [cwd, root].some((path) => path && inFolder(normalizeDirectory(path))) ||
+    [project, projectId].some((name) => name && isProject(name));
+}

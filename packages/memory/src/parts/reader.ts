@@ -1,0 +1,111 @@
+import { parseLine, type StreamIdentity, type TranscriptAdapter } from "@backtrail/adapters";
+import { createRedactor } from "@backtrail/redact";
+import type { Part } from "@backtrail/schema";
+import type { Archive, PartRecord } from "@backtrail/store";
+import type { BorrowedLines } from "../ingest/job.js";
+import { sourceFrames } from "../ingest/source-frames.js";
+import type { Settings } from "../settings.js";
+
+interface OpenFrame {
+  line: number;
+  content: Buffer;
+}
+
+const KEPT_FRAMES = 16;
+
+/** The parts of one line of a stream, or of one document. */
+export function decodeText(adapter: TranscriptAdapter, stream: StreamIdentity, text: string): Part[] {
+  if (stream.format !== "lines") {
+    return adapter.readDocument(stream, text).flatMap((event) => (event.type === "part" ? event.part : []));
+  }
+  const record = parseLine(text);
+  return typeof record === "string" ? [] : adapter.decode(record);
+}
+
+/** Fetches parts from the archive. The index holds only where they lie. */
+export class PartReader {
+  /** Archive files in which a part could not be read. */
+  readonly damaged = new Set<string>();
+  readonly #settings: Settings;
+  readonly #archive: Archive;
+  readonly #borrowed: ReadonlyMap<string, BorrowedLines[]>;
+  readonly #frames = new Map<string, OpenFrame | null>();
+
+  constructor(settings: Settings, archive: Archive, borrowed: ReadonlyMap<string, BorrowedLines[]>) {
+    this.#settings = settings;
+    this.#archive = archive;
+    this.#borrowed = borrowed;
+  }
+
+  /** Null when its frame is damaged or gone. */
+  read(record: PartRecord): Part | null {
+    const adapter = this.#settings.adapters.get(record.provider);
+    const format = record.format as StreamIdentity["format"];
+    const text = this.text(record.file, record.frame, format === "lines" ? record.line : null);
+    const part =
+      adapter && text !== null
+        ? decodeText(adapter, { sessionId: "", role: record.role, format }, text)[record.slot]
+        : undefined;
+    if (!part) this.damaged.add(record.file);
+    if (part?.type === "toolResult" && record.spilledCallId) return { ...part, callId: record.spilledCallId };
+    return part ?? null;
+  }
+
+  /** One line of a frame, or all of it. */
+  text(file: string, frame: number, line: number | null): string | null {
+    if (frame < 0) return this.#borrowedText(file, frame, line);
+    const key = `${frame} ${file}`;
+    if (!this.#frames.has(key)) {
+      if (this.#frames.size >= KEPT_FRAMES) this.#frames.delete(this.#frames.keys().next().value ?? "");
+      this.#frames.set(key, this.#open(file, frame));
+    }
+    const open = this.#frames.get(key);
+    if (!open || line === null) return open?.content.toString() ?? null;
+    let start = 0;
+    for (let skip = line - open.line; skip > 0; skip--) start = open.content.indexOf(10, start) + 1;
+    return open.content.toString("utf8", start, open.content.indexOf(10, start));
+  }
+
+  /** A line for which the index has no part, and so no frame. */
+  findLine(file: string, generation: number, line: number): string | null {
+    for (const { frame, cursor, ...lines } of this.#borrowed.get(file)?.toReversed() ?? []) {
+      if (lines.generation === generation && (cursor?.line ?? 0) <= line)
+        return this.#borrowedText(file, frame, line);
+    }
+    for (const frame of this.#archive.read(file)) {
+      if (frame.type !== "data" || frame.descriptor.generation !== generation) continue;
+      if (frame.descriptor.line <= line && line < frame.descriptor.cursor.line)
+        return this.text(file, frame.offset, line);
+    }
+    return null;
+  }
+
+  #open(file: string, offset: number): OpenFrame | null {
+    try {
+      const [frame] = this.#archive.read(file, offset);
+      return frame?.type === "data" ? { line: frame.descriptor.line, content: frame.content() } : null;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "ENOENT") return null;
+      throw error;
+    }
+  }
+
+  #borrowedText(file: string, frame: number, line: number | null): string | null {
+    const lines = this.#borrowed.get(file)?.find((each) => each.frame === frame);
+    if (!lines) return null;
+    try {
+      for (const read of sourceFrames(
+        lines.source,
+        lines.cursor,
+        createRedactor(this.#settings.config.redaction),
+      )) {
+        if (line === null) return read.texts[0] ?? null;
+        if (read.restarted) return null;
+        if (line < read.cursor.line) return read.texts[line - read.line] ?? null;
+      }
+    } catch {
+      // The client has deleted its file since.
+    }
+    return null;
+  }
+}

@@ -1,0 +1,33 @@
+import type { Snapshot } from "@backtrail/store";
+import type { Settings } from "../settings.js";
+import type { EventCursors } from "./event-logs.js";
+
+/** What refreshes remember in the index, beside the manifest. Times are epoch milliseconds. */
+export interface RefreshNotes {
+  /** Changes with every saved manifest. */
+  token: number;
+  /** The settings that the index holds true for. */
+  exclude: string;
+  /** The settings that the manifest holds true for. */
+  sources: string;
+  /** False while the first index, or a rebuild, has not reached its end. */
+  complete: boolean;
+  lastFullBuild: number | null;
+  lastUpdate: number | null;
+  archiveCheckedAt: number;
+  /** Files left out whole, by reason. */
+  leftOut: Record<string, number>;
+  events: EventCursors;
+}
+
+export function fingerprintOf({ roots, config }: Settings): Pick<RefreshNotes, "exclude" | "sources"> {
+  return { exclude: JSON.stringify(config.exclude), sources: JSON.stringify([roots, config.archive]) };
+}
+
+export function readNotes(snapshot: Snapshot): RefreshNotes | null {
+  return JSON.parse(snapshot.note<string>("refresh") ?? "null");
+}
+
+export function expiredBefore({ config }: Settings): number {
+  return config.archive.maxAgeDays === null ? -Infinity : Date.now() - config.archive.maxAgeDays * 86_400_000;
+}

@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import type { Archive, SessionKey, Snapshot } from "@backtrail/store";
+import type { Job, Source } from "../ingest/job.js";
+import type { Settings } from "../settings.js";
+import type { Survey } from "./survey.js";
+
+/** Roughly how many source bytes one archived byte stands for. Only progress and scheduling use it. */
+const ARCHIVE_RATIO = 3.3;
+
+/**
+ * One job for each session with something to do, the newest first.
+ *
+ * @param archive - Given to compare the whole archive with the index, too.
+ */
+export function planJobs(
+  settings: Settings,
+  snapshot: Snapshot,
+  survey: Survey,
+  archive: Archive | null,
+): Job[] {
+  const jobs = new Map<string, Job>();
+  const jobFor = ({ provider, sessionId }: SessionKey): Job => {
+    const key = `${provider} ${sessionId}`;
+    const job = jobs.get(key) ?? {
+      provider,
+      sessionId,
+      sources: [],
+      indexed: snapshot.sessions.streams({ provider, sessionId }),
+      bytes: 0,
+      modifiedAt: 0,
+    };
+    jobs.set(key, job);
+    return job;
+  };
+
+  for (const { path, root, segments, size, modifiedAt } of survey.files) {
+    const adapter = settings.adapters.get(root.provider ?? "");
+    // While a client compresses a file, both forms exist, and the plain one is the truth.
+    if (!adapter || (path.endsWith(".zst") && existsSync(path.slice(0, -".zst".length)))) continue;
+    try {
+      for (const stream of adapter.identify(root.path, segments)) {
+        const job = jobFor({ provider: adapter.id, sessionId: stream.sessionId });
+        const read =
+          job.indexed.find(({ descriptor }) => descriptor.role === stream.role)?.cursor?.offset ?? 0;
+        const whole = stream.excerpt?.length ?? size;
+        job.sources.push({ path, stream, size, modifiedAt });
+        job.bytes += whole >= read ? whole - read : whole;
+        if (stream.excerpt === undefined) job.modifiedAt = Math.max(job.modifiedAt, modifiedAt);
+      }
+    } catch (error) {
+      survey.leaveOut(path, "unreadable", (error as Error).message);
+    }
+  }
+
+  for (const session of archive ? [...archive.sessions(), ...snapshot.sessions.keys()] : []) {
+    if (!settings.adapters.has(session.provider)) continue;
+    const job = jobFor(session);
+    if (job.sources.length > 0) continue;
+    const files = archive?.files(session) ?? [];
+    const archived = files.reduce((sum, { size }) => sum + size, 0);
+    const indexed = job.indexed.reduce((sum, { archiveBytes }) => sum + archiveBytes, 0);
+    job.bytes = Math.round(Math.max(archived - indexed, 0) * ARCHIVE_RATIO);
+    if (archived === indexed) jobs.delete(`${session.provider} ${session.sessionId}`);
+  }
+
+  for (const job of jobs.values()) job.sources.sort((a, b) => rankOf(a) - rankOf(b));
+  return [...jobs.values()].sort((a, b) => b.modifiedAt - a.modifiedAt);
+}
+
+/** The main transcript goes first, since it says where the session ran. */
+function rankOf({ stream }: Source): number {
+  return stream.role === "main" ? 0 : stream.format === "lines" ? 1 : 2;
+}

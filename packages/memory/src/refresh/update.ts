@@ -1,0 +1,117 @@
+import type { Stats } from "node:fs";
+import { machineOf } from "@backtrail/schema/log";
+import type { Index, IndexWriter, SessionKey } from "@backtrail/store";
+import { createTools, type Tools } from "../ingest/tools.js";
+import type { Workspace } from "../workspace.js";
+import { indexEventLogs } from "./event-logs.js";
+import { Manifest } from "./manifest.js";
+import { expiredBefore, fingerprintOf, type RefreshNotes, readNotes } from "./notes.js";
+import type { TaskOptions } from "./options.js";
+import { planJobs } from "./plan.js";
+import { runJobs } from "./run-jobs.js";
+import { Survey } from "./survey.js";
+
+/** What a refresh starts from. */
+export interface Changes {
+  manifest: Manifest;
+  entries: ReadonlyMap<number, Stats | null>;
+}
+
+/** Sources outlive a write by weeks, so a daily look is soon enough to mend an archive that lost its tail. */
+const ARCHIVE_CHECK_MS = 86_400_000;
+
+/** Brings the archive and the index up to date. The caller holds the writer's lock, unless all is in memory. */
+export async function update(
+  workspace: Workspace,
+  index: Index,
+  changes: Changes | null,
+  options: TaskOptions,
+): Promise<{ sessions: number; bytes: number; warnings: string[] }> {
+  const { settings } = workspace;
+  const tools = await createTools({
+    archive: settings.paths.archive,
+    machine: workspace.isInMemory ? null : machineOf(settings.env).id,
+    exclude: settings.config.exclude,
+    redaction: settings.config.redaction,
+    expiredBefore: expiredBefore(settings),
+  });
+  const writer = index.writer();
+  try {
+    const first = await pass(workspace, index, writer, tools, changes, options);
+    // Sessions whose archive fell short have been dropped from the index. A look at every file brings them back.
+    const result = first.lost ? await pass(workspace, index, writer, tools, null, options) : first;
+    return { sessions: result.sessions, bytes: result.bytes, warnings: result.warnings };
+  } catch (error) {
+    // An abort falls between two batches, so what has arrived is whole.
+    if (options.signal?.aborted && error === options.signal.reason) writer.commit();
+    else writer.rollback();
+    throw error;
+  }
+}
+
+async function pass(
+  workspace: Workspace,
+  index: Index,
+  writer: IndexWriter,
+  tools: Tools,
+  changes: Changes | null,
+  options: TaskOptions,
+) {
+  const { settings } = workspace;
+  const startedAt = Date.now();
+  const notes = index.read(readNotes) ?? firstNotes(workspace);
+  const manifest = changes?.manifest ?? new Manifest();
+  const survey = new Survey(settings, manifest, changes?.entries ?? new Map());
+  const checksArchive = !changes || startedAt - notes.archiveCheckedAt > ARCHIVE_CHECK_MS;
+  const jobs = index.read((snapshot) =>
+    planJobs(settings, snapshot, survey, checksArchive ? tools.archive : null),
+  );
+
+  const events = indexEventLogs(tools, writer, survey, notes.events);
+  writer.setNote("refresh", JSON.stringify({ ...notes, events }));
+  const lost: SessionKey[] = [];
+  const bytes = await runJobs(
+    tools,
+    writer,
+    jobs,
+    (step) => {
+      if (step.type === "leftOut") survey.leaveOut(step.path, step.outcome, step.message);
+      else if (step.type === "borrowed") workspace.borrow(step.lines);
+      else if (step.type === "lost") lost.push(step.session);
+    },
+    options,
+  );
+  for (const session of lost) writer.removeSession(session);
+
+  const saved: RefreshNotes = {
+    ...fingerprintOf(settings),
+    token: Math.random(),
+    complete: lost.length === 0,
+    lastFullBuild: notes.lastFullBuild ?? Date.now(),
+    lastUpdate: Date.now(),
+    archiveCheckedAt: checksArchive ? startedAt : notes.archiveCheckedAt,
+    leftOut: survey.leftOut(),
+    events,
+  };
+  writer.setNote("refresh", JSON.stringify(saved));
+  writer.setNote("manifest", manifest.save());
+  writer.commit();
+  writer.compact(expire(index, writer, tools));
+  return { sessions: jobs.length, bytes, warnings: survey.warnings, lost: lost.length > 0 };
+}
+
+/** Applies the user's age limit. Returns whether it removed anything. */
+function expire(index: Index, writer: IndexWriter, { archive, setup }: Tools): boolean {
+  if (setup.expiredBefore === -Infinity) return false;
+  const expired = index.read((snapshot) => snapshot.sessions.olderThan(setup.expiredBefore));
+  for (const session of expired) {
+    if (setup.machine !== null) archive.remove(session);
+    writer.removeSession(session);
+  }
+  return expired.length > 0;
+}
+
+function firstNotes({ settings }: Workspace): RefreshNotes {
+  const never = { lastFullBuild: null, lastUpdate: null, archiveCheckedAt: 0 };
+  return { ...fingerprintOf(settings), ...never, token: 0, complete: false, leftOut: {}, events: {} };
+}

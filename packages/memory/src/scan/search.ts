@@ -1,0 +1,173 @@
+import { eventText, formatLocation, formatRef, RECALL_START } from "@backtrail/schema";
+import type { PartTraits, Selection } from "@backtrail/store";
+import { lineAnchor } from "../parts/address.js";
+import type { SearchResult } from "../schemas/search.js";
+import { Candidate, type Ranked } from "../search/candidate.js";
+import { coverageOf } from "../search/coverage.js";
+import { FACET_DEPTH, facetsOf } from "../search/facets.js";
+import { groupBySession, hitOf, type OwnedHit, ownerOf } from "../search/hits.js";
+import { filterFor, type Request } from "../search/options.js";
+import { Quota } from "../search/pick.js";
+import { isoTime } from "../sessions/sessions.js";
+import { runInWorkers } from "../workers/pool.js";
+import type { View, Workspace } from "../workspace.js";
+import type { LineMatch, ScanJob, ScanResult } from "./job.js";
+import { findIn, patternOf } from "./pattern.js";
+
+/** A match in a line that holds no searchable part, placed at the nearest part that is one. */
+interface RecordMatch {
+  job: ScanResult["job"];
+  match: LineMatch;
+}
+
+/** Reads every archived line of the selected sessions, for what no index can answer. Newest matches come first. */
+export async function scan(workspace: Workspace, request: Request): Promise<SearchResult> {
+  const { settings } = workspace;
+  const { regex = false, caseSensitive = false, onProgress, signal } = request.options;
+  const setup = {
+    archive: settings.paths.archive,
+    redaction: settings.config.redaction,
+    ...patternOf(request.query, regex, caseSensitive),
+  };
+  const jobs = workspace.read((view) => jobsFor(workspace, view, request));
+  const total = jobs.reduce((sum, job) => sum + job.sourceBytes, 0);
+  const results: ScanResult[] = [];
+  let done = 0;
+  // Always in threads: a pattern that backtracks for ever can then be stopped.
+  await runInWorkers(
+    { task: "scan", setup, jobs },
+    (result) => {
+      if (result.matches.length + result.damagedFrames > 0) results.push(result);
+      done += result.job.sourceBytes;
+      onProgress?.({ phase: "scanning", done, total });
+    },
+    signal,
+  );
+  results.sort((a, b) => (a.job.file < b.job.file ? -1 : 1));
+  const pattern = new RegExp(setup.pattern.source, setup.pattern.flags);
+  return workspace.read((view) => answer(workspace, view, request, results, pattern));
+}
+
+function jobsFor(workspace: Workspace, view: View, request: Request): ScanJob[] {
+  const selection = view.snapshot.select(filterFor(view, request));
+  return view.snapshot.sessions
+    .allStreams()
+    .filter(({ session, descriptor }) => selection.reaches(session) && descriptor.format !== "binary")
+    .map(({ session, file, descriptor: { provider, sessionId, role, format }, cursor }) => ({
+      session,
+      provider,
+      file,
+      stream: { sessionId, role, format },
+      sourceBytes: cursor?.offset ?? 0,
+      borrowed: (workspace.borrowed.get(file) ?? []).filter(
+        (lines, i, all) => lines.generation !== all[i - 1]?.generation,
+      ),
+    }))
+    .sort((a, b) => b.sourceBytes - a.sourceBytes);
+}
+
+function answer(
+  workspace: Workspace,
+  view: View,
+  request: Request,
+  results: ScanResult[],
+  pattern: RegExp,
+): SearchResult {
+  const selection = view.snapshot.select(filterFor(view, request));
+  const { parts, records, hidden } = sortOut(view, selection, results);
+  for (const { part, event } of view.snapshot.turns.events()) {
+    const traits = findIn(eventText(event), pattern) && selection.describe(part);
+    if (traits) parts.push(traits);
+  }
+  const ranked = parts
+    .sort((a, b) => b.time - a.time || b.part - a.part)
+    .map((traits): Ranked => ({ ...traits, score: 1, explain: { match: 1 }, source: "scan" }));
+  const placed = request.filter.kinds
+    ? []
+    : records.flatMap((record) => recordHit(view, selection, record) ?? []);
+  placed.sort((a, b) => (b.hit.timestamp ?? "").localeCompare(a.hit.timestamp ?? ""));
+
+  const quota = new Quota(request);
+  const hits: OwnedHit[] = [];
+  for (const each of ranked) {
+    if (hits.length >= request.limit) break;
+    const candidate = new Candidate(view, each);
+    if (!quota.take(candidate.group)) continue;
+    const found = findIn(candidate.wholeText, pattern) ?? { snippet: "", matchCount: 1 };
+    hits.push(hitOf(view, candidate, found, request.options.explain ?? false));
+  }
+  for (const each of placed) if (hits.length < request.limit && quota.take(each.group)) hits.push(each);
+
+  for (const { job, damagedFrames } of results) if (damagedFrames > 0) view.parts.damaged.add(job.file);
+  return {
+    marker: RECALL_START,
+    query: request.query,
+    confidence: hits.length > 0 ? "strong" : "none",
+    totalHits: ranked.length + placed.length,
+    returnedHits: hits.length,
+    sessionsSearched: selection.sessions,
+    excluded: [],
+    missingWords: [],
+    results: groupBySession(hits),
+    facets: facetsOf(view, ranked.slice(0, FACET_DEPTH)),
+    coverage: coverageOf(view, workspace.status, selection, {
+      hiddenByFilters: hidden,
+      estimated: false,
+      vectors: false,
+      notices: [],
+    }),
+  };
+}
+
+/** Transcripts repeat their text in logs and envelopes. Such a repeat is no hit, and boilerplate is one hit. */
+function sortOut(
+  view: View,
+  selection: Selection,
+  results: ScanResult[],
+): { parts: PartTraits[]; records: RecordMatch[]; hidden: number } {
+  const everything = view.snapshot.select({});
+  const parts: PartTraits[] = [];
+  const records: RecordMatch[] = [];
+  const contexts = new Set<string>();
+  let hidden = 0;
+  for (const { job, matches } of results) {
+    const ids = view.snapshot.turns.partIds(job.file);
+    for (const match of matches) {
+      const found = match.slots.flatMap((slot) => ids.get(`${match.generation} ${match.line} ${slot}`) ?? []);
+      if (found.length === 0) records.push({ job, match });
+      else contexts.add(match.context);
+      for (const part of found) {
+        const traits = selection.describe(part);
+        if (traits) parts.push(traits);
+        else if (everything.describe(part)) hidden++;
+      }
+    }
+  }
+  const isNew = ({ match }: RecordMatch) =>
+    match.raw !== undefined && !contexts.has(match.context) && contexts.add(match.context);
+  return { parts, records: records.filter(isNew), hidden };
+}
+
+function recordHit({ snapshot }: View, selection: Selection, { job, match }: RecordMatch): OwnedHit | null {
+  const address = { role: job.stream.role, generation: match.generation, line: match.line };
+  const near =
+    snapshot.turns.partNear(job.session, address.role, address.generation, address.line) ??
+    snapshot.turns.partNear(job.session, "main", 0, 0);
+  const session = snapshot.sessions.get(job.session);
+  if (!session || !match.raw || (near && !selection.accepts(near.id))) return null;
+  const location = near ? { agentId: near.agentId, turn: near.turn, field: null, callId: null } : null;
+  const refFor = (sessionId: string) =>
+    formatRef({ type: "session", sessionId, location, anchor: lineAnchor(address) });
+  const hit = {
+    ref: refFor(session.sessionId),
+    shortRef: refFor(snapshot.sessions.shortId(session.sessionId)),
+    location: location ? formatLocation(location) : "",
+    kind: "record",
+    ...match.raw,
+    timestamp: isoTime(near?.timestamp ?? null),
+    abandoned: false,
+    score: 0.5,
+    source: "scan",
+  };
+  return { hit, group: session.id, owner: ownerOf(session) };
+}

@@ -1,0 +1,57 @@
+import * as z from "zod";
+import { counts, object } from "./object.js";
+
+/** What `Memory.refresh` returns. */
+export const refreshResultSchema = object({
+  /**
+   * - `fresh`: nothing had changed.
+   * - `updated`: what had changed is archived and indexed.
+   * - `busy`: another process is writing. Reads answer from what is there.
+   * - `readOnly`: the data folder cannot be written. Reads answer from what is there.
+   * - `scanned`: the transcripts were read into memory, and nothing was written.
+   */
+  status: z.enum(["fresh", "updated", "busy", "readOnly", "scanned"]),
+  /** How many sessions were looked at. */
+  sessions: z.number(),
+  /** How many bytes of transcripts were taken in. */
+  bytes: z.number(),
+  warnings: z.array(z.string()),
+});
+/** What `Memory.refresh` returns. */
+export type RefreshResult = z.infer<typeof refreshResultSchema>;
+
+/** What `Memory.indexStats` returns. */
+export const indexStatsSchema = object({
+  dbPath: z.string(),
+  dbSizeBytes: z.number(),
+  dbSizeMB: z.number(),
+  archiveSizeBytes: z.number(),
+  /** The size of the transcripts as the clients wrote them. */
+  sourceBytes: z.number(),
+  indexedFiles: z.number(),
+  indexedSessions: z.number(),
+  indexedSubagents: z.number(),
+  indexedEvents: z.number(),
+  /** Parts and events. */
+  totalRows: z.number(),
+  /** What was left out or cut, by reason. */
+  skipped: counts,
+  lastFullBuild: z.string().nullable(),
+  lastUpdate: z.string().nullable(),
+});
+/** What `Memory.indexStats` returns. */
+export type IndexStats = z.infer<typeof indexStatsSchema>;
+
+/** What `Memory.index` returns. */
+export const indexResultSchema = indexStatsSchema.extend({ refresh: refreshResultSchema });
+/** What `Memory.index` returns. */
+export type IndexResult = z.infer<typeof indexResultSchema>;
+
+/** What `Memory.indexRebuild` returns. */
+export const rebuildResultSchema = object({
+  status: z.literal("rebuilt"),
+  stats: indexStatsSchema,
+  warnings: z.array(z.string()),
+});
+/** What `Memory.indexRebuild` returns. */
+export type RebuildResult = z.infer<typeof rebuildResultSchema>;

@@ -1,0 +1,41 @@
+import * as z from "zod";
+import { marker, object, tokens } from "./object.js";
+
+/** One session, as `Memory.sessions` lists it. An unknown string is empty. */
+export const sessionInfoSchema = object({
+  marker,
+  sessionId: z.string(),
+  provider: z.string(),
+  /** The same as `provider`. */
+  source: z.string(),
+  title: z.string(),
+  project: z.string(),
+  projectId: z.string(),
+  cwd: z.string(),
+  gitBranch: z.string(),
+  filePath: z.string(),
+  /** False once the client has deleted its file. The archive still has the session. */
+  sourceExists: z.boolean(),
+  /** When it started. */
+  timestamp: z.string(),
+  lastMessageAt: z.string(),
+  /** When its file was last written, in epoch milliseconds. */
+  mtime: z.number(),
+  model: z.string(),
+  slug: z.string(),
+  firstMessage: z.string(),
+  lastMessage: z.string(),
+  /** Inherited and abandoned turns included. */
+  turnCount: z.number(),
+  /** `processing`, `thinking`, `tool_use`, `completed`, `deferred` or `idle`. */
+  status: z.string(),
+  /** `new`, `active` or `completed`. */
+  state: z.string(),
+  tags: z.array(z.string()),
+  /** The session that it was forked from. */
+  parentSessionId: z.string().nullable(),
+  /** Its own and its sub-agents', not inherited ones. Input includes cached tokens. */
+  tokens,
+});
+/** One session, as `Memory.sessions` lists it. An unknown string is empty. */
+export type SessionInfo = z.infer<typeof sessionInfoSchema>;

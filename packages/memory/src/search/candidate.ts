@@ -1,0 +1,94 @@
+import { type BacktrailEvent, eventText, formatLocation, formatRef, type Part } from "@backtrail/schema";
+import type { PartRecord, PartTraits, SessionRecord } from "@backtrail/store";
+import { anchorOf, locationOf } from "../parts/address.js";
+import { cut, MAX_INDEXED_CHARACTERS, searchableText } from "../parts/text.js";
+import type { View } from "../workspace.js";
+
+/** A part that some method has ranked. */
+export interface Ranked extends PartTraits {
+  score: number;
+  explain: Readonly<Record<string, number>>;
+  source: "keyword" | "semantic" | "both" | "scan";
+}
+
+/** A ranked part on its way to being a hit. Each step that costs a read is taken only when asked for. */
+export class Candidate {
+  ranked: Ranked;
+  readonly duplicates: Candidate[] = [];
+  readonly #view: View;
+  #record: PartRecord | undefined;
+  #event: BacktrailEvent | undefined;
+  #part: Part | null | undefined;
+  #session: SessionRecord | undefined;
+
+  constructor(view: View, ranked: Ranked) {
+    this.#view = view;
+    this.ranked = ranked;
+  }
+
+  /** Undefined for an event. */
+  get record(): PartRecord | undefined {
+    if (this.ranked.kind !== "event") this.#record ??= this.#view.snapshot.turns.part(this.ranked.part);
+    return this.#record;
+  }
+
+  get event(): BacktrailEvent | undefined {
+    if (this.ranked.kind === "event") this.#event ??= this.#view.snapshot.turns.event(this.ranked.part);
+    return this.#event;
+  }
+
+  /** Null for an event, and when the archive is damaged there. */
+  get part(): Part | null {
+    if (this.#part === undefined) this.#part = this.record ? this.#view.parts.read(this.record) : null;
+    return this.#part;
+  }
+
+  /** Undefined for an event whose session is not indexed. */
+  get session(): SessionRecord | undefined {
+    const { sessions } = this.#view.snapshot;
+    const named = this.event?.session_id;
+    this.#session ??= named
+      ? sessions.find(named).find((each) => each.sessionId === named)
+      : sessions.get(this.ranked.session);
+    return this.#session;
+  }
+
+  /** Equal for the hits that share a result. It needs no read for a part of a transcript. */
+  get group(): number | string {
+    return this.ranked.session || (this.session?.id ?? this.event?.session_id ?? "");
+  }
+
+  /** Names it across rebuilds. */
+  get identity(): string {
+    return this.event ? `event ${this.event.event_id}` : `${this.session?.sessionId} ${this.record?.key}`;
+  }
+
+  /** Its whole text, beyond what is indexed too. */
+  get wholeText(): string {
+    return this.event ? eventText(this.event) : ((this.part && searchableText(this.part)) ?? "");
+  }
+
+  get text(): string {
+    return cut(this.wholeText, MAX_INDEXED_CHARACTERS);
+  }
+
+  address(): { ref: string; shortRef: string; location: string } {
+    const { record, event } = this;
+    if (!record) {
+      const ref = formatRef({ type: "event", eventId: event?.event_id ?? "" });
+      return { ref, shortRef: ref, location: ref.slice("backtrail://".length) };
+    }
+    const sessionId = this.session?.sessionId ?? "";
+    const location = locationOf(record, this.part);
+    return {
+      ref: formatRef({ type: "session", sessionId, location, anchor: anchorOf(record) }),
+      shortRef: formatRef({
+        type: "session",
+        sessionId: this.#view.snapshot.sessions.shortId(sessionId),
+        location,
+        anchor: null,
+      }),
+      location: formatLocation(location),
+    };
+  }
+}

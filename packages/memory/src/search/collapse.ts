@@ -1,0 +1,64 @@
+import type { Candidate } from "./candidate.js";
+
+/**
+ * From this many terms on, equal digests mean the same text. Below it, two sessions may well say the same
+ * thing for reasons of their own, and a number may be all that matters.
+ */
+const TELLING_LENGTH = { tool: 12, talk: 20 };
+/** Only these many of a hit's duplicates are named, since each costs a read. */
+const MOST_DUPLICATES = 5;
+
+function isTool({ ranked }: Candidate): boolean {
+  return ranked.kind === "toolInput" || ranked.kind === "toolResult";
+}
+
+/** Folds near-identical hits: a file read twice, a log printed again, a sub-agent's report as its caller got it. */
+export class Collapser {
+  /** How many hits were folded. */
+  folded = 0;
+  readonly #kept = new Map<string, Candidate[]>();
+  readonly #signature: (candidate: Candidate) => string;
+
+  /** @param signature - Tells apart texts that differ in a number that the query asks for. */
+  constructor(signature: (candidate: Candidate) => string) {
+    this.#signature = signature;
+  }
+
+  /** Returns the earlier candidate that this one repeats, if any. */
+  fold(candidate: Candidate): Candidate | undefined {
+    const digest = candidate.record?.digest;
+    if (!digest) return undefined;
+    const key = `${digest} ${candidate.ranked.abandoned} ${this.#signature(candidate)}`;
+    const similar = this.#kept.get(key) ?? [];
+    const original = similar.slice(-8).find((kept) => repeats(candidate, kept));
+    if (!original) {
+      similar.push(candidate);
+      this.#kept.set(key, similar);
+      return undefined;
+    }
+    this.folded++;
+    if (original.duplicates.length < MOST_DUPLICATES) original.duplicates.push(candidate);
+    return original;
+  }
+}
+
+function repeats(a: Candidate, b: Candidate): boolean {
+  const least = isTool(a) && isTool(b) ? TELLING_LENGTH.tool : TELLING_LENGTH.talk;
+  if (Math.min(a.ranked.length, b.ranked.length) >= least) return true;
+  const isEcho = isTool(a) || isTool(b) || a.record?.agentId !== b.record?.agentId;
+  return isEcho && a.ranked.session === b.ranked.session && a.text.trim() === b.text.trim();
+}
+
+/** Of a hit and its duplicates, the one to show: what was said before its echo, and the first time before later ones. */
+export function representative(candidate: Candidate): Candidate {
+  const order = (a: Candidate, b: Candidate) =>
+    Number(isTool(a)) - Number(isTool(b)) || a.ranked.time - b.ranked.time;
+  const [first = candidate] = [
+    candidate,
+    ...candidate.duplicates.filter((each) => each.group === candidate.group),
+  ].sort(order);
+  if (first === candidate) return candidate;
+  first.duplicates.push(candidate, ...candidate.duplicates.filter((each) => each !== first));
+  first.ranked = { ...first.ranked, score: candidate.ranked.score, explain: candidate.ranked.explain };
+  return first;
+}

@@ -1,0 +1,45 @@
+import type { Selection } from "@backtrail/store";
+import { readNotes } from "../refresh/notes.js";
+import type { RefreshResult } from "../schemas/refresh.js";
+import type { SearchResult } from "../schemas/search.js";
+import type { View } from "../workspace.js";
+
+type Coverage = SearchResult["coverage"];
+
+const STALE: Readonly<Partial<Record<RefreshResult["status"], string>>> = {
+  busy: "Another process is indexing, so this answers from what is indexed so far.",
+  readOnly:
+    "The data folder is read-only here, so this answers from the index as it stands; newer history is missing.",
+};
+
+/** Everything that was left out or cut, by reason. */
+export function skippedOf({ snapshot }: View): Record<string, number> {
+  return { ...snapshot.skipped(), ...readNotes(snapshot)?.leftOut };
+}
+
+export function coverageOf(
+  view: View,
+  status: RefreshResult["status"] | null,
+  selection: Selection,
+  own: Pick<Coverage, "hiddenByFilters" | "estimated" | "vectors" | "notices">,
+): Coverage {
+  const notes = readNotes(view.snapshot);
+  const unfinished = notes
+    ? "The first index has not finished, so older history is missing."
+    : "Nothing is indexed yet. Run `backtrail index`, or call refresh().";
+  const stale = (status && STALE[status]) ?? (notes?.complete ? undefined : unfinished);
+  const { "cut-text": cut = 0, ...skipped } = skippedOf(view);
+  const damaged = [...view.parts.damaged].map(
+    (file) =>
+      `Part of the archive file ${file} is damaged or missing. \`backtrail index rebuild\` reads all that is left.`,
+  );
+  return {
+    sessions: selection.sessions,
+    bytes: selection.bytes,
+    skipped,
+    cut,
+    stale: stale !== undefined,
+    ...own,
+    notices: [...(stale ? [stale] : []), ...damaged, ...own.notices],
+  };
+}

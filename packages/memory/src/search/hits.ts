@@ -1,0 +1,100 @@
+import type { SessionRecord } from "@backtrail/store";
+import { nameOf } from "../context/conversation.js";
+import { printable } from "../parts/text.js";
+import type { Hit, SessionHits } from "../schemas/search.js";
+import { isoTime, titleOf } from "../sessions/sessions.js";
+import type { View } from "../workspace.js";
+import type { Candidate } from "./candidate.js";
+
+/** A hit, and whose it is. */
+export interface OwnedHit {
+  hit: Hit;
+  group: number | string;
+  owner: Omit<SessionHits, "score" | "hits">;
+}
+
+/** Parallel calls put a result at most this far from its call. */
+const CALL_LOOKBACK = 24;
+
+function rounded(score: number): number {
+  return Number(score.toPrecision(6));
+}
+
+export function hitOf(
+  view: View,
+  candidate: Candidate,
+  found: { snippet: string; matchCount: number },
+  explains: boolean,
+): OwnedHit {
+  const { ranked, record, event, session, duplicates } = candidate;
+  const toolName = toolNameOf(view, candidate);
+  const agentName = record?.agentId && nameOf(view.snapshot.sessions.factsOf(record.session, record.agentId));
+  const hit: Hit = {
+    ...candidate.address(),
+    kind: ranked.kind,
+    snippet:
+      event || candidate.part
+        ? printable(found.snippet)
+        : "[This part of the archive is damaged or missing.]",
+    matchCount: found.matchCount,
+    timestamp: event ? (event.timestamp ?? null) : isoTime(record?.timestamp ?? null),
+    abandoned: ranked.abandoned,
+    score: rounded(ranked.score),
+    source: ranked.source,
+    ...(toolName && { toolName: printable(toolName) }),
+    ...(agentName && { agentName }),
+    ...(event && { eventType: event.type }),
+    ...(ranked.intent && { intent: ranked.intent }),
+    ...(duplicates.length > 0 && { duplicates: duplicates.map((each) => each.address().ref) }),
+    ...(explains && {
+      explain: Object.fromEntries(
+        Object.entries(ranked.explain).map(([name, value]) => [name, rounded(value)]),
+      ),
+    }),
+  };
+  // Events without a session share one result, so it can speak for no project.
+  const own = event?.session_id ? event : undefined;
+  const owner = session
+    ? ownerOf(session)
+    : {
+        sessionId: own?.session_id ?? null,
+        provider: own?.provider ?? "",
+        title: "",
+        project: own?.project ?? "",
+        projectId: own?.project_id ?? "",
+        cwd: own?.cwd ?? "",
+      };
+  return { hit, group: candidate.group, owner };
+}
+
+export function ownerOf(session: SessionRecord): OwnedHit["owner"] {
+  const { sessionId, provider, project, projectId, cwd } = session;
+  return { sessionId, provider, title: titleOf(session), project, projectId, cwd };
+}
+
+export function groupBySession(hits: readonly OwnedHit[]): SessionHits[] {
+  const results = new Map<number | string, SessionHits>();
+  for (const { hit, group, owner } of hits) {
+    const result = results.get(group) ?? { ...owner, score: hit.score, hits: [] };
+    result.score = Math.max(result.score, hit.score);
+    result.hits.push(hit);
+    results.set(group, result);
+  }
+  return [...results.values()];
+}
+
+function toolNameOf({ snapshot, parts }: View, { part, record }: Candidate): string | undefined {
+  if (part?.type === "toolCall") return part.name;
+  if (part?.type !== "toolResult" || !record) return undefined;
+  // Spilled output was added last, however early its call came.
+  const reach = record.spilledCallId ? Infinity : CALL_LOOKBACK;
+  for (
+    let earlier = snapshot.turns.partBefore(record), steps = 0;
+    earlier && steps < reach;
+    earlier = snapshot.turns.partBefore(earlier), steps++
+  ) {
+    const call = parts.read(earlier);
+    if (call?.type === "toolCall" && call.callId === part.callId) return call.name;
+  }
+  return undefined;
+}

@@ -1,0 +1,81 @@
+import { type Clause, closeSpellings, stemOf, tokenize } from "@backtrail/ranking";
+import type { Selection } from "@backtrail/store";
+import { cut } from "../parts/text.js";
+import type { SearchResult } from "../schemas/search.js";
+import type { View } from "../workspace.js";
+import { Candidate } from "./candidate.js";
+
+const MOST_CORRECTED = 3;
+/** Up to here, all words with the same first letter are compared. Beyond it there are too many. */
+const SMALL_HISTORY_BYTES = 200e6;
+
+/** @param suggests - Whether to look for close spellings, which takes a few milliseconds a word. */
+export function missingWordsOf(
+  view: View,
+  missing: readonly Clause[],
+  suggests: boolean,
+): SearchResult["missingWords"] {
+  return missing.map((clause, position) => ({
+    word: clause.text,
+    suggestions: suggests && position < MOST_CORRECTED ? suggestionsFor(view, clause) : [],
+  }));
+}
+
+function suggestionsFor(view: View, clause: Clause): string[] {
+  const [token] = clause.tokens;
+  if (!token || clause.tokens.length > 1 || clause.type === "prefix" || token.style === "unspaced") return [];
+  const word = token.parts.join("");
+  const [first = "", second = "", third = ""] = word;
+  if (word.length < 4 || word.length > 35) return [];
+  const everything = view.snapshot.select({});
+  const starts =
+    everything.bytes < SMALL_HISTORY_BYTES
+      ? [first, second + first]
+      : [first + second, first + third, second + first];
+  const size = Buffer.byteLength(word);
+  const vocabulary = new Map(
+    [...new Set(starts)].flatMap((start) => [
+      ...view.snapshot.vocabulary(start, (bytes) => bytes >= size - 7 && bytes <= size + 2),
+    ]),
+  );
+
+  // The index holds stems, which a typo may keep a word from reaching. So its starts are tried too,
+  // and the words behind the stems are compared with what was typed.
+  const forms = [
+    word,
+    ...(token.terms.length === 1 ? token.terms : []),
+    ...[1, 2, 3, 4, 5].flatMap((less) => (word.length - less >= 5 ? word.slice(0, -less) : [])),
+  ];
+  const stems = [
+    ...new Set(
+      forms.flatMap((form) => [
+        ...(vocabulary.has(form) ? [form] : []),
+        ...closeSpellings(form, vocabulary, 2),
+      ]),
+    ),
+  ].slice(0, 6);
+  const written = new Map<string, string>();
+  const counts = new Map<string, number>();
+  for (const stem of stems) {
+    for (const [folded, text] of wordsBehind(view, everything, stem)) {
+      written.set(folded, text);
+      counts.set(folded, vocabulary.get(stem) ?? 0);
+    }
+  }
+  return closeSpellings(word, counts).map((folded) => written.get(folded) ?? folded);
+}
+
+/** The words with this stem in a few texts that hold it: folded, and as written. */
+function wordsBehind(view: View, everything: Selection, stem: string): [string, string][] {
+  return everything.examples(stem, 2).flatMap((traits) => {
+    const { text } = new Candidate(view, { ...traits, score: 0, explain: {}, source: "keyword" });
+    const from = Math.max(text.toLowerCase().indexOf(stem.slice(0, 4)) - 40, 0);
+    const window = cut(text.slice(from), 4000);
+    return tokenize(window).flatMap(({ parts, terms, start, end }): [string, string][] => [
+      ...parts.flatMap((part, i): [string, string][] => (terms[i] === stem ? [[part, part]] : [])),
+      ...(parts.length > 1 && stemOf(parts.join("")) === stem
+        ? [[parts.join(""), window.slice(start, end)] as [string, string]]
+        : []),
+    ]);
+  });
+}

@@ -1,0 +1,113 @@
+import { parseQuery, type Query } from "@backtrail/ranking";
+import { RECALL_START } from "@backtrail/schema";
+import type { Matches, Selection } from "@backtrail/store";
+import type { SearchResult } from "../schemas/search.js";
+import type { Neighbours } from "../semantic/neighbours.js";
+import type { View, Workspace } from "../workspace.js";
+import { confidenceOf } from "./confidence.js";
+import { coverageOf } from "./coverage.js";
+import { FACET_DEPTH, facetsOf } from "./facets.js";
+import { groupBySession, hitOf } from "./hits.js";
+import { missingWordsOf } from "./missing-words.js";
+import { checkRequest, filterFor, type Request, type SearchOptions } from "./options.js";
+import { Picker, type Ranking } from "./pick.js";
+import { ShownHits } from "./shown.js";
+
+/** Enough for a pasted stack trace. Each one costs a look-up. */
+const MOST_CLAUSES = 128;
+const LONGEST_QUERY = 20_000;
+
+/** @param audience - Hits that nobody will see are not recorded as shown. */
+export async function search(
+  workspace: Workspace,
+  query: string,
+  options: SearchOptions,
+  audience: "caller" | "unseen" = "caller",
+): Promise<SearchResult> {
+  const request = checkRequest(workspace.settings, query, options);
+  options.signal?.throwIfAborted();
+  if (options.regex || options.exact) return (await import("../scan/search.js")).scan(workspace, request);
+  const neighbours =
+    request.mode === "keyword"
+      ? null
+      : await (await import("../semantic/neighbours.js")).findNeighbours(workspace, request);
+  return workspace.read((view) =>
+    answer(workspace, view, request, neighbours, audience === "caller" ? ShownHits.of(view) : null),
+  );
+}
+
+function answer(
+  workspace: Workspace,
+  view: View,
+  request: Request,
+  neighbours: Neighbours | null,
+  shown: ShownHits | null,
+): SearchResult {
+  const { options } = request;
+  const notices = neighbours?.notice ? [neighbours.notice] : [];
+  const query = boundedQuery(request.query, notices);
+  const selection = view.snapshot.select(filterFor(view, request));
+  const matches = selection.search(query, request.rank);
+  const ranking = rankingOf(view, selection, matches, neighbours);
+
+  const picker = new Picker(view, request, query, (options.fresh && shown?.read()) || new Set());
+  const picked = picker.pick(ranking);
+  const hits = picked.map((candidate) =>
+    hitOf(view, candidate, picker.snippetOf(candidate), options.explain ?? false),
+  );
+  const isRecorded =
+    !workspace.isInMemory &&
+    shown?.add(picked.flatMap((each) => [each, ...each.duplicates]).map((each) => each.identity));
+  if (options.fresh && !shown)
+    notices.push("No agent's session id is in the environment, so nothing counts as already shown.");
+  else if (options.fresh && !isRecorded)
+    notices.push("These hits could not be recorded as shown, since nothing can be written here.");
+
+  const confidence = confidenceOf(matches, picked);
+  return {
+    marker: RECALL_START,
+    query: request.query,
+    confidence,
+    totalHits: ranking.total - picker.rejected - picker.folded - picker.seen,
+    returnedHits: hits.length,
+    sessionsSearched: selection.sessions,
+    excluded: query.excluded.map((clause) => clause.text),
+    missingWords: missingWordsOf(view, matches.missing, confidence !== "strong"),
+    results: groupBySession(hits),
+    facets: facetsOf(view, options.caseSensitive ? picker.accepted : ranking.top(FACET_DEPTH)),
+    coverage: coverageOf(view, workspace.status, selection, {
+      hiddenByFilters: matches.hidden + picker.seen,
+      estimated: !picker.isExhausted && Boolean(options.caseSensitive || options.fresh),
+      vectors: neighbours?.rank !== undefined,
+      notices,
+    }),
+  };
+}
+
+function boundedQuery(text: string, notices: string[]): Query {
+  const query = parseQuery(text.slice(0, LONGEST_QUERY));
+  if (text.length <= LONGEST_QUERY && query.clauses.length <= MOST_CLAUSES) return query;
+  notices.push(
+    `The query is long, so only its first ${Math.min(query.clauses.length, MOST_CLAUSES)} words were searched.`,
+  );
+  return { ...query, clauses: query.clauses.slice(0, MOST_CLAUSES) };
+}
+
+function rankingOf(
+  view: View,
+  selection: Selection,
+  matches: Matches,
+  neighbours: Neighbours | null,
+): Ranking {
+  const keyword: Ranking = {
+    total: matches.total,
+    top: (count) =>
+      matches.top(count).map((scored) => ({ ...scored, explain: { ...scored.explain }, source: "keyword" })),
+    signature: (part) =>
+      matches
+        .support([part])
+        .map(({ held }) => held)
+        .join(),
+  };
+  return neighbours?.rank?.(view, selection, matches, keyword) ?? keyword;
+}

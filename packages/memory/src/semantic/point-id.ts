@@ -1,0 +1,32 @@
+import type { View } from "../workspace.js";
+
+// A point's id names a part in a way that is the same on every machine and after every rebuild.
+
+export function pointIdOfPart(
+  sessionId: string,
+  part: { agentId: string | null; turn: number; key: number },
+): string {
+  return JSON.stringify([sessionId, part.agentId, part.turn, part.key]);
+}
+
+export function pointIdOfEvent(eventId: string): string {
+  return JSON.stringify([null, eventId]);
+}
+
+/** Undefined when this machine does not have it. */
+export function partOfPoint({ snapshot }: View, id: string): number | undefined {
+  const [sessionId, second, turn, key] = fieldsOf(id);
+  const name = typeof second === "string" ? second : null;
+  if (typeof sessionId !== "string") return name === null ? undefined : snapshot.turns.partOfEvent(name);
+  if (typeof turn !== "number" || typeof key !== "number") return undefined;
+  return snapshot.turns.partByKey(sessionId, name, turn, key);
+}
+
+function fieldsOf(id: string): unknown[] {
+  try {
+    const fields: unknown = JSON.parse(id);
+    return Array.isArray(fields) ? fields : [];
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,70 @@
+import { join, resolve } from "node:path";
+import { builtInAdapters, type TranscriptAdapter } from "@backtrail/adapters";
+import { BacktrailError } from "@backtrail/schema";
+import { type Config, dataDirectory, type Env, homeDirectory, loadConfig } from "@backtrail/schema/log";
+
+/** A folder that is watched for history. */
+export interface Root {
+  /** Null for Backtrail's own event logs. */
+  provider: string | null;
+  path: string;
+}
+
+/** Everything that follows from the environment and config.json. */
+export interface Settings {
+  env: Env;
+  home: string;
+  config: Config;
+  adapters: ReadonlyMap<string, TranscriptAdapter>;
+  roots: Root[];
+  paths: { data: string; config: string; archive: string; index: string; state: string; lock: string };
+  /** Undefined when it is this process's own zone, which is much cheaper to use. */
+  timeZone: string | undefined;
+}
+
+export function adaptersById(): Map<string, TranscriptAdapter> {
+  return new Map(builtInAdapters.map((adapter) => [adapter.id, adapter]));
+}
+
+export async function loadSettings(env: Env): Promise<Settings> {
+  const config = await loadConfig(env);
+  const home = homeDirectory(env);
+  const data = dataDirectory(env);
+  const adapters = adaptersById();
+  const paths = {
+    data,
+    config: join(data, "config.json"),
+    archive: join(data, "archive"),
+    index: join(data, "index", "index.db"),
+    state: join(data, "state"),
+    lock: join(data, "state", "writer.lock"),
+  };
+  await checkPatterns(config, paths.config);
+  const roots = [...adapters.values()].flatMap((adapter) =>
+    [...new Set(config.sources[adapter.id] ?? [resolve(adapter.root(env, home))])].map((path) => ({
+      provider: adapter.id,
+      path,
+    })),
+  );
+  return {
+    env,
+    home,
+    config,
+    adapters,
+    roots: [...roots, { provider: null, path: join(data, "events") }],
+    paths,
+    timeZone: env.TZ && env.TZ !== process.env.TZ ? env.TZ : undefined,
+  };
+}
+
+async function checkPatterns({ redaction }: Config, file: string): Promise<void> {
+  if (redaction.patterns.length === 0) return;
+  const { createRedactor } = await import("@backtrail/redact");
+  try {
+    createRedactor(redaction);
+  } catch (cause) {
+    throw new BacktrailError("invalid_config", `${file}: redaction.patterns: ${(cause as Error).message}`, {
+      cause,
+    });
+  }
+}

@@ -1,0 +1,66 @@
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { BacktrailError } from "@backtrail/schema";
+import { Counter, type Message, type Tasks } from "./protocol.js";
+
+/** One thread writes the index, and more parsers than this only wait for it. */
+const MOST_WORKERS = { ingest: 3, scan: 8 };
+
+/** Runs jobs on worker threads, in order of the list, and hands each report to `receive` on this thread. */
+export async function runInWorkers<Name extends keyof Tasks>(
+  assignment: { task: Name; setup: Tasks[Name]["setup"]; jobs: Tasks[Name]["job"][] },
+  receive: (report: Tasks[Name]["report"]) => void,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  signal?.throwIfAborted();
+  const counters = new Int32Array(new SharedArrayBuffer(8));
+  const count = Math.min(availableParallelism(), MOST_WORKERS[assignment.task], assignment.jobs.length);
+  const workers = Array.from(
+    { length: count },
+    () =>
+      // The host's own flags, such as --input-type, would stop the worker from loading.
+      new Worker(new URL("./worker.js", import.meta.url), {
+        workerData: { assignment, counters },
+        execArgv: [],
+        resourceLimits: { maxYoungGenerationSizeMb: 24 },
+      }),
+  );
+  const outcome = new AbortController();
+  try {
+    await new Promise<void>((resolve, reject) => {
+      let running = workers.length;
+      const fail = (error: unknown) => {
+        outcome.abort();
+        reject(error);
+      };
+      const handle = (message: Message) => {
+        if (message.type === "finished" && --running === 0) resolve();
+        if (message.type === "failed") throw revive(message.error);
+        if (message.type !== "report") return;
+        receive(message.report);
+        Atomics.sub(counters, Counter.backlog, message.kilobytes);
+        Atomics.notify(counters, Counter.backlog);
+        signal?.throwIfAborted();
+      };
+      signal?.addEventListener("abort", () => fail(signal.reason), { signal: outcome.signal });
+      for (const worker of workers) {
+        worker.on("error", fail).on("message", (message: Message) => {
+          try {
+            if (!outcome.signal.aborted) handle(message);
+          } catch (error) {
+            fail(error);
+          }
+        });
+      }
+      if (running === 0) resolve();
+    });
+  } finally {
+    outcome.abort();
+    // No worker may still be writing the archive when the caller gives up the lock.
+    await Promise.all(workers.map((worker) => worker.terminate()));
+  }
+}
+
+function revive({ message, code, isOurs }: Extract<Message, { type: "failed" }>["error"]): Error {
+  return isOurs && code ? new BacktrailError(code, message) : Object.assign(new Error(message), { code });
+}

@@ -1,0 +1,24 @@
+import type { IngestSetup, Job, Step } from "../ingest/job.js";
+import type { ScanJob, ScanResult, ScanSetup } from "../scan/job.js";
+
+/** The kinds of work that threads do: what they share, what one job is, and what it reports. */
+export interface Tasks {
+  ingest: { setup: IngestSetup; job: Job; report: Step };
+  scan: { setup: ScanSetup; job: ScanJob; report: ScanResult };
+}
+
+/** What a worker is started with. */
+export type Assignment = {
+  [Name in keyof Tasks]: { task: Name; setup: Tasks[Name]["setup"]; jobs: Tasks[Name]["job"][] };
+}[keyof Tasks];
+
+/** The cells of the counters that all threads share. */
+export const Counter = { nextJob: 0, backlog: 1 } as const;
+
+/** Kilobytes of reports that may wait for the main thread. Workers pause beyond it, which bounds memory. */
+export const MAX_BACKLOG = 40_000;
+
+export type Message =
+  | { type: "report"; report: Tasks[keyof Tasks]["report"]; kilobytes: number }
+  | { type: "failed"; error: { message: string; code?: string; isOurs: boolean } }
+  | { type: "finished" };

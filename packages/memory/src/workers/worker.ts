@@ -1,0 +1,56 @@
+import { parentPort, workerData } from "node:worker_threads";
+import { BacktrailError } from "@backtrail/schema";
+import { runJob } from "../ingest/run-job.js";
+import { createTools } from "../ingest/tools.js";
+import { createScanner } from "../scan/scanner.js";
+import { type Assignment, Counter, MAX_BACKLOG, type Message } from "./protocol.js";
+
+const { assignment, counters } = workerData as { assignment: Assignment; counters: Int32Array };
+
+function* claimed<Job>(jobs: Job[]): Generator<Job> {
+  for (;;) {
+    const job = jobs[Atomics.add(counters, Counter.nextJob, 1)];
+    if (job === undefined) return;
+    yield job;
+  }
+}
+
+function post(message: Message, transfer: ArrayBuffer[] = []): void {
+  parentPort?.postMessage(message, transfer);
+}
+
+function report(report: Extract<Message, { type: "report" }>["report"], buffers: ArrayBuffer[] = []): void {
+  const kilobytes = Math.ceil(buffers.reduce((sum, buffer) => sum + buffer.byteLength, 1) / 1024);
+  Atomics.add(counters, Counter.backlog, kilobytes);
+  post({ type: "report", report, kilobytes }, buffers);
+  for (
+    let backlog = Atomics.load(counters, Counter.backlog);
+    backlog > MAX_BACKLOG;
+    backlog = Atomics.load(counters, Counter.backlog)
+  ) {
+    Atomics.wait(counters, Counter.backlog, backlog);
+  }
+}
+
+async function work(): Promise<void> {
+  if (assignment.task === "scan") {
+    const scan = createScanner(assignment.setup);
+    for (const job of claimed(assignment.jobs)) report(scan(job));
+    return;
+  }
+  const tools = await createTools(assignment.setup);
+  for (const job of claimed(assignment.jobs)) {
+    for (const step of runJob(tools, job)) {
+      report(step, step.type === "batch" ? [step.batch.parts.buffer, step.batch.terms.buffer] : []);
+    }
+  }
+}
+
+work().then(
+  () => post({ type: "finished" }),
+  (error: NodeJS.ErrnoException) =>
+    post({
+      type: "failed",
+      error: { message: error.message, code: error.code, isOurs: error instanceof BacktrailError },
+    }),
+);
