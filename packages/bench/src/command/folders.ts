@@ -1,0 +1,31 @@
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** A path from the top of the checkout. It counts from the built file, in packages/bench/dist. */
+export function inCheckout(path: string): string {
+  return fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+}
+
+/** Lends `keep`, or else a temporary folder that is removed afterwards. */
+export async function withFolder<Result>(
+  keep: string | undefined,
+  use: (folder: string) => Promise<Result>,
+): Promise<Result> {
+  if (keep !== undefined) {
+    // npm runs scripts from the top of the checkout, wherever the command was typed.
+    const folder = resolve(process.env.INIT_CWD ?? "", keep);
+    mkdirSync(folder, { recursive: true });
+    return use(folder);
+  }
+  const folder = mkdtempSync(join(tmpdir(), "backtrail-bench-"));
+  const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  process.once("exit", remove);
+  try {
+    return await use(folder);
+  } finally {
+    process.off("exit", remove);
+    remove();
+  }
+}

@@ -1,0 +1,30 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Memory, openMemory } from "@backtrail/memory";
+
+/** Lends the indexed memory of a home. `write` fills the home, unless an earlier run has. */
+export async function withIndexedHome<Result>(
+  home: string,
+  write: () => unknown,
+  use: (memory: Memory) => Promise<Result>,
+): Promise<Result> {
+  const written = join(home, ".written");
+  if (!existsSync(written)) {
+    mkdirSync(home, { recursive: true });
+    await write();
+    writeFileSync(written, "");
+  }
+  // The sets' times are UTC, and so must be the days that their queries name.
+  const memory = await openMemory({
+    env: { HOME: home, BACKTRAIL_HOME: join(home, ".backtrail"), TZ: "UTC" },
+  });
+  try {
+    const { status, warnings } = await memory.refresh();
+    if (status !== "fresh" && status !== "updated")
+      throw new Error(`Could not index ${home}: it is ${status}.`);
+    for (const warning of warnings) console.error(warning);
+    return await use(memory);
+  } finally {
+    await memory.close();
+  }
+}
