@@ -1,0 +1,112 @@
+import { appendFileSync, cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished } from "vitest";
+import * as z from "zod";
+import { type Memory, openMemory } from "../../src/index.js";
+import * as schemas from "../../src/schemas/index.js";
+import { jsonl, type Transcript } from "./transcripts.js";
+
+export const fixtures = fileURLToPath(new URL("../../../adapters/test/fixtures", import.meta.url));
+
+/** Each recorded corpus, and the folder in which its client keeps it. */
+export const CORPORA = { "claude-code": ".claude", codex: ".codex", copilot: ".copilot" };
+
+const SCHEMAS = {
+  refresh: schemas.refreshResultSchema,
+  search: schemas.searchResultSchema,
+  sessions: z.union([z.array(schemas.sessionInfoSchema), schemas.sessionInfoSchema, z.null()]),
+  context: schemas.contextResultSchema,
+  index: schemas.indexResultSchema,
+  indexStats: schemas.indexStatsSchema,
+  indexRebuild: schemas.rebuildResultSchema,
+  embed: schemas.embedResultSchema,
+  eval: schemas.evalResultSchema,
+};
+
+/** A user's home in a temporary folder. Paths are relative to it. */
+export class Home {
+  readonly path = realpathSync(mkdtempSync(join(tmpdir(), "backtrail-")));
+  readonly data = join(this.path, ".backtrail");
+  readonly env = { HOME: this.path };
+  readonly #opened: Memory[] = [];
+
+  at(path: string) {
+    return join(this.path, path);
+  }
+
+  /** An array is written as JSONL, an object as JSON. */
+  write(path: string, content) {
+    mkdirSync(dirname(this.at(path)), { recursive: true });
+    writeFileSync(this.at(path), serialize(content));
+    return this;
+  }
+
+  append(path: string, content) {
+    appendFileSync(this.at(path), serialize(content));
+    return this;
+  }
+
+  remove(...paths: string[]) {
+    for (const path of paths) rmSync(this.at(path), { recursive: true, force: true });
+    return this;
+  }
+
+  /** Writes transcripts as they stand. Saving one again after more steps is what a client's append looks like. */
+  save(...transcripts: Transcript[]) {
+    for (const { path, records } of transcripts) this.write(path, records);
+    return this;
+  }
+
+  configure(config) {
+    return this.write(".backtrail/config.json", config);
+  }
+
+  copyCorpus(...names: string[]) {
+    for (const name of names)
+      cpSync(join(fixtures, name, "home"), this.at(CORPORA[name]), { recursive: true });
+    return this;
+  }
+
+  /** Every value that this memory returns is checked against its schema. */
+  async open({ env = {}, ...options } = {}): Promise<Memory> {
+    const memory = await openMemory({ env: { ...this.env, ...env }, ...options });
+    this.#opened.push(memory);
+    const checked = Object.entries(SCHEMAS).map(([method, schema]) => [
+      method,
+      async (...values) => {
+        const result = await memory[method](...values);
+        expect(schema.safeParse(result).error?.issues).toBeUndefined();
+        return result;
+      },
+    ]);
+    return { ...memory, ...Object.fromEntries(checked) };
+  }
+
+  async refreshed(options = {}) {
+    const memory = await this.open(options);
+    await memory.refresh();
+    return memory;
+  }
+
+  async dispose() {
+    for (const memory of this.#opened) await memory.close();
+    rmSync(this.path, { recursive: true, force: true });
+  }
+}
+
+/** A home that lasts as long as the running test. One that several tests share is a `new Home()`, disposed by hand. */
+export function temporaryHome(...transcripts: Transcript[]) {
+  const home = new Home();
+  onTestFinished(() => home.dispose());
+  return home.save(...transcripts);
+}
+
+/** An up-to-date memory of just these transcripts. */
+export const memoryOf = (...transcripts: Transcript[]) => temporaryHome(...transcripts).refreshed();
+
+function serialize(content) {
+  if (typeof content === "string" || Buffer.isBuffer(content)) return content;
+  return Array.isArray(content) ? jsonl(content) : JSON.stringify(content);
+}
