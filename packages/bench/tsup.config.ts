@@ -2,6 +2,6 @@ import { library } from "../../tsup.base.js";
 
 export default {
   ...library,
-  entry: { relevance: "src/relevance/main.ts" },
+  entry: { index: "src/index.ts", relevance: "src/relevance/main.ts" },
   dts: false,
 };
