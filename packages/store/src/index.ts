@@ -13,6 +13,7 @@ export type { IndexCounts, Selection, Snapshot } from "./snapshot.js";
 export { failureOf } from "./sqlite/database.js";
 export { tryLock } from "./sqlite/lock.js";
 export { KINDS, type Kind } from "./tables/kinds.js";
+export { type EncodedTerms, TermEncoder } from "./terms/encoder.js";
 export {
   type Batch,
   BatchBuilder,
@@ -20,5 +21,4 @@ export {
   type StreamProgress,
   type TurnChange,
 } from "./write/batch.js";
-export { type EncodedTerms, TermEncoder } from "./write/term-encoder.js";
 export type { IndexWriter } from "./write/writer.js";

@@ -1,5 +1,5 @@
 import type { Database } from "../sqlite/database.js";
-import { afterPrefix, afterSpellings, isWholeTerm, lengthWithoutMark } from "../tables/terms.js";
+import { afterPrefix, afterSpellings, isWholeTerm, lengthWithoutMark } from "../terms/spelling.js";
 import { type Frequencies, Postings } from "./postings.js";
 import { type DoclistPiece, scanSegment, type TermVisitor, termKey } from "./segment-scan.js";
 import { readSegments, type TermSegment } from "./structure.js";

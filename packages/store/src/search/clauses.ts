@@ -2,7 +2,7 @@ import { type Clause, shorterStems, type Token } from "@backtrail/ranking";
 import { anyOf, inSequence } from "../postings/combine.js";
 import type { Frequencies, Postings } from "../postings/postings.js";
 import type { TermReader } from "../postings/term-reader.js";
-import { joinedStem, splitLike } from "../tables/terms.js";
+import { joinedStem, splitLike } from "../terms/spelling.js";
 
 /** Bounds the work on a long phrase in which many words could be spelt in several ways. */
 const MOST_READINGS = 8;

@@ -2,7 +2,7 @@ import type { Clause, Query, Token } from "@backtrail/ranking";
 import { allOf, anyOf } from "../postings/combine.js";
 import { type Frequencies, NOWHERE, type Postings } from "../postings/postings.js";
 import type { TermReader } from "../postings/term-reader.js";
-import { joinedStem, wholeTerm } from "../tables/terms.js";
+import { joinedStem, wholeTerm } from "../terms/spelling.js";
 import { findClause, findTokens, findWord } from "./clauses.js";
 import { WEIGHTS } from "./weights.js";
 

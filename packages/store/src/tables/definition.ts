@@ -135,7 +135,7 @@ CREATE TABLE events (
   json TEXT NOT NULL
 );
 
--- Holds terms that are already split, folded and stemmed, and the marks of terms.ts.
+-- Holds terms that are already split, folded and stemmed, and the marks of spelling.ts.
 CREATE VIRTUAL TABLE terms USING fts5(text, content='', contentless_delete=1, tokenize="ascii tokenchars '#$%'");
 INSERT INTO terms (terms, rank) VALUES ('hashsize', 33554432), ('automerge', 0), ('crisismerge', 128);
 `;

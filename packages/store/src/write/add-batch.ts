@@ -71,17 +71,16 @@ function addSession({ database, sizes }: Transaction, { provider, sessionId }: S
 
 function writeStream(database: Database, session: number, batch: Batch): number {
   const { parser, ...progress } = batch.progress;
-  const row = database.get<{ id: number }>(
-    `INSERT INTO streams (session, file, role, format, progress, parser) VALUES (?, ?, ?, ?, ?, ?)
-     ON CONFLICT DO UPDATE SET progress = excluded.progress, parser = excluded.parser RETURNING id`,
-    session,
-    progress.file,
-    progress.descriptor.role,
-    progress.descriptor.format,
-    JSON.stringify(progress),
-    parser,
-  );
-  return row?.id ?? 0;
+  const json = JSON.stringify(progress);
+  // No RETURNING: it opens a savepoint, at which FTS5 writes out all that it has gathered.
+  const known = database.get<{ id: number }>("SELECT id FROM streams WHERE file = ?", progress.file);
+  if (known) {
+    database.run("UPDATE streams SET progress = ?, parser = ? WHERE id = ?", json, parser, known.id);
+    return known.id;
+  }
+  const { role, format } = progress.descriptor;
+  const sql = "INSERT INTO streams (session, file, role, format, progress, parser) VALUES (?, ?, ?, ?, ?, ?)";
+  return database.run(sql, session, progress.file, role, format, json, parser);
 }
 
 function writeSegment(database: Database, stream: number, batch: Batch): number {

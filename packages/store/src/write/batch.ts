@@ -3,7 +3,7 @@ import type { Part, ThreadFacts } from "@backtrail/schema";
 import type { SessionKey } from "../archive/archive.js";
 import type { DataDescriptor, StreamDescriptor } from "../archive/format.js";
 import { Flag, kindOf } from "../tables/kinds.js";
-import type { TermEncoder } from "./term-encoder.js";
+import type { TermEncoder } from "../terms/encoder.js";
 
 /** How far one archive file, and the source behind it, have been indexed. */
 export interface StreamProgress {

@@ -1,7 +1,7 @@
 import { type BacktrailEvent, eventText } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import { Flag, KINDS } from "../tables/kinds.js";
-import type { TermEncoder } from "./term-encoder.js";
+import type { TermEncoder } from "../terms/encoder.js";
 import type { Transaction } from "./transaction.js";
 
 const DEFAULT_SALIENCE = 0.5;

@@ -4,11 +4,11 @@ import { linkTouched } from "../link/link.js";
 import { readSegments } from "../postings/structure.js";
 import type { Database } from "../sqlite/database.js";
 import { writeMeta } from "../tables/meta.js";
+import { TermEncoder } from "../terms/encoder.js";
 import { addBatch, findSession } from "./add-batch.js";
 import type { Batch } from "./batch.js";
 import { addEvent, clearEvents } from "./events.js";
 import { removeSession } from "./remove-session.js";
-import { TermEncoder } from "./term-encoder.js";
 import { Transaction } from "./transaction.js";
 
 /** Each FTS5 segment costs every query one seek a word. */

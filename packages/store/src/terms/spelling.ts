@@ -5,8 +5,8 @@ import { stemOf, type Token } from "@backtrail/ranking";
  * its joined stem, a mark for its style, and the lengths of its parts but the last. `GitHub` gives `git hub`
  * and `github#3`. The marks sort before digits and letters, so one seek finds a word and all its spellings.
  */
-const STYLE_MARKS: Readonly<Partial<Record<Token["style"], string>>> = { camel: "#", snake: "$", kebab: "%" };
-const LONGEST_WHOLE = 35;
+export const STYLE_MARKS = { camel: "#", snake: "$", kebab: "%" } as const;
+export const LONGEST_WHOLE = 35;
 
 /** Sorts after every spelling of `term`, and before any longer word. */
 export function afterSpellings(term: string): string {
@@ -24,8 +24,7 @@ export function joinedStem(parts: readonly string[]): string {
 
 /** Null for a plain word, and for an identifier so long that its parts are telling enough. */
 export function wholeTerm(token: Token): string | null {
-  const mark = STYLE_MARKS[token.style];
-  if (!mark) return null;
+  if (token.style === "plain" || token.style === "unspaced") return null;
   let joined = "";
   let lengths = "";
   for (let i = 0; i < token.parts.length; i++) {
@@ -33,7 +32,7 @@ export function wholeTerm(token: Token): string | null {
     joined += part;
     if (i < token.parts.length - 1) lengths += part.length.toString(36);
   }
-  return joined.length > LONGEST_WHOLE ? null : stemOf(joined) + mark + lengths;
+  return joined.length > LONGEST_WHOLE ? null : stemOf(joined) + STYLE_MARKS[token.style] + lengths;
 }
 
 export function isWholeTerm(term: string): boolean {
