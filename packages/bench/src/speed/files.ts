@@ -1,0 +1,42 @@
+import { readdirSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+
+export interface FileEntry {
+  path: string;
+  bytes: number;
+  modifiedAt: number;
+}
+
+export function filesUnder(folder: string): FileEntry[] {
+  if (!statSync(folder, { throwIfNoEntry: false })) return [];
+  return readdirSync(folder, { recursive: true, encoding: "utf8" }).flatMap((name) => {
+    const path = join(folder, name);
+    const stats = statSync(path);
+    return stats.isFile() ? { path, bytes: stats.size, modifiedAt: stats.mtimeMs } : [];
+  });
+}
+
+export function bytesOf(files: readonly FileEntry[]): number {
+  return files.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+/** Sub-agents' transcripts included. */
+export function transcriptsIn(home: string): FileEntry[] {
+  return [".claude", ".codex"].flatMap((folder) => filesUnder(join(home, folder)));
+}
+
+/** Each session's main transcript, in falling order of size or of time. */
+export function sessionsIn(home: string, by: "bytes" | "modifiedAt"): (FileEntry & { sessionId: string })[] {
+  return transcriptsIn(home)
+    .flatMap((file) => {
+      const sessionId = /([\da-f-]{36})\.jsonl$/.exec(basename(file.path))?.[1];
+      return sessionId ? { ...file, sessionId } : [];
+    })
+    .sort((a, b) => b[by] - a[by]);
+}
+
+export function largestSessionIn(home: string): FileEntry & { sessionId: string } {
+  const [largest] = sessionsIn(home, "bytes");
+  if (!largest) throw new Error(`${home} has no transcripts. Delete it, and it will be written anew.`);
+  return largest;
+}

@@ -1,0 +1,98 @@
+import { parseArgs } from "node:util";
+import { count, someOf } from "../command/flags.js";
+import { withFolder } from "../command/folders.js";
+import { progress, runCommand } from "../command/run.js";
+import { searchAfterAppend } from "./measures/appending.js";
+import { needlesFound, overlapWithExhaustive } from "./measures/coverage.js";
+import { hybridSearch } from "./measures/hybrid.js";
+import { diskUse, firstIndex, hugeTranscript, newestSearchable } from "./measures/indexing.js";
+import { listSessions, openTurn } from "./measures/reading.js";
+import { coldSearch, warmSearch } from "./measures/searching.js";
+import { describeMachine, type Section, sectionText, summaryText } from "./report.js";
+import { megabytes, type Row } from "./rows.js";
+import { ensureIndexed, HEAVY_MB, prepareSubject } from "./subject.js";
+
+/** These run on each history, in this order. */
+const OF_A_HISTORY = {
+  index: firstIndex,
+  newest: newestSearchable,
+  disk: diskUse,
+  search: coldSearch,
+  warm: warmSearch,
+  sessions: listSessions,
+  context: openTurn,
+  needles: needlesFound,
+  overlap: overlapWithExhaustive,
+  append: searchAfterAppend,
+};
+const HISTORY_MEASURES = Object.keys(OF_A_HISTORY) as (keyof typeof OF_A_HISTORY)[];
+const MEASURES = [...HISTORY_MEASURES, "transcript", "hybrid"] as const;
+
+const USAGE = `Usage: npm run bench -- [options]
+
+  --mb N             The size of a history; repeat it for several (default: 300 and ${HEAVY_MB})
+  --only NAME,...    ${MEASURES.join(", ")}
+  --runs N           Timed runs of each command (default: 5)
+  --transcript-mb N  The size of the single transcript of "transcript" (default: 500)
+  --turns N          The turns that "hybrid" embeds (default: 100000)
+  --keep DIR         Keep histories and indexes here, and reuse them. "index" always builds anew
+  --json             Print JSON`;
+
+/** A measure that fails is reported in its place, so that it does not cost a long run its other figures. */
+async function attempt(name: string, measure: () => Promise<Row[]>): Promise<Row[]> {
+  progress(`Measuring ${name}...`);
+  try {
+    return await measure();
+  } catch (error) {
+    progress((error as Error).message);
+    process.exitCode = 1;
+    return [{ id: name, measure: name, figure: "failed", value: null, unit: "", target: null, met: false }];
+  }
+}
+
+await runCommand(USAGE, async () => {
+  const { values } = parseArgs({
+    options: {
+      mb: { type: "string", multiple: true, default: ["300", `${HEAVY_MB}`] },
+      only: { type: "string" },
+      runs: { type: "string", default: "5" },
+      "transcript-mb": { type: "string", default: "500" },
+      turns: { type: "string", default: "100000" },
+      keep: { type: "string" },
+      json: { type: "boolean" },
+    },
+  });
+  const sizes = values.mb.map((mb) => count("--mb", mb));
+  const only = someOf("--only", values.only, MEASURES);
+  const runs = count("--runs", values.runs);
+  const transcriptMb = count("--transcript-mb", values["transcript-mb"]);
+  const turns = count("--turns", values.turns);
+  const machine = describeMachine();
+  const sections: Section[] = [];
+  const add = (section: Section) => {
+    sections.push(section);
+    if (!values.json) console.log(`${sectionText(section)}\n`);
+  };
+
+  await withFolder(values.keep, async (folder) => {
+    const names = HISTORY_MEASURES.filter((name) => only.includes(name));
+    for (const mb of names.length > 0 ? sizes : []) {
+      const subject = await prepareSubject(folder, mb, runs);
+      if (!names.includes("index") && names.some((name) => name !== "newest")) await ensureIndexed(subject);
+      const rows: Row[] = [];
+      for (const name of names) rows.push(...(await attempt(name, () => OF_A_HISTORY[name](subject))));
+      const { history, queries } = subject;
+      add({ title: `${megabytes(history.bytes)}, ${history.sessions} sessions`, rows, queries });
+    }
+    const rows = [
+      ...(only.includes("transcript")
+        ? await attempt("transcript", () => hugeTranscript(folder, transcriptMb))
+        : []),
+      ...(only.includes("hybrid") ? await attempt("hybrid", () => hybridSearch(folder, turns, runs)) : []),
+    ];
+    if (rows.length > 0) add({ title: "Other histories", rows, queries: [] });
+  });
+
+  if (values.json) console.log(JSON.stringify({ machine, runs, sections }, null, 2));
+  else console.log(`${summaryText(sections)}\nMachine: ${machine}.`);
+});

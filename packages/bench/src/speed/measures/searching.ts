@@ -1,0 +1,62 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { SearchResult } from "@backtrail/memory";
+import { BARE_NODE, backtrail, runJson, runTask, start } from "../processes.js";
+import { bareRow, duration, type Row, row } from "../rows.js";
+import { argumentsOf, HEAVY_MB, type Subject } from "../subject.js";
+import { againstBare, median, type Trial, trialOf } from "../timing.js";
+
+/** Ripgrep at its fastest: it counts one rare, literal word. Undefined when it is not installed. */
+function ripgrepTrial({ home, queries }: Subject): Trial | undefined {
+  const name = process.platform === "win32" ? "rg.exe" : "rg";
+  const file = (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+  if (!file) return undefined;
+  const args = ["--count", "--fixed-strings", "--hidden", "--no-ignore", queries[0]?.text ?? "", home];
+  return async () => {
+    const { ms, status, stderr } = await start({ file, args, env: {} }).finished;
+    if (status !== 0 && status !== 1) throw new Error(`ripgrep failed: ${stderr}`);
+    return ms;
+  };
+}
+
+export async function coldSearch(subject: Subject): Promise<Row[]> {
+  const { queries, runs, mb } = subject;
+  const trials = [];
+  for (const query of queries) {
+    const search = backtrail(subject, "search", ...argumentsOf(query));
+    query.hits = (await runJson<SearchResult>(search)).totalHits;
+    trials.push(trialOf(search));
+  }
+  const ripgrep = ripgrepTrial(subject);
+  const { bareMs, medians } = await againstBare(ripgrep ? [...trials, ripgrep] : trials, runs);
+  const ripgrepMs = ripgrep && medians.pop();
+  for (const [i, query] of queries.entries()) {
+    query.coldMs = medians[i] ?? Number.NaN;
+    query.timesBare = query.coldMs / bareMs;
+  }
+  const isHeavy = mb >= HEAVY_MB;
+  return [
+    bareRow("search-median", "Cold search, median of the mix", median(medians), bareMs, isHeavy ? 4 : 3.5),
+    bareRow("search-slowest", "Cold search, slowest of the mix", Math.max(...medians), bareMs, 6),
+    row({
+      id: "search-ripgrep",
+      measure: "Cold search against ripgrep",
+      figure: ripgrepMs ? `ripgrep ${duration(ripgrepMs)}` : "rg is not on PATH",
+      value: ripgrepMs ? ripgrepMs / median(medians) : null,
+      unit: " × as fast",
+      target: isHeavy ? { atLeast: 3 } : null,
+    }),
+  ];
+}
+
+export async function warmSearch({ home, data, queries, runs }: Subject): Promise<Row[]> {
+  const bare = async () => (await againstBare([trialOf(BARE_NODE)], runs)).bareMs;
+  const before = await bare();
+  const { result } = await runTask("timeWarmSearches", { home, data }, queries, runs);
+  const bareMs = median([before, await bare()]);
+  for (const [i, query] of queries.entries()) query.warmMs = result[i];
+  return [bareRow("warm", "Warm memory.search, median", median(result), bareMs, 0.5)];
+}

@@ -1,0 +1,23 @@
+import { generateHistory, type HistoryOptions } from "../../history/generate.js";
+import { parseEverything } from "./floor.js";
+import { compareWithExhaustive, findNeedles, timeWarmSearches } from "./library.js";
+import { queryMix, sampleProse } from "./mix.js";
+import { writeTalk } from "./talk.js";
+
+const tasks = {
+  writeHistory: (home: string, options: HistoryOptions) => generateHistory(home, options).bytes,
+  writeTalk,
+  queryMix,
+  sampleProse,
+  parseEverything,
+  timeWarmSearches,
+  compareWithExhaustive,
+  findNeedles,
+};
+
+/** What `runTask` can ask of this process. Arguments and results travel as JSON. */
+export type Tasks = typeof tasks;
+
+const [name, args = "[]"] = process.argv.slice(2);
+const task = tasks[name as keyof Tasks] as (...args: unknown[]) => unknown;
+console.log(JSON.stringify((await task(...JSON.parse(args))) ?? null));
