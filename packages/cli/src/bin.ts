@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { loadProgram } from "./load-program.js";
+import { runProgram } from "./launch/load-program.js";
 
 const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
 if (major < 20 || (major === 20 && minor < 19)) {
@@ -8,9 +8,7 @@ if (major < 20 || (major === 20 && minor < 19)) {
   );
   process.exitCode = 1;
 } else {
-  const program = loadProgram();
-  program.main(process.argv.slice(2), process.env).then((status) => {
-    if (status === 0) program.saveCompiledCode(process.argv[2] ?? "");
+  runProgram(process.argv.slice(2), process.env).then((status) => {
     process.exitCode = status;
   });
 }

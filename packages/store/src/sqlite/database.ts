@@ -44,13 +44,6 @@ export class Database {
   }
 
   close(): void {
-    for (const statement of this.#statements.values()) {
-      try {
-        statement.finalize?.();
-      } catch {
-        // It repeats the error of the statement's last run, which was already thrown.
-      }
-    }
     this.#statements.clear();
     this.#connection.close();
   }

@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 
 export type SqlValue = string | number | Uint8Array | null;
@@ -7,8 +9,6 @@ export interface Statement {
   run(...values: SqlValue[]): { lastInsertRowid: number | bigint };
   get(...values: SqlValue[]): unknown;
   all(...values: SqlValue[]): unknown[];
-  /** Only the add-on has this, and it keeps the file open until every statement is finalized. */
-  finalize?(): void;
 }
 
 export interface Connection {
@@ -18,6 +18,12 @@ export interface Connection {
 }
 
 export type Driver = new (path: string, options: { readOnly: boolean }) => Connection;
+
+interface AddOn {
+  DatabaseSync: Driver;
+}
+
+const ADD_ON = "@photostructure/sqlite";
 
 let chosen: Driver | undefined;
 
@@ -43,13 +49,28 @@ function builtIn(): Driver | null {
 
 function addOn(): Driver {
   try {
-    return (createRequire(import.meta.url)("@photostructure/sqlite") as { DatabaseSync: Driver })
-      .DatabaseSync;
+    return (prebuiltBinary() ?? (createRequire(import.meta.url)(ADD_ON) as AddOn)).DatabaseSync;
   } catch (cause) {
     throw new BacktrailError(
       "sqlite_unavailable",
       `No SQLite with FTS5 could be loaded on ${process.platform}-${process.arch}. Use Node 24 or later, or reinstall Backtrail.`,
       { cause },
     );
+  }
+}
+
+/** The add-on's usual binary, loaded without its JavaScript, which would add a tenth to a search. */
+function prebuiltBinary(): AddOn | null {
+  const file = `prebuilds/${process.platform}-${process.arch}/@photostructure+sqlite.glibc.node`;
+  const folders = createRequire(import.meta.url).resolve.paths(ADD_ON) ?? [];
+  const path = folders.map((folder) => join(folder, ADD_ON, file)).find((each) => existsSync(each));
+  // A glibc binary can load under musl and fail later.
+  if (!path || existsSync("/etc/alpine-release")) return null;
+  try {
+    const loaded = { exports: {} as AddOn };
+    process.dlopen(loaded, path);
+    return loaded.exports;
+  } catch {
+    return null;
   }
 }
