@@ -1,0 +1,48 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished, test } from "vitest";
+
+const script = fileURLToPath(new URL("./summary.mjs", import.meta.url));
+const READS_SHARED = 'test.skipIf(!existsSync("../shared"))';
+
+test.each([
+  { name: "a clean run", tests: ["passed", "passed"], want: "2 passed, 0 failed" },
+  { name: "a failed test", tests: ["passed", "failed"], exit: 1, want: "1 passed, 1 failed" },
+  { name: "a skipped test", tests: ["passed", "skipped"], want: "1 passed, 1 failed" },
+  { name: "a test to do", tests: ["passed", "todo"], want: "1 passed, 1 failed" },
+  {
+    name: "a skip without data",
+    tests: ["passed", "skipped"],
+    source: READS_SHARED,
+    want: "1 passed, 0 failed",
+  },
+  {
+    name: "a skip although the data is there",
+    tests: ["passed", "skipped"],
+    source: READS_SHARED,
+    hasShared: true,
+    want: "1 passed, 1 failed",
+  },
+  { name: "a file that does not load", tests: [], file: "failed", exit: 1, want: "0 passed, 1 failed" },
+  { name: "an error outside all tests", tests: ["passed"], exit: 1, want: "1 passed, 1 failed" },
+  { name: "a lint error, so no report", exit: 1, want: "0 passed, 1 failed" },
+  { name: "a run of no test", tests: [], want: "0 passed, 1 failed" },
+])("CI sums up $name", ({ tests, file = "passed", source = "", exit = 0, hasShared, want }) => {
+  const folder = mkdtempSync(join(tmpdir(), "backtrail-ci-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const [name, report, shared] = ["a.test.ts", "report.json", "shared"].map((each) => join(folder, each));
+  writeFileSync(name, source);
+  if (hasShared) mkdirSync(shared);
+  const assertionResults = tests?.map((status) => ({ status, fullName: "it" }));
+  if (tests)
+    writeFileSync(report, JSON.stringify({ testResults: [{ name, status: file, assertionResults }] }));
+
+  const { status, stdout } = spawnSync(process.execPath, [script, report, `${exit}`, shared], {
+    encoding: "utf8",
+  });
+  expect(stdout.trimEnd().split("\n").at(-1)).toBe(want);
+  expect(status).toBe(want.endsWith(" 0 failed") ? 0 : 1);
+});

@@ -1,0 +1,73 @@
+import { execFile } from "node:child_process";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { expect, onTestFinished, test } from "vitest";
+import { startFakeEmbedder } from "../packages/bench/src/vectors/fake-embedder.js";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** A home with real transcripts of each client, in which the built packages can be imported. */
+function makeHome() {
+  const home = mkdtempSync(join(tmpdir(), "backtrail-example-"));
+  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
+  const clients = { "claude-code": ".claude", codex: ".codex", copilot: ".copilot" };
+  for (const [client, folder] of Object.entries(clients))
+    cpSync(join(root, "packages/adapters/test/fixtures", client, "home"), join(home, folder), {
+      recursive: true,
+    });
+  symlinkSync(join(root, "node_modules"), join(home, "node_modules"), "junction");
+  return home;
+}
+
+function run(home, ...args) {
+  return promisify(execFile)(process.execPath, args, { cwd: home, env: { HOME: home, USERPROFILE: home } });
+}
+
+/** Each example's arguments, and what it then prints. */
+const EXAMPLES = {
+  "adapters-alone.mjs": {
+    args: [],
+    prints: [/^claude .* \/home\/dev\/shop-api$/m, /^codex /m, /^copilot /m, /^ +commit \w+/m],
+  },
+  "rank-your-documents.mjs": { args: [], prints: [/^auth_provider\n.* auth\.md /m, /^缓存\n.* cache\.md /m] },
+  "search.mjs": {
+    args: ["zebrafinch"],
+    prints: [/^ {2}prompt: .*zebrafinch/m, /^Its turn began: .*zebrafinch/m],
+  },
+};
+
+test.each(readdirSync(join(root, "examples")).filter((name) => name.endsWith(".mjs")))(
+  "%s runs",
+  async (name) => {
+    expect(Object.keys(EXAMPLES)).toContain(name);
+    const { stdout, stderr } = await run(makeHome(), join(root, "examples", name), ...EXAMPLES[name].args);
+    for (const pattern of EXAMPLES[name].prints) expect(stdout).toMatch(pattern);
+    expect(stderr).toBe("");
+  },
+);
+
+const libraries = readdirSync(join(root, "packages")).filter((folder) => {
+  const { private: isPrivate, exports } = JSON.parse(
+    readFileSync(join(root, "packages", folder, "package.json"), "utf8"),
+  );
+  return exports && !isPrivate;
+});
+
+test.each(libraries)("the examples in the README of %s run", async (folder) => {
+  const readme = readFileSync(join(root, "packages", folder, "README.md"), "utf8");
+  const examples = [...readme.matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
+  expect(examples.length).toBeGreaterThan(0);
+  const embedder = await startFakeEmbedder(8);
+  onTestFinished(embedder.stop);
+  for (const code of examples) {
+    const home = makeHome();
+    // Never the model server that a developer may have running.
+    writeFileSync(join(home, "example.mjs"), code.replaceAll(/http:\/\/localhost:\d+\/v1/g, embedder.url));
+    const { stdout, stderr } = await run(home, "example.mjs");
+    expect(stderr, code).toBe("");
+    if (/^\s*console\.log\(/m.test(code)) expect(stdout, code).not.toBe("");
+  }
+});
