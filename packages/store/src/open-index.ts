@@ -1,14 +1,11 @@
 import { existsSync, rmSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { Snapshot } from "./snapshot.js";
-import { Database, failureOf } from "./sqlite/database.js";
+import { BUSY_TIMEOUT, Database, failureOf } from "./sqlite/database.js";
 import { createPrivateFile } from "./sqlite/lock.js";
 import { INDEX_VERSION, TABLES } from "./tables/definition.js";
 import { readMeta } from "./tables/meta.js";
 import { IndexWriter } from "./write/writer.js";
-
-/** Long enough to sit out another process's recovery or last checkpoint. */
-const BUSY_TIMEOUT = "PRAGMA busy_timeout = 5000";
 
 /** The SQLite index. Any number of processes read it while one writes. */
 export class Index {
@@ -42,7 +39,9 @@ export class Index {
     for (const suffix of ["", "-wal", "-shm"]) rmSync(path + suffix, { force: true });
     createPrivateFile(path);
     const database = new Database(path);
-    database.exec(`${BUSY_TIMEOUT}; PRAGMA page_size = 8192; PRAGMA journal_mode = WAL`);
+    database.exec(
+      `${BUSY_TIMEOUT}; PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL`,
+    );
     database.exec(`BEGIN; ${TABLES} PRAGMA user_version = ${INDEX_VERSION}; COMMIT`);
     return new Index(database, path);
   }

@@ -110,7 +110,7 @@ export class Snapshot {
   counts(): IndexCounts {
     const { sessions, bytes } = this.select({});
     const counts = this.#database.get<Omit<IndexCounts, "sessions" | "sourceBytes">>(
-      `SELECT (SELECT count(*) FROM streams) AS files, (SELECT count(*) FROM parts) AS parts,
+      `SELECT (SELECT count(*) FROM streams) AS files, (SELECT total(size) FROM partRuns) AS parts,
          (SELECT count(*) FROM (SELECT DISTINCT session, agent FROM turns WHERE agent != '')) AS subagents,
          (SELECT count(*) FROM events) AS events,
          (SELECT total(progress ->> 'archiveBytes') FROM streams) AS archiveBytes`,

@@ -46,6 +46,17 @@ describe("the term encoder", () => {
     expect(byEncoder(new TermEncoder(), text)).toEqual(byTokenizer(text));
   });
 
+  it("writes a whole identifier once in code, and keeps each spelling", () => {
+    const encoder = new TermEncoder();
+    const wholes = (text) =>
+      Buffer.from(encoder.encode(text, true).bytes)
+        .toString()
+        .match(/\S+[#$%]\S+/g);
+    for (const _ of ["first text", "second text"]) {
+      expect(wholes("gitHub GitHub git_hub git_hub giThub")).toEqual(["github#3", "github$3", "github#2"]);
+    }
+  });
+
   it("gives one digest to texts that differ only in numbers, capitals and punctuation", () => {
     const digest = (text) => new TermEncoder(4).encode(text).digest;
     expect(digest("Passed: 12 tests (340 ms) café")).toBe(digest("passed 13 tests—355 ms, cafe"));

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { readLines, type SourceCursor } from "@backtrail/adapters";
 import type { Redactor } from "@backtrail/redact";
 import type { Source } from "./job.js";
@@ -20,7 +20,7 @@ export interface SourceFrame {
 }
 
 /** Small enough that opening a hit is cheap, and large enough to compress well. */
-const FRAME_BYTES = 96 * 1024;
+const FRAME_BYTES = 128 * 1024;
 export const MAX_DOCUMENT_BYTES = 64 * 2 ** 20;
 const NEWLINE = Buffer.from("\n");
 
@@ -68,6 +68,8 @@ function* snapshot(
   redactor: Redactor,
 ): Generator<SourceFrame> {
   const bytes = stream.excerpt === undefined ? readFileSync(path) : Buffer.from(stream.excerpt);
+  // Loaded here, since it would add a twentieth to every search.
+  const { createHash } = createRequire(import.meta.url)("node:crypto") as typeof import("node:crypto");
   const check = createHash("sha256").update(bytes).digest("base64url").slice(0, 16);
   if (check === from?.check) return;
   const frame = { line: 0, sourceBytes: bytes.length, oversized: [], restarted: from !== null };

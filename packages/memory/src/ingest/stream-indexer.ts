@@ -96,7 +96,7 @@ export class StreamIndexer {
       case "usage":
         batch
           .turn(event.agentId, event.turn)
-          .calls.push(event.key, event.input, event.output, event.timestamp ?? 0);
+          .calls.push({ key: event.key, input: event.input, output: event.output });
         break;
       case "facts":
         batch.addFacts(event.agentId, event.facts);
@@ -118,7 +118,7 @@ export class StreamIndexer {
     const place = { agentId, turn, frame, line, slot, key, recordId, timestamp };
     batch.addPart(part, text && cut(text, MAX_INDEXED_CHARACTERS), place);
     if (agentId !== null || (part.type !== "prompt" && part.type !== "summary")) return;
-    if (this.#adapter.globalKeys) batch.addPromptKey(key);
+    if (this.#adapter.globalKeys) batch.addPromptKey(key, timestamp);
     if (part.type !== "prompt" || !text) return;
     const change = batch.turn(agentId, turn);
     change.prompt ??= headline(text, PROMPT_PREVIEW);

@@ -96,7 +96,10 @@ async function pass(
   writer.setNote("refresh", JSON.stringify(saved));
   writer.setNote("manifest", manifest.save());
   writer.commit();
-  writer.compact(expire(index, writer, tools));
+  const hasRemoved = expire(index, writer, tools);
+  // A merge of everything costs a tenth of indexing everything, so it follows only a large share of that.
+  if (hasRemoved || bytes * 4 > index.read((snapshot) => snapshot.select({}).bytes)) writer.compact();
+  else writer.tidy();
   return { sessions: jobs.length, bytes, warnings: survey.warnings, lost: lost.length > 0 };
 }
 

@@ -88,11 +88,7 @@ function toolNameOf({ snapshot, parts }: View, { part, record }: Candidate): str
   if (part?.type !== "toolResult" || !record) return undefined;
   // Spilled output was added last, however early its call came.
   const reach = record.spilledCallId ? Infinity : CALL_LOOKBACK;
-  for (
-    let earlier = snapshot.turns.partBefore(record), steps = 0;
-    earlier && steps < reach;
-    earlier = snapshot.turns.partBefore(earlier), steps++
-  ) {
+  for (const earlier of snapshot.turns.partsBefore(record).slice(0, reach)) {
     const call = parts.read(earlier);
     if (call?.type === "toolCall" && call.callId === part.callId) return call.name;
   }

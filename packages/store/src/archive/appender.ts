@@ -1,12 +1,7 @@
 import { closeSync, constants, fstatSync, ftruncateSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-import {
-  compress,
-  type DataDescriptor,
-  encodeFileHeader,
-  encodeFrame,
-  type StreamDescriptor,
-} from "./format.js";
+import { compress } from "./codecs.js";
+import { type DataDescriptor, encodeFileHeader, encodeFrame, type StreamDescriptor } from "./format.js";
 
 /** Adds frames to one archive file. The caller holds the writer's lock. */
 export class Appender {

@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
 import { BacktrailError } from "@backtrail/schema";
+import { zlib } from "./zlib.js";
 
 /** What a stream's lines do not say. A later frame of this type replaces an earlier one. */
 export interface StreamDescriptor {
@@ -38,14 +38,6 @@ export const FILE_HEADER_BYTES = 12;
 export const FRAME_HEADER_BYTES = 16;
 export const FRAME_MAGIC = "BTFR";
 const FILE_MAGIC = "BTAR";
-const MAX_DECODED_BYTES = 512 * 2 ** 20;
-
-// Loading zlib takes milliseconds that commands which open no frame can keep.
-let loaded: typeof import("node:zlib") | undefined;
-function zlib(): typeof import("node:zlib") {
-  loaded ??= createRequire(import.meta.url)("node:zlib") as typeof import("node:zlib");
-  return loaded;
-}
 
 export function encodeFileHeader(): Buffer {
   const header = Buffer.alloc(FILE_HEADER_BYTES);
@@ -94,23 +86,4 @@ export function decodeFrame(
     descriptor: JSON.parse(frame.toString("utf8", FRAME_HEADER_BYTES, payloadStart)),
     payload: frame.subarray(payloadStart),
   };
-}
-
-export function compress(content: Uint8Array): { codec: string; payload: Uint8Array } {
-  if (content.length < 256) return { codec: "none", payload: content };
-  const { brotliCompressSync, constants } = zlib();
-  const params = { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_SIZE_HINT]: content.length };
-  return { codec: "brotli", payload: brotliCompressSync(content, { params, chunkSize: 64 * 1024 }) };
-}
-
-export function decompress(descriptor: DataDescriptor, payload: Buffer, path: string): Buffer {
-  if (descriptor.codec === "none") return payload;
-  if (descriptor.codec !== "brotli") {
-    throw new BacktrailError(
-      "newer_format",
-      `${path} uses the codec "${descriptor.codec}". Upgrade Backtrail.`,
-    );
-  }
-  const chunkSize = Math.min(descriptor.sourceBytes + 1024, 2 ** 26);
-  return zlib().brotliDecompressSync(payload, { chunkSize, maxOutputLength: MAX_DECODED_BYTES });
 }

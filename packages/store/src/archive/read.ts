@@ -1,9 +1,9 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { decompress } from "./codecs.js";
 import {
   checkFileHeader,
   type DataDescriptor,
   decodeFrame,
-  decompress,
   FILE_HEADER_BYTES,
   FRAME_HEADER_BYTES,
   FRAME_MAGIC,

@@ -1,9 +1,10 @@
 import type { BacktrailEvent } from "@backtrail/schema";
 import type { Database } from "../sqlite/database.js";
 import type { SqlValue } from "../sqlite/driver.js";
+import { type PartEntry, packRecordId, partById, partsWhere, type StoredPart } from "../tables/part-runs.js";
 
 /** Where a part's text lies in the archive, and where it belongs in its session. */
-export interface PartRecord {
+export interface PartRecord extends PartEntry {
   id: number;
   /** The row of the session whose file holds it. */
   session: number;
@@ -15,13 +16,6 @@ export interface PartRecord {
   role: string;
   format: string;
   generation: number;
-  frame: number;
-  line: number;
-  slot: number;
-  key: number;
-  digest: number;
-  timestamp: number | null;
-  recordId: string | null;
   /** For output spilled to a side file, the call that it answers. */
   spilledCallId: string | null;
 }
@@ -38,12 +32,14 @@ export interface TurnRecord {
   rows: number[];
 }
 
-const PARTS = `SELECT parts.id, turns.session, provider, nullif(agent, '') AS agentId, number AS turn, file, streams.role,
-    format, generation, frame, line, slot, key, digest, time AS timestamp, recordId,
-    CASE WHEN spilledPart = parts.id THEN
+/** What the parts of one turn in one segment have in common. */
+type Home = Omit<PartRecord, keyof PartEntry | "id">;
+
+const HOME = `SELECT turns.session, provider, nullif(agent, '') AS agentId, number AS turn, file, streams.role, format,
+    generation, CASE WHEN spilledPart IS NOT NULL THEN
       (SELECT callId FROM spills WHERE spills.session = turns.session AND spills.role = streams.role) END AS spilledCallId
-  FROM turns JOIN parts ON parts.turn = turns.id JOIN segments ON segments.id = parts.segment
-  JOIN streams ON streams.id = stream JOIN sessions ON sessions.id = turns.session`;
+  FROM turns JOIN sessions ON sessions.id = turns.session, segments JOIN streams ON streams.id = stream
+  WHERE turns.id = ? AND segments.id = ?`;
 
 /** Reads the turns, parts and events of one snapshot. */
 export class TurnCatalog {
@@ -102,7 +98,7 @@ export class TurnCatalog {
   parts(turn: TurnRecord): PartRecord[] {
     const byKey = new Map<number, PartRecord>();
     for (const row of turn.rows) {
-      for (const part of this.#parts("WHERE turns.id = ? ORDER BY parts.id", row)) {
+      for (const part of this.#parts("turns.id = ?", row)) {
         if (!byKey.has(part.key)) byKey.set(part.key, part);
       }
     }
@@ -111,55 +107,56 @@ export class TurnCatalog {
 
   /** By id. Undefined for an event. */
   part(id: number): PartRecord | undefined {
-    return this.#parts("WHERE parts.id = ?", id)[0];
+    return this.#records([partById(this.#database, id)])[0];
   }
 
-  /** The part before this one in its turn. */
-  partBefore(part: PartRecord): PartRecord | undefined {
-    const previous =
-      "SELECT max(id) FROM parts WHERE turn = (SELECT turn FROM parts WHERE id = ?1) AND id < ?1";
-    return this.#parts(`WHERE parts.id = (${previous})`, part.id)[0];
+  /** The parts before this one in its turn, the nearest first. */
+  partsBefore(part: PartRecord): PartRecord[] {
+    const turn = "SELECT turn FROM partRuns WHERE first <= ?1 ORDER BY first DESC LIMIT 1";
+    const earlier = partsWhere(this.#database, `turns.id = (${turn}) AND first < ?1`, part.id);
+    return this.#records(earlier.filter(({ id }) => id < part.id).reverse());
   }
 
   /** The id of the part with this key in a turn. */
   partByKey(sessionId: string, agentId: string | null, turn: number, key: number): number | undefined {
-    return this.#database.get<{ id: number }>(
-      `SELECT min(parts.id) AS id FROM sessions JOIN turns ON session = sessions.id JOIN parts ON turn = turns.id
-       WHERE sessionId = ? AND agent = ? AND number = ? AND key = ? HAVING count(*) > 0`,
-      sessionId,
-      agentId ?? "",
-      turn,
-      key,
+    const condition = "session IN (SELECT id FROM sessions WHERE sessionId = ?) AND agent = ? AND number = ?";
+    return partsWhere(this.#database, condition, sessionId, agentId ?? "", turn).find(
+      (part) => part.key === key,
     )?.id;
   }
 
   /** The part of a stream that is nearest to a line. */
   partNear(session: number, role: string, generation: number, line: number): PartRecord | undefined {
-    const where =
-      "WHERE turns.session = ? AND streams.role = ? AND generation = ? ORDER BY abs(line - ?), line LIMIT 1";
-    return this.#parts(where, session, role, generation, line)[0];
+    const condition = `session = ?1 AND partRuns.segment IN (SELECT segments.id FROM streams
+      JOIN segments ON stream = streams.id WHERE streams.session = ?1 AND role = ?2 AND generation = ?3)`;
+    const distance = (part: StoredPart) => Math.abs(part.line - line);
+    const parts = partsWhere(this.#database, condition, session, role, generation);
+    return this.#records([parts.sort((a, b) => distance(a) - distance(b) || a.line - b.line)[0]])[0];
   }
 
   /** The id of each part of an archive file, under `<generation> <line> <slot>`. */
   partIds(file: string): Map<string, number> {
-    const rows = this.#database.column<string>(
-      `SELECT generation || ' ' || line || ' ' || slot || '=' || parts.id AS value
-       FROM streams JOIN segments ON stream = streams.id JOIN turns ON turns.session = streams.session
-       JOIN parts ON turn = turns.id AND parts.segment = segments.id WHERE file = ?`,
+    const segments = this.#database.all<{ session: number; id: number; generation: number }>(
+      "SELECT session, segments.id, generation FROM streams JOIN segments ON stream = streams.id WHERE file = ?",
       file,
     );
     return new Map(
-      rows.map((row) => [row.slice(0, row.indexOf("=")), Number(row.slice(row.indexOf("=") + 1))]),
+      segments.flatMap(({ session, id, generation }) =>
+        partsWhere(this.#database, "session = ? AND partRuns.segment = ?", session, id).map(
+          (part): [string, number] => [`${generation} ${part.line} ${part.slot}`, part.id],
+        ),
+      ),
     );
   }
 
   /** Every part of a session, with its key and turn. */
   outline(session: number): { id: number; agentId: string | null; turn: number; key: number }[] {
-    return this.#database.all(
-      `SELECT parts.id, nullif(agent, '') AS agentId, number AS turn, key FROM turns JOIN parts ON turn = turns.id
-       WHERE session = ? ORDER BY parts.id`,
-      session,
-    );
+    return this.#parts("session = ?", session).map(({ id, agentId, turn, key }) => ({
+      id,
+      agentId,
+      turn,
+      key,
+    }));
   }
 
   /** Every event, with the id of the part that stands for it. */
@@ -170,7 +167,9 @@ export class TurnCatalog {
 
   /** The parts of one record, named by the provider's id. */
   partsOfRecord(session: number, recordId: string): PartRecord[] {
-    return this.#parts("WHERE turns.session = ? AND recordId = ? ORDER BY parts.id", session, recordId);
+    return this.#parts("session = ? AND instr(data, ?)", session, packRecordId(recordId)).filter(
+      (part) => part.recordId === recordId,
+    );
   }
 
   /** The event that a part stands for. */
@@ -190,7 +189,19 @@ export class TurnCatalog {
     return this.#database.get<{ number: number | null }>(sql, session)?.number ?? 0;
   }
 
-  #parts(rest: string, ...values: SqlValue[]): PartRecord[] {
-    return this.#database.all<PartRecord>(`${PARTS} ${rest}`, ...values);
+  #parts(condition: string, ...values: SqlValue[]): PartRecord[] {
+    return this.#records(partsWhere(this.#database, condition, ...values));
+  }
+
+  #records(parts: readonly (StoredPart | undefined)[]): PartRecord[] {
+    let last: { turn: number | null; segment: number; home: Home | undefined } | undefined;
+    return parts.flatMap((part) => {
+      if (!part) return [];
+      const { turn, segment, ...entry } = part;
+      if (last?.turn !== turn || last.segment !== segment) {
+        last = { turn, segment, home: this.#database.get<Home>(HOME, turn, segment) };
+      }
+      return last.home ? { ...entry, ...last.home } : [];
+    });
   }
 }

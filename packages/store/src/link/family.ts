@@ -32,10 +32,8 @@ export function relativesOf(database: Database, member: Member): number[] {
 function inOrderOfDescent(database: Database, members: Member[]): Member[] {
   const firstOwnTurn = (member: Member) =>
     database.get<{ time: number | null }>(
-      `SELECT min(time) AS time FROM turns JOIN parts ON turn = turns.id
-       JOIN promptKeys mine ON mine.key = parts.key AND mine.session = ?1
-       WHERE turns.session = ?1
-         AND NOT EXISTS (SELECT 1 FROM promptKeys other WHERE other.key = parts.key AND other.session != ?1)`,
+      `SELECT min(time) AS time FROM promptKeys mine WHERE session = ?1
+         AND NOT EXISTS (SELECT 1 FROM promptKeys other WHERE other.key = mine.key AND other.session != ?1)`,
       member.id,
     )?.time ?? 0;
   const byAge = members

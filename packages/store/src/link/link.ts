@@ -1,6 +1,5 @@
 import { Flag } from "../tables/kinds.js";
-import { toDoubles } from "../tables/meta.js";
-import { mergeCalls, sumCalls } from "../write/add-turn.js";
+import { type ModelCall, mergeCalls, sumCalls, unpackCalls } from "../tables/model-calls.js";
 import type { Transaction } from "../write/transaction.js";
 import { loadFamily } from "./family.js";
 import { buildHistory, type HistoryTurn, replacedSegments } from "./history.js";
@@ -33,7 +32,7 @@ export function linkTouched(transaction: Transaction): void {
 class FamilyLinker {
   readonly #transaction: Transaction;
   readonly #hasRelatives: boolean;
-  readonly #parts = new Map<number, Map<number, PartRow[]>>();
+  readonly #parts = new Map<number, Map<number | null, PartRow[]>>();
   /** The turn that owns each key. */
   readonly #owners = new Map<number, TurnRow>();
   readonly #countedCalls = new Set<number>();
@@ -134,9 +133,9 @@ class FamilyLinker {
       "SELECT own, calls FROM turns WHERE session = ? AND calls IS NOT NULL",
       member.id,
     );
-    const certain = new Map<number, number[]>();
-    const possible = new Map<number, number[]>();
-    for (const row of rows) mergeCalls(row.own === 1 ? certain : possible, toDoubles(row.calls));
+    const certain = new Map<number, ModelCall>();
+    const possible = new Map<number, ModelCall>();
+    for (const row of rows) mergeCalls(row.own === 1 ? certain : possible, unpackCalls(row.calls));
     for (const [key, call] of possible) if (!this.#countedCalls.has(key)) certain.set(key, call);
     for (const key of certain.keys()) this.#countedCalls.add(key);
     return sumCalls(certain.values());

@@ -1,5 +1,6 @@
 import type { ThreadFacts } from "@backtrail/schema";
 import type { Database } from "../sqlite/database.js";
+import { partsWhere } from "../tables/part-runs.js";
 import type { StreamProgress } from "../write/batch.js";
 
 export interface Segment {
@@ -119,15 +120,13 @@ export function loadTurns(database: Database, segment: number): TurnRow[] {
 }
 
 /** A segment's parts by turn, in order. */
-export function loadParts(database: Database, segment: number): Map<number, PartRow[]> {
-  const row = database.get<{ parts: string }>(
-    `SELECT json_group_array(json_array(turn, id, key)) AS parts FROM (
-       SELECT turn, parts.id, key FROM turns JOIN parts ON turn = turns.id
-       WHERE turns.segment = ?1 AND parts.segment = ?1 ORDER BY parts.id)`,
+export function loadParts(database: Database, segment: number): Map<number | null, PartRow[]> {
+  const byTurn = new Map<number | null, PartRow[]>();
+  for (const { turn, id, key } of partsWhere(
+    database,
+    "turns.segment = ?1 AND partRuns.segment = ?1",
     segment,
-  );
-  const byTurn = new Map<number, PartRow[]>();
-  for (const [turn, id, key] of JSON.parse(row?.parts ?? "[]") as [number, number, number][]) {
+  )) {
     const parts = byTurn.get(turn);
     if (parts) parts.push({ id, key });
     else byTurn.set(turn, [{ id, key }]);

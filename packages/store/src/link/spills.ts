@@ -1,4 +1,5 @@
 import { Flag } from "../tables/kinds.js";
+import { partById, saveRun } from "../tables/part-runs.js";
 import type { Transaction } from "../write/transaction.js";
 import { replacedSegments } from "./history.js";
 import type { Member } from "./member.js";
@@ -12,26 +13,24 @@ export function placeSpills(transaction: Transaction, member: Member): void {
   const replaced = replacedSegments(member.segments);
   for (const { id, role, spilledPart } of member.segments) {
     if (spilledPart === null) continue;
-    const preview = database.get<{
-      id: number;
-      turn: number;
-      time: number | null;
-      recordId: string | null;
-      place: number;
-      intent: number;
-      inherited: number;
-    }>(
-      `SELECT parts.id, turn, time, recordId, place, intent, inherited
-       FROM spills JOIN parts ON parts.id = preview JOIN turns ON turns.id = turn
-       WHERE spills.session = ? AND role = ? ORDER BY preview LIMIT 1`,
-      member.id,
-      role,
-    );
-    if (!preview) continue;
-    const sql = "UPDATE parts SET turn = ?1, time = ?2, recordId = ?3 WHERE id = ?4 AND turn IS NOT ?1";
-    database.run(sql, preview.turn, preview.time, preview.recordId, spilledPart);
-    transaction.move(spilledPart, preview);
-    transaction.setFlag(spilledPart, Flag.visible, preview.inherited === 0 && !replaced.has(id));
+    const preview = database
+      .column<number>(
+        "SELECT preview AS value FROM spills WHERE session = ? AND role = ? ORDER BY 1",
+        member.id,
+        role,
+      )
+      .map((part) => partById(database, part))
+      .find(Boolean);
+    const sql = "SELECT place, intent, inherited FROM turns WHERE id = ?";
+    const turn =
+      preview && database.get<{ place: number; intent: number; inherited: number }>(sql, preview.turn);
+    const spilled = partById(database, spilledPart);
+    if (!preview || !turn || !spilled) continue;
+    const { timestamp, recordId } = preview;
+    if (spilled.turn !== preview.turn)
+      saveRun(database, [{ ...spilled, turn: preview.turn, timestamp, recordId }]);
+    transaction.move(spilledPart, { ...turn, time: timestamp });
+    transaction.setFlag(spilledPart, Flag.visible, turn.inherited === 0 && !replaced.has(id));
     transaction.setFlag(spilledPart, Flag.abandoned, transaction.has(preview.id, Flag.abandoned));
     transaction.setFlag(preview.id, Flag.visible, false);
   }

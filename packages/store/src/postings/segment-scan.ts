@@ -1,6 +1,6 @@
+import { VarintReader } from "../bytes/varint.js";
 import type { Database } from "../sqlite/database.js";
 import { readLeaf, type TermSegment } from "./structure.js";
-import { VarintReader } from "./varint.js";
 
 /*
  * FTS5 builds, merges and deletes. Reading is done here, from the leaf pages that the "FTS5 Data Structures"

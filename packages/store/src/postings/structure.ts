@@ -1,6 +1,6 @@
 import { BacktrailError } from "@backtrail/schema";
+import { VarintReader } from "../bytes/varint.js";
 import type { Database } from "../sqlite/database.js";
-import { VarintReader } from "./varint.js";
 
 /** One sorted run of terms that FTS5 wrote. */
 export interface TermSegment {

@@ -1,5 +1,8 @@
 import { type Connection, driver, type SqlValue, type Statement } from "./driver.js";
 
+/** Long enough to sit out another process's recovery or last checkpoint. */
+export const BUSY_TIMEOUT = "PRAGMA busy_timeout = 5000";
+
 /** A connection that prepares each statement once. Row types are the caller's word. */
 export class Database {
   readonly #connection: Connection;

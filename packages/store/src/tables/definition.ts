@@ -74,7 +74,7 @@ CREATE TABLE turns (
   input INTEGER NOT NULL DEFAULT 0,
   output INTEGER NOT NULL DEFAULT 0,
   prompt TEXT,           -- its start
-  calls BLOB,            -- key, input, output and time of each model call, as doubles
+  calls BLOB,            -- see model-calls.ts
   UNIQUE (segment, agent, local)
 );
 CREATE INDEX turnsBySession ON turns (session, agent, number);
@@ -89,25 +89,20 @@ CREATE TABLE inheritance (
   PRIMARY KEY (session, number, turn)
 ) WITHOUT ROWID;
 
--- Where a part lies in the archive. Its text is not kept here.
-CREATE TABLE parts (
-  id INTEGER PRIMARY KEY,
+-- Where parts lie in the archive; see part-runs.ts. Their text is not kept here.
+CREATE TABLE partRuns (
+  first INTEGER PRIMARY KEY,
+  size INTEGER NOT NULL,
   turn INTEGER,
   segment INTEGER NOT NULL,
-  frame INTEGER NOT NULL,
-  line INTEGER NOT NULL,
-  slot INTEGER NOT NULL,
-  key INTEGER NOT NULL,
-  digest INTEGER NOT NULL,
-  time INTEGER,
-  recordId TEXT
+  data BLOB NOT NULL
 );
-CREATE INDEX partsByTurn ON parts (turn);
+CREATE INDEX partRunsByTurn ON partRuns (turn);
 
 CREATE TABLE partColumns (page INTEGER PRIMARY KEY, data BLOB NOT NULL);
 
 -- Sessions that share a prompt's key are one family.
-CREATE TABLE promptKeys (key INTEGER, session INTEGER, PRIMARY KEY (key, session)) WITHOUT ROWID;
+CREATE TABLE promptKeys (key INTEGER, session INTEGER, time INTEGER, PRIMARY KEY (key, session)) WITHOUT ROWID;
 CREATE INDEX promptKeysBySession ON promptKeys (session);
 
 -- Tool results whose whole text is in a side file.
@@ -137,5 +132,5 @@ CREATE TABLE events (
 
 -- Holds terms that are already split, folded and stemmed, and the marks of spelling.ts.
 CREATE VIRTUAL TABLE terms USING fts5(text, content='', contentless_delete=1, tokenize="ascii tokenchars '#$%'");
-INSERT INTO terms (terms, rank) VALUES ('hashsize', 33554432), ('automerge', 0), ('crisismerge', 128);
+INSERT INTO terms (terms, rank) VALUES ('hashsize', 16777216), ('automerge', 0), ('crisismerge', 128);
 `;

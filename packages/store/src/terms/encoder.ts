@@ -39,6 +39,7 @@ const LONGEST_SIMPLE = 64;
 /** More than the terms or the whole terms of a simple chunk can take. */
 const SIMPLE_ROOM = LONGEST_SIMPLE * 4;
 const MOST_REMEMBERED_CHUNKS = 20_000;
+const WRITTEN_SLOTS = 1024;
 const USUAL_BYTES = 2 ** 17;
 /** One huge text should not pin huge buffers. */
 const MOST_KEPT_BYTES = 2 ** 22;
@@ -57,6 +58,11 @@ export class TermEncoder {
   #termsEnd = 0;
   #wholesEnd = 0;
   #length = 0;
+  #texts = 0;
+  /** The number of the text in hand, or 0 if its repeats are kept. */
+  #stamp = 0;
+  /** The wholes of that text: its stamp, and two hashes. One that collides replaces the other. */
+  readonly #written = new Int32Array(WRITTEN_SLOTS * 4);
   /** In an array, since V8 would box a field of 32 bits on some platforms. */
   readonly #digest = new Int32Array(1);
 
@@ -65,8 +71,12 @@ export class TermEncoder {
     this.#stems = new StemCache(capacity);
   }
 
-  /** The terms of a text in order, and then its identifiers once more as wholes. */
-  encode(text: string): EncodedTerms {
+  /**
+   * The terms of a text in order, and then its identifiers once more as wholes.
+   *
+   * @param isCode - Leave out most repeats of a whole. Code has many, and their parts still count each time.
+   */
+  encode(text: string, isCode = false): EncodedTerms {
     const needed = text.length * 3 + 1;
     const input = needed > this.#input.length ? Buffer.allocUnsafeSlow(needed) : this.#input;
     const size = input.write(text);
@@ -75,6 +85,7 @@ export class TermEncoder {
     this.#wholesEnd = 0;
     this.#length = 0;
     this.#digest[0] = 0;
+    this.#stamp = isCode ? ++this.#texts : 0;
     this.#addChunks(input, size);
 
     const terms = withRoom(this.#terms, this.#termsEnd, this.#wholesEnd);
@@ -87,49 +98,72 @@ export class TermEncoder {
 
   #addChunks(input: Buffer, size: number): void {
     for (let at = 0; at < size; at++) {
-      const first = CLASSES[input[at] as number] as number;
-      if (first === 0) continue;
-      const start = at;
-      let rest = 0;
-      for (let next = CLASSES[input[++at] as number] as number; next !== 0; ) {
-        rest |= next;
-        next = CLASSES[input[++at] as number] as number;
-      }
+      const kind = CLASSES[input[at] as number] as number;
+      if (kind === 0) continue;
       if (this.#termsEnd + SIMPLE_ROOM > this.#terms.length) {
         this.#terms = withRoom(this.#terms, this.#termsEnd, SIMPLE_ROOM);
       }
-      if ((first | rest) & BEYOND_ASCII || at - start > LONGEST_SIMPLE) this.#addAny(input, start, at);
-      else if (first === JOINER || rest & (UPPER | JOINER)) this.#addIdentifiers(input, start, at);
-      else this.#addPart(input, start, at, first | rest);
+      const end = kind & ALPHANUMERIC ? this.#addPart(input, at, true) : at;
+      at = end > at ? end : this.#addCompound(input, at);
     }
   }
 
-  #addPart(input: Buffer, start: number, end: number, classes: number): void {
+  /**
+   * Adds the part that starts here, and returns where it ends.
+   *
+   * @param alone - Add it only if it is a whole chunk, as most are, and otherwise return `start`.
+   */
+  #addPart(input: Buffer, start: number, alone: boolean): number {
     const terms = this.#terms;
     const from = this.#termsEnd;
+    const limit = start + LONGEST_SIMPLE;
     let to = from;
+    let at = start;
     let first = 0;
     let second = 0;
-    for (let at = start; at < end; at++) {
+    let classes = 0;
+    let byte = input[at] as number;
+    let kind = CLASSES[byte] as number;
+    do {
+      classes |= kind;
       // Digits have this bit already.
-      const byte = (input[at] as number) | 0x20;
+      byte |= 0x20;
       terms[to++] = byte;
       first = Math.imul(first ^ byte, HASH_PRIME);
       second = (Math.imul(second, 29) + byte) | 0;
-    }
+      byte = input[++at] as number;
+      kind = CLASSES[byte] as number;
+    } while ((kind & (LOWER | DIGIT) || (kind === UPPER && !startsPart(input, at))) && at < limit);
+    if (alone && kind !== 0) return start;
+
     if ((classes & DIGIT) === 0) {
       this.#digest[0] = Math.imul(this.#digest[0] as number, 31) + first;
-      if (end - start > 2) to = this.#stems.stem(terms, from, to, first, second || 1);
+      if (at - start > 2) to = this.#stems.stem(terms, from, to, first, second || 1);
     }
     terms[to] = SPACE;
     this.#termsEnd = to + 1;
     this.#length++;
+    return at;
   }
 
-  #addIdentifiers(input: Buffer, start: number, end: number): void {
-    for (let at = start; at < end; ) {
-      at = CLASSES[input[at] as number] === JOINER ? at + 1 : this.#addIdentifier(input, at);
+  /** Adds a chunk that is more than one plain word, and returns where it ends. */
+  #addCompound(input: Buffer, start: number): number {
+    let end = start;
+    let classes = 0;
+    for (
+      let kind = CLASSES[input[end] as number] as number;
+      kind !== 0;
+      kind = CLASSES[input[++end] as number] as number
+    ) {
+      classes |= kind;
     }
+    if (classes & BEYOND_ASCII || end - start > LONGEST_SIMPLE) this.#addAny(input, start, end);
+    else {
+      for (let at = start; at < end; ) {
+        at = CLASSES[input[at] as number] === JOINER ? at + 1 : this.#addIdentifier(input, at);
+      }
+    }
+    return end;
   }
 
   /** Returns where it ends. */
@@ -137,44 +171,39 @@ export class TermEncoder {
     let mark = CAMEL;
     let parts = 0;
     let letters = 0;
-    let allClasses = 0;
     for (let from = start; ; ) {
-      let classes = CLASSES[input[from] as number] as number;
-      let end = from + 1;
-      for (let next = CLASSES[input[end] as number] as number; next & ALPHANUMERIC; ) {
-        if (next === UPPER && startsPart(input, end)) break;
-        classes |= next;
-        next = CLASSES[input[++end] as number] as number;
-      }
-      this.#addPart(input, from, end, classes);
+      const end = this.#addPart(input, from, false);
       this.#partLengths[parts++] = end - from;
       letters += end - from;
-      allClasses |= classes;
 
       from = end;
       if (input[from] === HYPHEN) from++;
       else while (input[from] === UNDERSCORE) from++;
       if (((CLASSES[input[from] as number] as number) & ALPHANUMERIC) === 0) {
-        if (parts > 1 && letters <= LONGEST_WHOLE) this.#addWhole(input, start, end, allClasses, mark, parts);
+        if (parts > 1 && letters <= LONGEST_WHOLE) this.#addWhole(input, start, end, mark, parts);
         return end;
       }
       if (from > end && mark === CAMEL) mark = input[end] === HYPHEN ? KEBAB : SNAKE;
     }
   }
 
-  #addWhole(input: Buffer, start: number, end: number, classes: number, mark: number, parts: number): void {
+  #addWhole(input: Buffer, start: number, end: number, mark: number, parts: number): void {
     const wholes = withRoom(this.#wholes, this.#wholesEnd, SIMPLE_ROOM);
     const from = this.#wholesEnd;
+    let classes = 0;
     let to = from;
     let first = 0;
     let second = 0;
     for (let at = start; at < end; at++) {
-      if (CLASSES[input[at] as number] === JOINER) continue;
+      const kind = CLASSES[input[at] as number] as number;
+      if (kind === JOINER) continue;
+      classes |= kind;
       const byte = (input[at] as number) | 0x20;
       wholes[to++] = byte;
       first = Math.imul(first ^ byte, HASH_PRIME);
       second = (Math.imul(second, 29) + byte) | 0;
     }
+    if (this.#stamp !== 0 && this.#isRepeat(first, second, mark, parts)) return;
     if ((classes & DIGIT) === 0 && to - from > 2) to = this.#stems.stem(wholes, from, to, first, second || 1);
     wholes[to++] = mark;
     for (let part = 0; part < parts - 1; part++) {
@@ -184,6 +213,20 @@ export class TermEncoder {
     wholes[to] = SPACE;
     this.#wholes = wholes;
     this.#wholesEnd = to + 1;
+  }
+
+  #isRepeat(first: number, second: number, mark: number, parts: number): boolean {
+    let spelling = Math.imul(second, 31) + mark;
+    for (let part = 0; part < parts; part++)
+      spelling = (Math.imul(spelling, 67) + (this.#partLengths[part] as number)) | 0;
+    const written = this.#written;
+    const slot = ((first ^ spelling ^ (first >>> 15)) & (WRITTEN_SLOTS - 1)) * 4;
+    if (written[slot] === this.#stamp && written[slot + 1] === first && written[slot + 2] === spelling)
+      return true;
+    written[slot] = this.#stamp;
+    written[slot + 1] = first;
+    written[slot + 2] = spelling;
+    return false;
   }
 
   #addAny(input: Buffer, start: number, end: number): void {

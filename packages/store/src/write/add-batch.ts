@@ -2,6 +2,7 @@ import type { ThreadFacts } from "@backtrail/schema";
 import type { SessionKey } from "../archive/archive.js";
 import type { Database } from "../sqlite/database.js";
 import { Flag, KINDS } from "../tables/kinds.js";
+import { dropFromRun, packKey, partsWhere } from "../tables/part-runs.js";
 import { Size } from "../tables/session-sizes.js";
 import { writeTurn } from "./add-turn.js";
 import { type Batch, COLUMNS, Column } from "./batch.js";
@@ -14,43 +15,46 @@ export function addBatch(transaction: Transaction, batch: Batch): void {
   const segment = writeSegment(database, writeStream(database, session, batch), batch);
   const turns = batch.turns.map((change) => writeTurn(database, session, segment, change));
 
-  const insert = database.statement("INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   const ids: number[] = [];
   let termsStart = 0;
-  for (let row = 0; row < batch.parts.length; row += COLUMNS) {
-    const value = (column: number) => batch.parts[row + column] as number;
-    const turn = turns[value(Column.turn)];
-    const time = Number.isNaN(value(Column.time)) ? null : value(Column.time);
-    const flags = value(Column.flags) | (turn ? Flag.visible : 0) | (turn?.abandoned ? Flag.abandoned : 0);
-    // A summary comes before its turn's prompt, and tells of earlier turns.
-    const intent = KINDS[flags & Flag.kind] === "summary" ? 0 : (turn?.intent ?? 0);
-    const id = transaction.addPart(
-      { session, place: turn?.place ?? 0, time, length: value(Column.length), flags, intent },
-      batch.terms.subarray(termsStart, value(Column.termsEnd)),
-    );
-    termsStart = value(Column.termsEnd);
-    const recordId = batch.recordIds[ids.length] ?? null;
-    const address = [value(Column.frame), value(Column.line), value(Column.slot)];
-    insert.run(
-      id,
+  for (const run of batch.runs) {
+    const turn = turns[run.turn];
+    for (let i = 0; i < run.size; i++) {
+      const row = ids.length * COLUMNS;
+      const value = (column: number) => batch.parts[row + column] as number;
+      const flags = value(Column.flags) | (turn ? Flag.visible : 0) | (turn?.abandoned ? Flag.abandoned : 0);
+      // A summary comes before its turn's prompt, and tells of earlier turns.
+      const intent = KINDS[flags & Flag.kind] === "summary" ? 0 : (turn?.intent ?? 0);
+      const part = {
+        session,
+        place: turn?.place ?? 0,
+        time: value(Column.time),
+        length: value(Column.length),
+        flags,
+        intent,
+      };
+      ids.push(transaction.addPart(part, batch.terms.subarray(termsStart, value(Column.termsEnd))));
+      termsStart = value(Column.termsEnd);
+    }
+    const first = ids[ids.length - run.size] as number;
+    database.run(
+      "INSERT INTO partRuns VALUES (?, ?, ?, ?, ?)",
+      first,
+      run.size,
       turn?.id ?? null,
       segment,
-      ...address,
-      value(Column.key),
-      value(Column.digest),
-      time,
-      recordId,
+      run.data,
     );
-    if (!turn) database.run("UPDATE segments SET spilledPart = ? WHERE id = ?", id, segment);
-    ids.push(id);
+    if (!turn) database.run("UPDATE segments SET spilledPart = ? WHERE id = ?", first, segment);
   }
 
-  for (const key of batch.promptKeys)
-    database.run("INSERT OR IGNORE INTO promptKeys VALUES (?, ?)", key, session);
+  for (const { key, time } of batch.promptKeys) {
+    database.run("INSERT OR IGNORE INTO promptKeys VALUES (?, ?, ?)", key, session, time);
+  }
   for (const { role, part, callId } of batch.spills) {
     database.run("INSERT INTO spills VALUES (?, ?, ?, ?)", session, role, ids[part] ?? 0, callId);
   }
-  for (const key of batch.retracted) retract(transaction, segment, key);
+  for (const key of batch.retracted) retract(transaction, session, segment, key);
   for (const [reason, count] of batch.skipped) transaction.skip(session, reason, count);
   sizes.add(session, Size.sourceBytes, batch.sourceBytes);
   transaction.touched.add(session);
@@ -100,12 +104,12 @@ function writeSegment(database: Database, stream: number, batch: Batch): number 
   return known.id;
 }
 
-function retract(transaction: Transaction, segment: number, key: number): void {
-  const part = transaction.database.get<{ id: number }>(
-    `SELECT parts.id FROM turns JOIN parts ON parts.turn = turns.id
-     WHERE turns.segment = ? AND turns.agent = '' AND key = ? ORDER BY turns.local DESC LIMIT 1`,
-    segment,
-    key,
-  );
-  if (part) transaction.removePart(part.id);
+function retract(transaction: Transaction, session: number, segment: number, key: number): void {
+  const { database } = transaction;
+  const condition = "turns.segment = ? AND turns.agent = '' AND instr(data, ?)";
+  const part = partsWhere(database, condition, segment, packKey(key)).findLast((each) => each.key === key);
+  if (!part) return;
+  transaction.removePart(part.id);
+  dropFromRun(database, part.id);
+  database.run("DELETE FROM promptKeys WHERE key = ? AND session = ?", key, session);
 }

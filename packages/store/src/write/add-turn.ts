@@ -1,6 +1,6 @@
 import { INTENTS } from "@backtrail/ranking";
 import type { Database } from "../sqlite/database.js";
-import { toBlob, toDoubles } from "../tables/meta.js";
+import { type ModelCall, mergeCalls, packCalls, sumCalls, unpackCalls } from "../tables/model-calls.js";
 import type { TurnChange } from "./batch.js";
 
 interface WrittenTurn {
@@ -10,8 +10,6 @@ interface WrittenTurn {
   intent: number;
 }
 
-/** Key, input, output and time. */
-const CALL_FIELDS = 4;
 const LAST_PLACE = 0xffff;
 
 /** Adds a turn, or amends one that an earlier batch began. */
@@ -27,8 +25,8 @@ export function writeTurn(
     change.agent,
     change.local,
   );
-  const calls = new Map<number, number[]>();
-  mergeCalls(calls, toDoubles(known?.calls));
+  const calls = new Map<number, ModelCall>();
+  mergeCalls(calls, unpackCalls(known?.calls));
   mergeCalls(calls, change.calls);
   const { input, output } = sumCalls(calls.values());
   const intent = known?.intent || (change.intent ? INTENTS.indexOf(change.intent) + 1 : 0);
@@ -43,7 +41,7 @@ export function writeTurn(
     input,
     output,
     change.prompt ?? null,
-    calls.size > 0 ? toBlob(new Float64Array([...calls.values()].flat())) : null,
+    calls.size > 0 ? packCalls(calls.values()) : null,
     change.gitBranch ?? null,
   ];
   if (known) {
@@ -89,21 +87,4 @@ function laneOf(database: Database, session: number, segment: number, agent: str
     sibling?.lane ?? database.get<{ lane: number | null }>(sql, session)?.lane ?? 0,
     LAST_PLACE,
   );
-}
-
-/** A streamed reply repeats its usage, with partial counts at first, so the largest output wins. */
-export function mergeCalls(calls: Map<number, number[]>, added: ArrayLike<number>): void {
-  for (let at = 0; at < added.length; at += CALL_FIELDS) {
-    const call = [added[at] ?? 0, added[at + 1] ?? 0, added[at + 2] ?? 0, added[at + 3] ?? 0] as const;
-    if (call[2] > (calls.get(call[0])?.[2] ?? -1)) calls.set(call[0], [...call]);
-  }
-}
-
-export function sumCalls(calls: Iterable<number[]>): { input: number; output: number } {
-  const total = { input: 0, output: 0 };
-  for (const [, input = 0, output = 0] of calls) {
-    total.input += input;
-    total.output += output;
-  }
-  return total;
 }

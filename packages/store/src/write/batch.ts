@@ -2,7 +2,9 @@ import type { Intent } from "@backtrail/ranking";
 import type { Part, ThreadFacts } from "@backtrail/schema";
 import type { SessionKey } from "../archive/archive.js";
 import type { DataDescriptor, StreamDescriptor } from "../archive/format.js";
-import { Flag, kindOf } from "../tables/kinds.js";
+import { FIRST_TOOL_KIND, Flag, kindOf } from "../tables/kinds.js";
+import type { ModelCall } from "../tables/model-calls.js";
+import { type PartEntry, packRun } from "../tables/part-runs.js";
 import type { TermEncoder } from "../terms/encoder.js";
 
 /** How far one archive file, and the source behind it, have been indexed. */
@@ -20,19 +22,10 @@ export interface StreamProgress {
 }
 
 /** Where a part lies, and what identifies it. */
-export interface PartPlace {
+export interface PartPlace extends Omit<PartEntry, "digest"> {
   agentId: string | null;
   /** -1 for a side file's content. */
   turn: number;
-  /** The offset of its frame in the archive file. */
-  frame: number;
-  /** Its line's number in the generation. */
-  line: number;
-  /** Its position among the parts of that line. */
-  slot: number;
-  key: number;
-  recordId: string | null;
-  timestamp: number | null;
 }
 
 /** What a batch adds to one turn. */
@@ -51,8 +44,7 @@ export interface TurnChange {
   intent?: Intent;
   startedAt?: number;
   lastAt?: number;
-  /** Key, input, output and time of each model call. */
-  calls: number[];
+  calls: ModelCall[];
 }
 
 /** Parsed parts of one stream, ready to be written. It is plain data, so it can cross between threads. */
@@ -65,30 +57,23 @@ export interface Batch {
   turns: TurnChange[];
   /** A row of numbers for each part. */
   parts: Float64Array<ArrayBuffer>;
-  recordIds: (string | null)[];
+  /** The same parts, packed, each run with its turn's position in `turns`, or -1. */
+  runs: { turn: number; size: number; data: Uint8Array }[];
   /** The terms of all parts, end to end. */
   terms: Uint8Array<ArrayBuffer>;
   /** Keys by which forks are recognised. */
-  promptKeys: number[];
+  promptKeys: { key: number; time: number | null }[];
   spills: { part: number; role: string; callId: string }[];
   /** Keys of earlier parts that turned out to be repeats. */
   retracted: number[];
 }
 
 /** The columns of `Batch.parts`. */
-export const Column = {
-  turn: 0,
-  frame: 1,
-  line: 2,
-  slot: 3,
-  key: 4,
-  digest: 5,
-  time: 6,
-  length: 7,
-  flags: 8,
-  termsEnd: 9,
-};
-export const COLUMNS = 10;
+export const Column = { time: 0, length: 1, flags: 2, termsEnd: 3 };
+export const COLUMNS = 4;
+
+/** Bounds what must be unpacked to reach one part. */
+const LONGEST_RUN = 32;
 
 /** Collects what one stretch of a stream holds. The costly work, splitting text into terms, happens here. */
 export class BatchBuilder {
@@ -97,8 +82,8 @@ export class BatchBuilder {
   readonly #skipped = new Map<string, number>();
   readonly #turns: TurnChange[] = [];
   readonly #rows: number[] = [];
-  readonly #recordIds: (string | null)[] = [];
-  readonly #promptKeys: number[] = [];
+  readonly #runs: { turn: number; entries: PartEntry[] }[] = [];
+  readonly #promptKeys: Batch["promptKeys"] = [];
   readonly #spills: Batch["spills"] = [];
   readonly #retracted: number[] = [];
   #terms = new Uint8Array(2 ** 16);
@@ -123,9 +108,9 @@ export class BatchBuilder {
     }
     if (turn && part.type === "summary" && part.form === "compaction") turn.compacted = true;
     if (part.type === "toolResult" && part.spilledTo) {
-      this.#spills.push({ part: this.#recordIds.length, role: part.spilledTo, callId: part.callId });
+      this.#spills.push({ part: this.#rows.length / COLUMNS, role: part.spilledTo, callId: part.callId });
     }
-    const { bytes, length, digest } = this.#encoder.encode(text ?? "");
+    const { bytes, length, digest } = this.#encoder.encode(text ?? "", kindOf(part) >= FIRST_TOOL_KIND);
     if (this.#termsEnd + bytes.length > this.#terms.length) {
       const grown = new Uint8Array(Math.max(this.#terms.length * 2, this.#termsEnd + bytes.length));
       grown.set(this.#terms.subarray(0, this.#termsEnd));
@@ -134,25 +119,16 @@ export class BatchBuilder {
     this.#terms.set(bytes, this.#termsEnd);
     this.#termsEnd += bytes.length;
     const flags = kindOf(part) | (length === 0 ? Flag.unsearchable : 0);
-    const time = place.timestamp ?? Number.NaN;
-    this.#rows.push(
-      turnIndex,
-      place.frame,
-      place.line,
-      place.slot,
-      place.key,
-      digest,
-      time,
-      length,
-      flags,
-      this.#termsEnd,
-    );
-    this.#recordIds.push(place.recordId);
+    this.#rows.push(place.timestamp ?? 0, length, flags, this.#termsEnd);
+    const run = this.#runs.at(-1);
+    const entry = { ...place, digest };
+    if (turn && run?.turn === turnIndex && run.entries.length < LONGEST_RUN) run.entries.push(entry);
+    else this.#runs.push({ turn: turnIndex, entries: [entry] });
   }
 
   /** Marks a key that shows a fork wherever else it turns up. */
-  addPromptKey(key: number): void {
-    this.#promptKeys.push(key);
+  addPromptKey(key: number, time: number | null): void {
+    this.#promptKeys.push({ key, time });
   }
 
   /** Later values replace earlier ones. */
@@ -181,7 +157,7 @@ export class BatchBuilder {
       skipped: [...this.#skipped],
       turns: this.#turns,
       parts: new Float64Array(this.#rows),
-      recordIds: this.#recordIds,
+      runs: this.#runs.map(({ turn, entries }) => ({ turn, size: entries.length, data: packRun(entries) })),
       terms: this.#terms.subarray(0, this.#termsEnd),
       promptKeys: this.#promptKeys,
       spills: this.#spills,

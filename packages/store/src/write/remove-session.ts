@@ -9,13 +9,16 @@ export function removeSession(transaction: Transaction, session: number): void {
   for (const relative of relativesOf(database, member)) touched.add(relative);
   touched.delete(session);
 
-  const parts = database.column<number>(
-    `SELECT parts.id AS value FROM turns JOIN parts ON turn = turns.id WHERE session = ?1
-     UNION SELECT spilledPart FROM streams JOIN segments ON stream = streams.id
+  const runs = database.all<{ first: number; size: number }>(
+    `SELECT first, size FROM turns JOIN partRuns ON turn = turns.id WHERE session = ?1
+     UNION SELECT spilledPart, 1 FROM streams JOIN segments ON stream = streams.id
        WHERE session = ?1 AND spilledPart IS NOT NULL`,
     session,
   );
-  for (const part of parts) transaction.removePart(part);
+  for (const { first, size } of runs) {
+    for (let part = first; part < first + size; part++) transaction.removePart(part);
+    database.run("DELETE FROM partRuns WHERE first = ?", first);
+  }
   database.run("DELETE FROM segments WHERE stream IN (SELECT id FROM streams WHERE session = ?)", session);
   for (const table of ["streams", "turns", "inheritance", "promptKeys", "spills", "skips"]) {
     database.run(`DELETE FROM ${table} WHERE session = ?`, session);

@@ -69,11 +69,11 @@ export class Transaction {
     this.sizes.add(session, isTool ? Size.toolTerms : Size.talkTerms, (on ? 1 : -1) * (page.length[at] ?? 0));
   }
 
+  /** Takes a part out of every search. Its run is the caller's to change. */
   removePart(part: number): void {
     this.setFlag(part, Flag.visible, false);
     this.setFlag(part, Flag.unsearchable, true);
     if (this.columns.get(part, "length") > 0) this.database.run("DELETE FROM terms WHERE rowid = ?", part);
-    this.database.run("DELETE FROM parts WHERE id = ?", part);
   }
 
   skip(session: number, reason: string, count: number): void {

@@ -2,7 +2,7 @@ import type { BacktrailEvent } from "@backtrail/schema";
 import type { SessionKey } from "../archive/archive.js";
 import { linkTouched } from "../link/link.js";
 import { readSegments } from "../postings/structure.js";
-import type { Database } from "../sqlite/database.js";
+import { BUSY_TIMEOUT, type Database } from "../sqlite/database.js";
 import { writeMeta } from "../tables/meta.js";
 import { TermEncoder } from "../terms/encoder.js";
 import { addBatch, findSession } from "./add-batch.js";
@@ -12,7 +12,8 @@ import { removeSession } from "./remove-session.js";
 import { Transaction } from "./transaction.js";
 
 /** Each FTS5 segment costs every query one seek a word. */
-const MOST_SEGMENTS = 12;
+const MOST_SEGMENTS = 6;
+const TIDY_PAGES = 200;
 const MERGE_STEP_PAGES = 2000;
 
 /** Changes the index. Nothing shows to readers before `commit`. Its holder must have the writer's lock. */
@@ -83,22 +84,33 @@ export class IndexWriter {
   }
 
   /**
-   * Merges full-text segments until queries are quick again. It works in small steps, which lets the file reuse
-   * its pages instead of doubling.
-   *
-   * @param everything - Merge all into one, which also erases the terms of removed sessions.
+   * Merges a bounded amount of the full-text segments, if there are many. Every refresh calls this, so that none
+   * has to wait for a large merge.
    */
-  compact(everything = false): void {
+  tidy(): void {
     this.commit();
+    if (readSegments(this.#database).length > MOST_SEGMENTS) this.#merge(TIDY_PAGES);
+  }
+
+  /**
+   * Merges all full-text segments into one, which also erases the terms of removed sessions, and gives free pages
+   * back to the file system. It works in steps, which lets the file reuse its pages instead of doubling.
+   */
+  compact(): void {
+    this.commit();
+    for (let pages = -MERGE_STEP_PAGES; this.#merge(pages); pages = MERGE_STEP_PAGES);
+    this.#database.exec(
+      "PRAGMA incremental_vacuum; PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(TRUNCATE)",
+    );
+    this.#database.exec(BUSY_TIMEOUT);
+  }
+
+  /** Returns whether there was anything to merge. A negative count starts a merge of every segment. */
+  #merge(pages: number): boolean {
     const database = this.#database;
     const changes = () => database.get<{ count: number }>("SELECT total_changes() AS count")?.count ?? 0;
-    const merge = (pages: number): boolean => {
-      const before = changes();
-      database.run("INSERT INTO terms (terms, rank) VALUES ('merge', CAST(? AS INTEGER))", pages);
-      return changes() - before > 1;
-    };
-    if (!everything && readSegments(database).length <= MOST_SEGMENTS) return;
-    if (everything) merge(-MERGE_STEP_PAGES);
-    while (merge(MERGE_STEP_PAGES));
+    const before = changes();
+    database.run("INSERT INTO terms (terms, rank) VALUES ('merge', CAST(? AS INTEGER))", pages);
+    return changes() - before > 1;
   }
 }

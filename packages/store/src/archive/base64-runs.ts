@@ -1,0 +1,83 @@
+/*
+ * Images, signatures and encrypted reasoning are base64, which a fast compressor spends much time on and hardly
+ * shrinks. So long runs of it are taken out of a frame and kept as the bytes that they stand for.
+ */
+
+/** A frame's content without its runs. */
+export interface SplitContent {
+  rest: Buffer;
+  /** For each run: where it belongs in `rest`, and the offset and length of its bytes in `binary`. */
+  table: number[];
+  binary: Buffer;
+}
+
+const ALPHABET = new Uint8Array(256);
+for (const byte of Buffer.from("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")) {
+  ALPHABET[byte] = 1;
+}
+const SHORTEST_RUN = 192;
+/** Every run holds a whole stretch of this length that starts at a multiple of it. */
+const PROBE = SHORTEST_RUN / 2;
+/** Random base64 has about 50 in one probe. Hex and repetitive data have fewer, and compress better as text. */
+const FEWEST_DISTINCT = 36;
+
+/** Null when there is no run to take out. */
+export function splitRuns(content: Buffer): SplitContent | null {
+  const pieces: Buffer[] = [];
+  const decoded: Buffer[] = [];
+  const table: number[] = [];
+  // Claude Code writes an image that it reads twice on one line.
+  const offsets = new Map<string, number>();
+  let [taken, restLength, binaryLength] = [0, 0, 0];
+  for (let probe = 0; probe < content.length; probe += PROBE) {
+    let end = probe;
+    while (end < content.length && ALPHABET[content[end] as number] === 1) end++;
+    if (end - probe < PROBE) continue;
+    let start = probe;
+    while (start > taken && ALPHABET[content[start - 1] as number] === 1) start--;
+    probe = end;
+    // Whole groups of four, with no padding, come back exactly.
+    end -= (end - start) % 4;
+    if (end - start < SHORTEST_RUN || !looksRandom(content, ((start + end - PROBE) / 2) | 0)) continue;
+
+    const run = content.toString("latin1", start, end);
+    const size = (run.length / 4) * 3;
+    const offset = offsets.get(run) ?? binaryLength;
+    if (offset === binaryLength) {
+      offsets.set(run, offset);
+      decoded.push(Buffer.from(run, "base64"));
+      binaryLength += size;
+    }
+    pieces.push(content.subarray(taken, start));
+    restLength += start - taken;
+    table.push(restLength, offset, size);
+    taken = end;
+  }
+  if (table.length === 0) return null;
+  return { rest: Buffer.concat([...pieces, content.subarray(taken)]), table, binary: Buffer.concat(decoded) };
+}
+
+export function joinRuns({ rest, table, binary }: SplitContent): Buffer {
+  let length = rest.length;
+  for (let i = 2; i < table.length; i += 3) length += ((table[i] as number) / 3) * 4;
+  const content = Buffer.allocUnsafe(length);
+  let [from, to] = [0, 0];
+  for (let i = 0; i < table.length; i += 3) {
+    const place = table[i] as number;
+    const offset = table[i + 1] as number;
+    to += rest.copy(content, to, from, place);
+    to += content.write(binary.toString("base64", offset, offset + (table[i + 2] as number)), to, "latin1");
+    from = place;
+  }
+  return content.subarray(0, to + rest.copy(content, to, from));
+}
+
+function looksRandom(content: Buffer, from: number): boolean {
+  const seen = new Uint8Array(128);
+  let distinct = 0;
+  for (let at = from; at < from + PROBE; at++) {
+    distinct += 1 - (seen[content[at] as number] as number);
+    seen[content[at] as number] = 1;
+  }
+  return distinct >= FEWEST_DISTINCT;
+}

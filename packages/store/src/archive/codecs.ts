@@ -1,0 +1,50 @@
+import { BacktrailError } from "@backtrail/schema";
+import { VarintReader, VarintWriter } from "../bytes/varint.js";
+import { joinRuns, splitRuns } from "./base64-runs.js";
+import type { DataDescriptor } from "./format.js";
+import { zlib } from "./zlib.js";
+
+const SHORTEST_COMPRESSED = 256;
+const MAX_DECODED_BYTES = 512 * 2 ** 20;
+
+/** Chooses a codec for a frame's content. docs/data-formats.md describes each. */
+export function compress(content: Uint8Array): { codec: string; payload: Uint8Array } {
+  if (content.length < SHORTEST_COMPRESSED) return { codec: "none", payload: content };
+  const split = splitRuns(Buffer.from(content.buffer, content.byteOffset, content.length));
+  if (!split) return { codec: "brotli", payload: toBrotli(content) };
+  const head = new VarintWriter();
+  for (const number of [split.binary.length, split.table.length / 3, ...split.table]) head.write(number);
+  return {
+    codec: "brotli+base64",
+    payload: Buffer.concat([head.finish(), split.binary, toBrotli(split.rest)]),
+  };
+}
+
+export function decompress({ codec, sourceBytes }: DataDescriptor, payload: Buffer, path: string): Buffer {
+  if (codec === "none") return payload;
+  if (codec === "brotli") return fromBrotli(payload, sourceBytes);
+  if (codec !== "brotli+base64") {
+    throw new BacktrailError("newer_format", `${path} uses the codec "${codec}". Upgrade Backtrail.`);
+  }
+  const reader = new VarintReader(payload);
+  const binaryLength = reader.read();
+  const table = Array.from({ length: reader.read() * 3 }, () => reader.read());
+  const binary = reader.readBytes(binaryLength);
+  return joinRuns({
+    table,
+    binary,
+    rest: fromBrotli(payload.subarray(reader.at), sourceBytes - binaryLength),
+  });
+}
+
+function toBrotli(content: Uint8Array): Buffer {
+  const { brotliCompressSync, constants } = zlib();
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_SIZE_HINT]: content.length };
+  return brotliCompressSync(content, { params, chunkSize: 64 * 1024 });
+}
+
+/** @param expected - About how large the result is, so that one buffer will hold it. */
+function fromBrotli(payload: Buffer, expected: number): Buffer {
+  const chunkSize = Math.min(Math.max(expected, 0) + 1024, 2 ** 26);
+  return zlib().brotliDecompressSync(payload, { chunkSize, maxOutputLength: MAX_DECODED_BYTES });
+}
