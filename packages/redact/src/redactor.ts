@@ -1,3 +1,4 @@
+import { throughColours } from "./colours.js";
 import { findInJson, type TextRules } from "./json/find.js";
 import { isJsonDocument } from "./json/strings.js";
 import { addMatches, compilePattern } from "./patterns/compile.js";
@@ -58,11 +59,12 @@ export function createRedactor({ patterns = [] }: RedactorOptions = {}): Redacto
     bearerDetector(),
   ]);
 
-  function inText(text: string): Span[] {
+  function inPlainText(text: string): Span[] {
     const spans = scanner.scan(text);
     for (const pattern of custom) addMatches(pattern, text, spans);
     return spans;
   }
+  const inText = (text: string) => throughColours(text, inPlainText);
 
   function rulesAt(depth: number): TextRules {
     return { inString: (value) => inAnything(value, depth + 1), inLines: keyScanner.scan };

@@ -8,8 +8,8 @@ export interface Scanner {
   scan(text: string): Span[];
 }
 
-/** An escape that can hide a printable ASCII character from the anchors. */
-const HIDING_ESCAPE = "(?=/|u00[2-7])";
+/** An escape that can hide a printable ASCII character from the anchors, or start a colour code that parts them. */
+const HIDING_ESCAPE = "(?=/|u00(?:[2-7]|1[bB]))";
 
 /** Joins all anchors into one regex, so that text without secrets never reaches JavaScript. */
 export function createScanner(detectors: readonly Detector[]): Scanner {

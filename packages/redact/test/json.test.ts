@@ -22,6 +22,11 @@ test.each([
     '{"Authorization":"Basic dXNlcjpwYXNz"}',
     '{"Authorization":"Basic [REDACTED:authorization]"}',
   ],
+  [
+    "colour codes in a name and in a token",
+    `["DB_\\u001b[31mPASS\\u001b[KWORD=hunter2\\u001b[0m x", "gh\\u001b[m${githubToken.slice(2)}"]`,
+    `["DB_\\u001b[31mPASS\\u001b[KWORD=[REDACTED:password]\\u001b[0m x", "${MASK}"]`,
+  ],
   ["a numeric password", '{"password":123456}', '{"password":"[REDACTED:password]"}'],
   [
     "a nested numeric password",
