@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import type { Env } from "@backtrail/schema/log";
 import { type ContextOptions, openContext } from "./context/context.js";
 import type { EvalOptions } from "./eval/evaluate.js";
+import { printableDeep } from "./parts/text.js";
 import type { TaskOptions } from "./refresh/options.js";
 import { type Depth, refresh } from "./refresh/refresh.js";
 import { indexStats } from "./refresh/stats.js";
@@ -29,7 +30,7 @@ export interface MemoryOptions {
 
 /**
  * The history of one user's coding agents. Each CLI command is one method, and prints what it returns.
- * Failures are `BacktrailError`s, whose `code` is for programs and whose message names cause and remedy.
+ * No text that it returns holds a terminal escape. Failures are `BacktrailError`s, whose `code` is for programs and whose message names cause and remedy.
  */
 export interface Memory {
   /** Archives and indexes what is new, newest sessions first. It never waits for another writer. */
@@ -84,7 +85,8 @@ export async function openMemory({
   function write(depth: Depth, options: TaskOptions = {}): Promise<RefreshResult> {
     const done = writing.then(async () => {
       const result = await refresh(workspace, depth, options);
-      workspace.status = result.status;
+      // Scanning is worth a notice only to those who did not ask for it.
+      workspace.status = ephemeral ? "updated" : result.status;
       return result;
     });
     writing = done.catch(() => {});
@@ -99,16 +101,16 @@ export async function openMemory({
   }
 
   async function sessions(options: SessionsOptions = {}): Promise<SessionInfo[] | SessionInfo | null> {
-    const found = (await readable()).read((view) => listSessions(view, options));
+    const found = printableDeep((await readable()).read((view) => listSessions(view, options)));
     return options.current ? (found[0] ?? null) : found;
   }
   const context = async (target: string, options: ContextOptions = {}) =>
-    (await readable()).read((view) => openContext(view, target, options));
+    printableDeep((await readable()).read((view) => openContext(view, target, options)));
   const stats = async () => (await readable()).read((view) => indexStats(view, workspace.isInMemory));
 
   return {
     refresh: (options) => write("quick", options),
-    search: async (query, options = {}) => search(await readable(), query, options),
+    search: async (query, options = {}) => printableDeep(await search(await readable(), query, options)),
     sessions: sessions as Memory["sessions"],
     context: context as Memory["context"],
     async index(options) {

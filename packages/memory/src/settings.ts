@@ -39,7 +39,14 @@ export async function loadSettings(env: Env): Promise<Settings> {
     state: join(data, "state"),
     lock: join(data, "state", "writer.lock"),
   };
-  await checkPatterns(config, paths.config);
+  const unknown = Object.keys(config.sources).find((provider) => !adapters.has(provider));
+  if (unknown !== undefined) {
+    const problem = `"sources" takes ${[...adapters.keys()].join(", ")}, not ${JSON.stringify(unknown)}`;
+    throw new BacktrailError(
+      "invalid_config",
+      `${paths.config} is invalid: ${problem}. Correct the file and try again.`,
+    );
+  }
   const roots = [...adapters.values()].flatMap((adapter) =>
     [...new Set(config.sources[adapter.id] ?? [resolve(adapter.root(env, home))])].map((path) => ({
       provider: adapter.id,
@@ -55,16 +62,4 @@ export async function loadSettings(env: Env): Promise<Settings> {
     paths,
     timeZone: env.TZ && env.TZ !== process.env.TZ ? env.TZ : undefined,
   };
-}
-
-async function checkPatterns({ redaction }: Config, file: string): Promise<void> {
-  if (redaction.patterns.length === 0) return;
-  const { createRedactor } = await import("@backtrail/redact");
-  try {
-    createRedactor(redaction);
-  } catch (cause) {
-    throw new BacktrailError("invalid_config", `${file}: redaction.patterns: ${(cause as Error).message}`, {
-      cause,
-    });
-  }
 }

@@ -82,6 +82,7 @@ function turnLines(turn: Overview["turns"][number], style: Style, isFull: boolea
     ),
     ...said("summary", turn.compactionSummary, 300),
     ...said("user", turn.userMessage, 400),
+    ...turn.agentMessages.flatMap(({ sender, body }) => said(`from ${oneLine(sender, 60)}`, body, 400)),
     ...turn.queuedPrompts.flatMap((prompt) => said("user, meanwhile", prompt, 400)),
     ...(tools.length > 0
       ? [style.dim(`  tools: ${tools.join(", ")}${turn.isError ? " (with errors)" : ""}`)]

@@ -1,5 +1,5 @@
 import { actionsOf } from "@backtrail/adapters";
-import { cut, printableDeep } from "../parts/text.js";
+import { cut } from "../parts/text.js";
 import type { ContentBlock } from "../schemas/context.js";
 import type { Conversation, TimedPart } from "./conversation.js";
 
@@ -71,7 +71,7 @@ export function blocksOf(
       }
     }
   });
-  return printableDeep(joinNeighbours(blocks));
+  return joinNeighbours(blocks);
 }
 
 function toolCallOf(call: Of<"toolCall">, result: Of<"toolResult"> | undefined, limit: number): ToolCall {

@@ -1,8 +1,8 @@
 import { BacktrailError, formatLocation, parseRef, RECALL_START } from "@backtrail/schema";
-import type { PartRecord } from "@backtrail/store";
+import type { PartRecord, SessionRecord } from "@backtrail/store";
 import { invalidOption, text, wholeNumber } from "../options/check.js";
 import { parseLineAnchor } from "../parts/address.js";
-import { cut, printable } from "../parts/text.js";
+import { cut } from "../parts/text.js";
 import type { ContextResult, EventContext, TurnDetail } from "../schemas/context.js";
 import { resolveTarget, type Target } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
@@ -31,11 +31,10 @@ export function openContext(view: View, name: string, options: ContextOptions): 
   if (ref?.type === "event") return openEvent(view, ref.eventId);
 
   const target = resolveTarget(view, name);
-  const conversation = new Conversation(view, target.session);
   const anchored = findAnchor(view, target);
   const place = anchored.part ?? target.location;
   const named = askedAgent ?? place?.agentId ?? null;
-  const agentId = named === null ? null : resolveAgent(conversation, named);
+  const { conversation, agentId } = findThread(view, target.session, named);
   const turn = askedTurn ?? (agentId === (place?.agentId ?? null) ? place?.turn : null) ?? null;
   if (turn === null)
     return agentId === null
@@ -48,7 +47,7 @@ export function openContext(view: View, name: string, options: ContextOptions): 
     ...detail,
     ...(target.location?.field && { location: formatLocation({ ...target.location, agentId, turn }) }),
     ...(anchored.record && {
-      record: printable(full ? anchored.record : cut(anchored.record, RECORD_CHARACTERS)),
+      record: full ? anchored.record : cut(anchored.record, RECORD_CHARACTERS),
     }),
   };
 }
@@ -84,13 +83,25 @@ function findAnchor(
   };
 }
 
-function resolveAgent(conversation: Conversation, name: string): string {
-  const ids = conversation.agentIds();
-  if (ids.includes(name)) return name;
-  const [found, ...others] = ids.filter(
-    (id) => id.startsWith(name) || conversation.factsOf(id).agentName === name,
-  );
-  if (found !== undefined && others.length === 0) return found;
+/** A fork shows the sub-agents of the turns that it inherited, but their files lie with its ancestors. */
+function findThread(
+  view: View,
+  session: SessionRecord,
+  name: string | null,
+): { conversation: Conversation; agentId: string | null } {
+  const own = new Conversation(view, session);
+  if (name === null) return { conversation: own, agentId: null };
+  const seen = new Set<number>();
+  for (
+    let conversation: Conversation | undefined = own;
+    conversation && !seen.has(conversation.session.id);
+    conversation = conversation.parent()
+  ) {
+    const agentId = conversation.findAgent(name);
+    if (agentId !== undefined) return { conversation, agentId };
+    seen.add(conversation.session.id);
+  }
+  const ids = own.agentIds();
   const known =
     ids.length > 0 ? `This session has ${ids.slice(0, 20).join(", ")}.` : "This session has no sub-agents.";
   throw new BacktrailError("agent_not_found", `Agent not found: ${name}. ${known}`);

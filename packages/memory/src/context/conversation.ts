@@ -1,6 +1,5 @@
 import { formatRef, type Part, type ThreadFacts } from "@backtrail/schema";
 import type { SessionRecord, TurnRecord } from "@backtrail/store";
-import { printable } from "../parts/text.js";
 import type { Overview } from "../schemas/context.js";
 import { isoTime } from "../sessions/sessions.js";
 import type { View } from "../workspace.js";
@@ -45,12 +44,24 @@ export class Conversation {
       );
   }
 
-  /** Sub-agents with turns of their own, or that a call started. */
+  /** The sub-agents that can be opened. A fork knows of its parent's too, but has none of their turns. */
   agentIds(): string[] {
-    const started = [...this.facts.threads].flatMap(([id, facts]) =>
-      id && facts.parentToolCallId ? id : [],
-    );
-    return [...new Set([...started, ...this.#view.snapshot.turns.agents(this.session.id)])];
+    return this.#view.snapshot.turns.agents(this.session.id);
+  }
+
+  /** By its id, a unique start of that, or its name. */
+  findAgent(name: string): string | undefined {
+    const ids = this.agentIds();
+    if (ids.includes(name)) return name;
+    const found = ids.filter((id) => id.startsWith(name) || this.factsOf(id).agentName === name);
+    return found.length === 1 ? found[0] : undefined;
+  }
+
+  /** The session that this one was forked from, if it is indexed. */
+  parent(): Conversation | undefined {
+    const { parentSessionId } = this.session;
+    const [parent] = parentSessionId === null ? [] : this.#view.snapshot.sessions.find(parentSessionId);
+    return parent?.sessionId === parentSessionId ? new Conversation(this.#view, parent) : undefined;
   }
 
   agentsStartedBy(callId: string): string[] {
@@ -101,8 +112,8 @@ export class Conversation {
       turnIndex: turn.number,
       ref: formatRef({ type: "session", sessionId: this.session.sessionId, location, anchor: null }),
       timestamp: parts.find((part) => part.timestamp)?.timestamp ?? null,
-      userMessage: prompts.length > 0 ? printable(lines.filter(Boolean).join("\n")) : null,
-      compactionSummary: summaries.length > 0 ? printable(summaries.join("\n\n")) : null,
+      userMessage: prompts.length > 0 ? lines.filter(Boolean).join("\n") : null,
+      compactionSummary: summaries.length > 0 ? summaries.join("\n\n") : null,
       inherited: turn.inherited,
       abandoned: turn.abandoned,
     };
@@ -110,6 +121,5 @@ export class Conversation {
 }
 
 export function nameOf(facts: ThreadFacts): string | null {
-  const name = facts.agentName ?? facts.description;
-  return name === undefined ? null : printable(name);
+  return facts.agentName ?? facts.description ?? null;
 }

@@ -1,6 +1,6 @@
 import { countFacet } from "@backtrail/ranking";
 import { RECALL_START } from "@backtrail/schema";
-import { cut, printable } from "../parts/text.js";
+import { cut } from "../parts/text.js";
 import type { AgentContext, Overview } from "../schemas/context.js";
 import { titleOf } from "../sessions/sessions.js";
 import type { Conversation } from "./conversation.js";
@@ -13,6 +13,7 @@ const OVERVIEW_CHARACTERS = 150_000;
 export function overviewOf(conversation: Conversation, agentId: string | null, full: boolean): Overview {
   const { session } = conversation;
   const records = conversation.turns(agentId);
+  const brief = (text: string) => (full ? text : shortened(text, SUMMARY_CHARACTERS));
   const turns = records.map((turn): Overview["turns"][number] => {
     const parts = conversation.parts(turn);
     const calls = parts.filter((part) => part.type === "toolCall");
@@ -20,13 +21,14 @@ export function overviewOf(conversation: Conversation, agentId: string | null, f
     const { compactionSummary, ...fields } = conversation.describeTurn(agentId, turn, parts);
     return {
       ...fields,
-      compactionSummary: full
-        ? compactionSummary
-        : compactionSummary && shortened(compactionSummary, SUMMARY_CHARACTERS),
+      compactionSummary: compactionSummary && brief(compactionSummary),
       queuedPrompts: parts.flatMap((part) =>
-        part.type === "prompt" && part.form === "queued" ? printable(part.text) : [],
+        part.type === "prompt" && part.form === "queued" ? part.text : [],
       ),
-      assistantMessage: replies.length > 0 ? printable(replies.join("\n\n")) : null,
+      agentMessages: parts.flatMap((part) =>
+        part.type === "agentMessage" ? { sender: part.sender, body: brief(part.text) } : [],
+      ),
+      assistantMessage: replies.length > 0 ? replies.join("\n\n") : null,
       toolSummary: Object.fromEntries(
         countFacet(calls.map((call) => call.name)).map(({ name, count }) => [name, count]),
       ),
@@ -101,9 +103,7 @@ function teamContextOf(conversation: Conversation, agentId: string): AgentContex
   return {
     teamName,
     role,
-    currentTask: current
-      ? { id: current.id, subject: printable(current.subject), status: current.status }
-      : null,
+    currentTask: current ? { id: current.id, subject: current.subject, status: current.status } : null,
   };
 }
 

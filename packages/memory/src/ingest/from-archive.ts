@@ -23,18 +23,24 @@ export function* catchUp(
   let indexer = indexed && new StreamIndexer(adapter, tools.encoder, indexed);
   const begin = (descriptor: StreamDescriptor) =>
     new StreamIndexer(adapter, tools.encoder, unreadStream(file, descriptor));
+  let damagedGeneration: number | undefined;
   for (const frame of tools.archive.read(file, indexed?.archiveBytes)) {
     // The frame that describes the stream may be the damaged one. The file's name then serves.
     indexer ??= begin(
       frame.type === "stream" ? frame.descriptor : tools.archive.describeByName(session, file),
     );
     if (frame.type === "stream") indexer.advance({ descriptor: frame.descriptor, archiveBytes: frame.end });
-    else if (frame.type === "damaged") indexer.advance({ archiveBytes: frame.end }, "damaged-frame");
-    else {
+    else if (frame.type === "damaged") {
+      indexer.advance({ archiveBytes: frame.end }, "damaged-frame");
+      damagedGeneration = indexer.progress.generation;
+    } else {
       const texts = textsOf(frame.content(), indexer.progress.descriptor.format);
       yield* indexer.add(frame.descriptor, texts, frame.offset, frame.end);
     }
   }
+  // A cursor that fits no file has the source, if there still is one, archived again as a new generation.
+  if (indexer?.progress.cursor && indexer.progress.generation === damagedGeneration)
+    indexer.advance({ cursor: { ...indexer.progress.cursor, check: "damaged" } });
   if (indexer) yield* indexer.flush();
   return indexer ?? null;
 }

@@ -39,8 +39,11 @@ export interface BorrowedLines {
   cursor: SourceCursor | null;
 }
 
-/** Why a whole file was left out. An `unreadable` or `deferred` one is tried again by the next refresh. */
-export type Outcome = "unreadable" | "deferred" | "excluded" | "expired" | "oversized-file";
+/**
+ * Why a whole file was left out. An `unreadable` or `deferred` one is tried again by the next refresh. An `orphan`
+ * is a side file that waits for its transcript, which alone can tell whether it is excluded.
+ */
+export type Outcome = "unreadable" | "deferred" | "excluded" | "expired" | "oversized-file" | "orphan";
 
 /** What a job reports, in order. */
 export type Step =

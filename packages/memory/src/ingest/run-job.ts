@@ -30,14 +30,17 @@ function* ingest(tools: Tools, job: Job): Generator<Step> {
   const origin = findOrigin(tools, adapter, job, [...archived.keys()]);
   const outcome = reasonToLeaveOut(tools, job, origin, archived.size > 0);
   if (outcome) {
-    for (const { path } of job.sources) yield { type: "leftOut", path, outcome };
+    // A file that serves many sessions is not left out for the sake of one.
+    for (const { path, stream } of job.sources)
+      yield { type: "leftOut", path, outcome: stream.excerpt === undefined ? outcome : "orphan" };
     return;
   }
 
   const streams = new Map(
     job.indexed.map((progress) => [progress.file, new StreamIndexer(adapter, tools.encoder, progress)]),
   );
-  for (const [file, size] of archived) {
+  // In the order of a first index, which decides between hits that tie.
+  for (const [file, size] of [...archived].sort(([a], [b]) => Number(isMain(b)) - Number(isMain(a)))) {
     const indexed = streams.get(file)?.progress;
     const indexer =
       size === indexed?.archiveBytes ? null : yield* catchUp(tools, adapter, session, file, indexed);
@@ -66,6 +69,10 @@ function* ingest(tools: Tools, job: Job): Generator<Step> {
   }
 }
 
+function isMain(file: string): boolean {
+  return file.startsWith("main", file.lastIndexOf("/") + 1);
+}
+
 function reasonToLeaveOut(
   tools: Tools,
   job: Job,
@@ -74,6 +81,7 @@ function reasonToLeaveOut(
 ): Outcome | null {
   if (origin && tools.isExcluded?.(origin)) return "excluded";
   if (isArchived) return null;
+  if (job.sources.every(({ stream }) => stream.format !== "lines")) return "orphan";
   if (job.modifiedAt < tools.setup.expiredBefore) return "expired";
   return !origin && tools.isExcluded && Date.now() - job.modifiedAt < DIRECTORY_WAIT_MS ? "deferred" : null;
 }
@@ -89,6 +97,11 @@ function fileFor(
   streams: ReadonlyMap<string, StreamIndexer>,
 ): string {
   const plain = (path: string) => path.replace(/\.zst$/, "");
+  if (tools.setup.machine === null) {
+    // Nothing will be appended, so any machine's stream can be continued, and is not read twice.
+    for (const [file, { progress }] of streams)
+      if (plain(progress.descriptor.sourcePath) === plain(source.path)) return file;
+  }
   const candidates: { file: string; path: string }[] = [];
   for (let copy = 0; ; copy++) {
     const file = tools.archive.fileFor(tools.setup.machine ?? "unarchived", job, source.stream.role, copy);

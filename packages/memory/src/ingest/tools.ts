@@ -43,14 +43,17 @@ export async function createTools(setup: IngestSetup): Promise<Tools> {
 async function exclusionsOf({ directories, projects }: IngestSetup["exclude"]): Promise<Tools["isExcluded"]> {
   if (directories.length + projects.length === 0) return null;
   const { default: picomatch } = await import("picomatch");
-  // Case is ignored: leaving out too much is the safer mistake. A bare name matches a folder at any depth.
-  const options = { dot: true, nocase: true };
-  const folders = directories.map((glob) => (/[/\\]/.test(glob) ? normalizeDirectory(glob) : `**/${glob}`));
-  const isFolder = picomatch(
-    folders.flatMap((glob) => [glob, `${glob}/**`]),
-    options,
-  );
-  const isProject = picomatch(projects, options);
+  // Case is ignored: leaving out too much is the safer mistake. Folders have parentheses, so those are text.
+  const matcher = (globs: string[]) =>
+    picomatch(
+      globs.map((glob) => glob.replace(/[()|]/g, "\\$&")),
+      { dot: true, nocase: true },
+    );
+  const folders = directories
+    .map(normalizeDirectory)
+    .map((glob) => (/^(?:\/|[A-Z]:|\*\*\/)/.test(glob) ? glob : `**/${glob}`));
+  const isFolder = matcher(folders.flatMap((glob) => [glob, `${glob}/**`]));
+  const isProject = matcher(projects);
   const literals = folders.map((folder) => `${folder.toLowerCase()}/`);
   const inFolder = (path: string) =>
     isFolder(path) || literals.some((folder) => `${path.toLowerCase()}/`.startsWith(folder));

@@ -9,6 +9,10 @@ const ESCAPES =
   /(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,8}[@-~]|(?:\x1b[\]PX^_]|\x9d)[^\x07\x1b\x9c\n]{0,4096}(?:\x07|\x1b\\|\x9c)|\x1b[ -/]{0,8}[0-~]/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is its purpose.
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is its purpose.
+const UNPRINTABLE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]/;
+/** JSON can be parsed at any depth, but not written. */
+const MAX_DEPTH = 200;
 
 function withoutEscapes(text: string): string {
   return text.includes("\x1b") || text.includes("\x9b") ? text.replace(ESCAPES, "") : text;
@@ -22,11 +26,14 @@ export function printable(text: string): string {
     .toWellFormed();
 }
 
-/** `printable` for every string in a JSON value. */
-export function printableDeep<Value>(value: Value): Value {
-  return JSON.parse(JSON.stringify(value), (_, each: unknown) =>
-    typeof each === "string" ? printable(each) : each,
-  );
+/** `printable` for every string and key in a JSON value. */
+export function printableDeep<Value>(value: Value, depth = 0): Value {
+  if (typeof value === "string") return (UNPRINTABLE.test(value) ? printable(value) : value) as Value;
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > MAX_DEPTH) return "[nested too deeply]" as Value;
+  const inner = (each: unknown) => printableDeep(each, depth + 1);
+  if (Array.isArray(value)) return value.map(inner) as Value;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [inner(key), inner(each)]));
 }
 
 /** What a search can find of a part, or null if nothing. It may be longer than what is indexed. */

@@ -92,14 +92,11 @@ export class Manifest {
     this.paths.pop();
   }
 
-  /** How many entries have each outcome. */
-  countOutcomes(): number[] {
-    const counts: number[] = [];
-    for (let i = 0; i < this.paths.length; i++) {
-      const outcome = this.#numbers[i * FIELDS + 5] as number;
-      counts[outcome] = (counts[outcome] ?? 0) + 1;
-    }
-    return counts;
+  /** The positions of the entries that have an outcome. */
+  leftOut(): number[] {
+    const positions: number[] = [];
+    for (let i = 0; i < this.paths.length; i++) if (this.#numbers[i * FIELDS + 5] !== 0) positions.push(i);
+    return positions;
   }
 
   save(): Uint8Array {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Archive, SessionKey, Snapshot } from "@backtrail/store";
 import type { Job, Source } from "../ingest/job.js";
 import type { Settings } from "../settings.js";
-import type { Survey } from "./survey.js";
+import type { ChangedFile, Survey } from "./survey.js";
 
 /** Roughly how many source bytes one archived byte stands for. Only progress and scheduling use it. */
 const ARCHIVE_RATIO = 3.3;
@@ -33,10 +33,10 @@ export function planJobs(
     return job;
   };
 
-  for (const { path, root, segments, size, modifiedAt } of survey.files) {
+  const add = ({ path, root, segments, size, modifiedAt }: ChangedFile): void => {
     const adapter = settings.adapters.get(root.provider ?? "");
     // While a client compresses a file, both forms exist, and the plain one is the truth.
-    if (!adapter || (path.endsWith(".zst") && existsSync(path.slice(0, -".zst".length)))) continue;
+    if (!adapter || (path.endsWith(".zst") && existsSync(path.slice(0, -".zst".length)))) return;
     try {
       for (const stream of adapter.identify(root.path, segments)) {
         const job = jobFor({ provider: adapter.id, sessionId: stream.sessionId });
@@ -50,7 +50,11 @@ export function planJobs(
     } catch (error) {
       survey.leaveOut(path, "unreadable", (error as Error).message);
     }
-  }
+  };
+  survey.files.forEach(add);
+  // Whether a new session is taken in depends on all of its files, not only on those that changed.
+  const unknown = [...jobs.values()].flatMap((job) => (job.indexed.length === 0 ? job.sessionId : []));
+  survey.recall(unknown).forEach(add);
 
   for (const session of archive ? [...archive.sessions(), ...snapshot.sessions.keys()] : []) {
     if (!settings.adapters.has(session.provider)) continue;

@@ -11,8 +11,9 @@ import type { Changes } from "./update.js";
  * - `quick` trusts the manifest, and gives way to another writer.
  * - `thorough` looks at every source and archive file, and waits its turn.
  * - `rebuild` also starts from an empty index.
+ * - `repair` is a rebuild that nobody asked for. Where nothing can be written, it is done in memory.
  */
-export type Depth = "quick" | "thorough" | "rebuild";
+export type Depth = "quick" | "thorough" | "rebuild" | "repair";
 
 const LOCK_WAIT_MS = 120_000;
 const LOCK_POLL_MS = 100;
@@ -27,8 +28,8 @@ export async function refresh(
   try {
     return await attempt(workspace, depth, options);
   } catch (error) {
-    if (failureOf(error) !== "corrupt" || depth === "rebuild") throw explained(workspace, error);
-    const result = await refresh(workspace, "rebuild", options);
+    if (failureOf(error) !== "corrupt" || startsEmpty(depth)) throw explained(workspace, error);
+    const result = await refresh(workspace, "repair", options);
     return { ...result, warnings: ["The index was damaged, and has been rebuilt.", ...result.warnings] };
   }
 }
@@ -40,14 +41,14 @@ async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions)
   const lock = workspace.isInMemory ? () => {} : await takeLock(workspace, depth, options.signal);
   if (lock === "busy") return { status: lock, ...UNCHANGED };
   if (lock === "readOnly") {
-    if (depth !== "quick") throw readOnlyError(workspace);
-    if (workspace.index()) return { status: lock, ...UNCHANGED };
+    if (depth === "thorough" || depth === "rebuild") throw readOnlyError(workspace);
+    if (depth === "quick" && usableIndex(workspace)) return { status: lock, ...UNCHANGED };
     workspace.moveToMemory();
     return attempt(workspace, depth, options);
   }
   try {
     const { update } = await import("./update.js");
-    const index = (depth === "rebuild" ? null : usableIndex(workspace)) ?? workspace.createIndex();
+    const index = (startsEmpty(depth) ? null : usableIndex(workspace)) ?? workspace.createIndex();
     // Another process may have written between the look at the files and the lock.
     const isStillTrue = found && found.token === index.read(readNotes)?.token;
     const result = await update(workspace, index, isStillTrue ? found.changes : null, options);
@@ -55,6 +56,10 @@ async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions)
   } finally {
     lock();
   }
+}
+
+function startsEmpty(depth: Depth): boolean {
+  return depth === "rebuild" || depth === "repair";
 }
 
 /** Null when there is no manifest to compare with. */

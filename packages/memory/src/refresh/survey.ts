@@ -13,7 +13,14 @@ export interface ChangedFile {
   modifiedAt: number;
 }
 
-const OUTCOMES: readonly Outcome[] = ["unreadable", "deferred", "excluded", "expired", "oversized-file"];
+const OUTCOMES: readonly Outcome[] = [
+  "unreadable",
+  "deferred",
+  "excluded",
+  "expired",
+  "oversized-file",
+  "orphan",
+];
 /** Far deeper than any client nests its files. It ends a loop of links. */
 const MAX_DEPTH = 24;
 
@@ -61,15 +68,28 @@ export class Survey {
     if (message) this.warnings.push(message.includes(path) ? message : `${path}: ${message}`);
   }
 
-  /** How many files are left out, by reason. */
-  leftOut(): Record<string, number> {
-    const counts = this.#manifest.countOutcomes();
-    return Object.fromEntries(
-      OUTCOMES.flatMap((outcome, i) => (counts[i + 1] ? [[outcome, counts[i + 1] ?? 0]] : [])),
-    );
+  /** Visits again the files that were left out and may belong to one of these sessions, and returns them. */
+  recall(sessionIds: readonly string[]): ChangedFile[] {
+    const known = this.files.length;
+    for (const position of sessionIds.length > 0 ? this.#manifest.leftOut() : []) {
+      const { path, root, outcome } = this.#manifest.get(position);
+      const isRelated = OUTCOMES[outcome - 1] === "orphan" || sessionIds.some((id) => path.includes(id));
+      if (isRelated && !this.#positions.has(path)) this.#visit(path, root, statOf(path), position);
+    }
+    return this.files.slice(known);
   }
 
-  #visit(path: string, rootIndex: number, stats: Stats | null): void {
+  /** How many files are left out, by reason. An orphan holds nothing that a search could show. */
+  leftOut(): Record<string, number> {
+    const counts: Record<string, number> = {};
+    for (const position of this.#manifest.leftOut()) {
+      const outcome = OUTCOMES[this.#manifest.get(position).outcome - 1];
+      if (outcome && outcome !== "orphan") counts[outcome] = (counts[outcome] ?? 0) + 1;
+    }
+    return counts;
+  }
+
+  #visit(path: string, rootIndex: number, stats: Stats | null, position?: number): void {
     const root = this.#settings.roots[rootIndex];
     if (!root) return;
     if (!stats && path !== root.path) return;
@@ -90,7 +110,7 @@ export class Survey {
       inode: stats?.ino ?? 0,
       outcome: 0,
     };
-    this.#positions.set(path, this.#manifest.set(entry));
+    this.#positions.set(path, this.#manifest.set(entry, position));
     if (stats && isDirectory) this.#list(entry, root, segments);
     else if (stats && segments.length > 0)
       this.files.push({ path, root, segments, size: stats.size, modifiedAt: Math.floor(stats.mtimeMs) });

@@ -104,6 +104,8 @@ export const overviewSchema = object({
       ...turnFields,
       /** Typed while the agent was busy. */
       queuedPrompts: z.array(z.string()),
+      /** What other agents sent to this one. */
+      agentMessages: z.array(object({ sender: z.string(), body: z.string() })),
       assistantMessage: nullableText,
       toolSummary: z.record(z.string(), z.number()),
       subAgents: z.array(subAgent),

@@ -12,6 +12,9 @@ const STALE: Readonly<Partial<Record<RefreshResult["status"], string>>> = {
     "The data folder is read-only here, so this answers from the index as it stands; newer history is missing.",
 };
 
+const SCANNED =
+  "The data folder is read-only here and has no usable index, so all history was read anew. Run `backtrail index` where it can write to make this quick.";
+
 /** Everything that was left out or cut, by reason. */
 export function skippedOf({ snapshot }: View): Record<string, number> {
   return { ...snapshot.skipped(), ...readNotes(snapshot)?.leftOut };
@@ -40,6 +43,11 @@ export function coverageOf(
     cut,
     stale: stale !== undefined,
     ...own,
-    notices: [...(stale ? [stale] : []), ...damaged, ...own.notices],
+    notices: [
+      ...(stale ? [stale] : []),
+      ...(status === "scanned" ? [SCANNED] : []),
+      ...damaged,
+      ...own.notices,
+    ],
   };
 }

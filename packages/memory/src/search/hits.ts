@@ -86,9 +86,7 @@ export function groupBySession(hits: readonly OwnedHit[]): SessionHits[] {
 function toolNameOf({ snapshot, parts }: View, { part, record }: Candidate): string | undefined {
   if (part?.type === "toolCall") return part.name;
   if (part?.type !== "toolResult" || !record) return undefined;
-  // Spilled output was added last, however early its call came.
-  const reach = record.spilledCallId ? Infinity : CALL_LOOKBACK;
-  for (const earlier of snapshot.turns.partsBefore(record).slice(0, reach)) {
+  for (const earlier of snapshot.turns.partsBefore(record).slice(0, CALL_LOOKBACK)) {
     const call = parts.read(earlier);
     if (call?.type === "toolCall" && call.callId === part.callId) return call.name;
   }

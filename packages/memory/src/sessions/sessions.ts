@@ -39,6 +39,8 @@ function describeSession(session: SessionRecord): SessionInfo {
   const isBusy =
     session.status === "processing" || session.status === "thinking" || session.status === "tool_use";
   const isStalled = isBusy && Date.now() - session.modifiedAt > STALLED_MS;
+  // A refresh passes over a compressed file while the plain one exists, and has no cause to look again.
+  const source = [session.filePath, `${session.filePath}.zst`].find((path) => existsSync(path));
   return {
     marker: RECALL_START,
     sessionId: session.sessionId,
@@ -49,8 +51,8 @@ function describeSession(session: SessionRecord): SessionInfo {
     projectId: session.projectId,
     cwd: session.cwd,
     gitBranch: session.gitBranch,
-    filePath: session.filePath,
-    sourceExists: existsSync(session.filePath),
+    filePath: source ?? session.filePath,
+    sourceExists: source !== undefined,
     timestamp: isoTime(session.startedAt) ?? "",
     lastMessageAt: isoTime(session.lastAt) ?? "",
     mtime: session.modifiedAt,

@@ -37,6 +37,9 @@ export function checkConfig(text: string, file: string): ConfigFile {
 
   const parsed = configSchema.safeParse(value);
   if (!parsed.success) throw invalid(parsed.error.issues.map(describe).join("; "), parsed.error);
+  const { directories = [], projects = [] } = parsed.data.exclude ?? {};
+  const negated = [...directories, ...projects].find((glob) => glob.startsWith("!"));
+  if (negated) throw invalid(`"exclude" takes no negated glob such as ${JSON.stringify(negated)}`);
   try {
     createRedactor({ patterns: parsed.data.redaction?.patterns });
   } catch (error) {

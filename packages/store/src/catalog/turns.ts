@@ -86,10 +86,10 @@ export class TurnCatalog {
     return [...turns.values()];
   }
 
-  /** The ids of a session's sub-agents that have turns. */
+  /** The ids of a session's sub-agents that have turns, in the order they started. */
   agents(session: number): string[] {
     return this.#database.column<string>(
-      "SELECT DISTINCT agent AS value FROM turns WHERE session = ? AND agent != ''",
+      "SELECT agent AS value FROM turns WHERE session = ? AND agent != '' GROUP BY agent ORDER BY min(startedAt), agent",
       session,
     );
   }
@@ -99,7 +99,8 @@ export class TurnCatalog {
     const byKey = new Map<number, PartRecord>();
     for (const row of turn.rows) {
       for (const part of this.#parts("turns.id = ?", row)) {
-        if (!byKey.has(part.key)) byKey.set(part.key, part);
+        // Of a side file that was written again, the last state counts.
+        if (!byKey.has(part.key) || part.spilledCallId !== null) byKey.set(part.key, part);
       }
     }
     return [...byKey.values()];
@@ -110,11 +111,16 @@ export class TurnCatalog {
     return this.#records([partById(this.#database, id)])[0];
   }
 
-  /** The parts before this one in its turn, the nearest first. */
+  /** The parts before this one in its turn, the nearest first. Spilled output stands where its preview does. */
   partsBefore(part: PartRecord): PartRecord[] {
+    const preview = "SELECT preview FROM spills WHERE session = ? AND role = ? ORDER BY preview LIMIT 1";
+    const from =
+      (part.spilledCallId &&
+        this.#database.get<{ preview: number }>(preview, part.session, part.role)?.preview) ||
+      part.id;
     const turn = "SELECT turn FROM partRuns WHERE first <= ?1 ORDER BY first DESC LIMIT 1";
-    const earlier = partsWhere(this.#database, `turns.id = (${turn}) AND first < ?1`, part.id);
-    return this.#records(earlier.filter(({ id }) => id < part.id).reverse());
+    const earlier = partsWhere(this.#database, `turns.id = (${turn}) AND first < ?1`, from);
+    return this.#records(earlier.filter(({ id }) => id < from).reverse());
   }
 
   /** The id of the part with this key in a turn. */

@@ -30,19 +30,18 @@ export function relativesOf(database: Database, member: Member): number[] {
  * went its own way first (or never did). Nothing here depends on the order in which files were read.
  */
 function inOrderOfDescent(database: Database, members: Member[]): Member[] {
-  const firstOwnTurn = (member: Member) =>
-    database.get<{ time: number | null }>(
-      `SELECT min(time) AS time FROM promptKeys mine WHERE session = ?1
-         AND NOT EXISTS (SELECT 1 FROM promptKeys other WHERE other.key = mine.key AND other.session != ?1)`,
+  const promptTimes = (member: Member) =>
+    database.column<number>(
+      "SELECT DISTINCT coalesce(time, 0) AS value FROM promptKeys WHERE session = ? ORDER BY 1",
       member.id,
-    )?.time ?? 0;
+    );
   const byAge = members
-    .map((member) => ({ member, begun: member.facts.createdAt ?? 0, diverged: firstOwnTurn(member) }))
+    .map((member) => ({ member, begun: member.facts.createdAt ?? 0, prompts: promptTimes(member) }))
     .sort(
       (a, b) =>
         Number(a.member.namedParent !== null) - Number(b.member.namedParent !== null) ||
         a.begun - b.begun ||
-        a.diverged - b.diverged ||
+        compareTimes(a.prompts, b.prompts) ||
         compareText(a.member.sessionId, b.member.sessionId),
     )
     .map(({ member }) => member);
@@ -57,4 +56,10 @@ function inOrderOfDescent(database: Database, members: Member[]): Member[] {
   };
   byAge.forEach(place);
   return ordered;
+}
+
+/** By the first time that differs. A list comes before those that go on from it. */
+function compareTimes(a: number[], b: number[]): number {
+  const at = a.findIndex((time, i) => time !== b[i]);
+  return at < 0 ? a.length - b.length : (a[at] ?? 0) - (b[at] ?? -Infinity);
 }
