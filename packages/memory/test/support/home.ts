@@ -1,4 +1,14 @@
-import { appendFileSync, cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -90,6 +100,11 @@ export class Home {
     return memory;
   }
 
+  /** A memory of the same transcripts that starts from an empty data folder. */
+  afresh() {
+    return this.refreshed({ env: { BACKTRAIL_HOME: mkdtempSync(this.at("data-")) } });
+  }
+
   async dispose() {
     for (const memory of this.#opened) await memory.close();
     rmSync(this.path, { recursive: true, force: true });
@@ -105,6 +120,12 @@ export function temporaryHome(...transcripts: Transcript[]) {
 
 /** An up-to-date memory of just these transcripts. */
 export const memoryOf = (...transcripts: Transcript[]) => temporaryHome(...transcripts).refreshed();
+
+/** The paths of all files below a folder, in alphabetical order. */
+export const filesIn = (folder: string) =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((path) => statSync(join(folder, path)).isFile())
+    .sort();
 
 function serialize(content) {
   if (typeof content === "string" || Buffer.isBuffer(content)) return content;

@@ -143,7 +143,9 @@ class Claude extends Transcript {
     const fork = new Claude(id, { cwd: this.cwd, branch: this.branch, at: this.tick(), ...setting });
     fork.head = this.head;
     const mark = ({ uuid }) => isMarked && { forkedFrom: { sessionId: this.id, messageUuid: uuid } };
-    return fork.raw(...this.records.map((record) => ({ ...record, sessionId: id, ...mark(record) })));
+    return fork.raw(
+      ...this.records.map((record) => ({ ...record, sessionId: id, cwd: fork.cwd, ...mark(record) })),
+    );
   }
 }
 

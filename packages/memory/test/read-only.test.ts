@@ -1,0 +1,110 @@
+import { chmodSync, mkdirSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { filesIn, temporaryHome } from "./support/home.js";
+import { hasUnprivilegedUser, makeReadOnly, runApart } from "./support/processes.js";
+import { hitsOf } from "./support/results.js";
+import { claude, codex } from "./support/transcripts.js";
+
+const asUser = (home, ...calls) => runApart(home, calls, { isUnprivileged: true }).results;
+const snippetsOf = (reply) =>
+  hitsOf(reply)
+    .map(({ snippet }) => snippet)
+    .sort();
+
+describe.skipIf(!hasUnprivilegedUser)("in a data folder that cannot be written", () => {
+  async function indexedThenGrown() {
+    const session = claude("s1").turn("aardvark");
+    const deleted = codex("s2").turn("cheetah");
+    const home = temporaryHome(session, deleted);
+    const writer = await home.refreshed();
+    return { writer, home: home.save(session.turn("bison")).remove(deleted.path) };
+  }
+
+  test.each(["has closed", "is still open"])(
+    "a search answers from the index and says so, when the last writer %s",
+    async (state) => {
+      const { home, writer } = await indexedThenGrown();
+      if (state === "has closed") await writer.close();
+      makeReadOnly(home, home.data);
+      const [refresh, found, sessions, turn] = asUser(
+        home,
+        ["refresh"],
+        ["search", "aardvark bison cheetah"],
+        ["sessions"],
+        ["context", "s2", { turn: 0 }],
+      );
+      expect(refresh.status).toBe("readOnly");
+      expect(snippetsOf(found)).toEqual(["aardvark", "cheetah"]);
+      expect(found.coverage).toMatchObject({ stale: true, notices: [expect.stringContaining("read-only")] });
+      expect(sessions).toHaveLength(2);
+      expect(turn.userMessage).toBe("cheetah");
+    },
+  );
+
+  test("index and rebuild fail with the remedy", async () => {
+    const { home, writer } = await indexedThenGrown();
+    await writer.close();
+    makeReadOnly(home, home.data);
+    const failure = { code: "read_only", message: expect.stringContaining("BACKTRAIL_HOME") };
+    expect(asUser(home, ["index"], ["indexRebuild"])).toMatchObject([failure, failure]);
+  });
+
+  test.each([
+    { index: "is gone", spoil: (home) => home.remove(".backtrail/index") },
+    { index: "is damaged", spoil: (home) => home.write(".backtrail/index/index.db", "x".repeat(9000)) },
+  ])("a search reads the archive and the transcripts when the index $index", async ({ spoil }) => {
+    const { home, writer } = await indexedThenGrown();
+    await writer.close();
+    makeReadOnly(spoil(home), home.data);
+    const [refresh, found] = asUser(home, ["refresh"], ["search", "aardvark bison cheetah"]);
+    expect(refresh.status).toBe("scanned");
+    expect(snippetsOf(found)).toEqual(["aardvark", "bison", "cheetah"]);
+  });
+
+  test("an exclusion that is newer than the index still holds", async () => {
+    const home = temporaryHome(
+      claude("s1").turn("aardvark"),
+      claude("s2", { cwd: "/work/secret" }).turn("aardvark"),
+    );
+    await (await home.refreshed()).close();
+    makeReadOnly(home.configure({ exclude: { projects: ["secret"] } }), home.data);
+    const [, found] = asUser(home, ["refresh"], ["search", "aardvark"]);
+    expect(found.results).toMatchObject([{ sessionId: "s1" }]);
+  });
+
+  test.each(["is empty", "cannot be made"])(
+    "a search scans the transcripts, unasked, when the folder %s",
+    (state) => {
+      const home = temporaryHome(claude("s1").turn("aardvark"), codex("s2").turn("bison"));
+      if (state === "is empty") mkdirSync(home.data);
+      makeReadOnly(home, home.path);
+      const before = filesIn(home.path);
+      const [found, turn, stats] = asUser(
+        home,
+        ["search", "aardvark bison"],
+        ["context", "s2", { turn: 0 }],
+        ["indexStats"],
+      );
+      expect(snippetsOf(found)).toEqual(["aardvark", "bison"]);
+      expect(found.coverage).toMatchObject({ stale: false, notices: [expect.stringContaining("read-only")] });
+      expect(turn.userMessage).toBe("bison");
+      expect(stats).toMatchObject({ dbPath: ":memory:", indexedSessions: 2 });
+      expect(filesIn(home.path)).toEqual(before);
+    },
+  );
+});
+
+test.skipIf(!hasUnprivilegedUser)(
+  "a transcript that may not be read is reported, and read once it may",
+  () => {
+    const locked = claude("s1").turn("aardvark");
+    const home = temporaryHome(locked, claude("s2").turn("bison"));
+    makeReadOnly(home, home.at(".claude"));
+    chmodSync(home.at(locked.path), 0);
+    const [refresh, found] = asUser(home, ["refresh"], ["search", "aardvark bison"]);
+    expect(refresh.warnings).toEqual([expect.stringContaining(home.at(locked.path))]);
+    expect(found).toMatchObject({ totalHits: 1, coverage: { skipped: { unreadable: 1 } } });
+    chmodSync(home.at(locked.path), 0o400);
+    expect(asUser(home, ["refresh"], ["search", "aardvark bison"])[1].totalHits).toBe(2);
+  },
+);
