@@ -4,7 +4,9 @@ export { classifyIntent, INTENTS, type Intent } from "./intent.js";
 export { matchesCase } from "./match/literal.js";
 export { makeSnippet, type Snippet, type SnippetOptions } from "./match/snippet.js";
 export { type RankingScore, scoreRanking } from "./metrics.js";
+export { splitsOf } from "./query/alternatives.js";
 export { type Clause, parseQuery, type Query, shorterStems } from "./query/parse.js";
+export { isVague } from "./query/vague-words.js";
 export { closeSpellings } from "./spelling.js";
 export { stemOf, type Token, tokenize } from "./text/tokenize.js";
 export {

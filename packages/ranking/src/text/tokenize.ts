@@ -21,7 +21,9 @@ export const MAX_PART_LENGTH = 64;
 
 /** The English stem of a folded word. Anything but plain letters stays as it is. */
 export function stemOf(word: string): string {
-  return word.length > 2 && /^[a-z]+$/.test(word) ? stem(word) : word;
+  if (word.length <= 2 || !/^[a-z]+$/.test(word)) return word;
+  // The stemmer keeps the plural of a word without a vowel, such as "JWTs" or "PDFs".
+  return word !== "https" && /^[^aeiouy]{2,}[^aeiouys]s$/.test(word) ? word.slice(0, -1) : stem(word);
 }
 
 /**

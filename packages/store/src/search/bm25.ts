@@ -5,6 +5,8 @@ import { type SessionSizes, Size } from "../tables/session-sizes.js";
 import { WEIGHTS } from "./weights.js";
 
 const { k1, b } = WEIGHTS;
+/** What length takes from a part that is as short as any counts as. */
+const LEAST_NORM = k1 * b * WEIGHTS.shortest;
 const EVENT = KINDS.indexOf("event");
 
 /** BM25 over parts, and over whole sessions as if each were one document. */
@@ -89,7 +91,8 @@ export class Bm25 {
       const count = counts[i] as number;
       const kind = flag & Flag.kind;
       const owner = session[part] as number;
-      const gain = (scale * count) / (count + floor + (slopes[kind] as number) * (length[part] as number));
+      const norm = (slopes[kind] as number) * (length[part] as number);
+      const gain = (scale * count) / (count + floor + (norm > LEAST_NORM ? norm : LEAST_NORM));
       partScores[part] = (partScores[part] as number) + gain;
       sessionCounts[owner] = (sessionCounts[owner] as number) + count * (shares[kind] as number);
       if (admits) admitted[part] = 1;
@@ -100,7 +103,8 @@ export class Bm25 {
   /** What holding something `count` times earns a part, for a rarity of 1. */
   saturation(part: number, count: number): number {
     const slope = this.#slopes[(this.#columns.flags[part] as number) & Flag.kind] as number;
-    return ((k1 + 1) * count) / (count + k1 * (1 - b) + slope * (this.#columns.length[part] as number));
+    const norm = Math.max(slope * (this.#columns.length[part] as number), LEAST_NORM);
+    return ((k1 + 1) * count) / (count + k1 * (1 - b) + norm);
   }
 
   /** The factor for a part's kind, for being abandoned, and for an event's salience. */

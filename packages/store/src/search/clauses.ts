@@ -27,9 +27,10 @@ export function findWord(reader: TermReader, term: string): Frequencies {
 }
 
 /** Each way in which the tokens stand in the index: `GitHub` may be `git hub` or `github`. */
-function readingsOf(reader: TermReader, tokens: readonly Token[]): Postings[][] {
+export function readingsOf(reader: TermReader, tokens: readonly Token[]): Postings[][] {
   let readings: Postings[][] = [[]];
   for (const token of tokens) {
+    if (readings.length === 0) break;
     const alternatives = alternativesOf(reader, token)
       .map((terms) => terms.map((term) => reader.postings(term)))
       .filter((terms) => terms.every((postings) => postings.parts.length > 0));

@@ -1,5 +1,5 @@
 import type { Clause, Query } from "@backtrail/ranking";
-import { countIn, type Frequencies, NOWHERE } from "../postings/postings.js";
+import { countIn, type Frequencies } from "../postings/postings.js";
 import type { TermReader } from "../postings/term-reader.js";
 import { Flag } from "../tables/kinds.js";
 import type { PartColumns } from "../tables/part-columns.js";
@@ -14,8 +14,8 @@ import { WEIGHTS } from "./weights.js";
 
 /** How to rank. Times are epoch milliseconds. */
 export interface RankOptions {
-  /** Parts from this period gain. */
-  period?: { from: number; to: number };
+  /** Parts from this period gain. `text` is the words of the query that name it. */
+  period?: { from: number; to: number; text?: string };
   sort?: "relevance" | "recent";
   /** Give every match the boosts that only the best 500 get otherwise. */
   exhaustive?: boolean;
@@ -32,12 +32,13 @@ export class Matches {
   readonly total: number;
   /** How many more would without the filter. */
   readonly hidden: number;
-  /** The clauses that no part holds, whatever the filter. */
+  /** The clauses that no part holds, whatever the filter. The words of a date need not stand in any. */
   readonly missing: Clause[];
   readonly #columns: PartColumns;
   readonly #sizes: SessionSizes;
   readonly #options: RankOptions;
   readonly #plan: QueryPlan;
+  readonly #isMissing: boolean[];
   readonly #evidence: Evidence;
   readonly #parts: Uint32Array;
   readonly #scores: Float64Array;
@@ -61,9 +62,14 @@ export class Matches {
       columns.load(parts);
       return parts.some((part) => (columns.flags[part] as number) & Flag.visible);
     };
-    const plan = planQuery(reader, query, columns.size, occurs);
+    const plan = planQuery(reader, query, columns.size, occurs, options.period?.text);
     this.#plan = plan;
-    this.missing = query.clauses.filter((_, position) => !occurs(plan.direct[position] ?? NOWHERE));
+    this.#isMissing = plan.direct.map((found) => !occurs(found));
+    this.missing = query.clauses.filter(
+      (_, position) =>
+        this.#isMissing[position] &&
+        (!plan.dates.includes(position) || plan.dates.length === query.clauses.length),
+    );
 
     const bm25 = new Bm25(columns, sizes, scope.sessions);
     const units = plan.units.map((unit) => {
@@ -73,7 +79,9 @@ export class Matches {
       return { ...unit, rarity };
     });
     const clauseRarities = plan.direct.map(
-      (found) => units.find((unit) => unit.found === found)?.rarity ?? bm25.rarity(0),
+      (found, position) =>
+        (plan.emphasis[position] ?? 1) *
+        (units.find((unit) => unit.found === found)?.rarity ?? bm25.rarity(0)),
     );
 
     const matching = gather(plan, bm25.admitted);
@@ -114,9 +122,17 @@ export class Matches {
     );
   }
 
-  /** For each clause, how telling it is, and how fully (0 to 1) these parts hold it between them. */
-  support(parts: readonly number[]): { rarity: number; held: number }[] {
-    const support = this.#evidence.clauseRarities.map((rarity) => ({ rarity, held: 0 }));
+  /**
+   * For each clause, how telling it is, and how fully (0 to 1) these parts hold it between them.
+   * A part from the period that the query names holds the words that name it.
+   */
+  support(parts: readonly number[]): { rarity: number; held: number; isMissing: boolean }[] {
+    const isInPeriod = parts.some((part) => this.#periodBoost(part, 1) > 0);
+    const support = this.#evidence.clauseRarities.map((rarity, position) => ({
+      rarity,
+      held: Number(isInPeriod && this.#plan.dates.includes(position)),
+      isMissing: this.#isMissing[position] ?? false,
+    }));
     for (const { found, clauses, credit } of this.#evidence.units) {
       if (!parts.some((part) => countIn(found, part) > 0)) continue;
       for (const position of clauses) {
@@ -184,7 +200,7 @@ export class Matches {
     const { period } = this.#options;
     if (period === undefined) return 0;
     const time = (this.#columns.time[part] as number) * 1000;
-    return time >= period.from && time < period.to ? WEIGHTS.period * Math.min(1, 2 * text) : 0;
+    return time >= period.from && time < period.to ? WEIGHTS.period * Math.min(1, 3 * text) : 0;
   }
 
   /** Age counts from the newest match and not from the clock, so that a search can be repeated exactly. */
@@ -205,6 +221,7 @@ export class Matches {
         session: this.#sessionBoost(part, text),
         period: this.#periodBoost(part, text),
         recency: this.#recencyBoost(part, text),
+        coverage: 0,
         proximity: 0,
         turn: 0,
         neighbours: 0,
@@ -224,7 +241,8 @@ export class Matches {
     const candidates = [...this.#boosted.values()];
     addContextBoosts(candidates, this.#evidence);
     for (const each of candidates)
-      each.score += each.explain.proximity + each.explain.turn + each.explain.neighbours;
+      each.score +=
+        each.explain.coverage + each.explain.proximity + each.explain.turn + each.explain.neighbours;
     return this.#boosted;
   }
 

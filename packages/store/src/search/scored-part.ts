@@ -9,6 +9,7 @@ export interface ScoreParts {
   session: number;
   period: number;
   recency: number;
+  coverage: number;
   proximity: number;
   turn: number;
   neighbours: number;

@@ -1,9 +1,9 @@
-import type { Clause, Query, Token } from "@backtrail/ranking";
-import { allOf, anyOf } from "../postings/combine.js";
+import { type Clause, isVague, type Query, splitsOf, type Token, tokenize } from "@backtrail/ranking";
+import { allOf, anyOf, inSequence } from "../postings/combine.js";
 import { type Frequencies, NOWHERE, type Postings } from "../postings/postings.js";
 import type { TermReader } from "../postings/term-reader.js";
 import { joinedStem, wholeTerm } from "../terms/spelling.js";
-import { findClause, findTokens, findWord } from "./clauses.js";
+import { findClause, findTokens, findWord, readingsOf } from "./clauses.js";
 import { WEIGHTS } from "./weights.js";
 
 /** Something that earns a part a BM25 score. */
@@ -30,6 +30,10 @@ export interface WordPair {
 export interface QueryPlan {
   /** Each clause as typed. */
   direct: Frequencies[];
+  /** How much each clause counts. */
+  emphasis: number[];
+  /** The positions of the clauses that name the period. */
+  dates: number[];
   units: Unit[];
   pairs: WordPair[];
   required: Frequencies[];
@@ -38,18 +42,35 @@ export interface QueryPlan {
 
 /** Beyond this, a query is a sentence, and its neighbouring words are no identifier. */
 const MOST_CLAUSES_TO_JOIN = 4;
+/** A word that is commoner than this is a word of its own, and its halves would be costly to look up. */
+const MOST_HOLDERS_TO_SPLIT = 200;
 
-/** @param occurs - Whether any part that a search may return is among these. */
+/**
+ * @param occurs - Whether any part that a search may return is among these.
+ * @param periodText - The words of the query that name a period.
+ */
 export function planQuery(
   reader: TermReader,
   query: Query,
   partCount: number,
   occurs: (found: Frequencies) => boolean,
+  periodText = "",
 ): QueryPlan {
-  const direct = query.clauses.map((clause) => findClause(reader, clause, partCount));
+  const direct = query.clauses.map((clause) => {
+    const found = findClause(reader, clause, partCount);
+    const maySplit = clause.type === "word" && query.clauses.length <= MOST_CLAUSES_TO_JOIN;
+    return maySplit ? withSplits(reader, clause, found, occurs) : found;
+  });
+  const dateTerms = tokenize(periodText).flatMap((token) => token.terms);
+  const dates = query.clauses.flatMap(({ type, tokens }, position) =>
+    type === "word" && dateTerms.includes(tokens[0]?.terms[0] ?? "") ? position : [],
+  );
+  const emphasis = query.clauses.map((clause, position) =>
+    isVague(clause) ? WEIGHTS.vagueWord : dates.includes(position) ? WEIGHTS.dateWord : 1,
+  );
   const units = query.clauses.flatMap((clause, position): Unit[] => {
     const found = direct[position] ?? NOWHERE;
-    const whole = { found, weight: 1, admits: true, clauses: [position], credit: 1 };
+    const whole = { found, weight: emphasis[position] ?? 1, admits: true, clauses: [position], credit: 1 };
     if (clause.type === "word" || clause.type === "prefix") return [whole];
     const lesser =
       occurs(found) || clause.type === "phrase"
@@ -66,11 +87,25 @@ export function planQuery(
   }
   return {
     direct,
+    emphasis,
+    dates,
     units: units.filter((unit) => unit.found.parts.length > 0),
     pairs,
     required: direct.filter((_, position) => query.clauses[position]?.type === "phrase"),
     excluded: query.excluded.map((clause) => findClause(reader, clause, partCount)),
   };
+}
+
+/** Lets `authprovider` find "auth provider": split as an identifier in the index is, or else in every way. */
+function withSplits(
+  reader: TermReader,
+  word: Clause,
+  found: Frequencies,
+  occurs: (found: Frequencies) => boolean,
+): Frequencies {
+  if (found.parts.length > MOST_HOLDERS_TO_SPLIT) return found;
+  if (occurs(found)) return anyOf(readingsOf(reader, word.tokens).map(inSequence));
+  return anyOf(splitsOf(word).map((split) => findTokens(reader, split.tokens)));
 }
 
 type LesserUnit = Omit<Unit, "clauses">;
@@ -131,12 +166,13 @@ function fallbacksOf(reader: TermReader, clause: Clause): LesserUnit[] {
   ];
 }
 
-/** The tokens of a path's last segment, if that is a file's name. */
+/** The tokens of a path's last segment, if that is a file's name, without a line number after it. */
 function fileOf(clause: Clause): Token[] | null {
-  const name = /[/\\]([^/\\]+\.[^/\\]+)$/.exec(clause.text)?.[1];
-  if (!name) return null;
-  const end = clause.tokens.at(-1)?.end ?? 0;
-  return clause.tokens.filter((token) => token.start >= end - name.length);
+  const [, folder = "", name = "", line = ""] =
+    /([/\\]|^)([^/\\:]+\.[^/\\:]+)((?::\d+){0,2})$/.exec(clause.text) ?? [];
+  if (!folder && !(line && /\.[a-z]+$/i.test(name))) return null;
+  const end = (clause.tokens.at(-1)?.end ?? 0) - line.length;
+  return clause.tokens.filter((token) => token.start >= end - name.length && token.end <= end);
 }
 
 function joinedOf(clauses: readonly Clause[], positions: readonly number[]): string {

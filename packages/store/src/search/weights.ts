@@ -2,8 +2,10 @@ import type { Kind } from "../tables/kinds.js";
 
 /** One set of defaults for every kind of history. docs/ranking.md says what each is for. */
 export const WEIGHTS = {
-  k1: 1.2,
+  k1: 0.9,
   b: 0.75,
+  /** A part counts as at least this long, against the average: "ok, fix the cache" says no more for being short. */
+  shortest: 0.8,
   kind: {
     prompt: 1,
     reply: 0.8,
@@ -16,18 +18,25 @@ export const WEIGHTS = {
   abandoned: 0.5,
   /** How much a word of tool traffic counts towards its session, against a word of talk. */
   toolShare: 0.2,
+
+  vagueWord: 0.3,
+  dateWord: 0.6,
   exactSpelling: 0.7,
-  wordOfSequence: 0.5,
+  wordOfSequence: 0.7,
   fileOfPath: 0.5,
   joinedPair: 1,
-  session: 0.3,
-  turn: 0.5,
-  neighbours: 0.5,
-  proximity: 0.3,
-  period: 0.5,
+
+  session: 0.7,
+  period: 1,
   recency: 0.03,
+  coverage: 0.6,
+  proximity: 0.3,
+  turn: 0.5,
+  /** For how well the best turn nearby matches. */
+  neighbours: 0.2,
+  /** For the words that a turn lacks and an earlier or a later one holds. An answer leans on its question. */
+  earlierTurn: 0.6,
+  laterTurn: 0.4,
+  /** A turn that is two away, against the next one. */
+  secondTurn: 0.7,
 };
-if (process.env.BT_W)
-  Object.assign(WEIGHTS, JSON.parse(process.env.BT_W), {
-    kind: { ...WEIGHTS.kind, ...JSON.parse(process.env.BT_W).kind },
-  });
