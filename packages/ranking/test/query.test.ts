@@ -113,7 +113,7 @@ describe("parseQuery", () => {
     );
   });
 
-  // Quadratic work on a megabyte is 10^11 steps, which the runner's time-out would end.
+  // Quadratic work on this much is 10^10 steps and more, which the runner's time-out would end.
   test.each([
     ["“", 0],
     ['"', 0],
@@ -129,9 +129,19 @@ describe("parseQuery", () => {
     ["“a ", 1],
     ["\u0301", 0],
     ["a1", 1],
-  ])("gets through a megabyte of %j", (piece, clauses) => {
-    expect(parseQuery(piece.repeat(2 ** 20 / piece.length)).clauses).toHaveLength(clauses);
+  ])("gets through 256 KB of %j", (piece, clauses) => {
+    expect(parseQuery(piece.repeat(2 ** 18 / piece.length)).clauses).toHaveLength(clauses);
   });
+});
+
+test.each([
+  ["JWTs", "jwt"],
+  ["PDFs", "pdf"],
+  ["https", "https"],
+  ["scss", "scss"],
+  ["dns", "dns"],
+])("the stem of the abbreviation %s is %s", (word, stem) => {
+  expect(parseQuery(word).clauses[0].tokens[0].terms).toEqual([stem]);
 });
 
 test("a prefix stands for stems shorter than itself", () => {

@@ -97,6 +97,12 @@ describe("findPeriod", () => {
     ["last week", "last week", "2026-03-02", "2026-03-09"],
     ["last weekend", "last weekend", "2026-03-07", "2026-03-10"],
     ["in the last 3 days", "last 3 days", "2026-03-08", "2026-03-11"],
+    ["early last year", "early last year", "2025-01-01", "2025-05-08"],
+    ["at the end of the year", "end of the year", "2025-09-01", "2026-01-08"],
+    ["over the summer", "over the summer", "2025-06-01", "2025-09-22"],
+    ["this spring", "this spring", "2026-03-01", "2026-06-22"],
+    ["last spring", "last spring", "2025-03-01", "2025-06-22"],
+    ["last quarter", "last quarter", "2025-10-01", "2026-01-01"],
     ["two months ago", "two months ago", "2025-12-23", "2026-01-28"],
     ["a few days ago", "a few days ago", "2026-03-04", "2026-03-11"],
   ])("reads %s", (question, text, from, to) => {
@@ -125,6 +131,8 @@ describe("findPeriod", () => {
     "30 February 2026",
     "logs/2026-01-24.txt",
     "ask Jan",
+    "beans in Spring",
+    "in the Spring Boot app",
   ])("finds none in %s", (question) => {
     expect(findPeriod(question, { now, timeZone: "UTC" })).toBeNull();
   });

@@ -14,7 +14,7 @@ export interface Period {
 
 /** Every period has one of these, and most queries have none: they compile no larger pattern. */
 const HINT =
-  /(?:19|20)\d\d|day|ago\b|\b(?:last|past|this|previous|tonight|weekend|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)/i;
+  /(?:19|20)\d\d|day|ago\b|\b(?:last|past|this|previous|tonight|weekend|year|spring|summer|autumn|fall|winter|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)/i;
 /** Longer text is pasted, and its dates are not the question's. */
 const LONGEST_QUESTION = 1000;
 

@@ -5,6 +5,8 @@ type Range = [from: number, to: number];
 
 const NUMBERS = "one two three four five six seven eight nine ten eleven twelve";
 const WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday";
+/** The month in which each starts, in the northern hemisphere. */
+const SEASONS: Readonly<Record<string, number>> = { spring: 2, summer: 5, autumn: 8, fall: 8, winter: 11 };
 
 /** The period that a question names by counting back from now, in wall time and with its slack. */
 export function relativePeriod(question: string, now: number): Period | null {
@@ -24,6 +26,19 @@ export function relativePeriod(question: string, now: number): Period | null {
     ],
     ["(?:last|this|past|over the|at the) weekend", () => weekend(today)],
     [`(?:past|(?:in|over|within|during) the last) ${unit}(?! of)`, (name) => [now - lengthOf(name), now]],
+    [
+      `(early|late|mid|(?:start|beginning|middle|end) of)[ -](?:in )?(this|last) year`,
+      (portion, which) => portionOfYear(portion, startOfYear(now, which === "this" ? 0 : -1)),
+    ],
+    [
+      "(early|late|(?:start|beginning|middle|end) of) (?:in )?the year",
+      (portion) => latestPortion(portion, now),
+    ],
+    [
+      `(last|this|past|(?:in|over|during|from) the) (${Object.keys(SEASONS).join("|")})(?! boot|,? (?:of )?\\d{4})`,
+      (which, name) => season(name, which === "last", now),
+    ],
+    ["(this|last|previous) quarter(?! of)", (which) => quarter(which === "this" ? 0 : -1, now)],
     [
       "(this|last|previous) (week|month|year)(?! of)",
       (which, name) => calendarUnit(name, which === "this" ? 0 : -1, now),
@@ -74,4 +89,27 @@ function calendarUnit(unit: string, later: number, now: number): Range {
   if (unit === "week") return [startOfWeek(now) + later * WEEK, startOfWeek(now) + (later + 1) * WEEK];
   const startOf = unit === "month" ? startOfMonth : startOfYear;
   return [startOf(now, later), startOf(now, later + 1)];
+}
+
+function portionOfYear(portion: string, year: number): Range {
+  const first = /^(?:late|end)/.test(portion) ? 8 : portion.startsWith("mid") ? 4 : 0;
+  return [startOfMonth(year, first), startOfMonth(year, first + 4) + WEEK];
+}
+
+function latestPortion(portion: string, now: number): Range {
+  const range = portionOfYear(portion, startOfYear(now));
+  return range[0] <= now ? range : portionOfYear(portion, startOfYear(now, -1));
+}
+
+/** The latest one that has begun, or with `isOver` the latest that has ended. */
+function season(name: string, isOver: boolean, now: number): Range {
+  let start = startOfMonth(startOfYear(now), SEASONS[name]);
+  while (startOfMonth(start, isOver ? 3 : 0) > now) start = startOfMonth(start, -12);
+  // By the sun it ends three weeks later than by the month.
+  return [start, startOfMonth(start, 3) + 3 * WEEK];
+}
+
+function quarter(later: number, now: number): Range {
+  const start = startOfMonth(now, 3 * later - (new Date(now).getUTCMonth() % 3));
+  return [start, startOfMonth(start, 3)];
 }

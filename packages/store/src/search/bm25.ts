@@ -91,8 +91,8 @@ export class Bm25 {
       const count = counts[i] as number;
       const kind = flag & Flag.kind;
       const owner = session[part] as number;
-      const norm = (slopes[kind] as number) * (length[part] as number);
-      const gain = (scale * count) / (count + floor + (norm > LEAST_NORM ? norm : LEAST_NORM));
+      const norm = Math.max((slopes[kind] as number) * (length[part] as number), LEAST_NORM);
+      const gain = (scale * count) / (count + floor + norm);
       partScores[part] = (partScores[part] as number) + gain;
       sessionCounts[owner] = (sessionCounts[owner] as number) + count * (shares[kind] as number);
       if (admits) admitted[part] = 1;

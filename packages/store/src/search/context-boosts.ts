@@ -50,7 +50,7 @@ export function addContextBoosts(candidates: readonly ScoredPart[], evidence: Ev
     const { leader, leaderGains, gains } = turn;
     const factor = leader.abandoned ? WEIGHTS.abandoned : 1;
     leader.explain.turn = WEIGHTS.turn * (sum(gains) - sum(leaderGains)) * factor;
-    leader.explain.neighbours = fromNeighbours(key, turn, turns) * factor;
+    leader.explain.neighbours = fromNeighbours(key, turn, turns) * evidence.bm25.weightOf(leader.part);
   }
 }
 
