@@ -5,6 +5,7 @@ export default {
   entry: {
     index: "src/index.ts",
     relevance: "src/relevance/main.ts",
+    vectors: "src/vectors/main.ts",
     speed: "src/speed/main.ts",
     "speed-task": "src/speed/tasks/main.ts",
     "speed-memory-probe": "src/speed/memory-probe.ts",

@@ -39,16 +39,17 @@ export async function main(argv: readonly string[], env: NodeJS.ProcessEnv): Pro
     const reply = await run(command, operand, options, env, { onProgress: (step) => progress.update(step) });
     progress.clear();
     for (const warning of reply.warnings ?? []) warn(warning);
-    stdout.write(
-      `${isJson ? safeJson(reply.value) : style.finish(reply.text({ style, repeatedFlags: options.demo ? " --demo" : "" }))}\n`,
-    );
+    const program = env.BACKTRAIL_COMMAND || "backtrail";
+    const display = { style, columns: stdout.columns, program, isDemo: Boolean(options.demo) };
+    stdout.write(`${isJson ? safeJson(reply.value) : style.finish(reply.text(display))}\n`);
     return 0;
   } catch (error) {
     progress.clear();
     const code = error instanceof BacktrailError ? error.code : "failed";
-    const message = error instanceof Error ? error.message : String(error);
+    const said = error instanceof Error ? error.message : String(error);
+    const message = code === "invalid_argument" ? withFlagNames(said) : said;
     if (isJson) stdout.write(`${safeJson({ error: message, code })}\n`);
-    else warn(code === "invalid_argument" ? withFlagNames(message) : message);
+    else warn(message);
     return code === "invalid_argument" ? 2 : 1;
   }
 }
@@ -63,7 +64,7 @@ async function run(
 ): Promise<Reply> {
   const { json, noRefresh, demo: isDemo, ...options } = given;
   const demo = isDemo ? (await import("./demo.js")).unpackDemo() : undefined;
-  const memory = await openMemory(demo ? { env: { HOME: demo.home }, ephemeral: true } : { env });
+  const memory = await openMemory(demo ? { env: { HOME: demo.home, TZ: env.TZ }, ephemeral: true } : { env });
   try {
     const refreshed =
       demo || (command.effect !== "writes" && !noRefresh) ? await memory.refresh(task) : undefined;
@@ -83,7 +84,7 @@ async function run(
 /** The library names its options; a person typed flags. */
 function withFlagNames(message: string): string {
   return message.replace(
-    /^[a-z]\w*(?= must be| is another)/,
+    /^[a-z]\w*(?= must be| is another)|(?<=another name for |[Gg]ive either |regex or |or use )(?:since|regex|exact)\b/g,
     (option) => `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
   );
 }

@@ -1,6 +1,7 @@
 export { BacktrailError } from "@backtrail/schema";
 export type { ContextOptions } from "./context/context.js";
 export type { EvalOptions } from "./eval/evaluate.js";
+export { matchingWords } from "./highlight.js";
 export { type Memory, type MemoryOptions, openMemory } from "./memory.js";
 export type { Time } from "./options/check.js";
 export type { FilterOptions } from "./options/filters.js";

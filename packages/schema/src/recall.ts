@@ -6,9 +6,9 @@ export const RECALL_END = "[/backtrail:recall]";
 /**
  * Removes Backtrail's own output from a text.
  *
- * Each marked span goes, and with it the next line if that holds `backtrail context`. Output that was
- * cut still goes: a start with no end reaches to the end of the text, and an end with no start reaches
- * back to the previous span or the beginning.
+ * Each marked span goes, and with it the next line if that holds `backtrail context` or `npm start -- context`.
+ * Output that was cut still goes: a start with no end reaches to the end of the text, and an end with no start
+ * reaches back to the previous span or the beginning.
  *
  * @returns The very same string when it has no marker.
  */
@@ -33,5 +33,5 @@ function afterHint(text: string, at: number, nextStart: number): number {
   hint.lastIndex = at;
   const line = hint.exec(text)?.[0] ?? "";
   const end = nextStart < 0 ? at + line.length : Math.min(at + line.length, nextStart);
-  return text.slice(at, end).includes("backtrail context") ? end : at;
+  return /(?:backtrail|--) context/.test(text.slice(at, end)) ? end : at;
 }

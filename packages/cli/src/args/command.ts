@@ -12,8 +12,12 @@ export interface Flag {
 /** What a command's text needs besides its result. */
 export interface Display {
   style: Style;
-  /** Flags that a follow-up command must repeat, with a leading space. */
-  repeatedFlags: string;
+  /** The terminal's width. Elsewhere it is infinite, and no line is wrapped. */
+  columns: number;
+  /** What a suggested command starts with. */
+  program: string;
+  /** Suggested commands then need `--demo` too. */
+  isDemo: boolean;
 }
 
 export interface Reply {
@@ -45,6 +49,10 @@ export const READING_FLAGS: Readonly<Record<string, Flag>> = {
   "no-refresh": { help: "Answer from the index as it stands" },
   demo: { help: "Use a bundled history in place of yours" },
 };
+
+export function optionName(flag: string): string {
+  return flag.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+}
 
 export function flagsOf(command: Command): Record<string, Flag> {
   const { demo, ...refreshing } = READING_FLAGS;

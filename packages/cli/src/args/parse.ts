@@ -1,6 +1,6 @@
 import { BacktrailError } from "@backtrail/memory";
-import { closeSpellings } from "@backtrail/ranking";
-import { COMMON_FLAGS, type Command, type Flag, flagsOf, READING_FLAGS } from "./command.js";
+import { COMMON_FLAGS, type Command, type Flag, flagsOf, optionName, READING_FLAGS } from "./command.js";
+import { closestName } from "./suggest.js";
 
 // Parsed here, because a query may look like a flag (`-rf`), which general parsers refuse.
 
@@ -14,7 +14,7 @@ export interface Invocation {
   options: Record<string, Value>;
 }
 
-export function usageError(message: string): BacktrailError {
+function usageError(message: string): BacktrailError {
   return new BacktrailError("invalid_argument", message);
 }
 
@@ -23,7 +23,7 @@ export function parseArguments(argv: readonly string[], commands: readonly Comma
     word === "-h" ||
     word === "--version" ||
     word === "-v" ||
-    word.slice(2) in { ...COMMON_FLAGS, ...READING_FLAGS };
+    Object.hasOwn({ ...COMMON_FLAGS, ...READING_FLAGS }, word.slice(2));
   const words = argv[0] === "help" ? [...argv.slice(1), "--help"] : argv;
   const at = words.findIndex((word) => !(word.startsWith("-") && isSwitch(word)));
   if (at < 0)
@@ -36,14 +36,7 @@ export function parseArguments(argv: readonly string[], commands: readonly Comma
   const next = words.findIndex((word, index) => index > at && !word.startsWith("-"));
   const nested = commands.find(({ name }) => name === `${words[at]} ${words[next]}`);
   const command = nested ?? commands.find(({ name }) => name === words[at]);
-  if (!command) {
-    const hint = didYouMean(
-      words[at] ?? "",
-      commands.map(({ name }) => name),
-      "",
-    );
-    throw usageError(`Unknown command: ${words[at]}.${hint} \`backtrail --help\` lists them.`);
-  }
+  if (!command) throw unknownCommand(words[at] ?? "", commands);
   return readRest(
     command,
     words.filter((_, index) => index !== at && !(nested && index === next)),
@@ -72,7 +65,7 @@ function readRest(command: Command, words: readonly string[]): Invocation {
         attached === undefined &&
         (at + 1 === words.length || flags.has(/^--(.+)/.exec(words[at + 1] ?? "")?.[1] ?? ""));
       if (isValueMissing) throw usageError(`--${name} needs a value: --${name} <${flag.value}>.`);
-      const key = name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+      const key = optionName(name);
       options[key] =
         flag.value === undefined ? true : flagValue(name, flag, attached ?? words[++at] ?? "", options[key]);
     }
@@ -82,15 +75,8 @@ function readRest(command: Command, words: readonly string[]): Invocation {
   // With nothing else to search for, `search --no-verify` can only mean that text.
   if (command.operand === "query" && operands.length === 0 && unknown.length === 1)
     operands.push(...unknown.splice(0));
-  const [stray = operands.find((word) => command.operand !== "query" && /^-./.test(word))] = unknown;
-  if (stray !== undefined) {
-    const hint = didYouMean(stray.replace(/^-+|=.*/gs, ""), [...flags.keys()], "--");
-    const remedy =
-      command.operand === "query"
-        ? "To search for it, quote the whole query."
-        : `\`backtrail ${command.name} --help\` lists the flags.`;
-    throw usageError(`Unknown flag for ${command.name}: ${stray}.${hint} ${remedy}`);
-  }
+  if (command.operand !== "query") unknown.push(...operands.filter((word) => /^-./.test(word)));
+  if (unknown.length > 0) throw unknownFlag(command, unknown);
   if (command.operand && operands.length === 0)
     throw usageError(`Usage: backtrail ${command.name} <${command.operand}>`);
   const extra = command.operand === "query" ? undefined : operands[command.operand ? 1 : 0];
@@ -112,11 +98,23 @@ function flagValue(name: string, { type }: Flag, text: string, earlier: Value | 
   return type === "number" ? number(text) : text;
 }
 
-function didYouMean(typed: string, names: readonly string[], dashes: string): string {
-  const [closest] = closeSpellings(
-    typed,
-    names.map((name) => [name, 1]),
-    1,
-  );
-  return closest ? ` Did you mean ${dashes}${closest}?` : "";
+function unknownCommand(word: string, commands: readonly Command[]): BacktrailError {
+  if (word.startsWith("-"))
+    return usageError(`Put the command before ${word}. \`backtrail --help\` lists the commands.`);
+  const names = commands.map(({ name }) => name);
+  const closest = names.find((name) => name.endsWith(` ${word}`)) ?? closestName(word, names);
+  const hint = closest ? `Did you mean ${closest}?` : "To search, start with `backtrail search`.";
+  return usageError(`Unknown command: ${word}. ${hint} \`backtrail --help\` lists the commands.`);
+}
+
+/** Names a misspelt flag before any other, which may be meant as text. */
+function unknownFlag(command: Command, words: readonly string[]): BacktrailError {
+  const meant = (word: string) => closestName(word.replace(/^-+|=.*/gs, ""), Object.keys(flagsOf(command)));
+  const word = words.find(meant) ?? words[0] ?? "";
+  const hint = meant(word) ? ` Did you mean --${meant(word)}?` : "";
+  const remedy =
+    command.operand === "query"
+      ? "To search for it, quote the whole query, or put it after --."
+      : `\`backtrail ${command.name} --help\` lists the flags.`;
+  return usageError(`Unknown flag for ${command.name}: ${word}.${hint} ${remedy}`);
 }

@@ -1,4 +1,4 @@
-import type { Flag } from "../args/command.js";
+import { type Flag, optionName } from "../args/command.js";
 
 export const FILTER_FLAGS: Readonly<Record<string, Flag>> = {
   project: { value: "name", type: "list", help: "Only this project, or those of this alias" },
@@ -8,6 +8,10 @@ export const FILTER_FLAGS: Readonly<Record<string, Flag>> = {
   "max-age": { value: "time", help: "Another name for --since" },
   before: { value: "time", help: "Up to this time" },
 };
+
+export function hasFilter(options: object, filters = FILTER_FLAGS): boolean {
+  return Object.keys(filters).some((flag) => optionName(flag) in options);
+}
 
 export const MODE_FLAG: Flag = {
   value: "mode",

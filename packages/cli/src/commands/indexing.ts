@@ -1,4 +1,5 @@
 import type { Command } from "../args/command.js";
+import { size } from "../text/format.js";
 import { statsText } from "../text/stats.js";
 
 export const index: Command = {
@@ -9,7 +10,9 @@ export const index: Command = {
   examples: ["index", "index stats", "index rebuild"],
   async run(memory, _, options) {
     const value = await memory.index(options);
-    return { value, warnings: value.refresh.warnings, text: () => statsText(value) };
+    const { bytes, warnings } = value.refresh;
+    const news = bytes > 0 ? `Took in ${size(bytes)}.` : "No new transcript text.";
+    return { value, warnings, text: () => `${news}\n${statsText(value)}` };
   },
 };
 

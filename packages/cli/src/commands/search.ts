@@ -1,6 +1,19 @@
-import type { Command } from "../args/command.js";
+import type { Command, Flag } from "../args/command.js";
 import { searchText } from "../text/search.js";
-import { FILTER_FLAGS, MODE_FLAG } from "./filters.js";
+import { FILTER_FLAGS, hasFilter, MODE_FLAG } from "./filters.js";
+
+const SEARCH_FILTER_FLAGS: Readonly<Record<string, Flag>> = {
+  ...FILTER_FLAGS,
+  kind: {
+    value: "kind",
+    type: "list",
+    help: "prompt, reply, thinking, toolInput, toolResult, summary or event",
+  },
+  intent: { value: "intent", type: "list", help: "What the turn's prompt asked for, such as bug-fixes" },
+  branch: { value: "name", help: "Only turns on this git branch" },
+  session: { value: "id", help: "Only this session" },
+  "exclude-session": { value: "id", type: "list", help: "Not this session" },
+};
 
 export const search: Command = {
   name: "search",
@@ -8,16 +21,7 @@ export const search: Command = {
   summary: 'Search all history: words, "phrases", prefix* and -excluded',
   effect: "reads",
   flags: {
-    ...FILTER_FLAGS,
-    kind: {
-      value: "kind",
-      type: "list",
-      help: "prompt, reply, thinking, toolInput, toolResult, summary or event",
-    },
-    intent: { value: "intent", type: "list", help: "What the turn's prompt asked for, such as bug-fixes" },
-    branch: { value: "name", help: "Only turns on this git branch" },
-    session: { value: "id", help: "Only this session" },
-    "exclude-session": { value: "id", type: "list", help: "Not this session" },
+    ...SEARCH_FILTER_FLAGS,
     "include-current": { help: "Also the turns that the calling agent still has in view" },
     fresh: { help: "Not the hits already shown to the calling agent" },
     limit: { value: "n", type: "number", help: "The most hits (default 10)" },
@@ -38,7 +42,10 @@ export const search: Command = {
   ],
   async run(memory, query, options) {
     const value = await memory.search(query, options);
-    const isScan = "regex" in options || "exact" in options;
-    return { value, warnings: value.coverage.notices, text: (display) => searchText(value, display, isScan) };
+    const asked = {
+      isScan: "regex" in options || "exact" in options,
+      isFiltered: hasFilter(options, SEARCH_FILTER_FLAGS),
+    };
+    return { value, warnings: value.coverage.notices, text: (display) => searchText(value, display, asked) };
   },
 };

@@ -1,7 +1,9 @@
-import type { SessionsOptions } from "@backtrail/memory";
+import type { SessionsOptions, TaskOptions } from "@backtrail/memory";
 import type { Command } from "../args/command.js";
 import { sessionsText } from "../text/sessions.js";
-import { FILTER_FLAGS } from "./filters.js";
+import { FILTER_FLAGS, hasFilter } from "./filters.js";
+
+const DEFAULT_LIMIT = 20;
 
 export const sessions: Command = {
   name: "sessions",
@@ -10,11 +12,16 @@ export const sessions: Command = {
   flags: {
     ...FILTER_FLAGS,
     current: { help: "Only the newest session of --cwd, or of this folder" },
-    limit: { value: "n", type: "number", help: "The most sessions (default 20)" },
+    limit: { value: "n", type: "number", help: `The most sessions (default ${DEFAULT_LIMIT})` },
   },
   examples: ["sessions --project shop-api --since 7d", "sessions --current --json"],
-  async run(memory, _, options) {
-    const value = await memory.sessions(options as SessionsOptions);
-    return { value, text: (display) => sessionsText([value ?? []].flat(), display) };
+  async run(memory, _, options: SessionsOptions & TaskOptions) {
+    const value = await memory.sessions(options);
+    const found = [value ?? []].flat();
+    const asked = {
+      isFiltered: Boolean(options.current) || hasFilter(options),
+      isAtLimit: !options.current && found.length === (options.limit ?? DEFAULT_LIMIT),
+    };
+    return { value, text: (display) => sessionsText(found, display, asked) };
   },
 };

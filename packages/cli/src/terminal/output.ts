@@ -12,7 +12,7 @@ export function openOutput(fd: 1 | 2): Output {
   const stream = isDevice(fd) ? (fd === 1 ? process.stdout : process.stderr) : undefined;
   if (stream?.isTTY)
     return { isTerminal: true, columns: stream.columns || 80, write: (text) => void stream.write(text) };
-  return { isTerminal: false, columns: 80, write: (text) => writeAll(fd, Buffer.from(text)) };
+  return { isTerminal: false, columns: Infinity, write: (text) => writeAll(fd, Buffer.from(text)) };
 }
 
 function isDevice(fd: number): boolean {

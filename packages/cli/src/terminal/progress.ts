@@ -4,19 +4,22 @@ import type { Output } from "./output.js";
 
 /** Work that ends sooner needs no sign of life. */
 const QUIET_MS = 400;
+/** A line in a log stays, and an agent pays for it, so there the wait is longer. */
+const LOG_QUIET_MS = 1500;
 const REDRAW_MS = 100;
-/** In a log, each update is a line of its own. */
+/** How often a log gets a line. */
 const LOG_MS = 5000;
 const BAR_WIDTH = 24;
 
 /** A bar on a terminal, and an occasional line elsewhere. */
 export class ProgressBar {
   readonly #output: Output;
-  #dueAt = Date.now() + QUIET_MS;
+  #dueAt: number;
   #isDrawn = false;
 
   constructor(output: Output) {
     this.#output = output;
+    this.#dueAt = Date.now() + (output.isTerminal ? QUIET_MS : LOG_QUIET_MS);
   }
 
   update({ phase, done, total }: Progress): void {

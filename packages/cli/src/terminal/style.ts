@@ -3,6 +3,7 @@
 const CODES = { bold: "1", dim: "2", accent: "36", warning: "33", match: "1;33" };
 
 export type Style = Record<keyof typeof CODES, (text: string) => string> & {
+  isColoured: boolean;
   /** Makes text safe to print, and colours it if that is wanted. */
   finish(text: string): string;
 };
@@ -15,6 +16,7 @@ export function createStyle(isColoured: boolean): Style {
   const paint = (code: string) => (text: string) =>
     isColoured && text ? `${mark}[${code}m${text}${mark}[0m` : text;
   return {
+    isColoured,
     bold: paint(CODES.bold),
     dim: paint(CODES.dim),
     accent: paint(CODES.accent),

@@ -1,9 +1,13 @@
 import type { AgentContext, ContextResult, Overview } from "@backtrail/memory";
 import type { Display } from "../args/command.js";
 import type { Style } from "../terminal/style.js";
-import { counted, details, grouped, indented, localTime, oneLine, shellWord } from "./format.js";
+import { counted, details, grouped, indented, localTime, oneLine } from "./format.js";
 import { recalled } from "./recall.js";
 import { turnText } from "./turn.js";
+
+/** The messages of all turns share this much, so that a long session stays readable. */
+const OVERVIEW_CHARACTERS = 24_000;
+const MESSAGE_CHARACTERS = { least: 80, most: 400 };
 
 export function contextText(context: ContextResult, display: Display, isFull: boolean): string {
   if ("contentBlocks" in context) return turnText(context, display, isFull);
@@ -30,6 +34,10 @@ function overviewText(
     : overview.title || "Untitled";
   const shown = new Set(overview.turns.flatMap((turn) => turn.subAgents.map(({ agentId }) => agentId)));
   const others = overview.agents.filter(({ agentId }) => !shown.has(agentId));
+  const share = Math.floor(OVERVIEW_CHARACTERS / overview.turns.length / 2);
+  const length = isFull
+    ? Infinity
+    : Math.min(Math.max(share, MESSAGE_CHARACTERS.least), MESSAGE_CHARACTERS.most);
   const body = [
     details(overview.sessionId, overview.cwd, overview.model),
     details(
@@ -51,27 +59,30 @@ function overviewText(
           ),
         ]
       : []),
-    ...overview.turns.flatMap((turn) => turnLines(turn, style, isFull)),
+    ...overview.turns.flatMap((turn) => turnLines(turn, style, length)),
     ...(others.length > 0 ? ["", style.bold("Other sub-agents"), ...others.map(agentLine)] : []),
   ];
-  const target = `${shellWord(overview.sessionId)}${agent ? ` --agent ${shellWord(agent.agentId)}` : ""} --turn 0`;
+  const target = [overview.sessionId, ...(agent ? ["--agent", agent.agentId] : []), "--turn", "0"];
+  const label = overview.agents.length > 0 ? "Open a turn (or a sub-agent, with --agent)" : "Open a turn";
   return recalled(
     display,
-    details(style.bold(title), style.accent(overview.project), overview.provider),
+    details(style.bold(oneLine(title, 120)), style.accent(overview.project), overview.provider),
     body,
-    stats.totalTurns > 0 ? ["Open a turn", target] : undefined,
+    stats.totalTurns > 0 ? [label, ...target] : undefined,
   );
 }
 
-function turnLines(turn: Overview["turns"][number], style: Style, isFull: boolean): string[] {
-  const said = (who: string, text: string | null, length: number) =>
-    text ? [isFull ? `  ${who}:\n${indented(text, 4)}` : `  ${who}: ${oneLine(text, length)}`] : [];
+function turnLines(turn: Overview["turns"][number], style: Style, length: number): string[] {
+  const said = (who: string, text: string | null) =>
+    text
+      ? [length === Infinity ? `  ${who}:\n${indented(text, 4)}` : `  ${who}: ${oneLine(text, length)}`]
+      : [];
   const tools = Object.entries(turn.toolSummary).map(([name, count]) =>
     count > 1 ? `${name} x${count}` : name,
   );
   // A turn's last words are its conclusion.
   const reply = turn.assistantMessage ?? "";
-  const conclusion = isFull || reply.length <= 400 ? reply : `...${reply.slice(-390).replace(/^\S*\s/, " ")}`;
+  const conclusion = reply.length <= length ? reply : `...${reply.slice(10 - length).replace(/^\S*\s/, " ")}`;
   return [
     "",
     details(
@@ -80,15 +91,15 @@ function turnLines(turn: Overview["turns"][number], style: Style, isFull: boolea
       turn.inherited && "inherited",
       turn.abandoned && style.warning("abandoned"),
     ),
-    ...said("summary", turn.compactionSummary, 300),
-    ...said("user", turn.userMessage, 400),
-    ...turn.agentMessages.flatMap(({ sender, body }) => said(`from ${oneLine(sender, 60)}`, body, 400)),
-    ...turn.queuedPrompts.flatMap((prompt) => said("user, meanwhile", prompt, 400)),
+    ...said("summary", turn.compactionSummary),
+    ...said("user", turn.userMessage),
+    ...turn.agentMessages.flatMap(({ sender, body }) => said(`from ${oneLine(sender, 60)}`, body)),
+    ...turn.queuedPrompts.flatMap((prompt) => said("user, meanwhile", prompt)),
     ...(tools.length > 0
       ? [style.dim(`  tools: ${tools.join(", ")}${turn.isError ? " (with errors)" : ""}`)]
       : []),
     ...turn.subAgents.map(agentLine),
-    ...said("assistant", conclusion, 400),
+    ...said("assistant", conclusion),
   ];
 }
 

@@ -25,8 +25,22 @@ export function localDay(iso: string | null | undefined): string {
   return localTime(iso).slice(0, 10);
 }
 
-export function clipped(text: string, length: number): string {
+function clipped(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 3).replace(/[\ud800-\udbff]$/, "")}...`;
+}
+
+/** Keeps the start and the end, since a log says last how it ended. */
+export function abridged(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const head = text.slice(0, length * 0.6).replace(/\n.{0,80}$|[\ud800-\udbff]$/, "");
+  const tail = text.slice(-length * 0.4).replace(/^.{0,80}\n(?=.)|^[\udc00-\udfff]/, "");
+  return `${head}\n[${counted(text.length - head.length - tail.length, "character")} cut]\n${tail}`;
+}
+
+/** Breaks one line at its spaces. A word longer than `width` stays whole. */
+export function wrapped(text: string, width: number): string[] {
+  if (text.length <= width) return [text];
+  return text.match(new RegExp(`\\S.{0,${Math.max(width, 20) - 1}}(?=\\s|$)|\\S+`, "g")) ?? [];
 }
 
 export function oneLine(text: string, length: number): string {
@@ -50,5 +64,5 @@ export function details(...items: (string | false | null | undefined)[]): string
 
 /** Safe to paste into a shell. */
 export function shellWord(text: string): string {
-  return /^[\w./:%#@=+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return /^[\w./-][\w./:%@=+-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -1,5 +1,12 @@
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import type { Display } from "../args/command.js";
+import { shellWord } from "./format.js";
+
+/** A command that can be pasted into a shell. */
+export function commandLine({ program, isDemo }: Display, words: readonly string[]): string {
+  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  return [program, ...(isDemo ? words.toSpliced(end, 0, "--demo") : words).map(shellWord)].join(" ");
+}
 
 /**
  * Puts history between the markers that keep it from being indexed again.
@@ -7,16 +14,12 @@ import type { Display } from "../args/command.js";
  * @param next - What to read next, and the arguments of `context` that open it.
  */
 export function recalled(
-  { style, repeatedFlags }: Display,
+  display: Display,
   heading: string,
   body: readonly string[],
-  next?: [label: string, target: string],
+  next?: [label: string, ...target: string[]],
 ): string {
-  const command = next && `${next[0]}: backtrail context ${next[1]}${repeatedFlags}`;
-  return [
-    `${style.dim(RECALL_START)} ${heading}`,
-    ...body,
-    style.dim(RECALL_END),
-    ...(command ? [command] : []),
-  ].join("\n");
+  const { style } = display;
+  const command = next ? [`${next[0]}: ${commandLine(display, ["context", ...next.slice(1)])}`] : [];
+  return [`${style.dim(RECALL_START)} ${heading}`, ...body, style.dim(RECALL_END), ...command].join("\n");
 }

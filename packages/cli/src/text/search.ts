@@ -1,9 +1,15 @@
-import type { Hit, SearchResult, SessionHits } from "@backtrail/memory";
-import { parseQuery, tokenize } from "@backtrail/ranking";
+import { type Hit, matchingWords, type SearchResult, type SessionHits } from "@backtrail/memory";
 import type { Display } from "../args/command.js";
 import type { Style } from "../terminal/style.js";
-import { counted, details, grouped, localDay, oneLine, shellWord } from "./format.js";
-import { recalled } from "./recall.js";
+import { counted, details, grouped, localDay, oneLine, wrapped } from "./format.js";
+import { commandLine, recalled } from "./recall.js";
+import { NO_HISTORY } from "./sessions.js";
+
+/** How the search was asked for. */
+export interface Asked {
+  isScan: boolean;
+  isFiltered: boolean;
+}
 
 const VERDICTS = {
   strong: undefined,
@@ -11,7 +17,9 @@ const VERDICTS = {
   none: "No good match: these share only a little with the query.",
 };
 
-export function searchText(found: SearchResult, display: Display, isScan: boolean): string {
+const LISTING_HINT = "`backtrail sessions` shows the projects and their names.";
+
+export function searchText(found: SearchResult, display: Display, asked: Asked): string {
   const { style } = display;
   const { totalHits, returnedHits, coverage } = found;
   const total = `${coverage.estimated ? "at most " : ""}${counted(totalHits, "hit")}`;
@@ -22,20 +30,24 @@ export function searchText(found: SearchResult, display: Display, isScan: boolea
         ? `${grouped(returnedHits)} of ${total}`
         : total;
   const heading = `${count} for "${oneLine(found.query, 80)}" in ${counted(found.sessionsSearched, "session")}`;
-  const highlight = isScan ? (text: string) => text : highlighter(found.query, style);
+  const snippetLines = (snippet: string) =>
+    wrapped(snippet, display.columns - 4).map(
+      (line) => `    ${asked.isScan || !style.isColoured ? line : highlighted(line, found.query, style)}`,
+    );
   const body = [
-    ...remarksOn(found, display, isScan).map(style.warning),
+    ...remarksOn(found, display, asked).map(style.warning),
     ...found.results.flatMap((result) => [
       "",
       titleLine(result, style),
-      ...result.hits.flatMap((hit) => hitLines(hit, result, found, style, highlight)),
+      ...result.hits.flatMap((hit) => hitLines(hit, result, found, style, snippetLines)),
     ]),
+    ...(returnedHits < totalHits ? spreadLines(found.facets, style) : []),
   ];
   const best = found.results[0]?.hits[0];
   return recalled(display, heading, body, best && ["Open a hit", best.shortRef]);
 }
 
-function remarksOn(found: SearchResult, { repeatedFlags }: Display, isScan: boolean): string[] {
+function remarksOn(found: SearchResult, display: Display, { isScan, isFiltered }: Asked): string[] {
   const { coverage, returnedHits, excluded, missingWords } = found;
   const missing = missingWords
     .slice(0, 8)
@@ -43,22 +55,42 @@ function remarksOn(found: SearchResult, { repeatedFlags }: Display, isScan: bool
       ({ word, suggestions }) =>
         oneLine(word, 60) + (suggestions.length > 0 ? ` (did you mean ${suggestions.join(", ")}?)` : ""),
     );
-  const hasNoHistory = found.sessionsSearched === 0 && coverage.hiddenByFilters === 0;
   const isMiss = returnedHits === 0 || found.confidence === "none";
+  const hidden = found.confidence === "strong" && returnedHits > 0 ? 0 : coverage.hiddenByFilters;
+  if (found.sessionsSearched === 0 && returnedHits === 0 && !(hidden > 0 && !isFiltered)) {
+    const elsewhere = hidden > 0 ? ` They hide ${counted(hidden, "hit")}.` : "";
+    return [isFiltered ? `No session fits the filters.${elsewhere} ${LISTING_HINT}` : NO_HISTORY];
+  }
   return [
     returnedHits > 0 && VERDICTS[found.confidence],
     excluded.length > 0 && `Excluded: ${excluded.join(", ")}. To find such text, put it in double quotes.`,
-    missing.length > 0 && !hasNoHistory && `Found nowhere: ${missing.join(", ")}.`,
-    coverage.hiddenByFilters > 0 &&
-      found.confidence !== "strong" &&
-      `Filters or the current session's own turns hide ${counted(coverage.hiddenByFilters, "more hit")}.`,
-    hasNoHistory && !repeatedFlags && "No sessions were found to search. Check the filters, or try --demo.",
-    isMiss &&
-      !isScan &&
-      !hasNoHistory &&
-      found.query.length < 200 &&
-      `For a substring, scan the archive: backtrail search --exact ${shellWord(found.query)}${repeatedFlags} (or --regex).`,
+    missing.length > 0 && `Found nowhere: ${missing.join(", ")}.`,
+    hidden > 0 &&
+      (isFiltered
+        ? `The filters hide ${counted(hidden, "hit")}.`
+        : `Left out: ${counted(hidden, "hit")} in this session's own turns. --include-current shows them.`),
+    isMiss && !isScan && scanHint(found.query, display),
   ].filter((remark) => typeof remark === "string");
+}
+
+function scanHint(query: string, display: Display): string | undefined {
+  const text = query.trim().replace(/^"([^"]*)"$/, "$1");
+  if (!text) return undefined;
+  const advice = "Scan the archive for a substring (or a --regex)";
+  if (text.length > 200 || /\p{Cc}/u.test(text)) return `${advice} with --exact.`;
+  return `${advice}: ${commandLine(display, ["search", "--exact", ...(text.startsWith("-") ? ["--"] : []), text])}`;
+}
+
+/** Where the hits that are not shown lie, by the flags that would select them. */
+function spreadLines({ projects, kinds }: SearchResult["facets"], style: Style): string[] {
+  const choices = (flag: string, facet: typeof projects) =>
+    facet.length > 1 &&
+    `${flag} ${facet
+      .slice(0, 4)
+      .map(({ name, count }) => `${oneLine(name, 30)} (${count})`)
+      .join(", ")}`;
+  const narrowing = details(choices("--project", projects), choices("--kind", kinds));
+  return narrowing ? ["", style.dim(`Narrow with ${narrowing}`)] : [];
 }
 
 function titleLine(result: SessionHits, style: Style): string {
@@ -72,7 +104,7 @@ function hitLines(
   result: SessionHits,
   found: SearchResult,
   style: Style,
-  highlight: (text: string) => string,
+  snippetLines: (snippet: string) => string[],
 ): string[] {
   const day = localDay(hit.timestamp);
   const label = details(
@@ -81,37 +113,24 @@ function hitLines(
     (result.sessionId === null || day !== localDay(result.hits[0]?.timestamp)) && day,
     hit.abandoned && "abandoned",
     found.coverage.vectors && hit.source,
-    hit.duplicates && "repeated",
+    hit.duplicates && `${grouped(hit.duplicates.length)} more alike`,
   );
   const parts = Object.entries(hit.explain ?? {}).flatMap(([name, value]) =>
-    value > 0 ? `${name} ${value.toPrecision(2)}` : [],
+    value !== 0 ? `${name} ${value.toPrecision(2)}` : [],
   );
   return [
     `  ${label}  ${style.dim(hit.shortRef)}`,
-    `    ${highlight(hit.snippet)}`,
+    ...snippetLines(hit.snippet),
     ...(hit.explain ? [style.dim(`    score ${hit.score.toPrecision(3)} = ${parts.join(" + ")}`)] : []),
   ];
 }
 
-function highlighter(query: string, style: Style): (text: string) => string {
-  if (style.match("x") === "x") return (text) => text;
-  const { clauses } = parseQuery(query);
-  const terms = new Set(clauses.flatMap((clause) => clause.tokens.flatMap((token) => token.terms)));
-  const prefixes = clauses.flatMap((clause) =>
-    clause.type === "prefix" ? (clause.tokens.at(-1)?.parts.at(-1) ?? []) : [],
-  );
-  return (text) => {
-    let shown = "";
-    let end = 0;
-    for (const token of tokenize(text)) {
-      if (
-        !token.terms.some((term) => terms.has(term)) &&
-        !token.parts.some((part) => prefixes.some((prefix) => part.startsWith(prefix)))
-      )
-        continue;
-      shown += text.slice(end, token.start) + style.match(text.slice(token.start, token.end));
-      end = token.end;
-    }
-    return shown + text.slice(end);
-  };
+function highlighted(text: string, query: string, style: Style): string {
+  let shown = "";
+  let from = 0;
+  for (const { start, end } of matchingWords(query, text)) {
+    shown += text.slice(from, start) + style.match(text.slice(start, end));
+    from = end;
+  }
+  return shown + text.slice(from);
 }

@@ -1,9 +1,16 @@
 import type { SessionInfo } from "@backtrail/memory";
 import type { Display } from "../args/command.js";
-import { counted, details, localTime, oneLine, shellWord } from "./format.js";
+import { counted, details, localTime, oneLine } from "./format.js";
 import { recalled } from "./recall.js";
 
-export function sessionsText(sessions: readonly SessionInfo[], display: Display): string {
+export const NO_HISTORY =
+  "No history of Claude Code, Codex or Copilot CLI is indexed. If yours is in another folder, name it under sources in config.json. --demo uses a bundled history.";
+
+export function sessionsText(
+  sessions: readonly SessionInfo[],
+  display: Display,
+  { isFiltered, isAtLimit }: { isFiltered: boolean; isAtLimit: boolean },
+): string {
   const { style } = display;
   const lines = sessions.flatMap((session) => [
     details(
@@ -23,10 +30,8 @@ export function sessionsText(sessions: readonly SessionInfo[], display: Display)
     ),
   ]);
   const [newest] = sessions;
-  return recalled(
-    display,
-    newest ? counted(sessions.length, "session") : "No sessions",
-    lines,
-    newest && ["Open one", shellWord(newest.sessionId)],
-  );
+  if (!newest) return recalled(display, "No sessions", [isFiltered ? "None fits the filters." : NO_HISTORY]);
+  const count = counted(sessions.length, "session");
+  const heading = isAtLimit ? `${count}, the newest. A higher --limit shows any others` : count;
+  return recalled(display, heading, lines, ["Open one", newest.sessionId]);
 }

@@ -12,8 +12,12 @@ export function statsText(stats: IndexStats): string {
       "Read",
       `${size(stats.sourceBytes)} in ${counted(stats.indexedFiles, "file")}, ${counted(stats.totalRows, "part")}`,
     ],
-    ["Archive", size(stats.archiveSizeBytes)],
-    ["Index", `${size(stats.dbSizeBytes)} at ${stats.dbPath}`],
+    ...(stats.dbPath === ":memory:"
+      ? [["Index", "in memory; nothing was written"]]
+      : [
+          ["Archive", size(stats.archiveSizeBytes)],
+          ["Index", `${size(stats.dbSizeBytes)} at ${stats.dbPath}`],
+        ]),
     ["Updated", localTime(stats.lastUpdate) || "never"],
     ...skipped.map(([reason, count], index) => [index === 0 ? "Skipped" : "", `${grouped(count)} ${reason}`]),
   ];

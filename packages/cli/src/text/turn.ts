@@ -2,20 +2,29 @@ import type { ContentBlock, TurnDetail } from "@backtrail/memory";
 import { parseLocation } from "@backtrail/schema";
 import type { Display } from "../args/command.js";
 import type { Style } from "../terminal/style.js";
-import { clipped, details, indented, localTime, shellWord } from "./format.js";
+import { abridged, details, indented, localTime } from "./format.js";
 import { recalled } from "./recall.js";
 
 type ToolCall = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][number];
 
-/** Of each tool call but the one that was asked for. A turn can hold eighty. */
-const TOOL_CHARACTERS = 1200;
+/** A turn can hold eighty tool calls. All but the one that was asked for share this much. */
+const TURN_CHARACTERS = 16_000;
+const TOOL_CHARACTERS = { least: 200, most: 1200 };
 
 export function turnText(turn: TurnDetail, display: Display, isFull: boolean): string {
   const { style } = display;
   const wanted = parseLocation(turn.location ?? "")?.callId;
   const section = (label: string, text: string | null | undefined) =>
     text ? ["", style.bold(label), indented(text, 2)] : [];
-  const callLines = (call: ToolCall) => toolCallLines(call, style, call.id === wanted, isFull);
+  const calls = turn.contentBlocks.flatMap((block) => (block.kind === "tool_calls" ? block.toolCalls : []));
+  const share = Math.floor(TURN_CHARACTERS / calls.length);
+  const length = isFull ? Infinity : Math.min(Math.max(share, TOOL_CHARACTERS.least), TOOL_CHARACTERS.most);
+  const isCut = calls.some(
+    (call) =>
+      call.resultTruncated ||
+      (call.id !== wanted && Math.max(inputText(call).length, call.result?.length ?? 0) > length),
+  );
+  const callLines = (call: ToolCall) => toolCallLines(call, style, call.id === wanted, length);
   const blockLines = (block: ContentBlock): string[] => {
     switch (block.kind) {
       case "text":
@@ -61,19 +70,23 @@ export function turnText(turn: TurnDetail, display: Display, isFull: boolean): s
     ...section("summary of earlier turns", turn.compactionSummary),
     ...section(turn.agentId ? "task" : "user", turn.userMessage),
     ...turn.contentBlocks.flatMap(blockLines),
+    ...(isCut ? ["", style.dim("Long tool text is cut. --full shows all.")] : []),
   ];
-  return recalled(display, heading, body, ["The whole session", shellWord(turn.sessionId)]);
+  return recalled(display, heading, body, ["The whole session", turn.sessionId]);
 }
 
-function toolCallLines(call: ToolCall, style: Style, isWanted: boolean, isFull: boolean): string[] {
-  const shorten = (text: string, wasCut: boolean) => {
-    const shown = isFull || isWanted ? text : clipped(text, TOOL_CHARACTERS);
-    return wasCut || shown !== text ? `${shown}\n[cut: --full shows all]` : shown;
-  };
-  const input = Object.entries(call.input).map(([name, value]) => {
+function inputText({ input }: ToolCall): string {
+  const fields = Object.entries(input).map(([name, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
     return text.includes("\n") ? `${name}:\n${indented(text, 2)}` : `${name}: ${text}`;
   });
+  return fields.join("\n");
+}
+
+function toolCallLines(call: ToolCall, style: Style, isWanted: boolean, length: number): string[] {
+  const shorten = (text: string) => (isWanted ? text : abridged(text, length));
+  const input = shorten(inputText(call));
+  const result = call.result && shorten(call.result) + (call.resultTruncated ? "\n[the rest is cut]" : "");
   return [
     "",
     details(
@@ -81,7 +94,7 @@ function toolCallLines(call: ToolCall, style: Style, isWanted: boolean, isFull: 
       call.isError && style.warning("failed"),
       isWanted && style.match("the hit"),
     ),
-    ...(input.length > 0 ? [indented(shorten(input.join("\n"), false), 2)] : []),
-    ...(call.result ? [style.dim("  result:"), indented(shorten(call.result, call.resultTruncated), 4)] : []),
+    ...(input ? [indented(input, 2)] : []),
+    ...(result ? [style.dim("  result:"), indented(result, 4)] : []),
   ];
 }

@@ -1,0 +1,39 @@
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { row } from "../src/speed/rows.js";
+
+const entry = fileURLToPath(new URL("../dist/speed.js", import.meta.url));
+const bench = (...args) =>
+  spawnSync(process.execPath, [entry, ...args], { env: { PATH: process.env.PATH }, encoding: "utf8" });
+
+test("a tiny run takes every measure", () => {
+  const { status, stdout, stderr } = bench(
+    ..."--mb 6 --runs 1 --transcript-mb 1 --turns 60 --json".split(" "),
+  );
+  expect(status, stderr).toBe(0);
+  const rows = JSON.parse(stdout).sections.flatMap((section) => section.rows);
+  const values = Object.fromEntries(rows.map(({ id, value }) => [id, value]));
+  // Ripgrep need not be installed.
+  const { "search-ripgrep": ripgrep, ...others } = values;
+  expect(Object.values(others)).toEqual(Array(16).fill(expect.any(Number)));
+  expect(ripgrep).toBeDefined();
+  expect(values).toMatchObject({ needles: 100, echo: 0 });
+});
+
+test("an unknown measure is wrong usage", () => {
+  expect(bench("--only", "serch")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('not "serch"'),
+  });
+});
+
+test.each([
+  { value: 5, target: { atMost: 5 }, met: true },
+  { value: 5.01, target: { atMost: 5 }, met: false },
+  { value: 2.9, target: { atLeast: 3 }, met: false },
+  { value: Number.NaN, target: { atMost: 5 }, met: false },
+  { value: null, target: { atLeast: 3 }, met: null },
+])("$value against $target: $met", ({ value, target, met }) => {
+  expect(row({ id: "", measure: "", figure: "", unit: "", value, target }).met).toBe(met);
+});

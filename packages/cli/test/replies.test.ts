@@ -1,0 +1,132 @@
+import { existsSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { claude, cli, isWindows, json, lastCommand, printed, shell, temporaryHome } from "./support.js";
+
+describe.skipIf(isWindows)("a suggested command, pasted into a shell,", () => {
+  test("opens the hit, then the session, then a turn", async () => {
+    const home = temporaryHome(
+      claude("s1").turn("Start here").prompt("Why is it slow?").run("make", "waiting for the wombat lock"),
+    );
+    const turn = (await shell(home, lastCommand(await printed(home, "search", "wombat")))).stdout;
+    expect(turn).toMatch(/Turn 1 .*Why is it slow\?.*the hit.*wombat lock/s);
+    const session = (await shell(home, lastCommand(turn))).stdout;
+    expect(session).toMatch(/Turn 0.*Start here.*Turn 1/s);
+    expect((await shell(home, lastCommand(session))).stdout).toMatch(/Turn 0 of s1.*Start here/s);
+  });
+
+  test("opens a sub-agent's hit", async () => {
+    const parent = claude("s1").turn("Delegate it");
+    const home = temporaryHome(parent, parent.agent("a1").turn("Look around", "I saw a numbat."));
+    const { stdout } = await shell(home, lastCommand(await printed(home, "search", "numbat")));
+    expect(stdout).toMatch(/sub-agent a1.*I saw a numbat/s);
+  });
+
+  test("runs nothing that an id holds", async () => {
+    const id = "it's $(touch ran) `touch ran`;x";
+    const home = temporaryHome(claude(id).prompt("Go").call(id, "Bash", { command: "echo wombat" }));
+    for (const args of [["search", "wombat"], ["sessions"], ["context", id]]) {
+      const { status, stdout } = await shell(home, lastCommand(await printed(home, ...args)));
+      expect(status).toBe(0);
+      expect(stdout).toContain(id);
+    }
+    expect(existsSync(home.at("ran"))).toBe(false);
+  });
+
+  test.each(["omba", '"omba"', "--limi", "#omba", "qq'$(true)qq"])(
+    "scans for %s after a miss",
+    async (query) => {
+      const home = temporaryHome(claude("s1").turn("Print wombat x--limitless #ombat xqq'$(true)qqx"));
+      const miss = await printed(home, "search", "--", query);
+      const [command] = miss.match(/backtrail search --exact.*/);
+      expect(await shell(home, command)).toMatchObject({
+        status: 0,
+        stdout: expect.stringContaining("1 hit for"),
+      });
+    },
+  );
+
+  test("stays in the demo", async () => {
+    const home = temporaryHome();
+    const { stdout } = await shell(home, lastCommand(await printed(home, "search", "retry limit", "--demo")));
+    expect(stdout).toMatch(/retry.limit/i);
+  });
+});
+
+test("a default reply is about 1,000 tokens, however long the texts are", async () => {
+  const words = (seed, count) =>
+    Array.from({ length: count }, (_, i) => `word${(seed + 1) * (i + 1)}`).join(" ");
+  const sessions = Array.from({ length: 30 }, (_, i) =>
+    claude(`${i}0b7a7f-69c8-4295-8511-b0706eb378b7`, { cwd: `/work/project-${i % 6}` })
+      .prompt(words(i, 300))
+      .run("make", `${words(i + 30, 2000)} wombat ${words(i + 60, 2000)}`),
+  );
+  const reply = await printed(temporaryHome(...sessions), "search", "wombat");
+  expect(reply).toContain("10 of 30 hits");
+  expect(reply).toMatch(/Narrow with --project project-\d \(5\)/);
+  // At four characters a token.
+  expect(reply.length / 4).toBeLessThan(1200);
+});
+
+test.each([
+  ["wombatt", /No hits.*Found nowhere: wombatt \(did you mean wombat\?\)/s],
+  ["wombat -staging", /Excluded: staging/],
+  ["wombat --project nope", /No session fits the filters\. They hide 1 hit\./],
+  ["wombat --kind thinking", /The filters hide 1 hit\./],
+  ["wombat --explain", /score [\d.]+ = \w+ [\d.]+/],
+])("`search %s` explains itself", async (line, remark) => {
+  const home = temporaryHome(claude("s1").turn("Feed the wombat"));
+  expect(await printed(home, "search", ...line.split(" "))).toMatch(remark);
+});
+
+test("an agent is told when its own turns are left out", async () => {
+  const home = temporaryHome(claude("s1").turn("Feed the wombat"));
+  const env = { CLAUDE_CODE_SESSION_ID: "s1" };
+  expect((await cli(home, ["search", "wombat"], { env })).stdout).toMatch(/No hits.*--include-current/s);
+  expect((await cli(home, ["search", "wombat", "--include-current"], { env })).stdout).toContain(
+    "Feed the wombat",
+  );
+});
+
+test.each([["search", "x"], ["sessions"]])("with no history, %s points to the demo", async (...args) => {
+  expect(await printed(temporaryHome(), ...args)).toMatch(/No history .* --demo/);
+});
+
+test("a long turn is abridged around the hit, and --full shows all", async () => {
+  const session = claude("s1").prompt("Build everything");
+  const log = (name) =>
+    `${name} begins\n${"compiling a file\n".repeat(400)}${name} middle\n${"linking\n".repeat(400)}${name} ends`;
+  for (let i = 0; i < 60; i++) session.run(`make ${i}`, log(i === 40 ? "wombat" : `step${i}`));
+  const home = temporaryHome(session);
+  const { ref } = (await json(home, "search", "wombat")).results[0].hits[0];
+
+  const short = await printed(home, "context", ref);
+  expect(short.length).toBeLessThan(40_000);
+  expect(short).toMatch(/step7 begins.*characters cut.*step7 ends.*wombat middle.*--full/s);
+  expect(short).not.toContain("step7 middle");
+  const full = await printed(home, "context", ref, "--full");
+  expect(full).toContain("step7 middle");
+  expect(full).not.toContain("--full");
+});
+
+test.each([
+  { args: ["search", "wombat"] },
+  { args: ["search", "wombat"], env: { BACKTRAIL_COMMAND: "npm start --" } },
+  { args: ["search", "wombat", "--json"] },
+  { args: ["search", "wombat", "--exact"] },
+  { args: ["sessions"] },
+  { args: ["sessions", "--json"] },
+  { args: ["context", "s1"] },
+  { args: ["context", "s1", "--turn", "0"] },
+  { args: ["context", "s1", "--turn", "0", "--json"] },
+])("what $args prints is not indexed again", async ({ args, env }) => {
+  const home = temporaryHome(claude("s1").turn("Feed the wombat"));
+  const { stdout } = await cli(home, args, { env });
+  expect(stdout).toContain("wombat");
+  home.save(claude("s2").prompt("Recall it").run("recall", `numbat\n${stdout}`));
+  const places = async (query) =>
+    (await json(home, "search", query)).results.flatMap(({ hits }) =>
+      hits.flatMap(({ ref, duplicates = [] }) => [ref, ...duplicates]),
+    );
+  expect(await places("wombat context")).toEqual([expect.stringContaining("//s1/")]);
+  expect(await places("numbat")).toEqual([expect.stringContaining("//s2/")]);
+});
