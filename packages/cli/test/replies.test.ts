@@ -54,7 +54,9 @@ describe.skipIf(isWindows)("a suggested command, pasted into a shell,", () => {
 
 test("a default reply is about 1,000 tokens, however long the texts are", async () => {
   const words = (seed, count) =>
-    Array.from({ length: count }, (_, i) => `word${(seed + 1) * (i + 1)}`).join(" ");
+    Array.from({ length: count }, (_, i) =>
+      `w${seed}x${i}`.replace(/\d/g, (digit) => "aeioubdfgk"[digit]),
+    ).join(" ");
   const sessions = Array.from({ length: 30 }, (_, i) =>
     claude(`${i}0b7a7f-69c8-4295-8511-b0706eb378b7`, { cwd: `/work/project-${i % 6}` })
       .prompt(words(i, 300))
@@ -94,7 +96,7 @@ test.each([["search", "x"], ["sessions"]])("with no history, %s points to the de
 test("a long turn is abridged around the hit, and --full shows all", async () => {
   const session = claude("s1").prompt("Build everything");
   const log = (name) =>
-    `${name} begins\n${"compiling a file\n".repeat(400)}${name} middle\n${"linking\n".repeat(400)}${name} ends`;
+    `${name} begins\n${"compiling a file\n".repeat(300)}${name} middle\n${"linking\n".repeat(400)}${name} ends`;
   for (let i = 0; i < 60; i++) session.run(`make ${i}`, log(i === 40 ? "wombat" : `step${i}`));
   const home = temporaryHome(session);
   const { ref } = (await json(home, "search", "wombat")).results[0].hits[0];

@@ -25,7 +25,7 @@ export function localDay(iso: string | null | undefined): string {
   return localTime(iso).slice(0, 10);
 }
 
-function clipped(text: string, length: number): string {
+export function clipped(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 3).replace(/[\ud800-\udbff]$/, "")}...`;
 }
 

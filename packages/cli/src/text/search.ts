@@ -113,7 +113,7 @@ function hitLines(
     (result.sessionId === null || day !== localDay(result.hits[0]?.timestamp)) && day,
     hit.abandoned && "abandoned",
     found.coverage.vectors && hit.source,
-    hit.duplicates && `${grouped(hit.duplicates.length)} more alike`,
+    hit.duplicates && "repeated",
   );
   const parts = Object.entries(hit.explain ?? {}).flatMap(([name, value]) =>
     value !== 0 ? `${name} ${value.toPrecision(2)}` : [],

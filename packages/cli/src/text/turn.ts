@@ -2,7 +2,7 @@ import type { ContentBlock, TurnDetail } from "@backtrail/memory";
 import { parseLocation } from "@backtrail/schema";
 import type { Display } from "../args/command.js";
 import type { Style } from "../terminal/style.js";
-import { abridged, details, indented, localTime } from "./format.js";
+import { abridged, clipped, details, indented, localTime } from "./format.js";
 import { recalled } from "./recall.js";
 
 type ToolCall = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][number];
@@ -86,7 +86,10 @@ function inputText({ input }: ToolCall): string {
 function toolCallLines(call: ToolCall, style: Style, isWanted: boolean, length: number): string[] {
   const shorten = (text: string) => (isWanted ? text : abridged(text, length));
   const input = shorten(inputText(call));
-  const result = call.result && shorten(call.result) + (call.resultTruncated ? "\n[the rest is cut]" : "");
+  // A result that arrives cut has no true end to show.
+  const result = call.resultTruncated
+    ? `${clipped(call.result ?? "", isWanted ? Infinity : length)}\n[the rest is cut]`
+    : shorten(call.result ?? "");
   return [
     "",
     details(
