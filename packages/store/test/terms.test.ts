@@ -46,6 +46,13 @@ describe("the term encoder", () => {
     expect(byEncoder(new TermEncoder(), text)).toEqual(byTokenizer(text));
   });
 
+  it("stems as the tokenizer does, whatever a word ends in", () => {
+    const letters = [..."abcdefghijklmnopqrstuvwxyz"];
+    const starts = "a relation generati vitaliz operat formali biolo biologi sensibili hopef replaceme contro hoppi valen electr agre";
+    const words = starts.split(" ").flatMap((start) => letters.flatMap((a) => letters.map((b) => start + a + b)));
+    expect(byEncoder(new TermEncoder(), words.join(" "))).toEqual(byTokenizer(words.join(" ")));
+  });
+
   it("writes a whole identifier once in code, and keeps each spelling", () => {
     const encoder = new TermEncoder();
     const wholes = (text) =>

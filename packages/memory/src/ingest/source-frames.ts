@@ -20,7 +20,7 @@ export interface SourceFrame {
 }
 
 /** Small enough that opening a hit is cheap, and large enough to compress well. */
-const FRAME_BYTES = 128 * 1024;
+const FRAME_BYTES = 256 * 1024;
 export const MAX_DOCUMENT_BYTES = 64 * 2 ** 20;
 const NEWLINE = Buffer.from("\n");
 

@@ -30,8 +30,8 @@ export function splitRuns(content: Buffer): SplitContent | null {
   const offsets = new Map<string, number>();
   let [taken, restLength, binaryLength] = [0, 0, 0];
   for (let probe = 0; probe < content.length; probe += PROBE) {
-    let end = probe;
-    while (end < content.length && ALPHABET[content[end] as number] === 1) end++;
+    if (!mayBeRun(content, probe)) continue;
+    let end = endOfRun(content, probe);
     if (end - probe < PROBE) continue;
     let start = probe;
     while (start > taken && ALPHABET[content[start - 1] as number] === 1) start--;
@@ -72,8 +72,25 @@ export function joinRuns({ rest, table, binary }: SplitContent): Buffer {
   return content.subarray(0, to + rest.copy(content, to, from));
 }
 
+/** Nearly all text fails this test, which has no branch to mispredict. */
+function mayBeRun(content: Buffer, from: number): boolean {
+  if (from + PROBE > content.length) return false;
+  let all = 1;
+  for (let at = from; at < from + PROBE; at += 6) all &= ALPHABET[content[at] as number] as number;
+  return all === 1;
+}
+
+function endOfRun(content: Buffer, from: number): number {
+  const { length } = content;
+  let at = from;
+  while (at < length && ALPHABET[content[at] as number] === 1) at++;
+  return at;
+}
+
+const seen = new Uint8Array(128);
+
 function looksRandom(content: Buffer, from: number): boolean {
-  const seen = new Uint8Array(128);
+  seen.fill(0);
   let distinct = 0;
   for (let at = from; at < from + PROBE; at++) {
     distinct += 1 - (seen[content[at] as number] as number);

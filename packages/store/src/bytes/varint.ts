@@ -47,10 +47,9 @@ export class VarintWriter {
 
   /** @param value - A whole number that is not negative. */
   write(value: number): void {
-    let scale = 1;
-    while (scale * 128 <= value) scale *= 128;
-    for (; scale > 1; scale /= 128) this.#bytes.push(128 | (Math.floor(value / scale) % 128));
-    this.#bytes.push(value % 128);
+    if (value >= 128) this.#writeHigh(Math.floor(value / 128));
+    // The conversion to 32 bits keeps the low ones, and is much faster than a remainder.
+    this.#bytes.push(value & 127);
   }
 
   writeSigned(value: number): void {
@@ -58,9 +57,8 @@ export class VarintWriter {
   }
 
   writeHash(value: number, size = HASH_BYTES): void {
-    for (let scale = 256 ** (size - 1); scale >= 1; scale /= 256) {
-      this.#bytes.push(Math.floor(value / scale) % 256);
-    }
+    const high = (value / 2 ** 32) | 0;
+    for (let i = size - 1; i >= 0; i--) this.#bytes.push((i < 4 ? value >>> (i * 8) : high >>> ((i - 4) * 8)) & 255);
   }
 
   writeBytes(bytes: Uint8Array): void {
@@ -69,5 +67,10 @@ export class VarintWriter {
 
   finish(): Uint8Array {
     return new Uint8Array(this.#bytes);
+  }
+
+  #writeHigh(value: number): void {
+    if (value >= 128) this.#writeHigh(Math.floor(value / 128));
+    this.#bytes.push(128 | (value & 127));
   }
 }

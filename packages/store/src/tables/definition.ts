@@ -132,5 +132,5 @@ CREATE TABLE events (
 
 -- Holds terms that are already split, folded and stemmed, and the marks of spelling.ts.
 CREATE VIRTUAL TABLE terms USING fts5(text, content='', contentless_delete=1, tokenize="ascii tokenchars '#$%'");
-INSERT INTO terms (terms, rank) VALUES ('hashsize', 16777216), ('automerge', 0), ('crisismerge', 128);
+INSERT INTO terms (terms, rank) VALUES ('pgsz', 8100), ('hashsize', 16777216), ('automerge', 0), ('crisismerge', 128);
 `;

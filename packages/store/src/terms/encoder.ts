@@ -67,7 +67,7 @@ export class TermEncoder {
   readonly #digest = new Int32Array(1);
 
   /** @param capacity - How many stems to remember. A power of two. */
-  constructor(capacity = 2 ** 18) {
+  constructor(capacity = 2 ** 17) {
     this.#stems = new StemCache(capacity);
   }
 

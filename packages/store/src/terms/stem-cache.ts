@@ -7,6 +7,16 @@ const CUT_BITS = 7;
 const MOST_ADDED = 4;
 const BEFORE_A = "a".charCodeAt(0) - 1;
 
+/** By a word's last two letters, 1 if some rule of the Porter2 stemmer could apply. A test checks the rest. */
+const MAY_CHANGE = new Uint8Array(1 << (2 * LETTER_BITS));
+const endingOf = (before: number, last: number) => ((before - BEFORE_A) << LETTER_BITS) | (last - BEFORE_A);
+for (const ending of "al ci ed er gi ic li ll ng nt on or sm st ti ul".split(" ")) {
+  MAY_CHANGE[endingOf(ending.charCodeAt(0), ending.charCodeAt(1))] = 1;
+}
+for (let before = BEFORE_A + 1; before <= BEFORE_A + 26; before++) {
+  for (const last of "esy") MAY_CHANGE[endingOf(before, last.charCodeAt(0))] = 1;
+}
+
 /** Stems words of the letters a to z where they lie, without making a string of those that it has met. */
 export class StemCache {
   readonly #entries: Int32Array;
@@ -21,6 +31,7 @@ export class StemCache {
    * A word is known by two independent 32-bit hashes, the second of which is never 0.
    */
   stem(bytes: Buffer, start: number, end: number, first: number, second: number): number {
+    if (MAY_CHANGE[endingOf(bytes[end - 2] as number, bytes[end - 1] as number)] === 0) return end;
     const entries = this.#entries;
     const slot = (first ^ (first >>> 13)) & (entries.length - ENTRY);
     if (entries[slot] !== first || entries[slot + 1] !== second) {

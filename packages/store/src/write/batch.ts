@@ -86,7 +86,7 @@ export class BatchBuilder {
   readonly #promptKeys: Batch["promptKeys"] = [];
   readonly #spills: Batch["spills"] = [];
   readonly #retracted: number[] = [];
-  #terms = new Uint8Array(2 ** 16);
+  #terms = new Uint8Array(2 ** 17);
   #termsEnd = 0;
 
   constructor(encoder: TermEncoder) {
@@ -121,7 +121,8 @@ export class BatchBuilder {
     const flags = kindOf(part) | (length === 0 ? Flag.unsearchable : 0);
     this.#rows.push(place.timestamp ?? 0, length, flags, this.#termsEnd);
     const run = this.#runs.at(-1);
-    const entry = { ...place, digest };
+    const { frame, line, slot, key, timestamp, recordId } = place;
+    const entry = { frame, line, slot, key, digest, timestamp, recordId };
     if (turn && run?.turn === turnIndex && run.entries.length < LONGEST_RUN) run.entries.push(entry);
     else this.#runs.push({ turn: turnIndex, entries: [entry] });
   }
