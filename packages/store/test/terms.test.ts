@@ -48,8 +48,11 @@ describe("the term encoder", () => {
 
   it("stems as the tokenizer does, whatever a word ends in", () => {
     const letters = [..."abcdefghijklmnopqrstuvwxyz"];
-    const starts = "a relation generati vitaliz operat formali biolo biologi sensibili hopef replaceme contro hoppi valen electr agre";
-    const words = starts.split(" ").flatMap((start) => letters.flatMap((a) => letters.map((b) => start + a + b)));
+    const starts =
+      "a relation generati vitaliz operat formali biolo biologi sensibili hopef replaceme contro hoppi valen electr agre";
+    const words = starts
+      .split(" ")
+      .flatMap((start) => letters.flatMap((a) => letters.map((b) => start + a + b)));
     expect(byEncoder(new TermEncoder(), words.join(" "))).toEqual(byTokenizer(words.join(" ")));
   });
 

@@ -20,9 +20,9 @@ export function* catchUp(
   file: string,
   indexed: StreamProgress | undefined,
 ): Generator<Step, StreamIndexer | null> {
-  let indexer = indexed && new StreamIndexer(adapter, tools.encoder, indexed);
+  let indexer = indexed && new StreamIndexer(tools, adapter, indexed);
   const begin = (descriptor: StreamDescriptor) =>
-    new StreamIndexer(adapter, tools.encoder, unreadStream(file, descriptor));
+    new StreamIndexer(tools, adapter, unreadStream(file, descriptor));
   let damagedGeneration: number | undefined;
   for (const frame of tools.archive.read(file, indexed?.archiveBytes)) {
     // The frame that describes the stream may be the damaged one. The file's name then serves.

@@ -37,7 +37,7 @@ function* ingest(tools: Tools, job: Job): Generator<Step> {
   }
 
   const streams = new Map(
-    job.indexed.map((progress) => [progress.file, new StreamIndexer(adapter, tools.encoder, progress)]),
+    job.indexed.map((progress) => [progress.file, new StreamIndexer(tools, adapter, progress)]),
   );
   // In the order of a first index, which decides between hits that tie.
   for (const [file, size] of [...archived].sort(([a], [b]) => Number(isMain(b)) - Number(isMain(a)))) {
@@ -62,8 +62,7 @@ function* ingest(tools: Tools, job: Job): Generator<Step> {
       origin,
     };
     const file = fileFor(tools, job, source, streams);
-    const indexer =
-      streams.get(file) ?? new StreamIndexer(adapter, tools.encoder, unreadStream(file, descriptor));
+    const indexer = streams.get(file) ?? new StreamIndexer(tools, adapter, unreadStream(file, descriptor));
     yield* takeIn(tools, indexer, source, descriptor);
     if (indexer.progress.cursor) streams.set(file, indexer);
   }

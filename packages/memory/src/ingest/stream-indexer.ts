@@ -6,31 +6,38 @@ import {
   type TranscriptAdapter,
 } from "@backtrail/adapters";
 import { classifyIntent } from "@backtrail/ranking";
-import { BatchBuilder, type DataDescriptor, type StreamProgress, type TermEncoder } from "@backtrail/store";
+import { BatchBuilder, type DataDescriptor, type StreamProgress } from "@backtrail/store";
 import { cut, headline, MAX_INDEXED_CHARACTERS, searchableText } from "../parts/text.js";
 import type { Step } from "./job.js";
+import { textsOf } from "./source-frames.js";
+import type { Tools } from "./tools.js";
 
 /** Source bytes in one batch. It bounds memory, however large the file. */
 const BATCH_BYTES = 4 * 2 ** 20;
+const MOST_REPLAYED_BYTES = 16 * 2 ** 20;
+const DORMANT_MS = 86_400_000;
 const PROMPT_PREVIEW = 120;
 
 /** Parses one stream's frames, whether they come from its source or from the archive, into batches. */
 export class StreamIndexer {
   progress: StreamProgress;
   readonly #adapter: TranscriptAdapter;
-  readonly #encoder: TermEncoder;
+  readonly #tools: Tools;
   #parser: RecordParser | undefined;
   #builder: BatchBuilder | undefined;
   #bytes = 0;
+  /** An earlier refresh read some of the current generation. */
+  #isResumed: boolean;
 
-  constructor(adapter: TranscriptAdapter, encoder: TermEncoder, progress: StreamProgress) {
+  constructor(tools: Tools, adapter: TranscriptAdapter, progress: StreamProgress) {
     this.#adapter = adapter;
-    this.#encoder = encoder;
+    this.#tools = tools;
+    this.#isResumed = progress.cursor !== null;
     this.progress = progress;
   }
 
   get #batch(): BatchBuilder {
-    this.#builder ??= new BatchBuilder(this.#encoder);
+    this.#builder ??= new BatchBuilder(this.#tools.encoder);
     return this.#builder;
   }
 
@@ -51,8 +58,10 @@ export class StreamIndexer {
     if (data.generation !== this.progress.generation) {
       yield* this.flush();
       this.#parser = undefined;
+      this.#isResumed = false;
       this.progress = { ...this.progress, generation: data.generation, parser: null };
     }
+    if (this.progress.descriptor.format === "lines") this.#parser ??= this.#openParser(frame);
     this.advance({ archiveBytes, cursor: data.cursor, modifiedAt: data.modifiedAt });
     for (const _ of data.oversized ?? []) this.#batch.skip("oversized-line");
     texts.forEach((text, index) => {
@@ -64,7 +73,7 @@ export class StreamIndexer {
 
   *flush(): Generator<Step> {
     if (!this.#builder) return;
-    const parser = this.#parser?.save() ?? this.progress.parser;
+    const parser = this.#isQuickToReplay() ? null : (this.#parser?.save() ?? this.progress.parser);
     const batch = this.#builder.finish({ ...this.progress, parser }, this.#bytes);
     this.#builder = undefined;
     this.#bytes = 0;
@@ -72,13 +81,34 @@ export class StreamIndexer {
   }
 
   #read(text: string): ReadEvent[] {
-    const { descriptor, parser } = this.progress;
+    const { descriptor } = this.progress;
     if (descriptor.format !== "lines") return this.#adapter.readDocument(descriptor, text);
     const record = parseLine(text);
     if (record === "blank") return [];
     if (record === "invalid-json") return [{ type: "skipped", reason: record }];
-    this.#parser ??= this.#adapter.createParser(descriptor, parser ?? undefined);
-    return this.#parser.push(record);
+    return this.#parser?.push(record) ?? [];
+  }
+
+  /** The parser's state is a twentieth of the index, and most transcripts never grow again. */
+  #isQuickToReplay(): boolean {
+    const { cursor, modifiedAt } = this.progress;
+    const isArchived = this.#tools.setup.machine !== null;
+    return isArchived && (cursor?.offset ?? 0) < MOST_REPLAYED_BYTES && Date.now() - modifiedAt > DORMANT_MS;
+  }
+
+  /** A parser that has seen every line before the frame at `end`. */
+  #openParser(end: number): RecordParser {
+    const { file, descriptor, generation, parser: saved } = this.progress;
+    const parser = this.#adapter.createParser(descriptor, saved ?? undefined);
+    if (saved !== null || !this.#isResumed) return parser;
+    for (const frame of this.#tools.archive.read(file)) {
+      if (frame.offset >= end) break;
+      if (frame.type !== "data" || frame.descriptor.generation !== generation) continue;
+      for (const record of textsOf(frame.content(), "lines").map(parseLine)) {
+        if (typeof record !== "string") parser.push(record);
+      }
+    }
+    return parser;
   }
 
   #record(event: ReadEvent, frame: number, line: number): void {

@@ -58,7 +58,8 @@ export class VarintWriter {
 
   writeHash(value: number, size = HASH_BYTES): void {
     const high = (value / 2 ** 32) | 0;
-    for (let i = size - 1; i >= 0; i--) this.#bytes.push((i < 4 ? value >>> (i * 8) : high >>> ((i - 4) * 8)) & 255);
+    for (let i = size - 1; i >= 0; i--)
+      this.#bytes.push((i < 4 ? value >>> (i * 8) : high >>> ((i - 4) * 8)) & 255);
   }
 
   writeBytes(bytes: Uint8Array): void {

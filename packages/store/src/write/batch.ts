@@ -17,7 +17,7 @@ export interface StreamProgress {
   generation: number;
   cursor: DataDescriptor["cursor"] | null;
   modifiedAt: number;
-  /** The adapter's saved state. */
+  /** The adapter's saved state. Null when it was not kept, and is to be had by reading the archive again. */
   parser: string | null;
 }
 
