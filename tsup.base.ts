@@ -9,5 +9,7 @@ export const library = {
   // Without this, `node:sqlite` is rewritten to `sqlite`, which does not exist.
   removeNodeProtocol: false,
   // tsup sets `baseUrl`, which TypeScript 6 deprecates. Siblings are read from their built types.
-  dts: { compilerOptions: { ignoreDeprecations: "6.0", customConditions: [] } },
+  dts: process.env.BACKTRAIL_TYPES !== "skip" && {
+    compilerOptions: { ignoreDeprecations: "6.0", customConditions: [] },
+  },
 } satisfies Options;

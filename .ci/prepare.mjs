@@ -1,13 +1,16 @@
 // Installs and builds whatever is missing or out of date. It prints to stderr only, so that the output of
-// `npm start --silent` is the command's alone.
+// `npm start --silent` is the command's alone. With --no-types it leaves out the .d.ts files, which take most of
+// the time. With --force it always builds.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const BUILT = join(root, "node_modules", ".backtrail-built");
 const NOT_SOURCE = new Set(["dist", "node_modules", "test", ".turbo"]);
+
+const types = process.argv.includes("--no-types") ? "skip" : "build";
 
 function timeOf(path) {
   return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -22,7 +25,12 @@ function newestIn(folder) {
 
 function run(label, command) {
   console.error(label);
-  const env = { ...process.env, TURBO_TELEMETRY_DISABLED: "1", TURBO_NO_UPDATE_NOTIFIER: "1" };
+  const env = {
+    ...process.env,
+    BACKTRAIL_TYPES: types,
+    TURBO_TELEMETRY_DISABLED: "1",
+    TURBO_NO_UPDATE_NOTIFIER: "1",
+  };
   const { status, stdout, stderr } = spawnSync(command, { cwd: root, env, shell: true, encoding: "utf8" });
   if (status === 0) return;
   console.error(`${stdout}${stderr}\n\`${command}\` failed.`);
@@ -40,8 +48,9 @@ const packages = join(root, "packages");
 const isBuilt =
   readdirSync(packages).every((name) => existsSync(join(packages, name, "dist"))) &&
   timeOf(BUILT) >
-    Math.max(newestIn(packages), timeOf(join(root, "tsup.base.ts")), timeOf(join(root, "tsconfig.json")));
+    Math.max(newestIn(packages), timeOf(join(root, "tsup.base.ts")), timeOf(join(root, "tsconfig.json"))) &&
+  [types, "build"].includes(readFileSync(BUILT, "utf8"));
 if (!isBuilt || process.argv.includes("--force")) {
   run("Building...", "npx --no turbo run build --output-logs=errors-only");
-  writeFileSync(BUILT, "");
+  writeFileSync(BUILT, types);
 }

@@ -1,5 +1,4 @@
-// `npm start`: the CLI of this checkout, installed and built first when that is needed.
-import "./prepare.mjs";
+// `npm start`: the CLI of this checkout.
 
 // npm runs scripts from the top of the checkout, but `--cwd .` and `--current` mean the caller's folder.
 process.chdir(process.env.INIT_CWD ?? ".");

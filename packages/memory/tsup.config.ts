@@ -5,5 +5,5 @@ const entry = { index: "src/index.ts", schemas: "src/schemas/index.ts" };
 export default {
   ...library,
   entry: { ...entry, worker: "src/workers/worker.ts" },
-  dts: { ...library.dts, entry },
+  dts: library.dts && { ...library.dts, entry },
 };

@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { claude, cli, json, launch, outcome, printed, temporaryHome } from "./support.js";
@@ -69,6 +70,21 @@ test("npm start keeps the caller's folder and the exit status, and suggests itse
     outcome(launch(home, process.execPath, [script, ...args], { env: { INIT_CWD: cwd } }));
   expect((await start("sessions", "--current")).stdout).toMatch(/: npm start -- context here\n$/);
   expect((await start("serach")).status).toBe(2);
+});
+
+test("the package works outside the checkout, with only the dependencies that it declares", async () => {
+  const home = temporaryHome().copyCorpus("codex");
+  const inCheckout = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+  cpSync(inCheckout("packages/cli/dist"), home.at("node_modules/backtrail/dist"), { recursive: true });
+  const { dependencies } = JSON.parse(readFileSync(inCheckout("packages/cli/package.json"), "utf8"));
+  for (const name of Object.keys(dependencies)) {
+    mkdirSync(dirname(home.at(`node_modules/${name}`)), { recursive: true });
+    symlinkSync(inCheckout(`node_modules/${name}`), home.at(`node_modules/${name}`), "junction");
+  }
+  // This word is in a compressed transcript, whose decoder loads on demand.
+  const args = [home.at("node_modules/backtrail/dist/bin.js"), "search", "bisonzipped"];
+  const { stdout } = await outcome(launch(home, process.execPath, args));
+  expect(stdout).toContain("Old notes on bisonzipped storage");
 });
 
 test("--demo serves every reading command, and touches nothing of the user's", async () => {
