@@ -43,6 +43,10 @@ describe("readLines", () => {
     ]);
   });
 
+  test("hands over records parted by carriage returns as one line, instead of waiting for ever", () => {
+    expect(read(fileWith('{"a":1}\r{"b":2}\r')).lines).toEqual(['{"a":1}\r{"b":2}\r']);
+  });
+
   test("leaves half a line for the next read", () => {
     const path = fileWith('{"a":1}\n{"b":{"c":2}');
     const first = read(path);

@@ -39,6 +39,12 @@ test("reads past a BOM, expands paths and keeps unknown keys", async () => {
   });
 });
 
+test("reads UTF-16", async () => {
+  const { env, write } = scratchHome();
+  write("config.json", Buffer.from('\uFEFF{"exclude":{"projects":["café"]}}\r\n', "utf16le"));
+  expect((await loadConfig(env)).exclude.projects).toEqual(["café"]);
+});
+
 test("accepts the manual's example", async () => {
   const { env, write } = scratchHome();
   const manual = readFileSync(new URL("../../../docs/configuration.md", import.meta.url), "utf8");
@@ -48,6 +54,7 @@ test("accepts the manual's example", async () => {
 
 test.each([
   ["{ oops", "is not JSON"],
+  ['{\n  "version": 1,\n}', "on line 3"],
   ["[]", "must hold a JSON object"],
   ['{"exclude":{"directory":["/a"]}}', '"exclude.directory" is no setting'],
   ['{"exclude":{"projects":"a"}}', '"exclude.projects" must be of type array'],

@@ -10,7 +10,7 @@ export function readWorkspace(text: string): ReadEvent[] {
 
 /** A top-level YAML scalar, plain, quoted or block, on one line. The file holds nothing deeper. */
 function scalar(yaml: string, key: string): string | undefined {
-  const lines = yaml.replace(/^\ufeff/, "").split(/\r?\n/);
+  const lines = yaml.replace(/^\ufeff/, "").split(/\r\n?|\n/);
   const start = lines.findIndex((line) => line.startsWith(`${key}:`));
   if (start < 0) return undefined;
   const end = lines.findIndex((line, index) => index > start && /^\S/.test(line));

@@ -196,5 +196,7 @@ class LineSplitter {
 
 function isWholeRecord(bytes: Buffer): boolean {
   const ending = bytes.toString("latin1", Math.max(bytes.length - 16, 0));
-  return ending.trimEnd().endsWith("}") && typeof parseLine(bytes.toString()) === "object";
+  if (!ending.trimEnd().endsWith("}")) return false;
+  // Records that only a carriage return parts will never get a newline. As one bad line they are at least reported.
+  return bytes.includes("}\r{") || typeof parseLine(bytes.toString()) === "object";
 }

@@ -21,7 +21,11 @@ export function checkConfig(text: string, file: string): ConfigFile {
   try {
     value = JSON.parse(text.replace(/^\uFEFF/, ""));
   } catch (error) {
-    throw invalid(`it is not JSON (${messageOf(error)})`, error);
+    // Older Node releases give no line, and some messages quote several.
+    const reason = messageOf(error)
+      .replace(/at position (\d+).*/, (_, at) => `on line ${text.slice(0, Number(at)).split("\n").length}`)
+      .replace(/\s+/g, " ");
+    throw invalid(`it is not JSON (${reason})`, error);
   }
   if (!isRecord(value)) throw invalid("it must hold a JSON object");
   if (typeof value.version === "number" && value.version > 1) {

@@ -52,7 +52,9 @@ export async function loadConfig(env: Env): Promise<Config> {
 async function readConfigFile(file: string): Promise<ConfigFile> {
   let text: string;
   try {
-    text = readFileSync(file, "utf8");
+    const bytes = readFileSync(file);
+    // Windows PowerShell's `>` writes UTF-16.
+    text = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
   } catch (error) {
     if (isMissing(error)) return {};
     throw new BacktrailError(
