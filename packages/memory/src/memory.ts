@@ -17,7 +17,7 @@ import type { SearchOptions } from "./search/options.js";
 import { search } from "./search/search.js";
 import type { EmbedOptions } from "./semantic/embed.js";
 import { listSessions, type SessionsOptions } from "./sessions/sessions.js";
-import { loadSettings } from "./settings.js";
+import { loadSettings, missingSources } from "./settings.js";
 import { Workspace } from "./workspace.js";
 
 /** Options of {@link openMemory}. */
@@ -87,7 +87,7 @@ export async function openMemory({
       const result = await refresh(workspace, depth, options);
       // Scanning is worth a notice only to those who did not ask for it.
       workspace.status = ephemeral ? "updated" : result.status;
-      return result;
+      return { ...result, warnings: [...missingSources(workspace.settings), ...result.warnings] };
     });
     writing = done.catch(() => {});
     return done;

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { builtInAdapters, type TranscriptAdapter } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
@@ -60,6 +61,24 @@ export async function loadSettings(env: Env): Promise<Settings> {
     adapters,
     roots: [...roots, { provider: null, path: join(data, "events") }],
     paths,
-    timeZone: env.TZ && env.TZ !== process.env.TZ ? env.TZ : undefined,
+    timeZone: timeZoneOf(env),
   };
+}
+
+/** `TZ` may also hold a file or a POSIX rule, which only the system can read. Its zone then stands in. */
+function timeZoneOf({ TZ }: Env): string | undefined {
+  if (!TZ || TZ === process.env.TZ) return undefined;
+  try {
+    return new Intl.DateTimeFormat("en", { timeZone: TZ.replace(/^:/, "") }).resolvedOptions().timeZone;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A client's usual folder may well be missing, but one that the user named is a typo or an unmounted disk. */
+export function missingSources({ config, paths }: Settings): string[] {
+  return Object.values(config.sources)
+    .flat()
+    .filter((folder) => !existsSync(folder))
+    .map((folder) => `${folder} does not exist. ${paths.config} names it under "sources".`);
 }

@@ -185,6 +185,13 @@ describe("folders", () => {
     expect([home.at("data"), home.data].map((path) => existsSync(path))).toEqual([true, false]);
   });
 
+  test("that config.json names are missed aloud", async () => {
+    const home = temporaryHome().configure({ sources: { claude: "~/typo" } });
+    expect((await (await home.open()).refresh()).warnings).toEqual([
+      expect.stringContaining(home.at("typo")),
+    ]);
+  });
+
   test("can be added and turned off in config.json, which keeps what is archived", async () => {
     const home = temporaryHome(claude("usual").turn("aardvark"), codex("early").turn("aardvark"));
     await moved(home, claude("added"), "work").refreshed();

@@ -196,6 +196,16 @@ describe("a turn", () => {
     },
   );
 
+  test("shows more of the one result that a hit's ref names", async () => {
+    const log = "served in time\n".repeat(2000);
+    const memory = await memoryOf(claude("s1").prompt("Go").run("cat a", log).run("cat b", `${log}aardvark`));
+    const { contentBlocks } = await memory.context((await find(memory, "aardvark"))[0].shortRef);
+    expect(contentBlocks[0].toolCalls).toMatchObject([
+      { resultTruncated: true },
+      { resultTruncated: false, result: expect.stringContaining("aardvark") },
+    ]);
+  });
+
   test("shows spilled output in place of its preview, as the side file last stood", async () => {
     const session = claude("s1").prompt("Go").call("c1", "Bash", { command: "cat log" });
     const spill = `${session.folder}/tool-results/b1.txt`;

@@ -7,6 +7,7 @@ import type { Memory } from "../src/index.js";
 import { filesIn, Home, temporaryHome } from "./support/home.js";
 import { runApart } from "./support/processes.js";
 import { find, placesOf, portraitOf } from "./support/results.js";
+import { claude } from "./support/transcripts.js";
 
 describe("a generated history, large enough for worker threads", () => {
   let home: Home;
@@ -71,6 +72,20 @@ describe("a generated history, large enough for worker threads", () => {
     expect(bytes).toBeLessThan(history.bytes * 0.6);
     expect(await answersOf(await copy.open())).toEqual(answers);
   });
+});
+
+test("a transcript is indexed in less memory than it is long", async () => {
+  const session = claude("s1");
+  const home = temporaryHome(session);
+  const screenshot = { type: "image", source: { type: "base64", data: "iVBORw0K".repeat(2 ** 15) } };
+  for (let turn = 0; turn < 1600; turn++)
+    home.append(
+      session.path,
+      session.prompt([{ type: "text", text: "aardvark" }, screenshot]).records.splice(0),
+    );
+  const { results, peakBytes } = runApart(home, [["refresh"], ["search", "aardvark"]]);
+  expect(results[1].totalHits).toBe(1600);
+  expect(peakBytes).toBeLessThan(results[0].bytes * 0.7);
 });
 
 const samples = fileURLToPath(new URL("../../../../shared/corpus/public", import.meta.url));

@@ -177,6 +177,19 @@ function patch(path: string, offset: number, bytes: Buffer) {
 }
 
 describe("damage to the data folder", () => {
+  test.each(["state/writer.lock", "machine.json"])("in %s stops nothing", async (file) => {
+    const home = temporaryHome(claude("s1").turn("aardvark")).write(`.backtrail/${file}`, "x".repeat(9000));
+    expect(await sessionsWith(await home.refreshed(), "aardvark")).toEqual(["s1"]);
+  });
+
+  test("such as a file in its place is named with the remedy", async () => {
+    const home = temporaryHome(claude("s1").turn("aardvark")).write(".backtrail", "x");
+    await expect(home.refreshed()).rejects.toMatchObject({
+      code: "read_only",
+      message: expect.stringContaining(home.data),
+    });
+  });
+
   test("in the index is named with its remedy, and a refresh mends it", async () => {
     const home = temporaryHome(claude("s1").turn("aardvark")).write(INDEX, "x".repeat(9000));
     const memory = await home.open();

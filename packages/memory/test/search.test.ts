@@ -180,7 +180,7 @@ test("a day is the reader's own, in filters and facets", async () => {
   const home = temporaryHome(claude("s1", { at: "2026-01-25T04:08:00Z" }).prompt("aardvark"));
   for (const [TZ, day, next] of [
     ["America/Los_Angeles", "2026-01-24", "2026-01-25"],
-    ["Asia/Tokyo", "2026-01-25", "2026-01-26"],
+    [":Asia/Tokyo", "2026-01-25", "2026-01-26"],
   ]) {
     const memory = await home.refreshed({ env: { TZ } });
     expect(await memory.search("aardvark", { since: day, before: next })).toMatchObject({
@@ -193,6 +193,11 @@ test("a day is the reader's own, in filters and facets", async () => {
       expect(await memory.sessions(outside)).toEqual([]);
     }
   }
+});
+
+test("a time zone that only the system can read stops no search", async () => {
+  const memory = await temporaryHome(claude("s1").prompt("aardvark")).refreshed({ env: { TZ: "CET-1CEST" } });
+  expect(await find(memory, "aardvark", { since: "2026-01-01" })).toHaveLength(1);
 });
 
 describe("a query", () => {

@@ -7,14 +7,25 @@ type Of<Type> = Extract<TimedPart, { type: Type }>;
 type ToolCall = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][number];
 
 const RESULT_CHARACTERS = 10_000;
+/** For the result that a ref names, since its hit may lie anywhere in it. */
+const NAMED_RESULT_CHARACTERS = 100_000;
+
+/** How much of a turn to show. */
+export interface Extent {
+  full: boolean;
+  /** The call whose result was asked for. */
+  callId?: string | null;
+}
 
 /** A turn's steps in order. Its opening prompt and its compaction summary are fields of their own. */
 export function blocksOf(
   conversation: Conversation,
   parts: readonly TimedPart[],
-  full: boolean,
+  { full, callId }: Extent,
 ): ContentBlock[] {
   const limit = full ? Infinity : RESULT_CHARACTERS;
+  const limitOf = (part: { callId: string }) =>
+    part.callId === callId ? Math.max(limit, NAMED_RESULT_CHARACTERS) : limit;
   const results = new Map(parts.flatMap((part) => (part.type === "toolResult" ? [[part.callId, part]] : [])));
   const called = new Set(parts.flatMap((part) => (part.type === "toolCall" ? part.callId : [])));
   const blocks = parts.flatMap((part, position): ContentBlock[] => {
@@ -29,7 +40,7 @@ export function blocksOf(
       case "thinking":
         return [{ kind: "thinking", timestamp, text }];
       case "toolCall":
-        return callBlocks(conversation, part, results.get(part.callId), limit);
+        return callBlocks(conversation, part, results.get(part.callId), limitOf(part));
       case "toolResult": {
         if (called.has(part.callId)) return [];
         // Its call was made in an earlier turn.
@@ -41,7 +52,7 @@ export function blocksOf(
           input: {},
           timestamp,
         } as const;
-        return [{ kind: "tool_calls", timestamp, toolCalls: [toolCallOf(call, part, limit)] }];
+        return [{ kind: "tool_calls", timestamp, toolCalls: [toolCallOf(call, part, limitOf(part))] }];
       }
       case "agentMessage":
         return [

@@ -6,7 +6,7 @@ import { cut } from "../parts/text.js";
 import type { ContextResult, EventContext, TurnDetail } from "../schemas/context.js";
 import { resolveTarget, type Target } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
-import { blocksOf } from "./blocks.js";
+import { blocksOf, type Extent } from "./blocks.js";
 import { Conversation } from "./conversation.js";
 import { agentContextOf, overviewOf } from "./overview.js";
 
@@ -16,7 +16,10 @@ export interface ContextOptions {
   turn?: number;
   /** The sub-agent to open: its id, a unique start of that, or its name. */
   agent?: string;
-  /** Cut nothing. Otherwise tool results end at 10,000 characters, and a long overview's messages at 200. */
+  /**
+   * Cut nothing. Otherwise tool results end at 10,000 characters (100,000 for the one that a ref names), and a
+   * long overview's messages at 200.
+   */
   full?: boolean;
 }
 
@@ -41,7 +44,8 @@ export function openContext(view: View, name: string, options: ContextOptions): 
       ? overviewOf(conversation, null, full)
       : agentContextOf(conversation, agentId, full);
 
-  const detail = detailOf(conversation, agentId, turn, full);
+  const callId = target.location?.field === "toolResult" ? target.location.callId : null;
+  const detail = detailOf(conversation, agentId, turn, { full, callId });
   if (askedTurn !== undefined || askedAgent !== undefined) return detail;
   return {
     ...detail,
@@ -111,7 +115,7 @@ function detailOf(
   conversation: Conversation,
   agentId: string | null,
   number: number,
-  full: boolean,
+  extent: Extent,
 ): TurnDetail {
   const [turn] = conversation.turns(agentId, number);
   if (!turn) {
@@ -127,7 +131,7 @@ function detailOf(
     sessionId: conversation.session.sessionId,
     agentId,
     ...conversation.describeTurn(agentId, turn, parts),
-    contentBlocks: blocksOf(conversation, parts, full),
+    contentBlocks: blocksOf(conversation, parts, extent),
     tokenUsage: turn.tokens.input + turn.tokens.output > 0 ? turn.tokens : null,
     model: turn.model,
     durationMs: turn.durationMs,

@@ -112,7 +112,8 @@ function readOnlyError({ settings }: Workspace, cause?: unknown): BacktrailError
 
 function explained(workspace: Workspace, error: unknown): unknown {
   const failure = failureOf(error);
-  if (failure === "readOnly") return readOnlyError(workspace, error);
+  const isFileInTheWay = /^(?:ENOTDIR|EEXIST)$/.test((error as NodeJS.ErrnoException | null)?.code ?? "");
+  if (failure === "readOnly" || isFileInTheWay) return readOnlyError(workspace, error);
   if (failure !== "full") return error;
   const message = `The disk that holds ${workspace.settings.paths.data} is full. Free some space; the next run goes on from here.`;
   return new BacktrailError("disk_full", message, { cause: error });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { Database, failureOf } from "./database.js";
 
@@ -19,7 +19,10 @@ export function tryLock(path: string): (() => void) | "busy" | "readOnly" {
     database?.close();
     const failure = failureOf(error);
     if (failure === "busy" || failure === "readOnly") return failure;
-    throw error;
+    if (failure !== "corrupt" || statSync(path).size === 0) throw error;
+    // Nobody can hold a lock on a file that is no database, and it has nothing to lose.
+    truncateSync(path);
+    return tryLock(path);
   }
 }
 
