@@ -1,17 +1,25 @@
 import { scoreRanking } from "@backtrail/ranking";
-import { wholeNumber } from "../options/check.js";
+import { BacktrailError } from "@backtrail/schema";
+import { oneOf, wholeNumber } from "../options/check.js";
 import type { TaskOptions } from "../refresh/options.js";
 import type { EvalResult } from "../schemas/eval.js";
-import type { SearchOptions } from "../search/options.js";
+import { MODES, type SearchOptions } from "../search/options.js";
 import { search } from "../search/search.js";
 import type { Workspace } from "../workspace.js";
 import { type Judged, judge } from "./judge.js";
-import { readLabelledQueries } from "./labels.js";
+import { type LabelledQuery, readLabelledQueries } from "./labels.js";
 
 /** Options of `Memory.eval`. */
 export interface EvalOptions extends TaskOptions, Pick<SearchOptions, "mode"> {
   /** The cut-offs for precision and recall. Default: 1, 5, 10 and 20. */
   k?: number | readonly number[];
+}
+
+interface Run {
+  id: string;
+  confidence: string;
+  byHit: Judged;
+  bySession: Judged;
 }
 
 /** Enough hits to reach ten sessions. */
@@ -26,25 +34,15 @@ export async function evaluate(
   const cutOffs = [options.k ?? [1, 5, 10, 20]].flat().map((k) => wholeNumber("k", k, 1) ?? 1);
   const queries = readLabelledQueries(path);
   const warnings = new Set<string>();
-  const runs = [];
+  const limit = Math.max(DEPTH, ...cutOffs);
+  const runs: Run[] = [];
+  if (mode !== undefined) oneOf("mode", mode, MODES);
   for (const query of queries) {
-    const limit = Math.max(DEPTH, ...cutOffs);
-    // The calling session counts like any other, so that an agent and a person get the same figures.
-    const found = await search(
-      workspace,
-      query.text,
-      { now: query.now, project: query.project, limit, mode, signal, includeCurrent: true },
-      "unseen",
+    runs.push(
+      await ask(workspace, query, { limit, mode, signal }, warnings).catch((error) =>
+        blame(path, query, error),
+      ),
     );
-    for (const notice of found.coverage.notices) warnings.add(notice);
-    const hits = found.results
-      .flatMap(({ sessionId, hits }) => hits.map((hit) => ({ ...hit, sessionId })))
-      .sort((a, b) => b.score - a.score);
-    runs.push({
-      id: query.id,
-      confidence: found.confidence,
-      ...workspace.read((view) => judge(view, query, hits, warnings)),
-    });
     onProgress?.({ phase: "scoring", done: runs.length, total: queries.length });
   }
   const answerable = runs.filter((run) => hasAnswer(run.byHit) || hasAnswer(run.bySession));
@@ -74,6 +72,36 @@ export async function evaluate(
     })),
     warnings: [...warnings],
   };
+}
+
+async function ask(
+  workspace: Workspace,
+  query: LabelledQuery,
+  options: SearchOptions,
+  warnings: Set<string>,
+): Promise<Run> {
+  const { id, text, now, project } = query;
+  // The calling session counts like any other, so that an agent and a person get the same figures.
+  const found = await search(workspace, text, { ...options, now, project, includeCurrent: true }, "unseen");
+  for (const notice of found.coverage.notices) warnings.add(notice);
+  const hits = found.results
+    .flatMap(({ sessionId, hits }) => hits.map((hit) => ({ ...hit, sessionId })))
+    .sort((a, b) => b.score - a.score);
+  return {
+    id,
+    confidence: found.confidence,
+    ...workspace.read((view) => judge(view, query, hits, warnings)),
+  };
+}
+
+/** A bad time or ref is a fault of the file, not of the command. */
+function blame(path: string, { id }: LabelledQuery, cause: unknown): never {
+  if (!(cause instanceof BacktrailError) || !/^(?:invalid_argument|ambiguous)/.test(cause.code)) throw cause;
+  throw new BacktrailError(
+    "invalid_labels",
+    `Query ${id} of ${path}: ${cause.message.replace(/^now /, "time ")}`,
+    { cause },
+  );
 }
 
 function hasAnswer({ grades }: Judged): boolean {

@@ -22,10 +22,13 @@ export function judge(
 ): { byHit: Judged; bySession: Judged } {
   const resolve = ({ ref, grade }: { ref: string; grade: number }) => {
     const parsed = parseRef(ref);
-    if (parsed?.type === "event")
+    const warn = () => warnings.add(`Query ${query.id} names ${ref}, which is not indexed.`);
+    if (parsed?.type === "event") {
+      if (view.snapshot.turns.partOfEvent(parsed.eventId) === undefined) warn();
       return { sessionId: null, path: `${ref.slice("backtrail://".length)}/`, grade };
+    }
     const target = findTarget(view, ref);
-    if (!target) warnings.add(`Query ${query.id} names ${ref}, which is not indexed.`);
+    if (!target) warn();
     const sessionId = target?.session.sessionId ?? ref;
     return {
       sessionId,

@@ -7,7 +7,7 @@ import * as z from "zod";
 export interface LabelledQuery {
   id: string;
   text: string;
-  now?: string;
+  now?: string | number;
   project?: string;
   /** Refs, of a session, a turn or one place in it, or of an event. */
   places: { ref: string; grade: number }[];
@@ -17,10 +17,10 @@ export interface LabelledQuery {
 }
 
 const grade = z.number().min(0);
-const label = z.union([
-  z.string().transform((ref) => ({ ref, grade: 1 })),
+const label = z.preprocess(
+  (value) => (typeof value === "string" ? { ref: value } : value),
   z.object({ ref: z.string(), grade: grade.default(1) }),
-]);
+);
 const id = z.union([z.string(), z.number().transform(String)]).optional();
 
 const ownFormat = z
@@ -28,10 +28,14 @@ const ownFormat = z
     id,
     text: z.string().optional(),
     query: z.string().optional(),
-    time: z.string().optional(),
-    project: z.string().optional(),
-    relevant: z.array(label),
-    relevantSessions: z.array(label).default([]),
+    time: z.union([z.string(), z.number()]).nullish(),
+    project: z.string().nullish(),
+    relevant: z.array(label).optional(),
+    relevantSessions: z.array(label).optional(),
+  })
+  .refine((each) => (each.relevant ?? each.relevantSessions) !== undefined, {
+    path: ["relevant"],
+    error: "The labels are missing; give [] if nothing answers the query",
   })
   .refine((each) => (each.text ?? each.query) !== undefined, {
     path: ["text"],
@@ -40,10 +44,10 @@ const ownFormat = z
   .transform((each) => ({
     id: each.id,
     text: each.text ?? each.query ?? "",
-    now: each.time,
-    project: each.project,
-    places: each.relevant,
-    sessions: each.relevantSessions,
+    now: each.time ?? undefined,
+    project: each.project ?? undefined,
+    places: each.relevant ?? [],
+    sessions: each.relevantSessions ?? [],
   }));
 
 const ROLE_GRADES: Readonly<Record<string, number>> = { primary: 3, secondary: 2 };
@@ -73,7 +77,7 @@ const truthFormat = z
 
 /** Reads JSON lines, a JSON array or one JSON object; or every such file of a folder. */
 export function readLabelledQueries(path: string): LabelledQuery[] {
-  const queries = filesAt(path).flatMap((file) =>
+  const queries = reading(path, () => filesAt(path)).flatMap((file) =>
     valuesIn(file).map(([where, value]) => checked(where, value)),
   );
   if (queries.length === 0) throw new BacktrailError("invalid_labels", `${path} holds no labelled queries.`);
@@ -81,11 +85,15 @@ export function readLabelledQueries(path: string): LabelledQuery[] {
 }
 
 function filesAt(path: string): string[] {
+  if (!statSync(path).isDirectory()) return [path];
+  return readdirSync(path)
+    .sort()
+    .flatMap((name) => (/\.jsonl?$/i.test(name) ? join(path, name) : []));
+}
+
+function reading<Result>(path: string, read: () => Result): Result {
   try {
-    if (!statSync(path).isDirectory()) return [path];
-    return readdirSync(path)
-      .sort()
-      .flatMap((name) => (/\.jsonl?$/.test(name) ? join(path, name) : []));
+    return read();
   } catch (cause) {
     throw new BacktrailError(
       "read_failed",
@@ -96,7 +104,7 @@ function filesAt(path: string): string[] {
 }
 
 function valuesIn(file: string): [where: string, value: unknown][] {
-  const bytes = readFileSync(file);
+  const bytes = reading(file, () => readFileSync(file));
   const encoding =
     bytes[0] === 0xff && bytes[1] === 0xfe
       ? "utf-16le"
@@ -114,8 +122,12 @@ function valuesIn(file: string): [where: string, value: unknown][] {
     return Array.isArray(whole)
       ? whole.map((value, index) => [`${file}, query ${index + 1}`, value])
       : [[file, whole]];
-  } catch {
-    // Not one JSON value, so it is one on each line.
+  } catch (cause) {
+    // Otherwise it is one value on each line.
+    if (/^\s*(?:\[|\{\s*[\r\n])/.test(text))
+      throw new BacktrailError("invalid_labels", `${file} is not JSON: ${(cause as Error).message}.`, {
+        cause,
+      });
   }
   return text.split(/\r\n?|\n/).flatMap((line, index): [string, unknown][] => {
     const where = `${file}, line ${index + 1}`;

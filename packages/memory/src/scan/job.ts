@@ -7,8 +7,8 @@ export interface ScanSetup {
   archive: string;
   redaction: Config["redaction"];
   pattern: { source: string; flags: string };
-  /** Text that stands as it is, case aside, in every line that matches. Null when there is none. */
-  clue: string | null;
+  /** One of these stands as it is, case aside, in every text that matches. Null when none is known. */
+  clues: string[] | null;
 }
 
 /** One stream to scan. */

@@ -1,5 +1,6 @@
 import { BacktrailError } from "@backtrail/schema";
 import { headline } from "../parts/text.js";
+import { cluesOf } from "./clue.js";
 import type { ScanSetup } from "./job.js";
 
 const AROUND = 90;
@@ -13,8 +14,9 @@ export function patternOf(
   query: string,
   isRegex: boolean,
   caseSensitive: boolean,
-): Pick<ScanSetup, "pattern" | "clue"> {
-  const source = isRegex ? query : escaped(query);
+): Pick<ScanSetup, "pattern" | "clues"> {
+  // A leading `.*` finds no more texts, and makes the time grow with the square of a line's length.
+  const source = isRegex ? query.replace(/^\.\*\??(?=[^|*+?{])/, "") : escaped(query);
   const flags = caseSensitive ? "gm" : "gim";
   let expression: RegExp;
   try {
@@ -28,10 +30,7 @@ export function patternOf(
     );
   }
   if (query === "") throw new BacktrailError("invalid_argument", "A scan needs a query that is not empty.");
-  // JSON may escape other characters, and terminal colours may stand between words.
-  const runs = isRegex && /[\\^$.*+?()[\]{}|]/.test(query) ? [] : (query.match(/\w+/g) ?? []);
-  const clue = runs.reduce((a, b) => (b.length > a.length ? b : a), "");
-  return { pattern: { source: expression.source, flags: expression.flags }, clue: clue || null };
+  return { pattern: { source: expression.source, flags: expression.flags }, clues: cluesOf(source) };
 }
 
 /** The first match in a text, with what surrounds it, and how many there are. Null when there is none. */

@@ -8,6 +8,7 @@ import { searchableText } from "../parts/text.js";
 import { adaptersById } from "../settings.js";
 import type { LineMatch, ScanJob, ScanResult, ScanSetup } from "./job.js";
 import { findIn } from "./pattern.js";
+import { createTimeLimit } from "./time-limit.js";
 
 /** Images and signatures. A short pattern would match in any of them by chance. */
 const ENCODED = /^(?:data:[\w/+.-]+;base64,)?[A-Za-z0-9+/=_-]{256}/;
@@ -17,7 +18,9 @@ export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
   const archive = new Archive(setup.archive);
   const adapters = adaptersById();
   const pattern = new RegExp(setup.pattern.source, setup.pattern.flags);
-  const clue = setup.clue === null ? null : new RegExp(setup.clue, "i");
+  // A colour code can stand inside a word, as where grep marks its match.
+  const clue = setup.clues && new RegExp([...setup.clues, "\\\\u001b", "\x1b"].join("|"), "i");
+  const inTime = createTimeLimit();
 
   function matchLine(job: ScanJob, text: string): Omit<LineMatch, "generation" | "line"> | null {
     if (clue && !clue.test(text)) return null;
@@ -44,10 +47,13 @@ export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
     const { session, file, stream, sourceBytes } = job;
     const result: ScanResult = { job: { session, file, stream, sourceBytes }, matches: [], damagedFrames: 0 };
     const scanLines = (texts: string[], generation: number, firstLine: number) => {
-      texts.forEach((text, index) => {
-        const match = matchLine(job, text);
-        if (match) result.matches.push({ generation, line: firstLine + index, ...match });
-      });
+      const size = texts.reduce((sum, text) => sum + text.length, 0);
+      inTime(size, () =>
+        texts.forEach((text, index) => {
+          const match = matchLine(job, text);
+          if (match) result.matches.push({ generation, line: firstLine + index, ...match });
+        }),
+      );
     };
     try {
       for (const frame of archive.read(file)) {

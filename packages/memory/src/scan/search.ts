@@ -13,6 +13,7 @@ import { runInWorkers } from "../workers/pool.js";
 import type { View, Workspace } from "../workspace.js";
 import type { LineMatch, ScanJob, ScanResult } from "./job.js";
 import { findIn, patternOf } from "./pattern.js";
+import { createTimeLimit } from "./time-limit.js";
 
 /** A match in a line that holds no searchable part, placed at the nearest part that is one. */
 interface RecordMatch {
@@ -33,7 +34,6 @@ export async function scan(workspace: Workspace, request: Request): Promise<Sear
   const total = jobs.reduce((sum, job) => sum + job.sourceBytes, 0);
   const results: ScanResult[] = [];
   let done = 0;
-  // Always in threads: a pattern that backtracks for ever can then be stopped.
   await runInWorkers(
     { task: "scan", setup, jobs },
     (result) => {
@@ -75,10 +75,7 @@ function answer(
 ): SearchResult {
   const selection = view.snapshot.select(filterFor(view, request));
   const { parts, records, hidden } = sortOut(view, selection, results);
-  for (const { part, event } of view.snapshot.turns.events()) {
-    const traits = findIn(eventText(event), pattern) && selection.describe(part);
-    if (traits) parts.push(traits);
-  }
+  for (const traits of matchingEvents(view, selection, pattern)) parts.push(traits);
   const ranked = parts
     .sort((a, b) => b.time - a.time || b.part - a.part)
     .map((traits): Ranked => ({ ...traits, score: 1, explain: { match: 1 }, source: "scan" }));
@@ -117,6 +114,13 @@ function answer(
       notices: [],
     }),
   };
+}
+
+function matchingEvents({ snapshot }: View, selection: Selection, pattern: RegExp): PartTraits[] {
+  const events = Array.from(snapshot.turns.events(), ({ part, event }) => ({ part, text: eventText(event) }));
+  const size = events.reduce((sum, { text }) => sum + text.length, 0);
+  const matching = createTimeLimit()(size, () => events.filter(({ text }) => findIn(text, pattern)));
+  return matching.flatMap(({ part }) => selection.describe(part) ?? []);
 }
 
 /** Transcripts repeat their text in logs and envelopes. Such a repeat is no hit, and boilerplate is one hit. */

@@ -49,6 +49,8 @@ export interface SearchOptions extends FilterOptions, TaskOptions {
   exhaustive?: boolean;
 }
 
+export const MODES = ["keyword", "semantic", "hybrid"] as const;
+
 /** A search's options, checked. */
 export interface Request {
   query: string;
@@ -65,12 +67,10 @@ export function checkRequest(settings: Settings, query: string, options: SearchO
   if (typeof query !== "string") throw invalidOption("The query", query, "text");
   if (options.regex && options.exact)
     throw new BacktrailError("invalid_argument", "Give either regex or exact, not both.");
+  if (options.fresh && (options.regex || options.exact))
+    throw new BacktrailError("invalid_argument", "A scan lists every match, so it cannot be given fresh.");
   const hasEmbedder = settings.config.embedder !== null;
-  const mode = oneOf("mode", options.mode ?? (hasEmbedder ? "hybrid" : "keyword"), [
-    "keyword",
-    "semantic",
-    "hybrid",
-  ]);
+  const mode = oneOf("mode", options.mode ?? (hasEmbedder ? "hybrid" : "keyword"), MODES);
   const period = findPeriod(query, clockFor(settings, options));
   return {
     query,

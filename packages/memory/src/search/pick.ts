@@ -109,7 +109,8 @@ export class Picker {
 
   *#exactFirst(candidates: Generator<Candidate>): Generator<Candidate> {
     const best: Candidate[] = [];
-    while (this.#request.rank.sort !== "recent" && best.length < CHECKED_FOR_EXACTNESS) {
+    const { rank, mode } = this.#request;
+    while (rank.sort !== "recent" && mode !== "semantic" && best.length < CHECKED_FOR_EXACTNESS) {
       const { value, done } = candidates.next();
       if (done) break;
       const { score, explain } = value.ranked;

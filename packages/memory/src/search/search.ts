@@ -31,8 +31,9 @@ export async function search(
     request.mode === "keyword"
       ? null
       : await (await import("../semantic/neighbours.js")).findNeighbours(workspace, request);
+  const served: Request = neighbours?.rank ? request : { ...request, mode: "keyword" };
   return workspace.read((view) =>
-    answer(workspace, view, request, neighbours, audience === "caller" ? ShownHits.of(view) : null),
+    answer(workspace, view, served, neighbours, audience === "caller" ? ShownHits.of(view) : null),
   );
 }
 

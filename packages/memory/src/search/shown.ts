@@ -46,7 +46,8 @@ export class ShownHits {
         if (!statSync(this.#file, { throwIfNoEntry: false })) startList(dirname(this.#file));
         appendFileSync(
           this.#file,
-          `${JSON.stringify({ version: FORMAT, compaction: this.#compaction, hits })}\n`,
+          // It starts its own line, in case the last one was cut short.
+          `\n${JSON.stringify({ version: FORMAT, compaction: this.#compaction, hits })}`,
           { mode: 0o600 },
         );
         return true;

@@ -73,7 +73,14 @@ export function semanticsOf({ config, env, paths }: Settings): Semantics {
     throw invalid(`${["embedder", ...(issue?.path ?? [])].join(".")} ${cause}.`);
   }
   const { weight = 1, qdrant, ...options } = parsed.data;
-  const keyIn = (variable: string | undefined) => (variable === undefined ? undefined : env[variable]);
+  const keyIn = (variable: string | undefined) => {
+    if (variable === undefined || env[variable]) return variable && env[variable];
+    throw new BacktrailError(
+      "no_api_key",
+      `The variable ${variable}, which ${paths.config} names for an API key, is not set.`,
+    );
+  };
+  const qdrantKey = keyIn(qdrant?.apiKeyEnv);
   let embedder: Embedder;
   try {
     embedder =
@@ -81,7 +88,7 @@ export function semanticsOf({ config, env, paths }: Settings): Semantics {
         ? createTransformersEmbedder({ ...options, cacheDir: join(paths.state, "models") })
         : createHttpEmbedder({ ...options, apiKey: keyIn(options.apiKeyEnv) });
   } catch (error) {
-    throw invalid((error as Error).message);
+    throw error instanceof BacktrailError ? error : invalid((error as Error).message);
   }
   return {
     embedder,
@@ -92,7 +99,7 @@ export function semanticsOf({ config, env, paths }: Settings): Semantics {
       qdrant
         ? openQdrantStore({
             ...qdrant,
-            apiKey: keyIn(qdrant.apiKeyEnv),
+            apiKey: qdrantKey,
             model: embedder.id,
             dimensions,
             ...rest,

@@ -8,7 +8,7 @@ import type { EmbedResult } from "../schemas/embed.js";
 import { Candidate } from "../search/candidate.js";
 import type { View, Workspace } from "../workspace.js";
 import { asOurError, type Semantics, semanticsOf } from "./config.js";
-import { partOfPoint, pointIdOfEvent, pointIdOfPart } from "./point-id.js";
+import { NO_SESSION, partOfPoint, pointIdOfEvent, pointIdOfPart } from "./point-id.js";
 
 /** Options of `Memory.embed`. */
 export interface EmbedOptions extends TaskOptions {
@@ -68,9 +68,11 @@ async function embedMissing(
 function wantedPoints({ snapshot }: View): Map<string, Payload> {
   const everything = snapshot.select({});
   const points = new Map<string, Payload>();
+  const indexed = new Set(snapshot.sessions.keys().map(({ sessionId }) => sessionId));
   for (const { part, event } of snapshot.turns.events()) {
     const traits = everything.describe(part);
-    const { session_id: sessionId = null, provider = null, project_id: projectId = null } = event;
+    const sessionId = indexed.has(event.session_id ?? "") ? (event.session_id ?? null) : NO_SESSION;
+    const { provider = null, project_id: projectId = null } = event;
     if (traits)
       points.set(pointIdOfEvent(event.event_id), {
         sessionId,

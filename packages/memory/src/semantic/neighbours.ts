@@ -1,5 +1,6 @@
-import { fuseRankings } from "@backtrail/ranking";
+import { fuseRankings, parseQuery } from "@backtrail/ranking";
 import { createRedactor } from "@backtrail/redact";
+import { BacktrailError } from "@backtrail/schema";
 import { type Neighbour, SemanticError, type VectorFilter } from "@backtrail/semantic";
 import type { Matches, Selection } from "@backtrail/store";
 import type { Ranked } from "../search/candidate.js";
@@ -7,7 +8,7 @@ import { filterFor, type Request } from "../search/options.js";
 import type { Ranking } from "../search/pick.js";
 import type { View, Workspace } from "../workspace.js";
 import { asOurError, type Semantics, semanticsOf } from "./config.js";
-import { partOfPoint } from "./point-id.js";
+import { NO_SESSION, partOfPoint } from "./point-id.js";
 
 /** What the vector store found, or why it took no part. */
 export interface Neighbours {
@@ -19,20 +20,29 @@ export interface Neighbours {
 /** Leaves the rest of a second for starting, refreshing and the keyword search. */
 const DEADLINE_MS = 650;
 const NEIGHBOURS = 100;
+const LONGEST_QUESTION = 20_000;
 const RRF_K = 60;
 
 export async function findNeighbours(workspace: Workspace, request: Request): Promise<Neighbours> {
   const { settings } = workspace;
   if (!settings.config.embedder && request.mode === "hybrid")
     return { notice: "No embedder is set, so this answers by keyword." };
-  workspace.semantics ??= semanticsOf(settings);
+  try {
+    workspace.semantics ??= semanticsOf(settings);
+  } catch (error) {
+    // An agent's shell often lacks the user's keys.
+    if (!(error instanceof BacktrailError) || error.code !== "no_api_key") throw error;
+    return { notice: `This answers by keyword only. ${error.message}` };
+  }
   const { semantics } = workspace;
-  const { filter, hasPartFilter } = workspace.read((view) => vectorFilterOf(view, request));
+  const { filter, hasPartFilter } = workspace.read((view) => vectorFilterOf(view, request, semantics));
+  const question = questionOf(request.query);
+  if (question === null) return {};
   const caller = request.options.signal;
   const deadline = () => AbortSignal.any([AbortSignal.timeout(DEADLINE_MS), ...(caller ? [caller] : [])]);
   try {
     const early = semantics.isInProcess ? undefined : deadline();
-    const text = createRedactor(settings.config.redaction).redact(request.query);
+    const text = createRedactor(settings.config.redaction).redact(question);
     const vector = await semantics.embedder.embedQuery(text, { signal: early ?? caller });
     const signal = early ?? deadline();
     const store = await semantics.openStore(vector.length, { signal });
@@ -56,17 +66,37 @@ export async function findNeighbours(workspace: Workspace, request: Request): Pr
   }
 }
 
+/** The query without its exclusions, whose meaning is the opposite of what is sought. Null when it has no words. */
+function questionOf(query: string): string | null {
+  const typed = query.slice(0, LONGEST_QUESTION);
+  const { clauses, excluded } = parseQuery(typed);
+  if (clauses.length === 0) return null;
+  const isExcluded = (chunk: string) => excluded.some(({ text }) => chunk.includes(text));
+  return typed.replace(/(?:^|\s)-(?:["“][^"“”]*["”]|\S+)/g, (chunk) => (isExcluded(chunk) ? "" : chunk));
+}
+
 /** The store knows sessions, kinds and times. What is finer than that is checked on its results. */
-function vectorFilterOf(view: View, request: Request): { filter: VectorFilter; hasPartFilter: boolean } {
+function vectorFilterOf(
+  view: View,
+  request: Request,
+  { isShared }: Semantics,
+): { filter: VectorFilter; hasPartFilter: boolean } {
   const filter = filterFor(view, request);
   const { kinds, since, before, projects, directory, providers, sessionId, branch, intents, inView } = filter;
   const namesSessions = [projects, directory, providers, sessionId, branch].some(
     (each) => each !== undefined,
   );
   const selection = view.snapshot.select(filter);
-  const sessionIds = namesSessions
-    ? view.snapshot.sessions.keys().flatMap((each) => (selection.reaches(each.id) ? each.sessionId : []))
-    : undefined;
+  // In a shared store, sessions that only other machines have would take the places of ours.
+  const sessionIds =
+    namesSessions || isShared
+      ? [
+          ...view.snapshot.sessions
+            .keys()
+            .flatMap((each) => (selection.reaches(each.id) ? each.sessionId : [])),
+          ...(sessionId === undefined ? [NO_SESSION] : []),
+        ]
+      : undefined;
   const caller = inView?.fromTurn === 0 ? view.snapshot.sessions.get(inView.session)?.sessionId : undefined;
   const excludeSessionIds = [...(filter.excludeSessionIds ?? []), ...(caller ? [caller] : [])];
   return {

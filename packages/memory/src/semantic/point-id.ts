@@ -1,5 +1,8 @@
 import type { View } from "../workspace.js";
 
+/** Stands for the session of an event whose own is not indexed, so that a filter by sessions can let it through. */
+export const NO_SESSION = "(none)";
+
 // A point's id names a part in a way that is the same on every machine and after every rebuild.
 
 export function pointIdOfPart(
