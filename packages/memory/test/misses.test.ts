@@ -22,6 +22,7 @@ afterAll(() => home.dispose());
 test.each([
   { name: "one text holds it all", query: "deadlock detected", want: "strong" },
   { name: "one turn holds it between its parts", query: "ledger deadlock transfers", want: "strong" },
+  { name: "it was pasted with its colours", query: "\x1b[31mdeadlock\x1b[0m detected", want: "strong" },
   { name: "only a vague word is lacking", query: "that ledger deadlock problem", want: "strong" },
   { name: "its words are in different sessions", query: "invoice deadlock", want: "weak" },
   { name: "its subject occurs nowhere", query: "kafka ledger deadlock", want: "weak" },

@@ -2,7 +2,7 @@ import { fold } from "./text/characters.js";
 
 /**
  * The terms that a word may be a misspelling of: nearest first, and of those the most frequent first.
- * An edit adds, drops or changes a letter, or swaps two neighbours. A word of up to four letters is allowed
+ * An edit adds, drops or changes a letter, or swaps two neighbours. A word of up to six letters is allowed
  * one edit, and a longer one two. The word itself is never offered.
  *
  * @param vocabulary - Folded terms, as `tokenize` gives them, each with how often it occurs.
@@ -15,7 +15,7 @@ export function closeSpellings(
   limit = 3,
 ): string[] {
   const typed = fold(word);
-  const allowed = typed.length > 4 ? 2 : 1;
+  const allowed = typed.length > 6 ? 2 : 1;
   const close: { term: string; count: number; edits: number }[] = [];
   for (const [term, count] of vocabulary) {
     if (term === typed) continue;

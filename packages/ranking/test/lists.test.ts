@@ -41,14 +41,13 @@ test("countFacet sorts by count, then name, and skips absent values", () => {
 describe("closeSpellings", () => {
   test("offers the nearest first, then the most frequent", () => {
     const vocabulary = Object.entries({
-      timeout: 2,
-      timeouts: 90,
-      timeot: 5,
-      timout: 1,
-      time: 99,
-      layout: 7,
+      deadlock: 2,
+      deadlocks: 90,
+      wedlocks: 5,
+      dedlock: 1,
+      lock: 99,
     });
-    expect(closeSpellings("Timout", vocabulary)).toEqual(["timeout", "timeouts", "timeot"]);
+    expect(closeSpellings("Dedlock", vocabulary)).toEqual(["deadlock", "deadlocks", "wedlocks"]);
   });
 
   test("agrees with the textbook table of edit distances", () => {
@@ -68,11 +67,11 @@ describe("closeSpellings", () => {
         }
       return d[a.length][b.length];
     };
-    const word = fc.string({ unit: fc.constantFrom("a", "b", "c"), maxLength: 7 });
+    const word = fc.string({ unit: fc.constantFrom("a", "b", "c"), maxLength: 9 });
     fc.assert(
       fc.property(word, word, (a, b) => {
         expect(closeSpellings(a, [[b, 1]])).toEqual(
-          a !== b && distance(a, b) <= (a.length > 4 ? 2 : 1) ? [b] : [],
+          a !== b && distance(a, b) <= (a.length > 6 ? 2 : 1) ? [b] : [],
         );
       }),
       { numRuns: 5000 },

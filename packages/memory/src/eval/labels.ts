@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import * as z from "zod";
+import { headline } from "../parts/text.js";
 
 /** A query, and what a search for it should find. */
 export interface LabelledQuery {
@@ -125,9 +126,13 @@ function valuesIn(file: string): [where: string, value: unknown][] {
   } catch (cause) {
     // Otherwise it is one value on each line.
     if (/^\s*(?:\[|\{\s*[\r\n])/.test(text))
-      throw new BacktrailError("invalid_labels", `${file} is not JSON: ${(cause as Error).message}.`, {
-        cause,
-      });
+      throw new BacktrailError(
+        "invalid_labels",
+        `${file} is not JSON: ${headline((cause as Error).message, 200)}.`,
+        {
+          cause,
+        },
+      );
   }
   return text.split(/\r\n?|\n/).flatMap((line, index): [string, unknown][] => {
     const where = `${file}, line ${index + 1}`;

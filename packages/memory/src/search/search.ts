@@ -1,6 +1,7 @@
 import { parseQuery, type Query } from "@backtrail/ranking";
 import { RECALL_START } from "@backtrail/schema";
 import type { Matches, Selection } from "@backtrail/store";
+import { printable } from "../parts/text.js";
 import type { SearchResult } from "../schemas/search.js";
 import type { Neighbours } from "../semantic/neighbours.js";
 import type { View, Workspace } from "../workspace.js";
@@ -86,7 +87,7 @@ function answer(
 }
 
 function boundedQuery(text: string, notices: string[]): Query {
-  const query = parseQuery(text.slice(0, LONGEST_QUERY));
+  const query = parseQuery(printable(text.slice(0, LONGEST_QUERY)));
   if (text.length <= LONGEST_QUERY && query.clauses.length <= MOST_CLAUSES) return query;
   notices.push(
     `The query is long, so only its first ${Math.min(query.clauses.length, MOST_CLAUSES)} words were searched.`,
