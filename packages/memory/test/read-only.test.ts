@@ -25,6 +25,8 @@ describe.skipIf(!hasUnprivilegedUser)("in a data folder that cannot be written",
     async (state) => {
       const { home, writer } = await indexedThenGrown();
       if (state === "has closed") await writer.close();
+      // SQLite reads the two states in different ways.
+      expect(filesIn(home.at(".backtrail/index")).includes("index.db-wal")).toBe(state === "is still open");
       makeReadOnly(home, home.data);
       const [refresh, found, sessions, turn] = asUser(
         home,
