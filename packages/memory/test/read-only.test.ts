@@ -12,19 +12,19 @@ const snippetsOf = (reply) =>
     .sort();
 
 describe.skipIf(!hasUnprivilegedUser)("in a data folder that cannot be written", () => {
-  async function indexedThenGrown() {
+  async function indexedThenGrown(writer = "has closed") {
     const session = claude("s1").turn("aardvark");
     const deleted = codex("s2").turn("cheetah");
     const home = temporaryHome(session, deleted);
-    const writer = await home.refreshed();
-    return { writer, home: home.save(session.turn("bison")).remove(deleted.path) };
+    if (writer === "has closed") runApart(home, [["refresh"]]);
+    else await home.refreshed();
+    return home.save(session.turn("bison")).remove(deleted.path);
   }
 
   test.each(["has closed", "is still open"])(
     "a search answers from the index and says so, when the last writer %s",
     async (state) => {
-      const { home, writer } = await indexedThenGrown();
-      if (state === "has closed") await writer.close();
+      const home = await indexedThenGrown(state);
       // SQLite reads the two states in different ways.
       expect(filesIn(home.at(".backtrail/index")).includes("index.db-wal")).toBe(state === "is still open");
       makeReadOnly(home, home.data);
@@ -44,8 +44,7 @@ describe.skipIf(!hasUnprivilegedUser)("in a data folder that cannot be written",
   );
 
   test("index and rebuild fail with the remedy", async () => {
-    const { home, writer } = await indexedThenGrown();
-    await writer.close();
+    const home = await indexedThenGrown();
     makeReadOnly(home, home.data);
     const failure = { code: "read_only", message: expect.stringContaining("BACKTRAIL_HOME") };
     expect(asUser(home, ["index"], ["indexRebuild"])).toMatchObject([failure, failure]);
@@ -55,20 +54,19 @@ describe.skipIf(!hasUnprivilegedUser)("in a data folder that cannot be written",
     { index: "is gone", spoil: (home) => home.remove(".backtrail/index") },
     { index: "is damaged", spoil: (home) => home.write(".backtrail/index/index.db", "x".repeat(9000)) },
   ])("a search reads the archive and the transcripts when the index $index", async ({ spoil }) => {
-    const { home, writer } = await indexedThenGrown();
-    await writer.close();
+    const home = await indexedThenGrown();
     makeReadOnly(spoil(home), home.data);
     const [refresh, found] = asUser(home, ["refresh"], ["search", "aardvark bison cheetah"]);
     expect(refresh.status).toBe("scanned");
     expect(snippetsOf(found)).toEqual(["aardvark", "bison", "cheetah"]);
   });
 
-  test("an exclusion that is newer than the index still holds", async () => {
+  test("an exclusion that is newer than the index still holds", () => {
     const home = temporaryHome(
       claude("s1").turn("aardvark"),
       claude("s2", { cwd: "/work/secret" }).turn("aardvark"),
     );
-    await (await home.refreshed()).close();
+    runApart(home, [["refresh"]]);
     makeReadOnly(home.configure({ exclude: { projects: ["secret"] } }), home.data);
     const [, found] = asUser(home, ["refresh"], ["search", "aardvark"]);
     expect(found.results).toMatchObject([{ sessionId: "s1" }]);

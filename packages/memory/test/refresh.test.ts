@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { tryLock } from "@backtrail/store";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { filesIn, type Home, temporaryHome } from "./support/home.js";
+import { runApart } from "./support/processes.js";
 import { find, placesOf, portraitOf, sessionsWith } from "./support/results.js";
 import { claude, codex, copilot, jsonl, PROVIDERS } from "./support/transcripts.js";
 
@@ -156,7 +157,7 @@ describe("history outlives the clients' clean-up", () => {
     { trouble: "an index that is cut short", cause: (home) => truncateSync(home.at(INDEX), 20_000) },
   ])("and $trouble", async ({ cause }) => {
     const { home, sessions, ids } = eightSessions();
-    await (await home.refreshed()).close();
+    runApart(home, [["refresh"]]);
     home.remove(...sessions.slice(0, 6).map(({ path }) => path));
     const memory = await home.open();
     await cause(home, memory);

@@ -85,5 +85,7 @@ export function failureOf(error: unknown): "busy" | "readOnly" | "corrupt" | "fu
   if (/malformed|not a database|corrupt/.test(message ?? "") && !code?.startsWith("invalid"))
     return "corrupt";
   if (message?.includes("disk is full")) return "full";
+  if (/readonly database|unable to open database file/.test(message ?? "")) return "readOnly";
+  if (message?.includes("database is locked")) return "busy";
   return SYSTEM_FAILURES[code ?? ""] ?? null;
 }
