@@ -15,9 +15,9 @@ function readReport() {
   }
 }
 
-/** Tests on third-party data may skip where that data is absent. Their files mention its folder. */
+/** Tests on third-party data may skip where that data is absent. Their files name its folder. */
 function maySkip(file) {
-  return !existsSync(shared) && /shared/i.test(readFileSync(file, "utf8"));
+  return !existsSync(shared) && /\.\.\/shared\b/.test(readFileSync(file, "utf8"));
 }
 
 const failures = [];

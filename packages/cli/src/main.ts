@@ -84,7 +84,7 @@ async function run(
 /** The library names its options; a person typed flags. */
 function withFlagNames(message: string): string {
   return message.replace(
-    /^[a-z]\w*(?= must be| is another)|(?<=another name for |[Gg]ive either |regex or |or use )(?:since|regex|exact)\b/g,
+    /^[a-z]\w*(?= must be| is another)|(?<=another name for |[Gg]ive either |regex or |or use |cannot be given )(?:since|regex|exact|fresh)\b/g,
     (option) => `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
   );
 }

@@ -32,10 +32,10 @@ describe.skipIf(isWindows)("a suggested command, pasted into a shell,", () => {
     expect(existsSync(home.at("ran"))).toBe(false);
   });
 
-  test.each(["omba", '"omba"', "--limi", "#omba", "qq'$(true)qq"])(
+  test.each(["omba", '"omba"', "--limi", "#omba", "qq'$(:)qq"])(
     "scans for %s after a miss",
     async (query) => {
-      const home = temporaryHome(claude("s1").turn("Print wombat x--limitless #ombat xqq'$(true)qqx"));
+      const home = temporaryHome(claude("s1").turn("Print wombat x--limitless #ombat xqq'$(:)qqx"));
       const miss = await printed(home, "search", "--", query);
       const [command] = miss.match(/backtrail search --exact.*/);
       expect(await shell(home, command)).toMatchObject({

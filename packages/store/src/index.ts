@@ -13,6 +13,7 @@ export type { IndexCounts, Selection, Snapshot } from "./snapshot.js";
 export { failureOf } from "./sqlite/database.js";
 export { tryLock } from "./sqlite/lock.js";
 export { KINDS, type Kind } from "./tables/kinds.js";
+export type { ModelCall } from "./tables/model-calls.js";
 export { type EncodedTerms, TermEncoder } from "./terms/encoder.js";
 export {
   type Batch,
