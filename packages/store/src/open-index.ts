@@ -56,7 +56,8 @@ export class Index {
   static #connect(location: string, path: string, isFrozen: boolean): Index | null {
     const database = new Database(location, isFrozen);
     try {
-      database.exec(BUSY_TIMEOUT);
+      // A search reads most pages once, and a small cache reuses memory instead of faulting more in.
+      database.exec(`${BUSY_TIMEOUT}; PRAGMA cache_size = 64`);
       const version = database.get<{ user_version: number }>("PRAGMA user_version")?.user_version;
       if (version === INDEX_VERSION) return new Index(database, path, isFrozen);
     } catch (error) {

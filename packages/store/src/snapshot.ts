@@ -1,6 +1,7 @@
 import type { Query } from "@backtrail/ranking";
 import { SessionCatalog } from "./catalog/sessions.js";
 import { TurnCatalog } from "./catalog/turns.js";
+import { PartColumns } from "./columns/part-columns.js";
 import { TermReader } from "./postings/term-reader.js";
 import { findWord } from "./search/clauses.js";
 import { Matches, type RankOptions } from "./search/matches.js";
@@ -9,7 +10,6 @@ import { type PartTraits, traitsOf } from "./search/scored-part.js";
 import type { Database } from "./sqlite/database.js";
 import { Flag } from "./tables/kinds.js";
 import { readMeta } from "./tables/meta.js";
-import { PartColumns } from "./tables/part-columns.js";
 import { SessionSizes, Size } from "./tables/session-sizes.js";
 
 /** The part of the index that a filter leaves. */
@@ -70,11 +70,13 @@ export class Snapshot {
       bytes += sizes.get(session, Size.sourceBytes);
     }
     const accepts = (part: number) => {
-      columns.load(Uint32Array.of(part));
+      columns.loadCodes([part]);
       return scope.accepts(part);
     };
     const describe = (part: number) =>
-      accepts(part) && (columns.flags[part] ?? 0) & Flag.visible ? traitsOf(columns, part) : null;
+      accepts(part) && (columns.codes[part] ?? 0) & Flag.visible
+        ? traitsOf(columns, part, columns.spans.sessionOf(part))
+        : null;
     return {
       sessions,
       bytes,

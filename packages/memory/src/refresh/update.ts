@@ -19,6 +19,7 @@ export interface Changes {
 
 /** Sources outlive a write by weeks, so a daily look is soon enough to mend an archive that lost its tail. */
 const ARCHIVE_CHECK_MS = 86_400_000;
+const QUICK_TO_COMPACT_BYTES = 100e6;
 
 /** Brings the archive and the index up to date. The caller holds the writer's lock, unless all is in memory. */
 export async function update(
@@ -96,10 +97,16 @@ async function pass(
   writer.setNote("refresh", JSON.stringify(saved));
   writer.setNote("manifest", manifest.save());
   writer.commit();
-  const hasRemoved = expire(index, writer, tools);
-  // A merge of everything costs a tenth of indexing everything, so it follows only a large share of that.
-  if (hasRemoved || bytes * 4 > index.read((snapshot) => snapshot.select({}).bytes)) writer.compact();
-  else writer.tidy();
+  if (expire(index, writer, tools)) writer.setNote("hasRemoved", 1);
+  const { held, hasRemoved } = index.read((snapshot) => ({
+    held: snapshot.select({}).bytes,
+    hasRemoved: snapshot.note("hasRemoved") === 1,
+  }));
+  // A merge of everything costs a tenth of indexing everything, which no search should wait for.
+  if (bytes * 4 > held || (hasRemoved && (!changes || held < QUICK_TO_COMPACT_BYTES))) {
+    writer.setNote("hasRemoved", 0);
+    writer.compact();
+  } else writer.tidy();
   return { sessions: jobs.length, bytes, warnings: survey.warnings, lost: lost.length > 0 };
 }
 

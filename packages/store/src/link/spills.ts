@@ -29,7 +29,7 @@ export function placeSpills(transaction: Transaction, member: Member): void {
     const { timestamp, recordId } = preview;
     if (spilled.turn !== preview.turn)
       saveRun(database, [{ ...spilled, turn: preview.turn, timestamp, recordId }]);
-    transaction.move(spilledPart, { ...turn, time: timestamp });
+    transaction.columns.setDetails(spilledPart, { ...turn, time: timestamp });
     transaction.setFlag(spilledPart, Flag.visible, turn.inherited === 0 && !replaced.has(id));
     transaction.setFlag(spilledPart, Flag.abandoned, transaction.has(preview.id, Flag.abandoned));
     transaction.setFlag(preview.id, Flag.visible, false);

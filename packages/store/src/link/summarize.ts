@@ -74,6 +74,7 @@ export function summarize({ database, sizes }: Transaction, member: Member, line
     id,
   );
   sizes.set(id, Size.listed, Number(isListed));
+  sizes.set(id, Size.lastAt, Math.max(Math.floor((totals?.lastAt ?? 0) / 1000), 0));
 }
 
 /** The first or last prompt that says something: a bare command or "ok" serves only when there is no other. */

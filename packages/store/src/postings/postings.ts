@@ -82,7 +82,8 @@ function decode(
       byte = bytes[at++] as number;
       value = (value << 7) | (byte & 127);
     }
-    part += value;
+    // The mask keeps a damaged page from giving an id beyond every span.
+    part = (part + value) & 0x1fffffff;
     byte = bytes[at++] as number;
     value = byte & 127;
     while (byte > 127) {

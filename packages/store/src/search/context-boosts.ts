@@ -1,5 +1,5 @@
+import type { PartColumns } from "../columns/part-columns.js";
 import { countIn, positionBuffers, seek } from "../postings/postings.js";
-import type { PartColumns } from "../tables/part-columns.js";
 import type { Bm25 } from "./bm25.js";
 import type { ScoredPart } from "./scored-part.js";
 import type { Unit, WordPair } from "./units.js";
@@ -37,7 +37,10 @@ export function addContextBoosts(candidates: readonly ScoredPart[], evidence: Ev
   for (const candidate of candidates.toSorted((a, b) => a.part - b.part)) {
     const gains = measure(candidate, cursors, evidence);
     // An event has no turn, and must not be taken for another's neighbour.
-    const key = candidate.session === 0 ? -candidate.part * 8 : turnKey(evidence.columns, candidate.part);
+    const key =
+      candidate.session === 0
+        ? -candidate.part * 8
+        : turnKey(evidence.columns, candidate.session, candidate.part);
     const turn = turns.get(key);
     if (!turn) turns.set(key, { leader: candidate, leaderGains: gains, gains });
     else {
@@ -54,8 +57,8 @@ export function addContextBoosts(candidates: readonly ScoredPart[], evidence: Ev
   }
 }
 
-export function turnKey(columns: PartColumns, part: number): number {
-  return (columns.session[part] as number) * 2 ** 32 + (columns.place[part] as number);
+export function turnKey(columns: PartColumns, session: number, part: number): number {
+  return session * 2 ** 32 + columns.placeOf(part);
 }
 
 function sum(values: readonly number[]): number {
@@ -78,7 +81,10 @@ function measure({ part, explain }: ScoredPart, cursors: number[], evidence: Evi
     cursors[at] = index;
     if (unit.found.parts[index] !== part) return 0;
     for (const clause of unit.clauses) held[clause] = Math.min((held[clause] as number) + unit.credit, 1);
-    const saturation = bm25.saturation(part, unit.found.counts[index] as number);
+    const saturation = bm25.saturation(
+      evidence.columns.codes[part] as number,
+      unit.found.counts[index] as number,
+    );
     return (unit.weight * unit.rarity * saturation * weight) / best;
   });
   const share =
@@ -108,7 +114,7 @@ function fromNeighbours(key: number, { gains }: Turn, turns: ReadonlyMap<number,
 function proximityOf(
   part: number,
   held: readonly number[],
-  { pairs, clauseRarities, bm25, best }: Evidence,
+  { pairs, clauseRarities, bm25, best, columns }: Evidence,
 ): number {
   const [firsts, seconds] = positionBuffers();
   let total = 0;
@@ -131,8 +137,14 @@ function proximityOf(
       else j++;
     }
     // Typed apart, so an identifier that joins them is not the exact form.
-    if (adjacent > 0) closeness = adjacent > countIn(joined, part) ? 1 : 0.7;
+    if (adjacent > 0) closeness = countIn(joined, part) === 0 ? 1 : 0.7;
     total += closeness * ((clauseRarities[clauses[0]] ?? 0) + (clauseRarities[clauses[1]] ?? 0));
   }
-  return (WEIGHTS.proximity * total * bm25.weightOf(part) * Math.min(bm25.saturation(part, 1), 1)) / best;
+  return (
+    (WEIGHTS.proximity *
+      total *
+      bm25.weightOf(part) *
+      Math.min(bm25.saturation(columns.codes[part] as number, 1), 1)) /
+    best
+  );
 }

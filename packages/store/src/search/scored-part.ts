@@ -1,6 +1,7 @@
 import { INTENTS } from "@backtrail/ranking";
+import { lengthOf } from "../columns/layout.js";
+import type { PartColumns } from "../columns/part-columns.js";
 import { Flag, KINDS, type Kind } from "../tables/kinds.js";
-import type { PartColumns } from "../tables/part-columns.js";
 
 /** A score by part. They add up to it. */
 export interface ScoreParts {
@@ -25,7 +26,7 @@ export interface PartTraits {
   abandoned: boolean;
   /** Epoch milliseconds, to the second; 0 when unknown. */
   time: number;
-  /** In terms. */
+  /** In terms, rounded when it is long. */
   length: number;
 }
 
@@ -35,15 +36,16 @@ export interface ScoredPart extends PartTraits {
   explain: ScoreParts;
 }
 
-export function traitsOf(columns: PartColumns, part: number): PartTraits {
-  const flags = columns.flags[part] as number;
+export function traitsOf(columns: PartColumns, part: number, session: number): PartTraits {
+  const code = columns.codes[part] as number;
+  const intent = columns.intentOf(part);
   return {
     part,
-    session: columns.session[part] as number,
-    kind: KINDS[flags & Flag.kind] ?? "event",
-    intent: INTENTS[(columns.intent[part] as number) - 1] ?? null,
-    abandoned: (flags & Flag.abandoned) !== 0,
-    time: (columns.time[part] as number) * 1000,
-    length: columns.length[part] as number,
+    session,
+    kind: KINDS[code & Flag.kind] ?? "event",
+    intent: intent === 0 ? null : (INTENTS[intent - 1] ?? null),
+    abandoned: (code & Flag.abandoned) !== 0,
+    time: columns.timeOf(part) * 1000,
+    length: lengthOf(code),
   };
 }

@@ -1,25 +1,41 @@
 /**
- * The indexes of the `count` highest values, and of any that tie with the lowest of them, in no order.
- * Including ties keeps the choice independent of the order of the values.
+ * Keeps the `count` highest of the values that it is offered, and any that tie with the lowest of them.
+ * Including ties keeps the choice independent of the order of the offers.
  */
-export function highest(values: Float64Array, count: number): number[] {
-  const threshold = values.length > count ? lowestOfHighest(values, count) : -Infinity;
-  const indexes: number[] = [];
-  for (let i = 0; i < values.length; i++) if ((values[i] as number) >= threshold) indexes.push(i);
-  return indexes;
-}
+export class Highest {
+  /** A value below this is not kept, and need not be worked out. It only rises. */
+  threshold = -Infinity;
+  readonly #count: number;
+  #indexes: number[] = [];
+  #values: number[] = [];
+  #room: number;
 
-function lowestOfHighest(values: Float64Array, count: number): number {
-  const kept = new Float64Array(count * 4);
-  let size = 0;
-  let threshold = -Infinity;
-  for (let i = 0; i < values.length; i++) {
-    if ((values[i] as number) <= threshold) continue;
-    kept[size++] = values[i] as number;
-    if (size < kept.length) continue;
-    kept.sort().copyWithin(0, size - count);
-    size = count;
-    threshold = kept[0] as number;
+  constructor(count: number) {
+    this.#count = count;
+    this.#room = count * 2;
   }
-  return kept.subarray(0, size).sort()[size - count] as number;
+
+  /** Returns whether the threshold rose. */
+  offer(index: number, value: number): boolean {
+    if (value < this.threshold) return false;
+    this.#indexes.push(index);
+    if (this.#values.push(value) < this.#room) return false;
+    this.#prune();
+    return true;
+  }
+
+  /** In the order of their offers. */
+  indexes(): number[] {
+    if (this.#values.length > this.#count) this.#prune();
+    return this.#indexes;
+  }
+
+  #prune(): void {
+    const values = this.#values;
+    const threshold = new Float64Array(values).sort()[values.length - this.#count] as number;
+    this.#indexes = this.#indexes.filter((_, at) => (values[at] as number) >= threshold);
+    this.#values = values.filter((value) => value >= threshold);
+    this.#room = this.#values.length * 2;
+    this.threshold = threshold;
+  }
 }

@@ -99,7 +99,9 @@ CREATE TABLE partRuns (
 );
 CREATE INDEX partRunsByTurn ON partRuns (turn);
 
-CREATE TABLE partColumns (page INTEGER PRIMARY KEY, data BLOB NOT NULL);
+-- See columns/layout.ts.
+CREATE TABLE partCodes (page INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE partDetails (page INTEGER PRIMARY KEY, data BLOB NOT NULL);
 
 -- Sessions that share a prompt's key are one family.
 CREATE TABLE promptKeys (key INTEGER, session INTEGER, time INTEGER, PRIMARY KEY (key, session)) WITHOUT ROWID;

@@ -11,33 +11,36 @@ export const Size = {
   /** A hash of the session's id. Breaking ties by row would depend on the order in which files arrived. */
   tieBreak: 5,
   listed: 6,
+  /** Its last message, in epoch seconds. */
+  lastAt: 7,
 } as const;
-const FIGURES = 7;
+export const FIGURES = 8;
 
 /** Figures that every search needs for every session, in one blob. Session 0 stands for the event logs. */
 export class SessionSizes {
-  #figures: Float64Array;
+  /** Each session's figures in turn. */
+  figures: Float64Array;
 
   constructor(database: Database) {
-    this.#figures = toDoubles(readMeta<Uint8Array>(database, "sessionSizes"));
+    this.figures = toDoubles(readMeta<Uint8Array>(database, "sessionSizes"));
   }
 
   /** One more than the highest session. */
   get count(): number {
-    return Math.max(this.#figures.length / FIGURES, 1);
+    return Math.max(this.figures.length / FIGURES, 1);
   }
 
   get(session: number, figure: number): number {
-    return this.#figures[session * FIGURES + figure] ?? 0;
+    return this.figures[session * FIGURES + figure] ?? 0;
   }
 
   set(session: number, figure: number, value: number): void {
-    if (session * FIGURES >= this.#figures.length) {
+    if (session * FIGURES >= this.figures.length) {
       const grown = new Float64Array((session + 1) * FIGURES);
-      grown.set(this.#figures);
-      this.#figures = grown;
+      grown.set(this.figures);
+      this.figures = grown;
     }
-    this.#figures[session * FIGURES + figure] = value;
+    this.figures[session * FIGURES + figure] = value;
   }
 
   add(session: number, figure: number, amount: number): void {
@@ -45,10 +48,10 @@ export class SessionSizes {
   }
 
   clear(session: number): void {
-    this.#figures.fill(0, session * FIGURES, (session + 1) * FIGURES);
+    this.figures.fill(0, session * FIGURES, (session + 1) * FIGURES);
   }
 
   save(database: Database): void {
-    if (this.#figures.length > 0) writeMeta(database, "sessionSizes", toBlob(this.#figures));
+    if (this.figures.length > 0) writeMeta(database, "sessionSizes", toBlob(this.figures));
   }
 }

@@ -1,18 +1,15 @@
+import { PartColumnsEditor, type PartDetails } from "../columns/editor.js";
+import { codeOf, lengthOf } from "../columns/layout.js";
 import type { Database } from "../sqlite/database.js";
 import { FIRST_TOOL_KIND, Flag } from "../tables/kinds.js";
 import { readMeta, writeMeta } from "../tables/meta.js";
-import { PartColumnsEditor } from "../tables/part-columns.js";
 import { SessionSizes, Size } from "../tables/session-sizes.js";
 
 /** A new part's entry in the part columns. */
-export interface NewPart {
+export interface NewPart extends PartDetails {
   session: number;
-  place: number;
-  /** Epoch milliseconds, or null. */
-  time: number | null;
   length: number;
   flags: number;
-  intent: number;
 }
 
 /** One write transaction. It keeps terms, part columns and session sizes in step. */
@@ -37,43 +34,33 @@ export class Transaction {
     const id = this.#nextPart++;
     if (terms.length > 0)
       this.database.statement("INSERT INTO terms (rowid, text) VALUES (?, ?)").run(id, terms);
-    const [page, at] = this.columns.edit(id);
-    page.session[at] = part.session;
-    page.length[at] = Math.min(part.length, 0xffff);
-    page.flags[at] = part.flags & ~Flag.visible;
-    this.move(id, part);
+    this.columns.spans.add(id, part.session);
+    this.columns.setCode(id, codeOf(part.flags & ~Flag.visible, part.length));
+    this.columns.setDetails(id, part);
     if (part.flags & Flag.visible) this.setFlag(id, Flag.visible, true);
     return id;
   }
 
-  move(part: number, { place, time, intent }: Pick<NewPart, "place" | "time" | "intent">): void {
-    const [page, at] = this.columns.edit(part);
-    page.place[at] = place;
-    page.intent[at] = intent;
-    page.time[at] = Math.min(Math.max(Math.floor((time ?? 0) / 1000), 0), 0xffffffff);
-  }
-
   has(part: number, flag: number): boolean {
-    return (this.columns.get(part, "flags") & flag) !== 0;
+    return (this.columns.codeOf(part) & flag) !== 0;
   }
 
   setFlag(part: number, flag: number, on: boolean): void {
-    const flags = this.columns.get(part, "flags");
-    if (((flags & flag) !== 0) === on || (flag === Flag.visible && on && flags & Flag.unsearchable)) return;
-    const [page, at] = this.columns.edit(part);
-    page.flags[at] = flags ^ flag;
+    const code = this.columns.codeOf(part);
+    if (((code & flag) !== 0) === on || (flag === Flag.visible && on && code & Flag.unsearchable)) return;
+    this.columns.setCode(part, code ^ flag);
     if (flag !== Flag.visible) return;
-    const session = page.session[at] ?? 0;
-    const isTool = (flags & Flag.kind) >= FIRST_TOOL_KIND;
+    const session = this.columns.spans.sessionOf(part);
+    const isTool = (code & Flag.kind) >= FIRST_TOOL_KIND;
     this.sizes.add(session, isTool ? Size.toolParts : Size.talkParts, on ? 1 : -1);
-    this.sizes.add(session, isTool ? Size.toolTerms : Size.talkTerms, (on ? 1 : -1) * (page.length[at] ?? 0));
+    this.sizes.add(session, isTool ? Size.toolTerms : Size.talkTerms, (on ? 1 : -1) * lengthOf(code));
   }
 
   /** Takes a part out of every search. Its run is the caller's to change. */
   removePart(part: number): void {
     this.setFlag(part, Flag.visible, false);
     this.setFlag(part, Flag.unsearchable, true);
-    if (this.columns.get(part, "length") > 0) this.database.run("DELETE FROM terms WHERE rowid = ?", part);
+    if (lengthOf(this.columns.codeOf(part)) > 0) this.database.run("DELETE FROM terms WHERE rowid = ?", part);
   }
 
   skip(session: number, reason: string, count: number): void {

@@ -1,0 +1,40 @@
+/*
+ * A search looks at up to a million parts in a cold process, where every megabyte read costs a millisecond.
+ * So what it needs of a part is kept in three tiers:
+ *
+ * - a code of two bytes, its flags and length, which scoring reads for every match;
+ * - spans, which give the session and range of times of many consecutive parts at once;
+ * - details (place, time and intent) in small pages, read only for the best matches and at a filter's edges.
+ */
+
+export const CODE_PAGE_BITS = 14;
+export const CODE_PAGE_PARTS = 1 << CODE_PAGE_BITS;
+
+export const DETAIL_PAGE_BITS = 6;
+export const DETAIL_PAGE_PARTS = 1 << DETAIL_PAGE_BITS;
+export const DETAIL_BYTES = 9;
+/** Offsets within a part's details. */
+export const Detail = { place: 0, time: 4, intent: 8 } as const;
+
+/** Lengths up to this are exact, and longer ones are within 2%. */
+const EXACT_LENGTHS = 64;
+const STEPS_PER_DOUBLING = 16;
+
+/** A part's code: its flags in the low byte, and its length in terms in the high one. */
+export function codeOf(flags: number, length: number): number {
+  const step =
+    length <= EXACT_LENGTHS
+      ? length
+      : EXACT_LENGTHS + Math.round(Math.log2(length / EXACT_LENGTHS) * STEPS_PER_DOUBLING);
+  return (Math.min(step, 255) << 8) | flags;
+}
+
+const LENGTHS = new Int32Array(256).map((_, step) =>
+  step <= EXACT_LENGTHS
+    ? step
+    : Math.round(EXACT_LENGTHS * 2 ** ((step - EXACT_LENGTHS) / STEPS_PER_DOUBLING)),
+);
+
+export function lengthOf(code: number): number {
+  return LENGTHS[code >> 8] as number;
+}
