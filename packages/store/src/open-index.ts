@@ -1,8 +1,9 @@
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { Snapshot } from "./snapshot.js";
 import { BUSY_TIMEOUT, Database, failureOf } from "./sqlite/database.js";
 import { createPrivateFile } from "./sqlite/lock.js";
+import { removeIndex } from "./sqlite/remove.js";
 import { INDEX_VERSION, TABLES } from "./tables/definition.js";
 import { readMeta } from "./tables/meta.js";
 import { IndexWriter } from "./write/writer.js";
@@ -36,7 +37,7 @@ export class Index {
 
   /** Makes an empty index in place of whatever is there. The caller holds the writer's lock. */
   static create(path: string): Index {
-    for (const suffix of ["", "-wal", "-shm"]) rmSync(path + suffix, { force: true });
+    removeIndex(path);
     createPrivateFile(path);
     const database = new Database(path);
     database.exec(

@@ -1,0 +1,30 @@
+import { rmSync } from "node:fs";
+import { BUSY_TIMEOUT, Database } from "./database.js";
+
+/** Deletes a database, or empties it where a file that is open cannot be deleted, as on Windows. */
+export function removeIndex(path: string): void {
+  try {
+    rmSync(path, { force: true });
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== "EBUSY" && code !== "EPERM") throw error;
+    emptyInPlace(path);
+    return;
+  }
+  for (const suffix of ["-wal", "-shm"]) rmSync(path + suffix, { force: true });
+}
+
+export function emptyInPlace(path: string): void {
+  const database = new Database(path);
+  try {
+    database.exec(`${BUSY_TIMEOUT}; BEGIN IMMEDIATE; PRAGMA user_version = 0`);
+    // A virtual table has no root page, and takes its own tables with it.
+    const tables = database.column<string>(
+      "SELECT name AS value FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rootpage",
+    );
+    for (const table of tables) database.exec(`DROP TABLE IF EXISTS "${table.replaceAll('"', '""')}"`);
+    database.exec("COMMIT; PRAGMA incremental_vacuum");
+  } finally {
+    database.close();
+  }
+}
