@@ -1,6 +1,8 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startFakeQdrant } from "../../semantic/test/support/fake-qdrant.js";
 import { llamaServerPath, startLlamaServer } from "../../semantic/test/support/llama-server.js";
+import { temporaryFolder } from "../../semantic/test/support/temporary.js";
+import { writeTinyOnnxModel } from "../../semantic/test/support/tiny-onnx.js";
 import { temporaryEmbedder } from "./support/embedder.js";
 import { temporaryHome } from "./support/home.js";
 import { find } from "./support/results.js";
@@ -147,5 +149,13 @@ test.skipIf(!llamaServerPath)("finds by meaning through the real llama-server", 
   const { url, model, stop } = await startLlamaServer();
   onTestFinished(stop);
   const memory = await embedded({ url, model });
+  expect(sourcesOf(await find(memory, "automobile"))[0]).toBe("log prompt semantic");
+});
+
+const installDir = process.env.BACKTRAIL_TEST_TRANSFORMERS;
+test.skipIf(!installDir)("finds by meaning through Transformers.js", async () => {
+  const model = temporaryFolder();
+  writeTinyOnnxModel(model);
+  const memory = await embedded({ type: "transformers", model, installDir });
   expect(sourcesOf(await find(memory, "automobile"))[0]).toBe("log prompt semantic");
 });
