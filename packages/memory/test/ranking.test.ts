@@ -195,6 +195,29 @@ describe("near-identical hits", () => {
     ]);
   });
 
+  test.each([
+    { name: "where they first appeared", query: "ledger", options: {}, want: "first" },
+    {
+      name: "in the session that fits the query better",
+      query: "ledger refunds",
+      options: {},
+      want: "again",
+    },
+    {
+      name: "at the last time, when sorted by time",
+      query: "ledger",
+      options: { sort: "recent" },
+      want: "again",
+    },
+  ])("in two sessions are shown $name", async ({ query, options, want }) => {
+    const memory = await memoryOf(
+      older("first").prompt("Check exports").run("cat log", log(41)),
+      newer("again").prompt("Check refunds").run("cat log", log(97)),
+    );
+    const hits = await find(memory, query, { kind: "toolResult", ...options });
+    expect(hits.map((hit) => hit.sessionId)).toEqual([want]);
+  });
+
   test("stay apart when the query asks for the number in which they differ", async () => {
     const memory = await memoryOf(
       older("s1").prompt("Go").run("cat log", log(41)).turn("Again").run("cat log", log(97)),

@@ -7,6 +7,8 @@ import type { Candidate } from "./candidate.js";
 const TELLING_LENGTH = { tool: 12, talk: 20 };
 /** Only these many of a hit's duplicates are named, since each costs a read. */
 const MOST_DUPLICATES = 5;
+/** A score within this share of another differs from it by little more than recency. */
+const TIE = 0.97;
 
 function isTool({ ranked }: Candidate): boolean {
   return ranked.kind === "toolInput" || ranked.kind === "toolResult";
@@ -49,14 +51,18 @@ function repeats(a: Candidate, b: Candidate): boolean {
   return isEcho && a.ranked.session === b.ranked.session && a.text.trim() === b.text.trim();
 }
 
-/** Of a hit and its duplicates, the one to show: what was said before its echo, and the first time before later ones. */
-export function representative(candidate: Candidate): Candidate {
+/**
+ * Of a hit and its duplicates, the one to show: what was said before its echo, and the first time before later ones.
+ *
+ * @param mayChangeSession - Also consider the copies in other sessions that fit the query as well.
+ */
+export function representative(candidate: Candidate, mayChangeSession: boolean): Candidate {
+  const tie = TIE * (candidate.ranked.score - (candidate.ranked.explain.exact ?? 0));
+  const isRival = (each: Candidate) =>
+    each.group === candidate.group || (mayChangeSession && each.ranked.score >= tie);
   const order = (a: Candidate, b: Candidate) =>
     Number(isTool(a)) - Number(isTool(b)) || a.ranked.time - b.ranked.time;
-  const [first = candidate] = [
-    candidate,
-    ...candidate.duplicates.filter((each) => each.group === candidate.group),
-  ].sort(order);
+  const [first = candidate] = [candidate, ...candidate.duplicates.filter(isRival)].sort(order);
   if (first === candidate) return candidate;
   first.duplicates.push(candidate, ...candidate.duplicates.filter((each) => each !== first));
   first.ranked = { ...first.ranked, score: candidate.ranked.score, explain: candidate.ranked.explain };

@@ -79,7 +79,9 @@ export class Picker {
       if (this.#quota.take(candidate.group)) picked.push(candidate);
       if (picked.length >= most) break;
     }
-    return picked.map(representative);
+    if (this.#request.rank.sort === "recent") return picked;
+    const hasQuotas = Math.min(sessionLimit, hitsPerSession) < Infinity;
+    return picked.map((candidate) => representative(candidate, !hasQuotas));
   }
 
   snippetOf(candidate: Candidate): Snippet {
