@@ -110,6 +110,23 @@ describe("a scan of three providers and an event", () => {
   });
 });
 
+test("of very many matching records, the newest that pass the filter are shown, and the total is a bound", async () => {
+  const [old, busy] = [claude("old", { at: "2026-01-01" }).turn("Go"), claude("busy").turn("Go")];
+  old.raw({ type: "hologram", label: "quokka of old" });
+  for (let n = 0; n < 300; n++) busy.raw({ type: "hologram", label: `quokka ${n}` });
+  const memory = await memoryOf(temporaryHome(old, busy));
+  expect(await memory.search("quokka", { exact: true, limit: 1 })).toMatchObject({
+    totalHits: 301,
+    results: [{ hits: [{ snippet: "quokka 299" }] }],
+    coverage: { estimated: true },
+  });
+  expect(await memory.search("quokka", { exact: true, before: "2026-02-01" })).toMatchObject({
+    totalHits: 1,
+    results: [{ sessionId: "old" }],
+    coverage: { estimated: false },
+  });
+});
+
 test.each([{ ephemeral: false }, { ephemeral: true }])("a scan sees no secret (%o)", async (options) => {
   const token = `ghp_${"a1B2".repeat(9)}`;
   const memory = await memoryOf(temporaryHome(claude("s1").turn(`Use ${token} to push`)), options);

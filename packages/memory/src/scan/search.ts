@@ -1,25 +1,18 @@
-import { eventText, formatLocation, formatRef, RECALL_START } from "@backtrail/schema";
+import { eventText, RECALL_START } from "@backtrail/schema";
 import type { PartTraits, Selection } from "@backtrail/store";
-import { lineAnchor } from "../parts/address.js";
 import type { SearchResult } from "../schemas/search.js";
 import { Candidate, type Ranked } from "../search/candidate.js";
 import { coverageOf } from "../search/coverage.js";
 import { FACET_DEPTH, facetsOf } from "../search/facets.js";
-import { groupBySession, hitOf, type OwnedHit, ownerOf } from "../search/hits.js";
+import { groupBySession, hitOf, type OwnedHit } from "../search/hits.js";
 import { filterFor, type Request } from "../search/options.js";
 import { Quota } from "../search/pick.js";
-import { isoTime } from "../sessions/sessions.js";
 import { runInWorkers } from "../workers/pool.js";
 import type { View, Workspace } from "../workspace.js";
-import type { LineMatch, ScanJob, ScanResult } from "./job.js";
+import type { ScanJob, ScanResult } from "./job.js";
 import { findIn, patternOf } from "./pattern.js";
+import { placeRecords, type RecordMatch } from "./records.js";
 import { createTimeLimit } from "./time-limit.js";
-
-/** A match in a line that holds no searchable part, placed at the nearest part that is one. */
-interface RecordMatch {
-  job: ScanResult["job"];
-  match: LineMatch;
-}
 
 /** Reads every archived line of the selected sessions, for what no index can answer. Newest matches come first. */
 export async function scan(workspace: Workspace, request: Request): Promise<SearchResult> {
@@ -79,10 +72,6 @@ function answer(
   const ranked = parts
     .sort((a, b) => b.time - a.time || b.part - a.part)
     .map((traits): Ranked => ({ ...traits, score: 1, explain: { match: 1 }, source: "scan" }));
-  const placed = request.filter.kinds
-    ? []
-    : records.flatMap((record) => recordHit(view, selection, record) ?? []);
-  placed.sort((a, b) => (b.hit.timestamp ?? "").localeCompare(a.hit.timestamp ?? ""));
 
   const quota = new Quota(request);
   const hits: OwnedHit[] = [];
@@ -93,14 +82,21 @@ function answer(
     const found = findIn(candidate.wholeText, pattern) ?? { snippet: "", matchCount: 1 };
     hits.push(hitOf(view, candidate, found, request.options.explain ?? false));
   }
-  for (const each of placed) if (hits.length < request.limit && quota.take(each.group)) hits.push(each);
+  const placed = placeRecords(
+    view,
+    selection,
+    request.filter.kinds ? [] : records,
+    quota,
+    request.limit - hits.length,
+  );
+  for (const each of placed.hits) hits.push(each);
 
   for (const { job, damagedFrames } of results) if (damagedFrames > 0) view.parts.damaged.add(job.file);
   return {
     marker: RECALL_START,
     query: request.query,
     confidence: hits.length > 0 ? "strong" : "none",
-    totalHits: ranked.length + placed.length,
+    totalHits: ranked.length + placed.total,
     returnedHits: hits.length,
     sessionsSearched: selection.sessions,
     excluded: [],
@@ -109,7 +105,7 @@ function answer(
     facets: facetsOf(view, ranked.slice(0, FACET_DEPTH)),
     coverage: coverageOf(view, workspace.status, selection, {
       hiddenByFilters: hidden,
-      estimated: false,
+      estimated: placed.isEstimate,
       vectors: false,
       notices: [],
     }),
@@ -150,28 +146,4 @@ function sortOut(
   const isNew = ({ match }: RecordMatch) =>
     match.raw !== undefined && !contexts.has(match.context) && contexts.add(match.context);
   return { parts, records: records.filter(isNew), hidden };
-}
-
-function recordHit({ snapshot }: View, selection: Selection, { job, match }: RecordMatch): OwnedHit | null {
-  const address = { role: job.stream.role, generation: match.generation, line: match.line };
-  const near =
-    snapshot.turns.partNear(job.session, address.role, address.generation, address.line) ??
-    snapshot.turns.partNear(job.session, "main", 0, 0);
-  const session = snapshot.sessions.get(job.session);
-  if (!session || !match.raw || (near && !selection.accepts(near.id))) return null;
-  const location = near ? { agentId: near.agentId, turn: near.turn, field: null, callId: null } : null;
-  const refFor = (sessionId: string) =>
-    formatRef({ type: "session", sessionId, location, anchor: lineAnchor(address) });
-  const hit = {
-    ref: refFor(session.sessionId),
-    shortRef: refFor(snapshot.sessions.shortId(session.sessionId)),
-    location: location ? formatLocation(location) : "",
-    kind: "record",
-    ...match.raw,
-    timestamp: isoTime(near?.timestamp ?? null),
-    abandoned: false,
-    score: 0.5,
-    source: "scan",
-  };
-  return { hit, group: session.id, owner: ownerOf(session) };
 }

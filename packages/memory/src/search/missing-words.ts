@@ -26,18 +26,22 @@ function suggestionsFor(view: View, clause: Clause): string[] {
   if (!token || clause.tokens.length > 1 || clause.type === "prefix" || token.style === "unspaced") return [];
   const word = token.parts.join("");
   const [first = "", second = "", third = ""] = word;
-  if (word.length < 4 || word.length > 35) return [];
+  if (word.length < 4 || word.length > 35 || /[^\p{L}\p{N}\p{M}]/u.test(word)) return [];
   const everything = view.snapshot.select({});
   const starts =
     everything.bytes < SMALL_HISTORY_BYTES
       ? [first, second + first]
       : [first + second, first + third, second + first];
   const size = Buffer.byteLength(word);
-  const vocabulary = new Map(
-    [...new Set(starts)].flatMap((start) => [
-      ...view.snapshot.vocabulary(start, (bytes) => bytes >= size - 7 && bytes <= size + 2),
-    ]),
-  );
+  const fits = (bytes: number) => bytes >= Math.max(size - 7, 3) && bytes <= size + 2;
+  // Each edit brings in at most one other letter, and testing that is far cheaper than counting edits.
+  const isAlike = new RegExp(`^[${word}]*(?:[^${word}][${word}]*){0,2}$`, "u");
+  const vocabulary = new Map<string, number>();
+  for (const start of new Set(starts)) {
+    view.snapshot.vocabulary(start, fits).forEach((count, term) => {
+      if (isAlike.test(term)) vocabulary.set(term, count);
+    });
+  }
 
   // The index holds stems, which a typo may keep a word from reaching. So its starts are tried too,
   // and the words behind the stems are compared with what was typed.
