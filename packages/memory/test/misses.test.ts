@@ -39,6 +39,7 @@ test.each([
   ["edadlock", "deadlock"],
   ["configuraton", "configuration"],
   ["tranfsers", "transfers"],
+  ["detcetion", "detection"],
   ["InvoiceRendrer", "InvoiceRenderer"],
   ["kafka", undefined],
 ])("%s is named as missing, and its closest spelling is %s", async (word, want) => {

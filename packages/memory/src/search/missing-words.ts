@@ -1,13 +1,15 @@
 import { type Clause, closeSpellings, stemOf, tokenize } from "@backtrail/ranking";
-import type { Selection } from "@backtrail/store";
+import type { PartTraits } from "@backtrail/store";
 import { cut } from "../parts/text.js";
 import type { SearchResult } from "../schemas/search.js";
 import type { View } from "../workspace.js";
 import { Candidate } from "./candidate.js";
 
 const MOST_CORRECTED = 3;
+/** Finding the words behind a stem takes a read of the archive. */
+const MOST_STEMS_READ = 3;
 /** Up to here, all words with the same first letter are compared. Beyond it there are too many. */
-const SMALL_HISTORY_BYTES = 200e6;
+const SMALL_HISTORY_BYTES = 20e6;
 
 /** @param suggests - Whether to look for close spellings, which takes a few milliseconds a word. */
 export function missingWordsOf(
@@ -25,13 +27,11 @@ function suggestionsFor(view: View, clause: Clause): string[] {
   const [token] = clause.tokens;
   if (!token || clause.tokens.length > 1 || clause.type === "prefix" || token.style === "unspaced") return [];
   const word = token.parts.join("");
-  const [first = "", second = "", third = ""] = word;
+  const [first = "", second = ""] = word;
   if (word.length < 4 || word.length > 35 || /[^\p{L}\p{N}\p{M}]/u.test(word)) return [];
   const everything = view.snapshot.select({});
   const starts =
-    everything.bytes < SMALL_HISTORY_BYTES
-      ? [first, second + first]
-      : [first + second, first + third, second + first];
+    everything.bytes < SMALL_HISTORY_BYTES ? [first, second + first] : [first + second, second + first];
   const size = Buffer.byteLength(word);
   const fits = (bytes: number) => bytes >= Math.max(size - 7, 3) && bytes <= size + 2;
   // Each edit brings in at most one other letter, and testing that is far cheaper than counting edits.
@@ -57,29 +57,34 @@ function suggestionsFor(view: View, clause: Clause): string[] {
         ...closeSpellings(form, vocabulary, 2),
       ]),
     ),
-  ].slice(0, 6);
-  const written = new Map<string, string>();
-  const counts = new Map<string, number>();
+  ].slice(0, MOST_STEMS_READ);
   for (const stem of stems) {
-    for (const [folded, text] of wordsBehind(view, everything, stem)) {
-      written.set(folded, text);
-      counts.set(folded, vocabulary.get(stem) ?? 0);
+    for (const traits of everything.examples(stem, 2)) {
+      const written = new Map(wordsBehind(view, traits, stem));
+      const close = closeSpellings(
+        word,
+        Array.from(written.keys(), (folded) => [folded, 1] as const),
+      );
+      if (close.length > 0) return close.map((folded) => written.get(folded) ?? folded);
     }
   }
-  return closeSpellings(word, counts).map((folded) => written.get(folded) ?? folded);
+  // Those texts had other forms of the word, so the typed ending is put on the stem.
+  const mended = stems.flatMap((stem) => {
+    const candidate = stem + word.slice(stem.length);
+    return candidate !== stem && stemOf(candidate) === stem ? [[candidate, 1] as const] : [];
+  });
+  return closeSpellings(word, mended, 1);
 }
 
-/** The words with this stem in a few texts that hold it: folded, and as written. */
-function wordsBehind(view: View, everything: Selection, stem: string): [string, string][] {
-  return everything.examples(stem, 2).flatMap((traits) => {
-    const { text } = new Candidate(view, { ...traits, score: 0, explain: {}, source: "keyword" });
-    const from = Math.max(text.toLowerCase().indexOf(stem.slice(0, 4)) - 40, 0);
-    const window = cut(text.slice(from), 4000);
-    return tokenize(window).flatMap(({ parts, terms, start, end }): [string, string][] => [
-      ...parts.flatMap((part, i): [string, string][] => (terms[i] === stem ? [[part, part]] : [])),
-      ...(parts.length > 1 && stemOf(parts.join("")) === stem
-        ? [[parts.join(""), window.slice(start, end)] as [string, string]]
-        : []),
-    ]);
-  });
+/** The words with this stem in a text that holds it: folded, and as written. */
+function wordsBehind(view: View, traits: PartTraits, stem: string): [string, string][] {
+  const { text } = new Candidate(view, { ...traits, score: 0, explain: {}, source: "keyword" });
+  const from = Math.max(text.toLowerCase().indexOf(stem.slice(0, 4)) - 40, 0);
+  const window = cut(text.slice(from), 4000);
+  return tokenize(window).flatMap(({ parts, terms, start, end }): [string, string][] => [
+    ...parts.flatMap((part, i): [string, string][] => (terms[i] === stem ? [[part, part]] : [])),
+    ...(parts.length > 1 && stemOf(parts.join("")) === stem
+      ? [[parts.join(""), window.slice(start, end)] as [string, string]]
+      : []),
+  ]);
 }
