@@ -1,4 +1,7 @@
-import { zoneOf } from "./time/calendar.js";
+import { DAY, zoneOf } from "./time/calendar.js";
+
+const MONTHS = 6;
+const DAYS = 7;
 
 /** How often one value occurs. */
 export interface FacetCount {
@@ -38,20 +41,19 @@ export function countFacet(values: Iterable<string | null | undefined>): FacetCo
 export function timeFacet(timestamps: readonly number[], timeZone?: string): TimeFacet {
   const zone = zoneOf(timeZone);
   // ISO dates change shape beyond the year 9999. The comparison also drops NaN.
-  const times = timestamps.filter((time) => time > -6e13 && time < 2.5e14).sort((a, b) => a - b);
+  const times = new Float64Array(timestamps.filter((time) => time > -6e13 && time < 2.5e14)).sort();
   const iso = (time: number | undefined) => (time === undefined ? null : new Date(time).toISOString());
-  const days = times.map((time) => new Date(zone.toWall(time)).toISOString().slice(0, 10));
-  const latest = (names: string[], limit: number) =>
-    countFacet(names)
-      .sort((a, b) => (a.name < b.name ? 1 : -1))
-      .slice(0, limit);
-  return {
-    oldest: iso(times[0]),
-    newest: iso(times.at(-1)),
-    months: latest(
-      days.map((day) => day.slice(0, 7)),
-      6,
-    ),
-    days: latest(days, 7),
-  };
+  const days = new Map<string, number>();
+  const months = new Map<string, number>();
+  let day = { number: Number.NaN, name: "" };
+  for (let i = times.length - 1; i >= 0; i--) {
+    const number = Math.floor(zone.toWall(times[i] as number) / DAY);
+    if (number !== day.number) day = { number, name: new Date(number * DAY).toISOString().slice(0, 10) };
+    const month = day.name.slice(0, 7);
+    if (months.size === MONTHS && !months.has(month) && days.size === DAYS) break;
+    if (days.size < DAYS || days.has(day.name)) days.set(day.name, (days.get(day.name) ?? 0) + 1);
+    if (months.size < MONTHS || months.has(month)) months.set(month, (months.get(month) ?? 0) + 1);
+  }
+  const listed = (counts: Map<string, number>) => Array.from(counts, ([name, count]) => ({ name, count }));
+  return { oldest: iso(times[0]), newest: iso(times.at(-1)), months: listed(months), days: listed(days) };
 }

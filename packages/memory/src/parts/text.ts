@@ -27,11 +27,25 @@ export function printable(text: string): string {
 }
 
 /** `printable` for every string and key in a JSON value. */
-export function printableDeep<Value>(value: Value, depth = 0): Value {
+export function printableDeep<Value>(value: Value): Value {
+  return isPrintableJson(value) ? value : printableCopy(value, 0);
+}
+
+/** Nearly every reply is, and this costs a fraction of copying it. */
+function isPrintableJson(value: unknown): boolean {
+  try {
+    // JSON escapes the controls below space, and lone surrogates. Deep nesting shows as a run of closing brackets.
+    return !/\\[bfru]|[\x7f-\x9f]|[\]}]{100}/.test(JSON.stringify(value) ?? "");
+  } catch {
+    return false;
+  }
+}
+
+function printableCopy<Value>(value: Value, depth: number): Value {
   if (typeof value === "string") return (UNPRINTABLE.test(value) ? printable(value) : value) as Value;
   if (typeof value !== "object" || value === null) return value;
   if (depth > MAX_DEPTH) return "[nested too deeply]" as Value;
-  const inner = (each: unknown) => printableDeep(each, depth + 1);
+  const inner = (each: unknown) => printableCopy(each, depth + 1);
   if (Array.isArray(value)) return value.map(inner) as Value;
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [inner(key), inner(each)]));
 }
