@@ -1,5 +1,6 @@
 export type { Appender } from "./archive/appender.js";
 export { Archive, type SessionKey } from "./archive/archive.js";
+export type { FrameContent } from "./archive/data-frame.js";
 export type { DataDescriptor, StreamDescriptor } from "./archive/format.js";
 export type { Frame } from "./archive/read.js";
 export type { SessionFilter } from "./catalog/session-filter.js";

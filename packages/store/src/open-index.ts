@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
+import { withScratch } from "./kernel/kernel.js";
 import { Snapshot } from "./snapshot.js";
 import { BUSY_TIMEOUT, Database, failureOf } from "./sqlite/database.js";
 import { createPrivateFile } from "./sqlite/lock.js";
@@ -82,7 +83,8 @@ export class Index {
       if (!this.#cached || this.#cached.revision !== revision) {
         this.#cached = { revision, snapshot: new Snapshot(this.#database) };
       }
-      return reader(this.#cached.snapshot);
+      const { snapshot } = this.#cached;
+      return withScratch(() => reader(snapshot));
     } finally {
       this.#database.exec("RELEASE reading");
     }

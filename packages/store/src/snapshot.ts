@@ -69,12 +69,9 @@ export class Snapshot {
       sessions += sizes.get(session, Size.listed);
       bytes += sizes.get(session, Size.sourceBytes);
     }
-    const accepts = (part: number) => {
-      columns.loadCodes([part]);
-      return scope.accepts(part);
-    };
+    const accepts = (part: number) => scope.accepts(part);
     const describe = (part: number) =>
-      accepts(part) && (columns.codes[part] ?? 0) & Flag.visible
+      accepts(part) && columns.codeOf(part) & Flag.visible
         ? traitsOf(columns, part, columns.spans.sessionOf(part))
         : null;
     return {
@@ -84,18 +81,18 @@ export class Snapshot {
       accepts,
       describe,
       examples: (term, count) =>
-        [...findWord(new TermReader(database), term).parts.subarray(-16)]
+        [...findWord(new TermReader(database, columns.size), term).parts.subarray(-16)]
           .flatMap((part) => describe(part) ?? [])
           .sort((a, b) => a.length - b.length)
           .slice(0, count),
       search: (query, options = {}) =>
-        new Matches(new TermReader(database), columns, sizes, scope, query, options),
+        new Matches(new TermReader(database, columns.size), columns, sizes, scope, query, options),
     };
   }
 
   /** Indexed terms that start with `prefix` and whose length in bytes fits, each with a measure of its frequency. */
   vocabulary(prefix: string, fits: (byteLength: number) => boolean): Map<string, number> {
-    return new TermReader(this.#database).vocabulary(prefix, fits);
+    return new TermReader(this.#database, 0).vocabulary(prefix, fits);
   }
 
   /** What was left out or cut, by reason. */

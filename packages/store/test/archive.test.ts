@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { joinRuns } from "../src/archive/base64-runs.js";
 import { compress, decompress } from "../src/archive/codecs.js";
 import { Archive } from "../src/index.js";
 import { temporaryFolder } from "./support.js";
@@ -54,6 +55,24 @@ describe("the archive", () => {
     expect(contents(archive, file)).toEqual(["stream", ...ONE_OF_EACH_CODEC]);
     expect(contents(archive, file, frames[3].offset)).toEqual(ONE_OF_EACH_CODEC.slice(2));
     if (process.platform !== "win32") expect(statSync(path).mode & 0o077).toBe(0);
+  });
+
+  it("gives any one line of a frame, however uneven its lines are", () => {
+    const lines = Array.from({ length: 60 }, (_, i) =>
+      i % 7 === 0
+        ? noise(i, 300)
+        : `${i} ${noise(i, i % 11 === 3 ? 9000 : 30).replace(/.{6}/g, "$& ")} "${noise(i, 200)}"`,
+    );
+    const { archive, file, path } = archiveWith([]);
+    const appender = archive.appender(file, statSync(path).size);
+    const text = `${lines.join("\n")}\n`;
+    appender.append(
+      { ...describing(100, text), cursor: { offset: 0, line: 160, check: "" } },
+      Buffer.from(text),
+    );
+    appender.close();
+    const lineAt = (number) => [...archive.read(file)][1].line(number)?.toString() ?? null;
+    expect(Array.from({ length: 62 }, (_, i) => lineAt(99 + i))).toEqual([null, ...lines, null]);
   });
 
   it("reads a file that format 1 wrote", () => {
@@ -129,7 +148,7 @@ describe("the codecs", () => {
       fc.property(fc.array(piece), (pieces) => {
         const content = Buffer.from(pieces.join(""));
         const { codec, payload } = compress(content);
-        const back = decompress({ codec, sourceBytes: content.length }, Buffer.from(payload), "");
+        const back = joinRuns(decompress({ codec, sourceBytes: content.length }, Buffer.from(payload), ""));
         expect(back.equals(content)).toBe(true);
       }),
       { numRuns: 1000, seed: 1 },

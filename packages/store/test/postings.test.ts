@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { kernel, zeros } from "../src/kernel/kernel.js";
 import { inSequence } from "../src/postings/combine.js";
 import { readSegments } from "../src/postings/structure.js";
 import { TermReader } from "../src/postings/term-reader.js";
@@ -33,12 +34,15 @@ const matching = (database, query) =>
   database.column("SELECT rowid AS value FROM terms WHERE terms MATCH ? ORDER BY rowid", query);
 
 function expectSameAsSqlite({ database, size }) {
-  const reader = new TermReader(database);
-  const buffer = new Int32Array(0xffff);
+  const reader = new TermReader(database, size);
+  const buffer = zeros(Int32Array, 0xffff);
   for (const rank of [0, 1, 2, 5, 17, 35, 36, 100, 250, WORDS - 2, WORDS + 5]) {
     const postings = reader.postings(word(rank));
     const places = [...postings.parts].flatMap((part, index) =>
-      Array.from(buffer.subarray(0, postings.positions(index, buffer)), (offset) => `${part} ${offset}`),
+      Array.from(
+        buffer.subarray(0, kernel().positions(postings.address, index, buffer.byteOffset)),
+        (offset) => `${part} ${offset}`,
+      ),
     );
     const sql = "SELECT doc || ' ' || offset AS value FROM places WHERE term = ? ORDER BY doc, offset";
     expect(places.join()).toBe(database.column(sql, word(rank)).join());
@@ -48,7 +52,7 @@ function expectSameAsSqlite({ database, size }) {
     expect([...found.parts]).toEqual(matching(database, `"${phrase}"`));
   }
   for (const prefix of ["w", "w1", "w7z", "x"]) {
-    expect([...reader.withPrefix(prefix, size).parts]).toEqual(matching(database, `${prefix}*`));
+    expect([...reader.withPrefix(prefix).parts]).toEqual(matching(database, `${prefix}*`));
   }
 }
 

@@ -1,4 +1,4 @@
-import { fstatSync, writeSync } from "node:fs";
+import { fstatSync, statSync, writeSync } from "node:fs";
 
 /** Standard output or standard error. */
 export interface Output {
@@ -17,7 +17,10 @@ export function openOutput(fd: 1 | 2): Output {
 
 function isDevice(fd: number): boolean {
   try {
-    return fstatSync(fd).isCharacterDevice();
+    const stats = fstatSync(fd);
+    return (
+      stats.isCharacterDevice() && (process.platform === "win32" || stats.rdev !== statSync("/dev/null").rdev)
+    );
   } catch {
     return false;
   }

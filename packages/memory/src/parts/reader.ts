@@ -1,15 +1,10 @@
 import { parseLine, type StreamIdentity, type TranscriptAdapter } from "@backtrail/adapters";
 import { createRedactor } from "@backtrail/redact";
 import type { Part } from "@backtrail/schema";
-import type { Archive, PartRecord } from "@backtrail/store";
+import type { Archive, FrameContent, PartRecord } from "@backtrail/store";
 import type { BorrowedLines } from "../ingest/job.js";
 import { sourceFrames } from "../ingest/source-frames.js";
 import type { Settings } from "../settings.js";
-
-interface OpenFrame {
-  line: number;
-  content: Buffer;
-}
 
 const KEPT_FRAMES = 16;
 
@@ -29,7 +24,7 @@ export class PartReader {
   readonly #settings: Settings;
   readonly #archive: Archive;
   readonly #borrowed: ReadonlyMap<string, BorrowedLines[]>;
-  readonly #frames = new Map<string, OpenFrame | null>();
+  readonly #frames = new Map<string, FrameContent | null>();
 
   constructor(settings: Settings, archive: Archive, borrowed: ReadonlyMap<string, BorrowedLines[]>) {
     this.#settings = settings;
@@ -60,10 +55,7 @@ export class PartReader {
       this.#frames.set(key, this.#open(file, frame));
     }
     const open = this.#frames.get(key);
-    if (!open || line === null) return open?.content.toString() ?? null;
-    let start = 0;
-    for (let skip = line - open.line; skip > 0; skip--) start = open.content.indexOf(10, start) + 1;
-    return open.content.toString("utf8", start, open.content.indexOf(10, start));
+    return (line === null ? open?.content() : open?.line(line))?.toString() ?? null;
   }
 
   /** A line for which the index has no part, and so no frame. */
@@ -80,10 +72,10 @@ export class PartReader {
     return null;
   }
 
-  #open(file: string, offset: number): OpenFrame | null {
+  #open(file: string, offset: number): FrameContent | null {
     try {
       const [frame] = this.#archive.read(file, offset);
-      return frame?.type === "data" ? { line: frame.descriptor.line, content: frame.content() } : null;
+      return frame?.type === "data" ? frame : null;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === "ENOENT") return null;
       throw error;

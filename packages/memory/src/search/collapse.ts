@@ -7,6 +7,7 @@ import type { Candidate } from "./candidate.js";
 const TELLING_LENGTH = { tool: 12, talk: 20 };
 /** Only these many of a hit's duplicates are named, since each costs a read. */
 const MOST_DUPLICATES = 5;
+const COMPARED = 8;
 /** A score within this share of another differs from it by little more than recency. */
 const TIE = 0.97;
 
@@ -19,6 +20,8 @@ export class Collapser {
   /** How many hits were folded. */
   folded = 0;
   readonly #kept = new Map<string, Candidate[]>();
+  /** Sub-agents' tasks, and the calls that may have handed them over. */
+  readonly #tasks: Candidate[] = [];
   readonly #signature: (candidate: Candidate) => string;
 
   /** @param signature - Tells apart texts that differ in a number that the query asks for. */
@@ -32,16 +35,32 @@ export class Collapser {
     if (!digest) return undefined;
     const key = `${digest} ${candidate.ranked.abandoned} ${this.#signature(candidate)}`;
     const similar = this.#kept.get(key) ?? [];
-    const original = similar.slice(-8).find((kept) => repeats(candidate, kept));
+    const original =
+      similar.slice(-COMPARED).find((kept) => repeats(candidate, kept)) ??
+      this.#tasks.slice(-COMPARED).find((kept) => hands(kept, candidate) || hands(candidate, kept));
     if (!original) {
       similar.push(candidate);
       this.#kept.set(key, similar);
+      if (candidate.ranked.kind === "toolInput" || isTask(candidate)) this.#tasks.push(candidate);
       return undefined;
     }
     this.folded++;
     if (original.duplicates.length < MOST_DUPLICATES) original.duplicates.push(candidate);
     return original;
   }
+}
+
+function isTask({ ranked, record }: Candidate): boolean {
+  return ranked.kind === "prompt" && Boolean(record?.agentId);
+}
+
+/** The call that starts a sub-agent holds its task, and a few words more. */
+function hands(call: Candidate, task: Candidate): boolean {
+  if (call.ranked.kind !== "toolInput" || !isTask(task) || call.ranked.session !== task.ranked.session)
+    return false;
+  return (
+    task.ranked.length * 2 + TELLING_LENGTH.talk >= call.ranked.length && call.text.includes(task.text.trim())
+  );
 }
 
 function repeats(a: Candidate, b: Candidate): boolean {

@@ -103,8 +103,7 @@ function rankingOf(
 ): Ranking {
   const keyword: Ranking = {
     total: matches.total,
-    top: (count) =>
-      matches.top(count).map((scored) => ({ ...scored, explain: { ...scored.explain }, source: "keyword" })),
+    top: (count) => matches.top(count),
     signature: (part) =>
       matches
         .support([part])

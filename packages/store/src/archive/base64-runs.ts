@@ -57,19 +57,21 @@ export function splitRuns(content: Buffer): SplitContent | null {
   return { rest: Buffer.concat([...pieces, content.subarray(taken)]), table, binary: Buffer.concat(decoded) };
 }
 
-export function joinRuns({ rest, table, binary }: SplitContent): Buffer {
-  let length = rest.length;
-  for (let i = 2; i < table.length; i += 3) length += ((table[i] as number) / 3) * 4;
-  const content = Buffer.allocUnsafe(length);
-  let [from, to] = [0, 0];
-  for (let i = 0; i < table.length; i += 3) {
+/** The content from `start` up to `end`, which are offsets in `rest`. */
+export function joinRuns({ rest, table, binary }: SplitContent, start = 0, end = rest.length): Buffer {
+  const pieces: Buffer[] = [];
+  let from = start;
+  for (let i = 0; i < table.length && (table[i] as number) <= end; i += 3) {
     const place = table[i] as number;
+    if (place < start) continue;
     const offset = table[i + 1] as number;
-    to += rest.copy(content, to, from, place);
-    to += content.write(binary.toString("base64", offset, offset + (table[i + 2] as number)), to, "latin1");
+    const run = binary.toString("base64", offset, offset + (table[i + 2] as number));
+    pieces.push(rest.subarray(from, place), Buffer.from(run, "latin1"));
     from = place;
   }
-  return content.subarray(0, to + rest.copy(content, to, from));
+  return pieces.length === 0
+    ? rest.subarray(start, end)
+    : Buffer.concat([...pieces, rest.subarray(from, end)]);
 }
 
 /** Nearly all text fails this test, which has no branch to mispredict. */

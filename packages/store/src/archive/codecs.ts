@@ -1,6 +1,6 @@
 import { BacktrailError } from "@backtrail/schema";
 import { VarintReader, VarintWriter } from "../bytes/varint.js";
-import { joinRuns, splitRuns } from "./base64-runs.js";
+import { type SplitContent, splitRuns } from "./base64-runs.js";
 import type { DataDescriptor } from "./format.js";
 import { zlib } from "./zlib.js";
 
@@ -20,21 +20,29 @@ export function compress(content: Uint8Array): { codec: string; payload: Uint8Ar
   };
 }
 
-export function decompress({ codec, sourceBytes }: DataDescriptor, payload: Buffer, path: string): Buffer {
-  if (codec === "none") return payload;
-  if (codec === "brotli") return fromBrotli(payload, sourceBytes);
+/**
+ * A frame's content, with its runs of base64 still apart.
+ *
+ * @param share - Unpack only about this much of the text, from its start.
+ */
+export function decompress(
+  { codec, sourceBytes }: DataDescriptor,
+  payload: Buffer,
+  path: string,
+  share = 1,
+): SplitContent {
+  const plain = { table: [], binary: payload.subarray(0, 0) };
+  if (codec === "none") return { ...plain, rest: payload };
+  if (codec === "brotli") return { ...plain, rest: fromBrotli(payload, sourceBytes, share) };
   if (codec !== "brotli+base64") {
     throw new BacktrailError("newer_format", `${path} uses the codec "${codec}". Upgrade Backtrail.`);
   }
   const reader = new VarintReader(payload);
   const binaryLength = reader.read();
-  const table = Array.from({ length: reader.read() * 3 }, () => reader.read());
+  const table: number[] = [];
+  for (let left = reader.read() * 3; left > 0; left--) table.push(reader.read());
   const binary = reader.readBytes(binaryLength);
-  return joinRuns({
-    table,
-    binary,
-    rest: fromBrotli(payload.subarray(reader.at), sourceBytes - binaryLength),
-  });
+  return { table, binary, rest: fromBrotli(payload.subarray(reader.at), sourceBytes - binaryLength, share) };
 }
 
 function toBrotli(content: Uint8Array): Buffer {
@@ -44,7 +52,13 @@ function toBrotli(content: Uint8Array): Buffer {
 }
 
 /** @param expected - About how large the result is, so that one buffer will hold it. */
-function fromBrotli(payload: Buffer, expected: number): Buffer {
-  const chunkSize = Math.min(Math.max(expected, 0) + 1024, 2 ** 26);
-  return zlib().brotliDecompressSync(payload, { chunkSize, maxOutputLength: MAX_DECODED_BYTES });
+function fromBrotli(payload: Buffer, expected: number, share: number): Buffer {
+  const { brotliDecompressSync, constants } = zlib();
+  const options = {
+    chunkSize: Math.min(Math.max(expected, 0) + 1024, 2 ** 26),
+    maxOutputLength: MAX_DECODED_BYTES,
+  };
+  if (share >= 1) return brotliDecompressSync(payload, options);
+  const start = payload.subarray(0, Math.ceil(payload.length * share));
+  return brotliDecompressSync(start, { ...options, finishFlush: constants.BROTLI_OPERATION_FLUSH });
 }

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { decompress } from "./codecs.js";
+import { type FrameContent, frameContent } from "./data-frame.js";
 import {
   checkFileHeader,
   type DataDescriptor,
@@ -14,7 +14,7 @@ import {
 /** A stretch of an archive file, from `offset` up to `end`. */
 export type Frame = { offset: number; end: number } & (
   | { type: "stream"; descriptor: StreamDescriptor }
-  | { type: "data"; descriptor: DataDescriptor; content(): Buffer }
+  | ({ type: "data"; descriptor: DataDescriptor } & FrameContent)
   | { type: "damaged" }
 );
 
@@ -43,7 +43,7 @@ export function* readFrames(path: string, from = 0): Generator<Frame> {
         yield { type: "stream", offset, end, descriptor: frame.descriptor };
       } else if (frame.descriptor.type === "data") {
         const { descriptor, payload } = frame;
-        yield { type: "data", offset, end, descriptor, content: () => decompress(descriptor, payload, path) };
+        yield { type: "data", offset, end, descriptor, ...frameContent(descriptor, payload, path) };
       }
       offset = end;
     }

@@ -7,14 +7,14 @@ import {
   DETAIL_PAGE_PARTS,
   Detail,
 } from "./layout.js";
+import { RunsEditor } from "./runs.js";
 import { Spans } from "./spans.js";
 
 /** What `PartColumns` tells of a part beyond its code. */
 export interface PartDetails {
-  place: number;
   /** Epoch milliseconds, or null. */
   time: number | null;
-  intent: number;
+  label: number;
 }
 
 /** One table of pages, of which those in use are held until they are saved. */
@@ -59,6 +59,7 @@ class Pages {
 /** Changes part columns within one transaction. */
 export class PartColumnsEditor {
   readonly spans: Spans;
+  readonly runs: RunsEditor;
   readonly #database: Database;
   readonly #codes: Pages;
   readonly #details: Pages;
@@ -66,6 +67,7 @@ export class PartColumnsEditor {
   constructor(database: Database) {
     this.#database = database;
     this.spans = new Spans(database);
+    this.runs = new RunsEditor(database);
     this.#codes = new Pages(database, "partCodes", CODE_PAGE_PARTS * 2);
     this.#details = new Pages(database, "partDetails", DETAIL_PAGE_PARTS * DETAIL_BYTES);
   }
@@ -78,19 +80,19 @@ export class PartColumnsEditor {
     this.#codes.edit(part >> CODE_PAGE_BITS).setUint16((part % CODE_PAGE_PARTS) * 2, code, true);
   }
 
-  setDetails(part: number, { place, time, intent }: PartDetails): void {
+  setDetails(part: number, { time, label }: PartDetails): void {
     const seconds = Math.min(Math.max(Math.floor((time ?? 0) / 1000), 0), 0xffffffff);
     const page = this.#details.edit(part >> DETAIL_PAGE_BITS);
     const at = (part % DETAIL_PAGE_PARTS) * DETAIL_BYTES;
-    page.setUint32(at + Detail.place, place, true);
     page.setUint32(at + Detail.time, seconds, true);
-    page.setUint8(at + Detail.intent, intent);
+    page.setUint8(at + Detail.label, label);
     this.spans.widen(part, seconds);
   }
 
   save(): void {
     this.#codes.save();
     this.#details.save();
+    this.runs.save();
     this.spans.save(this.#database);
   }
 }

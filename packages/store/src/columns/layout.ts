@@ -3,8 +3,8 @@
  * So what it needs of a part is kept in three tiers:
  *
  * - a code of two bytes, its flags and length, which scoring reads for every match;
- * - spans, which give the session and range of times of many consecutive parts at once;
- * - details (place, time and intent) in small pages, read only for the best matches and at a filter's edges.
+ * - spans and runs, which give the session, the range of times and the turn of many consecutive parts at once;
+ * - details (time and label) in small pages, read only for the best matches and at a filter's edges.
  */
 
 export const CODE_PAGE_BITS = 14;
@@ -12,9 +12,9 @@ export const CODE_PAGE_PARTS = 1 << CODE_PAGE_BITS;
 
 export const DETAIL_PAGE_BITS = 6;
 export const DETAIL_PAGE_PARTS = 1 << DETAIL_PAGE_BITS;
-export const DETAIL_BYTES = 9;
+export const DETAIL_BYTES = 5;
 /** Offsets within a part's details. */
-export const Detail = { place: 0, time: 4, intent: 8 } as const;
+export const Detail = { time: 0, label: 4 } as const;
 
 /** Lengths up to this are exact, and longer ones are within 2%. */
 const EXACT_LENGTHS = 64;

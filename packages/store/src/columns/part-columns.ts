@@ -1,3 +1,4 @@
+import { copyIn, kernel, reserve, view } from "../kernel/kernel.js";
 import type { Database } from "../sqlite/database.js";
 import {
   CODE_PAGE_BITS,
@@ -7,18 +8,21 @@ import {
   DETAIL_PAGE_PARTS,
   Detail,
 } from "./layout.js";
+import { findRun, RUN_FIELDS, Run, readRuns, type TurnLink } from "./runs.js";
 import { Spans } from "./spans.js";
 
 const DETAIL_PAGE_BYTES = DETAIL_PAGE_PARTS * DETAIL_BYTES;
 
 /** What scoring and filtering need of every part, by part id. Pages are read when first needed. */
 export class PartColumns {
+  /** Above the id of every part. */
   readonly size: number;
-  /** Valid for the parts that `loadCodes` was given. */
-  readonly codes: Uint16Array;
+  /** Above the row of every turn that there ever was. */
+  readonly turnLimit: number;
   readonly spans: Spans;
   readonly #database: Database;
-  readonly #hasCodes: Uint8Array;
+  readonly #codePages: (Uint8Array | undefined)[];
+  #runs: Int32Array | undefined;
   /** Pages of details are kept in the order in which they were read, so that a few take little memory. */
   readonly #details: DataView;
   /** One more than each page's position in `#details`, or 0. */
@@ -27,18 +31,45 @@ export class PartColumns {
 
   constructor(database: Database, nextPart: number) {
     this.#database = database;
-    this.#hasCodes = new Uint8Array((nextPart >> CODE_PAGE_BITS) + 1);
-    this.size = this.#hasCodes.length * CODE_PAGE_PARTS;
-    this.codes = new Uint16Array(this.size);
+    this.#codePages = new Array((nextPart >> CODE_PAGE_BITS) + 1).fill(undefined);
+    this.size = this.#codePages.length * CODE_PAGE_PARTS;
+    this.turnLimit =
+      (database.get<{ seq: number }>("SELECT seq FROM sqlite_sequence WHERE name = 'turns'")?.seq ?? 0) + 1;
     this.spans = new Spans(database);
     this.#detailPages = new Int32Array(this.size >> DETAIL_PAGE_BITS);
     this.#details = new DataView(new ArrayBuffer((this.size + DETAIL_PAGE_PARTS) * DETAIL_BYTES));
   }
 
-  loadCodes(parts: ArrayLike<number>): void {
-    const pages = this.#hasCodes.length;
-    if (parts.length > pages * 8) for (let page = 0; page < pages; page++) this.#loadCodePage(page);
-    else for (let i = 0; i < parts.length; i++) this.#loadCodePage((parts[i] as number) >> CODE_PAGE_BITS);
+  /** Copies what the kernel needs to score these lists of parts. Returns what makes it use the copy. */
+  copyToKernel(lists: readonly Int32Array[]): () => void {
+    const pages = this.#codePages.length;
+    const codes = view(Uint8Array, reserve(this.size * 2), this.size * 2);
+    const wanted = lists.some((parts) => parts.length > pages * 2)
+      ? this.#codePages.keys()
+      : new Set(lists.flatMap((parts) => Array.from(parts, (part) => part >> CODE_PAGE_BITS)));
+    for (const page of wanted) codes.set(this.#codePage(page), page * CODE_PAGE_PARTS * 2);
+    const runs = this.#allRuns();
+    const [spansAddress, runsAddress] = [copyIn(Uint32Array, this.spans.fields), copyIn(Int32Array, runs)];
+    return () =>
+      kernel().setColumns(
+        codes.byteOffset,
+        spansAddress,
+        this.spans.count,
+        runsAddress,
+        runs.length / RUN_FIELDS,
+      );
+  }
+
+  codeOf(part: number): number {
+    const page = this.#codePage(part >> CODE_PAGE_BITS);
+    const at = (part & (CODE_PAGE_PARTS - 1)) * 2;
+    return (page[at] as number) | ((page[at + 1] as number) << 8);
+  }
+
+  turnOf(part: number): TurnLink {
+    const runs = this.#allRuns();
+    const run = findRun(runs, part);
+    return { turn: runs[run + Run.turn] ?? 0, previousTurn: runs[run + Run.previousTurn] ?? 0 };
   }
 
   /** Reads the details of many parts in one query. Without it, each page is read when it is asked for. */
@@ -51,28 +82,14 @@ export class PartColumns {
     if (wanted.length > 0) this.#loadDetailPages(wanted);
   }
 
-  /**
-   * A thread's number within its session in the high half, and the turn in the low half: neighbouring turns
-   * differ by one. For an event, its salience in percent.
-   */
-  placeOf(part: number): number {
-    return this.#details.getUint32(this.#offsetOf(part) + Detail.place, true);
-  }
-
   /** Epoch seconds, or 0. */
   timeOf(part: number): number {
     return this.#details.getUint32(this.#offsetOf(part) + Detail.time, true);
   }
 
-  /** One more than the position in `INTENTS` of its turn's intent, or 0. */
-  intentOf(part: number): number {
-    return this.#details.getUint8(this.#offsetOf(part) + Detail.intent);
-  }
-
-  /** Whether a part's time, in epoch seconds, is from `since` up to `before`. Its span can mostly tell. */
-  isWithin(part: number, since: number, before: number): boolean {
-    const share = this.spans.within(this.spans.find(part), since, before);
-    return share === "some" ? this.timeOf(part) >= since && this.timeOf(part) < before : share === "all";
+  /** One more than the position in `INTENTS` of its turn's intent, or 0. For an event, its salience in percent. */
+  labelOf(part: number): number {
+    return this.#details.getUint8(this.#offsetOf(part) + Detail.label);
   }
 
   #offsetOf(part: number): number {
@@ -98,10 +115,15 @@ export class PartColumns {
     for (const page of JSON.parse(row.pages) as number[]) this.#detailPages[page] = ++this.#detailCount;
   }
 
-  #loadCodePage(page: number): void {
-    if (this.#hasCodes[page] !== 0) return;
-    const row = this.#database.get<{ data: Uint8Array }>("SELECT data FROM partCodes WHERE page = ?", page);
-    if (row) new Uint8Array(this.codes.buffer).set(row.data, page * CODE_PAGE_PARTS * 2);
-    this.#hasCodes[page] = 1;
+  #codePage(page: number): Uint8Array {
+    this.#codePages[page] ??=
+      this.#database.get<{ data: Uint8Array }>("SELECT data FROM partCodes WHERE page = ?", page)?.data ??
+      new Uint8Array(CODE_PAGE_PARTS * 2);
+    return this.#codePages[page];
+  }
+
+  #allRuns(): Int32Array {
+    this.#runs ??= readRuns(this.#database);
+    return this.#runs;
   }
 }

@@ -21,15 +21,18 @@ export function placeSpills(transaction: Transaction, member: Member): void {
       )
       .map((part) => partById(database, part))
       .find(Boolean);
-    const sql = "SELECT place, intent, inherited FROM turns WHERE id = ?";
+    const sql = "SELECT id, previous, intent, inherited FROM turns WHERE id = ?";
     const turn =
-      preview && database.get<{ place: number; intent: number; inherited: number }>(sql, preview.turn);
+      preview &&
+      database.get<{ id: number; previous: number; intent: number; inherited: number }>(sql, preview.turn);
     const spilled = partById(database, spilledPart);
     if (!preview || !turn || !spilled) continue;
     const { timestamp, recordId } = preview;
-    if (spilled.turn !== preview.turn)
+    if (spilled.turn !== preview.turn) {
       saveRun(database, [{ ...spilled, turn: preview.turn, timestamp, recordId }]);
-    transaction.columns.setDetails(spilledPart, { ...turn, time: timestamp });
+      transaction.columns.runs.move(spilledPart, { turn: turn.id, previousTurn: turn.previous });
+    }
+    transaction.columns.setDetails(spilledPart, { time: timestamp, label: turn.intent });
     transaction.setFlag(spilledPart, Flag.visible, turn.inherited === 0 && !replaced.has(id));
     transaction.setFlag(spilledPart, Flag.abandoned, transaction.has(preview.id, Flag.abandoned));
     transaction.setFlag(preview.id, Flag.visible, false);

@@ -1,16 +1,21 @@
 import type { Database } from "../sqlite/database.js";
 import { afterPrefix, afterSpellings, isWholeTerm, lengthWithoutMark } from "../terms/spelling.js";
-import { type Frequencies, Postings } from "./postings.js";
+import { gather } from "./combine.js";
+import { decodePostings, type Frequencies, NOWHERE, type Postings } from "./postings.js";
 import { type DoclistPiece, scanSegment, type TermVisitor, termKey } from "./segment-scan.js";
 import { readSegments, type TermSegment } from "./structure.js";
 
-/** Looks terms up in one snapshot of the index. Parts that were removed may still be listed. */
+/** Looks terms up in one snapshot of the index. Parts that were removed may still be listed.
+ * Its lists last as long as the kernel's scratch memory. */
 export class TermReader {
   readonly #database: Database;
+  readonly #partLimit: number;
   readonly #segments: TermSegment[];
   readonly #spellings = new Map<string, Map<string, Postings>>();
 
-  constructor(database: Database) {
+  /** @param partLimit - One more than the highest id of a part. */
+  constructor(database: Database, partLimit: number) {
+    this.#partLimit = partLimit;
     this.#database = database;
     this.#segments = readSegments(database);
   }
@@ -20,31 +25,33 @@ export class TermReader {
     let found = this.#spellings.get(term);
     if (!found) {
       const doclists = this.#collect(term, afterSpellings(term));
-      found = new Map([...doclists].map(([spelling, pieces]) => [spelling, new Postings(pieces)]));
+      found = new Map(
+        [...doclists].map(([spelling, pieces]) => [spelling, decodePostings(pieces, this.#partLimit)]),
+      );
       this.#spellings.set(term, found);
     }
     return found;
   }
 
   postings(term: string): Postings {
-    return this.spellings(term).get(term) ?? new Postings([]);
+    return this.spellings(term).get(term) ?? NOWHERE;
   }
 
   /** Each plain term that starts with `prefix`. */
   *completions(prefix: string): Generator<Postings> {
     for (const [term, pieces] of this.#collect(prefix, afterPrefix(prefix))) {
-      if (!isWholeTerm(term)) yield new Postings(pieces);
+      if (!isWholeTerm(term)) yield decodePostings(pieces, this.#partLimit);
     }
   }
 
   /** The parts that hold any term that starts with `prefix`. */
-  withPrefix(prefix: string, partCount: number): Frequencies {
+  withPrefix(prefix: string): Frequencies {
     // A prefix can stand for 100,000 terms. Decoding them as one list spares an allocation for each.
     const pieces: DoclistPiece[] = [];
     this.#scan(prefix, afterPrefix(prefix), (_, doclist) => {
       for (const piece of doclist) pieces.push(piece);
     });
-    return tally(new Postings(pieces), partCount);
+    return gather(decodePostings(pieces, this.#partLimit), this.#partLimit);
   }
 
   /** Words and identifiers that start with `prefix`, each with the size of its doclist, which grows with its frequency. */
@@ -75,23 +82,4 @@ export class TermReader {
     const bounds = [termKey(from), termKey(to)] as const;
     for (const segment of this.#segments) scanSegment(this.#database, segment, ...bounds, visit);
   }
-}
-
-/** Sorts and adds up entries that are in no order. */
-function tally(entries: Frequencies, partCount: number): Frequencies {
-  const totals = new Uint16Array(partCount);
-  let distinct = 0;
-  for (let i = 0; i < entries.parts.length; i++) {
-    const part = entries.parts[i] as number;
-    if (totals[part] === 0) distinct++;
-    totals[part] = Math.min((totals[part] as number) + (entries.counts[i] as number), 0xffff);
-  }
-  const parts = new Uint32Array(distinct);
-  const counts = new Uint16Array(distinct);
-  for (let part = 0, length = 0; length < distinct; part++) {
-    if (totals[part] === 0) continue;
-    parts[length] = part;
-    counts[length++] = totals[part] as number;
-  }
-  return { parts, counts };
 }

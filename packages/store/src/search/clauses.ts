@@ -8,10 +8,10 @@ import { joinedStem, splitLike } from "../terms/spelling.js";
 const MOST_READINGS = 8;
 
 /** The parts that hold a clause, in any spelling. */
-export function findClause(reader: TermReader, clause: Clause, partCount: number): Frequencies {
+export function findClause(reader: TermReader, clause: Clause): Frequencies {
   const last = clause.tokens.at(-1);
   const endsInLoneCharacter = last?.style === "unspaced" && [...last.terms.join("")].length === 1;
-  if (clause.type === "prefix" || endsInLoneCharacter) return findPrefix(reader, clause.tokens, partCount);
+  if (clause.type === "prefix" || endsInLoneCharacter) return findPrefix(reader, clause.tokens);
   return findTokens(reader, clause.tokens);
 }
 
@@ -51,11 +51,11 @@ function alternativesOf(reader: TermReader, token: Token): string[][] {
   return [...new Map([token.terms, ...splits].map((terms) => [terms.join(" "), terms])).values()];
 }
 
-function findPrefix(reader: TermReader, tokens: readonly Token[], partCount: number): Frequencies {
+function findPrefix(reader: TermReader, tokens: readonly Token[]): Frequencies {
   const leading = tokens.flatMap((token) => token.terms).slice(0, -1);
   const prefix = tokens.at(-1)?.parts.at(-1) ?? "";
   const stems = shorterStems(prefix).map((stem) => reader.postings(stem));
-  if (leading.length === 0) return anyOf([reader.withPrefix(prefix, partCount), ...stems]);
+  if (leading.length === 0) return anyOf([reader.withPrefix(prefix), ...stems]);
   const start = leading.map((term) => reader.postings(term));
   if (start.some((postings) => postings.parts.length === 0)) return anyOf([]);
   return anyOf([...reader.completions(prefix), ...stems].map((end) => inSequence([...start, end])));

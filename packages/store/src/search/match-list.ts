@@ -1,82 +1,105 @@
 import type { PartColumns } from "../columns/part-columns.js";
 import { SPAN_FIELDS, Span } from "../columns/spans.js";
+import { copyIn, kernel, reserve, reserveZeros, setHost, view, zeros } from "../kernel/kernel.js";
 import { allOf } from "../postings/combine.js";
-import { Flag } from "../tables/kinds.js";
-import type { Bm25 } from "./bm25.js";
+import { Flag, KINDS } from "../tables/kinds.js";
 import type { Scope } from "./scope.js";
 import type { QueryPlan } from "./units.js";
+import { WEIGHTS } from "./weights.js";
 
-/** Every part that matches a query and passes the filter. The arrays run side by side, in no order. */
+/** The kernel's `Match`, in numbers of four bytes. */
+const Field = { part: 0, span: 1, turn: 2, weight: 3 } as const;
+const MATCH_FIELDS = 7;
+const TURN_BYTES = 24;
+
+const KIND_WEIGHTS = Array.from(
+  { length: (Flag.kind | Flag.abandoned) + 1 },
+  (_, code) =>
+    WEIGHTS.kind[KINDS[code & Flag.kind] ?? "event"] * (code & Flag.abandoned ? WEIGHTS.abandoned : 1),
+);
+
+/** Every part that matches a query and passes the filter, in no order. The kernel holds them. */
 export class MatchList {
-  readonly parts: Int32Array;
-  readonly sessions: Int32Array;
-  /** Weighed BM25, in the units of `Bm25.partScores`. */
-  readonly texts: Int32Array;
-  length = 0;
+  readonly length: number;
   /** How many more there would be without the filter. */
-  hidden = 0;
-  /** The highest of `texts`, and at least 1. */
-  best = 1;
+  readonly hidden: number;
   /** 1 for each session that has a match. */
   readonly hasMatch: Uint8Array;
+  /** Makes this the list that the kernel works on. */
+  readonly use: () => void;
+  readonly #columns: PartColumns;
+  readonly #ints: Int32Array;
+  readonly #floats: Float32Array;
 
-  /** It uses up `bm25.partScores`. */
-  constructor({ units, required, excluded }: QueryPlan, bm25: Bm25, columns: PartColumns, scope: Scope) {
-    const scores = bm25.partScores;
-    for (const { parts } of excluded) for (let i = 0; i < parts.length; i++) scores[parts[i] as number] = 0;
+  constructor({ units, required, excluded }: QueryPlan, columns: PartColumns, scope: Scope) {
     const sources =
-      required.length > 1
-        ? [allOf(required)]
-        : required.length === 1
-          ? required
-          : units.flatMap((unit) => (unit.admits ? unit.found : []));
+      required.length > 0
+        ? [required.length > 1 ? allOf(required) : required].flat()
+        : units.flatMap((unit) => (unit.admits ? unit.found : []));
     const most = Math.min(
       columns.size,
       sources.reduce((sum, { parts }) => sum + parts.length, 0),
     );
-    this.parts = new Int32Array(most);
-    this.sessions = new Int32Array(most);
-    this.texts = new Int32Array(most);
-    this.hasMatch = new Uint8Array(scope.sessions.length);
-    for (const { parts } of sources) this.#take(parts, bm25, columns, scope);
+    const useColumns = columns.copyToKernel(units.map(({ found }) => found.parts));
+    const room = reserve(most * MATCH_FIELDS * 4);
+    const matches = [reserveZeros(columns.size * 4), room, copyIn(Float32Array, KIND_WEIGHTS)] as const;
+    const turns = [reserveZeros(columns.turnLimit * TURN_BYTES), reserve(columns.turnLimit * 4)] as const;
+    this.use = () => {
+      useColumns();
+      kernel().useMatches(...matches);
+      kernel().useTurns(...turns);
+      setHost({
+        accepts: (part) => scope.accepts(part),
+        timeOf: (part) => columns.timeOf(part),
+        salienceOf: (part) => 0.5 + columns.labelOf(part) / 125,
+      });
+    };
+    this.use();
+
+    this.hasMatch = zeros(Uint8Array, scope.sessions.length);
+    const { mask, kinds, since, before } = scope.outline();
+    const maskAddress = copyIn(Uint8Array, mask);
+    for (const { address } of excluded) kernel().exclude(address);
+    for (const { address } of sources)
+      kernel().admit(address, maskAddress, kinds, since, before, this.hasMatch.byteOffset);
+    this.length = kernel().matched();
+    this.hidden = kernel().hidden();
+    this.#columns = columns;
+    this.#ints = view(Int32Array, room, this.length * MATCH_FIELDS);
+    this.#floats = view(Float32Array, room, this.length * MATCH_FIELDS);
   }
 
-  #take(source: Uint32Array, bm25: Bm25, { codes, spans }: PartColumns, scope: Scope): void {
-    const { parts, sessions, texts } = this;
-    const scores = bm25.partScores;
-    const { fields } = spans;
-    const { kind } = Flag;
-    const count = source.length;
-    let { length, hidden, best } = this;
-    for (let i = 0, span = 0; i < count; ) {
-      span = spans.find(source[i] as number, span);
-      const end = fields[span + SPAN_FIELDS] as number;
-      const session = fields[span + Span.session] as number;
-      const kinds = scope.kindsIn(span);
-      const isPlain = kinds !== 0 && scope.isUniform(span);
-      const before = length;
-      for (; i < count && (source[i] as number) < end; i++) {
-        const part = source[i] as number;
-        let text = scores[part] as number;
-        if (text === 0) continue;
-        scores[part] = 0;
-        if (
-          ((kinds >> ((codes[part] as number) & kind)) & 1) === 0 ||
-          !(isPlain || scope.accepts(part, span))
-        ) {
-          hidden++;
-          continue;
-        }
-        if (session === 0) text = Math.ceil(text * bm25.salienceOf(part));
-        if (text > best) best = text;
-        parts[length] = part;
-        sessions[length] = session;
-        texts[length++] = text;
-      }
-      if (length > before) this.hasMatch[session] = 1;
+  partAt(index: number): number {
+    return this.#ints[index * MATCH_FIELDS + Field.part] as number;
+  }
+
+  sessionAt(index: number): number {
+    return this.#spanField(index, Span.session);
+  }
+
+  /** The factor for its kind, for being abandoned, and for an event's salience. */
+  weightAt(index: number): number {
+    return this.#floats[index * MATCH_FIELDS + Field.weight] as number;
+  }
+
+  /** The `count` newest, and any that tie with the oldest of them. */
+  newest(count: number): number[] {
+    // No match is older than its span's start, which rules out most without reading their times.
+    const all = Uint32Array.from({ length: this.length }, (_, index) =>
+      this.#spanField(index, Span.earliest),
+    );
+    const floor = all.sort()[Math.max(this.length - count, 0)] ?? 0;
+    const likely: number[] = [];
+    for (let index = 0; index < this.length; index++) {
+      if (this.#spanField(index, Span.latest) >= floor) likely.push(index);
     }
-    this.length = length;
-    this.hidden = hidden;
-    this.best = best;
+    const times = likely.map((index) => this.#columns.timeOf(this.partAt(index)));
+    const threshold = Uint32Array.from(times).sort()[Math.max(times.length - count, 0)] ?? 0;
+    return likely.filter((_, at) => (times[at] as number) >= threshold);
+  }
+
+  #spanField(index: number, field: number): number {
+    const span = this.#ints[index * MATCH_FIELDS + Field.span] as number;
+    return this.#columns.spans.fields[span * SPAN_FIELDS + field] as number;
   }
 }

@@ -1,7 +1,6 @@
 import { INTENTS } from "@backtrail/ranking";
 import { type Condition, conditionFor, type SessionFilter } from "../catalog/session-filter.js";
 import type { PartColumns } from "../columns/part-columns.js";
-import { Span } from "../columns/spans.js";
 import type { Database } from "../sqlite/database.js";
 import { Flag, KINDS } from "../tables/kinds.js";
 
@@ -20,13 +19,12 @@ export interface PartFilter extends SessionFilter {
 const WHOLE = 1;
 const BY_TURN = 2;
 /** Turns, as keys for the sets below. */
-const TURN_KEY = "turns.session * 4294967296 + place AS value";
+const TURN_KEY = "turns.session * 4294967296 + turns.id AS value";
 
 /** A filter, in a form that costs a few array reads for each part. */
 export class Scope {
   /** 1 for the sessions that the filter names. Term statistics are taken over these. */
   readonly sessions: Uint8Array;
-  readonly #acceptsAll: boolean;
   readonly #mask: Uint8Array;
   readonly #allowedTurns = new Set<number>();
   readonly #deniedTurns = new Set<number>();
@@ -39,7 +37,6 @@ export class Scope {
 
   constructor(database: Database, columns: PartColumns, sessionCount: number, filter: PartFilter) {
     this.#columns = columns;
-    this.#acceptsAll = Object.values(filter).every((value) => value === undefined);
     this.#kinds = bitsOf(filter.kinds, KINDS, 0);
     this.#intents = bitsOf(filter.intents, INTENTS, 1);
     // A part without a time is stored at 0, and belongs to no period.
@@ -74,35 +71,27 @@ export class Scope {
     return this.#mask[session] !== 0;
   }
 
-  /** The kinds of a span's parts that may be returned, as bits. 0 rules the whole span out. */
-  kindsIn(span: number): number {
-    if (this.#acceptsAll) return -1;
-    const { spans } = this.#columns;
-    const isReached = this.#mask[spans.fields[span + Span.session] as number] !== 0;
-    return isReached && spans.within(span, this.#since, this.#before) !== "none" ? this.#kinds : 0;
+  /** The filter as the kernel takes it. Where the mask is above 1, it asks `accepts` about each part. */
+  outline(): { mask: Uint8Array; kinds: number; since: number; before: number } {
+    const mask = this.#intents === -1 ? this.#mask.slice() : this.#mask.map((reach) => reach && BY_TURN);
+    if (mask[0] !== 0 && this.#events) mask[0] = BY_TURN;
+    return { mask, kinds: this.#kinds, since: this.#since, before: this.#before };
   }
 
-  /** Whether a span's parts of those kinds all pass, so that none need be looked at. */
-  isUniform(span: number): boolean {
-    if (this.#acceptsAll) return true;
-    const { spans } = this.#columns;
-    const session = spans.fields[span + Span.session] as number;
-    const isWhole = session === 0 ? this.#events === null : this.#mask[session] === WHOLE;
-    return isWhole && this.#intents === -1 && spans.within(span, this.#since, this.#before) === "all";
-  }
-
-  accepts(part: number, span = this.#columns.spans.find(part)): boolean {
+  accepts(part: number): boolean {
     const columns = this.#columns;
-    if (((this.kindsIn(span) >> ((columns.codes[part] as number) & Flag.kind)) & 1) === 0) return false;
-    if (this.isUniform(span)) return true;
-    const time = columns.timeOf(part);
-    if (time < this.#since || time >= this.#before) return false;
-    if (((this.#intents >> columns.intentOf(part)) & 1) === 0) return false;
-    const session = columns.spans.fields[span + Span.session] as number;
-    if (session === 0) return this.#events === null || this.#events.has(part);
-    const turn = session * 2 ** 32 + columns.placeOf(part);
-    const isWhole = ((this.#mask[session] as number) & WHOLE) !== 0;
-    return (isWhole || this.#allowedTurns.has(turn)) && !this.#deniedTurns.has(turn);
+    const session = columns.spans.sessionOf(part);
+    const mask = this.#mask[session] as number;
+    if (mask === 0 || ((this.#kinds >> (columns.codeOf(part) & Flag.kind)) & 1) === 0) return false;
+    if (this.#since > 0 || this.#before < Infinity) {
+      const time = columns.timeOf(part);
+      if (time < this.#since || time >= this.#before) return false;
+    }
+    if (session === 0) return this.#intents === -1 && (this.#events === null || this.#events.has(part));
+    if (this.#intents !== -1 && ((this.#intents >> columns.labelOf(part)) & 1) === 0) return false;
+    if (mask === WHOLE) return true;
+    const turn = session * 2 ** 32 + columns.turnOf(part).turn;
+    return ((mask & WHOLE) !== 0 || this.#allowedTurns.has(turn)) && !this.#deniedTurns.has(turn);
   }
 
   #keepBranch(database: Database, { sql, values }: Condition, branch: string): void {

@@ -4,7 +4,7 @@ import type { PartColumns } from "../columns/part-columns.js";
 import { Flag, KINDS, type Kind } from "../tables/kinds.js";
 
 /** A score by part. They add up to it. */
-export interface ScoreParts {
+export type ScoreParts = {
   /** BM25, weighed by kind, over that of the best match. */
   text: number;
   session: number;
@@ -14,7 +14,7 @@ export interface ScoreParts {
   proximity: number;
   turn: number;
   neighbours: number;
-}
+};
 
 /** What is known of a part without reading it. */
 export interface PartTraits {
@@ -34,11 +34,13 @@ export interface PartTraits {
 export interface ScoredPart extends PartTraits {
   score: number;
   explain: ScoreParts;
+  /** How it was found. */
+  source: "keyword";
 }
 
 export function traitsOf(columns: PartColumns, part: number, session: number): PartTraits {
-  const code = columns.codes[part] as number;
-  const intent = columns.intentOf(part);
+  const code = columns.codeOf(part);
+  const intent = session === 0 ? 0 : columns.labelOf(part);
   return {
     part,
     session,

@@ -21,8 +21,8 @@ export interface Unit {
 export interface WordPair {
   first: Postings;
   second: Postings;
-  /** Where they stand as one identifier. */
-  joined: Frequencies;
+  /** Where they stand as one identifier. Null when that was not looked up. */
+  joined: Frequencies | null;
   clauses: [number, number];
 }
 
@@ -52,12 +52,11 @@ const MOST_HOLDERS_TO_SPLIT = 200;
 export function planQuery(
   reader: TermReader,
   query: Query,
-  partCount: number,
   occurs: (found: Frequencies) => boolean,
   periodText = "",
 ): QueryPlan {
   const direct = query.clauses.map((clause) => {
-    const found = findClause(reader, clause, partCount);
+    const found = findClause(reader, clause);
     const maySplit = clause.type === "word" && query.clauses.length <= MOST_CLAUSES_TO_JOIN;
     return maySplit ? withSplits(reader, clause, found, occurs) : found;
   });
@@ -80,7 +79,7 @@ export function planQuery(
   });
   const pairs = pairsOf(reader, query.clauses);
   for (const { joined, clauses } of pairs) {
-    if (joined === NOWHERE) continue;
+    if (joined === null) continue;
     // Only the unsplit word is new here: an identifier made of these words matches them already.
     const found = reader.postings(joinedOf(query.clauses, clauses));
     units.push({ found, weight: WEIGHTS.joinedPair, admits: true, clauses, credit: 1 });
@@ -92,7 +91,7 @@ export function planQuery(
     units: units.filter((unit) => unit.found.parts.length > 0),
     pairs,
     required: direct.filter((_, position) => query.clauses[position]?.type === "phrase"),
-    excluded: query.excluded.map((clause) => findClause(reader, clause, partCount)),
+    excluded: query.excluded.map((clause) => findClause(reader, clause)),
   };
 }
 
@@ -192,7 +191,7 @@ function pairsOf(reader: TermReader, clauses: readonly Clause[]): WordPair[] {
       {
         first: reader.postings(previous.tokens.at(-1)?.terms.at(-1) ?? ""),
         second: reader.postings(clause.tokens[0]?.terms[0] ?? ""),
-        joined: mayJoin ? findWord(reader, joinedOf(clauses, positions)) : NOWHERE,
+        joined: mayJoin ? findWord(reader, joinedOf(clauses, positions)) : null,
         clauses: positions,
       },
     ];

@@ -52,12 +52,12 @@ CREATE TABLE segments (
 );
 
 CREATE TABLE turns (
-  id INTEGER PRIMARY KEY,
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
   session INTEGER NOT NULL,
   segment INTEGER NOT NULL,
   agent TEXT NOT NULL,   -- '' on the main thread
   local INTEGER NOT NULL,   -- counted within the segment and agent
-  place INTEGER NOT NULL,   -- see PartColumns
+  previous INTEGER NOT NULL,   -- the row of the turn before it there, or 0
   ordinal INTEGER,          -- the provider's own counter
   own INTEGER NOT NULL,
   undone INTEGER NOT NULL DEFAULT 0,  -- as the segment itself tells
@@ -101,6 +101,7 @@ CREATE INDEX partRunsByTurn ON partRuns (turn);
 
 -- See columns/layout.ts.
 CREATE TABLE partCodes (page INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE turnRuns (first INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE partDetails (page INTEGER PRIMARY KEY, data BLOB NOT NULL);
 
 -- Sessions that share a prompt's key are one family.

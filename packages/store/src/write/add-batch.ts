@@ -24,14 +24,15 @@ export function addBatch(transaction: Transaction, batch: Batch): void {
       const value = (column: number) => batch.parts[row + column] as number;
       const flags = value(Column.flags) | (turn ? Flag.visible : 0) | (turn?.abandoned ? Flag.abandoned : 0);
       // A summary comes before its turn's prompt, and tells of earlier turns.
-      const intent = KINDS[flags & Flag.kind] === "summary" ? 0 : (turn?.intent ?? 0);
+      const label = KINDS[flags & Flag.kind] === "summary" ? 0 : (turn?.intent ?? 0);
       const part = {
         session,
-        place: turn?.place ?? 0,
+        turn: turn?.id ?? 0,
+        previousTurn: turn?.previous ?? 0,
         time: value(Column.time),
         length: value(Column.length),
         flags,
-        intent,
+        label,
       };
       ids.push(transaction.addPart(part, batch.terms.subarray(termsStart, value(Column.termsEnd))));
       termsStart = value(Column.termsEnd);

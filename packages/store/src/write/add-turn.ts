@@ -5,12 +5,10 @@ import type { TurnChange } from "./batch.js";
 
 interface WrittenTurn {
   id: number;
-  place: number;
+  previous: number;
   abandoned: number;
   intent: number;
 }
-
-const LAST_PLACE = 0xffff;
 
 /** Adds a turn, or amends one that an earlier batch began. */
 export function writeTurn(
@@ -20,7 +18,7 @@ export function writeTurn(
   change: TurnChange,
 ): WrittenTurn {
   const known = database.get<WrittenTurn & { calls: Uint8Array | null }>(
-    "SELECT id, place, abandoned, intent, calls FROM turns WHERE segment = ? AND agent = ? AND local = ?",
+    "SELECT id, previous, abandoned, intent, calls FROM turns WHERE segment = ? AND agent = ? AND local = ?",
     segment,
     change.agent,
     change.local,
@@ -56,11 +54,11 @@ export function writeTurn(
     );
     return { ...known, intent };
   }
-  const place =
-    laneOf(database, session, segment, change.agent) * 2 ** 16 + Math.min(change.local, LAST_PLACE);
+  const sql = "SELECT id FROM turns WHERE segment = ? AND agent = ? AND local = ?";
+  const previous = database.get<{ id: number }>(sql, segment, change.agent, change.local - 1)?.id ?? 0;
   const id = database.run(
     `INSERT INTO turns (undone, compacted, model, intent, durationMs, startedAt, lastAt, input, output, prompt, calls,
-       branch, session, segment, agent, local, number, place, ordinal, own)
+       branch, session, segment, agent, local, number, previous, ordinal, own)
      VALUES (coalesce(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...values,
     session,
@@ -68,23 +66,9 @@ export function writeTurn(
     change.agent,
     change.local,
     change.local,
-    place,
+    previous,
     change.position ?? null,
     Number(change.own ?? false),
   );
-  return { id, place, abandoned: 0, intent };
-}
-
-/** The number of a segment's thread within its session. */
-function laneOf(database: Database, session: number, segment: number, agent: string): number {
-  const sibling = database.get<{ lane: number }>(
-    "SELECT place >> 16 AS lane FROM turns WHERE segment = ? AND agent = ? LIMIT 1",
-    segment,
-    agent,
-  );
-  const sql = "SELECT (max(place) >> 16) + 1 AS lane FROM turns WHERE session = ?";
-  return Math.min(
-    sibling?.lane ?? database.get<{ lane: number | null }>(sql, session)?.lane ?? 0,
-    LAST_PLACE,
-  );
+  return { id, previous, abandoned: 0, intent };
 }

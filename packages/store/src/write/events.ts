@@ -23,10 +23,11 @@ export function addEvent(transaction: Transaction, encoder: TermEncoder, added: 
   const part = transaction.addPart(
     {
       session: 0,
-      place: Math.round((event.salience ?? DEFAULT_SALIENCE) * 100),
+      turn: 0,
+      previousTurn: 0,
       time: Number.isNaN(time) ? null : time,
       length,
-      intent: 0,
+      label: Math.round(Math.min(Math.max(event.salience ?? DEFAULT_SALIENCE, 0), 1) * 100),
       flags: KINDS.indexOf("event") | (length > 0 ? Flag.visible : Flag.unsearchable),
     },
     bytes,

@@ -1,12 +1,13 @@
 import { PartColumnsEditor, type PartDetails } from "../columns/editor.js";
 import { codeOf, lengthOf } from "../columns/layout.js";
+import type { TurnLink } from "../columns/runs.js";
 import type { Database } from "../sqlite/database.js";
 import { FIRST_TOOL_KIND, Flag } from "../tables/kinds.js";
 import { readMeta, writeMeta } from "../tables/meta.js";
 import { SessionSizes, Size } from "../tables/session-sizes.js";
 
 /** A new part's entry in the part columns. */
-export interface NewPart extends PartDetails {
+export interface NewPart extends PartDetails, TurnLink {
   session: number;
   length: number;
   flags: number;
@@ -35,6 +36,7 @@ export class Transaction {
     if (terms.length > 0)
       this.database.statement("INSERT INTO terms (rowid, text) VALUES (?, ?)").run(id, terms);
     this.columns.spans.add(id, part.session);
+    this.columns.runs.add(id, part);
     this.columns.setCode(id, codeOf(part.flags & ~Flag.visible, part.length));
     this.columns.setDetails(id, part);
     if (part.flags & Flag.visible) this.setFlag(id, Flag.visible, true);

@@ -1,0 +1,169 @@
+import { KERNEL } from "./binary.js";
+
+/** The functions of ../../kernel, which documents them. Arrays and records are passed by address. */
+export interface Kernel {
+  clear(address: number, bytes: number): void;
+  decode(bytes: number, size: number, restarts: number, partLimit: number, into: number): number;
+  positions(list: number, index: number, into: number): number;
+  either(a: number, b: number, into: number): void;
+  gather(entries: number, totals: number, partLimit: number, into: number): void;
+  intersect(
+    shortest: number,
+    lists: number,
+    count: number,
+    indexes: number,
+    room: number,
+    into: number,
+  ): void;
+  addCloseness(
+    first: number,
+    second: number,
+    joined: number,
+    parts: number,
+    count: number,
+    room: number,
+    scale: number,
+    totals: number,
+  ): void;
+  setColumns(codes: number, spans: number, spanCount: number, runs: number, runCount: number): void;
+  tally(list: number, counted: number, shares: number, sessionCounts: number): number;
+  useMatches(slots: number, room: number, kindWeights: number): void;
+  exclude(list: number): void;
+  admit(list: number, mask: number, kinds: number, since: number, before: number, hasMatch: number): void;
+  matched(): number;
+  hidden(): number;
+  useTurns(room: number, active: number): void;
+  linkTurns(): void;
+  findTurns(): void;
+  add(
+    list: number,
+    scale: number,
+    norms: number,
+    tools: number,
+    clause: number,
+    credit: number,
+    rarity: number,
+  ): void;
+  settleUnit(earlier: number, later: number, second: number): void;
+  bestText(): number;
+  chooseLeaders(scoring: number, best: number): void;
+  scoreAll(scoring: number, best: number, sessions: number, parts: number, into: number): void;
+  score(index: number, scoring: number, best: number, sessions: number, parts: number): number;
+  highest(values: number, length: number, count: number, heap: number, into: number): number;
+}
+
+/** What the kernel asks about single parts. */
+export interface Host {
+  accepts(part: number): boolean;
+  timeOf(part: number): number;
+  salienceOf(part: number): number;
+}
+
+// Node's types leave WebAssembly to the DOM's.
+declare const WebAssembly: {
+  Module: new (binary: Uint8Array) => object;
+  Instance: new (module: object, imports: object) => { exports: Kernel };
+  Memory: new (limits: { initial: number; maximum: number; shared: true }) => Memory;
+};
+interface Memory {
+  buffer: SharedArrayBuffer;
+  grow(pages: number): number;
+}
+
+const PAGE_BYTES = 2 ** 16;
+const MOST_PAGES = 32_767;
+/** The memory below this stays zero. */
+const RESERVED_BYTES = 64;
+/** Memory never shrinks, so one that a huge query grew is given up. */
+const MOST_KEPT_BYTES = 2 ** 28;
+
+let compiled: object | undefined;
+let loaded: { kernel: Kernel; memory: Memory; buffer: SharedArrayBuffer; dirty: number } | undefined;
+let top = RESERVED_BYTES;
+let host: Host | undefined;
+
+function load(): NonNullable<typeof loaded> {
+  if (loaded) return loaded;
+  compiled ??= new WebAssembly.Module(Buffer.from(KERNEL, "base64"));
+  const memory = new WebAssembly.Memory({ initial: 256, maximum: MOST_PAGES, shared: true });
+  const { exports } = new WebAssembly.Instance(compiled, {
+    env: { memory },
+    host: {
+      accepts: (part: number) => host?.accepts(part),
+      timeOf: (part: number) => host?.timeOf(part),
+      salienceOf: (part: number) => host?.salienceOf(part),
+    },
+  });
+  loaded = { kernel: exports, memory, buffer: memory.buffer, dirty: 0 };
+  return loaded;
+}
+
+export function kernel(): Kernel {
+  return load().kernel;
+}
+
+export function setHost(answers: Host): void {
+  host = answers;
+}
+
+/** Runs `work`, which must not wait for anything, and then frees all that it reserved. */
+export function withScratch<Result>(work: () => Result): Result {
+  const mark = top;
+  try {
+    return work();
+  } finally {
+    top = mark;
+    if (top === RESERVED_BYTES) {
+      host = undefined;
+      if ((loaded?.dirty ?? 0) > MOST_KEPT_BYTES) loaded = undefined;
+    }
+  }
+}
+
+/** The address of room in the kernel's memory, which may hold anything. What is never touched costs nothing. */
+export function reserve(bytes: number): number {
+  const state = load();
+  const address = top;
+  // The kernel reads up to eight bytes at once.
+  top += Math.ceil(bytes / 8) * 8 + 8;
+  if (top > state.buffer.byteLength) {
+    const pages = state.buffer.byteLength / PAGE_BYTES;
+    state.memory.grow(Math.max(Math.ceil(top / PAGE_BYTES) - pages, Math.min(pages, MOST_PAGES - pages)));
+    state.buffer = state.memory.buffer;
+  }
+  state.dirty = Math.max(state.dirty, top);
+  return address;
+}
+
+/** Like `reserve`, but all zeros. */
+export function reserveZeros(bytes: number): number {
+  const { dirty } = load();
+  const address = reserve(bytes);
+  if (address < dirty) kernel().clear(address, Math.min(top, dirty) - address);
+  return address;
+}
+
+interface ArrayType<View> {
+  new (buffer: SharedArrayBuffer, address: number, length: number): View;
+  BYTES_PER_ELEMENT: number;
+}
+
+/** An array that is in the kernel's memory already. */
+export function view<View>(type: ArrayType<View>, address: number, length: number): View {
+  return new type(load().buffer, address, length);
+}
+
+/** A new array of zeros in the kernel's memory. Its `byteOffset` is its address. */
+export function zeros<View>(type: ArrayType<View>, length: number): View {
+  return view(type, reserveZeros(length * type.BYTES_PER_ELEMENT), length);
+}
+
+/** Copies numbers into the kernel's memory, and returns their address. */
+export function copyIn(
+  type: ArrayType<{ set(values: ArrayLike<number>): void }>,
+  values: ArrayLike<number>,
+): number {
+  const address = reserve(values.length * type.BYTES_PER_ELEMENT);
+  view(type, address, values.length).set(values);
+  return address;
+}
