@@ -2,6 +2,7 @@
 import { intAt, seek } from "./arrays";
 
 export const KIND = 7;
+export const EVENT = 4;
 export const ABANDONED = 8;
 export const VISIBLE = 16;
 

@@ -1,11 +1,13 @@
 // docs/ranking.md explains each part of a score.
 import { floatAt, intAt, List, setFloat, shortAt } from "./arrays";
-import { ABANDONED, ALL, codes, KIND, NONE, sessionOf, shareWithin } from "./columns";
+import { ABANDONED, ALL, codes, endOf, KIND, NONE, sessionOf, shareWithin, spanOf } from "./columns";
 import { timeOf } from "./host";
-import { Match, matchAt, matchCount, slots } from "./matching";
-import { activate, turnAt } from "./turns";
+import { indexOfMatch, Match, matchAt, matchCount, weightOf } from "./matching";
+import { turnAt } from "./turns";
 
-const FULL_CREDIT = 60_000;
+const CREDIT_BITS = 7;
+const FULL_CREDIT = 1 << CREDIT_BITS;
+const FULL_HELD = 0xffff;
 
 /** The host's weights and statistics. `SCORING_FIELDS` there has the same order. */
 @unmanaged
@@ -18,8 +20,8 @@ export class Scoring {
   neighbours: f64 = 0;
   secondTurn: f64 = 0;
   abandoned: f64 = 0;
-  /** The sum of the rarities of all clauses. */
-  rarities: f64 = 0;
+  /** One over the best match's BM25. */
+  perText: f64 = 0;
   /** The period that the query names, in epoch seconds. */
   since: f64 = 0;
   before: f64 = 0;
@@ -38,14 +40,9 @@ export class Parts {
   coverage: f64 = 0;
   turn: f64 = 0;
   neighbours: f64 = 0;
-}
-
-/** Notes the turns that have a match. */
-export function findTurns(): void {
-  for (let i = 0; i < matchCount; i++) {
-    const match = matchAt(i);
-    if (match.turn !== 0 && turnAt(match.turn).leader === 0) activate(match.turn, changetype<usize>(match));
-  }
+  /** These two are no part of it. */
+  weight: f64 = 0;
+  sessionRow: f64 = 0;
 }
 
 /**
@@ -55,6 +52,7 @@ export function findTurns(): void {
  * @param norms - What BM25 adds to a count, by length code: first for talk, and then for tool traffic.
  * @param tools - The kinds that are tool traffic, as bits.
  * @param clause - From 1.
+ * @param share - The clause's share of the query, by rarity.
  */
 export function add(
   list: List,
@@ -63,30 +61,30 @@ export function add(
   tools: i32,
   clause: i32,
   credit: f32,
-  rarity: f32,
+  share: f32,
 ): void {
   const parts = list.parts;
   const counts = list.counts;
-  const added = i32(credit * f32(FULL_CREDIT));
-  const perCredit = rarity / f32(FULL_CREDIT);
+  const added = i32(nearest(credit * f32(FULL_CREDIT)));
+  const whole = i32(share * f32(FULL_HELD));
   for (let i = 0, length = list.length; i < length; i++) {
     const part = intAt(parts, i);
-    const slot = intAt(slots, part);
-    if (slot <= 0) continue;
-    const match = changetype<Match>(slot);
+    const index = indexOfMatch(part);
+    if (index < 0) continue;
+    const match = matchAt(index);
     const code = shortAt(codes, part);
     const count = f32(shortAt(counts, i));
     const norm = floatAt(norms, (((tools >> (code & KIND)) & 1) << 8) | (code >> 8));
-    const gain = (scale * match.weight * count) / (count + norm);
+    const gain = (scale * weightOf(part, code) * count) / (count + norm);
     match.text += gain;
     const turn = turnAt(match.turn);
     if (gain > turn.gain && match.turn !== 0) turn.gain = gain;
 
     const had: i32 = i32(match.clause) === clause ? match.credit : 0;
     const has = min(had + added, FULL_CREDIT);
-    match.clause = u16(clause);
-    match.credit = u16(has);
-    match.held += f32(has - had) * perCredit;
+    match.clause = u8(clause);
+    match.credit = u8(has);
+    match.held += u16(((has - had) * whole) >> CREDIT_BITS);
   }
 }
 
@@ -97,20 +95,26 @@ export function bestText(): f32 {
   return best > 0 ? best : 1;
 }
 
-function coverageOf(match: Match, scoring: Scoring): f64 {
-  const share = match.held / scoring.rarities;
-  return scoring.coverage * match.weight * share * share;
+function coverageOf(match: Match, weight: f64, scoring: Scoring): f64 {
+  const share = f64(match.held) * (1.0 / FULL_HELD);
+  return scoring.coverage * weight * share * share;
 }
 
-export function chooseLeaders(scoring: Scoring, best: f64): void {
+/** What makes a match its turn's best. */
+function ownScore(match: Match, scoring: Scoring): f32 {
+  const weight = weightOf(match.part, shortAt(codes, match.part));
+  return f32(match.text * scoring.perText + coverageOf(match, weight, scoring));
+}
+
+/** Of equals, the first is chosen. It uses up each turn's `gain`. */
+export function chooseLeaders(scoring: Scoring): void {
   for (let i = 0; i < matchCount; i++) {
     const match = matchAt(i);
-    if (match.turn === 0) continue;
     const turn = turnAt(match.turn);
-    const leader = changetype<Match>(turn.leader);
-    const lead =
-      (f64(match.text) - leader.text) / best + (coverageOf(match, scoring) - coverageOf(leader, scoring));
-    if (lead > 0 || (lead === 0 && match.part < leader.part)) turn.leader = changetype<usize>(match);
+    const own = ownScore(match, scoring);
+    if (own <= turn.gain || match.turn === 0) continue;
+    turn.gain = own;
+    turn.leader = changetype<usize>(match);
   }
 }
 
@@ -122,31 +126,50 @@ function textOfTurn(row: i32): f64 {
 /**
  * A match's score, proximity aside. It also writes the score's parts.
  *
- * @param sessions - Two doubles for each session: its boost before kinds are weighed, and its last time.
+ * @param sessions - Two doubles for each session: its boost before kinds are weighed, and its share of recency.
  */
-export function score(index: i32, scoring: Scoring, best: f64, sessions: usize, parts: Parts): f64 {
-  const match = matchAt(index);
-  const text = match.text / best;
-  const session = sessionOf(match.span);
-  // An event is a session of its own.
-  const fromSession =
-    session === 0 ? scoring.session * text : match.weight * load<f64>(sessions + (session << 4));
-  const time = session === 0 ? timeOf(match.part) : load<f64>(sessions + (session << 4), 8);
-  const recency = (scoring.recency * text * scoring.halfAge) / (scoring.halfAge + scoring.newest - time);
-  const period =
-    scoring.before > scoring.since && isInPeriod(match, scoring) ? scoring.period * min(1, 3 * text) : 0;
-  const coverage = coverageOf(match, scoring);
+export function score(index: i32, scoring: Scoring, sessions: usize, parts: Parts): f64 {
+  return scoreIn(spanOf(matchAt(index).part, 0), matchAt(index), scoring, sessions, parts);
+}
+
+export function scoreAll(scoring: Scoring, sessions: usize, parts: Parts, into: usize): void {
+  for (let i = 0, span = 0, end = 0; i < matchCount; i++) {
+    const match = matchAt(i);
+    if (match.part >= end) {
+      span = spanOf(match.part, span);
+      end = endOf(span);
+    }
+    setFloat(into, i, f32(scoreIn(span, match, scoring, sessions, parts)));
+  }
+}
+
+function scoreIn(span: i32, match: Match, scoring: Scoring, sessions: usize, parts: Parts): f64 {
+  const code = shortAt(codes, match.part);
+  const weight = weightOf(match.part, code);
+  const text = match.text * scoring.perText;
+  const session = sessionOf(span);
+  let fromSession = weight * load<f64>(sessions + (session << 4));
+  let youth = load<f64>(sessions + (session << 4), 8);
+  if (session === 0) {
+    // An event is a session of its own.
+    fromSession = scoring.session * text;
+    youth = scoring.halfAge / (scoring.halfAge + scoring.newest - timeOf(match.part));
+  }
+  const recency = scoring.recency * text * youth;
+  const isDated = scoring.before > scoring.since && isInPeriod(span, match, scoring);
+  const period = isDated ? scoring.period * min(1, 3 * text) : 0;
+  const coverage = coverageOf(match, weight, scoring);
 
   let fromTurn: f64 = 0;
   let neighbours: f64 = 0;
   const turn = turnAt(match.turn);
   if (turn.leader === changetype<usize>(match)) {
-    const factor = shortAt(codes, match.part) & ABANDONED ? scoring.abandoned : 1;
-    fromTurn = (scoring.turn * (f64(turn.gains) - match.text) * factor) / best;
+    const factor = code & ABANDONED ? scoring.abandoned : 1;
+    fromTurn = scoring.turn * (f64(turn.gains) - match.text) * factor * scoring.perText;
     const next = max(textOfTurn(turn.previous), textOfTurn(turn.next));
     const second = max(textOfTurn(turnAt(turn.previous).previous), textOfTurn(turnAt(turn.next).next));
     const strength = max(next, scoring.secondTurn * second);
-    neighbours = ((scoring.neighbours * strength + turn.lent) * match.weight) / best;
+    neighbours = (scoring.neighbours * strength + turn.lent) * weight * scoring.perText;
   }
   parts.text = text;
   parts.session = fromSession;
@@ -155,15 +178,13 @@ export function score(index: i32, scoring: Scoring, best: f64, sessions: usize, 
   parts.coverage = coverage;
   parts.turn = fromTurn;
   parts.neighbours = neighbours;
+  parts.weight = weight;
+  parts.sessionRow = session;
   return text + fromSession + period + recency + coverage + fromTurn + neighbours;
 }
 
-export function scoreAll(scoring: Scoring, best: f64, sessions: usize, parts: Parts, into: usize): void {
-  for (let i = 0; i < matchCount; i++) setFloat(into, i, f32(score(i, scoring, best, sessions, parts)));
-}
-
-function isInPeriod(match: Match, scoring: Scoring): bool {
-  const share = shareWithin(match.span, scoring.since, scoring.before);
+function isInPeriod(span: i32, match: Match, scoring: Scoring): bool {
+  const share = shareWithin(span, scoring.since, scoring.before);
   if (share === ALL || share === NONE) return share === ALL;
   const time = timeOf(match.part);
   return time >= scoring.since && time < scoring.before;

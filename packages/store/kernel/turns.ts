@@ -43,8 +43,9 @@ export function turnAt(row: i32): Turn {
   return changetype<Turn>(turns + row * offsetof<Turn>());
 }
 
-/** Gives a turn its first leader. */
+/** Gives a turn its first leader, unless it has one. */
 export function activate(row: i32, leader: usize): void {
+  if (turnAt(row).leader !== 0) return;
   turnAt(row).leader = leader;
   setInt(active, activeCount++, row);
 }

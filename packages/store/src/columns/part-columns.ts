@@ -22,7 +22,7 @@ export class PartColumns {
   readonly spans: Spans;
   readonly #database: Database;
   readonly #codePages: (Uint8Array | undefined)[];
-  #runs: Int32Array | undefined;
+  #runs: Int32Array[] | undefined;
   /** Pages of details are kept in the order in which they were read, so that a few take little memory. */
   readonly #details: DataView;
   /** One more than each page's position in `#details`, or 0. */
@@ -48,16 +48,16 @@ export class PartColumns {
       ? this.#codePages.keys()
       : new Set(lists.flatMap((parts) => Array.from(parts, (part) => part >> CODE_PAGE_BITS)));
     for (const page of wanted) codes.set(this.#codePage(page), page * CODE_PAGE_PARTS * 2);
-    const runs = this.#allRuns();
-    const [spansAddress, runsAddress] = [copyIn(Uint32Array, this.spans.fields), copyIn(Int32Array, runs)];
+    const size = this.#allRuns().reduce((sum, page) => sum + page.length, 0);
+    const runs = view(Int32Array, reserve(size * 4), size);
+    let filled = 0;
+    for (const page of this.#allRuns()) {
+      runs.set(page, filled);
+      filled += page.length;
+    }
+    const spans = copyIn(Uint32Array, this.spans.fields);
     return () =>
-      kernel().setColumns(
-        codes.byteOffset,
-        spansAddress,
-        this.spans.count,
-        runsAddress,
-        runs.length / RUN_FIELDS,
-      );
+      kernel().setColumns(codes.byteOffset, spans, this.spans.count, runs.byteOffset, size / RUN_FIELDS);
   }
 
   codeOf(part: number): number {
@@ -67,7 +67,7 @@ export class PartColumns {
   }
 
   turnOf(part: number): TurnLink {
-    const runs = this.#allRuns();
+    const runs = this.#allRuns().findLast((page) => (page[Run.first] as number) <= part) ?? [];
     const run = findRun(runs, part);
     return { turn: runs[run + Run.turn] ?? 0, previousTurn: runs[run + Run.previousTurn] ?? 0 };
   }
@@ -122,7 +122,7 @@ export class PartColumns {
     return this.#codePages[page];
   }
 
-  #allRuns(): Int32Array {
+  #allRuns(): Int32Array[] {
     this.#runs ??= readRuns(this.#database);
     return this.#runs;
   }

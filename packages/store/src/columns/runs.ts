@@ -11,11 +11,11 @@ export interface TurnLink {
   previousTurn: number;
 }
 
-/** Every stretch of consecutive part ids that belongs to one turn, in order. */
-export function readRuns(database: Database): Int32Array {
-  const sql =
-    "SELECT CAST(group_concat(data, '') AS BLOB) AS data FROM (SELECT data FROM turnRuns ORDER BY first)";
-  return toInts(database.get<{ data: Uint8Array | null }>(sql)?.data);
+/** Every stretch of consecutive part ids that belongs to one turn, in order and by page. */
+export function readRuns(database: Database): Int32Array[] {
+  return database
+    .all<{ data: Uint8Array }>("SELECT data FROM turnRuns ORDER BY first")
+    .map(({ data }) => toInts(data));
 }
 
 /** The offset of a part's run. */

@@ -27,14 +27,12 @@ export interface Kernel {
   ): void;
   setColumns(codes: number, spans: number, spanCount: number, runs: number, runCount: number): void;
   tally(list: number, counted: number, shares: number, sessionCounts: number): number;
-  useMatches(slots: number, room: number, kindWeights: number): void;
+  useMatches(blocks: number, room: number, kindWeights: number): void;
   exclude(list: number): void;
-  admit(list: number, mask: number, kinds: number, since: number, before: number, hasMatch: number): void;
-  matched(): number;
-  hidden(): number;
+  admit(list: number, mask: number, kinds: number, since: number, before: number, hasMatch: number): number;
+  collect(partLimit: number): number;
   useTurns(room: number, active: number): void;
   linkTurns(): void;
-  findTurns(): void;
   add(
     list: number,
     scale: number,
@@ -42,13 +40,13 @@ export interface Kernel {
     tools: number,
     clause: number,
     credit: number,
-    rarity: number,
+    share: number,
   ): void;
   settleUnit(earlier: number, later: number, second: number): void;
   bestText(): number;
-  chooseLeaders(scoring: number, best: number): void;
-  scoreAll(scoring: number, best: number, sessions: number, parts: number, into: number): void;
-  score(index: number, scoring: number, best: number, sessions: number, parts: number): number;
+  chooseLeaders(scoring: number): void;
+  scoreAll(scoring: number, sessions: number, parts: number, into: number): void;
+  score(index: number, scoring: number, sessions: number, parts: number): number;
   highest(values: number, length: number, count: number, heap: number, into: number): number;
 }
 

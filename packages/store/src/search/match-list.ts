@@ -7,9 +7,9 @@ import type { Scope } from "./scope.js";
 import type { QueryPlan } from "./units.js";
 import { WEIGHTS } from "./weights.js";
 
-/** The kernel's `Match`, in numbers of four bytes. */
-const Field = { part: 0, span: 1, turn: 2, weight: 3 } as const;
-const MATCH_FIELDS = 7;
+/** The sizes of the kernel's records. A match starts with its part. */
+const MATCH_BYTES = 16;
+const BLOCK_BYTES = 12;
 const TURN_BYTES = 24;
 
 const KIND_WEIGHTS = Array.from(
@@ -18,7 +18,7 @@ const KIND_WEIGHTS = Array.from(
     WEIGHTS.kind[KINDS[code & Flag.kind] ?? "event"] * (code & Flag.abandoned ? WEIGHTS.abandoned : 1),
 );
 
-/** Every part that matches a query and passes the filter, in no order. The kernel holds them. */
+/** Every part that matches a query and passes the filter, by id. The kernel holds them. */
 export class MatchList {
   readonly length: number;
   /** How many more there would be without the filter. */
@@ -29,7 +29,6 @@ export class MatchList {
   readonly use: () => void;
   readonly #columns: PartColumns;
   readonly #ints: Int32Array;
-  readonly #floats: Float32Array;
 
   constructor({ units, required, excluded }: QueryPlan, columns: PartColumns, scope: Scope) {
     const sources =
@@ -41,8 +40,12 @@ export class MatchList {
       sources.reduce((sum, { parts }) => sum + parts.length, 0),
     );
     const useColumns = columns.copyToKernel(units.map(({ found }) => found.parts));
-    const room = reserve(most * MATCH_FIELDS * 4);
-    const matches = [reserveZeros(columns.size * 4), room, copyIn(Float32Array, KIND_WEIGHTS)] as const;
+    const room = reserve(most * MATCH_BYTES);
+    const matches = [
+      reserveZeros((columns.size / 32) * BLOCK_BYTES),
+      room,
+      copyIn(Float32Array, KIND_WEIGHTS),
+    ] as const;
     const turns = [reserveZeros(columns.turnLimit * TURN_BYTES), reserve(columns.turnLimit * 4)] as const;
     this.use = () => {
       useColumns();
@@ -60,46 +63,70 @@ export class MatchList {
     const { mask, kinds, since, before } = scope.outline();
     const maskAddress = copyIn(Uint8Array, mask);
     for (const { address } of excluded) kernel().exclude(address);
-    for (const { address } of sources)
-      kernel().admit(address, maskAddress, kinds, since, before, this.hasMatch.byteOffset);
-    this.length = kernel().matched();
-    this.hidden = kernel().hidden();
+    this.hidden = sources.reduce(
+      (sum, { address }) =>
+        sum + kernel().admit(address, maskAddress, kinds, since, before, this.hasMatch.byteOffset),
+      0,
+    );
+    this.length = kernel().collect(columns.size);
     this.#columns = columns;
-    this.#ints = view(Int32Array, room, this.length * MATCH_FIELDS);
-    this.#floats = view(Float32Array, room, this.length * MATCH_FIELDS);
+    this.#ints = view(Int32Array, room, (this.length * MATCH_BYTES) / 4);
   }
 
   partAt(index: number): number {
-    return this.#ints[index * MATCH_FIELDS + Field.part] as number;
+    return this.#ints[index * (MATCH_BYTES / 4)] as number;
   }
 
-  sessionAt(index: number): number {
-    return this.#spanField(index, Span.session);
-  }
-
-  /** The factor for its kind, for being abandoned, and for an event's salience. */
-  weightAt(index: number): number {
-    return this.#floats[index * MATCH_FIELDS + Field.weight] as number;
+  /** The newest time of any event among them, in epoch seconds, or 0. */
+  newestEvent(): number {
+    let newest = 0;
+    for (const { session, from, to } of this.hasMatch[0] === 1 ? this.#bySpan() : []) {
+      for (let index = from; session === 0 && index < to; index++) {
+        newest = Math.max(newest, this.#columns.timeOf(this.partAt(index)));
+      }
+    }
+    return newest;
   }
 
   /** The `count` newest, and any that tie with the oldest of them. */
   newest(count: number): number[] {
     // No match is older than its span's start, which rules out most without reading their times.
-    const all = Uint32Array.from({ length: this.length }, (_, index) =>
-      this.#spanField(index, Span.earliest),
-    );
-    const floor = all.sort()[Math.max(this.length - count, 0)] ?? 0;
-    const likely: number[] = [];
-    for (let index = 0; index < this.length; index++) {
-      if (this.#spanField(index, Span.latest) >= floor) likely.push(index);
-    }
+    const spans = this.#bySpan().sort((a, b) => b.earliest - a.earliest);
+    let left = count;
+    const floor = spans.find(({ from, to }) => {
+      left -= to - from;
+      return left <= 0;
+    });
+    const likely = spans
+      .filter(({ latest }) => latest >= (floor?.earliest ?? 0))
+      .flatMap(({ from, to }) => Array.from({ length: to - from }, (_, step) => from + step));
     const times = likely.map((index) => this.#columns.timeOf(this.partAt(index)));
     const threshold = Uint32Array.from(times).sort()[Math.max(times.length - count, 0)] ?? 0;
     return likely.filter((_, at) => (times[at] as number) >= threshold);
   }
 
-  #spanField(index: number, field: number): number {
-    const span = this.#ints[index * MATCH_FIELDS + Field.span] as number;
-    return this.#columns.spans.fields[span * SPAN_FIELDS + field] as number;
+  /** The stretch of the list that lies in each span. */
+  #bySpan(): { session: number; earliest: number; latest: number; from: number; to: number }[] {
+    const { spans } = this.#columns;
+    const stretches = [];
+    for (let from = 0, to = 0; from < this.length; from = to) {
+      const span = spans.find(this.partAt(from));
+      const field = (offset: number) => spans.fields[span + offset] as number;
+      const end = span / SPAN_FIELDS + 1 < spans.count ? field(SPAN_FIELDS + Span.first) : Infinity;
+      to = from + 1;
+      for (let high = this.length; to < high; ) {
+        const middle = (to + high) >>> 1;
+        if (this.partAt(middle) < end) to = middle + 1;
+        else high = middle;
+      }
+      stretches.push({
+        session: field(Span.session),
+        earliest: field(Span.earliest),
+        latest: field(Span.latest),
+        from,
+        to,
+      });
+    }
+    return stretches;
   }
 }

@@ -24,7 +24,7 @@ export interface Evidence {
 const RECENCY_HALF_SECONDS = 90 * 86_400;
 /** The order of the kernel's `Scoring`. */
 const SCORING_FIELDS =
-  "session period recency coverage turn neighbours secondTurn abandoned rarities since before newest halfAge";
+  "session period recency coverage turn neighbours secondTurn abandoned perText since before newest halfAge";
 
 /** Has the kernel score every match. Only proximity, which needs positions, is left to be asked for. */
 export class Scores {
@@ -36,7 +36,7 @@ export class Scores {
   readonly #best: number;
   readonly #scoring: number;
   readonly #sessions: Float64Array;
-  readonly #parts = zeros(Float64Array, 7);
+  readonly #parts = zeros(Float64Array, 9);
   readonly #scores: number;
 
   constructor(evidence: Evidence) {
@@ -56,7 +56,7 @@ export class Scores {
     const values: Record<string, unknown> = {
       ...WEIGHTS,
       ...period,
-      rarities: this.clauseRarities.reduce((sum, rarity) => sum + rarity, 0),
+      perText: 1 / this.#best,
       newest: this.#weighSessions(),
       halfAge: RECENCY_HALF_SECONDS,
     };
@@ -65,14 +65,8 @@ export class Scores {
       SCORING_FIELDS.split(" ").map((field) => Number(values[field])),
     );
     this.#scores = reserve(list.length * 4);
-    kernel().chooseLeaders(this.#scoring, this.#best);
-    kernel().scoreAll(
-      this.#scoring,
-      this.#best,
-      this.#sessions.byteOffset,
-      this.#parts.byteOffset,
-      this.#scores,
-    );
+    kernel().chooseLeaders(this.#scoring);
+    kernel().scoreAll(this.#scoring, this.#sessions.byteOffset, this.#parts.byteOffset, this.#scores);
   }
 
   /** The positions in the list of the `count` best, and of any that tie with the last. */
@@ -95,13 +89,11 @@ export class Scores {
     columns.loadDetails(ids);
     return indexes.map((index, at) => {
       const part = ids[at] as number;
-      const near = closeness?.[at] ?? 0;
-      const proximity =
-        near &&
-        (near * list.weightAt(index) * Math.min(this.#bm25.once(columns.codeOf(part)), 1)) / this.#best;
-      const scored = traitsOf(columns, part, list.sessionAt(index)) as ScoredPart;
-      scored.score =
-        score(index, this.#scoring, this.#best, this.#sessions.byteOffset, parts.byteOffset) + proximity;
+      const partial = score(index, this.#scoring, this.#sessions.byteOffset, parts.byteOffset);
+      const near = (closeness?.[at] ?? 0) * (parts[7] as number);
+      const proximity = near && (near * Math.min(this.#bm25.once(columns.codeOf(part)), 1)) / this.#best;
+      const scored = traitsOf(columns, part, (parts[8] as number) | 0) as ScoredPart;
+      scored.score = partial + proximity;
       scored.source = "keyword";
       scored.explain = {
         text: parts[0] as number,
@@ -118,45 +110,45 @@ export class Scores {
   }
 
   #addUnits(rarities: readonly number[]): void {
-    const { add, settleUnit, linkTurns, findTurns } = kernel();
+    const { add, settleUnit, linkTurns } = kernel();
     const norms = this.#bm25.norms.byteOffset;
     linkTurns();
-    findTurns();
+    const total = this.clauseRarities.reduce((sum, rarity) => sum + rarity, 0);
     this.clauseRarities.forEach((clauseRarity, clause) => {
       this.#evidence.plan.units.forEach(({ found, weight, clauses, credit }, unit) => {
         if (!clauses.includes(clause)) return;
         // A unit that stands for two clauses scores once.
         const scale = clauses[0] === clause ? weight * (rarities[unit] as number) * (WEIGHTS.k1 + 1) : 0;
-        add(found.address, scale, norms, -1 << FIRST_TOOL_KIND, clause + 1, credit, clauseRarity);
+        add(found.address, scale, norms, -1 << FIRST_TOOL_KIND, clause + 1, credit, clauseRarity / total);
         settleUnit(WEIGHTS.earlierTurn, WEIGHTS.laterTurn, WEIGHTS.secondTurn);
       });
     });
   }
 
   /**
-   * Sets each session's boost and last time, and returns the newest time. A part is as old as its session's last
+   * Sets each session's boost and share of recency, and returns the newest time. A part is as old as its session's last
    * message. Age counts from the newest match and not from the clock, so that a search can be repeated exactly.
    */
   #weighSessions(): number {
-    const { list, sizes, columns } = this.#evidence;
+    const { list, sizes } = this.#evidence;
     const { hasMatch } = list;
+    const { figures } = sizes;
     const { sessionScores } = this.#bm25;
     const sessions = this.#sessions;
-    let [best, newest] = [0, 0];
+    let best = 0;
+    let newest = list.newestEvent();
     for (let session = 1; session < hasMatch.length; session++) {
-      if (hasMatch[session] === 1 && (sessionScores[session] as number) > best)
-        best = sessionScores[session] as number;
+      if (hasMatch[session] === 0) continue;
+      if ((sessionScores[session] as number) > best) best = sessionScores[session] as number;
+      if ((figures[session * FIGURES + Size.lastAt] as number) > newest)
+        newest = figures[session * FIGURES + Size.lastAt] as number;
     }
     const scale = WEIGHTS.session / (best || 1);
     for (let session = 1; session < hasMatch.length; session++) {
       if (hasMatch[session] === 0) continue;
-      const lastAt = sizes.figures[session * FIGURES + Size.lastAt] as number;
+      const age = newest - (figures[session * FIGURES + Size.lastAt] as number);
       sessions[session * 2] = (sessionScores[session] as number) * scale;
-      sessions[session * 2 + 1] = lastAt;
-      if (lastAt > newest) newest = lastAt;
-    }
-    for (let index = 0; hasMatch[0] === 1 && index < list.length; index++) {
-      if (list.sessionAt(index) === 0) newest = Math.max(newest, columns.timeOf(list.partAt(index)));
+      sessions[session * 2 + 1] = RECENCY_HALF_SECONDS / (RECENCY_HALF_SECONDS + age);
     }
     return newest;
   }
