@@ -30,25 +30,33 @@ export function decode(bytes: usize, size: i32, restarts: usize, partLimit: i32,
   let restarted = 0;
   let length = 0;
   let part = 0;
-  for (cursor = bytes; cursor < end; length++) {
-    if (cursor === restart) {
+  for (let at = bytes; at < end; length++) {
+    if (at === restart) {
       part = 0;
       restart = bytes + intAt(restarts, ++restarted);
     }
-    part += readVarint();
+    const head: i32 = load<u16>(at);
     // The size is doubled to make room for a flag.
-    const positionBytes = readVarint() >>> 1;
-    let at = cursor;
-    if (u32(part) >= u32(partLimit) || positionBytes === 0 || at > end || usize(positionBytes) > end - at)
-      return false;
+    let positionBytes = head >> 9;
+    if (head & 0x8080) {
+      cursor = at;
+      part += readVarint();
+      positionBytes = readVarint() >>> 1;
+      at = cursor;
+    } else {
+      part += head & 127;
+      at += 2;
+    }
+    const next = at + positionBytes;
+    if (u32(part) >= u32(partLimit) || next <= at || next > end) return false;
     setInt(parts, length, part);
     setInt(starts, length, i32(at));
-    cursor += positionBytes;
     // Each position ends in a byte without the high bit.
     let count = positionBytes;
-    for (; at + 8 < cursor; at += 8) count -= i32(popcnt(load<u64>(at) & HIGH_BITS));
-    count -= i32(popcnt((load<u64>(at) & HIGH_BITS) << u64((at + 8 - cursor) << 3)));
+    for (; at + 8 < next; at += 8) count -= i32(popcnt(load<u64>(at) & HIGH_BITS));
+    count -= i32(popcnt((load<u64>(at) & HIGH_BITS) << u64((at + 8 - next) << 3)));
     setShort(counts, length, count);
+    at = next;
   }
   into.length = length;
   return true;

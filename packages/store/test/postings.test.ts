@@ -67,10 +67,10 @@ describe.each([{ pageSize: undefined }, { pageSize: 64 }])(
       const table = filledTable({ commits: 12, pageSize });
       const merge = (pages) =>
         table.database.exec(`INSERT INTO terms (terms, rank) VALUES ('merge', ${pages})`);
-      expect(readSegments(table.database)).toHaveLength(12);
+      expect(readSegments(table.database, "terms")).toHaveLength(12);
       expectSameAsSqlite(table);
       let steps = 0;
-      for (; readSegments(table.database).length > 1; steps++) {
+      for (; readSegments(table.database, "terms").length > 1; steps++) {
         merge(pageSize ? 500 : 4);
         expectSameAsSqlite(table);
       }

@@ -1,4 +1,5 @@
 import { type Stats, statSync } from "node:fs";
+import { quickMatcher } from "./quick-stat.js";
 
 /** What a file or folder was like when it was last read. */
 export interface Entry {
@@ -17,6 +18,7 @@ export interface Entry {
 
 const FIELDS = 6;
 const HEADER = 8;
+const MANY_ENTRIES = 200;
 
 /** Null when nothing is there, or when it cannot be told. */
 export function statOf(path: string): Stats | null {
@@ -47,9 +49,13 @@ export class Manifest {
   changes(): Map<number, Stats | null> {
     const numbers = this.#numbers;
     const changes = new Map<number, Stats | null>();
+    const matches = this.paths.length > MANY_ENTRIES ? quickMatcher() : null;
     for (let i = 0; i < this.paths.length; i++) {
-      const stats = statOf(this.paths[i] as string);
+      const path = this.paths[i] as string;
       const at = i * FIELDS;
+      if (matches?.(path, numbers[at + 2] as number, numbers[at + 3] as number, numbers[at + 4] as number))
+        continue;
+      const stats = statOf(path);
       const isSame = stats
         ? stats.mtimeMs === numbers[at + 3] && stats.size === numbers[at + 2] && stats.ino === numbers[at + 4]
         : numbers[at + 2] === -1;

@@ -103,7 +103,7 @@ async function pass(
     hasRemoved: snapshot.note("hasRemoved") === 1,
   }));
   // A merge of everything costs a tenth of indexing everything, which no search should wait for.
-  if (bytes * 4 > held || (hasRemoved && (!changes || held < QUICK_TO_COMPACT_BYTES))) {
+  if (!notes.complete || bytes * 4 > held || (hasRemoved && (!changes || held < QUICK_TO_COMPACT_BYTES))) {
     writer.setNote("hasRemoved", 0);
     writer.compact();
   } else writer.tidy();

@@ -8,8 +8,8 @@ import { Candidate } from "./candidate.js";
 const MOST_CORRECTED = 3;
 /** Finding the words behind a stem takes a read of the archive. */
 const MOST_STEMS_READ = 3;
-/** Up to here, all words with the same first letter are compared. Beyond it there are too many. */
-const SMALL_HISTORY_BYTES = 20e6;
+/** The larger a history, the more words share a start, so the more first letters are taken to be right. */
+const MOST_BYTES_FOR_LETTERS = [20e6, 1e9];
 
 /** @param suggests - Whether to look for close spellings, which takes a few milliseconds a word. */
 export function missingWordsOf(
@@ -23,15 +23,21 @@ export function missingWordsOf(
   }));
 }
 
+/** The starts of the words to compare: as typed, with two letters swapped, and with one left out. */
+function startsOf(word: string, historyBytes: number): string[] {
+  const [a = "", b = "", c = "", d = ""] = word;
+  const letters = MOST_BYTES_FOR_LETTERS.filter((most) => historyBytes >= most).length + 1;
+  if (letters < 3) return [letters === 1 ? a : a + b, b + a];
+  return [a + b + c, b + a + c, a + c + b, a + b + d, a + c + d];
+}
+
 function suggestionsFor(view: View, clause: Clause): string[] {
   const [token] = clause.tokens;
   if (!token || clause.tokens.length > 1 || clause.type === "prefix" || token.style === "unspaced") return [];
   const word = token.parts.join("");
-  const [first = "", second = ""] = word;
   if (word.length < 4 || word.length > 35 || /[^\p{L}\p{N}\p{M}]/u.test(word)) return [];
   const everything = view.snapshot.select({});
-  const starts =
-    everything.bytes < SMALL_HISTORY_BYTES ? [first, second + first] : [first + second, second + first];
+  const starts = startsOf(word, everything.bytes);
   const size = Buffer.byteLength(word);
   const fits = (bytes: number) => bytes >= Math.max(size - 7, 3) && bytes <= size + 2;
   // Each edit brings in at most one other letter, and testing that is far cheaper than counting edits.

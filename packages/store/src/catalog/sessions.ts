@@ -109,7 +109,7 @@ export class SessionCatalog {
   /** The project and provider of each of these rows. */
   labels(ids: readonly number[]): Map<number, { project: string; provider: string }> {
     const rows = this.#database.column<string>(
-      "SELECT id || ' ' || provider || ' ' || project AS value FROM sessions WHERE id IN (SELECT value FROM json_each(?))",
+      "SELECT id || ' ' || provider || ' ' || project AS value FROM sessions INDEXED BY sessionLabels WHERE id IN (SELECT value FROM json_each(?))",
       JSON.stringify(ids),
     );
     return new Map(
@@ -170,13 +170,14 @@ export class SessionCatalog {
   }
 
   #select(rest: string, ...values: Parameters<Database["all"]>[1][]): SessionRecord[] {
-    const row = this.#database.get<{ list: string }>(
-      `SELECT json_group_array(json_set(summary, '$.id', id, '$.provider', provider, '$.sessionId', sessionId,
-         '$.project', project, '$.projectId', projectId, '$.parentSessionId', parentSessionId, '$.forkTurn', forkTurn,
-         '$.startedAt', startedAt, '$.lastAt', lastAt, '$.modifiedAt', modifiedAt, '$.turnCount', turnCount)) AS list
+    // Both objects are JSON text already, and joining them as text is several times faster than json_set.
+    const row = this.#database.get<{ list: string | null }>(
+      `SELECT group_concat(rtrim(json_object('id', id, 'provider', provider, 'sessionId', sessionId, 'project', project,
+         'projectId', projectId, 'parentSessionId', parentSessionId, 'forkTurn', forkTurn, 'startedAt', startedAt,
+         'lastAt', lastAt, 'modifiedAt', modifiedAt, 'turnCount', turnCount), '}') || ',' || substr(summary, 2)) AS list
        FROM (SELECT * FROM sessions ${rest})`,
       ...values,
     );
-    return JSON.parse(row?.list ?? "[]");
+    return JSON.parse(`[${row?.list ?? ""}]`);
   }
 }

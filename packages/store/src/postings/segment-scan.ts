@@ -38,7 +38,7 @@ export function scanSegment(
   visit: TermVisitor,
 ): void {
   const entry = database.get<{ pgno: number }>(
-    "SELECT pgno FROM terms_idx WHERE segid = ? AND term <= ? ORDER BY term DESC LIMIT 1",
+    `SELECT pgno FROM ${segment.table}_idx WHERE segid = ? AND term <= ? ORDER BY term DESC LIMIT 1`,
     segment.id,
     from,
   );
@@ -84,7 +84,7 @@ function nextPageWithTerm(
   from: Uint8Array,
 ): number | undefined {
   return database.get<{ page: number }>(
-    "SELECT pgno >> 1 AS page FROM terms_idx WHERE segid = ? AND term > ? AND pgno >> 1 > ? ORDER BY term LIMIT 1",
+    `SELECT pgno >> 1 AS page FROM ${segment.table}_idx WHERE segid = ? AND term > ? AND pgno >> 1 > ? ORDER BY term LIMIT 1`,
     segment.id,
     from,
     page,

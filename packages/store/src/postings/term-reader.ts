@@ -1,4 +1,5 @@
 import type { Database } from "../sqlite/database.js";
+import { TERM_TABLES } from "../tables/definition.js";
 import { afterPrefix, afterSpellings, isWholeTerm, lengthWithoutMark } from "../terms/spelling.js";
 import { gather } from "./combine.js";
 import { decodePostings, type Frequencies, NOWHERE, type Postings } from "./postings.js";
@@ -17,7 +18,7 @@ export class TermReader {
   constructor(database: Database, partLimit: number) {
     this.#partLimit = partLimit;
     this.#database = database;
-    this.#segments = readSegments(database);
+    this.#segments = TERM_TABLES.flatMap((table) => readSegments(database, table));
   }
 
   /** The term itself, if it occurs, and each identifier that spells it, such as `github#3` for `github`. */

@@ -4,6 +4,19 @@
  */
 export const INDEX_VERSION = 1;
 
+/**
+ * The first build fills `terms`, and all that comes later goes to `laterTerms`. FTS5 merges segments by their age
+ * and not their size, so in one table a few small refreshes would set off a merge of everything.
+ */
+export const TERM_TABLES = ["terms", "laterTerms"] as const;
+export type TermTable = (typeof TERM_TABLES)[number];
+
+/** It holds terms that are already split, folded and stemmed, and the marks of spelling.ts. */
+const termTable = (name: TermTable) => `
+CREATE VIRTUAL TABLE ${name} USING fts5(text, content='', contentless_delete=1, tokenize="ascii tokenchars '#$%'");
+INSERT INTO ${name} (${name}, rank) VALUES ('pgsz', 8100), ('hashsize', 16777216), ('automerge', 0), ('crisismerge', 128);
+`;
+
 export const TABLES = `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 
@@ -27,6 +40,8 @@ CREATE TABLE sessions (
   UNIQUE (sessionId, provider)
 );
 CREATE INDEX sessionsByParent ON sessions (namedParent) WHERE namedParent IS NOT NULL;
+-- Filters and facets read this instead of the rows, which are ten times larger.
+CREATE INDEX sessionLabels ON sessions (id, provider, project, projectId, directory);
 CREATE INDEX sessionsByAge ON sessions (lastAt);
 
 -- One archive file, and how far it and its source have been read.
@@ -133,7 +148,4 @@ CREATE TABLE events (
   json TEXT NOT NULL
 );
 
--- Holds terms that are already split, folded and stemmed, and the marks of spelling.ts.
-CREATE VIRTUAL TABLE terms USING fts5(text, content='', contentless_delete=1, tokenize="ascii tokenchars '#$%'");
-INSERT INTO terms (terms, rank) VALUES ('pgsz', 8100), ('hashsize', 16777216), ('automerge', 0), ('crisismerge', 128);
-`;
+${TERM_TABLES.map(termTable).join("")}`;

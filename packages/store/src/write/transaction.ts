@@ -2,6 +2,7 @@ import { PartColumnsEditor, type PartDetails } from "../columns/editor.js";
 import { codeOf, lengthOf } from "../columns/layout.js";
 import type { TurnLink } from "../columns/runs.js";
 import type { Database } from "../sqlite/database.js";
+import type { TermTable } from "../tables/definition.js";
 import { FIRST_TOOL_KIND, Flag } from "../tables/kinds.js";
 import { readMeta, writeMeta } from "../tables/meta.js";
 import { SessionSizes, Size } from "../tables/session-sizes.js";
@@ -21,6 +22,7 @@ export class Transaction {
   /** Sessions to link and summarise before the commit. */
   readonly touched = new Set<number>();
   #nextPart: number;
+  readonly #firstLaterPart: number;
 
   constructor(database: Database) {
     database.exec("BEGIN IMMEDIATE");
@@ -28,13 +30,14 @@ export class Transaction {
     this.columns = new PartColumnsEditor(database);
     this.sizes = new SessionSizes(database);
     this.#nextPart = readMeta<number>(database, "nextPart") ?? 1;
+    this.#firstLaterPart = readMeta<number>(database, "firstLaterPart") ?? Infinity;
   }
 
   /** Returns the part's id. Ids only grow, which keeps each term's postings in order across FTS5 segments. */
   addPart(part: NewPart, terms: Uint8Array): number {
     const id = this.#nextPart++;
     if (terms.length > 0)
-      this.database.statement("INSERT INTO terms (rowid, text) VALUES (?, ?)").run(id, terms);
+      this.database.statement(`INSERT INTO ${this.#tableOf(id)} (rowid, text) VALUES (?, ?)`).run(id, terms);
     this.columns.spans.add(id, part.session);
     this.columns.runs.add(id, part);
     this.columns.setCode(id, codeOf(part.flags & ~Flag.visible, part.length));
@@ -62,7 +65,8 @@ export class Transaction {
   removePart(part: number): void {
     this.setFlag(part, Flag.visible, false);
     this.setFlag(part, Flag.unsearchable, true);
-    if (lengthOf(this.columns.codeOf(part)) > 0) this.database.run("DELETE FROM terms WHERE rowid = ?", part);
+    if (lengthOf(this.columns.codeOf(part)) > 0)
+      this.database.run(`DELETE FROM ${this.#tableOf(part)} WHERE rowid = ?`, part);
   }
 
   skip(session: number, reason: string, count: number): void {
@@ -90,5 +94,9 @@ export class Transaction {
     // Readers drop their caches when this changes.
     writeMeta(database, "revision", Math.random());
     database.exec("COMMIT");
+  }
+
+  #tableOf(part: number): TermTable {
+    return part < this.#firstLaterPart ? "terms" : "laterTerms";
   }
 }

@@ -3,7 +3,8 @@ import type { SessionKey } from "../archive/archive.js";
 import { linkTouched } from "../link/link.js";
 import { readSegments } from "../postings/structure.js";
 import { BUSY_TIMEOUT, type Database } from "../sqlite/database.js";
-import { writeMeta } from "../tables/meta.js";
+import { TERM_TABLES, type TermTable } from "../tables/definition.js";
+import { readMeta, writeMeta } from "../tables/meta.js";
 import { TermEncoder } from "../terms/encoder.js";
 import { addBatch, findSession } from "./add-batch.js";
 import type { Batch } from "./batch.js";
@@ -13,7 +14,7 @@ import { Transaction } from "./transaction.js";
 
 /** Each FTS5 segment costs every query one seek a word. */
 const MOST_SEGMENTS = 6;
-const TIDY_PAGES = 200;
+const TIDY_PAGES = 64;
 const MERGE_STEP_PAGES = 2000;
 
 /** Changes the index. Nothing shows to readers before `commit`. Its holder must have the writer's lock. */
@@ -84,33 +85,43 @@ export class IndexWriter {
   }
 
   /**
-   * Merges a bounded amount of the full-text segments, if there are many. Every refresh calls this, so that none
-   * has to wait for a large merge.
+   * Merges a bounded amount of the full-text segments, if there are many. Every refresh calls this, so that
+   * none has to wait for a large merge.
    */
   tidy(): void {
     this.commit();
-    if (readSegments(this.#database).length > MOST_SEGMENTS) this.#merge(TIDY_PAGES);
+    this.#endFirstBuild();
+    for (const table of TERM_TABLES) {
+      if (readSegments(this.#database, table).length > MOST_SEGMENTS) this.#merge(table, TIDY_PAGES);
+    }
   }
 
   /**
-   * Merges all full-text segments into one, which also erases the terms of removed sessions, and gives free pages
-   * back to the file system. It works in steps, which lets the file reuse its pages instead of doubling.
+   * Merges all full-text segments, which also erases the terms of removed sessions, and gives free pages back to
+   * the file system. It works in steps, which lets the file reuse its pages instead of doubling.
    */
   compact(): void {
     this.commit();
-    for (let pages = -MERGE_STEP_PAGES; this.#merge(pages); pages = MERGE_STEP_PAGES);
-    this.#database.exec(
-      "PRAGMA incremental_vacuum; PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(TRUNCATE)",
-    );
-    this.#database.exec(BUSY_TIMEOUT);
+    this.#endFirstBuild();
+    const database = this.#database;
+    for (const table of TERM_TABLES) {
+      for (let pages = -MERGE_STEP_PAGES; this.#merge(table, pages); pages = MERGE_STEP_PAGES);
+    }
+    database.exec("PRAGMA incremental_vacuum; PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(TRUNCATE)");
+    database.exec(BUSY_TIMEOUT);
+  }
+
+  #endFirstBuild(): void {
+    if (readMeta(this.#database, "firstLaterPart") !== undefined) return;
+    writeMeta(this.#database, "firstLaterPart", readMeta<number>(this.#database, "nextPart") ?? 1);
   }
 
   /** Returns whether there was anything to merge. A negative count starts a merge of every segment. */
-  #merge(pages: number): boolean {
+  #merge(table: TermTable, pages: number): boolean {
     const database = this.#database;
     const changes = () => database.get<{ count: number }>("SELECT total_changes() AS count")?.count ?? 0;
     const before = changes();
-    database.run("INSERT INTO terms (terms, rank) VALUES ('merge', CAST(? AS INTEGER))", pages);
+    database.run(`INSERT INTO ${table} (${table}, rank) VALUES ('merge', CAST(? AS INTEGER))`, pages);
     return changes() - before > 1;
   }
 }
