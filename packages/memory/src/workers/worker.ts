@@ -7,6 +7,9 @@ import { type Assignment, Counter, MAX_BACKLOG, type Message } from "./protocol.
 
 const { assignment, counters } = workerData as { assignment: Assignment; counters: Int32Array };
 
+const MIN_BACKLOG = 3000;
+const LOOK_AHEAD = 1000;
+
 function* claimed<Job>(jobs: Job[]): Generator<Job> {
   for (;;) {
     const job = jobs[Atomics.add(counters, Counter.nextJob, 1)];
@@ -19,13 +22,18 @@ function post(message: Message, transfer: ArrayBuffer[] = []): void {
   parentPort?.postMessage(message, transfer);
 }
 
-function report(report: Extract<Message, { type: "report" }>["report"], buffers: ArrayBuffer[] = []): void {
+/** @param limit - The backlog, in kilobytes, beyond which to pause. */
+function report(
+  report: Extract<Message, { type: "report" }>["report"],
+  buffers: ArrayBuffer[] = [],
+  limit = MAX_BACKLOG,
+): void {
   const kilobytes = Math.ceil(buffers.reduce((sum, buffer) => sum + buffer.byteLength, 1) / 1024);
   Atomics.add(counters, Counter.backlog, kilobytes);
   post({ type: "report", report, kilobytes }, buffers);
   for (
     let backlog = Atomics.load(counters, Counter.backlog);
-    backlog > MAX_BACKLOG;
+    backlog > limit;
     backlog = Atomics.load(counters, Counter.backlog)
   ) {
     Atomics.wait(counters, Counter.backlog, backlog);
@@ -39,9 +47,15 @@ async function work(): Promise<void> {
     return;
   }
   const tools = await createTools(assignment.setup);
-  for (const job of claimed(assignment.jobs)) {
+  const { jobs } = assignment;
+  for (const job of claimed(jobs)) {
+    // A backlog that is left at the end is written by one thread alone, so less is allowed as the end nears.
+    const left = jobs
+      .slice(jobs.indexOf(job), jobs.indexOf(job) + LOOK_AHEAD)
+      .reduce((sum, { bytes }) => sum + bytes, 0);
+    const limit = Math.min(Math.max(left / 1024 / 4, MIN_BACKLOG), MAX_BACKLOG);
     for (const step of runJob(tools, job)) {
-      report(step, step.type === "batch" ? [step.batch.parts.buffer, step.batch.terms.buffer] : []);
+      report(step, step.type === "batch" ? [step.batch.parts.buffer, step.batch.terms.buffer] : [], limit);
     }
   }
 }
