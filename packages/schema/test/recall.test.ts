@@ -15,3 +15,13 @@ test.each([
     "\nb",
   ],
 ])("withoutRecall %s", (_, text, want) => expect(withoutRecall(text)).toBe(want));
+
+test.each([
+  `why does ${START} show up first?`,
+  `the reply ends with "${END}", and then stops`,
+  `const START = "${START}";\nmore code`,
+  `it opens with \`${START}\`.`,
+])("a marker that is only mentioned removes nothing: %s", (text) => {
+  expect(withoutRecall(text)).toBe(text);
+  expect(withoutRecall(`${text}\n${START} x\n${END}b`)).toBe(`${text}\nb`);
+});
