@@ -3,7 +3,6 @@ export { createHttpEmbedder, type HttpEmbedderOptions } from "./embedders/http.j
 export { createTransformersEmbedder, type TransformersEmbedderOptions } from "./embedders/transformers.js";
 export { SemanticError } from "./error.js";
 export {
-  describeFileStore,
   type FileStore,
   type FileStoreOptions,
   openFileStore,

@@ -15,7 +15,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
 import { expect, onTestFinished, test } from "vitest";
-import { describeFileStore, openFileStore } from "../src/index.js";
+import { openFileStore } from "../src/index.js";
 import { cosine } from "./support/concepts.js";
 import { clusteredVectors, point } from "./support/points.mjs";
 import { temporaryFolder } from "./support/temporary.js";
@@ -39,7 +39,7 @@ test("writes nothing until it has a point", async () => {
   const folder = join(temporaryFolder(), "vectors");
   const store = await openFileStore({ folder, ...SPACE, reset: true });
   await Promise.all([store.query([1, 0, 0]), store.delete(["a"]), store.compact()]);
-  expect([existsSync(folder), await describeFileStore(folder)]).toEqual([false, null]);
+  expect(existsSync(folder)).toBe(false);
 });
 
 test.skipIf(process.platform === "win32")("keeps its files private", async () => {
@@ -49,13 +49,13 @@ test.skipIf(process.platform === "win32")("keeps its files private", async () =>
 });
 
 test("ignores, and then overwrites, a write that was never committed", async () => {
-  const { folder, store, pathOf } = await filled();
+  const { store, pathOf } = await filled();
   for (const ending of [".rows", ".vectors", ".labels", ".removed"])
     appendFileSync(pathOf(ending), Buffer.alloc(333, 1));
   expect(await store.query([1, 1, 1])).toHaveLength(3);
   await store.upsert([point("fourth", [1, 1, 1])]);
   expect((await store.query([1, 1, 1]))[0].id).toBe("fourth");
-  expect(await describeFileStore(folder)).toEqual({ ...SPACE, count: 4 });
+  expect(await store.query([1, 1, 1])).toHaveLength(4);
 });
 
 test.each([

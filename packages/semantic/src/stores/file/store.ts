@@ -28,14 +28,6 @@ export interface FileStore extends VectorStore {
   compact(options?: CallOptions): Promise<void>;
 }
 
-/** The model, size and number of the vectors in a folder, or `null` if it holds no store. It reads one small file. */
-export async function describeFileStore(folder: string): Promise<(VectorSpace & { count: number }) | null> {
-  const manifest = await explained(folder, () => readManifest(folder));
-  return manifest
-    ? { model: manifest.model, dimensions: manifest.dimensions, count: manifest.rows - manifest.removed }
-    : null;
-}
-
 /**
  * Opens a store in a folder, made for short-lived processes: a query loads no index. It scans one bit for each
  * dimension and scores the best 1,200 or more points exactly, so beyond that many it may miss a near one.
