@@ -80,6 +80,39 @@ test.each([
   expect(await printed(home, "search", ...line.split(" "))).toMatch(remark);
 });
 
+test("a miss says what could not be read, and a hit does not", async () => {
+  const session = claude("s1").turn("Feed the wombat");
+  const home = temporaryHome(session);
+  expect(await printed(home, "search", "numbat")).not.toContain("lacks");
+  home.append(session.path, '{"type":"user","message":"numbat\n');
+  expect(await printed(home, "search", "numbat")).toContain("The index lacks some history: 1 invalid-json.");
+  expect(await printed(home, "search", "wombat")).not.toContain("lacks");
+});
+
+test("a rejected plan is shown with the user's reasons", async () => {
+  const home = temporaryHome(
+    claude("s1")
+      .prompt("Plan it")
+      .call("c1", "ExitPlanMode", { plan: "Use a queue" })
+      .result("c1", "Rejected: use a wombat", { isError: true }),
+  );
+  expect(await printed(home, "context", "s1", "--turn", "0")).toMatch(/Use a queue.*answer.*use a wombat/s);
+});
+
+test("a ref that was cut short is called so", async () => {
+  const { status, stderr } = await cli(temporaryHome(claude("s1").turn("Go")), [
+    "context",
+    "backtrail://s1/tu",
+  ]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("is not a whole ref")]);
+});
+
+test("sessions --current says that the folder has none", async () => {
+  expect(await printed(temporaryHome(claude("s1").turn("Go")), "sessions", "--current")).toContain(
+    "this very folder",
+  );
+});
+
 test("an agent is told when its own turns are left out", async () => {
   const home = temporaryHome(claude("s1").turn("Feed the wombat"));
   const env = { CLAUDE_CODE_SESSION_ID: "s1" };

@@ -19,7 +19,8 @@ export const sessions: Command = {
     const value = await memory.sessions(options);
     const found = [value ?? []].flat();
     const asked = {
-      isFiltered: Boolean(options.current) || hasFilter(options),
+      isCurrent: Boolean(options.current),
+      isFiltered: hasFilter(options),
       isAtLimit: !options.current && found.length === (options.limit ?? DEFAULT_LIMIT),
     };
     return { value, text: (display) => sessionsText(found, display, asked) };

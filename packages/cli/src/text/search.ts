@@ -17,6 +17,16 @@ const VERDICTS = {
   none: "No good match: these share only a little with the query.",
 };
 
+/** The reasons for skipping that can hide something said or done, and that the user did not choose. */
+const UNREAD = new Set([
+  "cut-text",
+  "invalid-json",
+  "malformed-record",
+  "oversized-file",
+  "oversized-line",
+  "unreadable",
+]);
+
 const LISTING_HINT = "`backtrail sessions` shows the projects and their names.";
 
 export function searchText(found: SearchResult, display: Display, asked: Asked): string {
@@ -69,8 +79,17 @@ function remarksOn(found: SearchResult, display: Display, { isScan, isFiltered }
       (isFiltered
         ? `The filters hide ${counted(hidden, "hit")}.`
         : `Left out: ${counted(hidden, "hit")} in this session's own turns. --include-current shows them.`),
+    isMiss && unreadRemark(coverage),
     isMiss && !isScan && scanHint(found.query, display),
   ].filter((remark) => typeof remark === "string");
+}
+
+/** A miss proves less where history could not be read. */
+function unreadRemark({ skipped, cut }: SearchResult["coverage"]): string | false {
+  const unread = Object.entries({ ...skipped, "cut-text": cut })
+    .filter(([reason, count]) => count > 0 && UNREAD.has(reason))
+    .map(([reason, count]) => `${grouped(count)} ${reason}`);
+  return unread.length > 0 && `The index lacks some history: ${unread.join(", ")}.`;
 }
 
 function scanHint(query: string, display: Display): string | undefined {

@@ -6,10 +6,13 @@ import { recalled } from "./recall.js";
 export const NO_HISTORY =
   "No history of Claude Code, Codex or Copilot CLI is indexed. If yours is in another folder, name it under sources in config.json. --demo uses a bundled history.";
 
+const NONE_CURRENT =
+  "--current wants one that was started in this very folder. --cwd without it includes subfolders.";
+
 export function sessionsText(
   sessions: readonly SessionInfo[],
   display: Display,
-  { isFiltered, isAtLimit }: { isFiltered: boolean; isAtLimit: boolean },
+  { isCurrent, isFiltered, isAtLimit }: { isCurrent: boolean; isFiltered: boolean; isAtLimit: boolean },
 ): string {
   const { style } = display;
   const lines = sessions.flatMap((session) => [
@@ -30,7 +33,10 @@ export function sessionsText(
     ),
   ]);
   const [newest] = sessions;
-  if (!newest) return recalled(display, "No sessions", [isFiltered ? "None fits the filters." : NO_HISTORY]);
+  if (!newest) {
+    const unfit = isFiltered ? "None fits the filters." : NO_HISTORY;
+    return recalled(display, "No sessions", [isCurrent ? NONE_CURRENT : unfit]);
+  }
   const count = counted(sessions.length, "session");
   const heading = isAtLimit ? `${count}, the newest. A higher --limit shows any others` : count;
   return recalled(display, heading, lines, ["Open one", newest.sessionId]);

@@ -41,8 +41,15 @@ export function turnText(turn: TurnDetail, display: Display, isFull: boolean): s
             agent.resultText ?? "(no report)",
           ),
         );
-      case "plan_mode":
-        return section(`plan (${block.status})`, block.plan || block.toolCalls[0]?.result);
+      case "plan_mode": {
+        const [call] = block.toolCalls;
+        // An approval only repeats the plan, but a rejection holds the user's reasons.
+        const showsAnswer = block.plan && (block.status === "rejected" || call?.id === wanted);
+        return [
+          ...section(`plan (${block.status})`, block.plan || call?.result),
+          ...section("answer", showsAnswer ? call?.result : null),
+        ];
+      }
       case "agent_message":
         return section(`message from ${block.sender}`, block.body);
       case "hook_event":

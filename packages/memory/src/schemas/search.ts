@@ -27,7 +27,7 @@ export const hitSchema = object({
   eventType: z.string().optional(),
   /** Of its turn's prompt. */
   intent: z.string().optional(),
-  /** The refs of near-identical hits that were folded into this one. */
+  /** The refs of near-identical hits that were folded into this one. There may be more than are named. */
   duplicates: z.array(z.string()).optional(),
   /** With `explain`: the parts that add up to `score`. */
   explain: counts.optional(),
@@ -56,6 +56,7 @@ export const searchResultSchema = object({
   query: z.string(),
   /** `strong` when one place holds nearly all that was asked, `none` when none holds much of it. */
   confidence: z.enum(["strong", "weak", "none"]),
+  /** Repeats are folded only as far as the reply reads, so a higher `limit` can lower it. */
   totalHits: z.number(),
   returnedHits: z.number(),
   sessionsSearched: z.number(),
@@ -90,7 +91,7 @@ export const searchResultSchema = object({
     cut: z.number(),
     /** The newest history may be missing. `notices` says why. */
     stale: z.boolean(),
-    /** Matches that a filter left out, the calling session's own turns included. */
+    /** Matches that a filter left out, the calling session's own turns included. Repeats count. */
     hiddenByFilters: z.number(),
     /** `totalHits` is an upper bound, because not every match was read to check it. */
     estimated: z.boolean(),

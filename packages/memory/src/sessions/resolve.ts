@@ -12,6 +12,12 @@ export interface Target {
 /** Null when no session fits. */
 export function findTarget({ snapshot }: View, name: string): Target | null {
   const ref = parseRef(name);
+  if (!ref && name.startsWith("backtrail://")) {
+    throw new BacktrailError(
+      "invalid_argument",
+      `${JSON.stringify(name)} is not a whole ref. One looks like backtrail://<session>/turn/0/userMessage.`,
+    );
+  }
   if (ref?.type === "event" || (!ref && name.includes("://"))) {
     throw new BacktrailError(
       "invalid_argument",
