@@ -112,6 +112,18 @@ test.each([
   expect(machineOf(env)).toEqual(machine);
 });
 
+test("a host that had the folder before gets its id back, and the other host's is kept", () => {
+  const { env, write } = scratchHome();
+  const [here, away] = [
+    { id: "first", label: hostname() },
+    { id: "second", label: `not-${hostname()}` },
+  ];
+  const earlier = [{ id: "../out", label: hostname() }, here];
+  const file = write("machine.json", JSON.stringify({ version: 1, ...away, earlier }));
+  expect(machineOf(env)).toEqual(here);
+  expect(JSON.parse(readFileSync(file, "utf8"))).toEqual({ version: 1, ...here, earlier: [away] });
+});
+
 test("a machine file of a later format is refused and kept", () => {
   const { env, write } = scratchHome();
   const file = write("machine.json", '{"version":2}');

@@ -15,8 +15,14 @@ export interface Machine {
   label: string;
 }
 
+interface MachineFile extends Machine {
+  /** The hosts that had this folder before. */
+  earlier?: Machine[];
+}
+
 /**
  * Reads `machine.json`, making it on first use and renewing it when it is damaged or from another host.
+ * A host that had the folder before gets its id back, since each new id archives all history once more.
  * Processes that race to do either end up with the same id.
  *
  * @throws `BacktrailError`: `read_failed`, `write_failed` or `newer_format`.
@@ -28,11 +34,13 @@ export function machineOf(env: Env): Machine {
 
   const text = read(file);
   const stored = parse(text, file);
-  if (stored?.label === label) return stored;
+  if (stored?.label === label) return { id: stored.id, label };
+  const known = stored ? [...(stored.earlier ?? []), { id: stored.id, label: stored.label }] : [];
   // Derived instead of drawn, so that racing processes all write the same file.
-  const renewed = { id: contentId(`${text}\n${label}\n${file}`), label };
-  publish(file, renewed, renameSync);
-  return renewed;
+  const id = known.find((each) => each.label === label)?.id ?? contentId(`${text}\n${label}\n${file}`);
+  const earlier = known.filter((each) => each.label !== label);
+  publish(file, { id, label, ...(earlier.length > 0 && { earlier }) }, renameSync);
+  return { id, label };
 }
 
 function read(file: string): string {
@@ -50,7 +58,7 @@ function read(file: string): string {
   }
 }
 
-function parse(text: string, file: string): Machine | null {
+function parse(text: string, file: string): MachineFile | null {
   let value: unknown;
   try {
     value = JSON.parse(text.replace(/^\uFEFF/, ""));
@@ -58,18 +66,24 @@ function parse(text: string, file: string): Machine | null {
     return null;
   }
   if (!isRecord(value)) return null;
-  const { version, id, label } = value;
+  const { version, earlier } = value;
   if (typeof version === "number" && version > 1) {
     throw new BacktrailError("newer_format", `${file} was written by a newer release. Upgrade Backtrail.`);
   }
-  // The id becomes a folder name, so it may hold nothing that leads out of the data folder.
-  return typeof id === "string" && /^[\w-]{1,64}$/.test(id) && typeof label === "string"
-    ? { id, label }
+  return isMachine(value)
+    ? { id: value.id, label: value.label, earlier: Array.isArray(earlier) ? earlier.filter(isMachine) : [] }
     : null;
 }
 
+/** The id becomes a folder name, so it may hold nothing that leads out of the data folder. */
+function isMachine(value: unknown): value is Machine {
+  if (!isRecord(value)) return false;
+  const { id, label } = value;
+  return typeof id === "string" && /^[\w-]{1,64}$/.test(id) && typeof label === "string";
+}
+
 /** Writes a draft and then moves it into place, so that no reader sees half a file. */
-function publish(file: string, machine: Machine, move: (draft: string, file: string) => void): void {
+function publish(file: string, machine: MachineFile, move: (draft: string, file: string) => void): void {
   const draft = `${file}.${randomId()}.tmp`;
   try {
     makePrivateFolder(dirname(file));
