@@ -89,6 +89,16 @@ test("a miss says what could not be read, and a hit does not", async () => {
   expect(await printed(home, "search", "wombat")).not.toContain("lacks");
 });
 
+test("a hit says how many like it were folded into it", async () => {
+  const log = (n) =>
+    `wombat suite ended with ${n} failed tests, and the report was written to the usual folder`;
+  const home = temporaryHome(
+    ...Array.from({ length: 9 }, (_, n) => claude(`s${n}`).prompt("Go").run("make", log(n))),
+  );
+  expect(await printed(home, "search", "wombat")).toMatch(/1 hit for.*and 8 like it/s);
+  expect(await printed(home, "search", "wombat", "--exact")).toContain("9 hits for");
+});
+
 test("a rejected plan is shown with the user's reasons", async () => {
   const home = temporaryHome(
     claude("s1")

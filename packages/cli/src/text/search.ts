@@ -132,7 +132,7 @@ function hitLines(
     (result.sessionId === null || day !== localDay(result.hits[0]?.timestamp)) && day,
     hit.abandoned && "abandoned",
     found.coverage.vectors && hit.source,
-    hit.duplicates && "repeated",
+    hit.duplicateCount !== undefined && `and ${grouped(hit.duplicateCount)} like it`,
   );
   const parts = Object.entries(hit.explain ?? {}).flatMap(([name, value]) =>
     value !== 0 ? `${name} ${value.toPrecision(2)}` : [],

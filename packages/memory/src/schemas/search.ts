@@ -27,8 +27,10 @@ export const hitSchema = object({
   eventType: z.string().optional(),
   /** Of its turn's prompt. */
   intent: z.string().optional(),
-  /** The refs of near-identical hits that were folded into this one. There may be more than are named. */
+  /** The refs of near-identical hits that were folded into this one: the first few. */
   duplicates: z.array(z.string()).optional(),
+  /** How many were folded, as far as the reply read. */
+  duplicateCount: z.number().optional(),
   /** With `explain`: the parts that add up to `score`. */
   explain: counts.optional(),
 });

@@ -15,6 +15,8 @@ export interface Ranked extends PartTraits {
 export class Candidate {
   ranked: Ranked;
   readonly duplicates: Candidate[] = [];
+  /** Also those that `duplicates` has no room for. */
+  duplicateCount = 0;
   readonly #view: View;
   #record: PartRecord | undefined;
   #event: BacktrailEvent | undefined;

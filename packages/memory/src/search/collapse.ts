@@ -45,6 +45,7 @@ export class Collapser {
       return undefined;
     }
     this.folded++;
+    original.duplicateCount++;
     if (original.duplicates.length < MOST_DUPLICATES) original.duplicates.push(candidate);
     return original;
   }
@@ -84,6 +85,7 @@ export function representative(candidate: Candidate, mayChangeSession: boolean):
   const [first = candidate] = [candidate, ...candidate.duplicates.filter(isRival)].sort(order);
   if (first === candidate) return candidate;
   first.duplicates.push(candidate, ...candidate.duplicates.filter((each) => each !== first));
+  first.duplicateCount = candidate.duplicateCount;
   first.ranked = { ...first.ranked, score: candidate.ranked.score, explain: candidate.ranked.explain };
   return first;
 }

@@ -45,7 +45,10 @@ export function hitOf(
     ...(agentName && { agentName }),
     ...(event && { eventType: event.type }),
     ...(ranked.intent && { intent: ranked.intent }),
-    ...(duplicates.length > 0 && { duplicates: duplicates.map((each) => each.address().ref) }),
+    ...(duplicates.length > 0 && {
+      duplicates: duplicates.map((each) => each.address().ref),
+      duplicateCount: candidate.duplicateCount,
+    }),
     ...(explains && {
       explain: Object.fromEntries(
         Object.entries(ranked.explain).map(([name, value]) => [name, rounded(value)]),
