@@ -132,6 +132,22 @@ test("an agent is told when its own turns are left out", async () => {
   );
 });
 
+test("an agent is told when --fresh has left nothing", async () => {
+  const home = temporaryHome(claude("s1").turn("Feed the wombat"), claude("s2").turn("Go"));
+  const fresh = () => cli(home, ["search", "wombat", "--fresh"], { env: { CLAUDE_CODE_SESSION_ID: "s2" } });
+  expect((await fresh()).stdout).toContain("Feed the wombat");
+  expect((await fresh()).stdout).toMatch(/No hits.*1 hit that this session has seen\. Drop --fresh/s);
+});
+
+test("counts that cover only the best hits say so", async () => {
+  const session = claude("s1");
+  for (let turn = 0; turn < 260; turn++)
+    session.turn("Feed the wombat", turn < 9 ? "Fed the wombat a bison" : "Fed the wombat");
+  const home = temporaryHome(session.turn("bison", "bison"));
+  expect(await printed(home, "search", "wombat")).toMatch(/Narrow with .* counted in the first 500 hits/);
+  expect(await printed(home, "search", "bison")).toMatch(/Narrow with --kind reply \(10\), prompt \(1\)\n/);
+});
+
 test.each([["search", "x"], ["sessions"]])("with no history, %s points to the demo", async (...args) => {
   expect(await printed(temporaryHome(), ...args)).toMatch(/No history .* --demo/);
 });

@@ -45,6 +45,7 @@ export const search: Command = {
     const asked = {
       isScan: "regex" in options || "exact" in options,
       isFiltered: hasFilter(options, SEARCH_FILTER_FLAGS),
+      isFresh: "fresh" in options,
     };
     return { value, warnings: value.coverage.notices, text: (display) => searchText(value, display, asked) };
   },

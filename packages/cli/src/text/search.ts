@@ -9,6 +9,7 @@ import { NO_HISTORY } from "./sessions.js";
 export interface Asked {
   isScan: boolean;
   isFiltered: boolean;
+  isFresh: boolean;
 }
 
 const VERDICTS = {
@@ -51,13 +52,13 @@ export function searchText(found: SearchResult, display: Display, asked: Asked):
       titleLine(result, style),
       ...result.hits.flatMap((hit) => hitLines(hit, result, found, style, snippetLines)),
     ]),
-    ...(returnedHits < totalHits ? spreadLines(found.facets, style) : []),
+    ...(returnedHits < totalHits ? spreadLines(found, style) : []),
   ];
   const best = found.results[0]?.hits[0];
   return recalled(display, heading, body, best && ["Open a hit", best.shortRef]);
 }
 
-function remarksOn(found: SearchResult, display: Display, { isScan, isFiltered }: Asked): string[] {
+function remarksOn(found: SearchResult, display: Display, { isScan, isFiltered, isFresh }: Asked): string[] {
   const { coverage, returnedHits, excluded, missingWords } = found;
   const missing = missingWords
     .slice(0, 8)
@@ -76,9 +77,11 @@ function remarksOn(found: SearchResult, display: Display, { isScan, isFiltered }
     excluded.length > 0 && `Excluded: ${excluded.join(", ")}. To find such text, put it in double quotes.`,
     missing.length > 0 && `Found nowhere: ${missing.join(", ")}.`,
     hidden > 0 &&
-      (isFiltered
-        ? `The filters hide ${counted(hidden, "hit")}.`
-        : `Left out: ${counted(hidden, "hit")} in this session's own turns. --include-current shows them.`),
+      (isFresh
+        ? `Left out: ${counted(hidden, "hit")} that this session has seen${isFiltered ? ", or that the filters hide" : ""}. Drop --fresh to repeat earlier hits.`
+        : isFiltered
+          ? `The filters hide ${counted(hidden, "hit")}.`
+          : `Left out: ${counted(hidden, "hit")} in this session's own turns. --include-current shows them.`),
     isMiss && unreadRemark(coverage),
     isMiss && !isScan && scanHint(found.query, display),
   ].filter((remark) => typeof remark === "string");
@@ -101,7 +104,7 @@ function scanHint(query: string, display: Display): string | undefined {
 }
 
 /** Where the hits that are not shown lie, by the flags that would select them. */
-function spreadLines({ projects, kinds }: SearchResult["facets"], style: Style): string[] {
+function spreadLines({ facets: { projects, kinds }, totalHits }: SearchResult, style: Style): string[] {
   const choices = (flag: string, facet: typeof projects) =>
     facet.length > 1 &&
     `${flag} ${facet
@@ -109,7 +112,9 @@ function spreadLines({ projects, kinds }: SearchResult["facets"], style: Style):
       .map(({ name, count }) => `${oneLine(name, 30)} (${count})`)
       .join(", ")}`;
   const narrowing = details(choices("--project", projects), choices("--kind", kinds));
-  return narrowing ? ["", style.dim(`Narrow with ${narrowing}`)] : [];
+  const sampled = kinds.reduce((sum, { count }) => sum + count, 0);
+  const basis = sampled < totalHits && `counted in the first ${counted(sampled, "hit")}`;
+  return narrowing ? ["", style.dim(details(`Narrow with ${narrowing}`, basis))] : [];
 }
 
 function titleLine(result: SessionHits, style: Style): string {

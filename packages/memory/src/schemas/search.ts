@@ -93,7 +93,7 @@ export const searchResultSchema = object({
     cut: z.number(),
     /** The newest history may be missing. `notices` says why. */
     stale: z.boolean(),
-    /** Matches that a filter left out, the calling session's own turns included. Repeats count. */
+    /** Matches that a filter or `fresh` left out, the calling session's own turns included. Repeats count. */
     hiddenByFilters: z.number(),
     /** `totalHits` is an upper bound, because not every match was read to check it. */
     estimated: z.boolean(),

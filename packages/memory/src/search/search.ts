@@ -79,7 +79,7 @@ function answer(
     facets: facetsOf(view, options.caseSensitive ? picker.accepted : ranking.top(FACET_DEPTH)),
     coverage: coverageOf(view, workspace.status, selection, {
       hiddenByFilters: matches.hidden + picker.seen,
-      estimated: !picker.isExhausted && Boolean(options.caseSensitive || options.fresh),
+      estimated: !picker.isExhausted && Boolean(options.caseSensitive || (options.fresh && shown)),
       vectors: neighbours?.rank !== undefined,
       notices,
     }),
