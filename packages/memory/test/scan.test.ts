@@ -53,6 +53,7 @@ describe("a scan of three providers and an event", () => {
     { name: "punctuation that JSON escapes", query: '"C:\\temp" =>', want: ["a"] },
     { name: "a letter with its accent", query: "ï", want: ["a"] },
     { name: "a word that a colour code splits", query: "reconnecting", want: ["a"] },
+    { name: "a field as it stands in the file", query: '"type":"hologram"', want: ["a"] },
     { name: "nothing for a pattern", query: "ERR_.*", want: [] },
   ])("exact finds $name", async ({ query, want }) => {
     expect(await owners(query, { exact: true })).toEqual(want);
@@ -102,6 +103,7 @@ describe("a scan of three providers and an event", () => {
     { query: "", options: { exact: true }, says: /not empty/ },
     { query: "a", options: { exact: true, regex: true }, says: /not both/ },
     { query: "a", options: { exact: true, fresh: true }, says: /fresh/ },
+    { query: "a", options: { exact: true, mode: "semantic" }, says: /no vectors/ },
   ])("refuses $query with $options", async ({ query, options, says }) => {
     await expect(memory.search(query, options)).rejects.toMatchObject({
       code: "invalid_argument",

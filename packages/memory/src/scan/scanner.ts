@@ -12,6 +12,7 @@ import { createTimeLimit } from "./time-limit.js";
 
 /** Images and signatures. A short pattern would match in any of them by chance. */
 const ENCODED = /^(?:data:[\w/+.-]+;base64,)?[A-Za-z0-9+/=_-]{256}/;
+const LONGEST_FIELD = 200;
 
 /** Makes the function that scans one stream, line by line. */
 export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
@@ -21,6 +22,7 @@ export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
   // A colour code can stand inside a word, as where grep marks its match.
   const clue = setup.clues && new RegExp([...setup.clues, "\\\\u001b", "\x1b"].join("|"), "i");
   const inTime = createTimeLimit();
+  const namesField = /".*:/.test(setup.pattern.source);
 
   function matchLine(job: ScanJob, text: string): Omit<LineMatch, "generation" | "line"> | null {
     if (clue && !clue.test(text)) return null;
@@ -31,7 +33,7 @@ export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
     const slots = inParts.flatMap((found, slot) => (found ? slot : []));
     if (slots.length > 0) return { slots, context: inParts.find(Boolean)?.context ?? "" };
     const record = job.stream.format === "lines" ? parseLine(text) : "document";
-    for (const value of typeof record === "string" ? [text] : stringsOf(record)) {
+    for (const value of typeof record === "string" ? [text] : stringsOf(record, namesField)) {
       const found = ENCODED.test(value) ? null : findIn(withoutRecall(value), pattern);
       if (found)
         return {
@@ -75,13 +77,27 @@ export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
   };
 }
 
-/** Every key and value of a record, as text. It keeps its own stack, since a record may nest deeply. */
-function* stringsOf(record: unknown): Generator<string> {
+/**
+ * Every key and value of a record, as text. It keeps its own stack, since a record may nest deeply.
+ *
+ * @param withFields - Also each short field as it stands in the file, such as `"type":"user"`.
+ */
+function* stringsOf(record: unknown, withFields: boolean): Generator<string> {
   const waiting = [record];
   while (waiting.length > 0) {
     const value = waiting.pop();
     if (typeof value !== "object" || value === null) yield String(value ?? "");
     else if (Array.isArray(value)) for (const each of value.toReversed()) waiting.push(each);
-    else for (const [key, each] of Object.entries(value).reverse()) waiting.push(key, each);
+    else {
+      for (const [key, each] of Object.entries(value).reverse()) {
+        if (withFields && isShort(each)) waiting.push(`${JSON.stringify(key)}:${JSON.stringify(each)}`);
+        waiting.push(key, each);
+      }
+    }
   }
+}
+
+function isShort(value: unknown): boolean {
+  if (typeof value !== "string") return typeof value !== "object" || value === null;
+  return value.length <= LONGEST_FIELD && withoutRecall(value) === value;
 }

@@ -69,6 +69,11 @@ export function checkRequest(settings: Settings, query: string, options: SearchO
     throw new BacktrailError("invalid_argument", "Give either regex or exact, not both.");
   if (options.fresh && (options.regex || options.exact))
     throw new BacktrailError("invalid_argument", "A scan lists every match, so it cannot be given fresh.");
+  if ((options.mode === "semantic" || options.mode === "hybrid") && (options.regex || options.exact))
+    throw new BacktrailError(
+      "invalid_argument",
+      `A scan uses no vectors, so its mode cannot be ${options.mode}.`,
+    );
   const hasEmbedder = settings.config.embedder !== null;
   const mode = oneOf("mode", options.mode ?? (hasEmbedder ? "hybrid" : "keyword"), MODES);
   const period = findPeriod(query, clockFor(settings, options));
