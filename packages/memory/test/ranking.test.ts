@@ -225,6 +225,25 @@ describe("near-identical hits", () => {
     expect((await find(memory, "worker 97")).map((hit) => hit.snippet)).toEqual([log(97), log(41)]);
   });
 
+  test("do not include talk that differs in a number", async () => {
+    const decision = (limit) =>
+      `After looking at the failures of the last week we should set the ledger limit to ${limit} for every worker that we run in production`;
+    const memory = await memoryOf(older().turn(decision(3)), newer().turn(decision(5)));
+    expect(await find(memory, "ledger")).toHaveLength(2);
+  });
+
+  test("make the count an estimate until every match has been looked at", async () => {
+    const session = older("s1").prompt("Go").run("cat log", log(1)).turn("Again").run("cat log", log(2));
+    for (let i = 0; i < 12; i++) session.turn(`ledger ${"note ".repeat(i + 1)}`);
+    const memory = await memoryOf(session);
+    const counts = async (limit) => {
+      const { totalHits, coverage } = await memory.search("ledger table locked", { limit });
+      return [totalHits, coverage.estimated];
+    };
+    expect(await counts(2)).toEqual([13, true]);
+    expect(await counts(100)).toEqual([13, false]);
+  });
+
   test("do not include a short remark made in two sessions", async () => {
     const memory = await memoryOf(older().turn("Check the ledger"), newer().turn("Check the ledger"));
     expect(await find(memory, "ledger")).toHaveLength(2);

@@ -64,9 +64,16 @@ function hands(call: Candidate, task: Candidate): boolean {
   );
 }
 
+function numbersOf({ text }: Candidate): string | undefined {
+  return text.match(/\d+/g)?.join();
+}
+
 function repeats(a: Candidate, b: Candidate): boolean {
   const least = isTool(a) && isTool(b) ? TELLING_LENGTH.tool : TELLING_LENGTH.talk;
-  if (Math.min(a.ranked.length, b.ranked.length) >= least) return true;
+  if (Math.min(a.ranked.length, b.ranked.length) >= least) {
+    // In a log, numbers are mostly times and ids. In talk, one may be the decision.
+    return (isTool(a) && isTool(b)) || numbersOf(a) === numbersOf(b);
+  }
   const isEcho = isTool(a) || isTool(b) || a.record?.agentId !== b.record?.agentId;
   return isEcho && a.ranked.session === b.ranked.session && a.text.trim() === b.text.trim();
 }

@@ -79,7 +79,9 @@ function answer(
     facets: facetsOf(view, options.caseSensitive ? picker.accepted : ranking.top(FACET_DEPTH)),
     coverage: coverageOf(view, workspace.status, selection, {
       hiddenByFilters: matches.hidden + picker.seen,
-      estimated: !picker.isExhausted && Boolean(options.caseSensitive || (options.fresh && shown)),
+      estimated:
+        !picker.isExhausted &&
+        Boolean(picker.folded > 0 || options.caseSensitive || (options.fresh && shown)),
       vectors: neighbours?.rank !== undefined,
       notices,
     }),
