@@ -26,3 +26,7 @@ it.each([
   const piece = { page: Uint8Array.from(bytes), start: 0, end: bytes.length, restart: 0 };
   expect(() => withScratch(() => decodePostings([piece], 100))).toThrow(/damaged/);
 });
+
+it("names the cause when a query needs more memory than it can have", () => {
+  expect(() => withScratch(() => reserve(2 ** 31))).toThrow(/fewer or longer prefixes/);
+});

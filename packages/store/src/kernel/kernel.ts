@@ -1,3 +1,4 @@
+import { BacktrailError } from "@backtrail/schema";
 import { KERNEL } from "./binary.js";
 
 /** The functions of ../../kernel, which documents them. Arrays and records are passed by address. */
@@ -124,6 +125,12 @@ export function reserve(bytes: number): number {
   const address = top;
   // The kernel reads up to eight bytes at once.
   top += Math.ceil(bytes / 8) * 8 + 8;
+  if (top > MOST_PAGES * PAGE_BYTES) {
+    throw new BacktrailError(
+      "query_too_broad",
+      "The query needs over 2 GB of memory. Use fewer or longer prefixes.",
+    );
+  }
   if (top > state.buffer.byteLength) {
     const pages = state.buffer.byteLength / PAGE_BYTES;
     state.memory.grow(Math.max(Math.ceil(top / PAGE_BYTES) - pages, Math.min(pages, MOST_PAGES - pages)));
