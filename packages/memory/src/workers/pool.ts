@@ -22,7 +22,7 @@ export async function runInWorkers<Name extends keyof Tasks>(
       new Worker(new URL("./worker.js", import.meta.url), {
         workerData: { assignment, counters },
         execArgv: [],
-        resourceLimits: { maxYoungGenerationSizeMb: 24 },
+        resourceLimits: { maxYoungGenerationSizeMb: 48 },
       }),
   );
   const outcome = new AbortController();

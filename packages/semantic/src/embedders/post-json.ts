@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
+import { createRequire } from "node:module";
 
 /** A server's whole answer. */
 export interface Reply {
@@ -20,7 +21,10 @@ export async function postJson(
   value: unknown,
   options: { headers: Record<string, string>; timeoutMs: number; signal: AbortSignal | undefined },
 ): Promise<Reply> {
-  const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+  // Importing it as a module would also load all that it offers lazily.
+  const { request } = createRequire(import.meta.url)(
+    url.protocol === "https:" ? "node:https" : "node:http",
+  ) as typeof import("node:http");
   const body = Buffer.from(JSON.stringify(value));
   const headers = { "content-type": "application/json", "content-length": body.length, ...options.headers };
   let timer: NodeJS.Timeout | undefined;
