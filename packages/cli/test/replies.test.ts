@@ -191,3 +191,9 @@ test.each([
   expect(await places("wombat context")).toEqual([expect.stringContaining("//s1/")]);
   expect(await places("numbat")).toEqual([expect.stringContaining("//s2/")]);
 });
+
+test("a history of which nothing could be read is not passed off as empty", async () => {
+  const home = temporaryHome();
+  home.write(".claude/projects/p/s1.jsonl", "not JSON\n");
+  expect(await printed(home, "search", "numbat")).toContain("The index lacks some history: 1 invalid-json.");
+});

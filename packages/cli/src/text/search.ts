@@ -70,7 +70,11 @@ function remarksOn(found: SearchResult, display: Display, { isScan, isFiltered, 
   const hidden = found.confidence === "strong" && returnedHits > 0 ? 0 : coverage.hiddenByFilters;
   if (found.sessionsSearched === 0 && returnedHits === 0 && !(hidden > 0 && !isFiltered)) {
     const elsewhere = hidden > 0 ? ` They hide ${counted(hidden, "hit")}.` : "";
-    return [isFiltered ? `No session fits the filters.${elsewhere} ${LISTING_HINT}` : NO_HISTORY];
+    const unread = unreadRemark(coverage);
+    return [
+      isFiltered ? `No session fits the filters.${elsewhere} ${LISTING_HINT}` : NO_HISTORY,
+      ...(unread ? [unread] : []),
+    ];
   }
   return [
     returnedHits > 0 && VERDICTS[found.confidence],
