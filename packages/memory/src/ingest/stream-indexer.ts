@@ -26,13 +26,10 @@ export class StreamIndexer {
   #parser: RecordParser | undefined;
   #builder: BatchBuilder | undefined;
   #bytes = 0;
-  /** An earlier refresh read some of the current generation. */
-  #isResumed: boolean;
 
   constructor(tools: Tools, adapter: TranscriptAdapter, progress: StreamProgress) {
     this.#adapter = adapter;
     this.#tools = tools;
-    this.#isResumed = progress.cursor !== null;
     this.progress = progress;
   }
 
@@ -55,13 +52,13 @@ export class StreamIndexer {
     frame: number,
     archiveBytes: number,
   ): Generator<Step> {
+    const continues = this.progress.cursor !== null && data.generation === this.progress.generation;
     if (data.generation !== this.progress.generation) {
       yield* this.flush();
       this.#parser = undefined;
-      this.#isResumed = false;
       this.progress = { ...this.progress, generation: data.generation, parser: null };
     }
-    if (this.progress.descriptor.format === "lines") this.#parser ??= this.#openParser(frame);
+    if (this.progress.descriptor.format === "lines") this.#parser ??= this.#openParser(frame, continues);
     this.advance({ archiveBytes, cursor: data.cursor, modifiedAt: data.modifiedAt });
     for (const _ of data.oversized ?? []) this.#batch.skip("oversized-line");
     texts.forEach((text, index) => {
@@ -97,10 +94,10 @@ export class StreamIndexer {
   }
 
   /** A parser that has seen every line before the frame at `end`. */
-  #openParser(end: number): RecordParser {
+  #openParser(end: number, continues: boolean): RecordParser {
     const { file, descriptor, generation, parser: saved } = this.progress;
     const parser = this.#adapter.createParser(descriptor, saved ?? undefined);
-    if (saved !== null || !this.#isResumed) return parser;
+    if (saved !== null || !continues) return parser;
     for (const frame of this.#tools.archive.read(file)) {
       if (frame.offset >= end) break;
       if (frame.type !== "data" || frame.descriptor.generation !== generation) continue;

@@ -43,7 +43,7 @@ export interface SearchOptions extends FilterOptions, TaskOptions {
   /** Scan the whole archive for the query as a substring. */
   exact?: boolean;
   /**
-   * Give every match the boosts that only the best 500 get otherwise. The benchmark compares the two.
+   * Measure proximity for every match, and not only for the best 500. The benchmark compares the two.
    * @internal
    */
   exhaustive?: boolean;

@@ -50,9 +50,8 @@ async function work(): Promise<void> {
   const { jobs } = assignment;
   for (const job of claimed(jobs)) {
     // A backlog that is left at the end is written by one thread alone, so less is allowed as the end nears.
-    const left = jobs
-      .slice(jobs.indexOf(job), jobs.indexOf(job) + LOOK_AHEAD)
-      .reduce((sum, { bytes }) => sum + bytes, 0);
+    const at = jobs.indexOf(job);
+    const left = jobs.slice(at, at + LOOK_AHEAD).reduce((sum, { bytes }) => sum + bytes, 0);
     const limit = Math.min(Math.max(left / 1024 / 4, MIN_BACKLOG), MAX_BACKLOG);
     for (const step of runJob(tools, job)) {
       report(step, step.type === "batch" ? [step.batch.parts.buffer, step.batch.terms.buffer] : [], limit);

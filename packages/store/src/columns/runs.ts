@@ -1,4 +1,5 @@
 import type { Database } from "../sqlite/database.js";
+import { findStretch } from "./sorted.js";
 
 /** A run's fields. */
 export const Run = { first: 0, turn: 1, previousTurn: 2 } as const;
@@ -20,13 +21,7 @@ export function readRuns(database: Database): Int32Array[] {
 
 /** The offset of a part's run. */
 export function findRun(runs: ArrayLike<number>, part: number): number {
-  let low = 0;
-  for (let high = runs.length / RUN_FIELDS; high - low > 1; ) {
-    const middle = (low + high) >> 1;
-    if ((runs[middle * RUN_FIELDS] as number) <= part) low = middle;
-    else high = middle;
-  }
-  return low * RUN_FIELDS;
+  return findStretch(runs, runs.length / RUN_FIELDS, RUN_FIELDS, part);
 }
 
 function toInts(blob: Uint8Array | null | undefined): Int32Array {

@@ -1,5 +1,6 @@
 import type { Database } from "../sqlite/database.js";
 import { readMeta, writeMeta } from "../tables/meta.js";
+import { findStretch } from "./sorted.js";
 
 /** A span's fields. Times are epoch seconds, and 0 stands for a part without one. */
 export const Span = { first: 0, session: 1, earliest: 2, latest: 3 } as const;
@@ -20,13 +21,11 @@ export class Spans {
 
   /** The offset in `fields` of a part's span. */
   find(part: number): number {
-    let low = 0;
-    for (let high = this.count; high - low > 1; ) {
-      const middle = (low + high) >> 1;
-      if ((this.fields[middle * SPAN_FIELDS] as number) <= part) low = middle;
-      else high = middle;
-    }
-    return low * SPAN_FIELDS;
+    // A writer asks mostly about the part that it has just added.
+    const last = (this.count - 1) * SPAN_FIELDS;
+    return part >= (this.fields[last] ?? Infinity)
+      ? last
+      : findStretch(this.fields, this.count, SPAN_FIELDS, part);
   }
 
   sessionOf(part: number): number {
@@ -48,8 +47,7 @@ export class Spans {
 
   /** Makes a part's span take in its time. */
   widen(part: number, time: number): void {
-    const last = (this.count - 1) * SPAN_FIELDS;
-    const span = part >= (this.fields[last] as number) ? last : this.find(part);
+    const span = this.find(part);
     this.fields[span + Span.earliest] = Math.min(this.fields[span + Span.earliest] as number, time);
     this.fields[span + Span.latest] = Math.max(this.fields[span + Span.latest] as number, time);
   }

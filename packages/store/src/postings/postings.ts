@@ -1,4 +1,5 @@
 import { BacktrailError } from "@backtrail/schema";
+import { firstAbove } from "../columns/sorted.js";
 import { copyIn, kernel, reserve, view } from "../kernel/kernel.js";
 import type { DoclistPiece } from "./segment-scan.js";
 
@@ -55,11 +56,5 @@ export function decodePostings(pieces: readonly DoclistPiece[], partLimit: numbe
 }
 
 export function holds({ parts }: Frequencies, part: number): boolean {
-  let low = 0;
-  for (let high = parts.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if ((parts[middle] as number) < part) low = middle + 1;
-    else high = middle;
-  }
-  return parts[low] === part;
+  return parts[firstAbove(parts, parts.length, 1, part) - 1] === part;
 }

@@ -19,6 +19,8 @@ export class Bm25 {
   /** What length adds to a count, by length code. Talk and then tool traffic, each against its own average. */
   readonly norms = zeros(Float32Array, 2 * LENGTH_CODES);
   readonly #sessions: Uint8Array;
+  readonly #sessionsAddress: number;
+  readonly #sharesAddress = copyIn(Uint8Array, SHARES);
   readonly #sessionLengths: Float64Array;
   readonly #partCount: number;
   readonly #sessionCount: number;
@@ -27,6 +29,7 @@ export class Bm25 {
   /** @param sessions - 1 for each session over which statistics are taken. */
   constructor({ figures }: SessionSizes, sessions: Uint8Array) {
     this.#sessions = sessions;
+    this.#sessionsAddress = copyIn(Uint8Array, sessions);
     this.sessionScores = new Float64Array(sessions.length);
     const lengths = new Float64Array(sessions.length);
     let [talkParts, talkTerms, toolParts, toolTerms, sessionCount] = [0, 0, 0, 0, 0];
@@ -63,8 +66,12 @@ export class Bm25 {
     const sessions = this.#sessions;
     const lengths = this.#sessionLengths;
     const counts = zeros(Int32Array, sessions.length);
-    const marks = copyIn(Uint8Array, sessions);
-    const parts = kernel().tally(found.address, marks, copyIn(Uint8Array, SHARES), counts.byteOffset);
+    const parts = kernel().tally(
+      found.address,
+      this.#sessionsAddress,
+      this.#sharesAddress,
+      counts.byteOffset,
+    );
     const holding: number[] = [];
     let holders = 0;
     for (let session = 1; session < counts.length; session++) {

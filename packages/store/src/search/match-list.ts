@@ -1,4 +1,5 @@
 import type { PartColumns } from "../columns/part-columns.js";
+import { firstAbove } from "../columns/sorted.js";
 import { SPAN_FIELDS, Span } from "../columns/spans.js";
 import { copyIn, kernel, reserve, reserveZeros, setHost, view, zeros } from "../kernel/kernel.js";
 import { allOf } from "../postings/combine.js";
@@ -32,9 +33,11 @@ export class MatchList {
 
   constructor({ units, required, excluded }: QueryPlan, columns: PartColumns, scope: Scope) {
     const sources =
-      required.length > 0
-        ? [required.length > 1 ? allOf(required) : required].flat()
-        : units.flatMap((unit) => (unit.admits ? unit.found : []));
+      required.length === 0
+        ? units.flatMap((unit) => (unit.admits ? unit.found : []))
+        : required.length === 1
+          ? required
+          : [allOf(required)];
     const most = Math.min(
       columns.size,
       sources.reduce((sum, { parts }) => sum + parts.length, 0),
@@ -113,12 +116,7 @@ export class MatchList {
       const span = spans.find(this.partAt(from));
       const field = (offset: number) => spans.fields[span + offset] as number;
       const end = span / SPAN_FIELDS + 1 < spans.count ? field(SPAN_FIELDS + Span.first) : Infinity;
-      to = from + 1;
-      for (let high = this.length; to < high; ) {
-        const middle = (to + high) >>> 1;
-        if (this.partAt(middle) < end) to = middle + 1;
-        else high = middle;
-      }
+      to = firstAbove(this.#ints, this.length, MATCH_BYTES / 4, end - 1);
       stretches.push({
         session: field(Span.session),
         earliest: field(Span.earliest),

@@ -34,6 +34,7 @@ export class Matches {
   readonly #evidence: Evidence;
   readonly #scores: Scores;
   #best: ScoredPart[] | undefined;
+  #newest: ScoredPart[] = [];
 
   /** @internal */
   constructor(
@@ -64,8 +65,12 @@ export class Matches {
   /** The best `count`, in order. A larger count gives the same ones first. */
   top(count: number): ScoredPart[] {
     if (this.#options.sort === "recent") {
-      const newest = this.#scores.describe(this.#evidence.list.newest(count), true);
-      return newest.sort((a, b) => this.#tieBreak(a, b) || b.part - a.part).slice(0, count);
+      // Both the hits and the facets ask for these.
+      if (this.#newest.length < Math.min(count, this.total)) {
+        const newest = this.#scores.describe(this.#evidence.list.newest(count), true);
+        this.#newest = newest.sort((a, b) => this.#tieBreak(a, b) || b.part - a.part);
+      }
+      return this.#newest.slice(0, count);
     }
     const window = this.#window();
     if (count <= WINDOW || window.length === this.total) return window.slice(0, count);

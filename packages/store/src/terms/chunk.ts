@@ -12,6 +12,12 @@ export interface ChunkTerms {
 
 export const HASH_PRIME = 0x01000193;
 
+export function hashOf(text: string): number {
+  let hash = 0;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), HASH_PRIME);
+  return hash;
+}
+
 /** The general way, for any script: it asks the tokenizer. */
 export function analyseChunk(chunk: string): ChunkTerms {
   let terms = "";
@@ -21,10 +27,7 @@ export function analyseChunk(chunk: string): ChunkTerms {
   for (const token of tokenize(chunk)) {
     for (const term of token.terms) terms += `${term} `;
     for (const part of token.parts) {
-      if (/\d/.test(part)) continue;
-      let hash = 0;
-      for (let i = 0; i < part.length; i++) hash = Math.imul(hash ^ part.charCodeAt(i), HASH_PRIME);
-      hashes.push(hash);
+      if (!/\d/.test(part)) hashes.push(hashOf(part));
     }
     length += token.terms.length;
     const whole = wholeTerm(token);

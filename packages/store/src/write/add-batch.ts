@@ -4,6 +4,7 @@ import type { Database } from "../sqlite/database.js";
 import { Flag, KINDS } from "../tables/kinds.js";
 import { dropFromRun, packKey, partsWhere } from "../tables/part-runs.js";
 import { Size } from "../tables/session-sizes.js";
+import { hashOf } from "../terms/chunk.js";
 import { writeTurn } from "./add-turn.js";
 import { type Batch, COLUMNS, Column } from "./batch.js";
 import type { Transaction } from "./transaction.js";
@@ -68,9 +69,7 @@ export function findSession(database: Database, { provider, sessionId }: Session
 
 function addSession({ database, sizes }: Transaction, { provider, sessionId }: SessionKey): number {
   const id = database.run("INSERT INTO sessions (provider, sessionId) VALUES (?, ?)", provider, sessionId);
-  let hash = 0;
-  for (let i = 0; i < sessionId.length; i++) hash = Math.imul(hash ^ sessionId.charCodeAt(i), 0x01000193);
-  sizes.set(id, Size.tieBreak, hash);
+  sizes.set(id, Size.tieBreak, hashOf(sessionId));
   return id;
 }
 
