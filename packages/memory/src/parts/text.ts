@@ -28,17 +28,20 @@ export function printable(text: string): string {
 
 /** `printable` for every string and key in a JSON value. */
 export function printableDeep<Value>(value: Value): Value {
-  return isPrintableJson(value) ? value : printableCopy(value, 0);
+  return isPrintable(value, 0) ? value : printableCopy(value, 0);
 }
 
-/** Nearly every reply is, and this costs a fraction of copying it. */
-function isPrintableJson(value: unknown): boolean {
-  try {
-    // JSON escapes the controls below space, and lone surrogates. Deep nesting shows as a run of closing brackets.
-    return !/\\[bfru]|[\x7f-\x9f]|[\]}]{100}/.test(JSON.stringify(value) ?? "");
-  } catch {
-    return false;
+/** Nearly every reply is, and then need not be copied. */
+function isPrintable(value: unknown, depth: number): boolean {
+  if (typeof value === "string") return !UNPRINTABLE.test(value);
+  if (typeof value !== "object" || value === null) return true;
+  if (depth > MAX_DEPTH) return false;
+  if (Array.isArray(value)) return value.every((each) => isPrintable(each, depth + 1));
+  for (const key in value) {
+    if (UNPRINTABLE.test(key) || !isPrintable((value as Record<string, unknown>)[key], depth + 1))
+      return false;
   }
+  return true;
 }
 
 function printableCopy<Value>(value: Value, depth: number): Value {
