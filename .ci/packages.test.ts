@@ -20,8 +20,24 @@ const LAYERS = {
   adapters: ["schema"],
   semantic: ["ranking"],
   store: ["schema", "ranking", "redact"],
-  memory: ["redact", "ranking", "schema", "adapters", "semantic", "store"],
-  cli: ["memory", "schema"],
+  cooccurrence: [],
+  "causal-graph": ["schema"],
+  wiki: ["schema", "ranking", "redact"],
+  memory: [
+    "redact",
+    "ranking",
+    "schema",
+    "adapters",
+    "semantic",
+    "store",
+    "cooccurrence",
+    "causal-graph",
+    "wiki",
+  ],
+  mcp: ["memory", "schema"],
+  explorer: ["memory", "schema", "ranking"],
+  plugin: ["mcp", "memory", "schema"],
+  cli: ["memory", "mcp", "explorer", "plugin", "schema"],
 };
 
 function sourcesOf(folder) {

@@ -1,7 +1,33 @@
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { build } from "tsup";
 import { bundleDemo } from "./demo/bundle.mjs";
+
+/** Heavy modules, each bundled into a file of its own that only a dynamic `import()` loads. */
+const LAZY = {
+  "@backtrail/mcp": "mcp",
+  "@backtrail/explorer": "explorer",
+  "age-encryption": "age",
+  "@hpcc-js/wasm-graphviz": "graphviz",
+  "@resvg/resvg-wasm": "resvg",
+};
+
+const sourceOf = (name) =>
+  name.startsWith("@backtrail/")
+    ? `../${name.split("/")[1]}/src/index.ts`
+    : fileURLToPath(import.meta.resolve(name));
+
+const lazyImports = {
+  name: "lazy-imports",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^.]/ }, ({ path, kind }) =>
+      kind === "dynamic-import" && Object.hasOwn(LAZY, path)
+        ? { path: `./${LAZY[path]}.mjs`, external: true }
+        : undefined,
+    );
+  },
+};
 
 // The CLI is bundled, and as CommonJS, because Node starts such a file much sooner than a tree of ES modules.
 const shared = {
@@ -20,6 +46,7 @@ await build({
   ...shared,
   entry: { main: "src/main.ts", worker: "../memory/src/workers/worker.ts" },
   clean: true,
+  esbuildPlugins: [lazyImports],
   target: "node20",
   minify: true,
   define: { "import.meta.url": "importMetaUrl" },
@@ -39,6 +66,18 @@ await build({
   target: "node12.20",
   treeshake: true,
   define: { BUILD_ID: JSON.stringify(createHash("sha256").update(program).digest("hex").slice(0, 24)) },
+});
+await build({
+  ...shared,
+  format: "esm",
+  outExtension: () => ({ js: ".mjs" }),
+  entry: Object.fromEntries(Object.entries(LAZY).map(([name, file]) => [file, sourceOf(name)])),
+  target: "node20",
+  minify: true,
+  splitting: false,
+  banner: {
+    js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);',
+  },
 });
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 await bundleDemo("dist/demo.json");

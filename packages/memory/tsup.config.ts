@@ -1,6 +1,11 @@
 import { library } from "../../tsup.base.js";
 
-const entry = { index: "src/index.ts", schemas: "src/schemas/index.ts" };
+const entry = {
+  index: "src/index.ts",
+  schemas: "src/schemas/index.ts",
+  text: "src/text/index.ts",
+  actions: "src/actions/index.ts",
+};
 
 export default {
   ...library,

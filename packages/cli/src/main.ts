@@ -1,19 +1,12 @@
 import { BacktrailError, openMemory, type RefreshResult, type TaskOptions } from "@backtrail/memory";
 import packageJson from "../package.json" with { type: "json" };
-import type { Command, Reply } from "./args/command.js";
+import type { MemoryCommand, Reply, Surroundings } from "./args/command.js";
 import { commandHelp, generalHelp } from "./args/help.js";
 import { type Invocation, parseArguments } from "./args/parse.js";
-import { context } from "./commands/context.js";
-import { embed } from "./commands/embed.js";
-import { evaluate } from "./commands/eval.js";
-import { index, indexRebuild, indexStats } from "./commands/indexing.js";
-import { search } from "./commands/search.js";
-import { sessions } from "./commands/sessions.js";
+import { COMMANDS, GROUPS } from "./commands/groups.js";
 import { openOutput } from "./terminal/output.js";
 import { ProgressBar } from "./terminal/progress.js";
 import { createStyle, safeJson } from "./terminal/style.js";
-
-const COMMANDS = [search, context, sessions, index, indexStats, indexRebuild, embed, evaluate];
 
 const STALE: Readonly<Partial<Record<RefreshResult["status"], string>>> = {
   busy: "Another process is indexing, so the newest history may be missing.",
@@ -29,20 +22,27 @@ export async function main(argv: readonly string[], env: NodeJS.ProcessEnv): Pro
   const isJson = argv.slice(0, end < 0 ? undefined : end).includes("--json");
   const progress = new ProgressBar(stderr);
   try {
-    const { command, operand, options } = parseArguments(argv, COMMANDS);
+    const { command, operands, options } = parseArguments(argv, COMMANDS);
     if (!command || options.help) {
       stdout.write(
-        `${command ? commandHelp(command) : options.version ? packageJson.version : generalHelp(COMMANDS)}\n`,
+        `${command ? commandHelp(command) : options.version ? packageJson.version : generalHelp(GROUPS)}\n`,
       );
       return 0;
     }
-    const reply = await run(command, operand, options, env, { onProgress: (step) => progress.update(step) });
-    progress.clear();
-    for (const warning of reply.warnings ?? []) warn(warning);
     const program = env.BACKTRAIL_COMMAND || "backtrail";
     const display = { style, columns: stdout.columns, program, isDemo: Boolean(options.demo) };
-    stdout.write(`${isJson ? safeJson(reply.value) : style.finish(reply.text(display))}\n`);
-    return 0;
+    const print = (reply: Reply) => {
+      progress.clear();
+      for (const warning of reply.warnings ?? []) warn(warning);
+      stdout.write(`${isJson ? safeJson(reply.value) : style.finish(reply.text(display))}\n`);
+    };
+    const surroundings = { env, operands, print };
+    const reply =
+      command.effect === "standalone"
+        ? await command.run(options, surroundings)
+        : await run(command, options, surroundings, { onProgress: (step) => progress.update(step) });
+    if (reply) print(reply);
+    return reply?.status ?? 0;
   } catch (error) {
     progress.clear();
     const code = error instanceof BacktrailError ? error.code : "failed";
@@ -56,21 +56,22 @@ export async function main(argv: readonly string[], env: NodeJS.ProcessEnv): Pro
 
 // An interrupt needs no handler: the archive and the index survive a kill at any point, and the next run goes on.
 async function run(
-  command: Command,
-  operand: string,
+  command: MemoryCommand,
   given: Invocation["options"],
-  env: NodeJS.ProcessEnv,
+  surroundings: Surroundings,
   task: TaskOptions,
-): Promise<Reply> {
+): Promise<Reply | undefined> {
+  const { env, operands } = surroundings;
   const { json, noRefresh, demo: isDemo, ...options } = given;
   const demo = isDemo ? (await import("./demo.js")).unpackDemo() : undefined;
   const memory = await openMemory(demo ? { env: { HOME: demo.home, TZ: env.TZ }, ephemeral: true } : { env });
   try {
     const refreshed =
       demo || (command.effect !== "writes" && !noRefresh) ? await memory.refresh(task) : undefined;
-    const reply = await command.run(memory, operand, { ...options, ...task });
+    const reply = await command.run(memory, operands.join(" "), { ...options, ...task }, surroundings);
+    if (!reply) return undefined;
     // A search says itself when it is stale.
-    const stale = refreshed && command !== search ? STALE[refreshed.status] : undefined;
+    const stale = refreshed && command.name !== "search" ? STALE[refreshed.status] : undefined;
     return {
       ...reply,
       warnings: [...(refreshed?.warnings ?? []), ...(stale ? [stale] : []), ...(reply.warnings ?? [])],

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { COMMANDS as ALL } from "../src/commands/groups.js";
 import { BIN, claude, cli, json, launch, outcome, printed, temporaryHome } from "./support.js";
 
-const COMMANDS = ["search", "context", "sessions", "index", "index stats", "index rebuild", "embed", "eval"];
+const COMMANDS = ALL.map(({ name }) => name);
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
 
 test.each([[[]], [["--help"]], [["-h"]], [["help"]]])(
@@ -11,7 +12,7 @@ test.each([[[]], [["--help"]], [["-h"]], [["help"]]])(
     const home = temporaryHome();
     const help = await printed(home, ...args);
     expect(
-      [...help.matchAll(/^ {2}([a-z]+(?: [a-z]+)?)(?: <.*>)? {2,}\S/gm)].map(([, name]) => name),
+      [...help.matchAll(/^ {2}([a-z]+(?: [a-z-]+)?)(?: [<[].*[>\]])? {2,}\S/gm)].map(([, name]) => name),
     ).toEqual(COMMANDS);
     expect(existsSync(home.data)).toBe(false);
   },
@@ -20,7 +21,12 @@ test.each([[[]], [["--help"]], [["-h"]], [["help"]]])(
 test.each(COMMANDS)("the manual has every flag in the help of %s", async (command) => {
   const help = await printed(temporaryHome(), ...command.split(" "), "--help");
   expect(help).toContain(`Usage: backtrail ${command}`);
-  const manual = read("../../../docs/cli.md");
+  const manual = readdirSync(new URL("../../../docs", import.meta.url))
+    .filter((page) => page.endsWith(".md"))
+    .map((page) => read(`../../../docs/${page}`))
+    .filter((text) => text.includes(`backtrail ${command}`))
+    .join("\n");
+  expect(manual).not.toBe("");
   const flags = help.match(/(?<=^ {2})--[\w-]+/gm);
   expect(flags.filter((flag) => !new RegExp(`\`${flag}[\` ]`).test(manual))).toEqual([]);
 });
@@ -33,7 +39,7 @@ test("--version is that of the package", async () => {
 
 test.each([
   ["serach x", "Did you mean search?"],
-  ["stats", "Did you mean index stats?"],
+  ["rebuild", "rebuild?"],
   ["retry limit", "To search, start with `backtrail search`"],
   ["--limit 3 search x", "Put the command before --limit"],
   ["--constructor", "Put the command before"],

@@ -1,8 +1,16 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Env } from "@backtrail/schema/log";
+import { type ActivityMethods, activityMethods } from "./activity/methods.js";
 import { type ContextOptions, openContext } from "./context/context.js";
+import type { Core } from "./core.js";
+import { type CustodyMethods, custodyMethods } from "./custody/methods.js";
 import type { EvalOptions } from "./eval/evaluate.js";
+import { type EventsMethods, eventsMethods } from "./events/methods.js";
+import { type FocusMethods, focusMethods } from "./focus/methods.js";
+import { type GraphMethods, graphMethods } from "./graph/methods.js";
+import { type ImportMethods, importMethods } from "./import/methods.js";
+import { type LineageMethods, lineageMethods } from "./lineage/methods.js";
 import { printableDeep } from "./parts/text.js";
 import type { TaskOptions } from "./refresh/options.js";
 import { type Depth, refresh } from "./refresh/refresh.js";
@@ -18,6 +26,8 @@ import { search } from "./search/search.js";
 import type { EmbedOptions } from "./semantic/embed.js";
 import { listSessions, type SessionsOptions } from "./sessions/sessions.js";
 import { loadSettings, missingSources } from "./settings.js";
+import { type StatsMethods, statsMethods } from "./stats/methods.js";
+import { type WikiMethods, wikiMethods } from "./wiki/methods.js";
 import { Workspace } from "./workspace.js";
 
 /** Options of {@link openMemory}. */
@@ -32,7 +42,16 @@ export interface MemoryOptions {
  * The history of one user's coding agents. Each CLI command is one method, and prints what it returns.
  * No text that it returns holds a terminal escape. Failures are `BacktrailError`s, whose `code` is for programs and whose message names cause and remedy.
  */
-export interface Memory {
+export interface Memory
+  extends EventsMethods,
+    FocusMethods,
+    ImportMethods,
+    StatsMethods,
+    ActivityMethods,
+    GraphMethods,
+    LineageMethods,
+    CustodyMethods,
+    WikiMethods {
   /** Archives and indexes what is new, newest sessions first. It never waits for another writer. */
   refresh(options?: TaskOptions): Promise<RefreshResult>;
   /** Finds the places that best match a query. Any string is one. */
@@ -81,16 +100,19 @@ export async function openMemory({
   const workspace = new Workspace(await loadSettings({ ...env }), ephemeral);
   let writing: Promise<unknown> = Promise.resolve();
 
-  /** One at a time, since they share a connection. */
+  function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+    const done = writing.then(task);
+    writing = done.catch(() => {});
+    return done;
+  }
+
   function write(depth: Depth, options: TaskOptions = {}): Promise<RefreshResult> {
-    const done = writing.then(async () => {
+    return inTurn(async () => {
       const result = await refresh(workspace, depth, options);
       // Scanning is worth a notice only to those who did not ask for it.
       workspace.status = ephemeral ? "updated" : result.status;
       return { ...result, warnings: [...missingSources(workspace.settings), ...result.warnings] };
     });
-    writing = done.catch(() => {});
-    return done;
   }
 
   /** Where no index can ever be made, reading means scanning. */
@@ -108,7 +130,18 @@ export async function openMemory({
     printableDeep((await readable()).read((view) => openContext(view, target, options)));
   const stats = async () => (await readable()).read((view) => indexStats(view, workspace.isInMemory));
 
+  const core: Core = { workspace, readable, write, inTurn };
+
   return {
+    ...eventsMethods(core),
+    ...focusMethods(core),
+    ...importMethods(core),
+    ...statsMethods(core),
+    ...activityMethods(core),
+    ...graphMethods(core),
+    ...lineageMethods(core),
+    ...custodyMethods(core),
+    ...wikiMethods(core),
     refresh: (options) => write("quick", options),
     search: async (query, options = {}) => printableDeep(await search(await readable(), query, options)),
     sessions: sessions as Memory["sessions"],

@@ -8,6 +8,13 @@ export class BacktrailError extends Error {
     super(message, options);
     this.code = code;
   }
+
+  /** Bundles carry their own copies of this class, and an error may pass from one to another. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: a subclass keeps the ordinary test.
+    if (this !== BacktrailError) return Function.prototype[Symbol.hasInstance].call(this, value);
+    return value instanceof Error && value.name === "BacktrailError";
+  }
 }
 
 /** The message of whatever was thrown. */

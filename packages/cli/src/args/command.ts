@@ -25,20 +25,51 @@ export interface Reply {
   value: unknown;
   text(display: Display): string;
   warnings?: readonly string[];
+  /** The exit status, when a check has found a fault. */
+  status?: 1;
 }
 
-export interface Command {
+/** What a command may need besides its arguments. */
+export interface Surroundings {
+  env: NodeJS.ProcessEnv;
+  /** The operands, one by one. */
+  operands: readonly string[];
+  /** Prints at once, for a command that goes on running. */
+  print(reply: Reply): void;
+}
+
+interface Usage {
   /** Its words, such as `index stats`. */
   name: string;
-  /** What follows the name. `query` takes all that is left. */
-  operand?: "query" | "session or ref" | "file";
+  /** What follows the name. `query` takes all that is left, even what looks like a flag. */
+  operand?: string;
+  /** The fewest and the most operands. Default: exactly one, if it has an `operand`. */
+  count?: readonly [least: number, most: number];
   summary: string;
   flags: Readonly<Record<string, Flag>>;
   examples: readonly string[];
+}
+
+/** A command that calls one method of the memory. */
+export interface MemoryCommand extends Usage {
   /** `reads` refreshes first and works with `--demo`. `extends` only refreshes first. */
   effect: "reads" | "extends" | "writes";
-  run(memory: Memory, operand: string, options: TaskOptions): Promise<Reply>;
+  /** Returns nothing when it has printed all there is. */
+  run(
+    memory: Memory,
+    operand: string,
+    options: TaskOptions,
+    surroundings: Surroundings,
+  ): Promise<Reply | undefined>;
 }
+
+/** A command that opens the memory itself, or needs none. */
+export interface StandaloneCommand extends Usage {
+  effect: "standalone";
+  run(options: object, surroundings: Surroundings): Promise<Reply | undefined>;
+}
+
+export type Command = MemoryCommand | StandaloneCommand;
 
 export const COMMON_FLAGS: Readonly<Record<string, Flag>> = {
   json: { help: "Print the result as JSON" },
@@ -56,6 +87,19 @@ export function optionName(flag: string): string {
 
 export function flagsOf(command: Command): Record<string, Flag> {
   const { demo, ...refreshing } = READING_FLAGS;
-  const extra = { reads: READING_FLAGS, extends: refreshing, writes: {} }[command.effect];
+  const extra = { reads: READING_FLAGS, extends: refreshing, writes: {}, standalone: {} }[command.effect];
   return { ...command.flags, ...extra, ...COMMON_FLAGS };
+}
+
+export function operandCount({ operand, count }: Command): readonly [least: number, most: number] {
+  if (count) return count;
+  return operand === undefined ? [0, 0] : [1, operand === "query" ? Infinity : 1];
+}
+
+/** An operand that brings its own brackets, such as `<a> <b>`, is shown as it is. */
+export function signature(command: Command): string {
+  const { name, operand } = command;
+  if (operand === undefined) return name;
+  if (/^[<[]/.test(operand)) return `${name} ${operand}`;
+  return operandCount(command)[0] === 0 ? `${name} [${operand}]` : `${name} <${operand}>`;
 }

@@ -1,20 +1,20 @@
-import { type Command, flagsOf } from "./command.js";
+import { type Command, flagsOf, signature } from "./command.js";
 
 function table(rows: [string, string][]): string {
   const width = Math.max(...rows.map(([name]) => name.length));
   return rows.map(([name, help]) => `  ${name.padEnd(width)}  ${help}`).join("\n");
 }
 
-function signature({ name, operand }: Command): string {
-  return operand ? `${name} <${operand}>` : name;
-}
-
-export function generalHelp(commands: readonly Command[]): string {
+export function generalHelp(groups: Readonly<Record<string, readonly Command[]>>): string {
+  const lists = Object.entries(groups).map(
+    ([title, commands]) =>
+      `${title}\n${table(commands.map((command) => [signature(command), command.summary]))}`,
+  );
   return `Backtrail: search everything that your coding agents said or did.
 
 Usage: backtrail <command> [flags]
 
-${table(commands.map((command) => [signature(command), command.summary]))}
+${lists.join("\n\n")}
 
 Every command takes --json and --help. With no history of your own, try:
   backtrail search "retry limit" --demo`;

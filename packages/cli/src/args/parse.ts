@@ -1,5 +1,14 @@
 import { BacktrailError } from "@backtrail/memory";
-import { COMMON_FLAGS, type Command, type Flag, flagsOf, optionName, READING_FLAGS } from "./command.js";
+import {
+  COMMON_FLAGS,
+  type Command,
+  type Flag,
+  flagsOf,
+  operandCount,
+  optionName,
+  READING_FLAGS,
+  signature,
+} from "./command.js";
 import { closestName } from "./suggest.js";
 
 // Parsed here, because a query may look like a flag (`-rf`), which general parsers refuse.
@@ -9,7 +18,7 @@ type Value = string | number | boolean | (string | number)[];
 export interface Invocation {
   /** Undefined when none was named. */
   command: Command | undefined;
-  operand: string;
+  operands: string[];
   /** By the library's names. */
   options: Record<string, Value>;
 }
@@ -29,7 +38,7 @@ export function parseArguments(argv: readonly string[], commands: readonly Comma
   if (at < 0)
     return {
       command: undefined,
-      operand: "",
+      operands: [],
       options: { version: words.includes("--version") || words.includes("-v") },
     };
 
@@ -70,21 +79,21 @@ function readRest(command: Command, words: readonly string[]): Invocation {
         flag.value === undefined ? true : flagValue(name, flag, attached ?? words[++at] ?? "", options[key]);
     }
   }
-  if (options.help) return { command, operand: "", options };
+  if (options.help) return { command, operands: [], options };
 
   // With nothing else to search for, `search --no-verify` can only mean that text.
   if (command.operand === "query" && operands.length === 0 && unknown.length === 1)
     operands.push(...unknown.splice(0));
   if (command.operand !== "query") unknown.push(...operands.filter((word) => /^-./.test(word)));
   if (unknown.length > 0) throw unknownFlag(command, unknown);
-  if (command.operand && operands.length === 0)
-    throw usageError(`Usage: backtrail ${command.name} <${command.operand}>`);
-  const extra = command.operand === "query" ? undefined : operands[command.operand ? 1 : 0];
+  const [least, most] = operandCount(command);
+  if (operands.length < least) throw usageError(`Usage: backtrail ${signature(command)}`);
+  const extra = operands[most];
   if (extra !== undefined)
     throw usageError(
       `Unexpected argument for ${command.name}: ${extra}. See \`backtrail ${command.name} --help\`.`,
     );
-  return { command, operand: operands.join(" "), options };
+  return { command, operands, options };
 }
 
 function flagValue(name: string, { type }: Flag, text: string, earlier: Value | undefined): Value {
@@ -102,6 +111,8 @@ function unknownCommand(word: string, commands: readonly Command[]): BacktrailEr
   if (word.startsWith("-"))
     return usageError(`Put the command before ${word}. \`backtrail --help\` lists the commands.`);
   const names = commands.map(({ name }) => name);
+  const family = names.filter((name) => name.startsWith(`${word} `));
+  if (family.length > 0) return usageError(`Use one of: ${family.join(", ")}.`);
   const closest = names.find((name) => name.endsWith(` ${word}`)) ?? closestName(word, names);
   const hint = closest ? `Did you mean ${closest}?` : "To search, start with `backtrail search`.";
   return usageError(`Unknown command: ${word}. ${hint} \`backtrail --help\` lists the commands.`);

@@ -9,6 +9,12 @@ const SECTIONS: Record<string, string[]> = {
   redaction: ["patterns"],
   archive: ["maxAgeDays"],
 };
+const SWITCHES: Record<string, string[]> = {
+  events: ["commands"],
+  sessionStart: ["recent", "recentItems", "recentHours", "focus", "instructions"],
+};
+/** A key near one of these is refused. The list is closed, so that a file that was valid stays valid. */
+const GUARDED_KEYS = ["version", "sources", "exclude", "aliases", "redaction", "archive", "embedder"];
 
 /** Parses and validates the text of a config file. Errors name `file`, the key and the cause. */
 export function checkConfig(text: string, file: string): ConfigFile {
@@ -56,7 +62,7 @@ function describe(issue: z.core.$ZodIssue): string {
   const key = issue.path.join(".");
   switch (issue.code) {
     case "unrecognized_keys":
-      return `"${key}.${issue.keys[0]}" is no setting ("${key}" takes ${SECTIONS[key]?.join(" and ")})`;
+      return `"${key}.${issue.keys[0]}" is no setting ("${key}" takes ${(SECTIONS[key] ?? SWITCHES[key])?.join(" and ")})`;
     case "invalid_type":
       return `"${key}" must be of type ${issue.expected === "record" ? "object" : issue.expected}`;
     case "invalid_union":
@@ -72,8 +78,7 @@ function describe(issue: z.core.$ZodIssue): string {
 
 /** The setting that an unknown top-level key was plainly meant to be. Ignoring an exclusion leaks data. */
 function intendedKey(key: string): string | undefined {
-  const known = Object.keys(configSchema.shape);
-  if (known.includes(key)) return undefined;
+  if (Object.hasOwn(configSchema.shape, key)) return undefined;
   const folded = key.toLowerCase().replace(/[^a-z]/g, "");
   for (const [section, members] of Object.entries(SECTIONS)) {
     const misplaced = members.find((member) => folded.replace(section, "") === member.toLowerCase());
@@ -81,7 +86,7 @@ function intendedKey(key: string): string | undefined {
   }
   if (folded.startsWith("exclu")) return "exclude";
   if (folded.startsWith("redact")) return "redaction";
-  return known.find((name) => withinEdits(folded, name, 2));
+  return GUARDED_KEYS.find((name) => withinEdits(folded, name, 2));
 }
 
 function withinEdits(a: string, b: string, edits: number): boolean {

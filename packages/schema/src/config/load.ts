@@ -21,6 +21,20 @@ export interface Config {
   redaction: { patterns: string[] };
   /** Null keeps history for ever. */
   archive: { maxAgeDays: number | null };
+  /** With `commands`, every shell command is an event. */
+  events: { commands: boolean };
+  /** What an agent is told when a session starts. Each part is off by default. */
+  sessionStart: {
+    recent: boolean;
+    recentItems: number;
+    recentHours: number;
+    focus: boolean;
+    instructions: boolean;
+  };
+  /** The user's own maneuvers: a regular expression for each name. */
+  signals: Record<string, string>;
+  /** Checked by the wiki. */
+  wiki: Record<string, unknown>;
   /** Checked by the code that embeds. */
   embedder: Record<string, unknown> | null;
 }
@@ -45,6 +59,17 @@ export async function loadConfig(env: Env): Promise<Config> {
     aliases: given.aliases ?? {},
     redaction: { patterns: given.redaction?.patterns ?? [] },
     archive: { maxAgeDays: given.archive?.maxAgeDays ?? null },
+    events: { commands: given.events?.commands ?? false },
+    sessionStart: {
+      recent: false,
+      recentItems: 10,
+      recentHours: 24,
+      focus: false,
+      instructions: false,
+      ...given.sessionStart,
+    },
+    signals: given.signals ?? {},
+    wiki: given.wiki ?? {},
     embedder: given.embedder ?? null,
   };
 }

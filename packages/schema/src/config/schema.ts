@@ -12,6 +12,18 @@ export const configSchema = z.looseObject({
   aliases: z.optional(z.record(z.string(), names)),
   redaction: z.optional(z.strictObject({ patterns: z.optional(names) })),
   archive: z.optional(z.strictObject({ maxAgeDays: z.optional(z.nullable(z.number().check(z.positive()))) })),
+  events: z.optional(z.strictObject({ commands: z.optional(z.boolean()) })),
+  sessionStart: z.optional(
+    z.strictObject({
+      recent: z.optional(z.boolean()),
+      recentItems: z.optional(z.int().check(z.positive())),
+      recentHours: z.optional(z.number().check(z.positive())),
+      focus: z.optional(z.boolean()),
+      instructions: z.optional(z.boolean()),
+    }),
+  ),
+  signals: z.optional(z.record(z.string(), name)),
+  wiki: z.optional(z.record(z.string(), z.unknown())),
   embedder: z.optional(z.nullable(z.record(z.string(), z.unknown()))),
 });
 

@@ -1,0 +1,3 @@
+import type { Command } from "../args/command.js";
+
+export const wikiCommands: Command[] = [];

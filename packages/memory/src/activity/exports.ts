@@ -1,0 +1,1 @@
+export type { ActivityMethods } from "./methods.js";

@@ -1,0 +1,15 @@
+import type { TaskOptions } from "./refresh/options.js";
+import type { Depth } from "./refresh/refresh.js";
+import type { RefreshResult } from "./schemas/refresh.js";
+import type { Workspace } from "./workspace.js";
+
+/** What each feature builds its methods on. */
+export interface Core {
+  workspace: Workspace;
+  /** The workspace, once there is an index to read. */
+  readable(): Promise<Workspace>;
+  /** Refreshes, in turn with this memory's other writes. */
+  write(depth: Depth, options?: TaskOptions): Promise<RefreshResult>;
+  /** Runs a task in turn with this memory's other writes, which share a connection. It must not call `write`. */
+  inTurn<Result>(task: () => Promise<Result>): Promise<Result>;
+}

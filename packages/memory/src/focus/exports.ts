@@ -1,0 +1,1 @@
+export type { FocusMethods } from "./methods.js";

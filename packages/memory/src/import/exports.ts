@@ -1,0 +1,1 @@
+export type { ImportMethods } from "./methods.js";

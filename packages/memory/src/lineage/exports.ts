@@ -1,0 +1,1 @@
+export type { LineageMethods } from "./methods.js";

@@ -1,0 +1,1 @@
+export type { WikiMethods } from "./methods.js";
