@@ -14,6 +14,10 @@ test.each([
 test("gives defaults when there is no file, and makes none", async () => {
   const { env, data } = scratchHome();
   expect(await loadConfig(env)).toEqual({
+    events: { commands: false },
+    sessionStart: { recent: false, recentItems: 10, recentHours: 24, focus: false, instructions: false },
+    signals: {},
+    wiki: {},
     sources: {},
     exclude: { directories: [], projects: [] },
     aliases: {},

@@ -5,6 +5,8 @@ import type { Style } from "../terminal/style.js";
 export interface Flag {
   /** What its value stands for in the help. A flag without one is a switch. */
   value?: string;
+  /** Given without a value, it is `true`. A value that follows must then look like a path. */
+  isValueOptional?: boolean;
   type?: "number" | "list" | "numbers";
   help: string;
 }

@@ -21,10 +21,12 @@ Every command takes --json and --help. With no history of your own, try:
 }
 
 export function commandHelp(command: Command): string {
-  const flags = Object.entries(flagsOf(command)).map(([name, { value, help }]): [string, string] => [
-    value ? `--${name} <${value}>` : `--${name}`,
-    help,
-  ]);
+  const flags = Object.entries(flagsOf(command)).map(
+    ([name, { value, isValueOptional, help }]): [string, string] => [
+      value ? `--${name} ${isValueOptional ? `[${value}]` : `<${value}>`}` : `--${name}`,
+      help,
+    ],
+  );
   return `Usage: backtrail ${signature(command)} [flags]
 
 ${command.summary}.

@@ -13,6 +13,8 @@ import { closestName } from "./suggest.js";
 
 // Parsed here, because a query may look like a flag (`-rf`), which general parsers refuse.
 
+const LOOKS_LIKE_PATH = /^(?!-|\w+:\/\/).*(?:[/\\]|\.(?:db|sqlite3?)$)/;
+
 type Value = string | number | boolean | (string | number)[];
 
 export interface Invocation {
@@ -68,6 +70,8 @@ function readRest(command: Command, words: readonly string[]): Invocation {
     if (!flag) (name ? unknown : operands).push(word);
     else if (flag.value === undefined && attached !== undefined)
       throw usageError(`--${name} takes no value.`);
+    else if (flag.isValueOptional && attached === undefined && !LOOKS_LIKE_PATH.test(words[at + 1] ?? ""))
+      options[optionName(name)] = true;
     else {
       const isValueMissing =
         flag.value !== undefined &&

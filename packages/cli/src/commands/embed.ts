@@ -1,5 +1,5 @@
+import { counted } from "@backtrail/memory/text";
 import type { Command } from "../args/command.js";
-import { counted } from "../text/format.js";
 
 export const embed: Command = {
   name: "embed",

@@ -1,5 +1,5 @@
+import { size } from "@backtrail/memory/text";
 import type { Command } from "../args/command.js";
-import { size } from "../text/format.js";
 import { statsText } from "../text/stats.js";
 
 export const index: Command = {

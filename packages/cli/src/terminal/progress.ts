@@ -1,5 +1,5 @@
 import type { Progress } from "@backtrail/memory";
-import { size } from "../text/format.js";
+import { size } from "@backtrail/memory/text";
 import type { Output } from "./output.js";
 
 /** Work that ends sooner needs no sign of life. */

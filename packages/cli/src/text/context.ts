@@ -1,7 +1,7 @@
 import type { AgentContext, ContextResult, Overview } from "@backtrail/memory";
+import { counted, details, grouped, indented, localTime, oneLine } from "@backtrail/memory/text";
 import type { Display } from "../args/command.js";
 import type { Style } from "../terminal/style.js";
-import { counted, details, grouped, indented, localTime, oneLine } from "./format.js";
 import { recalled } from "./recall.js";
 import { turnText } from "./turn.js";
 

@@ -1,5 +1,5 @@
 import type { EvalResult } from "@backtrail/memory";
-import { counted } from "./format.js";
+import { counted } from "@backtrail/memory/text";
 
 export function evalText({ byHit, bySession, answerable, unanswerable, perQuery }: EvalResult): string {
   const cutOffs = Object.keys(byHit.precision);

@@ -1,6 +1,6 @@
+import { shellWord } from "@backtrail/memory/text";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import type { Display } from "../args/command.js";
-import { shellWord } from "./format.js";
 
 /** A command that can be pasted into a shell. */
 export function commandLine({ program, isDemo }: Display, words: readonly string[]): string {

@@ -1,7 +1,7 @@
 import { type Hit, matchingWords, type SearchResult, type SessionHits } from "@backtrail/memory";
+import { counted, details, grouped, localDay, oneLine, wrapped } from "@backtrail/memory/text";
 import type { Display } from "../args/command.js";
 import type { Style } from "../terminal/style.js";
-import { counted, details, grouped, localDay, oneLine, wrapped } from "./format.js";
 import { commandLine, recalled } from "./recall.js";
 import { NO_HISTORY } from "./sessions.js";
 

@@ -1,6 +1,6 @@
 import type { SessionInfo } from "@backtrail/memory";
+import { counted, details, localTime, oneLine } from "@backtrail/memory/text";
 import type { Display } from "../args/command.js";
-import { counted, details, localTime, oneLine } from "./format.js";
 import { recalled } from "./recall.js";
 
 export const NO_HISTORY =

@@ -1,8 +1,8 @@
 import type { ContentBlock, TurnDetail } from "@backtrail/memory";
+import { abridged, clipped, details, indented, localTime } from "@backtrail/memory/text";
 import { parseLocation } from "@backtrail/schema";
 import type { Display } from "../args/command.js";
 import type { Style } from "../terminal/style.js";
-import { abridged, clipped, details, indented, localTime } from "./format.js";
 import { recalled } from "./recall.js";
 
 type ToolCall = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][number];

@@ -2,6 +2,20 @@ export * from "./activity.js";
 export * from "./custody.js";
 export * from "./events.js";
 export * from "./focus.js";
+export {
+  abridged,
+  clipped,
+  counted,
+  details,
+  grouped,
+  indented,
+  localDay,
+  localTime,
+  oneLine,
+  shellWord,
+  size,
+  wrapped,
+} from "./format.js";
 export * from "./graph.js";
 export * from "./import.js";
 export * from "./lineage.js";

@@ -1,11 +1,14 @@
+/** A whole number with commas, as `12,345`. */
 export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+/** A count and its noun, as `1 hit` or `2 hits`. */
 export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** A size in KB, MB or GB. */
 export function size(bytes: number): string {
   if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} KB`;
   return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
@@ -21,10 +24,12 @@ export function localTime(iso: string | null | undefined): string {
     .replace("T", " ");
 }
 
+/** The reader's own day, as `2026-01-24`. Empty when unknown. */
 export function localDay(iso: string | null | undefined): string {
   return localTime(iso).slice(0, 10);
 }
 
+/** At most `length` characters, ending in `...` when cut. */
 export function clipped(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 3).replace(/[\ud800-\udbff]$/, "")}...`;
 }
@@ -43,6 +48,7 @@ export function wrapped(text: string, width: number): string[] {
   return text.match(new RegExp(`\\S.{0,${Math.max(width, 20) - 1}}(?=\\s|$)|\\S+`, "g")) ?? [];
 }
 
+/** The start of a text, on one line. */
 export function oneLine(text: string, length: number): string {
   return clipped(
     text
@@ -53,6 +59,7 @@ export function oneLine(text: string, length: number): string {
   );
 }
 
+/** Indents every line that is not empty. */
 export function indented(text: string, spaces: number): string {
   return text.trimEnd().replace(/^(?=.)/gm, " ".repeat(spaces));
 }
