@@ -1,0 +1,1 @@
+export type { ChangeSource, IndexPosition, StampedSession, StampedTurn } from "./source.js";

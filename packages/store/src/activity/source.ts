@@ -1,0 +1,106 @@
+import type { BacktrailEvent } from "@backtrail/schema";
+import type { SessionKey } from "../archive/archive.js";
+import type { Database } from "../sqlite/database.js";
+import { readMeta } from "../tables/meta.js";
+
+/** Where an index stands. */
+export interface IndexPosition {
+  /** Differs after a rebuild. */
+  identity: string;
+  /** Differs after every commit. */
+  revision: number;
+  /** Parts that come later get this id or a higher one. */
+  nextPart: number;
+}
+
+/** A session of the index, with a stamp that differs once it has grown or was linked anew. */
+export interface StampedSession extends SessionKey {
+  id: number;
+  stamp: string;
+}
+
+/** A turn that a session owns, with a stamp that differs once its parts or its standing do. */
+export interface StampedTurn {
+  /** Empty on the main thread. */
+  agent: string;
+  number: number;
+  abandoned: number;
+  branch: string | null;
+  stamp: string;
+}
+
+const SESSION_STAMP = `concat_ws(':', id, modifiedAt, startedAt, lastAt, turnCount, forkTurn, projectId)`;
+
+/** Tells what is derived from the index what has changed in it. */
+export class ChangeSource {
+  readonly #database: Database;
+
+  /** @internal */
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** Where this snapshot stands. */
+  position(): IndexPosition {
+    return {
+      identity: readMeta<string>(this.#database, "identity") ?? "",
+      revision: readMeta<number>(this.#database, "revision") ?? 0,
+      nextPart: readMeta<number>(this.#database, "nextPart") ?? 1,
+    };
+  }
+
+  /** The stamp of each session that has turns. Each starts with its session's row and a colon. */
+  stamps(): string[] {
+    return this.#database.column<string>(`SELECT ${SESSION_STAMP} AS value FROM sessions WHERE hasTurns`);
+  }
+
+  /** The rows of the sessions that have parts from this id on. */
+  sessionsFrom(part: number): number[] {
+    return this.#database.column<number>(
+      "SELECT DISTINCT session AS value FROM partRuns CROSS JOIN turns ON turns.id = turn WHERE first >= ?",
+      part,
+    );
+  }
+
+  /** How many parts have this id or a higher one, or belong to one of these sessions' own turns. */
+  countParts(sessions: readonly number[], from: number): number {
+    const sql = `SELECT total(size) AS count FROM turns JOIN partRuns ON turn = turns.id
+      WHERE session IN (SELECT value FROM json_each(?)) AND first >= ? AND NOT inherited`;
+    return this.#database.get<{ count: number }>(sql, JSON.stringify(sessions), from)?.count ?? 0;
+  }
+
+  /** By row. */
+  session(id: number): StampedSession | undefined {
+    const sql = `SELECT id, provider, sessionId, ${SESSION_STAMP} AS stamp FROM sessions WHERE id = ? AND hasTurns`;
+    return this.#database.get<StampedSession>(sql, id);
+  }
+
+  /** The turns that a session owns, its sub-agents' included. */
+  turns(session: number): StampedTurn[] {
+    return this.#database.all<StampedTurn>(
+      `SELECT agent, number, max(abandoned) AS abandoned, max(branch) AS branch,
+         concat_ws(':', max(first), sum(size), max(abandoned)) AS stamp
+       FROM turns JOIN partRuns ON turn = turns.id WHERE session = ? AND NOT inherited GROUP BY agent, number`,
+      session,
+    );
+  }
+
+  /** The next events after a part. An event that was amended has a new part. */
+  eventsAfter(part: number, limit: number): { part: number; event: BacktrailEvent }[] {
+    const sql = "SELECT part, json FROM events WHERE part > ? ORDER BY part LIMIT CAST(? AS INTEGER)";
+    return this.#database
+      .all<{ part: number; json: string }>(sql, part, limit)
+      .map((row) => ({ part: row.part, event: JSON.parse(row.json) }));
+  }
+
+  /** How many events come after a part. */
+  countEvents(after = 0): number {
+    const sql = `SELECT count(*) AS count FROM events ${after > 0 ? "WHERE part > ?" : ""}`;
+    return this.#database.get<{ count: number }>(sql, ...(after > 0 ? [after] : []))?.count ?? 0;
+  }
+
+  /** The id of every event. */
+  eventIds(): string[] {
+    return this.#database.column<string>("SELECT eventId AS value FROM events");
+  }
+}
