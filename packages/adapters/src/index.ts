@@ -17,6 +17,8 @@ export type {
   UsageEvent,
 } from "./contract.js";
 export { copilotAdapter } from "./copilot/adapter.js";
+export { type Commit, type CommitSize, commitEvent } from "./events/commit.js";
+export { type CallSetting, eventsOfCall } from "./events/of-call.js";
 export { type DiscoverOptions, discover, type TranscriptSource } from "./reading/discover.js";
 export { type LineBatch, type ReadLinesOptions, readLines, type SourceCursor } from "./reading/lines.js";
 export { parseLine } from "./reading/parse-line.js";

@@ -1,1 +1,7 @@
-export {};
+export {
+  type CallSetting,
+  type Commit,
+  type CommitSize,
+  commitEvent,
+  eventsOfCall,
+} from "@backtrail/adapters";
