@@ -14,3 +14,4 @@ export { RECALL_END, RECALL_START, withoutRecall } from "./recall.js";
 export { formatLocation, type Location, parseLocation } from "./refs/location.js";
 export { formatRef, parseRef, type Ref } from "./refs/ref.js";
 export { refSchema } from "./refs/schema.js";
+export { formatWikiRef, parseWikiRef, type WikiRef } from "./refs/wiki-ref.js";
