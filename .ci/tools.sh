@@ -1,7 +1,7 @@
 # shellcheck shell=sh
-# Source this file to run the embedder tests against the real programs. It installs what is missing into a cache
-# outside the checkout and exports where the tests find it. A tool that cannot be installed is reported, and
-# its tests report themselves skipped.
+# Source this file to run the embedder and plugin tests against the real programs. It installs what is missing into
+# a cache outside the checkout and exports where the tests find it. A tool that cannot be installed is reported,
+# and its tests report themselves skipped.
 
 backtrail_tools="${BACKTRAIL_TOOLS_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/backtrail-tools}"
 
@@ -24,6 +24,21 @@ backtrail_install_transformers() {
     # The CPU runtime is in the package; its install script would only download GPU libraries.
     (cd "$1" && ONNXRUNTIME_NODE_INSTALL=skip npm install --no-audit --no-fund @huggingface/transformers@4.3.2)
 }
+
+backtrail_install_clients() {
+  mkdir -p "$1" && echo '{ "private": true }' >"$1/package.json" &&
+    (cd "$1" && npm install --no-audit --no-fund --save-exact \
+      @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @github/copilot@1.0.102)
+}
+
+if [ -z "${BACKTRAIL_TEST_CLIENTS:-}" ]; then
+  backtrail_clients="$backtrail_tools/clients-2.1.358-0.177.3-1.0.102"
+  if backtrail_install "$backtrail_clients" backtrail_install_clients "$backtrail_clients"; then
+    export BACKTRAIL_TEST_CLIENTS="$backtrail_clients"
+  else
+    echo "Could not install Claude Code, Codex and Copilot CLI: their tests will be skipped." >&2
+  fi
+fi
 
 if [ -z "${BACKTRAIL_TEST_LLAMA_SERVER:-}" ]; then
   if backtrail_install "$backtrail_tools/llama-9222" backtrail_install_llama "$backtrail_tools/llama-9222"; then

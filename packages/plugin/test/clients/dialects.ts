@@ -1,0 +1,89 @@
+import type { Heard } from "./model.js";
+import type { Move } from "./wire.js";
+
+export const CLIENTS = ["claude", "codex", "copilot"] as const;
+export type Client = (typeof CLIENTS)[number];
+
+/** What the model does next, in terms that fit every client. A function decides from what it has been sent. */
+export type Step =
+  Move | { shell: string } | { mcp: string; args: object } | { skill: string } | ((heard: Heard) => Step);
+
+export const PORT = 8099;
+const BASE_URL = `http://127.0.0.1:${PORT}`;
+
+export const CLIENT_VARIABLES = {
+  ANTHROPIC_API_KEY: "made-up",
+  ANTHROPIC_BASE_URL: BASE_URL,
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  DISABLE_AUTOUPDATER: "1",
+  MOCK_API_KEY: "made-up",
+  COPILOT_OFFLINE: "true",
+  COPILOT_AUTO_UPDATE: "false",
+  COPILOT_PROVIDER_BASE_URL: `${BASE_URL}/v1`,
+  COPILOT_PROVIDER_API_KEY: "made-up",
+  COPILOT_PROVIDER_WIRE_API: "responses",
+  COPILOT_MODEL: "gpt-5.4",
+};
+
+export const CODEX_CONFIG = `model = "gpt-5.5"
+model_provider = "mock"
+approval_policy = "never"
+sandbox_mode = "danger-full-access"
+check_for_update_on_startup = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "${BASE_URL}/v1"
+env_key = "MOCK_API_KEY"
+wire_api = "responses"
+`;
+
+/** How each client is run without a terminal, and what it calls its tools. */
+export const DIALECTS = {
+  claude: {
+    command: (prompt: string, resume?: string) => [
+      ...[
+        "claude",
+        "-p",
+        prompt,
+        "--allowedTools",
+        "Bash,Skill,Read,Write,Edit,mcp__plugin_backtrail_backtrail",
+      ],
+      ...(resume ? ["--resume", resume] : []),
+    ],
+    shell: (command: string) => ({ tool: "Bash", args: { command } }),
+    mcp: (name: string, args: object) => ({ tool: `mcp__plugin_backtrail_backtrail__${name}`, args }),
+    skill: (name: string) => ({ tool: "Skill", args: { skill: `backtrail:${name}` } }),
+  },
+  codex: {
+    command: (prompt: string, resume?: string) => [
+      ...["codex", "exec", "--skip-git-repo-check", "--dangerously-bypass-hook-trust"],
+      ...(resume ? ["resume", resume, prompt] : [prompt]),
+    ],
+    shell: (cmd: string) => ({ tool: "exec_command", args: { cmd, login: false, yield_time_ms: 30_000 } }),
+    mcp: (name: string, args: object) => ({ namespace: "mcp__backtrail", tool: name, args }),
+    // Codex lists each skill's file, and leaves it to the model to read one.
+    skill(name: string, { seen }: Heard) {
+      const path = new RegExp(`/[^\\s(]*/skills/${name}/SKILL\\.md`).exec(seen)?.[0];
+      if (!path) throw new Error(`Codex did not list the skill ${name}.`);
+      return this.shell(`cat '${path}'`);
+    },
+  },
+  copilot: {
+    command: (prompt: string, resume?: string) => [
+      ...["copilot", "-p", prompt, "--allow-all-tools", "--allow-all-paths"],
+      ...(resume ? [`--resume=${resume}`] : []),
+    ],
+    shell: (command: string) => ({ tool: "bash", args: { command, description: "Run", initial_wait: 60 } }),
+    mcp: (name: string, args: object) => ({ tool: `backtrail-${name}`, args }),
+    skill: (name: string) => ({ tool: "skill", args: { skill: name } }),
+  },
+};
+
+export function moveOf(client: Client, step: Step, heard: Heard): Move {
+  const dialect = DIALECTS[client];
+  if (typeof step === "function") return moveOf(client, step(heard), heard);
+  if ("shell" in step) return dialect.shell(step.shell);
+  if ("mcp" in step) return dialect.mcp(step.mcp, step.args);
+  return "skill" in step ? dialect.skill(step.skill, heard) : step;
+}
