@@ -68,6 +68,7 @@ test.each([
   ['{"Archve":{}}', 'looks like "archive"'],
   ['{"max_age_days":3}', 'looks like "archive: { maxAgeDays }"'],
   ['{"redaction":{"patterns":["(a+)+"]}}', 'in "redaction.patterns": The pattern "(a+)+"'],
+  ['{"signals":{"ship":"(a+)+"}}', 'in "signals.ship": The pattern "(a+)+"'],
 ])("refuses %s and leaves the file alone", async (text, reason) => {
   const { env, write } = scratchHome();
   const file = write("config.json", text);

@@ -50,11 +50,16 @@ export function checkConfig(text: string, file: string): ConfigFile {
   const { directories = [], projects = [] } = parsed.data.exclude ?? {};
   const negated = [...directories, ...projects].find((glob) => glob.startsWith("!"));
   if (negated) throw invalid(`"exclude" takes no negated glob such as ${JSON.stringify(negated)}`);
-  try {
-    createRedactor({ patterns: parsed.data.redaction?.patterns });
-  } catch (error) {
-    throw invalid(`in "redaction.patterns": ${messageOf(error).replace(/\.$/, "")}`, error);
-  }
+  const checkPatterns = (key: string, patterns: string[] = []) => {
+    try {
+      if (patterns.length > 0) createRedactor({ patterns });
+    } catch (error) {
+      throw invalid(`in "${key}": ${messageOf(error).replace(/\.$/, "")}`, error);
+    }
+  };
+  checkPatterns("redaction.patterns", parsed.data.redaction?.patterns);
+  for (const [name, pattern] of Object.entries(parsed.data.signals ?? {}))
+    checkPatterns(`signals.${name}`, [pattern]);
   return parsed.data;
 }
 

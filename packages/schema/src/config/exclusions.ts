@@ -1,0 +1,36 @@
+import { normalizeDirectory } from "../project/directory.js";
+import type { Config } from "./load.js";
+
+/** Whether `exclude` in config.json covers a place, by whatever is known of it. */
+export type ExclusionTest = (place: {
+  cwd?: string;
+  root?: string;
+  project?: string;
+  projectId?: string;
+}) => boolean;
+
+/** Compiles the `exclude` section of config.json. Null when it excludes nothing. */
+export async function exclusionsOf({
+  directories,
+  projects,
+}: Config["exclude"]): Promise<ExclusionTest | null> {
+  if (directories.length + projects.length === 0) return null;
+  const { default: picomatch } = await import("picomatch");
+  // Case is ignored: leaving out too much is the safer mistake. Folders have parentheses, so those are text.
+  const matcher = (globs: string[]) =>
+    picomatch(
+      globs.map((glob) => glob.replace(/[()|]/g, "\\$&")),
+      { dot: true, nocase: true },
+    );
+  const folders = directories
+    .map(normalizeDirectory)
+    .map((glob) => (/^(?:\/|[A-Z]:|\*\*\/)/.test(glob) ? glob : `**/${glob}`));
+  const isFolder = matcher(folders.flatMap((glob) => [glob, `${glob}/**`]));
+  const isProject = matcher(projects);
+  const literals = folders.map((folder) => `${folder.toLowerCase()}/`);
+  const inFolder = (path: string) =>
+    isFolder(path) || literals.some((folder) => `${path.toLowerCase()}/`.startsWith(folder));
+  return ({ cwd, root, project, projectId }) =>
+    [cwd, root].some((path) => path && inFolder(normalizeDirectory(path))) ||
+    [project, projectId].some((name) => name && isProject(name));
+}
