@@ -31,6 +31,8 @@ export interface PartEvent {
   key: number;
   /** Epoch milliseconds. A record without a time takes the last one before it. */
   timestamp: number | null;
+  /** On a compaction's summary: who asked for it. Codex does not record that. */
+  trigger?: "auto" | "manual";
 }
 
 /** Precedes the first part of each turn. */

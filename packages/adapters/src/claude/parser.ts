@@ -292,8 +292,9 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     const durationMs = record.subtype === "turn_duration" ? numberOf(record.durationMs) : undefined;
     if (durationMs !== undefined) this.timeline.update(thread, thread.turn, { durationMs });
     if (record.subtype === "terminal_reason") this.timeline.status(thread, "completed");
-    if (record.subtype === "compact_boundary" && thread === this.home)
-      this.state.branches.floor = thread.turn;
+    if (record.subtype !== "compact_boundary") return;
+    this.timeline.compacting(thread, objectOf(record.compactMetadata).trigger);
+    if (thread === this.home) this.state.branches.floor = thread.turn;
   }
 
   /** A turn whose first record hangs from an earlier turn leaves those between behind. */

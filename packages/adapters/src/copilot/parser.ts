@@ -53,6 +53,7 @@ export class CopilotParser extends ResumableParser<CopilotState> {
     timeline.at(record.timestamp);
     timeline.own = state.own;
     if (type === "assistant.message") timeline.model(thread, stringOf(data.model));
+    else if (type === "session.compaction_complete") timeline.compacting(thread, data.trigger);
 
     const id = stringOf(record.id);
     const idHash = id

@@ -1,5 +1,5 @@
 import type { Part, ThreadFacts } from "@backtrail/schema";
-import type { ReadEvent, TurnUpdateEvent } from "../contract.js";
+import type { PartEvent, ReadEvent, TurnUpdateEvent } from "../contract.js";
 import { Clock } from "./clock.js";
 import { hash } from "./hash.js";
 
@@ -16,6 +16,8 @@ export interface Thread {
   turnModel: string | null;
   turnBranch: string | null;
   status: ThreadFacts["status"] | null;
+  /** Of the compaction whose summary is yet to come. */
+  trigger?: PartEvent["trigger"];
   /** Hashes of the facts reported so far. */
   reported: Partial<Record<keyof ThreadFacts, number>>;
 }
@@ -99,7 +101,7 @@ export class Timeline {
   part(thread: Thread, part: Part, slot: number, recordId: string | null, key: number, placement: Placement) {
     this.#place(thread, placement);
     const { agentId, turn } = thread;
-    this.#events.push({
+    const event: PartEvent = {
       type: "part",
       part,
       slot,
@@ -108,7 +110,17 @@ export class Timeline {
       recordId,
       key,
       timestamp: this.state.timestamp,
-    });
+    };
+    if (placement === "summary" && thread.trigger) {
+      event.trigger = thread.trigger;
+      thread.trigger = undefined;
+    }
+    this.#events.push(event);
+  }
+
+  /** Notes who asked for a compaction, for the summary that follows. */
+  compacting(thread: Thread, recorded: unknown): void {
+    thread.trigger = recorded === "manual" ? "manual" : typeof recorded === "string" ? "auto" : undefined;
   }
 
   usage(thread: Thread, key: number, input: number, output: number): void {

@@ -20,7 +20,7 @@ export function linkTouched(transaction: Transaction): void {
   }
   for (const session of touched) {
     const family = loadFamily(database, session);
-    const linker = new FamilyLinker(transaction, family.length > 1);
+    const linker = new FamilyLinker(transaction, family);
     for (const member of family) {
       linker.link(member);
       touched.delete(member.id);
@@ -31,16 +31,16 @@ export function linkTouched(transaction: Transaction): void {
 /** Links the members of one family, ancestors first. */
 class FamilyLinker {
   readonly #transaction: Transaction;
-  readonly #hasRelatives: boolean;
+  readonly #family: readonly Member[];
   readonly #parts = new Map<number, Map<number | null, PartRow[]>>();
   /** The turn that owns each key. */
   readonly #owners = new Map<number, TurnRow>();
   readonly #countedCalls = new Set<number>();
   readonly #linked: { member: Member; main: HistoryTurn[]; turnOfKey: Map<number, number> }[] = [];
 
-  constructor(transaction: Transaction, hasRelatives: boolean) {
+  constructor(transaction: Transaction, family: readonly Member[]) {
     this.#transaction = transaction;
-    this.#hasRelatives = hasRelatives;
+    this.#family = family;
   }
 
   link(member: Member): void {
@@ -53,7 +53,7 @@ class FamilyLinker {
     const turns = [...history.values()].flat();
     // Most sessions are one file that only grows. They are linked without reading their parts.
     const mayRepeat =
-      this.#hasRelatives ||
+      this.#family.length > 1 ||
       turns.some((turn) => turn.rows.length > 1 || turn.rows[0]?.inherited === 1) ||
       database.get("SELECT 1 FROM inheritance WHERE session = ? LIMIT 1", member.id) !== undefined;
 
@@ -147,6 +147,10 @@ class FamilyLinker {
     main: HistoryTurn[],
     turnOfKey: Map<number, number>,
   ): Pick<Lineage, "parent" | "forkTurn"> {
+    // A named parent is linked first, unless the names go round in a circle. That is where the circle is cut.
+    const later = this.#family.slice(this.#linked.length);
+    if (later.some(({ sessionId }) => sessionId === member.namedParent))
+      return { parent: null, forkTurn: null };
     const borrowed = main.findLastIndex((turn) => turn.borrowed);
     if (borrowed >= 0) return { parent: member.namedParent, forkTurn: borrowed };
     let best = { parent: member.namedParent, forkTurn: null as number | null, shared: 0 };
