@@ -1,3 +1,4 @@
+export * from "./activity/exports.js";
 export type { Appender } from "./archive/appender.js";
 export { Archive, type SessionKey } from "./archive/archive.js";
 export type { FrameContent } from "./archive/data-frame.js";
@@ -6,6 +7,8 @@ export type { Frame } from "./archive/read.js";
 export type { SessionFilter } from "./catalog/session-filter.js";
 export type { SessionCatalog, SessionQuery, SessionRecord, SessionSummary } from "./catalog/sessions.js";
 export type { PartRecord, TurnCatalog, TurnRecord } from "./catalog/turns.js";
+export { type ActionRecord, EventCatalog, type EventQuery, type LoggedEvent } from "./events/catalog.js";
+export { DIFF_SHAPES } from "./events/identity.js";
 export { Index } from "./open-index.js";
 export type { Matches, RankOptions } from "./search/matches.js";
 export type { PartFilter } from "./search/scope.js";

@@ -1,7 +1,9 @@
 import type { Query } from "@backtrail/ranking";
+import { ChangeSource } from "./activity/source.js";
 import { SessionCatalog } from "./catalog/sessions.js";
 import { TurnCatalog } from "./catalog/turns.js";
 import { PartColumns } from "./columns/part-columns.js";
+import { EventCatalog } from "./events/catalog.js";
 import { TermReader } from "./postings/term-reader.js";
 import { findWord } from "./search/clauses.js";
 import { Matches, type RankOptions } from "./search/matches.js";
@@ -45,6 +47,8 @@ export interface IndexCounts {
 export class Snapshot {
   readonly sessions: SessionCatalog;
   readonly turns: TurnCatalog;
+  readonly events: EventCatalog;
+  readonly changes: ChangeSource;
   readonly #database: Database;
   #columns: PartColumns | undefined;
   #sizes: SessionSizes | undefined;
@@ -54,14 +58,20 @@ export class Snapshot {
     this.#database = database;
     this.sessions = new SessionCatalog(database);
     this.turns = new TurnCatalog(database);
+    this.events = new EventCatalog(database, (part) => (this.#parts.codeOf(part) & Flag.visible) !== 0);
+    this.changes = new ChangeSource(database);
+  }
+
+  get #parts(): PartColumns {
+    this.#columns ??= new PartColumns(this.#database, readMeta<number>(this.#database, "nextPart") ?? 1);
+    return this.#columns;
   }
 
   /** Narrows the index to what a filter lets through. */
   select(filter: PartFilter): Selection {
     const database = this.#database;
-    this.#columns ??= new PartColumns(database, readMeta<number>(database, "nextPart") ?? 1);
     this.#sizes ??= new SessionSizes(database);
-    const [columns, sizes] = [this.#columns, this.#sizes];
+    const [columns, sizes] = [this.#parts, this.#sizes];
     const scope = new Scope(database, columns, sizes.count, filter);
     let [sessions, bytes] = [0, 0];
     for (let session = 1; session < sizes.count; session++) {

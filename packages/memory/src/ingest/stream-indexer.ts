@@ -8,6 +8,7 @@ import {
 import { classifyIntent } from "@backtrail/ranking";
 import { BatchBuilder, type DataDescriptor, type StreamProgress } from "@backtrail/store";
 import { cut, headline, MAX_INDEXED_CHARACTERS, searchableText } from "../parts/text.js";
+import { ActionFinder } from "./action-finder.js";
 import type { Step } from "./job.js";
 import { textsOf } from "./source-frames.js";
 import type { Tools } from "./tools.js";
@@ -25,12 +26,14 @@ export class StreamIndexer {
   readonly #tools: Tools;
   #parser: RecordParser | undefined;
   #builder: BatchBuilder | undefined;
+  #actions: ActionFinder;
   #bytes = 0;
 
   constructor(tools: Tools, adapter: TranscriptAdapter, progress: StreamProgress) {
     this.#adapter = adapter;
     this.#tools = tools;
     this.progress = progress;
+    this.#actions = new ActionFinder(progress, (tools.setup as { commands?: boolean }).commands ?? false);
   }
 
   get #batch(): BatchBuilder {
@@ -56,7 +59,11 @@ export class StreamIndexer {
     if (data.generation !== this.progress.generation) {
       yield* this.flush();
       this.#parser = undefined;
-      this.progress = { ...this.progress, generation: data.generation, parser: null };
+      this.progress = { ...this.progress, generation: data.generation, parser: null, pending: undefined };
+      this.#actions = new ActionFinder(
+        this.progress,
+        (this.#tools.setup as { commands?: boolean }).commands ?? false,
+      );
     }
     if (this.progress.descriptor.format === "lines") this.#parser ??= this.#openParser(frame, continues);
     this.advance({ archiveBytes, cursor: data.cursor, modifiedAt: data.modifiedAt });
@@ -71,7 +78,10 @@ export class StreamIndexer {
   *flush(): Generator<Step> {
     if (!this.#builder) return;
     const parser = this.#isQuickToReplay() ? null : (this.#parser?.save() ?? this.progress.parser);
-    const batch = this.#builder.finish({ ...this.progress, parser }, this.#bytes);
+    const batch = this.#builder.finish(
+      { ...this.progress, parser, pending: this.#actions.pending },
+      this.#bytes,
+    );
     this.#builder = undefined;
     this.#bytes = 0;
     yield { type: "batch", batch };
@@ -117,6 +127,7 @@ export class StreamIndexer {
       case "turn":
       case "turnUpdate": {
         const { type, agentId, turn, ...change } = event;
+        if (type === "turn") this.#actions.endTurn(agentId);
         Object.assign(batch.turn(agentId, turn), change);
         break;
       }
@@ -144,6 +155,7 @@ export class StreamIndexer {
     if (text !== null && text.length > MAX_INDEXED_CHARACTERS) batch.skip("cut-text");
     const place = { agentId, turn, frame, line, slot, key, recordId, timestamp };
     batch.addPart(part, text && cut(text, MAX_INDEXED_CHARACTERS), place);
+    this.#actions.add(batch, event);
     if (agentId !== null || (part.type !== "prompt" && part.type !== "summary")) return;
     if (this.#adapter.globalKeys) batch.addPromptKey(key, timestamp);
     if (part.type !== "prompt" || !text) return;

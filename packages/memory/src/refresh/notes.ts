@@ -21,7 +21,10 @@ export interface RefreshNotes {
 }
 
 export function fingerprintOf({ roots, config }: Settings): Pick<RefreshNotes, "exclude" | "sources"> {
-  return { exclude: JSON.stringify(config.exclude), sources: JSON.stringify([roots, config.archive]) };
+  return {
+    exclude: JSON.stringify([config.exclude, config.events.commands]),
+    sources: JSON.stringify([roots, config.archive]),
+  };
 }
 
 export function readNotes(snapshot: Snapshot): RefreshNotes | null {

@@ -8,6 +8,8 @@ export interface SessionFilter {
   directory?: string;
   providers?: readonly string[];
   sessionId?: string;
+  /** One of these. */
+  sessionIds?: readonly string[];
 }
 
 /** A condition for a WHERE clause. */
@@ -36,5 +38,7 @@ export function conditionFor(filter: SessionFilter): Condition {
   }
   if (filter.providers) add("provider IN (SELECT value FROM json_each(?))", JSON.stringify(filter.providers));
   if (filter.sessionId !== undefined) add("sessionId = ?", filter.sessionId);
+  if (filter.sessionIds)
+    add("sessionId IN (SELECT value FROM json_each(?))", JSON.stringify(filter.sessionIds));
   return { sql: terms.join(" AND ") || "1", values };
 }

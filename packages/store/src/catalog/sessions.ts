@@ -128,6 +128,24 @@ export class SessionCatalog {
     );
   }
 
+  /** For each of these rows, the stretches longer than `gap` milliseconds between two of its own turns. */
+  pauses(ids: readonly number[], gap: number): { session: number; from: number; to: number }[] {
+    return this.#database.all(
+      `SELECT * FROM (SELECT session, lag(lastAt) OVER (PARTITION BY session ORDER BY number) AS "from", startedAt AS "to"
+         FROM turns WHERE session IN (SELECT value FROM json_each(?)) AND agent = '' AND NOT inherited)
+       WHERE "to" - "from" > ?`,
+      JSON.stringify(ids),
+      gap,
+    );
+  }
+
+  /** Those of these sessions that have been forked. */
+  forked(sessionIds: readonly string[]): string[] {
+    const sql =
+      "SELECT DISTINCT parentSessionId AS value FROM sessions WHERE parentSessionId IN (SELECT value FROM json_each(?))";
+    return this.#database.column(sql, JSON.stringify(sessionIds));
+  }
+
   /** Every indexed session, with or without turns. */
   keys(): (SessionKey & { id: number })[] {
     return this.#database.all("SELECT id, provider, sessionId FROM sessions");

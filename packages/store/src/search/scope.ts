@@ -1,6 +1,7 @@
 import { INTENTS } from "@backtrail/ranking";
 import { type Condition, conditionFor, type SessionFilter } from "../catalog/session-filter.js";
 import type { PartColumns } from "../columns/part-columns.js";
+import { LABELLED_EVENTS, partsOfEvents } from "../events/selection.js";
 import type { Database } from "../sqlite/database.js";
 import { Flag, KINDS } from "../tables/kinds.js";
 
@@ -9,6 +10,10 @@ export interface PartFilter extends SessionFilter {
   branch?: string;
   kinds?: readonly string[];
   intents?: readonly string[];
+  /** Only what stands for an event of these types or families. */
+  types?: readonly string[];
+  /** Only what stands for a commit with one of these diff shapes. */
+  shapes?: readonly string[];
   since?: number;
   before?: number;
   excludeSessionIds?: readonly string[];
@@ -29,6 +34,7 @@ export class Scope {
   readonly #allowedTurns = new Set<number>();
   readonly #deniedTurns = new Set<number>();
   readonly #events: Set<number> | null = null;
+  readonly #ofEvents: Set<number> | undefined;
   readonly #columns: PartColumns;
   readonly #kinds: number;
   readonly #intents: number;
@@ -43,6 +49,9 @@ export class Scope {
     this.#since =
       filter.since === undefined ? Number(filter.before !== undefined) : Math.floor(filter.since / 1000);
     this.#before = filter.before === undefined ? Infinity : filter.before / 1000;
+
+    if (filter.types || filter.shapes)
+      this.#ofEvents = new Set(partsOfEvents(database, filter.types, filter.shapes));
 
     const condition = conditionFor(filter);
     const excluded = JSON.stringify(filter.excludeSessionIds ?? []);
@@ -73,12 +82,16 @@ export class Scope {
 
   /** The filter as the kernel takes it. Where the mask is above 1, it asks `accepts` about each part. */
   outline(): { mask: Uint8Array; kinds: number; since: number; before: number } {
-    const mask = this.#intents === -1 ? this.#mask.slice() : this.#mask.map((reach) => reach && BY_TURN);
+    const mask =
+      this.#intents === -1 && !this.#ofEvents
+        ? this.#mask.slice()
+        : this.#mask.map((reach) => reach && BY_TURN);
     if (mask[0] !== 0 && this.#events) mask[0] = BY_TURN;
     return { mask, kinds: this.#kinds, since: this.#since, before: this.#before };
   }
 
   accepts(part: number): boolean {
+    if (this.#ofEvents?.has(part) === false) return false;
     const columns = this.#columns;
     const session = columns.spans.sessionOf(part);
     const mask = this.#mask[session] as number;
@@ -145,7 +158,6 @@ function bitsOf(chosen: readonly string[] | undefined, all: readonly string[], f
     : -1;
 }
 
-/** An event takes from its session whatever it does not say itself. */
 function matchingEvents(
   database: Database,
   { sql, values }: Condition,
@@ -153,11 +165,7 @@ function matchingEvents(
   excluded: string,
 ): number[] {
   return database.column<number>(
-    `SELECT part AS value FROM (
-       SELECT part, events.sessionId, coalesce(events.provider, sessions.provider) AS provider,
-         coalesce(events.project, sessions.project) AS project, coalesce(events.projectId, sessions.projectId) AS projectId,
-         coalesce(events.directory, sessions.directory) AS directory, coalesce(branch, onlyBranch) AS branch
-       FROM events LEFT JOIN sessions USING (sessionId))
+    `SELECT part AS value FROM ${LABELLED_EVENTS}
      WHERE ${sql} AND (? IS NULL OR branch = ?) AND coalesce(sessionId, '') NOT IN (SELECT value FROM json_each(?))`,
     ...values,
     branch,

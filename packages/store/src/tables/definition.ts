@@ -19,6 +19,7 @@ INSERT INTO ${name} (${name}, rank) VALUES ('pgsz', 8100), ('hashsize', 16777216
 
 export const TABLES = `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
+INSERT INTO meta VALUES ('identity', hex(randomblob(8)));
 
 CREATE TABLE sessions (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -40,6 +41,7 @@ CREATE TABLE sessions (
   UNIQUE (sessionId, provider)
 );
 CREATE INDEX sessionsByParent ON sessions (namedParent) WHERE namedParent IS NOT NULL;
+CREATE INDEX sessionsByFork ON sessions (parentSessionId) WHERE parentSessionId IS NOT NULL;
 -- Filters and facets read this instead of the rows, which are ten times larger.
 CREATE INDEX sessionLabels ON sessions (id, provider, project, projectId, directory);
 CREATE INDEX sessionsByAge ON sessions (lastAt);
@@ -139,13 +141,38 @@ CREATE TABLE events (
   part INTEGER PRIMARY KEY,
   eventId TEXT NOT NULL UNIQUE,
   type TEXT NOT NULL,
-  sessionId TEXT,
+  sessionId TEXT,        -- namedSession, or else the session in which it turns out to have happened
   provider TEXT,
   project TEXT,
   projectId TEXT,
   directory TEXT,
   branch TEXT,
+  time INTEGER,
+  namedSession TEXT,
+  key INTEGER,           -- see events/identity.ts
+  signature INTEGER NOT NULL,
+  shape INTEGER NOT NULL,
+  twin INTEGER,          -- the key of the same event in the session's actions, or 0 for a repeated prompt
   json TEXT NOT NULL
 );
+CREATE INDEX eventsByTime ON events (time);
+CREATE INDEX eventsByType ON events (type);
+CREATE INDEX eventsBySession ON events (sessionId);
+CREATE INDEX eventsByName ON events (namedSession);
+CREATE INDEX eventsByCommit ON events (key) WHERE key < 0;
+
+-- The events that transcripts hold. Their fields are read from the archive when they are shown.
+CREATE TABLE actions (
+  session INTEGER NOT NULL,
+  part INTEGER NOT NULL,    -- the call or the result, whichever holds the event's words
+  key INTEGER NOT NULL,
+  other INTEGER NOT NULL,   -- how far off the other of the two is
+  type INTEGER NOT NULL,
+  time INTEGER,
+  signature INTEGER NOT NULL,
+  shape INTEGER NOT NULL,
+  PRIMARY KEY (session, part, key)
+) WITHOUT ROWID;
+CREATE INDEX actionsByCommit ON actions (key) WHERE key < 0;
 
 ${TERM_TABLES.map(termTable).join("")}`;

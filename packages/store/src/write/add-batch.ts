@@ -5,6 +5,7 @@ import { Flag, KINDS } from "../tables/kinds.js";
 import { dropFromRun, packKey, partsWhere } from "../tables/part-runs.js";
 import { Size } from "../tables/session-sizes.js";
 import { hashOf } from "../terms/chunk.js";
+import { addActions } from "./add-actions.js";
 import { writeTurn } from "./add-turn.js";
 import { type Batch, COLUMNS, Column } from "./batch.js";
 import type { Transaction } from "./transaction.js";
@@ -56,6 +57,7 @@ export function addBatch(transaction: Transaction, batch: Batch): void {
   for (const { role, part, callId } of batch.spills) {
     database.run("INSERT INTO spills VALUES (?, ?, ?, ?)", session, role, ids[part] ?? 0, callId);
   }
+  addActions(database, session, segment, batch, ids);
   for (const key of batch.retracted) retract(transaction, session, segment, key);
   for (const [reason, count] of batch.skipped) transaction.skip(session, reason, count);
   sizes.add(session, Size.sourceBytes, batch.sourceBytes);

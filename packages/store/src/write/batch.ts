@@ -1,7 +1,8 @@
 import type { Intent } from "@backtrail/ranking";
-import type { Part, ThreadFacts } from "@backtrail/schema";
+import type { EventInput, Part, ThreadFacts } from "@backtrail/schema";
 import type { SessionKey } from "../archive/archive.js";
 import type { DataDescriptor, StreamDescriptor } from "../archive/format.js";
+import { ACTION_TYPES, identityOf } from "../events/identity.js";
 import { FIRST_TOOL_KIND, Flag, kindOf } from "../tables/kinds.js";
 import type { ModelCall } from "../tables/model-calls.js";
 import { type PartEntry, packRun } from "../tables/part-runs.js";
@@ -19,6 +20,8 @@ export interface StreamProgress {
   modifiedAt: number;
   /** The adapter's saved state. Null when it was not kept, and is to be had by reading the archive again. */
   parser: string | null;
+  /** Tool calls whose results have yet to come. */
+  pending?: { call: Part; agentId: string | null; key: number }[];
 }
 
 /** Where a part lies, and what identifies it. */
@@ -66,6 +69,18 @@ export interface Batch {
   spills: { part: number; role: string; callId: string }[];
   /** Keys of earlier parts that turned out to be repeats. */
   retracted: number[];
+  /** The events that these parts hold. `call` is the key of a part, and `result` a position in this batch. */
+  actions: {
+    key: number;
+    type: number;
+    time: number | null;
+    signature: number;
+    shape: number;
+    call: number;
+    result: number;
+  }[];
+  /** The key of each part. */
+  keys: number[];
 }
 
 /** The columns of `Batch.parts`. */
@@ -86,6 +101,8 @@ export class BatchBuilder {
   readonly #promptKeys: Batch["promptKeys"] = [];
   readonly #spills: Batch["spills"] = [];
   readonly #retracted: number[] = [];
+  readonly #actions: Batch["actions"] = [];
+  readonly #keys: number[] = [];
   #terms = new Uint8Array(2 ** 17);
   #termsEnd = 0;
 
@@ -122,9 +139,22 @@ export class BatchBuilder {
     this.#rows.push(place.timestamp ?? 0, length, flags, this.#termsEnd);
     const run = this.#runs.at(-1);
     const { frame, line, slot, key, timestamp, recordId } = place;
+    this.#keys.push(key);
     const entry = { frame, line, slot, key, digest, timestamp, recordId };
     if (turn && run?.turn === turnIndex && run.entries.length < LONGEST_RUN) run.entries.push(entry);
     else this.#runs.push({ turn: turnIndex, entries: [entry] });
+  }
+
+  /**
+   * Records an event that the latest part completes.
+   *
+   * @param call - The key of the part that began it, which may lie in an earlier batch.
+   */
+  addAction(event: EventInput, call: number, time: number | null): void {
+    const { key, signature, shape } = identityOf(event);
+    const type = ACTION_TYPES.indexOf(event.type);
+    if (key !== null && type >= 0)
+      this.#actions.push({ key, type, time, signature, shape, call, result: this.#keys.length - 1 });
   }
 
   /** Marks a key that shows a fork wherever else it turns up. */
@@ -163,6 +193,8 @@ export class BatchBuilder {
       promptKeys: this.#promptKeys,
       spills: this.#spills,
       retracted: this.#retracted,
+      actions: this.#actions,
+      keys: this.#keys,
     };
   }
 

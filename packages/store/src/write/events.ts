@@ -1,10 +1,13 @@
 import { type BacktrailEvent, eventText } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
+import { identityOf } from "../events/identity.js";
 import { Flag, KINDS } from "../tables/kinds.js";
 import type { TermEncoder } from "../terms/encoder.js";
 import type { Transaction } from "./transaction.js";
 
 const DEFAULT_SALIENCE = 0.5;
+/** These tell of the history's keeping, and are no part of it. */
+const BOOKKEEPING = /^(?:session_(?:tag|archive)$|audit_|tombstone)/;
 
 /** Indexes an event. One that is already known under its id is merged with it, keeping the longer values. */
 export function addEvent(transaction: Transaction, encoder: TermEncoder, added: BacktrailEvent): void {
@@ -13,19 +16,25 @@ export function addEvent(transaction: Transaction, encoder: TermEncoder, added: 
     "SELECT part, json FROM events WHERE eventId = ?",
     added.event_id,
   );
-  const event = known ? merge(JSON.parse(known.json), added) : added;
+  const earlier: BacktrailEvent | undefined = known && JSON.parse(known.json);
+  if (earlier && isAnotherCommit(earlier, added)) {
+    addEvent(transaction, encoder, { ...added, event_id: `git-${added.commit_hash}` });
+    return;
+  }
+  const event = earlier ? merge(earlier, added) : added;
   const json = JSON.stringify(event);
   if (known?.json === json) return;
   if (known) removeEvent(transaction, known.part);
 
-  const { bytes, length } = encoder.encode(eventText(event));
-  const time = Date.parse(event.timestamp ?? "");
+  const { bytes, length } = encoder.encode(BOOKKEEPING.test(event.type) ? "" : eventText(event));
+  const parsed = Date.parse(event.timestamp ?? "");
+  const time = Number.isNaN(parsed) ? null : parsed;
   const part = transaction.addPart(
     {
       session: 0,
       turn: 0,
       previousTurn: 0,
-      time: Number.isNaN(time) ? null : time,
+      time,
       length,
       label: Math.round(Math.min(Math.max(event.salience ?? DEFAULT_SALIENCE, 0), 1) * 100),
       flags: KINDS.indexOf("event") | (length > 0 ? Flag.visible : Flag.unsearchable),
@@ -33,8 +42,11 @@ export function addEvent(transaction: Transaction, encoder: TermEncoder, added: 
     bytes,
   );
   const text = (value: unknown) => (typeof value === "string" && value ? value : null);
+  const { key, signature, shape } = identityOf(event);
+  if (event.session_id) transaction.namedSessions.add(event.session_id);
+  if (key !== null && key < 0) transaction.commits.add(key);
   database.run(
-    "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)",
     part,
     event.event_id,
     event.type,
@@ -44,6 +56,11 @@ export function addEvent(transaction: Transaction, encoder: TermEncoder, added: 
     text(event.project_id),
     event.cwd ? normalizeDirectory(event.cwd) : null,
     text(event.git_branch),
+    time,
+    text(event.session_id),
+    key,
+    signature,
+    shape,
     json,
   );
 }
@@ -59,6 +76,15 @@ export function clearEvents(transaction: Transaction): void {
 function removeEvent(transaction: Transaction, part: number): void {
   transaction.removePart(part);
   transaction.database.run("DELETE FROM events WHERE part = ?", part);
+}
+
+/** A commit's id holds only seven digits of its hash. */
+function isAnotherCommit(
+  { event_id, commit_hash: a }: BacktrailEvent,
+  { commit_hash: b }: BacktrailEvent,
+): boolean {
+  if (typeof a !== "string" || typeof b !== "string" || event_id === `git-${b}`) return false;
+  return event_id === `git-${b.slice(0, 7)}` && !a.startsWith(b) && !b.startsWith(a);
 }
 
 function merge(known: BacktrailEvent, added: BacktrailEvent): BacktrailEvent {

@@ -1,3 +1,4 @@
+import { releaseTwins } from "../events/twins.js";
 import { relativesOf } from "../link/family.js";
 import { loadMember } from "../link/member.js";
 import type { Transaction } from "./transaction.js";
@@ -8,6 +9,7 @@ export function removeSession(transaction: Transaction, session: number): void {
   const member = loadMember(database, session);
   for (const relative of relativesOf(database, member)) touched.add(relative);
   touched.delete(session);
+  releaseTwins(transaction, session);
 
   const runs = database.all<{ first: number; size: number }>(
     `SELECT first, size FROM turns JOIN partRuns ON turn = turns.id WHERE session = ?1
@@ -20,7 +22,7 @@ export function removeSession(transaction: Transaction, session: number): void {
     database.run("DELETE FROM partRuns WHERE first = ?", first);
   }
   database.run("DELETE FROM segments WHERE stream IN (SELECT id FROM streams WHERE session = ?)", session);
-  for (const table of ["streams", "turns", "inheritance", "promptKeys", "spills", "skips"]) {
+  for (const table of ["streams", "turns", "inheritance", "promptKeys", "spills", "skips", "actions"]) {
     database.run(`DELETE FROM ${table} WHERE session = ?`, session);
   }
   database.run("DELETE FROM sessions WHERE id = ?", session);

@@ -21,6 +21,9 @@ export class Transaction {
   readonly sizes: SessionSizes;
   /** Sessions to link and summarise before the commit. */
   readonly touched = new Set<number>();
+  /** The sessions that new events name, and the keys of new commits, whose twins are to be found. */
+  readonly namedSessions = new Set<string>();
+  readonly commits = new Set<number>();
   #nextPart: number;
   readonly #firstLaterPart: number;
 

@@ -1,5 +1,6 @@
 import type { BacktrailEvent } from "@backtrail/schema";
 import type { SessionKey } from "../archive/archive.js";
+import { findTwins } from "../events/twins.js";
 import { linkTouched } from "../link/link.js";
 import { readSegments } from "../postings/structure.js";
 import { BUSY_TIMEOUT, type Database } from "../sqlite/database.js";
@@ -68,7 +69,9 @@ export class IndexWriter {
   /** Links the sessions that changed, and makes all changes visible at once. */
   commit(): void {
     if (!this.#open) return;
+    const changed = [...this.#open.touched];
     linkTouched(this.#open);
+    findTwins(this.#open, changed);
     this.#open.commit();
     this.#open = undefined;
   }

@@ -1,0 +1,39 @@
+import type { Database } from "../sqlite/database.js";
+import { ACTION_TYPES, DIFF_SHAPES, isOfTypes } from "./identity.js";
+
+/** Logged events, each taking from its session whatever it does not say itself. */
+export const LABELLED_EVENTS = `(
+  SELECT part, eventId, type, time, twin, events.sessionId, coalesce(events.provider, sessions.provider) AS provider,
+    coalesce(events.project, sessions.project) AS project, coalesce(events.projectId, sessions.projectId) AS projectId,
+    coalesce(events.directory, sessions.directory) AS directory, coalesce(branch, onlyBranch) AS branch
+  FROM events LEFT JOIN sessions USING (sessionId))`;
+
+/** A condition on `actions`. */
+export function actionTypesIn(names: readonly string[]): string {
+  return `type IN (${ACTION_TYPES.flatMap((type, code) => (isOfTypes(type, names) ? code : []))})`;
+}
+
+/** A condition on `events`. Types are anybody's text, so they are written in hex. */
+export function loggedTypesIn(database: Database, names: readonly string[]): string {
+  // Steps through the index from one type to the next, instead of reading all of it.
+  const types = database.column<string>(
+    `WITH RECURSIVE found (value) AS (SELECT min(type) FROM events
+       UNION ALL SELECT (SELECT min(type) FROM events WHERE type > value) FROM found WHERE value IS NOT NULL)
+     SELECT value FROM found WHERE value IS NOT NULL`,
+  );
+  const wanted = types.filter((type) => isOfTypes(type, names));
+  return `type IN (${wanted.map((type) => `CAST(x'${Buffer.from(type).toString("hex")}' AS TEXT)`)})`;
+}
+
+/** The parts that stand for events of these types and diff shapes, in logs and in transcripts. */
+export function partsOfEvents(
+  database: Database,
+  types: readonly string[] | undefined,
+  shapes: readonly string[] | undefined,
+): number[] {
+  const shape = shapes ? `shape IN (${shapes.map((name) => DIFF_SHAPES.indexOf(name) + 1 || -1)})` : "1";
+  return database.column<number>(
+    `SELECT part AS value FROM events WHERE ${types ? loggedTypesIn(database, types) : 1} AND ${shape}
+     UNION ALL SELECT part FROM actions WHERE ${types ? actionTypesIn(types) : 1} AND ${shape}`,
+  );
+}

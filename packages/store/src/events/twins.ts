@@ -1,0 +1,131 @@
+import { Flag } from "../tables/kinds.js";
+import type { Transaction } from "../write/transaction.js";
+
+interface Sighting {
+  key: number | null;
+  signature: number;
+  time: number | null;
+}
+type Logged = Sighting & { part: number; type: string; sessionId: string | null; twin: number | null };
+type Action = Sighting & { key: number; call: number };
+
+const LOGGED = "SELECT part, type, sessionId, time, key, signature, twin FROM events";
+
+/**
+ * Finds, for each logged event, the same event in a transcript. One that has such a twin is no second hit.
+ * It starts afresh for each session that changed, so the order of arrival leaves no trace.
+ */
+export function findTwins(transaction: Transaction, changed: readonly number[]): void {
+  const { database, namedSessions, commits } = transaction;
+  if (!database.get("SELECT 1 FROM events LIMIT 1")) return;
+  for (const session of new Set([...changed, ...sessionsNamed(transaction, [...namedSessions])])) {
+    pairWithin(transaction, session);
+    const sql = "SELECT key AS value FROM actions WHERE session = ? AND +key < 0";
+    for (const key of database.column<number>(sql, session)) commits.add(key);
+  }
+  for (const key of commits) pairCommit(transaction, key);
+}
+
+/** Lets go of a session that leaves the index. */
+export function releaseTwins(transaction: Transaction, session: number): void {
+  const sql =
+    "SELECT part, key, namedSession FROM events WHERE sessionId = (SELECT sessionId FROM sessions WHERE id = ?)";
+  for (const { part, key, namedSession } of transaction.database.all<{
+    part: number;
+    key: number | null;
+    namedSession: string | null;
+  }>(sql, session)) {
+    save(transaction, part, namedSession, null);
+    if (key !== null && key < 0) transaction.commits.add(key);
+  }
+}
+
+/** A hook inside a sub-agent may give the sub-agent's id as the session's. */
+function sessionsNamed({ database }: Transaction, names: readonly string[]): number[] {
+  if (names.length === 0) return [];
+  const listed = "IN (SELECT value FROM json_each(?1))";
+  return database.column<number>(
+    `SELECT id AS value FROM sessions WHERE sessionId ${listed}
+     UNION SELECT session FROM turns WHERE session IN (SELECT id FROM sessions WHERE provider = 'copilot') AND agent ${listed}`,
+    JSON.stringify(names),
+  );
+}
+
+function pairWithin(transaction: Transaction, session: number): void {
+  const { database } = transaction;
+  const sessionId = database.get<{ sessionId: string }>(
+    "SELECT sessionId FROM sessions WHERE id = ?",
+    session,
+  )?.sessionId;
+  if (sessionId === undefined) return;
+  const logged = database.all<Logged>(
+    `${LOGGED} WHERE namedSession IN (SELECT ?1 UNION SELECT agent FROM turns WHERE session = ?2 AND agent != '' AND NOT inherited)
+       AND coalesce(key, 0) >= 0 ORDER BY time, part`,
+    sessionId,
+    session,
+  );
+  if (logged.length === 0) return;
+  const actions = database
+    .all<Action>(
+      "SELECT key, signature, time, part + min(other, 0) AS call FROM actions WHERE session = ? AND key >= 0 ORDER BY time, part",
+      session,
+    )
+    .filter(({ call }) => transaction.has(call, Flag.visible));
+  const twins = pair(logged, actions);
+  for (const event of logged) {
+    const twin = event.type === "prompt" ? 0 : (twins.get(event) ?? null);
+    if (twin !== event.twin || sessionId !== event.sessionId) save(transaction, event.part, sessionId, twin);
+  }
+}
+
+/** By id. Without one, by what they say: in order, or by time where a hook saw only some. */
+function pair(logged: readonly Logged[], actions: readonly Action[]): Map<Logged, number> {
+  const unclaimed = new Map(actions.map((action) => [action.key, action]));
+  const twins = new Map<Logged, number>();
+  for (const event of logged)
+    if (event.key !== null && unclaimed.delete(event.key)) twins.set(event, event.key);
+  const candidates = bySignature(unclaimed.values());
+  for (const [signature, events] of bySignature(logged.filter((event) => !twins.has(event)))) {
+    const left = candidates.get(signature) ?? [];
+    const inOrder = left.length === events.length;
+    for (const event of events) {
+      const distance = (at: number) => Math.abs((left[at]?.time ?? 0) - (event.time ?? 0));
+      const nearest = inOrder
+        ? 0
+        : left.reduce((best, _, at) => (distance(at) < distance(best) ? at : best), 0);
+      const [action] = left.splice(nearest, 1);
+      if (action) twins.set(event, action.key);
+    }
+  }
+  return twins;
+}
+
+function bySignature<Item extends Sighting>(items: Iterable<Item>): Map<number, Item[]> {
+  const groups = new Map<number, Item[]>();
+  for (const item of items) {
+    const group = groups.get(item.signature);
+    if (group) group.push(item);
+    else groups.set(item.signature, [item]);
+  }
+  return groups;
+}
+
+/** Seven digits can name two commits, so the subject, the session or the project must agree too. */
+function pairCommit(transaction: Transaction, key: number): void {
+  const { database } = transaction;
+  const rows = database.all<{ part: number; call: number; sessionId: string }>(
+    `SELECT events.part, actions.part + min(other, 0) AS call, sessions.sessionId FROM events
+     JOIN actions ON actions.key = events.key AND actions.key < 0 JOIN sessions ON sessions.id = actions.session
+     WHERE events.key = ? AND events.key < 0
+       AND (events.signature = actions.signature OR namedSession = sessions.sessionId OR events.project = sessions.project)
+     ORDER BY actions.time DESC`,
+    key,
+  );
+  for (const { part, call, sessionId } of rows)
+    if (transaction.has(call, Flag.visible)) save(transaction, part, sessionId, key);
+}
+
+function save(transaction: Transaction, part: number, sessionId: string | null, twin: number | null): void {
+  transaction.database.run("UPDATE events SET sessionId = ?, twin = ? WHERE part = ?", sessionId, twin, part);
+  transaction.setFlag(part, Flag.visible, twin === null);
+}
