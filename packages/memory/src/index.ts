@@ -1,12 +1,13 @@
+export { matchingWords } from "@backtrail/ranking";
 export { BacktrailError } from "@backtrail/schema";
 export * from "./activity/exports.js";
+export * from "./browse/exports.js";
 export type { ContextOptions } from "./context/context.js";
 export * from "./custody/exports.js";
 export type { EvalOptions } from "./eval/evaluate.js";
 export * from "./events/exports.js";
 export * from "./focus/exports.js";
 export * from "./graph/exports.js";
-export { matchingWords } from "./highlight.js";
 export * from "./import/exports.js";
 export * from "./lineage/exports.js";
 export { type Memory, type MemoryOptions, openMemory } from "./memory.js";

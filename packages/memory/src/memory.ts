@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Env } from "@backtrail/schema/log";
 import { type ActivityMethods, activityMethods } from "./activity/methods.js";
+import { type BrowseMethods, browseMethods } from "./browse/methods.js";
 import { type ContextOptions, openContext } from "./context/context.js";
 import type { Core } from "./core.js";
 import { type CustodyMethods, custodyMethods } from "./custody/methods.js";
@@ -51,6 +52,7 @@ export interface Memory
     GraphMethods,
     LineageMethods,
     CustodyMethods,
+    BrowseMethods,
     WikiMethods {
   /** Archives and indexes what is new, newest sessions first. It never waits for another writer. */
   refresh(options?: TaskOptions): Promise<RefreshResult>;
@@ -142,6 +144,7 @@ export async function openMemory({
     ...lineageMethods(core),
     ...custodyMethods(core),
     ...wikiMethods(core),
+    ...browseMethods(core),
     refresh: (options) => write("quick", options),
     search: async (query, options = {}) => printableDeep(await search(await readable(), query, options)),
     sessions: sessions as Memory["sessions"],

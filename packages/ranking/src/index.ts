@@ -3,6 +3,7 @@ export { type FusionOptions, fuseRankings } from "./fusion.js";
 export { classifyIntent, INTENTS, type Intent } from "./intent.js";
 export { matchesCase } from "./match/literal.js";
 export { makeSnippet, type Snippet, type SnippetOptions } from "./match/snippet.js";
+export { matchingWords } from "./match/words.js";
 export { type RankingScore, scoreRanking } from "./metrics.js";
 export { splitsOf } from "./query/alternatives.js";
 export { type Clause, parseQuery, type Query, shorterStems } from "./query/parse.js";

@@ -63,7 +63,7 @@ function openEvent({ snapshot }: View, eventId: string): EventContext {
 }
 
 /** The part that a ref's anchor names. For a line without one, the nearest part, and the line itself. */
-function findAnchor(
+export function findAnchor(
   { snapshot, parts }: View,
   { session, anchor, location }: Target,
 ): { part?: PartRecord; record?: string | null } {
@@ -88,7 +88,7 @@ function findAnchor(
 }
 
 /** A fork shows the sub-agents of the turns that it inherited, but their files lie with its ancestors. */
-function findThread(
+export function findThread(
   view: View,
   session: SessionRecord,
   name: string | null,

@@ -1,4 +1,5 @@
 export * from "../activity/schemas.js";
+export * from "../browse/schemas.js";
 export * from "../custody/schemas.js";
 export * from "../events/schemas.js";
 export * from "../focus/schemas.js";

@@ -83,7 +83,7 @@ function suggestionsFor(view: View, clause: Clause): string[] {
 }
 
 /** The words with this stem in a text that holds it: folded, and as written. */
-function wordsBehind(view: View, traits: PartTraits, stem: string): [string, string][] {
+export function wordsBehind(view: View, traits: PartTraits, stem: string): [string, string][] {
   const { text } = new Candidate(view, { ...traits, score: 0, explain: {}, source: "keyword" });
   const from = Math.max(text.toLowerCase().indexOf(stem.slice(0, 4)) - 40, 0);
   const window = cut(text.slice(from), 4000);

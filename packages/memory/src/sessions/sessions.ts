@@ -35,7 +35,7 @@ export function isoTime(time: number | null): string | null {
   return time === null || !(Math.abs(time) < 8.64e15) ? null : new Date(time).toISOString();
 }
 
-function describeSession(session: SessionRecord): SessionInfo {
+export function describeSession(session: SessionRecord): SessionInfo {
   const isBusy =
     session.status === "processing" || session.status === "thinking" || session.status === "tool_use";
   const isStalled = isBusy && Date.now() - session.modifiedAt > STALLED_MS;

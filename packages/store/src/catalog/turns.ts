@@ -25,6 +25,11 @@ export interface TurnRecord {
   number: number;
   inherited: boolean;
   abandoned: boolean;
+  /** A compaction came before it. */
+  compacted: boolean;
+  /** The start of its prompt, on the main thread. */
+  prompt: string | null;
+  startedAt: number | null;
   model: string | null;
   durationMs: number | null;
   tokens: { input: number; output: number };
@@ -57,14 +62,15 @@ export class TurnCatalog {
       number: number;
       inherited: number;
       abandoned: number;
+      compacted: number;
       input: number;
       output: number;
-    } & Pick<TurnRecord, "model" | "durationMs">;
+    } & Pick<TurnRecord, "model" | "durationMs" | "prompt" | "startedAt">;
     const rows = this.#database.all<Row>(
-      `SELECT id, number, inherited, abandoned, model, durationMs, input, output FROM turns
+      `SELECT id, number, inherited, abandoned, compacted, prompt, startedAt, model, durationMs, input, output FROM turns
        WHERE session = ?1 AND agent = ?2 AND number BETWEEN ?3 AND ?4
        UNION ALL
-       SELECT id, inheritance.number, 1, inheritance.abandoned, model, durationMs, input, output
+       SELECT id, inheritance.number, 1, inheritance.abandoned, compacted, prompt, startedAt, model, durationMs, input, output
        FROM inheritance JOIN turns ON turns.id = turn
        WHERE inheritance.session = ?1 AND ?2 = '' AND NOT copied AND inheritance.number BETWEEN ?3 AND ?4
        ORDER BY 2, 1`,
@@ -79,6 +85,7 @@ export class TurnCatalog {
         ...row,
         inherited: row.inherited === 1,
         abandoned: row.abandoned === 1,
+        compacted: row.compacted === 1,
         tokens: { input, output },
         rows: [...(turns.get(row.number)?.rows ?? []), id],
       });

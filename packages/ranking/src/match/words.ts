@@ -1,4 +1,5 @@
-import { parseQuery, tokenize } from "@backtrail/ranking";
+import { parseQuery } from "../query/parse.js";
+import { tokenize } from "../text/tokenize.js";
 
 /**
  * Finds the words of a text that match a query, by stem and by prefix as a search does, for highlighting.

@@ -1,0 +1,34 @@
+import type { Location } from "@backtrail/schema";
+import { findAnchor, findThread } from "../context/context.js";
+import type { Conversation } from "../context/conversation.js";
+import { invalidOption } from "../options/check.js";
+import { locationOf } from "../parts/address.js";
+import { resolveTarget, type Target } from "../sessions/resolve.js";
+import type { View } from "../workspace.js";
+
+/** Where a name leads. `conversation` is an ancestor of `session` when a fork inherited the sub-agent. */
+export interface Place extends Location {
+  session: Target["session"];
+  conversation: Conversation;
+}
+
+export function findPlace(view: View, name: string): Place {
+  if (typeof name !== "string" || !name.trim()) throw invalidOption("The session", name, "an id or a ref");
+  const target = resolveTarget(view, name);
+  const { part } = findAnchor(view, target);
+  const { conversation, agentId } = findThread(
+    view,
+    target.session,
+    (part ?? target.location)?.agentId ?? null,
+  );
+  // A `claude-history://` link has only an anchor, which then names the field too.
+  const inTurn = part && !target.location?.field ? locationOf(part, view.parts.read(part)) : target.location;
+  return {
+    session: target.session,
+    conversation,
+    agentId,
+    turn: (part ?? target.location)?.turn ?? null,
+    field: inTurn?.field ?? null,
+    callId: inTurn?.callId ?? null,
+  };
+}
