@@ -1,4 +1,5 @@
 export { actionsOf } from "./actions/actions.js";
+export { type GitCall, gitCallsOf } from "./actions/shell.js";
 export { builtInAdapters } from "./built-in.js";
 export { claudeAdapter } from "./claude/adapter.js";
 export { codexAdapter } from "./codex/adapter.js";

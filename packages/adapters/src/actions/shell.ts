@@ -1,5 +1,6 @@
 import type { Action } from "@backtrail/schema";
 import { patchedPaths } from "./patch.js";
+import { after, type SimpleCommand, simpleCommands } from "./script.js";
 
 /** The commits that git reported. A command that does not commit may only be showing an old report. */
 export function commitsOf(command: string, output: string): Action[] {
@@ -13,41 +14,82 @@ export function commitsOf(command: string, output: string): Action[] {
   }));
 }
 
-/** What a command that succeeded plainly read, patched or fetched. Paths that need a shell to resolve are left out. */
+/** A call of git in a script. */
+export interface GitCall {
+  /** Such as `commit`. */
+  action: string;
+  /** What follows the action. */
+  words: string[];
+  /** Where it ran, as `cd` and `-C` tell: empty for the script's own directory, null when they do not. */
+  directory: string | null;
+}
+
+/** The calls of git in a shell script. Quoted text, comments and here-documents hold none. */
+export function gitCallsOf(script: string): GitCall[] {
+  if (!script.includes("git")) return [];
+  return simpleCommands(script).flatMap(({ program, words, directory: start }) => {
+    if (!/(?:^|[/\\])git(?:\.exe)?$/.test(program)) return [];
+    let directory = start;
+    let at = 0;
+    for (; words[at]?.startsWith("-"); at++) {
+      if (words[at] === "-C") directory = after(directory, words[at + 1] ?? "");
+      if (words[at] === "-C" || words[at] === "-c") at++;
+    }
+    return { action: words[at] ?? "", words: words.slice(at + 1), directory };
+  });
+}
+
+/** What a command that succeeded plainly read, wrote or fetched. Paths that need a shell to resolve are left out. */
 export function effectsOf(command: string): Action[] {
   if (command.includes("*** Begin Patch") && /^\s*apply_?patch\b/.test(command)) {
     return patchedPaths(command).map((path) => ({ type: "fileChange", path }));
   }
-  // What follows a here-document's start is data.
-  const [script = ""] = command.split("<<", 1);
   const actions: Action[] = [];
-  let moved = false;
-  for (const [program, ...words] of simpleCommands(script)) {
-    moved ||= program === "cd" || program === "pushd";
+  for (const call of simpleCommands(command)) {
+    const { program, words, outputs, directory } = call;
+    const add = (type: "fileRead" | "fileChange", word: string) => {
+      // Clients report the directory from before a relative `cd` or from after it, so it cannot be followed.
+      const path = after(directory === "" || directory?.startsWith("/") ? directory : null, word);
+      if (path && !/^(?:\/dev\/|nul$)/i.test(path)) actions.push({ type, path });
+    };
     if (program === "curl" || program === "wget") {
       for (const url of words) if (/^https?:\/\/[^$`\s]+$/.test(url)) actions.push({ type: "fetch", url });
     }
-    for (const path of pathsRead(program, words)) {
-      if (!moved || path.startsWith("/")) actions.push({ type: "fileRead", path });
-    }
+    for (const word of pathsRead(call)) add("fileRead", word);
+    for (const word of [...pathsWritten(call), ...outputs]) add("fileChange", word);
   }
   return actions;
 }
 
-function simpleCommands(script: string): string[][] {
-  const commands: string[][] = [[]];
-  for (const [token] of script.matchAll(/[;&|\n]+|(?:[^\s;&|'"]|'[^']*'|"[^"]*")+/g)) {
-    if (/^[;&|\n]/.test(token)) commands.push([]);
-    else commands.at(-1)?.push(token.replace(/'([^']*)'|"([^"]*)"/g, "$1$2"));
-  }
-  return commands;
+function pathsRead({ program, words }: SimpleCommand): string[] {
+  if (program === "sed" && words[0] === "-n" && /^[\d,$]+p$/.test(words[1] ?? "")) return words.slice(2);
+  return /^(?:cat|head|tail|nl)$/.test(program) ? words : [];
 }
 
-function pathsRead(program: string | undefined, words: string[]): string[] {
-  const printsRange = program === "sed" && words[0] === "-n" && /^[\d,$]+p$/.test(words[1] ?? "");
-  if (!printsRange && !/^(?:cat|head|tail|nl)$/.test(program ?? "")) return [];
-  const redirect = words.findIndex((word) => /[<>]/.test(word));
-  return words
-    .slice(printsRange ? 2 : 0, redirect < 0 ? undefined : redirect)
-    .filter((word) => !/^(?:[-~]|\+?\d*$)|[$`*?{()\\]/.test(word));
+function pathsWritten({ program, words }: SimpleCommand): string[] {
+  switch (program) {
+    case "tee":
+      return words;
+    case "sed":
+    case "perl":
+      return words.some((word) => /^(?:-[0-9Enprsuwlz]*i|--in-place)/.test(word)) ? editedInPlace(words) : [];
+    case "cp":
+    case "mv": {
+      // A target without an extension may well be a folder.
+      const [, target = "", ...more] = words.filter((word) => !word.startsWith("-"));
+      return more.length === 0 && /[^/.]\.\w+$/.test(target) ? [target] : [];
+    }
+    default:
+      return [];
+  }
+}
+
+/** The script follows `-e` or `-f`, or else is the first operand. BSD's `-i` takes an empty word. */
+function editedInPlace(words: readonly string[]): string[] {
+  const takesScript = (word = "") => /^(?:-\w*[ef]|--expression|--file)$/.test(word);
+  const operands = words.filter(
+    (word, at) => word !== "" && !word.startsWith("-") && !takesScript(words[at - 1]),
+  );
+  const hasScript = words.some((word) => takesScript(word.split("=", 1)[0]));
+  return operands.slice(hasScript ? 0 : 1);
 }

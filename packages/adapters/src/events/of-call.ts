@@ -1,5 +1,6 @@
 import type { Action, EventInput, Part } from "@backtrail/schema";
 import { actionsOf } from "../actions/actions.js";
+import { type GitCall, gitCallsOf } from "../actions/shell.js";
 import { stringOf } from "../parsing/fields.js";
 import { hash } from "../parsing/hash.js";
 import { categoryOf } from "./category.js";
@@ -18,8 +19,6 @@ export interface CallSetting {
 const NOISE =
   /(?:^|[/\\])(?:(?:node_modules|\.git)[/\\]|(?:[^/\\]+\.lockb?|package-lock\.json|pnpm-lock\.yaml|go\.sum)$)/;
 const ONLY_LOOKS = /^\s*(?:(?:ls|cat|echo|pwd|cd|which|wc|head|tail)\b[^;&|\n>]*(?:$|[;&|\n]+\s*))+$/;
-const PUSH =
-  /(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*git(?:\s+-[Cc]\s+\S+|\s+--[\w=-]+)*\s+push\b(?![^;&|\n]*\s(?:--dry-run|-n|--help)\b)/;
 const PUSH_FAILED = /^(?:fatal: |error: failed to push| ! \[(?:remote )?rejected\])/m;
 const LOCAL = /^https?:\/\/(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])(?:[:/]|$)/i;
 const FETCH_SALIENCE: Readonly<Record<string, number>> = { research: 0.7, docs: 0.5, reference: 0.5 };
@@ -38,11 +37,13 @@ export function eventsOfCall(call: Part, result: Part | undefined, setting: Call
   const actions = actionsOf(call, result);
   const output = result?.text ?? "";
   const prompt = stringOf(call.input.prompt);
+  const ran = actions.find((action) => action.type === "command");
+  // A script that calls a local server is testing it, and does no research.
+  const isProbe = (action: Action) => ran && action.type === "fetch" && LOCAL.test(action.url);
   const events = [
     ...editEvent(actions, call.name, setting.cwd),
-    ...actions.flatMap((action) => eventsOf(action, output, prompt)),
+    ...actions.flatMap((action) => (isProbe(action) ? [] : eventsOf(action, output, prompt))),
   ];
-  const ran = actions.find((action) => action.type === "command");
   if (ran) events.push(...commandEvent(ran, output, Boolean(setting.commands) && events.length === 0));
 
   const counts = new Map<string, number>();
@@ -98,7 +99,6 @@ function eventsOf(action: Action, output: string, prompt: string | undefined): E
     }
     case "fetch": {
       const { url } = action;
-      if (LOCAL.test(url)) return [];
       const category = categoryOf(url);
       const salience = FETCH_SALIENCE[category] ?? 0.4;
       return [
@@ -135,9 +135,8 @@ function commandEvent(
   output: string,
   isWanted: boolean,
 ): EventInput[] {
-  // What follows a here-document's start is data.
-  const script = whole.replace(/<<-?\s*['"]?(\w+)['"]?[\s\S]*?(?:\n\1\b|$)/g, "");
-  const isPush = script.includes("push") && PUSH.test(script) && !exitCode && !PUSH_FAILED.test(output);
+  const isPush =
+    whole.includes("push") && !exitCode && gitCallsOf(whole).some(pushes) && !PUSH_FAILED.test(output);
   if (!isPush && (!isWanted || ONLY_LOOKS.test(whole))) return [];
   const command = wholeWords(whole, COMMAND_CHARACTERS);
   const start = wholeWords(whole.replace(/\s+/g, " ").trim(), SUMMARY_CHARACTERS);
@@ -152,6 +151,10 @@ function commandEvent(
           ...(exitCode !== null && { exit_code: exitCode }),
         },
       ];
+}
+
+function pushes({ action, words }: GitCall): boolean {
+  return action === "push" && !words.some((word) => /^(?:--dry-run|-n|--help|-h)$/.test(word));
 }
 
 /** Half a secret has no shape by which it could be masked, so a cut falls between words. */
