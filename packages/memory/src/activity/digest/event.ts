@@ -1,0 +1,45 @@
+import { type BacktrailEvent, formatRef } from "@backtrail/schema";
+import { normalizeDirectory } from "@backtrail/schema/log";
+import type { EventDigest } from "@backtrail/store";
+import { digestCommand } from "./commands.js";
+import { projectPaths } from "./paths.js";
+
+/** Any program may write a log, so no field is trusted to have its type. */
+const textOf = (value: unknown) => (typeof value === "string" ? value : "");
+
+/** @param rootOf - The main checkout of the project that a directory belongs to. */
+export function digestEvent(event: BacktrailEvent, rootOf: (cwd: string) => string): Omit<EventDigest, "id"> {
+  const cwd = normalizeDirectory(textOf(event.cwd));
+  const root = cwd && rootOf(cwd);
+  const time = Date.parse(textOf(event.timestamp));
+  const ref = formatRef({ type: "event", eventId: event.event_id });
+  const at = { step: 0, time: Number.isNaN(time) ? null : time, ref };
+  const files = [event.files].flat().map(textOf).filter(Boolean);
+  const named = (paths: string[]) => {
+    const nameOf = paths.length > 0 ? projectPaths(cwd, root) : String;
+    return paths.map((path) => ({ ...at, path: nameOf(path) }));
+  };
+
+  const isCommit = event.type === "git_commit";
+  const sha = isCommit ? textOf(event.commit_hash) : "";
+  const subject = textOf(event.summary).replace(/^(?:\[\w+\] )?Commit [\da-f]+: | \| files: .*$/g, "");
+  // Git names a commit's files from the top of the checkout.
+  const committed = isCommit ? textOf(event.files_changed).split(/,\s*/).filter(Boolean) : [];
+  const command = event.type === "tool_bash" || event.type === "git_push" ? textOf(event.command) : "";
+  const exitCode = typeof event.exit_code === "number" ? event.exit_code : null;
+  return {
+    kind: "event",
+    ref,
+    time: at.time,
+    project: textOf(event.project),
+    projectId: textOf(event.project_id),
+    root,
+    cwd,
+    sessionId: textOf(event.session_id) || null,
+    reads: named(event.type === "investigation" ? files : []),
+    changes: [...named(event.type === "tool_file_edit" ? files : []), ...committed.map((path) => ({ ...at, path }))],
+    commands: command ? [{ ...at, ...digestCommand(command, cwd, { exitCode, isError: false, output: () => "" }) }] : [],
+    commits: sha ? [{ ...at, sha, subject, branch: textOf(event.git_branch) || null }] : [],
+    event,
+  };
+}

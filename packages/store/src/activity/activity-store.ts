@@ -1,0 +1,196 @@
+import type { SessionKey } from "../archive/archive.js";
+import type { Database } from "../sqlite/database.js";
+import type { SqlValue } from "../sqlite/driver.js";
+import { readMeta } from "../tables/meta.js";
+import type { Digest, EventDigest, TurnDigest } from "./digest.js";
+import { createDisposable, openDisposable } from "./disposable.js";
+import { ACTIVITY } from "./tables.js";
+import { ActivityWriter } from "./writer.js";
+
+/** What changed or vanished after a cursor. */
+export interface ActivityChanges {
+  /** Pass it to the next call. */
+  cursor: number;
+  sessions: SessionKey[];
+  eventIds: string[];
+}
+
+/** A project's name and id, and when it was worked on. */
+export interface ProjectPresence {
+  row: number;
+  project: string;
+  projectId: string;
+  /** The start of each quarter of an hour in which something began, in epoch milliseconds. No time zone splits one. */
+  times: number[];
+}
+
+/** A session of a project in which a signal fired. */
+export interface SignalUse {
+  signal: string;
+  /** The project's row. */
+  project: number;
+  /** Empty for events without one. */
+  sessionId: string;
+}
+
+const QUARTER_HOUR = 900_000;
+
+/** A digest of every turn and logged event, in a file of its own beside the index. */
+export class ActivityStore {
+  readonly #database: Database;
+
+  private constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** Null when there is none of this version. */
+  static open(path: string): ActivityStore | null {
+    const database = openDisposable(path, ACTIVITY);
+    return database && new ActivityStore(database);
+  }
+
+  /** Makes an empty store in place of whatever is there; in memory if `path` is null. The caller holds its lock. */
+  static create(path: string | null): ActivityStore {
+    return new ActivityStore(createDisposable(path, ACTIVITY));
+  }
+
+  /** Differs once the store was built anew. Cursors and digests' ids of another epoch mean nothing. */
+  get epoch(): string {
+    return readMeta<string>(this.#database, "epoch") ?? "";
+  }
+
+  /** A value kept by `ActivityWriter.setNote`. */
+  note<Value extends string | number>(name: string): Value | undefined {
+    return readMeta<Value>(this.#database, `note:${name}`);
+  }
+
+  /** The sessions and events that changed or vanished after a cursor. From 0, that is all of them. */
+  changesSince(cursor: number): ActivityChanges {
+    const rows = this.#database.all<{ sequence: number; provider: string; name: string }>(
+      "SELECT * FROM changes WHERE sequence > ? ORDER BY sequence",
+      cursor,
+    );
+    return {
+      cursor: rows.at(-1)?.sequence ?? cursor,
+      sessions: rows.flatMap(({ provider, name }) => (provider ? { provider, sessionId: name } : [])),
+      eventIds: rows.flatMap(({ provider, name }) => (provider ? [] : name)),
+    };
+  }
+
+  /** A session's own turns, by thread and then in order. None when it has vanished. */
+  turnsOf({ sessionId, provider }: { sessionId: string; provider?: string }): TurnDigest[] {
+    const rest = "WHERE sessionId = ? AND provider = coalesce(?, provider) ORDER BY agent, number";
+    return this.#select(rest, sessionId, provider ?? null) as TurnDigest[];
+  }
+
+  /** Up to `count` turns of a thread, from the one with this number on. */
+  turnsFrom(sessionId: string, agentId: string | null, number: number, count: number): TurnDigest[] {
+    const rest = "WHERE sessionId = ? AND agent = ? AND number >= ? AND number < ? ORDER BY number";
+    return this.#select(rest, sessionId, agentId ?? "", number, number + count) as TurnDigest[];
+  }
+
+  /** Undefined unless the session owns such a turn. */
+  turn(sessionId: string, agentId: string | null, number: number): TurnDigest | undefined {
+    return this.turnsFrom(sessionId, agentId, number, 1)[0];
+  }
+
+  /** Undefined when it has vanished. */
+  event(eventId: string): EventDigest | undefined {
+    return this.#select("WHERE eventId = ?", eventId)[0] as EventDigest | undefined;
+  }
+
+  /** By its id. */
+  digest(id: number): Digest | undefined {
+    return this.#select("WHERE digests.id = ?", id)[0];
+  }
+
+  /** The next digests that were written after the one with this id. */
+  digestsAfter(id: number, limit: number): Digest[] {
+    return this.#select("WHERE digests.id > ? ORDER BY digests.id LIMIT CAST(? AS INTEGER)", id, limit);
+  }
+
+  /** The id of the digest that was written last, or 0. */
+  lastDigest(): number {
+    return this.#database.get<{ id: number | null }>("SELECT max(id) AS id FROM digests")?.id ?? 0;
+  }
+
+  /** Every project that has a digest. */
+  projects(): ProjectPresence[] {
+    const rows = this.#database.all<Omit<ProjectPresence, "times"> & { times: string }>(
+      `SELECT id AS row, project, projectId, (SELECT json_group_array(DISTINCT CAST(time / ${QUARTER_HOUR} AS INTEGER))
+         FROM digests WHERE digests.project = projects.id AND time IS NOT NULL) AS times
+       FROM projects WHERE EXISTS (SELECT 1 FROM digests WHERE digests.project = projects.id) ORDER BY project, projectId`,
+    );
+    return rows.map((row) => ({
+      ...row,
+      times: (JSON.parse(row.times) as number[]).map((quarter) => quarter * QUARTER_HOUR),
+    }));
+  }
+
+  /** Each signal with each project and session in which it fired. */
+  signalUses(): SignalUse[] {
+    const row = this.#database.get<{ list: string }>(
+      `SELECT json_group_array(json_array(signal, project, sessionId)) AS list
+       FROM (SELECT DISTINCT signal, project, sessionId FROM signals)`,
+    );
+    const uses: [string, number, string][] = JSON.parse(row?.list ?? "[]");
+    return uses.map(([signal, project, sessionId]) => ({ signal, project, sessionId }));
+  }
+
+  /** The ids of the digests in which a signal's command succeeded in one of these projects, the latest first. */
+  successesOf(signal: string, projects: readonly number[], limit: number): number[] {
+    return this.#database.column<number>(
+      `SELECT digest AS value FROM signals WHERE signal = ? AND project IN (SELECT value FROM json_each(?))
+         AND succeededAt IS NOT NULL ORDER BY succeededAt DESC, digest DESC LIMIT CAST(? AS INTEGER)`,
+      signal,
+      JSON.stringify(projects),
+      limit,
+    );
+  }
+
+  /** The known failure signatures among these. */
+  knownSignatures(texts: readonly string[]): string[] {
+    const sql = "SELECT text AS value FROM signatures WHERE text IN (SELECT value FROM json_each(?))";
+    return this.#database.column<string>(sql, JSON.stringify(texts));
+  }
+
+  /** The failure signatures that hold a text, or that it holds. */
+  signaturesAround(text: string, limit: number): string[] {
+    return this.#database.column<string>(
+      `SELECT text AS value FROM signatures WHERE instr(text, ?1) OR instr(?1, text)
+       ORDER BY abs(length(text) - length(?1)), text LIMIT CAST(?2 AS INTEGER)`,
+      text,
+      limit,
+    );
+  }
+
+  /** The turns in which a command failed with a signature, the latest first. */
+  failuresWith(signature: string): { digest: number; time: number | null }[] {
+    const row = this.#database.get<{ list: string }>(
+      `SELECT json_group_array(json_object('digest', digest, 'time', time)) AS list FROM (SELECT digest, time
+         FROM failures WHERE signature = (SELECT id FROM signatures WHERE text = ?) ORDER BY time DESC, digest DESC)`,
+      signature,
+    );
+    return JSON.parse(row?.list ?? "[]");
+  }
+
+  /** Starts changing the store. The caller holds its lock. */
+  writer(): ActivityWriter {
+    return new ActivityWriter(this.#database);
+  }
+
+  /** Releases the file. */
+  close(): void {
+    this.#database.close();
+  }
+
+  #select(rest: string, ...values: SqlValue[]): Digest[] {
+    return this.#database
+      .all<{ id: number; json: string; owner: string | null }>(
+        `SELECT digests.id, digests.json, sessions.json AS owner
+         FROM digests LEFT JOIN sessions ON sessions.id = session ${rest}`,
+        ...values,
+      )
+      .map(({ id, json, owner }) => Object.assign(JSON.parse(json), JSON.parse(owner ?? "{}"), { id }));
+  }
+}

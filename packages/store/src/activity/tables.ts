@@ -1,0 +1,63 @@
+import type { Layout } from "./disposable.js";
+
+/** Raise the version when the tables change, or when turns are digested differently. */
+export const ACTIVITY: Layout = {
+  version: 1,
+  tables: `
+CREATE TABLE meta (key TEXT PRIMARY KEY, value);
+INSERT INTO meta VALUES ('epoch', hex(randomblob(8)));
+
+CREATE TABLE projects (id INTEGER PRIMARY KEY, project TEXT NOT NULL, projectId TEXT NOT NULL, UNIQUE (project, projectId));
+
+CREATE TABLE sessions (
+  id INTEGER PRIMARY KEY,   -- its row in the index
+  provider TEXT NOT NULL,
+  sessionId TEXT NOT NULL,
+  stamp TEXT NOT NULL,
+  json TEXT NOT NULL
+);
+CREATE INDEX sessionsById ON sessions (sessionId);
+CREATE INDEX sessionStamps ON sessions (stamp);
+
+-- A turn has a session, and an event an eventId.
+CREATE TABLE digests (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  session INTEGER,
+  agent TEXT,
+  number INTEGER,
+  stamp TEXT,
+  eventId TEXT,
+  project INTEGER NOT NULL,
+  time INTEGER,
+  json TEXT NOT NULL
+);
+CREATE INDEX digestsBySession ON digests (session, agent, number, stamp) WHERE session IS NOT NULL;
+CREATE UNIQUE INDEX digestsByEvent ON digests (eventId) WHERE eventId IS NOT NULL;
+CREATE INDEX digestsByProject ON digests (project, time);
+
+CREATE TABLE signatures (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
+CREATE TABLE failures (signature INTEGER, digest INTEGER, time INTEGER, PRIMARY KEY (signature, digest)) WITHOUT ROWID;
+CREATE INDEX failuresByDigest ON failures (digest);
+
+CREATE TABLE signals (
+  signal TEXT NOT NULL,
+  project INTEGER NOT NULL,
+  sessionId TEXT NOT NULL,  -- '' for an event without one
+  digest INTEGER NOT NULL,
+  succeededAt INTEGER,      -- of the digest's last command that fired the signal and succeeded
+  PRIMARY KEY (signal, project, sessionId, digest)
+) WITHOUT ROWID;
+CREATE INDEX signalsByDigest ON signals (digest);
+
+CREATE TRIGGER dropDigest AFTER DELETE ON digests BEGIN
+  DELETE FROM signals WHERE digest = old.id;
+  DELETE FROM failures WHERE digest = old.id;
+END;
+CREATE TRIGGER dropFailure AFTER DELETE ON failures BEGIN
+  DELETE FROM signatures WHERE id = old.signature AND NOT EXISTS (SELECT 1 FROM failures WHERE signature = old.signature);
+END;
+
+-- The latest change of each session, and of each event, whose provider is ''.
+CREATE TABLE changes (sequence INTEGER PRIMARY KEY AUTOINCREMENT, provider TEXT, name TEXT, UNIQUE (name, provider));
+`,
+};
