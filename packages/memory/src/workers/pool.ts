@@ -4,7 +4,7 @@ import { BacktrailError } from "@backtrail/schema";
 import { Counter, type Message, type Tasks } from "./protocol.js";
 
 /** One thread writes the index, and more parsers than this only wait for it. */
-const MOST_WORKERS = { ingest: 3, scan: 8 };
+const MOST_WORKERS = { ingest: 3, scan: 8, digest: 4 };
 
 /** Runs jobs on worker threads, in order of the list, and hands each report to `receive` on this thread. */
 export async function runInWorkers<Name extends keyof Tasks>(

@@ -1,3 +1,6 @@
+import type { Env } from "@backtrail/schema/log";
+import type { SessionUpdate } from "@backtrail/store";
+import type { DigestJob } from "../activity/digest/session.js";
 import type { IngestSetup, Job, Step } from "../ingest/job.js";
 import type { ScanJob, ScanResult, ScanSetup } from "../scan/job.js";
 
@@ -5,6 +8,7 @@ import type { ScanJob, ScanResult, ScanSetup } from "../scan/job.js";
 export interface Tasks {
   ingest: { setup: IngestSetup; job: Job; report: Step };
   scan: { setup: ScanSetup; job: ScanJob; report: ScanResult };
+  digest: { setup: Env; job: DigestJob; report: SessionUpdate | null };
 }
 
 /** What a worker is started with. */

@@ -1,14 +1,19 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { BacktrailError } from "@backtrail/schema";
+import { digestSession } from "../activity/digest/session.js";
 import { runJob } from "../ingest/run-job.js";
 import { createTools } from "../ingest/tools.js";
 import { createScanner } from "../scan/scanner.js";
+import { loadSettings } from "../settings.js";
+import { Workspace } from "../workspace.js";
 import { type Assignment, Counter, MAX_BACKLOG, type Message } from "./protocol.js";
 
 const { assignment, counters } = workerData as { assignment: Assignment; counters: Int32Array };
 
 const MIN_BACKLOG = 3000;
 const LOOK_AHEAD = 1000;
+/** A report without buffers counts as one kilobyte, so this is a number of sessions. */
+const MOST_DIGESTS = 100;
 
 function* claimed<Job>(jobs: Job[]): Generator<Job> {
   for (;;) {
@@ -45,6 +50,16 @@ async function work(): Promise<void> {
     const scan = createScanner(assignment.setup);
     for (const job of claimed(assignment.jobs)) report(scan(job));
     return;
+  }
+  if (assignment.task === "digest") {
+    const workspace = new Workspace(await loadSettings(assignment.setup), false);
+    for (const job of claimed(assignment.jobs))
+      report(
+        workspace.read((view) => digestSession(view, job)),
+        [],
+        MOST_DIGESTS,
+      );
+    return workspace.close();
   }
   const tools = await createTools(assignment.setup);
   const { jobs } = assignment;

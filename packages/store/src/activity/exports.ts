@@ -1,4 +1,9 @@
-export { type ActivityChanges, ActivityStore, type ProjectPresence, type SignalUse } from "./activity-store.js";
+export {
+  type ActivityChanges,
+  ActivityStore,
+  type ProjectPresence,
+  type SignalUse,
+} from "./activity-store.js";
 export type {
   CommandStep,
   CommitStep,

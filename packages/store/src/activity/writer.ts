@@ -34,7 +34,14 @@ export class ActivityWriter {
     const json = JSON.stringify(session);
     const known = database.get<{ json: string }>("SELECT json FROM sessions WHERE id = ?", row);
     const { provider, sessionId } = session;
-    database.run("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?)", row, provider, sessionId, stamp, json);
+    database.run(
+      "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?)",
+      row,
+      provider,
+      sessionId,
+      stamp,
+      json,
+    );
     if (outdated.length > 0) {
       const sql = "DELETE FROM digests WHERE session = ? AND stamp IN (SELECT value FROM json_each(?))";
       database.run(sql, row, JSON.stringify(outdated));

@@ -7,7 +7,10 @@ const LINE_LENGTH = 160;
 const MOST_CHARACTERS = 20_000;
 
 /** The most telling lines that a tool call added to one file and took out of it. */
-export function editedLines(input: Record<string, unknown>, path: string): Pick<FileStep, "added" | "removed"> {
+export function editedLines(
+  input: Record<string, unknown>,
+  path: string,
+): Pick<FileStep, "added" | "removed"> {
   const patch = [input.input, input.patch, input.command, input.cmd]
     .flat()
     .find((each): each is string => typeof each === "string" && each.includes("*** Begin Patch"));
@@ -23,7 +26,10 @@ function replacedLines(input: Record<string, unknown>): [before: string[], after
       const text = names.map((name) => edit?.[name]).find((value) => typeof value === "string");
       return typeof text === "string" ? text.slice(0, MOST_CHARACTERS).split("\n") : [];
     });
-  return [lines("old_string", "old_str"), lines("new_string", "new_str", "content", "file_text", "new_source")];
+  return [
+    lines("old_string", "old_str"),
+    lines("new_string", "new_str", "content", "file_text", "new_source"),
+  ];
 }
 
 function patchedLines(patch: string, path: string): [before: string[], after: string[]] {

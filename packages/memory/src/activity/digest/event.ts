@@ -37,8 +37,13 @@ export function digestEvent(event: BacktrailEvent, rootOf: (cwd: string) => stri
     cwd,
     sessionId: textOf(event.session_id) || null,
     reads: named(event.type === "investigation" ? files : []),
-    changes: [...named(event.type === "tool_file_edit" ? files : []), ...committed.map((path) => ({ ...at, path }))],
-    commands: command ? [{ ...at, ...digestCommand(command, cwd, { exitCode, isError: false, output: () => "" }) }] : [],
+    changes: [
+      ...named(event.type === "tool_file_edit" ? files : []),
+      ...committed.map((path) => ({ ...at, path })),
+    ],
+    commands: command
+      ? [{ ...at, ...digestCommand(command, cwd, { exitCode, isError: false, output: () => "" }) }]
+      : [],
     commits: sha ? [{ ...at, sha, subject, branch: textOf(event.git_branch) || null }] : [],
     event,
   };

@@ -58,7 +58,10 @@ export function signatureOf(line: string): string {
     .replace(/[‘’“”"`]/g, "'")
     .replace(/\b(https?:\/\/[^\s/:']+)[^\s']*/g, (_, site: string) => site.replace("://", " "))
     .replace(/(?:\b[a-z]:(?=[\\/])|\bfile:)?[^\s'()[\]<>,;:=]+/g, (word) => (isPath(word) ? "<path>" : word))
-    .replace(/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]+\b|\b(?=[a-f]*\d)[\da-f]{7,}\b/g, "<n>")
+    .replace(
+      /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]+\b|\b(?=[a-f]*\d)[\da-f]{7,}\b/g,
+      "<n>",
+    )
     .replace(/(?<![a-z\d])(?=(?:[a-z]*\d){3})[a-z\d]{12,}/g, "<n>")
     .replace(/\d{4}-\d\d-\d\dt[\d:.]+z?|(?<![a-z\d])\d+(?:[.,:]\d+)*(?:m?s\b)?/g, "<n>")
     .replace(/<path>(?::<n>|\(<n>\))/g, "<path>")

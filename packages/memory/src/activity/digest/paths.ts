@@ -14,7 +14,11 @@ export function absolutePath(path: string, directory: string): string {
 
 /** The top of the checkout that holds a directory: the main one, or a worktree. */
 export function checkoutOf(cwd: string, root: string): string {
-  for (let folder = cwd; folder !== root && folder !== posix.dirname(folder); folder = posix.dirname(folder)) {
+  for (
+    let folder = cwd;
+    folder !== root && folder !== posix.dirname(folder);
+    folder = posix.dirname(folder)
+  ) {
     if (existsSync(`${folder}/.git`)) return folder;
   }
   // A worktree that is gone is known only by the directory that the session started in.

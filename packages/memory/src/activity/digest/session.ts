@@ -20,7 +20,8 @@ export function digestSession({ snapshot, parts }: View, { row, known }: DigestJ
   if (!stamped || !record) return null;
   const { provider, sessionId, project, projectId, title } = record;
   const cwd = normalizeDirectory(record.cwd);
-  const origin = snapshot.sessions.streams(record).find((stream) => stream.descriptor.origin)?.descriptor.origin;
+  const origin = snapshot.sessions.streams(record).find((stream) => stream.descriptor.origin)
+    ?.descriptor.origin;
   const root = origin?.root ?? cwd;
 
   const threads = new Map<string, Thread>();

@@ -33,7 +33,9 @@ export function digestTurn(thread: Thread, turn: StampedTurn, records: readonly 
     return part ? { record, part } : [];
   });
   const said = (type: Part["type"]) =>
-    read.filter(({ part }) => part.type === type && !(part.type === "reply" && part.isError) && part.text.trim());
+    read.filter(
+      ({ part }) => part.type === type && !(part.type === "reply" && part.isError) && part.text.trim(),
+    );
   const prompts = said("prompt");
   const prompt = prompts.map(({ part }) => searchableText(part)).join("\n");
   const reply = said("reply").at(-1);
@@ -59,7 +61,12 @@ export function digestTurn(thread: Thread, turn: StampedTurn, records: readonly 
 }
 
 function refOf({ sessionId }: Thread, { record, part }: ReadPart): string {
-  return formatRef({ type: "session", sessionId, location: locationOf(record, part), anchor: anchorOf(record) });
+  return formatRef({
+    type: "session",
+    sessionId,
+    location: locationOf(record, part),
+    anchor: anchorOf(record),
+  });
 }
 
 function stepsOf(
@@ -68,7 +75,9 @@ function stepsOf(
   records: readonly PartRecord[],
 ): Omit<Deeds, "ref" | "time"> {
   const steps: Omit<Deeds, "ref" | "time"> = { reads: [], changes: [], commands: [], commits: [] };
-  const results = new Map(read.flatMap(({ part }) => (part.type === "toolResult" ? [[part.callId, part]] : [])));
+  const results = new Map(
+    read.flatMap(({ part }) => (part.type === "toolResult" ? [[part.callId, part]] : [])),
+  );
   const seen = new Set<string>();
   for (const [step, { record, part }] of read.entries()) {
     if (part.type !== "toolCall") continue;
@@ -83,13 +92,22 @@ function stepsOf(
     };
     for (const action of actions) {
       if (action.type === "fileChange") {
-        steps.changes.push({ ...at, path: thread.nameOf(action.path), ...editedLines(part.input, action.path) });
+        steps.changes.push({
+          ...at,
+          path: thread.nameOf(action.path),
+          ...editedLines(part.input, action.path),
+        });
       } else if (action.type === "fileRead") {
         const path = thread.nameOf(action.path);
         if (!seen.has(path)) steps.reads.push({ ...at, path });
         seen.add(path);
       } else if (action.type === "commit") {
-        steps.commits.push({ ...at, sha: action.sha, subject: cut(action.subject, 200), branch: action.branch });
+        steps.commits.push({
+          ...at,
+          sha: action.sha,
+          subject: cut(action.subject, 200),
+          branch: action.branch,
+        });
       } else if (action.type === "command") {
         const { workdir } = part.input;
         const directory = typeof workdir === "string" ? absolutePath(workdir, thread.cwd) : thread.cwd;
