@@ -1,0 +1,101 @@
+import { byTime, type Edge, filesOf, type Observation } from "../model.js";
+import { replacementIn } from "./cues.js";
+import { edgeBetween, isSameSession, listed } from "./edge.js";
+import type { Entry, Shelves } from "./shelves.js";
+import { keywordsOf, sharedWords } from "./words.js";
+
+/** Tags that say what kind of note it is, and not what it is about. */
+const STOCK_CONCEPTS = new Set([
+  "how-it-works",
+  "why-it-exists",
+  "what-changed",
+  "problem-solution",
+  "gotcha",
+  "pattern",
+  "trade-off",
+  "best-practice",
+]);
+const MOST_TOPICS = 8;
+
+interface Subject {
+  concepts: string[];
+  topics: Map<string, string>;
+}
+const subjects = new WeakMap<Entry, Subject>();
+
+function subjectOf(entry: Entry): Subject {
+  let subject = subjects.get(entry);
+  if (!subject) {
+    const { title = "", concepts = [], isGuessed } = entry.observation;
+    // What follows these explains the choice, and is not its subject.
+    const [choice = ""] = title.split(/\b(?:because|so that|which)\b|, (?:so|since)\b/);
+    subject = {
+      concepts: isGuessed ? [] : [...new Set(concepts)].filter((tag) => !STOCK_CONCEPTS.has(tag)),
+      topics: new Map([...keywordsOf(choice)].slice(0, MOST_TOPICS)),
+    };
+    subjects.set(entry, subject);
+  }
+  return subject;
+}
+
+/** A decision or change replaces those on its subject that still stand. */
+export function supersedes(entry: Entry, shelves: Shelves): Edge[] {
+  const { type, isGuessed } = entry.observation;
+  if (type !== "decision" && type !== "change") return [];
+  const { concepts, topics } = subjectOf(entry);
+  const names = new Set([...concepts, ...topics.keys()]);
+  const candidates = new Map<string, Entry>();
+  for (const name of names) {
+    for (const older of shelves.latest("subject", name)) candidates.set(older.observation.id, older);
+    if (type === "decision" || !isGuessed) shelves.reserve("subject", name);
+  }
+  return [...candidates.values()]
+    .sort((a, b) => byTime(a.observation, b.observation))
+    .flatMap((older) => {
+      const grounds = groundsFor(entry, older);
+      if (!grounds || shelves.latest("superseded", older.observation.id).length > 0) return [];
+      shelves.reserve("superseded", older.observation.id);
+      return edgeBetween(entry.observation, "supersedes", older.observation, {
+        ...grounds,
+        witness: entry.observation,
+      });
+    });
+}
+
+function groundsFor(newer: Entry, older: Entry): { text: string; confidence: number } | undefined {
+  const [now, then] = [newer.observation, older.observation];
+  const [ours, theirs] = [subjectOf(newer), subjectOf(older)];
+  const concepts = ours.concepts.filter((tag) => theirs.concepts.includes(tag));
+  const topics = sharedWords(ours.topics, theirs.topics);
+  const sharesConcepts = overlaps(concepts, ours.concepts.length, theirs.concepts.length);
+  const sharesTopics = topics.length >= 2 && overlaps(topics, ours.topics.size, theirs.topics.size);
+  if (now.time === then.time || !(sharesConcepts || sharesTopics) || isRestated(now, then)) return undefined;
+
+  const namesOlder = (sentence: string) => sharedWords(theirs.topics, keywordsOf(sentence)).length > 0;
+  const said = replacementIn(newer.text, (sentence) => sharesConcepts || namesOlder(sentence));
+  // Within a session, "drop X" after "we will drop X" carries the decision out.
+  const isSaidTwice = isSameSession(now, then) && replacementIn(then.title ?? "", () => true) !== undefined;
+  if (said !== undefined && !isSaidTwice) return { text: said, confidence: 0.9 };
+
+  const isCarriedOut = now.type === "change" && then.type === "decision";
+  if (now.isGuessed || then.isGuessed || isCarriedOut || isSaidTwice) return undefined;
+  if (sharesConcepts) return { text: `A later ${now.type} on ${listed(concepts)}`, confidence: 0.6 };
+  if (ours.concepts.length + theirs.concepts.length > 0) return undefined;
+  const file = filesOf(now).find((path) => filesOf(then).includes(path));
+  return file ? { text: `A later ${now.type} on ${listed(topics)}, in ${file}`, confidence: 0.5 } : undefined;
+}
+
+/** Whether half of the smaller set is shared. */
+function overlaps(shared: readonly string[], a: number, b: number): boolean {
+  return shared.length > 0 && shared.length >= Math.min(a, b) / 2;
+}
+
+/** Two titles that choose the same thing, numbers included, whatever they reject. */
+function isRestated(a: Observation, b: Observation): boolean {
+  const [first, second] = [a, b].map(({ title = "" }) => {
+    const [chosen = ""] = title.split(/\b(?:instead of|rather than|because)\b/);
+    const short = chosen.match(/\b(?:\d+|drop|not?)\b/gi) ?? [];
+    return [...keywordsOf(chosen).keys(), ...short].sort().join(" ");
+  });
+  return first !== "" && first === second;
+}

@@ -1,0 +1,40 @@
+import type { Edge } from "../model.js";
+import type { Clause } from "./cues.js";
+import { DAY, edgeBetween, endOf, isSameSession } from "./edge.js";
+import type { Entry, Shelves } from "./shelves.js";
+import { sharedWords } from "./words.js";
+
+/** Links an observation to the reasons that it states, and to earlier ones that state it as their effect. */
+export function informedBy(entry: Entry, shelves: Shelves): Edge[] {
+  const { observation } = entry;
+  const isNear = ({ observation: earlier }: Entry) =>
+    isSameSession(earlier, observation) || observation.time - endOf(earlier) <= DAY;
+  const edges = new Map<string, Edge>();
+  function link(reason: Entry, { sentence }: Clause, witness: Entry, weight: number): void {
+    if (weight < 2 || weight <= (edges.get(reason.observation.id)?.weight ?? 0)) return;
+    const grounds = {
+      text: sentence,
+      witness: witness.observation,
+      weight,
+      confidence: weight > 2 ? 0.9 : 0.7,
+    };
+    edges.set(reason.observation.id, edgeBetween(observation, "informed_by", reason.observation, grounds));
+  }
+
+  for (const clause of entry.clauses.filter(({ isEffect }) => !isEffect)) {
+    const own = observation.sessionId === undefined ? [] : shelves.latest("session", observation.sessionId);
+    let best = { reason: entry, weight: 0 };
+    // Of equal matches, the latest in its own session wins.
+    for (const reason of [...shelves.latest("project").filter(isNear), ...own]) {
+      const weight = sharedWords(clause.keywords, reason.heading).length;
+      if (weight >= best.weight) best = { reason, weight };
+    }
+    link(best.reason, clause, entry, best.weight);
+  }
+  for (const cause of shelves.latest("effects").filter(isNear)) {
+    for (const clause of cause.clauses.filter(({ isEffect }) => isEffect))
+      link(cause, clause, cause, sharedWords(clause.keywords, entry.heading).length);
+  }
+  if (entry.clauses.some(({ isEffect }) => isEffect)) shelves.reserve("effects");
+  return [...edges.values()];
+}

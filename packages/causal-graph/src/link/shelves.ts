@@ -1,0 +1,110 @@
+import { type Observation, titleOf } from "../model.js";
+import { type Clause, clausesOf } from "./cues.js";
+import { keywordsOf } from "./words.js";
+
+/** How many of its latest observations each kind of shelf shows. This bounds the work for one observation. */
+const DEPTH = {
+  project: 40,
+  session: 40,
+  opening: 1,
+  changed: 1,
+  touched: 8,
+  subject: 8,
+  effects: 20,
+  superseded: 1,
+  continued: 1,
+};
+
+/** A list of one project's observations that later ones look back on, such as those that changed one file. */
+export interface Shelf {
+  /** `session` is named by a session's id, and `changed` and `touched` by a path. The others are the linker's own. */
+  kind: string;
+  /** Which one of its kind. */
+  name: string;
+}
+
+/** The observations of one project that were linked before, and that precede all those now to be linked. */
+export interface Past {
+  /** The last `count` observations that were put on a shelf, the oldest first. */
+  latest(shelf: Shelf, count: number): Observation[];
+  /** One observation, by its id. */
+  find(id: string): Observation | undefined;
+}
+
+/** An observation, with what has been worked out of its text. */
+export class Entry {
+  readonly observation: Observation;
+  #heading: Map<string, string> | undefined;
+  #clauses: Clause[] | undefined;
+
+  constructor(observation: Observation) {
+    this.observation = observation;
+  }
+
+  /** The keywords of its title and of the start of its prompt. */
+  get heading(): Map<string, string> {
+    const { title = "", prompt = "" } = this.observation;
+    this.#heading ??= keywordsOf(`${title}\n${prompt.slice(0, 160)}`);
+    return this.#heading;
+  }
+
+  get clauses(): Clause[] {
+    this.#clauses ??= clausesOf(this.text);
+    return this.#clauses;
+  }
+
+  /** Its title and narrative, with no sentence twice. */
+  get text(): string {
+    const { narrative = "" } = this.observation;
+    const title = titleOf(this.observation);
+    return narrative.includes(title) ? narrative : `${title}\n${narrative}`;
+  }
+}
+
+/** All that a rule may know of earlier observations. Rules see nothing else, so linking can resume anywhere. */
+export class Shelves {
+  readonly #past: Past | undefined;
+  readonly #lists = new Map<string, Entry[]>();
+  readonly #linked = new Map<string, Observation>();
+  #pending: { kind: keyof typeof DEPTH; name: string }[] = [];
+
+  constructor(past: Past | undefined) {
+    this.#past = past;
+  }
+
+  /** The oldest first. */
+  latest(kind: keyof typeof DEPTH, name = ""): readonly Entry[] {
+    return this.#list(kind, name);
+  }
+
+  find(id: string): Observation | undefined {
+    return this.#linked.get(id) ?? this.#past?.find(id);
+  }
+
+  /** Reserves a place for the observation being linked, which must not meet itself. */
+  reserve(kind: keyof typeof DEPTH, name = ""): void {
+    this.#pending.push({ kind, name });
+  }
+
+  /** Puts the observation in the reserved places, and returns them. */
+  file(entry: Entry): Shelf[] {
+    const shelves = this.#pending;
+    this.#pending = [];
+    this.#linked.set(entry.observation.id, entry.observation);
+    for (const { kind, name } of shelves) {
+      const list = this.#list(kind, name);
+      if (list.push(entry) > DEPTH[kind]) list.shift();
+    }
+    return shelves;
+  }
+
+  #list(kind: keyof typeof DEPTH, name: string): Entry[] {
+    const key = `${kind} ${name}`;
+    let list = this.#lists.get(key);
+    if (!list) {
+      list = this.#past?.latest({ kind, name }, DEPTH[kind]).map((each) => new Entry(each)) ?? [];
+      this.#lists.set(key, list);
+    }
+    return list;
+  }
+}

@@ -1,0 +1,175 @@
+/** Something that was found, decided or done. */
+export interface Observation {
+  /** Unique among all observations. */
+  id: string;
+  /** An open set. The rules know `discovery`, `decision`, `bugfix`, `feature`, `refactor` and `change`. */
+  type: string;
+  /** When it began, in epoch milliseconds. */
+  time: number;
+  /** When it ended. Default: `time`. */
+  endedAt?: number;
+  /** Orders observations of the same `time`. Default: 0. */
+  sequence?: number;
+  /** No inferred edge leaves its project. */
+  project: string;
+  /** Tells two projects of one name apart. Default: `project`. */
+  projectId?: string;
+  /** The sitting in which it was made. */
+  sessionId?: string;
+  /** Who made it, where several work side by side in one session. */
+  agentId?: string;
+  /** Default: `Observation #<id>`. */
+  title?: string;
+  /** What was asked for. A stated reason is matched against its start, as against the title. */
+  prompt?: string;
+  /** Prose, in which reasons are looked for. */
+  narrative?: string;
+  /** Tags. */
+  concepts?: readonly string[];
+  /** Paths, compared as they are written. */
+  filesRead?: readonly string[];
+  /** Paths, compared as they are written. */
+  filesModified?: readonly string[];
+  /** Its address in your own system, which evidence cites. Default: its node's key. */
+  ref?: string;
+  /** The recipe that was being followed. */
+  playbookId?: string;
+  /** Earlier observations that are known to have led to it. */
+  causes?: readonly KnownCause[];
+  /** Its type and concepts come from heuristics, so only its own words can show that it replaces a decision. */
+  isGuessed?: boolean;
+}
+
+/** A link that the source of an observation knows of, and that need not be inferred. */
+export interface KnownCause {
+  /** The observation that led to this one. */
+  id: string;
+  /** How that is known. */
+  evidence: string;
+  /** From 0 to 1. Default: 1. */
+  confidence?: number;
+}
+
+/** What is known of a session besides its observations. */
+export interface Session {
+  /** The `sessionId` of its observations. */
+  id: string;
+  /** Default: its id. */
+  title?: string;
+  /** Such as `active` or `completed`. */
+  status?: string;
+  /** Its address in your own system. */
+  ref?: string;
+}
+
+/** The five kinds of node. */
+export type NodeType = "observation" | "session" | "project" | "concept" | "file";
+
+/** The ten kinds of edge. The first five restate the observations, and the others are inferred. */
+export type EdgeType =
+  | "produced_by"
+  | "part_of"
+  | "relates_to"
+  | "touches"
+  | "co_occurs"
+  | "led_to"
+  | "depends_on"
+  | "continues"
+  | "supersedes"
+  | "informed_by";
+
+/** Why an edge exists. */
+export interface Evidence {
+  /** The sentence, file or commit. */
+  text: string;
+  /** The observation in which that can be checked. */
+  ref: string;
+}
+
+/** What the graph keeps on a node. */
+export interface NodeAttributes {
+  /** Its kind. */
+  type: NodeType;
+  /** A title, name or path. */
+  label: string;
+  /** For a session, project, concept or file without an address, that of its first observation. */
+  ref: string;
+  /** On observations only. */
+  observation?: Observation;
+  /** On sessions that have one. */
+  status?: string;
+}
+
+/** What the graph keeps on an edge. */
+export interface EdgeAttributes {
+  /** Its kind. */
+  type: EdgeType;
+  /** Shared keywords for `informed_by`, shared observations for `co_occurs`, else 1. */
+  weight: number;
+  /** From 0 to 1: how strong the rule's kind of evidence is. It is no measured probability. */
+  confidence: number;
+  /** Why it exists. */
+  evidence: Evidence;
+}
+
+/** A node as plain data. */
+export interface GraphNode extends NodeAttributes {
+  /** `obs:<id>`, `sess:<id>`, `proj:<project>`, `concept:<tag>` or `file:<project>:<path>`. */
+  key: string;
+}
+
+/** An edge as plain data. */
+export interface Edge extends EdgeAttributes {
+  /** The key of the node that it leaves. */
+  source: string;
+  /** The key of the node that it reaches. */
+  target: string;
+}
+
+/** A graph, or a part of one, as plain data that JSON can hold. */
+export interface GraphData {
+  /** Every node that an edge names, and maybe more. */
+  nodes: GraphNode[];
+  /** Its edges. */
+  edges: Edge[];
+}
+
+/** What tells an observation's project from all others. */
+export function scopeOf({ project, projectId }: Pick<Observation, "project" | "projectId">): string {
+  return projectId ?? project;
+}
+
+/** Makes the keys of nodes. */
+export const nodeKey = {
+  /** Of an observation, by its id. */
+  observation: (id: string) => `obs:${id}`,
+  /** Of a session, by its id. */
+  session: (id: string) => `sess:${id}`,
+  /** Of a project, by its id or else its name. */
+  project: (project: string) => `proj:${project}`,
+  /** Of a concept. */
+  concept: (tag: string) => `concept:${tag}`,
+  /** Of a file. One path in two projects is two files. */
+  file: (project: string, path: string) => `file:${project}:${path}`,
+};
+
+export function titleOf({ id, title }: Observation): string {
+  return title || `Observation #${id}`;
+}
+
+export function refOf({ id, ref }: Observation): string {
+  return ref ?? nodeKey.observation(id);
+}
+
+export function filesOf({ filesModified = [], filesRead = [] }: Observation): string[] {
+  return [...new Set([...filesModified, ...filesRead])];
+}
+
+/** The one order of observations, which does not depend on the order in which they were given. */
+export function byTime(a: Observation, b: Observation): number {
+  return a.time - b.time || (a.sequence ?? 0) - (b.sequence ?? 0) || byText(a.id, b.id);
+}
+
+export function byText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
