@@ -1,0 +1,59 @@
+import { readFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import type { Settings } from "../settings.js";
+
+/** In a machine's folder under `events/`. It gives the machine's name to the others. */
+export const LABEL_FILE = "machine.json";
+
+/** Names the machines that history came from. It only reads, and each small file once. */
+export class MachineLabels {
+  readonly #data: string;
+  readonly #labels = new Map<string, string>();
+  #own: { id?: unknown; label?: unknown }[] | undefined;
+
+  constructor({ paths }: Pick<Settings, "paths">) {
+    this.#data = paths.data;
+  }
+
+  /** The machine that archived a file, such as a part's `file`. */
+  ofFile(file: string): string {
+    const id = file.slice(0, file.indexOf("/"));
+    // An index in memory reads this machine's files in place.
+    return id === "unarchived" ? hostname() : this.ofId(id);
+  }
+
+  /** The machine that logged an indexed event. Only those of other machines carry a name. */
+  ofEvent(event: Readonly<Record<string, unknown>>): string {
+    return typeof event.machine === "string" ? event.machine : hostname();
+  }
+
+  /** A machine whose name is not known goes by its id. */
+  ofId(id: string): string {
+    let label = this.#labels.get(id);
+    if (label === undefined) {
+      const own = this.own().find((machine) => machine.id === id);
+      const found = (own ?? readObject(join(this.#data, "events", id, LABEL_FILE))).label;
+      label = typeof found === "string" && found !== "" ? found.slice(0, 255) : id;
+      this.#labels.set(id, label);
+    }
+    return label;
+  }
+
+  /** The ids that this data folder has had, the present one first. */
+  own(): { id?: unknown; label?: unknown }[] {
+    if (!this.#own) {
+      const machine = readObject(join(this.#data, "machine.json"));
+      this.#own = [machine, ...(Array.isArray(machine.earlier) ? machine.earlier.map(Object) : [])];
+    }
+    return this.#own;
+  }
+}
+
+function readObject(path: string): Record<string, unknown> {
+  try {
+    return Object(JSON.parse(readFileSync(path, "utf8")));
+  } catch {
+    return {};
+  }
+}
