@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
 import { bundleDemo } from "./demo/bundle.mjs";
+import { collectLicenses } from "./licenses.mjs";
 
 /** Heavy modules, each bundled into a file of its own that only a dynamic `import()` loads. */
 const LAZY = {
@@ -29,6 +30,8 @@ const lazyImports = {
   },
 };
 
+const licenses = collectLicenses();
+
 // The CLI is bundled, and as CommonJS, because Node starts such a file much sooner than a tree of ES modules.
 const shared = {
   config: false,
@@ -37,21 +40,27 @@ const shared = {
   removeNodeProtocol: false,
   silent: true,
   noExternal: [/^(?!@photostructure\/sqlite|@qdrant\/|@huggingface\/)/],
+  esbuildPlugins: [lazyImports, licenses.plugin],
   esbuildOptions(options) {
     options.conditions = ["backtrail-source"];
   },
 };
 
-await build({
+const minified = {
   ...shared,
-  entry: { main: "src/main.ts", worker: "../memory/src/workers/worker.ts" },
-  clean: true,
-  esbuildPlugins: [lazyImports],
   target: "node20",
   minify: true,
   define: { "import.meta.url": "importMetaUrl" },
   banner: { js: '"use strict";const importMetaUrl=require("node:url").pathToFileURL(__filename).href;' },
+};
+
+await build({
+  ...minified,
+  entry: { main: "src/main.ts", worker: "../memory/src/workers/worker.ts", indexer: "../mcp/src/indexer.ts" },
+  clean: true,
 });
+if (existsSync("../plugin/src/hooks/main.ts"))
+  await build({ ...minified, entry: { hook: "../plugin/src/hooks/main.ts" } });
 const program = readFileSync("dist/main.js", "utf8")
   // Code that comes from V8's cache cannot use `import()`, so the launcher lends its own.
   .replace(/(?<![\w.$])import\(/g, "importModule(")
@@ -80,4 +89,7 @@ await build({
   },
 });
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+writeFileSync("dist/licenses.txt", licenses.text());
+cpSync("../plugin/skills", "dist/skills", { recursive: true });
+if (existsSync("../explorer/dist/page")) cpSync("../explorer/dist/page", "dist/page", { recursive: true });
 await bundleDemo("dist/demo.json");

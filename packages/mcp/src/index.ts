@@ -1,1 +1,1 @@
-export {};
+export { type ServeOptions, serveMcp } from "./server.js";

@@ -1,1 +1,1 @@
-export {};
+export { type BuiltCli, type BundleOptions, writeBundle } from "./bundle/bundle.js";

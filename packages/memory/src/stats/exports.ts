@@ -1,1 +1,1 @@
-export type { StatsMethods } from "./methods.js";
+export type { Recall, StatsMethods } from "./methods.js";

@@ -1,8 +1,29 @@
 import type { Core } from "../core.js";
 
-/** Methods of `Memory`. */
-export type StatsMethods = { [key in never]: never };
+/** One call that read history on behalf of a person or an agent. */
+export interface Recall {
+  /** `cli`, `mcp`, or the name of your own front end. */
+  via: string;
+  /** The command or tool, such as `search`. */
+  tool: string;
+  /** The query, or what was opened. Only its start is kept, with secrets masked. */
+  asked?: unknown;
+  /** The project or projects that it was limited to. */
+  project?: unknown;
+  /** How many things it found. */
+  found: number;
+}
 
-export function statsMethods(_core: Core): StatsMethods {
-  return {};
+/** Statistics. */
+export interface StatsMethods {
+  /** Adds a call to the local usage log, which `stats` sums up. The CLI and the MCP server do; it never fails. */
+  logRecall(recall: Recall): Promise<void>;
+}
+
+export function statsMethods({ workspace }: Core): StatsMethods {
+  return {
+    async logRecall(recall) {
+      if (!workspace.isInMemory) (await import("./usage-log.js")).appendUse(workspace.settings, recall);
+    },
+  };
 }

@@ -1,4 +1,5 @@
 export * from "./activity.js";
+export { contextPassage } from "./context.js";
 export * from "./custody.js";
 export * from "./events.js";
 export * from "./focus.js";
@@ -19,5 +20,6 @@ export {
 export * from "./graph.js";
 export * from "./import.js";
 export * from "./lineage.js";
+export type { Emphasis, Passage, PassageOptions } from "./passage.js";
 export * from "./stats.js";
 export * from "./wiki.js";

@@ -1,9 +1,7 @@
-import type { ContentBlock, TurnDetail } from "@backtrail/memory";
-import { abridged, clipped, details, indented, localTime } from "@backtrail/memory/text";
 import { parseLocation } from "@backtrail/schema";
-import type { Display } from "../args/command.js";
-import type { Style } from "../terminal/style.js";
-import { recalled } from "./recall.js";
+import type { ContentBlock, TurnDetail } from "../schemas/context.js";
+import { abridged, clipped, details, indented, localTime } from "./format.js";
+import type { Emphasis, Passage, PassageOptions } from "./passage.js";
 
 type ToolCall = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][number];
 
@@ -11,8 +9,10 @@ type ToolCall = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][numbe
 const TURN_CHARACTERS = 16_000;
 const TOOL_CHARACTERS = { least: 200, most: 1200 };
 
-export function turnText(turn: TurnDetail, display: Display, isFull: boolean): string {
-  const { style } = display;
+export function turnPassage(
+  turn: TurnDetail,
+  { style, isFull, fullOption }: Required<PassageOptions>,
+): Passage {
   const wanted = parseLocation(turn.location ?? "")?.callId;
   const section = (label: string, text: string | null | undefined) =>
     text ? ["", style.bold(label), indented(text, 2)] : [];
@@ -77,9 +77,9 @@ export function turnText(turn: TurnDetail, display: Display, isFull: boolean): s
     ...section("summary of earlier turns", turn.compactionSummary),
     ...section(turn.agentId ? "task" : "user", turn.userMessage),
     ...turn.contentBlocks.flatMap(blockLines),
-    ...(isCut ? ["", style.dim("Long tool text is cut. --full shows all.")] : []),
+    ...(isCut ? ["", style.dim(`Long tool text is cut. ${fullOption} shows all.`)] : []),
   ];
-  return recalled(display, heading, body, ["The whole session", turn.sessionId]);
+  return { heading, body, next: ["The whole session", turn.sessionId] };
 }
 
 function inputText({ input }: ToolCall): string {
@@ -90,7 +90,7 @@ function inputText({ input }: ToolCall): string {
   return fields.join("\n");
 }
 
-function toolCallLines(call: ToolCall, style: Style, isWanted: boolean, length: number): string[] {
+function toolCallLines(call: ToolCall, style: Emphasis, isWanted: boolean, length: number): string[] {
   const shorten = (text: string) => (isWanted ? text : abridged(text, length));
   const input = shorten(inputText(call));
   // A result that arrives cut has no true end to show.

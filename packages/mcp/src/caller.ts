@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import type { Memory } from "@backtrail/memory";
+import type { Env } from "@backtrail/schema/log";
+
+/** The agent that is calling. */
+export interface Caller {
+  /** Unknown to clients other than Claude Code, Codex and Copilot CLI. */
+  sessionId: string | undefined;
+  provider: string | undefined;
+  /** Where it works. Undefined when nothing tells, as before its first turn is indexed. */
+  directory(): Promise<string | undefined>;
+}
+
+type Identity = Omit<Caller, "directory">;
+
+const SESSION_VARIABLES = {
+  codex: "CODEX_THREAD_ID",
+  copilot: "COPILOT_AGENT_SESSION_ID",
+  claude: "CLAUDE_CODE_SESSION_ID",
+};
+
+/**
+ * Codex names its thread in each request, and the others in the server's environment. A client that another one
+ * started inherits that one's variable too, so what only Claude Code puts in a request decides between those two.
+ */
+export function identify(env: Env, meta: Readonly<Record<string, unknown>> = {}): Identity {
+  if (typeof meta.threadId === "string" && meta.threadId)
+    return { provider: "codex", sessionId: meta.threadId };
+  const [provider, variable] =
+    Object.entries(SESSION_VARIABLES).find(
+      ([name, variable]) => env[variable] && (name === "claude" || !("claudecode/toolUseId" in meta)),
+    ) ?? [];
+  return { provider, sessionId: variable && env[variable] };
+}
+
+/** The environment that the caller's own shell would have, which is how the library knows who asks. */
+export function environmentOf({ provider, sessionId }: Identity, env: Env): Env {
+  const own = Object.entries(SESSION_VARIABLES).map(([name, variable]) => [
+    variable,
+    name === provider ? sessionId : undefined,
+  ]);
+  return { ...env, ...Object.fromEntries(own) };
+}
+
+export function callerOf(identity: Identity, memory: Memory, env: Env): Caller {
+  const { provider, sessionId } = identity;
+  return {
+    ...identity,
+    async directory() {
+      if (provider === "claude" && env.CLAUDE_PROJECT_DIR) return env.CLAUDE_PROJECT_DIR;
+      const own =
+        sessionId === undefined ? undefined : await memory.context(sessionId).catch(() => undefined);
+      const overview = own && "overview" in own ? own.overview : own;
+      if (overview && "cwd" in overview && overview.cwd) return overview.cwd;
+      return isInPlugin() ? undefined : process.cwd();
+    },
+  };
+}
+
+/** Codex and Copilot CLI start a plugin's server in the plugin's own folder. */
+function isInPlugin(): boolean {
+  return existsSync(".codex-plugin") && existsSync("cli/hook.js");
+}

@@ -1,0 +1,83 @@
+import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { createRedactor } from "@backtrail/redact";
+import { BacktrailError } from "@backtrail/schema";
+import { cut } from "../parts/text.js";
+import type { Settings } from "../settings.js";
+import type { Recall } from "./methods.js";
+
+const FORMAT = 1;
+/** The log is this file and the one that it last replaced, so it holds some 5,000 to 10,000 calls. */
+const MOST_BYTES = 2 ** 20;
+const FILES = { current: "usage.jsonl", older: "usage.1.jsonl" };
+const MOST_CHARACTERS = 200;
+
+/** One line of the usage log. */
+export interface Use {
+  version: number;
+  timestamp: string;
+  via: string;
+  tool: string;
+  found: number;
+  /** The calling agent's. */
+  sessionId?: string;
+  asked?: string;
+  project?: string;
+}
+
+/** Never fails: a reply matters more than its count, and a sandbox forbids the write. */
+export function appendUse(settings: Settings, { via, tool, found, asked, project }: Recall): void {
+  const { env, adapters, config, paths } = settings;
+  try {
+    const redactor = createRedactor(config.redaction);
+    // A secret that was cut in two would no longer be recognised.
+    const kept = (value: unknown) =>
+      cut(redactor.redact([value ?? []].flat().join(", ")), MOST_CHARACTERS) || undefined;
+    const use: Use = {
+      version: FORMAT,
+      timestamp: new Date().toISOString(),
+      via,
+      tool,
+      found,
+      sessionId: [...adapters.values()].map(({ sessionVariable }) => env[sessionVariable]).find(Boolean),
+      asked: kept(asked),
+      project: kept(project),
+    };
+    const file = join(paths.state, FILES.current);
+    const bytes = statSync(file, { throwIfNoEntry: false })?.size;
+    if (bytes === undefined) mkdirSync(paths.state, { recursive: true, mode: 0o700 });
+    else if (bytes > MOST_BYTES) renameSync(file, join(paths.state, FILES.older));
+    // It starts its own line, in case the last one was cut short.
+    appendFileSync(file, `\n${JSON.stringify(use)}`, { mode: 0o600 });
+  } catch {
+    // See above.
+  }
+}
+
+/** Oldest first. Torn lines are passed over. */
+export function readUses({ paths }: Settings): Use[] {
+  return [FILES.older, FILES.current].flatMap((name) => {
+    const file = join(paths.state, name);
+    if (!statSync(file, { throwIfNoEntry: false })) return [];
+    return readFileSync(file, "utf8")
+      .split("\n")
+      .flatMap((line) => parseUse(line, file) ?? []);
+  });
+}
+
+function parseUse(line: string, file: string): Use | undefined {
+  let use: Partial<Record<keyof Use, unknown>> | null;
+  try {
+    use = JSON.parse(line.trim());
+  } catch {
+    return undefined;
+  }
+  if (typeof use?.version !== "number") return undefined;
+  if (use.version > FORMAT) {
+    const message = `${file} was written by a newer Backtrail. Upgrade, or delete the file to start counting anew.`;
+    throw new BacktrailError("newer_format", message);
+  }
+  const texts = [use.timestamp, use.via, use.tool, use.sessionId ?? "", use.asked ?? "", use.project ?? ""];
+  const isWhole = texts.every((text) => typeof text === "string") && typeof use.found === "number";
+  return isWhole && !Number.isNaN(Date.parse(use.timestamp as string)) ? (use as Use) : undefined;
+}

@@ -1,0 +1,70 @@
+import { type HookClient, SUBSCRIPTIONS } from "../hooks/subscriptions.js";
+
+/** The name of the plugin, of its marketplace and of its MCP server. */
+export const NAME = "backtrail";
+
+const ABOUT = {
+  name: NAME,
+  description: "Searchable memory of what Claude Code, Codex and Copilot CLI did before",
+  author: { name: "Backtrail" },
+  license: "MIT",
+};
+
+/** The client fills it in. Codex does so only for hooks. */
+// biome-ignore lint/suspicious/noTemplateCurlyInString: see above.
+const ROOT = "${CLAUDE_PLUGIN_ROOT}";
+
+/** Codex gives a server only the variables that its manifest names. */
+const FORWARDED = ["BACKTRAIL_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "TZ"];
+
+function hooksOf(client: HookClient): object {
+  // Without a shell in between, a hook starts sooner. Only Claude Code offers that.
+  const command =
+    client === "claude"
+      ? { command: "node", args: [`${ROOT}/cli/hook.js`] }
+      : { command: `node "${ROOT}/cli/hook.js"` };
+  const entries = SUBSCRIPTIONS.filter(({ clients }) => clients.includes(client)).map(
+    ({ event, matcher, timeout }) => [
+      event,
+      [{ matcher, hooks: [{ type: "command", ...command, timeout }] }],
+    ],
+  );
+  return { hooks: Object.fromEntries(entries) };
+}
+
+/** Every manifest, by its path in the marketplace's folder. Each client finds its own, and passes over the rest. */
+export function manifests(version: string, variables: readonly string[]): Record<string, object> {
+  const plugin = (client: HookClient, mcpServers: string) => ({
+    ...ABOUT,
+    version,
+    skills: "./skills/",
+    hooks: `./hooks/${client}.json`,
+    mcpServers,
+  });
+  const { name, description, author } = ABOUT;
+  return {
+    ".claude-plugin/marketplace.json": {
+      name,
+      description,
+      owner: author,
+      plugins: [{ name, description, source: "./plugin" }],
+    },
+    "plugin/.claude-plugin/plugin.json": plugin("claude", "./.mcp.json"),
+    "plugin/.codex-plugin/plugin.json": plugin("codex", "./codex-mcp.json"),
+    "plugin/.github/plugin/plugin.json": plugin("copilot", "./.mcp.json"),
+    "plugin/hooks/claude.json": hooksOf("claude"),
+    "plugin/hooks/codex.json": hooksOf("codex"),
+    "plugin/hooks/copilot.json": hooksOf("copilot"),
+    "plugin/.mcp.json": { mcpServers: { [NAME]: { command: "node", args: [`${ROOT}/cli/bin.js`, "mcp"] } } },
+    "plugin/codex-mcp.json": {
+      mcpServers: {
+        [NAME]: {
+          command: "node",
+          args: ["./cli/bin.js", "mcp"],
+          cwd: ".",
+          env_vars: [...FORWARDED, ...variables],
+        },
+      },
+    },
+  };
+}
