@@ -15,8 +15,10 @@ export function audit(
   summary: string,
   details: Record<string, unknown> = {},
 ): void {
-  const event = createEvent({ ...details, type: "audit", action, summary, salience: 0 });
-  const line = Tombstones.read(env).maskJson(createRedactor(config.redaction).redactJson(JSON.stringify(event)));
+  const event = createEvent({ ...details, type: `audit_${action}`, summary, salience: 0 });
+  const line = Tombstones.read(env).maskJson(
+    createRedactor(config.redaction).redactJson(JSON.stringify(event)),
+  );
   const file = join(paths.data, "events", machineOf(env).id, AUDIT_LOG);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   appendFileSync(file, `${line}\n`, { mode: 0o600 });

@@ -26,6 +26,8 @@ export interface IngestSetup {
   machine: string | null;
   exclude: Config["exclude"];
   redaction: Config["redaction"];
+  /** Whether shell commands become events. */
+  commands: boolean;
   /** A session that was last written before this is not taken in. */
   expiredBefore: number;
 }

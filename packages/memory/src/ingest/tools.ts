@@ -1,5 +1,5 @@
 import { createRedactor, type Redactor } from "@backtrail/redact";
-import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
+import { exclusionsOf, projectOf } from "@backtrail/schema/log";
 import { Archive, type StreamDescriptor, TermEncoder } from "@backtrail/store";
 import { adaptersById } from "../settings.js";
 import type { IngestSetup } from "./job.js";
@@ -38,26 +38,4 @@ export async function createTools(setup: IngestSetup): Promise<Tools> {
       return origin;
     },
   };
-}
-
-async function exclusionsOf({ directories, projects }: IngestSetup["exclude"]): Promise<Tools["isExcluded"]> {
-  if (directories.length + projects.length === 0) return null;
-  const { default: picomatch } = await import("picomatch");
-  // Case is ignored: leaving out too much is the safer mistake. Folders have parentheses, so those are text.
-  const matcher = (globs: string[]) =>
-    picomatch(
-      globs.map((glob) => glob.replace(/[()|]/g, "\\$&")),
-      { dot: true, nocase: true },
-    );
-  const folders = directories
-    .map(normalizeDirectory)
-    .map((glob) => (/^(?:\/|[A-Z]:|\*\*\/)/.test(glob) ? glob : `**/${glob}`));
-  const isFolder = matcher(folders.flatMap((glob) => [glob, `${glob}/**`]));
-  const isProject = matcher(projects);
-  const literals = folders.map((folder) => `${folder.toLowerCase()}/`);
-  const inFolder = (path: string) =>
-    isFolder(path) || literals.some((folder) => `${path.toLowerCase()}/`.startsWith(folder));
-  return ({ cwd, root, project, projectId }) =>
-    [cwd, root].some((path) => path && inFolder(normalizeDirectory(path))) ||
-    [project, projectId].some((name) => name && isProject(name));
 }

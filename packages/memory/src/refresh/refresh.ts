@@ -1,7 +1,7 @@
-import { BacktrailError } from "@backtrail/schema";
 import { failureOf, type Index, tryLock } from "@backtrail/store";
 import type { RefreshResult } from "../schemas/refresh.js";
 import type { Workspace } from "../workspace.js";
+import { explained, readOnlyError, waitForLock } from "./lock.js";
 import { Manifest } from "./manifest.js";
 import { expiredBefore, fingerprintOf, readNotes } from "./notes.js";
 import type { TaskOptions } from "./options.js";
@@ -15,8 +15,6 @@ import type { Changes } from "./update.js";
  */
 export type Depth = "quick" | "thorough" | "rebuild" | "repair";
 
-const LOCK_WAIT_MS = 120_000;
-const LOCK_POLL_MS = 100;
 const UNCHANGED = { sessions: 0, bytes: 0, warnings: [] };
 
 export async function refresh(
@@ -38,7 +36,9 @@ async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions)
   const found = depth === "quick" ? findChanges(workspace) : null;
   if (found?.changes.entries.size === 0 && !found.hasExpired) return { status: "fresh", ...UNCHANGED };
 
-  const lock = workspace.isInMemory ? () => {} : await takeLock(workspace, depth, options.signal);
+  const takeLock = () =>
+    depth === "quick" ? tryLock(workspace.settings.paths.lock) : waitForLock(workspace, options.signal);
+  const lock = workspace.isInMemory ? () => {} : await takeLock();
   if (lock === "busy") return { status: lock, ...UNCHANGED };
   if (lock === "readOnly") {
     if (depth === "thorough" || depth === "rebuild") throw readOnlyError(workspace);
@@ -83,38 +83,4 @@ function usableIndex(workspace: Workspace): Index | null {
   const index = workspace.index();
   const notes = index?.read(readNotes);
   return notes && notes.exclude !== fingerprintOf(workspace.settings).exclude ? null : index;
-}
-
-async function takeLock(
-  workspace: Workspace,
-  depth: Depth,
-  signal: AbortSignal | undefined,
-): Promise<ReturnType<typeof tryLock>> {
-  const { paths } = workspace.settings;
-  for (const deadline = Date.now() + LOCK_WAIT_MS; ; signal?.throwIfAborted()) {
-    const lock = tryLock(paths.lock);
-    if (lock !== "busy" || depth === "quick") return lock;
-    if (Date.now() > deadline) {
-      throw new BacktrailError(
-        "busy",
-        `Another process has been writing to ${paths.data} for two minutes. Try again when it has finished.`,
-      );
-    }
-    await new Promise((resolve) => setTimeout(resolve, LOCK_POLL_MS));
-  }
-}
-
-function readOnlyError({ settings }: Workspace, cause?: unknown): BacktrailError {
-  const detail = cause instanceof Error ? ` (${cause.message})` : "";
-  const message = `${settings.paths.data} cannot be written${detail}. Check its permissions, or set BACKTRAIL_HOME to another folder.`;
-  return new BacktrailError("read_only", message, { cause });
-}
-
-function explained(workspace: Workspace, error: unknown): unknown {
-  const failure = failureOf(error);
-  const isFileInTheWay = /^(?:ENOTDIR|EEXIST)$/.test((error as NodeJS.ErrnoException | null)?.code ?? "");
-  if (failure === "readOnly" || isFileInTheWay) return readOnlyError(workspace, error);
-  if (failure !== "full") return error;
-  const message = `The disk that holds ${workspace.settings.paths.data} is full. Free some space; the next run goes on from here.`;
-  return new BacktrailError("disk_full", message, { cause: error });
 }

@@ -34,6 +34,7 @@ export async function update(
     machine: workspace.isInMemory ? null : machineOf(settings.env).id,
     exclude: settings.config.exclude,
     redaction: settings.config.redaction,
+    commands: settings.config.events.commands,
     expiredBefore: expiredBefore(settings),
   });
   const writer = index.writer();

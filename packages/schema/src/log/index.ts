@@ -7,3 +7,4 @@ export { type AppendOptions, appendEvent, appendEvents, type LogOptions } from "
 export { dataDirectory, type Env, homeDirectory } from "./directories.js";
 export { type Machine, machineOf } from "./machine.js";
 export { type ReadEventsOptions, readEvents } from "./read.js";
+export { type Tombstone, Tombstones } from "./tombstones.js";

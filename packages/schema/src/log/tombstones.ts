@@ -66,7 +66,12 @@ export class Tombstones {
   }
 
   /** Makes a record, and stores nothing. It holds neither the text nor the projects' names. */
-  static create(what: { sessions?: string[]; projects?: string[]; before?: string; text?: string }): Tombstone {
+  static create(what: {
+    sessions?: string[];
+    projects?: string[];
+    before?: string;
+    text?: string;
+  }): Tombstone {
     const id = `evt-${randomId()}`;
     return {
       event_id: id,
@@ -106,7 +111,7 @@ export class Tombstones {
     if (this.list.length === 0) return false;
     const time = event.timestamp === undefined ? undefined : Date.parse(event.timestamp);
     // These say something of today, however old they are: what was done to history, and a session's tags.
-    const isLasting = /^(?:audit|session_(?:tag|untag|archive|unarchive)\w*)$/.test(event.type);
+    const isLasting = /^(?:audit_|session_(?:un)?(?:tag|archiv))/.test(event.type);
     return this.covers({
       sessionId: event.session_id,
       project: event.project,

@@ -11,6 +11,8 @@ export interface StreamDescriptor {
   sourcePath: string;
   /** Where the session ran, recorded while that folder still existed. Null until the transcript names it. */
   origin: { cwd: string; root: string; project: string; projectId: string } | null;
+  /** It came from an export, and not from a client on this machine. */
+  imported?: boolean;
 }
 
 /** Describes a run of whole lines, or one snapshot of a document. */
