@@ -83,7 +83,8 @@ await build({
   entry: Object.fromEntries(Object.entries(LAZY).map(([name, file]) => [file, sourceOf(name)])),
   target: "node20",
   minify: true,
-  splitting: false,
+  // In one file, esbuild delays zod for the sake of a dynamic import, and the MCP SDK then uses it too early.
+  splitting: true,
   banner: {
     js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);',
   },

@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from "n
 import { join } from "node:path";
 import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
+import { Tombstones } from "@backtrail/schema/log";
 import { cut } from "../parts/text.js";
 import type { Settings } from "../settings.js";
 import type { Recall } from "./methods.js";
@@ -20,7 +21,7 @@ export interface Use {
   tool: string;
   found: number;
   /** The calling agent's. */
-  sessionId?: string;
+  session_id?: string;
   asked?: string;
   project?: string;
 }
@@ -30,16 +31,17 @@ export function appendUse(settings: Settings, { via, tool, found, asked, project
   const { env, adapters, config, paths } = settings;
   try {
     const redactor = createRedactor(config.redaction);
-    // A secret that was cut in two would no longer be recognised.
+    const tombstones = Tombstones.read(env);
+    // Masking comes first, since half a secret is not recognised.
     const kept = (value: unknown) =>
-      cut(redactor.redact([value ?? []].flat().join(", ")), MOST_CHARACTERS) || undefined;
+      cut(tombstones.mask(redactor.redact([value ?? []].flat().join(", "))), MOST_CHARACTERS) || undefined;
     const use: Use = {
       version: FORMAT,
       timestamp: new Date().toISOString(),
       via,
       tool,
       found,
-      sessionId: [...adapters.values()].map(({ sessionVariable }) => env[sessionVariable]).find(Boolean),
+      session_id: [...adapters.values()].map(({ sessionVariable }) => env[sessionVariable]).find(Boolean),
       asked: kept(asked),
       project: kept(project),
     };
@@ -77,7 +79,7 @@ function parseUse(line: string, file: string): Use | undefined {
     const message = `${file} was written by a newer Backtrail. Upgrade, or delete the file to start counting anew.`;
     throw new BacktrailError("newer_format", message);
   }
-  const texts = [use.timestamp, use.via, use.tool, use.sessionId ?? "", use.asked ?? "", use.project ?? ""];
+  const texts = [use.timestamp, use.via, use.tool, use.session_id ?? "", use.asked ?? "", use.project ?? ""];
   const isWhole = texts.every((text) => typeof text === "string") && typeof use.found === "number";
   return isWhole && !Number.isNaN(Date.parse(use.timestamp as string)) ? (use as Use) : undefined;
 }

@@ -1,0 +1,22 @@
+import type { Memory } from "@backtrail/memory";
+
+/** The commands whose use `backtrail stats` counts. */
+const RECALLING = new Set(["search", "context", "sessions", "focus", "events"]);
+
+function countOf(value: unknown): number {
+  if (Array.isArray(value)) return value.length;
+  const { returnedHits = 1 } = (value ?? { returnedHits: 0 }) as { returnedHits?: number };
+  return returnedHits;
+}
+
+/** Adds a command that has succeeded to the usage log, if it is one that recalls. */
+export async function logRecall(
+  memory: Memory,
+  tool: string,
+  operands: readonly string[],
+  { project }: Readonly<Record<string, unknown>>,
+  value: unknown,
+): Promise<void> {
+  if (!RECALLING.has(tool)) return;
+  await memory.logRecall({ via: "cli", tool, asked: operands.join(" "), project, found: countOf(value) });
+}
