@@ -2,6 +2,15 @@ export { actionsOf } from "./actions/actions.js";
 export { type GitCall, gitCallsOf } from "./actions/shell.js";
 export { builtInAdapters } from "./built-in.js";
 export { claudeAdapter } from "./claude/adapter.js";
+export type {
+  ClaudeMemData,
+  ClaudeMemObservation,
+  ClaudeMemRecord,
+  ClaudeMemSession,
+  ClaudeMemText,
+  SqliteReader,
+} from "./claude-mem/model.js";
+export { claudeMemPath, readClaudeMem } from "./claude-mem/read.js";
 export { codexAdapter } from "./codex/adapter.js";
 export type {
   FactsEvent,

@@ -9,12 +9,14 @@ export type { SessionCatalog, SessionQuery, SessionRecord, SessionSummary } from
 export type { PartRecord, TurnCatalog, TurnRecord } from "./catalog/turns.js";
 export { type ActionRecord, EventCatalog, type EventQuery, type LoggedEvent } from "./events/catalog.js";
 export { DIFF_SHAPES } from "./events/identity.js";
+export * from "./graph/exports.js";
 export { Index } from "./open-index.js";
 export type { Matches, RankOptions } from "./search/matches.js";
 export type { PartFilter } from "./search/scope.js";
 export type { PartTraits, ScoredPart, ScoreParts } from "./search/scored-part.js";
 export type { IndexCounts, Selection, Snapshot } from "./snapshot.js";
 export { failureOf } from "./sqlite/database.js";
+export { openForeignDatabase } from "./sqlite/foreign.js";
 export { tryLock } from "./sqlite/lock.js";
 export { KINDS, type Kind } from "./tables/kinds.js";
 export type { ModelCall } from "./tables/model-calls.js";

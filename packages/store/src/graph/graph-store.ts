@@ -1,0 +1,188 @@
+import { createDisposable, openDisposable } from "../activity/disposable.js";
+import type { Database } from "../sqlite/database.js";
+import type { SqlValue } from "../sqlite/driver.js";
+import { readMeta } from "../tables/meta.js";
+import { GRAPH, type ShelfKey, type StoredEdge, type StoredObservation } from "./tables.js";
+import { GraphWriter } from "./writer.js";
+
+/** Conditions on observations. Every one that is given must hold. */
+export interface ObservationFilter {
+  /** Short names, in any case, or project ids. */
+  projects?: readonly string[];
+  types?: readonly string[];
+  since?: number;
+  playbookId?: string;
+}
+
+const LISTED = "IN (SELECT value FROM json_each(?))";
+const SHELF = "(SELECT id FROM shelves WHERE kind = ? AND name = ? AND scope = ?)";
+const NEWEST_FIRST = "time DESC, sequence DESC, id DESC";
+
+/** Observations and the edges inferred between them, in a file of their own beside the index. */
+export class GraphStore<Observation extends StoredObservation, Edge extends StoredEdge> {
+  readonly #database: Database;
+
+  private constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** Null when there is none of this version. */
+  static open<O extends StoredObservation, E extends StoredEdge>(path: string): GraphStore<O, E> | null {
+    const database = openDisposable(path, GRAPH);
+    return database && new GraphStore(database);
+  }
+
+  /** Makes an empty store in place of whatever is there; in memory if `path` is null. The caller holds its lock. */
+  static create<O extends StoredObservation, E extends StoredEdge>(path: string | null): GraphStore<O, E> {
+    return new GraphStore(createDisposable(path, GRAPH));
+  }
+
+  /** A value kept by `GraphWriter.setNote`. */
+  note<Value extends string | number>(name: string): Value | undefined {
+    return readMeta<Value>(this.#database, name);
+  }
+
+  /** Makes all of `change` or none of it. The caller holds the lock. */
+  write(change: (writer: GraphWriter<Observation, Edge>) => void): void {
+    this.#database.exec("PRAGMA cache_size = -32000; BEGIN IMMEDIATE");
+    try {
+      change(new GraphWriter(this.#database));
+      this.#database.exec("COMMIT");
+    } catch (error) {
+      try {
+        this.#database.exec("ROLLBACK");
+      } catch {
+        // A full disk has ended the transaction already.
+      }
+      throw error;
+    }
+  }
+
+  /** Those of these ids that exist. */
+  find(ids: readonly string[]): Observation[] {
+    return this.#select(`id ${LISTED}`, JSON.stringify(ids));
+  }
+
+  /** What is shown of a turn or an event. */
+  at(place: string): Observation[] {
+    return this.#select(
+      "id IN (SELECT id FROM observations WHERE place = ?) ORDER BY time, sequence, id",
+      place,
+    );
+  }
+
+  /** The commits whose hash starts with the same seven digits. */
+  commits(sha: string): Observation[] {
+    return this.#select(`sha = ? ORDER BY ${NEWEST_FIRST}`, sha.slice(0, 7));
+  }
+
+  /** The newest first. With `words`, those that hold more of them anywhere come before all others. */
+  list(filter: ObservationFilter, limit = Infinity, words: readonly string[] = []): Observation[] {
+    const { projects, types, since, playbookId } = filter;
+    const conditions: [sql: string, ...values: SqlValue[]][] = [["1"]];
+    const names = JSON.stringify(projects);
+    if (projects) conditions.push([`(project COLLATE NOCASE ${LISTED} OR scope ${LISTED})`, names, names]);
+    if (types) conditions.push([`type ${LISTED}`, JSON.stringify(types)]);
+    if (since !== undefined) conditions.push(["time >= ?", since]);
+    if (playbookId !== undefined) conditions.push(["playbookId = ?", playbookId]);
+    const held = words.length > 0 ? `${words.map(() => "(json LIKE ?)").join(" + ")} DESC,` : "";
+    // Only rows are sorted, since their text is a hundred times larger.
+    const rows = `SELECT row FROM observations WHERE NOT hidden AND ${conditions.map(([sql]) => sql).join(" AND ")}
+      ORDER BY ${held} ${NEWEST_FIRST} LIMIT CAST(? AS INTEGER)`;
+    return this.#select(
+      `row IN (${rows}) ORDER BY ${NEWEST_FIRST}`,
+      ...conditions.flatMap(([, ...values]) => values),
+      ...words.map((word) => `%${word}%`),
+      Math.min(limit, 2 ** 31),
+    );
+  }
+
+  /** The last observations of a shelf before a time, the newest first. */
+  latest({ kind, name, scope }: ShelfKey, count: number, before = Number.MAX_SAFE_INTEGER): Observation[] {
+    const sql = `SELECT json FROM filings CROSS JOIN observations ON row = owner WHERE shelf = ${SHELF} AND filings.time < ?
+      ORDER BY filings.time DESC, sequence DESC, id DESC LIMIT CAST(? AS INTEGER)`;
+    return this.#parse(sql, kind, name, scope, before, Math.min(count, 2 ** 31));
+  }
+
+  /** The observations on any of these shelves that are nearest to a time. */
+  nearest(shelves: readonly ShelfKey[], time: number, count: number): Observation[] {
+    const side = (condition: string, order: string) =>
+      `SELECT * FROM (SELECT owner, abs(time - ?4) AS distance FROM filings WHERE shelf = (SELECT id FROM shelves
+         WHERE kind = ?1 AND name = ?2 AND scope = ?3) AND time ${condition} ?4 ORDER BY time ${order} LIMIT CAST(?5 AS INTEGER))`;
+    const sql = `${side("<=", "DESC")} UNION ALL ${side(">", "ASC")}`;
+    const most = Math.min(count, 2 ** 31);
+    const rows = shelves
+      .flatMap(({ kind, name, scope }) =>
+        this.#database.all<{ owner: number; distance: number }>(sql, kind, name, scope, time, most),
+      )
+      .sort((a, b) => a.distance - b.distance);
+    return this.#select(
+      `row ${LISTED}`,
+      JSON.stringify([...new Set(rows.map(({ owner }) => owner))].slice(0, most)),
+    );
+  }
+
+  /** How many observations a shelf holds. */
+  size({ kind, name, scope }: ShelfKey): number {
+    const sql = `SELECT count(*) AS count FROM filings WHERE shelf = ${SHELF}`;
+    return this.#database.get<{ count: number }>(sql, kind, name, scope)?.count ?? 0;
+  }
+
+  /** The shelves of a kind, in every project, that have one of these names. */
+  shelves(kind: string, names: readonly string[]): ShelfKey[] {
+    const sql = `SELECT kind, name, scope FROM shelves WHERE kind = ? AND name ${LISTED} ORDER BY scope, name`;
+    return this.#database.all<ShelfKey>(sql, kind, JSON.stringify(names));
+  }
+
+  /** The shelves of a kind whose name has this ending. */
+  shelvesEndingIn(kind: string, ending: string): ShelfKey[] {
+    const sql =
+      "SELECT kind, name, scope FROM shelves WHERE kind = ?1 AND substr(name, -length(?2)) = ?2 ORDER BY scope, name";
+    return this.#database.all<ShelfKey>(sql, kind, ending);
+  }
+
+  /** The edges that leave or reach a node: the most confident first, and of those the earliest. */
+  edgesAt(key: string, limit: number): Edge[] {
+    const sql = `SELECT json FROM edges WHERE source = ?1 OR target = ?1
+      ORDER BY type = 'supersedes' DESC, confidence DESC, time, type, source, target LIMIT CAST(?2 AS INTEGER)`;
+    return this.#parse(sql, key, Math.min(limit, 2 ** 31));
+  }
+
+  /** The edges of one type that reach any of these nodes. */
+  edgesTo(keys: readonly string[], type: string): Edge[] {
+    return this.#parse(
+      `SELECT json FROM edges WHERE target ${LISTED} AND type = ?`,
+      JSON.stringify(keys),
+      type,
+    );
+  }
+
+  /** How many observations there are. */
+  countObservations(): number {
+    return (
+      this.#database.get<{ count: number }>("SELECT count(*) AS count FROM observations WHERE NOT hidden")
+        ?.count ?? 0
+    );
+  }
+
+  /** How many edges there are of each type. */
+  countEdges(): Record<string, number> {
+    const sql = "SELECT type, count(*) AS count FROM edges GROUP BY type";
+    return Object.fromEntries(
+      this.#database.all<{ type: string; count: number }>(sql).map((row) => [row.type, row.count]),
+    );
+  }
+
+  /** Releases the file. */
+  close(): void {
+    this.#database.close();
+  }
+
+  #select(rest: string, ...values: SqlValue[]): Observation[] {
+    return this.#parse(`SELECT json FROM observations WHERE NOT hidden AND ${rest}`, ...values);
+  }
+
+  #parse<Value>(sql: string, ...values: SqlValue[]): Value[] {
+    return this.#database.all<{ json: string }>(sql, ...values).map(({ json }) => JSON.parse(json));
+  }
+}

@@ -1,0 +1,90 @@
+import type { Layout } from "../activity/disposable.js";
+
+/** Raise the version when the tables change, or when observations are made or linked differently. */
+export const GRAPH: Layout = {
+  version: 1,
+  tables: `
+CREATE TABLE meta (key TEXT PRIMARY KEY, value);
+
+CREATE TABLE observations (
+  row INTEGER PRIMARY KEY,
+  origin TEXT NOT NULL,    -- the session or event that it was made from
+  id TEXT NOT NULL,
+  hidden INTEGER NOT NULL DEFAULT 0,  -- another origin tells of the same thing
+  scope TEXT NOT NULL,     -- the project's id, or else its name
+  project TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  sequence INTEGER NOT NULL,
+  type TEXT NOT NULL,
+  place TEXT,              -- its turn or event
+  sha TEXT,
+  playbookId TEXT,
+  json TEXT NOT NULL
+);
+CREATE UNIQUE INDEX observationsById ON observations (id, origin);
+CREATE INDEX observationsByOrigin ON observations (origin);
+CREATE INDEX observationsByTime ON observations (scope, time);
+CREATE INDEX observationsByPlace ON observations (place) WHERE place IS NOT NULL;
+CREATE INDEX observationsBySha ON observations (sha) WHERE sha IS NOT NULL;
+CREATE INDEX observationsByPlaybook ON observations (playbookId) WHERE playbookId IS NOT NULL;
+
+-- The inferred edges. The others follow from the observations themselves.
+CREATE TABLE edges (
+  owner INTEGER NOT NULL,  -- the observation whose linking made it
+  position INTEGER NOT NULL,
+  type TEXT NOT NULL,
+  source TEXT NOT NULL,
+  target TEXT NOT NULL,
+  confidence REAL NOT NULL,
+  time INTEGER NOT NULL,   -- the owner's
+  json TEXT NOT NULL,
+  PRIMARY KEY (owner, position)
+);
+CREATE INDEX edgesBySource ON edges (source);
+CREATE INDEX edgesByTarget ON edges (target, type);
+
+-- Lists of a project's observations, such as those that changed one file.
+CREATE TABLE shelves (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, name TEXT NOT NULL, scope TEXT NOT NULL, UNIQUE (kind, name, scope));
+CREATE TABLE filings (shelf INTEGER, time INTEGER, owner INTEGER, PRIMARY KEY (shelf, time, owner)) WITHOUT ROWID;
+CREATE INDEX filingsByOwner ON filings (owner);
+
+CREATE TRIGGER dropObservation AFTER DELETE ON observations BEGIN
+  DELETE FROM edges WHERE owner = old.row;
+  DELETE FROM filings WHERE owner = old.row;
+END;
+CREATE TRIGGER dropFiling AFTER DELETE ON filings BEGIN
+  DELETE FROM shelves WHERE id = old.shelf AND NOT EXISTS (SELECT 1 FROM filings WHERE shelf = old.shelf);
+END;
+`,
+};
+
+/** The fields of an observation that it is looked up by. The others are kept as they are. */
+export interface StoredObservation {
+  id: string;
+  type: string;
+  time: number;
+  sequence?: number;
+  project: string;
+  projectId?: string;
+  /** Names its turn or event. */
+  place?: string;
+  /** A commit's hash, which may be abbreviated. */
+  sha?: string;
+  playbookId?: string;
+}
+
+/** The same for an edge. */
+export interface StoredEdge {
+  type: string;
+  source: string;
+  target: string;
+  confidence: number;
+}
+
+/** Names a list of one project's observations. */
+export interface ShelfKey {
+  kind: string;
+  name: string;
+  /** The project's id, or else its name. */
+  scope: string;
+}

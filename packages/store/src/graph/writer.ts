@@ -1,0 +1,120 @@
+import type { Database } from "../sqlite/database.js";
+import { writeMeta } from "../tables/meta.js";
+import type { ShelfKey, StoredEdge, StoredObservation } from "./tables.js";
+
+/** Changes the stored graph, within `GraphStore.write`. */
+export class GraphWriter<Observation extends StoredObservation, Edge extends StoredEdge> {
+  /** For each project that has changed, the time from which it must be linked again. */
+  readonly outdated = new Map<string, number>();
+  readonly #database: Database;
+
+  /** @internal */
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /**
+   * Sets all observations of one origin, and touches only those that differ.
+   * Where several origins give one id, the first in alphabetical order is shown.
+   */
+  replace(origin: string, observations: readonly Observation[]): void {
+    const database = this.#database;
+    const wanted = new Map(observations.map((each) => [JSON.stringify(each), each]));
+    const sql = "SELECT row, id, json FROM observations WHERE origin = ?";
+    for (const { row, id, json } of database.all<{ row: number; id: string; json: string }>(sql, origin)) {
+      if (wanted.delete(json)) continue;
+      this.#outdate(id);
+      database.run("DELETE FROM observations WHERE row = ?", row);
+      this.#showFirst(id);
+    }
+    for (const [json, each] of wanted) {
+      const {
+        id,
+        project,
+        projectId = project,
+        time,
+        sequence = 0,
+        place = null,
+        sha,
+        playbookId = null,
+      } = each;
+      database.run(
+        "INSERT INTO observations VALUES (NULL, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        ...[
+          origin,
+          id,
+          projectId,
+          project,
+          time,
+          sequence,
+          each.type,
+          place,
+          sha?.slice(0, 7) ?? null,
+          playbookId,
+          json,
+        ],
+      );
+      if (this.#outdate(id) > 1) this.#showFirst(id);
+    }
+  }
+
+  /** Drops a project's edges and filings from a time on. */
+  unlink(scope: string, from: number): void {
+    const owners = "owner IN (SELECT row FROM observations WHERE scope = ? AND time >= ?)";
+    for (const table of ["edges", "filings"])
+      this.#database.run(`DELETE FROM ${table} WHERE ${owners}`, scope, from);
+  }
+
+  /** A project's next observations from a time on: `count`, and any more that share the last one's time. */
+  next(scope: string, from: number, count: number): { row: number; observation: Observation }[] {
+    const shown = "FROM observations WHERE scope = ?1 AND time >= ?2 AND NOT hidden";
+    const last = `SELECT max(time) FROM (SELECT time ${shown} ORDER BY time LIMIT CAST(?3 AS INTEGER))`;
+    return this.#database
+      .all<{ row: number; json: string }>(
+        `SELECT row, json ${shown} AND time <= (${last}) ORDER BY time`,
+        scope,
+        from,
+        count,
+      )
+      .map(({ row, json }) => ({ row, observation: JSON.parse(json) }));
+  }
+
+  /** Keeps what linking an observation gave. */
+  link(row: number, time: number, edges: readonly Edge[], shelves: readonly number[]): void {
+    for (const [position, edge] of edges.entries()) {
+      const { type, source, target, confidence } = edge;
+      const sql = "INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+      this.#database.run(sql, row, position, type, source, target, confidence, time, JSON.stringify(edge));
+    }
+    const sql = "INSERT OR IGNORE INTO filings SELECT value, ?, ? FROM json_each(?)";
+    this.#database.run(sql, time, row, JSON.stringify(shelves));
+  }
+
+  /** The row of a shelf, which is made if it is new. */
+  shelf({ kind, name, scope }: ShelfKey): number {
+    const sql = "SELECT id FROM shelves WHERE kind = ? AND name = ? AND scope = ?";
+    return (
+      this.#database.get<{ id: number }>(sql, kind, name, scope)?.id ??
+      this.#database.run("INSERT INTO shelves VALUES (NULL, ?, ?, ?)", kind, name, scope)
+    );
+  }
+
+  /** Keeps a value of the caller's, which `GraphStore.note` returns. */
+  setNote(name: string, value: string | number): void {
+    writeMeta(this.#database, name, value);
+  }
+
+  /** Returns how many origins give the id. */
+  #outdate(id: string): number {
+    const sql = "SELECT scope, time FROM observations WHERE id = ?";
+    const twins = this.#database.all<{ scope: string; time: number }>(sql, id);
+    for (const { scope, time } of twins)
+      this.outdated.set(scope, Math.min(time, this.outdated.get(scope) ?? time));
+    return twins.length;
+  }
+
+  #showFirst(id: string): void {
+    const first = "SELECT min(origin) FROM observations WHERE id = ?1";
+    this.#database.run(`UPDATE observations SET hidden = origin != (${first}) WHERE id = ?1`, id);
+  }
+}
