@@ -1,1 +1,3 @@
 export { type BuiltCli, type BundleOptions, writeBundle } from "./bundle/bundle.js";
+export { type InstallOptions, install, uninstall } from "./install/install.js";
+export type { InstallResult } from "./schemas.js";

@@ -1,4 +1,47 @@
-import type { Command } from "../args/command.js";
+import { fileURLToPath } from "node:url";
+import type { InstallOptions, InstallResult } from "@backtrail/plugin";
+import packageJson from "../../package.json" with { type: "json" };
+import type { Command, Reply } from "../args/command.js";
+import { installText } from "../text/install.js";
+
+const FOR_CLIENTS = {
+  operand: "claude|codex|copilot",
+  count: [0, 1],
+  effect: "standalone",
+  flags: { "dry-run": { help: "Only show the commands that would be run" } },
+} as const;
+
+function installReply(value: InstallResult, heading: string): Reply {
+  const hasFailed = value.clients.some(({ status }) => status === "failed");
+  return {
+    value,
+    text: (display) => installText(value, heading, display),
+    status: hasFailed ? 1 : undefined,
+  };
+}
+
+const install: Command = {
+  ...FOR_CLIENTS,
+  name: "install",
+  summary: "Add the plugin to a client, or to each one on PATH",
+  examples: ["install", "install codex --dry-run"],
+  async run({ dryRun }: InstallOptions, { env, operands: [client] }) {
+    const cli = { folder: fileURLToPath(new URL(".", import.meta.url)), version: packageJson.version };
+    const value = await (await import("@backtrail/plugin")).install(cli, { client, dryRun, env });
+    return installReply(value, `${dryRun ? "Would write" : "Wrote"} the plugin to ${value.folder}`);
+  },
+};
+
+const uninstall: Command = {
+  ...FOR_CLIENTS,
+  name: "uninstall",
+  summary: "Take the plugin out again, and keep all history",
+  examples: ["uninstall", "uninstall copilot"],
+  async run({ dryRun }: InstallOptions, { env, operands: [client] }) {
+    const value = await (await import("@backtrail/plugin")).uninstall({ client, dryRun, env });
+    return installReply(value, "All history is kept.");
+  },
+};
 
 const mcp: Command = {
   name: "mcp",
@@ -12,4 +55,4 @@ const mcp: Command = {
   },
 };
 
-export const agentCommands: Command[] = [mcp];
+export const agentCommands: Command[] = [install, uninstall, mcp];

@@ -42,7 +42,7 @@ export function writeBundle(target: string, cli: BuiltCli, options: BundleOption
   }
   const [fresh, old] = [`${target}.new-${process.pid}`, `${target}.old-${process.pid}`];
   try {
-    mkdirSync(fresh, { recursive: true, mode: 0o700 });
+    mkdirSync(fresh, { recursive: true });
     fill(fresh, cli, options);
     if (existsSync(target)) renameSync(target, old);
     renameSync(fresh, target);

@@ -1,0 +1,162 @@
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { BacktrailError } from "@backtrail/schema";
+import { dataDirectory, type Env, loadConfig } from "@backtrail/schema/log";
+import { type BuiltCli, isBundle, writeBundle } from "../bundle/bundle.js";
+import type { InstallResult } from "../schemas.js";
+import { addMarketplace, CLIENTS, type ClientCommands } from "./clients.js";
+import { failureOf, findProgram } from "./program.js";
+
+/** Options of {@link install} and {@link uninstall}. */
+export interface InstallOptions {
+  /** `claude`, `codex` or `copilot`. Default: each of them that is on PATH. */
+  client?: string;
+  /** Only say what would be done. */
+  dryRun?: boolean;
+  /** Says where the data folder and the clients are. The clients run with it. Default: `process.env`. */
+  env?: Env;
+}
+
+type Outcome = InstallResult["clients"][number];
+
+/** A client on this machine. */
+interface Found extends ClientCommands {
+  client: string;
+  /** Runs one of its commands. Returns the failure, if any. */
+  run(args: string[]): string | undefined;
+}
+
+/** How the clients say that there is nothing to remove. */
+const NOT_THERE = /not (?:found|registered|configured|installed)/i;
+
+/**
+ * Writes the plugin into the data folder, and registers it through each client's own commands. Running it again
+ * upgrades. One client's failure is reported in the result, and does not stop the others.
+ *
+ * @throws `BacktrailError`: `client_not_found`, `invalid_argument`, `invalid_config` or `write_failed`.
+ */
+export async function install(
+  cli: BuiltCli,
+  { client, dryRun = false, env = process.env }: InstallOptions = {},
+): Promise<InstallResult> {
+  const { found, missing } = findClients(client, env);
+  if (found.length === 0) throw notFound(missing);
+  const { root, folder, markOf } = placesOf(env);
+  const variables = keyVariables((await loadConfig(env)).embedder);
+  try {
+    if (!dryRun) {
+      mkdirSync(root, { recursive: true, mode: 0o700 });
+      writeBundle(folder, cli, { variables });
+    }
+  } catch (cause) {
+    if (cause instanceof BacktrailError) throw cause;
+    const message = `${folder} cannot be written (${(cause as Error).message}). Check its permissions and the free space.`;
+    throw new BacktrailError("write_failed", message, { cause });
+  }
+  const clients = found.map((each): Outcome => {
+    const planned = plan(each, [addMarketplace(folder), each.install], each.todo);
+    if (dryRun) return planned;
+    // Even a failed attempt can leave the client with a reference to the folder.
+    writeFileSync(markOf(each.client), "", { mode: 0o600 });
+    const error = register(each, folder) ?? each.run(each.install);
+    return error ? { ...planned, status: "failed", error, todo: [] } : { ...planned, status: "installed" };
+  });
+  return { dryRun, folder, clients: [...clients, ...missing], todo: generalTodo(env) };
+}
+
+/** A marketplace of our name from another folder, or from this one, is replaced. */
+function register({ run, uninstall }: Found, folder: string): string | undefined {
+  const error = run(addMarketplace(folder));
+  if (!error || !/already/i.test(error)) return error;
+  for (const command of uninstall) run(command);
+  return run(addMarketplace(folder));
+}
+
+/**
+ * Takes the plugin out of the clients, and deletes its files once none of them uses it. All history stays.
+ *
+ * @throws `BacktrailError`: `client_not_found` or `invalid_argument`.
+ */
+export async function uninstall({
+  client,
+  dryRun = false,
+  env = process.env,
+}: InstallOptions = {}): Promise<InstallResult> {
+  const { found, missing } = findClients(client, env);
+  if (found.length === 0) throw notFound(missing);
+  const { root, folder, markOf } = placesOf(env);
+  const clients = found.map((each): Outcome => {
+    const planned = plan(each, each.uninstall, []);
+    if (dryRun) return planned;
+    const error = each.uninstall.map(each.run).find((said) => said && !NOT_THERE.test(said));
+    if (error) return { ...planned, status: "failed", error };
+    rmSync(markOf(each.client), { force: true });
+    return { ...planned, status: "removed" };
+  });
+  const users = Object.keys(CLIENTS).filter((name) => existsSync(markOf(name)));
+  if (!dryRun && users.length === 0 && isBundle(folder)) {
+    rmSync(folder, { recursive: true });
+    if (readdirSync(root).length === 0) rmdirSync(root);
+  }
+  const todo = missing
+    .filter((each) => users.includes(each.client))
+    .map((each) => `${each.title} still has the plugin. Put ${each.client} on PATH, and uninstall again.`);
+  return { dryRun, folder, clients: [...clients, ...missing], todo };
+}
+
+/** Beside the marketplace lies an empty file for each client that it was given to. */
+function placesOf(env: Env) {
+  const root = join(dataDirectory(env), "plugin");
+  return { root, folder: join(root, "marketplace"), markOf: (client: string) => join(root, `in-${client}`) };
+}
+
+function findClients(wanted: string | undefined, env: Env): { found: Found[]; missing: Outcome[] } {
+  if (wanted !== undefined && !Object.hasOwn(CLIENTS, wanted)) {
+    const message = `The client must be one of ${Object.keys(CLIENTS).join(", ")}, not ${JSON.stringify(wanted)}.`;
+    throw new BacktrailError("invalid_argument", message);
+  }
+  const found: Found[] = [];
+  const missing: Outcome[] = [];
+  for (const [client, commands] of Object.entries(CLIENTS)) {
+    if (client !== (wanted ?? client)) continue;
+    const program = findProgram(client, env);
+    if (!program) {
+      missing.push({ client, title: commands.title, status: "missing", commands: [], todo: [] });
+      continue;
+    }
+    const run = (args: string[]) => {
+      const said = failureOf(program, args, env);
+      return said && `\`${client} ${args.slice(0, 3).join(" ")}\` failed: ${said}`;
+    };
+    found.push({ ...commands, client, run });
+  }
+  return { found, missing };
+}
+
+function notFound(missing: Outcome[]): BacktrailError {
+  const names = missing.map(({ client }) => client).join(" or ");
+  return new BacktrailError(
+    "client_not_found",
+    `There is no ${names} on PATH. Install the client, or add its folder to PATH.`,
+  );
+}
+
+function plan({ client, title }: Found, commands: string[][], todo: string[]): Outcome {
+  return { client, title, status: "planned", commands: commands.map((args) => [client, ...args]), todo };
+}
+
+/** The variables that config.json names for the embedder's and the vector store's keys. */
+function keyVariables(embedder: Readonly<Record<string, unknown>> | null): string[] {
+  const qdrant = embedder?.qdrant as { apiKeyEnv?: unknown } | null | undefined;
+  return [embedder?.apiKeyEnv, qdrant?.apiKeyEnv].filter((name) => typeof name === "string");
+}
+
+function generalTodo(env: Env): string[] {
+  const data = dataDirectory(env);
+  return [
+    !findProgram("node", env) && "Put node on PATH: the clients start the plugin with it.",
+    env.BACKTRAIL_HOME &&
+      `Set BACKTRAIL_HOME to ${data} wherever you start a client, or it will use ~/.backtrail.`,
+    `For context at the start of a session, turn on \`sessionStart\` in ${join(data, "config.json")}.`,
+  ].filter((line): line is string => Boolean(line));
+}

@@ -1,0 +1,40 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { type Env, homeDirectory } from "@backtrail/schema/log";
+import spawn from "cross-spawn";
+
+const HANG_MS = 120_000;
+
+/** The path of a program on PATH. Relative folders are passed over, so that a checkout cannot supply one. */
+export function findProgram(name: string, env: Env): string | undefined {
+  const endings = process.platform === "win32" ? (env.PATHEXT ?? ".EXE;.CMD").split(";") : [""];
+  return (env.PATH ?? env.Path ?? "")
+    .split(delimiter)
+    .filter(isAbsolute)
+    .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
+    .find(isExecutable);
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Runs a program outside any project. Returns what it said if it failed. */
+export function failureOf(program: string, args: readonly string[], env: Env): string | undefined {
+  const { status, error, stdout, stderr } = spawn.sync(program, args, {
+    env,
+    cwd: homeDirectory(env),
+    stdio: ["ignore", "pipe", "pipe"],
+    encoding: "utf8",
+    timeout: HANG_MS,
+  });
+  if (status === 0) return undefined;
+  const said = error?.message ?? stripVTControlCharacters(`${stdout}${stderr}`).trim().slice(-1000);
+  return said || `It ended with status ${status}.`;
+}

@@ -1,0 +1,31 @@
+import * as z from "zod";
+
+/** Keeps the fields that later releases add, while its type lists only the known ones. */
+const object = z.looseObject as unknown as typeof z.object;
+
+/** What `install` and `uninstall` return. */
+export const installResultSchema = object({
+  /** Nothing was written or run. */
+  dryRun: z.boolean(),
+  /** The marketplace that the clients load the plugin from. */
+  folder: z.string(),
+  clients: z.array(
+    object({
+      /** `claude`, `codex` or `copilot`. */
+      client: z.string(),
+      title: z.string(),
+      /** `installed`, `removed`, `planned`, `failed`, or `missing` when the client is not on PATH. */
+      status: z.string(),
+      /** The client's own commands that do it. */
+      commands: z.array(z.array(z.string())),
+      /** Which command failed, and what it said. */
+      error: z.string().optional(),
+      /** What is left to the user in this client. */
+      todo: z.array(z.string()),
+    }),
+  ),
+  /** What is left to the user in any case. */
+  todo: z.array(z.string()),
+});
+/** What `install` and `uninstall` return. */
+export type InstallResult = z.infer<typeof installResultSchema>;
