@@ -1,1 +1,1 @@
-export {};
+export { outcomeText } from "../activity/text/outcome.js";

@@ -44,10 +44,14 @@ function patchedLines(patch: string, path: string): [before: string[], after: st
 
 /** The longest lines that the other side lacks, in their order. A long line is the least likely to recur. */
 function telling(lines: readonly string[], others: readonly string[]): string[] {
-  const known = new Set(others.map((line) => line.trim()));
-  const fresh = [...new Set(lines.map((line) => line.trim()))].filter(
-    (line) => !known.has(line) && /[\p{L}\p{N}]/u.test(line),
-  );
+  const known = new Set(others.map(comparable));
+  const fresh = [...new Set(lines.map(comparable))].filter((line) => line !== "" && !known.has(line));
   const longest = new Set(fresh.toSorted((a, b) => b.length - a.length).slice(0, MOST_LINES));
-  return fresh.filter((line) => longest.has(line)).map((line) => cut(line, LINE_LENGTH));
+  return fresh.filter((line) => longest.has(line));
+}
+
+/** A line as edits and commits are compared by: trimmed and cut. Empty if it has no letter or digit. */
+export function comparable(line: string): string {
+  const text = cut(line.trim(), LINE_LENGTH);
+  return /[\p{L}\p{N}]/u.test(text) ? text : "";
 }

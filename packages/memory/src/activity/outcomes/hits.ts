@@ -1,0 +1,27 @@
+import { parseRef } from "@backtrail/schema";
+import type { ActivityStore, Digest } from "@backtrail/store";
+import type { Core } from "../../core.js";
+import type { TaskOptions } from "../../refresh/options.js";
+import { withActivity } from "../open.js";
+import type { Outcome } from "../schemas.js";
+import { outcomesOf } from "./outcomes.js";
+
+/** For each hit, whether the commits and edits of its turn or event held. Null where there were none. */
+export async function outcomesOfHits(
+  core: Core,
+  hits: readonly { ref: string }[],
+  task: TaskOptions = {},
+): Promise<(Outcome | null)[]> {
+  if (hits.length === 0) return [];
+  const digests = await withActivity(core, task, ({ store }) => hits.map(({ ref }) => digestAt(store, ref)));
+  const distinct = [...new Map(digests.flatMap((digest) => (digest ? [[digest.id, digest]] : []))).values()];
+  const outcomes = await outcomesOf(core.workspace.settings, distinct);
+  return digests.map((digest) => outcomes[distinct.findIndex(({ id }) => id === digest?.id)] ?? null);
+}
+
+function digestAt(store: ActivityStore, address: string): Digest | undefined {
+  const ref = parseRef(address);
+  if (ref?.type === "event") return store.event(ref.eventId);
+  const turn = ref?.location?.turn ?? null;
+  return ref && turn !== null ? store.turn(ref.sessionId, ref.location?.agentId ?? null, turn) : undefined;
+}
