@@ -59,5 +59,5 @@ export function callerOf(identity: Identity, memory: Memory, env: Env): Caller {
 
 /** Codex and Copilot CLI start a plugin's server in the plugin's own folder. */
 function isInPlugin(): boolean {
-  return existsSync(".codex-plugin") && existsSync("cli/hook.js");
+  return existsSync(".codex-plugin") && existsSync("cli/bin.js");
 }

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { InstallOptions, InstallResult } from "@backtrail/plugin";
 import packageJson from "../../package.json" with { type: "json" };
-import type { Command, Reply } from "../args/command.js";
+import type { Command, Reply, StandaloneCommand } from "../args/command.js";
 import { installText } from "../text/install.js";
 
 const FOR_CLIENTS = {
@@ -20,7 +20,7 @@ function installReply(value: InstallResult, heading: string): Reply {
   };
 }
 
-const install: Command = {
+const install: StandaloneCommand = {
   ...FOR_CLIENTS,
   name: "install",
   summary: "Add the plugin to a client, or to each one on PATH",
@@ -32,7 +32,7 @@ const install: Command = {
   },
 };
 
-const uninstall: Command = {
+const uninstall: StandaloneCommand = {
   ...FOR_CLIENTS,
   name: "uninstall",
   summary: "Take the plugin out again, and keep all history",

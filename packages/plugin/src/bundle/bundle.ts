@@ -24,7 +24,7 @@ const MARKETPLACE = ".claude-plugin/marketplace.json";
 
 /** Whether a folder holds a bundle. */
 export function isBundle(folder: string): boolean {
-  return [MARKETPLACE, "plugin/cli/hook.js"].every((file) => existsSync(join(folder, file)));
+  return [MARKETPLACE, "plugin/cli/bin.js"].every((file) => existsSync(join(folder, file)));
 }
 
 /**

@@ -34,8 +34,7 @@ export const CLIENTS: Readonly<Record<HookClient, ClientCommands>> = {
   copilot: {
     title: "Copilot CLI",
     install: ["plugin", "install", PLUGIN],
-    // Its own `uninstall` only disables a plugin from a folder.
-    uninstall: [[...removeMarketplace, "--force"]],
+    uninstall: [["plugin", "uninstall", PLUGIN], removeMarketplace],
     todo: ["Restart any session that is open."],
   },
 };
