@@ -1,4 +1,4 @@
-import { closeSync, fchmodSync, fstatSync, openSync, readSync, writeSync } from "node:fs";
+import { closeSync, fchmodSync, fstatSync, openSync, readSync, statSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createRedactor } from "@backtrail/redact";
 import { exclusionsOf } from "../config/exclusions.js";
@@ -9,6 +9,7 @@ import { findRepository } from "../project/repository.js";
 import { dataDirectory, type Env } from "./directories.js";
 import { makePrivateFolder, PRIVATE_FILE, unwritable } from "./files.js";
 import { machineOf } from "./machine.js";
+import { Tombstones } from "./tombstones.js";
 
 const NEWLINE = 0x0a;
 const LINES_PER_WRITE = 500;
@@ -29,7 +30,10 @@ export interface LogOptions {
  */
 export async function appendEvent(input: EventInput, { env }: LogOptions): Promise<CreatedEvent> {
   const event = placed(createEvent(input), projectOf);
-  const [stored = event] = write([event], await loadConfig(env), env);
+  const config = await loadConfig(env);
+  const tombstones = Tombstones.read(env);
+  const stored = masker(config, tombstones)(event);
+  if (!tombstones.coversEvent(event)) write([stored], env);
   return stored;
 }
 
@@ -37,13 +41,13 @@ export async function appendEvent(input: EventInput, { env }: LogOptions): Promi
 export interface AppendOptions extends LogOptions {
   /** The user's settings, where they have been loaded already. */
   config?: Config;
-  /** Write nothing, and return what would be stored, with its secrets not yet masked. */
+  /** Write nothing, and return what would be stored. */
   dryRun?: boolean;
 }
 
 /**
  * Does what {@link appendEvent} does for many events, in few writes, and leaves out those that `exclude`
- * in config.json covers. Nothing is written unless all are valid.
+ * in config.json covers or that were forgotten. Nothing is written unless all are valid.
  *
  * @returns The events that were stored.
  * @throws `BacktrailError`: `invalid_event`, `invalid_config` or `write_failed`.
@@ -61,12 +65,16 @@ export async function appendEvents(
   };
   const events = inputs.map((input) => placed(createEvent(input), locate));
   const isExcluded = await exclusionsOf(config.exclude);
-  const allowed = events.filter(
-    ({ cwd, project, project_id: projectId }) =>
-      !isExcluded?.({ cwd, root: cwd && findRepository(cwd)?.root, project, projectId }),
-  );
+  const tombstones = Tombstones.read(env);
+  const allowed = events.filter((event) => {
+    const { cwd, project, project_id: projectId } = event;
+    if (tombstones.coversEvent(event)) return false;
+    return !isExcluded?.({ cwd, root: cwd && findRepository(cwd)?.root, project, projectId });
+  });
   if (allowed.length === 0) return [];
-  return dryRun ? allowed : write(allowed, config, env);
+  const stored = allowed.map(masker(config, tombstones));
+  if (!dryRun) write(stored, env);
+  return stored;
 }
 
 function placed(event: CreatedEvent, locate: (directory: string) => Project): CreatedEvent {
@@ -75,15 +83,19 @@ function placed(event: CreatedEvent, locate: (directory: string) => Project): Cr
   return { ...event, project, project_id: event.project_id ?? projectId };
 }
 
-function write(events: readonly CreatedEvent[], { redaction }: Config, env: Env): CreatedEvent[] {
+function masker({ redaction }: Config, tombstones: Tombstones): (event: CreatedEvent) => CreatedEvent {
   const redactor = createRedactor(redaction);
+  return (event) => JSON.parse(tombstones.maskJson(redactor.redactJson(JSON.stringify(event))));
+}
+
+function write(events: readonly CreatedEvent[], env: Env): void {
   const months = new Map<string, string[]>();
-  const stored = events.map((event): CreatedEvent => {
+  for (const event of events) {
     const month = event.timestamp.slice(0, "YYYY-MM".length);
-    const line = redactor.redactJson(JSON.stringify(event));
-    months.get(month)?.push(line) ?? months.set(month, [line]);
-    return JSON.parse(line);
-  });
+    const lines = months.get(month) ?? [];
+    months.set(month, lines);
+    lines.push(JSON.stringify(event));
+  }
 
   const folder = join(dataDirectory(env), "events", machineOf(env).id);
   for (const [month, lines] of months) {
@@ -92,31 +104,37 @@ function write(events: readonly CreatedEvent[], { redaction }: Config, env: Env)
       makePrivateFolder(dirname(folder));
       makePrivateFolder(folder);
       for (let at = 0; at < lines.length; at += LINES_PER_WRITE) {
-        appendLine(file, lines.slice(at, at + LINES_PER_WRITE).join("\n"));
+        appendLines(file, lines.slice(at, at + LINES_PER_WRITE).join("\n"));
       }
     } catch (error) {
       throw unwritable(file, error);
     }
   }
-  return stored;
 }
 
-/** One `write` to a file opened for appending is never mixed with another, so no lock is needed. */
-function appendLine(file: string, line: string): void {
+/** `forget` replaces a log by renaming, and lines that went to the old file would go with it. */
+function appendLines(file: string, lines: string): void {
+  const written = appendLine(file, lines);
+  if (statSync(file, { throwIfNoEntry: false })?.ino !== written) appendLine(file, lines);
+}
+
+/** One `write` to a file opened for appending is never mixed with another, so no lock is needed. Returns its inode. */
+function appendLine(file: string, line: string): number {
   const descriptor = openSync(file, "a+", PRIVATE_FILE);
   try {
     const fenced = Buffer.from(`\n${line}\n`);
-    const { size, mode, uid } = fstatSync(descriptor);
+    const { size, mode, uid, ino } = fstatSync(descriptor);
     if (mode & 0o077 && uid === process.getuid?.()) fchmodSync(descriptor, PRIVATE_FILE);
 
     if (size === 0 || readRange(descriptor, size - 1, size)[0] === NEWLINE) {
       writeOnce(descriptor, fenced.subarray(1));
       // Between the look and the write, another writer may have died in mid-line.
       const end = fstatSync(descriptor).size;
-      if (end === size + fenced.length - 1) return;
-      if (Buffer.concat([Buffer.of(NEWLINE), readRange(descriptor, size, end)]).includes(fenced)) return;
+      if (end === size + fenced.length - 1) return ino;
+      if (Buffer.concat([Buffer.of(NEWLINE), readRange(descriptor, size, end)]).includes(fenced)) return ino;
     }
     writeOnce(descriptor, fenced);
+    return ino;
   } finally {
     closeSync(descriptor);
   }

@@ -5,6 +5,7 @@ export { normalizeDirectory } from "../project/directory.js";
 export { type Project, type ProjectHints, projectOf } from "../project/project.js";
 export { type AppendOptions, appendEvent, appendEvents, type LogOptions } from "./append.js";
 export { dataDirectory, type Env, homeDirectory } from "./directories.js";
+export { type JsonLine, readJsonLines } from "./json-lines.js";
 export { type Machine, machineOf } from "./machine.js";
 export { type ReadEventsOptions, readEvents } from "./read.js";
 export { type Tombstone, Tombstones } from "./tombstones.js";

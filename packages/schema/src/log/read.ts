@@ -7,8 +7,7 @@ import { normalizeEvent } from "../events/normalize.js";
 import type { LogOptions } from "./append.js";
 import { dataDirectory } from "./directories.js";
 import { isMissing } from "./files.js";
-
-const MAX_LINE_BYTES = 64 * 1024 * 1024;
+import { readJsonLines } from "./json-lines.js";
 
 /** Says which log to read, and who hears of damage. */
 export interface ReadEventsOptions extends LogOptions {
@@ -24,21 +23,19 @@ export interface ReadEventsOptions extends LogOptions {
  */
 export async function* readEvents({ env, onSkip }: ReadEventsOptions): AsyncGenerator<BacktrailEvent> {
   for (const file of logFiles(join(dataDirectory(env), "events")).sort()) {
-    let number = 0;
-    for await (const line of linesOf(file)) {
-      number++;
-      if (line === "") continue;
-      const value = parseLine(line);
-      if (isLogHeader(value)) {
-        if (value.backtrail_log <= EVENT_FORMAT) continue;
-        throw new BacktrailError(
-          "newer_format",
-          `${file} was written by a newer release. Upgrade Backtrail.`,
-        );
+    for await (const lines of readJsonLines(createReadStream(file))) {
+      for (const { number, value } of lines) {
+        if (isLogHeader(value)) {
+          if (value.backtrail_log <= EVENT_FORMAT) continue;
+          throw new BacktrailError(
+            "newer_format",
+            `${file} was written by a newer release. Upgrade Backtrail.`,
+          );
+        }
+        const event = normalizeEvent(value);
+        if (event) yield event;
+        else onSkip?.(file, number);
       }
-      const event = normalizeEvent(value);
-      if (event) yield event;
-      else onSkip?.(file, number);
     }
   }
 }
@@ -56,39 +53,4 @@ function logFiles(folder: string): string[] {
     if (entry.isDirectory()) return logFiles(path);
     return entry.name.endsWith(".jsonl") && statSync(path, { throwIfNoEntry: false })?.isFile() ? path : [];
   });
-}
-
-/** Lines without their BOM or CR. One that is too long is never held, and comes as null. */
-async function* linesOf(file: string): AsyncGenerator<string | null> {
-  let pieces: Buffer[] = [];
-  let length = 0;
-  const add = (piece: Buffer) => {
-    length += piece.length;
-    if (length > MAX_LINE_BYTES) pieces = [];
-    else pieces.push(piece);
-  };
-  const take = () => {
-    const line = length > MAX_LINE_BYTES ? null : Buffer.concat(pieces).toString().trim();
-    pieces = [];
-    length = 0;
-    return line;
-  };
-  for await (const chunk of createReadStream(file) as AsyncIterable<Buffer>) {
-    let start = 0;
-    for (let end = chunk.indexOf(0x0a); end >= 0; end = chunk.indexOf(0x0a, start)) {
-      add(chunk.subarray(start, end));
-      yield take();
-      start = end + 1;
-    }
-    add(chunk.subarray(start));
-  }
-  yield take();
-}
-
-function parseLine(line: string | null): unknown {
-  try {
-    return line && JSON.parse(line);
-  } catch {
-    return null;
-  }
 }

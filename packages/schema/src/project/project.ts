@@ -21,6 +21,8 @@ export interface ProjectHints {
   remote?: string;
   /** The main checkout. */
   repositoryRoot?: string;
+  /** How long git may look for the root commit. Default: ten seconds. */
+  timeoutMs?: number;
 }
 
 /**
@@ -31,20 +33,20 @@ export interface ProjectHints {
  */
 export function projectOf(directory: string, hints: ProjectHints = {}): Project {
   const onDisk = existsSync(directory) ? findRepository(directory) : null;
-  if (onDisk) return fromRepository(onDisk);
+  if (onDisk) return fromRepository(onDisk, hints);
 
   const root = normalizeDirectory(hints.repositoryRoot || directory).replace(/\/\.claude\/worktrees\/.+/, "");
   const remote = normalizeRemote(hints.remote ?? "");
   // A deleted subfolder belongs to the repository above it, unless the transcript names another.
   const above = findRepository(root);
-  if (above && (remote === null || remote === remoteOf(above))) return fromRepository(above);
+  if (above && (remote === null || remote === remoteOf(above))) return fromRepository(above, hints);
   return { projectId: remote ?? root, project: nameOf(root), root, resolved: false };
 }
 
-function fromRepository(repository: Repository): Project {
+function fromRepository(repository: Repository, { timeoutMs = 10_000 }: ProjectHints): Project {
   const root = normalizeDirectory(repository.root);
   return {
-    projectId: remoteOf(repository) ?? rootCommitOf(repository) ?? root,
+    projectId: remoteOf(repository) ?? rootCommitOf(repository, timeoutMs) ?? root,
     project: nameOf(root).replace(/\.git$/, ""),
     root,
     resolved: true,

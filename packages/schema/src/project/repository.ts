@@ -50,13 +50,13 @@ export function remoteOf({ commonDirectory }: Repository): string | null {
 }
 
 /** The first commit of the main checkout. Null when there is none, or no git to ask. */
-export function rootCommitOf({ commonDirectory }: Repository): string | null {
+export function rootCommitOf({ commonDirectory }: Repository, timeout: number): string | null {
   // Loaded late: most repositories have a remote, and hooks count milliseconds.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
   const { stdout, status } = spawnSync(
     "git",
     [`--git-dir=${commonDirectory}`, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"],
-    { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"], timeout: 10_000, windowsHide: true },
+    { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"], timeout, windowsHide: true },
   );
   return status === 0 ? (/^[0-9a-f]{40,64}/.exec(stdout)?.[0] ?? null) : null;
 }
