@@ -4,4 +4,7 @@ export {
   type CommitSize,
   commitEvent,
   eventsOfCall,
+  type GitCall,
+  gitCallsOf,
 } from "@backtrail/adapters";
+export { commitEventsOf, type GitSetting, runGit } from "./git.js";

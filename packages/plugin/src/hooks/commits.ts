@@ -1,0 +1,95 @@
+import { resolve } from "node:path";
+import { commitEventsOf, type GitCall, type GitSetting, gitCallsOf, runGit } from "@backtrail/memory/actions";
+import type { EventInput } from "@backtrail/schema";
+import { projectOf } from "@backtrail/schema/log";
+import type { Occasion } from "./occasion.js";
+import { textOf } from "./report.js";
+import type { ToolCall } from "./tool-call.js";
+
+const COMMITTING = ["commit", "cherry-pick", "revert", "merge"];
+const NOTHING_DONE = /^(?:nothing (?:added )?to commit|no changes added|Already up to date|fatal: |error: )/m;
+/** How old a commit can be whose subject the command spells out, and one that only its time ties to it. */
+const NAMED_SECONDS = 600;
+const UNNAMED_SECONDS = 10;
+
+/**
+ * Adds what git knows to the commits among a call's events, and adds those that git made without a word,
+ * as under `--quiet`. Where git cannot tell, the events stay as the output gave them.
+ */
+export function withCommitDetails(events: EventInput[], tool: ToolCall, occasion: Occasion): EventInput[] {
+  const { cwd } = occasion.report;
+  const command = textOf(tool.call.input.command) ?? "";
+  const calls = gitCallsOf(command).filter(({ action }) => COMMITTING.includes(action));
+  const reported = events.flatMap(({ commit_hash: hash }) => textOf(hash) ?? []);
+  if (!cwd || calls.length + reported.length === 0) return events;
+
+  const commits = new Map(events.flatMap((event) => (event.commit_hash ? [[event.event_id, event]] : [])));
+  const start = resolve(cwd, textOf(tool.call.input.workdir) ?? "");
+  // Claude Code gives the directory from after the command's `cd`, the others that from before it.
+  const directories = new Set([...calls.map(({ directory }) => resolve(start, directory ?? "")), start]);
+  const seen = new Set<string>();
+  for (const directory of directories) {
+    const project = projectOf(directory, { timeoutMs: occasion.timeLeft() });
+    if (!project.resolved || seen.has(project.root)) continue;
+    seen.add(project.root);
+    const git = () => ({ directory, env: occasion.env, timeoutMs: occasion.timeLeft() });
+    try {
+      const quiet = commits.size < calls.length ? quietCommits(git(), calls, tool, occasion) : [];
+      if (reported.length + quiet.length === 0) continue;
+      const selection = ["--no-walk", "--ignore-missing", ...reported, ...quiet];
+      for (const details of commitEventsOf(git(), project, selection)) {
+        const { timestamp: _, ...timeless } = details;
+        const known = commits.get(details.event_id);
+        commits.set(details.event_id, { ...known, ...timeless, ...actionOf(calls), cwd: directory });
+      }
+    } catch (error) {
+      occasion.warn(error);
+    }
+  }
+  return [...commits.values(), ...events.filter((event) => !event.commit_hash)];
+}
+
+/** The reflog says when each commit was made here, which the commit itself does not. */
+function quietCommits(
+  git: GitSetting,
+  calls: GitCall[],
+  { call, result }: ToolCall,
+  { report }: Occasion,
+): string[] {
+  if (NOTHING_DONE.test(result.text) && !/^error: failed to push/m.test(result.text)) return [];
+  const format = ["--date=unix", "--format=%H%x00%gd%x00%gs%x00%s"];
+  const log = runGit(git, [
+    "log",
+    "--walk-reflogs",
+    `--max-count=${calls.length + 4}`,
+    ...format,
+    "--ignore-missing",
+    "HEAD",
+    "--",
+  ]);
+  const unquoted = (text: string) => text.replace(/[\\'"\s]/g, "");
+  const command = unquoted(String(call.input.command));
+  const mayBeUnnamed = !result.isError && calls.some(({ words }) => !spellsMessage(words));
+  const duration = Number(report.fields.duration_ms) / 1000 || 0;
+  const hashes = log.split("\n").flatMap((line) => {
+    const [hash = "", selector = "", action = "", subject = ""] = line.split("\0");
+    if (!/^(?:commit|cherry-pick|revert)\b|: Merge made by/.test(action)) return [];
+    const age = Date.now() / 1000 - Number(/\{(\d+)\}/.exec(selector)?.[1]) - duration;
+    const isNamed = subject !== "" && command.includes(unquoted(subject));
+    return (isNamed ? age < NAMED_SECONDS : mayBeUnnamed && age < UNNAMED_SECONDS) ? hash : [];
+  });
+  return hashes.slice(0, calls.length);
+}
+
+function spellsMessage(words: readonly string[]): boolean {
+  return (
+    words.some((word) => /^(?:-[a-z]*m|--message)/.test(word)) && !words.some((word) => word.includes("$"))
+  );
+}
+
+function actionOf(calls: readonly GitCall[]): { commit_action?: string } {
+  const [action, ...others] = new Set(
+    calls.map((call) => (call.words.includes("--amend") ? "amend" : call.action)),
+  );
+  return others.length === 0 ? { commit_action: action } : {};
+}

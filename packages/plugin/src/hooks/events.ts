@@ -1,0 +1,38 @@
+import { eventsOfCall } from "@backtrail/memory/actions";
+import { createRedactor } from "@backtrail/redact";
+import type { EventInput } from "@backtrail/schema";
+import { withCommitDetails } from "./commits.js";
+import { compactionEvents, milestoneEvents } from "./milestones.js";
+import type { Occasion } from "./occasion.js";
+import { textOf } from "./report.js";
+import { toolCallOf } from "./tool-call.js";
+
+/** The events that a report stands for. Most have none. */
+export function eventsOfReport(occasion: Occasion): EventInput[] {
+  const { report, project, env } = occasion;
+  const { timestamp } = report.fields;
+  const time = new Date(typeof timestamp === "number" ? timestamp : (textOf(timestamp) ?? Number.NaN));
+  return ownEvents(occasion).map((event) => ({
+    timestamp: time.getTime() > 0 ? time.toISOString() : undefined,
+    provider: report.provider,
+    session_id: report.sessionId,
+    agent_id: report.agentId,
+    cwd: report.cwd,
+    project: project?.project,
+    project_id: project?.projectId,
+    transcript_path: textOf(report.fields.transcript_path),
+    playbook_id: env.BACKTRAIL_PLAYBOOK_ID || undefined,
+    ...event,
+  }));
+}
+
+function ownEvents(occasion: Occasion): EventInput[] {
+  const { report, config } = occasion;
+  const { event, provider, sessionId, cwd } = report;
+  if (event === "PostCompact") return compactionEvents(occasion, createRedactor(config.redaction).redact);
+  if (event !== "PostToolUse" && event !== "PostToolUseFailure") return milestoneEvents(occasion);
+  const tool = toolCallOf(report, createRedactor(config.redaction).redact);
+  const setting = { sessionId, provider, cwd, commands: config.events.commands };
+  const events = withCommitDetails(eventsOfCall(tool.call, tool.result, setting), tool, occasion);
+  return events.map((each) => ({ tool_call_id: tool.call.callId || undefined, ...each }));
+}

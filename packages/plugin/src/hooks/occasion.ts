@@ -1,0 +1,23 @@
+import type { Config, Env, Project } from "@backtrail/schema/log";
+import type { Report } from "./report.js";
+
+/** Where a hook runs. */
+export interface HookSetting {
+  /** Says where the data folder is, and is handed to the processes that the hook starts. */
+  env: Env;
+  /** The path of the CLI's `bin.js`. */
+  cli: string;
+}
+
+/** What one run of the hook works with. */
+export interface Occasion {
+  report: Report;
+  env: Env;
+  config: Config;
+  /** The project of the report's directory. */
+  project: Project | undefined;
+  /** The milliseconds that a child process may still take. Never 0, which would mean no limit. */
+  timeLeft(): number;
+  /** Notes a failure that the run goes on after. */
+  warn(error: unknown): void;
+}

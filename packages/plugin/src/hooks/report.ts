@@ -1,0 +1,79 @@
+import type { Env } from "@backtrail/schema/log";
+import type { HookClient } from "./subscriptions.js";
+
+/** The fields of a JSON object. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+/** A hook's payload, in one spelling for all clients. */
+export interface Report {
+  provider: HookClient;
+  /** By Claude Code's name. Empty for one of Copilot's that is of no use. */
+  event: string;
+  /** The root session, also inside a sub-agent. */
+  sessionId: string;
+  cwd: string | undefined;
+  agentId: string | undefined;
+  /** Every field, under its name in snake_case. */
+  fields: Fields;
+}
+
+export function fieldsOf(value: unknown): Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Fields) : {};
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+/** Throws for what is no client's payload. The message never quotes it, since it may hold anything. */
+export function parseReport(payload: string, env: Env): Report {
+  let given: Fields;
+  try {
+    given = fieldsOf(JSON.parse(payload.trim()));
+  } catch {
+    throw new Error(
+      payload.trim() ? `The payload is not JSON (${payload.length} characters).` : "The payload is empty.",
+    );
+  }
+  const fields = inSnakeCase(given);
+  const ownId = textOf(fields.session_id);
+  if (!ownId) throw new Error("The payload names no session.");
+  const provider = clientOf(given, env);
+  // Copilot gives a sub-agent's own id as the session.
+  const isAgentsId = provider === "copilot" && ownId === fields.agent_id;
+  return {
+    provider,
+    event: textOf(fields.hook_event_name) ?? eventByShape(fields),
+    sessionId: (isAgentsId && textOf(fields.parent_agent_id)) || ownId,
+    cwd: textOf(fields.cwd),
+    agentId: textOf(fields.agent_id),
+    fields,
+  };
+}
+
+export function inSnakeCase(fields: Fields): Fields {
+  const snake = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [snake(name), value]));
+}
+
+/** The payload comes first: a client that another one started has the variables of both. */
+function clientOf(given: Fields, env: Env): HookClient {
+  const transcript = textOf(given.transcript_path);
+  if ("turn_id" in given || /(?:^|[/\\])rollout-[^/\\]*$/.test(transcript ?? "")) return "codex";
+  if ("sessionId" in given || (transcript ? /[/\\]events\.jsonl$/.test(transcript) : "timestamp" in given)) {
+    return "copilot";
+  }
+  // A Codex session that is not saved has no transcript.
+  return given.transcript_path === null || (!transcript && env.PLUGIN_ROOT) ? "codex" : "claude";
+}
+
+/** Copilot's own spelling does not name the event. */
+function eventByShape(fields: Fields): string {
+  if ("tool_result" in fields) return "PostToolUse";
+  if ("tool_name" in fields) return "error" in fields ? "PostToolUseFailure" : "";
+  if ("stop_reason" in fields) return "agent_name" in fields ? "SubagentStop" : "";
+  if ("trigger" in fields) return "PreCompact";
+  if ("prompt" in fields) return "";
+  if ("source" in fields) return "SessionStart";
+  return "reason" in fields ? "SessionEnd" : "";
+}

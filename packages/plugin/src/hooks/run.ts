@@ -1,0 +1,68 @@
+import { writeSync } from "node:fs";
+import { appendEvents, type Config, exclusionsOf, loadConfig, projectOf } from "@backtrail/schema/log";
+import { eventsOfReport } from "./events.js";
+import type { HookSetting, Occasion } from "./occasion.js";
+import { launchRefresh } from "./refresh.js";
+import { parseReport, type Report } from "./report.js";
+import { sessionStartReply } from "./session-start.js";
+import { logFailure, touch } from "./state.js";
+import { readPayload } from "./stdin.js";
+
+/** What a run may spend on other processes. Claude Code ends a SessionEnd hook after 1.5 s. */
+const DEADLINES_MS: Readonly<Record<string, number>> = { SessionStart: 6000, SessionEnd: 1000 };
+const DEADLINE_MS = 3000;
+
+/**
+ * Handles the payload that a client wrote to standard input: logs its events, and at a session's start prints
+ * the context that config.json asks for. It never rejects; a failure leaves a line in `state/hooks.log`.
+ */
+export async function runHook({ env, cli }: HookSetting): Promise<void> {
+  let report: Report | undefined;
+  let config: Config | undefined;
+  const warn = (error: unknown) => logFailure(env, error, { report, redaction: config?.redaction });
+  const refresh = () => {
+    try {
+      launchRefresh(env, cli);
+    } catch (error) {
+      warn(error);
+    }
+  };
+  try {
+    report = parseReport(await readPayload(), env);
+    const deadline = Date.now() + (DEADLINES_MS[report.event] ?? DEADLINE_MS);
+    const timeLeft = () => Math.max(deadline - Date.now(), 1);
+    touch(env, `heard-${report.provider}`);
+    config = await loadConfig(env);
+    // First, since the client may not wait for the rest.
+    if (report.event === "SessionEnd") refresh();
+
+    const project = report.cwd ? projectOf(report.cwd, { timeoutMs: timeLeft() }) : undefined;
+    const occasion = { report, env, config, project, timeLeft, warn };
+    if (await isExcluded(occasion)) return;
+    if (report.event !== "SessionStart") await appendEvents(eventsOfReport(occasion), { env, config });
+    else print(sessionStartReply(occasion, cli));
+  } catch (error) {
+    warn(error);
+  } finally {
+    // Last, or it would hold the index while the context is read from it.
+    if (config && report?.event === "SessionStart") refresh();
+  }
+}
+
+/** A session is excluded by where it started, which `cwd` no longer tells after a `cd`. */
+async function isExcluded({ report, env, config, project, timeLeft }: Occasion): Promise<boolean> {
+  const covers = await exclusionsOf(config.exclude);
+  if (!covers) return false;
+  const start = env.CLAUDE_PROJECT_DIR;
+  return (
+    covers({ cwd: report.cwd, ...project }) ||
+    (!!start &&
+      start !== report.cwd &&
+      covers({ cwd: start, ...projectOf(start, { timeoutMs: timeLeft() }) }))
+  );
+}
+
+function print(reply: string): void {
+  // Context is far smaller than a pipe, so one write takes it all.
+  if (reply) writeSync(1, `${reply}\n`);
+}

@@ -1,0 +1,33 @@
+import type { Occasion } from "./occasion.js";
+import { fieldsOf, textOf } from "./report.js";
+
+/** What to print so that the client gives its model the context that config.json asks for. Empty for none. */
+export function sessionStartReply({ report, env, config, timeLeft }: Occasion, cli: string): string {
+  const { provider, sessionId, cwd, fields } = report;
+  const { recent, focus, instructions } = config.sessionStart;
+  const source = fields.source === "new" ? "startup" : (textOf(fields.source) ?? "startup");
+  if (!cwd || !(recent || focus || (instructions && source === "compact"))) return "";
+
+  // A process of its own can be stopped at the deadline, whatever it is doing.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const flags = ["--json", `--cwd=${cwd}`, `--source=${source}`, `--session=${sessionId}`];
+  const { stdout, status, error } = spawnSync(process.execPath, [cli, "session-start", ...flags], {
+    env,
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "ignore"],
+    timeout: timeLeft(),
+    killSignal: "SIGKILL",
+    windowsHide: true,
+  });
+  const answer = fieldsOf(!error && stdout.startsWith("{") && JSON.parse(stdout));
+  if (status !== 0)
+    throw new Error(`No context was given: ${error?.message ?? answer.error ?? `status ${status}`}`);
+  const additionalContext = textOf(answer.text);
+  if (!additionalContext) return "";
+  // Copilot ignores the nested form, and Codex fails on the flat one.
+  return JSON.stringify(
+    provider === "copilot"
+      ? { additionalContext }
+      : { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } },
+  );
+}
