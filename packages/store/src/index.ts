@@ -7,6 +7,7 @@ export type { Frame } from "./archive/read.js";
 export type { SessionFilter } from "./catalog/session-filter.js";
 export type { SessionCatalog, SessionQuery, SessionRecord, SessionSummary } from "./catalog/sessions.js";
 export type { PartRecord, TurnCatalog, TurnRecord } from "./catalog/turns.js";
+export type { TurnWork, WorkCatalog } from "./catalog/work.js";
 export { type ActionRecord, EventCatalog, type EventQuery, type LoggedEvent } from "./events/catalog.js";
 export { DIFF_SHAPES } from "./events/identity.js";
 export * from "./graph/exports.js";

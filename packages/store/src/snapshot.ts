@@ -2,6 +2,7 @@ import type { Query } from "@backtrail/ranking";
 import { ChangeSource } from "./activity/source.js";
 import { SessionCatalog } from "./catalog/sessions.js";
 import { TurnCatalog } from "./catalog/turns.js";
+import { WorkCatalog } from "./catalog/work.js";
 import { PartColumns } from "./columns/part-columns.js";
 import { EventCatalog } from "./events/catalog.js";
 import { TermReader } from "./postings/term-reader.js";
@@ -47,6 +48,7 @@ export interface IndexCounts {
 export class Snapshot {
   readonly sessions: SessionCatalog;
   readonly turns: TurnCatalog;
+  readonly work: WorkCatalog;
   readonly events: EventCatalog;
   readonly changes: ChangeSource;
   readonly #database: Database;
@@ -58,6 +60,7 @@ export class Snapshot {
     this.#database = database;
     this.sessions = new SessionCatalog(database);
     this.turns = new TurnCatalog(database);
+    this.work = new WorkCatalog(database);
     this.events = new EventCatalog(database, (part) => (this.#parts.codeOf(part) & Flag.visible) !== 0);
     this.changes = new ChangeSource(database);
   }
