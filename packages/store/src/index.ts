@@ -1,6 +1,7 @@
 export * from "./activity/exports.js";
 export type { Appender } from "./archive/appender.js";
 export { Archive, type SessionKey } from "./archive/archive.js";
+export { ArchiveFile, type StoredFrame } from "./archive/archive-file.js";
 export type { FrameContent } from "./archive/data-frame.js";
 export type { DataDescriptor, StreamDescriptor } from "./archive/format.js";
 export type { Frame } from "./archive/read.js";

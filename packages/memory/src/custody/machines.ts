@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
-import type { Settings } from "../settings.js";
+import { join, relative, sep } from "node:path";
 
 /** In a machine's folder under `events/`. It gives the machine's name to the others. */
 export const LABEL_FILE = "machine.json";
@@ -12,7 +11,7 @@ export class MachineLabels {
   readonly #labels = new Map<string, string>();
   #own: { id?: unknown; label?: unknown }[] | undefined;
 
-  constructor({ paths }: Pick<Settings, "paths">) {
+  constructor({ paths }: { paths: { data: string } }) {
     this.#data = paths.data;
   }
 
@@ -28,11 +27,22 @@ export class MachineLabels {
     return typeof event.machine === "string" ? event.machine : hostname();
   }
 
+  /** The machine that a log came from. Undefined when it was written here. */
+  ofOtherLog(path: string): string | undefined {
+    const [id = ""] = relative(join(this.#data, "events"), path).split(sep);
+    return this.isOwn(id) || this.ofId(id) === id ? undefined : this.ofId(id);
+  }
+
+  /** Whether this data folder has or had this id. */
+  isOwn(id: string): boolean {
+    return this.#ownIds().some((machine) => machine.id === id);
+  }
+
   /** A machine whose name is not known goes by its id. */
   ofId(id: string): string {
     let label = this.#labels.get(id);
     if (label === undefined) {
-      const own = this.own().find((machine) => machine.id === id);
+      const own = this.#ownIds().find((machine) => machine.id === id);
       const found = (own ?? readObject(join(this.#data, "events", id, LABEL_FILE))).label;
       label = typeof found === "string" && found !== "" ? found.slice(0, 255) : id;
       this.#labels.set(id, label);
@@ -40,8 +50,7 @@ export class MachineLabels {
     return label;
   }
 
-  /** The ids that this data folder has had, the present one first. */
-  own(): { id?: unknown; label?: unknown }[] {
+  #ownIds(): { id?: unknown; label?: unknown }[] {
     if (!this.#own) {
       const machine = readObject(join(this.#data, "machine.json"));
       this.#own = [machine, ...(Array.isArray(machine.earlier) ? machine.earlier.map(Object) : [])];

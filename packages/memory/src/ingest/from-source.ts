@@ -1,4 +1,5 @@
 import type { Appender, StreamDescriptor } from "@backtrail/store";
+import type { FrameFilter } from "../forget/sieve.js";
 import type { Source, Step } from "./job.js";
 import { type SourceFrame, sourceFrames } from "./source-frames.js";
 import type { StreamIndexer } from "./stream-indexer.js";
@@ -10,6 +11,7 @@ export function* takeIn(
   indexer: StreamIndexer,
   source: Source,
   descriptor: StreamDescriptor,
+  filter: FrameFilter | null,
 ): Generator<Step> {
   const { file } = indexer.progress;
   let appender: Appender | undefined;
@@ -24,7 +26,7 @@ export function* takeIn(
   try {
     // A file that only moved has nothing new but its path.
     if (!isSame(indexer.progress.descriptor, descriptor)) open();
-    for (const frame of orFailure(sourceFrames(source, indexer.progress.cursor, tools.redactor))) {
+    for (const frame of orFailure(sourceFrames(source, indexer.progress.cursor, tools.redactor, filter))) {
       if (frame instanceof Error) {
         yield { type: "leftOut", path: source.path, outcome: "unreadable", message: frame.message };
         break;

@@ -22,6 +22,8 @@ export interface Job extends SessionKey {
 /** What all jobs of a refresh share. */
 export interface IngestSetup {
   archive: string;
+  /** The data folder, whose tombstones say what to keep out. */
+  data: string;
   /** Null when nothing may be written. Sources are then indexed in place. */
   machine: string | null;
   exclude: Config["exclude"];
@@ -45,7 +47,8 @@ export interface BorrowedLines {
  * Why a whole file was left out. An `unreadable` or `deferred` one is tried again by the next refresh. An `orphan`
  * is a side file that waits for its transcript, which alone can tell whether it is excluded.
  */
-export type Outcome = "unreadable" | "deferred" | "excluded" | "expired" | "oversized-file" | "orphan";
+export type Outcome =
+  "unreadable" | "deferred" | "excluded" | "expired" | "oversized-file" | "orphan" | "forgotten";
 
 /** What a job reports, in order. */
 export type Step =

@@ -36,7 +36,7 @@ function leadingFacts(tools: Tools, adapter: TranscriptAdapter, source: Source):
     return typeof record === "string" ? [] : parser.push(record);
   };
   try {
-    for (const { texts } of sourceFrames(source, null, tools.redactor)) {
+    for (const { texts } of sourceFrames(source, null, tools.redactor, null)) {
       for (const text of texts) {
         for (const event of eventsOf(text)) if (event.type === "facts") Object.assign(facts, event.facts);
         if (facts.cwd) return facts;

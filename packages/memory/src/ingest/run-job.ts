@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { StreamDescriptor } from "@backtrail/store";
+import { archivedMainLines, sourceLines } from "../forget/lines.js";
 import { catchUp, unreadStream } from "./from-archive.js";
 import { takeIn } from "./from-source.js";
 import type { Job, Outcome, Source, Step } from "./job.js";
@@ -47,23 +48,28 @@ function* ingest(tools: Tools, job: Job): Generator<Step> {
     if (indexer) streams.set(file, indexer);
   }
 
+  const main = job.sources.find(({ stream }) => stream.role === "main");
+  const filterFor = tools.sieve.forSession(
+    session,
+    main ? sourceLines(main) : archivedMainLines(tools.archive, session),
+  );
   for (const source of job.sources) {
     const { role, format } = source.stream;
     if (format !== "lines" && source.stream.excerpt === undefined && source.size > MAX_DOCUMENT_BYTES) {
       yield { type: "leftOut", path: source.path, outcome: "oversized-file" };
       continue;
     }
-    const descriptor: StreamDescriptor = {
+    const descriptor = tools.sieve.describe({
       type: "stream",
       ...session,
       role,
       format,
       sourcePath: source.path,
       origin,
-    };
+    });
     const file = fileFor(tools, job, source, streams);
     const indexer = streams.get(file) ?? new StreamIndexer(tools, adapter, unreadStream(file, descriptor));
-    yield* takeIn(tools, indexer, source, descriptor);
+    yield* takeIn(tools, indexer, source, descriptor, filterFor(source.stream, sourceLines(source)));
     if (indexer.progress.cursor) streams.set(file, indexer);
   }
 }
@@ -78,9 +84,12 @@ function reasonToLeaveOut(
   origin: StreamDescriptor["origin"],
   isArchived: boolean,
 ): Outcome | null {
+  const { tombstones } = tools.sieve;
+  if (tombstones.covers({ sessionId: job.sessionId })) return "forgotten";
   if (origin && tools.isExcluded?.(origin)) return "excluded";
   if (isArchived) return null;
   if (job.sources.every(({ stream }) => stream.format !== "lines")) return "orphan";
+  if (tombstones.covers({ ...origin, startedAt: job.modifiedAt, lastAt: job.modifiedAt })) return "forgotten";
   if (job.modifiedAt < tools.setup.expiredBefore) return "expired";
   return !origin && tools.isExcluded && Date.now() - job.modifiedAt < DIRECTORY_WAIT_MS ? "deferred" : null;
 }

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { readLines, type SourceCursor } from "@backtrail/adapters";
 import type { Redactor } from "@backtrail/redact";
+import type { FrameFilter } from "../forget/sieve.js";
 import type { Source } from "./job.js";
 
 /** A stretch of a source, redacted, which becomes one frame of the archive. */
@@ -24,15 +25,18 @@ const FRAME_BYTES = 256 * 1024;
 export const MAX_DOCUMENT_BYTES = 64 * 2 ** 20;
 const NEWLINE = Buffer.from("\n");
 
-/** What a source holds beyond `cursor`. No secret of a known shape gets past this function. */
-export function sourceFrames(
+/** What a source holds beyond `cursor`. No secret of a known shape gets past this, nor what `filter` takes out. */
+export function* sourceFrames(
   source: Source,
   cursor: SourceCursor | null,
   redactor: Redactor,
+  filter: FrameFilter | null,
 ): Generator<SourceFrame> {
-  return source.stream.format === "lines"
-    ? lineFrames(source, cursor, redactor)
-    : snapshot(source, cursor, redactor);
+  const { format } = source.stream;
+  for (const frame of (format === "lines" ? lineFrames : snapshot)(source, cursor, redactor)) {
+    const content = filter?.(frame.content, frame.line) ?? frame.content;
+    yield content === frame.content ? frame : { ...frame, content, texts: textsOf(content, format) };
+  }
 }
 
 function* lineFrames(source: Source, from: SourceCursor | null, redactor: Redactor): Generator<SourceFrame> {
@@ -74,18 +78,22 @@ function* snapshot(
   if (check === from?.check) return;
   const frame = { line: 0, sourceBytes: bytes.length, oversized: [], restarted: from !== null };
   const cursor = { offset: bytes.length, line: 1, check };
+  const content = redactDocument(bytes, stream.format, redactor);
+  yield { ...frame, cursor, content, texts: textsOf(content, stream.format) };
+}
+
+/** Returns `bytes` itself when it holds no secret. */
+export function redactDocument(
+  bytes: Buffer,
+  format: Source["stream"]["format"],
+  redactor: Redactor,
+): Buffer {
   // A file with an unknown ending can still be text, and hold secrets.
-  if (stream.format === "binary" && !isUtf8(bytes)) {
-    yield { ...frame, cursor, content: bytes, texts: [] };
-    return;
-  }
+  if (format === "binary" && !isUtf8(bytes)) return bytes;
   const text = bytes.toString();
   const masked =
-    stream.format === "json" || /^\s*[[{]\s*["{]/.test(text)
-      ? redactor.redactJson(text)
-      : redactor.redact(text);
-  const content = masked === text ? bytes : Buffer.from(masked);
-  yield { ...frame, cursor, content, texts: stream.format === "binary" ? [] : [masked] };
+    format === "json" || /^\s*[[{]\s*["{]/.test(text) ? redactor.redactJson(text) : redactor.redact(text);
+  return masked === text ? bytes : Buffer.from(masked);
 }
 
 /** The reverse of what `sourceFrames` did to `texts`. */

@@ -1,6 +1,7 @@
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import { exclusionsOf, projectOf } from "@backtrail/schema/log";
 import { Archive, type StreamDescriptor, TermEncoder } from "@backtrail/store";
+import { Sieve } from "../forget/sieve.js";
 import { adaptersById } from "../settings.js";
 import type { IngestSetup } from "./job.js";
 
@@ -12,6 +13,7 @@ export interface Tools {
   adapters: ReturnType<typeof adaptersById>;
   archive: Archive;
   redactor: Redactor;
+  sieve: Sieve;
   encoder: TermEncoder;
   /** Null when nothing is excluded. */
   isExcluded: ((origin: Partial<Origin>) => boolean) | null;
@@ -25,6 +27,7 @@ export async function createTools(setup: IngestSetup): Promise<Tools> {
     adapters: adaptersById(),
     archive: new Archive(setup.archive),
     redactor: createRedactor(setup.redaction),
+    sieve: Sieve.read(setup.data),
     encoder: new TermEncoder(),
     isExcluded: await exclusionsOf(setup.exclude),
     originOf(cwd, { remote, repositoryRoot }) {

@@ -2,6 +2,7 @@ import { parseLine, type StreamIdentity, type TranscriptAdapter } from "@backtra
 import { createRedactor } from "@backtrail/redact";
 import type { Part } from "@backtrail/schema";
 import type { Archive, FrameContent, PartRecord } from "@backtrail/store";
+import { Sieve } from "../forget/sieve.js";
 import type { BorrowedLines } from "../ingest/job.js";
 import { sourceFrames } from "../ingest/source-frames.js";
 import type { Settings } from "../settings.js";
@@ -85,11 +86,13 @@ export class PartReader {
   #borrowedText(file: string, frame: number, line: number | null): string | null {
     const lines = this.#borrowed.get(file)?.find((each) => each.frame === frame);
     if (!lines) return null;
+    const [, provider = ""] = file.split("/");
     try {
       for (const read of sourceFrames(
         lines.source,
         lines.cursor,
         createRedactor(this.#settings.config.redaction),
+        Sieve.read(this.#settings.paths.data).forSource(provider, lines.source),
       )) {
         if (line === null) return read.texts[0] ?? null;
         if (read.restarted) return null;

@@ -1,4 +1,5 @@
 import { type Part, withoutRecall } from "@backtrail/schema";
+import { Tombstones } from "@backtrail/schema/log";
 
 /** The most characters of one part that are indexed. The archive keeps the rest. */
 export const MAX_INDEXED_CHARACTERS = 8 * 2 ** 20;
@@ -55,7 +56,7 @@ function printableCopy<Value>(value: Value, depth: number): Value {
 
 /** What a search can find of a part, or null if nothing. It may be longer than what is indexed. */
 export function searchableText(part: Part): string | null {
-  if (part.type === "hook") return null;
+  if (part.type === "hook" || part.text === Tombstones.MASK) return null;
   const text = withoutEscapes(part.text);
   // Only output can be Backtrail's own. An agent that writes the marker is writing about it.
   const isWritten = part.type === "toolCall" || part.type === "reply" || part.type === "thinking";

@@ -2,6 +2,8 @@ import { parseLine, readLines, type SourceCursor } from "@backtrail/adapters";
 import { BacktrailError, normalizeEvent } from "@backtrail/schema";
 import { isLogHeader } from "@backtrail/schema/log";
 import type { IndexWriter } from "@backtrail/store";
+import { MachineLabels } from "../custody/machines.js";
+import { isTombstoneLog } from "../forget/traces.js";
 import type { Tools } from "../ingest/tools.js";
 import { printableDeep } from "../parts/text.js";
 import { statOf } from "./manifest.js";
@@ -19,7 +21,9 @@ export function indexEventLogs(
   survey: Survey,
   saved: EventCursors,
 ): EventCursors {
-  const changed = survey.files.flatMap(({ root, path }) => (root.provider === null ? path : []));
+  const changed = survey.files.flatMap(({ root, path, segments }) =>
+    root.provider === null && !isTombstoneLog(segments) ? path : [],
+  );
   const cursors = { ...saved };
   const lostOne = survey.lostEventLog || Object.keys(saved).some((path) => !statOf(path));
   if (!lostOne && changed.every((path) => readLog(tools, writer, survey, path, cursors))) return cursors;
@@ -39,12 +43,13 @@ function readLog(
   path: string,
   cursors: EventCursors,
 ): boolean {
+  const machine = new MachineLabels({ paths: tools.setup }).ofOtherLog(path);
   try {
     for (const { lines, cursor, restarted } of readLines(path, cursors[path])) {
       if (restarted) return false;
       for (const line of lines) {
         if ("oversized" in line) writer.skipEvent("oversized-line");
-        else indexLine(tools, writer, path, line.toString());
+        else indexLine(tools, writer, path, line.toString(), machine);
       }
       cursors[path] = cursor;
     }
@@ -55,9 +60,9 @@ function readLog(
   return true;
 }
 
-function indexLine(tools: Tools, writer: IndexWriter, path: string, line: string): void {
+function indexLine(tools: Tools, writer: IndexWriter, path: string, line: string, machine?: string): void {
   // Any program may append to a log, so its lines may not have been redacted.
-  const record = parseLine(tools.redactor.redactJson(line));
+  const record = parseLine(tools.sieve.tombstones.maskJson(tools.redactor.redactJson(line)));
   if (record === "blank") return;
   if (isLogHeader(record)) {
     if (record.backtrail_log <= EVENT_FORMAT) return;
@@ -67,5 +72,6 @@ function indexLine(tools: Tools, writer: IndexWriter, path: string, line: string
   if (!event) writer.skipEvent("invalid-event");
   else if (tools.isExcluded?.({ cwd: event.cwd, project: event.project, projectId: event.project_id }))
     writer.skipEvent("excluded-event");
-  else writer.addEvent(printableDeep(event));
+  else if (!tools.sieve.tombstones.coversEvent(event))
+    writer.addEvent(printableDeep(machine ? { machine, ...event } : event));
 }

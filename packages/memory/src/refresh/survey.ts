@@ -20,6 +20,7 @@ const OUTCOMES: readonly Outcome[] = [
   "expired",
   "oversized-file",
   "orphan",
+  "forgotten",
 ];
 /** Far deeper than any client nests its files. It ends a loop of links. */
 const MAX_DEPTH = 24;
@@ -79,12 +80,13 @@ export class Survey {
     return this.files.slice(known);
   }
 
-  /** How many files are left out, by reason. An orphan holds nothing that a search could show. */
+  /** How many files are left out, by reason. An orphan or a forgotten one holds nothing that a search should show. */
   leftOut(): Record<string, number> {
     const counts: Record<string, number> = {};
     for (const position of this.#manifest.leftOut()) {
       const outcome = OUTCOMES[this.#manifest.get(position).outcome - 1];
-      if (outcome && outcome !== "orphan") counts[outcome] = (counts[outcome] ?? 0) + 1;
+      if (outcome && outcome !== "orphan" && outcome !== "forgotten")
+        counts[outcome] = (counts[outcome] ?? 0) + 1;
     }
     return counts;
   }

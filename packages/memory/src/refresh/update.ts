@@ -31,6 +31,7 @@ export async function update(
   const { settings } = workspace;
   const tools = await createTools({
     archive: settings.paths.archive,
+    data: settings.paths.data,
     machine: workspace.isInMemory ? null : machineOf(settings.env).id,
     exclude: settings.config.exclude,
     redaction: settings.config.redaction,

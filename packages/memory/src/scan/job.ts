@@ -5,6 +5,7 @@ import type { BorrowedLines } from "../ingest/job.js";
 /** What all jobs of a scan share. */
 export interface ScanSetup {
   archive: string;
+  data: string;
   redaction: Config["redaction"];
   pattern: { source: string; flags: string };
   /** One of these stands as it is, case aside, in every text that matches. Null when none is known. */

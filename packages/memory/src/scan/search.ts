@@ -20,6 +20,7 @@ export async function scan(workspace: Workspace, request: Request): Promise<Sear
   const { regex = false, caseSensitive = false, onProgress, signal } = request.options;
   const setup = {
     archive: settings.paths.archive,
+    data: settings.paths.data,
     redaction: settings.config.redaction,
     ...patternOf(request.query, regex, caseSensitive),
   };

@@ -41,17 +41,23 @@ export const FRAME_HEADER_BYTES = 16;
 export const FRAME_MAGIC = "BTFR";
 const FILE_MAGIC = "BTAR";
 
-export function encodeFileHeader(): Buffer {
+export function encodeFileHeader(revision = 0): Buffer {
   const header = Buffer.alloc(FILE_HEADER_BYTES);
   header.write(FILE_MAGIC, "latin1");
   header.writeUInt32LE(ARCHIVE_VERSION, 4);
-  header.writeUInt32LE(0, 8); // The revision. Appending never changes it.
+  header.writeUInt32LE(revision, 8);
   return header;
+}
+
+/** Null when the header is damaged. */
+export function revisionOf(header: Buffer): number | null {
+  const isWhole = header.length >= FILE_HEADER_BYTES && header.toString("latin1", 0, 4) === FILE_MAGIC;
+  return isWhole ? header.readUInt32LE(8) : null;
 }
 
 /** Refuses a file of a later format. A damaged header is let through, since frames stand alone. */
 export function checkFileHeader(header: Buffer, path: string): void {
-  if (header.length < FILE_HEADER_BYTES || header.toString("latin1", 0, 4) !== FILE_MAGIC) return;
+  if (revisionOf(header) === null) return;
   const version = header.readUInt32LE(4);
   if (version <= ARCHIVE_VERSION) return;
   throw new BacktrailError(
@@ -78,14 +84,16 @@ export function frameLength(header: Buffer): number | null {
   return FRAME_HEADER_BYTES + header.readUInt32LE(8) + header.readUInt32LE(12);
 }
 
-/** Null when the checksum does not hold. */
+/** Null when the checksum does not hold, or the descriptor is no JSON. */
 export function decodeFrame(
   frame: Buffer,
 ): { descriptor: StreamDescriptor | DataDescriptor; payload: Buffer } | null {
   if (zlib().crc32(frame.subarray(8)) !== frame.readUInt32LE(4)) return null;
   const payloadStart = FRAME_HEADER_BYTES + frame.readUInt32LE(8);
-  return {
-    descriptor: JSON.parse(frame.toString("utf8", FRAME_HEADER_BYTES, payloadStart)),
-    payload: frame.subarray(payloadStart),
-  };
+  try {
+    const descriptor = JSON.parse(frame.toString("utf8", FRAME_HEADER_BYTES, payloadStart));
+    return descriptor ? { descriptor, payload: frame.subarray(payloadStart) } : null;
+  } catch {
+    return null;
+  }
 }

@@ -18,6 +18,9 @@ export type Frame = { offset: number; end: number } & (
   | { type: "damaged" }
 );
 
+/** Gives bytes of a file, wherever it is kept. */
+type ReadAt = (offset: number, length: number) => Buffer;
+
 const SEARCH_BYTES = 2 ** 20;
 
 /**
@@ -26,40 +29,46 @@ const SEARCH_BYTES = 2 ** 20;
  */
 export function* readFrames(path: string, from = 0): Generator<Frame> {
   const fd = openSync(path, "r");
+  const readAt: ReadAt = (offset, length) => {
+    const buffer = Buffer.allocUnsafe(length);
+    return buffer.subarray(0, readSync(fd, buffer, 0, length, offset));
+  };
   try {
-    const { size } = fstatSync(fd);
-    checkFileHeader(readAt(fd, 0, FILE_HEADER_BYTES), path);
-    let offset = Math.max(from, FILE_HEADER_BYTES);
-    while (offset < size) {
-      const length = frameLength(readAt(fd, offset, FRAME_HEADER_BYTES));
-      const isWhole = length !== null && offset + length <= size;
-      const frame = isWhole ? decodeFrame(readAt(fd, offset, length)) : null;
-      const end = frame && length ? offset + length : nextFrameStart(fd, offset + 1, size);
-      if (!frame) {
-        const isUnfinished =
-          end === size && !isWhole && (length !== null || size - offset < FRAME_HEADER_BYTES);
-        if (!isUnfinished) yield { type: "damaged", offset, end };
-      } else if (frame.descriptor.type === "stream") {
+    checkFileHeader(readAt(0, FILE_HEADER_BYTES), path);
+    for (const { offset, end, frame } of stretchesOf(readAt, fstatSync(fd).size, from)) {
+      if (!frame) yield { type: "damaged", offset, end };
+      else if (frame.descriptor.type === "stream") {
         yield { type: "stream", offset, end, descriptor: frame.descriptor };
       } else if (frame.descriptor.type === "data") {
         const { descriptor, payload } = frame;
         yield { type: "data", offset, end, descriptor, ...frameContent(descriptor, payload, path) };
       }
-      offset = end;
     }
   } finally {
     closeSync(fd);
   }
 }
 
-function readAt(fd: number, offset: number, length: number): Buffer {
-  const buffer = Buffer.allocUnsafe(length);
-  return buffer.subarray(0, readSync(fd, buffer, 0, length, offset));
+/** Splits a file into frames and, where `frame` is null, damage. */
+export function* stretchesOf(
+  readAt: ReadAt,
+  size: number,
+  from = 0,
+): Generator<{ offset: number; end: number; frame: ReturnType<typeof decodeFrame> }> {
+  for (let offset = Math.max(from, FILE_HEADER_BYTES); offset < size; ) {
+    const length = frameLength(readAt(offset, FRAME_HEADER_BYTES));
+    const isWhole = length !== null && offset + length <= size;
+    const frame = isWhole ? decodeFrame(readAt(offset, length)) : null;
+    const end = frame && length ? offset + length : nextFrameStart(readAt, offset + 1, size);
+    const isUnfinished = end === size && !isWhole && (length !== null || size - offset < FRAME_HEADER_BYTES);
+    if (!isUnfinished) yield { offset, end, frame };
+    offset = end;
+  }
 }
 
-function nextFrameStart(fd: number, from: number, size: number): number {
+function nextFrameStart(readAt: ReadAt, from: number, size: number): number {
   for (let offset = from; offset < size; offset += SEARCH_BYTES) {
-    const found = readAt(fd, offset, SEARCH_BYTES + FRAME_MAGIC.length).indexOf(FRAME_MAGIC, 0, "latin1");
+    const found = readAt(offset, SEARCH_BYTES + FRAME_MAGIC.length).indexOf(FRAME_MAGIC, 0, "latin1");
     if (found >= 0) return offset + found;
   }
   return size;

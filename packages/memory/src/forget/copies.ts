@@ -1,0 +1,116 @@
+import {
+  parseLine,
+  type StreamIdentity,
+  type TranscriptAdapter,
+  type TranscriptRecord,
+} from "@backtrail/adapters";
+import { Tombstones } from "@backtrail/schema/log";
+import { hollow } from "./hollow.js";
+import { type Lines, mapLines, recordsOf } from "./lines.js";
+import { contentMarkOf, hasMark, idMarkOf, messageMarkOf, type Trace } from "./traces.js";
+
+/** A fork starts with what it copied, so this many records with ids show whose it is. */
+const TELLING_RECORDS = 8;
+const MOST_RECORDS_TRIED = 64;
+/** These open a file, and tell of the fork itself even where their id is a copy. */
+const OPENING = new Set<unknown>(["session.start", "session_meta"]);
+
+/** The traces of the forgotten sessions that this one may hold copies from. */
+export function tracesOfKin(
+  adapter: TranscriptAdapter,
+  sessionId: string,
+  main: Lines,
+  traces: readonly Trace[],
+): Trace[] {
+  const marks: string[] = [];
+  const named = new Set([sessionId]);
+  const parser = adapter.createParser({ sessionId, role: "main", format: "lines" });
+  for (const [record, line] of recordsOf(main)) {
+    const mark = idMarkOf(adapter, record);
+    if (mark) marks.push(mark);
+    for (const event of parser.push(record))
+      if (event.type === "facts" && event.facts.forkedFrom) named.add(event.facts.forkedFrom);
+    // A fork of a fork copies the opening of each ancestor.
+    if (OPENING.has(record.type)) named.add(Object(record.payload).id);
+    if (
+      marks.length >= TELLING_RECORDS ||
+      line >= (adapter.globalKeys ? MOST_RECORDS_TRIED : TELLING_RECORDS)
+    )
+      break;
+  }
+  return traces.filter(
+    ({ forgotten, ancestors, forks, own, inherited }) =>
+      !ancestors.includes(sessionId) &&
+      ([forgotten, ...forks].some((id) => named.has(id)) ||
+        marks.some((mark) => hasMark(own, mark) || hasMark(inherited, mark))),
+  );
+}
+
+/** Makes the function that takes what forgotten relatives said out of one stream's frames. */
+export function withoutCopies(
+  adapter: TranscriptAdapter,
+  stream: StreamIdentity,
+  lines: Lines,
+  traces: readonly Trace[],
+): (content: Buffer, firstLine: number) => Buffer {
+  const titles = new Tombstones(
+    traces.flatMap((trace) => trace.titles.map((text) => ({ ...trace, type: "tombstone" as const, text }))),
+  );
+  if (stream.format !== "lines") {
+    const isOutput = (content: Buffer) =>
+      adapter.readDocument(stream, String(content)).some(({ type }) => type === "part");
+    return (content) =>
+      stream.format === "binary" || isOutput(content) ? content : titles.maskJson(content);
+  }
+  let firstOwn: number | undefined;
+
+  function isCopy(record: TranscriptRecord, line: number): boolean {
+    if (OPENING.has(record.type)) return false;
+    const id = idMarkOf(adapter, record);
+    if (id) return traces.some(({ own }) => hasMark(own, id));
+    firstOwn ??= adapter.globalKeys ? Infinity : firstOwnLine(adapter, stream, lines);
+    return (
+      line < firstOwn &&
+      traces.some(({ own, forgotten }) => hasMark(own, contentMarkOf(adapter, record, forgotten)))
+    );
+  }
+
+  /** A fork's own bookkeeping repeats its parent's title and messages, as in a compaction's list of prompts. */
+  function withoutEchoes(line: string, record: TranscriptRecord): string {
+    let isEcho = false;
+    const rewritten = JSON.stringify(record, (_, value) => {
+      if (typeof value !== "string") return value;
+      if (!traces.some(({ own, forgotten }) => hasMark(own, messageMarkOf(value, forgotten)))) return value;
+      isEcho = true;
+      return Tombstones.MASK;
+    });
+    const masked = titles.maskJson(isEcho ? rewritten : line);
+    const said = (each: TranscriptRecord) => JSON.stringify(adapter.decode(each));
+    return masked !== line && said(JSON.parse(masked.trimStart())) === said(record) ? masked : line;
+  }
+
+  return (content, firstLine) =>
+    mapLines(content, (line, index) => {
+      const record = parseLine(line);
+      if (typeof record === "string") return line;
+      try {
+        return isCopy(record, firstLine + index)
+          ? JSON.stringify(hollow(adapter, record))
+          : withoutEchoes(line, record);
+      } catch (error) {
+        // JSON can be read at any depth, but not written.
+        if (error instanceof RangeError) return line;
+        throw error;
+      }
+    });
+}
+
+/** Without ids, an equal record is a copy only before the fork's first turn of its own. */
+function firstOwnLine(adapter: TranscriptAdapter, stream: StreamIdentity, lines: Lines): number {
+  const parser = adapter.createParser(stream);
+  for (const [record, line] of recordsOf(lines)) {
+    for (const event of parser.push(record))
+      if (event.type === "turn" ? event.own : event.type === "facts" && event.facts.continues) return line;
+  }
+  return Infinity;
+}

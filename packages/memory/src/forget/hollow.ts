@@ -1,0 +1,69 @@
+import type { TranscriptAdapter, TranscriptRecord } from "@backtrail/adapters";
+import type { Part } from "@backtrail/schema";
+import { Tombstones } from "@backtrail/schema/log";
+
+const { MASK } = Tombstones;
+const MAX_DEPTH = 32;
+/** Fields that hold a conversation together, and say nothing of it. */
+const STRUCTURE =
+  /^(?:type|subtype|role|kind|operation|status|source|phase|model|name|toolName|namespace|stop_reason|timestamp|version|gitBranch|ordinal|num_turns|trigger|content_item_kinds|(?:\w+_)?(?:id|uuid)s?|\w+(?:Id|ID|Uuid)s?)$/;
+/** Fields in which a tool chooses the keys too. */
+const FREE_FORM =
+  /^(?:input|arguments|toolArgs|toolUseResult|toolTelemetry|structuredContent|changes|trackedFileBackups|review_output)$/;
+const MEDIA = /^(?:input_)?(?:image|document|audio)$/;
+/** Clients wrap commands and their output in such tags. */
+const TAG = /<\/?[a-z]+(?:[-_][a-z]+)+(?=[ >])/g;
+
+/**
+ * A record with all that was said and done replaced by a placeholder. It keeps its ids, and opens a turn if and
+ * only if the original did, so the turns after it keep their numbers and the client can still resume.
+ */
+export function hollow(adapter: TranscriptAdapter, record: TranscriptRecord): TranscriptRecord {
+  const parts = adapter.decode(record);
+  const filled = (fill: (text: string) => string) => emptied(record, "", fill, 0) as TranscriptRecord;
+  const blank = filled(() => "");
+  if (parts.length === 0) return blank;
+  const plain = filled(() => MASK);
+  const wanted = openersOf(parts);
+  const fitting = [plain, filled(tagsOf)].find(
+    (candidate) => openersOf(adapter.decode(candidate)) === wanted,
+  );
+  return fitting ?? (wanted ? plain : blank);
+}
+
+function openersOf(parts: readonly Part[]): string {
+  return parts
+    .flatMap((part) => {
+      if (part.type === "prompt" || part.type === "summary") return `${part.type} ${part.form}`;
+      return part.type === "agentMessage" ? part.type : [];
+    })
+    .join();
+}
+
+function tagsOf(text: string): string {
+  const tags = text.trimStart().startsWith("<") ? text.match(TAG) : null;
+  return tags?.map((tag) => (tag.startsWith("</") ? `${tag}>` : `${tag}>${MASK}`)).join("") ?? MASK;
+}
+
+function emptied(value: unknown, key: string, fill: (text: string) => string, depth: number): unknown {
+  if (typeof value === "number") return STRUCTURE.test(key) ? value : 0;
+  if (typeof value === "string") {
+    if (value === "" || key === "cwd" || (STRUCTURE.test(key) && /^\S{1,100}$/.test(value))) return value;
+    return key === "arguments" ? "{}" : fill(value);
+  }
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > MAX_DEPTH || FREE_FORM.test(key)) return Array.isArray(value) ? [] : {};
+  if (Array.isArray(value)) {
+    const items = value.map((item) => emptied(item, key, fill, depth + 1));
+    // One placeholder stands for a message of several blocks.
+    return items.filter((item, at) => at === 0 || JSON.stringify(item) !== JSON.stringify(items[at - 1]));
+  }
+  const { type } = value as TranscriptRecord;
+  if (typeof type === "string" && MEDIA.test(type))
+    return { type: type.replace(/[a-z]+$/, "text"), text: fill(MASK) };
+  return Object.fromEntries(
+    Object.entries(value)
+      .filter(([name]) => /^\w+$/.test(name))
+      .map(([name, field]) => [name, emptied(field, name, fill, depth + 1)]),
+  );
+}

@@ -1,0 +1,86 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { StreamIdentity } from "@backtrail/adapters";
+import { type Tombstone, Tombstones } from "@backtrail/schema/log";
+import type { SessionKey, StreamDescriptor } from "@backtrail/store";
+import type { Source } from "../ingest/job.js";
+import { adaptersById } from "../settings.js";
+import { tracesOfKin, withoutCopies } from "./copies.js";
+import { type Lines, mapLines, sourceLines } from "./lines.js";
+import { parseTraces, TRACE_LOG, type Trace } from "./traces.js";
+
+/** Takes what is forgotten out of a frame's content, which is returned itself when it holds none. */
+export type FrameFilter = (content: Buffer, firstLine: number) => Buffer;
+
+/** Keeps what was forgotten out of transcripts, wherever they come from. */
+export class Sieve {
+  readonly tombstones: Tombstones;
+  readonly traces: readonly Trace[];
+
+  constructor(tombstones: readonly Tombstone[], traces: readonly Trace[]) {
+    this.tombstones = new Tombstones(tombstones);
+    // A trace is written first, so one without its tombstone is of a `forget` that never took place.
+    this.traces = traces.filter(({ forgotten }) => this.tombstones.covers({ sessionId: forgotten }));
+  }
+
+  /** That of a data folder. */
+  static read(data: string): Sieve {
+    const { list } = Tombstones.read({ BACKTRAIL_HOME: data });
+    const events = join(data, "events");
+    const files = list.some(({ sessions }) => sessions)
+      ? readdirSync(events).map((machine) => join(events, machine, TRACE_LOG))
+      : [];
+    const traces = files.filter(existsSync).flatMap((file) => parseTraces(readFileSync(file, "utf8"), file));
+    return new Sieve(list, traces);
+  }
+
+  /** Differs whenever the sieve does. Tombstones are only ever added. */
+  get version(): string {
+    return `${this.tombstones.list.length}.${this.traces.length}.${this.tombstones.list
+      .map((each) => each.event_id)
+      .sort()
+      .at(-1)}`;
+  }
+
+  /**
+   * Gives the filter for each stream of a session, or null where there is nothing to filter.
+   *
+   * @param main - The session's main transcript, whose start shows whether it is a fork of a forgotten one.
+   */
+  forSession(
+    { provider, sessionId }: SessionKey,
+    main: Lines,
+  ): (stream: StreamIdentity, lines: Lines) => FrameFilter | null {
+    const { tombstones } = this;
+    const traces = this.traces.filter((trace) => trace.provider === provider);
+    const adapter = traces.length > 0 ? adaptersById().get(provider) : undefined;
+    const kin = adapter ? tracesOfKin(adapter, sessionId, main, traces) : [];
+    return (stream, lines) => {
+      const hollowed = adapter && kin.length > 0 ? withoutCopies(adapter, stream, lines, kin) : null;
+      if (!tombstones.hasTexts) return hollowed;
+      const mask = (content: Buffer) => {
+        if (stream.format !== "lines") return tombstones.maskJson(content);
+        return tombstones.holdsText(content)
+          ? mapLines(content, (line) => tombstones.maskJson(line))
+          : content;
+      };
+      if (!hollowed) return mask;
+      // A copy is known by its content, from which the parent may or may not have lost a text by then.
+      return (content, firstLine) => hollowed(mask(hollowed(content, firstLine)), firstLine);
+    };
+  }
+
+  /** The filter for one of a client's files, read on its own. */
+  forSource(provider: string, source: Source): FrameFilter | null {
+    const lines = sourceLines(source);
+    return this.forSession({ provider, sessionId: source.stream.sessionId }, lines)(source.stream, lines);
+  }
+
+  /** A descriptor with forgotten text masked in its paths and names. It is returned itself when it holds none. */
+  describe(descriptor: StreamDescriptor): StreamDescriptor {
+    const { sourcePath, origin } = descriptor;
+    const places = JSON.stringify({ sourcePath, origin });
+    const masked = this.tombstones.maskJson(places);
+    return masked === places ? descriptor : { ...descriptor, ...JSON.parse(masked) };
+  }
+}

@@ -1,0 +1,108 @@
+import { createRequire } from "node:module";
+import type { TranscriptAdapter, TranscriptRecord } from "@backtrail/adapters";
+import { BacktrailError } from "@backtrail/schema";
+import type { Tombstone } from "@backtrail/schema/log";
+
+export const TOMBSTONE_LOG = "tombstones.jsonl";
+/** Traces are large and only the archive needs them, so hooks are spared reading them. */
+export const TRACE_LOG = "traces.jsonl";
+export const TRACE_VERSION = 1;
+const MARK_LENGTH = 8;
+
+/** How to know a forgotten session's records when a fork has copied them. */
+export interface Trace {
+  event_id: string;
+  type: "tombstone_trace";
+  timestamp: string;
+  tombstone_version: number;
+  provider: string;
+  forgotten: string;
+  /** Sessions that it descends from, which are never touched. */
+  ancestors: string[];
+  /** Its descendants at the time. */
+  forks: string[];
+  /** Marks of its own records and messages, sorted and joined. */
+  own: string;
+  /** Marks of the ids that it inherited. They only show that a session is related. */
+  inherited: string;
+  titles: NonNullable<Tombstone["text"]>[];
+  /** Where forks point at its turns and copy nothing: each turn's position, start and whether it was undone. */
+  turns: [position: number, startedAt: number | null, undone: number][];
+}
+
+/** @param segments - A path below `events/`. */
+export function isTombstoneLog(segments: readonly string[]): boolean {
+  return segments.length === 2 && (segments[1] === TOMBSTONE_LOG || segments[1] === TRACE_LOG);
+}
+
+export function parseTraces(text: string, file: string): Trace[] {
+  return text.split("\n").flatMap((line, index) => {
+    if (!line.trim()) return [];
+    let trace: Partial<Trace> = {};
+    try {
+      trace = Object(JSON.parse(line.trim()));
+    } catch {
+      // Reported below.
+    }
+    if (Number(trace.tombstone_version) > TRACE_VERSION)
+      throw new BacktrailError("newer_format", `${file} was written by a newer release. Upgrade Backtrail.`);
+    if (isTrace(trace)) return trace;
+    throw new BacktrailError(
+      "damaged_file",
+      `Line ${index + 1} of ${file} is damaged. It keeps a forgotten session out of its forks: copy the file from another machine, or delete the line.`,
+    );
+  });
+}
+
+function isTrace(trace: Partial<Trace>): trace is Trace {
+  const { event_id: id, provider, forgotten, own, inherited, ancestors, forks, titles, turns } = trace;
+  return (
+    [id, provider, forgotten, own, inherited].every((field) => typeof field === "string") &&
+    [ancestors, forks].every(Array.isArray) &&
+    Array.isArray(turns) &&
+    turns.every((turn) => Array.isArray(turn) && typeof turn[0] === "number") &&
+    Array.isArray(titles) &&
+    titles.every(
+      (title) => title?.length > 0 && typeof title.salt === "string" && typeof title.hash === "string",
+    )
+  );
+}
+
+let crypto: typeof import("node:crypto") | undefined;
+
+/** 48 bits of a hash. */
+function markOf(text: string): string {
+  crypto ??= createRequire(import.meta.url)("node:crypto") as typeof import("node:crypto");
+  return crypto.createHash("sha256").update(text).digest("base64url").slice(0, MARK_LENGTH);
+}
+
+/** The mark of the id that a record keeps in every copy, or of the record that it describes. */
+export function idMarkOf(adapter: TranscriptAdapter, record: TranscriptRecord): string | null {
+  const id = adapter.globalKeys ? (record.uuid ?? record.leafUuid ?? record.messageId ?? record.id) : null;
+  return typeof id === "string" ? markOf(id) : null;
+}
+
+/** For a record without an id: the mark of what a copy leaves unchanged, salted with the forgotten session's id. */
+export function contentMarkOf(adapter: TranscriptAdapter, record: TranscriptRecord, salt: string): string {
+  const { sessionId, ordinal, timestamp, ...rest } = record;
+  return markOf(JSON.stringify([salt, rest, adapter.globalKeys ? timestamp : null]));
+}
+
+export function messageMarkOf(text: string, salt: string): string {
+  return markOf(`${salt} ${text.trim()}`);
+}
+
+export function packMarks(marks: Iterable<string>): string {
+  return [...marks].sort().join("");
+}
+
+export function hasMark(packed: string, mark: string): boolean {
+  for (let low = 0, high = Math.floor(packed.length / MARK_LENGTH); low < high; ) {
+    const middle = (low + high) >>> 1;
+    const found = packed.slice(middle * MARK_LENGTH, (middle + 1) * MARK_LENGTH);
+    if (found === mark) return true;
+    if (found < mark) low = middle + 1;
+    else high = middle;
+  }
+  return false;
+}
