@@ -56,11 +56,14 @@ const minified = {
 
 await build({
   ...minified,
-  entry: { main: "src/main.ts", worker: "../memory/src/workers/worker.ts", indexer: "../mcp/src/indexer.ts" },
+  entry: {
+    main: "src/main.ts",
+    worker: "../memory/src/workers/worker.ts",
+    indexer: "../mcp/src/indexer.ts",
+    hook: "../plugin/src/hooks/main.ts",
+  },
   clean: true,
 });
-if (existsSync("../plugin/src/hooks/main.ts"))
-  await build({ ...minified, entry: { hook: "../plugin/src/hooks/main.ts" } });
 const program = readFileSync("dist/main.js", "utf8")
   // Code that comes from V8's cache cannot use `import()`, so the launcher lends its own.
   .replace(/(?<![\w.$])import\(/g, "importModule(")

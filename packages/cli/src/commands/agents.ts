@@ -1,8 +1,11 @@
 import { fileURLToPath } from "node:url";
+import type { StatsOptions, TaskOptions } from "@backtrail/memory";
 import type { InstallOptions, InstallResult } from "@backtrail/plugin";
 import packageJson from "../../package.json" with { type: "json" };
 import type { Command, Reply, StandaloneCommand } from "../args/command.js";
+import { historyStatsText } from "../text/history-stats.js";
 import { installText } from "../text/install.js";
+import { FILTER_FLAGS } from "./filters.js";
 
 const FOR_CLIENTS = {
   operand: "claude|codex|copilot",
@@ -55,4 +58,16 @@ const mcp: Command = {
   },
 };
 
-export const agentCommands: Command[] = [install, uninstall, mcp];
+const stats: Command = {
+  name: "stats",
+  summary: "Sum up history by project, provider and day, and how it is recalled",
+  effect: "reads",
+  flags: FILTER_FLAGS,
+  examples: ["stats", "stats --project shop-api --since 30d --json"],
+  async run(memory, _, options: StatsOptions & TaskOptions) {
+    const value = await memory.stats(options);
+    return { value, text: (display) => historyStatsText(value, display) };
+  },
+};
+
+export const agentCommands: Command[] = [install, uninstall, mcp, stats];

@@ -1,1 +1,2 @@
-export type { Recall, StatsMethods } from "./methods.js";
+export type { Recall, StatsMethods, StatsOptions } from "./methods.js";
+export type { Stats } from "./schemas.js";

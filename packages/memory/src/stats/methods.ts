@@ -1,4 +1,9 @@
 import type { Core } from "../core.js";
+import type { FilterOptions } from "../options/filters.js";
+import type { Stats } from "./schemas.js";
+
+/** Options of `Memory.stats`. Times select turns by their start. */
+export type StatsOptions = FilterOptions;
 
 /** One call that read history on behalf of a person or an agent. */
 export interface Recall {
@@ -16,12 +21,15 @@ export interface Recall {
 
 /** Statistics. */
 export interface StatsMethods {
+  /** Sums up history by project, provider, day and state, and how it has been recalled on this machine. */
+  stats(options?: StatsOptions): Promise<Stats>;
   /** Adds a call to the local usage log, which `stats` sums up. The CLI and the MCP server do; it never fails. */
   logRecall(recall: Recall): Promise<void>;
 }
 
-export function statsMethods({ workspace }: Core): StatsMethods {
+export function statsMethods({ workspace, readable }: Core): StatsMethods {
   return {
+    stats: async (options = {}) => (await import("./stats.js")).stats(await readable(), options),
     async logRecall(recall) {
       if (!workspace.isInMemory) (await import("./usage-log.js")).appendUse(workspace.settings, recall);
     },

@@ -21,5 +21,4 @@ export * from "./graph.js";
 export * from "./import.js";
 export * from "./lineage.js";
 export type { Emphasis, Passage, PassageOptions } from "./passage.js";
-export * from "./stats.js";
 export * from "./wiki.js";

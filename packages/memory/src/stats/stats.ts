@@ -1,0 +1,55 @@
+import { RECALL_START } from "@backtrail/schema";
+import { checkFilters } from "../options/filters.js";
+import { printableDeep } from "../parts/text.js";
+import { isoTime, listSessions } from "../sessions/sessions.js";
+import { localDay } from "../text/format.js";
+import type { Workspace } from "../workspace.js";
+import { groupBy } from "./group.js";
+import { entriesOf, historyOf } from "./history.js";
+import type { StatsOptions } from "./methods.js";
+import { recallOf } from "./recall.js";
+import type { Stats } from "./schemas.js";
+import { readUses } from "./usage-log.js";
+
+/** Every zone's days begin on a quarter of an hour. */
+const QUARTER_MS = 15 * 60_000;
+
+export function stats(workspace: Workspace, options: StatsOptions): Stats {
+  const { settings } = workspace;
+  const { since, before, ...filter } = checkFilters(settings, options);
+  const isInPeriod = (time: number | null) =>
+    time === null ? (since ?? before) === undefined : time >= (since ?? time) && time < (before ?? Infinity);
+  const dayOf = daysIn(settings.timeZone);
+  const uses = readUses(settings).filter(({ timestamp }) => isInPeriod(Date.parse(timestamp)));
+
+  return workspace.read((view) => {
+    const turns = groupBy(view.snapshot.work.turns(filter), ({ session }) => session);
+    const entries = view.snapshot.sessions
+      .list({ ...filter, limit: Infinity })
+      .flatMap((record) => entriesOf(record, turns.get(record.id) ?? []))
+      .filter(({ startedAt }) => isInPeriod(startedAt));
+    const states = groupBy(listSessions(view, { ...options, limit: Infinity }), ({ state }) => state);
+    return printableDeep({
+      marker: RECALL_START,
+      ...historyOf(entries, dayOf),
+      states: Object.fromEntries([...states].map(([state, sessions]) => [state, sessions.length])),
+      recall: recallOf(uses, dayOf),
+    });
+  });
+}
+
+/** Gives the day of a time, as `2026-01-24`. Empty for a time that no calendar has. */
+function daysIn(timeZone: string | undefined): (time: number) => string {
+  const format = timeZone === undefined ? undefined : new Intl.DateTimeFormat("sv", { timeZone });
+  const known = new Map<number, string>();
+  return (time) => {
+    const quarter = Math.floor(time / QUARTER_MS);
+    let day = known.get(quarter);
+    if (day === undefined) {
+      const iso = isoTime(time);
+      day = format && iso ? format.format(time) : localDay(iso);
+      known.set(quarter, day);
+    }
+    return day;
+  };
+}
