@@ -7,6 +7,7 @@ export { matchingWords } from "./match/words.js";
 export { type RankingScore, scoreRanking } from "./metrics.js";
 export { splitsOf } from "./query/alternatives.js";
 export { type Clause, parseQuery, type Query, shorterStems } from "./query/parse.js";
+export { stopWords } from "./query/stop-words.js";
 export { isVague } from "./query/vague-words.js";
 export { closeSpellings } from "./spelling.js";
 export { stemOf, type Token, tokenize } from "./text/tokenize.js";

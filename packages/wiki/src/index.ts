@@ -1,1 +1,22 @@
-export {};
+export { type BuildOptions, buildWiki } from "./build/build.js";
+export { NOTES_VERSION, type Notes, takeNotes } from "./build/notes.js";
+export { type CheckOptions, type CheckResult, checkWiki, type Fault } from "./check.js";
+export { type RemoveOptions, redactPages, removeSources } from "./forget.js";
+export { type AdoptOptions, adoptPages } from "./ingest/adopt.js";
+export { type ApplyOptions, type ApplyResult, applyOperations } from "./ingest/apply.js";
+export { paginate } from "./ingest/digest.js";
+export {
+  type Document,
+  type DocumentSource,
+  detectSource,
+  documentResolver,
+  parseFileRef,
+  readDocuments,
+} from "./ingest/documents.js";
+export { OPERATIONS_FORMAT, writingInstructions } from "./ingest/instructions.js";
+export { refsIn } from "./pages/citations.js";
+export { type Page, type PageType, pageTitle, pageType } from "./pages/names.js";
+export { type Answer, type Passage, type QueryOptions, queryPages } from "./query/query.js";
+export type { Citation, Entry, Place, Resolver, Source, SourceKey, SourceName } from "./source.js";
+export type { WikiChanges } from "./storage/draft.js";
+export { openWiki, type Wiki, type WikiOptions } from "./storage/wiki.js";

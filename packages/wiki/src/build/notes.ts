@@ -1,0 +1,99 @@
+import { clipped, oneLine } from "../markdown/inline.js";
+import type { Entry, Place, Source, SourceName } from "../source.js";
+import type { Wiki } from "../storage/wiki.js";
+import { type Concept, conceptsIn } from "./concepts.js";
+import { type Decision, decisionsIn } from "./decisions.js";
+import { best, paragraphsOf, placeOf, type Quote, quotesOf } from "./quotes.js";
+import { sentencesOf, termsOf } from "./words.js";
+
+/** Raised when {@link takeNotes} comes to read a source differently. Notes of another version must be taken again. */
+export const NOTES_VERSION = 1;
+
+/** All that a build needs of one source. It is plain JSON, so it can be kept for as long as the source is unchanged. */
+export interface Notes {
+  /** Whose notes they are. */
+  source: SourceName;
+  /** @internal */
+  span: [first: Place, last: Place] | null;
+  /** @internal */
+  quotes: Quote[];
+  /** @internal */
+  decisions: Decision[];
+  /** @internal */
+  open: Quote[];
+  /** @internal */
+  rules: Quote[];
+  /** @internal */
+  changes: (Place & { files: string[]; commit?: string })[];
+  /** @internal */
+  concepts: Concept[];
+}
+
+const MOST_QUOTES = 24;
+const MOST_CHANGES = 40;
+const OPEN = /^(?:open questions?|unresolved|still open|undecided): (.{10,})/i;
+/** A prohibition in a prompt, with no word that ties it to the task at hand. */
+const RULE =
+  /^(?:whatever we do, |please )?(?:never|always|do not ever|(?:do not|don['’]t) (?:touch|modify|edit)) \w/i;
+const PASSING = /\b(?:mind|yet|for now|any (?:other )?files?|anything|this|these)\b/i;
+
+/** Picks out of a source what pages may quote and count, with secrets masked by the wiki's rules. */
+export function takeNotes(wiki: Wiki, given: Source): Notes {
+  const { entries, ...name } = wiki.masked(given);
+  const source = { ...name, title: clipped(oneLine(name.title), 100) };
+  const [first, last] = [entries[0], entries.at(-1)];
+  const quotes = best(quotesIn(entries), MOST_QUOTES);
+  const decisions = decisionsIn(entries);
+  const commits = entries.flatMap((entry) => entry.commits ?? []);
+  return {
+    source,
+    span: first && last ? [placeOf(first), placeOf(last)] : null,
+    quotes,
+    decisions,
+    open: entries.flatMap((entry) =>
+      paragraphsOf(entry.text).flatMap((text) =>
+        noted(entry, entry.role === "open" ? text : OPEN.exec(text)?.[1]),
+      ),
+    ),
+    rules: entries
+      .filter(({ role, text }) => role === "prompt" && text.length < 1000)
+      .flatMap((entry) =>
+        paragraphsOf(entry.text)
+          .flatMap(sentencesOf)
+          .filter((text) => RULE.test(text) && !PASSING.test(text) && termsOf(text).size >= 3)
+          .flatMap((text) => noted(entry, text)),
+      ),
+    changes: changesIn(entries).slice(-MOST_CHANGES),
+    concepts: conceptsIn(source.title, [...commits, ...decisions.map(({ text }) => text)], quotes),
+  };
+}
+
+function noted(entry: Entry, text: string | undefined): Quote[] {
+  return text ? [{ ...placeOf(entry), text: clipped(text, 300), worth: 0 }] : [];
+}
+
+/** Of an agent's replies to one prompt, only the last says how things stand. */
+function quotesIn(entries: readonly Entry[]): Quote[] {
+  const quotes: Quote[] = [];
+  let prompt: Entry | undefined;
+  for (const [at, entry] of entries.entries()) {
+    if (entry.role === "prompt") prompt = entry;
+    else if (
+      entry.role !== "open" &&
+      !entry.symptom &&
+      !(entry.role === "reply" && entries[at + 1]?.role === "reply")
+    )
+      quotes.push(
+        ...quotesOf(entry, entry.role === "reply" ? prompt : undefined, (prompt ?? entry) === entries[0]),
+      );
+  }
+  return quotes;
+}
+
+function changesIn(entries: readonly Entry[]): Notes["changes"] {
+  return entries.flatMap((entry, at) => {
+    if (!entry.files?.length) return [];
+    const commit = entries.slice(at).find(({ commits }) => commits?.length)?.commits?.[0];
+    return { ...placeOf(entry), files: entry.files.slice(0, 20), ...(commit && { commit }) };
+  });
+}

@@ -1,0 +1,94 @@
+import { isProse, splitBlocks } from "../markdown/blocks.js";
+import { clipped, plainText } from "../markdown/inline.js";
+import type { Entry, Place } from "../source.js";
+import { sentencesOf, termsOf } from "./words.js";
+
+/** Words of a source, with their place. */
+export interface Quote extends Place {
+  text: string;
+  /** The prompt that it answers, where it would be unclear without. */
+  asked?: string;
+  /** How much it is likely to teach. */
+  worth: number;
+}
+
+const LONGEST_QUOTE = 420;
+const LONGEST_PROMPT = 200;
+/** Of a longer message, only the start and the end are looked at. */
+const LONGEST_MESSAGE = 12_000;
+
+/** What an agent says on the way, to the user of that moment. */
+const CHATTER =
+  /^(?:let me|let's|now (?:let|I)|I(?:'ll|’ll| will|'m|’m| am| need to| can| see| don't| apologi[sz]e)|(?:would|do) you|(?:shall|should) I|if you(?:'d|’d| want| like| would)|you(?:'re|’re| are) (?:\w+ )?right|feel free|sorry|hello|hi|hey|thanks?)\b/i;
+const INTERJECTION =
+  /^(?:perfect|great|excellent|done|good|sure|ok(?:ay)?|understood|got it|committed|yes|no)[.!]$/i;
+export const CAUSE =
+  /\b(?:because|root cause|caused by|due to|the reason|which is why|so that|since)\b|, so\b/i;
+
+/** The paragraphs and list items of a text, without markup, code blocks and tables. */
+export function paragraphsOf(markdown: string): string[] {
+  const half = LONGEST_MESSAGE / 2;
+  const blocks = splitBlocks(markdown).filter(
+    ({ text }) => isProse(text) && !/^\s*[|<{[]|```|\n {4}/.test(text),
+  );
+  let length = 0;
+  const total = blocks.reduce((sum, { text }) => sum + text.length, 0);
+  return blocks.flatMap(({ text }) => {
+    const isMiddle = length > half && total - length - text.length > half;
+    length += text.length;
+    return isMiddle ? [] : plainText(text.slice(0, half)).replace(/^[\p{So}\ufe0f\s]+/u, "");
+  });
+}
+
+/** The run of whole sentences that starts a paragraph, after any chatter. */
+export function gistOf(paragraph: string): string {
+  let gist = "";
+  for (const sentence of sentencesOf(paragraph)) {
+    const isChatter = CHATTER.test(sentence) || /[?:：]$/.test(sentence);
+    if (gist && (isChatter || gist.length + sentence.length > LONGEST_QUOTE)) break;
+    if (!isChatter && (gist || !INTERJECTION.test(sentence) || /^(?:yes|no)/i.test(sentence)))
+      gist += gist ? ` ${sentence}` : sentence;
+  }
+  return clipped(gist, LONGEST_QUOTE);
+}
+
+export function placeOf({ ref, date, label }: Place): Place {
+  return { ref, date, label };
+}
+
+/** The best few paragraphs of a message or a section. */
+export function quotesOf(entry: Entry, prompt: Entry | undefined, isOpening: boolean): Quote[] {
+  const asked = prompt && askedIn(prompt, isOpening);
+  const isMarked = entry.role === "finding";
+  const quotes = paragraphsOf(entry.text).flatMap((paragraph, at): Quote[] => {
+    const text = gistOf(paragraph);
+    // Scripts without spaces have few words by this count.
+    const substance = termsOf(text).size + (text.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0) / 3;
+    const isSentence = /[.!。…]["”)`]?$/.test(text);
+    if (substance < (isMarked ? 2 : isSentence ? 4 : 8)) return [];
+    const worth =
+      Math.min(substance, 16) / 8 +
+      (CAUSE.test(text) ? 1 : 0) +
+      (isMarked ? 3 : 0) +
+      (isSentence ? 0 : -1) +
+      (at > 0
+        ? 0
+        : 0.5 + (isOpening ? 1.5 : 0) + (entry.commits?.length ? 1.5 : entry.files?.length ? 0.5 : 0));
+    return [{ ...placeOf(entry), text, ...(at === 0 && asked && { asked }), worth }];
+  });
+  return best(quotes, 2);
+}
+
+/** The first prompt says what the session is for. A later one helps only if it is a question that stands alone. */
+function askedIn(prompt: Entry, isOpening: boolean): string | undefined {
+  const text = paragraphsOf(prompt.text)[0] ?? "";
+  if (isOpening) return text.length > 15 ? clipped(text, LONGEST_PROMPT) : undefined;
+  const isQuestion = /[?？]|^(?:what|why|how|which|where|is|are|can|could|should|would|do we)\b/i.test(text);
+  return isQuestion && text.length <= LONGEST_PROMPT ? text : undefined;
+}
+
+/** The worthiest, in their own order. */
+export function best<Item extends { worth: number }>(items: readonly Item[], count: number): Item[] {
+  const kept = new Set(items.toSorted((a, b) => b.worth - a.worth).slice(0, count));
+  return items.filter((item) => kept.has(item));
+}

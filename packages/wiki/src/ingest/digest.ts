@@ -1,0 +1,42 @@
+import type { Entry } from "../source.js";
+
+/** Room for an entry's ref and label, and the lines around it. */
+const FRAME = 60;
+
+/**
+ * Deals entries onto pages of about `characters` each. Nothing is left out: a longer entry goes on on the next page,
+ * under the same ref.
+ */
+export function paginate(entries: readonly Entry[], characters: number): Entry[][] {
+  const pages: Entry[][] = [[]];
+  let room = characters;
+  for (const entry of entries.flatMap((each) => pieces(each, characters))) {
+    const size = sizeOf(entry);
+    if (size > room && room < characters) {
+      pages.push([]);
+      room = characters;
+    }
+    pages.at(-1)?.push(entry);
+    room -= size;
+  }
+  return pages;
+}
+
+function sizeOf({ text, ref, label, files = [], commits = [] }: Entry): number {
+  return text.length + ref.length + label.length + [...files, ...commits].join(", ").length + FRAME;
+}
+
+function pieces(entry: Entry, characters: number): Entry[] {
+  const { files, commits, ...rest } = entry;
+  const length = Math.max(characters - sizeOf({ ...entry, text: "" }), Math.ceil(characters / 4), 2);
+  const found: Entry[] = [];
+  let { text } = entry;
+  while (text.length > length) {
+    const head = text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+    const end =
+      [head.lastIndexOf("\n"), head.lastIndexOf(" ")].find((at) => at > length / 2) ?? head.length - 1;
+    found.push({ ...rest, text: text.slice(0, end + 1) });
+    text = text.slice(end + 1);
+  }
+  return [...found, { ...entry, text }];
+}

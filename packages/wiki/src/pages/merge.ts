@@ -1,0 +1,127 @@
+import { createHash } from "node:crypto";
+import { type Block, levelOf } from "../markdown/blocks.js";
+
+/** A block that code writes. Its key stays the same when its text changes. */
+export interface Built {
+  key: string;
+  text: string;
+}
+
+/** What is remembered of a built block, as `<hash of key>:<hash of text>:<heading level>`. */
+export type Trace = string;
+
+export function hashOf(text: string): string {
+  return createHash("sha256").update(text).digest("base64url").slice(0, 11);
+}
+
+/** Editors and formatters change spacing, which is no edit. */
+export function fingerprint(text: string): string {
+  return hashOf(text.replace(/\s+/g, " ").trim());
+}
+
+interface Known {
+  key: string;
+  hash: string;
+  level: number;
+}
+
+/**
+ * A three-way merge of a page as it was last built, as it is now, and as it would be built today.
+ * A block that is not as it was built is somebody's own, and stays where it is. A built block that somebody
+ * removed or edited does not come back.
+ */
+export function mergePage(
+  traces: readonly Trace[],
+  current: readonly Block[],
+  built: readonly Built[],
+): { blocks: Block[]; traces: Trace[] } {
+  const base = traces.map((trace): Known => {
+    const [key = "", hash = "", level] = trace.split(":");
+    return { key, hash, level: Number(level) };
+  });
+  const next = built.map(({ key, text }) => ({
+    key: hashOf(key),
+    hash: fingerprint(text),
+    level: levelOf(text),
+    text,
+  }));
+  const owners = ownersOf(current, [...base, ...next]);
+  const present = new Map(owners.flatMap((key, at) => (key ? [[key, current[at] as Block] as const] : [])));
+  const removed = new Set(base.map(({ key }) => key).filter((key) => !present.has(key)));
+  const wanted = new Set(next.map(({ key }) => key));
+
+  // What people wrote, by the key of the built block that it follows or has replaced.
+  const following = new Map<string, Block[]>();
+  const replacing = new Map<string, Block>();
+  let anchor = "";
+  let position = -1;
+  const positions = new Map(base.map(({ key }, at) => [key, at]));
+  for (const [at, block] of current.entries()) {
+    const owner = owners[at];
+    const level = levelOf(block.text);
+    const gone = base[position + 1];
+    if (owner) {
+      position = positions.get(owner) ?? position;
+      if (wanted.has(owner)) anchor = owner;
+      if (wanted.has(owner) || !headsOwnText(current, owners, at)) continue;
+    } else if (gone && removed.has(gone.key) && gone.level === level) {
+      position++;
+      if (wanted.has(gone.key) && !replacing.has(gone.key)) {
+        anchor = gone.key;
+        replacing.set(anchor, block);
+        continue;
+      }
+    } else if (level === 1 && next[0] && !present.has(next[0].key) && !replacing.has(next[0].key)) {
+      anchor = next[0].key;
+      replacing.set(anchor, block);
+      continue;
+    }
+    following.set(anchor, [...(following.get(anchor) ?? []), block]);
+  }
+
+  const blocks = [...(following.get("") ?? [])];
+  // Somebody's own section waits for the end of the built one, whose new blocks would otherwise land in it.
+  let waiting: Block[] = [];
+  for (const { key, hash, level, text } of next) {
+    if (level > 0 && level <= levelOf(waiting[0]?.text ?? "")) blocks.push(...waiting.splice(0));
+    const old = present.get(key);
+    const block =
+      replacing.get(key) ?? (old && fingerprint(old.text) === hash ? old : !removed.has(key) && { text });
+    if (block) blocks.push(block);
+    const own = following.get(key) ?? [];
+    const section = own.findIndex((each) => levelOf(each.text) > 0);
+    blocks.push(...(section < 0 ? own : own.slice(0, section)));
+    if (section >= 0) waiting = [...waiting, ...own.slice(section)];
+  }
+  return {
+    blocks: [...blocks, ...waiting],
+    traces: next.map(({ key, hash, level }) => `${key}:${hash}:${level}`),
+  };
+}
+
+/** For each block, the key of the built block that it is. */
+function ownersOf(blocks: readonly Block[], known: readonly Known[]): (string | undefined)[] {
+  const keys = new Map<string, string[]>();
+  for (const { hash, key } of known) keys.set(hash, [...(keys.get(hash) ?? []), key]);
+  const taken = new Set<string>();
+  return blocks.map(({ text }) => {
+    const key = keys.get(fingerprint(text))?.find((each) => !taken.has(each));
+    if (key) taken.add(key);
+    return key;
+  });
+}
+
+/** Whether a heading has somebody's own text under it, and so must outlive what was built there. */
+function headsOwnText(
+  blocks: readonly Block[],
+  owners: readonly (string | undefined)[],
+  at: number,
+): boolean {
+  const level = levelOf(blocks[at]?.text ?? "");
+  for (let next = at + 1; level > 0 && next < blocks.length; next++) {
+    const inner = levelOf(blocks[next]?.text ?? "");
+    if (inner > 0 && inner <= level) break;
+    if (!owners[next]) return true;
+  }
+  return false;
+}

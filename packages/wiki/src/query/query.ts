@@ -1,0 +1,208 @@
+import { type Clause, isVague, parseQuery, tokenize } from "@backtrail/ranking";
+import { plainText } from "../markdown/inline.js";
+import { isRef, refsIn } from "../pages/citations.js";
+import { DECISIONS, type Page } from "../pages/names.js";
+import { passagesOf, type RawPassage } from "./passages.js";
+
+/** A claim or a decision that bears on a question. */
+export interface Passage {
+  /** The path of its page. */
+  page: string;
+  /** Where it starts there, counted from 1. */
+  line: number;
+  /** Plain text, without its citations. */
+  text: string;
+  /** What it cites. */
+  refs: string[];
+  /** The day of its first citation or of its heading. */
+  date: string | null;
+  /** The share of the question, by the rarity of its words, that it and its surroundings hold. From 0 to 1. */
+  match: number;
+  /** Other pages that quote the same words. */
+  alsoOn: string[];
+}
+
+/** What {@link queryPages} finds. */
+export interface Answer {
+  /** Whether some passage holds enough of the question. */
+  answerable: boolean;
+  /** The best first. Empty unless `answerable`. */
+  passages: Passage[];
+  /** The pages of those passages, each once. */
+  sources: string[];
+}
+
+/** Options of {@link queryPages}. */
+export interface QueryOptions {
+  /** The most passages. Default: 5. */
+  limit?: number;
+  /** The least `match` of the best passage. Default: 0.5. */
+  threshold?: number;
+  /** Keeps only passages that it accepts. It applies before the limit does. */
+  filter?: (passage: Passage) => boolean;
+}
+
+/** What a word counts for when not the passage holds it, but its headings or another passage of the same source. */
+const IN_HEADING = 0.9;
+const IN_SIBLING = 0.6;
+const VAGUE = 0.2;
+/** A passage after the first is shown if it holds this much of what the best one does. */
+const RUNNER_UP = 0.6;
+const MOST_CLAUSES = 64;
+/** Only the passages with the most weight in words that may match are read word by word. */
+const MOST_READ = 300;
+
+interface Sought {
+  /** Its stems, as they stand in a text's. */
+  stems: string[];
+  phrase: string;
+  /** What any text that holds it contains, in lower case. */
+  clue: string;
+  weight: number;
+}
+
+/** Ranks the passages of some pages for a question, or says that none answers it. */
+export function queryPages(pages: readonly Page[], question: string, options: QueryOptions = {}): Answer {
+  const { limit = 5, threshold = 0.5, filter } = options;
+  const query = parseQuery(question.slice(0, 4000));
+  const clauses = query.clauses.slice(0, MOST_CLAUSES);
+  const sought = clauses.map(soughtFor);
+  const folded = pages.map(({ markdown }) => fold(markdown));
+  const total = folded.reduce((sum, text) => sum + countOf(text, "\n- ") + countOf(text, "\n## "), 2);
+  for (const each of sought) {
+    const count = folded.reduce((sum, text) => sum + countOf(text, each.clue), 0);
+    each.weight *= Math.log(1 + (total + 20) / (count + 2));
+  }
+  const whole = sought.reduce((sum, { weight }) => sum + weight, 0);
+  const bound = (text: string) =>
+    sought.reduce((sum, { clue, weight }) => sum + (text.includes(clue) ? weight : 0), 0) / whole;
+  const candidates = pages
+    .filter((_, at) => bound(folded[at] ?? "") >= threshold * RUNNER_UP)
+    .flatMap(passagesOf)
+    .map((raw) => ({ raw, bound: bound(fold(`${raw.title} ${raw.heading} ${raw.markdown}`)) }))
+    .filter((each) => each.bound > 0)
+    .sort((a, b) => b.bound - a.bound)
+    .slice(0, MOST_READ);
+
+  const read = new Map<string, string>();
+  const stemsOf = (markdown: string) => {
+    const stems =
+      read.get(markdown) ??
+      ` ${tokenize(readable(markdown))
+        .flatMap(({ terms }) => terms)
+        .join(" ")} `;
+    read.set(markdown, stems);
+    return stems;
+  };
+  const required = sought.filter((_, at) => clauses[at]?.type === "phrase");
+  const excluded = query.excluded.map(soughtFor);
+  const ranked = candidates
+    .filter(({ raw }) => required.every(({ phrase }) => stemsOf(raw.markdown).includes(phrase)))
+    .filter(({ raw }) => !excluded.some(({ phrase }) => stemsOf(raw.markdown).includes(phrase)))
+    .map(({ raw }) => scored(raw, sought, whole, stemsOf))
+    .sort((a, b) => b.score - a.score || ((a.passage.date ?? "") < (b.passage.date ?? "") ? 1 : -1));
+
+  const distinct = new Map<string, Passage>();
+  for (const { passage } of ranked) {
+    const first = distinct.get(passage.text);
+    if (!first) distinct.set(passage.text, passage);
+    else if (first.page !== passage.page && !first.alsoOn.includes(passage.page))
+      first.alsoOn.push(passage.page);
+  }
+  const passages: Passage[] = [];
+  for (const passage of distinct.values()) {
+    if (passages.length >= limit) break;
+    const least = passages[0] ? passages[0].match * RUNNER_UP : threshold;
+    if (passage.match >= least && (filter?.(passage) ?? true)) passages.push(passage);
+  }
+  return {
+    answerable: passages.length > 0,
+    passages,
+    sources: [...new Set(passages.map(({ page }) => page))],
+  };
+}
+
+function scored(
+  raw: RawPassage,
+  sought: readonly Sought[],
+  whole: number,
+  stemsOf: (markdown: string) => string,
+): { passage: Passage; score: number } {
+  const own = stemsOf(raw.markdown);
+  const share = (held: (each: Sought) => number) =>
+    sought.reduce((sum, each) => sum + each.weight * held(each), 0) / whole;
+  const match = share((each) =>
+    Math.max(
+      held(own, each),
+      IN_HEADING * held(stemsOf(`${raw.title} ${raw.heading}`), each),
+      ...raw.siblings.map(({ markdown }) => IN_SIBLING * held(stemsOf(markdown), each)),
+    ),
+  );
+  const pairs = sought.filter(
+    ({ phrase }, at) => at > 0 && own.includes(`${sought[at - 1]?.phrase.trimEnd()}${phrase}`),
+  );
+  const score =
+    match +
+    (0.15 * pairs.length) / sought.length +
+    0.1 * share((each) => held(stemsOf(raw.title), each)) +
+    (raw.page === DECISIONS ? 0.06 : 0) -
+    (raw.markdown.includes("**Superseded**") ? 0.2 : 0) -
+    // What is only counted says less than what is quoted.
+    (/^## (?:Relationships|Role|Overview)$/.test(raw.heading) &&
+    / \d+ (?:session|source)s?\b/.test(raw.markdown)
+      ? 0.15
+      : 0);
+  const date =
+    /\[(\d{4}-\d\d-\d\d)[\], ]/.exec(raw.markdown)?.[1] ?? /\d{4}-\d\d-\d\d/.exec(raw.heading)?.[0] ?? null;
+  const { page, line } = raw;
+  return {
+    passage: {
+      page,
+      line,
+      text: readable(raw.markdown),
+      refs: refsIn(raw.markdown),
+      date,
+      match: Number(match.toFixed(3)),
+      alsoOn: [],
+    },
+    score,
+  };
+}
+
+/** A decision's heading ends like a sentence, and its links to other pages and its key are left out. */
+function readable(markdown: string): string {
+  const shown = markdown.replace(/^## (\[[\d-]+\] .*)/, "$1.").replace(/^\*\*(?:See|Session):\*\*.*/gm, "");
+  return plainText(shown, isRef);
+}
+
+function soughtFor(clause: Clause): Sought {
+  const stems = clause.tokens.flatMap(({ terms }) => terms);
+  const parts = clause.tokens.flatMap((token) => token.parts);
+  const longest = stems.reduce((best, stem, at) => (stem.length > (stems[best]?.length ?? 0) ? at : best), 0);
+  const [stem = "", part = ""] = [stems[longest], parts[longest]];
+  return {
+    stems,
+    phrase: ` ${stems.join(" ")}${clause.type === "prefix" ? "" : " "}`,
+    // The stem of "retry" and "retries" is "retri", and that of "caching" is "cach".
+    clue: stem.length > 3 && (!part.startsWith(stem) || /[ie]$/.test(stem)) ? stem.slice(0, -1) : stem,
+    weight: isVague(clause) ? VAGUE : 1,
+  };
+}
+
+/** The words of a name such as `shop-api` count for less when they stand apart. */
+function held(text: string, { phrase, stems }: Sought): number {
+  if (text.includes(phrase)) return 1;
+  return stems.length > 1 && stems.every((stem) => text.includes(` ${stem} `)) ? 0.7 : 0;
+}
+
+/** As the tokenizer folds it, and without the targets of links. */
+function fold(text: string): string {
+  const lower = text.replace(/\]\([^)\s]*\)/g, "]").toLowerCase();
+  return lower.replace(/[\u00c0-\u024f]/g, (letter) => tokenize(letter)[0]?.parts[0] ?? letter);
+}
+
+function countOf(text: string, part: string): number {
+  let count = 0;
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length)) count++;
+  return count;
+}

@@ -1,0 +1,60 @@
+/** What names a source on a page, where it is written `[2026-03-04 session-docs:retry-budget]`. */
+export interface SourceKey {
+  /** The day it began, as `YYYY-MM-DD`. A source that grows keeps it. */
+  date: string;
+  /** Lower-case letters, digits, `_` and `-`. Empty in a key of the older form `[date id]`. */
+  kind: string;
+  /** Unique within its kind. */
+  id: string;
+}
+
+/** A source's key, and what a reader knows it by. */
+export interface SourceName extends SourceKey {
+  /** One line. */
+  title: string;
+  /** The project that it belongs to. */
+  project?: string;
+}
+
+/** A place in a source that a claim can cite. */
+export interface Place {
+  /** A URL that opens it. */
+  ref: string;
+  /** Its own day, as `YYYY-MM-DD`. */
+  date: string;
+  /** Such as `turn 2`. The prompt and the replies of one turn share it. */
+  label: string;
+}
+
+/** A message of a conversation, or a section of a document. */
+export interface Entry extends Place {
+  /** `decision`, `open` (a question) and `finding` are text that its author has already marked as such. */
+  role: "prompt" | "reply" | "text" | "decision" | "open" | "finding";
+  /** Plain text or Markdown. */
+  text: string;
+  /** Makes a `decision` a diagnosis, whose `text` is the suspected cause of this symptom. */
+  symptom?: string;
+  /** How the test of a diagnosis ended. */
+  outcome?: Place & { verdict: string; evidence: string };
+  /** Epoch milliseconds, which order the entries of one day. */
+  time?: number;
+  /** The files that were changed here, relative to the project. */
+  files?: string[];
+  /** The subjects of the commits that were made here. */
+  commits?: string[];
+}
+
+/** A session, a document or anything else that pages are written from. */
+export interface Source extends SourceName {
+  /** In order. */
+  entries: Entry[];
+}
+
+/** A place, with the source that holds it. */
+export interface Citation extends Place {
+  /** Whose place it is. */
+  source: SourceName;
+}
+
+/** Looks up a ref. Null when it leads nowhere. */
+export type Resolver = (ref: string) => Citation | null;

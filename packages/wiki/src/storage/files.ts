@@ -1,0 +1,203 @@
+import { isUtf8 } from "node:buffer";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { BacktrailError } from "@backtrail/schema";
+import { hashOf } from "../pages/merge.js";
+
+/** A file's new text. Null stands for no file. */
+export interface Change {
+  area: "pages" | "state";
+  name: string;
+  before: string | null;
+  after: string | null;
+}
+
+/** Where a wiki keeps its files. */
+export interface Files {
+  /** The Markdown files, ordered by path. */
+  list(): string[];
+  read(area: Change["area"], name: string): string | null;
+  pathOf(area: Change["area"], name: string): string;
+  /** Makes all of the changes, in order, or none. */
+  commit(changes: readonly Change[]): void;
+  isInterrupted(): boolean;
+  recover(): void;
+}
+
+export class MemoryFiles implements Files {
+  readonly #areas = { pages: new Map<string, string>(), state: new Map<string, string>() };
+
+  list(): string[] {
+    return [...this.#areas.pages.keys()].filter((name) => name.endsWith(".md")).sort();
+  }
+
+  read(area: Change["area"], name: string): string | null {
+    return this.#areas[area].get(name) ?? null;
+  }
+
+  pathOf(_: Change["area"], name: string): string {
+    return name;
+  }
+
+  commit(changes: readonly Change[]): void {
+    for (const { area, name, after } of changes) {
+      if (after === null) this.#areas[area].delete(name);
+      else this.#areas[area].set(name, after);
+    }
+  }
+
+  isInterrupted(): boolean {
+    return false;
+  }
+
+  recover(): void {}
+}
+
+/** A change in the journal, by the hashes of its texts. */
+type Step = Pick<Change, "area" | "name" | "before" | "after">;
+
+/**
+ * A write stages its files, names them in a journal, and then renames each into place. Without the journal nothing
+ * has changed, and with it anyone can finish the renames.
+ */
+export class FolderFiles implements Files {
+  readonly #folders: Record<Change["area"], string>;
+  readonly #staging: Record<Change["area"], string>;
+  readonly #journal: string;
+
+  constructor(root: string, state = join(root, ".backtrail")) {
+    this.#folders = { pages: resolve(root), state: resolve(state) };
+    // One for each area, since a rename cannot cross file systems.
+    this.#staging = { pages: resolve(root, ".backtrail", "staged"), state: resolve(state, "staged") };
+    this.#journal = resolve(state, "journal.json");
+  }
+
+  list(): string[] {
+    return existsSync(this.#folders.pages) ? markdownBelow(this.#folders.pages) : [];
+  }
+
+  read(area: Change["area"], name: string): string | null {
+    return bytesAt(this.pathOf(area, name))?.toString() ?? null;
+  }
+
+  pathOf(area: Change["area"], name: string): string {
+    return join(this.#folders[area], name);
+  }
+
+  commit(changes: readonly Change[]): void {
+    if (changes.length === 0) return;
+    this.#refuseLinks("pages", ".backtrail/staged");
+    for (const { area, name } of changes) this.#refuseLinks(area, name);
+    const hash = (text: string | null) => (text === null ? null : hashOf(text));
+    const steps = changes.map(
+      (each): Step => ({ ...each, before: hash(each.before), after: hash(each.after) }),
+    );
+    try {
+      for (const [at, { area, name, after }] of changes.entries()) {
+        if (after === null) continue;
+        mkdirSync(dirname(this.pathOf(area, name)), { recursive: true, mode: 0o700 });
+        stage(join(this.#staging[area], String(at)), after);
+      }
+      const journal = join(this.#staging.state, "journal");
+      stage(journal, JSON.stringify({ version: 1, steps }));
+      for (const change of changes) this.#refuseChanged(change);
+      renameSync(journal, this.#journal);
+    } finally {
+      this.recover();
+    }
+  }
+
+  isInterrupted(): boolean {
+    return existsSync(this.#journal);
+  }
+
+  recover(): void {
+    let isWhole = true;
+    for (const [at, { area, name, before, after }] of this.#steps().entries()) {
+      this.#refuseLinks(area, name);
+      const text = this.read(area, name);
+      const now = text === null ? null : hashOf(text);
+      const staged = join(this.#staging[area], String(at));
+      if (now === after) continue;
+      // An edit since the kill wins. The records and cursors, which come last, then stay, and the work is offered again.
+      if (now !== before || (after !== null && !existsSync(staged))) isWhole = false;
+      else if (!isWhole && name.endsWith(".json")) break;
+      else if (after === null) rmSync(this.pathOf(area, name));
+      else renameSync(staged, this.pathOf(area, name));
+    }
+    rmSync(this.#journal, { force: true });
+    this.#refuseLinks("pages", ".backtrail");
+    for (const folder of Object.values(this.#staging)) rmSync(folder, { recursive: true, force: true });
+  }
+
+  #steps(): Step[] {
+    const text = bytesAt(this.#journal)?.toString();
+    if (text === undefined) return [];
+    let journal: { version?: number; steps?: Step[] } | undefined;
+    try {
+      journal = JSON.parse(text);
+    } catch {
+      // Reported below, like any other shape.
+    }
+    if (journal?.version === 1 && Array.isArray(journal.steps)) return journal.steps;
+    if ((journal?.version ?? 0) > 1)
+      throw new BacktrailError("newer_format", `A later release wrote ${this.#journal}. Upgrade Backtrail.`);
+    throw new BacktrailError("wiki_damaged", `${this.#journal} is damaged. Delete it, and check the wiki.`);
+  }
+
+  /** The folder itself may be a link, but nothing is written through one inside it. */
+  #refuseLinks(area: Change["area"], name: string): void {
+    let path = this.#folders[area];
+    for (const segment of name.split(/[/\\]/)) {
+      path = join(path, segment);
+      if (segment === ".." || lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+        const message = `${path} leads out of the wiki folder, so nothing was written. Replace the link with a copy.`;
+        throw new BacktrailError("invalid_page", message);
+      }
+    }
+  }
+
+  #refuseChanged({ area, name, before }: Change): void {
+    const path = this.pathOf(area, name);
+    const bytes = bytesAt(path);
+    if (bytes && !isUtf8(bytes))
+      throw new BacktrailError("invalid_page", `${path} is not UTF-8, so nothing was written. Convert it.`);
+    if ((bytes?.toString() ?? null) !== before)
+      throw new BacktrailError("wiki_busy", `${path} was saved just now, so nothing was written. Try again.`);
+  }
+}
+
+function stage(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileSync(path, text, { mode: 0o600, flush: true });
+}
+
+function bytesAt(path: string): Buffer | null {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return null;
+    throw error;
+  }
+}
+
+/** The Markdown files below a folder, as sorted relative paths. Links, hidden files and `node_modules` are left out. */
+export function markdownBelow(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+    .flatMap((entry) => {
+      if (entry.isDirectory())
+        return markdownBelow(join(folder, entry.name)).map((path) => `${entry.name}/${path}`);
+      return entry.isFile() && /\.md$/i.test(entry.name) ? entry.name : [];
+    })
+    .sort();
+}
