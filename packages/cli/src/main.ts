@@ -34,7 +34,7 @@ export async function main(argv: readonly string[], env: NodeJS.ProcessEnv): Pro
     const print = (reply: Reply) => {
       progress.clear();
       for (const warning of reply.warnings ?? []) warn(warning);
-      stdout.write(`${isJson ? safeJson(reply.value) : style.finish(reply.text(display))}\n`);
+      return stdout.write(`${isJson ? safeJson(reply.value, reply.isLine) : style.finish(reply.text(display))}\n`);
     };
     const surroundings = { env, operands, print };
     const reply =

@@ -29,6 +29,7 @@ export type { Hit, SearchResult, SessionHits } from "./schemas/search.js";
 export type { SessionInfo } from "./schemas/sessions.js";
 export type { SearchOptions } from "./search/options.js";
 export type { EmbedOptions } from "./semantic/embed.js";
+export type { MarkFilters } from "./sessions/lifecycle.js";
 export type { SessionsOptions } from "./sessions/sessions.js";
 export * from "./stats/exports.js";
 export * from "./wiki/exports.js";

@@ -29,6 +29,8 @@ export interface Reply {
   warnings?: readonly string[];
   /** The exit status, when a check has found a fault. */
   status?: 1;
+  /** Its JSON takes one line, as one of a stream. */
+  isLine?: boolean;
 }
 
 /** What a command may need besides its arguments. */
@@ -36,8 +38,8 @@ export interface Surroundings {
   env: NodeJS.ProcessEnv;
   /** The operands, one by one. */
   operands: readonly string[];
-  /** Prints at once, for a command that goes on running. */
-  print(reply: Reply): void;
+  /** Prints at once, for a command that goes on running. False once nobody reads. */
+  print(reply: Reply): boolean;
 }
 
 interface Usage {

@@ -11,6 +11,7 @@ import { index, indexRebuild, indexStats } from "./indexing.js";
 import { lineageCommands } from "./lineage.js";
 import { recordingCommands } from "./recording.js";
 import { search } from "./search.js";
+import { sessionStart, upkeep } from "./session-start.js";
 import { sessions } from "./sessions.js";
 import { timelineCommands } from "./timeline.js";
 import { wikiCommands } from "./wiki.js";
@@ -22,9 +23,9 @@ export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Explain: [...activityCommands, ...graphCommands],
   "Trace and take along": lineageCommands,
   Wiki: wikiCommands,
-  "Connect agents": agentCommands,
+  "Connect agents": [...agentCommands, sessionStart],
   "Add to history": recordingCommands,
-  "Look after it": [...custodyCommands, index, indexStats, indexRebuild, embed, evaluate],
+  "Look after it": [...custodyCommands, index, indexStats, indexRebuild, upkeep, embed, evaluate],
 };
 
 export const COMMANDS: readonly Command[] = Object.values(GROUPS).flat();

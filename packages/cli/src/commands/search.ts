@@ -1,6 +1,6 @@
 import type { Command, Flag } from "../args/command.js";
 import { searchText } from "../text/search.js";
-import { FILTER_FLAGS, hasFilter, MODE_FLAG } from "./filters.js";
+import { FILTER_FLAGS, hasFilter, MARK_FLAGS, MODE_FLAG, TYPE_FLAG } from "./filters.js";
 
 const SEARCH_FILTER_FLAGS: Readonly<Record<string, Flag>> = {
   ...FILTER_FLAGS,
@@ -9,6 +9,10 @@ const SEARCH_FILTER_FLAGS: Readonly<Record<string, Flag>> = {
     type: "list",
     help: "prompt, reply, thinking, toolInput, toolResult, summary or event",
   },
+  type: TYPE_FLAG,
+  shape: { value: "shape", type: "list", help: "A commit's diff: bootstrap, construct, surgical or rework" },
+  source: { value: "source", type: "list", help: "How a hit was found: keyword, semantic or both" },
+  ...MARK_FLAGS,
   intent: { value: "intent", type: "list", help: "What the turn's prompt asked for, such as bug-fixes" },
   branch: { value: "name", help: "Only turns on this git branch" },
   session: { value: "id", help: "Only this session" },

@@ -1,7 +1,7 @@
 import type { SessionsOptions, TaskOptions } from "@backtrail/memory";
 import type { Command } from "../args/command.js";
 import { sessionsText } from "../text/sessions.js";
-import { FILTER_FLAGS, hasFilter } from "./filters.js";
+import { FILTER_FLAGS, hasFilter, MARK_FLAGS } from "./filters.js";
 
 const DEFAULT_LIMIT = 20;
 
@@ -11,6 +11,7 @@ export const sessions: Command = {
   effect: "reads",
   flags: {
     ...FILTER_FLAGS,
+    ...MARK_FLAGS,
     current: { help: "Only the newest session of --cwd, or of this folder" },
     limit: { value: "n", type: "number", help: `The most sessions (default ${DEFAULT_LIMIT})` },
   },
@@ -20,7 +21,7 @@ export const sessions: Command = {
     const found = [value ?? []].flat();
     const asked = {
       isCurrent: Boolean(options.current),
-      isFiltered: hasFilter(options),
+      isFiltered: hasFilter(options, { ...FILTER_FLAGS, ...MARK_FLAGS }),
       isAtLimit: !options.current && found.length === (options.limit ?? DEFAULT_LIMIT),
     };
     return { value, text: (display) => sessionsText(found, display, asked) };

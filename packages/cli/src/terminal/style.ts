@@ -27,8 +27,8 @@ export function createStyle(isColoured: boolean): Style {
 }
 
 /** JSON escapes most control characters, but not all that a terminal acts on. */
-export function safeJson(value: unknown): string {
-  return JSON.stringify(value, null, 2).replace(
+export function safeJson(value: unknown, isLine = false): string {
+  return JSON.stringify(value, null, isLine ? 0 : 2).replace(
     /[\x7f-\x9f]/g,
     (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
   );

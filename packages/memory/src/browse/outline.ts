@@ -10,7 +10,7 @@ export function outlineOf(view: View, target: string): Outline {
   const { conversation, agentId } = place;
   return {
     marker: RECALL_START,
-    session: describeSession(place.session),
+    session: describeSession(view, place.session),
     agentId,
     location: place.turn === null ? null : formatLocation(place),
     turns: conversation.turns(agentId).map((turn) => ({

@@ -1,5 +1,7 @@
 import { BacktrailError, formatLocation, parseRef, RECALL_START } from "@backtrail/schema";
 import type { PartRecord, SessionRecord } from "@backtrail/store";
+import { findEvent } from "../events/list.js";
+import { Timeline } from "../events/timeline.js";
 import { invalidOption, text, wholeNumber } from "../options/check.js";
 import { parseLineAnchor } from "../parts/address.js";
 import { cut } from "../parts/text.js";
@@ -56,10 +58,10 @@ export function openContext(view: View, name: string, options: ContextOptions): 
   };
 }
 
-function openEvent({ snapshot }: View, eventId: string): EventContext {
-  const event = snapshot.turns.event(snapshot.turns.partOfEvent(eventId) ?? -1);
-  if (!event) throw new BacktrailError("event_not_found", `Event not found: ${eventId}. Check the ref.`);
-  return { marker: RECALL_START, event };
+function openEvent(view: View, eventId: string): EventContext {
+  const timeline = new Timeline(view);
+  const { marker, ...event } = timeline.read(findEvent(timeline, eventId));
+  return { marker, event };
 }
 
 /** The part that a ref's anchor names. For a line without one, the nearest part, and the line itself. */

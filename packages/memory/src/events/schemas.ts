@@ -1,1 +1,20 @@
-export {};
+import { type BacktrailEvent, eventSchema } from "@backtrail/schema";
+import * as z from "zod";
+import { marker, object } from "../schemas/object.js";
+
+/** One event, with what its session and its transcript add. */
+export type TimelineEvent = BacktrailEvent & {
+  /** Shows that this is Backtrail's own output. */
+  marker: string;
+  /** From 0 to 1. */
+  salience: number;
+  /** Opens the place in the transcript where it happened, or else the event itself. */
+  ref: string;
+};
+/** One event, with what its session and its transcript add. */
+export const timelineEventSchema: z.ZodType<TimelineEvent> = eventSchema.extend({ marker, salience: z.number(), ref: z.string() });
+
+/** What `Memory.tag` and `Memory.archive` return. */
+export const sessionMarksSchema = object({ sessionId: z.string(), tags: z.array(z.string()), state: z.string() });
+/** What `Memory.tag` and `Memory.archive` return. */
+export type SessionMarks = z.infer<typeof sessionMarksSchema>;

@@ -33,6 +33,11 @@ export function list(
   return values.flatMap((each) => each.split(",")).map((each) => oneOf(name, each.trim(), allowed));
 }
 
+/** Like `list`, for an open set of names that hold no comma. */
+export function commaList(name: string, value: string | readonly string[] | undefined): string[] | undefined {
+  return list(name, value)?.flatMap((each) => each.split(",").map((part) => text(name, part.trim()) ?? ""));
+}
+
 export function oneOf<Value extends string>(name: string, value: string, allowed: readonly Value[]): Value {
   const found = allowed.find((each) => each === value);
   if (found === undefined) throw invalidOption(name, value, `one of ${allowed.join(", ")}`);

@@ -73,7 +73,10 @@ export const searchResultSchema = object({
     projects: facet,
     providers: facet,
     kinds: facet,
+    /** Of events, and of the tool calls that made events. */
     types: facet,
+    /** The diff shapes of commits. */
+    shapes: facet,
     sources: facet,
     intents: facet,
     time: object({

@@ -29,8 +29,14 @@ export const sessionInfoSchema = object({
   turnCount: z.number(),
   /** `processing`, `thinking`, `tool_use`, `completed`, `deferred` or `idle`. */
   status: z.string(),
-  /** `new`, `active` or `completed`. */
+  /** `new`, `active`, `completed` or `archived`. */
   state: z.string(),
+  /** Each state that it has entered, oldest first. */
+  transitions: z.array(object({ state: z.string(), timestamp: z.string() })),
+  /** It was taken up again after a pause of over 30 minutes. */
+  resumed: z.boolean(),
+  /** Another session was forked from it. */
+  forked: z.boolean(),
   tags: z.array(z.string()),
   /** The session that it was forked from. */
   parentSessionId: z.string().nullable(),

@@ -7,13 +7,15 @@ export const FACET_DEPTH = 500;
 
 export function facetsOf(view: View, best: readonly Ranked[]): SearchResult["facets"] {
   const sessions = view.snapshot.sessions.labels([...new Set(best.map((each) => each.session))]);
+  const actions = view.snapshot.events.labels(best.filter(({ kind }) => kind.startsWith("tool")));
   const labels = best.map((ranked) => {
-    if (ranked.kind !== "event") return { ...sessions.get(ranked.session), type: undefined };
+    if (ranked.kind !== "event") return { ...sessions.get(ranked.session), ...actions.get(ranked.part) };
     const { event, session } = new Candidate(view, ranked);
     return {
       project: event?.project ?? session?.project,
       provider: event?.provider ?? session?.provider,
       type: event?.type,
+      shape: (event?.diff_shape as { quadrant?: string } | null | undefined)?.quadrant,
     };
   });
   return {
@@ -21,6 +23,7 @@ export function facetsOf(view: View, best: readonly Ranked[]): SearchResult["fac
     providers: countFacet(labels.map((each) => each.provider)),
     kinds: countFacet(best.map((each) => each.kind)),
     types: countFacet(labels.map((each) => each.type)),
+    shapes: countFacet(labels.map((each) => each.shape)),
     sources: countFacet(best.map((each) => each.source)),
     intents: countFacet(best.map((each) => each.intent)),
     time: timeFacet(

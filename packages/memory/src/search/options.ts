@@ -1,15 +1,22 @@
 import { findPeriod, INTENTS } from "@backtrail/ranking";
 import { BacktrailError } from "@backtrail/schema";
-import { KINDS, type PartFilter, type RankOptions } from "@backtrail/store";
-import { invalidOption, list, oneOf, text, wholeNumber } from "../options/check.js";
+import { DIFF_SHAPES, KINDS, type PartFilter, type RankOptions } from "@backtrail/store";
+import { commaList, invalidOption, list, oneOf, text, wholeNumber } from "../options/check.js";
 import { checkFilters, clockFor, type FilterOptions } from "../options/filters.js";
 import type { TaskOptions } from "../refresh/options.js";
+import { Lifecycles, type MarkFilters } from "../sessions/lifecycle.js";
 import { callingSession, findTarget, resolveTarget } from "../sessions/resolve.js";
 import type { Settings } from "../settings.js";
 import type { View } from "../workspace.js";
 
 /** Options of `Memory.search`. `cwd` includes subfolders. */
-export interface SearchOptions extends FilterOptions, TaskOptions {
+export interface SearchOptions extends FilterOptions, MarkFilters, TaskOptions {
+  /** Only events of this type or family, and the tool calls that made such events. */
+  type?: string | readonly string[];
+  /** Only commits whose diff has this shape: `bootstrap`, `construct`, `surgical` or `rework`. */
+  shape?: string | readonly string[];
+  /** Only hits found this way: `keyword`, `semantic` or `both`. */
+  source?: string | readonly string[];
   /** `prompt`, `reply`, `thinking`, `toolInput`, `toolResult`, `summary` or `event`. */
   kind?: string | readonly string[];
   /** The git branch that a turn was on. */
@@ -56,6 +63,7 @@ export interface Request {
   query: string;
   options: SearchOptions;
   filter: PartFilter;
+  sources: string[] | undefined;
   rank: RankOptions;
   limit: number;
   sessionLimit: number;
@@ -85,7 +93,10 @@ export function checkRequest(settings: Settings, query: string, options: SearchO
       branch: text("branch", options.branch),
       kinds: list("kind", options.kind, KINDS),
       intents: list("intent", options.intent, INTENTS),
+      types: commaList("type", options.type),
+      shapes: list("shape", options.shape, DIFF_SHAPES),
     },
+    sources: list("source", options.source, ["keyword", "semantic", "both"]),
     rank: {
       sort: oneOf("sort", options.sort ?? "relevance", ["relevance", "recent"] as const),
       period: period ?? undefined,
@@ -104,6 +115,7 @@ export function filterFor(view: View, { filter, options }: Request): PartFilter 
   const caller = session === undefined && !options.includeCurrent ? callingSession(view)?.record : undefined;
   return {
     ...filter,
+    sessionIds: Lifecycles.select(view, options),
     sessionId: session === undefined ? undefined : resolveTarget(view, session).session.sessionId,
     // One that is not indexed yet has nothing to leave out, but its events may be.
     excludeSessionIds: list("excludeSession", options.excludeSession)?.map(

@@ -57,6 +57,10 @@ function answer(
   const hits = picked.map((candidate) =>
     hitOf(view, candidate, picker.snippetOf(candidate), options.explain ?? false),
   );
+  if (options.type || options.shape) {
+    const labels = view.snapshot.events.labels(picked.map(({ ranked }) => ranked));
+    for (const [at, { hit }] of hits.entries()) hit.eventType ??= labels.get(picked[at]?.ranked.part ?? 0)?.type;
+  }
   const isRecorded =
     !workspace.isInMemory &&
     shown?.add(picked.flatMap((each) => [each, ...each.duplicates]).map((each) => each.identity));
@@ -81,7 +85,7 @@ function answer(
       hiddenByFilters: matches.hidden + picker.seen,
       estimated:
         !picker.isExhausted &&
-        Boolean(picker.folded > 0 || options.caseSensitive || (options.fresh && shown)),
+        Boolean(picker.folded > 0 || options.caseSensitive || options.source || (options.fresh && shown)),
       vectors: neighbours?.rank !== undefined,
       notices,
     }),

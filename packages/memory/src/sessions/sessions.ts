@@ -5,26 +5,23 @@ import { wholeNumber } from "../options/check.js";
 import { checkFilters, directoryOf, type FilterOptions } from "../options/filters.js";
 import { headline } from "../parts/text.js";
 import type { SessionInfo } from "../schemas/sessions.js";
+import { IDLE_MS, isBusy, Lifecycles, type MarkFilters } from "./lifecycle.js";
 import type { View } from "../workspace.js";
 
 /** Options of `Memory.sessions`. */
-export interface SessionsOptions extends FilterOptions {
+export interface SessionsOptions extends FilterOptions, MarkFilters {
   /** The most sessions to return. Default: 20. */
   limit?: number;
   /** Return only the newest session that was started in `cwd` (default: the working directory), or null. */
   current?: boolean;
 }
 
-/** A session that shows work in progress, but has not been written for this long, has died. */
-const STALLED_MS = 30 * 60_000;
-
-export function listSessions({ settings, snapshot }: View, options: SessionsOptions): SessionInfo[] {
-  const filters = checkFilters(settings, options);
+export function listSessions(view: View, options: SessionsOptions): SessionInfo[] {
+  const { settings, snapshot } = view;
+  const filters = { ...checkFilters(settings, options), sessionIds: Lifecycles.select(view, options) };
   const limit = wholeNumber("limit", options.limit, 1) ?? 20;
   const exactDirectory = options.current ? (filters.directory ?? directoryOf(settings, ".")) : undefined;
-  return snapshot.sessions
-    .list({ ...filters, exactDirectory, limit: options.current ? 1 : limit })
-    .map(describeSession);
+  return describeSessions(view, snapshot.sessions.list({ ...filters, exactDirectory, limit: options.current ? 1 : limit }));
 }
 
 export function titleOf(session: SessionRecord): string {
@@ -35,10 +32,26 @@ export function isoTime(time: number | null): string | null {
   return time === null || !(Math.abs(time) < 8.64e15) ? null : new Date(time).toISOString();
 }
 
-export function describeSession(session: SessionRecord): SessionInfo {
-  const isBusy =
-    session.status === "processing" || session.status === "thinking" || session.status === "tool_use";
-  const isStalled = isBusy && Date.now() - session.modifiedAt > STALLED_MS;
+export function describeSessions(view: View, sessions: readonly SessionRecord[]): SessionInfo[] {
+  const lifecycles = new Lifecycles(view);
+  const catalog = view.snapshot.sessions;
+  const long = sessions.filter(({ startedAt, lastAt }) => (lastAt ?? 0) - (startedAt ?? 0) > IDLE_MS);
+  const pauses = catalog.pauses(long.map(({ id }) => id), IDLE_MS);
+  const forked = new Set(catalog.forked(sessions.map(({ sessionId }) => sessionId)));
+  return sessions.map((session) => {
+    const own = pauses.filter((pause) => pause.session === session.id);
+    return {
+      ...describe(session),
+      ...lifecycles.of(session),
+      resumed: own.length > 0,
+      forked: forked.has(session.sessionId),
+      transitions: lifecycles.transitionsOf(session, own).map(({ state, time }) => ({ state, timestamp: isoTime(time) ?? "" })),
+    };
+  });
+}
+
+function describe(session: SessionRecord) {
+  const isStalled = isBusy(session) && Date.now() - session.modifiedAt > IDLE_MS;
   // A refresh passes over a compressed file while the plain one exists, and has no cause to look again.
   const source = [session.filePath, `${session.filePath}.zst`].find((path) => existsSync(path));
   return {
@@ -62,9 +75,11 @@ export function describeSession(session: SessionRecord): SessionInfo {
     lastMessage: session.lastMessage,
     turnCount: session.turnCount,
     status: isStalled ? "idle" : session.status,
-    state: session.turnCount === 0 ? "new" : isBusy && !isStalled ? "active" : "completed",
-    tags: [],
     parentSessionId: session.parentSessionId,
     tokens: session.tokens,
   };
+}
+
+export function describeSession(view: View, session: SessionRecord): SessionInfo {
+  return describeSessions(view, [session])[0] as SessionInfo;
 }

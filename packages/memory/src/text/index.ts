@@ -1,8 +1,7 @@
 export * from "./activity.js";
 export { contextPassage } from "./context.js";
 export * from "./custody.js";
-export * from "./events.js";
-export * from "./focus.js";
+export { investigateText, wrapupText } from "./focus.js";
 export {
   abridged,
   clipped,

@@ -1,0 +1,97 @@
+import { BacktrailError, parseRef } from "@backtrail/schema";
+import { EventCatalog, type EventQuery } from "@backtrail/store";
+import { commaList, text, wholeNumber } from "../options/check.js";
+import { checkFilters, type FilterOptions } from "../options/filters.js";
+import { findTarget } from "../sessions/resolve.js";
+import type { View } from "../workspace.js";
+import { type Entry, loggedEntry, oldestFirst } from "./entries.js";
+import type { TimelineEvent } from "./schemas.js";
+import { Timeline } from "./timeline.js";
+
+/** Options of `Memory.events`. */
+export interface EventsOptions extends FilterOptions {
+  /** A type such as `git_commit`, or a family such as `git` or `milestone_*`. */
+  type?: string | readonly string[];
+  /** Only this session: an id, a unique start of one, or a ref. */
+  session?: string;
+  /** Only this event, by id or ref, with those that led to it and those that followed from it. */
+  thread?: string;
+  /** The most events. Default: 50, or all of a thread. */
+  limit?: number;
+}
+
+export const DEFAULT_LIMIT = 50;
+
+export function listEvents(view: View, options: EventsOptions): TimelineEvent[] {
+  const timeline = new Timeline(view);
+  return findEntries(view, timeline, options).map((entry) => timeline.read(entry));
+}
+
+/** Newest first. */
+export function findEntries(view: View, timeline: Timeline, options: EventsOptions): Entry[] {
+  const session = text("session", options.session);
+  const thread = text("thread", options.thread);
+  const limit = wholeNumber("limit", options.limit, 1) ?? (thread ? Infinity : DEFAULT_LIMIT);
+  const query: EventQuery = {
+    ...checkFilters(view.settings, options),
+    types: commaList("type", options.type),
+    // A session may be known only by its events.
+    sessionId: session && (findTarget(view, session)?.session.sessionId ?? session),
+  };
+  if (!thread) return newestEntries(view, timeline, query, limit);
+  return newestOf(threadOf(view, timeline, thread).filter((entry) => fits(entry, query)), limit);
+}
+
+export function newestEntries({ snapshot }: View, timeline: Timeline, query: EventQuery, limit: number): Entry[] {
+  let found = snapshot.events.logged(query, limit).map(loggedEntry);
+  // The ends of sessions and sub-agents are in no table, so they cannot narrow the sessions down.
+  const wantsEnds = query.types?.some((type) => type.startsWith("milestone") || type.endsWith("*"));
+  for (const { id, lastAt } of snapshot.events.sessions({ ...query, types: wantsEnds ? undefined : query.types })) {
+    if (found.length >= limit) {
+      found = newestOf(found, limit);
+      if ((lastAt ?? 0) < (found.at(-1)?.time ?? 0)) break;
+    }
+    const session = snapshot.sessions.get(id);
+    for (const entry of session ? timeline.entriesOf(session) : []) if (!entry.logged && fits(entry, query)) found.push(entry);
+  }
+  return newestOf(found, limit);
+}
+
+function newestOf(entries: Entry[], limit: number): Entry[] {
+  return entries.sort((a, b) => oldestFirst(b, a)).slice(0, limit);
+}
+
+function fits({ type, time }: Entry, { types, since, before }: EventQuery): boolean {
+  if (types && !EventCatalog.isOfTypes(type, types)) return false;
+  if (since === undefined && before === undefined) return true;
+  return time !== null && time >= (since ?? -Infinity) && time < (before ?? Infinity);
+}
+
+export function findEvent(timeline: Timeline, idOrRef: string): Entry {
+  const ref = parseRef(idOrRef);
+  const eventId = ref?.type === "event" ? ref.eventId : idOrRef;
+  const entry = timeline.find(eventId);
+  if (!entry) throw new BacktrailError("event_not_found", `Event not found: ${eventId}. Check the ref.`);
+  return entry;
+}
+
+function threadOf({ snapshot }: View, timeline: Timeline, idOrRef: string): Entry[] {
+  const start = findEvent(timeline, idOrRef);
+  const walk = (next: (entry: Entry) => (Entry | undefined)[]) => {
+    const reached = new Map([[start.eventId, start]]);
+    for (const entry of reached.values()) for (const each of next(entry)) if (each && !reached.has(each.eventId)) reached.set(each.eventId, each);
+    return reached;
+  };
+  const causesOf = (entry: Entry) => {
+    const own = entry.logged && snapshot.turns.event(entry.logged.part);
+    const named = [own?.parent_event_id ?? entry.parentId, own?.resolves, ...(own?.related_ids ?? [])];
+    return named.filter((id) => typeof id === "string");
+  };
+  const inSession = (entry: Entry) => (entry.session ? timeline.entriesOf(entry.session) : []);
+  const before = walk((entry) => causesOf(entry).map((id) => inSession(entry).find((each) => each.eventId === id) ?? timeline.find(id)));
+  const after = walk((entry) => [
+    ...inSession(entry).filter((each) => each.parentId === entry.eventId && causesOf(each).includes(entry.eventId)),
+    ...snapshot.events.followersOf(entry.eventId).map((logged) => timeline.placed(loggedEntry(logged))),
+  ]);
+  return [...new Map([...before, ...after]).values()];
+}

@@ -1,0 +1,105 @@
+import { eventsOfCall } from "@backtrail/adapters";
+import { type EventInput, formatRef, RECALL_START } from "@backtrail/schema";
+import type { ActionRecord, SessionRecord } from "@backtrail/store";
+import { nameOf } from "../context/conversation.js";
+import { anchorOf, locationOf } from "../parts/address.js";
+import { isoTime, titleOf } from "../sessions/sessions.js";
+import type { View } from "../workspace.js";
+import { compactionEvents } from "./compaction.js";
+import { type Entry, entriesOf, loggedEntry, sessionEndedBy } from "./entries.js";
+import type { TimelineEvent } from "./schemas.js";
+
+const DEFAULT_SALIENCE = 0.5;
+
+/** Joins what logs and transcripts say of each event. */
+export class Timeline {
+  readonly #view: View;
+  readonly #sessions = new Map<number, Map<string, Entry>>();
+
+  constructor(view: View) {
+    this.#view = view;
+  }
+
+  /** A session's events, oldest first. */
+  entriesOf(session: SessionRecord): Entry[] {
+    return [...this.#byId(session).values()];
+  }
+
+  /** By the id that a log gave it, or that its transcript does. */
+  find(eventId: string): Entry | undefined {
+    const { events, sessions } = this.#view.snapshot;
+    const logged = events.find(eventId);
+    if (logged) return this.placed(loggedEntry(logged));
+    const session = this.#sessionNamed(sessionEndedBy(eventId)) ?? sessions.get(events.sessionOfAction(eventId) ?? 0);
+    return session && this.entriesOf(session).find((each) => each.eventId === eventId || each.action?.eventId === eventId);
+  }
+
+  /** A logged event with its session, its twin and its parent. */
+  placed(entry: Entry): Entry {
+    const session = entry.session ? undefined : this.#sessionNamed(entry.logged?.sessionId);
+    return (session && this.#byId(session).get(entry.eventId)) ?? entry;
+  }
+
+  read(unplaced: Entry): TimelineEvent {
+    const entry = this.placed(unplaced);
+    const { session, action, logged, endOf } = entry;
+    const derived = session && (action ? this.#fromAction(session, action) : endOf === undefined ? undefined : this.#fromEnd(session, endOf));
+    const own = logged && this.#view.snapshot.turns.event(logged.part);
+    const parent = own?.parent_event_id ?? (typeof own?.resolves === "string" ? own.resolves : entry.parentId);
+    const time = isoTime(entry.time);
+    return {
+      marker: RECALL_START,
+      event_id: entry.eventId,
+      ...(time && { timestamp: time }),
+      salience: DEFAULT_SALIENCE,
+      ...(session && { provider: session.provider, project: session.project, project_id: session.projectId, cwd: session.cwd }),
+      ...derived,
+      ...own,
+      type: entry.type,
+      ...(session && { session_id: session.sessionId }),
+      ...(parent && { parent_event_id: parent }),
+      ref: derived?.ref ?? formatRef({ type: "event", eventId: entry.eventId }),
+    };
+  }
+
+  #fromAction(session: SessionRecord, action: ActionRecord): (Partial<EventInput> & { ref: string }) | undefined {
+    const { snapshot, parts } = this.#view;
+    const record = snapshot.turns.part(action.call);
+    const call = record && parts.read(record);
+    if (!record || !call) return undefined;
+    const answer = action.result === action.call ? undefined : snapshot.turns.part(action.result);
+    const { sessionId, provider, cwd } = session;
+    const events =
+      call.type === "summary"
+        ? compactionEvents(record.key, call.text, action.type.replace("milestone_compaction_", ""))
+        : eventsOfCall(call, (answer && parts.read(answer)) ?? undefined, { sessionId, provider, cwd, commands: true });
+    return {
+      ...events.find((event) => event.event_id === action.eventId),
+      ...(record.agentId && { agent_id: record.agentId }),
+      ref: formatRef({ type: "session", sessionId, location: locationOf(record, call), anchor: anchorOf(record) }),
+    };
+  }
+
+  #fromEnd(session: SessionRecord, agentId: string | null): Partial<EventInput> & { ref: string } {
+    const location = agentId === null ? null : { agentId, turn: null, field: null, callId: null };
+    const ref = formatRef({ type: "session", sessionId: session.sessionId, location, anchor: null });
+    if (agentId === null) {
+      return { summary: `Session ended: ${titleOf(session)}`, ...(session.gitBranch && { git_branch: session.gitBranch }), ref };
+    }
+    const name = nameOf(this.#view.snapshot.sessions.factsOf(session.id, agentId));
+    return { summary: `Sub-agent finished: ${name ?? agentId}`, salience: 0.4, agent_id: agentId, ref };
+  }
+
+  #byId(session: SessionRecord): Map<string, Entry> {
+    let entries = this.#sessions.get(session.id);
+    if (!entries) {
+      entries = new Map(entriesOf(this.#view, session).map((entry) => [entry.eventId, entry]));
+      this.#sessions.set(session.id, entries);
+    }
+    return entries;
+  }
+
+  #sessionNamed(sessionId: string | null | undefined): SessionRecord | undefined {
+    return sessionId ? this.#view.snapshot.sessions.find(sessionId).find((each) => each.sessionId === sessionId) : undefined;
+  }
+}

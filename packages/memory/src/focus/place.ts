@@ -1,0 +1,39 @@
+import type { EventInput } from "@backtrail/schema";
+import { projectOf } from "@backtrail/schema/log";
+import type { SessionRecord } from "@backtrail/store";
+import { inSession } from "../events/record.js";
+import { text } from "../options/check.js";
+import { directoryOf } from "../options/filters.js";
+import { callingSession, resolveTarget } from "../sessions/resolve.js";
+import type { View } from "../workspace.js";
+
+/** Says whose work a note belongs to. */
+export interface PlaceOptions {
+  /** An id, a unique start of one, or a ref. Default: the calling agent's session. */
+  session?: string;
+  /** The directory of the work. Default: the session's, or else the working directory. */
+  cwd?: string;
+  /** The playbook that the work follows. Default: `$BACKTRAIL_PLAYBOOK_ID`. */
+  playbookId?: string;
+}
+
+/** The project of a directory. History knows it even when the directory is gone. */
+export function projectAt({ settings, snapshot }: View, cwd: string | undefined): { project: string; projectId: string } {
+  const directory = directoryOf(settings, text("cwd", cwd) ?? ".");
+  return snapshot.sessions.list({ exactDirectory: directory, limit: 1 })[0] ?? projectOf(directory);
+}
+
+/** The session that a note is about, and the fields that say so. */
+export function placeOf(view: View, options: PlaceOptions): { session: SessionRecord | undefined; fields: Partial<EventInput> } {
+  const named = text("session", options.session);
+  const caller = callingSession(view);
+  // A session that has only just begun has no transcript yet.
+  const isCaller = named === undefined || named === caller?.sessionId;
+  const session = isCaller ? caller?.record : resolveTarget(view, named).session;
+  const playbookId = text("playbookId", options.playbookId) ?? view.settings.env.BACKTRAIL_PLAYBOOK_ID;
+  const elsewhere = () => {
+    const { project, projectId } = projectAt(view, options.cwd);
+    return { session_id: caller?.sessionId, project, project_id: projectId, cwd: directoryOf(view.settings, options.cwd ?? ".") };
+  };
+  return { session, fields: { ...(session ? inSession(session) : elsewhere()), ...(playbookId && { playbook_id: playbookId }) } };
+}

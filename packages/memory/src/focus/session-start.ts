@@ -1,0 +1,81 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { normalizeDirectory } from "@backtrail/schema/log";
+import type { Core } from "../core.js";
+import { text } from "../options/check.js";
+import { directoryOf } from "../options/filters.js";
+import { callingSession, findTarget } from "../sessions/resolve.js";
+import type { Settings } from "../settings.js";
+import { focusLines, hasFocus, quoted } from "../text/focus.js";
+import { localDay } from "../text/format.js";
+import { focusOf } from "./focus.js";
+import { instructionLines } from "./instructions.js";
+import { projectAt } from "./place.js";
+import { recentLines } from "./recent.js";
+import type { SessionStart } from "./schemas.js";
+
+/** Options of `Memory.sessionStart`. */
+export interface SessionStartOptions {
+  /** Where the session starts. Default: the working directory. */
+  cwd?: string;
+  /** Why it starts, as the client says: `startup` (the default), `resume`, `clear`, `compact` and so on. */
+  source?: string;
+  /** The session that starts. Default: the calling one, or after a compaction the newest of `cwd`. */
+  session?: string;
+  /** Act as if every part were enabled. */
+  all?: boolean;
+  /** The text goes to an agent, so it counts as the day's focus. Without this, it is a preview that changes nothing. */
+  deliver?: boolean;
+}
+
+/** Clients cut a hook's output at about 10,000 characters. */
+const MOST_CHARACTERS = 6000;
+
+export async function sessionStart(core: Core, options: SessionStartOptions): Promise<SessionStart> {
+  const { settings } = core.workspace;
+  const silent = (reason: string) => ({ text: "", parts: [], reason });
+  const wanted = options.source === "compact" ? (["instructions"] as const) : (["focus", "recent"] as const);
+  const enabled = wanted.filter((part) => options.all || settings.config.sessionStart[part]);
+  if (enabled.length === 0) return silent(`config.json does not enable ${wanted.map((part) => `sessionStart.${part}`).join(" or ")}.`);
+  const directory = directoryOf(settings, text("cwd", options.cwd) ?? ".");
+  if (directory === normalizeDirectory(settings.home)) return silent("The home directory is no project.");
+
+  const sections = (await core.readable()).read((view) => {
+    const named = text("session", options.session) ?? callingSession(view)?.sessionId;
+    const session = named === undefined ? undefined : findTarget(view, named)?.session;
+    const { project, projectId } = projectAt(view, directory);
+    const filter = { projects: [projectId] };
+    const linesOf = {
+      instructions() {
+        const own = named === undefined ? view.snapshot.sessions.list({ exactDirectory: directory, limit: 1 })[0] : session;
+        return own ? instructionLines(view, own, MOST_CHARACTERS - 200) : [];
+      },
+      recent: () => recentLines(view, project, filter, session?.sessionId ?? named),
+      focus() {
+        const facts = focusOf(view, project, filter, session?.sessionId ?? named);
+        return hasFocus(facts) && (!options.deliver || claimToday(settings, projectId)) ? focusLines(facts) : [];
+      },
+    };
+    return enabled.map((part) => ({ part, lines: linesOf[part]() })).filter(({ lines }) => lines.length > 0);
+  });
+  if (sections.length === 0) return silent("History has nothing to tell here.");
+  const lines = sections.flatMap((section) => section.lines);
+  while (quoted(lines).length > MOST_CHARACTERS) lines.pop();
+  return { text: quoted(lines), parts: sections.map(({ part }) => part), reason: null };
+}
+
+/** False when the project's focus has been given today. An empty file says so, which only one process can create. */
+function claimToday({ paths }: Settings, projectId: string): boolean {
+  const folder = join(paths.state, "focus");
+  const today = localDay(new Date().toISOString());
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    for (const name of readdirSync(folder)) if (!name.startsWith(today)) rmSync(join(folder, name), { force: true });
+    const name = `${today}-${createHash("sha256").update(projectId).digest("hex").slice(0, 16)}`;
+    writeFileSync(join(folder, name), "", { flag: "wx", mode: 0o600 });
+    return true;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "EEXIST";
+  }
+}
