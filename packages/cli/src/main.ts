@@ -4,6 +4,7 @@ import type { MemoryCommand, Reply, Surroundings } from "./args/command.js";
 import { commandHelp, generalHelp } from "./args/help.js";
 import { type Invocation, parseArguments } from "./args/parse.js";
 import { COMMANDS, GROUPS } from "./commands/groups.js";
+import { logRecall } from "./log-recall.js";
 import { openOutput } from "./terminal/output.js";
 import { ProgressBar } from "./terminal/progress.js";
 import { createStyle, safeJson } from "./terminal/style.js";
@@ -34,7 +35,9 @@ export async function main(argv: readonly string[], env: NodeJS.ProcessEnv): Pro
     const print = (reply: Reply) => {
       progress.clear();
       for (const warning of reply.warnings ?? []) warn(warning);
-      return stdout.write(`${isJson ? safeJson(reply.value, reply.isLine) : style.finish(reply.text(display))}\n`);
+      return stdout.write(
+        `${isJson ? safeJson(reply.value, reply.isLine) : style.finish(reply.text(display))}\n`,
+      );
     };
     const surroundings = { env, operands, print };
     const reply =
@@ -70,6 +73,7 @@ async function run(
       demo || (command.effect !== "writes" && !noRefresh) ? await memory.refresh(task) : undefined;
     const reply = await command.run(memory, operands.join(" "), { ...options, ...task }, surroundings);
     if (!reply) return undefined;
+    await logRecall(memory, command.name, operands, options, reply.value);
     // A search says itself when it is stale.
     const stale = refreshed && command.name !== "search" ? STALE[refreshed.status] : undefined;
     return {

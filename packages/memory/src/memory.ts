@@ -22,6 +22,7 @@ import type { EvalResult } from "./schemas/eval.js";
 import type { IndexResult, IndexStats, RebuildResult, RefreshResult } from "./schemas/refresh.js";
 import type { SearchResult } from "./schemas/search.js";
 import type { SessionInfo } from "./schemas/sessions.js";
+import { annotate } from "./search/annotate.js";
 import type { SearchOptions } from "./search/options.js";
 import { search } from "./search/search.js";
 import type { EmbedOptions } from "./semantic/embed.js";
@@ -146,7 +147,8 @@ export async function openMemory({
     ...wikiMethods(core),
     ...browseMethods(core),
     refresh: (options) => write("quick", options),
-    search: async (query, options = {}) => printableDeep(await search(await readable(), query, options)),
+    search: async (query, options = {}) =>
+      printableDeep(await annotate(core, await search(await readable(), query, options), options)),
     sessions: sessions as Memory["sessions"],
     context: context as Memory["context"],
     async index(options) {

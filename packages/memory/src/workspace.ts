@@ -1,5 +1,6 @@
 import { BacktrailError } from "@backtrail/schema";
 import { Archive, failureOf, Index, type Snapshot } from "@backtrail/store";
+import { MachineLabels } from "./custody/machines.js";
 import type { BorrowedLines } from "./ingest/job.js";
 import { PartReader } from "./parts/reader.js";
 import type { RefreshResult } from "./schemas/refresh.js";
@@ -11,6 +12,7 @@ export interface View {
   settings: Settings;
   snapshot: Snapshot;
   parts: PartReader;
+  machines: MachineLabels;
 }
 
 /** The open data folder, which every feature works on. */
@@ -71,7 +73,9 @@ export class Workspace {
     try {
       const index = this.index();
       if (!index) standIn = Index.inMemory();
-      return ((index ?? standIn) as Index).read((snapshot) => reader({ settings, snapshot, parts }));
+      return ((index ?? standIn) as Index).read((snapshot) =>
+        reader({ settings, snapshot, parts, machines: new MachineLabels(settings) }),
+      );
     } catch (cause) {
       if (failureOf(cause) !== "corrupt") throw cause;
       const message = `${settings.paths.index} is damaged. Run \`backtrail index rebuild\`; no history is lost.`;

@@ -18,7 +18,11 @@ export const MODE_FLAG: Flag = {
   help: "keyword, semantic or hybrid (the default once an embedder is set)",
 };
 
-export const TYPE_FLAG: Flag = { value: "type", type: "list", help: "An event type such as git_commit, or a family such as research" };
+export const TYPE_FLAG: Flag = {
+  value: "type",
+  type: "list",
+  help: "An event type such as git_commit, or a family such as research",
+};
 
 export const MARK_FLAGS: Readonly<Record<string, Flag>> = {
   tag: { value: "name", type: "list", help: "Only sessions with this tag" },

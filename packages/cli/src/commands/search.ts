@@ -33,6 +33,7 @@ export const search: Command = {
     "hits-per-session": { value: "n", type: "number", help: "The most hits from one session" },
     "case-sensitive": { help: "Match case as typed" },
     sort: { value: "order", help: "relevance (default) or recent" },
+    outcomes: { help: "Say whether each hit's changes were kept or reverted" },
     explain: { help: "Show each score by part" },
     mode: MODE_FLAG,
     exact: { help: "Scan the whole archive for a substring" },

@@ -26,6 +26,10 @@ export const upkeep: Command = {
   examples: ["upkeep"],
   async run(memory, _, options) {
     const value = await memory.upkeep(options);
-    return { value, warnings: value.warnings, text: () => (value.status === "busy" ? "Another process is at it." : "Up to date.") };
+    return {
+      value,
+      warnings: value.warnings,
+      text: () => (value.status === "busy" ? "Another process is at it." : "Up to date."),
+    };
   },
 };

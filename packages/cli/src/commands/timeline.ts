@@ -30,7 +30,12 @@ const events: Command = {
     follow: { help: "Go on printing new events, oldest first" },
   },
   examples: ['events --type git_commit --since "last week"', "events --project shop-api --follow"],
-  async run(memory, _, { follow, ...options }: EventsOptions & TaskOptions & { follow?: boolean }, { print }) {
+  async run(
+    memory,
+    _,
+    { follow, ...options }: EventsOptions & TaskOptions & { follow?: boolean },
+    { print },
+  ) {
     if (follow) {
       let opening = `${RECALL_START} Following events. Ctrl-C ends it.\n`;
       for await (const value of memory.events({ ...options, follow })) {
@@ -40,7 +45,10 @@ const events: Command = {
       return undefined;
     }
     const value = await memory.events(options);
-    const asked = { isFiltered: hasFilter(options, EVENT_FILTER_FLAGS), isAtLimit: value.length === (options.limit ?? DEFAULT_LIMIT) };
+    const asked = {
+      isFiltered: hasFilter(options, EVENT_FILTER_FLAGS),
+      isAtLimit: value.length === (options.limit ?? DEFAULT_LIMIT),
+    };
     return { value, text: (display) => eventsText(value, display, asked) };
   },
 };
@@ -73,7 +81,10 @@ const wrapup: Command = {
     insight: { value: "text", help: "The one thing that was hard to find out" },
     ...PLACE_FLAGS,
   },
-  examples: ["wrapup", 'wrapup --summary "Totals are rounded once" --decision "Keep cents: floats drift" --unresolved "Refunds"'],
+  examples: [
+    "wrapup",
+    'wrapup --summary "Totals are rounded once" --decision "Keep cents: floats drift" --unresolved "Refunds"',
+  ],
   async run(memory, _, options: object) {
     const value = await memory.wrapup(options);
     return { value, text: () => wrapupText(value) };
@@ -109,7 +120,11 @@ const investigate: Command = {
 };
 
 function marksReply(value: SessionMarks): Reply {
-  return { value, text: () => `${value.sessionId}: ${value.state}, ${value.tags.length > 0 ? `tagged ${value.tags.join(", ")}` : "no tags"}` };
+  return {
+    value,
+    text: () =>
+      `${value.sessionId}: ${value.state}, ${value.tags.length > 0 ? `tagged ${value.tags.join(", ")}` : "no tags"}`,
+  };
 }
 
 const tag: Command = {
@@ -120,7 +135,8 @@ const tag: Command = {
   effect: "extends",
   flags: { remove: { help: "Take them off instead" } },
   examples: ["tag 8d3329c4 billing keep", "sessions --tag billing"],
-  run: async (memory, _, options: object, { operands: [session = "", ...tags] }) => marksReply(await memory.tag(session, tags, options)),
+  run: async (memory, _, options: object, { operands: [session = "", ...tags] }) =>
+    marksReply(await memory.tag(session, tags, options)),
 };
 
 const archive: Command = {

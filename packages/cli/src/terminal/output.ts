@@ -12,7 +12,11 @@ export interface Output {
 export function openOutput(fd: 1 | 2): Output {
   const stream = isDevice(fd) ? (fd === 1 ? process.stdout : process.stderr) : undefined;
   if (stream?.isTTY)
-    return { isTerminal: true, columns: stream.columns || 80, write: (text) => stream.write(text) || stream.writable };
+    return {
+      isTerminal: true,
+      columns: stream.columns || 80,
+      write: (text) => stream.write(text) || stream.writable,
+    };
   return { isTerminal: false, columns: Infinity, write: (text) => writeAll(fd, Buffer.from(text)) };
 }
 

@@ -1,5 +1,6 @@
+import { hostname } from "node:os";
 import { type Hit, matchingWords, type SearchResult, type SessionHits } from "@backtrail/memory";
-import { counted, details, grouped, localDay, oneLine, wrapped } from "@backtrail/memory/text";
+import { counted, details, grouped, localDay, oneLine, outcomeText, wrapped } from "@backtrail/memory/text";
 import type { Display } from "../args/command.js";
 import type { Style } from "../terminal/style.js";
 import { commandLine, recalled } from "./recall.js";
@@ -139,6 +140,7 @@ function hitLines(
     [hit.kind, hit.toolName, hit.eventType].filter(Boolean).join(" "),
     hit.agentName && `agent ${oneLine(hit.agentName, 30)}`,
     (result.sessionId === null || day !== localDay(result.hits[0]?.timestamp)) && day,
+    hit.machine !== undefined && hit.machine !== hostname() && `on ${oneLine(hit.machine, 30)}`,
     hit.abandoned && "abandoned",
     found.coverage.vectors && hit.source,
     hit.duplicateCount !== undefined && `and ${grouped(hit.duplicateCount)} like it`,
@@ -149,6 +151,7 @@ function hitLines(
   return [
     `  ${label}  ${style.dim(hit.shortRef)}`,
     ...snippetLines(hit.snippet),
+    ...(hit.outcome ? [style.dim(`    ${outcomeText(hit.outcome)}`)] : []),
     ...(hit.explain ? [style.dim(`    score ${hit.score.toPrecision(3)} = ${parts.join(" + ")}`)] : []),
   ];
 }

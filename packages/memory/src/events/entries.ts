@@ -38,7 +38,9 @@ export function sessionEndedBy(eventId: string): string | undefined {
 export function entriesOf(view: View, session: SessionRecord): Entry[] {
   const { events } = view.snapshot;
   const actions = new Map(events.actions(session.id).map((action) => [action.eventId, action]));
-  const logged = events.loggedIn(session.sessionId).map((each) => ({ ...loggedEntry(each), action: actions.get(each.twinId ?? "") }));
+  const logged = events
+    .loggedIn(session.sessionId)
+    .map((each) => ({ ...loggedEntry(each), action: actions.get(each.twinId ?? "") }));
   for (const { action } of logged) if (action) actions.delete(action.eventId);
   const derived = [...actions.values()].map((action, order) => ({ ...action, action, order }));
   const entries: Entry[] = [...logged, ...derived, ...endsOf(view, session, logged)].sort(oldestFirst);
@@ -48,7 +50,8 @@ export function entriesOf(view: View, session: SessionRecord): Entry[] {
   for (const entry of entries) {
     entry.session = session;
     const previous = entry.type === "search_result" ? search : last;
-    if (previous?.time && entry.time && entry.time - previous.time <= CHAIN_MS) entry.parentId = previous.eventId;
+    if (previous?.time && entry.time && entry.time - previous.time <= CHAIN_MS)
+      entry.parentId = previous.eventId;
     if (entry.type === "research_search") search = entry;
     if (entry.type !== "search_result") last = entry;
   }
@@ -72,10 +75,16 @@ function endsOf({ snapshot }: View, session: SessionRecord, logged: readonly Ent
   const threads = agents.length > 0 ? snapshot.sessions.facts(session.id).threads : undefined;
   const ends = agents.flatMap(({ agentId, time }) => {
     const { agentType = "unknown", status, agentStatus } = threads?.get(agentId) ?? {};
-    const isLogged = named.has(agentId) || (named.has(undefined) && reported.some((each) => isNear(each, time)));
+    const isLogged =
+      named.has(agentId) || (named.has(undefined) && reported.some((each) => isNear(each, time)));
     const hasEnded = isQuiet || status === "completed" || agentStatus === "completed";
     return hasEnded && !isLogged ? end(agentId, `milestone_agent_${agentType}`, time) : [];
   });
-  const isEndLogged = logged.some(({ type, time }) => type.startsWith("milestone_session_end") && (time ?? 0) > (session.lastAt ?? 0) - CHAIN_MS);
-  return isQuiet && !isEndLogged ? [...ends, end(null, "milestone_session_end_unknown", session.lastAt)] : ends;
+  const isEndLogged = logged.some(
+    ({ type, time }) =>
+      type.startsWith("milestone_session_end") && (time ?? 0) > (session.lastAt ?? 0) - CHAIN_MS,
+  );
+  return isQuiet && !isEndLogged
+    ? [...ends, end(null, "milestone_session_end_unknown", session.lastAt)]
+    : ends;
 }

@@ -11,7 +11,10 @@ const LOOK_BACK = 500;
 const OPENING_EVENTS = 10;
 
 /** The latest events, oldest first, and then each new one. It ends when `signal` aborts. */
-export async function* followEvents(core: Core, { signal, ...options }: EventsOptions & { signal?: AbortSignal }): AsyncGenerator<TimelineEvent> {
+export async function* followEvents(
+  core: Core,
+  { signal, ...options }: EventsOptions & { signal?: AbortSignal },
+): AsyncGenerator<TimelineEvent> {
   let seen: Set<string> | undefined;
   let token: unknown;
   while (!signal?.aborted) {
@@ -23,7 +26,9 @@ export async function* followEvents(core: Core, { signal, ...options }: EventsOp
       if (seen && latest === token) return [];
       token = latest;
       const timeline = new Timeline(view);
-      const opening = seen ? undefined : findEntries(view, timeline, { ...options, limit: options.limit ?? OPENING_EVENTS });
+      const opening = seen
+        ? undefined
+        : findEntries(view, timeline, { ...options, limit: options.limit ?? OPENING_EVENTS });
       const entries = findEntries(view, timeline, { ...options, limit: LOOK_BACK });
       // A hook and the transcript may name one event differently.
       const ids = (entry: (typeof entries)[number]) => [entry.eventId, entry.logged?.twinId ?? entry.eventId];

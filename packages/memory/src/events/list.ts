@@ -39,20 +39,32 @@ export function findEntries(view: View, timeline: Timeline, options: EventsOptio
     sessionId: session && (findTarget(view, session)?.session.sessionId ?? session),
   };
   if (!thread) return newestEntries(view, timeline, query, limit);
-  return newestOf(threadOf(view, timeline, thread).filter((entry) => fits(entry, query)), limit);
+  return newestOf(
+    threadOf(view, timeline, thread).filter((entry) => fits(entry, query)),
+    limit,
+  );
 }
 
-export function newestEntries({ snapshot }: View, timeline: Timeline, query: EventQuery, limit: number): Entry[] {
+export function newestEntries(
+  { snapshot }: View,
+  timeline: Timeline,
+  query: EventQuery,
+  limit: number,
+): Entry[] {
   let found = snapshot.events.logged(query, limit).map(loggedEntry);
   // The ends of sessions and sub-agents are in no table, so they cannot narrow the sessions down.
   const wantsEnds = query.types?.some((type) => type.startsWith("milestone") || type.endsWith("*"));
-  for (const { id, lastAt } of snapshot.events.sessions({ ...query, types: wantsEnds ? undefined : query.types })) {
+  for (const { id, lastAt } of snapshot.events.sessions({
+    ...query,
+    types: wantsEnds ? undefined : query.types,
+  })) {
     if (found.length >= limit) {
       found = newestOf(found, limit);
       if ((lastAt ?? 0) < (found.at(-1)?.time ?? 0)) break;
     }
     const session = snapshot.sessions.get(id);
-    for (const entry of session ? timeline.entriesOf(session) : []) if (!entry.logged && fits(entry, query)) found.push(entry);
+    for (const entry of session ? timeline.entriesOf(session) : [])
+      if (!entry.logged && fits(entry, query)) found.push(entry);
   }
   return newestOf(found, limit);
 }
@@ -79,7 +91,8 @@ function threadOf({ snapshot }: View, timeline: Timeline, idOrRef: string): Entr
   const start = findEvent(timeline, idOrRef);
   const walk = (next: (entry: Entry) => (Entry | undefined)[]) => {
     const reached = new Map([[start.eventId, start]]);
-    for (const entry of reached.values()) for (const each of next(entry)) if (each && !reached.has(each.eventId)) reached.set(each.eventId, each);
+    for (const entry of reached.values())
+      for (const each of next(entry)) if (each && !reached.has(each.eventId)) reached.set(each.eventId, each);
     return reached;
   };
   const causesOf = (entry: Entry) => {
@@ -88,9 +101,13 @@ function threadOf({ snapshot }: View, timeline: Timeline, idOrRef: string): Entr
     return named.filter((id) => typeof id === "string");
   };
   const inSession = (entry: Entry) => (entry.session ? timeline.entriesOf(entry.session) : []);
-  const before = walk((entry) => causesOf(entry).map((id) => inSession(entry).find((each) => each.eventId === id) ?? timeline.find(id)));
+  const before = walk((entry) =>
+    causesOf(entry).map((id) => inSession(entry).find((each) => each.eventId === id) ?? timeline.find(id)),
+  );
   const after = walk((entry) => [
-    ...inSession(entry).filter((each) => each.parentId === entry.eventId && causesOf(each).includes(entry.eventId)),
+    ...inSession(entry).filter(
+      (each) => each.parentId === entry.eventId && causesOf(each).includes(entry.eventId),
+    ),
     ...snapshot.events.followersOf(entry.eventId).map((logged) => timeline.placed(loggedEntry(logged))),
   ]);
   return [...new Map([...before, ...after]).values()];

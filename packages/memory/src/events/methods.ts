@@ -10,7 +10,11 @@ export interface EventsMethods {
   /** Lists what hooks, notes and imports logged and what transcripts show, each once, newest first. */
   events(options?: EventsOptions & { follow?: false }): Promise<TimelineEvent[]>;
   /** Adds tags to a session, or with `remove` takes them off. */
-  tag(session: string, tags: string | readonly string[], options?: { remove?: boolean }): Promise<SessionMarks>;
+  tag(
+    session: string,
+    tags: string | readonly string[],
+    options?: { remove?: boolean },
+  ): Promise<SessionMarks>;
   /** Marks a session as archived until it is resumed, or with `undo` takes the mark off. Nothing is hidden or deleted. */
   archive(session: string, options?: { undo?: boolean }): Promise<SessionMarks>;
 }
@@ -19,10 +23,14 @@ export function eventsMethods(core: Core): EventsMethods {
   async function* follow(options: EventsOptions) {
     yield* (await import("./follow.js")).followEvents(core, options);
   }
-  const list = async (options: EventsOptions) => printableDeep((await core.readable()).read((view) => listEvents(view, options)));
+  const list = async (options: EventsOptions) =>
+    printableDeep((await core.readable()).read((view) => listEvents(view, options)));
   return {
-    events: ((options: EventsOptions & { follow?: boolean } = {}) => (options.follow ? follow(options) : list(options))) as EventsMethods["events"],
-    tag: async (session, tags, options = {}) => (await import("../sessions/marks.js")).tag(core, session, tags, options),
-    archive: async (session, options = {}) => (await import("../sessions/marks.js")).archive(core, session, options),
+    events: ((options: EventsOptions & { follow?: boolean } = {}) =>
+      options.follow ? follow(options) : list(options)) as EventsMethods["events"],
+    tag: async (session, tags, options = {}) =>
+      (await import("../sessions/marks.js")).tag(core, session, tags, options),
+    archive: async (session, options = {}) =>
+      (await import("../sessions/marks.js")).archive(core, session, options),
   };
 }

@@ -16,6 +16,12 @@ export async function record(core: Core, input: EventInput): Promise<CreatedEven
 }
 
 /** The fields that place an event in a session. */
-export function inSession({ sessionId, provider, project, projectId, cwd }: SessionRecord): Partial<EventInput> {
+export function inSession({
+  sessionId,
+  provider,
+  project,
+  projectId,
+  cwd,
+}: SessionRecord): Partial<EventInput> {
   return { session_id: sessionId, provider, project, project_id: projectId, cwd };
 }

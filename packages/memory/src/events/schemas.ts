@@ -12,9 +12,17 @@ export type TimelineEvent = BacktrailEvent & {
   ref: string;
 };
 /** One event, with what its session and its transcript add. */
-export const timelineEventSchema: z.ZodType<TimelineEvent> = eventSchema.extend({ marker, salience: z.number(), ref: z.string() });
+export const timelineEventSchema: z.ZodType<TimelineEvent> = eventSchema.extend({
+  marker,
+  salience: z.number(),
+  ref: z.string(),
+});
 
 /** What `Memory.tag` and `Memory.archive` return. */
-export const sessionMarksSchema = object({ sessionId: z.string(), tags: z.array(z.string()), state: z.string() });
+export const sessionMarksSchema = object({
+  sessionId: z.string(),
+  tags: z.array(z.string()),
+  state: z.string(),
+});
 /** What `Memory.tag` and `Memory.archive` return. */
 export type SessionMarks = z.infer<typeof sessionMarksSchema>;

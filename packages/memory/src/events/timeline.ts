@@ -30,8 +30,12 @@ export class Timeline {
     const { events, sessions } = this.#view.snapshot;
     const logged = events.find(eventId);
     if (logged) return this.placed(loggedEntry(logged));
-    const session = this.#sessionNamed(sessionEndedBy(eventId)) ?? sessions.get(events.sessionOfAction(eventId) ?? 0);
-    return session && this.entriesOf(session).find((each) => each.eventId === eventId || each.action?.eventId === eventId);
+    const session =
+      this.#sessionNamed(sessionEndedBy(eventId)) ?? sessions.get(events.sessionOfAction(eventId) ?? 0);
+    return (
+      session &&
+      this.entriesOf(session).find((each) => each.eventId === eventId || each.action?.eventId === eventId)
+    );
   }
 
   /** A logged event with its session, its twin and its parent. */
@@ -43,16 +47,28 @@ export class Timeline {
   read(unplaced: Entry): TimelineEvent {
     const entry = this.placed(unplaced);
     const { session, action, logged, endOf } = entry;
-    const derived = session && (action ? this.#fromAction(session, action) : endOf === undefined ? undefined : this.#fromEnd(session, endOf));
+    const derived =
+      session &&
+      (action
+        ? this.#fromAction(session, action)
+        : endOf === undefined
+          ? undefined
+          : this.#fromEnd(session, endOf));
     const own = logged && this.#view.snapshot.turns.event(logged.part);
-    const parent = own?.parent_event_id ?? (typeof own?.resolves === "string" ? own.resolves : entry.parentId);
+    const parent =
+      own?.parent_event_id ?? (typeof own?.resolves === "string" ? own.resolves : entry.parentId);
     const time = isoTime(entry.time);
     return {
       marker: RECALL_START,
       event_id: entry.eventId,
       ...(time && { timestamp: time }),
       salience: DEFAULT_SALIENCE,
-      ...(session && { provider: session.provider, project: session.project, project_id: session.projectId, cwd: session.cwd }),
+      ...(session && {
+        provider: session.provider,
+        project: session.project,
+        project_id: session.projectId,
+        cwd: session.cwd,
+      }),
       ...derived,
       ...own,
       type: entry.type,
@@ -62,7 +78,10 @@ export class Timeline {
     };
   }
 
-  #fromAction(session: SessionRecord, action: ActionRecord): (Partial<EventInput> & { ref: string }) | undefined {
+  #fromAction(
+    session: SessionRecord,
+    action: ActionRecord,
+  ): (Partial<EventInput> & { ref: string }) | undefined {
     const { snapshot, parts } = this.#view;
     const record = snapshot.turns.part(action.call);
     const call = record && parts.read(record);
@@ -72,11 +91,21 @@ export class Timeline {
     const events =
       call.type === "summary"
         ? compactionEvents(record.key, call.text, action.type.replace("milestone_compaction_", ""))
-        : eventsOfCall(call, (answer && parts.read(answer)) ?? undefined, { sessionId, provider, cwd, commands: true });
+        : eventsOfCall(call, (answer && parts.read(answer)) ?? undefined, {
+            sessionId,
+            provider,
+            cwd,
+            commands: true,
+          });
     return {
       ...events.find((event) => event.event_id === action.eventId),
       ...(record.agentId && { agent_id: record.agentId }),
-      ref: formatRef({ type: "session", sessionId, location: locationOf(record, call), anchor: anchorOf(record) }),
+      ref: formatRef({
+        type: "session",
+        sessionId,
+        location: locationOf(record, call),
+        anchor: anchorOf(record),
+      }),
     };
   }
 
@@ -84,7 +113,11 @@ export class Timeline {
     const location = agentId === null ? null : { agentId, turn: null, field: null, callId: null };
     const ref = formatRef({ type: "session", sessionId: session.sessionId, location, anchor: null });
     if (agentId === null) {
-      return { summary: `Session ended: ${titleOf(session)}`, ...(session.gitBranch && { git_branch: session.gitBranch }), ref };
+      return {
+        summary: `Session ended: ${titleOf(session)}`,
+        ...(session.gitBranch && { git_branch: session.gitBranch }),
+        ref,
+      };
     }
     const name = nameOf(this.#view.snapshot.sessions.factsOf(session.id, agentId));
     return { summary: `Sub-agent finished: ${name ?? agentId}`, salience: 0.4, agent_id: agentId, ref };
@@ -100,6 +133,8 @@ export class Timeline {
   }
 
   #sessionNamed(sessionId: string | null | undefined): SessionRecord | undefined {
-    return sessionId ? this.#view.snapshot.sessions.find(sessionId).find((each) => each.sessionId === sessionId) : undefined;
+    return sessionId
+      ? this.#view.snapshot.sessions.find(sessionId).find((each) => each.sessionId === sessionId)
+      : undefined;
   }
 }

@@ -33,17 +33,33 @@ const THREAD_LIFE_MS = 14 * 86_400_000;
 export async function focus(core: Core, project: string | undefined, options: FocusOptions): Promise<Focus> {
   const facts = (await core.readable()).read((view) => {
     const here = project ? undefined : projectAt(view, options.cwd);
-    const { projects, before } = checkFilters(view.settings, { project: here?.projectId ?? project, before: options.before });
-    return focusOf(view, here?.project ?? project ?? "", { projects, before }, callingSession(view)?.sessionId);
+    const { projects, before } = checkFilters(view.settings, {
+      project: here?.projectId ?? project,
+      before: options.before,
+    });
+    return focusOf(
+      view,
+      here?.project ?? project ?? "",
+      { projects, before },
+      callingSession(view)?.sessionId,
+    );
   });
   return { marker: RECALL_START, ...facts, text: quoted(focusLines(facts)) };
 }
 
 /** @param caller - The session that asks, which knows where it stands. */
-export function focusOf(view: View, project: string, filter: SessionFilter & { before?: number }, caller: string | undefined): Omit<Focus, "marker" | "text"> {
+export function focusOf(
+  view: View,
+  project: string,
+  filter: SessionFilter & { before?: number },
+  caller: string | undefined,
+): Omit<Focus, "marker" | "text"> {
   const timeline = new Timeline(view);
-  const newest = (types: string[], limit: number) => newestEntries(view, timeline, { ...filter, types }, limit).map((entry) => timeline.read(entry));
-  const sessions = view.snapshot.sessions.list({ ...filter, limit: 20 }).filter(({ sessionId }) => sessionId !== caller);
+  const newest = (types: string[], limit: number) =>
+    newestEntries(view, timeline, { ...filter, types }, limit).map((entry) => timeline.read(entry));
+  const sessions = view.snapshot.sessions
+    .list({ ...filter, limit: 20 })
+    .filter(({ sessionId }) => sessionId !== caller);
   // A restored or copied file has a new time, so the last message decides.
   const [latest] = sessions.sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
   const wrapups = newest(["milestone_session_wrapup"], 10);
@@ -52,7 +68,10 @@ export function focusOf(view: View, project: string, filter: SessionFilter & { b
     stopped: latest ? stopOf(view, latest, filter.before ?? Infinity) : null,
     wrapup: wrapups[0] ? itemOf(wrapups[0], firstText(wrapups[0].description, wrapups[0].summary)) : null,
     commits: newest(["git_commit"], MOST_ITEMS).map((event) => itemOf(event)),
-    research: distinct(newest(["research"], MOST_ITEMS * 2).map((event) => itemOf(event))).slice(0, MOST_ITEMS),
+    research: distinct(newest(["research"], MOST_ITEMS * 2).map((event) => itemOf(event))).slice(
+      0,
+      MOST_ITEMS,
+    ),
     openThreads: threadsOf(wrapups),
     openInvestigations: openIn(view, filter).slice(0, MOST_ITEMS),
     related: [],
@@ -66,7 +85,8 @@ function stopOf(view: View, session: SessionRecord, before: number): Focus["stop
   // A last "/exit" or "thanks" tells nothing of the work.
   const turn = turns.findLast(({ prompt }) => (prompt?.length ?? 0) > 12) ?? turns.at(-1);
   const parts = turn ? conversation.parts(turn) : [];
-  const said = (part: (typeof parts)[number] | undefined) => headline((part && searchableText(part)) ?? "", MESSAGE_CHARACTERS);
+  const said = (part: (typeof parts)[number] | undefined) =>
+    headline((part && searchableText(part)) ?? "", MESSAGE_CHARACTERS);
   return {
     sessionId: session.sessionId,
     provider: session.provider,
@@ -87,6 +107,10 @@ function threadsOf(wrapups: readonly TimelineEvent[]): FocusItem[] {
       timeOf(wrapups[0]) - timeOf(event) < THREAD_LIFE_MS &&
       !wrapups.slice(0, at).some(({ session_id }) => session_id === event.session_id),
   );
-  const threads = current.flatMap((event) => [event.unresolved].flat().flatMap((thread) => (firstText(thread) ? itemOf(event, firstText(thread)) : [])));
+  const threads = current.flatMap((event) =>
+    [event.unresolved]
+      .flat()
+      .flatMap((thread) => (firstText(thread) ? itemOf(event, firstText(thread)) : [])),
+  );
   return distinct(threads).slice(0, MOST_ITEMS);
 }

@@ -3,7 +3,8 @@ import { searchableText } from "../parts/text.js";
 import { abridged } from "../text/format.js";
 import type { View } from "../workspace.js";
 
-const RULE = /\b(?:don'?t|don’t|do not|never|always|must|only|avoid|without|leave|keep|stop|instead|make sure|remember|no more)\b/i;
+const RULE =
+  /\b(?:don'?t|don’t|do not|never|always|must|only|avoid|without|leave|keep|stop|instead|make sure|remember|no more)\b/i;
 const PROMPT_CHARACTERS = 600;
 
 /** What the user typed in a session, in order. When not all of it fits, rules come first, and then the latest. */
@@ -14,7 +15,9 @@ export function instructionLines(view: View, session: SessionRecord, budget: num
     .turns(session.id, null)
     .filter((turn) => !turn.abandoned)
     // A copy's kind is not known without reading it.
-    .flatMap((turn) => snapshot.turns.parts(turn).filter(({ id }) => (everything.describe(id)?.kind ?? "prompt") === "prompt"))
+    .flatMap((turn) =>
+      snapshot.turns.parts(turn).filter(({ id }) => (everything.describe(id)?.kind ?? "prompt") === "prompt"),
+    )
     .flatMap((record) => {
       const part = parts.read(record);
       if (part?.type !== "prompt" || part.author !== "human" || part.form === "shell") return [];
@@ -22,7 +25,11 @@ export function instructionLines(view: View, session: SessionRecord, budget: num
       return /^\/\S*$/.test(text) || text === "" ? [] : `- ${shortened(text).replace(/\s+/g, " ")}`;
     });
   const unique = [...new Set(prompts)];
-  const byNeed = [...unique.filter((line) => RULE.test(line)).reverse(), ...unique.slice(0, 1), ...unique.toReversed()];
+  const byNeed = [
+    ...unique.filter((line) => RULE.test(line)).reverse(),
+    ...unique.slice(0, 1),
+    ...unique.toReversed(),
+  ];
   const kept = new Set<string>();
   let left = budget - 150;
   for (const line of byNeed) {
@@ -32,7 +39,10 @@ export function instructionLines(view: View, session: SessionRecord, budget: num
   }
   if (kept.size === 0) return [];
   const share = kept.size < unique.length ? ` (${kept.size} of ${unique.length} prompts)` : "";
-  return [`What the user wrote in this session before the compaction, oldest first${share}:`, ...unique.filter((line) => kept.has(line))];
+  return [
+    `What the user wrote in this session before the compaction, oldest first${share}:`,
+    ...unique.filter((line) => kept.has(line)),
+  ];
 }
 
 /** A rule in the middle of a long prompt is what a summary loses. */

@@ -42,10 +42,15 @@ const EVASION = /^\P{L}*(?:unknown|unsure|not sure|none|n\/?a|tbd|todo)?\P{L}*$/
 const MOST_SIMILAR = 5;
 const MOST_MENTIONS = 3;
 
-export async function investigate(core: Core, symptom: string, options: InvestigateOptions): Promise<InvestigateResult> {
+export async function investigate(
+  core: Core,
+  symptom: string,
+  options: InvestigateOptions,
+): Promise<InvestigateResult> {
   const workspace = await core.readable();
   const none = { marker: RECALL_START, recorded: null, similar: [], mentions: [] };
-  if ((options.resolve ?? options.outcome ?? options.evidence) !== undefined) return { ...none, recorded: await resolve(core, options) };
+  if ((options.resolve ?? options.outcome ?? options.evidence) !== undefined)
+    return { ...none, recorded: await resolve(core, options) };
   const hypothesis = checkHypothesis(symptom, options);
   if (!symptom.trim()) return { ...none, similar: workspace.read((view) => openIn(view, {})) };
 
@@ -68,7 +73,9 @@ function checkHypothesis(symptom: string, options: InvestigateOptions) {
   const { cause, mechanism, disproof, layer, file } = options;
   if ((cause ?? mechanism ?? disproof ?? layer ?? file) === undefined) return undefined;
   const isSaid = (value: unknown) => typeof value === "string" && !EVASION.test(value);
-  const lacking = Object.entries(NEEDED).filter(([name]) => !isSaid({ ...options, symptom }[name as keyof typeof NEEDED]));
+  const lacking = Object.entries(NEEDED).filter(
+    ([name]) => !isSaid({ ...options, symptom }[name as keyof typeof NEEDED]),
+  );
   if (lacking.length > 0) {
     const named = lacking.map(([name, meaning]) => `a ${name} (${meaning})`).join(" and ");
     throw new BacktrailError("invalid_argument", `The hypothesis lacks ${named}. Nothing was recorded.`);
@@ -83,34 +90,59 @@ function checkHypothesis(symptom: string, options: InvestigateOptions) {
   };
 }
 
-async function recall(workspace: Workspace, symptom: string): Promise<Pick<InvestigateResult, "similar" | "mentions">> {
+async function recall(
+  workspace: Workspace,
+  symptom: string,
+): Promise<Pick<InvestigateResult, "similar" | "mentions">> {
   // An error message has quotes and dashes that are no query syntax.
   const query = symptom.replace(/["*]|(?<!\S)-+/g, " ");
   const hitsOf = async (options: Parameters<typeof search>[2]) => {
     const found = await search(workspace, query, options, "unseen");
-    return { isGood: found.confidence !== "none", hits: found.results.flatMap(({ hits }) => hits).sort((a, b) => b.score - a.score) };
+    return {
+      isGood: found.confidence !== "none",
+      hits: found.results.flatMap(({ hits }) => hits).sort((a, b) => b.score - a.score),
+    };
   };
   const known = workspace.read((view) => investigationsIn(view, {}));
-  const diagnoses = known.length > 0 ? (await hitsOf({ type: "investigation", limit: MOST_SIMILAR * 2 })).hits : [];
+  const diagnoses =
+    known.length > 0 ? (await hitsOf({ type: "investigation", limit: MOST_SIMILAR * 2 })).hits : [];
   const words = termsOf(query);
   const similar = diagnoses
     .flatMap((hit) => [hit.ref, ...(hit.duplicates ?? [])])
     .flatMap((ref) => known.find((each) => each.ref === ref) ?? [])
-    .filter((each) => [...termsOf(`${each.symptom} ${each.hypothesis}`)].filter((word) => words.has(word)).length >= Math.min(2, words.size));
-  const talk = await hitsOf({ kind: ["prompt", "reply", "toolResult"], limit: MOST_MENTIONS, hitsPerSession: 1 });
+    .filter(
+      (each) =>
+        [...termsOf(`${each.symptom} ${each.hypothesis}`)].filter((word) => words.has(word)).length >=
+        Math.min(2, words.size),
+    );
+  const talk = await hitsOf({
+    kind: ["prompt", "reply", "toolResult"],
+    limit: MOST_MENTIONS,
+    hitsPerSession: 1,
+  });
   return {
     similar: similar.slice(0, MOST_SIMILAR),
-    mentions: talk.isGood ? talk.hits.map(({ snippet, timestamp, ref }) => ({ text: headline(snippet, 300), timestamp, ref })) : [],
+    mentions: talk.isGood
+      ? talk.hits.map(({ snippet, timestamp, ref }) => ({ text: headline(snippet, 300), timestamp, ref }))
+      : [],
   };
 }
 
 function termsOf(words: string): Set<string> {
-  return new Set(parseQuery(words.replace(/["*-]/g, " ")).clauses.flatMap((clause) => clause.terms));
+  return new Set(
+    parseQuery(words.replace(/["*-]/g, " ")).clauses.flatMap((clause) =>
+      clause.tokens.flatMap((token) => token.terms),
+    ),
+  );
 }
 
 async function resolve(core: Core, options: InvestigateOptions) {
   const given = text("resolve", options.resolve);
-  if (given === undefined) throw new BacktrailError("invalid_argument", "resolve must be given too: the id of the investigation that has ended.");
+  if (given === undefined)
+    throw new BacktrailError(
+      "invalid_argument",
+      "resolve must be given too: the id of the investigation that has ended.",
+    );
   const outcome = oneOf("outcome", options.outcome ?? "", OUTCOMES);
   const evidence = text("evidence", options.evidence);
   const ref = parseRef(given);
@@ -119,10 +151,16 @@ async function resolve(core: Core, options: InvestigateOptions) {
     const known = investigationsIn(view, {});
     const starting = known.filter((each) => each.id.startsWith(id));
     const found = known.find((each) => each.id === id) ?? (starting.length === 1 ? starting[0] : undefined);
-    return { opened: view.snapshot.turns.event(view.snapshot.turns.partOfEvent(found?.id ?? "") ?? 0), fields: placeOf(view, options).fields };
+    return {
+      opened: view.snapshot.turns.event(view.snapshot.turns.partOfEvent(found?.id ?? "") ?? 0),
+      fields: placeOf(view, options).fields,
+    };
   });
   if (!opened) {
-    throw new BacktrailError("event_not_found", `No one investigation has the id ${id}. \`backtrail investigate\` lists the open ones.`);
+    throw new BacktrailError(
+      "event_not_found",
+      `No one investigation has the id ${id}. \`backtrail investigate\` lists the open ones.`,
+    );
   }
   const { project, project_id, cwd } = opened;
   const end = await record(core, {

@@ -6,11 +6,15 @@ import type { Investigation } from "./schemas.js";
 
 /** Each with its latest outcome, newest first. */
 export function investigationsIn({ snapshot }: View, filter: SessionFilter): Investigation[] {
-  const outcomes = new Map(snapshot.events.ofTypes(["investigation_outcome"]).map((event) => [event.resolves, event]));
-  return snapshot.events.logged({ ...filter, types: ["investigation"] }).flatMap(({ type, part, eventId }) => {
-    const event = type === "investigation" ? snapshot.turns.event(part) : undefined;
-    return event ? investigationOf(event, outcomes.get(eventId)) : [];
-  });
+  const outcomes = new Map(
+    snapshot.events.ofTypes(["investigation_outcome"]).map((event) => [event.resolves, event]),
+  );
+  return snapshot.events
+    .logged({ ...filter, types: ["investigation"] })
+    .flatMap(({ type, part, eventId }) => {
+      const event = type === "investigation" ? snapshot.turns.event(part) : undefined;
+      return event ? investigationOf(event, outcomes.get(eventId)) : [];
+    });
 }
 
 export function investigationOf(event: BacktrailEvent, end?: BacktrailEvent): Investigation {

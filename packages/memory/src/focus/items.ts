@@ -11,8 +11,12 @@ export function firstText(...values: unknown[]): string {
   return values.find((value): value is string => typeof value === "string" && value.trim() !== "") ?? "";
 }
 
-export function itemOf(event: TimelineEvent, text = firstText(event.summary, event.description, event.type)): FocusItem {
-  const plain = event.type === "git_commit" ? text.replace(/^(?:\[\w+\] )?Commit (\w+):| \| files: .*/gs, "$1") : text;
+export function itemOf(
+  event: TimelineEvent,
+  text = firstText(event.summary, event.description, event.type),
+): FocusItem {
+  const plain =
+    event.type === "git_commit" ? text.replace(/^(?:\[\w+\] )?Commit (\w+):| \| files: .*/gs, "$1") : text;
   return { text: headline(plain, ITEM_CHARACTERS), timestamp: event.timestamp ?? null, ref: event.ref };
 }
 
@@ -24,5 +28,10 @@ export function distinct(items: readonly FocusItem[]): FocusItem[] {
 /** A short ref of a turn, for typing. */
 export function turnRef({ snapshot }: View, sessionId: string, turn: number): string {
   const location = { agentId: null, turn, field: null, callId: null };
-  return formatRef({ type: "session", sessionId: snapshot.sessions.shortId(sessionId), location, anchor: null });
+  return formatRef({
+    type: "session",
+    sessionId: snapshot.sessions.shortId(sessionId),
+    location,
+    anchor: null,
+  });
 }

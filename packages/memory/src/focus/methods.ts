@@ -33,10 +33,13 @@ export interface FocusMethods {
 
 export function focusMethods(core: Core): FocusMethods {
   return {
-    focus: async (project, options = {}) => printableDeep(await (await import("./focus.js")).focus(core, project, options)),
+    focus: async (project, options = {}) =>
+      printableDeep(await (await import("./focus.js")).focus(core, project, options)),
     wrapup: async (options = {}) => printableDeep(await (await import("./wrapup.js")).wrapup(core, options)),
-    investigate: async (symptom = "", options = {}) => printableDeep(await (await import("./investigate.js")).investigate(core, symptom, options)),
-    sessionStart: async (options = {}) => printableDeep(await (await import("./session-start.js")).sessionStart(core, options)),
+    investigate: async (symptom = "", options = {}) =>
+      printableDeep(await (await import("./investigate.js")).investigate(core, symptom, options)),
+    sessionStart: async (options = {}) =>
+      printableDeep(await (await import("./session-start.js")).sessionStart(core, options)),
     upkeep: async (options = {}) => (await import("./upkeep.js")).upkeep(core, options),
   };
 }

@@ -18,13 +18,19 @@ export interface PlaceOptions {
 }
 
 /** The project of a directory. History knows it even when the directory is gone. */
-export function projectAt({ settings, snapshot }: View, cwd: string | undefined): { project: string; projectId: string } {
+export function projectAt(
+  { settings, snapshot }: View,
+  cwd: string | undefined,
+): { project: string; projectId: string } {
   const directory = directoryOf(settings, text("cwd", cwd) ?? ".");
   return snapshot.sessions.list({ exactDirectory: directory, limit: 1 })[0] ?? projectOf(directory);
 }
 
 /** The session that a note is about, and the fields that say so. */
-export function placeOf(view: View, options: PlaceOptions): { session: SessionRecord | undefined; fields: Partial<EventInput> } {
+export function placeOf(
+  view: View,
+  options: PlaceOptions,
+): { session: SessionRecord | undefined; fields: Partial<EventInput> } {
   const named = text("session", options.session);
   const caller = callingSession(view);
   // A session that has only just begun has no transcript yet.
@@ -33,7 +39,18 @@ export function placeOf(view: View, options: PlaceOptions): { session: SessionRe
   const playbookId = text("playbookId", options.playbookId) ?? view.settings.env.BACKTRAIL_PLAYBOOK_ID;
   const elsewhere = () => {
     const { project, projectId } = projectAt(view, options.cwd);
-    return { session_id: caller?.sessionId, project, project_id: projectId, cwd: directoryOf(view.settings, options.cwd ?? ".") };
+    return {
+      session_id: caller?.sessionId,
+      project,
+      project_id: projectId,
+      cwd: directoryOf(view.settings, options.cwd ?? "."),
+    };
   };
-  return { session, fields: { ...(session ? inSession(session) : elsewhere()), ...(playbookId && { playbook_id: playbookId }) } };
+  return {
+    session,
+    fields: {
+      ...(session ? inSession(session) : elsewhere()),
+      ...(playbookId && { playbook_id: playbookId }),
+    },
+  };
 }

@@ -37,7 +37,10 @@ export async function sessionStart(core: Core, options: SessionStartOptions): Pr
   const silent = (reason: string) => ({ text: "", parts: [], reason });
   const wanted = options.source === "compact" ? (["instructions"] as const) : (["focus", "recent"] as const);
   const enabled = wanted.filter((part) => options.all || settings.config.sessionStart[part]);
-  if (enabled.length === 0) return silent(`config.json does not enable ${wanted.map((part) => `sessionStart.${part}`).join(" or ")}.`);
+  if (enabled.length === 0)
+    return silent(
+      `config.json does not enable ${wanted.map((part) => `sessionStart.${part}`).join(" or ")}.`,
+    );
   const directory = directoryOf(settings, text("cwd", options.cwd) ?? ".");
   if (directory === normalizeDirectory(settings.home)) return silent("The home directory is no project.");
 
@@ -48,13 +51,18 @@ export async function sessionStart(core: Core, options: SessionStartOptions): Pr
     const filter = { projects: [projectId] };
     const linesOf = {
       instructions() {
-        const own = named === undefined ? view.snapshot.sessions.list({ exactDirectory: directory, limit: 1 })[0] : session;
+        const own =
+          named === undefined
+            ? view.snapshot.sessions.list({ exactDirectory: directory, limit: 1 })[0]
+            : session;
         return own ? instructionLines(view, own, MOST_CHARACTERS - 200) : [];
       },
       recent: () => recentLines(view, project, filter, session?.sessionId ?? named),
       focus() {
         const facts = focusOf(view, project, filter, session?.sessionId ?? named);
-        return hasFocus(facts) && (!options.deliver || claimToday(settings, projectId)) ? focusLines(facts) : [];
+        return hasFocus(facts) && (!options.deliver || claimToday(settings, projectId))
+          ? focusLines(facts)
+          : [];
       },
     };
     return enabled.map((part) => ({ part, lines: linesOf[part]() })).filter(({ lines }) => lines.length > 0);
@@ -71,7 +79,8 @@ function claimToday({ paths }: Settings, projectId: string): boolean {
   const today = localDay(new Date().toISOString());
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    for (const name of readdirSync(folder)) if (!name.startsWith(today)) rmSync(join(folder, name), { force: true });
+    for (const name of readdirSync(folder))
+      if (!name.startsWith(today)) rmSync(join(folder, name), { force: true });
     const name = `${today}-${createHash("sha256").update(projectId).digest("hex").slice(0, 16)}`;
     writeFileSync(join(folder, name), "", { flag: "wx", mode: 0o600 });
     return true;

@@ -32,13 +32,21 @@ export async function wrapup(core: Core, options: WrapupOptions): Promise<Wrapup
   const unresolved = list("unresolved", options.unresolved) ?? [];
   const insight = text("insight", options.insight);
   if (!summary && (summary === "" || insight || decisions.length + unresolved.length > 0)) {
-    throw new BacktrailError("invalid_argument", "summary must be given too: a paragraph on what was done, and why. Nothing was recorded.");
+    throw new BacktrailError(
+      "invalid_argument",
+      "summary must be given too: a paragraph on what was done, and why. Nothing was recorded.",
+    );
   }
   const { digest, fields } = (await core.readable()).read((view) => {
     const place = placeOf(view, options);
     const exactDirectory = directoryOf(view.settings, options.cwd ?? ".");
-    const session = place.fields.session_id ? place.session : view.snapshot.sessions.list({ exactDirectory, limit: 1 })[0];
-    return { digest: session ? digestOf(view, session) : null, fields: { ...place.fields, ...(session && inSession(session)) } };
+    const session = place.fields.session_id
+      ? place.session
+      : view.snapshot.sessions.list({ exactDirectory, limit: 1 })[0];
+    return {
+      digest: session ? digestOf(view, session) : null,
+      fields: { ...place.fields, ...(session && inSession(session)) },
+    };
   });
   if (!summary) return { marker: RECALL_START, digest, recorded: null };
   const { event_id: eventId } = await record(core, {
@@ -50,7 +58,9 @@ export async function wrapup(core: Core, options: WrapupOptions): Promise<Wrapup
     unresolved,
     key_insight: insight,
     git_branch: digest?.branch || undefined,
-    digest: digest ? { turns: digest.turnCount, files: digest.files, commits: digest.commits.map((commit) => commit.text) } : undefined,
+    digest: digest
+      ? { turns: digest.turnCount, files: digest.files, commits: digest.commits.map((commit) => commit.text) }
+      : undefined,
   });
   return { marker: RECALL_START, digest, recorded: formatRef({ type: "event", eventId }) };
 }
@@ -58,10 +68,16 @@ export async function wrapup(core: Core, options: WrapupOptions): Promise<Wrapup
 function digestOf(view: View, session: SessionRecord): WrapupResult["digest"] {
   const timeline = new Timeline(view);
   const entries = timeline.entriesOf(session);
-  const read = (family: string) => entries.filter(({ type }) => type.startsWith(family)).map((entry) => timeline.read(entry));
-  const relative = (path: string) => (path.startsWith(`${session.cwd}/`) ? path.slice(session.cwd.length + 1) : path);
-  const files = read("tool_file_edit").flatMap((event) => [event.files].flat().flatMap((file) => firstText(file) || []));
-  const turns = view.snapshot.turns.turns(session.id, null).filter((turn) => !turn.abandoned && !turn.inherited);
+  const read = (family: string) =>
+    entries.filter(({ type }) => type.startsWith(family)).map((entry) => timeline.read(entry));
+  const relative = (path: string) =>
+    path.startsWith(`${session.cwd}/`) ? path.slice(session.cwd.length + 1) : path;
+  const files = read("tool_file_edit").flatMap((event) =>
+    [event.files].flat().flatMap((file) => firstText(file) || []),
+  );
+  const turns = view.snapshot.turns
+    .turns(session.id, null)
+    .filter((turn) => !turn.abandoned && !turn.inherited);
   return {
     sessionId: session.sessionId,
     title: titleOf(session),

@@ -33,7 +33,7 @@ export class StreamIndexer {
     this.#adapter = adapter;
     this.#tools = tools;
     this.progress = progress;
-    this.#actions = new ActionFinder(progress, (tools.setup as { commands?: boolean }).commands ?? false);
+    this.#actions = new ActionFinder(progress, tools.setup.commands);
   }
 
   get #batch(): BatchBuilder {
@@ -60,10 +60,7 @@ export class StreamIndexer {
       yield* this.flush();
       this.#parser = undefined;
       this.progress = { ...this.progress, generation: data.generation, parser: null, pending: undefined };
-      this.#actions = new ActionFinder(
-        this.progress,
-        (this.#tools.setup as { commands?: boolean }).commands ?? false,
-      );
+      this.#actions = new ActionFinder(this.progress, this.#tools.setup.commands);
     }
     if (this.progress.descriptor.format === "lines") this.#parser ??= this.#openParser(frame, continues);
     this.advance({ archiveBytes, cursor: data.cursor, modifiedAt: data.modifiedAt });

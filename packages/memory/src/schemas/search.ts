@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { outcomeSchema } from "../activity/schemas.js";
 import { counts, marker, object } from "./object.js";
 
 const facet = z.array(object({ name: z.string(), count: z.number() }));
@@ -22,6 +23,10 @@ export const hitSchema = object({
   score: z.number(),
   /** `keyword`, `semantic` or `both`; `scan` with `regex` or `exact`. */
   source: z.string(),
+  /** The host name of the machine that it came from. */
+  machine: z.string().optional(),
+  /** With `outcomes`: whether what its turn changed has held. Absent where the turn changed nothing. */
+  outcome: outcomeSchema.optional(),
   toolName: z.string().optional(),
   agentName: z.string().optional(),
   eventType: z.string().optional(),

@@ -41,6 +41,7 @@ export function hitOf(
     abandoned: ranked.abandoned,
     score: rounded(ranked.score),
     source: ranked.source,
+    machine: record ? view.machines.ofFile(record.file) : view.machines.ofEvent(event ?? {}),
     ...(toolName && { toolName: printable(toolName) }),
     ...(agentName && { agentName }),
     ...(event && { eventType: event.type }),

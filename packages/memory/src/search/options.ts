@@ -41,6 +41,8 @@ export interface SearchOptions extends FilterOptions, MarkFilters, TaskOptions {
   caseSensitive?: boolean;
   /** Default: `relevance`. */
   sort?: "relevance" | "recent";
+  /** Say of each hit whether what its turn changed has held, by reading git. */
+  outcomes?: boolean;
   /** Give each hit its score by part. */
   explain?: boolean;
   /** Default: `hybrid` once config.json names an embedder, else `keyword`. */

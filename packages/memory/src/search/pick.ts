@@ -98,7 +98,8 @@ export class Picker {
         const candidate = new Candidate(this.#view, ranked);
         if (!this.#quota.hasRoom(candidate.group)) continue;
         if (this.#request.sources?.includes(ranked.source) === false) this.rejected++;
-        else if (this.#request.options.caseSensitive && !matchesCase(candidate.text, this.#query)) this.rejected++;
+        else if (this.#request.options.caseSensitive && !matchesCase(candidate.text, this.#query))
+          this.rejected++;
         else if (collapser.fold(candidate)) continue;
         else if (this.#shown.size > 0 && this.#shown.has(candidate.identity)) this.seen++;
         else {

@@ -59,7 +59,8 @@ function answer(
   );
   if (options.type || options.shape) {
     const labels = view.snapshot.events.labels(picked.map(({ ranked }) => ranked));
-    for (const [at, { hit }] of hits.entries()) hit.eventType ??= labels.get(picked[at]?.ranked.part ?? 0)?.type;
+    for (const [at, { hit }] of hits.entries())
+      hit.eventType ??= labels.get(picked[at]?.ranked.part ?? 0)?.type;
   }
   const isRecorded =
     !workspace.isInMemory &&

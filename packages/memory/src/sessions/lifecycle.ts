@@ -47,7 +47,8 @@ export class Lifecycles {
       const names = (value: unknown) => [value].flat().filter((each) => typeof each === "string");
       for (const name of names(event.added)) marks.tags.add(tagName(name));
       for (const name of names(event.removed)) marks.tags.delete(tagName(name));
-      if (typeof event.archived === "boolean") marks.archivings.push({ archived: event.archived, time: Date.parse(event.timestamp ?? "") || 0 });
+      if (typeof event.archived === "boolean")
+        marks.archivings.push({ archived: event.archived, time: Date.parse(event.timestamp ?? "") || 0 });
     }
   }
 
@@ -55,11 +56,17 @@ export class Lifecycles {
     const marks = this.#marks.get(session.sessionId);
     const last = marks?.archivings.at(-1);
     const isArchived = last?.archived && (session.lastAt ?? 0) < last.time + LAST_WORDS_MS;
-    return { state: isArchived ? "archived" : stateInTranscript(session), tags: [...(marks?.tags ?? [])].sort() };
+    return {
+      state: isArchived ? "archived" : stateInTranscript(session),
+      tags: [...(marks?.tags ?? [])].sort(),
+    };
   }
 
   /** @param pauses - Its long gaps between turns. */
-  transitionsOf(session: SessionRecord, pauses: readonly { from: number; to: number }[]): { state: State; time: number }[] {
+  transitionsOf(
+    session: SessionRecord,
+    pauses: readonly { from: number; to: number }[],
+  ): { state: State; time: number }[] {
     const { startedAt, lastAt } = session;
     if (startedAt === null) return [];
     const now = stateInTranscript(session);
@@ -88,7 +95,9 @@ export class Lifecycles {
       .list({ limit: Infinity, sessionIds: onlyMarked ? [...lifecycles.#marks.keys()] : undefined })
       .filter((session) => {
         const own = lifecycles.of(session);
-        return (states?.includes(own.state) ?? true) && (tags?.some((name) => own.tags.includes(name)) ?? true);
+        return (
+          (states?.includes(own.state) ?? true) && (tags?.some((name) => own.tags.includes(name)) ?? true)
+        );
       })
       .map(({ sessionId }) => sessionId);
   }

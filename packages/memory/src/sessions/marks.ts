@@ -7,7 +7,12 @@ import { resolveTarget } from "./resolve.js";
 
 const TAG = /^[^\s,\p{Cc}]{1,64}$/u;
 
-export async function tag(core: Core, name: string, given: string | readonly string[], { remove = false }): Promise<SessionMarks> {
+export async function tag(
+  core: Core,
+  name: string,
+  given: string | readonly string[],
+  { remove = false },
+): Promise<SessionMarks> {
   const named = (list("A tag", given) ?? []).flatMap((each) => each.split(",")).map(tagName);
   const wrong = named.length === 0 ? "" : named.find((each) => !TAG.test(each));
   if (wrong !== undefined) throw invalidOption("A tag", wrong, "one word of at most 64 characters");
@@ -15,7 +20,13 @@ export async function tag(core: Core, name: string, given: string | readonly str
   const changed = [...new Set(named)].filter((each) => tags.includes(each) === remove);
   if (changed.length > 0) {
     const summary = `${remove ? "Untagged" : "Tagged"}: ${changed.join(", ")}`;
-    await record(core, { type: "session_tag", summary, salience: 0.1, ...inSession(session), [remove ? "removed" : "added"]: changed });
+    await record(core, {
+      type: "session_tag",
+      summary,
+      salience: 0.1,
+      ...inSession(session),
+      [remove ? "removed" : "added"]: changed,
+    });
   }
   const now = remove ? tags.filter((each) => !changed.includes(each)) : [...tags, ...changed];
   return { sessionId: session.sessionId, tags: now.sort(), state };
@@ -25,7 +36,13 @@ export async function archive(core: Core, name: string, { undo = false }): Promi
   const { session, tags, state, unarchived } = await marksOf(core, name);
   if ((state === "archived") === undo) {
     const summary = undo ? "No longer archived" : "Archived";
-    await record(core, { type: "session_archive", summary, salience: 0.1, ...inSession(session), archived: !undo });
+    await record(core, {
+      type: "session_archive",
+      summary,
+      salience: 0.1,
+      ...inSession(session),
+      archived: !undo,
+    });
   }
   return { sessionId: session.sessionId, tags, state: undo ? unarchived : "archived" };
 }

@@ -5,8 +5,8 @@ import { wholeNumber } from "../options/check.js";
 import { checkFilters, directoryOf, type FilterOptions } from "../options/filters.js";
 import { headline } from "../parts/text.js";
 import type { SessionInfo } from "../schemas/sessions.js";
-import { IDLE_MS, isBusy, Lifecycles, type MarkFilters } from "./lifecycle.js";
 import type { View } from "../workspace.js";
+import { IDLE_MS, isBusy, Lifecycles, type MarkFilters } from "./lifecycle.js";
 
 /** Options of `Memory.sessions`. */
 export interface SessionsOptions extends FilterOptions, MarkFilters {
@@ -21,7 +21,10 @@ export function listSessions(view: View, options: SessionsOptions): SessionInfo[
   const filters = { ...checkFilters(settings, options), sessionIds: Lifecycles.select(view, options) };
   const limit = wholeNumber("limit", options.limit, 1) ?? 20;
   const exactDirectory = options.current ? (filters.directory ?? directoryOf(settings, ".")) : undefined;
-  return describeSessions(view, snapshot.sessions.list({ ...filters, exactDirectory, limit: options.current ? 1 : limit }));
+  return describeSessions(
+    view,
+    snapshot.sessions.list({ ...filters, exactDirectory, limit: options.current ? 1 : limit }),
+  );
 }
 
 export function titleOf(session: SessionRecord): string {
@@ -36,7 +39,10 @@ export function describeSessions(view: View, sessions: readonly SessionRecord[])
   const lifecycles = new Lifecycles(view);
   const catalog = view.snapshot.sessions;
   const long = sessions.filter(({ startedAt, lastAt }) => (lastAt ?? 0) - (startedAt ?? 0) > IDLE_MS);
-  const pauses = catalog.pauses(long.map(({ id }) => id), IDLE_MS);
+  const pauses = catalog.pauses(
+    long.map(({ id }) => id),
+    IDLE_MS,
+  );
   const forked = new Set(catalog.forked(sessions.map(({ sessionId }) => sessionId)));
   return sessions.map((session) => {
     const own = pauses.filter((pause) => pause.session === session.id);
@@ -45,7 +51,9 @@ export function describeSessions(view: View, sessions: readonly SessionRecord[])
       ...lifecycles.of(session),
       resumed: own.length > 0,
       forked: forked.has(session.sessionId),
-      transitions: lifecycles.transitionsOf(session, own).map(({ state, time }) => ({ state, timestamp: isoTime(time) ?? "" })),
+      transitions: lifecycles
+        .transitionsOf(session, own)
+        .map(({ state, time }) => ({ state, timestamp: isoTime(time) ?? "" })),
     };
   });
 }

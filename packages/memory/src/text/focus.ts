@@ -18,7 +18,9 @@ function section(title: string, lines: readonly string[]): string[] {
 }
 
 export function hasFocus({ stopped, wrapup, commits, research, openInvestigations }: FocusFacts): boolean {
-  return stopped !== null || wrapup !== null || commits.length + research.length + openInvestigations.length > 0;
+  return (
+    stopped !== null || wrapup !== null || commits.length + research.length + openInvestigations.length > 0
+  );
 }
 
 export function focusLines(focus: FocusFacts): string[] {
@@ -33,7 +35,10 @@ export function focusLines(focus: FocusFacts): string[] {
 function focusWithin(focus: FocusFacts, room: number): string[] {
   const { stopped, wrapup } = focus;
   const [short, long] = [60 + room * 10, 80 + room * 40];
-  const dated = (items: readonly FocusItem[], most: number) => items.slice(0, most).map(({ text, timestamp }) => `${localDay(timestamp)} ${oneLine(text, short)}`.trim());
+  const dated = (items: readonly FocusItem[], most: number) =>
+    items
+      .slice(0, most)
+      .map(({ text, timestamp }) => `${localDay(timestamp)} ${oneLine(text, short)}`.trim());
   return [
     details(`Focus: ${focus.project}`, stopped?.branch && `branch ${oneLine(stopped.branch, 60)}`),
     ...(stopped
@@ -44,8 +49,14 @@ function focusWithin(focus: FocusFacts, room: number): string[] {
         ]
       : []),
     ...(wrapup ? [`Wrap-up of ${localDay(wrapup.timestamp)}: ${oneLine(wrapup.text, long)}`] : []),
-    ...section("Open threads", focus.openThreads.slice(0, room + 1).map(({ text }) => oneLine(text, 100))),
-    ...section("Open investigations", focus.openInvestigations.slice(0, room).map(({ id, symptom }) => `${oneLine(symptom, short)} (${id})`)),
+    ...section(
+      "Open threads",
+      focus.openThreads.slice(0, room + 1).map(({ text }) => oneLine(text, 100)),
+    ),
+    ...section(
+      "Open investigations",
+      focus.openInvestigations.slice(0, room).map(({ id, symptom }) => `${oneLine(symptom, short)} (${id})`),
+    ),
     ...section("Commits", dated(focus.commits, room)),
     ...section("Research", dated(focus.research, Math.ceil(room / 2))),
     ...(focus.related.length > 0 ? [`Worked on alongside: ${oneLine(focus.related.join(", "), short)}`] : []),
@@ -55,25 +66,45 @@ function focusWithin(focus: FocusFacts, room: number): string[] {
 
 /** A wrap-up's result, for a person or an agent. */
 export function wrapupText({ digest, recorded }: WrapupResult): string {
-  const next = recorded ? `Recorded the wrap-up: ${recorded}` : "Nothing was recorded. Give a summary, with any decisions and unresolved threads, to record a wrap-up.";
+  const next = recorded
+    ? `Recorded the wrap-up: ${recorded}`
+    : "Nothing was recorded. Give a summary, with any decisions and unresolved threads, to record a wrap-up.";
   if (!digest) return `No transcript of this session is indexed, so there is no digest.\n${next}`;
   const texts = (items: readonly FocusItem[]) => items.map(({ text }) => oneLine(text, 140));
   const more = digest.files.length > 30 ? `, and ${digest.files.length - 30} more` : "";
   const lines = [
     details(oneLine(digest.title, 80), digest.project, digest.branch, digest.sessionId),
-    details(`${localTime(digest.startedAt)} to ${localTime(digest.lastAt)}`, counted(digest.turnCount, "turn"), digest.pushes > 0 && `pushed ${counted(digest.pushes, "time")}`),
+    details(
+      `${localTime(digest.startedAt)} to ${localTime(digest.lastAt)}`,
+      counted(digest.turnCount, "turn"),
+      digest.pushes > 0 && `pushed ${counted(digest.pushes, "time")}`,
+    ),
     ...section("Asked", digest.prompts),
     ...(digest.files.length > 0 ? [`Changed: ${digest.files.slice(0, 30).join(", ")}${more}`] : []),
     ...section("Commits", texts(digest.commits.slice(-20))),
     ...section("Research", texts(digest.research)),
-    ...section("Open investigations", digest.openInvestigations.map(({ id, symptom }) => `${oneLine(symptom, 140)} (${id})`)),
+    ...section(
+      "Open investigations",
+      digest.openInvestigations.map(({ id, symptom }) => `${oneLine(symptom, 140)} (${id})`),
+    ),
   ];
   return `${quoted(lines)}\n${next}`;
 }
 
-function diagnosisOf({ id, symptom, hypothesis, project, timestamp, outcome, evidence }: Investigation): string {
+function diagnosisOf({
+  id,
+  symptom,
+  hypothesis,
+  project,
+  timestamp,
+  outcome,
+  evidence,
+}: Investigation): string {
   const body = [...hypothesis.split("\n").slice(0, 4), evidence && `Evidence: ${evidence}`];
-  return [`${oneLine(symptom, 140)} (${details(outcome, project, localDay(timestamp), id)})`, ...body.flatMap((line) => (line ? `  ${oneLine(line, 240)}` : []))].join("\n");
+  return [
+    `${oneLine(symptom, 140)} (${details(outcome, project, localDay(timestamp), id)})`,
+    ...body.flatMap((line) => (line ? `  ${oneLine(line, 240)}` : [])),
+  ].join("\n");
 }
 
 /** An investigation's result, for a person or an agent. */
@@ -81,7 +112,10 @@ export function investigateText({ recorded, similar, mentions }: InvestigateResu
   if (recorded && recorded.outcome !== "open") return `Recorded ${recorded.id} as ${recorded.outcome}.`;
   const lines = [
     ...section("Diagnoses", similar.slice(0, 20).map(diagnosisOf)),
-    ...section("In transcripts", mentions.map(({ text, timestamp, ref }) => `${localDay(timestamp)} ${oneLine(text, 200)}\n  ${ref}`)),
+    ...section(
+      "In transcripts",
+      mentions.map(({ text, timestamp, ref }) => `${localDay(timestamp)} ${oneLine(text, 200)}\n  ${ref}`),
+    ),
   ];
   const next = recorded
     ? `Logged the hypothesis as ${recorded.id}. Test its disproof, and then resolve it as confirmed, refuted or abandoned.`

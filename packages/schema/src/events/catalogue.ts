@@ -67,6 +67,9 @@ export const eventSchemas = {
   investigation: eventOf("investigation", {
     symptom: text,
     hypothesis: text,
+    cause: text,
+    mechanism: text,
+    disproof: text,
     root_cause_layer: text,
     files: texts,
   }),
@@ -81,6 +84,8 @@ export const eventSchemas = {
     project_filter: z.string().nullish(),
   }),
   memory: familyOf("memory_", { memory_name: text, memory_type: text, memory_path: text, body: text }),
+  session_tag: eventOf("session_tag", { added: texts, removed: texts }),
+  session_archive: eventOf("session_archive", { archived: z.boolean() }),
   prompt: eventOf("prompt", { display: text, prompt_intent: text }),
 };
 

@@ -29,7 +29,10 @@ export function conditionFor(filter: SessionFilter): Condition {
   if (filter.projects) {
     const names = JSON.stringify(filter.projects);
     const listed = "IN (SELECT value FROM json_each(?))";
-    add(`(project COLLATE NOCASE ${listed} OR projectId ${listed})`, names, names);
+    const named = `project COLLATE NOCASE ${listed}`;
+    // One repository may have another folder name on another machine.
+    const sameRepository = `SELECT projectId FROM sessions WHERE ${named} AND projectId != ''`;
+    add(`(${named} OR projectId ${listed} OR projectId IN (${sameRepository}))`, names, names, names);
   }
   if (filter.directory !== undefined) {
     const base = filter.directory.replace(/\/$/, "");

@@ -1,0 +1,17 @@
+import type { Core } from "../core.js";
+import type { SearchResult } from "../schemas/search.js";
+import type { SearchOptions } from "./options.js";
+
+/** Adds what became of each hit. */
+export async function annotate(
+  core: Core,
+  found: SearchResult,
+  options: SearchOptions,
+): Promise<SearchResult> {
+  const hits = found.results.flatMap((result) => result.hits);
+  if (options.outcomes) {
+    const outcomes = await (await import("../activity/outcomes/hits.js")).outcomesOfHits(core, hits, options);
+    for (const [at, hit] of hits.entries()) if (outcomes[at]) hit.outcome = outcomes[at];
+  }
+  return found;
+}
