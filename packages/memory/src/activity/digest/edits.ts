@@ -10,12 +10,13 @@ const MOST_CHARACTERS = 20_000;
 export function editedLines(
   input: Record<string, unknown>,
   path: string,
+  most = MOST_LINES,
 ): Pick<FileStep, "added" | "removed"> {
   const patch = [input.input, input.patch, input.command, input.cmd]
     .flat()
     .find((each): each is string => typeof each === "string" && each.includes("*** Begin Patch"));
   const [before, after] = patch ? patchedLines(patch, path) : replacedLines(input);
-  const [added, removed] = [telling(after, before), telling(before, after)];
+  const [added, removed] = [telling(after, before, most), telling(before, after, most)];
   return { ...(added.length > 0 && { added }), ...(removed.length > 0 && { removed }) };
 }
 
@@ -43,10 +44,10 @@ function patchedLines(patch: string, path: string): [before: string[], after: st
 }
 
 /** The longest lines that the other side lacks, in their order. A long line is the least likely to recur. */
-function telling(lines: readonly string[], others: readonly string[]): string[] {
+function telling(lines: readonly string[], others: readonly string[], most: number): string[] {
   const known = new Set(others.map(comparable));
   const fresh = [...new Set(lines.map(comparable))].filter((line) => line !== "" && !known.has(line));
-  const longest = new Set(fresh.toSorted((a, b) => b.length - a.length).slice(0, MOST_LINES));
+  const longest = new Set(fresh.toSorted((a, b) => b.length - a.length).slice(0, most));
   return fresh.filter((line) => longest.has(line));
 }
 

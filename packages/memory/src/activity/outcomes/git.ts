@@ -50,7 +50,7 @@ export class GitReader {
 
   /** The text of each file in the latest commit. A missing one is left out. */
   async contents(paths: readonly string[]): Promise<Map<string, string>> {
-    const output = await this.#run(
+    const output = await this.run(
       ["cat-file", "--batch"],
       paths.map((path) => `HEAD:${path}`),
     );
@@ -71,11 +71,12 @@ export class GitReader {
     const separator = randomUUID();
     const format = `--format=${separator}%H %ct%n%B${separator}`;
     // Options that bear on the revisions must come before `--stdin`.
-    const output = await this.#run(PATCHES.toSpliced(1, 0, ...options, format), input);
+    const output = await this.run(PATCHES.toSpliced(1, 0, ...options, format), input);
     return parseLog(output.toString(), separator);
   }
 
-  #run(words: readonly string[], input: readonly string[]): Promise<Buffer> {
+  /** Runs git with lines on its standard input. It rejects with a `GitFailure`. */
+  run(words: readonly string[], input: readonly string[] = []): Promise<Buffer> {
     const options = { env: this.#env, timeout: TIMEOUT_MS, maxBuffer: MOST_BYTES, windowsHide: true };
     return new Promise((resolve, reject) => {
       const child = execFile(
