@@ -91,7 +91,7 @@ export class EventCatalog {
   followersOf(eventId: string): LoggedEvent[] {
     return this.#logged(
       `FROM events WHERE instr(json, ?1) AND (json ->> 'parent_event_id' = ?2 OR json ->> 'resolves' = ?2
-         OR EXISTS (SELECT 1 FROM json_each(json, '$.related_ids') WHERE value = ?2))`,
+         OR EXISTS (SELECT 1 FROM json_each(events.json, '$.related_ids') WHERE value = ?2))`,
       JSON.stringify(eventId),
       eventId,
     );
