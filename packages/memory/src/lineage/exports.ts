@@ -1,1 +1,2 @@
-export type { LineageMethods } from "./methods.js";
+export type { HandoffOptions, LineageMethods, TreeOptions } from "./methods.js";
+export type { DiffResult, HandoffResult, TreeEdge, TreeNode, TreeResult, Work } from "./schemas.js";

@@ -1,0 +1,62 @@
+import { constants } from "node:buffer";
+import { createRedactor, type Redactor } from "@backtrail/redact";
+import { BacktrailError, RECALL_START } from "@backtrail/schema";
+import { ancestorsOf, sessionNamed } from "../lineage/family.js";
+import { printableDeep } from "../parts/text.js";
+import type { Workspace } from "../workspace.js";
+import { bundleOf } from "./bundle.js";
+import { type Document, documentOf } from "./document.js";
+import { htmlOf } from "./html.js";
+import { markdownOf } from "./markdown.js";
+import type { ExportOptions } from "./methods.js";
+import { outlineOf } from "./outline.js";
+import { formatOf, writeOutput } from "./output.js";
+import type { ExportResult } from "./schemas.js";
+import { damageIn, redacted, streamsOf } from "./streams.js";
+
+export async function exportSession(workspace: Workspace, name: string, options: ExportOptions): Promise<ExportResult> {
+  const format = formatOf(options, ["md", "html", "json", "jsonl"]);
+  const isWhole = format === "json" || format === "jsonl";
+  if (isWhole && (options.noThinking || options.noTools)) {
+    const message = `A ${format} export is whole, so that it can be imported. To leave out thinking or tools, export md or html.`;
+    throw new BacktrailError("invalid_argument", message);
+  }
+  const redactor = createRedactor(workspace.settings.config.redaction);
+  const { document, ancestors, streams, isDamaged } = workspace.read((view) => {
+    const session = sessionNamed(view, name ?? "");
+    const ancestors = isWhole ? ancestorsOf(view, session) : [];
+    return {
+      document: masked(documentOf(view, session), redactor),
+      ancestors: ancestors.map(({ sessionId }) => sessionId),
+      streams: (isWhole ? [session, ...ancestors] : [])
+        .flatMap((each) => streamsOf(workspace, view, each))
+        .map((stream) => redacted(stream, redactor)),
+      isDamaged: view.parts.damaged.size > 0,
+    };
+  });
+
+  const pieces = isWhole
+    ? bundleOf(document, streams, format)
+    : await (format === "md" ? markdownOf : htmlOf)(outlineOf(document, options));
+  const bytes = pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 1);
+  if (options.output === undefined && bytes > constants.MAX_STRING_LENGTH / 2)
+    throw new BacktrailError("too_large", "This export is too large to print. Give an output file.");
+  const output = options.output === undefined ? null : writeOutput(options.output, [...pieces, "\n"]);
+  const { session } = document;
+  const unreadable = isDamaged && !isWhole ? ["Parts of this session could not be read from the archive."] : [];
+  return {
+    marker: RECALL_START,
+    format,
+    session,
+    ...printableDeep({ ancestors, warnings: [...damageIn(streams), ...unreadable] }),
+    content: output === null ? pieces.join("") : null,
+    output,
+    bytes,
+  };
+}
+
+/** The archive was masked by the rules of its day, and may hold what today's would catch. */
+function masked({ session, turns, agents }: Document, redactor: Redactor): Document {
+  const mask = <Value>(value: Value): Value => JSON.parse(redactor.redactJson(JSON.stringify(printableDeep(value))));
+  return { session: mask(session), turns: turns.map(mask), agents: agents.map(mask) };
+}

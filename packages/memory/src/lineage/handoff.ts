@@ -1,0 +1,54 @@
+import { RECALL_START } from "@backtrail/schema";
+import { writeOutput } from "../export/output.js";
+import { text } from "../options/check.js";
+import { printableDeep } from "../parts/text.js";
+import { Lifecycles } from "../sessions/lifecycle.js";
+import { isoTime } from "../sessions/sessions.js";
+import { abridged } from "../text/format.js";
+import type { View, Workspace } from "../workspace.js";
+import { briefOf } from "./brief.js";
+import { sessionNamed } from "./family.js";
+import type { HandoffOptions } from "./methods.js";
+import type { HandoffResult } from "./schemas.js";
+import { type Step, sharedStart, stepsOf } from "./steps.js";
+import { openTasksOf } from "./tasks.js";
+import { namesOf, workOf } from "./work.js";
+
+const SUMMARY_CHARACTERS = 4000;
+
+export function handoff(workspace: Workspace, names: readonly string[], options: HandoffOptions): HandoffResult {
+  const file = text("output", options.output);
+  const sessions = printableDeep(workspace.read((view) => describe(view, names.length > 0 ? names : [undefined])));
+  const brief = briefOf(sessions);
+  const output = file === undefined ? null : writeOutput(file, [brief, "\n"]);
+  return { marker: RECALL_START, sessions, text: brief, output };
+}
+
+function describe(view: View, names: readonly (string | undefined)[]): HandoffResult["sessions"] {
+  const lifecycles = new Lifecycles(view);
+  const records = new Map(names.map((name) => sessionNamed(view, name)).map((session) => [session.id, session]));
+  const earlier: { sessionId: string; steps: Step[] }[] = [];
+  return [...records.values()].map((session) => {
+    const all = stepsOf(view, session);
+    const [nearest] = earlier
+      .map(({ sessionId, steps }) => ({ sessionId, length: sharedStart(all, steps)[0] }))
+      .sort((a, b) => b.length - a.length);
+    earlier.push({ sessionId: session.sessionId, steps: all });
+    const steps = all.slice(nearest?.length);
+    const summary = steps.findLast(({ part }) => part.type === "summary" && part.form === "compaction" && part.text);
+    const { provider, project, cwd, gitBranch } = session;
+    return {
+      ...namesOf(view, session),
+      provider,
+      project,
+      cwd,
+      gitBranch,
+      state: lifecycles.of(session).state,
+      lastAt: isoTime(session.lastAt),
+      continues: nearest?.length ? nearest.sessionId : null,
+      summary: summary ? abridged(summary.part.text.trim(), SUMMARY_CHARACTERS) : null,
+      openTasks: openTasksOf(all),
+      ...workOf(steps, cwd),
+    };
+  });
+}

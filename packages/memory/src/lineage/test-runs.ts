@@ -1,0 +1,28 @@
+const LAUNCHER = /^(?:(?:\w+=\S*|npx|bunx|time|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm|npm) exec) )+/;
+const RUNNERS = [
+  /^(?:pytest|vitest|jest|mocha|ava|rspec|phpunit|ctest|tox|bats|playwright test)(?: |$)/,
+  /^(?:npm|pnpm|yarn|bun|turbo)(?: -\S+(?: [@\w./-]+)?)* (?:run )?(?:t|test[\w:-]*|vitest|jest)(?: |$)/,
+  /^(?:cargo|go|deno|dotnet|swift|mix|rake|rails|flutter|dart|bazel|sbt|composer|zig) (?:test|nextest)\b/,
+  /^(?:make|just|mvnw?|gradlew?)(?: \S+)* (?:test\S*|check|verify)(?: |$)/,
+  /^python[\d.]* -m (?:pytest|unittest)\b/,
+  /^node(?: \S+)* --test\b/,
+  /^(?:(?:node|python[\d.]*|sh|bash|ruby) (?:\S*\/)?)?(?:run[_-]?)?tests?(?:[_./-]\S*)?\.(?:[cm]?js|py|sh|rb)(?: |$)/,
+  /^node \S+\.test\.[cm]?[jt]s(?: |$)/,
+];
+const REPORTS_FAILURE = /\b[1-9]\d* (?:failed|failing)\b|^\s*(?:--- )?FAIL(?:ED)?\b|^[#ℹ] fail [1-9]/m;
+
+/** Whether a shell command starts a test runner, as opposed to naming one. */
+export function runsTests(command: string): boolean {
+  const [script = ""] = command.slice(0, 4000).split("<<", 1);
+  return script
+    .replace(/'[^']*'|"[^"]*"/g, "_")
+    .split(/[;&|(\n]+/)
+    .map((simple) => simple.trim().replace(/\s+/g, " ").replace(LAUNCHER, "").replace(/^\S*\//, ""))
+    .some((simple) => RUNNERS.some((runner) => runner.test(simple.slice(0, 200))));
+}
+
+/** A pipe hides a runner's exit code, so what it printed counts too. */
+export function testOutcome(exitCode: number | null, output: string): "passed" | "failed" | "unknown" {
+  if (exitCode || REPORTS_FAILURE.test(output.slice(-4000))) return "failed";
+  return exitCode === 0 ? "passed" : "unknown";
+}

@@ -1,0 +1,66 @@
+import { actionsOf } from "@backtrail/adapters";
+import { withoutRecall } from "@backtrail/schema";
+import type { SessionRecord } from "@backtrail/store";
+import { titleOf } from "../sessions/sessions.js";
+import { abridged } from "../text/format.js";
+import type { View } from "../workspace.js";
+import { refTo } from "./refs.js";
+import type { Work } from "./schemas.js";
+import { type Step, withDelegated } from "./steps.js";
+import { runsTests, testOutcome } from "./test-runs.js";
+
+const MESSAGE_CHARACTERS = 2000;
+const OUTPUT_CHARACTERS = 600;
+
+export function namesOf({ snapshot }: View, session: SessionRecord) {
+  const { sessionId } = session;
+  return { sessionId, shortId: snapshot.sessions.shortId(sessionId), title: titleOf(session) };
+}
+
+/** @param cwd - Paths below it are made relative. */
+export function workOf(steps: readonly Step[], cwd: string): Work {
+  const reply = steps.findLast(({ part }) => part.type === "reply");
+  const prompts = steps.filter(({ part }) => part.type === "prompt" && !/^(?:\/[\w:-]+)?$/.test(part.text));
+  return {
+    prompts: prompts.map((step) => saidIn(step, "userMessage")),
+    ...effectsOf(withDelegated(steps), cwd),
+    lastReply: reply ? saidIn(reply, "assistantMessage") : null,
+  };
+}
+
+function effectsOf(steps: readonly Step[], cwd: string): Pick<Work, "files" | "commits" | "lastTest"> {
+  const results = new Map(steps.flatMap(({ part }) => (part.type === "toolResult" ? [[part.callId, part]] : [])));
+  const files = new Set<string>();
+  const commits = new Map<string, Work["commits"][number]>();
+  let lastTest: Work["lastTest"] = null;
+  for (const { part, sessionId, agentId, turn } of steps) {
+    if (part.type !== "toolCall") continue;
+    const result = results.get(part.callId);
+    for (const action of actionsOf(part, result)) {
+      if (action.type === "fileChange") files.add(relativeTo(cwd, action.path));
+      else if (action.type === "commit") {
+        const { sha, subject, branch } = action;
+        commits.set(sha, { sha, subject, branch });
+      } else if (action.type === "command" && runsTests(action.command)) {
+        const output = result?.text.trim() ?? "";
+        lastTest = {
+          command: abridged(action.command, OUTPUT_CHARACTERS),
+          outcome: testOutcome(action.exitCode, output),
+          output: output.length > OUTPUT_CHARACTERS ? output.slice(-OUTPUT_CHARACTERS).replace(/^.*\n/, "") : output,
+          ref: refTo(sessionId, { agentId, turn, field: "toolResult", callId: part.callId }),
+        };
+      }
+    }
+  }
+  return { files: [...files], commits: [...commits.values()], lastTest };
+}
+
+function saidIn({ part, sessionId, turn }: Step, field: "userMessage" | "assistantMessage") {
+  const text = abridged(withoutRecall(part.text).trim(), MESSAGE_CHARACTERS);
+  return { turn, text, ref: refTo(sessionId, { turn, field }) };
+}
+
+function relativeTo(cwd: string, path: string): string {
+  const isBelow = cwd !== "" && path.startsWith(cwd) && /[/\\]/.test(path.charAt(cwd.length));
+  return isBelow ? path.slice(cwd.length + 1) : path.replace(/^\.\//, "");
+}

@@ -1,0 +1,64 @@
+import { type Changes, type Client, type Fields, fieldsOf, isMasked, pathSegments, replaceStrings } from "./client.js";
+
+const LONGEST_FOLDER = 200;
+const LINKS = ["parentUuid", "logicalParentUuid", "leafUuid", "compactMetadata"];
+
+export const claude: Client = {
+  resumeArguments: (sessionId) => ["claude", "--resume", sessionId],
+
+  segmentsOf(stream, cwd) {
+    const { sessionId, role } = stream;
+    const folder = ["projects", folderOf(cwd)];
+    if (role === "main") return [...folder, `${sessionId}.jsonl`];
+    // A team ends with its process, and must not come back to life.
+    if (/^side\/(?:teams|tasks)\//.test(role)) return null;
+    const name = role.startsWith("agent/") ? `agent-${role.slice("agent/".length)}.jsonl` : role.slice("side/".length);
+    if (!name.startsWith("agent-")) return [...folder, sessionId, ...name.split("/")];
+    const recorded = pathSegments(stream);
+    const nested = recorded.includes("subagents") ? recorded.slice(recorded.lastIndexOf("subagents") + 1, -1) : [];
+    return [...folder, sessionId, "subagents", ...nested, name];
+  },
+
+  editor(changes) {
+    // The client reads a conversation by following its chain, so what hung from a dropped record moves up.
+    const dropped = new Map<unknown, unknown>();
+    return (record) => {
+      const kept = fieldsOf(fieldsOf(record.compactMetadata).preservedMessages);
+      for (const [name, ids] of Object.entries(kept))
+        if (Array.isArray(ids)) kept[name] = ids.filter((id) => !dropped.has(id));
+      replaceStrings(record, (id) => (dropped.has(id) ? dropped.get(id) : id), LINKS);
+      replaceStrings(record, changes.move, ["cwd"]);
+      if (!isUntrusted(record, changes) && !losesAllContent(record, changes)) return record;
+      if (typeof record.uuid === "string") dropped.set(record.uuid, record.parentUuid ?? null);
+      return null;
+    };
+  },
+};
+
+/** The client's name for a directory's folder of sessions. */
+function folderOf(cwd: string): string {
+  const name = cwd.replace(/[^a-zA-Z0-9]/g, "-") || "-";
+  if (name.length <= LONGEST_FOLDER) return name;
+  const hash = cwd.split("").reduce((sum, unit) => (Math.imul(sum, 31) + unit.charCodeAt(0)) | 0, 0);
+  return `${name.slice(0, LONGEST_FOLDER)}-${Math.abs(hash).toString(36)}`;
+}
+
+/** The client sends a stored prompt again as its own. The request log holds copies of it. */
+function isUntrusted({ type, attachment }: Fields, changes: Changes): boolean {
+  const instructs = fieldsOf(attachment).type === "prompt_snapshot" || /^(?:api-request|permission-mode)/.test(String(type));
+  if (changes.isImported && instructs) changes.droppedInstructions++;
+  return changes.isImported && instructs;
+}
+
+/** Takes out the thinking whose signature no longer holds. */
+function losesAllContent(record: Fields, changes: Changes): boolean {
+  const message = fieldsOf(record.message);
+  if (record.type !== "assistant" || !Array.isArray(message.content)) return false;
+  const isBroken = (block: Fields) =>
+    (block.type === "redacted_thinking" || (block.type === "thinking" && Boolean(block.signature))) && isMasked(block);
+  const content = message.content.filter((block) => !isBroken(fieldsOf(block)));
+  const lost = message.content.length - content.length;
+  changes.droppedThinking += lost;
+  message.content = content;
+  return lost > 0 && content.length === 0;
+}

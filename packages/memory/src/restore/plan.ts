@@ -1,0 +1,71 @@
+import { parseLine } from "@backtrail/adapters";
+import type { SessionRecord } from "@backtrail/store";
+import { generationsOf, type Stream } from "../export/streams.js";
+import { textsOf } from "../ingest/source-frames.js";
+import type { Settings } from "../settings.js";
+import type { Changes, Client, Fields } from "./clients/client.js";
+import { clientOf, placeOf, presentAmong } from "./places.js";
+
+/** One of the client's files. */
+export interface PlannedFile {
+  sessionId: string;
+  role: string;
+  path: string;
+  /** Null when the client has the file. */
+  content: Buffer | null;
+  droppedThinking: number;
+  droppedInstructions: number;
+}
+
+/** The files of one session, as they would be written. */
+export function planFiles(
+  settings: Settings,
+  session: SessionRecord,
+  streams: readonly Stream[],
+  wantedCwd: string | undefined,
+): PlannedFile[] {
+  const { provider, sessionId } = session;
+  const recorded = (role: string) =>
+    streams.flatMap(({ descriptor }) => (descriptor.role === role ? descriptor.sourcePath : []));
+  // What is missing from a session that the client still has belongs beside the rest.
+  const cwd = presentAmong(settings, provider, recorded("main")) ? session.cwd : (wantedCwd ?? session.cwd);
+  return latestCopies(streams).flatMap((stream) => {
+    const { role } = stream.descriptor;
+    const place = placeOf(settings, stream, cwd);
+    if (place === null) return [];
+    const present = presentAmong(settings, provider, [...recorded(role), place]);
+    const counts = { droppedThinking: 0, droppedInstructions: 0 };
+    const changes = { isImported: stream.isImported, move: mover(session.cwd, cwd), ...counts };
+    const content = present ? null : edited(clientOf(provider), stream, changes);
+    const { droppedThinking, droppedInstructions } = changes;
+    return { sessionId, role, path: present ?? place, content, droppedThinking, droppedInstructions };
+  });
+}
+
+/** Of the copies of a stream, from several machines or imports, the one that was written last. */
+function latestCopies(streams: readonly Stream[]): Stream[] {
+  const writtenAt = ({ chunks }: Stream) => chunks.at(-1)?.modifiedAt ?? 0;
+  const oldestFirst = streams.filter(({ chunks }) => chunks.length > 0).sort((a, b) => writtenAt(a) - writtenAt(b));
+  return [...new Map(oldestFirst.map((stream) => [stream.descriptor.role, stream])).values()];
+}
+
+function mover(from: string, to: string): Changes["move"] {
+  return (path) => (from !== "" && path.startsWith(from) && /^[/\\]?$/.test(path.charAt(from.length)) ? to + path.slice(from.length) : path);
+}
+
+function edited(client: Client, stream: Stream, changes: Changes): Buffer {
+  const content = generationsOf(stream).at(-1) ?? Buffer.alloc(0);
+  const { format } = stream.descriptor;
+  if (format === "text" && client.editDocument) return Buffer.from(client.editDocument(content.toString(), changes));
+  if (format !== "lines") return content;
+  const edit = client.editor(changes);
+  const lines = textsOf(content, format).flatMap((line) => {
+    const record = parseLine(line);
+    // What cannot be parsed here cannot be checked, and the client might make more of it.
+    if (typeof record === "string") return changes.isImported ? [] : line;
+    const before = JSON.stringify(record);
+    const after = JSON.stringify(edit(record as Fields) ?? undefined);
+    return after === before && !changes.isImported ? line : (after ?? []);
+  });
+  return Buffer.concat(lines.map((line) => Buffer.from(`${line}\n`)));
+}
