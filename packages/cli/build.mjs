@@ -12,6 +12,7 @@ const LAZY = {
   "age-encryption": "age",
   "@hpcc-js/wasm-graphviz": "graphviz",
   "@resvg/resvg-wasm": "resvg",
+  "markdown-it": "markdown",
 };
 
 const sourceOf = (name) =>
@@ -96,4 +97,6 @@ writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 writeFileSync("dist/licenses.txt", licenses.text());
 cpSync("../plugin/skills", "dist/skills", { recursive: true });
 if (existsSync("../explorer/dist/page")) cpSync("../explorer/dist/page", "dist/page", { recursive: true });
+cpSync("../memory/assets", "dist/assets", { recursive: true });
+cpSync(sourceOf("@resvg/resvg-wasm/index_bg.wasm"), "dist/assets/resvg.wasm");
 await bundleDemo("dist/demo.json");

@@ -6,6 +6,7 @@ export type { ContextOptions } from "./context/context.js";
 export * from "./custody/exports.js";
 export type { EvalOptions } from "./eval/evaluate.js";
 export * from "./events/exports.js";
+export * from "./export/exports.js";
 export * from "./focus/exports.js";
 export * from "./graph/exports.js";
 export * from "./import/exports.js";
@@ -14,6 +15,7 @@ export { type Memory, type MemoryOptions, openMemory } from "./memory.js";
 export type { Time } from "./options/check.js";
 export type { FilterOptions } from "./options/filters.js";
 export type { Progress, TaskOptions } from "./refresh/options.js";
+export * from "./restore/exports.js";
 export type {
   AgentContext,
   ContentBlock,

@@ -8,6 +8,7 @@ import type { Core } from "./core.js";
 import { type CustodyMethods, custodyMethods } from "./custody/methods.js";
 import type { EvalOptions } from "./eval/evaluate.js";
 import { type EventsMethods, eventsMethods } from "./events/methods.js";
+import { type ExportMethods, exportMethods } from "./export/methods.js";
 import { type FocusMethods, focusMethods } from "./focus/methods.js";
 import { type GraphMethods, graphMethods } from "./graph/methods.js";
 import { type ImportMethods, importMethods } from "./import/methods.js";
@@ -16,6 +17,7 @@ import { printableDeep } from "./parts/text.js";
 import type { TaskOptions } from "./refresh/options.js";
 import { type Depth, refresh } from "./refresh/refresh.js";
 import { indexStats } from "./refresh/stats.js";
+import { type RestoreMethods, restoreMethods } from "./restore/methods.js";
 import type { ContextResult, TurnDetail } from "./schemas/context.js";
 import type { EmbedResult } from "./schemas/embed.js";
 import type { EvalResult } from "./schemas/eval.js";
@@ -52,6 +54,8 @@ export interface Memory
     ActivityMethods,
     GraphMethods,
     LineageMethods,
+    ExportMethods,
+    RestoreMethods,
     CustodyMethods,
     BrowseMethods,
     WikiMethods {
@@ -143,6 +147,8 @@ export async function openMemory({
     ...activityMethods(core),
     ...graphMethods(core),
     ...lineageMethods(core),
+    ...exportMethods(core),
+    ...restoreMethods(core),
     ...custodyMethods(core),
     ...wikiMethods(core),
     ...browseMethods(core),

@@ -12,6 +12,7 @@ export type { TurnWork, WorkCatalog } from "./catalog/work.js";
 export { type ActionRecord, EventCatalog, type EventQuery, type LoggedEvent } from "./events/catalog.js";
 export { DIFF_SHAPES } from "./events/identity.js";
 export * from "./graph/exports.js";
+export type { Fork, LineageCatalog, TurnOutline } from "./link/catalog.js";
 export { Index } from "./open-index.js";
 export type { Matches, RankOptions } from "./search/matches.js";
 export type { PartFilter } from "./search/scope.js";

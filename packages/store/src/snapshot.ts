@@ -5,6 +5,7 @@ import { TurnCatalog } from "./catalog/turns.js";
 import { WorkCatalog } from "./catalog/work.js";
 import { PartColumns } from "./columns/part-columns.js";
 import { EventCatalog } from "./events/catalog.js";
+import { LineageCatalog } from "./link/catalog.js";
 import { TermReader } from "./postings/term-reader.js";
 import { findWord } from "./search/clauses.js";
 import { Matches, type RankOptions } from "./search/matches.js";
@@ -48,6 +49,7 @@ export interface IndexCounts {
 export class Snapshot {
   readonly sessions: SessionCatalog;
   readonly turns: TurnCatalog;
+  readonly lineage: LineageCatalog;
   readonly work: WorkCatalog;
   readonly events: EventCatalog;
   readonly changes: ChangeSource;
@@ -60,6 +62,7 @@ export class Snapshot {
     this.#database = database;
     this.sessions = new SessionCatalog(database);
     this.turns = new TurnCatalog(database);
+    this.lineage = new LineageCatalog(database);
     this.work = new WorkCatalog(database);
     this.events = new EventCatalog(database, (part) => (this.#parts.codeOf(part) & Flag.visible) !== 0);
     this.changes = new ChangeSource(database);

@@ -1,4 +1,10 @@
-import type { ExportOptions, HandoffOptions, RestoreOptions, TaskOptions, TreeOptions } from "@backtrail/memory";
+import type {
+  ExportOptions,
+  HandoffOptions,
+  RestoreOptions,
+  TaskOptions,
+  TreeOptions,
+} from "@backtrail/memory";
 import { size } from "@backtrail/memory/text";
 import type { Command } from "../args/command.js";
 import { safeJson } from "../terminal/style.js";
@@ -16,7 +22,11 @@ const tree: Command = {
   examples: ["tree f30b7a7f", "tree f30b7a7f --format mermaid", "tree f30b7a7f --output tree.png"],
   async run(memory, session, options: TreeOptions & TaskOptions) {
     const value = await memory.tree(session || undefined, options);
-    const printed = value.output ? `Wrote ${value.output}` : value.format === "json" ? safeJson(value) : value.content;
+    const printed = value.output
+      ? `Wrote ${value.output}`
+      : value.format === "json"
+        ? safeJson(value)
+        : value.content;
     return { value, text: (display) => printed ?? colouredTree(value, display) };
   },
 };
@@ -67,7 +77,10 @@ const exportSession: Command = {
     return {
       value,
       text: () => value.content ?? `Wrote ${value.output} (${size(value.bytes)})`,
-      warnings: [...value.warnings, ...(parents ? [`This export also holds all that it was forked from: ${parents}.`] : [])],
+      warnings: [
+        ...value.warnings,
+        ...(parents ? [`This export also holds all that it was forked from: ${parents}.`] : []),
+      ],
     };
   },
 };
@@ -111,4 +124,12 @@ const restore: Command = {
   },
 };
 
-export const lineageCommands: Command[] = [tree, diff, handoff, exportSession, importSession, resume, restore];
+export const lineageCommands: Command[] = [
+  tree,
+  diff,
+  handoff,
+  exportSession,
+  importSession,
+  resume,
+  restore,
+];

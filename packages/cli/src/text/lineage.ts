@@ -36,7 +36,9 @@ export function diffText({ shared, a, b }: DiffResult, display: Display): string
   };
   return recalled(display, `${a.shortId} and ${b.shortId}${shared ? "" : " share no history"}`, [
     ...(shared ? section("Shared start", shared) : []),
-    ...[a, b].flatMap((branch) => section(details(`Only in ${branch.shortId}`, oneLine(branch.title, 80)), branch)),
+    ...[a, b].flatMap((branch) =>
+      section(details(`Only in ${branch.shortId}`, oneLine(branch.title, 80)), branch),
+    ),
   ]);
 }
 
@@ -46,17 +48,27 @@ export function importText({ sessionId, sessions }: ImportSessionResult, display
       `${id === sessionId ? "Session" : "Its ancestor"} ${id} ${IMPORT_OUTCOMES[outcome] ?? `was imported (${counted(files, "file")})`}.`,
   );
   const outcome = sessions.find((each) => each.sessionId === sessionId)?.outcome;
-  const next = outcome === "imported" || outcome === "present" ? [`Read it: ${commandLine(display, ["context", sessionId])}`] : [];
+  const next =
+    outcome === "imported" || outcome === "present"
+      ? [`Read it: ${commandLine(display, ["context", sessionId])}`]
+      : [];
   return [...lines, ...next].join("\n");
 }
 
-export function restoreText({ files, masks, droppedThinking, droppedInstructions, command }: RestoreResult): string {
+export function restoreText({
+  files,
+  masks,
+  droppedThinking,
+  droppedInstructions,
+  command,
+}: RestoreResult): string {
   const written = files.filter(({ status }) => status === "written");
   return [
     ...files.map(({ status, path }) => `${status === "written" ? "Wrote" : "Kept "} ${path}`),
     written.length === 0 && "The client has every file already, so nothing was written.",
     written.length > 0 && `${counted(masks, "mask")} in place of secrets.`,
-    droppedThinking > 0 && `Dropped ${counted(droppedThinking, "block")} of signed thinking that masking had altered.`,
+    droppedThinking > 0 &&
+      `Dropped ${counted(droppedThinking, "block")} of signed thinking that masking had altered.`,
     droppedInstructions > 0 &&
       `Dropped the system prompts and permissions of ${counted(droppedInstructions, "record")}, as the session was imported.`,
     `Resume it: ${command}`,

@@ -1,7 +1,8 @@
 import type { Tool } from "../tool.js";
 import { context } from "./context.js";
+import { handoff, tree } from "./lineage.js";
 import { search } from "./search.js";
 import { sessions } from "./sessions.js";
 
 /** Every tool, in the order that clients list them. */
-export const TOOLS: readonly Tool[] = [search, context, sessions];
+export const TOOLS: readonly Tool[] = [search, context, sessions, tree, handoff];

@@ -29,7 +29,10 @@ export function bundleOf(document: Document, streams: readonly Stream[], format:
   const lists = Object.entries({ turn: turns, agent: agents, file: files, chunk: chunks });
   if (format === "jsonl") {
     const records = lists.flatMap(([type, items]) => items.map((item) => ({ type, ...item })));
-    return [...[{ type: "header", ...head }, ...records].map((record) => `${json(record)}\n`), json({ type: "end", ...end })];
+    return [
+      ...[{ type: "header", ...head }, ...records].map((record) => `${json(record)}\n`),
+      json({ type: "end", ...end }),
+    ];
   }
   return [
     `${json(head).slice(0, -1)},\n`,
@@ -49,7 +52,8 @@ export function checksumOf(
 ): string {
   const hash = createHash("sha256");
   for (const { sessionId, role, format } of files) hash.update(`${sessionId}\n${role}\n${format}\n`);
-  for (const { file, generation, text, base64 } of chunks) hash.update(`${file}\n${generation}\n${text ?? base64}\n`);
+  for (const { file, generation, text, base64 } of chunks)
+    hash.update(`${file}\n${generation}\n${text ?? base64}\n`);
   return hash.digest("hex");
 }
 

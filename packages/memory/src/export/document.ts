@@ -78,6 +78,8 @@ function headerOf(view: View, session: SessionRecord, blocks: readonly ContentBl
     tools: Object.fromEntries(tools.map(({ name, count }) => [name, count])),
     forkedFrom: parentSessionId === null ? null : { sessionId: parentSessionId, turn: session.forkTurn },
     forks: new Descent(view, provider).forksOf(sessionId).map((fork) => fork.sessionId),
-    commits: [...new Map(commits.map(({ sha, subject, branch }) => [sha, { sha, subject, branch }])).values()],
+    commits: [
+      ...new Map(commits.map(({ sha, subject, branch }) => [sha, { sha, subject, branch }])).values(),
+    ],
   };
 }

@@ -13,8 +13,13 @@ import { outlineOf } from "./outline.js";
 import { formatOf, writeOutput } from "./output.js";
 import type { ExportResult } from "./schemas.js";
 import { damageIn, redacted, streamsOf } from "./streams.js";
+import { leaveTrail } from "./trail.js";
 
-export async function exportSession(workspace: Workspace, name: string, options: ExportOptions): Promise<ExportResult> {
+export async function exportSession(
+  workspace: Workspace,
+  name: string,
+  options: ExportOptions,
+): Promise<ExportResult> {
   const format = formatOf(options, ["md", "html", "json", "jsonl"]);
   const isWhole = format === "json" || format === "jsonl";
   if (isWhole && (options.noThinking || options.noTools)) {
@@ -43,12 +48,14 @@ export async function exportSession(workspace: Workspace, name: string, options:
     throw new BacktrailError("too_large", "This export is too large to print. Give an output file.");
   const output = options.output === undefined ? null : writeOutput(options.output, [...pieces, "\n"]);
   const { session } = document;
-  const unreadable = isDamaged && !isWhole ? ["Parts of this session could not be read from the archive."] : [];
+  const unreadable =
+    isDamaged && !isWhole ? ["Parts of this session could not be read from the archive."] : [];
+  const unlogged = leaveTrail(workspace, "export", session, { format, path: output, bytes });
   return {
     marker: RECALL_START,
     format,
     session,
-    ...printableDeep({ ancestors, warnings: [...damageIn(streams), ...unreadable] }),
+    ...printableDeep({ ancestors, warnings: [...damageIn(streams), ...unreadable, ...unlogged] }),
     content: output === null ? pieces.join("") : null,
     output,
     bytes,
@@ -57,6 +64,7 @@ export async function exportSession(workspace: Workspace, name: string, options:
 
 /** The archive was masked by the rules of its day, and may hold what today's would catch. */
 function masked({ session, turns, agents }: Document, redactor: Redactor): Document {
-  const mask = <Value>(value: Value): Value => JSON.parse(redactor.redactJson(JSON.stringify(printableDeep(value))));
+  const mask = <Value>(value: Value): Value =>
+    JSON.parse(redactor.redactJson(JSON.stringify(printableDeep(value))));
   return { session: mask(session), turns: turns.map(mask), agents: agents.map(mask) };
 }

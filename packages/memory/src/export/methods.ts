@@ -26,6 +26,7 @@ export function exportMethods(core: Core): ExportMethods {
   return {
     export: async (session, options = {}) =>
       (await import("./export.js")).exportSession(await core.readable(), session, options),
-    importSession: async (file, options = {}) => (await import("./import.js")).importSession(core, file, options),
+    importSession: async (file, options = {}) =>
+      (await import("./import.js")).importSession(core, file, options),
   };
 }

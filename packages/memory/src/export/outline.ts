@@ -27,7 +27,11 @@ type ToolCall = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][numbe
 export function outlineOf({ session, turns, agents }: Document, choice: Choice): Outline {
   const section = (heading: string, asker: string, turn: ExportedTurn) => ({
     heading,
-    note: details(utc(turn.timestamp), turn.inherited && "inherited", turn.abandoned && "left behind by a rewind"),
+    note: details(
+      utc(turn.timestamp),
+      turn.inherited && "inherited",
+      turn.abandoned && "left behind by a rewind",
+    ),
     isAbandoned: turn.abandoned,
     entries: [
       ...entry("aside", "Summary of the conversation so far", turn.compactionSummary),
@@ -56,7 +60,12 @@ function factsOf(session: ExportHeader): Outline["facts"] {
     ["Started", utc(session.startedAt)],
     ["Duration", details(durationMs !== null && duration(durationMs), counted(session.turnCount, "turn"))],
     ["Tokens", `${grouped(tokens.input)} in, ${grouped(tokens.output)} out`],
-    ["Tools", Object.entries(session.tools).map(([name, count]) => `${name} × ${count}`).join(", ") || "none"],
+    [
+      "Tools",
+      Object.entries(session.tools)
+        .map(([name, count]) => `${name} × ${count}`)
+        .join(", ") || "none",
+    ],
     ["Forked from", forkedFrom ? forkedFrom.sessionId + after : ""],
     ["Forks", session.forks.join(", ") || "none"],
     ["Commits", session.commits.map(({ sha, subject }) => `${sha} ${subject}`).join("; ") || "none"],
@@ -88,9 +97,12 @@ function entriesOf(block: ContentBlock, { noThinking, noTools }: Choice): Entry[
 function toolEntries(block: ContentBlock): Entry[] {
   if ("toolCalls" in block) return block.toolCalls.map(callEntry);
   if ("agents" in block)
-    return block.agents.flatMap((agent) => entry("aside", `Report of ${agent.name ?? agent.agentId}`, agent.resultText));
+    return block.agents.flatMap((agent) =>
+      entry("aside", `Report of ${agent.name ?? agent.agentId}`, agent.resultText),
+    );
   if (!("content" in block)) return [];
-  const label = "path" in block ? `Attached ${block.path}` : block.kind === "local_command" ? "Output" : "Notification";
+  const label =
+    "path" in block ? `Attached ${block.path}` : block.kind === "local_command" ? "Output" : "Notification";
   return [{ kind: "tool", label, listings: [block.content] }];
 }
 

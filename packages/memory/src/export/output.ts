@@ -10,7 +10,9 @@ export function formatOf<Format extends string>(
   { format, output }: { format?: string; output?: string },
   formats: readonly [Format, ...Format[]],
 ): Format {
-  const ending = extname(text("output", output) ?? "").slice(1).toLowerCase();
+  const ending = extname(text("output", output) ?? "")
+    .slice(1)
+    .toLowerCase();
   if (format !== undefined) return oneOf("format", format, formats);
   return formats.find((each) => each === (BY_ENDING[ending] ?? ending)) ?? formats[0];
 }

@@ -7,9 +7,16 @@ import { textsOf } from "../ingest/source-frames.js";
 import { BUNDLE_FORMAT, BUNDLE_VERSION, checksumOf } from "./bundle.js";
 import type { Stream } from "./streams.js";
 
-const name = z.string().min(1).max(1024).regex(/^\P{C}+$/u, "has a control character");
+const name = z
+  .string()
+  .min(1)
+  .max(1024)
+  .regex(/^\P{C}+$/u, "has a control character");
 const role = name.regex(/^(?:main$|(?:main|agent|side)\/.)/, "is no role of a stream");
-const whole = z.int().min(0).max(2 ** 31);
+const whole = z
+  .int()
+  .min(0)
+  .max(2 ** 31);
 const place = { file: whole, generation: whole, modifiedAt: z.number().min(0).max(8.64e15) };
 
 const bundleSchema = z.object({
@@ -20,17 +27,24 @@ const bundleSchema = z.object({
       role,
       format: z.enum(["lines", "json", "text", "binary"]),
       sourcePath: z.string(),
-      origin: z.object({ cwd: z.string(), root: z.string(), project: z.string(), projectId: z.string() }).nullable(),
+      origin: z
+        .object({ cwd: z.string(), root: z.string(), project: z.string(), projectId: z.string() })
+        .nullable(),
     }),
   ),
-  chunks: z.array(z.union([z.object({ ...place, text: z.string() }), z.object({ ...place, base64: z.string() })])),
+  chunks: z.array(
+    z.union([z.object({ ...place, text: z.string() }), z.object({ ...place, base64: z.string() })]),
+  ),
   sha256: z.string({ error: "is missing, so the file was cut short" }),
 });
 
 /** Reads and checks a JSON or JSONL export. */
 export function readBundle(path: string): { sessionId: string; provider: string; streams: Stream[] } {
   const refuse = (problem: string) =>
-    new BacktrailError("invalid_export", `${path} ${problem}. Nothing was imported; export the session again as json or jsonl.`);
+    new BacktrailError(
+      "invalid_export",
+      `${path} ${problem}. Nothing was imported; export the session again as json or jsonl.`,
+    );
   const value = parsed(bytesOf(path), refuse);
   if (value.format !== BUNDLE_FORMAT) throw refuse("is not a session that Backtrail exported");
   if (typeof value.version === "number" && value.version > BUNDLE_VERSION) {
@@ -58,7 +72,9 @@ export function readBundle(path: string): { sessionId: string; provider: string;
     const content = "text" in held ? Buffer.from(held.text) : Buffer.from(held.base64, "base64");
     stream.chunks.push({ generation, modifiedAt, content });
   }
-  if (!streams.some(({ descriptor, chunks }) => descriptor.sessionId === session.sessionId && chunks.length > 0))
+  if (
+    !streams.some(({ descriptor, chunks }) => descriptor.sessionId === session.sessionId && chunks.length > 0)
+  )
     throw refuse("holds no transcript of its session");
   return { ...session, streams };
 }
@@ -69,7 +85,9 @@ function bytesOf(path: string): Buffer {
     // Windows PowerShell writes UTF-16 when output is redirected.
     return bytes[0] === 0xff && bytes[1] === 0xfe ? Buffer.from(bytes.toString("utf16le", 2)) : bytes;
   } catch (cause) {
-    throw new BacktrailError("unreadable_file", `${path} cannot be read (${(cause as Error).message}).`, { cause });
+    throw new BacktrailError("unreadable_file", `${path} cannot be read (${(cause as Error).message}).`, {
+      cause,
+    });
   }
 }
 
@@ -78,7 +96,8 @@ function parsed(bytes: Buffer, refuse: (problem: string) => Error): Readonly<Rec
   if (!isUtf8(bytes)) throw refuse("is not UTF-8 text");
   const head = parseLine(bytes.toString("utf8", 0, Math.max(bytes.indexOf(10), 0)));
   if (typeof head === "string" || head.type !== "header") {
-    if (bytes.length > constants.MAX_STRING_LENGTH) throw refuse("is too large for json; jsonl has room for it");
+    if (bytes.length > constants.MAX_STRING_LENGTH)
+      throw refuse("is too large for json; jsonl has room for it");
     const whole = parseLine(bytes.toString());
     if (typeof whole === "string") throw refuse("is not a whole JSON or JSONL export");
     return whole;

@@ -25,7 +25,12 @@ export function streamsOf(workspace: Workspace, { snapshot, settings }: View, se
   const archive = new Archive(settings.paths.archive);
   const archived = new Set(archive.files(session).map(({ file }) => file));
   return snapshot.sessions.streams(session).map(({ file, descriptor, archiveBytes }) => {
-    const stream: Stream = { descriptor, isImported: false, chunks: [], isDamaged: archiveBytes > 0 && !archived.has(file) };
+    const stream: Stream = {
+      descriptor,
+      isImported: false,
+      chunks: [],
+      isDamaged: archiveBytes > 0 && !archived.has(file),
+    };
     for (const frame of archived.has(file) ? archive.read(file) : []) {
       if (frame.type === "damaged") stream.isDamaged = true;
       else if (frame.type === "stream") stream.isImported ||= frame.descriptor.imported === true;
@@ -42,19 +47,27 @@ export function streamsOf(workspace: Workspace, { snapshot, settings }: View, se
   });
 }
 
-/** The content of each generation, the oldest first. */
-export function generationsOf({ chunks }: Pick<Stream, "chunks">): Buffer[] {
+/** The chunks of each generation, the oldest first. */
+export function generationsOf({ chunks }: Pick<Stream, "chunks">): Chunk[][] {
   return [...new Set(chunks.map((chunk) => chunk.generation))].map((generation) =>
-    Buffer.concat(chunks.flatMap((chunk) => (chunk.generation === generation ? chunk.content : []))),
+    chunks.filter((chunk) => chunk.generation === generation),
   );
 }
 
+export function contentOf(chunks: readonly Chunk[]): Buffer {
+  return Buffer.concat(chunks.map((chunk) => chunk.content));
+}
+
 /** The same stream with its text passed through a redactor. */
-export function redacted(stream: Stream, redactor: Pick<Redactor, "redact" | "redactJson">): Stream {
+export function redacted(stream: Stream, redactor: Redactor): Stream {
   const { format } = stream.descriptor;
   const mask = (content: Buffer): Buffer => {
     if (format === "lines")
-      return Buffer.from(textsOf(content, format).map((line) => `${redactor.redactJson(line)}\n`).join(""));
+      return Buffer.from(
+        textsOf(content, format)
+          .map((line) => `${redactor.redactJson(line)}\n`)
+          .join(""),
+      );
     if (format === "binary" && !isUtf8(content)) return content;
     const text = content.toString();
     return Buffer.from(format === "json" ? redactor.redactJson(text) : redactor.redact(text));

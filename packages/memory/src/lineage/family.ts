@@ -33,7 +33,8 @@ export class Descent {
   /** The parent first. */
   ancestors(sessionId: string): string[] {
     const ids: string[] = [];
-    for (let fork = this.#forks.get(sessionId); fork; fork = this.#forks.get(fork.parent)) ids.push(fork.parent);
+    for (let fork = this.#forks.get(sessionId); fork; fork = this.#forks.get(fork.parent))
+      ids.push(fork.parent);
     return ids;
   }
 

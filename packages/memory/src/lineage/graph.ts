@@ -20,10 +20,17 @@ export function graphOf(view: View, { provider, sessionId }: SessionRecord) {
   const descent = new Descent(view, provider);
   const lifecycles = new Lifecycles(view);
   const below = new Map<string, Branch[]>();
-  const hang = (branch: Branch) => below.set(branch.edge.from, [...(below.get(branch.edge.from) ?? []), branch]);
+  const hang = (branch: Branch) =>
+    below.set(branch.edge.from, [...(below.get(branch.edge.from) ?? []), branch]);
 
   const open = (id: string): TreeNode => {
-    const stub = { id, kind: "missing", sessionId: id, shortId: view.snapshot.sessions.shortId(id), ...UNKNOWN };
+    const stub = {
+      id,
+      kind: "missing",
+      sessionId: id,
+      shortId: view.snapshot.sessions.shortId(id),
+      ...UNKNOWN,
+    };
     const session = descent.session(id);
     if (!session) return stub;
     const outline = view.snapshot.lineage.outline(session.id);
@@ -51,7 +58,10 @@ export function graphOf(view: View, { provider, sessionId }: SessionRecord) {
   const nodes = [open(origin)];
   for (const from of [origin, ...descent.descendants(origin)]) {
     for (const { sessionId: id, turn, isNamed } of descent.forksOf(from))
-      hang({ node: open(id), edge: { from, type: "fork", turn, evidence: isNamed ? "recordedId" : "sharedMessages" } });
+      hang({
+        node: open(id),
+        edge: { from, type: "fork", turn, evidence: isNamed ? "recordedId" : "sharedMessages" },
+      });
   }
   const edges: TreeEdge[] = [];
   const lastFirst = (id: string) =>
@@ -86,7 +96,12 @@ function compactions(session: TreeNode, turns: readonly TurnOutline[]): Branch[]
     .map((turn) => branchAt(session, "compaction", turn, "recordedSummary"));
 }
 
-function branchAt(session: TreeNode, kind: string, { number, startedAt }: TurnOutline, evidence: string): Branch {
+function branchAt(
+  session: TreeNode,
+  kind: string,
+  { number, startedAt }: TurnOutline,
+  evidence: string,
+): Branch {
   const id = `${session.id}/${kind}/${number}`;
   return {
     node: { ...session, id, kind, startedAt: isoTime(startedAt), ref: refTo(session.id, { turn: number }) },

@@ -16,9 +16,15 @@ import { namesOf, workOf } from "./work.js";
 
 const SUMMARY_CHARACTERS = 4000;
 
-export function handoff(workspace: Workspace, names: readonly string[], options: HandoffOptions): HandoffResult {
+export function handoff(
+  workspace: Workspace,
+  names: readonly string[],
+  options: HandoffOptions,
+): HandoffResult {
   const file = text("output", options.output);
-  const sessions = printableDeep(workspace.read((view) => describe(view, names.length > 0 ? names : [undefined])));
+  const sessions = printableDeep(
+    workspace.read((view) => describe(view, names.length > 0 ? names : [undefined])),
+  );
   const brief = briefOf(sessions);
   const output = file === undefined ? null : writeOutput(file, [brief, "\n"]);
   return { marker: RECALL_START, sessions, text: brief, output };
@@ -26,7 +32,9 @@ export function handoff(workspace: Workspace, names: readonly string[], options:
 
 function describe(view: View, names: readonly (string | undefined)[]): HandoffResult["sessions"] {
   const lifecycles = new Lifecycles(view);
-  const records = new Map(names.map((name) => sessionNamed(view, name)).map((session) => [session.id, session]));
+  const records = new Map(
+    names.map((name) => sessionNamed(view, name)).map((session) => [session.id, session]),
+  );
   const earlier: { sessionId: string; steps: Step[] }[] = [];
   return [...records.values()].map((session) => {
     const all = stepsOf(view, session);
@@ -35,7 +43,9 @@ function describe(view: View, names: readonly (string | undefined)[]): HandoffRe
       .sort((a, b) => b.length - a.length);
     earlier.push({ sessionId: session.sessionId, steps: all });
     const steps = all.slice(nearest?.length);
-    const summary = steps.findLast(({ part }) => part.type === "summary" && part.form === "compaction" && part.text);
+    const summary = steps.findLast(
+      ({ part }) => part.type === "summary" && part.form === "compaction" && part.text,
+    );
     const { provider, project, cwd, gitBranch } = session;
     return {
       ...namesOf(view, session),

@@ -35,7 +35,8 @@ export interface LineageMethods {
 
 export function lineageMethods({ readable }: Core): LineageMethods {
   return {
-    tree: async (session, options = {}) => (await import("./tree.js")).tree(await readable(), session, options),
+    tree: async (session, options = {}) =>
+      (await import("./tree.js")).tree(await readable(), session, options),
     diff: async (a, b) => (await import("./diff.js")).diff(await readable(), a, b),
     handoff: async (sessions = [], options = {}) =>
       (await import("./handoff.js")).handoff(await readable(), [sessions].flat(), options),

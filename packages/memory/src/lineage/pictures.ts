@@ -22,7 +22,8 @@ export async function svgOf(dot: string): Promise<string> {
 
 export async function pngOf(svg: string): Promise<Uint8Array> {
   const font = assetNamed("DejaVuSans.ttf");
-  if (!font) throw new BacktrailError("missing_asset", "The font for PNGs is missing. Install Backtrail again.");
+  if (!font)
+    throw new BacktrailError("missing_asset", "The font for PNGs is missing. Install Backtrail again.");
   rasterizer ??= loadRasterizer();
   const { Resvg } = await rasterizer;
   const [, width = 1, height = 1] = /width="(\d+)pt" height="(\d+)pt"/.exec(svg)?.map(Number) ?? [];
@@ -42,7 +43,8 @@ export async function pngOf(svg: string): Promise<Uint8Array> {
 
 async function loadRasterizer(): Promise<typeof import("@resvg/resvg-wasm")> {
   const resvg = await import("@resvg/resvg-wasm");
-  const wasm = assetNamed("resvg.wasm") ?? createRequire(import.meta.url).resolve("@resvg/resvg-wasm/index_bg.wasm");
+  const wasm =
+    assetNamed("resvg.wasm") ?? createRequire(import.meta.url).resolve("@resvg/resvg-wasm/index_bg.wasm");
   await resvg.initWasm(readFileSync(wasm)).catch((error: Error) => {
     // The program that uses this library may have set it up for itself.
     if (!error.message.startsWith("Already initialized")) throw error;
@@ -51,5 +53,7 @@ async function loadRasterizer(): Promise<typeof import("@resvg/resvg-wasm")> {
 }
 
 function assetNamed(name: string): string | undefined {
-  return ASSET_FOLDERS.map((folder) => fileURLToPath(new URL(folder + name, import.meta.url))).find(existsSync);
+  return ASSET_FOLDERS.map((folder) => fileURLToPath(new URL(folder + name, import.meta.url))).find(
+    existsSync,
+  );
 }

@@ -63,7 +63,10 @@ export function lineOf(view: View, session: SessionRecord): [Conversation, ...Co
 export function sharedStart(a: readonly Step[], b: readonly Step[]): [inA: number, inB: number] {
   const length = (own: readonly Step[], others: readonly Step[]) => {
     const byKey = new Map(others.map((step) => [step.key, step]));
-    return own.findLastIndex(({ key, inherited }) => byKey.has(key) && (inherited || byKey.get(key)?.inherited)) + 1;
+    return (
+      own.findLastIndex(({ key, inherited }) => byKey.has(key) && (inherited || byKey.get(key)?.inherited)) +
+      1
+    );
   };
   return [length(a, b), length(b, a)];
 }

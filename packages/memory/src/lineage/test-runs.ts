@@ -1,4 +1,5 @@
-const LAUNCHER = /^(?:(?:\w+=\S*|npx|bunx|time|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm|npm) exec) )+/;
+const LAUNCHER =
+  /^(?:(?:\w+=\S*|npx|bunx|time|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm|npm) exec) )+/;
 const RUNNERS = [
   /^(?:pytest|vitest|jest|mocha|ava|rspec|phpunit|ctest|tox|bats|playwright test)(?: |$)/,
   /^(?:npm|pnpm|yarn|bun|turbo)(?: -\S+(?: [@\w./-]+)?)* (?:run )?(?:t|test[\w:-]*|vitest|jest)(?: |$)/,
@@ -17,7 +18,13 @@ export function runsTests(command: string): boolean {
   return script
     .replace(/'[^']*'|"[^"]*"/g, "_")
     .split(/[;&|(\n]+/)
-    .map((simple) => simple.trim().replace(/\s+/g, " ").replace(LAUNCHER, "").replace(/^\S*\//, ""))
+    .map((simple) =>
+      simple
+        .trim()
+        .replace(/\s+/g, " ")
+        .replace(LAUNCHER, "")
+        .replace(/^\S*\//, ""),
+    )
     .some((simple) => RUNNERS.some((runner) => runner.test(simple.slice(0, 200))));
 }
 

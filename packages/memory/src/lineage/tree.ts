@@ -18,7 +18,11 @@ const DRAW = {
   svg: (graph: TreeResult) => svgOf(dotOf(graph)),
 };
 
-export async function tree(workspace: Workspace, name: string | undefined, options: TreeOptions): Promise<TreeResult> {
+export async function tree(
+  workspace: Workspace,
+  name: string | undefined,
+  options: TreeOptions,
+): Promise<TreeResult> {
   const format = formatOf(options, ["text", "json", "dot", "mermaid", "svg", "png"]);
   const graph: TreeResult = workspace.read((view) => {
     const session = sessionNamed(view, name);
@@ -31,6 +35,7 @@ export async function tree(workspace: Workspace, name: string | undefined, optio
     const file = output ?? `tree-${graph.sessionId.slice(0, 8).replace(/\W/g, "_")}.png`;
     return { ...graph, output: writeOutput(file, [await pngOf(await DRAW.svg(graph))]) };
   }
-  if (output !== undefined) return { ...graph, output: writeOutput(output, [await DRAW[format](graph), "\n"]) };
+  if (output !== undefined)
+    return { ...graph, output: writeOutput(output, [await DRAW[format](graph), "\n"]) };
   return format === "text" || format === "json" ? graph : { ...graph, content: await DRAW[format](graph) };
 }

@@ -29,7 +29,9 @@ export function workOf(steps: readonly Step[], cwd: string): Work {
 }
 
 function effectsOf(steps: readonly Step[], cwd: string): Pick<Work, "files" | "commits" | "lastTest"> {
-  const results = new Map(steps.flatMap(({ part }) => (part.type === "toolResult" ? [[part.callId, part]] : [])));
+  const results = new Map(
+    steps.flatMap(({ part }) => (part.type === "toolResult" ? [[part.callId, part]] : [])),
+  );
   const files = new Set<string>();
   const commits = new Map<string, Work["commits"][number]>();
   let lastTest: Work["lastTest"] = null;
@@ -46,7 +48,10 @@ function effectsOf(steps: readonly Step[], cwd: string): Pick<Work, "files" | "c
         lastTest = {
           command: abridged(action.command, OUTPUT_CHARACTERS),
           outcome: testOutcome(action.exitCode, output),
-          output: output.length > OUTPUT_CHARACTERS ? output.slice(-OUTPUT_CHARACTERS).replace(/^.*\n/, "") : output,
+          output:
+            output.length > OUTPUT_CHARACTERS
+              ? output.slice(-OUTPUT_CHARACTERS).replace(/^.*\n/, "")
+              : output,
           ref: refTo(sessionId, { agentId, turn, field: "toolResult", callId: part.callId }),
         };
       }

@@ -18,6 +18,7 @@ export interface RestoreMethods {
 export function restoreMethods({ readable }: Core): RestoreMethods {
   return {
     resume: async (session) => (await import("./resume.js")).resume(await readable(), session),
-    restore: async (session, options = {}) => (await import("./restore.js")).restore(await readable(), session, options),
+    restore: async (session, options = {}) =>
+      (await import("./restore.js")).restore(await readable(), session, options),
   };
 }

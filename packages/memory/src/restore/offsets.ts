@@ -12,7 +12,9 @@ export function baseOf(file: PlannedFile): string | undefined {
 }
 
 export function rolloutNamed(files: readonly PlannedFile[], id: string | undefined): PlannedFile | undefined {
-  return files.find(({ sessionId, role }) => (role === "main" ? sessionId : role.replace(/^(?:main|agent)\//, "")) === id);
+  return files.find(
+    ({ sessionId, role }) => (role === "main" ? sessionId : role.replace(/^(?:main|agent)\//, "")) === id,
+  );
 }
 
 /**
@@ -29,14 +31,19 @@ export function mendOffsets(files: readonly PlannedFile[]): PlannedFile[] {
     const line = firstLine(file);
     const { record, base } = pointerIn(line);
     const target = rolloutNamed(files, baseOf(file));
-    if (!target || typeof base.end_ordinal_exclusive !== "number" || !(file.content || target.content)) return;
+    if (!target || typeof base.end_ordinal_exclusive !== "number" || !(file.content || target.content))
+      return;
     // A new number in the base's own first record can change its length.
     mend(target);
     const offset = bytesBefore(target, base.end_ordinal_exclusive);
     if (offset === base.end_byte_offset) return;
     base.end_byte_offset = offset;
     if (!file.content) stale.push(file);
-    else file.content = Buffer.concat([Buffer.from(JSON.stringify(record)), file.content.subarray(Buffer.byteLength(line))]);
+    else
+      file.content = Buffer.concat([
+        Buffer.from(JSON.stringify(record)),
+        file.content.subarray(Buffer.byteLength(line)),
+      ]);
   };
   files.forEach(mend);
   return stale;
@@ -67,5 +74,7 @@ function firstLine(file: PlannedFile): string {
 
 function* linesOf({ content, path }: PlannedFile): Generator<string> {
   if (content) yield* textsOf(content, "lines");
-  else for (const { lines } of readLines(path)) for (const line of lines) yield Buffer.isBuffer(line) ? line.toString() : "";
+  else
+    for (const { lines } of readLines(path))
+      for (const line of lines) yield Buffer.isBuffer(line) ? line.toString() : "";
 }

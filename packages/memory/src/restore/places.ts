@@ -28,12 +28,18 @@ function rootOf({ adapters, env, home }: Settings, provider: string): string {
 export function placeOf(settings: Settings, { descriptor, chunks }: Stream, cwd: string): string | null {
   const { provider } = descriptor;
   const segments = clientOf(provider).segmentsOf(descriptor, cwd, chunks[0]?.modifiedAt ?? 0);
-  const isSafe = segments?.every((name) => FILE_NAME.test(name)) && settings.adapters.get(provider)?.accepts(segments, false);
+  const isSafe =
+    segments?.every((name) => FILE_NAME.test(name)) &&
+    settings.adapters.get(provider)?.accepts(segments, false);
   return segments && isSafe ? join(rootOf(settings, provider), ...segments) : null;
 }
 
 /** The first of these files that the client has, compressed or not. */
-export function presentAmong(settings: Settings, provider: string, paths: readonly string[]): string | undefined {
+export function presentAmong(
+  settings: Settings,
+  provider: string,
+  paths: readonly string[],
+): string | undefined {
   const root = rootOf(settings, provider) + sep;
   return paths
     .map((path) => path.replace(/\.zst$/, ""))

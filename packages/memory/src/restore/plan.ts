@@ -1,6 +1,6 @@
 import { parseLine } from "@backtrail/adapters";
 import type { SessionRecord } from "@backtrail/store";
-import { generationsOf, type Stream } from "../export/streams.js";
+import { contentOf, generationsOf, type Stream } from "../export/streams.js";
 import { textsOf } from "../ingest/source-frames.js";
 import type { Settings } from "../settings.js";
 import type { Changes, Client, Fields } from "./clients/client.js";
@@ -45,18 +45,24 @@ export function planFiles(
 /** Of the copies of a stream, from several machines or imports, the one that was written last. */
 function latestCopies(streams: readonly Stream[]): Stream[] {
   const writtenAt = ({ chunks }: Stream) => chunks.at(-1)?.modifiedAt ?? 0;
-  const oldestFirst = streams.filter(({ chunks }) => chunks.length > 0).sort((a, b) => writtenAt(a) - writtenAt(b));
+  const oldestFirst = streams
+    .filter(({ chunks }) => chunks.length > 0)
+    .sort((a, b) => writtenAt(a) - writtenAt(b));
   return [...new Map(oldestFirst.map((stream) => [stream.descriptor.role, stream])).values()];
 }
 
 function mover(from: string, to: string): Changes["move"] {
-  return (path) => (from !== "" && path.startsWith(from) && /^[/\\]?$/.test(path.charAt(from.length)) ? to + path.slice(from.length) : path);
+  return (path) =>
+    from !== "" && path.startsWith(from) && /^[/\\]?$/.test(path.charAt(from.length))
+      ? to + path.slice(from.length)
+      : path;
 }
 
 function edited(client: Client, stream: Stream, changes: Changes): Buffer {
-  const content = generationsOf(stream).at(-1) ?? Buffer.alloc(0);
+  const content = contentOf(generationsOf(stream).at(-1) ?? []);
   const { format } = stream.descriptor;
-  if (format === "text" && client.editDocument) return Buffer.from(client.editDocument(content.toString(), changes));
+  if (format === "text" && client.editDocument)
+    return Buffer.from(client.editDocument(content.toString(), changes));
   if (format !== "lines") return content;
   const edit = client.editor(changes);
   const lines = textsOf(content, format).flatMap((line) => {

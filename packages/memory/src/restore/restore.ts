@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { damageIn, streamsOf } from "../export/streams.js";
+import { leaveTrail } from "../export/trail.js";
 import { ancestorsOf, sessionNamed } from "../lineage/family.js";
 import { invalidOption, text } from "../options/check.js";
 import { printableDeep } from "../parts/text.js";
@@ -14,21 +15,32 @@ import { argumentsOf, resumeFrom } from "./resume.js";
 import type { RestoreResult } from "./schemas.js";
 import { writeFiles } from "./write.js";
 
-export async function restore(workspace: Workspace, name: string, options: RestoreOptions): Promise<RestoreResult> {
+export async function restore(
+  workspace: Workspace,
+  name: string,
+  options: RestoreOptions,
+): Promise<RestoreResult> {
   const { settings } = workspace;
   const cwd = directoryOf(text("cwd", options.cwd));
   const { session, main, files, warnings } = workspace.read((view) => plan(workspace, view, name, cwd));
   for (const { path } of mendOffsets(files))
     warnings.push(`${path} points into its parent as it was before masking. Move it away and restore again.`);
-  if (cwd !== undefined && !main.content) warnings.push("The client still has this session, so it was not moved.");
+  if (cwd !== undefined && !main.content)
+    warnings.push("The client still has this session, so it was not moved.");
   // Transcripts go last, so that the client never finds one without what it needs.
   writeFiles([...files.filter((file) => file !== main), main]);
+  const paths = files.flatMap(({ path, content }) => (content ? path : []));
+  if (paths.length > 0) warnings.push(...leaveTrail(workspace, "restore", session, { paths }));
 
   const sum = (count: (file: PlannedFile) => number) => files.reduce((total, file) => total + count(file), 0);
   const resumed = resumeFrom(settings, session, main.path);
   return printableDeep({
     ...resumed,
-    files: files.map(({ sessionId, path, content }) => ({ sessionId, path, status: content ? "written" : "kept" })),
+    files: files.map(({ sessionId, path, content }) => ({
+      sessionId,
+      path,
+      status: content ? "written" : "kept",
+    })),
     masks: sum(({ content }) => content?.toString("latin1").match(MASKS)?.length ?? 0),
     droppedThinking: sum((file) => file.droppedThinking),
     droppedInstructions: sum((file) => file.droppedInstructions),
@@ -58,6 +70,7 @@ function plan(workspace: Workspace, view: View, name: string, cwd: string | unde
 /** Clients name a directory by its real path. */
 function directoryOf(given: string | undefined): string | undefined {
   if (given === undefined) return undefined;
-  if (!existsSync(given) || !statSync(given).isDirectory()) throw invalidOption("cwd", given, "a directory that exists");
+  if (!existsSync(given) || !statSync(given).isDirectory())
+    throw invalidOption("cwd", given, "a directory that exists");
   return realpathSync(resolve(given));
 }

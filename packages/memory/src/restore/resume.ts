@@ -20,14 +20,20 @@ const UNQUOTABLE = IS_WINDOWS ? /[\p{C}\u2018-\u201b]/u : /[\p{C}\\]/u;
 export function resume(workspace: Workspace, name: string): ResumeResult {
   const { session, paths } = workspace.read((view) => {
     const session = sessionNamed(view, name ?? "");
-    const mains = view.snapshot.sessions.streams(session).filter(({ descriptor }) => descriptor.role.startsWith("main"));
+    const mains = view.snapshot.sessions
+      .streams(session)
+      .filter(({ descriptor }) => descriptor.role.startsWith("main"));
     return { session, paths: mains.map(({ descriptor }) => descriptor.sourcePath) };
   });
   return resumeFrom(workspace.settings, session, presentAmong(workspace.settings, session.provider, paths));
 }
 
 /** @param path - The client's transcript, if it has one. It names the directory, which a restore may have changed. */
-export function resumeFrom(settings: Settings, session: SessionRecord, path: string | undefined): ResumeResult {
+export function resumeFrom(
+  settings: Settings,
+  session: SessionRecord,
+  path: string | undefined,
+): ResumeResult {
   const { sessionId, provider } = session;
   const argv = argumentsOf(session);
   const directory = (path && directoryIn(settings, session, path)) || session.cwd;
@@ -37,11 +43,23 @@ export function resumeFrom(settings: Settings, session: SessionRecord, path: str
   const restore = `backtrail restore ${sessionId}`;
   const warnings = [
     !path && `The client no longer has this session. Run \`${restore}\` first.`,
-    path && /[/\\]archived_sessions[/\\]/.test(path) && `Codex has archived it. Run \`codex unarchive ${sessionId}\` first.`,
+    path &&
+      /[/\\]archived_sessions[/\\]/.test(path) &&
+      `Codex has archived it. Run \`codex unarchive ${sessionId}\` first.`,
     cwd === null && "The session names no usable directory, so run this in the project's.",
-    cwd !== null && !existsSync(cwd) && `${cwd} does not exist here.${path ? "" : " Restore it with --cwd to go on elsewhere."}`,
+    cwd !== null &&
+      !existsSync(cwd) &&
+      `${cwd} does not exist here.${path ? "" : " Restore it with --cwd to go on elsewhere."}`,
   ].filter((warning) => typeof warning === "string");
-  return printableDeep({ sessionId, provider, command, argv, cwd, sourceExists: path !== undefined, warnings });
+  return printableDeep({
+    sessionId,
+    provider,
+    command,
+    argv,
+    cwd,
+    sourceExists: path !== undefined,
+    warnings,
+  });
 }
 
 export function argumentsOf({ provider, sessionId }: SessionRecord): string[] {
@@ -55,7 +73,11 @@ function inDirectory(cwd: string, command: string): string {
   return `Set-Location -LiteralPath '${cwd.replaceAll("'", "''")}' -ErrorAction Stop; ${command}`;
 }
 
-function directoryIn({ adapters }: Settings, { provider, sessionId }: SessionRecord, path: string): string | undefined {
+function directoryIn(
+  { adapters }: Settings,
+  { provider, sessionId }: SessionRecord,
+  path: string,
+): string | undefined {
   const adapter = adapters.get(provider);
   const stream = { sessionId, role: "main", format: "lines" } as const;
   for (const event of adapter ? readTranscript(adapter, { path, stream }) : [])

@@ -2,10 +2,12 @@ export * from "../activity/schemas.js";
 export * from "../browse/schemas.js";
 export * from "../custody/schemas.js";
 export * from "../events/schemas.js";
+export * from "../export/schemas.js";
 export * from "../focus/schemas.js";
 export * from "../graph/schemas.js";
 export * from "../import/schemas.js";
 export * from "../lineage/schemas.js";
+export * from "../restore/schemas.js";
 export * from "../stats/schemas.js";
 export * from "../wiki/schemas.js";
 export {

@@ -1,4 +1,12 @@
-import { type Changes, type Client, type Fields, fieldsOf, isMasked, pathSegments, replaceStrings } from "./client.js";
+import {
+  type Changes,
+  type Client,
+  type Fields,
+  fieldsOf,
+  isMasked,
+  pathSegments,
+  replaceStrings,
+} from "./client.js";
 
 const LONGEST_FOLDER = 200;
 const LINKS = ["parentUuid", "logicalParentUuid", "leafUuid", "compactMetadata"];
@@ -12,10 +20,14 @@ export const claude: Client = {
     if (role === "main") return [...folder, `${sessionId}.jsonl`];
     // A team ends with its process, and must not come back to life.
     if (/^side\/(?:teams|tasks)\//.test(role)) return null;
-    const name = role.startsWith("agent/") ? `agent-${role.slice("agent/".length)}.jsonl` : role.slice("side/".length);
+    const name = role.startsWith("agent/")
+      ? `agent-${role.slice("agent/".length)}.jsonl`
+      : role.slice("side/".length);
     if (!name.startsWith("agent-")) return [...folder, sessionId, ...name.split("/")];
     const recorded = pathSegments(stream);
-    const nested = recorded.includes("subagents") ? recorded.slice(recorded.lastIndexOf("subagents") + 1, -1) : [];
+    const nested = recorded.includes("subagents")
+      ? recorded.slice(recorded.lastIndexOf("subagents") + 1, -1)
+      : [];
     return [...folder, sessionId, "subagents", ...nested, name];
   },
 
@@ -45,7 +57,8 @@ function folderOf(cwd: string): string {
 
 /** The client sends a stored prompt again as its own. The request log holds copies of it. */
 function isUntrusted({ type, attachment }: Fields, changes: Changes): boolean {
-  const instructs = fieldsOf(attachment).type === "prompt_snapshot" || /^(?:api-request|permission-mode)/.test(String(type));
+  const instructs =
+    fieldsOf(attachment).type === "prompt_snapshot" || /^(?:api-request|permission-mode)/.test(String(type));
   if (changes.isImported && instructs) changes.droppedInstructions++;
   return changes.isImported && instructs;
 }
@@ -55,7 +68,8 @@ function losesAllContent(record: Fields, changes: Changes): boolean {
   const message = fieldsOf(record.message);
   if (record.type !== "assistant" || !Array.isArray(message.content)) return false;
   const isBroken = (block: Fields) =>
-    (block.type === "redacted_thinking" || (block.type === "thinking" && Boolean(block.signature))) && isMasked(block);
+    (block.type === "redacted_thinking" || (block.type === "thinking" && Boolean(block.signature))) &&
+    isMasked(block);
   const content = message.content.filter((block) => !isBroken(fieldsOf(block)));
   const lost = message.content.length - content.length;
   changes.droppedThinking += lost;

@@ -35,7 +35,11 @@ export function fieldsOf(value: unknown): Fields {
 }
 
 /** Replaces the strings in these fields, at any depth. */
-export function replaceStrings(fields: Fields, replace: (text: string) => unknown, names = Object.keys(fields)): void {
+export function replaceStrings(
+  fields: Fields,
+  replace: (text: string) => unknown,
+  names = Object.keys(fields),
+): void {
   for (const name of names) {
     const value = fields[name];
     if (typeof value === "string") fields[name] = replace(value);

@@ -1,8 +1,27 @@
-import { type Changes, type Client, type Fields, fieldsOf, isMasked, pathSegments, replaceStrings } from "./client.js";
+import {
+  type Changes,
+  type Client,
+  type Fields,
+  fieldsOf,
+  isMasked,
+  pathSegments,
+  replaceStrings,
+} from "./client.js";
 
 const DATED_NAME = /^rollout-(\d{4})-(\d\d)-(\d\d)T[\w-]+\.jsonl$/;
-const INSTRUCTIONS = ["base_instructions", "instructions", "developer_instructions", "user_instructions", "dynamic_tools"];
-const PERMISSIONS = ["permission_profile", "active_permission_profile", "file_system_sandbox_policy", "collaboration_mode"];
+const INSTRUCTIONS = [
+  "base_instructions",
+  "instructions",
+  "developer_instructions",
+  "user_instructions",
+  "dynamic_tools",
+];
+const PERMISSIONS = [
+  "permission_profile",
+  "active_permission_profile",
+  "file_system_sandbox_policy",
+  "collaboration_mode",
+];
 
 export const codex: Client = {
   resumeArguments: (sessionId) => ["codex", "resume", sessionId],
@@ -11,20 +30,31 @@ export const codex: Client = {
     const { sessionId, role } = stream;
     // The list of titles serves all sessions, and is not ours to change.
     if (role.startsWith("side/")) return null;
-    const ids = role.startsWith("agent/") ? role.slice("agent/".length) : sessionId + role.slice("main".length).replace("/", "_");
-    const recorded = pathSegments(stream).at(-1)?.replace(/\.zst$/, "") ?? "";
+    const ids = role.startsWith("agent/")
+      ? role.slice("agent/".length)
+      : sessionId + role.slice("main".length).replace("/", "_");
+    const recorded =
+      pathSegments(stream)
+        .at(-1)
+        ?.replace(/\.zst$/, "") ?? "";
     const time = new Date(modifiedAt).toISOString().slice(0, 19).replaceAll(":", "-");
-    const name = DATED_NAME.test(recorded) && recorded.endsWith(`-${ids}.jsonl`) ? recorded : `rollout-${time}-${ids}.jsonl`;
+    const name =
+      DATED_NAME.test(recorded) && recorded.endsWith(`-${ids}.jsonl`)
+        ? recorded
+        : `rollout-${time}-${ids}.jsonl`;
     return ["sessions", ...(DATED_NAME.exec(name)?.slice(1) ?? []), name];
   },
 
   editor: (changes) => (record) => {
     const body = fieldsOf(record.payload ?? record);
-    const isSetting = record.type === "session_meta" || record.type === "turn_context" || record.type === undefined;
+    const isSetting =
+      record.type === "session_meta" || record.type === "turn_context" || record.type === undefined;
     if (isSetting || body.type === "thread_settings_applied") replaceStrings(body, changes.move);
     if (isSetting && changes.isImported) distrust(record.type, body, changes);
     if (Array.isArray(body.replacement_history))
-      body.replacement_history = body.replacement_history.filter((item) => !isUnusable(fieldsOf(item), changes));
+      body.replacement_history = body.replacement_history.filter(
+        (item) => !isUnusable(fieldsOf(item), changes),
+      );
     if (!isUnusable(record.type === "world_state" ? record : body, changes)) return record;
     if (record.ordinal === undefined) return null;
     // Numbered records may have no gap, so one that says nothing takes its place.
@@ -42,12 +72,15 @@ function isUnusable(item: Fields, changes: Changes): boolean {
 }
 
 function instructs({ role, type }: Fields): boolean {
-  return role === "developer" || role === "system" || type === "world_state" || type === "thread_settings_applied";
+  return (
+    role === "developer" || role === "system" || type === "world_state" || type === "thread_settings_applied"
+  );
 }
 
 function distrust(type: unknown, settings: Fields, changes: Changes): void {
   const stored = [...INSTRUCTIONS, ...PERMISSIONS].filter((name) => settings[name]);
   for (const name of stored) delete settings[name];
   if (stored.length > 0) changes.droppedInstructions++;
-  if (type === "turn_context") Object.assign(settings, { approval_policy: "on-request", sandbox_policy: { type: "read-only" } });
+  if (type === "turn_context")
+    Object.assign(settings, { approval_policy: "on-request", sandbox_policy: { type: "read-only" } });
 }

@@ -1,0 +1,87 @@
+import { parseLine } from "@backtrail/adapters";
+import type { SessionKey } from "@backtrail/store";
+import { type FrameFilter, Sieve } from "../forget/sieve.js";
+import { textsOf } from "../ingest/source-frames.js";
+import type { Tools } from "../ingest/tools.js";
+import { placeOf } from "../restore/places.js";
+import type { Settings } from "../settings.js";
+import { type Chunk, contentOf, generationsOf, redacted, type Stream } from "./streams.js";
+
+/** Holds an import to the rules that this machine's own transcripts meet. */
+export class Gate {
+  readonly #settings: Settings;
+  readonly #tools: Tools;
+  readonly #sieve: Sieve;
+
+  constructor(settings: Settings, tools: Tools) {
+    this.#settings = settings;
+    this.#tools = tools;
+    this.#sieve = Sieve.read(settings.paths.data);
+  }
+
+  /** Why a session stays out, if it does. */
+  refusalOf(
+    { sessionId }: SessionKey,
+    streams: readonly Stream[],
+  ): "forgotten" | "excluded" | "expired" | null {
+    const origin = streams.find(({ descriptor }) => descriptor.origin)?.descriptor.origin;
+    const span = this.#spanOf(streams);
+    if (this.#sieve.tombstones.covers({ ...origin, sessionId, ...span })) return "forgotten";
+    if (origin && this.#tools.isExcluded?.(origin)) return "excluded";
+    return (span.lastAt ?? Infinity) < this.#tools.setup.expiredBefore ? "expired" : null;
+  }
+
+  /** A session's streams as they may be archived: without secrets, and without what was forgotten. */
+  cleaned(session: SessionKey, given: readonly Stream[]): Stream[] {
+    const streams = given.map((stream) => redacted(stream, this.#tools.redactor));
+    const main = streams.find(({ descriptor }) => descriptor.role === "main");
+    const filterFor = this.#sieve.forSession(session, () => (main ? linesOf(main) : []));
+    return streams.map((stream) => {
+      const { descriptor } = stream;
+      // The other machine's path means nothing here, and must not lead anything to read a file.
+      const sourcePath = placeOf(this.#settings, stream, descriptor.origin?.cwd ?? "") ?? "";
+      const origin = JSON.parse(this.#tools.redactor.redactJson(JSON.stringify(descriptor.origin)));
+      return {
+        ...stream,
+        descriptor: this.#sieve.describe({ ...descriptor, sourcePath, origin, imported: true }),
+        chunks: generationsOf(stream).flatMap((chunks) =>
+          sifted(
+            chunks,
+            filterFor(descriptor, () => linesOf({ chunks })),
+          ),
+        ),
+      };
+    });
+  }
+
+  /** By the transcripts themselves: the times of files change when they are copied. */
+  #spanOf(streams: readonly Stream[]): { startedAt?: number; lastAt?: number } {
+    const span: { startedAt?: number; lastAt?: number } = {};
+    for (const stream of streams.filter(({ descriptor }) => descriptor.format === "lines")) {
+      const parser = this.#tools.adapters.get(stream.descriptor.provider)?.createParser(stream.descriptor);
+      for (const record of linesOf(stream).map(parseLine)) {
+        for (const event of (typeof record === "object" && parser?.push(record)) || []) {
+          if (event.type !== "part" || event.timestamp === null) continue;
+          span.startedAt = Math.min(span.startedAt ?? Infinity, event.timestamp);
+          span.lastAt = Math.max(span.lastAt ?? 0, event.timestamp);
+        }
+      }
+    }
+    return span;
+  }
+}
+
+function sifted(generation: Chunk[], filter: FrameFilter | null): Chunk[] {
+  if (!filter) return generation;
+  let line = 0;
+  return generation.map((chunk) => {
+    const content = filter(chunk.content, line);
+    line += textsOf(chunk.content, "lines").length;
+    return { ...chunk, content };
+  });
+}
+
+/** Of its latest generation. */
+function linesOf(stream: Pick<Stream, "chunks">): string[] {
+  return textsOf(contentOf(generationsOf(stream).at(-1) ?? []), "lines");
+}
