@@ -9,7 +9,7 @@ export const tree = defineTool({
   description: "Show where a session came from, with its forks, rewinds, compactions and sub-agents.",
   input: { session: z.string().optional().describe("A session id or ref. Default: your own session") },
   async run({ session }, { memory, caller }) {
-    const found = await memory.tree(session ?? caller.sessionId ?? undefined);
+    const found = await memory.tree(session ?? caller.sessionId);
     return {
       text: treeText(found),
       count: found.nodes.length,
@@ -27,7 +27,7 @@ export const handoff = defineTool({
     session: oneOrMore(z.string()).optional().describe("Session ids or refs. Default: your own session"),
   },
   async run({ session }, { memory, caller }) {
-    const { text, sessions } = await memory.handoff(session ?? caller.sessionId ?? undefined);
+    const { text, sessions } = await memory.handoff(session ?? caller.sessionId);
     return { text, count: sessions.length };
   },
 });

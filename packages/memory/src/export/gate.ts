@@ -1,21 +1,25 @@
 import { parseLine } from "@backtrail/adapters";
+import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { SessionKey } from "@backtrail/store";
 import { type FrameFilter, Sieve } from "../forget/sieve.js";
 import { textsOf } from "../ingest/source-frames.js";
 import type { Tools } from "../ingest/tools.js";
+import { expiredBefore } from "../refresh/notes.js";
 import { placeOf } from "../restore/places.js";
 import type { Settings } from "../settings.js";
 import { type Chunk, contentOf, generationsOf, redacted, type Stream } from "./streams.js";
 
 /** Holds an import to the rules that this machine's own transcripts meet. */
 export class Gate {
+  readonly redactor: Redactor;
   readonly #settings: Settings;
-  readonly #tools: Tools;
+  readonly #isExcluded: Tools["isExcluded"];
   readonly #sieve: Sieve;
 
-  constructor(settings: Settings, tools: Tools) {
+  constructor(settings: Settings, isExcluded: Tools["isExcluded"]) {
     this.#settings = settings;
-    this.#tools = tools;
+    this.#isExcluded = isExcluded;
+    this.redactor = createRedactor(settings.config.redaction);
     this.#sieve = Sieve.read(settings.paths.data);
   }
 
@@ -27,20 +31,20 @@ export class Gate {
     const origin = streams.find(({ descriptor }) => descriptor.origin)?.descriptor.origin;
     const span = this.#spanOf(streams);
     if (this.#sieve.tombstones.covers({ ...origin, sessionId, ...span })) return "forgotten";
-    if (origin && this.#tools.isExcluded?.(origin)) return "excluded";
-    return (span.lastAt ?? Infinity) < this.#tools.setup.expiredBefore ? "expired" : null;
+    if (origin && this.#isExcluded?.(origin)) return "excluded";
+    return (span.lastAt ?? Infinity) < expiredBefore(this.#settings) ? "expired" : null;
   }
 
   /** A session's streams as they may be archived: without secrets, and without what was forgotten. */
   cleaned(session: SessionKey, given: readonly Stream[]): Stream[] {
-    const streams = given.map((stream) => redacted(stream, this.#tools.redactor));
+    const streams = given.map((stream) => redacted(stream, this.redactor));
     const main = streams.find(({ descriptor }) => descriptor.role === "main");
     const filterFor = this.#sieve.forSession(session, () => (main ? linesOf(main) : []));
     return streams.map((stream) => {
       const { descriptor } = stream;
       // The other machine's path means nothing here, and must not lead anything to read a file.
       const sourcePath = placeOf(this.#settings, stream, descriptor.origin?.cwd ?? "") ?? "";
-      const origin = JSON.parse(this.#tools.redactor.redactJson(JSON.stringify(descriptor.origin)));
+      const origin = JSON.parse(this.redactor.redactJson(JSON.stringify(descriptor.origin)));
       return {
         ...stream,
         descriptor: this.#sieve.describe({ ...descriptor, sourcePath, origin, imported: true }),
@@ -58,7 +62,7 @@ export class Gate {
   #spanOf(streams: readonly Stream[]): { startedAt?: number; lastAt?: number } {
     const span: { startedAt?: number; lastAt?: number } = {};
     for (const stream of streams.filter(({ descriptor }) => descriptor.format === "lines")) {
-      const parser = this.#tools.adapters.get(stream.descriptor.provider)?.createParser(stream.descriptor);
+      const parser = this.#settings.adapters.get(stream.descriptor.provider)?.createParser(stream.descriptor);
       for (const record of linesOf(stream).map(parseLine)) {
         for (const event of (typeof record === "object" && parser?.push(record)) || []) {
           if (event.type !== "part" || event.timestamp === null) continue;

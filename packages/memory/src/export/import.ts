@@ -1,13 +1,12 @@
 import { resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { machineOf } from "@backtrail/schema/log";
+import { exclusionsOf, machineOf } from "@backtrail/schema/log";
+import { Archive } from "@backtrail/store";
 import type { Core } from "../core.js";
 import { textsOf } from "../ingest/source-frames.js";
-import { createTools, type Tools } from "../ingest/tools.js";
 import { text } from "../options/check.js";
 import { printableDeep } from "../parts/text.js";
 import { withWriterLock } from "../refresh/lock.js";
-import { expiredBefore } from "../refresh/notes.js";
 import type { TaskOptions } from "../refresh/options.js";
 import type { Workspace } from "../workspace.js";
 import { Gate } from "./gate.js";
@@ -43,15 +42,7 @@ export async function importSession(
 async function addSessions(workspace: Workspace, provider: string, all: readonly Stream[]) {
   const { settings } = workspace;
   const machine = machineOf(settings.env).id;
-  const { exclude, redaction } = settings.config;
-  const tools = await createTools({
-    archive: settings.paths.archive,
-    machine,
-    exclude,
-    redaction,
-    expiredBefore: expiredBefore(settings),
-  });
-  const gate = new Gate(settings, tools);
+  const gate = new Gate(settings, await exclusionsOf(settings.config.exclude));
   const added = [...new Set(all.map(({ descriptor }) => descriptor.sessionId))].map((sessionId) => {
     const session = { provider, sessionId };
     const own = all.filter(({ descriptor }) => descriptor.sessionId === sessionId);
@@ -59,11 +50,13 @@ async function addSessions(workspace: Workspace, provider: string, all: readonly
     if (refusal) return { sessionId, outcome: refusal, streams: [] };
     const known = workspace
       .read((view) => streamsOf(workspace, view, session))
-      .map((stream) => redacted(stream, tools.redactor));
+      .map((stream) => redacted(stream, gate.redactor));
     const streams = gate.cleaned(session, own).filter((stream) => addsTo(known, stream));
     return { sessionId, outcome: streams.length > 0 ? "imported" : "present", streams };
   });
-  for (const stream of added.flatMap(({ streams }) => streams)) archive(tools, machine, stream);
+  const archive = new Archive(settings.paths.archive);
+  for (const stream of added.flatMap(({ streams }) => streams))
+    store(archive, machine, stream, gate.redactor.version);
   return added.map(({ streams, ...session }) => ({ ...session, files: streams.length }));
 }
 
@@ -79,12 +72,12 @@ function addsTo(known: readonly Stream[], stream: Stream): boolean {
 }
 
 /** As a further copy of its role. Copies merge by record, so nothing that is here is replaced. */
-function archive(tools: Tools, machine: string, { descriptor, chunks }: Stream): void {
-  const taken = new Set(tools.archive.files(descriptor).map(({ file }) => file));
-  const fileOf = (copy: number) => tools.archive.fileFor(machine, descriptor, descriptor.role, copy);
+function store(archive: Archive, machine: string, { descriptor, chunks }: Stream, redaction: string): void {
+  const taken = new Set(archive.files(descriptor).map(({ file }) => file));
+  const fileOf = (copy: number) => archive.fileFor(machine, descriptor, descriptor.role, copy);
   let copy = 0;
   while (taken.has(fileOf(copy))) copy++;
-  const appender = tools.archive.appender(fileOf(copy), 0);
+  const appender = archive.appender(fileOf(copy), 0);
   try {
     appender.describe(descriptor);
     let [offset, line] = [0, 0];
@@ -93,7 +86,6 @@ function archive(tools: Tools, machine: string, { descriptor, chunks }: Stream):
       const count = descriptor.format === "lines" ? textsOf(content, "lines").length : 1;
       // No file fits this cursor, so one that is restored later starts a new generation.
       const cursor = { offset: offset + content.length, line: line + count, check: "imported" };
-      const redaction = tools.redactor.version;
       const at = Math.min(modifiedAt, Date.now());
       appender.append(
         { generation, line, sourceBytes: content.length, modifiedAt: at, redaction, cursor },

@@ -13,7 +13,9 @@ export function code(text: string): string {
 
 /** One line in which nothing is markup. */
 export function literal(text: string): string {
-  return text.replace(/\s+/g, " ").replace(/[\\`*[\]<&~]|(?<![^\W_])_|_(?![^\W_])|^[#>+-]/g, "\\$&");
+  return text
+    .replace(/\s+/g, " ")
+    .replace(/[\\`*[\]<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>+-]/g, "\\$&");
 }
 
 function longestTicks(text: string): number {

@@ -106,7 +106,7 @@ function parsed(bytes: Buffer, refuse: (problem: string) => Error): Readonly<Rec
   const records = textsOf(bytes, "lines").flatMap((line, number) => {
     const record = parseLine(line);
     if (record === "invalid-json") throw refuse(`is damaged at line ${number + 1}`);
-    return record === "blank" ? [] : record;
+    return record === "blank" ? [] : [record];
   });
   const ofType = (type: string) => records.filter((record) => record.type === type);
   return { ...head, files: ofType("file"), chunks: ofType("chunk"), sha256: ofType("end")[0]?.sha256 };

@@ -12,8 +12,10 @@ const RUNNERS = [
 ];
 const REPORTS_FAILURE = /\b[1-9]\d* (?:failed|failing)\b|^\s*(?:--- )?FAIL(?:ED)?\b|^[#ℹ] fail [1-9]/m;
 
-/** Whether a shell command starts a test runner, as opposed to naming one. */
-export function runsTests(command: string): boolean {
+/** Whether a shell command starts a test runner, as opposed to naming one, or the agent says that it does. */
+export function runsTests(command: string, description: unknown): boolean {
+  if (typeof description === "string" && /^(?:re-?)?run (?:\S+ ){0,3}tests?\b/i.test(description))
+    return true;
   const [script = ""] = command.slice(0, 4000).split("<<", 1);
   return script
     .replace(/'[^']*'|"[^"]*"/g, "_")

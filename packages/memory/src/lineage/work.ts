@@ -43,7 +43,7 @@ function effectsOf(steps: readonly Step[], cwd: string): Pick<Work, "files" | "c
       else if (action.type === "commit") {
         const { sha, subject, branch } = action;
         commits.set(sha, { sha, subject, branch });
-      } else if (action.type === "command" && runsTests(action.command)) {
+      } else if (action.type === "command" && runsTests(action.command, part.input.description)) {
         const output = result?.text.trim() ?? "";
         lastTest = {
           command: abridged(action.command, OUTPUT_CHARACTERS),
