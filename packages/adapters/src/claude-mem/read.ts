@@ -68,12 +68,12 @@ function folderInSettings(file: string): string {
  * Reads a claude-mem database of any version, by the columns that it has.
  *
  * @param open - Opens a SQLite file. It should do so read-only.
- * @throws `BacktrailError`: `source_not_found`, or `unreadable_source` for any other kind of file.
+ * @throws `BacktrailError`: `not_found`, or `unreadable_source` for any other kind of file.
  */
 export function readClaudeMem(path: string, open: (path: string) => SqliteReader): ClaudeMemData {
   if (!existsSync(path)) {
     const remedy = "Give its path, or set CLAUDE_MEM_DATA_DIR to its folder.";
-    throw new BacktrailError("source_not_found", `There is no claude-mem database at ${path}. ${remedy}`);
+    throw new BacktrailError("not_found", `There is no claude-mem database at ${path}. ${remedy}`);
   }
   let database: SqliteReader | undefined;
   try {

@@ -1,4 +1,5 @@
 import { createDisposable, openDisposable } from "../activity/disposable.js";
+import type { Condition } from "../catalog/session-filter.js";
 import type { Database } from "../sqlite/database.js";
 import type { SqlValue } from "../sqlite/driver.js";
 import { readMeta } from "../tables/meta.js";
@@ -12,6 +13,7 @@ export interface ObservationFilter {
   types?: readonly string[];
   since?: number;
   playbookId?: string;
+  sessionIds?: readonly string[];
 }
 
 const LISTED = "IN (SELECT value FROM json_each(?))";
@@ -78,23 +80,34 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
 
   /** The newest first. With `words`, those that hold more of them anywhere come before all others. */
   list(filter: ObservationFilter, limit = Infinity, words: readonly string[] = []): Observation[] {
-    const { projects, types, since, playbookId } = filter;
-    const conditions: [sql: string, ...values: SqlValue[]][] = [["1"]];
-    const names = JSON.stringify(projects);
-    if (projects) conditions.push([`(project COLLATE NOCASE ${LISTED} OR scope ${LISTED})`, names, names]);
-    if (types) conditions.push([`type ${LISTED}`, JSON.stringify(types)]);
-    if (since !== undefined) conditions.push(["time >= ?", since]);
-    if (playbookId !== undefined) conditions.push(["playbookId = ?", playbookId]);
+    const { sql, values } = conditionOf(filter);
     const held = words.length > 0 ? `${words.map(() => "(json LIKE ?)").join(" + ")} DESC,` : "";
     // Only rows are sorted, since their text is a hundred times larger.
-    const rows = `SELECT row FROM observations WHERE NOT hidden AND ${conditions.map(([sql]) => sql).join(" AND ")}
+    const rows = `SELECT row FROM observations WHERE ${sql}
       ORDER BY ${held} ${NEWEST_FIRST} LIMIT CAST(? AS INTEGER)`;
     return this.#select(
       `row IN (${rows}) ORDER BY ${NEWEST_FIRST}`,
-      ...conditions.flatMap(([, ...values]) => values),
+      ...values,
       ...words.map((word) => `%${word}%`),
       Math.min(limit, 2 ** 31),
     );
+  }
+
+  /** The sessions that have such observations, the most recent first. */
+  sessions(filter: ObservationFilter, limit: number): string[] {
+    const { sql, values } = conditionOf(filter);
+    return this.#database.column<string>(
+      `SELECT sessionId AS value FROM observations WHERE ${sql} AND sessionId IS NOT NULL
+       GROUP BY sessionId ORDER BY max(time) DESC, sessionId LIMIT CAST(? AS INTEGER)`,
+      ...values,
+      Math.min(limit, 2 ** 31),
+    );
+  }
+
+  /** Every observation, in no order. Only a few are in memory at once. */
+  *all(): Generator<Observation> {
+    const last = this.#database.get<{ row: number | null }>("SELECT max(row) AS row FROM observations")?.row ?? 0;
+    for (let row = 0; row < last; row += 1000) yield* this.#select("row > ?1 AND row <= ?1 + 1000", row);
   }
 
   /** The last observations of a shelf before a time, the newest first. */
@@ -157,14 +170,6 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
     );
   }
 
-  /** How many observations there are. */
-  countObservations(): number {
-    return (
-      this.#database.get<{ count: number }>("SELECT count(*) AS count FROM observations WHERE NOT hidden")
-        ?.count ?? 0
-    );
-  }
-
   /** How many edges there are of each type. */
   countEdges(): Record<string, number> {
     const sql = "SELECT type, count(*) AS count FROM edges GROUP BY type";
@@ -185,4 +190,15 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
   #parse<Value>(sql: string, ...values: SqlValue[]): Value[] {
     return this.#database.all<{ json: string }>(sql, ...values).map(({ json }) => JSON.parse(json));
   }
+}
+
+function conditionOf({ projects, types, since, playbookId, sessionIds }: ObservationFilter): Condition {
+  const terms: [sql: string, ...values: SqlValue[]][] = [["NOT hidden"]];
+  const names = JSON.stringify(projects);
+  if (projects) terms.push([`(project COLLATE NOCASE ${LISTED} OR scope ${LISTED})`, names, names]);
+  if (types) terms.push([`type ${LISTED}`, JSON.stringify(types)]);
+  if (since !== undefined) terms.push(["time >= ?", since]);
+  if (playbookId !== undefined) terms.push(["playbookId = ?", playbookId]);
+  if (sessionIds) terms.push([`sessionId ${LISTED}`, JSON.stringify(sessionIds)]);
+  return { sql: terms.map(([sql]) => sql).join(" AND "), values: terms.flatMap(([, ...values]) => values) };
 }

@@ -16,6 +16,7 @@ CREATE TABLE observations (
   time INTEGER NOT NULL,
   sequence INTEGER NOT NULL,
   type TEXT NOT NULL,
+  sessionId TEXT,
   place TEXT,              -- its turn or event
   sha TEXT,
   playbookId TEXT,
@@ -66,6 +67,7 @@ export interface StoredObservation {
   sequence?: number;
   project: string;
   projectId?: string;
+  sessionId?: string;
   /** Names its turn or event. */
   place?: string;
   /** A commit's hash, which may be abbreviated. */

@@ -28,32 +28,10 @@ export class GraphWriter<Observation extends StoredObservation, Edge extends Sto
       this.#showFirst(id);
     }
     for (const [json, each] of wanted) {
-      const {
-        id,
-        project,
-        projectId = project,
-        time,
-        sequence = 0,
-        place = null,
-        sha,
-        playbookId = null,
-      } = each;
-      database.run(
-        "INSERT INTO observations VALUES (NULL, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        ...[
-          origin,
-          id,
-          projectId,
-          project,
-          time,
-          sequence,
-          each.type,
-          place,
-          sha?.slice(0, 7) ?? null,
-          playbookId,
-          json,
-        ],
-      );
+      const { id, project, time, type } = each;
+      const lookups = [each.sessionId, each.place, each.sha?.slice(0, 7), each.playbookId].map((value) => value ?? null);
+      const values = [origin, id, each.projectId ?? project, project, time, each.sequence ?? 0, type, ...lookups, json];
+      database.run("INSERT INTO observations VALUES (NULL, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", ...values);
       if (this.#outdate(id) > 1) this.#showFirst(id);
     }
   }

@@ -1,0 +1,136 @@
+import type { KnownCause } from "@backtrail/causal-graph";
+import type { CommitStep, TurnDigest } from "@backtrail/store";
+import { oneLine } from "../../text/format.js";
+import { type Note, placeOf } from "../note.js";
+import { commitId, stableId } from "./ids.js";
+import { asTitle, conceptsIn, decisionIn, isAssent, sentencesOf, statementIn } from "./prose.js";
+
+/** A commit is put down to no more of the turns before it. */
+const MOST_COMMITTED_TURNS = 20;
+const FIX = /\b(?:fix(?:e[sd])?|bug|crash(?:es|ed)?|flaky|regression|broken)\b/i;
+const REFACTOR = /\b(?:refactor\w*|renam(?:e|ed|ing)|simplif\w+|extract(?:ed)?|clean(?:ed)? ?up)\b/i;
+const FEATURE = /\b(?:add|implement|creat|introduc)(?:e?s|e?d|e)?\b/i;
+/** With these intents, commands do something rather than look at something. */
+const ACTING = new Set(["deploy-release", "git-commands", "run-build-app"]);
+
+type Dated = TurnDigest & { time: number };
+
+export function turnId(turn: TurnDigest): string {
+  return stableId("turn", placeOf(turn));
+}
+
+export function pathsOf(steps: readonly { path: string }[]): string[] {
+  return [...new Set(steps.map(({ path }) => path))];
+}
+
+/** The observations of one session: its turns that did or decided something, and its commits. */
+export function observeSession(turns: readonly TurnDigest[]): Note[] {
+  const dated = turns.filter((turn): turn is Dated => turn.time !== null);
+  const standing = dated.filter((turn) => !turn.abandoned);
+  const answered = new Map<Dated, Dated>();
+  for (const [position, turn] of standing.entries()) {
+    const previous = standing[position - 1];
+    if (previous?.agentId === turn.agentId && previous.reply && isAssent(turn.prompt)) answered.set(turn, previous);
+  }
+  const proposals = new Set(answered.values());
+  const notes = dated.flatMap((turn) => {
+    const hasActed = turn.changes.length + turn.commits.length > 0;
+    // What a rewind left behind counts only for what it may have left on disk.
+    if (turn.abandoned && !hasActed) return [];
+    const hasLooked = turn.reads.length + turn.commands.length > 0;
+    const note = observeTurn(turn, answered.get(turn));
+    return hasActed || hasLooked || proposals.has(turn) || note.type === "decision" ? note : [];
+  });
+  return [...notes, ...observeCommits(dated)];
+}
+
+function placeIn(turn: TurnDigest) {
+  return {
+    project: turn.project,
+    projectId: turn.projectId || undefined,
+    root: turn.root || undefined,
+    sessionId: turn.sessionId,
+    agentId: turn.agentId ?? undefined,
+    turn: turn.turn,
+    isGuessed: true,
+  };
+}
+
+/** @param proposal - The turn whose reply this one's prompt agrees to. */
+export function observeTurn(turn: Dated, proposal?: TurnDigest): Note {
+  const reply = turn.abandoned ? "" : turn.reply;
+  const sentences = sentencesOf(reply);
+  const decision = decisionIn(sentences);
+  const filesModified = pathsOf(turn.changes);
+  const title = decision ?? statementIn(sentences) ?? turn.commits[0]?.subject ?? (turn.prompt || turn.title);
+  return {
+    id: turnId(turn),
+    type: decision ? "decision" : typeOf(turn, title),
+    time: turn.time,
+    endedAt: turn.endTime ?? undefined,
+    sequence: turn.turn * 2,
+    ...placeIn(turn),
+    place: placeOf(turn),
+    ref: turn.ref,
+    title: asTitle(title) || `Turn ${turn.turn}`,
+    prompt: turn.prompt,
+    narrative: reply,
+    concepts: conceptsIn(`${turn.prompt}\n${reply}`),
+    filesRead: pathsOf(turn.reads),
+    filesModified,
+    causes: proposal && [
+      { id: turnId(proposal), evidence: `The answer to it was "${oneLine(turn.prompt, 80)}"`, confidence: 0.9 },
+    ],
+    isAbandoned: turn.abandoned || undefined,
+  };
+}
+
+function typeOf(turn: TurnDigest, title: string): string {
+  if (turn.changes.length === 0) {
+    const isOrder = ACTING.has(turn.intent ?? "") || isAssent(turn.prompt);
+    return turn.commits.length > 0 || (isOrder && turn.commands.length > 0 && turn.reads.length === 0) ? "change" : "discovery";
+  }
+  const said = [turn.prompt.slice(0, 200), title, ...turn.commits.map(({ subject }) => subject)].join("\n");
+  if (turn.intent === "bug-fixes" || FIX.test(said)) return "bugfix";
+  if (REFACTOR.test(said)) return "refactor";
+  return FEATURE.test(said) ? "feature" : "change";
+}
+
+/** A commit is put down to the turn that made it, and to those that changed files since the commit before. */
+function observeCommits(turns: readonly Dated[]): Note[] {
+  const steps = turns
+    .flatMap((turn) =>
+      [...(turn.abandoned ? [] : turn.changes), ...turn.commits].map((step) => ({ turn, step, time: step.time ?? turn.time })),
+    )
+    .sort((a, b) => a.time - b.time || (a.turn === b.turn ? a.step.step - b.step.step : 0));
+  const commits = new Map<string, Note>();
+  const uncommitted = new Map<Dated, string>();
+  for (const { turn, step, time } of steps) {
+    if ("path" in step) {
+      if (!uncommitted.has(turn)) uncommitted.set(turn, step.path);
+      continue;
+    }
+    const id = commitId(step.sha, step.subject);
+    const causes = causesOf(step, turn, uncommitted);
+    uncommitted.clear();
+    if (commits.has(id)) continue;
+    const { sha, subject, ref } = step;
+    const title = asTitle(subject) || `Commit ${sha}`;
+    const when = { time: Math.max(time, turn.time), sequence: turn.turn * 2 + 1 };
+    commits.set(id, { id, type: "commit", ...when, ...placeIn(turn), sha, ref, title, causes });
+  }
+  return [...commits.values()];
+}
+
+function causesOf({ sha, subject }: CommitStep, maker: Dated, uncommitted: ReadonlyMap<Dated, string>): KnownCause[] {
+  // A revert takes in nothing that was edited before it.
+  const editors = subject.startsWith('Revert "') ? [] : [...uncommitted].filter(([turn]) => turn !== maker);
+  return [
+    ...editors.slice(-MOST_COMMITTED_TURNS).map(([turn, path]) => ({
+      id: turnId(turn),
+      evidence: `${sha.slice(0, 7)} is the session's first commit after the change of ${path}`,
+      confidence: 0.8,
+    })),
+    { id: turnId(maker), evidence: `The turn made commit ${sha.slice(0, 7)}` },
+  ];
+}

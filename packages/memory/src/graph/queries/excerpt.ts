@@ -1,0 +1,116 @@
+import { buildGraph, type CausalGraph, type Edge, nodeKey, toData, toDot, toMermaid } from "@backtrail/causal-graph";
+import { RECALL_END, RECALL_START } from "@backtrail/schema";
+import { oneOf } from "../../options/check.js";
+import { idOf, isoTime, keyOf, type Note, scopeOf } from "../note.js";
+import type { GraphQueryOptions } from "../options.js";
+import type { Observation } from "../schemas.js";
+import type { Source } from "../source.js";
+import { successorsOf } from "../superseded.js";
+
+/** The part of a stored graph that one question needs. */
+export class Excerpt {
+  readonly #source: Source;
+  readonly #notes = new Map<string, Note>();
+  readonly #edges = new Map<string, Edge>();
+  readonly #followed = new Set<string>();
+
+  constructor(source: Source, notes: readonly Note[] = []) {
+    this.#source = source;
+    this.add(notes);
+  }
+
+  add(notes: readonly Note[]): void {
+    for (const note of notes) this.#notes.set(note.id, note);
+  }
+
+  /** One that has been added. */
+  note(key: string): Note {
+    return this.#notes.get(idOf(key)) as Note;
+  }
+
+  /** Adds the best inferred edges of each observation, and returns the observations that they lead to. */
+  follow(notes: readonly Note[], most: number): Note[] {
+    const ends = notes.flatMap((note) => this.#addEdges(keyOf(note), most)).flatMap(({ source, target }) => [source, target]);
+    const reached = this.#source.store.find([...new Set(ends.map(idOf))].filter((id) => !this.#notes.has(id)));
+    this.add(reached);
+    return reached;
+  }
+
+  /** Adds the sessions that these observations' sessions continue or are continued by, `depth` steps away. */
+  followSessions(notes: readonly Note[], depth: number): void {
+    for (const note of notes) {
+      if (note.sessionId === undefined || depth === 0) continue;
+      const own = nodeKey.session(note.sessionId);
+      for (const { source, target } of this.#addEdges(own, 20)) {
+        const name = sessionIdOf(source === own ? target : source);
+        const last = this.#source.store.latest({ kind: "session", name, scope: scopeOf(note) }, 1);
+        this.add(last);
+        this.followSessions(last, depth - 1);
+      }
+    }
+  }
+
+  graph(): CausalGraph {
+    const ids = new Set([...this.#notes.values()].flatMap(({ sessionId }) => sessionId ?? []));
+    const sessions = [...ids].map((id) => this.#source.session(id));
+    return buildGraph(this.#notes.values(), { edges: this.#edges.values(), sessions });
+  }
+
+  #addEdges(key: string, most: number): Edge[] {
+    if (this.#followed.has(key)) return [];
+    this.#followed.add(key);
+    const edges = this.#source.store.edgesAt(key, most);
+    for (const edge of edges) this.#edges.set(`${edge.type} ${edge.source} ${edge.target}`, edge);
+    return edges;
+  }
+}
+
+export function sessionIdOf(key: string): string {
+  return key.slice(nodeKey.session("").length);
+}
+
+/** Observations as the library returns them. */
+export function described(source: Source, notes: readonly Note[]): Observation[] {
+  const successors = successorsOf(source.store, notes);
+  return notes.map((note) => ({
+    id: note.id,
+    type: note.type,
+    title: note.title,
+    prompt: note.prompt ?? "",
+    narrative: note.narrative ?? "",
+    concepts: [...(note.concepts ?? [])],
+    filesRead: [...(note.filesRead ?? [])],
+    filesModified: [...(note.filesModified ?? [])],
+    project: note.project,
+    projectId: note.projectId ?? "",
+    sessionId: note.sessionId ?? "",
+    sessionTitle: note.sessionId === undefined ? "" : (source.session(note.sessionId).title ?? ""),
+    timestamp: isoTime(note.time),
+    ref: note.ref,
+    sha: note.sha ?? "",
+    abandoned: note.isAbandoned ?? false,
+    supersededBy: successors.get(note.id) ?? null,
+  }));
+}
+
+const DIAGRAMS = { dot: { draw: toDot, comment: "//" }, mermaid: { draw: toMermaid, comment: "%%" } };
+
+/**
+ * The fields that every answer has.
+ *
+ * @param notes - What a diagram shows, with their sessions unless `keys` names its nodes.
+ */
+export function commonFields(source: Source, options: GraphQueryOptions, notes: readonly Note[], shown?: { excerpt: Excerpt; keys: string[] }) {
+  const fields = { marker: RECALL_START, warnings: [...source.warnings] };
+  const format = oneOf("format", options.format ?? "text", ["text", "dot", "mermaid"] as const);
+  if (format === "text") return fields;
+  const excerpt = shown?.excerpt ?? new Excerpt(source, notes);
+  excerpt.follow(notes, 100);
+  excerpt.followSessions(notes, 1);
+  const sessions = notes.flatMap(({ sessionId }) => (sessionId === undefined ? [] : nodeKey.session(sessionId)));
+  const { draw, comment } = DIAGRAMS[format];
+  const drawn = draw(toData(excerpt.graph(), shown?.keys ?? [...notes.map(keyOf), ...sessions]));
+  // A marker in a label would end the span that keeps this output from being indexed.
+  const body = drawn.replace(/\[(\/?backtrail:recall)\]/g, "($1)");
+  return { ...fields, diagram: `${comment} ${RECALL_START}\n${body}\n${comment} ${RECALL_END}` };
+}

@@ -1,0 +1,44 @@
+import { type Edge, linkObservations, type Past } from "@backtrail/causal-graph";
+import type { GraphWriter } from "@backtrail/store";
+import { type Note, type NoteStore, scopeOf } from "../note.js";
+import { fileNamesIn } from "../observe/prose.js";
+
+/** How many observations are in memory at once. */
+const WINDOW = 5000;
+
+/** Links each project again from its earliest change on. What came before is looked up, never loaded. */
+export function relink(store: NoteStore, writer: GraphWriter<Note, Edge>): void {
+  for (const [scope, outdated] of writer.outdated) {
+    writer.unlink(scope, outdated);
+    const shelfRows = new Map<string, number>();
+    const rowOf = (kind: string, name: string) => {
+      const key = `${kind} ${name}`;
+      const row = shelfRows.get(key) ?? writer.shelf({ kind, name, scope });
+      shelfRows.set(key, row);
+      return row;
+    };
+    for (let from = outdated; ; ) {
+      const window = writer.next(scope, from, WINDOW);
+      const last = window.at(-1);
+      if (!last) break;
+      const rows = new Map(window.map(({ row, observation }) => [observation.id, row]));
+      const past = pastOf(store, scope, from);
+      const notes = window.map(({ observation }) => observation);
+      for (const { observation, edges, shelves } of linkObservations(notes, () => past)) {
+        const { id, time, prompt = "", narrative = "" } = observation;
+        writer.link(rows.get(id) ?? 0, time, edges, [
+          ...shelves.map(({ kind, name }) => rowOf(kind, name)),
+          ...fileNamesIn(`${prompt}\n${narrative}`).map((name) => rowOf("mentioned", name)),
+        ]);
+      }
+      from = last.observation.time + 1;
+    }
+  }
+}
+
+function pastOf(store: NoteStore, scope: string, before: number): Past {
+  return {
+    latest: (shelf, count) => store.latest({ ...shelf, scope }, count, before).reverse(),
+    find: (id) => store.find([id]).find((note) => scopeOf(note) === scope && note.time < before),
+  };
+}
