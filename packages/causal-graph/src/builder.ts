@@ -1,4 +1,16 @@
-import { type EdgeAttributes, type EdgeType, filesOf, type NodeAttributes, type NodeType, nodeKey, type Observation, refOf, type Session, scopeOf, titleOf } from "./model.js";
+import {
+  type EdgeAttributes,
+  type EdgeType,
+  filesOf,
+  type NodeAttributes,
+  type NodeType,
+  nodeKey,
+  type Observation,
+  refOf,
+  type Session,
+  scopeOf,
+  titleOf,
+} from "./model.js";
 
 /** Pairs grow with the square, so only an observation's first concepts make them. */
 const MOST_PAIRED_CONCEPTS = 12;

@@ -38,7 +38,8 @@ export function buildGraph(observations: Iterable<Observation>, options: BuildOp
     hasNode: (key) => graph.hasNode(key),
     addNode: (key, attributes) => graph.addNode(key, attributes),
     // Graphology's own edge keys are random and long. These are the same in every build.
-    addEdge: (source, target, attributes) => graph.addDirectedEdgeWithKey(graph.size, source, target, attributes),
+    addEdge: (source, target, attributes) =>
+      graph.addDirectedEdgeWithKey(graph.size, source, target, attributes),
   };
   const builder = new Builder(sink, sessions);
   for (const observation of ordered) builder.add(observation);

@@ -1,3 +1,4 @@
+export { countGraph } from "./builder.js";
 export { type BuildOptions, buildGraph, type CausalGraph, toData } from "./graph.js";
 export { type Linked, linkObservations } from "./link/link.js";
 export type { Past, Shelf } from "./link/shelves.js";
@@ -19,4 +20,3 @@ export { type Drawable, toDot, toMermaid, toText } from "./output/formats.js";
 export { arcs, fileHistory, playbookRuns, type TimelineEntry, timeline } from "./query/history.js";
 export { chain, type Neighbor, neighbors } from "./query/neighbors.js";
 export { type Ranked, rankMatches, supersededBy } from "./query/rank.js";
-export { countGraph } from "./builder.js";

@@ -1,3 +1,22 @@
 export type { GraphMethods } from "./methods.js";
-export type { GraphFileOptions, GraphNeighborsOptions, GraphOptions, GraphQueryOptions, GraphSearchOptions, GraphTimelineOptions, ImportClaudeMemOptions } from "./options.js";
-export type { GraphEdge, GraphFileResult, GraphNeighborsResult, GraphNode, GraphPlaybookResult, GraphRebuildResult, GraphSearchResult, GraphTimelineResult, Observation, Successor } from "./schemas.js";
+export type {
+  GraphFileOptions,
+  GraphNeighborsOptions,
+  GraphOptions,
+  GraphQueryOptions,
+  GraphSearchOptions,
+  GraphTimelineOptions,
+  ImportClaudeMemOptions,
+} from "./options.js";
+export type {
+  GraphEdge,
+  GraphFileResult,
+  GraphNeighborsResult,
+  GraphNode,
+  GraphPlaybookResult,
+  GraphRebuildResult,
+  GraphSearchResult,
+  GraphTimelineResult,
+  Observation,
+  Successor,
+} from "./schemas.js";

@@ -60,7 +60,9 @@ export function graphMethods(core: Core): GraphMethods {
     graphTimeline: asking(async () => (await import("./queries/history.js")).graphTimeline),
     graphFile: asking(async () => (await import("./queries/history.js")).graphFile),
     graphPlaybook: asking(async () => (await import("./queries/history.js")).graphPlaybook),
-    graphRebuild: async (options = {}) => printableDeep(await (await import("./queries/rebuild.js")).graphRebuild(core, options)),
-    importClaudeMem: async (path, options = {}) => printableDeep(await (await import("./claude-mem/import.js")).importClaudeMem(core, path, options)),
+    graphRebuild: async (options = {}) =>
+      printableDeep(await (await import("./queries/rebuild.js")).graphRebuild(core, options)),
+    importClaudeMem: async (path, options = {}) =>
+      printableDeep(await (await import("./claude-mem/import.js")).importClaudeMem(core, path, options)),
   };
 }

@@ -23,7 +23,9 @@ export type NoteStore = GraphStore<Note, Edge>;
 export type Place = { sessionId: string; agentId: string | null; turn: number } | { eventId: string };
 
 export function placeOf(place: Place): string {
-  return "eventId" in place ? `event ${place.eventId}` : `${place.sessionId} ${place.agentId ?? ""} ${place.turn}`;
+  return "eventId" in place
+    ? `event ${place.eventId}`
+    : `${place.sessionId} ${place.agentId ?? ""} ${place.turn}`;
 }
 
 export function scopeOf({ project, projectId }: Note): string {

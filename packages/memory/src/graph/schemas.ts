@@ -2,7 +2,12 @@ import * as z from "zod";
 import { counts, marker, object } from "../schemas/object.js";
 
 /** The observation that replaced a decision. */
-export const successorSchema = object({ id: z.string(), title: z.string(), ref: z.string(), timestamp: z.string() });
+export const successorSchema = object({
+  id: z.string(),
+  title: z.string(),
+  ref: z.string(),
+  timestamp: z.string(),
+});
 /** The observation that replaced a decision. */
 export type Successor = z.infer<typeof successorSchema>;
 
@@ -142,7 +147,13 @@ export const graphPlaybookResultSchema = object({
   ...common,
   playbookId: z.string(),
   /** The oldest first. A run is a stretch within one session. */
-  runs: z.array(object({ sessionId: z.string(), filesModified: z.array(z.string()), observations: z.array(observationSchema) })),
+  runs: z.array(
+    object({
+      sessionId: z.string(),
+      filesModified: z.array(z.string()),
+      observations: z.array(observationSchema),
+    }),
+  ),
   /** Of all runs. */
   filesModified: z.array(z.string()),
 });

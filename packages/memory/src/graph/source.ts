@@ -20,8 +20,14 @@ export interface Source {
 }
 
 /** Lends out the graph of our own history, up to date, or else that of a claude-mem database. */
-export async function withSource<Result>(core: Core, options: GraphOptions, use: (source: Source) => Result, isAnew = false): Promise<Result> {
-  if (options.claudeMem !== undefined && options.claudeMem !== false) return use(openClaudeMem(core.workspace, options.claudeMem, isAnew));
+export async function withSource<Result>(
+  core: Core,
+  options: GraphOptions,
+  use: (source: Source) => Result,
+  isAnew = false,
+): Promise<Result> {
+  if (options.claudeMem !== undefined && options.claudeMem !== false)
+    return use(openClaudeMem(core.workspace, options.claudeMem, isAnew));
   return withActivity(core, options, (activity) => {
     const { workspace } = activity;
     const known = new Map<string, Session>();
@@ -30,12 +36,19 @@ export async function withSource<Result>(core: Core, options: GraphOptions, use:
       known.set(id, found);
       return found;
     };
-    return useGraph(activity, options, (store) => use({ store, workspace, activity: activity.store, session, warnings: [] }), isAnew);
+    return useGraph(
+      activity,
+      options,
+      (store) => use({ store, workspace, activity: activity.store, session, warnings: [] }),
+      isAnew,
+    );
   });
 }
 
 function sessionOf(workspace: Workspace, id: string): Session {
-  const record = workspace.read(({ snapshot }) => snapshot.sessions.find(id).find(({ sessionId }) => sessionId === id));
+  const record = workspace.read(({ snapshot }) =>
+    snapshot.sessions.find(id).find(({ sessionId }) => sessionId === id),
+  );
   if (!record) return { id };
   const ref = formatRef({ type: "session", sessionId: id, location: null, anchor: null });
   return { id, title: record.title, status: record.status, ref };

@@ -9,7 +9,9 @@ export function successorsOf(store: NoteStore, notes: readonly Note[]): Map<stri
   const edges = store.edgesTo(notes.map(keyOf), "supersedes");
   return new Map(
     edges.flatMap(({ source, target }) =>
-      store.find([idOf(source)]).map(({ id, title, ref, time }) => [idOf(target), { id, title, ref, timestamp: isoTime(time) }]),
+      store
+        .find([idOf(source)])
+        .map(({ id, title, ref, time }) => [idOf(target), { id, title, ref, timestamp: isoTime(time) }]),
     ),
   );
 }

@@ -106,7 +106,8 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
 
   /** Every observation, in no order. Only a few are in memory at once. */
   *all(): Generator<Observation> {
-    const last = this.#database.get<{ row: number | null }>("SELECT max(row) AS row FROM observations")?.row ?? 0;
+    const last =
+      this.#database.get<{ row: number | null }>("SELECT max(row) AS row FROM observations")?.row ?? 0;
     for (let row = 0; row < last; row += 1000) yield* this.#select("row > ?1 AND row <= ?1 + 1000", row);
   }
 

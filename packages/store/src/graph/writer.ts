@@ -29,9 +29,24 @@ export class GraphWriter<Observation extends StoredObservation, Edge extends Sto
     }
     for (const [json, each] of wanted) {
       const { id, project, time, type } = each;
-      const lookups = [each.sessionId, each.place, each.sha?.slice(0, 7), each.playbookId].map((value) => value ?? null);
-      const values = [origin, id, each.projectId ?? project, project, time, each.sequence ?? 0, type, ...lookups, json];
-      database.run("INSERT INTO observations VALUES (NULL, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", ...values);
+      const lookups = [each.sessionId, each.place, each.sha?.slice(0, 7), each.playbookId].map(
+        (value) => value ?? null,
+      );
+      const values = [
+        origin,
+        id,
+        each.projectId ?? project,
+        project,
+        time,
+        each.sequence ?? 0,
+        type,
+        ...lookups,
+        json,
+      ];
+      database.run(
+        "INSERT INTO observations VALUES (NULL, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        ...values,
+      );
       if (this.#outdate(id) > 1) this.#showFirst(id);
     }
   }

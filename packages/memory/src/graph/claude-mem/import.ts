@@ -8,7 +8,11 @@ import { IMPORTED_OBSERVATION } from "../observe/events.js";
 import type { ImportClaudeMemOptions } from "../options.js";
 import { databasePath, warningsOf } from "./open.js";
 
-export async function importClaudeMem(core: Core, given: string | undefined, { dryRun = false }: ImportClaudeMemOptions): Promise<ImportResult> {
+export async function importClaudeMem(
+  core: Core,
+  given: string | undefined,
+  { dryRun = false }: ImportClaudeMemOptions,
+): Promise<ImportResult> {
   const { workspace } = core;
   const path = databasePath(workspace, given || true);
   const data = readClaudeMem(path, openForeignDatabase);
@@ -28,7 +32,8 @@ function* eventsOf({ observations, summaries, prompts }: ClaudeMemData): Generat
       ...envelopeOf("o", observation),
       type: IMPORTED_OBSERVATION,
       // Text is never cut before it is masked, which could leave half a secret.
-      summary: observation.title || observation.narrative.split("\n", 1)[0] || `Observation #${observation.id}`,
+      summary:
+        observation.title || observation.narrative.split("\n", 1)[0] || `Observation #${observation.id}`,
       body: observation.narrative,
       observation_type: observation.type,
       concepts: observation.concepts,
@@ -39,9 +44,15 @@ function* eventsOf({ observations, summaries, prompts }: ClaudeMemData): Generat
   }
   for (const summary of summaries.filter(({ text }) => text)) {
     const { text } = summary;
-    yield { ...envelopeOf("s", summary), type: "claude_mem_summary", summary: text.split("\n", 1)[0], body: text };
+    yield {
+      ...envelopeOf("s", summary),
+      type: "claude_mem_summary",
+      summary: text.split("\n", 1)[0],
+      body: text,
+    };
   }
-  for (const prompt of prompts.filter(({ text }) => text)) yield { ...envelopeOf("p", prompt), type: "prompt", display: prompt.text };
+  for (const prompt of prompts.filter(({ text }) => text))
+    yield { ...envelopeOf("p", prompt), type: "prompt", display: prompt.text };
 }
 
 /** Row numbers start again in every database, so the time is part of the id. */

@@ -1,5 +1,10 @@
 import { statSync } from "node:fs";
-import { type ClaudeMemData, type ClaudeMemObservation, claudeMemPath, readClaudeMem } from "@backtrail/adapters";
+import {
+  type ClaudeMemData,
+  type ClaudeMemObservation,
+  claudeMemPath,
+  readClaudeMem,
+} from "@backtrail/adapters";
 import { createRedactor } from "@backtrail/redact";
 import { GraphStore, openForeignDatabase } from "@backtrail/store";
 import { text } from "../../options/check.js";
@@ -23,7 +28,8 @@ export function databasePath({ settings }: Workspace, given: string | true): str
 export function warningsOf(path: string, { unreadableRows, brokenMetadata }: ClaudeMemData): string[] {
   return [
     unreadableRows > 0 && `Left out ${counted(unreadableRows, "row")} of ${path} with no time or no id.`,
-    brokenMetadata > 0 && `The metadata of ${counted(brokenMetadata, "observation")} in ${path} is no JSON object, so a playbook may lack them.`,
+    brokenMetadata > 0 &&
+      `The metadata of ${counted(brokenMetadata, "observation")} in ${path} is no JSON object, so a playbook may lack them.`,
   ].filter((warning) => warning !== false);
 }
 
@@ -43,10 +49,15 @@ export function openClaudeMem(workspace: Workspace, given: string | true, isAnew
   const redact = (said: string) => redactor.redact(said);
   const store: NoteStore = GraphStore.create(null);
   store.write((writer) => {
-    writer.replace(path, data.observations.map((observation) => noteOf(observation, redact)));
+    writer.replace(
+      path,
+      data.observations.map((observation) => noteOf(observation, redact)),
+    );
     relink(store, writer);
   });
-  const sessions = new Map(data.sessions.map(({ sessionId, title, status }) => [sessionId, { title, status }]));
+  const sessions = new Map(
+    data.sessions.map(({ sessionId, title, status }) => [sessionId, { title, status }]),
+  );
   const session = (id: string) => {
     const { title = "", status } = sessions.get(id) ?? {};
     return { id, title: asTitle(redact(title)), status };

@@ -42,10 +42,17 @@ export function observeEvent(digest: EventDigest): Note[] {
   const [commit] = digest.commits;
   if (commit) {
     const subject = textsOf(event.title)[0] ?? commit.subject;
-    const made = { ...note("commit", subject, event.body), id: commitId(commit.sha, subject), sha: commit.sha };
+    const made = {
+      ...note("commit", subject, event.body),
+      id: commitId(commit.sha, subject),
+      sha: commit.sha,
+    };
     // The turn that made a commit tells of it instead, and knows of no playbook.
     if (base.playbookId === undefined) return [made];
-    return [{ ...made, playbookId: undefined }, { ...note(event.type, subject), sequence: 1 }];
+    return [
+      { ...made, playbookId: undefined },
+      { ...note(event.type, subject), sequence: 1 },
+    ];
   }
   switch (event.type) {
     case "milestone_session_wrapup": {
@@ -63,7 +70,10 @@ export function observeEvent(digest: EventDigest): Note[] {
     case "investigation_outcome": {
       const [outcome = "closed"] = textsOf(event.outcome);
       const [evidence = "the investigation"] = textsOf(event.evidence);
-      const causes = textsOf(event.resolves).map((id) => ({ id: eventNoteId(id), evidence: `Closed as ${outcome}` }));
+      const causes = textsOf(event.resolves).map((id) => ({
+        id: eventNoteId(id),
+        evidence: `Closed as ${outcome}`,
+      }));
       return [{ ...note("outcome", `${outcome}: ${evidence}`, event.evidence), sequence: 1, causes }];
     }
     case IMPORTED_OBSERVATION:
@@ -78,6 +88,8 @@ export function observeEvent(digest: EventDigest): Note[] {
         },
       ];
     default:
-      return base.playbookId === undefined ? [] : [note(event.type, undefined, event.description, event.body)];
+      return base.playbookId === undefined
+        ? []
+        : [note(event.type, undefined, event.description, event.body)];
   }
 }

@@ -40,8 +40,10 @@ export function asTitle(text: string): string {
 
 const ASSENT =
   /^(?:(?:yes|yep|yeah|ok|okay|sure|fine|great|good|perfect|thanks|please|then|now|so|just|of course|agreed|approved|lgtm|(?:looks|sounds) good|go (?:ahead|on)|carry on|proceed|continue)\b[\s,.!]*)+/i;
-const ORDER_ABOUT_IT = /^(?:\w+ (?:it|that|this one|them|those|both)\b|(?:fix|apply|commit|push|implement|merge)\b\W*$)/i;
-const NO_ORDER = /^(?:is|was|are|does|did|do(?! (?:it|that|both))|will|can|why|how|what|forget|ignore|skip|leave)\b/i;
+const ORDER_ABOUT_IT =
+  /^(?:\w+ (?:it|that|this one|them|those|both)\b|(?:fix|apply|commit|push|implement|merge)\b\W*$)/i;
+const NO_ORDER =
+  /^(?:is|was|are|does|did|do(?! (?:it|that|both))|will|can|why|how|what|forget|ignore|skip|leave)\b/i;
 
 /** Whether a prompt means nothing without the reply before it, as "ok do it" does. */
 export function isAssent(prompt: string): boolean {
@@ -61,10 +63,16 @@ export function conceptsIn(markdown: string): string[] {
     const name = (code ?? proper ?? "").toLowerCase();
     if (!NO_CONCEPT.test(name)) counts.set(name, (counts.get(name) ?? 0) + 1);
   }
-  return [...counts].sort(([, a], [, b]) => b - a).slice(0, MOST_CONCEPTS).map(([name]) => name);
+  return [...counts]
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, MOST_CONCEPTS)
+    .map(([name]) => name);
 }
 
 /** The words of a text that look like a file's name, without their folders. */
 export function fileNamesIn(text: string): string[] {
-  return [...new Set(text.match(/(?<![\w.-])\w[\w.-]{1,80}\.[a-z][a-z\d]{0,5}\b(?![(.]\w|\()/g))].slice(0, MOST_MENTIONS);
+  return [...new Set(text.match(/(?<![\w.-])\w[\w.-]{1,80}\.[a-z][a-z\d]{0,5}\b(?![(.]\w|\()/g))].slice(
+    0,
+    MOST_MENTIONS,
+  );
 }

@@ -30,7 +30,8 @@ export function observeSession(turns: readonly TurnDigest[]): Note[] {
   const answered = new Map<Dated, Dated>();
   for (const [position, turn] of standing.entries()) {
     const previous = standing[position - 1];
-    if (previous?.agentId === turn.agentId && previous.reply && isAssent(turn.prompt)) answered.set(turn, previous);
+    if (previous?.agentId === turn.agentId && previous.reply && isAssent(turn.prompt))
+      answered.set(turn, previous);
   }
   const proposals = new Set(answered.values());
   const notes = dated.flatMap((turn) => {
@@ -79,7 +80,11 @@ export function observeTurn(turn: Dated, proposal?: TurnDigest): Note {
     filesRead: pathsOf(turn.reads),
     filesModified,
     causes: proposal && [
-      { id: turnId(proposal), evidence: `The answer to it was "${oneLine(turn.prompt, 80)}"`, confidence: 0.9 },
+      {
+        id: turnId(proposal),
+        evidence: `The answer to it was "${oneLine(turn.prompt, 80)}"`,
+        confidence: 0.9,
+      },
     ],
     isAbandoned: turn.abandoned || undefined,
   };
@@ -88,7 +93,9 @@ export function observeTurn(turn: Dated, proposal?: TurnDigest): Note {
 function typeOf(turn: TurnDigest, title: string): string {
   if (turn.changes.length === 0) {
     const isOrder = ACTING.has(turn.intent ?? "") || isAssent(turn.prompt);
-    return turn.commits.length > 0 || (isOrder && turn.commands.length > 0 && turn.reads.length === 0) ? "change" : "discovery";
+    return turn.commits.length > 0 || (isOrder && turn.commands.length > 0 && turn.reads.length === 0)
+      ? "change"
+      : "discovery";
   }
   const said = [turn.prompt.slice(0, 200), title, ...turn.commits.map(({ subject }) => subject)].join("\n");
   if (turn.intent === "bug-fixes" || FIX.test(said)) return "bugfix";
@@ -100,7 +107,11 @@ function typeOf(turn: TurnDigest, title: string): string {
 function observeCommits(turns: readonly Dated[]): Note[] {
   const steps = turns
     .flatMap((turn) =>
-      [...(turn.abandoned ? [] : turn.changes), ...turn.commits].map((step) => ({ turn, step, time: step.time ?? turn.time })),
+      [...(turn.abandoned ? [] : turn.changes), ...turn.commits].map((step) => ({
+        turn,
+        step,
+        time: step.time ?? turn.time,
+      })),
     )
     .sort((a, b) => a.time - b.time || (a.turn === b.turn ? a.step.step - b.step.step : 0));
   const commits = new Map<string, Note>();
@@ -122,7 +133,11 @@ function observeCommits(turns: readonly Dated[]): Note[] {
   return [...commits.values()];
 }
 
-function causesOf({ sha, subject }: CommitStep, maker: Dated, uncommitted: ReadonlyMap<Dated, string>): KnownCause[] {
+function causesOf(
+  { sha, subject }: CommitStep,
+  maker: Dated,
+  uncommitted: ReadonlyMap<Dated, string>,
+): KnownCause[] {
   // A revert takes in nothing that was edited before it.
   const editors = subject.startsWith('Revert "') ? [] : [...uncommitted].filter(([turn]) => turn !== maker);
   return [

@@ -1,4 +1,12 @@
-import { buildGraph, type CausalGraph, type Edge, nodeKey, toData, toDot, toMermaid } from "@backtrail/causal-graph";
+import {
+  buildGraph,
+  type CausalGraph,
+  type Edge,
+  nodeKey,
+  toData,
+  toDot,
+  toMermaid,
+} from "@backtrail/causal-graph";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import { oneOf } from "../../options/check.js";
 import { idOf, isoTime, keyOf, type Note, scopeOf } from "../note.js";
@@ -30,8 +38,12 @@ export class Excerpt {
 
   /** Adds the best inferred edges of each observation, and returns the observations that they lead to. */
   follow(notes: readonly Note[], most: number): Note[] {
-    const ends = notes.flatMap((note) => this.#addEdges(keyOf(note), most)).flatMap(({ source, target }) => [source, target]);
-    const reached = this.#source.store.find([...new Set(ends.map(idOf))].filter((id) => !this.#notes.has(id)));
+    const ends = notes
+      .flatMap((note) => this.#addEdges(keyOf(note), most))
+      .flatMap(({ source, target }) => [source, target]);
+    const reached = this.#source.store.find(
+      [...new Set(ends.map(idOf))].filter((id) => !this.#notes.has(id)),
+    );
     this.add(reached);
     return reached;
   }
@@ -100,14 +112,21 @@ const DIAGRAMS = { dot: { draw: toDot, comment: "//" }, mermaid: { draw: toMerma
  *
  * @param notes - What a diagram shows, with their sessions unless `keys` names its nodes.
  */
-export function commonFields(source: Source, options: GraphQueryOptions, notes: readonly Note[], shown?: { excerpt: Excerpt; keys: string[] }) {
+export function commonFields(
+  source: Source,
+  options: GraphQueryOptions,
+  notes: readonly Note[],
+  shown?: { excerpt: Excerpt; keys: string[] },
+) {
   const fields = { marker: RECALL_START, warnings: [...source.warnings] };
   const format = oneOf("format", options.format ?? "text", ["text", "dot", "mermaid"] as const);
   if (format === "text") return fields;
   const excerpt = shown?.excerpt ?? new Excerpt(source, notes);
   excerpt.follow(notes, 100);
   excerpt.followSessions(notes, 1);
-  const sessions = notes.flatMap(({ sessionId }) => (sessionId === undefined ? [] : nodeKey.session(sessionId)));
+  const sessions = notes.flatMap(({ sessionId }) =>
+    sessionId === undefined ? [] : nodeKey.session(sessionId),
+  );
   const { draw, comment } = DIAGRAMS[format];
   const drawn = draw(toData(excerpt.graph(), shown?.keys ?? [...notes.map(keyOf), ...sessions]));
   // A marker in a label would end the span that keeps this output from being indexed.

@@ -9,9 +9,17 @@ import { commonFields, described, Excerpt } from "./excerpt.js";
 import { sessionOf } from "./search.js";
 import { findFiles, required } from "./targets.js";
 
-export function graphTimeline(source: Source, given: string, options: GraphTimelineOptions): GraphTimelineResult {
+export function graphTimeline(
+  source: Source,
+  given: string,
+  options: GraphTimelineOptions,
+): GraphTimelineResult {
   const project = required("The project", given, "a project's name");
-  const { projects, since } = checkFilters(source.workspace.settings, { project, since: options.since, now: options.now });
+  const { projects, since } = checkFilters(source.workspace.settings, {
+    project,
+    since: options.since,
+    now: options.now,
+  });
   const maxSessions = wholeNumber("maxSessions", options.maxSessions, 1) ?? 20;
   const ids = source.store.sessions({ projects, since }, maxSessions + 1);
   const notes = source.store.list({ projects, since, sessionIds: ids.slice(0, maxSessions) });
@@ -20,22 +28,30 @@ export function graphTimeline(source: Source, given: string, options: GraphTimel
   excerpt.followSessions(notes, 1);
   const graph = excerpt.graph();
   const wanted = new Set(notes.map(({ id }) => id));
-  const sessions = timeline(graph, ({ id }) => wanted.has(id)).map(({ session, continues: edge, observations }) => {
-    const [continued] = edge ? toData(graph, [edge.target]).nodes : [];
-    return {
-      ...sessionOf(session),
-      status: session.status ?? "",
-      continues: edge && continued ? { ...sessionOf(continued), edge } : null,
-      observations: described(source, observations.map((each) => excerpt.note(keyOf(each)))),
-    };
-  });
+  const sessions = timeline(graph, ({ id }) => wanted.has(id)).map(
+    ({ session, continues: edge, observations }) => {
+      const [continued] = edge ? toData(graph, [edge.target]).nodes : [];
+      return {
+        ...sessionOf(session),
+        status: session.status ?? "",
+        continues: edge && continued ? { ...sessionOf(continued), edge } : null,
+        observations: described(
+          source,
+          observations.map((each) => excerpt.note(keyOf(each))),
+        ),
+      };
+    },
+  );
   return { ...commonFields(source, options, notes), project, hasEarlier: ids.length > maxSessions, sessions };
 }
 
 export function graphFile(source: Source, given: string, options: GraphFileOptions): GraphFileResult {
   const path = required("The file", given, "a path");
   const limit = wholeNumber("limit", options.limit, 1) ?? 20;
-  const files = findFiles(source, path, options, "everywhere").map((shelf) => ({ shelf, notes: source.store.latest(shelf, limit).reverse() }));
+  const files = findFiles(source, path, options, "everywhere").map((shelf) => ({
+    shelf,
+    notes: source.store.latest(shelf, limit).reverse(),
+  }));
   const notes = files.flatMap((file) => file.notes);
   const keys = [...notes.map(keyOf), ...files.map(({ shelf }) => nodeKey.file(shelf.scope, shelf.name))];
   return {
@@ -50,14 +66,23 @@ export function graphFile(source: Source, given: string, options: GraphFileOptio
   };
 }
 
-export function graphPlaybook(source: Source, given: string, options: GraphQueryOptions): GraphPlaybookResult {
+export function graphPlaybook(
+  source: Source,
+  given: string,
+  options: GraphQueryOptions,
+): GraphPlaybookResult {
   const playbookId = required("The playbook", given, "a playbook's id");
   const notes = source.store.list({ playbookId });
   const excerpt = new Excerpt(source, notes);
-  const modifiedIn = (some: readonly Note[]) => [...new Set(some.flatMap((note) => note.filesModified ?? []))].sort();
+  const modifiedIn = (some: readonly Note[]) =>
+    [...new Set(some.flatMap((note) => note.filesModified ?? []))].sort();
   const runs = playbookRuns(excerpt.graph(), playbookId).map((run) => {
     const own = run.map((each) => excerpt.note(keyOf(each)));
-    return { sessionId: own[0]?.sessionId ?? "", filesModified: modifiedIn(own), observations: described(source, own) };
+    return {
+      sessionId: own[0]?.sessionId ?? "",
+      filesModified: modifiedIn(own),
+      observations: described(source, own),
+    };
   });
   return { ...commonFields(source, options, notes), playbookId, runs, filesModified: modifiedIn(notes) };
 }

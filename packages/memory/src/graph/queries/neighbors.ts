@@ -8,12 +8,17 @@ import type { Source } from "../source.js";
 import { commonFields, described, Excerpt } from "./excerpt.js";
 import { findFiles, findNamed, required } from "./targets.js";
 
-export function graphNeighbors(source: Source, given: string, options: GraphNeighborsOptions): GraphNeighborsResult {
+export function graphNeighbors(
+  source: Source,
+  given: string,
+  options: GraphNeighborsOptions,
+): GraphNeighborsResult {
   const target = required("The target", given, "an observation's id, a ref, a commit or a file");
   const limit = wholeNumber("maxResults", options.maxResults, 1) ?? 20;
   const excerpt = new Excerpt(source);
   const key = load(source, excerpt, target, limit, options);
-  if (key === undefined) return { ...commonFields(source, options, []), target, center: null, nodes: [], edges: [] };
+  if (key === undefined)
+    return { ...commonFields(source, options, []), target, center: null, nodes: [], edges: [] };
 
   const graph = excerpt.graph();
   const found = new Map(neighbors(graph, key, limit).map((each) => [each.node.key, each]));
@@ -29,7 +34,13 @@ export function graphNeighbors(source: Source, given: string, options: GraphNeig
 }
 
 /** Loads all that can be among the best `limit` neighbours, and returns the centre's key. */
-function load(source: Source, excerpt: Excerpt, target: string, limit: number, options: GraphNeighborsOptions): string | undefined {
+function load(
+  source: Source,
+  excerpt: Excerpt,
+  target: string,
+  limit: number,
+  options: GraphNeighborsOptions,
+): string | undefined {
   const { store } = source;
   const named = findNamed(source, target);
   if (named && "notes" in named) {
@@ -41,7 +52,10 @@ function load(source: Source, excerpt: Excerpt, target: string, limit: number, o
   const shelves = named?.session ?? findFiles(source, target, options, "here");
   const [shelf] = shelves.map((each) => ({ ...each, time: timeOf(each) })).sort((a, b) => b.time - a.time);
   if (!shelf) return undefined;
-  const notes = [...store.latest(shelf, limit), ...(named ? [] : store.latest({ ...shelf, kind: "changed" }, limit))];
+  const notes = [
+    ...store.latest(shelf, limit),
+    ...(named ? [] : store.latest({ ...shelf, kind: "changed" }, limit)),
+  ];
   excerpt.add(notes);
   excerpt.follow(notes, limit);
   if (!named) return nodeKey.file(shelf.scope, shelf.name);

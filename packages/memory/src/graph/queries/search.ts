@@ -21,12 +21,20 @@ export function sessionOf({ key, label, ref }: GraphNode) {
 export function graphSearch(source: Source, query: string, options: GraphSearchOptions): GraphSearchResult {
   if (typeof query !== "string") throw invalidOption("The query", query, "text");
   const { settings } = source.workspace;
-  const { projects, since } = checkFilters(settings, { project: options.project, since: options.since, now: options.now });
+  const { projects, since } = checkFilters(settings, {
+    project: options.project,
+    since: options.since,
+    now: options.now,
+  });
   const limit = wholeNumber("limit", options.limit, 1) ?? 15;
   const maxSessions = wholeNumber("maxSessions", options.maxSessions, 1) ?? 10;
   const most = Math.max(100, limit * 4);
   const matches = query.trim()
-    ? matching(source.store.list({ projects, since }, Math.max(CANDIDATES, most), wordsOf(query)), query, most)
+    ? matching(
+        source.store.list({ projects, since }, Math.max(CANDIDATES, most), wordsOf(query)),
+        query,
+        most,
+      )
     : new Map(source.store.list({ projects, since }, most).map((note) => [note, 1]));
 
   const excerpt = new Excerpt(source, [...matches.keys()]);
@@ -34,7 +42,10 @@ export function graphSearch(source: Source, query: string, options: GraphSearchO
   const scores = new Map([...matches].map(([{ id }, score]) => [id, score]));
   const sessions = new Set<string | undefined>();
   const ranked = rankMatches(excerpt.graph(), scores, Number(clockFor(settings, options).now))
-    .filter(({ observation: { sessionId, id } }) => sessions.has(sessionId ?? id) || (sessions.size < maxSessions && sessions.add(sessionId ?? id)))
+    .filter(
+      ({ observation: { sessionId, id } }) =>
+        sessions.has(sessionId ?? id) || (sessions.size < maxSessions && sessions.add(sessionId ?? id)),
+    )
     .slice(0, limit);
   const notes = ranked.map(({ observation }) => excerpt.note(keyOf(observation)));
   excerpt.followSessions(notes, LONGEST_ARC);
@@ -46,8 +57,16 @@ export function graphSearch(source: Source, query: string, options: GraphSearchO
     groups.set(scope, group);
     group.observations.push({ ...observation, score: Number(ranked[position]?.score.toFixed(3)) });
   }
-  const found = arcs(excerpt.graph(), notes.flatMap(({ sessionId }) => sessionId ?? []));
-  return { ...commonFields(source, options, notes), query, arcs: found.map((arc) => arc.map(sessionOf)), projects: [...groups.values()] };
+  const found = arcs(
+    excerpt.graph(),
+    notes.flatMap(({ sessionId }) => sessionId ?? []),
+  );
+  return {
+    ...commonFields(source, options, notes),
+    query,
+    arcs: found.map((arc) => arc.map(sessionOf)),
+    projects: [...groups.values()],
+  };
 }
 
 /** What every form of each word starts with: "retry" and "retries" share "retr". */
@@ -59,7 +78,15 @@ function wordsOf(query: string): string[] {
 function matching(notes: readonly Note[], query: string, limit: number): Map<Note, number> {
   const documents = notes.map((note) => {
     const { id, title, prompt, narrative, concepts = [], filesModified = [] } = note;
-    return { id, note, text: [title, prompt, narrative, ...concepts, ...filesModified.slice(0, 20)].join("\n") };
+    return {
+      id,
+      note,
+      text: [title, prompt, narrative, ...concepts, ...filesModified.slice(0, 20)].join("\n"),
+    };
   });
-  return new Map(createTextIndex(documents).search(query, { limit }).map(({ document, score }) => [document.note, score]));
+  return new Map(
+    createTextIndex(documents)
+      .search(query, { limit })
+      .map(({ document, score }) => [document.note, score]),
+  );
 }

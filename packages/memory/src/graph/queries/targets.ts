@@ -56,7 +56,10 @@ export function findNamed(source: Source, target: string): Named | null {
       if (digest) return { notes: notesOfTurn(source, digest) };
       owners.add(view.snapshot.sessions.find(owner)[0]?.parentSessionId ?? owner);
     }
-    throw new BacktrailError("turn_not_found", `Turn not found: ${turn}. \`backtrail context ${found.session.sessionId}\` lists the turns.`);
+    throw new BacktrailError(
+      "turn_not_found",
+      `Turn not found: ${turn}. \`backtrail context ${found.session.sessionId}\` lists the turns.`,
+    );
   });
 }
 
@@ -83,7 +86,12 @@ export function fullPath(settings: Settings, path: string, cwd: string | undefin
  *
  * @param reach - With `here`, a file that is in `cwd` is meant, and not its namesakes in other projects.
  */
-export function findFiles(source: Source, path: string, options: GraphFileOptions, reach: "here" | "everywhere"): ShelfKey[] {
+export function findFiles(
+  source: Source,
+  path: string,
+  options: GraphFileOptions,
+  reach: "here" | "everywhere",
+): ShelfKey[] {
   const { store, workspace } = source;
   const { projects } = checkFilters(workspace.settings, { project: options.project });
   const isWanted = (shelf: ShelfKey) => {
@@ -93,11 +101,14 @@ export function findFiles(source: Source, path: string, options: GraphFileOption
   const whole = fullPath(workspace.settings, path, options.cwd);
   const here = filesAt(source, whole).filter(isWanted);
   const isMeant = reach === "here" && !projects && (here.length > 0 || existsSync(whole));
-  if (isMeant || ABSOLUTE.test(path)) return here.length > 0 ? here : store.shelves("touched", [path]).filter(isWanted);
+  if (isMeant || ABSOLUTE.test(path))
+    return here.length > 0 ? here : store.shelves("touched", [path]).filter(isWanted);
 
   const name = posix.normalize(path.replaceAll("\\", "/"));
   const exact = store.shelves("touched", [path, name]).filter(isWanted);
-  const longer = store.shelvesEndingIn("touched", `/${name}`).filter((shelf) => exact.length === 0 || ABSOLUTE.test(shelf.name));
+  const longer = store
+    .shelvesEndingIn("touched", `/${name}`)
+    .filter((shelf) => exact.length === 0 || ABSOLUTE.test(shelf.name));
   const all = [...here, ...exact, ...longer.filter(isWanted)];
   return [...new Map(all.map((shelf) => [`${shelf.scope}\n${shelf.name}`, shelf])).values()];
 }
@@ -105,8 +116,13 @@ export function findFiles(source: Source, path: string, options: GraphFileOption
 /** A project names its files from its top, so each ending of the path is tried. */
 function filesAt({ store }: Source, whole: string): ShelfKey[] {
   const segments = whole.split("/");
-  const shelves = store.shelves("touched", segments.map((_, from) => segments.slice(from).join("/")));
-  const atRoot = shelves.filter((shelf) => shelf.name === whole || `${store.latest(shelf, 1)[0]?.root}/${shelf.name}` === whole);
+  const shelves = store.shelves(
+    "touched",
+    segments.map((_, from) => segments.slice(from).join("/")),
+  );
+  const atRoot = shelves.filter(
+    (shelf) => shelf.name === whole || `${store.latest(shelf, 1)[0]?.root}/${shelf.name}` === whole,
+  );
   if (atRoot.length > 0 || shelves.length === 0) return atRoot;
   // In a worktree or another clone, only the repository tells.
   const folder = normalizeDirectory(posix.dirname(whole));

@@ -12,9 +12,15 @@ import { graphPath, graphsInMemory } from "./location.js";
  *
  * @param isAnew - Discard what is there.
  */
-export function useGraph<Result>(activity: Activity, task: TaskOptions, use: (store: NoteStore) => Result, isAnew = false): Result {
+export function useGraph<Result>(
+  activity: Activity,
+  task: TaskOptions,
+  use: (store: NoteStore) => Result,
+  isAnew = false,
+): Result {
   const { workspace, folder, isReadOnly } = activity;
-  const fits = (store: NoteStore | null | undefined) => !isAnew && store?.note("epoch") === activity.store.epoch;
+  const fits = (store: NoteStore | null | undefined) =>
+    !isAnew && store?.note("epoch") === activity.store.epoch;
   if (folder !== null) {
     let store: NoteStore | null = GraphStore.open(graphPath(workspace));
     if (!fits(store)) {
