@@ -15,6 +15,8 @@ export interface Call {
 export interface Answer {
   /** It may already stand between recall markers. */
   text: string;
+  /** The text is the server's own, but for any part at its start that stands between recall markers. */
+  isOwn?: true;
   /** How many things were found, for the usage log. */
   count: number;
   /** The server's own words, shown outside the quotation: what to call next, say. They hold no history. */

@@ -22,10 +22,12 @@ export function historyStatsText(stats: Stats, display: Display): string {
       style,
       [title, "sessions", "turns", "tokens in", "tokens out"],
       named.map(([name, { sessions, turns, tokens }]) => [
-        oneLine(name, 32) || "(none)",
+        oneLine(name, 48) || "(none)",
         ...[sessions, turns, tokens.input, tokens.output].map(grouped),
       ]),
     );
+  const nameOf = ({ project, projectId }: Stats["projects"][number]) =>
+    projects.filter((other) => other.project === project).length > 1 ? `${project} (${projectId})` : project;
   const hidden = [
     projects.length > ROWS.projects && counted(projects.length - ROWS.projects, "more project"),
     days.length > ROWS.days && counted(days.length - ROWS.days, "earlier day"),
@@ -41,7 +43,7 @@ export function historyStatsText(stats: Stats, display: Display): string {
     ...(states.length > 0 ? [details(...states)] : []),
     ...rows(
       "Project",
-      projects.slice(0, ROWS.projects).map((each) => [each.project, each]),
+      projects.slice(0, ROWS.projects).map((each) => [nameOf(each), each]),
     ),
     ...rows(
       "Provider",

@@ -16,3 +16,9 @@ export const FILTERS = {
   before: z.string().optional().describe("Up to this time"),
   now: z.string().optional().describe("The present, for relative times"),
 };
+
+/** Arguments that select sessions by their marks. */
+export const MARKS = {
+  tag: oneOrMore(z.string()).optional().describe("Only sessions with this tag"),
+  state: oneOrMore(z.string()).optional().describe("Only sessions in this state, such as active or archived"),
+};

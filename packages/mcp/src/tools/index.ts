@@ -1,8 +1,10 @@
 import type { Tool } from "../tool.js";
 import { context } from "./context.js";
+import { focus } from "./focus.js";
 import { handoff, tree } from "./lineage.js";
+import { record } from "./record.js";
 import { search } from "./search.js";
 import { sessions } from "./sessions.js";
 
 /** Every tool, in the order that clients list them. */
-export const TOOLS: readonly Tool[] = [search, context, sessions, tree, handoff];
+export const TOOLS: readonly Tool[] = [search, context, sessions, focus, record, tree, handoff];

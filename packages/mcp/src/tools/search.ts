@@ -1,8 +1,8 @@
 import type { Hit, SearchResult, SessionHits } from "@backtrail/memory";
-import { counted, details, grouped, localDay, oneLine } from "@backtrail/memory/text";
+import { counted, details, grouped, localDay, oneLine, outcomeText } from "@backtrail/memory/text";
 import * as z from "zod";
 import { defineTool } from "../tool.js";
-import { FILTERS, limit, oneOrMore } from "./arguments.js";
+import { FILTERS, limit, MARKS, oneOrMore } from "./arguments.js";
 
 const flag = (meaning: string) => z.boolean().optional().describe(meaning);
 
@@ -14,9 +14,15 @@ export const search = defineTool({
   input: {
     query: z.string().describe('Words or a question. Also "a phrase", prefix* and -excluded'),
     ...FILTERS,
+    ...MARKS,
     kind: oneOrMore(z.string())
       .optional()
       .describe("prompt, reply, thinking, toolInput, toolResult, summary or event"),
+    type: oneOrMore(z.string()).optional().describe("Only events of this type, such as git_commit"),
+    shape: oneOrMore(z.string())
+      .optional()
+      .describe("Only commits: bootstrap, construct, surgical or rework"),
+    source: oneOrMore(z.string()).optional().describe("Only hits found by keyword, semantic or both"),
     intent: oneOrMore(z.string()).optional().describe("What the turn's prompt asked for, such as bug-fixes"),
     branch: z.string().optional().describe("Only turns on this git branch"),
     session: z.string().optional().describe("Only this session"),
@@ -28,6 +34,7 @@ export const search = defineTool({
     hitsPerSession: limit("The most hits from one session"),
     caseSensitive: flag("Match case as typed"),
     sort: z.enum(["relevance", "recent"]).optional(),
+    outcomes: flag("Say whether each hit's change has held in git"),
     explain: flag("Show each score by part"),
     mode: z.enum(["keyword", "semantic", "hybrid"]).optional().describe("The last two need an embedder"),
     exact: flag("Scan the whole archive for the query as a substring (slower)"),
@@ -90,5 +97,5 @@ function hitLines(hit: Hit): string[] {
     hit.duplicateCount !== undefined && `and ${grouped(hit.duplicateCount)} like it`,
     score.join(" + "),
   );
-  return [label, `  ${hit.snippet}`];
+  return [label, `  ${hit.snippet}`, ...(hit.outcome ? [`  ${outcomeText(hit.outcome)}`] : [])];
 }

@@ -2,7 +2,7 @@ import type { SessionInfo } from "@backtrail/memory";
 import { counted, details, localTime, oneLine } from "@backtrail/memory/text";
 import * as z from "zod";
 import { defineTool } from "../tool.js";
-import { FILTERS, limit } from "./arguments.js";
+import { FILTERS, limit, MARKS } from "./arguments.js";
 
 export const sessions = defineTool({
   name: "sessions",
@@ -11,6 +11,7 @@ export const sessions = defineTool({
     "List past sessions of Claude Code, Codex and Copilot CLI, newest first. Use it when the user names a time or a project but no words to search for.",
   input: {
     ...FILTERS,
+    ...MARKS,
     current: z.boolean().optional().describe("Only the newest session of cwd, or of your own folder"),
     limit: limit("The most sessions. Default: 20", 100),
   },

@@ -18,14 +18,12 @@ export function entriesOf(record: SessionRecord, turns: readonly TurnWork[]): En
     left[kind] -= taken;
     return taken;
   };
-  const entries = turns
-    .toReversed()
-    .map((turn) => ({
-      ...turn,
-      record,
-      input: take("input", turn.input),
-      output: take("output", turn.output),
-    }));
+  const entries = turns.toReversed().map((turn) => ({
+    ...turn,
+    record,
+    input: take("input", turn.input),
+    output: take("output", turn.output),
+  }));
   const startedAt = entries[0]?.startedAt ?? record.lastAt;
   const rest = { session: record.id, record, startedAt, turns: 0, compactions: 0, ...left };
   return entries.length === 0 || left.input + left.output > 0 ? [...entries, rest] : entries;

@@ -1,7 +1,8 @@
 import { RECALL_START } from "@backtrail/schema";
 import { checkFilters } from "../options/filters.js";
 import { printableDeep } from "../parts/text.js";
-import { isoTime, listSessions } from "../sessions/sessions.js";
+import { Lifecycles } from "../sessions/lifecycle.js";
+import { isoTime } from "../sessions/sessions.js";
 import { localDay } from "../text/format.js";
 import type { Workspace } from "../workspace.js";
 import { groupBy } from "./group.js";
@@ -28,7 +29,11 @@ export function stats(workspace: Workspace, options: StatsOptions): Stats {
       .list({ ...filter, limit: Infinity })
       .flatMap((record) => entriesOf(record, turns.get(record.id) ?? []))
       .filter(({ startedAt }) => isInPeriod(startedAt));
-    const states = groupBy(listSessions(view, { ...options, limit: Infinity }), ({ state }) => state);
+    const lifecycles = new Lifecycles(view);
+    const states = groupBy(
+      new Set(entries.map(({ record }) => record)),
+      (record) => lifecycles.of(record).state,
+    );
     return printableDeep({
       marker: RECALL_START,
       ...historyOf(entries, dayOf),

@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { expect, onTestFinished } from "vitest";
+import { dataDirectory } from "@backtrail/schema/log";
+import { expect, onTestFinished, vi } from "vitest";
 import { Home } from "../../../memory/test/support/home.js";
 import {
   CLIENT_VARIABLES,
@@ -28,6 +29,17 @@ const HANG_MS = 150_000;
 
 /** For `describe.skipIf(!hasClients)`. */
 export const hasClients = Boolean(PREFIX) && process.platform === "linux";
+
+interface AskOptions {
+  /** The id of the session to carry on. */
+  resume?: string;
+  /** Further arguments for the client. */
+  args?: string[];
+  /** In place of the usual way to start it. */
+  command?: string[];
+  cwd?: string;
+  env?: object;
+}
 
 /** A temporary home in which the real clients run against a scripted model, with only loopback reachable. */
 export class Sandbox extends Home {
@@ -90,7 +102,7 @@ export class Sandbox extends Home {
     client: Client,
     prompt: string,
     steps: Step[] = [],
-    { resume, args = [], ...options }: { resume?: string; args?: string[]; cwd?: string; env?: object } = {},
+    { resume, args = [], command = DIALECTS[client].command(prompt, resume), ...options }: AskOptions = {},
   ): Promise<Heard & { stdout: string }> {
     const left = [...steps];
     const socket = this.at(`tmp/${randomBytes(4).toString("hex")}.sock`);
@@ -99,16 +111,20 @@ export class Sandbox extends Home {
       last = heard;
       return moveOf(client, left.shift() ?? { say: "Done." }, heard);
     });
-    const command = [...DIALECTS[client].command(prompt, resume), ...args];
-    const stdout = await this.printed(command, { ...options, socket }).finally(model.stop);
+    const stdout = await this.printed([...command, ...args], { ...options, socket }).finally(model.stop);
     expect(last, `${client} never called the model: ${stdout}`).toBeDefined();
     expect(left, `${client} stopped before these steps`).toEqual([]);
     return { ...last, stdout };
   }
 
+  /** Waits for the detached refresh that a hook may have started. */
+  async settled() {
+    const lock = join(dataDirectory(this.env), "state/hooks/refresh.pid");
+    await vi.waitUntil(() => !existsSync(lock), { timeout: HANG_MS });
+  }
+
   override async dispose() {
-    // A hook's detached refresh may still be writing.
-    rmSync(this.path, { recursive: true, force: true, maxRetries: 10, retryDelay: 200 });
+    await this.settled();
     await super.dispose();
   }
 }
