@@ -61,24 +61,28 @@ await build({
     main: "src/main.ts",
     worker: "../memory/src/workers/worker.ts",
     indexer: "../mcp/src/indexer.ts",
-    hook: "../plugin/src/hooks/main.ts",
   },
   clean: true,
 });
-const program = readFileSync("dist/main.js", "utf8")
-  // Code that comes from V8's cache cannot use `import()`, so the launcher lends its own.
-  .replace(/(?<![\w.$])import\(/g, "importModule(")
-  // esbuild escapes other characters in strings, but not in regular expressions.
-  .replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-writeFileSync("dist/main.js", program);
+await build({ ...minified, banner: {}, entry: { "hook-main": "../plugin/src/hooks/main.ts" } });
+const buildId = createHash("sha256");
+for (const file of ["dist/main.js", "dist/hook-main.js"]) {
+  const program = readFileSync(file, "utf8")
+    // Code that comes from V8's cache cannot use `import()`, so the launcher lends its own.
+    .replace(/(?<![\w.$])import\(/g, "importModule(")
+    // esbuild escapes other characters in strings, but not in regular expressions.
+    .replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  writeFileSync(file, program);
+  buildId.update(program);
+}
 
 await build({
   ...shared,
-  entry: { bin: "src/bin.ts" },
+  entry: { bin: "src/bin.ts", hook: "src/launch/hook.ts" },
   // Old enough that any Node can print that it is too old.
   target: "node12.20",
   treeshake: true,
-  define: { BUILD_ID: JSON.stringify(createHash("sha256").update(program).digest("hex").slice(0, 24)) },
+  define: { BUILD_ID: JSON.stringify(buildId.digest("hex").slice(0, 24)) },
 });
 await build({
   ...shared,

@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { problemsOf } from "../src/config/shape.js";
+import { configSchema, jsonSchemas } from "../src/index.js";
 import { dataDirectory, loadConfig } from "../src/log/index.js";
 import { scratchHome } from "./scratch.js";
 
@@ -83,4 +85,19 @@ test("refuses a later version", async () => {
   const { env, write } = scratchHome();
   write("config.json", '{"version":2}');
   await expect(loadConfig(env)).rejects.toMatchObject({ code: "newer_format" });
+});
+
+test("checks each key as the published schema does", () => {
+  const values = [null, true, -1, 0, 1, 1.5, 2 ** 53, "", "a", [], [""], ["a"], [["a"]], [1], {}];
+  const configs = Object.entries(jsonSchemas().config.properties).flatMap(([key, { properties }]) =>
+    values.flatMap((value) => [
+      { [key]: value },
+      ...[...Object.keys(properties ?? {}), "other"].map((member) => ({ [key]: { [member]: value } })),
+    ]),
+  );
+  const verdicts = (isValid) => configs.map((config) => `${JSON.stringify(config)} ${isValid(config)}`);
+  expect(configs.length).toBeGreaterThan(400);
+  expect(verdicts((config) => problemsOf(config).length === 0)).toEqual(
+    verdicts((config) => configSchema.safeParse(config).success),
+  );
 });

@@ -98,7 +98,7 @@ const hook: Command = {
     else
       await runRefresh(setting, async () => {
         const memory = await openMemory({ env });
-        await memory.index().finally(() => memory.close());
+        await memory.upkeep().finally(() => memory.close());
       });
     return undefined;
   },

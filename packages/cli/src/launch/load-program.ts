@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import type { runHook } from "@backtrail/plugin";
 import { dataDirectory } from "@backtrail/schema/log";
 import type { main } from "../main.js";
 import { readCode, saveCode } from "./code-cache.js";
@@ -9,23 +10,42 @@ import { readCode, saveCode } from "./code-cache.js";
 const CACHED_COMMANDS = ["search", "sessions", "context"];
 /** V8 compiles a function when it is first called, and one run calls only some. */
 const RUNS_TO_LEARN = 3;
+/** Hooks are of many kinds, so a few later runs add to the cache too. */
+const LATER_HOOKS = { share: 0.05, most: 30 };
 
 /** Runs the bundled program, with the code that V8 compiled for it in earlier runs, and returns its exit status. */
 export async function runProgram(argv: string[], env: NodeJS.ProcessEnv): Promise<number> {
-  const file = join(__dirname, "main.js");
+  if (argv.join(" ") === "hook") return runHookProgram(env);
   const isCached = CACHED_COMMANDS.includes(argv[0] ?? "") && !argv.includes("--demo");
   const cacheFile = isCached ? join(dataDirectory(env), "index", `${argv[0]}.v8`) : undefined;
+  const { exports, runs, save } = load<{ main: typeof main }>("main.js", cacheFile);
+  const status = await exports.main(argv, env);
+  if (status === 0 && runs < RUNS_TO_LEARN) save();
+  return status;
+}
+
+/** The same for the hook, which is a small program of its own. A client shows any status but 0 as an error. */
+export async function runHookProgram(env: NodeJS.ProcessEnv): Promise<0> {
+  try {
+    const cacheFile = join(dataDirectory(env), "state", "hooks", "code.v8");
+    const { exports, runs, save } = load<{ runHook: typeof runHook }>("hook-main.js", cacheFile);
+    await exports.runHook({ env, cli: join(__dirname, "bin.js") });
+    if (runs < RUNS_TO_LEARN || (runs < LATER_HOOKS.most && Math.random() < LATER_HOOKS.share)) save();
+  } catch {
+    // The install is broken, or Node is too old for it. Any other command says which.
+  }
+  return 0;
+}
+
+function load<Exports>(name: string, cacheFile: string | undefined) {
+  const file = join(__dirname, name);
   const cached = cacheFile === undefined ? undefined : readCode(cacheFile);
   // The build leaves only ASCII in it.
   const source = `(function(module,require,__filename,importModule){${readFileSync(file, "latin1")}\n})`;
   const script = new Script(source, { filename: file, cachedData: cached?.code });
-  const loaded = { exports: {} as { main: typeof main } };
-  script.runInThisContext()(loaded, require, file, (name: string) => import(name));
-
-  const status = await loaded.exports.main(argv, env);
+  const loaded = { exports: {} as Exports };
+  script.runInThisContext()(loaded, require, file, (specifier: string) => import(specifier));
   const runs = cached && !script.cachedDataRejected ? cached.runs : 0;
-  if (cacheFile && status === 0 && runs < RUNS_TO_LEARN) {
-    saveCode(cacheFile, runs + 1, () => script.createCachedData());
-  }
-  return status;
+  const save = () => cacheFile && saveCode(cacheFile, runs + 1, () => script.createCachedData());
+  return { exports: loaded.exports, runs, save };
 }

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { commitEventsOf, type GitCall, type GitSetting, gitCallsOf, runGit } from "@backtrail/memory/actions";
 import type { EventInput } from "@backtrail/schema";
-import { projectOf } from "@backtrail/schema/log";
 import type { Occasion } from "./occasion.js";
+import { projectAt } from "./project.js";
 import { textOf } from "./report.js";
 import type { ToolCall } from "./tool-call.js";
 
@@ -29,7 +29,7 @@ export function withCommitDetails(events: EventInput[], tool: ToolCall, occasion
   const directories = new Set([...calls.map(({ directory }) => resolve(start, directory ?? "")), start]);
   const seen = new Set<string>();
   for (const directory of directories) {
-    const project = projectOf(directory, { timeoutMs: occasion.timeLeft() });
+    const project = projectAt(directory, occasion.env, occasion.timeLeft());
     if (!project.resolved || seen.has(project.root)) continue;
     seen.add(project.root);
     const git = () => ({ directory, env: occasion.env, timeoutMs: occasion.timeLeft() });

@@ -1,7 +1,8 @@
 import { writeSync } from "node:fs";
-import { appendEvents, type Config, exclusionsOf, loadConfig, projectOf } from "@backtrail/schema/log";
+import { appendEvents, type Config, exclusionsOf, loadConfig } from "@backtrail/schema/log";
 import { eventsOfReport } from "./events.js";
 import type { HookSetting, Occasion } from "./occasion.js";
+import { projectAt } from "./project.js";
 import { launchRefresh } from "./refresh.js";
 import { parseReport, type Report } from "./report.js";
 import { sessionStartReply } from "./session-start.js";
@@ -36,7 +37,7 @@ export async function runHook({ env, cli }: HookSetting): Promise<void> {
     // First, since the client may not wait for the rest.
     if (report.event === "SessionEnd") refresh();
 
-    const project = report.cwd ? projectOf(report.cwd, { timeoutMs: timeLeft() }) : undefined;
+    const project = report.cwd ? projectAt(report.cwd, env, timeLeft()) : undefined;
     const occasion = { report, env, config, project, timeLeft, warn };
     if (await isExcluded(occasion)) return;
     if (report.event !== "SessionStart") await appendEvents(eventsOfReport(occasion), { env, config });
@@ -56,9 +57,7 @@ async function isExcluded({ report, env, config, project, timeLeft }: Occasion):
   const start = env.CLAUDE_PROJECT_DIR;
   return (
     covers({ cwd: report.cwd, ...project }) ||
-    (!!start &&
-      start !== report.cwd &&
-      covers({ cwd: start, ...projectOf(start, { timeoutMs: timeLeft() }) }))
+    (!!start && start !== report.cwd && covers({ cwd: start, ...projectAt(start, env, timeLeft()) }))
   );
 }
 

@@ -1,3 +1,6 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { dataDirectory } from "@backtrail/schema/log";
 import type { Occasion } from "./occasion.js";
 import { fieldsOf, textOf } from "./report.js";
 
@@ -6,11 +9,13 @@ export function sessionStartReply({ report, env, config, timeLeft }: Occasion, c
   const { provider, sessionId, cwd, fields } = report;
   const { recent, focus, instructions } = config.sessionStart;
   const source = fields.source === "new" ? "startup" : (textOf(fields.source) ?? "startup");
-  if (!cwd || !(recent || focus || (instructions && source === "compact"))) return "";
+  if (!cwd || !(source === "compact" ? instructions : recent || focus)) return "";
 
   // A process of its own can be stopped at the deadline, whatever it is doing.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const flags = ["--json", `--cwd=${cwd}`, `--source=${source}`, `--session=${sessionId}`];
+  const flags = ["--deliver", "--json", `--cwd=${cwd}`, `--source=${source}`, `--session=${sessionId}`];
+  // A first index takes longer than a session should wait.
+  if (!existsSync(join(dataDirectory(env), "index", "index.db"))) flags.push("--no-refresh");
   const { stdout, status, error } = spawnSync(process.execPath, [cli, "session-start", ...flags], {
     env,
     encoding: "utf8",

@@ -30,7 +30,7 @@ export function logFailure(
     const message = createRedactor(redaction).redact(said.slice(0, MESSAGE_CHARACTERS * 2));
     const line = Tombstones.read(env)
       .mask(message)
-      .replace(/[\s\p{Cc}]+/gu, " ")
+      .replace(/[^!-~\xa0-\uffff]+/g, " ")
       .slice(0, MESSAGE_CHARACTERS);
     const file = stateFile(env, "../hooks.log");
     if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) >= LOG_BYTES) renameSync(file, `${file}.1`);

@@ -1,17 +1,13 @@
 import { createRedactor } from "@backtrail/redact";
-import type * as z from "zod/mini";
 import { BacktrailError, messageOf } from "../error.js";
 import { isRecord } from "../record.js";
-import { type ConfigFile, configSchema } from "./schema.js";
+import type { ConfigFile } from "./schema.js";
+import { isSetting, problemsOf } from "./shape.js";
 
 const SECTIONS: Record<string, string[]> = {
   exclude: ["directories", "projects"],
   redaction: ["patterns"],
   archive: ["maxAgeDays"],
-};
-const SWITCHES: Record<string, string[]> = {
-  events: ["commands"],
-  sessionStart: ["recent", "recentItems", "recentHours", "focus", "instructions"],
 };
 /** A key near one of these is refused. The list is closed, so that a file that was valid stays valid. */
 const GUARDED_KEYS = ["version", "sources", "exclude", "aliases", "redaction", "archive", "embedder"];
@@ -45,9 +41,10 @@ export function checkConfig(text: string, file: string): ConfigFile {
     if (meant) throw invalid(`${JSON.stringify(key)} is no setting, but looks like "${meant}"`);
   }
 
-  const parsed = configSchema.safeParse(value);
-  if (!parsed.success) throw invalid(parsed.error.issues.map(describe).join("; "), parsed.error);
-  const { directories = [], projects = [] } = parsed.data.exclude ?? {};
+  const problems = problemsOf(value);
+  if (problems.length > 0) throw invalid(problems.join("; "));
+  const config: ConfigFile = value;
+  const { directories = [], projects = [] } = config.exclude ?? {};
   const negated = [...directories, ...projects].find((glob) => glob.startsWith("!"));
   if (negated) throw invalid(`"exclude" takes no negated glob such as ${JSON.stringify(negated)}`);
   const checkPatterns = (key: string, patterns: string[] = []) => {
@@ -57,33 +54,15 @@ export function checkConfig(text: string, file: string): ConfigFile {
       throw invalid(`in "${key}": ${messageOf(error).replace(/\.$/, "")}`, error);
     }
   };
-  checkPatterns("redaction.patterns", parsed.data.redaction?.patterns);
-  for (const [name, pattern] of Object.entries(parsed.data.signals ?? {}))
+  checkPatterns("redaction.patterns", config.redaction?.patterns);
+  for (const [name, pattern] of Object.entries(config.signals ?? {}))
     checkPatterns(`signals.${name}`, [pattern]);
-  return parsed.data;
-}
-
-function describe(issue: z.core.$ZodIssue): string {
-  const key = issue.path.join(".");
-  switch (issue.code) {
-    case "unrecognized_keys":
-      return `"${key}.${issue.keys[0]}" is no setting ("${key}" takes ${(SECTIONS[key] ?? SWITCHES[key])?.join(" and ")})`;
-    case "invalid_type":
-      return `"${key}" must be of type ${issue.expected === "record" ? "object" : issue.expected}`;
-    case "invalid_union":
-      return `"${key}" must be a folder or an array of folders`;
-    case "invalid_value":
-      return `"${key}" must be ${issue.values.join(" or ")}`;
-    case "too_small":
-      return `"${key}" must ${issue.origin === "string" ? "not be empty" : "be above 0"}`;
-    default:
-      return `"${key}" has a wrong value`;
-  }
+  return config;
 }
 
 /** The setting that an unknown top-level key was plainly meant to be. Ignoring an exclusion leaks data. */
 function intendedKey(key: string): string | undefined {
-  if (Object.hasOwn(configSchema.shape, key)) return undefined;
+  if (isSetting(key)) return undefined;
   const folded = key.toLowerCase().replace(/[^a-z]/g, "");
   for (const [section, members] of Object.entries(SECTIONS)) {
     const misplaced = members.find((member) => folded.replace(section, "") === member.toLowerCase());

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { BacktrailError, messageOf } from "../error.js";
 import { dataDirectory, type Env, expandHome } from "../log/directories.js";
 import { isMissing } from "../log/files.js";
+import { checkConfig } from "./check.js";
 import type { ConfigFile } from "./schema.js";
 
 /** The user's settings, with defaults filled in and `~` expanded. */
@@ -46,7 +47,7 @@ export interface Config {
  */
 export async function loadConfig(env: Env): Promise<Config> {
   const folder = dataDirectory(env);
-  const given = await readConfigFile(join(folder, "config.json"));
+  const given = readConfigFile(join(folder, "config.json"));
   const sources = Object.entries(given.sources ?? {}).map(([provider, paths]): [string, string[]] => [
     provider,
     [paths].flat().map((path) => resolve(folder, expandHome(path, env))),
@@ -74,7 +75,7 @@ export async function loadConfig(env: Env): Promise<Config> {
   };
 }
 
-async function readConfigFile(file: string): Promise<ConfigFile> {
+function readConfigFile(file: string): ConfigFile {
   let text: string;
   try {
     const bytes = readFileSync(file);
@@ -88,7 +89,5 @@ async function readConfigFile(file: string): Promise<ConfigFile> {
       { cause: error },
     );
   }
-  // Loaded late, so that those with no config file never pay for zod.
-  const { checkConfig } = await import("./check.js");
   return checkConfig(text, file);
 }

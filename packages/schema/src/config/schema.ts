@@ -1,4 +1,4 @@
-// zod/mini, because hooks load this whenever a config file exists.
+// The file itself is checked by shape.ts, which must change with this.
 import * as z from "zod/mini";
 
 const name = z.string().check(z.minLength(1));

@@ -21,8 +21,8 @@ export interface ProjectHints {
   remote?: string;
   /** The main checkout. */
   repositoryRoot?: string;
-  /** How long git may look for the root commit. Default: ten seconds. */
-  timeoutMs?: number;
+  /** Stands between a repository that has no remote and git, to keep its answer or to limit its time. */
+  rootCommit?(gitDirectory: string, ask: (timeoutMs: number) => string | null): string | null;
 }
 
 /**
@@ -43,10 +43,14 @@ export function projectOf(directory: string, hints: ProjectHints = {}): Project 
   return { projectId: remote ?? root, project: nameOf(root), root, resolved: false };
 }
 
-function fromRepository(repository: Repository, { timeoutMs = 10_000 }: ProjectHints): Project {
+function fromRepository(
+  repository: Repository,
+  { rootCommit = (_, ask) => ask(10_000) }: ProjectHints,
+): Project {
+  const ask = (timeoutMs: number) => rootCommitOf(repository, timeoutMs);
   const root = normalizeDirectory(repository.root);
   return {
-    projectId: remoteOf(repository) ?? rootCommitOf(repository, timeoutMs) ?? root,
+    projectId: remoteOf(repository) ?? rootCommit(repository.commonDirectory, ask) ?? root,
     project: nameOf(root).replace(/\.git$/, ""),
     root,
     resolved: true,
