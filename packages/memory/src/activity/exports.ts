@@ -1,4 +1,5 @@
 export type { ActivityMethods } from "./methods.js";
+export type { FixOptions, ManeuversOptions, RelatedOptions } from "./options.js";
 export type {
   CooccurrenceGraph,
   Fix,

@@ -1,4 +1,5 @@
 import type { SessionKey } from "../archive/archive.js";
+import { conditionFor } from "../catalog/session-filter.js";
 import type { Database } from "../sqlite/database.js";
 import type { SqlValue } from "../sqlite/driver.js";
 import { readMeta } from "../tables/meta.js";
@@ -31,6 +32,8 @@ export interface SignalUse {
   project: number;
   /** Empty for events without one. */
   sessionId: string;
+  /** The other signals that fired on the same calls. */
+  companions: string[];
 }
 
 const QUARTER_HOUR = 900_000;
@@ -127,20 +130,28 @@ export class ActivityStore {
     }));
   }
 
-  /** Each signal with each project and session in which it fired. */
+  /** Each signal with each project and session in which it fired, the latest first. */
   signalUses(): SignalUse[] {
-    const row = this.#database.get<{ list: string }>(
-      `SELECT json_group_array(json_array(signal, project, sessionId)) AS list
-       FROM (SELECT DISTINCT signal, project, sessionId FROM signals)`,
+    const uses = this.#tuples<[string, number, string, string[]]>(
+      "signal, project, sessionId, json(companions)",
+      "SELECT *, max(time) AS last FROM signals GROUP BY signal, project, sessionId, companions ORDER BY last DESC",
     );
-    const uses: [string, number, string][] = JSON.parse(row?.list ?? "[]");
-    return uses.map(([signal, project, sessionId]) => ({ signal, project, sessionId }));
+    return uses.map(([signal, project, sessionId, companions]) => ({
+      signal,
+      project,
+      sessionId,
+      companions,
+    }));
   }
 
-  /** The ids of the digests in which a signal's command succeeded in one of these projects, the latest first. */
-  successesOf(signal: string, projects: readonly number[], limit: number): number[] {
-    return this.#database.column<number>(
-      `SELECT digest AS value FROM signals WHERE signal = ? AND project IN (SELECT value FROM json_each(?))
+  /** The digests in which a signal's command succeeded in one of these projects, the latest first. */
+  successesOf(
+    signal: string,
+    projects: readonly number[],
+    limit: number,
+  ): { digest: number; project: number }[] {
+    return this.#database.all(
+      `SELECT digest, project FROM signals WHERE signal = ? AND +project IN (SELECT value FROM json_each(?))
          AND succeededAt IS NOT NULL ORDER BY succeededAt DESC, digest DESC LIMIT CAST(? AS INTEGER)`,
       signal,
       JSON.stringify(projects),
@@ -148,30 +159,31 @@ export class ActivityStore {
     );
   }
 
-  /** The known failure signatures among these. */
-  knownSignatures(texts: readonly string[]): string[] {
-    const sql = "SELECT text AS value FROM signatures WHERE text IN (SELECT value FROM json_each(?))";
-    return this.#database.column<string>(sql, JSON.stringify(texts));
-  }
-
-  /** The failure signatures that hold a text, or that it holds. */
+  /** The failure signatures that hold a text, or that make up at least half of it. The closest in length come first. */
   signaturesAround(text: string, limit: number): string[] {
     return this.#database.column<string>(
-      `SELECT text AS value FROM signatures WHERE instr(text, ?1) OR instr(?1, text)
+      `SELECT text AS value FROM signatures WHERE instr(text, ?1) OR (instr(?1, text) AND length(text) * 2 >= length(?1))
        ORDER BY abs(length(text) - length(?1)), text LIMIT CAST(?2 AS INTEGER)`,
       text,
       limit,
     );
   }
 
-  /** The turns in which a command failed with a signature, the latest first. */
-  failuresWith(signature: string): { digest: number; time: number | null }[] {
-    const row = this.#database.get<{ list: string }>(
-      `SELECT json_group_array(json_object('digest', digest, 'time', time)) AS list FROM (SELECT digest, time
-         FROM failures WHERE signature = (SELECT id FROM signatures WHERE text = ?) ORDER BY time DESC, digest DESC)`,
+  /** The turns in which an error with this signature showed. `projects` are names, in any case, or ids. */
+  failuresWith(
+    signature: string,
+    { projects, since, before }: { projects?: readonly string[]; since?: number; before?: number },
+  ): [digest: number, time: number | null][] {
+    const { sql, values } = conditionFor({ projects });
+    return this.#tuples(
+      "digest, time",
+      `SELECT * FROM failures WHERE signature = (SELECT id FROM signatures WHERE text = ?)
+         AND project IN (SELECT id FROM projects WHERE ${sql}) AND coalesce(time >= ?, 1) AND coalesce(time < ?, 1)`,
       signature,
+      ...values,
+      since ?? null,
+      before ?? null,
     );
-    return JSON.parse(row?.list ?? "[]");
   }
 
   /** Starts changing the store. The caller holds its lock. */
@@ -182,6 +194,12 @@ export class ActivityStore {
   /** Releases the file. */
   close(): void {
     this.#database.close();
+  }
+
+  /** One JSON text crosses into JavaScript several times faster than many rows would. */
+  #tuples<Tuple>(columns: string, query: string, ...values: SqlValue[]): Tuple[] {
+    const sql = `SELECT json_group_array(json_array(${columns})) AS list FROM (${query})`;
+    return JSON.parse(this.#database.get<{ list: string }>(sql, ...values)?.list ?? "[]");
   }
 
   #select(rest: string, ...values: SqlValue[]): Digest[] {

@@ -28,7 +28,7 @@ export interface CommandStep extends Step {
   exitCode: number | null;
   /** Null when unknown. A pipe can hide a failure from the exit code, so the output counts too. */
   ok: boolean | null;
-  /** The lines of a failure's output that say what went wrong. */
+  /** The lines of its output that say what went wrong: in the command itself, or in the log that it showed. */
   errors?: string[];
 }
 
@@ -61,6 +61,8 @@ export interface TurnDeeds extends Deeds {
   intent: string | null;
   /** Its start. */
   prompt: string;
+  /** The errors that were pasted into the prompt. */
+  errors: string[];
   /** The start of the last reply. */
   reply: string;
   replyRef: string | null;

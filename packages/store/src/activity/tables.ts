@@ -2,7 +2,7 @@ import type { Layout } from "./disposable.js";
 
 /** Raise the version when the tables change, or when turns are digested differently. */
 export const ACTIVITY: Layout = {
-  version: 1,
+  version: 2,
   tables: `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 INSERT INTO meta VALUES ('epoch', hex(randomblob(8)));
@@ -36,7 +36,9 @@ CREATE UNIQUE INDEX digestsByEvent ON digests (eventId) WHERE eventId IS NOT NUL
 CREATE INDEX digestsByProject ON digests (project, time);
 
 CREATE TABLE signatures (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
-CREATE TABLE failures (signature INTEGER, digest INTEGER, time INTEGER, PRIMARY KEY (signature, digest)) WITHOUT ROWID;
+CREATE TABLE failures (
+  signature INTEGER, digest INTEGER, project INTEGER, time INTEGER, PRIMARY KEY (signature, digest)
+) WITHOUT ROWID;
 CREATE INDEX failuresByDigest ON failures (digest);
 
 CREATE TABLE signals (
@@ -44,8 +46,10 @@ CREATE TABLE signals (
   project INTEGER NOT NULL,
   sessionId TEXT NOT NULL,  -- '' for an event without one
   digest INTEGER NOT NULL,
+  companions TEXT NOT NULL, -- JSON: the signals that fired on the same calls
+  time INTEGER,
   succeededAt INTEGER,      -- of the digest's last command that fired the signal and succeeded
-  PRIMARY KEY (signal, project, sessionId, digest)
+  PRIMARY KEY (signal, project, sessionId, companions, digest)
 ) WITHOUT ROWID;
 CREATE INDEX signalsByDigest ON signals (digest);
 

@@ -60,8 +60,8 @@ export class ActivityWriter {
       );
       for (const text of turn.signatures) {
         database.run("INSERT OR IGNORE INTO signatures (text) VALUES (?)", text);
-        const sql = "INSERT OR IGNORE INTO failures SELECT id, ?, ? FROM signatures WHERE text = ?";
-        database.run(sql, id, turn.time, text);
+        const sql = "INSERT OR IGNORE INTO failures SELECT id, ?, ?, ? FROM signatures WHERE text = ?";
+        database.run(sql, id, project, turn.time, text);
       }
     }
     if (known?.json !== json || turns.length + outdated.length > 0) this.#announce(provider, sessionId);
@@ -107,9 +107,14 @@ export class ActivityWriter {
   }
 
   /** Records that a digest fired a signal. */
-  addSignal(digest: number, sessionId: string | null, signal: string, succeededAt: number | null): void {
-    const sql = "INSERT OR REPLACE INTO signals SELECT ?, project, ?, id, ? FROM digests WHERE id = ?";
-    this.#writing.run(sql, signal, sessionId ?? "", succeededAt, digest);
+  addSignal(
+    digest: number,
+    sessionId: string | null,
+    { signal, companions, succeededAt }: { signal: string; companions: string[]; succeededAt: number | null },
+  ): void {
+    const sql =
+      "INSERT OR REPLACE INTO signals SELECT ?, project, ?, id, ?, time, ? FROM digests WHERE id = ?";
+    this.#writing.run(sql, signal, sessionId ?? "", JSON.stringify(companions), succeededAt, digest);
   }
 
   /** Drops all signals, so that another catalogue can be applied. */

@@ -1,18 +1,18 @@
+import { activeCalls } from "@backtrail/cooccurrence";
 import type { CommandStep } from "@backtrail/store";
 import { cut } from "../../parts/text.js";
-import { errorLines, statesFailure } from "./failures.js";
+import { errorLines, statedErrors, statesFailure } from "./failures.js";
 import { absolutePath } from "./paths.js";
 
 const COMMAND_LENGTH = 1000;
 const LEADING_CD = /^\s*cd\s+(?:"([^"$`]+)"|'([^']+)'|([^\s;&|$`]+))\s*(?:&&|;|\n)\s*/;
 /** After these, the exit code is that of another program. */
 const HIDES_EXIT_CODE = /\||;|\n/;
-/** Programs that show errors without having any. */
-const SHOWS_TEXT =
-  /^(?:cat|head|tail|less|nl|sed|awk|e?grep|rg|ag|find|ls|echo|printf|jq|diff|journalctl|gh|git (?:log|show|diff|grep|blame)|(?:docker|kubectl)(?: compose)? logs)(?:\s|$)/;
+/** The errors that these show are another program's. */
+const SHOWS_LOG = /\blogs\b|\.log\b|\bjournalctl\b|\bgh run view\b/;
 
 /** A command without the `cd` that leads it, and where that went. */
-export function withoutCd(command: string): { command: string; directory: string } {
+function withoutCd(command: string): { command: string; directory: string } {
   const [whole = "", ...names] = LEADING_CD.exec(command) ?? [];
   return { command: command.slice(whole.length).trim(), directory: names.find(Boolean) ?? "" };
 }
@@ -25,9 +25,13 @@ export function digestCommand(
 ): Omit<CommandStep, "step" | "time" | "ref"> {
   const { command, directory: entered } = withoutCd(line);
   const { exitCode, isError, output } = result;
-  const mayHide = HIDES_EXIT_CODE.test(command) && !SHOWS_TEXT.test(command);
-  const failed = isError || Boolean(exitCode) || (mayHide && statesFailure(output()));
-  const errors = failed ? errorLines(output()) : [];
+  const hidesFailure = () =>
+    HIDES_EXIT_CODE.test(command) &&
+    !SHOWS_LOG.test(command) &&
+    activeCalls(command).length > 0 &&
+    statesFailure(output());
+  const failed = isError || Boolean(exitCode) || hidesFailure();
+  const errors = failed ? errorLines(output()) : SHOWS_LOG.test(command) ? statedErrors(output()) : [];
   return {
     command: cut(command, COMMAND_LENGTH),
     directory: entered ? absolutePath(entered, directory) : directory,

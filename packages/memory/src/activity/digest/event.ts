@@ -6,6 +6,9 @@ import { projectPaths } from "./paths.js";
 
 /** Any program may write a log, so no field is trusted to have its type. */
 const textOf = (value: unknown) => (typeof value === "string" ? value : "");
+const split = (list: string) => list.split(/,\s*/).filter(Boolean);
+/** These tell of the history's keeping, and are no work on a project. */
+const BOOKKEEPING = /^(?:session_(?:tag|archive)$|audit_|tombstone)/;
 
 /** @param rootOf - The main checkout of the project that a directory belongs to. */
 export function digestEvent(event: BacktrailEvent, rootOf: (cwd: string) => string): Omit<EventDigest, "id"> {
@@ -14,24 +17,29 @@ export function digestEvent(event: BacktrailEvent, rootOf: (cwd: string) => stri
   const time = Date.parse(textOf(event.timestamp));
   const ref = formatRef({ type: "event", eventId: event.event_id });
   const at = { step: 0, time: Number.isNaN(time) ? null : time, ref };
-  const files = [event.files].flat().map(textOf).filter(Boolean);
+  // Other tools' logs say much only in their summaries.
+  const summary = textOf(event.summary);
+  const told = (pattern: RegExp) => pattern.exec(summary)?.[1] ?? "";
+  const listed = [event.files].flat().map(textOf).filter(Boolean);
+  const files = listed.length > 0 ? listed : split(told(/^Modified: (.*?)(?: \(via bash\))?$/));
   const named = (paths: string[]) => {
     const nameOf = paths.length > 0 ? projectPaths(cwd, root) : String;
     return paths.map((path) => ({ ...at, path: nameOf(path) }));
   };
 
   const isCommit = event.type === "git_commit";
-  const sha = isCommit ? textOf(event.commit_hash) : "";
-  const subject = textOf(event.summary).replace(/^(?:\[\w+\] )?Commit [\da-f]+: | \| files: .*$/g, "");
+  const sha = isCommit ? textOf(event.commit_hash) || told(/\bCommit ([\da-f]{7,64}):/) : "";
+  const subject = summary.replace(/^(?:\[\w+\] )?Commit [\da-f]+: | \| files: .*$/g, "");
   // Git names a commit's files from the top of the checkout.
-  const committed = isCommit ? textOf(event.files_changed).split(/,\s*/).filter(Boolean) : [];
-  const command = event.type === "tool_bash" || event.type === "git_push" ? textOf(event.command) : "";
+  const committed = isCommit ? split(textOf(event.files_changed) || told(/ \| files: (.*)$/)) : [];
+  const isCommand = event.type === "tool_bash" || event.type === "git_push";
+  const command = isCommand ? textOf(event.command) || told(/^(?:Ran|Pushed): (.*)$/s) : "";
   const exitCode = typeof event.exit_code === "number" ? event.exit_code : null;
   return {
     kind: "event",
     ref,
     time: at.time,
-    project: textOf(event.project),
+    project: BOOKKEEPING.test(event.type) ? "" : textOf(event.project),
     projectId: textOf(event.project_id),
     root,
     cwd,

@@ -9,7 +9,12 @@ const LEAST_LETTERS = 8;
 
 /** How compilers, runtimes, test runners and shells begin the line that names a fault. */
 const VERDICT =
-  /^(?:[\w.$]*(?:Error|Exception)(?: \[\w+\])?:|(?:error|ERROR|fatal|FATAL|panic)(?:\[\w+\]| \w+\d)?:|npm (?:ERR!|error) |E {3}\S|FAIL(?:ED)?[ :]|--- FAIL|not ok |thread '.*' panicked|make(?:\[\d+\])?: \*\*\*)|^\S+[:(]\d+[\d:,)]* ?[:-]? (?:fatal )?error\b|^\S+: (?:line \d+: )?\S+: command not found$/;
+  /^(?:[\w.$]*(?:Error|Exception)(?: \[\w+\])?:|(?:error|ERROR|fatal|FATAL|fatal error|panic)(?:\[\w+\]| \w+\d)?:|npm (?:ERR!|error) |E {3}\S|FAIL(?:ED)?[ :]|--- FAIL|not ok |thread '.*' panicked|make(?:\[\d+\])?: \*\*\*)|^\S+[:(]\d+[\d:,)]* ?[:-]? (?:fatal )?error\b|^\S+: (?:line \d+: )?\S+: command not found$/;
+/** It says which test failed, but not why. */
+const NAMES_TEST = /^(?:--- )?FAIL|^not ok/;
+/** An error that follows a log's time stamp, or a person's own words. */
+const QUOTED_ERROR =
+  /(?<![\w.])(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?:|\w+\.errors\.\w+:|ERROR:?|FATAL:?|fatal error:|panic:) .*/;
 /** Words of a fault, wherever they stand. */
 const COMPLAINT =
   /(?:error|exception)\b|\b(?:fail(?:ed|ure|s)?|fatal|panic(?:ked)?|cannot|can't|couldn't|could not|unable to|not found|no such|denied|refused|rejected|invalid|unknown|unexpected|undefined|missing|timed out|conflict|segmentation fault|already (?:in use|exists))\b/i;
@@ -31,15 +36,27 @@ export function statesFailure(output: string): boolean {
   return linesOf(output).some((line) => VERDICT.test(line));
 }
 
+/** The errors that stand in a log or a prompt, where a word such as "failed" says too little. */
+export function statedErrors(text: string): string[] {
+  if (!/error|exception|fatal|panic|fail|ERR!/i.test(text)) return [];
+  return distinct(
+    linesOf(text).flatMap((line) => (VERDICT.test(line) ? line : (QUOTED_ERROR.exec(line)?.[0] ?? []))),
+  );
+}
+
 /** The lines of a failure's output that say what went wrong, the plainest first. Without any, its last line. */
 export function errorLines(output: string): string[] {
   const lines = linesOf(output);
   const named = [
-    ...lines.filter((line) => VERDICT.test(line)),
-    ...lines.filter((line) => COMPLAINT.test(line) || ERRNO.test(line)),
+    ...lines.filter((line) => VERDICT.test(line) && !NAMES_TEST.test(line)),
+    ...lines.filter((line) => VERDICT.test(line) || COMPLAINT.test(line) || ERRNO.test(line)),
   ];
+  return distinct(named.length > 0 ? named : lines.slice(-1));
+}
+
+function distinct(lines: readonly string[]): string[] {
   const bySignature = new Map<string, string>();
-  for (const line of named.length > 0 ? named : lines.slice(-1)) {
+  for (const line of new Set(lines)) {
     const signature = signatureOf(line);
     if (isTelling(signature) && !bySignature.has(signature)) bySignature.set(signature, line);
     if (bySignature.size === MOST_ERRORS) break;

@@ -43,7 +43,9 @@ export function digestSession({ snapshot, parts }: View, { row, known }: DigestJ
     if (outdated.delete(stamp)) return [];
     const [whole] = snapshot.turns.turns(row, agent || null, number);
     const deeds = digestTurn(threadOf(agent), turn, whole ? snapshot.turns.parts(whole) : []);
-    const signatures = new Set(deeds.commands.flatMap(({ errors = [] }) => errors.map(signatureOf)));
+    const signatures = new Set(
+      [deeds, ...deeds.commands].flatMap(({ errors = [] }) => errors.map(signatureOf)),
+    );
     const json = JSON.stringify({ kind: "turn", ...deeds });
     return { agent, number, stamp, time: deeds.time, json, signatures: [...signatures] };
   });

@@ -7,6 +7,7 @@ import type { PartReader } from "../../parts/reader.js";
 import { cut, searchableText } from "../../parts/text.js";
 import { digestCommand } from "./commands.js";
 import { editedLines } from "./edits.js";
+import { statedErrors } from "./failures.js";
 import { absolutePath } from "./paths.js";
 
 const PROMPT_LENGTH = 600;
@@ -54,6 +55,7 @@ export function digestTurn(thread: Thread, turn: StampedTurn, records: readonly 
     branch: turn.branch,
     intent: (prompt && classifyIntent(prompt)) || null,
     prompt: cut(prompt.trim(), PROMPT_LENGTH),
+    errors: statedErrors(prompt),
     reply: reply ? cut(searchableText(reply.part)?.trim() ?? "", REPLY_LENGTH) : "",
     replyRef: reply ? refOf(thread, reply) : null,
     ...stepsOf(thread, read, records),

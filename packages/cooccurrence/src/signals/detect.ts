@@ -1,0 +1,56 @@
+import { activeCalls } from "./calls.js";
+import { SIGNALS } from "./catalogue.js";
+
+/** A command that ran, or a file that changed. */
+export type Deed = { command: string } | { file: string };
+
+/** A signal that fired. */
+export interface Firing {
+  signal: string;
+  /** The other signals that fired on the very same program call or file, every time. */
+  companions: string[];
+}
+
+/**
+ * Makes a function that finds the signals of commands and changed files.
+ *
+ * @param own - More signals by name. Each is tested on whole commands and on paths, and replaces a built-in one of that name.
+ * @example
+ * createSignalDetector()([{ command: "terraform apply" }]); // [{ signal: "terraform", companions: [] }]
+ */
+export function createSignalDetector(
+  own: Readonly<Record<string, RegExp>> = {},
+): (deeds: Iterable<Deed>) => Firing[] {
+  const builtIn = SIGNALS.filter(({ name }) => !Object.hasOwn(own, name));
+  const custom = Object.entries(own);
+  // `search` ignores the position that a global pattern remembers.
+  const ownIn = (text: string) =>
+    custom.flatMap(([name, pattern]) => (text.search(pattern) >= 0 ? name : []));
+  const builtInOf = (kind: "command" | "file", text: string) =>
+    builtIn.filter((signal) => signal[kind]?.test(text)).map(({ name }) => name);
+
+  function groupsOf(deed: Deed): string[][] {
+    if ("file" in deed) return [[...builtInOf("file", deed.file), ...ownIn(deed.file)]];
+    const groups = activeCalls(deed.command).map((call) => [...builtInOf("command", call), ...ownIn(call)]);
+    const spanning = ownIn(deed.command).filter((name) => !groups.some((group) => group.includes(name)));
+    return [...groups, spanning];
+  }
+
+  return (deeds) =>
+    mergeFirings(
+      [...deeds]
+        .flatMap(groupsOf)
+        .flatMap((group) =>
+          group.map((signal) => ({ signal, companions: group.filter((other) => other !== signal) })),
+        ),
+    );
+}
+
+/** One firing for each signal, with the companions that all of its firings have. */
+export function mergeFirings(firings: Iterable<Firing>): Firing[] {
+  const merged = new Map<string, string[]>();
+  for (const { signal, companions } of firings) {
+    merged.set(signal, merged.get(signal)?.filter((other) => companions.includes(other)) ?? companions);
+  }
+  return Array.from(merged, ([signal, companions]) => ({ signal, companions }));
+}

@@ -1,0 +1,105 @@
+import { activeCalls } from "@backtrail/cooccurrence";
+import type { CommandStep, FileStep, TurnDigest } from "@backtrail/store";
+import { signatureOf } from "../digest/failures.js";
+
+/** How many turns, from that of a failure, are searched for the run that passes. */
+export const TURNS_AHEAD = 10;
+/** Where no run shows the end, the first of this many turns that changes a file is taken for the answer. */
+const TURNS_TO_ANSWER = 3;
+
+/** An error, from where it first showed to where it was gone. */
+export interface Episode {
+  /** The turn in which it showed. */
+  turn: TurnDigest;
+  /** Null when it was pasted into the prompt. */
+  command: CommandStep | null;
+  error: string;
+  attempts: number;
+  changes: FileStep[];
+  commands: CommandStep[];
+  passed: CommandStep | null;
+  /** The turn in which it ended. */
+  last: TurnDigest;
+}
+
+type Move = { turn: TurnDigest } & (
+  | { command: CommandStep; change?: never }
+  | { change: FileStep; command?: never }
+);
+
+/**
+ * Follows an error through a thread.
+ *
+ * @param turns - The turn in which it showed, and those after it.
+ * @param signatures - Those to look for, the best first.
+ */
+export function episodeOf(turns: readonly TurnDigest[], signatures: readonly string[]): Episode | null {
+  const [turn] = turns;
+  const errorIn = ({ errors = [] }: { errors?: string[] }) => {
+    const own = errors.map(signatureOf);
+    return errors[own.indexOf(signatures.find((signature) => own.includes(signature)) ?? "")];
+  };
+  const command = turn?.commands.find(errorIn) ?? null;
+  const error = turn && errorIn(command ?? turn);
+  if (!turn || error === undefined) return null;
+
+  const moves = turns
+    .filter((each) => turn.abandoned || !each.abandoned)
+    .flatMap(movesOf)
+    .filter((move) => move.turn !== turn || (move.command ?? move.change).step > (command?.step ?? -1));
+  const reruns = moves.filter(
+    (move) => move.command && command?.ok === false && isRerun(move.command, command),
+  );
+  const pass = reruns.find((move) => move.command?.ok && !errorIn(move.command));
+  // Once a run fails in another way, this error is gone, and later changes are for that one.
+  const gone = reruns.find((move) => move === pass || (move.command?.errors && !errorIn(move.command)));
+  const end = pass
+    ? { between: moves.slice(0, moves.indexOf(gone ?? pass)), passed: pass.command, last: pass.turn }
+    : answerOf(turn, moves, command);
+  const commands = end.between.flatMap((move) => move.command ?? []);
+  return {
+    turn,
+    command,
+    error,
+    attempts: 1 + commands.filter(errorIn).length,
+    changes: end.between.flatMap((move) => move.change ?? []),
+    commands: commands.filter(
+      (each) => each.ok && each !== end.passed && activeCalls(each.command).length > 0,
+    ),
+    passed: end.passed ?? null,
+    last: end.last,
+  };
+}
+
+/** A command's changes come before its result. */
+function movesOf(turn: TurnDigest): Move[] {
+  const moves: Move[] = [
+    ...turn.changes.map((change) => ({ turn, change })),
+    ...turn.commands.map((command) => ({ turn, command })),
+  ];
+  return moves.sort((a, b) => (a.command ?? a.change).step - (b.command ?? b.change).step);
+}
+
+/** An error from a log or a prompt has no command to run again. The first that succeeds after the changes stands in. */
+function answerOf(turn: TurnDigest, moves: readonly Move[], command: CommandStep | null) {
+  const answer = moves.find((move) => move.change && move.turn.turn < turn.turn + TURNS_TO_ANSWER);
+  const last = answer?.turn ?? turn;
+  const between = moves.filter((move) => move.turn.turn <= last.turn);
+  const changed = between.findLastIndex((move) => move.change);
+  if (!answer || command?.ok === false) return { between, passed: null, last };
+  const isCheck = ({ ok, command }: CommandStep) =>
+    ok && activeCalls(command).some((call) => !/^g(?:it|h) /.test(call));
+  const check = between.slice(changed).find((move) => move.command && isCheck(move.command));
+  return { between: between.slice(0, changed + 1), passed: check?.command, last };
+}
+
+/** Whether a command makes the failed one's last call again, flags aside, with more or fewer operands. */
+function isRerun(later: CommandStep, failed: CommandStep): boolean {
+  if (later.command === failed.command) return true;
+  const callsOf = ({ command }: CommandStep) =>
+    activeCalls(command).map((call) => call.split(" ").filter((word) => !word.startsWith("-")));
+  const wanted = callsOf(failed).at(-1);
+  // Two inline scripts share nothing but their interpreter.
+  if (!wanted || wanted.includes("…") || failed.command.includes("<<")) return false;
+  return callsOf(later).some((words) => words.every((word, at) => word === (wanted[at] ?? word)));
+}

@@ -1,0 +1,99 @@
+import { neighborsOf } from "@backtrail/cooccurrence";
+import { RECALL_START } from "@backtrail/schema";
+import type { Core } from "../../core.js";
+import { text } from "../../options/check.js";
+import { type Activity, withActivity } from "../open.js";
+import { checkLens, type ManeuversOptions } from "../options.js";
+import { runOf } from "../runs.js";
+import type { ManeuversResult } from "../schemas.js";
+import { maneuverMap, signalsOf } from "./maneuver-map.js";
+import { Projects } from "./projects.js";
+import { detectorFor, followSignals } from "./signals.js";
+
+/** How many turns are searched for commands that differ. */
+const TURNS_PER_COMMAND = 10;
+/** Below this many signals, no two projects can reach the threshold of transfer. */
+const LEAST_SIGNALS = 5;
+
+type Commands = ManeuversResult["signals"][number]["commands"];
+
+export async function maneuvers(
+  core: Core,
+  project: string | undefined,
+  options: ManeuversOptions,
+): Promise<ManeuversResult> {
+  const { limit } = checkLens(project, options);
+  const { signal: given, onProgress } = options;
+  const asked = given instanceof AbortSignal ? undefined : text("signal", given);
+  const task = { onProgress, signal: given instanceof AbortSignal ? given : undefined };
+  return withActivity(core, task, (activity) => {
+    followSignals(activity, task);
+    const projects = new Projects(activity);
+    const isEverywhere = asked !== undefined && project === undefined;
+    const { name, shown } = isEverywhere ? { name: null, shown: null } : projects.find(project, options.cwd);
+    const empty = { marker: RECALL_START, project: shown, signals: [], peers: [] };
+    if (name === undefined) return { ...empty, note: projects.unknown(shown ?? "") };
+
+    const map = maneuverMap(activity, projects);
+    const seen = signalsOf(map, name);
+    const chosen = asked === undefined ? seen : matching(seen, asked);
+    if (chosen.length === 0) return { ...empty, note: whyNone(name, asked, seen) };
+    const signals = chosen.map((signal) => ({
+      signal,
+      projects: map.uses.flatMap((use) =>
+        use.signal === signal ? { project: use.project, sessions: use.sessions } : [],
+      ),
+      composesWith: neighborsOf(map.composition.edges, signal)
+        .slice(0, limit)
+        .map(({ id, k, llr }) => ({ signal: id, k, llr })),
+      commands: lastCommands(activity, projects, { signal, name, limit: asked === undefined ? 1 : limit }),
+    }));
+    const peers = (name === null ? [] : neighborsOf(map.transfer.edges, name))
+      .slice(0, limit)
+      .map(({ id, k, llr }) => ({
+        project: id,
+        k,
+        llr,
+        shared: signalsOf(map, id).filter((signal) => seen.includes(signal)),
+      }));
+    const isTooEarly = asked === undefined && map.transfer.documents < LEAST_SIGNALS;
+    const note = `There is too little history to compare profiles: it takes ${LEAST_SIGNALS} different signals, and has ${map.transfer.documents}.`;
+    return { ...empty, signals, peers, note: isTooEarly ? note : null };
+  });
+}
+
+/** Every signal whose name holds what was asked, or is held by it. */
+function matching(signals: readonly string[], asked: string): string[] {
+  const folded = asked.toLowerCase();
+  return signals.filter(
+    (signal) => signal.toLowerCase().includes(folded) || folded.includes(signal.toLowerCase()),
+  );
+}
+
+function whyNone(project: string | null, asked: string | undefined, seen: readonly string[]): string {
+  const where = project === null ? "" : ` in ${project}`;
+  if (seen.length === 0) return `No command that ran${where}, and no file that changed, has fired a signal.`;
+  return `No signal${where} matches "${asked}". Those that have fired are ${seen.join(", ")}.`;
+}
+
+function lastCommands(
+  { store, workspace }: Activity,
+  projects: Projects,
+  { signal, name, limit }: { signal: string; name: string | null; limit: number },
+): Commands {
+  const detect = detectorFor(workspace.settings.config);
+  const found = new Map<string, Commands[number]>();
+  const turns = Math.min(limit * TURNS_PER_COMMAND, 1000);
+  workspace.read((view) => {
+    for (const { digest, project } of store.successesOf(signal, projects.rowsOf(name), turns)) {
+      for (const step of store.digest(digest)?.commands.toReversed() ?? []) {
+        const key = JSON.stringify([step.command, step.directory]);
+        if (!step.ok || found.has(key) || !detect([step]).some((firing) => firing.signal === signal))
+          continue;
+        found.set(key, { ...runOf(view, step), project: projects.nameOf(project) ?? "" });
+        if (found.size >= limit) return;
+      }
+    }
+  });
+  return [...found.values()];
+}
