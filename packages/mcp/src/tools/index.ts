@@ -1,4 +1,5 @@
 import type { Tool } from "../tool.js";
+import { fix, maneuvers } from "./activity.js";
 import { context } from "./context.js";
 import { focus } from "./focus.js";
 import { handoff, tree } from "./lineage.js";
@@ -7,4 +8,14 @@ import { search } from "./search.js";
 import { sessions } from "./sessions.js";
 
 /** Every tool, in the order that clients list them. */
-export const TOOLS: readonly Tool[] = [search, context, sessions, focus, record, tree, handoff];
+export const TOOLS: readonly Tool[] = [
+  search,
+  context,
+  sessions,
+  fix,
+  maneuvers,
+  focus,
+  record,
+  tree,
+  handoff,
+];
