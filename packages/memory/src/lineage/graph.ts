@@ -1,12 +1,12 @@
 import type { SessionRecord, TurnOutline } from "@backtrail/store";
 import { Conversation, nameOf } from "../context/conversation.js";
 import { headline } from "../parts/text.js";
+import { Lifecycles } from "../sessions/lifecycle.js";
 import { isoTime, titleOf } from "../sessions/sessions.js";
 import type { View } from "../workspace.js";
 import { Descent } from "./family.js";
 import { refTo } from "./refs.js";
 import type { TreeEdge, TreeNode } from "./schemas.js";
-import { Lifecycles } from "./states.js";
 
 interface Branch {
   node: TreeNode;
