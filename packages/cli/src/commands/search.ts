@@ -16,6 +16,7 @@ const SEARCH_FILTER_FLAGS: Readonly<Record<string, Flag>> = {
   intent: { value: "intent", type: "list", help: "What the turn's prompt asked for, such as bug-fixes" },
   branch: { value: "name", help: "Only turns on this git branch" },
   session: { value: "id", help: "Only this session" },
+  family: { value: "id", help: "Only this session, its ancestors and its descendants" },
   "exclude-session": { value: "id", type: "list", help: "Not this session" },
 };
 

@@ -151,6 +151,13 @@ function hitLines(
   return [
     `  ${label}  ${style.dim(hit.shortRef)}`,
     ...snippetLines(hit.snippet),
+    ...(hit.supersededBy
+      ? [
+          style.warning(
+            `    Superseded on ${localDay(hit.supersededBy.timestamp)}: ${oneLine(hit.supersededBy.title, 80)} (${hit.supersededBy.ref})`,
+          ),
+        ]
+      : []),
     ...(hit.outcome ? [style.dim(`    ${outcomeText(hit.outcome)}`)] : []),
     ...(hit.explain ? [style.dim(`    score ${hit.score.toPrecision(3)} = ${parts.join(" + ")}`)] : []),
   ];

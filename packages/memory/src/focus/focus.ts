@@ -1,5 +1,6 @@
 import { RECALL_START } from "@backtrail/schema";
 import type { SessionFilter, SessionRecord } from "@backtrail/store";
+import { briefOf } from "../activity/lenses/brief.js";
 import { Conversation } from "../context/conversation.js";
 import type { Core } from "../core.js";
 import { newestEntries } from "../events/list.js";
@@ -31,7 +32,7 @@ const MESSAGE_CHARACTERS = 500;
 const THREAD_LIFE_MS = 14 * 86_400_000;
 
 export async function focus(core: Core, project: string | undefined, options: FocusOptions): Promise<Focus> {
-  const facts = (await core.readable()).read((view) => {
+  const { facts, id } = (await core.readable()).read((view) => {
     const here = project ? undefined : projectAt(view, options.cwd);
     const { projects, before } = checkFilters(view.settings, {
       project: here?.projectId ?? project,
@@ -44,7 +45,17 @@ export async function focus(core: Core, project: string | undefined, options: Fo
       callingSession(view)?.sessionId,
     );
   });
-  return { marker: RECALL_START, ...facts, text: quoted(focusLines(facts)) };
+  const whole = { ...facts, ...(await habitsOf(core, id)) };
+  return { marker: RECALL_START, ...whole, text: quoted(focusLines(whole)) };
+}
+
+/** Empty where they would take long to work out. */
+export async function habitsOf(core: Core, project: string): Promise<Pick<Focus, "related" | "maneuvers">> {
+  const brief = await briefOf(core, project);
+  return {
+    related: brief?.related.slice(0, MOST_ITEMS).map((each) => each.project) ?? [],
+    maneuvers: brief?.signals ?? [],
+  };
 }
 
 /** @param caller - The session that asks, which knows where it stands. */
@@ -53,7 +64,7 @@ export function focusOf(
   project: string,
   filter: SessionFilter & { before?: number },
   caller: string | undefined,
-): Omit<Focus, "marker" | "text"> {
+): Omit<Focus, "marker" | "text" | "related" | "maneuvers"> {
   const timeline = new Timeline(view);
   const newest = (types: string[], limit: number) =>
     newestEntries(view, timeline, { ...filter, types }, limit).map((entry) => timeline.read(entry));
@@ -74,8 +85,6 @@ export function focusOf(
     ),
     openThreads: threadsOf(wrapups),
     openInvestigations: openIn(view, filter).slice(0, MOST_ITEMS),
-    related: [],
-    maneuvers: [],
   };
 }
 

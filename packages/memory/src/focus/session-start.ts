@@ -9,7 +9,7 @@ import { callingSession, findTarget } from "../sessions/resolve.js";
 import type { Settings } from "../settings.js";
 import { focusLines, hasFocus, quoted } from "../text/focus.js";
 import { localDay } from "../text/format.js";
-import { focusOf } from "./focus.js";
+import { focusOf, habitsOf } from "./focus.js";
 import { instructionLines } from "./instructions.js";
 import { projectAt } from "./place.js";
 import { recentLines } from "./recent.js";
@@ -44,10 +44,12 @@ export async function sessionStart(core: Core, options: SessionStartOptions): Pr
   const directory = directoryOf(settings, text("cwd", options.cwd) ?? ".");
   if (directory === normalizeDirectory(settings.home)) return silent("The home directory is no project.");
 
-  const sections = (await core.readable()).read((view) => {
+  const workspace = await core.readable();
+  const { project, projectId } = workspace.read((view) => projectAt(view, directory));
+  const habits = enabled.includes("focus") ? await habitsOf(core, projectId) : { related: [], maneuvers: [] };
+  const sections = workspace.read((view) => {
     const named = text("session", options.session) ?? callingSession(view)?.sessionId;
     const session = named === undefined ? undefined : findTarget(view, named)?.session;
-    const { project, projectId } = projectAt(view, directory);
     const filter = { projects: [projectId] };
     const linesOf = {
       instructions() {
@@ -59,7 +61,7 @@ export async function sessionStart(core: Core, options: SessionStartOptions): Pr
       },
       recent: () => recentLines(view, project, filter, session?.sessionId ?? named),
       focus() {
-        const facts = focusOf(view, project, filter, session?.sessionId ?? named);
+        const facts = { ...focusOf(view, project, filter, session?.sessionId ?? named), ...habits };
         return hasFocus(facts) && (!options.deliver || claimToday(settings, projectId))
           ? focusLines(facts)
           : [];

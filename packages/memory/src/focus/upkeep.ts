@@ -1,7 +1,12 @@
 import type { Core } from "../core.js";
+import { keepGraphCurrent } from "../graph/upkeep.js";
 import type { TaskOptions } from "../refresh/options.js";
 import type { RefreshResult } from "../schemas/refresh.js";
 
 export async function upkeep(core: Core, options: TaskOptions): Promise<RefreshResult> {
-  return core.write("quick", options);
+  const result = await core.write("quick", options);
+  // The process that holds the lock goes on to do this.
+  if (result.status === "busy") return result;
+  await keepGraphCurrent(core);
+  return result;
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { outcomeSchema } from "../activity/schemas.js";
+import { successorSchema } from "../graph/schemas.js";
 import { counts, marker, object } from "./object.js";
 
 const facet = z.array(object({ name: z.string(), count: z.number() }));
@@ -27,6 +28,8 @@ export const hitSchema = object({
   machine: z.string().optional(),
   /** With `outcomes`: whether what its turn changed has held. Absent where the turn changed nothing. */
   outcome: outcomeSchema.optional(),
+  /** The later decision that replaced the one made here, once the causal graph has been built. */
+  supersededBy: successorSchema.optional(),
   toolName: z.string().optional(),
   agentName: z.string().optional(),
   eventType: z.string().optional(),

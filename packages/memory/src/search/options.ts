@@ -1,6 +1,7 @@
 import { findPeriod, INTENTS } from "@backtrail/ranking";
 import { BacktrailError } from "@backtrail/schema";
 import { DIFF_SHAPES, KINDS, type PartFilter, type RankOptions } from "@backtrail/store";
+import { familyOf } from "../lineage/family.js";
 import { commaList, invalidOption, list, oneOf, text, wholeNumber } from "../options/check.js";
 import { checkFilters, clockFor, type FilterOptions } from "../options/filters.js";
 import type { TaskOptions } from "../refresh/options.js";
@@ -25,6 +26,8 @@ export interface SearchOptions extends FilterOptions, MarkFilters, TaskOptions {
   intent?: string | readonly string[];
   /** Only this session, with its sub-agents and what it inherited: an id, a unique start of one, or a ref. */
   session?: string;
+  /** Only this session, its ancestors and its descendants. */
+  family?: string;
   /** Not these sessions. */
   excludeSession?: string | readonly string[];
   /** Also search the turns that the calling agent still has in view. */
@@ -114,10 +117,17 @@ export function checkRequest(settings: Settings, query: string, options: SearchO
 /** The filter, with the options that name sessions looked up. */
 export function filterFor(view: View, { filter, options }: Request): PartFilter {
   const session = text("session", options.session);
-  const caller = session === undefined && !options.includeCurrent ? callingSession(view)?.record : undefined;
+  const member = text("family", options.family);
+  const family =
+    member === undefined
+      ? undefined
+      : familyOf(view, resolveTarget(view, member).session).map(({ sessionId }) => sessionId);
+  const marked = Lifecycles.select(view, options);
+  const caller =
+    (session ?? member) === undefined && !options.includeCurrent ? callingSession(view)?.record : undefined;
   return {
     ...filter,
-    sessionIds: Lifecycles.select(view, options),
+    sessionIds: family && marked ? family.filter((id) => marked.includes(id)) : (family ?? marked),
     sessionId: session === undefined ? undefined : resolveTarget(view, session).session.sessionId,
     // One that is not indexed yet has nothing to leave out, but its events may be.
     excludeSessionIds: list("excludeSession", options.excludeSession)?.map(

@@ -1,6 +1,7 @@
 import { parseQuery, type Query } from "@backtrail/ranking";
 import { RECALL_START } from "@backtrail/schema";
 import type { Matches, Selection } from "@backtrail/store";
+import { supersededBy } from "../graph/superseded.js";
 import { printable } from "../parts/text.js";
 import type { SearchResult } from "../schemas/search.js";
 import type { Neighbours } from "../semantic/neighbours.js";
@@ -61,6 +62,14 @@ function answer(
     const labels = view.snapshot.events.labels(picked.map(({ ranked }) => ranked));
     for (const [at, { hit }] of hits.entries())
       hit.eventType ??= labels.get(picked[at]?.ranked.part ?? 0)?.type;
+  }
+  const places = picked.map(({ event, record, session }) =>
+    event
+      ? { eventId: event.event_id }
+      : { sessionId: session?.sessionId ?? "", agentId: record?.agentId ?? null, turn: record?.turn ?? -1 },
+  );
+  for (const [at, successor] of supersededBy(workspace, places).entries()) {
+    if (successor && hits[at]) hits[at].hit.supersededBy = successor;
   }
   const isRecorded =
     !workspace.isInMemory &&
