@@ -6,7 +6,7 @@ import { custodyCommands } from "./custody.js";
 import { embed } from "./embed.js";
 import { evaluate } from "./eval.js";
 import { exploreCommands } from "./explore.js";
-import { graphCommands } from "./graph.js";
+import { graphCommands, importClaudeMem } from "./graph.js";
 import { index, indexRebuild, indexStats } from "./indexing.js";
 import { lineageCommands } from "./lineage.js";
 import { recordingCommands } from "./recording.js";
@@ -24,7 +24,7 @@ export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   "Trace and take along": lineageCommands,
   Wiki: wikiCommands,
   "Connect agents": [...agentCommands, sessionStart],
-  "Add to history": recordingCommands,
+  "Add to history": [...recordingCommands, importClaudeMem],
   "Look after it": [...custodyCommands, index, indexStats, indexRebuild, upkeep, embed, evaluate],
 };
 

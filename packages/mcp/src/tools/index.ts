@@ -2,6 +2,7 @@ import type { Tool } from "../tool.js";
 import { fix, maneuvers } from "./activity.js";
 import { context } from "./context.js";
 import { focus } from "./focus.js";
+import { graphTools } from "./graph.js";
 import { handoff, tree } from "./lineage.js";
 import { record } from "./record.js";
 import { search } from "./search.js";
@@ -14,6 +15,7 @@ export const TOOLS: readonly Tool[] = [
   sessions,
   fix,
   maneuvers,
+  ...graphTools,
   focus,
   record,
   tree,

@@ -7,6 +7,7 @@ export type {
   GraphSearchOptions,
   GraphTimelineOptions,
   ImportClaudeMemOptions,
+  WhyOptions,
 } from "./options.js";
 export type {
   GraphEdge,
@@ -19,4 +20,6 @@ export type {
   GraphTimelineResult,
   Observation,
   Successor,
+  WhyEntry,
+  WhyResult,
 } from "./schemas.js";

@@ -9,6 +9,7 @@ import type {
   GraphSearchOptions,
   GraphTimelineOptions,
   ImportClaudeMemOptions,
+  WhyOptions,
 } from "./options.js";
 import type {
   GraphFileResult,
@@ -17,11 +18,18 @@ import type {
   GraphRebuildResult,
   GraphSearchResult,
   GraphTimelineResult,
+  WhyResult,
 } from "./schemas.js";
 import type { Source } from "./source.js";
 
 /** The methods of `Memory` that use the causal graph. The first call builds it, and later ones bring it up to date. */
 export interface GraphMethods {
+  /**
+   * The turns behind a change, each with its prompt, what came before and after, and whether it held.
+   *
+   * @param target - A path, `path:line`, a commit, a ref, or the id of a session or an observation.
+   */
+  why(target: string, options?: WhyOptions): Promise<WhyResult>;
   /** Finds observations in all projects. With no query it lists the newest. */
   graphSearch(query?: string, options?: GraphSearchOptions): Promise<GraphSearchResult>;
   /**
@@ -55,6 +63,8 @@ export function graphMethods(core: Core): GraphMethods {
     };
   }
   return {
+    why: async (target, options = {}) =>
+      printableDeep(await (await import("./why/why.js")).why(core, target, options)),
     graphSearch: asking(async () => (await import("./queries/search.js")).graphSearch),
     graphNeighbors: asking(async () => (await import("./queries/neighbors.js")).graphNeighbors),
     graphTimeline: asking(async () => (await import("./queries/history.js")).graphTimeline),

@@ -54,7 +54,7 @@ export interface WhyOptions extends Omit<GraphFileOptions, "claudeMem" | "limit"
 }
 
 /** Options of `Memory.importClaudeMem`. */
-export interface ImportClaudeMemOptions {
+export interface ImportClaudeMemOptions extends TaskOptions {
   /** Count what would be added, and add nothing. */
   dryRun?: boolean;
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { outcomeSchema } from "../activity/schemas.js";
 import { counts, marker, object } from "../schemas/object.js";
 
 /** The observation that replaced a decision. */
@@ -173,3 +174,44 @@ export const graphRebuildResultSchema = object({
 });
 /** What `Memory.graphRebuild` returns. */
 export type GraphRebuildResult = z.infer<typeof graphRebuildResultSchema>;
+
+const step = object({ observation: observationSchema, edge: graphEdgeSchema });
+
+/** One turn or event behind what `Memory.why` was asked about. */
+export const whyEntrySchema = object({
+  /** `edit`, `commit`, `read` or `mention`, or `named` for what the target itself names. */
+  relation: z.string(),
+  /** How it bears on the target. */
+  evidence: z.string(),
+  observation: observationSchema,
+  /** What the user asked for, where the turn's own prompt only agrees to something or comes from another agent. */
+  request: object({ prompt: z.string(), ref: z.string() }).nullable(),
+  /** Those that its session made of it. */
+  commits: z.array(object({ sha: z.string(), subject: z.string(), ref: z.string() })),
+  /** Whether it held. Null when it changed nothing. */
+  outcome: outcomeSchema.nullable(),
+  /** What led to it, the oldest first, each with the edge by which it was reached. */
+  before: z.array(step),
+  /** What came of it. */
+  after: z.array(step),
+});
+/** One turn or event behind what `Memory.why` was asked about. */
+export type WhyEntry = z.infer<typeof whyEntrySchema>;
+
+/** What `Memory.why` returns. */
+export const whyResultSchema = object({
+  ...common,
+  target: z.string(),
+  /** What the target was taken for: `file`, `line`, `commit` or `ref`. */
+  kind: z.string(),
+  /** The line that was asked about, as it is now. */
+  line: object({ number: z.number(), text: z.string() }).nullable(),
+  /** The commit that was asked about, or that last changed the line. */
+  commit: object({ sha: z.string(), subject: z.string(), timestamp: z.string() }).nullable(),
+  /** How the answer differs from the question, as a sentence. */
+  notice: z.string().nullable(),
+  /** Edits, then reads, then mentions, and of each the newest first. */
+  entries: z.array(whyEntrySchema),
+});
+/** What `Memory.why` returns. */
+export type WhyResult = z.infer<typeof whyResultSchema>;

@@ -155,11 +155,13 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
     return this.#database.all<ShelfKey>(sql, kind, ending);
   }
 
-  /** The edges that leave or reach a node: the most confident first, and of those the earliest. */
+  /** Up to `limit` edges that leave a node, and as many that reach it. Reads come last, since they can be many. */
   edgesAt(key: string, limit: number): Edge[] {
-    const sql = `SELECT json FROM edges WHERE source = ?1 OR target = ?1
-      ORDER BY type = 'supersedes' DESC, confidence DESC, time, type, source, target LIMIT CAST(?2 AS INTEGER)`;
-    return this.#parse(sql, key, Math.min(limit, 2 ** 31));
+    return ["source", "target"].flatMap((end) => {
+      const sql = `SELECT json FROM edges WHERE ${end} = ?
+        ORDER BY type = 'depends_on', confidence DESC, time, type, source, target LIMIT CAST(? AS INTEGER)`;
+      return this.#parse<Edge>(sql, key, Math.min(limit, 2 ** 31));
+    });
   }
 
   /** The edges of one type that reach any of these nodes. */

@@ -1,6 +1,7 @@
 import {
   buildGraph,
   type CausalGraph,
+  causeAndEffect,
   type Edge,
   nodeKey,
   toData,
@@ -20,7 +21,7 @@ export class Excerpt {
   readonly #source: Source;
   readonly #notes = new Map<string, Note>();
   readonly #edges = new Map<string, Edge>();
-  readonly #followed = new Set<string>();
+  readonly #followed = new Map<string, Edge[]>();
 
   constructor(source: Source, notes: readonly Note[] = []) {
     this.#source = source;
@@ -48,11 +49,26 @@ export class Excerpt {
     return reached;
   }
 
+  /** Adds what led to an observation, or what came of it, until there are plenty to choose `length` from. */
+  followChain(note: Note, direction: "causes" | "effects", length: number): void {
+    const [far, near] = direction === "causes" ? [0, 1] : [1, 0];
+    const reached = new Set([keyOf(note)]);
+    for (const key of reached) {
+      if (reached.size > 5 * length) break;
+      for (const edge of this.#addEdges(key, 2 * length)) {
+        const ends = causeAndEffect(edge);
+        if (ends?.[near] === key) reached.add(ends[far] as string);
+      }
+    }
+    this.add(this.#source.store.find([...reached].map(idOf)));
+  }
+
   /** Adds the sessions that these observations' sessions continue or are continued by, `depth` steps away. */
   followSessions(notes: readonly Note[], depth: number): void {
     for (const note of notes) {
       if (note.sessionId === undefined || depth === 0) continue;
       const own = nodeKey.session(note.sessionId);
+      if (this.#followed.has(own)) continue;
       for (const { source, target } of this.#addEdges(own, 20)) {
         const name = sessionIdOf(source === own ? target : source);
         const last = this.#source.store.latest({ kind: "session", name, scope: scopeOf(note) }, 1);
@@ -69,9 +85,8 @@ export class Excerpt {
   }
 
   #addEdges(key: string, most: number): Edge[] {
-    if (this.#followed.has(key)) return [];
-    this.#followed.add(key);
-    const edges = this.#source.store.edgesAt(key, most);
+    const edges = this.#followed.get(key) ?? this.#source.store.edgesAt(key, most);
+    this.#followed.set(key, edges);
     for (const edge of edges) this.#edges.set(`${edge.type} ${edge.source} ${edge.target}`, edge);
     return edges;
   }

@@ -114,7 +114,7 @@ export function findFiles(
 }
 
 /** A project names its files from its top, so each ending of the path is tried. */
-function filesAt({ store }: Source, whole: string): ShelfKey[] {
+export function filesAt({ store }: Source, whole: string): ShelfKey[] {
   const segments = whole.split("/");
   const shelves = store.shelves(
     "touched",

@@ -1,0 +1,78 @@
+import { chain } from "@backtrail/causal-graph";
+import type { TurnDigest } from "@backtrail/store";
+import type { Work } from "../../activity/outcomes/outcomes.js";
+import { keyOf, type Note } from "../note.js";
+import { isAssent } from "../observe/prose.js";
+import { described, Excerpt } from "../queries/excerpt.js";
+import type { WhyEntry } from "../schemas.js";
+import type { Source } from "../source.js";
+import { type Author, digestOf } from "./authors.js";
+
+const CHAIN_LENGTH = 4;
+/** How many prompts back the request behind an "ok" is looked for. */
+const MOST_ASSENTS = 6;
+
+/** An entry but for its outcome, and what git must be asked for that. */
+export function explain(
+  source: Source,
+  { note, relation, evidence }: Author,
+): { entry: Omit<WhyEntry, "outcome">; work: Work } {
+  const excerpt = new Excerpt(source, [note]);
+  excerpt.followChain(note, "causes", CHAIN_LENGTH);
+  excerpt.followChain(note, "effects", CHAIN_LENGTH);
+  const graph = excerpt.graph();
+  const isOwnCommit = (other: Note) =>
+    other.sha !== undefined && Boolean(other.causes?.some(({ id }) => id === note.id));
+  const commits = [note, ...graph.outNeighbors(keyOf(note)).flatMap((key) => excerpt.note(key) ?? [])].filter(
+    (each) => (each === note ? each.sha !== undefined : isOwnCommit(each)),
+  );
+  const steps = (direction: "causes" | "effects") =>
+    chain(
+      graph,
+      [keyOf(note)],
+      direction,
+      CHAIN_LENGTH + (direction === "effects" ? commits.length : 0),
+    ).flatMap(({ node, edge }) => {
+      const step = excerpt.note(node.key);
+      return commits.includes(step)
+        ? []
+        : described(source, [step]).map((observation) => ({ observation, edge }));
+    });
+
+  const digest = digestOf(source, note);
+  const isAuthor = relation !== "read" && relation !== "mention";
+  const made = isAuthor ? commits.map(({ sha = "", title: subject, ref }) => ({ sha, subject, ref })) : [];
+  const entry = {
+    relation,
+    evidence,
+    observation: described(source, [note])[0] as WhyEntry["observation"],
+    request: digest ? requestBehind(source, digest) : null,
+    commits: made,
+    before: steps("causes"),
+    after: steps("effects"),
+  };
+  const root = note.root ?? "";
+  const work = {
+    root,
+    cwd: digest?.cwd ?? root,
+    changes: (isAuthor && digest?.changes) || [],
+    commits: made.map((commit) => ({ ...commit, step: 0, time: null, branch: null })),
+  };
+  return { entry, work };
+}
+
+/** What the user asked for, where the turn's own prompt only agrees to something or comes from another agent. */
+function requestBehind({ activity }: Source, digest: TurnDigest): WhyEntry["request"] {
+  const { sessionId, agentId, time } = digest;
+  const own =
+    agentId === null
+      ? digest
+      : activity
+          ?.turnsOf(digest)
+          .findLast((each) => each.agentId === null && (each.time ?? 0) <= (time ?? 0));
+  if (!own) return null;
+  const from = Math.max(0, own.turn - MOST_ASSENTS);
+  const turns = isAssent(own.prompt) ? activity?.turnsFrom(sessionId, null, from, own.turn - from) : [own];
+  const asked = turns?.findLast(({ prompt, abandoned }) => prompt !== "" && !abandoned && !isAssent(prompt));
+  return asked && asked !== digest ? { prompt: asked.prompt, ref: asked.ref } : null;
+}
