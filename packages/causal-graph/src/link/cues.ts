@@ -1,7 +1,7 @@
 import { keywordsOf, quote, sentencesOf } from "./words.js";
 
 const REASON =
-  "because|due to|owing to|caused by|as a result of|in response to|based on|after (?:finding|discovering|noticing)|in order to|so that|to (?:fix|avoid|prevent|address|resolve|work around)|(?:cause|reason) (?:is|was)";
+  "because|due to|owing to|caused by|as a result of|in response to|based on(?! my)|after (?:finding|discovering|noticing)|in order to|so that|to (?:fix|avoid|prevent|address|resolve|work around)|(?:cause|reason) (?:is|was)";
 const EFFECT =
   "(?:which|this|that|and) (?:caused|causes|broke|led to|leads to|resulted in|results in)|resulting in|leading to";
 const CUE = new RegExp(`(?<![\\p{L}\\p{N}_-])(?:(${EFFECT})|${REASON})(?![\\p{L}\\p{N}_-])`, "giu");
@@ -35,6 +35,14 @@ export function clausesOf(narrative: string): Clause[] {
 
 const REPLACEMENT =
   /\b(?:instead of|in place of|no longer|revert(?:s|ed)?|revers(?:es|ed|ing)|replac(?:es?|ed|ing)|supersed(?:es?|ed|ing)|drop(?:s|ped)?|abandon(?:s|ed)?|switch(?:es|ed)? (?:back |over )?(?:to|from)|mov(?:es?|ed) (?:away from|off)|(?:go(?:es|ing)?|went|roll(?:s|ed)?) back)\b/i;
+
+const REJECTION =
+  /\b(?:instead of|in place of|(?:drop(?:s|ped)?|abandon(?:s|ed)?|replac(?:es?|ed|ing))|(?:switch(?:es|ed)?|away) from)\s+(?:(?:the|our|using)\s+)?(\S+)/gi;
+
+/** The stems of what a title gives up, as "moment" in "Drop moment for Intl". */
+export function rejectedIn(title: string): string[] {
+  return [...title.matchAll(REJECTION)].flatMap(([, word = ""]) => [...keywordsOf(word).keys()]);
+}
 
 /** The first sentence that speaks of replacing something, and is about the subject. */
 export function replacementIn(

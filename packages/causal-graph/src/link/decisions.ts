@@ -1,5 +1,5 @@
 import { byTime, type Edge, filesOf, type Observation } from "../model.js";
-import { replacementIn } from "./cues.js";
+import { rejectedIn, replacementIn } from "./cues.js";
 import { edgeBetween, isSameSession, listed } from "./edge.js";
 import type { Entry, Shelves } from "./shelves.js";
 import { keywordsOf, sharedWords } from "./words.js";
@@ -69,20 +69,44 @@ function groundsFor(newer: Entry, older: Entry): { text: string; confidence: num
   const topics = sharedWords(ours.topics, theirs.topics);
   const sharesConcepts = overlaps(concepts, ours.concepts.length, theirs.concepts.length);
   const sharesTopics = topics.length >= 2 && overlaps(topics, ours.topics.size, theirs.topics.size);
-  if (now.time === then.time || !(sharesConcepts || sharesTopics) || isRestated(now, then)) return undefined;
+  const isSameSubject =
+    sharesConcepts || sharesTopics || sharesTerm(ours, theirs) || givesUpChoiceOf(newer, older);
+  if (now.time === then.time || !isSameSubject || isRestated(now, then)) return undefined;
 
-  const namesOlder = (sentence: string) => sharedWords(theirs.topics, keywordsOf(sentence)).length > 0;
+  const namesOlder = (sentence: string) =>
+    /^(?:This|That) (?:replaces|reverses|supersedes)/.test(sentence) ||
+    sharedWords(theirs.topics, keywordsOf(sentence)).length > 0;
   const said = replacementIn(newer.text, (sentence) => sharesConcepts || namesOlder(sentence));
   // Within a session, "drop X" after "we will drop X" carries the decision out.
   const isSaidTwice = isSameSession(now, then) && replacementIn(then.title ?? "", () => true) !== undefined;
-  if (said !== undefined && !isSaidTwice) return { text: said, confidence: 0.9 };
+  if (said !== undefined && !isSaidTwice)
+    return { text: said, confidence: sharesConcepts || sharesTopics ? 0.9 : 0.7 };
 
   const isCarriedOut = now.type === "change" && then.type === "decision";
   if (now.isGuessed || then.isGuessed || isCarriedOut || isSaidTwice) return undefined;
   if (sharesConcepts) return { text: `A later ${now.type} on ${listed(concepts)}`, confidence: 0.6 };
-  if (ours.concepts.length + theirs.concepts.length > 0) return undefined;
+  if (!sharesTopics || ours.concepts.length + theirs.concepts.length > 0) return undefined;
   const file = filesOf(now).find((path) => filesOf(then).includes(path));
   return file ? { text: `A later ${now.type} on ${listed(topics)}, in ${file}`, confidence: 0.5 } : undefined;
+}
+
+/** Whether two topics follow each other in both titles, as "retry limit" does. */
+function sharesTerm(a: Subject, b: Subject): boolean {
+  const [ours, theirs] = [[...a.topics.keys()], [...b.topics.keys()]];
+  return ours
+    .slice(1)
+    .some((second, at) => theirs.indexOf(second) > 0 && theirs[theirs.indexOf(second) - 1] === ours[at]);
+}
+
+/** One word is enough where a decision names it as what it gives up, and the two texts have more in common. */
+function givesUpChoiceOf(newer: Entry, older: Entry): boolean {
+  if (newer.observation.type !== "decision") return false;
+  const [given = [], rejectedBefore = []] = [newer, older].map(({ observation }) =>
+    rejectedIn(observation.title ?? ""),
+  );
+  if (!given.some((stem) => subjectOf(older).topics.has(stem) && !rejectedBefore.includes(stem)))
+    return false;
+  return sharedWords(keywordsOf(newer.text.slice(0, 600)), keywordsOf(older.text.slice(0, 600))).length >= 4;
 }
 
 /** Whether half of the smaller set is shared. */

@@ -10,8 +10,10 @@ export function informedBy(entry: Entry, shelves: Shelves): Edge[] {
   const isNear = ({ observation: earlier }: Entry) =>
     isSameSession(earlier, observation) || observation.time - endOf(earlier) <= DAY;
   const edges = new Map<string, Edge>();
-  function link(reason: Entry, { sentence }: Clause, witness: Entry, weight: number): void {
-    if (weight < 2 || weight <= (edges.get(reason.observation.id)?.weight ?? 0)) return;
+  function link(reason: Entry, { sentence, keywords }: Clause, witness: Entry, weight: number): void {
+    // A guessed title is any sentence, and meets two words of a long clause by chance.
+    const least = reason.observation.isGuessed && keywords.size > 5 ? 3 : 2;
+    if (weight < least || weight <= (edges.get(reason.observation.id)?.weight ?? 0)) return;
     const grounds = {
       text: sentence,
       witness: witness.observation,

@@ -5,7 +5,7 @@ const COMMON = new Set(
   makes many might more most much must need needed needs never next nothing once only other over please rather
   really same should since some something still such sure take than that their them then there these they thing
   things this those though three through under until upon used uses using very want well were what when where
-  whether which while will with within without work would your
+  whether which while will with within without work working works would your
   added change changed changes chose code decide decided decision file files fixed settled update updated`.split(
     /\s+/,
   ),

@@ -37,6 +37,8 @@ export interface GraphFileOptions extends GraphQueryOptions {
   project?: string | readonly string[];
   /** What a relative path starts from. Default: the process's own directory. */
   cwd?: string;
+  /** Look the path up in history alone, and never on disk: for a server whose clients name it. */
+  indexOnly?: boolean;
   /** The most observations of each project, of which the newest are kept. Default: 20. */
   limit?: number;
 }
@@ -48,7 +50,7 @@ export interface GraphNeighborsOptions extends Omit<GraphFileOptions, "limit"> {
 }
 
 /** Options of `Memory.why`. */
-export interface WhyOptions extends Omit<GraphFileOptions, "claudeMem" | "limit"> {
+export interface WhyOptions extends Omit<GraphFileOptions, "claudeMem" | "indexOnly" | "limit"> {
   /** The most entries. Default: 5. */
   limit?: number;
 }

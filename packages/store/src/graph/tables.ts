@@ -2,7 +2,7 @@ import type { Layout } from "../activity/disposable.js";
 
 /** Raise the version when the tables change, or when observations are made or linked differently. */
 export const GRAPH: Layout = {
-  version: 1,
+  version: 2,
   tables: `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 
@@ -28,6 +28,10 @@ CREATE INDEX observationsByTime ON observations (scope, time);
 CREATE INDEX observationsByPlace ON observations (place) WHERE place IS NOT NULL;
 CREATE INDEX observationsBySha ON observations (sha) WHERE sha IS NOT NULL;
 CREATE INDEX observationsByPlaybook ON observations (playbookId) WHERE playbookId IS NOT NULL;
+
+-- The project that each origin names, and the folder that it was in.
+CREATE TABLE homes (origin TEXT PRIMARY KEY, root TEXT NOT NULL, projectId TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX homesByRoot ON homes (root, projectId);
 
 -- The inferred edges. The others follow from the observations themselves.
 CREATE TABLE edges (

@@ -51,6 +51,32 @@ export class GraphWriter<Observation extends StoredObservation, Edge extends Sto
     }
   }
 
+  /**
+   * Notes where an origin is. With an empty `root` it is nowhere.
+   *
+   * @returns The origins for which {@link repositoryAt} now answers differently.
+   */
+  setHome(origin: string, home: { root: string; projectId: string }): string[] {
+    const database = this.#database;
+    const known = database.get<{ root: string }>("SELECT root FROM homes WHERE origin = ?", origin);
+    const roots = [...new Set([known?.root, home.root])].flatMap((root) => root || []);
+    const before = roots.map((root) => this.repositoryAt(root));
+    if (home.root)
+      database.run("INSERT OR REPLACE INTO homes VALUES (?, ?, ?)", origin, home.root, home.projectId);
+    else if (known) database.run("DELETE FROM homes WHERE origin = ?", origin);
+    const sql = "SELECT origin AS value FROM homes WHERE root = ?1 AND projectId = ?1";
+    return roots
+      .filter((root, at) => this.repositoryAt(root) !== before[at])
+      .flatMap((root) => database.column<string>(sql, root));
+  }
+
+  /** The id by which any origin knows the repository in a folder. Others know only the folder. */
+  repositoryAt(root: string): string | undefined {
+    const sql =
+      "SELECT projectId FROM homes WHERE root = ? AND projectId NOT IN (root, '') ORDER BY projectId LIMIT 1";
+    return this.#database.get<{ projectId: string }>(sql, root)?.projectId;
+  }
+
   /** Drops a project's edges and filings from a time on. */
   unlink(scope: string, from: number): void {
     const owners = "owner IN (SELECT row FROM observations WHERE scope = ? AND time >= ?)";

@@ -6,7 +6,9 @@ const MOST_MENTIONS = 10;
 
 /** Without code blocks, tables and headings, which hold no statements. */
 function proseOf(markdown: string): string {
-  return markdown.replace(/```[\s\S]*?(?:```|$)|^[ \t]*(?:#{1,6} |\|).*$/gm, "");
+  return markdown
+    .replace(/```[\s\S]*?(?:```|$)|^[ \t]*(?:#{1,6} |\|).*$/gm, "")
+    .replace(/\[([^\][\n]+)\]\([^()\s]+\)/g, "$1");
 }
 
 export function sentencesOf(markdown: string): string[] {
@@ -29,9 +31,18 @@ export function decisionIn(sentences: readonly string[]): string | undefined {
   });
 }
 
-/** The first sentence that says more than "Done." or "Here is what I found:". */
-export function statementIn(sentences: readonly string[]): string | undefined {
-  return sentences.slice(0, 4).find((sentence) => sentence.length >= 25 && !/[:?]$/.test(sentence));
+const PREAMBLE = /^(?:now |so )?(?:i(?:['’]ve| have) )?(?:successfully |now )?/i;
+const FILLER =
+  /^(?:now (?:i|let)|let(?: me|['’]s)|i(?:['’]ll| will| can see| see)|you(?:['’]re| are) |here|everything|all (?:\w+ ){0,3}(?:tests?|checks)|(?:the )?(?:tests|changes|implementation) (?:pass|work|is|are))|\b[\da-f]{40}\b|[:?]$/i;
+
+/** A reply's opening statement, unless it only says "Done." or "Here is what I found:". */
+export function statementIn(markdown: string): string | undefined {
+  const opening = markdown.split(/^[ \t]*(?:[-*]|\d+\.|#{1,6}) /m, 1)[0] ?? "";
+  const found = sentencesOf(opening)
+    .slice(0, 3)
+    .find((sentence) => sentence.length >= 25 && !FILLER.test(sentence));
+  const plain = found?.replace(PREAMBLE, "");
+  return plain === found ? found : plain?.replace(/^./, (first) => first.toUpperCase());
 }
 
 export function asTitle(text: string): string {
@@ -52,9 +63,10 @@ export function isAssent(prompt: string): boolean {
   return rest === "" || (ORDER_ABOUT_IT.test(rest) && !NO_ORDER.test(rest));
 }
 
-const NAME = /`([A-Za-z_][\w-]{2,39})(?:\(\))?`|(?<=[a-z,] )([A-Z][A-Za-z\d]{2,29})\b(?![./-]\w)/g;
+const NAME =
+  /`([A-Za-z_][\w-]{2,39})(?:\(\))?`|(?<=[a-z,] )([A-Z][A-Za-z\d]{2,29})\b(?![./-]\w| [A-Z]|:|\*)/g;
 const NO_CONCEPT =
-  /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|september|october|november|december|true|false|null|none|undefined|main|the|and|not|(?=.*\d)[\da-f]{7,})$/;
+  /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|september|october|november|december|true|false|null|none|undefined|main|master|the|and|not|all|api|cli|url|sha|claude|(?=.*\d)[\da-f]{7,})$/;
 
 /** The identifiers and proper names of a text, the most frequent first. */
 export function conceptsIn(markdown: string): string[] {

@@ -7,6 +7,8 @@ import { asTitle, conceptsIn, decisionIn, isAssent, sentencesOf, statementIn } f
 
 /** A commit is put down to no more of the turns before it. */
 const MOST_COMMITTED_TURNS = 20;
+/** A digest gives such a path only to a file outside the project. */
+export const ABSOLUTE = /^(?:[\\/~]|[A-Za-z]:[\\/])/;
 const FIX = /\b(?:fix(?:e[sd])?|bug|crash(?:es|ed)?|flaky|regression|broken)\b/i;
 const REFACTOR = /\b(?:refactor\w*|renam(?:e|ed|ing)|simplif\w+|extract(?:ed)?|clean(?:ed)? ?up)\b/i;
 const FEATURE = /\b(?:add|implement|creat|introduc)(?:e?s|e?d|e)?\b/i;
@@ -60,10 +62,11 @@ function placeIn(turn: TurnDigest) {
 /** @param proposal - The turn whose reply this one's prompt agrees to. */
 export function observeTurn(turn: Dated, proposal?: TurnDigest): Note {
   const reply = turn.abandoned ? "" : turn.reply;
-  const sentences = sentencesOf(reply);
-  const decision = decisionIn(sentences);
+  const decision = decisionIn(sentencesOf(reply));
   const filesModified = pathsOf(turn.changes);
-  const title = decision ?? statementIn(sentences) ?? turn.commits[0]?.subject ?? (turn.prompt || turn.title);
+  const request = turn.prompt.length >= 20 && !isAssent(turn.prompt) ? turn.prompt : undefined;
+  const title =
+    decision ?? statementIn(reply) ?? request ?? turn.commits[0]?.subject ?? (turn.prompt || turn.title);
   return {
     id: turnId(turn),
     type: decision ? "decision" : typeOf(turn, title),
@@ -118,12 +121,17 @@ function observeCommits(turns: readonly Dated[]): Note[] {
   const uncommitted = new Map<Dated, string>();
   for (const { turn, step, time } of steps) {
     if ("path" in step) {
-      if (!uncommitted.has(turn)) uncommitted.set(turn, step.path);
+      if (!uncommitted.has(turn) && !ABSOLUTE.test(step.path)) uncommitted.set(turn, step.path);
       continue;
     }
     const id = commitId(step.sha, step.subject);
-    const causes = causesOf(step, turn, uncommitted);
-    uncommitted.clear();
+    // Sub-agents work side by side, and each commits only its own. A revert takes in no edit at all.
+    const isRevert = step.subject.startsWith('Revert "');
+    const taken = [...uncommitted].filter(
+      ([editor]) => !isRevert && (turn.agentId === null || editor.agentId === turn.agentId),
+    );
+    for (const [editor] of taken) uncommitted.delete(editor);
+    const causes = causesOf(step, turn, taken);
     if (commits.has(id)) continue;
     const { sha, subject, ref } = step;
     const title = asTitle(subject) || `Commit ${sha}`;
@@ -133,13 +141,8 @@ function observeCommits(turns: readonly Dated[]): Note[] {
   return [...commits.values()];
 }
 
-function causesOf(
-  { sha, subject }: CommitStep,
-  maker: Dated,
-  uncommitted: ReadonlyMap<Dated, string>,
-): KnownCause[] {
-  // A revert takes in nothing that was edited before it.
-  const editors = subject.startsWith('Revert "') ? [] : [...uncommitted].filter(([turn]) => turn !== maker);
+function causesOf({ sha }: CommitStep, maker: Dated, taken: readonly [Dated, string][]): KnownCause[] {
+  const editors = taken.filter(([turn]) => turn !== maker);
   return [
     ...editors.slice(-MOST_COMMITTED_TURNS).map(([turn, path]) => ({
       id: turnId(turn),

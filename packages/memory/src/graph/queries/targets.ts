@@ -11,11 +11,9 @@ import { findTarget, resolveTarget } from "../../sessions/resolve.js";
 import type { Settings } from "../../settings.js";
 import { CLAUDE_MEM_REF } from "../claude-mem/open.js";
 import { type Note, placeOf } from "../note.js";
-import { observeTurn } from "../observe/turns.js";
+import { ABSOLUTE, observeTurn } from "../observe/turns.js";
 import type { GraphFileOptions } from "../options.js";
 import type { Source } from "../source.js";
-
-const ABSOLUTE = /^(?:[\\/~]|[A-Za-z]:[\\/])/;
 
 /** What a ref or an id names. */
 export type Named = { notes: Note[] } | { session: ShelfKey[] };
@@ -99,8 +97,9 @@ export function findFiles(
     return !projects || projects.some((each) => each === shelf.scope || each.toLowerCase() === project);
   };
   const whole = fullPath(workspace.settings, path, options.cwd);
-  const here = filesAt(source, whole).filter(isWanted);
-  const isMeant = reach === "here" && !projects && (here.length > 0 || existsSync(whole));
+  const here = filesAt(source, whole, options.indexOnly).filter(isWanted);
+  const isMeant =
+    reach === "here" && !options.indexOnly && !projects && (here.length > 0 || existsSync(whole));
   if (isMeant || ABSOLUTE.test(path))
     return here.length > 0 ? here : store.shelves("touched", [path]).filter(isWanted);
 
@@ -114,7 +113,7 @@ export function findFiles(
 }
 
 /** A project names its files from its top, so each ending of the path is tried. */
-export function filesAt({ store }: Source, whole: string): ShelfKey[] {
+export function filesAt({ store }: Source, whole: string, isIndexOnly = false): ShelfKey[] {
   const segments = whole.split("/");
   const shelves = store.shelves(
     "touched",
@@ -123,7 +122,7 @@ export function filesAt({ store }: Source, whole: string): ShelfKey[] {
   const atRoot = shelves.filter(
     (shelf) => shelf.name === whole || `${store.latest(shelf, 1)[0]?.root}/${shelf.name}` === whole,
   );
-  if (atRoot.length > 0 || shelves.length === 0) return atRoot;
+  if (atRoot.length > 0 || shelves.length === 0 || isIndexOnly) return atRoot;
   // In a worktree or another clone, only the repository tells.
   const folder = normalizeDirectory(posix.dirname(whole));
   const { projectId, root } = projectOf(folder);

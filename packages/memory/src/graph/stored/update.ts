@@ -1,7 +1,7 @@
-import { GraphStore } from "@backtrail/store";
+import { type ActivityStore, GraphStore } from "@backtrail/store";
 import type { Activity } from "../../activity/open.js";
 import type { TaskOptions } from "../../refresh/options.js";
-import type { NoteStore } from "../note.js";
+import type { Note, NoteStore } from "../note.js";
 import { observeEvent } from "../observe/events.js";
 import { observeSession } from "../observe/turns.js";
 import { relink } from "./link.js";
@@ -49,18 +49,33 @@ function update(store: NoteStore, { store: activity }: Activity, { onProgress, s
   const { cursor, sessions, eventIds } = activity.changesSince(known ?? 0);
   if (cursor === known) return;
   store.write((writer) => {
-    // A turn knows more of a commit than an event does, and "a" sorts before "b".
-    for (const [done, session] of sessions.entries()) {
+    const pending = new Set([
+      ...sessions.map(({ provider, sessionId }) => JSON.stringify([sessionId, provider])),
+      ...eventIds.map((eventId) => JSON.stringify({ eventId })),
+    ]);
+    let done = 0;
+    for (const origin of pending) {
       signal?.throwIfAborted();
-      writer.replace(`a ${session.provider} ${session.sessionId}`, observeSession(activity.turnsOf(session)));
-      onProgress?.({ phase: "linking", done, total: sessions.length });
-    }
-    for (const eventId of eventIds) {
-      const digest = activity.event(eventId);
-      writer.replace(`b ${eventId}`, digest ? observeEvent(digest) : []);
+      const notes = observe(activity, origin);
+      const { root = "", projectId = "" } = notes[0] ?? {};
+      for (const other of writer.setHome(origin, { root, projectId })) pending.add(other);
+      pending.delete(origin);
+      // Once a folder is gone, only some clients' transcripts still name its repository.
+      const repository = root !== "" && projectId === root ? writer.repositoryAt(root) : undefined;
+      writer.replace(origin, repository ? notes.map((note) => ({ ...note, projectId: repository })) : notes);
+      onProgress?.({ phase: "linking", done: ++done, total: done + pending.size });
     }
     relink(store, writer);
     writer.setNote("epoch", activity.epoch);
     writer.setNote("cursor", cursor);
   });
+}
+
+/** @param origin - A session as a JSON array, or an event as an object. So a turn's account of a commit sorts first. */
+function observe(activity: ActivityStore, origin: string): Note[] {
+  const named: [sessionId: string, provider: string] | { eventId: string } = JSON.parse(origin);
+  if (Array.isArray(named))
+    return observeSession(activity.turnsOf({ sessionId: named[0], provider: named[1] }));
+  const digest = activity.event(named.eventId);
+  return digest ? observeEvent(digest) : [];
 }

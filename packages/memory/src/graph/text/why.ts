@@ -1,6 +1,7 @@
 import { outcomeText } from "../../activity/text/outcome.js";
 import { details, localTime, oneLine } from "../../text/format.js";
 import { type Emphasis, type Passage, PLAIN } from "../../text/passage.js";
+import { idOf, keyOf } from "../note.js";
 import type { WhyEntry, WhyResult } from "../schemas.js";
 import { openable } from "./graph.js";
 import { evidenceLine, observationLine, sessionName, shortRef } from "./lines.js";
@@ -50,12 +51,15 @@ function entryLines(entry: WhyEntry, isFirst: boolean, style: Emphasis): string[
 
   const field = (label: string, text: string | null | undefined) =>
     text ? [`  ${`${label}:`.padEnd(9)}${text}`] : [];
+  const nameOf = (key: string) => (key === keyOf(observation) ? "this" : `#${idOf(key)}`);
   const steps = (label: string, all: WhyEntry["before"]) =>
     all
-      .filter(({ edge }) => isFirst || edge.source === `obs:${id}` || edge.target === `obs:${id}`)
+      .filter(({ edge }) => isFirst || [edge.source, edge.target].includes(keyOf(observation)))
       .flatMap(({ observation: step, edge }) => [
         ...field(label, observationLine(step, style)),
-        style.dim(`             ${edge.type}: ${evidenceLine(edge)}`),
+        style.dim(
+          `             ${nameOf(edge.source)} ${edge.type} ${nameOf(edge.target)}: ${evidenceLine(edge)}`,
+        ),
       ]);
   return [
     head,
