@@ -1,6 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Memory } from "@backtrail/memory";
-import type { Env } from "@backtrail/schema/log";
+import { type Env, homeDirectory } from "@backtrail/schema/log";
 
 /** The agent that is calling. */
 export interface Caller {
@@ -30,7 +31,29 @@ export function identify(env: Env, meta: Readonly<Record<string, unknown>> = {})
     Object.entries(SESSION_VARIABLES).find(
       ([name, variable]) => env[variable] && (name === "claude" || !("claudecode/toolUseId" in meta)),
     ) ?? [];
-  return { provider, sessionId: variable && env[variable] };
+  const launched = variable && env[variable];
+  return { provider, sessionId: (provider === "claude" && currentClaudeSession(env)) || launched };
+}
+
+/** The server outlives `/clear` and `/resume`, which leave its variable stale. Claude Code keeps this file current. */
+function currentClaudeSession(env: Env): string | undefined {
+  const home = env.CLAUDE_CONFIG_DIR || join(homeDirectory(env), ".claude");
+  return findIn(join(home, "sessions", `${process.ppid}.json`), /"sessionId":\s*"([\w-]+)"/);
+}
+
+/** Copilot CLI writes this file at once, and its transcript only after a while. */
+function copilotDirectory(sessionId: string, env: Env): string | undefined {
+  const home = env.COPILOT_HOME || join(homeDirectory(env), ".copilot");
+  const cwd = findIn(join(home, "session-state", sessionId, "workspace.yaml"), /^cwd: ["']?(.+?)["']?$/m);
+  return cwd && existsSync(cwd) ? cwd : undefined;
+}
+
+function findIn(file: string, pattern: RegExp): string | undefined {
+  try {
+    return pattern.exec(readFileSync(file, "utf8"))?.[1];
+  } catch {
+    return undefined;
+  }
 }
 
 /** The environment that the caller's own shell would have, which is how the library knows who asks. */
@@ -47,11 +70,11 @@ export function callerOf(identity: Identity, memory: Memory, env: Env): Caller {
   return {
     ...identity,
     async directory() {
-      if (provider === "claude" && env.CLAUDE_PROJECT_DIR) return env.CLAUDE_PROJECT_DIR;
       const own =
         sessionId === undefined ? undefined : await memory.context(sessionId).catch(() => undefined);
       const overview = own && "overview" in own ? own.overview : own;
       if (overview && "cwd" in overview && overview.cwd) return overview.cwd;
+      if (provider === "copilot" && sessionId) return copilotDirectory(sessionId, env);
       return isInPlugin() ? undefined : process.cwd();
     },
   };

@@ -38,6 +38,13 @@ env_key = "MOCK_API_KEY"
 wire_api = "responses"
 `;
 
+/** Where a skill of ours lies, as far as the model has been told. Codex names only the folder of all skills. */
+export function skillFolder(name: string, { seen }: Heard): string {
+  const skills = /\/[^\s`"(]*\/(?:plugin|backtrail\/backtrail\/[^/\s]+)\/skills/.exec(seen)?.[0];
+  if (!skills) throw new Error(`The model was not told where the skill ${name} is.`);
+  return `${skills}/${name}`;
+}
+
 /** How each client is run without a terminal, and what it calls its tools. */
 export const DIALECTS = {
   claude: {
@@ -63,10 +70,8 @@ export const DIALECTS = {
     shell: (cmd: string) => ({ tool: "exec_command", args: { cmd, login: false, yield_time_ms: 30_000 } }),
     mcp: (name: string, args: object) => ({ namespace: "mcp__backtrail", tool: name, args }),
     // Codex lists each skill's file, and leaves it to the model to read one.
-    skill(name: string, { seen }: Heard) {
-      const path = new RegExp(`/[^\\s(]*/skills/${name}/SKILL\\.md`).exec(seen)?.[0];
-      if (!path) throw new Error(`Codex did not list the skill ${name}.`);
-      return this.shell(`cat '${path}'`);
+    skill(name: string, heard: Heard) {
+      return this.shell(`cat '${skillFolder(name, heard)}/SKILL.md'`);
     },
   },
   copilot: {

@@ -19,7 +19,7 @@ import {
 } from "./dialects.js";
 import { type Heard, serveModel } from "./model.js";
 
-export { CLIENTS, type Client, type Step } from "./dialects.js";
+export { CLIENTS, type Client, type Step, skillFolder } from "./dialects.js";
 
 /** The npm prefix that holds private copies of the three clients. `.ci/tools.sh` makes it. */
 const PREFIX = process.env.BACKTRAIL_TEST_CLIENTS;
@@ -120,7 +120,7 @@ export class Sandbox extends Home {
   /** Waits for the detached refresh that a hook may have started. */
   async settled() {
     const lock = join(dataDirectory(this.env), "state/hooks/refresh.pid");
-    await vi.waitUntil(() => !existsSync(lock), { timeout: HANG_MS });
+    await vi.waitUntil(() => !existsSync(lock), { timeout: 60_000 });
   }
 
   override async dispose() {
