@@ -39,8 +39,12 @@ export const SIGNALS: readonly Signal[] = [
     command: /\.github\/workflows|\bgh (?:workflow run|run (?:rerun|watch))\b/i,
     file: WORKFLOWS,
   },
-  // To kubectl, `deploy` is a noun, and before a slash it is a folder.
-  { name: "deploy", command: /^(?!kubectl\b).*\bdeploy\b(?!\/)/i },
+  {
+    name: "deploy",
+    // To kubectl, `deploy` is a noun, and before a slash it is a folder.
+    command:
+      /^(?!kubectl\b).*\bdeploy\b(?!\/)|^(?!.*--dry-run)(?:kubectl\b.* (?:apply|set image|rollout restart)|helm\b.* (?:upgrade|install)) |\bvercel\b.* --prod\b|^git push heroku\b/i,
+  },
   { name: "overleaf-sync", command: /\boverleaf\b/i },
   {
     name: "docker",

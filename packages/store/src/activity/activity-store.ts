@@ -5,6 +5,7 @@ import type { SqlValue } from "../sqlite/driver.js";
 import { readMeta } from "../tables/meta.js";
 import type { Digest, EventDigest, TurnDigest } from "./digest.js";
 import { createDisposable, openDisposable } from "./disposable.js";
+import { unpackDigest } from "./packing.js";
 import { ACTIVITY } from "./tables.js";
 import { ActivityWriter } from "./writer.js";
 
@@ -204,11 +205,11 @@ export class ActivityStore {
 
   #select(rest: string, ...values: SqlValue[]): Digest[] {
     return this.#database
-      .all<{ id: number; json: string; owner: string | null }>(
-        `SELECT digests.id, digests.json, sessions.json AS owner
+      .all<{ id: number; data: Uint8Array; owner: string | null }>(
+        `SELECT digests.id, data, sessions.json AS owner
          FROM digests LEFT JOIN sessions ON sessions.id = session ${rest}`,
         ...values,
       )
-      .map(({ id, json, owner }) => Object.assign(JSON.parse(json), JSON.parse(owner ?? "{}"), { id }));
+      .map(({ id, data, owner }) => Object.assign(unpackDigest(data), JSON.parse(owner ?? "{}"), { id }));
   }
 }

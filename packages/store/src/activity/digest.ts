@@ -107,13 +107,13 @@ export interface SessionUpdate {
   row: number;
   stamp: string;
   session: DigestedSession;
-  /** Turns that are new or have changed. `json` is their {@link TurnDeeds}. */
+  /** Turns that are new or have changed. `data` comes from {@link packDigest}. */
   turns: {
     agent: string;
     number: number;
     stamp: string;
     time: number | null;
-    json: string;
+    data: Uint8Array;
     signatures: string[];
   }[];
   /** The stamps of turns that it no longer has as they were. */

@@ -18,5 +18,6 @@ export type {
   TurnDeeds,
   TurnDigest,
 } from "./digest.js";
+export { packDigest, type StoredDigest } from "./packing.js";
 export type { ChangeSource, IndexPosition, StampedSession, StampedTurn } from "./source.js";
 export type { ActivityWriter } from "./writer.js";

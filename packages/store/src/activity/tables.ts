@@ -2,7 +2,7 @@ import type { Layout } from "./disposable.js";
 
 /** Raise the version when the tables change, or when turns are digested differently. */
 export const ACTIVITY: Layout = {
-  version: 2,
+  version: 3,
   tables: `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 INSERT INTO meta VALUES ('epoch', hex(randomblob(8)));
@@ -29,7 +29,7 @@ CREATE TABLE digests (
   eventId TEXT,
   project INTEGER NOT NULL,
   time INTEGER,
-  json TEXT NOT NULL
+  data BLOB NOT NULL       -- see packing.ts
 );
 CREATE INDEX digestsBySession ON digests (session, agent, number, stamp) WHERE session IS NOT NULL;
 CREATE UNIQUE INDEX digestsByEvent ON digests (eventId) WHERE eventId IS NOT NULL;

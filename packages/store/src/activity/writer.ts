@@ -1,6 +1,7 @@
 import type { Database } from "../sqlite/database.js";
 import { readMeta, writeMeta } from "../tables/meta.js";
 import type { EventDigest, Place, SessionUpdate } from "./digest.js";
+import { packDigest } from "./packing.js";
 
 /** Changes the activity store. Nothing shows to readers before `commit`. Its holder must have the store's lock. */
 export class ActivityWriter {
@@ -49,14 +50,14 @@ export class ActivityWriter {
     const project = this.#projectRow(session);
     for (const turn of turns) {
       const id = database.run(
-        "INSERT INTO digests (session, agent, number, stamp, project, time, json) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO digests (session, agent, number, stamp, project, time, data) VALUES (?, ?, ?, ?, ?, ?, ?)",
         row,
         turn.agent,
         turn.number,
         turn.stamp,
         project,
         turn.time,
-        turn.json,
+        turn.data,
       );
       for (const text of turn.signatures) {
         database.run("INSERT OR IGNORE INTO signatures (text) VALUES (?)", text);
@@ -81,12 +82,12 @@ export class ActivityWriter {
   /** Adds an event's digest, in place of an earlier one. */
   saveEvent(digest: Omit<EventDigest, "id">): void {
     const eventId = digest.event.event_id;
-    const json = JSON.stringify(digest);
+    const data = packDigest(digest);
     const database = this.#writing;
-    if (database.get("SELECT 1 FROM digests WHERE eventId = ? AND json = ?", eventId, json)) return;
+    if (database.get("SELECT 1 FROM digests WHERE eventId = ? AND data = ?", eventId, data)) return;
     this.removeEvent(eventId);
-    const sql = "INSERT INTO digests (eventId, project, time, json) VALUES (?, ?, ?, ?)";
-    database.run(sql, eventId, this.#projectRow(digest), digest.time, json);
+    const sql = "INSERT INTO digests (eventId, project, time, data) VALUES (?, ?, ?, ?)";
+    database.run(sql, eventId, this.#projectRow(digest), digest.time, data);
   }
 
   /** Drops an event. */

@@ -31,7 +31,9 @@ export function digestCommand(
     activeCalls(command).length > 0 &&
     statesFailure(output());
   const failed = isError || Boolean(exitCode) || hidesFailure();
-  const errors = failed ? errorLines(output()) : SHOWS_LOG.test(command) ? statedErrors(output()) : [];
+  const logged = () => (SHOWS_LOG.test(command) ? statedErrors(output()) : []);
+  // With no exit code, the output may be the user's reason for refusing the command.
+  const errors = failed ? errorLines(output(), exitCode !== null) : logged();
   return {
     command: cut(command, COMMAND_LENGTH),
     directory: entered ? absolutePath(entered, directory) : directory,

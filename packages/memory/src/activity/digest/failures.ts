@@ -11,21 +11,25 @@ const LEAST_LETTERS = 8;
 const VERDICT =
   /^(?:[\w.$]*(?:Error|Exception)(?: \[\w+\])?:|(?:error|ERROR|fatal|FATAL|fatal error|panic)(?:\[\w+\]| \w+\d)?:|npm (?:ERR!|error) |E {3}\S|FAIL(?:ED)?[ :]|--- FAIL|not ok |thread '.*' panicked|make(?:\[\d+\])?: \*\*\*)|^\S+[:(]\d+[\d:,)]* ?[:-]? (?:fatal )?error\b|^\S+: (?:line \d+: )?\S+: command not found$/;
 /** It says which test failed, but not why. */
-const NAMES_TEST = /^(?:--- )?FAIL|^not ok/;
+const NAMES_TEST = /^(?:--- )?FAIL|^not ok| FAILED\b/;
 /** An error that follows a log's time stamp, or a person's own words. */
 const QUOTED_ERROR =
   /(?<![\w.])(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?:|\w+\.errors\.\w+:|ERROR:?|FATAL:?|fatal error:|panic:) .*/;
 /** Words of a fault, wherever they stand. */
 const COMPLAINT =
-  /(?:error|exception)\b|\b(?:fail(?:ed|ure|s)?|fatal|panic(?:ked)?|cannot|can't|couldn't|could not|unable to|not found|no such|denied|refused|rejected|invalid|unknown|unexpected|undefined|missing|timed out|conflict|segmentation fault|already (?:in use|exists))\b/i;
+  /(?:error|exception)(?![\w/-]|\.\w)|(?<![\w/-])(?:fail(?:ed|ure|s)?|fatal|panic(?:ked)?|cannot|can't|couldn't|could not|unable to|not found|no such|denied|refused|rejected|invalid|unknown|unexpected|undefined|missing|timed out|conflict|segmentation fault|already (?:in use|exists))(?![\w/-])|^\S+:\d+:\d+: \S/i;
 const ERRNO = /\bE(?!RROR|XIT)[A-Z]{4,}\b/;
 /** Stack frames, quoted source, passes, totals and the client's own framing: every failure has them. */
 const BOILERPLATE =
-  /^(?:at |File "|Traceback |throw |raise |\d+ ?[|:] |[>|] |[✓✔√] |ok |PASS|(?:npm )?warn|Warning|(?:Error: )?Exit code|(?:Process|Command) (?:exited|failed) with|<(?:exited|shellId)|npm (?:ERR!|error) (?:A complete log|path|workspace|location|command|Lifecycle|code \d)|(?:Tests?|Test (?:Files|Suites)|test result):? |[#ℹ] (?:fail|pass)|failureType:|code: 'ERR_(?:TEST_FAILURE|ASSERTION)|name: '|[=⎯─-]{3,} (?!FAIL:)|⎯|Found \d+ errors?|\d+ (?:failed|failing|errors?)\b|error: could not compile|error: aborting due)|\b0 (?:errors?|fail)/i;
+  /^(?:at |File "|Traceback |throw |raise |assert |"""|E +[+?-] |\d+ ?[|:] |[>|] |[✓✔√] |ok |PASS|(?:npm )?warn|Warning|(?:Error: )?Exit code|(?:Process|Command) (?:exited|failed) with|<(?:exited|shellId)|npm (?:ERR!|error) (?:A complete log|path|workspace|location|command|Lifecycle|code \d)|(?:Tests?|Test (?:Files|Suites)|test result):? |[#ℹ] (?:fail|pass)|failureType:|code: 'ERR_(?:TEST_FAILURE|ASSERTION)|name: '|[=⎯─-]{3,} (?!FAIL:)|⎯|Found \d+ errors?|\d+ (?:failed|failing|errors?)\b|error: could not compile|error: aborting due)|\b0 (?:errors?|fail)/i;
+
+/** Its message is on the next line. */
+const RUST_PANIC = /( panicked at \S+:)\n/g;
 
 function linesOf(output: string): string[] {
   const read = output.length > EDGE * 2 ? `${output.slice(0, EDGE)}\n${output.slice(-EDGE)}` : output;
   return printable(read)
+    .replace(RUST_PANIC, "$1 ")
     .split("\n")
     .map((line) => cut(line.trim(), LINE_LENGTH))
     .filter((line) => line !== "" && !BOILERPLATE.test(line));
@@ -44,14 +48,18 @@ export function statedErrors(text: string): string[] {
   );
 }
 
-/** The lines of a failure's output that say what went wrong, the plainest first. Without any, its last line. */
-export function errorLines(output: string): string[] {
+/**
+ * The lines of a failure's output that say what went wrong, the plainest first.
+ *
+ * @param orLast - Whether the last line serves when none does.
+ */
+export function errorLines(output: string, orLast = true): string[] {
   const lines = linesOf(output);
   const named = [
-    ...lines.filter((line) => VERDICT.test(line) && !NAMES_TEST.test(line)),
+    ...lines.filter((line) => (VERDICT.test(line) || QUOTED_ERROR.test(line)) && !NAMES_TEST.test(line)),
     ...lines.filter((line) => VERDICT.test(line) || COMPLAINT.test(line) || ERRNO.test(line)),
   ];
-  return distinct(named.length > 0 ? named : lines.slice(-1));
+  return distinct(named.length > 0 || !orLast ? named : lines.slice(-1));
 }
 
 function distinct(lines: readonly string[]): string[] {
@@ -83,8 +91,12 @@ export function signatureOf(line: string): string {
     .replace(/\d{4}-\d\d-\d\dt[\d:.]+z?|(?<![a-z\d])\d+(?:[.,:]\d+)*(?:m?s\b)?/g, "<n>")
     .replace(/<path>(?::<n>|\(<n>\))/g, "<path>")
     .replace(/\s+/g, " ")
-    .replace(/^[^\p{L}<]+|[\s.:]+$/gu, "");
+    .replace(LEAD_IN, "")
+    .replace(/(?<![\s.:])[\s.:]+$/, "");
 }
+
+/** What stands before a message, and is left out as often as not when one is pasted. */
+const LEAD_IN = /^(?:[^\p{L}<]|<path>|<n>|(?:e|error|uncaught)(?=[ :]))+/u;
 
 const FILE_NAME =
   /[\w-]\.(?:[cm]?[jt]sx?|json|py|rb|go|rs|java|kt|swift|cs|cpp|cc|[ch]|php|sh|sql|ya?ml|toml|md|txt|log|lock|css|html|vue)\.?$/;

@@ -1,5 +1,5 @@
 import { normalizeDirectory } from "@backtrail/schema/log";
-import type { SessionUpdate } from "@backtrail/store";
+import { packDigest, type SessionUpdate } from "@backtrail/store";
 import type { View } from "../../workspace.js";
 import { signatureOf } from "./failures.js";
 import { projectPaths } from "./paths.js";
@@ -46,8 +46,8 @@ export function digestSession({ snapshot, parts }: View, { row, known }: DigestJ
     const signatures = new Set(
       [deeds, ...deeds.commands].flatMap(({ errors = [] }) => errors.map(signatureOf)),
     );
-    const json = JSON.stringify({ kind: "turn", ...deeds });
-    return { agent, number, stamp, time: deeds.time, json, signatures: [...signatures] };
+    const data = packDigest({ kind: "turn", ...deeds });
+    return { agent, number, stamp, time: deeds.time, data, signatures: [...signatures] };
   });
   const session = { provider, sessionId, project, projectId, root, cwd, title };
   return { row, stamp: stamped.stamp, session, turns, outdated: [...outdated] };

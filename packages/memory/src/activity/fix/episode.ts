@@ -1,6 +1,7 @@
 import { activeCalls } from "@backtrail/cooccurrence";
 import type { CommandStep, FileStep, TurnDigest } from "@backtrail/store";
 import { signatureOf } from "../digest/failures.js";
+import { actingCalls } from "../runs.js";
 
 /** How many turns, from that of a failure, are searched for the run that passes. */
 export const TURNS_AHEAD = 10;
@@ -64,7 +65,7 @@ export function episodeOf(turns: readonly TurnDigest[], signatures: readonly str
     attempts: 1 + commands.filter(errorIn).length,
     changes: end.between.flatMap((move) => move.change ?? []),
     commands: commands.filter(
-      (each) => each.ok && each !== end.passed && activeCalls(each.command).length > 0,
+      (each) => each.ok && each !== end.passed && actingCalls(each.command).length > 0,
     ),
     passed: end.passed ?? null,
     last: end.last,
@@ -88,7 +89,7 @@ function answerOf(turn: TurnDigest, moves: readonly Move[], command: CommandStep
   const changed = between.findLastIndex((move) => move.change);
   if (!answer || command?.ok === false) return { between, passed: null, last };
   const isCheck = ({ ok, command }: CommandStep) =>
-    ok && activeCalls(command).some((call) => !/^g(?:it|h) /.test(call));
+    ok && actingCalls(command).some((call) => !/^g(?:it|h) /.test(call));
   const check = between.slice(changed).find((move) => move.command && isCheck(move.command));
   return { between: between.slice(0, changed + 1), passed: check?.command, last };
 }

@@ -1,21 +1,23 @@
 import { neighborsOf } from "@backtrail/cooccurrence";
 import { RECALL_START } from "@backtrail/schema";
+import type { CommandStep } from "@backtrail/store";
 import type { Core } from "../../core.js";
 import { text } from "../../options/check.js";
 import { type Activity, withActivity } from "../open.js";
 import { checkLens, type ManeuversOptions } from "../options.js";
-import { runOf } from "../runs.js";
+import { actingCalls, runOf } from "../runs.js";
 import type { ManeuversResult } from "../schemas.js";
 import { maneuverMap, signalsOf } from "./maneuver-map.js";
 import { Projects } from "./projects.js";
 import { detectorFor, followSignals } from "./signals.js";
 
 /** How many turns are searched for commands that differ. */
-const TURNS_PER_COMMAND = 10;
+const MOST_TURNS = 200;
 /** Below this many signals, no two projects can reach the threshold of transfer. */
 const LEAST_SIGNALS = 5;
 
 type Commands = ManeuversResult["signals"][number]["commands"];
+type Success = { step: CommandStep; project: number };
 
 export async function maneuvers(
   core: Core,
@@ -76,24 +78,29 @@ function whyNone(project: string | null, asked: string | undefined, seen: readon
   return `No signal${where} matches "${asked}". Those that have fired are ${seen.join(", ")}.`;
 }
 
+/** Those that only inspect, such as `kubectl logs`, are shown only when there are no others. */
 function lastCommands(
   { store, workspace }: Activity,
   projects: Projects,
   { signal, name, limit }: { signal: string; name: string | null; limit: number },
 ): Commands {
   const detect = detectorFor(workspace.settings.config);
-  const found = new Map<string, Commands[number]>();
-  const turns = Math.min(limit * TURNS_PER_COMMAND, 1000);
-  workspace.read((view) => {
-    for (const { digest, project } of store.successesOf(signal, projects.rowsOf(name), turns)) {
-      for (const step of store.digest(digest)?.commands.toReversed() ?? []) {
-        const key = JSON.stringify([step.command, step.directory]);
-        if (!step.ok || found.has(key) || !detect([step]).some((firing) => firing.signal === signal))
-          continue;
-        found.set(key, { ...runOf(view, step), project: projects.nameOf(project) ?? "" });
-        if (found.size >= limit) return;
-      }
+  const fires = (command: string) => detect([{ command }]).some((firing) => firing.signal === signal);
+  const seen = new Set<string>();
+  const [acting, inspecting]: [Success[], Success[]] = [[], []];
+  for (const { digest, project } of store.successesOf(signal, projects.rowsOf(name), MOST_TURNS)) {
+    for (const step of store.digest(digest)?.commands.toReversed() ?? []) {
+      const key = JSON.stringify([step.command, step.directory]);
+      if (!step.ok || seen.has(key)) continue;
+      seen.add(key);
+      if (!fires(step.command)) continue;
+      (actingCalls(step.command).some(fires) ? acting : inspecting).push({ step, project });
     }
-  });
-  return [...found.values()];
+    if (acting.length >= limit) break;
+  }
+  return workspace.read((view) =>
+    (acting.length > 0 ? acting : inspecting)
+      .slice(0, limit)
+      .map(({ step, project }) => ({ ...runOf(view, step), project: projects.nameOf(project) ?? "" })),
+  );
 }
