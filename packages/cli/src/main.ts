@@ -71,8 +71,6 @@ async function run(
   try {
     const refreshed =
       demo || (command.effect !== "writes" && !noRefresh) ? await memory.refresh(task) : undefined;
-    // The demo shows superseded decisions, as a history with hooks does.
-    if (demo && command.name === "search") await memory.upkeep();
     const reply = await command.run(memory, operands.join(" "), { ...options, ...task }, surroundings);
     if (!reply) return undefined;
     await logRecall(memory, command.name, operands, options, reply.value);

@@ -38,12 +38,9 @@ export async function focus(core: Core, project: string | undefined, options: Fo
       project: here?.projectId ?? project,
       before: options.before,
     });
-    return focusOf(
-      view,
-      here?.project ?? project ?? "",
-      { projects, before },
-      callingSession(view)?.sessionId,
-    );
+    const name = here?.project ?? project ?? "";
+    const caller = callingSession(view)?.sessionId;
+    return { facts: focusOf(view, name, { projects, before }, caller), id: here?.projectId ?? name };
   });
   const whole = { ...facts, ...(await habitsOf(core, id)) };
   return { marker: RECALL_START, ...whole, text: quoted(focusLines(whole)) };
