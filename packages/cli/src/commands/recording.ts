@@ -1,4 +1,3 @@
-import { openMemory } from "@backtrail/memory";
 import { importText, logText } from "@backtrail/memory/text";
 import type { Command, Flag } from "../args/command.js";
 
@@ -94,12 +93,7 @@ const hook: Command = {
   async run(options, { env }) {
     const { runHook, runRefresh } = await import("@backtrail/plugin");
     const setting = { env, cli: process.argv[1] ?? "" };
-    if (!("refresh" in options)) await runHook(setting);
-    else
-      await runRefresh(setting, async () => {
-        const memory = await openMemory({ env });
-        await memory.upkeep().finally(() => memory.close());
-      });
+    await ("refresh" in options ? runRefresh(setting) : runHook(setting));
     return undefined;
   },
 };

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { commitEventsOf, type GitCall, type GitSetting, gitCallsOf, runGit } from "@backtrail/memory/actions";
 import type { EventInput } from "@backtrail/schema";
@@ -28,7 +29,7 @@ export function withCommitDetails(events: EventInput[], tool: ToolCall, occasion
   // Claude Code gives the directory from after the command's `cd`, the others that from before it.
   const directories = new Set([...calls.map(({ directory }) => resolve(start, directory ?? "")), start]);
   const seen = new Set<string>();
-  for (const directory of directories) {
+  for (const directory of [...directories].filter((each) => existsSync(each))) {
     const project = projectAt(directory, occasion.env, occasion.timeLeft());
     if (!project.resolved || seen.has(project.root)) continue;
     seen.add(project.root);

@@ -29,10 +29,19 @@ export function eventsOfReport(occasion: Occasion): EventInput[] {
 function ownEvents(occasion: Occasion): EventInput[] {
   const { report, config } = occasion;
   const { event, provider, sessionId, cwd } = report;
-  if (event === "PostCompact") return compactionEvents(occasion, createRedactor(config.redaction).redact);
+  if (event === "PostCompact") return compactionEvents(occasion);
   if (event !== "PostToolUse" && event !== "PostToolUseFailure") return milestoneEvents(occasion);
-  const tool = toolCallOf(report, createRedactor(config.redaction).redact);
+  const tool = toolCallOf(report);
   const setting = { sessionId, provider, cwd, commands: config.events.commands };
-  const events = withCommitDetails(eventsOfCall(tool.call, tool.result, setting), tool, occasion);
-  return events.map((each) => ({ tool_call_id: tool.call.callId || undefined, ...each }));
+  const { call, result } = tool;
+  let events = eventsOfCall(call, result, setting);
+  if (events.some((each) => each.command)) {
+    // These hold the command cut short, and half a secret cannot be recognised.
+    const input = JSON.parse(createRedactor(config.redaction).redactJson(JSON.stringify(call.input)));
+    events = eventsOfCall({ ...call, input }, result, setting);
+  }
+  return withCommitDetails(events, tool, occasion).map((each) => ({
+    tool_call_id: call.callId || undefined,
+    ...each,
+  }));
 }

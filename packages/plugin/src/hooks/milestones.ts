@@ -1,4 +1,5 @@
 import { runGit } from "@backtrail/memory/actions";
+import { createRedactor } from "@backtrail/redact";
 import type { EventInput } from "@backtrail/schema";
 import type { Occasion } from "./occasion.js";
 import { textOf } from "./report.js";
@@ -29,10 +30,8 @@ export function milestoneEvents(occasion: Occasion): EventInput[] {
 }
 
 /** The summary that a compaction wrote, where the client sends it. */
-export function compactionEvents(
-  { report: { fields } }: Occasion,
-  redact: (text: string) => string,
-): EventInput[] {
+export function compactionEvents({ report: { fields }, config }: Occasion): EventInput[] {
+  const { redact } = createRedactor(config.redaction);
   const given = textOf(fields.compact_summary) ?? "";
   const start = Math.max(given.indexOf("<summary>"), 0);
   const text = redact(given.slice(start, start + SUMMARY_CHARACTERS * 2))

@@ -17,6 +17,8 @@ export interface Report {
   fields: Fields;
 }
 
+const MOST_VALUES = 1e6;
+
 export function fieldsOf(value: unknown): Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Fields) : {};
 }
@@ -27,6 +29,7 @@ export function textOf(value: unknown): string | undefined {
 
 /** Throws for what is no client's payload. The message never quotes it, since it may hold anything. */
 export function parseReport(payload: string, env: Env): Report {
+  if (hasTooManyValues(payload)) throw new Error("The payload has over a million values.");
   let given: Fields;
   try {
     given = fieldsOf(JSON.parse(payload.trim()));
@@ -58,13 +61,29 @@ export function inSnakeCase(fields: Fields): Fields {
 
 /** The payload comes first: a client that another one started has the variables of both. */
 function clientOf(given: Fields, env: Env): HookClient {
+  if ("sessionId" in given) return "copilot";
   const transcript = textOf(given.transcript_path);
-  if ("turn_id" in given || /(?:^|[/\\])rollout-[^/\\]*$/.test(transcript ?? "")) return "codex";
-  if ("sessionId" in given || (transcript ? /[/\\]events\.jsonl$/.test(transcript) : "timestamp" in given)) {
-    return "copilot";
+  if (transcript) {
+    if (/[/\\]events\.jsonl$/.test(transcript)) return "copilot";
+    return /(?:^|[/\\])rollout-[^/\\]*$/.test(transcript) ? "codex" : "claude";
   }
+  if ("timestamp" in given) return "copilot";
   // A Codex session that is not saved has no transcript.
-  return given.transcript_path === null || (!transcript && env.PLUGIN_ROOT) ? "codex" : "claude";
+  return "turn_id" in given || given.transcript_path === null || env.PLUGIN_ROOT ? "codex" : "claude";
+}
+
+/** JSON.parse cannot be interrupted, and is quick on long strings but not on millions of values. */
+function hasTooManyValues(json: string): boolean {
+  if (json.length <= MOST_VALUES) return false;
+  let values = 0;
+  let isInString = false;
+  for (let at = 0; at < json.length && values <= MOST_VALUES; at++) {
+    const character = json[at];
+    if (character === "\\") at++;
+    else if (character === '"') isInString = !isInString;
+    else if (!isInString && (character === "," || character === "[" || character === "{")) values++;
+  }
+  return values > MOST_VALUES;
 }
 
 /** Copilot's own spelling does not name the event. */

@@ -1,9 +1,9 @@
 import { writeSync } from "node:fs";
 import { appendEvents, type Config, exclusionsOf, loadConfig } from "@backtrail/schema/log";
 import { eventsOfReport } from "./events.js";
+import { launchRefresh } from "./launch-refresh.js";
 import type { HookSetting, Occasion } from "./occasion.js";
 import { projectAt } from "./project.js";
-import { launchRefresh } from "./refresh.js";
 import { parseReport, type Report } from "./report.js";
 import { sessionStartReply } from "./session-start.js";
 import { logFailure, touch } from "./state.js";

@@ -20,8 +20,7 @@ const KEPT_CHARACTERS = 200_000;
 const INPUTS =
   /^(?:command|cmd|workdir|input|patch|(?:file_|notebook_)?path|url|prompt|query|queries|run_in_background)$/;
 
-/** @param redact - Applied to the input, since a summary cuts it, and half a secret cannot be recognised. */
-export function toolCallOf(report: Report, redact: (text: string) => string): ToolCall {
+export function toolCallOf(report: Report): ToolCall {
   const { provider, fields } = report;
   const given = inputOf(fields.tool_input ?? fields.tool_args);
   const hookName = textOf(fields.tool_name) ?? "";
@@ -31,10 +30,7 @@ export function toolCallOf(report: Report, redact: (text: string) => string): To
     INPUTS.test(key),
   );
   const input = Object.fromEntries(
-    used.map(([key, value]) => [
-      key,
-      typeof value === "string" && !isPatch ? redact(abridged(value)) : value,
-    ]),
+    used.map(([key, value]) => [key, typeof value === "string" && !isPatch ? abridged(value) : value]),
   );
   const callId = textOf(fields.tool_use_id) ?? "";
   const outcome = outcomeOf(report, isPatch);

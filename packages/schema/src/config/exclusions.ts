@@ -17,11 +17,20 @@ export async function exclusionsOf({
   if (directories.length + projects.length === 0) return null;
   const { default: picomatch } = await import("picomatch");
   // Case is ignored: leaving out too much is the safer mistake. Folders have parentheses, so those are text.
-  const matcher = (globs: string[]) =>
-    picomatch(
-      globs.map((glob) => glob.replace(/[()|]/g, "\\$&")),
-      { dot: true, nocase: true },
-    );
+  const compile = (glob: string) => picomatch(glob.replace(/[()|]/g, "\\$&"), { dot: true, nocase: true });
+  const matcher = (globs: string[]) => {
+    // Compiling takes a hook's time, and is needless for a text that lacks one of the glob's plain words.
+    const tests = globs.map((glob) => {
+      const words = glob.replace(/[{[\\].*/s, "").match(/[a-z\d]+/gi) ?? [];
+      let matches: ((text: string) => boolean) | undefined;
+      return (text: string) => {
+        if (!words.every((word) => text.toLowerCase().includes(word.toLowerCase()))) return false;
+        matches ??= compile(glob);
+        return matches(text);
+      };
+    });
+    return (text: string) => tests.some((test) => test(text));
+  };
   const folders = directories
     .map(normalizeDirectory)
     .map((glob) => (/^(?:\/|[A-Z]:|\*\*\/)/.test(glob) ? glob : `**/${glob}`));

@@ -1,0 +1,160 @@
+import { spawnSync } from "node:child_process";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { claude, isWindows } from "../../../cli/test/support.js";
+import { filesIn } from "../../../memory/test/support/home.js";
+import { tryLock } from "../../../store/src/index.js";
+import { diagnostics, hook, hookHome, PAYLOADS, settled } from "./support.js";
+
+const cwd = "/work/shop";
+const start = { ...PAYLOADS["claude-code"]["SessionStart.startup"], cwd };
+const end = { ...PAYLOADS["claude-code"]["SessionEnd.other"], cwd };
+const LOCK = ".backtrail/state/hooks/refresh.pid";
+
+/** Variables under which each Node process notes its id and its arguments. */
+function watched(home) {
+  const note =
+    'require("fs").appendFileSync(`${__dirname}/started`, `${process.pid} ${process.argv.slice(2, 4).join(" ")}\\n`)';
+  home.write("watch.cjs", `if (process.argv.length > 2) ${note}`).write("started", "");
+  const started = () =>
+    [...readFileSync(home.at("started"), "utf8").matchAll(/(\d+) (.*)/g)].map(([, pid, command]) => ({
+      pid: Number(pid),
+      command,
+    }));
+  return { env: { NODE_OPTIONS: `--require ${JSON.stringify(home.at("watch.cjs"))}` }, started };
+}
+
+/** An orphan that has ended stays listed until something reaps it, which in a container may be never. */
+function isRunning(pid) {
+  if (process.platform === "linux") return existsSync(`/proc/${pid}/exe`);
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+test.each([start, end])("$hook_event_name archives history before the client deletes it", async (payload) => {
+  const home = hookHome(claude("s1").turn("the zorblax valve"));
+  expect(await hook(home, payload)).toBe("");
+  await settled(home);
+  const memory = await home.remove(".claude", ".backtrail/index").refreshed();
+  expect((await memory.search("zorblax")).totalHits).toBe(1);
+});
+
+test("pitfall 26: 100 restarts share one process, which misses nothing and then ends", async () => {
+  const session = claude("s1").turn("first");
+  const home = hookHome(session);
+  const { env, started } = watched(home);
+  const release = tryLock(home.at(".backtrail/state/writer.lock"));
+  for (let round = 0; round < 10; round++) {
+    await Promise.all(Array.from({ length: 10 }, (_, n) => hook(home, n % 2 ? end : start, { env })));
+  }
+  home.save(session.turn("the zorblax valve"));
+  await hook(home, end, { env });
+  release();
+  await settled(home);
+  expect(started()).toMatchObject([{ command: "hook --refresh" }]);
+  await expect.poll(() => isRunning(started()[0].pid), { timeout: 60_000 }).toBe(false);
+  expect((await (await home.open()).search("zorblax")).totalHits).toBe(1);
+});
+
+test("takes over the lock of a refresh that was killed", async () => {
+  const home = hookHome(claude("s1").turn("the zorblax valve"));
+  home.write(LOCK, `${spawnSync(process.execPath, ["-e", "0"], { env: {} }).pid}`);
+  await hook(home, end);
+  await settled(home);
+  expect((await (await home.open()).search("zorblax")).totalHits).toBe(1);
+});
+
+test("a refresh that fails says why in the diagnostic log, and frees its lock", async () => {
+  const home = hookHome().write(".backtrail/events/later.jsonl", [{ backtrail_log: 99, revision: 0 }]);
+  await hook(home, start);
+  await settled(home);
+  expect(diagnostics(home)).toMatch(/The refresh failed: .*newer release/);
+});
+
+test("pitfall 28: tool calls start no refresh, and a session's end takes in only what was appended", async () => {
+  const session = claude("s1");
+  for (let turn = 0; turn < 200; turn++) session.turn(`step ${Math.sin(turn)}`);
+  const home = hookHome(session);
+  const memory = await home.refreshed();
+  const archive = () =>
+    readFileSync(
+      join(
+        home.data,
+        "archive",
+        filesIn(join(home.data, "archive")).find((name) => name.endsWith(".bta")),
+      ),
+    );
+  const before = archive();
+  const { env, started } = watched(home);
+  home.save(session.turn("one more"));
+  await hook(home, PAYLOADS["claude-code"]["PostToolUse.Edit"], { env });
+  expect(existsSync(home.at(LOCK))).toBe(false);
+  expect(started()).toEqual([]);
+
+  await hook(home, end, { env });
+  await settled(home);
+  expect(archive().subarray(0, before.length)).toEqual(before);
+  expect(archive().length - before.length).toBeLessThan(before.length / 4);
+  expect((await memory.refresh()).bytes).toBe(0);
+});
+
+describe("context at a session's start", () => {
+  async function remembering() {
+    const home = hookHome(claude("s1", { at: Date.now() - 60_000 }).turn("the zorblax valve"));
+    const memory = await home.configure({ sessionStart: { recent: true } }).refreshed();
+    return { home, memory };
+  }
+  const context = expect.stringMatching(/^\[backtrail:recall\].*zorblax/s);
+
+  test("comes in the form that each client takes", async () => {
+    const { home } = await remembering();
+    const reply = async (payload) => JSON.parse(await hook(home, { ...payload, cwd }));
+    const nested = { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: context } };
+    expect(await reply(start)).toEqual(nested);
+    expect(await reply(PAYLOADS.codex["SessionStart.resume"])).toEqual(nested);
+    expect(await reply(PAYLOADS.copilot["native.sessionStart.new"])).toEqual({ additionalContext: context });
+    expect(await reply(PAYLOADS.copilot["claude-style.SessionStart.new"])).toEqual({
+      additionalContext: context,
+    });
+    expect(await hook(home, { ...start, cwd: home.path })).toBe("");
+    expect(diagnostics(home)).toBe("");
+  });
+
+  test.skipIf(isWindows)("pitfall 30: starts nothing but Backtrail itself", async () => {
+    const { home } = await remembering();
+    const { env, started } = watched(home);
+    for (const client of ["claude", "codex", "copilot"]) {
+      chmodSync(
+        home.write(`bin/${client}`, `#!/bin/sh\necho $$ ${client} >> "$HOME/started"\n`).at(`bin/${client}`),
+        0o755,
+      );
+    }
+    await hook(home, start, { env: { ...env, PATH: home.at("bin") } });
+    await settled(home);
+    expect(started().map(({ command }) => command)).toEqual(["session-start --deliver", "hook --refresh"]);
+  });
+
+  test("pitfall 31: is not found again in the session that was given it", async () => {
+    const { home, memory } = await remembering();
+    const { additionalContext } = JSON.parse(await hook(home, start)).hookSpecificOutput;
+    expect(additionalContext).toEqual(context);
+    await settled(home);
+    const attachment = {
+      type: "hook_additional_context",
+      content: [additionalContext],
+      hookEvent: "SessionStart",
+    };
+    home.save(
+      claude("s2")
+        .record("attachment", { attachment })
+        .turn("hello")
+        .run("cat context.txt", additionalContext),
+    );
+    await memory.refresh();
+    expect((await memory.search("zorblax")).results.map(({ sessionId }) => sessionId)).toEqual(["s1"]);
+  });
+});
