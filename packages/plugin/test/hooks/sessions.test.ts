@@ -14,9 +14,10 @@ const LOCK = ".backtrail/state/hooks/refresh.pid";
 
 /** Variables under which each Node process notes its id and its arguments. */
 function watched(home) {
-  const note =
-    'require("fs").appendFileSync(`${__dirname}/started`, `${process.pid} ${process.argv.slice(2, 4).join(" ")}\\n`)';
-  home.write("watch.cjs", `if (process.argv.length > 2) ${note}`).write("started", "");
+  const note = `fs.appendFileSync(__dirname + "/started", [process.pid, ...process.argv.slice(2, 4)].join(" ") + "\n")`;
+  home
+    .write("watch.cjs", `const fs = require("fs"); if (process.argv.length > 2) ${note}`)
+    .write("started", "");
   const started = () =>
     [...readFileSync(home.at("started"), "utf8").matchAll(/(\d+) (.*)/g)].map(([, pid, command]) => ({
       pid: Number(pid),
