@@ -1,1 +1,165 @@
-export {};
+import { formatRef, parseRef } from "@backtrail/schema";
+import type {
+  EphemerisImport,
+  WikiAnswer,
+  WikiApplyResult,
+  WikiBuildResult,
+  WikiCheckResult,
+  WikiDigest,
+  WikiInstructions,
+  WikiPage,
+  WikiPages,
+  WikiPending,
+} from "../wiki/schemas.js";
+import { quoted } from "./focus.js";
+import { counted, details, indented, oneLine } from "./format.js";
+
+const MOST_LISTED = 30;
+
+function changeLines({
+  created,
+  updated,
+  removed,
+}: Pick<WikiBuildResult, "created" | "updated" | "removed">): string[] {
+  const lines = Object.entries({ created, updated, removed }).flatMap(([verb, pages]) =>
+    pages.map((page) => `  ${verb}  ${page}`),
+  );
+  return lines.length > MOST_LISTED + 1
+    ? [...lines.slice(0, MOST_LISTED), `  and ${lines.length - MOST_LISTED} more`]
+    : lines;
+}
+
+function changeSummary({
+  created,
+  updated,
+  removed,
+  dryRun,
+  root,
+}: Pick<WikiBuildResult, "created" | "updated" | "removed" | "dryRun" | "root">): string {
+  const count = created.length + updated.length + removed.length;
+  const where = `in ${root ?? "memory"}`;
+  return count === 0
+    ? `No page changed ${where}`
+    : `${dryRun ? "Would change" : "Changed"} ${counted(count, "page")} ${where}`;
+}
+
+/** Without its anchor, which only a stored ref needs. */
+function readableRef(text: string): string {
+  const ref = parseRef(text);
+  return ref?.type === "session" ? formatRef({ ...ref, anchor: ref.location ? null : ref.anchor }) : text;
+}
+
+/** What `Memory.wikiBuild` did. */
+export function wikiBuildText(result: WikiBuildResult): string {
+  const read = `read ${result.read} of ${counted(result.sources, "source")}`;
+  return [`${changeSummary(result)} (${read}).`, ...changeLines(result)].join("\n");
+}
+
+/** What `Memory.wikiApply` did. */
+export function wikiApplyText(result: WikiApplyResult): string {
+  const { added, known, conflicts, unit, dryRun } = result;
+  const claims = details(
+    `${counted(added, "new claim")}`,
+    known > 0 && `${known} known`,
+    conflicts > 0 && counted(conflicts, "conflict"),
+  );
+  const cursor = unit === null ? [] : [`The cursor of ${unit} ${dryRun ? "would move" : "has moved"}.`];
+  return [`${changeSummary(result)} (${claims}).`, ...changeLines(result), ...cursor].join("\n");
+}
+
+/** What `Memory.importEphemeris` did. */
+export function ephemerisText(result: EphemerisImport): string {
+  const { from, settings, cursors, dryRun } = result;
+  return [
+    `${changeSummary(result)}, from ${from}.`,
+    ...changeLines(result),
+    ...(settings.length > 0
+      ? [
+          `${dryRun ? "Would add" : "Added"} to config.json: ${settings.map((key) => `wiki.${key}`).join(", ")}.`,
+        ]
+      : []),
+    `Ingested already: ${counted(cursors, "document")}. Cursors of transcripts are not imported.`,
+  ].join("\n");
+}
+
+/** The list of pages. */
+export function wikiPagesText({ pages }: WikiPages): string {
+  return quoted([
+    counted(pages.length, "page"),
+    ...pages.map(({ page, title }) => `${page}  ${oneLine(title, 80)}`),
+  ]);
+}
+
+/** A page's Markdown, with its refs shortened. */
+export function wikiPageText({ markdown }: WikiPage): string {
+  return quoted([markdown.trimEnd().replace(/(?<=\]\()backtrail:\/\/[^\s)]+/g, readableRef)]);
+}
+
+/** The units that wait to be ingested. */
+export function wikiPendingText({ total, units }: WikiPending): string {
+  if (total === 0) return "No pending content to ingest.";
+  const lines = units.map(({ unit, date, kind, project, title, turns, fromTurn }) =>
+    details(
+      unit,
+      date,
+      kind,
+      project,
+      turns !== null && `${counted(turns, "turn")}${fromTurn ? ` from ${fromTurn}` : ""}`,
+      oneLine(title, 80),
+    ),
+  );
+  const shown = units.length < total ? `, of which these are the oldest ${units.length}` : "";
+  return quoted([`${counted(total, "pending unit")}${shown}`, ...lines]);
+}
+
+/** One page of a digest. */
+export function wikiDigestText(digest: WikiDigest): string {
+  const { unit, date, kind, project, title, page, pages, cursor, references, entries } = digest;
+  if (entries.length === 0 && cursor === null) return `Nothing in ${unit} is pending.`;
+  const listed = (label: string, items: readonly string[]) =>
+    items.length > 0 ? [`${label}: ${items.join("; ")}`] : [];
+  return quoted([
+    details(oneLine(title, 100), date, kind, project, `page ${page} of ${pages}`),
+    `unit: ${unit}`,
+    `cursor: ${cursor ?? "on a later page"}`,
+    ...listed("links", references),
+    ...entries.flatMap(({ label, role, shortRef, text, files, commits }) => [
+      "",
+      details(label, role, shortRef),
+      indented(text, 1),
+      ...listed("changed", files),
+      ...listed("committed", commits),
+    ]),
+  ]);
+}
+
+/** The page-writing instructions, and the format of operations. */
+export function wikiInstructionsText({ instructions, format }: WikiInstructions): string {
+  return `${instructions}\n\n${format}`;
+}
+
+/** The passages of an answer and their sources, or that there is none. */
+export function wikiAnswerText({ answerable, passages, sources, pages }: WikiAnswer): string {
+  if (!answerable) return pages === 0 ? "Not in the wiki: it has no pages yet." : "Not in the wiki.";
+  return quoted([
+    ...passages.flatMap(({ page, line, date, text, refs }, at) => [
+      "",
+      `${at + 1}. ${details(`${page}:${line}`, date)}`,
+      indented(text, 3),
+      ...refs.map((ref) => `   ${readableRef(ref)}`),
+    ]),
+    "",
+    "Sources",
+    ...sources.map((page) => `- ${page}`),
+  ]);
+}
+
+/** The faults that a check found, each with its page and line. */
+export function wikiCheckText({ pages, citations, faults }: WikiCheckResult): string {
+  const checked = `${counted(pages, "page")} and ${counted(citations, "citation")}`;
+  if (faults.length === 0) return `No faults in ${checked}.`;
+  return quoted([
+    ...faults.map(({ page, line, type, text }) => `${page}:${line}: ${type}: ${oneLine(text, 200)}`),
+    `${counted(faults.length, "fault")} in ${checked}.`,
+  ]);
+}

@@ -21,9 +21,9 @@ const WE = String.raw`(?:we|I)(?:['’]ve| have)?(?: \w+ly| also| now)?`;
 const STATED = new RegExp(
   [
     String.raw`^(?:(?:so|then|ok(?:ay)?|in the end),? )?${WE} (?:decided(?: to| on| that)?|chose(?: to)?|settled on|agreed (?:to|on|that)|opted (?:for|to)|went with|standardi[sz]ed on|(?=switched (?:\w+ ){0,3}(?:to|from) |reverted ))`,
-    String.raw`^(?:(?:so|then|ok(?:ay)?),? )?(?:we(?:['’]ll| will)?|let['’]s|we(?:['’]re| are)) (?:go|going|stick|sticking) with `,
-    String.raw`^(?:(?:final|design|key) )?decision(?: is| was)?: `,
-    String.raw`^(?:the rule )?(?:from now on|going forward)[,:]? `,
+    "^(?:(?:so|then|ok(?:ay)?),? )?(?:we(?:['’]ll| will)?|let['’]s|we(?:['’]re| are)) (?:go|going|stick|sticking) with ",
+    "^(?:(?:final|design|key) )?decision(?: is| was)?: ",
+    "^(?:the rule )?(?:from now on|going forward)[,:]? ",
   ].join("|"),
   "i",
 );

@@ -36,7 +36,7 @@ export function paragraphsOf(markdown: string): string[] {
   return blocks.flatMap(({ text }) => {
     const isMiddle = length > half && total - length - text.length > half;
     length += text.length;
-    return isMiddle ? [] : plainText(text.slice(0, half)).replace(/^[\p{So}\ufe0f\s]+/u, "");
+    return isMiddle ? [] : plainText(text.slice(0, half)).replace(/^(?:\p{So}|\ufe0f|\s)+/u, "");
   });
 }
 

@@ -1,0 +1,70 @@
+import { BacktrailError, formatWikiRef, parseWikiRef, RECALL_START } from "@backtrail/schema";
+import {
+  OPERATIONS_FORMAT,
+  type Page,
+  pageTitle,
+  pageType,
+  queryPages,
+  refsIn,
+  writingInstructions,
+} from "@backtrail/wiki";
+import { invalidOption, wholeNumber } from "../options/check.js";
+import type { Workspace } from "../workspace.js";
+import type { WikiQueryOptions } from "./methods.js";
+import { rootOf, wikiToRead } from "./open.js";
+import type { WikiAnswer, WikiInstructions, WikiPage, WikiPages } from "./schemas.js";
+
+function describe(page: Page): WikiPages["pages"][number] {
+  return { page: page.page, type: pageType(page.page), title: pageTitle(page) };
+}
+
+export async function listPages(workspace: Workspace): Promise<WikiPages> {
+  const pages = (await wikiToRead(workspace)).pages().map(describe);
+  return { marker: RECALL_START, exists: pages.length > 0, root: rootOf(workspace), pages };
+}
+
+/** The name is looked up among the pages, and never joined into a path. */
+export async function showPage(workspace: Workspace, name: string): Promise<WikiPage> {
+  if (typeof name !== "string" || !name.trim())
+    throw invalidOption("The page", name, "a path, a title or a ref");
+  const { page: path = name.trim(), line = null } = parseWikiRef(name) ?? {};
+  const pages = (await wikiToRead(workspace)).pages();
+  const isSame = (other: string) => other.toLowerCase() === path.toLowerCase().replace(/\.md$/, "");
+  const found =
+    pages.find(({ page }) => page === path) ??
+    pages.find(({ page }) => isSame(page.slice(0, -3))) ??
+    pages.find((each) => isSame(pageTitle(each)) || isSame(each.page.replace(/^.*\/|\.md$/g, "")));
+  if (!found) {
+    const remedy =
+      pages.length > 0
+        ? "`backtrail wiki pages` lists them."
+        : "There is no wiki yet: run `backtrail wiki build`.";
+    throw new BacktrailError("page_not_found", `Page not found: ${path}. ${remedy}`);
+  }
+  const { page, markdown } = found;
+  return {
+    marker: RECALL_START,
+    ...describe(found),
+    ref: formatWikiRef({ page, line }),
+    line,
+    markdown,
+    refs: refsIn(markdown),
+  };
+}
+
+export async function query(
+  workspace: Workspace,
+  question: string,
+  options: WikiQueryOptions,
+): Promise<WikiAnswer> {
+  if (typeof question !== "string" || !question.trim())
+    throw invalidOption("The question", question, "text that is not empty");
+  const limit = wholeNumber("limit", options.limit, 1);
+  const pages = (await wikiToRead(workspace)).pages();
+  return { marker: RECALL_START, question, pages: pages.length, ...queryPages(pages, question, { limit }) };
+}
+
+export async function instructions(workspace: Workspace): Promise<WikiInstructions> {
+  const { text, isCustom } = writingInstructions(await wikiToRead(workspace));
+  return { instructions: text, isCustom, format: OPERATIONS_FORMAT };
+}
