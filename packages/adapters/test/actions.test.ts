@@ -49,6 +49,16 @@ test.each([
     want: [],
   },
   {
+    name: "a blocked command",
+    tool: "Bash",
+    input: { command: "ls /a" },
+    result: {
+      ...failed,
+      text: "ls in '/a' was blocked. For security, Claude Code may only list files in /b",
+    },
+    want: [],
+  },
+  {
     name: "arguments",
     tool: "shell",
     input: { command: ["rg", "a b"] },

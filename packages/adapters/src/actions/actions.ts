@@ -7,7 +7,7 @@ import { commitsOf, effectsOf } from "./shell.js";
 import { linksOf } from "./web.js";
 
 const REFUSED =
-  /^(?:The user (?:doesn't want to proceed|rejected)|Claude requested permissions|Permission to use|This command requires approval|exec command rejected)/;
+  /^(?:The user (?:doesn't want to proceed|rejected)|Claude requested permissions|Permission to use|This command requires approval|exec command rejected|This Bash command contains multiple operations|.{0,400} was blocked\. For security)/;
 
 /**
  * What a tool call did, for the tools of every built-in provider. Paths are as the call gave them, so

@@ -14,7 +14,7 @@ const LOCK = ".backtrail/state/hooks/refresh.pid";
 
 /** Variables under which each Node process notes its id and its arguments. */
 function watched(home) {
-  const note = `fs.appendFileSync(__dirname + "/started", [process.pid, ...process.argv.slice(2, 4)].join(" ") + "\n")`;
+  const note = `fs.appendFileSync(__dirname + "/started", [process.pid, ...process.argv.slice(2, 4)].join(" ") + "\\n")`;
   home
     .write("watch.cjs", `const fs = require("fs"); if (process.argv.length > 2) ${note}`)
     .write("started", "");
