@@ -1,3 +1,4 @@
+import { shorterStems } from "@backtrail/ranking";
 import { RECALL_START } from "@backtrail/schema";
 import { invalidOption } from "../options/check.js";
 import { wordsBehind } from "../search/missing-words.js";
@@ -14,12 +15,14 @@ export function completionsOf(view: View, start: string): Suggestions {
   const typed = start.trim().toLowerCase();
   if (!/^[\p{L}\p{N}]{2,30}$/u.test(typed)) return { marker: RECALL_START, words: [] };
   const everything = view.snapshot.select({});
-  const words = [...view.snapshot.vocabulary(typed, (bytes) => bytes <= LONGEST_TERM)]
+  const longer = [...view.snapshot.vocabulary(typed, (bytes) => bytes <= LONGEST_TERM)]
     .sort(([a, x], [b, y]) => y - x || (a < b ? -1 : 1))
     .slice(0, MOST_STEMS)
-    .flatMap(([stem]) => {
-      const written = everything.examples(stem, 1).flatMap((example) => wordsBehind(view, example, stem));
-      return written.find(([folded]) => folded !== typed && folded.startsWith(typed))?.[1] ?? [];
-    });
+    .map(([stem]) => stem);
+  // What is typed may already reach beyond its word's stem, as "migrati" does.
+  const words = [...longer, ...shorterStems(typed)].flatMap((stem) => {
+    const written = everything.examples(stem, 1).flatMap((example) => wordsBehind(view, example, stem));
+    return written.find(([folded]) => folded !== typed && folded.startsWith(typed))?.[1] ?? [];
+  });
   return { marker: RECALL_START, words: [...new Set(words)].slice(0, MOST_WORDS) };
 }
