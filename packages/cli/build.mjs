@@ -61,6 +61,7 @@ await build({
     main: "src/main.ts",
     worker: "../memory/src/workers/worker.ts",
     indexer: "../mcp/src/indexer.ts",
+    "explorer-thread": "../explorer/src/background/thread.ts",
   },
   clean: true,
 });

@@ -1,3 +1,8 @@
 import { library } from "../../tsup.base.js";
 
-export default library;
+export default {
+  ...library,
+  // The server finds the indexing thread and the page beside itself, so it must stay one file.
+  entry: { index: "src/index.ts", "explorer-thread": "src/background/thread.ts" },
+  splitting: false,
+};

@@ -1,1 +1,2 @@
-export {};
+export type { Status } from "./background/background.js";
+export { type Explorer, type ExplorerOptions, startExplorer } from "./server/start.js";

@@ -1,0 +1,49 @@
+import type { Route } from "../../src/api/route";
+import type { ROUTES } from "../../src/api/routes";
+import type { Status } from "../../src/background/background";
+import { stored } from "../app/storage";
+import { ApiError, type Parameters, pathOf } from "./request";
+
+type Routes = typeof ROUTES & { status: Route<Record<string, never>, Status> };
+export type RouteName = keyof Routes;
+export type ParametersOf<Name extends RouteName> =
+  Routes[Name] extends Route<infer Sent, unknown> ? Sent : never;
+export type ResultOf<Name extends RouteName> = Awaited<ReturnType<Routes[Name]["answer"]>>;
+
+/** The static demo has no server. Its page names a file that holds the history. */
+const demoFile = document.querySelector<HTMLMetaElement>("meta[name=backtrail-demo]")?.content;
+export const isStatic = demoFile !== undefined;
+const demo = demoFile && import("../demo/backend").then(({ loadDemo }) => loadDemo(demoFile));
+
+/** The token leaves the address, so that no link that is copied holds it. Other tabs find it in storage. */
+const printedToken = (() => {
+  const url = new URL(location.href);
+  const token = url.searchParams.get("token");
+  if (token === null) return null;
+  stored.set("token", token);
+  url.searchParams.delete("token");
+  history.replaceState(null, "", url);
+  return token;
+})();
+
+export async function call<Name extends RouteName>(
+  name: Name,
+  parameters: ParametersOf<Name>,
+  options: { signal?: AbortSignal; method?: "POST" } = {},
+): Promise<ResultOf<Name>> {
+  if (demo) return (await demo)(name, parameters as Parameters) as ResultOf<Name>;
+  const headers = {
+    Authorization: `Bearer ${encodeURIComponent(stored.get("token") ?? printedToken ?? "")}`,
+  };
+  const response = await fetch(`/api/${pathOf(name, parameters as Parameters)}`, {
+    ...options,
+    headers,
+  }).catch((cause) => {
+    if (options.signal?.aborted) throw cause;
+    throw new ApiError("unreachable", "The Explorer has stopped. Run `backtrail explore` to start it again.");
+  });
+  if (response.ok) return response.json();
+  const { code = "failed", error = `The server answered ${response.status} ${response.statusText}.` } =
+    await response.json().catch(() => ({}));
+  throw new ApiError(code, error);
+}

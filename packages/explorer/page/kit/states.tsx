@@ -1,0 +1,78 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import { Hourglass, type LucideIcon, TriangleAlert } from "lucide-react";
+import { createElement, Fragment, type ReactNode } from "react";
+import { useIsIndexing } from "../api/queries";
+import { ApiError } from "../api/request";
+
+interface StateProps {
+  icon: LucideIcon;
+  title: string;
+  children?: ReactNode;
+}
+
+/** What stands where a view has nothing to show. */
+export function State({ icon: Icon, title, children }: StateProps) {
+  return (
+    <div className="state">
+      <Icon />
+      <h2>{title}</h2>
+      <div>{children}</div>
+    </div>
+  );
+}
+
+/** As `State`, unless the first index may still bring something. */
+export function Empty(props: StateProps) {
+  return useIsIndexing() ? (
+    <State icon={Hourglass} title="Reading your history">
+      The newest sessions come first. This view fills as they arrive.
+    </State>
+  ) : (
+    <State {...props} />
+  );
+}
+
+export function Failure({ error, retry }: { error: Error; retry(): void }) {
+  const isMissing = error instanceof ApiError && error.code.endsWith("not_found");
+  const Shown = isMissing ? Empty : State;
+  return (
+    <div role="alert">
+      <Shown icon={TriangleAlert} title={isMissing ? "Not found" : "This could not be loaded"}>
+        <p>{withCode(error.message)}</p>
+        <button type="button" className="button" onClick={retry}>
+          Try again
+        </button>
+      </Shown>
+    </div>
+  );
+}
+
+export function Loading() {
+  return (
+    <div className="loading" role="status" aria-label="Loading">
+      <i />
+      <i />
+      <i />
+    </div>
+  );
+}
+
+/** The answer to a query, or else its failure or a placeholder. */
+export function Loaded<Value>({
+  query,
+  children,
+}: {
+  query: UseQueryResult<Value>;
+  children(value: Value): ReactNode;
+}) {
+  if (query.data !== undefined) return children(query.data);
+  return query.error ? <Failure error={query.error} retry={query.refetch} /> : <Loading />;
+}
+
+/** The library's messages put commands in backticks. */
+export function withCode(message: string): ReactNode {
+  const pieces = message
+    .split(/`([^`]+)`/)
+    .map((text, at) => (at % 2 ? createElement("code", null, text) : text));
+  return createElement(Fragment, null, ...pieces);
+}

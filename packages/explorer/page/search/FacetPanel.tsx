@@ -1,0 +1,84 @@
+import type { SearchResult } from "@backtrail/memory";
+import { SlidersHorizontal } from "lucide-react";
+import { useState } from "react";
+import { useApi } from "../api/queries";
+import { type Address, change, joinList } from "../app/address";
+import { Project } from "../kit/labels";
+import { chosenIn, FACETS, type Facet, filtersOf } from "./facets";
+
+const FIRST_SHOWN = 6;
+
+interface Props {
+  address: Address;
+  found: SearchResult;
+}
+
+export function FacetPanel(props: Props) {
+  const [isOpen, setOpen] = useState(false);
+  const chosen = FACETS.flatMap((facet) => chosenIn(props.address, facet)).length;
+  return (
+    <aside className="facets" aria-label="Filters" data-open={isOpen}>
+      <button
+        type="button"
+        className="button narrow-only"
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+      >
+        <SlidersHorizontal />
+        Filters{chosen > 0 && ` (${chosen})`}
+      </button>
+      {FACETS.map((facet) => (
+        <Pills key={facet.key} facet={facet} {...props} />
+      ))}
+      {props.found.totalHits > 500 && <p className="quiet">Counted over the best 500 hits.</p>}
+    </aside>
+  );
+}
+
+function Pills({ facet, address, found }: Props & { facet: Facet }) {
+  const [showsAll, setShowsAll] = useState(false);
+  const chosen = chosenIn(address, facet);
+  // Values of one facet are OR-ed, so its counts come from the search without its own choice.
+  const parameters = { ...filtersOf(address, facet), q: found.query, limit: 1 };
+  const open = useApi("search", parameters, { enabled: chosen.length > 0, keep: true }).data;
+  const counts = ((chosen.length > 0 && open) || found).facets[facet.counts] ?? [];
+  const absent = chosen.filter((name) => !counts.some((each) => each.name === name));
+  const all = [...counts, ...absent.map((name) => ({ name, count: 0 }))];
+  const shown = all.filter(
+    ({ name }, position) => showsAll || position < FIRST_SHOWN || chosen.includes(name),
+  );
+  if (all.length === 0) return null;
+
+  function toggle(name: string) {
+    const next = chosen.includes(name) ? chosen.filter((each) => each !== name) : [...chosen, name];
+    change({
+      [facet.key]: joinList(next),
+      limit: undefined,
+      ...(facet.key === "fp" && { project: undefined }),
+    });
+  }
+  return (
+    <fieldset>
+      <legend className="caption">{facet.label}</legend>
+      {shown.map(({ name, count }) => (
+        <button
+          key={name}
+          type="button"
+          className="pill"
+          aria-pressed={chosen.includes(name)}
+          onClick={() => toggle(name)}
+        >
+          <span className="one-line">
+            {facet.key === "fp" ? <Project name={name} /> : facet.nameOf(name)}
+          </span>{" "}
+          <small>{count}</small>
+        </button>
+      ))}
+      {shown.length < all.length && (
+        <button type="button" className="link" onClick={() => setShowsAll(true)}>
+          {all.length - shown.length} more
+        </button>
+      )}
+    </fieldset>
+  );
+}

@@ -1,0 +1,149 @@
+import type { SearchResult } from "@backtrail/memory";
+import { SearchX } from "lucide-react";
+import { type Address, change } from "../app/address";
+import { Select } from "../kit/controls";
+import { bytes, counted, grouped, words } from "../kit/format";
+import { Badge } from "../kit/labels";
+import { Empty, Loaded, withCode } from "../kit/states";
+import { FacetPanel } from "./FacetPanel";
+import { NO_FILTERS } from "./facets";
+import { Histogram } from "./Histogram";
+import { SessionHitList } from "./SessionHitList";
+import { PAGE, useSearch } from "./useSearch";
+
+const CONFIDENCE = {
+  strong: { tone: "good", label: "Strong match", why: "One place holds nearly all that you asked for." },
+  weak: { tone: "warn", label: "Weak match", why: "No place holds all that you asked for." },
+  none: { tone: "bad", label: "No good match", why: "These only share a word or two with your query." },
+} as const;
+
+const PERIODS = [
+  ["", "All time"],
+  ["1d", "Past day"],
+  ["7d", "Past week"],
+  ["1mo", "Past month"],
+  ["1y", "Past year"],
+] as const;
+const ORDERS = [
+  ["", "Best first"],
+  ["recent", "Newest first"],
+] as const;
+
+export function Results({ address }: { address: Address }) {
+  const search = useSearch(address);
+  const limit = Number(address.limit) || PAGE;
+  return (
+    <Loaded query={search}>
+      {(found) => (
+        <div className="results" aria-busy={search.isPlaceholderData} data-query={found.query}>
+          <FacetPanel address={address} found={found} />
+          <section aria-label="Results">
+            <div className="summary">
+              <Totals found={found} />
+              <Select
+                label="Period"
+                value={address.since}
+                options={PERIODS}
+                onChange={(since) => change({ since })}
+              />
+              <Select
+                label="Order"
+                value={address.sort}
+                options={ORDERS}
+                onChange={(sort) => change({ sort })}
+              />
+            </div>
+            <Remarks found={found} typed={address.q ?? ""} />
+            <Histogram found={found} />
+            {found.results.map((result) => (
+              <SessionHitList
+                key={`${result.provider} ${result.sessionId}`}
+                result={result}
+                query={found.query}
+              />
+            ))}
+            {found.results.length === 0 && (
+              <Empty icon={SearchX} title="Nothing matches">
+                {found.coverage.hiddenByFilters > 0
+                  ? "Try it without the filters."
+                  : "Try fewer words, or other ones."}
+              </Empty>
+            )}
+            {found.returnedHits >= limit && (
+              <button
+                type="button"
+                className="button more"
+                onClick={() => change({ limit: `${limit * 2}` }, { replace: true })}
+              >
+                Show more
+              </button>
+            )}
+          </section>
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function Totals({ found: { totalHits, confidence, coverage } }: { found: SearchResult }) {
+  const { tone, label, why } = CONFIDENCE[confidence];
+  return (
+    <p role="status">
+      {totalHits > 0 && (
+        <span title={why}>
+          <Badge tone={tone}>{label}</Badge>
+        </span>
+      )}
+      <b>{`${coverage.estimated ? "Up to " : ""}${counted(totalHits, "hit")}`}</b>
+      <span className="quiet">
+        searched {counted(coverage.sessions, "session")}, {bytes(coverage.bytes)}
+        {coverage.vectors && ", by words and meaning"}
+      </span>
+    </p>
+  );
+}
+
+/** All that limits the reply, or that changed the question. */
+function Remarks({
+  found: { coverage, missingWords, excluded },
+  typed,
+}: {
+  found: SearchResult;
+  typed: string;
+}) {
+  const unread = Object.entries({ ...coverage.skipped, "too long to index whole": coverage.cut })
+    .filter(([, count]) => count > 0)
+    .map(([reason, count]) => `${grouped(count)} ${words(reason)}`);
+  return (
+    <ul className="remarks">
+      {missingWords.slice(0, 5).map(({ word, suggestions }) => (
+        <li key={word}>
+          “{word}” occurs nowhere.{" "}
+          {suggestions.map((other) => (
+            <button
+              key={other}
+              type="button"
+              className="link"
+              onClick={() => change({ q: typed.replace(word, () => other) })}
+            >
+              Try “{other}”
+            </button>
+          ))}
+        </li>
+      ))}
+      {excluded.length > 0 && <li>Without {excluded.map((word) => `“${word}”`).join(", ")}.</li>}
+      {coverage.hiddenByFilters > 0 && (
+        <li>
+          Filters hide {counted(coverage.hiddenByFilters, "hit")}.{" "}
+          <button type="button" className="link" onClick={() => change(NO_FILTERS)}>
+            Clear filters
+          </button>
+        </li>
+      )}
+      {unread.length > 0 && <li>Not searched: {unread.join(", ")}.</li>}
+      {coverage.notices.map((notice) => (
+        <li key={notice}>{withCode(notice)}</li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,75 @@
+import { Search } from "lucide-react";
+import { type KeyboardEvent, useEffect, useRef } from "react";
+import { useApi } from "../api/queries";
+import { addressOf, change, go, isRef } from "../app/address";
+import { useDraft } from "../kit/draft";
+import { moveFocus } from "../kit/keys";
+import { lastWord } from "./useSearch";
+
+/** Shorter than the gap between two keys of nearly anyone, yet it spares a held key its searches. */
+const PAUSE_MS = 30;
+
+export function SearchBox({ query }: { query: string }) {
+  const box = useRef<HTMLInputElement>(null);
+  // The first letter makes an entry in the browser's history, and later ones change it.
+  const commit = (q: string) => change({ q, limit: undefined }, { replace: query !== "" });
+  const [draft, setDraft] = useDraft(query, commit, PAUSE_MS);
+  useEffect(() => box.current?.focus({ preventScroll: true }), []);
+
+  const start = lastWord(query) ?? "";
+  const suggested =
+    useApi("suggest", { q: start }, { enabled: start.length > 1, keep: true }).data?.words ?? [];
+  const completions = suggested.filter(
+    (word) => start.length > 1 && word.toLowerCase().startsWith(start.toLowerCase()),
+  );
+  const complete = (word: string) => {
+    setDraft(`${query.slice(0, -start.length)}${word} `);
+    box.current?.focus();
+  };
+
+  function onKeyDown(event: KeyboardEvent<HTMLInputElement>) {
+    if (event.nativeEvent.isComposing) return;
+    const isAtEnd = event.currentTarget.selectionStart === draft.length && draft === query;
+    if (event.key === "ArrowRight" && isAtEnd && completions[0]) complete(completions[0]);
+    else if (event.key === "Enter" && isRef(draft)) go(addressOf(draft.trim()));
+    else if (event.key === "ArrowDown" || event.key === "Enter") moveFocus(1);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <search className="search-box">
+      <label>
+        <Search />
+        <input
+          ref={box}
+          type="search"
+          aria-label="Search all history"
+          placeholder="Search everything said and done"
+          autoComplete="off"
+          spellCheck={false}
+          value={draft}
+          onChange={({ target: { value } }) =>
+            // A whole ref that arrives at once was pasted.
+            isRef(value) && value.length > draft.length + 1 ? go(addressOf(value.trim())) : setDraft(value)
+          }
+          onKeyDown={onKeyDown}
+        />
+        <kbd className="wide-only">/</kbd>
+      </label>
+      <div className="suggestions">
+        {completions.map((word) => (
+          <button key={word} type="button" aria-label={`Complete to ${word}`} onClick={() => complete(word)}>
+            {word.slice(0, start.length)}
+            <b>{word.slice(start.length)}</b>
+          </button>
+        ))}
+        {!query && (
+          <span>
+            Words, <code>"a phrase"</code>, <code>prefix*</code>, <code>-excluded</code>, or a ref
+          </span>
+        )}
+      </div>
+    </search>
+  );
+}

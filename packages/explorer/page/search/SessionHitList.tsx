@@ -1,0 +1,63 @@
+import type { Hit, SessionHits } from "@backtrail/memory";
+import type { KeyboardEvent } from "react";
+import { addressOf, Link } from "../app/address";
+import { day, providerName, titleOf, words } from "../kit/format";
+import { moveFocus } from "../kit/keys";
+import { Badge, Details, Project } from "../kit/labels";
+import { Marked } from "../text/Marked";
+
+export function SessionHitList({ result, query }: { result: SessionHits; query: string }) {
+  const { sessionId, hits } = result;
+  return (
+    <article className="result">
+      <header>
+        <h2>
+          {sessionId === null ? (
+            "Outside any session"
+          ) : (
+            <Link to={addressOf(sessionId, query)} tabIndex={-1}>
+              {titleOf(result)}
+            </Link>
+          )}
+        </h2>
+        <Details>
+          {result.project && <Project name={result.project} />}
+          {providerName(result.provider)}
+          {day(hits[0]?.timestamp)}
+        </Details>
+      </header>
+      {hits.map((hit) => (
+        <Link
+          key={hit.ref + hit.snippet}
+          to={addressOf(hit.ref, query)}
+          className="row hit"
+          data-item
+          data-ref={hit.ref}
+          data-kind={hit.kind}
+          onKeyDown={onArrow}
+        >
+          <span className="hit-kind one-line">{kindOf(hit)}</span>
+          <span className="snippet">
+            <Marked text={hit.snippet} query={query} />
+            {hit.agentName && <Badge>sub-agent: {hit.agentName}</Badge>}
+            {hit.abandoned && <Badge tone="warn">rewound</Badge>}
+            {hit.source === "semantic" && <Badge>by meaning</Badge>}
+            {hit.duplicateCount && <Badge>+{hit.duplicateCount} alike</Badge>}
+          </span>
+        </Link>
+      ))}
+    </article>
+  );
+}
+
+function kindOf({ kind, toolName, eventType }: Hit): string {
+  if (toolName) return kind === "toolResult" ? `${toolName} output` : toolName;
+  return words(eventType ?? kind);
+}
+
+function onArrow(event: KeyboardEvent): void {
+  if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+  event.preventDefault();
+  if (!moveFocus(event.key === "ArrowDown" ? 1 : -1) && event.key === "ArrowUp")
+    document.querySelector<HTMLElement>("input[type=search]")?.focus();
+}

@@ -1,0 +1,21 @@
+/** Something that lasts from `start` to `end`. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Gives each span the first row in which it overlaps nothing. */
+export function packRows<Item extends Span>(
+  spans: readonly Item[],
+): { rows: number; placed: (Item & { row: number })[] } {
+  const ends: number[] = [];
+  const placed = spans
+    .toSorted((a, b) => a.start - b.start)
+    .map((span) => {
+      const free = ends.findIndex((end) => end <= span.start);
+      const row = free < 0 ? ends.length : free;
+      ends[row] = span.end;
+      return { ...span, row };
+    });
+  return { rows: ends.length, placed };
+}

@@ -1,0 +1,118 @@
+import type { Outline } from "@backtrail/memory";
+import { parseLocation } from "@backtrail/schema";
+import { memo, useEffect, useRef } from "react";
+import { Link } from "../app/address";
+import { compact, counted, grouped } from "../kit/format";
+import { refTo } from "./reading";
+import { jumpToTurn } from "./TurnList";
+
+type Tokens = Outline["session"]["tokens"];
+
+/** The list follows the reader, so a session of thousands of turns needs only those nearby. */
+const NEARBY_TURNS = 150;
+
+export const Contents = memo(function Contents({ outline, current }: { outline: Outline; current?: string }) {
+  const { turns, agents, session, agentId } = outline;
+  const number = Number(current ?? parseLocation(outline.location ?? "")?.turn ?? 0);
+  const list = useRef<HTMLOListElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the marked item changes with it.
+  useEffect(() => {
+    const item = list.current?.querySelector<HTMLElement>("[aria-current]");
+    if (!list.current || !item) return;
+    const { scrollTop, clientHeight } = list.current;
+    if (item.offsetTop < scrollTop || item.offsetTop + item.offsetHeight > scrollTop + clientHeight)
+      list.current.scrollTop = item.offsetTop - clientHeight / 2;
+  }, [number]);
+  const most = turns.reduce((highest, { tokens }) => Math.max(highest, tokens.input + tokens.output), 1);
+
+  return (
+    <aside className="contents" aria-label="About this session">
+      <details open={innerWidth > 900}>
+        <summary className="caption">Tokens</summary>
+        <TokenTable outline={outline} />
+      </details>
+      {agents.length > 0 && (
+        <details open={innerWidth > 900 && agents.length <= 5}>
+          <summary className="caption">{counted(agents.length, "sub-agent")}</summary>
+          <div className="agents">
+            {agents.map((agent) => (
+              <Link
+                key={agent.agentId}
+                to={{ transcript: refTo(session.sessionId, { agentId: agent.agentId }) }}
+                className="entry"
+                aria-current={agent.agentId === agentId || undefined}
+              >
+                <span className="one-line">{agent.name ?? agent.agentId}</span>
+                <small title="Tokens">{compact(agent.tokens.input + agent.tokens.output)}</small>
+              </Link>
+            ))}
+          </div>
+        </details>
+      )}
+      <h2 className="caption wide-only">{counted(turns.length, "turn")}</h2>
+      <ol ref={list} className="wide-only">
+        {turns
+          .filter(({ turnIndex }) => Math.abs(turnIndex - number) <= NEARBY_TURNS)
+          .map(({ turnIndex, prompt, tokens, abandoned, compacted }) => (
+            <li key={turnIndex} data-compacted={compacted}>
+              <button
+                type="button"
+                className="entry"
+                aria-current={turnIndex === number || undefined}
+                // j and k step through turns, so Tab need not.
+                tabIndex={turnIndex === number ? 0 : -1}
+                title={`${grouped(tokens.input)} tokens in, ${grouped(tokens.output)} out`}
+                onClick={() => jumpToTurn(turnIndex)}
+              >
+                <small>{turnIndex}</small>
+                <span className="one-line">
+                  {abandoned ? <s>{prompt ?? "Rewound"}</s> : (prompt ?? `Turn ${turnIndex}`)}
+                </span>
+                <i className="share">
+                  <i style={{ width: `${((tokens.input + tokens.output) / most) * 100}%` }} />
+                </i>
+              </button>
+            </li>
+          ))}
+      </ol>
+    </aside>
+  );
+});
+
+function sum(items: readonly { tokens: Tokens }[]): Tokens {
+  return items.reduce(
+    (total, { tokens }) => ({ input: total.input + tokens.input, output: total.output + tokens.output }),
+    { input: 0, output: 0 },
+  );
+}
+
+function TokenTable({ outline: { turns, agents, agentId, session } }: { outline: Outline }) {
+  const own = turns.filter((turn) => !turn.inherited);
+  const byModel = [...Map.groupBy(own, (turn) => turn.model ?? "Unknown model")];
+  const rows = [
+    ...byModel.map(([model, each]) => [model, sum(each)] as const),
+    ["Sub-agents", sum(agentId === null ? agents : [])] as const,
+  ].filter(([, { input, output }]) => input + output > 0);
+  if (rows.length === 0) return <p className="quiet">The client recorded none.</p>;
+  if (rows.length > 1 || agentId !== null) rows.push(["Whole session", session.tokens]);
+  return (
+    <table className="numbers">
+      <thead>
+        <tr>
+          <th>Used by</th>
+          <th title="With cached tokens">In</th>
+          <th>Out</th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map(([name, { input, output }]) => (
+          <tr key={name}>
+            <td>{name}</td>
+            <td title={grouped(input)}>{compact(input)}</td>
+            <td title={grouped(output)}>{compact(output)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,81 @@
+import type { Outline } from "@backtrail/memory";
+import { parseRef } from "@backtrail/schema";
+import { useMemo } from "react";
+import { useApi } from "../api/queries";
+import { type Address, useAddress } from "../app/address";
+import { titleOf } from "../kit/format";
+import { Title } from "../kit/labels";
+import { Loaded } from "../kit/states";
+import { byLetters, byWords } from "../text/matcher";
+import { Contents } from "./Contents";
+import { EventView } from "./EventView";
+import { FindBar } from "./FindBar";
+import { ReadingContext } from "./reading";
+import { SessionHeader } from "./SessionHeader";
+import { TurnList } from "./TurnList";
+import "./transcript.css";
+
+/** Session Cartographer names a transcript by its path, and a message in a parameter of its own. */
+function targetOf({ transcript = "", uuid }: Address): string {
+  const isPath = !transcript.includes("://") && /[\\/]/.test(transcript);
+  const link = isPath ? `claude-history://session/${encodeURIComponent(transcript)}` : transcript;
+  return uuid && link.startsWith("claude-history:") ? `${link}?${new URLSearchParams({ uuid })}` : link;
+}
+
+export default function TranscriptView() {
+  const address = useAddress();
+  const target = targetOf(address);
+  const ref = parseRef(target);
+  if (ref?.type === "event") return <EventView target={target} />;
+  // Within one conversation the outline stays while the next place is looked up.
+  return <Conversation key={ref?.sessionId ?? target} target={target} address={address} />;
+}
+
+function Conversation({ target, address }: { target: string; address: Address }) {
+  const query = useApi("outline", { ref: target }, { keep: true });
+  return (
+    <Loaded query={query}>
+      {(outline) => (
+        <Transcript
+          key={outline.agentId}
+          outline={outline}
+          address={address}
+          visit={query.isPlaceholderData ? null : target}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+function Transcript({
+  outline,
+  address,
+  visit,
+}: {
+  outline: Outline;
+  address: Address;
+  visit: string | null;
+}) {
+  const { find, steps } = address;
+  const highlight =
+    address.highlight ?? new URLSearchParams(address.transcript?.split("?")[1]).get("highlight");
+  const opened = useMemo(() => new Map<string, boolean>(), []);
+  const { agentId, session } = outline;
+  const reading = useMemo(() => {
+    const matcher = find ? byLetters(find) : highlight ? byWords(highlight) : null;
+    return { sessionId: session.sessionId, agentId, matcher, steps, opened };
+  }, [session.sessionId, agentId, find, highlight, steps, opened]);
+  return (
+    <ReadingContext value={reading}>
+      <div className="page transcript">
+        <Title>{titleOf(session)}</Title>
+        <SessionHeader outline={outline} />
+        <Contents outline={outline} current={address.turn} />
+        <div className="conversation">
+          <FindBar sessionId={session.sessionId} address={address} />
+          <TurnList outline={outline} visit={visit} />
+        </div>
+      </div>
+    </ReadingContext>
+  );
+}

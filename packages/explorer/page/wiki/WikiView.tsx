@@ -1,0 +1,137 @@
+import type { Element } from "hast";
+import { BookOpen } from "lucide-react";
+import { type ComponentProps, createElement, useEffect, useMemo, useRef } from "react";
+import type { Components } from "react-markdown";
+import type { ResultOf } from "../api/client";
+import { useApi } from "../api/queries";
+import { type Address, isRef, Link, useAddress } from "../app/address";
+import { Title } from "../kit/labels";
+import { Empty, Loaded } from "../kit/states";
+import { useHighlights } from "../text/highlights";
+import { Markdown, SafeLink, textOf } from "../text/Markdown";
+import { byWords } from "../text/matcher";
+import "./wiki.css";
+
+const GROUPS: Readonly<Record<string, string>> = {
+  topic: "Topics",
+  entity: "Entities",
+  other: "Other pages",
+};
+
+export default function WikiView() {
+  const address = useAddress();
+  return (
+    <Loaded query={useApi("wiki/pages", {})}>
+      {({ pages }) =>
+        pages.length === 0 ? (
+          <>
+            <Title>Wiki</Title>
+            <Empty icon={BookOpen} title="There is no wiki yet">
+              Run <code>backtrail wiki build</code> to gather your history into pages whose every line cites
+              its turn.
+            </Empty>
+          </>
+        ) : (
+          <Wiki pages={pages} address={address} />
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Wiki({ pages, address }: { pages: ResultOf<"wiki/pages">["pages"]; address: Address }) {
+  const query = useApi("wiki/show", { page: address.page ?? "index.md" });
+  const groups = [...Map.groupBy(pages, ({ type }) => GROUPS[type] ?? "")].sort(([a], [b]) =>
+    a.localeCompare(b),
+  );
+  return (
+    <div className="page wiki">
+      <nav aria-label="Pages">
+        <details open={innerWidth > 900}>
+          <summary className="caption narrow-only">All pages</summary>
+          {groups.map(([group, own]) => (
+            <div key={group}>
+              {group && <p className="caption">{group}</p>}
+              {own.map(({ page, title }) => (
+                <Link
+                  key={page}
+                  to={{ view: "wiki", page }}
+                  className="one-line"
+                  title={title}
+                  aria-current={page === query.data?.page ? "page" : undefined}
+                  data-item
+                >
+                  {title}
+                </Link>
+              ))}
+            </div>
+          ))}
+        </details>
+      </nav>
+      <Loaded query={query}>{(shown) => <Page key={shown.page} shown={shown} address={address} />}</Loaded>
+    </div>
+  );
+}
+
+/** As GitHub makes them, since the pages link to each other's headings that way. */
+const anchorOf = (heading: string) =>
+  heading
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}\p{M} _-]/gu, "")
+    .replaceAll(" ", "-");
+
+function componentsFor(page: string): Components {
+  const block = ({ node, children }: ComponentProps<"p"> & { node?: Element }) =>
+    createElement(
+      node?.tagName ?? "p",
+      {
+        "data-line": node?.position?.start.line,
+        "data-anchor": node?.tagName.startsWith("h") ? anchorOf(textOf(node)) : undefined,
+      },
+      children,
+    );
+  return {
+    ...Object.fromEntries(["h1", "h2", "h3", "h4", "p", "li", "tr"].map((tag) => [tag, block])),
+    a({ href = "", children }) {
+      const isPage = !isRef(href) && /^(?:[^:/][^:]*\.md)?(?:#.*)?$/.test(href);
+      if (!isPage) return <SafeLink href={href}>{children}</SafeLink>;
+      const { pathname, hash } = new URL(href, `https://wiki.invalid/${encodeURI(page)}`);
+      const [path, heading] = [pathname, hash].map(
+        (part) => new URLSearchParams(`=${part.slice(1).replace(/[+&]/g, encodeURIComponent)}`).get("") ?? "",
+      );
+      return <Link to={{ view: "wiki", page: path, heading }}>{children}</Link>;
+    },
+  };
+}
+
+function Page({
+  shown: { page, title, markdown, line },
+  address: { heading, highlight },
+}: {
+  shown: ResultOf<"wiki/show">;
+  address: Address;
+}) {
+  const article = useRef<HTMLElement>(null);
+  const components = useMemo(() => componentsFor(page), [page]);
+  useHighlights(
+    article,
+    useMemo(() => (highlight ? byWords(highlight) : null), [highlight]),
+  );
+  useEffect(() => {
+    const blocks = [...(article.current?.querySelectorAll<HTMLElement>("[data-line]") ?? [])];
+    const target = heading
+      ? blocks.find(({ dataset }) => dataset.anchor === heading)
+      : blocks.findLast(({ dataset }) => Number(dataset.line) <= (line ?? 0));
+    target?.scrollIntoView();
+  }, [heading, line]);
+  // Front matter and comments are for programs. Their lines stay, so that a ref's line number holds.
+  const text = markdown.replace(/^---\r?\n[\s\S]*?\n---|^<!--[\s\S]*?-->/g, (hidden) =>
+    hidden.replace(/[^\n]/g, ""),
+  );
+  return (
+    <article ref={article}>
+      <title>{`${title} · Backtrail`}</title>
+      <Markdown text={text} components={components} />
+    </article>
+  );
+}

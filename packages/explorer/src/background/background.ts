@@ -1,0 +1,103 @@
+import { Worker } from "node:worker_threads";
+import { BacktrailError, type MemoryOptions } from "@backtrail/memory";
+import { failureOf } from "../api/failure.js";
+import type { Refreshed, Report, Task } from "./thread.js";
+
+/** What `GET /api/status` returns. */
+export interface Status {
+  /** Rises whenever history may have changed. */
+  revision: number;
+  /** False until the first refresh has ended. */
+  ready: boolean;
+  /** How many bytes a long refresh has read, and of how many. */
+  progress: { done: number; total: number } | null;
+  /** Another process is indexing. */
+  busy: boolean;
+  /** Why the latest refresh failed. */
+  error: string | null;
+  /** What the latest refresh that found anything had to leave out. */
+  warnings: string[];
+}
+
+/** The status of a history that is served as it stands. */
+export const STILL: Status = {
+  revision: 0,
+  ready: true,
+  progress: null,
+  busy: false,
+  error: null,
+  warnings: [],
+};
+
+const LEAST_PAUSE_MS = 800;
+/** The index commits about this often while it is built. */
+const COMMIT_MS = 3000;
+
+/** Runs the thread that writes, which starts with the first task. */
+export class Background {
+  readonly #env: MemoryOptions["env"];
+  readonly #status: Status = { ...STILL, ready: false };
+  readonly #waiting: { resolve(value: unknown): void; reject(error: Error): void }[] = [];
+  #thread: Worker | undefined;
+  #dueAt = 0;
+  #revisedAt = 0;
+  #fingerprint = "";
+
+  constructor(env: MemoryOptions["env"]) {
+    this.#env = { ...env };
+  }
+
+  /** Also starts a refresh if one is due, so there are none while nobody looks. */
+  status(): Status {
+    if (Date.now() >= this.#dueAt) void this.#refresh();
+    return this.#status;
+  }
+
+  perform(task: Task): Promise<unknown> {
+    this.#thread ??= new Worker(new URL("./explorer-thread.js", import.meta.url), { workerData: this.#env })
+      .on("message", (report: Report) => this.#receive(report))
+      .on("error", (error: Error) => {
+        this.#thread = undefined;
+        for (const { reject } of this.#waiting.splice(0)) reject(error);
+      });
+    this.#thread.postMessage(task);
+    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
+  }
+
+  /** The archive and the index survive a stop at any point. */
+  async close(): Promise<void> {
+    await this.#thread?.terminate();
+  }
+
+  async #refresh(): Promise<void> {
+    this.#dueAt = Infinity;
+    try {
+      const { fingerprint, isBusy, warnings } = (await this.perform({ name: "refresh" })) as Refreshed;
+      Object.assign(this.#status, { busy: isBusy, error: null });
+      if (fingerprint === this.#fingerprint) return;
+      this.#fingerprint = fingerprint;
+      this.#status.warnings = warnings;
+      this.#revise();
+    } catch (error) {
+      this.#status.error = failureOf(error).error;
+    } finally {
+      Object.assign(this.#status, { ready: true, progress: null });
+      this.#dueAt = Date.now() + LEAST_PAUSE_MS;
+    }
+  }
+
+  #receive(report: Report): void {
+    if ("value" in report) this.#waiting.shift()?.resolve(report.value);
+    else if ("failure" in report)
+      this.#waiting.shift()?.reject(new BacktrailError(report.failure.code, report.failure.error));
+    else {
+      this.#status.progress = report.progress;
+      if (Date.now() - this.#revisedAt > COMMIT_MS) this.#revise();
+    }
+  }
+
+  #revise(): void {
+    this.#status.revision++;
+    this.#revisedAt = Date.now();
+  }
+}

@@ -1,0 +1,53 @@
+// The entry of the thread that writes. Indexing holds a thread for seconds at a time, which the server's must be spared.
+import { parentPort, workerData } from "node:worker_threads";
+import { type Memory, openMemory, type Progress } from "@backtrail/memory";
+import { type Failure, failureOf } from "../api/failure.js";
+import { ROUTES, type RouteName } from "../api/routes.js";
+
+/** A refresh, or the work of a route. */
+export type Task = { name: "refresh" } | { name: RouteName; sent: Record<string, string[]> };
+
+/** Tasks are done in order. Each ends in one `value` or `failure`. */
+export type Report =
+  { progress: { done: number; total: number } } | { value: unknown } | { failure: Failure };
+
+export interface Refreshed {
+  /** Differs when history does. */
+  fingerprint: string;
+  isBusy: boolean;
+  warnings: string[];
+}
+
+const REPORT_MS = 200;
+
+const report = (message: Report) => parentPort?.postMessage(message);
+let memory: Memory | undefined;
+let queue = Promise.resolve();
+
+async function refresh(memory: Memory): Promise<Refreshed> {
+  let reportedAt = Date.now();
+  const onProgress = ({ done, total }: Progress) => {
+    if (Date.now() - reportedAt < REPORT_MS) return;
+    reportedAt = Date.now();
+    report({ progress: { done, total } });
+  };
+  const { status, warnings } = await memory.refresh({ onProgress });
+  // Hooks and commands refresh too, so this refresh's own result does not tell whether history changed.
+  const { lastUpdate, totalRows } = await memory.indexStats();
+  return { fingerprint: `${lastUpdate} ${totalRows}`, isBusy: status === "busy", warnings };
+}
+
+async function perform(task: Task): Promise<void> {
+  try {
+    memory ??= await openMemory({ env: workerData });
+    report({
+      value: await (task.name === "refresh" ? refresh(memory) : ROUTES[task.name].answer(memory, task.sent)),
+    });
+  } catch (error) {
+    report({ failure: failureOf(error) });
+  }
+}
+
+parentPort?.on("message", (task: Task) => {
+  queue = queue.then(() => perform(task));
+});

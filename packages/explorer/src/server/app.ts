@@ -1,0 +1,45 @@
+import type { Memory } from "@backtrail/memory";
+import type { HttpBindings } from "@hono/node-server";
+import { Hono } from "hono";
+import { failureOf, statusOf } from "../api/failure.js";
+import { IN_BACKGROUND, ROUTES, type RouteName, WRITES } from "../api/routes.js";
+import { type Background, STILL } from "../background/background.js";
+import { bearer, headers, sameOrigin } from "./guard.js";
+import { loadPage } from "./page.js";
+
+export function createApp(memory: Memory, background: Background | undefined, token: string) {
+  const page = loadPage(new URL("./page/", import.meta.url));
+  const app = new Hono<{ Bindings: HttpBindings }>().use(headers, sameOrigin).use("/api/*", bearer(token));
+
+  app.get("/api/status", (context) => context.json(background?.status() ?? STILL));
+  for (const name of Object.keys(ROUTES) as RouteName[]) {
+    app.on(name in WRITES ? "POST" : "GET", `/api/${name}`, async (context) => {
+      const sent = context.req.queries();
+      const value =
+        background && IN_BACKGROUND.includes(name)
+          ? await background.perform({ name, sent })
+          : await ROUTES[name].answer(memory, sent, context.req.raw.signal);
+      return context.json(value as object);
+    });
+  }
+
+  // Session Cartographer's address of a transcript. The path in it only tells the session's id.
+  app.get("/session/*", (context) => {
+    const { pathname, searchParams } = new URL(context.req.url);
+    searchParams.set("transcript", `claude-history:/${pathname}`);
+    return context.redirect(`/?${searchParams}`);
+  });
+  app.get("*", (context) => {
+    const file = page.get(context.req.path);
+    return file ? context.body(file.body, 200, file.headers) : context.notFound();
+  });
+
+  app.notFound((context) =>
+    context.json(
+      { error: `There is no route ${context.req.method} ${context.req.path}.`, code: "not_found" },
+      404,
+    ),
+  );
+  app.onError((error, context) => context.json(failureOf(error), statusOf(failureOf(error))));
+  return app;
+}
