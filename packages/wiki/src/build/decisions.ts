@@ -56,10 +56,10 @@ export function decisionsIn(entries: readonly Entry[]): Decision[] {
       if (termsOf(choice).size < (entry.role === "decision" ? 1 : 2)) continue;
       const isProposal = entry.role !== "decision" && !STATED.test(sentence);
       const reason = REASON.exec(sentence)?.[1] ?? reasonAmong(sentences, found, isProposal);
-      const commits = entries.slice(at, at + (isProposal ? 3 : 1)).flatMap((each) => each.commits ?? []);
+
       const decision: Decision = {
         ...placeOf(entry),
-        title: titleOf(choice, commits),
+        title: titleOf(choice),
         text: clipped(sentence.replace(REASON, "."), LONGEST_DECISION),
         time: entry.time ?? Date.parse(entry.date),
         ...(reason && {
@@ -116,19 +116,14 @@ function earlierReason(
   return undefined;
 }
 
-/** The subject of the commit that carried it out, or else its own first clause. */
-function titleOf(choice: string, commits: readonly string[]): string {
-  const terms = termsOf(choice);
-  const commit = commits.find((subject) => {
-    const own = termsOf(subject);
-    return shared(own, terms) >= Math.max(2, own.size / 2);
-  });
-  const [clause = choice] = choice.split(/[,;:] | - |\.$/);
-  const title = commit?.replace(/^\w+(?:\([^)]*\))?!?: /, "") ?? (clause.length < 12 ? choice : clause);
+/** Its first clause. */
+function titleOf(choice: string): string {
+  const [clause = choice] = choice.split(/[,;:] | [-–—] |\.$/);
+  const title = clause.includes(" ") ? clause : choice;
   return clipped(capitalised(title.replace(/\.$/, "").replaceAll("`", "")), 80);
 }
 
-export function numbersOf(text: string): Set<string> {
+function numbersOf(text: string): Set<string> {
   return new Set(text.match(/(?<![\w.])\d+(?:\.\d+)*/g));
 }
 
@@ -145,11 +140,11 @@ export function isRestated(earlier: Decision, later: Decision): boolean {
 }
 
 const REJECTION =
-  /\b(?:instead of|rather than|drop(?:ped)?|remov(?:e|ed)|abandon(?:ed)?|replac(?:e|ed)|revert(?:ed)?|stop(?:ped)? using|no longer use|not(?: to)? use|(?:away|switch(?:ed)?|mov(?:e|ed)|migrat(?:e|ed)) from) ([^,;:]+?)(?= (?:and|with|for|to|from|in|on|by)\b|[,;:]|\.?$)/gi;
+  /\b(?:instead of|rather than|drop(?:ped)?|remov(?:e|ed)|abandon(?:ed)?|replac(?:e|ed)|revert(?:ed)?|stop(?:ped)? using|no longer use|not(?: to)? use|(?:switch|mov|migrat)\w*(?: \w+){0,3} from) ([^,;:]+?)(?= (?:and|with|for|to|from|in|on|by)\b|[,;:]|\.?$)/gi;
 const REVERSAL = /\b(?:instead|revers\w+|revert\w*|no longer|back to|supersed\w+|replaces)\b/i;
 
 /** The words for what a decision turns down, and for what it takes up. */
-export function sidesOf({ text }: Decision): { rejected: Set<string>[]; chosen: Set<string> } {
+function sidesOf({ text }: Decision): { rejected: Set<string>[]; chosen: Set<string> } {
   return {
     rejected: [...text.matchAll(REJECTION)]
       .map(([, object = ""]) => termsOf(object))

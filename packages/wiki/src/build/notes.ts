@@ -1,4 +1,5 @@
 import { clipped, oneLine } from "../markdown/inline.js";
+import { LONGEST_TITLE } from "../pages/layout.js";
 import type { Entry, Place, Source, SourceName } from "../source.js";
 import type { Wiki } from "../storage/wiki.js";
 import { type Concept, conceptsIn } from "./concepts.js";
@@ -16,7 +17,11 @@ export interface Notes {
   /** @internal */
   span: [first: Place, last: Place] | null;
   /** @internal */
+  time: number;
+  /** @internal */
   quotes: Quote[];
+  /** @internal */
+  commits: Quote[];
   /** @internal */
   decisions: Decision[];
   /** @internal */
@@ -30,8 +35,9 @@ export interface Notes {
 }
 
 const MOST_QUOTES = 24;
+const MOST_COMMITS = 5;
 const MOST_CHANGES = 40;
-const OPEN = /^(?:open questions?|unresolved|still open|undecided): (.{10,})/i;
+const OPEN = /^(?:open questions?|unresolved|still open|undecided): .{10}/i;
 /** A prohibition in a prompt, with no word that ties it to the task at hand. */
 const RULE =
   /^(?:whatever we do, |please )?(?:never|always|do not ever|(?:do not|don['’]t) (?:touch|modify|edit)) \w/i;
@@ -40,20 +46,29 @@ const PASSING = /\b(?:mind|yet|for now|any (?:other )?files?|anything|this|these
 /** Picks out of a source what pages may quote and count, with secrets masked by the wiki's rules. */
 export function takeNotes(wiki: Wiki, given: Source): Notes {
   const { entries, ...name } = wiki.masked(given);
-  const source = { ...name, title: clipped(oneLine(name.title), 100) };
+  const source = { ...name, title: oneLine(name.title) };
   const [first, last] = [entries[0], entries.at(-1)];
-  const quotes = best(quotesIn(entries), MOST_QUOTES);
+  const quotes = best(quotesIn(entries), MOST_QUOTES).map(({ asked, ...quote }) => {
+    // A session without a title is called by its first prompt.
+    const isTitle = asked?.startsWith(source.title.slice(0, 60)) && asked.length <= LONGEST_TITLE;
+    return asked && !isTitle ? { ...quote, asked } : quote;
+  });
   const decisions = decisionsIn(entries);
-  const commits = entries.flatMap((entry) => entry.commits ?? []);
+  const commits = entries
+    .flatMap((entry) => (entry.commits ?? []).map((subject) => noted(entry, subject)))
+    .slice(-MOST_COMMITS);
+  const headlines = [...commits, ...decisions.filter(({ accepted }) => !accepted)].map(({ text }) => text);
   return {
     source,
     span: first && last ? [placeOf(first), placeOf(last)] : null,
+    time: first?.time ?? 0,
     quotes,
+    commits,
     decisions,
     open: entries.flatMap((entry) =>
-      paragraphsOf(entry.text).flatMap((text) =>
-        noted(entry, entry.role === "open" ? text : OPEN.exec(text)?.[1]),
-      ),
+      paragraphsOf(entry.text)
+        .filter((text) => entry.role === "open" || OPEN.test(text))
+        .map((text) => noted(entry, text)),
     ),
     rules: entries
       .filter(({ role, text }) => role === "prompt" && text.length < 1000)
@@ -61,15 +76,15 @@ export function takeNotes(wiki: Wiki, given: Source): Notes {
         paragraphsOf(entry.text)
           .flatMap(sentencesOf)
           .filter((text) => RULE.test(text) && !PASSING.test(text) && termsOf(text).size >= 3)
-          .flatMap((text) => noted(entry, text)),
+          .map((text) => noted(entry, text)),
       ),
     changes: changesIn(entries).slice(-MOST_CHANGES),
-    concepts: conceptsIn(source.title, [...commits, ...decisions.map(({ text }) => text)], quotes),
+    concepts: conceptsIn(source.title, headlines, quotes),
   };
 }
 
-function noted(entry: Entry, text: string | undefined): Quote[] {
-  return text ? [{ ...placeOf(entry), text: clipped(text, 300), worth: 0 }] : [];
+function noted(entry: Entry, text: string): Quote {
+  return { ...placeOf(entry), text: clipped(text, 300), worth: 0 };
 }
 
 /** Of an agent's replies to one prompt, only the last says how things stand. */

@@ -38,7 +38,7 @@ export interface Outline {
 /** Files that change with everything, and so tell of nothing. */
 const ROUTINE =
   /(?:^|\/)(?:package(?:-lock)?\.json|[^/]*\.lock|pnpm-lock\.yaml|go\.(?:mod|sum)|cargo\.toml|pyproject\.toml|\.gitignore|(?:readme|changelog|claude|agents|todo)\.md|__init__\.py)$|(?:^|[/._])(?:tests?|spec)[/._]/i;
-const LEAST_FILE_SESSIONS = 3;
+
 /** How many earlier decisions with a word in common are compared with each. */
 const LOOKBACK = 40;
 
@@ -48,7 +48,8 @@ export function outlineOf(
   ignore: readonly string[],
   pageFor: (path: string) => string,
 ): Outline {
-  const order = ({ source }: Notes) => `${source.date} ${source.kind} ${source.id}`;
+  const order = ({ source, time }: Notes) =>
+    `${source.date} ${String(time).padStart(15)} ${source.id} ${source.title}`;
   const all = given.filter(({ span }) => span).sort((a, b) => (order(a) < order(b) ? -1 : 1));
   const ignored = new Set(ignore.map((name) => name.toLowerCase()));
   const isIgnored = (name: string) => ignored.has(name.toLowerCase());
@@ -68,9 +69,7 @@ export function outlineOf(
   const files = projects
     .flatMap((project) =>
       [...grouped(project.notes, ({ changes }) => changes.flatMap(({ files }) => files))]
-        .filter(
-          ([name, notes]) => notes.length >= LEAST_FILE_SESSIONS && !ROUTINE.test(name) && !isIgnored(name),
-        )
+        .filter(([name, notes]) => matters(name, notes) && !isIgnored(name))
         .map(([name, notes]) => ({ name, notes, project })),
     )
     .sort((a, b) => b.notes.length - a.notes.length)
@@ -84,6 +83,18 @@ export function outlineOf(
     page: place("topic", topic.name, topic.key),
   }));
   return { decisions: logOf(all), projects, files, topics };
+}
+
+export function isRoutine(file: string): boolean {
+  return ROUTINE.test(file);
+}
+
+/** Three sessions changed the file, or two that each made a decision. */
+function matters(file: string, notes: readonly Notes[]): boolean {
+  return (
+    !isRoutine(file) &&
+    (notes.length >= 3 || notes.filter(({ decisions }) => decisions.length > 0).length >= 2)
+  );
 }
 
 function deservesPage(notes: readonly Notes[]): boolean {

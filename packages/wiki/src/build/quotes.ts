@@ -21,7 +21,12 @@ const LONGEST_MESSAGE = 12_000;
 const CHATTER =
   /^(?:let me|let's|now (?:let|I)|I(?:'ll|’ll| will|'m|’m| am| need to| can| see| don't| apologi[sz]e)|(?:would|do) you|(?:shall|should) I|if you(?:'d|’d| want| like| would)|you(?:'re|’re| are) (?:\w+ )?right|feel free|sorry|hello|hi|hey|thanks?)\b/i;
 const INTERJECTION =
-  /^(?:perfect|great|excellent|done|good|sure|ok(?:ay)?|understood|got it|committed|yes|no)[.!]$/i;
+  /^(?:perfect|great|excellent|done|good|sure|ok(?:ay)?|understood|got it|committed)[.!]$/i;
+/** A short report that the routine is done. */
+const ROUTINE = /^(?=.{0,70}$).*\b(?:committed|pushed|tests? (?:now )?pass(?:es|ing)?)\b/i;
+/** An agent's praise of its own work says nothing that the next reader can use. */
+const PRAISE =
+  /\b(?:comprehensive|professional|robust|seamless\w*|cleaner|elegant|maintain(?:s|ing|able)|user-friendly|modern|best practices|as expected|ready (?:for|to)|exactly what|significantly|valuable)\b/gi;
 export const CAUSE =
   /\b(?:because|root cause|caused by|due to|the reason|which is why|so that|since)\b|, so\b/i;
 
@@ -36,17 +41,24 @@ export function paragraphsOf(markdown: string): string[] {
   return blocks.flatMap(({ text }) => {
     const isMiddle = length > half && total - length - text.length > half;
     length += text.length;
-    return isMiddle ? [] : plainText(text.slice(0, half)).replace(/^(?:\p{So}|\ufe0f|\s)+/u, "");
+    return isMiddle
+      ? []
+      : plainText(withoutSublist(text.slice(0, half))).replace(/^(?:\p{So}|\ufe0f|\s)+/u, "");
   });
 }
 
+function withoutSublist(block: string): string {
+  return block.replace(/\n\s+(?:[-*+]|\d+\.) .*/s, "");
+}
+
 /** The run of whole sentences that starts a paragraph, after any chatter. */
-export function gistOf(paragraph: string): string {
+function gistOf(paragraph: string): string {
   let gist = "";
   for (const sentence of sentencesOf(paragraph)) {
     const isChatter = CHATTER.test(sentence) || /[?:：]$/.test(sentence);
     if (gist && (isChatter || gist.length + sentence.length > LONGEST_QUOTE)) break;
-    if (!isChatter && (gist || !INTERJECTION.test(sentence) || /^(?:yes|no)/i.test(sentence)))
+    if (gist && ROUTINE.test(sentence)) break;
+    if (!isChatter && (gist || !(INTERJECTION.test(sentence) || ROUTINE.test(sentence))))
       gist += gist ? ` ${sentence}` : sentence;
   }
   return clipped(gist, LONGEST_QUOTE);
@@ -63,28 +75,30 @@ export function quotesOf(entry: Entry, prompt: Entry | undefined, isOpening: boo
   const quotes = paragraphsOf(entry.text).flatMap((paragraph, at): Quote[] => {
     const text = gistOf(paragraph);
     // Scripts without spaces have few words by this count.
-    const substance = termsOf(text).size + (text.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0) / 3;
+    const substance =
+      termsOf(text).size +
+      (/[`\d]/.test(text) ? 1 : 0) +
+      (text.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0) / 3;
     const isSentence = /[.!。…]["”)`]?$/.test(text);
     if (substance < (isMarked ? 2 : isSentence ? 4 : 8)) return [];
     const worth =
       Math.min(substance, 16) / 8 +
       (CAUSE.test(text) ? 1 : 0) +
-      (isMarked ? 3 : 0) +
+      (isMarked ? 3 : -(text.match(PRAISE)?.length ?? 0)) +
       (isSentence ? 0 : -1) +
       (at > 0
         ? 0
         : 0.5 + (isOpening ? 1.5 : 0) + (entry.commits?.length ? 1.5 : entry.files?.length ? 0.5 : 0));
-    return [{ ...placeOf(entry), text, ...(at === 0 && asked && { asked }), worth }];
+    return worth > 0.5 ? [{ ...placeOf(entry), text, ...(at === 0 && asked && { asked }), worth }] : [];
   });
   return best(quotes, 2);
 }
 
-/** The first prompt says what the session is for. A later one helps only if it is a question that stands alone. */
+/** The first prompt says what the session is for. A later one helps only if it is short, and more than a nod. */
 function askedIn(prompt: Entry, isOpening: boolean): string | undefined {
   const text = paragraphsOf(prompt.text)[0] ?? "";
   if (isOpening) return text.length > 15 ? clipped(text, LONGEST_PROMPT) : undefined;
-  const isQuestion = /[?？]|^(?:what|why|how|which|where|is|are|can|could|should|would|do we)\b/i.test(text);
-  return isQuestion && text.length <= LONGEST_PROMPT ? text : undefined;
+  return text.length > (/[?？]/.test(text) ? 15 : 30) && text.length <= LONGEST_PROMPT ? text : undefined;
 }
 
 /** The worthiest, in their own order. */

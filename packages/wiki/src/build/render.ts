@@ -5,13 +5,15 @@ import { counted, listed, sessionLine } from "../pages/layout.js";
 import type { Built } from "../pages/merge.js";
 import { DECISIONS } from "../pages/names.js";
 import type { Notes } from "./notes.js";
-import { type FileSubject, grouped, type Logged, type Outline, type Subject } from "./outline.js";
+import { type FileSubject, grouped, isRoutine, type Logged, type Outline, type Subject } from "./outline.js";
 import { PageWriter } from "./page-writer.js";
 import { best } from "./quotes.js";
 import { mentions } from "./topics.js";
 
 /** A page quotes from this many sources, the latest ones. */
 const MOST_SOURCES = 25;
+/** A project's page shares about this many quotations among its sources. */
+const QUOTES_PER_PAGE = 70;
 const MOST_LISTED = 12;
 
 /** The blocks of every page, by its path. */
@@ -113,7 +115,7 @@ function projectPage(page: PageWriter, project: Subject, { decisions, files, top
   const own = decisions.filter(({ notes }) => notes.source.project === name);
   const changed = [...grouped(all, ({ changes }) => changes.flatMap((change) => change.files))];
   const busiest = changed
-    .filter(([, notes]) => notes.length > 1)
+    .filter(([path, notes]) => notes.length > 1 && !isRoutine(path))
     .sort((a, b) => b[1].length - a[1].length)
     .slice(0, 3);
   const role = [
@@ -142,21 +144,35 @@ function projectPage(page: PageWriter, project: Subject, { decisions, files, top
       ).values(),
     ]
       .slice(-MOST_LISTED)
-      .map(({ notes, quote }) => page.quote(notes, quote));
+      .map(({ notes, quote }) => page.quote(notes, { ...quote, asked: notes.source.title }));
   page.section("## Instructions given", latest("rules"));
   page.section("## Left open", latest("open"));
+  const each = Math.max(3, Math.min(6, Math.floor(QUOTES_PER_PAGE / all.length)));
   page.section(
     "## Details",
     all
       .filter(({ quotes }) => quotes.length > 0)
       .slice(-MOST_SOURCES)
       .flatMap((notes) =>
-        page.detail(
-          notes,
-          best(notes.quotes, 3).map((quote) => page.quote(notes, quote)),
-        ),
+        page.detail(notes, [
+          ...best(notes.quotes, each).map((quote) => page.quote(notes, quote)),
+          ...commitItem(page, notes),
+        ]),
       ),
   );
+}
+
+function commitItem(page: PageWriter, notes: Notes): Built[] {
+  const subjects = notes.commits.map(({ text }) => `“${literal(text)}”`);
+  const [first] = notes.commits;
+  return first
+    ? [
+        {
+          key: `${first.ref} commits`,
+          text: `- Committed ${listed(subjects)}.${page.cite(notes, ...notes.commits)}`,
+        },
+      ]
+    : [];
 }
 
 function filePage(page: PageWriter, file: FileSubject, { decisions, files, topics }: Outline): void {
@@ -171,7 +187,7 @@ function filePage(page: PageWriter, file: FileSubject, { decisions, files, topic
     return both.length >= 2 ? relation(page, other, both, verb) : [];
   };
   page.section("## Relationships", [
-    ...relation(page, project, all, "its project, which changed it in"),
+    ...relation(page, project, all, "its project; changed in"),
     ...files.flatMap((other) => (other === file ? [] : related(other, other.notes, "changed with it in"))),
     ...topics.flatMap((topic) => related(topic, topic.about, "the subject of")),
   ]);
@@ -191,7 +207,7 @@ function filePage(page: PageWriter, file: FileSubject, { decisions, files, topic
       );
       const items = best(quotes, 2).map((quote) => page.quote(notes, quote));
       if (change && (change.commit || items.length === 0)) {
-        const what = change.commit ? `Changed before the commit “${literal(change.commit)}”.` : "Changed.";
+        const what = change.commit ? `Changed, and then committed “${literal(change.commit)}”.` : "Changed.";
         items.push({ key: change.ref, text: `- ${what}${page.cite(notes, change)}` });
       }
       return page.detail(notes, items);

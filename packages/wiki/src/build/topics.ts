@@ -12,6 +12,11 @@ export interface Topic {
   about: Set<Notes>;
 }
 
+interface Use {
+  notes: Notes;
+  concept: Concept;
+}
+
 /** From this weight on, a source is about a concept. A title or a decision gives 2, and each quotation 1. */
 const ABOUT = 3;
 const MOST_TOPICS = 60;
@@ -22,7 +27,7 @@ export function mentions(text: string, key: string): boolean {
 
 /** The few concepts that deserve a page. Their number grows with the root of the number of sources. */
 export function chooseTopics(all: readonly Notes[], isIgnored: (name: string) => boolean): Topic[] {
-  const uses = new Map<string, { notes: Notes; concept: Concept }[]>();
+  const uses = new Map<string, Use[]>();
   for (const notes of all) {
     for (const concept of notes.quotes.length > 0 ? notes.concepts : []) {
       const known = uses.get(concept.key);
@@ -32,19 +37,24 @@ export function chooseTopics(all: readonly Notes[], isIgnored: (name: string) =>
   }
   // A project has a page of its own, and the parts of its name say little.
   const projects = new Set([...new Set(all.map(({ source }) => source.project ?? ""))].flatMap(keysOfName));
-  const candidates = [...uses].flatMap(([key, used]) => {
-    const about = used.filter(({ concept }) => concept.weight >= ABOUT && concept.isHeadline);
+  const isCommon = (key: string) => all.length >= 20 && (uses.get(key)?.length ?? 0) > all.length / 3;
+  const candidates = [...uses].flatMap(([key, everyUse]) => {
+    const isAbout = ({ concept }: Use) =>
+      concept.isHeadline && (concept.weight >= ABOUT || key.includes(" "));
+    if (everyUse.filter(isAbout).length < 2 || projects.has(key) || isCommon(key)) return [];
+    const label = commonest(everyUse.flatMap(({ concept }) => (concept.isNoun ? concept.label : [])));
+    const isSpecific = key.includes(" ") || /^\p{Lu}/u.test(label);
+    const used = isSpecific ? everyUse : inOneSense(key, everyUse, everyUse.filter(isAbout), isCommon);
+    const about = used.filter(isAbout);
     // Sources with one title are one task that was run again.
     const subjects = new Set(about.map(({ notes }) => notes.source.title)).size;
-    const nouns = used.filter(({ concept }) => concept.isNoun);
-    if (subjects < 2 || projects.has(key) || nouns.length < used.length / 2) return [];
-    if (all.length >= 20 && used.length > all.length / 3) return [];
-    const label = commonest(nouns.map(({ concept }) => concept.label));
-    const isSpecific = key.includes(" ") || /^\p{Lu}/u.test(label);
+    if (subjects < 2 || used.filter(({ concept }) => concept.isNoun).length < used.length / 2) return [];
     const decided = about.filter(({ notes }) =>
       notes.decisions.some(({ text }) => mentions(text, key)),
     ).length;
-    const score = (subjects + decided / 2 + (used.length - about.length) / 8) * (isSpecific ? 1.6 : 1);
+    const score =
+      (subjects + decided / 2 + (used.length - about.length) / 8) *
+      (key.includes(" ") ? 2 : isSpecific ? 1.6 : 1);
     const topic = {
       key,
       name: capitalised(label),
@@ -64,6 +74,26 @@ export function chooseTopics(all: readonly Notes[], isIgnored: (name: string) =>
   return chosen;
 }
 
+/**
+ * An ordinary word has several senses, such as a payment gateway and a network's. Sources use it in the same sense
+ * when they have other concepts in common too.
+ */
+function inOneSense(
+  key: string,
+  used: readonly Use[],
+  about: readonly Use[],
+  isCommon: (key: string) => boolean,
+): Use[] {
+  const company = ({ notes }: Use) =>
+    notes.concepts.filter((each) => each.key !== key && !isCommon(each.key)).map((each) => each.key);
+  const counts = new Map<string, number>();
+  for (const other of about.flatMap(company)) counts.set(other, (counts.get(other) ?? 0) + 1);
+  return used.filter((use) => {
+    const own = about.includes(use) ? 1 : 0;
+    return company(use).filter((other) => (counts.get(other) ?? 0) > own).length >= 2 - own;
+  });
+}
+
 function keysOfName(name: string): string[] {
   return [...termsOf(name), ...pairsOf(wordsOf(name))];
 }
@@ -75,7 +105,7 @@ function repeats(topic: Topic, other: Topic): boolean {
   return common >= topic.about.size * (sharesWord ? 0.5 : 0.7);
 }
 
-export function commonest(values: readonly string[]): string {
+function commonest(values: readonly string[]): string {
   const counts = new Map<string, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? "";

@@ -1,14 +1,25 @@
 import { type Block, headingOf, levelOf, sectionEnd, splitSections } from "../markdown/blocks.js";
-import { literal } from "../markdown/inline.js";
+import { clipped, literal, oneLine } from "../markdown/inline.js";
 import type { Place, SourceName } from "../source.js";
 import { cite, formatKey } from "./citations.js";
 
 /** The sections of topics and entities, in the order in which a page has them. */
 const SECTIONS = ["overview", "role", "relationships", "decisions", "details", "sessions"];
 
+export const LONGEST_TITLE = 100;
+
+/** A title is often a first prompt, whose greeting and "can you please" say nothing. */
+function shownTitle(title: string): string {
+  const rest = oneLine(title).replace(
+    /^(?:(?:hey|hi|hello)(?: \w+)?[,!] )?(?:(?:can|could|would) you )?(?:please )?(?=.)/i,
+    "",
+  );
+  return literal(clipped(rest, LONGEST_TITLE));
+}
+
 export function detailHeading({ date, id, title }: SourceName): string {
   const short = /^[0-9a-f]{8}-[0-9a-f]{4}-/.test(id) ? id.slice(0, 8) : id;
-  return `### ${date} (${literal(short)})${title && title !== id ? ` ${literal(title)}` : ""}`;
+  return `### ${date} (${literal(short)})${title && title !== id ? ` ${shownTitle(title)}` : ""}`;
 }
 
 export function decisionHeading(date: string, title: string): string {
@@ -16,7 +27,7 @@ export function decisionHeading(date: string, title: string): string {
 }
 
 export function sessionLine(source: SourceName, place: Place): string {
-  return `**Session:** ${formatKey(source)} ${literal(source.title)}${cite(place)}`;
+  return `**Session:** ${formatKey(source)} ${shownTitle(source.title)}${cite(place)}`;
 }
 
 export function findHeading(blocks: readonly Block[], heading: string): number {
