@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import type { Env } from "@backtrail/schema/log";
 import { McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
@@ -11,6 +10,7 @@ import { Refresher } from "./refresher.js";
 import { type Begin, registerResources } from "./resources.js";
 import type { Tool } from "./tool.js";
 import { TOOLS } from "./tools/index.js";
+import { PatientTransport } from "./transport.js";
 
 /** Options of {@link serveMcp}. */
 export interface ServeOptions {
@@ -32,6 +32,7 @@ export async function serveMcp({ env = process.env }: ServeOptions = {}): Promis
     return { call: { memory, caller: callerOf(identity, memory, env), signal: mcpReq.signal }, notices };
   };
 
+  const transport = new PatientTransport();
   const connection = serveStdio(
     () => {
       const about = { name: "backtrail", title: "Backtrail", version: packageJson.version };
@@ -40,11 +41,10 @@ export async function serveMcp({ env = process.env }: ServeOptions = {}): Promis
       registerResources(server, begin);
       return server;
     },
-    { onerror: (error) => console.error(`backtrail: ${error.message}`) },
+    { transport, onerror: (error) => console.error(`backtrail: ${error.message}`) },
   );
-  refresher.startInBackground();
 
-  await Promise.race([once(process.stdin, "end"), once(process.stdin, "close")]).catch(() => {});
+  await transport.ended;
   refresher.close();
   await connection.close();
   await memories.close();

@@ -13,11 +13,11 @@ export const TOOLS: readonly Tool[] = [
   search,
   context,
   sessions,
+  focus,
+  record,
   fix,
   maneuvers,
   ...graphTools,
-  focus,
-  record,
   tree,
   handoff,
 ];

@@ -26,6 +26,7 @@ export const search = defineTool({
     intent: oneOrMore(z.string()).optional().describe("What the turn's prompt asked for, such as bug-fixes"),
     branch: z.string().optional().describe("Only turns on this git branch"),
     session: z.string().optional().describe("Only this session"),
+    family: z.string().optional().describe("Only this session, its forks and those it was forked from"),
     excludeSession: oneOrMore(z.string()).optional().describe("Not these sessions"),
     includeCurrent: flag("Also the turns that you still have in view"),
     fresh: flag("Not the hits that you have been shown"),
@@ -97,5 +98,11 @@ function hitLines(hit: Hit): string[] {
     hit.duplicateCount !== undefined && `and ${grouped(hit.duplicateCount)} like it`,
     score.join(" + "),
   );
-  return [label, `  ${hit.snippet}`, ...(hit.outcome ? [`  ${outcomeText(hit.outcome)}`] : [])];
+  const { snippet, outcome, supersededBy: later } = hit;
+  const lines = [
+    snippet,
+    outcome && outcomeText(outcome),
+    later && `Superseded by ${later.ref}: ${oneLine(later.title, 80)}`,
+  ];
+  return [label, ...lines.flatMap((line) => (line ? `  ${line}` : []))];
 }
