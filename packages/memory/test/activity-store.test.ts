@@ -5,7 +5,7 @@ import { keepActivityCurrent, withActivity, withActivityIfCheap } from "../src/a
 import { loadSettings } from "../src/settings.js";
 import { Workspace } from "../src/workspace.js";
 import { temporaryHome } from "./support/home.js";
-import { runApart } from "./support/processes.js";
+import { hasUnprivilegedUser, makeReadOnly, runApart } from "./support/processes.js";
 import { claude, codex, PROVIDERS } from "./support/transcripts.js";
 
 const STORE = ".backtrail/index/activity.db";
@@ -216,9 +216,9 @@ test("while another process builds, a reader waits for it", async () => {
   expect(await waiting).toEqual([2, false]);
 });
 
-test("workers build what one thread builds, and an ephemeral memory writes nothing", async () => {
-  const long = (id, cwd) => {
-    const session = claude(id, { cwd });
+test("workers build what one thread builds", async () => {
+  const long = (id, cwd, at) => {
+    const session = claude(id, { cwd, at });
     for (let turn = 0; turn < 700; turn++)
       session
         .prompt(`step ${turn}`)
@@ -227,7 +227,7 @@ test("workers build what one thread builds, and an ephemeral memory writes nothi
         .reply("Done.");
     return session;
   };
-  const home = temporaryHome(long("s1", "/work/shop"), long("s2", "/work/blog"));
+  const home = temporaryHome(long("s1", "/work/shop"), long("s2", "/work/blog", "2026-03-02"));
   const alone = await home.refreshed({ ephemeral: true });
   const expected = [await alone.maneuvers("shop"), await alone.fix("target_4x is missing")];
   expect(existsSync(home.data)).toBe(false);
@@ -235,3 +235,15 @@ test("workers build what one thread builds, and an ephemeral memory writes nothi
   const { results } = runApart(home, [["refresh"], ["maneuvers", "shop"], ["fix", "target_4x is missing"]]);
   expect(results.slice(1)).toEqual(expected);
 }, 60_000);
+
+test.skipIf(!hasUnprivilegedUser).each(["is built", "is not built"])(
+  "a read-only data folder answers when the store %s",
+  (state) => {
+    const home = temporaryHome(claude("s1").prompt("ship").run("terraform apply", "ok"));
+    runApart(home, state === "is built" ? [["refresh"], ["maneuvers", "shop"]] : [["refresh"]]);
+    makeReadOnly(home, home.data);
+    const { results } = runApart(home, [["maneuvers", "shop"]], { isUnprivileged: true });
+    expect(results).toMatchObject([{ signals: [{ signal: "terraform" }] }]);
+    expect(existsSync(home.at(STORE))).toBe(state === "is built");
+  },
+);

@@ -10,7 +10,7 @@ export interface Layout {
   tables: string;
 }
 
-const SETTINGS = `${BUSY_TIMEOUT}; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 4000000`;
+const SETTINGS = `${BUSY_TIMEOUT}; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 4000000`;
 
 /** Opens a derived file, also in a folder that cannot be written. Null when it is missing, damaged or of another version. */
 export function openDisposable(path: string, { version }: Layout): Database | null {

@@ -88,7 +88,7 @@ export function signatureOf(line: string): string {
       "<n>",
     )
     .replace(/(?<![a-z\d])(?=(?:[a-z]*\d){3})[a-z\d]{12,}/g, "<n>")
-    .replace(/\d{4}-\d\d-\d\dt[\d:.]+z?|(?<![a-z\d])\d+(?:[.,:]\d+)*(?:m?s\b)?/g, "<n>")
+    .replace(/\d{4}-\d\d-\d\dt[\d:.]+z?|(?<![a-z\d])(?:::)?\d+(?:[.,:]\d+)*(?:m?s\b)?/g, "<n>")
     .replace(/<path>(?::<n>|\(<n>\))/g, "<path>")
     .replace(/\s+/g, " ")
     .replace(LEAD_IN, "")

@@ -50,6 +50,7 @@ export function followSignals(
       writer.commit();
       task.onProgress?.({ phase: "finding signals", done: last - from, total: end - from });
     }
+    writer.finish();
   } finally {
     writer.rollback();
   }

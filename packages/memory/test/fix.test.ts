@@ -1,0 +1,185 @@
+import { describe, expect, test } from "vitest";
+import { errorLines, signatureOf } from "../src/activity/digest/failures.js";
+import { fixResultSchema } from "../src/schemas/index.js";
+import { memoryOf, temporaryHome } from "./support/home.js";
+import { claude, PROVIDERS } from "./support/transcripts.js";
+
+const REFUSED = "Error: connect ECONNREFUSED 127.0.0.1:5432";
+const edit = (session, path) =>
+  session.tool("Edit", { file_path: `/work/shop/${path}`, old_string: "before", new_string: "after" }, "ok");
+const failing = (id, output = REFUSED, setting = {}) =>
+  claude(id, setting).prompt(`test ${id}`).run("npm test", output, 1);
+const fixesOf = async (text, ...sessions) =>
+  fixResultSchema.parse(await (await memoryOf(...sessions)).fix(text)).fixes;
+const pathsOf = ({ changes }) => changes.map(({ path }) => path);
+
+describe("a signature", () => {
+  test.each([
+    ["Error: ENOENT: no such file, open '/a/b.txt'", 'ENOENT: no such file, open "C:\\x\\y.json"'],
+    ["src/a.ts(3,14): error TS2345: Bad argument", "lib/b.ts:99:1 - error TS2345: Bad argument"],
+    [
+      "job 7c1e52aa-90d4-4b1f-a3c2-55e0f1b6d208 died at 0x7ffe",
+      "job 00000000-1111-2222-3333-444444444444 died at 0xdead",
+    ],
+    ["timed out after 5000ms in a1b2c3d4", "timed out after 1.5s in 99ffee00"],
+    ["no such charge ch_3OqK8x2eZvKYlo2C0a", "no such charge ch_1Ab9Zz7QwErTy44Lmn"],
+    ["E       KeyError: 'currency'", "KeyError: 'currency'"],
+    ["connect ECONNREFUSED ::1:5432", "connect ECONNREFUSED 127.0.0.1:6379"],
+  ])("is the same for %j and %j", (a, b) => {
+    expect(signatureOf(a)).toBe(signatureOf(b));
+  });
+
+  test.each([
+    ["error TS2345: Bad", "error TS2322: Bad"],
+    ["Cannot find module 'left-pad'", "Cannot find module 'right-pad'"],
+    ["Cannot find module '@acme/ui'", "Cannot find module '@acme/db'"],
+    ["fetch https://a.example/x failed", "fetch https://b.example/x failed"],
+  ])("differs for %j and %j", (a, b) => {
+    expect(signatureOf(a)).not.toBe(signatureOf(b));
+  });
+});
+
+test.each([
+  {
+    of: "Python",
+    output:
+      'Traceback (most recent call last):\n  File "a.py", line 1\n    raise ValueError(x)\nValueError: bad month',
+    line: "ValueError: bad month",
+  },
+  {
+    of: "a test runner",
+    output:
+      " ✓ handles errors\n FAIL  test/cart.test.ts > adds the totals\n\x1b[31mTypeError: x is not iterable\x1b[0m\n Tests  1 failed",
+    line: "TypeError: x is not iterable",
+  },
+  {
+    of: "Rust",
+    output: "thread 'main' panicked at src/a.rs:2:6:\nindex out of bounds",
+    line: "thread 'main' panicked at src/a.rs:2:6: index out of bounds",
+  },
+  {
+    of: "a program with its own words",
+    output: "starting\nthe quota is used up\n",
+    line: "the quota is used up",
+  },
+])("the first error line of $of is the one that names the fault", ({ output, line }) => {
+  expect(errorLines(output)[0]).toBe(line);
+});
+
+test.each(PROVIDERS)(
+  "in $provider, the command that mended a failure is found with the run that passed",
+  async ({ start }) => {
+    const session = start("s1")
+      .prompt("test")
+      .run("npm test", REFUSED, 1)
+      .run("cat .env", "x")
+      .reply("The database is down.");
+    session
+      .prompt("start it")
+      .run("docker compose up -d", "ok")
+      .run("npm test -- --run", "9 passed")
+      .reply("It passes.");
+    expect(
+      await fixesOf(
+        "Error: connect ECONNREFUSED 10.0.0.7:6543\n    at TCPConnectWrap (node:net:1:1)",
+        session,
+      ),
+    ).toMatchObject([
+      {
+        match: "same",
+        failure: {
+          command: "npm test",
+          exitCode: 1,
+          error: REFUSED,
+          shortRef: expect.stringContaining("/turn/0/"),
+        },
+        commands: [{ command: "docker compose up -d" }],
+        passed: { command: "npm test -- --run", shortRef: expect.stringContaining("/turn/1/") },
+        reply: { text: "It passes." },
+        outcome: null,
+      },
+    ]);
+  },
+);
+
+test("failures that end in one passing run are one fix, with only the changes between", async () => {
+  const session = edit(claude("s1").prompt("go"), "before.ts").run("npm test", REFUSED, 1);
+  edit(session, "first.ts").reply("Try now.").prompt("again").run("npm test", REFUSED, 1);
+  edit(
+    edit(session, "second.ts").run("npm run lint", "ok").run("npm test", "TypeError: another fault", 1),
+    "other.ts",
+  );
+  edit(session.run("npm test", "ok"), "after.ts");
+  const fixes = await fixesOf(REFUSED, session);
+  expect(fixes).toMatchObject([
+    { attempts: 2, passed: { command: "npm test" }, outcome: { status: "unknown" } },
+  ]);
+  expect(pathsOf(fixes[0])).toEqual(["first.ts", "second.ts"]);
+});
+
+test("another command's success is no pass, and a solved failure comes before a later unsolved one", async () => {
+  const solved = edit(failing("solved"), "a.ts").run("npm test", "ok");
+  const unsolved = edit(failing("unsolved", REFUSED, { at: "2026-04-01" }), "b.ts").run("npm run lint", "ok");
+  expect(await fixesOf(REFUSED, solved, unsolved)).toMatchObject([
+    { sessionId: "solved" },
+    { sessionId: "unsolved", passed: null },
+  ]);
+});
+
+test("a pipe does not hide a failure, and showing an error is none", async () => {
+  const piped = claude("piped")
+    .prompt("a")
+    .run("npm test 2>&1 | tail", REFUSED)
+    .run("npm test 2>&1 | tail", REFUSED)
+    .run("npm test | tail -3", "ok");
+  const shown = claude("shown").prompt("b").run("grep -r Error src | head", REFUSED).reply(REFUSED);
+  expect(await fixesOf(REFUSED, piped, shown)).toMatchObject([
+    { sessionId: "piped", attempts: 2, passed: { command: "npm test | tail -3" } },
+  ]);
+});
+
+test.each([
+  { from: "a prompt", start: () => claude("s1").prompt(`Production says ${REFUSED}`), command: "" },
+  {
+    from: "a log",
+    start: () => claude("s1").prompt("why?").run("kubectl logs api", `12:00:01 ${REFUSED}`),
+    command: "kubectl logs api",
+  },
+])("an error from $from leads to the next changes and their check", async ({ start, command }) => {
+  const session = edit(start().reply("A wrong host.").prompt("mend it"), "pool.ts")
+    .run("npm test", "ok")
+    .reply("Mended.");
+  const [found] = await fixesOf(REFUSED, edit(session.prompt("something else"), "later.ts"));
+  expect(found).toMatchObject({
+    failure: { command },
+    passed: { command: "npm test" },
+    reply: { text: "Mended." },
+  });
+  expect(pathsOf(found)).toEqual(["pool.ts"]);
+});
+
+test("a part of an error is a partial match, and other errors are none", async () => {
+  const memory = await memoryOf(failing("s1"));
+  expect((await memory.fix("econnrefused")).fixes).toMatchObject([{ match: "partial" }]);
+  for (const text of ["Error: connect ETIMEDOUT 127.0.0.1:5432", "Error: 42", "%%%%%%%%_ OR 1=1; --'"])
+    expect(await memory.fix(text), text).toMatchObject({ fixes: [], total: 0 });
+  await expect(memory.fix(" \n")).rejects.toMatchObject({ code: "invalid_argument" });
+});
+
+test("filters and the limit narrow the answer, and the caller's own fresh failure is left out", async () => {
+  const home = temporaryHome(failing("a"), failing("b", REFUSED, { cwd: "/work/blog", at: "2026-05-01" }));
+  const memory = await home.refreshed();
+  const idsOf = async (options, asked = memory) =>
+    (await asked.fix(REFUSED, options)).fixes.map(({ sessionId }) => sessionId);
+  expect(await idsOf({})).toEqual(["b", "a"]);
+  expect(await idsOf({ project: "SHOP" })).toEqual(["a"]);
+  expect(await idsOf({ before: "2026-04-01" })).toEqual(["a"]);
+  expect(await idsOf({ since: "2026-04-01" })).toEqual(["b"]);
+  expect(await memory.fix(REFUSED, { limit: 1 })).toMatchObject({ fixes: [{ sessionId: "b" }], total: 2 });
+  expect(await idsOf({}, await home.open({ env: { CLAUDE_CODE_SESSION_ID: "b" } }))).toEqual(["a"]);
+});
+
+test("Backtrail's own answer in a failed command's output is not remembered as a failure", async () => {
+  const echoed = `[backtrail:recall] 1 earlier failure\n${REFUSED}\n[/backtrail:recall]`;
+  expect(await fixesOf(REFUSED, failing("s1", echoed))).toEqual([]);
+});
