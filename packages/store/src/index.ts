@@ -13,6 +13,7 @@ export { type ActionRecord, EventCatalog, type EventQuery, type LoggedEvent } fr
 export { DIFF_SHAPES } from "./events/identity.js";
 export * from "./graph/exports.js";
 export type { Fork, LineageCatalog, TurnOutline } from "./link/catalog.js";
+export { FORGOTTEN_TURN, forgottenTurnsNote, type TurnPosition } from "./link/forgotten-turns.js";
 export { Index } from "./open-index.js";
 export type { Matches, RankOptions } from "./search/matches.js";
 export type { PartFilter } from "./search/scope.js";

@@ -99,6 +99,12 @@ export class Index {
     return new IndexWriter(this.#database);
   }
 
+  /** What SQLite finds wrong with the file, after reading all of it. Empty when it is sound. */
+  faults(): string[] {
+    const rows = this.#database.all<{ quick_check: string }>("PRAGMA quick_check(5)");
+    return rows.flatMap(({ quick_check: fault }) => (fault === "ok" ? [] : fault));
+  }
+
   /** Releases the file. */
   close(): void {
     this.#database.close();

@@ -6,6 +6,7 @@ import { WorkCatalog } from "./catalog/work.js";
 import { PartColumns } from "./columns/part-columns.js";
 import { EventCatalog } from "./events/catalog.js";
 import { LineageCatalog } from "./link/catalog.js";
+import { type TurnPosition, turnPositions } from "./link/forgotten-turns.js";
 import { TermReader } from "./postings/term-reader.js";
 import { findWord } from "./search/clauses.js";
 import { Matches, type RankOptions } from "./search/matches.js";
@@ -109,6 +110,11 @@ export class Snapshot {
   /** Indexed terms that start with `prefix` and whose length in bytes fits, each with a measure of its frequency. */
   vocabulary(prefix: string, fits: (byteLength: number) => boolean): Map<string, number> {
     return new TermReader(this.#database, 0).vocabulary(prefix, fits);
+  }
+
+  /** What a fork that copies nothing needs to know of a session's turns, to number its own. */
+  turnPositions(session: number): TurnPosition[] {
+    return turnPositions(this.#database, session);
   }
 
   /** What was left out or cut, by reason. */

@@ -1,5 +1,6 @@
 import { formatRef, type Part, type ThreadFacts } from "@backtrail/schema";
-import type { SessionRecord, TurnRecord } from "@backtrail/store";
+import { Tombstones } from "@backtrail/schema/log";
+import { FORGOTTEN_TURN, type SessionRecord, type TurnRecord } from "@backtrail/store";
 import type { Overview } from "../schemas/context.js";
 import { isoTime } from "../sessions/sessions.js";
 import type { View } from "../workspace.js";
@@ -28,6 +29,8 @@ export class Conversation {
 
   /** Output that was spilled to a side file takes the place of its preview. */
   parts(turn: TurnRecord): TimedPart[] {
+    if (turn.rows[0] === FORGOTTEN_TURN)
+      return [{ type: "prompt", text: Tombstones.MASK, author: "human", timestamp: null }];
     const records = this.#view.snapshot.turns.parts(turn);
     const read = (record: (typeof records)[number]) => ({
       ...(this.#view.parts.read(record) ?? UNREADABLE),

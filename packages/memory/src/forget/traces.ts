@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import type { TranscriptAdapter, TranscriptRecord } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
 import type { Tombstone } from "@backtrail/schema/log";
+import type { TurnPosition } from "@backtrail/store";
 
 export const TOMBSTONE_LOG = "tombstones.jsonl";
 /** Traces are large and only the archive needs them, so hooks are spared reading them. */
@@ -26,8 +27,8 @@ export interface Trace {
   /** Marks of the ids that it inherited. They only show that a session is related. */
   inherited: string;
   titles: NonNullable<Tombstone["text"]>[];
-  /** Where forks point at its turns and copy nothing: each turn's position, start and whether it was undone. */
-  turns: [position: number, startedAt: number | null, undone: number][];
+  /** Where forks point at its turns and copy nothing, which those turns were. */
+  turns: TurnPosition[];
 }
 
 /** @param segments - A path below `events/`. */

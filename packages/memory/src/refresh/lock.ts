@@ -5,13 +5,14 @@ import type { Workspace } from "../workspace.js";
 const LOCK_WAIT_MS = 120_000;
 const LOCK_POLL_MS = 100;
 
-/** Waits up to two minutes for the writer's lock. */
+/** Waits up to two minutes for the writer's lock, or another. */
 export async function waitForLock(
   { settings: { paths } }: Workspace,
   signal: AbortSignal | undefined,
+  path = paths.lock,
 ): Promise<(() => void) | "readOnly"> {
   for (const deadline = Date.now() + LOCK_WAIT_MS; ; signal?.throwIfAborted()) {
-    const lock = tryLock(paths.lock);
+    const lock = tryLock(path);
     if (lock !== "busy") return lock;
     if (Date.now() > deadline) {
       throw new BacktrailError(

@@ -1,8 +1,8 @@
 /** How far a long task has come. */
 export interface Progress {
-  /** What is being done: `indexing`, `scanning`, `embedding` or `scoring`. */
+  /** What is being done, such as `indexing`, `scanning`, `embedding`, `scoring` or `syncing`. */
   phase: string;
-  /** Bytes while indexing or scanning, else texts or queries. */
+  /** Bytes while indexing or scanning, else texts, queries or files. */
   done: number;
   /** In the same unit. It can be an estimate. */
   total: number;

@@ -1,3 +1,4 @@
+import { Tombstones } from "@backtrail/schema/log";
 import { failureOf, type Index, tryLock } from "@backtrail/store";
 import type { RefreshResult } from "../schemas/refresh.js";
 import type { Workspace } from "../workspace.js";
@@ -48,14 +49,25 @@ async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions)
   }
   try {
     const { update } = await import("./update.js");
+    // A `forget` that was cut short, or that another machine made, goes before all else.
+    const warnings = workspace.isInMemory ? [] : await settleIfDue(workspace, options);
     const index = (startsEmpty(depth) ? null : usableIndex(workspace)) ?? workspace.createIndex();
     // Another process may have written between the look at the files and the lock.
     const isStillTrue = found && found.token === index.read(readNotes)?.token;
     const result = await update(workspace, index, isStillTrue ? found.changes : null, options);
-    return { status: workspace.isInMemory ? "scanned" : "updated", ...result };
+    return {
+      status: workspace.isInMemory ? "scanned" : "updated",
+      ...result,
+      warnings: [...warnings, ...result.warnings],
+    };
   } finally {
     lock();
   }
+}
+
+async function settleIfDue(workspace: Workspace, options: TaskOptions): Promise<string[]> {
+  if (Tombstones.read(workspace.settings.env).list.length === 0) return [];
+  return (await import("../forget/settle.js")).settle(workspace, options);
 }
 
 function startsEmpty(depth: Depth): boolean {

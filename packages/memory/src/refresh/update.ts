@@ -1,7 +1,9 @@
 import type { Stats } from "node:fs";
 import { machineOf } from "@backtrail/schema/log";
-import type { Index, IndexWriter, SessionKey } from "@backtrail/store";
+import { forgottenTurnsNote, type Index, type IndexWriter, type SessionKey } from "@backtrail/store";
+import type { IngestSetup } from "../ingest/job.js";
 import { createTools, type Tools } from "../ingest/tools.js";
+import type { Settings } from "../settings.js";
 import type { Workspace } from "../workspace.js";
 import { indexEventLogs } from "./event-logs.js";
 import { Manifest } from "./manifest.js";
@@ -29,15 +31,9 @@ export async function update(
   options: TaskOptions,
 ): Promise<{ sessions: number; bytes: number; warnings: string[] }> {
   const { settings } = workspace;
-  const tools = await createTools({
-    archive: settings.paths.archive,
-    data: settings.paths.data,
-    machine: workspace.isInMemory ? null : machineOf(settings.env).id,
-    exclude: settings.config.exclude,
-    redaction: settings.config.redaction,
-    commands: settings.config.events.commands,
-    expiredBefore: expiredBefore(settings),
-  });
+  const tools = await createTools(
+    ingestSetup(settings, workspace.isInMemory ? null : machineOf(settings.env).id),
+  );
   const writer = index.writer();
   try {
     const first = await pass(workspace, index, writer, tools, changes, options);
@@ -50,6 +46,19 @@ export async function update(
     else writer.rollback();
     throw error;
   }
+}
+
+/** @param machine - Null when nothing may be written. */
+export function ingestSetup(settings: Settings, machine: string | null): IngestSetup {
+  return {
+    archive: settings.paths.archive,
+    data: settings.paths.data,
+    machine,
+    exclude: settings.config.exclude,
+    redaction: settings.config.redaction,
+    commands: settings.config.events.commands,
+    expiredBefore: expiredBefore(settings),
+  };
 }
 
 async function pass(
@@ -70,6 +79,10 @@ async function pass(
     planJobs(settings, snapshot, survey, checksArchive ? tools.archive : null),
   );
 
+  if (!notes.complete) {
+    for (const { forgotten, turns } of tools.sieve.traces)
+      if (turns.length > 0) writer.setNote(forgottenTurnsNote(forgotten), JSON.stringify(turns));
+  }
   const events = indexEventLogs(tools, writer, survey, notes.events);
   writer.setNote("refresh", JSON.stringify({ ...notes, events }));
   const lost: SessionKey[] = [];

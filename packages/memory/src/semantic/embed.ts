@@ -1,6 +1,8 @@
 import { createRedactor } from "@backtrail/redact";
+import { BacktrailError } from "@backtrail/schema";
 import type { Payload, VectorStore } from "@backtrail/semantic";
 import type { PartTraits } from "@backtrail/store";
+import { dropStaleVectors } from "../forget/vectors.js";
 import { cut } from "../parts/text.js";
 import { readNotes } from "../refresh/notes.js";
 import type { TaskOptions } from "../refresh/options.js";
@@ -39,6 +41,9 @@ async function embedMissing(
   // Asking first shows a dead endpoint, or a changed dimension, before any history is sent.
   const dimensions = (await embedder.embedQuery("dimensions", { signal })).length;
   const store = await semantics.openStore(dimensions, { reset, signal });
+  // What `forget` could not remove while a server was away.
+  const [failure] = await dropStaleVectors(workspace.settings);
+  if (failure) throw new BacktrailError("vector_store_failed", failure);
   const wanted = workspace.read(wantedPoints);
   const removed = await removeOutdated(workspace, store, wanted, semantics.isShared, signal);
   const missing = await store.missing([...wanted.keys()], { signal });

@@ -16,6 +16,12 @@ export function pointIdOfEvent(eventId: string): string {
   return JSON.stringify([null, eventId]);
 }
 
+/** The session or the event that a point stands for. */
+export function ownerOfPoint(id: string): { sessionId?: string; eventId?: string } {
+  const [sessionId, eventId] = fieldsOf(id);
+  return typeof sessionId === "string" ? { sessionId } : { eventId: String(eventId) };
+}
+
 /** Undefined when this machine does not have it. */
 export function partOfPoint({ snapshot }: View, id: string): number | undefined {
   const [sessionId, second, turn, key] = fieldsOf(id);

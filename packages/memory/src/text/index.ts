@@ -1,6 +1,5 @@
 export * from "./activity.js";
 export { contextPassage } from "./context.js";
-export * from "./custody.js";
 export { investigateText, wrapupText } from "./focus.js";
 export {
   abridged,

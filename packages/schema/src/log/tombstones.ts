@@ -111,7 +111,7 @@ export class Tombstones {
     if (this.list.length === 0) return false;
     const time = event.timestamp === undefined ? undefined : Date.parse(event.timestamp);
     // These say something of today, however old they are: what was done to history, and a session's tags.
-    const isLasting = /^(?:audit_|session_(?:un)?(?:tag|archiv))/.test(event.type);
+    const isLasting = /^(?:audit_|session_(?:tag|archive)$)/.test(event.type);
     return this.covers({
       sessionId: event.session_id,
       project: event.project,

@@ -70,8 +70,9 @@ export class TurnCatalog {
       `SELECT id, number, inherited, abandoned, compacted, prompt, startedAt, model, durationMs, input, output FROM turns
        WHERE session = ?1 AND agent = ?2 AND number BETWEEN ?3 AND ?4
        UNION ALL
-       SELECT id, inheritance.number, 1, inheritance.abandoned, compacted, prompt, startedAt, model, durationMs, input, output
-       FROM inheritance JOIN turns ON turns.id = turn
+       SELECT turn, inheritance.number, 1, inheritance.abandoned, compacted, prompt, startedAt, model, durationMs,
+         coalesce(input, 0), coalesce(output, 0)
+       FROM inheritance LEFT JOIN turns ON turns.id = turn
        WHERE inheritance.session = ?1 AND ?2 = '' AND NOT copied AND inheritance.number BETWEEN ?3 AND ?4
        ORDER BY 2, 1`,
       session,

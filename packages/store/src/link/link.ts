@@ -2,6 +2,7 @@ import { Flag } from "../tables/kinds.js";
 import { type ModelCall, mergeCalls, sumCalls, unpackCalls } from "../tables/model-calls.js";
 import type { Transaction } from "../write/transaction.js";
 import { loadFamily } from "./family.js";
+import { forgottenThread } from "./forgotten-turns.js";
 import { buildHistory, type HistoryTurn, replacedSegments } from "./history.js";
 import { loadMember, loadParts, loadTurns, type Member, type PartRow, type TurnRow } from "./member.js";
 import { placeSpills } from "./spills.js";
@@ -48,7 +49,8 @@ class FamilyLinker {
     const history = buildHistory(member, {
       turnsOf: (segment) => loadTurns(database, segment.id),
       partsOf: (turn) => this.#partsOf(turn),
-      mainThreadOf: (id) => this.#linked.find((each) => each.member.sessionId === id)?.main,
+      mainThreadOf: (id) =>
+        this.#linked.find((each) => each.member.sessionId === id)?.main ?? forgottenThread(database, id),
     });
     const turns = [...history.values()].flat();
     // Most sessions are one file that only grows. They are linked without reading their parts.

@@ -1,0 +1,153 @@
+import { existsSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { open, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { BacktrailError } from "@backtrail/schema";
+import { ArchiveFile } from "@backtrail/store";
+import { audit } from "../custody/audit.js";
+import { DRAFT, isWithin, listFiles } from "../custody/files.js";
+import { encodeLog, parseLog } from "../custody/logs.js";
+import type { BackupOptions } from "../custody/methods.js";
+import type { BackupResult } from "../custody/schemas.js";
+import { settle } from "../forget/settle.js";
+import { clearLeftovers } from "../forget/sweep.js";
+import { withWriterLock } from "../refresh/lock.js";
+import { statOf } from "../refresh/manifest.js";
+import { refresh } from "../refresh/refresh.js";
+import { Intake } from "../sync/intake.js";
+import { withoutDamage } from "../sync/merge.js";
+import { inOrder, isSafeName, kindOf } from "../sync/names.js";
+import { historyFiles, outgoingLog, publishLabel } from "../sync/own-files.js";
+import { counted } from "../text/format.js";
+import type { Workspace } from "../workspace.js";
+import { BACKUP_START, type Entry, pack } from "./container.js";
+import { encryption, isEncrypted, startOf } from "./encryption.js";
+
+export async function backup(
+  workspace: Workspace,
+  file: string,
+  options: BackupOptions,
+): Promise<BackupResult> {
+  const { settings } = workspace;
+  const path = resolve(file);
+  checkTarget(path, settings.paths.data);
+  const encrypt = await encryption(settings, options);
+  if (existsSync(path) && isEncrypted(path) && !encrypt)
+    throw new BacktrailError(
+      "file_exists",
+      `${path} is encrypted, and would be replaced by a backup that is not. Add --encrypt, or name another file.`,
+    );
+  const { warnings } = await refresh(workspace, "thorough", options);
+  const result = {
+    action: "backup" as const,
+    file: path,
+    encrypted: encrypt !== null,
+    files: 0,
+    changed: 0,
+    warnings: [...warnings],
+  };
+
+  // The lock keeps the archive still. Hooks go on appending, and each log is read up to its last whole line.
+  await withWriterLock(workspace, options.signal, async () => {
+    await settle(workspace, options);
+    const plain = pack(entriesOf(workspace, result, options));
+    await writeOut(path, encrypt ? await encrypt(plain) : plain);
+    audit(settings, "backup", `Backed up ${counted(result.files, "file")}`, {
+      file: path,
+      files: result.files,
+    });
+  });
+  return { ...result, bytes: statSync(path).size };
+}
+
+function checkTarget(path: string, data: string): void {
+  if (isWithin(path, data))
+    throw new BacktrailError(
+      "invalid_argument",
+      `${path} is within the data folder, and would be lost with it. Name another place.`,
+    );
+  if (!statOf(dirname(path))?.isDirectory())
+    throw new BacktrailError(
+      "not_found",
+      `${dirname(path)} does not exist. Create it, or name another place.`,
+    );
+  const stats = statOf(path);
+  if (
+    !stats ||
+    (stats.isFile() && (stats.size === 0 || isEncrypted(path) || startOf(path).startsWith(BACKUP_START)))
+  )
+    return;
+  throw new BacktrailError(
+    "file_exists",
+    `${path} exists and is no backup, so it was left alone. Name another file.`,
+  );
+}
+
+async function* entriesOf(
+  workspace: Workspace,
+  result: Pick<BackupResult, "files" | "warnings">,
+  { onProgress, signal }: BackupOptions,
+): AsyncGenerator<Entry> {
+  const { settings } = workspace;
+  const { data, config } = settings.paths;
+  const { cleaner, redacting } = new Intake(workspace);
+  clearLeftovers(data, cleaner);
+  publishLabel(settings);
+  const history = historyFiles(settings);
+  const wiki = listFiles(join(data, "wiki"), (folder) => !/(?:^|\/)\.git$/i.test(folder)).files.map(
+    (page) => `wiki/${page}`,
+  );
+  const names = [
+    ...inOrder([...history.names, ...history.linked]),
+    ...wiki,
+    ...(existsSync(config) ? ["config.json"] : []),
+  ];
+
+  const contentOf = (name: string, path: string): Buffer => {
+    const kind = kindOf(name);
+    if (kind === "log") return encodeLog(outgoingLog(path, redacting));
+    const bytes = readFileSync(path);
+    if (kind !== "archive") return kind ? encodeLog(parseLog(bytes, path)) : bytes;
+    const file = ArchiveFile.parse(bytes, path);
+    if (file.state === "damaged")
+      result.warnings.push(
+        `${path} is damaged, and only its sound frames were saved. See \`backtrail doctor\`.`,
+      );
+    return withoutDamage(file).encode();
+  };
+  for (const [done, name] of names.entries()) {
+    const path = join(data, name);
+    if (!isSafeName(name)) {
+      result.warnings.push(`${path} was left out, since its name could not be restored. Rename it.`);
+      continue;
+    }
+    const bytes = contentOf(name, path);
+    if (bytes.length === 0 && kindOf(name)) continue;
+    yield { name, bytes };
+    result.files++;
+    onProgress?.({ phase: "copying", done: done + 1, total: names.length, path });
+    signal?.throwIfAborted();
+  }
+}
+
+/** An earlier backup of that name stays until the new one is whole and on disk. */
+async function writeOut(path: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
+  const draft = path + DRAFT;
+  try {
+    rmSync(draft, { force: true });
+    const file = await open(draft, "wx", 0o600);
+    try {
+      await writeFile(file, chunks);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    renameSync(draft, path);
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft);
+    if (!(error instanceof Error && "syscall" in error)) throw error;
+    throw new BacktrailError(
+      "write_failed",
+      `Cannot write ${path} (${error.message}). Check the permissions and the free space.`,
+    );
+  }
+}

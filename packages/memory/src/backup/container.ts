@@ -1,0 +1,114 @@
+import { createHash } from "node:crypto";
+import { parseLine } from "@backtrail/adapters";
+import { BacktrailError } from "@backtrail/schema";
+
+const VERSION = 1;
+export const BACKUP_START = '{"backtrail_backup":';
+const LONGEST_HEADER = 16_384;
+const LARGEST_FILE = 2 ** 31 - 1;
+
+/** One file of a backup, by its path in the data folder. A backup has no way to hold a link. */
+export interface Entry {
+  name: string;
+  bytes: Buffer;
+}
+
+const lineOf = (value: object) => Buffer.from(`${JSON.stringify(value)}\n`);
+const digestOf = ({ name, bytes }: Entry) =>
+  createHash("sha256").update(`${name}\n`).update(bytes).digest("hex");
+
+/** A line of JSON; then for each file a line of JSON and its bytes; then a line that counts them. */
+export async function* pack(entries: AsyncIterable<Entry> | Iterable<Entry>): AsyncGenerator<Buffer> {
+  yield lineOf({ backtrail_backup: VERSION, createdAt: new Date().toISOString() });
+  let files = 0;
+  for await (const entry of entries) {
+    yield lineOf({ name: entry.name, size: entry.bytes.length, sha256: digestOf(entry) });
+    if (entry.bytes.length > 0) yield entry.bytes;
+    files++;
+  }
+  yield lineOf({ files });
+}
+
+export function damagedBackup(path: string, detail: string): BacktrailError {
+  return new BacktrailError(
+    "damaged_file",
+    `${path} is damaged: ${detail}. Nothing was restored. Use another copy of the backup.`,
+  );
+}
+
+/** The reverse of `pack`. It holds one file at a time, and yields it only once its checksum holds. */
+export async function* unpack(chunks: AsyncIterable<Uint8Array>, path: string): AsyncGenerator<Entry> {
+  const reader = new ChunkReader(chunks);
+  try {
+    const header = parseLine(String(await reader.line()));
+    if (typeof header === "string" || typeof header.backtrail_backup !== "number")
+      throw new BacktrailError(
+        "invalid_file",
+        `${path} is no backup. Name a file that \`backtrail backup\` wrote.`,
+      );
+    if (header.backtrail_backup > VERSION)
+      throw new BacktrailError("newer_format", `${path} was written by a newer release. Upgrade Backtrail.`);
+    for (let files = 0; ; files++) {
+      const record = parseLine(String(await reader.line()));
+      if (typeof record === "string")
+        throw damagedBackup(path, "it is cut short, or its list of files is broken");
+      if (record.files === files) break;
+      const { name, size, sha256 } = record;
+      if (
+        typeof name !== "string" ||
+        typeof size !== "number" ||
+        !Number.isInteger(size) ||
+        size < 0 ||
+        size > LARGEST_FILE
+      )
+        throw damagedBackup(path, "its list of files is broken");
+      const entry = { name, bytes: await reader.take(size) };
+      if (entry.bytes.length < size) throw damagedBackup(path, "it is cut short");
+      if (digestOf(entry) !== sha256)
+        throw damagedBackup(path, `the checksum of ${JSON.stringify(name)} does not hold`);
+      yield entry;
+    }
+    // Reading to the end also lets decryption check its last block.
+    if ((await reader.take(1)).length > 0) throw damagedBackup(path, "it goes on after its end");
+  } finally {
+    await reader.close();
+  }
+}
+
+class ChunkReader {
+  readonly #chunks: AsyncIterator<Uint8Array>;
+  #rest: Buffer = Buffer.alloc(0);
+
+  constructor(chunks: AsyncIterable<Uint8Array>) {
+    this.#chunks = chunks[Symbol.asyncIterator]();
+  }
+
+  /** Fewer bytes only at the end. */
+  async take(size: number): Promise<Buffer> {
+    await this.#fill(size);
+    const taken = this.#rest.subarray(0, size);
+    this.#rest = this.#rest.subarray(size);
+    return taken;
+  }
+
+  /** Empty when no line ends soon. */
+  async line(): Promise<Buffer> {
+    await this.#fill(LONGEST_HEADER);
+    return this.take(this.#rest.subarray(0, LONGEST_HEADER).indexOf(10) + 1);
+  }
+
+  async close(): Promise<void> {
+    await this.#chunks.return?.();
+  }
+
+  async #fill(size: number): Promise<void> {
+    const pieces: Uint8Array[] = [this.#rest];
+    for (let held = this.#rest.length; held < size; ) {
+      const { done, value } = await this.#chunks.next();
+      if (done) break;
+      pieces.push(value);
+      held += value.length;
+    }
+    if (pieces.length > 1) this.#rest = Buffer.concat(pieces);
+  }
+}

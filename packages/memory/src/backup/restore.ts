@@ -1,0 +1,137 @@
+import { existsSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { parseLine } from "@backtrail/adapters";
+import { BacktrailError } from "@backtrail/schema";
+import { machineOf } from "@backtrail/schema/log";
+import { audit } from "../custody/audit.js";
+import { crossesLink, readIfThere, writeWhole } from "../custody/files.js";
+import type { BackupOptions } from "../custody/methods.js";
+import type { BackupResult } from "../custody/schemas.js";
+import { buryCovered } from "../forget/burial.js";
+import { settle } from "../forget/settle.js";
+import { dropStaleVectors } from "../forget/vectors.js";
+import { cleanWiki } from "../forget/wiki.js";
+import { withWriterLock } from "../refresh/lock.js";
+import { statOf } from "../refresh/manifest.js";
+import { refresh } from "../refresh/refresh.js";
+import { loadSettings } from "../settings.js";
+import { inspect } from "../sync/inspect.js";
+import { Intake } from "../sync/intake.js";
+import { isSafeName, kindOf } from "../sync/names.js";
+import { counted } from "../text/format.js";
+import { Workspace } from "../workspace.js";
+import { damagedBackup, type Entry, unpack } from "./container.js";
+import { isEncrypted, opening } from "./encryption.js";
+
+const CONFIG = "config.json";
+
+/** Merges a backup into the data folder. It reads the file twice, so that a bad one is refused before any change. */
+export async function restoreBackup(
+  workspace: Workspace,
+  file: string,
+  options: BackupOptions,
+): Promise<BackupResult> {
+  const { settings } = workspace;
+  const path = resolve(file);
+  if (!statOf(path)?.isFile()) throw new BacktrailError("not_found", `${path} is no file. Check the path.`);
+  const open = await opening(settings, path, options);
+  // These say what may come in, so they go first.
+  const rules: Entry[] = [];
+  let files = 0;
+  for await (const entry of unpack(open(), path)) {
+    check(entry, path, true);
+    if (kindOf(entry.name) === "tombstones" || entry.name === CONFIG)
+      rules.push({ ...entry, bytes: Buffer.from(entry.bytes) });
+    files++;
+    options.signal?.throwIfAborted();
+  }
+
+  const changed = new Set<string>();
+  const warnings = new Set<string>();
+  const warn = (messages: readonly string[]) => {
+    for (const message of messages) warnings.add(message);
+  };
+  const take = async (intake: Intake, entry: Entry) => {
+    const outcome = await takeEntry(settings.paths.data, intake, entry, machineOf(settings.env).id);
+    if (outcome === true) changed.add(entry.name);
+    else if (outcome) warnings.add(outcome);
+  };
+  await withWriterLock(workspace, options.signal, async () => {
+    const first = new Intake(workspace);
+    for (const entry of rules) await take(first, entry);
+    warn(await settle(workspace, options));
+    const intake = new Intake(workspace);
+    let done = 0;
+    for await (const entry of unpack(open(), path)) {
+      check(entry, path, false);
+      await take(intake, entry);
+      options.onProgress?.({ phase: "copying", done: ++done, total: files, path: entry.name });
+      options.signal?.throwIfAborted();
+    }
+    if (intake.cleaner.sieve.tombstones.list.length > 0)
+      await cleanWiki(workspace, intake.cleaner, new Set(), false);
+    warn(await dropStaleVectors(settings));
+    audit(settings, "restore", `Restored ${counted(changed.size, "file")} from a backup`, {
+      file: path,
+      files: changed.size,
+    });
+  });
+
+  // The restored settings may exclude what the clients here hold, so nothing is read under the old ones.
+  const reader = changed.has(CONFIG) ? new Workspace(await loadSettings(settings.env), false) : workspace;
+  try {
+    do warn((await refresh(reader, "thorough", options)).warnings);
+    while (await buryCovered(reader, options.signal));
+  } finally {
+    if (reader !== workspace) reader.close();
+  }
+  const encrypted = isEncrypted(path);
+  return {
+    action: "restore",
+    file: path,
+    encrypted,
+    files,
+    changed: changed.size,
+    bytes: statSync(path).size,
+    warnings: [...warnings],
+  };
+}
+
+/** Whether the entry changed anything, or a warning. History is merged; a page or config.json only fills a gap. */
+async function takeEntry(
+  data: string,
+  intake: Intake,
+  { name, bytes }: Entry,
+  machine: string,
+): Promise<boolean | string> {
+  const [top = "", ...below] = name.split("/");
+  const target = join(data, name);
+  if (intake.isForgotten(name)) return false;
+  if (below.length > 0 && crossesLink(join(data, top), below.join("/")))
+    return `${target} is a link here, so it was not restored.`;
+  if (kindOf(name)) return (await intake.take(name, bytes, below[0] === machine)).written !== null;
+  const content = name === CONFIG ? bytes : intake.cleaner.sieve.tombstones.maskJson(bytes);
+  if (existsSync(target))
+    return readIfThere(target)?.equals(content)
+      ? false
+      : `${target} differs from the backup's, and was kept.`;
+  writeWhole(target, content);
+  return true;
+}
+
+function check({ name, bytes }: Entry, path: string, isThorough: boolean): void {
+  const shown = JSON.stringify(name);
+  if (kindOf(name)) {
+    if (inspect(name, bytes, `${shown} in ${path}`, isThorough) !== "whole")
+      throw damagedBackup(path, `${shown} is not sound`);
+  } else if (name === CONFIG) {
+    const config = parseLine(String(bytes));
+    if (typeof config !== "string" && Number(config.version) > 1)
+      throw new BacktrailError(
+        "newer_format",
+        `${shown} in ${path} is for a newer release. Upgrade Backtrail.`,
+      );
+  } else if (!name.startsWith("wiki/") || !isSafeName(name) || /\/\.git\//i.test(name)) {
+    throw damagedBackup(path, `it holds ${shown}, which has no place in a data folder`);
+  }
+}

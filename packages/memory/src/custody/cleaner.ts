@@ -1,0 +1,103 @@
+import { parseLine } from "@backtrail/adapters";
+import type { Redactor } from "@backtrail/redact";
+import {
+  type Archive,
+  ArchiveFile,
+  type SessionKey,
+  type StoredFrame,
+  type StreamDescriptor,
+} from "@backtrail/store";
+import { archivedMainLines, frameLines, mapLines } from "../forget/lines.js";
+import type { Sieve } from "../forget/sieve.js";
+import { redactDocument } from "../ingest/source-frames.js";
+import { eventOf, type LineFilter } from "./logs.js";
+
+/** Takes what is forgotten, and with a redactor also secrets, out of data that is already stored. */
+export class Cleaner {
+  readonly sieve: Sieve;
+  readonly #redactor: Redactor | null;
+
+  constructor(sieve: Sieve, redactor: Redactor | null = null) {
+    this.sieve = sieve;
+    this.#redactor = redactor;
+  }
+
+  /** Masks plain text. */
+  readonly text = (text: string): string => this.sieve.tombstones.mask(this.#redactor?.redact(text) ?? text);
+
+  /** Masks JSON, or a line that may be. */
+  readonly json = (line: string): string =>
+    this.sieve.tombstones.maskJson(this.#redactor?.redactJson(line) ?? line);
+
+  /** Whether a text names a forgotten session. */
+  namesForgotten(text: string): boolean {
+    return text.match(/[\w-]+/g)?.some((sessionId) => this.sieve.tombstones.covers({ sessionId })) ?? false;
+  }
+
+  /** For a line of an event log. */
+  readonly event: LineFilter = (line) => {
+    const event = eventOf(line);
+    if (event ? this.sieve.tombstones.coversEvent(event) : this.namesForgotten(line)) return null;
+    const masked = this.json(line);
+    const record = masked === line ? "blank" : parseLine(masked);
+    if (!event || typeof record === "string" || record.event_id || record.id) return masked;
+    // An id that follows from the content would change with it, and a sync would bring the old line back.
+    return JSON.stringify({ ...record, event_id: event.event_id });
+  };
+
+  /**
+   * Returns `file` itself when there is nothing to take out, else its next revision.
+   *
+   * @param name - Its path below `archive/`.
+   * @param isClean - Frames that need no look.
+   * @param onChange - Hears each frame's content before and after.
+   */
+  archiveFile(
+    archive: Archive,
+    session: SessionKey,
+    name: string,
+    file: ArchiveFile,
+    { isClean, onChange }: { isClean?: ReadonlySet<StoredFrame>; onChange?: ContentListener } = {},
+  ): ArchiveFile {
+    const stream =
+      file.frames.find((frame) => frame.type === "stream")?.descriptor ??
+      archive.describeByName(session, name);
+    const lines = frameLines(() => file.frames);
+    const main = stream.role === "main" ? lines : archivedMainLines(archive, session);
+    const filter = this.sieve.forSession(session, main)(stream, lines);
+    const redactor = this.#redactor;
+    if (!filter && !redactor) return file;
+
+    const cleaned = (frame: StoredFrame): StoredFrame => {
+      if (isClean?.has(frame) || frame.type === "unknown") return frame;
+      if (frame.type === "stream") {
+        const descriptor = this.sieve.describe(frame.descriptor);
+        return descriptor === frame.descriptor ? frame : ArchiveFile.streamFrame(descriptor);
+      }
+      // Nobody can tell what damaged bytes hold.
+      if (frame.type !== "data")
+        return frame.bytes.equals(ArchiveFile.gap().bytes) ? frame : ArchiveFile.gap();
+      const before = frame.content();
+      const redacted = redactor ? redactContent(before, stream, redactor) : before;
+      const after = filter?.(redacted, frame.descriptor.line) ?? redacted;
+      if (after.equals(before)) return frame;
+      onChange?.(stream, before, after);
+      return ArchiveFile.dataFrame(
+        { ...frame.descriptor, ...(redactor && { redaction: redactor.version }) },
+        after,
+      );
+    };
+    const frames = file.frames.map(cleaned);
+    return frames.every((frame, at) => frame === file.frames[at])
+      ? file
+      : new ArchiveFile(file.revision + 1, frames);
+  }
+}
+
+export type ContentListener = (stream: StreamDescriptor, before: Buffer, after: Buffer) => void;
+
+function redactContent(content: Buffer, { format }: StreamDescriptor, redactor: Redactor): Buffer {
+  return format === "lines"
+    ? mapLines(content, (line) => redactor.redactJson(line))
+    : redactDocument(content, format, redactor);
+}

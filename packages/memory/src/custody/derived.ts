@@ -1,0 +1,75 @@
+import { readdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { BacktrailError } from "@backtrail/schema";
+import { waitForLock } from "../refresh/lock.js";
+import type { Settings } from "../settings.js";
+import type { Workspace } from "../workspace.js";
+import { readIfThere, writeWhole } from "./files.js";
+
+const VERSION = 1;
+export const PROGRESS_FILE = "forgetting.json";
+
+/** How far forgetting has come on this machine. It is written before each step, so that any step can be redone. */
+export interface Forgetting {
+  /** The version of the sieve that all data has passed. */
+  settled: string;
+  /** Sessions and events that were rewritten or removed, and whose vectors are still to go. */
+  sessionIds: string[];
+  eventIds: string[];
+}
+
+export function readForgetting({ paths }: Settings): Forgetting {
+  const path = join(paths.state, PROGRESS_FILE);
+  let stored: Partial<Forgetting> & { version?: number } = {};
+  try {
+    stored = Object(JSON.parse(String(readIfThere(path))));
+  } catch (error) {
+    // Without it, everything is looked at once more.
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  if (Number(stored.version) > VERSION)
+    throw new BacktrailError("newer_format", `${path} was written by a newer release. Upgrade Backtrail.`);
+  const ids = (list: unknown) => (Array.isArray(list) ? list.map(String) : []);
+  return {
+    settled: String(stored.settled ?? ""),
+    sessionIds: ids(stored.sessionIds),
+    eventIds: ids(stored.eventIds),
+  };
+}
+
+export function noteForgetting(settings: Settings, change: Partial<Forgetting>): void {
+  const state = { version: VERSION, ...readForgetting(settings), ...change };
+  writeWhole(join(settings.paths.state, PROGRESS_FILE), `${JSON.stringify(state)}\n`);
+}
+
+/** Notes what is about to change, for the vectors' sake. */
+export function noteStale(
+  settings: Settings,
+  sessionIds: Iterable<string>,
+  eventIds: Iterable<string>,
+): void {
+  const known = readForgetting(settings);
+  noteForgetting(settings, {
+    sessionIds: [...new Set([...known.sessionIds, ...sessionIds])],
+    eventIds: [...new Set([...known.eventIds, ...eventIds])],
+  });
+}
+
+/**
+ * Deletes every file in `index/`, and leaves an empty index. Deleting rows would leave text in free pages, in the
+ * write-ahead log and in full-text segments. The caller holds the writer's lock.
+ */
+export async function discardIndex(workspace: Workspace): Promise<void> {
+  const { index, state } = workspace.settings.paths;
+  // Its holder could write a new file from what it has read of the old ones.
+  const lock = await waitForLock(workspace, undefined, join(state, "activity.lock"));
+  try {
+    workspace.createIndex();
+    for (const name of readdirSync(dirname(index))) {
+      if (!["", "-wal", "-shm"].some((suffix) => name === basename(index) + suffix))
+        rmSync(join(dirname(index), name), { recursive: true, force: true });
+    }
+  } finally {
+    if (lock !== "readOnly") lock();
+  }
+}

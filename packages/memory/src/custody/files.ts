@@ -1,0 +1,114 @@
+import {
+  closeSync,
+  type Dirent,
+  fstatSync,
+  fsyncSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+
+/** Ends the name of a file that is still being written. */
+export const DRAFT = ".draft";
+
+export function isMissing(error: unknown): boolean {
+  const code = (error as NodeJS.ErrnoException | null)?.code;
+  return code === "ENOENT" || code === "ENOTDIR";
+}
+
+/** Null when there is no such file. */
+export function readIfThere(path: string): Buffer | null {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (isMissing(error)) return null;
+    throw error;
+  }
+}
+
+/** What lies below a folder, by paths with forward slashes. Links are listed apart, and never followed. */
+export function listFiles(
+  root: string,
+  isEntered: (folder: string) => boolean = () => true,
+): { files: string[]; links: string[] } {
+  const found = { files: [] as string[], links: [] as string[] };
+  const visit = (folder: string) => {
+    let entries: Dirent[];
+    try {
+      entries = readdirSync(join(root, folder), { withFileTypes: true });
+    } catch (error) {
+      if (isMissing(error)) return;
+      throw error;
+    }
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const path = folder + entry.name;
+      if (!entry.isDirectory()) found[entry.isFile() ? "files" : "links"].push(path);
+      else if (isEntered(path)) visit(`${path}/`);
+    }
+  };
+  visit("");
+  return found;
+}
+
+/** Whether a path below `root` is a link, or leads through one. */
+export function crossesLink(root: string, name: string): boolean {
+  let path = root;
+  return name.split("/").some((segment) => {
+    path = join(path, segment);
+    try {
+      return lstatSync(path).isSymbolicLink();
+    } catch (error) {
+      if (isMissing(error)) return false;
+      throw error;
+    }
+  });
+}
+
+/** Whether `path` is `folder` or lies below it, links resolved. Neither need exist. */
+export function isWithin(path: string, folder: string): boolean {
+  const way = relative(realPath(folder), realPath(path));
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+function realPath(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    const parent = dirname(resolve(path));
+    return parent === resolve(path) ? parent : join(realPath(parent), basename(path));
+  }
+}
+
+/**
+ * Writes a private file so that a reader, or a kill, meets the old one or the new one and never a part.
+ *
+ * @param writer - Tells apart the drafts of machines that share a folder.
+ */
+export function writeWhole(path: string, content: Uint8Array | string, writer = ""): Stats {
+  const draft = `${path}${writer && `.${writer}`}${DRAFT}`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  rmSync(draft, { force: true });
+  const descriptor = openSync(draft, "wx", 0o600);
+  let stats: Stats;
+  try {
+    writeFileSync(descriptor, content);
+    // A power cut must not leave an empty file where history was. A new file can be copied again.
+    if (lstatSync(path, { throwIfNoEntry: false }) || !path.endsWith(".bta")) fsyncSync(descriptor);
+    stats = fstatSync(descriptor);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  } finally {
+    closeSync(descriptor);
+  }
+  renameSync(draft, path);
+  return stats;
+}

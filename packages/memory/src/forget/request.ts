@@ -1,0 +1,94 @@
+import { BacktrailError, parseRef } from "@backtrail/schema";
+import { Tombstones } from "@backtrail/schema/log";
+import type { ForgetOptions } from "../custody/methods.js";
+import { invalidOption, list, text as textOption } from "../options/check.js";
+import { checkFilters } from "../options/filters.js";
+import type { Settings } from "../settings.js";
+import type { HeldSession } from "./sessions.js";
+
+const SHORTEST_TEXT = 4;
+const LONGEST_TEXT = 100_000;
+
+/** The one thing that a `forget` names, checked. */
+export interface Request {
+  kind: "session" | "project" | "before" | "text";
+  sessions?: string[];
+  projects?: string[];
+  before?: string;
+  text?: string;
+}
+
+export function checkRequest(settings: Settings, options: ForgetOptions): Request {
+  const kinds = (["session", "project", "before", "text"] as const).filter(
+    (kind) => options[kind] !== undefined,
+  );
+  const [kind] = kinds;
+  if (!kind || kinds.length > 1)
+    throw new BacktrailError(
+      "invalid_argument",
+      "Name one thing to forget: a session, a project, a time before, or a text.",
+    );
+  const { projects, before } = checkFilters(settings, { project: options.project, before: options.before });
+  if (before !== undefined && before > Date.now())
+    throw invalidOption("before", options.before, "a time that has passed");
+  const sessions = list("session", options.session);
+  if ((sessions ?? projects)?.length === 0) throw invalidOption(kind, "", "a name or a list of names");
+  const text = textOption("text", options.text);
+  if (text !== undefined) checkText(text);
+  return {
+    kind,
+    sessions,
+    projects: projects && [...projects],
+    before: before === undefined ? undefined : new Date(before).toISOString(),
+    text,
+  };
+}
+
+/** Its errors never repeat the text. */
+function checkText(text: string): void {
+  const refuse = (rule: string) => new BacktrailError("invalid_argument", `text must be ${rule}.`);
+  if (Buffer.byteLength(text.trim()) < SHORTEST_TEXT)
+    throw refuse(`at least ${SHORTEST_TEXT} characters long`);
+  if (text.length > LONGEST_TEXT)
+    throw refuse("at most 100,000 characters long. Forget its session, or a line at a time");
+  if (Tombstones.MASK.includes(text)) throw refuse(`more than a part of the mask ${Tombstones.MASK}`);
+}
+
+/**
+ * The sessions that a request removes, and the ids of those that it names but that are forgotten already, as
+ * when it is repeated.
+ */
+export function sessionsNamed(
+  { sessions: names, projects, before }: Request,
+  held: readonly HeldSession[],
+  known: Tombstones,
+): { doomed: HeldSession[]; gone: string[] } {
+  if (!names) {
+    const rule = new Tombstones([Tombstones.create({ projects, before })]);
+    // All of a project goes, even a session whose clock ran ahead.
+    return { doomed: held.filter((session) => rule.covers({ ...session, startedAt: null })), gone: [] };
+  }
+  const forgotten = known.list.flatMap(({ sessions }) => sessions ?? []);
+  const ids = names.map((name) =>
+    resolveId(name, [...new Set([...held.map(({ sessionId }) => sessionId), ...forgotten])]),
+  );
+  const doomed = held.filter(({ sessionId }) => ids.includes(sessionId));
+  return { doomed, gone: ids.filter((id) => !doomed.some(({ sessionId }) => sessionId === id)) };
+}
+
+function resolveId(name: string, ids: readonly string[]): string {
+  const ref = parseRef(name);
+  const start = ref && "sessionId" in ref ? ref.sessionId : name.trim();
+  if (ids.includes(start)) return start;
+  const [id, ...others] = start ? ids.filter((each) => each.startsWith(start)) : [];
+  if (id === undefined)
+    throw new BacktrailError(
+      "session_not_found",
+      `Session not found: ${name}. \`backtrail sessions\` lists those that are indexed.`,
+    );
+  if (others.length === 0) return id;
+  throw new BacktrailError(
+    "ambiguous_session",
+    `Several sessions start with "${start}": ${[id, ...others].slice(0, 5).join(", ")}. Give more of the id.`,
+  );
+}

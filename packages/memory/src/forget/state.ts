@@ -1,0 +1,42 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Cleaner } from "../custody/cleaner.js";
+import { PROGRESS_FILE } from "../custody/derived.js";
+import { DRAFT, listFiles, readIfThere, writeWhole } from "../custody/files.js";
+import { eventOf, filtered, isSameLines, parseLog, REPLACED, replaceLog } from "../custody/logs.js";
+
+/** These hold no history, or are cleaned by the feature that owns them. */
+const SPARED_FOLDERS = new Set(["models", "vectors", "sync", "wiki"]);
+
+/** Cleans the usage log, the hooks' log, shown hits and whatever else lies in `state/`. Returns what changed. */
+export async function cleanState(state: string, cleaner: Cleaner, isDry: boolean): Promise<string[]> {
+  const filter = (line: string) => {
+    // Usage and shown hits have a time and often a project, as an event does.
+    const event = line.startsWith("{") ? eventOf(`{"type":"state",${line.slice(1)}`) : null;
+    const isForgotten =
+      cleaner.namesForgotten(line) || (event && cleaner.sieve.tombstones.coversEvent(event));
+    return isForgotten ? null : cleaner.json(line);
+  };
+  const changed: string[] = [];
+  for (const name of listFiles(state, (folder) => !SPARED_FOLDERS.has(folder)).files) {
+    // Opening a lock would release it.
+    if (/\.lock(?:-\w+)?$/.test(name) || name === PROGRESS_FILE) continue;
+    const path = join(state, name);
+    const bytes = readIfThere(path);
+    if (!bytes) continue;
+    if (cleaner.namesForgotten(name) || name.endsWith(DRAFT) || name.endsWith(REPLACED)) {
+      if (!isDry) rmSync(path, { force: true });
+    } else if (/\.(?:jsonl|log(?:\.\d+)?)$/.test(name)) {
+      const { lines } = parseLog(bytes, path);
+      if (isSameLines(lines, filtered(lines, filter))) continue;
+      if (!isDry)
+        await replaceLog(path, filter, (log) => ({ revision: 0, lines: filtered(log.lines, filter) }));
+    } else {
+      const masked = cleaner.json(String(bytes));
+      if (masked === String(bytes)) continue;
+      if (!isDry) writeWhole(path, masked);
+    }
+    changed.push(`state/${name}`);
+  }
+  return changed;
+}

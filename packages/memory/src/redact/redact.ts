@@ -1,0 +1,42 @@
+import { createRedactor } from "@backtrail/redact";
+import { audit } from "../custody/audit.js";
+import { Cleaner } from "../custody/cleaner.js";
+import type { RedactOptions } from "../custody/methods.js";
+import type { RedactResult } from "../custody/schemas.js";
+import { guardShape } from "../forget/shape.js";
+import { Sieve } from "../forget/sieve.js";
+import { changesOf, survey, sweep } from "../forget/sweep.js";
+import { dropStaleVectors } from "../forget/vectors.js";
+import { withWriterLock } from "../refresh/lock.js";
+import { refresh } from "../refresh/refresh.js";
+import { counted } from "../text/format.js";
+import type { Workspace } from "../workspace.js";
+
+export async function redact(
+  workspace: Workspace,
+  { dryRun, ...task }: RedactOptions,
+): Promise<RedactResult> {
+  const { settings } = workspace;
+  const redactor = createRedactor(settings.config.redaction);
+  const result = await withWriterLock(workspace, task.signal, async (): Promise<RedactResult> => {
+    const cleaner = new Cleaner(Sieve.read(settings.paths.data), redactor);
+    const guard = guardShape(
+      settings,
+      "What a pattern matches",
+      `Narrow "redaction.patterns" in ${settings.paths.config}.`,
+    );
+    const found = await survey(workspace, cleaner, { ...task, ...guard });
+    const { maskedSessions, maskedEvents, files } = changesOf(found);
+    const changes = { rules: redactor.version, maskedSessions, maskedEvents, files };
+    if (dryRun) return { status: "preview", ...changes, warnings: [] };
+    if (files.length > 0) {
+      await sweep(workspace, cleaner, found);
+      audit(settings, "redact", `Masked secrets in ${counted(files.length, "file")}`, {
+        files: files.length,
+      });
+    }
+    return { status: "redacted", ...changes, warnings: await dropStaleVectors(settings) };
+  });
+  if (!dryRun) await refresh(workspace, "thorough", task);
+  return result;
+}

@@ -1,0 +1,95 @@
+import { resolve } from "node:path";
+import { exclusionsOf, machineOf } from "@backtrail/schema/log";
+import { AUDIT_LOG, audit } from "../custody/audit.js";
+import { Cleaner } from "../custody/cleaner.js";
+import { DRAFT } from "../custody/files.js";
+import { MachineLabels } from "../custody/machines.js";
+import type { SyncResult } from "../custody/schemas.js";
+import { buryCovered } from "../forget/burial.js";
+import { settle } from "../forget/settle.js";
+import { Sieve } from "../forget/sieve.js";
+import { clearLeftovers } from "../forget/sweep.js";
+import { dropStaleVectors } from "../forget/vectors.js";
+import { invalidOption } from "../options/check.js";
+import { withWriterLock } from "../refresh/lock.js";
+import type { TaskOptions } from "../refresh/options.js";
+import { refresh } from "../refresh/refresh.js";
+import { counted } from "../text/format.js";
+import type { Workspace } from "../workspace.js";
+import { Exchange, type Tally } from "./exchange.js";
+import { kindOf } from "./names.js";
+import { publishLabel } from "./own-files.js";
+import { SharedFolder } from "./shared-folder.js";
+
+export async function sync(workspace: Workspace, path: string, task: TaskOptions): Promise<SyncResult> {
+  if (typeof path !== "string" || !path.trim()) throw invalidOption("The folder", path, "a path");
+  const { settings } = workspace;
+  const { data } = settings.paths;
+  const locked = <Result>(work: () => Promise<Result>) => withWriterLock(workspace, task.signal, work);
+  const isExcluded = await exclusionsOf(settings.config.exclude);
+  const tally: Tally = {
+    sent: new Set(),
+    received: new Set(),
+    removed: new Set(),
+    waiting: new Set(),
+    mended: new Set(),
+    ignored: new Set(),
+  };
+  const warnings: string[] = [];
+
+  const { folder, machine } = await locked(async () => {
+    const { id } = machineOf(settings.env);
+    const shared = new SharedFolder(resolve(path), data, id);
+    const exchange = new Exchange(workspace, shared, tally, isExcluded);
+    await exchange.check(task);
+    clearLeftovers(data, new Cleaner(Sieve.read(data)));
+    publishLabel(settings);
+    await exchange.run((name) => kindOf(name) === "tombstones", task);
+    return { folder: shared, machine: id };
+  });
+  // What a forgotten project or period covers shows only in the index, so what arrives may call for another round.
+  const catchUp = async () => {
+    warnings.push(...(await refresh(workspace, "thorough", task)).warnings);
+    return buryCovered(workspace, task.signal);
+  };
+  await catchUp();
+  do {
+    await locked(async () => {
+      warnings.push(...(await settle(workspace, task)));
+      const exchange = new Exchange(workspace, folder, tally, isExcluded);
+      const ownAudit = `events/${machine}/${AUDIT_LOG}`;
+      await exchange.run((name) => name !== ownAudit, task);
+      const counts = countsOf(tally);
+      if (counts.sent + counts.received + counts.removed > 0)
+        audit(settings, "sync", `Sent ${counted(counts.sent, "file")} and received ${counts.received}`, {
+          folder: folder.path,
+          ...counts,
+        });
+      await exchange.run((name) => name === ownAudit, task);
+      exchange.agreements.save();
+      warnings.push(...(await dropStaleVectors(settings)));
+    });
+  } while (await catchUp());
+
+  const { names, strangers } = folder.list();
+  const labels = new MachineLabels(settings);
+  const ids = new Set(names.map((name) => name.split("/")[1] ?? ""));
+  // Sharing tools keep their own notes in hidden files.
+  const ignored = strangers.filter((name) => !name.endsWith(DRAFT) && !name.includes("/."));
+  return {
+    folder: folder.path,
+    machines: [...ids].sort().map((id) => ({ id, label: labels.ofId(id), isThis: id === machine })),
+    ...countsOf(tally),
+    waiting: [...tally.waiting],
+    mended: [...tally.mended],
+    ignored: [...new Set([...ignored, ...tally.ignored])],
+    warnings: [...new Set(warnings)],
+  };
+}
+
+/** Were audit events news too, two idle machines would report each other's reports for ever. */
+function countsOf({ sent, received, removed }: Tally): Record<"sent" | "received" | "removed", number> {
+  const count = (names: Set<string>) =>
+    [...names].filter((name) => !name.endsWith(`/${AUDIT_LOG}`) && kindOf(name) !== "label").length;
+  return { sent: count(sent), received: count(received), removed: count(removed) };
+}
