@@ -1,6 +1,7 @@
 import {
   type EdgeAttributes,
   type EdgeType,
+  type Evidence,
   filesOf,
   type NodeAttributes,
   type NodeType,
@@ -22,73 +23,111 @@ export interface Sink {
   addEdge(source: string, target: string, attributes: EdgeAttributes): void;
 }
 
-/** Adds the nodes, and the edges that only restate an observation. */
+/** Adds the nodes, and the edges that only restate an observation. Keys and evidence are shared where they can be. */
 export class Builder {
-  readonly #graph: Sink;
+  readonly #sink: Sink;
   readonly #sessions: ReadonlyMap<string, Session>;
-  /** `co_occurs` and `part_of` edges, of which there is one for a pair. */
-  readonly #pairs = new Map<string, EdgeAttributes>();
+  readonly #concepts = new Map<string, string>();
+  readonly #projects = new Map<string, ProjectNodes>();
+  /** By the first concept's key, and then the second's. */
+  readonly #pairs = new Map<string, Map<string, EdgeAttributes>>();
 
-  constructor(graph: Sink, sessions: ReadonlyMap<string, Session>) {
-    this.#graph = graph;
+  constructor(sink: Sink, sessions: ReadonlyMap<string, Session>) {
+    this.#sink = sink;
     this.#sessions = sessions;
   }
 
   add(observation: Observation): void {
     const key = nodeKey.observation(observation.id);
-    if (this.#graph.hasNode(key))
+    if (this.#sink.hasNode(key))
       throw new TypeError(`buildGraph: two observations have the id ${observation.id}`);
-    const [label, ref, scope] = [titleOf(observation), refOf(observation), scopeOf(observation)];
-    const stated = (type: EdgeType, text: string) => ({
-      type,
-      weight: 1,
-      confidence: 1,
-      evidence: { text, ref },
-    });
-    this.#graph.addNode(key, { type: "observation", label, ref, observation });
-    const project = this.#node(nodeKey.project(scope), { type: "project", label: observation.project, ref });
+    const evidence = { text: titleOf(observation), ref: refOf(observation) };
+    const { text: label, ref } = evidence;
+    this.#sink.addNode(key, { type: "observation", label, ref, observation });
+    const scope = scopeOf(observation);
+    const project = kept(this.#projects, scope, () => ({
+      key: this.#node(nodeKey.project(scope), { type: "project", label: observation.project, ref }),
+      sessions: new Map(),
+      files: new Map(),
+    }));
 
-    if (observation.sessionId !== undefined) {
-      const id = observation.sessionId;
-      const { title, status, ref: own } = this.#sessions.get(id) ?? {};
-      const session = this.#node(nodeKey.session(id), {
-        type: "session",
-        label: title || id,
-        ref: own ?? ref,
-        status,
-      });
-      this.#graph.addEdge(key, session, stated("produced_by", label));
-      this.#pair(session, project, stated("part_of", label));
+    const { sessionId } = observation;
+    if (sessionId !== undefined) {
+      const session = kept(project.sessions, sessionId, () =>
+        this.#session(sessionId, project.key, evidence),
+      );
+      this.#sink.addEdge(key, session, stated("produced_by", evidence));
     }
     const changed = new Set(observation.filesModified);
     for (const path of filesOf(observation)) {
-      const file = this.#node(nodeKey.file(scope, path), { type: "file", label: path, ref });
-      this.#graph.addEdge(key, file, stated("touches", `${changed.has(path) ? "Changed" : "Read"} ${path}`));
+      const file = kept(project.files, path, () => ({
+        key: this.#node(nodeKey.file(scope, path), { type: "file", label: path, ref }),
+        read: `Read ${path}`,
+        changed: `Changed ${path}`,
+      }));
+      this.#sink.addEdge(
+        key,
+        file.key,
+        stated("touches", { text: changed.has(path) ? file.changed : file.read, ref }),
+      );
     }
-    const tagged = stated("relates_to", label);
-    const concepts = [...new Set(observation.concepts)].map((tag) =>
-      this.#node(nodeKey.concept(tag), { type: "concept", label: tag, ref }),
+    this.#tag(key, [...new Set(observation.concepts)], evidence);
+  }
+
+  #session(id: string, project: string, evidence: Evidence): string {
+    const { title, status, ref = evidence.ref } = this.#sessions.get(id) ?? {};
+    const key = this.#node(nodeKey.session(id), { type: "session", label: title || id, ref, status });
+    this.#sink.addEdge(key, project, stated("part_of", evidence));
+    return key;
+  }
+
+  #tag(key: string, tags: readonly string[], evidence: Evidence): void {
+    const concepts = tags.map((label) =>
+      kept(this.#concepts, label, () =>
+        this.#node(nodeKey.concept(label), { type: "concept", label, ref: evidence.ref }),
+      ),
     );
-    for (const concept of concepts) this.#graph.addEdge(key, concept, tagged);
+    const tagged = stated("relates_to", evidence);
+    for (const concept of concepts) this.#sink.addEdge(key, concept, tagged);
     const paired = concepts.slice(0, MOST_PAIRED_CONCEPTS).sort();
     for (const [position, first] of paired.entries()) {
-      for (const second of paired.slice(position + 1)) this.#pair(first, second, stated("co_occurs", label));
+      const partners = kept(this.#pairs, first, () => new Map<string, EdgeAttributes>());
+      for (const second of paired.slice(position + 1)) {
+        const known = partners.get(second);
+        if (known) known.weight++;
+        else
+          this.#sink.addEdge(
+            first,
+            second,
+            kept(partners, second, () => stated("co_occurs", evidence)),
+          );
+      }
     }
   }
 
   #node(key: string, attributes: NodeAttributes): string {
-    if (!this.#graph.hasNode(key)) this.#graph.addNode(key, attributes);
+    if (!this.#sink.hasNode(key)) this.#sink.addNode(key, attributes);
     return key;
   }
+}
 
-  #pair(source: string, target: string, attributes: EdgeAttributes): void {
-    const pair = `${source}\n${target}`;
-    const known = this.#pairs.get(pair);
-    if (known?.type === "co_occurs") known.weight++;
-    if (known) return;
-    this.#pairs.set(pair, attributes);
-    this.#graph.addEdge(source, target, attributes);
+interface ProjectNodes {
+  key: string;
+  sessions: Map<string, string>;
+  files: Map<string, { key: string; read: string; changed: string }>;
+}
+
+function stated(type: EdgeType, evidence: Evidence): EdgeAttributes {
+  return { type, weight: 1, confidence: 1, evidence };
+}
+
+function kept<Value>(map: Map<string, Value>, key: string, make: () => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
   }
+  return value;
 }
 
 /** How many nodes and edges of each type a graph would have before any edge is inferred. It keeps no observation. */

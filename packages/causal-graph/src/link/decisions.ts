@@ -1,7 +1,7 @@
 import { byTime, type Edge, filesOf, type Observation } from "../model.js";
 import { rejectedIn, replacementIn } from "./cues.js";
 import { edgeBetween, isSameSession, listed } from "./edge.js";
-import type { Entry, Shelves } from "./shelves.js";
+import type { Entry, Shelves, Subject } from "./shelves.js";
 import { keywordsOf, sharedWords } from "./words.js";
 
 /** Tags that say what kind of note it is, and not what it is about. */
@@ -17,25 +17,16 @@ const STOCK_CONCEPTS = new Set([
 ]);
 const MOST_TOPICS = 8;
 
-interface Subject {
-  concepts: string[];
-  topics: Map<string, string>;
-}
-const subjects = new WeakMap<Entry, Subject>();
-
 function subjectOf(entry: Entry): Subject {
-  let subject = subjects.get(entry);
-  if (!subject) {
-    const { title = "", concepts = [], isGuessed } = entry.observation;
-    // What follows these explains the choice, and is not its subject.
-    const [choice = ""] = title.split(/\b(?:because|so that|which)\b|, (?:so|since)\b/);
-    subject = {
-      concepts: isGuessed ? [] : [...new Set(concepts)].filter((tag) => !STOCK_CONCEPTS.has(tag)),
-      topics: new Map([...keywordsOf(choice)].slice(0, MOST_TOPICS)),
-    };
-    subjects.set(entry, subject);
-  }
-  return subject;
+  if (entry.subject) return entry.subject;
+  const { title = "", concepts = [], isGuessed } = entry.observation;
+  // What follows these explains the choice, and is not its subject.
+  const [choice = ""] = title.split(/\b(?:because|so that|which)\b|, (?:so|since)\b/);
+  entry.subject = {
+    concepts: isGuessed ? [] : [...new Set(concepts)].filter((tag) => !STOCK_CONCEPTS.has(tag)),
+    topics: new Map([...keywordsOf(choice)].slice(0, MOST_TOPICS)),
+  };
+  return entry.subject;
 }
 
 /** A decision or change replaces those on its subject that still stand. */
@@ -43,17 +34,24 @@ export function supersedes(entry: Entry, shelves: Shelves): Edge[] {
   const { type, isGuessed } = entry.observation;
   if (type !== "decision" && type !== "change") return [];
   const { concepts, topics } = subjectOf(entry);
-  const names = new Set([...concepts, ...topics.keys()]);
+  // One concept can make a subject, as can a word that is given up. Other words take two.
+  const sufficient = new Set([...concepts, ...rejectedIn(entry.observation.title ?? "")]);
+  const met = new Set<string>();
   const candidates = new Map<string, Entry>();
-  for (const name of names) {
-    for (const older of shelves.latest("subject", name)) candidates.set(older.observation.id, older);
+  for (const name of new Set([...concepts, ...topics.keys()])) {
+    for (const older of shelves.latest("subject", name)) {
+      const { id } = older.observation;
+      if (sufficient.has(name) || met.has(id)) candidates.set(id, older);
+      met.add(id);
+    }
     if (type === "decision" || !isGuessed) shelves.reserve("subject", name);
   }
   return [...candidates.values()]
+    .filter((older) => shelves.latest("superseded", older.observation.id).length === 0)
     .sort((a, b) => byTime(a.observation, b.observation))
     .flatMap((older) => {
       const grounds = groundsFor(entry, older);
-      if (!grounds || shelves.latest("superseded", older.observation.id).length > 0) return [];
+      if (!grounds) return [];
       shelves.reserve("superseded", older.observation.id);
       return edgeBetween(entry.observation, "supersedes", older.observation, {
         ...grounds,

@@ -1,5 +1,5 @@
 import { type Edge, filesOf, nodeKey, type Observation, refOf } from "../model.js";
-import { DAY, edgeBetween, endOf, isSameSession, listed } from "./edge.js";
+import { DAY, edgeBetween, endOf, listed } from "./edge.js";
 import type { Entry, Shelves } from "./shelves.js";
 
 /** A read depends on the latest change of the file, and on no change if it is not known which came first. */
@@ -35,12 +35,13 @@ export function continues({ observation }: Entry, shelves: Shelves): Edge[] {
   for (const path of filesOf(observation)) {
     for (const { observation: earlier } of shelves.latest(changed.has(path) ? "touched" : "changed", path)) {
       const other = earlier.sessionId;
-      if (other === undefined || isSameSession(earlier, observation) || seen.has(other)) continue;
-      seen.add(other);
+      if (other === undefined || other === sessionId) continue;
       const last = shelves.latest("session", other).at(-1)?.observation ?? earlier;
       const pause = start - endOf(last);
+      if (pause < 0 || pause > DAY || seen.has(other)) continue;
+      seen.add(other);
       const pair = `${sessionId} ${other}`;
-      if (pause < 0 || pause > DAY || shelves.latest("continued", pair).length > 0) continue;
+      if (shelves.latest("continued", pair).length > 0) continue;
       shelves.reserve("continued", pair);
       edges.push({
         type: "continues",

@@ -31,9 +31,17 @@ export interface Past {
   find(id: string): Observation | undefined;
 }
 
+/** What a decision is about. */
+export interface Subject {
+  concepts: string[];
+  topics: Map<string, string>;
+}
+
 /** An observation, with what has been worked out of its text. */
 export class Entry {
   readonly observation: Observation;
+  /** Kept by the rule for decisions. */
+  subject: Subject | undefined;
   #heading: Map<string, string> | undefined;
   #clauses: Clause[] | undefined;
 
@@ -53,6 +61,13 @@ export class Entry {
     return this.#clauses;
   }
 
+  /** Forgets what was worked out, which is larger than the observation and seldom needed again. */
+  release(): void {
+    this.subject = undefined;
+    this.#heading = undefined;
+    this.#clauses = undefined;
+  }
+
   /** Its title and narrative, with no sentence twice. */
   get text(): string {
     const { narrative = "" } = this.observation;
@@ -64,7 +79,7 @@ export class Entry {
 /** All that a rule may know of earlier observations. Rules see nothing else, so linking can resume anywhere. */
 export class Shelves {
   readonly #past: Past | undefined;
-  readonly #lists = new Map<string, Entry[]>();
+  readonly #lists = new Map<string, Map<string, Entry[]>>();
   readonly #linked = new Map<string, Observation>();
   #pending: { kind: keyof typeof DEPTH; name: string }[] = [];
 
@@ -74,7 +89,7 @@ export class Shelves {
 
   /** The oldest first. */
   latest(kind: keyof typeof DEPTH, name = ""): readonly Entry[] {
-    return this.#list(kind, name);
+    return this.#past ? this.#list(kind, name) : (this.#lists.get(kind)?.get(name) ?? []);
   }
 
   find(id: string): Observation | undefined {
@@ -93,17 +108,19 @@ export class Shelves {
     this.#linked.set(entry.observation.id, entry.observation);
     for (const { kind, name } of shelves) {
       const list = this.#list(kind, name);
-      if (list.push(entry) > DEPTH[kind]) list.shift();
+      const dropped = list.push(entry) > DEPTH[kind] ? list.shift() : undefined;
+      if (kind === "project") dropped?.release();
     }
     return shelves;
   }
 
   #list(kind: keyof typeof DEPTH, name: string): Entry[] {
-    const key = `${kind} ${name}`;
-    let list = this.#lists.get(key);
+    const lists = this.#lists.get(kind) ?? new Map<string, Entry[]>();
+    if (lists.size === 0) this.#lists.set(kind, lists);
+    let list = lists.get(name);
     if (!list) {
       list = this.#past?.latest({ kind, name }, DEPTH[kind]).map((each) => new Entry(each)) ?? [];
-      this.#lists.set(key, list);
+      lists.set(name, list);
     }
     return list;
   }

@@ -12,6 +12,7 @@ const COMMON = new Set(
 );
 
 const WORD = /\p{L}[\p{L}\p{N}]*(?:[-_][\p{L}\p{N}]+)*/gu;
+const ENDINGS = ["ies", "ied", "ing", "ed", "es", "s", "e"];
 const ACRONYM = /^[A-Z][A-Z\d]{2}$/;
 
 /**
@@ -29,7 +30,9 @@ export function keywordsOf(text: string): Map<string, string> {
 }
 
 function stemOf(word: string): string {
-  const stem = word.replace(/ie[sd]$/, "y").replace(/(?:ing|ed|es|(?<!s)s|e)$/, "");
+  const ending = ENDINGS.find((each) => word.endsWith(each));
+  if (ending === undefined || word.endsWith("ss")) return word;
+  const stem = word.slice(0, -ending.length) + (ending.startsWith("ie") ? "y" : "");
   return stem.length < 3 ? word : stem;
 }
 
