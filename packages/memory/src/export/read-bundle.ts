@@ -22,15 +22,20 @@ const place = { file: whole, generation: whole, modifiedAt: z.number().min(0).ma
 const bundleSchema = z.object({
   session: z.object({ sessionId: name, provider: name }),
   files: z.array(
-    z.object({
-      sessionId: name,
-      role,
-      format: z.enum(["lines", "json", "text", "binary"]),
-      sourcePath: z.string(),
-      origin: z
-        .object({ cwd: z.string(), root: z.string(), project: z.string(), projectId: z.string() })
-        .nullable(),
-    }),
+    z
+      .object({
+        sessionId: name,
+        role,
+        format: z.enum(["lines", "json", "text", "binary"]),
+        sourcePath: z.string(),
+        origin: z
+          .object({ cwd: z.string(), root: z.string(), project: z.string(), projectId: z.string() })
+          .nullable(),
+      })
+      .refine(
+        (file) => file.role.startsWith("side/") !== (file.format === "lines"),
+        "its format does not fit its role",
+      ),
   ),
   chunks: z.array(
     z.union([z.object({ ...place, text: z.string() }), z.object({ ...place, base64: z.string() })]),

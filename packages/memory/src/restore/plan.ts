@@ -66,12 +66,25 @@ function edited(client: Client, stream: Stream, changes: Changes): Buffer {
   if (format !== "lines") return content;
   const edit = client.editor(changes);
   const lines = textsOf(content, format).flatMap((line) => {
-    const record = parseLine(line);
-    // What cannot be parsed here cannot be checked, and the client might make more of it.
-    if (typeof record === "string") return changes.isImported ? [] : line;
-    const before = JSON.stringify(record);
-    const after = JSON.stringify(edit(record as Fields) ?? undefined);
-    return after === before && !changes.isImported ? line : (after ?? []);
+    const result = editedLine(line, edit);
+    // What cannot be read here cannot be checked, and the client might make more of it.
+    if (!result) return changes.isImported ? [] : line;
+    return result.isChanged || changes.isImported ? (result.json ?? []) : line;
   });
   return Buffer.concat(lines.map((line) => Buffer.from(`${line}\n`)));
+}
+
+/** Null for a line that is no record, or is nested too deeply to be written again. */
+function editedLine(line: string, edit: ReturnType<Client["editor"]>) {
+  const record = parseLine(line);
+  if (typeof record === "string") return null;
+  try {
+    const before = JSON.stringify(record);
+    const result = edit(record as Fields);
+    const json = result && JSON.stringify(result);
+    return { json, isChanged: json !== before };
+  } catch (error) {
+    if (error instanceof RangeError) return null;
+    throw error;
+  }
 }

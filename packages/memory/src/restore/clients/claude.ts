@@ -9,6 +9,8 @@ import {
 } from "./client.js";
 
 const LONGEST_FOLDER = 200;
+/** Not a team's files: it ends with its process, and must not come back to life. */
+const SIDE_FILES = /^side\/(?:tool-results\/.+|custom-title\.json|agent-.+\.meta\.json)$/;
 const LINKS = ["parentUuid", "logicalParentUuid", "leafUuid", "compactMetadata"];
 
 export const claude: Client = {
@@ -18,8 +20,7 @@ export const claude: Client = {
     const { sessionId, role } = stream;
     const folder = ["projects", folderOf(cwd)];
     if (role === "main") return [...folder, `${sessionId}.jsonl`];
-    // A team ends with its process, and must not come back to life.
-    if (/^side\/(?:teams|tasks)\//.test(role)) return null;
+    if (!role.startsWith("agent/") && !SIDE_FILES.test(role)) return null;
     const name = role.startsWith("agent/")
       ? `agent-${role.slice("agent/".length)}.jsonl`
       : role.slice("side/".length);

@@ -1,25 +1,23 @@
 import { type Client, fieldsOf, isMasked, replaceStrings } from "./client.js";
 
+/** The system prompt, the logged requests that repeat it, and what the user once allowed. */
+const INSTRUCTS = /^(?:system\.message$|model\.|session\.permissions_|permission\.)/;
 const SIGNED = ["reasoningOpaque", "reasoningBlocks", "encryptedContent"];
 
 export const copilot: Client = {
   resumeArguments: (sessionId) => ["copilot", `--resume=${sessionId}`],
 
-  segmentsOf: ({ sessionId, role }) => [
-    "session-state",
-    sessionId,
-    role === "main" ? "events.jsonl" : role.slice("side/".length),
-  ],
+  segmentsOf({ sessionId, role }) {
+    const name = role === "main" ? "events.jsonl" : role === "side/workspace.yaml" ? "workspace.yaml" : null;
+    return name === null ? null : ["session-state", sessionId, name];
+  },
 
   editor(changes) {
     const dropped = new Map<unknown, unknown>();
     return (record) => {
       const data = fieldsOf(record.data);
       if (dropped.has(record.parentId)) record.parentId = dropped.get(record.parentId);
-      if (
-        changes.isImported &&
-        /^(?:system\.message$|session\.permissions_|permission\.)/.test(String(record.type))
-      ) {
+      if (changes.isImported && INSTRUCTS.test(String(record.type))) {
         changes.droppedInstructions++;
         dropped.set(record.id, record.parentId);
         return null;

@@ -1,0 +1,50 @@
+import { cpSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { BIN, claude, cli, Home, json, launch, outcome, printed, temporaryHome } from "./support.js";
+
+const home = new Home().copyCorpus("claude-code");
+afterAll(() => home.dispose());
+
+test("a copy of the built folder draws a PNG and writes HTML with nothing installed beside it", async () => {
+  cpSync(dirname(BIN), home.at("copy"), { recursive: true });
+  for (const args of [
+    ["tree", "799eac47", "--format", "png"],
+    ["export", "799eac47", "--output", "fork.html"],
+  ])
+    expect(await outcome(launch(home, process.execPath, [home.at("copy/bin.js"), ...args]))).toMatchObject({
+      status: 0,
+    });
+  expect(readFileSync(home.at("tree-799eac47.png")).toString("latin1", 1, 4)).toBe("PNG");
+  expect(readFileSync(home.at("fork.html"), "utf8")).toContain("dugongfork");
+}, 60_000);
+
+test("diff prints the shared start once, and the last test", async () => {
+  const text = await printed(home, "diff", "f30b7a7f", "799eac47");
+  expect(text.match(/zebrafinch/g)).toHaveLength(1);
+  expect(text).toMatch(
+    /Shared start.*failed: sh scripts\/fail.sh.*Only in f30b7a7f.*okapiparent.*Only in 799eac47.*dugongfork/s,
+  );
+});
+
+test("resume prints nothing but the command, and warns elsewhere", async () => {
+  const { stdout, stderr } = await cli(temporaryHome(claude("one", { cwd: "" }).turn("Hi")), [
+    "resume",
+    "one",
+  ]);
+  expect([stdout, stderr]).toEqual(["claude --resume one\n", expect.stringContaining("no usable directory")]);
+});
+
+test("a printed export loses no character, and can be imported and restored", async () => {
+  const session = claude("one").turn("Turn \u202e around \x9b and \x1b[31m");
+  const other = temporaryHome().write(
+    "one.json",
+    await printed(temporaryHome(session), "export", "one", "--format", "json"),
+  );
+  expect(await printed(other, "import", "session", "one.json")).toContain(
+    "Session one was imported (1 file).",
+  );
+  expect(await printed(other, "restore", "one")).toMatch(/0 masks.*Resume it: .*claude --resume one/s);
+  const { files } = await json(other, "restore", "one");
+  expect(JSON.parse(readFileSync(files[0].path, "utf8").split("\n")[0])).toEqual(session.records[0]);
+});
