@@ -28,7 +28,7 @@ test("diff prints the shared start once, and the last test", async () => {
 });
 
 test("resume prints nothing but the command, and warns elsewhere", async () => {
-  const { stdout, stderr } = await cli(temporaryHome(claude("one", { cwd: "" }).turn("Hi")), [
+  const { stdout, stderr } = await cli(temporaryHome(claude("one", { cwd: "shop" }).turn("Hi")), [
     "resume",
     "one",
   ]);

@@ -74,7 +74,7 @@ describe("the recorded sessions", () => {
         arriving.write(path, bytes);
         await memory.refresh();
       }
-      for (const { id } of forks) expect(await memory.tree(id)).toEqual(await recorded.tree(id));
+      for (const { id } of forks) expect(await edgesOf(memory, id)).toEqual(await edgesOf(recorded, id));
     },
     60_000,
   );

@@ -1,5 +1,5 @@
 import type { Fork, SessionRecord } from "@backtrail/store";
-import { invalidOption } from "../options/check.js";
+import { BacktrailError } from "@backtrail/schema";
 import { callingSession, resolveTarget } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
 
@@ -62,5 +62,5 @@ export function ancestorsOf(view: View, session: SessionRecord): SessionRecord[]
 export function sessionNamed(view: View, name: string | undefined): SessionRecord {
   const wanted = name ?? callingSession(view)?.sessionId;
   if (typeof wanted === "string" && wanted.trim()) return resolveTarget(view, wanted).session;
-  throw invalidOption("The session", name ?? "", "an id or a ref from `backtrail sessions`");
+  throw new BacktrailError("invalid_argument", "Name a session. `backtrail sessions` lists their ids.");
 }
