@@ -134,6 +134,18 @@ describe("restore", () => {
     expect(await memory.events({ type: "audit_restore" })).toMatchObject([{ paths: [home.at(helper.path)] }]);
   });
 
+  test("brings back the copy that goes furthest, and says when the client's own is behind", async () => {
+    const session = claude("one").turn("On the laptop");
+    const laptop = temporaryHome(session);
+    const desktop = await memoryOf(session.turn("On the desktop"));
+    laptop.write(session.path, session.records.slice(0, 2));
+    const memory = await laptop.open();
+    await memory.importSession((await desktop.export("one", { output: laptop.at("one.json") })).output);
+    expect((await memory.restore("one")).warnings[0]).toMatch(/has later turns/);
+    laptop.remove(session.path);
+    expect(recordsIn((await memory.restore("one")).files[0].path)).toEqual(session.records);
+  });
+
   test("leaves nothing behind when a file cannot be written", async () => {
     const parent = numbered("parent", "Start");
     const fork = numbered("fork", "Branch", parent);

@@ -1,5 +1,5 @@
-import type { Fork, SessionRecord } from "@backtrail/store";
 import { BacktrailError } from "@backtrail/schema";
+import type { Fork, SessionRecord } from "@backtrail/store";
 import { callingSession, resolveTarget } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
 

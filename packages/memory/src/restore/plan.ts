@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { parseLine } from "@backtrail/adapters";
 import type { SessionRecord } from "@backtrail/store";
 import { contentOf, generationsOf, type Stream } from "../export/streams.js";
@@ -6,6 +7,8 @@ import type { Settings } from "../settings.js";
 import type { Changes, Client, Fields } from "./clients/client.js";
 import { clientOf, placeOf, presentAmong } from "./places.js";
 
+const TIMESTAMP = '"timestamp":"';
+
 /** One of the client's files. */
 export interface PlannedFile {
   sessionId: string;
@@ -13,6 +16,8 @@ export interface PlannedFile {
   path: string;
   /** Null when the client has the file. */
   content: Buffer | null;
+  /** The client has the file, but a copy from elsewhere goes further. */
+  isBehind: boolean;
   droppedThinking: number;
   droppedInstructions: number;
 }
@@ -38,17 +43,34 @@ export function planFiles(
     const changes = { isImported: stream.isImported, move: mover(session.cwd, cwd), ...counts };
     const content = present ? null : edited(clientOf(provider), stream, changes);
     const { droppedThinking, droppedInstructions } = changes;
-    return { sessionId, role, path: present ?? place, content, droppedThinking, droppedInstructions };
+    const ownTime = present && recorded(role).length > 1 ? lastTimeIn(readFileSync(present)) : "";
+    const isBehind = ownTime !== "" && ownTime < lastTimeIn(stream.chunks.at(-1)?.content);
+    return {
+      sessionId,
+      role,
+      isBehind,
+      path: present ?? place,
+      content,
+      droppedThinking,
+      droppedInstructions,
+    };
   });
 }
 
-/** Of the copies of a stream, from several machines or imports, the one that was written last. */
+/** Of the copies of a stream, from several machines or imports, the one whose conversation goes furthest. */
 function latestCopies(streams: readonly Stream[]): Stream[] {
-  const writtenAt = ({ chunks }: Stream) => chunks.at(-1)?.modifiedAt ?? 0;
   const oldestFirst = streams
-    .filter(({ chunks }) => chunks.length > 0)
-    .sort((a, b) => writtenAt(a) - writtenAt(b));
-  return [...new Map(oldestFirst.map((stream) => [stream.descriptor.role, stream])).values()];
+    .flatMap((stream) =>
+      stream.chunks.slice(-1).map((last) => ({ stream, last, time: lastTimeIn(last.content) })),
+    )
+    .sort((a, b) => a.time.localeCompare(b.time) || a.last.modifiedAt - b.last.modifiedAt);
+  return [...new Map(oldestFirst.map(({ stream }) => [stream.descriptor.role, stream])).values()];
+}
+
+/** Every client stamps its records alike. A file's own time is only that of its last copying. */
+function lastTimeIn(content: Buffer | undefined): string {
+  const at = content?.lastIndexOf(TIMESTAMP) ?? -1;
+  return at < 0 ? "" : (content?.toString("latin1", at + TIMESTAMP.length, at + TIMESTAMP.length + 24) ?? "");
 }
 
 function mover(from: string, to: string): Changes["move"] {

@@ -25,6 +25,8 @@ export async function restore(
   const { session, main, files, warnings } = workspace.read((view) => plan(workspace, view, name, cwd));
   for (const { path } of mendOffsets(files))
     warnings.push(`${path} points into its parent as it was before masking. Move it away and restore again.`);
+  for (const { path } of files.filter((file) => file.isBehind))
+    warnings.push(`The archive has later turns than ${path}. To get them, move it away and restore again.`);
   if (cwd !== undefined && !main.content)
     warnings.push("The client still has this session, so it was not moved.");
   // Transcripts go last, so that the client never finds one without what it needs.

@@ -1,0 +1,25 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { largestSessionIn } from "../files.js";
+import { backtrail } from "../processes.js";
+import { duration, megabytes, type Row, row } from "../rows.js";
+import type { Subject } from "../subject.js";
+import { againstBare, trialOf } from "../timing.js";
+
+/** The commands that take in a whole session, on the largest one. */
+export async function wholeSession(subject: Subject): Promise<Row[]> {
+  const { sessionId, bytes } = largestSessionIn(subject.home);
+  const output = join(subject.data, "measured-export");
+  const commands = [["tree"], ["handoff"], ["export", "--format", "html"], ["export", "--format", "jsonl"]];
+  const trials = commands.map((words) =>
+    trialOf(backtrail(subject, ...words, sessionId, "--output", output)),
+  );
+  const { medians } = await againstBare(trials, Math.min(subject.runs, 3));
+  rmSync(output);
+  return commands.map((words, at) => {
+    const ms = medians[at] ?? 0;
+    const measure = `${words.join(" ")}, largest session (${megabytes(bytes)})`;
+    const id = words.toSpliced(1, 1).join("-");
+    return row({ id, measure, figure: duration(ms), value: ms, unit: " ms", target: null });
+  });
+}
