@@ -64,7 +64,8 @@ function latestCopies(streams: readonly Stream[]): Stream[] {
       stream.chunks.slice(-1).map((last) => ({ stream, last, time: lastTimeIn(last.content) })),
     )
     .sort((a, b) => a.time.localeCompare(b.time) || a.last.modifiedAt - b.last.modifiedAt);
-  return [...new Map(oldestFirst.map(({ stream }) => [stream.descriptor.role, stream])).values()];
+  const latest = new Map(oldestFirst.map(({ stream }) => [stream.descriptor.role, stream]));
+  return streams.filter((stream) => latest.get(stream.descriptor.role) === stream);
 }
 
 /** Every client stamps its records alike. A file's own time is only that of its last copying. */
