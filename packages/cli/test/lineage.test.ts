@@ -1,13 +1,19 @@
-import { cpSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { BIN, claude, cli, Home, json, launch, outcome, printed, temporaryHome } from "./support.js";
 
 const home = new Home().copyCorpus("claude-code");
 afterAll(() => home.dispose());
 
-test("a copy of the built folder draws a PNG and writes HTML with nothing installed beside it", async () => {
+test("a copy of the built folder draws a PNG and writes HTML with only SQLite installed beside it", async () => {
   cpSync(dirname(BIN), home.at("copy"), { recursive: true });
+  mkdirSync(home.at("node_modules"));
+  symlinkSync(
+    join(BIN, "../../../../node_modules/@photostructure"),
+    home.at("node_modules/@photostructure"),
+    "junction",
+  );
   for (const args of [
     ["tree", "799eac47", "--format", "png"],
     ["export", "799eac47", "--output", "fork.html"],

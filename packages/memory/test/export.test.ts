@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { withoutRecall } from "@backtrail/schema";
+import { Tombstones } from "@backtrail/schema/log";
 import { tryLock } from "@backtrail/store";
 import MarkdownIt from "markdown-it";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -188,20 +189,21 @@ describe("import session", () => {
     expect(await memory.events({ type: "audit_import" })).toMatchObject([{ session_id: "one" }]);
   });
 
-  test("does not bring back a session or a text that was forgotten", async () => {
-    const home = temporaryHome(claude("one").turn("Hello"), claude("two").turn("Call marmotword now"));
-    const memory = await home.refreshed();
-    const [one, two] = [
-      await contentOf(memory, "one", { format: "json" }),
-      await contentOf(memory, "two", { format: "json" }),
-    ];
-    home.remove(".claude");
-    await memory.forget({ session: "one", yes: true });
-    await memory.forget({ text: "marmotword", yes: true });
-    expect((await imported(one, home)).outcomes).toEqual(["forgotten"]);
-    await imported(two, home);
-    expect((await memory.sessions()).map(({ title }) => title)).toEqual(["Call [REDACTED:forgotten] now"]);
-    expect((await memory.search("marmotword", { exact: true })).results).toEqual([]);
+  test.each([
+    [{ sessions: ["one"] }, "forgotten", []],
+    [{ projects: ["shop"] }, "forgotten", []],
+    [{ before: "2026-04-01T00:00:00Z" }, "forgotten", []],
+    [{ text: "marmotword" }, "imported", ["Call [REDACTED:forgotten] now"]],
+  ])("does not bring back %j", async (what, outcome, titles) => {
+    const content = await contentOf(await memoryOf(claude("one").turn("Call marmotword now")), "one", {
+      format: "json",
+    });
+    const target = temporaryHome().write(".backtrail/events/other/tombstones.jsonl", [
+      Tombstones.create(what),
+    ]);
+    const { memory, outcomes } = await imported(content, target);
+    expect(outcomes).toEqual([outcome]);
+    expect((await memory.sessions()).map(({ title }) => title)).toEqual(titles);
   });
 
   test.each([
