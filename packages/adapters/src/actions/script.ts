@@ -42,12 +42,13 @@ export function simpleCommands(script: string): SimpleCommand[] {
   const code = withoutHereDocuments(script)
     .slice(0, LONGEST_SCRIPT)
     .replace(/\(\([^()\n]*\)\)/g, "");
+  const movesInSubshell = /\(\s*cd\s/.test(code);
   for (const [, operator, separator, quoted] of code.matchAll(TOKEN)) {
     if (operator) redirect = operator.includes(">&") ? "" : operator;
     else if (separator) {
       end();
       // A subshell's `cd` ends with it.
-      if (separator.includes(")") && directory && /\(\s*cd\s/.test(code)) directory = null;
+      if (separator.includes(")") && directory && movesInSubshell) directory = null;
     } else if (quoted) {
       const word = quoted.replace(/'([^']*)'|"([^"]*)"|\\( )/g, "$1$2$3");
       if (redirect.includes(">")) outputs.push(word);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { commitEvent } from "@backtrail/adapters";
 import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
 import type { Core } from "../core.js";
+import { directoryOf } from "../options/filters.js";
 import { entriesOf, type ImportOptions, ImportRun, isFile } from "./run.js";
 import type { ImportResult } from "./schemas.js";
 
@@ -22,12 +23,12 @@ export async function importCartographer(
   path: string | undefined,
   options: ImportOptions,
 ): Promise<ImportResult> {
-  const { env, home } = core.workspace.settings;
+  const { settings } = core.workspace;
+  const { env, home } = settings;
   const run = new ImportRun(core, options);
   const events = new Map<string, BacktrailEvent>();
-  for (const file of logsAt(
-    run.locate(path ?? (env.CARTOGRAPHER_DEV_DIR || join(home, "Documents", "dev"))),
-  )) {
+  const usual = env.CARTOGRAPHER_DEV_DIR || join(home, "Documents", "dev");
+  for (const file of logsAt(path === undefined ? directoryOf(settings, usual) : run.locate(path))) {
     let time = statSync(file).mtime.toISOString();
     for await (const row of run.records(file, normalizeEvent)) {
       const event = merged(events.get(row.event_id), row);
