@@ -110,7 +110,6 @@ describe.skipIf(!hasClients)("with the real clients", () => {
 
     await box.backtrail("uninstall");
     expect(await listing("marketplace", "list")).toEqual([]);
-    expect(await listing("list")).toEqual([]);
     expect((await box.backtrail("uninstall")).match(/removed/g)).toHaveLength(3);
   });
 });

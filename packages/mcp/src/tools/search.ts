@@ -26,7 +26,7 @@ export const search = defineTool({
     intent: oneOrMore(z.string()).optional().describe("What the turn's prompt asked for, such as bug-fixes"),
     branch: z.string().optional().describe("Only turns on this git branch"),
     session: z.string().optional().describe("Only this session"),
-    family: z.string().optional().describe("Only this session, its forks and those it was forked from"),
+    family: z.string().optional().describe("Only this session, its ancestors and its descendants"),
     excludeSession: oneOrMore(z.string()).optional().describe("Not these sessions"),
     includeCurrent: flag("Also the turns that you still have in view"),
     fresh: flag("Not the hits that you have been shown"),
