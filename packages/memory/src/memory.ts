@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { parseWikiRef } from "@backtrail/schema";
 import type { Env } from "@backtrail/schema/log";
 import { type ActivityMethods, activityMethods } from "./activity/methods.js";
 import { type BrowseMethods, browseMethods } from "./browse/methods.js";
@@ -72,7 +73,7 @@ export interface Memory
   /** Opens one turn. */
   context(target: string, options: ContextOptions & { turn: number }): Promise<TurnDetail>;
   /**
-   * Opens a session, a sub-agent, a turn or an event.
+   * Opens a session, a sub-agent, a turn, an event or a wiki page.
    *
    * @param target - A session id, a unique start of one, a ref or a `claude-history://` link.
    */
@@ -134,7 +135,9 @@ export async function openMemory({
     return options.current ? (found[0] ?? null) : found;
   }
   const context = async (target: string, options: ContextOptions = {}) =>
-    printableDeep((await readable()).read((view) => openContext(view, target, options)));
+    typeof target === "string" && parseWikiRef(target)
+      ? wikiMethods(core).wikiShow(target)
+      : printableDeep((await readable()).read((view) => openContext(view, target, options)));
   const stats = async () => (await readable()).read((view) => indexStats(view, workspace.isInMemory));
 
   const core: Core = { workspace, readable, write, inTurn };

@@ -7,7 +7,7 @@ const SEARCH_FILTER_FLAGS: Readonly<Record<string, Flag>> = {
   kind: {
     value: "kind",
     type: "list",
-    help: "prompt, reply, thinking, toolInput, toolResult, summary or event",
+    help: "prompt, reply, thinking, toolInput, toolResult, summary, event or wiki",
   },
   type: TYPE_FLAG,
   shape: { value: "shape", type: "list", help: "A commit's diff: bootstrap, construct, surgical or rework" },

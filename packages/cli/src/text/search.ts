@@ -125,6 +125,7 @@ function spreadLines({ facets: { projects, kinds }, totalHits }: SearchResult, s
 function titleLine(result: SessionHits, style: Style): string {
   const title = oneLine(result.title, 70) || (result.sessionId === null ? "Events" : "Untitled");
   const day = result.sessionId !== null && localDay(result.hits[0]?.timestamp);
+  if (result.hits[0]?.kind === "wiki") return style.bold(`Wiki: ${title}`);
   return details(style.bold(title), style.accent(result.project), result.provider, day);
 }
 

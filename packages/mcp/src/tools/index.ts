@@ -7,6 +7,7 @@ import { handoff, tree } from "./lineage.js";
 import { record } from "./record.js";
 import { search } from "./search.js";
 import { sessions } from "./sessions.js";
+import { wikiTools } from "./wiki.js";
 
 /** Every tool, in the order that clients list them. */
 export const TOOLS: readonly Tool[] = [
@@ -20,4 +21,5 @@ export const TOOLS: readonly Tool[] = [
   ...graphTools,
   tree,
   handoff,
+  ...wikiTools,
 ];

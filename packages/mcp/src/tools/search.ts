@@ -17,7 +17,7 @@ export const search = defineTool({
     ...MARKS,
     kind: oneOrMore(z.string())
       .optional()
-      .describe("prompt, reply, thinking, toolInput, toolResult, summary or event"),
+      .describe("prompt, reply, thinking, toolInput, toolResult, summary, event or wiki"),
     type: oneOrMore(z.string()).optional().describe("Only events of this type, such as git_commit"),
     shape: oneOrMore(z.string())
       .optional()
@@ -82,7 +82,11 @@ function remarksOn({ confidence, returnedHits, totalHits, ...found }: SearchResu
 
 function sessionLines({ title, project, provider, sessionId, hits }: SessionHits): string[] {
   const name = oneLine(title, 70) || (sessionId === null ? "Events" : "Untitled");
-  return ["", `# ${details(name, project, provider)}`, ...hits.flatMap(hitLines)];
+  return [
+    "",
+    `# ${details(hits[0]?.kind === "wiki" && "Wiki", name, project, provider)}`,
+    ...hits.flatMap(hitLines),
+  ];
 }
 
 function hitLines(hit: Hit): string[] {

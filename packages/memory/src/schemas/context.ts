@@ -1,5 +1,6 @@
 import { eventSchema } from "@backtrail/schema";
 import * as z from "zod";
+import { wikiPageSchema } from "../wiki/schemas.js";
 import { marker, object, tokens } from "./object.js";
 
 const nullableText = z.string().nullable();
@@ -163,12 +164,13 @@ export const eventContextSchema = object({ marker, event: eventSchema });
 /** What an event's ref opens. */
 export type EventContext = z.infer<typeof eventContextSchema>;
 
-/** What `Memory.context` returns. `turns`, `contentBlocks`, `overview` or `event` shows which it is. */
+/** What `Memory.context` returns. `turns`, `contentBlocks`, `overview`, `event` or `markdown` shows which it is. */
 export const contextResultSchema = z.union([
   overviewSchema,
   turnDetailSchema,
   agentContextSchema,
   eventContextSchema,
+  wikiPageSchema,
 ]);
-/** What `Memory.context` returns. `turns`, `contentBlocks`, `overview` or `event` shows which it is. */
+/** What `Memory.context` returns. `turns`, `contentBlocks`, `overview`, `event` or `markdown` shows which it is. */
 export type ContextResult = z.infer<typeof contextResultSchema>;

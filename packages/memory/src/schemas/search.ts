@@ -11,9 +11,9 @@ export const hitSchema = object({
   ref: z.string(),
   /** The same place, by the shortest unique start of the session's id and without the anchor. For typing. */
   shortRef: z.string(),
-  /** Such as `turn/3/toolCall/<id>/result`, or `event/<id>`. */
+  /** Such as `turn/3/toolCall/<id>/result`, `event/<id>` or `wiki/<page>`. */
   location: z.string(),
-  /** `prompt`, `reply`, `thinking`, `toolInput`, `toolResult`, `summary` or `event`; in a scan, also `record`. */
+  /** `prompt`, `reply`, `thinking`, `toolInput`, `toolResult`, `summary`, `event` or `wiki`; in a scan, also `record`. */
   kind: z.string(),
   snippet: z.string(),
   matchCount: z.number(),
@@ -45,7 +45,7 @@ export const hitSchema = object({
 /** One place that matches. */
 export type Hit = z.infer<typeof hitSchema>;
 
-/** The hits of one session. Events without a session share one whose `sessionId` is null. */
+/** The hits of one session. `sessionId` is null for a wiki page, and for the events without a session. */
 export const sessionHitsSchema = object({
   sessionId: z.string().nullable(),
   provider: z.string(),
@@ -57,7 +57,7 @@ export const sessionHitsSchema = object({
   score: z.number(),
   hits: z.array(hitSchema),
 });
-/** The hits of one session. Events without a session share one whose `sessionId` is null. */
+/** The hits of one session. `sessionId` is null for a wiki page, and for the events without a session. */
 export type SessionHits = z.infer<typeof sessionHitsSchema>;
 
 /** What `Memory.search` returns. */

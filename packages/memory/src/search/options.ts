@@ -18,7 +18,7 @@ export interface SearchOptions extends FilterOptions, MarkFilters, TaskOptions {
   shape?: string | readonly string[];
   /** Only hits found this way: `keyword`, `semantic` or `both`. */
   source?: string | readonly string[];
-  /** `prompt`, `reply`, `thinking`, `toolInput`, `toolResult`, `summary` or `event`. */
+  /** `prompt`, `reply`, `thinking`, `toolInput`, `toolResult`, `summary`, `event` or `wiki`. */
   kind?: string | readonly string[];
   /** The git branch that a turn was on. */
   branch?: string;
@@ -96,7 +96,7 @@ export function checkRequest(settings: Settings, query: string, options: SearchO
     filter: {
       ...checkFilters(settings, options),
       branch: text("branch", options.branch),
-      kinds: list("kind", options.kind, KINDS),
+      kinds: list("kind", options.kind, [...KINDS, "wiki"]),
       intents: list("intent", options.intent, INTENTS),
       types: commaList("type", options.type),
       shapes: list("shape", options.shape, DIFF_SHAPES),

@@ -5,6 +5,7 @@ import { supersededBy } from "../graph/superseded.js";
 import { printable } from "../parts/text.js";
 import type { SearchResult } from "../schemas/search.js";
 import type { Neighbours } from "../semantic/neighbours.js";
+import { hasWiki } from "../wiki/location.js";
 import type { View, Workspace } from "../workspace.js";
 import { confidenceOf } from "./confidence.js";
 import { coverageOf } from "./coverage.js";
@@ -34,9 +35,11 @@ export async function search(
       ? null
       : await (await import("../semantic/neighbours.js")).findNeighbours(workspace, request);
   const served: Request = neighbours?.rank ? request : { ...request, mode: "keyword" };
-  return workspace.read((view) =>
+  const found = workspace.read((view) =>
     answer(workspace, view, served, neighbours, audience === "caller" ? ShownHits.of(view) : null),
   );
+  if (audience === "unseen" || !hasWiki(workspace.settings)) return found;
+  return (await import("../wiki/search-hits.js")).withWikiHits(workspace, served, found);
 }
 
 function answer(

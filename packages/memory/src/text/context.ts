@@ -2,6 +2,7 @@ import type { AgentContext, ContextResult, Overview } from "../schemas/context.j
 import { counted, details, grouped, indented, localTime, oneLine } from "./format.js";
 import { type Emphasis, type Passage, type PassageOptions, PLAIN } from "./passage.js";
 import { turnPassage } from "./turn.js";
+import { shortenedPage } from "./wiki-refs.js";
 
 /** The messages of all turns share this much, so that a long session stays readable. */
 const OVERVIEW_CHARACTERS = 24_000;
@@ -13,6 +14,7 @@ export function contextPassage(context: ContextResult, given: PassageOptions): P
   if ("contentBlocks" in context) return turnPassage(context, options);
   if ("turns" in context) return overviewPassage(context, undefined, options);
   if ("overview" in context) return overviewPassage(context.overview, context, options);
+  if ("markdown" in context) return { heading: `Wiki page ${context.page}`, body: [shortenedPage(context)] };
   const { type, timestamp, ...fields } = context.event;
   const lines = Object.entries(fields).map(
     ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,

@@ -1,4 +1,3 @@
-import { formatRef, parseRef } from "@backtrail/schema";
 import type {
   EphemerisImport,
   WikiAnswer,
@@ -13,6 +12,7 @@ import type {
 } from "../wiki/schemas.js";
 import { quoted } from "./focus.js";
 import { counted, details, indented, oneLine } from "./format.js";
+import { readableRef, shortenedPage } from "./wiki-refs.js";
 
 const MOST_LISTED = 30;
 
@@ -41,12 +41,6 @@ function changeSummary({
   return count === 0
     ? `No page changed ${where}`
     : `${dryRun ? "Would change" : "Changed"} ${counted(count, "page")} ${where}`;
-}
-
-/** Without its anchor, which only a stored ref needs. */
-function readableRef(text: string): string {
-  const ref = parseRef(text);
-  return ref?.type === "session" ? formatRef({ ...ref, anchor: ref.location ? null : ref.anchor }) : text;
 }
 
 /** What `Memory.wikiBuild` did. */
@@ -91,8 +85,8 @@ export function wikiPagesText({ pages }: WikiPages): string {
 }
 
 /** A page's Markdown, with its refs shortened. */
-export function wikiPageText({ markdown }: WikiPage): string {
-  return quoted([markdown.trimEnd().replace(/(?<=\]\()backtrail:\/\/[^\s)]+/g, readableRef)]);
+export function wikiPageText(page: WikiPage): string {
+  return quoted([shortenedPage(page)]);
 }
 
 /** The units that wait to be ingested. */

@@ -8,7 +8,7 @@ import { configuredDocuments, loadWikiConfig, withHome } from "./config.js";
 import type { WikiPendingOptions } from "./methods.js";
 import { maskFor, wikiToRead } from "./open.js";
 import type { WikiPending } from "./schemas.js";
-import { sessionName, sessionsInScope } from "./sessions.js";
+import { sessionName, sessionsInScope, TurnReader } from "./sessions.js";
 import { pendingTurns } from "./units.js";
 
 export async function pending(workspace: Workspace, options: WikiPendingOptions): Promise<WikiPending> {
@@ -31,7 +31,12 @@ export async function pending(workspace: Workspace, options: WikiPendingOptions)
     return candidates
       .filter(({ lastAt, modifiedAt }) => (lastAt ?? modifiedAt) >= since)
       .flatMap((session) => {
-        const turns = pendingTurns(view, session, cursors.get(session.sessionId));
+        const reader = new TurnReader(view, session);
+        // Otherwise each ingest would leave its own session pending. Others are not read to find that out.
+        const mayBeUpkeep = /wiki/i.test(session.firstMessage + session.lastMessage);
+        const turns = pendingTurns(view, session, cursors.get(session.sessionId)).filter(
+          (turn) => !mayBeUpkeep || reader.entries(turn).length > 0,
+        );
         const [first] = turns;
         if (!first) return [];
         const name = { unit: session.sessionId, project: "", ...sessionName(settings, session) };

@@ -85,12 +85,13 @@ function inOneSense(
   isCommon: (key: string) => boolean,
 ): Use[] {
   const company = ({ notes }: Use) =>
-    notes.concepts.filter((each) => each.key !== key && !isCommon(each.key)).map((each) => each.key);
+    notes.concepts.filter((each) => each.key !== key && !isCommon(each.key));
   const counts = new Map<string, number>();
-  for (const other of about.flatMap(company)) counts.set(other, (counts.get(other) ?? 0) + 1);
+  for (const { key: other } of about.flatMap(company)) counts.set(other, (counts.get(other) ?? 0) + 1);
   return used.filter((use) => {
     const own = about.includes(use) ? 1 : 0;
-    return company(use).filter((other) => (counts.get(other) ?? 0) > own).length >= 2 - own;
+    const common = company(use).filter((other) => (counts.get(other.key) ?? 0) > own);
+    return common.reduce((sum, { isNoun }) => sum + (isNoun ? 1 : 0.5), 0) >= 2 - own / 2;
   });
 }
 

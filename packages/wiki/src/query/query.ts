@@ -46,6 +46,11 @@ export interface QueryOptions {
 const IN_HEADING = 0.9;
 const IN_SIBLING = 0.6;
 const VAGUE = 0.2;
+/** They say what kind of answer is wanted, and an answer seldom repeats them. */
+const FRAMING =
+  /^(?:current(?:ly)?|latest|today|final(?:ly)?|pick(?:ed)?|choose|chose|prefer(?:red)?|cause[ds]?|reasons?|long|large|big|fix(?:ed)?|solved?|happens|handled?|uses|makes|means?|status|explain)$/i;
+/** A word that no page holds is the surest sign that the wiki does not know. */
+const MISSING = 1.5;
 /** A passage after the first is shown if it holds this much of what the best one does. */
 const RUNNER_UP = 0.6;
 const MOST_CLAUSES = 64;
@@ -71,7 +76,7 @@ export function queryPages(pages: readonly Page[], question: string, options: Qu
   const total = folded.reduce((sum, text) => sum + countOf(text, "\n- ") + countOf(text, "\n## "), 2);
   for (const each of sought) {
     const count = folded.reduce((sum, text) => sum + countOf(text, each.clue), 0);
-    each.weight *= Math.log(1 + (total + 20) / (count + 2));
+    each.weight *= Math.log(1 + (total + 20) / (count + 2)) * (count === 0 ? MISSING : 1);
   }
   const whole = sought.reduce((sum, { weight }) => sum + weight, 0);
   const bound = (text: string) =>
@@ -147,6 +152,7 @@ function scored(
     0.1 * share((each) => held(stemsOf(raw.title), each)) +
     (raw.page === DECISIONS ? 0.06 : 0) -
     (raw.markdown.includes("**Superseded**") ? 0.2 : 0) -
+    (raw.markdown.startsWith("- Committed “") ? 0.1 : 0) -
     // What is only counted says less than what is quoted.
     (/^## (?:Relationships|Role|Overview)$/.test(raw.heading) &&
     / \d+ (?:session|source)s?\b/.test(raw.markdown)
@@ -185,7 +191,7 @@ function soughtFor(clause: Clause): Sought {
     phrase: ` ${stems.join(" ")}${clause.type === "prefix" ? "" : " "}`,
     // The stem of "retry" and "retries" is "retri", and that of "caching" is "cach".
     clue: stem.length > 3 && (!part.startsWith(stem) || /[ie]$/.test(stem)) ? stem.slice(0, -1) : stem,
-    weight: isVague(clause) ? VAGUE : 1,
+    weight: isVague(clause) || FRAMING.test(clause.text) ? VAGUE : 1,
   };
 }
 
