@@ -227,13 +227,17 @@ test("workers build what one thread builds", async () => {
         .reply("Done.");
     return session;
   };
-  const home = temporaryHome(long("s1", "/work/shop"), long("s2", "/work/blog", "2026-03-02"));
-  const alone = await home.refreshed({ ephemeral: true });
-  const expected = [await alone.maneuvers("shop"), await alone.fix("target_4x is missing")];
-  expect(existsSync(home.data)).toBe(false);
-  expect(expected[1].total).toBe(1400);
-  const { results } = runApart(home, [["refresh"], ["maneuvers", "shop"], ["fix", "target_4x is missing"]]);
-  expect(results.slice(1)).toEqual(expected);
+  const asked = [
+    ["maneuvers", "shop"],
+    ["fix", "target_4x is missing"],
+  ];
+  // One session alone is digested on the calling thread.
+  const home = temporaryHome(long("s1", "/work/shop"));
+  runApart(home, [["refresh"], ...asked]);
+  home.save(long("s2", "/work/blog", "2026-03-02"));
+  const [, ...oneByOne] = runApart(home, [["refresh"], ...asked]).results;
+  expect(oneByOne[1].total).toBe(1400);
+  expect(runApart(home.remove(STORE), asked).results).toEqual(oneByOne);
 }, 60_000);
 
 test.skipIf(!hasUnprivilegedUser).each(["is built", "is not built"])(
@@ -247,3 +251,14 @@ test.skipIf(!hasUnprivilegedUser).each(["is built", "is not built"])(
     expect(existsSync(home.at(STORE))).toBe(state === "is built");
   },
 );
+
+test("an ephemeral memory keeps its digests in memory, and follows new turns", async () => {
+  const session = claude("s1").prompt("ship").run("terraform apply", "ok");
+  const home = temporaryHome(session);
+  const memory = await home.refreshed({ ephemeral: true });
+  expect((await memory.maneuvers("shop")).signals).toHaveLength(1);
+  home.save(session.run("cargo publish", "ok"));
+  await memory.refresh();
+  expect((await memory.maneuvers("shop")).signals).toHaveLength(2);
+  expect(existsSync(home.data)).toBe(false);
+});
