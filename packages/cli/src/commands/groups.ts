@@ -1,6 +1,7 @@
 import type { Command } from "../args/command.js";
 import { activityCommands } from "./activity.js";
 import { agentCommands } from "./agents.js";
+import { completionOf } from "./completion.js";
 import { context } from "./context.js";
 import { custodyCommands } from "./custody.js";
 import { embed } from "./embed.js";
@@ -25,7 +26,16 @@ export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Wiki: wikiCommands,
   "Connect agents": [...agentCommands, sessionStart],
   "Add to history": [...recordingCommands, importClaudeMem],
-  "Look after it": [...custodyCommands, index, indexStats, indexRebuild, upkeep, embed, evaluate],
+  "Look after it": [
+    ...custodyCommands,
+    index,
+    indexStats,
+    indexRebuild,
+    upkeep,
+    embed,
+    evaluate,
+    completionOf(() => COMMANDS),
+  ],
 };
 
 export const COMMANDS: readonly Command[] = Object.values(GROUPS).flat();
