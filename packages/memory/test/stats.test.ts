@@ -105,6 +105,7 @@ test("recall is summed up by tool, query and caller, past torn lines", async () 
   const memory = await home.open({ env: { TZ: "UTC" } });
   expect((await memory.stats()).recall).toEqual({
     calls: 5,
+    unreadable: 4,
     emptyRate: 0.2,
     via: { mcp: 3, cli: 2 },
     tools: [

@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type { StatsOptions, TaskOptions } from "@backtrail/memory";
+import { counted } from "@backtrail/memory/text";
 import type { InstallOptions, InstallResult } from "@backtrail/plugin";
 import packageJson from "../../package.json" with { type: "json" };
 import type { Command, Reply, StandaloneCommand } from "../args/command.js";
@@ -66,7 +67,10 @@ const stats: Command = {
   examples: ["stats", "stats --project shop-api --since 30d --json"],
   async run(memory, _, options: StatsOptions & TaskOptions) {
     const value = await memory.stats(options);
-    return { value, text: (display) => historyStatsText(value, display) };
+    const { unreadable } = value.recall;
+    const warnings =
+      unreadable > 0 ? [`${counted(unreadable, "line")} of state/usage.jsonl could not be read.`] : [];
+    return { value, warnings, text: (display) => historyStatsText(value, display) };
   },
 };
 

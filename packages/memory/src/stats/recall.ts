@@ -12,7 +12,10 @@ const isSearch = ({ tool }: Use) => /search|query/.test(tool);
 const isOpening = ({ tool }: Use) => /^(?:context|why)$|neighbors|lineage|file.history/.test(tool);
 
 /** Sums up the usage log, which is oldest first. */
-export function recallOf(uses: readonly Use[], dayOf: (time: number) => string): Stats["recall"] {
+export function recallOf(
+  uses: readonly Use[],
+  dayOf: (time: number) => string,
+): Omit<Stats["recall"], "unreadable"> {
   const patterns = { searchThenOpen: 0, searchOnly: 0, openOnly: 0, other: 0 };
   for (const visit of visitsOf(uses)) patterns[patternOf(visit)]++;
   return {
@@ -30,7 +33,9 @@ export function recallOf(uses: readonly Use[], dayOf: (time: number) => string):
     days: [...groupBy(uses, ({ timestamp }) => dayOf(Date.parse(timestamp)))]
       .map(([day, calls]) => ({ day, calls: calls.length }))
       .sort((a, b) => (a.day < b.day ? -1 : 1)),
-    topQueries: top(uses.filter(isSearch), ({ asked }) => asked?.toLowerCase().replace(/\s+/g, " ").trim()),
+    topQueries: top(uses.filter(isSearch), ({ asked }) =>
+      asked?.normalize().toLowerCase().replace(/\s+/g, " ").trim(),
+    ),
     topOpened: top(uses.filter(isOpening), ({ asked }) => asked),
     topProjects: top(uses, ({ project }) => project),
     patterns,

@@ -29,6 +29,8 @@ export const statsSchema = object({
   /** How history has been recalled on this machine. Of the filters, only the times apply. */
   recall: object({
     calls: z.number(),
+    /** Lines of the usage log that could not be read, and so are not counted. */
+    unreadable: z.number(),
     /** The share of calls that found nothing, from 0 to 1. */
     emptyRate: z.number(),
     /** Calls by front end: `cli` or `mcp`. */

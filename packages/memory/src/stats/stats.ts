@@ -21,7 +21,8 @@ export function stats(workspace: Workspace, options: StatsOptions): Stats {
   const isInPeriod = (time: number | null) =>
     time === null ? (since ?? before) === undefined : time >= (since ?? time) && time < (before ?? Infinity);
   const dayOf = daysIn(settings.timeZone);
-  const uses = readUses(settings).filter(({ timestamp }) => isInPeriod(Date.parse(timestamp)));
+  const log = readUses(settings);
+  const uses = log.uses.filter(({ timestamp }) => isInPeriod(Date.parse(timestamp)));
 
   return workspace.read((view) => {
     const turns = groupBy(view.snapshot.work.turns(filter), ({ session }) => session);
@@ -38,7 +39,7 @@ export function stats(workspace: Workspace, options: StatsOptions): Stats {
       marker: RECALL_START,
       ...historyOf(entries, dayOf),
       states: Object.fromEntries([...states].map(([state, sessions]) => [state, sessions.length])),
-      recall: recallOf(uses, dayOf),
+      recall: { ...recallOf(uses, dayOf), unreadable: log.unreadable },
     });
   });
 }

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
@@ -52,19 +52,22 @@ export function appendUse(settings: Settings, { via, tool, found, asked, project
     // It starts its own line, in case the last one was cut short.
     appendFileSync(file, `\n${JSON.stringify(use)}`, { mode: 0o600 });
   } catch {
-    // See above.
+    // The call goes uncounted.
   }
 }
 
-/** Oldest first. Torn lines are passed over. */
-export function readUses({ paths }: Settings): Use[] {
-  return [FILES.older, FILES.current].flatMap((name) => {
+/** Oldest first, and how many lines were torn or otherwise unreadable. */
+export function readUses({ paths }: Settings): { uses: Use[]; unreadable: number } {
+  const lines = [FILES.older, FILES.current].flatMap((name) => {
     const file = join(paths.state, name);
-    if (!statSync(file, { throwIfNoEntry: false })) return [];
+    if (!existsSync(file)) return [];
     return readFileSync(file, "utf8")
       .split("\n")
-      .flatMap((line) => parseUse(line, file) ?? []);
+      .filter((line) => line.trim())
+      .map((line) => parseUse(line, file));
   });
+  const uses = lines.filter((use) => use !== undefined);
+  return { uses, unreadable: lines.length - uses.length };
 }
 
 function parseUse(line: string, file: string): Use | undefined {
