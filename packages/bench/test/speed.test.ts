@@ -14,10 +14,14 @@ test("a tiny run takes every measure", () => {
   expect(status, stderr).toBe(0);
   const rows = JSON.parse(stdout).sections.flatMap((section) => section.rows);
   const values = Object.fromEntries(rows.map(({ id, value }) => [id, value]));
-  // Ripgrep need not be installed.
-  const { "search-ripgrep": ripgrep, ...others } = values;
-  expect(Object.values(others)).toEqual(Array(16).fill(expect.any(Number)));
-  expect(ripgrep).toBeDefined();
+  // Ripgrep and Chromium need not be installed.
+  const unmeasured = rows.filter(
+    ({ id, value }) => value === null && !/^(?:search-ripgrep|explorer)/.test(id),
+  );
+  expect(unmeasured).toEqual([]);
+  expect(Object.keys(values)).toEqual(
+    expect.arrayContaining(["search-ripgrep", "sessions", "focus", "hook"]),
+  );
   expect(values).toMatchObject({ needles: 100, echo: 0 });
 });
 

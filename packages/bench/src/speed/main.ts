@@ -2,12 +2,17 @@ import { parseArgs } from "node:util";
 import { count, someOf } from "../command/flags.js";
 import { withFolder } from "../command/folders.js";
 import { progress, runCommand } from "../command/run.js";
+import { explaining } from "./measures/activity.js";
 import { searchAfterAppend } from "./measures/appending.js";
 import { needlesFound, overlapWithExhaustive } from "./measures/coverage.js";
+import { explorer } from "./measures/exploring.js";
+import { wholeSession } from "./measures/exporting.js";
+import { hookLatency } from "./measures/hooking.js";
 import { hybridSearch } from "./measures/hybrid.js";
 import { diskUse, firstIndex, hugeTranscript, newestSearchable } from "./measures/indexing.js";
-import { listSessions, openTurn } from "./measures/reading.js";
+import { listSessions, openTurn, readTimeline } from "./measures/reading.js";
 import { coldSearch, warmSearch } from "./measures/searching.js";
+import { serving } from "./measures/serving.js";
 import { describeMachine, type Section, sectionText, summaryText } from "./report.js";
 import { megabytes, type Row } from "./rows.js";
 import { ensureIndexed, HEAVY_MB, prepareSubject } from "./subject.js";
@@ -23,10 +28,15 @@ const OF_A_HISTORY = {
   context: openTurn,
   needles: needlesFound,
   overlap: overlapWithExhaustive,
+  timeline: readTimeline,
+  export: wholeSession,
+  mcp: serving,
+  explorer,
+  activity: explaining,
   append: searchAfterAppend,
 };
 const HISTORY_MEASURES = Object.keys(OF_A_HISTORY) as (keyof typeof OF_A_HISTORY)[];
-const MEASURES = [...HISTORY_MEASURES, "transcript", "hybrid"] as const;
+const MEASURES = [...HISTORY_MEASURES, "transcript", "hybrid", "hook"] as const;
 
 const USAGE = `Usage: npm run bench -- [options]
 
@@ -89,6 +99,7 @@ await runCommand(USAGE, async () => {
         ? await attempt("transcript", () => hugeTranscript(folder, transcriptMb))
         : []),
       ...(only.includes("hybrid") ? await attempt("hybrid", () => hybridSearch(folder, turns, runs)) : []),
+      ...(only.includes("hook") ? await attempt("hook", () => hookLatency({ runs })) : []),
     ];
     if (rows.length > 0) add({ title: "Other histories", rows, queries: [] });
   });

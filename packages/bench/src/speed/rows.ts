@@ -35,9 +35,16 @@ export function megabytes(bytes: number): string {
 }
 
 /** A time that is judged by that of bare Node. */
-export function bareRow(id: string, measure: string, ms: number, bareMs: number, atMost: number): Row {
+export function bareRow(id: string, measure: string, ms: number, bareMs: number, atMost?: number): Row {
   const figure = `${duration(ms)} (bare ${duration(bareMs)})`;
-  return row({ id, measure, figure, value: ms / bareMs, unit: " × bare", target: { atMost } });
+  return row({
+    id,
+    measure,
+    figure,
+    value: ms / bareMs,
+    unit: " × bare",
+    target: atMost === undefined ? null : { atMost },
+  });
 }
 
 export function memoryRow(id: string, measure: string, peakMb: number, figure = ""): Row {

@@ -1,61 +1,19 @@
-import { randomUUID } from "node:crypto";
-import { appendFileSync, closeSync, openSync, readSync, statSync, utimesSync } from "node:fs";
-import { largestSessionIn } from "../files.js";
-import { backtrail, run, runTask } from "../processes.js";
+import { type AddTurn, withNewTurns } from "../new-turns.js";
+import { backtrail, run } from "../processes.js";
 import { bareRow, type Row } from "../rows.js";
 import type { Subject } from "../subject.js";
 import { againstBare } from "../timing.js";
 
-const APPENDED_BYTES = 10_000;
-/** Longer than any reply, which is what a generated transcript ends with. */
-const TAIL_BYTES = 200_000;
-
-function lastRecordOf(path: string): Record<string, unknown> {
-  const tail = Buffer.alloc(TAIL_BYTES);
-  const file = openSync(path, "r");
-  const length = readSync(file, tail, 0, TAIL_BYTES, Math.max(0, statSync(path).size - TAIL_BYTES));
-  closeSync(file);
-  return JSON.parse(tail.toString("utf8", 0, length).trimEnd().split("\n").at(-1) ?? "");
-}
-
-/** A turn that follows `last`, in the format of the client that wrote it. */
-function nextTurn(last: Record<string, unknown>, prompt: string, reply: string): object[] {
-  const { timestamp, sessionId, cwd, uuid: parentUuid } = last;
-  if ("payload" in last) {
-    const said = (role: string, type: string, text: string) => ({
-      timestamp,
-      type: "response_item",
-      payload: { type: "message", role, content: [{ type, text }] },
-    });
-    const typed = { timestamp, type: "event_msg", payload: { type: "user_message", message: prompt } };
-    return [said("user", "input_text", prompt), typed, said("assistant", "output_text", reply)];
-  }
-  const uuid = randomUUID();
-  const shared = { timestamp, sessionId, cwd };
-  const message = { id: `msg_${uuid}`, role: "assistant", content: [{ type: "text", text: reply }] };
-  return [
-    { ...shared, type: "user", parentUuid, uuid, message: { role: "user", content: prompt } },
-    { ...shared, type: "assistant", parentUuid: uuid, uuid: randomUUID(), message },
-  ];
-}
-
-/** Each search asks for a word of the new turn, and must find it. A kept history keeps the new turns. */
+/** Each search asks for a word of the new turn, and must find it. */
 export async function searchAfterAppend(subject: Subject): Promise<Row[]> {
-  const { path, sessionId, modifiedAt } = largestSessionIn(subject.home);
-  const { result: reply } = await runTask("sampleProse", APPENDED_BYTES);
-  async function trial(): Promise<number> {
-    const word = `zq${randomUUID().replace(/[\d-]/g, (digit) => "ghjklmnpqr"[Number(digit)] ?? "")}`;
-    const records = nextTurn(lastRecordOf(path), `Look at ${word} again.`, reply);
-    appendFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+  async function trial(add: AddTurn): Promise<number> {
+    const { word, sessionId } = add((word) => `Look at ${word} again.`);
     const { ms, stdout } = await run(backtrail(subject, "search", word, "--json"));
-    if (!stdout.includes(sessionId)) throw new Error(`A search missed the turn just appended to ${path}.`);
+    if (!stdout.includes(sessionId)) throw new Error(`A search missed the turn just added to ${sessionId}.`);
     return ms;
   }
-  try {
-    const { bareMs, medians } = await againstBare([trial], subject.runs * 2);
-    return [bareRow("append", "Search after appending 10 KB", Math.max(...medians), bareMs, 5)];
-  } finally {
-    // Or a later run would take the largest session for the newest.
-    utimesSync(path, new Date(modifiedAt), new Date(modifiedAt));
-  }
+  const { bareMs, medians } = await withNewTurns(subject, (add) =>
+    againstBare([() => trial(add)], subject.runs * 2),
+  );
+  return [bareRow("append", "Search after appending 10 KB", Math.max(...medians), bareMs, 5)];
 }

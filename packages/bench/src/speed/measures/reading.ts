@@ -27,3 +27,11 @@ export async function openTurn(subject: Subject): Promise<Row[]> {
   const measure = `context --turn, largest session (${megabytes(bytes)})`;
   return [bareRow("context", measure, Math.max(...medians), bareMs, 4)];
 }
+
+export async function readTimeline(subject: Subject): Promise<Row[]> {
+  const [newest] = await runJson<SessionInfo[]>(backtrail(subject, "sessions", "--limit", "1"));
+  const commands = { events: ["events"], focus: ["focus", newest?.project ?? ""] };
+  const trials = Object.values(commands).map((words) => trialOf(backtrail(subject, ...words)));
+  const { bareMs, medians } = await againstBare(trials, subject.runs);
+  return Object.keys(commands).map((name, at) => bareRow(name, name, medians[at] ?? Number.NaN, bareMs));
+}
