@@ -70,14 +70,21 @@ export function callerOf(identity: Identity, memory: Memory, env: Env): Caller {
   return {
     ...identity,
     async directory() {
-      const own =
-        sessionId === undefined ? undefined : await memory.context(sessionId).catch(() => undefined);
-      const overview = own && "overview" in own ? own.overview : own;
-      if (overview && "cwd" in overview && overview.cwd) return overview.cwd;
+      const indexed = sessionId && (await indexedDirectory(memory, sessionId));
+      if (indexed) return indexed;
       if (provider === "copilot" && sessionId) return copilotDirectory(sessionId, env);
       return isInPlugin() ? undefined : process.cwd();
     },
   };
+}
+
+async function indexedDirectory(memory: Memory, sessionId: string): Promise<string | undefined> {
+  const listed = (await memory.sessions()).find((session) => session.sessionId === sessionId);
+  if (listed) return listed.cwd;
+  // Opening costs more, but also finds a session with no turn yet, and a sub-agent's thread in Codex.
+  const opened = await memory.context(sessionId).catch(() => undefined);
+  if (opened && "overview" in opened) return opened.overview.cwd;
+  return opened && "turns" in opened ? opened.cwd : undefined;
 }
 
 /** Codex and Copilot CLI start a plugin's server in the plugin's own folder. */

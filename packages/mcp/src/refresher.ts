@@ -7,7 +7,7 @@ import type { Report } from "./indexer.js";
 
 /** How long a call waits for indexing before it answers from what there is. */
 const PATIENCE_MS = 3000;
-/** A client starts the server and its session-start hook together, and the hook needs the index to itself. */
+/** Indexing starts unasked, but not while the client's session-start hook needs the index to itself. */
 const START_DELAY_MS = 8000;
 const POLL_MS = 50;
 /** More new history than this goes to another process. Less takes about as long as starting one. */
@@ -16,10 +16,10 @@ const MOST_BYTES_HERE = 4 * 2 ** 20;
 /** Keeps the index up to date without ever keeping a call waiting for long. */
 export class Refresher {
   readonly #env: Env;
+  readonly #firstStart: NodeJS.Timeout;
   #child: ChildProcess | undefined;
   #progress: Progress | undefined;
   #warnings: string[] = [];
-  #firstStart: NodeJS.Timeout | undefined;
   #isClosed = false;
   /** False once the child has failed, or could only index in its own memory. The work is then done here. */
   #canDelegate = true;
@@ -31,8 +31,6 @@ export class Refresher {
 
   /** Refreshes in a child process, which ends with this one. */
   #startInBackground(): void {
-    clearTimeout(this.#firstStart);
-    this.#firstStart = undefined;
     if (this.#child || this.#isClosed) return;
     const child = fork(new URL("./indexer.js", import.meta.url), {
       env: { ...this.#env },
@@ -52,7 +50,7 @@ export class Refresher {
 
   /** Takes in what is new, as far as time allows. Returns sentences on whatever an answer will lack. */
   async catchUp(memory: Memory): Promise<string[]> {
-    if (this.#firstStart) this.#startInBackground();
+    clearTimeout(this.#firstStart);
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(POLL_MS)) {
       const notices = this.#child ? undefined : await this.#refreshHere(memory);
       if (notices) return [...new Set([...this.#warnings.splice(0), ...notices])].slice(0, 5);

@@ -46,7 +46,7 @@ test.each([
   { how: "it is killed", stop: (server) => server.kill("SIGKILL") },
 ])("the server's indexer is gone when $how", async ({ stop }) => {
   // The indexer loads this too. It would wait for ever, and says when it has come so far.
-  const home = temporaryHome().write(
+  const home = temporaryHome(large("s1")).write(
     "stall.cjs",
     `if (process.send) process.send = () => void (console.error("stalled"), setInterval(() => {}, 1000));`,
   );

@@ -34,6 +34,7 @@ describe.skipIf(!hasClients)("the packed plugin in the real clients", () => {
     await box.printed(["git", "init"]);
     await box.printed(["git", "commit", "--allow-empty", "-m", "Start"]);
     await appendEvent({ type: "note", summary: "Releases wait for the ibisreview", cwd: box.project }, box);
+    await box.backtrail("index");
 
     const archive = (await box.printed(["node", RELEASE, box.at("downloads")])).trim();
     await box.printed(["tar", "-xzf", archive], { cwd: box.at("downloads") });

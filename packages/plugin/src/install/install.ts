@@ -157,6 +157,8 @@ function generalTodo(env: Env): string[] {
     !findProgram("node", env) && "Put node on PATH: the clients start the plugin with it.",
     env.BACKTRAIL_HOME &&
       `Set BACKTRAIL_HOME to ${data} wherever you start a client, or it will use ~/.backtrail.`,
+    !existsSync(join(data, "index")) &&
+      "History is indexed in the background during the first session. `backtrail index` does it now.",
     `For context at the start of a session, turn on \`sessionStart\` in ${join(data, "config.json")}.`,
   ].filter((line): line is string => Boolean(line));
 }
