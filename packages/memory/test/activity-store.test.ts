@@ -189,7 +189,9 @@ test("a build that is stopped goes on where it was", async () => {
   await expect(read(home, () => {}, { signal: stop.signal, onProgress })).rejects.toThrow("aborted");
   const totals = new Set();
   expect(
-    await read(home, (store) => store.digestsAfter(0, 9), { onProgress: ({ total }) => totals.add(total) }),
+    await read(home, (store) => store.digestsAfter(0, 9), {
+      onProgress: ({ phase, total }) => phase === "digesting" && totals.add(total),
+    }),
   ).toHaveLength(5);
   expect([...totals]).toEqual([3]);
 });
@@ -240,17 +242,18 @@ test("workers build what one thread builds", async () => {
   expect(runApart(home.remove(STORE), asked).results).toEqual(oneByOne);
 }, 60_000);
 
-test.skipIf(!hasUnprivilegedUser).each(["is built", "is not built"])(
-  "a read-only data folder answers when the store %s",
-  (state) => {
-    const home = temporaryHome(claude("s1").prompt("ship").run("terraform apply", "ok"));
-    runApart(home, state === "is built" ? [["refresh"], ["maneuvers", "shop"]] : [["refresh"]]);
-    makeReadOnly(home, home.data);
-    const { results } = runApart(home, [["maneuvers", "shop"]], { isUnprivileged: true });
-    expect(results).toMatchObject([{ signals: [{ signal: "terraform" }] }]);
-    expect(existsSync(home.at(STORE))).toBe(state === "is built");
-  },
-);
+test.skipIf(!hasUnprivilegedUser).each([
+  { state: "is behind", calls: [["refresh"], ["related", "shop"]], signals: ["terraform"], stale: true },
+  { state: "is not built", calls: [], signals: ["docker", "terraform"], stale: false },
+])("a read-only data folder answers when the store $state", ({ calls, signals, stale }) => {
+  const session = claude("s1").prompt("ship").run("terraform apply", "ok");
+  const home = temporaryHome(session);
+  runApart(home, calls);
+  runApart(home.save(session.run("docker build .", "ok")), [["refresh"]]);
+  makeReadOnly(home, home.data);
+  const { results } = runApart(home, [["maneuvers", "shop"]], { isUnprivileged: true });
+  expect(results).toMatchObject([{ signals: signals.map((signal) => ({ signal })), stale }]);
+});
 
 test("an ephemeral memory keeps its digests in memory, and follows new turns", async () => {
   const session = claude("s1").prompt("ship").run("terraform apply", "ok");

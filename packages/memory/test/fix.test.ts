@@ -183,3 +183,20 @@ test("Backtrail's own answer in a failed command's output is not remembered as a
   const echoed = `[backtrail:recall] 1 earlier failure\n${REFUSED}\n[/backtrail:recall]`;
   expect(await fixesOf(REFUSED, failing("s1", echoed))).toEqual([]);
 });
+
+test.each([
+  ["pytest tests/a.py -x", "pytest -q", true],
+  ["CI=1 go test ./pkg 2>&1 | tail", "go test -race ./pkg", true],
+  ["cd web && npm test", "npm test", true],
+  ["cd web && npm test", "cd api && npm test", false],
+  ["pytest tests/a.py", "pytest tests/b.py", false],
+  ["make", "make clean", false],
+  ["python a.py", "python - <<EOF\nprint(1)\nEOF", false],
+  ['node -e "a( )"', 'node -e "b( )"', false],
+])("after %j failed, that %j succeeds is a pass: %s", async (failed, later, isPass) => {
+  const [{ passed }] = await fixesOf(
+    REFUSED,
+    claude("s1").prompt("go").run(failed, REFUSED, 1).run(later, "ok"),
+  );
+  expect(passed !== null).toBe(isPass);
+});

@@ -190,3 +190,12 @@ test("a command that acts is shown ahead of later ones that only inspect", async
     { commands: [{ command: "kubectl scale api --replicas 2" }] },
   ]);
 });
+
+test("a signal is found after a long here-document", async () => {
+  const memory = await memoryOf(
+    on(0, "a").run(`cat > notes <<EOF\n${"deploy\n".repeat(500)}EOF\ncargo publish`, "ok"),
+  );
+  expect((await memory.maneuvers("a")).signals).toMatchObject([
+    { signal: "package-publish", commands: [{ command: expect.stringMatching(/\.\.\.$/) }] },
+  ]);
+});

@@ -18,6 +18,8 @@ const LENS_FLAGS: Readonly<Record<string, Flag>> = {
   limit: { value: "n", type: "number", help: "The most entries of each list (default 8)" },
 };
 
+const warningsOf = ({ stale }: { stale: boolean }) =>
+  stale ? ["The newest turns are missing: their digests cannot be written now."] : [];
 const shown = (display: Display, { heading, body, next }: Passage) => recalled(display, heading, body, next);
 
 const fix: Command = {
@@ -40,6 +42,7 @@ const fix: Command = {
       value.fixes.length === 0 && /^.{1,200}$/.test(errorText) ? ["search", "--", errorText] : null;
     return {
       value,
+      warnings: warningsOf(value),
       text: (display) =>
         shown(display, fixPassage(value, display.style)) +
         (search ? `\nSearch all history: ${commandLine(display, search)}` : ""),
@@ -57,7 +60,7 @@ const related: Command = {
   examples: ["related shop-api", "related --json"],
   async run(memory, _, options: RelatedOptions, { operands: [project] }) {
     const value = await memory.related(project, options);
-    return { value, text: (display) => shown(display, relatedPassage(value)) };
+    return { value, warnings: warningsOf(value), text: (display) => shown(display, relatedPassage(value)) };
   },
 };
 
@@ -74,7 +77,11 @@ const maneuvers: Command = {
   examples: ["maneuvers shop-api", "maneuvers --signal deploy", "maneuvers infra --signal terraform"],
   async run(memory, _, options: ManeuversOptions, { operands: [project] }) {
     const value = await memory.maneuvers(project, options);
-    return { value, text: (display) => shown(display, maneuversPassage(value, display.style)) };
+    return {
+      value,
+      warnings: warningsOf(value),
+      text: (display) => shown(display, maneuversPassage(value, display.style)),
+    };
   },
 };
 
@@ -93,6 +100,7 @@ const cooccurrence: Command = {
     const value = await memory.cooccurrence(task);
     return {
       value,
+      warnings: warningsOf(value),
       text: (display) =>
         dot ? cooccurrenceDot(value) : shown(display, cooccurrencePassage(value, top, display.style)),
     };

@@ -1,6 +1,6 @@
 const LONGEST_SCRIPT = 20_000;
 const LONGEST_CALL = 500;
-const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1([^\n]*)(?:\n.*?(?:\n\s*\2\b|$)|$)/gs;
+const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1([^\n]*)(?:\n.*?(?:\n[ \t]*\2\b|$)|$)/gs;
 const QUOTED_OR_COMMENT = /'[^']*'?|"(?:[^"\\]|\\.)*"?|(?<=^|\s)#[^\n]*/gs;
 /** After these, quoted text is a script. */
 const RUNS_SCRIPT = /(?:\b(?:ba|z)?sh -\w*c|\bssh [^;&|\n]*) $/;

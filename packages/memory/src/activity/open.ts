@@ -4,6 +4,7 @@ import { ActivityStore, failureOf, type IndexPosition, tryLock } from "@backtrai
 import type { Core } from "../core.js";
 import type { TaskOptions } from "../refresh/options.js";
 import type { Workspace } from "../workspace.js";
+import { followSignals } from "./signals.js";
 import { backlogOf, updateStore } from "./update.js";
 
 /** A backlog of this many parts takes about a tenth of a second. */
@@ -21,13 +22,17 @@ export interface Activity {
    * they must be kept in memory, or only be read: see `isReadOnly`.
    */
   folder: string | null;
-  /** The store is on disk, but this process cannot write there now. It may lack the newest history. */
+  /** The store is on disk, but this process cannot write there now. */
   isReadOnly: boolean;
+  /** It lacks the newest history of the index. */
+  isStale: boolean;
 }
 
 type Use<Result> = (activity: Activity) => Result | Promise<Result>;
 
 const inMemory = new WeakMap<Workspace, ActivityStore>();
+/** Those that are in a long build, for which a caller in a hurry must not queue. */
+const building = new WeakSet<Workspace>();
 const queues = new WeakMap<Workspace, Promise<unknown>>();
 
 /** Builds or updates the activity store, and lends it out under its lock. Calls must not nest. */
@@ -45,6 +50,7 @@ export async function withActivityIfCheap<Result>(
   use: Use<Result>,
   mostParts = CHEAP_PARTS,
 ): Promise<Result | null> {
+  if (building.has(core.workspace)) return null;
   return (await lend(core.workspace, {}, mostParts, use))?.result ?? null;
 }
 
@@ -84,7 +90,7 @@ async function lendNow<Result>(
     const store = ActivityStore.open(path);
     try {
       if (store?.note("isComplete") && store.note("identity") === positionOf(workspace).identity)
-        return { result: await use({ store, workspace, folder: dirname(path), isReadOnly: true }) };
+        return { result: await use(activityOf(workspace, store, dirname(path), true)) };
     } finally {
       store?.close();
     }
@@ -108,7 +114,7 @@ async function lendFromMemory<Result>(loan: Loan<Result>): Promise<{ result: Res
     inMemory.set(workspace, created);
     return created;
   });
-  return store && { result: await use({ store, workspace, folder: null, isReadOnly: false }) };
+  return store && { result: await use(activityOf(workspace, store, null, false)) };
 }
 
 async function lendFromDisk<Result>(loan: Loan<Result>, path: string): Promise<{ result: Result } | null> {
@@ -122,7 +128,7 @@ async function lendFromDisk<Result>(loan: Loan<Result>, path: string): Promise<{
   };
   const attempt = async (existing: ActivityStore | null) => {
     const store = await updated(loan, existing, create);
-    return store && { result: await use({ store, workspace, folder: dirname(path), isReadOnly: false }) };
+    return store && { result: await use(activityOf(workspace, store, dirname(path), false)) };
   };
   try {
     return await attempt(open).catch((error: NodeJS.ErrnoException) => {
@@ -141,13 +147,28 @@ async function updated<Result>(
   create: () => ActivityStore,
 ): Promise<ActivityStore | null> {
   const { identity, revision } = positionOf(workspace);
-  const usable = existing?.note("identity") === identity ? existing : null;
-  if (usable?.note("revision") === revision) return usable;
-  const backlog = backlogOf(workspace, usable);
-  if (backlog.size > mostParts) return usable?.note("isComplete") ? usable : null;
-  const store = usable ?? create();
-  await updateStore(workspace, store, backlog, task);
+  let store = existing?.note("identity") === identity ? existing : null;
+  if (!store || store.note("revision") !== revision) {
+    const backlog = backlogOf(workspace, store);
+    if (backlog.size > mostParts) return store?.note("isComplete") ? store : null;
+    store ??= create();
+    if (backlog.size > CHEAP_PARTS) building.add(workspace);
+    await updateStore(workspace, store, backlog, task).finally(() => building.delete(workspace));
+  }
+  followSignals(store, workspace.settings.config, task, mostParts);
   return store;
+}
+
+function activityOf(
+  workspace: Workspace,
+  store: ActivityStore,
+  folder: string | null,
+  isReadOnly: boolean,
+): Activity {
+  const isStale =
+    store.note("nextPart") !== positionOf(workspace).nextPart ||
+    (store.note<number>("lastSignaled") ?? 0) < store.lastDigest();
+  return { store, workspace, folder, isReadOnly, isStale };
 }
 
 function positionOf(workspace: Workspace): IndexPosition {

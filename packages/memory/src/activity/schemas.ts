@@ -14,6 +14,8 @@ export const outcomeSchema = object({
 /** Whether commits and edits held, as git tells. */
 export type Outcome = z.infer<typeof outcomeSchema>;
 
+/** The newest history is missing, since the activity store is read-only or another process is writing it. */
+const stale = z.boolean();
 /** Why a list is empty, as a sentence. Null when it is not. */
 const note = z.string().nullable();
 /** How many documents two things share, and their G². */
@@ -22,6 +24,7 @@ const strength = { k: z.number(), llr: z.number() };
 /** What `Memory.related` returns. */
 export const relatedResultSchema = object({
   marker,
+  stale,
   /** The project that the name was resolved to, or else the name as given. */
   project: z.string(),
   /** The most distinctive first. `k` counts shared days. */
@@ -48,6 +51,7 @@ const run = {
 /** What `Memory.maneuvers` returns. */
 export const maneuversResultSchema = object({
   marker,
+  stale,
   /** Null when only a signal was asked for. */
   project: z.string().nullable(),
   /** By name. */
@@ -85,6 +89,7 @@ const threshold = object({ minK: z.number(), minLlr: z.number() });
 /** What `Memory.cooccurrence` returns. It holds names and counts, and no command. */
 export const cooccurrenceGraphSchema = object({
   marker,
+  stale,
   meta: object({
     version: z.number(),
     generated: z.string(),
@@ -150,6 +155,7 @@ export type Fix = z.infer<typeof fixSchema>;
 /** What `Memory.fix` returns. */
 export const fixResultSchema = object({
   marker,
+  stale,
   /** The lines that were looked for, without their paths, numbers and ids. */
   signatures: z.array(z.string()),
   /** The closest matches first, and among those the ones that were solved, the latest first. */

@@ -23,6 +23,8 @@ export interface FileStep extends Step {
 /** A command that ran. */
 export interface CommandStep extends Step {
   command: string;
+  /** Only where `command` was cut: the program calls of all of it. */
+  calls?: string;
   /** Absolute. Empty when unknown. */
   directory: string;
   exitCode: number | null;

@@ -2,7 +2,7 @@ import type { Layout } from "./disposable.js";
 
 /** Raise the version when the tables change, or when turns are digested differently. */
 export const ACTIVITY: Layout = {
-  version: 3,
+  version: 4,
   tables: `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 INSERT INTO meta VALUES ('epoch', hex(randomblob(8)));

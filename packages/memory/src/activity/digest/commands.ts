@@ -1,6 +1,7 @@
 import { activeCalls } from "@backtrail/cooccurrence";
 import type { CommandStep } from "@backtrail/store";
 import { cut } from "../../parts/text.js";
+import { clipped } from "../../text/format.js";
 import { errorLines, statedErrors, statesFailure } from "./failures.js";
 import { absolutePath } from "./paths.js";
 
@@ -35,7 +36,8 @@ export function digestCommand(
   // With no exit code, the output may be the user's reason for refusing the command.
   const errors = failed ? errorLines(output(), exitCode !== null) : logged();
   return {
-    command: cut(command, COMMAND_LENGTH),
+    command: clipped(command, COMMAND_LENGTH),
+    ...(command.length > COMMAND_LENGTH && { calls: cut(activeCalls(command).join("; "), COMMAND_LENGTH) }),
     directory: entered ? absolutePath(entered, directory) : directory,
     exitCode,
     ok: failed ? false : exitCode === 0 || null,

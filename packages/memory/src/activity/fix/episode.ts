@@ -49,7 +49,7 @@ export function episodeOf(turns: readonly TurnDigest[], signatures: readonly str
     .flatMap(movesOf)
     .filter((move) => move.turn !== turn || (move.command ?? move.change).step > (command?.step ?? -1));
   const reruns = moves.filter(
-    (move) => move.command && command?.ok === false && isRerun(move.command, command),
+    (move) => move.command && command?.ok === false && isRerun(move.command, command, turn.cwd),
   );
   const pass = reruns.find((move) => move.command?.ok && !errorIn(move.command));
   // Once a run fails in another way, this error is gone, and later changes are for that one.
@@ -94,13 +94,23 @@ function answerOf(turn: TurnDigest, moves: readonly Move[], command: CommandStep
   return { between: between.slice(0, changed + 1), passed: check?.command, last };
 }
 
-/** Whether a command makes the failed one's last call again, flags aside, with more or fewer operands. */
-function isRerun(later: CommandStep, failed: CommandStep): boolean {
+/** Whether a command makes the failed one's last call again, flags aside, on more or fewer files. */
+function isRerun(later: CommandStep, failed: CommandStep, cwd: string): boolean {
+  // A client's shell may stay where a `cd` took it, so the session's own directory says nothing.
+  if (later.directory !== failed.directory && later.directory !== cwd && failed.directory !== cwd)
+    return false;
   if (later.command === failed.command) return true;
-  const callsOf = ({ command }: CommandStep) =>
-    activeCalls(command).map((call) => call.split(" ").filter((word) => !word.startsWith("-")));
-  const wanted = callsOf(failed).at(-1);
   // Two inline scripts share nothing but their interpreter.
-  if (!wanted || wanted.includes("…") || failed.command.includes("<<")) return false;
-  return callsOf(later).some((words) => words.every((word, at) => word === (wanted[at] ?? word)));
+  const callsOf = ({ command }: CommandStep) =>
+    activeCalls(command)
+      .filter((call) => !call.includes("…") && !command.includes("<<"))
+      .map((call) => call.split(" ").filter((word) => !word.startsWith("-")));
+  const wanted = callsOf(failed).at(-1) ?? [];
+  return callsOf(later).some((words) => {
+    const [short, long] = words.length < wanted.length ? [words, wanted] : [wanted, words];
+    // `make clean` is no run of `make`, but `pytest tests/a.py` is one of `pytest`.
+    const isSameTask =
+      short.length > 1 || (short.length > 0 && long.slice(1).every((word) => /[./]/.test(word)));
+    return isSameTask && short.every((word, at) => word === long[at]);
+  });
 }

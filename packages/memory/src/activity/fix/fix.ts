@@ -38,13 +38,17 @@ export async function fix(core: Core, errorText: string, options: FixOptions): P
   const filter = checkFilters(settings, options);
   const signatures = signaturesOf(errorText);
 
-  const { episodes, total } = await withActivity(core, options, ({ store, workspace }) => {
+  const { episodes, total, stale } = await withActivity(core, options, ({ store, workspace, isStale }) => {
     const candidates = candidatesFor(store, signatures, filter);
     const caller = workspace.read(callingSession)?.sessionId;
     const followed = follow(store, candidates.slice(0, limit + SPARE_TURNS));
     // An agent that asks has just seen its own failure.
     const news = followed.filter((episode) => episode.turn.sessionId !== caller || episode.passed);
-    return { episodes: news.slice(0, limit), total: candidates.length - (followed.length - news.length) };
+    return {
+      episodes: news.slice(0, limit),
+      total: candidates.length - (followed.length - news.length),
+      stale: isStale,
+    };
   });
   const outcomes = await outcomesOf(
     settings,
@@ -53,7 +57,7 @@ export async function fix(core: Core, errorText: string, options: FixOptions): P
   const fixes = core.workspace.read((view) =>
     episodes.map((episode, at) => describe(view, episode, signatures, outcomes[at] ?? null)),
   );
-  return { marker: RECALL_START, signatures, fixes, total };
+  return { marker: RECALL_START, signatures, fixes, total, stale };
 }
 
 /** One line is meant as it stands. Of several, those count that would have been kept of a failed command. */

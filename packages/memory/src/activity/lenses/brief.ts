@@ -4,10 +4,6 @@ import type { RelatedResult } from "../schemas.js";
 import { maneuverMap, signalsOf } from "./maneuver-map.js";
 import { Projects } from "./projects.js";
 import { relatedTo } from "./related.js";
-import { followSignals } from "./signals.js";
-
-/** Their signals take about a tenth of a second to find. */
-const CHEAP_DIGESTS = 2000;
 
 /**
  * A project's related projects and signals, for a caller that must not wait. Null when the activity store would
@@ -20,7 +16,6 @@ export function briefOf(
   project: string,
 ): Promise<{ related: RelatedResult["related"]; signals: string[] } | null> {
   return withActivityIfCheap(core, (activity) => {
-    followSignals(activity, {}, CHEAP_DIGESTS);
     const projects = new Projects(activity);
     const name = projects.exactly(project);
     if (name === undefined) return { related: [], signals: [] };

@@ -6,18 +6,17 @@ import { withActivity } from "../open.js";
 import type { CooccurrenceGraph } from "../schemas.js";
 import { maneuverMap, signalsOf } from "./maneuver-map.js";
 import { Projects } from "./projects.js";
-import { followSignals } from "./signals.js";
 
 const EXPORT_VERSION = 1;
 
 export function wholeGraph(core: Core, task: TaskOptions): Promise<CooccurrenceGraph> {
   return withActivity(core, task, (activity) => {
-    followSignals(activity, task);
     const projects = new Projects(activity);
     const { days } = projects;
     const { uses, composition, transfer } = maneuverMap(activity, projects);
     return {
       marker: RECALL_START,
+      stale: activity.isStale,
       meta: {
         version: EXPORT_VERSION,
         generated: new Date().toISOString(),

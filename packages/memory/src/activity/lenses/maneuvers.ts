@@ -7,9 +7,9 @@ import { type Activity, withActivity } from "../open.js";
 import { checkLens, type ManeuversOptions } from "../options.js";
 import { actingCalls, runOf } from "../runs.js";
 import type { ManeuversResult } from "../schemas.js";
+import { deedOf, detectorFor } from "../signals.js";
 import { maneuverMap, signalsOf } from "./maneuver-map.js";
 import { Projects } from "./projects.js";
-import { detectorFor, followSignals } from "./signals.js";
 
 /** How many turns are searched for commands that differ. */
 const MOST_TURNS = 200;
@@ -29,11 +29,10 @@ export async function maneuvers(
   const asked = given instanceof AbortSignal ? undefined : text("signal", given);
   const task = { onProgress, signal: given instanceof AbortSignal ? given : undefined };
   return withActivity(core, task, (activity) => {
-    followSignals(activity, task);
     const projects = new Projects(activity);
     const isEverywhere = asked !== undefined && project === undefined;
     const { name, shown } = isEverywhere ? { name: null, shown: null } : projects.find(project, options.cwd);
-    const empty = { marker: RECALL_START, project: shown, signals: [], peers: [] };
+    const empty = { marker: RECALL_START, project: shown, signals: [], peers: [], stale: activity.isStale };
     if (name === undefined) return { ...empty, note: projects.unknown(shown ?? "") };
 
     const map = maneuverMap(activity, projects);
@@ -93,8 +92,9 @@ function lastCommands(
       const key = JSON.stringify([step.command, step.directory]);
       if (!step.ok || seen.has(key)) continue;
       seen.add(key);
-      if (!fires(step.command)) continue;
-      (actingCalls(step.command).some(fires) ? acting : inspecting).push({ step, project });
+      const { command } = deedOf(step);
+      if (!fires(command)) continue;
+      (actingCalls(command).some(fires) ? acting : inspecting).push({ step, project });
     }
     if (acting.length >= limit) break;
   }

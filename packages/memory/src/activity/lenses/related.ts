@@ -16,7 +16,10 @@ export async function related(
   options: RelatedOptions,
 ): Promise<RelatedResult> {
   const { limit } = checkLens(project, options);
-  const projects = await withActivity(core, options, (activity) => new Projects(activity));
+  const { projects, stale } = await withActivity(core, options, (activity) => ({
+    projects: new Projects(activity),
+    stale: activity.isStale,
+  }));
   const { name, shown } = projects.find(project, options.cwd);
   const found = name === undefined ? [] : relatedTo(projects, name).slice(0, limit);
   const [activeDays, totalDays] = [projects.activeDays(shown), projects.days.documents];
@@ -28,6 +31,7 @@ export async function related(
     activeDays,
     totalDays,
     note: found.length > 0 ? null : note,
+    stale,
   };
 }
 

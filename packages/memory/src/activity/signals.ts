@@ -1,14 +1,13 @@
 import { createSignalDetector } from "@backtrail/cooccurrence";
 import type { Config } from "@backtrail/schema/log";
-import type { Digest } from "@backtrail/store";
-import type { TaskOptions } from "../../refresh/options.js";
-import type { Activity } from "../open.js";
+import type { ActivityStore, CommandStep, Digest } from "@backtrail/store";
+import type { TaskOptions } from "../refresh/options.js";
 
 const DIGESTS_AT_ONCE = 1000;
 /** Raise this when the built-in catalogue changes. */
 const CATALOGUE_VERSION = 1;
 
-export type Detector = ReturnType<typeof createSignalDetector>;
+type Detector = ReturnType<typeof createSignalDetector>;
 
 /** The built-in signals and those of config.json, which has checked them. */
 export function detectorFor({ signals }: Config): Detector {
@@ -24,16 +23,11 @@ export function detectorFor({ signals }: Config): Detector {
  *
  * @param most - With more digests than this to look at, it does nothing.
  */
-export function followSignals(
-  { store, workspace, isReadOnly }: Activity,
-  task: TaskOptions = {},
-  most = Infinity,
-): void {
-  const { config } = workspace.settings;
+export function followSignals(store: ActivityStore, config: Config, task: TaskOptions, most: number): void {
   const catalogue = JSON.stringify([CATALOGUE_VERSION, config.signals]);
   const from = store.note("catalogue") === catalogue ? (store.note<number>("lastSignaled") ?? 0) : 0;
   const end = store.lastDigest();
-  if (isReadOnly || from >= end || end - from > most) return;
+  if (from >= end || end - from > most) return;
   const detect = detectorFor(config);
   const writer = store.writer();
   try {
@@ -56,12 +50,16 @@ export function followSignals(
   }
 }
 
+/** A command that was cut is known by its calls. */
+export const deedOf = ({ command, calls }: CommandStep) => ({ command: calls ?? command });
+
 function firingsOf({ commands, changes }: Digest, detect: Detector) {
-  const firings = detect([...commands, ...changes.map(({ path }) => ({ file: path }))]);
+  const firings = detect([...commands.map(deedOf), ...changes.map(({ path }) => ({ file: path }))]);
   if (firings.length === 0) return [];
   const succeededAt = new Map<string, number>();
   for (const command of commands) {
-    if (command.ok) for (const { signal } of detect([command])) succeededAt.set(signal, command.time ?? 0);
+    if (command.ok)
+      for (const { signal } of detect([deedOf(command)])) succeededAt.set(signal, command.time ?? 0);
   }
   return firings.map((firing) => ({ ...firing, succeededAt: succeededAt.get(firing.signal) ?? null }));
 }
