@@ -10,6 +10,8 @@ import { Empty, Loaded } from "../kit/states";
 import { Diagram } from "./Diagram";
 import { Evidence } from "./Evidence";
 
+import { FIRST_BUILD } from "./waiting";
+
 const COLOURS: Readonly<Record<string, string>> = {
   decision: "var(--series-3)",
   bugfix: "var(--series-1)",
@@ -44,14 +46,20 @@ export function Causes({ of }: { of?: string }) {
           />
         </label>
       </search>
-      {of ? <Loaded query={neighbours}>{(found) => <Neighbourhood {...found} />}</Loaded> : <LatestWork />}
+      {of ? (
+        <Loaded note={FIRST_BUILD} query={neighbours}>
+          {(found) => <Neighbourhood {...found} />}
+        </Loaded>
+      ) : (
+        <LatestWork />
+      )}
     </>
   );
 }
 
 function LatestWork() {
   return (
-    <Loaded query={useApi("graph/search", {})}>
+    <Loaded note={FIRST_BUILD} query={useApi("graph/search", {})}>
       {({ projects }) => {
         const latest = projects
           .flatMap(({ observations }) => observations)

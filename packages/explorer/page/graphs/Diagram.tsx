@@ -50,7 +50,10 @@ export function Diagram({ label, nodes, edges, isDirected = false, litEdge = nul
   const [litNode, setLitNode] = useState<string | null>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the centre moves with these.
   useEffect(() => {
-    const [view, centre] = [frame.current, frame.current?.querySelector("[data-centre=true]")];
+    const [view, centre] = [
+      frame.current,
+      frame.current?.querySelector("[data-centre=true]") ?? frame.current?.firstElementChild,
+    ];
     if (!view || !centre) return;
     const [outer, inner] = [view.getBoundingClientRect(), centre.getBoundingClientRect()];
     view.scrollBy(

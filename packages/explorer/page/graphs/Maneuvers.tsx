@@ -6,11 +6,13 @@ import { counted } from "../kit/format";
 import { Project } from "../kit/labels";
 import { Empty, Loaded } from "../kit/states";
 
+import { FIRST_BUILD } from "./waiting";
+
 const MOST_PAIRS = 12;
 
 export function Maneuvers() {
   return (
-    <Loaded query={useApi("cooccurrence", {})}>
+    <Loaded note={FIRST_BUILD} query={useApi("cooccurrence", {})}>
       {({ maneuvers }) =>
         maneuvers.uses.length > 0 ? (
           <ManeuverMap {...maneuvers} />

@@ -8,12 +8,16 @@ import { NoHistory } from "../kit/sessions";
 import { Loaded } from "../kit/states";
 import { Diagram } from "./Diagram";
 
+import { FIRST_BUILD } from "./waiting";
+
+/** Among more projects than this, those without a line would hide the others. */
+const FEW_PROJECTS = 12;
 const MOST_PROJECTS = 40;
 const MOST_EDGES = 80;
 
 export function Projects() {
   return (
-    <Loaded query={useApi("cooccurrence", {})}>
+    <Loaded note={FIRST_BUILD} query={useApi("cooccurrence", {})}>
       {({ projects }) => (projects.nodes.length > 0 ? <Network {...projects} /> : <NoHistory />)}
     </Loaded>
   );
@@ -22,7 +26,11 @@ export function Projects() {
 function Network({ nodes: projects, edges: pairs }: CooccurrenceGraph["projects"]) {
   const [lit, setLit] = useState<number | null>(null);
   const { nodes, edges, shown } = useMemo(() => {
-    const busiest = projects.toSorted((a, b) => b.df_days - a.df_days).slice(0, MOST_PROJECTS);
+    const linked = new Set(pairs.flatMap(({ a, b }) => [a, b]));
+    const busiest = projects
+      .filter(({ id }) => projects.length <= FEW_PROJECTS || linked.size === 0 || linked.has(id))
+      .sort((a, b) => b.df_days - a.df_days)
+      .slice(0, MOST_PROJECTS);
     const ids = new Set(busiest.map(({ id }) => id));
     const shown = pairs
       .filter(({ a, b }) => ids.has(a) && ids.has(b))
@@ -52,8 +60,7 @@ function Network({ nodes: projects, edges: pairs }: CooccurrenceGraph["projects"
       <p className="lead">
         A line joins projects that you work on during the same days more often than chance would have it.
         Dashed lines rest on few days.
-        {nodes.length < projects.length &&
-          ` These are the ${nodes.length} busiest of ${projects.length} projects.`}
+        {nodes.length < projects.length && ` ${nodes.length} of ${projects.length} projects are shown.`}
       </p>
       <Diagram label="Projects that are worked on together" nodes={nodes} edges={edges} litEdge={lit} />
       {shown.length === 0 ? (

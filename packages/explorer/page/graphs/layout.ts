@@ -44,7 +44,16 @@ export function layered(nodes: Nodes, edges: Edges, size: Size): Layout {
     paths: edges.map(({ from, to }, position) => {
       const [start, end] = [graph.node(from) as Point, graph.node(to) as Point];
       const side = (Math.sign(end.x - start.x) * size.width) / 2;
-      const between: Point[] = graph.edge(from, to, `${position}`).points.slice(2, -2);
+      // Every other point lies in a layer, which the edge must cross in a straight line to miss its nodes.
+      const points: Point[] = graph.edge(from, to, `${position}`).points.slice(2, -2);
+      const between = points.flatMap(({ x, y }, at) =>
+        at % 2
+          ? []
+          : [
+              { x: x - side, y },
+              { x: x + side, y },
+            ],
+      );
       return [{ x: start.x + side, y: start.y }, ...between, { x: end.x - side, y: end.y }];
     }),
   };

@@ -1,19 +1,23 @@
 import { Children, type ReactNode } from "react";
+import { stored } from "../app/storage";
 
 const COLOURS = 8;
 
-const given = new Map<string, number>();
+/** Each colour that is taken, by the hash of its name, since the browser should keep no name. */
+const taken = new URLSearchParams(stored.get("colours") ?? "");
 
-/** A name keeps its colour in every view. Two share one only when all are taken. */
+/** A name keeps its colour in every view and visit. Two share one only when all are taken. */
 export function colourOf(name: string): string {
-  if (!given.has(name)) {
-    let hash = 7;
-    for (const letter of name) hash = (hash * 131 + (letter.codePointAt(0) ?? 0)) % 65_521;
-    const taken = new Set(given.values());
-    while (taken.size < COLOURS && taken.has(hash % COLOURS)) hash++;
-    given.set(name, hash % COLOURS);
+  let hash = 7;
+  for (const letter of name) hash = (hash * 131 + (letter.codePointAt(0) ?? 0)) % 65_521;
+  const colourAt = (step: number) => `${(hash + step) % COLOURS}`;
+  if (!taken.has(`${hash}`) && taken.size < COLOURS) {
+    let step = 0;
+    while ([...taken.values()].includes(colourAt(step))) step++;
+    taken.set(`${hash}`, colourAt(step));
+    stored.set("colours", `${taken}`);
   }
-  return `var(--series-${given.get(name)})`;
+  return `var(--series-${taken.get(`${hash}`) ?? colourAt(0)})`;
 }
 
 export function Project({ name }: { name: string }) {

@@ -47,12 +47,14 @@ export function Failure({ error, retry }: { error: Error; retry(): void }) {
   );
 }
 
-export function Loading() {
+/** @param note - Why this may take long. It shows only if it does. */
+export function Loading({ note }: { note?: string }) {
   return (
     <div className="loading" role="status" aria-label="Loading">
       <i />
       <i />
       <i />
+      {note && <p className="quiet">{note}</p>}
     </div>
   );
 }
@@ -60,13 +62,15 @@ export function Loading() {
 /** The answer to a query, or else its failure or a placeholder. */
 export function Loaded<Value>({
   query,
+  note,
   children,
 }: {
   query: UseQueryResult<Value>;
+  note?: string;
   children(value: Value): ReactNode;
 }) {
   if (query.data !== undefined) return children(query.data);
-  return query.error ? <Failure error={query.error} retry={query.refetch} /> : <Loading />;
+  return query.error ? <Failure error={query.error} retry={query.refetch} /> : <Loading note={note} />;
 }
 
 /** The library's messages put commands in backticks. */

@@ -4,9 +4,11 @@ import { useState } from "react";
 import { useApi } from "../api/queries";
 import { type Address, change, joinList } from "../app/address";
 import { Project } from "../kit/labels";
-import { chosenIn, FACETS, type Facet, filtersOf } from "./facets";
+import { chosenIn, FACETS, type Facet, filtersOf, KINDS } from "./facets";
 
-const FIRST_SHOWN = 6;
+const FIRST_SHOWN = 7;
+/** Facets count this many of the best hits. */
+const COUNTED = 500;
 
 interface Props {
   address: Address;
@@ -30,7 +32,7 @@ export function FacetPanel(props: Props) {
       {FACETS.map((facet) => (
         <Pills key={facet.key} facet={facet} {...props} />
       ))}
-      {props.found.totalHits > 500 && <p className="quiet">Counted over the best 500 hits.</p>}
+      {props.found.totalHits > COUNTED && <p className="quiet">Counted over the best {COUNTED} hits.</p>}
     </aside>
   );
 }
@@ -41,9 +43,12 @@ function Pills({ facet, address, found }: Props & { facet: Facet }) {
   // Values of one facet are OR-ed, so its counts come from the search without its own choice.
   const parameters = { ...filtersOf(address, facet), q: found.query, limit: 1 };
   const open = useApi("search", parameters, { enabled: chosen.length > 0, keep: true }).data;
-  const counts = ((chosen.length > 0 && open) || found).facets[facet.counts] ?? [];
-  const absent = chosen.filter((name) => !counts.some((each) => each.name === name));
-  const all = [...counts, ...absent.map((name) => ({ name, count: 0 }))];
+  const { facets, totalHits } = (chosen.length > 0 && open) || found;
+  const counts = facets[facet.counts] ?? [];
+  // The best hits of a common word can all be of one kind, which must not hide the way to the others.
+  const offered = new Set([...chosen, ...(totalHits > COUNTED && facet.key === "fk" ? KINDS : [])]);
+  const uncounted = [...offered].filter((name) => !counts.some((each) => each.name === name));
+  const all = [...counts, ...uncounted.map((name) => ({ name, count: totalHits > COUNTED ? null : 0 }))];
   const shown = all.filter(
     ({ name }, position) => showsAll || position < FIRST_SHOWN || chosen.includes(name),
   );
@@ -71,7 +76,7 @@ function Pills({ facet, address, found }: Props & { facet: Facet }) {
           <span className="one-line">
             {facet.key === "fp" ? <Project name={name} /> : facet.nameOf(name)}
           </span>{" "}
-          <small>{count}</small>
+          {count !== null && <small>{count}</small>}
         </button>
       ))}
       {shown.length < all.length && (

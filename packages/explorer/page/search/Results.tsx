@@ -111,9 +111,9 @@ function Remarks({
   found: SearchResult;
   typed: string;
 }) {
-  const unread = Object.entries({ ...coverage.skipped, "too long to index whole": coverage.cut })
-    .filter(([, count]) => count > 0)
-    .map(([reason, count]) => `${grouped(count)} ${words(reason)}`);
+  const unread = Object.entries({ ...coverage.skipped, "too long to index whole": coverage.cut }).filter(
+    ([, count]) => count > 0,
+  );
   return (
     <ul className="remarks">
       {missingWords.slice(0, 5).map(({ word, suggestions }) => (
@@ -140,7 +140,20 @@ function Remarks({
           </button>
         </li>
       )}
-      {unread.length > 0 && <li>Not searched: {unread.join(", ")}.</li>}
+      {unread.length > 0 && (
+        <li>
+          <details>
+            <summary>
+              {counted(
+                unread.reduce((sum, [, count]) => sum + count, 0),
+                "record",
+              )}{" "}
+              could not be searched
+            </summary>
+            {unread.map(([reason, count]) => `${words(reason)} (${grouped(count)})`).join(", ")}
+          </details>
+        </li>
+      )}
       {coverage.notices.map((notice) => (
         <li key={notice}>{withCode(notice)}</li>
       ))}

@@ -11,7 +11,7 @@ export function SessionHitList({ result, query }: { result: SessionHits; query: 
   return (
     <article className="result">
       <header>
-        <h2>
+        <h2 className="one-line">
           {sessionId === null ? (
             "Outside any session"
           ) : (

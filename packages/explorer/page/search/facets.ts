@@ -14,6 +14,9 @@ export const FACETS = [
 ] as const;
 export type Facet = (typeof FACETS)[number];
 
+/** The kinds of hit that lie in a transcript. */
+export const KINDS = ["prompt", "reply", "thinking", "toolInput", "toolResult", "summary"];
+
 export function chosenIn(address: Address, { key }: Facet): string[] {
   return [...splitList(address[key]), ...(key === "fp" && address.project ? [address.project] : [])];
 }

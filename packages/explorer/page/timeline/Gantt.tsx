@@ -153,6 +153,9 @@ function Lanes({ sessions, period, width }: { sessions: SessionInfo[]; period: S
   }
   return (
     <>
+      {ticks.map((tick) => (
+        <i key={+tick} className="tick" style={{ left: scale(tick) }} />
+      ))}
       <div className="axis" aria-hidden>
         {ticks.map((tick) => (
           <span key={+tick} style={{ left: scale(tick) }}>

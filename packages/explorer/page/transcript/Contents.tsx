@@ -26,7 +26,7 @@ export const Contents = memo(function Contents({ outline, current }: { outline: 
   const most = turns.reduce((highest, { tokens }) => Math.max(highest, tokens.input + tokens.output), 1);
 
   return (
-    <aside className="contents" aria-label="About this session">
+    <>
       <details open={innerWidth > 900}>
         <summary className="caption">Tokens</summary>
         <TokenTable outline={outline} />
@@ -75,7 +75,7 @@ export const Contents = memo(function Contents({ outline, current }: { outline: 
             </li>
           ))}
       </ol>
-    </aside>
+    </>
   );
 });
 

@@ -6,11 +6,12 @@ import { useApi } from "../api/queries";
 import { type Address, change } from "../app/address";
 import { Select } from "../kit/controls";
 import { useDraft } from "../kit/draft";
+import { KINDS } from "../search/facets";
 import { jumpToTurn } from "./TurnList";
 
 const MOST_MATCHES = 500;
 const PAUSE_MS = 200;
-const KINDS = ["prompt", "reply", "thinking", "toolInput", "toolResult", "summary"];
+
 const STEPS = [
   ["", "Fold steps"],
   ["open", "Open steps"],

@@ -27,10 +27,10 @@ export function Fold({
   isLandmark = false,
   children,
 }: FoldProps) {
-  const { steps, opened } = use(ReadingContext);
+  const { agentId, steps, opened } = use(ReadingContext);
   const [, render] = useReducer((count: number) => count + 1, 0);
   if (steps === "hidden" && !isHit && !isLandmark) return null;
-  const key = `${id} ${steps} ${isHit}`;
+  const key = `${agentId} ${id} ${steps} ${isHit}`;
   const isOpen = opened.get(key) ?? (isHit || steps === "open");
   function toggle() {
     opened.set(key, !isOpen);

@@ -27,8 +27,8 @@ export default function TranscriptView() {
   const target = targetOf(address);
   const ref = parseRef(target);
   if (ref?.type === "event") return <EventView target={target} />;
-  // Within one conversation the outline stays while the next place is looked up.
-  return <Conversation key={ref?.sessionId ?? target} target={target} address={address} />;
+  // Within one session, named in full or by its start, the page stays while the next place is looked up.
+  return <Conversation key={(ref?.sessionId ?? target).slice(0, 8)} target={target} address={address} />;
 }
 
 function Conversation({ target, address }: { target: string; address: Address }) {
@@ -36,12 +36,7 @@ function Conversation({ target, address }: { target: string; address: Address })
   return (
     <Loaded query={query}>
       {(outline) => (
-        <Transcript
-          key={outline.agentId}
-          outline={outline}
-          address={address}
-          visit={query.isPlaceholderData ? null : target}
-        />
+        <Transcript outline={outline} address={address} visit={query.isPlaceholderData ? null : target} />
       )}
     </Loaded>
   );
@@ -69,11 +64,13 @@ function Transcript({
     <ReadingContext value={reading}>
       <div className="page transcript">
         <Title>{titleOf(session)}</Title>
-        <SessionHeader outline={outline} />
-        <Contents outline={outline} current={address.turn} />
+        <aside className="contents" aria-label="About this session">
+          <SessionHeader outline={outline} />
+          <Contents outline={outline} current={address.turn} />
+        </aside>
         <div className="conversation">
           <FindBar sessionId={session.sessionId} address={address} />
-          <TurnList outline={outline} visit={visit} />
+          <TurnList key={`${session.sessionId} ${agentId}`} outline={outline} visit={visit} />
         </div>
       </div>
     </ReadingContext>

@@ -18,6 +18,8 @@ const GROUPS: Readonly<Record<string, string>> = {
   other: "Other pages",
 };
 
+const FOR_PROGRAMS = /^---\r?\n[\s\S]*?\n---|^<!--[\s\S]*?-->|\[\d{4}-\d\d-\d\d \w+:[\w-]+\] /g;
+
 export default function WikiView() {
   const address = useAddress();
   return (
@@ -41,9 +43,12 @@ export default function WikiView() {
 
 function Wiki({ pages, address }: { pages: ResultOf<"wiki/pages">["pages"]; address: Address }) {
   const query = useApi("wiki/show", { page: address.page ?? "index.md" });
-  const groups = [...Map.groupBy(pages, ({ type }) => GROUPS[type] ?? "")].sort(([a], [b]) =>
-    a.localeCompare(b),
-  );
+  const groups = [
+    ...Map.groupBy(
+      pages.toSorted((a, b) => Number(b.type === "index") - Number(a.type === "index")),
+      ({ type }) => GROUPS[type] ?? "",
+    ),
+  ].sort(([a], [b]) => a.localeCompare(b));
   return (
     <div className="page wiki">
       <nav aria-label="Pages">
@@ -124,10 +129,8 @@ function Page({
       : blocks.findLast(({ dataset }) => Number(dataset.line) <= (line ?? 0));
     target?.scrollIntoView();
   }, [heading, line]);
-  // Front matter and comments are for programs. Their lines stay, so that a ref's line number holds.
-  const text = markdown.replace(/^---\r?\n[\s\S]*?\n---|^<!--[\s\S]*?-->/g, (hidden) =>
-    hidden.replace(/[^\n]/g, ""),
-  );
+  // Front matter, comments and sessions' ids are for programs. Their lines stay, so that a ref's line number holds.
+  const text = markdown.replace(FOR_PROGRAMS, (hidden) => hidden.replace(/[^\n]/g, ""));
   return (
     <article ref={article}>
       <title>{`${title} · Backtrail`}</title>
