@@ -21,6 +21,7 @@ export function syncText({
   sent,
   received,
   removed,
+  forgets,
   waiting,
   mended,
   ignored,
@@ -31,6 +32,7 @@ export function syncText({
     sent + received + removed === 0
       ? `Nothing new, here or in ${folder}.`
       : `Sent ${counted(sent, "file")} to ${folder}, and received ${received}.${dropped}`,
+    ...(forgets > 0 ? [`Carried out ${counted(forgets, "forget")} from other machines.`] : []),
     others.length > 0 ? `Other machines: ${others.join(", ")}.` : "No other machine has synced with it yet.",
     ...listed("Half copied, and left for next time:", waiting),
     ...listed("Damaged there, and replaced:", mended),
@@ -52,7 +54,13 @@ function maskedText({
   files,
 }: Pick<RedactResult, "maskedSessions" | "maskedEvents" | "files">): string {
   const others = files.filter((file) => !/^(?:archive|events)\//.test(file)).length;
-  return `${counted(maskedSessions.length, "session")}, ${counted(maskedEvents, "event")} and ${counted(others, "other file")}`;
+  const counts = Object.entries({
+    session: maskedSessions.length,
+    event: maskedEvents,
+    "other file": others,
+  });
+  const named = counts.flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []));
+  return new Intl.ListFormat("en-GB").format(named) || "no place";
 }
 
 export function forgetText(result: ForgetResult, display: Display): string {

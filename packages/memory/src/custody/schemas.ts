@@ -19,6 +19,8 @@ export const syncResultSchema = object({
   received: z.number(),
   /** Of forgotten sessions, from the shared folder. */
   removed: z.number(),
+  /** How many `forget`s of other machines have been carried out here. */
+  forgets: z.number(),
   /** Half copied, and left for the next sync. */
   waiting: paths,
   /** This machine's files that were damaged in the shared folder, and have been replaced. */

@@ -91,17 +91,10 @@ export async function checkArchive(
     : [archive.ok(deep ? `${checked}, and every frame unpacks` : checked)];
 }
 
-/** Whether a whole new generation follows the last damage. */
+/** Whether the source was read from its start again, after the last damage to what had been read of it. */
 function isArchivedAgain({ frames }: ArchiveFile): boolean {
   const last = frames.findLastIndex(({ type }) => type === "damaged");
-  return (
-    last >= 0 &&
-    frames
-      .slice(last)
-      .some(
-        (frame) => frame.type === "data" && frame.descriptor.generation > 0 && frame.descriptor.line === 0,
-      )
-  );
+  return last > 0 && frames.slice(last).some((frame) => frame.type === "data" && frame.descriptor.line === 0);
 }
 
 export function checkEvents(settings: Settings): DoctorCheck[] {

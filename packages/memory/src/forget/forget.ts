@@ -10,6 +10,7 @@ import { withWriterLock } from "../refresh/lock.js";
 import { refresh } from "../refresh/refresh.js";
 import type { Settings } from "../settings.js";
 import { counted } from "../text/format.js";
+import { updateWiki } from "../wiki/update.js";
 import type { Workspace } from "../workspace.js";
 import { type Burial, bury, prepareBurial } from "./burial.js";
 import { clientFiles, holders, ownHolders, type Probe, textProbe } from "./holders.js";
@@ -59,6 +60,7 @@ export async function forget(workspace: Workspace, options: ForgetOptions): Prom
     return settle(workspace, { ...task, clean: isSameSieve ? found.clean : undefined }, true);
   });
   await refresh(workspace, "thorough", task);
+  await updateWiki(workspace);
 
   const ids = [...(burial.tombstone.sessions ?? []), ...gone];
   const probe = request.text === undefined ? null : textProbe(new Tombstones([burial.tombstone]));

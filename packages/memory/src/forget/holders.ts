@@ -27,7 +27,7 @@ export function textProbe(tombstones: Tombstones): Probe {
 }
 
 /** The files of the data folder in whose bytes the probe finds something, compressed or not. */
-export function ownHolders({ paths }: Settings, probe: Probe, task: TaskOptions): Promise<string[]> {
+export async function ownHolders({ paths }: Settings, probe: Probe, task: TaskOptions): Promise<string[]> {
   const { files, links } = listFiles(paths.data, (folder) => !NO_HISTORY.test(folder));
   // The archive, or a log, may be a link to another place.
   const linked = links.flatMap((link) =>
@@ -39,11 +39,9 @@ export function ownHolders({ paths }: Settings, probe: Probe, task: TaskOptions)
   const names = [...files, ...linked].filter(
     (name) => !/\.lock$|-shm$|\.v8$/.test(name) && !isTombstoneLog(name.split("/").slice(1)),
   );
-  return holders(
-    names.map((name) => join(paths.data, name)),
-    probe,
-    task,
-  );
+  const inWikiNames = names.filter((name) => name.startsWith("wiki/") && probe.isIn(Buffer.from(name)));
+  const pathOf = (name: string) => join(paths.data, name);
+  return [...new Set([...inWikiNames.map(pathOf), ...(await holders(names.map(pathOf), probe, task))])];
 }
 
 /** Every file in the clients' own folders, but for their programs. */

@@ -21,7 +21,7 @@ const TAG = /<\/?[a-z]+(?:[-_][a-z]+)+(?=[ >])/g;
 export function hollow(adapter: TranscriptAdapter, record: TranscriptRecord): TranscriptRecord {
   const parts = adapter.decode(record);
   const filled = (fill: (text: string) => string) => emptied(record, "", fill, 0) as TranscriptRecord;
-  const blank = filled(() => "");
+  const blank = filled((text) => (text === MASK ? text : ""));
   if (parts.length === 0) return blank;
   const plain = filled(() => MASK);
   const wanted = openersOf(parts);
@@ -52,6 +52,8 @@ function emptied(value: unknown, key: string, fill: (text: string) => string, de
     return key === "arguments" ? "{}" : fill(value);
   }
   if (typeof value !== "object" || value === null) return value;
+  // A command that the user ran is a turn's prompt.
+  if (key === "arguments" && "command" in value) return { command: fill(MASK) };
   if (depth > MAX_DEPTH || FREE_FORM.test(key)) return Array.isArray(value) ? [] : {};
   if (Array.isArray(value)) {
     const items = value.map((item) => emptied(item, key, fill, depth + 1));

@@ -1,22 +1,18 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Cleaner } from "../custody/cleaner.js";
-import { listFiles, writeWhole } from "../custody/files.js";
+import { forgetInWiki, redactWiki } from "../wiki/forget.js";
 import type { Workspace } from "../workspace.js";
 
-/** Masks text in the wiki's pages. Returns those that change, by their path in the data folder. */
+/** Drops forgotten sources' claims and masks text. Returns the pages that change, by their path in the data folder. */
 export async function cleanWiki(
-  { settings }: Workspace,
+  workspace: Workspace,
   cleaner: Cleaner,
-  _eventIds: ReadonlySet<string>,
-  isDry: boolean,
+  eventIds: ReadonlySet<string>,
+  dryRun: boolean,
 ): Promise<string[]> {
-  const root = join(settings.paths.data, "wiki");
-  return listFiles(root).files.flatMap((name) => {
-    const text = readFileSync(join(root, name), "utf8");
-    const masked = cleaner.text(text);
-    if (masked === text) return [];
-    if (!isDry) writeWhole(join(root, name), masked);
-    return `wiki/${name}`;
-  });
+  const sessionIds = cleaner.sieve.tombstones.list.flatMap(({ sessions }) => sessions ?? []);
+  const dropped = await forgetInWiki(workspace, { sessionIds, eventIds }, { dryRun });
+  const masked = await redactWiki(workspace, cleaner.text, { dryRun });
+  // A block that holds a text both plain and with Markdown's escapes loses one form at a time.
+  if (!dryRun && masked.pages.length > 0) await redactWiki(workspace, cleaner.text);
+  return [...new Set([...dropped.pages, ...masked.pages])].map((page) => `wiki/${page}`);
 }

@@ -10,6 +10,7 @@ import { dropStaleVectors } from "../forget/vectors.js";
 import { withWriterLock } from "../refresh/lock.js";
 import { refresh } from "../refresh/refresh.js";
 import { counted } from "../text/format.js";
+import { updateWiki } from "../wiki/update.js";
 import type { Workspace } from "../workspace.js";
 
 export async function redact(
@@ -37,6 +38,8 @@ export async function redact(
     }
     return { status: "redacted", ...changes, warnings: await dropStaleVectors(settings) };
   });
-  if (!dryRun) await refresh(workspace, "thorough", task);
+  if (dryRun) return result;
+  await refresh(workspace, "thorough", task);
+  if (result.files.length > 0) await updateWiki(workspace);
   return result;
 }

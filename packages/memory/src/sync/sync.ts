@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { exclusionsOf, machineOf } from "@backtrail/schema/log";
+import { exclusionsOf, machineOf, Tombstones } from "@backtrail/schema/log";
 import { AUDIT_LOG, audit } from "../custody/audit.js";
 import { Cleaner } from "../custody/cleaner.js";
 import { DRAFT } from "../custody/files.js";
@@ -15,6 +15,7 @@ import { withWriterLock } from "../refresh/lock.js";
 import type { TaskOptions } from "../refresh/options.js";
 import { refresh } from "../refresh/refresh.js";
 import { counted } from "../text/format.js";
+import { updateWiki } from "../wiki/update.js";
 import type { Workspace } from "../workspace.js";
 import { Exchange, type Tally } from "./exchange.js";
 import { kindOf } from "./names.js";
@@ -37,6 +38,7 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
   };
   const warnings: string[] = [];
 
+  const known = Tombstones.read(settings.env).list.length;
   const { folder, machine } = await locked(async () => {
     const { id } = machineOf(settings.env);
     const shared = new SharedFolder(resolve(path), data, id);
@@ -52,6 +54,7 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
     warnings.push(...(await refresh(workspace, "thorough", task)).warnings);
     return buryCovered(workspace, task.signal);
   };
+  const forgets = Tombstones.read(settings.env).list.length - known;
   await catchUp();
   do {
     await locked(async () => {
@@ -70,6 +73,7 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
       warnings.push(...(await dropStaleVectors(settings)));
     });
   } while (await catchUp());
+  if (forgets > 0) await updateWiki(workspace);
 
   const { names, strangers } = folder.list();
   const labels = new MachineLabels(settings);
@@ -80,6 +84,7 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
     folder: folder.path,
     machines: [...ids].sort().map((id) => ({ id, label: labels.ofId(id), isThis: id === machine })),
     ...countsOf(tally),
+    forgets,
     waiting: [...tally.waiting],
     mended: [...tally.mended],
     ignored: [...new Set([...ignored, ...tally.ignored])],

@@ -32,6 +32,11 @@ const SCHEMAS = {
   indexStats: schemas.indexStatsSchema,
   indexRebuild: schemas.rebuildResultSchema,
   embed: schemas.embedResultSchema,
+  sync: schemas.syncResultSchema,
+  backup: schemas.backupResultSchema,
+  forget: schemas.forgetResultSchema,
+  redact: schemas.redactResultSchema,
+  doctor: schemas.doctorResultSchema,
   eval: schemas.evalResultSchema,
 };
 

@@ -1,0 +1,137 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { claudeAdapter, codexAdapter, copilotAdapter, parseLine } from "@backtrail/adapters";
+import { describe, expect, test } from "vitest";
+import { hollow } from "../src/forget/hollow.js";
+import { filesWith, MASK } from "./support/custody.js";
+import { CORPORA, filesIn, fixtures, temporaryHome } from "./support/home.js";
+import { promptsOf, sessionsWith } from "./support/results.js";
+import { claude, codex } from "./support/transcripts.js";
+
+const SECRET = "plumquartz";
+const samples = fileURLToPath(new URL("../../../../shared/corpus/public", import.meta.url));
+
+test.each(Object.keys(CORPORA))(
+  "forks in the %s corpus outlive their parents, and keep their turns' numbers",
+  async (corpus) => {
+    const home = temporaryHome().copyCorpus(corpus);
+    const memory = await home.refreshed();
+    const sessions = await memory.sessions({ limit: Infinity });
+    const parentOf = (id) => sessions.find(({ sessionId }) => sessionId === id)?.parentSessionId;
+    const forks = sessions.filter(({ parentSessionId }) => parentSessionId).map(({ sessionId }) => sessionId);
+    const roots = [...new Set(forks.map(parentOf))].filter((id) => !parentOf(id));
+    const turnsOf = async (ids) =>
+      Promise.all(ids.map(async (id) => (await memory.context(id, { full: true })).turns));
+    const before = await turnsOf(forks);
+    const prompts = (await turnsOf(roots)).flat().flatMap(({ userMessage }) => userMessage ?? []);
+    const others = (
+      await turnsOf(sessions.map(({ sessionId }) => sessionId).filter((id) => !roots.includes(id)))
+    ).flat();
+    const theirsAlone = prompts.filter(
+      (prompt) =>
+        prompt.length > 20 &&
+        !others.some((turn) => !turn.inherited && JSON.stringify(turn).includes(prompt)),
+    );
+    expect(theirsAlone.length).toBeGreaterThan(0);
+
+    expect((await memory.forget({ session: roots })).remaining).toEqual([]);
+    const after = await turnsOf(forks);
+    const outline = (turns) => turns.map(({ turnIndex, abandoned }) => [turnIndex, abandoned]);
+    expect(after.map(outline)).toEqual(before.map(outline));
+    before.forEach((turns, fork) => {
+      for (const { turnIndex, inherited, userMessage, assistantMessage } of turns)
+        if (!inherited) expect(after[fork][turnIndex]).toMatchObject({ userMessage, assistantMessage });
+    });
+    expect(after.flat().map(({ userMessage }) => userMessage)).toContain(MASK);
+    for (const prompt of theirsAlone)
+      expect(filesWith(home.data, JSON.stringify(prompt).slice(1, -1)), prompt).toEqual([]);
+
+    // The same must come of the clients' files alone, as it does for a fork that is made later.
+    home.remove(".backtrail/archive");
+    await memory.indexRebuild();
+    expect(await turnsOf(forks)).toEqual(after);
+  },
+);
+
+test("a later fork brings back nothing, whether or not it names its parent", async () => {
+  const grandparent = claude("grandparent").turn("first");
+  const parent = grandparent.fork("parent").turn(SECRET).run("ls", SECRET).title(`About ${SECRET}`);
+  const home = temporaryHome(grandparent, parent);
+  const memory = await home.open();
+  await memory.forget({ session: "parent" });
+  home.save(parent.fork("named").turn("mine"), parent.fork("unnamed", { isMarked: false }).turn("mine"));
+  await memory.refresh();
+  for (const fork of ["named", "unnamed"])
+    expect(await promptsOf(memory, fork)).toEqual(["first", MASK, "mine"]);
+  expect(filesWith(home.data, SECRET)).toEqual([]);
+  expect(await sessionsWith(memory, "first")).toEqual(["grandparent"]);
+  expect(await sessionsWith(memory, "forgotten")).toEqual([]);
+});
+
+test("a Codex fork loses its copies and its compaction's list of them, but not an equal prompt of its own", async () => {
+  const parent = codex("parent").turn(`use ${SECRET}`, "Noted.").turn("go on", "Went on.");
+  const stranger = codex("stranger").turn("go on", "Went on.");
+  const home = temporaryHome(parent, stranger);
+  const memory = await home.open();
+  await memory.forget({ session: "parent" });
+  const fork = codex("fork", { at: "2026-03-02" }, { forked_from_id: "parent" });
+  for (const { type, payload } of parent.records) fork.record(type, payload);
+  fork.event("thread_settings_applied", { thread_id: "fork" }).turn("go on", "Mine.");
+  fork.record("compacted", {
+    message: "Summary",
+    replacement_history: [{ content: [{ text: `use ${SECRET}` }] }],
+  });
+  await home.save(fork).refreshed();
+  expect(await promptsOf(memory, "fork")).toEqual([MASK, MASK, "go on", null]);
+  expect(await promptsOf(memory, "stranger")).toEqual(["go on"]);
+  expect(filesWith(home.data, SECRET)).toEqual([]);
+});
+
+describe.each([
+  { name: "claude-code", adapter: claudeAdapter },
+  { name: "codex", adapter: codexAdapter },
+  { name: "copilot", adapter: copilotAdapter },
+])("hollow records of $name", ({ name, adapter }) => {
+  const sets = [
+    { set: "recorded", folder: join(fixtures, name, "home") },
+    { set: "public", folder: join(samples, name) },
+  ];
+  for (const { set, folder } of sets) {
+    test.skipIf(!existsSync(folder))(
+      `open the same turns and say nothing, in every ${set} transcript`,
+      () => {
+        const read = (records) => {
+          const parser = adapter.createParser({ sessionId: "s", role: "main", format: "lines" });
+          return records.flatMap((record) => parser.push(record));
+        };
+        const turnsIn = (events) =>
+          events.filter(({ type, agentId }) => type === "turn" && agentId === null).length;
+        const files = filesIn(folder).filter((file) => file.endsWith(".jsonl"));
+        const differing = files.filter((file) => {
+          const records = readFileSync(join(folder, file), "utf8")
+            .split("\n")
+            .map(parseLine)
+            .filter((record) => typeof record !== "string");
+          const hollowed = records.map((record) =>
+            record.type === "session_meta" ? record : hollow(adapter, record),
+          );
+          const [before, after] = [read(records), read(hollowed)];
+          const stored = JSON.stringify(hollowed.filter(({ type }) => type !== "session_meta"));
+          const said = before.flatMap(({ part }) =>
+            part?.text.length > 40 && /\s/.test(part.text) ? part.text : [],
+          );
+          expect(
+            said.filter((text) => stored.includes(JSON.stringify(text).slice(1, -1))),
+            file,
+          ).toEqual([]);
+          for (const record of hollowed.filter(({ type }) => type !== "session_meta"))
+            expect(hollow(adapter, record), file).toEqual(record);
+          return turnsIn(before) !== turnsIn(after);
+        });
+        expect(files.length).toBeGreaterThan(0);
+        expect(differing).toEqual([]);
+      },
+    );
+  }
+});

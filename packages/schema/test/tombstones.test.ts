@@ -1,0 +1,96 @@
+import { expect, test } from "vitest";
+import { Tombstones } from "../src/log/index.js";
+
+const { MASK } = Tombstones;
+const forgetting = (...texts: string[]) => new Tombstones(texts.map((text) => Tombstones.create({ text })));
+const inUnicodeEscapes = (text: string) =>
+  text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0").toUpperCase()}`);
+
+test("a text's tombstone holds its length and a salted hash, and nothing else of it", () => {
+  const [first, second] = [1, 2].map(() => Tombstones.create({ text: "pässword" }));
+  expect(first.text).toEqual({ length: 9, salt: expect.any(String), hash: expect.any(String) });
+  expect(first.text.hash).not.toBe(second.text.hash);
+  expect(JSON.stringify(Tombstones.create({ projects: ["falcon"] }))).not.toContain("falcon");
+});
+
+test.each(["hunter2", 'a "quoted"\\ line\nand/more', "пароль 🔑 密码", "\\n\\u0041"])(
+  "masks %j in every escaping, and leaves JSON valid",
+  (text) => {
+    const tombstones = forgetting(text);
+    const record = (inner: string) => ({ said: `before ${inner} after`, other: "kept\n" });
+    const plain = JSON.stringify(record(text));
+    const lines = [
+      plain,
+      plain.replaceAll("/", "\\/"),
+      JSON.stringify(record("@")).replace("@", inUnicodeEscapes(text)),
+    ];
+    for (let line of lines) {
+      for (let depth = 1; depth <= 4; depth++, line = JSON.stringify({ nested: line })) {
+        let value = JSON.parse(tombstones.maskJson(line));
+        while (value.nested) value = JSON.parse(value.nested);
+        expect(value).toEqual(record(MASK));
+      }
+    }
+    expect(tombstones.mask(`${text}, ${text}`)).toBe(`${MASK}, ${MASK}`);
+  },
+);
+
+test.each([
+  { name: "a number", text: "48151623", line: '{"pin":-48151623.5,"n":1}', want: '{"pin":0,"n":1}' },
+  {
+    name: "a text across fields",
+    text: 'key":"val',
+    line: '{"a key":"value"}',
+    want: `{"a ${MASK}":"${MASK}ue"}`,
+  },
+  {
+    name: "a text that starts in an escape",
+    text: "nabc",
+    line: '{"a":"x\\nabc"}',
+    want: `{"a":"x${MASK}"}`,
+  },
+  { name: "overlapping places", text: "abab", line: '["xabababy"]', want: `["x${MASK}y"]` },
+  { name: "a torn line", text: "hunter2", line: 'ed":"hunter2 and', want: `ed":"${MASK} and` },
+  { name: "nothing in another case", text: "hunter2", line: '["Hunter2"]', want: '["Hunter2"]' },
+])("masks $name", ({ text, line, want }) => {
+  expect(forgetting(text).maskJson(line)).toBe(want);
+});
+
+test("agrees with a plain search on random text", () => {
+  let seed = 7;
+  const random = (length: number) =>
+    Array.from({ length }, () => {
+      seed = (seed * 48271) % 2147483647;
+      return "abé"[seed % 3];
+    }).join("");
+  const outcomes = Array.from({ length: 300 }, () => {
+    const [needle, haystack] = [random(6), random(400)];
+    expect(forgetting(needle).holdsText(Buffer.from(haystack))).toBe(haystack.includes(needle));
+    return haystack.includes(needle);
+  });
+  expect(new Set(outcomes).size).toBe(2);
+});
+
+test("a forgotten project covers its past, and a period spares tags and audit events", () => {
+  const tombstones = new Tombstones([
+    Tombstones.create({ projects: ["Shop"] }),
+    Tombstones.create({ before: "2020-01-01" }),
+  ]);
+  const covers = (fields) => tombstones.coversEvent({ event_id: "e", type: "custom_x", ...fields });
+  expect(covers({ project: "shop", timestamp: "2024-01-01T00:00:00Z" })).toBe(true);
+  expect(covers({ project: "shop", timestamp: "2999-01-01T00:00:00Z" })).toBe(false);
+  expect(covers({ project: "blog", timestamp: "2024-01-01T00:00:00Z" })).toBe(false);
+  const old = ["custom_x", "session_tag", "audit_sync"].map((type) =>
+    covers({ type, timestamp: "2019-01-01T00:00:00Z" }),
+  );
+  expect(old).toEqual([true, false, false]);
+});
+
+test("reads CRLF and a BOM, and refuses a newer or damaged record", () => {
+  const line = JSON.stringify(Tombstones.create({ sessions: ["s1"] }));
+  expect(Tombstones.parse(`\uFEFF${line}\r\n\r\n${line}`, "file")).toHaveLength(2);
+  expect(() => Tombstones.parse(line.replace('_version":1', '_version":2'), "file")).toThrow(/newer release/);
+  expect(() => Tombstones.parse(`${line}\n${line.slice(0, 40)}`, "file")).toThrow(
+    /Line 2 of file is damaged/,
+  );
+});
