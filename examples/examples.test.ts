@@ -37,6 +37,7 @@ const EXAMPLES = {
     args: ["zebrafinch"],
     prints: [/^ {2}prompt: .*zebrafinch/m, /^Its turn began: .*zebrafinch/m],
   },
+  "shopping-baskets.mjs": { args: [], prints: [/^gin \+ tonic: 4 baskets/m, /^pasta \+ tomatoes: /m] },
 };
 
 test.each(readdirSync(join(root, "examples")).filter((name) => name.endsWith(".mjs")))(
