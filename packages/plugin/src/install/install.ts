@@ -23,7 +23,7 @@ type Outcome = InstallResult["clients"][number];
 interface Found extends ClientCommands {
   client: string;
   /** Runs one of its commands. Returns the failure, if any. */
-  run(args: string[]): string | undefined;
+  run(args: string[]): Promise<string | undefined>;
 }
 
 /** How the clients say that there is nothing to remove. */
@@ -40,7 +40,6 @@ export async function install(
   { client, dryRun = false, env = process.env }: InstallOptions = {},
 ): Promise<InstallResult> {
   const { found, missing } = findClients(client, env);
-  if (found.length === 0) throw notFound(missing);
   const { root, folder, markOf } = placesOf(env);
   const variables = keyVariables((await loadConfig(env)).embedder);
   try {
@@ -53,22 +52,22 @@ export async function install(
     const message = `${folder} cannot be written (${(cause as Error).message}). Check its permissions and the free space.`;
     throw new BacktrailError("write_failed", message, { cause });
   }
-  const clients = found.map((each): Outcome => {
+  const clients = await inTurn(found, async (each) => {
     const planned = plan(each, [addMarketplace(folder), each.install], each.todo);
     if (dryRun) return planned;
     // Even a failed attempt can leave the client with a reference to the folder.
     writeFileSync(markOf(each.client), "", { mode: 0o600 });
-    const error = register(each, folder) ?? each.run(each.install);
+    const error = (await register(each, folder)) ?? (await each.run(each.install));
     return error ? { ...planned, status: "failed", error, todo: [] } : { ...planned, status: "installed" };
   });
   return { dryRun, folder, clients: [...clients, ...missing], todo: generalTodo(env) };
 }
 
 /** A marketplace of our name from another folder, or from this one, is replaced. */
-function register({ run, uninstall }: Found, folder: string): string | undefined {
-  const error = run(addMarketplace(folder));
+async function register({ run, uninstall }: Found, folder: string): Promise<string | undefined> {
+  const error = await run(addMarketplace(folder));
   if (!error || !/already/i.test(error)) return error;
-  for (const command of uninstall) run(command);
+  await inTurn(uninstall, run);
   return run(addMarketplace(folder));
 }
 
@@ -83,12 +82,11 @@ export async function uninstall({
   env = process.env,
 }: InstallOptions = {}): Promise<InstallResult> {
   const { found, missing } = findClients(client, env);
-  if (found.length === 0) throw notFound(missing);
   const { root, folder, markOf } = placesOf(env);
-  const clients = found.map((each): Outcome => {
+  const clients = await inTurn(found, async (each) => {
     const planned = plan(each, each.uninstall, []);
     if (dryRun) return planned;
-    const error = each.uninstall.map(each.run).find((said) => said && !NOT_THERE.test(said));
+    const error = (await inTurn(each.uninstall, each.run)).find((said) => said && !NOT_THERE.test(said));
     if (error) return { ...planned, status: "failed", error };
     rmSync(markOf(each.client), { force: true });
     return { ...planned, status: "removed" };
@@ -102,6 +100,15 @@ export async function uninstall({
     .filter((each) => users.includes(each.client))
     .map((each) => `${each.title} still has the plugin. Put ${each.client} on PATH, and uninstall again.`);
   return { dryRun, folder, clients: [...clients, ...missing], todo };
+}
+
+async function inTurn<Item, Result>(
+  items: readonly Item[],
+  act: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) results.push(await act(item));
+  return results;
 }
 
 /** Beside the marketplace lies an empty file for each client that it was given to. */
@@ -124,18 +131,15 @@ function findClients(wanted: string | undefined, env: Env): { found: Found[]; mi
       missing.push({ client, title: commands.title, status: "missing", commands: [], todo: [] });
       continue;
     }
-    const run = (args: string[]) => {
-      const said = failureOf(program, args, env);
+    const run = async (args: string[]) => {
+      const said = await failureOf(program, args, env);
       return said && `\`${client} ${args.slice(0, 3).join(" ")}\` failed: ${said}`;
     };
     found.push({ ...commands, client, run });
   }
-  return { found, missing };
-}
-
-function notFound(missing: Outcome[]): BacktrailError {
+  if (found.length > 0) return { found, missing };
   const names = missing.map(({ client }) => client).join(" or ");
-  return new BacktrailError(
+  throw new BacktrailError(
     "client_not_found",
     `There is no ${names} on PATH. Install the client, or add its folder to PATH.`,
   );

@@ -2,7 +2,6 @@ import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { type Env, homeDirectory } from "@backtrail/schema/log";
-import spawn from "cross-spawn";
 
 const HANG_MS = 120_000;
 
@@ -26,7 +25,13 @@ function isExecutable(path: string): boolean {
 }
 
 /** Runs a program outside any project. Returns what it said if it failed. */
-export function failureOf(program: string, args: readonly string[], env: Env): string | undefined {
+export async function failureOf(
+  program: string,
+  args: readonly string[],
+  env: Env,
+): Promise<string | undefined> {
+  // `backtrail hook` loads this package too, and has no time for it.
+  const { default: spawn } = await import("cross-spawn");
   const { status, error, stdout, stderr } = spawn.sync(program, args, {
     env,
     cwd: homeDirectory(env),
