@@ -129,7 +129,7 @@ test("another command's success is no pass, and a solved failure comes before a 
 test("a pipe does not hide a failure, and showing an error is none", async () => {
   const piped = claude("piped")
     .prompt("a")
-    .run("npm test 2>&1 | tail", REFUSED)
+    .run("npm test 2>&1 | tee test.log", REFUSED)
     .run("npm test 2>&1 | tail", REFUSED)
     .run("npm test | tail -3", "ok");
   const shown = claude("shown").prompt("b").run("grep -r Error src | head", REFUSED).reply(REFUSED);
@@ -199,4 +199,12 @@ test.each([
     claude("s1").prompt("go").run(failed, REFUSED, 1).run(later, "ok"),
   );
   expect(passed !== null).toBe(isPass);
+});
+
+test("with no pass, the changes end where the command fails in another way", async () => {
+  const [found] = await fixesOf(
+    REFUSED,
+    edit(edit(failing("s1"), "a.ts").run("npm test", "TypeError: another fault", 1), "b.ts"),
+  );
+  expect([found.passed, pathsOf(found)]).toEqual([null, ["a.ts"]]);
 });

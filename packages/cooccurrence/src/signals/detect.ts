@@ -50,7 +50,9 @@ export function createSignalDetector(
 export function mergeFirings(firings: Iterable<Firing>): Firing[] {
   const merged = new Map<string, string[]>();
   for (const { signal, companions } of firings) {
-    merged.set(signal, merged.get(signal)?.filter((other) => companions.includes(other)) ?? companions);
+    const known = merged.get(signal);
+    if (known?.length !== 0)
+      merged.set(signal, known?.filter((other) => companions.includes(other)) ?? companions);
   }
   return Array.from(merged, ([signal, companions]) => ({ signal, companions }));
 }

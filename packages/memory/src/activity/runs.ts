@@ -1,17 +1,7 @@
-import { activeCalls } from "@backtrail/cooccurrence";
 import { formatRef, parseRef } from "@backtrail/schema";
 import type { CommandStep } from "@backtrail/store";
 import { isoTime } from "../sessions/sessions.js";
 import type { View } from "../workspace.js";
-
-/** Calls that ask a service how things stand. */
-const INSPECTS =
-  /^(?:kubectl|helm|docker|podman|terraform|tofu|gh|systemctl|wrangler|netlify)\b.*? (?:get|describe|logs|top|ps|ls|list|images|inspect|status|history|show|view|output|version|whoami)(?: |$)/;
-
-/** The calls of a command that may change something. */
-export function actingCalls(command: string): string[] {
-  return activeCalls(command).filter((call) => !INSPECTS.test(call));
-}
 
 /** A ref, and the same place by the shortest unique start of its session's id. */
 export function addressOf({ snapshot }: View, ref: string): { ref: string; shortRef: string } {

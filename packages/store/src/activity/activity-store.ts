@@ -26,15 +26,17 @@ export interface ProjectPresence {
   times: number[];
 }
 
-/** A session of a project in which a signal fired. */
+/** The sessions of a project in which a signal fired with the same companions. */
 export interface SignalUse {
   signal: string;
   /** The project's row. */
   project: number;
-  /** Empty for events without one. */
-  sessionId: string;
   /** The other signals that fired on the same calls. */
   companions: string[];
+  /** An empty id stands for events without a session. */
+  sessionIds: string[];
+  /** The one in which it fired last. */
+  latest: string;
 }
 
 const QUARTER_HOUR = 900_000;
@@ -131,18 +133,24 @@ export class ActivityStore {
     }));
   }
 
-  /** Each signal with each project and session in which it fired, the latest first. */
+  /** Each signal with each project in which it fired, the latest first. */
   signalUses(): SignalUse[] {
-    const uses = this.#tuples<[string, number, string, string[]]>(
-      "signal, project, sessionId, json(companions)",
-      "SELECT *, max(time) AS last FROM signals GROUP BY signal, project, sessionId, companions ORDER BY last DESC",
+    // Beside max(), a bare column comes from the row that has the maximum.
+    const row = this.#database.get<{ list: string }>(
+      `SELECT json_group_array(json_object('signal', signal, 'project', project, 'companions', json(companions),
+         'sessionIds', json(sessionIds), 'latest', sessionId)) AS list
+       FROM (SELECT signal, project, companions, json_group_array(DISTINCT sessionId) AS sessionIds, sessionId,
+         max(time) AS last FROM signals GROUP BY project, signal, companions ORDER BY last DESC)`,
     );
-    return uses.map(([signal, project, sessionId, companions]) => ({
-      signal,
-      project,
-      sessionId,
-      companions,
-    }));
+    return JSON.parse(row?.list ?? "[]");
+  }
+
+  /** The signals that have fired in one of these projects, by name. */
+  signalsOf(projects: readonly number[]): string[] {
+    return this.#database.column<string>(
+      "SELECT DISTINCT signal AS value FROM signals WHERE project IN (SELECT value FROM json_each(?)) ORDER BY 1",
+      JSON.stringify(projects),
+    );
   }
 
   /** The digests in which a signal's command succeeded in one of these projects, the latest first. */
@@ -152,7 +160,7 @@ export class ActivityStore {
     limit: number,
   ): { digest: number; project: number }[] {
     return this.#database.all(
-      `SELECT digest, project FROM signals WHERE signal = ? AND +project IN (SELECT value FROM json_each(?))
+      `SELECT digest, project FROM signals WHERE signal = ? AND project IN (SELECT value FROM json_each(?))
          AND succeededAt IS NOT NULL ORDER BY succeededAt DESC, digest DESC LIMIT CAST(? AS INTEGER)`,
       signal,
       JSON.stringify(projects),
@@ -176,15 +184,16 @@ export class ActivityStore {
     { projects, since, before }: { projects?: readonly string[]; since?: number; before?: number },
   ): [digest: number, time: number | null][] {
     const { sql, values } = conditionFor({ projects });
-    return this.#tuples(
-      "digest, time",
-      `SELECT * FROM failures WHERE signature = (SELECT id FROM signatures WHERE text = ?)
-         AND project IN (SELECT id FROM projects WHERE ${sql}) AND coalesce(time >= ?, 1) AND coalesce(time < ?, 1)`,
+    const row = this.#database.get<{ list: string }>(
+      `SELECT json_group_array(json_array(digest, time)) AS list FROM failures
+       WHERE signature = (SELECT id FROM signatures WHERE text = ?) AND project IN (SELECT id FROM projects WHERE ${sql})
+         AND coalesce(time >= ?, 1) AND coalesce(time < ?, 1)`,
       signature,
       ...values,
       since ?? null,
       before ?? null,
     );
+    return JSON.parse(row?.list ?? "[]");
   }
 
   /** Starts changing the store. The caller holds its lock. */
@@ -195,12 +204,6 @@ export class ActivityStore {
   /** Releases the file. */
   close(): void {
     this.#database.close();
-  }
-
-  /** One JSON text crosses into JavaScript several times faster than many rows would. */
-  #tuples<Tuple>(columns: string, query: string, ...values: SqlValue[]): Tuple[] {
-    const sql = `SELECT json_group_array(json_array(${columns})) AS list FROM (${query})`;
-    return JSON.parse(this.#database.get<{ list: string }>(sql, ...values)?.list ?? "[]");
   }
 
   #select(rest: string, ...values: SqlValue[]): Digest[] {

@@ -2,7 +2,7 @@ import type { Layout } from "./disposable.js";
 
 /** Raise the version when the tables change, or when turns are digested differently. */
 export const ACTIVITY: Layout = {
-  version: 4,
+  version: 5,
   tables: `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 INSERT INTO meta VALUES ('epoch', hex(randomblob(8)));
@@ -49,7 +49,7 @@ CREATE TABLE signals (
   companions TEXT NOT NULL, -- JSON: the signals that fired on the same calls
   time INTEGER,
   succeededAt INTEGER,      -- of the digest's last command that fired the signal and succeeded
-  PRIMARY KEY (signal, project, sessionId, companions, digest)
+  PRIMARY KEY (project, signal, companions, sessionId, digest)
 ) WITHOUT ROWID;
 CREATE INDEX signalsByDigest ON signals (digest);
 

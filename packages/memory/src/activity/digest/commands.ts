@@ -11,6 +11,14 @@ const LEADING_CD = /^\s*cd\s+(?:"([^"$`]+)"|'([^']+)'|([^\s;&|$`]+))\s*(?:&&|;|\
 const HIDES_EXIT_CODE = /\||;|\n/;
 /** The errors that these show are another program's. */
 const SHOWS_LOG = /\blogs\b|\.log\b|\bjournalctl\b|\bgh run view\b/;
+/** Calls that ask a service how things stand. */
+const INSPECTS =
+  /^journalctl\b|^(?:kubectl|helm|docker|podman|terraform|tofu|gh|systemctl|wrangler|netlify)\b.*? (?:get|describe|logs|top|ps|ls|list|images|inspect|status|history|show|view|output|version|whoami)(?: |$)/;
+
+/** The calls of a command that may change something. */
+export function actingCalls(command: string): string[] {
+  return activeCalls(command).filter((call) => !INSPECTS.test(call));
+}
 
 /** A command without the `cd` that leads it, and where that went. */
 function withoutCd(command: string): { command: string; directory: string } {
@@ -26,11 +34,8 @@ export function digestCommand(
 ): Omit<CommandStep, "step" | "time" | "ref"> {
   const { command, directory: entered } = withoutCd(line);
   const { exitCode, isError, output } = result;
-  const hidesFailure = () =>
-    HIDES_EXIT_CODE.test(command) &&
-    !SHOWS_LOG.test(command) &&
-    activeCalls(command).length > 0 &&
-    statesFailure(output());
+  const acts = () => actingCalls(command).length > 0;
+  const hidesFailure = () => HIDES_EXIT_CODE.test(command) && acts() && statesFailure(output());
   const failed = isError || Boolean(exitCode) || hidesFailure();
   const logged = () => (SHOWS_LOG.test(command) ? statedErrors(output()) : []);
   // With no exit code, the output may be the user's reason for refusing the command.

@@ -17,7 +17,7 @@ const QUOTED_ERROR =
   /(?<![\w.])(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?:|\w+\.errors\.\w+:|ERROR:?|FATAL:?|fatal error:|panic:) .*/;
 /** Words of a fault, wherever they stand. */
 const COMPLAINT =
-  /(?:error|exception)(?![\w/-]|\.\w)|(?<![\w/-])(?:fail(?:ed|ure|s)?|fatal|panic(?:ked)?|cannot|can't|couldn't|could not|unable to|not found|no such|denied|refused|rejected|invalid|unknown|unexpected|undefined|missing|timed out|conflict|segmentation fault|already (?:in use|exists))(?![\w/-])|^\S+:\d+:\d+: \S/i;
+  /(?:error|exception)(?![\w/-]|\.\w)|(?<![\w/-])(?:fail(?:ed|ure|s)?|fatal|panic(?:ked)?|cannot|can't|couldn't|could not|unable to|not found|no such|denied|refused|rejected|invalid|unknown|unexpected|undefined|missing|timed out|conflict|segmentation fault|already (?:in use|exists))(?![\w/-])|^\S+(?::\d+|_test\.go):\d+: \S/i;
 const ERRNO = /\bE(?!RROR|XIT)[A-Z]{4,}\b/;
 /** Stack frames, quoted source, passes, totals and the client's own framing: every failure has them. */
 const BOILERPLATE =

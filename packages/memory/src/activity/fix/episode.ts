@@ -1,7 +1,7 @@
 import { activeCalls } from "@backtrail/cooccurrence";
 import type { CommandStep, FileStep, TurnDigest } from "@backtrail/store";
+import { actingCalls } from "../digest/commands.js";
 import { signatureOf } from "../digest/failures.js";
-import { actingCalls } from "../runs.js";
 
 /** How many turns, from that of a failure, are searched for the run that passes. */
 export const TURNS_AHEAD = 10;
@@ -54,8 +54,8 @@ export function episodeOf(turns: readonly TurnDigest[], signatures: readonly str
   const pass = reruns.find((move) => move.command?.ok && !errorIn(move.command));
   // Once a run fails in another way, this error is gone, and later changes are for that one.
   const gone = reruns.find((move) => move === pass || (move.command?.errors && !errorIn(move.command)));
-  const end = pass
-    ? { between: moves.slice(0, moves.indexOf(gone ?? pass)), passed: pass.command, last: pass.turn }
+  const end = gone
+    ? { between: moves.slice(0, moves.indexOf(gone)), passed: pass?.command, last: (pass ?? gone).turn }
     : answerOf(turn, moves, command);
   const commands = end.between.flatMap((move) => move.command ?? []);
   return {

@@ -1,7 +1,6 @@
 import type { Core } from "../../core.js";
 import { withActivityIfCheap } from "../open.js";
 import type { RelatedResult } from "../schemas.js";
-import { maneuverMap, signalsOf } from "./maneuver-map.js";
 import { Projects } from "./projects.js";
 import { relatedTo } from "./related.js";
 
@@ -19,6 +18,6 @@ export function briefOf(
     const projects = new Projects(activity);
     const name = projects.exactly(project);
     if (name === undefined) return { related: [], signals: [] };
-    return { related: relatedTo(projects, name), signals: signalsOf(maneuverMap(activity, projects), name) };
+    return { related: relatedTo(projects, name), signals: activity.store.signalsOf(projects.rowsOf(name)) };
   });
 }

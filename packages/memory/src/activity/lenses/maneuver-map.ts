@@ -1,4 +1,4 @@
-import { type Cooccurrence, composition, transfer } from "@backtrail/cooccurrence";
+import { type Cooccurrence, composition, type Maneuver, transfer } from "@backtrail/cooccurrence";
 import type { Activity } from "../open.js";
 import type { CooccurrenceGraph } from "../schemas.js";
 import type { Projects } from "./projects.js";
@@ -12,24 +12,28 @@ export interface ManeuverMap {
 }
 
 export function maneuverMap({ store }: Activity, projects: Projects): ManeuverMap {
-  const maneuvers = store.signalUses().flatMap(({ project: row, sessionId, ...use }) => {
+  const maneuvers: Maneuver[] = [];
+  const cells = new Map<string, { signal: string; project: string; sessions: Set<string>; latest: string }>();
+  for (const { signal, project: row, companions, sessionIds, latest } of store.signalUses()) {
     const project = projects.nameOf(row);
-    return project === undefined ? [] : { ...use, project, session: sessionId || null };
-  });
-  const cells = new Map<string, { signal: string; project: string; sessions: Set<string> }>();
-  for (const { signal, project, session } of maneuvers) {
+    if (project === undefined) continue;
     const key = JSON.stringify([signal, project]);
-    const cell = cells.get(key) ?? { signal, project, sessions: new Set() };
+    const cell = cells.get(key) ?? { signal, project, sessions: new Set(), latest };
     cells.set(key, cell);
-    if (session !== null) cell.sessions.add(session);
+    for (const session of sessionIds) {
+      maneuvers.push({ signal, project, companions, session: session || null });
+      if (session) cell.sessions.add(session);
+    }
   }
-  const uses = Array.from(cells.values(), ({ signal, project, sessions }) => {
-    const [sessionId = null] = sessions;
-    return { project, signal, sessions: sessions.size, sessionId };
-  });
+  const uses = Array.from(cells.values(), ({ signal, project, sessions, latest }) => ({
+    project,
+    signal,
+    sessions: sessions.size,
+    sessionId: latest || null,
+  }));
   const order = (a: string, b: string) => Number(a > b) - Number(a < b);
   uses.sort((a, b) => order(a.signal, b.signal) || b.sessions - a.sessions || order(a.project, b.project));
-  return { uses, composition: composition(maneuvers), transfer: transfer(maneuvers) };
+  return { uses, composition: composition(maneuvers), transfer: transfer(uses) };
 }
 
 /** The signals of a project, or of all, by name. */

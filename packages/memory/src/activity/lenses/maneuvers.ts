@@ -3,16 +3,17 @@ import { RECALL_START } from "@backtrail/schema";
 import type { CommandStep } from "@backtrail/store";
 import type { Core } from "../../core.js";
 import { text } from "../../options/check.js";
+import { actingCalls } from "../digest/commands.js";
 import { type Activity, withActivity } from "../open.js";
 import { checkLens, type ManeuversOptions } from "../options.js";
-import { actingCalls, runOf } from "../runs.js";
+import { runOf } from "../runs.js";
 import type { ManeuversResult } from "../schemas.js";
 import { deedOf, detectorFor } from "../signals.js";
 import { maneuverMap, signalsOf } from "./maneuver-map.js";
 import { Projects } from "./projects.js";
 
 /** How many turns are searched for commands that differ. */
-const MOST_TURNS = 200;
+const MOST_TURNS = 100;
 /** Below this many signals, no two projects can reach the threshold of transfer. */
 const LEAST_SIGNALS = 5;
 
