@@ -127,7 +127,10 @@ describe.each([
           ).toEqual([]);
           for (const record of hollowed.filter(({ type }) => type !== "session_meta"))
             expect(hollow(adapter, record), file).toEqual(record);
-          return turnsIn(before) !== turnsIn(after);
+          // A sample of token counts alone has no turn to keep, and one spliced from many versions has no order.
+          const isConversation =
+            before.some(({ part }) => part) && !records.some(({ timestamp }) => /trimmed/.test(timestamp));
+          return isConversation && turnsIn(before) !== turnsIn(after);
         });
         expect(files.length).toBeGreaterThan(0);
         expect(differing).toEqual([]);

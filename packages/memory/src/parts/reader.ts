@@ -1,10 +1,10 @@
 import { parseLine, type StreamIdentity, type TranscriptAdapter } from "@backtrail/adapters";
-import { createRedactor } from "@backtrail/redact";
+import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { Part } from "@backtrail/schema";
 import type { Archive, FrameContent, PartRecord } from "@backtrail/store";
 import { Sieve } from "../forget/sieve.js";
 import type { BorrowedLines } from "../ingest/job.js";
-import { sourceFrames } from "../ingest/source-frames.js";
+import { type SourceFrame, sourceFrames } from "../ingest/source-frames.js";
 import type { Settings } from "../settings.js";
 
 const KEPT_FRAMES = 16;
@@ -26,6 +26,9 @@ export class PartReader {
   readonly #archive: Archive;
   readonly #borrowed: ReadonlyMap<string, BorrowedLines[]>;
   readonly #frames = new Map<string, FrameContent | null>();
+  readonly #inPlace = new Map<string, SourceFrame>();
+  #redactor: Redactor | undefined;
+  #sieve: Sieve | undefined;
 
   constructor(settings: Settings, archive: Archive, borrowed: ReadonlyMap<string, BorrowedLines[]>) {
     this.#settings = settings;
@@ -51,10 +54,7 @@ export class PartReader {
   text(file: string, frame: number, line: number | null): string | null {
     if (frame < 0) return this.#borrowedText(file, frame, line);
     const key = `${frame} ${file}`;
-    if (!this.#frames.has(key)) {
-      if (this.#frames.size >= KEPT_FRAMES) this.#frames.delete(this.#frames.keys().next().value ?? "");
-      this.#frames.set(key, this.#open(file, frame));
-    }
+    if (!this.#frames.has(key)) remember(this.#frames, key, this.#open(file, frame));
     const open = this.#frames.get(key);
     return (line === null ? open?.content() : open?.line(line))?.toString() ?? null;
   }
@@ -84,23 +84,32 @@ export class PartReader {
   }
 
   #borrowedText(file: string, frame: number, line: number | null): string | null {
+    const key = `${frame} ${file}`;
+    const read = this.#inPlace.get(key) ?? this.#readInPlace(file, frame, line);
+    if (!read) return null;
+    remember(this.#inPlace, key, read);
+    return read.texts[line === null ? 0 : line - read.line] ?? null;
+  }
+
+  /** The stretch of a client's file that would have been this frame. */
+  #readInPlace(file: string, frame: number, line: number | null): SourceFrame | null {
     const lines = this.#borrowed.get(file)?.find((each) => each.frame === frame);
     if (!lines) return null;
     const [, provider = ""] = file.split("/");
+    this.#redactor ??= createRedactor(this.#settings.config.redaction);
+    this.#sieve ??= Sieve.read(this.#settings.paths.data);
+    const filter = this.#sieve.forSource(provider, lines.source);
     try {
-      for (const read of sourceFrames(
-        lines.source,
-        lines.cursor,
-        createRedactor(this.#settings.config.redaction),
-        Sieve.read(this.#settings.paths.data).forSource(provider, lines.source),
-      )) {
-        if (line === null) return read.texts[0] ?? null;
-        if (read.restarted) return null;
-        if (line < read.cursor.line) return read.texts[line - read.line] ?? null;
-      }
+      const [read] = sourceFrames(lines.source, lines.cursor, this.#redactor, filter);
+      return read && (line === null || !read.restarted) ? read : null;
     } catch {
       // The client has deleted its file since.
+      return null;
     }
-    return null;
   }
+}
+
+function remember<Value>(frames: Map<string, Value>, key: string, value: Value): void {
+  if (!frames.has(key) && frames.size >= KEPT_FRAMES) frames.delete(frames.keys().next().value ?? "");
+  frames.set(key, value);
 }
