@@ -28,13 +28,8 @@ export interface Use {
 
 /** Never fails: a reply matters more than its count, and a sandbox forbids the write. */
 export function appendUse(settings: Settings, { via, tool, found, asked, project }: Recall): void {
-  const { env, adapters, config, paths } = settings;
+  const { env, adapters, paths } = settings;
   try {
-    const redactor = createRedactor(config.redaction);
-    const tombstones = Tombstones.read(env);
-    // Masking comes first, since half a secret is not recognised.
-    const kept = (value: unknown) =>
-      cut(tombstones.mask(redactor.redact([value ?? []].flat().join(", "))), MOST_CHARACTERS) || undefined;
     const use: Use = {
       version: FORMAT,
       timestamp: new Date().toISOString(),
@@ -42,8 +37,8 @@ export function appendUse(settings: Settings, { via, tool, found, asked, project
       tool,
       found,
       session_id: [...adapters.values()].map(({ sessionVariable }) => env[sessionVariable]).find(Boolean),
-      asked: kept(asked),
-      project: kept(project),
+      asked: masked(asked, settings),
+      project: masked(project, settings),
     };
     const file = join(paths.state, FILES.current);
     const bytes = statSync(file, { throwIfNoEntry: false })?.size;
@@ -54,6 +49,13 @@ export function appendUse(settings: Settings, { via, tool, found, asked, project
   } catch {
     // The call goes uncounted.
   }
+}
+
+/** Masking comes before cutting, since half a secret is not recognised. */
+function masked(value: unknown, { env, config }: Settings): string | undefined {
+  const text = [value ?? []].flat().join(", ");
+  if (!text) return undefined;
+  return cut(Tombstones.read(env).mask(createRedactor(config.redaction).redact(text)), MOST_CHARACTERS);
 }
 
 /** Oldest first, and how many lines were torn or otherwise unreadable. */
