@@ -20,7 +20,7 @@ const VIEWS = [
   ["view=maneuvers", ".matrix a"],
   ["view=forks", ".session-row", ".node"],
   ["view=causes", ".session-row", ".node"],
-  ["view=wiki&page=decisions.md", 'article a[href^="?transcript"]'],
+  ["view=wiki&page=DECISIONS.md", 'article a[href^="?transcript"]'],
   ["view=overview", ".calendar a", ".session-row"],
 ];
 

@@ -57,7 +57,7 @@ export function Results({ address }: { address: Address }) {
             <Histogram found={found} />
             {found.results.map((result) => (
               <SessionHitList
-                key={`${result.provider} ${result.sessionId}`}
+                key={`${result.provider} ${result.sessionId ?? result.hits[0]?.ref}`}
                 result={result}
                 query={found.query}
               />

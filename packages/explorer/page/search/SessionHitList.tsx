@@ -13,7 +13,7 @@ export function SessionHitList({ result, query }: { result: SessionHits; query: 
       <header>
         <h2 className="one-line">
           {sessionId === null ? (
-            "Outside any session"
+            result.title || "Outside any session"
           ) : (
             <Link to={addressOf(sessionId, query)} tabIndex={-1}>
               {titleOf(result)}

@@ -45,6 +45,7 @@ export const Turn = memo(function Turn({ outline, hit, forkedFrom }: Props) {
       aria-label={`Turn ${turnIndex}`}
       data-abandoned={outline.abandoned}
       data-loading={brief.isPending}
+      aria-busy={brief.isPending || full.isLoading}
     >
       <header>
         <Details>

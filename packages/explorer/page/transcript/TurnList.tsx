@@ -13,6 +13,7 @@ import { Turn } from "./Turn";
 /** What the bars at the top of the window cover. */
 const COVERED = 104;
 const SETTLE_MS = 150;
+const HOLD_MS = 600;
 const READER_INPUTS = ["wheel", "touchmove", "pointerdown", "keydown"] as const;
 
 /** @param visit - Changes when the reader is sent to another place. Null while that is being looked up. */
@@ -31,7 +32,8 @@ export function TurnList({ outline, visit }: { outline: Outline; visit: string |
     const { row, isHit } = held.current;
     const turn = list.current?.querySelector(`[data-index="${row}"]`);
     if (!turn) return void scrollTo(0, (virtualizer.measurementsCache[row]?.start ?? 0) - COVERED);
-    const block = isHit ? turn.querySelector("[data-hit]") : null;
+    // Of a call, its input or its result is marked too.
+    const block = isHit ? [...turn.querySelectorAll("[data-hit]")].at(-1) : undefined;
     const { top } = (
       (block && matcher && bestMatch(block, matcher)) ??
       block ??
@@ -53,7 +55,14 @@ export function TurnList({ outline, visit }: { outline: Outline; visit: string |
   useLayoutEffect(() => {
     if (visit !== null) arrive();
   }, [visit]);
-  useLayoutEffect(() => hold());
+  useLayoutEffect(() => {
+    hold();
+    // Dragging the scroll bar sends no input in some browsers, so the hold also ends once all has settled.
+    const timer = setTimeout(() => {
+      if (!list.current?.querySelector("[aria-busy=true]")) held.current = null;
+    }, HOLD_MS);
+    return () => clearTimeout(timer);
+  });
 
   const rowAtTop = () => virtualizer.getVirtualItemForOffset(scrollY + COVERED + 8)?.index ?? 0;
   const record = useEffectEvent(() => {
@@ -68,8 +77,8 @@ export function TurnList({ outline, visit }: { outline: Outline; visit: string |
       clearTimeout(timer);
       timer = setTimeout(record, SETTLE_MS);
     };
-    const release = ({ target }: Event) => {
-      if (!(target instanceof HTMLInputElement)) held.current = null;
+    const release = () => {
+      held.current = null;
     };
     const onJump = () => arrive();
     for (const input of READER_INPUTS) addEventListener(input, release, options);
