@@ -44,7 +44,6 @@ export function followSignals(store: ActivityStore, config: Config, task: TaskOp
       writer.commit();
       task.onProgress?.({ phase: "finding signals", done: last - from, total: end - from });
     }
-    writer.finish();
   } finally {
     writer.rollback();
   }

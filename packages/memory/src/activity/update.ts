@@ -57,7 +57,7 @@ export async function updateStore(
     writer.setNote("nextPart", position.nextPart);
     writer.setNote("revision", position.revision);
     writer.setNote("isComplete", 1);
-    writer.finish();
+    writer.commit();
   } catch (error) {
     // A signal stops the work only between two sessions.
     if (task.signal?.aborted && error === task.signal.reason) writer.commit();

@@ -203,6 +203,13 @@ export class ActivityStore {
 
   /** Releases the file. */
   close(): void {
+    try {
+      // The add-on closes only once its statements are collected. Until then the log would keep removed text.
+      if (this.#database.get<{ count: number }>("SELECT total_changes() AS count")?.count)
+        this.#database.exec("PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(TRUNCATE)");
+    } catch {
+      // What was committed is safe in the log.
+    }
     this.#database.close();
   }
 

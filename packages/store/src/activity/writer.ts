@@ -1,4 +1,4 @@
-import { BUSY_TIMEOUT, type Database } from "../sqlite/database.js";
+import type { Database } from "../sqlite/database.js";
 import { readMeta, writeMeta } from "../tables/meta.js";
 import type { EventDigest, Place, SessionUpdate } from "./digest.js";
 import { packDigest } from "./packing.js";
@@ -132,12 +132,6 @@ export class ActivityWriter {
   commit(): void {
     if (this.#isOpen) this.#database.exec("COMMIT");
     this.#isOpen = false;
-  }
-
-  /** Commits, and empties the write-ahead log, which would keep removed text and is hidden from a read-only reader. */
-  finish(): void {
-    this.commit();
-    this.#database.exec(`PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(TRUNCATE); ${BUSY_TIMEOUT}`);
   }
 
   /** Drops what is not committed. */
