@@ -265,3 +265,15 @@ test("an ephemeral memory keeps its digests in memory, and follows new turns", a
   expect((await memory.maneuvers("shop")).signals).toHaveLength(2);
   expect(existsSync(home.data)).toBe(false);
 });
+
+test("a store in which another process is still finding signals is not lent", async () => {
+  const home = temporaryHome(...sessions(2));
+  const core = await coreOf(home);
+  await withActivity(core, {}, ({ store }) => {
+    const writer = store.writer();
+    writer.setNote("lastSignaled", 1);
+    writer.commit();
+  });
+  onTestFinished(tryLock(home.at(".backtrail/state/activity.lock")));
+  expect(await withActivityIfCheap(core, () => "lent")).toBeNull();
+});

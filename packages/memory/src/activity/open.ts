@@ -89,7 +89,9 @@ async function lendNow<Result>(
     if (lock === "busy" && mostParts === Infinity && Date.now() - start < PATIENCE_MS) continue;
     const store = ActivityStore.open(path);
     try {
-      if (store?.note("isComplete") && store.note("identity") === positionOf(workspace).identity)
+      const isWhole = store?.note("isComplete") && store.note("identity") === positionOf(workspace).identity;
+      // Signals are found last, and half of them would give a wrong answer.
+      if (store && isWhole && !(lock === "busy" && lacksSignals(store)))
         return { result: await use(activityOf(workspace, store, dirname(path), true)) };
     } finally {
       store?.close();
@@ -165,10 +167,12 @@ function activityOf(
   folder: string | null,
   isReadOnly: boolean,
 ): Activity {
-  const isStale =
-    store.note("nextPart") !== positionOf(workspace).nextPart ||
-    (store.note<number>("lastSignaled") ?? 0) < store.lastDigest();
+  const isStale = store.note("nextPart") !== positionOf(workspace).nextPart || lacksSignals(store);
   return { store, workspace, folder, isReadOnly, isStale };
+}
+
+function lacksSignals(store: ActivityStore): boolean {
+  return (store.note<number>("lastSignaled") ?? 0) < store.lastDigest();
 }
 
 function positionOf(workspace: Workspace): IndexPosition {
