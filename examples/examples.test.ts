@@ -38,6 +38,15 @@ const EXAMPLES = {
     prints: [/^ {2}prompt: .*zebrafinch/m, /^Its turn began: .*zebrafinch/m],
   },
   "shopping-baskets.mjs": { args: [], prints: [/^gin \+ tonic: 4 baskets/m, /^pasta \+ tomatoes: /m] },
+  "wiki-from-notes.mjs": {
+    args: [],
+    prints: [
+      /^Ingested .*2026-03-04-retry-budget\.md/m,
+      /^Pending now: 0$/m,
+      /^topics\/retry-budget\.md: .*three retries/m,
+      /^Faults: 0$/m,
+    ],
+  },
 };
 
 test.each(readdirSync(join(root, "examples")).filter((name) => name.endsWith(".mjs")))(

@@ -1,5 +1,5 @@
-// Questions for the wiki of the demo history. They are model-written and model-labelled, and both sets were written
-// before the query was first run. Tune on the first; only measure on the second.
+// Questions for the wiki of the demo history, model-written and model-labelled. The first two sets were written before
+// the query's thresholds and word lists were tuned, and the last one after. Only measure on that one.
 // An answerable one comes with words of its answer: a right page is one that holds them.
 
 export const TUNING = {
@@ -39,7 +39,7 @@ export const TUNING = {
   ],
 };
 
-export const HELD_OUT = {
+export const MORE_TUNING = {
   answerable: [
     ["Why were customers charged twice?", "not idempotent"],
     ["How do we round VAT?", "once per invoice"],
@@ -73,5 +73,42 @@ export const HELD_OUT = {
     "How is the data warehouse loaded every night?",
     "What is the SLA for the loyalty points service?",
     "How do we translate the storefront into French?",
+  ],
+};
+
+export const HELD_OUT = {
+  answerable: [
+    ["Why was the cart total off by a cent?", "Prices are floats"],
+    ["Why was the retry limit reverted to 3?", "bill the customer twice"],
+    ["Why did we replace JWTs?", "scripts cannot read them"],
+    ["What went wrong with north's webhooks?", "lose events in every deploy"],
+    ["Why did pods crash with exec format error?", "arm64"],
+    ["Why did the db tests fail after upgrading Node?", "IPv6 address"],
+    ["How do I unstick a Helm release in pending-upgrade?", "roll back to 73"],
+    ["Is it safe to touch src/legacy/export.ts?", "exact column order"],
+    ["Why was the page blank after the Vite upgrade?", "process.env"],
+    ["Why did every API call return 401?", "does not send cookies"],
+    ["How did we speed up --since in logslice?", "bisect"],
+    ["Does logslice support zstd?", "links a C library"],
+    ["Why did a migration block checkout?", "blocks writes"],
+    ["How many invoices had VAT differences this year?", "1,804"],
+    ["Why can't keyboard users close the cart drawer?", "plain div"],
+    ["Why does Enter trigger a search during Japanese input?", "presses Enter to confirm"],
+    ["What protects stock when a feed shrinks?", "ErrFeedShrank"],
+    ["Why did search suggestions show results for older text?", "out of order"],
+    ["Why did everyone get 429 on staging logins?", "shared one bucket"],
+    ["Are expired cards retried?", "expired and stolen cards"],
+  ],
+  unanswerable: [
+    "What is the password policy for admin accounts?",
+    "How do we send push notifications?",
+    "Which tracing vendor do we use?",
+    "Why did we choose RabbitMQ?",
+    "How are shipping labels printed?",
+    "What is the budget for the marketing site?",
+    "How does the wishlist sync between devices?",
+    "Why is the sitemap generator slow?",
+    "Do we run Postgres read replicas in Asia?",
+    "How is fraud scored at checkout?",
   ],
 };

@@ -76,7 +76,7 @@ export function chooseTopics(all: readonly Notes[], isIgnored: (name: string) =>
 
 /**
  * An ordinary word has several senses, such as a payment gateway and a network's. Sources use it in the same sense
- * when they have other concepts in common too.
+ * when they have other concepts in common too: more of them across projects, and for a mere mention.
  */
 function inOneSense(
   key: string,
@@ -86,12 +86,16 @@ function inOneSense(
 ): Use[] {
   const company = ({ notes }: Use) =>
     notes.concepts.filter((each) => each.key !== key && !isCommon(each.key));
+  const isOneProject = new Set(about.map(({ notes }) => notes.source.project)).size === 1;
   const counts = new Map<string, number>();
   for (const { key: other } of about.flatMap(company)) counts.set(other, (counts.get(other) ?? 0) + 1);
   return used.filter((use) => {
     const own = about.includes(use) ? 1 : 0;
     const common = company(use).filter((other) => (counts.get(other.key) ?? 0) > own);
-    return common.reduce((sum, { isNoun }) => sum + (isNoun ? 1 : 0.5), 0) >= 2 - own / 2;
+    return (
+      common.reduce((sum, { isNoun }) => sum + (isNoun ? 1 : 0.5), 0) >=
+      (own && isOneProject ? 1 : 2 - own / 2)
+    );
   });
 }
 

@@ -10,7 +10,7 @@ export interface Block {
 }
 
 const ITEM = /^(?:[-*+]|\d{1,9}[.)])[ \t]/;
-const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
+const FENCE = /^\s*(`{3,}(?=[^`\n]*(?:\n|$))|~{3,})/;
 
 /** 1 to 6 for a heading, else 0. */
 export function levelOf(text: string): number {

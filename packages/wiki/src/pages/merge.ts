@@ -45,7 +45,7 @@ export function mergePage(
     level: levelOf(text),
     text,
   }));
-  const owners = ownersOf(current, [...base, ...next]);
+  const owners = ownersOf(current, base, next);
   const present = new Map(owners.flatMap((key, at) => (key ? [[key, current[at] as Block] as const] : [])));
   const removed = new Set(base.map(({ key }) => key).filter((key) => !present.has(key)));
   const wanted = new Set(next.map(({ key }) => key));
@@ -80,10 +80,11 @@ export function mergePage(
   }
 
   const blocks = [...(following.get("") ?? [])];
-  // Somebody's own section waits for the end of the built one, whose new blocks would otherwise land in it.
+  // Somebody's own section waits for the new blocks of the built one before it, which would otherwise land in it.
   let waiting: Block[] = [];
   for (const { key, hash, level, text } of next) {
-    if (level > 0 && level <= levelOf(waiting[0]?.text ?? "")) blocks.push(...waiting.splice(0));
+    const isNew = !present.has(key) && !removed.has(key);
+    if (!isNew || (level > 0 && level <= levelOf(waiting[0]?.text ?? ""))) blocks.push(...waiting.splice(0));
     const old = present.get(key);
     const block =
       replacing.get(key) ?? (old && fingerprint(old.text) === hash ? old : !removed.has(key) && { text });
@@ -99,15 +100,28 @@ export function mergePage(
   };
 }
 
-/** For each block, the key of the built block that it is. */
-function ownersOf(blocks: readonly Block[], known: readonly Known[]): (string | undefined)[] {
-  const keys = new Map<string, string[]>();
-  for (const { hash, key } of known) keys.set(hash, [...(keys.get(hash) ?? []), key]);
+/** For each block, the key of the built block that it is. Of several with one text, it is the next in order. */
+function ownersOf(
+  blocks: readonly Block[],
+  base: readonly Known[],
+  next: readonly Known[],
+): (string | undefined)[] {
+  const candidates = new Map<string, { key: string; at: number }[]>();
+  const add = ({ hash, key }: Known, at: number) => {
+    const same = candidates.get(hash);
+    if (same) same.push({ key, at });
+    else candidates.set(hash, [{ key, at }]);
+  };
+  base.forEach(add);
+  for (const known of next) add(known, -1);
   const taken = new Set<string>();
+  let last = -1;
   return blocks.map(({ text }) => {
-    const key = keys.get(fingerprint(text))?.find((each) => !taken.has(each));
-    if (key) taken.add(key);
-    return key;
+    const free = candidates.get(fingerprint(text))?.filter(({ key }) => !taken.has(key));
+    const owner = free?.find(({ at }) => at > last) ?? free?.[0];
+    if (owner) taken.add(owner.key);
+    if (owner && owner.at >= 0) last = owner.at;
+    return owner?.key;
   });
 }
 

@@ -1,5 +1,5 @@
 import { type Block, isProse, levelOf, splitBlocks, splitSections } from "../markdown/blocks.js";
-import { keysIn, saysSomething } from "../pages/citations.js";
+import { saysSomething } from "../pages/citations.js";
 import { dateOfEntry } from "../pages/layout.js";
 import { type Page, pageTitle, pageType } from "../pages/names.js";
 
@@ -15,6 +15,9 @@ export interface RawPassage {
   siblings: RawPassage[];
 }
 
+/** The items that a build writes to lead to other pages. They answer nothing themselves. */
+const SIGNPOST = /^- (?:\d{4}-\d\d-\d\d: (?:~~)?\[|\[.*\) — [^(]* \d+ (?:session|source)s? \(\[)/;
+
 export function passagesOf(page: Page): RawPassage[] {
   const type = pageType(page.page);
   if (type === "index") return [];
@@ -22,14 +25,9 @@ export function passagesOf(page: Page): RawPassage[] {
   return splitSections(splitBlocks(page.markdown), type === "decisions" ? 2 : 6).flatMap((section) => {
     const [first] = section;
     const heading = first && levelOf(first.text) > 1 ? first.text : "";
-    // The lists that lead to other pages answer nothing themselves.
-    const isList = /^## (?:Decisions|Sessions)$/.test(heading) && type !== "other";
     const claims = section.filter(
       ({ text }) =>
-        isProse(text) &&
-        (saysSomething(text) || keysIn(text).length > 0) &&
-        !text.startsWith("> Source:") &&
-        !(isList && /^- \d{4}-/.test(text)),
+        isProse(text) && (saysSomething(text) || text.startsWith("**Session:**")) && !SIGNPOST.test(text),
     );
     const groups = dateOfEntry(heading)
       ? [section.filter((block) => block === first || claims.includes(block))]

@@ -36,7 +36,7 @@ export interface Answer {
 export interface QueryOptions {
   /** The most passages. Default: 5. */
   limit?: number;
-  /** The least `match` of the best passage. Default: 0.5. */
+  /** The least `match` of the best passage. Default: 0.55. */
   threshold?: number;
   /** Keeps only passages that it accepts. It applies before the limit does. */
   filter?: (passage: Passage) => boolean;
@@ -68,7 +68,7 @@ interface Sought {
 
 /** Ranks the passages of some pages for a question, or says that none answers it. */
 export function queryPages(pages: readonly Page[], question: string, options: QueryOptions = {}): Answer {
-  const { limit = 5, threshold = 0.5, filter } = options;
+  const { limit = 5, threshold = 0.55, filter } = options;
   const query = parseQuery(question.slice(0, 4000));
   const clauses = query.clauses.slice(0, MOST_CLAUSES);
   const sought = clauses.map(soughtFor);
@@ -154,8 +154,7 @@ function scored(
     (raw.markdown.includes("**Superseded**") ? 0.2 : 0) -
     (raw.markdown.startsWith("- Committed “") ? 0.1 : 0) -
     // What is only counted says less than what is quoted.
-    (/^## (?:Relationships|Role|Overview)$/.test(raw.heading) &&
-    / \d+ (?:session|source)s?\b/.test(raw.markdown)
+    (/^## (?:Role|Overview)$/.test(raw.heading) && / \d+ (?:session|source)s?\b/.test(raw.markdown)
       ? 0.15
       : 0);
   const date =

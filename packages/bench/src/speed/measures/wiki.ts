@@ -1,0 +1,49 @@
+import { cpSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { WikiBuildResult } from "@backtrail/memory";
+import { backtrail, run, runJson } from "../processes.js";
+import { type Row, row } from "../rows.js";
+import type { Subject } from "../subject.js";
+import { againstBare, trialOf } from "../timing.js";
+
+const PAGES = 300;
+
+/** Builds a wiki, copies its pages up to some hundreds, and removes it again, so that other measures see none. */
+export async function wiki(subject: Subject): Promise<Row[]> {
+  const root = join(subject.data, "wiki");
+  const build = backtrail(subject, "wiki", "build");
+  const text = subject.queries.at(-1)?.text ?? "";
+  const search = trialOf(backtrail(subject, "search", text));
+  const milliseconds = (id: string, measure: string, figure: string, value: number | undefined) =>
+    row({ id, measure, figure, value: value ?? null, unit: " ms", target: null });
+  try {
+    const { medians: without } = await againstBare([search], subject.runs);
+    const first = await run(build);
+    const { sources } = await runJson<WikiBuildResult>(build);
+    const again = await run(build);
+    const pages = readdirSync(join(root, "entities"));
+    for (let copy = 0; copy < PAGES; copy++)
+      cpSync(
+        join(root, "entities", pages[copy % pages.length] ?? ""),
+        join(root, "entities", `Copy${copy}.md`),
+      );
+    const { medians } = await againstBare(
+      [search, trialOf(backtrail(subject, "wiki", "query", text))],
+      subject.runs,
+    );
+    return [
+      milliseconds("wiki-build", "wiki build, first", `${sources} sources`, first.ms),
+      milliseconds("wiki-update", "wiki build, nothing new", "", again.ms),
+      milliseconds(
+        "wiki-search",
+        `search beside ${PAGES} wiki pages`,
+        `${without[0]?.toFixed(0)} ms without`,
+        medians[0],
+      ),
+      milliseconds("wiki-query", `wiki query, ${PAGES} pages`, "", medians[1]),
+    ];
+  } finally {
+    for (const folder of [root, join(subject.data, "state", "wiki")])
+      rmSync(folder, { recursive: true, force: true });
+  }
+}

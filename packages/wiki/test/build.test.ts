@@ -1,0 +1,246 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { buildWiki, openWiki, redactPages, removeSources, takeNotes } from "../src/index.js";
+import { Desk, redisGone, redisIn, redisOut, reply, session } from "./support.js";
+
+function logOf(...sources) {
+  const wiki = openWiki();
+  buildWiki(
+    wiki,
+    sources.map((source) => takeNotes(wiki, source)),
+  );
+  return wiki.pages().find(({ page }) => page === "DECISIONS.md")?.markdown ?? "";
+}
+
+const said = (id: string, date: string, text: string, project?: string) =>
+  session(id, date, "Work", [["What now?", text]], project);
+
+describe("the decision log", () => {
+  test.each([
+    ["We decided to store money as integer cents.", "Store money as integer cents"],
+    ["Then we go with SQLite for the job queue: it needs no server.", "SQLite for the job queue"],
+    ["**Decision:** pin every base image", "Pin every base image"],
+    ["Going forward, migrations run before deploys.", "Migrations run before deploys"],
+  ])("takes %j", (text, title) => {
+    expect(logOf(said("a", "2026-01-05", text))).toContain(`## [2026-01-05] ${title}\n`);
+  });
+
+  test.each([
+    "Have we decided to store money as cents?",
+    "We decided nothing yet about the queue library.",
+    "The parser decided to skip the broken line.",
+    "I recommend integer cents for all prices.",
+    "```\nWe decided to store money as cents.\n```",
+  ])("passes over %j", (text) => {
+    expect(logOf(said("a", "2026-01-05", text))).toBe("");
+  });
+
+  test("takes a proposal once it is accepted, and only once when it is then carried out", () => {
+    const proposal = ["How?", "I recommend switching stock from polling to webhooks."];
+    expect(logOf(session("a", "2026-01-05", "Stock", [proposal, ["ok do it", "Done."]]))).toContain(
+      "Accepted: “ok do it”",
+    );
+    const done = ["go", "We decided to use webhooks instead of polling for stock."];
+    expect(logOf(session("a", "2026-01-05", "Stock", [proposal, done])).match(/^## /gm)).toHaveLength(1);
+  });
+
+  test.each([
+    { name: "a reversal", later: "We decided to drop Memcached.", is: true },
+    { name: "another value", later: "We settled on a cache size of 512 megabytes.", is: true },
+    { name: "the same value", later: "We decided to keep the cache size at 64 megabytes.", is: false },
+    {
+      name: "a decision that only shares words",
+      later: "We decided to monitor Memcached with Prometheus.",
+      is: false,
+    },
+    {
+      name: "a reversal in another project",
+      later: "We decided to drop Memcached here.",
+      project: "blog",
+      is: false,
+    },
+  ])("marks a decision as superseded by $name: $is", ({ later, project, is }) => {
+    const first = said("a", "2026-01-05", "We decided to use Memcached with a cache size of 64 megabytes.");
+    const log = logOf(said("b", "2026-03-05", later, project), first);
+    expect(log.match(/^## \[[\d-]+/gm)).toEqual(["## [2026-03-05", "## [2026-01-05"]);
+    expect(log.includes("**Superseded** by")).toBe(is);
+  });
+});
+
+test("a concept of several sources gets a page in the usual layout", () => {
+  const desk = new Desk(redisIn, redisOut);
+  expect(desk.build().created).toEqual(["DECISIONS.md", "entities/Shop.md", "index.md", "topics/redis.md"]);
+  const page = desk.read("topics/redis.md");
+  expect(page.match(/^(?:#|> ).*/gm)).toEqual([
+    "# Redis",
+    "## Overview",
+    "## Decisions",
+    "## Details",
+    "### 2026-02-01 (s1) Cache the catalogue in Redis",
+    "### 2026-07-01 (s2) Stale prices from Redis",
+    "## Sessions",
+    "> Source: [2026-02-01 claude:s1]",
+    "> Source: [2026-07-01 claude:s2]",
+  ]);
+  expect(page).toContain(`stale for ten minutes. ([2026-07-01, turn 0](${reply("s2")}))`);
+  expect(desk.faults()).toEqual([]);
+});
+
+test("a word in two senses makes no topic", () => {
+  const desk = new Desk(
+    session("a", "2026-01-01", "Timeouts at the gateway", [
+      ["Why?", "The gateway captured the money after our charge had timed out."],
+    ]),
+    session(
+      "b",
+      "2026-02-01",
+      "Cost of the gateway",
+      [["Why?", "All traffic of the subnet passes the gateway and is billed by volume."]],
+      "infra",
+    ),
+  );
+  expect(desk.build().created).toEqual(["index.md"]);
+});
+
+test("an ignored name loses its page, and the links to it", () => {
+  const desk = new Desk(redisIn, redisOut);
+  desk.build();
+  expect(desk.build({ ignore: ["redis"] }).removed).toEqual(["topics/redis.md"]);
+  expect(desk.faults()).toEqual([]);
+});
+
+test("building step by step gives the pages of building at once, in any order", () => {
+  const [grown, whole] = [new Desk(redisIn), new Desk(redisGone, redisOut, redisIn)];
+  for (const source of [redisOut, redisGone]) {
+    grown.build();
+    grown.sources.push(source);
+  }
+  grown.build();
+  whole.build();
+  expect(grown.files()).toEqual(whole.files());
+});
+
+describe("a person's text", () => {
+  const PAGE = "topics/redis.md";
+  function rebuilt(change) {
+    const desk = new Desk(redisIn, redisOut);
+    desk.build();
+    desk.edit(PAGE, change);
+    const edited = desk.read(PAGE);
+    desk.build();
+    expect(desk.read(PAGE)).toBe(edited);
+    desk.sources.push(redisGone);
+    desk.build();
+    expect(desk.build().updated).toEqual([]);
+    expect(desk.read(PAGE)).toContain("No client has connected");
+    return desk.read(PAGE);
+  }
+
+  test("stays where it was added", () => {
+    const own = "My note.\n\n\n```sh\n# not a heading\n\nredis-cli\n```";
+    const page = rebuilt(
+      (text) =>
+        `---\ntags: [cache]\n---\n${text.replace("## Decisions", `${own}\n\n## Decisions`)}\n## Mine\n\nMore.\n`,
+    );
+    expect(page).toContain(`${own}\n\n## Decisions`);
+    expect(page).toMatch(
+      /^---\ntags: \[cache\]\n---\n# Redis\n.*came up in 3 sessions.*claude:s3\]\n\n## Mine\n\nMore\.\n$/s,
+    );
+  });
+
+  test("wins over the built text that it changed", () => {
+    const page = rebuilt((text) =>
+      text.replace("Redis came up in 2 sessions", "Our old cache").replace("## Details", "## History"),
+    );
+    expect(page).toContain("Our old cache");
+    expect(page).not.toMatch(/came up|## Details/);
+    expect(page).toMatch(/## History\n\n### 2026-02-01/);
+  });
+
+  test("is a deletion too", () => {
+    expect(rebuilt((text) => text.replace(/^- .*ten minutes.*\n/m, ""))).not.toContain("ten minutes");
+  });
+
+  test("keeps its line ends", () => {
+    expect(rebuilt((text) => text.replaceAll("\n", "\r\n"))).not.toMatch(/[^\r]\n/);
+  });
+
+  test("outlives the built part of its page", () => {
+    const desk = new Desk(redisIn, redisOut);
+    desk.build();
+    desk.edit(PAGE, (text) => text.replace("## Decisions", "Mine.\n\n## Decisions"));
+    desk.build({ ignore: ["Redis"] });
+    expect(desk.read(PAGE)).toBe("# Redis\n\n## Overview\n\nMine.\n");
+  });
+
+  test("survives any mixture of edits", () => {
+    const own = fc.constantFrom("Note N.", "- item N", "## Part N", "### Aside N", "> quote N");
+    const edits = fc.array(fc.tuple(fc.nat(40), fc.boolean(), own), { maxLength: 6 });
+    fc.assert(
+      fc.property(edits, (list) => {
+        const desk = new Desk(redisIn, redisOut);
+        desk.build();
+        const blocks = desk.read(PAGE).trim().split(/\n+/);
+        for (const [number, [at, replaces, text]] of list.entries())
+          blocks.splice(at % blocks.length, Number(replaces), text.replace(/N\.?$/, `own${number}`));
+        desk.write(PAGE, blocks.join("\n\n"));
+        desk.sources.push(redisGone);
+        desk.build();
+        expect(desk.read(PAGE).match(/.*own\d/g) ?? []).toEqual(
+          blocks.filter((block) => /own\d/.test(block)),
+        );
+        expect(desk.build().updated).toEqual([]);
+      }),
+      { numRuns: 40 },
+    );
+  });
+
+  test("is safe when the record of what was built is lost", () => {
+    const desk = new Desk(redisIn, redisOut);
+    desk.build();
+    desk.edit(PAGE, (text) => `${text}\nMine.\n`);
+    rmSync(join(desk.root, ".backtrail"), { recursive: true });
+    expect(desk.build().updated).toEqual([]);
+  });
+});
+
+test("quoted text stays text, and its secrets are masked", () => {
+  const secret = `ghp_${"a1B2".repeat(9)}`;
+  const text = `We decided to allow <img src=x> and [[Home]] and #tags with ${secret} in \`<b>\` titles.`;
+  const desk = new Desk(session("a", "2026-01-01", `<script> [x](y) ${secret}`, [["So?", text]]));
+  desk.build();
+  expect(desk.read("DECISIONS.md")).toContain(
+    "allow \\<img src=x> and \\[\\[Home\\]\\] and \\#tags with \\[REDACTED:",
+  );
+  expect(desk.read("DECISIONS.md")).toContain("\\<script> \\[x\\](y)");
+  expect(JSON.stringify(desk.files())).not.toContain(secret);
+  expect(desk.faults()).toEqual([]);
+});
+
+test("a removed source leaves no word behind, and the next build makes the pages whole", () => {
+  const desk = new Desk(redisIn, redisOut, redisGone);
+  desk.build();
+  removeSources(desk.wiki, { ids: ["s2"], isTheirs: (ref) => ref.includes("//s2/") });
+  expect(
+    desk.wiki
+      .pages()
+      .map(({ markdown }) => markdown)
+      .join(),
+  ).not.toMatch(/s2|drop.redis|stale/i);
+  desk.sources = [redisIn, redisGone];
+  desk.build();
+  const fresh = new Desk(redisIn, redisGone);
+  fresh.build();
+  expect(desk.files()).toEqual(fresh.files());
+});
+
+test("new rules mask the pages, whose built text stays built", () => {
+  const desk = new Desk(redisIn, redisOut);
+  desk.build();
+  const strict = openWiki({ root: desk.root, redact: (text) => text.replaceAll("importer", "MASK") });
+  expect(redactPages(strict).updated).toEqual(["entities/Shop.md", "topics/redis.md"]);
+  desk.sources = [redisIn];
+  expect(desk.build().removed).toEqual(["topics/redis.md"]);
+});
