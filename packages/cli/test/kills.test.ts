@@ -74,6 +74,7 @@ describe.skipIf(isWindows).each([
   }, async () => {
     reset();
     const changes = Number(/changes: (\d+)/.exec((await run(args)).stderr)[1]);
+    expect(filesWith(home.data, gone)).toEqual([]);
     const clean = await state();
     for (let kill = 0, seed = 20_261; kill < KILLS; kill++) {
       seed = (seed * 48_271) % 2_147_483_647;

@@ -55,6 +55,17 @@ describe("forgetting a text", () => {
     },
   );
 
+  test("breaks no later record in whose format it turns up", async () => {
+    const home = temporaryHome(claude("s1").turn("the payload of 2031-05-06"));
+    const memory = await home.open();
+    for (const text of ["payload", "2031-05-06"]) await memory.forget({ text });
+    await home.save(codex("s2", { at: "2031-05-06" }).turn("a payload on 2031-05-06")).refreshed();
+    const { turns } = await memory.context("s2");
+    expect(turns).toMatchObject([
+      { userMessage: `a ${MASK} on ${MASK}`, timestamp: expect.stringMatching(/^2031-05-06/) },
+    ]);
+  });
+
   test("keeps it out of an index in memory, which reads the clients' files", async () => {
     const home = temporaryHome(claude("s1").turn(`walrus ${SECRET}`));
     await (await home.open()).forget({ text: SECRET });

@@ -71,6 +71,16 @@ test("agrees with a plain search on random text", () => {
   expect(new Set(outcomes).size).toBe(2);
 });
 
+test("finds an escaped text wherever it stands among other escapes", () => {
+  const text = `${"long ".repeat(30)}"quoted"${" tail".repeat(30)}`;
+  const tombstones = forgetting(text);
+  for (const gap of [0, 1, 150, 600, 900, 5000]) {
+    const around = (inner: string) =>
+      JSON.stringify(JSON.stringify(["\n", inner, "\t", inner].join("x".repeat(gap + 1))));
+    expect(tombstones.maskJson(around(text))).toBe(around(MASK));
+  }
+});
+
 test("a forgotten project covers its past, and a period spares tags and audit events", () => {
   const tombstones = new Tombstones([
     Tombstones.create({ projects: ["Shop"] }),

@@ -102,9 +102,12 @@ async function plan(
   ];
   const burial = prepareBurial(settings, held, doomed, { text, before, projects: names });
 
-  const sieve = new Sieve([...known.tombstones.list, burial.tombstone], [...known.traces, ...burial.traces]);
+  const sieve =
+    text === undefined
+      ? new Sieve([...known.tombstones.list, burial.tombstone], [...known.traces, ...burial.traces])
+      : Sieve.blunt(burial.tombstone);
   const guard =
-    text === undefined ? {} : guardShape(settings, "The text", "Give a longer text, or forget the session.");
+    text === undefined ? {} : guardShape("The text", "Give a longer text, or forget the session.");
   const found = await survey(workspace, new Cleaner(sieve), { ...options, ...guard });
   const isRepeat =
     text === undefined

@@ -12,7 +12,7 @@ const FREE_FORM =
   /^(?:input|arguments|toolArgs|toolUseResult|toolTelemetry|structuredContent|changes|trackedFileBackups|review_output)$/;
 const MEDIA = /^(?:input_)?(?:image|document|audio)$/;
 /** Clients wrap commands and their output in such tags. */
-const TAG = /<\/?[a-z]+(?:[-_][a-z]+)+(?=[ >])/g;
+const TAG = /<\/?(?:command|result|[a-z]+(?:[-_][a-z]+)+)(?=[ >])/g;
 
 /**
  * A record with all that was said and done replaced by a placeholder. It keeps its ids, and opens a turn if and
@@ -52,7 +52,8 @@ function emptied(value: unknown, key: string, fill: (text: string) => string, de
     return key === "arguments" ? "{}" : fill(value);
   }
   if (typeof value !== "object" || value === null) return value;
-  // A command that the user ran is a turn's prompt.
+  // A command that the user ran is a turn's prompt, and must read alike in each record that tells of it.
+  if (key === "command" && Array.isArray(value)) return ["sh", "-c", fill(MASK)];
   if (key === "arguments" && "command" in value) return { command: fill(MASK) };
   if (depth > MAX_DEPTH || FREE_FORM.test(key)) return Array.isArray(value) ? [] : {};
   if (Array.isArray(value)) {

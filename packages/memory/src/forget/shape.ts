@@ -1,12 +1,13 @@
-import { parseLine, type TranscriptRecord } from "@backtrail/adapters";
+import { builtInAdapters, parseLine } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
+import type { Tombstones } from "@backtrail/schema/log";
 import { textsOf } from "../ingest/source-frames.js";
-import type { Settings } from "../settings.js";
 import type { SurveyOptions } from "./sweep.js";
 
 /** Without these a record has no place in its conversation. */
 const VITAL = [
   "type",
+  "role",
   "uuid",
   "parentUuid",
   "id",
@@ -17,28 +18,47 @@ const VITAL = [
   "ordinal",
 ];
 
+/** Whether masking has changed only what a record says. */
+function keepsShape(provider: string, before: string, after: string): boolean {
+  const adapter = builtInAdapters.find(({ id }) => id === provider);
+  const shapeOf = (line: string) => {
+    const record = parseLine(line);
+    if (typeof record === "string") return record;
+    return JSON.stringify([
+      VITAL.map((field) => record[field]),
+      adapter?.decode(record).map(({ type }) => type),
+    ]);
+  };
+  return before === after || shapeOf(before) === shapeOf(after);
+}
+
+/**
+ * Masks forgotten text in a transcript's line. A text that was harmless where it was forgotten can be a field's name
+ * or a time here, in another client's format or on a later day. It then goes only from what the record says.
+ */
+export function maskRecord(tombstones: Tombstones, provider: string, line: string): string {
+  const masked = tombstones.maskJson(line);
+  const record = keepsShape(provider, line, masked) ? "blank" : parseLine(line);
+  if (typeof record === "string") return masked;
+  let isChanged = false;
+  const spared = JSON.stringify(record, (key, value) => {
+    if (typeof value !== "string" || VITAL.includes(key)) return value;
+    const said = tombstones.mask(value);
+    isChanged ||= said !== value;
+    return said;
+  });
+  return isChanged ? spared : line;
+}
+
 /**
  * Stops a survey when masking would break records instead of changing what they say, as forgetting `message`
  * or `2026` would. That could not be undone.
  *
  * @param what - The subject of the error's first sentence.
  */
-export function guardShape(
-  { adapters }: Settings,
-  what: string,
-  remedy: string,
-): Pick<SurveyOptions, "onChange" | "onEventChange"> {
-  const compare = (
-    before: string,
-    after: string,
-    partsOf: (record: TranscriptRecord) => { type: string }[],
-  ) => {
-    const shapeOf = (line: string) => {
-      const record = parseLine(line);
-      if (typeof record === "string") return record;
-      return JSON.stringify([VITAL.map((field) => record[field]), partsOf(record).map(({ type }) => type)]);
-    };
-    if (before === after || shapeOf(before) === shapeOf(after)) return;
+export function guardShape(what: string, remedy: string): Pick<SurveyOptions, "onChange" | "onEventChange"> {
+  const compare = (provider: string, before: string, after: string) => {
+    if (keepsShape(provider, before, after)) return;
     throw new BacktrailError(
       "too_general",
       `${what} is part of the records' own format, such as a field's name, an id or a time. Masking it would make history unreadable, so nothing was changed. ${remedy}`,
@@ -48,15 +68,14 @@ export function guardShape(
     onChange({ provider, format }, before, after) {
       if (format !== "lines") return;
       const changed = textsOf(after, format);
-      const partsOf = (record: TranscriptRecord) => adapters.get(provider)?.decode(record) ?? [];
-      for (const [at, line] of textsOf(before, format).entries()) compare(line, changed[at] ?? "", partsOf);
+      for (const [at, line] of textsOf(before, format).entries()) compare(provider, line, changed[at] ?? "");
     },
     onEventChange(before, after) {
       // A masked event gains the id that its content gave it.
       compare(
+        "",
         before,
         before.includes('"event_id"') ? after : after.replace(/,"event_id":"[^"]*"\}$/, "}"),
-        () => [],
       );
     },
   };

@@ -7,6 +7,7 @@ import type { Source } from "../ingest/job.js";
 import { adaptersById } from "../settings.js";
 import { tracesOfKin, withoutCopies } from "./copies.js";
 import { type Lines, mapLines, sourceLines } from "./lines.js";
+import { maskRecord } from "./shape.js";
 import { parseTraces, TRACE_LOG, type Trace } from "./traces.js";
 
 /** Takes what is forgotten out of a frame's content, which is returned itself when it holds none. */
@@ -16,11 +17,19 @@ export type FrameFilter = (content: Buffer, firstLine: number) => Buffer;
 export class Sieve {
   readonly tombstones: Tombstones;
   readonly traces: readonly Trace[];
+  #maskRecord = maskRecord;
 
   constructor(tombstones: readonly Tombstone[], traces: readonly Trace[]) {
     this.tombstones = new Tombstones(tombstones);
     // A trace is written first, so one without its tombstone is of a `forget` that never took place.
     this.traces = traces.filter(({ forgotten }) => this.tombstones.covers({ sessionId: forgotten }));
+  }
+
+  /** One that masks a text even where that breaks a record, so that a preview can tell. */
+  static blunt(tombstone: Tombstone): Sieve {
+    const sieve = new Sieve([tombstone], []);
+    sieve.#maskRecord = (tombstones, _, line) => tombstones.maskJson(line);
+    return sieve;
   }
 
   /** That of a data folder. */
@@ -61,7 +70,7 @@ export class Sieve {
       const mask = (content: Buffer) => {
         if (stream.format !== "lines") return tombstones.maskJson(content);
         return tombstones.holdsText(content)
-          ? mapLines(content, (line) => tombstones.maskJson(line))
+          ? mapLines(content, (line) => this.#maskRecord(tombstones, provider, line))
           : content;
       };
       if (!hollowed) return mask;

@@ -22,7 +22,6 @@ export async function redact(
   const result = await withWriterLock(workspace, task.signal, async (): Promise<RedactResult> => {
     const cleaner = new Cleaner(Sieve.read(settings.paths.data), redactor);
     const guard = guardShape(
-      settings,
       "What a pattern matches",
       `Narrow "redaction.patterns" in ${settings.paths.config}.`,
     );

@@ -20,7 +20,11 @@ type Span = [start: number, end: number];
 const MAX_LAYERS = 8;
 /** A mask and its neighbours can spell the text anew. */
 const MAX_PASSES = 4;
-const [QUOTE, BACKSLASH] = [0x22, 0x5c];
+const LONGEST_ESCAPE = "\\u0000".length;
+/** Starting on another stretch costs about as much as hashing this many bytes. */
+const SHORTEST_GAP = 512;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
 
 /** Loading it takes milliseconds, which a hook need not spend until a place looks right. */
 const crypto = () => createRequire(import.meta.url)("node:crypto") as typeof import("node:crypto");
@@ -42,33 +46,50 @@ function digest(salt: string, bytes: Uint8Array): string {
   return crypto().createHash("sha256").update(salt).update(bytes).digest("hex");
 }
 
-function addMatches(bytes: Uint8Array, { length, salt, hash }: TextPrint, spans: Span[]): void {
-  if (bytes.length < length) return;
-  const base = baseOf(salt);
-  const wanted = Number.parseInt(hash.slice(0, 4), 16);
-  let [rolling, power] = [0, 1];
+/** The ends of the windows whose rolling hash starts with these 16 bits. All history passes through this loop. */
+function candidates(bytes: Buffer, length: number, base: number, wanted: number): number[] {
+  const ends: number[] = [];
+  const size = bytes.length;
+  let rolling = 0;
+  let power = 1;
   for (let at = 0; at < length; at++) {
     rolling = Math.imul(rolling + (bytes[at] as number), base);
     power = Math.imul(power, base);
   }
-  for (let end = length; ; end++) {
-    if (rolling >>> 16 === wanted && hash.endsWith(digest(salt, bytes.subarray(end - length, end))))
-      spans.push([end - length, end]);
-    if (end === bytes.length) return;
-    const change = ((bytes[end] as number) - Math.imul(bytes[end - length] as number, power)) | 0;
-    rolling = Math.imul((rolling + change) | 0, base);
+  for (let end = length; end < size; end++) {
+    if (rolling >>> 16 === wanted) ends.push(end);
+    const change = (bytes[end] as number) - Math.imul(bytes[end - length] as number, power);
+    rolling = Math.imul(rolling + change, base);
   }
+  if (rolling >>> 16 === wanted) ends.push(size);
+  return ends;
+}
+
+function findWritten(bytes: Buffer, { length, salt, hash }: TextPrint): Span[] {
+  if (bytes.length < length) return [];
+  return candidates(bytes, length, baseOf(salt), Number.parseInt(hash.slice(0, 4), 16))
+    .filter((end) => hash.endsWith(digest(salt, bytes.subarray(end - length, end))))
+    .map((end) => [end - length, end]);
 }
 
 /** Where the texts are, as written or in any JSON escaping. No span splits an escape. */
-export function findTexts(bytes: Uint8Array, prints: readonly TextPrint[], layer = 0): Span[] {
-  const written: Span[] = [];
-  for (const print of prints) addMatches(bytes, print, written);
-  const inner = layer < MAX_LAYERS ? unescaped(bytes) : null;
-  if (!inner) return written;
-  const escaped = findTexts(inner, prints, layer + 1);
-  if (written.length + escaped.length === 0) return written;
+export function findTexts(bytes: Buffer, prints: readonly TextPrint[], layer = 0): Span[] {
+  const written = prints.flatMap((print) => findWritten(bytes, print));
+  if (layer >= MAX_LAYERS) return written;
+  if (written.length > 0) return findEscaped(bytes, prints, layer, written);
+  const reach = prints.reduce((longest, { length }) => Math.max(longest, length), 0) + LONGEST_ESCAPE;
+  return stretchesWithEscapes(bytes, reach).flatMap(([from, to]) =>
+    findEscaped(bytes.subarray(from, to), prints, layer, []).map(
+      ([start, end]): Span => [from + start, from + end],
+    ),
+  );
+}
 
+/** What is found once a layer of escapes is undone, and the `written` spans widened to whole escapes. */
+function findEscaped(bytes: Buffer, prints: readonly TextPrint[], layer: number, written: Span[]): Span[] {
+  const inner = unescaped(bytes);
+  const escaped = inner ? findTexts(inner, prints, layer + 1) : [];
+  if (!inner || written.length + escaped.length === 0) return written;
   const origins = new Uint32Array(inner.length + 1);
   unescaped(bytes, origins);
   const isBoundary = new Uint8Array(bytes.length + 1);
@@ -77,6 +98,23 @@ export function findTexts(bytes: Uint8Array, prints: readonly TextPrint[], layer
     ...written.map(([start, end]): Span => [isBoundary.lastIndexOf(1, start), isBoundary.indexOf(1, end)]),
     ...escaped.map(([start, end]): Span => [origins[start] as number, origins[end] as number]),
   ];
+}
+
+/** Only within `reach` of a backslash can undoing escapes show something new. */
+function stretchesWithEscapes(bytes: Buffer, reach: number): Span[] {
+  const stretches: Span[] = [];
+  const gap = 2 * reach + SHORTEST_GAP;
+  for (let first = bytes.indexOf(BACKSLASH); first >= 0; ) {
+    let last = first;
+    // It strides ahead and looks back, since most backslashes are close to the next.
+    for (let next = first; ; last = next) {
+      next = bytes.lastIndexOf(BACKSLASH, last + gap);
+      if (next === last) break;
+    }
+    stretches.push([Math.max(first - reach, 0), Math.min(last + reach, bytes.length)]);
+    first = bytes.indexOf(BACKSLASH, last + 1);
+  }
+  return stretches;
 }
 
 /** Returns `bytes` itself when it holds none of the texts. With `isJson`, what was valid JSON stays valid. */

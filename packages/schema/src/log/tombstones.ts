@@ -122,7 +122,7 @@ export class Tombstones {
   }
 
   /** Whether these bytes hold a forgotten text, as written or in any JSON escaping. */
-  holdsText(bytes: Uint8Array): boolean {
+  holdsText(bytes: Buffer): boolean {
     return this.hasTexts && findTexts(bytes, this.#prints).length > 0;
   }
 
