@@ -1,5 +1,5 @@
 import { KeyRound } from "lucide-react";
-import { type ComponentType, lazy, Suspense, useEffect, useRef } from "react";
+import { type ComponentType, createElement, lazy, Suspense, useEffect, useMemo, useRef } from "react";
 import { useStatus } from "../api/queries";
 import { ApiError } from "../api/request";
 import { Boundary } from "../kit/Boundary";
@@ -32,7 +32,8 @@ export function App() {
   const address = useAddress();
   const status = useStatus();
   const name = viewOf(address);
-  const View = VIEWS[name];
+  // The same element, so that a change of status renders nothing in it.
+  const view = useMemo(() => createElement(VIEWS[name]), [name]);
   const main = useRef<HTMLElement>(null);
 
   // Nearly every visit leads there. A failure shows when it does.
@@ -61,9 +62,7 @@ export function App() {
               key={name}
               fallback={(error) => <Failure error={error} retry={() => location.reload()} />}
             >
-              <Suspense fallback={<Loading />}>
-                <View />
-              </Suspense>
+              <Suspense fallback={<Loading />}>{view}</Suspense>
             </Boundary>
           </>
         )}

@@ -1,11 +1,12 @@
 import type { Hit, SearchResult } from "@backtrail/memory";
+import { memo } from "react";
 import { counted, day, dayAndClock } from "../kit/format";
 
 const BINS = 48;
 const TWO_DAYS = 2 * 86_400_000;
 
 /** When the listed hits happened. A bar leads to the first of its hits in the list. */
-export function Histogram({ found }: { found: SearchResult }) {
+export const Histogram = memo(function Histogram({ found }: { found: SearchResult }) {
   const timed = found.results
     .flatMap((result) => result.hits)
     .map((hit) => ({ hit, time: Date.parse(hit.timestamp ?? "") }))
@@ -46,7 +47,7 @@ export function Histogram({ found }: { found: SearchResult }) {
       </figcaption>
     </figure>
   );
-}
+});
 
 function jumpTo(hit: Hit | undefined): void {
   const link = document.querySelector<HTMLElement>(`[data-ref="${CSS.escape(hit?.ref ?? "")}"]`);

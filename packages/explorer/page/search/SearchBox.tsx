@@ -1,13 +1,15 @@
 import { Search } from "lucide-react";
-import { type KeyboardEvent, useEffect, useRef } from "react";
+import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { useApi } from "../api/queries";
 import { addressOf, change, go, isRef } from "../app/address";
 import { useDraft } from "../kit/draft";
 import { moveFocus } from "../kit/keys";
 import { lastWord } from "./useSearch";
 
-/** Shorter than the gap between two keys of nearly anyone, yet it spares a held key its searches. */
-const PAUSE_MS = 30;
+/** Keys that arrive in a burst make one search. */
+const PAUSE_MS = 10;
+/** The server answers in turn, and results matter more than completions. */
+const SUGGEST_AFTER_MS = 60;
 
 export function SearchBox({ query }: { query: string }) {
   const box = useRef<HTMLInputElement>(null);
@@ -17,8 +19,13 @@ export function SearchBox({ query }: { query: string }) {
   useEffect(() => box.current?.focus({ preventScroll: true }), []);
 
   const start = lastWord(query) ?? "";
+  const [asked, setAsked] = useState("");
+  useEffect(() => {
+    const timer = setTimeout(setAsked, SUGGEST_AFTER_MS, start);
+    return () => clearTimeout(timer);
+  }, [start]);
   const suggested =
-    useApi("suggest", { q: start }, { enabled: start.length > 1, keep: true }).data?.words ?? [];
+    useApi("suggest", { q: asked }, { enabled: asked.length > 1, keep: true }).data?.words ?? [];
   const completions = suggested.filter(
     (word) => start.length > 1 && word.toLowerCase().startsWith(start.toLowerCase()),
   );

@@ -1,12 +1,18 @@
 import type { Hit, SessionHits } from "@backtrail/memory";
-import type { KeyboardEvent } from "react";
+import { type KeyboardEvent, memo } from "react";
 import { addressOf, Link } from "../app/address";
 import { day, providerName, titleOf, words } from "../kit/format";
 import { moveFocus } from "../kit/keys";
 import { Badge, Details, Project } from "../kit/labels";
 import { Marked } from "../text/Marked";
 
-export function SessionHitList({ result, query }: { result: SessionHits; query: string }) {
+export const SessionHitList = memo(function SessionHitList({
+  result,
+  query,
+}: {
+  result: SessionHits;
+  query: string;
+}) {
   const { sessionId, hits } = result;
   return (
     <article className="result">
@@ -48,7 +54,7 @@ export function SessionHitList({ result, query }: { result: SessionHits; query: 
       ))}
     </article>
   );
-}
+});
 
 function kindOf({ kind, toolName, eventType }: Hit): string {
   if (toolName) return kind === "toolResult" ? `${toolName} output` : toolName;

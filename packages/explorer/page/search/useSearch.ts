@@ -4,8 +4,8 @@ import { call } from "../api/client";
 import type { Address } from "../app/address";
 import { filtersOf } from "./facets";
 
-export const PAGE = 40;
-const HITS_PER_SESSION = 4;
+export const PAGE = 25;
+const HITS_PER_SESSION = 3;
 
 /** The word that is being typed, if the text ends in one. */
 export const lastWord = (text: string) =>
