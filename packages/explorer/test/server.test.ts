@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { claude, cli, Home, isWindows, temporaryHome } from "../../cli/test/support.js";
 import { ROUTES } from "../src/api/routes.js";
 import { soon } from "./support/browser.js";
@@ -167,6 +167,25 @@ describe("backtrail explore", () => {
       `${started.url}\n`,
     );
     expect(started.url.searchParams.get("q")).toBe(query);
+    expect(await started.stop()).toEqual({ status: 0, stderr: "" });
+  });
+
+  test("answers during a first index, and tells how far that is", async () => {
+    const log = Array.from({ length: 20_000 }, (_, line) => `step${line} took long`).join("\n");
+    const sessions = Array.from({ length: 40 }, (_, id) =>
+      claude(`s${id}`).prompt("Build it").run("make", `${id} ${log}`),
+    );
+    const started = await running(temporaryHome(...sessions));
+    const status = await vi.waitUntil(
+      async () => {
+        const now = await started.api("status");
+        return (now.progress || now.ready) && now;
+      },
+      { timeout: 120_000, interval: 10 },
+    );
+    expect(status).toMatchObject({ ready: false, progress: { total: expect.any(Number) } });
+    expect(status.progress.done).toBeLessThan(status.progress.total);
+    expect(await started.api("search?q=build")).toHaveProperty("coverage");
     expect(await started.stop()).toEqual({ status: 0, stderr: "" });
   });
 

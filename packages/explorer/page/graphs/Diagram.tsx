@@ -77,7 +77,7 @@ export function Diagram({ label, nodes, edges, isDirected = false, litEdge = nul
               markerUnits="userSpaceOnUse"
               orient="auto"
             >
-              <path d="M0 0.500L8 4L0 7.500z" />
+              <path d="M0 0.5L8 4L0 7.5z" />
             </marker>
             {edges.map((edge, position) => (
               <path
