@@ -127,7 +127,9 @@ function documentOf(
 /** Windows tools write UTF-16, with a byte order mark. */
 function decoded(bytes: Buffer): string {
   const mark = bytes.subarray(0, 2).toString("hex");
-  return new TextDecoder(mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8").decode(bytes);
+  return new TextDecoder(mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8")
+    .decode(bytes)
+    .replace(/\r\n?/g, "\n");
 }
 
 /** One for each section, which runs to the next heading of level 1 to 3. */

@@ -54,8 +54,9 @@ const MISSING = 1.5;
 /** A passage after the first is shown if it holds this much of what the best one does. */
 const RUNNER_UP = 0.6;
 const MOST_CLAUSES = 64;
-/** Only the passages with the most weight in words that may match are read word by word. */
-const MOST_READ = 300;
+/** Passages are read word by word in batches, those first that may hold the most, until the reply is full. */
+const BATCH = 60;
+const MOST_BATCHES = 20;
 
 interface Sought {
   /** Its stems, as they stand in a text's. */
@@ -64,61 +65,49 @@ interface Sought {
   /** What any text that holds it contains, in lower case. */
   clue: string;
   weight: number;
+  isRequired: boolean;
 }
 
 /** Ranks the passages of some pages for a question, or says that none answers it. */
 export function queryPages(pages: readonly Page[], question: string, options: QueryOptions = {}): Answer {
   const { limit = 5, threshold = 0.55, filter } = options;
   const query = parseQuery(question.slice(0, 4000));
-  const clauses = query.clauses.slice(0, MOST_CLAUSES);
-  const sought = clauses.map(soughtFor);
   const folded = pages.map(({ markdown }) => fold(markdown));
-  const total = folded.reduce((sum, text) => sum + countOf(text, "\n- ") + countOf(text, "\n## "), 2);
-  for (const each of sought) {
-    const count = folded.reduce((sum, text) => sum + countOf(text, each.clue), 0);
-    each.weight *= Math.log(1 + (total + 20) / (count + 2)) * (count === 0 ? MISSING : 1);
-  }
-  const whole = sought.reduce((sum, { weight }) => sum + weight, 0);
-  const bound = (text: string) =>
-    sought.reduce((sum, { clue, weight }) => sum + (text.includes(clue) ? weight : 0), 0) / whole;
+  const sought = weighed(query.clauses.slice(0, MOST_CLAUSES).map(soughtFor), folded);
+  const bound = (text: string) => share(sought, ({ clue }) => Number(text.includes(clue)));
   const candidates = pages
     .filter((_, at) => bound(folded[at] ?? "") >= threshold * RUNNER_UP)
     .flatMap(passagesOf)
     .map((raw) => ({ raw, bound: bound(fold(`${raw.title} ${raw.heading} ${raw.markdown}`)) }))
     .filter((each) => each.bound > 0)
-    .sort((a, b) => b.bound - a.bound)
-    .slice(0, MOST_READ);
+    .map((each) => ({ ...each, order: each.bound + bound(each.raw.title.toLowerCase()) / 100 }))
+    .sort((a, b) => b.order - a.order);
 
-  const read = new Map<string, string>();
-  const stemsOf = (markdown: string) => {
-    const stems =
-      read.get(markdown) ??
-      ` ${tokenize(readable(markdown))
-        .flatMap(({ terms }) => terms)
-        .join(" ")} `;
-    read.set(markdown, stems);
-    return stems;
-  };
-  const required = sought.filter((_, at) => clauses[at]?.type === "phrase");
-  const excluded = query.excluded.map(soughtFor);
-  const ranked = candidates
-    .filter(({ raw }) => required.every(({ phrase }) => stemsOf(raw.markdown).includes(phrase)))
-    .filter(({ raw }) => !excluded.some(({ phrase }) => stemsOf(raw.markdown).includes(phrase)))
-    .map(({ raw }) => scored(raw, sought, whole, stemsOf))
-    .sort((a, b) => b.score - a.score || ((a.passage.date ?? "") < (b.passage.date ?? "") ? 1 : -1));
-
-  const distinct = new Map<string, Passage>();
-  for (const { passage } of ranked) {
-    const first = distinct.get(passage.text);
-    if (!first) distinct.set(passage.text, passage);
-    else if (first.page !== passage.page && !first.alsoOn.includes(passage.page))
-      first.alsoOn.push(passage.page);
-  }
+  const stemsOf = stemmer();
+  const holds = (raw: RawPassage, { phrase }: Sought) => stemsOf(raw.markdown).includes(phrase);
+  const [required, excluded] = [sought.filter(({ isRequired }) => isRequired), query.excluded.map(soughtFor)];
+  const size = Math.max(BATCH, 20 * limit);
+  const seen = new Map<string, Passage>();
   const passages: Passage[] = [];
-  for (const passage of distinct.values()) {
-    if (passages.length >= limit) break;
-    const least = passages[0] ? passages[0].match * RUNNER_UP : threshold;
-    if (passage.match >= least && (filter?.(passage) ?? true)) passages.push(passage);
+  for (let batch = 0; batch < MOST_BATCHES && passages.length < limit; batch++) {
+    const next = candidates.splice(0, size);
+    if (batch > 0 && (next[0]?.bound ?? 0) < threshold * RUNNER_UP) break;
+    const ranked = next
+      .filter(
+        ({ raw }) => required.every((each) => holds(raw, each)) && !excluded.some((each) => holds(raw, each)),
+      )
+      .map(({ raw }) => scored(raw, sought, stemsOf))
+      .sort((a, b) => b.score - a.score || b.day - a.day);
+    for (const { passage } of ranked) {
+      const first = seen.get(passage.text);
+      if (first && first.page !== passage.page && !first.alsoOn.includes(passage.page))
+        first.alsoOn.push(passage.page);
+      if (first) continue;
+      seen.set(passage.text, passage);
+      const least = passages[0] ? passages[0].match * RUNNER_UP : threshold;
+      if (passages.length < limit && passage.match >= least && (filter?.(passage) ?? true))
+        passages.push(passage);
+    }
   }
   return {
     answerable: passages.length > 0,
@@ -127,29 +116,55 @@ export function queryPages(pages: readonly Page[], question: string, options: Qu
   };
 }
 
+/** Weighs each word by its rarity in the pages. */
+function weighed(sought: readonly Sought[], texts: readonly string[]): Sought[] {
+  const occurrences = (part: string) => texts.reduce((sum, text) => sum + countOf(text, part), 0);
+  const passages = occurrences("\n- ") + occurrences("\n## ");
+  return sought.map((each) => {
+    const count = occurrences(each.clue);
+    const rarity = Math.log(1 + (passages + 22) / (count + 2));
+    return { ...each, weight: each.weight * rarity * (count === 0 ? MISSING : 1) };
+  });
+}
+
+function share(sought: readonly Sought[], heldOf: (each: Sought) => number): number {
+  const whole = sought.reduce((sum, { weight }) => sum + weight, 0);
+  return sought.reduce((sum, each) => sum + each.weight * heldOf(each), 0) / whole;
+}
+
+/** Gives the stems of a piece of a page, each between spaces. It reads no piece twice. */
+function stemmer(): (markdown: string) => string {
+  const read = new Map<string, string>();
+  return (markdown) => {
+    const stems =
+      read.get(markdown) ??
+      ` ${tokenize(readable(markdown))
+        .flatMap(({ terms }) => terms)
+        .join(" ")} `;
+    read.set(markdown, stems);
+    return stems;
+  };
+}
+
 function scored(
   raw: RawPassage,
   sought: readonly Sought[],
-  whole: number,
   stemsOf: (markdown: string) => string,
-): { passage: Passage; score: number } {
+): { passage: Passage; score: number; day: number } {
   const own = stemsOf(raw.markdown);
-  const share = (held: (each: Sought) => number) =>
-    sought.reduce((sum, each) => sum + each.weight * held(each), 0) / whole;
-  const match = share((each) =>
-    Math.max(
-      held(own, each),
-      IN_HEADING * held(stemsOf(`${raw.title} ${raw.heading}`), each),
-      ...raw.siblings.map(({ markdown }) => IN_SIBLING * held(stemsOf(markdown), each)),
-    ),
-  );
+  const match = share(sought, (each) => {
+    const near = Math.max(held(own, each), IN_HEADING * held(stemsOf(`${raw.title} ${raw.heading}`), each));
+    if (near >= IN_SIBLING) return near;
+    const siblings = raw.siblings.filter(({ markdown }) => fold(markdown).includes(each.clue));
+    return Math.max(0, ...siblings.map(({ markdown }) => IN_SIBLING * held(stemsOf(markdown), each)));
+  });
   const pairs = sought.filter(
     ({ phrase }, at) => at > 0 && own.includes(`${sought[at - 1]?.phrase.trimEnd()}${phrase}`),
   );
   const score =
     match +
     (0.15 * pairs.length) / sought.length +
-    0.1 * share((each) => held(stemsOf(raw.title), each)) +
+    0.1 * share(sought, (each) => held(stemsOf(raw.title), each)) +
     (raw.page === DECISIONS ? 0.06 : 0) -
     (raw.markdown.includes("**Superseded**") ? 0.2 : 0) -
     (raw.markdown.startsWith("- Committed “") ? 0.1 : 0) -
@@ -171,6 +186,7 @@ function scored(
       alsoOn: [],
     },
     score,
+    day: Date.parse(date ?? "") || 0,
   };
 }
 
@@ -191,6 +207,7 @@ function soughtFor(clause: Clause): Sought {
     // The stem of "retry" and "retries" is "retri", and that of "caching" is "cach".
     clue: stem.length > 3 && (!part.startsWith(stem) || /[ie]$/.test(stem)) ? stem.slice(0, -1) : stem,
     weight: isVague(clause) || FRAMING.test(clause.text) ? VAGUE : 1,
+    isRequired: clause.type === "phrase",
   };
 }
 
