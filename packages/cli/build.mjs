@@ -89,7 +89,11 @@ await build({
   ...shared,
   format: "esm",
   outExtension: () => ({ js: ".mjs" }),
-  entry: Object.fromEntries(Object.entries(LAZY).map(([name, file]) => [file, sourceOf(name)])),
+  entry: {
+    ...Object.fromEntries(Object.entries(LAZY).map(([name, file]) => [file, sourceOf(name)])),
+    // The library, as an install from git exports it. The servers hold all of its code already.
+    memory: sourceOf("@backtrail/memory"),
+  },
   target: "node20",
   minify: true,
   // In one file, esbuild delays zod for the sake of a dynamic import, and the MCP SDK then uses it too early.
