@@ -1,16 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
 import { describe, expect, test } from "vitest";
+import { published } from "./published.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const read = (...path) => readFileSync(join(root, ...path), "utf8");
-const published = readdirSync(join(root, "packages"))
-  .map((folder) => ({ folder, manifest: JSON.parse(read("packages", folder, "package.json")) }))
-  .filter(({ manifest }) => !manifest.private);
 
 /** What each package may import. A new package needs a line here. */
 const LAYERS = {
@@ -46,10 +44,43 @@ function sourcesOf(folder) {
     .map((file) => ({ file, text: read("packages", folder, "src", file) }));
 }
 
+/** What a development dependency's command prints. It must succeed. */
+function outputOf(script, args) {
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    [join(root, "node_modules", script), ...args],
+    {
+      cwd: root,
+      env: { ...process.env, npm_config_ignore_scripts: "true", npm_config_update_notifier: "false" },
+      encoding: "utf8",
+    },
+  );
+  expect(status, stdout + stderr).toBe(0);
+  return stdout;
+}
+
+const changesets = readdirSync(join(root, ".changeset")).map((file) => read(".changeset", file));
+
 describe.each(published)("$folder", ({ folder, manifest }) => {
   test("passes publint", async () => {
     const { messages, pkg } = await publint({ pkgDir: join(root, "packages", folder), level: "warning" });
     expect(messages.map((message) => formatMessage(message, pkg, { color: false }))).toEqual([]);
+  });
+
+  test("passes attw", () => {
+    const flags = ["--profile", "esm-only", "--no-definitely-typed"];
+    const report = outputOf("@arethetypeswrong/cli/dist/index.js", [
+      "--pack",
+      join("packages", folder),
+      ...flags,
+    ]);
+    // attw also passes a package that has no types at all, as the CLI should.
+    expect(report.includes("does not contain types")).toBe(!manifest.exports);
+  });
+
+  test("has a changelog, or a changeset that will start one", () => {
+    const hasChangeset = changesets.some((text) => text.includes(`"${manifest.name}": `));
+    expect(hasChangeset || existsSync(join(root, "packages", folder, "CHANGELOG.md"))).toBe(true);
   });
 
   test("imports only the layers below it, and declares them", () => {
@@ -66,10 +97,10 @@ describe.each(published)("$folder", ({ folder, manifest }) => {
 });
 
 test("the API reference builds without warnings", () => {
-  const typedoc = join(root, "node_modules/typedoc/bin/typedoc");
-  const { status, stdout, stderr } = spawnSync(process.execPath, [typedoc, "--emit", "none"], {
-    cwd: root,
-    encoding: "utf8",
-  });
-  expect(status, stdout + stderr).toBe(0);
+  outputOf("typedoc/bin/typedoc", ["--emit", "none"]);
+});
+
+test("an install from git gets the CLI's dependencies", () => {
+  const dependenciesOf = (...folder) => JSON.parse(read(...folder, "package.json")).dependencies;
+  expect(dependenciesOf()).toEqual(dependenciesOf("packages", "cli"));
 });

@@ -30,17 +30,37 @@ test.each([
   { name: "an error outside all tests", tests: ["passed"], exit: 1, want: "1 passed, 1 failed" },
   { name: "a lint error, so no report", exit: 1, want: "0 passed, 1 failed" },
   { name: "a run of no test", tests: [], want: "0 passed, 1 failed" },
-])("CI sums up $name", ({ tests, file = "passed", source = "", exit = 0, hasShared, want }) => {
+  { name: "two clean checks", tests: ["passed"], others: ["clean"], want: "2 passed, 0 failed" },
+  {
+    name: "a failure before a clean check",
+    tests: ["failed"],
+    others: ["clean"],
+    want: "1 passed, 1 failed",
+  },
+  { name: "a check that never started", tests: ["passed"], others: ["absent"], want: "1 passed, 1 failed" },
+])("CI sums up $name", ({ tests, file = "passed", source = "", exit = 0, hasShared, others = [], want }) => {
   const folder = mkdtempSync(join(tmpdir(), "backtrail-ci-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  const [name, report, shared] = ["a.test.ts", "report.json", "shared"].map((each) => join(folder, each));
-  writeFileSync(name, source);
-  if (hasShared) mkdirSync(shared);
-  const assertionResults = tests?.map((status) => ({ status, fullName: "it" }));
-  if (tests)
-    writeFileSync(report, JSON.stringify({ testResults: [{ name, status: file, assertionResults }] }));
+  const write = (name, text) => writeFileSync(join(folder, name), text);
+  const report = (status, results) =>
+    JSON.stringify({
+      testResults: [
+        {
+          name: "a.test.ts",
+          status,
+          assertionResults: results.map((status) => ({ status, fullName: "it" })),
+        },
+      ],
+    });
+  write("a.test.ts", source);
+  if (hasShared) mkdirSync(join(folder, "shared"));
+  if (tests) write("first.json", report(file, tests));
+  write("first.status", `${exit}\n`);
+  write("clean.json", report("passed", ["passed"]));
+  write("clean.status", "0\n");
 
-  const { status, stdout } = spawnSync(process.execPath, [script, report, `${exit}`, shared], {
+  const { status, stdout } = spawnSync(process.execPath, [script, "--shared", "shared", "first", ...others], {
+    cwd: folder,
     encoding: "utf8",
   });
   expect(stdout.trimEnd().split("\n").at(-1)).toBe(want);

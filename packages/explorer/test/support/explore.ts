@@ -14,8 +14,8 @@ export interface Answer {
 export type Served = Awaited<ReturnType<typeof explore>>;
 
 /** Runs the built `backtrail explore` in a home, until `stop`. */
-export async function explore(home: Home, args = ["--no-open", "--port", "0"], env = {}) {
-  const child = launch(home, process.execPath, [BIN, "explore", ...args], { env });
+export async function explore(home: Home, args = ["--no-open", "--port", "0"], env = {}, bin = BIN) {
+  const child = launch(home, process.execPath, [bin, "explore", ...args], { env });
   const stderr = text(child.stderr);
   const exit = once(child, "exit");
   const [line] = await Promise.race([once(createInterface(child.stdout), "line"), exit]);
