@@ -2,6 +2,14 @@ import { claudeAdapter } from "./claude/adapter.js";
 import { codexAdapter } from "./codex/adapter.js";
 import type { TranscriptAdapter } from "./contract.js";
 import { copilotAdapter } from "./copilot/adapter.js";
+import { geminiAdapter } from "./gemini/adapter.js";
+import { opencodeAdapter } from "./opencode/adapter.js";
 
-/** The adapters for Claude Code, Codex and Copilot CLI. */
-export const builtInAdapters: readonly TranscriptAdapter[] = [claudeAdapter, codexAdapter, copilotAdapter];
+/** The adapters for Claude Code, Codex, Copilot CLI, Gemini CLI and OpenCode. */
+export const builtInAdapters: readonly TranscriptAdapter[] = [
+  claudeAdapter,
+  codexAdapter,
+  copilotAdapter,
+  geminiAdapter,
+  opencodeAdapter,
+];

@@ -1,4 +1,8 @@
 import type { Part, ThreadFacts } from "@backtrail/schema";
+import type { SqliteReader } from "./claude-mem/model.js";
+
+/** Opens a client's SQLite database, for reading only. */
+export type OpenDatabase = (path: string) => SqliteReader;
 
 /** One JSON line of a transcript, parsed but not validated. */
 export type TranscriptRecord = Readonly<Record<string, unknown>>;
@@ -13,6 +17,15 @@ export interface StreamIdentity {
   format: "lines" | "json" | "text" | "binary";
   /** This session's share of a file that serves many, such as a list of titles. Stands in for the file. */
   excerpt?: string;
+  /** On a `lines` stream that is no JSONL file. The adapter's `assemble` gives its lines. */
+  assembled?: {
+    /** When the session last changed, in epoch milliseconds. */
+    modifiedAt: number;
+    /** Roughly its bytes, for progress. */
+    size: number;
+    /** Differs whenever its lines do. It spares reading the unchanged sessions of a changed database. */
+    revision?: string;
+  };
 }
 
 /** A part, with its place in the conversation. */
@@ -113,14 +126,24 @@ export interface TranscriptAdapter {
   readonly id: string;
   /** True when record ids are unique everywhere, so that a shared key alone shows a fork. */
   readonly globalKeys: boolean;
-  /** The variable that holds the calling session's id in a shell that the client started. */
+  /** The variable that holds the calling session's id in a shell that the client started. Empty if none does. */
   readonly sessionVariable: string;
   /** The client's folder, for an environment and a home directory. */
   root(env: Readonly<Record<string, string | undefined>>, home: string): string;
   /** Whether to enter a folder or read a file, given its path below the root as segments. No I/O. */
   accepts(segments: readonly string[], isDirectory: boolean): boolean;
   /** What an accepted file holds. It may read the file's start; empty when that cannot be told yet. */
-  identify(root: string, segments: readonly string[]): StreamIdentity[];
+  identify(root: string, segments: readonly string[], openDatabase?: OpenDatabase): StreamIdentity[];
+  /**
+   * The file or folder to identify in place of an accepted file that is only a piece of it, as a write-ahead log
+   * is of its database. No I/O.
+   */
+  ownerOf?(segments: readonly string[]): string[] | undefined;
+  /**
+   * The lines of an `assembled` stream, each a JSON object without a line break. Only these are archived. While a
+   * session grows they should only be added to: a change to an earlier one counts as a rewrite of the whole.
+   */
+  assemble?(path: string, stream: StreamIdentity, openDatabase?: OpenDatabase): Iterable<string>;
   /** A parser for a `lines` stream: a new one, or one that goes on from `saved`. */
   createParser(stream: StreamIdentity, saved?: string): RecordParser;
   /**

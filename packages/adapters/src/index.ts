@@ -14,6 +14,7 @@ export { claudeMemPath, readClaudeMem } from "./claude-mem/read.js";
 export { codexAdapter } from "./codex/adapter.js";
 export type {
   FactsEvent,
+  OpenDatabase,
   PartEvent,
   ReadEvent,
   RecordParser,
@@ -29,8 +30,11 @@ export type {
 export { copilotAdapter } from "./copilot/adapter.js";
 export { type Commit, type CommitSize, commitEvent } from "./events/commit.js";
 export { type CallSetting, eventsOfCall } from "./events/of-call.js";
+export { geminiAdapter } from "./gemini/adapter.js";
+export { opencodeAdapter } from "./opencode/adapter.js";
 export { type DiscoverOptions, discover, type TranscriptSource } from "./reading/discover.js";
 export { type LineBatch, type ReadLinesOptions, readLines, type SourceCursor } from "./reading/lines.js";
 export { parseLine } from "./reading/parse-line.js";
 export { readSession } from "./reading/session.js";
+export { isReadToEnd, readSourceLines } from "./reading/source-lines.js";
 export { type ResumeToken, readTranscript, type TranscriptEvent } from "./reading/transcript.js";

@@ -1,10 +1,19 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { sessionSchema } from "@backtrail/schema";
 import { describe, expect, test } from "vitest";
 import { conformanceCases } from "../src/conformance/index.js";
-import { claudeAdapter, codexAdapter, copilotAdapter, discover, readSession } from "../src/index.js";
+import {
+  claudeAdapter,
+  codexAdapter,
+  copilotAdapter,
+  discover,
+  geminiAdapter,
+  opencodeAdapter,
+  readSession,
+} from "../src/index.js";
+import { openDatabase } from "./opencode-home.js";
 import { abandonedPrompts, folderWith, partsOf, sessionsIn } from "./support.js";
 
 const samples = fileURLToPath(new URL("../../../../shared/corpus/public", import.meta.url));
@@ -35,6 +44,42 @@ describe.skipIf(!existsSync(samples))("public transcripts", () => {
       /^(?:<(?:system-reminder|environment_context|command-name|ide_)|Chunk ID|\{"output"| +1→)/;
     expect(parts.filter(({ text }) => framing.test(text))).toEqual([]);
     for (const { run } of conformanceCases(adapter, root)) run();
+  });
+
+  test("of Gemini CLI are all read, and meet the contract", () => {
+    const paths = readdirSync(join(samples, "gemini"), { recursive: true }).filter((path) =>
+      /(?<!projects)\.jsonl?$/.test(path),
+    );
+    const root = folderWith(
+      Object.fromEntries(
+        paths.map((path, n) => [
+          `tmp/p/chats/${n}${extname(path)}`,
+          readFileSync(join(samples, "gemini", path)),
+        ]),
+      ),
+    );
+    const sessions = [...discover(geminiAdapter, root)].map((source) => readSession(geminiAdapter, source));
+    expect(sessions.filter(({ turns }) => turns.length > 0)).toHaveLength(paths.length);
+    expect(sessions.flatMap(({ skipped }) => Object.keys(skipped))).toEqual([]);
+    for (const { run } of conformanceCases(geminiAdapter, root)) run();
+  });
+
+  test.each([
+    {
+      from: "WildChildForLife-lantern/storage",
+      to: "storage",
+      skipped: ["invalid-json", "unknown-record:quantum-part"],
+    },
+    { from: "jazzyalex-agent-sessions/storage_v2", to: "storage", skipped: [] },
+    { from: "WildChildForLife-lantern/opencode.db", to: "opencode.db", skipped: [] },
+    { from: "git-ai-project-git-ai/opencode.db", to: "opencode.db", skipped: [] },
+  ])("of OpenCode in $from are read, and meet the contract", ({ from, to, skipped }) => {
+    const root = folderWith();
+    cpSync(join(samples, "opencode", from), join(root, to), { recursive: true });
+    const sessions = [...sessionsIn(opencodeAdapter, root, { openDatabase }).values()];
+    expect(sessions.filter(({ turns, facts }) => turns.length === 0 || !facts.cwd)).toEqual([]);
+    expect(sessions.flatMap((session) => Object.keys(session.skipped))).toEqual(skipped);
+    for (const { run } of conformanceCases(opencodeAdapter, root, { openDatabase })) run();
   });
 
   test("of Claude Code show a real rewind, and none where commands share a caveat", () => {

@@ -18,10 +18,22 @@ import { eventsOf, folderWith, jsonl, ofType, sessionsIn, textsOf } from "./supp
 const said = (content, more = {}) => ({ type: "user", uuid: content, message: { content }, ...more });
 
 test("roots follow each client's variable, else the home folder", () => {
-  const env = { CLAUDE_CONFIG_DIR: "a", CODEX_HOME: "b", COPILOT_HOME: "c" };
-  expect(builtInAdapters.map((adapter) => adapter.root(env, "h"))).toEqual(["a", "b", "c"]);
+  const env = {
+    CLAUDE_CONFIG_DIR: "a",
+    CODEX_HOME: "b",
+    COPILOT_HOME: "c",
+    GEMINI_CLI_HOME: "d",
+    XDG_DATA_HOME: "e",
+  };
+  expect(builtInAdapters.map((adapter) => adapter.root(env, "h"))).toEqual([
+    "a",
+    "b",
+    "c",
+    join("d", ".gemini"),
+    join("e", "opencode"),
+  ]);
   expect(builtInAdapters.map((adapter) => adapter.root({ CODEX_HOME: "" }, "h"))).toEqual(
-    [".claude", ".codex", ".copilot"].map((name) => join("h", name)),
+    [".claude", ".codex", ".copilot", ".gemini", ".local/share/opencode"].map((name) => join("h", name)),
   );
 });
 

@@ -25,8 +25,8 @@ export function folderWith(files = {}) {
 }
 
 /** Every session below a client's folder, by id. */
-export function sessionsIn(adapter, root) {
-  const sources = [...discover(adapter, root)];
+export function sessionsIn(adapter, root, options = {}) {
+  const sources = [...discover(adapter, root, options)];
   const ids = new Set(sources.map(({ stream }) => stream.sessionId));
   const filesOf = (id) => sources.filter(({ stream }) => stream.sessionId === id);
   return new Map([...ids].map((id) => [id, readSession(adapter, filesOf(id))]));

@@ -7,7 +7,7 @@ import { commitsOf, effectsOf } from "./shell.js";
 import { linksOf } from "./web.js";
 
 const REFUSED =
-  /^(?:The user (?:doesn't want to proceed|rejected)|Claude requested permissions|Permission to use|This command requires approval|exec command rejected|This Bash command contains multiple operations|.{0,400} was blocked\. For security)/;
+  /^(?:The user (?:doesn't want to proceed|rejected)|Claude requested permissions|Permission to use|This command requires approval|exec command rejected|\[Operation Cancelled\]|This Bash command contains multiple operations|.{0,400} was blocked\. For security)/;
 
 /**
  * What a tool call did, for the tools of every built-in provider. Paths are as the call gave them, so
@@ -21,7 +21,14 @@ export function actionsOf(call: Part, result?: Part): Action[] {
   const outcome = result?.type === "toolResult" ? result : undefined;
   const { input } = call;
   const succeeded = outcome !== undefined && !outcome.isError;
-  const path = stringOf(input.file_path ?? input.notebook_path ?? input.path ?? input.file);
+  const path = stringOf(
+    input.file_path ??
+      input.filePath ??
+      input.absolute_path ??
+      input.notebook_path ??
+      input.path ??
+      input.file,
+  );
   const file = (type: "fileRead" | "fileChange"): Action[] => (succeeded && path ? [{ type, path }] : []);
   switch (call.name) {
     case "Read":
@@ -29,6 +36,7 @@ export function actionsOf(call: Part, result?: Part): Action[] {
     case "view":
     case "view_image":
     case "read_file":
+    case "read":
       return file("fileRead");
     case "Edit":
     case "MultiEdit":
@@ -36,11 +44,16 @@ export function actionsOf(call: Part, result?: Part): Action[] {
     case "NotebookEdit":
     case "create":
     case "edit":
+    case "multiedit":
+    case "write":
+    case "write_file":
+    case "replace":
       return file("fileChange");
     case "str_replace_editor":
       return file(input.command === "view" ? "fileRead" : "fileChange");
+    case "patch":
     case "apply_patch": {
-      const patch = succeeded ? stringOf(input.input ?? input.patch) : undefined;
+      const patch = succeeded ? stringOf(input.input ?? input.patch ?? input.patchText) : undefined;
       return patchedPaths(patch ?? "").map((each) => ({ type: "fileChange", path: each }));
     }
     case "Bash":
@@ -52,11 +65,15 @@ export function actionsOf(call: Part, result?: Part): Action[] {
     case "local_shell":
     case "exec_command":
     case "container.exec":
+    case "run_shell_command":
       return commandActions(call, outcome);
     case "WebFetch":
     case "web_fetch":
     case "WebSearch":
     case "web_search":
+    case "webfetch":
+    case "websearch":
+    case "google_web_search":
       return outcome?.isError ? [] : webActions(call, outcome);
     default:
       return [];
@@ -74,7 +91,9 @@ function commandActions(
   const impliesZero = name === "Bash" && result?.isError === false && input.run_in_background !== true;
   const exitCode = result?.exitCode ?? (impliesZero ? 0 : null);
   const effects =
-    result && !result.isError ? effectsOf(command).map((action) => within(input.workdir, action)) : [];
+    result && !result.isError
+      ? effectsOf(command).map((action) => within(input.workdir ?? input.dir_path ?? input.directory, action))
+      : [];
   return [{ type: "command", command, exitCode }, ...effects, ...commitsOf(command, result?.text ?? "")];
 }
 
@@ -89,6 +108,9 @@ function within(workdir: unknown, action: Action): Action {
 function webActions({ input }: PartOf<"toolCall">, result: PartOf<"toolResult"> | undefined): Action[] {
   const url = stringOf(input.url);
   if (url) return [{ type: "fetch", url }];
+  // Gemini CLI's tool takes its addresses within a prompt.
+  const named = new Set(stringOf(input.prompt)?.match(/https?:\/\/[^\s<>"]*[^\s<>".,;:!?')]/g));
+  if (named.size > 0 && !input.query) return [...named].map((each) => ({ type: "fetch", url: each }));
   const results = linksOf(result?.text ?? "");
   return [input.query, ...arrayOf(input.queries)].flatMap((query): Action[] =>
     typeof query === "string" && query !== "" ? [{ type: "webSearch", query, results }] : [],

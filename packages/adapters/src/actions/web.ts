@@ -1,6 +1,6 @@
 import { arrayOf, jsonOf, objectOf, stringOf } from "../parsing/fields.js";
 
-/** The pages that a search's result lists, as Claude Code's `Links:` lines or as Markdown links. */
+/** The pages that a search's result lists, as Claude Code's `Links:` lines, Gemini CLI's numbered sources or as Markdown links. */
 export function linksOf(text: string): { url: string; title: string }[] {
   const titles = new Map<string, string>();
   for (const [, list = ""] of text.matchAll(/^Links: (\[[^\n]*)$/gm)) {
@@ -9,6 +9,8 @@ export function linksOf(text: string): { url: string; title: string }[] {
       if (url) titles.set(url, stringOf(link.title) ?? "");
     }
   }
+  for (const [, title = "", url = ""] of text.matchAll(/^\[\d+\] (.{0,300}) \((https?:\/\/\S+)\)$/gm))
+    titles.set(url, title);
   if (titles.size === 0) {
     for (const [, title = "", url = ""] of text.matchAll(
       /\[([^[\]\n]*)\]\((https?:\/\/(?:[^\s()]|\([^\s()]*\))+)\)/g,

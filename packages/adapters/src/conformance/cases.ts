@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { partSchema, threadFactsSchema } from "@backtrail/schema";
 import type { ReadEvent, StreamIdentity, TranscriptAdapter, TranscriptRecord } from "../contract.js";
-import { discover } from "../reading/discover.js";
-import { readLines } from "../reading/lines.js";
+import { type DiscoverOptions, discover, type TranscriptSource } from "../reading/discover.js";
 import { parseLine } from "../reading/parse-line.js";
+import { readSourceLines } from "../reading/source-lines.js";
 import { mangled } from "./mangle.js";
 
 /** One promise of the adapter contract. */
@@ -23,14 +23,20 @@ interface Sample {
  * The checks that every adapter must pass, for any test framework.
  *
  * @param root - A client's folder with sample transcripts, small enough to hold in memory.
+ * @param options - `openDatabase`, for samples in a database.
  * @example
  * for (const { name, run } of conformanceCases(myAdapter, "test/fixtures/home")) test(name, run);
  */
-export function conformanceCases(adapter: TranscriptAdapter, root: string): ConformanceCase[] {
+export function conformanceCases(
+  adapter: TranscriptAdapter,
+  root: string,
+  options: DiscoverOptions = {},
+): ConformanceCase[] {
+  const sources = () => [...discover(adapter, root, options)];
   const forEachSample = (name: string, check: (adapter: TranscriptAdapter, sample: Sample) => void) => ({
     name,
     run() {
-      for (const sample of samplesOf(adapter, root)) {
+      for (const sample of samplesOf(adapter, sources())) {
         try {
           check(adapter, sample);
         } catch (cause) {
@@ -40,7 +46,7 @@ export function conformanceCases(adapter: TranscriptAdapter, root: string): Conf
     },
   });
   return [
-    { name: "finds parts in the samples", run: () => findsParts(adapter, root) },
+    { name: "finds parts in the samples", run: () => findsParts(adapter, sources(), root) },
     forEachSample("resuming at every line equals one pass", resumes),
     forEachSample("decode returns each emitted part at its slot", decodesAlike),
     forEachSample("keys are distinct 48-bit numbers", hasDistinctKeys),
@@ -48,16 +54,17 @@ export function conformanceCases(adapter: TranscriptAdapter, root: string): Conf
     forEachSample("parts and facts fit their schemas", (_, sample) =>
       eventsOf(adapter, sample).forEach(assertValid),
     ),
-    { name: "mangled records never throw", run: () => survivesMangling(adapter, root) },
-    { name: "damaged side files never throw", run: () => survivesDocuments(adapter, root) },
+    { name: "mangled records never throw", run: () => survivesMangling(adapter, sources()) },
+    { name: "damaged side files never throw", run: () => survivesDocuments(adapter, sources()) },
   ];
 }
 
-function* samplesOf(adapter: TranscriptAdapter, root: string): Generator<Sample> {
-  for (const { path, stream } of discover(adapter, root)) {
+function* samplesOf(adapter: TranscriptAdapter, sources: TranscriptSource[]): Generator<Sample> {
+  for (const source of sources) {
+    const { path, stream } = source;
     if (stream.format !== "lines") continue;
     const records: TranscriptRecord[] = [];
-    for (const { lines } of readLines(path)) {
+    for (const { lines } of readSourceLines(adapter, source)) {
       for (const line of lines) {
         const record = Buffer.isBuffer(line) && parseLine(line.toString());
         if (typeof record === "object") records.push(record);
@@ -72,8 +79,8 @@ function eventsOf(adapter: TranscriptAdapter, { stream, records }: Sample): Read
   return records.flatMap((record) => parser.push(record));
 }
 
-function findsParts(adapter: TranscriptAdapter, root: string): void {
-  const events = [...samplesOf(adapter, root)].flatMap((sample) => eventsOf(adapter, sample));
+function findsParts(adapter: TranscriptAdapter, sources: TranscriptSource[], root: string): void {
+  const events = [...samplesOf(adapter, sources)].flatMap((sample) => eventsOf(adapter, sample));
   assert.ok(
     events.some(({ type }) => type === "part"),
     `${adapter.id} finds no part below ${root}`,
@@ -135,9 +142,9 @@ function assertValid(event: ReadEvent): void {
   assert.ok(event.part.text.isWellFormed(), "a part's text holds half a surrogate pair");
 }
 
-function survivesMangling(adapter: TranscriptAdapter, root: string): void {
+function survivesMangling(adapter: TranscriptAdapter, sources: TranscriptSource[]): void {
   const tried = new Set<string>();
-  for (const { stream, records } of samplesOf(adapter, root)) {
+  for (const { stream, records } of samplesOf(adapter, sources)) {
     const parser = adapter.createParser(stream);
     for (const record of records) {
       const saved = parser.save();
@@ -150,8 +157,8 @@ function survivesMangling(adapter: TranscriptAdapter, root: string): void {
   }
 }
 
-function survivesDocuments(adapter: TranscriptAdapter, root: string): void {
-  for (const { stream } of discover(adapter, root)) {
+function survivesDocuments(adapter: TranscriptAdapter, sources: TranscriptSource[]): void {
+  for (const { stream } of sources) {
     if (stream.format !== "json" && stream.format !== "text") continue;
     for (const text of ["", "{", "null", "[null]", "{}", '{"name":7}', "name: '", "\ufeff\ud83d"]) {
       adapter.readDocument(stream, text).forEach(assertValid);

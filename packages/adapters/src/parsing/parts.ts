@@ -59,6 +59,13 @@ export function prompts(text: string, author: "human" | "agent", media: readonly
   return trimmed === "" ? [] : [{ type: "prompt", text: trimmed, author }];
 }
 
+/** The kind of media that a MIME type names, as a list of one or none. */
+export function mediaOf(mimeType: unknown): Media[] {
+  const [kind] = stringOf(mimeType)?.split("/") ?? [];
+  if (kind === "image" || kind === "audio") return [kind];
+  return mimeType === "application/pdf" ? ["document"] : [];
+}
+
 /** A command that the user ran with `!`. */
 export function shellPrompt(command: string): Part {
   return { type: "prompt", text: `!${command.trim()}`, author: "human", form: "shell" };

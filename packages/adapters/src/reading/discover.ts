@@ -1,17 +1,21 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { StreamIdentity, TranscriptAdapter } from "../contract.js";
+import type { OpenDatabase, StreamIdentity, TranscriptAdapter } from "../contract.js";
 
 /** A file, and what it holds. */
 export interface TranscriptSource {
   path: string;
   stream: StreamIdentity;
+  /** For a stream that lies in a database. */
+  openDatabase?: OpenDatabase;
 }
 
 /** Options of {@link discover}. */
 export interface DiscoverOptions {
   /** Called for each file or folder that exists but cannot be read. The walk goes on without it. */
   onError?: (path: string, error: unknown) => void;
+  /** Without it, a client's database is a file that cannot be read. */
+  openDatabase?: OpenDatabase;
 }
 
 /** Walks a client's folder in name order, following each symbolic link once. A missing root yields nothing. */
@@ -21,6 +25,16 @@ export function* discover(
   options: DiscoverOptions = {},
 ): Generator<TranscriptSource, void> {
   const visited = new Set<string>();
+  const identified = new Set<string>();
+  const { openDatabase } = options;
+
+  function sourcesOf(segments: string[]): TranscriptSource[] {
+    const path = join(root, ...segments);
+    if (identified.has(path)) return [];
+    identified.add(path);
+    const streams = attempt(path, () => adapter.identify(root, segments, openDatabase)) ?? [];
+    return streams.map((stream) => ({ path, stream, ...(stream.assembled && { openDatabase }) }));
+  }
 
   function attempt<Result>(path: string, action: () => Result): Result | undefined {
     try {
@@ -49,8 +63,7 @@ export function* discover(
         const real = linked ? attempt(path, () => realpathSync(path)) : join(realFolder, entry.name);
         yield* walk(path, real, segments);
       } else if (kind?.isFile() && adapter.accepts(segments, false)) {
-        for (const stream of attempt(path, () => adapter.identify(root, segments)) ?? [])
-          yield { path, stream };
+        yield* sourcesOf(adapter.ownerOf?.(segments) ?? segments);
       }
     }
   }

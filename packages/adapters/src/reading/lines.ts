@@ -33,8 +33,9 @@ export interface ReadLinesOptions {
   maxDecompressedBytes?: number;
 }
 
+export const BATCH_BYTES = 96 * 1024;
 const NEWLINE = 0x0a;
-const MAX_LINE_BYTES = 64 * 1024 * 1024;
+export const MAX_LINE_BYTES = 64 * 1024 * 1024;
 /** A longer line is measured before it is held. Doing so always would decompress a `.zst` file many times. */
 const MAX_UNMEASURED_BYTES = 8 * 1024 * 1024;
 
@@ -49,7 +50,7 @@ export function* readLines(
   cursor?: SourceCursor,
   options: ReadLinesOptions = {},
 ): Generator<LineBatch, void> {
-  const { batchBytes = 96 * 1024, maxDecompressedBytes = 16 * 1024 ** 3 } = options;
+  const { batchBytes = BATCH_BYTES, maxDecompressedBytes = 16 * 1024 ** 3 } = options;
   if (!Number.isInteger(batchBytes) || batchBytes < 1) {
     throw new RangeError(`batchBytes must be a positive integer, not ${batchBytes}.`);
   }

@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import type { ReadEvent, TranscriptAdapter } from "../contract.js";
 import type { TranscriptSource } from "./discover.js";
-import { readLines, type SourceCursor } from "./lines.js";
+import type { SourceCursor } from "./lines.js";
 import { parseLine } from "./parse-line.js";
+import { readSourceLines } from "./source-lines.js";
 
 /** Where a read ended. It is plain JSON, and holds no transcript text. */
 export interface ResumeToken {
@@ -25,9 +26,10 @@ const MAX_DOCUMENT_BYTES = 64 * 1024 * 1024;
  */
 export function* readTranscript(
   adapter: TranscriptAdapter,
-  { path, stream }: TranscriptSource,
+  source: TranscriptSource,
   { resume }: { resume?: ResumeToken } = {},
 ): Generator<TranscriptEvent, void> {
+  const { path, stream } = source;
   if (stream.format === "binary") return;
   if (stream.format !== "lines") {
     if (stream.excerpt === undefined && statSync(path).size > MAX_DOCUMENT_BYTES) {
@@ -37,7 +39,7 @@ export function* readTranscript(
   }
   let parser = adapter.createParser(stream, resume?.parser);
   let cursor = resume?.cursor ?? { offset: 0, line: 0, check: "" };
-  for (const batch of readLines(path, cursor)) {
+  for (const batch of readSourceLines(adapter, source, cursor)) {
     if (batch.restarted) {
       parser = adapter.createParser(stream);
       yield { type: "restarted" };

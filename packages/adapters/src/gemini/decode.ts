@@ -1,0 +1,94 @@
+import type { Part } from "@backtrail/schema";
+import type { TranscriptRecord } from "../contract.js";
+import { arrayOf, objectOf, stringOf } from "../parsing/fields.js";
+import { hash } from "../parsing/hash.js";
+import {
+  errorReply,
+  mediaOf,
+  prompts,
+  spoken,
+  toolCall,
+  toolResult,
+  valuesText,
+  wellFormed,
+} from "../parsing/parts.js";
+import { contentText, joinLines, withoutSpans } from "../parsing/text.js";
+
+const REFERENCED_FILES = "--- Content from referenced files ---";
+/** What the shell tool writes after a command's output. */
+const SHELL_NOTE = /^(?:Error: \(none\)|(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*)$/;
+
+/** A record is a message, or may carry a list of them. */
+export function messagesOf(record: TranscriptRecord): TranscriptRecord[] {
+  if (record.type !== undefined) return [record];
+  return arrayOf(record.messages ?? objectOf(record.$set).messages).map(objectOf);
+}
+
+/** Every part of one line of a Gemini CLI chat. */
+export function decodeGemini(record: TranscriptRecord): Part[] {
+  return messagesOf(record).flatMap((message) => wellFormed(partsOf(message)));
+}
+
+function partsOf(message: TranscriptRecord): Part[] {
+  const blocks = [message.content].flat();
+  const isThought = (block: unknown) => objectOf(block).thought === true;
+  const text = contentText(blocks.filter((block) => !isThought(block)));
+  switch (message.type) {
+    case "user":
+      return userParts(text, contentText([message.displayContent].flat()), blocks);
+    case "model":
+    case "gemini": {
+      const thoughts = arrayOf(message.thoughts).map(
+        (each) => stringOf(each) ?? contentText([objectOf(each).subject, objectOf(each).description]),
+      );
+      return [
+        ...spoken("thinking", joinLines(thoughts) || contentText(blocks.filter(isThought))),
+        ...spoken("reply", text),
+        ...arrayOf(message.toolCalls).flatMap((call) => callParts(objectOf(call))),
+      ];
+    }
+    case "error":
+      return errorReply(text);
+    case "info":
+    case "warning":
+      return text ? [{ type: "notification", text }] : [];
+    default:
+      return [];
+  }
+}
+
+/** @param shown - What was typed, where the client expanded it. */
+function userParts(text: string, shown: string, blocks: unknown[]): Part[] {
+  if (shown.startsWith("/"))
+    return [{ type: "prompt", text: shown.trim(), author: "human", form: "command" }];
+  const own = text.trimStart().startsWith("<session_context>")
+    ? withoutSpans(text, "<session_context>", "</session_context>")
+    : text;
+  const [typed = "", ...referenced] = own.split(REFERENCED_FILES);
+  const [, ...files] = referenced.join(REFERENCED_FILES).split(/^Content from @(.+):$/m);
+  const attachments = files.flatMap((path, at): Part[] => {
+    const content = (files[at + 1] ?? "").replace("--- End of content ---", "").trim();
+    return at % 2 === 0 ? [{ type: "attachment", path, text: content }] : [];
+  });
+  const media = blocks.flatMap((block) => mediaOf(objectOf(objectOf(block).inlineData).mimeType));
+  return [...prompts(shown || (files.length > 0 ? typed : own), "human", media), ...attachments];
+}
+
+function callParts({ id, name, args, status, result, resultDisplay }: TranscriptRecord): Part[] {
+  const call = toolCall(id ?? `call-${hash(0, valuesText([name, args])).toString(36)}`, name, args);
+  if (status !== "success" && status !== "error" && status !== "cancelled") return [call];
+  const responses = [result].flat().map((block) => {
+    const { response } = objectOf(objectOf(block).functionResponse);
+    return response === undefined ? contentText([block]) : valuesText(response);
+  });
+  const text = joinLines(responses) || (stringOf(resultDisplay) ?? "");
+  if (name !== "run_shell_command") return [call, toolResult(call.callId, text, status !== "success")];
+
+  const lines = text.replace(/^(?:Command: [\s\S]*?\nDirectory: .*\n)?(?:Output|Stdout): /, "").split("\n");
+  const notes = lines.splice(lines.findLastIndex((line) => !SHELL_NOTE.test(line)) + 1).join("\n");
+  const code = /^Exit Code: (-?\d{1,10})$/m.exec(notes)?.[1];
+  // Newer clients give a code only on failure.
+  const hasEnded = status === "success" && !/^(?:Signal|Background PIDs): (?!\(none\)|0$)/m.test(notes);
+  const exitCode = code === undefined ? (hasEnded && notes !== "" ? 0 : undefined) : Number(code);
+  return [call, toolResult(call.callId, lines.join("\n"), status !== "success", exitCode)];
+}

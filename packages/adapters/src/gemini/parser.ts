@@ -1,0 +1,102 @@
+import type { Part } from "@backtrail/schema";
+import type { StreamIdentity, TranscriptRecord } from "../contract.js";
+import { countOf, isObject, objectOf, stringOf } from "../parsing/fields.js";
+import { hash } from "../parsing/hash.js";
+import { ResumableParser } from "../parsing/parser.js";
+import { placementOf, type Thread } from "../parsing/timeline.js";
+import { decodeGemini, messagesOf } from "./decode.js";
+
+const TYPES = new Set<unknown>(["user", "gemini", "model", "info", "warning", "error"]);
+/** What a ledger's value can hold. */
+const DIGESTS = 2 ** 24;
+
+/**
+ * Follows a Gemini CLI chat, in which a repeated id updates its message. The ledger holds each message's turn
+ * (doubled, plus one if it opened the turn), each part's latest digest, and every key given out.
+ */
+export class GeminiParser extends ResumableParser<null> {
+  constructor(stream: StreamIdentity, saved?: string) {
+    super(stream, saved, null);
+  }
+
+  protected read(record: TranscriptRecord): void {
+    const { timeline, home } = this;
+    if (typeof record.$rewindTo === "string") {
+      this.#rewind(record.$rewindTo);
+      return;
+    }
+    if (record.type === undefined) {
+      const header = isObject(record.$set) ? record.$set : record;
+      if (header === record && !record.sessionId && !record.startTime) {
+        timeline.unknown(undefined);
+        return;
+      }
+      timeline.createdAt(home, timeline.at(header.startTime));
+      timeline.facts(home, { [home.agentId === null ? "title" : "description"]: stringOf(header.summary) });
+    }
+    let slot = 0;
+    for (const message of messagesOf(record)) {
+      if (TYPES.has(message.type)) slot += this.#readMessage(message, slot, message === record);
+      else timeline.unknown(message.type);
+    }
+  }
+
+  /**
+   * Returns how many parts it has.
+   *
+   * @param updates - False in a list of messages, which may hold shortened forms of earlier ones.
+   */
+  #readMessage(message: TranscriptRecord, firstSlot: number, updates: boolean): number {
+    const { timeline, ledger, home } = this;
+    const id = stringOf(message.id);
+    const idHash = this.#hashOf(id ?? `${message.type} ${stringOf(message.timestamp)}`);
+    const known = ledger.get(idHash);
+    const isEarlier = known !== undefined && known >> 1 < home.turn;
+    const thread: Thread = isEarlier ? { ...home, turn: known >> 1 } : home;
+    timeline.at(message.timestamp);
+    if (!isEarlier) timeline.model(home, stringOf(message.model));
+
+    const parts = decodeGemini(message);
+    parts.forEach((part, slot) => {
+      const place = hash(idHash, `${part.type} ${nameOf(part)}`);
+      const digest = hash(0, part.text) % DIGESTS;
+      const before = ledger.get(place);
+      const key = hash(place, String(digest));
+      if ((before !== undefined && !updates) || ledger.set(key, 0) !== undefined) return;
+      ledger.set(place, digest);
+      if (before !== undefined) timeline.retract(hash(place, String(before)));
+      const isAside = isEarlier || before !== undefined || part.type === "notification";
+      timeline.part(thread, part, firstSlot + slot, id ?? null, key, isAside ? "aside" : placementOf(part));
+      if (isAside) return;
+      if (part.type === "reply") timeline.status(home, part.isError ? "idle" : "completed");
+      else timeline.status(home, part.type === "toolCall" ? "tool_use" : "processing");
+    });
+    const { input, tool, output, thoughts } = objectOf(message.tokens);
+    timeline.usage(
+      thread,
+      hash(idHash, "usage"),
+      countOf(input) + countOf(tool),
+      countOf(output) + countOf(thoughts),
+    );
+    if (known === undefined && home.turn >= 0)
+      ledger.set(idHash, home.turn * 2 + Number(parts[0]?.type === "prompt"));
+    return parts.length;
+  }
+
+  /** Undoes a message and all after it. A turn that keeps its prompt stands. */
+  #rewind(id: string): void {
+    const known = this.ledger.get(this.#hashOf(id));
+    if (known === undefined) return;
+    for (let turn = (known >> 1) + 1 - (known & 1); turn <= this.home.turn; turn++)
+      this.timeline.update(this.home, turn, { abandoned: true });
+  }
+
+  #hashOf(id: string): number {
+    return hash(0, `${this.stream.sessionId} ${this.stream.role} ${id}`);
+  }
+}
+
+/** Tells apart a message's parts of one type. */
+function nameOf(part: Part): string | undefined {
+  return "callId" in part ? part.callId : "path" in part ? part.path : "";
+}

@@ -1,0 +1,24 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { jsonOf, objectOf, stringOf } from "../parsing/fields.js";
+
+/** The directory that a folder of `tmp/` stands for. Its name is a short one, or the SHA-256 of the path. */
+export function directoryOf(root: string, project: string): string | undefined {
+  const marked = stringOf(textOf(join(root, "tmp", project, ".project_root")).trim());
+  if (marked) return marked;
+  const known = Object.entries(objectOf(objectOf(jsonOf(textOf(join(root, "projects.json")))).projects));
+  // Loaded here, since it would slow the start of every program that has no such folder.
+  const { createHash } = createRequire(import.meta.url)("node:crypto") as typeof import("node:crypto");
+  return known.find(
+    ([path, name]) => name === project || createHash("sha256").update(path).digest("hex") === project,
+  )?.[0];
+}
+
+function textOf(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}

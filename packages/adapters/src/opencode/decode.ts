@@ -1,0 +1,86 @@
+import type { Part } from "@backtrail/schema";
+import type { TranscriptRecord } from "../contract.js";
+import { arrayOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
+import {
+  errorReply,
+  mediaOf,
+  prompts,
+  shellPrompt,
+  spoken,
+  toolCall,
+  toolResult,
+  wellFormed,
+} from "../parsing/parts.js";
+import { contentText, joinLines } from "../parsing/text.js";
+
+/** A message's parts: rows or files of their own in 1.x, and inline in 2.x. */
+export function piecesOf(record: TranscriptRecord): TranscriptRecord[] {
+  return [...arrayOf(record.parts), ...arrayOf(objectOf(record.data).content)].map(objectOf);
+}
+
+/** Every part of one OpenCode message. */
+export function decodeOpenCode(record: TranscriptRecord): Part[] {
+  return record.type === "message" ? wellFormed(partsOf(record, objectOf(record.data))) : [];
+}
+
+function partsOf(record: TranscriptRecord, data: TranscriptRecord): Part[] {
+  const pieces = piecesOf(record);
+  const written = pieces.filter(({ type, synthetic }) => type === "text" && synthetic !== true);
+  switch (data.role ?? data.type) {
+    case "user": {
+      const files = [...pieces.filter(({ type }) => type === "file"), ...arrayOf(data.files).map(objectOf)];
+      const tasks = pieces.flatMap(({ type, prompt }) => (type === "subtask" ? [prompt] : []));
+      const text = contentText([data.text, ...written, ...tasks]);
+      return [
+        ...prompts(
+          text,
+          record.child === true ? "agent" : "human",
+          files.flatMap(({ mime }) => mediaOf(mime)),
+        ),
+        ...files.flatMap(({ source, filename, name }): Part[] => {
+          const path = stringOf(objectOf(source).path ?? filename ?? name);
+          return path ? [{ type: "attachment", text: "", path }] : [];
+        }),
+      ];
+    }
+    case "assistant":
+      if (data.summary === true) return compaction(contentText(written));
+      return [
+        ...pieces.flatMap((piece) => {
+          if (piece.type === "tool") return callParts(piece);
+          if (piece.type === "reasoning") return spoken("thinking", piece.text);
+          return written.includes(piece) ? spoken("reply", piece.text) : [];
+        }),
+        ...errorReply(messageOf(data.error)),
+      ];
+    case "compaction":
+      return compaction(contentText([data.summary ?? data.text]));
+    case "shell":
+      return [
+        shellPrompt(stringOf(data.command) ?? ""),
+        { type: "commandOutput", text: stringOf(data.output) ?? "", form: "shell" },
+      ];
+    default:
+      return [];
+  }
+}
+
+function compaction(text: string): Part[] {
+  return text ? [{ type: "summary", text, form: "compaction" }] : [];
+}
+
+function messageOf(error: unknown): string | undefined {
+  const { data, message, name } = objectOf(error);
+  return stringOf(error) ?? stringOf(objectOf(data).message ?? message ?? name);
+}
+
+function callParts(piece: TranscriptRecord): Part[] {
+  const { status, input, output, content, error, metadata, structured } = objectOf(piece.state);
+  const call = toolCall(piece.callID ?? piece.id, piece.tool ?? piece.name, input);
+  if (status !== "completed" && status !== "error") return [call];
+  const text = joinLines([stringOf(output) ?? contentText(content), messageOf(error)]);
+  const exitCode = numberOf(objectOf(metadata).exit ?? objectOf(structured).exit);
+  // The tool numbers the lines that it reads.
+  const shown = call.name === "read" ? text.replace(/^\d+[|:] /gm, "") : text;
+  return [call, toolResult(call.callId, shown, status === "error", exitCode)];
+}

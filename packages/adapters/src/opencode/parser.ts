@@ -1,0 +1,92 @@
+import type { StreamIdentity, TranscriptRecord } from "../contract.js";
+import { countOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
+import { hash } from "../parsing/hash.js";
+import { ResumableParser } from "../parsing/parser.js";
+import { placementOf } from "../parsing/timeline.js";
+import { decodeOpenCode, piecesOf } from "./decode.js";
+
+/** `unreadable` stands in for a message whose own line follows, and is reported there. */
+const MESSAGES = /^(?:user|assistant|compaction|shell|synthetic|system|(?:model|agent)-switched|unreadable)$/;
+const PIECES =
+  /^(?:text|reasoning|tool|file|subtask|compaction|step-start|step-finish|patch|snapshot|agent|retry)$/;
+/** The title of a session that has none yet. */
+const UNTITLED = /^(?:New|Child) session - \d{4}-/;
+
+/** Follows the lines that records.ts makes of an OpenCode session. */
+export class OpenCodeParser extends ResumableParser<null> {
+  constructor(stream: StreamIdentity, saved?: string) {
+    super(stream, saved, null);
+  }
+
+  protected read(record: TranscriptRecord): void {
+    if (record.type === "session") this.#readSession(record);
+    else if (record.type === "message") this.#readMessage(record, objectOf(record.data));
+    else this.timeline.unknown(record.type);
+  }
+
+  #readSession(session: TranscriptRecord): void {
+    const { timeline, home } = this;
+    const title = stringOf(session.title);
+    const parent = stringOf(session.parentID);
+    timeline.createdAt(home, timeline.at(session.created));
+    timeline.launchedIn(home, stringOf(session.directory));
+    timeline.facts(
+      home,
+      home.agentId === null
+        ? {
+            title: UNTITLED.test(title ?? "") ? undefined : title,
+            slug: stringOf(session.slug),
+            forkedFrom: stringOf(session.forkedFrom),
+          }
+        : { description: title, parentAgentId: parent === this.stream.sessionId ? undefined : parent },
+    );
+  }
+
+  #readMessage(record: TranscriptRecord, data: TranscriptRecord): void {
+    const { timeline, ledger, home } = this;
+    const role = stringOf(data.role ?? data.type);
+    if (!MESSAGES.test(role ?? "")) {
+      timeline.unknown(role);
+      return;
+    }
+    const model = objectOf(data.model);
+    const created = timeline.at(objectOf(data.time).created ?? (numberOf(record.created) || undefined));
+    timeline.launchedIn(home, stringOf(objectOf(data.path).cwd));
+    timeline.model(home, stringOf(data.modelID ?? model.modelID ?? model.id));
+
+    // By time and content, which a copy in another generation of storage or in a fork keeps.
+    const seed = hash(0, `${home.agentId} ${created}`);
+    const parts = decodeOpenCode(record);
+    parts.forEach((part, slot) => {
+      const key = ledger.claim(hash(hash(seed, part.type), part.text));
+      timeline.part(home, part, slot, stringOf(record.id) ?? null, key, placementOf(part));
+    });
+    for (const piece of piecesOf(record)) this.#readPiece(piece);
+
+    const { input, output, reasoning, cache } = objectOf(data.tokens);
+    const sent = countOf(input) + countOf(objectOf(cache).read) + countOf(objectOf(cache).write);
+    const received = countOf(output) + countOf(reasoning);
+    if (sent + received > 0) timeline.usage(home, ledger.claim(hash(seed, "usage")), sent, received);
+
+    const last = parts.at(-1);
+    if (last?.type === "reply") timeline.status(home, last.isError ? "idle" : "completed");
+    else if (last) timeline.status(home, last.type === "toolCall" ? "tool_use" : "processing");
+  }
+
+  #readPiece(piece: TranscriptRecord): void {
+    const { timeline } = this;
+    if (!PIECES.test(stringOf(piece.type) ?? "")) {
+      timeline.unknown(piece.type);
+      return;
+    }
+    if (piece.type === "compaction") timeline.compacting(this.home, piece.auto === false ? "manual" : "auto");
+    const { metadata, input, status } = objectOf(piece.state);
+    const child = stringOf(objectOf(metadata).sessionId);
+    if (!child || (piece.tool ?? piece.name) !== "task") return;
+    timeline.facts(timeline.thread(child), {
+      parentToolCallId: stringOf(piece.callID ?? piece.id),
+      agentType: stringOf(objectOf(input).subagent_type),
+      agentStatus: stringOf(status),
+    });
+  }
+}
