@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync } from "node:fs";
-import { dirname } from "node:path";
-import { parseWikiRef } from "@backtrail/schema";
+import { dirname, resolve } from "node:path";
+import { BacktrailError, parseWikiRef } from "@backtrail/schema";
 import type { Env } from "@backtrail/schema/log";
 import { type ActivityMethods, activityMethods } from "./activity/methods.js";
 import { type BrowseMethods, browseMethods } from "./browse/methods.js";
@@ -41,6 +41,8 @@ export interface MemoryOptions {
   env?: Env;
   /** Write nothing: index in memory, and read text from the clients' own files. */
   ephemeral?: boolean;
+  /** Paths of modules whose default export is a `TranscriptAdapter`, loaded beside those that config.json names. */
+  adapters?: readonly string[];
 }
 
 /**
@@ -93,7 +95,7 @@ export interface Memory
 }
 
 /**
- * Opens the data folder. It reads config.json and nothing else: call `refresh` to take in new history.
+ * Opens the data folder. It reads config.json, loads any third-party adapters, and does nothing else: call `refresh` to take in new history.
  *
  * @example
  * const memory = await openMemory();
@@ -104,8 +106,20 @@ export interface Memory
 export async function openMemory({
   env = process.env,
   ephemeral = false,
+  adapters = [],
 }: MemoryOptions = {}): Promise<Memory> {
-  const workspace = new Workspace(await loadSettings({ ...env }), ephemeral);
+  if (!Array.isArray(adapters) || !adapters.every((path) => typeof path === "string" && path !== ""))
+    throw new BacktrailError(
+      "invalid_argument",
+      "adapters must be a list of paths of modules, since worker threads load them too.",
+    );
+  const workspace = new Workspace(
+    await loadSettings(
+      { ...env },
+      adapters.map((path) => resolve(path)),
+    ),
+    ephemeral,
+  );
   let writing: Promise<unknown> = Promise.resolve();
 
   function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { builtInAdapters, type TranscriptAdapter } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
 import { type Config, dataDirectory, type Env, homeDirectory, loadConfig } from "@backtrail/schema/log";
+import { Archive } from "@backtrail/store";
+import { type Adapters, loadAdapters } from "./adapters/registry.js";
 
 /** A folder that is watched for history. */
 export interface Root {
@@ -16,22 +17,22 @@ export interface Settings {
   env: Env;
   home: string;
   config: Config;
-  adapters: ReadonlyMap<string, TranscriptAdapter>;
+  adapters: Adapters;
+  /** Where the third-party ones come from. */
+  adapterModules: readonly string[];
   roots: Root[];
   paths: { data: string; config: string; archive: string; index: string; state: string; lock: string };
   /** Undefined when it is this process's own zone, which is much cheaper to use. */
   timeZone: string | undefined;
 }
 
-export function adaptersById(): Map<string, TranscriptAdapter> {
-  return new Map(builtInAdapters.map((adapter) => [adapter.id, adapter]));
-}
-
-export async function loadSettings(env: Env): Promise<Settings> {
+/** @param modules - Absolute paths of adapters to load beside those that config.json names. */
+export async function loadSettings(env: Env, modules: readonly string[] = []): Promise<Settings> {
   const config = await loadConfig(env);
   const home = homeDirectory(env);
   const data = dataDirectory(env);
-  const adapters = adaptersById();
+  const adapterModules = [...new Set([...(config.adapters ?? []), ...modules])];
+  const adapters = await loadAdapters(adapterModules);
   const paths = {
     data,
     config: join(data, "config.json"),
@@ -40,7 +41,12 @@ export async function loadSettings(env: Env): Promise<Settings> {
     state: join(data, "state"),
     lock: join(data, "state", "writer.lock"),
   };
-  const unknown = Object.keys(config.sources).find((provider) => !adapters.has(provider));
+  // The folders of a client whose adapter is gone may stay listed.
+  const unknown = Object.keys(config.sources).find(
+    (provider) =>
+      !adapters.has(provider) &&
+      ![...new Archive(paths.archive).sessions()].some((each) => each.provider === provider),
+  );
   if (unknown !== undefined) {
     const problem = `"sources" takes ${[...adapters.keys()].join(", ")}, not ${JSON.stringify(unknown)}`;
     throw new BacktrailError(
@@ -59,6 +65,7 @@ export async function loadSettings(env: Env): Promise<Settings> {
     home,
     config,
     adapters,
+    adapterModules,
     roots: [...roots, { provider: null, path: join(data, "events") }],
     paths,
     timeZone: timeZoneOf(env),

@@ -3,7 +3,7 @@ import { type Flag, optionName } from "../args/command.js";
 export const FILTER_FLAGS: Readonly<Record<string, Flag>> = {
   project: { value: "name", type: "list", help: "Only this project, or those of this alias" },
   cwd: { value: "dir", help: "Only sessions started in this folder or below it" },
-  provider: { value: "name", type: "list", help: "claude, codex or copilot" },
+  provider: { value: "name", type: "list", help: "claude, codex, copilot, gemini or opencode" },
   since: { value: "time", help: "From 2026-03-01, 2h, 7d, 3mo, yesterday, last week, ..." },
   "max-age": { value: "time", help: "Another name for --since" },
   before: { value: "time", help: "Up to this time" },

@@ -39,6 +39,8 @@ const NAMES: Readonly<Record<string, string>> = {
   claude: "Claude Code",
   codex: "Codex",
   copilot: "Copilot CLI",
+  gemini: "Gemini CLI",
+  opencode: "OpenCode",
 };
 export const providerName = (provider: string) =>
   (Object.hasOwn(NAMES, provider) && NAMES[provider]) || provider;

@@ -10,7 +10,7 @@ export const limit = (meaning: string, most = 50) => z.int().min(1).max(most).op
 export const FILTERS = {
   project: oneOrMore(z.string()).optional().describe("A project's name or alias. Default: every project"),
   cwd: z.string().optional().describe("Only sessions started in this absolute folder or below it"),
-  provider: oneOrMore(z.string()).optional().describe("claude, codex or copilot"),
+  provider: oneOrMore(z.string()).optional().describe("claude, codex, copilot, gemini or opencode"),
   since: z.string().optional().describe("From this time: 2026-03-01, 2h, 7d, 3mo, yesterday, last week"),
   maxAge: z.string().optional().describe("Another name for since"),
   before: z.string().optional().describe("Up to this time"),

@@ -85,7 +85,11 @@ async function digestSessions(
   };
   if (size >= PARTS_FOR_WORKERS && jobs.length > 1 && !workspace.isInMemory) {
     const { runInWorkers } = await import("../workers/pool.js");
-    return runInWorkers({ task: "digest", setup: workspace.settings.env, jobs }, save, signal);
+    return runInWorkers(
+      { task: "digest", setup: workspace.settings.env, jobs, adapters: workspace.settings.adapterModules },
+      save,
+      signal,
+    );
   }
   for (const job of jobs) {
     signal?.throwIfAborted();

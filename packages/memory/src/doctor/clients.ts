@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { discover, parseLine, type TranscriptSource } from "@backtrail/adapters";
-import type { Archive } from "@backtrail/store";
+import { type Archive, openForeignDatabase } from "@backtrail/store";
 import type { DoctorCheck } from "../custody/schemas.js";
 import { findOrigin } from "../ingest/origin.js";
 import { createTools, type Tools } from "../ingest/tools.js";
@@ -13,7 +13,8 @@ import { some, topic } from "./check.js";
 
 const DAY_MS = 86_400_000;
 const PLUGIN = "backtrail@backtrail";
-/** Claude Code's default for `cleanupPeriodDays`. The other clients delete nothing. */
+const WITH_PLUGIN = new Set(["claude", "codex", "copilot"]);
+/** Claude Code's default for `cleanupPeriodDays`. Codex and Copilot CLI delete nothing. */
 const CLAUDE_KEEPS_DAYS = 30;
 const WARNING_DAYS = 7;
 
@@ -28,7 +29,12 @@ export async function checkClients(settings: Settings): Promise<DoctorCheck[]> {
     const adapter = settings.adapters.get(provider ?? "");
     if (!adapter || !statOf(root)) continue;
     const unreadable: string[] = [];
-    const sources = [...discover(adapter, root, { onError: (path) => unreadable.push(path) })];
+    const sources = [
+      ...discover(adapter, root, {
+        onError: (path) => unreadable.push(path),
+        openDatabase: openForeignDatabase,
+      }),
+    ];
     const transcripts = sources.filter(({ stream }) => stream.format === "lines");
     const sessions = new Set(transcripts.map(({ stream }) => stream.sessionId));
     checks.push(providers.ok(`${adapter.id}: ${counted(sessions.size, "session")} in ${root}`));
@@ -37,7 +43,7 @@ export async function checkClients(settings: Settings): Promise<DoctorCheck[]> {
     if (adapter.id === "claude") checks.push(checkExpiry(tools, root, transcripts));
     const newest = transcripts.reduce((time, { path }) => Math.max(time, statOf(path)?.mtimeMs ?? 0), 0);
     // Further folders named under "sources" hold copies, and no client runs from them.
-    if (root === adapter.root(settings.env, settings.home))
+    if (WITH_PLUGIN.has(adapter.id) && root === adapter.root(settings.env, settings.home))
       checks.push(checkHooks(settings, adapter.id, root, newest));
   }
   if (!checks.some(({ status }) => status === "ok"))
@@ -47,6 +53,11 @@ export async function checkClients(settings: Settings): Promise<DoctorCheck[]> {
         `If yours is elsewhere, name it under "sources" in ${settings.paths.config}.`,
       ),
     );
+  for (const provider of new Set([...tools.archive.sessions()].map((session) => session.provider))) {
+    if (settings.adapters.has(provider)) continue;
+    const message = `${provider}: its sessions are archived, but no adapter is loaded to read them`;
+    checks.push(providers.warning(message, `Name its module under "adapters" in ${settings.paths.config}.`));
+  }
   return [...checks, ...checkHookLog(settings)];
 }
 

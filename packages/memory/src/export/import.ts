@@ -25,7 +25,7 @@ export async function importSession(
   const path = resolve(text("The file", file ?? "") ?? "");
   const { sessionId, provider, streams } = readBundle(path);
   if (!settings.adapters.has(provider)) {
-    const message = `${path} holds a session of ${JSON.stringify(provider)}, which this Backtrail cannot read. Upgrade Backtrail.`;
+    const message = `${path} holds a session of ${JSON.stringify(provider)}, which this Backtrail cannot read. Name its adapter under "adapters" in config.json, or upgrade Backtrail.`;
     throw new BacktrailError("newer_format", message);
   }
 

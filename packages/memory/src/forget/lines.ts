@@ -1,17 +1,18 @@
-import { parseLine, readLines, type TranscriptRecord } from "@backtrail/adapters";
+import { parseLine, type TranscriptRecord } from "@backtrail/adapters";
 import type { Archive, SessionKey, StoredFrame } from "@backtrail/store";
 import type { Source } from "../ingest/job.js";
 import { textsOf } from "../ingest/source-frames.js";
+import { lineBatches } from "../ingest/source-lines.js";
 
 /** A stream's lines from its start. They are read only when asked for, and only as far as they are. */
 export type Lines = () => Iterable<string>;
 
 type AnyFrame = { type: "data"; content(): Buffer } | { type: Exclude<StoredFrame["type"], "data"> };
 
-export function sourceLines({ path }: Source): Lines {
+export function sourceLines(source: Source): Lines {
   return function* () {
     try {
-      for (const { lines } of readLines(path))
+      for (const { lines } of lineBatches(source))
         for (const line of lines) yield "oversized" in line ? "" : String(line);
     } catch {
       // Reading it in earnest will meet the same error, and report it.

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import type { StreamIdentity } from "@backtrail/adapters";
 import { type Tombstone, Tombstones } from "@backtrail/schema/log";
 import type { SessionKey, StreamDescriptor } from "@backtrail/store";
+import { loadedAdapter } from "../adapters/registry.js";
 import type { Source } from "../ingest/job.js";
-import { adaptersById } from "../settings.js";
 import { tracesOfKin, withoutCopies } from "./copies.js";
 import { type Lines, mapLines, sourceLines } from "./lines.js";
 import { maskRecord } from "./shape.js";
@@ -62,7 +62,7 @@ export class Sieve {
   ): (stream: StreamIdentity, lines: Lines) => FrameFilter | null {
     const { tombstones } = this;
     const traces = this.traces.filter((trace) => trace.provider === provider);
-    const adapter = traces.length > 0 ? adaptersById().get(provider) : undefined;
+    const adapter = traces.length > 0 ? loadedAdapter(provider) : undefined;
     const kin = adapter ? tracesOfKin(adapter, sessionId, main, traces) : [];
     return (stream, lines) => {
       const hollowed = adapter && kin.length > 0 ? withoutCopies(adapter, stream, lines, kin) : null;

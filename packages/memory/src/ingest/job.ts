@@ -6,6 +6,8 @@ import type { Batch, SessionKey, StreamProgress } from "@backtrail/store";
 export interface Source {
   path: string;
   stream: StreamIdentity;
+  /** Needed for a stream that its adapter assembles. */
+  provider?: string;
   size: number;
   modifiedAt: number;
 }
@@ -26,6 +28,8 @@ export interface IngestSetup {
   data: string;
   /** Null when nothing may be written. Sources are then indexed in place. */
   machine: string | null;
+  /** The modules of third-party adapters. */
+  adapters: readonly string[];
   exclude: Config["exclude"];
   redaction: Config["redaction"];
   /** Whether shell commands become events. */

@@ -32,8 +32,11 @@ function* ingest(tools: Tools, job: Job): Generator<Step> {
   const outcome = reasonToLeaveOut(tools, job, origin, archived.size > 0);
   if (outcome) {
     // A file that serves many sessions is not left out for the sake of one.
-    for (const { path, stream } of job.sources)
-      yield { type: "leftOut", path, outcome: stream.excerpt === undefined ? outcome : "orphan" };
+    const own = new Set(
+      job.sources.flatMap(({ path, stream }) => (stream.excerpt === undefined ? path : [])),
+    );
+    for (const { path } of job.sources)
+      yield { type: "leftOut", path, outcome: own.has(path) ? outcome : "orphan" };
     return;
   }
 

@@ -1,10 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { readLines, type SourceCursor } from "@backtrail/adapters";
+import type { SourceCursor } from "@backtrail/adapters";
 import type { Redactor } from "@backtrail/redact";
 import type { FrameFilter } from "../forget/sieve.js";
 import type { Source } from "./job.js";
+import { lineBatches } from "./source-lines.js";
 
 /** A stretch of a source, redacted, which becomes one frame of the archive. */
 export interface SourceFrame {
@@ -41,9 +42,7 @@ export function* sourceFrames(
 
 function* lineFrames(source: Source, from: SourceCursor | null, redactor: Redactor): Generator<SourceFrame> {
   let offset = from?.offset ?? 0;
-  for (const { lines, cursor, restarted } of readLines(source.path, from ?? undefined, {
-    batchBytes: FRAME_BYTES,
-  })) {
+  for (const { lines, cursor, restarted } of lineBatches(source, from ?? undefined, FRAME_BYTES)) {
     const line = cursor.line - lines.length;
     const pieces: Buffer[] = [];
     const texts: string[] = [];

@@ -1,8 +1,8 @@
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import { exclusionsOf, projectOf } from "@backtrail/schema/log";
 import { Archive, type StreamDescriptor, TermEncoder } from "@backtrail/store";
+import { type Adapters, loadAdapters } from "../adapters/registry.js";
 import { Sieve } from "../forget/sieve.js";
-import { adaptersById } from "../settings.js";
 import type { IngestSetup } from "./job.js";
 
 export type Origin = NonNullable<StreamDescriptor["origin"]>;
@@ -10,7 +10,7 @@ export type Origin = NonNullable<StreamDescriptor["origin"]>;
 /** What one thread needs to run jobs. */
 export interface Tools {
   setup: IngestSetup;
-  adapters: ReturnType<typeof adaptersById>;
+  adapters: Adapters;
   archive: Archive;
   redactor: Redactor;
   sieve: Sieve;
@@ -24,7 +24,7 @@ export async function createTools(setup: IngestSetup): Promise<Tools> {
   const origins = new Map<string, Origin>();
   return {
     setup,
-    adapters: adaptersById(),
+    adapters: await loadAdapters(setup.adapters),
     archive: new Archive(setup.archive),
     redactor: createRedactor(setup.redaction),
     sieve: Sieve.read(setup.data),

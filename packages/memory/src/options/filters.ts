@@ -12,7 +12,7 @@ export interface FilterOptions {
   project?: string | readonly string[];
   /** A launch directory. */
   cwd?: string;
-  /** `claude`, `codex` or `copilot`. */
+  /** `claude`, `codex`, `copilot`, `gemini`, `opencode`, or a third-party adapter's id. */
   provider?: string | readonly string[];
   /** From this time on, by the time of the message. */
   since?: Time;

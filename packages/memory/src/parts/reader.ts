@@ -45,7 +45,7 @@ export class PartReader {
       adapter && text !== null
         ? decodeText(adapter, { sessionId: "", role: record.role, format }, text)[record.slot]
         : undefined;
-    if (!part) this.damaged.add(record.file);
+    if (!part && adapter) this.damaged.add(record.file);
     if (part?.type === "toolResult" && record.spilledCallId) return { ...part, callId: record.spilledCallId };
     return part ?? null;
   }

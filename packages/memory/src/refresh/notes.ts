@@ -17,13 +17,19 @@ export interface RefreshNotes {
   archiveCheckedAt: number;
   /** Files left out whole, by reason. */
   leftOut: Record<string, number>;
+  /** How many archived sessions each provider has whose adapter is not loaded. */
+  withoutAdapter?: Record<string, number>;
   events: EventCursors;
 }
 
-export function fingerprintOf({ roots, config }: Settings): Pick<RefreshNotes, "exclude" | "sources"> {
+export function fingerprintOf({
+  roots,
+  config,
+  adapters,
+}: Settings): Pick<RefreshNotes, "exclude" | "sources"> {
   return {
     exclude: JSON.stringify([config.exclude, config.events.commands]),
-    sources: JSON.stringify([roots, config.archive]),
+    sources: JSON.stringify([roots, config.archive, [...adapters.keys()]]),
   };
 }
 

@@ -1,5 +1,13 @@
 import { existsSync } from "node:fs";
-import type { Archive, SessionKey, Snapshot } from "@backtrail/store";
+import { join } from "node:path";
+import { isReadToEnd } from "@backtrail/adapters";
+import {
+  type Archive,
+  openForeignDatabase,
+  type SessionKey,
+  type Snapshot,
+  type StreamProgress,
+} from "@backtrail/store";
 import type { Job, Source } from "../ingest/job.js";
 import type { Settings } from "../settings.js";
 import type { ChangedFile, Survey } from "./survey.js";
@@ -33,17 +41,34 @@ export function planJobs(
     return job;
   };
 
-  const add = ({ path, root, segments, size, modifiedAt }: ChangedFile): void => {
+  const owners = new Set<string>();
+  const add = (file: ChangedFile): void => {
+    const { root } = file;
     const adapter = settings.adapters.get(root.provider ?? "");
+    const owner = adapter?.ownerOf?.(file.segments);
+    const path = owner ? join(root.path, ...owner) : file.path;
+    if (owner) {
+      if (owners.has(path)) return;
+      owners.add(path);
+      survey.standsFor(file.path, path);
+    }
     // While a client compresses a file, both forms exist, and the plain one is the truth.
     if (!adapter || (path.endsWith(".zst") && existsSync(path.slice(0, -".zst".length)))) return;
     try {
-      for (const stream of adapter.identify(root.path, segments)) {
-        const job = jobFor({ provider: adapter.id, sessionId: stream.sessionId });
+      for (const stream of adapter.identify(root.path, owner ?? file.segments, openForeignDatabase)) {
+        const session = { provider: adapter.id, sessionId: stream.sessionId };
+        const isRead = ({ descriptor, cursor }: StreamProgress) =>
+          descriptor.role === stream.role &&
+          descriptor.sourcePath === path &&
+          cursor &&
+          isReadToEnd(stream, cursor);
+        if (stream.assembled && snapshot.sessions.streams(session).some(isRead)) continue;
+        const job = jobFor(session);
+        const { size, modifiedAt } = stream.assembled ?? file;
         const read =
           job.indexed.find(({ descriptor }) => descriptor.role === stream.role)?.cursor?.offset ?? 0;
         const whole = stream.excerpt?.length ?? size;
-        job.sources.push({ path, stream, size, modifiedAt });
+        job.sources.push({ path, stream, provider: adapter.id, size, modifiedAt });
         job.bytes += whole >= read ? whole - read : whole;
         if (stream.excerpt === undefined) job.modifiedAt = Math.max(job.modifiedAt, modifiedAt);
       }

@@ -41,7 +41,11 @@ export async function runJobs(
 
   if (total >= BYTES_FOR_WORKERS) {
     const { runInWorkers } = await import("../workers/pool.js");
-    await runInWorkers({ task: "ingest", setup: tools.setup, jobs }, handle, signal);
+    await runInWorkers(
+      { task: "ingest", setup: tools.setup, jobs, adapters: tools.setup.adapters },
+      handle,
+      signal,
+    );
     return done;
   }
   let pausedAt = Date.now();

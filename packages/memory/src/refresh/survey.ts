@@ -69,6 +69,12 @@ export class Survey {
     if (message) this.warnings.push(message.includes(path) ? message : `${path}: ${message}`);
   }
 
+  /** Lets a file of this survey answer for the larger source that it is a piece of. */
+  standsFor(path: string, source: string): void {
+    const position = this.#positions.get(path);
+    if (position !== undefined) this.#positions.set(source, position);
+  }
+
   /** Visits again the files that were left out and may belong to one of these sessions, and returns them. */
   recall(sessionIds: readonly string[]): ChangedFile[] {
     const known = this.files.length;

@@ -11,6 +11,7 @@ import { expiredBefore, fingerprintOf, type RefreshNotes, readNotes } from "./no
 import type { TaskOptions } from "./options.js";
 import { planJobs } from "./plan.js";
 import { runJobs } from "./run-jobs.js";
+import { setAside } from "./set-aside.js";
 import { Survey } from "./survey.js";
 
 /** What a refresh starts from. */
@@ -54,6 +55,7 @@ export function ingestSetup(settings: Settings, machine: string | null): IngestS
     archive: settings.paths.archive,
     data: settings.paths.data,
     machine,
+    adapters: settings.adapterModules,
     exclude: settings.config.exclude,
     redaction: settings.config.redaction,
     commands: settings.config.events.commands,
@@ -79,6 +81,9 @@ async function pass(
     planJobs(settings, snapshot, survey, checksArchive ? tools.archive : null),
   );
 
+  const withoutAdapter = checksArchive
+    ? setAside(settings.adapters, index, writer, tools.archive)
+    : notes.withoutAdapter;
   if (!notes.complete) {
     for (const { forgotten, turns } of tools.sieve.traces)
       if (turns.length > 0) writer.setNote(forgottenTurnsNote(forgotten), JSON.stringify(turns));
@@ -107,6 +112,7 @@ async function pass(
     lastUpdate: Date.now(),
     archiveCheckedAt: checksArchive ? startedAt : notes.archiveCheckedAt,
     leftOut: survey.leftOut(),
+    withoutAdapter,
     events,
   };
   writer.setNote("refresh", JSON.stringify(saved));

@@ -10,6 +10,7 @@ import type { View, Workspace } from "../workspace.js";
 import { MASKS } from "./clients/client.js";
 import type { RestoreOptions } from "./methods.js";
 import { baseOf, mendOffsets, rolloutNamed } from "./offsets.js";
+import { clientOf } from "./places.js";
 import { type PlannedFile, planFiles } from "./plan.js";
 import { argumentsOf, resumeFrom } from "./resume.js";
 import type { RestoreResult } from "./schemas.js";
@@ -52,6 +53,7 @@ export async function restore(
 
 function plan(workspace: Workspace, view: View, name: string, cwd: string | undefined) {
   const session = sessionNamed(view, name ?? "");
+  clientOf(session.provider);
   argumentsOf(session);
   const files: PlannedFile[] = [];
   const warnings: string[] = [];

@@ -8,7 +8,7 @@ import { printableDeep } from "../parts/text.js";
 import type { Settings } from "../settings.js";
 import { shellWord } from "../text/format.js";
 import type { Workspace } from "../workspace.js";
-import { clientOf, presentAmong } from "./places.js";
+import { isRestorable, presentAmong, resumeArguments } from "./places.js";
 import type { ResumeResult } from "./schemas.js";
 
 /** It cannot pass for an option, and needs no quotes in any shell. */
@@ -36,20 +36,23 @@ export function resumeFrom(
 ): ResumeResult {
   const { sessionId, provider } = session;
   const argv = argumentsOf(session);
-  const directory = (path && directoryIn(settings, session, path)) || session.cwd;
+  const canRestore = isRestorable(provider);
+  const directory = (path && canRestore && directoryIn(settings, session, path)) || session.cwd;
   const cwd = isAbsolute(directory) && !UNQUOTABLE.test(directory) ? directory : null;
   const run = argv.join(" ");
   const command = cwd === null ? run : inDirectory(cwd, run);
-  const restore = `backtrail restore ${sessionId}`;
+  const remedy = canRestore
+    ? `Run \`backtrail restore ${sessionId}\` first.`
+    : `It cannot be restored to ${provider}; \`backtrail handoff ${sessionId}\` writes a brief.`;
   const warnings = [
-    !path && `The client no longer has this session. Run \`${restore}\` first.`,
+    !path && `The client no longer has this session. ${remedy}`,
     path &&
       /[/\\]archived_sessions[/\\]/.test(path) &&
       `Codex has archived it. Run \`codex unarchive ${sessionId}\` first.`,
     cwd === null && "The session names no usable directory, so run this in the project's.",
     cwd !== null &&
       !existsSync(cwd) &&
-      `${cwd} does not exist here.${path ? "" : " Restore it with --cwd to go on elsewhere."}`,
+      `${cwd} does not exist here.${path || !canRestore ? "" : " Restore it with --cwd to go on elsewhere."}`,
   ].filter((warning) => typeof warning === "string");
   return printableDeep({
     sessionId,
@@ -63,7 +66,7 @@ export function resumeFrom(
 }
 
 export function argumentsOf({ provider, sessionId }: SessionRecord): string[] {
-  if (PLAIN_ID.test(sessionId)) return clientOf(provider).resumeArguments(sessionId);
+  if (PLAIN_ID.test(sessionId)) return resumeArguments(provider, sessionId);
   const message = `No client gives a session the id ${JSON.stringify(sessionId)}, so it cannot be resumed. Try \`backtrail handoff\`.`;
   throw new BacktrailError("not_resumable", message);
 }

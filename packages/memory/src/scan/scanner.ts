@@ -2,11 +2,11 @@ import { parseLine } from "@backtrail/adapters";
 import { createRedactor } from "@backtrail/redact";
 import { withoutRecall } from "@backtrail/schema";
 import { Archive } from "@backtrail/store";
+import { loadedAdapter } from "../adapters/registry.js";
 import { Sieve } from "../forget/sieve.js";
 import { sourceFrames, textsOf } from "../ingest/source-frames.js";
 import { decodeText } from "../parts/reader.js";
 import { searchableText } from "../parts/text.js";
-import { adaptersById } from "../settings.js";
 import type { LineMatch, ScanJob, ScanResult, ScanSetup } from "./job.js";
 import { findIn } from "./pattern.js";
 import { createTimeLimit } from "./time-limit.js";
@@ -18,7 +18,6 @@ const LONGEST_FIELD = 200;
 /** Makes the function that scans one stream, line by line. */
 export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
   const archive = new Archive(setup.archive);
-  const adapters = adaptersById();
   const pattern = new RegExp(setup.pattern.source, setup.pattern.flags);
   // A colour code can stand inside a word, as where grep marks its match.
   const clue = setup.clues && new RegExp([...setup.clues, "\\\\u001b", "\x1b"].join("|"), "i");
@@ -28,7 +27,7 @@ export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
 
   function matchLine(job: ScanJob, text: string): Omit<LineMatch, "generation" | "line"> | null {
     if (clue && !clue.test(text)) return null;
-    const adapter = adapters.get(job.provider);
+    const adapter = loadedAdapter(job.provider);
     const inParts = (adapter ? decodeText(adapter, job.stream, text) : []).map((part) =>
       findIn(searchableText(part) ?? "", pattern),
     );

@@ -29,7 +29,7 @@ export async function scan(workspace: Workspace, request: Request): Promise<Sear
   const results: ScanResult[] = [];
   let done = 0;
   await runInWorkers(
-    { task: "scan", setup, jobs },
+    { task: "scan", setup, jobs, adapters: settings.adapterModules },
     (result) => {
       if (result.matches.length + result.damagedFrames > 0) results.push(result);
       done += result.job.sourceBytes;

@@ -17,7 +17,9 @@ const SCANNED =
 
 /** Everything that was left out or cut, by reason. */
 export function skippedOf({ snapshot }: View): Record<string, number> {
-  return { ...snapshot.skipped(), ...readNotes(snapshot)?.leftOut };
+  const { leftOut, withoutAdapter = {} } = readNotes(snapshot) ?? {};
+  const unread = Object.entries(withoutAdapter).map(([provider, count]) => [`no-adapter:${provider}`, count]);
+  return { ...snapshot.skipped(), ...leftOut, ...Object.fromEntries(unread) };
 }
 
 export function coverageOf(
@@ -47,6 +49,10 @@ export function coverageOf(
       ...(stale ? [stale] : []),
       ...(status === "scanned" ? [SCANNED] : []),
       ...damaged,
+      ...Object.keys(notes?.withoutAdapter ?? {}).map(
+        (provider) =>
+          `The sessions of ${JSON.stringify(provider)} are kept, but not searched: their adapter is not loaded. Name it under "adapters" in config.json.`,
+      ),
       ...own.notices,
     ],
   };

@@ -8,7 +8,12 @@ const MOST_WORKERS = { ingest: 3, scan: 8, digest: 4 };
 
 /** Runs jobs on worker threads, in order of the list, and hands each report to `receive` on this thread. */
 export async function runInWorkers<Name extends keyof Tasks>(
-  assignment: { task: Name; setup: Tasks[Name]["setup"]; jobs: Tasks[Name]["job"][] },
+  assignment: {
+    task: Name;
+    setup: Tasks[Name]["setup"];
+    jobs: Tasks[Name]["job"][];
+    adapters: readonly string[];
+  },
   receive: (report: Tasks[Name]["report"]) => void,
   signal: AbortSignal | undefined,
 ): Promise<void> {

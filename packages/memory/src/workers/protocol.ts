@@ -14,7 +14,10 @@ export interface Tasks {
 /** What a worker is started with. */
 export type Assignment = {
   [Name in keyof Tasks]: { task: Name; setup: Tasks[Name]["setup"]; jobs: Tasks[Name]["job"][] };
-}[keyof Tasks];
+}[keyof Tasks] & {
+  /** The modules of third-party adapters, which each thread must load for itself. */
+  adapters: readonly string[];
+};
 
 /** The cells of the counters that all threads share. */
 export const Counter = { nextJob: 0, backlog: 1 } as const;

@@ -1,6 +1,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { BacktrailError } from "@backtrail/schema";
 import { digestSession } from "../activity/digest/session.js";
+import { loadAdapters } from "../adapters/registry.js";
 import { runJob } from "../ingest/run-job.js";
 import { createTools } from "../ingest/tools.js";
 import { createScanner } from "../scan/scanner.js";
@@ -47,12 +48,13 @@ function report(
 
 async function work(): Promise<void> {
   if (assignment.task === "scan") {
+    await loadAdapters(assignment.adapters);
     const scan = createScanner(assignment.setup);
     for (const job of claimed(assignment.jobs)) report(scan(job));
     return;
   }
   if (assignment.task === "digest") {
-    const workspace = new Workspace(await loadSettings(assignment.setup), false);
+    const workspace = new Workspace(await loadSettings(assignment.setup, assignment.adapters), false);
     for (const job of claimed(assignment.jobs))
       report(
         workspace.read((view) => digestSession(view, job)),

@@ -15,7 +15,15 @@ const ABOUT = {
 const ROOT = "${CLAUDE_PLUGIN_ROOT}";
 
 /** Codex gives a server only the variables that its manifest names. */
-const FORWARDED = ["BACKTRAIL_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "TZ"];
+const FORWARDED = [
+  "BACKTRAIL_HOME",
+  "CLAUDE_CONFIG_DIR",
+  "CODEX_HOME",
+  "COPILOT_HOME",
+  "GEMINI_CLI_HOME",
+  "XDG_DATA_HOME",
+  "TZ",
+];
 
 function hooksOf(client: HookClient): object {
   // Without a shell in between, a hook starts sooner. Only Claude Code offers that.

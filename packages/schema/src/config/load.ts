@@ -14,6 +14,8 @@ export interface Config {
   version?: 1;
   /** Absolute client folders by provider. A provider that is listed reads these only; `[]` turns it off. */
   sources: Record<string, string[]>;
+  /** Absolute paths of modules that each add a client. Absent when the file names none. */
+  adapters?: string[];
   /** Globs for what is neither archived nor indexed. */
   exclude: { directories: string[]; projects: string[] };
   /** The project names that each alias stands for. */
@@ -56,6 +58,7 @@ export async function loadConfig(env: Env): Promise<Config> {
   return {
     ...given,
     sources: Object.fromEntries(sources),
+    ...(given.adapters && { adapters: given.adapters.map((path) => resolve(folder, expandHome(path, env))) }),
     exclude: { directories: globs(given.exclude?.directories), projects: globs(given.exclude?.projects) },
     aliases: given.aliases ?? {},
     redaction: { patterns: given.redaction?.patterns ?? [] },

@@ -8,6 +8,7 @@ const names = z.array(name);
 export const configSchema = z.looseObject({
   version: z.optional(z.literal(1)),
   sources: z.optional(z.record(z.string(), z.union([name, names]))),
+  adapters: z.optional(names),
   exclude: z.optional(z.strictObject({ directories: z.optional(names), projects: z.optional(names) })),
   aliases: z.optional(z.record(z.string(), names)),
   redaction: z.optional(z.strictObject({ patterns: z.optional(names) })),

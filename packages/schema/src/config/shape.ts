@@ -52,6 +52,7 @@ function section(members: Record<string, Rule>): Rule {
 const SETTINGS: Readonly<Record<string, Rule>> = {
   version: (value, key) => (value === 1 ? [] : must(key, "be 1")),
   sources: recordOf(() => folders),
+  adapters: names,
   exclude: section({ directories: names, projects: names }),
   aliases: recordOf(() => names),
   redaction: section({ patterns: names }),
