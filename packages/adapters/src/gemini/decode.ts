@@ -30,7 +30,7 @@ export function decodeGemini(record: TranscriptRecord): Part[] {
 }
 
 function partsOf(message: TranscriptRecord): Part[] {
-  const blocks = [message.content].flat();
+  const blocks = [message.content ?? message.parts].flat();
   const isThought = (block: unknown) => objectOf(block).thought === true;
   const text = contentText(blocks.filter((block) => !isThought(block)));
   switch (message.type) {
