@@ -28,6 +28,10 @@ function run(home, ...args) {
 
 /** Each example's arguments, and what it then prints. */
 const EXAMPLES = {
+  "causal-graph-alone.mjs": {
+    args: [],
+    prints: [/--informed_by--> Crumb is dense/, /--supersedes--> Proof the loaves/],
+  },
   "adapters-alone.mjs": {
     args: [],
     prints: [/^claude .* \/home\/dev\/shop-api$/m, /^codex /m, /^copilot /m, /^ +commit \w+/m],

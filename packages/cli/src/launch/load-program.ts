@@ -7,7 +7,7 @@ import type { main } from "../main.js";
 import { readCode, saveCode } from "./code-cache.js";
 
 /** The commands that agents run in the middle of their work. */
-const CACHED_COMMANDS = ["search", "sessions", "context", "fix", "related", "maneuvers", "why"];
+const CACHED_COMMANDS = ["search", "sessions", "context", "fix", "related", "maneuvers", "why", "graph"];
 /** V8 compiles a function when it is first called, and one run calls only some. */
 const RUNS_TO_LEARN = 3;
 /** Hooks are of many kinds, so a few later runs add to the cache too. */

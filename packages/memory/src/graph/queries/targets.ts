@@ -100,8 +100,8 @@ export function findFiles(
   const here = filesAt(source, whole, options.indexOnly).filter(isWanted);
   const isMeant =
     reach === "here" && !options.indexOnly && !projects && (here.length > 0 || existsSync(whole));
-  if (isMeant || ABSOLUTE.test(path))
-    return here.length > 0 ? here : store.shelves("touched", [path]).filter(isWanted);
+  if (isMeant) return here;
+  if (ABSOLUTE.test(path)) return here.length > 0 ? here : store.shelves("touched", [path]).filter(isWanted);
 
   const name = posix.normalize(path.replaceAll("\\", "/"));
   const exact = store.shelves("touched", [path, name]).filter(isWanted);

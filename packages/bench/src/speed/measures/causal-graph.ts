@@ -1,0 +1,59 @@
+import type { GraphSearchResult } from "@backtrail/memory";
+import { withNewTurns } from "../new-turns.js";
+import { backtrail, run, runJson, runTask, runWatched } from "../processes.js";
+import { bareRow, duration, memoryRow, type Row, row } from "../rows.js";
+import type { Subject } from "../subject.js";
+import { againstBare } from "../timing.js";
+
+const OBSERVATIONS = 100_000;
+
+/** It needs no history. A hundredth of the observations are on one file. */
+export async function buildGraphs(): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const isWhole of [false, true]) {
+    const [id, verb] = isWhole ? ["graph-whole", "Whole graph in memory of"] : ["graph-link", "Linking"];
+    const { result: quarter } = await runTask("buildCausalGraph", OBSERVATIONS / 4, isWhole);
+    const { result } = await runTask("buildCausalGraph", OBSERVATIONS, isWhole);
+    const measure = `${verb} 100,000 observations`;
+    const figure = `${result.edges} edges; a quarter takes ${duration(quarter.ms)}`;
+    rows.push(
+      row({ id, measure, figure, value: result.ms / 1000, unit: " s", target: { atMost: 10 } }),
+      memoryRow(`${id}-memory`, `${measure}, memory`, result.peakMb),
+    );
+  }
+  return rows;
+}
+
+/** Before each question, the largest session gains an observation, so its project must be linked again from there. */
+export async function askGraph(subject: Subject): Promise<Row[]> {
+  const built = await runWatched(backtrail(subject, "graph", "rebuild"));
+  const { projects } = await runJson<GraphSearchResult>(
+    backtrail(subject, "graph", "search", "--limit", "100"),
+  );
+  const edit = projects
+    .flatMap(({ observations }) => observations)
+    .find((each) => each.filesModified.length > 0);
+  const file = edit?.filesModified[0];
+  if (!edit || !file) throw new Error("None of the newest observations changed a file.");
+
+  return withNewTurns(subject, async (add) => {
+    const questions = [
+      ["why", file, "--project", edit.project],
+      ["graph", "neighbors", edit.id],
+    ];
+    const trials = questions.map((words) => async () => {
+      // Agreeing makes an observation of the turn before.
+      add(() => "ok do it");
+      const { ms, stdout } = await run(backtrail(subject, ...words));
+      if (!stdout.includes(edit.id)) throw new Error(`${words.join(" ")} missed observation ${edit.id}.`);
+      return ms;
+    });
+    const { bareMs, medians } = await againstBare(trials, subject.runs);
+    const [why = Number.NaN, neighbors = Number.NaN] = medians;
+    return [
+      memoryRow("graph-rebuild", "graph rebuild, memory", built.peakMb, duration(built.ms)),
+      bareRow("why", "why, after a new turn", why, bareMs, 8),
+      bareRow("neighbors", "graph neighbors, after a new turn", neighbors, bareMs, 8),
+    ];
+  });
+}
