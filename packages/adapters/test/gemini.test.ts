@@ -44,6 +44,10 @@ test("prompts are what was typed, without context or expanded commands and files
   expect([...hits(tides, "cormorant"), ...hits(tides, "oystercatcher")]).toEqual([]);
 });
 
+test("the client's request to go on is no prompt", () => {
+  expect(geminiAdapter.decode(said("1", "user", [{ text: "System: Please continue." }]))).toEqual([]);
+});
+
 test("a repeated id updates its message, and a list of messages only adds", () => {
   expect(textsOf(tides, "reply")).toEqual([
     "The offset ignored summer time.",

@@ -151,6 +151,17 @@ describe("Gemini CLI and OpenCode", () => {
     expect(archivedText(home)).not.toContain("herringbone");
   });
 
+  test("are exported, and imported on another machine", async () => {
+    const { home } = homeOfBoth();
+    const memory = await home.refreshed();
+    const other = await temporaryHome().open();
+    for (const id of [TIDES, "ses_loom"]) {
+      await memory.export(id, { format: "json", output: home.at(`${id}.json`) });
+      await other.importSession(home.at(`${id}.json`));
+    }
+    expect(await countsOf(other, ["sandpiper", "dunlin", "herringbone", "texsolv"])).toEqual([1, 1, 1, 1]);
+  });
+
   test("are resumed while the client has them, and never restored", async () => {
     const { home } = homeOfBoth();
     const memory = await home.refreshed();

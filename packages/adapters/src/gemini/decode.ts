@@ -15,6 +15,8 @@ import {
 import { contentText, joinLines, withoutSpans } from "../parsing/text.js";
 
 const REFERENCED_FILES = "--- Content from referenced files ---";
+/** What the client sends as the user when a reply came back empty. */
+const NUDGE = "System: Please continue.";
 /** What the shell tool writes after a command's output. */
 const SHELL_NOTE = /^(?:Error: \(none\)|(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*)$/;
 
@@ -59,6 +61,7 @@ function partsOf(message: TranscriptRecord): Part[] {
 
 /** @param shown - What was typed, where the client expanded it. */
 function userParts(text: string, shown: string, blocks: unknown[]): Part[] {
+  if (text.trim() === NUDGE) return [];
   if (shown.startsWith("/"))
     return [{ type: "prompt", text: shown.trim(), author: "human", form: "command" }];
   const own = text.trimStart().startsWith("<session_context>")
