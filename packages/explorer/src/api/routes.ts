@@ -46,13 +46,14 @@ export const READS = {
     { ref: required, format: oneOf("md", "html", "json", "jsonl"), noThinking: flag, noTools: flag },
     (memory, { ref, ...options }) => memory.export(ref, options),
   ),
-  cooccurrence: route({}, (memory) => memory.cooccurrence()),
-  "graph/search": route({ q: text, project: list, limit: number }, (memory, { q, ...options }) =>
-    memory.graphSearch(q, options),
+  cooccurrence: route({}, (memory, _, signal) => memory.cooccurrence({ signal })),
+  "graph/search": route({ q: text, project: list, limit: number }, (memory, { q, ...options }, signal) =>
+    memory.graphSearch(q, { ...options, signal }),
   ),
   "graph/neighbors": route(
     { of: required, project: list, maxResults: number },
-    (memory, { of, ...options }) => memory.graphNeighbors(of, { ...options, indexOnly: true }),
+    (memory, { of, ...options }, signal) =>
+      memory.graphNeighbors(of, { ...options, indexOnly: true, signal }),
   ),
   "wiki/pages": route({}, (memory) => memory.wikiPages()),
   "wiki/show": route({ page: required }, (memory, { page }) => memory.wikiShow(page)),

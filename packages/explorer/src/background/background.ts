@@ -64,9 +64,12 @@ export class Background {
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
   }
 
-  /** The archive and the index survive a stop at any point. */
+  /** The thread is asked to end, since terminating it inside a call to SQLite would abort the process. */
   async close(): Promise<void> {
-    await this.#thread?.terminate();
+    const thread = this.#thread;
+    this.#thread = undefined;
+    thread?.postMessage("close");
+    if (thread) await new Promise((resolve) => thread.once("exit", resolve));
   }
 
   async #refresh(): Promise<void> {

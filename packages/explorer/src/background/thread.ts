@@ -23,6 +23,8 @@ const REPORT_MS = 200;
 const report = (message: Report) => parentPort?.postMessage(message);
 let memory: Memory | undefined;
 let queue = Promise.resolve();
+const closing = new AbortController();
+const { signal } = closing;
 
 async function refresh(memory: Memory): Promise<Refreshed> {
   let reportedAt = Date.now();
@@ -31,7 +33,7 @@ async function refresh(memory: Memory): Promise<Refreshed> {
     reportedAt = Date.now();
     report({ progress: { done, total } });
   };
-  const { status, warnings } = await memory.refresh({ onProgress });
+  const { status, warnings } = await memory.refresh({ onProgress, signal });
   // Hooks and commands refresh too, so this refresh's own result does not tell whether history changed.
   const { lastUpdate, totalRows } = await memory.indexStats();
   return { fingerprint: `${lastUpdate} ${totalRows}`, isBusy: status === "busy", warnings };
@@ -39,15 +41,24 @@ async function refresh(memory: Memory): Promise<Refreshed> {
 
 async function perform(task: Task): Promise<void> {
   try {
+    signal.throwIfAborted();
     memory ??= await openMemory({ env: workerData });
     report({
-      value: await (task.name === "refresh" ? refresh(memory) : ROUTES[task.name].answer(memory, task.sent)),
+      value: await (task.name === "refresh"
+        ? refresh(memory)
+        : ROUTES[task.name].answer(memory, task.sent, signal)),
     });
   } catch (error) {
     report({ failure: failureOf(error) });
   }
 }
 
-parentPort?.on("message", (task: Task) => {
-  queue = queue.then(() => perform(task));
+async function close(): Promise<void> {
+  await memory?.close();
+  parentPort?.close();
+}
+
+parentPort?.on("message", (task: Task | "close") => {
+  if (task === "close") closing.abort();
+  queue = queue.then(() => (task === "close" ? close() : perform(task)));
 });
