@@ -61,6 +61,10 @@ function folderInSettings(file: string): string {
     | (Row & { env?: Row | null })
     | null
     | undefined;
+  if (settings === undefined) {
+    const remedy = "Correct it, or give the database's path.";
+    throw new BacktrailError("unreadable_source", `${file} is not valid JSON. ${remedy}`);
+  }
   return textOf(settings?.CLAUDE_MEM_DATA_DIR) || textOf(settings?.env?.CLAUDE_MEM_DATA_DIR);
 }
 

@@ -95,6 +95,13 @@ test.each([
   await expect((await graphMemory(home)).importClaudeMem(home.at(path))).rejects.toMatchObject(failure);
 });
 
+test("settings that do not parse are named, and not passed over", async () => {
+  const home = homeWith(CURRENT).write(".claude-mem/settings.json", "{,}");
+  await expect((await graphMemory(home)).importClaudeMem()).rejects.toThrow(
+    "settings.json is not valid JSON",
+  );
+});
+
 test("an import is searchable and in the graph once the database is gone, and a second one adds nothing", async () => {
   const home = homeWith(CURRENT);
   const memory = await graphMemory(home);
