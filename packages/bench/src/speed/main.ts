@@ -4,15 +4,18 @@ import { withFolder } from "../command/folders.js";
 import { progress, runCommand } from "../command/run.js";
 import { explaining } from "./measures/activity.js";
 import { searchAfterAppend } from "./measures/appending.js";
+import { askGraph, buildGraphs } from "./measures/causal-graph.js";
 import { needlesFound, overlapWithExhaustive } from "./measures/coverage.js";
 import { explorer } from "./measures/exploring.js";
 import { wholeSession } from "./measures/exporting.js";
 import { hookLatency } from "./measures/hooking.js";
 import { hybridSearch } from "./measures/hybrid.js";
 import { diskUse, firstIndex, hugeTranscript, newestSearchable } from "./measures/indexing.js";
+import { keeping } from "./measures/keeping.js";
 import { listSessions, openTurn, readTimeline } from "./measures/reading.js";
 import { coldSearch, warmSearch } from "./measures/searching.js";
 import { serving } from "./measures/serving.js";
+import { wiki } from "./measures/wiki.js";
 import { describeMachine, type Section, sectionText, summaryText } from "./report.js";
 import { megabytes, type Row } from "./rows.js";
 import { ensureIndexed, HEAVY_MB, prepareSubject } from "./subject.js";
@@ -33,10 +36,13 @@ const OF_A_HISTORY = {
   mcp: serving,
   explorer,
   activity: explaining,
+  graph: askGraph,
   append: searchAfterAppend,
+  wiki,
+  custody: keeping,
 };
 const HISTORY_MEASURES = Object.keys(OF_A_HISTORY) as (keyof typeof OF_A_HISTORY)[];
-const MEASURES = [...HISTORY_MEASURES, "transcript", "hybrid", "hook"] as const;
+const MEASURES = [...HISTORY_MEASURES, "transcript", "hybrid", "hook", "observations"] as const;
 
 const USAGE = `Usage: npm run bench -- [options]
 
@@ -100,6 +106,7 @@ await runCommand(USAGE, async () => {
         : []),
       ...(only.includes("hybrid") ? await attempt("hybrid", () => hybridSearch(folder, turns, runs)) : []),
       ...(only.includes("hook") ? await attempt("hook", () => hookLatency({ runs })) : []),
+      ...(only.includes("observations") ? await attempt("observations", buildGraphs) : []),
     ];
     if (rows.length > 0) add({ title: "Other histories", rows, queries: [] });
   });
