@@ -33,6 +33,7 @@ import { listSessions, type SessionsOptions } from "./sessions/sessions.js";
 import { loadSettings, missingSources } from "./settings.js";
 import { type StatsMethods, statsMethods } from "./stats/methods.js";
 import { type WikiMethods, wikiMethods } from "./wiki/methods.js";
+import { pageAsEvent } from "./wiki/page-event.js";
 import { Workspace } from "./workspace.js";
 
 /** Options of {@link openMemory}. */
@@ -75,7 +76,8 @@ export interface Memory
   /** Opens one turn. */
   context(target: string, options: ContextOptions & { turn: number }): Promise<TurnDetail>;
   /**
-   * Opens a session, a sub-agent, a turn, an event or a wiki page.
+   * Opens a session, a sub-agent, a turn, an event or a wiki page. The page comes as an event of type `wiki_page`,
+   * with its `page`, `line`, `markdown` and `refs`.
    *
    * @param target - A session id, a unique start of one, a ref or a `claude-history://` link.
    */
@@ -150,7 +152,7 @@ export async function openMemory({
   }
   const context = async (target: string, options: ContextOptions = {}) =>
     typeof target === "string" && parseWikiRef(target)
-      ? wikiMethods(core).wikiShow(target)
+      ? pageAsEvent(await wikiMethods(core).wikiShow(target))
       : printableDeep((await readable()).read((view) => openContext(view, target, options)));
   const stats = async () => (await readable()).read((view) => indexStats(view, workspace.isInMemory));
 

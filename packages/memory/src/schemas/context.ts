@@ -1,6 +1,5 @@
 import { eventSchema } from "@backtrail/schema";
 import * as z from "zod";
-import { wikiPageSchema } from "../wiki/schemas.js";
 import { marker, object, tokens } from "./object.js";
 
 const nullableText = z.string().nullable();
@@ -159,18 +158,17 @@ export const agentContextSchema = object({
 /** A sub-agent or teammate. */
 export type AgentContext = z.infer<typeof agentContextSchema>;
 
-/** What an event's ref opens. */
+/** What an event's ref opens. A wiki page opens as an event of type `wiki_page`. */
 export const eventContextSchema = object({ marker, event: eventSchema });
-/** What an event's ref opens. */
+/** What an event's ref opens. A wiki page opens as an event of type `wiki_page`. */
 export type EventContext = z.infer<typeof eventContextSchema>;
 
-/** What `Memory.context` returns. `turns`, `contentBlocks`, `overview`, `event` or `markdown` shows which it is. */
+/** What `Memory.context` returns. `turns`, `contentBlocks`, `overview` or `event` shows which it is. */
 export const contextResultSchema = z.union([
   overviewSchema,
   turnDetailSchema,
   agentContextSchema,
   eventContextSchema,
-  wikiPageSchema,
 ]);
-/** What `Memory.context` returns. `turns`, `contentBlocks`, `overview`, `event` or `markdown` shows which it is. */
+/** What `Memory.context` returns. `turns`, `contentBlocks`, `overview` or `event` shows which it is. */
 export type ContextResult = z.infer<typeof contextResultSchema>;

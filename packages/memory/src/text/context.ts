@@ -1,3 +1,4 @@
+import { parseWikiRef } from "@backtrail/schema";
 import type { AgentContext, ContextResult, Overview } from "../schemas/context.js";
 import { counted, details, grouped, indented, localTime, oneLine } from "./format.js";
 import { type Emphasis, type Passage, type PassageOptions, PLAIN } from "./passage.js";
@@ -14,8 +15,10 @@ export function contextPassage(context: ContextResult, given: PassageOptions): P
   if ("contentBlocks" in context) return turnPassage(context, options);
   if ("turns" in context) return overviewPassage(context, undefined, options);
   if ("overview" in context) return overviewPassage(context.overview, context, options);
-  if ("markdown" in context) return { heading: `Wiki page ${context.page}`, body: [shortenedPage(context)] };
   const { type, timestamp, ...fields } = context.event;
+  const page = parseWikiRef(fields.event_id)?.page;
+  if (page && typeof fields.markdown === "string")
+    return { heading: `Wiki page ${page}`, body: [shortenedPage({ markdown: fields.markdown })] };
   const lines = Object.entries(fields).map(
     ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
   );

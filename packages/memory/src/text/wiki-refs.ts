@@ -7,6 +7,6 @@ export function readableRef(text: string): string {
   return ref?.type === "session" && ref.location ? formatRef({ ...ref, anchor: null }) : text;
 }
 
-export function shortenedPage({ markdown }: WikiPage): string {
+export function shortenedPage({ markdown }: Pick<WikiPage, "markdown">): string {
   return markdown.trimEnd().replace(/(?<=\]\()backtrail:\/\/[^\s)]+/g, readableRef);
 }

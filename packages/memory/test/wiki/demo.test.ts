@@ -3,6 +3,7 @@ import { renderDemo } from "../../../cli/demo/render.mjs";
 import { textsIn } from "../../../wiki/test/support.js";
 import type { Memory, SearchResult } from "../../src/index.js";
 import * as schemas from "../../src/schemas/index.js";
+import { contextPassage } from "../../src/text/index.js";
 import { Home } from "../support/home.js";
 import { claude } from "../support/transcripts.js";
 import { HELD_OUT, MORE_TUNING, TUNING } from "./questions.js";
@@ -81,7 +82,10 @@ test("search shows a page below the turn that it cites, and context opens it", a
   expect(hits).toHaveLength(10);
   expect(wiki.map(({ location }) => location).sort()).toEqual(["wiki/DECISIONS.md", "wiki/topics/redis.md"]);
   expect(hits[0]).toEqual(hitsOf(withoutWiki)[0]);
-  const { markdown, line } = await memory.context(wiki[0].ref);
+  // As an event, so that a program which knows no wiki can open every hit.
+  const opened = schemas.eventContextSchema.parse(await memory.context(wiki[0].ref));
+  expect(contextPassage(opened, {}).heading).toMatch(/^Wiki page \S+\.md$/);
+  const { markdown, line } = opened.event;
   expect(markdown.split("\n")[line - 1]).toMatch(/drop redis/i);
   expect(hitsOf(await memory.search("drop redis", { limit: 4 })).map(({ kind }) => kind)).not.toContain(
     "wiki",
