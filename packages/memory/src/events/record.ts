@@ -1,5 +1,5 @@
 import { BacktrailError, type CreatedEvent, type EventInput } from "@backtrail/schema";
-import { appendEvent } from "@backtrail/schema/log";
+import { appendEvents } from "@backtrail/schema/log";
 import type { SessionRecord } from "@backtrail/store";
 import type { Core } from "../core.js";
 
@@ -10,7 +10,11 @@ export async function record(core: Core, input: EventInput): Promise<CreatedEven
     const message = `Nothing can be recorded, since this memory does not write to ${workspace.settings.paths.data}. In a sandbox, use the MCP tool \`record\`.`;
     throw new BacktrailError("read_only", message);
   }
-  const event = await appendEvent(input, { env: workspace.settings.env });
+  const [event] = await appendEvents([input], { env: workspace.settings.env });
+  if (!event) {
+    const message = `Nothing was recorded, since config.json excludes ${input.project ?? "this project"}, or this work has been forgotten.`;
+    throw new BacktrailError("excluded", message);
+  }
   await core.write("quick");
   return event;
 }
