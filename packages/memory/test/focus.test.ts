@@ -1,4 +1,5 @@
 import { withoutRecall } from "@backtrail/schema";
+import { readEvents } from "@backtrail/schema/log";
 import { describe, expect, test } from "vitest";
 import {
   focusSchema,
@@ -24,6 +25,22 @@ function worked(id = "s1", setting = {}) {
     .run("git commit -am x", "[cents abc1234] Round once")
     .reply("Rounded once. Refunds are next.");
 }
+
+test("a wrap-up or a hypothesis in an excluded project is refused, and leaves nothing", async () => {
+  const home = temporaryHome().configure({ exclude: { projects: ["shop"] } });
+  const memory = await home.refreshed();
+  const refusal = { code: "excluded", message: expect.stringContaining("shop") };
+  await expect(memory.wrapup({ cwd, summary: "A private plan" })).rejects.toMatchObject(refusal);
+  await expect(memory.investigate("A private bug", { ...HYPOTHESIS, cwd })).rejects.toMatchObject(refusal);
+  for await (const event of readEvents({ env: home.env })) expect.unreachable(event.summary);
+});
+
+test("a session is not told of commands that only tidied up another", async () => {
+  const memory = await memoryOf(worked().turn("/rename Work on the totals").turn("/review the rounding"));
+  const { text } = await memory.sessionStart({ cwd, all: true });
+  expect(text).toContain("/review the rounding");
+  expect(text).not.toContain("/rename");
+});
 
 describe("focus", () => {
   test("tells where work stopped, with commits, research, open threads and open investigations", async () => {

@@ -14,7 +14,7 @@ import { isoTime, titleOf } from "../sessions/sessions.js";
 import { focusLines, quoted } from "../text/focus.js";
 import type { View } from "../workspace.js";
 import { openIn } from "./investigations.js";
-import { distinct, firstText, itemOf, turnRef } from "./items.js";
+import { distinct, firstText, isTelling, itemOf, turnRef } from "./items.js";
 import { projectAt } from "./place.js";
 import type { Focus, FocusItem } from "./schemas.js";
 
@@ -88,8 +88,7 @@ export function focusOf(
 function stopOf(view: View, session: SessionRecord, before: number): Focus["stopped"] {
   const conversation = new Conversation(view, session);
   const turns = conversation.turns(null).filter((turn) => !turn.abandoned && (turn.startedAt ?? 0) < before);
-  // A last "/exit" or "thanks" tells nothing of the work.
-  const turn = turns.findLast(({ prompt }) => (prompt?.length ?? 0) > 12) ?? turns.at(-1);
+  const turn = turns.findLast(({ prompt }) => isTelling(prompt)) ?? turns.at(-1);
   const parts = turn ? conversation.parts(turn) : [];
   const said = (part: (typeof parts)[number] | undefined) =>
     headline((part && searchableText(part)) ?? "", MESSAGE_CHARACTERS);

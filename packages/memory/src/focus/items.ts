@@ -5,6 +5,15 @@ import type { View } from "../workspace.js";
 import type { FocusItem } from "./schemas.js";
 
 const ITEM_CHARACTERS = 300;
+/** Shorter prompts are mostly "go on" and the like. */
+const TELLING_CHARACTERS = 13;
+const HOUSEKEEPING =
+  /^\/(?:add-dir|branch|compact|effort|export|fork|mcp|model|plugin|rename|resume)(?:\s|$)/;
+
+/** Whether a prompt says anything of the work. */
+export function isTelling(prompt: string | null | undefined): boolean {
+  return !!prompt && prompt.length >= TELLING_CHARACTERS && !HOUSEKEEPING.test(prompt);
+}
 
 /** The first of these that is text. Logs are anybody's, so no field can be trusted to be. */
 export function firstText(...values: unknown[]): string {

@@ -4,7 +4,7 @@ import { Timeline } from "../events/timeline.js";
 import { isoTime } from "../sessions/sessions.js";
 import { localTime, oneLine } from "../text/format.js";
 import type { View } from "../workspace.js";
-import { itemOf, turnRef } from "./items.js";
+import { isTelling, itemOf, turnRef } from "./items.js";
 import type { FocusItem } from "./schemas.js";
 
 const NOTABLE = [
@@ -16,8 +16,6 @@ const NOTABLE = [
   "custom",
   "claude_mem",
 ];
-/** Shorter prompts are mostly "go on" and the like. */
-const TELLING_CHARACTERS = 16;
 
 /** The project's latest prompts and notable events: those of the last hours, or else the latest ever. */
 export function recentLines(
@@ -46,10 +44,7 @@ export function recentLines(
     .flatMap(({ id, sessionId, provider }): FocusItem[] =>
       view.snapshot.turns
         .turns(id, null)
-        .filter(
-          ({ prompt, inherited, abandoned }) =>
-            !inherited && !abandoned && (prompt?.length ?? 0) >= TELLING_CHARACTERS,
-        )
+        .filter(({ prompt, inherited, abandoned }) => !inherited && !abandoned && isTelling(prompt))
         .slice(-most)
         .map((turn) => ({
           text: `Asked ${provider}: ${turn.prompt}`,
