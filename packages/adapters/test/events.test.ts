@@ -75,3 +75,25 @@ test("tells where each call of git ran", () => {
     { action: "push", words: [], directory: null },
   ]);
 });
+
+const LISTED = "abc1234 (HEAD -> main, origin/main) Round once\n9876543 Start";
+
+test.each([
+  'git add . && git commit -qm "Round once" && git log --oneline -2',
+  "git commit --quiet -m 'Round once\n\nCents drifted.' && git log --oneline | head",
+  "git commit -q -m \"$(cat <<'EOF'\nRound once\n\nCents drifted.\nEOF\n)\" && git log --oneline",
+  "git commit -q -F - <<'EOF'\nRound once\nEOF\ngit log --oneline",
+])("a quiet commit counts where the same command lists it: %j", (command) => {
+  expect(events("Bash", { command }, { text: LISTED })).toMatchObject([
+    { event_id: "git-abc1234", title: "Round once", git_branch: "main" },
+  ]);
+});
+
+test.each([
+  ['git commit -qm "Another" && git log --oneline', LISTED],
+  ['git commit -qm "Round once"; git log --oneline', `nothing to commit, working tree clean\n${LISTED}`],
+  ['git log --oneline; git commit -qm "Round once"', LISTED],
+  ['git commit -m "Round once"; git log --oneline', `The pre-commit hook failed\n${LISTED}`],
+])("an older commit in the list is not taken for that of %j", (command, text) => {
+  expect(events("Bash", { command }, { text })).toEqual([]);
+});
