@@ -10,7 +10,7 @@ export interface Entry {
   session?: SessionRecord;
   logged?: LoggedEvent;
   action?: ActionRecord;
-  /** The end of a sub-agent, or with null of the session, as its transcript shows it. */
+  /** The end of a sub-agent, or with null of the session. */
   endOf?: string | null;
   /** The session's event just before it. */
   parentId?: string;
@@ -40,7 +40,11 @@ export function entriesOf(view: View, session: SessionRecord): Entry[] {
   const actions = new Map(events.actions(session.id).map((action) => [action.eventId, action]));
   const logged = events
     .loggedIn(session.sessionId)
-    .map((each) => ({ ...loggedEntry(each), action: actions.get(each.twinId ?? "") }));
+    .map((each) => ({
+      ...loggedEntry(each),
+      action: actions.get(each.twinId ?? ""),
+      endOf: endedBy(view, each),
+    }));
   for (const { action } of logged) if (action) actions.delete(action.eventId);
   const derived = [...actions.values()].map((action, order) => ({ ...action, action, order }));
   const entries: Entry[] = [...logged, ...derived, ...endsOf(view, session, logged)].sort(oldestFirst);
@@ -58,6 +62,13 @@ export function entriesOf(view: View, session: SessionRecord): Entry[] {
   return entries;
 }
 
+/** What a hook's event says has ended: a sub-agent, or with null the session. */
+function endedBy({ snapshot }: View, { type, part }: LoggedEvent): string | null | undefined {
+  if (type.startsWith("milestone_session_end")) return null;
+  const agentId = type.startsWith("milestone_agent_") ? snapshot.turns.event(part)?.agent_id : undefined;
+  return typeof agentId === "string" ? agentId : undefined;
+}
+
 /** A transcript records no ends. They are told from where it stops, unless a hook has logged them. */
 function endsOf({ snapshot }: View, session: SessionRecord, logged: readonly Entry[]): Entry[] {
   const isQuiet = Date.now() - session.modifiedAt > IDLE_MS;
@@ -69,7 +80,7 @@ function endsOf({ snapshot }: View, session: SessionRecord, logged: readonly Ent
     order: Number.MAX_SAFE_INTEGER - Number(endOf !== null),
   });
   const reported = logged.filter(({ type }) => type.startsWith("milestone_agent_"));
-  const named = new Set(reported.map((each) => snapshot.turns.event(each.order)?.agent_id));
+  const named = new Set(reported.map((each) => each.endOf));
   const isNear = (entry: Entry, time: number | null) => Math.abs((entry.time ?? 0) - (time ?? 0)) < CHAIN_MS;
   const agents = snapshot.events.agentEnds(session.id);
   const threads = agents.length > 0 ? snapshot.sessions.facts(session.id).threads : undefined;
@@ -81,8 +92,7 @@ function endsOf({ snapshot }: View, session: SessionRecord, logged: readonly Ent
     return hasEnded && !isLogged ? end(agentId, `milestone_agent_${agentType}`, time) : [];
   });
   const isEndLogged = logged.some(
-    ({ type, time }) =>
-      type.startsWith("milestone_session_end") && (time ?? 0) > (session.lastAt ?? 0) - CHAIN_MS,
+    ({ endOf, time }) => endOf === null && (time ?? 0) > (session.lastAt ?? 0) - CHAIN_MS,
   );
   return isQuiet && !isEndLogged
     ? [...ends, end(null, "milestone_session_end_unknown", session.lastAt)]

@@ -109,7 +109,11 @@ export class Timeline {
     };
   }
 
-  #fromEnd(session: SessionRecord, agentId: string | null): Partial<EventInput> & { ref: string } {
+  /** Undefined for a sub-agent whose transcript is not known. */
+  #fromEnd(
+    session: SessionRecord,
+    agentId: string | null,
+  ): (Partial<EventInput> & { ref: string }) | undefined {
     const location = agentId === null ? null : { agentId, turn: null, field: null, callId: null };
     const ref = formatRef({ type: "session", sessionId: session.sessionId, location, anchor: null });
     if (agentId === null) {
@@ -119,6 +123,8 @@ export class Timeline {
         ref,
       };
     }
+    if (!this.#view.snapshot.events.agentEnds(session.id).some((each) => each.agentId === agentId))
+      return undefined;
     const name = nameOf(this.#view.snapshot.sessions.factsOf(session.id, agentId));
     return { summary: `Sub-agent finished: ${name ?? agentId}`, salience: 0.4, agent_id: agentId, ref };
   }

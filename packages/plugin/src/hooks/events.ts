@@ -10,10 +10,8 @@ import { toolCallOf } from "./tool-call.js";
 /** The events that a report stands for. Most have none. */
 export function eventsOfReport(occasion: Occasion): EventInput[] {
   const { report, project, env } = occasion;
-  const { timestamp } = report.fields;
-  const time = new Date(typeof timestamp === "number" ? timestamp : (textOf(timestamp) ?? Number.NaN));
   return ownEvents(occasion).map((event) => ({
-    timestamp: time.getTime() > 0 ? time.toISOString() : undefined,
+    timestamp: report.time ? new Date(report.time).toISOString() : undefined,
     provider: report.provider,
     session_id: report.sessionId,
     agent_id: report.agentId,
@@ -41,7 +39,7 @@ function ownEvents(occasion: Occasion): EventInput[] {
     events = eventsOfCall({ ...call, input }, result, setting);
   }
   return withCommitDetails(events, tool, occasion).map((each) => ({
-    tool_call_id: call.callId || undefined,
     ...each,
+    tool_call_id: textOf(report.fields.tool_use_id),
   }));
 }

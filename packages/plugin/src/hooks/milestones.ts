@@ -1,18 +1,26 @@
-import { runGit } from "@backtrail/memory/actions";
 import { createRedactor } from "@backtrail/redact";
 import type { EventInput } from "@backtrail/schema";
+import { checkoutFacts } from "./checkout.js";
 import type { Occasion } from "./occasion.js";
 import { textOf } from "./report.js";
 
 const SUMMARY_CHARACTERS = 8000;
 
 /** The event of a compaction, or of the end of a sub-agent or a session. */
-export function milestoneEvents(occasion: Occasion): EventInput[] {
-  const { event, fields } = occasion.report;
+export function milestoneEvents({ report, project }: Occasion): EventInput[] {
+  const { event, fields, cwd, time, agentId, sessionId } = report;
   const milestone = (family: string, given: unknown, says: string, salience: number): EventInput[] => {
     const kind = textOf(given)?.slice(0, 80) ?? "other";
     const type = `milestone_${family}_${kind.replace(/[^\w-]+/g, "_")}`;
-    return [{ type, summary: `${says} (${kind})`, salience, ...gitState(occasion) }];
+    return [
+      {
+        ...(time && { event_id: `${family}-${agentId ?? sessionId}-${time}` }),
+        type,
+        summary: `${says} (${kind})`,
+        salience,
+        ...(cwd && project?.resolved && checkoutFacts(cwd)),
+      },
+    ];
   };
   switch (event) {
     case "PreCompact":
@@ -48,34 +56,4 @@ export function compactionEvents({ report: { fields }, config }: Occasion): Even
       canonical: false,
     },
   ];
-}
-
-function gitState({ report, project, env, timeLeft, warn }: Occasion): Record<string, unknown> {
-  const state: Record<string, unknown> = {};
-  const directory = report.cwd;
-  if (!directory || !project?.resolved) return state;
-  const lines = (...args: string[]) =>
-    runGit({ directory, env, timeoutMs: timeLeft() }, args).split("\n").filter(Boolean);
-  try {
-    state.recent_commits = lines(
-      "log",
-      "--max-count=5",
-      "--format=%h %s",
-      "--ignore-missing",
-      "HEAD",
-      "--",
-    ).join("|");
-    const [head = "", ...changes] = lines(
-      "status",
-      "--porcelain",
-      "--branch",
-      "--no-ahead-behind",
-      "--no-renames",
-    );
-    state.git_branch = /^## (?!HEAD \()(?:No commits yet on )?(\S+?)(?:\.\.\.|$)/.exec(head)?.[1];
-    state.git_dirty_files = changes.length;
-  } catch (error) {
-    warn(error);
-  }
-  return state;
 }

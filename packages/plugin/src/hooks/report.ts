@@ -13,6 +13,8 @@ export interface Report {
   sessionId: string;
   cwd: string | undefined;
   agentId: string | undefined;
+  /** When it happened, in epoch milliseconds. Only Copilot says so. */
+  time: number | undefined;
   /** Every field, under its name in snake_case. */
   fields: Fields;
 }
@@ -44,12 +46,15 @@ export function parseReport(payload: string, env: Env): Report {
   const provider = clientOf(given, env);
   // Copilot gives a sub-agent's own id as the session.
   const isAgentsId = provider === "copilot" && ownId === fields.agent_id;
+  const { timestamp } = fields;
+  const time = new Date(typeof timestamp === "number" ? timestamp : (textOf(timestamp) ?? 0)).getTime();
   return {
     provider,
     event: textOf(fields.hook_event_name) ?? eventByShape(fields),
     sessionId: (isAgentsId && textOf(fields.parent_agent_id)) || ownId,
     cwd: textOf(fields.cwd),
     agentId: textOf(fields.agent_id),
+    time: time > 0 ? time : undefined,
     fields,
   };
 }

@@ -27,10 +27,15 @@ function stopBlocking(): boolean {
   type Pipes = { Pipe: new (type: number) => { open(descriptor: number): number } };
   const legacy = process as unknown as { binding(name: string): Pipes };
   if (process.platform === "win32") return false;
+  const warnsOfNothing = process.noDeprecation;
   try {
+    // Under --pending-deprecation the old name would print a warning, or with --throw-deprecation fail the hook.
+    if (!warnsOfNothing) process.noDeprecation = true;
     return new (legacy.binding("pipe_wrap").Pipe)(0).open(0) === 0;
   } catch {
     return false;
+  } finally {
+    if (!warnsOfNothing) process.noDeprecation = false;
   }
 }
 

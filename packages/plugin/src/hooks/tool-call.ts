@@ -16,12 +16,14 @@ const OWN_NAMES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
 };
 /** Of longer text only the two ends are read, so that no payload takes long. */
 const KEPT_CHARACTERS = 200_000;
+/** With its time, this much of a call's input stands in for an id. */
+const NAMING_CHARACTERS = 10_000;
 /** The inputs that make an event. A file's content is not among them. */
 const INPUTS =
   /^(?:command|cmd|workdir|input|patch|(?:file_|notebook_)?path|url|prompt|query|queries|run_in_background)$/;
 
 export function toolCallOf(report: Report): ToolCall {
-  const { provider, fields } = report;
+  const { provider, fields, time } = report;
   const given = inputOf(fields.tool_input ?? fields.tool_args);
   const hookName = textOf(fields.tool_name) ?? "";
   const isPatch = hookName === "apply_patch" || (hookName === "Edit" && "input" in given);
@@ -32,7 +34,10 @@ export function toolCallOf(report: Report): ToolCall {
   const input = Object.fromEntries(
     used.map(([key, value]) => [key, typeof value === "string" && !isPatch ? abridged(value) : value]),
   );
-  const callId = textOf(fields.tool_use_id) ?? "";
+  // Copilot gives no id, and can run the hook for the plugin and again for the user's own settings.
+  const callId =
+    textOf(fields.tool_use_id) ??
+    (time ? `${time} ${JSON.stringify(input).slice(0, NAMING_CHARACTERS)}` : "");
   const outcome = outcomeOf(report, isPatch);
   return {
     call: { type: "toolCall", text: "", callId, name, input },
