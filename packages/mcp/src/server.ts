@@ -1,9 +1,9 @@
 import type { Env } from "@backtrail/schema/log";
 import { McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import * as z from "zod";
 import packageJson from "../package.json" with { type: "json" };
 import { callerOf, environmentOf, identify } from "./caller.js";
+import { inputSchemaOf } from "./input-schema.js";
 import { Memories } from "./memories.js";
 import { quote } from "./quote.js";
 import { Refresher } from "./refresher.js";
@@ -58,7 +58,7 @@ function registerTool(server: McpServer, tool: Tool, begin: Begin): void {
     idempotentHint: !writes,
     openWorldHint: false,
   };
-  const inputSchema = z.strictObject(tool.input);
+  const inputSchema = inputSchemaOf(tool.input);
   // The SDK turns whatever is thrown into an error reply.
   server.registerTool(name, { title, description, inputSchema, annotations }, async (input, context) => {
     const { call, notices } = await begin(context);

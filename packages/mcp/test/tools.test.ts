@@ -49,6 +49,15 @@ test("every tool has a closed schema and annotations, and record is marked as wr
   }
 });
 
+test("the list of tools, which every session's model reads, stays small", async () => {
+  const { tools } = await server.client.listTools();
+  const read = JSON.stringify(
+    tools.map(({ name, description, inputSchema }) => [name, description, inputSchema]),
+  );
+  expect(read).not.toMatch(/\$schema|9007199254740991/);
+  expect(read.length).toBeLessThan(16_500);
+});
+
 test("search takes every option that the command does", async () => {
   const { tools } = await server.client.listTools();
   const { search } = await import("../../cli/src/commands/search.js");
