@@ -1,3 +1,3 @@
 import { library } from "../../tsup.base.js";
 
-export default library;
+export default { ...library, entry: { index: "src/index.ts", read: "src/read.ts" } };

@@ -80,8 +80,17 @@ test("a kill at any step of apply leaves the old pages and a pending unit, or th
   for (let at = 1; ; at++) {
     cpSync(home.at("saved"), home.remove(".backtrail").data, { recursive: true });
     if ((await apply(at)).status === 0) break;
+    // One that writes nothing cannot finish the renames, and must not see them half done.
+    const reader = await home.open({ ephemeral: true });
+    await reader.refresh();
+    const seen = [];
+    for (const { page } of (await reader.wikiPages()).pages)
+      seen.push([page, (await reader.wikiShow(page)).markdown]);
+    const { total } = await reader.wikiPending();
+    await reader.close();
+    expect(Object.fromEntries(seen)).toEqual(Object.fromEntries(total === 1 ? old : written));
     const memory = await home.open();
-    const { total } = await memory.wikiPending();
+    await memory.search("jobs");
     await memory.close();
     expect(pages()).toEqual(total === 1 ? old : written);
     outcomes.push(total);

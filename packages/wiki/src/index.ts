@@ -14,9 +14,6 @@ export {
   readDocuments,
 } from "./ingest/documents.js";
 export { OPERATIONS_FORMAT, writingInstructions } from "./ingest/instructions.js";
-export { refsIn } from "./pages/citations.js";
-export { type Page, type PageType, pageTitle, pageType } from "./pages/names.js";
-export { type Answer, type Passage, type QueryOptions, queryPages } from "./query/query.js";
+export * from "./read.js";
 export type { Citation, Entry, Place, Resolver, Source, SourceKey, SourceName } from "./source.js";
 export type { WikiChanges } from "./storage/draft.js";
-export { openWiki, type Wiki, type WikiOptions } from "./storage/wiki.js";

@@ -4,7 +4,7 @@ import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import { tryLock } from "@backtrail/store";
-import { openWiki, type Wiki } from "@backtrail/wiki";
+import { openWiki, type Wiki } from "@backtrail/wiki/read";
 import { printable } from "../parts/text.js";
 import type { Settings } from "../settings.js";
 import type { Workspace } from "../workspace.js";
@@ -42,15 +42,30 @@ export function rootOf(workspace: Workspace): string | null {
   return livesInMemory(workspace) ? null : wikiPaths(workspace.settings).root;
 }
 
-/** The wiki, whole: a write that was killed is finished first. One in memory is built at its first use. */
+/** One in memory is built at its first use. */
 export async function wikiToRead(workspace: Workspace): Promise<Wiki> {
   if (livesInMemory(workspace)) {
     if (!inMemory.has(workspace)) await (await import("./build.js")).build(workspace, {});
     return writeWiki(workspace, (wiki) => wiki);
   }
-  const wiki = storedWiki(workspace.settings);
-  if (wiki.isInterrupted && !workspace.isInMemory) await writeWiki(workspace, () => {});
-  return wiki;
+  finishWikiWrite(workspace);
+  return storedWiki(workspace.settings);
+}
+
+/** Finishes a write that was killed, for those who open the files. It waits for no writer, and needs no permission. */
+export function finishWikiWrite({ settings, isInMemory }: Workspace): void {
+  const wiki = storedWiki(settings);
+  const release = wiki.isInterrupted && !isInMemory ? lockWiki(settings) : null;
+  if (typeof release !== "function") return;
+  try {
+    wiki.recover();
+  } finally {
+    release();
+  }
+}
+
+function lockWiki(settings: Settings): ReturnType<typeof tryLock> {
+  return tryLock(join(wikiPaths(settings).state, "writer.lock"));
 }
 
 /** Runs `work` as the wiki's only writer. */
@@ -61,9 +76,9 @@ export async function writeWiki<Result>(workspace: Workspace, work: (wiki: Wiki)
     inMemory.set(workspace, wiki);
     return work(wiki);
   }
-  const { root, state } = wikiPaths(settings);
+  const { root } = wikiPaths(settings);
   for (const end = Date.now() + LOCK_WAIT_MS; Date.now() < end; await setTimeout(50)) {
-    const release = workspace.isInMemory ? "readOnly" : tryLock(join(state, "writer.lock"));
+    const release = workspace.isInMemory ? "readOnly" : lockWiki(settings);
     if (release === "readOnly")
       throw new BacktrailError(
         "read_only",

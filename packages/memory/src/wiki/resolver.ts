@@ -1,7 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { BacktrailError, parseRef } from "@backtrail/schema";
-import type { PartRecord, SessionRecord } from "@backtrail/store";
+import { parseRef } from "@backtrail/schema";
 import {
   type Citation,
   type Document,
@@ -10,9 +9,8 @@ import {
   type Resolver,
   readDocuments,
 } from "@backtrail/wiki";
-import { anchorOf, locationOf } from "../parts/address.js";
-import { findTarget } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
+import { citedPart } from "./cited-part.js";
 import { eventName, eventPlace } from "./events.js";
 import { dayOf, refOf, sessionName } from "./sessions.js";
 
@@ -68,32 +66,4 @@ function inHistory(view: View, ref: string): Citation | null {
     label: `${record.agentId ? "sub-agent, " : ""}turn ${turn}`,
     source: sessionName(settings, session),
   };
-}
-
-/** The part that a ref names. Unlike `context`, it makes no allowance: all that the ref says must be there. */
-export function citedPart(
-  view: View,
-  ref: string,
-): { session: SessionRecord; record: PartRecord; turn: number } | null {
-  const { snapshot, parts } = view;
-  try {
-    const { session, location, anchor } = findTarget(view, ref) ?? {};
-    if (!session) return null;
-    const [turn] =
-      location?.turn == null ? [] : snapshot.turns.turns(session.id, location.agentId, location.turn);
-    const records = turn ? snapshot.turns.parts(turn) : [];
-    const isNamed = (record: PartRecord) => {
-      const { field, callId } = locationOf(record, parts.read(record));
-      return field === location?.field && callId === location.callId;
-    };
-    const anchored = anchor ? records.filter((each) => anchorOf(each) === anchor) : records;
-    const record =
-      location?.field && (!anchor || anchored.length > 1) ? anchored.findLast(isNamed) : anchored[0];
-    if (record && turn) return { session, record, turn: turn.number };
-    const [moved] = anchor ? snapshot.turns.partsOfRecord(session.id, anchor) : [];
-    return moved ? { session, record: moved, turn: moved.turn } : null;
-  } catch (error) {
-    if (error instanceof BacktrailError) return null;
-    throw error;
-  }
 }

@@ -1,11 +1,11 @@
 import { makeSnippet, matchesCase, parseQuery } from "@backtrail/ranking";
 import { formatWikiRef, parseRef } from "@backtrail/schema";
-import { type Page, type Passage, pageTitle, queryPages } from "@backtrail/wiki";
+import { type Page, type Passage, pageTitle, queryPages } from "@backtrail/wiki/read";
 import type { Hit, SearchResult, SessionHits } from "../schemas/search.js";
 import { filterFor, type Request } from "../search/options.js";
 import type { View, Workspace } from "../workspace.js";
+import { citedPart } from "./cited-part.js";
 import { wikiToRead } from "./open.js";
-import { citedPart } from "./resolver.js";
 
 /** Beside history, a passage must hold this much of the query, and there is one for every so many hits. */
 const LEAST_MATCH = 2 / 3;
@@ -26,7 +26,14 @@ export async function withWikiHits(
     !(options.fresh || options.source || rank.sort === "recent" || mode === "semantic");
   const room = isAlone ? limit : Math.floor(limit / HITS_PER_PASSAGE);
   if (!isWanted || room === 0) return found;
-  const pages = (await wikiToRead(workspace)).pages();
+  let pages: Page[];
+  try {
+    pages = (await wikiToRead(workspace)).pages();
+  } catch (error) {
+    if (isAlone) throw error;
+    const notices = [...found.coverage.notices, `The wiki was not searched: ${(error as Error).message}`];
+    return { ...found, coverage: { ...found.coverage, notices } };
+  }
   const query = parseQuery(request.query.slice(0, 4000));
   const passages = workspace.read((view) => {
     const passes = filterOf(view, request);
@@ -34,8 +41,9 @@ export async function withWikiHits(
     return queryPages(pages, request.query, {
       limit: room,
       threshold: isAlone ? 0.25 : LEAST_MATCH,
+      floor: isAlone ? 0 : LEAST_MATCH,
       filter: (passage) =>
-        (isAlone || (passage.match >= LEAST_MATCH && !taken.has(passage.page))) &&
+        (isAlone || !taken.has(passage.page)) &&
         (!options.caseSensitive || matchesCase(passage.text, query)) &&
         passes(passage) &&
         Boolean(taken.add(passage.page)),

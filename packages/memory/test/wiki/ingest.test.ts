@@ -240,6 +240,17 @@ test("the upkeep keeps a wiki current, and never starts one", async () => {
   expect(pageOf(home, "DECISIONS.md")).toContain("Send mail through a relay");
 });
 
+test("a wiki that cannot be read costs a search only its pages", async () => {
+  const home = temporaryHome(queue());
+  const memory = await home.refreshed();
+  await memory.wikiBuild();
+  home.write(".backtrail/state/wiki/journal.json", "{");
+  const { returnedHits, coverage } = await memory.search("postgres");
+  expect(returnedHits).toBe(1);
+  expect(coverage.notices).toEqual([expect.stringMatching(/wiki was not searched.*journal.json is damaged/)]);
+  await expect(memory.search("postgres", { kind: "wiki" })).rejects.toMatchObject({ code: "wiki_damaged" });
+});
+
 test("an ephemeral memory has a wiki, and writes none", async () => {
   const home = temporaryHome(queue());
   const memory = await home.refreshed({ ephemeral: true });

@@ -1,7 +1,7 @@
 import { type Clause, isVague, parseQuery, tokenize } from "@backtrail/ranking";
 import { plainText } from "../markdown/inline.js";
 import { isRef, refsIn } from "../pages/citations.js";
-import { DECISIONS, type Page } from "../pages/names.js";
+import { DECISIONS, type Page, pageTitle } from "../pages/names.js";
 import { passagesOf, type RawPassage } from "./passages.js";
 
 /** A claim or a decision that bears on a question. */
@@ -38,6 +38,8 @@ export interface QueryOptions {
   limit?: number;
   /** The least `match` of the best passage. Default: 0.55. */
   threshold?: number;
+  /** The least `match` of any passage. Default: 0. */
+  floor?: number;
   /** Keeps only passages that it accepts. It applies before the limit does. */
   filter?: (passage: Passage) => boolean;
 }
@@ -70,13 +72,16 @@ interface Sought {
 
 /** Ranks the passages of some pages for a question, or says that none answers it. */
 export function queryPages(pages: readonly Page[], question: string, options: QueryOptions = {}): Answer {
-  const { limit = 5, threshold = 0.55, filter } = options;
+  const { limit = 5, threshold = 0.55, floor = 0, filter } = options;
   const query = parseQuery(question.slice(0, 4000));
   const folded = pages.map(({ markdown }) => fold(markdown));
   const sought = weighed(query.clauses.slice(0, MOST_CLAUSES).map(soughtFor), folded);
   const bound = (text: string) => share(sought, ({ clue }) => Number(text.includes(clue)));
+  const lowest = Math.max(floor, threshold * RUNNER_UP);
+  // A match is rounded, and its bound is not.
+  const mayHold = (text: string) => bound(text) + 0.001 >= lowest;
   const candidates = pages
-    .filter((_, at) => bound(folded[at] ?? "") >= threshold * RUNNER_UP)
+    .flatMap((page, at) => narrowed(page, folded[at] ?? "", mayHold))
     .flatMap(passagesOf)
     .map((raw) => ({ raw, bound: bound(fold(`${raw.title} ${raw.heading} ${raw.markdown}`)) }))
     .filter((each) => each.bound > 0)
@@ -91,7 +96,7 @@ export function queryPages(pages: readonly Page[], question: string, options: Qu
   const passages: Passage[] = [];
   for (let batch = 0; batch < MOST_BATCHES && passages.length < limit; batch++) {
     const next = candidates.splice(0, size);
-    if (batch > 0 && (next[0]?.bound ?? 0) < threshold * RUNNER_UP) break;
+    if (batch > 0 && (next[0]?.bound ?? 0) < lowest) break;
     const ranked = next
       .filter(
         ({ raw }) => required.every((each) => holds(raw, each)) && !excluded.some((each) => holds(raw, each)),
@@ -104,7 +109,7 @@ export function queryPages(pages: readonly Page[], question: string, options: Qu
         first.alsoOn.push(passage.page);
       if (first) continue;
       seen.set(passage.text, passage);
-      const least = passages[0] ? passages[0].match * RUNNER_UP : threshold;
+      const least = Math.max(floor, passages[0] ? passages[0].match * RUNNER_UP : threshold);
       if (passages.length < limit && passage.match >= least && (filter?.(passage) ?? true))
         passages.push(passage);
     }
@@ -114,6 +119,21 @@ export function queryPages(pages: readonly Page[], question: string, options: Qu
     passages,
     sources: [...new Set(passages.map(({ page }) => page))],
   };
+}
+
+/** The page with only the sections that pass a test, and empty lines for the others. Parsing them costs the most. */
+function narrowed(page: Page, folded: string, passes: (folded: string) => boolean): Page | [] {
+  if (!passes(folded)) return [];
+  // Code can hold what looks like a heading.
+  if (/^\s*(?:```|~~~)/m.test(folded)) return page;
+  const start = page.page === DECISIONS ? /\n(?=## )/ : /\n(?=#{2,6} )/;
+  const title = fold(pageTitle(page));
+  const isKept = folded.split(start).map((section) => passes(`${title} ${section}`));
+  if (!isKept.includes(true)) return [];
+  const sections = page.markdown
+    .split(start)
+    .map((section, at) => (at === 0 || isKept[at] ? section : "\n".repeat(countOf(section, "\n"))));
+  return { ...page, markdown: sections.join("\n") };
 }
 
 /** Weighs each word by its rarity in the pages. */
@@ -172,8 +192,11 @@ function scored(
     (/^## (?:Role|Overview)$/.test(raw.heading) && / \d+ (?:session|source)s?\b/.test(raw.markdown)
       ? 0.15
       : 0);
-  const date =
-    /\[(\d{4}-\d\d-\d\d)[\], ]/.exec(raw.markdown)?.[1] ?? /\d{4}-\d\d-\d\d/.exec(raw.heading)?.[0] ?? null;
+  const days = [
+    /\[(\d{4}-\d\d-\d\d)[\], ]/.exec(raw.markdown)?.[1],
+    /\d{4}-\d\d-\d\d/.exec(raw.heading)?.[0],
+  ];
+  const date = days.find((day) => Date.parse(day ?? "")) ?? null;
   const { page, line } = raw;
   return {
     passage: {

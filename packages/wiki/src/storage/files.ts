@@ -7,11 +7,13 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { hashOf } from "../pages/merge.js";
+import type { Page } from "../pages/names.js";
 
 /** A file's new text. Null stands for no file. */
 export interface Change {
@@ -23,8 +25,9 @@ export interface Change {
 
 /** Where a wiki keeps its files. */
 export interface Files {
-  /** The Markdown files, ordered by path. */
-  list(): string[];
+  /** The Markdown files, ordered by path, as they were before some write or are after it. */
+  markdown(): Page[];
+  /** Its text once a write that has begun is finished. */
   read(area: Change["area"], name: string): string | null;
   pathOf(area: Change["area"], name: string): string;
   /** Makes all of the changes, in order, or none. */
@@ -36,8 +39,9 @@ export interface Files {
 export class MemoryFiles implements Files {
   readonly #areas = { pages: new Map<string, string>(), state: new Map<string, string>() };
 
-  list(): string[] {
-    return [...this.#areas.pages.keys()].filter((name) => name.endsWith(".md")).sort();
+  markdown(): Page[] {
+    const names = [...this.#areas.pages.keys()].filter((name) => name.endsWith(".md")).sort();
+    return names.map((page) => ({ page, markdown: this.read("pages", page) ?? "" }));
   }
 
   read(area: Change["area"], name: string): string | null {
@@ -65,9 +69,18 @@ export class MemoryFiles implements Files {
 /** A change in the journal, by the hashes of its texts. */
 type Step = Pick<Change, "area" | "name" | "before" | "after">;
 
+/** A rename or a removal that is still to be made. */
+interface Move extends Pick<Change, "area" | "name"> {
+  /** Null to remove the file. */
+  staged: { path: string; text: string } | null;
+}
+
+/** A reader starts again this often when files change under it, and then takes what it has. */
+const MOST_READINGS = 20;
+
 /**
  * A write stages its files, names them in a journal, and then renames each into place. Without the journal nothing
- * has changed, and with it anyone can finish the renames.
+ * has changed, and with it any writer can finish the renames. A reader takes no lock, and reads as if they were done.
  */
 export class FolderFiles implements Files {
   readonly #folders: Record<Change["area"], string>;
@@ -81,12 +94,24 @@ export class FolderFiles implements Files {
     this.#journal = resolve(state, "journal.json");
   }
 
-  list(): string[] {
-    return existsSync(this.#folders.pages) ? markdownBelow(this.#folders.pages) : [];
+  markdown(): Page[] {
+    for (let reading = 1, before = this.#survey(); ; reading++) {
+      const texts = new Map(before.names.map((name) => [name, this.#text("pages", name)]));
+      for (const { area, name, staged } of this.#moves())
+        if (area === "pages" && /\.md$/i.test(name)) texts.set(name, staged?.text ?? null);
+      const after = this.#survey();
+      if (after.stamp === before.stamp || reading === MOST_READINGS) {
+        return [...texts]
+          .flatMap(([page, markdown]) => (markdown === null ? [] : { page, markdown }))
+          .sort((a, b) => (a.page < b.page ? -1 : 1));
+      }
+      before = after;
+    }
   }
 
   read(area: Change["area"], name: string): string | null {
-    return bytesAt(this.pathOf(area, name))?.toString() ?? null;
+    const move = this.#moves().find((each) => each.area === area && each.name === name);
+    return move ? (move.staged?.text ?? null) : this.#text(area, name);
   }
 
   pathOf(area: Change["area"], name: string): string {
@@ -97,9 +122,8 @@ export class FolderFiles implements Files {
     if (changes.length === 0) return;
     this.#refuseLinks("pages", ".backtrail/staged");
     for (const { area, name } of changes) this.#refuseLinks(area, name);
-    const hash = (text: string | null) => (text === null ? null : hashOf(text));
     const steps = changes.map(
-      (each): Step => ({ ...each, before: hash(each.before), after: hash(each.after) }),
+      (each): Step => ({ ...each, before: hashOrNull(each.before), after: hashOrNull(each.after) }),
     );
     try {
       for (const [at, { area, name, after }] of changes.entries()) {
@@ -121,22 +145,46 @@ export class FolderFiles implements Files {
   }
 
   recover(): void {
-    let isWhole = true;
-    for (const [at, { area, name, before, after }] of this.#steps().entries()) {
-      this.#refuseLinks(area, name);
-      const text = this.read(area, name);
-      const now = text === null ? null : hashOf(text);
-      const staged = join(this.#staging[area], String(at));
-      if (now === after) continue;
-      // An edit since the kill wins. The records and cursors, which come last, then stay, and the work is offered again.
-      if (now !== before || (after !== null && !existsSync(staged))) isWhole = false;
-      else if (!isWhole && name.endsWith(".json")) break;
-      else if (after === null) rmSync(this.pathOf(area, name));
-      else renameSync(staged, this.pathOf(area, name));
+    // With nothing between the renames, a kill can hardly fall among them.
+    for (const { area, name, staged } of this.#moves()) {
+      if (staged) renameSync(staged.path, this.pathOf(area, name));
+      else rmSync(this.pathOf(area, name));
     }
     rmSync(this.#journal, { force: true });
     this.#refuseLinks("pages", ".backtrail");
     for (const folder of Object.values(this.#staging)) rmSync(folder, { recursive: true, force: true });
+  }
+
+  #text(area: Change["area"], name: string): string | null {
+    return bytesAt(this.pathOf(area, name))?.toString() ?? null;
+  }
+
+  /** The stamp changes with each step of a write. */
+  #survey(): { names: string[]; stamp: string } {
+    const names = existsSync(this.#folders.pages) ? markdownBelow(this.#folders.pages) : [];
+    const stamps = [...names.map((name) => this.pathOf("pages", name)), this.#journal].map((path) => {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      return `${path} ${stats?.ino} ${stats?.mtimeMs}`;
+    });
+    return { names, stamp: stamps.join() };
+  }
+
+  #moves(): Move[] {
+    const moves: Move[] = [];
+    let isWhole = true;
+    for (const [at, { area, name, before, after }] of this.#steps().entries()) {
+      this.#refuseLinks(area, name);
+      const path = join(this.#staging[area], String(at));
+      // Read first: once a live writer has renamed it, the page has this text.
+      const text = after === null ? undefined : bytesAt(path)?.toString();
+      const now = hashOrNull(this.#text(area, name));
+      if (now === after) continue;
+      // An edit since the kill wins. The records and cursors, which come last, then stay, and the work is offered again.
+      if (now !== before || (after !== null && text === undefined)) isWhole = false;
+      else if (!isWhole && name.endsWith(".json")) break;
+      else moves.push({ area, name, staged: text === undefined ? null : { path, text } });
+    }
+    return moves;
   }
 
   #steps(): Step[] {
@@ -174,6 +222,10 @@ export class FolderFiles implements Files {
     if ((bytes?.toString() ?? null) !== before)
       throw new BacktrailError("wiki_busy", `${path} was saved just now, so nothing was written. Try again.`);
   }
+}
+
+function hashOrNull(text: string | null): string | null {
+  return text === null ? null : hashOf(text);
 }
 
 function stage(path: string, text: string): void {

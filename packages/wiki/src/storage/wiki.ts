@@ -29,12 +29,9 @@ export class Wiki {
     this.#redact = redact;
   }
 
-  /** Every page, ordered by path. */
+  /** Every page, ordered by path: all from before a write or all from after it, even one that runs or was killed. */
   pages(): Page[] {
-    return this.files
-      .list()
-      .filter((page) => page !== INSTRUCTIONS)
-      .map((page) => ({ page, markdown: this.files.read("pages", page) ?? "" }));
+    return this.files.markdown().filter(({ page }) => page !== INSTRUCTIONS);
   }
 
   /** How far each unit has been ingested, by the unit's name. */

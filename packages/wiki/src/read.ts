@@ -1,0 +1,5 @@
+// What a reader needs. It loads neither zod nor the code that writes pages, which would double a cold search.
+export { refsIn } from "./pages/citations.js";
+export { type Page, type PageType, pageTitle, pageType } from "./pages/names.js";
+export { type Answer, type Passage, type QueryOptions, queryPages } from "./query/query.js";
+export { openWiki, type Wiki, type WikiOptions } from "./storage/wiki.js";
