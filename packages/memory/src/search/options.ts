@@ -9,6 +9,7 @@ import { Lifecycles, type MarkFilters } from "../sessions/lifecycle.js";
 import { callingSession, findTarget, resolveTarget } from "../sessions/resolve.js";
 import type { Settings } from "../settings.js";
 import type { View } from "../workspace.js";
+import { LONGEST_QUERY } from "./bounded-query.js";
 
 /** Options of `Memory.search`. `cwd` includes subfolders. */
 export interface SearchOptions extends FilterOptions, MarkFilters, TaskOptions {
@@ -89,7 +90,7 @@ export function checkRequest(settings: Settings, query: string, options: SearchO
     );
   const hasEmbedder = settings.config.embedder !== null;
   const mode = oneOf("mode", options.mode ?? (hasEmbedder ? "hybrid" : "keyword"), MODES);
-  const period = findPeriod(query, clockFor(settings, options));
+  const period = findPeriod(query.slice(0, LONGEST_QUERY), clockFor(settings, options));
   return {
     query,
     options,

@@ -1,12 +1,11 @@
-import { parseQuery, type Query } from "@backtrail/ranking";
 import { RECALL_START } from "@backtrail/schema";
 import type { Matches, Selection } from "@backtrail/store";
 import { supersededBy } from "../graph/superseded.js";
-import { printable } from "../parts/text.js";
 import type { SearchResult } from "../schemas/search.js";
 import type { Neighbours } from "../semantic/neighbours.js";
 import { hasWiki } from "../wiki/location.js";
 import type { View, Workspace } from "../workspace.js";
+import { boundedQuery } from "./bounded-query.js";
 import { confidenceOf } from "./confidence.js";
 import { coverageOf } from "./coverage.js";
 import { FACET_DEPTH, facetsOf } from "./facets.js";
@@ -15,10 +14,6 @@ import { missingWordsOf } from "./missing-words.js";
 import { checkRequest, filterFor, type Request, type SearchOptions } from "./options.js";
 import { Picker, type Ranking } from "./pick.js";
 import { ShownHits } from "./shown.js";
-
-/** Enough for a pasted stack trace. Each one costs a look-up. */
-const MOST_CLAUSES = 128;
-const LONGEST_QUERY = 20_000;
 
 /** @param audience - Hits that nobody will see are not recorded as shown. */
 export async function search(
@@ -103,15 +98,6 @@ function answer(
       notices,
     }),
   };
-}
-
-function boundedQuery(text: string, notices: string[]): Query {
-  const query = parseQuery(printable(text.slice(0, LONGEST_QUERY)));
-  if (text.length <= LONGEST_QUERY && query.clauses.length <= MOST_CLAUSES) return query;
-  notices.push(
-    `The query is long, so only its first ${Math.min(query.clauses.length, MOST_CLAUSES)} words were searched.`,
-  );
-  return { ...query, clauses: query.clauses.slice(0, MOST_CLAUSES) };
 }
 
 function rankingOf(

@@ -1,0 +1,43 @@
+import { type Clause, parseQuery, type Query } from "@backtrail/ranking";
+import { printable } from "../parts/text.js";
+
+export const LONGEST_QUERY = 20_000;
+/** Enough for a pasted stack trace. Each one costs a look-up. */
+const MOST_WORDS = 128;
+/** Exclusions tend to come last, and keep this share of a query that is too long. */
+const ROOM_FOR_EXCLUSIONS = 32;
+/** A prefix of one or two letters reads up to a tenth of the index. */
+const MOST_BROAD_PREFIXES = 4;
+
+/** Parses as much of a query as can be answered quickly, and adds a notice for what is left out. */
+export function boundedQuery(text: string, notices: string[]): Query {
+  const query = parseQuery(printable(text.slice(0, LONGEST_QUERY)));
+  const tooBroad = new Set([...query.clauses, ...query.excluded].filter(isBroad).slice(MOST_BROAD_PREFIXES));
+  const wanted = query.clauses.filter((clause) => !tooBroad.has(clause));
+  const unwanted = query.excluded.filter((clause) => !tooBroad.has(clause));
+  const excluded = unwanted.slice(0, Math.max(MOST_WORDS - wanted.length, ROOM_FOR_EXCLUSIONS));
+  const clauses = wanted.slice(0, MOST_WORDS - excluded.length);
+
+  if (text.length > LONGEST_QUERY || clauses.length < wanted.length)
+    notices.push(`The query is long, so only its first ${clauses.length} words were searched.`);
+  if (excluded.length < unwanted.length)
+    notices.push(`The query is long, so only its first ${excluded.length} exclusions were applied.`);
+  if ([...clauses, ...excluded].some(({ tokens }) => tokens.length > MOST_WORDS))
+    notices.push(`A phrase is long, so only its first ${MOST_WORDS} words were searched.`);
+  if (tooBroad.size > 0)
+    notices.push(
+      `Only the first ${MOST_BROAD_PREFIXES} prefixes of one or two letters were used. Give the others more letters.`,
+    );
+  return { ...query, clauses: clauses.map(shortened), excluded: excluded.map(shortened) };
+}
+
+function isBroad({ type, tokens }: Clause): boolean {
+  const last = tokens.at(-1);
+  return type === "prefix" && last?.style !== "unspaced" && (last?.parts.at(-1)?.length ?? 0) <= 2;
+}
+
+function shortened(clause: Clause): Clause {
+  if (clause.tokens.length <= MOST_WORDS) return clause;
+  const type = clause.type === "prefix" ? "sequence" : clause.type;
+  return { ...clause, type, tokens: clause.tokens.slice(0, MOST_WORDS) };
+}
