@@ -71,7 +71,14 @@ async function run(
   try {
     const refreshed =
       demo || (command.effect !== "writes" && !noRefresh) ? await memory.refresh(task) : undefined;
-    const reply = await command.run(memory, operands.join(" "), { ...options, ...task }, surroundings);
+    const answer = async () => command.run(memory, operands.join(" "), { ...options, ...task }, surroundings);
+    const reply = await answer().catch(async (error) => {
+      // A refresh repairs the damage that it meets, but reads little of the index.
+      if (!refreshed || !(error instanceof BacktrailError) || error.code !== "index_damaged") throw error;
+      await memory.indexRebuild(task).catch(() => Promise.reject(error));
+      refreshed.warnings.push("The index was damaged, and has been rebuilt.");
+      return answer();
+    });
     if (!reply) return undefined;
     await logRecall(memory, command.name, operands, options, reply.value);
     // A search says itself when it is stale.

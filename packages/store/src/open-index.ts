@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { withScratch } from "./kernel/kernel.js";
 import { Snapshot } from "./snapshot.js";
-import { BUSY_TIMEOUT, Database, failureOf } from "./sqlite/database.js";
+import { BUSY_TIMEOUT, Database, isUnwritable } from "./sqlite/database.js";
 import { createPrivateFile } from "./sqlite/lock.js";
 import { removeIndex } from "./sqlite/remove.js";
 import { INDEX_VERSION, TABLES } from "./tables/definition.js";
@@ -30,7 +30,7 @@ export class Index {
     try {
       return Index.#connect(path, path, false);
     } catch (error) {
-      if (failureOf(error) !== "readOnly") throw error;
+      if (!isUnwritable(error)) throw error;
       // Without its write-ahead log, which the last writer removed, SQLite needs to be told that the file stands still.
       return Index.#connect(`${pathToFileURL(path).href}?immutable=1`, path, true);
     }

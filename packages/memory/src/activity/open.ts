@@ -84,8 +84,8 @@ async function lendNow<Result>(
   const path = pathOf(workspace);
   for (const start = Date.now(); ; await sleep(RETRY_MS)) {
     task.signal?.throwIfAborted();
-    const lock = tryLock(join(workspace.settings.paths.state, "activity.lock"));
-    if (typeof lock === "function") return lendFromDisk(loan, path).finally(lock);
+    const lock = await lendUnderLock(loan, path);
+    if (typeof lock !== "string") return lock;
     if (lock === "busy" && mostParts === Infinity && Date.now() - start < PATIENCE_MS) continue;
     const store = ActivityStore.open(path);
     try {
@@ -106,6 +106,17 @@ interface Loan<Result> {
   task: TaskOptions;
   mostParts: number;
   use: Use<Result>;
+}
+
+/** Says why not, if the store cannot be written. A full disk is served as a read-only one is. */
+async function lendUnderLock<Result>(loan: Loan<Result>, path: string) {
+  try {
+    const lock = tryLock(join(loan.workspace.settings.paths.state, "activity.lock"));
+    return typeof lock === "function" ? await lendFromDisk(loan, path).finally(lock) : lock;
+  } catch (error) {
+    if (failureOf(error) !== "full") throw error;
+    return "readOnly";
+  }
 }
 
 async function lendFromMemory<Result>(loan: Loan<Result>): Promise<{ result: Result } | null> {

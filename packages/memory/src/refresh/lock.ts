@@ -53,6 +53,7 @@ export function explained(workspace: Workspace, error: unknown): unknown {
   const isFileInTheWay = /^(?:ENOTDIR|EEXIST)$/.test((error as NodeJS.ErrnoException | null)?.code ?? "");
   if (failure === "readOnly" || isFileInTheWay) return readOnlyError(workspace, error);
   if (failure !== "full") return error;
-  const message = `The disk that holds ${workspace.settings.paths.data} is full. Free some space; the next run goes on from here.`;
+  const state = (error as Error).message.includes("I/O error") ? "full or failing" : "full";
+  const message = `The disk that holds ${workspace.settings.paths.data} is ${state}. Free some space; the next run goes on from here.`;
   return new BacktrailError("disk_full", message, { cause: error });
 }

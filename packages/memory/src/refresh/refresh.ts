@@ -27,6 +27,8 @@ export async function refresh(
   try {
     return await attempt(workspace, depth, options);
   } catch (error) {
+    if (failureOf(error) === "full" && depth === "quick" && hasHistory(workspace))
+      return { ...UNCHANGED, status: "diskFull", warnings: [(explained(workspace, error) as Error).message] };
     if (failureOf(error) !== "corrupt" || startsEmpty(depth)) throw explained(workspace, error);
     const result = await refresh(workspace, "repair", options);
     return { ...result, warnings: ["The index was damaged, and has been rebuilt.", ...result.warnings] };
@@ -68,6 +70,15 @@ async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions)
 async function settleIfDue(workspace: Workspace, options: TaskOptions): Promise<string[]> {
   if (Tombstones.read(workspace.settings.env).list.length === 0) return [];
   return (await import("../forget/settle.js")).settle(workspace, options);
+}
+
+/** Whether there is something to answer from. */
+function hasHistory(workspace: Workspace): boolean {
+  try {
+    return Boolean(usableIndex(workspace)?.read(readNotes)?.complete);
+  } catch {
+    return false;
+  }
 }
 
 function startsEmpty(depth: Depth): boolean {

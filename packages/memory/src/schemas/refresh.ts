@@ -8,9 +8,10 @@ export const refreshResultSchema = object({
    * - `updated`: what had changed is archived and indexed.
    * - `busy`: another process is writing. Reads answer from what is there.
    * - `readOnly`: the data folder cannot be written. Reads answer from what is there.
+   * - `diskFull`: there was no room for what is new. Reads answer from what is there, and `warnings` says so.
    * - `scanned`: the transcripts were read into memory, and nothing was written.
    */
-  status: z.enum(["fresh", "updated", "busy", "readOnly", "scanned"]),
+  status: z.enum(["fresh", "updated", "busy", "readOnly", "diskFull", "scanned"]),
   /** How many sessions were looked at. */
   sessions: z.number(),
   /** How many bytes of transcripts were taken in. */

@@ -8,6 +8,7 @@ type Coverage = SearchResult["coverage"];
 
 const STALE: Readonly<Partial<Record<RefreshResult["status"], string>>> = {
   busy: "Another process is indexing, so this answers from what is indexed so far.",
+  diskFull: "The disk is full, so this answers from the index as it stands; newer history is missing.",
   readOnly:
     "The data folder is read-only here, so this answers from the index as it stands; newer history is missing.",
 };

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { BUSY_TIMEOUT, Database, failureOf } from "../sqlite/database.js";
+import { BUSY_TIMEOUT, Database, failureOf, isUnwritable } from "../sqlite/database.js";
 import { createPrivateFile } from "../sqlite/lock.js";
 import { removeIndex } from "../sqlite/remove.js";
 
@@ -33,7 +33,7 @@ export function openDisposable(path: string, { version }: Layout): Database | nu
   try {
     return connect(path, false);
   } catch (error) {
-    if (failureOf(error) !== "readOnly") throw error;
+    if (!isUnwritable(error)) throw error;
     return connect(`${pathToFileURL(path).href}?immutable=1`, true);
   }
 }

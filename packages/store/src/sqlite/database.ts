@@ -62,6 +62,8 @@ const FAILURES: Readonly<Record<number, "busy" | "readOnly" | "corrupt" | "full"
   5: "busy",
   6: "busy",
   8: "readOnly",
+  // An I/O error is what SQLite reports when it has no room for the index of its write-ahead log.
+  10: "full",
   11: "corrupt",
   13: "full",
   14: "readOnly",
@@ -73,8 +75,15 @@ const SYSTEM_FAILURES: Readonly<Record<string, "readOnly" | "corrupt" | "full">>
   EROFS: "readOnly",
   ENOSPC: "full",
   EDQUOT: "full",
+  EFBIG: "full",
   index_damaged: "corrupt",
 };
+
+/** Whether a database may still be read, though it failed to open for writing. */
+export function isUnwritable(error: unknown): boolean {
+  const failure = failureOf(error);
+  return failure === "readOnly" || failure === "full";
+}
 
 /** Sorts an error from SQLite or the file system by what can be done about it. Null for any other. */
 export function failureOf(error: unknown): "busy" | "readOnly" | "corrupt" | "full" | null {
@@ -84,7 +93,7 @@ export function failureOf(error: unknown): "busy" | "readOnly" | "corrupt" | "fu
   // The add-on gives no code for a failed step.
   if (/malformed|not a database|corrupt/.test(message ?? "") && !code?.startsWith("invalid"))
     return "corrupt";
-  if (message?.includes("disk is full")) return "full";
+  if (/disk is full|disk I\/O error/.test(message ?? "")) return "full";
   if (/readonly database|unable to open database file/.test(message ?? "")) return "readOnly";
   if (message?.includes("database is locked")) return "busy";
   return SYSTEM_FAILURES[code ?? ""] ?? null;

@@ -1,4 +1,4 @@
-import { type ActivityStore, GraphStore } from "@backtrail/store";
+import { type ActivityStore, failureOf, GraphStore } from "@backtrail/store";
 import type { Activity } from "../../activity/open.js";
 import type { TaskOptions } from "../../refresh/options.js";
 import type { Note, NoteStore } from "../note.js";
@@ -19,8 +19,7 @@ export function useGraph<Result>(
   isAnew = false,
 ): Result {
   const { workspace, folder, isReadOnly } = activity;
-  const fits = (store: NoteStore | null | undefined) =>
-    !isAnew && store?.note("epoch") === activity.store.epoch;
+  const fits = (store: NoteStore | null) => !isAnew && epochOf(store) === activity.store.epoch;
   if (folder !== null) {
     let store: NoteStore | null = GraphStore.open(graphPath(workspace));
     if (!fits(store)) {
@@ -42,6 +41,16 @@ export function useGraph<Result>(
   }
   update(store, activity, task);
   return use(store);
+}
+
+/** Damage elsewhere in the file starts a new epoch, which would not help if this could not be read. */
+function epochOf(store: NoteStore | null): string | number | undefined {
+  try {
+    return store?.note("epoch");
+  } catch (error) {
+    if (failureOf(error) !== "corrupt") throw error;
+    return undefined;
+  }
 }
 
 function update(store: NoteStore, { store: activity }: Activity, { onProgress, signal }: TaskOptions): void {
