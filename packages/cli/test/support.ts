@@ -11,6 +11,8 @@ export { Home, temporaryHome } from "../../memory/test/support/home.js";
 export { claude } from "../../memory/test/support/transcripts.js";
 
 export const BIN = fileURLToPath(new URL("../dist/bin.js", import.meta.url));
+/** Preloaded, it kills the CLI at the change that `KILL_AT` counts. */
+export const KILLER = fileURLToPath(new URL("kill-at.cjs", import.meta.url));
 export const isWindows = process.platform === "win32";
 
 /** Starts a program in `home`, with none of this process's variables. */
