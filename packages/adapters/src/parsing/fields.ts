@@ -3,6 +3,10 @@ import type { TranscriptRecord } from "../contract.js";
 
 const NO_FIELDS: TranscriptRecord = Object.freeze({});
 const NO_ITEMS: readonly unknown[] = Object.freeze([]);
+const WITHOUT_ZONE = /^(\d{4}-\d\d-\d\d)[T ]([\d:.]+)$/;
+/** As seconds these are the years 2001 to 5138; as milliseconds, the early 1970s. */
+const EPOCH_SECONDS = { from: 1e9, to: 1e11 };
+const YEAR_10000 = 253_402_300_800_000;
 
 /** Whether a value is a JSON object. */
 export function isObject(value: unknown): value is TranscriptRecord {
@@ -34,9 +38,12 @@ export function countOf(value: unknown): number {
   return Math.max(numberOf(value) ?? 0, 0);
 }
 
-/** Epoch milliseconds, from an ISO date or a number. */
+/** Epoch milliseconds, from those, epoch seconds or an ISO date. A time with no zone is UTC, as in an event. */
 export function timeOf(value: unknown): number | undefined {
-  return numberOf(typeof value === "string" ? Date.parse(value) : value);
+  let time = numberOf(value) ?? Number.NaN;
+  if (typeof value === "string") time = Date.parse(value.replace(WITHOUT_ZONE, "$1T$2Z"));
+  else if (time >= EPOCH_SECONDS.from && time < EPOCH_SECONDS.to) time = Math.round(time * 1000);
+  return time >= 0 && time < YEAR_10000 ? time : undefined;
 }
 
 /** Parsed JSON, or undefined when the text is not JSON. A byte order mark is ignored. */

@@ -29,7 +29,7 @@ export function createStyle(isColoured: boolean): Style {
 /** JSON escapes most control characters, but not all that a terminal acts on. */
 export function safeJson(value: unknown, isLine = false): string {
   return JSON.stringify(value, null, isLine ? 0 : 2).replace(
-    /[\x7f-\x9f]/g,
-    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+    /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }

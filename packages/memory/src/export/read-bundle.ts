@@ -1,11 +1,13 @@
 import { constants, isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { parseLine } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
 import * as z from "zod";
 import { textsOf } from "../ingest/source-frames.js";
 import { BUNDLE_FORMAT, BUNDLE_VERSION, checksumOf } from "./bundle.js";
 import type { Stream } from "./streams.js";
+
+const LARGEST_UNCHECKED = 256 * 2 ** 20;
 
 const name = z
   .string()
@@ -50,8 +52,9 @@ export function readBundle(path: string): { sessionId: string; provider: string;
       "invalid_export",
       `${path} ${problem}. Nothing was imported; export the session again as json or jsonl.`,
     );
-  const value = parsed(bytesOf(path), refuse);
-  if (value.format !== BUNDLE_FORMAT) throw refuse("is not a session that Backtrail exported");
+  const bytes = bytesOf(path);
+  const value = bytes && parsed(bytes, refuse);
+  if (value?.format !== BUNDLE_FORMAT) throw refuse("is not a session that Backtrail exported");
   if (typeof value.version === "number" && value.version > BUNDLE_VERSION) {
     const message = `${path} has export format ${value.version}, and this Backtrail reads up to ${BUNDLE_VERSION}. Upgrade Backtrail.`;
     throw new BacktrailError("newer_format", message);
@@ -84,8 +87,10 @@ export function readBundle(path: string): { sessionId: string; provider: string;
   return { ...session, streams };
 }
 
-function bytesOf(path: string): Buffer {
+/** Null for a very large file that does not start as an export does, which is not worth holding in memory. */
+function bytesOf(path: string): Buffer | null {
   try {
+    if (statSync(path).size > LARGEST_UNCHECKED && !startOf(path).includes(BUNDLE_FORMAT)) return null;
     const bytes = readFileSync(path);
     // Windows PowerShell writes UTF-16 when output is redirected.
     return bytes[0] === 0xff && bytes[1] === 0xfe ? Buffer.from(bytes.toString("utf16le", 2)) : bytes;
@@ -93,6 +98,17 @@ function bytesOf(path: string): Buffer {
     throw new BacktrailError("unreadable_file", `${path} cannot be read (${(cause as Error).message}).`, {
       cause,
     });
+  }
+}
+
+/** Without the zeros that UTF-16 has between ASCII letters. */
+function startOf(path: string): string {
+  const start = Buffer.alloc(4096);
+  const fd = openSync(path, "r");
+  try {
+    return start.toString("latin1", 0, readSync(fd, start)).replaceAll("\0", "");
+  } finally {
+    closeSync(fd);
   }
 }
 

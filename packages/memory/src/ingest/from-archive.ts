@@ -1,4 +1,5 @@
 import type { TranscriptAdapter } from "@backtrail/adapters";
+import { BacktrailError } from "@backtrail/schema";
 import type { SessionKey, StreamDescriptor, StreamProgress } from "@backtrail/store";
 import type { Step } from "./job.js";
 import { textsOf } from "./source-frames.js";
@@ -29,13 +30,14 @@ export function* catchUp(
     indexer ??= begin(
       frame.type === "stream" ? frame.descriptor : tools.archive.describeByName(session, file),
     );
+    const content = frame.type === "data" ? contentOf(frame) : null;
     if (frame.type === "stream") indexer.advance({ descriptor: frame.descriptor, archiveBytes: frame.end });
-    else if (frame.type === "damaged") {
+    else if (frame.type === "data" && content) {
+      const texts = textsOf(content, indexer.progress.descriptor.format);
+      yield* indexer.add(frame.descriptor, texts, frame.offset, frame.end);
+    } else {
       indexer.advance({ archiveBytes: frame.end }, "damaged-frame");
       damagedGeneration = indexer.progress.generation;
-    } else {
-      const texts = textsOf(frame.content(), indexer.progress.descriptor.format);
-      yield* indexer.add(frame.descriptor, texts, frame.offset, frame.end);
     }
   }
   // A cursor that fits no file has the source, if there still is one, archived again as a new generation.
@@ -43,4 +45,14 @@ export function* catchUp(
     indexer.advance({ cursor: { ...indexer.progress.cursor, check: "damaged" } });
   if (indexer) yield* indexer.flush();
   return indexer ?? null;
+}
+
+/** Null when the frame's checksum holds, and yet it cannot be unpacked. */
+function contentOf(frame: { content(): Buffer }): Buffer | null {
+  try {
+    return frame.content();
+  } catch (error) {
+    if (error instanceof BacktrailError && error.code === "damaged_file") return null;
+    throw error;
+  }
 }

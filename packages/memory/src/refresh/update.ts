@@ -7,6 +7,7 @@ import type { Settings } from "../settings.js";
 import type { Workspace } from "../workspace.js";
 import { indexEventLogs } from "./event-logs.js";
 import { Manifest } from "./manifest.js";
+import { misshapenFiles } from "./misshapen.js";
 import { expiredBefore, fingerprintOf, type RefreshNotes, readNotes } from "./notes.js";
 import type { TaskOptions } from "./options.js";
 import { planJobs } from "./plan.js";
@@ -128,7 +129,8 @@ async function pass(
     writer.setNote("hasRemoved", 0);
     writer.compact();
   } else writer.tidy();
-  return { sessions: jobs.length, bytes, warnings: survey.warnings, lost: lost.length > 0 };
+  const warnings = [...survey.warnings, ...misshapenFiles(survey.files)];
+  return { sessions: jobs.length, bytes, warnings, lost: lost.length > 0 };
 }
 
 /** Applies the user's age limit. Returns whether it removed anything. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { BacktrailError, messageOf } from "../error.js";
@@ -83,7 +84,10 @@ function readConfigFile(file: string): ConfigFile {
   try {
     const bytes = readFileSync(file);
     // Windows PowerShell's `>` writes UTF-16.
-    text = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
+    const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
+    // In another encoding, an exclusion with an accent would silently match nothing.
+    if (!isUtf16 && !isUtf8(bytes)) throw new Error("it is not saved as UTF-8");
+    text = bytes.toString(isUtf16 ? "utf16le" : "utf8");
   } catch (error) {
     if (isMissing(error)) return {};
     throw new BacktrailError(

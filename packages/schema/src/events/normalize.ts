@@ -7,6 +7,9 @@ import { toTimestamp } from "./timestamp.js";
 
 type Row = Record<string, unknown>;
 
+/** JSON can be parsed at any depth, but not written, which deriving an id needs. */
+const MAX_DEPTH = 1000;
+
 /**
  * Reads a parsed log line of any origin as an event that satisfies {@link eventSchema}.
  *
@@ -14,13 +17,15 @@ type Row = Record<string, unknown>;
  * `"unknown"` for an absent value. A missing id is derived from the content, so a line that is read twice
  * is one event. An envelope field that cannot be understood is left out; all other fields are kept.
  *
- * @returns Null for a log header, and for a value with no id, type or text.
+ * @returns Null for a log header, for a value with no id, type or text, and for one with no id that nests over
+ * 1,000 levels.
  */
 export function normalizeEvent(value: unknown): BacktrailEvent | null {
   if (!isRecord(value) || isLogHeader(value)) return null;
   const id = name(value.event_id) ?? name(value.id);
   const type = typeOf(value);
   if (id === undefined && type === undefined && searchedText(value) === "") return null;
+  if (id === undefined && isDeeper(value, MAX_DEPTH)) return null;
 
   const event: BacktrailEvent = {
     ...value,
@@ -72,4 +77,9 @@ function text(value: unknown): string | undefined {
 
 function name(value: unknown): string | undefined {
   return value === "unknown" ? undefined : text(value);
+}
+
+function isDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((field) => isDeeper(field, levels - 1));
 }

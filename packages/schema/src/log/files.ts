@@ -9,7 +9,7 @@ const STICKY = 0o1000;
 
 /** Whether a file system error says that there is no such file. */
 export function isMissing(error: unknown): boolean {
-  return isRecord(error) && (error.code === "ENOENT" || error.code === "ENOTDIR");
+  return isRecord(error) && (error.code === "ENOENT" || error.code === "ENOTDIR" || error.code === "ELOOP");
 }
 
 /** Makes a folder, or closes one that the user made. A shared one such as `/tmp` keeps its mode. */

@@ -1,7 +1,23 @@
-import { closeSync, constants, fstatSync, ftruncateSync, mkdirSync, openSync, writeSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  writeSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { compress } from "./codecs.js";
-import { type DataDescriptor, encodeFileHeader, encodeFrame, type StreamDescriptor } from "./format.js";
+import {
+  checkFileHeader,
+  type DataDescriptor,
+  encodeFileHeader,
+  encodeFrame,
+  FILE_HEADER_BYTES,
+  type StreamDescriptor,
+} from "./format.js";
 
 /** Adds frames to one archive file. The caller holds the writer's lock. */
 export class Appender {
@@ -11,10 +27,18 @@ export class Appender {
   /** @param end - Where the file's last frame ends, or 0. An unfinished append beyond it is dropped. */
   constructor(path: string, end: number) {
     if (end === 0) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    this.#fd = openSync(path, constants.O_WRONLY | constants.O_CREAT, 0o600);
+    this.#fd = openSync(path, constants.O_RDWR | constants.O_CREAT, 0o600);
     this.#end = end;
-    if (fstatSync(this.#fd).size > end) ftruncateSync(this.#fd, end);
-    if (end === 0) this.#write(encodeFileHeader());
+    try {
+      // A sync may have brought a newer release's copy of the file since it was indexed.
+      const header = Buffer.alloc(FILE_HEADER_BYTES);
+      checkFileHeader(header.subarray(0, readSync(this.#fd, header, 0, header.length, 0)), path);
+      if (fstatSync(this.#fd).size > end) ftruncateSync(this.#fd, end);
+      if (end === 0) this.#write(encodeFileHeader());
+    } catch (error) {
+      this.close();
+      throw error;
+    }
   }
 
   /** Where the next frame will start. */

@@ -33,7 +33,7 @@ export function decompress(
 ): SplitContent {
   const plain = { table: [], binary: payload.subarray(0, 0) };
   if (codec === "none") return { ...plain, rest: payload };
-  if (codec === "brotli") return { ...plain, rest: fromBrotli(payload, sourceBytes, share) };
+  if (codec === "brotli") return { ...plain, rest: fromBrotli(payload, sourceBytes, share, path) };
   if (codec !== "brotli+base64") {
     throw new BacktrailError("newer_format", `${path} uses the codec "${codec}". Upgrade Backtrail.`);
   }
@@ -42,7 +42,11 @@ export function decompress(
   const table: number[] = [];
   for (let left = reader.read() * 3; left > 0; left--) table.push(reader.read());
   const binary = reader.readBytes(binaryLength);
-  return { table, binary, rest: fromBrotli(payload.subarray(reader.at), sourceBytes - binaryLength, share) };
+  return {
+    table,
+    binary,
+    rest: fromBrotli(payload.subarray(reader.at), sourceBytes - binaryLength, share, path),
+  };
 }
 
 function toBrotli(content: Uint8Array): Buffer {
@@ -52,13 +56,18 @@ function toBrotli(content: Uint8Array): Buffer {
 }
 
 /** @param expected - About how large the result is, so that one buffer will hold it. */
-function fromBrotli(payload: Buffer, expected: number, share: number): Buffer {
+function fromBrotli(payload: Buffer, expected: number, share: number, path: string): Buffer {
   const { brotliDecompressSync, constants } = zlib();
   const options = {
     chunkSize: Math.min(Math.max(expected, 0) + 1024, 2 ** 26),
     maxOutputLength: MAX_DECODED_BYTES,
   };
-  if (share >= 1) return brotliDecompressSync(payload, options);
-  const start = payload.subarray(0, Math.ceil(payload.length * share));
-  return brotliDecompressSync(start, { ...options, finishFlush: constants.BROTLI_OPERATION_FLUSH });
+  try {
+    if (share >= 1) return brotliDecompressSync(payload, options);
+    const start = payload.subarray(0, Math.ceil(payload.length * share));
+    return brotliDecompressSync(start, { ...options, finishFlush: constants.BROTLI_OPERATION_FLUSH });
+  } catch (cause) {
+    const message = `${path} has a frame that cannot be unpacked, or that unpacks to more than 512 MiB.`;
+    throw new BacktrailError("damaged_file", message, { cause });
+  }
 }

@@ -1,0 +1,40 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import type { ChangedFile } from "./survey.js";
+
+const HEAD_BYTES = 64;
+const TAIL_BYTES = 1024;
+
+/** A warning for each file that another tool has saved in a way that leaves no line to read. */
+export function misshapenFiles(files: readonly ChangedFile[]): string[] {
+  return files.flatMap(({ path, size }) => {
+    const fault = path.endsWith(".jsonl") ? faultOf(path, size) : undefined;
+    return fault
+      ? `${path} ${fault}, so its records cannot be read. Save it as UTF-8 with one JSON object on each line.`
+      : [];
+  });
+}
+
+function faultOf(path: string, size: number): string | undefined {
+  const [head, tail] = endsOf(path, size);
+  if (/^(?:\xff\xfe|\xfe\xff|\{\0"\0)/.test(head)) return "is UTF-16";
+  if (/^(?:\xef\xbb\xbf)?\s*\[\s*\{/.test(head)) return "is one JSON array";
+  if (/^(?:\xef\xbb\xbf)?\{\r?\n/.test(head)) return "is indented JSON";
+  if (/\}\r+(?:\{|$)/.test(tail) && !tail.includes("\n")) return "ends its lines with carriage returns only";
+  return undefined;
+}
+
+function endsOf(path: string, size: number): [head: string, tail: string] {
+  const buffer = Buffer.allocUnsafe(TAIL_BYTES);
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, "r");
+    const head = buffer.toString("latin1", 0, readSync(fd, buffer, 0, HEAD_BYTES, 0));
+    const count = readSync(fd, buffer, 0, TAIL_BYTES, Math.max(size - TAIL_BYTES, 0));
+    return [head, buffer.toString("latin1", 0, count)];
+  } catch {
+    // Its reader says why it cannot be read.
+    return ["", ""];
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
