@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { cases } from "./support/fuzz.js";
 import { Home } from "./support/home.js";
 import { placesOf, portraitOf } from "./support/results.js";
 import { claude, codex, copilot } from "./support/transcripts.js";
@@ -73,5 +74,5 @@ test("whatever happens in whatever order, each word is found once where it was s
       await home.dispose();
     }
   });
-  await fc.assert(property, { numRuns: 12, seed: 1 });
+  await fc.assert(property, cases(12));
 });
