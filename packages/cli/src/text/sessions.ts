@@ -4,7 +4,7 @@ import type { Display } from "../args/command.js";
 import { recalled } from "./recall.js";
 
 export const NO_HISTORY =
-  "No history of Claude Code, Codex or Copilot CLI is indexed. If yours is in another folder, name it under sources in config.json. --demo uses a bundled history.";
+  "No history of any coding agent is indexed. If yours is in another folder, name it under sources in config.json. --demo uses a bundled history.";
 
 const NONE_CURRENT =
   "--current wants one that was started in this very folder. --cwd without it includes subfolders.";
