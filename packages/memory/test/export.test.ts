@@ -118,6 +118,45 @@ test("a JSON export cannot be asked to leave things out", async () => {
   await expect(recorded.export("f30b7a7f", { format: "json", noTools: true })).rejects.toThrow(/is whole/);
 });
 
+describe("a fork's JSON export", () => {
+  test("holds no prompt that a recorded parent was given after the fork", async () => {
+    const withheld = new Set();
+    for (const { id, corpus } of RECORDED.filter((each) => each.fork ?? each.forkParent)) {
+      const { content, session } = await recorded.export(id, { format: "json" });
+      const lines = JSON.parse(content)
+        .chunks.map(({ text }) => text)
+        .join("");
+      const { turns } = await recorded.context(session.forkedFrom.sessionId, { full: true });
+      for (const { userMessage } of turns
+        .slice(session.forkedFrom.turn + 1)
+        .filter((turn) => turn.userMessage)) {
+        expect(lines.includes(JSON.stringify(userMessage).slice(1, -1)), userMessage).toBe(false);
+        withheld.add(corpus);
+      }
+    }
+    expect(withheld).toEqual(new Set(Object.keys(CORPORA)));
+  });
+
+  test("holds the sub-agents that it inherited and no later one, and a later export completes the parent", async () => {
+    const parent = claude("parent").prompt("Plan it");
+    const early = parent.agent("early").turn("walrus");
+    parent
+      .tool("Agent", { prompt: "walrus" }, "Done.", { toolUseResult: { agentId: "early" } })
+      .reply("Planned.");
+    const fork = parent.fork("fork").turn("Go on");
+    parent.raw({ type: "queue-operation", content: "private" }).turn("private").title("private");
+    const source = await memoryOf(parent, fork, early, parent.agent("late").turn("private"));
+    const content = await contentOf(source, "fork", { format: "json" });
+    expect(content).not.toContain("private");
+
+    const target = temporaryHome();
+    const { memory } = await imported(content, target);
+    expect((await memory.context("parent")).agents.map(({ agentId }) => agentId)).toEqual(["early"]);
+    await imported(await contentOf(source, "parent", { format: "json" }), target);
+    expect(await wholeContext(memory, "parent")).toEqual(await wholeContext(source, "parent"));
+  });
+});
+
 describe("import session", () => {
   const rich = RECORDED.filter(
     (each) =>

@@ -79,7 +79,7 @@ const exportSession: Command = {
       text: () => value.content ?? `Wrote ${value.output} (${size(value.bytes)})`,
       warnings: [
         ...value.warnings,
-        ...(parents ? [`This export also holds all that it was forked from: ${parents}.`] : []),
+        ...(parents ? [`This export also holds what it was forked from, up to the fork: ${parents}.`] : []),
       ],
     };
   },

@@ -7,6 +7,7 @@ import type { Workspace } from "../workspace.js";
 import { bundleOf } from "./bundle.js";
 import { type Document, documentOf } from "./document.js";
 import { htmlOf } from "./html.js";
+import { inheritedOf } from "./inherited.js";
 import { markdownOf } from "./markdown.js";
 import type { ExportOptions } from "./methods.js";
 import { outlineOf } from "./outline.js";
@@ -29,13 +30,15 @@ export async function exportSession(
   const redactor = createRedactor(workspace.settings.config.redaction);
   const { document, ancestors, streams, isDamaged } = workspace.read((view) => {
     const session = sessionNamed(view, name ?? "");
-    const ancestors = isWhole ? ancestorsOf(view, session) : [];
+    const document = documentOf(view, session);
+    const [streams = [], ...ancestral] = (isWhole ? [session, ...ancestorsOf(view, session)] : []).map(
+      (each) => streamsOf(workspace, view, each),
+    );
+    const inherited = inheritedOf(view, { session, document, streams }, ancestral.flat());
     return {
-      document: masked(documentOf(view, session), redactor),
-      ancestors: ancestors.map(({ sessionId }) => sessionId),
-      streams: (isWhole ? [session, ...ancestors] : [])
-        .flatMap((each) => streamsOf(workspace, view, each))
-        .map((stream) => redacted(stream, redactor)),
+      document: masked(document, redactor),
+      ancestors: [...new Set(inherited.map(({ descriptor }) => descriptor.sessionId))],
+      streams: [...streams, ...inherited].map((stream) => redacted(stream, redactor)),
       isDamaged: view.parts.damaged.size > 0,
     };
   });

@@ -34,7 +34,7 @@ export const exportResultSchema = object({
   marker,
   format: z.string(),
   session: header,
-  /** The parents whose whole transcripts a JSON or JSONL export holds too. */
+  /** The parents whose transcripts, up to the fork, a JSON or JSONL export holds too. */
   ancestors: z.array(z.string()),
   /** The export, unless it went to `output`. */
   content: nullableText,

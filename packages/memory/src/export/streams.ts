@@ -15,6 +15,8 @@ export interface Chunk {
 /** All that the archive has of one of a client's files. */
 export interface Stream {
   descriptor: StreamDescriptor;
+  /** Its path below `archive/`, unless it was read from an export. */
+  file?: string;
   /** It came from `import session`, and so perhaps from a stranger. */
   isImported: boolean;
   chunks: Chunk[];
@@ -28,6 +30,7 @@ export function streamsOf(workspace: Workspace, { snapshot, settings }: View, se
   return snapshot.sessions.streams(session).map(({ file, descriptor, archiveBytes }) => {
     const stream: Stream = {
       descriptor,
+      file,
       isImported: false,
       chunks: [],
       isDamaged: archiveBytes > 0 && !archived.has(file),

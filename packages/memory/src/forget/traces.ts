@@ -77,10 +77,15 @@ function markOf(text: string): string {
   return crypto.createHash("sha256").update(text).digest("base64url").slice(0, MARK_LENGTH);
 }
 
-/** The mark of the id that a record keeps in every copy, or of the record that it describes. */
-export function idMarkOf(adapter: TranscriptAdapter, record: TranscriptRecord): string | null {
+/** The id that a record keeps in every copy, or that of the record that it describes. */
+export function recordIdOf(adapter: TranscriptAdapter, record: TranscriptRecord): string | null {
   const id = adapter.globalKeys ? (record.uuid ?? record.leafUuid ?? record.messageId ?? record.id) : null;
-  return typeof id === "string" ? markOf(id) : null;
+  return typeof id === "string" ? id : null;
+}
+
+export function idMarkOf(adapter: TranscriptAdapter, record: TranscriptRecord): string | null {
+  const id = recordIdOf(adapter, record);
+  return id === null ? null : markOf(id);
 }
 
 /** For a record without an id: the mark of what a copy leaves unchanged, salted with the forgotten session's id. */
