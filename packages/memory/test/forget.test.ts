@@ -180,6 +180,20 @@ describe("forgetting sessions", () => {
     expect(await memory.events({ type: "audit_forget" })).toHaveLength(2);
   });
 
+  test("removes a session of which only an imported prompt is left", async () => {
+    const typed = { display: SECRET, timestamp: Date.now(), project: "/work/shop", sessionId: "expired-1" };
+    const home = temporaryHome().write(".claude/history.jsonl", [typed]);
+    const memory = await home.refreshed();
+    expect(await memory.importPrompts()).toMatchObject({ added: 1 });
+    expect(await memory.forget({ session: "expired" })).toMatchObject({
+      sessions: [{ sessionId: "expired-1", provider: "claude" }],
+      removedEvents: 1,
+      clientFiles: [home.at(".claude/history.jsonl")],
+    });
+    expect(await memory.importPrompts()).toMatchObject({ added: 0 });
+    expect(filesWith(home.data, SECRET)).toEqual([]);
+  });
+
   test("removes a project's past, even where it is excluded, and keeps what comes later", async () => {
     const home = temporaryHome(
       claude("s1").turn(SECRET),

@@ -15,7 +15,7 @@ import type { Workspace } from "../workspace.js";
 import { type Burial, bury, prepareBurial } from "./burial.js";
 import { clientFiles, holders, ownHolders, type Probe, textProbe } from "./holders.js";
 import { checkRequest, type Request, sessionsNamed } from "./request.js";
-import { type HeldSession, heldSessions } from "./sessions.js";
+import { type HeldSession, heldSessions, loggedSessions } from "./sessions.js";
 import { settle } from "./settle.js";
 import { guardShape } from "./shape.js";
 import { Sieve } from "./sieve.js";
@@ -95,7 +95,8 @@ async function plan(
   const { text, before, projects } = request;
   const known = Sieve.read(settings.paths.data);
   const held = text === undefined ? heldSessions(workspace) : [];
-  const { doomed, gone } = sessionsNamed(request, held, known.tombstones);
+  const logged = request.sessions ? await loggedSessions(settings.env, held) : [];
+  const { doomed, gone } = sessionsNamed(request, [...held, ...logged], known.tombstones);
   // On another machine the same repository may have another name.
   const names = projects && [
     ...new Set([...projects, ...doomed.map(({ projectId }) => projectId).filter(Boolean)]),

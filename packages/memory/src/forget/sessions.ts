@@ -1,4 +1,5 @@
 import type { TranscriptAdapter } from "@backtrail/adapters";
+import { type Env, readEvents } from "@backtrail/schema/log";
 import { Archive, type SessionKey, type StreamDescriptor, type TurnPosition } from "@backtrail/store";
 import { titleOf } from "../sessions/sessions.js";
 import type { Workspace } from "../workspace.js";
@@ -15,6 +16,16 @@ export interface HeldSession extends SessionKey {
   lastAt: number | null;
   turnPositions(): TurnPosition[];
 }
+
+const UNKNOWN: Omit<HeldSession, keyof SessionKey> = {
+  project: "",
+  projectId: "",
+  title: "",
+  parentSessionId: null,
+  startedAt: null,
+  lastAt: null,
+  turnPositions: () => [],
+};
 
 /** Every session of the index, and those that only the archive has, such as excluded ones. */
 export function heldSessions(workspace: Workspace): HeldSession[] {
@@ -35,6 +46,18 @@ export function heldSessions(workspace: Workspace): HeldSession[] {
   return [...indexed, ...others.map((key) => readSession(archive, adapters.get(key.provider), key))];
 }
 
+/** The sessions of which only events are left, such as imported prompts whose transcript the client had deleted. */
+export async function loggedSessions(env: Env, held: readonly HeldSession[]): Promise<HeldSession[]> {
+  const known = new Set(held.map(({ sessionId }) => sessionId));
+  const found: HeldSession[] = [];
+  for await (const { session_id: sessionId, provider, project = "" } of readEvents({ env })) {
+    if (!sessionId || known.has(sessionId)) continue;
+    known.add(sessionId);
+    found.push({ ...UNKNOWN, sessionId, provider: provider ?? "unknown", project });
+  }
+  return found;
+}
+
 /** Each archive file of a session, with what it is. */
 export function streamsOf(
   archive: Archive,
@@ -53,16 +76,7 @@ function readSession(archive: Archive, adapter: TranscriptAdapter | undefined, k
   const streams = streamsOf(archive, key);
   const { project = "", projectId = "" } = streams.find(({ stream }) => stream.origin)?.stream.origin ?? {};
   const positions: TurnPosition[] = [];
-  const session: HeldSession = {
-    ...key,
-    project,
-    projectId,
-    title: "",
-    parentSessionId: null,
-    startedAt: null,
-    lastAt: null,
-    turnPositions: () => positions,
-  };
+  const session: HeldSession = { ...UNKNOWN, ...key, project, projectId, turnPositions: () => positions };
   for (const { file, stream } of streams) {
     const parser = stream.format === "lines" ? adapter?.createParser(stream) : undefined;
     if (!parser) continue;

@@ -1,6 +1,7 @@
-import { builtInAdapters, parseLine } from "@backtrail/adapters";
+import { parseLine, type ReadEvent } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
 import type { Tombstones } from "@backtrail/schema/log";
+import { loadedAdapter } from "../adapters/registry.js";
 import { textsOf } from "../ingest/source-frames.js";
 import type { SurveyOptions } from "./sweep.js";
 
@@ -18,15 +19,23 @@ const VITAL = [
   "ordinal",
 ];
 
+/** What a parser makes of a record, without its words. */
+function outlineOf(event: ReadEvent): unknown {
+  if (event.type === "facts") return Object.keys(event.facts);
+  if (event.type === "usage") return [event.input, event.output];
+  return event.type === "part" ? event.timestamp : event.type;
+}
+
 /** Whether masking has changed only what a record says. */
 function keepsShape(provider: string, before: string, after: string): boolean {
-  const adapter = builtInAdapters.find(({ id }) => id === provider);
+  const adapter = loadedAdapter(provider);
   const shapeOf = (line: string) => {
     const record = parseLine(line);
     if (typeof record === "string") return record;
     return JSON.stringify([
       VITAL.map((field) => record[field]),
       adapter?.decode(record).map(({ type }) => type),
+      adapter?.createParser({ sessionId: "", role: "main", format: "lines" }).push(record).map(outlineOf),
     ]);
   };
   return before === after || shapeOf(before) === shapeOf(after);

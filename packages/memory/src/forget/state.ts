@@ -19,8 +19,8 @@ export async function cleanState(state: string, cleaner: Cleaner, isDry: boolean
   };
   const changed: string[] = [];
   for (const name of listFiles(state, (folder) => !SPARED_FOLDERS.has(folder)).files) {
-    // Opening a lock would release it.
-    if (/\.lock(?:-\w+)?$/.test(name) || name === PROGRESS_FILE) continue;
+    // Opening a lock would release it, and compiled code is the CLI's own.
+    if (/\.(?:lock(?:-\w+)?|v8)$/.test(name) || name === PROGRESS_FILE) continue;
     const path = join(state, name);
     const bytes = readIfThere(path);
     if (!bytes) continue;
