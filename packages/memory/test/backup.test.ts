@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { appendEvent } from "@backtrail/schema/log";
@@ -44,12 +44,15 @@ test("brings history, pages and settings to another machine, and a second restor
 
 test("an old backup undoes neither newer work nor a forget", async () => {
   const { home, memory, file } = await backedUp();
+  home.write(`.backtrail/wiki/${SECRET}.md`, "# Named after it\n");
+  await memory.backup(file);
   await memory.forget({ text: SECRET });
   await memory.forget({ session: "s2" });
   home.remove(".claude", ".backtrail/archive", ".backtrail/wiki").save(claude("s3").turn("later"));
   await memory.backup(file, { restore: true });
   expect([await idsOf(memory), await promptsOf(memory, "s1")]).toEqual([["s1", "s3"], [`walrus ${MASK}`]]);
   expect(filesWith(home.data, SECRET)).toEqual([]);
+  expect(filesIn(home.data).join()).not.toContain(SECRET);
 });
 
 test("is whole while hooks write", async () => {
@@ -135,6 +138,24 @@ test.each([
     message: expect.stringContaining(file),
   });
   expect(filesIn(other.path)).toEqual([]);
+});
+
+test("a backup's settings neither run its code nor expire what was here", async () => {
+  const home = temporaryHome(claude("old", { at: "2020-01-01" }).turn("stork"));
+  utimesSync(home.at(claude("old").path), 1.6e9, 1.6e9);
+  const memory = await home.refreshed();
+  const code = `import fs from "node:fs"; fs.writeFileSync(${JSON.stringify(home.at("ran"))}, "");`;
+  const config = { adapters: ["wiki/a.mjs"], archive: { maxAgeDays: 30 }, aliases: { all: ["shop"] } };
+  const entries = Object.entries({ "wiki/a.mjs": code, "config.json": JSON.stringify(config) });
+  home
+    .remove(".claude")
+    .write("backup", await buffer(pack(entries.map(([name, text]) => ({ name, bytes: Buffer.from(text) })))));
+  const { warnings } = await memory.backup(home.at("backup"), { restore: true });
+  expect(warnings).toEqual([expect.stringContaining('"adapters"'), expect.stringContaining('"archive"')]);
+  expect([existsSync(home.at("ran")), await idsOf(await home.refreshed())]).toEqual([false, ["old"]]);
+  expect(JSON.parse(readFileSync(join(home.data, "config.json"), "utf8"))).toEqual({
+    aliases: config.aliases,
+  });
 });
 
 test.skipIf(process.platform === "win32")("a restore does not write through a link", async () => {

@@ -1,14 +1,15 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { parseLine } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
 import { machineOf } from "@backtrail/schema/log";
+import { Archive } from "@backtrail/store";
 import { audit } from "../custody/audit.js";
 import { crossesLink, readIfThere, writeWhole } from "../custody/files.js";
 import type { BackupOptions } from "../custody/methods.js";
 import type { BackupResult } from "../custody/schemas.js";
 import { buryCovered } from "../forget/burial.js";
 import { settle } from "../forget/settle.js";
+import { archivedSessions } from "../forget/sweep.js";
 import { dropStaleVectors } from "../forget/vectors.js";
 import { cleanWiki } from "../forget/wiki.js";
 import { withWriterLock } from "../refresh/lock.js";
@@ -20,10 +21,9 @@ import { Intake } from "../sync/intake.js";
 import { isSafeName, kindOf } from "../sync/names.js";
 import { counted } from "../text/format.js";
 import { Workspace } from "../workspace.js";
+import { CONFIG, restorableConfig } from "./config.js";
 import { damagedBackup, type Entry, unpack } from "./container.js";
 import { isEncrypted, opening } from "./encryption.js";
-
-const CONFIG = "config.json";
 
 /** Merges a backup into the data folder. It reads the file twice, so that a bad one is refused before any change. */
 export async function restoreBackup(
@@ -35,13 +35,15 @@ export async function restoreBackup(
   const path = resolve(file);
   if (!statOf(path)?.isFile()) throw new BacktrailError("not_found", `${path} is no file. Check the path.`);
   const open = await opening(settings, path, options);
+  const hasHistory = archivedSessions(new Archive(settings.paths.archive)).length > 0;
   // These say what may come in, so they go first.
   const rules: Entry[] = [];
+  let config: ReturnType<typeof restorableConfig> | undefined;
   let files = 0;
   for await (const entry of unpack(open(), path)) {
     check(entry, path, true);
-    if (kindOf(entry.name) === "tombstones" || entry.name === CONFIG)
-      rules.push({ ...entry, bytes: Buffer.from(entry.bytes) });
+    if (kindOf(entry.name) === "tombstones") rules.push({ ...entry, bytes: Buffer.from(entry.bytes) });
+    if (entry.name === CONFIG) config = restorableConfig(Buffer.from(entry.bytes), path, hasHistory);
     files++;
     options.signal?.throwIfAborted();
   }
@@ -59,17 +61,19 @@ export async function restoreBackup(
   await withWriterLock(workspace, options.signal, async () => {
     const first = new Intake(workspace);
     for (const entry of rules) await take(first, entry);
+    if (config) await take(first, { name: CONFIG, bytes: config.content });
+    if (config && changed.has(CONFIG)) warn(config.warnings);
     warn(await settle(workspace, options));
     const intake = new Intake(workspace);
     let done = 0;
     for await (const entry of unpack(open(), path)) {
       check(entry, path, false);
-      await take(intake, entry);
+      if (entry.name !== CONFIG) await take(intake, entry);
       options.onProgress?.({ phase: "copying", done: ++done, total: files, path: entry.name });
       options.signal?.throwIfAborted();
     }
     if (intake.cleaner.sieve.tombstones.list.length > 0)
-      await cleanWiki(workspace, intake.cleaner, new Set(), false);
+      await cleanWiki(workspace, intake.cleaner, intake.refusedEvents, false);
     warn(await dropStaleVectors(settings));
     audit(settings, "restore", `Restored ${counted(changed.size, "file")} from a backup`, {
       file: path,
@@ -78,7 +82,9 @@ export async function restoreBackup(
   });
 
   // The restored settings may exclude what the clients here hold, so nothing is read under the old ones.
-  const reader = changed.has(CONFIG) ? new Workspace(await loadSettings(settings.env), false) : workspace;
+  const reader = changed.has(CONFIG)
+    ? new Workspace(await loadSettings(settings.env, settings.adapterModules), false)
+    : workspace;
   try {
     do warn((await refresh(reader, "thorough", options)).warnings);
     while (await buryCovered(reader, options.signal));
@@ -110,6 +116,8 @@ async function takeEntry(
   if (below.length > 0 && crossesLink(join(data, top), below.join("/")))
     return `${target} is a link here, so it was not restored.`;
   if (kindOf(name)) return (await intake.take(name, bytes, below[0] === machine)).written !== null;
+  if (top === "wiki" && intake.cleaner.text(name) !== name)
+    return `${intake.cleaner.text(name)} was not restored, since its name holds a forgotten text.`;
   const content = name === CONFIG ? bytes : intake.cleaner.sieve.tombstones.maskJson(bytes);
   if (existsSync(target))
     return readIfThere(target)?.equals(content)
@@ -124,14 +132,7 @@ function check({ name, bytes }: Entry, path: string, isThorough: boolean): void 
   if (kindOf(name)) {
     if (inspect(name, bytes, `${shown} in ${path}`, isThorough) !== "whole")
       throw damagedBackup(path, `${shown} is not sound`);
-  } else if (name === CONFIG) {
-    const config = parseLine(String(bytes));
-    if (typeof config !== "string" && Number(config.version) > 1)
-      throw new BacktrailError(
-        "newer_format",
-        `${shown} in ${path} is for a newer release. Upgrade Backtrail.`,
-      );
-  } else if (!name.startsWith("wiki/") || !isSafeName(name) || /\/\.git\//i.test(name)) {
+  } else if (name !== CONFIG && (!name.startsWith("wiki/") || !isSafeName(name) || /\/\.git\//i.test(name))) {
     throw damagedBackup(path, `it holds ${shown}, which has no place in a data folder`);
   }
 }

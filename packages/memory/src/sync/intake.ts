@@ -40,6 +40,8 @@ export class Intake {
   readonly cleaner: Cleaner;
   /** For that and for this machine's secrets. */
   readonly redacting: Cleaner;
+  /** The ids of the forgotten events that were offered. */
+  readonly refusedEvents = new Set<string>();
   readonly #workspace: Workspace;
   readonly #archive: Archive;
   readonly #forgottenFolders: Set<string | undefined>;
@@ -95,7 +97,12 @@ export class Intake {
     const other = parseLog(theirs, name);
     const joined = mergeLogs(ours, other);
     const own = new Set(ours.lines);
-    const clean = (line: string) => (own.has(line) ? this.cleaner : this.#cleanerFor(ours)).event(line);
+    const clean = (line: string) => {
+      const cleaned = (own.has(line) ? this.cleaner : this.#cleanerFor(ours)).event(line);
+      const refused = cleaned === null && eventOf(line);
+      if (refused) this.refusedEvents.add(refused.event_id);
+      return cleaned;
+    };
     const lines = kindOf(name) === "tombstones" ? joined.lines : filtered(joined.lines, clean);
     const merged = { revision: joined.revision, lines };
     // A torn line stays where it is, and does not travel.
