@@ -67,6 +67,18 @@ describe("focus", () => {
     expect(await memory.context(focus.stopped.ref)).toMatchObject({ sessionId: "s1" });
   });
 
+  test("covers the sessions of a folder whichever id their project had", async () => {
+    const later = codex("s2", { cwd, at: "2026-05-01" }).turn("Now the refunds, please");
+    later.records[0].payload.git = { repository_url: "https://example.com/acme/shop.git" };
+    const memory = await memoryOf(worked(), later);
+    expect(new Set((await memory.sessions()).map(({ projectId }) => projectId)).size).toBe(2);
+    for (const { text } of [
+      await memory.focus(undefined, { cwd }),
+      await memory.sessionStart({ cwd, all: true }),
+    ])
+      expect(text).toMatch(/Now the refunds.*abc1234/s);
+  });
+
   test("stays short however much there is", async () => {
     const long = "many words ".repeat(200);
     const session = claude("s1").prompt(long);

@@ -35,7 +35,7 @@ export async function focus(core: Core, project: string | undefined, options: Fo
   const { facts, id } = (await core.readable()).read((view) => {
     const here = project ? undefined : projectAt(view, options.cwd);
     const { projects, before } = checkFilters(view.settings, {
-      project: here?.projectId ?? project,
+      project: here?.projectIds ?? project,
       before: options.before,
     });
     const name = here?.project ?? project ?? "";

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { EventInput } from "@backtrail/schema";
 import { projectOf } from "@backtrail/schema/log";
 import type { SessionRecord } from "@backtrail/store";
@@ -6,6 +7,8 @@ import { text } from "../options/check.js";
 import { directoryOf } from "../options/filters.js";
 import { callingSession, resolveTarget } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
+
+const MOST_SESSIONS = 200;
 
 /** Says whose work a note belongs to. */
 export interface PlaceOptions {
@@ -17,13 +20,23 @@ export interface PlaceOptions {
   playbookId?: string;
 }
 
-/** The project of a directory. History knows it even when the directory is gone. */
+/**
+ * The project of a directory. History knows it even when the directory is gone. `projectIds` has every id
+ * that it has gone by: before and after it got a remote, or in clients that do and do not record one.
+ */
 export function projectAt(
   { settings, snapshot }: View,
   cwd: string | undefined,
-): { project: string; projectId: string } {
+): { project: string; projectId: string; projectIds: string[] } {
   const directory = directoryOf(settings, text("cwd", cwd) ?? ".");
-  return snapshot.sessions.list({ exactDirectory: directory, limit: 1 })[0] ?? projectOf(directory);
+  const startedIn = (exactDirectory: string) =>
+    snapshot.sessions.list({ exactDirectory, limit: MOST_SESSIONS });
+  const own = startedIn(directory);
+  const onDisk = projectOf(directory);
+  const { project, projectId } = (existsSync(directory) && onDisk.resolved ? onDisk : own[0]) ?? onDisk;
+  const above = onDisk.resolved && onDisk.root !== directory ? startedIn(onDisk.root) : [];
+  const ids = [...own, ...above].map((session) => session.projectId);
+  return { project, projectId, projectIds: [...new Set([projectId, ...ids])] };
 }
 
 /** The session that a note is about, and the fields that say so. */

@@ -45,12 +45,12 @@ export async function sessionStart(core: Core, options: SessionStartOptions): Pr
   if (directory === normalizeDirectory(settings.home)) return silent("The home directory is no project.");
 
   const workspace = await core.readable();
-  const { project, projectId } = workspace.read((view) => projectAt(view, directory));
+  const { project, projectId, projectIds } = workspace.read((view) => projectAt(view, directory));
   const habits = enabled.includes("focus") ? await habitsOf(core, projectId) : { related: [], maneuvers: [] };
   const sections = workspace.read((view) => {
     const named = text("session", options.session) ?? callingSession(view)?.sessionId;
     const session = named === undefined ? undefined : findTarget(view, named)?.session;
-    const filter = { projects: [projectId] };
+    const filter = { projects: projectIds };
     const linesOf = {
       instructions() {
         const own =
