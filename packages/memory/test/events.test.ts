@@ -194,7 +194,27 @@ describe("listing", () => {
       "tool_file_edit",
       "research_search",
     ]);
+    expect(await memory.events({ thread: edit.event_id, project: "shop" })).toHaveLength(3);
+    expect(await memory.events({ thread: edit.event_id, provider: "codex" })).toEqual([]);
     await expect(memory.events({ thread: "nothing" })).rejects.toMatchObject({ code: "event_not_found" });
+  });
+
+  test("a session that left no transcript has its parents and threads, whoever logged in between", async () => {
+    const home = temporaryHome();
+    const log = (event_id, session_id, time) =>
+      appendEvent(
+        { event_id, session_id, type: "custom_step", timestamp: `2026-03-01T10:${time}Z` },
+        { env: home.env },
+      );
+    await log("first", "s1", "00:00");
+    await log("other", "s2", "00:10");
+    await log("second", "s1", "00:20");
+    await log("late", "s1", "05:00");
+    const memory = await home.refreshed();
+    const parents = (await memory.events()).map((event) => event.parent_event_id);
+    expect(parents).toEqual([undefined, "first", undefined, undefined]);
+    for (const thread of ["first", "second"])
+      expect(await memory.events({ thread })).toMatchObject([{ event_id: "second" }, { event_id: "first" }]);
   });
 
   test("following gives the latest, then each new one, and ends with its signal", async () => {

@@ -38,21 +38,28 @@ export function sessionEndedBy(eventId: string): string | undefined {
 export function entriesOf(view: View, session: SessionRecord): Entry[] {
   const { events } = view.snapshot;
   const actions = new Map(events.actions(session.id).map((action) => [action.eventId, action]));
-  const logged = events
-    .loggedIn(session.sessionId)
-    .map((each) => ({
-      ...loggedEntry(each),
-      action: actions.get(each.twinId ?? ""),
-      endOf: endedBy(view, each),
-    }));
+  const logged = events.loggedIn(session.sessionId).map((each) => ({
+    ...loggedEntry(each),
+    action: actions.get(each.twinId ?? ""),
+    endOf: endedBy(view, each),
+  }));
   for (const { action } of logged) if (action) actions.delete(action.eventId);
   const derived = [...actions.values()].map((action, order) => ({ ...action, action, order }));
-  const entries: Entry[] = [...logged, ...derived, ...endsOf(view, session, logged)].sort(oldestFirst);
+  const entries: Entry[] = [...logged, ...derived, ...endsOf(view, session, logged)];
+  for (const entry of entries) entry.session = session;
+  return chained(entries);
+}
 
+/** The events of a session that has no transcript, oldest first. */
+export function loggedEntriesOf({ snapshot }: View, sessionId: string): Entry[] {
+  return chained(snapshot.events.loggedIn(sessionId).map(loggedEntry));
+}
+
+/** Sorts one session's events, and gives each its parent. */
+function chained(entries: Entry[]): Entry[] {
   let last: Entry | undefined;
   let search: Entry | undefined;
-  for (const entry of entries) {
-    entry.session = session;
+  for (const entry of entries.sort(oldestFirst)) {
     const previous = entry.type === "search_result" ? search : last;
     if (previous?.time && entry.time && entry.time - previous.time <= CHAIN_MS)
       entry.parentId = previous.eventId;

@@ -39,9 +39,17 @@ export function findEntries(view: View, timeline: Timeline, options: EventsOptio
     sessionId: session && (findTarget(view, session)?.session.sessionId ?? session),
   };
   if (!thread) return newestEntries(view, timeline, query, limit);
-  return newestOf(
-    threadOf(view, timeline, thread).filter((entry) => fits(entry, query)),
-    limit,
+  return newestOf(within(view, threadOf(view, timeline, thread), query), limit);
+}
+
+function within({ snapshot: { events } }: View, entries: Entry[], query: EventQuery): Entry[] {
+  const { types, since, before, ...scope } = query;
+  const fitting = entries.filter((entry) => fits(entry, query));
+  if (Object.values(scope).every((value) => value === undefined)) return fitting;
+  const parts = new Set(events.logged(scope).map(({ part }) => part));
+  const sessions = new Set(events.sessions(scope).map(({ id }) => id));
+  return fitting.filter(({ logged, session }) =>
+    logged ? parts.has(logged.part) : session && sessions.has(session.id),
   );
 }
 
@@ -100,14 +108,15 @@ function threadOf({ snapshot }: View, timeline: Timeline, idOrRef: string): Entr
     const named = [own?.parent_event_id ?? entry.parentId, own?.resolves, ...(own?.related_ids ?? [])];
     return named.filter((id) => typeof id === "string");
   };
-  const inSession = (entry: Entry) => (entry.session ? timeline.entriesOf(entry.session) : []);
   const before = walk((entry) =>
-    causesOf(entry).map((id) => inSession(entry).find((each) => each.eventId === id) ?? timeline.find(id)),
+    causesOf(entry).map(
+      (id) => timeline.around(entry).find((each) => each.eventId === id) ?? timeline.find(id),
+    ),
   );
   const after = walk((entry) => [
-    ...inSession(entry).filter(
-      (each) => each.parentId === entry.eventId && causesOf(each).includes(entry.eventId),
-    ),
+    ...timeline
+      .around(entry)
+      .filter((each) => each.parentId === entry.eventId && causesOf(each).includes(entry.eventId)),
     ...snapshot.events.followersOf(entry.eventId).map((logged) => timeline.placed(loggedEntry(logged))),
   ]);
   return [...new Map([...before, ...after]).values()];

@@ -6,7 +6,7 @@ import { anchorOf, locationOf } from "../parts/address.js";
 import { isoTime, titleOf } from "../sessions/sessions.js";
 import type { View } from "../workspace.js";
 import { compactionEvents } from "./compaction.js";
-import { type Entry, entriesOf, loggedEntry, sessionEndedBy } from "./entries.js";
+import { type Entry, entriesOf, loggedEntriesOf, loggedEntry, sessionEndedBy } from "./entries.js";
 import type { TimelineEvent } from "./schemas.js";
 
 const DEFAULT_SALIENCE = 0.5;
@@ -14,7 +14,7 @@ const DEFAULT_SALIENCE = 0.5;
 /** Joins what logs and transcripts say of each event. */
 export class Timeline {
   readonly #view: View;
-  readonly #sessions = new Map<number, Map<string, Entry>>();
+  readonly #sessions = new Map<string, Map<string, Entry>>();
 
   constructor(view: View) {
     this.#view = view;
@@ -22,7 +22,13 @@ export class Timeline {
 
   /** A session's events, oldest first. */
   entriesOf(session: SessionRecord): Entry[] {
-    return [...this.#byId(session).values()];
+    return [...this.#byId(session.sessionId, session).values()];
+  }
+
+  /** The events of the session in which one happened, oldest first. */
+  around({ session, logged }: Entry): Entry[] {
+    const sessionId = session?.sessionId ?? logged?.sessionId;
+    return sessionId ? [...this.#byId(sessionId, session).values()] : [];
   }
 
   /** By the id that a log gave it, or that its transcript does. */
@@ -40,8 +46,8 @@ export class Timeline {
 
   /** A logged event with its session, its twin and its parent. */
   placed(entry: Entry): Entry {
-    const session = entry.session ? undefined : this.#sessionNamed(entry.logged?.sessionId);
-    return (session && this.#byId(session).get(entry.eventId)) ?? entry;
+    const sessionId = entry.session ? undefined : entry.logged?.sessionId;
+    return (sessionId && this.#byId(sessionId).get(entry.eventId)) || entry;
   }
 
   read(unplaced: Entry): TimelineEvent {
@@ -129,11 +135,13 @@ export class Timeline {
     return { summary: `Sub-agent finished: ${name ?? agentId}`, salience: 0.4, agent_id: agentId, ref };
   }
 
-  #byId(session: SessionRecord): Map<string, Entry> {
-    let entries = this.#sessions.get(session.id);
+  #byId(sessionId: string, known?: SessionRecord): Map<string, Entry> {
+    let entries = this.#sessions.get(sessionId);
     if (!entries) {
-      entries = new Map(entriesOf(this.#view, session).map((entry) => [entry.eventId, entry]));
-      this.#sessions.set(session.id, entries);
+      const session = known ?? this.#sessionNamed(sessionId);
+      const all = session ? entriesOf(this.#view, session) : loggedEntriesOf(this.#view, sessionId);
+      entries = new Map(all.map((entry) => [entry.eventId, entry]));
+      this.#sessions.set(sessionId, entries);
     }
     return entries;
   }
