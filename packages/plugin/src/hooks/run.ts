@@ -21,21 +21,12 @@ export async function runHook({ env, cli }: HookSetting): Promise<void> {
   let report: Report | undefined;
   let config: Config | undefined;
   const warn = (error: unknown) => logFailure(env, error, { report, redaction: config?.redaction });
-  const refresh = () => {
-    try {
-      launchRefresh(env, cli);
-    } catch (error) {
-      warn(error);
-    }
-  };
   try {
     report = parseReport(await readPayload(), env);
     const deadline = Date.now() + (DEADLINES_MS[report.event] ?? DEADLINE_MS);
     const timeLeft = () => Math.max(deadline - Date.now(), 1);
     touch(env, `heard-${report.provider}`);
     config = await loadConfig(env);
-    // First, since the client may not wait for the rest.
-    if (report.event === "SessionEnd") refresh();
 
     const project = report.cwd ? projectAt(report.cwd, env, timeLeft()) : undefined;
     const occasion = { report, env, config, project, timeLeft, warn };
@@ -45,8 +36,13 @@ export async function runHook({ env, cli }: HookSetting): Promise<void> {
   } catch (error) {
     warn(error);
   } finally {
-    // Last, or it would hold the index while the context is read from it.
-    if (config && report?.event === "SessionStart") refresh();
+    // Last, or it would hold the index while the context is read from it, and could miss the event of the end.
+    try {
+      if (config && (report?.event === "SessionStart" || report?.event === "SessionEnd"))
+        launchRefresh(env, cli);
+    } catch (error) {
+      warn(error);
+    }
   }
 }
 
