@@ -1,12 +1,20 @@
-import type { Memory } from "@backtrail/memory";
+import type { Focus, Memory } from "@backtrail/memory";
 
 /** The commands whose use `backtrail stats` counts. */
 const RECALLING = new Set(["search", "context", "sessions", "focus", "events"]);
 
 function countOf(value: unknown): number {
   if (Array.isArray(value)) return value.length;
-  const { returnedHits = 1 } = (value ?? { returnedHits: 0 }) as { returnedHits?: number };
-  return returnedHits;
+  const reply = (value ?? { returnedHits: 0 }) as { returnedHits?: number } | Focus;
+  if ("openThreads" in reply)
+    return [
+      reply.stopped ?? [],
+      reply.wrapup ?? [],
+      reply.commits,
+      reply.research,
+      reply.openInvestigations,
+    ].flat().length;
+  return reply.returnedHits ?? 1;
 }
 
 /** Adds a command that has succeeded to the usage log, if it is one that recalls. */

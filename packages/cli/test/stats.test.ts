@@ -12,6 +12,12 @@ test("stats shows history, and the commands that recalled it", async () => {
   expect(text).toMatch(/3 calls · 3 by cli.*1 searched, then opened.*^search +2 +0\.5 +50%.*^narwhal +1$/ms);
 });
 
+test("a focus with nothing to tell counts as empty", async () => {
+  const home = temporaryHome(claude("s1").turn("Find the walrus"));
+  for (const project of ["shop", "blog"]) await printed(home, "focus", project);
+  expect(await printed(home, "stats")).toMatch(/^focus +2 +0\.5 +50%/m);
+});
+
 test("a search of the demo is not logged", async () => {
   const home = temporaryHome();
   await printed(home, "search", "retry", "--demo");
