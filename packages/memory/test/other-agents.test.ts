@@ -151,6 +151,14 @@ describe("Gemini CLI and OpenCode", () => {
     expect(archivedText(home)).not.toContain("herringbone");
   });
 
+  test("forget names the database for a text in its sessions, and never looks at its credentials", async () => {
+    const { home } = homeOfBoth();
+    const memory = await home.refreshed();
+    const holdersOf = async (text) => (await memory.forget({ text, yes: true })).clientFiles;
+    expect(await holdersOf("houndstooth")).toEqual([home.at(`${OPENCODE}/opencode.db`)]);
+    expect(await holdersOf("unlisted-passphrase")).toEqual([]);
+  });
+
   test("are exported, and imported on another machine", async () => {
     const { home } = homeOfBoth();
     const memory = await home.refreshed();

@@ -13,7 +13,8 @@ import { counted } from "../text/format.js";
 import { updateWiki } from "../wiki/update.js";
 import type { Workspace } from "../workspace.js";
 import { type Burial, bury, prepareBurial } from "./burial.js";
-import { clientFiles, holders, ownHolders, type Probe, textProbe } from "./holders.js";
+import { clientHolders } from "./client-holders.js";
+import { clientFiles, ownHolders, type Probe, textProbe } from "./holders.js";
 import { checkRequest, type Request, sessionsNamed } from "./request.js";
 import { type HeldSession, heldSessions, loggedSessions } from "./sessions.js";
 import { settle } from "./settle.js";
@@ -69,7 +70,8 @@ export async function forget(workspace: Workspace, options: ForgetOptions): Prom
     status: "forgotten",
     remaining: probe ? await ownHolders(settings, probe, task) : await sessionsLeft(workspace, ids, options),
     clientFiles: probe
-      ? await holders(
+      ? await clientHolders(
+          settings,
           clientFiles(settings).map(({ root, name }) => join(root, name)),
           probe,
           task,
@@ -167,6 +169,6 @@ async function clientFilesOf(
   const lists = files.flatMap(({ name, path }) => (name.includes("/") || isNamed(name) ? [] : path));
   return [
     ...files.flatMap(({ name, path }) => (isNamed(name) ? path : [])),
-    ...(await holders(lists, probe, options)),
+    ...(await clientHolders(settings, lists, probe, options)),
   ].sort();
 }
