@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { claudeAdapter, codexAdapter, copilotAdapter, parseLine } from "@backtrail/adapters";
 import { describe, expect, test } from "vitest";
+import { startOpenCode } from "../../adapters/test/opencode-home.js";
 import { hollow } from "../src/forget/hollow.js";
 import { filesWith, MASK } from "./support/custody.js";
 import { CORPORA, filesIn, fixtures, temporaryHome } from "./support/home.js";
@@ -53,6 +54,42 @@ test.each(Object.keys(CORPORA))(
     expect(await turnsOf(forks)).toEqual(after);
   },
 );
+
+test("an OpenCode fork loses its copies, which have new ids, but not an equal prompt of its own", async () => {
+  const home = temporaryHome();
+  const client = startOpenCode(home.at(".local/share/opencode"), ["v1", "v2"]);
+  const inherited = [SECRET, `About ${SECRET}`, "go on", "Done."];
+  for (const [id, parent, texts] of [
+    ["ses_a", null, inherited],
+    ["ses_b", "ses_a", [...inherited, "go on", "walrus"]],
+  ]) {
+    client.run(
+      "INSERT INTO session_v2 VALUES (?, NULL, ?, '/work/shop', '', ?, ?)",
+      id,
+      parent,
+      1.77e12,
+      1.77e12,
+    );
+    for (const [at, text] of texts.entries()) {
+      const [role, data] = at % 2 ? ["assistant", { content: [{ type: "text", text }] }] : ["user", { text }];
+      const row = [`${id}${at}`, id, role, at, 1.77e12 + at, 1.77e12 + at, JSON.stringify(data)];
+      client.run("INSERT INTO session_message VALUES (?, ?, ?, ?, ?, ?, ?)", ...row);
+    }
+  }
+  client.close();
+  const memory = await home.refreshed();
+  const timesOf = async () => (await memory.context("ses_b")).turns.map(({ timestamp }) => timestamp);
+  const times = await timesOf();
+  expect(await memory.forget({ session: "ses_a" })).toMatchObject({
+    maskedSessions: ["ses_b"],
+    remaining: [],
+  });
+  expect(filesWith(home.data, SECRET)).toEqual([]);
+  home.remove(".backtrail/archive");
+  await memory.indexRebuild();
+  expect([await promptsOf(memory, "ses_b"), await timesOf()]).toEqual([[MASK, MASK, "go on"], times]);
+  expect(filesWith(home.data, SECRET)).toEqual([]);
+});
 
 test("a later fork brings back nothing, whether or not it names its parent", async () => {
   const grandparent = claude("grandparent").turn("first");

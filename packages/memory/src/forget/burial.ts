@@ -12,6 +12,7 @@ import { type HeldSession, heldSessions, streamsOf } from "./sessions.js";
 import {
   contentMarkOf,
   idMarkOf,
+  keyMarkOf,
   messageMarkOf,
   packMarks,
   TOMBSTONE_LOG,
@@ -108,6 +109,7 @@ function contentsOf(
       event.part.text
     )
       found.contents.add(messageMarkOf(event.part.text, salt));
+    if (event.type === "part" && !adapter.globalKeys) found.contents.add(keyMarkOf(event.key, salt));
     if (event.type !== "facts") return;
     for (const title of [event.facts.title, event.facts.customTitle])
       if (title && title.length >= SHORTEST_TITLE) found.titles.add(title);

@@ -7,7 +7,7 @@ import {
 import { Tombstones } from "@backtrail/schema/log";
 import { hollow } from "./hollow.js";
 import { type Lines, mapLines, recordsOf } from "./lines.js";
-import { contentMarkOf, hasMark, idMarkOf, messageMarkOf, type Trace } from "./traces.js";
+import { contentMarkOf, hasMark, idMarkOf, keyMarkOf, messageMarkOf, type Trace } from "./traces.js";
 
 /** A fork starts with what it copied, so this many records with ids show whose it is. */
 const TELLING_RECORDS = 8;
@@ -62,15 +62,18 @@ export function withoutCopies(
     return (content) =>
       stream.format === "binary" || isOutput(content) ? content : titles.maskJson(content);
   }
-  let firstOwn: number | undefined;
+  let start: ReturnType<typeof startOf> | undefined;
 
   function isCopy(record: TranscriptRecord, line: number): boolean {
     if (OPENING.has(record.type)) return false;
     const id = idMarkOf(adapter, record);
     if (id) return traces.some(({ own }) => hasMark(own, id));
-    firstOwn ??= adapter.globalKeys ? Infinity : firstOwnLine(adapter, stream, lines);
+    start ??= adapter.globalKeys
+      ? { end: Infinity, copies: new Set() }
+      : startOf(adapter, stream, lines, traces);
+    if (line >= start.end) return false;
     return (
-      line < firstOwn &&
+      start.copies.has(contentMarkOf(adapter, record, "")) ||
       traces.some(({ own, forgotten }) => hasMark(own, contentMarkOf(adapter, record, forgotten)))
     );
   }
@@ -105,12 +108,25 @@ export function withoutCopies(
     });
 }
 
-/** Without ids, an equal record is a copy only before the fork's first turn of its own. */
-function firstOwnLine(adapter: TranscriptAdapter, stream: StreamIdentity, lines: Lines): number {
+/**
+ * Without ids, a record is a copy only before `end`, the line of the fork's first turn of its own. `copies` marks
+ * the records there of which every part is a forgotten one, however else they differ.
+ */
+function startOf(adapter: TranscriptAdapter, stream: StreamIdentity, lines: Lines, traces: readonly Trace[]) {
   const parser = adapter.createParser(stream);
+  const copies = new Set<string>();
+  const isForgotten = (key: number) =>
+    traces.some(({ own, forgotten }) => hasMark(own, keyMarkOf(key, forgotten)));
   for (const [record, line] of recordsOf(lines)) {
-    for (const event of parser.push(record))
-      if (event.type === "turn" ? event.own : event.type === "facts" && event.facts.continues) return line;
+    const events = parser.push(record);
+    if (
+      events.some((event) =>
+        event.type === "turn" ? event.own : event.type === "facts" && event.facts.continues,
+      )
+    )
+      return { end: line, copies };
+    const keys = events.flatMap((event) => (event.type === "part" ? event.key : []));
+    if (keys.length > 0 && keys.every(isForgotten)) copies.add(contentMarkOf(adapter, record, ""));
   }
-  return Infinity;
+  return { end: Infinity, copies };
 }

@@ -6,7 +6,7 @@ const { MASK } = Tombstones;
 const MAX_DEPTH = 32;
 /** Fields that hold a conversation together, and say nothing of it. */
 const STRUCTURE =
-  /^(?:type|subtype|role|kind|operation|status|source|phase|model|name|toolName|namespace|stop_reason|timestamp|version|gitBranch|ordinal|num_turns|trigger|content_item_kinds|(?:\w+_)?(?:id|uuid)s?|\w+(?:Id|ID|Uuid)s?)$/;
+  /^(?:type|subtype|role|kind|operation|status|source|phase|model|name|toolName|namespace|stop_reason|timestamp|created|version|gitBranch|ordinal|num_turns|trigger|content_item_kinds|(?:\w+_)?(?:id|uuid)s?|\w+(?:Id|ID|Uuid)s?)$/;
 /** Fields in which a tool chooses the keys too. */
 const FREE_FORM =
   /^(?:input|arguments|toolArgs|toolUseResult|toolTelemetry|structuredContent|changes|trackedFileBackups|review_output)$/;

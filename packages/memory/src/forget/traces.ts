@@ -94,6 +94,11 @@ export function contentMarkOf(adapter: TranscriptAdapter, record: TranscriptReco
   return markOf(JSON.stringify([salt, rest, adapter.globalKeys ? timestamp : null]));
 }
 
+/** For a copy that got new ids: the mark of the key that its adapter gives to a part and to all copies of it. */
+export function keyMarkOf(key: number, salt: string): string {
+  return markOf(`${salt}\n${key}`);
+}
+
 export function messageMarkOf(text: string, salt: string): string {
   return markOf(`${salt} ${text.trim()}`);
 }
