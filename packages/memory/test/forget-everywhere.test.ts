@@ -70,7 +70,8 @@ test.each([{ text: SECRET }, { session: "parent-1" }, { project: "vault" }, { be
     for (const place of ["archive", "events", "index", "wiki"])
       expect(holders()).toContainEqual(expect.stringContaining(join(homeB.data, place)));
 
-    expect((await a.forget(what)).remaining).toEqual([]);
+    const { remaining, warnings } = await a.forget(what);
+    expect([remaining, warnings.at(-1)]).toEqual([[], expect.stringContaining("backtrail sync")]);
     homeB.save(forkOf("fork-2"));
     await b.sync(shared);
     await syncAll();

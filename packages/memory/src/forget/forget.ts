@@ -9,6 +9,7 @@ import type { ForgetResult } from "../custody/schemas.js";
 import { withWriterLock } from "../refresh/lock.js";
 import { refresh } from "../refresh/refresh.js";
 import type { Settings } from "../settings.js";
+import { hasSynced } from "../sync/agreements.js";
 import { counted } from "../text/format.js";
 import { updateWiki } from "../wiki/update.js";
 import type { Workspace } from "../workspace.js";
@@ -21,6 +22,9 @@ import { settle } from "./settle.js";
 import { guardShape } from "./shape.js";
 import { Sieve } from "./sieve.js";
 import { changesOf, type Findings, survey } from "./sweep.js";
+
+const SYNC_HINT =
+  "The shared folder and your other machines still hold it. Run `backtrail sync` here, and then on them.";
 
 export async function forget(workspace: Workspace, options: ForgetOptions): Promise<ForgetResult> {
   const { settings } = workspace;
@@ -77,7 +81,7 @@ export async function forget(workspace: Workspace, options: ForgetOptions): Prom
           task,
         )
       : await clientFilesOf(settings, ids, preview.maskedSessions, options),
-    warnings: [...preview.warnings, ...warnings],
+    warnings: [...preview.warnings, ...warnings, ...(hasSynced(settings) ? [SYNC_HINT] : [])],
   };
 }
 

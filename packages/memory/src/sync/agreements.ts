@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import type { Stats } from "node:fs";
+import { existsSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { readIfThere, writeWhole } from "../custody/files.js";
 import type { Settings } from "../settings.js";
 
 const VERSION = 1;
+const FOLDER = "sync";
 
 type Stamp = Pick<Stats, "size" | "mtimeMs"> | null | undefined;
 
@@ -23,7 +24,7 @@ export class Agreements {
   constructor({ paths, config }: Settings, folder: string, sieve: string) {
     const digest = (value: unknown) =>
       createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
-    this.#path = join(paths.state, "sync", `${digest(folder)}.json`);
+    this.#path = join(paths.state, FOLDER, `${digest(folder)}.json`);
     this.#terms = digest([VERSION, sieve, config.exclude, config.archive, config.redaction]);
     this.#stored = String(readIfThere(this.#path));
     this.#before = new Map(this.#storedFiles());
@@ -58,6 +59,11 @@ export class Agreements {
       return [];
     }
   }
+}
+
+/** Whether this data folder has exchanged history with a shared one. */
+export function hasSynced({ paths }: Settings): boolean {
+  return existsSync(join(paths.state, FOLDER));
 }
 
 function stamp(stats: Stamp): string {
