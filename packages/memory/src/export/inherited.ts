@@ -30,7 +30,7 @@ export function inheritedOf(
   return ancestral.flatMap((stream) => {
     const lastLines = shared.get(stream.file ?? "");
     const { role } = stream.descriptor;
-    if (!isMain(role)) return lastLines || agentIds.some((id) => role.includes(id)) ? stream : [];
+    if (!isMain(role)) return lastLines || agentIds.some((id) => belongsTo(role, id)) ? stream : [];
     // Even a file of which nothing is shared can be a link in the chain that a fork points along.
     const kept = lastLines ?? new Map([[stream.chunks[0]?.generation, -1]]);
     const chunks = generationsOf(stream).flatMap((generation) => {
@@ -45,6 +45,11 @@ export function inheritedOf(
     });
     return chunks.length > 0 ? { ...stream, chunks } : [];
   });
+}
+
+/** A sub-agent's transcript, or a side file that is named after it. */
+function belongsTo(role: string, agentId: string): boolean {
+  return role === `agent/${agentId}` || role.startsWith(`side/agent-${agentId}.`);
 }
 
 function isMain(role: string): boolean {
