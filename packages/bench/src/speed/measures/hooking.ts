@@ -44,6 +44,12 @@ const CASES = [
     payload: { hook_event_name: "SessionStart" },
     logs: false,
   },
+  {
+    id: "hook-compact",
+    measure: "Hook, a compaction",
+    payload: { hook_event_name: "PreCompact" },
+    logs: true,
+  },
   { id: "hook-end", measure: "Hook, session end", payload: { hook_event_name: "SessionEnd" }, logs: true },
 ];
 /** The first runs fill V8's code cache. */
