@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { jsonOf, objectOf, stringOf } from "../parsing/fields.js";
 
@@ -9,7 +8,7 @@ export function directoryOf(root: string, project: string): string | undefined {
   if (marked) return marked;
   const known = Object.entries(objectOf(objectOf(jsonOf(textOf(join(root, "projects.json")))).projects));
   // Loaded here, since it would slow the start of every program that has no such folder.
-  const { createHash } = createRequire(import.meta.url)("node:crypto") as typeof import("node:crypto");
+  const { createHash } = process.getBuiltinModule("node:crypto");
   return known.find(
     ([path, name]) => name === project || createHash("sha256").update(path).digest("hex") === project,
   )?.[0];

@@ -1,5 +1,4 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { createRequire } from "node:module";
 
 /** A file's content, decompressed if need be. */
 export interface ByteSource {
@@ -52,7 +51,9 @@ export function readFully(source: ByteSource, target: Buffer, position: number):
 const PUSH_BYTES = 512;
 
 function* decompress(fd: number, path: string, maxBytes: number): Generator<Uint8Array, void> {
-  const { Decompress } = createRequire(import.meta.url)("fzstd") as typeof import("fzstd");
+  const { Decompress } = process.getBuiltinModule("node:module").createRequire(import.meta.url)(
+    "fzstd",
+  ) as typeof import("fzstd");
   const ready: Uint8Array[] = [];
   const decoder = new Decompress((block) => ready.push(block));
   let total = 0;

@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { unescaped } from "./json-escapes.js";
 
 /** Stands where something was forgotten. It has the form of a secret's mask, so redaction leaves it alone. */
@@ -27,7 +26,7 @@ const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
 /** Loading it takes milliseconds, which a hook need not spend until a place looks right. */
-const crypto = () => createRequire(import.meta.url)("node:crypto") as typeof import("node:crypto");
+const crypto = () => process.getBuiltinModule("node:crypto");
 
 export function printOf(text: string): TextPrint {
   const bytes = Buffer.from(text);
