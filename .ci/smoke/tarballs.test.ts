@@ -96,8 +96,8 @@ describe("the CLI's tarball alone", () => {
   test("writes a plugin that works", () => expectPluginRecalls(home, bin));
 
   test("draws a tree", async () => {
-    const [{ id }] = await json("sessions");
-    await run(home, [bin, "tree", id, "--format", "png", "--output", "tree.png"]);
+    const [{ sessionId }] = await json("sessions");
+    await run(home, [bin, "tree", sessionId, "--format", "png", "--output", "tree.png"]);
     expectPicture(home.at("tree.png"));
   });
 
@@ -136,8 +136,8 @@ describe("the libraries' tarballs", () => {
     await evaluate(`import { openMemory } from "@backtrail/memory";
       const memory = await openMemory();
       await memory.refresh();
-      const [{ id }] = await memory.sessions();
-      await memory.tree(id, { output: "tree.png" });
+      const [{ sessionId }] = await memory.sessions();
+      await memory.tree(sessionId, { output: "tree.png" });
       await memory.backup("history.age", { encrypt: true, passphrase: "a long passphrase" });
       await memory.close();`);
     expectPicture(home.at("tree.png"));
