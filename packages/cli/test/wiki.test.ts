@@ -98,6 +98,15 @@ test("a kill at any step of apply leaves the old pages and a pending unit, or th
   expect(outcomes.join("")).toMatch(/^1{5,}0{4,}$/);
 });
 
+test("a backup after a kill holds the new pages", async () => {
+  const { home, pages, apply } = await killable();
+  await apply(9);
+  await printed(home, "backup", "saved.backup");
+  home.remove(".backtrail");
+  await printed(home, "backup", "--restore", "saved.backup");
+  expect(Object.fromEntries(pages())["topics/jobs.md"]).toContain("Jobs wait");
+});
+
 test("an edit between a kill and its recovery is kept, and the unit stays pending", async () => {
   const { home, apply } = await killable();
   // Five files and the journal are staged, and the journal is renamed. The next step would replace the first page.

@@ -18,6 +18,7 @@ import { withoutDamage } from "../sync/merge.js";
 import { inOrder, isSafeName, kindOf } from "../sync/names.js";
 import { historyFiles, outgoingLog, publishLabel } from "../sync/own-files.js";
 import { counted } from "../text/format.js";
+import { finishWikiWrite } from "../wiki/open.js";
 import type { Workspace } from "../workspace.js";
 import { BACKUP_START, type Entry, pack } from "./container.js";
 import { encryption, isEncrypted, startOf } from "./encryption.js";
@@ -93,6 +94,7 @@ async function* entriesOf(
   clearLeftovers(data, cleaner);
   publishLabel(settings);
   const history = historyFiles(settings);
+  finishWikiWrite(workspace);
   const wiki = listFiles(join(data, "wiki"), (folder) => !/(?:^|\/)\.git$/i.test(folder)).files.map(
     (page) => `wiki/${page}`,
   );
