@@ -37,6 +37,20 @@ describe("the decision log", () => {
     expect(logOf(said("a", "2026-01-05", text))).toBe("");
   });
 
+  test.each([
+    ["let's use pnpm instead of npm for installs", ["a.ts"], "Use pnpm instead of npm for installs"],
+    ["it is slow so we should cache prices rather than stock", ["a.ts"], "Cache prices rather than stock"],
+    ["let's use pnpm instead of npm for installs", undefined, undefined],
+    ["we should use pnpm instead of npm for installs?", ["a.ts"], undefined],
+    ["let's fix the broken installs", ["a.ts"], undefined],
+  ])("takes a user's choice between two ways once it is carried out: %s, %s", (prompt, files, title) => {
+    const source = session("s1", "2026-02-01", "Chores", [[prompt, "Done."]]);
+    source.entries[1].files = files;
+    const desk = new Desk(source);
+    desk.build();
+    expect(/^## \[.*?\] (.*)/m.exec(desk.files()["wiki/DECISIONS.md"] ?? "")?.[1]).toBe(title);
+  });
+
   test("takes a proposal once it is accepted, and only once when it is then carried out", () => {
     const proposal = ["How?", "I recommend switching stock from polling to webhooks."];
     expect(logOf(session("a", "2026-01-05", "Stock", [proposal, ["ok do it", "Done."]]))).toContain(

@@ -28,15 +28,19 @@ const STATED = new RegExp(
   "i",
 );
 const PROPOSED = /^(?:I(?: would|['’]d)? (?:recommend|suggest|propose)|my recommendation is(?: to)?) /i;
+/** A user's choice of one way over another. It counts once its turn has changed a file. */
+const DIRECTED =
+  /^(?:.{0,60}\bso |(?:then|ok(?:ay)?|no|actually|also),? )?(?:(?:let['’]s|we(?:['’]ll| will| should)) |(?:please )?(?=use |keep |switch ))(?=.*\b(?:instead|rather than)\b)/i;
 const ASSENT =
   /^(?:ok(?:ay)?|yes|yep|yeah|sure|agreed|alright|go(?: ahead)?|do (?:it|that)|implement it|sounds (?:good|right)|lgtm)\b[\w ,.!]{0,20}$/i;
 const UNDECIDED = /\?$|\b(?:whether|not yet|nothing yet)\b/i;
 const REASON = /,? (because\b.*)$/i;
 const LONGEST_DECISION = 400;
 
-/** What a source says was decided: marked as such, stated, or proposed and then accepted. */
+/** What a source says was decided: marked as such, stated, proposed and accepted, or asked for and done. */
 export function decisionsIn(entries: readonly Entry[]): Decision[] {
   const paragraphs = entries.map((entry) => paragraphsOf(entry.text).map(sentencesOf));
+  const changed = new Set(entries.flatMap(({ label, files }) => (files?.length ? label : [])));
   const decisions: Decision[] = [];
   for (const [at, entry] of entries.entries()) {
     if (entry.symptom !== undefined) {
@@ -45,16 +49,19 @@ export function decisionsIn(entries: readonly Entry[]): Decision[] {
     }
     const next = entries[at + 1];
     const isAccepted = entry.role === "reply" && next?.role === "prompt" && ASSENT.test(next.text.trim());
+    const isCarriedOut = entry.role === "prompt" && changed.has(entry.label);
+    const patterns = [STATED, ...(isAccepted ? [PROPOSED] : []), ...(isCarriedOut ? [DIRECTED] : [])];
     for (const sentences of paragraphs[at] ?? []) {
       const found = sentences.findIndex(
-        (each) => entry.role === "decision" || STATED.test(each) || (isAccepted && PROPOSED.test(each)),
+        (each) => entry.role === "decision" || patterns.some((pattern) => pattern.test(each)),
       );
       const sentence = sentences[found];
       if (!sentence || /:$/.test(sentence)) continue;
       if (entry.role !== "decision" && UNDECIDED.test(sentence)) continue;
-      const choice = sentence.replace(STATED, "").replace(PROPOSED, "").replace(REASON, "").trim();
+      const opening = patterns.find((pattern) => pattern.test(sentence)) ?? PROPOSED;
+      const choice = sentence.replace(opening, "").replace(REASON, "").trim();
       if (termsOf(choice).size < (entry.role === "decision" ? 1 : 2)) continue;
-      const isProposal = entry.role !== "decision" && !STATED.test(sentence);
+      const isProposal = entry.role !== "decision" && opening === PROPOSED;
       const reason = REASON.exec(sentence)?.[1] ?? reasonAmong(sentences, found, isProposal);
 
       const decision: Decision = {
