@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { posix } from "node:path";
+import { parseWikiRef } from "@backtrail/schema";
 import { type Block, headingOf, isProse, levelOf, splitBlocks, splitSections } from "./markdown/blocks.js";
-import { anchorOf, clipped, linksIn, plainText } from "./markdown/inline.js";
+import { anchorOf, clipped, linksIn, namedLinksIn, plainText } from "./markdown/inline.js";
 import {
   formatKey,
   isConflict,
@@ -53,12 +54,19 @@ export function checkWiki(wiki: Wiki, { resolve, hasSource }: CheckOptions): Che
   const authors = authorshipOf(wiki);
   const anchors = new Map([...pages].map(([page, blocks]) => [page, anchorsOf(blocks)]));
   const isAlive = (from: string, target: string) => {
+    const named = parseWikiRef(target);
+    if (named) return pages.has(named.page);
     if (/^(?:[a-z][a-z0-9+.-]*:|\/\/)/i.test(target)) return true;
     const [path = "", anchor = ""] = target.split("#").map(decoded);
     const page = path ? posix.join(path.startsWith("/") ? "." : posix.dirname(from), path) : from;
     const known = anchors.get(page);
     return known ? !anchor || known.has(anchor.toLowerCase()) : existsSync(wiki.files.pathOf("pages", page));
   };
+  // Obsidian finds a `[[link]]` by the end of its path, in any case. One with an extension may be an attachment.
+  const paths = [...pages.keys()].map((page) => `/${page.toLowerCase()}`);
+  const isNamed = (name: string) =>
+    /\.(?!md$)[a-z0-9]{2,6}$/i.test(name) ||
+    paths.some((path) => path.endsWith(`/${name.toLowerCase().replace(/^[./]*\/|\.md$/g, "")}.md`));
   const faults: Fault[] = [];
   let citations = 0;
   for (const [page, blocks] of pages) {
@@ -71,6 +79,7 @@ export function checkWiki(wiki: Wiki, { resolve, hasSource }: CheckOptions): Che
       const [refs, keys] = [refsIn(block.text), keysIn(block.text)];
       citations += refs.length + keys.length;
       for (const target of linksIn(block.text)) if (!isAlive(page, target)) report("dead-link", target);
+      for (const name of namedLinksIn(block.text)) if (!isNamed(name)) report("dead-link", `[[${name}]]`);
       for (const ref of refs) if (!resolved.get(ref)) report("unresolved-citation", ref);
       for (const key of refs.length > 0 ? [] : keys) {
         if (!sources.some((source) => isSameSource(source, key)) && !hasSource?.(key))

@@ -245,3 +245,15 @@ test("check names each kind of fault with its line, and passes over code", () =>
     "15 unresolved-citation",
   ]);
 });
+
+test("check follows Obsidian's links and the refs of pages", () => {
+  const desk = new Desk(redisIn, redisOut);
+  desk.build();
+  const alive =
+    "[[redis]] [[topics/Redis#Details|it]] [[#Top]] ![[plan.png]] `[[code]]` [a](backtrail://wiki/index.md#L1)";
+  desk.write("mine.md", `# Mine\n\n${alive} [[Gone|it]] [b](backtrail://wiki/gone.md)\n`);
+  expect(desk.faults().map(({ type, text }) => `${type} ${text}`)).toEqual([
+    "dead-link backtrail://wiki/gone.md",
+    "dead-link [[Gone]]",
+  ]);
+});

@@ -81,3 +81,13 @@ test("pages of a digest are bounded, and together hold every character", () => {
     }),
   );
 });
+
+test.each([
+  "--- \ndate:  2026-01-05\n--- \n# Queue\n\nText.",
+  "---\rdate: 2026-01-05\r---\r# Queue\r\rText.",
+])("front matter dates a note despite its spacing: %j", (text) => {
+  const root = new Desk().write("note.md", text);
+  expect(readDocuments({ kind: "arbitrary-md", root })).toMatchObject([
+    { date: "2026-01-05", title: "Queue" },
+  ]);
+});

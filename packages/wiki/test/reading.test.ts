@@ -33,3 +33,9 @@ test("what only looks like a day dates no passage", () => {
   const markdown = "# Parts\n\n## Order 1234-56-78\n\nThe gasket leaks.\n";
   expect(queryPages([{ page: "a.md", markdown }], "gasket").passages).toMatchObject([{ date: null }]);
 });
+
+test("a question of only vague words is refused", () => {
+  const pages = [{ page: "a.md", markdown: "# Parts\n\nWhat is it that leaks? The gasket.\n" }];
+  expect(queryPages(pages, "what is it").answerable).toBe(false);
+  expect(queryPages(pages, "what is it that leaks").answerable).toBe(true);
+});

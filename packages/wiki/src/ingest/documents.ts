@@ -106,7 +106,7 @@ function documentOf(
     return [];
   });
   const modifiedAt = Math.max(0, ...read.map(({ mtimeMs }) => mtimeMs));
-  const stated = /^---\r?\n(?:(?!---).*\r?\n){0,50}?date: ["']?(\d{4}-\d\d-\d\d)/.exec(
+  const stated = /^---[ \t]*\n(?:(?!---).*\n){0,50}?date:[ \t]+["']?(\d{4}-\d\d-\d\d)/.exec(
     read[0]?.text ?? "",
   )?.[1];
   const date =

@@ -35,7 +35,8 @@ export function splitBlocks(markdown: string): Block[] {
   const blocks: Block[] = [];
   let gap = "\n";
   let fence = "";
-  const frontMatterEnd = lines[0] === "---" ? lines.indexOf("---", 1) : -1;
+  const isRule = (line = "") => line.trimEnd() === "---";
+  const frontMatterEnd = isRule(lines[0]) ? lines.findIndex((line, at) => at > 0 && isRule(line)) : -1;
   for (const [index, line] of lines.entries()) {
     const last = blocks.at(-1);
     const isInside = fence !== "" || index <= frontMatterEnd;

@@ -30,6 +30,14 @@ export function linksIn(text: string): string[] {
   return [...text.matchAll(INLINE)].flatMap((match) => match[5] ?? match[6] ?? []);
 }
 
+/** The names in a block's `[[links]]`, outside its code. */
+export function namedLinksIn(text: string): string[] {
+  if (!text.includes("[[")) return [];
+  return (bareText(text).match(/(?<=\[\[)[^[\]|#\n]{1,200}(?=[^[\]\n]{0,200}\]\])/g) ?? []).map((name) =>
+    name.trim(),
+  );
+}
+
 /** A block without its code, escapes and links. */
 export function bareText(text: string): string {
   return text.replace(INLINE, " ");

@@ -1,4 +1,4 @@
-import { type Clause, isVague, parseQuery, tokenize } from "@backtrail/ranking";
+import { type Clause, isVague, parseQuery, stopWords, tokenize } from "@backtrail/ranking";
 import { plainText } from "../markdown/inline.js";
 import { isRef, refsIn } from "../pages/citations.js";
 import { DECISIONS, type Page, pageTitle } from "../pages/names.js";
@@ -74,6 +74,8 @@ interface Sought {
 export function queryPages(pages: readonly Page[], question: string, options: QueryOptions = {}): Answer {
   const { limit = 5, threshold = 0.55, floor = 0, filter } = options;
   const query = parseQuery(question.slice(0, 4000));
+  // Some passage holds every word of "what is it".
+  if (query.clauses.every(saysNothing)) return { answerable: false, passages: [], sources: [] };
   const folded = pages.map(({ markdown }) => fold(markdown));
   const sought = weighed(query.clauses.slice(0, MOST_CLAUSES).map(soughtFor), folded);
   const bound = (text: string) => share(sought, ({ clue }) => Number(text.includes(clue)));
@@ -119,6 +121,10 @@ export function queryPages(pages: readonly Page[], question: string, options: Qu
     passages,
     sources: [...new Set(passages.map(({ page }) => page))],
   };
+}
+
+function saysNothing(clause: Clause): boolean {
+  return isVague(clause) || (clause.type === "word" && stopWords().has(clause.text.toLowerCase()));
 }
 
 /** The page with only the sections that pass a test, and empty lines for the others. Parsing them costs the most. */
