@@ -41,16 +41,23 @@ export function buildGraph(observations: Iterable<Observation>, options: BuildOp
     addEdge: (source, target, attributes) =>
       graph.addDirectedEdgeWithKey(graph.size, source, target, attributes),
   };
+  const addInferred = (edges: Iterable<Edge> = []) => {
+    for (const { source, target, type, weight, confidence, evidence } of edges) {
+      if (graph.hasNode(source) && graph.hasNode(target))
+        sink.addEdge(source, target, { type, weight, confidence, evidence });
+    }
+  };
   // Linking comes first, so that its working memory is free again when the graph grows.
-  const inferred = options.edges
-    ? [...options.edges]
-    : Array.from(linkObservations(ordered), ({ edges }) => edges).flat();
+  const inferred = new Map<Observation, Edge[]>();
+  if (!options.edges)
+    for (const { observation, edges } of linkObservations(ordered)) inferred.set(observation, edges);
   const builder = new Builder(sink, sessions);
-  for (const observation of ordered) builder.add(observation);
-  for (const { source, target, type, weight, confidence, evidence } of inferred) {
-    if (graph.hasNode(source) && graph.hasNode(target))
-      sink.addEdge(source, target, { type, weight, confidence, evidence });
+  for (const observation of ordered) {
+    builder.add(observation);
+    addInferred(inferred.get(observation));
+    inferred.delete(observation);
   }
+  addInferred(options.edges);
   return graph;
 }
 

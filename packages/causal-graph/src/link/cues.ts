@@ -49,6 +49,7 @@ export function replacementIn(
   text: string,
   isAboutSubject: (sentence: string) => boolean,
 ): string | undefined {
+  if (!REPLACEMENT.test(text)) return undefined;
   for (const sentence of sentencesOf(text)) {
     const at = sentence.search(REPLACEMENT);
     if (at >= 0 && !DENIAL.test(sentence.slice(0, at).slice(-30)) && isAboutSubject(sentence))

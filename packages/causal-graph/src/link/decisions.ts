@@ -1,4 +1,4 @@
-import { byTime, type Edge, filesOf, type Observation } from "../model.js";
+import { byTime, type Edge } from "../model.js";
 import { rejectedIn, replacementIn } from "./cues.js";
 import { edgeBetween, isSameSession, listed } from "./edge.js";
 import type { Entry, Shelves, Subject } from "./shelves.js";
@@ -46,7 +46,9 @@ export function supersedes(entry: Entry, shelves: Shelves): Edge[] {
     }
     if (type === "decision" || !isGuessed) shelves.reserve("subject", name);
   }
+  const isWordless = replacementIn(entry.text, () => true) === undefined;
   return [...candidates.values()]
+    .filter((older) => !(isWordless && needsWords(entry, older)))
     .filter((older) => shelves.latest("superseded", older.observation.id).length === 0)
     .sort((a, b) => byTime(a.observation, b.observation))
     .flatMap((older) => {
@@ -60,6 +62,11 @@ export function supersedes(entry: Entry, shelves: Shelves): Edge[] {
     });
 }
 
+/** A common subject is not enough where it is guessed, or where a change may carry the decision out. */
+function needsWords({ observation: now }: Entry, { observation: then }: Entry): boolean {
+  return Boolean(now.isGuessed || then.isGuessed) || (now.type === "change" && then.type === "decision");
+}
+
 function groundsFor(newer: Entry, older: Entry): { text: string; confidence: number } | undefined {
   const [now, then] = [newer.observation, older.observation];
   const [ours, theirs] = [subjectOf(newer), subjectOf(older)];
@@ -69,7 +76,7 @@ function groundsFor(newer: Entry, older: Entry): { text: string; confidence: num
   const sharesTopics = topics.length >= 2 && overlaps(topics, ours.topics.size, theirs.topics.size);
   const isSameSubject =
     sharesConcepts || sharesTopics || sharesTerm(ours, theirs) || givesUpChoiceOf(newer, older);
-  if (now.time === then.time || !isSameSubject || isRestated(now, then)) return undefined;
+  if (now.time === then.time || !isSameSubject || isRestated(newer, older)) return undefined;
 
   const namesOlder = (sentence: string) =>
     /^(?:This|That) (?:replaces|reverses|supersedes)/.test(sentence) ||
@@ -80,11 +87,10 @@ function groundsFor(newer: Entry, older: Entry): { text: string; confidence: num
   if (said !== undefined && !isSaidTwice)
     return { text: said, confidence: sharesConcepts || sharesTopics ? 0.9 : 0.7 };
 
-  const isCarriedOut = now.type === "change" && then.type === "decision";
-  if (now.isGuessed || then.isGuessed || isCarriedOut || isSaidTwice) return undefined;
+  if (needsWords(newer, older) || isSaidTwice) return undefined;
   if (sharesConcepts) return { text: `A later ${now.type} on ${listed(concepts)}`, confidence: 0.6 };
   if (!sharesTopics || ours.concepts.length + theirs.concepts.length > 0) return undefined;
-  const file = filesOf(now).find((path) => filesOf(then).includes(path));
+  const file = newer.files.find((path) => older.files.includes(path));
   return file ? { text: `A later ${now.type} on ${listed(topics)}, in ${file}`, confidence: 0.5 } : undefined;
 }
 
@@ -113,11 +119,15 @@ function overlaps(shared: readonly string[], a: number, b: number): boolean {
 }
 
 /** Two titles that choose the same thing, numbers included, whatever they reject. */
-function isRestated(a: Observation, b: Observation): boolean {
-  const [first, second] = [a, b].map(({ title = "" }) => {
-    const [chosen = ""] = title.split(/\b(?:instead of|rather than|because)\b/);
-    const short = chosen.match(/\b(?:\d+|drop|not?)\b/gi) ?? [];
-    return [...keywordsOf(chosen).keys(), ...short].sort().join(" ");
-  });
-  return first !== "" && first === second;
+function isRestated(a: Entry, b: Entry): boolean {
+  return choiceOf(a) !== "" && choiceOf(a) === choiceOf(b);
+}
+
+function choiceOf(entry: Entry): string {
+  const subject = subjectOf(entry);
+  if (subject.choice !== undefined) return subject.choice;
+  const [chosen = ""] = (entry.observation.title ?? "").split(/\b(?:instead of|rather than|because)\b/);
+  const short = chosen.match(/\b(?:\d+|drop|not?)\b/gi) ?? [];
+  subject.choice = [...keywordsOf(chosen).keys(), ...short].sort().join(" ");
+  return subject.choice;
 }

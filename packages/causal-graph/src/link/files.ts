@@ -1,4 +1,4 @@
-import { type Edge, filesOf, nodeKey, type Observation, refOf } from "../model.js";
+import { type Edge, nodeKey, type Observation, refOf } from "../model.js";
 import { DAY, edgeBetween, endOf, listed } from "./edge.js";
 import type { Entry, Shelves } from "./shelves.js";
 
@@ -23,7 +23,7 @@ export function dependsOn({ observation }: Entry, shelves: Shelves): Edge[] {
 }
 
 /** A session continues one that had ended at most a day before it began, if they share a file that one changed. */
-export function continues({ observation }: Entry, shelves: Shelves): Edge[] {
+export function continues({ observation, files }: Entry, shelves: Shelves): Edge[] {
   const { sessionId, filesModified = [] } = observation;
   if (sessionId === undefined) return [];
   const opening = shelves.latest("opening", sessionId)[0]?.observation;
@@ -32,13 +32,12 @@ export function continues({ observation }: Entry, shelves: Shelves): Edge[] {
   const changed = new Set(filesModified);
   const seen = new Set<string>();
   const edges: Edge[] = [];
-  for (const path of filesOf(observation)) {
-    for (const { observation: earlier } of shelves.latest(changed.has(path) ? "touched" : "changed", path)) {
-      const other = earlier.sessionId;
-      if (other === undefined || other === sessionId) continue;
-      const last = shelves.latest("session", other).at(-1)?.observation ?? earlier;
-      const pause = start - endOf(last);
-      if (pause < 0 || pause > DAY || seen.has(other)) continue;
+  for (const path of files) {
+    for (const earlier of shelves.latest(changed.has(path) ? "touched" : "changed", path)) {
+      const other = earlier.observation.sessionId;
+      if (other === undefined) continue;
+      const pause = start - endOf(shelves.lastOfSession(earlier));
+      if (pause < 0 || pause > DAY || other === sessionId || seen.has(other)) continue;
       seen.add(other);
       const pair = `${sessionId} ${other}`;
       if (shelves.latest("continued", pair).length > 0) continue;

@@ -1,4 +1,4 @@
-import { byTime, type Edge, filesOf, type Observation, scopeOf } from "../model.js";
+import { byTime, type Edge, grouped, type Observation, scopeOf } from "../model.js";
 import { supersedes } from "./decisions.js";
 import { continues, dependsOn } from "./files.js";
 import { informedBy } from "./reasons.js";
@@ -16,7 +16,7 @@ export interface Linked {
 }
 
 /**
- * Infers the five causal kinds of edge, oldest observation first.
+ * Infers the five causal kinds of edge, project by project, and in each the oldest observation first.
  *
  * Every rule looks only backwards, and only at the latest few observations of a shelf. So no cause postdates
  * its effect, the work is linear, and linking can resume: given what came before as `pastOf`, it yields exactly
@@ -28,25 +28,25 @@ export function* linkObservations(
   observations: Iterable<Observation>,
   pastOf?: (project: string) => Past,
 ): Generator<Linked> {
-  const projects = new Map<string, Shelves>();
-  for (const observation of [...observations].sort(byTime)) {
-    const project = scopeOf(observation);
-    const shelves = projects.get(project) ?? new Shelves(pastOf?.(project));
-    projects.set(project, shelves);
-
-    const entry = new Entry(observation);
-    const reads = dependsOn(entry, shelves);
-    const edges = [
-      ...ledTo(entry, shelves),
-      ...reads,
-      ...continues(entry, shelves),
-      ...supersedes(entry, shelves),
-      ...informedBy(entry, shelves).filter(({ target }) => !reads.some((read) => read.target === target)),
-    ];
-    shelves.reserve("project");
-    if (observation.sessionId !== undefined) shelves.reserve("session", observation.sessionId);
-    for (const path of filesOf(observation)) shelves.reserve("touched", path);
-    for (const path of new Set(observation.filesModified)) shelves.reserve("changed", path);
-    yield { observation, edges, shelves: shelves.file(entry) };
+  // One project at a time, since only its shelves need then be in memory.
+  for (const [project, own] of grouped(observations, scopeOf)) {
+    const shelves = new Shelves(pastOf?.(project));
+    for (const observation of own.sort(byTime)) yield link(new Entry(observation), shelves);
   }
+}
+
+function link(entry: Entry, shelves: Shelves): Linked {
+  const { observation } = entry;
+  const reads = dependsOn(entry, shelves);
+  const edges = ledTo(entry, shelves).concat(
+    reads,
+    continues(entry, shelves),
+    supersedes(entry, shelves),
+    informedBy(entry, shelves).filter(({ target }) => !reads.some((read) => read.target === target)),
+  );
+  shelves.reserve("project");
+  if (observation.sessionId !== undefined) shelves.reserve("session", observation.sessionId);
+  for (const path of entry.files) shelves.reserve("touched", path);
+  for (const path of new Set(observation.filesModified)) shelves.reserve("changed", path);
+  return { observation, edges, shelves: shelves.file(entry) };
 }

@@ -2,7 +2,7 @@ import type { Edge } from "../model.js";
 import type { Clause } from "./cues.js";
 import { DAY, edgeBetween, endOf, isSameSession } from "./edge.js";
 import type { Entry, Shelves } from "./shelves.js";
-import { sharedWords } from "./words.js";
+import { countShared } from "./words.js";
 
 /** Links an observation to the reasons that it states, and to earlier ones that state it as their effect. */
 export function informedBy(entry: Entry, shelves: Shelves): Edge[] {
@@ -28,14 +28,14 @@ export function informedBy(entry: Entry, shelves: Shelves): Edge[] {
     let best = { reason: entry, weight: 0 };
     // Of equal matches, the latest in its own session wins.
     for (const reason of [...shelves.latest("project").filter(isNear), ...own]) {
-      const weight = sharedWords(clause.keywords, reason.heading).length;
+      const weight = countShared(reason.heading, clause.keywords);
       if (weight >= best.weight) best = { reason, weight };
     }
     link(best.reason, clause, entry, best.weight);
   }
   for (const cause of shelves.latest("effects").filter(isNear)) {
     for (const clause of cause.clauses.filter(({ isEffect }) => isEffect))
-      link(cause, clause, cause, sharedWords(clause.keywords, entry.heading).length);
+      link(cause, clause, cause, countShared(entry.heading, clause.keywords));
   }
   if (entry.clauses.some(({ isEffect }) => isEffect)) shelves.reserve("effects");
   return [...edges.values()];

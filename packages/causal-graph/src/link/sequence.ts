@@ -1,7 +1,7 @@
-import { type Edge, filesOf } from "../model.js";
+import type { Edge } from "../model.js";
 import { edgeBetween, listed } from "./edge.js";
 import type { Entry, Shelves } from "./shelves.js";
-import { keywordsOf } from "./words.js";
+import { keywordTest } from "./words.js";
 
 const WORK = ["bugfix", "feature", "refactor", "change"];
 /** The types that each type can lead to. */
@@ -34,18 +34,18 @@ export function ledTo(entry: Entry, shelves: Shelves): Edge[] {
 }
 
 function commonGround(earlier: Entry, later: Entry): { text: string; confidence: number } | undefined {
-  const seen = new Set(filesOf(earlier.observation));
+  const seen = new Set(earlier.files);
   const files = later.observation.filesModified?.filter((path) => seen.has(path)) ?? [];
   if (files.length > 0) return { text: `The next step changed ${listed(files)}`, confidence: 0.8 };
 
-  const opening = (entry: Entry) => keywordsOf(entry.text.slice(0, 400));
-  const [before, after] = [opening(earlier), opening(later)];
-  const words = [...new Map([...earlier.heading, ...later.heading])]
-    .filter(
-      ([stem]) =>
-        (earlier.heading.has(stem) || before.has(stem)) && (later.heading.has(stem) || after.has(stem)),
-    )
-    .map(([, word]) => word);
-  if (words.length < 2) return undefined;
-  return { text: `The next step, on the same subject: ${listed(words)}`, confidence: 0.6 };
+  const words = [...new Map([...earlier.heading, ...later.heading])];
+  const shared = openingWith(later, openingWith(earlier, words)).map(([, word]) => word);
+  if (shared.length < 2) return undefined;
+  return { text: `The next step, on the same subject: ${listed(shared)}`, confidence: 0.6 };
+}
+
+/** Those of these keywords that are in an observation's heading or at the start of its text. */
+function openingWith({ heading, text }: Entry, words: [stem: string, word: string][]): [string, string][] {
+  const has = keywordTest(text.slice(0, 400));
+  return words.filter(([stem]) => heading.has(stem) || has(stem));
 }

@@ -1,4 +1,4 @@
-import { type Observation, titleOf } from "../model.js";
+import { filesOf, type Observation, titleOf } from "../model.js";
 import { type Clause, clausesOf } from "./cues.js";
 import { keywordsOf } from "./words.js";
 
@@ -35,6 +35,8 @@ export interface Past {
 export interface Subject {
   concepts: string[];
   topics: Map<string, string>;
+  /** What its title chooses, in a form that is equal for two titles that choose the same. */
+  choice?: string;
 }
 
 /** An observation, with what has been worked out of its text. */
@@ -42,11 +44,20 @@ export class Entry {
   readonly observation: Observation;
   /** Kept by the rule for decisions. */
   subject: Subject | undefined;
+  /** Kept by {@link Shelves.lastOfSession}. */
+  session: { last: Observation } | undefined;
+  #files: string[] | undefined;
+  #text: string | undefined;
   #heading: Map<string, string> | undefined;
   #clauses: Clause[] | undefined;
 
   constructor(observation: Observation) {
     this.observation = observation;
+  }
+
+  get files(): string[] {
+    this.#files ??= filesOf(this.observation);
+    return this.#files;
   }
 
   /** The keywords of its title and of the start of its prompt. */
@@ -64,6 +75,8 @@ export class Entry {
   /** Forgets what was worked out, which is larger than the observation and seldom needed again. */
   release(): void {
     this.subject = undefined;
+    this.#files = undefined;
+    this.#text = undefined;
     this.#heading = undefined;
     this.#clauses = undefined;
   }
@@ -72,7 +85,8 @@ export class Entry {
   get text(): string {
     const { narrative = "" } = this.observation;
     const title = titleOf(this.observation);
-    return narrative.includes(title) ? narrative : `${title}\n${narrative}`;
+    this.#text ??= narrative.includes(title) ? narrative : `${title}\n${narrative}`;
+    return this.#text;
   }
 }
 
@@ -81,6 +95,7 @@ export class Shelves {
   readonly #past: Past | undefined;
   readonly #lists = new Map<string, Map<string, Entry[]>>();
   readonly #linked = new Map<string, Observation>();
+  readonly #sessions = new Map<string, { last: Observation }>();
   #pending: { kind: keyof typeof DEPTH; name: string }[] = [];
 
   constructor(past: Past | undefined) {
@@ -90,6 +105,19 @@ export class Shelves {
   /** The oldest first. */
   latest(kind: keyof typeof DEPTH, name = ""): readonly Entry[] {
     return this.#past ? this.#list(kind, name) : (this.#lists.get(kind)?.get(name) ?? []);
+  }
+
+  /** The latest observation in the session of one that was linked before. */
+  lastOfSession(entry: Entry): Observation {
+    const { sessionId: name = "" } = entry.observation;
+    entry.session ??= this.#sessions.get(name);
+    if (!entry.session) {
+      // Not the whole shelf, since one observation may meet hundreds of sessions.
+      const [last = entry.observation] = this.#past?.latest({ kind: "session", name }, 1) ?? [];
+      entry.session = { last };
+      this.#sessions.set(name, entry.session);
+    }
+    return entry.session.last;
   }
 
   find(id: string): Observation | undefined {
@@ -110,6 +138,10 @@ export class Shelves {
       const list = this.#list(kind, name);
       const dropped = list.push(entry) > DEPTH[kind] ? list.shift() : undefined;
       if (kind === "project") dropped?.release();
+      if (kind !== "session") continue;
+      const session = this.#sessions.get(name);
+      if (session) session.last = entry.observation;
+      else this.#sessions.set(name, { last: entry.observation });
     }
     return shelves;
   }

@@ -29,6 +29,18 @@ export function keywordsOf(text: string): Map<string, string> {
   return keywords;
 }
 
+/** Tells whether a stem is among a text's keywords. Most are not even among its letters, which is quicker to see. */
+export function keywordTest(text: string): (stem: string) => boolean {
+  const letters = text.toLowerCase();
+  let keywords: Map<string, string> | undefined;
+  return (stem) => {
+    // The last letter may be the stem's own, as in "retry" of "retries".
+    if (!letters.includes(stem.slice(0, -1))) return false;
+    keywords ??= keywordsOf(text);
+    return keywords.has(stem);
+  };
+}
+
 function stemOf(word: string): string {
   const ending = ENDINGS.find((each) => word.endsWith(each));
   if (ending === undefined || word.endsWith("ss")) return word;
@@ -41,6 +53,12 @@ export function sharedWords(a: ReadonlyMap<string, string>, b: ReadonlyMap<strin
   const shared: string[] = [];
   for (const [stem, word] of a) if (b.has(stem)) shared.push(word);
   return shared;
+}
+
+export function countShared(a: ReadonlyMap<string, string>, b: ReadonlyMap<string, string>): number {
+  let count = 0;
+  for (const stem of a.keys()) if (b.has(stem)) count++;
+  return count;
 }
 
 /** A dot within a word, as in a file's name, ends nothing. */

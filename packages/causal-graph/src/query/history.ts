@@ -1,5 +1,14 @@
 import { type CausalGraph, edgeOf, nodeOf } from "../graph.js";
-import { byTime, type Edge, filesOf, type GraphNode, nodeKey, type Observation, scopeOf } from "../model.js";
+import {
+  byTime,
+  type Edge,
+  filesOf,
+  type GraphNode,
+  grouped,
+  nodeKey,
+  type Observation,
+  scopeOf,
+} from "../model.js";
 
 /** One session of a timeline. */
 export interface TimelineEntry {
@@ -18,16 +27,6 @@ function observationsWhere(
   const found: Observation[] = [];
   graph.forEachNode((_, { observation }) => observation && accepts(observation) && found.push(observation));
   return found.sort(byTime);
-}
-
-function grouped(observations: readonly Observation[], keyOf: (observation: Observation) => string) {
-  const groups = new Map<string, Observation[]>();
-  for (const observation of observations) {
-    const group = groups.get(keyOf(observation));
-    if (group) group.push(observation);
-    else groups.set(keyOf(observation), [observation]);
-  }
-  return groups;
 }
 
 /** The sessions that have an observation which `accepts` takes, the oldest first. */
