@@ -7,6 +7,8 @@ import { listOf, parsed, textOf, timeOf } from "./values.js";
 type Row = Record<string, unknown>;
 
 const FILE_NAME = "claude-mem.db";
+/** Rows take several times the memory of what is kept of them. */
+const ROWS_AT_ONCE = 1000;
 const SUMMARY_SECTIONS = ["request", "investigated", "learned", "completed", "next_steps", "notes"];
 /** Both session ids were renamed once, so each is asked for by both names. */
 const PLACE = [
@@ -97,14 +99,27 @@ export function readClaudeMem(path: string, open: (path: string) => SqliteReader
 }
 
 /** Null when there is no such table. */
-function rowsOf(database: SqliteReader, table: keyof typeof COLUMNS): Row[] | null {
-  const present = new Set(database.all(`PRAGMA table_info(${table})`).map(({ name }) => name));
+function rowsOf(database: SqliteReader, table: keyof typeof COLUMNS): Iterable<Row> | null {
+  const described = database.all(`PRAGMA table_info(${table})`);
+  const present = new Set(described.map(({ name }) => name));
   if (!present.has("id") || !(present.has("project") || present.has("prompt_text"))) return null;
   // As text, since a driver refuses integers that a double cannot hold.
   const columns = [...PLACE, ...COLUMNS[table]]
     .filter((name) => present.has(name))
     .map((name) => `CAST(${name} AS TEXT) AS ${name}`);
-  return database.all(`SELECT ${columns.join(", ")} FROM ${table} ORDER BY ${table}.id`);
+  const select = (condition: string, limit: number) =>
+    database.all(
+      `SELECT ${columns.join(", ")} FROM ${table} WHERE ${condition} ORDER BY ${table}.id LIMIT ${limit}`,
+    );
+  const [key, ...otherKeys] = described.filter(({ pk }) => pk);
+  const isRowId = key?.name === "id" && /^integer$/i.test(textOf(key.type)) && otherKeys.length === 0;
+  if (!isRowId) return select("1", -1);
+  return (function* () {
+    for (let rows = select("1", ROWS_AT_ONCE); rows.length > 0; ) {
+      yield* rows;
+      rows = select(`${table}.id > ${BigInt(textOf(rows.at(-1)?.id))}`, ROWS_AT_ONCE);
+    }
+  })();
 }
 
 const memoryIdOf = (row: Row) => textOf(row.memory_session_id ?? row.sdk_session_id);
@@ -116,7 +131,7 @@ function dataOf(database: SqliteReader): ClaudeMemData {
   const observed = rowsOf(database, "observations");
   if (!observed) throw new Error("it has no table of observations");
   const byKey = new Map<string, ClaudeMemSession>();
-  const sessions = (rowsOf(database, "sdk_sessions") ?? []).map((row) => {
+  const sessions = Array.from(rowsOf(database, "sdk_sessions") ?? [], (row) => {
     const session = {
       sessionId: contentIdOf(row) || memoryIdOf(row),
       project: projectOf(row),
@@ -129,13 +144,17 @@ function dataOf(database: SqliteReader): ClaudeMemData {
   });
 
   const faults = { unreadableRows: 0, brokenMetadata: 0 };
-  function records<Fields>(rows: Row[] | null, fieldsOf: (row: Row) => Fields): (ClaudeMemRecord & Fields)[] {
+  function records<Fields extends object>(
+    rows: Iterable<Row> | null,
+    fieldsOf: (row: Row) => Fields,
+  ): (ClaudeMemRecord & Fields)[] {
     const seen = new Set<number>();
-    return (rows ?? []).flatMap((row) => {
+    const found: (ClaudeMemRecord & Fields)[] = [];
+    for (const row of rows ?? []) {
       const [id, time] = [Number(row.id ?? Number.NaN), timeOf(row.created_at_epoch, row.created_at)];
       if (time === undefined || !Number.isSafeInteger(id) || seen.has(id)) {
         faults.unreadableRows++;
-        return [];
+        continue;
       }
       seen.add(id);
       const session = keysOf(row)
@@ -143,8 +162,11 @@ function dataOf(database: SqliteReader): ClaudeMemData {
         .find(Boolean);
       const sessionId = session?.sessionId ?? (contentIdOf(row) || memoryIdOf(row));
       const project = projectOf(row) || (session?.project ?? "");
-      return [{ id, time, project, sessionId, provider: session?.provider ?? "", ...fieldsOf(row) }];
-    });
+      found.push(
+        Object.assign(fieldsOf(row), { id, time, project, sessionId, provider: session?.provider ?? "" }),
+      );
+    }
+    return found;
   }
   const observations = records(observed, (row) => {
     const metadata = parsed(textOf(row.metadata) || "null");
@@ -176,6 +198,6 @@ function dataOf(database: SqliteReader): ClaudeMemData {
 
 /** The ways in which a row names its session, the surest first. */
 function keysOf(row: Row): string[] {
-  const ids = { row: textOf(row.session_db_id), memory: memoryIdOf(row), content: contentIdOf(row) };
-  return Object.entries(ids).flatMap(([kind, id]) => (id ? `${kind} ${id}` : []));
+  const [own, memory, content] = [textOf(row.session_db_id), memoryIdOf(row), contentIdOf(row)];
+  return [own && `row ${own}`, memory && `memory ${memory}`, content && `content ${content}`].filter(Boolean);
 }

@@ -16,11 +16,14 @@ export function parsed(text: string): unknown {
 /** A JSON array, the whole strings of one that was cut short, or one bare value. */
 export function listOf(value: unknown): string[] {
   const text = textOf(value);
+  if (text === "") return [];
   const json = /^(?:[["]|null$)/.test(text) ? parsed(text) : text;
   const isCutShort = json === undefined && /^\[\s*(?:"|$)/.test(text);
   const items = isCutShort
     ? (text.match(/"(?:[^"\\]|\\.)*"/g) ?? []).map(parsed)
-    : [json === undefined ? text : json].flat();
+    : Array.isArray(json)
+      ? json
+      : [json === undefined ? text : json];
   return [...new Set(items.map(textOf).filter(Boolean))];
 }
 

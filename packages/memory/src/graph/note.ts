@@ -18,6 +18,8 @@ export interface Note extends Observation {
 }
 
 export type NoteStore = GraphStore<Note, Edge>;
+/** What questions need of a graph. */
+export type NoteReader = Omit<NoteStore, "note" | "write" | "close">;
 
 /** A turn or an event. */
 export type Place = { sessionId: string; agentId: string | null; turn: number } | { eventId: string };

@@ -5,13 +5,13 @@ import { withActivity } from "../activity/open.js";
 import type { Core } from "../core.js";
 import type { Workspace } from "../workspace.js";
 import { openClaudeMem } from "./claude-mem/open.js";
-import type { NoteStore } from "./note.js";
+import type { NoteReader } from "./note.js";
 import type { GraphOptions } from "./options.js";
 import { useGraph } from "./stored/update.js";
 
-/** A stored graph, and what is known around it. */
+/** A graph, and what is known around it. */
 export interface Source {
-  store: NoteStore;
+  store: NoteReader;
   workspace: Workspace;
   /** Null for a claude-mem database. */
   activity: ActivityStore | null;

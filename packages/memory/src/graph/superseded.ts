@@ -1,11 +1,20 @@
 import { failureOf, GraphStore } from "@backtrail/store";
 import type { Workspace } from "../workspace.js";
-import { idOf, isoTime, keyOf, type Note, type NoteStore, type Place, placeOf } from "./note.js";
+import {
+  idOf,
+  isoTime,
+  keyOf,
+  type Note,
+  type NoteReader,
+  type NoteStore,
+  type Place,
+  placeOf,
+} from "./note.js";
 import type { Successor } from "./schemas.js";
 import { graphPath, graphsInMemory } from "./stored/location.js";
 
 /** What replaced each of these observations, by its id. */
-export function successorsOf(store: NoteStore, notes: readonly Note[]): Map<string, Successor> {
+export function successorsOf(store: NoteReader, notes: readonly Note[]): Map<string, Successor> {
   const edges = store.edgesTo(notes.map(keyOf), "supersedes");
   return new Map(
     edges.flatMap(({ source, target }) =>

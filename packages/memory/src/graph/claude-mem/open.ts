@@ -6,14 +6,14 @@ import {
   readClaudeMem,
 } from "@backtrail/adapters";
 import { createRedactor } from "@backtrail/redact";
-import { GraphStore, openForeignDatabase } from "@backtrail/store";
+import { openForeignDatabase } from "@backtrail/store";
 import { text } from "../../options/check.js";
 import { counted } from "../../text/format.js";
 import type { Workspace } from "../../workspace.js";
-import type { Note, NoteStore } from "../note.js";
+import type { Note } from "../note.js";
 import { asTitle, sentencesOf } from "../observe/prose.js";
 import type { Source } from "../source.js";
-import { relink } from "../stored/link.js";
+import { LoadedGraph } from "./loaded-graph.js";
 
 /** How evidence cites an observation of a database that is read in place. */
 export const CLAUDE_MEM_REF = "claude-mem:";
@@ -33,7 +33,7 @@ export function warningsOf(path: string, { unreadableRows, brokenMetadata }: Cla
   ].filter((warning) => warning !== false);
 }
 
-function titleOf({ id, title, narrative }: ClaudeMemObservation): string {
+function titleOf(id: number, title: string, narrative: string): string {
   return asTitle(title || (sentencesOf(narrative)[0] ?? "")) || `Observation #${id}`;
 }
 
@@ -47,14 +47,14 @@ export function openClaudeMem(workspace: Workspace, given: string | true, isAnew
   const data = readClaudeMem(path, openForeignDatabase);
   const redactor = createRedactor(workspace.settings.config.redaction);
   const redact = (said: string) => redactor.redact(said);
-  const store: NoteStore = GraphStore.create(null);
-  store.write((writer) => {
-    writer.replace(
-      path,
-      data.observations.map((observation) => noteOf(observation, redact)),
-    );
-    relink(store, writer);
-  });
+  const names = new Map<string, string>();
+  // Tags and paths repeat, so each is masked and kept once.
+  const redactName = (name: string) => {
+    if (!names.has(name)) names.set(name, redact(name));
+    return names.get(name) as string;
+  };
+  const notes = data.observations.splice(0).map((observation) => noteOf(observation, redact, redactName));
+  const store = new LoadedGraph(notes);
   const sessions = new Map(
     data.sessions.map(({ sessionId, title, status }) => [sessionId, { title, status }]),
   );
@@ -63,7 +63,6 @@ export function openClaudeMem(workspace: Workspace, given: string | true, isAnew
     return { id, title: asTitle(redact(title)), status };
   };
   const source = { store, workspace, activity: null, session, warnings: warningsOf(path, data) };
-  last?.source.store.close();
   opened.set(workspace, { stamp, source });
   return source;
 }
@@ -77,7 +76,11 @@ function stampOf(path: string): string {
   }
 }
 
-function noteOf(observation: ClaudeMemObservation, redact: (text: string) => string): Note {
+function noteOf(
+  observation: ClaudeMemObservation,
+  redact: (text: string) => string,
+  redactName: (name: string) => string,
+): Note {
   const { id, type, time, project, sessionId, concepts, filesRead, filesModified, playbookId } = observation;
   const narrative = redact(observation.narrative);
   return {
@@ -88,11 +91,11 @@ function noteOf(observation: ClaudeMemObservation, redact: (text: string) => str
     sequence: id,
     project,
     sessionId: sessionId || undefined,
-    title: titleOf({ ...observation, title: redact(observation.title), narrative }),
+    title: titleOf(id, redact(observation.title), narrative),
     narrative,
-    concepts: concepts.map(redact),
-    filesRead: filesRead.map(redact),
-    filesModified: filesModified.map(redact),
+    concepts: concepts.map(redactName),
+    filesRead: filesRead.map(redactName),
+    filesModified: filesModified.map(redactName),
     playbookId: playbookId || undefined,
   };
 }

@@ -46,7 +46,7 @@ export function statementIn(markdown: string): string | undefined {
 }
 
 export function asTitle(text: string): string {
-  return clipped(text.replace(/\s+/g, " ").trim(), TITLE_LENGTH);
+  return clipped(text.replace(/\s{2,}|[^\S ]/g, " ").trim(), TITLE_LENGTH);
 }
 
 const ASSENT =
