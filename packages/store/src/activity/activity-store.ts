@@ -6,7 +6,7 @@ import { readMeta } from "../tables/meta.js";
 import type { Digest, EventDigest, TurnDigest } from "./digest.js";
 import { createDisposable, openDisposable } from "./disposable.js";
 import { unpackDigest } from "./packing.js";
-import { ACTIVITY } from "./tables.js";
+import { ACTIVITY, QUARTER_HOUR } from "./tables.js";
 import { ActivityWriter } from "./writer.js";
 
 /** What changed or vanished after a cursor. */
@@ -38,8 +38,6 @@ export interface SignalUse {
   /** The one in which it fired last. */
   latest: string;
 }
-
-const QUARTER_HOUR = 900_000;
 
 /** A digest of every turn and logged event, in a file of its own beside the index. */
 export class ActivityStore {
@@ -123,9 +121,9 @@ export class ActivityStore {
   /** Every project that has a digest. */
   projects(): ProjectPresence[] {
     const rows = this.#database.all<Omit<ProjectPresence, "times"> & { times: string }>(
-      `SELECT id AS row, project, projectId, (SELECT json_group_array(DISTINCT CAST(time / ${QUARTER_HOUR} AS INTEGER))
-         FROM digests WHERE digests.project = projects.id AND time IS NOT NULL) AS times
-       FROM projects WHERE EXISTS (SELECT 1 FROM digests WHERE digests.project = projects.id) ORDER BY project, projectId`,
+      `SELECT id AS row, project, projectId, (SELECT json_group_array(quarter)
+         FROM presence WHERE presence.project = projects.id AND quarter != 'undated') AS times
+       FROM projects WHERE EXISTS (SELECT 1 FROM presence WHERE presence.project = projects.id) ORDER BY project, projectId`,
     );
     return rows.map((row) => ({
       ...row,

@@ -1,8 +1,12 @@
 import type { Layout } from "./disposable.js";
 
+export const QUARTER_HOUR = 900_000;
+
+const quarterOf = (row: string) => `coalesce(CAST(${row}.time / ${QUARTER_HOUR} AS INTEGER), 'undated')`;
+
 /** Raise the version when the tables change, or when turns are digested differently. */
 export const ACTIVITY: Layout = {
-  version: 5,
+  version: 6,
   tables: `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 INSERT INTO meta VALUES ('epoch', hex(randomblob(8)));
@@ -33,7 +37,16 @@ CREATE TABLE digests (
 );
 CREATE INDEX digestsBySession ON digests (session, agent, number, stamp) WHERE session IS NOT NULL;
 CREATE UNIQUE INDEX digestsByEvent ON digests (eventId) WHERE eventId IS NOT NULL;
-CREATE INDEX digestsByProject ON digests (project, time);
+
+-- How many of a project's digests began in each quarter of an hour, or have no time.
+CREATE TABLE presence (project INTEGER, quarter INTEGER, digests INTEGER NOT NULL, PRIMARY KEY (project, quarter)) WITHOUT ROWID;
+CREATE TRIGGER addPresence AFTER INSERT ON digests BEGIN
+  INSERT INTO presence VALUES (new.project, ${quarterOf("new")}, 1) ON CONFLICT DO UPDATE SET digests = digests + 1;
+END;
+CREATE TRIGGER dropPresence AFTER DELETE ON digests BEGIN
+  UPDATE presence SET digests = digests - 1 WHERE project = old.project AND quarter = ${quarterOf("old")};
+  DELETE FROM presence WHERE project = old.project AND quarter = ${quarterOf("old")} AND digests = 0;
+END;
 
 CREATE TABLE signatures (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
 CREATE TABLE failures (
