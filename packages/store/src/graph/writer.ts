@@ -2,10 +2,19 @@ import type { Database } from "../sqlite/database.js";
 import { writeMeta } from "../tables/meta.js";
 import type { ShelfKey, StoredEdge, StoredObservation } from "./tables.js";
 
+const MOST_KEPT = 8;
+
+/** An observation that came, went or differs. */
+export interface GraphChange<Observation> {
+  time: number;
+  /** Set if it is all new, and one of its project's first few changes. */
+  added?: Observation;
+}
+
 /** Changes the stored graph, within `GraphStore.write`. */
 export class GraphWriter<Observation extends StoredObservation, Edge extends StoredEdge> {
-  /** For each project that has changed, the time from which it must be linked again. */
-  readonly outdated = new Map<string, number>();
+  /** What has changed in each project, and must be linked again. */
+  readonly outdated = new Map<string, GraphChange<Observation>[]>();
   readonly #database: Database;
 
   /** @internal */
@@ -47,7 +56,7 @@ export class GraphWriter<Observation extends StoredObservation, Edge extends Sto
         "INSERT INTO observations VALUES (NULL, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         ...values,
       );
-      if (this.#outdate(id) > 1) this.#showFirst(id);
+      if (this.#outdate(id, each) > 1) this.#showFirst(id);
     }
   }
 
@@ -77,25 +86,33 @@ export class GraphWriter<Observation extends StoredObservation, Edge extends Sto
     return this.#database.get<{ projectId: string }>(sql, root)?.projectId;
   }
 
-  /** Drops a project's edges and filings from a time on. */
-  unlink(scope: string, from: number): void {
-    const owners = "owner IN (SELECT row FROM observations WHERE scope = ? AND time >= ?)";
+  /** Drops a project's edges and filings from one time to another. */
+  unlink(scope: string, from: number, to: number): void {
+    const owners = "owner IN (SELECT row FROM observations WHERE scope = ? AND time BETWEEN ? AND ?)";
     for (const table of ["edges", "filings"])
-      this.#database.run(`DELETE FROM ${table} WHERE ${owners}`, scope, from);
+      this.#database.run(`DELETE FROM ${table} WHERE ${owners}`, scope, from, to);
   }
 
-  /** A project's next observations from a time on: `count`, and any more that share the last one's time. */
-  next(scope: string, from: number, count: number): { row: number; observation: Observation }[] {
+  /** A project's first observations between two times: `count`, and any more that share the last one's time. */
+  next(scope: string, from: number, to: number, count: number): { row: number; observation: Observation }[] {
     const shown = "FROM observations WHERE scope = ?1 AND time >= ?2 AND NOT hidden";
-    const last = `SELECT max(time) FROM (SELECT time ${shown} ORDER BY time LIMIT CAST(?3 AS INTEGER))`;
+    const last = `SELECT max(time) FROM (SELECT time ${shown} AND time <= ?4 ORDER BY time LIMIT CAST(?3 AS INTEGER))`;
     return this.#database
       .all<{ row: number; json: string }>(
         `SELECT row, json ${shown} AND time <= (${last}) ORDER BY time`,
         scope,
         from,
         count,
+        to,
       )
       .map(({ row, json }) => ({ row, observation: JSON.parse(json) }));
+  }
+
+  /** The sessions that have an observation in a project between two times. */
+  sessionsBetween(scope: string, from: number, to: number): string[] {
+    const sql = `SELECT DISTINCT sessionId AS value FROM observations
+      WHERE scope = ? AND time BETWEEN ? AND ? AND sessionId IS NOT NULL`;
+    return this.#database.column<string>(sql, scope, from, to);
   }
 
   /** Keeps what linking an observation gave. */
@@ -124,11 +141,15 @@ export class GraphWriter<Observation extends StoredObservation, Edge extends Sto
   }
 
   /** Returns how many origins give the id. */
-  #outdate(id: string): number {
+  #outdate(id: string, added?: Observation): number {
     const sql = "SELECT scope, time FROM observations WHERE id = ?";
     const twins = this.#database.all<{ scope: string; time: number }>(sql, id);
-    for (const { scope, time } of twins)
-      this.outdated.set(scope, Math.min(time, this.outdated.get(scope) ?? time));
+    for (const { scope, time } of twins) {
+      const changes = this.outdated.get(scope) ?? [];
+      this.outdated.set(scope, changes);
+      // A first build would otherwise keep every observation in memory.
+      changes.push(twins.length === 1 && changes.length < MOST_KEPT ? { time, added } : { time });
+    }
     return twins.length;
   }
 

@@ -2,37 +2,42 @@ import { type Edge, linkObservations, type Past } from "@backtrail/causal-graph"
 import type { GraphWriter } from "@backtrail/store";
 import { type Note, type NoteStore, scopeOf } from "../note.js";
 import { fileNamesIn } from "../observe/prose.js";
+import { type Period, periodsAffectedBy } from "./reach.js";
 
 /** How many observations are in memory at once. */
 const WINDOW = 5000;
 
-/** Links each project again from its earliest change on. What came before is looked up, never loaded. */
+/** Links again all that each project's changes can affect. What came before is looked up, never loaded. */
 export function relink(store: NoteStore, writer: GraphWriter<Note, Edge>): void {
-  for (const [scope, outdated] of writer.outdated) {
-    writer.unlink(scope, outdated);
-    const shelfRows = new Map<string, number>();
-    const rowOf = (kind: string, name: string) => {
-      const key = `${kind} ${name}`;
-      const row = shelfRows.get(key) ?? writer.shelf({ kind, name, scope });
-      shelfRows.set(key, row);
-      return row;
-    };
-    for (let from = outdated; ; ) {
-      const window = writer.next(scope, from, WINDOW);
-      const last = window.at(-1);
-      if (!last) break;
-      const rows = new Map(window.map(({ row, observation }) => [observation.id, row]));
-      const past = pastOf(store, scope, from);
-      const notes = window.map(({ observation }) => observation);
-      for (const { observation, edges, shelves } of linkObservations(notes, () => past)) {
-        const { id, time, prompt = "", narrative = "" } = observation;
-        writer.link(rows.get(id) ?? 0, time, edges, [
-          ...shelves.map(({ kind, name }) => rowOf(kind, name)),
-          ...fileNamesIn(`${prompt}\n${narrative}`).map((name) => rowOf("mentioned", name)),
-        ]);
-      }
-      from = last.observation.time + 1;
+  for (const [scope, changes] of writer.outdated) {
+    for (const period of periodsAffectedBy(changes, scope, store, writer)) link(store, writer, scope, period);
+  }
+}
+
+function link(store: NoteStore, writer: GraphWriter<Note, Edge>, scope: string, [start, end]: Period): void {
+  writer.unlink(scope, start, end);
+  const shelfRows = new Map<string, number>();
+  const rowOf = (kind: string, name: string) => {
+    const key = `${kind} ${name}`;
+    const row = shelfRows.get(key) ?? writer.shelf({ kind, name, scope });
+    shelfRows.set(key, row);
+    return row;
+  };
+  for (let from = start; ; ) {
+    const window = writer.next(scope, from, end, WINDOW);
+    const last = window.at(-1);
+    if (!last) break;
+    const rows = new Map(window.map(({ row, observation }) => [observation.id, row]));
+    const past = pastOf(store, scope, from);
+    const notes = window.map(({ observation }) => observation);
+    for (const { observation, edges, shelves } of linkObservations(notes, () => past)) {
+      const { id, time, prompt = "", narrative = "" } = observation;
+      writer.link(rows.get(id) ?? 0, time, edges, [
+        ...shelves.map(({ kind, name }) => rowOf(kind, name)),
+        ...fileNamesIn(`${prompt}\n${narrative}`).map((name) => rowOf("mentioned", name)),
+      ]);
     }
+    from = last.observation.time + 1;
   }
 }
 

@@ -1,0 +1,70 @@
+import { type Edge, linkObservations } from "@backtrail/causal-graph";
+import type { GraphChange, GraphWriter } from "@backtrail/store";
+import type { Note, NoteStore } from "../note.js";
+
+/** From one time to another, both included. */
+export type Period = [start: number, end: number];
+
+const NEVER = Number.MAX_SAFE_INTEGER;
+/** How far the linker looks back: for a stated reason, and for a session to continue. */
+const RECENT = 40;
+const DAY = 86_400_000;
+/** What is on no other kind of shelf is soon out of the linker's sight. */
+const PASSING_SHELVES = ["project", "session", "opening"];
+
+/**
+ * The periods of a project that must be linked again, in order. As a rule that is everything from its first change on.
+ * But "ok do it" in a resumed session makes an observation of a turn that may be months old, and reaches far less.
+ */
+export function periodsAffectedBy(
+  changes: readonly GraphChange<Note>[],
+  scope: string,
+  store: NoteStore,
+  writer: GraphWriter<Note, Edge>,
+): Period[] {
+  const periods: Period[] = [];
+  for (const { time, added } of changes.toSorted((a, b) => a.time - b.time)) {
+    const isPassing = added && onlyTalked(added);
+    periods.push(...(isPassing ? reachOf(added, scope, store, writer) : [[time, NEVER] as Period]));
+    if (!isPassing) break;
+  }
+  const merged: Period[] = [];
+  for (const [start, end] of periods.sort(([a], [b]) => a - b)) {
+    const last = merged.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else merged.push([start, end]);
+  }
+  return merged;
+}
+
+function onlyTalked(note: Note): boolean {
+  if (note.turn === undefined || note.type !== "discovery") return false;
+  const [linked] = linkObservations([note]);
+  return Boolean(linked?.shelves.every(({ kind }) => PASSING_SHELVES.includes(kind)));
+}
+
+/** The project's next observations, the rest of its session, and the sessions that may continue that. */
+function reachOf(note: Note, scope: string, store: NoteStore, writer: GraphWriter<Note, Edge>): Period[] {
+  const { time, sessionId = "" } = note;
+  const lastOn = (kind: string, name: string, before?: number) =>
+    store.latest({ kind, name, scope }, 1, before)[0];
+  const next = writer.next(scope, time + 1, NEVER, RECENT);
+  const rest = store.nearest([{ kind: "session", name: sessionId, scope }], NEVER, RECENT);
+  if (next.length < RECENT || rest.filter((each) => each.time > time).length === RECENT)
+    return [[time, NEVER]];
+
+  const ends = [note, lastOn("session", sessionId, time + 1) ?? note].map(
+    (each) => each.endedAt ?? each.time,
+  );
+  const [first, last] = [Math.min(...ends), Math.max(...ends)];
+  const followers = first === last ? [] : writer.sessionsBetween(scope, first, last + DAY);
+  return [
+    [time, next.at(-1)?.observation.time ?? time],
+    ...rest.map((each): Period => [each.time, each.time]),
+    ...followers.flatMap((id): Period[] => {
+      const start = lastOn("opening", id)?.time ?? -1;
+      if (id === sessionId || start < first) return [];
+      return [[Math.max(start, time), lastOn("session", id)?.time ?? start]];
+    }),
+  ].filter(([, end = 0]) => end >= time) as Period[];
+}
