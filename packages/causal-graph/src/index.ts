@@ -17,6 +17,6 @@ export {
   type Session,
 } from "./model.js";
 export { type Drawable, toDot, toMermaid, toText } from "./output/formats.js";
-export { arcs, fileHistory, playbookRuns, type TimelineEntry, timeline } from "./query/history.js";
+export { arcs, playbookRuns, type TimelineEntry, timeline } from "./query/history.js";
 export { causeAndEffect, chain, type Neighbor, neighbors } from "./query/neighbors.js";
 export { type Ranked, rankMatches, supersededBy } from "./query/rank.js";

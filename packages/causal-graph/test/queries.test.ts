@@ -4,7 +4,6 @@ import {
   arcs,
   buildGraph,
   chain,
-  fileHistory,
   neighbors,
   playbookRuns,
   rankMatches,
@@ -67,10 +66,9 @@ test("a timeline names the nearest session that one continues, and arcs follow t
   ]);
 });
 
-test("a file's history is grouped by project, and a playbook's by stretch of a session", () => {
-  const both = { filesRead: ["README.md"], playbookId: "release" };
+test("a playbook's observations are grouped by stretch of a session", () => {
+  const both = { playbookId: "release" };
   const graph = buildGraph(observed(both, both, { ...both, project: "blog", sessionId: "s2" }, both, {}));
-  expect(fileHistory(graph, "README.md").map(ids)).toEqual(["abd", "c"]);
   expect(playbookRuns(graph, "release").map(ids)).toEqual(["ab", "c", "d"]);
 });
 

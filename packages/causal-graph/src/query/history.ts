@@ -1,14 +1,5 @@
 import { type CausalGraph, edgeOf, nodeOf } from "../graph.js";
-import {
-  byTime,
-  type Edge,
-  filesOf,
-  type GraphNode,
-  grouped,
-  nodeKey,
-  type Observation,
-  scopeOf,
-} from "../model.js";
+import { byTime, type Edge, type GraphNode, grouped, nodeKey, type Observation } from "../model.js";
 
 /** One session of a timeline. */
 export interface TimelineEntry {
@@ -70,16 +61,6 @@ export function arcs(graph: CausalGraph, sessionIds: Iterable<string>): GraphNod
   return found
     .filter((arc) => arc.length > 1 && !continued.has(arc.at(-1) ?? ""))
     .map((arc) => arc.map((key) => nodeOf(graph, key)));
-}
-
-/** Who read or changed a path: a list for each project, the oldest observation first. */
-export function fileHistory(graph: CausalGraph, path: string): Observation[][] {
-  return [
-    ...grouped(
-      observationsWhere(graph, (each) => filesOf(each).includes(path)),
-      scopeOf,
-    ).values(),
-  ];
 }
 
 /** The observations of a playbook by time, in runs. A run is a stretch within one session. */
