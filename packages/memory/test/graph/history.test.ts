@@ -242,3 +242,27 @@ test("an ephemeral memory answers, and writes nothing", async () => {
   expect(all(await (await graphMemory(home, { ephemeral: true })).graphSearch("Redis"))).toHaveLength(1);
   expect(existsSync(home.data)).toBe(false);
 });
+
+test("a session that grows turn by turn has the graph of one build, whatever each turn does", async () => {
+  const session = claude("growing-session").turn("Hello", "Hi.").turn("Any idea?", "Cache the prices.");
+  const home = temporaryHome(session.turn("And then?", "Drop the index."));
+  const memory = await graphMemory(home);
+  const steps = [
+    () => edit(session.prompt("sounds right, go"), "src/a.ts", "a", "b"),
+    () => read(session, "src/b.ts").reply("Done."),
+    () => commit(session.prompt("commit it"), "a1b2c3d", "Drop the index").reply("Shall I push?"),
+    () => session.turn("ok", "Pushed. I could also tag it."),
+    () => session.turn("ok do it", "Tagged."),
+  ];
+  await memory.graphRebuild();
+  for (const step of steps) {
+    home.save(step());
+    await memory.refresh();
+    await memory.graphSearch();
+    const updated = storedGraph(home);
+    await memory.graphRebuild();
+    expect(updated).toEqual(storedGraph(home));
+  }
+  const [entry] = (await memory.why("src/a.ts")).entries;
+  expect(entry.request.prompt).toBe("And then?");
+}, 30_000);

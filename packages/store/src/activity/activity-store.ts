@@ -87,6 +87,14 @@ export class ActivityStore {
     return this.#select(rest, sessionId, provider ?? null) as TurnDigest[];
   }
 
+  /** Differs once anything in a session does, but for its main thread from this turn on. */
+  stampBefore({ sessionId, provider }: SessionKey, turn: number): string {
+    const sql = `SELECT concat_ws(' ', json, count(*), max(digests.id)) AS stamp
+      FROM sessions JOIN digests ON session = sessions.id
+      WHERE sessionId = ? AND provider = ? AND (agent != '' OR number < ?)`;
+    return this.#database.get<{ stamp: string }>(sql, sessionId, provider, turn)?.stamp ?? "";
+  }
+
   /** Up to `count` turns of a thread, from the one with this number on. */
   turnsFrom(sessionId: string, agentId: string | null, number: number, count: number): TurnDigest[] {
     const rest = "WHERE sessionId = ? AND agent = ? AND number >= ? AND number < ? ORDER BY number";

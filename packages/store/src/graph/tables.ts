@@ -2,7 +2,7 @@ import type { Layout } from "../activity/disposable.js";
 
 /** Raise the version when the tables change, or when observations are made or linked differently. */
 export const GRAPH: Layout = {
-  version: 2,
+  version: 3,
   tables: `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 

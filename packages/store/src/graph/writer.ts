@@ -25,12 +25,18 @@ export class GraphWriter<Observation extends StoredObservation, Edge extends Sto
   /**
    * Sets all observations of one origin, and touches only those that differ.
    * Where several origins give one id, the first in alphabetical order is shown.
+   *
+   * @param places - Set only the observations at these places.
    */
-  replace(origin: string, observations: readonly Observation[]): void {
+  replace(origin: string, observations: readonly Observation[], places?: readonly string[]): void {
     const database = this.#database;
     const wanted = new Map(observations.map((each) => [JSON.stringify(each), each]));
-    const sql = "SELECT row, id, json FROM observations WHERE origin = ?";
-    for (const { row, id, json } of database.all<{ row: number; id: string; json: string }>(sql, origin)) {
+    const sql = "SELECT row, id, json FROM observations WHERE";
+    const [condition, ...chosen] = places
+      ? ["+origin = ? AND place IN (SELECT value FROM json_each(?))", origin, JSON.stringify(places)]
+      : ["origin = ?", origin];
+    const known = database.all<{ row: number; id: string; json: string }>(`${sql} ${condition}`, ...chosen);
+    for (const { row, id, json } of known) {
       if (wanted.delete(json)) continue;
       this.#outdate(id);
       database.run("DELETE FROM observations WHERE row = ?", row);

@@ -50,7 +50,7 @@ export function asTitle(text: string): string {
 }
 
 const ASSENT =
-  /^(?:(?:yes|yep|yeah|ok|okay|sure|fine|great|good|perfect|thanks|please|then|now|so|just|of course|agreed|approved|lgtm|(?:looks|sounds) good|go (?:ahead|on)|carry on|proceed|continue)\b[\s,.!]*)+/i;
+  /^(?:(?:yes|yep|yeah|ok|okay|sure|fine|great|good|perfect|thanks|please|then|now|so|just|of course|agreed|approved|lgtm|(?:looks|sounds) (?:good|right|fine)|makes sense|go (?:ahead|on|for it)|go(?=\W*$)|carry on|proceed|continue)\b[\s,.!]*)+/i;
 const ORDER_ABOUT_IT =
   /^(?:\w+ (?:it|that|this one|them|those|both)\b|(?:fix|apply|commit|push|implement|merge)\b\W*$)/i;
 const NO_ORDER =

@@ -1,11 +1,11 @@
-import { type ActivityStore, failureOf, GraphStore } from "@backtrail/store";
+import { failureOf, GraphStore } from "@backtrail/store";
 import type { Activity } from "../../activity/open.js";
 import type { TaskOptions } from "../../refresh/options.js";
-import type { Note, NoteStore } from "../note.js";
+import type { NoteStore } from "../note.js";
 import { observeEvent } from "../observe/events.js";
-import { observeSession } from "../observe/turns.js";
 import { relink } from "./link.js";
 import { graphPath, graphsInMemory } from "./location.js";
+import { type Observed, observeAgain } from "./session.js";
 
 /**
  * Brings the graph up to date with the activity store, whose lock covers it, and lends it out.
@@ -58,33 +58,43 @@ function update(store: NoteStore, { store: activity }: Activity, { onProgress, s
   const { cursor, sessions, eventIds } = activity.changesSince(known ?? 0);
   if (cursor === known) return;
   store.write((writer) => {
+    // An origin is a session as a JSON array, or an event as an object. So a turn's account of a commit sorts first.
     const pending = new Set([
       ...sessions.map(({ provider, sessionId }) => JSON.stringify([sessionId, provider])),
       ...eventIds.map((eventId) => JSON.stringify({ eventId })),
     ]);
+    const moved = new Set<string>();
+    function observe(origin: string): Observed {
+      const named: [sessionId: string, provider: string] | { eventId: string } = JSON.parse(origin);
+      if (Array.isArray(named))
+        return observeAgain(
+          activity,
+          store,
+          writer,
+          { sessionId: named[0], provider: named[1] },
+          moved.has(origin),
+        );
+      const digest = activity.event(named.eventId);
+      return { notes: digest ? observeEvent(digest) : [] };
+    }
     let done = 0;
     for (const origin of pending) {
       signal?.throwIfAborted();
-      const notes = observe(activity, origin);
+      const { notes, places } = observe(origin);
       const { root = "", projectId = "" } = notes[0] ?? {};
-      for (const other of writer.setHome(origin, { root, projectId })) pending.add(other);
+      for (const other of places && notes.length === 0 ? [] : writer.setHome(origin, { root, projectId })) {
+        pending.add(other);
+        moved.add(other);
+      }
       pending.delete(origin);
       // Once a folder is gone, only some clients' transcripts still name its repository.
       const repository = root !== "" && projectId === root ? writer.repositoryAt(root) : undefined;
-      writer.replace(origin, repository ? notes.map((note) => ({ ...note, projectId: repository })) : notes);
+      const placed = repository ? notes.map((note) => ({ ...note, projectId: repository })) : notes;
+      writer.replace(origin, placed, places);
       onProgress?.({ phase: "linking", done: ++done, total: done + pending.size });
     }
     relink(store, writer);
     writer.setNote("epoch", activity.epoch);
     writer.setNote("cursor", cursor);
   });
-}
-
-/** @param origin - A session as a JSON array, or an event as an object. So a turn's account of a commit sorts first. */
-function observe(activity: ActivityStore, origin: string): Note[] {
-  const named: [sessionId: string, provider: string] | { eventId: string } = JSON.parse(origin);
-  if (Array.isArray(named))
-    return observeSession(activity.turnsOf({ sessionId: named[0], provider: named[1] }));
-  const digest = activity.event(named.eventId);
-  return digest ? observeEvent(digest) : [];
 }

@@ -1,0 +1,52 @@
+import type { Edge } from "@backtrail/causal-graph";
+import type { ActivityStore, GraphWriter, SessionKey, TurnDigest } from "@backtrail/store";
+import { type Note, type NoteStore, placeOf } from "../note.js";
+import { stableId } from "../observe/ids.js";
+import { observeSession } from "../observe/turns.js";
+
+/** All the observations of an origin, or only those of some turns. */
+export interface Observed {
+  notes: Note[];
+  places?: string[];
+}
+
+/**
+ * Observes a session again. A long one mostly just grows, so a bookmark keeps the turn from which it still may,
+ * with a stamp of everything before. While that stands, only the end is read.
+ */
+export function observeAgain(
+  activity: ActivityStore,
+  store: NoteStore,
+  writer: GraphWriter<Note, Edge>,
+  session: SessionKey,
+  isWhole: boolean,
+): Observed {
+  const bookmark = `bookmark ${stableId(session.sessionId, session.provider)}`;
+  const bookmarkAt = (turn: number) => `${turn} ${stableId(activity.stampBefore(session, turn))}`;
+  const known = store.note<string>(bookmark) ?? "";
+  const open = Number.parseInt(known, 10);
+  const end = !isWhole && open >= 2 && known === bookmarkAt(open) ? endOf(activity, session, open) : null;
+  const turns = end ?? activity.turnsOf(session);
+
+  const last = turns.findLast(({ agentId }) => agentId === null);
+  writer.setNote(bookmark, last ? bookmarkAt(last.turn + Math.min(last.commits.length, 1)) : "");
+  const notes = observeSession(turns);
+  if (!end) return { notes };
+  // The first turn is only there for the second, which may agree to it.
+  const places = end.slice(1).map(placeOf);
+  return { notes: notes.filter(({ place = "" }) => places.includes(place)), places };
+}
+
+/** The main thread from two turns before `open`. Null where earlier turns bear on it, as they do on a commit. */
+function endOf(activity: ActivityStore, session: SessionKey, open: number): TurnDigest[] | null {
+  const turns = activity.turnsFrom(session.sessionId, null, open - 2, 2 ** 30);
+  const isPlain = turns.every(
+    ({ provider, turn, time, abandoned, commits }, at) =>
+      provider === session.provider &&
+      turn === open - 2 + at &&
+      time !== null &&
+      !abandoned &&
+      (turn < open || commits.length === 0),
+  );
+  return isPlain && turns.length > 2 ? turns : null;
+}
