@@ -106,7 +106,7 @@ await runCommand(USAGE, async () => {
         : []),
       ...(only.includes("hybrid") ? await attempt("hybrid", () => hybridSearch(folder, turns, runs)) : []),
       ...(only.includes("hook") ? await attempt("hook", () => hookLatency({ runs })) : []),
-      ...(only.includes("observations") ? await attempt("observations", buildGraphs) : []),
+      ...(only.includes("observations") ? await attempt("observations", () => buildGraphs(folder)) : []),
     ];
     if (rows.length > 0) add({ title: "Other histories", rows, queries: [] });
   });

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { GraphSearchResult } from "@backtrail/memory";
 import { withNewTurns } from "../new-turns.js";
 import { backtrail, run, runJson, runTask, runWatched } from "../processes.js";
@@ -8,7 +9,7 @@ import { againstBare } from "../timing.js";
 const OBSERVATIONS = 100_000;
 
 /** It needs no history. A hundredth of the observations are on one file. */
-export async function buildGraphs(): Promise<Row[]> {
+export async function buildGraphs(folder: string): Promise<Row[]> {
   const rows: Row[] = [];
   for (const isWhole of [false, true]) {
     const [id, verb] = isWhole ? ["graph-whole", "Whole graph in memory of"] : ["graph-link", "Linking"];
@@ -21,7 +22,19 @@ export async function buildGraphs(): Promise<Row[]> {
       memoryRow(`${id}-memory`, `${measure}, memory`, result.peakMb),
     );
   }
-  return rows;
+  return [...rows, ...(await readClaudeMem(folder))];
+}
+
+async function readClaudeMem(folder: string): Promise<Row[]> {
+  const path = join(folder, "claude-mem.db");
+  await runTask("writeClaudeMem", path, OBSERVATIONS);
+  const folders = { home: join(folder, "claude-mem-home"), data: join(folder, "claude-mem-data") };
+  const { ms, peakMb } = await runWatched(backtrail(folders, "graph", "rebuild", "--claude-mem", path));
+  const measure = "graph rebuild --claude-mem, 100,000 observations";
+  return [
+    row({ id: "graph-claude-mem", measure, value: ms / 1000, unit: " s", target: { atMost: 10 } }),
+    memoryRow("graph-claude-mem-memory", `${measure}, memory`, peakMb),
+  ];
 }
 
 /** Before each question, the largest session gains an observation, so its project must be linked again from there. */

@@ -1,4 +1,5 @@
 import { buildGraph, linkObservations, type Observation } from "@backtrail/causal-graph";
+import { DatabaseSync } from "@photostructure/sqlite";
 
 const TYPES = ["discovery", "discovery", "decision", "bugfix", "feature", "change", "refactor"];
 const PER_SESSION = 20;
@@ -55,4 +56,20 @@ export function buildCausalGraph(
     ? buildGraph(observations).size
     : Array.from(linkObservations(observations), (linked) => linked.edges).flat().length;
   return { ms: performance.now() - start, edges, peakMb: (process.resourceUsage().maxRSS * 1024) / 1e6 };
+}
+
+/** Writes the same observations as a claude-mem database. */
+export function writeClaudeMem(path: string, count: number): void {
+  const database = new DatabaseSync(path);
+  database.exec(`BEGIN; DROP TABLE IF EXISTS observations;
+    CREATE TABLE observations (id INTEGER PRIMARY KEY, memory_session_id, project, type, title, narrative,
+      created_at_epoch INTEGER, concepts, files_read, files_modified)`);
+  const insert = database.prepare("INSERT INTO observations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  for (const each of generateObservations(count)) {
+    const { sessionId = "", project, type, title = "", narrative = "", time } = each;
+    const lists = [each.concepts, each.filesRead, each.filesModified].map((list) => JSON.stringify(list));
+    insert.run(sessionId, project, type, title, narrative, time, ...lists);
+  }
+  database.exec("COMMIT");
+  database.close();
 }

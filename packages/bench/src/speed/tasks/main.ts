@@ -1,12 +1,13 @@
 import { generateHistory, type HistoryOptions } from "../../history/generate.js";
 import { parseEverything } from "./floor.js";
-import { buildCausalGraph } from "./graph.js";
+import { buildCausalGraph, writeClaudeMem } from "./graph.js";
 import { compareWithExhaustive, findNeedles, timeWarmSearches } from "./library.js";
 import { queryMix, sampleProse } from "./mix.js";
 import { writeTalk } from "./talk.js";
 
 const tasks = {
   buildCausalGraph,
+  writeClaudeMem,
   writeHistory: (home: string, options: HistoryOptions) => generateHistory(home, options).bytes,
   writeTalk,
   queryMix,
