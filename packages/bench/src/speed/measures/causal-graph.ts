@@ -32,7 +32,14 @@ async function readClaudeMem(folder: string): Promise<Row[]> {
   const { ms, peakMb } = await runWatched(backtrail(folders, "graph", "rebuild", "--claude-mem", path));
   const measure = "graph rebuild --claude-mem, 100,000 observations";
   return [
-    row({ id: "graph-claude-mem", measure, value: ms / 1000, unit: " s", target: { atMost: 10 } }),
+    row({
+      id: "graph-claude-mem",
+      measure,
+      figure: "",
+      value: ms / 1000,
+      unit: " s",
+      target: { atMost: 10 },
+    }),
     memoryRow("graph-claude-mem-memory", `${measure}, memory`, peakMb),
   ];
 }
