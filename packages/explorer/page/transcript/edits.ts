@@ -20,19 +20,20 @@ const signed = (sign: string, text: string) =>
         .split("\n")
         .map((line) => sign + line);
 
-export const pathIn = (input: Input) => firstText(input.file_path, input.notebook_path, input.path);
+export const pathIn = (input: Input) =>
+  firstText(input.file_path, input.filePath, input.absolute_path, input.notebook_path, input.path);
 
 /** The edits in a tool call's input, whichever client's tool it is. Empty for any other call. */
 export function changesOf({ name, input }: { name: string; input: Input }): Change[] {
-  const patch = firstText(input.input, input.patch);
+  const patch = firstText(input.input, input.patch, input.patchText);
   if (patch?.trimStart().startsWith("*** Begin Patch")) return changesOfPatch(patch);
   const path = pathIn(input);
   if (path === undefined) return [];
   const written = firstText(input.file_text, input.new_source, /write|create/i.test(name) && input.content);
   if (written !== undefined) return [{ path, lines: signed("+", written) }];
   const hunks = (Array.isArray(input.edits) ? input.edits : [input]).flatMap((edit: Input | null) => {
-    const before = firstText(edit?.old_string, edit?.old_str);
-    const after = firstText(edit?.new_string, edit?.new_str) ?? "";
+    const before = firstText(edit?.old_string, edit?.old_str, edit?.oldString);
+    const after = firstText(edit?.new_string, edit?.new_str, edit?.newString) ?? "";
     return before === undefined ? [] : ["@", ...linesBetween(before, after)];
   });
   return hunks.length > 0 ? [{ path, lines: hunks.slice(1) }] : [];
