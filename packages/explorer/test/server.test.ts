@@ -170,6 +170,15 @@ describe("backtrail explore", () => {
     expect(await started.stop()).toEqual({ status: 0, stderr: "" });
   });
 
+  test("counts no hit as shown to the agent that started it", async () => {
+    const env = { CLAUDE_CODE_SESSION_ID: "other" };
+    const started = await running(home, ["--no-open", "--no-refresh", "--port", "0"], env);
+    expect((await started.api("search?q=managers")).returnedHits).toBe(1);
+    const memory = await home.open({ env });
+    const fresh = async () => (await memory.search("managers", { fresh: true })).returnedHits;
+    expect([await fresh(), await fresh()]).toEqual([1, 0]);
+  });
+
   test("answers during a first index, and tells how far that is", async () => {
     const log = Array.from({ length: 20_000 }, (_, line) => `step${line} took long`).join("\n");
     const sessions = Array.from({ length: 40 }, (_, id) =>

@@ -9,6 +9,11 @@ interface Flags {
   demo?: boolean;
 }
 
+/** An agent that starts the Explorer is not its reader, so no hit there may count as shown to that agent. */
+function withoutCaller(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !/_(?:SESSION|THREAD)_ID$/.test(name)));
+}
+
 const explore: Command = {
   name: "explore",
   operand: "query",
@@ -26,7 +31,7 @@ const explore: Command = {
     const { startExplorer } = await import("@backtrail/explorer");
     const demo = flags.demo ? (await import("../demo.js")).unpackDemo() : undefined;
     const memory = await openMemory(
-      demo ? { env: { HOME: demo.home, TZ: env.TZ }, ephemeral: true } : { env },
+      demo ? { env: { HOME: demo.home, TZ: env.TZ }, ephemeral: true } : { env: withoutCaller(env) },
     );
     try {
       if (demo) await memory.refresh();
