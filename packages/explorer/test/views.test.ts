@@ -16,7 +16,7 @@ const VIEWS = [
   ["view=chronological", ".event-row"],
   ["view=sessions", ".session-row"],
   ["view=concurrent&days=90", ".lane a"],
-  ["view=projects", ".node", ".session-row"],
+  ["view=projects", ".node"],
   ["view=maneuvers", ".matrix a"],
   ["view=forks", ".session-row", ".node"],
   ["view=causes", ".session-row", ".node"],
@@ -64,6 +64,16 @@ describe.skipIf(!CHROMIUM)("the demo history in Chromium", () => {
     if (!state.startsWith("q=")) return;
     await page.getByLabel("Thinking and tool calls").selectOption("open");
     await inspect(page);
+  });
+
+  test("a project opens its latest session, and back returns to the graph", async () => {
+    const { page } = await openPage(browser, `${server.url}&view=projects`);
+    await page.locator(".node", { hasText: "shop-api" }).click();
+    const [{ sessionId }] = await server.api("sessions?project=shop-api&limit=1");
+    await soon(() => page.url()).toBe(`${server.url.origin}/?transcript=${sessionId}`);
+    await page.goBack();
+    await page.locator(".pair a").first().click();
+    await page.locator(".session-row").first().waitFor();
   });
 
   test("a bar of the histogram leads to its result, and the lanes zoom", async () => {

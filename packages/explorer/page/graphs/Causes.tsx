@@ -9,7 +9,6 @@ import { NoHistory } from "../kit/sessions";
 import { Empty, Loaded } from "../kit/states";
 import { Diagram } from "./Diagram";
 import { Evidence } from "./Evidence";
-
 import { FIRST_BUILD } from "./waiting";
 
 const COLOURS: Readonly<Record<string, string>> = {

@@ -1,11 +1,10 @@
 import type { CooccurrenceGraph } from "@backtrail/memory";
 import { Route } from "lucide-react";
 import { useApi } from "../api/queries";
-import { Link } from "../app/address";
+import { joinList, Link } from "../app/address";
 import { counted } from "../kit/format";
 import { Project } from "../kit/labels";
 import { Empty, Loaded } from "../kit/states";
-
 import { FIRST_BUILD } from "./waiting";
 
 const MOST_PAIRS = 12;
@@ -64,7 +63,7 @@ function ManeuverMap({ signals, uses, composition, transfer }: CooccurrenceGraph
                           to={
                             use.sessionId
                               ? { transcript: use.sessionId }
-                              : { view: "chronological", fp: project }
+                              : { view: "chronological", fp: joinList([project]) }
                           }
                           style={{
                             background: `color-mix(in srgb, var(--accent) ${14 + (use.sessions / most) * 26}%, var(--page))`,

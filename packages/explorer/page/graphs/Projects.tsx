@@ -1,13 +1,13 @@
 import type { CooccurrenceGraph } from "@backtrail/memory";
 import { useMemo, useState } from "react";
 import { useApi } from "../api/queries";
-import { joinList } from "../app/address";
+import { joinList, Link } from "../app/address";
 import { counted } from "../kit/format";
 import { colourOf, Project } from "../kit/labels";
 import { NoHistory } from "../kit/sessions";
 import { Loaded } from "../kit/states";
 import { Diagram } from "./Diagram";
-
+import { LatestSession } from "./LatestSession";
 import { FIRST_BUILD } from "./waiting";
 
 /** Among more projects than this, those without a line would hide the others. */
@@ -15,7 +15,11 @@ const FEW_PROJECTS = 12;
 const MOST_PROJECTS = 40;
 const MOST_EDGES = 80;
 
-export function Projects() {
+export function Projects({ of }: { of?: string }) {
+  return of ? <LatestSession project={of} /> : <AllProjects />;
+}
+
+function AllProjects() {
   return (
     <Loaded note={FIRST_BUILD} query={useApi("cooccurrence", {})}>
       {({ projects }) => (projects.nodes.length > 0 ? <Network {...projects} /> : <NoHistory />)}
@@ -43,7 +47,7 @@ function Network({ nodes: projects, edges: pairs }: CooccurrenceGraph["projects"
         label: id,
         note: counted(df_days, "active day"),
         colour: colourOf(id),
-        to: { view: "sessions", fp: joinList([id]) },
+        to: { view: "projects", of: id },
       })),
       edges: shown.map(({ a, b, k, llr, stable }) => ({
         from: a,
@@ -59,7 +63,7 @@ function Network({ nodes: projects, edges: pairs }: CooccurrenceGraph["projects"
     <>
       <p className="lead">
         A line joins projects that you work on during the same days more often than chance would have it.
-        Dashed lines rest on few days.
+        Dashed lines rest on few days. A project opens its latest session.
         {nodes.length < projects.length && ` ${nodes.length} of ${projects.length} projects are shown.`}
       </p>
       <Diagram label="Projects that are worked on together" nodes={nodes} edges={edges} litEdge={lit} />
@@ -83,7 +87,11 @@ function Network({ nodes: projects, edges: pairs }: CooccurrenceGraph["projects"
                 onPointerLeave={() => setLit(null)}
               >
                 <td className="pair">
-                  <Project name={a} /> <Project name={b} />
+                  {[a, b].map((name) => (
+                    <Link key={name} to={{ view: "sessions", fp: joinList([name]) }} title="All its sessions">
+                      <Project name={name} />
+                    </Link>
+                  ))}
                 </td>
                 <td>{k}</td>
                 <td>{expected.toFixed(1)}</td>
