@@ -3,6 +3,11 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/queries";
 import { App } from "./app/App";
+import { currentAddress } from "./app/address";
+import { prefetchTranscript } from "./transcript/target";
+
+// The view shows the failure.
+prefetchTranscript(currentAddress()).catch(() => {});
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <QueryClientProvider client={queryClient}>

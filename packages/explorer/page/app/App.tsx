@@ -1,6 +1,7 @@
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
-import { type ComponentType, createElement, lazy, Suspense, useEffect, useMemo, useRef } from "react";
-import { useStatus } from "../api/queries";
+import { type ComponentType, useEffect, useMemo, useRef } from "react";
+import { queryClient, useStatus } from "../api/queries";
 import { ApiError } from "../api/request";
 import { Boundary } from "../kit/Boundary";
 import { Failure, Loading, State, withCode } from "../kit/states";
@@ -10,16 +11,27 @@ import { Header, type Section } from "./Header";
 import { StatusBanner } from "./StatusBanner";
 import "./app.css";
 
-const loadTranscript = () => import("../transcript/TranscriptView");
-
-const VIEWS: Record<Section | "transcript", ComponentType> = {
-  search: SearchView,
-  transcript: lazy(loadTranscript),
-  timeline: lazy(() => import("../timeline/TimelineView")),
-  graphs: lazy(() => import("../graphs/GraphsView")),
-  wiki: lazy(() => import("../wiki/WikiView")),
-  overview: lazy(() => import("../overview/OverviewView")),
+/** Not React's `lazy`, which holds a view back for 300 ms once its placeholder has shown. */
+const VIEWS: Record<Section | "transcript", () => Promise<{ default: ComponentType }>> = {
+  search: async () => ({ default: SearchView }),
+  transcript: () => import("../transcript/TranscriptView"),
+  timeline: () => import("../timeline/TimelineView"),
+  graphs: () => import("../graphs/GraphsView"),
+  wiki: () => import("../wiki/WikiView"),
+  overview: () => import("../overview/OverviewView"),
 };
+const PRELOAD_AFTER_MS = 1000;
+
+const scriptOf = (name: keyof typeof VIEWS) =>
+  queryOptions({
+    queryKey: ["script", name],
+    queryFn: async () => (await VIEWS[name]()).default,
+    initialData: name === "search" ? () => SearchView : undefined,
+    staleTime: "static",
+    gcTime: Infinity,
+  });
+
+const failed = (error: Error) => <Failure error={error} retry={() => location.reload()} />;
 
 function viewOf({ transcript, view = "" }: Address): keyof typeof VIEWS {
   if (transcript) return "transcript";
@@ -32,12 +44,16 @@ export function App() {
   const address = useAddress();
   const status = useStatus();
   const name = viewOf(address);
+  const { data: View, error } = useQuery(scriptOf(name));
   // The same element, so that a change of status renders nothing in it.
-  const view = useMemo(() => createElement(VIEWS[name]), [name]);
+  const view = useMemo(() => View && <View />, [View]);
   const main = useRef<HTMLElement>(null);
 
-  // Nearly every visit leads there. A failure shows when it does.
-  useEffect(() => void loadTranscript().catch(() => {}), []);
+  useEffect(() => {
+    // Nearly every visit leads there, but its script must not hold up the first view.
+    const timer = setTimeout(() => queryClient.prefetchQuery(scriptOf("transcript")), PRELOAD_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, []);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the link that had the focus went with the last view.
   useEffect(() => {
     if (document.activeElement === document.body) main.current?.focus({ preventScroll: true });
@@ -58,11 +74,8 @@ export function App() {
         ) : (
           <>
             <StatusBanner status={status.data} error={status.error} />
-            <Boundary
-              key={name}
-              fallback={(error) => <Failure error={error} retry={() => location.reload()} />}
-            >
-              <Suspense fallback={<Loading />}>{view}</Suspense>
+            <Boundary key={name} fallback={failed}>
+              {view ?? (error ? failed(error) : <Loading />)}
             </Boundary>
           </>
         )}

@@ -13,14 +13,8 @@ import { FindBar } from "./FindBar";
 import { ReadingContext } from "./reading";
 import { SessionHeader } from "./SessionHeader";
 import { TurnList } from "./TurnList";
+import { targetOf } from "./target";
 import "./transcript.css";
-
-/** Session Cartographer names a transcript by its path, and a message in a parameter of its own. */
-function targetOf({ transcript = "", uuid }: Address): string {
-  const isPath = !transcript.includes("://") && /[\\/]/.test(transcript);
-  const link = isPath ? `claude-history://session/${encodeURIComponent(transcript)}` : transcript;
-  return uuid && link.startsWith("claude-history:") ? `${link}?${new URLSearchParams({ uuid })}` : link;
-}
 
 export default function TranscriptView() {
   const address = useAddress();
