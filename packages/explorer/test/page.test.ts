@@ -120,6 +120,30 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     expect(await page.getByRole("button", { pressed: true }).count()).toBe(3);
   });
 
+  test("of the keys typed during a search, sends only the last, and completions after that", async () => {
+    const { page } = await open();
+    const sent = [];
+    let release = () => {};
+    const held = new Promise((resolve) => {
+      release = resolve;
+    });
+    await page.route(/api\/(search|suggest)/, async (route) => {
+      const { pathname, searchParams } = new URL(route.request().url());
+      sent.push(`${pathname} ${searchParams.get("q")}`);
+      await held;
+      await route.continue();
+    });
+    await page.getByRole("searchbox").waitFor();
+    // With the page's timers stopped, a slow machine cannot outlast its patience.
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(3_600_000);
+    await page.getByRole("searchbox").pressSequentially("wombat");
+    release();
+    await page.locator('.results[data-query="wombat"] .hit').first().waitFor();
+    await page.clock.resume();
+    await soon(() => sent).toEqual(["/api/search w", "/api/search wombat", "/api/suggest wombat"]);
+  });
+
   test("works by keyboard alone", async () => {
     const { page } = await open({ view: "overview" });
     await page.getByText("Turns by day").waitFor();
@@ -214,6 +238,32 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     ]);
     expect(download.suggestedFilename()).toBe("rewound.md");
     expect(readFileSync(await download.path(), "utf8")).toContain("A better title");
+  });
+
+  test("marks a replaced decision, and opens a hit in the wiki", async () => {
+    const decided = temporaryHome(
+      claude("added", { at: "2026-03-01T10:00:00Z" }).turn(
+        "Speed up products",
+        "We decided to use Redis for the product cache.",
+      ),
+      claude("dropped", { at: "2026-03-05T10:00:00Z" }).turn(
+        "Prices are stale",
+        "We decided to drop Redis for the product cache.",
+      ),
+    );
+    const memory = await decided.refreshed();
+    await memory.graphRebuild();
+    await memory.wikiBuild();
+    const own = await explore(decided, ["--no-open", "--no-refresh", "--port", "0"]);
+    onTestFinished(async () => void (await own.stop()));
+    const { page } = await openPage(browser, `${own.url}&q=redis+cache&fk=reply`);
+    await page.locator(".hit", { hasText: "to use Redis" }).getByText("superseded on Mar 5, 2026").waitFor();
+    await page.getByRole("button", { name: /^wiki \d/ }).click();
+    const hit = page.locator(".hit[data-kind=wiki]").first();
+    expect(await hit.textContent()).not.toContain("backtrail://");
+    await hit.click();
+    await soon(() => highlightsInView(page)).toContain("Redis");
+    expect(page.url()).toContain("view=wiki");
   });
 
   test("shows hostile Markdown and HTML as text", async () => {

@@ -5,6 +5,7 @@ import { useApi } from "../api/queries";
 import { type Address, change, joinList } from "../app/address";
 import { Project } from "../kit/labels";
 import { chosenIn, FACETS, type Facet, filtersOf, KINDS } from "./facets";
+import { PAGE } from "./useSearch";
 
 const FIRST_SHOWN = 7;
 /** Facets count this many of the best hits. */
@@ -13,6 +14,8 @@ const COUNTED = 500;
 interface Props {
   address: Address;
   found: SearchResult;
+  /** The next results are on their way, and nothing may get ahead of them. */
+  isBusy: boolean;
 }
 
 export function FacetPanel(props: Props) {
@@ -37,12 +40,14 @@ export function FacetPanel(props: Props) {
   );
 }
 
-function Pills({ facet, address, found }: Props & { facet: Facet }) {
+function Pills({ facet, address, found, isBusy }: Props & { facet: Facet }) {
   const [showsAll, setShowsAll] = useState(false);
   const chosen = chosenIn(address, facet);
+  // The wiki is counted only as far as it finds room among the hits.
+  const limit = facet.key === "fk" ? PAGE : 1;
   // Values of one facet are OR-ed, so its counts come from the search without its own choice.
-  const parameters = { ...filtersOf(address, facet), q: found.query, limit: 1 };
-  const open = useApi("search", parameters, { enabled: chosen.length > 0, keep: true }).data;
+  const parameters = { ...filtersOf(address, facet), q: found.query, limit };
+  const open = useApi("search", parameters, { enabled: chosen.length > 0 && !isBusy, keep: true }).data;
   const { facets, totalHits } = (chosen.length > 0 && open) || found;
   const counts = facets[facet.counts] ?? [];
   // The best hits of a common word can all be of one kind, which must not hide the way to the others.

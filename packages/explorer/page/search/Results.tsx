@@ -7,6 +7,7 @@ import { Badge } from "../kit/labels";
 import { Empty, Loaded, withCode } from "../kit/states";
 import { FacetPanel } from "./FacetPanel";
 import { NO_FILTERS } from "./facets";
+import { useFirstScreen } from "./firstScreen";
 import { Histogram } from "./Histogram";
 import { SessionHitList } from "./SessionHitList";
 import { PAGE, useSearch } from "./useSearch";
@@ -36,7 +37,7 @@ export function Results({ address }: { address: Address }) {
     <Loaded query={search}>
       {(found) => (
         <div className="results" aria-busy={search.isPlaceholderData} data-query={found.query}>
-          <FacetPanel address={address} found={found} />
+          <FacetPanel address={address} found={found} isBusy={search.isPlaceholderData} />
           <section aria-label="Results">
             <div className="summary">
               <Totals found={found} />
@@ -55,13 +56,7 @@ export function Results({ address }: { address: Address }) {
             </div>
             <Remarks found={found} typed={address.q ?? ""} />
             <Histogram found={found} />
-            {found.results.map((result) => (
-              <SessionHitList
-                key={`${result.provider} ${result.sessionId ?? result.hits[0]?.ref}`}
-                result={result}
-                query={found.query}
-              />
-            ))}
+            <Sessions found={found} />
             {found.results.length === 0 && (
               <Empty icon={SearchX} title="Nothing matches">
                 {found.coverage.hiddenByFilters > 0
@@ -83,6 +78,16 @@ export function Results({ address }: { address: Address }) {
       )}
     </Loaded>
   );
+}
+
+function Sessions({ found }: { found: SearchResult }) {
+  return useFirstScreen(found).map((result) => (
+    <SessionHitList
+      key={`${result.provider} ${result.sessionId ?? result.hits[0]?.ref}`}
+      result={result}
+      query={found.query}
+    />
+  ));
 }
 
 function Totals({ found: { totalHits, confidence, coverage } }: { found: SearchResult }) {

@@ -2,43 +2,47 @@ import { Search } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { useApi } from "../api/queries";
 import { addressOf, change, go, isRef } from "../app/address";
-import { useDraft } from "../kit/draft";
 import { moveFocus } from "../kit/keys";
-import { lastWord } from "./useSearch";
+import { lastWord, useIsSearching } from "./useSearch";
 
-/** Keys that arrive in a burst make one search. */
-const PAUSE_MS = 10;
-/** The server answers in turn, and results matter more than completions. */
-const SUGGEST_AFTER_MS = 60;
+/** The server answers in turn, so completions wait until the results are in and the typing has paused. */
+const SUGGEST_AFTER_MS = 120;
 
 export function SearchBox({ query }: { query: string }) {
   const box = useRef<HTMLInputElement>(null);
-  // The first letter makes an entry in the browser's history, and later ones change it.
-  const commit = (q: string) => change({ q, limit: undefined }, { replace: query !== "" });
-  const [draft, setDraft] = useDraft(query, commit, PAUSE_MS);
+  // The box keeps its own text, since a browser refuses changes of the address that come too often.
+  const [draft, setDraft] = useState(query);
+  useEffect(() => setDraft(query), [query]);
+  function setQuery(q: string) {
+    setDraft(q);
+    // The first letter makes an entry in the browser's history, and later ones change it.
+    change({ q, limit: undefined }, { replace: query !== "" });
+  }
   useEffect(() => box.current?.focus({ preventScroll: true }), []);
 
   const start = lastWord(query) ?? "";
   const [asked, setAsked] = useState("");
+  const isSearching = useIsSearching();
   useEffect(() => {
+    if (isSearching) return;
     const timer = setTimeout(setAsked, SUGGEST_AFTER_MS, start);
     return () => clearTimeout(timer);
-  }, [start]);
+  }, [start, isSearching]);
   const suggested =
     useApi("suggest", { q: asked }, { enabled: asked.length > 1, keep: true }).data?.words ?? [];
   const completions = suggested.filter(
     (word) => start.length > 1 && word.toLowerCase().startsWith(start.toLowerCase()),
   );
   const complete = (word: string) => {
-    setDraft(`${query.slice(0, -start.length)}${word} `);
+    setQuery(`${query.slice(0, -start.length)}${word} `);
     box.current?.focus();
   };
 
   function onKeyDown(event: KeyboardEvent<HTMLInputElement>) {
     if (event.nativeEvent.isComposing) return;
-    const isAtEnd = event.currentTarget.selectionStart === draft.length && draft === query;
+    const isAtEnd = event.currentTarget.selectionStart === query.length;
     if (event.key === "ArrowRight" && isAtEnd && completions[0]) complete(completions[0]);
-    else if (event.key === "Enter" && isRef(draft)) go(addressOf(draft.trim()));
+    else if (event.key === "Enter" && isRef(query)) go(addressOf(query.trim()));
     else if (event.key === "ArrowDown" || event.key === "Enter") moveFocus(1);
     else return;
     event.preventDefault();
@@ -58,7 +62,7 @@ export function SearchBox({ query }: { query: string }) {
           value={draft}
           onChange={({ target: { value } }) =>
             // A whole ref that arrives at once was pasted.
-            isRef(value) && value.length > draft.length + 1 ? go(addressOf(value.trim())) : setDraft(value)
+            isRef(value) && value.length > query.length + 1 ? go(addressOf(value.trim())) : setQuery(value)
           }
           onKeyDown={onKeyDown}
         />

@@ -46,6 +46,11 @@ export const SessionHitList = memo(function SessionHitList({
           <span className="snippet">
             <Marked text={hit.snippet} query={query} />
             {hit.agentName && <Badge>sub-agent: {hit.agentName}</Badge>}
+            {hit.supersededBy && (
+              <span title={hit.supersededBy.title}>
+                <Badge tone="warn">superseded on {day(hit.supersededBy.timestamp)}</Badge>
+              </span>
+            )}
             {hit.abandoned && <Badge tone="warn">rewound</Badge>}
             {hit.source === "semantic" && <Badge>by meaning</Badge>}
             {hit.duplicateCount && <Badge>+{hit.duplicateCount} alike</Badge>}

@@ -1,15 +1,19 @@
 import type { SearchResult } from "@backtrail/memory";
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useIsFetching, useQuery } from "@tanstack/react-query";
 import { call } from "../api/client";
+import { inTurn } from "../api/turns";
 import type { Address } from "../app/address";
 import { filtersOf } from "./facets";
 
 export const PAGE = 25;
 const HITS_PER_SESSION = 3;
+const KEY = ["search", "typed"];
 
 /** The word that is being typed, if the text ends in one. */
 export const lastWord = (text: string) =>
   /(?<=^|\s)[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u.exec(text.slice(-80))?.[0];
+
+export const useIsSearching = () => useIsFetching({ queryKey: KEY }) > 0;
 
 export function useSearch(address: Address) {
   const q = address.q ?? "";
@@ -21,15 +25,16 @@ export function useSearch(address: Address) {
     sort: address.sort === "recent" ? ("recent" as const) : undefined,
   };
   return useQuery({
-    queryKey: ["search", "typed", parameters],
+    queryKey: [...KEY, parameters],
     placeholderData: keepPreviousData,
     async queryFn({ signal }) {
-      const found = await call("search", parameters, { signal });
+      const search = (q: string) => inTurn(signal, () => call("search", { ...parameters, q }));
+      const found = await search(q);
       const unfinished = lastWord(q);
       const lacks = (result: SearchResult) => result.missingWords.some(({ word }) => word === unfinished);
       if (!lacks(found)) return found;
       // A last word that occurs nowhere is likely the start of one that does.
-      const completed = await call("search", { ...parameters, q: `${q}*` }, { signal });
+      const completed = await search(`${q}*`);
       return lacks(completed) ? found : completed;
     },
   });

@@ -51,7 +51,7 @@ export async function openPage(browser: Browser, url: URL | string, options = {}
 
 /** What axe finds serious or critical. */
 export async function violations(page: Page) {
-  await page.evaluate(axe.source);
+  if (await page.evaluate("!window.axe")) await page.evaluate(axe.source);
   const found: axe.AxeResults = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
   return found.violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
