@@ -24,6 +24,15 @@ test.skipIf(process.platform === "win32")("links that loop are followed once", a
   expect(await placesOf(memory, "wombat")).toHaveLength(4);
   expect((await memory.indexStats()).indexedFiles).toBe(3);
   expect((await memory.refresh()).bytes).toBe(0);
+
+  symlinkSync("self", home.at(".backtrail/archive/self"));
+  home.write(".backtrail/archive/.DS_Store", "stray").write(".backtrail/events/.DS_Store", "stray");
+  await memory.importMemories();
+  await memory.sync(home.at("shared"));
+  await memory.backup(home.at("all.backup"));
+  await memory.forget({ session: "second" });
+  await memory.indexRebuild();
+  expect(await placesOf(memory, "wombat")).toHaveLength(3);
 });
 
 test.each(PROVIDERS)(

@@ -1,4 +1,4 @@
-import { createReadStream, type Dirent, readdirSync, statSync } from "node:fs";
+import { createReadStream, type Dirent, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BacktrailError } from "../error.js";
 import type { BacktrailEvent } from "../events/envelope.js";
@@ -51,6 +51,6 @@ function logFiles(folder: string): string[] {
   return entries.flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return logFiles(path);
-    return entry.name.endsWith(".jsonl") && statSync(path, { throwIfNoEntry: false })?.isFile() ? path : [];
+    return entry.name.endsWith(".jsonl") && existsSync(path) && statSync(path).isFile() ? path : [];
   });
 }

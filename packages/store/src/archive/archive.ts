@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Appender } from "./appender.js";
 import type { StreamDescriptor } from "./format.js";
@@ -84,7 +84,9 @@ export class Archive {
   /** Deletes a session for good. */
   remove(session: SessionKey): void {
     for (const machine of this.#list("")) {
-      rmSync(join(this.#root, folderOf(machine, session)), { recursive: true, force: true });
+      const folder = join(this.#root, folderOf(machine, session));
+      // What is listed may be a stray file or link, below which nothing can be removed.
+      if (existsSync(folder)) rmSync(folder, { recursive: true, force: true });
     }
   }
 
@@ -104,7 +106,7 @@ export class Archive {
       return readdirSync(join(this.#root, folder)).sort();
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
-      if (code === "ENOENT" || code === "ENOTDIR") return [];
+      if (code === "ENOENT" || code === "ENOTDIR" || code === "ELOOP") return [];
       throw error;
     }
   }
