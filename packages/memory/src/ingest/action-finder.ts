@@ -2,6 +2,7 @@ import { eventsOfCall, type PartEvent } from "@backtrail/adapters";
 import type { EventInput, Part } from "@backtrail/schema";
 import type { BatchBuilder, StreamProgress } from "@backtrail/store";
 import { compactionEvents } from "../events/compaction.js";
+import { withoutDeepNesting } from "../parts/text.js";
 
 type Pending = NonNullable<StreamProgress["pending"]>;
 
@@ -20,7 +21,7 @@ export class ActionFinder {
 
   /** What to carry into the next batch. */
   get pending(): Pending | undefined {
-    return this.#pending.length > 0 ? [...this.#pending] : undefined;
+    return this.#pending.length > 0 ? withoutDeepNesting(this.#pending) : undefined;
   }
 
   /** Calls that were interrupted are never answered. */

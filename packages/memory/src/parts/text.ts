@@ -29,7 +29,13 @@ export function printable(text: string): string {
 
 /** `printable` for every string and key in a JSON value. */
 export function printableDeep<Value>(value: Value): Value {
-  return isPrintable(value, 0) ? value : printableCopy(value, 0);
+  if (isPrintable(value, 0)) return value;
+  return copyOf(value, 0, (text) => (UNPRINTABLE.test(text) ? printable(text) : text));
+}
+
+/** A copy of a JSON value that is shallow enough to be written out. */
+export function withoutDeepNesting<Value>(value: Value): Value {
+  return copyOf(value, 0, (text) => text);
 }
 
 /** Nearly every reply is, and then need not be copied. */
@@ -45,11 +51,11 @@ function isPrintable(value: unknown, depth: number): boolean {
   return true;
 }
 
-function printableCopy<Value>(value: Value, depth: number): Value {
-  if (typeof value === "string") return (UNPRINTABLE.test(value) ? printable(value) : value) as Value;
+function copyOf<Value>(value: Value, depth: number, copyText: (text: string) => string): Value {
+  if (typeof value === "string") return copyText(value) as Value;
   if (typeof value !== "object" || value === null) return value;
   if (depth > MAX_DEPTH) return "[nested too deeply]" as Value;
-  const inner = (each: unknown) => printableCopy(each, depth + 1);
+  const inner = (each: unknown) => copyOf(each, depth + 1, copyText);
   if (Array.isArray(value)) return value.map(inner) as Value;
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [inner(key), inner(each)]));
 }
