@@ -15,7 +15,7 @@ function history(seed: number) {
   };
   let time = 0;
   return Array.from({ length: 240 }, (_, turn) => {
-    time += below(4) * (seed % 2 ? 40 : 4) * MINUTE;
+    time += below(4) * (seed % 2 ? 40 : 6) * MINUTE;
     const talks = below(3) === 0;
     const session = Math.floor(turn / 8);
     return {

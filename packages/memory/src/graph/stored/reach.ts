@@ -37,6 +37,8 @@ export function periodsAffectedBy(
   return merged;
 }
 
+const endOf = ({ endedAt, time }: Note) => endedAt ?? time;
+
 function onlyTalked(note: Note): boolean {
   if (note.turn === undefined || note.type !== "discovery") return false;
   const [linked] = linkObservations([note]);
@@ -48,14 +50,13 @@ function reachOf(note: Note, scope: string, store: NoteStore, writer: GraphWrite
   const { time, sessionId = "" } = note;
   const lastOn = (kind: string, name: string, before?: number) =>
     store.latest({ kind, name, scope }, 1, before)[0];
-  const next = writer.next(scope, time + 1, NEVER, RECENT);
   const rest = store.nearest([{ kind: "session", name: sessionId, scope }], NEVER, RECENT);
-  if (next.length < RECENT || rest.filter((each) => each.time > time).length === RECENT)
-    return [[time, NEVER]];
+  if (rest.filter((each) => each.time > time).length === RECENT) return [[time, NEVER]];
 
-  const ends = [note, lastOn("session", sessionId, time + 1) ?? note].map(
-    (each) => each.endedAt ?? each.time,
-  );
+  // It may be a reason for the next ones, or push one of these out of their sight.
+  const recent = [note, ...store.latest({ kind: "project", name: "", scope }, RECENT, time + 1)];
+  const next = writer.next(scope, time + 1, Math.max(...recent.map(endOf)) + DAY, RECENT);
+  const ends = [note, lastOn("session", sessionId, time + 1) ?? note].map(endOf);
   const [first, last] = [Math.min(...ends), Math.max(...ends)];
   const followers = first === last ? [] : writer.sessionsBetween(scope, first, last + DAY);
   return [
