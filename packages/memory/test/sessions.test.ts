@@ -38,6 +38,13 @@ test("a session has every field", async () => {
       turnCount: 3,
       status: "completed",
       state: "completed",
+      transitions: [
+        { state: "new", timestamp: "2026-03-01T10:00:00.000Z" },
+        { state: "active", timestamp: "2026-03-01T10:00:00.000Z" },
+        { state: "completed", timestamp: "2026-03-01T10:00:09.000Z" },
+      ],
+      resumed: false,
+      forked: false,
       tags: [],
       parentSessionId: null,
       tokens: { input: 500, output: 50 },
