@@ -1,5 +1,5 @@
 import { BacktrailError } from "@backtrail/memory";
-import { counted } from "@backtrail/memory/text";
+import { counted } from "@backtrail/memory/internal/text";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import type { Answer } from "./tool.js";
 

@@ -1,5 +1,5 @@
 import { BacktrailError } from "@backtrail/memory";
-import { details, localDay } from "@backtrail/memory/text";
+import { details, localDay } from "@backtrail/memory/internal/text";
 import {
   type McpServer,
   ResourceNotFoundError,

@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { appendEvent } from "@backtrail/schema/log";
-import { ArchiveFile } from "@backtrail/store";
+import { ArchiveFile } from "@backtrail/store/internal";
 import { describe, expect, test } from "vitest";
 import { fileIn, filesWith, hashesOf, idsOf, MASK, truthOf, twoMachines } from "./support/custody.js";
 import { filesIn, temporaryHome } from "./support/home.js";

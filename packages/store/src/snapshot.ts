@@ -50,9 +50,13 @@ export interface IndexCounts {
 export class Snapshot {
   readonly sessions: SessionCatalog;
   readonly turns: TurnCatalog;
+  /** @internal */
   readonly lineage: LineageCatalog;
+  /** @internal */
   readonly work: WorkCatalog;
+  /** @internal */
   readonly events: EventCatalog;
+  /** @internal */
   readonly changes: ChangeSource;
   readonly #database: Database;
   #columns: PartColumns | undefined;

@@ -7,7 +7,7 @@ import {
   maneuversPassage,
   type Passage,
   relatedPassage,
-} from "@backtrail/memory/text";
+} from "@backtrail/memory/internal/text";
 import type { Command, Display, Flag } from "../args/command.js";
 import { commandLine, recalled } from "../text/recall.js";
 import { FILTER_FLAGS } from "./filters.js";

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type { StatsOptions, TaskOptions } from "@backtrail/memory";
-import { counted } from "@backtrail/memory/text";
+import { counted } from "@backtrail/memory/internal/text";
 import type { InstallOptions, InstallResult } from "@backtrail/plugin";
 import packageJson from "../../package.json" with { type: "json" };
 import type { Command, Reply, StandaloneCommand } from "../args/command.js";

@@ -1,4 +1,4 @@
-import { counted } from "@backtrail/memory/text";
+import { counted } from "@backtrail/memory/internal/text";
 import type { Command } from "../args/command.js";
 
 export const embed: Command = {

@@ -10,7 +10,7 @@ import {
   importText,
   type Passage,
   whyText,
-} from "@backtrail/memory/text";
+} from "@backtrail/memory/internal/text";
 import type { Command, Flag, MemoryCommand } from "../args/command.js";
 import { recalled } from "../text/recall.js";
 import { FILTER_FLAGS } from "./filters.js";

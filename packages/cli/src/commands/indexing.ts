@@ -1,4 +1,4 @@
-import { size } from "@backtrail/memory/text";
+import { size } from "@backtrail/memory/internal/text";
 import type { Command } from "../args/command.js";
 import { statsText } from "../text/stats.js";
 

@@ -5,7 +5,7 @@ import type {
   TaskOptions,
   TreeOptions,
 } from "@backtrail/memory";
-import { size } from "@backtrail/memory/text";
+import { size } from "@backtrail/memory/internal/text";
 import type { Command } from "../args/command.js";
 import { safeJson } from "../terminal/style.js";
 import { colouredTree, diffText, importText, restoreText } from "../text/lineage.js";

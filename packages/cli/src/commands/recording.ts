@@ -1,4 +1,4 @@
-import { importText, logText } from "@backtrail/memory/text";
+import { importText, logText } from "@backtrail/memory/internal/text";
 import type { Command, Flag } from "../args/command.js";
 
 const log: Command = {

@@ -1,5 +1,5 @@
 import type { EventsOptions, SessionMarks, TaskOptions } from "@backtrail/memory";
-import { investigateText, wrapupText } from "@backtrail/memory/text";
+import { investigateText, wrapupText } from "@backtrail/memory/internal/text";
 import { RECALL_START } from "@backtrail/schema";
 import type { Command, Flag, Reply } from "../args/command.js";
 import { eventLine, eventsText } from "../text/events.js";

@@ -18,7 +18,7 @@ import {
   wikiPagesText,
   wikiPageText,
   wikiPendingText,
-} from "@backtrail/memory/text";
+} from "@backtrail/memory/internal/text";
 import type { Command, Display, Flag } from "../args/command.js";
 import { commandLine } from "../text/recall.js";
 

@@ -1,5 +1,5 @@
 import type { ContextResult } from "@backtrail/memory";
-import { contextPassage } from "@backtrail/memory/text";
+import { contextPassage } from "@backtrail/memory/internal/text";
 import type { Display } from "../args/command.js";
 import { recalled } from "./recall.js";
 

@@ -1,5 +1,5 @@
 import type { BackupResult, DoctorResult, ForgetResult, RedactResult, SyncResult } from "@backtrail/memory";
-import { counted, details, oneLine, size } from "@backtrail/memory/text";
+import { counted, details, oneLine, size } from "@backtrail/memory/internal/text";
 import type { Display } from "../args/command.js";
 import { recalled } from "./recall.js";
 

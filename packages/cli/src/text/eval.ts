@@ -1,5 +1,5 @@
 import type { EvalResult } from "@backtrail/memory";
-import { counted } from "@backtrail/memory/text";
+import { counted } from "@backtrail/memory/internal/text";
 
 export function evalText({ byHit, bySession, answerable, unanswerable, perQuery }: EvalResult): string {
   const cutOffs = Object.keys(byHit.precision);

@@ -1,5 +1,5 @@
 import type { TimelineEvent } from "@backtrail/memory";
-import { counted, details, localTime, oneLine } from "@backtrail/memory/text";
+import { counted, details, localTime, oneLine } from "@backtrail/memory/internal/text";
 import type { Display } from "../args/command.js";
 import { recalled } from "./recall.js";
 

@@ -1,5 +1,5 @@
 import type { Stats } from "@backtrail/memory";
-import { counted, details, grouped, oneLine } from "@backtrail/memory/text";
+import { counted, details, grouped, oneLine } from "@backtrail/memory/internal/text";
 import type { Display } from "../args/command.js";
 import type { Style } from "../terminal/style.js";
 import { recalled } from "./recall.js";

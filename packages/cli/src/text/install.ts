@@ -1,4 +1,4 @@
-import { indented, shellWord } from "@backtrail/memory/text";
+import { indented, shellWord } from "@backtrail/memory/internal/text";
 import type { InstallResult } from "@backtrail/plugin";
 import type { Display } from "../args/command.js";
 

@@ -1,5 +1,5 @@
 import type { DiffResult, ImportSessionResult, RestoreResult, TreeResult, Work } from "@backtrail/memory";
-import { counted, details, oneLine, treeText } from "@backtrail/memory/text";
+import { counted, details, oneLine, treeText } from "@backtrail/memory/internal/text";
 import type { Display } from "../args/command.js";
 import { commandLine, recalled } from "./recall.js";
 

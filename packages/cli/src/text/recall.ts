@@ -1,4 +1,4 @@
-import { shellWord } from "@backtrail/memory/text";
+import { shellWord } from "@backtrail/memory/internal/text";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import type { Display } from "../args/command.js";
 

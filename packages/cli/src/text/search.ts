@@ -1,6 +1,14 @@
 import { hostname } from "node:os";
 import { type Hit, matchingWords, type SearchResult, type SessionHits } from "@backtrail/memory";
-import { counted, details, grouped, localDay, oneLine, outcomeText, wrapped } from "@backtrail/memory/text";
+import {
+  counted,
+  details,
+  grouped,
+  localDay,
+  oneLine,
+  outcomeText,
+  wrapped,
+} from "@backtrail/memory/internal/text";
 import type { Display } from "../args/command.js";
 import type { Style } from "../terminal/style.js";
 import { commandLine, recalled } from "./recall.js";

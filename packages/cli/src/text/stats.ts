@@ -1,5 +1,5 @@
 import type { IndexStats } from "@backtrail/memory";
-import { counted, grouped, localTime, size } from "@backtrail/memory/text";
+import { counted, grouped, localTime, size } from "@backtrail/memory/internal/text";
 
 export function statsText(stats: IndexStats): string {
   const skipped = Object.entries(stats.skipped).sort(([, a], [, b]) => b - a);

@@ -1,4 +1,4 @@
-import { fixPassage, maneuversPassage, relatedPassage } from "@backtrail/memory/text";
+import { fixPassage, maneuversPassage, relatedPassage } from "@backtrail/memory/internal/text";
 import * as z from "zod";
 import { defineTool } from "../tool.js";
 import { FILTERS, limit } from "./arguments.js";

@@ -1,4 +1,4 @@
-import { contextPassage } from "@backtrail/memory/text";
+import { contextPassage } from "@backtrail/memory/internal/text";
 import * as z from "zod";
 import { defineTool } from "../tool.js";
 

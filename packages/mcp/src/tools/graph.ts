@@ -7,7 +7,7 @@ import {
   graphTimelineText,
   type Passage,
   whyText,
-} from "@backtrail/memory/text";
+} from "@backtrail/memory/internal/text";
 import * as z from "zod";
 import { MOST_CHARACTERS } from "../quote.js";
 import { type Answer, defineTool } from "../tool.js";

@@ -1,4 +1,4 @@
-import { treeText } from "@backtrail/memory/text";
+import { treeText } from "@backtrail/memory/internal/text";
 import * as z from "zod";
 import { defineTool } from "../tool.js";
 import { oneOrMore } from "./arguments.js";

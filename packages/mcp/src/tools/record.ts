@@ -1,5 +1,5 @@
 import { BacktrailError } from "@backtrail/memory";
-import { investigateText, wrapupText } from "@backtrail/memory/text";
+import { investigateText, wrapupText } from "@backtrail/memory/internal/text";
 import { formatRef } from "@backtrail/schema";
 import * as z from "zod";
 import { defineTool } from "../tool.js";

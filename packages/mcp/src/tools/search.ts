@@ -1,5 +1,5 @@
 import type { Hit, SearchResult, SessionHits } from "@backtrail/memory";
-import { counted, details, grouped, localDay, oneLine, outcomeText } from "@backtrail/memory/text";
+import { counted, details, grouped, localDay, oneLine, outcomeText } from "@backtrail/memory/internal/text";
 import * as z from "zod";
 import { defineTool } from "../tool.js";
 import { FILTERS, limit, MARKS, oneOrMore } from "./arguments.js";

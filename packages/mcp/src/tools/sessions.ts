@@ -1,5 +1,5 @@
 import type { SessionInfo } from "@backtrail/memory";
-import { counted, details, localTime, oneLine } from "@backtrail/memory/text";
+import { counted, details, localTime, oneLine } from "@backtrail/memory/internal/text";
 import * as z from "zod";
 import { defineTool } from "../tool.js";
 import { FILTERS, limit, MARKS } from "./arguments.js";

@@ -7,7 +7,7 @@ import {
   wikiPagesText,
   wikiPageText,
   wikiPendingText,
-} from "@backtrail/memory/text";
+} from "@backtrail/memory/internal/text";
 import * as z from "zod";
 import type { Caller } from "../caller.js";
 import { defineTool } from "../tool.js";

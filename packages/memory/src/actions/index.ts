@@ -1,3 +1,4 @@
+// For @backtrail/plugin alone, whose hooks must load no more than this. Any release may change these.
 export {
   type CallSetting,
   type Commit,
@@ -7,4 +8,5 @@ export {
   type GitCall,
   gitCallsOf,
 } from "@backtrail/adapters";
+export { createRedactor, type RedactorOptions } from "@backtrail/redact";
 export { commitEventsOf, type GitSetting, runGit } from "./git.js";

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ActivityStore, failureOf, type IndexPosition, tryLock } from "@backtrail/store";
+import { failureOf, tryLock } from "@backtrail/store";
+import { ActivityStore, type IndexPosition } from "@backtrail/store/internal";
 import type { Core } from "../core.js";
 import type { TaskOptions } from "../refresh/options.js";
 import type { Workspace } from "../workspace.js";

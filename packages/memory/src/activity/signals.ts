@@ -1,6 +1,6 @@
 import { createSignalDetector } from "@backtrail/cooccurrence";
 import type { Config } from "@backtrail/schema/log";
-import type { ActivityStore, CommandStep, Digest } from "@backtrail/store";
+import type { ActivityStore, CommandStep, Digest } from "@backtrail/store/internal";
 import type { TaskOptions } from "../refresh/options.js";
 
 const DIGESTS_AT_ONCE = 1000;

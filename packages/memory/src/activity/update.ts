@@ -1,5 +1,5 @@
 import { projectOf } from "@backtrail/schema/log";
-import type { ActivityStore, ActivityWriter, IndexPosition, SessionUpdate } from "@backtrail/store";
+import type { ActivityStore, ActivityWriter, IndexPosition, SessionUpdate } from "@backtrail/store/internal";
 import type { TaskOptions } from "../refresh/options.js";
 import type { Workspace } from "../workspace.js";
 import { digestEvent } from "./digest/event.js";

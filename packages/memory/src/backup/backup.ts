@@ -2,7 +2,7 @@ import { existsSync, readFileSync, renameSync, rmSync, statSync } from "node:fs"
 import { open, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { ArchiveFile } from "@backtrail/store";
+import { ArchiveFile } from "@backtrail/store/internal";
 import { audit } from "../custody/audit.js";
 import { DRAFT, isWithin, listFiles } from "../custody/files.js";
 import { encodeLog, parseLog } from "../custody/logs.js";

@@ -1,6 +1,7 @@
 import { formatRef, type Part, type ThreadFacts } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
-import { FORGOTTEN_TURN, type SessionRecord, type TurnRecord } from "@backtrail/store";
+import type { SessionRecord, TurnRecord } from "@backtrail/store";
+import { FORGOTTEN_TURN } from "@backtrail/store/internal";
 import type { Overview } from "../schemas/context.js";
 import { isoTime } from "../sessions/sessions.js";
 import type { View } from "../workspace.js";

@@ -1,12 +1,7 @@
 import { parseLine } from "@backtrail/adapters";
 import type { Redactor } from "@backtrail/redact";
-import {
-  type Archive,
-  ArchiveFile,
-  type SessionKey,
-  type StoredFrame,
-  type StreamDescriptor,
-} from "@backtrail/store";
+import type { Archive, SessionKey, StreamDescriptor } from "@backtrail/store";
+import { ArchiveFile, type StoredFrame } from "@backtrail/store/internal";
 import { archivedMainLines, frameLines, mapLines } from "../forget/lines.js";
 import type { Sieve } from "../forget/sieve.js";
 import { redactDocument } from "../ingest/source-frames.js";

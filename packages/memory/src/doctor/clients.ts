@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { discover, parseLine, type TranscriptSource } from "@backtrail/adapters";
-import { type Archive, openForeignDatabase } from "@backtrail/store";
+import type { Archive } from "@backtrail/store";
+import { openForeignDatabase } from "@backtrail/store/internal";
 import type { DoctorCheck } from "../custody/schemas.js";
 import { findOrigin } from "../ingest/origin.js";
 import { createTools, type Tools } from "../ingest/tools.js";

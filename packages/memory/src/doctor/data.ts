@@ -1,7 +1,8 @@
 import { accessSync, constants, lstatSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { ArchiveFile, failureOf } from "@backtrail/store";
+import { failureOf } from "@backtrail/store";
+import { ArchiveFile } from "@backtrail/store/internal";
 import { readForgetting } from "../custody/derived.js";
 import { listFiles, readIfThere } from "../custody/files.js";
 import { eventOf, parseLog } from "../custody/logs.js";

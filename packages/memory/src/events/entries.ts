@@ -1,4 +1,5 @@
-import type { ActionRecord, LoggedEvent, SessionRecord } from "@backtrail/store";
+import type { SessionRecord } from "@backtrail/store";
+import type { ActionRecord, LoggedEvent } from "@backtrail/store/internal";
 import { IDLE_MS } from "../sessions/lifecycle.js";
 import type { View } from "../workspace.js";
 

@@ -1,5 +1,5 @@
 import { BacktrailError, parseRef } from "@backtrail/schema";
-import { EventCatalog, type EventQuery } from "@backtrail/store";
+import { EventCatalog, type EventQuery } from "@backtrail/store/internal";
 import { commaList, text, wholeNumber } from "../options/check.js";
 import { checkFilters, type FilterOptions } from "../options/filters.js";
 import { findTarget } from "../sessions/resolve.js";

@@ -1,6 +1,7 @@
 import { eventsOfCall } from "@backtrail/adapters";
 import { type EventInput, formatRef, RECALL_START } from "@backtrail/schema";
-import type { ActionRecord, SessionRecord } from "@backtrail/store";
+import type { SessionRecord } from "@backtrail/store";
+import type { ActionRecord } from "@backtrail/store/internal";
 import { nameOf } from "../context/conversation.js";
 import { anchorOf, locationOf } from "../parts/address.js";
 import { isoTime, titleOf } from "../sessions/sessions.js";

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import type { TranscriptAdapter } from "@backtrail/adapters";
-import { openForeignDatabase } from "@backtrail/store";
+import { openForeignDatabase } from "@backtrail/store/internal";
 import type { TaskOptions } from "../refresh/options.js";
 import type { Settings } from "../settings.js";
 import { holders, type Probe } from "./holders.js";

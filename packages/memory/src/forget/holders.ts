@@ -2,7 +2,7 @@ import { accessSync, closeSync, constants, openSync, readFileSync, readSync, sta
 import { join } from "node:path";
 import { readLines } from "@backtrail/adapters";
 import type { Tombstones } from "@backtrail/schema/log";
-import { ArchiveFile } from "@backtrail/store";
+import { ArchiveFile } from "@backtrail/store/internal";
 import { isMissing, listFiles } from "../custody/files.js";
 import { statOf } from "../refresh/manifest.js";
 import type { TaskOptions } from "../refresh/options.js";

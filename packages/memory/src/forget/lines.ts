@@ -1,5 +1,6 @@
 import { parseLine, type TranscriptRecord } from "@backtrail/adapters";
-import type { Archive, SessionKey, StoredFrame } from "@backtrail/store";
+import type { Archive, SessionKey } from "@backtrail/store";
+import type { StoredFrame } from "@backtrail/store/internal";
 import type { Source } from "../ingest/job.js";
 import { textsOf } from "../ingest/source-frames.js";
 import { lineBatches } from "../ingest/source-lines.js";

@@ -1,6 +1,7 @@
 import type { TranscriptAdapter } from "@backtrail/adapters";
 import { type Env, readEvents } from "@backtrail/schema/log";
-import { Archive, type SessionKey, type StreamDescriptor, type TurnPosition } from "@backtrail/store";
+import { Archive, type SessionKey, type StreamDescriptor } from "@backtrail/store";
+import type { TurnPosition } from "@backtrail/store/internal";
 import { titleOf } from "../sessions/sessions.js";
 import type { Workspace } from "../workspace.js";
 import { frameLines, recordsOf } from "./lines.js";

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { Archive, ArchiveFile, type SessionKey } from "@backtrail/store";
+import { Archive, type SessionKey } from "@backtrail/store";
+import { ArchiveFile } from "@backtrail/store/internal";
 import type { Cleaner, ContentListener } from "../custody/cleaner.js";
 import { discardIndex, noteStale } from "../custody/derived.js";
 import { DRAFT, listFiles, readIfThere, writeWhole } from "../custody/files.js";

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import type { TranscriptAdapter, TranscriptRecord } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
 import type { Tombstone } from "@backtrail/schema/log";
-import type { TurnPosition } from "@backtrail/store";
+import type { TurnPosition } from "@backtrail/store/internal";
 
 export const TOMBSTONE_LOG = "tombstones.jsonl";
 /** Traces are large and only the archive needs them, so hooks are spared reading them. */

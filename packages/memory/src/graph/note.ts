@@ -1,5 +1,5 @@
 import type { Edge, Observation } from "@backtrail/causal-graph";
-import type { GraphStore } from "@backtrail/store";
+import type { GraphStore } from "@backtrail/store/internal";
 
 /** An observation, with what Backtrail knows of where it comes from. */
 export interface Note extends Observation {

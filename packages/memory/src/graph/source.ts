@@ -1,6 +1,6 @@
 import type { Session } from "@backtrail/causal-graph";
 import { formatRef } from "@backtrail/schema";
-import type { ActivityStore } from "@backtrail/store";
+import type { ActivityStore } from "@backtrail/store/internal";
 import { withActivity } from "../activity/open.js";
 import type { Core } from "../core.js";
 import type { Workspace } from "../workspace.js";

@@ -1,4 +1,5 @@
-import { failureOf, GraphStore } from "@backtrail/store";
+import { failureOf } from "@backtrail/store";
+import { GraphStore } from "@backtrail/store/internal";
 import type { Workspace } from "../workspace.js";
 import {
   idOf,

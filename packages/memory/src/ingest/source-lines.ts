@@ -1,5 +1,5 @@
 import { type LineBatch, readLines, readSourceLines, type SourceCursor } from "@backtrail/adapters";
-import { openForeignDatabase } from "@backtrail/store";
+import { openForeignDatabase } from "@backtrail/store/internal";
 import { loadedAdapter } from "../adapters/registry.js";
 import type { Source } from "./job.js";
 

@@ -1,5 +1,6 @@
 import { BacktrailError } from "@backtrail/schema";
-import type { Fork, SessionRecord } from "@backtrail/store";
+import type { SessionRecord } from "@backtrail/store";
+import type { Fork } from "@backtrail/store/internal";
 import { callingSession, resolveTarget } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
 

@@ -1,4 +1,5 @@
-import type { SessionRecord, TurnOutline } from "@backtrail/store";
+import type { SessionRecord } from "@backtrail/store";
+import type { TurnOutline } from "@backtrail/store/internal";
 import { Conversation, nameOf } from "../context/conversation.js";
 import { headline } from "../parts/text.js";
 import { Lifecycles } from "../sessions/lifecycle.js";

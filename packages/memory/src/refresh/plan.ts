@@ -1,13 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isReadToEnd } from "@backtrail/adapters";
-import {
-  type Archive,
-  openForeignDatabase,
-  type SessionKey,
-  type Snapshot,
-  type StreamProgress,
-} from "@backtrail/store";
+import type { Archive, SessionKey, Snapshot, StreamProgress } from "@backtrail/store";
+import { openForeignDatabase } from "@backtrail/store/internal";
 import type { Job, Source } from "../ingest/job.js";
 import type { Settings } from "../settings.js";
 import type { ChangedFile, Survey } from "./survey.js";

@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
 import { machineOf } from "@backtrail/schema/log";
-import { forgottenTurnsNote, type Index, type IndexWriter, type SessionKey } from "@backtrail/store";
+import type { Index, IndexWriter, SessionKey } from "@backtrail/store";
+import { forgottenTurnsNote } from "@backtrail/store/internal";
 import type { IngestSetup } from "../ingest/job.js";
 import { createTools, type Tools } from "../ingest/tools.js";
 import type { Settings } from "../settings.js";

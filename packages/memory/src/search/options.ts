@@ -1,6 +1,7 @@
 import { findPeriod, INTENTS } from "@backtrail/ranking";
 import { BacktrailError } from "@backtrail/schema";
-import { DIFF_SHAPES, KINDS, type PartFilter, type RankOptions } from "@backtrail/store";
+import { KINDS, type PartFilter, type RankOptions } from "@backtrail/store";
+import { DIFF_SHAPES } from "@backtrail/store/internal";
 import { familyOf } from "../lineage/family.js";
 import { commaList, invalidOption, list, oneOf, text, wholeNumber } from "../options/check.js";
 import { checkFilters, clockFor, type FilterOptions } from "../options/filters.js";

@@ -1,4 +1,5 @@
-import type { SessionRecord, TurnWork } from "@backtrail/store";
+import type { SessionRecord } from "@backtrail/store";
+import type { TurnWork } from "@backtrail/store/internal";
 import { groupBy } from "./group.js";
 import type { Stats } from "./schemas.js";
 

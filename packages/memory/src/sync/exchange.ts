@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { type ExclusionTest, machineOf } from "@backtrail/schema/log";
-import { ArchiveFile } from "@backtrail/store";
+import { ArchiveFile } from "@backtrail/store/internal";
 import { crossesLink, readIfThere } from "../custody/files.js";
 import { MachineLabels } from "../custody/machines.js";
 import { statOf } from "../refresh/manifest.js";

@@ -1,4 +1,5 @@
-import { ArchiveFile, type DataDescriptor, type StoredFrame } from "@backtrail/store";
+import type { DataDescriptor } from "@backtrail/store";
+import { ArchiveFile, type StoredFrame } from "@backtrail/store/internal";
 import { keyed, type Log } from "../custody/logs.js";
 
 /** A data frame with the frames that lead up to it. */

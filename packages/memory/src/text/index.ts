@@ -1,3 +1,4 @@
+// What the CLI and the MCP server both print. Any release may change these.
 export * from "./activity.js";
 export { contextPassage } from "./context.js";
 export { investigateText, wrapupText } from "./focus.js";

@@ -1,5 +1,5 @@
 import type { Env } from "@backtrail/schema/log";
-import type { SessionUpdate } from "@backtrail/store";
+import type { SessionUpdate } from "@backtrail/store/internal";
 import type { DigestJob } from "../activity/digest/session.js";
 import type { IngestSetup, Job, Step } from "../ingest/job.js";
 import type { ScanJob, ScanResult, ScanSetup } from "../scan/job.js";

@@ -1,4 +1,4 @@
-import { GraphStore } from "@backtrail/store";
+import { GraphStore } from "@backtrail/store/internal";
 import { expect, test } from "vitest";
 import { relink } from "../../src/graph/stored/link.js";
 import { periodsAffectedBy } from "../../src/graph/stored/reach.js";

@@ -1,4 +1,4 @@
-import { GraphStore } from "@backtrail/store";
+import { GraphStore } from "@backtrail/store/internal";
 import { expect, test } from "vitest";
 import { LoadedGraph } from "../../src/graph/claude-mem/loaded-graph.js";
 import { relink } from "../../src/graph/stored/link.js";

@@ -1,4 +1,4 @@
-import { GraphStore } from "@backtrail/store";
+import { GraphStore } from "@backtrail/store/internal";
 import { expect } from "vitest";
 import * as schemas from "../../src/schemas/index.js";
 

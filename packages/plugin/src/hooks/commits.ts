@@ -1,6 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { commitEventsOf, type GitCall, type GitSetting, gitCallsOf, runGit } from "@backtrail/memory/actions";
+import {
+  commitEventsOf,
+  type GitCall,
+  type GitSetting,
+  gitCallsOf,
+  runGit,
+} from "@backtrail/memory/internal/hooks";
 import type { EventInput } from "@backtrail/schema";
 import type { Occasion } from "./occasion.js";
 import { projectAt } from "./project.js";

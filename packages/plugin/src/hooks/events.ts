@@ -1,5 +1,4 @@
-import { eventsOfCall } from "@backtrail/memory/actions";
-import { createRedactor } from "@backtrail/redact";
+import { createRedactor, eventsOfCall } from "@backtrail/memory/internal/hooks";
 import type { EventInput } from "@backtrail/schema";
 import { withCommitDetails } from "./commits.js";
 import { compactionEvents, milestoneEvents } from "./milestones.js";

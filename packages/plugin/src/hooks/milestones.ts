@@ -1,4 +1,4 @@
-import { createRedactor } from "@backtrail/redact";
+import { createRedactor } from "@backtrail/memory/internal/hooks";
 import type { EventInput } from "@backtrail/schema";
 import { checkoutFacts } from "./checkout.js";
 import type { Occasion } from "./occasion.js";

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createRedactor, type RedactorOptions } from "@backtrail/redact";
+import { createRedactor, type RedactorOptions } from "@backtrail/memory/internal/hooks";
 import { dataDirectory, type Env, Tombstones } from "@backtrail/schema/log";
 import type { Report } from "./report.js";
 

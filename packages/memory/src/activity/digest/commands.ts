@@ -1,5 +1,5 @@
 import { activeCalls } from "@backtrail/cooccurrence";
-import type { CommandStep } from "@backtrail/store";
+import type { CommandStep } from "@backtrail/store/internal";
 import { cut } from "../../parts/text.js";
 import { clipped } from "../../text/format.js";
 import { errorLines, statedErrors, statesFailure } from "./failures.js";

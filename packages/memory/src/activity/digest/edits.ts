@@ -1,4 +1,4 @@
-import type { FileStep } from "@backtrail/store";
+import type { FileStep } from "@backtrail/store/internal";
 import { cut } from "../../parts/text.js";
 
 const MOST_LINES = 4;

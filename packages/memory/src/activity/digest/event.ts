@@ -1,6 +1,6 @@
 import { type BacktrailEvent, formatRef } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
-import type { EventDigest } from "@backtrail/store";
+import type { EventDigest } from "@backtrail/store/internal";
 import { digestCommand } from "./commands.js";
 import { projectPaths } from "./paths.js";
 

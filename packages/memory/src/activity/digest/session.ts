@@ -1,5 +1,5 @@
 import { normalizeDirectory } from "@backtrail/schema/log";
-import { packDigest, type SessionUpdate } from "@backtrail/store";
+import { packDigest, type SessionUpdate } from "@backtrail/store/internal";
 import type { View } from "../../workspace.js";
 import { signatureOf } from "./failures.js";
 import { projectPaths } from "./paths.js";

@@ -1,7 +1,8 @@
 import { actionsOf } from "@backtrail/adapters";
 import { classifyIntent } from "@backtrail/ranking";
 import { formatRef, type Part } from "@backtrail/schema";
-import type { Deeds, PartRecord, StampedTurn, TurnDeeds } from "@backtrail/store";
+import type { PartRecord } from "@backtrail/store";
+import type { Deeds, StampedTurn, TurnDeeds } from "@backtrail/store/internal";
 import { anchorOf, locationOf } from "../../parts/address.js";
 import type { PartReader } from "../../parts/reader.js";
 import { cut, searchableText } from "../../parts/text.js";

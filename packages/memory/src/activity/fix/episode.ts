@@ -1,5 +1,5 @@
 import { activeCalls } from "@backtrail/cooccurrence";
-import type { CommandStep, FileStep, TurnDigest } from "@backtrail/store";
+import type { CommandStep, FileStep, TurnDigest } from "@backtrail/store/internal";
 import { actingCalls } from "../digest/commands.js";
 import { signatureOf } from "../digest/failures.js";
 

@@ -1,5 +1,5 @@
 import { RECALL_START } from "@backtrail/schema";
-import type { ActivityStore, FileStep } from "@backtrail/store";
+import type { ActivityStore, FileStep } from "@backtrail/store/internal";
 import type { Core } from "../../core.js";
 import { invalidOption, wholeNumber } from "../../options/check.js";
 import { checkFilters } from "../../options/filters.js";

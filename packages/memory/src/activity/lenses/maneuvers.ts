@@ -1,6 +1,6 @@
 import { neighborsOf } from "@backtrail/cooccurrence";
 import { RECALL_START } from "@backtrail/schema";
-import type { CommandStep } from "@backtrail/store";
+import type { CommandStep } from "@backtrail/store/internal";
 import type { Core } from "../../core.js";
 import { text } from "../../options/check.js";
 import { actingCalls } from "../digest/commands.js";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { type Cooccurrence, coactivity } from "@backtrail/cooccurrence";
 import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
-import type { ProjectPresence } from "@backtrail/store";
+import type { ProjectPresence } from "@backtrail/store/internal";
 import { directoryOf } from "../../options/filters.js";
 import type { Settings } from "../../settings.js";
 import type { Activity } from "../open.js";

@@ -1,5 +1,5 @@
 import { parseRef } from "@backtrail/schema";
-import type { ActivityStore, Digest } from "@backtrail/store";
+import type { ActivityStore, Digest } from "@backtrail/store/internal";
 import type { Core } from "../../core.js";
 import type { TaskOptions } from "../../refresh/options.js";
 import { withActivity } from "../open.js";

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import type { Deeds, FileStep, Place } from "@backtrail/store";
+import type { Deeds, FileStep, Place } from "@backtrail/store/internal";
 import type { Settings } from "../../settings.js";
 import { comparable } from "../digest/edits.js";
 import { checkoutOf } from "../digest/paths.js";

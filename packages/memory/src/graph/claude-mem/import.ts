@@ -1,5 +1,5 @@
 import { type ClaudeMemData, type ClaudeMemRecord, readClaudeMem } from "@backtrail/adapters";
-import { openForeignDatabase } from "@backtrail/store";
+import { openForeignDatabase } from "@backtrail/store/internal";
 import type { Core } from "../../core.js";
 import { appendUnknown, type ImportedEvent } from "../../import/append-unknown.js";
 import type { ImportResult } from "../../import/schemas.js";

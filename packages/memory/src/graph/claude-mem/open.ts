@@ -6,7 +6,7 @@ import {
   readClaudeMem,
 } from "@backtrail/adapters";
 import { createRedactor } from "@backtrail/redact";
-import { openForeignDatabase } from "@backtrail/store";
+import { openForeignDatabase } from "@backtrail/store/internal";
 import { text } from "../../options/check.js";
 import { counted } from "../../text/format.js";
 import type { Workspace } from "../../workspace.js";

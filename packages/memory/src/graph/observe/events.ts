@@ -1,4 +1,4 @@
-import type { EventDigest } from "@backtrail/store";
+import type { EventDigest } from "@backtrail/store/internal";
 import { cut } from "../../parts/text.js";
 import { type Note, placeOf } from "../note.js";
 import { commitId, stableId } from "./ids.js";

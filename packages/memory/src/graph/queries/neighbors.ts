@@ -1,5 +1,5 @@
 import { neighbors, nodeKey, toData } from "@backtrail/causal-graph";
-import type { ShelfKey } from "@backtrail/store";
+import type { ShelfKey } from "@backtrail/store/internal";
 import { wholeNumber } from "../../options/check.js";
 import { keyOf, type Note, scopeOf } from "../note.js";
 import type { GraphNeighborsOptions } from "../options.js";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import { BacktrailError, parseRef } from "@backtrail/schema";
 import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
-import type { ShelfKey, TurnDigest } from "@backtrail/store";
+import type { ShelfKey, TurnDigest } from "@backtrail/store/internal";
 import { projectPaths } from "../../activity/digest/paths.js";
 import { findAnchor } from "../../context/context.js";
 import { invalidOption } from "../../options/check.js";

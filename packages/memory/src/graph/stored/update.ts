@@ -1,4 +1,5 @@
-import { failureOf, GraphStore } from "@backtrail/store";
+import { failureOf } from "@backtrail/store";
+import { GraphStore } from "@backtrail/store/internal";
 import type { Activity } from "../../activity/open.js";
 import type { TaskOptions } from "../../refresh/options.js";
 import type { NoteStore } from "../note.js";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { normalizeDirectory } from "@backtrail/schema/log";
-import type { FileStep, ShelfKey, TurnDigest } from "@backtrail/store";
+import type { FileStep, ShelfKey, TurnDigest } from "@backtrail/store/internal";
 import { comparable, editedLines } from "../../activity/digest/edits.js";
 import { CLOCK_SLACK_MS } from "../../activity/outcomes/judge.js";
 import { anchorOf } from "../../parts/address.js";

@@ -1,5 +1,5 @@
 import { chain } from "@backtrail/causal-graph";
-import type { TurnDigest } from "@backtrail/store";
+import type { TurnDigest } from "@backtrail/store/internal";
 import type { Work } from "../../activity/outcomes/outcomes.js";
 import { keyOf, type Note } from "../note.js";
 import { isAssent } from "../observe/prose.js";

@@ -1,2 +1,0 @@
-export type { BrowseMethods } from "./methods.js";
-export type { Images, Outline, Suggestions } from "./schemas.js";

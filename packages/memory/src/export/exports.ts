@@ -1,2 +1,0 @@
-export type { ExportMethods, ExportOptions } from "./methods.js";
-export type { ExportHeader, ExportResult, ImportSessionResult } from "./schemas.js";

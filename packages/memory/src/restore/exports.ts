@@ -1,2 +1,0 @@
-export type { RestoreMethods, RestoreOptions } from "./methods.js";
-export type { RestoreResult, ResumeResult } from "./schemas.js";

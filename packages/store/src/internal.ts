@@ -1,0 +1,34 @@
+// For @backtrail/memory alone. Any release may change these.
+export {
+  type ActivityChanges,
+  ActivityStore,
+  type ProjectPresence,
+  type SignalUse,
+} from "./activity/activity-store.js";
+export type {
+  CommandStep,
+  CommitStep,
+  Deeds,
+  Digest,
+  DigestedSession,
+  EventDigest,
+  FileStep,
+  Place,
+  SessionUpdate,
+  Step,
+  TurnDeeds,
+  TurnDigest,
+} from "./activity/digest.js";
+export { packDigest, type StoredDigest } from "./activity/packing.js";
+export type { ChangeSource, IndexPosition, StampedSession, StampedTurn } from "./activity/source.js";
+export type { ActivityWriter } from "./activity/writer.js";
+export { ArchiveFile, type StoredFrame } from "./archive/archive-file.js";
+export type { TurnWork, WorkCatalog } from "./catalog/work.js";
+export { type ActionRecord, EventCatalog, type EventQuery, type LoggedEvent } from "./events/catalog.js";
+export { DIFF_SHAPES } from "./events/identity.js";
+export { GraphStore, type ObservationFilter } from "./graph/graph-store.js";
+export type { ShelfKey, StoredEdge, StoredObservation } from "./graph/tables.js";
+export type { GraphChange, GraphWriter } from "./graph/writer.js";
+export type { Fork, LineageCatalog, TurnOutline } from "./link/catalog.js";
+export { FORGOTTEN_TURN, forgottenTurnsNote, type TurnPosition } from "./link/forgotten-turns.js";
+export { openForeignDatabase } from "./sqlite/foreign.js";
