@@ -21,4 +21,7 @@ test("the labelled edges are a random sample of the demo's inferred ones, and 85
     sample.edges.map(nameOf),
   );
   expect(sample.edges.filter(({ isRight }) => isRight).length / 50).toBeGreaterThanOrEqual(0.85);
+  // Too few to be drawn, so all of them are labelled.
+  const rarer = inferred.filter(({ type }) => type === "informed_by" || type === "supersedes");
+  expect(rarer.map(nameOf).sort()).toEqual(sample.rarerEdges.map(nameOf).sort());
 }, 60_000);
