@@ -26,6 +26,12 @@ export function successorsOf(store: NoteReader, notes: readonly Note[]): Map<str
   );
 }
 
+/** What replaced the decision of a turn or an event. */
+export function successorAt(store: NoteReader, place: Place): Successor | null {
+  const decisions = store.at(placeOf(place)).filter(({ type }) => type === "decision");
+  return (decisions.length > 0 && successorsOf(store, decisions).values().next().value) || null;
+}
+
 /** For each turn or event, what replaced its decision. It reads the graph as it stands, and never builds one. */
 export function supersededBy(workspace: Workspace, places: readonly Place[]): (Successor | null)[] {
   const none = places.map(() => null);
@@ -34,10 +40,7 @@ export function supersededBy(workspace: Workspace, places: readonly Place[]): (S
     if (places.length > 0 && !workspace.isInMemory) opened = GraphStore.open(graphPath(workspace));
     const store = opened ?? graphsInMemory.get(workspace);
     if (!store) return none;
-    return places.map((place) => {
-      const decisions = store.at(placeOf(place)).filter(({ type }) => type === "decision");
-      return (decisions.length > 0 && successorsOf(store, decisions).values().next().value) || null;
-    });
+    return places.map((place) => successorAt(store, place));
   } catch (error) {
     // A search is worth more than its marks.
     if (failureOf(error) === null) throw error;

@@ -11,7 +11,11 @@ export async function annotate(
   const hits = found.results.flatMap((result) => result.hits);
   if (options.outcomes) {
     const outcomes = await (await import("../activity/outcomes/hits.js")).outcomesOfHits(core, hits, options);
-    for (const [at, hit] of hits.entries()) if (outcomes[at]) hit.outcome = outcomes[at];
+    for (const [at, hit] of hits.entries()) {
+      const { outcome, successor } = outcomes[at] ?? {};
+      if (outcome) hit.outcome = outcome;
+      if (successor) hit.supersededBy = successor;
+    }
   }
   return found;
 }

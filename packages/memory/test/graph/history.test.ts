@@ -237,6 +237,13 @@ test("a search builds no graph, upkeep builds a small one, and a damaged one is 
   expect(storedGraph(home)).toEqual(built);
 });
 
+test("a search for outcomes marks a superseded decision before any graph exists", async () => {
+  const memory = await graphMemory(temporaryHome(cacheAdded(), cacheDropped()));
+  const { results } = await memory.search("Redis", { outcomes: true });
+  const marked = results.filter(({ hits }) => hits.some((hit) => hit.supersededBy));
+  expect(marked.map(({ sessionId }) => sessionId)).toEqual(["added-session"]);
+});
+
 test("an ephemeral memory answers, and writes nothing", async () => {
   const home = temporaryHome(cacheAdded());
   expect(all(await (await graphMemory(home, { ephemeral: true })).graphSearch("Redis"))).toHaveLength(1);

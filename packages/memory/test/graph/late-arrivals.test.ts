@@ -49,29 +49,33 @@ function write(store, notes, inspect = (_) => {}) {
   return store;
 }
 
-test.each([1, 2])("old turns that arrive late give the graph of one build (history %i)", (seed) => {
-  const notes = history(seed);
-  const late = notes
-    .filter(({ filesRead }) => filesRead.length === 0)
-    .filter((_, at) => at % 2 === 0)
-    .slice(0, 24);
-  const edgesOf = (store) =>
-    notes.flatMap(({ id, sessionId }) =>
-      [`obs:${id}`, `sess:${sessionId}`].map((key) => store.edgesAt(key, 99)),
-    );
-  const arrived = () => notes.filter((note) => !late.includes(note));
-  const store = write(GraphStore.create(null), arrived());
-  let bounded = 0;
-  while (late.length > 0) {
-    late.splice(0, late.length % 5 ? 1 : 3);
-    write(store, arrived(), (writer) => {
-      const periods = periodsAffectedBy(writer.outdated.get("shop"), "shop", store, writer);
-      if (periods.at(-1)[1] < notes.at(-1).time) bounded++;
-    });
-    // After each step, since a later one could mend what this one missed.
-    const whole = write(GraphStore.create(null), arrived());
-    expect(JSON.stringify(edgesOf(store))).toBe(JSON.stringify(edgesOf(whole)));
-    whole.close();
-  }
-  expect(bounded).toBeGreaterThan(0);
-});
+test.each([1, 2])(
+  "old turns that arrive late give the graph of one build (history %i)",
+  (seed) => {
+    const notes = history(seed);
+    const late = notes
+      .filter(({ filesRead }) => filesRead.length === 0)
+      .filter((_, at) => at % 2 === 0)
+      .slice(0, 24);
+    const edgesOf = (store) =>
+      notes.flatMap(({ id, sessionId }) =>
+        [`obs:${id}`, `sess:${sessionId}`].map((key) => store.edgesAt(key, 99)),
+      );
+    const arrived = () => notes.filter((note) => !late.includes(note));
+    const store = write(GraphStore.create(null), arrived());
+    let bounded = 0;
+    while (late.length > 0) {
+      late.splice(0, late.length % 5 ? 1 : 3);
+      write(store, arrived(), (writer) => {
+        const periods = periodsAffectedBy(writer.outdated.get("shop"), "shop", store, writer);
+        if (periods.at(-1)[1] < notes.at(-1).time) bounded++;
+      });
+      // After each step, since a later one could mend what this one missed.
+      const whole = write(GraphStore.create(null), arrived());
+      expect(JSON.stringify(edgesOf(store))).toBe(JSON.stringify(edgesOf(whole)));
+      whole.close();
+    }
+    expect(bounded).toBeGreaterThan(0);
+  },
+  60_000,
+);

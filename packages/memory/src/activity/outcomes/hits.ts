@@ -1,22 +1,36 @@
 import { parseRef } from "@backtrail/schema";
 import type { ActivityStore, Digest } from "@backtrail/store/internal";
 import type { Core } from "../../core.js";
+import type { Successor } from "../../graph/schemas.js";
+import { useGraph } from "../../graph/stored/update.js";
+import { successorAt } from "../../graph/superseded.js";
 import type { TaskOptions } from "../../refresh/options.js";
 import { withActivity } from "../open.js";
 import type { Outcome } from "../schemas.js";
 import { outcomesOf } from "./outcomes.js";
 
-/** For each hit, whether the commits and edits of its turn or event held. Null where there were none. */
+/** For each hit, whether the commits and edits of its turn or event held, and what replaced its decision. */
 export async function outcomesOfHits(
   core: Core,
   hits: readonly { ref: string }[],
   task: TaskOptions = {},
-): Promise<(Outcome | null)[]> {
+): Promise<{ outcome: Outcome | null; successor: Successor | null }[]> {
   if (hits.length === 0) return [];
-  const digests = await withActivity(core, task, ({ store }) => hits.map(({ ref }) => digestAt(store, ref)));
+  const { digests, successors } = await withActivity(core, task, (activity) => {
+    const digests = hits.map(({ ref }) => digestAt(activity.store, ref));
+    const successors = useGraph(activity, task, (graph) =>
+      digests.map(
+        (each) => each && successorAt(graph, each.kind === "turn" ? each : { eventId: each.event.event_id }),
+      ),
+    );
+    return { digests, successors };
+  });
   const distinct = [...new Map(digests.flatMap((digest) => (digest ? [[digest.id, digest]] : []))).values()];
   const outcomes = await outcomesOf(core.workspace.settings, distinct);
-  return digests.map((digest) => outcomes[distinct.findIndex(({ id }) => id === digest?.id)] ?? null);
+  return digests.map((digest, at) => ({
+    outcome: outcomes[distinct.findIndex(({ id }) => id === digest?.id)] ?? null,
+    successor: successors[at] ?? null,
+  }));
 }
 
 function digestAt(store: ActivityStore, address: string): Digest | undefined {

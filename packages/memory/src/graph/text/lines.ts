@@ -28,7 +28,9 @@ export function observationLine(observation: Observation, style: Emphasis): stri
 }
 
 export function sessionName(sessionId: string, title: string): string {
-  return title ? `"${oneLine(title, 60)}"` : `session ${oneLine(sessionId, 100).slice(0, 8)}`;
+  return title
+    ? `"${oneLine(title, 60)}"`
+    : `session ${oneLine(sessionId, 100).replace(/^([\da-f]{8})-[\da-f-]{27}$/, "$1")}`;
 }
 
 /** Where an observation is: its session's name, and its ref. */
