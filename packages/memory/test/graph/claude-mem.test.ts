@@ -128,3 +128,17 @@ test("an import masks secrets, and repeats no prompt of an indexed transcript", 
   );
   expect(events.join()).toMatch(/Use (?!ghp_a1B2a1B2a1B2)/);
 });
+
+test("reads every row of a table that takes several pages", async () => {
+  const home = temporaryHome();
+  const database = writeTables(home.at("large.db"), {});
+  database.exec(`CREATE TABLE observations (id INTEGER PRIMARY KEY, project, created_at_epoch);
+    WITH RECURSIVE ids (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM ids WHERE id < 2500)
+    INSERT INTO observations SELECT id * 7, 'shop', id FROM ids`);
+  onTestFinished(() => database.close());
+  const memory = await graphMemory(home);
+  expect(await memory.graphRebuild({ claudeMem: home.at("large.db") })).toMatchObject({
+    observations: 2500,
+    warnings: [],
+  });
+});
