@@ -6,7 +6,7 @@ import { BIN, claude, cli, json, launch, outcome, printed, temporaryHome } from 
 const COMMANDS = ALL.map(({ name }) => name);
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
 
-test.each([[[]], [["--help"]], [["-h"]], [["help"]]])(
+test.each([[[]], [["--help"]], [["-h"]], [["help"]], [["graph", "--help"]]])(
   "%j lists the commands, and writes nothing",
   async (args) => {
     const home = temporaryHome();

@@ -47,6 +47,9 @@ export function parseArguments(argv: readonly string[], commands: readonly Comma
   const next = words.findIndex((word, index) => index > at && !word.startsWith("-"));
   const nested = commands.find(({ name }) => name === `${words[at]} ${words[next]}`);
   const command = nested ?? commands.find(({ name }) => name === words[at]);
+  const isFamily = commands.some(({ name }) => name.startsWith(`${words[at]} `));
+  if (!command && isFamily && next < 0 && words.some((word) => word === "--help" || word === "-h"))
+    return { command, operands: [], options: {} };
   if (!command) throw unknownCommand(words[at] ?? "", commands);
   return readRest(
     command,
