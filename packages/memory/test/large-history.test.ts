@@ -49,7 +49,8 @@ describe("a generated history, large enough for worker threads", () => {
 
   test("answers the same after the clients' folders and the index are deleted", async () => {
     const copy = temporaryHome();
-    cpSync(join(home.data, "archive"), join(copy.data, "archive"), { recursive: true });
+    for (const kept of ["archive", "machine.json"])
+      cpSync(join(home.data, kept), join(copy.data, kept), { recursive: true });
     runApart(copy, [["refresh"]]);
     expect(await answersOf(await copy.open())).toEqual(answers);
   });
