@@ -73,6 +73,7 @@ describe("config.json", () => {
   test.each([
     { form: "CRLF", content: text.replaceAll("\n", "\r\n") },
     { form: "UTF-16", content: Buffer.from(`\ufeff${text}`, "utf16le") },
+    { form: "Windows-1252", content: Buffer.from(text, "latin1") },
     { form: "decomposed accents", content: text.normalize("NFD") },
   ])("holds when it is saved with $form", async ({ content }) => {
     const home = temporaryHome(
@@ -80,9 +81,5 @@ describe("config.json", () => {
       claude("shut", { cwd: "/work/secrét" }).turn("wombat"),
     );
     expect(await sessionsWith(await home.configure(content).refreshed(), "wombat")).toEqual(["open"]);
-  });
-
-  test("is refused in Windows-1252, in which an exclusion would match nothing", async () => {
-    await expect(temporaryHome().configure(Buffer.from(text, "latin1")).open()).rejects.toThrow("UTF-8");
   });
 });

@@ -116,7 +116,10 @@ export class Snapshot {
     return new TermReader(this.#database, 0).vocabulary(prefix, fits);
   }
 
-  /** What a fork that copies nothing needs to know of a session's turns, to number its own. */
+  /**
+   * What a fork that copies nothing needs to know of a session's turns, to number its own.
+   * @internal
+   */
   turnPositions(session: number): TurnPosition[] {
     return turnPositions(this.#database, session);
   }

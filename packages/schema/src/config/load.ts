@@ -85,9 +85,8 @@ function readConfigFile(file: string): ConfigFile {
     const bytes = readFileSync(file);
     // Windows PowerShell's `>` writes UTF-16.
     const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
-    // In another encoding, an exclusion with an accent would silently match nothing.
-    if (!isUtf16 && !isUtf8(bytes)) throw new Error("it is not saved as UTF-8");
-    text = bytes.toString(isUtf16 ? "utf16le" : "utf8");
+    // Read as UTF-8, an old editor's accent would make an exclusion match nothing.
+    text = bytes.toString(isUtf16 ? "utf16le" : isUtf8(bytes) ? "utf8" : "latin1");
   } catch (error) {
     if (isMissing(error)) return {};
     throw new BacktrailError(
