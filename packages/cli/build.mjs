@@ -31,6 +31,19 @@ const lazyImports = {
   },
 };
 
+/** Leaves out what only other commands than `search`, `sessions` and `context` load. */
+const withoutOtherCommands = {
+  name: "without-other-commands",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[.@]/ }, ({ path, importer, kind }) => {
+      const isOfCommand = /(?:methods|commands[/\\][\w-]+)\.ts$/.test(importer);
+      const isShared =
+        path === "./usage-log.js" || (path === "./pages.js" && /wiki.methods\.ts$/.test(importer));
+      return kind === "dynamic-import" && isOfCommand && !isShared ? { path, external: true } : undefined;
+    });
+  },
+};
+
 const licenses = collectLicenses();
 
 // The CLI is bundled, and as CommonJS, because Node starts such a file much sooner than a tree of ES modules.
@@ -66,8 +79,14 @@ await build({
   clean: true,
 });
 await build({ ...minified, banner: {}, entry: { "hook-main": "../plugin/src/hooks/main.ts" } });
+// Reading a program of twice the size would cost every search several milliseconds.
+await build({
+  ...minified,
+  entry: { recall: "src/main.ts" },
+  esbuildPlugins: [withoutOtherCommands, ...shared.esbuildPlugins],
+});
 const buildId = createHash("sha256");
-for (const file of ["dist/main.js", "dist/hook-main.js"]) {
+for (const file of ["dist/main.js", "dist/recall.js", "dist/hook-main.js"]) {
   const program = readFileSync(file, "utf8")
     // Code that comes from V8's cache cannot use `import()`, so the launcher lends its own.
     .replace(/(?<![\w.$])import\(/g, "importModule(")

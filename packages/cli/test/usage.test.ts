@@ -12,7 +12,7 @@ test.each([[[]], [["--help"]], [["-h"]], [["help"]], [["graph", "--help"]]])(
     const home = temporaryHome();
     const help = await printed(home, ...args);
     expect(
-      [...help.matchAll(/^ {2}([a-z]+(?: [a-z-]+)?)(?: [<[].*[>\]])? {2,}\S/gm)].map(([, name]) => name),
+      [...help.matchAll(/^ {2}([a-z-]+(?: [a-z-]+)?)(?: [<[].*[>\]])? {2,}\S/gm)].map(([, name]) => name),
     ).toEqual(COMMANDS);
     expect(existsSync(home.data)).toBe(false);
   },

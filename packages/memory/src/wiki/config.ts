@@ -4,6 +4,7 @@ import { BacktrailError } from "@backtrail/schema";
 import { exclusionsOf } from "@backtrail/schema/log";
 import { type Document, type DocumentSource, readDocuments } from "@backtrail/wiki";
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import type { Settings } from "../settings.js";
 
 const names = z.array(z.string().min(1)).default([]);
@@ -46,7 +47,7 @@ export function checkWikiSection({ paths, config }: Settings): z.output<typeof c
   const { data, error } = configSchema.safeParse(config.wiki);
   if (data) return data;
   const problems = error.issues.map(
-    ({ path, message }) => `in "${z.core.toDotPath(["wiki", ...path])}": ${message}`,
+    ({ path, message }) => `in "${toDotPath(["wiki", ...path])}": ${message}`,
   );
   throw new BacktrailError(
     "invalid_config",

@@ -11,6 +11,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { BacktrailError, RECALL_START } from "@backtrail/schema";
 import { adoptPages, type DocumentSource, openWiki, readDocuments } from "@backtrail/wiki";
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { checkWritable } from "../import/writable.js";
 import type { Settings } from "../settings.js";
 import type { Workspace } from "../workspace.js";
@@ -123,7 +124,7 @@ export async function importEphemeris(
 }
 
 function problemOf({ issues: [issue] }: z.ZodError): string {
-  return `in "${z.core.toDotPath(issue?.path ?? [])}": ${issue?.message}`;
+  return `in "${toDotPath(issue?.path ?? [])}": ${issue?.message}`;
 }
 
 /** Undefined when the file is missing, and the reason when it is of no use. */

@@ -1,5 +1,6 @@
 import { BacktrailError } from "@backtrail/schema";
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 
 const words = (most: number) => z.string().trim().min(1).max(most);
 const refs = z.array(z.string()).min(1, "A claim needs at least one ref").max(10);
@@ -65,7 +66,5 @@ export function refusal(problems: readonly string[]): BacktrailError {
 export function parseBatch(value: unknown): Batch {
   const { data, error } = batchSchema.safeParse(value);
   if (data) return data;
-  throw refusal(
-    error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || "The input"}: ${message}`),
-  );
+  throw refusal(error.issues.map(({ path, message }) => `${toDotPath(path) || "The input"}: ${message}`));
 }
