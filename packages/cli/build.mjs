@@ -124,7 +124,10 @@ await build({
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 writeFileSync("dist/licenses.txt", licenses.text());
 cpSync("../plugin/skills", "dist/skills", { recursive: true });
-if (existsSync("../explorer/dist/page")) cpSync("../explorer/dist/page", "dist/page", { recursive: true });
+if (existsSync("../explorer/dist/page")) {
+  cpSync("../explorer/dist/page", "dist/page", { recursive: true });
+  writeFileSync("dist/page/package.json", '{ "type": "module" }\n');
+}
 cpSync("../memory/assets", "dist/assets", { recursive: true });
 cpSync(sourceOf("@resvg/resvg-wasm/index_bg.wasm"), "dist/assets/resvg.wasm");
 await bundleDemo("dist/demo.json");

@@ -9,7 +9,7 @@ const bench = (...args) =>
 
 test("a tiny run takes every measure", () => {
   const { status, stdout, stderr } = bench(
-    ..."--mb 6 --runs 1 --transcript-mb 1 --turns 60 --json".split(" "),
+    ..."--mb 6 --runs 1 --transcript-mb 1 --turns 60 --observations 400 --json".split(" "),
   );
   expect(status, stderr).toBe(0);
   const rows = JSON.parse(stdout).sections.flatMap((section) => section.rows);
@@ -23,7 +23,7 @@ test("a tiny run takes every measure", () => {
     expect.arrayContaining(["search-ripgrep", "sessions", "focus", "hook"]),
   );
   expect(values).toMatchObject({ needles: 100, echo: 0 });
-});
+}, 600_000);
 
 test("an unknown measure is wrong usage", () => {
   expect(bench("--only", "serch")).toMatchObject({

@@ -51,6 +51,7 @@ const USAGE = `Usage: npm run bench -- [options]
   --runs N           Timed runs of each command (default: 5)
   --transcript-mb N  The size of the single transcript of "transcript" (default: 500)
   --turns N          The turns that "hybrid" embeds (default: 100000)
+  --observations N   The observations that "observations" links (default: 100000)
   --keep DIR         Keep histories and indexes here, and reuse them. "index" always builds anew
   --json             Print JSON`;
 
@@ -74,6 +75,7 @@ await runCommand(USAGE, async () => {
       runs: { type: "string", default: "5" },
       "transcript-mb": { type: "string", default: "500" },
       turns: { type: "string", default: "100000" },
+      observations: { type: "string", default: "100000" },
       keep: { type: "string" },
       json: { type: "boolean" },
     },
@@ -83,6 +85,7 @@ await runCommand(USAGE, async () => {
   const runs = count("--runs", values.runs);
   const transcriptMb = count("--transcript-mb", values["transcript-mb"]);
   const turns = count("--turns", values.turns);
+  const observations = count("--observations", values.observations);
   const machine = describeMachine();
   const sections: Section[] = [];
   const add = (section: Section) => {
@@ -106,7 +109,9 @@ await runCommand(USAGE, async () => {
         : []),
       ...(only.includes("hybrid") ? await attempt("hybrid", () => hybridSearch(folder, turns, runs)) : []),
       ...(only.includes("hook") ? await attempt("hook", () => hookLatency({ runs })) : []),
-      ...(only.includes("observations") ? await attempt("observations", () => buildGraphs(folder)) : []),
+      ...(only.includes("observations")
+        ? await attempt("observations", () => buildGraphs(folder, observations))
+        : []),
     ];
     if (rows.length > 0) add({ title: "Other histories", rows, queries: [] });
   });

@@ -6,31 +6,29 @@ import { bareRow, duration, memoryRow, type Row, row } from "../rows.js";
 import type { Subject } from "../subject.js";
 import { againstBare } from "../timing.js";
 
-const OBSERVATIONS = 100_000;
-
 /** It needs no history. A hundredth of the observations are on one file. */
-export async function buildGraphs(folder: string): Promise<Row[]> {
+export async function buildGraphs(folder: string, count: number): Promise<Row[]> {
   const rows: Row[] = [];
   for (const isWhole of [false, true]) {
     const [id, verb] = isWhole ? ["graph-whole", "Whole graph in memory of"] : ["graph-link", "Linking"];
-    const { result: quarter } = await runTask("buildCausalGraph", OBSERVATIONS / 4, isWhole);
-    const { result } = await runTask("buildCausalGraph", OBSERVATIONS, isWhole);
-    const measure = `${verb} 100,000 observations`;
+    const { result: quarter } = await runTask("buildCausalGraph", Math.ceil(count / 4), isWhole);
+    const { result } = await runTask("buildCausalGraph", count, isWhole);
+    const measure = `${verb} ${count.toLocaleString("en")} observations`;
     const figure = `${result.edges} edges; a quarter takes ${duration(quarter.ms)}`;
     rows.push(
       row({ id, measure, figure, value: result.ms / 1000, unit: " s", target: { atMost: 10 } }),
       memoryRow(`${id}-memory`, `${measure}, memory`, result.peakMb),
     );
   }
-  return [...rows, ...(await readClaudeMem(folder))];
+  return [...rows, ...(await readClaudeMem(folder, count))];
 }
 
-async function readClaudeMem(folder: string): Promise<Row[]> {
+async function readClaudeMem(folder: string, count: number): Promise<Row[]> {
   const path = join(folder, "claude-mem.db");
-  await runTask("writeClaudeMem", path, OBSERVATIONS);
+  await runTask("writeClaudeMem", path, count);
   const folders = { home: join(folder, "claude-mem-home"), data: join(folder, "claude-mem-data") };
   const { ms, peakMb } = await runWatched(backtrail(folders, "graph", "rebuild", "--claude-mem", path));
-  const measure = "graph rebuild --claude-mem, 100,000 observations";
+  const measure = `graph rebuild --claude-mem, ${count.toLocaleString("en")} observations`;
   return [
     row({
       id: "graph-claude-mem",

@@ -21,12 +21,12 @@ export async function wiki(subject: Subject): Promise<Row[]> {
     const first = await run(build);
     const { sources } = await runJson<WikiBuildResult>(build);
     const again = await run(build);
-    const pages = readdirSync(join(root, "entities"));
+    // A small history has few pages, and none about entities.
+    const pages = readdirSync(root, { recursive: true, encoding: "utf8" }).filter((page) =>
+      page.endsWith(".md"),
+    );
     for (let copy = 0; copy < PAGES; copy++)
-      cpSync(
-        join(root, "entities", pages[copy % pages.length] ?? ""),
-        join(root, "entities", `Copy${copy}.md`),
-      );
+      cpSync(join(root, pages[copy % pages.length] ?? ""), join(root, "entities", `Copy${copy}.md`));
     const { medians } = await againstBare(
       [search, trialOf(backtrail(subject, "wiki", "query", text))],
       subject.runs,
