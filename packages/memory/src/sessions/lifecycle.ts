@@ -62,17 +62,13 @@ export class Lifecycles {
     };
   }
 
-  /** @param pauses - Its long gaps between turns. */
-  transitionsOf(
-    session: SessionRecord,
-    pauses: readonly { from: number; to: number }[],
-  ): { state: State; time: number }[] {
+  transitionsOf(session: SessionRecord): { state: State; time: number }[] {
     const { startedAt, lastAt } = session;
     if (startedAt === null) return [];
     const now = stateInTranscript(session);
     const steps: [State, number][] = [["new", startedAt]];
     if (now !== "new") steps.push(["active", startedAt]);
-    for (const { from, to } of pauses) steps.push(["completed", from], ["active", to]);
+    for (const [from, to] of session.pauses ?? []) steps.push(["completed", from], ["active", to]);
     if (now === "completed") steps.push(["completed", lastAt ?? startedAt]);
     for (const { archived, time } of this.#marks.get(session.sessionId)?.archivings ?? []) {
       const isBeforeLastWords = archived && time < (lastAt ?? 0) && (lastAt ?? 0) < time + LAST_WORDS_MS;

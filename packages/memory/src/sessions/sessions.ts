@@ -37,25 +37,16 @@ export function isoTime(time: number | null): string | null {
 
 export function describeSessions(view: View, sessions: readonly SessionRecord[]): SessionInfo[] {
   const lifecycles = new Lifecycles(view);
-  const catalog = view.snapshot.sessions;
-  const long = sessions.filter(({ startedAt, lastAt }) => (lastAt ?? 0) - (startedAt ?? 0) > IDLE_MS);
-  const pauses = catalog.pauses(
-    long.map(({ id }) => id),
-    IDLE_MS,
-  );
-  const forked = new Set(catalog.forked(sessions.map(({ sessionId }) => sessionId)));
-  return sessions.map((session) => {
-    const own = pauses.filter((pause) => pause.session === session.id);
-    return {
-      ...describe(session),
-      ...lifecycles.of(session),
-      resumed: own.length > 0,
+  const forked = new Set(view.snapshot.sessions.forked(sessions.map(({ sessionId }) => sessionId)));
+  return sessions.map((session) =>
+    Object.assign(describe(session), lifecycles.of(session), {
+      resumed: session.pauses !== undefined,
       forked: forked.has(session.sessionId),
       transitions: lifecycles
-        .transitionsOf(session, own)
+        .transitionsOf(session)
         .map(({ state, time }) => ({ state, timestamp: isoTime(time) ?? "" })),
-    };
-  });
+    }),
+  );
 }
 
 function describe(session: SessionRecord) {

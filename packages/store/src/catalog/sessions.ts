@@ -18,6 +18,8 @@ export interface SessionSummary {
   lastMessage: string;
   /** Its own and its sub-agents', not inherited ones. */
   tokens: { input: number; output: number };
+  /** The gaps of over 30 minutes between its own turns, in epoch milliseconds. Absent when it has none. */
+  pauses?: [from: number, to: number][];
 }
 
 /** An indexed session. Times are epoch milliseconds. */
@@ -125,17 +127,6 @@ export class SessionCatalog {
     return this.#database.all<SessionKey>(
       "SELECT provider, sessionId FROM sessions WHERE lastAt < ?1 OR (lastAt IS NULL AND modifiedAt BETWEEN 1 AND ?1)",
       time,
-    );
-  }
-
-  /** For each of these rows, the stretches longer than `gap` milliseconds between two of its own turns. */
-  pauses(ids: readonly number[], gap: number): { session: number; from: number; to: number }[] {
-    return this.#database.all(
-      `SELECT * FROM (SELECT session, lag(lastAt) OVER (PARTITION BY session ORDER BY number) AS "from", startedAt AS "to"
-         FROM turns WHERE session IN (SELECT value FROM json_each(?)) AND agent = '' AND NOT inherited)
-       WHERE "to" - "from" > ?`,
-      JSON.stringify(ids),
-      gap,
     );
   }
 

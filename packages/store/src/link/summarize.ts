@@ -15,6 +15,8 @@ export interface Lineage {
   tokens: { input: number; output: number } | null;
 }
 
+const PAUSE_MS = 30 * 60_000;
+
 /** Writes the session's row from its files and turns. */
 export function summarize({ database, sizes }: Transaction, member: Member, lineage: Lineage): void {
   const { id, facts, segments } = member;
@@ -54,6 +56,7 @@ export function summarize({ database, sizes }: Transaction, member: Member, line
     firstMessage,
     lastMessage: promptOf(database, id, "DESC", "AND abandoned = 0"),
     tokens: lineage.tokens ?? { input: totals?.input ?? 0, output: totals?.output ?? 0 },
+    pauses: (totals?.lastAt ?? 0) - (totals?.startedAt ?? 0) > PAUSE_MS ? pausesOf(database, id) : undefined,
   };
   const isListed = lineage.turnCount + (totals?.turns ?? 0) > 0;
   database.run(
@@ -87,4 +90,14 @@ function promptOf(database: Database, session: number, order: "ASC" | "DESC", co
     )?.prompt;
   const notCommand = "prompt NOT GLOB '!*' AND (prompt NOT GLOB '/*' OR prompt GLOB '* *')";
   return find(`length(prompt) > 5 AND ${notCommand}`) ?? find("prompt != ''") ?? "";
+}
+
+function pausesOf(database: Database, session: number): SessionSummary["pauses"] {
+  const pauses = database.all<{ ended: number; startedAt: number }>(
+    `SELECT * FROM (SELECT lag(lastAt) OVER (ORDER BY number) AS ended, startedAt FROM turns
+       WHERE session = ? AND agent = '' AND NOT inherited) WHERE startedAt - ended > ?`,
+    session,
+    PAUSE_MS,
+  );
+  return pauses.length > 0 ? pauses.map(({ ended, startedAt }) => [ended, startedAt]) : undefined;
 }
