@@ -1,11 +1,13 @@
 import { readSync } from "node:fs";
 
-const WAIT_MS = 3000;
+const SILENCE_MS = 3000;
+/** On a busy machine, a large payload keeps coming for longer than that. */
+const MOST_MS = 15_000;
 const POLL_MS = 0.2;
 const CHUNK_BYTES = 64 * 1024;
 const MAX_BYTES = 128 * 2 ** 20;
 
-/** All of standard input, or what has come after three seconds. Rejects when it is over 128 MB. */
+/** All of standard input, or what has come when it falls silent for three seconds. Rejects when it is over 128 MB. */
 export async function readPayload(): Promise<string> {
   const chunks: Buffer[] = [];
   let length = 0;
@@ -41,12 +43,14 @@ function stopBlocking(): boolean {
 
 function poll(take: (chunk: Buffer) => void): void {
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-  const deadline = Date.now() + WAIT_MS;
+  const latest = Date.now() + MOST_MS;
+  let deadline = Date.now() + SILENCE_MS;
   do {
     try {
       const length = readSync(0, buffer);
       if (length === 0) return;
       take(Buffer.from(buffer.subarray(0, length)));
+      deadline = Math.min(Date.now() + SILENCE_MS, latest);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
@@ -63,7 +67,9 @@ function stream(take: (chunk: Buffer) => void): Promise<void> {
       resolve();
     };
     // On a busy machine the time can be up before the first look at the input.
-    const timer = setTimeout(() => setImmediate(finish), WAIT_MS);
+    const timer = setTimeout(() => setImmediate(finish), SILENCE_MS);
+    const latest = Date.now() + MOST_MS - SILENCE_MS;
+    stdin.on("data", () => Date.now() < latest && timer.refresh());
     stdin.on("data", take).on("end", finish).on("error", finish);
   });
 }
