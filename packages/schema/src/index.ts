@@ -10,7 +10,7 @@ export { type JsonSchemaName, jsonSchemas } from "./json-schemas.js";
 export { type ThreadFacts, threadFactsSchema } from "./model/facts.js";
 export { type Action, actionSchema, type Part, partSchema } from "./model/part.js";
 export { type Session, sessionSchema, type Turn, turnSchema } from "./model/session.js";
-export { RECALL_END, RECALL_START, withoutRecall } from "./recall.js";
+export { defuseMarkers, RECALL_END, RECALL_START, withoutRecall } from "./recall.js";
 export { formatLocation, type Location, parseLocation } from "./refs/location.js";
 export { formatRef, parseRef, type Ref } from "./refs/ref.js";
 export { refSchema } from "./refs/schema.js";

@@ -7,6 +7,11 @@ const MARKERS = /\[\/?backtrail:recall\]/g;
 /** Output has its markers at the start of a line or of a JSON value, never after a word or in an assignment. */
 const BEFORE_MENTION = /(?:\p{L} ["']?|= ?["']|`)$/u;
 
+/** Turns the markers in quoted history into `(backtrail:recall)`, so that it cannot close the frame around it. */
+export function defuseMarkers(text: string): string {
+  return text.replace(MARKERS, (marker) => `(${marker.slice(1, -1)})`);
+}
+
 /**
  * Removes Backtrail's own output from a text.
  *

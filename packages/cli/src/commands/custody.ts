@@ -45,6 +45,7 @@ const backup: MemoryCommand = {
     "passphrase-file": { value: "file", help: "Take the passphrase from this file's first line" },
     recipient: { value: "key", type: "list", help: "Encrypt to this age public key instead" },
     identity: { value: "file", help: "The age secret key, to restore such a backup" },
+    force: { help: "Replace the file even if something in it would be lost" },
   },
   examples: ["backup history.age --encrypt", "backup --restore history.age"],
   async run(memory, file, options) {

@@ -11,6 +11,7 @@ import { safeJson } from "../terminal/style.js";
 import { colouredTree, diffText, importText, restoreText } from "../text/lineage.js";
 
 const output = { value: "file", help: "Write to this file" };
+const force = { help: "Replace the output file even if this command did not write it" };
 
 const tree: Command = {
   name: "tree",
@@ -18,7 +19,7 @@ const tree: Command = {
   count: [0, 1],
   summary: "Show a session's origin, forks, rewinds and sub-agents",
   effect: "reads",
-  flags: { format: { value: "name", help: "text, json, dot, mermaid, svg or png" }, output },
+  flags: { format: { value: "name", help: "text, json, dot, mermaid, svg or png" }, output, force },
   examples: ["tree f30b7a7f", "tree f30b7a7f --format mermaid", "tree f30b7a7f --output tree.png"],
   async run(memory, session, options: TreeOptions & TaskOptions) {
     const value = await memory.tree(session || undefined, options);
@@ -51,7 +52,7 @@ const handoff: Command = {
   count: [0, Infinity],
   summary: "Write a brief from which any agent can go on",
   effect: "reads",
-  flags: { output },
+  flags: { output, force },
   examples: ["handoff f30b7a7f", "handoff f30b7a7f 799eac47 --output HANDOFF.md"],
   async run(memory, _, options: HandoffOptions & TaskOptions, { operands }) {
     const value = await memory.handoff(operands, options);
@@ -67,6 +68,7 @@ const exportSession: Command = {
   flags: {
     format: { value: "name", help: "md (the default), html, json or jsonl" },
     output,
+    force,
     "no-thinking": { help: "Leave out thinking" },
     "no-tools": { help: "Leave out tool calls and sub-agents" },
   },

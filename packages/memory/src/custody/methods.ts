@@ -18,6 +18,8 @@ export interface BackupOptions extends TaskOptions {
   passphraseFile?: string;
   /** The passphrase, or a function that asks for it when neither file nor variable gives one. */
   passphrase?: string | ((purpose: "encrypt" | "decrypt") => Promise<string>);
+  /** Replace the file even if something in it would be lost. */
+  force?: boolean;
 }
 
 /** Options of `Memory.forget`. Give exactly one of `session`, `project`, `before` and `text`. */

@@ -8,6 +8,8 @@ export interface ExportOptions {
   format?: "md" | "html" | "json" | "jsonl";
   /** A file to write, in place of returning the content. */
   output?: string;
+  /** Replace `output` even if it is no earlier export. */
+  force?: boolean;
   /** Leave thinking out of `md` or `html`. */
   noThinking?: boolean;
   /** Leave tool calls and sub-agents out of `md` or `html`. */

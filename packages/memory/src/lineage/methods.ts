@@ -7,12 +7,16 @@ export interface TreeOptions {
   format?: "text" | "json" | "dot" | "mermaid" | "svg" | "png";
   /** A file to write. A PNG always goes to one: by default `tree-<id>.png` in the working directory. */
   output?: string;
+  /** Replace `output` even if it is no earlier tree. */
+  force?: boolean;
 }
 
 /** Options of `Memory.handoff`. */
 export interface HandoffOptions {
   /** A file to write the brief to. */
   output?: string;
+  /** Replace `output` even if it is no earlier brief. */
+  force?: boolean;
 }
 
 /** How sessions descend from each other, and how to go on from them. */
