@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, onTestFinished, test } from "vitest";
+import { temporaryFolder } from "@backtrail/testing/temporary";
+import { expect, test } from "vitest";
 
 const script = fileURLToPath(new URL("./summary.mjs", import.meta.url));
 const READS_SHARED = 'test.skipIf(!existsSync("../shared"))';
@@ -39,8 +39,7 @@ test.each([
   },
   { name: "a check that never started", tests: ["passed"], others: ["absent"], want: "1 passed, 1 failed" },
 ])("CI sums up $name", ({ tests, file = "passed", source = "", exit = 0, hasShared, others = [], want }) => {
-  const folder = mkdtempSync(join(tmpdir(), "backtrail-ci-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = temporaryFolder();
   const write = (name, text) => writeFileSync(join(folder, name), text);
   const report = (status, results) =>
     JSON.stringify({

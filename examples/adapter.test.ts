@@ -2,9 +2,9 @@ import { execFile } from "node:child_process";
 import { appendFileSync, cpSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { temporaryHome } from "@backtrail/testing/home";
 import { expect, test } from "vitest";
 import { conformanceCases } from "../packages/adapters/src/conformance/index.js";
-import { temporaryHome } from "../packages/memory/test/support/home.js";
 import notebook from "./adapter/notebook.mjs";
 
 const at = (path) => fileURLToPath(new URL(path, import.meta.url));

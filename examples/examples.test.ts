@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { temporaryFolder } from "@backtrail/testing/temporary";
 import { expect, onTestFinished, test } from "vitest";
 import { startFakeEmbedder } from "../packages/bench/src/vectors/fake-embedder.js";
 
@@ -11,8 +11,7 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 
 /** A home with real transcripts of each client, in which the built packages can be imported. */
 function makeHome() {
-  const home = mkdtempSync(join(tmpdir(), "backtrail-example-"));
-  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
+  const home = temporaryFolder();
   const clients = { "claude-code": ".claude", codex: ".codex", copilot: ".copilot" };
   for (const [client, folder] of Object.entries(clients))
     cpSync(join(root, "packages/adapters/test/fixtures", client, "home"), join(home, folder), {

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { temporaryHome } from "@backtrail/testing/home";
+import { PAYLOADS } from "@backtrail/testing/hooks";
 import { expect, test } from "vitest";
-import { temporaryHome } from "../packages/memory/test/support/home.js";
-import { PAYLOADS } from "../packages/plugin/test/hooks/support.js";
 
 const at = (path) => fileURLToPath(new URL(path, import.meta.url));
 const claude = PAYLOADS["claude-code"];

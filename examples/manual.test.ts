@@ -1,12 +1,12 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { installed, isWindows, launch, outcome, temporaryHome } from "@backtrail/testing/cli";
+import { CORPORA } from "@backtrail/testing/home";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startFakeEmbedder } from "../packages/bench/src/vectors/fake-embedder.js";
 import { renderDemo } from "../packages/cli/demo/render.mjs";
 import { flagsOf } from "../packages/cli/src/args/command.js";
 import { COMMANDS } from "../packages/cli/src/commands/groups.js";
-import { installed, isWindows, launch, outcome, temporaryHome } from "../packages/cli/test/support.js";
-import { CORPORA } from "../packages/memory/test/support/home.js";
 
 const at = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const PAGES = [

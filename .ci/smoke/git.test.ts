@@ -1,8 +1,8 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { Home } from "@backtrail/testing/cli";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { Home } from "../../packages/cli/test/support.js";
 import {
   expectCliRecalls,
   expectLibraryRecalls,

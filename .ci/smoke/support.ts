@@ -2,8 +2,8 @@ import { execFileSync, spawn } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { Home, outcome } from "@backtrail/testing/cli";
 import { expect } from "vitest";
-import { Home, outcome } from "../../packages/cli/test/support.js";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 

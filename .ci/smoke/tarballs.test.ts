@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { Home } from "@backtrail/testing/cli";
+import { explore } from "@backtrail/testing/explore";
+import { connect } from "@backtrail/testing/mcp";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { Home } from "../../packages/cli/test/support.js";
-import { explore } from "../../packages/explorer/test/support/explore.js";
-import { connect } from "../../packages/mcp/test/support.js";
 import { published } from "../published.js";
 import {
   expectCliRecalls,

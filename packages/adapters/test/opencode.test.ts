@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { addMessage, openDatabase, startOpenCode } from "@backtrail/testing/opencode-home";
 import { expect, onTestFinished, test } from "vitest";
 import { conformanceCases } from "../src/conformance/index.js";
 import { discover, opencodeAdapter } from "../src/index.js";
-import { addMessage, openDatabase, startOpenCode } from "./opencode-home.js";
 import { actionsIn, folderWith, outline, partsOf, sessionsIn, textsOf } from "./support.js";
 
 function start(versions?) {

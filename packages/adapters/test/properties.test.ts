@@ -1,9 +1,9 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { partSchema } from "@backtrail/schema";
+import { cases } from "@backtrail/testing/fuzz";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { cases } from "../../memory/test/support/fuzz.js";
 import { builtInAdapters, discover, parseLine, readLines, type SourceCursor } from "../src/index.js";
 import { readSourceLines } from "../src/reading/source-lines.js";
 import { fixtures, folderWith } from "./support.js";

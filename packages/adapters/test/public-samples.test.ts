@@ -2,6 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { sessionSchema } from "@backtrail/schema";
+import { openDatabase } from "@backtrail/testing/opencode-home";
 import { describe, expect, test } from "vitest";
 import { conformanceCases } from "../src/conformance/index.js";
 import {
@@ -13,7 +14,6 @@ import {
   opencodeAdapter,
   readSession,
 } from "../src/index.js";
-import { openDatabase } from "./opencode-home.js";
 import { abandonedPrompts, folderWith, partsOf, sessionsIn } from "./support.js";
 
 const samples = fileURLToPath(new URL("../../../../shared/corpus/public", import.meta.url));

@@ -1,8 +1,7 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
+import { temporaryFolder } from "@backtrail/testing/temporary";
 import { actionsOf, discover, readSession } from "../src/index.js";
 
 export const fixtures = fileURLToPath(new URL("fixtures", import.meta.url));
@@ -11,8 +10,7 @@ export const jsonl = (records) => records.map((record) => `${JSON.stringify(reco
 
 /** A temporary folder with these files. An array is written as JSONL, an object as JSON. */
 export function folderWith(files = {}) {
-  const root = mkdtempSync(join(tmpdir(), "adapters-"));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  const root = temporaryFolder();
   for (const [name, content] of Object.entries(files)) {
     const raw = typeof content === "string" || Buffer.isBuffer(content);
     mkdirSync(dirname(join(root, name)), { recursive: true });

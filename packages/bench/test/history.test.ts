@@ -1,13 +1,12 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, relative } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { readFileSync } from "node:fs";
+import { relative } from "node:path";
+import { temporaryFolder } from "@backtrail/testing/temporary";
+import { expect, test } from "vitest";
 import { generateHistory } from "../src/index.js";
 import { transcriptsIn } from "../src/speed/files.js";
 
 function generate(options) {
-  const home = mkdtempSync(join(tmpdir(), "backtrail-history-"));
-  onTestFinished(() => rmSync(home, { recursive: true }));
+  const home = temporaryFolder();
   const history = generateHistory(home, { now: new Date("2026-12-01"), ...options });
   const files = transcriptsIn(home).map(({ path }) => [relative(home, path), readFileSync(path, "utf8")]);
   return { ...history, files: files.sort() };

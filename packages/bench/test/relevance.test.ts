@@ -1,17 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, onTestFinished, test } from "vitest";
+import { temporaryFolder } from "@backtrail/testing/temporary";
+import { expect, test } from "vitest";
 import { answerSet } from "../src/relevance/public-set.js";
 import { scoreAnswers } from "../src/relevance/score.js";
-
-function temporaryFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "backtrail-relevance-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 test("a set is asked through memory, each query within its scope and at its own time", async () => {
   const folder = temporaryFolder();

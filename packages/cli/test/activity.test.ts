@@ -1,7 +1,7 @@
 import { withoutRecall } from "@backtrail/schema";
+import { claude, cli, Home, isWindows, json, lastCommand, printed, shell } from "@backtrail/testing/cli";
+import { connect } from "@backtrail/testing/mcp";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { connect } from "../../mcp/test/support.js";
-import { claude, cli, Home, isWindows, json, lastCommand, printed, shell } from "./support.js";
 
 const ODD = 'we"b\x1b[31m';
 const on = (day, project) =>

@@ -1,8 +1,8 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
+import { claude, cli, json, launch, outcome, printed, temporaryHome } from "@backtrail/testing/cli";
 import { expect, test } from "vitest";
-import { claude, cli, json, launch, outcome, printed, temporaryHome } from "./support.js";
 
 const idsOf = ({ results }) => results.map(({ sessionId }) => sessionId).sort();
 

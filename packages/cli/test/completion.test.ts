@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
+import { printed, temporaryHome } from "@backtrail/testing/cli";
 import { describe, expect, test } from "vitest";
-import { printed, temporaryHome } from "./support.js";
 
 /** How each shell is asked what may follow `$LINE`, once `$SCRIPT` is loaded. */
 const ASKING = {

@@ -1,8 +1,8 @@
 import { setTimeout as pause } from "node:timers/promises";
+import { BIN, cli, KILLER, launch, outcome, temporaryHome } from "@backtrail/testing/cli";
+import { portraitOf } from "@backtrail/testing/results";
+import { jsonl, PROVIDERS } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
-import { portraitOf } from "../../memory/test/support/results.js";
-import { jsonl, PROVIDERS } from "../../memory/test/support/transcripts.js";
-import { BIN, cli, KILLER, launch, outcome, temporaryHome } from "./support.js";
 
 const ROUNDS = 4;
 const COMMANDS = [...Array(5).fill("search wombat --limit 10000"), "index", "graph search wombat"];

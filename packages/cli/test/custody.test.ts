@@ -1,9 +1,9 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { BIN, claude, cli, isWindows, json, printed, shell, temporaryHome } from "@backtrail/testing/cli";
+import { fileIn, filesWith } from "@backtrail/testing/data-folder";
 import { describe, expect, test } from "vitest";
-import { fileIn, filesWith } from "../../memory/test/support/custody.js";
-import { BIN, claude, cli, isWindows, json, printed, shell, temporaryHome } from "./support.js";
 
 const SECRET = "plumquartz";
 const withSecret = () => temporaryHome(claude("s1").turn(`walrus ${SECRET}`));

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { claude, cli, temporaryHome } from "@backtrail/testing/cli";
 import { expect, test } from "vitest";
-import { claude, cli, temporaryHome } from "./support.js";
 
 const PAGE = 8192;
 const session = () =>

@@ -2,9 +2,9 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { BIN, claude, launch, outcome, temporaryHome } from "@backtrail/testing/cli";
+import { noise } from "@backtrail/testing/secrets";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { noise } from "../../redact/test/fakes.js";
-import { BIN, claude, launch, outcome, temporaryHome } from "./support.js";
 
 const env = { PATH: process.env.PATH };
 const DISK_BYTES = 4 * 2 ** 20;

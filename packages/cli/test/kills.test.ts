@@ -1,13 +1,13 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { appendEvent } from "@backtrail/schema/log";
+import { BIN, claude, Home, isWindows, KILLER, launch, outcome, temporaryHome } from "@backtrail/testing/cli";
+import { filesWith } from "@backtrail/testing/data-folder";
+import { isFuzzing, SEED } from "@backtrail/testing/fuzz";
+import { filesIn } from "@backtrail/testing/home";
+import { portraitOf } from "@backtrail/testing/results";
+import { codex, copilot } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { filesWith } from "../../memory/test/support/custody.js";
-import { isFuzzing, SEED } from "../../memory/test/support/fuzz.js";
-import { filesIn } from "../../memory/test/support/home.js";
-import { portraitOf } from "../../memory/test/support/results.js";
-import { codex, copilot } from "../../memory/test/support/transcripts.js";
-import { BIN, claude, Home, isWindows, KILLER, launch, outcome, temporaryHome } from "./support.js";
 
 const [SECRET, PARENTS] = ["plumquartz", "limegarnet"];
 

@@ -1,7 +1,17 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import {
+  BIN,
+  claude,
+  cli,
+  Home,
+  json,
+  launch,
+  outcome,
+  printed,
+  temporaryHome,
+} from "@backtrail/testing/cli";
 import { afterAll, expect, test } from "vitest";
-import { BIN, claude, cli, Home, json, launch, outcome, printed, temporaryHome } from "./support.js";
 
 const home = new Home().copyCorpus("claude-code");
 afterAll(() => home.dispose());

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync } from "node:fs";
+import { claude, cli, Home, isWindows, json, temporaryHome } from "@backtrail/testing/cli";
+import { codex, copilot } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { codex, copilot } from "../../memory/test/support/transcripts.js";
 import { COMMANDS } from "../src/commands/groups.js";
-import { claude, cli, Home, isWindows, json, temporaryHome } from "./support.js";
 
 describe.skipIf(isWindows)("a folder whose name has", () => {
   test.each([

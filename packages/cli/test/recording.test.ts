@@ -1,5 +1,5 @@
+import { cli, isWindows, printed, shell, temporaryHome } from "@backtrail/testing/cli";
 import { expect, test } from "vitest";
-import { cli, isWindows, printed, shell, temporaryHome } from "./support.js";
 
 test("log takes flags, and what it adds is found", async () => {
   const home = temporaryHome();

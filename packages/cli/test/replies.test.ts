@@ -1,6 +1,15 @@
 import { existsSync } from "node:fs";
+import {
+  claude,
+  cli,
+  isWindows,
+  json,
+  lastCommand,
+  printed,
+  shell,
+  temporaryHome,
+} from "@backtrail/testing/cli";
 import { describe, expect, test } from "vitest";
-import { claude, cli, isWindows, json, lastCommand, printed, shell, temporaryHome } from "./support.js";
 
 describe.skipIf(isWindows)("a suggested command, pasted into a shell,", () => {
   test("opens the hit, then the session, then a turn", async () => {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
+import { claude, printed, temporaryHome } from "@backtrail/testing/cli";
 import { expect, test } from "vitest";
-import { claude, printed, temporaryHome } from "./support.js";
 
 test("stats shows history, and the commands that recalled it", async () => {
   const home = temporaryHome(claude("s1").turn("Find the walrus"));

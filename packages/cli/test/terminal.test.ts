@@ -4,8 +4,8 @@ import { createServer } from "node:http";
 import { json as readJson, text } from "node:stream/consumers";
 import { setTimeout as pause } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
+import { BIN, claude, cli, installed, launch, outcome, temporaryHome } from "@backtrail/testing/cli";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { BIN, claude, cli, installed, launch, outcome, temporaryHome } from "./support.js";
 
 const ESC = "\x1b";
 const CONTROL = /[^\P{Cc}\n\t]/u;

@@ -1,7 +1,16 @@
 import { cpSync } from "node:fs";
+import {
+  claude,
+  cli,
+  isWindows,
+  json,
+  lastCommand,
+  printed,
+  shell,
+  temporaryHome,
+} from "@backtrail/testing/cli";
+import { textsIn } from "@backtrail/testing/temporary";
 import { expect, test } from "vitest";
-import { textsIn } from "../../wiki/test/support.js";
-import { claude, cli, isWindows, json, lastCommand, printed, shell, temporaryHome } from "./support.js";
 
 const UNIT = "aaaaaaaa-1";
 const homeWithDecision = () =>

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
+import { claude, Home, temporaryHome } from "@backtrail/testing/cli";
+import { explore, type Served } from "@backtrail/testing/explore";
+import { codex } from "@backtrail/testing/transcripts";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { claude, Home, temporaryHome } from "../../cli/test/support.js";
-import { codex } from "../../memory/test/support/transcripts.js";
 import { CHROMIUM, highlightsInView, launchBrowser, openPage, soon, violations } from "./support/browser.js";
-import { explore, type Served } from "./support/explore.js";
 
 const PNG =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==";

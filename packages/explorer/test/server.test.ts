@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
+import { claude, cli, Home, isWindows, temporaryHome } from "@backtrail/testing/cli";
+import { explore, type Served } from "@backtrail/testing/explore";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { claude, cli, Home, isWindows, temporaryHome } from "../../cli/test/support.js";
 import { ROUTES } from "../src/api/routes.js";
 import { soon } from "./support/browser.js";
-import { explore, type Served } from "./support/explore.js";
 
 const session = claude("lockfile").turn("Why is the lockfile stale?", "Two package managers wrote it.");
 const home = new Home().save(

@@ -3,12 +3,12 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
+import { Home } from "@backtrail/testing/cli";
+import { explore, type Served } from "@backtrail/testing/explore";
 import { getMimeType } from "hono/utils/mime";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { Home } from "../../cli/test/support.js";
 import { CHROMIUM, highlightsInView, launchBrowser, openPage, soon, violations } from "./support/browser.js";
-import { explore, type Served } from "./support/explore.js";
 
 /** Each view of the demo history, and what in it leads to a transcript. */
 const VIEWS = [

@@ -1,8 +1,8 @@
+import { CURRENT, writeTables } from "@backtrail/testing/claude-mem";
+import { claude, cli, Home, lastCommand, printed, shell } from "@backtrail/testing/cli";
+import { edit } from "@backtrail/testing/graph";
+import { connect } from "@backtrail/testing/mcp";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { claude, cli, Home, lastCommand, printed, shell } from "../../cli/test/support.js";
-import { CURRENT, writeTables } from "../../memory/test/graph/claude-mem.js";
-import { edit } from "../../memory/test/graph/support.js";
-import { connect } from "./support.js";
 
 const home = new Home();
 let server: Awaited<ReturnType<typeof connect>>;

@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { BIN, outcome, temporaryHome } from "@backtrail/testing/cli";
+import { connect } from "@backtrail/testing/mcp";
+import { claude, jsonl } from "@backtrail/testing/transcripts";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { BIN, outcome, temporaryHome } from "../../cli/test/support.js";
-import { claude, jsonl } from "../../memory/test/support/transcripts.js";
 import { tryLock } from "../../store/src/index.js";
-import { connect } from "./support.js";
 
 const request = (id, method, params) => ({ jsonrpc: "2.0", id, method, params });
 const INITIALIZE = request(0, "initialize", {

@@ -1,6 +1,6 @@
+import { claude, temporaryHome } from "@backtrail/testing/cli";
+import { connect } from "@backtrail/testing/mcp";
 import { expect, onTestFinished, test } from "vitest";
-import { claude, temporaryHome } from "../../cli/test/support.js";
-import { connect } from "./support.js";
 
 test("tree and handoff are about the calling session, unless another is named", async () => {
   const root = claude("root").turn("Plan the cart");

@@ -1,9 +1,9 @@
 import { RECALL_END, RECALL_START, withoutRecall } from "@backtrail/schema";
+import { Home, json } from "@backtrail/testing/cli";
+import { connect } from "@backtrail/testing/mcp";
+import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { Home, json } from "../../cli/test/support.js";
-import { claude, codex, copilot } from "../../memory/test/support/transcripts.js";
 import { MOST_CHARACTERS } from "../src/quote.js";
-import { connect } from "./support.js";
 
 const home = new Home();
 let server: Awaited<ReturnType<typeof connect>>;

@@ -1,6 +1,6 @@
+import { temporaryHome } from "@backtrail/testing/cli";
+import { connect } from "@backtrail/testing/mcp";
 import { expect, onTestFinished, test } from "vitest";
-import { temporaryHome } from "../../cli/test/support.js";
-import { connect } from "./support.js";
 
 test("the tools ingest a note, answer from it, and show it in search", async () => {
   const home = temporaryHome().write("notes/proxy.md", "# Proxy\n\nThe proxy closes idle connections.\n");

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { tryLock } from "@backtrail/store";
+import { temporaryHome } from "@backtrail/testing/home";
+import { hasUnprivilegedUser, makeReadOnly, runApart } from "@backtrail/testing/processes";
+import { claude, codex, PROVIDERS } from "@backtrail/testing/transcripts";
 import { expect, onTestFinished, test } from "vitest";
 import { keepActivityCurrent, withActivity, withActivityIfCheap } from "../src/activity/open.js";
 import { loadSettings } from "../src/settings.js";
 import { Workspace } from "../src/workspace.js";
-import { temporaryHome } from "./support/home.js";
-import { hasUnprivilegedUser, makeReadOnly, runApart } from "./support/processes.js";
-import { claude, codex, PROVIDERS } from "./support/transcripts.js";
 
 const STORE = ".backtrail/index/activity.db";
 

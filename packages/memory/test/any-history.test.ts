@@ -1,9 +1,9 @@
+import { cases } from "@backtrail/testing/fuzz";
+import { Home } from "@backtrail/testing/home";
+import { placesOf, portraitOf } from "@backtrail/testing/results";
+import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cases } from "./support/fuzz.js";
-import { Home } from "./support/home.js";
-import { placesOf, portraitOf } from "./support/results.js";
-import { claude, codex, copilot } from "./support/transcripts.js";
 
 /** Things that users and clients do, to the session that `pick` chooses. */
 const STEPS = {

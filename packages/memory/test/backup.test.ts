@@ -2,13 +2,13 @@ import { existsSync, readFileSync, statSync, symlinkSync, utimesSync, writeFileS
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { appendEvent } from "@backtrail/schema/log";
+import { filesWith, hashesOf, idsOf, MASK, truthOf } from "@backtrail/testing/data-folder";
+import { filesIn, temporaryHome } from "@backtrail/testing/home";
+import { find, promptsOf } from "@backtrail/testing/results";
+import { claude } from "@backtrail/testing/transcripts";
 import { Decrypter, generateIdentity, identityToRecipient } from "age-encryption";
 import { expect, test } from "vitest";
 import { pack } from "../src/backup/container.js";
-import { filesWith, hashesOf, idsOf, MASK, truthOf } from "./support/custody.js";
-import { filesIn, temporaryHome } from "./support/home.js";
-import { find, promptsOf } from "./support/results.js";
-import { claude } from "./support/transcripts.js";
 
 const SECRET = "plumquartz";
 

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, utimesSync } from "node:fs";
+import { temporaryHome } from "@backtrail/testing/home";
+import { find, sessionsWith } from "@backtrail/testing/results";
+import { storedText } from "@backtrail/testing/stored";
+import { claude, codex, copilot, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { temporaryHome } from "./support/home.js";
-import { find, sessionsWith } from "./support/results.js";
-import { storedText } from "./support/stored.js";
-import { claude, codex, copilot, PROVIDERS } from "./support/transcripts.js";
 
 const DAY = 86_400_000;
 

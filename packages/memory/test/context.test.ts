@@ -1,9 +1,9 @@
 import { RECALL_START } from "@backtrail/schema";
+import { memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { find, placesOf } from "@backtrail/testing/results";
+import { claude, codex, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
 import { contentBlockSchema } from "../src/schemas/index.js";
-import { memoryOf, temporaryHome } from "./support/home.js";
-import { find, placesOf } from "./support/results.js";
-import { claude, codex, PROVIDERS } from "./support/transcripts.js";
 
 const spawned = (agentId, status = "completed") => ({
   toolUseResult: { agentId, status, agentType: "Explore", description: "Audit", totalDurationMs: 1200 },

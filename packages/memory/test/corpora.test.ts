@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { CORPORA, filesIn, fixtures, Home, temporaryHome } from "@backtrail/testing/home";
+import { find, placesOf, portraitOf } from "@backtrail/testing/results";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Memory } from "../src/index.js";
-import { CORPORA, filesIn, fixtures, Home, temporaryHome } from "./support/home.js";
-import { find, placesOf, portraitOf } from "./support/results.js";
 
 const INJECTED = ["command_expansion", "skill_body", "hook_context"];
 const INJECTED_WORDS = ["pangolinrules", "agentsmdmarker", "hookmarker"];

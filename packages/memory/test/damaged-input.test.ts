@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, symlinkSync } from "node:fs";
+import { memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { runApart } from "@backtrail/testing/processes";
+import { find, placesOf, portraitOf, promptsOf, sessionsWith } from "@backtrail/testing/results";
+import { claude, codex, jsonl, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { memoryOf, temporaryHome } from "./support/home.js";
-import { runApart } from "./support/processes.js";
-import { find, placesOf, portraitOf, promptsOf, sessionsWith } from "./support/results.js";
-import { claude, codex, jsonl, PROVIDERS } from "./support/transcripts.js";
 
 describe.each(PROVIDERS)("in a $provider transcript", ({ start }) => {
   function around(middle: string | Buffer) {

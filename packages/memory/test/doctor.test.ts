@@ -1,9 +1,9 @@
 import { chmodSync, cpSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileIn, hashesOf } from "@backtrail/testing/data-folder";
+import { temporaryHome } from "@backtrail/testing/home";
+import { claude, codex } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
-import { fileIn, hashesOf } from "./support/custody.js";
-import { temporaryHome } from "./support/home.js";
-import { claude, codex } from "./support/transcripts.js";
 
 const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000);
 const examine = async (home, name: string, options = {}) =>

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
+import { filesIn, fixtures, memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { find, placesOf, portraitOf, promptsOf, sessionsWith } from "@backtrail/testing/results";
+import { claude, codex, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { filesIn, fixtures, memoryOf, temporaryHome } from "./support/home.js";
-import { find, placesOf, portraitOf, promptsOf, sessionsWith } from "./support/results.js";
-import { claude, codex, PROVIDERS } from "./support/transcripts.js";
 
 const tokensOf = async (memory) =>
   Object.fromEntries((await memory.sessions()).map(({ sessionId, tokens }) => [sessionId, tokens]));

@@ -1,7 +1,7 @@
+import { temporaryEmbedder } from "@backtrail/testing/embedder";
+import { memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { claude } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
-import { temporaryEmbedder } from "./support/embedder.js";
-import { memoryOf, temporaryHome } from "./support/home.js";
-import { claude } from "./support/transcripts.js";
 
 async function setUp(...transcripts) {
   const embedder = await temporaryEmbedder();

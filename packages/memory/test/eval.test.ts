@@ -1,7 +1,7 @@
+import { Home } from "@backtrail/testing/home";
+import { claude } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Memory } from "../src/index.js";
-import { Home } from "./support/home.js";
-import { claude } from "./support/transcripts.js";
 
 const home = new Home()
   .save(

@@ -1,10 +1,10 @@
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { fileIn, hashesOf, truthOf } from "@backtrail/testing/data-folder";
+import { temporaryHome } from "@backtrail/testing/home";
+import { placesOf, sessionsWith } from "@backtrail/testing/results";
+import { claude, codex, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { fileIn, hashesOf, truthOf } from "./support/custody.js";
-import { temporaryHome } from "./support/home.js";
-import { placesOf, sessionsWith } from "./support/results.js";
-import { claude, codex, PROVIDERS } from "./support/transcripts.js";
 
 test.skipIf(process.platform === "win32")("links that loop are followed once", async () => {
   const [first, second] = [claude("first").turn("wombat one"), codex("second").turn("wombat two")];

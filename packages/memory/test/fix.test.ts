@@ -1,8 +1,8 @@
+import { memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { claude, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
 import { errorLines, signatureOf } from "../src/activity/digest/failures.js";
 import { fixResultSchema } from "../src/schemas/index.js";
-import { memoryOf, temporaryHome } from "./support/home.js";
-import { claude, PROVIDERS } from "./support/transcripts.js";
 
 const REFUSED = "Error: connect ECONNREFUSED 127.0.0.1:5432";
 const edit = (session, path) =>

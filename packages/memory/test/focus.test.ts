@@ -1,5 +1,7 @@
 import { withoutRecall } from "@backtrail/schema";
 import { readEvents } from "@backtrail/schema/log";
+import { memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { claude, codex } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
 import {
   focusSchema,
@@ -7,8 +9,6 @@ import {
   sessionStartSchema,
   wrapupResultSchema,
 } from "../src/schemas/index.js";
-import { memoryOf, temporaryHome } from "./support/home.js";
-import { claude, codex } from "./support/transcripts.js";
 
 const HYPOTHESIS = {
   cause: "Each line is rounded",

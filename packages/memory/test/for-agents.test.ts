@@ -1,7 +1,7 @@
+import { memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { find, placesOf } from "@backtrail/testing/results";
+import { claude } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { memoryOf, temporaryHome } from "./support/home.js";
-import { find, placesOf } from "./support/results.js";
-import { claude } from "./support/transcripts.js";
 
 describe("fresh", () => {
   const past = ["a", "b", "c"].map((id, day) => claude(id, { at: `2026-02-0${day + 1}` }).turn("The ledger"));

@@ -1,12 +1,12 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { appendEvent } from "@backtrail/schema/log";
+import { filesWith, hashesOf, idsOf, MASK, truthOf, twoMachines } from "@backtrail/testing/data-folder";
+import { filesIn, fixtures, temporaryHome } from "@backtrail/testing/home";
+import { startOpenCode } from "@backtrail/testing/opencode-home";
+import { promptsOf, sessionsWith } from "@backtrail/testing/results";
+import { claude } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
-import { startOpenCode } from "../../adapters/test/opencode-home.js";
-import { filesWith, hashesOf, idsOf, MASK, truthOf, twoMachines } from "./support/custody.js";
-import { filesIn, fixtures, temporaryHome } from "./support/home.js";
-import { promptsOf, sessionsWith } from "./support/results.js";
-import { claude } from "./support/transcripts.js";
 
 const SECRET = "plumquartz";
 const OLD = "2025-01-01T10:00:00Z";

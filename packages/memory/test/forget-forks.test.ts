@@ -2,13 +2,13 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { claudeAdapter, codexAdapter, copilotAdapter, parseLine } from "@backtrail/adapters";
+import { filesWith, MASK } from "@backtrail/testing/data-folder";
+import { CORPORA, filesIn, fixtures, temporaryHome } from "@backtrail/testing/home";
+import { startOpenCode } from "@backtrail/testing/opencode-home";
+import { promptsOf, sessionsWith } from "@backtrail/testing/results";
+import { claude, codex } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { startOpenCode } from "../../adapters/test/opencode-home.js";
 import { hollow } from "../src/forget/hollow.js";
-import { filesWith, MASK } from "./support/custody.js";
-import { CORPORA, filesIn, fixtures, temporaryHome } from "./support/home.js";
-import { promptsOf, sessionsWith } from "./support/results.js";
-import { claude, codex } from "./support/transcripts.js";
 
 const SECRET = "plumquartz";
 const samples = fileURLToPath(new URL("../../../../shared/corpus/public", import.meta.url));

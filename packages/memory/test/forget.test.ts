@@ -1,14 +1,14 @@
 import { appendFileSync, existsSync, linkSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { appendEvent } from "@backtrail/schema/log";
+import { fileIn, filesWith, hashesOf, idsOf, MASK, truthOf } from "@backtrail/testing/data-folder";
+import { temporaryEmbedder } from "@backtrail/testing/embedder";
+import { startFakeQdrant } from "@backtrail/testing/fake-qdrant";
+import { filesIn, temporaryHome } from "@backtrail/testing/home";
+import { promptsOf, sessionsWith } from "@backtrail/testing/results";
+import { claude, codex, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { startFakeQdrant } from "../../semantic/test/support/fake-qdrant.js";
 import { replaceLog } from "../src/custody/logs.js";
-import { fileIn, filesWith, hashesOf, idsOf, MASK, truthOf } from "./support/custody.js";
-import { temporaryEmbedder } from "./support/embedder.js";
-import { filesIn, temporaryHome } from "./support/home.js";
-import { promptsOf, sessionsWith } from "./support/results.js";
-import { claude, codex, PROVIDERS } from "./support/transcripts.js";
 
 const SECRET = "plumquartz";
 const note = (home, summary: string, fields = {}) =>

@@ -1,9 +1,9 @@
 import { readFileSync, utimesSync } from "node:fs";
+import { Home, temporaryHome } from "@backtrail/testing/home";
+import { find, hitsOf, placesOf, portraitOf } from "@backtrail/testing/results";
+import { claude, PROVIDERS } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Memory } from "../src/index.js";
-import { Home, temporaryHome } from "./support/home.js";
-import { find, hitsOf, placesOf, portraitOf } from "./support/results.js";
-import { claude, PROVIDERS } from "./support/transcripts.js";
 
 const WORDS = ["aardvark", "bison", "cheetah", "dingo", "egret", "ferret", "gopher", "heron"];
 const START = Date.UTC(2026, 0, 1);

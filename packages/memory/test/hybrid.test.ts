@@ -1,12 +1,12 @@
+import { temporaryEmbedder } from "@backtrail/testing/embedder";
+import { startFakeQdrant } from "@backtrail/testing/fake-qdrant";
+import { temporaryHome } from "@backtrail/testing/home";
+import { llamaServerPath, startLlamaServer } from "@backtrail/testing/llama-server";
+import { find } from "@backtrail/testing/results";
+import { temporaryFolder } from "@backtrail/testing/temporary";
+import { writeTinyOnnxModel } from "@backtrail/testing/tiny-onnx";
+import { claude } from "@backtrail/testing/transcripts";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { startFakeQdrant } from "../../semantic/test/support/fake-qdrant.js";
-import { llamaServerPath, startLlamaServer } from "../../semantic/test/support/llama-server.js";
-import { temporaryFolder } from "../../semantic/test/support/temporary.js";
-import { writeTinyOnnxModel } from "../../semantic/test/support/tiny-onnx.js";
-import { temporaryEmbedder } from "./support/embedder.js";
-import { temporaryHome } from "./support/home.js";
-import { find } from "./support/results.js";
-import { claude } from "./support/transcripts.js";
 
 const history = () => [
   claude("words", { at: "2026-01-01" }).prompt("Why is login slow?"),

@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { Tombstones } from "@backtrail/schema/log";
+import { temporaryHome } from "@backtrail/testing/home";
+import { logged, repository } from "@backtrail/testing/hooks";
+import { claude, jsonl } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { logged, repository } from "../../plugin/test/hooks/support.js";
 import { appendUnknown } from "../src/import/append-unknown.js";
 import { importResultSchema, logResultSchema } from "../src/schemas/index.js";
 import { loadSettings } from "../src/settings.js";
 import { Workspace } from "../src/workspace.js";
-import { temporaryHome } from "./support/home.js";
-import { claude, jsonl } from "./support/transcripts.js";
 
 /** Imports, and checks that a dry run foretells the result and that later runs add nothing. */
 async function imported(home, method, path?, options = {}) {

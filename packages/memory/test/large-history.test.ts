@@ -1,13 +1,13 @@
 import { cpSync, existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { filesIn, Home, temporaryHome } from "@backtrail/testing/home";
+import { runApart } from "@backtrail/testing/processes";
+import { find, placesOf, portraitOf } from "@backtrail/testing/results";
+import { claude } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { generateHistory, type History } from "../../bench/src/history/generate.js";
 import type { Memory } from "../src/index.js";
-import { filesIn, Home, temporaryHome } from "./support/home.js";
-import { runApart } from "./support/processes.js";
-import { find, placesOf, portraitOf } from "./support/results.js";
-import { claude } from "./support/transcripts.js";
 
 describe("a generated history, large enough for worker threads", () => {
   let home: Home;

@@ -1,12 +1,12 @@
 import { truncateSync } from "node:fs";
 import { brotliCompressSync, constants } from "node:zlib";
+import { fileIn } from "@backtrail/testing/data-folder";
+import { memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { runApart } from "@backtrail/testing/processes";
+import { placesOf } from "@backtrail/testing/results";
+import { claude, jsonl, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
 import { encodeFrame } from "../../store/src/archive/format.js";
-import { fileIn } from "./support/custody.js";
-import { memoryOf, temporaryHome } from "./support/home.js";
-import { runApart } from "./support/processes.js";
-import { placesOf } from "./support/results.js";
-import { claude, jsonl, PROVIDERS } from "./support/transcripts.js";
 
 const MIB = 2 ** 20;
 const words = (count, spell) =>

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { RECORDED } from "@backtrail/testing/corpus-sessions";
+import { CORPORA, filesIn, fixtures, Home, memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Memory } from "../src/index.js";
 import { runsTests, testOutcome } from "../src/lineage/test-runs.js";
 import { diffResultSchema, handoffResultSchema, treeResultSchema } from "../src/schemas/index.js";
 import { treeText } from "../src/text/index.js";
-import { RECORDED } from "./support/corpus-sessions.js";
-import { CORPORA, filesIn, fixtures, Home, memoryOf, temporaryHome } from "./support/home.js";
-import { claude, codex, copilot } from "./support/transcripts.js";
 
 const home = new Home().copyCorpus(...Object.keys(CORPORA));
 let recorded: Memory;

@@ -1,7 +1,7 @@
+import { memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { find, sessionsWith } from "@backtrail/testing/results";
+import { claude, jsonl, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { memoryOf, temporaryHome } from "./support/home.js";
-import { find, sessionsWith } from "./support/results.js";
-import { claude, jsonl, PROVIDERS } from "./support/transcripts.js";
 
 const AT = "2026-03-01T10:00:00.000Z";
 const PROMPTS = ["wombat Рупи café", "wombat 缓存 مرحبا 😀"];

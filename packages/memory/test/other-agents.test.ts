@@ -2,9 +2,9 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Archive } from "@backtrail/store";
+import { fixtures, temporaryHome } from "@backtrail/testing/home";
+import { addMessage, startOpenCode } from "@backtrail/testing/opencode-home";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { addMessage, startOpenCode } from "../../adapters/test/opencode-home.js";
-import { fixtures, temporaryHome } from "./support/home.js";
 
 const TIDES = "7f3a0c52-1d4e-4b7a-9c11-5e2f8a6b0d01";
 const OPENCODE = ".local/share/opencode";

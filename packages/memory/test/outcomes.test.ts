@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { temporaryHome } from "@backtrail/testing/home";
+import { hitsOf } from "@backtrail/testing/results";
+import { claude } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
 import { outcomesOf } from "../src/activity/outcomes/outcomes.js";
-import { temporaryHome } from "./support/home.js";
-import { hitsOf } from "./support/results.js";
-import { claude } from "./support/transcripts.js";
 
 const [OLD, NEW] = ['host = "localhost"', 'host = "127.0.0.1"'];
 const file = (line, last = "max = 10") => `${line}\n\n# one\n# two\n# three\n${last}\n`;

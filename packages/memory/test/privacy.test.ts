@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { temporaryHome } from "@backtrail/testing/home";
+import { find, portraitOf } from "@backtrail/testing/results";
+import { storedText } from "@backtrail/testing/stored";
+import { claude, PROVIDERS } from "@backtrail/testing/transcripts";
 import { expect, onTestFinished, test } from "vitest";
-import { temporaryHome } from "./support/home.js";
-import { find, portraitOf } from "./support/results.js";
-import { storedText } from "./support/stored.js";
-import { claude, PROVIDERS } from "./support/transcripts.js";
 
 const [KEY, PASSWORD, TICKET] = ["q7w8e9r0t1y2u3i4o5p6", "z9x8c7v6b5n4", "acme774411"];
 const COMMIT = "3f786850e387550fdab836ed7e6dc881de23001b";

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
+import { memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { sessionsWith } from "@backtrail/testing/results";
+import { claude, codex } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
-import { memoryOf, temporaryHome } from "./support/home.js";
-import { sessionsWith } from "./support/results.js";
-import { claude, codex } from "./support/transcripts.js";
 
 const projectIdsOf = async (memory) => new Set((await memory.sessions()).map(({ projectId }) => projectId));
 

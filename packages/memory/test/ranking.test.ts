@@ -1,7 +1,7 @@
+import { memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { find, sessionsWith } from "@backtrail/testing/results";
+import { claude } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { memoryOf, temporaryHome } from "./support/home.js";
-import { find, sessionsWith } from "./support/results.js";
-import { claude } from "./support/transcripts.js";
 
 /** In each pair the session that should lose is the newer one, which would win a tie. */
 const older = (id = "winner") => claude(id, { at: "2026-03-01T10:00:00Z" });

@@ -1,9 +1,9 @@
 import { chmodSync, mkdirSync } from "node:fs";
+import { filesIn, temporaryHome } from "@backtrail/testing/home";
+import { hasUnprivilegedUser, makeReadOnly, runApart } from "@backtrail/testing/processes";
+import { hitsOf } from "@backtrail/testing/results";
+import { claude, codex } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { filesIn, temporaryHome } from "./support/home.js";
-import { hasUnprivilegedUser, makeReadOnly, runApart } from "./support/processes.js";
-import { hitsOf } from "./support/results.js";
-import { claude, codex } from "./support/transcripts.js";
 
 const asUser = (home, ...calls) => runApart(home, calls, { isUnprivileged: true }).results;
 const snippetsOf = (reply) =>

@@ -1,11 +1,11 @@
 import { readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { tryLock } from "@backtrail/store";
+import { filesIn, type Home, temporaryHome } from "@backtrail/testing/home";
+import { runApart } from "@backtrail/testing/processes";
+import { find, placesOf, portraitOf, sessionsWith } from "@backtrail/testing/results";
+import { claude, codex, copilot, jsonl, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { filesIn, type Home, temporaryHome } from "./support/home.js";
-import { runApart } from "./support/processes.js";
-import { find, placesOf, portraitOf, sessionsWith } from "./support/results.js";
-import { claude, codex, copilot, jsonl, PROVIDERS } from "./support/transcripts.js";
 
 const INDEX = ".backtrail/index/index.db";
 

@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
+import { RECORDED, wholeContext } from "@backtrail/testing/corpus-sessions";
+import { CORPORA, filesIn, fixtures, memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { githubToken } from "@backtrail/testing/secrets";
+import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { githubToken } from "../../redact/test/fakes.js";
 import { restoreResultSchema, resumeResultSchema } from "../src/schemas/index.js";
-import { RECORDED, wholeContext } from "./support/corpus-sessions.js";
-import { CORPORA, filesIn, fixtures, memoryOf, temporaryHome } from "./support/home.js";
-import { claude, codex, copilot } from "./support/transcripts.js";
 
 const isWindows = process.platform === "win32";
 const recordsIn = (path) =>

@@ -1,12 +1,12 @@
+import { Home, temporaryHome } from "@backtrail/testing/home";
+import { find, placesOf } from "@backtrail/testing/results";
+import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 // The built library, since a scan runs on worker threads, which cannot run from source.
 import { type Memory, openMemory } from "../dist/index.js";
 import { cluesOf } from "../src/scan/clue.js";
 import { searchResultSchema } from "../src/schemas/index.js";
-import { Home, temporaryHome } from "./support/home.js";
-import { find, placesOf } from "./support/results.js";
-import { claude, codex, copilot } from "./support/transcripts.js";
 
 async function opened(home, options = {}) {
   const memory = await openMemory({ env: home.env, ...options });

@@ -1,8 +1,8 @@
+import { Home, memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { find, hitsOf, placesOf, portraitOf, sessionsWith } from "@backtrail/testing/results";
+import { claude, codex, copilot, PROVIDERS } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Memory } from "../src/index.js";
-import { Home, memoryOf, temporaryHome } from "./support/home.js";
-import { find, hitsOf, placesOf, portraitOf, sessionsWith } from "./support/results.js";
-import { claude, codex, copilot, PROVIDERS } from "./support/transcripts.js";
 
 test.each(PROVIDERS)(
   "finds all that a $provider session said and did, and opens each place",

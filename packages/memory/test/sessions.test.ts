@@ -1,8 +1,8 @@
 import { statSync, utimesSync } from "node:fs";
 import { RECALL_START } from "@backtrail/schema";
+import { memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { claude, codex, copilot, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { memoryOf, temporaryHome } from "./support/home.js";
-import { claude, codex, copilot, PROVIDERS } from "./support/transcripts.js";
 
 const idsOf = (sessions) => sessions.map(({ sessionId }) => sessionId);
 

@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { temporaryHome } from "@backtrail/testing/home";
 import { expect, test } from "vitest";
-import { temporaryHome } from "./support/home.js";
 
 // A release wrote these files, and every later one must open them. Never change them: add a folder beside this one.
 const STORED = fileURLToPath(new URL("./fixtures/release-2", import.meta.url));

@@ -11,11 +11,19 @@ import {
 import { dirname, join } from "node:path";
 import { appendEvent } from "@backtrail/schema/log";
 import { ArchiveFile } from "@backtrail/store/internal";
+import {
+  fileIn,
+  filesWith,
+  hashesOf,
+  idsOf,
+  MASK,
+  truthOf,
+  twoMachines,
+} from "@backtrail/testing/data-folder";
+import { filesIn, temporaryHome } from "@backtrail/testing/home";
+import { find, promptsOf, sessionsWith } from "@backtrail/testing/results";
+import { claude, codex } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { fileIn, filesWith, hashesOf, idsOf, MASK, truthOf, twoMachines } from "./support/custody.js";
-import { filesIn, temporaryHome } from "./support/home.js";
-import { find, promptsOf, sessionsWith } from "./support/results.js";
-import { claude, codex } from "./support/transcripts.js";
 
 const SECRET = "plumquartz";
 const note = (home, summary: string) => appendEvent({ type: "custom_note", summary }, { env: home.env });

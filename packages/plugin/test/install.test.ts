@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { BIN, claude, cli, isWindows, launch, outcome, temporaryHome } from "@backtrail/testing/cli";
 import { describe, expect, test } from "vitest";
-import { BIN, claude, cli, isWindows, launch, outcome, temporaryHome } from "../../cli/test/support.js";
 import { installResultSchema } from "../src/schemas.js";
 import { CLIENTS, hasClients, temporarySandbox } from "./clients/sandbox.js";
 

@@ -1,6 +1,6 @@
+import { cases } from "@backtrail/testing/fuzz";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cases } from "../../memory/test/support/fuzz.js";
 import { makeSnippet, parseQuery } from "../src/index.js";
 
 const pieces = fc.constantFrom(

@@ -1,7 +1,7 @@
+import { githubToken, keyLines, noise, tokens } from "@backtrail/testing/secrets";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createRedactor } from "../src/index.js";
-import { githubToken, keyLines, noise, tokens } from "./fakes.js";
 
 const { redact, redactJson } = createRedactor();
 const MASK = "[REDACTED:github-token]";

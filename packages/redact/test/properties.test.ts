@@ -1,8 +1,8 @@
+import { cases } from "@backtrail/testing/fuzz";
+import { tokens } from "@backtrail/testing/secrets";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cases } from "../../memory/test/support/fuzz.js";
 import { createRedactor } from "../src/index.js";
-import { tokens } from "./fakes.js";
 
 const { redact, redactJson } = createRedactor();
 const secret = fc.constantFrom(...tokens.map(([, token]) => token));

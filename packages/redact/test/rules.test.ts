@@ -1,6 +1,6 @@
+import { githubToken, hex, keyBody, keyLines, noise, tokens } from "@backtrail/testing/secrets";
 import { describe, expect, test } from "vitest";
 import { createRedactor } from "../src/index.js";
-import { githubToken, hex, keyBody, keyLines, noise, tokens } from "./fakes.js";
 
 const { redact, redactJson } = createRedactor();
 

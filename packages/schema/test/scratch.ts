@@ -1,12 +1,10 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { temporaryFolder } from "@backtrail/testing/temporary";
 
 /** A temporary home that lasts for one test. */
 export function scratchHome() {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), "backtrail-schema-")));
-  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
+  const home = temporaryFolder();
   const data = join(home, ".backtrail");
   const write = (name, text) => {
     mkdirSync(dirname(join(data, name)), { recursive: true });

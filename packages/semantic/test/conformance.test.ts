@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { cosine } from "@backtrail/testing/concepts";
+import { startFakeQdrant } from "@backtrail/testing/fake-qdrant";
+import { temporaryFolder } from "@backtrail/testing/temporary";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { openFileStore, openMemoryStore, openQdrantStore } from "../src/index.js";
-import { cosine } from "./support/concepts.js";
-import { startFakeQdrant } from "./support/fake-qdrant.js";
 import { gaussian, point } from "./support/points.mjs";
-import { temporaryFolder } from "./support/temporary.js";
 
 const SPACE = { model: "tiny", dimensions: 3 };
 const liveQdrant = process.env.BACKTRAIL_TEST_QDRANT_URL;

@@ -13,12 +13,12 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { cosine } from "@backtrail/testing/concepts";
+import { temporaryFolder } from "@backtrail/testing/temporary";
 import { build } from "tsup";
 import { expect, onTestFinished, test } from "vitest";
 import { openFileStore } from "../src/index.js";
-import { cosine } from "./support/concepts.js";
 import { clusteredVectors, point } from "./support/points.mjs";
-import { temporaryFolder } from "./support/temporary.js";
 
 const SPACE = { model: "tiny", dimensions: 3 };
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));

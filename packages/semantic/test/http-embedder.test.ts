@@ -1,8 +1,8 @@
+import { cosine } from "@backtrail/testing/concepts";
+import { llamaServerPath, startLlamaServer } from "@backtrail/testing/llama-server";
+import { temporaryServer } from "@backtrail/testing/temporary";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { createHttpEmbedder } from "../src/index.js";
-import { cosine } from "./support/concepts.js";
-import { llamaServerPath, startLlamaServer } from "./support/llama-server.js";
-import { temporaryServer } from "./support/temporary.js";
 
 describe.skipIf(!llamaServerPath)("against llama-server", () => {
   let llama: Awaited<ReturnType<typeof startLlamaServer>>;

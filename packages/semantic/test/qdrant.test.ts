@@ -1,8 +1,8 @@
+import { startFakeQdrant } from "@backtrail/testing/fake-qdrant";
+import { temporaryServer } from "@backtrail/testing/temporary";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openQdrantStore } from "../src/index.js";
-import { startFakeQdrant } from "./support/fake-qdrant.js";
 import { point } from "./support/points.mjs";
-import { temporaryServer } from "./support/temporary.js";
 
 const SPACE = { model: "tiny", dimensions: 2 };
 

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { cosine } from "@backtrail/testing/concepts";
+import { temporaryFolder, temporaryServer } from "@backtrail/testing/temporary";
+import { writeTinyOnnxModel } from "@backtrail/testing/tiny-onnx";
 import { describe, expect, test } from "vitest";
 import { createTransformersEmbedder } from "../src/index.js";
-import { cosine } from "./support/concepts.js";
-import { temporaryFolder, temporaryServer } from "./support/temporary.js";
-import { writeTinyOnnxModel } from "./support/tiny-onnx.js";
 
 const installDir = process.env.BACKTRAIL_TEST_TRANSFORMERS;
 

@@ -2,12 +2,12 @@ import { createHash } from "node:crypto";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { temporaryFolder } from "@backtrail/testing/temporary";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { joinRuns } from "../src/archive/base64-runs.js";
 import { compress, decompress } from "../src/archive/codecs.js";
 import { Archive } from "../src/index.js";
-import { temporaryFolder } from "./support.js";
 
 const session = { provider: "claude", sessionId: "s1" };
 const stream = {

@@ -1,10 +1,10 @@
 import { join } from "node:path";
+import { temporaryFolder } from "@backtrail/testing/temporary";
 import { expect, it } from "vitest";
 import { Index } from "../src/index.js";
 import { Database } from "../src/sqlite/database.js";
 import { emptyInPlace } from "../src/sqlite/remove.js";
 import { TABLES } from "../src/tables/definition.js";
-import { temporaryFolder } from "./support.js";
 
 const event = { event_id: "e1", type: "note", timestamp: "2026-01-01T00:00:00Z", summary: "kestrel" };
 const eventsIn = (index) => index.read((snapshot) => snapshot.counts().events);

@@ -1,15 +1,7 @@
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { textsIn } from "@backtrail/testing/temporary";
 import { onTestFinished } from "vitest";
 import { applyOperations, buildWiki, checkWiki, openWiki, type Source, takeNotes } from "../src/index.js";
 
@@ -89,15 +81,6 @@ export class Desk {
   files() {
     return textsIn(this.folder);
   }
-}
-
-export function textsIn(folder: string): Record<string, string> {
-  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) =>
-    statSync(join(folder, path)).isFile(),
-  );
-  return Object.fromEntries(
-    paths.map((path) => [path.replaceAll("\\", "/"), readFileSync(join(folder, path), "utf8")]),
-  );
 }
 
 export const redisIn = session("s1", "2026-02-01", "Cache the catalogue in Redis", [

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { CURRENT, row, writeTables } from "@backtrail/testing/claude-mem";
+import { graphMemory } from "@backtrail/testing/graph";
+import { filesIn, temporaryHome } from "@backtrail/testing/home";
+import { claude } from "@backtrail/testing/transcripts";
 import { expect, onTestFinished, test } from "vitest";
-import { filesIn, temporaryHome } from "../support/home.js";
-import { claude } from "../support/transcripts.js";
-import { CURRENT, row, writeTables } from "./claude-mem.js";
-import { graphMemory } from "./support.js";
 
 const USUAL = ".claude-mem/claude-mem.db";
 const options = { claudeMem: true };

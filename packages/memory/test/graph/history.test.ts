@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
+import { commit, edit, graphMemory, read, storedGraph } from "@backtrail/testing/graph";
+import { Home, temporaryHome } from "@backtrail/testing/home";
+import { claude, codex } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Memory } from "../../src/index.js";
-import { Home, temporaryHome } from "../support/home.js";
-import { claude, codex } from "../support/transcripts.js";
-import { commit, edit, graphMemory, read, storedGraph } from "./support.js";
 
 function cacheAdded() {
   const session = claude("added-session", { at: "2026-03-01T10:00:00Z" }).title("Speed up products");

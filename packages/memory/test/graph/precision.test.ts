@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { storedGraph } from "@backtrail/testing/graph";
+import { temporaryHome } from "@backtrail/testing/home";
 import { expect, test } from "vitest";
 import { renderDemo } from "../../../cli/demo/render.mjs";
-import { temporaryHome } from "../support/home.js";
-import { storedGraph } from "./support.js";
 
 const sample = JSON.parse(readFileSync(new URL("./sample.json", import.meta.url), "utf8"));
 const nameOf = ({ source, type, target }) => `${source} ${type} ${target}`;

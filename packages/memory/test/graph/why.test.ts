@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
+import { commit, edit, graphMemory, read } from "@backtrail/testing/graph";
+import { Home } from "@backtrail/testing/home";
+import { claude } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Memory } from "../../src/index.js";
-import { Home } from "../support/home.js";
-import { claude } from "../support/transcripts.js";
-import { commit, edit, graphMemory, read } from "./support.js";
 
 const home = new Home();
 const cwd = home.at("shop");

@@ -1,11 +1,11 @@
+import { Home } from "@backtrail/testing/home";
+import { textsIn } from "@backtrail/testing/temporary";
+import { claude } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { renderDemo } from "../../../cli/demo/render.mjs";
-import { textsIn } from "../../../wiki/test/support.js";
 import type { Memory, SearchResult } from "../../src/index.js";
 import * as schemas from "../../src/schemas/index.js";
 import { contextPassage } from "../../src/text/index.js";
-import { Home } from "../support/home.js";
-import { claude } from "../support/transcripts.js";
 import { HELD_OUT, MORE_TUNING, TUNING } from "./questions.js";
 
 const home = new Home();

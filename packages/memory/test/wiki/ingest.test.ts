@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, renameSync } from "node:fs";
+import { temporaryHome } from "@backtrail/testing/home";
+import { textsIn } from "@backtrail/testing/temporary";
+import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { textsIn } from "../../../wiki/test/support.js";
 import * as schemas from "../../src/schemas/index.js";
 import { loadSettings } from "../../src/settings.js";
 import { forgetInWiki } from "../../src/wiki/forget.js";
 import { Workspace } from "../../src/workspace.js";
-import { temporaryHome } from "../support/home.js";
-import { claude, codex, copilot } from "../support/transcripts.js";
 
 const queue = (id = "aaaaaaaa-1", setting = {}) =>
   claude(id, setting).turn("Which queue?", "We decided to keep jobs in Postgres.");

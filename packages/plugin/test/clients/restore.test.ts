@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { filesIn } from "@backtrail/testing/home";
+import { githubToken } from "@backtrail/testing/secrets";
 import { describe, expect, test } from "vitest";
-import { filesIn } from "../../../memory/test/support/home.js";
-import { githubToken } from "../../../redact/test/fakes.js";
 import { CLIENTS, hasClients, temporarySandbox } from "./sandbox.js";
 
 const TRANSCRIPTS = {

@@ -6,8 +6,8 @@ import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { dataDirectory } from "@backtrail/schema/log";
+import { Home } from "@backtrail/testing/home";
 import { expect, onTestFinished, vi } from "vitest";
-import { Home } from "../../../memory/test/support/home.js";
 import {
   CLIENT_VARIABLES,
   type Client,

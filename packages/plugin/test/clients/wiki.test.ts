@@ -1,5 +1,5 @@
+import { claude } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { claude } from "../../../memory/test/support/transcripts.js";
 import { hasClients, temporarySandbox } from "./sandbox.js";
 
 describe.skipIf(!hasClients)("the wiki's skills in Claude Code", () => {

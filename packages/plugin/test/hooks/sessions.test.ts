@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { claude, isWindows } from "@backtrail/testing/cli";
+import { filesIn } from "@backtrail/testing/home";
+import { diagnostics, hook, hookHome, PAYLOADS, settled } from "@backtrail/testing/hooks";
 import { describe, expect, test } from "vitest";
-import { claude, isWindows } from "../../../cli/test/support.js";
-import { filesIn } from "../../../memory/test/support/home.js";
 import { tryLock } from "../../../store/src/index.js";
-import { diagnostics, hook, hookHome, PAYLOADS, settled } from "./support.js";
 
 const cwd = "/work/shop";
 const start = { ...PAYLOADS["claude-code"]["SessionStart.startup"], cwd };

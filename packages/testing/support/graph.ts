@@ -1,6 +1,6 @@
+import * as schemas from "@backtrail/memory/schemas";
 import { GraphStore } from "@backtrail/store/internal";
 import { expect } from "vitest";
-import * as schemas from "../../src/schemas/index.js";
 
 const SCHEMAS = {
   why: schemas.whyResultSchema,

@@ -5,7 +5,7 @@ import { Database } from "../../store/src/sqlite/database.js";
 
 export { openForeignDatabase as openDatabase } from "../../store/src/sqlite/foreign.js";
 
-const fixture = fileURLToPath(new URL("fixtures/opencode", import.meta.url));
+const fixture = fileURLToPath(new URL("../../adapters/test/fixtures/opencode", import.meta.url));
 
 /** Fills a folder with OpenCode's tree and database. Returns the client's own connection, to be closed. */
 export function startOpenCode(root: string, versions = ["v1"]) {

@@ -1,5 +1,5 @@
 // Makes calls on the built library, whose worker threads cannot run from source, and prints what they return.
-import { openMemory } from "../../dist/index.js";
+import { openMemory } from "@backtrail/memory";
 
 const { calls, killAfter, abortAfter } = JSON.parse(process.argv[2]);
 const memory = await openMemory();

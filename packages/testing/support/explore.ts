@@ -3,7 +3,7 @@ import { type IncomingHttpHeaders, request } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { vi } from "vitest";
-import { BIN, type Home, launch } from "../../../cli/test/support.js";
+import { BIN, type Home, launch } from "./cli.js";
 
 export interface Answer {
   status: number;

@@ -1,4 +1,4 @@
-import type { Memory, SearchOptions, SearchResult } from "../../src/index.js";
+import type { Memory, SearchOptions, SearchResult } from "@backtrail/memory";
 
 /** A reply's hits, the best first, each with its session's id. */
 export const hitsOf = ({ results }: SearchResult) =>

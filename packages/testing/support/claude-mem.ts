@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { Database } from "../../../store/src/sqlite/database.js";
+import { Database } from "../../store/src/sqlite/database.js";
 
 const START = Date.UTC(2026, 2, 1);
 

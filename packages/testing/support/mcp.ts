@@ -1,7 +1,7 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect } from "vitest";
-import { BIN, type Home } from "../../cli/test/support.js";
+import { BIN, type Home } from "./cli.js";
 
 /** The official client, connected to the built `backtrail mcp`. Close it when done. */
 export async function connect(home: Home, { env = {}, cwd = home.path, bin = BIN } = {}) {

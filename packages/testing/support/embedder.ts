@@ -1,5 +1,5 @@
-import { CONCEPTS } from "../../../semantic/test/support/concepts.js";
-import { temporaryServer } from "../../../semantic/test/support/temporary.js";
+import { CONCEPTS } from "./concepts.js";
+import { temporaryServer } from "./temporary.js";
 
 /**
  * An embeddings endpoint for the current test, whose model knows a few synonyms.

@@ -12,13 +12,13 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { type Memory, openMemory } from "@backtrail/memory";
+import * as schemas from "@backtrail/memory/schemas";
 import { expect, onTestFinished } from "vitest";
 import * as z from "zod";
-import { type Memory, openMemory } from "../../src/index.js";
-import * as schemas from "../../src/schemas/index.js";
 import { jsonl, type Transcript } from "./transcripts.js";
 
-export const fixtures = fileURLToPath(new URL("../../../adapters/test/fixtures", import.meta.url));
+export const fixtures = fileURLToPath(new URL("../../adapters/test/fixtures", import.meta.url));
 
 /** Each recorded corpus, and the folder in which its client keeps it. */
 export const CORPORA = { "claude-code": ".claude", codex: ".codex", copilot: ".copilot" };

@@ -5,12 +5,12 @@ import { delimiter, dirname } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { expect } from "vitest";
-import type { Home } from "../../memory/test/support/home.js";
+import type { Home } from "./home.js";
 
-export { Home, temporaryHome } from "../../memory/test/support/home.js";
-export { claude } from "../../memory/test/support/transcripts.js";
+export { Home, temporaryHome } from "./home.js";
+export { claude } from "./transcripts.js";
 
-export const BIN = fileURLToPath(new URL("../dist/bin.js", import.meta.url));
+export const BIN = fileURLToPath(new URL("../../cli/dist/bin.js", import.meta.url));
 /** Preloaded, it kills the CLI at the change that `KILL_AT` counts. */
 export const KILLER = fileURLToPath(new URL("kill-at.cjs", import.meta.url));
 export const isWindows = process.platform === "win32";

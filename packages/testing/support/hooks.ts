@@ -3,14 +3,17 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { readEvents } from "@backtrail/schema/log";
 import { expect, onTestFinished } from "vitest";
-import { type Home, outcome, temporaryHome } from "../../../cli/test/support.js";
+import { type Home, outcome, temporaryHome } from "./cli.js";
 
-export const HOOK = fileURLToPath(new URL("../../../cli/dist/hook.js", import.meta.url));
+export const HOOK = fileURLToPath(new URL("../../cli/dist/hook.js", import.meta.url));
 
 /** What each real client sent to its hooks, by name. */
 export const PAYLOADS = Object.fromEntries(
   ["claude-code", "codex", "copilot"].map((client) => {
-    const lines = readFileSync(new URL(`payloads/${client}.jsonl`, import.meta.url), "utf8")
+    const lines = readFileSync(
+      new URL(`../../plugin/test/hooks/payloads/${client}.jsonl`, import.meta.url),
+      "utf8",
+    )
       .trim()
       .split("\n");
     return [client, Object.fromEntries(lines.map((line) => Object.values(JSON.parse(line))))];
