@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
 import { bundleDemo } from "./demo/bundle.mjs";
@@ -123,11 +124,11 @@ await build({
 });
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 writeFileSync("dist/licenses.txt", licenses.text());
-cpSync("../plugin/skills", "dist/skills", { recursive: true });
+await cp("../plugin/skills", "dist/skills", { recursive: true });
 if (existsSync("../explorer/dist/page")) {
-  cpSync("../explorer/dist/page", "dist/page", { recursive: true });
+  await cp("../explorer/dist/page", "dist/page", { recursive: true });
   writeFileSync("dist/page/package.json", '{ "type": "module" }\n');
 }
-cpSync("../memory/assets", "dist/assets", { recursive: true });
-cpSync(sourceOf("@resvg/resvg-wasm/index_bg.wasm"), "dist/assets/resvg.wasm");
+await cp("../memory/assets", "dist/assets", { recursive: true });
+await cp(sourceOf("@resvg/resvg-wasm/index_bg.wasm"), "dist/assets/resvg.wasm");
 await bundleDemo("dist/demo.json");

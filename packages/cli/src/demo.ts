@@ -1,6 +1,7 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { removeTree } from "@backtrail/schema/files";
 
 /** The bundled history is one file, because packing and copying would lose each transcript's time. */
 type Bundle = { path: string; modifiedAt: number; text: string }[];
@@ -15,5 +16,5 @@ export function unpackDemo(): { home: string; remove(): void } {
     writeFileSync(file, text);
     utimesSync(file, modifiedAt / 1000, modifiedAt / 1000);
   }
-  return { home, remove: () => rmSync(home, { recursive: true, force: true }) };
+  return { home, remove: () => removeTree(home) };
 }

@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { removeTree } from "@backtrail/schema/files";
 
 /** A path from the top of the checkout. It counts from the built file, in packages/bench/dist. */
 export function inCheckout(path: string): string {
@@ -20,7 +21,7 @@ export async function withFolder<Result>(
     return use(folder);
   }
   const folder = mkdtempSync(join(tmpdir(), "backtrail-bench-"));
-  const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  const remove = () => removeTree(folder);
   process.once("exit", remove);
   try {
     return await use(folder);

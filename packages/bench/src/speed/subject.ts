@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { removeTree } from "@backtrail/schema/files";
 import { progress } from "../command/run.js";
 import type { History } from "../history/generate.js";
 import { backtrail, type Folders, run, runTask } from "./processes.js";
@@ -27,7 +28,7 @@ export async function prepareHome(
   const folders = { home: join(folder, name, "home"), data: join(folder, name, "data") };
   if (!existsSync(join(folders.home, "needles.json"))) {
     progress(`Writing ${name}...`);
-    rmSync(join(folder, name), { recursive: true, force: true });
+    removeTree(join(folder, name));
     await write(folders.home);
   }
   return folders;
@@ -45,7 +46,7 @@ export async function ensureIndexed(folders: Folders): Promise<void> {
 }
 
 export function removeData({ data }: Folders): void {
-  rmSync(data, { recursive: true, force: true, maxRetries: 3 });
+  removeTree(data);
 }
 
 /** A query as it is typed after `backtrail search`. */

@@ -1,4 +1,6 @@
-import { closeSync, fsyncSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { accessSync, constants, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { writeAtomic } from "@backtrail/schema/files";
 
 /** V8's compiled code for the program, and how many runs have added to it. */
 export interface CachedCode {
@@ -24,18 +26,10 @@ export function readCode(path: string): CachedCode | undefined {
 
 /** Does nothing where the folder is missing or cannot be written. */
 export function saveCode(path: string, runs: number, compile: () => Buffer): void {
-  const temporary = `${path}.${process.pid}`;
   try {
-    const fd = openSync(temporary, "w", 0o600);
-    try {
-      writeFileSync(fd, Buffer.concat([Buffer.from(STAMP, "latin1"), Buffer.of(runs), compile()]));
-      // V8 trusts what it is given, so a power cut must not leave half of it.
-      fsyncSync(fd);
-      renameSync(temporary, path);
-    } finally {
-      closeSync(fd);
-      rmSync(temporary, { force: true });
-    }
+    accessSync(dirname(path), constants.W_OK);
+    const bytes = Buffer.concat([Buffer.from(STAMP, "latin1"), Buffer.of(runs), compile()]);
+    writeAtomic(path, bytes, { writer: process.pid });
   } catch {
     // The program only starts more slowly.
   }

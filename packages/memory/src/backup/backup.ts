@@ -1,10 +1,10 @@
-import { existsSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
-import { open, writeFile } from "node:fs/promises";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
+import { writeAtomicStream } from "@backtrail/schema/files";
 import { ArchiveFile } from "@backtrail/store/internal";
 import { audit } from "../custody/audit.js";
-import { DRAFT, isWithin, listFiles } from "../custody/files.js";
+import { isWithin, listFiles } from "../custody/files.js";
 import { encodeLog, parseLog } from "../custody/logs.js";
 import type { BackupOptions } from "../custody/methods.js";
 import type { BackupResult } from "../custody/schemas.js";
@@ -133,19 +133,9 @@ async function* entriesOf(
 
 /** An earlier backup of that name stays until the new one is whole and on disk. */
 async function writeOut(path: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
-  const draft = path + DRAFT;
   try {
-    rmSync(draft, { force: true });
-    const file = await open(draft, "wx", 0o600);
-    try {
-      await writeFile(file, chunks);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
-    renameSync(draft, path);
+    await writeAtomicStream(path, chunks);
   } catch (error) {
-    if (existsSync(draft)) rmSync(draft);
     if (!(error instanceof Error && "syscall" in error)) throw error;
     throw new BacktrailError(
       "write_failed",

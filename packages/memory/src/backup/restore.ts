@@ -1,10 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
+import { writeAtomic } from "@backtrail/schema/files";
 import { machineOf } from "@backtrail/schema/log";
 import { Archive } from "@backtrail/store";
 import { audit } from "../custody/audit.js";
-import { crossesLink, readIfThere, writeWhole } from "../custody/files.js";
+import { crossesLink, readIfThere } from "../custody/files.js";
 import type { BackupOptions } from "../custody/methods.js";
 import type { BackupResult } from "../custody/schemas.js";
 import { buryCovered } from "../forget/burial.js";
@@ -123,7 +124,7 @@ async function takeEntry(
     return readIfThere(target)?.equals(content)
       ? false
       : `${target} differs from the backup's, and was kept.`;
-  writeWhole(target, content);
+  writeAtomic(target, content, { isCopy: target.endsWith(".bta") });
   return true;
 }
 

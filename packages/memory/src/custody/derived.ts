@@ -1,10 +1,11 @@
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
+import { removeTree, writeAtomic } from "@backtrail/schema/files";
 import { waitForLock } from "../refresh/lock.js";
 import type { Settings } from "../settings.js";
 import type { Workspace } from "../workspace.js";
-import { readIfThere, writeWhole } from "./files.js";
+import { readIfThere } from "./files.js";
 
 const VERSION = 1;
 export const PROGRESS_FILE = "forgetting.json";
@@ -39,7 +40,7 @@ export function readForgetting({ paths }: Settings): Forgetting {
 
 export function noteForgetting(settings: Settings, change: Partial<Forgetting>): void {
   const state = { version: VERSION, ...readForgetting(settings), ...change };
-  writeWhole(join(settings.paths.state, PROGRESS_FILE), `${JSON.stringify(state)}\n`);
+  writeAtomic(join(settings.paths.state, PROGRESS_FILE), `${JSON.stringify(state)}\n`);
 }
 
 /** Notes what is about to change, for the vectors' sake. */
@@ -67,7 +68,7 @@ export async function discardIndex(workspace: Workspace): Promise<void> {
     workspace.createIndex();
     for (const name of readdirSync(dirname(index))) {
       if (!["", "-wal", "-shm"].some((suffix) => name === basename(index) + suffix))
-        rmSync(join(dirname(index), name), { recursive: true, force: true });
+        removeTree(join(dirname(index), name));
     }
   } finally {
     if (lock !== "readOnly") lock();

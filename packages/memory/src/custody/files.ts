@@ -1,23 +1,5 @@
-import {
-  closeSync,
-  type Dirent,
-  fstatSync,
-  fsyncSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  type Stats,
-  writeFileSync,
-} from "node:fs";
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-
-/** Ends the name of a file that is still being written. */
-export const DRAFT = ".draft";
 
 export function isMissing(error: unknown): boolean {
   const code = (error as NodeJS.ErrnoException | null)?.code;
@@ -85,30 +67,4 @@ function realPath(path: string): string {
     const parent = dirname(resolve(path));
     return parent === resolve(path) ? parent : join(realPath(parent), basename(path));
   }
-}
-
-/**
- * Writes a private file so that a reader, or a kill, meets the old one or the new one and never a part.
- *
- * @param writer - Tells apart the drafts of machines that share a folder.
- */
-export function writeWhole(path: string, content: Uint8Array | string, writer = ""): Stats {
-  const draft = `${path}${writer && `.${writer}`}${DRAFT}`;
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  rmSync(draft, { force: true });
-  const descriptor = openSync(draft, "wx", 0o600);
-  let stats: Stats;
-  try {
-    writeFileSync(descriptor, content);
-    // A power cut must not leave an empty file where history was. A new file can be copied again.
-    if (lstatSync(path, { throwIfNoEntry: false }) || !path.endsWith(".bta")) fsyncSync(descriptor);
-    stats = fstatSync(descriptor);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
-  } finally {
-    closeSync(descriptor);
-  }
-  renameSync(draft, path);
-  return stats;
 }

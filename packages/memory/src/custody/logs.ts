@@ -6,16 +6,16 @@ import {
   mkdirSync,
   openSync,
   readFileSync,
-  rmSync,
   type Stats,
 } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseLine } from "@backtrail/adapters";
 import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
+import { removeFile, writeAtomic } from "@backtrail/schema/files";
 import { isLogHeader } from "@backtrail/schema/log";
 import { textsOf } from "../ingest/source-frames.js";
-import { readIfThere, writeWhole } from "./files.js";
+import { readIfThere } from "./files.js";
 
 const LOG_FORMAT = 1;
 /** Ends the second name that a log has while it is being replaced. */
@@ -95,11 +95,11 @@ export async function replaceLog(
     } catch {
       // Some file systems have no hard links. The open file serves, unless this process is killed.
     }
-    const written = writeWhole(path, encodeLog(next));
+    const written = writeAtomic(path, encodeLog(next));
     await sleep(GRACE_MS);
     // Reading goes on from where the first read ended.
     append(path, filtered(parseLog(readFileSync(old), path).lines, filter));
-    rmSync(path + REPLACED, { force: true });
+    removeFile(path + REPLACED);
     return written;
   } finally {
     closeSync(old);
@@ -115,7 +115,7 @@ export function recoverLog(path: string, filter: LineFilter): void {
     present.has(key) ? [] : line,
   );
   append(path, filtered(missing, filter).filter(eventOf));
-  rmSync(path + REPLACED);
+  removeFile(path + REPLACED);
 }
 
 function append(path: string, lines: readonly string[]): void {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { removeFile } from "@backtrail/schema/files";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import type { Core } from "../core.js";
 import { text } from "../options/check.js";
@@ -81,8 +82,7 @@ function claimToday({ paths }: Settings, projectId: string): boolean {
   const today = localDay(new Date().toISOString());
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    for (const name of readdirSync(folder))
-      if (!name.startsWith(today)) rmSync(join(folder, name), { force: true });
+    for (const name of readdirSync(folder)) if (!name.startsWith(today)) removeFile(join(folder, name));
     const name = `${today}-${createHash("sha256").update(projectId).digest("hex").slice(0, 16)}`;
     writeFileSync(join(folder, name), "", { flag: "wx", mode: 0o600 });
     return true;

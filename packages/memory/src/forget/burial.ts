@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import type { ReadEvent, TranscriptAdapter } from "@backtrail/adapters";
+import { writeAtomic } from "@backtrail/schema/files";
 import { machineOf, type Tombstone, Tombstones } from "@backtrail/schema/log";
 import { Archive, type SessionKey } from "@backtrail/store";
-import { readIfThere, writeWhole } from "../custody/files.js";
+import { readIfThere } from "../custody/files.js";
 import { encodeLog, parseLog } from "../custody/logs.js";
 import { withWriterLock } from "../refresh/lock.js";
 import type { Settings } from "../settings.js";
@@ -139,7 +140,7 @@ export function bury({ env, paths }: Settings, { tombstone, traces }: Burial): v
       ...parseLog(readIfThere(path), path).lines,
       ...records.map((record) => JSON.stringify(record)),
     ];
-    writeWhole(path, encodeLog({ revision: 0, lines }));
+    writeAtomic(path, encodeLog({ revision: 0, lines }));
   };
   if (traces.length > 0) add(TRACE_LOG, traces);
   add(TOMBSTONE_LOG, [tombstone]);

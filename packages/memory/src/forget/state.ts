@@ -1,8 +1,8 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { DRAFT, removeFile, writeAtomic } from "@backtrail/schema/files";
 import type { Cleaner } from "../custody/cleaner.js";
 import { PROGRESS_FILE } from "../custody/derived.js";
-import { DRAFT, listFiles, readIfThere, writeWhole } from "../custody/files.js";
+import { listFiles, readIfThere } from "../custody/files.js";
 import { eventOf, filtered, isSameLines, parseLog, REPLACED, replaceLog } from "../custody/logs.js";
 
 /** These hold no history, or are cleaned by the feature that owns them. */
@@ -25,7 +25,7 @@ export async function cleanState(state: string, cleaner: Cleaner, isDry: boolean
     const bytes = readIfThere(path);
     if (!bytes) continue;
     if (cleaner.namesForgotten(name) || name.endsWith(DRAFT) || name.endsWith(REPLACED)) {
-      if (!isDry) rmSync(path, { force: true });
+      if (!isDry) removeFile(path);
     } else if (/\.(?:jsonl|log(?:\.\d+)?)$/.test(name)) {
       const { lines } = parseLog(bytes, path);
       if (isSameLines(lines, filtered(lines, filter))) continue;
@@ -34,7 +34,7 @@ export async function cleanState(state: string, cleaner: Cleaner, isDry: boolean
     } else {
       const masked = cleaner.json(String(bytes));
       if (masked === String(bytes)) continue;
-      if (!isDry) writeWhole(path, masked);
+      if (!isDry) writeAtomic(path, masked);
     }
     changed.push(`state/${name}`);
   }

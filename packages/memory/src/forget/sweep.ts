@@ -1,10 +1,11 @@
-import { readFileSync, rmSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { DRAFT, removeFile, writeAtomic } from "@backtrail/schema/files";
 import { Archive, type SessionKey } from "@backtrail/store";
 import { ArchiveFile } from "@backtrail/store/internal";
 import type { Cleaner, ContentListener } from "../custody/cleaner.js";
 import { discardIndex, noteStale } from "../custody/derived.js";
-import { DRAFT, listFiles, readIfThere, writeWhole } from "../custody/files.js";
+import { listFiles, readIfThere } from "../custody/files.js";
 import {
   eventOf,
   filtered,
@@ -133,7 +134,7 @@ export async function sweep(workspace: Workspace, cleaner: Cleaner, found: Findi
   for (const [name, session] of found.rewritten) {
     const path = join(paths.archive, name);
     const file = ArchiveFile.parse(readFileSync(path), path);
-    writeWhole(path, cleaner.archiveFile(archive, session, name, file).encode());
+    writeAtomic(path, cleaner.archiveFile(archive, session, name, file).encode());
   }
   clearLeftovers(paths.data, cleaner);
   for (const name of eventLogs(paths.data)) {
@@ -150,7 +151,7 @@ export function clearLeftovers(data: string, cleaner: Cleaner): void {
   for (const folder of ["archive", "events"]) {
     for (const name of listFiles(join(data, folder)).files) {
       const path = join(data, folder, name);
-      if (name.endsWith(DRAFT)) rmSync(path, { force: true });
+      if (name.endsWith(DRAFT)) removeFile(path);
       if (!name.endsWith(REPLACED)) continue;
       const log = name.slice(0, -REPLACED.length);
       recoverLog(join(data, folder, log), isTombstoneLog(log.split("/")) ? String : cleaner.event);

@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { removeTree } from "@backtrail/schema/files";
 import { Tombstones } from "@backtrail/schema/log";
 import { openFileStore, type VectorStore } from "@backtrail/semantic";
 import { noteForgetting, readForgetting } from "../custody/derived.js";
@@ -55,6 +56,6 @@ async function dropFromFolder(folder: string, drop: (store: VectorStore) => Prom
     await store.compact();
   } catch {
     // Vectors that cannot be picked out go together. They can be made again.
-    rmSync(folder, { recursive: true, force: true });
+    removeTree(folder);
   }
 }

@@ -1,5 +1,6 @@
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { removeFile } from "@backtrail/schema/files";
 import { callingSession } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
 
@@ -60,8 +61,7 @@ export class ShownHits {
 function startList(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   for (const name of readdirSync(folder)) {
-    if (Date.now() - statSync(join(folder, name)).mtimeMs > KEPT_MS)
-      rmSync(join(folder, name), { force: true });
+    if (Date.now() - statSync(join(folder, name)).mtimeMs > KEPT_MS) removeFile(join(folder, name));
   }
 }
 

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { readIfThere, writeWhole } from "../custody/files.js";
+import { writeAtomic } from "@backtrail/schema/files";
+import { readIfThere } from "../custody/files.js";
 import type { Settings } from "../settings.js";
 
 const VERSION = 1;
@@ -48,7 +49,7 @@ export class Agreements {
   save(): void {
     const files = Object.fromEntries([...this.#now].sort(([a], [b]) => (a < b ? -1 : 1)));
     const text = JSON.stringify({ version: VERSION, terms: this.#terms, files });
-    if (text !== this.#stored) writeWhole(this.#path, text);
+    if (text !== this.#stored) writeAtomic(this.#path, text);
   }
 
   #storedFiles(): [string, unknown][] {

@@ -3,11 +3,12 @@ import type { Stats } from "node:fs";
 import { join } from "node:path";
 import { parseLine } from "@backtrail/adapters";
 import { createRedactor } from "@backtrail/redact";
+import { writeAtomic } from "@backtrail/schema/files";
 import { Archive, type SessionKey } from "@backtrail/store";
 import { ArchiveFile } from "@backtrail/store/internal";
 import { Cleaner } from "../custody/cleaner.js";
 import { discardIndex, noteStale } from "../custody/derived.js";
-import { readIfThere, writeWhole } from "../custody/files.js";
+import { readIfThere } from "../custody/files.js";
 import {
   encodeLog,
   eventOf,
@@ -81,7 +82,8 @@ export class Intake {
     const ours = readIfThere(this.#pathOf(name));
     if (ours && (isOurs || !theirs)) return { written: null, reply: theirs?.equals(ours) ? null : ours };
     return {
-      written: theirs && !ours?.equals(theirs) ? writeWhole(this.#pathOf(name), theirs) : null,
+      written:
+        theirs && !ours?.equals(theirs) ? writeAtomic(this.#pathOf(name), theirs, { isCopy: true }) : null,
       reply: null,
     };
   }
@@ -158,7 +160,7 @@ export class Intake {
     const isAppended = ours.frames.every((frame, at) => cleaned.frames[at]?.bytes.equals(frame.bytes));
     if (!isAppended) await this.#outdate([sessionOf(name, merged).sessionId], []);
     return {
-      written: writeWhole(path, ours.state === "damaged" ? withGaps(cleaned).encode() : encoded),
+      written: writeAtomic(path, ours.state === "damaged" ? withGaps(cleaned).encode() : encoded),
       reply,
       spare,
     };

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { writeAtomic } from "@backtrail/schema/files";
 import { machineOf } from "@backtrail/schema/log";
 import type { Cleaner } from "../custody/cleaner.js";
-import { listFiles, readIfThere, writeWhole } from "../custody/files.js";
+import { listFiles, readIfThere } from "../custody/files.js";
 import { eventOf, filtered, type Log, parseLog } from "../custody/logs.js";
 import { LABEL_FILE, MachineLabels } from "../custody/machines.js";
 import { TOMBSTONE_LOG } from "../forget/traces.js";
@@ -19,7 +20,7 @@ export function publishLabel({ env, paths }: Settings): void {
   const { id, label } = machineOf(env);
   const path = join(paths.data, "events", id, LABEL_FILE);
   const text = `${JSON.stringify({ version: 1, label })}\n`;
-  if (String(readIfThere(path)) !== text) writeWhole(path, text);
+  if (String(readIfThere(path)) !== text) writeAtomic(path, text);
 }
 
 /** The archive files, logs and labels of the data folder, by their path in it. Logs that are links are listed apart. */

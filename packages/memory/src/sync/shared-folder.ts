@@ -1,8 +1,9 @@
-import { constants, existsSync, lstatSync, readFileSync, rmSync, type Stats } from "node:fs";
+import { constants, existsSync, lstatSync, readFileSync, type Stats } from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { crossesLink, DRAFT, isMissing, isWithin, listFiles, writeWhole } from "../custody/files.js";
+import { DRAFT, removeTree, writeAtomic } from "@backtrail/schema/files";
+import { crossesLink, isMissing, isWithin, listFiles } from "../custody/files.js";
 import { statOf } from "../refresh/manifest.js";
 import { isMachineLog, kindOf } from "./names.js";
 
@@ -91,7 +92,10 @@ export class SharedFolder {
 
   write(name: string, bytes: Buffer): Stats {
     try {
-      return writeWhole(join(this.path, name), bytes, this.#machine);
+      return writeAtomic(join(this.path, name), bytes, {
+        writer: this.#machine,
+        isCopy: name.endsWith(".bta"),
+      });
     } catch (error) {
       throw this.#failure("write", name, error);
     }
@@ -101,7 +105,7 @@ export class SharedFolder {
   remove(name: string): void {
     if (crossesLink(this.path, dirname(name))) return;
     try {
-      rmSync(join(this.path, name), { recursive: true, force: true });
+      removeTree(join(this.path, name));
     } catch (error) {
       throw this.#failure("write", name, error);
     }

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
+import { DRAFT } from "@backtrail/schema/files";
 import { exclusionsOf, machineOf, Tombstones } from "@backtrail/schema/log";
 import { AUDIT_LOG, audit } from "../custody/audit.js";
 import { Cleaner } from "../custody/cleaner.js";
-import { DRAFT } from "../custody/files.js";
 import { MachineLabels } from "../custody/machines.js";
 import type { SyncResult } from "../custody/schemas.js";
 import { buryCovered } from "../forget/burial.js";

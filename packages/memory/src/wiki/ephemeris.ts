@@ -1,14 +1,7 @@
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { BacktrailError, RECALL_START } from "@backtrail/schema";
+import { writeAtomic } from "@backtrail/schema/files";
 import { adoptPages, type DocumentSource, openWiki, readDocuments } from "@backtrail/wiki";
 import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
@@ -193,9 +186,5 @@ function saveSettings(settings: Settings, added: Record<string, unknown[]>): voi
   const file = exists ? realpathSync(settings.paths.config) : settings.paths.config;
   const config = JSON.parse((exists && textOf(file).trim()) || "{}");
   settings.config.wiki = { ...config.wiki, ...added };
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(`${file}.tmp`, `${JSON.stringify({ ...config, wiki: settings.config.wiki }, null, 2)}\n`, {
-    mode: 0o600,
-  });
-  renameSync(`${file}.tmp`, file);
+  writeAtomic(file, `${JSON.stringify({ ...config, wiki: settings.config.wiki }, null, 2)}\n`);
 }

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DRAFT, removeFile, writeAtomic } from "@backtrail/schema/files";
 import { NOTES_VERSION, type Notes } from "@backtrail/wiki";
 import type { Settings } from "../settings.js";
 import { wikiPaths } from "./location.js";
@@ -42,11 +43,9 @@ export function writeNotes(settings: Settings, sources: ReadonlyMap<string, Kept
     conditions: conditionsOf(settings),
     sources: [...sources],
   });
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(`${path}.tmp`, text, { mode: 0o600 });
-  renameSync(`${path}.tmp`, path);
+  writeAtomic(path, text);
 }
 
 export function dropNotes(settings: Settings): void {
-  for (const suffix of ["", ".tmp"]) rmSync(pathOf(settings) + suffix, { force: true });
+  for (const suffix of ["", ".tmp", `.new${DRAFT}`]) removeFile(pathOf(settings) + suffix);
 }

@@ -1,6 +1,8 @@
-import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
+import { removeTree } from "@backtrail/schema/files";
+import { copyTree } from "./copy.js";
 import { copyLibraries } from "./libraries.js";
 import { manifests } from "./manifests.js";
 
@@ -47,14 +49,14 @@ export function writeBundle(target: string, cli: BuiltCli, options: BundleOption
     if (existsSync(target)) renameSync(target, old);
     renameSync(fresh, target);
   } finally {
-    for (const folder of [fresh, old]) rmSync(folder, { recursive: true, force: true });
+    for (const folder of [fresh, old]) removeTree(folder);
   }
 }
 
 function fill(root: string, cli: BuiltCli, { portable = false, variables = [] }: BundleOptions): void {
   const copies = { ".": "cli", skills: "skills", "licenses.txt": "LICENSE" };
   for (const [from, to] of Object.entries(copies)) {
-    cpSync(join(cli.folder, from), join(root, "plugin", to), { recursive: true });
+    copyTree(join(cli.folder, from), join(root, "plugin", to));
   }
   copyLibraries(cli.folder, join(root, "plugin", "node_modules"), portable);
   for (const [path, manifest] of Object.entries(manifests(cli.version, variables))) {

@@ -1,7 +1,8 @@
-import { cpSync, existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, relative, sep } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
+import { copyTree } from "./copy.js";
 
 /** What the built CLI loads from node_modules. Everything else is inside it. */
 const LIBRARIES = ["@photostructure/sqlite", "fzstd", "@qdrant/js-client-rest"];
@@ -19,10 +20,7 @@ export function copyLibraries(cli: string, target: string, isPortable: boolean):
   const wanted = new Map(LIBRARIES.map((name) => [name, cli]));
   for (const [name, user] of wanted) {
     const folder = findPackage(name, user);
-    cpSync(folder, join(target, name), {
-      recursive: true,
-      filter: (path) => isWanted(relative(folder, path)),
-    });
+    copyTree(folder, join(target, name), (path) => isWanted(relative(folder, path)));
     const { dependencies = {} } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
     for (const needed of Object.keys(dependencies)) if (!wanted.has(needed)) wanted.set(needed, folder);
   }

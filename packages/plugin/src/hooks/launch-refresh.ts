@@ -1,4 +1,5 @@
-import { closeSync, openSync, readFileSync, rmSync, statSync, writeSync } from "node:fs";
+import { closeSync, openSync, readFileSync, statSync, writeSync } from "node:fs";
+import { removeFile } from "@backtrail/schema/files";
 import { dataDirectory, type Env } from "@backtrail/schema/log";
 import { logFailure, stateFile, touch } from "./state.js";
 
@@ -42,7 +43,7 @@ function takeLock(path: string, mayBreak = true): number | null {
     if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
   }
   if (!mayBreak || isHeld(path)) return null;
-  rmSync(path, { force: true });
+  removeFile(path);
   return takeLock(path, false);
 }
 

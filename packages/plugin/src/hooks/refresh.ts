@@ -1,5 +1,6 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { openMemory } from "@backtrail/memory";
+import { removeFile } from "@backtrail/schema/files";
 import type { Env } from "@backtrail/schema/log";
 import { LOCK, launchRefresh, WANTED } from "./launch-refresh.js";
 import type { HookSetting } from "./occasion.js";
@@ -12,10 +13,10 @@ import { logFailure, stateFile } from "./state.js";
 export async function runRefresh({ env, cli }: HookSetting): Promise<void> {
   const [wanted, lock] = [stateFile(env, WANTED), stateFile(env, LOCK)];
   do {
-    rmSync(wanted, { force: true });
+    removeFile(wanted);
     await upkeep(env).catch((error) => logFailure(env, `The refresh failed: ${error?.message ?? error}`));
   } while (existsSync(wanted));
-  rmSync(lock, { force: true });
+  removeFile(lock);
   // A hook may have asked between the last look and the release.
   if (existsSync(wanted)) launchRefresh(env, cli);
 }

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
+import { removeFile, removeTree } from "@backtrail/schema/files";
 import { dataDirectory, type Env, loadConfig } from "@backtrail/schema/log";
 import { type BuiltCli, isBundle, writeBundle } from "../bundle/bundle.js";
 import type { InstallResult } from "../schemas.js";
@@ -88,12 +89,12 @@ export async function uninstall({
     if (dryRun) return planned;
     const error = (await inTurn(each.uninstall, each.run)).find((said) => said && !NOT_THERE.test(said));
     if (error) return { ...planned, status: "failed", error };
-    rmSync(markOf(each.client), { force: true });
+    removeFile(markOf(each.client));
     return { ...planned, status: "removed" };
   });
   const users = Object.keys(CLIENTS).filter((name) => existsSync(markOf(name)));
   if (!dryRun && users.length === 0 && isBundle(folder)) {
-    rmSync(folder, { recursive: true });
+    removeTree(folder);
     if (readdirSync(root).length === 0) rmdirSync(root);
   }
   const todo = missing

@@ -1,11 +1,12 @@
-import { existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import { BacktrailError, messageOf } from "../error.js";
+import { writeAtomic } from "../files/write.js";
 import { contentId, randomId } from "../ids.js";
 import { isRecord } from "../record.js";
 import { dataDirectory, type Env } from "./directories.js";
-import { isMissing, makePrivateFolder, PRIVATE_FILE, unwritable } from "./files.js";
+import { isMissing, makePrivateFolder, unwritable } from "./files.js";
 
 /** The computer that writes to a data folder. */
 export interface Machine {
@@ -30,7 +31,7 @@ interface MachineFile extends Machine {
 export function machineOf(env: Env): Machine {
   const file = join(dataDirectory(env), "machine.json");
   const label = hostname();
-  if (!existsSync(file)) publish(file, { id: randomId(), label }, createOnce);
+  if (!existsSync(file)) publish(file, { id: randomId(), label }, { exclusive: true });
 
   const text = read(file);
   const stored = parse(text, file);
@@ -39,7 +40,7 @@ export function machineOf(env: Env): Machine {
   // Derived instead of drawn, so that racing processes all write the same file.
   const id = known.find((each) => each.label === label)?.id ?? contentId(`${text}\n${label}\n${file}`);
   const earlier = known.filter((each) => each.label !== label);
-  publish(file, { id, label, ...(earlier.length > 0 && { earlier }) }, renameSync);
+  publish(file, { id, label, ...(earlier.length > 0 && { earlier }) });
   return { id, label };
 }
 
@@ -82,28 +83,12 @@ function isMachine(value: unknown): value is Machine {
   return typeof id === "string" && /^[\w-]{1,64}$/.test(id) && typeof label === "string";
 }
 
-/** Writes a draft and then moves it into place, so that no reader sees half a file. */
-function publish(file: string, machine: MachineFile, move: (draft: string, file: string) => void): void {
-  const draft = `${file}.${randomId()}.tmp`;
+function publish(file: string, machine: MachineFile, { exclusive = false } = {}): void {
   try {
     makePrivateFolder(dirname(file));
-    try {
-      writeFileSync(draft, `${JSON.stringify({ version: 1, ...machine })}\n`, { mode: PRIVATE_FILE });
-      move(draft, file);
-    } finally {
-      rmSync(draft, { force: true });
-    }
+    writeAtomic(file, `${JSON.stringify({ version: 1, ...machine })}\n`, { writer: randomId(), exclusive });
   } catch (error) {
-    throw unwritable(file, error);
-  }
-}
-
-/** Unlike a rename, a link fails when another process came first. */
-function createOnce(draft: string, file: string): void {
-  try {
-    linkSync(draft, file);
-  } catch {
-    // Some file systems have no hard links.
-    if (!existsSync(file)) renameSync(draft, file);
+    // Another process may have come first.
+    if (!exclusive || !existsSync(file)) throw unwritable(file, error);
   }
 }

@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { removeTree } from "@backtrail/schema/files";
 import { Appender } from "./appender.js";
 import type { StreamDescriptor } from "./format.js";
 import { decodeName, encodeName } from "./names.js";
@@ -86,7 +87,7 @@ export class Archive {
     for (const machine of this.#list("")) {
       const folder = join(this.#root, folderOf(machine, session));
       // What is listed may be a stray file or link, below which nothing can be removed.
-      if (existsSync(folder)) rmSync(folder, { recursive: true, force: true });
+      if (existsSync(folder)) removeTree(folder);
     }
   }
 

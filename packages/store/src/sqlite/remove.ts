@@ -1,17 +1,18 @@
-import { rmSync } from "node:fs";
+import { existsSync, unlinkSync } from "node:fs";
+import { removeFile } from "@backtrail/schema/files";
 import { BUSY_TIMEOUT, Database } from "./database.js";
 
 /** Deletes a database, or empties it where a file that is open cannot be deleted, as on Windows. */
 export function removeIndex(path: string): void {
   try {
-    rmSync(path, { force: true });
+    if (existsSync(path)) unlinkSync(path);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code !== "EBUSY" && code !== "EPERM") throw error;
     emptyInPlace(path);
     return;
   }
-  for (const suffix of ["-wal", "-shm"]) rmSync(path + suffix, { force: true });
+  for (const suffix of ["-wal", "-shm"]) removeFile(path + suffix);
 }
 
 export function emptyInPlace(path: string): void {

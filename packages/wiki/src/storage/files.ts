@@ -5,13 +5,12 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
-  renameSync,
-  rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
+import { moveFile, removeFile, removeTree } from "@backtrail/schema/files";
 import { hashOf } from "../pages/merge.js";
 import type { Page } from "../pages/names.js";
 
@@ -134,7 +133,7 @@ export class FolderFiles implements Files {
       const journal = join(this.#staging.state, "journal");
       stage(journal, JSON.stringify({ version: 1, steps }));
       for (const change of changes) this.#refuseChanged(change);
-      renameSync(journal, this.#journal);
+      moveFile(journal, this.#journal);
     } finally {
       this.recover();
     }
@@ -147,12 +146,12 @@ export class FolderFiles implements Files {
   recover(): void {
     // With nothing between the renames, a kill can hardly fall among them.
     for (const { area, name, staged } of this.#moves()) {
-      if (staged) renameSync(staged.path, this.pathOf(area, name));
-      else rmSync(this.pathOf(area, name));
+      if (staged) moveFile(staged.path, this.pathOf(area, name));
+      else removeFile(this.pathOf(area, name));
     }
-    rmSync(this.#journal, { force: true });
+    removeFile(this.#journal);
     this.#refuseLinks("pages", ".backtrail");
-    for (const folder of Object.values(this.#staging)) rmSync(folder, { recursive: true, force: true });
+    for (const folder of Object.values(this.#staging)) removeTree(folder);
   }
 
   #text(area: Change["area"], name: string): string | null {

@@ -1,6 +1,7 @@
-import { rmSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { CooccurrenceGraph } from "@backtrail/memory";
+import { removeFile } from "@backtrail/schema/files";
 import { type AddTurn, withNewTurns } from "../new-turns.js";
 import { backtrail, run, runJson, runWatched } from "../processes.js";
 import { bareRow, duration, megabytes, memoryRow, type Row, row } from "../rows.js";
@@ -10,7 +11,7 @@ import { againstBare } from "../timing.js";
 /** The first build of the activity store, and then its commands, each of which has a new turn to digest first. */
 export async function explaining(subject: Subject): Promise<Row[]> {
   const store = join(subject.data, "index", "activity.db");
-  for (const suffix of ["", "-wal", "-shm"]) rmSync(store + suffix, { force: true });
+  for (const suffix of ["", "-wal", "-shm"]) removeFile(store + suffix);
   const { ms, peakMb } = await runWatched(backtrail(subject, "cooccurrence"));
   const figure = `${duration(ms)}, ${megabytes(statSync(store).size)} on disk`;
   const [busiest] = (await runJson<CooccurrenceGraph>(backtrail(subject, "cooccurrence"))).projects.nodes;

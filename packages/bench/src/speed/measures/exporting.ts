@@ -1,5 +1,5 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { removeFile } from "@backtrail/schema/files";
 import { largestSessionIn } from "../files.js";
 import { backtrail } from "../processes.js";
 import { duration, megabytes, type Row, row } from "../rows.js";
@@ -15,7 +15,7 @@ export async function wholeSession(subject: Subject): Promise<Row[]> {
     trialOf(backtrail(subject, ...words, sessionId, "--output", output)),
   );
   const { medians } = await againstBare(trials, Math.min(subject.runs, 3));
-  rmSync(output);
+  removeFile(output);
   return commands.map((words, at) => {
     const ms = medians[at] ?? 0;
     const measure = `${words.join(" ")}, largest session (${megabytes(bytes)})`;

@@ -1,16 +1,9 @@
 import { execFileSync } from "node:child_process";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
+import { removeTree } from "@backtrail/schema/files";
 import { inCheckout } from "../../command/folders.js";
 import { BARE_NODE, envOf } from "../processes.js";
 import { bareRow, type Row } from "../rows.js";
@@ -86,7 +79,7 @@ export async function hookLatency({ runs }: Pick<Subject, "runs">): Promise<Row[
     }
     return rows;
   } finally {
-    rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+    removeTree(home);
   }
 }
 

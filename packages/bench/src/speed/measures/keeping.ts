@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { removeTree } from "@backtrail/schema/files";
 import { backtrail, run } from "../processes.js";
 import { duration, type Row, row } from "../rows.js";
 import type { Subject } from "../subject.js";
@@ -31,7 +31,7 @@ export async function keeping(subject: Subject): Promise<Row[]> {
       rows.push(row({ id, measure, figure: duration(ms), value: ms, unit: " ms", target: null }));
     }
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    removeTree(scratch);
   }
   return rows;
 }

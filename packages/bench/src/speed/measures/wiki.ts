@@ -1,6 +1,7 @@
-import { cpSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { WikiBuildResult } from "@backtrail/memory";
+import { removeTree } from "@backtrail/schema/files";
 import { backtrail, run, runJson } from "../processes.js";
 import { type Row, row } from "../rows.js";
 import type { Subject } from "../subject.js";
@@ -26,7 +27,7 @@ export async function wiki(subject: Subject): Promise<Row[]> {
       page.endsWith(".md"),
     );
     for (let copy = 0; copy < PAGES; copy++)
-      cpSync(join(root, pages[copy % pages.length] ?? ""), join(root, "entities", `Copy${copy}.md`));
+      copyFileSync(join(root, pages[copy % pages.length] ?? ""), join(root, "entities", `Copy${copy}.md`));
     const { medians } = await againstBare(
       [search, trialOf(backtrail(subject, "wiki", "query", text))],
       subject.runs,
@@ -43,7 +44,6 @@ export async function wiki(subject: Subject): Promise<Row[]> {
       milliseconds("wiki-query", `wiki query, ${PAGES} pages`, "", medians[1]),
     ];
   } finally {
-    for (const folder of [root, join(subject.data, "state", "wiki")])
-      rmSync(folder, { recursive: true, force: true });
+    for (const folder of [root, join(subject.data, "state", "wiki")]) removeTree(folder);
   }
 }

@@ -6,7 +6,6 @@ import {
   openSync,
   readdirSync,
   readSync,
-  rmSync,
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
@@ -15,6 +14,7 @@ import { payloadOf } from "../checks.js";
 import type { Payload } from "../store.js";
 import { rowSize } from "./layout.js";
 import { damaged, type Manifest } from "./manifest.js";
+import { removeFile } from "./remove.js";
 
 const PARTS = ["rows", "vectors", "labels", "removed"] as const;
 
@@ -118,6 +118,6 @@ export function newGeneration(): string {
 export function deleteGenerations(folder: string, kept: string | undefined): void {
   for (const name of readdirSync(folder)) {
     const generation = /^(g[a-z0-9]{8,})\.(?:rows|vectors|labels|removed)$/.exec(name)?.[1];
-    if (generation && generation !== kept) rmSync(join(folder, name), { force: true });
+    if (generation && generation !== kept) removeFile(join(folder, name));
   }
 }

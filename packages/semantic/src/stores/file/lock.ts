@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SemanticError, systemCodeOf } from "../../error.js";
 import { pause } from "../../waiting.js";
+import { removeFile } from "./remove.js";
 
 const LONGEST_WAIT_MS = 60_000;
 /** No write takes this long, so the process id in an older claim has been given to another program. */
@@ -29,7 +30,7 @@ export async function withLock(
       rival = readdirSync(folder).find((name) => name !== own && isLiveClaim(folder, name));
       if (!rival) return work();
     } finally {
-      rmSync(join(folder, own), { force: true });
+      removeFile(join(folder, own));
     }
     if (Date.now() > deadline)
       throw new SemanticError(
@@ -46,7 +47,7 @@ function isLiveClaim(folder: string, name: string): boolean {
   const made = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs;
   if (made === undefined) return false;
   if (Date.now() - made < STALE_MS && isRunning(Number(pid))) return true;
-  rmSync(join(folder, name), { force: true });
+  removeFile(join(folder, name));
   return false;
 }
 

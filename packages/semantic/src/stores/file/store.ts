@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { CallOptions } from "../../embedders/embedder.js";
 import { quoted, SemanticError, systemCodeOf } from "../../error.js";
@@ -9,6 +9,7 @@ import { createIdTable } from "./id-table.js";
 import { withLock } from "./lock.js";
 import { commit, damaged, MANIFEST, type Manifest, readManifest } from "./manifest.js";
 import { nearest } from "./nearest.js";
+import { removeFile } from "./remove.js";
 import { appendPoints, appendRemovals, emptyManifest, needsRewrite, rewrite } from "./writing.js";
 
 /** Options of {@link openFileStore}. */
@@ -96,7 +97,7 @@ export async function openFileStore(options: FileStoreOptions): Promise<FileStor
     if (!existsSync(folder)) return;
     await explained(folder, () =>
       withLock(folder, signal, () => {
-        for (const name of [MANIFEST, `${MANIFEST}.draft`]) rmSync(join(folder, name), { force: true });
+        for (const name of [MANIFEST, `${MANIFEST}.draft`]) removeFile(join(folder, name));
         deleteGenerations(folder, undefined);
       }),
     );

@@ -1,0 +1,4 @@
+export { findProgram } from "./program.js";
+export { removeFile, removeTree } from "./remove.js";
+export { isInUse } from "./retry.js";
+export { DRAFT, isRunning, moveFile, type WriteOptions, writeAtomic, writeAtomicStream } from "./write.js";
