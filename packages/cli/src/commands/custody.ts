@@ -60,10 +60,14 @@ const forget: MemoryCommand = {
   summary: "Remove a session, a project, a period or a text for good",
   effect: "writes",
   flags: {
-    session: { value: "id", type: "list", help: "This session, and its forks' copies of it" },
+    session: {
+      value: "id",
+      type: "list",
+      help: "This session, its later turns, and its forks' copies of it",
+    },
     project: { value: "name", type: "list", help: "This project's sessions and events, up to now" },
     before: { value: "time", help: "Sessions that ended before this time, and earlier events" },
-    text: { value: "text", help: "This exact text, wherever it stands. - reads it from standard input" },
+    text: { value: "text", help: "This text in any form, or one secret a line. - reads standard input" },
     "dry-run": { help: "Only show what would go" },
     yes: { help: "Do not ask" },
   },
@@ -74,9 +78,7 @@ const forget: MemoryCommand = {
   ],
   async run(memory, _, { yes, ...options }: ForgetOptions & { yes?: boolean }) {
     if (options.text === "-")
-      options.text = hasPerson()
-        ? await ask("Text to forget: ", { isSecret: true })
-        : readFileSync(0, "utf8").replace(/^\uFEFF|\r?\n$/g, "");
+      options.text = hasPerson() ? await ask("Text to forget: ", { isSecret: true }) : readFileSync(0);
     const value = await memory.forget({ ...options, confirm: yes ? undefined : confirm });
     const hasFailed = value.status === "declined" || value.remaining.length > 0;
     return {

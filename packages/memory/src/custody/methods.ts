@@ -30,8 +30,8 @@ export interface ForgetOptions extends TaskOptions {
   project?: string | readonly string[];
   /** Sessions whose last message is before this time, and events before it. */
   before?: Time;
-  /** An exact text, which is masked wherever it stands. */
-  text?: string;
+  /** A text to mask wherever it stands, or the bytes of a file that holds it. Each line may be a secret of its own. */
+  text?: string | Uint8Array;
   /** Only report what would go. */
   dryRun?: boolean;
   /** Is shown what would go, and decides. Without it, nobody is asked. */

@@ -59,6 +59,17 @@ export const forgetResultSchema = object({
   ),
   removedEvents: z.number(),
   ...changes,
+  /** For a text: what became of it, and of each of its lines if it has several. It never repeats them. */
+  texts: z.array(
+    object({
+      /** Counts from 1. Null for the text as a whole. */
+      line: z.number().nullable(),
+      /** `ordinary` is a line such as `}`, which is masked only where the whole text stands. */
+      status: z.enum(["found", "not_found", "already_forgotten", "ordinary"]),
+      /** How its copies were written, such as `as given`, `in another case` or `in base64`. */
+      forms: z.array(z.string()),
+    }),
+  ),
   /** Files of the data folder in which the closing check still found it. */
   remaining: paths,
   /** The clients' own files that still hold it. Backtrail never changes those. */

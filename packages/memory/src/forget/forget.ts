@@ -46,6 +46,7 @@ export async function forget(workspace: Workspace, options: ForgetOptions): Prom
       title,
     })),
     ...changesOf(found),
+    texts: [],
     remaining: [],
     clientFiles: [],
     warnings: hintsFor(settings, request),

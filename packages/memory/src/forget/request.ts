@@ -33,7 +33,10 @@ export function checkRequest(settings: Settings, options: ForgetOptions): Reques
     throw invalidOption("before", options.before, "a time that has passed");
   const sessions = list("session", options.session);
   if ((sessions ?? projects)?.length === 0) throw invalidOption(kind, "", "a name or a list of names");
-  const text = textOption("text", options.text);
+  const text = textOption(
+    "text",
+    options.text instanceof Uint8Array ? new TextDecoder().decode(options.text).trim() : options.text,
+  );
   if (text !== undefined) checkText(text);
   return {
     kind,
