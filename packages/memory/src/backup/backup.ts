@@ -8,7 +8,7 @@ import { isWithin, listFiles } from "../custody/files.js";
 import { encodeLog, parseLog } from "../custody/logs.js";
 import type { BackupOptions } from "../custody/methods.js";
 import type { BackupResult } from "../custody/schemas.js";
-import { settle } from "../forget/settle.js";
+import { applyTombstones } from "../forget/apply.js";
 import { clearLeftovers } from "../forget/sweep.js";
 import { withWriterLock } from "../refresh/lock.js";
 import { statOf } from "../refresh/manifest.js";
@@ -49,7 +49,7 @@ export async function backup(
 
   // The lock keeps the archive still. Hooks go on appending, and each log is read up to its last whole line.
   await withWriterLock(workspace, options.signal, async () => {
-    await settle(workspace, options);
+    await applyTombstones(workspace, options);
     const plain = pack(entriesOf(workspace, result, options));
     await writeOut(path, encrypt ? await encrypt(plain) : plain);
     audit(settings, "backup", `Backed up ${counted(result.files, "file")}`, {

@@ -8,9 +8,9 @@ import { audit } from "../custody/audit.js";
 import { crossesLink, readIfThere } from "../custody/files.js";
 import type { BackupOptions } from "../custody/methods.js";
 import type { BackupResult } from "../custody/schemas.js";
-import { buryCovered } from "../forget/burial.js";
-import { settle } from "../forget/settle.js";
+import { applyTombstones } from "../forget/apply.js";
 import { archivedSessions } from "../forget/sweep.js";
+import { forgetCovered } from "../forget/tombstone-records.js";
 import { dropStaleVectors } from "../forget/vectors.js";
 import { cleanWiki } from "../forget/wiki.js";
 import { withWriterLock } from "../refresh/lock.js";
@@ -64,7 +64,7 @@ export async function restoreBackup(
     for (const entry of rules) await take(first, entry);
     if (config) await take(first, { name: CONFIG, bytes: config.content });
     if (config && changed.has(CONFIG)) warn(config.warnings);
-    warn(await settle(workspace, options));
+    warn(await applyTombstones(workspace, options));
     const intake = new Intake(workspace);
     let done = 0;
     for await (const entry of unpack(open(), path)) {
@@ -73,7 +73,7 @@ export async function restoreBackup(
       options.onProgress?.({ phase: "copying", done: ++done, total: files, path: entry.name });
       options.signal?.throwIfAborted();
     }
-    if (intake.cleaner.sieve.tombstones.list.length > 0)
+    if (intake.cleaner.forgetFilter.tombstones.list.length > 0)
       await cleanWiki(workspace, intake.cleaner, intake.refusedEvents, false);
     warn(await dropStaleVectors(settings));
     audit(settings, "restore", `Restored ${counted(changed.size, "file")} from a backup`, {
@@ -88,7 +88,7 @@ export async function restoreBackup(
     : workspace;
   try {
     do warn((await refresh(reader, "thorough", options)).warnings);
-    while (await buryCovered(reader, options.signal));
+    while (await forgetCovered(reader, options.signal));
   } finally {
     if (reader !== workspace) reader.close();
   }
@@ -119,7 +119,7 @@ async function takeEntry(
   if (kindOf(name)) return (await intake.take(name, bytes, below[0] === machine)).written !== null;
   if (top === "wiki" && intake.cleaner.text(name) !== name)
     return `${intake.cleaner.text(name)} was not restored, since its name holds a forgotten text.`;
-  const content = name === CONFIG ? bytes : intake.cleaner.sieve.tombstones.maskJson(bytes);
+  const content = name === CONFIG ? bytes : intake.cleaner.forgetFilter.tombstones.maskJson(bytes);
   if (existsSync(target))
     return readIfThere(target)?.equals(content)
       ? false

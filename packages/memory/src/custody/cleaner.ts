@@ -2,37 +2,40 @@ import { parseLine } from "@backtrail/adapters";
 import type { Redactor } from "@backtrail/redact";
 import type { Archive, SessionKey, StreamDescriptor } from "@backtrail/store";
 import { ArchiveFile, type StoredFrame } from "@backtrail/store/internal";
+import type { ForgetFilter } from "../forget/filter.js";
 import { archivedMainLines, frameLines, mapLines } from "../forget/lines.js";
-import type { Sieve } from "../forget/sieve.js";
 import { redactDocument } from "../ingest/source-frames.js";
 import { eventOf, type LineFilter } from "./logs.js";
 
 /** Takes what is forgotten, and with a redactor also secrets, out of data that is already stored. */
 export class Cleaner {
-  readonly sieve: Sieve;
+  readonly forgetFilter: ForgetFilter;
   readonly #redactor: Redactor | null;
 
-  constructor(sieve: Sieve, redactor: Redactor | null = null) {
-    this.sieve = sieve;
+  constructor(forgetFilter: ForgetFilter, redactor: Redactor | null = null) {
+    this.forgetFilter = forgetFilter;
     this.#redactor = redactor;
   }
 
   /** Masks plain text. */
-  readonly text = (text: string): string => this.sieve.tombstones.mask(this.#redactor?.redact(text) ?? text);
+  readonly text = (text: string): string =>
+    this.forgetFilter.tombstones.mask(this.#redactor?.redact(text) ?? text);
 
   /** Masks JSON, or a line that may be. */
   readonly json = (line: string): string =>
-    this.sieve.tombstones.maskJson(this.#redactor?.redactJson(line) ?? line);
+    this.forgetFilter.tombstones.maskJson(this.#redactor?.redactJson(line) ?? line);
 
   /** Whether a text names a forgotten session. */
   namesForgotten(text: string): boolean {
-    return text.match(/[\w-]+/g)?.some((sessionId) => this.sieve.tombstones.covers({ sessionId })) ?? false;
+    return (
+      text.match(/[\w-]+/g)?.some((sessionId) => this.forgetFilter.tombstones.covers({ sessionId })) ?? false
+    );
   }
 
   /** For a line of an event log. */
   readonly event: LineFilter = (line) => {
     const event = eventOf(line);
-    if (event ? this.sieve.tombstones.coversEvent(event) : this.namesForgotten(line)) return null;
+    if (event ? this.forgetFilter.tombstones.coversEvent(event) : this.namesForgotten(line)) return null;
     const masked = this.json(line);
     const record = masked === line ? "blank" : parseLine(masked);
     if (!event || typeof record === "string" || record.event_id || record.id) return masked;
@@ -59,14 +62,14 @@ export class Cleaner {
       archive.describeByName(session, name);
     const lines = frameLines(() => file.frames);
     const main = stream.role === "main" ? lines : archivedMainLines(archive, session);
-    const filter = this.sieve.forSession(session, main)(stream, lines);
+    const filter = this.forgetFilter.forSession(session, main)(stream, lines);
     const redactor = this.#redactor;
     if (!filter && !redactor) return file;
 
     const cleaned = (frame: StoredFrame): StoredFrame => {
       if (isClean?.has(frame) || frame.type === "unknown") return frame;
       if (frame.type === "stream") {
-        const descriptor = this.sieve.describe(frame.descriptor);
+        const descriptor = this.forgetFilter.describe(frame.descriptor);
         return descriptor === frame.descriptor ? frame : ArchiveFile.streamFrame(descriptor);
       }
       // Nobody can tell what damaged bytes hold.

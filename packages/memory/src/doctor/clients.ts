@@ -117,7 +117,7 @@ function isWanted(tools: Tools, { path, stream }: TranscriptSource): boolean {
   const origin = findOrigin(tools, adapter, job, []);
   return (
     !(origin && tools.isExcluded?.(origin)) &&
-    !tools.sieve.tombstones.covers({ ...origin, sessionId, startedAt: modifiedAt, lastAt: modifiedAt })
+    !tools.forgetFilter.tombstones.covers({ ...origin, sessionId, startedAt: modifiedAt, lastAt: modifiedAt })
   );
 }
 

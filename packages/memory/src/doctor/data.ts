@@ -8,8 +8,8 @@ import { listFiles, readIfThere } from "../custody/files.js";
 import { eventOf, parseLog } from "../custody/logs.js";
 import type { DoctorOptions } from "../custody/methods.js";
 import type { DoctorCheck } from "../custody/schemas.js";
-import { ownHolders, textProbe } from "../forget/holders.js";
-import { Sieve } from "../forget/sieve.js";
+import { ForgetFilter } from "../forget/filter.js";
+import { dataFilesHolding, textProbe } from "../forget/find-in-files.js";
 import { readNotes } from "../refresh/notes.js";
 import type { Settings } from "../settings.js";
 import { inspect } from "../sync/inspect.js";
@@ -155,7 +155,7 @@ export async function checkForgetting(
   options: DoctorOptions,
 ): Promise<DoctorCheck[]> {
   const forgetting = topic("forgetting");
-  const { tombstones, version } = Sieve.read(settings.paths.data);
+  const { tombstones, version } = ForgetFilter.read(settings.paths.data);
   const { settled, sessionIds, eventIds } = readForgetting(settings);
   if (tombstones.list.length > 0 && settled !== version)
     return [forgetting.warning("A `forget` has not been finished here", "Run `backtrail index`.")];
@@ -167,12 +167,14 @@ export async function checkForgetting(
       ),
     ];
   if (tombstones.list.length === 0) return [];
-  const holders =
-    options.deep && tombstones.hasTexts ? await ownHolders(settings, textProbe(tombstones), options) : [];
-  if (holders.length === 0) return [forgetting.ok(`${counted(tombstones.list.length, "tombstone")} applied`)];
+  const files =
+    options.deep && tombstones.hasTexts
+      ? await dataFilesHolding(settings, textProbe(tombstones), options)
+      : [];
+  if (files.length === 0) return [forgetting.ok(`${counted(tombstones.list.length, "tombstone")} applied`)];
   return [
     forgetting.warning(
-      `A forgotten text is in ${some(holders)}`,
+      `A forgotten text is in ${some(files)}`,
       "Run that `backtrail forget --text` again. It does not edit config.json, or a file that a link leads to.",
     ),
   ];

@@ -1,7 +1,7 @@
 import { parseLine } from "@backtrail/adapters";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { SessionKey } from "@backtrail/store";
-import { type FrameFilter, Sieve } from "../forget/sieve.js";
+import { ForgetFilter, type FrameFilter } from "../forget/filter.js";
 import { textsOf } from "../ingest/source-frames.js";
 import type { Tools } from "../ingest/tools.js";
 import { expiredBefore } from "../refresh/notes.js";
@@ -14,13 +14,13 @@ export class Gate {
   readonly redactor: Redactor;
   readonly #settings: Settings;
   readonly #isExcluded: Tools["isExcluded"];
-  readonly #sieve: Sieve;
+  readonly #forgetFilter: ForgetFilter;
 
   constructor(settings: Settings, isExcluded: Tools["isExcluded"]) {
     this.#settings = settings;
     this.#isExcluded = isExcluded;
     this.redactor = createRedactor(settings.config.redaction);
-    this.#sieve = Sieve.read(settings.paths.data);
+    this.#forgetFilter = ForgetFilter.read(settings.paths.data);
   }
 
   /** Why a session stays out, if it does. */
@@ -30,7 +30,7 @@ export class Gate {
   ): "forgotten" | "excluded" | "expired" | null {
     const origin = streams.find(({ descriptor }) => descriptor.origin)?.descriptor.origin;
     const span = this.#spanOf(streams);
-    if (this.#sieve.tombstones.covers({ ...origin, sessionId, ...span })) return "forgotten";
+    if (this.#forgetFilter.tombstones.covers({ ...origin, sessionId, ...span })) return "forgotten";
     if (origin && this.#isExcluded?.(origin)) return "excluded";
     return (span.lastAt ?? Infinity) < expiredBefore(this.#settings) ? "expired" : null;
   }
@@ -39,7 +39,7 @@ export class Gate {
   cleaned(session: SessionKey, given: readonly Stream[]): Stream[] {
     const streams = given.map((stream) => redacted(stream, this.redactor));
     const main = streams.find(({ descriptor }) => descriptor.role === "main");
-    const filterFor = this.#sieve.forSession(session, () => (main ? linesOf(main) : []));
+    const filterFor = this.#forgetFilter.forSession(session, () => (main ? linesOf(main) : []));
     return streams.map((stream) => {
       const { descriptor } = stream;
       // The other machine's path means nothing here, and must not lead anything to read a file.
@@ -47,7 +47,7 @@ export class Gate {
       const origin = JSON.parse(this.redactor.redactJson(JSON.stringify(descriptor.origin)));
       return {
         ...stream,
-        descriptor: this.#sieve.describe({ ...descriptor, sourcePath, origin, imported: true }),
+        descriptor: this.#forgetFilter.describe({ ...descriptor, sourcePath, origin, imported: true }),
         chunks: generationsOf(stream).flatMap((chunks) =>
           sifted(
             chunks,

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import { Archive, type SessionKey, type StreamDescriptor } from "@backtrail/store";
-import { Sieve } from "../forget/sieve.js";
+import { ForgetFilter } from "../forget/filter.js";
 import { sourceFrames, textsOf } from "../ingest/source-frames.js";
 import type { View, Workspace } from "../workspace.js";
 
@@ -44,7 +44,7 @@ export function streamsOf(workspace: Workspace, { snapshot, settings }: View, se
       }
     }
     for (const { source, cursor, generation } of workspace.borrowed.get(file) ?? []) {
-      const filter = Sieve.read(settings.paths.data).forSource(session.provider, source);
+      const filter = ForgetFilter.read(settings.paths.data).forSource(session.provider, source);
       const [frame] = sourceFrames(source, cursor, createRedactor(settings.config.redaction), filter);
       if (frame) stream.chunks.push({ generation, modifiedAt: source.modifiedAt, content: frame.content });
     }

@@ -5,9 +5,9 @@ import {
   type TranscriptRecord,
 } from "@backtrail/adapters";
 import { Tombstones } from "@backtrail/schema/log";
-import { hollow } from "./hollow.js";
 import { type Lines, mapLines, recordsOf } from "./lines.js";
-import { contentMarkOf, hasMark, idMarkOf, keyMarkOf, messageMarkOf, type Trace } from "./traces.js";
+import { placeholderFor } from "./placeholder.js";
+import { contentHashOf, hasHash, idHashOf, keyHashOf, messageHashOf, type Trace } from "./traces.js";
 
 /** A fork starts with what it copied, so this many records with ids show whose it is. */
 const TELLING_RECORDS = 8;
@@ -16,24 +16,24 @@ const MOST_RECORDS_TRIED = 64;
 const OPENING = new Set<unknown>(["session.start", "session_meta"]);
 
 /** The traces of the forgotten sessions that this one may hold copies from. */
-export function tracesOfKin(
+export function tracesOfRelatives(
   adapter: TranscriptAdapter,
   sessionId: string,
   main: Lines,
   traces: readonly Trace[],
 ): Trace[] {
-  const marks: string[] = [];
+  const hashes: string[] = [];
   const named = new Set([sessionId]);
   const parser = adapter.createParser({ sessionId, role: "main", format: "lines" });
   for (const [record, line] of recordsOf(main)) {
-    const mark = idMarkOf(adapter, record);
-    if (mark) marks.push(mark);
+    const hash = idHashOf(adapter, record);
+    if (hash) hashes.push(hash);
     for (const event of parser.push(record))
       if (event.type === "facts" && event.facts.forkedFrom) named.add(event.facts.forkedFrom);
     // A fork of a fork copies the opening of each ancestor.
     if (OPENING.has(record.type)) named.add(Object(record.payload).id);
     if (
-      marks.length >= TELLING_RECORDS ||
+      hashes.length >= TELLING_RECORDS ||
       line >= (adapter.globalKeys ? MOST_RECORDS_TRIED : TELLING_RECORDS)
     )
       break;
@@ -42,7 +42,7 @@ export function tracesOfKin(
     ({ forgotten, ancestors, forks, own, inherited }) =>
       !ancestors.includes(sessionId) &&
       ([forgotten, ...forks].some((id) => named.has(id)) ||
-        marks.some((mark) => hasMark(own, mark) || hasMark(inherited, mark))),
+        hashes.some((hash) => hasHash(own, hash) || hasHash(inherited, hash))),
   );
 }
 
@@ -66,15 +66,15 @@ export function withoutCopies(
 
   function isCopy(record: TranscriptRecord, line: number): boolean {
     if (OPENING.has(record.type)) return false;
-    const id = idMarkOf(adapter, record);
-    if (id) return traces.some(({ own }) => hasMark(own, id));
+    const id = idHashOf(adapter, record);
+    if (id) return traces.some(({ own }) => hasHash(own, id));
     start ??= adapter.globalKeys
       ? { end: Infinity, copies: new Set() }
       : startOf(adapter, stream, lines, traces);
     if (line >= start.end) return false;
     return (
-      start.copies.has(contentMarkOf(adapter, record, "")) ||
-      traces.some(({ own, forgotten }) => hasMark(own, contentMarkOf(adapter, record, forgotten)))
+      start.copies.has(contentHashOf(adapter, record, "")) ||
+      traces.some(({ own, forgotten }) => hasHash(own, contentHashOf(adapter, record, forgotten)))
     );
   }
 
@@ -83,7 +83,7 @@ export function withoutCopies(
     let isEcho = false;
     const rewritten = JSON.stringify(record, (_, value) => {
       if (typeof value !== "string") return value;
-      if (!traces.some(({ own, forgotten }) => hasMark(own, messageMarkOf(value, forgotten)))) return value;
+      if (!traces.some(({ own, forgotten }) => hasHash(own, messageHashOf(value, forgotten)))) return value;
       isEcho = true;
       return Tombstones.MASK;
     });
@@ -98,7 +98,7 @@ export function withoutCopies(
       if (typeof record === "string") return line;
       try {
         return isCopy(record, firstLine + index)
-          ? JSON.stringify(hollow(adapter, record))
+          ? JSON.stringify(placeholderFor(adapter, record))
           : withoutEchoes(line, record);
       } catch (error) {
         // JSON can be read at any depth, but not written.
@@ -109,14 +109,14 @@ export function withoutCopies(
 }
 
 /**
- * Without ids, a record is a copy only before `end`, the line of the fork's first turn of its own. `copies` marks
+ * Without ids, a record is a copy only before `end`, the line of the fork's first turn of its own. `copies` hashes
  * the records there of which every part is a forgotten one, however else they differ.
  */
 function startOf(adapter: TranscriptAdapter, stream: StreamIdentity, lines: Lines, traces: readonly Trace[]) {
   const parser = adapter.createParser(stream);
   const copies = new Set<string>();
   const isForgotten = (key: number) =>
-    traces.some(({ own, forgotten }) => hasMark(own, keyMarkOf(key, forgotten)));
+    traces.some(({ own, forgotten }) => hasHash(own, keyHashOf(key, forgotten)));
   for (const [record, line] of recordsOf(lines)) {
     const events = parser.push(record);
     if (
@@ -126,7 +126,7 @@ function startOf(adapter: TranscriptAdapter, stream: StreamIdentity, lines: Line
     )
       return { end: line, copies };
     const keys = events.flatMap((event) => (event.type === "part" ? event.key : []));
-    if (keys.length > 0 && keys.every(isForgotten)) copies.add(contentMarkOf(adapter, record, ""));
+    if (keys.length > 0 && keys.every(isForgotten)) copies.add(contentHashOf(adapter, record, ""));
   }
   return { end: Infinity, copies };
 }

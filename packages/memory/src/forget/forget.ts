@@ -13,15 +13,15 @@ import { hasSynced } from "../sync/agreements.js";
 import { counted } from "../text/format.js";
 import { updateWiki } from "../wiki/update.js";
 import type { Workspace } from "../workspace.js";
-import { type Burial, bury, prepareBurial } from "./burial.js";
-import { clientHolders } from "./client-holders.js";
-import { clientFiles, ownHolders, type Probe, textProbe } from "./holders.js";
+import { applyTombstones } from "./apply.js";
+import { ForgetFilter } from "./filter.js";
+import { clientFilesHolding } from "./find-in-clients.js";
+import { clientFiles, dataFilesHolding, type Probe, textProbe } from "./find-in-files.js";
 import { checkRequest, type Request, sessionsNamed } from "./request.js";
 import { type HeldSession, heldSessions, loggedSessions } from "./sessions.js";
-import { settle } from "./settle.js";
 import { guardShape } from "./shape.js";
-import { Sieve } from "./sieve.js";
 import { changesOf, type Findings, survey } from "./sweep.js";
+import { prepareTombstone, storeTombstone, type TombstoneRecords } from "./tombstone-records.js";
 
 const SYNC_HINT =
   "The shared folder and your other machines still hold it. Run `backtrail sync` here, and then on them.";
@@ -32,14 +32,14 @@ export async function forget(workspace: Workspace, options: ForgetOptions): Prom
   const task = { onProgress: options.onProgress, signal: options.signal };
   await refresh(workspace, "thorough", task);
 
-  const { doomed, gone, burial, found, isNew } = await withWriterLock(workspace, task.signal, () =>
+  const { named, gone, records, found, isNew } = await withWriterLock(workspace, task.signal, () =>
     plan(workspace, request, options),
   );
   const preview: ForgetResult = {
     marker: RECALL_START,
     status: "preview",
     kind: request.kind,
-    sessions: doomed.map(({ sessionId, provider, project, title }) => ({
+    sessions: named.map(({ sessionId, provider, project, title }) => ({
       sessionId,
       provider,
       project,
@@ -55,27 +55,29 @@ export async function forget(workspace: Workspace, options: ForgetOptions): Prom
   if (options.confirm && !(await options.confirm(preview))) return { ...preview, status: "declined" };
 
   const warnings = await withWriterLock(workspace, task.signal, () => {
-    const isSameSieve = Sieve.read(settings.paths.data).version === found.version;
-    if (isNew) bury(settings, burial);
-    const what = request.text === undefined ? counted(doomed.length, "session") : "a text";
+    const isSameFilter = ForgetFilter.read(settings.paths.data).version === found.version;
+    if (isNew) storeTombstone(settings, records);
+    const what = request.text === undefined ? counted(named.length, "session") : "a text";
     audit(settings, "forget", `Forgot ${what}`, {
       kind: request.kind,
-      sessions: doomed.length,
+      sessions: named.length,
       files: preview.files.length,
     });
-    return settle(workspace, { ...task, clean: isSameSieve ? found.clean : undefined }, true);
+    return applyTombstones(workspace, { ...task, clean: isSameFilter ? found.clean : undefined }, true);
   });
   await refresh(workspace, "thorough", task);
   await updateWiki(workspace);
 
-  const ids = [...(burial.tombstone.sessions ?? []), ...gone];
-  const probe = request.text === undefined ? null : textProbe(new Tombstones([burial.tombstone]));
+  const ids = [...(records.tombstone.sessions ?? []), ...gone];
+  const probe = request.text === undefined ? null : textProbe(new Tombstones([records.tombstone]));
   return {
     ...preview,
     status: "forgotten",
-    remaining: probe ? await ownHolders(settings, probe, task) : await sessionsLeft(workspace, ids, options),
+    remaining: probe
+      ? await dataFilesHolding(settings, probe, task)
+      : await sessionsLeft(workspace, ids, options),
     clientFiles: probe
-      ? await clientHolders(
+      ? await clientFilesHolding(
           settings,
           clientFiles(settings).map(({ root, name }) => join(root, name)),
           probe,
@@ -92,34 +94,34 @@ async function plan(
   request: Request,
   options: ForgetOptions,
 ): Promise<{
-  doomed: HeldSession[];
+  named: HeldSession[];
   gone: string[];
-  burial: Burial;
+  records: TombstoneRecords;
   found: Findings & { version: string };
   isNew: boolean;
 }> {
   const { settings } = workspace;
   const { text, before, projects } = request;
-  const known = Sieve.read(settings.paths.data);
+  const known = ForgetFilter.read(settings.paths.data);
   const held = text === undefined ? heldSessions(workspace) : [];
   const logged = request.sessions ? await loggedSessions(settings.env, held) : [];
-  const { doomed, gone } = sessionsNamed(request, [...held, ...logged], known.tombstones);
+  const { named, gone } = sessionsNamed(request, [...held, ...logged], known.tombstones);
   // On another machine the same repository may have another name.
   const names = projects && [
-    ...new Set([...projects, ...doomed.map(({ projectId }) => projectId).filter(Boolean)]),
+    ...new Set([...projects, ...named.map(({ projectId }) => projectId).filter(Boolean)]),
   ];
-  const burial = prepareBurial(settings, held, doomed, { text, before, projects: names });
+  const records = prepareTombstone(settings, held, named, { text, before, projects: names });
 
-  const sieve =
+  const forgetFilter =
     text === undefined
-      ? new Sieve([...known.tombstones.list, burial.tombstone], [...known.traces, ...burial.traces])
-      : Sieve.blunt(burial.tombstone);
+      ? new ForgetFilter([...known.tombstones.list, records.tombstone], [...known.traces, ...records.traces])
+      : ForgetFilter.blunt(records.tombstone);
   const guard =
     text === undefined ? {} : guardShape("The text", "Give a longer text, or forget the session.");
-  const found = await survey(workspace, new Cleaner(sieve), { ...options, ...guard });
+  const found = await survey(workspace, new Cleaner(forgetFilter), { ...options, ...guard });
   const isRepeat =
     text === undefined
-      ? doomed.length + found.removedEvents.size === 0 && before === undefined
+      ? named.length + found.removedEvents.size === 0 && before === undefined
       : known.tombstones.mask(text) === Tombstones.MASK;
   if (isRepeat && projects && !projects.some((project) => known.tombstones.covers({ project }))) {
     throw new BacktrailError(
@@ -127,7 +129,7 @@ async function plan(
       `No session or event belongs to the project ${JSON.stringify(projects[0])}. \`backtrail sessions\` shows their names.`,
     );
   }
-  return { doomed, gone, burial, found: { ...found, version: known.version }, isNew: !isRepeat };
+  return { named, gone, records, found: { ...found, version: known.version }, isNew: !isRepeat };
 }
 
 function hintsFor({ config }: Settings, { text, projects }: Request): string[] {
@@ -149,7 +151,7 @@ async function sessionsLeft(
 ): Promise<string[]> {
   const { paths } = workspace.settings;
   const found = await withWriterLock(workspace, options.signal, () =>
-    survey(workspace, new Cleaner(Sieve.read(paths.data)), options),
+    survey(workspace, new Cleaner(ForgetFilter.read(paths.data)), options),
   );
   const isIndexed = workspace.read(({ snapshot }) =>
     snapshot.sessions.keys().some(({ sessionId }) => ids.includes(sessionId)),
@@ -174,6 +176,6 @@ async function clientFilesOf(
   const lists = files.flatMap(({ name, path }) => (name.includes("/") || isNamed(name) ? [] : path));
   return [
     ...files.flatMap(({ name, path }) => (isNamed(name) ? path : [])),
-    ...(await clientHolders(settings, lists, probe, options)),
+    ...(await clientFilesHolding(settings, lists, probe, options)),
   ].sort();
 }

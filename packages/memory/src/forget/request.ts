@@ -65,18 +65,18 @@ export function sessionsNamed(
   { sessions: names, projects, before }: Request,
   held: readonly HeldSession[],
   known: Tombstones,
-): { doomed: HeldSession[]; gone: string[] } {
+): { named: HeldSession[]; gone: string[] } {
   if (!names) {
     const rule = new Tombstones([Tombstones.create({ projects, before })]);
     // All of a project goes, even a session whose clock ran ahead.
-    return { doomed: held.filter((session) => rule.covers({ ...session, startedAt: null })), gone: [] };
+    return { named: held.filter((session) => rule.covers({ ...session, startedAt: null })), gone: [] };
   }
   const forgotten = known.list.flatMap(({ sessions }) => sessions ?? []);
   const ids = names.map((name) =>
     resolveId(name, [...new Set([...held.map(({ sessionId }) => sessionId), ...forgotten])]),
   );
-  const doomed = held.filter(({ sessionId }) => ids.includes(sessionId));
-  return { doomed, gone: ids.filter((id) => !doomed.some(({ sessionId }) => sessionId === id)) };
+  const named = held.filter(({ sessionId }) => ids.includes(sessionId));
+  return { named, gone: ids.filter((id) => !named.some(({ sessionId }) => sessionId === id)) };
 }
 
 function resolveId(name: string, ids: readonly string[]): string {

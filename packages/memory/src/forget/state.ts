@@ -14,7 +14,7 @@ export async function cleanState(state: string, cleaner: Cleaner, isDry: boolean
     // Usage and shown hits have a time and often a project, as an event does.
     const event = line.startsWith("{") ? eventOf(`{"type":"state",${line.slice(1)}`) : null;
     const isForgotten =
-      cleaner.namesForgotten(line) || (event && cleaner.sieve.tombstones.coversEvent(event));
+      cleaner.namesForgotten(line) || (event && cleaner.forgetFilter.tombstones.coversEvent(event));
     return isForgotten ? null : cleaner.json(line);
   };
   const changed: string[] = [];

@@ -82,7 +82,7 @@ export async function survey(
 
 async function surveyArchive(root: string, cleaner: Cleaner, found: Findings, options: SurveyOptions) {
   const archive = new Archive(root);
-  const { tombstones } = cleaner.sieve;
+  const { tombstones } = cleaner.forgetFilter;
   const sessions = archivedSessions(archive);
   found.removed = sessions.filter(({ sessionId }) => tombstones.covers({ sessionId }));
   found.removedFiles = found.removed.flatMap((session) => archive.files(session).map(({ file }) => file));

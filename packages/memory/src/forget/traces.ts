@@ -8,7 +8,7 @@ export const TOMBSTONE_LOG = "tombstones.jsonl";
 /** Traces are large and only the archive needs them, so hooks are spared reading them. */
 export const TRACE_LOG = "traces.jsonl";
 export const TRACE_VERSION = 1;
-const MARK_LENGTH = 8;
+const HASH_LENGTH = 8;
 
 /** How to know a forgotten session's records when a fork has copied them. */
 export interface Trace {
@@ -22,9 +22,9 @@ export interface Trace {
   ancestors: string[];
   /** Its descendants at the time. */
   forks: string[];
-  /** Marks of its own records and messages, sorted and joined. */
+  /** Hashes of its own records and messages, sorted and joined. */
   own: string;
-  /** Marks of the ids that it inherited. They only show that a session is related. */
+  /** Hashes of the ids that it inherited. They only show that a session is related. */
   inherited: string;
   titles: NonNullable<Tombstone["text"]>[];
   /** Where forks point at its turns and copy nothing, which those turns were. */
@@ -72,9 +72,9 @@ function isTrace(trace: Partial<Trace>): trace is Trace {
 let crypto: typeof import("node:crypto") | undefined;
 
 /** 48 bits of a hash. */
-function markOf(text: string): string {
+function hashOf(text: string): string {
   crypto ??= createRequire(import.meta.url)("node:crypto") as typeof import("node:crypto");
-  return crypto.createHash("sha256").update(text).digest("base64url").slice(0, MARK_LENGTH);
+  return crypto.createHash("sha256").update(text).digest("base64url").slice(0, HASH_LENGTH);
 }
 
 /** The id that a record keeps in every copy, or that of the record that it describes. */
@@ -83,36 +83,36 @@ export function recordIdOf(adapter: TranscriptAdapter, record: TranscriptRecord)
   return typeof id === "string" ? id : null;
 }
 
-export function idMarkOf(adapter: TranscriptAdapter, record: TranscriptRecord): string | null {
+export function idHashOf(adapter: TranscriptAdapter, record: TranscriptRecord): string | null {
   const id = recordIdOf(adapter, record);
-  return id === null ? null : markOf(id);
+  return id === null ? null : hashOf(id);
 }
 
-/** For a record without an id: the mark of what a copy leaves unchanged, salted with the forgotten session's id. */
-export function contentMarkOf(adapter: TranscriptAdapter, record: TranscriptRecord, salt: string): string {
+/** For a record without an id: the hash of what a copy leaves unchanged, salted with the forgotten session's id. */
+export function contentHashOf(adapter: TranscriptAdapter, record: TranscriptRecord, salt: string): string {
   const { sessionId, ordinal, timestamp, ...rest } = record;
-  return markOf(JSON.stringify([salt, rest, adapter.globalKeys ? timestamp : null]));
+  return hashOf(JSON.stringify([salt, rest, adapter.globalKeys ? timestamp : null]));
 }
 
-/** For a copy that got new ids: the mark of the key that its adapter gives to a part and to all copies of it. */
-export function keyMarkOf(key: number, salt: string): string {
-  return markOf(`${salt}\n${key}`);
+/** For a copy that got new ids: the hash of the key that its adapter gives to a part and to all copies of it. */
+export function keyHashOf(key: number, salt: string): string {
+  return hashOf(`${salt}\n${key}`);
 }
 
-export function messageMarkOf(text: string, salt: string): string {
-  return markOf(`${salt} ${text.trim()}`);
+export function messageHashOf(text: string, salt: string): string {
+  return hashOf(`${salt} ${text.trim()}`);
 }
 
-export function packMarks(marks: Iterable<string>): string {
-  return [...marks].sort().join("");
+export function packHashes(hashes: Iterable<string>): string {
+  return [...hashes].sort().join("");
 }
 
-export function hasMark(packed: string, mark: string): boolean {
-  for (let low = 0, high = Math.floor(packed.length / MARK_LENGTH); low < high; ) {
+export function hasHash(packed: string, hash: string): boolean {
+  for (let low = 0, high = Math.floor(packed.length / HASH_LENGTH); low < high; ) {
     const middle = (low + high) >>> 1;
-    const found = packed.slice(middle * MARK_LENGTH, (middle + 1) * MARK_LENGTH);
-    if (found === mark) return true;
-    if (found < mark) low = middle + 1;
+    const found = packed.slice(middle * HASH_LENGTH, (middle + 1) * HASH_LENGTH);
+    if (found === hash) return true;
+    if (found < hash) low = middle + 1;
     else high = middle;
   }
   return false;

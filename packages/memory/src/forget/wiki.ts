@@ -9,7 +9,7 @@ export async function cleanWiki(
   eventIds: ReadonlySet<string>,
   dryRun: boolean,
 ): Promise<string[]> {
-  const sessionIds = cleaner.sieve.tombstones.list.flatMap(({ sessions }) => sessions ?? []);
+  const sessionIds = cleaner.forgetFilter.tombstones.list.flatMap(({ sessions }) => sessions ?? []);
   const dropped = await forgetInWiki(workspace, { sessionIds, eventIds }, { dryRun });
   const masked = await redactWiki(workspace, cleaner.text, { dryRun });
   // A block that holds a text both plain and with Markdown's escapes loses one form at a time.

@@ -52,7 +52,7 @@ function* ingest(tools: Tools, job: Job): Generator<Step> {
   }
 
   const main = job.sources.find(({ stream }) => stream.role === "main");
-  const filterFor = tools.sieve.forSession(
+  const filterFor = tools.forgetFilter.forSession(
     session,
     main ? sourceLines(main) : archivedMainLines(tools.archive, session),
   );
@@ -62,7 +62,7 @@ function* ingest(tools: Tools, job: Job): Generator<Step> {
       yield { type: "leftOut", path: source.path, outcome: "oversized-file" };
       continue;
     }
-    const descriptor = tools.sieve.describe({
+    const descriptor = tools.forgetFilter.describe({
       type: "stream",
       ...session,
       role,
@@ -87,7 +87,7 @@ function reasonToLeaveOut(
   origin: StreamDescriptor["origin"],
   isArchived: boolean,
 ): Outcome | null {
-  const { tombstones } = tools.sieve;
+  const { tombstones } = tools.forgetFilter;
   if (tombstones.covers({ sessionId: job.sessionId })) return "forgotten";
   if (origin && tools.isExcluded?.(origin)) return "excluded";
   if (isArchived) return null;

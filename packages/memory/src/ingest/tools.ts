@@ -2,7 +2,7 @@ import { createRedactor, type Redactor } from "@backtrail/redact";
 import { exclusionsOf, projectOf } from "@backtrail/schema/log";
 import { Archive, type StreamDescriptor, TermEncoder } from "@backtrail/store";
 import { type Adapters, loadAdapters } from "../adapters/registry.js";
-import { Sieve } from "../forget/sieve.js";
+import { ForgetFilter } from "../forget/filter.js";
 import type { IngestSetup } from "./job.js";
 
 export type Origin = NonNullable<StreamDescriptor["origin"]>;
@@ -13,7 +13,7 @@ export interface Tools {
   adapters: Adapters;
   archive: Archive;
   redactor: Redactor;
-  sieve: Sieve;
+  forgetFilter: ForgetFilter;
   encoder: TermEncoder;
   /** Null when nothing is excluded. */
   isExcluded: ((origin: Partial<Origin>) => boolean) | null;
@@ -27,7 +27,7 @@ export async function createTools(setup: IngestSetup): Promise<Tools> {
     adapters: await loadAdapters(setup.adapters),
     archive: new Archive(setup.archive),
     redactor: createRedactor(setup.redaction),
-    sieve: Sieve.read(setup.data),
+    forgetFilter: ForgetFilter.read(setup.data),
     encoder: new TermEncoder(),
     isExcluded: await exclusionsOf(setup.exclude),
     originOf(cwd, { remote, repositoryRoot }) {

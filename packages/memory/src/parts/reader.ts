@@ -2,7 +2,7 @@ import { parseLine, type StreamIdentity, type TranscriptAdapter } from "@backtra
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { Part } from "@backtrail/schema";
 import type { Archive, FrameContent, PartRecord } from "@backtrail/store";
-import { Sieve } from "../forget/sieve.js";
+import { ForgetFilter } from "../forget/filter.js";
 import type { BorrowedLines } from "../ingest/job.js";
 import { type SourceFrame, sourceFrames } from "../ingest/source-frames.js";
 import type { Settings } from "../settings.js";
@@ -28,7 +28,7 @@ export class PartReader {
   readonly #frames = new Map<string, FrameContent | null>();
   readonly #inPlace = new Map<string, SourceFrame>();
   #redactor: Redactor | undefined;
-  #sieve: Sieve | undefined;
+  #forgetFilter: ForgetFilter | undefined;
 
   constructor(settings: Settings, archive: Archive, borrowed: ReadonlyMap<string, BorrowedLines[]>) {
     this.#settings = settings;
@@ -97,8 +97,8 @@ export class PartReader {
     if (!lines) return null;
     const [, provider = ""] = file.split("/");
     this.#redactor ??= createRedactor(this.#settings.config.redaction);
-    this.#sieve ??= Sieve.read(this.#settings.paths.data);
-    const filter = this.#sieve.forSource(provider, lines.source);
+    this.#forgetFilter ??= ForgetFilter.read(this.#settings.paths.data);
+    const filter = this.#forgetFilter.forSource(provider, lines.source);
     try {
       const [read] = sourceFrames(lines.source, lines.cursor, this.#redactor, filter);
       return read && (line === null || !read.restarted) ? read : null;

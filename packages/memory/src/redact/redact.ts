@@ -3,8 +3,8 @@ import { audit } from "../custody/audit.js";
 import { Cleaner } from "../custody/cleaner.js";
 import type { RedactOptions } from "../custody/methods.js";
 import type { RedactResult } from "../custody/schemas.js";
+import { ForgetFilter } from "../forget/filter.js";
 import { guardShape } from "../forget/shape.js";
-import { Sieve } from "../forget/sieve.js";
 import { changesOf, survey, sweep } from "../forget/sweep.js";
 import { dropStaleVectors } from "../forget/vectors.js";
 import { withWriterLock } from "../refresh/lock.js";
@@ -20,7 +20,7 @@ export async function redact(
   const { settings } = workspace;
   const redactor = createRedactor(settings.config.redaction);
   const result = await withWriterLock(workspace, task.signal, async (): Promise<RedactResult> => {
-    const cleaner = new Cleaner(Sieve.read(settings.paths.data), redactor);
+    const cleaner = new Cleaner(ForgetFilter.read(settings.paths.data), redactor);
     const guard = guardShape(
       "What a pattern matches",
       `Narrow "redaction.patterns" in ${settings.paths.config}.`,

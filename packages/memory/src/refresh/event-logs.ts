@@ -62,7 +62,7 @@ function readLog(
 
 function indexLine(tools: Tools, writer: IndexWriter, path: string, line: string, machine?: string): void {
   // Any program may append to a log, so its lines may not have been redacted.
-  const record = parseLine(tools.sieve.tombstones.maskJson(tools.redactor.redactJson(line)));
+  const record = parseLine(tools.forgetFilter.tombstones.maskJson(tools.redactor.redactJson(line)));
   if (record === "blank") return;
   if (isLogHeader(record)) {
     if (record.backtrail_log <= EVENT_FORMAT) return;
@@ -72,6 +72,6 @@ function indexLine(tools: Tools, writer: IndexWriter, path: string, line: string
   if (!event) writer.skipEvent("invalid-event");
   else if (tools.isExcluded?.({ cwd: event.cwd, project: event.project, projectId: event.project_id }))
     writer.skipEvent("excluded-event");
-  else if (!tools.sieve.tombstones.coversEvent(event))
+  else if (!tools.forgetFilter.tombstones.coversEvent(event))
     writer.addEvent(printableDeep(machine ? { machine, ...event } : event));
 }

@@ -52,7 +52,7 @@ async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions)
   try {
     const { update } = await import("./update.js");
     // A `forget` that was cut short, or that another machine made, goes before all else.
-    const warnings = workspace.isInMemory ? [] : await settleIfDue(workspace, options);
+    const warnings = workspace.isInMemory ? [] : await applyTombstonesIfAny(workspace, options);
     const index = (startsEmpty(depth) ? null : usableIndex(workspace)) ?? workspace.createIndex();
     // Another process may have written between the look at the files and the lock.
     const isStillTrue = found && found.token === index.read(readNotes)?.token;
@@ -67,9 +67,9 @@ async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions)
   }
 }
 
-async function settleIfDue(workspace: Workspace, options: TaskOptions): Promise<string[]> {
+async function applyTombstonesIfAny(workspace: Workspace, options: TaskOptions): Promise<string[]> {
   if (Tombstones.read(workspace.settings.env).list.length === 0) return [];
-  return (await import("../forget/settle.js")).settle(workspace, options);
+  return (await import("../forget/apply.js")).applyTombstones(workspace, options);
 }
 
 /** Whether there is something to answer from. */

@@ -87,7 +87,7 @@ async function pass(
     ? setAside(settings.adapters, index, writer, tools.archive)
     : notes.withoutAdapter;
   if (!notes.complete) {
-    for (const { forgotten, turns } of tools.sieve.traces)
+    for (const { forgotten, turns } of tools.forgetFilter.traces)
       if (turns.length > 0) writer.setNote(forgottenTurnsNote(forgotten), JSON.stringify(turns));
   }
   const events = indexEventLogs(tools, writer, survey, notes.events);

@@ -3,7 +3,7 @@ import { createRedactor } from "@backtrail/redact";
 import { withoutRecall } from "@backtrail/schema";
 import { Archive } from "@backtrail/store";
 import { loadedAdapter } from "../adapters/registry.js";
-import { Sieve } from "../forget/sieve.js";
+import { ForgetFilter } from "../forget/filter.js";
 import { sourceFrames, textsOf } from "../ingest/source-frames.js";
 import { decodeText } from "../parts/reader.js";
 import { searchableText } from "../parts/text.js";
@@ -21,7 +21,7 @@ export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
   const pattern = new RegExp(setup.pattern.source, setup.pattern.flags);
   // A colour code can stand inside a word, as where grep marks its match.
   const clue = setup.clues && new RegExp([...setup.clues, "\\\\u001b", "\x1b"].join("|"), "i");
-  let sieve: Sieve | undefined;
+  let forgetFilter: ForgetFilter | undefined;
   const inTime = createTimeLimit();
   const namesField = /".*:/.test(setup.pattern.source);
 
@@ -71,8 +71,8 @@ export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
       if (job.borrowed.length === 0) result.damagedFrames++;
     }
     for (const { source, cursor, generation } of job.borrowed) {
-      sieve ??= Sieve.read(setup.data);
-      const filter = sieve.forSource(job.provider, source);
+      forgetFilter ??= ForgetFilter.read(setup.data);
+      const filter = forgetFilter.forSource(job.provider, source);
       for (const { texts, line } of sourceFrames(source, cursor, createRedactor(setup.redaction), filter))
         scanLines(texts, generation, line);
     }

@@ -21,12 +21,12 @@ export class Agreements {
   readonly #before: Map<string, unknown>;
   readonly #now = new Map<string, string>();
 
-  /** @param sieve - The sieve's version. What agreed under another, or under other settings, is compared again. */
-  constructor({ paths, config }: Settings, folder: string, sieve: string) {
+  /** @param filter - The filter's version. What agreed under another, or under other settings, is compared again. */
+  constructor({ paths, config }: Settings, folder: string, forgetFilter: string) {
     const digest = (value: unknown) =>
       createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
     this.#path = join(paths.state, FOLDER, `${digest(folder)}.json`);
-    this.#terms = digest([VERSION, sieve, config.exclude, config.archive, config.redaction]);
+    this.#terms = digest([VERSION, forgetFilter, config.exclude, config.archive, config.redaction]);
     this.#stored = String(readIfThere(this.#path));
     this.#before = new Map(this.#storedFiles());
   }

@@ -36,7 +36,11 @@ export class Exchange {
     this.#intake = new Intake(workspace);
     this.#machine = machineOf(workspace.settings.env).id;
     this.#labels = new MachineLabels(workspace.settings);
-    this.agreements = new Agreements(workspace.settings, folder.path, this.#intake.cleaner.sieve.version);
+    this.agreements = new Agreements(
+      workspace.settings,
+      folder.path,
+      this.#intake.cleaner.forgetFilter.version,
+    );
   }
 
   /** Refuses a folder with a damaged or newer file in it, before anything has changed. */

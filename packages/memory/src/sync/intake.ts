@@ -18,7 +18,7 @@ import {
   parseLog,
   replaceLog,
 } from "../custody/logs.js";
-import { Sieve } from "../forget/sieve.js";
+import { ForgetFilter } from "../forget/filter.js";
 import type { Workspace } from "../workspace.js";
 import { mergeArchiveFiles, mergeLogs, withGaps, withoutDamage } from "./merge.js";
 import { kindOf } from "./names.js";
@@ -51,12 +51,12 @@ export class Intake {
 
   constructor(workspace: Workspace) {
     const { paths, config } = workspace.settings;
-    const sieve = Sieve.read(paths.data);
-    this.cleaner = new Cleaner(sieve);
-    this.redacting = new Cleaner(sieve, createRedactor(config.redaction));
+    const forgetFilter = ForgetFilter.read(paths.data);
+    this.cleaner = new Cleaner(forgetFilter);
+    this.redacting = new Cleaner(forgetFilter, createRedactor(config.redaction));
     this.#workspace = workspace;
     this.#archive = new Archive(paths.archive);
-    const ids = sieve.tombstones.list.flatMap(({ sessions }) => sessions ?? []);
+    const ids = forgetFilter.tombstones.list.flatMap(({ sessions }) => sessions ?? []);
     this.#forgottenFolders = new Set(
       ids.map(
         (sessionId) =>

@@ -5,10 +5,10 @@ import { AUDIT_LOG, audit } from "../custody/audit.js";
 import { Cleaner } from "../custody/cleaner.js";
 import { MachineLabels } from "../custody/machines.js";
 import type { SyncResult } from "../custody/schemas.js";
-import { buryCovered } from "../forget/burial.js";
-import { settle } from "../forget/settle.js";
-import { Sieve } from "../forget/sieve.js";
+import { applyTombstones } from "../forget/apply.js";
+import { ForgetFilter } from "../forget/filter.js";
 import { clearLeftovers } from "../forget/sweep.js";
+import { forgetCovered } from "../forget/tombstone-records.js";
 import { dropStaleVectors } from "../forget/vectors.js";
 import { invalidOption } from "../options/check.js";
 import { withWriterLock } from "../refresh/lock.js";
@@ -44,7 +44,7 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
     const shared = new SharedFolder(resolve(path), data, id);
     const exchange = new Exchange(workspace, shared, tally, isExcluded);
     await exchange.check(task);
-    clearLeftovers(data, new Cleaner(Sieve.read(data)));
+    clearLeftovers(data, new Cleaner(ForgetFilter.read(data)));
     publishLabel(settings);
     await exchange.run((name) => kindOf(name) === "tombstones", task);
     return { folder: shared, machine: id };
@@ -52,13 +52,13 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
   // What a forgotten project or period covers shows only in the index, so what arrives may call for another round.
   const catchUp = async () => {
     warnings.push(...(await refresh(workspace, "thorough", task)).warnings);
-    return buryCovered(workspace, task.signal);
+    return forgetCovered(workspace, task.signal);
   };
   const forgets = Tombstones.read(settings.env).list.length - known;
   await catchUp();
   do {
     await locked(async () => {
-      warnings.push(...(await settle(workspace, task)));
+      warnings.push(...(await applyTombstones(workspace, task)));
       const exchange = new Exchange(workspace, folder, tally, isExcluded);
       const ownAudit = `events/${machine}/${AUDIT_LOG}`;
       await exchange.run((name) => name !== ownAudit, task);

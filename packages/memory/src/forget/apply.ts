@@ -1,7 +1,7 @@
 import { Cleaner } from "../custody/cleaner.js";
 import { noteForgetting, readForgetting } from "../custody/derived.js";
 import type { Workspace } from "../workspace.js";
-import { Sieve } from "./sieve.js";
+import { ForgetFilter } from "./filter.js";
 import { type SurveyOptions, survey, sweep } from "./sweep.js";
 
 /**
@@ -10,18 +10,18 @@ import { type SurveyOptions, survey, sweep } from "./sweep.js";
  *
  * @returns Warnings.
  */
-export async function settle(
+export async function applyTombstones(
   workspace: Workspace,
   options: SurveyOptions,
   isForced = false,
 ): Promise<string[]> {
   const { settings } = workspace;
-  const sieve = Sieve.read(settings.paths.data);
-  if (sieve.tombstones.list.length === 0) return [];
-  if (!isForced && readForgetting(settings).settled === sieve.version) return [];
-  const cleaner = new Cleaner(sieve);
+  const forgetFilter = ForgetFilter.read(settings.paths.data);
+  if (forgetFilter.tombstones.list.length === 0) return [];
+  if (!isForced && readForgetting(settings).settled === forgetFilter.version) return [];
+  const cleaner = new Cleaner(forgetFilter);
   await sweep(workspace, cleaner, await survey(workspace, cleaner, options));
   const warnings = await (await import("./vectors.js")).dropStaleVectors(settings);
-  noteForgetting(settings, { settled: sieve.version });
+  noteForgetting(settings, { settled: forgetFilter.version });
   return warnings;
 }

@@ -5,7 +5,7 @@ import { type Tombstone, Tombstones } from "@backtrail/schema/log";
 import type { SessionKey, StreamDescriptor } from "@backtrail/store";
 import { loadedAdapter } from "../adapters/registry.js";
 import type { Source } from "../ingest/job.js";
-import { tracesOfKin, withoutCopies } from "./copies.js";
+import { tracesOfRelatives, withoutCopies } from "./copies.js";
 import { type Lines, mapLines, sourceLines } from "./lines.js";
 import { maskRecord } from "./shape.js";
 import { parseTraces, TRACE_LOG, type Trace } from "./traces.js";
@@ -14,7 +14,7 @@ import { parseTraces, TRACE_LOG, type Trace } from "./traces.js";
 export type FrameFilter = (content: Buffer, firstLine: number) => Buffer;
 
 /** Keeps what was forgotten out of transcripts, wherever they come from. */
-export class Sieve {
+export class ForgetFilter {
   readonly tombstones: Tombstones;
   readonly traces: readonly Trace[];
   #maskRecord = maskRecord;
@@ -26,24 +26,24 @@ export class Sieve {
   }
 
   /** One that masks a text even where that breaks a record, so that a preview can tell. */
-  static blunt(tombstone: Tombstone): Sieve {
-    const sieve = new Sieve([tombstone], []);
-    sieve.#maskRecord = (tombstones, _, line) => tombstones.maskJson(line);
-    return sieve;
+  static blunt(tombstone: Tombstone): ForgetFilter {
+    const forgetFilter = new ForgetFilter([tombstone], []);
+    forgetFilter.#maskRecord = (tombstones, _, line) => tombstones.maskJson(line);
+    return forgetFilter;
   }
 
   /** That of a data folder. */
-  static read(data: string): Sieve {
+  static read(data: string): ForgetFilter {
     const { list } = Tombstones.read({ BACKTRAIL_HOME: data });
     const events = join(data, "events");
     const files = list.some(({ sessions }) => sessions)
       ? readdirSync(events).map((machine) => join(events, machine, TRACE_LOG))
       : [];
     const traces = files.filter(existsSync).flatMap((file) => parseTraces(readFileSync(file, "utf8"), file));
-    return new Sieve(list, traces);
+    return new ForgetFilter(list, traces);
   }
 
-  /** Differs whenever the sieve does. Tombstones are only ever added. */
+  /** Differs whenever the filter does. Tombstones are only ever added. */
   get version(): string {
     return `${this.tombstones.list.length}.${this.traces.length}.${this.tombstones.list
       .map((each) => each.event_id)
@@ -63,19 +63,20 @@ export class Sieve {
     const { tombstones } = this;
     const traces = this.traces.filter((trace) => trace.provider === provider);
     const adapter = traces.length > 0 ? loadedAdapter(provider) : undefined;
-    const kin = adapter ? tracesOfKin(adapter, sessionId, main, traces) : [];
+    const relatives = adapter ? tracesOfRelatives(adapter, sessionId, main, traces) : [];
     return (stream, lines) => {
-      const hollowed = adapter && kin.length > 0 ? withoutCopies(adapter, stream, lines, kin) : null;
-      if (!tombstones.hasTexts) return hollowed;
+      const withPlaceholders =
+        adapter && relatives.length > 0 ? withoutCopies(adapter, stream, lines, relatives) : null;
+      if (!tombstones.hasTexts) return withPlaceholders;
       const mask = (content: Buffer) => {
         if (stream.format !== "lines") return tombstones.maskJson(content);
         return tombstones.holdsText(content)
           ? mapLines(content, (line) => this.#maskRecord(tombstones, provider, line))
           : content;
       };
-      if (!hollowed) return mask;
+      if (!withPlaceholders) return mask;
       // A copy is known by its content, from which the parent may or may not have lost a text by then.
-      return (content, firstLine) => hollowed(mask(hollowed(content, firstLine)), firstLine);
+      return (content, firstLine) => withPlaceholders(mask(withPlaceholders(content, firstLine)), firstLine);
     };
   }
 

@@ -3,10 +3,10 @@ import type { TranscriptAdapter } from "@backtrail/adapters";
 import { openForeignDatabase } from "@backtrail/store/internal";
 import type { TaskOptions } from "../refresh/options.js";
 import type { Settings } from "../settings.js";
-import { holders, type Probe } from "./holders.js";
+import { filesHolding, type Probe } from "./find-in-files.js";
 
-/** `holders` for clients' files. A database of sessions may hold credentials too, so only its sessions are read. */
-export async function clientHolders(
+/** `filesHolding` for clients' files. A database of sessions may hold credentials too, so only its sessions are read. */
+export async function clientFilesHolding(
   settings: Settings,
   paths: readonly string[],
   probe: Probe,
@@ -21,7 +21,7 @@ export async function clientHolders(
     if (!name || !adapter?.accepts([name], false)) plain.push(path);
     else if (path.endsWith(".db") && isInSessions(adapter, dirname(path), name, probe)) found.push(path);
   }
-  return [...(await holders(plain, probe, task)), ...found];
+  return [...(await filesHolding(plain, probe, task)), ...found];
 }
 
 function isInSessions(adapter: TranscriptAdapter, root: string, name: string, probe: Probe): boolean {

@@ -11,11 +11,11 @@ import type { Workspace } from "../workspace.js";
 import { frameLines, recordsOf } from "./lines.js";
 import { type HeldSession, heldSessions, streamsOf } from "./sessions.js";
 import {
-  contentMarkOf,
-  idMarkOf,
-  keyMarkOf,
-  messageMarkOf,
-  packMarks,
+  contentHashOf,
+  idHashOf,
+  keyHashOf,
+  messageHashOf,
+  packHashes,
   TOMBSTONE_LOG,
   TRACE_LOG,
   TRACE_VERSION,
@@ -26,21 +26,21 @@ import {
 const SHORTEST_TITLE = 8;
 
 /** All that one `forget` stores. */
-export interface Burial {
+export interface TombstoneRecords {
   tombstone: Tombstone;
   traces: Trace[];
 }
 
 /** Makes the records that forget these sessions, and whatever else `what` names. It stores nothing. */
-export function prepareBurial(
+export function prepareTombstone(
   settings: Settings,
   held: readonly HeldSession[],
-  doomed: readonly HeldSession[],
+  named: readonly HeldSession[],
   what: { projects?: string[]; before?: string; text?: string } = {},
-): Burial {
+): TombstoneRecords {
   const archive = new Archive(settings.paths.archive);
   // Codex gives a sub-agent an id of its own, under which hooks may log.
-  const sessions = doomed.flatMap((session) => [
+  const sessions = named.flatMap((session) => [
     session.sessionId,
     ...(settings.adapters.get(session.provider)?.globalKeys ? [] : streamsOf(archive, session)).flatMap(
       ({ stream }) => (stream.role.startsWith("agent/") ? stream.role.slice("agent/".length) : []),
@@ -60,7 +60,7 @@ export function prepareBurial(
   const forks = held.flatMap(({ sessionId, parentSessionId }) =>
     parentSessionId ? { sessionId, ancestors: ancestorsOf(sessionId) } : [],
   );
-  const traces = doomed.flatMap((session, position): Trace | [] => {
+  const traces = named.flatMap((session, position): Trace | [] => {
     const { provider, sessionId } = session;
     const adapter = settings.adapters.get(provider);
     if (!adapter) return [];
@@ -82,10 +82,10 @@ export function prepareBurial(
       forgotten: sessionId,
       ancestors,
       forks: forks.flatMap((fork) => (fork.ancestors.includes(sessionId) ? fork.sessionId : [])),
-      own: packMarks(
-        [...mine.ids, ...mine.contents].filter((mark) => !theirs.ids.has(mark) && !theirs.contents.has(mark)),
+      own: packHashes(
+        [...mine.ids, ...mine.contents].filter((hash) => !theirs.ids.has(hash) && !theirs.contents.has(hash)),
       ),
-      inherited: packMarks([...mine.ids].filter((mark) => theirs.ids.has(mark))),
+      inherited: packHashes([...mine.ids].filter((hash) => theirs.ids.has(hash))),
       titles: [...mine.titles].flatMap((text) =>
         theirs.titles.has(text) ? [] : (Tombstones.create({ text }).text ?? []),
       ),
@@ -95,7 +95,7 @@ export function prepareBurial(
   return { tombstone, traces };
 }
 
-/** The marks of what a fork could copy from these sessions. */
+/** The hashes of what a fork could copy from these sessions. */
 function contentsOf(
   archive: Archive,
   adapter: TranscriptAdapter,
@@ -109,8 +109,8 @@ function contentsOf(
       (event.part.type === "prompt" || event.part.type === "reply") &&
       event.part.text
     )
-      found.contents.add(messageMarkOf(event.part.text, salt));
-    if (event.type === "part" && !adapter.globalKeys) found.contents.add(keyMarkOf(event.key, salt));
+      found.contents.add(messageHashOf(event.part.text, salt));
+    if (event.type === "part" && !adapter.globalKeys) found.contents.add(keyHashOf(event.key, salt));
     if (event.type !== "facts") return;
     for (const title of [event.facts.title, event.facts.customTitle])
       if (title && title.length >= SHORTEST_TITLE) found.titles.add(title);
@@ -119,9 +119,9 @@ function contentsOf(
     if (stream.role.startsWith("main")) {
       const parser = adapter.createParser(stream);
       for (const [record] of recordsOf(frameLines(() => archive.read(file)))) {
-        const id = idMarkOf(adapter, record);
+        const id = idHashOf(adapter, record);
         if (id) found.ids.add(id);
-        else found.contents.add(contentMarkOf(adapter, record, salt));
+        else found.contents.add(contentHashOf(adapter, record, salt));
         parser.push(record).forEach(note);
       }
     } else if (stream.format === "json" || stream.format === "text") {
@@ -132,8 +132,8 @@ function contentsOf(
   return found;
 }
 
-/** Stores a burial. Writing its tombstone is the moment of no return. The caller holds the writer's lock. */
-export function bury({ env, paths }: Settings, { tombstone, traces }: Burial): void {
+/** Stores a records. Writing its tombstone is the moment of no return. The caller holds the writer's lock. */
+export function storeTombstone({ env, paths }: Settings, { tombstone, traces }: TombstoneRecords): void {
   const add = (name: string, records: readonly object[]) => {
     const path = join(paths.data, "events", machineOf(env).id, name);
     const lines = [
@@ -150,15 +150,16 @@ export function bury({ env, paths }: Settings, { tombstone, traces }: Burial): v
  * Forgets by id the sessions that a forgotten project or period covers, and that its machine never saw.
  * The index must be up to date. Returns whether there were any; a refresh then removes them.
  */
-export function buryCovered(workspace: Workspace, signal: AbortSignal | undefined): Promise<boolean> {
+export function forgetCovered(workspace: Workspace, signal: AbortSignal | undefined): Promise<boolean> {
   return withWriterLock(workspace, signal, () => {
     const tombstones = Tombstones.read(workspace.settings.env);
     if (!tombstones.list.some(({ projects, before }) => projects || before)) return false;
     const held = heldSessions(workspace);
-    const doomed = held.filter(
+    const named = held.filter(
       (session) => tombstones.covers(session) && !tombstones.covers({ sessionId: session.sessionId }),
     );
-    if (doomed.length > 0) bury(workspace.settings, prepareBurial(workspace.settings, held, doomed));
-    return doomed.length > 0;
+    if (named.length > 0)
+      storeTombstone(workspace.settings, prepareTombstone(workspace.settings, held, named));
+    return named.length > 0;
   });
 }

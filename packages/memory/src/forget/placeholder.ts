@@ -18,7 +18,7 @@ const TAG = /<\/?(?:command|result|[a-z]+(?:[-_][a-z]+)+)(?=[ >])/g;
  * A record with all that was said and done replaced by a placeholder. It keeps its ids, and opens a turn if and
  * only if the original did, so the turns after it keep their numbers.
  */
-export function hollow(adapter: TranscriptAdapter, record: TranscriptRecord): TranscriptRecord {
+export function placeholderFor(adapter: TranscriptAdapter, record: TranscriptRecord): TranscriptRecord {
   const parts = adapter.decode(record);
   const filled = (fill: (text: string) => string) => emptied(record, "", fill, 0) as TranscriptRecord;
   const blank = filled((text) => (text === MASK ? text : ""));

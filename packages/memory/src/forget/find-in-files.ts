@@ -27,7 +27,11 @@ export function textProbe(tombstones: Tombstones): Probe {
 }
 
 /** The files of the data folder in whose bytes the probe finds something, compressed or not. */
-export async function ownHolders({ paths }: Settings, probe: Probe, task: TaskOptions): Promise<string[]> {
+export async function dataFilesHolding(
+  { paths }: Settings,
+  probe: Probe,
+  task: TaskOptions,
+): Promise<string[]> {
   const { files, links } = listFiles(paths.data, (folder) => !NO_HISTORY.test(folder));
   // The archive, or a log, may be a link to another place.
   const linked = links.flatMap((link) =>
@@ -41,7 +45,7 @@ export async function ownHolders({ paths }: Settings, probe: Probe, task: TaskOp
   );
   const inWikiNames = names.filter((name) => name.startsWith("wiki/") && probe.isIn(Buffer.from(name)));
   const pathOf = (name: string) => join(paths.data, name);
-  return [...new Set([...inWikiNames.map(pathOf), ...(await holders(names.map(pathOf), probe, task))])];
+  return [...new Set([...inWikiNames.map(pathOf), ...(await filesHolding(names.map(pathOf), probe, task))])];
 }
 
 /** Every file in the clients' own folders, but for their programs. */
@@ -54,7 +58,7 @@ export function clientFiles({ roots }: Settings): { root: string; name: string }
 }
 
 /** A file that cannot be read is listed too, since it may hold anything. */
-export async function holders(
+export async function filesHolding(
   paths: readonly string[],
   probe: Probe,
   { onProgress, signal }: TaskOptions,
