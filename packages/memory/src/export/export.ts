@@ -1,20 +1,33 @@
 import { constants } from "node:buffer";
 import { createRedactor, type Redactor } from "@backtrail/redact";
-import { BacktrailError, RECALL_START } from "@backtrail/schema";
+import { BacktrailError, RECALL_END, RECALL_START } from "@backtrail/schema";
 import { ancestorsOf, sessionNamed } from "../lineage/family.js";
 import { printableDeep } from "../parts/text.js";
 import type { Workspace } from "../workspace.js";
-import { bundleOf } from "./bundle.js";
+import { BUNDLE_FORMAT, bundleOf } from "./bundle.js";
 import { type Document, documentOf } from "./document.js";
 import { htmlOf } from "./html.js";
 import { inheritedOf } from "./inherited.js";
 import { markdownOf } from "./markdown.js";
 import type { ExportOptions } from "./methods.js";
 import { outlineOf } from "./outline.js";
-import { formatOf, writeOutput } from "./output.js";
+import { fileOf, formatOf, type OutputKind, writeOutput } from "./output.js";
 import type { ExportResult } from "./schemas.js";
 import { damageIn, redacted, streamsOf } from "./streams.js";
 import { leaveTrail } from "./trail.js";
+
+/** One with text added at its end is the user's own. */
+const EXPORT: OutputKind = {
+  name: "export",
+  isEarlier({ start, end }) {
+    if (new RegExp(`^{\\s*(?:"type":"header",)?"format": ?"${BUNDLE_FORMAT}"`).test(start))
+      return end.slice(-60).includes(`"${RECALL_END}"`);
+    const isPage = start.startsWith(`<!doctype html>\n<!-- ${RECALL_START} -->`);
+    const isMarkdown =
+      start.startsWith(`<!-- ${RECALL_START} -->`) && /^.*\n#.*\n\n- \*\*Session:/.test(start);
+    return (isPage || isMarkdown) && end.endsWith(`<!-- ${RECALL_END} -->`);
+  },
+};
 
 export async function exportSession(
   workspace: Workspace,
@@ -22,6 +35,7 @@ export async function exportSession(
   options: ExportOptions,
 ): Promise<ExportResult> {
   const format = formatOf(options, ["md", "html", "json", "jsonl"]);
+  const file = fileOf(options);
   const isWhole = format === "json" || format === "jsonl";
   if (isWhole && (options.noThinking || options.noTools)) {
     const message = `A ${format} export is whole, so that it can be imported. To leave out thinking or tools, export md or html.`;
@@ -47,9 +61,9 @@ export async function exportSession(
     ? bundleOf(document, streams, format)
     : await (format === "md" ? markdownOf : htmlOf)(outlineOf(document, options));
   const bytes = pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 1);
-  if (options.output === undefined && bytes > constants.MAX_STRING_LENGTH / 2)
+  if (file === undefined && bytes > constants.MAX_STRING_LENGTH / 2)
     throw new BacktrailError("too_large", "This export is too large to print. Give an output file.");
-  const output = options.output === undefined ? null : writeOutput(options.output, [...pieces, "\n"]);
+  const output = file === undefined ? null : await writeOutput(file, [...pieces, "\n"], EXPORT, options);
   const { session } = document;
   const unreadable =
     isDamaged && !isWhole ? ["Parts of this session could not be read from the archive."] : [];

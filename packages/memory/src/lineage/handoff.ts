@@ -1,6 +1,5 @@
-import { RECALL_START } from "@backtrail/schema";
-import { writeOutput } from "../export/output.js";
-import { text } from "../options/check.js";
+import { RECALL_END, RECALL_START } from "@backtrail/schema";
+import { fileOf, type OutputKind, writeOutput } from "../export/output.js";
 import { printableDeep } from "../parts/text.js";
 import { Lifecycles } from "../sessions/lifecycle.js";
 import { isoTime } from "../sessions/sessions.js";
@@ -16,17 +15,24 @@ import { namesOf, workOf } from "./work.js";
 
 const SUMMARY_CHARACTERS = 4000;
 
-export function handoff(
+const BRIEF: OutputKind = {
+  name: "brief",
+  isEarlier: ({ start, end }) =>
+    start.startsWith(`<!-- ${RECALL_START} -->\n# Handoff\n\nThis is`) &&
+    end.endsWith(`<!-- ${RECALL_END} -->`),
+};
+
+export async function handoff(
   workspace: Workspace,
   names: readonly string[],
   options: HandoffOptions,
-): HandoffResult {
-  const file = text("output", options.output);
+): Promise<HandoffResult> {
+  const file = fileOf(options);
   const sessions = printableDeep(
     workspace.read((view) => describe(view, names.length > 0 ? names : [undefined])),
   );
   const brief = briefOf(sessions);
-  const output = file === undefined ? null : writeOutput(file, [brief, "\n"]);
+  const output = file === undefined ? null : await writeOutput(file, [brief, "\n"], BRIEF, options);
   return { marker: RECALL_START, sessions, text: brief, output };
 }
 

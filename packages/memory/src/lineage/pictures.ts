@@ -1,12 +1,16 @@
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
+import { crc32 } from "node:zlib";
 import { BacktrailError, RECALL_END, RECALL_START } from "@backtrail/schema";
 
 /** Where the assets lie, seen from the CLI's bundle, from the built library and from this file. */
 const ASSET_FOLDERS = ["./assets/", "../assets/", "../../assets/"];
 const MOST_PIXELS = 40e6;
 const ZOOM = 1.5;
+const PNG_HEADER_BYTES = 33;
+/** A text chunk, by which a later run knows that it may replace the picture. */
+export const PNG_SIGNATURE = "tEXtSoftware\0backtrail tree";
 
 /** resvg can be set up only once in a process. */
 let rasterizer: Promise<typeof import("@resvg/resvg-wasm")> | undefined;
@@ -39,6 +43,14 @@ export async function pngOf(svg: string): Promise<Uint8Array> {
     image.free();
     renderer.free();
   }
+}
+
+/** The pieces of a PNG, with {@link PNG_SIGNATURE} after its header. */
+export function signed(png: Uint8Array): Uint8Array[] {
+  const chunk = Buffer.from(`size${PNG_SIGNATURE}csum`);
+  chunk.writeUInt32BE(PNG_SIGNATURE.length - "tEXt".length);
+  chunk.writeUInt32BE(crc32(PNG_SIGNATURE), chunk.length - 4);
+  return [png.subarray(0, PNG_HEADER_BYTES), chunk, png.subarray(PNG_HEADER_BYTES)];
 }
 
 async function loadRasterizer(): Promise<typeof import("@resvg/resvg-wasm")> {

@@ -1,5 +1,7 @@
-import { RECALL_START } from "@backtrail/schema";
-import { formatOf, writeOutput } from "../export/output.js";
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { RECALL_END, RECALL_START } from "@backtrail/schema";
+import { fileOf, formatOf, type OutputKind, writeOutput } from "../export/output.js";
 import { printableDeep } from "../parts/text.js";
 import { treeText } from "../text/lineage.js";
 import type { Workspace } from "../workspace.js";
@@ -7,7 +9,7 @@ import { dotOf, mermaidOf } from "./diagrams.js";
 import { sessionNamed } from "./family.js";
 import { graphOf } from "./graph.js";
 import type { TreeOptions } from "./methods.js";
-import { pngOf, svgOf } from "./pictures.js";
+import { PNG_SIGNATURE, pngOf, signed, svgOf } from "./pictures.js";
 import type { TreeResult } from "./schemas.js";
 
 const DRAW = {
@@ -16,6 +18,20 @@ const DRAW = {
   dot: dotOf,
   mermaid: mermaidOf,
   svg: (graph: TreeResult) => svgOf(dotOf(graph)),
+};
+
+/** How each format starts, with `@` for the marker. */
+const STARTS =
+  /^(?:@ \d+ \S+ sessions?\n|\{\n {2}"marker": "@",\n.*"sessionId".*\n.*"provider".*\n {2}"nodes"|\/\/ @\ndigraph lineage|flowchart LR\n {2}%% @\n {2}n0|<!-- @ -->\n<svg)/;
+
+const TREE: OutputKind = {
+  name: "tree",
+  isEarlier({ path, start, end }) {
+    if (start.startsWith("PNG\n", 1))
+      return start.includes(PNG_SIGNATURE) || /^tree-\w{1,8}\.png$/.test(basename(path));
+    const isWhole = start.startsWith("{") || end.replace(/ -->$/, "").endsWith(RECALL_END);
+    return isWhole && STARTS.test(start.replace(RECALL_START, "@"));
+  },
 };
 
 export async function tree(
@@ -30,12 +46,16 @@ export async function tree(
     const found = { marker: RECALL_START, sessionId, provider, ...graphOf(view, session) };
     return printableDeep({ ...found, format, content: null, output: null });
   });
-  const { output } = options;
   if (format === "png") {
-    const file = output ?? `tree-${graph.sessionId.slice(0, 8).replace(/\W/g, "_")}.png`;
-    return { ...graph, output: writeOutput(file, [await pngOf(await DRAW.svg(graph))]) };
+    const file = options.output ?? `tree-${graph.sessionId.slice(0, 8).replace(/\W/g, "_")}.png`;
+    const picture = await pngOf(await DRAW.svg(graph));
+    // A picture without our signature is ours if it is the very same one.
+    const isEarlier: OutputKind["isEarlier"] = (old) =>
+      TREE.isEarlier(old) || readFileSync(old.path).equals(picture);
+    return { ...graph, output: await writeOutput(file, signed(picture), { ...TREE, isEarlier }, options) };
   }
-  if (output !== undefined)
-    return { ...graph, output: writeOutput(output, [await DRAW[format](graph), "\n"]) };
+  const file = fileOf(options);
+  if (file !== undefined)
+    return { ...graph, output: await writeOutput(file, [await DRAW[format](graph), "\n"], TREE, options) };
   return format === "text" || format === "json" ? graph : { ...graph, content: await DRAW[format](graph) };
 }

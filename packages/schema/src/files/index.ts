@@ -1,3 +1,4 @@
+export { linkTarget } from "./link.js";
 export { findProgram } from "./program.js";
 export { removeFile, removeTree } from "./remove.js";
 export { isInUse } from "./retry.js";
