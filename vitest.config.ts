@@ -1,11 +1,38 @@
-import { defineConfig } from "vitest/config";
+import { availableParallelism } from "node:os";
+import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
 
+/** A set of test files, with the settings that all share. */
+export function project(name: string, test: TestProjectInlineConfiguration["test"]) {
+  return {
+    ssr: { resolve: { conditions: ["backtrail-source", "node"] } },
+    test: {
+      name,
+      // Loading the source anew for each file takes longer than most files' tests do.
+      isolate: false,
+      unstubEnvs: true,
+      // The default leaves a core idle, which is half of a small machine.
+      maxWorkers: availableParallelism(),
+      // Generous, because a time-out here guards against hangs and is no speed target.
+      testTimeout: 180_000,
+      hookTimeout: 180_000,
+      ...test,
+    },
+  };
+}
+
+const PACKAGES = "packages/*/test/**/*.test.ts";
+const PROGRAMS = "packages/{bench,cli,explorer,mcp,plugin}/test/**/*.test.ts";
+const ISOLATED = "packages/*/test/**/*.isolated.test.ts";
+const LONG = "{packages/*/test/**,examples}/*.long.test.ts";
+
+// A file's place and name decide its project. `npm test` runs all but `long`. `.ci/vitest.config.ts` has the rest.
 export default defineConfig({
-  ssr: { resolve: { conditions: ["backtrail-source", "node"] } },
   test: {
-    include: ["packages/*/test/**/*.test.ts", "examples/*.test.ts", ".ci/*.test.ts"],
-    // Generous, because a time-out here guards against hangs and is no speed target.
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
+    projects: [
+      project("quick", { include: [PACKAGES], exclude: [PROGRAMS, ISOLATED, LONG] }),
+      project("isolated", { include: [ISOLATED], isolate: true }),
+      project("programs", { include: [PROGRAMS, "{examples,.ci}/*.test.ts"], exclude: [ISOLATED, LONG] }),
+      project("long", { include: [LONG] }),
+    ],
   },
 });

@@ -1,56 +1,37 @@
-// Installs and builds whatever is missing or out of date. It prints to stderr only, so that the output of
-// `npm start --silent` is the command's alone. With --no-types it leaves out the .d.ts files, which take most of
-// the time. With --force it always builds.
-import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+// Installs the dependencies if they are missing or out of date, and has turbo build what its cache does not hold.
+// It prints to stderr only, so that the output of `npm start` can be piped.
+// Usage: node .ci/prepare.mjs [--types] [--filter <package>]
+import { exec } from "node:child_process";
+import { statSync } from "node:fs";
+import { parseArgs, promisify } from "node:util";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
-const BUILT = join(root, "node_modules", ".backtrail-built");
-const NOT_SOURCE = new Set(["dist", "node_modules", "test", ".turbo"]);
+const root = new URL("..", import.meta.url);
+const { values } = parseArgs({ options: { types: { type: "boolean" }, filter: { type: "string" } } });
+const env = {
+  ...process.env,
+  // The .d.ts files take nine tenths of a build, and only the published packages need them.
+  BACKTRAIL_TYPES: values.types ? "build" : "skip",
+  TURBO_TELEMETRY_DISABLED: "1",
+  TURBO_NO_UPDATE_NOTIFIER: "1",
+};
 
-const types = process.argv.includes("--no-types") ? "skip" : "build";
-
-function timeOf(path) {
-  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+/** Says what it is doing only when that takes a while, and shows the command's output only when it fails. */
+async function run(label, command) {
+  const notice = setTimeout(() => env.npm_config_loglevel === "silent" || console.error(label), 1500);
+  try {
+    await promisify(exec)(command, { cwd: root, env, maxBuffer: Infinity });
+  } catch ({ stdout, stderr }) {
+    console.error(`${stdout}${stderr}\n\`${command}\` failed.`);
+    process.exit(1);
+  }
+  clearTimeout(notice);
 }
 
-function newestIn(folder) {
-  const times = readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => !NOT_SOURCE.has(entry.name))
-    .map((entry) => (entry.isDirectory() ? newestIn : timeOf)(join(folder, entry.name)));
-  return Math.max(0, ...times);
-}
+const timeOf = (path) => statSync(new URL(path, root), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
-function run(label, command) {
-  console.error(label);
-  const env = {
-    ...process.env,
-    BACKTRAIL_TYPES: types,
-    TURBO_TELEMETRY_DISABLED: "1",
-    TURBO_NO_UPDATE_NOTIFIER: "1",
-  };
-  const { status, stdout, stderr } = spawnSync(command, { cwd: root, env, shell: true, encoding: "utf8" });
-  if (status === 0) return;
-  console.error(`${stdout}${stderr}\n\`${command}\` failed.`);
-  process.exit(1);
+// npm writes the two files moments apart, in either order.
+if (timeOf("node_modules/.package-lock.json") + 2000 < timeOf("package-lock.json")) {
+  await run("Installing dependencies...", "npm ci --include=dev --ignore-scripts");
 }
-
-if (
-  timeOf(join(root, "node_modules", ".package-lock.json")) + 2000 <
-  timeOf(join(root, "package-lock.json"))
-) {
-  run("Installing dependencies...", "npm ci --include=dev --ignore-scripts");
-}
-
-const packages = join(root, "packages");
-const isBuilt =
-  readdirSync(packages).every((name) => existsSync(join(packages, name, "dist"))) &&
-  timeOf(BUILT) >
-    Math.max(newestIn(packages), timeOf(join(root, "tsup.base.ts")), timeOf(join(root, "tsconfig.json"))) &&
-  [types, "build"].includes(readFileSync(BUILT, "utf8"));
-if (!isBuilt || process.argv.includes("--force")) {
-  run("Building...", "npx --no turbo run build --output-logs=errors-only");
-  writeFileSync(BUILT, types);
-}
+const filter = values.filter ? ` --filter=${values.filter}` : "";
+await run("Building...", `node node_modules/turbo/bin/turbo run build --output-logs=errors-only${filter}`);

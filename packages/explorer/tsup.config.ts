@@ -6,4 +6,6 @@ export default {
   entry: { index: "src/index.ts", "explorer-thread": "src/background/thread.ts" },
   dts: library.dts && { ...library.dts, entry: library.entry },
   splitting: false,
+  // The page has a build of its own.
+  clean: ["!page/**"],
 };
