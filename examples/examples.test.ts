@@ -31,6 +31,10 @@ const EXAMPLES = {
     args: [],
     prints: [/--informed_by--> Crumb is dense/, /--supersedes--> Proof the loaves/],
   },
+  "activity-alone.mjs": {
+    args: [],
+    prints: [/^ {2}changed \S+/m, /^ {2}failed {2}.+/m, /^ {2}commit {2}\w+/m],
+  },
   "adapters-alone.mjs": {
     args: [],
     prints: [/^claude .* \/home\/dev\/shop-api$/m, /^codex /m, /^copilot /m, /^ +commit \w+/m],

@@ -4,7 +4,6 @@ const entry = {
   index: "src/index.ts",
   schemas: "src/schemas/index.ts",
   text: "src/text/index.ts",
-  actions: "src/actions/index.ts",
 };
 
 export default {

@@ -1,5 +1,4 @@
-export { actionsOf } from "./actions/actions.js";
-export { type GitCall, gitCallsOf } from "./actions/shell.js";
+export { actionsOf } from "@backtrail/activity";
 export { builtInAdapters } from "./built-in.js";
 export { claudeAdapter } from "./claude/adapter.js";
 export type {
@@ -28,8 +27,6 @@ export type {
   UsageEvent,
 } from "./contract.js";
 export { copilotAdapter } from "./copilot/adapter.js";
-export { type Commit, type CommitSize, commitEvent } from "./events/commit.js";
-export { type CallSetting, eventsOfCall } from "./events/of-call.js";
 export { geminiAdapter } from "./gemini/adapter.js";
 export { opencodeAdapter } from "./opencode/adapter.js";
 export { type DiscoverOptions, discover, type TranscriptSource } from "./reading/discover.js";

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { hash } from "@backtrail/schema";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
@@ -11,7 +12,6 @@ import {
   readSession,
   readTranscript,
 } from "../src/index.js";
-import { hash } from "../src/parsing/hash.js";
 import { Ledger } from "../src/parsing/ledger.js";
 import { eventsOf, folderWith, jsonl, ofType, sessionsIn, textsOf } from "./support.js";
 

@@ -10,5 +10,5 @@ export {
 export { coactivity, composition, type Maneuver, THRESHOLDS, transfer } from "./maneuvers.js";
 export { activeCalls } from "./signals/calls.js";
 export { SIGNALS, type Signal } from "./signals/catalogue.js";
-export { createSignalDetector, type Deed, type Firing } from "./signals/detect.js";
+export { createSignalDetector, type Firing, type SignalSource } from "./signals/detect.js";
 export { type Counts, logLikelihoodRatio } from "./statistic.js";

@@ -2,15 +2,15 @@ import { expect, test } from "vitest";
 import { composition, createSignalDetector, SIGNALS, transfer } from "../src/index.js";
 
 const detect = createSignalDetector();
-const namesOf = (deed, detector = detect) =>
-  detector([deed])
+const namesOf = (source, detector = detect) =>
+  detector([source])
     .map(({ signal }) => signal)
     .sort()
     .join(" ");
 
 const COMMANDS = {
   "git pull --ff-only": "ff-merge",
-  "git -C ../shop merge --no-ff topic": "merge no-ff-merge",
+  "git merge --no-ff topic": "merge no-ff-merge",
   "git merge-base --is-ancestor a b": "merge merge-check",
   "git fetch && git rebase origin/main": "rebase",
   "git cherry-pick 1a2b3c4": "cherry-pick",
@@ -34,12 +34,15 @@ const COMMANDS = {
   "cargo publish": "package-publish",
   "uv run alembic upgrade head": "db-migration",
   "bin/rails db:migrate": "db-migration",
-  "ssh prod 'cd app && docker pull api'": "docker",
-  'bash -lc "terraform plan"': "terraform",
 };
 
 test.each(Object.entries(COMMANDS))("%s fires %s", (command, signals) => {
   expect(namesOf({ command })).toBe(signals);
+});
+
+test("calls that are already split are tested in place of the command", () => {
+  const calls = ["ssh prod", "grep deploy app.log", "docker pull api"];
+  expect(namesOf({ command: "ssh prod 'grep deploy app.log && docker pull api'", calls })).toBe("docker");
 });
 
 test("every built-in signal has a command here", () => {
@@ -83,14 +86,14 @@ test("a user's signal is tested on calls, whole commands and paths, and can repl
     dump: /pg_dump.*\| gzip/,
     deploy: /^ship\b/,
   });
-  const deeds = [
+  const sources = [
     { command: "cd db && make seed" },
     { file: "seeds/a.sql" },
     { command: "pg_dump x | gzip" },
     { command: "ship it" },
     { command: "npm run deploy" },
   ];
-  expect(deeds.map((deed) => namesOf(deed, own))).toEqual(["seed", "seed", "dump", "deploy", ""]);
+  expect(sources.map((source) => namesOf(source, own))).toEqual(["seed", "seed", "dump", "deploy", ""]);
 });
 
 /** Six sessions that run the commands, among twenty that do something else. */

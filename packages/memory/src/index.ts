@@ -7,7 +7,6 @@ export type {
   Fix,
   FixResult,
   ManeuversResult,
-  Outcome,
   RelatedResult,
 } from "./activity/schemas.js";
 export type { BrowseMethods } from "./browse/methods.js";
@@ -96,6 +95,7 @@ export type {
 } from "./schemas/context.js";
 export type { EmbedResult } from "./schemas/embed.js";
 export type { EvalResult } from "./schemas/eval.js";
+export type { Outcome } from "./schemas/outcome.js";
 export type { IndexResult, IndexStats, RebuildResult, RefreshResult } from "./schemas/refresh.js";
 export type { Hit, SearchResult, SessionHits } from "./schemas/search.js";
 export type { SessionInfo } from "./schemas/sessions.js";

@@ -1,9 +1,9 @@
+import { commitEvent, eventsOfCall } from "@backtrail/activity";
 import { eventSchemaFor } from "@backtrail/schema";
 import { appendEvent } from "@backtrail/schema/log";
 import { CORPORA, memoryOf, temporaryHome } from "@backtrail/testing/home";
 import { claude, copilot, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { commitEvent, eventsOfCall } from "../src/actions/index.js";
 import { timelineEventSchema } from "../src/schemas/index.js";
 
 const COMMITTED = "[main abc1234] Fix the rounding\n 2 files changed, 3 insertions(+), 1 deletion(-)";

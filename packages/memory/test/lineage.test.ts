@@ -5,7 +5,6 @@ import { CORPORA, filesIn, fixtures, Home, memoryOf, temporaryHome } from "@back
 import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Memory } from "../src/index.js";
-import { runsTests, testOutcome } from "../src/lineage/test-runs.js";
 import { diffResultSchema, handoffResultSchema, treeResultSchema } from "../src/schemas/index.js";
 import { treeText } from "../src/text/index.js";
 
@@ -243,29 +242,6 @@ describe("diff", () => {
       b: { prompts: [{ text: "Fix it" }] },
     });
     await expect(memory.diff("one", "one")).rejects.toThrow(/Both name/);
-  });
-
-  test.each([
-    ["cd api && CI=1 npx vitest run | tail", true],
-    ["./gradlew clean test", true],
-    ["uv run pytest -q", true],
-    ["pnpm --filter web test:unit", true],
-    ["node --test", true],
-    ['git commit -m "fix; npm test"', false],
-    ["cat jest.config.js", false],
-    ["npm install vitest", false],
-    ["test -f a.txt", false],
-  ])("`%s` is a test run: %s", (command, isTest) => {
-    expect(runsTests(command, undefined)).toBe(isTest);
-  });
-
-  test("sees a failure whose exit code a pipe hid", () => {
-    const outcomes = [
-      testOutcome(0, "2 failed | 5 passed"),
-      testOutcome(0, "0 failed"),
-      testOutcome(null, ""),
-    ];
-    expect(outcomes).toEqual(["failed", "passed", "unknown"]);
   });
 });
 

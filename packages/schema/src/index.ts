@@ -6,6 +6,7 @@ export { defineEventType, type EventOf, type EventType } from "./events/define.j
 export { type BacktrailEvent, eventSchema } from "./events/envelope.js";
 export { normalizeEvent } from "./events/normalize.js";
 export { eventText } from "./events/text.js";
+export { hash } from "./hash.js";
 export { type JsonSchemaName, jsonSchemas } from "./json-schemas.js";
 export { type ThreadFacts, threadFactsSchema } from "./model/facts.js";
 export { type Action, actionSchema, type Part, partSchema } from "./model/part.js";

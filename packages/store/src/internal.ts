@@ -6,17 +6,12 @@ export {
   type SignalUse,
 } from "./activity/activity-store.js";
 export type {
-  CommandStep,
-  CommitStep,
-  Deeds,
   Digest,
   DigestedSession,
+  DigestedTurn,
   EventDigest,
-  FileStep,
   Place,
   SessionUpdate,
-  Step,
-  TurnDeeds,
   TurnDigest,
 } from "./activity/digest.js";
 export { packDigest, type StoredDigest } from "./activity/packing.js";

@@ -1,7 +1,8 @@
 import type { Part } from "@backtrail/schema";
+import { hash } from "@backtrail/schema";
 import type { StreamIdentity, TranscriptRecord } from "../contract.js";
 import { countOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
-import { hash, partKey } from "../parsing/hash.js";
+import { partKey } from "../parsing/hash.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { type Placement, placementOf, type Thread } from "../parsing/timeline.js";
 import { type Branches, parentOf, switchBranch } from "./branches.js";

@@ -1,4 +1,4 @@
-import { hash } from "../parsing/hash.js";
+import { hash } from "@backtrail/schema";
 import { remember, take } from "../parsing/parser.js";
 import type { PartOf } from "../parsing/parts.js";
 

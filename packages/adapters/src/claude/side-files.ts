@@ -1,8 +1,9 @@
 import type { ThreadFacts } from "@backtrail/schema";
+import { hash } from "@backtrail/schema";
 import type { ReadEvent, StreamIdentity, TranscriptRecord } from "../contract.js";
 import { jsonFacts } from "../parsing/documents.js";
 import { arrayOf, jsonOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
-import { hash, partKey } from "../parsing/hash.js";
+import { partKey } from "../parsing/hash.js";
 import { toolResult } from "../parsing/parts.js";
 import { contentText } from "../parsing/text.js";
 

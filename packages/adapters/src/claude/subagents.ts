@@ -1,7 +1,7 @@
 import type { Part } from "@backtrail/schema";
+import { hash } from "@backtrail/schema";
 import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
-import { hash } from "../parsing/hash.js";
 import { remember, take } from "../parsing/parser.js";
 import type { PartOf } from "../parsing/parts.js";
 import { contentText, tagContent } from "../parsing/text.js";

@@ -1,6 +1,6 @@
+import { commandLine } from "@backtrail/activity";
 import type { Part } from "@backtrail/schema";
 import type { TranscriptRecord } from "../contract.js";
-import { commandLine } from "../parsing/command-line.js";
 import { arrayOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import {
   errorReply,

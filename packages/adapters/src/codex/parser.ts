@@ -1,7 +1,8 @@
 import type { Part } from "@backtrail/schema";
+import { hash } from "@backtrail/schema";
 import type { StreamIdentity, TranscriptRecord } from "../contract.js";
 import { arrayOf, countOf, numberOf, objectOf, stringOf, timeOf } from "../parsing/fields.js";
-import { hash, partKey } from "../parsing/hash.js";
+import { partKey } from "../parsing/hash.js";
 import { ResumableParser, remember, take } from "../parsing/parser.js";
 import type { PartOf } from "../parsing/parts.js";
 import { contentText, tagContent } from "../parsing/text.js";

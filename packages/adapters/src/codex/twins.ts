@@ -1,5 +1,5 @@
 import type { Part } from "@backtrail/schema";
-import { hash } from "../parsing/hash.js";
+import { hash } from "@backtrail/schema";
 import type { Ledger } from "../parsing/ledger.js";
 import { remember, take } from "../parsing/parser.js";
 

@@ -1,6 +1,7 @@
+import { hash } from "@backtrail/schema";
 import type { StreamIdentity, TranscriptRecord } from "../contract.js";
 import { arrayOf, countOf, isObject, numberOf, objectOf, stringOf, timeOf } from "../parsing/fields.js";
-import { hash, partKey } from "../parsing/hash.js";
+import { partKey } from "../parsing/hash.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { placementOf, type Thread } from "../parsing/timeline.js";
 import { decodeCopilot } from "./decode.js";

@@ -1,7 +1,7 @@
 import type { Part } from "@backtrail/schema";
+import { hash } from "@backtrail/schema";
 import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, objectOf, stringOf } from "../parsing/fields.js";
-import { hash } from "../parsing/hash.js";
 import {
   errorReply,
   mediaOf,

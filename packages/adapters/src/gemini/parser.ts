@@ -1,7 +1,7 @@
 import type { Part } from "@backtrail/schema";
+import { hash } from "@backtrail/schema";
 import type { StreamIdentity, TranscriptRecord } from "../contract.js";
 import { countOf, isObject, objectOf, stringOf } from "../parsing/fields.js";
-import { hash } from "../parsing/hash.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { placementOf, type Thread } from "../parsing/timeline.js";
 import { decodeGemini, messagesOf } from "./decode.js";

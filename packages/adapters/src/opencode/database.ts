@@ -1,8 +1,9 @@
 // The same file holds accounts and credentials. No statement here names any table but those of sessions.
+
+import { hash } from "@backtrail/schema";
 import type { SqliteReader } from "../claude-mem/model.js";
 import type { OpenDatabase, StreamIdentity, TranscriptRecord } from "../contract.js";
 import { countOf, isObject, jsonOf, stringOf, timeOf } from "../parsing/fields.js";
-import { hash } from "../parsing/hash.js";
 import { isRecent, placeOf, type SessionHead, type StoredMessage, sessionLines } from "./records.js";
 
 /** Measuring rows would read them all, and a size only serves to show progress. */

@@ -1,6 +1,6 @@
+import { hash } from "@backtrail/schema";
 import type { StreamIdentity, TranscriptRecord } from "../contract.js";
 import { countOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
-import { hash } from "../parsing/hash.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { placementOf } from "../parsing/timeline.js";
 import { decodeOpenCode, piecesOf } from "./decode.js";

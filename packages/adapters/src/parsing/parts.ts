@@ -1,7 +1,7 @@
 import type { Part } from "@backtrail/schema";
+import { hash } from "@backtrail/schema";
 import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, isObject, jsonOf, objectOf, stringOf } from "./fields.js";
-import { hash } from "./hash.js";
 import { joinLines } from "./text.js";
 
 /** The part of one type. */

@@ -1,7 +1,7 @@
 import type { Part, ThreadFacts } from "@backtrail/schema";
+import { hash } from "@backtrail/schema";
 import type { PartEvent, ReadEvent, TurnUpdateEvent } from "../contract.js";
 import { Clock } from "./clock.js";
-import { hash } from "./hash.js";
 
 /** The main conversation or one sub-agent. Saved as JSON. */
 export interface Thread {

@@ -1,4 +1,4 @@
-import { hash } from "../parsing/hash.js";
+import { hash } from "@backtrail/schema";
 import { type ByteSource, readFully } from "./bytes.js";
 
 const EDGE_BYTES = 1024;

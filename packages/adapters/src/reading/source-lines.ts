@@ -1,5 +1,5 @@
+import { hash } from "@backtrail/schema";
 import type { StreamIdentity, TranscriptAdapter } from "../contract.js";
-import { hash } from "../parsing/hash.js";
 import type { TranscriptSource } from "./discover.js";
 import {
   BATCH_BYTES,

@@ -1,8 +1,11 @@
 import { activeCalls } from "./calls.js";
 import { SIGNALS } from "./catalogue.js";
 
-/** A command that ran, or a file that changed. */
-export type Deed = { command: string } | { file: string };
+/**
+ * A command that ran, or a file that changed. `calls` are the command's program calls, as `programCalls` of
+ * `@backtrail/activity` gives them. Without them, the command is read as a plain list of calls.
+ */
+export type SignalSource = { command: string; calls?: readonly string[] } | { file: string };
 
 /** A signal that fired. */
 export interface Firing {
@@ -20,7 +23,7 @@ export interface Firing {
  */
 export function createSignalDetector(
   own: Readonly<Record<string, RegExp>> = {},
-): (deeds: Iterable<Deed>) => Firing[] {
+): (sources: Iterable<SignalSource>) => Firing[] {
   const builtIn = SIGNALS.filter(({ name }) => !Object.hasOwn(own, name));
   const custom = Object.entries(own);
   // `search` ignores the position that a global pattern remembers.
@@ -29,16 +32,19 @@ export function createSignalDetector(
   const builtInOf = (kind: "command" | "file", text: string) =>
     builtIn.filter((signal) => signal[kind]?.test(text)).map(({ name }) => name);
 
-  function groupsOf(deed: Deed): string[][] {
-    if ("file" in deed) return [[...builtInOf("file", deed.file), ...ownIn(deed.file)]];
-    const groups = activeCalls(deed.command).map((call) => [...builtInOf("command", call), ...ownIn(call)]);
-    const spanning = ownIn(deed.command).filter((name) => !groups.some((group) => group.includes(name)));
+  function groupsOf(source: SignalSource): string[][] {
+    if ("file" in source) return [[...builtInOf("file", source.file), ...ownIn(source.file)]];
+    const groups = activeCalls(source.calls ?? source.command).map((call) => [
+      ...builtInOf("command", call),
+      ...ownIn(call),
+    ]);
+    const spanning = ownIn(source.command).filter((name) => !groups.some((group) => group.includes(name)));
     return [...groups, spanning];
   }
 
-  return (deeds) =>
+  return (sources) =>
     mergeFirings(
-      [...deeds]
+      [...sources]
         .flatMap(groupsOf)
         .flatMap((group) =>
           group.map((signal) => ({ signal, companions: group.filter((other) => other !== signal) })),

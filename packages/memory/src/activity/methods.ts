@@ -19,12 +19,12 @@ export interface ActivityMethods {
 export function activityMethods(core: Core): ActivityMethods {
   return {
     related: async (project, options = {}) =>
-      printableDeep(await (await import("./lenses/related.js")).related(core, project, options)),
+      printableDeep(await (await import("./related.js")).related(core, project, options)),
     maneuvers: async (project, options = {}) =>
-      printableDeep(await (await import("./lenses/maneuvers.js")).maneuvers(core, project, options)),
+      printableDeep(await (await import("./maneuvers.js")).maneuvers(core, project, options)),
     cooccurrence: async (options = {}) =>
-      printableDeep(await (await import("./lenses/graph.js")).wholeGraph(core, options)),
+      printableDeep(await (await import("./cooccurrence.js")).wholeGraph(core, options)),
     fix: async (errorText, options = {}) =>
-      printableDeep(await (await import("./fix/fix.js")).fix(core, errorText, options)),
+      printableDeep(await (await import("./fix.js")).fix(core, errorText, options)),
   };
 }

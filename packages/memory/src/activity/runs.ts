@@ -1,5 +1,5 @@
+import type { CommandStep } from "@backtrail/activity";
 import { formatRef, parseRef } from "@backtrail/schema";
-import type { CommandStep } from "@backtrail/store/internal";
 import { isoTime } from "../sessions/sessions.js";
 import type { View } from "../workspace.js";
 

@@ -1,18 +1,6 @@
 import * as z from "zod";
 import { marker, object } from "../schemas/object.js";
-
-/** Whether commits and edits held, as git tells. */
-export const outcomeSchema = object({
-  status: z.enum(["kept", "reverted", "changed since", "unknown"]),
-  /** Why, in a few words. */
-  reason: z.string(),
-  /** The hash of the commit that holds the work, if one was found. */
-  commit: z.string().nullable(),
-  /** The commit that reverted or changed it. */
-  by: object({ sha: z.string(), subject: z.string(), timestamp: z.string() }).nullable(),
-});
-/** Whether commits and edits held, as git tells. */
-export type Outcome = z.infer<typeof outcomeSchema>;
+import { outcomeSchema } from "../schemas/outcome.js";
 
 /** The newest history is missing, since the activity store is read-only or another process is writing it. */
 const stale = z.boolean();

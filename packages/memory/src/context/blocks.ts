@@ -1,4 +1,4 @@
-import { actionsOf } from "@backtrail/adapters";
+import { actionsOf, toolUsesOf } from "@backtrail/activity";
 import { cut } from "../parts/text.js";
 import type { ContentBlock } from "../schemas/context.js";
 import type { Conversation, TimedPart } from "./conversation.js";
@@ -26,8 +26,8 @@ export function blocksOf(
   const limit = full ? Infinity : RESULT_CHARACTERS;
   const limitOf = (part: { callId: string }) =>
     part.callId === callId ? Math.max(limit, NAMED_RESULT_CHARACTERS) : limit;
-  const results = new Map(parts.flatMap((part) => (part.type === "toolResult" ? [[part.callId, part]] : [])));
-  const called = new Set(parts.flatMap((part) => (part.type === "toolCall" ? part.callId : [])));
+  const uses = new Map(toolUsesOf(parts).map((use) => [use.position, use]));
+  const called = new Set(Array.from(uses.values(), ({ call }) => call.callId));
   const blocks = parts.flatMap((part, position): ContentBlock[] => {
     const { timestamp, text } = part;
     switch (part.type) {
@@ -40,7 +40,7 @@ export function blocksOf(
       case "thinking":
         return [{ kind: "thinking", timestamp, text }];
       case "toolCall":
-        return callBlocks(conversation, part, results.get(part.callId), limitOf(part));
+        return callBlocks(conversation, part, uses.get(position)?.result, limitOf(part));
       case "toolResult": {
         if (called.has(part.callId)) return [];
         // Its call was made in an earlier turn.

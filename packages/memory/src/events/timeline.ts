@@ -1,4 +1,4 @@
-import { eventsOfCall } from "@backtrail/adapters";
+import { eventsOfCall } from "@backtrail/activity";
 import { type EventInput, formatRef, RECALL_START } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
 import type { ActionRecord } from "@backtrail/store/internal";

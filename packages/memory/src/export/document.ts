@@ -1,11 +1,11 @@
 import { countFacet } from "@backtrail/ranking";
 import type { Action } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
+import { lineOf } from "../context/ancestry.js";
 import { blocksOf } from "../context/blocks.js";
 import { type Conversation, nameOf } from "../context/conversation.js";
-import { Descent } from "../lineage/family.js";
-import { lineOf } from "../lineage/steps.js";
 import type { ContentBlock, TurnDetail } from "../schemas/context.js";
+import { Descent } from "../sessions/family.js";
 import { isoTime, titleOf } from "../sessions/sessions.js";
 import type { View } from "../workspace.js";
 import type { ExportHeader } from "./schemas.js";

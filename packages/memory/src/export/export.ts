@@ -1,8 +1,8 @@
 import { constants } from "node:buffer";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import { BacktrailError, RECALL_END, RECALL_START } from "@backtrail/schema";
-import { ancestorsOf, sessionNamed } from "../lineage/family.js";
 import { printableDeep } from "../parts/text.js";
+import { ancestorsOf, sessionNamed } from "../sessions/family.js";
 import type { Workspace } from "../workspace.js";
 import { BUNDLE_FORMAT, bundleOf } from "./bundle.js";
 import { type Document, documentOf } from "./document.js";

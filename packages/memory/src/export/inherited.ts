@@ -2,7 +2,7 @@ import { parseLine, type TranscriptAdapter } from "@backtrail/adapters";
 import type { SessionRecord, TurnRecord } from "@backtrail/store";
 import { recordIdOf } from "../forget/traces.js";
 import { textsOf } from "../ingest/source-frames.js";
-import { ancestorsOf } from "../lineage/family.js";
+import { ancestorsOf } from "../sessions/family.js";
 import type { View } from "../workspace.js";
 import type { Document } from "./document.js";
 import { type Chunk, generationsOf, type Stream } from "./streams.js";

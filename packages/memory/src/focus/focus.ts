@@ -1,8 +1,8 @@
 import { RECALL_START } from "@backtrail/schema";
 import type { SessionFilter, SessionRecord } from "@backtrail/store";
-import { briefOf } from "../activity/lenses/brief.js";
 import { Conversation } from "../context/conversation.js";
 import type { Core } from "../core.js";
+import { briefOf } from "../digests/project-brief.js";
 import { newestEntries } from "../events/list.js";
 import type { TimelineEvent } from "../events/schemas.js";
 import { Timeline } from "../events/timeline.js";

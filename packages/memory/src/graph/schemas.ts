@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { outcomeSchema } from "../activity/schemas.js";
 import { counts, marker, object } from "../schemas/object.js";
+import { outcomeSchema } from "../schemas/outcome.js";
 
 /** The observation that replaced a decision. */
 export const successorSchema = object({

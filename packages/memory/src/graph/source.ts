@@ -1,8 +1,8 @@
 import type { Session } from "@backtrail/causal-graph";
 import { formatRef } from "@backtrail/schema";
 import type { ActivityStore } from "@backtrail/store/internal";
-import { withActivity } from "../activity/open.js";
 import type { Core } from "../core.js";
+import { withActivity } from "../digests/open.js";
 import type { Workspace } from "../workspace.js";
 import { openClaudeMem } from "./claude-mem/open.js";
 import type { NoteReader } from "./note.js";

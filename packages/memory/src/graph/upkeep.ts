@@ -1,5 +1,5 @@
-import { keepActivityCurrent } from "../activity/open.js";
 import type { Core } from "../core.js";
+import { keepActivityCurrent } from "../digests/open.js";
 import { useGraph } from "./stored/update.js";
 
 /** For background upkeep: updates the activity store and the graph if they exist, and builds them if that is cheap. */

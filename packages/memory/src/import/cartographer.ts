@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { commitEvent } from "@backtrail/adapters";
+import { commitEvent } from "@backtrail/activity";
 import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
 import type { Core } from "../core.js";
 import { directoryOf } from "../options/filters.js";

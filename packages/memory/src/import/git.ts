@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { commitEventsOf } from "@backtrail/activity";
 import { BacktrailError } from "@backtrail/schema";
 import { type Project, projectOf } from "@backtrail/schema/log";
-import { commitEventsOf } from "../actions/git.js";
 import type { Core } from "../core.js";
 import { wholeNumber } from "../options/check.js";
 import { checkFilters, type FilterOptions } from "../options/filters.js";

@@ -1,4 +1,5 @@
-import { eventsOfCall, type PartEvent } from "@backtrail/adapters";
+import { eventsOfCall } from "@backtrail/activity";
+import type { PartEvent } from "@backtrail/adapters";
 import type { EventInput, Part } from "@backtrail/schema";
 import type { BatchBuilder, StreamProgress } from "@backtrail/store";
 import { compactionEvents } from "../events/compaction.js";

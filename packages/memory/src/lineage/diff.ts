@@ -1,7 +1,7 @@
 import { BacktrailError, RECALL_START } from "@backtrail/schema";
 import { printableDeep } from "../parts/text.js";
+import { sessionNamed } from "../sessions/family.js";
 import type { Workspace } from "../workspace.js";
-import { sessionNamed } from "./family.js";
 import type { DiffResult } from "./schemas.js";
 import { sharedStart, stepsOf } from "./steps.js";
 import { namesOf, workOf } from "./work.js";

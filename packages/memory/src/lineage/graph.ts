@@ -2,10 +2,10 @@ import type { SessionRecord } from "@backtrail/store";
 import type { TurnOutline } from "@backtrail/store/internal";
 import { Conversation, nameOf } from "../context/conversation.js";
 import { headline } from "../parts/text.js";
+import { Descent } from "../sessions/family.js";
 import { Lifecycles } from "../sessions/lifecycle.js";
 import { isoTime, titleOf } from "../sessions/sessions.js";
 import type { View } from "../workspace.js";
-import { Descent } from "./family.js";
 import { refTo } from "./refs.js";
 import type { TreeEdge, TreeNode } from "./schemas.js";
 

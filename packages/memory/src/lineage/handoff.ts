@@ -1,16 +1,16 @@
+import { openTasksOf } from "@backtrail/activity";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import { fileOf, type OutputKind, writeOutput } from "../export/output.js";
 import { printableDeep } from "../parts/text.js";
+import { sessionNamed } from "../sessions/family.js";
 import { Lifecycles } from "../sessions/lifecycle.js";
 import { isoTime } from "../sessions/sessions.js";
 import { abridged } from "../text/format.js";
 import type { View, Workspace } from "../workspace.js";
 import { briefOf } from "./brief.js";
-import { sessionNamed } from "./family.js";
 import type { HandoffOptions } from "./methods.js";
 import type { HandoffResult } from "./schemas.js";
 import { type Step, sharedStart, stepsOf } from "./steps.js";
-import { openTasksOf } from "./tasks.js";
 import { namesOf, workOf } from "./work.js";
 
 const SUMMARY_CHARACTERS = 4000;
@@ -63,7 +63,7 @@ function describe(view: View, names: readonly (string | undefined)[]): HandoffRe
       lastAt: isoTime(session.lastAt),
       continues: nearest?.length ? nearest.sessionId : null,
       summary: summary ? abridged(summary.part.text.trim(), SUMMARY_CHARACTERS) : null,
-      openTasks: openTasksOf(all),
+      openTasks: openTasksOf(all.map(({ part }) => part)),
       ...workOf(steps, cwd),
     };
   });

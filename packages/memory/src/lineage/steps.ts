@@ -1,5 +1,6 @@
 import type { SessionRecord } from "@backtrail/store";
-import { Conversation, type TimedPart } from "../context/conversation.js";
+import { lineOf } from "../context/ancestry.js";
+import type { Conversation, TimedPart } from "../context/conversation.js";
 import type { View } from "../workspace.js";
 
 /** A part, with its place. */
@@ -43,17 +44,6 @@ export function stepsOf(view: View, session: SessionRecord): Step[] {
       }),
     );
   return thread(line[0], null);
-}
-
-/** A session and its parents. The sub-agents of inherited turns lie with those. */
-export function lineOf(view: View, session: SessionRecord): [Conversation, ...Conversation[]] {
-  const line: [Conversation, ...Conversation[]] = [new Conversation(view, session)];
-  for (let parent = line[0].parent(); parent; parent = parent.parent()) {
-    const { id } = parent.session;
-    if (line.some((each) => each.session.id === id)) break;
-    line.push(parent);
-  }
-  return line;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { actionsOf } from "@backtrail/adapters";
+import { runsTests, testOutcome, toolUsesOf } from "@backtrail/activity";
 import { withoutRecall } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
 import { titleOf } from "../sessions/sessions.js";
@@ -7,7 +7,6 @@ import type { View } from "../workspace.js";
 import { refTo } from "./refs.js";
 import type { Work } from "./schemas.js";
 import { type Step, withDelegated } from "./steps.js";
-import { runsTests, testOutcome } from "./test-runs.js";
 
 const MESSAGE_CHARACTERS = 2000;
 const OUTPUT_CHARACTERS = 600;
@@ -29,21 +28,17 @@ export function workOf(steps: readonly Step[], cwd: string): Work {
 }
 
 function effectsOf(steps: readonly Step[], cwd: string): Pick<Work, "files" | "commits" | "lastTest"> {
-  const results = new Map(
-    steps.flatMap(({ part }) => (part.type === "toolResult" ? [[part.callId, part]] : [])),
-  );
   const files = new Set<string>();
   const commits = new Map<string, Work["commits"][number]>();
   let lastTest: Work["lastTest"] = null;
-  for (const { part, sessionId, agentId, turn } of steps) {
-    if (part.type !== "toolCall") continue;
-    const result = results.get(part.callId);
-    for (const action of actionsOf(part, result)) {
+  for (const { position, call, result, actions } of toolUsesOf(steps.map(({ part }) => part))) {
+    const { sessionId, agentId, turn } = steps[position] as Step;
+    for (const action of actions) {
       if (action.type === "fileChange") files.add(relativeTo(cwd, action.path));
       else if (action.type === "commit") {
         const { sha, subject, branch } = action;
         commits.set(sha, { sha, subject, branch });
-      } else if (action.type === "command" && runsTests(action.command, part.input.description)) {
+      } else if (action.type === "command" && runsTests(action.command, call.input.description)) {
         const output = result?.text.trim() ?? "";
         lastTest = {
           command: abridged(action.command, OUTPUT_CHARACTERS),
@@ -52,7 +47,7 @@ function effectsOf(steps: readonly Step[], cwd: string): Pick<Work, "files" | "c
             output.length > OUTPUT_CHARACTERS
               ? output.slice(-OUTPUT_CHARACTERS).replace(/^.*\n/, "")
               : output,
-          ref: refTo(sessionId, { agentId, turn, field: "toolResult", callId: part.callId }),
+          ref: refTo(sessionId, { agentId, turn, field: "toolResult", callId: call.callId }),
         };
       }
     }

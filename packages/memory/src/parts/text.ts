@@ -1,31 +1,15 @@
+import { cut, printable, withoutEscapes } from "@backtrail/ranking";
+
 import { type Part, withoutRecall } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 
 /** The most characters of one part that are indexed. The archive keeps the rest. */
 export const MAX_INDEXED_CHARACTERS = 8 * 2 ** 20;
 
-// Control sequences, then strings such as titles and hyperlinks, then two-character escapes.
-const ESCAPES =
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is its purpose.
-  /(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,8}[@-~]|(?:\x1b[\]PX^_]|\x9d)[^\x07\x1b\x9c\n]{0,4096}(?:\x07|\x1b\\|\x9c)|\x1b[ -/]{0,8}[0-~]/g;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is its purpose.
-const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is its purpose.
 const UNPRINTABLE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]/;
 /** JSON can be parsed at any depth, but not written. */
 const MAX_DEPTH = 200;
-
-function withoutEscapes(text: string): string {
-  return text.includes("\x1b") || text.includes("\x9b") ? text.replace(ESCAPES, "") : text;
-}
-
-/** Text that is safe to print: no terminal escapes, and no control characters but tab and newline. */
-export function printable(text: string): string {
-  return withoutEscapes(text)
-    .replace(/\r\n?/g, "\n")
-    .replace(CONTROLS, (control) => (control === "\b" ? "" : " "))
-    .toWellFormed();
-}
 
 /** `printable` for every string and key in a JSON value. */
 export function printableDeep<Value>(value: Value): Value {
@@ -69,11 +53,6 @@ export function searchableText(part: Part): string | null {
   return isWritten ? text : withoutRecall(text);
 }
 
-/** The first `length` characters, without half a surrogate pair at the end. */
-export function cut(text: string, length: number): string {
-  return text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
-}
-
 /** One short line. */
 export function headline(text: string, length: number): string {
   return cut(
@@ -83,3 +62,5 @@ export function headline(text: string, length: number): string {
     length,
   );
 }
+
+export { cut, printable };

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { outcomeSchema } from "../activity/schemas.js";
 import { successorSchema } from "../graph/schemas.js";
 import { counts, marker, object } from "./object.js";
+import { outcomeSchema } from "./outcome.js";
 
 const facet = z.array(object({ name: z.string(), count: z.number() }));
 

@@ -10,7 +10,7 @@ export async function annotate(
 ): Promise<SearchResult> {
   const hits = found.results.flatMap((result) => result.hits);
   if (options.outcomes) {
-    const outcomes = await (await import("../activity/outcomes/hits.js")).outcomesOfHits(core, hits, options);
+    const outcomes = await (await import("../graph/hit-outcomes.js")).outcomesOfHits(core, hits, options);
     for (const [at, hit] of hits.entries()) {
       const { outcome, successor } = outcomes[at] ?? {};
       if (outcome) hit.outcome = outcome;

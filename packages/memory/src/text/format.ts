@@ -1,3 +1,7 @@
+import { clipped } from "@backtrail/ranking";
+
+export { clipped };
+
 /** A whole number with commas, as `12,345`. */
 export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
@@ -27,11 +31,6 @@ export function localTime(iso: string | null | undefined): string {
 /** The reader's own day, as `2026-01-24`. Empty when unknown. */
 export function localDay(iso: string | null | undefined): string {
   return localTime(iso).slice(0, 10);
-}
-
-/** At most `length` characters, ending in `...` when cut. */
-export function clipped(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 3).replace(/[\ud800-\udbff]$/, "")}...`;
 }
 
 /** Keeps the start and the end, since a log says last how it ended. */

@@ -1,9 +1,8 @@
-import { actionsOf } from "@backtrail/adapters";
+import { projectPaths, toolUsesOf } from "@backtrail/activity";
 import { formatRef, type Part, withoutRecall } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import type { PartRecord, SessionRecord, TurnRecord } from "@backtrail/store";
 import type { Entry, SourceName } from "@backtrail/wiki";
-import { projectPaths } from "../activity/digest/paths.js";
 import { anchorOf, locationOf } from "../parts/address.js";
 import { titleOf } from "../sessions/sessions.js";
 import type { Settings } from "../settings.js";
@@ -76,17 +75,14 @@ export class TurnReader {
       const part = record.spilledCallId === null ? parts.read(record) : null;
       return part ? { record, part } : [];
     });
-    const results = new Map(
-      read.flatMap(({ part }) => (part.type === "toolResult" ? [[part.callId, part]] : [])),
-    );
-    const calls = read.flatMap(({ part }) => (part.type === "toolCall" ? part : []));
-    const actions = calls.flatMap((call) => actionsOf(call, results.get(call.callId)));
+    const uses = toolUsesOf(read.map(({ part }) => part));
+    const actions = uses.flatMap((use) => use.actions);
     const files = [
       ...new Set(actions.flatMap((each) => (each.type === "fileChange" ? this.#name(each.path) : []))),
     ];
     const commits = actions.flatMap((each) => (each.type === "commit" && each.subject ? each.subject : []));
     // A turn that only worked with the wiki repeats it, and would make it cite itself.
-    const usesWiki = calls.some(({ name, text }) => WIKI_TOOL.test(name) || WIKI_COMMAND.test(text));
+    const usesWiki = uses.some(({ call: { name, text } }) => WIKI_TOOL.test(name) || WIKI_COMMAND.test(text));
     if (usesWiki && files.length === 0) return [];
 
     const entries = read.flatMap(({ record, part }): Entry[] => {

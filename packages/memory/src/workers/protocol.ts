@@ -1,6 +1,6 @@
 import type { Env } from "@backtrail/schema/log";
 import type { SessionUpdate } from "@backtrail/store/internal";
-import type { DigestJob } from "../activity/digest/session.js";
+import type { DigestJob } from "../digests/session.js";
 import type { IngestSetup, Job, Step } from "../ingest/job.js";
 import type { ScanJob, ScanResult, ScanSetup } from "../scan/job.js";
 

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { BacktrailError } from "@backtrail/schema";
-import { digestSession } from "../activity/digest/session.js";
 import { loadAdapters } from "../adapters/registry.js";
+import { digestSession } from "../digests/session.js";
 import { runJob } from "../ingest/run-job.js";
 import { createTools } from "../ingest/tools.js";
 import { createScanner } from "../scan/scanner.js";

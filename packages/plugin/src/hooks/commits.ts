@@ -1,12 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import {
-  commitEventsOf,
-  type GitCall,
-  type GitSetting,
-  gitCallsOf,
-  runGit,
-} from "@backtrail/memory/internal/hooks";
+import { commitEventsOf, type GitCall, type GitSetting, gitCallsOf, runGit } from "@backtrail/activity";
 import type { EventInput } from "@backtrail/schema";
 import type { Occasion } from "./occasion.js";
 import { projectAt } from "./project.js";

@@ -1,5 +1,6 @@
-import { createRedactor, eventsOfCall } from "@backtrail/memory/internal/hooks";
+import { eventsOfCall } from "@backtrail/activity";
 import type { EventInput } from "@backtrail/schema";
+import { createRedactor } from "@backtrail/schema/log";
 import { withCommitDetails } from "./commits.js";
 import { compactionEvents, milestoneEvents } from "./milestones.js";
 import type { Occasion } from "./occasion.js";

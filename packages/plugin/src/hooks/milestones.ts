@@ -1,5 +1,5 @@
-import { createRedactor } from "@backtrail/memory/internal/hooks";
 import type { EventInput } from "@backtrail/schema";
+import { createRedactor } from "@backtrail/schema/log";
 import { checkoutFacts } from "./checkout.js";
 import type { Occasion } from "./occasion.js";
 import { textOf } from "./report.js";

@@ -1,7 +1,12 @@
 import { appendFileSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createRedactor, type RedactorOptions } from "@backtrail/memory/internal/hooks";
-import { dataDirectory, type Env, Tombstones } from "@backtrail/schema/log";
+import {
+  createRedactor,
+  dataDirectory,
+  type Env,
+  type RedactorOptions,
+  Tombstones,
+} from "@backtrail/schema/log";
 import type { Report } from "./report.js";
 
 const LOG_BYTES = 64 * 1024;

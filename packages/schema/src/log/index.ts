@@ -1,3 +1,5 @@
+// Hooks mask text that they cut or keep outside the log, and need no other package for that.
+export { createRedactor, type RedactorOptions } from "@backtrail/redact";
 export { type ExclusionTest, exclusionsOf } from "../config/exclusions.js";
 export { type Config, loadConfig } from "../config/load.js";
 export { isLogHeader, type LogHeader } from "../events/header.js";

@@ -1,8 +1,8 @@
 import { zlib } from "../archive/zlib.js";
-import type { EventDigest, TurnDeeds } from "./digest.js";
+import type { DigestedTurn, EventDigest } from "./digest.js";
 
 /** What the store keeps of a turn or an event. A turn's session is kept once, apart from it. */
-export type StoredDigest = (TurnDeeds & { kind: "turn" }) | Omit<EventDigest, "id">;
+export type StoredDigest = (DigestedTurn & { kind: "turn" }) | Omit<EventDigest, "id">;
 
 /** Compresses a digest, which is mostly refs that share their start. */
 export function packDigest(digest: StoredDigest): Uint8Array {

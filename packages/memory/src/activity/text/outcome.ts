@@ -1,5 +1,5 @@
+import type { Outcome } from "../../schemas/outcome.js";
 import { localDay, oneLine } from "../../text/format.js";
-import type { Outcome } from "../schemas.js";
 
 /** One line, such as `reverted by 1a2b3c4 on 2026-03-02: Revert "Cache prices"`. */
 export function outcomeText({ status, reason, commit, by }: Outcome): string {

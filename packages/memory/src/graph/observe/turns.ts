@@ -1,5 +1,6 @@
+import type { CommitStep } from "@backtrail/activity";
 import type { KnownCause } from "@backtrail/causal-graph";
-import type { CommitStep, TurnDigest } from "@backtrail/store/internal";
+import type { TurnDigest } from "@backtrail/store/internal";
 import { oneLine } from "../../text/format.js";
 import { type Note, placeOf } from "../note.js";
 import { commitId, stableId } from "./ids.js";

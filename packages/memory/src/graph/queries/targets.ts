@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { posix } from "node:path";
+import { projectPaths } from "@backtrail/activity";
 import { BacktrailError, parseRef } from "@backtrail/schema";
 import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
 import type { ShelfKey, TurnDigest } from "@backtrail/store/internal";
-import { projectPaths } from "../../activity/digest/paths.js";
 import { findAnchor } from "../../context/context.js";
 import { invalidOption } from "../../options/check.js";
 import { checkFilters, directoryOf } from "../../options/filters.js";

@@ -1,6 +1,6 @@
 import { failureOf } from "@backtrail/store";
 import { GraphStore } from "@backtrail/store/internal";
-import type { Activity } from "../../activity/open.js";
+import type { Activity } from "../../digests/open.js";
 import type { TaskOptions } from "../../refresh/options.js";
 import type { NoteStore } from "../note.js";
 import { observeEvent } from "../observe/events.js";

@@ -1,15 +1,14 @@
 import { posix } from "node:path";
+import type { BlamedLine, FileStep, FoundCommit } from "@backtrail/activity";
+import { CLOCK_SLACK_MS, comparableLine, editedLines } from "@backtrail/activity";
 import { normalizeDirectory } from "@backtrail/schema/log";
-import type { FileStep, ShelfKey, TurnDigest } from "@backtrail/store/internal";
-import { comparable, editedLines } from "../../activity/digest/edits.js";
-import { CLOCK_SLACK_MS } from "../../activity/outcomes/judge.js";
+import type { ShelfKey, TurnDigest } from "@backtrail/store/internal";
 import { anchorOf } from "../../parts/address.js";
 import { findTarget } from "../../sessions/resolve.js";
 import type { Note } from "../note.js";
 import { commitsOf, filesAt } from "../queries/targets.js";
 import type { WhyEntry } from "../schemas.js";
 import type { Source } from "../source.js";
-import type { FoundCommit, Line } from "./git.js";
 
 /** How many of a file's latest changes are looked through. */
 const RECENT = 40;
@@ -118,13 +117,17 @@ export function authorsOfForeignCommit(source: Source, commit: FoundCommit): Aut
 }
 
 /** The last turn that wrote a line's text before it was committed, or else those behind its commit. */
-export function authorsOfLine(source: Source, file: ShelfKey, { number, text, commit }: Line): Author[] {
+export function authorsOfLine(
+  source: Source,
+  file: ShelfKey,
+  { number, text, commit }: BlamedLine,
+): Author[] {
   const path = file.name;
   const [own] = commit ? commitsOf(source, commit.sha) : [];
   const committers = (own ? authorsOfOwnCommit(source, own) : []).filter(({ note }) =>
     note.filesModified?.includes(path),
   );
-  const wanted = comparable(text);
+  const wanted = comparableLine(text);
   const candidates =
     committers.length > 0 ? committers.map(({ note }) => note) : changersOf(source, file, commit);
   const note = candidates.find(

@@ -1,6 +1,6 @@
+import type { Work } from "@backtrail/activity";
 import { chain } from "@backtrail/causal-graph";
 import type { TurnDigest } from "@backtrail/store/internal";
-import type { Work } from "../../activity/outcomes/outcomes.js";
 import { keyOf, type Note } from "../note.js";
 import { isAssent } from "../observe/prose.js";
 import { described, Excerpt } from "../queries/excerpt.js";

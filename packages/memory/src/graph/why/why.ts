@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { outcomesOf } from "../../activity/outcomes/outcomes.js";
+import { blameLine, type FoundCommit, findCommit, outcomesOf } from "@backtrail/activity";
 import type { Core } from "../../core.js";
 import { wholeNumber } from "../../options/check.js";
 import { directoryOf } from "../../options/filters.js";
@@ -17,7 +17,6 @@ import {
   authorsOfOwnCommit,
 } from "./authors.js";
 import { explain } from "./explain.js";
-import { type FoundCommit, findCommit, readLine } from "./git.js";
 
 const HEAD = /^HEAD(?:[~^]\d*)*$/;
 /** As compilers, editors and code hosts write a place in a file. */
@@ -95,7 +94,9 @@ async function questionOf(
     (!existsSync(fullPath(settings, target, options.cwd)) && FILE_AND_LINE.exec(target)) || [];
   const number = (colon ?? hash) === undefined ? undefined : Number(colon ?? hash);
   const line =
-    number === undefined ? null : await readLine(fullPath(settings, path, options.cwd), number, settings.env);
+    number === undefined
+      ? null
+      : await blameLine(fullPath(settings, path, options.cwd), number, settings.env);
   return {
     kind: number === undefined ? "file" : "line",
     line: line && { number: line.number, text: line.text.slice(0, 500) },

@@ -1,0 +1,36 @@
+import type { Action, Part } from "@backtrail/schema";
+import { actionsOf } from "./actions.js";
+
+/** A part in which an agent calls a tool. */
+export type ToolCallPart = Extract<Part, { type: "toolCall" }>;
+/** A part in which a tool answers. */
+export type ToolResultPart = Extract<Part, { type: "toolResult" }>;
+
+/** A tool call, with its result and what it did. */
+export interface ToolUse<P extends Part = Part> {
+  /** The call's place among the parts, from 0. */
+  position: number;
+  /** The part that made the call. */
+  call: P & ToolCallPart;
+  /** Absent when the call was interrupted, or is still running. */
+  result?: P & ToolResultPart;
+  /** See {@link actionsOf}. */
+  actions: Action[];
+}
+
+/**
+ * Pairs each tool call with the result of the same `callId`, in the order of the calls. Where a client reported
+ * several results for one call, the last counts.
+ */
+export function toolUsesOf<P extends Part>(parts: readonly P[]): ToolUse<P>[] {
+  const results = new Map<string, P & ToolResultPart>();
+  for (const part of parts) if (isResult(part)) results.set(part.callId, part);
+  return parts.flatMap((call, position) => {
+    if (!isCall(call)) return [];
+    const result = results.get(call.callId);
+    return { position, call, result, actions: actionsOf(call, result) };
+  });
+}
+
+const isCall = <P extends Part>(part: P): part is P & ToolCallPart => part.type === "toolCall";
+const isResult = <P extends Part>(part: P): part is P & ToolResultPart => part.type === "toolResult";

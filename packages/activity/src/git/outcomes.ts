@@ -1,0 +1,141 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import type { Env } from "@backtrail/schema/log";
+import { comparableLine } from "../calls/edits.js";
+import { checkoutOf } from "../turn/paths.js";
+import type { FileStep, Steps } from "../turn/steps.js";
+import { CLOCK_SLACK_MS, type Claim, type Evidence, judge, type Outcome, unknown } from "./judge.js";
+import type { LineChange, PatchedCommit } from "./patches.js";
+import { GitFailure, GitReader } from "./reader.js";
+
+/** Of several fates, the first of these is the one to tell. */
+const GRAVITY: readonly Outcome["status"][] = ["reverted", "changed since", "kept", "unknown"];
+/** Of a larger commit, only this many files are followed. */
+const MOST_FILES = 40;
+const MOST_FILE_BYTES = 4 * 2 ** 20;
+/** They change with every upgrade, and their histories are huge. */
+const GENERATED = /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lockb?)$/;
+
+/** Commits and edits that were made in one project. */
+export interface Work extends Pick<Steps, "changes" | "commits"> {
+  /** The project's main checkout. Changed paths are relative to it. */
+  root: string;
+  /** The directory that the session ran in, which may be in a worktree. */
+  cwd: string;
+}
+
+/**
+ * Tells of each piece of work whether it held. It runs git at most three times for each repository.
+ * Null stands for work that changed nothing in its project.
+ *
+ * @param options - With `path`, only that file counts.
+ */
+export async function outcomesOf(
+  { env }: { env: Env },
+  works: readonly Work[],
+  { path }: { path?: string } = {},
+): Promise<(Outcome | null)[]> {
+  const outcomes = new Map<Work, Outcome>();
+  const ask = (asked: readonly Work[], folderOf: (work: Work) => string) => {
+    const byFolder = new Map<string, Work[]>();
+    for (const work of asked) byFolder.set(folderOf(work), [...(byFolder.get(folderOf(work)) ?? []), work]);
+    return Promise.all(
+      [...byFolder].map(async ([folder, group]) => {
+        const found = await outcomesIn(folder, new GitReader(folder, env), group, path);
+        for (const [work, outcome] of found) outcomes.set(work, outcome);
+      }),
+    );
+  };
+  const done = works.filter((work) => work.commits.length + editsOf(work, path).length > 0);
+  await ask(done, (work) => work.root);
+  // What has not reached the main checkout's branch may be on that of the session's worktree.
+  const worktreeOf = ({ cwd, root }: Work) => checkoutOf(cwd, root);
+  const unmerged = done.filter(
+    (work) =>
+      outcomes.get(work)?.status === "unknown" &&
+      worktreeOf(work) !== work.root &&
+      isCheckout(worktreeOf(work)),
+  );
+  await ask(unmerged, worktreeOf);
+  return works.map((work) => outcomes.get(work) ?? null);
+}
+
+const isCheckout = (folder: string) => isAbsolute(folder) && existsSync(join(folder, ".git"));
+
+/** Git reads paths by the line, and one outside the checkout would fail the whole question. */
+const canAsk = (path: string) => !/^(?:[/~"]|[A-Z]:\/|\.\.?(?:\/|$)|$)|[\n\r\0]/.test(path);
+
+function editsOf({ changes }: Work, only: string | undefined): FileStep[] {
+  return changes.filter(({ path }) => canAsk(path) && (only ?? path) === path);
+}
+
+async function outcomesIn(
+  folder: string,
+  git: GitReader,
+  works: readonly Work[],
+  only: string | undefined,
+): Promise<[Work, Outcome][]> {
+  if (!isCheckout(folder))
+    return works.map((work) => [work, unknown("there is no repository at its folder")]);
+  try {
+    const commits = await git.commits(works.flatMap((work) => work.commits.map(({ sha }) => sha)));
+    const claims = new Map(works.map((work) => [work, claimsOf(work, commits, only)]));
+    const evidence = await evidenceFor([...claims.values()].flat(), folder, git);
+    return [...claims].map(([work, own]) => {
+      const outcomes = own.map((claim) => judge(claim, evidence));
+      outcomes.sort((a, b) => GRAVITY.indexOf(a.status) - GRAVITY.indexOf(b.status));
+      return [
+        work,
+        outcomes[0] ?? unknown("the repository has no such commit, or none with files to follow"),
+      ];
+    });
+  } catch (error) {
+    if (!(error instanceof GitFailure)) throw error;
+    return works.map((work) => [work, unknown(error.message)]);
+  }
+}
+
+/** One for each commit that git knows, and one for each edited file that none of them has. */
+function claimsOf(work: Work, known: readonly PatchedCommit[], only: string | undefined): Claim[] {
+  const claims = work.commits.flatMap(({ sha }): Claim[] => {
+    const commit = known.find((each) => each.sha.startsWith(sha));
+    const files = [...(commit?.files ?? [])].filter(([path]) => canAsk(path) && (only ?? path) === path);
+    const written = files.filter(([path]) => !GENERATED.test(path));
+    const followed = (written.length > 0 ? written : files).slice(0, MOST_FILES);
+    return commit && followed.length > 0
+      ? [{ sha: commit.sha, time: commit.time, files: new Map(followed) }]
+      : [];
+  });
+  const edits = new Map<string, Claim & { change: LineChange }>();
+  for (const { path, time, added = [], removed = [] } of editsOf(work, only)) {
+    if (time === null || claims.some((claim) => claim.files.has(path))) continue;
+    const change = edits.get(path)?.change ?? { added: new Set(), removed: new Set() };
+    if (!edits.has(path)) edits.set(path, { sha: null, time, files: new Map([[path, change]]), change });
+    for (const line of removed) if (!change.added.delete(line)) change.removed.add(line);
+    for (const line of added) if (!change.removed.delete(line)) change.added.add(line);
+  }
+  return [...claims, ...[...edits.values()].slice(0, MOST_FILES)];
+}
+
+async function evidenceFor(claims: readonly Claim[], folder: string, git: GitReader): Promise<Evidence> {
+  const paths = [...new Set(claims.flatMap((claim) => [...claim.files.keys()]))];
+  const since = claims.reduce((earliest, { time }) => Math.min(earliest, time), Infinity) - CLOCK_SLACK_MS;
+  const [history, contents] =
+    paths.length > 0 ? await Promise.all([git.history(paths, since), git.contents(paths)]) : [];
+  const linesOf = (text: string) => new Set(text.split("\n").map(comparableLine));
+  const committed = new Map([...(contents ?? [])].map(([path, text]) => [path, linesOf(text)]));
+  return {
+    history: history ?? [],
+    committed: (path) => committed.get(path) ?? null,
+    working(path) {
+      try {
+        const stats = statSync(join(folder, path));
+        return stats.isFile() && stats.size < MOST_FILE_BYTES
+          ? linesOf(readFileSync(join(folder, path), "utf8"))
+          : null;
+      } catch {
+        return null;
+      }
+    },
+  };
+}

@@ -1,0 +1,93 @@
+import { classifyIntent, cut } from "@backtrail/ranking";
+import type { Part } from "@backtrail/schema";
+import { editedLines } from "../calls/edits.js";
+import { toolUsesOf } from "../calls/pair.js";
+import { statedErrors } from "../failures/error-lines.js";
+import { commandStepOf } from "./commands.js";
+import { absolutePath } from "./paths.js";
+import type { Step, Steps } from "./steps.js";
+
+const PROMPT_LENGTH = 600;
+const REPLY_LENGTH = 1500;
+const SUBJECT_LENGTH = 200;
+
+/** What a turn did and said, in brief. It is plain JSON. */
+export interface TurnSummary extends Steps {
+  /** What kind of request the prompt is, such as `bug-fixes`. */
+  intent: string | null;
+  /** The start of the prompt. */
+  prompt: string;
+  /** The errors that were pasted into the prompt. */
+  errors: string[];
+  /** The start of the last reply. */
+  reply: string;
+  /** Its address. Null when the turn has no reply. */
+  replyRef: string | null;
+}
+
+/** Options of {@link summarizeTurn}. `position` is a part's place in the turn, from 0. */
+export interface SummaryOptions {
+  /** The directory that the session ran in. */
+  cwd?: string;
+  /** Gives a file its name, as {@link projectPaths} does. Default: the path as the call gave it. */
+  nameOf?(path: string): string;
+  /** A part's address and time. Default: an empty ref, and no time. */
+  placeOf?(position: number): Pick<Step, "ref" | "time">;
+  /** The text to read of a prompt, reply or result, such as all of an output that was cut. Default: its `text`. */
+  wholeText?(part: Part): string;
+}
+
+/** Sums up one turn from its parts. */
+export function summarizeTurn(parts: readonly Part[], options: SummaryOptions = {}): TurnSummary {
+  const {
+    cwd = "",
+    nameOf = (path) => path,
+    placeOf = () => ({ ref: "", time: null }),
+    wholeText = ({ text }) => text,
+  } = options;
+  const prompt = parts
+    .filter(({ type, text }) => type === "prompt" && text.trim())
+    .map(wholeText)
+    .join("\n");
+  const replyAt = parts.findLastIndex((part) => part.type === "reply" && !part.isError && part.text.trim());
+  const reply = parts[replyAt];
+  return {
+    intent: (prompt && classifyIntent(prompt)) || null,
+    prompt: cut(prompt.trim(), PROMPT_LENGTH),
+    errors: statedErrors(prompt),
+    reply: reply ? cut(wholeText(reply).trim(), REPLY_LENGTH) : "",
+    replyRef: reply ? placeOf(replyAt).ref : null,
+    ...stepsOf(parts, { cwd, nameOf, placeOf, wholeText }),
+  };
+}
+
+function stepsOf(
+  parts: readonly Part[],
+  { cwd, nameOf, placeOf, wholeText }: Required<SummaryOptions>,
+): Steps {
+  const steps: Steps = { reads: [], changes: [], commands: [], commits: [] };
+  const seen = new Set<string>();
+  for (const { position, call, result, actions } of toolUsesOf(parts)) {
+    if (actions.length === 0) continue;
+    const at = { step: position, ...placeOf(position) };
+    for (const action of actions) {
+      if (action.type === "fileChange") {
+        steps.changes.push({ ...at, path: nameOf(action.path), ...editedLines(call.input, action.path) });
+      } else if (action.type === "fileRead") {
+        const path = nameOf(action.path);
+        if (!seen.has(path)) steps.reads.push({ ...at, path });
+        seen.add(path);
+      } else if (action.type === "commit") {
+        const { sha, subject, branch } = action;
+        steps.commits.push({ ...at, sha, subject: cut(subject, SUBJECT_LENGTH), branch });
+      } else if (action.type === "command") {
+        const { workdir } = call.input;
+        const directory = typeof workdir === "string" ? absolutePath(workdir, cwd) : cwd;
+        const output = () => (result ? wholeText(result) : "");
+        const outcome = { exitCode: action.exitCode, isError: result?.isError ?? false, output };
+        steps.commands.push({ ...at, ...commandStepOf(action.command, directory, outcome) });
+      }
+    }
+  }
+  return steps;
+}
