@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Memory, Progress } from "@backtrail/memory";
 import { counted, size } from "@backtrail/memory/internal/text";
 import type { Env } from "@backtrail/schema/log";
+import { childEnvironment } from "@backtrail/schema/log";
 import type { Report } from "./indexer.js";
 
 /** How long a call waits for indexing before it answers from what there is. */
@@ -33,7 +34,7 @@ export class Refresher {
   #startInBackground(): void {
     if (this.#child || this.#isClosed) return;
     const child = fork(new URL("./indexer.js", import.meta.url), {
-      env: { ...this.#env },
+      env: childEnvironment(this.#env),
       execArgv: [],
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });

@@ -14,3 +14,12 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefine
     work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
   });
 }
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 30_000;
+
+/** Doubles with each attempt, from 0, and is at least what a `Retry-After` header asks for, in seconds or as a date. */
+export function retryDelay(attempt: number, retryAfter = ""): number {
+  const asked = /^[\d.]+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
+  return Math.min(Math.max(FIRST_RETRY_MS * 2 ** attempt, asked || 0), LONGEST_RETRY_MS);
+}

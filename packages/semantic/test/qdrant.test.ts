@@ -72,3 +72,28 @@ test("says so when the server is not Qdrant", async () => {
   const { url } = await temporaryServer(() => ({ body: "<html>" }));
   await expect(openQdrantStore({ url, ...SPACE })).rejects.toThrow(/did not answer as Qdrant does/);
 });
+
+test.each([
+  [429, {}, 0],
+  [429, { "retry-after": "1" }, 990],
+  [429, { "retry-after": "Wed, 21 Oct 2015 07:28:00 GMT" }, 0],
+  [503, { "retry-after": "1" }, 990],
+])(
+  "tries again after status %i with %j, and no sooner than it was asked to",
+  async (status, headers, wait) => {
+    const times: number[] = [];
+    const { url } = await temporaryServer(() =>
+      times.push(performance.now()) === 1 ? { status, headers, body: {} } : { status: 404, body: {} },
+    );
+    expect(await (await openQdrantStore({ url, ...SPACE })).count()).toBe(0);
+    expect(times[1] - times[0]).toBeGreaterThan(wait);
+  },
+);
+
+test("says that a server which keeps limiting requests is busy, not that it is down", async () => {
+  const { url } = await temporaryServer(() => ({ status: 429, headers: { "retry-after": "0" }, body: {} }));
+  await expect(openQdrantStore({ url, ...SPACE })).rejects.toMatchObject({
+    code: "vector_store_unavailable",
+    message: expect.stringMatching(/answered 429.*busy/),
+  });
+});

@@ -44,7 +44,7 @@ const SCHEMAS = {
 export class Home {
   readonly path = realpathSync(mkdtempSync(join(tmpdir(), "backtrail-")));
   readonly data = join(this.path, ".backtrail");
-  readonly env = { HOME: this.path };
+  readonly env = { HOME: this.path, USERPROFILE: this.path };
   readonly #opened: Memory[] = [];
 
   at(path: string) {

@@ -17,7 +17,8 @@ function count(owner, name, half) {
   };
 }
 
-for (const name of ["ftruncateSync", "linkSync", "mkdirSync", "renameSync", "rmSync"]) count(fs, name);
+for (const name of ["ftruncateSync", "linkSync", "mkdirSync", "renameSync", "unlinkSync", "rmdirSync"])
+  count(fs, name);
 for (const name of ["appendFileSync", "writeFileSync"])
   count(fs, name, (file, data, options) => [file, data.slice(0, data.length >> 1), options]);
 count(fs, "writeSync", (fd, bytes, offset, length, position) =>

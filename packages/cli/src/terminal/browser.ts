@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { findProgram } from "@backtrail/schema/files";
 import { openOutput } from "./output.js";
 
 /** Hands a URL to `BROWSER` or to the system's opener. No shell reads it, since it can hold a query. */
@@ -6,7 +7,9 @@ export function openInBrowser(url: string, env: NodeJS.ProcessEnv): void {
   const [program, ...args] = openerOf(env);
   const warn = () =>
     openOutput(2).write(`backtrail: ${program} could not open a browser. Open the URL yourself.\n`);
-  spawn(program, [...args, url], { env, stdio: "ignore", detached: true })
+  const path = findProgram(program, env);
+  if (!path) return void warn();
+  spawn(path, [...args, url], { env, stdio: "ignore", detached: true })
     .on("error", warn)
     .on("exit", (status) => status && warn())
     .unref();

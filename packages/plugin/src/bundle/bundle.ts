@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { removeTree } from "@backtrail/schema/files";
+import { isRunning, removeTree } from "@backtrail/schema/files";
 import { copyTree } from "./copy.js";
 import { copyLibraries } from "./libraries.js";
-import { manifests } from "./manifests.js";
+import { manifests, NAME } from "./manifests.js";
+import { swapFolder } from "./swap.js";
 
 /** The built CLI, which a bundle is made from. */
 export interface BuiltCli {
@@ -24,14 +25,25 @@ export interface BundleOptions {
 
 const MARKETPLACE = ".claude-plugin/marketplace.json";
 
-/** Whether a folder holds a bundle. */
+/** Whether a folder holds a bundle, or what an interrupted upgrade or removal left of one. */
 export function isBundle(folder: string): boolean {
-  return [MARKETPLACE, "plugin/cli/bin.js"].every((file) => existsSync(join(folder, file)));
+  try {
+    return JSON.parse(readFileSync(join(folder, MARKETPLACE), "utf8")).name === NAME;
+  } catch {
+    return false;
+  }
+}
+
+/** The manifest goes last, so that a removal which fails can be repeated. */
+export function removeBundle(folder: string): void {
+  removeTree(join(folder, "plugin"));
+  removeLeftovers(folder);
+  removeTree(folder);
 }
 
 /**
  * Writes a folder that all three clients accept as a plugin marketplace. It needs nothing outside itself but Node.
- * An earlier bundle there is replaced once the new one is whole.
+ * An earlier bundle there is replaced once the new one is whole, and stays if that fails.
  *
  * @throws `BacktrailError`: `not_a_bundle` when something else is there, or `incomplete_install`.
  */
@@ -43,13 +55,28 @@ export function writeBundle(target: string, cli: BuiltCli, options: BundleOption
     );
   }
   const [fresh, old] = [`${target}.new-${process.pid}`, `${target}.old-${process.pid}`];
+  for (const folder of [fresh, old]) removeTree(folder);
   try {
     mkdirSync(fresh, { recursive: true });
     fill(fresh, cli, options);
-    if (existsSync(target)) renameSync(target, old);
-    renameSync(fresh, target);
-  } finally {
-    for (const folder of [fresh, old]) removeTree(folder);
+    swapFolder(target, fresh, old);
+  } catch (error) {
+    removeTree(fresh);
+    throw error;
+  }
+  removeLeftovers(target);
+}
+
+/** Deletes the folders that upgrades put beside the bundle. */
+function removeLeftovers(target: string): void {
+  for (const name of readdirSync(dirname(target))) {
+    const [, stem, pid] = /^(.*)\.(?:new|old)-(\d+)$/.exec(name) ?? [];
+    if (stem !== basename(target) || (Number(pid) !== process.pid && isRunning(Number(pid)))) continue;
+    try {
+      removeTree(join(dirname(target), name));
+    } catch {
+      // Windows keeps an add-on that a server has loaded. The next upgrade deletes it.
+    }
   }
 }
 

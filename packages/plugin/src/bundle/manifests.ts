@@ -26,16 +26,10 @@ const FORWARDED = [
 ];
 
 function hooksOf(client: HookClient): object {
-  // Without a shell in between, a hook starts sooner. Only Claude Code offers that.
-  const command =
-    client === "claude"
-      ? { command: "node", args: [`${ROOT}/cli/hook.js`] }
-      : { command: `node "${ROOT}/cli/hook.js"` };
+  // Claude Code before 2.1.139 ignores `args`, and would start a bare `node`. The quotes suit sh, cmd and PowerShell.
+  const command = `node "${ROOT}/cli/hook.js"`;
   const entries = SUBSCRIPTIONS.filter(({ clients }) => clients.includes(client)).map(
-    ({ event, matcher, timeout }) => [
-      event,
-      [{ matcher, hooks: [{ type: "command", ...command, timeout }] }],
-    ],
+    ({ event, matcher, timeout }) => [event, [{ matcher, hooks: [{ type: "command", command, timeout }] }]],
   );
   return { hooks: Object.fromEntries(entries) };
 }

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, statSync, writeSync } from "node:fs";
 import { removeFile } from "@backtrail/schema/files";
-import { dataDirectory, type Env } from "@backtrail/schema/log";
+import { childEnvironment, dataDirectory, type Env } from "@backtrail/schema/log";
 import { logFailure, stateFile, touch } from "./state.js";
 
 /** Holds the id of the one detached process. */
@@ -23,7 +23,7 @@ export function launchRefresh(env: Env, cli: string): void {
     const child = spawn(process.execPath, [cli, "hook", "--refresh"], {
       // Windows cannot delete a project's folder while a process is in it.
       cwd: data,
-      env: { ...env, BACKTRAIL_HOME: data },
+      env: { ...childEnvironment(env), BACKTRAIL_HOME: data },
       detached: true,
       stdio: "ignore",
       windowsHide: true,

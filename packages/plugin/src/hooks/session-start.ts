@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { dataDirectory } from "@backtrail/schema/log";
+import { childEnvironment, dataDirectory } from "@backtrail/schema/log";
 import type { Occasion } from "./occasion.js";
 import { fieldsOf, textOf } from "./report.js";
 
@@ -17,7 +17,7 @@ export function sessionStartReply({ report, env, config, timeLeft }: Occasion, c
   // A first index takes longer than a session should wait.
   if (!existsSync(join(dataDirectory(env), "index", "index.db"))) flags.push("--no-refresh");
   const { stdout, status, error } = spawnSync(process.execPath, [cli, "session-start", ...flags], {
-    env,
+    env: childEnvironment(env),
     encoding: "utf8",
     stdio: ["ignore", "pipe", "ignore"],
     timeout: timeLeft(),

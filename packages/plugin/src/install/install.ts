@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { removeFile, removeTree } from "@backtrail/schema/files";
+import { findProgram, isInUse, removeFile } from "@backtrail/schema/files";
 import { dataDirectory, type Env, loadConfig } from "@backtrail/schema/log";
-import { type BuiltCli, isBundle, writeBundle } from "../bundle/bundle.js";
+import { type BuiltCli, isBundle, removeBundle, writeBundle } from "../bundle/bundle.js";
 import type { InstallResult } from "../schemas.js";
 import { addMarketplace, CLIENTS, type ClientCommands } from "./clients.js";
-import { failureOf, findProgram } from "./program.js";
+import { failureOf } from "./program.js";
 
 /** Options of {@link install} and {@link uninstall}. */
 export interface InstallOptions {
@@ -26,6 +26,9 @@ interface Found extends ClientCommands {
   /** Runs one of its commands. Returns the failure, if any. */
   run(args: string[]): Promise<string | undefined>;
 }
+
+/** npm installs a client as a `.cmd`. */
+const WINDOWS_PROGRAMS = [".com", ".exe", ".bat", ".cmd"];
 
 /** How the clients say that there is nothing to remove. */
 const NOT_THERE = /not (?:found|registered|configured|installed)/i;
@@ -50,7 +53,10 @@ export async function install(
     }
   } catch (cause) {
     if (cause instanceof BacktrailError) throw cause;
-    const message = `${folder} cannot be written (${(cause as Error).message}). Check its permissions and the free space.`;
+    const remedy = isInUse(cause)
+      ? "Close the sessions that use it, and try again."
+      : "Check its permissions and the free space.";
+    const message = `${folder} cannot be written (${(cause as Error).message}). ${remedy}`;
     throw new BacktrailError("write_failed", message, { cause });
   }
   const clients = await inTurn(found, async (each) => {
@@ -93,13 +99,18 @@ export async function uninstall({
     return { ...planned, status: "removed" };
   });
   const users = Object.keys(CLIENTS).filter((name) => existsSync(markOf(name)));
-  if (!dryRun && users.length === 0 && isBundle(folder)) {
-    removeTree(folder);
-    if (readdirSync(root).length === 0) rmdirSync(root);
-  }
   const todo = missing
     .filter((each) => users.includes(each.client))
     .map((each) => `${each.title} still has the plugin. Put ${each.client} on PATH, and uninstall again.`);
+  if (!dryRun && users.length === 0 && isBundle(folder)) {
+    try {
+      removeBundle(folder);
+      if (readdirSync(root).length === 0) rmdirSync(root);
+    } catch (error) {
+      if (!isInUse(error)) throw error;
+      todo.push(`An open session still uses ${folder}. Close it, and uninstall again to delete the files.`);
+    }
+  }
   return { dryRun, folder, clients: [...clients, ...missing], todo };
 }
 
@@ -127,7 +138,7 @@ function findClients(wanted: string | undefined, env: Env): { found: Found[]; mi
   const missing: Outcome[] = [];
   for (const [client, commands] of Object.entries(CLIENTS)) {
     if (client !== (wanted ?? client)) continue;
-    const program = findProgram(client, env);
+    const program = findProgram(client, env, WINDOWS_PROGRAMS);
     if (!program) {
       missing.push({ client, title: commands.title, status: "missing", commands: [], todo: [] });
       continue;
@@ -159,7 +170,7 @@ function keyVariables(embedder: Readonly<Record<string, unknown>> | null): strin
 function generalTodo(env: Env): string[] {
   const data = dataDirectory(env);
   return [
-    !findProgram("node", env) && "Put node on PATH: the clients start the plugin with it.",
+    !findProgram("node", env, WINDOWS_PROGRAMS) && "Put node on PATH: the clients start the plugin with it.",
     env.BACKTRAIL_HOME &&
       `Set BACKTRAIL_HOME to ${data} wherever you start a client, or it will use ~/.backtrail.`,
     !existsSync(join(data, "index")) &&

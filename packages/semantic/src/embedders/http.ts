@@ -1,7 +1,7 @@
 import { quoted, SemanticError, systemCodeOf } from "../error.js";
 import { fieldOf, parseJson } from "../json.js";
 import { headerSafeKey, serverUrl, wholeNumber } from "../options.js";
-import { pause } from "../waiting.js";
+import { pause, retryDelay } from "../waiting.js";
 import { type Embedder, type EmbedderOptions, embedderFrom, startOf } from "./embedder.js";
 import { postJson, type Reply } from "./post-json.js";
 
@@ -17,8 +17,6 @@ export interface HttpEmbedderOptions extends EmbedderOptions {
   retries?: number | undefined;
 }
 
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 30_000;
 /** A server that refuses this little has another fault. */
 const SHORTEST_INPUT = 16;
 const TOO_LONG =
@@ -42,11 +40,11 @@ export function createHttpEmbedder(options: HttpEmbedderOptions): Embedder {
   async function send(input: string[], signal: AbortSignal | undefined): Promise<Reply> {
     const request = { model: options.model, input, encoding_format: "float" };
     for (let attempt = 0; ; attempt++) {
-      let wait = FIRST_RETRY_MS * 2 ** attempt;
+      let retryAfter: string | undefined;
       try {
         const reply = await postJson(url, request, { headers, timeoutMs, signal });
         if (attempt === retries || !isPassing(reply)) return reply;
-        wait = Math.max(wait, Number(reply.headers["retry-after"]) * 1000 || 0);
+        retryAfter = reply.headers["retry-after"];
       } catch (cause) {
         signal?.throwIfAborted();
         const code = systemCodeOf(cause);
@@ -56,7 +54,7 @@ export function createHttpEmbedder(options: HttpEmbedderOptions): Embedder {
           throw new SemanticError("embedder_unavailable", message, { cause });
         }
       }
-      await pause(Math.min(wait, LONGEST_RETRY_MS), signal);
+      await pause(retryDelay(attempt, retryAfter), signal);
     }
   }
 

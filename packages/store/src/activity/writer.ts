@@ -49,7 +49,7 @@ export class ActivityWriter {
     }
     const project = this.#projectRow(session);
     for (const turn of turns) {
-      const id = database.run(
+      const id = database.insert(
         "INSERT INTO digests (session, agent, number, stamp, project, time, data) VALUES (?, ?, ?, ?, ?, ?, ?)",
         row,
         turn.agent,
@@ -146,14 +146,14 @@ export class ActivityWriter {
   }
 
   #announce(provider: string, name: string): void {
-    this.#writing.run("INSERT OR REPLACE INTO changes (provider, name) VALUES (?, ?)", provider, name);
+    this.#writing.insert("INSERT OR REPLACE INTO changes (provider, name) VALUES (?, ?)", provider, name);
   }
 
   #projectRow({ project, projectId }: Place): number {
     const sql = "SELECT id FROM projects WHERE project = ? AND projectId = ?";
     return (
       this.#database.get<{ id: number }>(sql, project, projectId)?.id ??
-      this.#writing.run("INSERT INTO projects (project, projectId) VALUES (?, ?)", project, projectId)
+      this.#writing.insert("INSERT INTO projects (project, projectId) VALUES (?, ?)", project, projectId)
     );
   }
 }

@@ -137,7 +137,7 @@ export class GraphWriter<Observation extends StoredObservation, Edge extends Sto
     const sql = "SELECT id FROM shelves WHERE kind = ? AND name = ? AND scope = ?";
     return (
       this.#database.get<{ id: number }>(sql, kind, name, scope)?.id ??
-      this.#database.run("INSERT INTO shelves VALUES (NULL, ?, ?, ?)", kind, name, scope)
+      this.#database.insert("INSERT INTO shelves VALUES (NULL, ?, ?, ?)", kind, name, scope)
     );
   }
 

@@ -16,9 +16,14 @@ export class Database {
     this.#connection.exec(sql);
   }
 
-  /** Returns the id of the row inserted, if any. */
-  run(sql: string, ...values: SqlValue[]): number {
-    return Number(this.statement(sql).run(...values.map(withoutNul)).lastInsertRowid);
+  run(sql: string, ...values: SqlValue[]): void {
+    this.all(sql, ...values);
+  }
+
+  /** Inserts one row, and returns its id. */
+  insert(sql: string, ...values: SqlValue[]): number {
+    this.all(sql, ...values);
+    return this.get<{ id: number }>("SELECT last_insert_rowid() AS id")?.id ?? 0;
   }
 
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {

@@ -5,9 +5,11 @@ import { BacktrailError } from "@backtrail/schema";
 
 export type SqlValue = string | number | Uint8Array | null;
 
+/**
+ * It has no `run`, which reports the last row id. FTS5 inserts rows of its own with ids above 2^53 when it deletes,
+ * and Node 26 throws on such a number.
+ */
 export interface Statement {
-  run(...values: SqlValue[]): { lastInsertRowid: number | bigint };
-  get(...values: SqlValue[]): unknown;
   all(...values: SqlValue[]): unknown[];
 }
 

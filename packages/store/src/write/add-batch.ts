@@ -70,7 +70,7 @@ export function findSession(database: Database, { provider, sessionId }: Session
 }
 
 function addSession({ database, sizes }: Transaction, { provider, sessionId }: SessionKey): number {
-  const id = database.run("INSERT INTO sessions (provider, sessionId) VALUES (?, ?)", provider, sessionId);
+  const id = database.insert("INSERT INTO sessions (provider, sessionId) VALUES (?, ?)", provider, sessionId);
   sizes.set(id, Size.tieBreak, hashOf(sessionId));
   return id;
 }
@@ -86,7 +86,7 @@ function writeStream(database: Database, session: number, batch: Batch): number 
   }
   const { role, format } = progress.descriptor;
   const sql = "INSERT INTO streams (session, file, role, format, progress, parser) VALUES (?, ?, ?, ?, ?, ?)";
-  return database.run(sql, session, progress.file, role, format, json, parser);
+  return database.insert(sql, session, progress.file, role, format, json, parser);
 }
 
 function writeSegment(database: Database, stream: number, batch: Batch): number {
@@ -98,7 +98,7 @@ function writeSegment(database: Database, stream: number, batch: Batch): number 
   );
   if (!known) {
     const sql = "INSERT INTO segments (stream, generation, facts) VALUES (?, ?, ?)";
-    return database.run(sql, stream, generation, JSON.stringify(batch.facts));
+    return database.insert(sql, stream, generation, JSON.stringify(batch.facts));
   }
   const facts = new Map<string, ThreadFacts>(JSON.parse(known.facts));
   for (const [agent, added] of batch.facts) facts.set(agent, { ...facts.get(agent), ...added });

@@ -56,7 +56,7 @@ export function writeTurn(
   }
   const sql = "SELECT id FROM turns WHERE segment = ? AND agent = ? AND local = ?";
   const previous = database.get<{ id: number }>(sql, segment, change.agent, change.local - 1)?.id ?? 0;
-  const id = database.run(
+  const id = database.insert(
     `INSERT INTO turns (undone, compacted, model, intent, durationMs, startedAt, lastAt, input, output, prompt, calls,
        branch, session, segment, agent, local, number, previous, ordinal, own)
      VALUES (coalesce(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,

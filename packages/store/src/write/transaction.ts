@@ -40,7 +40,7 @@ export class Transaction {
   addPart(part: NewPart, terms: Uint8Array): number {
     const id = this.#nextPart++;
     if (terms.length > 0)
-      this.database.statement(`INSERT INTO ${this.#tableOf(id)} (rowid, text) VALUES (?, ?)`).run(id, terms);
+      this.database.statement(`INSERT INTO ${this.#tableOf(id)} (rowid, text) VALUES (?, ?)`).all(id, terms);
     this.columns.spans.add(id, part.session);
     this.columns.runs.add(id, part);
     this.columns.setCode(id, codeOf(part.flags & ~Flag.visible, part.length));

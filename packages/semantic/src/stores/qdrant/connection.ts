@@ -2,7 +2,11 @@ import type { QdrantClient } from "@qdrant/js-client-rest";
 import { quoted, SemanticError, systemCodeOf } from "../../error.js";
 import { fieldOf } from "../../json.js";
 import { headerSafeKey, serverUrl, wholeNumber } from "../../options.js";
-import { untilAborted } from "../../waiting.js";
+import { pause, retryDelay, untilAborted } from "../../waiting.js";
+
+const RETRIES = 3;
+/** The server is there, and asks for patience. All our requests can safely be sent twice. */
+const BUSY = [429, 502, 503, 504];
 
 /** The client's generated API. Unlike its convenience methods, it can be given a signal. */
 type Api = ReturnType<QdrantClient["api"]>;
@@ -49,8 +53,8 @@ export async function connect(options: {
   }).api();
 
   function failure(cause: unknown): SemanticError {
-    const status = fieldOf(cause, "status");
-    if (typeof status !== "number") {
+    const status = statusOf(cause);
+    if (status === undefined) {
       const inner = fieldOf(cause, "cause") ?? cause;
       const message = `${name} did not answer (${quoted(inner, apiKey) || systemCodeOf(inner)}). Check that it is running.`;
       return new SemanticError("vector_store_unavailable", message, { cause });
@@ -59,33 +63,63 @@ export async function connect(options: {
     let remedy = "";
     if (status === 401 || status === 403) remedy = " Check the API key.";
     else if (status < 400) remedy = " Redirects are not followed: set the final URL.";
+    else if (BUSY.includes(status)) remedy = " It is busy, or limits its requests. Try again later.";
     const code = status === 429 || status >= 502 ? "vector_store_unavailable" : "vector_store_failed";
     return new SemanticError(code, `${name} answered ${status} (${quoted(said, apiKey)}).${remedy}`, {
       cause,
     });
   }
 
+  async function attempt<T>(
+    request: (api: Api, init: RequestInit) => Promise<T>,
+    signal: AbortSignal | undefined,
+  ): Promise<T> {
+    signal?.throwIfAborted();
+    const stop = new AbortController();
+    const timer = setTimeout(() => stop.abort(new Error(`no answer within ${timeoutMs} ms`)), timeoutMs);
+    try {
+      // The client's dispatcher comes from its own copy of undici, which the `fetch` of Node 26 cannot use.
+      const init = { signal: stop.signal, redirect: "manual", dispatcher: undefined } as const;
+      return await untilAborted(request(api, init), signal);
+    } catch (error) {
+      stop.abort();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
   return {
     name,
     async call(request, signal, tolerated) {
-      signal?.throwIfAborted();
-      const stop = new AbortController();
-      const timer = setTimeout(() => stop.abort(new Error(`no answer within ${timeoutMs} ms`)), timeoutMs);
-      try {
-        const { data } = await untilAborted(
-          request(api, { signal: stop.signal, redirect: "manual" }),
-          signal,
-        );
-        if (fieldOf(data, "result") !== undefined) return data.result;
-      } catch (cause) {
-        stop.abort();
-        signal?.throwIfAborted();
-        if (tolerated !== undefined && fieldOf(cause, "status") === tolerated) return undefined;
-        throw failure(cause);
-      } finally {
-        clearTimeout(timer);
+      for (let tries = 0; ; tries++) {
+        try {
+          const { data } = await attempt(request, signal);
+          if (fieldOf(data, "result") !== undefined) return data.result;
+          break;
+        } catch (cause) {
+          signal?.throwIfAborted();
+          const status = statusOf(cause);
+          if (tolerated !== undefined && status === tolerated) return undefined;
+          if (tries === RETRIES || !BUSY.includes(status ?? 0)) throw failure(cause);
+          await pause(retryDelay(tries, retryAfterOf(cause)), signal);
+        }
       }
       throw new SemanticError("vector_store_failed", `${name} did not answer as Qdrant does. Check the URL.`);
     },
   };
+}
+
+/** The client turns a 429 that has `Retry-After` into errors of its own, which have no status. */
+function statusOf(error: unknown): number | undefined {
+  const status = fieldOf(error, "status");
+  if (typeof status === "number") return status;
+  const isDated = String(fieldOf(error, "message")).startsWith("Invalid retryAfter");
+  return isDated || fieldOf(error, "retry_after") !== undefined ? 429 : undefined;
+}
+
+/** Of a 429's header the client keeps only the first digit, so a longer wait may take several tries. */
+function retryAfterOf(error: unknown): string {
+  const headers = fieldOf(error, "headers");
+  return String(headers instanceof Headers ? headers.get("retry-after") : fieldOf(error, "retry_after"));
 }
