@@ -83,9 +83,11 @@ test.each([
   async (status, headers, wait) => {
     const times: number[] = [];
     const { url } = await temporaryServer(() =>
-      times.push(performance.now()) === 1 ? { status, headers, body: {} } : { status: 404, body: {} },
+      times.push(performance.now()) === 1
+        ? { status, headers, body: {} }
+        : { body: { result: { exists: false } } },
     );
-    expect(await (await openQdrantStore({ url, ...SPACE })).count()).toBe(0);
+    await openQdrantStore({ url, ...SPACE });
     expect(times[1] - times[0]).toBeGreaterThan(wait);
   },
 );

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isInUse, moveFile } from "@backtrail/schema/files";
+import { isInUse, moveFile, removeTree } from "@backtrail/schema/files";
 
 /**
  * Puts `fresh` in the place of `target`, and what was there into `old`. A failure puts everything back.
@@ -36,6 +36,7 @@ export function swapFolder(target: string, fresh: string, old: string): void {
     swap("");
   } catch (error) {
     for (const [from, to] of moves.reverse()) moveFile(to, from);
+    removeTree(old);
     throw error;
   }
 }

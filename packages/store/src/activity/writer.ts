@@ -146,7 +146,7 @@ export class ActivityWriter {
   }
 
   #announce(provider: string, name: string): void {
-    this.#writing.insert("INSERT OR REPLACE INTO changes (provider, name) VALUES (?, ?)", provider, name);
+    this.#writing.run("INSERT OR REPLACE INTO changes (provider, name) VALUES (?, ?)", provider, name);
   }
 
   #projectRow({ project, projectId }: Place): number {
