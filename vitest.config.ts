@@ -9,7 +9,6 @@ export function project(name: string, test: TestProjectInlineConfiguration["test
       name,
       // Loading the source anew for each file takes longer than most files' tests do.
       isolate: false,
-      unstubEnvs: true,
       // The default leaves a core idle, which is half of a small machine.
       maxWorkers: availableParallelism(),
       // Generous, because a time-out here guards against hangs and is no speed target.

@@ -1,9 +1,9 @@
 import { readFileSync, utimesSync } from "node:fs";
+import type { Memory } from "@backtrail/memory";
 import { Home, temporaryHome } from "@backtrail/testing/home";
 import { find, hitsOf, placesOf, portraitOf } from "@backtrail/testing/results";
 import { claude, PROVIDERS } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import type { Memory } from "../src/index.js";
 
 const WORDS = ["aardvark", "bison", "cheetah", "dingo", "egret", "ferret", "gopher", "heron"];
 const START = Date.UTC(2026, 0, 1);
