@@ -8,7 +8,7 @@ import { startOpenCode } from "@backtrail/testing/opencode-home";
 import { promptsOf, sessionsWith } from "@backtrail/testing/results";
 import { claude, codex } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { hollow } from "../src/forget/placeholder.js";
+import { placeholderFor } from "../src/forget/placeholder.js";
 
 const SECRET = "plumquartz";
 const samples = fileURLToPath(new URL("../../../../shared/corpus/public", import.meta.url));
@@ -129,7 +129,7 @@ describe.each([
   { name: "claude-code", adapter: claudeAdapter },
   { name: "codex", adapter: codexAdapter },
   { name: "copilot", adapter: copilotAdapter },
-])("hollow records of $name", ({ name, adapter }) => {
+])("placeholder records of $name", ({ name, adapter }) => {
   const sets = [
     { set: "recorded", folder: join(fixtures, name, "home") },
     { set: "public", folder: join(samples, name) },
@@ -150,11 +150,11 @@ describe.each([
             .split("\n")
             .map(parseLine)
             .filter((record) => typeof record !== "string");
-          const hollowed = records.map((record) =>
-            record.type === "session_meta" ? record : hollow(adapter, record),
+          const replaced = records.map((record) =>
+            record.type === "session_meta" ? record : placeholderFor(adapter, record),
           );
-          const [before, after] = [read(records), read(hollowed)];
-          const stored = JSON.stringify(hollowed.filter(({ type }) => type !== "session_meta"));
+          const [before, after] = [read(records), read(replaced)];
+          const stored = JSON.stringify(replaced.filter(({ type }) => type !== "session_meta"));
           const said = before.flatMap(({ part }) =>
             part?.text.length > 40 && /\s/.test(part.text) ? part.text : [],
           );
@@ -162,8 +162,8 @@ describe.each([
             said.filter((text) => stored.includes(JSON.stringify(text).slice(1, -1))),
             file,
           ).toEqual([]);
-          for (const record of hollowed.filter(({ type }) => type !== "session_meta"))
-            expect(hollow(adapter, record), file).toEqual(record);
+          for (const record of replaced.filter(({ type }) => type !== "session_meta"))
+            expect(placeholderFor(adapter, record), file).toEqual(record);
           // A sample of token counts alone has no turn to keep, and one spliced from many versions has no order.
           const isConversation =
             before.some(({ part }) => part) && !records.some(({ timestamp }) => /trimmed/.test(timestamp));

@@ -106,6 +106,7 @@ export function forgetText(result: ForgetResult, display: Display): string {
   const lines = [
     isDone || titles.length === 0 ? heading : recalled(display, heading, listed("", titles).slice(1)),
     ...textFindings(result),
+    ...(kind === "session" ? ["Turns that are added to a forgotten session are left out too."] : []),
     ...listed(
       kind === "text" ? "Sessions:" : "Forks that stay, with placeholders for what they copied:",
       maskedSessions,

@@ -1,6 +1,6 @@
 import { parseLine } from "@backtrail/adapters";
 import type { Redactor } from "@backtrail/redact";
-import type { Archive, SessionKey, StreamDescriptor } from "@backtrail/store";
+import { Archive, type SessionKey, type StreamDescriptor } from "@backtrail/store";
 import { ArchiveFile, type StoredFrame } from "@backtrail/store/internal";
 import type { ForgetFilter } from "../forget/filter.js";
 import { archivedMainLines, frameLines, mapLines } from "../forget/lines.js";
@@ -27,9 +27,7 @@ export class Cleaner {
 
   /** Whether a text names a forgotten session. */
   namesForgotten(text: string): boolean {
-    return (
-      text.match(/[\w-]+/g)?.some((sessionId) => this.forgetFilter.tombstones.covers({ sessionId })) ?? false
-    );
+    return text.match(/[\w-]+/g)?.some((sessionId) => this.forgetFilter.tombstones.names(sessionId)) ?? false;
   }
 
   /** For a line of an event log. */
@@ -42,6 +40,25 @@ export class Cleaner {
     // An id that follows from the content would change with it, and a sync would bring the old line back.
     return JSON.stringify({ ...record, event_id: event.event_id });
   };
+
+  /**
+   * Whether an archive file has nothing in it but forgotten turns, and is to be deleted wherever it lies.
+   *
+   * @param name - Its path below `archive/`.
+   */
+  holdsOnlyForgotten(session: SessionKey, name: string, { frames }: ArchiveFile): boolean {
+    if (!this.forgetFilter.tombstones.names(session.sessionId)) return false;
+    const stream =
+      frames.find((frame) => frame.type === "stream")?.descriptor ??
+      new Archive("").describeByName(session, name);
+    const modifiedAt = frames.findLast((frame) => frame.type === "data")?.descriptor.modifiedAt ?? 0;
+    return this.forgetFilter.holdsOnlyForgotten(
+      session,
+      stream,
+      frameLines(() => frames),
+      modifiedAt,
+    );
+  }
 
   /**
    * Returns `file` itself when there is nothing to take out, else its next revision.

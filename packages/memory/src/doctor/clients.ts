@@ -117,6 +117,7 @@ function isWanted(tools: Tools, { path, stream }: TranscriptSource): boolean {
   const origin = findOrigin(tools, adapter, job, []);
   return (
     !(origin && tools.isExcluded?.(origin)) &&
+    !tools.forgetFilter.tombstones.names(sessionId) &&
     !tools.forgetFilter.tombstones.covers({ ...origin, sessionId, startedAt: modifiedAt, lastAt: modifiedAt })
   );
 }

@@ -24,22 +24,24 @@ export class Gate {
   }
 
   /** Why a session stays out, if it does. */
-  refusalOf(
-    { sessionId }: SessionKey,
-    streams: readonly Stream[],
-  ): "forgotten" | "excluded" | "expired" | null {
+  refusalOf(session: SessionKey, streams: readonly Stream[]): "forgotten" | "excluded" | "expired" | null {
     const origin = streams.find(({ descriptor }) => descriptor.origin)?.descriptor.origin;
     const span = this.#spanOf(streams);
-    if (this.#forgetFilter.tombstones.covers({ ...origin, sessionId, ...span })) return "forgotten";
+    const kept = this.#kept(session, streams);
+    const isEmptied =
+      kept.length < streams.length && kept.every(({ descriptor }) => descriptor.format !== "lines");
+    if (isEmptied || this.#forgetFilter.tombstones.covers({ lastAt: span.lastAt })) return "forgotten";
     if (origin && this.#isExcluded?.(origin)) return "excluded";
     return (span.lastAt ?? Infinity) < expiredBefore(this.#settings) ? "expired" : null;
   }
 
   /** A session's streams as they may be archived: without secrets, and without what was forgotten. */
   cleaned(session: SessionKey, given: readonly Stream[]): Stream[] {
-    const streams = given.map((stream) => redacted(stream, this.redactor));
+    const streams = this.#kept(session, given).map((stream) => redacted(stream, this.redactor));
     const main = streams.find(({ descriptor }) => descriptor.role === "main");
-    const filterFor = this.#forgetFilter.forSession(session, () => (main ? linesOf(main) : []));
+    const filterFor = this.#forgetFilter.forSession(inProject(session, given), () =>
+      main ? linesOf(main) : [],
+    );
     return streams.map((stream) => {
       const { descriptor } = stream;
       // The other machine's path means nothing here, and must not lead anything to read a file.
@@ -58,6 +60,19 @@ export class Gate {
     });
   }
 
+  /** The streams that hold more than forgotten turns. */
+  #kept(session: SessionKey, streams: readonly Stream[]): Stream[] {
+    return streams.filter(
+      ({ descriptor, chunks }) =>
+        !this.#forgetFilter.holdsOnlyForgotten(
+          inProject(session, streams),
+          descriptor,
+          () => linesOf({ chunks }),
+          chunks.at(-1)?.modifiedAt || Infinity,
+        ),
+    );
+  }
+
   /** By the transcripts themselves: the times of files change when they are copied. */
   #spanOf(streams: readonly Stream[]): { startedAt?: number; lastAt?: number } {
     const span: { startedAt?: number; lastAt?: number } = {};
@@ -73,6 +88,11 @@ export class Gate {
     }
     return span;
   }
+}
+
+function inProject(session: SessionKey, streams: readonly Stream[]) {
+  const origin = streams.find(({ descriptor }) => descriptor.origin)?.descriptor.origin;
+  return { ...session, project: origin?.project, projectId: origin?.projectId };
 }
 
 function sifted(generation: Chunk[], filter: FrameFilter | null): Chunk[] {

@@ -12,8 +12,11 @@ import { contentHashOf, hasHash, idHashOf, keyHashOf, messageHashOf, type Trace 
 /** A fork starts with what it copied, so this many records with ids show whose it is. */
 const TELLING_RECORDS = 8;
 const MOST_RECORDS_TRIED = 64;
-/** These open a file, and tell of the fork itself even where their id is a copy. */
-const OPENING = new Set<unknown>(["session.start", "session_meta"]);
+
+/** Whether a record opens a file. It describes the session itself, even where its id was copied from a parent. */
+export function isOpening({ type }: TranscriptRecord): boolean {
+  return type === "session.start" || type === "session_meta";
+}
 
 /** The traces of the forgotten sessions that this one may hold copies from. */
 export function tracesOfRelatives(
@@ -31,7 +34,7 @@ export function tracesOfRelatives(
     for (const event of parser.push(record))
       if (event.type === "facts" && event.facts.forkedFrom) named.add(event.facts.forkedFrom);
     // A fork of a fork copies the opening of each ancestor.
-    if (OPENING.has(record.type)) named.add(Object(record.payload).id);
+    if (isOpening(record)) named.add(Object(record.payload).id);
     if (
       hashes.length >= TELLING_RECORDS ||
       line >= (adapter.globalKeys ? MOST_RECORDS_TRIED : TELLING_RECORDS)
@@ -64,17 +67,20 @@ export function withoutCopies(
   }
   let start: ReturnType<typeof startOf> | undefined;
 
+  // Without ids, a resumed session that repeats its own earlier words would look like a copy of itself.
+  const parents = traces.filter(({ forgotten }) => adapter.globalKeys || forgotten !== stream.sessionId);
+
   function isCopy(record: TranscriptRecord, line: number): boolean {
-    if (OPENING.has(record.type)) return false;
+    if (parents.length === 0 || isOpening(record)) return false;
     const id = idHashOf(adapter, record);
-    if (id) return traces.some(({ own }) => hasHash(own, id));
+    if (id) return parents.some(({ own }) => hasHash(own, id));
     start ??= adapter.globalKeys
       ? { end: Infinity, copies: new Set() }
-      : startOf(adapter, stream, lines, traces);
+      : startOf(adapter, stream, lines, parents);
     if (line >= start.end) return false;
     return (
       start.copies.has(contentHashOf(adapter, record, "")) ||
-      traces.some(({ own, forgotten }) => hasHash(own, contentHashOf(adapter, record, forgotten)))
+      parents.some(({ own, forgotten }) => hasHash(own, contentHashOf(adapter, record, forgotten)))
     );
   }
 
@@ -109,8 +115,8 @@ export function withoutCopies(
 }
 
 /**
- * Without ids, a record is a copy only before `end`, the line of the fork's first turn of its own. `copies` hashes
- * the records there of which every part is a forgotten one, however else they differ.
+ * Finds the copied start of a fork whose records have no ids. `end` is the line of its first own turn. `copies` holds
+ * the hashes of the records before it whose parts are all forgotten, even if the records differ in other fields.
  */
 function startOf(adapter: TranscriptAdapter, stream: StreamIdentity, lines: Lines, traces: readonly Trace[]) {
   const parser = adapter.createParser(stream);

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { createRedactor } from "@backtrail/redact";
 import { BacktrailError, RECALL_START } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
+import { Archive } from "@backtrail/store";
 import { audit } from "../custody/audit.js";
 import { Cleaner } from "../custody/cleaner.js";
 import type { ForgetOptions } from "../custody/methods.js";
@@ -14,14 +15,20 @@ import { counted } from "../text/format.js";
 import { updateWiki } from "../wiki/update.js";
 import type { Workspace } from "../workspace.js";
 import { applyTombstones } from "./apply.js";
+import type { HeldSession } from "./archived-sessions.js";
 import { ForgetFilter } from "./filter.js";
 import { clientFilesHolding } from "./find-in-clients.js";
 import { clientFiles, dataFilesHolding, type Probe, textProbe } from "./find-in-files.js";
 import { checkRequest, type Request, sessionsNamed } from "./request.js";
-import { type HeldSession, heldSessions, loggedSessions } from "./sessions.js";
+import { heldSessions, loggedSessions } from "./sessions.js";
 import { guardShape } from "./shape.js";
 import { changesOf, type Findings, survey } from "./sweep.js";
-import { prepareTombstone, storeTombstone, type TombstoneRecords } from "./tombstone-records.js";
+import {
+  prepareTombstone,
+  storeTombstone,
+  type TombstoneRecords,
+  withRecentEvents,
+} from "./tombstone-records.js";
 
 const SYNC_HINT =
   "The shared folder and your other machines still hold it. Run `backtrail sync` here, and then on them.";
@@ -68,7 +75,7 @@ export async function forget(workspace: Workspace, options: ForgetOptions): Prom
   await refresh(workspace, "thorough", task);
   await updateWiki(workspace);
 
-  const ids = [...(records.tombstone.sessions ?? []), ...gone];
+  const ids = [...new Tombstones([records.tombstone]).sessionIds, ...gone];
   const probe = request.text === undefined ? null : textProbe(new Tombstones([records.tombstone]));
   return {
     ...preview,
@@ -110,12 +117,16 @@ async function plan(
   const names = projects && [
     ...new Set([...projects, ...named.map(({ projectId }) => projectId).filter(Boolean)]),
   ];
-  const records = prepareTombstone(settings, held, named, { text, before, projects: names });
+  const records =
+    text === undefined
+      ? prepareTombstone(settings, held, named, { before, projects: names })
+      : { tombstone: Tombstones.create({ text }), traces: [] };
+  records.tombstone = await withRecentEvents(settings, records.tombstone);
 
   const forgetFilter =
     text === undefined
       ? new ForgetFilter([...known.tombstones.list, records.tombstone], [...known.traces, ...records.traces])
-      : ForgetFilter.blunt(records.tombstone);
+      : ForgetFilter.unguarded(records.tombstone);
   const guard =
     text === undefined ? {} : guardShape("The text", "Give a longer text, or forget the session.");
   const found = await survey(workspace, new Cleaner(forgetFilter), { ...options, ...guard });
@@ -150,11 +161,13 @@ async function sessionsLeft(
   options: ForgetOptions,
 ): Promise<string[]> {
   const { paths } = workspace.settings;
+  const filter = ForgetFilter.read(paths.data);
+  const archive = new Archive(paths.archive);
   const found = await withWriterLock(workspace, options.signal, () =>
-    survey(workspace, new Cleaner(ForgetFilter.read(paths.data)), options),
+    survey(workspace, new Cleaner(filter), options),
   );
   const isIndexed = workspace.read(({ snapshot }) =>
-    snapshot.sessions.keys().some(({ sessionId }) => ids.includes(sessionId)),
+    snapshot.sessions.keys().some((key) => ids.includes(key.sessionId) && archive.files(key).length === 0),
   );
   return [
     ...changesOf(found).files.map((name) => join(paths.data, name)),

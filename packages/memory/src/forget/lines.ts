@@ -1,4 +1,4 @@
-import { parseLine, type TranscriptRecord } from "@backtrail/adapters";
+import { parseLine, type TranscriptAdapter, type TranscriptRecord } from "@backtrail/adapters";
 import type { Archive, SessionKey } from "@backtrail/store";
 import type { StoredFrame } from "@backtrail/store/internal";
 import type { Source } from "../ingest/job.js";
@@ -16,7 +16,7 @@ export function sourceLines(source: Source): Lines {
       for (const { lines } of lineBatches(source))
         for (const line of lines) yield "oversized" in line ? "" : String(line);
     } catch {
-      // Reading it in earnest will meet the same error, and report it.
+      // Archiving the source meets the same error, and reports it.
     }
   };
 }
@@ -42,6 +42,17 @@ export function* recordsOf(lines: Lines): Generator<[TranscriptRecord, number]> 
     if (typeof record !== "string") yield [record, number];
     number++;
   }
+}
+
+/** The times that a record states, in epoch milliseconds. A list of messages has several, and a title none. */
+export function timesOf(adapter: TranscriptAdapter, record: TranscriptRecord): number[] {
+  const stated = typeof record.timestamp === "string" ? Date.parse(record.timestamp) : Number.NaN;
+  if (!Number.isNaN(stated)) return [stated];
+  const events = adapter.createParser({ sessionId: "", role: "main", format: "lines" }).push(record);
+  return events.flatMap((event) => {
+    if (event.type === "facts") return event.facts.createdAt ?? [];
+    return event.type === "part" || event.type === "usage" ? (event.timestamp ?? []) : [];
+  });
 }
 
 /** Changes whole lines, and keeps the bytes of all others. Returns `content` itself when none changes. */

@@ -66,7 +66,7 @@ function emptied(value: unknown, key: string, fill: (text: string) => string, de
     return { type: type.replace(/[a-z]+$/, "text"), text: fill(MASK) };
   return Object.fromEntries(
     Object.entries(value)
-      .filter(([name]) => /^\w+$/.test(name))
+      .filter(([name]) => /^\$?\w+$/.test(name))
       .map(([name, field]) => [name, emptied(field, name, fill, depth + 1)]),
   );
 }

@@ -4,7 +4,7 @@ import type { ForgetOptions } from "../custody/methods.js";
 import { invalidOption, list, text as textOption } from "../options/check.js";
 import { checkFilters } from "../options/filters.js";
 import type { Settings } from "../settings.js";
-import type { HeldSession } from "./sessions.js";
+import { type HeldSession, UNKNOWN } from "./archived-sessions.js";
 
 const SHORTEST_TEXT = 4;
 const LONGEST_TEXT = 100_000;
@@ -67,16 +67,25 @@ export function sessionsNamed(
   known: Tombstones,
 ): { named: HeldSession[]; gone: string[] } {
   if (!names) {
-    const rule = new Tombstones([Tombstones.create({ projects, before })]);
-    // All of a project goes, even a session whose clock ran ahead.
-    return { named: held.filter((session) => rule.covers({ ...session, startedAt: null })), gone: [] };
+    const rule = new Tombstones([Tombstones.create({ projects })]);
+    // All that is held of a project goes, whatever its times say.
+    const isNamed = (session: HeldSession) =>
+      before
+        ? (session.lastAt ?? Infinity) < Date.parse(before)
+        : rule.covers({ ...session, startedAt: null });
+    return { named: held.filter(isNamed), gone: [] };
   }
-  const forgotten = known.list.flatMap(({ sessions }) => sessions ?? []);
+  const forgotten = known.sessionIds;
   const ids = names.map((name) =>
     resolveId(name, [...new Set([...held.map(({ sessionId }) => sessionId), ...forgotten])]),
   );
   const named = held.filter(({ sessionId }) => ids.includes(sessionId));
-  return { named, gone: ids.filter((id) => !named.some(({ sessionId }) => sessionId === id)) };
+  const absent = ids.filter((id) => !named.some(({ sessionId }) => sessionId === id));
+  const gone = absent.filter((sessionId) => known.covers({ sessionId }));
+  // One that went with a project or a period could still be resumed. Naming it rules that out.
+  for (const sessionId of absent)
+    if (!gone.includes(sessionId)) named.push({ ...UNKNOWN, provider: "unknown", sessionId });
+  return { named, gone };
 }
 
 function resolveId(name: string, ids: readonly string[]): string {

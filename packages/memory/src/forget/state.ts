@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { DRAFT, removeFile, writeAtomic } from "@backtrail/schema/files";
+import { Tombstones } from "@backtrail/schema/log";
 import type { Cleaner } from "../custody/cleaner.js";
 import { PROGRESS_FILE } from "../custody/derived.js";
 import { listFiles, readIfThere } from "../custody/files.js";
@@ -10,11 +11,11 @@ const SPARED_FOLDERS = new Set(["models", "vectors", "sync", "wiki"]);
 
 /** Cleans the usage log, the hooks' log, shown hits and whatever else lies in `state/`. Returns what changed. */
 export async function cleanState(state: string, cleaner: Cleaner, isDry: boolean): Promise<string[]> {
+  const tombstones = Tombstones.withoutMargin(cleaner.forgetFilter.tombstones.list);
   const filter = (line: string) => {
     // Usage and shown hits have a time and often a project, as an event does.
     const event = line.startsWith("{") ? eventOf(`{"type":"state",${line.slice(1)}`) : null;
-    const isForgotten =
-      cleaner.namesForgotten(line) || (event && cleaner.forgetFilter.tombstones.coversEvent(event));
+    const isForgotten = cleaner.namesForgotten(line) || (event && tombstones.coversEvent(event));
     return isForgotten ? null : cleaner.json(line);
   };
   const changed: string[] = [];

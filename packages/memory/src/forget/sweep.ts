@@ -17,6 +17,7 @@ import {
 } from "../custody/logs.js";
 import type { TaskOptions } from "../refresh/options.js";
 import type { Workspace } from "../workspace.js";
+import { archivedSessions } from "./archived-sessions.js";
 import { cleanState } from "./state.js";
 import { isTombstoneLog } from "./traces.js";
 import { cleanWiki } from "./wiki.js";
@@ -25,8 +26,8 @@ import { cleanWiki } from "./wiki.js";
 export interface Findings {
   /** Sessions to delete. */
   removed: SessionKey[];
-  /** Their files, by their path below `archive/`. */
-  removedFiles: string[];
+  /** Archive files to delete, by their path below `archive/`. A resumed session may lose only some of its files. */
+  removedFiles: Map<string, SessionKey>;
   /** Archive files to rewrite, by their path below `archive/`. */
   rewritten: Map<string, SessionKey>;
   /** Archive files that need no change, each with its size and time. */
@@ -53,7 +54,7 @@ export async function survey(
   const { paths } = workspace.settings;
   const found: Findings = {
     removed: [],
-    removedFiles: [],
+    removedFiles: new Map(),
     rewritten: new Map(),
     clean: new Set(),
     removedEvents: new Set(),
@@ -85,7 +86,8 @@ async function surveyArchive(root: string, cleaner: Cleaner, found: Findings, op
   const { tombstones } = cleaner.forgetFilter;
   const sessions = archivedSessions(archive);
   found.removed = sessions.filter(({ sessionId }) => tombstones.covers({ sessionId }));
-  found.removedFiles = found.removed.flatMap((session) => archive.files(session).map(({ file }) => file));
+  for (const session of found.removed)
+    for (const { file } of archive.files(session)) found.removedFiles.set(file, session);
   const files = sessions
     .filter(({ sessionId }) => !tombstones.covers({ sessionId }))
     .flatMap((session) => archive.files(session).map((file) => ({ ...file, session })));
@@ -96,9 +98,11 @@ async function surveyArchive(root: string, cleaner: Cleaner, found: Findings, op
     const stamp = `${size} ${statSync(path).mtimeMs} ${name}`;
     if (options.clean?.has(stamp)) continue;
     const file = ArchiveFile.parse(readFileSync(path), path);
-    const cleaned = cleaner.archiveFile(archive, session, name, file, options);
     // An unfinished append can hold text too, and no reader would ever see it.
-    if (cleaned === file && file.encode().length >= size) found.clean.add(stamp);
+    const isClean = () =>
+      cleaner.archiveFile(archive, session, name, file, options) === file && file.encode().length >= size;
+    if (cleaner.holdsOnlyForgotten(session, name, file)) found.removedFiles.set(name, session);
+    else if (isClean()) found.clean.add(stamp);
     else found.rewritten.set(name, session);
     done += size;
     options.onProgress?.({ phase: "scanning", done, total, path });
@@ -113,7 +117,7 @@ export function changesOf({ removedFiles, rewritten, removedEvents, maskedEvents
     maskedSessions: [...new Set([...rewritten.values()].map(({ sessionId }) => sessionId))],
     removedEvents: removedEvents.size,
     maskedEvents: maskedEvents.size,
-    files: [...[...removedFiles, ...rewritten.keys()].map((name) => `archive/${name}`), ...others],
+    files: [...[...removedFiles.keys(), ...rewritten.keys()].map((name) => `archive/${name}`), ...others],
   };
 }
 
@@ -124,13 +128,19 @@ export function changesOf({ removedFiles, rewritten, removedEvents, maskedEvents
 export async function sweep(workspace: Workspace, cleaner: Cleaner, found: Findings): Promise<void> {
   const { settings } = workspace;
   const { paths } = settings;
-  const sessionIds = [...found.removed, ...found.rewritten.values()].map(({ sessionId }) => sessionId);
+  const sessionIds = [...found.removed, ...found.removedFiles.values(), ...found.rewritten.values()].map(
+    ({ sessionId }) => sessionId,
+  );
   noteStale(settings, sessionIds, [...found.removedEvents, ...found.maskedEvents]);
   await discardIndex(workspace);
   await cleanWiki(workspace, cleaner, found.removedEvents, false);
 
   const archive = new Archive(paths.archive);
   for (const session of found.removed) archive.remove(session);
+  for (const [name, session] of found.removedFiles) {
+    removeFile(join(paths.archive, name));
+    if (archive.files(session).length === 0) archive.remove(session);
+  }
   for (const [name, session] of found.rewritten) {
     const path = join(paths.archive, name);
     const file = ArchiveFile.parse(readFileSync(path), path);
@@ -157,13 +167,6 @@ export function clearLeftovers(data: string, cleaner: Cleaner): void {
       recoverLog(join(data, folder, log), isTombstoneLog(log.split("/")) ? String : cleaner.event);
     }
   }
-}
-
-/** Each once, however many machines have it. */
-export function archivedSessions(archive: Archive): SessionKey[] {
-  return [
-    ...new Map([...archive.sessions()].map((key) => [`${key.provider} ${key.sessionId}`, key])).values(),
-  ];
 }
 
 /** The logs that may be rewritten. A link leads to another program's file, which is only read. */

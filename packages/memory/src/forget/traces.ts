@@ -27,8 +27,12 @@ export interface Trace {
   /** Hashes of the ids that it inherited. They only show that a session is related. */
   inherited: string;
   titles: NonNullable<Tombstone["text"]>[];
-  /** Where forks point at its turns and copy nothing, which those turns were. */
+  /** Its turns' positions, for forks that point at those turns instead of copying them. */
   turns: TurnPosition[];
+  /** If it may be resumed: hashes of the side files and recent records that were held, sorted and joined. */
+  held?: string;
+  /** If it may be resumed: how many of its first turns are forgotten. */
+  turnCount?: number;
 }
 
 /** @param segments - A path below `events/`. */
@@ -59,6 +63,8 @@ function isTrace(trace: Partial<Trace>): trace is Trace {
   const { event_id: id, provider, forgotten, own, inherited, ancestors, forks, titles, turns } = trace;
   return (
     [id, provider, forgotten, own, inherited].every((field) => typeof field === "string") &&
+    typeof (trace.held ?? "") === "string" &&
+    typeof (trace.turnCount ?? 0) === "number" &&
     [ancestors, forks].every(Array.isArray) &&
     Array.isArray(turns) &&
     turns.every((turn) => Array.isArray(turn) && typeof turn[0] === "number") &&
@@ -101,6 +107,20 @@ export function keyHashOf(key: number, salt: string): string {
 
 export function messageHashOf(text: string, salt: string): string {
   return hashOf(`${salt} ${text.trim()}`);
+}
+
+/** Of a record's id and time, which neither redaction nor masking changes. */
+export function timeHashOf(adapter: TranscriptAdapter, record: TranscriptRecord, time: number): string {
+  return hashOf(`${recordIdOf(adapter, record)} at ${time}`);
+}
+
+export function roleHashOf(role: string): string {
+  return hashOf(`role ${role}`);
+}
+
+/** Whether a trace was written together with a tombstone. */
+export function isTraceOf({ event_id: id }: Trace, tombstone: Tombstone): boolean {
+  return id.startsWith(`${tombstone.event_id}-`);
 }
 
 export function packHashes(hashes: Iterable<string>): string {

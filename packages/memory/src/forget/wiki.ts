@@ -9,8 +9,14 @@ export async function cleanWiki(
   eventIds: ReadonlySet<string>,
   dryRun: boolean,
 ): Promise<string[]> {
-  const sessionIds = cleaner.forgetFilter.tombstones.list.flatMap(({ sessions }) => sessions ?? []);
-  const dropped = await forgetInWiki(workspace, { sessionIds, eventIds }, { dryRun });
+  const { tombstones, traces } = cleaner.forgetFilter;
+  const firstKeptTurns = new Map<string, number>();
+  for (const { forgotten: sessionId, turnCount = Infinity } of traces) {
+    const first = tombstones.covers({ sessionId }) ? Infinity : turnCount;
+    firstKeptTurns.set(sessionId, Math.max(first, firstKeptTurns.get(sessionId) ?? 0));
+  }
+  const { sessionIds } = tombstones;
+  const dropped = await forgetInWiki(workspace, { sessionIds, eventIds, firstKeptTurns }, { dryRun });
   const masked = await redactWiki(workspace, cleaner.text, { dryRun });
   // A block that holds a text both plain and with Markdown's escapes loses one form at a time.
   if (!dryRun && masked.pages.length > 0) await redactWiki(workspace, cleaner.text);

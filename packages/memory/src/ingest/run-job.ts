@@ -18,7 +18,8 @@ export function* runJob(tools: Tools, job: Job): Generator<Step> {
   yield { type: "done" };
 }
 
-function* ingest(tools: Tools, job: Job): Generator<Step> {
+function* ingest(tools: Tools, planned: Job): Generator<Step> {
+  const job = { ...planned };
   const adapter = tools.adapters.get(job.provider);
   if (!adapter) return;
   const session = { provider: job.provider, sessionId: job.sessionId };
@@ -29,6 +30,14 @@ function* ingest(tools: Tools, job: Job): Generator<Step> {
   }
 
   const origin = findOrigin(tools, adapter, job, [...archived.keys()]);
+  const { project, projectId } = origin ?? {};
+  const inProject = { ...session, project, projectId };
+  const forgotten = job.sources.filter((source) =>
+    tools.forgetFilter.holdsOnlyForgotten(inProject, source.stream, sourceLines(source), source.modifiedAt),
+  );
+  for (const { path, stream } of forgotten)
+    yield { type: "leftOut", path, outcome: stream.excerpt === undefined ? "forgotten" : "orphan" };
+  job.sources = job.sources.filter((source) => !forgotten.includes(source));
   const outcome = reasonToLeaveOut(tools, job, origin, archived.size > 0);
   if (outcome) {
     // A file that serves many sessions is not left out for the sake of one.
@@ -53,7 +62,7 @@ function* ingest(tools: Tools, job: Job): Generator<Step> {
 
   const main = job.sources.find(({ stream }) => stream.role === "main");
   const filterFor = tools.forgetFilter.forSession(
-    session,
+    inProject,
     main ? sourceLines(main) : archivedMainLines(tools.archive, session),
   );
   for (const source of job.sources) {
@@ -92,7 +101,8 @@ function reasonToLeaveOut(
   if (origin && tools.isExcluded?.(origin)) return "excluded";
   if (isArchived) return null;
   if (job.sources.every(({ stream }) => stream.format !== "lines")) return "orphan";
-  if (tombstones.covers({ ...origin, startedAt: job.modifiedAt, lastAt: job.modifiedAt })) return "forgotten";
+  const isInForgottenPeriod = tombstones.covers({ lastAt: job.modifiedAt });
+  if (isInForgottenPeriod) return "forgotten";
   if (job.modifiedAt < tools.setup.expiredBefore) return "expired";
   return !origin && tools.isExcluded && Date.now() - job.modifiedAt < DIRECTORY_WAIT_MS ? "deferred" : null;
 }

@@ -78,7 +78,11 @@ async function pass(
   const notes = index.read(readNotes) ?? firstNotes(workspace);
   const manifest = changes?.manifest ?? new Manifest();
   const survey = new Survey(settings, manifest, changes?.entries ?? new Map());
-  const checksArchive = !changes || startedAt - notes.archiveCheckedAt > ARCHIVE_CHECK_MS;
+  // Before the age limit removes a session, the index must have read all of it: it may have been resumed elsewhere.
+  const hasExpired =
+    tools.setup.expiredBefore > -Infinity &&
+    index.read((snapshot) => snapshot.sessions.olderThan(tools.setup.expiredBefore).length > 0);
+  const checksArchive = !changes || hasExpired || startedAt - notes.archiveCheckedAt > ARCHIVE_CHECK_MS;
   const jobs = index.read((snapshot) =>
     planJobs(settings, snapshot, survey, checksArchive ? tools.archive : null),
   );

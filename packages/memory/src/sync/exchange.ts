@@ -94,6 +94,11 @@ export class Exchange {
       if (kindOf(name) !== "archive" || state === "damaged") theirs = null;
       if (state === "damaged") tally.mended.add(name);
     }
+    if (theirs && this.#intake.holdsOnlyForgotten(name, theirs)) {
+      folder.remove(name);
+      tally.removed.add(name);
+      return ourStats ? this.#exchange(name, ownName) : undefined;
+    }
     const { written, reply, spare } = await this.#merge(name, ownName, theirs);
     if (spare) await this.#exchange(spare, spare);
     if (written) tally.received.add(name);

@@ -56,7 +56,8 @@ export class Intake {
     this.redacting = new Cleaner(forgetFilter, createRedactor(config.redaction));
     this.#workspace = workspace;
     this.#archive = new Archive(paths.archive);
-    const ids = forgetFilter.tombstones.list.flatMap(({ sessions }) => sessions ?? []);
+    const { tombstones } = forgetFilter;
+    const ids = tombstones.sessionIds.filter((sessionId) => tombstones.covers({ sessionId }));
     this.#forgottenFolders = new Set(
       ids.map(
         (sessionId) =>
@@ -65,7 +66,7 @@ export class Intake {
     );
   }
 
-  /** Whether a path lies in the archive folder of a forgotten session. */
+  /** Whether a path lies in the archive folder of a session that is forgotten whole. */
   isForgotten(name: string): boolean {
     const [top, , , session] = name.split("/");
     return top === "archive" && this.#forgottenFolders.has(session);
@@ -77,6 +78,7 @@ export class Intake {
    */
   async take(name: string, theirs: Buffer | null, isOurs: boolean): Promise<Taken> {
     const kind = kindOf(name);
+    if (theirs && this.holdsOnlyForgotten(name, theirs)) return { written: null, reply: null };
     if (kind === "archive") return this.#takeArchiveFile(name, theirs, isOurs);
     if (kind !== "label") return this.#takeLog(name, theirs);
     const ours = readIfThere(this.#pathOf(name));
@@ -86,6 +88,13 @@ export class Intake {
         theirs && !ours?.equals(theirs) ? writeAtomic(this.#pathOf(name), theirs, { isCopy: true }) : null,
       reply: null,
     };
+  }
+
+  /** Whether these bytes are an archive file with nothing in it but forgotten turns. */
+  holdsOnlyForgotten(name: string, bytes: Buffer): boolean {
+    if (kindOf(name) !== "archive" || this.cleaner.forgetFilter.tombstones.list.length === 0) return false;
+    const file = ArchiveFile.parse(bytes, name);
+    return this.cleaner.holdsOnlyForgotten(sessionOf(name, file), name.slice("archive/".length), file);
   }
 
   /** For a file that is not wanted here: what the other side should hold in its place, if anything else. */

@@ -6,9 +6,9 @@ import { Cleaner } from "../custody/cleaner.js";
 import { MachineLabels } from "../custody/machines.js";
 import type { SyncResult } from "../custody/schemas.js";
 import { applyTombstones } from "../forget/apply.js";
+import { forgetCovered, keptForClocks } from "../forget/covered.js";
 import { ForgetFilter } from "../forget/filter.js";
 import { clearLeftovers } from "../forget/sweep.js";
-import { forgetCovered } from "../forget/tombstone-records.js";
 import { dropStaleVectors } from "../forget/vectors.js";
 import { invalidOption } from "../options/check.js";
 import { withWriterLock } from "../refresh/lock.js";
@@ -38,7 +38,7 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
   };
   const warnings: string[] = [];
 
-  const known = Tombstones.read(settings.env).list.length;
+  const known = new Set(Tombstones.read(settings.env).list.map(({ event_id: id }) => id));
   const { folder, machine } = await locked(async () => {
     const { id } = machineOf(settings.env);
     const shared = new SharedFolder(resolve(path), data, id);
@@ -54,7 +54,8 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
     warnings.push(...(await refresh(workspace, "thorough", task)).warnings);
     return forgetCovered(workspace, task.signal);
   };
-  const forgets = Tombstones.read(settings.env).list.length - known;
+  const arrived = Tombstones.read(settings.env).list.filter(({ event_id: id }) => !known.has(id));
+  const forgets = arrived.length;
   await catchUp();
   do {
     await locked(async () => {
@@ -74,6 +75,7 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
     });
   } while (await catchUp());
   if (forgets > 0) await updateWiki(workspace);
+  warnings.push(...keptForClocks(workspace, arrived));
 
   const { names, strangers } = folder.list();
   const labels = new MachineLabels(settings);

@@ -15,10 +15,17 @@ function pagesOf({ updated, removed }: WikiChanges): { pages: string[] } {
   return { pages: [...updated, ...removed].sort() };
 }
 
+interface Forgotten {
+  sessionIds?: Iterable<string>;
+  eventIds?: Iterable<string>;
+  /** For sessions that may have been resumed: claims that cite this turn or a later one stay. */
+  firstKeptTurns?: ReadonlyMap<string, number>;
+}
+
 /** Takes the claims, notes and cursors of sessions and events out of the wiki. It needs no index. */
 export async function forgetInWiki(
   workspace: Workspace,
-  { sessionIds = [], eventIds = [] }: { sessionIds?: Iterable<string>; eventIds?: Iterable<string> },
+  { sessionIds = [], eventIds = [], firstKeptTurns }: Forgotten,
   { dryRun }: WikiWriteOptions = {},
 ): Promise<{ pages: string[] }> {
   const { settings } = workspace;
@@ -27,6 +34,8 @@ export async function forgetInWiki(
   const isTheirs = (text: string) => {
     const ref = parseRef(text);
     if (ref?.type !== "session") return ref !== null && gone.has(ref.eventId);
+    const turn = Number(/^backtrail:\/\/[^/]+\/turn\/(\d+)/.exec(text)?.[1]);
+    if (turn >= (firstKeptTurns?.get(ref.sessionId) ?? Infinity)) return false;
     // A person may have pasted a short ref.
     const isStart = (id: string) => ref.sessionId.length >= 8 && id.startsWith(ref.sessionId);
     return gone.has(ref.sessionId) || (ref.anchor === null && [...gone].some(isStart));

@@ -10,4 +10,5 @@ export { childEnvironment, dataDirectory, type Env, homeDirectory } from "./dire
 export { type JsonLine, readJsonLines } from "./json-lines.js";
 export { type Machine, machineOf } from "./machine.js";
 export { type ReadEventsOptions, readEvents } from "./read.js";
-export { type Tombstone, Tombstones } from "./tombstones.js";
+export type { Tombstone } from "./tombstone-format.js";
+export { type Cutoff, Tombstones } from "./tombstones.js";

@@ -1,31 +1,33 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { BacktrailError } from "../error.js";
 import type { BacktrailEvent } from "../events/envelope.js";
-import { EVENT_FORMAT, isLogHeader } from "../events/header.js";
 import { contentId, randomId } from "../ids.js";
-import { isRecord } from "../record.js";
 import { dataDirectory, type Env } from "./directories.js";
 import { isMissing } from "./files.js";
 import { FORGOTTEN, findTexts, maskTexts, printOf, type TextPrint } from "./forgotten-text.js";
+import { parseTombstone, type Tombstone, versionFor } from "./tombstone-format.js";
 
-const TOMBSTONE_VERSION = 1;
+/** How far two clocks may disagree without a `forget` on one machine taking later work from another. */
+const CLOCK_MARGIN_MS = 26 * 3_600_000;
+/** A client's list of prompts stamps each one a moment before the transcript does. */
+const PROMPT_LEAD_MS = 60_000;
 
-/** The record of one `forget`: a line of `events/<machine>/tombstones.jsonl`. */
-export interface Tombstone {
-  event_id: string;
-  type: "tombstone";
-  timestamp: string;
-  /** The format of this record. */
-  tombstone_version: number;
-  /** The ids of sessions, and of their sub-agents. */
-  sessions?: string[];
-  /** Hashes of project names and ids. What they held up to `timestamp` is forgotten. */
-  projects?: string[];
-  /** What ended before this time is forgotten. */
-  before?: string;
-  /** A text's length in bytes, and a salted hash of it. */
-  text?: { length: number; salt: string; hash: string };
+/** Says which turns of a session one tombstone forgets. Times are epoch milliseconds. */
+export interface Cutoff {
+  tombstone: Tombstone;
+  /** Everything earlier is forgotten. */
+  until: number;
+  /** The times of the first and last message that the forgetting machine held, if it recorded them. */
+  span?: [from: number, to: number];
+}
+
+/** A session or an event. Times are epoch milliseconds. */
+interface Item {
+  sessionId?: string;
+  project?: string;
+  projectId?: string;
+  startedAt?: number | null;
+  lastAt?: number | null;
 }
 
 /** What has been forgotten, and the checks that keep it out. They cost nothing when nothing has been. */
@@ -34,15 +36,29 @@ export class Tombstones {
   static readonly MASK = FORGOTTEN;
   /** The records that these checks follow. */
   readonly list: readonly Tombstone[];
-  readonly #sessions: Set<string>;
+  readonly #wholeSessions = new Set<string>();
+  readonly #cutoffs = new Map<string, Cutoff[]>();
+  readonly #events: Set<string>;
   readonly #prints: TextPrint[];
-  readonly #rules: Tombstone[];
+  readonly #rules: Cutoff[];
 
   constructor(list: readonly Tombstone[]) {
     this.list = list;
-    this.#sessions = new Set(list.flatMap(({ sessions }) => sessions ?? []));
+    this.#events = new Set(list.flatMap(({ events }) => events ?? []));
     this.#prints = list.flatMap(({ text }) => text ?? []);
-    this.#rules = list.filter(({ projects, before }) => projects || before);
+    this.#rules = list.filter(isRule).map(cutoffOf);
+    for (const tombstone of list) {
+      const cutoff = cutoffOf(tombstone);
+      const add = (id: string, span?: Cutoff["span"]) =>
+        this.#cutoffs.set(id, [...(this.#cutoffs.get(id) ?? []), { ...cutoff, span }]);
+      for (const [id, span] of Object.entries(tombstone.spans ?? {})) add(id, span);
+      // Version 1 lists under `sessions` what a project or a period held, too.
+      const isWhole = tombstone.tombstone_version > 1 || !isRule(tombstone);
+      for (const id of tombstone.sessions ?? []) {
+        if (isWhole) this.#wholeSessions.add(id);
+        else add(id);
+      }
+    }
   }
 
   /**
@@ -62,27 +78,61 @@ export class Tombstones {
 
   /** The records in the text of one file. It throws as `read` does. */
   static parse(text: string, file: string): Tombstone[] {
-    return text.split("\n").flatMap((line, index) => (line.trim() ? parseLine(line, file, index + 1) : []));
+    return text
+      .split("\n")
+      .flatMap((line, index) => (line.trim() ? parseTombstone(line, file, index + 1) : []));
   }
 
   /** Makes a record, and stores nothing. It holds neither the text nor the projects' names. */
-  static create(what: {
-    sessions?: string[];
-    projects?: string[];
-    before?: string;
-    text?: string;
-  }): Tombstone {
+  static create(
+    what: Pick<Tombstone, "sessions" | "spans" | "projects" | "before" | "until"> & { text?: string },
+  ): Tombstone {
     const id = `evt-${randomId()}`;
-    return {
-      event_id: id,
-      type: "tombstone",
-      timestamp: new Date().toISOString(),
-      tombstone_version: TOMBSTONE_VERSION,
+    const now = Date.now();
+    const latest = Math.min(now - CLOCK_MARGIN_MS, what.before ? Date.parse(what.before) : Infinity);
+    const fields = {
       sessions: what.sessions,
+      spans: what.spans,
       projects: what.projects?.map((name) => projectHash(id, name)),
       before: what.before,
+      until: what.until ?? (isRule(what) ? new Date(latest).toISOString() : undefined),
       text: what.text === undefined ? undefined : printOf(what.text),
     };
+    const timestamp = new Date(now).toISOString();
+    return { event_id: id, type: "tombstone", timestamp, tombstone_version: versionFor(fields), ...fields };
+  }
+
+  /** The checks as they would be if all clocks agreed. They serve for what can be made again, and for warnings. */
+  static withoutMargin(list: readonly Tombstone[]): Tombstones {
+    return new Tombstones(list.map((each) => (isRule(each) ? { ...each, until: undefined } : each)));
+  }
+
+  /** The ids of the sessions of which all, or all up to some turn, is forgotten. */
+  get sessionIds(): string[] {
+    return [...new Set([...this.#wholeSessions, ...this.#cutoffs.keys()])];
+  }
+
+  /** Whether an id is among `sessionIds`. */
+  names(sessionId: string): boolean {
+    return this.#wholeSessions.has(sessionId) || this.#cutoffs.has(sessionId);
+  }
+
+  /** What limits a session to its later turns: the tombstones that name it, and those of its project. */
+  cutoffsOf({ sessionId, ...project }: Pick<Item, "sessionId" | "project" | "projectId">): Cutoff[] {
+    const own = this.#cutoffs.get(sessionId ?? "") ?? [];
+    const others = this.#rules.filter(
+      ({ tombstone }) => isOfProject(tombstone, project) && !own.some((each) => each.tombstone === tombstone),
+    );
+    return [...own, ...others];
+  }
+
+  /** The forgotten projects and periods that reach an item: it began in such a project, or ended in such a period. */
+  rulesFor(item: Item): Cutoff[] {
+    return this.#rules.filter(({ tombstone, until }) =>
+      tombstone.before
+        ? (item.lastAt ?? Infinity) < until
+        : (item.startedAt ?? 0) < until && isOfProject(tombstone, item),
+    );
   }
 
   /** Whether any text has been forgotten. */
@@ -90,26 +140,18 @@ export class Tombstones {
     return this.#prints.length > 0;
   }
 
-  /** Whether a session or event is forgotten: by its id, its project or its age. Times are epoch milliseconds. */
-  covers(item: {
-    sessionId?: string;
-    project?: string;
-    projectId?: string;
-    startedAt?: number | null;
-    lastAt?: number | null;
-  }): boolean {
-    if (item.sessionId !== undefined && this.#sessions.has(item.sessionId)) return true;
-    return this.#rules.some(({ event_id: id, timestamp, projects, before }) => {
-      if (before && (item.lastAt ?? Infinity) < Date.parse(before)) return true;
-      if (!projects || (item.startedAt ?? 0) >= Date.parse(timestamp)) return false;
-      return [item.project, item.projectId].some((name) => name && projects.includes(projectHash(id, name)));
-    });
+  /** Whether an item belongs to a session that is forgotten whole, or to a forgotten project or period. */
+  covers(item: Item): boolean {
+    return this.#wholeSessions.has(item.sessionId ?? "") || this.rulesFor(item).length > 0;
   }
 
   /** Whether an event is forgotten whole. One that is not may still need `maskJson`. */
   coversEvent(event: BacktrailEvent): boolean {
     if (this.list.length === 0) return false;
     const time = event.timestamp === undefined ? undefined : Date.parse(event.timestamp);
+    if (this.#events.has(event.event_id)) return true;
+    if (this.#cutoffs.get(event.session_id ?? "")?.some((cutoff) => isBeforeCutoff(event, time ?? 0, cutoff)))
+      return true;
     // These say something of today, however old they are: what was done to history, and a session's tags.
     const isLasting = /^(?:audit_|session_(?:tag|archive)$)/.test(event.type);
     return this.covers({
@@ -145,6 +187,25 @@ export class Tombstones {
   }
 }
 
+function isRule({ projects, before }: Pick<Tombstone, "projects" | "before">): boolean {
+  return Boolean(projects || before);
+}
+
+function cutoffOf(tombstone: Tombstone): Cutoff {
+  return { tombstone, until: Date.parse(tombstone.until ?? tombstone.before ?? tombstone.timestamp) };
+}
+
+function isBeforeCutoff({ type }: BacktrailEvent, time: number, { tombstone, until, span }: Cutoff): boolean {
+  // Version 1 does not list the events that it removed.
+  if (!span) return time < Date.parse(tombstone.timestamp);
+  // A prompt can be imported long after its turn was forgotten.
+  return time < until || (type === "prompt" && time >= span[0] - PROMPT_LEAD_MS && time <= span[1]);
+}
+
+function isOfProject({ event_id: id, projects }: Tombstone, { project, projectId }: Item): boolean {
+  return [project, projectId].some((name) => name && projects?.includes(projectHash(id, name)));
+}
+
 function projectHash(salt: string, name: string): string {
   return contentId(`${salt} ${name.toLowerCase()}`);
 }
@@ -156,45 +217,4 @@ function unlessMissing<Result>(read: () => Result): Result | undefined {
     if (isMissing(error)) return undefined;
     throw error;
   }
-}
-
-function parseLine(line: string, file: string, number: number): Tombstone[] {
-  let value: unknown;
-  try {
-    value = JSON.parse(line.trim());
-  } catch {
-    // Reported below.
-  }
-  const isNewer = isLogHeader(value)
-    ? value.backtrail_log > EVENT_FORMAT
-    : isRecord(value) && Number(value.tombstone_version) > TOMBSTONE_VERSION;
-  if (isNewer)
-    throw new BacktrailError("newer_format", `${file} was written by a newer release. Upgrade Backtrail.`);
-  if (isLogHeader(value)) return [];
-  if (isTombstone(value)) return [value];
-  throw new BacktrailError(
-    "damaged_file",
-    `Line ${number} of ${file} is damaged. It says what was forgotten: copy the file from another machine, or delete the line and run that \`backtrail forget\` again.`,
-  );
-}
-
-function isTombstone(value: unknown): value is Tombstone {
-  if (!isRecord(value) || value.tombstone_version !== TOMBSTONE_VERSION) return false;
-  const { event_id: id, timestamp, sessions = [], projects = [], before = timestamp, text } = value;
-  const isTime = (time: unknown) => typeof time === "string" && !Number.isNaN(Date.parse(time));
-  const isNames = (names: unknown) =>
-    Array.isArray(names) && names.every((name) => typeof name === "string" && name !== "");
-  const isPrint = (print: unknown) =>
-    isRecord(print) &&
-    Number.isSafeInteger(print.length) &&
-    Number(print.length) > 0 &&
-    typeof print.salt === "string" &&
-    typeof print.hash === "string" &&
-    /^[\da-f]{32} [\da-f]{68}$/.test(`${print.salt} ${print.hash}`);
-  return (
-    typeof id === "string" &&
-    [timestamp, before].every(isTime) &&
-    [sessions, projects].every(isNames) &&
-    (text === undefined || isPrint(text))
-  );
 }

@@ -1,0 +1,81 @@
+import type { TranscriptAdapter } from "@backtrail/adapters";
+import type { Archive, SessionKey, StreamDescriptor } from "@backtrail/store";
+import type { TurnPosition } from "@backtrail/store/internal";
+import { frameLines, recordsOf } from "./lines.js";
+
+/** A session that this machine holds. Times are epoch milliseconds. */
+export interface HeldSession extends SessionKey {
+  project: string;
+  projectId: string;
+  title: string;
+  parentSessionId: string | null;
+  startedAt: number | null;
+  lastAt: number | null;
+  turnPositions(): TurnPosition[];
+}
+
+export const UNKNOWN: Omit<HeldSession, keyof SessionKey> = {
+  project: "",
+  projectId: "",
+  title: "",
+  parentSessionId: null,
+  startedAt: null,
+  lastAt: null,
+  turnPositions: () => [],
+};
+
+/** Each session once, however many machines have it. */
+export function archivedSessions(archive: Archive): SessionKey[] {
+  return [
+    ...new Map([...archive.sessions()].map((key) => [`${key.provider} ${key.sessionId}`, key])).values(),
+  ];
+}
+
+/** Each archive file of a session, with what it is. */
+export function streamsOf(
+  archive: Archive,
+  session: SessionKey,
+): { file: string; stream: StreamDescriptor }[] {
+  return archive.files(session).map(({ file }) => {
+    const [first] = archive.read(file);
+    return {
+      file,
+      stream: first?.type === "stream" ? first.descriptor : archive.describeByName(session, file),
+    };
+  });
+}
+
+/** Describes a session from its archive files alone. */
+export function readSession(
+  archive: Archive,
+  adapter: TranscriptAdapter | undefined,
+  key: SessionKey,
+): HeldSession {
+  const streams = streamsOf(archive, key);
+  const { project = "", projectId = "" } = streams.find(({ stream }) => stream.origin)?.stream.origin ?? {};
+  const positions: TurnPosition[] = [];
+  const session: HeldSession = { ...UNKNOWN, ...key, project, projectId, turnPositions: () => positions };
+  const noteTime = (time: number) => {
+    session.startedAt = Math.min(session.startedAt ?? Infinity, time);
+    session.lastAt = Math.max(session.lastAt ?? 0, time);
+  };
+  for (const { file, stream } of streams) {
+    const parser = stream.format === "lines" ? adapter?.createParser(stream) : undefined;
+    // Without its adapter, a session is dated by when its files were written.
+    for (const frame of adapter ? [] : archive.read(file))
+      if (frame.type === "data") noteTime(frame.descriptor.modifiedAt);
+    if (!parser) continue;
+    for (const [record] of recordsOf(frameLines(() => archive.read(file)))) {
+      for (const event of parser.push(record)) {
+        if (event.type === "part" && event.timestamp !== null) {
+          noteTime(event.timestamp);
+        } else if (event.type === "facts" && event.agentId === null) {
+          session.parentSessionId = event.facts.forkedFrom ?? session.parentSessionId;
+        } else if (event.type === "turn" && event.agentId === null && event.position !== null) {
+          positions.push([event.position, session.lastAt, 0]);
+        }
+      }
+    }
+  }
+  return session;
+}

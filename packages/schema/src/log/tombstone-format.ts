@@ -1,0 +1,80 @@
+import { BacktrailError } from "../error.js";
+import { EVENT_FORMAT, isLogHeader } from "../events/header.js";
+import { isRecord } from "../record.js";
+import type { TextPrint } from "./forgotten-text.js";
+
+const NEWEST_VERSION = 2;
+
+/** The record of one `forget`: a line of `events/<machine>/tombstones.jsonl`. */
+export interface Tombstone {
+  event_id: string;
+  type: "tombstone";
+  timestamp: string;
+  /** The format of this record. */
+  tombstone_version: number;
+  /** The ids of sessions that are forgotten whole, and of their sub-agents. */
+  sessions?: string[];
+  /** Sessions that keep their later turns, each with the first and last time held of it, in epoch milliseconds. */
+  spans?: Record<string, [from: number, to: number]>;
+  /** Hashes of project names and ids. */
+  projects?: string[];
+  /** The end of the period that was named. */
+  before?: string;
+  /** What the forgetting machine had not seen is forgotten only if it is earlier than this. */
+  until?: string;
+  /** The ids of forgotten events that are later than `until`. */
+  events?: string[];
+  /** A text's length in bytes, and a salted hash of it. */
+  text?: TextPrint;
+}
+
+/** A reader of version 1 would skip the newer fields and forget the wrong things, so they must stop it. */
+export function versionFor({ until }: Partial<Tombstone>): number {
+  return until ? NEWEST_VERSION : 1;
+}
+
+/** Empty for the header of a log. */
+export function parseTombstone(line: string, file: string, number: number): Tombstone[] {
+  let value: unknown;
+  try {
+    value = JSON.parse(line.trim());
+  } catch {
+    // Reported below.
+  }
+  const isNewer = isLogHeader(value)
+    ? value.backtrail_log > EVENT_FORMAT
+    : isRecord(value) && Number(value.tombstone_version) > NEWEST_VERSION;
+  if (isNewer)
+    throw new BacktrailError("newer_format", `${file} was written by a newer release. Upgrade Backtrail.`);
+  if (isLogHeader(value)) return [];
+  if (isTombstone(value)) return [value];
+  throw new BacktrailError(
+    "damaged_file",
+    `Line ${number} of ${file} is damaged. It says what was forgotten: copy the file from another machine, or delete the line and run that \`backtrail forget\` again.`,
+  );
+}
+
+function isTombstone(value: unknown): value is Tombstone {
+  if (!isRecord(value) || (value.tombstone_version !== 1 && value.tombstone_version !== 2)) return false;
+  const { event_id: id, timestamp, sessions = [], projects = [], before = timestamp, text } = value;
+  const { until = timestamp, events = [], spans = {} } = value;
+  const isSpan = (span: unknown) => Array.isArray(span) && span.length === 2 && span.every(Number.isFinite);
+  const isTime = (time: unknown) => typeof time === "string" && !Number.isNaN(Date.parse(time));
+  const isNames = (names: unknown) =>
+    Array.isArray(names) && names.every((name) => typeof name === "string" && name !== "");
+  const isPrint = (print: unknown) =>
+    isRecord(print) &&
+    Number.isSafeInteger(print.length) &&
+    Number(print.length) > 0 &&
+    typeof print.salt === "string" &&
+    typeof print.hash === "string" &&
+    /^[\da-f]{32} [\da-f]{68}$/.test(`${print.salt} ${print.hash}`);
+  return (
+    typeof id === "string" &&
+    [timestamp, before, until].every(isTime) &&
+    [sessions, projects, events].every(isNames) &&
+    isRecord(spans) &&
+    Object.values(spans).every(isSpan) &&
+    (text === undefined || isPrint(text))
+  );
+}
