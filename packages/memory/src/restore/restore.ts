@@ -12,7 +12,7 @@ import type { RestoreOptions } from "./methods.js";
 import { baseOf, mendOffsets, rolloutNamed } from "./offsets.js";
 import { clientOf } from "./places.js";
 import { type PlannedFile, planFiles } from "./plan.js";
-import { argumentsOf, resumeFrom } from "./resume.js";
+import { argumentsOf, faultOf, resumeFrom } from "./resume.js";
 import type { RestoreResult } from "./schemas.js";
 import { writeFiles } from "./write.js";
 
@@ -26,17 +26,19 @@ export async function restore(
   const { session, main, files, warnings } = workspace.read((view) => plan(workspace, view, name, cwd));
   for (const { path } of mendOffsets(files))
     warnings.push(`${path} points into its parent as it was before masking. Move it away and restore again.`);
-  for (const { path } of files.filter((file) => file.isBehind))
-    warnings.push(`The archive has later turns than ${path}. To get them, move it away and restore again.`);
-  if (cwd !== undefined && !main.content)
+  warnings.push(...files.flatMap((file) => (file.content || file === main ? [] : (faultOf(file) ?? []))));
+  if (cwd !== undefined && main.state !== "missing")
     warnings.push("The client still has this session, so it was not moved.");
   // Transcripts go last, so that the client never finds one without what it needs.
-  writeFiles([...files.filter((file) => file !== main), main]);
+  for (const aside of writeFiles([...files.filter((file) => file !== main), main]))
+    warnings.push(
+      `The client's file had lost messages, and is kept as ${aside}. If the session is open, quit it before you resume.`,
+    );
   const paths = files.flatMap(({ path, content }) => (content ? path : []));
   if (paths.length > 0) warnings.push(...leaveTrail(workspace, "restore", session, { paths }));
 
   const sum = (count: (file: PlannedFile) => number) => files.reduce((total, file) => total + count(file), 0);
-  const resumed = resumeFrom(settings, session, main.path);
+  const resumed = resumeFrom(settings, session, main.content ? { ...main, state: "whole" } : main);
   return printableDeep({
     ...resumed,
     files: files.map(({ sessionId, path, content }) => ({
@@ -60,7 +62,7 @@ function plan(workspace: Workspace, view: View, name: string, cwd: string | unde
   const lacking = () => files.map(baseOf).find((id) => id !== undefined && !rolloutNamed(files, id));
   for (const each of [session, ...ancestorsOf(view, session)]) {
     const streams = streamsOf(workspace, view, each);
-    files.push(...planFiles(view.settings, each, streams, cwd));
+    files.push(...planFiles(view, each, streams, cwd));
     warnings.push(...damageIn(streams));
     if (lacking() === undefined) break;
   }

@@ -1,14 +1,16 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { readTranscript } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
+import { type Stream, streamsOf } from "../export/streams.js";
 import { printableDeep } from "../parts/text.js";
 import { sessionNamed } from "../sessions/family.js";
 import type { Settings } from "../settings.js";
 import { shellWord } from "../text/format.js";
-import type { Workspace } from "../workspace.js";
+import type { View, Workspace } from "../workspace.js";
 import { isRestorable, presentAmong, resumeArguments } from "./places.js";
+import { type PlannedFile, planFiles } from "./plan.js";
 import type { ResumeResult } from "./schemas.js";
 
 /** It cannot pass for an option, and needs no quotes in any shell. */
@@ -17,23 +19,52 @@ const IS_WINDOWS = process.platform === "win32";
 /** What cannot be printed, or means something within some shell's single quotes. */
 const UNQUOTABLE = IS_WINDOWS ? /[\p{C}\u2018-\u201b]/u : /[\p{C}\\]/u;
 
+type Transcript = Pick<PlannedFile, "sessionId" | "path" | "state">;
+
 export function resume(workspace: Workspace, name: string): ResumeResult {
-  const { session, paths } = workspace.read((view) => {
+  return workspace.read((view) => {
     const session = sessionNamed(view, name ?? "");
-    const mains = view.snapshot.sessions
-      .streams(session)
-      .filter(({ descriptor }) => descriptor.role.startsWith("main"));
-    return { session, paths: mains.map(({ descriptor }) => descriptor.sourcePath) };
+    return resumeFrom(view.settings, session, transcriptOf(workspace, view, session));
   });
-  return resumeFrom(workspace.settings, session, presentAmong(workspace.settings, session.provider, paths));
 }
 
-/** @param path - The client's transcript, if it has one. It names the directory, which a restore may have changed. */
+/** The client's own transcript, if it has one. */
+function transcriptOf(workspace: Workspace, view: View, session: SessionRecord): Transcript | undefined {
+  const { sessionId, provider } = session;
+  const isMain = ({ descriptor }: Pick<Stream, "descriptor">) => descriptor.role.startsWith("main");
+  const paths = view.snapshot.sessions
+    .streams(session)
+    .filter(isMain)
+    .map(({ descriptor }) => descriptor.sourcePath);
+  const path = presentAmong(view.settings, provider, paths);
+  if (!path) return undefined;
+  if (!isRestorable(provider)) {
+    const turns = view.snapshot.lineage.outline(session.id);
+    const isLost = statSync(path).size === 0 || (turns.length > 0 && turns.every(({ vanished }) => vanished));
+    return { sessionId, path, state: isLost ? "damaged" : "whole" };
+  }
+  const files = planFiles(view, session, streamsOf(workspace, view, session).filter(isMain), undefined);
+  const present = files.filter(({ state }) => state !== "missing");
+  const { state = "whole" } = present.find(({ state }) => state !== "whole") ?? {};
+  return { sessionId, path, state };
+}
+
+/** What is wrong with a file that a restore leaves alone. */
+export function faultOf({ sessionId, path, state }: Transcript): string | undefined {
+  const remedy = `move it away and run \`backtrail restore ${sessionId}\``;
+  if (state === "behind") return `The archive has later turns than ${path}. To get them, ${remedy}.`;
+  return state === "foreign"
+    ? `${path} is no transcript, and was left alone. To resume, ${remedy}.`
+    : undefined;
+}
+
+/** @param transcript - The client's, if it has one. It names the directory, which a restore may have changed. */
 export function resumeFrom(
   settings: Settings,
   session: SessionRecord,
-  path: string | undefined,
+  transcript: Transcript | undefined,
 ): ResumeResult {
+  const path = transcript?.state === "whole" || transcript?.state === "behind" ? transcript.path : undefined;
   const { sessionId, provider } = session;
   const argv = argumentsOf(session);
   const canRestore = isRestorable(provider);
@@ -45,7 +76,10 @@ export function resumeFrom(
     ? `Run \`backtrail restore ${sessionId}\` first.`
     : `It cannot be restored to ${provider}; \`backtrail handoff ${sessionId}\` writes a brief.`;
   const warnings = [
-    !path && `The client no longer has this session. ${remedy}`,
+    transcript
+      ? (faultOf(transcript) ??
+        (!path && `${transcript.path} no longer holds the whole conversation. ${remedy}`))
+      : `The client no longer has this session. ${remedy}`,
     path &&
       /[/\\]archived_sessions[/\\]/.test(path) &&
       `Codex has archived it. Run \`codex unarchive ${sessionId}\` first.`,

@@ -11,7 +11,7 @@ export const resumeResultSchema = object({
   argv: z.array(z.string()),
   /** Null when the session names no directory that a command could safely go to. */
   cwd: z.string().nullable(),
-  /** False when the client no longer has the session, which must then be restored first. */
+  /** False when the client no longer has the session, or has lost part of it. It must then be restored first. */
   sourceExists: z.boolean(),
   warnings: z.array(z.string()),
 });

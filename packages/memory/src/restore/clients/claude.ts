@@ -32,6 +32,19 @@ export const claude: Client = {
     return [...folder, sessionId, "subagents", ...nested, name];
   },
 
+  continuation(earlier) {
+    const known = new Set(earlier.map(({ uuid }) => uuid));
+    let last = earlier.findLast(({ uuid }) => uuid)?.uuid;
+    return ({ uuid, parentUuid, logicalParentUuid }) => {
+      if (!uuid) return undefined;
+      const isLoose = !logicalParentUuid && !(parentUuid && known.has(parentUuid));
+      const change = isLoose ? { parentUuid: last } : undefined;
+      known.add(uuid);
+      last = uuid;
+      return change;
+    };
+  },
+
   editor(changes) {
     // The client reads a conversation by following its chain, so what hung from a dropped record moves up.
     const dropped = new Map<unknown, unknown>();

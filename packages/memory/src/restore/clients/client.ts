@@ -19,6 +19,13 @@ export interface Client {
   segmentsOf(stream: StreamDescriptor, cwd: string, modifiedAt: number): string[] | null;
   /** Makes the function that is given each record of one file, in order. It returns null to drop a record. */
   editor(changes: Changes): (record: Fields) => Fields | null;
+  /** The client rewinds by cutting turns off the file, so that is no damage. */
+  rewindsByCutting?: boolean;
+  /**
+   * Makes the function that attaches the records of a file that was begun anew to those that it had before.
+   * It is given each in order, and returns the fields to change, if any, or null to drop the record.
+   */
+  continuation(earlier: readonly Fields[]): (record: Fields) => Fields | null | undefined;
   /** Edits a side file. */
   editDocument?(text: string, changes: Changes): string;
 }

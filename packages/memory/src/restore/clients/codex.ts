@@ -45,6 +45,15 @@ export const codex: Client = {
     return ["sessions", ...(DATED_NAME.exec(name)?.slice(1) ?? []), name];
   },
 
+  continuation(earlier) {
+    let last = earlier.findLast(({ ordinal }) => ordinal !== undefined)?.ordinal;
+    const hasHeader = earlier.some(({ type }) => type === "session_meta");
+    return ({ type }) => {
+      if (hasHeader && type === "session_meta") return null;
+      return typeof last === "number" ? { ordinal: ++last } : undefined;
+    };
+  },
+
   editor: (changes) => (record) => {
     const body = fieldsOf(record.payload ?? record);
     const isSetting =

@@ -12,6 +12,19 @@ export const copilot: Client = {
     return name === null ? null : ["session-state", sessionId, name];
   },
 
+  rewindsByCutting: true,
+
+  continuation(earlier) {
+    let last = earlier.at(-1)?.id;
+    const hasStart = earlier.some(({ type }) => type === "session.start");
+    return ({ type, id, parentId }) => {
+      if (hasStart && type === "session.start") return null;
+      const change = parentId === undefined || parentId === last ? undefined : { parentId: last };
+      last = id;
+      return change;
+    };
+  },
+
   editor(changes) {
     const dropped = new Map<unknown, unknown>();
     return (record) => {

@@ -1,0 +1,97 @@
+import { parseLine, type TranscriptAdapter } from "@backtrail/adapters";
+import type { StreamDescriptor } from "@backtrail/store";
+import type { Client, Fields } from "./clients/client.js";
+
+/** Thinking is not among them, since a restore may have to drop it. */
+const MESSAGES = new Set(["prompt", "reply", "toolCall", "toolResult"]);
+
+/** A line of one state of a transcript. */
+export interface Line {
+  text: string;
+  /** The same in every state of the file, whatever was masked or moved in it. */
+  key: string;
+  /** `message` is a reply, or a tool's call or result. `broken` is no record at all. */
+  kind: "prompt" | "message" | "other" | "broken";
+  time: string;
+  isImported: boolean;
+}
+
+export function linesOf(
+  adapter: TranscriptAdapter | undefined,
+  descriptor: StreamDescriptor,
+  texts: readonly string[],
+  isImported = false,
+): Line[] {
+  const parser = adapter?.createParser(descriptor);
+  const seen = new Map<string, number>();
+  return texts.flatMap((whole): Line[] => {
+    // A crash can leave zeros in place of the end of a file, to which the client then appends.
+    const text = whole.slice(whole.lastIndexOf("\0") + 1);
+    const zeros: Line[] = text === whole ? [] : [{ text: "", key: "", kind: "broken", time: "", isImported }];
+    const record = parseLine(text);
+    if (record === "blank") return zeros;
+    if (typeof record === "string") return [{ text, key: text, kind: "broken", time: "", isImported }];
+    const parts = (parser?.push(record) ?? []).flatMap((event) =>
+      event.type === "part" ? event.part.type : [],
+    );
+    const kind = parts.includes("prompt")
+      ? "prompt"
+      : parts.some((type) => MESSAGES.has(type))
+        ? "message"
+        : "other";
+    const { uuid, id, type, timestamp } = record as Fields;
+    const time = typeof timestamp === "string" ? timestamp : "";
+    const name = [uuid ?? id, type, time].map((each) => (typeof each === "string" ? each : "")).join(" ");
+    const identity = uuid || id || time ? name : text;
+    seen.set(identity, (seen.get(identity) ?? 0) + 1);
+    return [...zeros, { text, key: `${seen.get(identity)} ${identity}`, kind, time, isImported }];
+  });
+}
+
+export function isMessage({ kind }: Line): boolean {
+  return kind === "prompt" || kind === "message";
+}
+
+/** Whether a later state of a file lacks messages that its client did not take back itself. */
+export function hasLost(client: Client, earlier: readonly Line[], later: readonly Line[]): boolean {
+  const kept = new Set(later.map(({ key }) => key));
+  const lost = earlier.filter((line) => isMessage(line) && !kept.has(line.key));
+  const [first] = lost;
+  if (!first) return false;
+  const known = new Set(earlier.map(({ key }) => key));
+  if (later.some(({ kind, key }) => kind === "broken" && !known.has(key))) return true;
+  const isRewind =
+    client.rewindsByCutting &&
+    kept.has(earlier[0]?.key ?? "") &&
+    first.kind === "prompt" &&
+    later.some(({ kind }) => kind === "prompt");
+  if (isRewind) return false;
+  // A client may take out a reply that broke off, but it then goes on.
+  const goesOn = later.some((line) => isMessage(line) && line.time >= first.time && !known.has(line.key));
+  return !goesOn || lost.some(({ kind }) => kind === "prompt");
+}
+
+/** The conversation that the states of a transcript hold together, given the oldest first. */
+export function conversationOf(client: Client, states: readonly (readonly Line[])[]): readonly Line[] {
+  return states.reduce(
+    (earlier, later) => (hasLost(client, earlier, later) ? joined(client, earlier, later) : later),
+    [],
+  );
+}
+
+/** All of `earlier`, and then what is new in `later`. A record that both have is taken as `later` has it. */
+function joined(client: Client, earlier: readonly Line[], later: readonly Line[]): Line[] {
+  const added = new Map(later.flatMap((line) => (line.kind === "broken" ? [] : [[line.key, line] as const])));
+  const start = earlier.map((line) => added.get(line.key) ?? line);
+  for (const { key } of earlier) added.delete(key);
+  if (added.size === 0) return start;
+  const attach = client.continuation(
+    start.map(({ text }) => parseLine(text)).filter((each) => typeof each !== "string"),
+  );
+  const rest = [...added.values()].flatMap((line) => {
+    const change = attach(parseLine(line.text) as Fields);
+    if (change === null) return [];
+    return change ? { ...line, text: JSON.stringify({ ...JSON.parse(line.text), ...change }) } : line;
+  });
+  return [...start, ...rest];
+}
