@@ -101,7 +101,6 @@ test.skipIf(process.platform === "win32")("the manual's shell hook logs an event
 });
 
 test.each([
-  ["from another host", JSON.stringify({ version: 1, id: "old", label: `not-${hostname()}` })],
   ["that is damaged", '{"id":"ol'],
   ["whose id is a path", JSON.stringify({ version: 1, id: "../old", label: hostname() })],
 ])("a machine file %s is renewed once", (_, text) => {
@@ -112,16 +111,16 @@ test.each([
   expect(machineOf(env)).toEqual(machine);
 });
 
-test("a host that had the folder before gets its id back, and the other host's is kept", () => {
+test("a new host name changes the label, and keeps the id and the earlier ones", () => {
   const { env, write } = scratchHome();
-  const [here, away] = [
-    { id: "first", label: hostname() },
-    { id: "second", label: `not-${hostname()}` },
-  ];
-  const earlier = [{ id: "../out", label: hostname() }, here];
-  const file = write("machine.json", JSON.stringify({ version: 1, ...away, earlier }));
-  expect(machineOf(env)).toEqual(here);
-  expect(JSON.parse(readFileSync(file, "utf8"))).toEqual({ version: 1, ...here, earlier: [away] });
+  const earlier = [{ id: "first", label: hostname() }];
+  const file = write(
+    "machine.json",
+    JSON.stringify({ version: 1, id: "second", label: `not-${hostname()}`, earlier }),
+  );
+  const machine = { id: "second", label: hostname() };
+  expect(machineOf(env)).toEqual(machine);
+  expect(JSON.parse(readFileSync(file, "utf8"))).toEqual({ version: 1, ...machine, earlier });
 });
 
 test("a machine file of a later format is refused and kept", () => {

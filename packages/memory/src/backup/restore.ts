@@ -2,7 +2,6 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { writeAtomic } from "@backtrail/schema/files";
-import { machineOf } from "@backtrail/schema/log";
 import { Archive } from "@backtrail/store";
 import { audit } from "../custody/audit.js";
 import { crossesLink, readIfThere } from "../custody/files.js";
@@ -55,7 +54,7 @@ export async function restoreBackup(
     for (const message of messages) warnings.add(message);
   };
   const take = async (intake: Intake, entry: Entry) => {
-    const outcome = await takeEntry(settings.paths.data, intake, entry, machineOf(settings.env).id);
+    const outcome = await takeEntry(settings.paths.data, intake, entry);
     if (outcome === true) changed.add(entry.name);
     else if (outcome) warnings.add(outcome);
   };
@@ -105,18 +104,13 @@ export async function restoreBackup(
 }
 
 /** Whether the entry changed anything, or a warning. History is merged; a page or config.json only fills a gap. */
-async function takeEntry(
-  data: string,
-  intake: Intake,
-  { name, bytes }: Entry,
-  machine: string,
-): Promise<boolean | string> {
+async function takeEntry(data: string, intake: Intake, { name, bytes }: Entry): Promise<boolean | string> {
   const [top = "", ...below] = name.split("/");
   const target = join(data, name);
   if (intake.isForgotten(name)) return false;
   if (below.length > 0 && crossesLink(join(data, top), below.join("/")))
     return `${target} is a link here, so it was not restored.`;
-  if (kindOf(name)) return (await intake.take(name, bytes, below[0] === machine)).written !== null;
+  if (kindOf(name)) return (await intake.take(name, bytes)).written !== null;
   if (top === "wiki" && intake.cleaner.text(name) !== name)
     return `${intake.cleaner.text(name)} was not restored, since its name holds a forgotten text.`;
   const content = name === CONFIG ? bytes : intake.cleaner.forgetFilter.tombstones.maskJson(bytes);

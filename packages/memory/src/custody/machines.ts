@@ -30,7 +30,10 @@ export class MachineLabels {
   /** The machine that a log came from. Undefined when it was written here. */
   ofOtherLog(path: string): string | undefined {
     const [id = ""] = relative(join(this.#data, "events"), path).split(sep);
-    return this.isOwn(id) || this.ofId(id) === id ? undefined : this.ofId(id);
+    const label = this.ofId(id);
+    // An earlier id that goes by another name now has stayed with a copy of this data folder.
+    const isHere = this.#ownIds().some((own, at) => own.id === id && (at === 0 || own.label === label));
+    return isHere || label === id ? undefined : label;
   }
 
   /** Whether this data folder has or had this id. */
@@ -42,14 +45,18 @@ export class MachineLabels {
   ofId(id: string): string {
     let label = this.#labels.get(id);
     if (label === undefined) {
-      const own = this.#ownIds().find((machine) => machine.id === id);
-      const found = (own ?? readObject(join(this.#data, "events", id, LABEL_FILE))).label;
+      const found =
+        this.#ownIds()[0]?.id === id
+          ? hostname()
+          : (readObject(join(this.#data, "events", id, LABEL_FILE)).label ??
+            this.#ownIds().find((machine) => machine.id === id)?.label);
       label = typeof found === "string" && found !== "" ? found.slice(0, 255) : id;
       this.#labels.set(id, label);
     }
     return label;
   }
 
+  /** The present id comes first. */
   #ownIds(): { id?: unknown; label?: unknown }[] {
     if (!this.#own) {
       const machine = readObject(join(this.#data, "machine.json"));

@@ -8,6 +8,7 @@ import type { Settings } from "../settings.js";
 import type { Workspace } from "../workspace.js";
 import { indexEventLogs } from "./event-logs.js";
 import { Manifest } from "./manifest.js";
+import { mergeCopies } from "./merge-copies.js";
 import { misshapenFiles } from "./misshapen.js";
 import { expiredBefore, fingerprintOf, type RefreshNotes, readNotes } from "./notes.js";
 import type { TaskOptions } from "./options.js";
@@ -39,6 +40,7 @@ export async function update(
   );
   const writer = index.writer();
   try {
+    if (!changes) mergeCopies(settings, tools, index, writer);
     const first = await pass(workspace, index, writer, tools, changes, options);
     // Sessions whose archive fell short have been dropped from the index. A look at every file brings them back.
     const result = first.lost ? await pass(workspace, index, writer, tools, null, options) : first;

@@ -31,9 +31,13 @@ export class Agreements {
     this.#before = new Map(this.#storedFiles());
   }
 
-  /** Whether both copies are as they were. */
-  holds(name: string, theirs: Stamp, ours: Stamp): boolean {
-    return this.#before.get(name) === `${stamp(theirs)} ${stamp(ours)}`;
+  /**
+   * Whether both copies are as they were.
+   *
+   * @param others - The stamps of other files on which the outcome depends.
+   */
+  holds(name: string, theirs: Stamp, ours: Stamp, others: readonly Stamp[] = []): boolean {
+    return this.#before.get(name) === [theirs, ours, ...others].map(stamp).join(" ");
   }
 
   /** Whether the shared copy is. */
@@ -41,8 +45,8 @@ export class Agreements {
     return String(this.#before.get(name)).startsWith(`${stamp(theirs)} `);
   }
 
-  note(name: string, theirs: Stamp, ours: Stamp): void {
-    this.#now.set(name, `${stamp(theirs)} ${stamp(ours)}`);
+  note(name: string, theirs: Stamp, ours: Stamp, others: readonly Stamp[] = []): void {
+    this.#now.set(name, [theirs, ours, ...others].map(stamp).join(" "));
   }
 
   /** Keeps what was noted, and nothing else. */

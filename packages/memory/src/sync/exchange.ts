@@ -1,16 +1,21 @@
 import { dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { type ExclusionTest, machineOf } from "@backtrail/schema/log";
+import { DRAFT } from "@backtrail/schema/files";
+import type { ExclusionTest } from "@backtrail/schema/log";
 import { ArchiveFile } from "@backtrail/store/internal";
 import { crossesLink, readIfThere } from "../custody/files.js";
+import { parseLog } from "../custody/logs.js";
 import { MachineLabels } from "../custody/machines.js";
 import { statOf } from "../refresh/manifest.js";
 import type { TaskOptions } from "../refresh/options.js";
 import type { Workspace } from "../workspace.js";
 import { Agreements } from "./agreements.js";
-import { inspect } from "./inspect.js";
+import { isRenamedCopy, mayBeCopy, originalOf } from "./conflict-copies.js";
+import { duplicatesAmong, groupByStream, holdsAll, spareName, streamOf } from "./duplicates.js";
+import { Exclusions } from "./exclusions.js";
+import { inspect, soundPart } from "./inspect.js";
 import { Intake, type Taken } from "./intake.js";
-import { inOrder, kindOf } from "./names.js";
+import { inOrder, kindOf, machineIn } from "./names.js";
 import { MIRROR, offeredFiles, outgoingLog } from "./own-files.js";
 import type { SharedFolder } from "./shared-folder.js";
 
@@ -25,16 +30,14 @@ export class Exchange {
   readonly #tally: Tally;
   readonly #intake: Intake;
   readonly #labels: MachineLabels;
-  readonly #machine: string;
-  readonly #isExcluded: ExclusionTest | null;
+  readonly #exclusions: Exclusions | null;
 
   constructor(workspace: Workspace, folder: SharedFolder, tally: Tally, isExcluded: ExclusionTest | null) {
     this.#workspace = workspace;
     this.#folder = folder;
     this.#tally = tally;
-    this.#isExcluded = isExcluded;
-    this.#intake = new Intake(workspace);
-    this.#machine = machineOf(workspace.settings.env).id;
+    this.#exclusions = isExcluded && new Exclusions(workspace.settings.paths.archive, isExcluded);
+    this.#intake = new Intake(workspace, this.#exclusions);
     this.#labels = new MachineLabels(workspace.settings);
     this.agreements = new Agreements(
       workspace.settings,
@@ -43,16 +46,22 @@ export class Exchange {
     );
   }
 
-  /** Refuses a folder with a damaged or newer file in it, before anything has changed. */
-  async check({ signal }: TaskOptions): Promise<void> {
+  /**
+   * Refuses a folder with a damaged or newer file in it, before anything has changed. Then, if a copy of this data
+   * folder has written there under the same id, takes another.
+   */
+  async prepare({ signal }: TaskOptions): Promise<void> {
+    let isIdShared = false;
     for (const name of this.#folder.list().names) {
       if (this.agreements.knows(name, this.#folder.stat(name)) || this.#intake.isForgotten(name)) continue;
       const bytes = await this.#folder.read(name);
-      const isKnown =
-        kindOf(name) === "archive" && bytes?.equals(readIfThere(this.#ownPath(name)) ?? Buffer.alloc(0));
-      if (bytes && !isKnown) this.#judge(name, bytes, true);
       signal?.throwIfAborted();
+      if (!bytes || (kindOf(name) === "archive" && readIfThere(this.#ownPath(name))?.equals(bytes))) continue;
+      if (isRenamedCopy(name, bytes)) this.#folder.setAside(name);
+      else if (this.#judge(name, bytes, true) === "whole")
+        isIdShared ||= this.#intake.showsSharedId(name, bytes);
     }
+    if (isIdShared) await this.#intake.leaveId();
   }
 
   /** Exchanges the files that `isChosen` picks. */
@@ -65,59 +74,139 @@ export class Exchange {
       this.#folder.remove(name.split("/").slice(0, 4).join("/"));
       this.#tally.removed.add(name);
     }
+    // A copy of the tombstones may have the name of an ordinary log.
+    const suspects = [
+      ...strangers,
+      ...theirs.filter((name) => /\/(?:tombstones|traces)(?!\.jsonl$)[^/]*$/.test(name)),
+    ];
+    for (const name of suspects)
+      if (mayBeCopy(name) && !name.endsWith(DRAFT)) await this.#takeConflictCopy(name, isChosen);
+
     const offered = offeredFiles(this.#workspace.settings, new Set(theirs));
     const names = inOrder(
       [...theirs, ...offered.keys()].filter((name) => isChosen(name) && !this.#intake.isForgotten(name)),
     );
     const expired = this.#expiredFolders(names, offered);
+    const streams = groupByStream(names.filter((name) => kindOf(name) === "archive"));
+    const compared = new Set<string[]>();
     for (const [done, name] of names.entries()) {
+      const copies = streams.get(streamOf(name)) ?? [];
+      const others = copies.filter((other) => other !== name);
       if (expired.has(dirname(name))) this.agreements.note(name, this.#folder.stat(name), null);
-      else await this.#exchange(name, offered.get(name) ?? name);
+      else if (await this.#exchange(name, offered.get(name) ?? name, others)) compared.add(copies);
       onProgress?.({ phase: "syncing", done: done + 1, total: names.length, path: name });
       signal?.throwIfAborted();
     }
+    for (const copies of compared) {
+      if (copies.length > 1)
+        for (const name of duplicatesAmong(await this.#read(copies))) this.#folder.remove(name);
+    }
   }
 
-  async #exchange(name: string, ownName: string): Promise<void> {
+  /**
+   * Returns whether the file had to be compared.
+   *
+   * @param others - The other copies of its stream. What one of them holds is neither sent nor taken in.
+   */
+  async #exchange(name: string, ownName: string, others: readonly string[] = []): Promise<boolean> {
     const [folder, tally] = [this.#folder, this.#tally];
-    // Both are taken before reading, so that a change from now on is seen next time.
+    // All are taken before reading, so that a change from now on is seen next time.
     const [theirStats, ourStats] = [folder.stat(name), statOf(this.#ownPath(ownName))];
-    if (this.agreements.holds(name, theirStats, ourStats))
-      return this.agreements.note(name, theirStats, ourStats);
-    if (!folder.admits(name)) return void tally.ignored.add(name);
+    const otherStats = others.flatMap((other) => [folder.stat(other), statOf(this.#ownPath(other))]);
+    if (this.agreements.holds(name, theirStats, ourStats, otherStats)) {
+      this.agreements.note(name, theirStats, ourStats, otherStats);
+      return false;
+    }
+    if (!folder.admits(name)) {
+      tally.ignored.add(name);
+      return false;
+    }
 
-    let theirs = theirStats ? await folder.read(name) : null;
-    const state = theirs ? this.#judge(name, theirs, false) : "whole";
-    if (state !== "whole") {
-      if (!this.#canReplace(name)) return void tally.waiting.add(name);
-      // An unfinished archive file's whole frames may be more than this machine has left.
-      if (kindOf(name) !== "archive" || state === "damaged") theirs = null;
-      if (state === "damaged") tally.mended.add(name);
+    const found = theirStats ? await folder.read(name) : null;
+    const state = found ? this.#judge(name, found, false) : "whole";
+    // The sound part of a file may be more than this machine has.
+    const theirs = found && state !== "whole" ? soundPart(name, found) : found;
+    if (found && state !== "whole" && !this.#canReplace(name) && !this.#holdsForgotten(name, found)) {
+      tally.waiting.add(name);
+      return false;
     }
     if (theirs && this.#intake.holdsOnlyForgotten(name, theirs)) {
       folder.remove(name);
       tally.removed.add(name);
-      return ourStats ? this.#exchange(name, ownName) : undefined;
+      return ourStats ? this.#exchange(name, ownName, others) : true;
     }
-    const { written, reply, spare } = await this.#merge(name, ownName, theirs);
-    if (spare) await this.#exchange(spare, spare);
-    if (written) tally.received.add(name);
+    if (state === "damaged") tally.mended.add(name);
+    const merged = await this.#merge(name, ownName, theirs);
+    if (merged.spare) await this.#exchange(merged.spare, merged.spare);
+    if (merged.written) tally.received.add(name);
+    let reply = state === "whole" ? merged.reply : (merged.reply ?? theirs);
+    if (reply && !found && (await this.#isHeld(name, reply, others))) reply = null;
     if (reply) tally.sent.add(name);
-    else if (state !== "whole") return folder.remove(name);
-    this.agreements.note(name, reply ? folder.write(name, reply) : theirStats, written ?? ourStats);
+    if (!reply && state !== "whole") folder.remove(name);
+    else
+      this.agreements.note(
+        name,
+        reply ? folder.write(name, reply) : theirStats,
+        merged.written ?? ourStats,
+        otherStats,
+      );
+    return true;
+  }
+
+  /** Whether one of these files in the shared folder holds all of a file. */
+  async #isHeld(name: string, bytes: Buffer, others: readonly string[]): Promise<boolean> {
+    const copies = await this.#read(others);
+    return [...copies.values()].some((holder) => holdsAll(holder, ArchiveFile.parse(bytes, name)));
+  }
+
+  /** Those of these archive files that the shared folder has whole. */
+  async #read(names: readonly string[]): Promise<Map<string, ArchiveFile>> {
+    const files = new Map<string, ArchiveFile>();
+    for (const name of names) {
+      const bytes = this.#folder.admits(name) ? await this.#folder.read(name) : null;
+      if (bytes && inspect(name, bytes, name, false) === "whole")
+        files.set(name, ArchiveFile.parse(bytes, name));
+    }
+    return files;
+  }
+
+  /** Takes in what a conflict copy adds, and takes out of it what is forgotten. The file is the user's to delete. */
+  async #takeConflictCopy(name: string, isChosen: (name: string) => boolean): Promise<void> {
+    const [folder, intake] = [this.#folder, this.#intake];
+    const isArchive = name.startsWith("archive/");
+    const [key, stats] = [`copy of ${name}`, folder.stat(name)];
+    if ((isArchive && !isChosen(name)) || !stats || !folder.admits(name)) return;
+    if (this.agreements.holds(key, stats, null)) return this.agreements.note(key, stats, null);
+    const bytes = await folder.read(name);
+    const original = bytes && originalOf(name, bytes);
+    if (!bytes || !isChosen(original ?? name) || (isArchive && !original)) return;
+    if (original && (intake.isForgotten(original) || intake.holdsOnlyForgotten(original, bytes))) {
+      this.#tally.removed.add(name);
+      return folder.remove(name);
+    }
+    const sound = original && soundPart(original, bytes);
+    if (
+      sound &&
+      !this.#isMirror(original) &&
+      !this.#isLinked(original) &&
+      !this.#isLeftOut(original, sound)
+    ) {
+      const target = isArchive ? spareName(original, sound) : original;
+      if ((await intake.take(target, sound)).written) this.#tally.received.add(target);
+    }
+    const cleaned = intake.cleanedFile(original ?? "events/unknown.jsonl", bytes);
+    this.agreements.note(key, cleaned ? folder.write(name, cleaned) : stats, null);
   }
 
   async #merge(name: string, ownName: string, theirs: Buffer | null): Promise<Taken> {
     const intake = this.#intake;
-    const isLinked =
-      name.startsWith("events/") && crossesLink(this.#ownPath("events"), name.slice("events/".length));
-    if (kindOf(name) === "log" && (this.#isMirror(name) || isLinked)) {
+    if (kindOf(name) === "log" && (this.#isMirror(name) || this.#isLinked(name))) {
       const ours = outgoingLog(this.#ownPath(ownName), intake.redacting);
       return { written: null, reply: intake.joinLogs(name, ours, theirs).reply };
     }
-    if (kindOf(name) === "archive" && this.#isLeftOut(name, theirs))
-      return { written: null, reply: theirs && intake.cleanedArchiveFile(name, theirs) };
-    return intake.take(name, theirs, name.split("/")[1] === this.#machine);
+    if (this.#isLeftOut(name, theirs))
+      return { written: null, reply: theirs && intake.cleanedFile(name, theirs) };
+    return intake.take(name, theirs);
   }
 
   /** Throws for a damaged file, unless this machine can replace it. */
@@ -127,30 +216,38 @@ export class Exchange {
     if (state !== "damaged" || this.#canReplace(name)) return state;
     throw new BacktrailError(
       "damaged_file",
-      `${path} is damaged, so the sync was refused. Sync on the machine that wrote it, which replaces it, or delete it.`,
+      `${path} is damaged, so the sync was refused. Sync on the machine that wrote it, which replaces it, or move it out of the folder.`,
     );
   }
 
   /** Another machine's file may still be on its way, and writing over it would make the sharing tool see a conflict. */
   #canReplace(name: string): boolean {
     return (
-      this.#isMirror(name) ||
-      (this.#labels.isOwn(name.split("/")[1] ?? "") && statOf(this.#ownPath(name)) !== null)
+      this.#isMirror(name) || (this.#labels.isOwn(machineIn(name)) && statOf(this.#ownPath(name)) !== null)
     );
   }
 
+  /** A half-copied file is not left waiting with something forgotten in it. Its machine sends the rest again. */
+  #holdsForgotten(name: string, theirs: Buffer): boolean {
+    const sound = soundPart(name, theirs);
+    if (sound && this.#intake.cleanedFile(name, sound)) return true;
+    // Its unfinished end cannot be read, but a copy here that was rewritten since shows that something had to go.
+    const read = kindOf(name) === "archive" ? ArchiveFile.parse : parseLog;
+    const ours = readIfThere(this.#ownPath(name));
+    return ours !== null && theirs.length > 0 && read(ours, name).revision > read(theirs, name).revision;
+  }
+
   #isMirror(name: string): boolean {
-    return name.startsWith(`events/${this.#machine}/${MIRROR}`);
+    return name.startsWith(`events/${this.#intake.machine}/${MIRROR}`);
+  }
+
+  #isLinked(name: string): boolean {
+    return name.startsWith("events/") && crossesLink(this.#ownPath("events"), name.slice("events/".length));
   }
 
   /** An excluded session is neither sent nor taken in. */
   #isLeftOut(name: string, theirs: Buffer | null): boolean {
-    const isExcluded = this.#isExcluded;
-    if (!isExcluded) return false;
-    const { frames } = ArchiveFile.parse(theirs ?? readIfThere(this.#ownPath(name)) ?? Buffer.alloc(0), name);
-    return frames.some(
-      (frame) => frame.type === "stream" && frame.descriptor.origin && isExcluded(frame.descriptor.origin),
-    );
+    return kindOf(name) === "archive" && (this.#exclusions?.coversFile(name, theirs) ?? false);
   }
 
   /** Sessions that were here, that the age limit has removed, and that have not changed since. */

@@ -4,7 +4,7 @@ import { BacktrailError } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import { Archive } from "@backtrail/store";
 import { ArchiveFile, type StoredFrame } from "@backtrail/store/internal";
-import { parseLog } from "../custody/logs.js";
+import { encodeLog, parseLog } from "../custody/logs.js";
 import { parseTraces, TRACE_LOG } from "../forget/traces.js";
 import { kindOf } from "./names.js";
 
@@ -38,6 +38,23 @@ export function inspect(
   if (bytes.at(-1) !== 10) return "unfinished";
   if (kind === "tombstones") return areTombstones(name, bytes, shown) ? "whole" : "damaged";
   return lines.every((line) => parseLine(line) !== "invalid-json") ? "whole" : "damaged";
+}
+
+/** What can be trusted of a file that is damaged or unfinished. Null when nothing can. */
+export function soundPart(name: string, bytes: Buffer): Buffer | null {
+  const kind = kindOf(name);
+  if (kind === "archive") {
+    const { revision, frames } = ArchiveFile.parse(bytes, name);
+    const intact = frames.filter(({ type }) => type !== "damaged");
+    const isTrusted = intact.length > 0 && intact.every((frame) => isSound(name, frame, true));
+    return isTrusted ? new ArchiveFile(revision, intact).encode() : null;
+  }
+  if (kind === "label") return null;
+  const { revision, lines } = parseLog(bytes, name);
+  const sound = lines.filter((line) =>
+    kind === "tombstones" ? areTombstones(name, Buffer.from(line), name) : parseLine(line) !== "invalid-json",
+  );
+  return sound.length > 0 ? encodeLog({ revision, lines: sound }) : null;
 }
 
 function areTombstones(name: string, bytes: Buffer, shown: string): boolean {

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
-import type { Stats } from "node:fs";
+import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { parseLine } from "@backtrail/adapters";
 import { createRedactor } from "@backtrail/redact";
 import { writeAtomic } from "@backtrail/schema/files";
+import { machineOf } from "@backtrail/schema/log";
 import { Archive, type SessionKey } from "@backtrail/store";
 import { ArchiveFile } from "@backtrail/store/internal";
 import { Cleaner } from "../custody/cleaner.js";
@@ -14,14 +14,18 @@ import {
   eventOf,
   filtered,
   isSameLines,
+  keyed,
   type Log,
   parseLog,
   replaceLog,
 } from "../custody/logs.js";
 import { ForgetFilter } from "../forget/filter.js";
 import type { Workspace } from "../workspace.js";
+import { holdsAll, spareName, streamOf } from "./duplicates.js";
+import type { Exclusions } from "./exclusions.js";
 import { mergeArchiveFiles, mergeLogs, withGaps, withoutDamage } from "./merge.js";
-import { kindOf } from "./names.js";
+import { kindOf, machineIn } from "./names.js";
+import { isWrittenElsewhere, takeNewId } from "./shared-id.js";
 
 /** What became of one file. */
 export interface Taken {
@@ -47,9 +51,13 @@ export class Intake {
   readonly #workspace: Workspace;
   readonly #archive: Archive;
   readonly #forgottenFolders: Set<string | undefined>;
+  readonly #exclusions: Exclusions | null;
+  #machine: string | undefined;
   #isIndexDiscarded = false;
 
-  constructor(workspace: Workspace) {
+  /** @param exclusions - The events that they cover stay on the side that has them. */
+  constructor(workspace: Workspace, exclusions: Exclusions | null = null) {
+    this.#exclusions = exclusions;
     const { paths, config } = workspace.settings;
     const forgetFilter = ForgetFilter.read(paths.data);
     this.cleaner = new Cleaner(forgetFilter);
@@ -66,17 +74,35 @@ export class Intake {
     );
   }
 
+  /** This machine's id. */
+  get machine(): string {
+    this.#machine ??= machineOf(this.#workspace.settings.env).id;
+    return this.#machine;
+  }
+
+  /** Whether a file from elsewhere shows that a copy of this data folder writes under this machine's id. */
+  showsSharedId(name: string, theirs: Buffer): boolean {
+    return (
+      machineIn(name) === this.machine && isWrittenElsewhere(name, readIfThere(this.#pathOf(name)), theirs)
+    );
+  }
+
+  /** Leaves the id to that copy. */
+  async leaveId(): Promise<void> {
+    await this.#outdate([], []);
+    this.#machine = takeNewId(this.#workspace.settings);
+  }
+
   /** Whether a path lies in the archive folder of a session that is forgotten whole. */
   isForgotten(name: string): boolean {
     const [top, , , session] = name.split("/");
     return top === "archive" && this.#forgottenFolders.has(session);
   }
 
-  /**
-   * @param theirs - Null when the other side lacks the file.
-   * @param isOurs - This machine appends to the file, so its copy keeps the name if the two cannot be merged.
-   */
-  async take(name: string, theirs: Buffer | null, isOurs: boolean): Promise<Taken> {
+  /** @param theirs - Null when the other side lacks the file. */
+  async take(name: string, theirs: Buffer | null): Promise<Taken> {
+    if (theirs && this.showsSharedId(name, theirs)) await this.leaveId();
+    const isOurs = machineIn(name) === this.machine;
     const kind = kindOf(name);
     if (theirs && this.holdsOnlyForgotten(name, theirs)) return { written: null, reply: null };
     if (kind === "archive") return this.#takeArchiveFile(name, theirs, isOurs);
@@ -97,34 +123,61 @@ export class Intake {
     return this.cleaner.holdsOnlyForgotten(sessionOf(name, file), name.slice("archive/".length), file);
   }
 
-  /** For a file that is not wanted here: what the other side should hold in its place, if anything else. */
-  cleanedArchiveFile(name: string, theirs: Buffer): Buffer | null {
-    const file = ArchiveFile.parse(theirs, name);
-    const cleaned = this.#cleaned(this.cleaner, name, file);
-    return cleaned === file ? null : cleaned.encode();
+  /** For a file that stays on the other side: what it should hold once all that is forgotten is out, if that differs. */
+  cleanedFile(name: string, theirs: Buffer): Buffer | null {
+    const kind = kindOf(name);
+    if (kind === "archive") {
+      const file = withoutDamage(ArchiveFile.parse(theirs, name));
+      const cleaned = this.#cleaned(this.cleaner, name, file);
+      return cleaned === file ? null : cleaned.encode();
+    }
+    if (kind !== "log") return null;
+    const { revision, lines } = parseLog(theirs, name);
+    const kept = filtered(lines, this.cleaner.event);
+    return isSameLines(kept, lines)
+      ? null
+      : encodeLog({ revision: revision + 1, lines: kept.filter(isWhole) });
   }
 
   /** Joins two copies of a log, and gives what the other side should hold unless it does already. */
   joinLogs(name: string, ours: Log, theirs: Buffer | null): { merged: Log; reply: Buffer | null } {
     const other = parseLog(theirs, name);
     const joined = mergeLogs(ours, other);
-    const own = new Set(ours.lines);
+    const [own, shared] = [new Set(ours.lines), new Set(other.lines)];
     const clean = (line: string) => {
-      const cleaned = (own.has(line) ? this.cleaner : this.#cleanerFor(ours)).event(line);
+      // Any program may append to a log, so a line is masked before it leaves.
+      const cleaner = !shared.has(line)
+        ? this.redacting
+        : own.has(line)
+          ? this.cleaner
+          : this.#cleanerFor(ours);
+      const cleaned = cleaner.event(line);
       const refused = cleaned === null && eventOf(line);
       if (refused) this.refusedEvents.add(refused.event_id);
       return cleaned;
     };
-    const lines = kindOf(name) === "tombstones" ? joined.lines : filtered(joined.lines, clean);
-    const merged = { revision: joined.revision, lines };
+    const isRules = kindOf(name) === "tombstones";
+    const lines = isRules ? joined.lines : filtered(joined.lines, clean);
+    const allowed = (side: Log) => (isRules ? lines : this.#withoutExcluded(lines, side));
+    const merged = { revision: joined.revision, lines: allowed(ours) };
     // A torn line stays where it is, and does not travel.
-    const whole = lines.filter((line) => parseLine(line) !== "invalid-json");
+    const whole = allowed(other).filter(isWhole);
     const isAgreed = theirs
       ? merged.revision === other.revision && isSameLines(whole.toSorted(), other.lines.toSorted())
       : whole.length === 0;
     // An empty file would look half copied, so a log that has lost every line gets a header.
     const revision = whole.length === 0 ? Math.max(merged.revision, 1) : merged.revision;
     return { merged, reply: isAgreed ? null : encodeLog({ revision, lines: whole }) };
+  }
+
+  /** Leaves out the excluded events that a side does not have yet. */
+  #withoutExcluded(lines: string[], side: Log): string[] {
+    const exclusions = this.#exclusions;
+    if (!exclusions) return lines;
+    const held = keyed(side.lines);
+    return [...keyed(lines)].flatMap(([key, line]) =>
+      held.has(key) || !exclusions.coversLine(line) ? line : [],
+    );
   }
 
   async #takeLog(name: string, theirs: Buffer | null): Promise<Taken> {
@@ -143,7 +196,13 @@ export class Intake {
     return { written, reply };
   }
 
-  async #takeArchiveFile(name: string, bytes: Buffer | null, isOurs: boolean): Promise<Taken> {
+  /** @param contested - A file that is about to be replaced, and so cannot stand in for this one. */
+  async #takeArchiveFile(
+    name: string,
+    bytes: Buffer | null,
+    isOurs: boolean,
+    contested?: string,
+  ): Promise<Taken> {
     const path = this.#pathOf(name);
     const stored = readIfThere(path);
     if (stored && bytes?.equals(stored)) return { written: null, reply: null };
@@ -152,20 +211,25 @@ export class Intake {
     let merged = mergeArchiveFiles(ours, theirs);
     let spare: string | undefined;
     if (!merged) {
-      const loser = withoutDamage(isOurs ? theirs : ours).encode();
-      spare = name.replace(
-        /(?:\+\d+)?\.bta$/,
-        `+${createHash("sha256").update(loser).digest().readUInt32LE()}.bta`,
-      );
-      await this.#takeArchiveFile(spare, loser, false);
-      merged = withoutDamage(isOurs ? ours : theirs);
+      const [mine, other] = [withoutDamage(ours), withoutDamage(theirs)];
+      // The file that this machine appends to keeps its name, and so does the one that goes further.
+      const isKept = isOurs || (holdsAll(mine, other) && !holdsAll(other, mine));
+      const loser = isKept ? other : mine;
+      merged = isKept ? mine : other;
+      if (!holdsAll(merged, loser)) {
+        spare = spareName(name, loser.encode());
+        await this.#takeArchiveFile(spare, loser.encode(), false, name);
+      }
     }
     if (merged.frames.length === 0) return { written: null, reply: null };
 
-    const cleaned = this.#cleaned(this.#cleanerFor(ours), name, merged, ours);
+    const copies = stored ? [] : this.#otherCopies(name, merged, contested);
+    const cleaned = this.#cleaned(this.#cleanerFor(ours, ...copies), name, merged, ours);
     const encoded = cleaned.encode();
     const reply = bytes?.equals(encoded) ? null : encoded;
-    if (encoded.equals(withoutDamage(ours).encode())) return { written: null, reply, spare };
+    const isHeld =
+      encoded.equals(withoutDamage(ours).encode()) || copies.some((copy) => holdsAll(copy, cleaned));
+    if (isHeld) return { written: null, reply, spare };
     const isAppended = ours.frames.every((frame, at) => cleaned.frames[at]?.bytes.equals(frame.bytes));
     if (!isAppended) await this.#outdate([sessionOf(name, merged).sessionId], []);
     return {
@@ -175,9 +239,18 @@ export class Intake {
     };
   }
 
+  /** The files here that hold the same stream under another name. */
+  #otherCopies(name: string, file: ArchiveFile, except?: string): ArchiveFile[] {
+    return this.#archive
+      .files(sessionOf(name, file))
+      .map((each) => `archive/${each.file}`)
+      .filter((other) => other !== except && streamOf(other) === streamOf(name))
+      .map((other) => ArchiveFile.parse(readFileSync(this.#pathOf(other)), this.#pathOf(other)));
+  }
+
   /** A copy that was redacted here must not get its secrets back from one that was rewritten elsewhere. */
-  #cleanerFor(ours: { revision: number }): Cleaner {
-    return ours.revision > 0 ? this.redacting : this.cleaner;
+  #cleanerFor(...ours: { revision: number }[]): Cleaner {
+    return ours.some(({ revision }) => revision > 0) ? this.redacting : this.cleaner;
   }
 
   #cleaned(cleaner: Cleaner, name: string, file: ArchiveFile, ours?: ArchiveFile): ArchiveFile {
@@ -197,6 +270,10 @@ export class Intake {
   #pathOf(name: string): string {
     return join(this.#workspace.settings.paths.data, name);
   }
+}
+
+function isWhole(line: string): boolean {
+  return parseLine(line) !== "invalid-json";
 }
 
 /** By its folder's name when the frame that says so was lost. */

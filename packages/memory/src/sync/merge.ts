@@ -1,6 +1,7 @@
 import type { DataDescriptor } from "@backtrail/store";
 import { ArchiveFile, type StoredFrame } from "@backtrail/store/internal";
 import { keyed, type Log } from "../custody/logs.js";
+import { holdsAll } from "./duplicates.js";
 
 /** A data frame with the frames that lead up to it. */
 interface Run {
@@ -45,6 +46,12 @@ export function mergeArchiveFiles(ours: ArchiveFile, theirs: ArchiveFile): Archi
   const restOf = (side: typeof mine) => (last === undefined || side.runs.has(last) ? side.rest : []);
   const frames = [...sorted.flatMap(([, run]) => run.frames), ...preferred(restOf(mine), restOf(other))];
   return new ArchiveFile(Math.max(ours.revision, theirs.revision), frames);
+}
+
+/** Whether a copy of a file has data that this one lacks. */
+export function goesBeyond(theirs: ArchiveFile, ours: ArchiveFile): boolean {
+  const merged = mergeArchiveFiles(ours, theirs);
+  return merged ? runsOf(merged).runs.size > runsOf(ours).runs.size : !holdsAll(ours, withoutDamage(theirs));
 }
 
 /** By a key that rewriting leaves as it is. `rest` is what follows the last data frame. */

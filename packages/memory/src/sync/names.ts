@@ -30,6 +30,11 @@ export function kindOf(name: string): (typeof KINDS)[number] | null {
   return isTombstoneLog(below) ? "tombstones" : name.endsWith(".jsonl") ? "log" : null;
 }
 
+/** The id of the machine in whose folder a file lies. */
+export function machineIn(name: string): string {
+  return name.split("/")[1] ?? "";
+}
+
 /** Whether a log lies directly in a folder that can be a machine's. */
 export function isMachineLog(name: string): boolean {
   return MACHINE_LOG.test(name);

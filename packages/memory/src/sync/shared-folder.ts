@@ -16,6 +16,7 @@ const ABANDONED_MS = 3_600_000;
 export class SharedFolder {
   readonly path: string;
   readonly #machine: string;
+  readonly #setAside = new Set<string>();
 
   /** Checks the folder, and writes nothing. */
   constructor(path: string, data: string, machine: string) {
@@ -48,10 +49,16 @@ export class SharedFolder {
       found.strangers.push(...links.map((name) => `${top}/${name}`));
       for (const name of files.map((below) => `${top}/${below}`)) {
         const kind = kindOf(name);
-        found[kind && (kind !== "log" || isMachineLog(name)) ? "names" : "strangers"].push(name);
+        const isHistory = kind && (kind !== "log" || isMachineLog(name)) && !this.#setAside.has(name);
+        found[isHistory ? "names" : "strangers"].push(name);
       }
     }
     return found;
+  }
+
+  /** Lists a file among the strangers from now on, although Backtrail could have given its name. */
+  setAside(name: string): void {
+    this.#setAside.add(name);
   }
 
   /** Makes the folder if need be, and removes the drafts of syncs that were cut short. */

@@ -18,7 +18,7 @@ import { counted } from "../text/format.js";
 import { updateWiki } from "../wiki/update.js";
 import type { Workspace } from "../workspace.js";
 import { Exchange, type Tally } from "./exchange.js";
-import { kindOf } from "./names.js";
+import { kindOf, machineIn } from "./names.js";
 import { publishLabel } from "./own-files.js";
 import { SharedFolder } from "./shared-folder.js";
 
@@ -39,15 +39,14 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
   const warnings: string[] = [];
 
   const known = new Set(Tombstones.read(settings.env).list.map(({ event_id: id }) => id));
-  const { folder, machine } = await locked(async () => {
-    const { id } = machineOf(settings.env);
-    const shared = new SharedFolder(resolve(path), data, id);
+  const folder = await locked(async () => {
+    const shared = new SharedFolder(resolve(path), data, machineOf(settings.env).id);
     const exchange = new Exchange(workspace, shared, tally, isExcluded);
-    await exchange.check(task);
+    await exchange.prepare(task);
     clearLeftovers(data, new Cleaner(ForgetFilter.read(data)));
     publishLabel(settings);
     await exchange.run((name) => kindOf(name) === "tombstones", task);
-    return { folder: shared, machine: id };
+    return shared;
   });
   // What a forgotten project or period covers shows only in the index, so what arrives may call for another round.
   const catchUp = async () => {
@@ -61,7 +60,7 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
     await locked(async () => {
       warnings.push(...(await applyTombstones(workspace, task)));
       const exchange = new Exchange(workspace, folder, tally, isExcluded);
-      const ownAudit = `events/${machine}/${AUDIT_LOG}`;
+      const ownAudit = `events/${machineOf(settings.env).id}/${AUDIT_LOG}`;
       await exchange.run((name) => name !== ownAudit, task);
       const counts = countsOf(tally);
       if (counts.sent + counts.received + counts.removed > 0)
@@ -79,7 +78,8 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
 
   const { names, strangers } = folder.list();
   const labels = new MachineLabels(settings);
-  const ids = new Set(names.map((name) => name.split("/")[1] ?? ""));
+  const ids = new Set(names.map(machineIn));
+  const machine = machineOf(settings.env).id;
   // Sharing tools keep their own notes in hidden files.
   const ignored = strangers.filter((name) => !name.endsWith(DRAFT) && !name.includes("/."));
   return {

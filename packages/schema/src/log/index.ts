@@ -8,7 +8,7 @@ export { type Project, type ProjectHints, projectOf } from "../project/project.j
 export { type AppendOptions, appendEvent, appendEvents, type LogOptions } from "./append.js";
 export { childEnvironment, dataDirectory, type Env, homeDirectory } from "./directories.js";
 export { type JsonLine, readJsonLines } from "./json-lines.js";
-export { type Machine, machineOf } from "./machine.js";
+export { type Machine, machineOf, renewMachine } from "./machine.js";
 export { type ReadEventsOptions, readEvents } from "./read.js";
 export type { Tombstone } from "./tombstone-format.js";
 export { type Cutoff, Tombstones } from "./tombstones.js";

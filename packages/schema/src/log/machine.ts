@@ -17,31 +17,47 @@ export interface Machine {
 }
 
 interface MachineFile extends Machine {
-  /** The hosts that had this folder before. */
-  earlier?: Machine[];
+  /** The ids that this data folder had before. Another machine may still use one. */
+  earlier: Machine[];
 }
 
 /**
- * Reads `machine.json`, making it on first use and renewing it when it is damaged or from another host.
- * A host that had the folder before gets its id back, since each new id archives all history once more.
- * Processes that race to do either end up with the same id.
+ * Reads `machine.json`, making it on first use or when it is damaged. A new host name changes only the label.
+ * Processes that race to write it end up with the same id.
  *
  * @throws `BacktrailError`: `read_failed`, `write_failed` or `newer_format`.
  */
 export function machineOf(env: Env): Machine {
-  const file = join(dataDirectory(env), "machine.json");
+  const { id, label } = load(fileOf(env));
+  return { id, label };
+}
+
+/**
+ * Gives the data folder a new id, for when a copy of it turns out to use the same one.
+ */
+export function renewMachine(env: Env): Machine {
+  const { earlier, ...before } = load(fileOf(env));
+  const machine = { id: randomId(), label: before.label };
+  publish(fileOf(env), { ...machine, earlier: [...earlier, before] });
+  return machine;
+}
+
+function fileOf(env: Env): string {
+  return join(dataDirectory(env), "machine.json");
+}
+
+function load(file: string): MachineFile {
   const label = hostname();
-  if (!existsSync(file)) publish(file, { id: randomId(), label }, { exclusive: true });
+  if (!existsSync(file)) publish(file, { id: randomId(), label, earlier: [] }, { exclusive: true });
 
   const text = read(file);
   const stored = parse(text, file);
-  if (stored?.label === label) return { id: stored.id, label };
-  const known = stored ? [...(stored.earlier ?? []), { id: stored.id, label: stored.label }] : [];
+  if (stored?.label === label) return stored;
   // Derived instead of drawn, so that racing processes all write the same file.
-  const id = known.find((each) => each.label === label)?.id ?? contentId(`${text}\n${label}\n${file}`);
-  const earlier = known.filter((each) => each.label !== label);
-  publish(file, { id, label, ...(earlier.length > 0 && { earlier }) });
-  return { id, label };
+  const id = stored?.id ?? contentId(`${text}\n${label}\n${file}`);
+  const machine = { id, label, earlier: stored?.earlier ?? [] };
+  publish(file, machine);
+  return machine;
 }
 
 function read(file: string): string {
@@ -69,7 +85,10 @@ function parse(text: string, file: string): MachineFile | null {
   if (!isRecord(value)) return null;
   const { version, earlier } = value;
   if (typeof version === "number" && version > 1) {
-    throw new BacktrailError("newer_format", `${file} was written by a newer release. Upgrade Backtrail.`);
+    throw new BacktrailError(
+      "newer_format",
+      `${file} was written by a newer release. Upgrade Backtrail. If no release is newer, the file is damaged: delete it, which loses nothing.`,
+    );
   }
   return isMachine(value)
     ? { id: value.id, label: value.label, earlier: Array.isArray(earlier) ? earlier.filter(isMachine) : [] }
@@ -83,10 +102,11 @@ function isMachine(value: unknown): value is Machine {
   return typeof id === "string" && /^[\w-]{1,64}$/.test(id) && typeof label === "string";
 }
 
-function publish(file: string, machine: MachineFile, { exclusive = false } = {}): void {
+function publish(file: string, { earlier, ...machine }: MachineFile, { exclusive = false } = {}): void {
+  const stored = { version: 1, ...machine, ...(earlier.length > 0 && { earlier }) };
   try {
     makePrivateFolder(dirname(file));
-    writeAtomic(file, `${JSON.stringify({ version: 1, ...machine })}\n`, { writer: randomId(), exclusive });
+    writeAtomic(file, `${JSON.stringify(stored)}\n`, { writer: randomId(), exclusive });
   } catch (error) {
     // Another process may have come first.
     if (!exclusive || !existsSync(file)) throw unwritable(file, error);

@@ -1,0 +1,109 @@
+import { isAbsolute } from "node:path";
+import type { BacktrailEvent } from "@backtrail/schema";
+import { type ExclusionTest, projectOf } from "@backtrail/schema/log";
+import { Archive, type StreamDescriptor } from "@backtrail/store";
+import { ArchiveFile } from "@backtrail/store/internal";
+import { isWithin } from "../custody/files.js";
+import { eventOf } from "../custody/logs.js";
+
+/**
+ * What `exclude` in config.json covers among stored files and events. Many of those name no place themselves, so it
+ * goes by the archive's record of where each session ran.
+ */
+export class Exclusions {
+  readonly #archive: Archive;
+  readonly #isExcluded: ExclusionTest;
+  readonly #sessionIds = new Set<string>();
+  /** The excluded sessions' folders in the archive, as `<provider>/<session>`. */
+  readonly #folders = new Set<string>();
+  readonly #directories = new Set<string>();
+  readonly #paths = new Map<string, boolean>();
+  #isArchiveRead = false;
+
+  constructor(archive: string, isExcluded: ExclusionTest) {
+    this.#archive = new Archive(archive);
+    this.#isExcluded = isExcluded;
+  }
+
+  /**
+   * Whether an archive file is of an excluded session.
+   *
+   * @param theirs - The copy from elsewhere, which may tell of a session that is not here.
+   */
+  coversFile(name: string, theirs: Buffer | null): boolean {
+    this.#readArchive();
+    for (const frame of theirs ? ArchiveFile.parse(theirs, name).frames : [])
+      if (frame.type === "stream") this.#note(name, frame.descriptor);
+    return this.#folders.has(folderOf(name));
+  }
+
+  /** Whether a line of a log is an event of an excluded place or session. */
+  coversLine(line: string): boolean {
+    const event = eventOf(line);
+    if (!event) return false;
+    this.#readArchive();
+    const { cwd, project, project_id: projectId, session_id: sessionId = "" } = event;
+    if (this.#sessionIds.has(sessionId) || this.#isExcluded({ cwd, project, projectId })) return true;
+    if (cwd !== undefined && this.#coversPath(cwd)) return true;
+    // An audit event, or one that has no place of its own, belongs to whatever it names.
+    const isPlaced = !event.type.startsWith("audit_") && (cwd ?? project ?? projectId) !== undefined;
+    return !isPlaced && stringsIn(event).some((text) => this.#isNamedBy(text));
+  }
+
+  #isNamedBy(text: string): boolean {
+    const [, sessionId = text] = /^backtrail:\/\/([^/#]+)/.exec(text) ?? [];
+    return this.#sessionIds.has(sessionId) || this.#isExcluded({ project: text }) || this.#coversPath(text);
+  }
+
+  #coversPath(path: string): boolean {
+    if (!isAbsolute(path) || /[\0\n]/.test(path)) return false;
+    let isCovered = this.#paths.get(path);
+    if (isCovered === undefined) {
+      isCovered =
+        this.#isExcluded({ cwd: path, ...projectOf(path) }) ||
+        [...this.#directories].some((directory) => isWithin(path, directory));
+      this.#paths.set(path, isCovered);
+    }
+    return isCovered;
+  }
+
+  #readArchive(): void {
+    if (this.#isArchiveRead) return;
+    this.#isArchiveRead = true;
+    for (const session of this.#archive.sessions()) {
+      const files = this.#archive.files(session).map(({ file }) => file);
+      const stream = this.#placedStream(files);
+      if (stream) this.#note(`archive/${files[0]}`, stream);
+    }
+  }
+
+  /** The first description that says where the session ran, as a refresh finds it. */
+  #placedStream(files: readonly string[]): StreamDescriptor | undefined {
+    for (const file of files)
+      for (const frame of this.#archive.read(file))
+        if (frame.type === "stream" && frame.descriptor.origin) return frame.descriptor;
+    return undefined;
+  }
+
+  #note(name: string, { sessionId, origin }: StreamDescriptor): void {
+    if (!origin || !this.#isExcluded(origin)) return;
+    this.#sessionIds.add(sessionId);
+    this.#folders.add(folderOf(name));
+    // An excluded project covers all below its root, even once the repository there is gone.
+    const { root, project, projectId } = origin;
+    if (this.#isExcluded({ project, projectId })) this.#directories.add(root);
+  }
+}
+
+function folderOf(name: string): string {
+  return name.split("/").slice(2, 4).join("/");
+}
+
+/** The values of an event's fields, and of the lists and objects among them. */
+function stringsIn(event: BacktrailEvent): string[] {
+  const { event_id: _id, type: _type, timestamp: _time, ...fields } = event;
+  const values: unknown[] = Object.values(fields);
+  for (const value of values)
+    if (typeof value === "object" && value) for (const inner of Object.values(value)) values.push(inner);
+  return values.filter((value) => typeof value === "string");
+}
