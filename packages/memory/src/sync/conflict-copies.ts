@@ -12,8 +12,12 @@ export function mayBeCopy(name: string): boolean {
   return /\.(?:bta|jsonl)/.test(name) && !name.includes("/.");
 }
 
-/** The name of the file that a conflict copy was made from. Null when that cannot be told. */
-export function originalOf(name: string, bytes: Buffer): string | null {
+/**
+ * The name of the file that a conflict copy was made from. Null when that cannot be told.
+ *
+ * @param shown - What errors call it.
+ */
+export function originalOf(name: string, bytes: Buffer, shown: string): string | null {
   const [top, folder = "", ...below] = name.split("/");
   const [machine] = /^[\w-]+/.exec(folder) ?? [];
   if (!machine || below.length === 0) return null;
@@ -21,7 +25,7 @@ export function originalOf(name: string, bytes: Buffer): string | null {
     const [, log] = LOG_COPY.exec(below.join("/")) ?? [];
     return log ? `events/${machine}/${log}.jsonl` : null;
   }
-  const stream = descriptorOf(ArchiveFile.parse(bytes, name));
+  const stream = descriptorOf(ArchiveFile.parse(bytes, shown));
   if (!stream || ![stream.provider, stream.sessionId, stream.role].every((each) => typeof each === "string"))
     return null;
   const original = `archive/${new Archive("").fileFor(machine, stream, stream.role)}`;
@@ -29,8 +33,8 @@ export function originalOf(name: string, bytes: Buffer): string | null {
 }
 
 /** Whether an archive file's name is its stream's with something added, as in `main-laptop.bta`. */
-export function isRenamedCopy(name: string, bytes: Buffer): boolean {
-  const original = kindOf(name) === "archive" ? originalOf(name, bytes) : null;
+export function isRenamedCopy(name: string, bytes: Buffer, shown: string): boolean {
+  const original = kindOf(name) === "archive" ? originalOf(name, bytes, shown) : null;
   if (!original || dirname(original) !== dirname(name)) return false;
   const stem = original.slice(0, -".bta".length);
   return name.startsWith(stem) && /^[-._~].*\.bta$/.test(name.slice(stem.length));

@@ -16,7 +16,7 @@ import { Exclusions } from "./exclusions.js";
 import { inspect, soundPart } from "./inspect.js";
 import { Intake, type Taken } from "./intake.js";
 import { inOrder, kindOf, machineIn } from "./names.js";
-import { MIRROR, offeredFiles, outgoingLog } from "./own-files.js";
+import { MIRROR, offeredFiles, outgoingLog, publishLabel } from "./own-files.js";
 import type { SharedFolder } from "./shared-folder.js";
 
 /** What a sync has done so far, by path in the shared folder. */
@@ -57,7 +57,7 @@ export class Exchange {
       const bytes = await this.#folder.read(name);
       signal?.throwIfAborted();
       if (!bytes || (kindOf(name) === "archive" && readIfThere(this.#ownPath(name))?.equals(bytes))) continue;
-      if (isRenamedCopy(name, bytes)) this.#folder.setAside(name);
+      if (isRenamedCopy(name, bytes, join(this.#folder.path, name))) this.#folder.setAside(name);
       else if (this.#judge(name, bytes, true) === "whole")
         isIdShared ||= this.#intake.showsSharedId(name, bytes);
     }
@@ -65,7 +65,16 @@ export class Exchange {
   }
 
   /** Exchanges the files that `isChosen` picks. */
-  async run(isChosen: (name: string) => boolean, { onProgress, signal }: TaskOptions): Promise<void> {
+  async run(isChosen: (name: string) => boolean, task: TaskOptions): Promise<void> {
+    // A new id on the way gives this machine's files new names.
+    for (let machine = ""; machine !== this.#intake.machine; ) {
+      machine = this.#intake.machine;
+      publishLabel(this.#workspace.settings);
+      await this.#pass(isChosen, task);
+    }
+  }
+
+  async #pass(isChosen: (name: string) => boolean, { onProgress, signal }: TaskOptions): Promise<void> {
     const { names: theirs, strangers } = this.#folder.list();
     this.#folder.prepare(strangers);
     for (const name of [...theirs, ...strangers].filter(
@@ -178,7 +187,7 @@ export class Exchange {
     if ((isArchive && !isChosen(name)) || !stats || !folder.admits(name)) return;
     if (this.agreements.holds(key, stats, null)) return this.agreements.note(key, stats, null);
     const bytes = await folder.read(name);
-    const original = bytes && originalOf(name, bytes);
+    const original = bytes && originalOf(name, bytes, join(folder.path, name));
     if (!bytes || !isChosen(original ?? name) || (isArchive && !original)) return;
     if (original && (intake.isForgotten(original) || intake.holdsOnlyForgotten(original, bytes))) {
       this.#tally.removed.add(name);

@@ -19,7 +19,6 @@ import { updateWiki } from "../wiki/update.js";
 import type { Workspace } from "../workspace.js";
 import { Exchange, type Tally } from "./exchange.js";
 import { kindOf, machineIn } from "./names.js";
-import { publishLabel } from "./own-files.js";
 import { SharedFolder } from "./shared-folder.js";
 
 export async function sync(workspace: Workspace, path: string, task: TaskOptions): Promise<SyncResult> {
@@ -44,7 +43,6 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
     const exchange = new Exchange(workspace, shared, tally, isExcluded);
     await exchange.prepare(task);
     clearLeftovers(data, new Cleaner(ForgetFilter.read(data)));
-    publishLabel(settings);
     await exchange.run((name) => kindOf(name) === "tombstones", task);
     return shared;
   });
