@@ -7,7 +7,7 @@ export { type CallSetting, eventsOfCall } from "./events/of-call.js";
 export { type Episode, type EpisodeTurn, episodeOf, TURNS_AHEAD } from "./failures/episode.js";
 export { errorLines, isTelling, signatureOf } from "./failures/error-lines.js";
 export { type BlamedLine, blameLine, type FoundCommit, findCommit } from "./git/blame.js";
-export { commitEventsOf, type GitSetting, runGit } from "./git/commit-events.js";
+export { commitEventsOf } from "./git/commit-events.js";
 export { CLOCK_SLACK_MS, type Outcome } from "./git/judge.js";
 export { outcomesOf, type Work } from "./git/outcomes.js";
 export type { LineChange, PatchedCommit } from "./git/patches.js";

@@ -1,7 +1,7 @@
 export { countGraph } from "./builder.js";
 export { type BuildOptions, buildGraph, type CausalGraph, toData } from "./graph.js";
 export { type Linked, linkObservations } from "./link/link.js";
-export type { Past, Shelf } from "./link/shelves.js";
+export type { ListName, Past } from "./link/lookback.js";
 export {
   type Edge,
   type EdgeAttributes,

@@ -33,11 +33,9 @@ test("linking that resumes from a past gives what one run gives", () => {
     fc.property(histories, fc.nat(40), (history, hour) => {
       const before = [...linkObservations(history.filter(({ time }) => time < hour * HOUR))];
       const past = {
-        latest: (shelf, count) =>
+        latest: (list, count) =>
           before
-            .filter(({ shelves }) =>
-              shelves.some(({ kind, name }) => kind === shelf.kind && name === shelf.name),
-            )
+            .filter(({ lists }) => lists.some(({ kind, name }) => kind === list.kind && name === list.name))
             .slice(-count)
             .map(({ observation }) => observation),
         find: (id) => before.find(({ observation }) => observation.id === id)?.observation,

@@ -22,7 +22,7 @@ export type { TurnWork, WorkCatalog } from "./catalog/work.js";
 export { type ActionRecord, EventCatalog, type EventQuery, type LoggedEvent } from "./events/catalog.js";
 export { DIFF_SHAPES } from "./events/identity.js";
 export { GraphStore, type ObservationFilter } from "./graph/graph-store.js";
-export type { ShelfKey, StoredEdge, StoredObservation } from "./graph/tables.js";
+export type { ListKey, StoredEdge, StoredObservation } from "./graph/tables.js";
 export type { GraphChange, GraphWriter } from "./graph/writer.js";
 export type { Fork, LineageCatalog, TurnOutline } from "./link/catalog.js";
 export { FORGOTTEN_TURN, forgottenTurnsNote, type TurnPosition } from "./link/forgotten-turns.js";

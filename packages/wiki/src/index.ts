@@ -15,5 +15,5 @@ export {
 } from "./ingest/documents.js";
 export { OPERATIONS_FORMAT, writingInstructions } from "./ingest/instructions.js";
 export * from "./read.js";
-export type { Citation, Entry, Place, Resolver, Source, SourceKey, SourceName } from "./source.js";
+export type { Citation, Place, Resolver, Source, SourceEntry, SourceKey, SourceName } from "./source.js";
 export type { WikiChanges } from "./storage/draft.js";

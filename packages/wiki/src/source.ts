@@ -27,7 +27,7 @@ export interface Place {
 }
 
 /** A message of a conversation, or a section of a document. */
-export interface Entry extends Place {
+export interface SourceEntry extends Place {
   /** `decision`, `open` (a question) and `finding` are text that its author has already marked as such. */
   role: "prompt" | "reply" | "text" | "decision" | "open" | "finding";
   /** Plain text or Markdown. */
@@ -47,7 +47,7 @@ export interface Entry extends Place {
 /** A session, a document or anything else that pages are written from. */
 export interface Source extends SourceName {
   /** In order. */
-  entries: Entry[];
+  entries: SourceEntry[];
 }
 
 /** A place, with the source that holds it. */

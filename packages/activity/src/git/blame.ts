@@ -1,36 +1,43 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import type { Env } from "@backtrail/schema/log";
+import { type Env, GitError } from "@backtrail/schema/log";
 import type { PatchedCommit } from "./patches.js";
-import { GitFailure, GitReader } from "./reader.js";
+import { GitReader } from "./reader.js";
 
 const MOST_FILE_BYTES = 16 * 2 ** 20;
 
 /** A commit, and the top of the checkout in which git found it. */
 export interface FoundCommit extends PatchedCommit {
+  /** Absolute. */
   checkout: string;
 }
 
 /** A line of a file as it is now. */
 export interface BlamedLine {
+  /** From 1. */
   number: number;
+  /** Trimmed. */
   text: string;
   /** The commit that last changed it. Null when it is not committed, or git cannot tell. */
   commit: FoundCommit | null;
 }
 
-/** Git only adds to an answer, so its failure is none of ours. */
+/** Callers can answer without git, so its failure gives null. */
 async function ifGitKnows<Result>(question: () => Promise<Result | null>): Promise<Result | null> {
   try {
     return await question();
   } catch (error) {
-    if (error instanceof GitFailure) return null;
+    if (error instanceof GitError) return null;
     throw error;
   }
 }
 
-/** @param revision - A hash, or `HEAD` with `~` and `^`. It must not start with a dash. */
+/**
+ * Looks up a commit in the repository of a folder. Null when git knows none such.
+ *
+ * @param revision - A hash, or `HEAD` with `~` and `^`. It must not start with a dash.
+ */
 export function findCommit(folder: string, revision: string, env: Env): Promise<FoundCommit | null> {
   return ifGitKnows(async () => {
     const git = new GitReader(folder, env);
@@ -41,7 +48,7 @@ export function findCommit(folder: string, revision: string, env: Env): Promise<
   });
 }
 
-/** Null when the file is not there, or is too large to be source. */
+/** A line of a file, with the commit that last changed it. Null when the file is not there, or is too large to be source. */
 export async function blameLine(file: string, number: number, env: Env): Promise<BlamedLine | null> {
   const stats = existsSync(file) ? statSync(file) : undefined;
   if (!stats?.isFile() || stats.size > MOST_FILE_BYTES) return null;

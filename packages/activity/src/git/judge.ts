@@ -5,8 +5,8 @@ export const CLOCK_SLACK_MS = 60_000;
 /** An edit whose lines are not known is taken to be in the file's next commit, if that comes this soon. */
 const NEXT_COMMIT_MS = 86_400_000;
 
-/** A commit or an edit, whose fate is asked for. */
-export interface Claim {
+/** A commit or an edit, of which it is asked whether it held. */
+export interface Patch {
   /** Null for an edit. */
   sha: string | null;
   time: number;
@@ -25,7 +25,7 @@ export type Outcome = {
   by: { sha: string; subject: string; timestamp: string } | null;
 };
 
-/** What git knows of the claimed files. */
+/** What git knows of the patched files. */
 export interface Evidence {
   /** Parents first. */
   history: readonly PatchedCommit[];
@@ -39,12 +39,12 @@ export function unknown(reason: string): Outcome {
   return { status: "unknown", reason, commit: null, by: null };
 }
 
-/** Tells whether a claim's lines are still there, and if not, which commit took them out. */
-export function judge(claim: Claim, evidence: Evidence): Outcome {
-  const at = landingOf(claim, evidence.history);
+/** Tells whether a patch's lines are still there, and if not, which commit took them out. */
+export function judge(patch: Patch, evidence: Evidence): Outcome {
+  const at = landingOf(patch, evidence.history);
   const landed = evidence.history[at];
-  if (!landed) return judgeUnlanded(claim, evidence);
-  const files = landedFiles(claim, landed);
+  if (!landed) return judgeUnlanded(patch, evidence);
+  const files = landedFiles(patch, landed);
   const later = evidence.history
     .slice(at + 1)
     .filter((commit) => files.some(([path]) => commit.files.has(path)));
@@ -83,8 +83,8 @@ const shared = (some: ReadonlySet<string>, others: ReadonlySet<string> | undefin
 const isWithin = (some: ReadonlySet<string>, others: ReadonlySet<string> | undefined) =>
   shared(some, others).length === some.size;
 
-/** The position of the commit that brought a claim onto the branch. A rebase or a squash gives it another hash. */
-function landingOf({ sha, time, files }: Claim, history: readonly PatchedCommit[]): number {
+/** The position of the commit that brought a patch onto the branch. A rebase or a squash gives it another hash. */
+function landingOf({ sha, time, files }: Patch, history: readonly PatchedCommit[]): number {
   const own = history.findIndex((commit) => commit.sha === sha);
   if (own >= 0) return own;
   const changes = [...files];
@@ -102,8 +102,8 @@ function landingOf({ sha, time, files }: Claim, history: readonly PatchedCommit[
 }
 
 /** Only what was committed can hold: a line may have been replaced before that. */
-function landedFiles(claim: Claim, landed: PatchedCommit): FileChange[] {
-  return [...claim.files].flatMap(([path, change]): FileChange[] => {
+function landedFiles(patch: Patch, landed: PatchedCommit): FileChange[] {
+  return [...patch.files].flatMap(([path, change]): FileChange[] => {
     const done = landed.files.get(path);
     if (!done) return [];
     if (isEmpty(change)) return [[path, done]];
@@ -114,7 +114,7 @@ function landedFiles(claim: Claim, landed: PatchedCommit): FileChange[] {
   });
 }
 
-function judgeUnlanded({ sha, files }: Claim, { working }: Evidence): Outcome {
+function judgeUnlanded({ sha, files }: Patch, { working }: Evidence): Outcome {
   if (sha !== null) return { ...unknown("the commit is not on the checked-out branch"), commit: sha };
   const isThere = [...files].every(
     ([path, change]) => change.added.size > 0 && stands(change, working(path)),

@@ -1,15 +1,15 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import type { Env } from "@backtrail/schema/log";
+import { type Env, GitError } from "@backtrail/schema/log";
 import { comparableLine } from "../calls/edits.js";
 import { checkoutOf } from "../turn/paths.js";
 import type { FileStep, Steps } from "../turn/steps.js";
-import { CLOCK_SLACK_MS, type Claim, type Evidence, judge, type Outcome, unknown } from "./judge.js";
+import { CLOCK_SLACK_MS, type Evidence, judge, type Outcome, type Patch, unknown } from "./judge.js";
 import type { LineChange, PatchedCommit } from "./patches.js";
-import { GitFailure, GitReader } from "./reader.js";
+import { GitReader } from "./reader.js";
 
-/** Of several fates, the first of these is the one to tell. */
-const GRAVITY: readonly Outcome["status"][] = ["reverted", "changed since", "kept", "unknown"];
+/** Where the parts of some work have different outcomes, the one that comes first here is reported. */
+const PRECEDENCE: readonly Outcome["status"][] = ["reverted", "changed since", "kept", "unknown"];
 /** Of a larger commit, only this many files are followed. */
 const MOST_FILES = 40;
 const MOST_FILE_BYTES = 4 * 2 ** 20;
@@ -79,25 +79,32 @@ async function outcomesIn(
     return works.map((work) => [work, unknown("there is no repository at its folder")]);
   try {
     const commits = await git.commits(works.flatMap((work) => work.commits.map(({ sha }) => sha)));
-    const claims = new Map(works.map((work) => [work, claimsOf(work, commits, only)]));
-    const evidence = await evidenceFor([...claims.values()].flat(), folder, git);
-    return [...claims].map(([work, own]) => {
-      const outcomes = own.map((claim) => judge(claim, evidence));
-      outcomes.sort((a, b) => GRAVITY.indexOf(a.status) - GRAVITY.indexOf(b.status));
+    const patches = new Map(works.map((work) => [work, patchesOf(work, commits, only)]));
+    const evidence = await evidenceFor([...patches.values()].flat(), folder, git);
+    return [...patches].map(([work, own]) => {
+      const outcomes = own.map((patch) => judge(patch, evidence));
+      outcomes.sort((a, b) => PRECEDENCE.indexOf(a.status) - PRECEDENCE.indexOf(b.status));
       return [
         work,
         outcomes[0] ?? unknown("the repository has no such commit, or none with files to follow"),
       ];
     });
   } catch (error) {
-    if (!(error instanceof GitFailure)) throw error;
-    return works.map((work) => [work, unknown(error.message)]);
+    if (!(error instanceof GitError)) throw error;
+    return works.map((work) => [work, unknown(reasonFor(error))]);
   }
 }
 
+function reasonFor({ kind, reason }: GitError): string {
+  if (kind === "missing") return "git is not installed";
+  return kind === "tooLarge"
+    ? "its files have too much history to read"
+    : `git could not read the repository (${reason})`;
+}
+
 /** One for each commit that git knows, and one for each edited file that none of them has. */
-function claimsOf(work: Work, known: readonly PatchedCommit[], only: string | undefined): Claim[] {
-  const claims = work.commits.flatMap(({ sha }): Claim[] => {
+function patchesOf(work: Work, known: readonly PatchedCommit[], only: string | undefined): Patch[] {
+  const patches = work.commits.flatMap(({ sha }): Patch[] => {
     const commit = known.find((each) => each.sha.startsWith(sha));
     const files = [...(commit?.files ?? [])].filter(([path]) => canAsk(path) && (only ?? path) === path);
     const written = files.filter(([path]) => !GENERATED.test(path));
@@ -106,20 +113,20 @@ function claimsOf(work: Work, known: readonly PatchedCommit[], only: string | un
       ? [{ sha: commit.sha, time: commit.time, files: new Map(followed) }]
       : [];
   });
-  const edits = new Map<string, Claim & { change: LineChange }>();
+  const edits = new Map<string, Patch & { change: LineChange }>();
   for (const { path, time, added = [], removed = [] } of editsOf(work, only)) {
-    if (time === null || claims.some((claim) => claim.files.has(path))) continue;
+    if (time === null || patches.some((patch) => patch.files.has(path))) continue;
     const change = edits.get(path)?.change ?? { added: new Set(), removed: new Set() };
     if (!edits.has(path)) edits.set(path, { sha: null, time, files: new Map([[path, change]]), change });
     for (const line of removed) if (!change.added.delete(line)) change.removed.add(line);
     for (const line of added) if (!change.removed.delete(line)) change.added.add(line);
   }
-  return [...claims, ...[...edits.values()].slice(0, MOST_FILES)];
+  return [...patches, ...[...edits.values()].slice(0, MOST_FILES)];
 }
 
-async function evidenceFor(claims: readonly Claim[], folder: string, git: GitReader): Promise<Evidence> {
-  const paths = [...new Set(claims.flatMap((claim) => [...claim.files.keys()]))];
-  const since = claims.reduce((earliest, { time }) => Math.min(earliest, time), Infinity) - CLOCK_SLACK_MS;
+async function evidenceFor(patches: readonly Patch[], folder: string, git: GitReader): Promise<Evidence> {
+  const paths = [...new Set(patches.flatMap((patch) => [...patch.files.keys()]))];
+  const since = patches.reduce((earliest, { time }) => Math.min(earliest, time), Infinity) - CLOCK_SLACK_MS;
   const [history, contents] =
     paths.length > 0 ? await Promise.all([git.history(paths, since), git.contents(paths)]) : [];
   const linesOf = (text: string) => new Set(text.split("\n").map(comparableLine));

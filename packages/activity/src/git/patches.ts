@@ -1,18 +1,25 @@
 import { comparableLine } from "../calls/edits.js";
+import type { LogRecord } from "./log.js";
 
 /** The lines that were added to one file and taken out of it. One that only moved is in neither. */
 export interface LineChange {
+  /** As {@link comparableLine} gives them. */
   added: Set<string>;
+  /** Likewise. */
   removed: Set<string>;
 }
 
 /** A commit, with what it did to the files that were asked for. */
 export interface PatchedCommit {
+  /** Its full hash. */
   sha: string;
   /** Epoch milliseconds. */
   time: number;
+  /** The first line of its message. */
   subject: string;
+  /** All of its message. */
   message: string;
+  /** By path, from the top of the checkout. */
   files: Map<string, LineChange & { isDeleted: boolean }>;
 }
 
@@ -26,22 +33,11 @@ const ESCAPED: Readonly<Record<string, string>> = {
   r: "\r",
 };
 
-/** Reads `git log --patch`, in which `separator` stands before and after each commit's hash, time and message. */
-export function parseLog(log: string, separator: string): PatchedCommit[] {
-  const pieces = log.split(separator);
-  const commits: PatchedCommit[] = [];
-  for (let at = 1; at + 1 < pieces.length; at += 2) {
-    const [, sha = "", seconds, message = ""] = /^(\w+) (\d*)\n(.*)$/s.exec(pieces[at] ?? "") ?? [];
-    const subject = message.split("\n", 1)[0] ?? "";
-    commits.push({
-      sha,
-      time: Number(seconds) * 1000,
-      subject,
-      message,
-      files: filesOf(pieces[at + 1] ?? ""),
-    });
-  }
-  return commits;
+/** Reads a commit that `git log --patch` printed. */
+export function withPatch({ sha, committedAt, message, changes }: LogRecord): PatchedCommit {
+  // `git revert` quotes the first line alone, where `subject` is the whole first paragraph.
+  const [subject = ""] = message.split("\n", 1);
+  return { sha, time: committedAt, subject, message, files: filesOf(changes) };
 }
 
 function filesOf(patch: string): PatchedCommit["files"] {

@@ -1,36 +1,20 @@
-import { execFile } from "node:child_process";
-import { randomUUID } from "node:crypto";
-import type { Env } from "@backtrail/schema/log";
-import { type PatchedCommit, parseLog } from "./patches.js";
+import { type Env, runGit } from "@backtrail/schema/log";
+import { logFormat } from "./log.js";
+import { type PatchedCommit, withPatch } from "./patches.js";
 
 const TIMEOUT_MS = 10_000;
-const MOST_BYTES = 128 * 2 ** 20;
-
-/** A repository's config can name programs to run, and can change every format. None of that is obeyed. */
-const GLOBAL = [
-  "--no-pager",
-  "--literal-pathspecs",
-  ...["core.fsmonitor=false", "core.quotePath=false", "log.follow=false"].flatMap((each) => ["-c", each]),
-];
-const PATCHES =
-  "log --stdin --patch --unified=0 --root --no-show-signature --no-ext-diff --no-textconv --no-color --no-notes --no-renames --no-relative --submodule=short --src-prefix=a/ --dst-prefix=b/ --encoding=UTF-8".split(
-    " ",
-  );
-
-/** Git could not answer. The message is a sentence for the user. */
-export class GitFailure extends Error {}
+const PATCHES = "--patch --unified=0 --no-renames --submodule=short --src-prefix=a/ --dst-prefix=b/".split(
+  " ",
+);
 
 /** Reads one checkout's history. Hashes and paths go through standard input, so none can be taken for an option. */
 export class GitReader {
-  readonly #folder: string;
+  readonly #directory: string;
   readonly #env: Env;
 
-  constructor(folder: string, env: Env) {
-    this.#folder = folder;
-    const own = Object.entries({ PATH: process.env.PATH, ...env }).filter(([name]) => !/^GIT_/i.test(name));
-    // A partial clone would otherwise fetch what it lacks.
-    const offline = { GIT_ALLOW_PROTOCOL: "none", GIT_NO_LAZY_FETCH: "1", GIT_OPTIONAL_LOCKS: "0" };
-    this.#env = { ...Object.fromEntries(own), ...offline, LC_ALL: "C" };
+  constructor(directory: string, env: Env) {
+    this.#directory = directory;
+    this.#env = env;
   }
 
   /** Those of these commits that the repository has, on any branch or none. */
@@ -68,32 +52,13 @@ export class GitReader {
   }
 
   async #log(options: readonly string[], input: readonly string[]): Promise<PatchedCommit[]> {
-    const separator = randomUUID();
-    const format = `--format=${separator}%H %ct%n%B${separator}`;
+    const { args, parse } = logFormat();
     // Options that bear on the revisions must come before `--stdin`.
-    const output = await this.run(PATCHES.toSpliced(1, 0, ...options, format), input);
-    return parseLog(output.toString(), separator);
+    return parse(await this.run([...args, ...options, ...PATCHES, "--stdin"], input)).map(withPatch);
   }
 
-  /** Runs git with lines on its standard input. It rejects with a `GitFailure`. */
+  /** Runs git with lines on its standard input. It rejects with a `GitError`. */
   run(words: readonly string[], input: readonly string[] = []): Promise<Buffer> {
-    const options = { env: this.#env, timeout: TIMEOUT_MS, maxBuffer: MOST_BYTES, windowsHide: true };
-    return new Promise((resolve, reject) => {
-      const child = execFile(
-        "git",
-        ["-C", this.#folder, ...GLOBAL, ...words],
-        { ...options, encoding: "buffer" },
-        (error, stdout, stderr) => {
-          if (!error) return resolve(stdout);
-          const said = /^fatal: (.*)/m.exec(stderr.toString())?.[1];
-          const isTooMuch = error.killed || error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER";
-          if (error.code === "ENOENT") reject(new GitFailure("git is not installed"));
-          else if (isTooMuch) reject(new GitFailure("its files have too much history to read"));
-          else reject(new GitFailure(`git could not read the repository (${said ?? `exit ${error.code}`})`));
-        },
-      );
-      // Git may end before it has read all; its exit status tells why.
-      child.stdin?.on("error", () => {}).end(`${input.join("\n")}\n`);
-    });
+    return runGit({ directory: this.#directory, env: this.#env, timeoutMs: TIMEOUT_MS }, words, input);
   }
 }

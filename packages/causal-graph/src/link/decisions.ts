@@ -1,7 +1,7 @@
 import { byTime, type Edge } from "../model.js";
 import { rejectedIn, replacementIn } from "./cues.js";
 import { edgeBetween, isSameSession, listed } from "./edge.js";
-import type { Entry, Shelves, Subject } from "./shelves.js";
+import type { Analyzed, Lookback, Subject } from "./lookback.js";
 import { keywordsOf, sharedWords } from "./words.js";
 
 /** Tags that say what kind of note it is, and not what it is about. */
@@ -17,7 +17,7 @@ const STOCK_CONCEPTS = new Set([
 ]);
 const MOST_TOPICS = 8;
 
-function subjectOf(entry: Entry): Subject {
+function subjectOf(entry: Analyzed): Subject {
   if (entry.subject) return entry.subject;
   const { title = "", concepts = [], isGuessed } = entry.observation;
   // What follows these explains the choice, and is not its subject.
@@ -30,31 +30,31 @@ function subjectOf(entry: Entry): Subject {
 }
 
 /** A decision or change replaces those on its subject that still stand. */
-export function supersedes(entry: Entry, shelves: Shelves): Edge[] {
+export function supersedes(entry: Analyzed, lookback: Lookback): Edge[] {
   const { type, isGuessed } = entry.observation;
   if (type !== "decision" && type !== "change") return [];
   const { concepts, topics } = subjectOf(entry);
   // One concept can make a subject, as can a word that is given up. Other words take two.
   const sufficient = new Set([...concepts, ...rejectedIn(entry.observation.title ?? "")]);
   const met = new Set<string>();
-  const candidates = new Map<string, Entry>();
+  const candidates = new Map<string, Analyzed>();
   for (const name of new Set([...concepts, ...topics.keys()])) {
-    for (const older of shelves.latest("subject", name)) {
+    for (const older of lookback.latest("subject", name)) {
       const { id } = older.observation;
       if (sufficient.has(name) || met.has(id)) candidates.set(id, older);
       met.add(id);
     }
-    if (type === "decision" || !isGuessed) shelves.reserve("subject", name);
+    if (type === "decision" || !isGuessed) lookback.reserve("subject", name);
   }
   const isWordless = replacementIn(entry.text, () => true) === undefined;
   return [...candidates.values()]
     .filter((older) => !(isWordless && needsWords(entry, older)))
-    .filter((older) => shelves.latest("superseded", older.observation.id).length === 0)
+    .filter((older) => lookback.latest("superseded", older.observation.id).length === 0)
     .sort((a, b) => byTime(a.observation, b.observation))
     .flatMap((older) => {
       const grounds = groundsFor(entry, older);
       if (!grounds) return [];
-      shelves.reserve("superseded", older.observation.id);
+      lookback.reserve("superseded", older.observation.id);
       return edgeBetween(entry.observation, "supersedes", older.observation, {
         ...grounds,
         witness: entry.observation,
@@ -63,11 +63,11 @@ export function supersedes(entry: Entry, shelves: Shelves): Edge[] {
 }
 
 /** A common subject is not enough where it is guessed, or where a change may carry the decision out. */
-function needsWords({ observation: now }: Entry, { observation: then }: Entry): boolean {
+function needsWords({ observation: now }: Analyzed, { observation: then }: Analyzed): boolean {
   return Boolean(now.isGuessed || then.isGuessed) || (now.type === "change" && then.type === "decision");
 }
 
-function groundsFor(newer: Entry, older: Entry): { text: string; confidence: number } | undefined {
+function groundsFor(newer: Analyzed, older: Analyzed): { text: string; confidence: number } | undefined {
   const [now, then] = [newer.observation, older.observation];
   const [ours, theirs] = [subjectOf(newer), subjectOf(older)];
   const concepts = ours.concepts.filter((tag) => theirs.concepts.includes(tag));
@@ -103,7 +103,7 @@ function sharesTerm(a: Subject, b: Subject): boolean {
 }
 
 /** One word is enough where a decision names it as what it gives up, and the two texts have more in common. */
-function givesUpChoiceOf(newer: Entry, older: Entry): boolean {
+function givesUpChoiceOf(newer: Analyzed, older: Analyzed): boolean {
   if (newer.observation.type !== "decision") return false;
   const [given = [], rejectedBefore = []] = [newer, older].map(({ observation }) =>
     rejectedIn(observation.title ?? ""),
@@ -119,11 +119,11 @@ function overlaps(shared: readonly string[], a: number, b: number): boolean {
 }
 
 /** Two titles that choose the same thing, numbers included, whatever they reject. */
-function isRestated(a: Entry, b: Entry): boolean {
+function isRestated(a: Analyzed, b: Analyzed): boolean {
   return choiceOf(a) !== "" && choiceOf(a) === choiceOf(b);
 }
 
-function choiceOf(entry: Entry): string {
+function choiceOf(entry: Analyzed): string {
   const subject = subjectOf(entry);
   if (subject.choice !== undefined) return subject.choice;
   const [chosen = ""] = (entry.observation.title ?? "").split(/\b(?:instead of|rather than|because)\b/);

@@ -1,12 +1,12 @@
 import { type Edge, nodeKey, type Observation, refOf } from "../model.js";
 import { DAY, edgeBetween, endOf, listed } from "./edge.js";
-import type { Entry, Shelves } from "./shelves.js";
+import type { Analyzed, Lookback } from "./lookback.js";
 
 /** A read depends on the latest change of the file, and on no change if it is not known which came first. */
-export function dependsOn({ observation }: Entry, shelves: Shelves): Edge[] {
+export function dependsOn({ observation }: Analyzed, lookback: Lookback): Edge[] {
   const byModifier = new Map<string, { modifier: Observation; paths: string[] }>();
   for (const path of new Set(observation.filesRead)) {
-    const modifier = shelves.latest("changed", path)[0]?.observation;
+    const modifier = lookback.latest("changed", path)[0]?.observation;
     if (!modifier || modifier.time === observation.time || endOf(modifier) > observation.time) continue;
     const known = byModifier.get(modifier.id);
     if (known) known.paths.push(path);
@@ -23,25 +23,25 @@ export function dependsOn({ observation }: Entry, shelves: Shelves): Edge[] {
 }
 
 /** A session continues one that had ended at most a day before it began, if they share a file that one changed. */
-export function continues({ observation, files }: Entry, shelves: Shelves): Edge[] {
+export function continues({ observation, files }: Analyzed, lookback: Lookback): Edge[] {
   const { sessionId, filesModified = [] } = observation;
   if (sessionId === undefined) return [];
-  const opening = shelves.latest("opening", sessionId)[0]?.observation;
-  if (!opening) shelves.reserve("opening", sessionId);
+  const opening = lookback.latest("opening", sessionId)[0]?.observation;
+  if (!opening) lookback.reserve("opening", sessionId);
   const start = (opening ?? observation).time;
   const changed = new Set(filesModified);
   const seen = new Set<string>();
   const edges: Edge[] = [];
   for (const path of files) {
-    for (const earlier of shelves.latest(changed.has(path) ? "touched" : "changed", path)) {
+    for (const earlier of lookback.latest(changed.has(path) ? "touched" : "changed", path)) {
       const other = earlier.observation.sessionId;
       if (other === undefined) continue;
-      const pause = start - endOf(shelves.lastOfSession(earlier));
+      const pause = start - endOf(lookback.lastOfSession(earlier));
       if (pause < 0 || pause > DAY || other === sessionId || seen.has(other)) continue;
       seen.add(other);
       const pair = `${sessionId} ${other}`;
-      if (shelves.latest("continued", pair).length > 0) continue;
-      shelves.reserve("continued", pair);
+      if (lookback.latest("continued", pair).length > 0) continue;
+      lookback.reserve("continued", pair);
       edges.push({
         type: "continues",
         source: nodeKey.session(sessionId),

@@ -1,9 +1,9 @@
 import { byTime, type Edge, grouped, type Observation, scopeOf } from "../model.js";
 import { supersedes } from "./decisions.js";
 import { continues, dependsOn } from "./files.js";
+import { Analyzed, type ListName, Lookback, type Past } from "./lookback.js";
 import { informedBy } from "./reasons.js";
 import { ledTo } from "./sequence.js";
-import { Entry, type Past, type Shelf, Shelves } from "./shelves.js";
 
 /** What linking one observation gave. */
 export interface Linked {
@@ -12,13 +12,13 @@ export interface Linked {
   /** The inferred edges between it, or its session, and what came before. */
   edges: Edge[];
   /** Where a {@link Past} must show it from now on. */
-  shelves: Shelf[];
+  lists: ListName[];
 }
 
 /**
  * Infers the five causal kinds of edge, project by project, and in each the oldest observation first.
  *
- * Every rule looks only backwards, and only at the latest few observations of a shelf. So no cause postdates
+ * Every rule looks only backwards, and only at the latest few observations of a list. So no cause postdates
  * its effect, the work is linear, and linking can resume: given what came before as `pastOf`, it yields exactly
  * what one run over everything would.
  *
@@ -28,25 +28,25 @@ export function* linkObservations(
   observations: Iterable<Observation>,
   pastOf?: (project: string) => Past,
 ): Generator<Linked> {
-  // One project at a time, since only its shelves need then be in memory.
+  // One project at a time, since only its lists need then be in memory.
   for (const [project, own] of grouped(observations, scopeOf)) {
-    const shelves = new Shelves(pastOf?.(project));
-    for (const observation of own.sort(byTime)) yield link(new Entry(observation), shelves);
+    const lookback = new Lookback(pastOf?.(project));
+    for (const observation of own.sort(byTime)) yield link(new Analyzed(observation), lookback);
   }
 }
 
-function link(entry: Entry, shelves: Shelves): Linked {
+function link(entry: Analyzed, lookback: Lookback): Linked {
   const { observation } = entry;
-  const reads = dependsOn(entry, shelves);
-  const edges = ledTo(entry, shelves).concat(
+  const reads = dependsOn(entry, lookback);
+  const edges = ledTo(entry, lookback).concat(
     reads,
-    continues(entry, shelves),
-    supersedes(entry, shelves),
-    informedBy(entry, shelves).filter(({ target }) => !reads.some((read) => read.target === target)),
+    continues(entry, lookback),
+    supersedes(entry, lookback),
+    informedBy(entry, lookback).filter(({ target }) => !reads.some((read) => read.target === target)),
   );
-  shelves.reserve("project");
-  if (observation.sessionId !== undefined) shelves.reserve("session", observation.sessionId);
-  for (const path of entry.files) shelves.reserve("touched", path);
-  for (const path of new Set(observation.filesModified)) shelves.reserve("changed", path);
-  return { observation, edges, shelves: shelves.file(entry) };
+  lookback.reserve("project");
+  if (observation.sessionId !== undefined) lookback.reserve("session", observation.sessionId);
+  for (const path of entry.files) lookback.reserve("touched", path);
+  for (const path of new Set(observation.filesModified)) lookback.reserve("changed", path);
+  return { observation, edges, lists: lookback.add(entry) };
 }

@@ -1,16 +1,16 @@
 import type { Edge } from "../model.js";
 import type { Clause } from "./cues.js";
 import { DAY, edgeBetween, endOf, isSameSession } from "./edge.js";
-import type { Entry, Shelves } from "./shelves.js";
+import type { Analyzed, Lookback } from "./lookback.js";
 import { countShared } from "./words.js";
 
 /** Links an observation to the reasons that it states, and to earlier ones that state it as their effect. */
-export function informedBy(entry: Entry, shelves: Shelves): Edge[] {
+export function informedBy(entry: Analyzed, lookback: Lookback): Edge[] {
   const { observation } = entry;
-  const isNear = ({ observation: earlier }: Entry) =>
+  const isNear = ({ observation: earlier }: Analyzed) =>
     isSameSession(earlier, observation) || observation.time - endOf(earlier) <= DAY;
   const edges = new Map<string, Edge>();
-  function link(reason: Entry, { sentence, keywords }: Clause, witness: Entry, weight: number): void {
+  function link(reason: Analyzed, { sentence, keywords }: Clause, witness: Analyzed, weight: number): void {
     // A guessed title is any sentence, and meets two words of a long clause by chance.
     const least = reason.observation.isGuessed && keywords.size > 5 ? 3 : 2;
     if (weight < least || weight <= (edges.get(reason.observation.id)?.weight ?? 0)) return;
@@ -24,19 +24,19 @@ export function informedBy(entry: Entry, shelves: Shelves): Edge[] {
   }
 
   for (const clause of entry.clauses.filter(({ isEffect }) => !isEffect)) {
-    const own = observation.sessionId === undefined ? [] : shelves.latest("session", observation.sessionId);
+    const own = observation.sessionId === undefined ? [] : lookback.latest("session", observation.sessionId);
     let best = { reason: entry, weight: 0 };
     // Of equal matches, the latest in its own session wins.
-    for (const reason of [...shelves.latest("project").filter(isNear), ...own]) {
+    for (const reason of [...lookback.latest("project").filter(isNear), ...own]) {
       const weight = countShared(reason.heading, clause.keywords);
       if (weight >= best.weight) best = { reason, weight };
     }
     link(best.reason, clause, entry, best.weight);
   }
-  for (const cause of shelves.latest("effects").filter(isNear)) {
+  for (const cause of lookback.latest("effects").filter(isNear)) {
     for (const clause of cause.clauses.filter(({ isEffect }) => isEffect))
       link(cause, clause, cause, countShared(entry.heading, clause.keywords));
   }
-  if (entry.clauses.some(({ isEffect }) => isEffect)) shelves.reserve("effects");
+  if (entry.clauses.some(({ isEffect }) => isEffect)) lookback.reserve("effects");
   return [...edges.values()];
 }

@@ -1,6 +1,6 @@
 import type { Edge } from "../model.js";
 import { edgeBetween, listed } from "./edge.js";
-import type { Entry, Shelves } from "./shelves.js";
+import type { Analyzed, Lookback } from "./lookback.js";
 import { keywordTest } from "./words.js";
 
 const WORK = ["bugfix", "feature", "refactor", "change"];
@@ -11,16 +11,16 @@ const FOLLOWERS = new Map([
 ]);
 
 /** The causes that the source knows of, and the observation just before if the two share a subject. */
-export function ledTo(entry: Entry, shelves: Shelves): Edge[] {
+export function ledTo(entry: Analyzed, lookback: Lookback): Edge[] {
   const { observation } = entry;
   const { causes = [], sessionId, agentId } = observation;
   const known = causes.flatMap(({ id, evidence: text, confidence = 1 }) => {
-    const cause = shelves.find(id);
+    const cause = lookback.find(id);
     return cause ? edgeBetween(cause, "led_to", observation, { text, witness: observation, confidence }) : [];
   });
   if (sessionId === undefined) return known;
 
-  const previous = shelves
+  const previous = lookback
     .latest("session", sessionId)
     .findLast((each) => each.observation.agentId === agentId);
   if (!previous || !FOLLOWERS.get(previous.observation.type)?.includes(observation.type)) return known;
@@ -33,7 +33,7 @@ export function ledTo(entry: Entry, shelves: Shelves): Edge[] {
   ];
 }
 
-function commonGround(earlier: Entry, later: Entry): { text: string; confidence: number } | undefined {
+function commonGround(earlier: Analyzed, later: Analyzed): { text: string; confidence: number } | undefined {
   const seen = new Set(earlier.files);
   const files = later.observation.filesModified?.filter((path) => seen.has(path)) ?? [];
   if (files.length > 0) return { text: `The next step changed ${listed(files)}`, confidence: 0.8 };
@@ -45,7 +45,7 @@ function commonGround(earlier: Entry, later: Entry): { text: string; confidence:
 }
 
 /** Those of these keywords that are in an observation's heading or at the start of its text. */
-function openingWith({ heading, text }: Entry, words: [stem: string, word: string][]): [string, string][] {
+function openingWith({ heading, text }: Analyzed, words: [stem: string, word: string][]): [string, string][] {
   const has = keywordTest(text.slice(0, 400));
   return words.filter(([stem]) => heading.has(stem) || has(stem));
 }

@@ -1,5 +1,5 @@
 import { type BacktrailEvent, formatRef } from "@backtrail/schema";
-import type { Entry, Place, SourceName } from "@backtrail/wiki";
+import type { Place, SourceEntry, SourceName } from "@backtrail/wiki";
 import { headline } from "../parts/text.js";
 import type { Settings } from "../settings.js";
 import type { View } from "../workspace.js";
@@ -16,7 +16,7 @@ export interface Recorded {
   event: BacktrailEvent;
   /** Its own, and its outcome's. */
   ids: string[];
-  entries: Entry[];
+  entries: SourceEntry[];
 }
 
 function timeOf({ timestamp }: BacktrailEvent): number {
@@ -47,7 +47,7 @@ export function recordedEvents({ snapshot, settings }: View): Recorded[] {
   );
   return events.flatMap((event): Recorded[] => {
     const place = { ...eventPlace(settings, event), time: timeOf(event) };
-    const entries = (role: Entry["role"], value: unknown) =>
+    const entries = (role: SourceEntry["role"], value: unknown) =>
       textsOf(value).map((text) => ({ ...place, role, text }));
     if (event.type === "milestone_session_wrapup") {
       const said = [

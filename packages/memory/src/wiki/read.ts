@@ -1,5 +1,5 @@
 import { BacktrailError, formatRef, parseRef, RECALL_START } from "@backtrail/schema";
-import { type Entry, paginate, type SourceName } from "@backtrail/wiki";
+import { paginate, type SourceEntry, type SourceName } from "@backtrail/wiki";
 import { invalidOption, wholeNumber } from "../options/check.js";
 import type { View, Workspace } from "../workspace.js";
 import { configuredDocuments, loadWikiConfig, withHome } from "./config.js";
@@ -16,7 +16,7 @@ const MOST_FILES = 20;
 /** What there is to read, and the cursor that holds once everything up to a label has been read. */
 interface Content {
   source: SourceName;
-  entries: Entry[];
+  entries: SourceEntry[];
   cursorBefore(label: string | undefined): string | null;
 }
 

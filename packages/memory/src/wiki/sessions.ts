@@ -2,7 +2,7 @@ import { projectPaths, toolUsesOf } from "@backtrail/activity";
 import { formatRef, type Part, withoutRecall } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import type { PartRecord, SessionRecord, TurnRecord } from "@backtrail/store";
-import type { Entry, SourceName } from "@backtrail/wiki";
+import type { SourceEntry, SourceName } from "@backtrail/wiki";
 import { anchorOf, locationOf } from "../parts/address.js";
 import { titleOf } from "../sessions/sessions.js";
 import type { Settings } from "../settings.js";
@@ -69,7 +69,7 @@ export class TurnReader {
     this.#session = session;
   }
 
-  entries(turn: TurnRecord): Entry[] {
+  entries(turn: TurnRecord): SourceEntry[] {
     const { snapshot, parts, settings } = this.#view;
     const read = snapshot.turns.parts(turn).flatMap((record) => {
       const part = record.spilledCallId === null ? parts.read(record) : null;
@@ -85,7 +85,7 @@ export class TurnReader {
     const usesWiki = uses.some(({ call: { name, text } }) => WIKI_TOOL.test(name) || WIKI_COMMAND.test(text));
     if (usesWiki && files.length === 0) return [];
 
-    const entries = read.flatMap(({ record, part }): Entry[] => {
+    const entries = read.flatMap(({ record, part }): SourceEntry[] => {
       if (!isTalk(part)) return [];
       const time = record.timestamp ?? this.#session.startedAt;
       const text = part.type === "prompt" ? withoutRecall(part.text) : part.text;

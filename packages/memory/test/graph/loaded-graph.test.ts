@@ -29,8 +29,8 @@ test("a graph that is only loaded gives the answers of a stored one", () => {
   });
   const byId = (some) => some.toSorted((a, b) => a.sequence - b.sequence);
   const answersOf = (graph) => {
-    const shelves = ["touched", "changed"].flatMap((kind) => graph.shelvesEndingIn(kind, ".ts"));
-    shelves.push(...graph.shelves("session", ["s1", "s2", "none"]));
+    const lists = ["touched", "changed"].flatMap((kind) => graph.listsEndingIn(kind, ".ts"));
+    lists.push(...graph.lists("session", ["s1", "s2", "none"]));
     const filters = [
       {},
       { projects: ["shop"], since: notes[30].time },
@@ -39,15 +39,15 @@ test("a graph that is only loaded gives the answers of a stored one", () => {
       { sessionIds: ["s3"] },
     ];
     return {
-      shelves: shelves.map((shelf) => ({
-        ...shelf,
-        size: graph.size(shelf),
-        latest: graph.latest(shelf, 3, notes[90].time),
+      lists: lists.map((list) => ({
+        ...list,
+        size: graph.size(list),
+        latest: graph.latest(list, 3, notes[90].time),
       })),
       all: byId([...graph.all()]),
       found: byId(graph.find(["7", "12", "none"])),
-      nearest: byId(graph.nearest(shelves.slice(0, 3), notes[50].time, 6)),
-      lists: filters.map((filter) => [
+      nearest: byId(graph.nearest(lists.slice(0, 3), notes[50].time, 6)),
+      filtered: filters.map((filter) => [
         graph.list(filter, 9),
         graph.list(filter, 5, ["queue", "stall"]),
         graph.sessions(filter, 4),

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { commitEventsOf, type GitCall, type GitSetting, gitCallsOf, runGit } from "@backtrail/activity";
+import { commitEventsOf, type GitCall, gitCallsOf } from "@backtrail/activity";
 import type { EventInput } from "@backtrail/schema";
+import { type GitSetting, runGitSync } from "@backtrail/schema/log";
 import type { Occasion } from "./occasion.js";
 import { projectAt } from "./project.js";
 import { textOf } from "./report.js";
@@ -59,7 +60,7 @@ function quietCommits(
 ): string[] {
   if (NOTHING_DONE.test(result.text) && !/^error: failed to push/m.test(result.text)) return [];
   const format = ["--date=unix", "--format=%H%x00%gd%x00%gs%x00%s"];
-  const log = runGit(git, [
+  const log = runGitSync(git, [
     "log",
     "--walk-reflogs",
     `--max-count=${calls.length + 4}`,
@@ -72,13 +73,16 @@ function quietCommits(
   const command = unquoted(String(call.input.command));
   const mayBeUnnamed = !result.isError && calls.some(({ words }) => !spellsMessage(words));
   const duration = Number(report.fields.duration_ms) / 1000 || 0;
-  const hashes = log.split("\n").flatMap((line) => {
-    const [hash = "", selector = "", action = "", subject = ""] = line.split("\0");
-    if (!/^(?:commit|cherry-pick|revert)\b|: Merge made by/.test(action)) return [];
-    const age = Date.now() / 1000 - Number(/\{(\d+)\}/.exec(selector)?.[1]) - duration;
-    const isNamed = subject !== "" && command.includes(unquoted(subject));
-    return (isNamed ? age < NAMED_SECONDS : mayBeUnnamed && age < UNNAMED_SECONDS) ? hash : [];
-  });
+  const hashes = log
+    .toString()
+    .split("\n")
+    .flatMap((line) => {
+      const [hash = "", selector = "", action = "", subject = ""] = line.split("\0");
+      if (!/^(?:commit|cherry-pick|revert)\b|: Merge made by/.test(action)) return [];
+      const age = Date.now() / 1000 - Number(/\{(\d+)\}/.exec(selector)?.[1]) - duration;
+      const isNamed = subject !== "" && command.includes(unquoted(subject));
+      return (isNamed ? age < NAMED_SECONDS : mayBeUnnamed && age < UNNAMED_SECONDS) ? hash : [];
+    });
   return hashes.slice(0, calls.length);
 }
 

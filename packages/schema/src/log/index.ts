@@ -4,6 +4,7 @@ export { type ExclusionTest, exclusionsOf } from "../config/exclusions.js";
 export { type Config, loadConfig } from "../config/load.js";
 export { isLogHeader, type LogHeader } from "../events/header.js";
 export { normalizeDirectory } from "../project/directory.js";
+export { GitError, type GitSetting, runGit, runGitSync } from "../project/git.js";
 export { type Project, type ProjectHints, projectOf } from "../project/project.js";
 export { type AppendOptions, appendEvent, appendEvents, type LogOptions } from "./append.js";
 export { childEnvironment, dataDirectory, type Env, homeDirectory } from "./directories.js";

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { runGitSync } from "./git.js";
 import { normalizeRemote } from "./remote.js";
 
 /** A git repository on this machine's disk. */
@@ -50,15 +51,14 @@ export function remoteOf({ commonDirectory }: Repository): string | null {
 }
 
 /** The first commit of the main checkout. Null when there is none, or no git to ask. */
-export function rootCommitOf({ commonDirectory }: Repository, timeout: number): string | null {
-  // Loaded late: most repositories have a remote, and hooks count milliseconds.
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const { stdout, status } = spawnSync(
-    "git",
-    [`--git-dir=${commonDirectory}`, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"],
-    { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"], timeout, windowsHide: true },
-  );
-  return status === 0 ? (/^[0-9a-f]{40,64}/.exec(stdout)?.[0] ?? null) : null;
+export function rootCommitOf({ commonDirectory }: Repository, timeoutMs: number): string | null {
+  const args = ["--git-dir=.", "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"];
+  try {
+    const commits = runGitSync({ directory: commonDirectory, env: process.env, timeoutMs }, args);
+    return /^[0-9a-f]{40,64}/.exec(commits.toString())?.[0] ?? null;
+  } catch {
+    return null;
+  }
 }
 
 function readText(file: string): string {

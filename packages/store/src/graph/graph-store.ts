@@ -3,7 +3,7 @@ import type { Condition } from "../catalog/session-filter.js";
 import type { Database } from "../sqlite/database.js";
 import type { SqlValue } from "../sqlite/driver.js";
 import { readMeta } from "../tables/meta.js";
-import { GRAPH, type ShelfKey, type StoredEdge, type StoredObservation } from "./tables.js";
+import { GRAPH, type ListKey, type StoredEdge, type StoredObservation } from "./tables.js";
 import { GraphWriter } from "./writer.js";
 
 /** Conditions on observations. Every one that is given must hold. */
@@ -17,7 +17,7 @@ export interface ObservationFilter {
 }
 
 const LISTED = "IN (SELECT value FROM json_each(?))";
-const SHELF = "(SELECT id FROM shelves WHERE kind = ? AND name = ? AND scope = ?)";
+const LIST = "(SELECT id FROM lists WHERE kind = ? AND name = ? AND scope = ?)";
 const NEWEST_FIRST = "time DESC, sequence DESC, id DESC";
 
 /** Observations and the edges inferred between them, in a file of their own beside the index. */
@@ -111,21 +111,21 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
     for (let row = 0; row < last; row += 1000) yield* this.#select("row > ?1 AND row <= ?1 + 1000", row);
   }
 
-  /** The last observations of a shelf before a time, the newest first. */
-  latest({ kind, name, scope }: ShelfKey, count: number, before = Number.MAX_SAFE_INTEGER): Observation[] {
-    const sql = `SELECT json FROM filings CROSS JOIN observations ON row = owner WHERE shelf = ${SHELF} AND filings.time < ?
-      ORDER BY filings.time DESC, sequence DESC, id DESC LIMIT CAST(? AS INTEGER)`;
+  /** The last observations of a list before a time, the newest first. */
+  latest({ kind, name, scope }: ListKey, count: number, before = Number.MAX_SAFE_INTEGER): Observation[] {
+    const sql = `SELECT json FROM listItems CROSS JOIN observations ON row = owner WHERE list = ${LIST} AND listItems.time < ?
+      ORDER BY listItems.time DESC, sequence DESC, id DESC LIMIT CAST(? AS INTEGER)`;
     return this.#parse(sql, kind, name, scope, before, Math.min(count, 2 ** 31));
   }
 
-  /** The observations on any of these shelves that are nearest to a time. */
-  nearest(shelves: readonly ShelfKey[], time: number, count: number): Observation[] {
+  /** The observations on any of these lists that are nearest to a time. */
+  nearest(lists: readonly ListKey[], time: number, count: number): Observation[] {
     const side = (condition: string, order: string) =>
-      `SELECT * FROM (SELECT owner, abs(time - ?4) AS distance FROM filings WHERE shelf = (SELECT id FROM shelves
+      `SELECT * FROM (SELECT owner, abs(time - ?4) AS distance FROM listItems WHERE list = (SELECT id FROM lists
          WHERE kind = ?1 AND name = ?2 AND scope = ?3) AND time ${condition} ?4 ORDER BY time ${order} LIMIT CAST(?5 AS INTEGER))`;
     const sql = `${side("<=", "DESC")} UNION ALL ${side(">", "ASC")}`;
     const most = Math.min(count, 2 ** 31);
-    const rows = shelves
+    const rows = lists
       .flatMap(({ kind, name, scope }) =>
         this.#database.all<{ owner: number; distance: number }>(sql, kind, name, scope, time, most),
       )
@@ -136,23 +136,23 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
     );
   }
 
-  /** How many observations a shelf holds. */
-  size({ kind, name, scope }: ShelfKey): number {
-    const sql = `SELECT count(*) AS count FROM filings WHERE shelf = ${SHELF}`;
+  /** How many observations a list holds. */
+  size({ kind, name, scope }: ListKey): number {
+    const sql = `SELECT count(*) AS count FROM listItems WHERE list = ${LIST}`;
     return this.#database.get<{ count: number }>(sql, kind, name, scope)?.count ?? 0;
   }
 
-  /** The shelves of a kind, in every project, that have one of these names. */
-  shelves(kind: string, names: readonly string[]): ShelfKey[] {
-    const sql = `SELECT kind, name, scope FROM shelves WHERE kind = ? AND name ${LISTED} ORDER BY scope, name`;
-    return this.#database.all<ShelfKey>(sql, kind, JSON.stringify(names));
+  /** The lists of a kind, in every project, that have one of these names. */
+  lists(kind: string, names: readonly string[]): ListKey[] {
+    const sql = `SELECT kind, name, scope FROM lists WHERE kind = ? AND name ${LISTED} ORDER BY scope, name`;
+    return this.#database.all<ListKey>(sql, kind, JSON.stringify(names));
   }
 
-  /** The shelves of a kind whose name has this ending. */
-  shelvesEndingIn(kind: string, ending: string): ShelfKey[] {
+  /** The lists of a kind whose name has this ending. */
+  listsEndingIn(kind: string, ending: string): ListKey[] {
     const sql =
-      "SELECT kind, name, scope FROM shelves WHERE kind = ?1 AND substr(name, -length(?2)) = ?2 ORDER BY scope, name";
-    return this.#database.all<ShelfKey>(sql, kind, ending);
+      "SELECT kind, name, scope FROM lists WHERE kind = ?1 AND substr(name, -length(?2)) = ?2 ORDER BY scope, name";
+    return this.#database.all<ListKey>(sql, kind, ending);
   }
 
   /** Up to `limit` edges that leave a node, and as many that reach it. Reads come last, since they can be many. */

@@ -2,7 +2,7 @@ import type { Layout } from "../activity/disposable.js";
 
 /** Raise the version when the tables change, or when observations are made or linked differently. */
 export const GRAPH: Layout = {
-  version: 3,
+  version: 4,
   tables: `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 
@@ -49,16 +49,16 @@ CREATE INDEX edgesBySource ON edges (source);
 CREATE INDEX edgesByTarget ON edges (target, type);
 
 -- Lists of a project's observations, such as those that changed one file.
-CREATE TABLE shelves (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, name TEXT NOT NULL, scope TEXT NOT NULL, UNIQUE (kind, name, scope));
-CREATE TABLE filings (shelf INTEGER, time INTEGER, owner INTEGER, PRIMARY KEY (shelf, time, owner)) WITHOUT ROWID;
-CREATE INDEX filingsByOwner ON filings (owner);
+CREATE TABLE lists (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, name TEXT NOT NULL, scope TEXT NOT NULL, UNIQUE (kind, name, scope));
+CREATE TABLE listItems (list INTEGER, time INTEGER, owner INTEGER, PRIMARY KEY (list, time, owner)) WITHOUT ROWID;
+CREATE INDEX listItemsByOwner ON listItems (owner);
 
 CREATE TRIGGER dropObservation AFTER DELETE ON observations BEGIN
   DELETE FROM edges WHERE owner = old.row;
-  DELETE FROM filings WHERE owner = old.row;
+  DELETE FROM listItems WHERE owner = old.row;
 END;
-CREATE TRIGGER dropFiling AFTER DELETE ON filings BEGIN
-  DELETE FROM shelves WHERE id = old.shelf AND NOT EXISTS (SELECT 1 FROM filings WHERE shelf = old.shelf);
+CREATE TRIGGER dropListItem AFTER DELETE ON listItems BEGIN
+  DELETE FROM lists WHERE id = old.list AND NOT EXISTS (SELECT 1 FROM listItems WHERE list = old.list);
 END;
 `,
 };
@@ -88,7 +88,7 @@ export interface StoredEdge {
 }
 
 /** Names a list of one project's observations. */
-export interface ShelfKey {
+export interface ListKey {
   kind: string;
   name: string;
   /** The project's id, or else its name. */

@@ -1,6 +1,6 @@
 import type { Database } from "../sqlite/database.js";
 import { writeMeta } from "../tables/meta.js";
-import type { ShelfKey, StoredEdge, StoredObservation } from "./tables.js";
+import type { ListKey, StoredEdge, StoredObservation } from "./tables.js";
 
 const MOST_KEPT = 8;
 
@@ -92,10 +92,10 @@ export class GraphWriter<Observation extends StoredObservation, Edge extends Sto
     return this.#database.get<{ projectId: string }>(sql, root)?.projectId;
   }
 
-  /** Drops a project's edges and filings from one time to another. */
+  /** Drops a project's edges and list items from one time to another. */
   unlink(scope: string, from: number, to: number): void {
     const owners = "owner IN (SELECT row FROM observations WHERE scope = ? AND time BETWEEN ? AND ?)";
-    for (const table of ["edges", "filings"])
+    for (const table of ["edges", "listItems"])
       this.#database.run(`DELETE FROM ${table} WHERE ${owners}`, scope, from, to);
   }
 
@@ -122,22 +122,22 @@ export class GraphWriter<Observation extends StoredObservation, Edge extends Sto
   }
 
   /** Keeps what linking an observation gave. */
-  link(row: number, time: number, edges: readonly Edge[], shelves: readonly number[]): void {
+  link(row: number, time: number, edges: readonly Edge[], lists: readonly number[]): void {
     for (const [position, edge] of edges.entries()) {
       const { type, source, target, confidence } = edge;
       const sql = "INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
       this.#database.run(sql, row, position, type, source, target, confidence, time, JSON.stringify(edge));
     }
-    const sql = "INSERT OR IGNORE INTO filings SELECT value, ?, ? FROM json_each(?)";
-    this.#database.run(sql, time, row, JSON.stringify(shelves));
+    const sql = "INSERT OR IGNORE INTO listItems SELECT value, ?, ? FROM json_each(?)";
+    this.#database.run(sql, time, row, JSON.stringify(lists));
   }
 
-  /** The row of a shelf, which is made if it is new. */
-  shelf({ kind, name, scope }: ShelfKey): number {
-    const sql = "SELECT id FROM shelves WHERE kind = ? AND name = ? AND scope = ?";
+  /** The row of a list, which is made if it is new. */
+  list({ kind, name, scope }: ListKey): number {
+    const sql = "SELECT id FROM lists WHERE kind = ? AND name = ? AND scope = ?";
     return (
       this.#database.get<{ id: number }>(sql, kind, name, scope)?.id ??
-      this.#database.insert("INSERT INTO shelves VALUES (NULL, ?, ?, ?)", kind, name, scope)
+      this.#database.insert("INSERT INTO lists VALUES (NULL, ?, ?, ?)", kind, name, scope)
     );
   }
 

@@ -1,5 +1,5 @@
 import { clipped, oneLine } from "../markdown/inline.js";
-import type { Entry, Place } from "../source.js";
+import type { Place, SourceEntry } from "../source.js";
 import { CAUSE, paragraphsOf, placeOf } from "./quotes.js";
 import { capitalised, pairsOf, sentencesOf, shared, termsOf, wordsOf } from "./words.js";
 
@@ -13,7 +13,7 @@ export interface Decision extends Place {
   accepted?: Place & { text: string };
   /** Set for a diagnosis, which only its own outcome can overturn. */
   symptom?: string;
-  outcome?: Entry["outcome"];
+  outcome?: SourceEntry["outcome"];
 }
 
 const WE = String.raw`(?:we|I)(?:['’]ve| have)?(?: \w+ly| also| now)?`;
@@ -38,7 +38,7 @@ const REASON = /,? (because\b.*)$/i;
 const LONGEST_DECISION = 400;
 
 /** What a source says was decided: marked as such, stated, proposed and accepted, or asked for and done. */
-export function decisionsIn(entries: readonly Entry[]): Decision[] {
+export function decisionsIn(entries: readonly SourceEntry[]): Decision[] {
   const paragraphs = entries.map((entry) => paragraphsOf(entry.text).map(sentencesOf));
   const changed = new Set(entries.flatMap(({ label, files }) => (files?.length ? label : [])));
   const decisions: Decision[] = [];
@@ -83,7 +83,7 @@ export function decisionsIn(entries: readonly Entry[]): Decision[] {
   return decisions;
 }
 
-function diagnosisOf(entry: Entry, symptom: string): Decision {
+function diagnosisOf(entry: SourceEntry, symptom: string): Decision {
   const { outcome } = entry;
   return {
     ...placeOf(entry),
@@ -106,7 +106,7 @@ function reasonAmong(sentences: readonly string[], at: number, isProposal: boole
 
 /** The sentence of the last two turns that recommended this, or gave a cause for it. */
 function earlierReason(
-  entries: readonly Entry[],
+  entries: readonly SourceEntry[],
   paragraphs: readonly string[][][],
   at: number,
   choice: string,

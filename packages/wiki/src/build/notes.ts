@@ -1,6 +1,6 @@
 import { clipped, oneLine } from "../markdown/inline.js";
 import { LONGEST_TITLE } from "../pages/layout.js";
-import type { Entry, Place, Source, SourceName } from "../source.js";
+import type { Place, Source, SourceEntry, SourceName } from "../source.js";
 import type { Wiki } from "../storage/wiki.js";
 import { type Concept, conceptsIn } from "./concepts.js";
 import { type Decision, decisionsIn } from "./decisions.js";
@@ -83,14 +83,14 @@ export function takeNotes(wiki: Wiki, given: Source): Notes {
   };
 }
 
-function noted(entry: Entry, text: string): Quote {
+function noted(entry: SourceEntry, text: string): Quote {
   return { ...placeOf(entry), text: clipped(text, 300), worth: 0 };
 }
 
 /** Of an agent's replies to one prompt, only the last says how things stand. */
-function quotesIn(entries: readonly Entry[]): Quote[] {
+function quotesIn(entries: readonly SourceEntry[]): Quote[] {
   const quotes: Quote[] = [];
-  let prompt: Entry | undefined;
+  let prompt: SourceEntry | undefined;
   for (const [at, entry] of entries.entries()) {
     if (entry.role === "prompt") prompt = entry;
     else if (
@@ -105,7 +105,7 @@ function quotesIn(entries: readonly Entry[]): Quote[] {
   return quotes;
 }
 
-function changesIn(entries: readonly Entry[]): Notes["changes"] {
+function changesIn(entries: readonly SourceEntry[]): Notes["changes"] {
   return entries.flatMap((entry, at) => {
     if (!entry.files?.length) return [];
     const commit = entries.slice(at).find(({ commits }) => commits?.length)?.commits?.[0];

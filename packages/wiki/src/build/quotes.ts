@@ -1,6 +1,6 @@
 import { isProse, splitBlocks } from "../markdown/blocks.js";
 import { clipped, plainText } from "../markdown/inline.js";
-import type { Entry, Place } from "../source.js";
+import type { Place, SourceEntry } from "../source.js";
 import { sentencesOf, termsOf } from "./words.js";
 
 /** Words of a source, with their place. */
@@ -69,7 +69,7 @@ export function placeOf({ ref, date, label }: Place): Place {
 }
 
 /** The best few paragraphs of a message or a section. */
-export function quotesOf(entry: Entry, prompt: Entry | undefined, isOpening: boolean): Quote[] {
+export function quotesOf(entry: SourceEntry, prompt: SourceEntry | undefined, isOpening: boolean): Quote[] {
   const asked = prompt && askedIn(prompt, isOpening);
   const isMarked = entry.role === "finding";
   const quotes = paragraphsOf(entry.text).flatMap((paragraph, at): Quote[] => {
@@ -95,7 +95,7 @@ export function quotesOf(entry: Entry, prompt: Entry | undefined, isOpening: boo
 }
 
 /** The first prompt says what the session is for. A later one helps only if it is short, and more than a nod. */
-function askedIn(prompt: Entry, isOpening: boolean): string | undefined {
+function askedIn(prompt: SourceEntry, isOpening: boolean): string | undefined {
   const text = paragraphsOf(prompt.text)[0] ?? "";
   if (isOpening) return text.length > 15 ? clipped(text, LONGEST_PROMPT) : undefined;
   return text.length > (/[?？]/.test(text) ? 15 : 30) && text.length <= LONGEST_PROMPT ? text : undefined;

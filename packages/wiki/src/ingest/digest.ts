@@ -1,4 +1,4 @@
-import type { Entry } from "../source.js";
+import type { SourceEntry } from "../source.js";
 
 /** Room for an entry's ref and label, and the lines around it. */
 const FRAME = 60;
@@ -7,8 +7,8 @@ const FRAME = 60;
  * Deals entries onto pages of about `characters` each. Nothing is left out: a longer entry goes on on the next page,
  * under the same ref.
  */
-export function paginate(entries: readonly Entry[], characters: number): Entry[][] {
-  const pages: Entry[][] = [[]];
+export function paginate(entries: readonly SourceEntry[], characters: number): SourceEntry[][] {
+  const pages: SourceEntry[][] = [[]];
   let room = characters;
   for (const entry of entries.flatMap((each) => pieces(each, characters))) {
     const size = sizeOf(entry);
@@ -22,14 +22,14 @@ export function paginate(entries: readonly Entry[], characters: number): Entry[]
   return pages;
 }
 
-function sizeOf({ text, ref, label, files = [], commits = [] }: Entry): number {
+function sizeOf({ text, ref, label, files = [], commits = [] }: SourceEntry): number {
   return text.length + ref.length + label.length + [...files, ...commits].join(", ").length + FRAME;
 }
 
-function pieces(entry: Entry, characters: number): Entry[] {
+function pieces(entry: SourceEntry, characters: number): SourceEntry[] {
   const { files, commits, ...rest } = entry;
   const length = Math.max(characters - sizeOf({ ...entry, text: "" }), Math.ceil(characters / 4), 2);
-  const found: Entry[] = [];
+  const found: SourceEntry[] = [];
   let { text } = entry;
   while (text.length > length) {
     const head = text.slice(0, length).replace(/[\ud800-\udbff]$/, "");

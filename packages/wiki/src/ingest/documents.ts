@@ -5,7 +5,7 @@ import { BacktrailError } from "@backtrail/schema";
 import { type Block, headingOf, levelOf, splitBlocks, splitSections } from "../markdown/blocks.js";
 import { plainText } from "../markdown/inline.js";
 import { hashOf } from "../pages/merge.js";
-import type { Entry, Resolver, Source } from "../source.js";
+import type { Resolver, Source, SourceEntry } from "../source.js";
 import { markdownBelow } from "../storage/files.js";
 
 /** Where Markdown lies that pages are written from. */
@@ -133,9 +133,14 @@ function decoded(bytes: Buffer): string {
 }
 
 /** One for each section, which runs to the next heading of level 1 to 3. */
-function entriesOf(file: string, text: string, date: string, extracted: readonly string[] = []): Entry[] {
+function entriesOf(
+  file: string,
+  text: string,
+  date: string,
+  extracted: readonly string[] = [],
+): SourceEntry[] {
   const marked = extracted.map((heading) => heading.toLowerCase());
-  return splitSections(splitBlocks(text), 3).flatMap((blocks: Block[]): Entry[] => {
+  return splitSections(splitBlocks(text), 3).flatMap((blocks: Block[]): SourceEntry[] => {
     const [first] = blocks;
     if (!first) return [];
     const level = levelOf(first.text);
@@ -162,7 +167,7 @@ function entriesOf(file: string, text: string, date: string, extracted: readonly
 
 /** Resolves `file://` refs to the sections of these documents. A line counts for the section that holds it. */
 export function documentResolver(documents: readonly Document[]): Resolver {
-  const sections = new Map<string, { line: number; entry: Entry; document: Document }[]>();
+  const sections = new Map<string, { line: number; entry: SourceEntry; document: Document }[]>();
   for (const document of documents) {
     for (const entry of document.entries) {
       const { path, line } = parseFileRef(entry.ref) ?? { path: "", line: 0 };

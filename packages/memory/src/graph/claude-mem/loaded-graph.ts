@@ -1,5 +1,5 @@
 import { type Edge, linkObservations } from "@backtrail/causal-graph";
-import type { ObservationFilter, ShelfKey } from "@backtrail/store/internal";
+import type { ListKey, ObservationFilter } from "@backtrail/store/internal";
 import { type Note, type NoteReader, scopeOf } from "../note.js";
 
 /** The other kinds are the linker's own. */
@@ -21,15 +21,15 @@ export class LoadedGraph implements NoteReader {
   readonly #notes: Note[];
   readonly #edges: DatedEdge[] = [];
   /** By kind, name and project. The oldest observation comes first. */
-  readonly #shelves = new Map(ASKED_KINDS.map((kind) => [kind, new Map<string, Map<string, Note[]>>()]));
+  readonly #lists = new Map(ASKED_KINDS.map((kind) => [kind, new Map<string, Map<string, Note[]>>()]));
 
   constructor(notes: readonly Note[]) {
     this.#notes = notes.toSorted(newestFirst);
-    for (const { observation, edges, shelves } of linkObservations(notes)) {
+    for (const { observation, edges, lists } of linkObservations(notes)) {
       const note = observation as Note;
       for (const edge of edges) this.#edges.push({ edge, time: note.time });
-      for (const { kind, name } of shelves) {
-        const names = this.#shelves.get(kind);
+      for (const { kind, name } of lists) {
+        const names = this.#lists.get(kind);
         if (!names) continue;
         if (!names.has(name)) names.set(name, new Map());
         append(names.get(name) as Map<string, Note[]>, scopeOf(note), note);
@@ -89,16 +89,16 @@ export class LoadedGraph implements NoteReader {
     yield* this.#notes.toReversed();
   }
 
-  latest(shelf: ShelfKey, count: number, before = Infinity): Note[] {
-    const earlier = this.#on(shelf).filter(({ time }) => time < before);
+  latest(list: ListKey, count: number, before = Infinity): Note[] {
+    const earlier = this.#on(list).filter(({ time }) => time < before);
     return earlier.reverse().slice(0, count);
   }
 
-  nearest(shelves: readonly ShelfKey[], time: number, count: number): Note[] {
-    const notes = shelves
-      .flatMap((shelf) => [
-        ...this.latest(shelf, count, time + 1),
-        ...this.#on(shelf)
+  nearest(lists: readonly ListKey[], time: number, count: number): Note[] {
+    const notes = lists
+      .flatMap((list) => [
+        ...this.latest(list, count, time + 1),
+        ...this.#on(list)
           .filter((note) => note.time > time)
           .slice(0, count),
       ])
@@ -106,21 +106,21 @@ export class LoadedGraph implements NoteReader {
     return [...new Set(notes)].slice(0, count);
   }
 
-  size(shelf: ShelfKey): number {
-    return this.#on(shelf).length;
+  size(list: ListKey): number {
+    return this.#on(list).length;
   }
 
-  shelves(kind: string, names: readonly string[]): ShelfKey[] {
+  lists(kind: string, names: readonly string[]): ListKey[] {
     return [...new Set(names)]
       .flatMap((name) =>
-        Array.from(this.#shelves.get(kind)?.get(name)?.keys() ?? [], (scope) => ({ kind, name, scope })),
+        Array.from(this.#lists.get(kind)?.get(name)?.keys() ?? [], (scope) => ({ kind, name, scope })),
       )
       .sort((a, b) => byText(a.scope, b.scope) || byText(a.name, b.name));
   }
 
-  shelvesEndingIn(kind: string, ending: string): ShelfKey[] {
-    const names = [...(this.#shelves.get(kind)?.keys() ?? [])].filter((name) => name.endsWith(ending));
-    return this.shelves(kind, names);
+  listsEndingIn(kind: string, ending: string): ListKey[] {
+    const names = [...(this.#lists.get(kind)?.keys() ?? [])].filter((name) => name.endsWith(ending));
+    return this.lists(kind, names);
   }
 
   edgesAt(key: string, limit: number): Edge[] {
@@ -144,8 +144,8 @@ export class LoadedGraph implements NoteReader {
     return Object.fromEntries([...counts].sort(([a], [b]) => byText(a, b)));
   }
 
-  #on({ kind, name, scope }: ShelfKey): readonly Note[] {
-    return this.#shelves.get(kind)?.get(name)?.get(scope) ?? [];
+  #on({ kind, name, scope }: ListKey): readonly Note[] {
+    return this.#lists.get(kind)?.get(name)?.get(scope) ?? [];
   }
 }
 

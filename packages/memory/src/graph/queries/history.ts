@@ -48,19 +48,19 @@ export function graphTimeline(
 export function graphFile(source: Source, given: string, options: GraphFileOptions): GraphFileResult {
   const path = required("The file", given, "a path");
   const limit = wholeNumber("limit", options.limit, 1) ?? 20;
-  const files = findFiles(source, path, options, "everywhere").map((shelf) => ({
-    shelf,
-    notes: source.store.latest(shelf, limit).reverse(),
+  const files = findFiles(source, path, options, "everywhere").map((list) => ({
+    list,
+    notes: source.store.latest(list, limit).reverse(),
   }));
   const notes = files.flatMap((file) => file.notes);
-  const keys = [...notes.map(keyOf), ...files.map(({ shelf }) => nodeKey.file(shelf.scope, shelf.name))];
+  const keys = [...notes.map(keyOf), ...files.map(({ list }) => nodeKey.file(list.scope, list.name))];
   return {
     ...commonFields(source, options, notes, { excerpt: new Excerpt(source, notes), keys }),
     path,
-    projects: files.map(({ shelf, notes }) => ({
+    projects: files.map(({ list, notes }) => ({
       project: notes[0]?.project ?? "",
-      path: shelf.name,
-      total: source.store.size(shelf),
+      path: list.name,
+      total: source.store.size(list),
       observations: described(source, notes),
     })),
   };

@@ -1,5 +1,5 @@
 import { neighbors, nodeKey, toData } from "@backtrail/causal-graph";
-import type { ShelfKey } from "@backtrail/store/internal";
+import type { ListKey } from "@backtrail/store/internal";
 import { wholeNumber } from "../../options/check.js";
 import { keyOf, type Note, scopeOf } from "../note.js";
 import type { GraphNeighborsOptions } from "../options.js";
@@ -48,19 +48,19 @@ function load(
     if (note) loadAround(source, excerpt, note, limit);
     return note && keyOf(note);
   }
-  const timeOf = (shelf: ShelfKey) => store.latest(shelf, 1)[0]?.time ?? 0;
-  const shelves = named?.session ?? findFiles(source, target, options, "here");
-  const [shelf] = shelves.map((each) => ({ ...each, time: timeOf(each) })).sort((a, b) => b.time - a.time);
-  if (!shelf) return undefined;
+  const timeOf = (list: ListKey) => store.latest(list, 1)[0]?.time ?? 0;
+  const lists = named?.session ?? findFiles(source, target, options, "here");
+  const [list] = lists.map((each) => ({ ...each, time: timeOf(each) })).sort((a, b) => b.time - a.time);
+  if (!list) return undefined;
   const notes = [
-    ...store.latest(shelf, limit),
-    ...(named ? [] : store.latest({ ...shelf, kind: "changed" }, limit)),
+    ...store.latest(list, limit),
+    ...(named ? [] : store.latest({ ...list, kind: "changed" }, limit)),
   ];
   excerpt.add(notes);
   excerpt.follow(notes, limit);
-  if (!named) return nodeKey.file(shelf.scope, shelf.name);
+  if (!named) return nodeKey.file(list.scope, list.name);
   excerpt.followSessions(notes.slice(0, 1), 2);
-  return nodeKey.session(shelf.name);
+  return nodeKey.session(list.name);
 }
 
 function loadAround({ store }: Source, excerpt: Excerpt, note: Note, limit: number): void {
@@ -68,8 +68,8 @@ function loadAround({ store }: Source, excerpt: Excerpt, note: Note, limit: numb
   excerpt.follow(excerpt.follow([note], 2 * limit), limit);
   excerpt.followSessions([note], 1);
   const near = (kind: string, names: readonly string[]) => {
-    const shelves = names.slice(0, limit).map((name) => ({ kind, name, scope: scopeOf(note) }));
-    excerpt.add(store.nearest(shelves, note.time, limit + 1));
+    const lists = names.slice(0, limit).map((name) => ({ kind, name, scope: scopeOf(note) }));
+    excerpt.add(store.nearest(lists, note.time, limit + 1));
   };
   if (note.sessionId !== undefined) near("session", [note.sessionId]);
   for (const paths of [note.filesModified ?? [], note.filesRead ?? []]) {

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { projectPaths } from "@backtrail/activity";
 import { BacktrailError, parseRef } from "@backtrail/schema";
 import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
-import type { ShelfKey, TurnDigest } from "@backtrail/store/internal";
+import type { ListKey, TurnDigest } from "@backtrail/store/internal";
 import { findAnchor } from "../../context/context.js";
 import { invalidOption } from "../../options/check.js";
 import { checkFilters, directoryOf } from "../../options/filters.js";
@@ -16,7 +16,7 @@ import type { GraphFileOptions } from "../options.js";
 import type { Source } from "../source.js";
 
 /** What a ref or an id names. */
-export type Named = { notes: Note[] } | { session: ShelfKey[] };
+export type Named = { notes: Note[] } | { session: ListKey[] };
 
 export function required(name: string, value: string, expected: string): string {
   if (typeof value === "string" && value.trim() !== "") return value.trim();
@@ -30,7 +30,7 @@ export function findNamed(source: Source, target: string): Named | null {
   const byId = store.find([id]);
   const notes = byId.length > 0 ? byId : commitsOf(source, target);
   if (notes.length > 0) return { notes: notes.slice(0, 1) };
-  const ofSession = (sessionId: string) => ({ session: store.shelves("session", [sessionId]) });
+  const ofSession = (sessionId: string) => ({ session: store.lists("session", [sessionId]) });
   if (!activity) return ofSession(target).session.length > 0 ? ofSession(target) : null;
 
   const ref = parseRef(target);
@@ -80,7 +80,7 @@ export function fullPath(settings: Settings, path: string, cwd: string | undefin
 }
 
 /**
- * The shelves of a file in each project that has touched it.
+ * The lists of a file in each project that has touched it.
  *
  * @param reach - With `here`, a file that is in `cwd` is meant, and not its namesakes in other projects.
  */
@@ -89,43 +89,43 @@ export function findFiles(
   path: string,
   options: GraphFileOptions,
   reach: "here" | "everywhere",
-): ShelfKey[] {
+): ListKey[] {
   const { store, workspace } = source;
   const { projects } = checkFilters(workspace.settings, { project: options.project });
-  const isWanted = (shelf: ShelfKey) => {
-    const project = projects && store.latest(shelf, 1)[0]?.project.toLowerCase();
-    return !projects || projects.some((each) => each === shelf.scope || each.toLowerCase() === project);
+  const isWanted = (list: ListKey) => {
+    const project = projects && store.latest(list, 1)[0]?.project.toLowerCase();
+    return !projects || projects.some((each) => each === list.scope || each.toLowerCase() === project);
   };
   const whole = fullPath(workspace.settings, path, options.cwd);
   const here = filesAt(source, whole, options.indexOnly).filter(isWanted);
   const isMeant =
     reach === "here" && !options.indexOnly && !projects && (here.length > 0 || existsSync(whole));
   if (isMeant) return here;
-  if (ABSOLUTE.test(path)) return here.length > 0 ? here : store.shelves("touched", [path]).filter(isWanted);
+  if (ABSOLUTE.test(path)) return here.length > 0 ? here : store.lists("touched", [path]).filter(isWanted);
 
   const name = posix.normalize(path.replaceAll("\\", "/"));
-  const exact = store.shelves("touched", [path, name]).filter(isWanted);
+  const exact = store.lists("touched", [path, name]).filter(isWanted);
   const longer = store
-    .shelvesEndingIn("touched", `/${name}`)
-    .filter((shelf) => exact.length === 0 || ABSOLUTE.test(shelf.name));
+    .listsEndingIn("touched", `/${name}`)
+    .filter((list) => exact.length === 0 || ABSOLUTE.test(list.name));
   const all = [...here, ...exact, ...longer.filter(isWanted)];
-  return [...new Map(all.map((shelf) => [`${shelf.scope}\n${shelf.name}`, shelf])).values()];
+  return [...new Map(all.map((list) => [`${list.scope}\n${list.name}`, list])).values()];
 }
 
 /** A project names its files from its top, so each ending of the path is tried. */
-export function filesAt({ store }: Source, whole: string, isIndexOnly = false): ShelfKey[] {
+export function filesAt({ store }: Source, whole: string, isIndexOnly = false): ListKey[] {
   const segments = whole.split("/");
-  const shelves = store.shelves(
+  const lists = store.lists(
     "touched",
     segments.map((_, from) => segments.slice(from).join("/")),
   );
-  const atRoot = shelves.filter(
-    (shelf) => shelf.name === whole || `${store.latest(shelf, 1)[0]?.root}/${shelf.name}` === whole,
+  const atRoot = lists.filter(
+    (list) => list.name === whole || `${store.latest(list, 1)[0]?.root}/${list.name}` === whole,
   );
-  if (atRoot.length > 0 || shelves.length === 0 || isIndexOnly) return atRoot;
+  if (atRoot.length > 0 || lists.length === 0 || isIndexOnly) return atRoot;
   // In a worktree or another clone, only the repository tells.
   const folder = normalizeDirectory(posix.dirname(whole));
   const { projectId, root } = projectOf(folder);
   const name = projectPaths(folder, root)(whole);
-  return shelves.filter((shelf) => shelf.scope === projectId && shelf.name === name);
+  return lists.filter((list) => list.scope === projectId && list.name === name);
 }

@@ -16,11 +16,11 @@ export function relink(store: NoteStore, writer: GraphWriter<Note, Edge>): void 
 
 function link(store: NoteStore, writer: GraphWriter<Note, Edge>, scope: string, [start, end]: Period): void {
   writer.unlink(scope, start, end);
-  const shelfRows = new Map<string, number>();
+  const listRows = new Map<string, number>();
   const rowOf = (kind: string, name: string) => {
     const key = `${kind} ${name}`;
-    const row = shelfRows.get(key) ?? writer.shelf({ kind, name, scope });
-    shelfRows.set(key, row);
+    const row = listRows.get(key) ?? writer.list({ kind, name, scope });
+    listRows.set(key, row);
     return row;
   };
   for (let from = start; ; ) {
@@ -30,10 +30,10 @@ function link(store: NoteStore, writer: GraphWriter<Note, Edge>, scope: string, 
     const rows = new Map(window.map(({ row, observation }) => [observation.id, row]));
     const past = pastOf(store, scope, from);
     const notes = window.map(({ observation }) => observation);
-    for (const { observation, edges, shelves } of linkObservations(notes, () => past)) {
+    for (const { observation, edges, lists } of linkObservations(notes, () => past)) {
       const { id, time, prompt = "", narrative = "" } = observation;
       writer.link(rows.get(id) ?? 0, time, edges, [
-        ...shelves.map(({ kind, name }) => rowOf(kind, name)),
+        ...lists.map(({ kind, name }) => rowOf(kind, name)),
         ...fileNamesIn(`${prompt}\n${narrative}`).map((name) => rowOf("mentioned", name)),
       ]);
     }
@@ -43,7 +43,7 @@ function link(store: NoteStore, writer: GraphWriter<Note, Edge>, scope: string, 
 
 function pastOf(store: NoteStore, scope: string, before: number): Past {
   return {
-    latest: (shelf, count) => store.latest({ ...shelf, scope }, count, before).reverse(),
+    latest: (list, count) => store.latest({ ...list, scope }, count, before).reverse(),
     find: (id) => store.find([id]).find((note) => scopeOf(note) === scope && note.time < before),
   };
 }

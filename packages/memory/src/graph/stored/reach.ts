@@ -9,12 +9,13 @@ const NEVER = Number.MAX_SAFE_INTEGER;
 /** How far the linker looks back: for a stated reason, and for a session to continue. */
 const RECENT = 40;
 const DAY = 86_400_000;
-/** What is on no other kind of shelf is soon out of the linker's sight. */
-const PASSING_SHELVES = ["project", "session", "opening"];
+/** An observation that is only on these lists can affect the links of just the next few observations. */
+const SHORT_LIVED_LISTS = ["project", "session", "opening"];
 
 /**
  * The periods of a project that must be linked again, in order. As a rule that is everything from its first change on.
- * But "ok do it" in a resumed session makes an observation of a turn that may be months old, and reaches far less.
+ * One case is kept smaller: "ok do it" in a resumed session turns the reply before it, which may be months old, into
+ * an observation. That turn touched no file, so only its near neighbours can change.
  */
 export function periodsAffectedBy(
   changes: readonly GraphChange<Note>[],
@@ -42,7 +43,7 @@ const endOf = ({ endedAt, time }: Note) => endedAt ?? time;
 function onlyTalked(note: Note): boolean {
   if (note.turn === undefined || note.type !== "discovery") return false;
   const [linked] = linkObservations([note]);
-  return Boolean(linked?.shelves.every(({ kind }) => PASSING_SHELVES.includes(kind)));
+  return Boolean(linked?.lists.every(({ kind }) => SHORT_LIVED_LISTS.includes(kind)));
 }
 
 /** The project's next observations, the rest of its session, and the sessions that may continue that. */
@@ -53,7 +54,7 @@ function reachOf(note: Note, scope: string, store: NoteStore, writer: GraphWrite
   const rest = store.nearest([{ kind: "session", name: sessionId, scope }], NEVER, RECENT);
   if (rest.filter((each) => each.time > time).length === RECENT) return [[time, NEVER]];
 
-  // It may be a reason for the next ones, or push one of these out of their sight.
+  // The next ones may link to it, or no longer look back as far as one of these.
   const recent = [note, ...store.latest({ kind: "project", name: "", scope }, RECENT, time + 1)];
   const next = writer.next(scope, time + 1, Math.max(...recent.map(endOf)) + DAY, RECENT);
   const ends = [note, lastOn("session", sessionId, time + 1) ?? note].map(endOf);

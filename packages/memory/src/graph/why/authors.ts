@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { BlamedLine, FileStep, FoundCommit } from "@backtrail/activity";
 import { CLOCK_SLACK_MS, comparableLine, editedLines } from "@backtrail/activity";
 import { normalizeDirectory } from "@backtrail/schema/log";
-import type { ShelfKey, TurnDigest } from "@backtrail/store/internal";
+import type { ListKey, TurnDigest } from "@backtrail/store/internal";
 import { anchorOf } from "../../parts/address.js";
 import { findTarget } from "../../sessions/resolve.js";
 import type { Note } from "../note.js";
@@ -34,16 +34,16 @@ const newestFirst = (a: Author, b: Author) => b.note.time - a.note.time;
 /** Edits, then reads, then mentions, and of each the newest first. */
 export function authorsOfFile(
   { store }: Source,
-  files: readonly ShelfKey[],
+  files: readonly ListKey[],
   name: string,
   limit: number,
 ): Author[] {
-  const on = (shelves: readonly ShelfKey[], relation: Author["relation"], verb: string) =>
-    shelves
-      .flatMap((shelf) =>
+  const on = (lists: readonly ListKey[], relation: Author["relation"], verb: string) =>
+    lists
+      .flatMap((list) =>
         store
-          .latest(shelf, Math.max(limit, RECENT))
-          .map((note) => ({ note, relation, evidence: `${verb} ${shelf.name}`, path: shelf.name })),
+          .latest(list, Math.max(limit, RECENT))
+          .map((note) => ({ note, relation, evidence: `${verb} ${list.name}`, path: list.name })),
       )
       .sort(newestFirst);
   const edits = spread(
@@ -56,7 +56,7 @@ export function authorsOfFile(
   );
   if (edits.length >= limit) return edits;
   const mentions = store
-    .shelves("mentioned", [posix.basename(name)])
+    .lists("mentioned", [posix.basename(name)])
     .filter(({ scope }) => files.length === 0 || files.some((file) => file.scope === scope));
   return distinct([...edits, ...on(files, "read", "Read"), ...on(mentions, "mention", "Mentioned")]).slice(
     0,
@@ -117,11 +117,7 @@ export function authorsOfForeignCommit(source: Source, commit: FoundCommit): Aut
 }
 
 /** The last turn that wrote a line's text before it was committed, or else those behind its commit. */
-export function authorsOfLine(
-  source: Source,
-  file: ShelfKey,
-  { number, text, commit }: BlamedLine,
-): Author[] {
+export function authorsOfLine(source: Source, file: ListKey, { number, text, commit }: BlamedLine): Author[] {
   const path = file.name;
   const [own] = commit ? commitsOf(source, commit.sha) : [];
   const committers = (own ? authorsOfOwnCommit(source, own) : []).filter(({ note }) =>
@@ -138,7 +134,7 @@ export function authorsOfLine(
   return committers.map((author) => ({ ...author, path, evidence }));
 }
 
-function changersOf({ store }: Source, file: ShelfKey, commit: FoundCommit | null): Note[] {
+function changersOf({ store }: Source, file: ListKey, commit: FoundCommit | null): Note[] {
   return store.latest(
     { ...file, kind: "changed" },
     RECENT,

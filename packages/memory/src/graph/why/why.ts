@@ -151,7 +151,7 @@ function aboutCommit(known: Note | undefined, found: FoundCommit | null): Questi
 function authorsOfRef({ store }: Source, named: Named): Author[] {
   if ("notes" in named) return named.notes.map((note) => ({ note, relation: "named", evidence: "" }));
   return named.session
-    .flatMap((shelf) => store.latest(shelf, Infinity))
+    .flatMap((list) => store.latest(list, Infinity))
     .filter(({ filesModified, type }) => filesModified?.length || type === "decision")
     .map((note) => ({ note, relation: note.filesModified?.length ? "edit" : "named", evidence: "" }));
 }

@@ -2,7 +2,7 @@ import { filesOf, type Observation, titleOf } from "../model.js";
 import { type Clause, clausesOf } from "./cues.js";
 import { keywordsOf } from "./words.js";
 
-/** How many of its latest observations each kind of shelf shows. This bounds the work for one observation. */
+/** How many of its latest observations each kind of list shows. This bounds the work for one observation. */
 const DEPTH = {
   project: 40,
   session: 40,
@@ -15,8 +15,8 @@ const DEPTH = {
   continued: 1,
 };
 
-/** A list of one project's observations that later ones look back on, such as those that changed one file. */
-export interface Shelf {
+/** Names a list of one project's observations that later ones look back on, such as those that changed one file. */
+export interface ListName {
   /** `session` is named by a session's id, and `changed` and `touched` by a path. The others are the linker's own. */
   kind: string;
   /** Which one of its kind. */
@@ -25,8 +25,8 @@ export interface Shelf {
 
 /** The observations of one project that were linked before, and that precede all those now to be linked. */
 export interface Past {
-  /** The last `count` observations that were put on a shelf, the oldest first. */
-  latest(shelf: Shelf, count: number): Observation[];
+  /** The last `count` observations that were put on a list, the oldest first. */
+  latest(list: ListName, count: number): Observation[];
   /** One observation, by its id. */
   find(id: string): Observation | undefined;
 }
@@ -40,11 +40,11 @@ export interface Subject {
 }
 
 /** An observation, with what has been worked out of its text. */
-export class Entry {
+export class Analyzed {
   readonly observation: Observation;
   /** Kept by the rule for decisions. */
   subject: Subject | undefined;
-  /** Kept by {@link Shelves.lastOfSession}. */
+  /** Kept by {@link Lookback.lastOfSession}. */
   session: { last: Observation } | undefined;
   #files: string[] | undefined;
   #text: string | undefined;
@@ -91,9 +91,9 @@ export class Entry {
 }
 
 /** All that a rule may know of earlier observations. Rules see nothing else, so linking can resume anywhere. */
-export class Shelves {
+export class Lookback {
   readonly #past: Past | undefined;
-  readonly #lists = new Map<string, Map<string, Entry[]>>();
+  readonly #lists = new Map<string, Map<string, Analyzed[]>>();
   readonly #linked = new Map<string, Observation>();
   readonly #sessions = new Map<string, { last: Observation }>();
   #pending: { kind: keyof typeof DEPTH; name: string }[] = [];
@@ -103,16 +103,16 @@ export class Shelves {
   }
 
   /** The oldest first. */
-  latest(kind: keyof typeof DEPTH, name = ""): readonly Entry[] {
+  latest(kind: keyof typeof DEPTH, name = ""): readonly Analyzed[] {
     return this.#past ? this.#list(kind, name) : (this.#lists.get(kind)?.get(name) ?? []);
   }
 
   /** The latest observation in the session of one that was linked before. */
-  lastOfSession(entry: Entry): Observation {
+  lastOfSession(entry: Analyzed): Observation {
     const { sessionId: name = "" } = entry.observation;
     entry.session ??= this.#sessions.get(name);
     if (!entry.session) {
-      // Not the whole shelf, since one observation may meet hundreds of sessions.
+      // Not the whole list, since one observation may meet hundreds of sessions.
       const [last = entry.observation] = this.#past?.latest({ kind: "session", name }, 1) ?? [];
       entry.session = { last };
       this.#sessions.set(name, entry.session);
@@ -124,17 +124,17 @@ export class Shelves {
     return this.#linked.get(id) ?? this.#past?.find(id);
   }
 
-  /** Reserves a place for the observation being linked, which must not meet itself. */
+  /** Notes a list for the observation that is being linked. It joins only afterwards, so that no rule links it to itself. */
   reserve(kind: keyof typeof DEPTH, name = ""): void {
     this.#pending.push({ kind, name });
   }
 
-  /** Puts the observation in the reserved places, and returns them. */
-  file(entry: Entry): Shelf[] {
-    const shelves = this.#pending;
+  /** Adds the observation to the lists that were reserved for it, and returns their names. */
+  add(entry: Analyzed): ListName[] {
+    const lists = this.#pending;
     this.#pending = [];
     this.#linked.set(entry.observation.id, entry.observation);
-    for (const { kind, name } of shelves) {
+    for (const { kind, name } of lists) {
       const list = this.#list(kind, name);
       const dropped = list.push(entry) > DEPTH[kind] ? list.shift() : undefined;
       if (kind === "project") dropped?.release();
@@ -143,15 +143,15 @@ export class Shelves {
       if (session) session.last = entry.observation;
       else this.#sessions.set(name, { last: entry.observation });
     }
-    return shelves;
+    return lists;
   }
 
-  #list(kind: keyof typeof DEPTH, name: string): Entry[] {
-    const lists = this.#lists.get(kind) ?? new Map<string, Entry[]>();
+  #list(kind: keyof typeof DEPTH, name: string): Analyzed[] {
+    const lists = this.#lists.get(kind) ?? new Map<string, Analyzed[]>();
     if (lists.size === 0) this.#lists.set(kind, lists);
     let list = lists.get(name);
     if (!list) {
-      list = this.#past?.latest({ kind, name }, DEPTH[kind]).map((each) => new Entry(each)) ?? [];
+      list = this.#past?.latest({ kind, name }, DEPTH[kind]).map((each) => new Analyzed(each)) ?? [];
       lists.set(name, list);
     }
     return list;

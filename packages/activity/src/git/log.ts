@@ -1,0 +1,52 @@
+/** A commit as `git log` printed it. */
+export interface LogRecord {
+  sha: string;
+  author: string;
+  /** Epoch milliseconds. */
+  authoredAt: number;
+  /** Epoch milliseconds. A rebase changes it, and leaves `authoredAt`. */
+  committedAt: number;
+  /** The first paragraph, on one line. */
+  subject: string;
+  body: string;
+  /** As it was written. */
+  message: string;
+  /** What git printed after the message: a patch, or a list of files. */
+  changes: string;
+}
+
+const FIELDS = ["%H", "%an", "%at", "%ct", "%s", "%b", "%B"].join("%x00");
+const LATEST_TIME = Date.UTC(9999, 0);
+
+/** The start of a `git log` command, and the function that reads its output. */
+export function logFormat(): { args: string[]; parse(output: Buffer): LogRecord[] } {
+  // A message or a patch can hold any fixed separator. Loading `node:crypto` for this would slow the hooks.
+  const separator = `<${Math.random()}${Math.random()}>`;
+  const plain = [
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-color",
+    "--no-notes",
+    "--no-relative",
+    "--encoding=UTF-8",
+  ];
+  return {
+    args: ["log", ...plain, `--format=${separator}${FIELDS}${separator}`],
+    parse(output) {
+      const pieces = output.toString().split(separator);
+      const records: LogRecord[] = [];
+      for (let at = 1; at + 1 < pieces.length; at += 2) {
+        const [sha = "", author = "", authored, committed, subject = "", body = "", message = ""] =
+          pieces[at]?.split("\0") ?? [];
+        const [authoredAt, committedAt] = [timeOf(authored), timeOf(committed)];
+        const changes = pieces[at + 1] ?? "";
+        records.push({ sha, author, authoredAt, committedAt, subject, body: body.trim(), message, changes });
+      }
+      return records;
+    },
+  };
+}
+
+function timeOf(seconds: string | undefined): number {
+  return Math.min(Math.max(Number(seconds) * 1000 || 0, 0), LATEST_TIME);
+}
