@@ -9,8 +9,8 @@ export function project(name: string, test: TestProjectInlineConfiguration["test
       name,
       // Loading the source anew for each file takes longer than most files' tests do.
       isolate: false,
-      // The default leaves a core idle, which is half of a small machine.
-      maxWorkers: availableParallelism(),
+      // The default leaves a core idle, and many tests spend time waiting for a process.
+      maxWorkers: availableParallelism() + 1,
       // Generous, because a time-out here guards against hangs and is no speed target.
       testTimeout: 180_000,
       hookTimeout: 180_000,
@@ -21,12 +21,13 @@ export function project(name: string, test: TestProjectInlineConfiguration["test
 
 const PACKAGES = "packages/*/test/**/*.test.ts";
 const PROGRAMS = "packages/{bench,cli,explorer,mcp,plugin}/test/**/*.test.ts";
-const ISOLATED = "packages/*/test/**/*.isolated.test.ts";
-const LONG = "{packages/*/test/**,examples}/*.long.test.ts";
+export const ISOLATED = "packages/*/test/**/*.isolated.test.ts";
+export const LONG = "{packages,examples}/**/*.long.test.ts";
 
 // A file's place and name decide its project. `npm test` runs all but `long`. `.ci/vitest.config.ts` has the rest.
 export default defineConfig({
   test: {
+    globalSetup: ".ci/scratch.ts",
     projects: [
       project("quick", { include: [PACKAGES], exclude: [PROGRAMS, ISOLATED, LONG] }),
       project("isolated", { include: [ISOLATED], isolate: true }),

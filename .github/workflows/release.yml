@@ -20,10 +20,11 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 24
+          node-version: 26
           cache: npm
       - run: npm ci --ignore-scripts
       - run: npm test
+      - run: npm run test:long
       - run: npm run smoke
       - id: changesets
         uses: changesets/action@v1

@@ -19,7 +19,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        node: [20, 24]
+        node: [20, 26]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
@@ -35,6 +35,10 @@ jobs:
           cache: npm
       - run: npm ci --ignore-scripts
       - run: npm test
-      - name: Install from the tarballs and from git
+      - run: npm run test:long
+      - name: Forget, sync and back up under Windows' rules for open files
+        if: runner.os == 'Linux'
+        run: npx --no -- vitest run --config .ci/vitest.config.ts --project=windows
+      - name: Check the packages, and install them from the tarballs and from git
         if: runner.os != 'Windows'
         run: npm run smoke
