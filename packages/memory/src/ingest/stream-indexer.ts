@@ -7,7 +7,7 @@ import {
 } from "@backtrail/adapters";
 import { classifyIntent } from "@backtrail/ranking";
 import { BatchBuilder, type DataDescriptor, type StreamProgress } from "@backtrail/store";
-import { cut, headline, MAX_INDEXED_CHARACTERS, searchableText } from "../parts/text.js";
+import { cut, headline, lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../parts/text.js";
 import { ActionFinder } from "./action-finder.js";
 import type { Step } from "./job.js";
 import { textsOf } from "./source-frames.js";
@@ -150,6 +150,7 @@ export class StreamIndexer {
     const { part, agentId, turn, key, slot, recordId, timestamp } = event;
     const text = searchableText(part);
     if (text !== null && text.length > MAX_INDEXED_CHARACTERS) batch.skip("cut-text");
+    if (lacksOwnOutput(part, text)) batch.skip("own-output");
     const place = { agentId, turn, frame, line, slot, key, recordId, timestamp };
     batch.addPart(part, text && cut(text, MAX_INDEXED_CHARACTERS), place);
     this.#actions.add(batch, event);

@@ -2,7 +2,7 @@
  * The index is disposable, so it has no migrations: one of another version is built again from the archive.
  * Raise this when the tables change, or when adapters or the tokenizer read old lines differently.
  */
-export const INDEX_VERSION = 2;
+export const INDEX_VERSION = 3;
 
 /**
  * The first build fills `terms`, and all that comes later goes to `laterTerms`. FTS5 merges segments by their age
