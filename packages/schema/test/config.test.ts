@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { problemsOf } from "../src/config/shape.js";
+import { problemsOf } from "../src/config/check.js";
 import { configSchema, jsonSchemas } from "../src/index.js";
-import { dataDirectory, loadConfig } from "../src/log/index.js";
+import { dataDirectory, exclusionsOf, loadConfig } from "../src/log/index.js";
 import { scratchHome } from "./scratch.js";
 
 test.each([
@@ -66,6 +66,20 @@ test.each([
   ['{"exclude":{"projects":"a"}}', '"exclude.projects" must be of type array'],
   ['{"archive":{"maxAgeDays":0}}', '"archive.maxAgeDays" must be above 0'],
   ['{"sources":{"claude":3}}', '"sources.claude" must be a folder'],
+  ['{"exclude":{"projects":["a"]},\n"exclude":{}}', '"exclude" on line 2 stands twice'],
+  ['{"exclude":{"projects":["a"],"projects":["b"]}}', '"projects" on line 1 stands twice'],
+  ['{"exclude":{"projects":[" "]}}', "is blank"],
+  ['{"exclude":{"projects":["!a"]}}', "is negated"],
+  ['{"exclude":{"projects":["app, web"]}}', "names several projects"],
+  [`{"exclude":{"projects":["'app'"]}}`, "has quotes inside"],
+  [
+    '{"exclude":{"directories":["$WORK/app"]}}',
+    '"$WORK/app" in "exclude.directories" starts with a variable',
+  ],
+  ['{"exclude":{"directories":["~ann/app"]}}', "a user's name"],
+  ['{"exclude":{"directories":["./app"]}}', "relative to no known folder"],
+  ['{"exclude":{"directories":["~/app, ~/web"]}}', "names several paths"],
+  ['{"exclude":{"directories":["C:\\temp"]}}', "Write each backslash twice"],
   ['{"exclusions":{}}', 'looks like "exclude"'],
   ['{"Archve":{}}', 'looks like "archive"'],
   ['{"max_age_days":3}', 'looks like "archive: { maxAgeDays }"'],
@@ -100,4 +114,35 @@ test("checks each key as the published schema does", () => {
   expect(verdicts((config) => problemsOf(config).length === 0)).toEqual(
     verdicts((config) => configSchema.safeParse(config).success),
   );
+});
+
+test.each([
+  ["projects", "app "],
+  ["projects", "\u00a0App\u200b"],
+  ["projects", "app/"],
+  ["projects", "acme/app"],
+  ["projects", "https://github.com/acme/app.git"],
+  ["projects", "git@github.com:acme/app.git"],
+  ["projects", "~/work/app"],
+  ["projects", "clients"],
+  ["directories", " ~/work/app "],
+  ["directories", "$HOME/work/app"],
+  ["directories", "$\u007bHOME}/work/a*"],
+  ["directories", "%USERPROFILE%\\work\\app"],
+  ["directories", "~/shortcut/a*"],
+])("exclude.%s takes %j as it was meant", async (key, glob) => {
+  const { env, home, write } = scratchHome();
+  mkdirSync(join(home, "work"));
+  symlinkSync(join(home, "work"), join(home, "shortcut"), "junction");
+  write(
+    "config.json",
+    JSON.stringify({ "//": "a", exclude: { [key]: [glob] }, aliases: { clients: ["app"] } }),
+  );
+  const isExcluded = await exclusionsOf((await loadConfig(env)).exclude);
+  const place = (name) => ({
+    cwd: join(realpathSync(home), "work", name, "src"),
+    project: name,
+    projectId: `github.com/acme/${name}`,
+  });
+  expect([isExcluded(place("app")), isExcluded(place("web"))]).toEqual([true, false]);
 });

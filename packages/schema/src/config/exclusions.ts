@@ -1,5 +1,5 @@
 import { normalizeDirectory } from "../project/directory.js";
-import type { Config } from "./load.js";
+import type { Config } from "./settings.js";
 
 /** Whether `exclude` in config.json covers a place, by whatever is known of it. */
 export type ExclusionTest = (place: {

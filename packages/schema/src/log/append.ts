@@ -2,7 +2,8 @@ import { closeSync, fchmodSync, fstatSync, openSync, readSync, statSync, writeSy
 import { dirname, join } from "node:path";
 import { createRedactor } from "@backtrail/redact";
 import { exclusionsOf } from "../config/exclusions.js";
-import { type Config, loadConfig } from "../config/load.js";
+import { loadConfig } from "../config/load.js";
+import type { Config } from "../config/settings.js";
 import { type CreatedEvent, createEvent, type EventInput } from "../events/create.js";
 import { type Project, projectOf } from "../project/project.js";
 import { findRepository } from "../project/repository.js";

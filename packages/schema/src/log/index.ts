@@ -1,7 +1,8 @@
 // Hooks mask text that they cut or keep outside the log, and need no other package for that.
 export { createRedactor, type RedactorOptions } from "@backtrail/redact";
 export { type ExclusionTest, exclusionsOf } from "../config/exclusions.js";
-export { type Config, loadConfig } from "../config/load.js";
+export { loadConfig } from "../config/load.js";
+export type { Config } from "../config/settings.js";
 export { isLogHeader, type LogHeader } from "../events/header.js";
 export { normalizeDirectory } from "../project/directory.js";
 export { GitError, type GitSetting, runGit, runGitSync } from "../project/git.js";
