@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { Tombstones } from "../src/log/index.js";
 
 const { MASK } = Tombstones;
@@ -103,4 +103,49 @@ test("reads CRLF and a BOM, and refuses a newer or damaged record", () => {
   expect(() => Tombstones.parse(`${line}\n${line.slice(0, 40)}`, "file")).toThrow(
     /Line 2 of file is damaged/,
   );
+});
+
+describe("a text that is forgotten in every form", () => {
+  const SECRET = "Tr0ub4dor &3/x?>>";
+  const tombstones = new Tombstones([Tombstones.create({ texts: [SECRET, "Пароль-77", "4815"] })]);
+  const masked = (text: string) =>
+    JSON.parse(tombstones.maskJson(JSON.stringify(`é ${text} ü`))).slice(2, -2);
+
+  test.each([
+    SECRET,
+    SECRET.toUpperCase(),
+    "пАРОЛЬ-77",
+    "Tr0ub\x1b[01;31m\x1b[K4dor\x1b(B\x1b[m &3/x?>>",
+    "Tr0ub4\r\ndor &3/x?>>",
+    encodeURIComponent(SECRET),
+    encodeURIComponent(encodeURIComponent(SECRET)),
+    encodeURIComponent("Пароль-77").toLowerCase(),
+    String(new URLSearchParams({ p: SECRET })).slice(2),
+  ])("is masked as %j", (copy) => {
+    expect(masked(copy)).toBe(MASK);
+  });
+
+  test.each(["base64", "base64url"] as const)(
+    "is masked in %s at every offset, wrapped or in a URL",
+    (encoding) => {
+      for (const user of ["", "a:", "ab:", "abc:"]) {
+        const encoded = Buffer.from(`${user}${SECRET}\n`).toString(encoding);
+        for (const copy of [encoded, encoded.replace(/.{12}/g, "$&\n"), encodeURIComponent(encoded)]) {
+          const [before, after] = masked(copy).split(MASK);
+          expect(before.length).toBeLessThanOrEqual(6);
+          expect(decodeURIComponent(after).replace(/[=\n]/g, "").length).toBeLessThanOrEqual(3);
+        }
+      }
+    },
+  );
+
+  test.each(["48\n15", "Tr0ub4dor", "Tr0ub4dor-&3/x?>>", "100%"])("leaves %j alone", (text) => {
+    expect(masked(text)).toBe(text);
+  });
+
+  test("needs a reader of version 2, and cannot be read from its tombstone", () => {
+    const [tombstone] = Tombstones.parse(JSON.stringify(tombstones.list[0]), "file");
+    expect(tombstone.tombstone_version).toBe(2);
+    expect(tombstones.holdsText(Buffer.from(JSON.stringify(tombstone).replaceAll("4815", "")))).toBe(false);
+  });
 });

@@ -23,15 +23,15 @@ export class ForgetFilter {
   readonly traces: readonly Trace[];
   #maskRecord = maskRecord;
 
-  constructor(tombstones: readonly Tombstone[], traces: readonly Trace[]) {
-    this.tombstones = new Tombstones(tombstones);
+  constructor(tombstones: readonly Tombstone[], traces: readonly Trace[], onCopy?: (copy: string) => void) {
+    this.tombstones = new Tombstones(tombstones, onCopy);
     // A trace is written first, so one without its tombstone is of a `forget` that never took place.
     this.traces = traces.filter((trace) => tombstones.some((tombstone) => isTraceOf(trace, tombstone)));
   }
 
   /** A filter that masks a text even where that breaks a record, so that a preview can see the breakage. */
-  static unguarded(tombstone: Tombstone): ForgetFilter {
-    const forgetFilter = new ForgetFilter([tombstone], []);
+  static unguarded(tombstone: Tombstone, onCopy: (copy: string) => void): ForgetFilter {
+    const forgetFilter = new ForgetFilter([tombstone], [], onCopy);
     forgetFilter.#maskRecord = (tombstones, _, line) => tombstones.maskJson(line);
     return forgetFilter;
   }

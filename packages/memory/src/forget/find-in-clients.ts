@@ -5,7 +5,7 @@ import type { TaskOptions } from "../refresh/options.js";
 import type { Settings } from "../settings.js";
 import { filesHolding, type Probe } from "./find-in-files.js";
 
-/** `filesHolding` for clients' files. A database of sessions may hold credentials too, so only its sessions are read. */
+/** Like `filesHolding`, for clients' files. A database of sessions may hold credentials too, so only its sessions are read. */
 export async function clientFilesHolding(
   settings: Settings,
   paths: readonly string[],

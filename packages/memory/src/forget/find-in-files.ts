@@ -21,8 +21,9 @@ export interface Probe {
 }
 
 export function textProbe(tombstones: Tombstones): Probe {
-  // Twice escaped, a byte can take seven.
-  const reach = tombstones.list.reduce((most, { text }) => Math.max(most, (text?.length ?? 0) * 8), 0);
+  const prints = tombstones.list.flatMap(({ text, texts }) => texts ?? text ?? []);
+  // Escaped twice, or coloured, a byte can take many.
+  const reach = prints.reduce((most, { length }) => Math.max(most, length * 16), 0);
   return { isIn: (bytes) => tombstones.holdsText(bytes), reach };
 }
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { createRedactor } from "@backtrail/redact";
-import { BacktrailError, RECALL_START } from "@backtrail/schema";
+import { RECALL_START } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import { Archive } from "@backtrail/store";
 import { audit } from "../custody/audit.js";
@@ -15,21 +15,16 @@ import { counted } from "../text/format.js";
 import { updateWiki } from "../wiki/update.js";
 import type { Workspace } from "../workspace.js";
 import { applyTombstones } from "./apply.js";
-import type { HeldSession } from "./archived-sessions.js";
 import { ForgetFilter } from "./filter.js";
 import { clientFilesHolding } from "./find-in-clients.js";
 import { clientFiles, dataFilesHolding, type Probe, textProbe } from "./find-in-files.js";
-import { checkRequest, type Request, sessionsNamed } from "./request.js";
-import { heldSessions, loggedSessions } from "./sessions.js";
-import { guardShape } from "./shape.js";
-import { changesOf, type Findings, survey } from "./sweep.js";
-import {
-  prepareTombstone,
-  storeTombstone,
-  type TombstoneRecords,
-  withRecentEvents,
-} from "./tombstone-records.js";
+import { plan } from "./plan.js";
+import { checkRequest, type Request } from "./request.js";
+import { changesOf, survey } from "./sweep.js";
+import { storeTombstone } from "./tombstone-records.js";
 
+const NO_MATCH =
+  "The text was not found here. It will be masked from now on, but a copy that differs from it may still be stored.";
 const SYNC_HINT =
   "The shared folder and your other machines still hold it. Run `backtrail sync` here, and then on them.";
 
@@ -39,7 +34,7 @@ export async function forget(workspace: Workspace, options: ForgetOptions): Prom
   const task = { onProgress: options.onProgress, signal: options.signal };
   await refresh(workspace, "thorough", task);
 
-  const { named, gone, records, found, isNew } = await withWriterLock(workspace, task.signal, () =>
+  const { named, gone, records, found, texts, isNew } = await withWriterLock(workspace, task.signal, () =>
     plan(workspace, request, options),
   );
   const preview: ForgetResult = {
@@ -53,7 +48,7 @@ export async function forget(workspace: Workspace, options: ForgetOptions): Prom
       title,
     })),
     ...changesOf(found),
-    texts: [],
+    texts,
     remaining: [],
     clientFiles: [],
     warnings: hintsFor(settings, request),
@@ -64,7 +59,7 @@ export async function forget(workspace: Workspace, options: ForgetOptions): Prom
   const warnings = await withWriterLock(workspace, task.signal, () => {
     const isSameFilter = ForgetFilter.read(settings.paths.data).version === found.version;
     if (isNew) storeTombstone(settings, records);
-    const what = request.text === undefined ? counted(named.length, "session") : "a text";
+    const what = request.texts === undefined ? counted(named.length, "session") : "a text";
     audit(settings, "forget", `Forgot ${what}`, {
       kind: request.kind,
       sessions: named.length,
@@ -76,7 +71,7 @@ export async function forget(workspace: Workspace, options: ForgetOptions): Prom
   await updateWiki(workspace);
 
   const ids = [...new Tombstones([records.tombstone]).sessionIds, ...gone];
-  const probe = request.text === undefined ? null : textProbe(new Tombstones([records.tombstone]));
+  const probe = request.texts === undefined ? null : textProbe(new Tombstones([records.tombstone]));
   return {
     ...preview,
     status: "forgotten",
@@ -91,63 +86,21 @@ export async function forget(workspace: Workspace, options: ForgetOptions): Prom
           task,
         )
       : await clientFilesOf(settings, ids, preview.maskedSessions, options),
-    warnings: [...preview.warnings, ...warnings, ...(hasSynced(settings) ? [SYNC_HINT] : [])],
+    warnings: [
+      ...preview.warnings,
+      ...warnings,
+      ...(probe && isNew && preview.files.length === 0 ? [NO_MATCH] : []),
+      ...(hasSynced(settings) ? [SYNC_HINT] : []),
+    ],
   };
 }
 
-/** Works out what a request would change. */
-async function plan(
-  workspace: Workspace,
-  request: Request,
-  options: ForgetOptions,
-): Promise<{
-  named: HeldSession[];
-  gone: string[];
-  records: TombstoneRecords;
-  found: Findings & { version: string };
-  isNew: boolean;
-}> {
-  const { settings } = workspace;
-  const { text, before, projects } = request;
-  const known = ForgetFilter.read(settings.paths.data);
-  const held = text === undefined ? heldSessions(workspace) : [];
-  const logged = request.sessions ? await loggedSessions(settings.env, held) : [];
-  const { named, gone } = sessionsNamed(request, [...held, ...logged], known.tombstones);
-  // On another machine the same repository may have another name.
-  const names = projects && [
-    ...new Set([...projects, ...named.map(({ projectId }) => projectId).filter(Boolean)]),
-  ];
-  const records =
-    text === undefined
-      ? prepareTombstone(settings, held, named, { before, projects: names })
-      : { tombstone: Tombstones.create({ text }), traces: [] };
-  records.tombstone = await withRecentEvents(settings, records.tombstone);
-
-  const forgetFilter =
-    text === undefined
-      ? new ForgetFilter([...known.tombstones.list, records.tombstone], [...known.traces, ...records.traces])
-      : ForgetFilter.unguarded(records.tombstone);
-  const guard =
-    text === undefined ? {} : guardShape("The text", "Give a longer text, or forget the session.");
-  const found = await survey(workspace, new Cleaner(forgetFilter), { ...options, ...guard });
-  const isRepeat =
-    text === undefined
-      ? named.length + found.removedEvents.size === 0 && before === undefined
-      : known.tombstones.mask(text) === Tombstones.MASK;
-  if (isRepeat && projects && !projects.some((project) => known.tombstones.covers({ project }))) {
-    throw new BacktrailError(
-      "project_not_found",
-      `No session or event belongs to the project ${JSON.stringify(projects[0])}. \`backtrail sessions\` shows their names.`,
-    );
-  }
-  return { named, gone, records, found: { ...found, version: known.version }, isNew: !isRepeat };
-}
-
-function hintsFor({ config }: Settings, { text, projects }: Request): string[] {
+function hintsFor({ config }: Settings, { texts, projects }: Request): string[] {
   if (projects)
     return [
       'New sessions of this project will be kept. To stop that, add it to "exclude.projects" in config.json.',
     ];
+  const text = texts?.[0]?.text;
   if (text === undefined || createRedactor(config.redaction).redact(text) === text) return [];
   return [
     "The text holds a secret of a known shape, which was masked before it was stored. What stands around that mask is kept.",
@@ -175,7 +128,7 @@ async function sessionsLeft(
   ];
 }
 
-/** The sessions' own files, their forks', and the lists of prompts and titles that lie at the top of a client's folder. */
+/** The clients' files that hold these sessions: their own, their forks', and the lists of prompts and titles. */
 async function clientFilesOf(
   settings: Settings,
   ids: readonly string[],

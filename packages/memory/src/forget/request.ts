@@ -5,9 +5,7 @@ import { invalidOption, list, text as textOption } from "../options/check.js";
 import { checkFilters } from "../options/filters.js";
 import type { Settings } from "../settings.js";
 import { type HeldSession, UNKNOWN } from "./archived-sessions.js";
-
-const SHORTEST_TEXT = 4;
-const LONGEST_TEXT = 100_000;
+import { type GivenText, givenTexts } from "./given-text.js";
 
 /** The one thing that a `forget` names, checked. */
 export interface Request {
@@ -15,7 +13,7 @@ export interface Request {
   sessions?: string[];
   projects?: string[];
   before?: string;
-  text?: string;
+  texts?: GivenText[];
 }
 
 export function checkRequest(settings: Settings, options: ForgetOptions): Request {
@@ -33,28 +31,14 @@ export function checkRequest(settings: Settings, options: ForgetOptions): Reques
     throw invalidOption("before", options.before, "a time that has passed");
   const sessions = list("session", options.session);
   if ((sessions ?? projects)?.length === 0) throw invalidOption(kind, "", "a name or a list of names");
-  const text = textOption(
-    "text",
-    options.text instanceof Uint8Array ? new TextDecoder().decode(options.text).trim() : options.text,
-  );
-  if (text !== undefined) checkText(text);
+  const text = options.text instanceof Uint8Array ? options.text : textOption("text", options.text);
   return {
     kind,
     sessions,
     projects: projects && [...projects],
     before: before === undefined ? undefined : new Date(before).toISOString(),
-    text,
+    texts: text === undefined ? undefined : givenTexts(text),
   };
-}
-
-/** Its errors never repeat the text. */
-function checkText(text: string): void {
-  const refuse = (rule: string) => new BacktrailError("invalid_argument", `text must be ${rule}.`);
-  if (Buffer.byteLength(text.trim()) < SHORTEST_TEXT)
-    throw refuse(`at least ${SHORTEST_TEXT} characters long`);
-  if (text.length > LONGEST_TEXT)
-    throw refuse("at most 100,000 characters long. Forget its session, or a line at a time");
-  if (Tombstones.MASK.includes(text)) throw refuse(`more than a part of the mask ${Tombstones.MASK}`);
 }
 
 /**

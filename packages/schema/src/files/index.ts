@@ -1,3 +1,4 @@
+export { decodeText } from "./decode.js";
 export { linkTarget } from "./link.js";
 export { findProgram } from "./program.js";
 export { removeFile, removeTree } from "./remove.js";

@@ -1,17 +1,9 @@
 import { unescaped } from "./json-escapes.js";
+import { folded, MAX_URL_LAYERS, PERCENT, urlDecoded } from "./text-forms.js";
+import { finderOf, type Match, type TextPrint } from "./text-prints.js";
 
 /** Stands where something was forgotten. It has the form of a secret's mask, so redaction leaves it alone. */
 export const FORGOTTEN = "[REDACTED:forgotten]";
-
-/** All that is kept of a forgotten text. */
-export interface TextPrint {
-  /** In bytes of UTF-8. */
-  length: number;
-  /** 32 hex digits. */
-  salt: string;
-  /** Four hex digits of a rolling hash, which rule out nearly every place cheaply, and then a SHA-256. */
-  hash: string;
-}
 
 type Span = [start: number, end: number];
 
@@ -25,110 +17,119 @@ const SHORTEST_GAP = 512;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
-/** Loading it takes milliseconds, which a hook need not spend until a place looks right. */
-const crypto = () => process.getBuiltinModule("node:crypto");
+/** Finds and masks forgotten texts. */
+export class TextMatcher {
+  readonly #findExact: (bytes: Buffer) => Match[];
+  readonly #findFolded: ((bytes: Buffer) => Match[]) | null;
+  /** The most bytes that a text can take between two escapes. */
+  readonly #reach: number;
+  readonly #onCopy: ((copy: string) => void) | undefined;
 
-export function printOf(text: string): TextPrint {
-  const bytes = Buffer.from(text);
-  const salt = crypto().randomBytes(16).toString("hex");
-  const base = baseOf(salt);
-  const rolling = bytes.reduce((hash, byte) => Math.imul(hash + byte, base), 0);
-  const hash = (rolling >>> 16).toString(16).padStart(4, "0") + digest(salt, bytes);
-  return { length: bytes.length, salt, hash };
-}
-
-function baseOf(salt: string): number {
-  return Number.parseInt(salt.slice(0, 8), 16) | 1;
-}
-
-function digest(salt: string, bytes: Uint8Array): string {
-  return crypto().createHash("sha256").update(salt).update(bytes).digest("hex");
-}
-
-/** The ends of the windows whose rolling hash starts with these 16 bits. All history passes through this loop. */
-function candidates(bytes: Buffer, length: number, base: number, wanted: number): number[] {
-  const ends: number[] = [];
-  const size = bytes.length;
-  let rolling = 0;
-  let power = 1;
-  for (let at = 0; at < length; at++) {
-    rolling = Math.imul(rolling + (bytes[at] as number), base);
-    power = Math.imul(power, base);
+  /**
+   * @param exactPrints - Of texts that are matched byte for byte.
+   * @param foldedPrints - Of texts that are matched in any form.
+   * @param onCopy - Hears each copy of the latter that is found, as it is written.
+   */
+  constructor(
+    exactPrints: readonly TextPrint[],
+    foldedPrints: readonly TextPrint[],
+    onCopy?: (copy: string) => void,
+  ) {
+    const longest = (prints: readonly TextPrint[]) =>
+      prints.reduce((most, { length }) => Math.max(most, length), 0);
+    this.#findExact = finderOf(exactPrints);
+    this.#findFolded = foldedPrints.length > 0 ? finderOf(foldedPrints) : null;
+    this.#reach = Math.max(longest(exactPrints), longest(foldedPrints) * "%2500".length) + LONGEST_ESCAPE;
+    this.#onCopy = onCopy;
   }
-  for (let end = length; end < size; end++) {
-    if (rolling >>> 16 === wanted) ends.push(end);
-    const change = (bytes[end] as number) - Math.imul(bytes[end - length] as number, power);
-    rolling = Math.imul(rolling + change, base);
+
+  /** Where the texts are, as written or in any JSON escaping. No span splits an escape. */
+  find(bytes: Buffer, layer = 0): Span[] {
+    const written = this.#findWritten(bytes);
+    if (layer >= MAX_LAYERS) return written;
+    if (written.length > 0) return this.#findEscaped(bytes, layer, written);
+    return aroundByte(bytes, BACKSLASH, this.#reach, (stretch) => this.#findEscaped(stretch, layer, []));
   }
-  if (rolling >>> 16 === wanted) ends.push(size);
-  return ends;
+
+  /** Returns `bytes` itself when it holds none of the texts. With `isJson`, what was valid JSON stays valid. */
+  mask(bytes: Buffer, isJson: boolean): Buffer {
+    let masked = bytes;
+    for (let pass = 0; pass < MAX_PASSES; pass++) {
+      const spans = this.find(masked);
+      if (spans.length === 0) break;
+      const marked = new Uint8Array(masked.length);
+      for (const [start, end] of spans) marked.fill(1, start, end);
+      const next = replaceMarked(masked, marked, isJson && isValidJson(masked));
+      if (next.equals(masked)) break;
+      masked = next;
+    }
+    return masked;
+  }
+
+  #findWritten(bytes: Buffer): Span[] {
+    const copies = this.#findAnyForm(bytes, 0);
+    if (this.#onCopy) for (const [start, end] of copies) this.#onCopy(bytes.toString("utf8", start, end));
+    return [...this.#findExact(bytes).map(([start, end]): Span => [start, end]), ...copies];
+  }
+
+  #findAnyForm(bytes: Buffer, urlLayer: number): Span[] {
+    if (!this.#findFolded) return [];
+    const matches = this.#findFolded(folded(bytes));
+    const origins = new Uint32Array(matches.length > 0 ? bytes.length + 1 : 0);
+    if (matches.length > 0) folded(bytes, origins);
+    const plain = matches.flatMap(([first, end, { wraps }]): Span[] => {
+      const span: Span = [origins[first] as number, (origins[end - 1] as number) + 1];
+      return wraps || !/[\r\n]/.test(bytes.toString("latin1", ...span)) ? [span] : [];
+    });
+    if (urlLayer >= MAX_URL_LAYERS) return plain;
+    return [
+      ...plain,
+      ...aroundByte(bytes, PERCENT, this.#reach, (stretch) => this.#findUrlEncoded(stretch, urlLayer)),
+    ];
+  }
+
+  #findUrlEncoded(bytes: Buffer, urlLayer: number): Span[] {
+    const inner = urlDecoded(bytes);
+    const spans = inner ? this.#findAnyForm(inner, urlLayer + 1) : [];
+    if (!inner || spans.length === 0) return [];
+    const origins = new Uint32Array(inner.length + 1);
+    urlDecoded(bytes, origins);
+    return spans.map(([start, end]) => [origins[start] as number, origins[end] as number]);
+  }
+
+  /** What is found once a layer of escapes is undone, and the `written` spans widened to whole escapes. */
+  #findEscaped(bytes: Buffer, layer: number, written: Span[]): Span[] {
+    const inner = unescaped(bytes);
+    const escaped = inner ? this.find(inner, layer + 1) : [];
+    if (!inner || written.length + escaped.length === 0) return written;
+    const origins = new Uint32Array(inner.length + 1);
+    unescaped(bytes, origins);
+    const isBoundary = new Uint8Array(bytes.length + 1);
+    for (const origin of origins) isBoundary[origin] = 1;
+    return [
+      ...written.map(([start, end]): Span => [isBoundary.lastIndexOf(1, start), isBoundary.indexOf(1, end)]),
+      ...escaped.map(([start, end]): Span => [origins[start] as number, origins[end] as number]),
+    ];
+  }
 }
 
-function findWritten(bytes: Buffer, { length, salt, hash }: TextPrint): Span[] {
-  if (bytes.length < length) return [];
-  return candidates(bytes, length, baseOf(salt), Number.parseInt(hash.slice(0, 4), 16))
-    .filter((end) => hash.endsWith(digest(salt, bytes.subarray(end - length, end))))
-    .map((end) => [end - length, end]);
-}
-
-/** Where the texts are, as written or in any JSON escaping. No span splits an escape. */
-export function findTexts(bytes: Buffer, prints: readonly TextPrint[], layer = 0): Span[] {
-  const written = prints.flatMap((print) => findWritten(bytes, print));
-  if (layer >= MAX_LAYERS) return written;
-  if (written.length > 0) return findEscaped(bytes, prints, layer, written);
-  const reach = prints.reduce((longest, { length }) => Math.max(longest, length), 0) + LONGEST_ESCAPE;
-  return stretchesWithEscapes(bytes, reach).flatMap(([from, to]) =>
-    findEscaped(bytes.subarray(from, to), prints, layer, []).map(
-      ([start, end]): Span => [from + start, from + end],
-    ),
-  );
-}
-
-/** What is found once a layer of escapes is undone, and the `written` spans widened to whole escapes. */
-function findEscaped(bytes: Buffer, prints: readonly TextPrint[], layer: number, written: Span[]): Span[] {
-  const inner = unescaped(bytes);
-  const escaped = inner ? findTexts(inner, prints, layer + 1) : [];
-  if (!inner || written.length + escaped.length === 0) return written;
-  const origins = new Uint32Array(inner.length + 1);
-  unescaped(bytes, origins);
-  const isBoundary = new Uint8Array(bytes.length + 1);
-  for (const origin of origins) isBoundary[origin] = 1;
-  return [
-    ...written.map(([start, end]): Span => [isBoundary.lastIndexOf(1, start), isBoundary.indexOf(1, end)]),
-    ...escaped.map(([start, end]): Span => [origins[start] as number, origins[end] as number]),
-  ];
-}
-
-/** Only within `reach` of a backslash can undoing escapes show something new. */
-function stretchesWithEscapes(bytes: Buffer, reach: number): Span[] {
-  const stretches: Span[] = [];
+/** Searches only within `reach` of the byte that starts an escape, since decoding shows nothing new elsewhere. */
+function aroundByte(bytes: Buffer, byte: number, reach: number, find: (stretch: Buffer) => Span[]): Span[] {
+  const spans: Span[] = [];
   const gap = 2 * reach + SHORTEST_GAP;
-  for (let first = bytes.indexOf(BACKSLASH); first >= 0; ) {
+  for (let first = bytes.indexOf(byte); first >= 0; ) {
     let last = first;
-    // It strides ahead and looks back, since most backslashes are close to the next.
+    // Jumping ahead and searching back is quicker than visiting each escape, since most are close together.
     for (let next = first; ; last = next) {
-      next = bytes.lastIndexOf(BACKSLASH, last + gap);
+      next = bytes.lastIndexOf(byte, last + gap);
       if (next === last) break;
     }
-    stretches.push([Math.max(first - reach, 0), Math.min(last + reach, bytes.length)]);
-    first = bytes.indexOf(BACKSLASH, last + 1);
+    const from = Math.max(first - reach, 0);
+    for (const [start, end] of find(bytes.subarray(from, last + reach)))
+      spans.push([from + start, from + end]);
+    first = bytes.indexOf(byte, last + 1);
   }
-  return stretches;
-}
-
-/** Returns `bytes` itself when it holds none of the texts. With `isJson`, what was valid JSON stays valid. */
-export function maskTexts(bytes: Buffer, prints: readonly TextPrint[], isJson: boolean): Buffer {
-  let masked = bytes;
-  for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const spans = findTexts(masked, prints);
-    if (spans.length === 0) break;
-    const marked = new Uint8Array(masked.length);
-    for (const [start, end] of spans) marked.fill(1, start, end);
-    const next = replaceMarked(masked, marked, isJson && isValidJson(masked));
-    if (next.equals(masked)) break;
-    masked = next;
-  }
-  return masked;
+  return spans;
 }
 
 /** In JSON, only the insides of strings take a mask, and a number that is touched becomes 0. */

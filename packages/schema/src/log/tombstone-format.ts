@@ -1,7 +1,7 @@
 import { BacktrailError } from "../error.js";
 import { EVENT_FORMAT, isLogHeader } from "../events/header.js";
 import { isRecord } from "../record.js";
-import type { TextPrint } from "./forgotten-text.js";
+import type { TextPrint } from "./text-prints.js";
 
 const NEWEST_VERSION = 2;
 
@@ -24,13 +24,15 @@ export interface Tombstone {
   until?: string;
   /** The ids of forgotten events that are later than `until`. */
   events?: string[];
-  /** A text's length in bytes, and a salted hash of it. */
+  /** A text that is matched byte for byte. */
   text?: TextPrint;
+  /** The spellings of texts that are matched whatever their case, line ends, colour codes and URL encoding. */
+  texts?: TextPrint[];
 }
 
 /** A reader of version 1 would skip the newer fields and forget the wrong things, so they must stop it. */
-export function versionFor({ until }: Partial<Tombstone>): number {
-  return until ? NEWEST_VERSION : 1;
+export function versionFor({ until, texts }: Partial<Tombstone>): number {
+  return until || texts ? NEWEST_VERSION : 1;
 }
 
 /** Empty for the header of a log. */
@@ -57,7 +59,7 @@ export function parseTombstone(line: string, file: string, number: number): Tomb
 function isTombstone(value: unknown): value is Tombstone {
   if (!isRecord(value) || (value.tombstone_version !== 1 && value.tombstone_version !== 2)) return false;
   const { event_id: id, timestamp, sessions = [], projects = [], before = timestamp, text } = value;
-  const { until = timestamp, events = [], spans = {} } = value;
+  const { until = timestamp, events = [], spans = {}, texts = [] } = value;
   const isSpan = (span: unknown) => Array.isArray(span) && span.length === 2 && span.every(Number.isFinite);
   const isTime = (time: unknown) => typeof time === "string" && !Number.isNaN(Date.parse(time));
   const isNames = (names: unknown) =>
@@ -66,6 +68,7 @@ function isTombstone(value: unknown): value is Tombstone {
     isRecord(print) &&
     Number.isSafeInteger(print.length) &&
     Number(print.length) > 0 &&
+    (print.window === undefined || (Number.isSafeInteger(print.window) && Number(print.window) > 0)) &&
     typeof print.salt === "string" &&
     typeof print.hash === "string" &&
     /^[\da-f]{32} [\da-f]{68}$/.test(`${print.salt} ${print.hash}`);
@@ -75,6 +78,8 @@ function isTombstone(value: unknown): value is Tombstone {
     [sessions, projects, events].every(isNames) &&
     isRecord(spans) &&
     Object.values(spans).every(isSpan) &&
+    Array.isArray(texts) &&
+    texts.every(isPrint) &&
     (text === undefined || isPrint(text))
   );
 }

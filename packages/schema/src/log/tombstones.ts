@@ -4,7 +4,9 @@ import type { BacktrailEvent } from "../events/envelope.js";
 import { contentId, randomId } from "../ids.js";
 import { dataDirectory, type Env } from "./directories.js";
 import { isMissing } from "./files.js";
-import { FORGOTTEN, findTexts, maskTexts, printOf, type TextPrint } from "./forgotten-text.js";
+import { FORGOTTEN, TextMatcher } from "./forgotten-text.js";
+import { foldedPrintsOf } from "./text-forms.js";
+import { printOf, randomSalt } from "./text-prints.js";
 import { parseTombstone, type Tombstone, versionFor } from "./tombstone-format.js";
 
 /** How far two clocks may disagree without a `forget` on one machine taking later work from another. */
@@ -39,13 +41,16 @@ export class Tombstones {
   readonly #wholeSessions = new Set<string>();
   readonly #cutoffs = new Map<string, Cutoff[]>();
   readonly #events: Set<string>;
-  readonly #prints: TextPrint[];
+  readonly #texts: TextMatcher | null;
   readonly #rules: Cutoff[];
 
-  constructor(list: readonly Tombstone[]) {
+  /** @param onCopy - Hears each copy of a forgotten text that the checks meet, as it is written. */
+  constructor(list: readonly Tombstone[], onCopy?: (copy: string) => void) {
     this.list = list;
     this.#events = new Set(list.flatMap(({ events }) => events ?? []));
-    this.#prints = list.flatMap(({ text }) => text ?? []);
+    const exact = list.flatMap(({ text }) => text ?? []);
+    const folded = list.flatMap(({ texts }) => texts ?? []);
+    this.#texts = exact.length + folded.length > 0 ? new TextMatcher(exact, folded, onCopy) : null;
     this.#rules = list.filter(isRule).map(cutoffOf);
     for (const tombstone of list) {
       const cutoff = cutoffOf(tombstone);
@@ -85,7 +90,10 @@ export class Tombstones {
 
   /** Makes a record, and stores nothing. It holds neither the text nor the projects' names. */
   static create(
-    what: Pick<Tombstone, "sessions" | "spans" | "projects" | "before" | "until"> & { text?: string },
+    what: Pick<Tombstone, "sessions" | "spans" | "projects" | "before" | "until"> & {
+      text?: string;
+      texts?: readonly string[];
+    },
   ): Tombstone {
     const id = `evt-${randomId()}`;
     const now = Date.now();
@@ -96,7 +104,8 @@ export class Tombstones {
       projects: what.projects?.map((name) => projectHash(id, name)),
       before: what.before,
       until: what.until ?? (isRule(what) ? new Date(latest).toISOString() : undefined),
-      text: what.text === undefined ? undefined : printOf(what.text),
+      text: what.text === undefined ? undefined : printOf(Buffer.from(what.text), randomSalt()),
+      texts: what.texts && foldedPrintsOf(what.texts),
     };
     const timestamp = new Date(now).toISOString();
     return { event_id: id, type: "tombstone", timestamp, tombstone_version: versionFor(fields), ...fields };
@@ -137,7 +146,7 @@ export class Tombstones {
 
   /** Whether any text has been forgotten. */
   get hasTexts(): boolean {
-    return this.#prints.length > 0;
+    return this.#texts !== null;
   }
 
   /** Whether an item belongs to a session that is forgotten whole, or to a forgotten project or period. */
@@ -163,9 +172,9 @@ export class Tombstones {
     });
   }
 
-  /** Whether these bytes hold a forgotten text, as written or in any JSON escaping. */
+  /** Whether these bytes hold a forgotten text, in any of its forms. */
   holdsText(bytes: Buffer): boolean {
-    return this.hasTexts && findTexts(bytes, this.#prints).length > 0;
+    return this.#texts !== null && this.#texts.find(bytes).length > 0;
   }
 
   /** Masks forgotten texts in plain text or bytes. It returns its argument when there are none. */
@@ -179,9 +188,9 @@ export class Tombstones {
   }
 
   #masked<Content extends string | Buffer>(content: Content, isJson: boolean): Content {
-    if (!this.hasTexts) return content;
+    if (!this.#texts) return content;
     const bytes = typeof content === "string" ? Buffer.from(content) : (content as Buffer);
-    const masked = maskTexts(bytes, this.#prints, isJson);
+    const masked = this.#texts.mask(bytes, isJson);
     if (masked === bytes) return content;
     return (typeof content === "string" ? masked.toString() : masked) as Content;
   }
