@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { beforeAll, expect, test } from "vitest";
 import { flagsOf } from "../packages/cli/src/args/command.js";
-import { COMMANDS } from "../packages/cli/src/commands/groups.js";
+import { COMMANDS } from "../packages/cli/src/commands/table.js";
 import { READS, WRITES } from "../packages/explorer/src/api/routes.js";
 import { TOOLS } from "../packages/mcp/src/tools/index.js";
 import { exportsOf } from "./promises/exports.js";
@@ -27,10 +27,7 @@ let present: Set<string>;
 
 beforeAll(() => {
   const routes = (method, table) =>
-    Object.entries(table).map(([name, { parameters }]) => [
-      `route ${method} /api/${name}`,
-      Object.keys(parameters.shape),
-    ]);
+    Object.entries(table).map(([name, { parameters }]) => [`route ${method} /api/${name}`, parameters]);
   const things = [
     ...Object.entries(exportsOf(fileURLToPath(new URL("..", import.meta.url)))),
     ...COMMANDS.map((command) => [

@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { startFakeEmbedder } from "../packages/bench/src/vectors/fake-embedder.js";
 import { renderDemo } from "../packages/cli/demo/render.mjs";
 import { flagsOf } from "../packages/cli/src/args/command.js";
-import { COMMANDS } from "../packages/cli/src/commands/groups.js";
+import { COMMANDS } from "../packages/cli/src/commands/table.js";
 
 const at = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const PAGES = [

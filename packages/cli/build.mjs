@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { cp } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
 import { bundleDemo } from "./demo/bundle.mjs";
@@ -32,16 +33,15 @@ const lazyImports = {
   },
 };
 
-/** Leaves out what only other commands than `search`, `sessions` and `context` load. */
+/** Leaves out what the loaders of other families than Find, and the CLI's own commands, would import. */
 const withoutOtherCommands = {
   name: "without-other-commands",
   setup(bundler) {
-    bundler.onResolve({ filter: /^[.@]/ }, ({ path, importer, kind }) => {
-      const isOfCommand = /(?:methods|commands[/\\][\w-]+)\.ts$/.test(importer);
-      const isShared =
-        path === "./usage-log.js" || (path === "./pages.js" && /wiki.methods\.ts$/.test(importer));
-      return kind === "dynamic-import" && isOfCommand && !isShared ? { path, external: true } : undefined;
-    });
+    bundler.onResolve({ filter: /^[.@]/ }, ({ path, importer, kind }) =>
+      kind === "dynamic-import" && /(?:operations|commands)[/\\](?!find\.)[\w-]+\.ts$/.test(importer)
+        ? { path, external: true }
+        : undefined,
+    );
   },
 };
 
@@ -86,6 +86,7 @@ await build({
   entry: { recall: "src/main.ts" },
   esbuildPlugins: [withoutOtherCommands, ...shared.esbuildPlugins],
 });
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 const buildId = createHash("sha256");
 for (const file of ["dist/main.js", "dist/recall.js", "dist/hook-main.js"]) {
   const program = readFileSync(file, "utf8")
@@ -103,7 +104,10 @@ await build({
   // Old enough that any Node can print that it is too old.
   target: "node12.20",
   treeshake: true,
-  define: { BUILD_ID: JSON.stringify(buildId.digest("hex").slice(0, 24)) },
+  define: {
+    BUILD_ID: JSON.stringify(buildId.digest("hex").slice(0, 24)),
+    QUICK_COMMANDS: JSON.stringify(createRequire(import.meta.url)("./dist/recall.js").QUICK_COMMANDS),
+  },
 });
 await build({
   ...shared,
@@ -122,7 +126,6 @@ await build({
     js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);',
   },
 });
-writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 writeFileSync("dist/licenses.txt", licenses.text());
 await cp("../plugin/skills", "dist/skills", { recursive: true });
 if (existsSync("../explorer/dist/page")) {

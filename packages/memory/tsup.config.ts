@@ -3,7 +3,7 @@ import { library } from "../../tsup.base.js";
 const entry = {
   index: "src/index.ts",
   schemas: "src/schemas/index.ts",
-  text: "src/text/index.ts",
+  operations: "src/operations/index.ts",
 };
 
 export default {

@@ -4,7 +4,12 @@ import { library } from "../../tsup.base.js";
 
 export default {
   ...library,
-  entry: { index: "src/index.ts", log: "src/log/index.ts", files: "src/files/index.ts" },
+  entry: {
+    index: "src/index.ts",
+    log: "src/log/index.ts",
+    options: "src/options.ts",
+    files: "src/files/index.ts",
+  },
   async onSuccess() {
     const { jsonSchemas } = await import(pathToFileURL("dist/index.js").href);
     mkdirSync("dist/json", { recursive: true });

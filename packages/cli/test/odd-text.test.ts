@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync } from "node:fs";
 import { claude, cli, Home, isWindows, json, temporaryHome } from "@backtrail/testing/cli";
 import { codex, copilot } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { COMMANDS } from "../src/commands/groups.js";
+import { COMMANDS } from "../src/commands/table.js";
 
 describe.skipIf(isWindows)("a folder whose name has", () => {
   test.each([

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { BIN, claude, cli, json, launch, outcome, printed, temporaryHome } from "@backtrail/testing/cli";
 import { expect, test } from "vitest";
-import { COMMANDS as ALL } from "../src/commands/groups.js";
+import { COMMANDS as ALL } from "../src/commands/table.js";
 
 const COMMANDS = ALL.map(({ name }) => name);
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");

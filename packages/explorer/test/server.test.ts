@@ -150,7 +150,7 @@ describe("routes", () => {
       const listed = row.replace("filters", "`project` `provider` `since` `before`");
       expect(row, name).not.toBe("");
       expect(
-        Object.keys(parameters.shape).filter((each) => !listed.includes(`\`${each}\``)),
+        parameters.filter((each) => !listed.includes(`\`${each}\``)),
         name,
       ).toEqual([]);
     }

@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Memory, Progress } from "@backtrail/memory";
-import { counted, size } from "@backtrail/memory/internal/text";
+import { counted, size } from "@backtrail/memory/operations";
 import type { Env } from "@backtrail/schema/log";
 import { childEnvironment } from "@backtrail/schema/log";
 import type { Report } from "./indexer.js";

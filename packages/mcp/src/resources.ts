@@ -1,5 +1,5 @@
 import { BacktrailError } from "@backtrail/memory";
-import { details, localDay } from "@backtrail/memory/internal/text";
+import { details, localDay } from "@backtrail/memory/operations";
 import {
   type McpServer,
   ResourceNotFoundError,
@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { quote } from "./quote.js";
 import type { Call } from "./tool.js";
-import { context } from "./tools/context.js";
+import { context } from "./tools/recall.js";
 
 /** Starts a request: finds out who is calling, and takes in new history. */
 export type Begin = (context: ServerContext) => Promise<{ call: Call; notices: string[] }>;

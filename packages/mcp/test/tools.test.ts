@@ -60,10 +60,9 @@ test("the list of tools, which every session's model reads, stays small", async 
 
 test("search takes every option that the command does", async () => {
   const { tools } = await server.client.listTools();
-  const { search } = await import("../../cli/src/commands/search.js");
-  const options = Object.keys(search.flags).map((flag) =>
-    flag.replace(/-(.)/g, (_, next) => next.toUpperCase()),
-  );
+  const { COMMANDS } = await import("../../cli/src/commands/table.js");
+  const { noRefresh, demo, ...flags } = COMMANDS.find(({ name }) => name === "search").options;
+  const options = Object.keys(flags);
   expect(Object.keys(tools[0].inputSchema.properties)).toEqual(expect.arrayContaining(options));
 });
 
@@ -76,14 +75,14 @@ test("a hit's ref opens its turn, and a session's id its overview", async () => 
 });
 
 test("a miss is no error, and suggests a spelling", async () => {
-  expect(await server.call("search", { query: "flaots" })).toMatch(/No hits.*try float/s);
+  expect(await server.call("search", { query: "flaots" })).toMatch(/No hits.*did you mean float/s);
 });
 
 test("sessions are filtered, and the caller's own is named", async () => {
   const listed = await server.call("sessions", { provider: ["codex", "copilot"] }, AS_CODEX);
-  expect(listed).toMatch(/2 sessions.*^thread .* this session · Retry the charge/ms);
+  expect(listed).toMatch(/2 sessions.*^Retry the charge.*^ {2}thread [^\n]* this session/ms);
   expect(listed).not.toContain("rounding");
-  expect(await server.call("sessions", { current: true }, AS_CODEX)).toMatch(/1 session\nthread/);
+  expect(await server.call("sessions", { current: true }, AS_CODEX)).toMatch(/1 session\n.*\n {2}thread/);
 });
 
 test("what a client has just written is found", async () => {

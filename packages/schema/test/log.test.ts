@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, statSync } from 
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { appendEvent, machineOf, readEvents } from "../src/log/index.js";
+import { appendEvent, appendEvents, dataDirectory, machineOf, readEvents } from "../src/log/index.js";
 import { scratchHome } from "./scratch.js";
 
 const timestamp = "2026-03-31T23:30:00-02:00";
@@ -49,6 +49,25 @@ test("nothing is logged while the user's patterns cannot be read", async () => {
   write("config.json", "{");
   await expect(appendEvent({ type: "custom_a" }, { env })).rejects.toMatchObject({ code: "invalid_config" });
   expect(existsSync(join(data, "events"))).toBe(false);
+});
+
+test.each([
+  {
+    append: (options) => appendEvents([{ type: "custom_note" }], { ...options, dry_run: true }),
+    says: "Did you mean dryRun?",
+  },
+  {
+    append: (options) => appendEvents([{ type: "custom_note" }], { ...options, dryRun: "false" }),
+    says: "true or false",
+  },
+  {
+    append: (options) => appendEvent({ type: "custom_note" }, { ...options, dryRun: true }),
+    says: "Unknown option",
+  },
+])("a wrong option logs nothing: $says", async ({ append, says }) => {
+  const { env } = scratchHome();
+  await expect(append({ env })).rejects.toThrow(says);
+  expect(existsSync(join(dataDirectory(env), "events"))).toBe(false);
 });
 
 test("a failed write names its cause", async () => {

@@ -1,4 +1,5 @@
-import { type Command, flagsOf, signature } from "./command.js";
+import { describeOption } from "@backtrail/memory/operations";
+import { type Command, flagsOf, isValueOptional, signature } from "./command.js";
 
 function table(rows: [string, string][]): string {
   const width = Math.max(...rows.map(([name]) => name.length));
@@ -20,18 +21,21 @@ Every command takes --json and --help. With no history of your own, try:
   backtrail search "retry limit" --demo`;
 }
 
+/** Each flag with its value, and its help. */
+export function flagRows(command: Command): [string, string][] {
+  return Object.entries(flagsOf(command)).map(([flag, option]) => {
+    const { placeholder } = option;
+    const value = placeholder && (isValueOptional(option) ? ` [${placeholder}]` : ` <${placeholder}>`);
+    return [`--${flag}${value ?? ""}`, describeOption(option)];
+  });
+}
+
 export function commandHelp(command: Command): string {
-  const flags = Object.entries(flagsOf(command)).map(
-    ([name, { value, isValueOptional, help }]): [string, string] => [
-      value ? `--${name} ${isValueOptional ? `[${value}]` : `<${value}>`}` : `--${name}`,
-      help,
-    ],
-  );
   return `Usage: backtrail ${signature(command)} [flags]
 
 ${command.summary}.
 
-${table(flags)}
+${table(flagRows(command))}
 
 Examples:
 ${command.examples.map((example) => `  backtrail ${example}`).join("\n")}`;

@@ -1,32 +1,21 @@
-import { BacktrailError } from "@backtrail/memory";
+import type { BacktrailError } from "@backtrail/memory";
+import { closestName, type Option, usageError } from "@backtrail/schema/options";
 import {
-  COMMON_FLAGS,
+  type Arguments,
   type Command,
-  type Flag,
   flagsOf,
-  operandCount,
-  optionName,
-  READING_FLAGS,
+  isValueOptional,
+  READING_OPTIONS,
   signature,
 } from "./command.js";
-import { closestName } from "./suggest.js";
 
 // Parsed here, because a query may look like a flag (`-rf`), which general parsers refuse.
 
 const LOOKS_LIKE_PATH = /^(?!-|\w+:\/\/).*(?:[/\\]|\.(?:db|sqlite3?)$)/;
 
-type Value = string | number | boolean | (string | number)[];
-
-export interface Invocation {
+export interface Invocation extends Arguments {
   /** Undefined when none was named. */
   command: Command | undefined;
-  operands: string[];
-  /** By the library's names. */
-  options: Record<string, Value>;
-}
-
-function usageError(message: string): BacktrailError {
-  return new BacktrailError("invalid_argument", message);
 }
 
 export function parseArguments(argv: readonly string[], commands: readonly Command[]): Invocation {
@@ -34,7 +23,7 @@ export function parseArguments(argv: readonly string[], commands: readonly Comma
     word === "-h" ||
     word === "--version" ||
     word === "-v" ||
-    Object.hasOwn({ ...COMMON_FLAGS, ...READING_FLAGS }, word.slice(2));
+    Object.hasOwn(flagsOf({ options: READING_OPTIONS }), word.slice(2));
   const words = argv[0] === "help" ? [...argv.slice(1), "--help"] : argv;
   const at = words.findIndex((word) => !(word.startsWith("-") && isSwitch(word)));
   if (at < 0)
@@ -71,47 +60,54 @@ function readRest(command: Command, words: readonly string[]): Invocation {
     const [, name = "", attached] = /^--([^\s=]+)(?:=(.*))?$/s.exec(word) ?? [];
     const flag = flags.get(name);
     if (!flag) (name ? unknown : operands).push(word);
-    else if (flag.value === undefined && attached !== undefined)
+    else if (flag.placeholder === undefined && attached !== undefined)
       throw usageError(`--${name} takes no value.`);
-    else if (flag.isValueOptional && attached === undefined && !LOOKS_LIKE_PATH.test(words[at + 1] ?? ""))
-      options[optionName(name)] = true;
+    else if (isValueOptional(flag) && attached === undefined && !LOOKS_LIKE_PATH.test(words[at + 1] ?? ""))
+      options[flag.name] = true;
     else {
       const isValueMissing =
-        flag.value !== undefined &&
+        flag.placeholder !== undefined &&
         attached === undefined &&
         (at + 1 === words.length || flags.has(/^--(.+)/.exec(words[at + 1] ?? "")?.[1] ?? ""));
-      if (isValueMissing) throw usageError(`--${name} needs a value: --${name} <${flag.value}>.`);
-      const key = optionName(name);
-      options[key] =
-        flag.value === undefined ? true : flagValue(name, flag, attached ?? words[++at] ?? "", options[key]);
+      if (isValueMissing) throw usageError(`--${name} needs a value: --${name} <${flag.placeholder}>.`);
+      options[flag.name] =
+        flag.placeholder === undefined
+          ? true
+          : flagValue(name, flag, attached ?? words[++at] ?? "", options[flag.name]);
     }
   }
   if (options.help) return { command, operands: [], options };
 
   // With nothing else to search for, `search --no-verify` can only mean that text.
-  if (command.operand === "query" && operands.length === 0 && unknown.length === 1)
+  if (takesQuery(command) && operands.length === 0 && unknown.length === 1)
     operands.push(...unknown.splice(0));
-  if (command.operand !== "query") unknown.push(...operands.filter((word) => /^-./.test(word)));
+  if (!takesQuery(command)) unknown.push(...operands.filter((word) => /^-./.test(word)));
   if (unknown.length > 0) throw unknownFlag(command, unknown);
-  const [least, most] = operandCount(command);
-  if (operands.length < least) throw usageError(`Usage: backtrail ${signature(command)}`);
-  const extra = operands[most];
-  if (extra !== undefined)
+  const taken = (command.operands ?? []).map(({ kind, isOptional }) => {
+    if (operands.length === 0 && !isOptional) throw usageError(`Usage: backtrail ${signature(command)}`);
+    if (operands.length === 0 || kind === undefined) return operands.shift();
+    return kind === "list" ? operands.splice(0) : operands.splice(0).join(" ");
+  });
+  if (operands.length > 0)
     throw usageError(
-      `Unexpected argument for ${command.name}: ${extra}. See \`backtrail ${command.name} --help\`.`,
+      `Unexpected argument for ${command.name}: ${operands[0]}. See \`backtrail ${command.name} --help\`.`,
     );
-  return { command, operands, options };
+  return { command, operands: taken, options };
 }
 
-function flagValue(name: string, { type }: Flag, text: string, earlier: Value | undefined): Value {
+function takesQuery({ operands }: Command): boolean {
+  return operands?.[0]?.kind === "query";
+}
+
+function flagValue(name: string, { kind }: Option, text: string, earlier: unknown): unknown {
   const number = (digits: string) => {
     if (!/^\d+$/.test(digits)) throw usageError(`--${name} must be a whole number, not "${digits}".`);
     return Number(digits);
   };
   const list = Array.isArray(earlier) ? earlier : [];
-  if (type === "list") return [...list, text];
-  if (type === "numbers") return [...list, ...text.split(",").map(number)];
-  return type === "number" ? number(text) : text;
+  if (kind === "list") return [...list, text];
+  if (kind === "numbers") return [...list, ...text.split(",").map(number)];
+  return kind === "number" ? number(text) : text;
 }
 
 function unknownCommand(word: string, commands: readonly Command[]): BacktrailError {
@@ -130,9 +126,8 @@ function unknownFlag(command: Command, words: readonly string[]): BacktrailError
   const meant = (word: string) => closestName(word.replace(/^-+|=.*/gs, ""), Object.keys(flagsOf(command)));
   const word = words.find(meant) ?? words[0] ?? "";
   const hint = meant(word) ? ` Did you mean --${meant(word)}?` : "";
-  const remedy =
-    command.operand === "query"
-      ? "To search for it, quote the whole query, or put it after --."
-      : `\`backtrail ${command.name} --help\` lists the flags.`;
+  const remedy = takesQuery(command)
+    ? "To search for it, quote the whole query, or put it after --."
+    : `\`backtrail ${command.name} --help\` lists the flags.`;
   return usageError(`Unknown flag for ${command.name}: ${word}.${hint} ${remedy}`);
 }

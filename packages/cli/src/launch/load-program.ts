@@ -6,19 +6,10 @@ import { dataDirectory } from "@backtrail/schema/log";
 import type { main } from "../main.js";
 import { readCode, saveCode } from "./code-cache.js";
 
-/** The build makes a smaller program for these. */
-const RECALL_COMMANDS = ["search", "sessions", "context"];
+/** The build makes a smaller program for these, and fills them in from the table of commands. */
+declare const QUICK_COMMANDS: string[];
 /** The commands that agents run in the middle of their work. */
-const CACHED_COMMANDS = [
-  ...RECALL_COMMANDS,
-  "focus",
-  "events",
-  "fix",
-  "related",
-  "maneuvers",
-  "why",
-  "graph",
-];
+const CACHED_COMMANDS = [...QUICK_COMMANDS, "focus", "events", "fix", "related", "maneuvers", "why", "graph"];
 /** V8 compiles a function when it is first called, and one run calls only some. */
 const RUNS_TO_LEARN = 3;
 /** Hooks are of many kinds, so a few later runs add to the cache too. */
@@ -29,7 +20,7 @@ export async function runProgram(argv: string[], env: NodeJS.ProcessEnv): Promis
   if (argv.join(" ") === "hook") return runHookProgram(env);
   const isCached = CACHED_COMMANDS.includes(argv[0] ?? "") && !argv.includes("--demo");
   const cacheFile = isCached ? join(dataDirectory(env), "index", `${argv[0]}.v8`) : undefined;
-  const program = RECALL_COMMANDS.includes(argv[0] ?? "") ? "recall.js" : "main.js";
+  const program = QUICK_COMMANDS.includes(argv[0] ?? "") ? "recall.js" : "main.js";
   const { exports, runs, save } = load<{ main: typeof main }>(program, cacheFile);
   const status = await exports.main(argv, env);
   if (status === 0 && runs < RUNS_TO_LEARN) save();

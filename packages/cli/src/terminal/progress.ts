@@ -1,5 +1,5 @@
 import type { Progress } from "@backtrail/memory";
-import { size } from "@backtrail/memory/internal/text";
+import { size } from "@backtrail/memory/operations";
 import type { Output } from "./output.js";
 
 /** Work that ends sooner needs no sign of life. */

@@ -1,55 +1,88 @@
-import { BacktrailError, type Memory } from "@backtrail/memory";
+import type { Memory, SessionInfo } from "@backtrail/memory";
+import {
+  OPERATIONS,
+  type Operation,
+  type OperationName,
+  type Operations,
+} from "@backtrail/memory/operations";
+import { type Option, usageError } from "@backtrail/schema/options";
 import * as z from "zod";
 
-/** One method of the memory, behind the parameters of a URL. */
+/** One operation of the memory, behind the parameters of a URL. */
 export interface Route<Parameters, Result> {
-  /** Also tells the page's compiler what it may send. */
-  parameters: z.ZodType<Parameters>;
+  parameters: readonly string[];
+  /** Never set. It tells the page's compiler what it may send. */
+  type?: Parameters;
   /** @param sent - Each parameter with all of its values. */
   answer(memory: Memory, sent: Record<string, string[]>, signal?: AbortSignal): Promise<Result>;
 }
 
-const once = z
-  .array(z.string())
-  .length(1, "must be given once")
-  .transform(([value = ""]) => value);
+type OptionsOf<Name extends OperationName> = Parameters<NonNullable<Operations[Name]["text"]>>[2];
+type ResultOf<Name extends OperationName> = Name extends "sessions"
+  ? SessionInfo[]
+  : Awaited<ReturnType<Memory[Name]>>;
+/** A URL holds a time as text, and a list as repeated parameters. */
+type Sent<Value> = Date extends Value ? string : readonly string[] extends Value ? string[] : Value;
+type ParametersOf<
+  Name extends OperationName,
+  Operand extends string,
+  Offered extends keyof OptionsOf<Name>,
+> = {
+  [Key in Exclude<Operand, `${string}?`>]: string;
+} & { [Key in Operand as Key extends `${infer Bare}?` ? Bare : never]?: string } & {
+  [Key in Offered]?: Sent<OptionsOf<Name>[Key]>;
+};
 
-/** The forms that a parameter can have. The library judges the values. */
-export const required = once;
-export const text = once.optional();
-export const list = z.array(z.string()).optional();
-export const number = once
-  .pipe(z.string().regex(/^\d+$/, "must be a whole number"))
-  .transform(Number)
-  .optional();
-export const flag = once.pipe(z.stringbool("must be true or false")).optional();
-export const oneOf = <const Value extends string>(...values: Value[]) =>
-  once.pipe(z.enum(values, `must be one of ${values.join(", ")}`)).optional();
-
-/** Only the parameters that are named here reach the library, so a request can never pass it a file to use. */
-export function route<Shape extends z.ZodRawShape, Result>(
-  shape: Shape,
-  call: (memory: Memory, parameters: z.output<z.ZodObject<Shape>>, signal?: AbortSignal) => Promise<Result>,
-): Route<z.output<z.ZodObject<Shape>>, Result> {
-  const parameters = z.object(shape);
+/**
+ * Only the options that are named here reach the library, so a request can never pass it a file to use.
+ *
+ * @param operands - The parameters that hold the operation's operands. One that ends in `?` may be left out.
+ * @param fixed - Options that the server itself sets.
+ */
+export function route<
+  Name extends OperationName,
+  Operand extends string = never,
+  Offered extends keyof OptionsOf<Name> & string = never,
+>(
+  operation: Name,
+  operands: readonly Operand[] = [],
+  offered: readonly Offered[] = [],
+  fixed?: OptionsOf<Name>,
+): Route<ParametersOf<Name, Operand, Offered>, ResultOf<Name>> {
+  const declared = OPERATIONS[operation] as Operation;
+  const named = operands.map((name) => name.replace("?", ""));
+  const parameters = [...named, ...offered];
   return {
     parameters,
     async answer(memory, sent, signal) {
-      const unknown = Object.keys(sent).find((name) => !Object.hasOwn(shape, name));
-      if (unknown !== undefined) {
-        const known = Object.keys(shape).join(", ") || "none";
-        throw new BacktrailError(
-          "invalid_argument",
-          `There is no parameter ${unknown}. This route takes ${known}.`,
+      const unknown = Object.keys(sent).find((name) => !parameters.includes(name));
+      if (unknown !== undefined)
+        throw usageError(
+          `There is no parameter ${unknown}. This route takes ${parameters.join(", ") || "none"}.`,
         );
-      }
-      const parsed = parameters.safeParse(sent);
-      if (parsed.success) return call(memory, parsed.data, signal);
-      const faults = parsed.error.issues.map(
-        ({ path: [name], code, message }) =>
-          `${String(name)} ${code === "invalid_type" ? "is missing" : message}.`,
-      );
-      throw new BacktrailError("invalid_argument", faults.join(" "));
+      const missing = operands.find((name) => !name.endsWith("?") && !sent[name]);
+      if (missing !== undefined) throw usageError(`${missing} is missing.`);
+      const options = offered.map((name) => [name, valueIn(sent, name, declared.options?.[name]?.kind)]);
+      const { value } = await memory.perform({
+        operation,
+        operands: named.map((name) => valueIn(sent, name)),
+        options: { ...Object.fromEntries(options), ...fixed, signal },
+      });
+      return value as never;
     },
   };
+}
+
+/** Reads the form of a value. The library judges the value itself. */
+function valueIn(sent: Record<string, string[]>, name: string, kind?: Option["kind"]): unknown {
+  const values = sent[name];
+  if (values === undefined || kind === "list") return values;
+  const [value = ""] = values;
+  const refusal = (rule: string) => usageError(`${name} must be ${rule}.`);
+  if (values.length !== 1) throw refusal("given once");
+  if (kind === "number" && !/^\d+$/.test(value)) throw refusal("a whole number");
+  if (kind !== "switch") return kind === "number" ? Number(value) : value;
+  const { data } = z.stringbool().safeParse(value);
+  if (data === undefined) throw refusal("true or false");
+  return data;
 }

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { BacktrailError, type Memory, type MemoryOptions } from "@backtrail/memory";
+import { invalidOption } from "@backtrail/schema/options";
 import { getRequestListener } from "@hono/node-server";
 import { Background } from "../background/background.js";
 import { createApp } from "./app.js";
@@ -47,10 +48,7 @@ const LONGEST_REQUEST_HEAD = 2 ** 18;
 export async function startExplorer(memory: Memory, options: ExplorerOptions = {}): Promise<Explorer> {
   const { port: first = 2527, query, watch } = options;
   if (!Number.isInteger(first) || first < 0 || first > LAST_PORT)
-    throw new BacktrailError(
-      "invalid_argument",
-      `port must be a whole number from 0 to ${LAST_PORT}, not ${first}.`,
-    );
+    throw invalidOption("port", first, `a whole number from 0 to ${LAST_PORT}`);
   const token = randomBytes(24).toString("base64url");
   const background = watch && new Background(watch);
   const app = createApp(memory, background, token);

@@ -1,12 +1,7 @@
 import type { Tool } from "../tool.js";
-import { fix, maneuvers } from "./activity.js";
-import { context } from "./context.js";
-import { focus } from "./focus.js";
-import { graphTools } from "./graph.js";
-import { handoff, tree } from "./lineage.js";
+import { explainTools } from "./explain.js";
+import { context, focus, handoff, search, sessions, tree } from "./recall.js";
 import { record } from "./record.js";
-import { search } from "./search.js";
-import { sessions } from "./sessions.js";
 import { wikiTools } from "./wiki.js";
 
 /** Every tool, in the order that clients list them. */
@@ -16,9 +11,7 @@ export const TOOLS: readonly Tool[] = [
   sessions,
   focus,
   record,
-  fix,
-  maneuvers,
-  ...graphTools,
+  ...explainTools,
   tree,
   handoff,
   ...wikiTools,

@@ -1,12 +1,10 @@
-import { BacktrailError } from "@backtrail/memory";
-import { investigateText, wrapupText } from "@backtrail/memory/internal/text";
+import type { BacktrailError } from "@backtrail/memory";
+import { OPERATIONS } from "@backtrail/memory/operations";
 import { formatRef } from "@backtrail/schema";
+import { type Option, text, usageError } from "@backtrail/schema/options";
 import * as z from "zod";
-import { defineTool } from "../tool.js";
-import { oneOrMore } from "./arguments.js";
-
-const text = (meaning: string) => z.string().optional().describe(meaning);
-const texts = (meaning: string) => oneOrMore(z.string()).optional().describe(meaning);
+import { argumentOf } from "../input-schema.js";
+import { performed, type Tool } from "../tool.js";
 
 /** The arguments that each type takes, beside those that all do. */
 const FIELDS = {
@@ -15,69 +13,66 @@ const FIELDS = {
   investigation: ["symptom", "cause", "mechanism", "disproof", "layer", "files"],
   outcome: ["id", "outcome", "evidence"],
 };
+const RENAMED: Partial<Record<string, string>> = {
+  decisions: "decision",
+  openThreads: "unresolved",
+  files: "file",
+  id: "resolve",
+};
+const OPTIONS: Readonly<Record<string, Option>> = {
+  ...OPERATIONS.wrapup.options,
+  ...OPERATIONS.investigate.options,
+  summary: text("text", "What a later reader should know"),
+  symptom: text("text", "What was observed"),
+};
 
-export const record = defineTool({
+/** The help of an argument starts with the types that take it. */
+function argumentFor(name: string): [string, z.ZodType] {
+  const option = OPTIONS[RENAMED[name] ?? name] as Option;
+  const types = Object.entries(FIELDS).flatMap(([type, names]) => (names.includes(name) ? type : []));
+  return [
+    name,
+    argumentOf(types.length > 0 ? { ...option, help: `${types.join(", ")}: ${option.help}` } : option),
+  ];
+}
+
+export const record: Tool = {
   name: "record",
   title: "Record for later sessions",
   description:
     "Save something for later sessions in any client: a note, a wrap-up of this session, a hypothesis about a bug, or its outcome. A wrapup with no summary only shows this session's digest, and an investigation with only a symptom only shows similar diagnoses.",
   writes: true,
   input: {
-    type: z.enum(["note", "wrapup", "investigation", "outcome"]),
-    summary: text("note, wrapup: what a later reader should know"),
-    decisions: texts("wrapup: each choice, with its reason"),
-    openThreads: texts("wrapup: what is left to do"),
-    insight: text("wrapup: the one thing that was hard to find out"),
-    symptom: text("investigation: what was observed"),
-    cause: text("investigation: what is wrong"),
-    mechanism: text("investigation: how that leads to the symptom"),
-    disproof: text("investigation: what result would show it to be false"),
-    layer: z.enum(["logic", "state", "boundary", "validation", "build"]).optional().describe("investigation"),
-    files: texts("investigation: the files in question"),
-    id: text("outcome: the investigation's id"),
-    outcome: z.enum(["confirmed", "refuted", "abandoned"]).optional(),
-    evidence: text("outcome: what showed it"),
-    session: text("The session that it belongs to. Default: yours"),
-    cwd: text("The absolute folder of the work. Default: yours"),
-    playbookId: text("The playbook that the work follows"),
+    type: z.enum(Object.keys(FIELDS)),
+    ...Object.fromEntries([...Object.values(FIELDS).flat(), "session", "cwd", "playbookId"].map(argumentFor)),
   },
-  async run({ type, session, cwd: givenCwd, playbookId, ...given }, { memory, caller }) {
-    const strays = Object.keys(given).filter((name) => !FIELDS[type].includes(name));
-    if (strays.length > 0) {
-      throw refusal(`The type ${type} takes ${FIELDS[type].join(", ")}, and not ${strays.join(", ")}.`);
-    }
-    const cwd = givenCwd ?? (await caller.directory());
+  async run({ type, session, cwd: givenCwd, playbookId, ...given }, call) {
+    const fields = FIELDS[type as keyof typeof FIELDS];
+    const strays = Object.keys(given).filter((name) => !fields.includes(name));
+    if (strays.length > 0)
+      throw refusal(`The type ${type} takes ${fields.join(", ")}, and not ${strays.join(", ")}.`);
+    const cwd = givenCwd ?? (await call.caller.directory());
     if (cwd === undefined && type !== "outcome") throw refusal("Your folder is not known yet. Give cwd.");
-    const place = { session, cwd, playbookId };
-    const { summary, decisions, openThreads, insight, symptom, files, id, ...findings } = given;
+    const { symptom, ...named } = given;
+    const renamed = Object.entries(named).map(([name, value]) => [RENAMED[name] ?? name, value]);
+    const options = { ...Object.fromEntries(renamed), session, cwd, playbookId };
 
     if (type === "note") {
-      if (!summary?.trim()) throw refusal("A note needs a summary.");
-      const [event] = (await memory.log({ summary, ...place })).events;
+      if (!options.summary?.trim()) throw refusal("A note needs a summary.");
+      const [event] = (await call.memory.log(options)).events;
       if (!event) throw refusal("config.json excludes this project, or it has been forgotten.");
       return {
         text: `Recorded the note: ${formatRef({ type: "event", eventId: event.event_id })}`,
         count: 1,
-        isOwn: true,
       };
     }
-    if (type === "wrapup") {
-      const result = await memory.wrapup({
-        summary,
-        decision: decisions,
-        unresolved: openThreads,
-        insight,
-        ...place,
-      });
-      return { text: wrapupText(result), count: 1, isOwn: true };
-    }
-    if (type === "outcome" && !(id && findings.outcome))
+    if (type === "wrapup") return performed(call, "wrapup", [], options);
+    if (type === "outcome" && !(given.id && given.outcome))
       throw refusal("An outcome needs both id and outcome.");
-    const result = await memory.investigate(symptom, { ...findings, file: files, resolve: id, ...place });
-    return { text: investigateText(result), count: 1, isOwn: true };
+    return performed(call, "investigate", [symptom], options);
   },
-});
+};
 
 function refusal(reason: string): BacktrailError {
-  return new BacktrailError("invalid_argument", `${reason} Nothing was recorded.`);
+  return usageError(`${reason} Nothing was recorded.`);
 }

@@ -1,99 +1,63 @@
 import { isAbsolute, resolve } from "node:path";
-import {
-  wikiAnswerText,
-  wikiApplyText,
-  wikiDigestText,
-  wikiInstructionsText,
-  wikiPagesText,
-  wikiPageText,
-  wikiPendingText,
-} from "@backtrail/memory/internal/text";
 import * as z from "zod";
-import type { Caller } from "../caller.js";
-import { defineTool } from "../tool.js";
-import { limit } from "./arguments.js";
+import { performed, type Tool, toolOf } from "../tool.js";
+import { page } from "./recall.js";
 
-const page = z.int().min(1).optional().describe("Which page of a long reply. Default: 1");
-
-/** The server's own directory is not the agent's. */
-async function located(path: string, caller: Caller): Promise<string> {
-  return isAbsolute(path) || path.startsWith("~") ? path : resolve((await caller.directory()) ?? "", path);
-}
-
-const query = defineTool({
+const query = toolOf("wikiQuery", {
   name: "wiki_query",
   title: "Ask the wiki",
   description:
     "Find the cited passages of the user's wiki that answer a question about past decisions, projects or topics.",
-  input: {
-    question: z.string().describe("The question, in the user's words"),
-    limit: limit("The most passages. Default: 5", 20),
-  },
-  async run({ question, ...options }, { memory }) {
-    const answer = await memory.wikiQuery(question, options);
-    const hint = answer.answerable
-      ? "Answer only from these passages."
-      : "The search tool covers all history.";
-    return { text: wikiAnswerText(answer), count: answer.passages.length, hint };
-  },
+  operand: ["question", z.string().describe("The question, in the user's words")],
+  most: 20,
+  hint: ({ answerable }) =>
+    answerable ? "Answer only from these passages." : "The search tool covers all history.",
 });
 
-const show = defineTool({
+const show = toolOf("wikiShow", {
   name: "wiki_show",
   title: "Open a wiki page",
   description: "Read one page of the wiki, or list them all.",
-  input: { name: z.string().optional().describe("A page's path or title. Without it, the list"), page },
-  async run({ name, page = 1 }, { memory }) {
-    if (name !== undefined) return { text: wikiPageText(await memory.wikiShow(name)), count: 1, page };
-    const listed = await memory.wikiPages();
-    return { text: wikiPagesText(listed), count: listed.pages.length, page };
-  },
+  operand: ["name", z.string().optional().describe("A page's path or title. Without it, the list")],
+  input: { page },
+  answer: async (perform, { name, page = 1 }, call) =>
+    name === undefined ? { ...(await performed(call, "wikiPages", [])), page: Number(page) } : perform(),
 });
 
-const pending = defineTool({
+const pending = toolOf("wikiPending", {
   name: "wiki_pending",
   title: "List what the wiki lacks",
   description:
     "Start an ingest: lists the sessions and notes that are not in the wiki yet, and says how to write pages.",
-  input: {
-    path: z.string().optional().describe("Only this Markdown file or folder"),
-    session: z.string().optional().describe("Only this session"),
-    since: z.string().optional().describe("Such as 7d or 2026-03-01"),
-    limit: limit("The most units. Default: 20", 100),
-  },
-  async run({ path, limit = 20, ...options }, { memory, caller }) {
-    const found = await memory.wikiPending({
-      ...options,
-      limit,
-      paths: path && (await located(path, caller)),
-    });
-    const advice = `Read a unit with wiki_read, and write it with wiki_apply.\n\n${wikiInstructionsText(await memory.wikiInstructions())}`;
+  most: 100,
+  input: { path: z.string().optional().describe("Only this Markdown file or folder") },
+  async prepare({ path, ...options }, { caller }) {
+    // The server's own directory is not the agent's.
+    const isRelative = typeof path === "string" && path !== "" && !isAbsolute(path) && !path.startsWith("~");
     return {
-      text: [wikiPendingText(found), ...found.warnings].join("\n"),
-      count: found.units.length,
-      hint: found.total > 0 ? advice : undefined,
+      limit: 20,
+      ...options,
+      paths: isRelative ? resolve((await caller.directory()) ?? "", path) : path,
     };
+  },
+  async answer(perform, _, call) {
+    const answer = await perform();
+    if (answer.count === 0) return answer;
+    const { text } = await performed(call, "wikiInstructions", []);
+    return { ...answer, hint: `Read a unit with wiki_read, and write it with wiki_apply.\n\n${text}` };
   },
 });
 
-const read = defineTool({
+const read = toolOf("wikiRead", {
   name: "wiki_read",
   title: "Read a pending unit",
   description: "Read what is new in a unit that wiki_pending listed, with the refs to cite.",
-  input: {
-    unit: z.string().describe("As wiki_pending names it"),
-    page,
-    all: z.boolean().optional().describe("Also what has been ingested"),
-  },
-  async run({ unit, ...options }, { memory }) {
-    const digest = await memory.wikiRead(unit, options);
-    const hint =
-      digest.page < digest.pages ? `There is more: call again with page: ${digest.page + 1}.` : undefined;
-    return { text: wikiDigestText(digest), count: digest.entries.length, hint };
-  },
+  operand: ["unit", z.string().describe("As wiki_pending names it")],
+  most: Number.MAX_SAFE_INTEGER,
+  hint: ({ page, pages }) => (page < pages ? `There is more: call again with page: ${page + 1}.` : undefined),
 });
 
-const apply = defineTool({
+const apply: Tool = toolOf("wikiApply", {
   name: "wiki_apply",
   title: "Write wiki pages",
   description:
@@ -105,12 +69,9 @@ const apply = defineTool({
     operations: z
       .array(z.looseObject({ type: z.string() }))
       .describe("Empty when there is nothing to record"),
-    dryRun: z.boolean().optional().describe("Only check them"),
   },
-  async run({ dryRun, ...batch }, { memory }) {
-    const result = await memory.wikiApply(batch, { dryRun });
-    return { text: wikiApplyText(result), count: result.added };
-  },
+  answer: (_, { unit, cursor, operations, ...options }, call) =>
+    performed(call, "wikiApply", [{ unit, cursor, operations }], options),
 });
 
 export const wikiTools = [query, show, pending, read, apply];

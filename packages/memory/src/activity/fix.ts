@@ -1,8 +1,8 @@
-import type { FileStep } from "@backtrail/activity";
 import {
   type Episode as EpisodeOf,
   episodeOf,
   errorLines,
+  type FileStep,
   isTelling,
   outcomesOf,
   signatureOf,
@@ -12,16 +12,14 @@ import { RECALL_START } from "@backtrail/schema";
 import type { ActivityStore, TurnDigest } from "@backtrail/store/internal";
 import type { Core } from "../core.js";
 import { withActivity } from "../digests/open.js";
-import { invalidOption, wholeNumber } from "../options/check.js";
 import { checkFilters } from "../options/filters.js";
 import type { Outcome } from "../schemas/outcome.js";
 import { callingSession } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
-import type { FixOptions } from "./options.js";
+import { type FixOptions, fixOptions } from "./options.js";
 import { addressOf, runOf } from "./runs.js";
 import type { Fix, FixResult } from "./schemas.js";
 
-const DEFAULT_LIMIT = 3;
 /** This many turns more than the limit are followed, to find those that were solved. */
 const SPARE_TURNS = 40;
 const MOST_PARTIAL_SIGNATURES = 20;
@@ -40,9 +38,7 @@ interface Candidate {
 }
 
 export async function fix(core: Core, errorText: string, options: FixOptions): Promise<FixResult> {
-  if (typeof errorText !== "string" || errorText.trim() === "")
-    throw invalidOption("The error", errorText, "text that is not empty");
-  const limit = wholeNumber("limit", options.limit, 1) ?? DEFAULT_LIMIT;
+  const limit = options.limit ?? fixOptions.limit.default;
   const { settings } = core.workspace;
   const filter = checkFilters(settings, options);
   const signatures = signaturesOf(errorText);

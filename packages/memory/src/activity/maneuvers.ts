@@ -1,14 +1,12 @@
-import type { CommandStep } from "@backtrail/activity";
-import { actingCalls } from "@backtrail/activity";
+import { actingCalls, type CommandStep } from "@backtrail/activity";
 import { neighborsOf } from "@backtrail/cooccurrence";
 import { RECALL_START } from "@backtrail/schema";
 import type { Core } from "../core.js";
 import { type Activity, withActivity } from "../digests/open.js";
 import { Projects } from "../digests/projects.js";
 import { detectorFor, splitCommand } from "../digests/signals.js";
-import { text } from "../options/check.js";
 import { maneuverMap, signalsOf } from "./maneuver-map.js";
-import { checkLens, type ManeuversOptions } from "./options.js";
+import { type ManeuversOptions, relatedOptions } from "./options.js";
 import { runOf } from "./runs.js";
 import type { ManeuversResult } from "./schemas.js";
 
@@ -25,9 +23,9 @@ export async function maneuvers(
   project: string | undefined,
   options: ManeuversOptions,
 ): Promise<ManeuversResult> {
-  const { limit } = checkLens(project, options);
+  const { limit = relatedOptions.limit.default } = options;
   const { signal: given, onProgress } = options;
-  const asked = given instanceof AbortSignal ? undefined : text("signal", given);
+  const asked = given instanceof AbortSignal ? undefined : given;
   const task = { onProgress, signal: given instanceof AbortSignal ? given : undefined };
   return withActivity(core, task, (activity) => {
     const projects = new Projects(activity);

@@ -1,37 +1,34 @@
-import { text, wholeNumber } from "../options/check.js";
-import type { FilterOptions } from "../options/filters.js";
-import type { TaskOptions } from "../refresh/options.js";
+import { count, type Option, type OptionsOf, text, toggle } from "@backtrail/schema/options";
+import { filterOptions } from "../options/filters.js";
+import { type TaskOptions, taskOptions } from "../refresh/options.js";
 
-const DEFAULT_NEIGHBORS = 8;
+const { project, since, before, now } = filterOptions;
 
-/** Options of `Memory.related`. */
-export interface RelatedOptions extends TaskOptions {
-  /** With no project named, the directory whose project is meant. Default: the process's own. */
-  cwd?: string;
-  /** The most entries of each list. Default: 8. */
-  limit?: number;
-}
-
-/** Options of `Memory.maneuvers`. */
-export interface ManeuversOptions extends Omit<RelatedOptions, "signal"> {
-  /**
-   * Only the signals whose names hold this, or are held by it; with no project named, those of all projects. An
-   * `AbortSignal` stops the task, as it does elsewhere.
-   */
-  signal?: string | AbortSignal;
-}
-
+export const fixOptions = { project, since, before, now, limit: count("The most failures", 3) };
 /** Options of `Memory.fix`. */
-export interface FixOptions extends TaskOptions, Pick<FilterOptions, "project" | "since" | "before" | "now"> {
-  /** The most failures. Default: 3. */
-  limit?: number;
-}
+export interface FixOptions extends TaskOptions, OptionsOf<typeof fixOptions> {}
 
-export function checkLens(
-  project: string | undefined,
-  options: Omit<RelatedOptions, "signal">,
-): { limit: number } {
-  text("project", project);
-  text("cwd", options.cwd);
-  return { limit: wholeNumber("limit", options.limit, 1) ?? DEFAULT_NEIGHBORS };
-}
+export const relatedOptions = {
+  cwd: text("dir", "With no project named, that of this folder (default: the current one)"),
+  limit: count("The most entries of each list", 8),
+};
+/** Options of `Memory.related`. */
+export interface RelatedOptions extends TaskOptions, OptionsOf<typeof relatedOptions> {}
+
+export const maneuversOptions = {
+  /** A string selects signals by name. An `AbortSignal` stops the task, as it does elsewhere. */
+  signal: {
+    ...text("name", "Only this signal, such as deploy or migration, with its last commands"),
+    also: taskOptions.signal.also,
+  } as Option<string | AbortSignal>,
+  ...relatedOptions,
+};
+/** Options of `Memory.maneuvers`. */
+export interface ManeuversOptions extends Omit<TaskOptions, "signal">, OptionsOf<typeof maneuversOptions> {}
+
+export const cooccurrenceOptions = {
+  dot: toggle("Print the graph in Graphviz's language"),
+  top: count("The most edges of each printed table", 25),
+};
+/** Options of `Memory.cooccurrence`. `dot` and `top` shape only its text. */
+export interface CooccurrenceOptions extends TaskOptions, OptionsOf<typeof cooccurrenceOptions> {}

@@ -3,7 +3,7 @@ import type { Core } from "../core.js";
 import { withActivity } from "../digests/open.js";
 import { Projects } from "../digests/projects.js";
 import { counted } from "../text/format.js";
-import { checkLens, type RelatedOptions } from "./options.js";
+import { type RelatedOptions, relatedOptions } from "./options.js";
 import type { RelatedResult } from "./schemas.js";
 
 /** With fewer days, two projects on two of them, or on any more, can hardly pass the stability gate. */
@@ -14,7 +14,7 @@ export async function related(
   project: string | undefined,
   options: RelatedOptions,
 ): Promise<RelatedResult> {
-  const { limit } = checkLens(project, options);
+  const { limit = relatedOptions.limit.default } = options;
   const { projects, stale } = await withActivity(core, options, (activity) => ({
     projects: new Projects(activity),
     stale: activity.isStale,

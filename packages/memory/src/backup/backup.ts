@@ -6,7 +6,7 @@ import { ArchiveFile } from "@backtrail/store/internal";
 import { audit } from "../custody/audit.js";
 import { isWithin, listFiles } from "../custody/files.js";
 import { encodeLog, parseLog } from "../custody/logs.js";
-import type { BackupOptions } from "../custody/methods.js";
+import type { BackupOptions } from "../custody/options.js";
 import type { BackupResult } from "../custody/schemas.js";
 import { applyTombstones } from "../forget/apply.js";
 import { clearLeftovers } from "../forget/sweep.js";

@@ -1,7 +1,7 @@
 import { closeSync, createReadStream, openSync, readFileSync, readSync } from "node:fs";
 import { BacktrailError } from "@backtrail/schema";
-import type { BackupOptions } from "../custody/methods.js";
-import { list } from "../options/check.js";
+import type { BackupOptions } from "../custody/options.js";
+import { listOf } from "../options/values.js";
 import type { Settings } from "../settings.js";
 import { damagedBackup } from "./container.js";
 
@@ -29,7 +29,7 @@ export async function encryption(
   settings: Settings,
   options: BackupOptions,
 ): Promise<((plain: Chunks) => Promise<Chunks>) | null> {
-  const recipients = list("recipient", options.recipient) ?? [];
+  const recipients = listOf(options.recipient) ?? [];
   const hasPassphrase = options.passphraseFile !== undefined || typeof options.passphrase === "string";
   if (!options.encrypt && !hasPassphrase && recipients.length === 0) return null;
   if (hasPassphrase && recipients.length > 0)
@@ -45,7 +45,7 @@ export async function encryption(
       // It may be a secret key, given by mistake, so it is not repeated.
       throw new BacktrailError(
         "invalid_argument",
-        "recipient must be an age public key, which starts with age1.",
+        (named) => `${named("recipient")} must be an age public key, which starts with age1.`,
       );
     }
   }
@@ -75,7 +75,7 @@ export async function opening(
     } catch {
       throw new BacktrailError(
         "invalid_argument",
-        "identity must be a file with an age secret key, as age-keygen writes it.",
+        (named) => `${named("identity")} must be a file with an age secret key, as age-keygen writes it.`,
       );
     }
   }

@@ -5,7 +5,7 @@ import { writeAtomic } from "@backtrail/schema/files";
 import { Archive } from "@backtrail/store";
 import { audit } from "../custody/audit.js";
 import { crossesLink, readIfThere } from "../custody/files.js";
-import type { BackupOptions } from "../custody/methods.js";
+import type { BackupOptions } from "../custody/options.js";
 import type { BackupResult } from "../custody/schemas.js";
 import { applyTombstones } from "../forget/apply.js";
 import { archivedSessions } from "../forget/archived-sessions.js";

@@ -1,5 +1,5 @@
 import { type Part, RECALL_START } from "@backtrail/schema";
-import { invalidOption } from "../options/check.js";
+import { invalidValue } from "@backtrail/schema/options";
 import type { View } from "../workspace.js";
 import { findPlace } from "./place.js";
 import type { Images } from "./schemas.js";
@@ -18,7 +18,7 @@ const SHORTEST = 32;
 
 export function imagesAt(view: View, ref: string): Images {
   const { conversation, agentId, turn: number, callId } = findPlace(view, ref);
-  if (number === null) throw invalidOption("The ref", ref, "that of a turn or of a tool's result");
+  if (number === null) throw invalidValue("The ref", ref, "that of a turn or of a tool's result");
   const isWanted = (part: Part | null) =>
     callId === null ? part?.type === "prompt" : part?.type === "toolResult" && part.callId === callId;
   const found = conversation

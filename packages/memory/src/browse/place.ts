@@ -1,7 +1,6 @@
 import type { Location } from "@backtrail/schema";
 import { findAnchor, findThread } from "../context/context.js";
 import type { Conversation } from "../context/conversation.js";
-import { invalidOption } from "../options/check.js";
 import { locationOf } from "../parts/address.js";
 import { resolveTarget, type Target } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
@@ -13,7 +12,6 @@ export interface Place extends Location {
 }
 
 export function findPlace(view: View, name: string): Place {
-  if (typeof name !== "string" || !name.trim()) throw invalidOption("The session", name, "an id or a ref");
   const target = resolveTarget(view, name);
   const { part } = findAnchor(view, target);
   const { conversation, agentId } = findThread(

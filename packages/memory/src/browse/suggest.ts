@@ -1,6 +1,5 @@
 import { shorterStems } from "@backtrail/ranking";
 import { RECALL_START } from "@backtrail/schema";
-import { invalidOption } from "../options/check.js";
 import { wordsBehind } from "../search/missing-words.js";
 import type { View } from "../workspace.js";
 import type { Suggestions } from "./schemas.js";
@@ -11,7 +10,6 @@ const MOST_STEMS = 8;
 const LONGEST_TERM = 30;
 
 export function completionsOf(view: View, start: string): Suggestions {
-  if (typeof start !== "string") throw invalidOption("The start of a word", start, "text");
   const typed = start.trim().toLowerCase();
   if (!/^[\p{L}\p{N}]{2,30}$/u.test(typed)) return { marker: RECALL_START, words: [] };
   const everything = view.snapshot.select({});

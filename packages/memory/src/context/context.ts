@@ -2,7 +2,6 @@ import { BacktrailError, formatLocation, parseRef, RECALL_START } from "@backtra
 import type { PartRecord, SessionRecord } from "@backtrail/store";
 import { findEvent } from "../events/list.js";
 import { Timeline } from "../events/timeline.js";
-import { invalidOption, text, wholeNumber } from "../options/check.js";
 import { parseLineAnchor } from "../parts/address.js";
 import { cut } from "../parts/text.js";
 import type { ContextResult, EventContext, TurnDetail } from "../schemas/context.js";
@@ -10,28 +9,13 @@ import { resolveTarget, type Target } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
 import { blocksOf, type Extent } from "./blocks.js";
 import { Conversation } from "./conversation.js";
+import type { ContextOptions } from "./options.js";
 import { agentContextOf, overviewOf } from "./overview.js";
-
-/** Options of `Memory.context`. They win over what a ref says. */
-export interface ContextOptions {
-  /** The turn to open, counted from 0. */
-  turn?: number;
-  /** The sub-agent to open: its id, a unique start of that, or its name. */
-  agent?: string;
-  /**
-   * Cut nothing. Otherwise tool results end at 10,000 characters (100,000 for the one that a ref names), and a
-   * long overview's messages at 200.
-   */
-  full?: boolean;
-}
 
 const RECORD_CHARACTERS = 10_000;
 
 export function openContext(view: View, name: string, options: ContextOptions): ContextResult {
-  if (typeof name !== "string" || !name.trim()) throw invalidOption("The session", name, "an id or a ref");
-  const askedTurn = wholeNumber("turn", options.turn, 0);
-  const askedAgent = text("agent", options.agent);
-  const full = options.full ?? false;
+  const { turn: askedTurn, agent: askedAgent, full = false } = options;
   const ref = parseRef(name);
   if (ref?.type === "event") return openEvent(view, ref.eventId);
 

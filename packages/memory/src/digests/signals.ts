@@ -1,5 +1,4 @@
-import type { CommandStep } from "@backtrail/activity";
-import { programCalls } from "@backtrail/activity";
+import { type CommandStep, programCalls } from "@backtrail/activity";
 import { createSignalDetector } from "@backtrail/cooccurrence";
 import type { Config } from "@backtrail/schema/log";
 import type { ActivityStore, Digest } from "@backtrail/store/internal";

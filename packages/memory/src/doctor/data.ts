@@ -6,7 +6,7 @@ import { ArchiveFile } from "@backtrail/store/internal";
 import { readForgetting } from "../custody/derived.js";
 import { listFiles, readIfThere } from "../custody/files.js";
 import { eventOf, parseLog } from "../custody/logs.js";
-import type { DoctorOptions } from "../custody/methods.js";
+import type { DoctorOptions } from "../custody/options.js";
 import type { DoctorCheck } from "../custody/schemas.js";
 import { ForgetFilter } from "../forget/filter.js";
 import { dataFilesHolding, textProbe } from "../forget/find-in-files.js";

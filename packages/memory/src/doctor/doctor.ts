@@ -1,5 +1,5 @@
 import { BacktrailError } from "@backtrail/schema";
-import type { DoctorOptions } from "../custody/methods.js";
+import type { DoctorOptions } from "../custody/options.js";
 import type { DoctorCheck, DoctorResult } from "../custody/schemas.js";
 import type { Workspace } from "../workspace.js";
 import { topic } from "./check.js";

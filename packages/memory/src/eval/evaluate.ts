@@ -1,19 +1,12 @@
 import { scoreRanking } from "@backtrail/ranking";
 import { BacktrailError } from "@backtrail/schema";
-import { oneOf, wholeNumber } from "../options/check.js";
-import type { TaskOptions } from "../refresh/options.js";
 import type { EvalResult } from "../schemas/eval.js";
-import { MODES, type SearchOptions } from "../search/options.js";
+import type { SearchOptions } from "../search/options.js";
 import { search } from "../search/search.js";
 import type { Workspace } from "../workspace.js";
 import { type Judged, judge } from "./judge.js";
 import { type LabelledQuery, readLabelledQueries } from "./labels.js";
-
-/** Options of `Memory.eval`. */
-export interface EvalOptions extends TaskOptions, Pick<SearchOptions, "mode"> {
-  /** The cut-offs for precision and recall. Default: 1, 5, 10 and 20. */
-  k?: number | readonly number[];
-}
+import type { EvalOptions } from "./options.js";
 
 interface Run {
   id: string;
@@ -31,12 +24,11 @@ export async function evaluate(
   options: EvalOptions,
 ): Promise<EvalResult> {
   const { mode, signal, onProgress } = options;
-  const cutOffs = [options.k ?? [1, 5, 10, 20]].flat().map((k) => wholeNumber("k", k, 1) ?? 1);
+  const cutOffs = [options.k ?? [1, 5, 10, 20]].flat();
   const queries = readLabelledQueries(path);
   const warnings = new Set<string>();
   const limit = Math.max(DEPTH, ...cutOffs);
   const runs: Run[] = [];
-  if (mode !== undefined) oneOf("mode", mode, MODES);
   for (const query of queries) {
     runs.push(
       await ask(workspace, query, { limit, mode, signal }, warnings).catch((error) =>

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { Core } from "../core.js";
-import { printableDeep } from "../parts/text.js";
-import { type EventsOptions, findEntries } from "./list.js";
+import { findEntries } from "./list.js";
+import type { EventsOptions } from "./options.js";
 import type { TimelineEvent } from "./schemas.js";
 import { Timeline } from "./timeline.js";
 
@@ -13,7 +13,7 @@ const OPENING_EVENTS = 10;
 /** The latest events, oldest first, and then each new one. It ends when `signal` aborts. */
 export async function* followEvents(
   core: Core,
-  { signal, ...options }: EventsOptions & { signal?: AbortSignal },
+  { signal, ...options }: EventsOptions,
 ): AsyncGenerator<TimelineEvent> {
   let seen: Set<string> | undefined;
   let token: unknown;
@@ -34,7 +34,7 @@ export async function* followEvents(
       const ids = (entry: (typeof entries)[number]) => [entry.eventId, entry.logged?.twinId ?? entry.eventId];
       const fresh = opening ?? entries.filter((entry) => !ids(entry).some((id) => seen?.has(id)));
       seen = new Set(entries.flatMap(ids));
-      return printableDeep(fresh.reverse().map((entry) => timeline.read(entry)));
+      return fresh.reverse().map((entry) => timeline.read(entry));
     });
     await setTimeout(POLL_MS, undefined, { signal }).catch(() => {});
   }

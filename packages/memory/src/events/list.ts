@@ -1,26 +1,13 @@
 import { BacktrailError, parseRef } from "@backtrail/schema";
 import { EventCatalog, type EventQuery } from "@backtrail/store/internal";
-import { commaList, text, wholeNumber } from "../options/check.js";
-import { checkFilters, type FilterOptions } from "../options/filters.js";
+import { checkFilters } from "../options/filters.js";
+import { commaList } from "../options/values.js";
 import { findTarget } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
 import { type Entry, loggedEntry, oldestFirst } from "./entries.js";
+import { type EventsOptions, eventsOptions } from "./options.js";
 import type { TimelineEvent } from "./schemas.js";
 import { Timeline } from "./timeline.js";
-
-/** Options of `Memory.events`. */
-export interface EventsOptions extends FilterOptions {
-  /** A type such as `git_commit`, or a family such as `git` or `milestone_*`. */
-  type?: string | readonly string[];
-  /** Only this session: an id, a unique start of one, or a ref. */
-  session?: string;
-  /** Only this event, by id or ref, with those that led to it and those that followed from it. */
-  thread?: string;
-  /** The most events. Default: 50, or all of a thread. */
-  limit?: number;
-}
-
-export const DEFAULT_LIMIT = 50;
 
 export function listEvents(view: View, options: EventsOptions): TimelineEvent[] {
   const timeline = new Timeline(view);
@@ -29,9 +16,8 @@ export function listEvents(view: View, options: EventsOptions): TimelineEvent[] 
 
 /** Newest first. */
 export function findEntries(view: View, timeline: Timeline, options: EventsOptions): Entry[] {
-  const session = text("session", options.session);
-  const thread = text("thread", options.thread);
-  const limit = wholeNumber("limit", options.limit, 1) ?? (thread ? Infinity : DEFAULT_LIMIT);
+  const { session, thread } = options;
+  const limit = options.limit ?? (thread ? Infinity : eventsOptions.limit.default);
   const query: EventQuery = {
     ...checkFilters(view.settings, options),
     types: commaList("type", options.type),

@@ -1,7 +1,7 @@
 import { constants } from "node:buffer";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import { BacktrailError, RECALL_END, RECALL_START } from "@backtrail/schema";
-import { printableDeep } from "../parts/text.js";
+import { quotableResult } from "../parts/text.js";
 import { ancestorsOf, sessionNamed } from "../sessions/family.js";
 import type { Workspace } from "../workspace.js";
 import { BUNDLE_FORMAT, bundleOf } from "./bundle.js";
@@ -9,7 +9,7 @@ import { type Document, documentOf } from "./document.js";
 import { htmlOf } from "./html.js";
 import { inheritedOf } from "./inherited.js";
 import { markdownOf } from "./markdown.js";
-import type { ExportOptions } from "./methods.js";
+import { EXPORT_FORMATS, type ExportOptions } from "./options.js";
 import { outlineOf } from "./outline.js";
 import { fileOf, formatOf, type OutputKind, writeOutput } from "./output.js";
 import type { ExportResult } from "./schemas.js";
@@ -34,7 +34,7 @@ export async function exportSession(
   name: string,
   options: ExportOptions,
 ): Promise<ExportResult> {
-  const format = formatOf(options, ["md", "html", "json", "jsonl"]);
+  const format = formatOf(options, EXPORT_FORMATS);
   const file = fileOf(options);
   const isWhole = format === "json" || format === "jsonl";
   if (isWhole && (options.noThinking || options.noTools)) {
@@ -72,7 +72,8 @@ export async function exportSession(
     marker: RECALL_START,
     format,
     session,
-    ...printableDeep({ ancestors, warnings: [...damageIn(streams), ...unreadable, ...unlogged] }),
+    ancestors,
+    warnings: [...damageIn(streams), ...unreadable, ...unlogged],
     content: output === null ? pieces.join("") : null,
     output,
     bytes,
@@ -82,6 +83,6 @@ export async function exportSession(
 /** The archive was masked by the rules of its day, and may hold what today's would catch. */
 function masked({ session, turns, agents }: Document, redactor: Redactor): Document {
   const mask = <Value>(value: Value): Value =>
-    JSON.parse(redactor.redactJson(JSON.stringify(printableDeep(value))));
+    JSON.parse(redactor.redactJson(JSON.stringify(quotableResult(value))));
   return { session: mask(session), turns: turns.map(mask), agents: agents.map(mask) };
 }

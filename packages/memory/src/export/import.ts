@@ -4,8 +4,6 @@ import { exclusionsOf, machineOf } from "@backtrail/schema/log";
 import { Archive } from "@backtrail/store";
 import type { Core } from "../core.js";
 import { textsOf } from "../ingest/source-frames.js";
-import { text } from "../options/check.js";
-import { printableDeep } from "../parts/text.js";
 import { withWriterLock } from "../refresh/lock.js";
 import type { TaskOptions } from "../refresh/options.js";
 import type { Workspace } from "../workspace.js";
@@ -22,7 +20,7 @@ export async function importSession(
 ): Promise<ImportSessionResult> {
   const { workspace } = core;
   const { settings } = workspace;
-  const path = resolve(text("The file", file ?? "") ?? "");
+  const path = resolve(file);
   const { sessionId, provider, streams } = readBundle(path);
   if (!settings.adapters.has(provider)) {
     const message = `${path} holds a session of ${JSON.stringify(provider)}, which this Backtrail cannot read. Name its adapter under "adapters" in config.json, or upgrade Backtrail.`;
@@ -36,7 +34,7 @@ export async function importSession(
   );
   const unlogged = leaveTrail(workspace, "import", { sessionId, provider }, { path, sessions });
   const { warnings } = await core.write("thorough", options);
-  return printableDeep({ sessionId, provider, sessions, warnings: [...warnings, ...unlogged] });
+  return { sessionId, provider, sessions, warnings: [...warnings, ...unlogged] };
 }
 
 async function addSessions(workspace: Workspace, provider: string, all: readonly Stream[]) {

@@ -1,7 +1,7 @@
 import type { ContentBlock } from "../schemas/context.js";
 import { counted, details, grouped, oneLine } from "../text/format.js";
 import type { Document, ExportedTurn } from "./document.js";
-import type { ExportOptions } from "./methods.js";
+import type { ExportOptions } from "./options.js";
 import type { ExportHeader } from "./schemas.js";
 
 /** One thing that was said or done. `typed` and `prose` show at once; the others may be folded. */

@@ -3,7 +3,6 @@ import { writeFile } from "node:fs/promises";
 import { extname, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { linkTarget, writeAtomicStream } from "@backtrail/schema/files";
-import { oneOf, text } from "../options/check.js";
 
 const BY_ENDING: Readonly<Record<string, string>> = { gv: "dot", mmd: "mermaid", htm: "html" };
 const STANDARD_OUTPUT = /^(?:-|\/dev\/stdout|\/(?:dev|proc\/self)\/fd\/1)$/;
@@ -21,19 +20,19 @@ export interface OutputKind {
 
 /** The format that was asked for, else the one that the file's ending names, else the first. */
 export function formatOf<Format extends string>(
-  { format, output }: { format?: string; output?: string },
+  { format, output }: { format?: Format; output?: string },
   formats: readonly [Format, ...Format[]],
 ): Format {
-  const ending = extname(text("output", output) ?? "")
+  const ending = extname(output ?? "")
     .slice(1)
     .toLowerCase();
-  if (format !== undefined) return oneOf("format", format, formats);
+  if (format !== undefined) return format;
   return formats.find((each) => each === (BY_ENDING[ending] ?? ending)) ?? formats[0];
 }
 
 /** The file that `output` names. Undefined when the text is to be returned, and so printed. */
 export function fileOf({ output }: { output?: string }): string | undefined {
-  return STANDARD_OUTPUT.test(text("output", output) ?? "-") ? undefined : output;
+  return STANDARD_OUTPUT.test(output ?? "-") ? undefined : output;
 }
 
 /**

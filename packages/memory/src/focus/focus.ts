@@ -6,25 +6,18 @@ import { briefOf } from "../digests/project-brief.js";
 import { newestEntries } from "../events/list.js";
 import type { TimelineEvent } from "../events/schemas.js";
 import { Timeline } from "../events/timeline.js";
-import type { Time } from "../options/check.js";
 import { checkFilters } from "../options/filters.js";
 import { headline, searchableText } from "../parts/text.js";
 import { callingSession } from "../sessions/resolve.js";
 import { isoTime, titleOf } from "../sessions/sessions.js";
-import { focusLines, quoted } from "../text/focus.js";
+import { focusLines } from "../text/focus.js";
+import { quoted } from "../text/passage.js";
 import type { View } from "../workspace.js";
 import { openIn } from "./investigations.js";
 import { distinct, firstText, isTelling, itemOf, turnRef } from "./items.js";
+import type { FocusOptions } from "./options.js";
 import { projectAt } from "./place.js";
 import type { Focus, FocusItem } from "./schemas.js";
-
-/** Options of `Memory.focus`. */
-export interface FocusOptions {
-  /** A directory of the project. Default: the working directory. */
-  cwd?: string;
-  /** As things stood before this time. */
-  before?: Time;
-}
 
 const MOST_ITEMS = 5;
 const MESSAGE_CHARACTERS = 500;

@@ -1,37 +1,18 @@
 import { parseQuery } from "@backtrail/ranking";
 import { BacktrailError, parseRef, RECALL_START } from "@backtrail/schema";
+import { usageError } from "@backtrail/schema/options";
 import type { Core } from "../core.js";
 import { record } from "../events/record.js";
-import { list, oneOf, text } from "../options/check.js";
+import { listOf } from "../options/values.js";
 import { headline } from "../parts/text.js";
 import { search } from "../search/search.js";
 import type { Workspace } from "../workspace.js";
 import { investigationOf, investigationsIn, openIn } from "./investigations.js";
-import { type PlaceOptions, placeOf } from "./place.js";
+import { type InvestigateOptions, investigateOptions } from "./options.js";
+import { placeOf } from "./place.js";
 import type { InvestigateResult } from "./schemas.js";
 
-/** Options of `Memory.investigate`. */
-export interface InvestigateOptions extends PlaceOptions {
-  /** What is wrong. */
-  cause?: string;
-  /** How that leads to the symptom. */
-  mechanism?: string;
-  /** What observation would show the hypothesis to be false. */
-  disproof?: string;
-  /** Where the cause lies: `logic`, `state`, `boundary`, `validation` or `build`. */
-  layer?: string;
-  /** The files in question. */
-  file?: string | readonly string[];
-  /** The investigation to close: its id, a unique start of that, or its ref. */
-  resolve?: string;
-  /** `confirmed`, `refuted` or `abandoned`. */
-  outcome?: string;
-  /** What showed it. */
-  evidence?: string;
-}
-
-const LAYERS = ["logic", "state", "boundary", "validation", "build"];
-const OUTCOMES = ["confirmed", "refuted", "abandoned"];
+const OUTCOMES = investigateOptions.outcome.choices ?? [];
 const NEEDED = {
   symptom: "what was observed",
   cause: "what is wrong",
@@ -44,9 +25,10 @@ const MOST_MENTIONS = 3;
 
 export async function investigate(
   core: Core,
-  symptom: string,
+  given: string | undefined,
   options: InvestigateOptions,
 ): Promise<InvestigateResult> {
+  const symptom = given ?? "";
   const workspace = await core.readable();
   const none = { marker: RECALL_START, recorded: null, similar: [], mentions: [] };
   if ((options.resolve ?? options.outcome ?? options.evidence) !== undefined)
@@ -85,8 +67,8 @@ function checkHypothesis(symptom: string, options: InvestigateOptions) {
     cause,
     mechanism,
     disproof,
-    root_cause_layer: layer === undefined ? undefined : oneOf("layer", layer, LAYERS),
-    files: list("file", file),
+    root_cause_layer: layer,
+    files: listOf(file),
   };
 }
 
@@ -137,14 +119,13 @@ function termsOf(words: string): Set<string> {
 }
 
 async function resolve(core: Core, options: InvestigateOptions) {
-  const given = text("resolve", options.resolve);
+  const { resolve: given, outcome, evidence } = options;
   if (given === undefined)
-    throw new BacktrailError(
-      "invalid_argument",
-      "resolve must be given too: the id of the investigation that has ended.",
+    throw usageError(
+      (named) => `${named("resolve")} must be given too: the id of the investigation that has ended.`,
     );
-  const outcome = oneOf("outcome", options.outcome ?? "", OUTCOMES);
-  const evidence = text("evidence", options.evidence);
+  if (outcome === undefined)
+    throw usageError((named) => `${named("outcome")} must be one of ${OUTCOMES.join(", ")}.`);
   const ref = parseRef(given);
   const id = ref?.type === "event" ? ref.eventId : given;
   const { opened, fields } = core.workspace.read((view) => {

@@ -3,22 +3,12 @@ import type { EventInput } from "@backtrail/schema";
 import { projectOf } from "@backtrail/schema/log";
 import type { SessionRecord } from "@backtrail/store";
 import { inSession } from "../events/record.js";
-import { text } from "../options/check.js";
 import { directoryOf } from "../options/filters.js";
 import { callingSession, resolveTarget } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
+import type { PlaceOptions } from "./options.js";
 
 const MOST_SESSIONS = 200;
-
-/** Says whose work a note belongs to. */
-export interface PlaceOptions {
-  /** An id, a unique start of one, or a ref. Default: the calling agent's session. */
-  session?: string;
-  /** The directory of the work. Default: the session's, or else the working directory. */
-  cwd?: string;
-  /** The playbook that the work follows. Default: `$BACKTRAIL_PLAYBOOK_ID`. */
-  playbookId?: string;
-}
 
 /**
  * The project of a directory. History knows it even when the directory is gone. `projectIds` has every id
@@ -28,7 +18,7 @@ export function projectAt(
   { settings, snapshot }: View,
   cwd: string | undefined,
 ): { project: string; projectId: string; projectIds: string[] } {
-  const directory = directoryOf(settings, text("cwd", cwd) ?? ".");
+  const directory = directoryOf(settings, cwd ?? ".");
   const startedIn = (exactDirectory: string) =>
     snapshot.sessions.list({ exactDirectory, limit: MOST_SESSIONS });
   const own = startedIn(directory);
@@ -44,12 +34,12 @@ export function placeOf(
   view: View,
   options: PlaceOptions,
 ): { session: SessionRecord | undefined; fields: Partial<EventInput> } {
-  const named = text("session", options.session);
+  const named = options.session;
   const caller = callingSession(view);
   // A session that has only just begun has no transcript yet.
   const isCaller = named === undefined || named === caller?.sessionId;
   const session = isCaller ? caller?.record : resolveTarget(view, named).session;
-  const playbookId = text("playbookId", options.playbookId) ?? view.settings.env.BACKTRAIL_PLAYBOOK_ID;
+  const playbookId = options.playbookId ?? view.settings.env.BACKTRAIL_PLAYBOOK_ID;
   const elsewhere = () => {
     const { project, projectId } = projectAt(view, options.cwd);
     return {

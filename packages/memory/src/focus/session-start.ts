@@ -4,31 +4,18 @@ import { join } from "node:path";
 import { removeFile } from "@backtrail/schema/files";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import type { Core } from "../core.js";
-import { text } from "../options/check.js";
 import { directoryOf } from "../options/filters.js";
 import { callingSession, findTarget } from "../sessions/resolve.js";
 import type { Settings } from "../settings.js";
-import { focusLines, hasFocus, quoted } from "../text/focus.js";
+import { focusLines, hasFocus } from "../text/focus.js";
 import { localDay } from "../text/format.js";
+import { quoted } from "../text/passage.js";
 import { focusOf, habitsOf } from "./focus.js";
 import { instructionLines } from "./instructions.js";
+import type { SessionStartOptions } from "./options.js";
 import { projectAt } from "./place.js";
 import { recentLines } from "./recent.js";
 import type { SessionStart } from "./schemas.js";
-
-/** Options of `Memory.sessionStart`. */
-export interface SessionStartOptions {
-  /** Where the session starts. Default: the working directory. */
-  cwd?: string;
-  /** Why it starts, as the client says: `startup` (the default), `resume`, `clear`, `compact` and so on. */
-  source?: string;
-  /** The session that starts. Default: the calling one, or after a compaction the newest of `cwd`. */
-  session?: string;
-  /** Act as if every part were enabled. */
-  all?: boolean;
-  /** The text goes to an agent, so it counts as the day's focus. Without this, it is a preview that changes nothing. */
-  deliver?: boolean;
-}
 
 /** Clients cut a hook's output at about 10,000 characters. */
 const MOST_CHARACTERS = 6000;
@@ -42,14 +29,14 @@ export async function sessionStart(core: Core, options: SessionStartOptions): Pr
     return silent(
       `config.json does not enable ${wanted.map((part) => `sessionStart.${part}`).join(" or ")}.`,
     );
-  const directory = directoryOf(settings, text("cwd", options.cwd) ?? ".");
+  const directory = directoryOf(settings, options.cwd ?? ".");
   if (directory === normalizeDirectory(settings.home)) return silent("The home directory is no project.");
 
   const workspace = await core.readable();
   const { project, projectId, projectIds } = workspace.read((view) => projectAt(view, directory));
   const habits = enabled.includes("focus") ? await habitsOf(core, projectId) : { related: [], maneuvers: [] };
   const sections = workspace.read((view) => {
-    const named = text("session", options.session) ?? callingSession(view)?.sessionId;
+    const named = options.session ?? callingSession(view)?.sessionId;
     const session = named === undefined ? undefined : findTarget(view, named)?.session;
     const filter = { projects: projectIds };
     const linesOf = {

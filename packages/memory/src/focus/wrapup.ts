@@ -3,38 +3,28 @@ import type { SessionRecord } from "@backtrail/store";
 import type { Core } from "../core.js";
 import { inSession, record } from "../events/record.js";
 import { Timeline } from "../events/timeline.js";
-import { list, text } from "../options/check.js";
 import { directoryOf } from "../options/filters.js";
+import { listOf } from "../options/values.js";
 import { isoTime, titleOf } from "../sessions/sessions.js";
 import type { View } from "../workspace.js";
 import { openIn } from "./investigations.js";
 import { distinct, firstText, itemOf } from "./items.js";
-import { type PlaceOptions, placeOf } from "./place.js";
+import type { WrapupOptions } from "./options.js";
+import { placeOf } from "./place.js";
 import type { WrapupResult } from "./schemas.js";
-
-/** Options of `Memory.wrapup`. With no session named or calling, it takes the newest one of `cwd`. */
-export interface WrapupOptions extends PlaceOptions {
-  /** What was done, and why, in a paragraph. Without it nothing is recorded. */
-  summary?: string;
-  /** What was decided, each with its reason. */
-  decision?: string | readonly string[];
-  /** What is still open. `focus` shows these. */
-  unresolved?: string | readonly string[];
-  /** The one thing that was hard to find out. */
-  insight?: string;
-}
 
 const MOST_LISTED = 20;
 
 export async function wrapup(core: Core, options: WrapupOptions): Promise<WrapupResult> {
-  const summary = text("summary", options.summary)?.trim();
-  const decisions = list("decision", options.decision) ?? [];
-  const unresolved = list("unresolved", options.unresolved) ?? [];
-  const insight = text("insight", options.insight);
+  const summary = options.summary?.trim();
+  const decisions = listOf(options.decision) ?? [];
+  const unresolved = listOf(options.unresolved) ?? [];
+  const insight = options.insight;
   if (!summary && (summary === "" || insight || decisions.length + unresolved.length > 0)) {
     throw new BacktrailError(
       "invalid_argument",
-      "summary must be given too: a paragraph on what was done, and why. Nothing was recorded.",
+      (named) =>
+        `${named("summary")} must be given too: a paragraph on what was done, and why. Nothing was recorded.`,
     );
   }
   const { digest, fields } = (await core.readable()).read((view) => {

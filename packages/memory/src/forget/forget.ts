@@ -5,7 +5,7 @@ import { Tombstones } from "@backtrail/schema/log";
 import { Archive } from "@backtrail/store";
 import { audit } from "../custody/audit.js";
 import { Cleaner } from "../custody/cleaner.js";
-import type { ForgetOptions } from "../custody/methods.js";
+import type { ForgetOptions } from "../custody/options.js";
 import type { ForgetResult } from "../custody/schemas.js";
 import { withWriterLock } from "../refresh/lock.js";
 import { refresh } from "../refresh/refresh.js";

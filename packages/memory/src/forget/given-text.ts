@@ -24,7 +24,8 @@ export interface GivenText {
 
 /** Splits the input into what is looked for. Its errors never repeat the text. */
 export function givenTexts(input: string | Uint8Array): GivenText[] {
-  const refuse = (rule: string) => new BacktrailError("invalid_argument", `text must be ${rule}.`);
+  const refuse = (rule: string) =>
+    new BacktrailError("invalid_argument", (named) => `${named("text")} must be ${rule}.`);
   const decoded = typeof input === "string" ? input : decodeText(input);
   if (decoded.length > LONGEST_TEXT)
     throw refuse("at most 100,000 characters long. Forget its session, or a part at a time");

@@ -1,8 +1,9 @@
 import { BacktrailError, parseRef } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
-import type { ForgetOptions } from "../custody/methods.js";
-import { invalidOption, list, text as textOption } from "../options/check.js";
+import { invalidOption } from "@backtrail/schema/options";
+import type { ForgetOptions } from "../custody/options.js";
 import { checkFilters } from "../options/filters.js";
+import { listOf } from "../options/values.js";
 import type { Settings } from "../settings.js";
 import { type HeldSession, UNKNOWN } from "./archived-sessions.js";
 import { type GivenText, givenTexts } from "./given-text.js";
@@ -29,9 +30,9 @@ export function checkRequest(settings: Settings, options: ForgetOptions): Reques
   const { projects, before } = checkFilters(settings, { project: options.project, before: options.before });
   if (before !== undefined && before > Date.now())
     throw invalidOption("before", options.before, "a time that has passed");
-  const sessions = list("session", options.session);
+  const sessions = listOf(options.session);
   if ((sessions ?? projects)?.length === 0) throw invalidOption(kind, "", "a name or a list of names");
-  const text = options.text instanceof Uint8Array ? options.text : textOption("text", options.text);
+  const { text } = options;
   return {
     kind,
     sessions,

@@ -4,7 +4,8 @@ import { commitEvent } from "@backtrail/activity";
 import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
 import type { Core } from "../core.js";
 import { directoryOf } from "../options/filters.js";
-import { entriesOf, type ImportOptions, ImportRun, isFile } from "./run.js";
+import type { ImportOptions } from "./options.js";
+import { entriesOf, ImportRun, isFile } from "./run.js";
 import type { ImportResult } from "./schemas.js";
 
 /** The folder holds other JSONL files too, which are no events. The main log comes first. */

@@ -4,16 +4,10 @@ import { commitEventsOf } from "@backtrail/activity";
 import { BacktrailError } from "@backtrail/schema";
 import { type Project, projectOf } from "@backtrail/schema/log";
 import type { Core } from "../core.js";
-import { wholeNumber } from "../options/check.js";
-import { checkFilters, type FilterOptions } from "../options/filters.js";
-import { entriesOf, type ImportOptions, ImportRun } from "./run.js";
+import { checkFilters } from "../options/filters.js";
+import { type ImportGitOptions, importGitOptions } from "./options.js";
+import { entriesOf, ImportRun } from "./run.js";
 import type { ImportResult } from "./schemas.js";
-
-/** Options of `Memory.importGit`. */
-export interface ImportGitOptions extends ImportOptions, Pick<FilterOptions, "project" | "since" | "now"> {
-  /** The most commits to read of each repository, newest first. Default: 500. */
-  limit?: number;
-}
 
 export async function importGit(
   core: Core,
@@ -22,7 +16,7 @@ export async function importGit(
 ): Promise<ImportResult> {
   const { settings } = core.workspace;
   const { projects, since = 0 } = checkFilters(settings, options);
-  const limit = Math.min(wholeNumber("limit", options.limit, 1) ?? 500, 2 ** 31 - 1);
+  const limit = Math.min(options.limit ?? importGitOptions.limit.default, 2 ** 31 - 1);
   const run = new ImportRun(core, options);
   const all =
     path === undefined

@@ -6,31 +6,12 @@ import {
   RECALL_START,
 } from "@backtrail/schema";
 import { appendEvents, projectOf, readJsonLines } from "@backtrail/schema/log";
-import { text } from "../options/check.js";
 import { directoryOf } from "../options/filters.js";
-import { printableDeep } from "../parts/text.js";
 import type { Settings } from "../settings.js";
 import type { Workspace } from "../workspace.js";
+import type { LogOptions } from "./options.js";
 import type { LogResult } from "./schemas.js";
 import { checkWritable } from "./writable.js";
-
-/** Options of `Memory.log`. With `lines`, the others fill in what a line lacks. */
-export interface LogOptions {
-  /** Default: `custom_note`. */
-  type?: string;
-  /** One line for a person to read. */
-  summary?: string;
-  /** Default: the project of `cwd`. */
-  project?: string;
-  /** Default: the working directory, unless `project` names another project. */
-  cwd?: string;
-  /** Default: the session of the client that runs this process, if any. */
-  session?: string;
-  /** Stored as `playbook_id`. Default: `BACKTRAIL_PLAYBOOK_ID`. */
-  playbookId?: string;
-  /** JSON lines, an event each. Those of a stream are appended as they arrive. */
-  lines?: string | AsyncIterable<Uint8Array | string>;
-}
 
 export async function log(workspace: Workspace, options: LogOptions): Promise<LogResult> {
   checkWritable(workspace);
@@ -59,19 +40,20 @@ export async function log(workspace: Workspace, options: LogOptions): Promise<Lo
   }
   if (result.events.length + result.excluded + result.rejected.length === 0) {
     if (summary === undefined) {
-      throw new BacktrailError("invalid_argument", "summary must be given, or else events as JSON lines.");
+      throw new BacktrailError(
+        "invalid_argument",
+        (named) => `${named("summary")} must be given, or else events as JSON lines.`,
+      );
     }
     await append([complete({})]);
   }
-  return printableDeep(result);
+  return result;
 }
 
 /** Makes the function that turns a parsed line into an event, with the options as its defaults. */
 function completer(settings: Settings, options: LogOptions): (value: unknown) => CreatedEvent {
   const { env } = settings;
-  const [type, summary, project, cwd, session, playbookId] = (
-    ["type", "summary", "project", "cwd", "session", "playbookId"] as const
-  ).map((name) => text(name, options[name]));
+  const { type, summary, project, cwd, session, playbookId } = options;
   const directory = directoryOf(settings, cwd ?? ".");
   const here = projectOf(directory);
   const client = [...settings.adapters.values()].find(({ sessionVariable = "" }) => env[sessionVariable]);

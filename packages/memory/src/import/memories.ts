@@ -7,7 +7,8 @@ import { exclusionsOf, projectOf, readJsonLines } from "@backtrail/schema/log";
 import type { Core } from "../core.js";
 import { headline } from "../parts/text.js";
 import type { ImportedEvent } from "./append-unknown.js";
-import { entriesOf, type ImportOptions, ImportRun, isFile } from "./run.js";
+import type { ImportOptions } from "./options.js";
+import { entriesOf, ImportRun, isFile } from "./run.js";
 import type { ImportResult } from "./schemas.js";
 
 /** A file to import. */

@@ -8,7 +8,8 @@ import type { SessionRecord } from "@backtrail/store";
 import type { Core } from "../core.js";
 import { headline } from "../parts/text.js";
 import type { ImportedEvent } from "./append-unknown.js";
-import { type ImportOptions, ImportRun, isFile } from "./run.js";
+import type { ImportOptions } from "./options.js";
+import { ImportRun, isFile } from "./run.js";
 import type { ImportResult } from "./schemas.js";
 
 /** One line of a client's history.jsonl. */

@@ -4,19 +4,11 @@ import { BacktrailError } from "@backtrail/schema";
 import { isLogHeader, readJsonLines } from "@backtrail/schema/log";
 import type { SessionRecord } from "@backtrail/store";
 import type { Core } from "../core.js";
-import { text } from "../options/check.js";
 import { directoryOf } from "../options/filters.js";
-import { printableDeep } from "../parts/text.js";
-import type { TaskOptions } from "../refresh/options.js";
 import { counted } from "../text/format.js";
 import { appendUnknown, type ImportedEvent } from "./append-unknown.js";
+import type { ImportOptions } from "./options.js";
 import type { ImportResult } from "./schemas.js";
-
-/** Options of every import. */
-export interface ImportOptions extends TaskOptions {
-  /** Count what would be added, and add nothing. */
-  dryRun?: boolean;
-}
 
 const LINES_NAMED = 5;
 
@@ -35,7 +27,7 @@ export class ImportRun {
 
   /** The absolute form of a path that the user gave, which must exist. */
   locate(path: string): string {
-    const absolute = resolve(directoryOf(this.core.workspace.settings, text("path", path) ?? ""));
+    const absolute = resolve(directoryOf(this.core.workspace.settings, path));
     if (existsSync(absolute)) return absolute;
     throw new BacktrailError("not_found", `${absolute} does not exist. Check the path.`);
   }
@@ -96,7 +88,7 @@ export class ImportRun {
       }
     }
     const tally = await appendUnknown(this.core.workspace, untilAborted(), { dryRun });
-    return printableDeep({ dryRun, sources: this.sources, ...tally, warnings: this.warnings });
+    return { dryRun, sources: this.sources, ...tally, warnings: this.warnings };
   }
 }
 

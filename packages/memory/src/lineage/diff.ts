@@ -1,5 +1,4 @@
 import { BacktrailError, RECALL_START } from "@backtrail/schema";
-import { printableDeep } from "../parts/text.js";
 import { sessionNamed } from "../sessions/family.js";
 import type { Workspace } from "../workspace.js";
 import type { DiffResult } from "./schemas.js";
@@ -15,11 +14,11 @@ export function diff(workspace: Workspace, nameA: string, nameB: string): DiffRe
     }
     const [stepsA, stepsB] = [stepsOf(view, a), stepsOf(view, b)];
     const [inA, inB] = sharedStart(stepsA, stepsB);
-    return printableDeep({
+    return {
       marker: RECALL_START,
       shared: inA > 0 ? workOf(stepsA.slice(0, inA), a.cwd) : null,
       a: { ...namesOf(view, a), ...workOf(stepsA.slice(inA), a.cwd) },
       b: { ...namesOf(view, b), ...workOf(stepsB.slice(inB), b.cwd) },
-    });
+    };
   });
 }

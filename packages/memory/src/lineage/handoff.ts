@@ -1,14 +1,14 @@
 import { openTasksOf } from "@backtrail/activity";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import { fileOf, type OutputKind, writeOutput } from "../export/output.js";
-import { printableDeep } from "../parts/text.js";
+import { quotableResult } from "../parts/text.js";
 import { sessionNamed } from "../sessions/family.js";
 import { Lifecycles } from "../sessions/lifecycle.js";
 import { isoTime } from "../sessions/sessions.js";
 import { abridged } from "../text/format.js";
 import type { View, Workspace } from "../workspace.js";
 import { briefOf } from "./brief.js";
-import type { HandoffOptions } from "./methods.js";
+import type { HandoffOptions } from "./options.js";
 import type { HandoffResult } from "./schemas.js";
 import { type Step, sharedStart, stepsOf } from "./steps.js";
 import { namesOf, workOf } from "./work.js";
@@ -24,11 +24,12 @@ const BRIEF: OutputKind = {
 
 export async function handoff(
   workspace: Workspace,
-  names: readonly string[],
+  named: string | readonly string[] | undefined,
   options: HandoffOptions,
 ): Promise<HandoffResult> {
+  const names = [named ?? []].flat();
   const file = fileOf(options);
-  const sessions = printableDeep(
+  const sessions = quotableResult(
     workspace.read((view) => describe(view, names.length > 0 ? names : [undefined])),
   );
   const brief = briefOf(sessions);

@@ -2,13 +2,13 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import { fileOf, formatOf, type OutputKind, writeOutput } from "../export/output.js";
-import { printableDeep } from "../parts/text.js";
+import { quotableResult } from "../parts/text.js";
 import { sessionNamed } from "../sessions/family.js";
 import { treeText } from "../text/lineage.js";
 import type { Workspace } from "../workspace.js";
 import { dotOf, mermaidOf } from "./diagrams.js";
 import { graphOf } from "./graph.js";
-import type { TreeOptions } from "./methods.js";
+import { TREE_FORMATS, type TreeOptions } from "./options.js";
 import { PNG_SIGNATURE, pngOf, signed, svgOf } from "./pictures.js";
 import type { TreeResult } from "./schemas.js";
 
@@ -39,12 +39,12 @@ export async function tree(
   name: string | undefined,
   options: TreeOptions,
 ): Promise<TreeResult> {
-  const format = formatOf(options, ["text", "json", "dot", "mermaid", "svg", "png"]);
+  const format = formatOf(options, TREE_FORMATS);
   const graph: TreeResult = workspace.read((view) => {
-    const session = sessionNamed(view, name);
+    const session = sessionNamed(view, name || undefined);
     const { sessionId, provider } = session;
     const found = { marker: RECALL_START, sessionId, provider, ...graphOf(view, session) };
-    return printableDeep({ ...found, format, content: null, output: null });
+    return quotableResult({ ...found, format, content: null, output: null });
   });
   if (format === "png") {
     const file = options.output ?? `tree-${graph.sessionId.slice(0, 8).replace(/\W/g, "_")}.png`;

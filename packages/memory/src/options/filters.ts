@@ -1,32 +1,31 @@
 import { resolve } from "node:path";
 import type { TimeOptions } from "@backtrail/ranking";
-import { BacktrailError } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
+import { checkValue, list, type OptionsOf, text, time, usageError } from "@backtrail/schema/options";
 import type { SessionFilter } from "@backtrail/store";
 import type { Settings } from "../settings.js";
-import { list, type Time, text, time } from "./check.js";
+import { commaList, listOf, timeOf } from "./values.js";
 
+export const filterOptions = {
+  project: list("name", "Only this project, by name, id or alias"),
+  cwd: text("dir", "Only sessions started in this folder or below it"),
+  provider: list("name", "claude, codex, copilot, gemini, opencode or an adapter's id"),
+  since: time("From 2026-03-01, 2h, 7d, 3mo, yesterday, last week, ..."),
+  maxAge: time("Another name for since"),
+  before: time("Up to this time, exclusive"),
+  now: time("The present, for relative times"),
+};
 /** Filters that `search` and `sessions` share. Several values for one filter are OR-ed. */
-export interface FilterOptions {
-  /** A project's name or id, or an alias from config.json. */
-  project?: string | readonly string[];
-  /** A launch directory. */
-  cwd?: string;
-  /** `claude`, `codex`, `copilot`, `gemini`, `opencode`, or a third-party adapter's id. */
-  provider?: string | readonly string[];
-  /** From this time on, by the time of the message. */
-  since?: Time;
-  /** Another name for `since`. */
-  maxAge?: Time;
-  /** Up to this time, exclusive. */
-  before?: Time;
-  /** The present, for relative times in filters and in the query. Default: the clock. */
-  now?: Time;
-}
+export interface FilterOptions extends OptionsOf<typeof filterOptions> {}
+
+export const typeFilter = list(
+  "type",
+  "Only events of this type, such as git_commit, or of a family such as research",
+);
 
 export function clockFor(settings: Settings, options: FilterOptions): TimeOptions {
   const { timeZone } = settings;
-  return { timeZone, now: time("now", options.now, { timeZone }) ?? Date.now() };
+  return { timeZone, now: timeOf("now", options.now, { timeZone }) ?? Date.now() };
 }
 
 export function checkFilters(
@@ -34,16 +33,20 @@ export function checkFilters(
   options: FilterOptions,
 ): SessionFilter & { since?: number; before?: number } {
   if (options.since !== undefined && options.maxAge !== undefined) {
-    throw new BacktrailError("invalid_argument", "maxAge is another name for since. Give only one of them.");
+    throw usageError(
+      (named) => `${named("maxAge")} is another name for ${named("since")}. Give only one of them.`,
+    );
   }
   const clock = clockFor(settings, options);
-  const cwd = text("cwd", options.cwd);
+  const { cwd, provider } = options;
+  if (provider !== undefined)
+    checkValue("provider", { ...filterOptions.provider, choices: [...settings.adapters.keys()] }, provider);
   return {
-    projects: list("project", options.project)?.flatMap((name) => withAliases(settings, name)),
+    projects: listOf(options.project)?.flatMap((name) => withAliases(settings, name)),
     directory: cwd === undefined ? undefined : directoryOf(settings, cwd),
-    providers: list("provider", options.provider, [...settings.adapters.keys()]),
-    since: time("since", options.since, clock) ?? time("maxAge", options.maxAge, clock),
-    before: time("before", options.before, clock),
+    providers: commaList("provider", options.provider),
+    since: timeOf("since", options.since, clock) ?? timeOf("maxAge", options.maxAge, clock),
+    before: timeOf("before", options.before, clock),
   };
 }
 

@@ -1,6 +1,5 @@
 import { cut, printable, withoutEscapes } from "@backtrail/ranking";
-
-import { type Part, withoutRecall } from "@backtrail/schema";
+import { defuseMarkers, type Part, RECALL_END, RECALL_START, withoutRecall } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 
 /** The most characters of one part that are indexed. The archive keeps the rest. */
@@ -8,40 +7,67 @@ export const MAX_INDEXED_CHARACTERS = 8 * 2 ** 20;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is its purpose.
 const UNPRINTABLE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]/;
+const DIRECTION_MARKS = /[\u202a-\u202e\u2066-\u2069]/g;
 /** JSON can be parsed at any depth, but not written. */
 const MAX_DEPTH = 200;
 
 /** `printable` for every string and key in a JSON value. */
 export function printableDeep<Value>(value: Value): Value {
-  if (isPrintable(value, 0)) return value;
-  return copyOf(value, 0, (text) => (UNPRINTABLE.test(text) ? printable(text) : text));
+  return cleaned(value, 0, (text) => (UNPRINTABLE.test(text) ? printable(text) : text));
 }
 
-/** A copy of a JSON value that is shallow enough to be written out. */
+/** Text that is safe to print between the recall markers: it is printable, and can neither close nor open them. */
+export function quotable(text: string): string {
+  const safe = UNPRINTABLE.test(text) ? printable(text) : text;
+  // A terminal's output drops these, which could join the halves of a marker.
+  const joined = safe.replace(DIRECTION_MARKS, "");
+  const defused = defuseMarkers(joined);
+  return defused === joined ? safe : defused;
+}
+
+/**
+ * `quotable` for every string and key in a result, but for the `marker` of the result and of its direct parts.
+ *
+ * @param fields - One that is left as it is, and one that keeps its own outermost markers.
+ */
+export function quotableResult<Value>(
+  value: Value,
+  fields: { verbatim?: string; framed?: string } = {},
+): Value {
+  return cleaned(value, 0, (text, depth, key) => {
+    if (key === "marker" && depth <= 2 && text === RECALL_START) return text;
+    if (depth !== 1 || key === undefined) return quotable(text);
+    if (key === fields.verbatim) return text;
+    const [start, end] = [text.indexOf(RECALL_START), text.lastIndexOf(RECALL_END)];
+    if (key !== fields.framed || start < 0 || end < start) return quotable(text);
+    const inner = quotable(text.slice(start + RECALL_START.length, end));
+    return `${text.slice(0, start)}${RECALL_START}${inner}${text.slice(end)}`;
+  });
+}
+
+/** A JSON value that is shallow enough to be written out. */
 export function withoutDeepNesting<Value>(value: Value): Value {
-  return copyOf(value, 0, (text) => text);
+  return cleaned(value, 0, (text) => text);
 }
 
-/** Nearly every reply is, and then need not be copied. */
-function isPrintable(value: unknown, depth: number): boolean {
-  if (typeof value === "string") return !UNPRINTABLE.test(value);
-  if (typeof value !== "object" || value === null) return true;
-  if (depth > MAX_DEPTH) return false;
-  if (Array.isArray(value)) return value.every((each) => isPrintable(each, depth + 1));
-  for (const key in value) {
-    if (UNPRINTABLE.test(key) || !isPrintable((value as Record<string, unknown>)[key], depth + 1))
-      return false;
-  }
-  return true;
-}
+type Cleaning = (text: string, depth: number, key?: string) => string;
 
-function copyOf<Value>(value: Value, depth: number, copyText: (text: string) => string): Value {
-  if (typeof value === "string") return copyText(value) as Value;
+/** Copies only the objects in which something changes, and in nearly every value nothing does. */
+function cleaned<Value>(value: Value, depth: number, clean: Cleaning, key?: string): Value {
+  if (typeof value === "string") return clean(value, depth, key) as Value;
   if (typeof value !== "object" || value === null) return value;
   if (depth > MAX_DEPTH) return "[nested too deeply]" as Value;
-  const inner = (each: unknown) => copyOf(each, depth + 1, copyText);
-  if (Array.isArray(value)) return value.map(inner) as Value;
-  return Object.fromEntries(Object.entries(value).map(([key, each]) => [inner(key), inner(each)]));
+  if (Array.isArray(value)) {
+    const items = value.map((each) => cleaned(each, depth + 1, clean));
+    return items.every((each, at) => each === value[at]) ? value : (items as Value);
+  }
+  let isChanged = false;
+  const entries = Object.entries(value).map(([name, each]) => {
+    const entry = [clean(name, depth + 1), cleaned(each, depth + 1, clean, name)];
+    isChanged ||= entry[0] !== name || entry[1] !== each;
+    return entry;
+  });
+  return isChanged ? Object.fromEntries(entries) : value;
 }
 
 /** What a search can find of a part, or null if nothing. It may be longer than what is indexed. */

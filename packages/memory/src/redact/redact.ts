@@ -1,7 +1,7 @@
 import { createRedactor } from "@backtrail/redact";
 import { audit } from "../custody/audit.js";
 import { Cleaner } from "../custody/cleaner.js";
-import type { RedactOptions } from "../custody/methods.js";
+import type { RedactOptions } from "../custody/options.js";
 import type { RedactResult } from "../custody/schemas.js";
 import { ForgetFilter } from "../forget/filter.js";
 import { guardShape } from "../forget/shape.js";

@@ -1,3 +1,5 @@
+import { callback, type OptionsOf, other } from "@backtrail/schema/options";
+
 /** How far a long task has come. */
 export interface Progress {
   /** What is being done, such as `indexing`, `scanning`, `embedding`, `scoring` or `syncing`. */
@@ -10,10 +12,11 @@ export interface Progress {
   path?: string;
 }
 
-/** Options of every task that can take long. */
-export interface TaskOptions {
+export const taskOptions = {
   /** Called often, on this thread. */
-  onProgress?: (progress: Progress) => void;
+  onProgress: callback<(progress: Progress) => void>("Is told how far the work has come"),
   /** Stops the task, which rejects with the signal's reason. What was done so far is kept. */
-  signal?: AbortSignal;
-}
+  signal: other<AbortSignal>("Stops the work", "an AbortSignal", (value) => value instanceof AbortSignal),
+};
+/** Options that every method takes, for work that can take long. */
+export interface TaskOptions extends OptionsOf<typeof taskOptions> {}

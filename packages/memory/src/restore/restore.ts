@@ -1,15 +1,14 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
+import { invalidOption } from "@backtrail/schema/options";
 import { damageIn, streamsOf } from "../export/streams.js";
 import { leaveTrail } from "../export/trail.js";
-import { invalidOption, text } from "../options/check.js";
-import { printableDeep } from "../parts/text.js";
 import { ancestorsOf, sessionNamed } from "../sessions/family.js";
 import type { View, Workspace } from "../workspace.js";
 import { MASKS } from "./clients/client.js";
-import type { RestoreOptions } from "./methods.js";
 import { baseOf, mendOffsets, rolloutNamed } from "./offsets.js";
+import type { RestoreOptions } from "./options.js";
 import { clientOf } from "./places.js";
 import { type PlannedFile, planFiles } from "./plan.js";
 import { argumentsOf, faultOf, resumeFrom } from "./resume.js";
@@ -22,7 +21,7 @@ export async function restore(
   options: RestoreOptions,
 ): Promise<RestoreResult> {
   const { settings } = workspace;
-  const cwd = directoryOf(text("cwd", options.cwd));
+  const cwd = directoryOf(options.cwd);
   const { session, main, files, warnings } = workspace.read((view) => plan(workspace, view, name, cwd));
   for (const { path } of mendOffsets(files))
     warnings.push(`${path} points into its parent as it was before masking. Move it away and restore again.`);
@@ -39,7 +38,7 @@ export async function restore(
 
   const sum = (count: (file: PlannedFile) => number) => files.reduce((total, file) => total + count(file), 0);
   const resumed = resumeFrom(settings, session, main.content ? { ...main, state: "whole" } : main);
-  return printableDeep({
+  return {
     ...resumed,
     files: files.map(({ sessionId, path, content }) => ({
       sessionId,
@@ -50,7 +49,7 @@ export async function restore(
     droppedThinking: sum((file) => file.droppedThinking),
     droppedInstructions: sum((file) => file.droppedInstructions),
     warnings: [...warnings, ...resumed.warnings],
-  });
+  };
 }
 
 function plan(workspace: Workspace, view: View, name: string, cwd: string | undefined) {

@@ -4,7 +4,6 @@ import { readTranscript } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
 import { type Stream, streamsOf } from "../export/streams.js";
-import { printableDeep } from "../parts/text.js";
 import { sessionNamed } from "../sessions/family.js";
 import type { Settings } from "../settings.js";
 import { shellWord } from "../text/format.js";
@@ -88,7 +87,7 @@ export function resumeFrom(
       !existsSync(cwd) &&
       `${cwd} does not exist here.${path || !canRestore ? "" : " Restore it with --cwd to go on elsewhere."}`,
   ].filter((warning) => typeof warning === "string");
-  return printableDeep({
+  return {
     sessionId,
     provider,
     command,
@@ -96,7 +95,7 @@ export function resumeFrom(
     cwd,
     sourceExists: path !== undefined,
     warnings,
-  });
+  };
 }
 
 export function argumentsOf({ provider, sessionId }: SessionRecord): string[] {

@@ -25,7 +25,7 @@ export function patternOf(
   } catch (cause) {
     throw new BacktrailError(
       "invalid_argument",
-      `${(cause as Error).message}. Mend it, or use exact to find the text as it is.`,
+      (named) => `${(cause as Error).message}. Mend it, or use ${named("exact")} to find the text as it is.`,
       { cause },
     );
   }

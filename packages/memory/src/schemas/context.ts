@@ -171,4 +171,9 @@ export const contextResultSchema = z.union([
   eventContextSchema,
 ]);
 /** What `Memory.context` returns. `turns`, `contentBlocks`, `overview` or `event` shows which it is. */
-export type ContextResult = z.infer<typeof contextResultSchema>;
+export type ContextResult = TurnDetail | NoTurn<Overview> | NoTurn<AgentContext> | NoTurn<EventContext>;
+
+/** Lets a program read a turn's fields, such as `userMessage`, from whatever a hit's ref opened. */
+export type NoTurn<Other> = Other & {
+  [Field in Exclude<keyof TurnDetail, keyof Other | "contentBlocks">]?: undefined;
+};

@@ -2,7 +2,7 @@ import { makeSnippet, matchesCase, type Query, type Snippet } from "@backtrail/r
 import type { View } from "../workspace.js";
 import { Candidate, type Ranked } from "./candidate.js";
 import { Collapser, representative } from "./collapse.js";
-import type { Request } from "./options.js";
+import type { Request } from "./request.js";
 
 /** Matches in order, however they were found. */
 export interface Ranking {

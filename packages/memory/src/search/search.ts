@@ -11,8 +11,9 @@ import { coverageOf } from "./coverage.js";
 import { FACET_DEPTH, facetsOf } from "./facets.js";
 import { groupBySession, hitOf } from "./hits.js";
 import { missingWordsOf } from "./missing-words.js";
-import { checkRequest, filterFor, type Request, type SearchOptions } from "./options.js";
+import type { SearchOptions } from "./options.js";
 import { Picker, type Ranking } from "./pick.js";
+import { checkRequest, filterFor, type Request } from "./request.js";
 import { ShownHits } from "./shown.js";
 
 /** @param audience - Hits that nobody will see are not recorded as shown. */

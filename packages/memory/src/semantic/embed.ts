@@ -5,18 +5,12 @@ import type { PartTraits } from "@backtrail/store";
 import { dropStaleVectors } from "../forget/vectors.js";
 import { cut } from "../parts/text.js";
 import { readNotes } from "../refresh/notes.js";
-import type { TaskOptions } from "../refresh/options.js";
 import type { EmbedResult } from "../schemas/embed.js";
 import { Candidate } from "../search/candidate.js";
 import type { View, Workspace } from "../workspace.js";
 import { asOurError, type Semantics, semanticsOf } from "./config.js";
+import type { EmbedOptions } from "./options.js";
 import { NO_SESSION, partOfPoint, pointIdOfEvent, pointIdOfPart } from "./point-id.js";
-
-/** Options of `Memory.embed`. */
-export interface EmbedOptions extends TaskOptions {
-  /** Discard the stored vectors first, as after a change of model. */
-  reset?: boolean;
-}
 
 /** Texts are stored in steps of this many, so an interruption loses at most one step. */
 const STEP = 64;

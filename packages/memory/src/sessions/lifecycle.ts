@@ -1,22 +1,14 @@
 import type { SessionRecord } from "@backtrail/store";
-import { commaList, list } from "../options/check.js";
+import { commaList } from "../options/values.js";
 import type { View } from "../workspace.js";
+import type { MarkFilters, STATES } from "./options.js";
 
-export const STATES = ["new", "active", "completed", "archived"] as const;
 export type State = (typeof STATES)[number];
 
 /** A session that has not been written for this long has ended, whatever its last record shows. */
 export const IDLE_MS = 30 * 60_000;
 /** An agent that archives its own session still finishes its turn. */
 const LAST_WORDS_MS = 5 * 60_000;
-
-/** Filters on what the user and time have made of a session. Several values for one filter are OR-ed. */
-export interface MarkFilters {
-  /** Only sessions with this tag. */
-  tag?: string | readonly string[];
-  /** `new`, `active`, `completed` or `archived`. */
-  state?: string | readonly string[];
-}
 
 interface Marks {
   tags: Set<string>;
@@ -83,7 +75,7 @@ export class Lifecycles {
   /** The ids of the sessions that the filters let through, or undefined when none is given. */
   static select(view: View, filters: MarkFilters): string[] | undefined {
     const tags = commaList("tag", filters.tag)?.map(tagName);
-    const states = list("state", filters.state, STATES);
+    const states = commaList("state", filters.state);
     if (!tags && !states) return undefined;
     const lifecycles = new Lifecycles(view);
     const onlyMarked = tags !== undefined || states?.every((state) => state === "archived");

@@ -1,8 +1,9 @@
+import { invalidValue } from "@backtrail/schema/options";
 import type { Core } from "../core.js";
 import { inSession, record } from "../events/record.js";
 import type { SessionMarks } from "../events/schemas.js";
-import { invalidOption, list, text } from "../options/check.js";
 import { Lifecycles, stateInTranscript, tagName } from "./lifecycle.js";
+import type { ArchiveOptions, TagOptions } from "./options.js";
 import { resolveTarget } from "./resolve.js";
 
 const TAG = /^[^\s,\p{Cc}]{1,64}$/u;
@@ -11,11 +12,14 @@ export async function tag(
   core: Core,
   name: string,
   given: string | readonly string[],
-  { remove = false },
+  { remove = false }: TagOptions,
 ): Promise<SessionMarks> {
-  const named = (list("A tag", given) ?? []).flatMap((each) => each.split(",")).map(tagName);
+  const named = [given]
+    .flat()
+    .flatMap((each) => each.split(","))
+    .map(tagName);
   const wrong = named.length === 0 ? "" : named.find((each) => !TAG.test(each));
-  if (wrong !== undefined) throw invalidOption("A tag", wrong, "one word of at most 64 characters");
+  if (wrong !== undefined) throw invalidValue("A tag", wrong, "one word of at most 64 characters");
   const { session, tags, state } = await marksOf(core, name);
   const changed = [...new Set(named)].filter((each) => tags.includes(each) === remove);
   if (changed.length > 0) {
@@ -32,7 +36,11 @@ export async function tag(
   return { sessionId: session.sessionId, tags: now.sort(), state };
 }
 
-export async function archive(core: Core, name: string, { undo = false }): Promise<SessionMarks> {
+export async function archive(
+  core: Core,
+  name: string,
+  { undo = false }: ArchiveOptions,
+): Promise<SessionMarks> {
   const { session, tags, state, unarchived } = await marksOf(core, name);
   if ((state === "archived") === undo) {
     const summary = undo ? "No longer archived" : "Archived";
@@ -49,7 +57,7 @@ export async function archive(core: Core, name: string, { undo = false }): Promi
 
 async function marksOf(core: Core, name: string) {
   return (await core.readable()).read((view) => {
-    const { session } = resolveTarget(view, text("The session", name) ?? "");
+    const { session } = resolveTarget(view, name);
     return { session, ...new Lifecycles(view).of(session), unarchived: stateInTranscript(session) };
   });
 }

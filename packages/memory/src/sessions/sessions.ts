@@ -1,25 +1,17 @@
 import { existsSync } from "node:fs";
 import { RECALL_START } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
-import { wholeNumber } from "../options/check.js";
-import { checkFilters, directoryOf, type FilterOptions } from "../options/filters.js";
+import { checkFilters, directoryOf } from "../options/filters.js";
 import { headline } from "../parts/text.js";
 import type { SessionInfo } from "../schemas/sessions.js";
 import type { View } from "../workspace.js";
-import { IDLE_MS, isBusy, Lifecycles, type MarkFilters } from "./lifecycle.js";
-
-/** Options of `Memory.sessions`. */
-export interface SessionsOptions extends FilterOptions, MarkFilters {
-  /** The most sessions to return. Default: 20. */
-  limit?: number;
-  /** Return only the newest session that was started in `cwd` (default: the working directory), or null. */
-  current?: boolean;
-}
+import { IDLE_MS, isBusy, Lifecycles } from "./lifecycle.js";
+import { type SessionsOptions, sessionsOptions } from "./options.js";
 
 export function listSessions(view: View, options: SessionsOptions): SessionInfo[] {
   const { settings, snapshot } = view;
   const filters = { ...checkFilters(settings, options), sessionIds: Lifecycles.select(view, options) };
-  const limit = wholeNumber("limit", options.limit, 1) ?? 20;
+  const limit = options.limit ?? sessionsOptions.limit.default;
   const exactDirectory = options.current ? (filters.directory ?? directoryOf(settings, ".")) : undefined;
   return describeSessions(
     view,

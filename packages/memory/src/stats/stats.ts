@@ -1,13 +1,12 @@
 import { RECALL_START } from "@backtrail/schema";
 import { checkFilters } from "../options/filters.js";
-import { printableDeep } from "../parts/text.js";
 import { Lifecycles } from "../sessions/lifecycle.js";
 import { isoTime } from "../sessions/sessions.js";
 import { localDay } from "../text/format.js";
 import type { Workspace } from "../workspace.js";
 import { groupBy } from "./group.js";
 import { entriesOf, historyOf } from "./history.js";
-import type { StatsOptions } from "./methods.js";
+import type { StatsOptions } from "./options.js";
 import { recallOf } from "./recall.js";
 import type { Stats } from "./schemas.js";
 import { readUses } from "./usage-log.js";
@@ -35,12 +34,12 @@ export function stats(workspace: Workspace, options: StatsOptions): Stats {
       new Set(entries.map(({ record }) => record)),
       (record) => lifecycles.of(record).state,
     );
-    return printableDeep({
+    return {
       marker: RECALL_START,
       ...historyOf(entries, dayOf),
       states: Object.fromEntries([...states].map(([state, sessions]) => [state, sessions.length])),
       recall: { ...recallOf(uses, dayOf), unreadable: log.unreadable },
-    });
+    };
   });
 }
 

@@ -5,7 +5,7 @@ import { BacktrailError } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import { cut } from "../parts/text.js";
 import type { Settings } from "../settings.js";
-import type { Recall } from "./methods.js";
+import type { Recall } from "./options.js";
 
 const FORMAT = 1;
 /** The log is this file and the one that it last replaced, so it holds some 5,000 to 10,000 calls. */

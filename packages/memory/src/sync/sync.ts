@@ -10,7 +10,6 @@ import { forgetCovered, keptForClocks } from "../forget/covered.js";
 import { ForgetFilter } from "../forget/filter.js";
 import { clearLeftovers } from "../forget/sweep.js";
 import { dropStaleVectors } from "../forget/vectors.js";
-import { invalidOption } from "../options/check.js";
 import { withWriterLock } from "../refresh/lock.js";
 import type { TaskOptions } from "../refresh/options.js";
 import { refresh } from "../refresh/refresh.js";
@@ -22,7 +21,6 @@ import { kindOf, machineIn } from "./names.js";
 import { SharedFolder } from "./shared-folder.js";
 
 export async function sync(workspace: Workspace, path: string, task: TaskOptions): Promise<SyncResult> {
-  if (typeof path !== "string" || !path.trim()) throw invalidOption("The folder", path, "a path");
   const { settings } = workspace;
   const { data } = settings.paths;
   const locked = <Result>(work: () => Promise<Result>) => withWriterLock(workspace, task.signal, work);

@@ -1,7 +1,7 @@
 import { parseWikiRef } from "@backtrail/schema";
 import type { AgentContext, ContextResult, Overview } from "../schemas/context.js";
 import { counted, details, grouped, indented, localTime, oneLine } from "./format.js";
-import { type Emphasis, type Passage, type PassageOptions, PLAIN } from "./passage.js";
+import type { Display, Emphasis, Passage } from "./passage.js";
 import { turnPassage } from "./turn.js";
 import { shortenedPage } from "./wiki-refs.js";
 
@@ -10,11 +10,10 @@ const OVERVIEW_CHARACTERS = 24_000;
 const MESSAGE_CHARACTERS = { least: 80, most: 400 };
 
 /** What `Memory.context` returned, as text. */
-export function contextPassage(context: ContextResult, given: PassageOptions): Passage {
-  const options = { ...given, style: given.style ?? PLAIN };
-  if ("contentBlocks" in context) return turnPassage(context, options);
-  if ("turns" in context) return overviewPassage(context, undefined, options);
-  if ("overview" in context) return overviewPassage(context.overview, context, options);
+export function contextPassage(context: ContextResult, display: Display, isFull: boolean): Passage {
+  if ("contentBlocks" in context) return turnPassage(context, display, isFull);
+  if ("turns" in context) return overviewPassage(context, undefined, display, isFull);
+  if ("overview" in context) return overviewPassage(context.overview, context, display, isFull);
   const { type, timestamp, ...fields } = context.event;
   const page = parseWikiRef(fields.event_id)?.page;
   if (page && typeof fields.markdown === "string")
@@ -28,7 +27,8 @@ export function contextPassage(context: ContextResult, given: PassageOptions): P
 function overviewPassage(
   overview: Overview,
   agent: AgentContext | undefined,
-  { style, isFull }: Required<PassageOptions>,
+  { style }: Display,
+  isFull: boolean,
 ): Passage {
   const { stats, branchedFrom } = overview;
   const team = agent?.teamContext;

@@ -1,7 +1,7 @@
 import { parseLocation } from "@backtrail/schema";
 import type { ContentBlock, TurnDetail } from "../schemas/context.js";
 import { abridged, clipped, details, indented, localTime } from "./format.js";
-import type { Emphasis, Passage, PassageOptions } from "./passage.js";
+import type { Display, Emphasis, Passage } from "./passage.js";
 
 type ToolCall = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][number];
 
@@ -9,10 +9,7 @@ type ToolCall = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][numbe
 const TURN_CHARACTERS = 16_000;
 const TOOL_CHARACTERS = { least: 200, most: 1200 };
 
-export function turnPassage(
-  turn: TurnDetail,
-  { style, isFull, fullOption }: Required<PassageOptions>,
-): Passage {
+export function turnPassage(turn: TurnDetail, { style, option }: Display, isFull: boolean): Passage {
   const wanted = parseLocation(turn.location ?? "")?.callId;
   const section = (label: string, text: string | null | undefined) =>
     text ? ["", style.bold(label), indented(text, 2)] : [];
@@ -77,7 +74,7 @@ export function turnPassage(
     ...section("summary of earlier turns", turn.compactionSummary),
     ...section(turn.agentId ? "task" : "user", turn.userMessage),
     ...turn.contentBlocks.flatMap(blockLines),
-    ...(isCut ? ["", style.dim(`Long tool text is cut. ${fullOption} shows all.`)] : []),
+    ...(isCut ? ["", style.dim(`Long tool text is cut. ${option("full")} shows all.`)] : []),
   ];
   return { heading, body, next: ["The whole session", turn.sessionId] };
 }

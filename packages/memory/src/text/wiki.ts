@@ -1,3 +1,4 @@
+import type { WikiPendingOptions, WikiReadOptions } from "../wiki/options.js";
 import type {
   EphemerisImport,
   WikiAnswer,
@@ -10,11 +11,14 @@ import type {
   WikiPages,
   WikiPending,
 } from "../wiki/schemas.js";
-import { quoted } from "./focus.js";
 import { counted, details, indented, oneLine } from "./format.js";
+import { type Display, quoted, step } from "./passage.js";
 import { readableRef, shortenedPage } from "./wiki-refs.js";
 
 const MOST_LISTED = 30;
+const MOST_PENDING = 50;
+
+const noWiki = (display: Display) => `There is no wiki yet.${step(display, "Make one", "wiki", "build")}`;
 
 function changeLines({
   created,
@@ -44,9 +48,11 @@ function changeSummary({
 }
 
 /** What `Memory.wikiBuild` did. */
-export function wikiBuildText(result: WikiBuildResult): string {
+export function wikiBuildText(result: WikiBuildResult, display: Display): string {
   const read = `read ${result.read} of ${counted(result.sources, "source")}`;
-  return [`${changeSummary(result)} (${read}).`, ...changeLines(result)].join("\n");
+  const next =
+    result.created.length > 0 && !result.dryRun ? step(display, "Read it", "wiki", "show", "index") : "";
+  return [`${changeSummary(result)} (${read}).`, ...changeLines(result)].join("\n") + next;
 }
 
 /** What `Memory.wikiApply` did. */
@@ -77,7 +83,8 @@ export function ephemerisText(result: EphemerisImport): string {
 }
 
 /** The list of pages. */
-export function wikiPagesText({ pages }: WikiPages): string {
+export function wikiPagesText({ exists, pages }: WikiPages, display: Display): string {
+  if (!exists) return noWiki(display);
   return quoted([
     counted(pages.length, "page"),
     ...pages.map(({ page, title }) => `${page}  ${oneLine(title, 80)}`),
@@ -90,7 +97,13 @@ export function wikiPageText(page: WikiPage): string {
 }
 
 /** The units that wait to be ingested. */
-export function wikiPendingText({ total, units }: WikiPending): string {
+export function wikiPendingText(
+  pending: WikiPending,
+  display: Display,
+  { limit = MOST_PENDING }: WikiPendingOptions,
+): string {
+  const { total } = pending;
+  const units = pending.units.slice(0, limit);
   if (total === 0) return "No pending content to ingest.";
   const lines = units.map(({ unit, date, kind, project, title, turns, fromTurn }) =>
     details(
@@ -103,16 +116,18 @@ export function wikiPendingText({ total, units }: WikiPending): string {
     ),
   );
   const shown = units.length < total ? `, of which these are the oldest ${units.length}` : "";
-  return quoted([`${counted(total, "pending unit")}${shown}`, ...lines]);
+  const next = units[0] ? step(display, "Read one", "wiki", "read", units[0].unit) : "";
+  return quoted([`${counted(total, "pending unit")}${shown}`, ...lines]) + next;
 }
 
 /** One page of a digest. */
-export function wikiDigestText(digest: WikiDigest): string {
+export function wikiDigestText(digest: WikiDigest, display: Display, { all }: WikiReadOptions): string {
   const { unit, date, kind, project, title, page, pages, cursor, references, entries } = digest;
   if (entries.length === 0 && cursor === null) return `Nothing in ${unit} is pending.`;
   const listed = (label: string, items: readonly string[]) =>
     items.length > 0 ? [`${label}: ${items.join("; ")}`] : [];
-  return quoted([
+  const more = ["wiki", "read", unit, "--page", String(page + 1), ...(all ? ["--all"] : [])];
+  const text = quoted([
     details(oneLine(title, 100), date, kind, project, `page ${page} of ${pages}`),
     `unit: ${unit}`,
     `cursor: ${cursor ?? "on a later page"}`,
@@ -125,6 +140,7 @@ export function wikiDigestText(digest: WikiDigest): string {
       ...listed("committed", commits),
     ]),
   ]);
+  return text + (page < pages ? step(display, "Read on", ...more) : "");
 }
 
 /** The page-writing instructions, and the format of operations. */
@@ -133,8 +149,15 @@ export function wikiInstructionsText({ instructions, format }: WikiInstructions)
 }
 
 /** The passages of an answer and their sources, or that there is none. */
-export function wikiAnswerText({ answerable, passages, sources, pages }: WikiAnswer): string {
-  if (!answerable) return pages === 0 ? "Not in the wiki: it has no pages yet." : "Not in the wiki.";
+export function wikiAnswerText(
+  { answerable, passages, sources, pages, question }: WikiAnswer,
+  display: Display,
+): string {
+  if (!answerable) {
+    const why = pages === 0 ? `: it has no pages yet.${step(display, "Make some", "wiki", "build")}` : ".";
+    const words = [...(question.startsWith("-") ? ["--"] : []), question];
+    return `Not in the wiki${why}${step(display, "Search all history", "search", ...words)}`;
+  }
   return quoted([
     ...passages.flatMap(({ page, line, date, text, refs }, at) => [
       "",
@@ -149,7 +172,8 @@ export function wikiAnswerText({ answerable, passages, sources, pages }: WikiAns
 }
 
 /** The faults that a check found, each with its page and line. */
-export function wikiCheckText({ pages, citations, faults }: WikiCheckResult): string {
+export function wikiCheckText({ pages, citations, faults }: WikiCheckResult, display: Display): string {
+  if (pages === 0) return noWiki(display);
   const checked = `${counted(pages, "page")} and ${counted(citations, "citation")}`;
   if (faults.length === 0) return `No faults in ${checked}.`;
   return quoted([

@@ -5,9 +5,9 @@ import { buildWiki, type Source, takeNotes } from "@backtrail/wiki";
 import type { View, Workspace } from "../workspace.js";
 import { configuredDocuments, loadWikiConfig, type WikiConfig } from "./config.js";
 import { eventName, type Recorded, recordedEvents } from "./events.js";
-import type { WikiWriteOptions } from "./methods.js";
 import { type Kept, readNotes, writeNotes } from "./notes-cache.js";
 import { rootOf, writeWiki } from "./open.js";
+import type { WikiWriteOptions } from "./options.js";
 import type { WikiBuildResult } from "./schemas.js";
 import { ownTurns, sessionName, sessionsInScope, TurnReader } from "./sessions.js";
 

@@ -10,8 +10,8 @@ import type { Settings } from "../settings.js";
 import type { Workspace } from "../workspace.js";
 import { checkWikiSection, sourceSchema, withHome } from "./config.js";
 import { wikiPaths } from "./location.js";
-import type { WikiWriteOptions } from "./methods.js";
 import { writeWiki } from "./open.js";
+import type { WikiWriteOptions } from "./options.js";
 import type { EphemerisImport } from "./schemas.js";
 
 const globs = z.array(z.string()).nullish();

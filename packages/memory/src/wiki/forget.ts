@@ -3,9 +3,9 @@ import { parseRef } from "@backtrail/schema";
 import { redactPages, removeSources, type WikiChanges } from "@backtrail/wiki";
 import type { Workspace } from "../workspace.js";
 import { hasWiki, wikiPaths } from "./location.js";
-import type { WikiWriteOptions } from "./methods.js";
 import { dropNotes, readNotes, writeNotes } from "./notes-cache.js";
 import { storedWiki, writeWiki } from "./open.js";
+import type { WikiWriteOptions } from "./options.js";
 
 function isUnused({ settings }: Workspace): boolean {
   return !hasWiki(settings) && !existsSync(wikiPaths(settings).state);

@@ -8,10 +8,9 @@ import {
   refsIn,
   writingInstructions,
 } from "@backtrail/wiki";
-import { invalidOption, wholeNumber } from "../options/check.js";
 import type { Workspace } from "../workspace.js";
-import type { WikiQueryOptions } from "./methods.js";
 import { rootOf, wikiToRead } from "./open.js";
+import { type WikiQueryOptions, wikiQueryOptions } from "./options.js";
 import type { WikiAnswer, WikiInstructions, WikiPage, WikiPages } from "./schemas.js";
 
 function describe(page: Page): WikiPages["pages"][number] {
@@ -25,8 +24,6 @@ export async function listPages(workspace: Workspace): Promise<WikiPages> {
 
 /** The name is looked up among the pages, and never joined into a path. */
 export async function showPage(workspace: Workspace, name: string): Promise<WikiPage> {
-  if (typeof name !== "string" || !name.trim())
-    throw invalidOption("The page", name, "a path, a title or a ref");
   const { page: path = name.trim(), line = null } = parseWikiRef(name) ?? {};
   const pages = (await wikiToRead(workspace)).pages();
   const isSame = (other: string) => other.toLowerCase() === path.toLowerCase().replace(/\.md$/, "");
@@ -57,9 +54,7 @@ export async function query(
   question: string,
   options: WikiQueryOptions,
 ): Promise<WikiAnswer> {
-  if (typeof question !== "string" || !question.trim())
-    throw invalidOption("The question", question, "text that is not empty");
-  const limit = wholeNumber("limit", options.limit, 1);
+  const limit = options.limit ?? wikiQueryOptions.limit.default;
   const pages = (await wikiToRead(workspace)).pages();
   return { marker: RECALL_START, question, pages: pages.length, ...queryPages(pages, question, { limit }) };
 }

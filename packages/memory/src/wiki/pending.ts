@@ -1,22 +1,22 @@
 import { RECALL_START } from "@backtrail/schema";
 import { type Document, detectSource, readDocuments } from "@backtrail/wiki";
-import { list, text, time, wholeNumber } from "../options/check.js";
 import { clockFor } from "../options/filters.js";
+import { listOf, timeOf } from "../options/values.js";
 import { callingSession, resolveTarget } from "../sessions/resolve.js";
 import type { Workspace } from "../workspace.js";
 import { configuredDocuments, loadWikiConfig, withHome } from "./config.js";
-import type { WikiPendingOptions } from "./methods.js";
 import { maskFor, wikiToRead } from "./open.js";
+import type { WikiPendingOptions } from "./options.js";
 import type { WikiPending } from "./schemas.js";
 import { sessionName, sessionsInScope, TurnReader } from "./sessions.js";
 import { pendingTurns } from "./units.js";
 
 export async function pending(workspace: Workspace, options: WikiPendingOptions): Promise<WikiPending> {
   const { settings } = workspace;
-  const since = time("since", options.since, clockFor(settings, {})) ?? -Infinity;
-  const limit = wholeNumber("limit", options.limit, 1) ?? Infinity;
-  const named = text("session", options.session);
-  const paths = list("paths", options.paths) ?? [];
+  const since = timeOf("since", options.since, clockFor(settings, {})) ?? -Infinity;
+  const limit = options.limit ?? Infinity;
+  const named = options.session;
+  const paths = listOf(options.paths) ?? [];
   const config = await loadWikiConfig(settings);
   const cursors = (await wikiToRead(workspace)).cursors();
   const warnings: string[] = [];

@@ -1,10 +1,9 @@
 import { BacktrailError, formatRef, parseRef, RECALL_START } from "@backtrail/schema";
 import { paginate, type SourceEntry, type SourceName } from "@backtrail/wiki";
-import { invalidOption, wholeNumber } from "../options/check.js";
 import type { View, Workspace } from "../workspace.js";
 import { configuredDocuments, loadWikiConfig, withHome } from "./config.js";
-import type { WikiReadOptions } from "./methods.js";
 import { maskFor, wikiToRead } from "./open.js";
+import { type WikiReadOptions, wikiReadOptions } from "./options.js";
 import type { WikiDigest } from "./schemas.js";
 import { sessionName, TurnReader } from "./sessions.js";
 import { cursorAfter, pendingTurns, resolveUnit, type Unit } from "./units.js";
@@ -26,8 +25,7 @@ export async function read(
   options: WikiReadOptions,
 ): Promise<WikiDigest> {
   const { settings } = workspace;
-  if (typeof name !== "string" || !name.trim()) throw invalidOption("The unit", name, "a session or a path");
-  const page = wholeNumber("page", options.page, 1) ?? 1;
+  const page = options.page ?? wikiReadOptions.page.default;
   const documents = configuredDocuments(settings, await loadWikiConfig(settings));
   const cursors = (await wikiToRead(workspace)).cursors();
   return workspace.read((view) => {
@@ -40,7 +38,10 @@ export async function read(
     const pages = paginate(entries, PAGE_CHARACTERS);
     const shown = pages[page - 1];
     if (!shown)
-      throw new BacktrailError("invalid_argument", `page must be from 1 to ${pages.length}, not ${page}.`);
+      throw new BacktrailError(
+        "invalid_argument",
+        (named) => `${named("page")} must be from 1 to ${pages.length}, not ${page}.`,
+      );
     return {
       marker: RECALL_START,
       unit: unit.name,

@@ -2,7 +2,7 @@ import { makeSnippet, matchesCase, parseQuery } from "@backtrail/ranking";
 import { formatWikiRef, parseRef } from "@backtrail/schema";
 import { type Page, type Passage, pageTitle, queryPages } from "@backtrail/wiki/read";
 import type { Hit, SearchResult, SessionHits } from "../schemas/search.js";
-import { filterFor, type Request } from "../search/options.js";
+import { filterFor, type Request } from "../search/request.js";
 import type { View, Workspace } from "../workspace.js";
 import { citedPart } from "./cited-part.js";
 import { wikiToRead } from "./open.js";

@@ -1,4 +1,5 @@
 import { createRedactor } from "@backtrail/redact";
+import damerauLevenshtein from "damerau-levenshtein";
 import { BacktrailError, messageOf } from "../error.js";
 import { isRecord } from "../record.js";
 import { faultOfGlob } from "./paths.js";
@@ -134,17 +135,7 @@ function intendedKey(key: string): string | undefined {
   }
   if (folded.startsWith("exclu")) return "exclude";
   if (folded.startsWith("redact")) return "redaction";
-  return GUARDED_KEYS.find((name) => withinEdits(folded, name, 2));
-}
-
-function withinEdits(a: string, b: string, edits: number): boolean {
-  if (a === "" || b === "") return a.length + b.length <= edits;
-  const [restA, restB] = [a.slice(1), b.slice(1)];
-  if (a[0] === b[0]) return withinEdits(restA, restB, edits);
-  return (
-    edits > 0 &&
-    (withinEdits(restA, b, edits - 1) ||
-      withinEdits(a, restB, edits - 1) ||
-      withinEdits(restA, restB, edits - 1))
+  return GUARDED_KEYS.find(
+    (name) => folded.length <= name.length + 2 && damerauLevenshtein(folded, name).steps <= 2,
   );
 }

@@ -5,8 +5,10 @@ import { exclusionsOf } from "../config/exclusions.js";
 import { loadConfig } from "../config/load.js";
 import type { Config } from "../config/settings.js";
 import { type CreatedEvent, createEvent, type EventInput } from "../events/create.js";
+import { checkOptions, other, toggle } from "../options.js";
 import { type Project, projectOf } from "../project/project.js";
 import { findRepository } from "../project/repository.js";
+import { isRecord } from "../record.js";
 import { dataDirectory, type Env } from "./directories.js";
 import { makePrivateFolder, PRIVATE_FILE, unwritable } from "./files.js";
 import { machineOf } from "./machine.js";
@@ -14,6 +16,13 @@ import { Tombstones } from "./tombstones.js";
 
 const NEWLINE = 0x0a;
 const LINES_PER_WRITE = 500;
+
+const LOG_OPTIONS = { env: other("Says which log to use", "an object", isRecord) };
+const APPEND_OPTIONS = {
+  ...LOG_OPTIONS,
+  config: other("The user's settings", "an object", isRecord),
+  dryRun: toggle("Write nothing"),
+};
 
 /** Says which log to use. */
 export interface LogOptions {
@@ -27,9 +36,11 @@ export interface LogOptions {
  * Any number of processes may append at once on a local file system.
  *
  * @returns The event as it was stored.
- * @throws `BacktrailError`: `invalid_event`, `invalid_config` or `write_failed`.
+ * @throws `BacktrailError`: `invalid_argument`, `invalid_event`, `invalid_config` or `write_failed`.
  */
-export async function appendEvent(input: EventInput, { env }: LogOptions): Promise<CreatedEvent> {
+export async function appendEvent(input: EventInput, options: LogOptions): Promise<CreatedEvent> {
+  checkOptions("appendEvent", LOG_OPTIONS, options);
+  const { env } = options;
   const event = placed(createEvent(input), projectOf);
   const config = await loadConfig(env);
   const tombstones = Tombstones.read(env);
@@ -51,12 +62,14 @@ export interface AppendOptions extends LogOptions {
  * in config.json covers or that were forgotten. Nothing is written unless all are valid.
  *
  * @returns The events that were stored.
- * @throws `BacktrailError`: `invalid_event`, `invalid_config` or `write_failed`.
+ * @throws `BacktrailError`: `invalid_argument`, `invalid_event`, `invalid_config` or `write_failed`.
  */
 export async function appendEvents(
   inputs: readonly EventInput[],
-  { env, config: given, dryRun }: AppendOptions,
+  options: AppendOptions,
 ): Promise<CreatedEvent[]> {
+  checkOptions("appendEvents", APPEND_OPTIONS, options);
+  const { env, config: given, dryRun } = options;
   const config = given ?? (await loadConfig(env));
   const projects = new Map<string, Project>();
   const locate = (directory: string) => {

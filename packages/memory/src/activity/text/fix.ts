@@ -1,7 +1,7 @@
 import { counted, details, localTime, oneLine } from "../../text/format.js";
+import { outcomeText } from "../../text/outcome.js";
 import { type Emphasis, type Passage, PLAIN } from "../../text/passage.js";
 import type { Fix, FixResult } from "../schemas.js";
-import { outcomeText } from "./outcome.js";
 
 const SHOWN_FILES = 5;
 const SHOWN_LINES = 2;

@@ -2,16 +2,16 @@ import { type ClaudeMemData, type ClaudeMemRecord, readClaudeMem } from "@backtr
 import { openForeignDatabase } from "@backtrail/store/internal";
 import type { Core } from "../../core.js";
 import { appendUnknown, type ImportedEvent } from "../../import/append-unknown.js";
+import type { ImportOptions } from "../../import/options.js";
 import type { ImportResult } from "../../import/schemas.js";
 import { isoTime } from "../note.js";
 import { IMPORTED_OBSERVATION } from "../observe/events.js";
-import type { ImportClaudeMemOptions } from "../options.js";
 import { databasePath, warningsOf } from "./open.js";
 
 export async function importClaudeMem(
   core: Core,
   given: string | undefined,
-  { dryRun = false }: ImportClaudeMemOptions,
+  { dryRun = false }: ImportOptions,
 ): Promise<ImportResult> {
   const { workspace } = core;
   const path = databasePath(workspace, given || true);

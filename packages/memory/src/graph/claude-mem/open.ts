@@ -7,7 +7,6 @@ import {
 } from "@backtrail/adapters";
 import { createRedactor } from "@backtrail/redact";
 import { openForeignDatabase } from "@backtrail/store/internal";
-import { text } from "../../options/check.js";
 import { counted } from "../../text/format.js";
 import type { Workspace } from "../../workspace.js";
 import type { Note } from "../note.js";
@@ -22,7 +21,7 @@ export const CLAUDE_MEM_REF = "claude-mem:";
 const opened = new WeakMap<Workspace, { stamp: string; source: Source }>();
 
 export function databasePath({ settings }: Workspace, given: string | true): string {
-  return claudeMemPath(settings.env, settings.home, given === true ? undefined : text("claudeMem", given));
+  return claudeMemPath(settings.env, settings.home, given === true ? undefined : given);
 }
 
 export function warningsOf(path: string, { unreadableRows, brokenMetadata }: ClaudeMemData): string[] {

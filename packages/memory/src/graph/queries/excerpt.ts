@@ -9,7 +9,6 @@ import {
   toMermaid,
 } from "@backtrail/causal-graph";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
-import { oneOf } from "../../options/check.js";
 import { idOf, isoTime, keyOf, type Note, scopeOf } from "../note.js";
 import type { GraphQueryOptions } from "../options.js";
 import type { Observation } from "../schemas.js";
@@ -134,7 +133,7 @@ export function commonFields(
   shown?: { excerpt: Excerpt; keys: string[] },
 ) {
   const fields = { marker: RECALL_START, warnings: [...source.warnings] };
-  const format = oneOf("format", options.format ?? "text", ["text", "dot", "mermaid"] as const);
+  const { format = "text" } = options;
   if (format === "text") return fields;
   const excerpt = shown?.excerpt ?? new Excerpt(source, notes);
   excerpt.follow(notes, 100);

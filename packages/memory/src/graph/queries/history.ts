@@ -1,26 +1,31 @@
 import { nodeKey, playbookRuns, timeline, toData } from "@backtrail/causal-graph";
-import { wholeNumber } from "../../options/check.js";
 import { checkFilters } from "../../options/filters.js";
 import { keyOf, type Note } from "../note.js";
-import type { GraphFileOptions, GraphQueryOptions, GraphTimelineOptions } from "../options.js";
+import {
+  type GraphFileOptions,
+  type GraphQueryOptions,
+  type GraphTimelineOptions,
+  graphFileOptions,
+  graphTimelineOptions,
+} from "../options.js";
 import type { GraphFileResult, GraphPlaybookResult, GraphTimelineResult } from "../schemas.js";
 import type { Source } from "../source.js";
 import { commonFields, described, Excerpt } from "./excerpt.js";
 import { sessionOf } from "./search.js";
-import { findFiles, required } from "./targets.js";
+import { findFiles } from "./targets.js";
 
 export function graphTimeline(
   source: Source,
   given: string,
   options: GraphTimelineOptions,
 ): GraphTimelineResult {
-  const project = required("The project", given, "a project's name");
+  const project = given.trim();
   const { projects, since } = checkFilters(source.workspace.settings, {
     project,
     since: options.since,
     now: options.now,
   });
-  const maxSessions = wholeNumber("maxSessions", options.maxSessions, 1) ?? 20;
+  const maxSessions = options.maxSessions ?? graphTimelineOptions.maxSessions.default;
   const ids = source.store.sessions({ projects, since }, maxSessions + 1);
   const notes = source.store.list({ projects, since, sessionIds: ids.slice(0, maxSessions) });
 
@@ -46,8 +51,8 @@ export function graphTimeline(
 }
 
 export function graphFile(source: Source, given: string, options: GraphFileOptions): GraphFileResult {
-  const path = required("The file", given, "a path");
-  const limit = wholeNumber("limit", options.limit, 1) ?? 20;
+  const path = given.trim();
+  const limit = options.limit ?? graphFileOptions.limit.default;
   const files = findFiles(source, path, options, "everywhere").map((list) => ({
     list,
     notes: source.store.latest(list, limit).reverse(),
@@ -71,7 +76,7 @@ export function graphPlaybook(
   given: string,
   options: GraphQueryOptions,
 ): GraphPlaybookResult {
-  const playbookId = required("The playbook", given, "a playbook's id");
+  const playbookId = given.trim();
   const notes = source.store.list({ playbookId });
   const excerpt = new Excerpt(source, notes);
   const modifiedIn = (some: readonly Note[]) =>

@@ -1,20 +1,19 @@
 import { neighbors, nodeKey, toData } from "@backtrail/causal-graph";
 import type { ListKey } from "@backtrail/store/internal";
-import { wholeNumber } from "../../options/check.js";
 import { keyOf, type Note, scopeOf } from "../note.js";
-import type { GraphNeighborsOptions } from "../options.js";
+import { type GraphNeighborsOptions, graphNeighborsOptions } from "../options.js";
 import type { GraphNeighborsResult, GraphNode } from "../schemas.js";
 import type { Source } from "../source.js";
 import { commonFields, described, Excerpt } from "./excerpt.js";
-import { findFiles, findNamed, required } from "./targets.js";
+import { findFiles, findNamed } from "./targets.js";
 
 export function graphNeighbors(
   source: Source,
   given: string,
   options: GraphNeighborsOptions,
 ): GraphNeighborsResult {
-  const target = required("The target", given, "an observation's id, a ref, a commit or a file");
-  const limit = wholeNumber("maxResults", options.maxResults, 1) ?? 20;
+  const target = given.trim();
+  const limit = options.maxResults ?? graphNeighborsOptions.maxResults.default;
   const excerpt = new Excerpt(source);
   const key = load(source, excerpt, target, limit, options);
   if (key === undefined)

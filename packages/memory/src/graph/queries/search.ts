@@ -1,9 +1,8 @@
 import { arcs, type GraphNode, rankMatches } from "@backtrail/causal-graph";
 import { createTextIndex, parseQuery } from "@backtrail/ranking";
-import { invalidOption, wholeNumber } from "../../options/check.js";
 import { checkFilters, clockFor } from "../../options/filters.js";
 import { keyOf, type Note, scopeOf } from "../note.js";
-import type { GraphSearchOptions } from "../options.js";
+import { type GraphSearchOptions, graphSearchOptions } from "../options.js";
 import type { GraphSearchResult } from "../schemas.js";
 import type { Source } from "../source.js";
 import { commonFields, described, Excerpt, sessionIdOf } from "./excerpt.js";
@@ -18,16 +17,20 @@ export function sessionOf({ key, label, ref }: GraphNode) {
   return { sessionId, title: label === sessionId ? "" : label, ref };
 }
 
-export function graphSearch(source: Source, query: string, options: GraphSearchOptions): GraphSearchResult {
-  if (typeof query !== "string") throw invalidOption("The query", query, "text");
+export function graphSearch(
+  source: Source,
+  given: string | undefined,
+  options: GraphSearchOptions,
+): GraphSearchResult {
+  const query = given ?? "";
   const { settings } = source.workspace;
   const { projects, since } = checkFilters(settings, {
     project: options.project,
     since: options.since,
     now: options.now,
   });
-  const limit = wholeNumber("limit", options.limit, 1) ?? 15;
-  const maxSessions = wholeNumber("maxSessions", options.maxSessions, 1) ?? 10;
+  const limit = options.limit ?? graphSearchOptions.limit.default;
+  const maxSessions = options.maxSessions ?? graphSearchOptions.maxSessions.default;
   const most = Math.max(100, limit * 4);
   const matches = query.trim()
     ? matching(

@@ -5,7 +5,6 @@ import { BacktrailError, parseRef } from "@backtrail/schema";
 import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
 import type { ListKey, TurnDigest } from "@backtrail/store/internal";
 import { findAnchor } from "../../context/context.js";
-import { invalidOption } from "../../options/check.js";
 import { checkFilters, directoryOf } from "../../options/filters.js";
 import { findTarget, resolveTarget } from "../../sessions/resolve.js";
 import type { Settings } from "../../settings.js";
@@ -17,11 +16,6 @@ import type { Source } from "../source.js";
 
 /** What a ref or an id names. */
 export type Named = { notes: Note[] } | { session: ListKey[] };
-
-export function required(name: string, value: string, expected: string): string {
-  if (typeof value === "string" && value.trim() !== "") return value.trim();
-  throw invalidOption(name, value, expected);
-}
 
 /** Null for anything but a ref, or the id of an observation, a commit or a session. */
 export function findNamed(source: Source, target: string): Named | null {

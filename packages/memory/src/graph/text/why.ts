@@ -1,5 +1,5 @@
-import { outcomeText } from "../../activity/text/outcome.js";
 import { details, localTime, oneLine } from "../../text/format.js";
+import { outcomeText } from "../../text/outcome.js";
 import { type Emphasis, type Passage, PLAIN } from "../../text/passage.js";
 import { idOf, keyOf } from "../note.js";
 import type { WhyEntry, WhyResult } from "../schemas.js";

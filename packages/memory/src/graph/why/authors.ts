@@ -1,6 +1,12 @@
 import { posix } from "node:path";
-import type { BlamedLine, FileStep, FoundCommit } from "@backtrail/activity";
-import { CLOCK_SLACK_MS, comparableLine, editedLines } from "@backtrail/activity";
+import {
+  type BlamedLine,
+  CLOCK_SLACK_MS,
+  comparableLine,
+  editedLines,
+  type FileStep,
+  type FoundCommit,
+} from "@backtrail/activity";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import type { ListKey, TurnDigest } from "@backtrail/store/internal";
 import { anchorOf } from "../../parts/address.js";

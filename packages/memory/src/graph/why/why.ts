@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import { blameLine, type FoundCommit, findCommit, outcomesOf } from "@backtrail/activity";
 import type { Core } from "../../core.js";
-import { wholeNumber } from "../../options/check.js";
 import { directoryOf } from "../../options/filters.js";
 import { isoTime, keyOf, type Note } from "../note.js";
-import type { WhyOptions } from "../options.js";
+import { type WhyOptions, whyOptions } from "../options.js";
 import { commonFields, Excerpt } from "../queries/excerpt.js";
-import { COMMIT_HASH, findFiles, findNamed, fullPath, type Named, required } from "../queries/targets.js";
+import { COMMIT_HASH, findFiles, findNamed, fullPath, type Named } from "../queries/targets.js";
 import type { WhyResult } from "../schemas.js";
 import { type Source, withSource } from "../source.js";
 import {
@@ -28,8 +27,8 @@ interface Question extends Pick<WhyResult, "kind" | "line" | "commit"> {
 }
 
 export async function why(core: Core, given: string, options: WhyOptions): Promise<WhyResult> {
-  const target = required("The target", given, "a file, file:line, a commit or a ref");
-  const limit = wholeNumber("limit", options.limit, 1) ?? 5;
+  const target = given.trim();
+  const limit = options.limit ?? whyOptions.limit.default;
   const task = { onProgress: options.onProgress, signal: options.signal };
   // Git is asked between the loans, so that nobody waits for it.
   const named = await withSource(core, task, (source) => findNamed(source, target));

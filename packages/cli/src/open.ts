@@ -1,0 +1,17 @@
+import { type Memory, openMemory } from "@backtrail/memory";
+
+/** Lends out the user's memory, or one of the bundled history. */
+export async function withMemory<Result>(
+  env: NodeJS.ProcessEnv,
+  isDemo: boolean,
+  use: (memory: Memory) => Promise<Result>,
+): Promise<Result> {
+  const demo = isDemo ? (await import("./demo.js")).unpackDemo() : undefined;
+  const memory = await openMemory(demo ? { env: { HOME: demo.home, TZ: env.TZ }, ephemeral: true } : { env });
+  try {
+    return await use(memory);
+  } finally {
+    await memory.close();
+    demo?.remove();
+  }
+}

@@ -1,0 +1,96 @@
+import type { Declared } from "@backtrail/schema/options";
+import type { Core } from "../core.js";
+import type { TaskOptions } from "../refresh/options.js";
+import { type Display, type Emphasis, type Passage, recalled } from "../text/passage.js";
+import type { View, Workspace } from "../workspace.js";
+
+/** An argument that comes before the options. Unless it says otherwise, it is text that is not blank. */
+export interface Operand {
+  name: string;
+  /** What a usage line shows in place of the name. */
+  shown?: string;
+  isOptional?: true;
+  mayBeBlank?: true;
+  /**
+   * A command line joins all that is left into `words`, and into a `query` even what looks like a flag. A `list` is
+   * one text or several. The operation itself checks `data`.
+   */
+  kind?: "words" | "query" | "list" | "data";
+}
+
+/** All that the library and its front ends know of one operation. */
+export interface Operation<Operands extends unknown[] = unknown[], Options = object, Result = unknown> {
+  /** Front ends refresh before one that `reads`, or that `extends` what is indexed. One that `reads` works on the demo too. */
+  effect: "reads" | "extends" | "writes";
+  /** One line of help. An operation without it has no command. */
+  summary?: string;
+  examples?: readonly string[];
+  operands?: readonly Operand[];
+  /** Besides `onProgress` and `signal`, which every operation takes. */
+  options?: Declared;
+  /** Gives the function that does the work. It imports its module, so that no other operation pays for that. */
+  load(): Promise<(core: Core, ...args: [...Operands, Options]) => Result | Promise<Result>>;
+  /** The result, for a person or an agent. */
+  text?(result: Result, display: Display, options: Options, operands: Operands): string;
+  /** Default: the result's own `warnings`. */
+  warnings?(result: Result): readonly string[];
+  /** Whether the result tells of a fault, for which a command exits with 1. */
+  hasFailed?(result: Result): boolean;
+  /** How many things were found, for the usage log. Default: one. */
+  found?(result: Result): number;
+  /** Its command is counted in the usage log. */
+  isCounted?: true;
+  /** A field of the result that is passed on as it is, since cleaning it would lose data. */
+  verbatim?: string;
+  /** A field of the result that holds text between recall markers of its own. */
+  framed?: string;
+}
+
+/** A function's arguments, as its operands and its options. It need not take any options. */
+type Split<Args extends unknown[]> = Args extends [...infer Operands, infer Last]
+  ? [Last] extends [string | readonly string[] | undefined]
+    ? [Args, TaskOptions]
+    : [Operands, Last]
+  : [[], TaskOptions];
+
+type Work<On, Args extends unknown[], Result> = (on: On, ...args: Args) => Result | Promise<Result>;
+
+/** Declares an operation. Its types are those of the function that it loads. */
+export function operation<Args extends unknown[], Result>(
+  load: () => Promise<Work<Core, Args, Result>>,
+  rest: NoInfer<Omit<Operation<Split<Args>[0], Split<Args>[1], Result>, "load">>,
+): Operation<Split<Args>[0], Split<Args>[1], Result> {
+  return { ...rest, load: load as never };
+}
+
+/** The method of `Memory` for an operation. */
+export type MethodOf<Declaration> =
+  Declaration extends Operation<infer Operands, infer Options, infer Result>
+    ? (
+        ...args: undefined extends Operands[0]
+          ? [...Partial<Operands>, options?: Options]
+          : [...Operands, options?: Options]
+      ) => Promise<Result>
+    : never;
+
+/** For work on the workspace, once there is an index to read. */
+export function reading<Args extends unknown[], Result>(work: Work<Workspace, Args, Result>) {
+  return async (core: Core, ...args: Args): Promise<Result> => work(await core.readable(), ...args);
+}
+
+/** For work on one view of history. */
+export function viewing<Args extends unknown[], Result>(work: (view: View, ...args: Args) => Result) {
+  return reading((workspace, ...args: Args) => workspace.read((view) => work(view, ...args)));
+}
+
+/** For work that takes turns with this memory's other writes. */
+export function inTurn<Args extends unknown[], Result>(work: Work<Workspace, Args, Result>) {
+  return (core: Core, ...args: Args): Promise<Result> =>
+    core.inTurn(async () => work(core.workspace, ...args));
+}
+
+/** The text of a result that is one passage of history, or else the diagram that was asked for. */
+export function passage<Result extends object>(write: (result: Result, style: Emphasis) => Passage) {
+  return (result: Result, display: Display): string =>
+    (result as { diagram?: string }).diagram ?? recalled(display, write(result, display.style));
+}

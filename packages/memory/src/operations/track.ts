@@ -1,0 +1,85 @@
+import type { Core } from "../core.js";
+import { listEvents } from "../events/list.js";
+import { type EventsOptions, eventsOptions } from "../events/options.js";
+import { focusOptions, investigateOptions, wrapupOptions } from "../focus/options.js";
+import { archiveOptions, tagOptions } from "../sessions/options.js";
+import { eventsText } from "../text/events.js";
+import { investigateText, wrapupText } from "../text/focus.js";
+import { marksText } from "../text/sessions.js";
+import { operation, viewing } from "./operation.js";
+
+export const track = {
+  /** Where work on a project stopped, and what is still open. The project is a name, an id or an alias, and by default that of `cwd`. */
+  focus: operation(async () => (await import("../focus/focus.js")).focus, {
+    effect: "reads",
+    summary: "Show where work stopped, and what is still open",
+    examples: ["focus", "focus shop-api --before 2026-03-07"],
+    operands: [{ name: "project", isOptional: true, mayBeBlank: true }],
+    options: focusOptions,
+    text: ({ text }) => text,
+    framed: "text",
+    found: ({ stopped, wrapup, commits, research, openInvestigations }) =>
+      [stopped ?? [], wrapup ?? [], commits, research, openInvestigations].flat().length,
+    isCounted: true,
+  }),
+  events: operation(
+    async () => async (core: Core, options: EventsOptions & { follow?: boolean }) =>
+      options.follow
+        ? (await import("../events/follow.js")).followEvents(core, options)
+        : viewing(listEvents)(core, options),
+    {
+      effect: "reads",
+      summary: "List commits, edits, research, milestones and notes, newest first",
+      examples: ['events --type git_commit --since "last week"', "events --project shop-api --follow"],
+      options: eventsOptions,
+      text: (events, display, options) => (Array.isArray(events) ? eventsText(events, display, options) : ""),
+      found: (events) => (Array.isArray(events) ? events.length : 0),
+      isCounted: true,
+    },
+  ),
+  /** A session's digest. With a `summary`, it also records a wrap-up. */
+  wrapup: operation(async () => (await import("../focus/wrapup.js")).wrapup, {
+    effect: "reads",
+    summary: "Show a session's digest, and record what it decided and left open",
+    examples: [
+      "wrapup",
+      'wrapup --summary "Totals are rounded once" --decision "Keep cents: floats drift" --unresolved "Refunds"',
+    ],
+    options: wrapupOptions,
+    text: wrapupText,
+  }),
+  /**
+   * Recalls diagnoses of similar symptoms. With `cause`, `mechanism` and `disproof`, which go together, it logs a
+   * hypothesis, and with `resolve` and `outcome` it closes one.
+   */
+  investigate: operation(async () => (await import("../focus/investigate.js")).investigate, {
+    effect: "reads",
+    summary: "Recall similar diagnoses, log a hypothesis, or record its outcome",
+    examples: [
+      'investigate "totals are off by a cent"',
+      'investigate "totals are off by a cent" --cause "lines are rounded" --mechanism "errors add up" --disproof "one line is off too"',
+      'investigate --resolve evt-k3v9 --outcome confirmed --evidence "rounding once mends it"',
+    ],
+    operands: [{ name: "symptom", kind: "words", isOptional: true, mayBeBlank: true }],
+    options: investigateOptions,
+    text: investigateText,
+  }),
+  /** Adds tags to a session, or with `remove` takes them off. */
+  tag: operation(async () => (await import("../sessions/marks.js")).tag, {
+    effect: "extends",
+    summary: "Put tags on a session",
+    examples: ["tag 8d3329c4 billing keep", "sessions --tag billing"],
+    operands: [{ name: "session" }, { name: "tags", kind: "list" }],
+    options: tagOptions,
+    text: marksText,
+  }),
+  /** Marks a session as archived until it is resumed, or with `undo` takes the mark off. Nothing is hidden or deleted. */
+  archive: operation(async () => (await import("../sessions/marks.js")).archive, {
+    effect: "extends",
+    summary: "Mark a session as archived. It stays searchable",
+    examples: ["archive 8d3329c4", "sessions --state active,completed"],
+    operands: [{ name: "session" }],
+    options: archiveOptions,
+    text: marksText,
+  }),
+};

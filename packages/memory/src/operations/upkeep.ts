@@ -1,0 +1,155 @@
+// After a kill at any point of one of these, the same call again ends as a clean one would have.
+import type { Core } from "../core.js";
+import {
+  type BackupOptions,
+  backupOptions,
+  doctorOptions,
+  type ForgetOptions,
+  forgetOptions,
+  redactOptions,
+} from "../custody/options.js";
+import { evalOptions } from "../eval/options.js";
+import type { TaskOptions } from "../refresh/options.js";
+import { indexStats } from "../refresh/stats.js";
+import type { IndexResult, RebuildResult } from "../schemas/refresh.js";
+import { type EmbedOptions, embedOptions } from "../semantic/options.js";
+import { backupText, doctorText, forgetText, redactText, syncText } from "../text/custody.js";
+import { evalText } from "../text/eval.js";
+import { counted, size } from "../text/format.js";
+import { statsText } from "../text/index-stats.js";
+import { inTurn, operation, reading } from "./operation.js";
+
+const stats = reading((workspace) => workspace.read((view) => indexStats(view, workspace.isInMemory)));
+
+export const upkeep = {
+  /** Checks the clients, the hooks and the data folder, and changes nothing. */
+  doctor: operation(async () => inTurn((await import("../doctor/doctor.js")).doctor), {
+    effect: "writes",
+    summary: "Check the clients, the hooks, permissions and every checksum",
+    examples: ["doctor", "doctor --deep"],
+    options: doctorOptions,
+    text: doctorText,
+    hasFailed: ({ status }) => status === "damage",
+  }),
+  /** Exchanges the archive and the events with a folder that several machines share. */
+  sync: operation(async () => inTurn((await import("../sync/sync.js")).sync), {
+    effect: "writes",
+    summary: "Exchange history with a folder that your machines share",
+    examples: ["sync ~/Sync/backtrail"],
+    operands: [{ name: "folder" }],
+    text: syncText,
+  }),
+  /** Writes the archive, the events, the wiki and config.json to one file, or with `restore` merges such a file in. */
+  backup: operation(
+    async () =>
+      inTurn(async (workspace, file: string, options: BackupOptions) =>
+        options.restore
+          ? (await import("../backup/restore.js")).restoreBackup(workspace, file, options)
+          : (await import("../backup/backup.js")).backup(workspace, file, options),
+      ),
+    {
+      effect: "writes",
+      summary: "Write all history to one file, or merge such a file back in",
+      examples: ["backup history.age --encrypt", "backup --restore history.age"],
+      operands: [{ name: "file" }],
+      options: backupOptions,
+      text: backupText,
+    },
+  ),
+  /** Removes something for good, here and on every machine that syncs. It cannot be undone. */
+  forget: operation(
+    async () =>
+      inTurn(async (workspace, options: ForgetOptions) =>
+        (await import("../forget/forget.js")).forget(
+          workspace,
+          options.yes ? { ...options, confirm: undefined } : options,
+        ),
+      ),
+    {
+      effect: "writes",
+      summary: "Remove a session, a project, a period or a text for good",
+      examples: [
+        "forget --session 3f2a91c4 --dry-run",
+        "forget --before 2026-01-01",
+        "forget --text - --yes < leaked.txt",
+      ],
+      options: forgetOptions,
+      text: forgetText,
+      hasFailed: ({ status, remaining }) => status === "declined" || remaining.length > 0,
+    },
+  ),
+  /** Applies today's redaction rules to all that is stored. */
+  redact: operation(async () => inTurn((await import("../redact/redact.js")).redact), {
+    effect: "writes",
+    summary: "Apply today's redaction rules to what is stored already",
+    examples: ["redact --dry-run", "redact"],
+    options: redactOptions,
+    text: redactText,
+  }),
+  /** A refresh that looks at every source and archive file, and waits up to two minutes for another writer. */
+  index: operation(
+    async () =>
+      async (core: Core, options: TaskOptions): Promise<IndexResult> => {
+        const refresh = await core.write("thorough", options);
+        return { ...(await stats(core)), refresh };
+      },
+    {
+      effect: "writes",
+      summary: "Archive and index what is new (reading commands do this too)",
+      examples: ["index", "index stats", "index rebuild"],
+      text: (result) =>
+        `${result.refresh.bytes > 0 ? `Took in ${size(result.refresh.bytes)}.` : "No new transcript text."}\n${statsText(result)}`,
+      warnings: ({ refresh }) => refresh.warnings,
+    },
+  ),
+  /** How much is indexed, and what was left out. */
+  indexStats: operation(async () => stats, {
+    effect: "reads",
+    summary: "Show what is indexed, and what was left out",
+    examples: ["index stats --json"],
+    text: statsText,
+  }),
+  /** Builds the index anew, from the archive and then from the clients' files. */
+  indexRebuild: operation(
+    async () =>
+      async (core: Core, options: TaskOptions): Promise<RebuildResult> => {
+        const { warnings } = await core.write("rebuild", options);
+        return { status: "rebuilt", stats: await stats(core), warnings };
+      },
+    {
+      effect: "writes",
+      summary: "Build the index anew from the archive, then the clients' files",
+      examples: ["index rebuild"],
+      text: ({ stats }) => `Rebuilt the index.\n${statsText(stats)}`,
+    },
+  ),
+  /** What hooks run in the background: a refresh, and then an update of the graphs and the wiki where they exist. */
+  upkeep: operation(async () => (await import("../focus/upkeep.js")).upkeep, {
+    effect: "writes",
+    summary: "Refresh, and update the graphs and the wiki (hooks run this)",
+    examples: ["upkeep"],
+    text: ({ status }) => (status === "busy" ? "Another process is at it." : "Up to date."),
+  }),
+  /** Sends text that has no vector yet to the embedder that config.json names. */
+  embed: operation(
+    async () => async (core: Core, options: EmbedOptions) =>
+      (await import("../semantic/embed.js")).embed(core.workspace, options),
+    {
+      effect: "extends",
+      summary: "Embed new history for hybrid search, with the embedder in config.json",
+      examples: ["embed", "embed --reset"],
+      options: embedOptions,
+      text: ({ embedded, total, dimensions, model }) =>
+        `Embedded ${counted(embedded, "text")}. The store has ${counted(total, "vector")} of ${dimensions} dimensions from ${model}.`,
+    },
+  ),
+  /** Scores the labelled queries of a file, or of a folder of files, against this history. */
+  eval: operation(async () => reading((await import("../eval/evaluate.js")).evaluate), {
+    effect: "reads",
+    summary: "Score labelled queries against your history",
+    examples: ["eval my-queries.jsonl", "eval truth/ --mode keyword"],
+    operands: [{ name: "file" }],
+    options: evalOptions,
+    text: evalText,
+  }),
+};
