@@ -55,12 +55,12 @@ describe("data of a newer release is refused, and left as it is", () => {
       name: "an archive file",
       spoil(home) {
         const path = fileIn(home.at(".backtrail/archive"), ".bta");
-        writeFileSync(path, readFileSync(path).fill(9, 4, 5));
+        writeFileSync(path, readFileSync(path).fill(2, 4, 5));
       },
     },
     {
       name: "an event log",
-      spoil: (home) => home.write(".backtrail/events/own.jsonl", [{ backtrail_log: 9, revision: 1 }]),
+      spoil: (home) => home.write(".backtrail/events/own.jsonl", [{ backtrail_log: 2, revision: 1 }]),
     },
   ])("in $name", async ({ spoil }) => {
     const session = claude("s1").turn("wombat");

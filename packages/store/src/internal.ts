@@ -27,3 +27,4 @@ export type { GraphChange, GraphWriter } from "./graph/writer.js";
 export type { Fork, LineageCatalog, TurnOutline } from "./link/catalog.js";
 export { FORGOTTEN_TURN, forgottenTurnsNote, type TurnPosition } from "./link/forgotten-turns.js";
 export { openForeignDatabase } from "./sqlite/foreign.js";
+export { removeIndex } from "./sqlite/remove.js";

@@ -1,7 +1,8 @@
-import { readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { removeTree, writeAtomic } from "@backtrail/schema/files";
+import { isLaterVersion, removeTree, writeAtomic } from "@backtrail/schema/files";
+import { removeIndex } from "@backtrail/store/internal";
 import { waitForLock } from "../refresh/lock.js";
 import type { Settings } from "../settings.js";
 import type { Workspace } from "../workspace.js";
@@ -17,6 +18,8 @@ export interface Forgetting {
   /** Sessions and events that were rewritten or removed, and whose vectors are still to go. */
   sessionIds: string[];
   eventIds: string[];
+  /** Set while a file that cannot be replaced stands in the way: which version failed, when and why. */
+  blocked: { version: string; at: number; message: string } | null;
 }
 
 export function readForgetting({ paths }: Settings): Forgetting {
@@ -28,13 +31,14 @@ export function readForgetting({ paths }: Settings): Forgetting {
     // Without it, everything is looked at once more.
     if (!(error instanceof SyntaxError)) throw error;
   }
-  if (Number(stored.version) > VERSION)
+  if (isLaterVersion(stored.version, VERSION))
     throw new BacktrailError("newer_format", `${path} was written by a newer release. Upgrade Backtrail.`);
   const ids = (list: unknown) => (Array.isArray(list) ? list.map(String) : []);
   return {
     settled: String(stored.settled ?? ""),
     sessionIds: ids(stored.sessionIds),
     eventIds: ids(stored.eventIds),
+    blocked: stored.blocked ?? null,
   };
 }
 
@@ -67,8 +71,11 @@ export async function discardIndex(workspace: Workspace): Promise<void> {
   try {
     workspace.createIndex();
     for (const name of readdirSync(dirname(index))) {
-      if (!["", "-wal", "-shm"].some((suffix) => name === basename(index) + suffix))
-        removeTree(join(dirname(index), name));
+      const path = join(dirname(index), name);
+      // A database takes its journals with it.
+      if (path === index || existsSync(/^(.*\.db)-(?:wal|shm)$/.exec(path)?.[1] ?? "")) continue;
+      if (name.endsWith(".db") && statSync(path).isFile()) removeIndex(path);
+      else removeTree(path);
     }
   } finally {
     if (lock !== "readOnly") lock();

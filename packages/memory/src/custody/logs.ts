@@ -1,18 +1,9 @@
-import {
-  appendFileSync,
-  closeSync,
-  constants,
-  linkSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  type Stats,
-} from "node:fs";
+import { appendFileSync, closeSync, linkSync, mkdirSync, openSync, readFileSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseLine } from "@backtrail/adapters";
 import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
-import { removeFile, writeAtomic } from "@backtrail/schema/files";
+import { isLaterVersion, removeFile, writeAtomic } from "@backtrail/schema/files";
 import { isLogHeader } from "@backtrail/schema/log";
 import { textsOf } from "../ingest/source-frames.js";
 import { readIfThere } from "./files.js";
@@ -36,7 +27,7 @@ export function parseLog(bytes: Buffer | null, name: string): Log {
   const lines = (bytes ? textsOf(bytes, "lines") : []).map((line) => line.trim()).filter(Boolean);
   const header = parseLine(lines[0] ?? "");
   if (!isLogHeader(header)) return { revision: 0, lines };
-  if (header.backtrail_log > LOG_FORMAT)
+  if (isLaterVersion(header.backtrail_log, LOG_FORMAT))
     throw new BacktrailError("newer_format", `${name} was written by a newer release. Upgrade Backtrail.`);
   return { revision: header.revision, lines: lines.slice(1) };
 }
@@ -86,24 +77,36 @@ export async function replaceLog(
   recoverLog(path, filter);
   // A hook may create the file at any moment, so one that is not there is made first.
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const old = openSync(path, constants.O_RDONLY | constants.O_CREAT, 0o600);
+  appendFileSync(path, "", { mode: 0o600 });
+  const read = readFileSync(path);
+  const next = await change(parseLog(read, path));
+  if (!next) return null;
+  const old = keepOldFile(path);
   try {
-    const next = await change(parseLog(readFileSync(old), path));
-    if (!next) return null;
-    try {
-      linkSync(path, path + REPLACED);
-    } catch {
-      // Some file systems have no hard links. The open file serves, unless this process is killed.
-    }
     const written = writeAtomic(path, encodeLog(next));
     await sleep(GRACE_MS);
-    // Reading goes on from where the first read ended.
-    append(path, filtered(parseLog(readFileSync(old), path).lines, filter));
+    append(path, filtered(parseLog(old.read().subarray(read.length), path).lines, filter));
     removeFile(path + REPLACED);
     return written;
   } finally {
-    closeSync(old);
+    old.close();
   }
+}
+
+/** Keeps a way to a file that is about to be replaced. Windows refuses to replace one that is open. */
+function keepOldFile(path: string): { read(): Buffer; close(): void } {
+  try {
+    linkSync(path, path + REPLACED);
+    return { read: () => readFileSync(path + REPLACED), close() {} };
+  } catch {
+    // Some file systems have no hard links.
+  }
+  if (process.platform === "win32") {
+    const bytes = readFileSync(path);
+    return { read: () => bytes, close() {} };
+  }
+  const descriptor = openSync(path, "r");
+  return { read: () => readFileSync(descriptor), close: () => closeSync(descriptor) };
 }
 
 /** Finishes a replacement that was cut short. */

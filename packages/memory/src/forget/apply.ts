@@ -1,5 +1,6 @@
 import { Cleaner } from "../custody/cleaner.js";
 import { noteForgetting, readForgetting } from "../custody/derived.js";
+import { noteBlocked } from "../refresh/blocked-forget.js";
 import type { Workspace } from "../workspace.js";
 import { ForgetFilter } from "./filter.js";
 import { type SurveyOptions, survey, sweep } from "./sweep.js";
@@ -20,8 +21,12 @@ export async function applyTombstones(
   if (forgetFilter.tombstones.list.length === 0) return [];
   if (!isForced && readForgetting(settings).settled === forgetFilter.version) return [];
   const cleaner = new Cleaner(forgetFilter);
-  await sweep(workspace, cleaner, await survey(workspace, cleaner, options));
+  const found = await survey(workspace, cleaner, options);
+  await sweep(workspace, cleaner, found).catch((error) => {
+    noteBlocked(settings, forgetFilter.version, error);
+    throw error;
+  });
   const warnings = await (await import("./vectors.js")).dropStaleVectors(settings);
-  noteForgetting(settings, { settled: forgetFilter.version });
+  noteForgetting(settings, { settled: forgetFilter.version, blocked: null });
   return warnings;
 }

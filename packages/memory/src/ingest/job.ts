@@ -36,6 +36,8 @@ export interface IngestSetup {
   commands: boolean;
   /** A session that was last written before this is not taken in. */
   expiredBefore: number;
+  /** Sessions to leave out until an unfinished `forget` has cleaned them. */
+  withheld: readonly string[];
 }
 
 /** Lines that were indexed without being archived, and how to read them again. */

@@ -99,6 +99,7 @@ function reasonToLeaveOut(
   const { tombstones } = tools.forgetFilter;
   if (tombstones.covers({ sessionId: job.sessionId })) return "forgotten";
   if (origin && tools.isExcluded?.(origin)) return "excluded";
+  if (tools.setup.withheld.includes(job.sessionId)) return "deferred";
   if (isArchived) return null;
   if (job.sources.every(({ stream }) => stream.format !== "lines")) return "orphan";
   const isInForgottenPeriod = tombstones.covers({ lastAt: job.modifiedAt });

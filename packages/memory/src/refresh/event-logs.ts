@@ -1,5 +1,6 @@
 import { parseLine, readLines, type SourceCursor } from "@backtrail/adapters";
 import { BacktrailError, normalizeEvent } from "@backtrail/schema";
+import { isLaterVersion } from "@backtrail/schema/files";
 import { isLogHeader } from "@backtrail/schema/log";
 import type { IndexWriter } from "@backtrail/store";
 import { MachineLabels } from "../custody/machines.js";
@@ -65,7 +66,7 @@ function indexLine(tools: Tools, writer: IndexWriter, path: string, line: string
   const record = parseLine(tools.forgetFilter.tombstones.maskJson(tools.redactor.redactJson(line)));
   if (record === "blank") return;
   if (isLogHeader(record)) {
-    if (record.backtrail_log <= EVENT_FORMAT) return;
+    if (!isLaterVersion(record.backtrail_log, EVENT_FORMAT)) return;
     throw new BacktrailError("newer_format", `${path} was written by a newer release. Upgrade Backtrail.`);
   }
   const event = record === "invalid-json" ? null : normalizeEvent(record);

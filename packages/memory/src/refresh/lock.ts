@@ -1,4 +1,5 @@
 import { BacktrailError } from "@backtrail/schema";
+import { isInUse } from "@backtrail/schema/files";
 import { failureOf, tryLock } from "@backtrail/store";
 import type { Workspace } from "../workspace.js";
 
@@ -49,6 +50,10 @@ export function readOnlyError({ settings }: Workspace, cause?: unknown): Backtra
 }
 
 export function explained(workspace: Workspace, error: unknown): unknown {
+  if (isInUse(error) && /^(?:rename|unlink|rmdir)$/.test((error as NodeJS.ErrnoException).syscall ?? "")) {
+    const message = `A file cannot be replaced or deleted (${(error as Error).message}). Close the program that has it open, or check its permissions, and try again.`;
+    return new BacktrailError("file_in_use", message, { cause: error });
+  }
   const failure = failureOf(error);
   const isFileInTheWay = /^(?:ENOTDIR|EEXIST)$/.test((error as NodeJS.ErrnoException | null)?.code ?? "");
   if (failure === "readOnly" || isFileInTheWay) return readOnlyError(workspace, error);

@@ -52,7 +52,7 @@ async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions)
   try {
     const { update } = await import("./update.js");
     // A `forget` that was cut short, or that another machine made, goes before all else.
-    const warnings = workspace.isInMemory ? [] : await applyTombstonesIfAny(workspace, options);
+    const warnings = workspace.isInMemory ? [] : await applyTombstonesIfAny(workspace, depth, options);
     const index = (startsEmpty(depth) ? null : usableIndex(workspace)) ?? workspace.createIndex();
     // Another process may have written between the look at the files and the lock.
     const isStillTrue = found && found.token === index.read(readNotes)?.token;
@@ -67,9 +67,27 @@ async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions)
   }
 }
 
-async function applyTombstonesIfAny(workspace: Workspace, options: TaskOptions): Promise<string[]> {
-  if (Tombstones.read(workspace.settings.env).list.length === 0) return [];
-  return (await import("../forget/apply.js")).applyTombstones(workspace, options);
+async function applyTombstonesIfAny(
+  workspace: Workspace,
+  depth: Depth,
+  options: TaskOptions,
+): Promise<string[]> {
+  const { settings } = workspace;
+  if (Tombstones.read(settings.env).list.length === 0) return [];
+  const { applyTombstones } = await import("../forget/apply.js");
+  const { ForgetFilter } = await import("../forget/filter.js");
+  const { blockedWarning } = await import("./blocked-forget.js");
+  const isForReading = depth === "quick" || depth === "repair";
+  const warning = () =>
+    isForReading && blockedWarning(settings, ForgetFilter.read(settings.paths.data).version);
+  try {
+    const known = warning();
+    return known ? [known] : await applyTombstones(workspace, options);
+  } catch (error) {
+    const fresh = warning();
+    if (!fresh) throw error;
+    return [fresh];
+  }
 }
 
 /** Whether there is something to answer from. */

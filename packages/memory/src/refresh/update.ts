@@ -6,6 +6,7 @@ import type { IngestSetup } from "../ingest/job.js";
 import { createTools, type Tools } from "../ingest/tools.js";
 import type { Settings } from "../settings.js";
 import type { Workspace } from "../workspace.js";
+import { withheldSessions } from "./blocked-forget.js";
 import { indexEventLogs } from "./event-logs.js";
 import { Manifest } from "./manifest.js";
 import { mergeCopies } from "./merge-copies.js";
@@ -64,6 +65,7 @@ export function ingestSetup(settings: Settings, machine: string | null): IngestS
     redaction: settings.config.redaction,
     commands: settings.config.events.commands,
     expiredBefore: expiredBefore(settings),
+    withheld: withheldSessions(settings),
   };
 }
 

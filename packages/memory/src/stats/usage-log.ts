@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSy
 import { join } from "node:path";
 import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
+import { isLaterVersion } from "@backtrail/schema/files";
 import { Tombstones } from "@backtrail/schema/log";
 import { cut } from "../parts/text.js";
 import type { Settings } from "../settings.js";
@@ -80,7 +81,7 @@ function parseUse(line: string, file: string): Use | undefined {
     return undefined;
   }
   if (typeof use?.version !== "number") return undefined;
-  if (use.version > FORMAT) {
+  if (isLaterVersion(use.version, FORMAT)) {
     const message = `${file} was written by a newer Backtrail. Upgrade, or delete the file to start counting anew.`;
     throw new BacktrailError("newer_format", message);
   }

@@ -2,7 +2,7 @@ import { constants, existsSync, lstatSync, readFileSync, type Stats } from "node
 import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { DRAFT, removeTree, writeAtomic } from "@backtrail/schema/files";
+import { DRAFT, isLaterVersion, removeTree, writeAtomic } from "@backtrail/schema/files";
 import { crossesLink, isMissing, isWithin, listFiles } from "../custody/files.js";
 import { statOf } from "../refresh/manifest.js";
 import { isMachineLog, kindOf } from "./names.js";
@@ -37,7 +37,7 @@ export class SharedFolder {
     const link = [MARKER, "archive", "events"].find((name) => crossesLink(path, name));
     if (link) throw unfit(`its ${link} is a link, which could lead anywhere. Remove the link`);
     const marker = statOf(join(path, MARKER))?.isFile() ? readFileSync(join(path, MARKER), "utf8") : "";
-    if (Number(/"version"\s*:\s*(\d+)/.exec(marker)?.[1]) > VERSION)
+    if (isLaterVersion(Number(/"version"\s*:\s*(\d+)/.exec(marker)?.[1] ?? 0), VERSION))
       throw new BacktrailError("newer_format", `${path} was synced by a newer release. Upgrade Backtrail.`);
   }
 

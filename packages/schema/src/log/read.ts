@@ -4,6 +4,7 @@ import { BacktrailError } from "../error.js";
 import type { BacktrailEvent } from "../events/envelope.js";
 import { EVENT_FORMAT, isLogHeader } from "../events/header.js";
 import { normalizeEvent } from "../events/normalize.js";
+import { isLaterVersion } from "../files/version.js";
 import type { LogOptions } from "./append.js";
 import { dataDirectory } from "./directories.js";
 import { isMissing } from "./files.js";
@@ -26,7 +27,7 @@ export async function* readEvents({ env, onSkip }: ReadEventsOptions): AsyncGene
     for await (const lines of readJsonLines(createReadStream(file))) {
       for (const { number, value } of lines) {
         if (isLogHeader(value)) {
-          if (value.backtrail_log <= EVENT_FORMAT) continue;
+          if (!isLaterVersion(value.backtrail_log, EVENT_FORMAT)) continue;
           throw new BacktrailError(
             "newer_format",
             `${file} was written by a newer release. Upgrade Backtrail.`,

@@ -1,4 +1,5 @@
 import { BacktrailError } from "@backtrail/schema";
+import { isLaterVersion } from "@backtrail/schema/files";
 import { zlib } from "./zlib.js";
 
 /** What a stream's lines do not say. A later frame of this type replaces an earlier one. */
@@ -51,15 +52,18 @@ export function encodeFileHeader(revision = 0): Buffer {
 
 /** Null when the header is damaged. */
 export function revisionOf(header: Buffer): number | null {
+  return versionOf(header) === ARCHIVE_VERSION ? header.readUInt32LE(8) : null;
+}
+
+function versionOf(header: Buffer): number | null {
   const isWhole = header.length >= FILE_HEADER_BYTES && header.toString("latin1", 0, 4) === FILE_MAGIC;
-  return isWhole ? header.readUInt32LE(8) : null;
+  return isWhole ? header.readUInt32LE(4) : null;
 }
 
 /** Refuses a file of a later format. A damaged header is let through, since frames stand alone. */
 export function checkFileHeader(header: Buffer, path: string): void {
-  if (revisionOf(header) === null) return;
-  const version = header.readUInt32LE(4);
-  if (version <= ARCHIVE_VERSION) return;
+  const version = versionOf(header);
+  if (!isLaterVersion(version, ARCHIVE_VERSION)) return;
   throw new BacktrailError(
     "newer_format",
     `${path} has archive format ${version}, and this Backtrail reads up to ${ARCHIVE_VERSION}. Upgrade Backtrail.`,

@@ -1,5 +1,6 @@
 import { existsSync, unlinkSync } from "node:fs";
-import { removeFile } from "@backtrail/schema/files";
+import { BacktrailError } from "@backtrail/schema";
+import { isInUse, removeFile } from "@backtrail/schema/files";
 import { BUSY_TIMEOUT, Database } from "./database.js";
 
 /** Deletes a database, or empties it where a file that is open cannot be deleted, as on Windows. */
@@ -7,8 +8,7 @@ export function removeIndex(path: string): void {
   try {
     if (existsSync(path)) unlinkSync(path);
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code !== "EBUSY" && code !== "EPERM") throw error;
+    if (!isInUse(error)) throw error;
     emptyInPlace(path);
     return;
   }
@@ -24,7 +24,14 @@ export function emptyInPlace(path: string): void {
       "SELECT name AS value FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rootpage",
     );
     for (const table of tables) database.exec(`DROP TABLE IF EXISTS "${table.replaceAll('"', '""')}"`);
-    database.exec("COMMIT; PRAGMA incremental_vacuum");
+    // What was dropped would stay readable in free pages and in the write-ahead log.
+    database.exec("COMMIT; VACUUM");
+    if (database.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy) {
+      throw new BacktrailError(
+        "busy",
+        `Another process is still reading ${path}. Try again when it has finished.`,
+      );
+    }
   } finally {
     database.close();
   }

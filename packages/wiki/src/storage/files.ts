@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { moveFile, removeFile, removeTree } from "@backtrail/schema/files";
+import { isLaterVersion, moveFile, removeFile, removeTree } from "@backtrail/schema/files";
 import { hashOf } from "../pages/merge.js";
 import type { Page } from "../pages/names.js";
 
@@ -195,8 +195,8 @@ export class FolderFiles implements Files {
     } catch {
       // Reported below, like any other shape.
     }
-    if (journal?.version === 1 && Array.isArray(journal.steps)) return journal.steps;
-    if ((journal?.version ?? 0) > 1)
+    if (!isLaterVersion(journal?.version) && Array.isArray(journal?.steps)) return journal.steps;
+    if (isLaterVersion(journal?.version))
       throw new BacktrailError("newer_format", `A later release wrote ${this.#journal}. Upgrade Backtrail.`);
     throw new BacktrailError("wiki_damaged", `${this.#journal} is damaged. Delete it, and check the wiki.`);
   }

@@ -1,5 +1,6 @@
 import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
+import { isLaterVersion } from "@backtrail/schema/files";
 import { INSTRUCTIONS, type Page } from "../pages/names.js";
 import type { Source } from "../source.js";
 import { type Change, type Files, FolderFiles, MemoryFiles } from "./files.js";
@@ -75,7 +76,7 @@ export class Wiki {
     if (text === null) return {};
     const path = this.files.pathOf(area, name);
     const value = parseObject(text);
-    if (typeof value?.version === "number" && value.version > VERSION) {
+    if (value && isLaterVersion(value.version, VERSION)) {
       const message = `${path} has format version ${value.version}, and this release reads ${VERSION}. Upgrade Backtrail.`;
       throw new BacktrailError("newer_format", message);
     }

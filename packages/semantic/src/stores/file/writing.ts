@@ -89,6 +89,7 @@ export function rewrite(data: Generation): void {
     next.close();
   }
   commit(data.folder, manifest);
+  data.close();
   deleteGenerations(data.folder, manifest.generation);
 }
 
