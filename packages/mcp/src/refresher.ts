@@ -35,7 +35,7 @@ export class Refresher {
     if (this.#child || this.#isClosed) return;
     const child = fork(new URL("./indexer.js", import.meta.url), {
       env: childEnvironment(this.#env),
-      execArgv: [],
+      execArgv: process.execArgv.filter((flag) => flag === "--disable-wasm-trap-handler"),
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });
     this.#canDelegate = false;

@@ -24,12 +24,12 @@ describe.skipIf(!canEmulateWindows)("where open files cannot be replaced or dele
     const { home, memory } = await history();
     const server = await home.refreshed();
     await server.search("gate");
-    await server.graph("gate");
+    await server.graphSearch("gate");
     for (const name of ["activity.db", "graph.db"]) holdOpen(join(home.data, "index", name));
     await memory.forget({ text: SECRET });
     expect(filesWith(home.data, SECRET)).toEqual([]);
     expect(await shown(server, "gate")).toContain("The gate code is [REDACTED");
-    expect(JSON.stringify(await server.graph("gate"))).not.toContain(SECRET);
+    expect(JSON.stringify(await server.graphSearch("gate"))).not.toContain(SECRET);
   });
 
   test.each([

@@ -35,7 +35,7 @@ export function decode(bytes: usize, size: i32, restarts: usize, partLimit: i32,
       part = 0;
       restart = bytes + intAt(restarts, ++restarted);
     }
-    const head: i32 = load<u16>(at);
+    const head: i32 = load<u16>(at, 0, 1);
     // The size is doubled to make room for a flag.
     let positionBytes = head >> 9;
     if (head & 0x8080) {
@@ -53,8 +53,8 @@ export function decode(bytes: usize, size: i32, restarts: usize, partLimit: i32,
     setInt(starts, length, i32(at));
     // Each position ends in a byte without the high bit.
     let count = positionBytes;
-    for (; at + 8 < next; at += 8) count -= i32(popcnt(load<u64>(at) & HIGH_BITS));
-    count -= i32(popcnt((load<u64>(at) & HIGH_BITS) << u64((at + 8 - next) << 3)));
+    for (; at + 8 < next; at += 8) count -= i32(popcnt(load<u64>(at, 0, 1) & HIGH_BITS));
+    count -= i32(popcnt((load<u64>(at, 0, 1) & HIGH_BITS) << u64((at + 8 - next) << 3)));
     setShort(counts, length, count);
     at = next;
   }

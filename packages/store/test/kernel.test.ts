@@ -5,9 +5,8 @@ import { reserve, view, withScratch, zeros } from "../src/kernel/kernel.js";
 import { decodePostings } from "../src/postings/postings.js";
 
 it("is committed as its source compiles", async () => {
-  expect(readFileSync(new URL("../src/kernel/binary.ts", import.meta.url), "utf8")).toBe(
-    await compileKernel(),
-  );
+  for (const [name, text] of Object.entries(await compileKernel()))
+    expect(readFileSync(new URL(`../src/kernel/${name}`, import.meta.url), "utf8")).toBe(text);
 });
 
 it("keeps arrays valid while its memory grows, and zeroes what it hands out again", () => {

@@ -4,6 +4,7 @@ import { Script } from "node:vm";
 import type { runHook } from "@backtrail/plugin";
 import { dataDirectory } from "@backtrail/schema/log";
 import type { main } from "../main.js";
+import { needsRestart, restart } from "./address-limit.js";
 import { readCode, saveCode } from "./code-cache.js";
 
 /** The build makes a smaller program for these, and fills them in from the table of commands. */
@@ -18,6 +19,7 @@ const LATER_HOOKS = { share: 0.05, most: 30 };
 /** Runs the bundled program, with the code that V8 compiled for it in earlier runs, and returns its exit status. */
 export async function runProgram(argv: string[], env: NodeJS.ProcessEnv): Promise<number> {
   if (argv.join(" ") === "hook") return runHookProgram(env);
+  if (needsRestart()) return restart();
   const isCached = CACHED_COMMANDS.includes(argv[0] ?? "") && !argv.includes("--demo");
   const cacheFile = isCached ? join(dataDirectory(env), "index", `${argv[0]}.v8`) : undefined;
   const program = QUICK_COMMANDS.includes(argv[0] ?? "") ? "recall.js" : "main.js";

@@ -1,5 +1,5 @@
 import { BacktrailError } from "@backtrail/schema";
-import { KERNEL } from "./binary.js";
+import { type Instance, instantiate } from "./instance.js";
 
 /** The functions of ../../kernel, which documents them. Arrays and records are passed by address. */
 export interface Kernel {
@@ -58,42 +58,23 @@ export interface Host {
   salienceOf(part: number): number;
 }
 
-// Node's types leave WebAssembly to the DOM's.
-declare const WebAssembly: {
-  Module: new (binary: Uint8Array) => object;
-  Instance: new (module: object, imports: object) => { exports: Kernel };
-  Memory: new (limits: { initial: number; maximum: number; shared: true }) => Memory;
-};
-interface Memory {
-  buffer: SharedArrayBuffer;
-  grow(pages: number): number;
-}
-
-const PAGE_BYTES = 2 ** 16;
-const MOST_PAGES = 32_767;
 /** The memory below this stays zero. */
 const RESERVED_BYTES = 64;
 /** Memory never shrinks, so one that a huge query grew is given up. */
 const MOST_KEPT_BYTES = 2 ** 28;
 
-let compiled: object | undefined;
-let loaded: { kernel: Kernel; memory: Memory; buffer: SharedArrayBuffer; dirty: number } | undefined;
+let loaded: (Instance<Kernel> & { buffer: SharedArrayBuffer; dirty: number }) | undefined;
 let top = RESERVED_BYTES;
 let host: Host | undefined;
 
 function load(): NonNullable<typeof loaded> {
   if (loaded) return loaded;
-  compiled ??= new WebAssembly.Module(Buffer.from(KERNEL, "base64"));
-  const memory = new WebAssembly.Memory({ initial: 256, maximum: MOST_PAGES, shared: true });
-  const { exports } = new WebAssembly.Instance(compiled, {
-    env: { memory },
-    host: {
-      accepts: (part: number) => host?.accepts(part),
-      timeOf: (part: number) => host?.timeOf(part),
-      salienceOf: (part: number) => host?.salienceOf(part),
-    },
+  const instance = instantiate<Kernel>({
+    accepts: (part: number) => host?.accepts(part),
+    timeOf: (part: number) => host?.timeOf(part),
+    salienceOf: (part: number) => host?.salienceOf(part),
   });
-  loaded = { kernel: exports, memory, buffer: memory.buffer, dirty: 0 };
+  loaded = { ...instance, buffer: instance.bufferOf(0), dirty: 0 };
   return loaded;
 }
 
@@ -125,16 +106,12 @@ export function reserve(bytes: number): number {
   const address = top;
   // The kernel reads up to eight bytes at once.
   top += Math.ceil(bytes / 8) * 8 + 8;
-  if (top > MOST_PAGES * PAGE_BYTES) {
+  if (top > state.buffer.byteLength) state.buffer = state.bufferOf(top);
+  if (top > state.buffer.byteLength) {
     throw new BacktrailError(
       "query_too_broad",
-      "The query needs over 2 GB of memory. Use fewer or longer prefixes.",
+      "The query needs more memory than a search can have. Use fewer or longer prefixes.",
     );
-  }
-  if (top > state.buffer.byteLength) {
-    const pages = state.buffer.byteLength / PAGE_BYTES;
-    state.memory.grow(Math.max(Math.ceil(top / PAGE_BYTES) - pages, Math.min(pages, MOST_PAGES - pages)));
-    state.buffer = state.memory.buffer;
   }
   state.dirty = Math.max(state.dirty, top);
   return address;

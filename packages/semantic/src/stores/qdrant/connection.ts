@@ -7,6 +7,8 @@ import { pause, retryDelay, untilAborted } from "../../waiting.js";
 const RETRIES = 3;
 /** The server is there, and asks for patience. All our requests can safely be sent twice. */
 const BUSY = [429, 502, 503, 504];
+/** The server closed a connection that was kept alive. */
+const DROPPED = ["UND_ERR_SOCKET", "ECONNRESET", "EPIPE"];
 
 /** The client's generated API. Unlike its convenience methods, it can be given a signal. */
 type Api = ReturnType<QdrantClient["api"]>;
@@ -101,7 +103,9 @@ export async function connect(options: {
           signal?.throwIfAborted();
           const status = statusOf(cause);
           if (tolerated !== undefined && status === tolerated) return undefined;
-          if (tries === RETRIES || !BUSY.includes(status ?? 0)) throw failure(cause);
+          const isPassing =
+            BUSY.includes(status ?? 0) || DROPPED.includes(systemCodeOf(fieldOf(cause, "cause")) ?? "");
+          if (tries === RETRIES || !isPassing) throw failure(cause);
           await pause(retryDelay(tries, retryAfterOf(cause)), signal);
         }
       }

@@ -1,0 +1,59 @@
+import { KERNEL } from "./binary.js";
+import { SCRIPT } from "./script.js";
+
+/** The kernel's functions, and the memory that they work on. */
+export interface Instance<Exports> {
+  kernel: Exports;
+  /** The memory, grown to `bytes` if it can be. Earlier views of it stay valid. */
+  bufferOf(bytes: number): SharedArrayBuffer;
+}
+
+// Node's types leave WebAssembly to the DOM's.
+declare const WebAssembly: {
+  Module: new (binary: Uint8Array) => object;
+  Instance: new (module: object, imports: object) => { exports: unknown };
+  Memory: new (limits: {
+    initial: number;
+    maximum: number;
+    shared: true;
+  }) => { buffer: SharedArrayBuffer; grow(pages: number): number };
+};
+
+const PAGE_BYTES = 2 ** 16;
+const MOST_PAGES = 32_767;
+/** The script's memory cannot grow, but pages that are never touched cost only addresses. */
+const SCRIPT_BYTES = 2 ** 28;
+
+let compiled: object | undefined;
+
+/**
+ * Starts the kernel in WebAssembly, or else the same code in JavaScript. Node reserves 10 GB of addresses for any
+ * WebAssembly memory, which `ulimit -v` may refuse, and has no WebAssembly at all under `--jitless`.
+ */
+export function instantiate<Exports>(host: object): Instance<Exports> {
+  try {
+    return inWebAssembly(host);
+  } catch {
+    const buffer = new SharedArrayBuffer(SCRIPT_BYTES);
+    const kernel = new Function("imports", SCRIPT)({ env: { memory: { buffer } }, host });
+    return { kernel, bufferOf: () => buffer };
+  }
+}
+
+function inWebAssembly<Exports>(host: object): Instance<Exports> {
+  const memory = new WebAssembly.Memory({ initial: 256, maximum: MOST_PAGES, shared: true });
+  compiled ??= new WebAssembly.Module(Buffer.from(KERNEL, "base64"));
+  return {
+    kernel: new WebAssembly.Instance(compiled, { env: { memory }, host }).exports as Exports,
+    bufferOf(bytes) {
+      const pages = memory.buffer.byteLength / PAGE_BYTES;
+      const needed = Math.ceil(bytes / PAGE_BYTES);
+      try {
+        if (needed > pages) memory.grow(Math.max(needed, Math.min(pages * 2, MOST_PAGES)) - pages);
+      } catch {
+        // The caller sees that it is too short.
+      }
+      return memory.buffer;
+    },
+  };
+}
