@@ -1,5 +1,6 @@
 import { BacktrailError } from "../error.js";
 import { EVENT_FORMAT, isLogHeader } from "../events/header.js";
+import { isLaterVersion } from "../files/version.js";
 import { isRecord } from "../record.js";
 import type { TextPrint } from "./text-prints.js";
 
@@ -44,7 +45,7 @@ export function parseTombstone(line: string, file: string, number: number): Tomb
     // Reported below.
   }
   const isNewer = isLogHeader(value)
-    ? value.backtrail_log > EVENT_FORMAT
+    ? isLaterVersion(value.backtrail_log, EVENT_FORMAT)
     : isRecord(value) && Number(value.tombstone_version) > NEWEST_VERSION;
   if (isNewer)
     throw new BacktrailError("newer_format", `${file} was written by a newer release. Upgrade Backtrail.`);
