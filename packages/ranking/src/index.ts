@@ -10,8 +10,11 @@ export { type Clause, parseQuery, type Query, shorterStems } from "./query/parse
 export { stopWords } from "./query/stop-words.js";
 export { isVague } from "./query/vague-words.js";
 export { closeSpellings } from "./spelling.js";
+export { choiceIn, givesCause, splitReason, type WordedChoice } from "./text/choices.js";
 export { clipped, cut, printable, withoutEscapes } from "./text/plain.js";
+export { sentencesOf } from "./text/sentences.js";
 export { stemOf, type Token, tokenize } from "./text/tokenize.js";
+export { countShared, keywordsOf, pairsOf, type Terms, termsOf, type Word, wordsOf } from "./text/words.js";
 export {
   createTextIndex,
   type TextDocument,

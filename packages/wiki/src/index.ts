@@ -1,4 +1,5 @@
 export { type BuildOptions, buildWiki } from "./build/build.js";
+export type { DecisionFinder, FoundDecision } from "./build/decisions.js";
 export { NOTES_VERSION, type Notes, takeNotes } from "./build/notes.js";
 export { type CheckOptions, type CheckResult, checkWiki, type Fault } from "./check.js";
 export { type RemoveOptions, redactPages, removeSources } from "./forget.js";

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { decisionsIn } from "@backtrail/activity";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { buildWiki, openWiki, redactPages, removeSources, takeNotes } from "../src/index.js";
@@ -9,7 +10,7 @@ function logOf(...sources) {
   const wiki = openWiki();
   buildWiki(
     wiki,
-    sources.map((source) => takeNotes(wiki, source)),
+    sources.map((source) => takeNotes(wiki, source, decisionsIn)),
   );
   return wiki.pages().find(({ page }) => page === "DECISIONS.md")?.markdown ?? "";
 }
@@ -18,6 +19,20 @@ const said = (id: string, date: string, text: string, project?: string) =>
   session(id, date, "Work", [["What now?", text]], project);
 
 describe("the decision log", () => {
+  test("without a finder, takes what is marked or stated as a decision", () => {
+    const source = session("a", "2026-01-05", "Money", [
+      ["How?", "We decided to store cents, because floats drift."],
+      ["And VAT?", "Round VAT once per invoice."],
+      ["And refunds?", "Refund to the original card."],
+    ]);
+    source.entries[3].role = "decision";
+    const wiki = openWiki();
+    buildWiki(wiki, [takeNotes(wiki, source)]);
+    const log = wiki.pages().find(({ page }) => page === "DECISIONS.md").markdown;
+    expect(log.match(/(?<=^## \[.*?\] ).*/gm).sort()).toEqual(["Round VAT once per invoice", "Store cents"]);
+    expect(log).toContain("**Rationale:** Because floats drift.");
+  });
+
   test.each([
     ["We decided to store money as integer cents.", "Store money as integer cents"],
     ["Then we go with SQLite for the job queue: it needs no server.", "SQLite for the job queue"],

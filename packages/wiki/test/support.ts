@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { decisionsIn } from "@backtrail/activity";
 import { textsIn } from "@backtrail/testing/temporary";
 import { onTestFinished } from "vitest";
 import { applyOperations, buildWiki, checkWiki, openWiki, type Source, takeNotes } from "../src/index.js";
@@ -50,7 +51,7 @@ export class Desk {
   build(options = {}) {
     return buildWiki(
       this.wiki,
-      this.sources.map((source) => takeNotes(this.wiki, source)),
+      this.sources.map((source) => takeNotes(this.wiki, source, decisionsIn)),
       options,
     );
   }

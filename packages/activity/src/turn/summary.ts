@@ -3,6 +3,7 @@ import type { Part } from "@backtrail/schema";
 import { editedLines } from "../calls/edits.js";
 import { toolUsesOf } from "../calls/pair.js";
 import { statedErrors } from "../failures/error-lines.js";
+import { decisionsIn, proposalIn } from "../talk/decisions.js";
 import { commandStepOf } from "./commands.js";
 import { absolutePath } from "./paths.js";
 import type { Step, Steps } from "./steps.js";
@@ -23,6 +24,10 @@ export interface TurnSummary extends Steps {
   reply: string;
   /** Its address. Null when the turn has no reply. */
   replyRef: string | null;
+  /** The sentence of the turn's last decision, by {@link decisionsIn}. */
+  decision?: string;
+  /** The sentence in which the last reply recommends something. It is a decision if the next prompt agrees. */
+  proposal?: string;
 }
 
 /** Options of {@link summarizeTurn}. `position` is a part's place in the turn, from 0. */
@@ -51,13 +56,22 @@ export function summarizeTurn(parts: readonly Part[], options: SummaryOptions = 
     .join("\n");
   const replyAt = parts.findLastIndex((part) => part.type === "reply" && !part.isError && part.text.trim());
   const reply = parts[replyAt];
+  const steps = stepsOf(parts, { cwd, nameOf, placeOf, wholeText });
+  const files = steps.changes.map(({ path }) => path);
+  const messages = parts
+    .filter((part) => part.type === "prompt" || (part.type === "reply" && !part.isError))
+    .map((part) => ({ role: part.type, text: wholeText(part), files }));
+  const decision = decisionsIn(messages).at(-1)?.sentence;
+  const proposal = reply && proposalIn(wholeText(reply));
   return {
     intent: (prompt && classifyIntent(prompt)) || null,
     prompt: cut(prompt.trim(), PROMPT_LENGTH),
     errors: statedErrors(prompt),
     reply: reply ? cut(wholeText(reply).trim(), REPLY_LENGTH) : "",
     replyRef: reply ? placeOf(replyAt).ref : null,
-    ...stepsOf(parts, { cwd, nameOf, placeOf, wholeText }),
+    ...(decision && { decision: cut(decision, PROMPT_LENGTH) }),
+    ...(proposal && { proposal: cut(proposal, PROMPT_LENGTH) }),
+    ...steps,
   };
 }
 

@@ -1,4 +1,5 @@
-import { keywordsOf, quote, sentencesOf } from "./words.js";
+import { keywordsOf, sentencesOf } from "@backtrail/ranking";
+import { quote } from "./words.js";
 
 const REASON =
   "because|due to|owing to|caused by|as a result of|in response to|based on(?! my)|after (?:finding|discovering|noticing)|in order to|so that|to (?:fix|avoid|prevent|address|resolve|work around)|(?:cause|reason) (?:is|was)";

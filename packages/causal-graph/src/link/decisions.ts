@@ -1,8 +1,9 @@
+import { keywordsOf } from "@backtrail/ranking";
 import { byTime, type Edge } from "../model.js";
 import { rejectedIn, replacementIn } from "./cues.js";
 import { edgeBetween, isSameSession, listed } from "./edge.js";
 import type { Analyzed, Lookback, Subject } from "./lookback.js";
-import { keywordsOf, sharedWords } from "./words.js";
+import { sharedWords } from "./words.js";
 
 /** Tags that say what kind of note it is, and not what it is about. */
 const STOCK_CONCEPTS = new Set([

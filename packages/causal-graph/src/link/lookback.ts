@@ -1,6 +1,6 @@
+import { keywordsOf } from "@backtrail/ranking";
 import { filesOf, type Observation, titleOf } from "../model.js";
 import { type Clause, clausesOf } from "./cues.js";
-import { keywordsOf } from "./words.js";
 
 /** How many of its latest observations each kind of list shows. This bounds the work for one observation. */
 const DEPTH = {

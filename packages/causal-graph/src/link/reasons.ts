@@ -1,8 +1,8 @@
+import { countShared } from "@backtrail/ranking";
 import type { Edge } from "../model.js";
 import type { Clause } from "./cues.js";
 import { DAY, edgeBetween, endOf, isSameSession } from "./edge.js";
 import type { Analyzed, Lookback } from "./lookback.js";
-import { countShared } from "./words.js";
 
 /** Links an observation to the reasons that it states, and to earlier ones that state it as their effect. */
 export function informedBy(entry: Analyzed, lookback: Lookback): Edge[] {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { sep } from "node:path";
+import { decisionsIn } from "@backtrail/activity";
 import { BacktrailError, RECALL_START } from "@backtrail/schema";
 import { buildWiki, type Source, takeNotes } from "@backtrail/wiki";
 import type { View, Workspace } from "../workspace.js";
@@ -51,7 +52,7 @@ export async function build(
         if (known?.stamp !== stamp) read++;
         kept.set(
           name,
-          known?.stamp === stamp ? known : { stamp, ids, notes: takeNotes(wiki, source.read()) },
+          known?.stamp === stamp ? known : { stamp, ids, notes: takeNotes(wiki, source.read(), decisionsIn) },
         );
       }
     });

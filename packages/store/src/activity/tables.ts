@@ -6,7 +6,7 @@ const quarterOf = (row: string) => `coalesce(CAST(${row}.time / ${QUARTER_HOUR} 
 
 /** Raise the version when the tables change, or when turns are digested differently. */
 export const ACTIVITY: Layout = {
-  version: 6,
+  version: 7,
   tables: `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 INSERT INTO meta VALUES ('epoch', hex(randomblob(8)));

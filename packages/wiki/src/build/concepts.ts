@@ -1,6 +1,5 @@
-import { stemOf } from "@backtrail/ranking";
+import { stemOf, type Word, wordsOf } from "@backtrail/ranking";
 import type { Quote } from "./quotes.js";
-import { type Word, wordsOf } from "./words.js";
 
 /** A word or a pair of words, as one source uses it. */
 export interface Concept {

@@ -1,7 +1,15 @@
-import { clipped, oneLine } from "../markdown/inline.js";
+import {
+  choiceIn,
+  countShared,
+  pairsOf,
+  sentencesOf,
+  splitReason,
+  termsOf,
+  wordsOf,
+} from "@backtrail/ranking";
+import { capitalised, clipped, oneLine } from "../markdown/inline.js";
 import type { Place, SourceEntry } from "../source.js";
-import { CAUSE, paragraphsOf, placeOf } from "./quotes.js";
-import { capitalised, pairsOf, sentencesOf, shared, termsOf, wordsOf } from "./words.js";
+import { paragraphsOf, placeOf } from "./quotes.js";
 
 /** A decision, in the words of its source. */
 export interface Decision extends Place {
@@ -16,71 +24,71 @@ export interface Decision extends Place {
   outcome?: SourceEntry["outcome"];
 }
 
-const WE = String.raw`(?:we|I)(?:['’]ve| have)?(?: \w+ly| also| now)?`;
-/** Each ends where the choice itself begins. */
-const STATED = new RegExp(
-  [
-    String.raw`^(?:(?:so|then|ok(?:ay)?|in the end),? )?${WE} (?:decided(?: to| on| that)?|chose(?: to)?|settled on|agreed (?:to|on|that)|opted (?:for|to)|went with|standardi[sz]ed on|(?=switched (?:\w+ ){0,3}(?:to|from) |reverted ))`,
-    "^(?:(?:so|then|ok(?:ay)?),? )?(?:we(?:['’]ll| will)?|let['’]s|we(?:['’]re| are)) (?:go|going|stick|sticking) with ",
-    "^(?:(?:final|design|key) )?decision(?: is| was)?: ",
-    "^(?:the rule )?(?:from now on|going forward)[,:]? ",
-  ].join("|"),
-  "i",
-);
-const PROPOSED = /^(?:I(?: would|['’]d)? (?:recommend|suggest|propose)|my recommendation is(?: to)?) /i;
-/** A user's choice of one way over another. It counts once its turn has changed a file. */
-const DIRECTED =
-  /^(?:.{0,60}\bso |(?:then|ok(?:ay)?|no|actually|also),? )?(?:(?:let['’]s|we(?:['’]ll| will| should)) |(?:please )?(?=use |keep |switch ))(?=.*\b(?:instead|rather than)\b)/i;
-const ASSENT =
-  /^(?:ok(?:ay)?|yes|yep|yeah|sure|agreed|alright|go(?: ahead)?|do (?:it|that)|implement it|sounds (?:good|right)|lgtm)\b[\w ,.!]{0,20}$/i;
-const UNDECIDED = /\?$|\b(?:whether|not yet|nothing yet)\b/i;
-const REASON = /,? (because\b.*)$/i;
+/** A decision that a {@link DecisionFinder} found. Positions count the source's entries from 0. */
+export interface FoundDecision {
+  /** The entry that holds it. */
+  position: number;
+  /** The sentence that makes it. */
+  sentence: string;
+  /** What was chosen. Its first clause becomes the title. */
+  choice: string;
+  /** Why. Default: the sentence's own "because …". */
+  rationale?: { position: number; text: string };
+  /** For a proposal, the entry that accepted it. */
+  acceptedAt?: number;
+}
+
+/** Finds the decisions among a source's entries, as `decisionsIn` of `@backtrail/activity` does. */
+export type DecisionFinder = (entries: readonly SourceEntry[]) => FoundDecision[];
+
 const LONGEST_DECISION = 400;
 
-/** What a source says was decided: marked as such, stated, proposed and accepted, or asked for and done. */
-export function decisionsIn(entries: readonly SourceEntry[]): Decision[] {
-  const paragraphs = entries.map((entry) => paragraphsOf(entry.text).map(sentencesOf));
-  const changed = new Set(entries.flatMap(({ label, files }) => (files?.length ? label : [])));
+/** Without a finder, only what says of itself that it is a decision counts as one. */
+export const declaredDecisions: DecisionFinder = (entries) =>
+  entries.flatMap(({ role, text }, position) =>
+    paragraphsOf(text).flatMap((paragraph) => {
+      const isDeclared = (each: string) => role === "decision" || choiceIn(each)?.form === "stated";
+      const sentence = sentencesOf(paragraph).find(isDeclared);
+      return sentence ? { position, sentence, choice: choiceOf(splitReason(sentence).claim) } : [];
+    }),
+  );
+
+/** A source's diagnoses and the decisions found in it, in order. Of one that is made twice, the later wording stays. */
+export function citedDecisions(entries: readonly SourceEntry[], found: readonly FoundDecision[]): Decision[] {
+  const quoted = (position: number | undefined, text?: string) => {
+    const entry = entries[position ?? -1];
+    return entry && { ...placeOf(entry), text: clipped(text ?? entry.text.trim(), LONGEST_DECISION) };
+  };
   const decisions: Decision[] = [];
   for (const [at, entry] of entries.entries()) {
     if (entry.symptom !== undefined) {
       decisions.push(diagnosisOf(entry, entry.symptom));
       continue;
     }
-    const next = entries[at + 1];
-    const isAccepted = entry.role === "reply" && next?.role === "prompt" && ASSENT.test(next.text.trim());
-    const isCarriedOut = entry.role === "prompt" && changed.has(entry.label);
-    const patterns = [STATED, ...(isAccepted ? [PROPOSED] : []), ...(isCarriedOut ? [DIRECTED] : [])];
-    for (const sentences of paragraphs[at] ?? []) {
-      const found = sentences.findIndex(
-        (each) => entry.role === "decision" || patterns.some((pattern) => pattern.test(each)),
-      );
-      const sentence = sentences[found];
-      if (!sentence || /:$/.test(sentence)) continue;
-      if (entry.role !== "decision" && UNDECIDED.test(sentence)) continue;
-      const opening = patterns.find((pattern) => pattern.test(sentence)) ?? PROPOSED;
-      const choice = sentence.replace(opening, "").replace(REASON, "").trim();
-      if (termsOf(choice).size < (entry.role === "decision" ? 1 : 2)) continue;
-      const isProposal = entry.role !== "decision" && opening === PROPOSED;
-      const reason = REASON.exec(sentence)?.[1] ?? reasonAmong(sentences, found, isProposal);
-
+    for (const { position, sentence, choice, rationale, acceptedAt } of found) {
+      if (position !== at) continue;
+      const { claim, reason } = splitReason(sentence);
+      const why = rationale ?? (reason ? { position, text: reason } : undefined);
+      const cited = why && quoted(why.position, why.position === at ? capitalised(why.text) : why.text);
       const decision: Decision = {
         ...placeOf(entry),
         title: titleOf(choice),
-        text: clipped(sentence.replace(REASON, "."), LONGEST_DECISION),
+        text: clipped(claim, LONGEST_DECISION),
         time: entry.time ?? Date.parse(entry.date),
-        ...(reason && {
-          rationale: { ...placeOf(entry), text: clipped(capitalised(reason), LONGEST_DECISION) },
-        }),
-        ...(isProposal && next && { accepted: { ...placeOf(next), text: next.text.trim() } }),
+        rationale: cited,
+        accepted: quoted(acceptedAt),
       };
       const earlier = decisions.findIndex((each) => isRestated(each, decision));
-      decision.rationale ??= decisions[earlier]?.rationale ?? earlierReason(entries, paragraphs, at, choice);
-      if (earlier >= 0) decisions.splice(earlier, 1);
+      const [replaced] = earlier >= 0 ? decisions.splice(earlier, 1) : [];
+      if (why?.position !== at) decision.rationale = replaced?.rationale ?? cited;
       decisions.push(decision);
     }
   }
   return decisions;
+}
+
+function choiceOf(sentence: string): string {
+  return choiceIn(sentence)?.choice ?? sentence;
 }
 
 function diagnosisOf(entry: SourceEntry, symptom: string): Decision {
@@ -97,32 +105,6 @@ function diagnosisOf(entry: SourceEntry, symptom: string): Decision {
   };
 }
 
-/** A proposal is followed by its case. After a plain statement, only a sentence that gives a cause counts. */
-function reasonAmong(sentences: readonly string[], at: number, isProposal: boolean): string | undefined {
-  const [own = "", next] = sentences.slice(at);
-  if (CAUSE.test(own) || !next || /[?:]$/.test(next)) return undefined;
-  return CAUSE.test(next) || (isProposal && /^(?:it|that|this)\b/i.test(next)) ? next : undefined;
-}
-
-/** The sentence of the last two turns that recommended this, or gave a cause for it. */
-function earlierReason(
-  entries: readonly SourceEntry[],
-  paragraphs: readonly string[][][],
-  at: number,
-  choice: string,
-): Decision["rationale"] {
-  if (CAUSE.test(choice)) return undefined;
-  const terms = termsOf(choice);
-  for (let index = at - 1; index >= Math.max(at - 4, 0); index--) {
-    const entry = entries[index];
-    const text = paragraphs[index]
-      ?.flat()
-      .find((each) => (CAUSE.test(each) || PROPOSED.test(each)) && shared(termsOf(each), terms) >= 2);
-    if (text && entry?.role === "reply") return { ...placeOf(entry), text: clipped(text, LONGEST_DECISION) };
-  }
-  return undefined;
-}
-
 /** Its first clause. */
 function titleOf(choice: string): string {
   const [clause = choice] = choice.split(/[,;:] | [-–—] |\.$/);
@@ -137,13 +119,11 @@ function numbersOf(text: string): Set<string> {
 /** The same decision again: a proposal that was carried out, or a wrap-up that repeats what was said. */
 export function isRestated(earlier: Decision, later: Decision): boolean {
   if (earlier.symptom !== undefined || later.symptom !== undefined) return false;
-  const [a, b] = [earlier, later].map(({ text }) =>
-    termsOf(text.replace(STATED, "").replace(PROPOSED, "")),
-  ) as [Set<string>, Set<string>];
+  const [a, b] = [earlier, later].map(({ text }) => termsOf(choiceOf(text))) as [Set<string>, Set<string>];
   const [before, after] = [numbersOf(earlier.text), numbersOf(later.text)];
   if (before.size > 0 && after.size > 0 && [...after][0] !== [...before][0]) return false;
   if (isReversed(earlier, later)) return false;
-  return shared(a, b) >= (earlier.accepted ? 2 : Math.max(2, 0.75 * Math.min(a.size, b.size)));
+  return countShared(a, b) >= (earlier.accepted ? 2 : Math.max(2, 0.75 * Math.min(a.size, b.size)));
 }
 
 const REJECTION =
@@ -156,13 +136,13 @@ function sidesOf({ text }: Decision): { rejected: Set<string>[]; chosen: Set<str
     rejected: [...text.matchAll(REJECTION)]
       .map(([, object = ""]) => termsOf(object))
       .filter(({ size }) => size > 0),
-    chosen: termsOf(text.replace(STATED, "").replace(PROPOSED, "").replace(REJECTION, ",")),
+    chosen: termsOf(choiceOf(text).replace(REJECTION, ",")),
   };
 }
 
 function isReversed(earlier: Decision, later: Decision): boolean {
   const { chosen } = sidesOf(earlier);
-  return sidesOf(later).rejected.some((object) => shared(object, chosen) > object.size / 2);
+  return sidesOf(later).rejected.some((object) => countShared(object, chosen) > object.size / 2);
 }
 
 /** Whether the later one turns down what the earlier took up, or gives the same subject another value. */
@@ -170,13 +150,13 @@ export function supersedes(later: Decision, earlier: Decision): boolean {
   if (earlier.symptom !== undefined || later.symptom !== undefined) return false;
   if (isReversed(earlier, later)) return true;
   if (isRestated(earlier, later)) return false;
-  if (REVERSAL.test(later.text) && shared(pairsIn(earlier), pairsIn(later)) > 0) return true;
+  if (REVERSAL.test(later.text) && countShared(pairsIn(earlier), pairsIn(later)) > 0) return true;
   const values = valuesIn(earlier);
   return [...valuesIn(later)].some(([subject, value]) => (values.get(subject) ?? value) !== value);
 }
 
 function pairsIn({ text }: Decision): Set<string> {
-  return pairsOf(wordsOf(text.replace(STATED, "").replace(PROPOSED, "")));
+  return pairsOf(wordsOf(choiceOf(text)));
 }
 
 /** Such as `retri limit` and 8, from "a retry limit of 8". In "from 8 back to 3", the value is 3. */

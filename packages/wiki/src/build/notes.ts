@@ -1,14 +1,14 @@
+import { sentencesOf, termsOf } from "@backtrail/ranking";
 import { clipped, oneLine } from "../markdown/inline.js";
 import { LONGEST_TITLE } from "../pages/layout.js";
 import type { Place, Source, SourceEntry, SourceName } from "../source.js";
 import type { Wiki } from "../storage/wiki.js";
 import { type Concept, conceptsIn } from "./concepts.js";
-import { type Decision, decisionsIn } from "./decisions.js";
+import { citedDecisions, type Decision, type DecisionFinder, declaredDecisions } from "./decisions.js";
 import { best, paragraphsOf, placeOf, type Quote, quotesOf } from "./quotes.js";
-import { sentencesOf, termsOf } from "./words.js";
 
 /** Raised when {@link takeNotes} comes to read a source differently. Notes of another version must be taken again. */
-export const NOTES_VERSION = 1;
+export const NOTES_VERSION = 2;
 
 /** All that a build needs of one source. It is plain JSON, so it can be kept for as long as the source is unchanged. */
 export interface Notes {
@@ -43,8 +43,17 @@ const RULE =
   /^(?:whatever we do, |please )?(?:never|always|do not ever|(?:do not|don['’]t) (?:touch|modify|edit)) \w/i;
 const PASSING = /\b(?:mind|yet|for now|any (?:other )?files?|anything|this|these)\b/i;
 
-/** Picks out of a source what pages may quote and count, with secrets masked by the wiki's rules. */
-export function takeNotes(wiki: Wiki, given: Source): Notes {
+/**
+ * Picks out of a source what pages may quote and count, with secrets masked by the wiki's rules.
+ *
+ * @param findDecisions - Is given the entries once they are masked. By default, only entries marked `decision` and
+ * sentences such as "we decided to" count.
+ */
+export function takeNotes(
+  wiki: Wiki,
+  given: Source,
+  findDecisions: DecisionFinder = declaredDecisions,
+): Notes {
   const { entries, ...name } = wiki.masked(given);
   const source = { ...name, title: oneLine(name.title) };
   const [first, last] = [entries[0], entries.at(-1)];
@@ -53,7 +62,7 @@ export function takeNotes(wiki: Wiki, given: Source): Notes {
     const isTitle = asked?.startsWith(source.title.slice(0, 60)) && asked.length <= LONGEST_TITLE;
     return asked && !isTitle ? { ...quote, asked } : quote;
   });
-  const decisions = decisionsIn(entries);
+  const decisions = citedDecisions(entries, findDecisions(entries));
   const commits = entries
     .flatMap((entry) => (entry.commits ?? []).map((subject) => noted(entry, subject)))
     .slice(-MOST_COMMITS);

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
+import { termsOf } from "@backtrail/ranking";
 import { decisionHeading } from "../pages/layout.js";
 import { hashOf } from "../pages/merge.js";
 import { pathFor } from "../pages/names.js";
 import { type Decision, isRestated, supersedes } from "./decisions.js";
 import type { Notes } from "./notes.js";
 import { chooseTopics, type Topic } from "./topics.js";
-import { termsOf } from "./words.js";
 
 /** A decision in the log. */
 export interface Logged extends Decision {

@@ -1,7 +1,7 @@
+import { givesCause, sentencesOf, termsOf } from "@backtrail/ranking";
 import { isProse, splitBlocks } from "../markdown/blocks.js";
 import { clipped, plainText } from "../markdown/inline.js";
 import type { Place, SourceEntry } from "../source.js";
-import { sentencesOf, termsOf } from "./words.js";
 
 /** Words of a source, with their place. */
 export interface Quote extends Place {
@@ -27,8 +27,6 @@ const ROUTINE = /^(?=.{0,70}$).*\b(?:committed|pushed|tests? (?:now )?pass(?:es|
 /** An agent's praise of its own work says nothing that the next reader can use. */
 const PRAISE =
   /\b(?:comprehensive|professional|robust|seamless\w*|cleaner|elegant|maintain(?:s|ing|able)|user-friendly|modern|best practices|as expected|ready (?:for|to)|exactly what|significantly|valuable)\b/gi;
-export const CAUSE =
-  /\b(?:because|root cause|caused by|due to|the reason|which is why|so that|since)\b|, so\b/i;
 
 /** The paragraphs and list items of a text, without markup, code blocks and tables. */
 export function paragraphsOf(markdown: string): string[] {
@@ -83,7 +81,7 @@ export function quotesOf(entry: SourceEntry, prompt: SourceEntry | undefined, is
     if (substance < (isMarked ? 2 : isSentence ? 4 : 8)) return [];
     const worth =
       Math.min(substance, 16) / 8 +
-      (CAUSE.test(text) ? 1 : 0) +
+      (givesCause(text) ? 1 : 0) +
       (isMarked ? 3 : -(text.match(PRAISE)?.length ?? 0)) +
       (isSentence ? 0 : -1) +
       (at > 0

@@ -1,6 +1,7 @@
+import { pairsOf, termsOf, wordsOf } from "@backtrail/ranking";
+import { capitalised } from "../markdown/inline.js";
 import type { Concept } from "./concepts.js";
 import type { Notes } from "./notes.js";
-import { capitalised, pairsOf, termsOf, wordsOf } from "./words.js";
 
 /** A concept that several sources are about. */
 export interface Topic {

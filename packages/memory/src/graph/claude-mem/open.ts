@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { statementsOf } from "@backtrail/activity";
 import {
   type ClaudeMemData,
   type ClaudeMemObservation,
@@ -10,7 +11,7 @@ import { openForeignDatabase } from "@backtrail/store/internal";
 import { counted } from "../../text/format.js";
 import type { Workspace } from "../../workspace.js";
 import type { Note } from "../note.js";
-import { asTitle, sentencesOf } from "../observe/prose.js";
+import { asTitle } from "../observe/names.js";
 import type { Source } from "../source.js";
 import { LoadedGraph } from "./loaded-graph.js";
 
@@ -33,7 +34,7 @@ export function warningsOf(path: string, { unreadableRows, brokenMetadata }: Cla
 }
 
 function titleOf(id: number, title: string, narrative: string): string {
-  return asTitle(title || (sentencesOf(narrative)[0] ?? "")) || `Observation #${id}`;
+  return asTitle(title || (statementsOf(narrative)[0] ?? "")) || `Observation #${id}`;
 }
 
 /** Builds the graph of a claude-mem database in memory. Nothing is written anywhere. */

@@ -1,8 +1,9 @@
+import { conceptsIn, statementsOf } from "@backtrail/activity";
 import type { EventDigest } from "@backtrail/store/internal";
 import { cut } from "../../parts/text.js";
 import { type Note, placeOf } from "../note.js";
 import { commitId, stableId } from "./ids.js";
-import { asTitle, conceptsIn, sentencesOf } from "./prose.js";
+import { asTitle } from "./names.js";
 import { pathsOf } from "./turns.js";
 
 /** The type of an observation that `import claude-mem` has kept. */
@@ -63,7 +64,7 @@ export function observeEvent(digest: EventDigest): Note[] {
         id: stableId("event", event.event_id, `${position}`),
         sequence: position + 1,
       }));
-      return [note("wrapup", sentencesOf(summary)[0], summary, event.key_insight, open), ...decisions];
+      return [note("wrapup", statementsOf(summary)[0], summary, event.key_insight, open), ...decisions];
     }
     case "investigation":
       return [note("investigation", textsOf(event.symptom)[0], event.symptom, event.hypothesis)];

@@ -1,10 +1,11 @@
 import type { CommitStep } from "@backtrail/activity";
+import { conceptsIn, isAssent, statementIn } from "@backtrail/activity";
 import type { KnownCause } from "@backtrail/causal-graph";
 import type { TurnDigest } from "@backtrail/store/internal";
 import { oneLine } from "../../text/format.js";
 import { type Note, placeOf } from "../note.js";
 import { commitId, stableId } from "./ids.js";
-import { asTitle, conceptsIn, decisionIn, isAssent, sentencesOf, statementIn } from "./prose.js";
+import { asTitle } from "./names.js";
 
 /** A commit is put down to no more of the turns before it. */
 const MOST_COMMITTED_TURNS = 20;
@@ -39,10 +40,10 @@ export function observeSession(turns: readonly TurnDigest[]): Note[] {
   const proposals = new Set(answered.values());
   const notes = dated.flatMap((turn) => {
     const hasActed = turn.changes.length + turn.commits.length > 0;
-    // What a rewind left behind counts only for what it may have left on disk.
+    // A turn that was rewound counts only if it changed files or committed, since a rewind may not undo that.
     if (turn.abandoned && !hasActed) return [];
     const hasLooked = turn.reads.length + turn.commands.length > 0;
-    const note = observeTurn(turn, answered.get(turn));
+    const note = observeTurn(turn, answered.get(turn), proposals.has(turn));
     return hasActed || hasLooked || proposals.has(turn) || note.type === "decision" ? note : [];
   });
   return [...notes, ...observeCommits(dated)];
@@ -60,10 +61,13 @@ function placeIn(turn: TurnDigest) {
   };
 }
 
-/** @param proposal - The turn whose reply this one's prompt agrees to. */
-export function observeTurn(turn: Dated, proposal?: TurnDigest): Note {
+/**
+ * @param proposal - The turn whose reply this one's prompt agrees to.
+ * @param isAccepted - Whether the next prompt agrees to this one's reply.
+ */
+export function observeTurn(turn: Dated, proposal?: TurnDigest, isAccepted = false): Note {
   const reply = turn.abandoned ? "" : turn.reply;
-  const decision = decisionIn(sentencesOf(reply));
+  const decision = turn.abandoned ? undefined : (turn.decision ?? (isAccepted ? turn.proposal : undefined));
   const filesModified = pathsOf(turn.changes);
   const request = turn.prompt.length >= 20 && !isAssent(turn.prompt) ? turn.prompt : undefined;
   const title =

@@ -1,7 +1,7 @@
 import { type Edge, linkObservations, type Past } from "@backtrail/causal-graph";
 import type { GraphWriter } from "@backtrail/store/internal";
 import { type Note, type NoteStore, scopeOf } from "../note.js";
-import { fileNamesIn } from "../observe/prose.js";
+import { fileNamesIn } from "../observe/names.js";
 import { type Period, periodsAffectedBy } from "./reach.js";
 
 /** How many observations are in memory at once. */

@@ -1,8 +1,8 @@
 import type { Work } from "@backtrail/activity";
+import { isAssent } from "@backtrail/activity";
 import { chain } from "@backtrail/causal-graph";
 import type { TurnDigest } from "@backtrail/store/internal";
 import { keyOf, type Note } from "../note.js";
-import { isAssent } from "../observe/prose.js";
 import { described, Excerpt } from "../queries/excerpt.js";
 import type { WhyEntry } from "../schemas.js";
 import type { Source } from "../source.js";
