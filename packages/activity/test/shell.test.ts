@@ -9,6 +9,9 @@ test.each([
   ["make # then deploy", ["make"]],
   ["ssh prod 'cd app && docker pull api'", ["ssh prod", "cd app", "docker pull api"]],
   ['bash -lc "terraform plan"', ["bash -lc", "terraform plan"]],
+  [String.raw`ssh prod "echo \"a; b\" && docker ps"`, ["ssh prod", "echo …", "docker ps"]],
+  [String.raw`gh pr comment -b $'It\'s done; npm test passes'`, ["gh pr comment -b …"]],
+  ["for i in 1 2; do npm test; done", ["for i in 1 2", "npm test", "done"]],
   ["BASE=$(git merge-base a b)", ["git merge-base a b"]],
   ["helm upgrade \\\n  api ./chart", ["helm upgrade api ./chart"]],
 ])("the program calls of %j are %j", (command, calls) => {

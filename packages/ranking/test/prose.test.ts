@@ -5,6 +5,7 @@ test.each([
   ["Edit a.ts, e.g. its header. Done!", ["Edit a.ts, e.g. its header.", "Done!"]],
   ['It says "no." Why?\r\n\r\nSee below', ['It says "no."', "Why?", "See below"]],
   ["缓存过期。已修复。", ["缓存过期。", "已修复。"]],
+  ['The "Why?" page (a, b, etc.) is gone.', ['The "Why?" page (a, b, etc.) is gone.']],
   [" ", []],
 ])("the sentences of %j are %j", (text, sentences) => {
   expect(sentencesOf(text)).toEqual(sentences);

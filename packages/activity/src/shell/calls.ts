@@ -1,7 +1,7 @@
 import { simpleCommands } from "./script.js";
 
 const LONGEST_CALL = 500;
-const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"?/gs;
+const QUOTED = /\\.|\$'(?:[^'\\]|\\.)*'|'[^']*'|"(?:[^"\\]|\\.)*"?/gs;
 /** After these, quoted text is a script. */
 const RUNS_SCRIPT = /\b(?:ba|z)?sh -\w*c$|\bssh ./;
 const WRAPPERS = /^(?:(?:\w+=\S*|sudo|env|time|timeout \S+|nohup|if|!)\s+)+/;
@@ -19,7 +19,7 @@ export function programCalls(command: string): string[] {
     const nested: string[] = [];
     for (const word of written) {
       if (/^['"]/.test(word) && RUNS_SCRIPT.test(line.slice(-200)))
-        nested.push(...programCalls(word.slice(1, -1)));
+        nested.push(...programCalls(scriptIn(word)));
       else line += `${line && " "}${word.replace(QUOTED, unquoted)}`;
     }
     const own = line.split("`").map((call) =>
@@ -33,8 +33,15 @@ export function programCalls(command: string): string[] {
   });
 }
 
+/** Within double quotes, the script's own quotes and dollars are escaped. */
+function scriptIn(quoted: string): string {
+  const script = quoted.slice(1, -1);
+  return quoted.startsWith('"') ? script.replace(/\\(["$`\\])/g, "$1") : script;
+}
+
 function unquoted(quoted: string): string {
-  const text = quoted.slice(1, -1);
+  if (quoted.startsWith("\\")) return quoted;
+  const text = quoted.slice(quoted.startsWith("$") ? 2 : 1, -1);
   return /[\s;&|()]/.test(text) ? "…" : text;
 }
 

@@ -13,7 +13,7 @@ export interface SimpleCommand {
 const LONGEST_SCRIPT = 100_000;
 const HERE_DOCUMENT = /(?<!<)<<-?[ \t]*(['"]?)([A-Za-z_]\w*)\1([^\n]*)[\s\S]*?(?:\n[ \t]*\2(?=\s|$)|$)/g;
 const TOKEN =
-  /#[^\n]*|\\\n|(\d?>&[\d-]|[\d&]?>[>|]?|<+)|([;&|\n()]+)|((?:[^\s;&|'"<>()\\]+|\\.|'[^']*'|"(?:[^"\\]+|\\[\s\S]?)*"?)+)/g;
+  /#[^\n]*|\\\n|(\d?>&[\d-]|[\d&]?>[>|]?|<+)|([;&|\n()]+)|((?:\$'(?:[^'\\]|\\.)*'|[^\s;&|'"<>()\\$]+|\$|\\.|'[^']*'|"(?:[^"\\]+|\\[\s\S]?)*"?)+)/g;
 const BEFORE_PROGRAM = /^(?:\w+=|(?:sudo|then|else|do|time|\{)$)/;
 
 /** A script without the bodies of its here-documents, which are data. */

@@ -1,12 +1,13 @@
 import { sentencesOf } from "@backtrail/ranking";
 
 const MOST_CONCEPTS = 6;
+const CODE_BLOCK = /```[\s\S]*?(?:```|$)/g;
 const MARKERS = /^[ \t]*(?:[-*+>]|\d+\.) +|\*\*/gm;
 
-/** Markdown without code blocks, tables and headings, which hold no statements. */
+/** Markdown without tables, headings and the fence lines of code, and with links as their labels. */
 function proseOf(markdown: string): string {
   return markdown
-    .replace(/```[\s\S]*?(?:```|$)|^[ \t]*(?:#{1,6} |\|).*$/gm, "")
+    .replace(/```.*?(?:```|$)|^[ \t]*(?:#{1,6} |\|).*$/gm, "")
     .replace(/\[([^\][\n]+)\]\([^()\s]+\)/g, "$1");
 }
 
@@ -15,9 +16,9 @@ export function statementsOf(markdown: string): string[] {
   return sentencesOf(proseOf(markdown).replace(MARKERS, ""));
 }
 
-/** The sentences of each paragraph and list item. Lines that were only wrapped are joined. */
+/** The sentences of each paragraph and list item, outside code blocks. Lines that were only wrapped are joined. */
 export function sentencesByParagraph(markdown: string): string[][] {
-  return proseOf(markdown)
+  return proseOf(markdown.replace(CODE_BLOCK, "\n"))
     .split(/\n(?=[ \t]*(?:\r?\n|(?:[-*+]|\d+\.) ))/)
     .filter((block) => !/^\n*(?: {4}|\t|\s*[<{[])/.test(block))
     .map((block) => block.replace(MARKERS, "").replace(/^(?:\p{So}|\ufe0f|\s)+/u, ""))

@@ -38,12 +38,14 @@ export function observeSession(turns: readonly TurnDigest[]): Note[] {
       answered.set(turn, previous);
   }
   const proposals = new Set(answered.values());
+  // Where the turn that carries a proposal out states the decision itself, only that one is a decision.
+  const accepted = new Set([...answered].flatMap(([turn, proposal]) => (turn.decision ? [] : proposal)));
   const notes = dated.flatMap((turn) => {
     const hasActed = turn.changes.length + turn.commits.length > 0;
     // A turn that was rewound counts only if it changed files or committed, since a rewind may not undo that.
     if (turn.abandoned && !hasActed) return [];
     const hasLooked = turn.reads.length + turn.commands.length > 0;
-    const note = observeTurn(turn, answered.get(turn), proposals.has(turn));
+    const note = observeTurn(turn, answered.get(turn), accepted.has(turn));
     return hasActed || hasLooked || proposals.has(turn) || note.type === "decision" ? note : [];
   });
   return [...notes, ...observeCommits(dated)];
@@ -63,7 +65,7 @@ function placeIn(turn: TurnDigest) {
 
 /**
  * @param proposal - The turn whose reply this one's prompt agrees to.
- * @param isAccepted - Whether the next prompt agrees to this one's reply.
+ * @param isAccepted - Whether what this turn's reply proposes counts as decided.
  */
 export function observeTurn(turn: Dated, proposal?: TurnDigest, isAccepted = false): Note {
   const reply = turn.abandoned ? "" : turn.reply;
