@@ -10,7 +10,7 @@ if (!/^[1-9]\d{0,9}$/.test(seed)) {
   process.exit(2);
 }
 console.log(`To repeat this run: npm run fuzz ${seed}`);
-const tests = ["properties.", "any-history.", "kills."];
+const tests = ["properties.", "any-history.", "machines-model.", "kills."];
 const { status } = spawnSync(
   process.execPath,
   ["node_modules/vitest/vitest.mjs", "run", "--testTimeout=1800000", ...tests],
