@@ -177,6 +177,16 @@ test.each([
   expect(archiveOf(shared)).toHaveLength(5);
 });
 
+test("a forgotten period spares a session that went on, also where only its start had arrived", async () => {
+  const session = claude("s1").turn("first");
+  const { homeA, a, b, syncAll } = await twoMachines([session]);
+  await syncAll();
+  homeA.save(session.at("2026-05-01").turn("later"));
+  await a.forget({ before: "2026-04-01" });
+  await syncAll();
+  for (const memory of [a, b]) expect(await promptsOf(memory, "s1")).toEqual(["first", "later"]);
+});
+
 describe("an exclusion that is added later", () => {
   test.each([{ projects: ["hush"] }, { directories: ["/work/hush"] }])(
     "%o holds for all that is sent",

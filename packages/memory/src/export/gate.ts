@@ -30,7 +30,8 @@ export class Gate {
     const kept = this.#kept(session, streams);
     const isEmptied =
       kept.length < streams.length && kept.every(({ descriptor }) => descriptor.format !== "lines");
-    if (isEmptied || this.#forgetFilter.tombstones.covers({ lastAt: span.lastAt })) return "forgotten";
+    if (isEmptied || this.#forgetFilter.tombstones.covers({ ...session, lastAt: span.lastAt }))
+      return "forgotten";
     if (origin && this.#isExcluded?.(origin)) return "excluded";
     return (span.lastAt ?? Infinity) < expiredBefore(this.#settings) ? "expired" : null;
   }

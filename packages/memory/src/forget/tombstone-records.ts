@@ -57,7 +57,13 @@ export function prepareTombstone(
     ),
   );
   const canResume = Boolean(what.projects || what.before || what.until);
-  const tombstone = Tombstones.create(canResume ? { ...what, spans } : { sessions: Object.keys(spans) });
+  const end = Date.parse(what.before ?? "");
+  const kept = held.flatMap(({ sessionId, startedAt }) =>
+    (startedAt ?? 0) < end && !Object.hasOwn(spans, sessionId) ? sessionId : [],
+  );
+  const tombstone = Tombstones.create(
+    canResume ? { ...what, spans, ...(kept.length > 0 && { kept }) } : { sessions: Object.keys(spans) },
+  );
 
   const parents = new Map(held.map(({ sessionId, parentSessionId }) => [sessionId, parentSessionId]));
   const ancestorsOf = (sessionId: string) => {

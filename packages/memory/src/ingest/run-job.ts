@@ -102,7 +102,7 @@ function reasonToLeaveOut(
   if (tools.setup.withheld.includes(job.sessionId)) return "deferred";
   if (isArchived) return null;
   if (job.sources.every(({ stream }) => stream.format !== "lines")) return "orphan";
-  const isInForgottenPeriod = tombstones.covers({ lastAt: job.modifiedAt });
+  const isInForgottenPeriod = tombstones.covers({ sessionId: job.sessionId, lastAt: job.modifiedAt });
   if (isInForgottenPeriod) return "forgotten";
   if (job.modifiedAt < tools.setup.expiredBefore) return "expired";
   return !origin && tools.isExcluded && Date.now() - job.modifiedAt < DIRECTORY_WAIT_MS ? "deferred" : null;

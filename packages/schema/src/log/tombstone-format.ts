@@ -21,6 +21,8 @@ export interface Tombstone {
   projects?: string[];
   /** The end of the period that was named. */
   before?: string;
+  /** Sessions that began in that period and went on after it. They stay, even where only their start is held. */
+  kept?: string[];
   /** What the forgetting machine had not seen is forgotten only if it is earlier than this. */
   until?: string;
   /** The ids of forgotten events that are later than `until`. */
@@ -60,7 +62,7 @@ export function parseTombstone(line: string, file: string, number: number): Tomb
 function isTombstone(value: unknown): value is Tombstone {
   if (!isRecord(value) || (value.tombstone_version !== 1 && value.tombstone_version !== 2)) return false;
   const { event_id: id, timestamp, sessions = [], projects = [], before = timestamp, text } = value;
-  const { until = timestamp, events = [], spans = {}, texts = [] } = value;
+  const { until = timestamp, events = [], kept = [], spans = {}, texts = [] } = value;
   const isSpan = (span: unknown) => Array.isArray(span) && span.length === 2 && span.every(Number.isFinite);
   const isTime = (time: unknown) => typeof time === "string" && !Number.isNaN(Date.parse(time));
   const isNames = (names: unknown) =>
@@ -76,7 +78,7 @@ function isTombstone(value: unknown): value is Tombstone {
   return (
     typeof id === "string" &&
     [timestamp, before, until].every(isTime) &&
-    [sessions, projects, events].every(isNames) &&
+    [sessions, projects, events, kept].every(isNames) &&
     isRecord(spans) &&
     Object.values(spans).every(isSpan) &&
     Array.isArray(texts) &&

@@ -90,7 +90,7 @@ export class Tombstones {
 
   /** Makes a record, and stores nothing. It holds neither the text nor the projects' names. */
   static create(
-    what: Pick<Tombstone, "sessions" | "spans" | "projects" | "before" | "until"> & {
+    what: Pick<Tombstone, "sessions" | "spans" | "projects" | "before" | "kept" | "until"> & {
       text?: string;
       texts?: readonly string[];
     },
@@ -103,6 +103,7 @@ export class Tombstones {
       spans: what.spans,
       projects: what.projects?.map((name) => projectHash(id, name)),
       before: what.before,
+      kept: what.kept,
       until: what.until ?? (isRule(what) ? new Date(latest).toISOString() : undefined),
       text: what.text === undefined ? undefined : printOf(Buffer.from(what.text), randomSalt()),
       texts: what.texts && foldedPrintsOf(what.texts),
@@ -139,7 +140,7 @@ export class Tombstones {
   rulesFor(item: Item): Cutoff[] {
     return this.#rules.filter(({ tombstone, until }) =>
       tombstone.before
-        ? (item.lastAt ?? Infinity) < until
+        ? (item.lastAt ?? Infinity) < until && !tombstone.kept?.includes(item.sessionId ?? "")
         : (item.startedAt ?? 0) < until && isOfProject(tombstone, item),
     );
   }
@@ -158,13 +159,12 @@ export class Tombstones {
   coversEvent(event: BacktrailEvent): boolean {
     if (this.list.length === 0) return false;
     const time = event.timestamp === undefined ? undefined : Date.parse(event.timestamp);
-    if (this.#events.has(event.event_id)) return true;
+    if (this.#events.has(event.event_id) || this.#wholeSessions.has(event.session_id ?? "")) return true;
     if (this.#cutoffs.get(event.session_id ?? "")?.some((cutoff) => isBeforeCutoff(event, time ?? 0, cutoff)))
       return true;
     // These say something of today, however old they are: what was done to history, and a session's tags.
     const isLasting = /^(?:audit_|session_(?:tag|archive)$)/.test(event.type);
     return this.covers({
-      sessionId: event.session_id,
       project: event.project,
       projectId: event.project_id,
       startedAt: time,
