@@ -10,7 +10,7 @@ export default defineConfig({
       // Whatever replaces or deletes stored files, again under Windows' rules for open files.
       project("windows", {
         include: ["packages/{archive,memory}/test/**/{forget,sync,backup}*.test.ts"],
-        exclude: [ISOLATED, LONG],
+        exclude: [ISOLATED],
         setupFiles: "packages/testing/support/windows-setup.ts",
       }),
       // What can differ between versions of Node: SQLite's driver, files, compression, fetch, threads and start-up.

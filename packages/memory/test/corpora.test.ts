@@ -1,11 +1,9 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { CORPORA, filesIn, fixtures, Home, temporaryHome } from "@backtrail/testing/home";
-import { find, placesOf, portraitOf } from "@backtrail/testing/results";
+import { CORPORA, Home } from "@backtrail/testing/home";
+import { find, placesOf } from "@backtrail/testing/results";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Memory } from "../src/index.js";
+import { expectationsOf } from "./expectations.js";
 
-const INJECTED = ["command_expansion", "skill_body", "hook_context"];
 const INJECTED_WORDS = ["pangolinrules", "agentsmdmarker", "hookmarker"];
 /** Needles that several records of one session hold in different words, such as a command and its output. */
 const REPEATS = {
@@ -13,38 +11,6 @@ const REPEATS = {
   codex: { jerboacode: 2, okapicount: 2 },
   copilot: {},
 };
-
-/** The three files of expectations, in one shape. */
-function expectationsOf(corpus: string) {
-  const all = JSON.parse(readFileSync(join(fixtures, corpus, "EXPECTED.json"), "utf8")).sessions;
-  const nameOf = ({ name, namespace }) => (namespace?.startsWith("mcp__") ? `${namespace}__${name}` : name);
-  const callsOf = ({ toolCalls }) =>
-    toolCalls.flatMap((call) => [
-      nameOf(call),
-      ...(call.nested ?? []).map((name) => name.replace(" (fails)", "")),
-    ]);
-  return all
-    .filter(({ parent }) => !parent)
-    .map((session) => {
-      const agents = session.subagents.map((agent) => all.find(({ id }) => id === agent) ?? agent);
-      const needles = [session, ...agents].flatMap(({ needles = [] }) => needles);
-      return {
-        ...session,
-        name: session.name ?? session.label,
-        parent: session.fork?.parent ?? session.forkParent ?? null,
-        inherited: session.fork?.inheritedPrompts ?? session.inheritedPrompts ?? [],
-        abandoned: session.rewind?.abandonedPrompts ?? session.revertedPrompts ?? [],
-        calls: callsOf(session),
-        agents: agents.map((agent) => ({
-          agentId: agent.agentId ?? agent.id,
-          task: agent.prompt ?? agent.task,
-          calls: callsOf(agent),
-        })),
-        needles: needles.filter(({ where }) => !INJECTED.includes(where)).map(({ word }) => word),
-        injected: needles.filter(({ where }) => INJECTED.includes(where)).map(({ word }) => word),
-      };
-    });
-}
 
 const typedIn = (turns) =>
   turns
@@ -61,7 +27,6 @@ async function callsIn(memory, turns) {
 
 describe.each(Object.keys(CORPORA))("the %s corpus", (corpus) => {
   const expected = expectationsOf(corpus);
-  const words = expected.flatMap(({ needles }) => needles);
   let home: Home;
   let memory: Memory;
   beforeAll(async () => {
@@ -115,58 +80,5 @@ describe.each(Object.keys(CORPORA))("the %s corpus", (corpus) => {
   test("gives no hit for instructions, skills or hook context", async () => {
     for (const word of [...INJECTED_WORDS, ...expected.flatMap(({ injected }) => injected)])
       expect(await placesOf(memory, word), word).toEqual([]);
-  });
-
-  const files = filesIn(join(fixtures, corpus, "home")).map((path) => ({
-    path: join(CORPORA[corpus], path),
-    bytes: readFileSync(join(fixtures, corpus, "home", path)),
-  }));
-  const queries = [...words, "rounding", "the cart", "retry limit"];
-
-  test.each([
-    { order: "by name", files },
-    { order: "in reverse", files: files.toReversed() },
-    { order: "smallest first", files: files.toSorted((a, b) => a.bytes.length - b.bytes.length) },
-    { order: "largest first", files: files.toSorted((a, b) => b.bytes.length - a.bytes.length) },
-  ])("reads the same when its files arrive one by one, $order", async ({ files }) => {
-    const arriving = temporaryHome();
-    const grown = await arriving.open();
-    for (const { path, bytes } of files) {
-      arriving.write(path, bytes);
-      await grown.refresh();
-    }
-    expect(await portraitOf(grown, queries)).toEqual(await portraitOf(await arriving.afresh(), queries));
-  });
-
-  test("reads the same when its files grow in pieces that end mid-line", async () => {
-    const arriving = temporaryHome();
-    const grown = await arriving.open();
-    const pieces = 11;
-    for (let piece = 1; piece <= pieces; piece++) {
-      for (const { path, bytes } of files) {
-        const grows = path.endsWith(".jsonl") && !path.endsWith("session_index.jsonl");
-        if (grows) arriving.write(path, bytes.subarray(0, Math.ceil((bytes.length * piece) / pieces)));
-        else if (piece === 1) arriving.write(path, bytes);
-      }
-      await grown.refresh();
-    }
-    expect(await portraitOf(grown, queries)).toEqual(await portraitOf(await arriving.afresh(), queries));
-  });
-
-  test("reads the same from the archive alone, and from memory alone", async () => {
-    const copy = temporaryHome().copyCorpus(corpus);
-    const archived = await copy.refreshed();
-    const { sessions, ...before } = await portraitOf(archived, queries);
-    expect(await portraitOf(await copy.refreshed({ ephemeral: true }), queries)).toEqual({
-      sessions,
-      ...before,
-    });
-
-    copy.remove(CORPORA[corpus], ".backtrail/index");
-    await archived.refresh();
-    expect(await portraitOf(archived, queries)).toEqual({
-      ...before,
-      sessions: sessions.map((session) => ({ ...session, sourceExists: false })),
-    });
   });
 });

@@ -74,3 +74,17 @@ export function repository(home: Home, name: string, remote?: string) {
   if (remote) git(["remote", "add", "origin", remote]);
   return git;
 }
+
+/** Variables under which each Node process notes its id and its arguments. */
+export function watched(home: Home) {
+  const note = `fs.appendFileSync(__dirname + "/started", [process.pid, ...process.argv.slice(2, 4)].join(" ") + "\\n")`;
+  home
+    .write("watch.cjs", `const fs = require("fs"); if (process.argv.length > 2) ${note}`)
+    .write("started", "");
+  const started = () =>
+    [...readFileSync(home.at("started"), "utf8").matchAll(/(\d+) (.*)/g)].map(([, pid, command]) => ({
+      pid: Number(pid),
+      command,
+    }));
+  return { env: { NODE_OPTIONS: `--require ${JSON.stringify(home.at("watch.cjs"))}` }, started };
+}

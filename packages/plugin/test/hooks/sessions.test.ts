@@ -3,38 +3,13 @@ import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { claude, isWindows } from "@backtrail/testing/cli";
 import { filesIn } from "@backtrail/testing/home";
-import { diagnostics, hook, hookHome, PAYLOADS, settled } from "@backtrail/testing/hooks";
+import { diagnostics, hook, hookHome, PAYLOADS, settled, watched } from "@backtrail/testing/hooks";
 import { describe, expect, test } from "vitest";
-import { tryLock } from "../../../store/src/index.js";
 
 const cwd = "/work/shop";
 const start = { ...PAYLOADS["claude-code"]["SessionStart.startup"], cwd };
 const end = { ...PAYLOADS["claude-code"]["SessionEnd.other"], cwd };
 const LOCK = ".backtrail/state/hooks/refresh.pid";
-
-/** Variables under which each Node process notes its id and its arguments. */
-function watched(home) {
-  const note = `fs.appendFileSync(__dirname + "/started", [process.pid, ...process.argv.slice(2, 4)].join(" ") + "\\n")`;
-  home
-    .write("watch.cjs", `const fs = require("fs"); if (process.argv.length > 2) ${note}`)
-    .write("started", "");
-  const started = () =>
-    [...readFileSync(home.at("started"), "utf8").matchAll(/(\d+) (.*)/g)].map(([, pid, command]) => ({
-      pid: Number(pid),
-      command,
-    }));
-  return { env: { NODE_OPTIONS: `--require ${JSON.stringify(home.at("watch.cjs"))}` }, started };
-}
-
-/** An orphan that has ended stays listed until something reaps it, which in a container may be never. */
-function isRunning(pid) {
-  if (process.platform === "linux") return existsSync(`/proc/${pid}/exe`);
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
 
 test.each([start, end])("$hook_event_name archives history before the client deletes it", async (payload) => {
   const home = hookHome(claude("s1").turn("the zorblax valve"));
@@ -42,23 +17,6 @@ test.each([start, end])("$hook_event_name archives history before the client del
   await settled(home);
   const memory = await home.remove(".claude", ".backtrail/index").refreshed();
   expect((await memory.search("zorblax")).totalHits).toBe(1);
-});
-
-test("pitfall 26: 100 restarts share one process, which misses nothing and then ends", async () => {
-  const session = claude("s1").turn("first");
-  const home = hookHome(session);
-  const { env, started } = watched(home);
-  const release = tryLock(home.at(".backtrail/state/writer.lock"));
-  for (let round = 0; round < 10; round++) {
-    await Promise.all(Array.from({ length: 10 }, (_, n) => hook(home, n % 2 ? end : start, { env })));
-  }
-  home.save(session.turn("the zorblax valve"));
-  await hook(home, end, { env });
-  release();
-  await settled(home);
-  expect(started()).toMatchObject([{ command: "hook --refresh" }]);
-  await expect.poll(() => isRunning(started()[0].pid), { timeout: 60_000 }).toBe(false);
-  expect((await (await home.open()).search("zorblax")).totalHits).toBe(1);
 });
 
 test("takes over the lock of a refresh that was killed", async () => {
