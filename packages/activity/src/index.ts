@@ -19,6 +19,7 @@ export { isAssent } from "./talk/assent.js";
 export { type Decision, decisionsIn, type Message } from "./talk/decisions.js";
 export { conceptsIn, statementIn, statementsOf } from "./talk/prose.js";
 export { commandStepOf } from "./turn/commands.js";
+export { kindOfWork } from "./turn/kind.js";
 export { projectPaths } from "./turn/paths.js";
 export type { CommandStep, CommitStep, FileStep, Step, Steps } from "./turn/steps.js";
 export { type SummaryOptions, summarizeTurn, type TurnSummary } from "./turn/summary.js";

@@ -10,7 +10,7 @@ export { type Clause, parseQuery, type Query, shorterStems } from "./query/parse
 export { stopWords } from "./query/stop-words.js";
 export { isVague } from "./query/vague-words.js";
 export { closeSpellings } from "./spelling.js";
-export { choiceIn, givesCause, splitReason, type WordedChoice } from "./text/choices.js";
+export { choiceIn, givesCause, mayWordChoice, splitReason, type WordedChoice } from "./text/choices.js";
 export { clipped, cut, printable, withoutEscapes } from "./text/plain.js";
 export { sentencesOf } from "./text/sentences.js";
 export { stemOf, type Token, tokenize } from "./text/tokenize.js";

@@ -2,6 +2,7 @@ import {
   choiceIn,
   countShared,
   givesCause,
+  mayWordChoice,
   splitReason,
   termsOf,
   type WordedChoice,
@@ -50,23 +51,21 @@ const HEADING = /^#{1,6} /m;
  * decisionsIn([{ role: "reply", text: "We decided to store money as cents." }])[0].choice; // "store money as cents."
  */
 export function decisionsIn(messages: readonly Message[]): Decision[] {
-  const paragraphs = messages.map(paragraphsOf);
   const changed = new Set(messages.flatMap(({ label, files }) => (files?.length ? [label] : [])));
   return messages.flatMap(({ role, text, label }, position) => {
+    if (role !== "decision" && !mayWordChoice(text)) return [];
     const next = messages[position + 1];
     const counts = {
       stated: true,
       proposed: role === "reply" && next?.role === "prompt" && isAssent(next.text.trim()),
       directed: role === "prompt" && changed.has(label) && !HEADING.test(text),
     };
-    return (paragraphs[position] ?? []).flatMap((sentences): Decision[] => {
+    return paragraphsOf(text).flatMap((sentences): Decision[] => {
       const found = role === "decision" ? markedIn(sentences) : wordedIn(sentences, (form) => counts[form]);
       if (!found) return [];
       const { at, sentence, choice, form } = found;
       const reason = splitReason(sentence).reason ?? nextReason(sentence, sentences[at + 1], form);
-      const rationale = reason
-        ? { position, text: reason }
-        : earlierReason(messages, paragraphs, position, choice);
+      const rationale = reason ? { position, text: reason } : earlierReason(messages, position, choice);
       const acceptance = form === "proposed" && { acceptedAt: position + 1 };
       return [{ position, sentence, choice, ...(rationale && { rationale }), ...acceptance }];
     });
@@ -75,14 +74,15 @@ export function decisionsIn(messages: readonly Message[]): Decision[] {
 
 /** The sentence of a reply that recommends something, and so becomes a decision if the next prompt agrees. */
 export function proposalIn(reply: string): string | undefined {
-  return paragraphsOf({ text: reply })
+  if (!mayWordChoice(reply)) return undefined;
+  return paragraphsOf(reply)
     .map((sentences) => wordedIn(sentences, (form) => form === "proposed")?.sentence)
     .find(Boolean);
 }
 
 type Found = WordedChoice & { at: number; sentence: string };
 
-function paragraphsOf({ text }: { text: string }): string[][] {
+function paragraphsOf(text: string): string[][] {
   const all = sentencesByParagraph(text);
   if (text.length <= LONGEST_MESSAGE) return all;
   const lengths = all.map((sentences) => sentences.join(" ").length);
@@ -118,19 +118,15 @@ function nextReason(sentence: string, next: string | undefined, form: Found["for
 }
 
 /** The sentence of a recent reply that recommended this choice, or gave a cause for it. */
-function earlierReason(
-  messages: readonly Message[],
-  paragraphs: readonly string[][][],
-  from: number,
-  choice: string,
-): Decision["rationale"] {
+function earlierReason(messages: readonly Message[], from: number, choice: string): Decision["rationale"] {
   if (givesCause(choice)) return undefined;
   const terms = termsOf(choice);
   const supports = (sentence: string) =>
     (givesCause(sentence) || choiceIn(sentence)?.form === "proposed") &&
     countShared(termsOf(sentence), terms) >= 2;
   for (let position = from - 1; position >= Math.max(from - REASON_LOOKBACK, 0); position--) {
-    const text = messages[position]?.role === "reply" && paragraphs[position]?.flat().find(supports);
+    const message = messages[position];
+    const text = message?.role === "reply" && paragraphsOf(message.text).flat().find(supports);
     if (text) return { position, text };
   }
   return undefined;

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import type { ClaudeMemData, ClaudeMemRecord, ClaudeMemSession, SqliteReader } from "./model.js";
-import { listOf, parsed, textOf, timeOf } from "./values.js";
+import { columnText, listOf, parsed, timeOf } from "./values.js";
 
 type Row = Record<string, unknown>;
 
@@ -67,7 +67,7 @@ function folderInSettings(file: string): string {
     const remedy = "Correct it, or give the database's path.";
     throw new BacktrailError("unreadable_source", `${file} is not valid JSON. ${remedy}`);
   }
-  return textOf(settings?.CLAUDE_MEM_DATA_DIR) || textOf(settings?.env?.CLAUDE_MEM_DATA_DIR);
+  return columnText(settings?.CLAUDE_MEM_DATA_DIR) || columnText(settings?.env?.CLAUDE_MEM_DATA_DIR);
 }
 
 /**
@@ -112,20 +112,20 @@ function rowsOf(database: SqliteReader, table: keyof typeof COLUMNS): Iterable<R
       `SELECT ${columns.join(", ")} FROM ${table} WHERE ${condition} ORDER BY ${table}.id LIMIT ${limit}`,
     );
   const [key, ...otherKeys] = described.filter(({ pk }) => pk);
-  const isRowId = key?.name === "id" && /^integer$/i.test(textOf(key.type)) && otherKeys.length === 0;
+  const isRowId = key?.name === "id" && /^integer$/i.test(columnText(key.type)) && otherKeys.length === 0;
   if (!isRowId) return select("1", -1);
   return (function* () {
     for (let rows = select("1", ROWS_AT_ONCE); rows.length > 0; ) {
       yield* rows;
-      rows = select(`${table}.id > ${BigInt(textOf(rows.at(-1)?.id))}`, ROWS_AT_ONCE);
+      rows = select(`${table}.id > ${BigInt(columnText(rows.at(-1)?.id))}`, ROWS_AT_ONCE);
     }
   })();
 }
 
-const memoryIdOf = (row: Row) => textOf(row.memory_session_id ?? row.sdk_session_id);
-const contentIdOf = (row: Row) => textOf(row.content_session_id ?? row.claude_session_id);
+const memoryIdOf = (row: Row) => columnText(row.memory_session_id ?? row.sdk_session_id);
+const contentIdOf = (row: Row) => columnText(row.content_session_id ?? row.claude_session_id);
 const projectOf = (row: Row) =>
-  (textOf(row.merged_into_project) || textOf(row.project)).replace(/^([^/]+)\/[^/]+$/, "$1");
+  (columnText(row.merged_into_project) || columnText(row.project)).replace(/^([^/]+)\/[^/]+$/, "$1");
 
 function dataOf(database: SqliteReader): ClaudeMemData {
   const observed = rowsOf(database, "observations");
@@ -135,9 +135,9 @@ function dataOf(database: SqliteReader): ClaudeMemData {
     const session = {
       sessionId: contentIdOf(row) || memoryIdOf(row),
       project: projectOf(row),
-      provider: textOf(row.platform_source) || "claude",
-      title: textOf(row.custom_title) || textOf(row.user_prompt),
-      status: textOf(row.status),
+      provider: columnText(row.platform_source) || "claude",
+      title: columnText(row.custom_title) || columnText(row.user_prompt),
+      status: columnText(row.status),
     };
     for (const key of keysOf({ ...row, session_db_id: row.id })) byKey.set(key, session);
     return session;
@@ -169,12 +169,12 @@ function dataOf(database: SqliteReader): ClaudeMemData {
     return found;
   }
   const observations = records(observed, (row) => {
-    const metadata = parsed(textOf(row.metadata) || "null");
+    const metadata = parsed(columnText(row.metadata) || "null");
     if (typeof metadata !== "object" || Array.isArray(metadata)) faults.brokenMetadata++;
-    const prose = [row.subtitle, row.narrative, row.text].map(textOf);
+    const prose = [row.subtitle, row.narrative, row.text].map(columnText);
     return {
-      type: textOf(row.type) || "change",
-      title: textOf(row.title),
+      type: columnText(row.type) || "change",
+      title: columnText(row.title),
       narrative: [...new Set([...prose, ...listOf(row.facts)])].filter(Boolean).join("\n"),
       // Some versions wrote an explanation after the tag.
       concepts: [...new Set(listOf(row.concepts).map((tag) => tag.replace(/:.*/s, "").trim()))].filter(
@@ -182,22 +182,23 @@ function dataOf(database: SqliteReader): ClaudeMemData {
       ),
       filesRead: listOf(row.files_read),
       filesModified: listOf(row.files_modified),
-      playbookId: textOf((metadata as Row | null | undefined)?.playbook_id),
+      playbookId: columnText((metadata as Row | null | undefined)?.playbook_id),
     };
   });
   const summaries = records(rowsOf(database, "session_summaries"), (row) => ({
-    text: SUMMARY_SECTIONS.filter((name) => textOf(row[name]))
+    text: SUMMARY_SECTIONS.filter((name) => columnText(row[name]))
       .map(
-        (name) => `${name.charAt(0).toUpperCase()}${name.slice(1).replace("_", " ")}: ${textOf(row[name])}`,
+        (name) =>
+          `${name.charAt(0).toUpperCase()}${name.slice(1).replace("_", " ")}: ${columnText(row[name])}`,
       )
       .join("\n"),
   }));
-  const prompts = records(rowsOf(database, "user_prompts"), (row) => ({ text: textOf(row.prompt_text) }));
+  const prompts = records(rowsOf(database, "user_prompts"), (row) => ({ text: columnText(row.prompt_text) }));
   return { sessions, observations, summaries, prompts, ...faults };
 }
 
 /** The ways in which a row names its session, the surest first. */
 function keysOf(row: Row): string[] {
-  const [own, memory, content] = [textOf(row.session_db_id), memoryIdOf(row), contentIdOf(row)];
+  const [own, memory, content] = [columnText(row.session_db_id), memoryIdOf(row), contentIdOf(row)];
   return [own && `row ${own}`, memory && `memory ${memory}`, content && `content ${content}`].filter(Boolean);
 }

@@ -1,6 +1,6 @@
 // SQLite lets any column hold any type, so no value is trusted to have its own.
 
-export function textOf(value: unknown): string {
+export function columnText(value: unknown): string {
   if (value instanceof Uint8Array) return new TextDecoder().decode(value).trim();
   return typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
 }
@@ -15,7 +15,7 @@ export function parsed(text: string): unknown {
 
 /** A JSON array, the whole strings of one that was cut short, or one bare value. */
 export function listOf(value: unknown): string[] {
-  const text = textOf(value);
+  const text = columnText(value);
   if (text === "") return [];
   const json = /^(?:[["]|null$)/.test(text) ? parsed(text) : text;
   const isCutShort = json === undefined && /^\[\s*(?:"|$)/.test(text);
@@ -24,14 +24,14 @@ export function listOf(value: unknown): string[] {
     : Array.isArray(json)
       ? json
       : [json === undefined ? text : json];
-  return [...new Set(items.map(textOf).filter(Boolean))];
+  return [...new Set(items.map(columnText).filter(Boolean))];
 }
 
 /** The last moment of the year 9999, beyond which a time has no ISO form. */
 const LATEST = 253_402_300_799_999;
 
 export function timeOf(epoch: unknown, iso: unknown): number | undefined {
-  return [Number(textOf(epoch)), Date.parse(textOf(iso))]
+  return [Number(columnText(epoch)), Date.parse(columnText(iso))]
     .map(Math.floor)
     .find((time) => time > 0 && time <= LATEST);
 }

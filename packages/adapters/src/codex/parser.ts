@@ -8,10 +8,10 @@ import type { PartOf } from "../parsing/parts.js";
 import { contentText, tagContent } from "../parsing/text.js";
 import { placementOf } from "../parsing/timeline.js";
 import { decodeBody } from "./decode.js";
+import { type Channel, digestOf, isDirectCall, isDuplicate, type Unmatched } from "./duplicates.js";
 import { spawnOf, unwrap } from "./envelope.js";
 import { labelsOf } from "./messages.js";
 import { isStillRunning } from "./output.js";
-import { type Channel, digestOf, isDirectCall, isTwin, type Unmatched } from "./twins.js";
 
 interface CodexState {
   metaSeen: boolean;
@@ -185,7 +185,7 @@ export class CodexParser extends ResumableParser<CodexState> {
       // Legacy events cut output shorter than the response item that follows them.
       if (body.type !== "item_completed" && isDirectCall(ledger, part.callId)) return false;
     }
-    return !isTwin(part, channel, ledger, state.unmatched);
+    return !isDuplicate(part, channel, ledger, state.unmatched);
   }
 
   #completesRunning(result: PartOf<"toolResult">): boolean {

@@ -4,9 +4,9 @@ import { jsonOf, objectOf, stringOf } from "../parsing/fields.js";
 
 /** The directory that a folder of `tmp/` stands for. Its name is a short one, or the SHA-256 of the path. */
 export function directoryOf(root: string, project: string): string | undefined {
-  const marked = stringOf(textOf(join(root, "tmp", project, ".project_root")).trim());
+  const marked = stringOf(fileText(join(root, "tmp", project, ".project_root")).trim());
   if (marked) return marked;
-  const known = Object.entries(objectOf(objectOf(jsonOf(textOf(join(root, "projects.json")))).projects));
+  const known = Object.entries(objectOf(objectOf(jsonOf(fileText(join(root, "projects.json")))).projects));
   // Loaded here, since it would slow the start of every program that has no such folder.
   const { createHash } = process.getBuiltinModule("node:crypto");
   return known.find(
@@ -14,7 +14,7 @@ export function directoryOf(root: string, project: string): string | undefined {
   )?.[0];
 }
 
-function textOf(path: string): string {
+function fileText(path: string): string {
   try {
     return readFileSync(path, "utf8");
   } catch {

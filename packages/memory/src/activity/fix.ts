@@ -47,7 +47,7 @@ export async function fix(core: Core, errorText: string, options: FixOptions): P
     const candidates = candidatesFor(store, signatures, filter);
     const caller = workspace.read(callingSession)?.sessionId;
     const followed = follow(store, candidates.slice(0, limit + SPARE_TURNS));
-    // An agent that asks has just seen its own failure.
+    // The caller's own unsolved failure is no news to it: that is what it is asking about.
     const news = followed.filter((episode) => episode.turn.sessionId !== caller || episode.passed);
     return {
       episodes: news.slice(0, limit),
@@ -65,7 +65,7 @@ export async function fix(core: Core, errorText: string, options: FixOptions): P
   return { marker: RECALL_START, signatures, fixes, total, stale };
 }
 
-/** One line is meant as it stands. Of several, those count that would have been kept of a failed command. */
+/** The signatures of the pasted text's error lines, or else of its first three lines. */
 function signaturesOf(errorText: string): string[] {
   const text = errorText.trim();
   const lines = errorLines(text);

@@ -20,7 +20,7 @@ import { historyFiles, outgoingLog, publishLabel } from "../sync/own-files.js";
 import { counted } from "../text/format.js";
 import { finishWikiWrite } from "../wiki/open.js";
 import type { Workspace } from "../workspace.js";
-import { BACKUP_START, type Entry, pack } from "./container.js";
+import { BACKUP_START, type BackupEntry, pack } from "./container.js";
 import { encryption, isEncrypted, startOf } from "./encryption.js";
 
 export async function backup(
@@ -87,7 +87,7 @@ async function* entriesOf(
   workspace: Workspace,
   result: Pick<BackupResult, "files" | "warnings">,
   { onProgress, signal }: BackupOptions,
-): AsyncGenerator<Entry> {
+): AsyncGenerator<BackupEntry> {
   const { settings } = workspace;
   const { data, config } = settings.paths;
   const { cleaner, redacting } = new Intake(workspace);

@@ -8,17 +8,19 @@ const LONGEST_HEADER = 16_384;
 const LARGEST_FILE = 2 ** 31 - 1;
 
 /** One file of a backup, by its path in the data folder. A backup has no way to hold a link. */
-export interface Entry {
+export interface BackupEntry {
   name: string;
   bytes: Buffer;
 }
 
 const lineOf = (value: object) => Buffer.from(`${JSON.stringify(value)}\n`);
-const digestOf = ({ name, bytes }: Entry) =>
+const digestOf = ({ name, bytes }: BackupEntry) =>
   createHash("sha256").update(`${name}\n`).update(bytes).digest("hex");
 
 /** A line of JSON; then for each file a line of JSON and its bytes; then a line that counts them. */
-export async function* pack(entries: AsyncIterable<Entry> | Iterable<Entry>): AsyncGenerator<Buffer> {
+export async function* pack(
+  entries: AsyncIterable<BackupEntry> | Iterable<BackupEntry>,
+): AsyncGenerator<Buffer> {
   yield lineOf({ backtrail_backup: VERSION, createdAt: new Date().toISOString() });
   let files = 0;
   for await (const entry of entries) {
@@ -37,7 +39,7 @@ export function damagedBackup(path: string, detail: string): BacktrailError {
 }
 
 /** The reverse of `pack`. It holds one file at a time, and yields it only once its checksum holds. */
-export async function* unpack(chunks: AsyncIterable<Uint8Array>, path: string): AsyncGenerator<Entry> {
+export async function* unpack(chunks: AsyncIterable<Uint8Array>, path: string): AsyncGenerator<BackupEntry> {
   const reader = new ChunkReader(chunks);
   try {
     const header = parseLine(String(await reader.line()));

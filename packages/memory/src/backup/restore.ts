@@ -22,7 +22,7 @@ import { isSafeName, kindOf } from "../sync/names.js";
 import { counted } from "../text/format.js";
 import { Workspace } from "../workspace.js";
 import { CONFIG, restorableConfig } from "./config.js";
-import { damagedBackup, type Entry, unpack } from "./container.js";
+import { type BackupEntry, damagedBackup, unpack } from "./container.js";
 import { isEncrypted, opening } from "./encryption.js";
 
 /** Merges a backup into the data folder. It reads the file twice, so that a bad one is refused before any change. */
@@ -37,7 +37,7 @@ export async function restoreBackup(
   const open = await opening(settings, path, options);
   const hasHistory = archivedSessions(new Archive(settings.paths.archive)).length > 0;
   // These say what may come in, so they go first.
-  const rules: Entry[] = [];
+  const rules: BackupEntry[] = [];
   let config: ReturnType<typeof restorableConfig> | undefined;
   let files = 0;
   for await (const entry of unpack(open(), path)) {
@@ -53,7 +53,7 @@ export async function restoreBackup(
   const warn = (messages: readonly string[]) => {
     for (const message of messages) warnings.add(message);
   };
-  const take = async (intake: Intake, entry: Entry) => {
+  const take = async (intake: Intake, entry: BackupEntry) => {
     const outcome = await takeEntry(settings.paths.data, intake, entry);
     if (outcome === true) changed.add(entry.name);
     else if (outcome) warnings.add(outcome);
@@ -104,7 +104,11 @@ export async function restoreBackup(
 }
 
 /** Whether the entry changed anything, or a warning. History is merged; a page or config.json only fills a gap. */
-async function takeEntry(data: string, intake: Intake, { name, bytes }: Entry): Promise<boolean | string> {
+async function takeEntry(
+  data: string,
+  intake: Intake,
+  { name, bytes }: BackupEntry,
+): Promise<boolean | string> {
   const [top = "", ...below] = name.split("/");
   const target = join(data, name);
   if (intake.isForgotten(name)) return false;
@@ -122,7 +126,7 @@ async function takeEntry(data: string, intake: Intake, { name, bytes }: Entry): 
   return true;
 }
 
-function check({ name, bytes }: Entry, path: string, isThorough: boolean): void {
+function check({ name, bytes }: BackupEntry, path: string, isThorough: boolean): void {
   const shown = JSON.stringify(name);
   if (kindOf(name)) {
     if (inspect(name, bytes, `${shown} in ${path}`, isThorough) !== "whole")

@@ -1,5 +1,5 @@
 import { actionsOf, toolUsesOf } from "@backtrail/activity";
-import { cut } from "../parts/text.js";
+import { cut } from "@backtrail/ranking";
 import type { ContentBlock } from "../schemas/context.js";
 import type { Conversation, TimedPart } from "./conversation.js";
 
@@ -111,8 +111,8 @@ function callBlocks(
       {
         kind: "plan_mode",
         timestamp,
-        plan: textOf(input.plan) ?? "",
-        planFilePath: textOf(input.planFilePath),
+        plan: stringOrNull(input.plan) ?? "",
+        planFilePath: stringOrNull(input.planFilePath),
         status,
         toolCalls,
       },
@@ -122,7 +122,7 @@ function callBlocks(
     const agent = conversation.describeAgent(agentId);
     const report =
       conversation.agentParts(agentId).findLast((part) => part.type === "reply")?.text ?? result?.text;
-    const prompt = textOf(input.prompt) ?? textOf(input.message);
+    const prompt = stringOrNull(input.prompt) ?? stringOrNull(input.message);
     const agents = [{ ...agent, prompt, resultText: report === undefined ? null : cut(report, limit) }];
     return { kind: agent.isBackground ? "background_agent" : "sub_agent", timestamp, agents };
   });
@@ -141,7 +141,7 @@ function replyTo(
     )
       continue;
     return {
-      summary: textOf(part.input.summary) ?? textOf(part.input.message) ?? "",
+      summary: stringOrNull(part.input.summary) ?? stringOrNull(part.input.message) ?? "",
       timestamp: part.timestamp,
     };
   }
@@ -159,6 +159,6 @@ function joinNeighbours(blocks: ContentBlock[]): ContentBlock[] {
   return joined;
 }
 
-function textOf(value: unknown): string | null {
+function stringOrNull(value: unknown): string | null {
   return typeof value === "string" ? value : null;
 }

@@ -1,9 +1,9 @@
+import { cut } from "@backtrail/ranking";
 import { BacktrailError, formatLocation, parseRef, RECALL_START } from "@backtrail/schema";
 import type { PartRecord, SessionRecord } from "@backtrail/store";
 import { findEvent } from "../events/list.js";
 import { Timeline } from "../events/timeline.js";
 import { parseLineAnchor } from "../parts/address.js";
-import { cut } from "../parts/text.js";
 import type { ContextResult, EventContext, TurnDetail } from "../schemas/context.js";
 import { resolveTarget, type Target } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";

@@ -1,6 +1,5 @@
-import { countFacet } from "@backtrail/ranking";
+import { countFacet, cut } from "@backtrail/ranking";
 import { RECALL_START } from "@backtrail/schema";
-import { cut } from "../parts/text.js";
 import type { AgentContext, Overview } from "../schemas/context.js";
 import { titleOf } from "../sessions/sessions.js";
 import type { Conversation } from "./conversation.js";

@@ -32,7 +32,7 @@ export interface Activity {
 type Use<Result> = (activity: Activity) => Result | Promise<Result>;
 
 const inMemory = new WeakMap<Workspace, ActivityStore>();
-/** Those that are in a long build, for which a caller in a hurry must not queue. */
+/** Workspaces whose store is in a long build. `withActivityIfCheap` gives up on these, and does not wait. */
 const building = new WeakSet<Workspace>();
 const queues = new WeakMap<Workspace, Promise<unknown>>();
 
@@ -109,7 +109,7 @@ interface Loan<Result> {
   use: Use<Result>;
 }
 
-/** Says why not, if the store cannot be written. A full disk is served as a read-only one is. */
+/** Returns `busy` or `readOnly` if the store cannot be written. A full disk counts as read-only. */
 async function lendUnderLock<Result>(loan: Loan<Result>, path: string) {
   try {
     const lock = tryLock(join(loan.workspace.settings.paths.state, "activity.lock"));

@@ -146,7 +146,7 @@ function checkHooks({ paths }: Settings, provider: string, root: string, lastWri
 
 function isInstalled(provider: string, root: string): boolean {
   if (provider !== "codex") return Object(settingsOf(root).enabledPlugins)[PLUGIN] === true;
-  const table = textOf(join(root, "config.toml"))
+  const table = readIfThere(join(root, "config.toml"))
     .split(/^(?=\s*\[)/m)
     .find((section) => new RegExp(`^\\s*\\[\\s*plugins\\s*\\.\\s*["']${PLUGIN}["']\\s*\\]`).test(section));
   return /^\s*enabled\s*=\s*true\b/m.test(table ?? "");
@@ -154,7 +154,7 @@ function isInstalled(provider: string, root: string): boolean {
 
 function checkHookLog({ paths }: Settings): DoctorCheck[] {
   const path = join(paths.state, "hooks.log");
-  const recent = textOf(path)
+  const recent = readIfThere(path)
     .split("\n")
     .filter((line) => Date.parse(line.slice(0, line.indexOf(" "))) > Date.now() - WARNING_DAYS * DAY_MS);
   if (recent.length === 0) return [];
@@ -164,11 +164,11 @@ function checkHookLog({ paths }: Settings): DoctorCheck[] {
 
 /** Copilot's may start with comments. */
 function settingsOf(root: string): Readonly<Record<string, unknown>> {
-  const parsed = parseLine(textOf(join(root, "settings.json")).replace(/^\s*\/\/.*$/gm, ""));
+  const parsed = parseLine(readIfThere(join(root, "settings.json")).replace(/^\s*\/\/.*$/gm, ""));
   return typeof parsed === "string" ? {} : parsed;
 }
 
-function textOf(path: string): string {
+function readIfThere(path: string): string {
   try {
     return readFileSync(path, "utf8").replace(/^\uFEFF/, "");
   } catch {

@@ -1,5 +1,5 @@
+import { cut } from "@backtrail/ranking";
 import type { EventInput } from "@backtrail/schema";
-import { cut } from "../parts/text.js";
 
 const SUMMARY_CHARACTERS = 8000;
 

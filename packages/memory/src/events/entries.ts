@@ -4,7 +4,7 @@ import { IDLE_MS } from "../sessions/lifecycle.js";
 import type { View } from "../workspace.js";
 
 /** An event before its fields are read. It comes from a log, a transcript or both. */
-export interface Entry {
+export interface TimelineItem {
   eventId: string;
   type: string;
   time: number | null;
@@ -22,11 +22,11 @@ export interface Entry {
 /** Events this close follow from one another. */
 const CHAIN_MS = 60_000;
 
-export function loggedEntry(logged: LoggedEvent): Entry {
+export function loggedEntry(logged: LoggedEvent): TimelineItem {
   return { eventId: logged.eventId, type: logged.type, time: logged.time, logged, order: logged.part };
 }
 
-export function oldestFirst(a: Entry, b: Entry): number {
+export function oldestFirst(a: TimelineItem, b: TimelineItem): number {
   return (a.time ?? 0) - (b.time ?? 0) || a.order - b.order;
 }
 
@@ -36,30 +36,30 @@ export function sessionEndedBy(eventId: string): string | undefined {
 }
 
 /** Every event of a session, each once, oldest first. */
-export function entriesOf(view: View, session: SessionRecord): Entry[] {
+export function entriesOf(view: View, session: SessionRecord): TimelineItem[] {
   const { events } = view.snapshot;
   const actions = new Map(events.actions(session.id).map((action) => [action.eventId, action]));
   const logged = events.loggedIn(session.sessionId).map((each) => ({
     ...loggedEntry(each),
-    action: actions.get(each.twinId ?? ""),
+    action: actions.get(each.counterpartId ?? ""),
     endOf: endedBy(view, each),
   }));
   for (const { action } of logged) if (action) actions.delete(action.eventId);
   const derived = [...actions.values()].map((action, order) => ({ ...action, action, order }));
-  const entries: Entry[] = [...logged, ...derived, ...endsOf(view, session, logged)];
+  const entries: TimelineItem[] = [...logged, ...derived, ...endsOf(view, session, logged)];
   for (const entry of entries) entry.session = session;
   return chained(entries);
 }
 
 /** The events of a session that has no transcript, oldest first. */
-export function loggedEntriesOf({ snapshot }: View, sessionId: string): Entry[] {
+export function loggedEntriesOf({ snapshot }: View, sessionId: string): TimelineItem[] {
   return chained(snapshot.events.loggedIn(sessionId).map(loggedEntry));
 }
 
 /** Sorts one session's events, and gives each its parent. */
-function chained(entries: Entry[]): Entry[] {
-  let last: Entry | undefined;
-  let search: Entry | undefined;
+function chained(entries: TimelineItem[]): TimelineItem[] {
+  let last: TimelineItem | undefined;
+  let search: TimelineItem | undefined;
   for (const entry of entries.sort(oldestFirst)) {
     const previous = entry.type === "search_result" ? search : last;
     if (previous?.time && entry.time && entry.time - previous.time <= CHAIN_MS)
@@ -78,9 +78,9 @@ function endedBy({ snapshot }: View, { type, part }: LoggedEvent): string | null
 }
 
 /** A transcript records no ends. They are told from where it stops, unless a hook has logged them. */
-function endsOf({ snapshot }: View, session: SessionRecord, logged: readonly Entry[]): Entry[] {
+function endsOf({ snapshot }: View, session: SessionRecord, logged: readonly TimelineItem[]): TimelineItem[] {
   const isQuiet = Date.now() - session.modifiedAt > IDLE_MS;
-  const end = (endOf: string | null, type: string, time: number | null): Entry => ({
+  const end = (endOf: string | null, type: string, time: number | null): TimelineItem => ({
     eventId: `end-${session.sessionId}${endOf === null ? "" : `:${endOf}`}`,
     type,
     time,
@@ -89,7 +89,8 @@ function endsOf({ snapshot }: View, session: SessionRecord, logged: readonly Ent
   });
   const reported = logged.filter(({ type }) => type.startsWith("milestone_agent_"));
   const named = new Set(reported.map((each) => each.endOf));
-  const isNear = (entry: Entry, time: number | null) => Math.abs((entry.time ?? 0) - (time ?? 0)) < CHAIN_MS;
+  const isNear = (entry: TimelineItem, time: number | null) =>
+    Math.abs((entry.time ?? 0) - (time ?? 0)) < CHAIN_MS;
   const agents = snapshot.events.agentEnds(session.id);
   const threads = agents.length > 0 ? snapshot.sessions.facts(session.id).threads : undefined;
   const ends = agents.flatMap(({ agentId, time }) => {

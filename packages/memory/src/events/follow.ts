@@ -31,7 +31,10 @@ export async function* followEvents(
         : findEntries(view, timeline, { ...options, limit: options.limit ?? OPENING_EVENTS });
       const entries = findEntries(view, timeline, { ...options, limit: LOOK_BACK });
       // A hook and the transcript may name one event differently.
-      const ids = (entry: (typeof entries)[number]) => [entry.eventId, entry.logged?.twinId ?? entry.eventId];
+      const ids = (entry: (typeof entries)[number]) => [
+        entry.eventId,
+        entry.logged?.counterpartId ?? entry.eventId,
+      ];
       const fresh = opening ?? entries.filter((entry) => !ids(entry).some((id) => seen?.has(id)));
       seen = new Set(entries.flatMap(ids));
       return fresh.reverse().map((entry) => timeline.read(entry));

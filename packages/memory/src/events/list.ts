@@ -4,7 +4,7 @@ import { checkFilters } from "../options/filters.js";
 import { commaList } from "../options/values.js";
 import { findTarget } from "../sessions/resolve.js";
 import type { View } from "../workspace.js";
-import { type Entry, loggedEntry, oldestFirst } from "./entries.js";
+import { loggedEntry, oldestFirst, type TimelineItem } from "./entries.js";
 import { type EventsOptions, eventsOptions } from "./options.js";
 import type { TimelineEvent } from "./schemas.js";
 import { Timeline } from "./timeline.js";
@@ -15,7 +15,7 @@ export function listEvents(view: View, options: EventsOptions): TimelineEvent[] 
 }
 
 /** Newest first. */
-export function findEntries(view: View, timeline: Timeline, options: EventsOptions): Entry[] {
+export function findEntries(view: View, timeline: Timeline, options: EventsOptions): TimelineItem[] {
   const { session, thread } = options;
   const limit = options.limit ?? (thread ? Infinity : eventsOptions.limit.default);
   const query: EventQuery = {
@@ -28,7 +28,7 @@ export function findEntries(view: View, timeline: Timeline, options: EventsOptio
   return newestOf(within(view, threadOf(view, timeline, thread), query), limit);
 }
 
-function within({ snapshot: { events } }: View, entries: Entry[], query: EventQuery): Entry[] {
+function within({ snapshot: { events } }: View, entries: TimelineItem[], query: EventQuery): TimelineItem[] {
   const { types, since, before, ...scope } = query;
   const fitting = entries.filter((entry) => fits(entry, query));
   if (Object.values(scope).every((value) => value === undefined)) return fitting;
@@ -44,7 +44,7 @@ export function newestEntries(
   timeline: Timeline,
   query: EventQuery,
   limit: number,
-): Entry[] {
+): TimelineItem[] {
   let found = snapshot.events.logged(query, limit).map(loggedEntry);
   // The ends of sessions and sub-agents are in no table, so they cannot narrow the sessions down.
   const wantsEnds = query.types?.some((type) => type.startsWith("milestone") || type.endsWith("*"));
@@ -63,17 +63,17 @@ export function newestEntries(
   return newestOf(found, limit);
 }
 
-function newestOf(entries: Entry[], limit: number): Entry[] {
+function newestOf(entries: TimelineItem[], limit: number): TimelineItem[] {
   return entries.sort((a, b) => oldestFirst(b, a)).slice(0, limit);
 }
 
-function fits({ type, time }: Entry, { types, since, before }: EventQuery): boolean {
+function fits({ type, time }: TimelineItem, { types, since, before }: EventQuery): boolean {
   if (types && !EventCatalog.isOfTypes(type, types)) return false;
   if (since === undefined && before === undefined) return true;
   return time !== null && time >= (since ?? -Infinity) && time < (before ?? Infinity);
 }
 
-export function findEvent(timeline: Timeline, idOrRef: string): Entry {
+export function findEvent(timeline: Timeline, idOrRef: string): TimelineItem {
   const ref = parseRef(idOrRef);
   const eventId = ref?.type === "event" ? ref.eventId : idOrRef;
   const entry = timeline.find(eventId);
@@ -81,15 +81,15 @@ export function findEvent(timeline: Timeline, idOrRef: string): Entry {
   return entry;
 }
 
-function threadOf({ snapshot }: View, timeline: Timeline, idOrRef: string): Entry[] {
+function threadOf({ snapshot }: View, timeline: Timeline, idOrRef: string): TimelineItem[] {
   const start = findEvent(timeline, idOrRef);
-  const walk = (next: (entry: Entry) => (Entry | undefined)[]) => {
+  const walk = (next: (entry: TimelineItem) => (TimelineItem | undefined)[]) => {
     const reached = new Map([[start.eventId, start]]);
     for (const entry of reached.values())
       for (const each of next(entry)) if (each && !reached.has(each.eventId)) reached.set(each.eventId, each);
     return reached;
   };
-  const causesOf = (entry: Entry) => {
+  const causesOf = (entry: TimelineItem) => {
     const own = entry.logged && snapshot.turns.event(entry.logged.part);
     const named = [own?.parent_event_id ?? entry.parentId, own?.resolves, ...(own?.related_ids ?? [])];
     return named.filter((id) => typeof id === "string");

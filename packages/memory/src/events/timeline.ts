@@ -7,7 +7,7 @@ import { anchorOf, locationOf } from "../parts/address.js";
 import { isoTime, titleOf } from "../sessions/sessions.js";
 import type { View } from "../workspace.js";
 import { compactionEvents } from "./compaction.js";
-import { type Entry, entriesOf, loggedEntriesOf, loggedEntry, sessionEndedBy } from "./entries.js";
+import { entriesOf, loggedEntriesOf, loggedEntry, sessionEndedBy, type TimelineItem } from "./entries.js";
 import type { TimelineEvent } from "./schemas.js";
 
 const DEFAULT_SALIENCE = 0.5;
@@ -15,25 +15,25 @@ const DEFAULT_SALIENCE = 0.5;
 /** Joins what logs and transcripts say of each event. */
 export class Timeline {
   readonly #view: View;
-  readonly #sessions = new Map<string, Map<string, Entry>>();
+  readonly #sessions = new Map<string, Map<string, TimelineItem>>();
 
   constructor(view: View) {
     this.#view = view;
   }
 
   /** A session's events, oldest first. */
-  entriesOf(session: SessionRecord): Entry[] {
+  entriesOf(session: SessionRecord): TimelineItem[] {
     return [...this.#byId(session.sessionId, session).values()];
   }
 
   /** The events of the session in which one happened, oldest first. */
-  around({ session, logged }: Entry): Entry[] {
+  around({ session, logged }: TimelineItem): TimelineItem[] {
     const sessionId = session?.sessionId ?? logged?.sessionId;
     return sessionId ? [...this.#byId(sessionId, session).values()] : [];
   }
 
   /** By the id that a log gave it, or that its transcript does. */
-  find(eventId: string): Entry | undefined {
+  find(eventId: string): TimelineItem | undefined {
     const { events, sessions } = this.#view.snapshot;
     const logged = events.find(eventId);
     if (logged) return this.placed(loggedEntry(logged));
@@ -45,13 +45,13 @@ export class Timeline {
     );
   }
 
-  /** A logged event with its session, its twin and its parent. */
-  placed(entry: Entry): Entry {
+  /** A logged event with its session, its counterpart and its parent. */
+  placed(entry: TimelineItem): TimelineItem {
     const sessionId = entry.session ? undefined : entry.logged?.sessionId;
     return (sessionId && this.#byId(sessionId).get(entry.eventId)) || entry;
   }
 
-  read(unplaced: Entry): TimelineEvent {
+  read(unplaced: TimelineItem): TimelineEvent {
     const entry = this.placed(unplaced);
     const { session, action, logged, endOf } = entry;
     const derived =
@@ -136,7 +136,7 @@ export class Timeline {
     return { summary: `Sub-agent finished: ${name ?? agentId}`, salience: 0.4, agent_id: agentId, ref };
   }
 
-  #byId(sessionId: string, known?: SessionRecord): Map<string, Entry> {
+  #byId(sessionId: string, known?: SessionRecord): Map<string, TimelineItem> {
     let entries = this.#sessions.get(sessionId);
     if (!entries) {
       const session = known ?? this.#sessionNamed(sessionId);

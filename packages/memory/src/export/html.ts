@@ -1,5 +1,5 @@
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
-import type { Entry, Outline } from "./outline.js";
+import type { Outline, OutlineEntry } from "./outline.js";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 const STYLE = `
@@ -38,7 +38,7 @@ export async function htmlOf({ title, facts, sections }: Outline): Promise<strin
   const { default: MarkdownIt } = await import("markdown-it");
   const markdown = new MarkdownIt({ breaks: true }).disable(["image", "link", "autolink", "reference"]);
   const { escapeHtml } = markdown.utils;
-  const entryOf = ({ kind, label, text = "", listings = [] }: Entry) => {
+  const entryOf = ({ kind, label, text = "", listings = [] }: OutlineEntry) => {
     const body =
       (kind === "typed" ? `<p>${escapeHtml(text)}</p>` : markdown.render(text)) +
       listings.map((listing) => `<pre><code>${escapeHtml(listing)}</code></pre>`).join("");

@@ -1,7 +1,7 @@
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import type MarkdownIt from "markdown-it";
 import { fenced, literal } from "./markdown-text.js";
-import type { Entry, Outline } from "./outline.js";
+import type { Outline, OutlineEntry } from "./outline.js";
 
 /** A fenced block, a code span or an escape, which all stay as they are; else the start of a tag or an image. */
 const MARKUP =
@@ -10,7 +10,7 @@ const MARKUP =
 export async function markdownOf({ title, facts, sections }: Outline): Promise<string[]> {
   const { default: MarkdownIt } = await import("markdown-it");
   const parser = new MarkdownIt({ html: true });
-  const entryOf = ({ label, text, listings = [] }: Entry) => [
+  const entryOf = ({ label, text, listings = [] }: OutlineEntry) => [
     `**${literal(label).trim()}**`,
     ...(text ? [contained(parser, text)] : []),
     ...listings.map((listing) => fenced(listing)),

@@ -5,7 +5,7 @@ import type { ExportOptions } from "./options.js";
 import type { ExportHeader } from "./schemas.js";
 
 /** One thing that was said or done. `typed` and `prose` show at once; the others may be folded. */
-export interface Entry {
+export interface OutlineEntry {
   kind: "typed" | "prose" | "aside" | "tool" | "failure";
   label: string;
   /** Markdown, except in a `typed` entry. */
@@ -18,7 +18,7 @@ export interface Entry {
 export interface Outline {
   title: string;
   facts: [name: string, value: string][];
-  sections: { heading: string; note: string; isAbandoned: boolean; entries: Entry[] }[];
+  sections: { heading: string; note: string; isAbandoned: boolean; entries: OutlineEntry[] }[];
 }
 
 type Choice = Pick<ExportOptions, "noThinking" | "noTools">;
@@ -73,7 +73,7 @@ function factsOf(session: ExportHeader): Outline["facts"] {
   return facts.filter(([, value]) => value);
 }
 
-function entriesOf(block: ContentBlock, { noThinking, noTools }: Choice): Entry[] {
+function entriesOf(block: ContentBlock, { noThinking, noTools }: Choice): OutlineEntry[] {
   switch (block.kind) {
     case "text":
       return entry("prose", "Assistant", block.text);
@@ -94,7 +94,7 @@ function entriesOf(block: ContentBlock, { noThinking, noTools }: Choice): Entry[
   }
 }
 
-function toolEntries(block: ContentBlock): Entry[] {
+function toolEntries(block: ContentBlock): OutlineEntry[] {
   if ("toolCalls" in block) return block.toolCalls.map(callEntry);
   if ("agents" in block)
     return block.agents.flatMap((agent) =>
@@ -106,7 +106,7 @@ function toolEntries(block: ContentBlock): Entry[] {
   return [{ kind: "tool", label, listings: [block.content] }];
 }
 
-function callEntry({ name, input, result, isError }: ToolCall): Entry {
+function callEntry({ name, input, result, isError }: ToolCall): OutlineEntry {
   const fields = Object.entries(input).map(([key, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
     return `${key}:${text.includes("\n") ? "\n" : " "}${text}`;
@@ -119,7 +119,7 @@ function callEntry({ name, input, result, isError }: ToolCall): Entry {
   };
 }
 
-function entry(kind: Entry["kind"], label: string, text: string | null): Entry[] {
+function entry(kind: OutlineEntry["kind"], label: string, text: string | null): OutlineEntry[] {
   return text ? [{ kind, label, text }] : [];
 }
 

@@ -1,3 +1,4 @@
+import { sentencesOf } from "@backtrail/ranking";
 import type { SessionRecord } from "@backtrail/store";
 import { searchableText } from "../parts/text.js";
 import { abridged } from "../text/format.js";
@@ -48,7 +49,7 @@ export function instructionLines(view: View, session: SessionRecord, budget: num
 /** A rule in the middle of a long prompt is what a summary loses. */
 function shortened(text: string): string {
   if (text.length <= PROMPT_CHARACTERS) return text;
-  const [first, ...rest] = text.split(/(?<=[.!?])\s+|\n+/);
+  const [first, ...rest] = sentencesOf(text);
   const rules = rest.filter((sentence) => RULE.test(sentence));
   return abridged(rules.length > 0 ? [first, ...rules].join(" [...] ") : text, PROMPT_CHARACTERS);
 }

@@ -5,9 +5,9 @@ import {
   type RecordParser,
   type TranscriptAdapter,
 } from "@backtrail/adapters";
-import { classifyIntent } from "@backtrail/ranking";
+import { classifyIntent, cut } from "@backtrail/ranking";
 import { BatchBuilder, type DataDescriptor, type StreamProgress } from "@backtrail/store";
-import { cut, headline, lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../parts/text.js";
+import { headline, lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../parts/text.js";
 import { ActionFinder } from "./action-finder.js";
 import type { Step } from "./job.js";
 import { textsOf } from "./source-frames.js";

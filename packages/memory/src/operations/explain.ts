@@ -6,13 +6,13 @@ import {
   maneuversOptions,
   relatedOptions,
 } from "../activity/options.js";
-import { fixPassage } from "../activity/text/fix.js";
 import {
   cooccurrenceDot,
   cooccurrencePassage,
   maneuversPassage,
   relatedPassage,
-} from "../activity/text/lenses.js";
+} from "../activity/text/cooccurrence.js";
+import { fixPassage } from "../activity/text/fix.js";
 import type { Core } from "../core.js";
 import {
   type GraphOptions,

@@ -89,8 +89,6 @@ export function headline(text: string, length: number): string {
   );
 }
 
-export { cut, printable };
-
 /** Whether `searchable`, the searchable text of a part, lacks output of Backtrail's that the part holds. */
 export function lacksOwnOutput(part: Part, searchable: string | null): boolean {
   return (

@@ -2,7 +2,7 @@ import { type Stats, statSync } from "node:fs";
 import { quickMatcher } from "./quick-stat.js";
 
 /** What a file or folder was like when it was last read. */
-export interface Entry {
+export interface ManifestEntry {
   path: string;
   /** Its root's position in the settings. */
   root: number;
@@ -64,7 +64,7 @@ export class Manifest {
     return changes;
   }
 
-  get(position: number): Entry {
+  get(position: number): ManifestEntry {
     const [root = 0, isDirectory, size = 0, modifiedAt = 0, inode = 0, outcome = 0] = this.#numbers.subarray(
       position * FIELDS,
     );
@@ -80,7 +80,7 @@ export class Manifest {
   }
 
   /** Returns the entry's position, which is a new one unless given. */
-  set(entry: Entry, position = this.paths.length): number {
+  set(entry: ManifestEntry, position = this.paths.length): number {
     if ((position + 1) * FIELDS > this.#numbers.length) {
       const grown = new Float64Array((position + 64) * 2 * FIELDS);
       grown.set(this.#numbers);

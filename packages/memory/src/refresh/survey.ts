@@ -2,7 +2,7 @@ import { readdirSync, type Stats } from "node:fs";
 import { relative, sep } from "node:path";
 import type { Outcome } from "../ingest/job.js";
 import type { Root, Settings } from "../settings.js";
-import { type Entry, type Manifest, statOf } from "./manifest.js";
+import { type Manifest, type ManifestEntry, statOf } from "./manifest.js";
 
 /** A file that is new or has changed. */
 export interface ChangedFile {
@@ -109,7 +109,7 @@ export class Survey {
       !((isDirectory || stats.isFile()) && this.#accepts(root, segments, isDirectory))
     )
       return;
-    const entry: Entry = {
+    const entry: ManifestEntry = {
       path,
       root: rootIndex,
       isDirectory,
@@ -124,7 +124,7 @@ export class Survey {
       this.files.push({ path, root, segments, size: stats.size, modifiedAt: Math.floor(stats.mtimeMs) });
   }
 
-  #list({ path, root: rootIndex }: Entry, root: Root, segments: string[]): void {
+  #list({ path, root: rootIndex }: ManifestEntry, root: Root, segments: string[]): void {
     let names: string[];
     try {
       names = readdirSync(path).sort();

@@ -1,5 +1,4 @@
-import { type Clause, parseQuery, type Query } from "@backtrail/ranking";
-import { printable } from "../parts/text.js";
+import { type Clause, parseQuery, printable, type Query } from "@backtrail/ranking";
 
 export const LONGEST_QUERY = 20_000;
 /** Enough for a pasted stack trace. Each one costs a look-up. */

@@ -1,7 +1,8 @@
+import { cut } from "@backtrail/ranking";
 import { type BacktrailEvent, eventText, formatLocation, formatRef, type Part } from "@backtrail/schema";
 import type { PartRecord, PartTraits, SessionRecord } from "@backtrail/store";
 import { anchorOf, locationOf } from "../parts/address.js";
-import { cut, MAX_INDEXED_CHARACTERS, searchableText } from "../parts/text.js";
+import { MAX_INDEXED_CHARACTERS, searchableText } from "../parts/text.js";
 import type { View } from "../workspace.js";
 
 /** A part that some method has ranked. */

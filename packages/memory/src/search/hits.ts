@@ -1,6 +1,6 @@
+import { printable } from "@backtrail/ranking";
 import type { SessionRecord } from "@backtrail/store";
 import { nameOf } from "../context/conversation.js";
-import { printable } from "../parts/text.js";
 import type { Hit, SessionHits } from "../schemas/search.js";
 import { isoTime, titleOf } from "../sessions/sessions.js";
 import type { View } from "../workspace.js";

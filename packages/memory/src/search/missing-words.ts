@@ -1,6 +1,5 @@
-import { type Clause, closeSpellings, stemOf, tokenize } from "@backtrail/ranking";
+import { type Clause, closeSpellings, cut, stemOf, tokenize } from "@backtrail/ranking";
 import type { PartTraits } from "@backtrail/store";
-import { cut } from "../parts/text.js";
 import type { SearchResult } from "../schemas/search.js";
 import type { View } from "../workspace.js";
 import { Candidate } from "./candidate.js";

@@ -1,9 +1,9 @@
+import { cut } from "@backtrail/ranking";
 import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
 import type { Payload, VectorStore } from "@backtrail/semantic";
 import type { PartTraits } from "@backtrail/store";
 import { dropStaleVectors } from "../forget/vectors.js";
-import { cut } from "../parts/text.js";
 import { readNotes } from "../refresh/notes.js";
 import type { EmbedResult } from "../schemas/embed.js";
 import { Candidate } from "../search/candidate.js";
@@ -46,7 +46,7 @@ async function embedMissing(
   let embedded = 0;
   for (let at = 0; at < missing.length; at += STEP) {
     const texts = workspace.read((view) =>
-      missing.slice(at, at + STEP).flatMap((id) => textOf(view, id) ?? []),
+      missing.slice(at, at + STEP).flatMap((id) => textToEmbed(view, id) ?? []),
     );
     const vectors = await embedder.embedDocuments(
       texts.map(({ text }) => redactor.redact(text)),
@@ -113,7 +113,7 @@ async function removeOutdated(
   return outdated.length;
 }
 
-function textOf(view: View, id: string): { id: string; text: string } | null {
+function textToEmbed(view: View, id: string): { id: string; text: string } | null {
   const traits = view.snapshot.select({}).describe(partOfPoint(view, id) ?? 0);
   const text = traits && new Candidate(view, { ...traits, score: 0, explain: {}, source: "semantic" }).text;
   return text ? { id, text: cut(text, LONGEST_TEXT) } : null;

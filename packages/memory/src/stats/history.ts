@@ -4,7 +4,7 @@ import { groupBy } from "./group.js";
 import type { Stats } from "./schemas.js";
 
 /** A turn, with its session. */
-export interface Entry extends TurnWork {
+export interface DatedWork extends TurnWork {
   record: SessionRecord;
 }
 
@@ -12,7 +12,7 @@ export interface Entry extends TurnWork {
  * A session's own turns, with tokens that add up to its exact total. They can differ, since a fork may carry on
  * inside a turn that it inherited, or copy model calls into a turn of its own.
  */
-export function entriesOf(record: SessionRecord, turns: readonly TurnWork[]): Entry[] {
+export function entriesOf(record: SessionRecord, turns: readonly TurnWork[]): DatedWork[] {
   const left = { ...record.tokens };
   const take = (kind: "input" | "output", wanted: number) => {
     const taken = Math.min(wanted, left[kind]);
@@ -31,7 +31,7 @@ export function entriesOf(record: SessionRecord, turns: readonly TurnWork[]): En
 }
 
 export function historyOf(
-  entries: readonly Entry[],
+  entries: readonly DatedWork[],
   dayOf: (time: number) => string,
 ): Pick<Stats, "totals" | "projects" | "providers" | "days"> {
   const busiestFirst = (a: Stats["totals"], b: Stats["totals"]) => b.turns - a.turns;
@@ -50,7 +50,7 @@ export function historyOf(
   };
 }
 
-function sum(entries: readonly Entry[]): Stats["totals"] {
+function sum(entries: readonly DatedWork[]): Stats["totals"] {
   const total = (field: "turns" | "compactions" | "input" | "output") =>
     entries.reduce((count, entry) => count + entry[field], 0);
   return {

@@ -1,10 +1,10 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { cut } from "@backtrail/ranking";
 import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
 import { isLaterVersion } from "@backtrail/schema/files";
 import { Tombstones } from "@backtrail/schema/log";
-import { cut } from "../parts/text.js";
 import type { Settings } from "../settings.js";
 import type { Recall } from "./options.js";
 

@@ -1,7 +1,5 @@
 import { clipped } from "@backtrail/ranking";
 
-export { clipped };
-
 /** A whole number with commas, as `12,345`. */
 export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");

@@ -1,6 +1,7 @@
+import { clipped } from "@backtrail/ranking";
 import { parseLocation } from "@backtrail/schema";
 import type { ContentBlock, TurnDetail } from "../schemas/context.js";
-import { abridged, clipped, details, indented, localTime } from "./format.js";
+import { abridged, details, indented, localTime } from "./format.js";
 import type { Display, Emphasis, Passage } from "./passage.js";
 
 type ToolCall = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][number];

@@ -124,14 +124,14 @@ function problemOf({ issues: [issue] }: z.ZodError): string {
 function readJson<Value>(file: string, schema: z.ZodType<Value>): Value | string | undefined {
   if (!existsSync(file)) return undefined;
   try {
-    const { data, error } = schema.safeParse(JSON.parse(textOf(file)));
+    const { data, error } = schema.safeParse(JSON.parse(readText(file)));
     return error ? problemOf(error) : data;
   } catch (error) {
     return (error as Error).message;
   }
 }
 
-function textOf(file: string): string {
+function readText(file: string): string {
   const bytes = readFileSync(file);
   return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
 }
@@ -184,7 +184,7 @@ function addedSettings(
 function saveSettings(settings: Settings, added: Record<string, unknown[]>): void {
   const exists = existsSync(settings.paths.config);
   const file = exists ? realpathSync(settings.paths.config) : settings.paths.config;
-  const config = JSON.parse((exists && textOf(file).trim()) || "{}");
+  const config = JSON.parse((exists && readText(file).trim()) || "{}");
   settings.config.wiki = { ...config.wiki, ...added };
   writeAtomic(file, `${JSON.stringify({ ...config, wiki: settings.config.wiki }, null, 2)}\n`);
 }

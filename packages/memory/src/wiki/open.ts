@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { printable } from "@backtrail/ranking";
 import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import { tryLock } from "@backtrail/store";
 import { openWiki, type Wiki } from "@backtrail/wiki/read";
-import { printable } from "../parts/text.js";
 import type { Settings } from "../settings.js";
 import type { Workspace } from "../workspace.js";
 import { hasWiki, wikiPaths } from "./location.js";

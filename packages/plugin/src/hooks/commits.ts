@@ -5,7 +5,7 @@ import type { EventInput } from "@backtrail/schema";
 import { type GitSetting, runGitSync } from "@backtrail/schema/log";
 import type { Occasion } from "./occasion.js";
 import { projectAt } from "./project.js";
-import { textOf } from "./report.js";
+import { stringField } from "./report.js";
 import type { ToolCall } from "./tool-call.js";
 
 const COMMITTING = ["commit", "cherry-pick", "revert", "merge"];
@@ -20,13 +20,13 @@ const UNNAMED_SECONDS = 10;
  */
 export function withCommitDetails(events: EventInput[], tool: ToolCall, occasion: Occasion): EventInput[] {
   const { cwd } = occasion.report;
-  const command = textOf(tool.call.input.command) ?? "";
+  const command = stringField(tool.call.input.command) ?? "";
   const calls = gitCallsOf(command).filter(({ action }) => COMMITTING.includes(action));
-  const reported = events.flatMap(({ commit_hash: hash }) => textOf(hash) ?? []);
+  const reported = events.flatMap(({ commit_hash: hash }) => stringField(hash) ?? []);
   if (!cwd || calls.length + reported.length === 0) return events;
 
   const commits = new Map(events.flatMap((event) => (event.commit_hash ? [[event.event_id, event]] : [])));
-  const start = resolve(cwd, textOf(tool.call.input.workdir) ?? "");
+  const start = resolve(cwd, stringField(tool.call.input.workdir) ?? "");
   // Claude Code gives the directory from after the command's `cd`, the others that from before it.
   const directories = new Set([...calls.map(({ directory }) => resolve(start, directory ?? "")), start]);
   const seen = new Set<string>();

@@ -4,7 +4,7 @@ import { createRedactor } from "@backtrail/schema/log";
 import { withCommitDetails } from "./commits.js";
 import { compactionEvents, milestoneEvents } from "./milestones.js";
 import type { Occasion } from "./occasion.js";
-import { textOf } from "./report.js";
+import { stringField } from "./report.js";
 import { toolCallOf } from "./tool-call.js";
 
 /** The events that a report stands for. Most have none. */
@@ -18,7 +18,7 @@ export function eventsOfReport(occasion: Occasion): EventInput[] {
     cwd: report.cwd,
     project: project?.project,
     project_id: project?.projectId,
-    transcript_path: textOf(report.fields.transcript_path),
+    transcript_path: stringField(report.fields.transcript_path),
     playbook_id: env.BACKTRAIL_PLAYBOOK_ID || undefined,
     ...event,
   }));
@@ -40,6 +40,6 @@ function ownEvents(occasion: Occasion): EventInput[] {
   }
   return withCommitDetails(events, tool, occasion).map((each) => ({
     ...each,
-    tool_call_id: textOf(report.fields.tool_use_id),
+    tool_call_id: stringField(report.fields.tool_use_id),
   }));
 }

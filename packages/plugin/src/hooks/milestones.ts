@@ -2,7 +2,7 @@ import type { EventInput } from "@backtrail/schema";
 import { createRedactor } from "@backtrail/schema/log";
 import { checkoutFacts } from "./checkout.js";
 import type { Occasion } from "./occasion.js";
-import { textOf } from "./report.js";
+import { stringField } from "./report.js";
 
 const SUMMARY_CHARACTERS = 8000;
 
@@ -10,7 +10,7 @@ const SUMMARY_CHARACTERS = 8000;
 export function milestoneEvents({ report, project }: Occasion): EventInput[] {
   const { event, fields, cwd, time, agentId, sessionId } = report;
   const milestone = (family: string, given: unknown, says: string, salience: number): EventInput[] => {
-    const kind = textOf(given)?.slice(0, 80) ?? "other";
+    const kind = stringField(given)?.slice(0, 80) ?? "other";
     const type = `milestone_${family}_${kind.replace(/[^\w-]+/g, "_")}`;
     return [
       {
@@ -29,7 +29,7 @@ export function milestoneEvents({ report, project }: Occasion): EventInput[] {
       return milestone("session_end", fields.reason, "Session ended", 0.5);
     case "SubagentStop":
       // Claude Code's own helpers, such as the one that compacts, have no type.
-      return textOf(fields.agent_type)
+      return stringField(fields.agent_type)
         ? milestone("agent", fields.agent_type, "Sub-agent finished", 0.4)
         : [];
     default:
@@ -40,7 +40,7 @@ export function milestoneEvents({ report, project }: Occasion): EventInput[] {
 /** The summary that a compaction wrote, where the client sends it. */
 export function compactionEvents({ report: { fields }, config }: Occasion): EventInput[] {
   const { redact } = createRedactor(config.redaction);
-  const given = textOf(fields.compact_summary) ?? "";
+  const given = stringField(fields.compact_summary) ?? "";
   const start = Math.max(given.indexOf("<summary>"), 0);
   const text = redact(given.slice(start, start + SUMMARY_CHARACTERS * 2))
     .replace(/<\/?summary>/g, "")
@@ -52,7 +52,7 @@ export function compactionEvents({ report: { fields }, config }: Occasion): Even
       summary: text.slice(0, SUMMARY_CHARACTERS).toWellFormed(),
       salience: 0.35,
       summary_truncated: text.length > SUMMARY_CHARACTERS,
-      compaction_trigger: textOf(fields.trigger),
+      compaction_trigger: stringField(fields.trigger),
       canonical: false,
     },
   ];

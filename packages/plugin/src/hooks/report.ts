@@ -25,7 +25,7 @@ export function fieldsOf(value: unknown): Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Fields) : {};
 }
 
-export function textOf(value: unknown): string | undefined {
+export function stringField(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
@@ -41,19 +41,19 @@ export function parseReport(payload: string, env: Env): Report {
     );
   }
   const fields = inSnakeCase(given);
-  const ownId = textOf(fields.session_id);
+  const ownId = stringField(fields.session_id);
   if (!ownId) throw new Error("The payload names no session.");
   const provider = clientOf(given, env);
   // Copilot gives a sub-agent's own id as the session.
   const isAgentsId = provider === "copilot" && ownId === fields.agent_id;
   const { timestamp } = fields;
-  const time = new Date(typeof timestamp === "number" ? timestamp : (textOf(timestamp) ?? 0)).getTime();
+  const time = new Date(typeof timestamp === "number" ? timestamp : (stringField(timestamp) ?? 0)).getTime();
   return {
     provider,
-    event: textOf(fields.hook_event_name) ?? eventByShape(fields),
-    sessionId: (isAgentsId && textOf(fields.parent_agent_id)) || ownId,
-    cwd: textOf(fields.cwd),
-    agentId: textOf(fields.agent_id),
+    event: stringField(fields.hook_event_name) ?? eventByShape(fields),
+    sessionId: (isAgentsId && stringField(fields.parent_agent_id)) || ownId,
+    cwd: stringField(fields.cwd),
+    agentId: stringField(fields.agent_id),
     time: time > 0 ? time : undefined,
     fields,
   };
@@ -67,7 +67,7 @@ export function inSnakeCase(fields: Fields): Fields {
 /** The payload comes first: a client that another one started has the variables of both. */
 function clientOf(given: Fields, env: Env): HookClient {
   if ("sessionId" in given) return "copilot";
-  const transcript = textOf(given.transcript_path);
+  const transcript = stringField(given.transcript_path);
   if (transcript) {
     if (/[/\\]events\.jsonl$/.test(transcript)) return "copilot";
     return /(?:^|[/\\])rollout-[^/\\]*$/.test(transcript) ? "codex" : "claude";

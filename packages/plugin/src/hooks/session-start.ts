@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { childEnvironment, dataDirectory } from "@backtrail/schema/log";
 import type { Occasion } from "./occasion.js";
-import { fieldsOf, textOf } from "./report.js";
+import { fieldsOf, stringField } from "./report.js";
 
 /** What to print so that the client gives its model the context that config.json asks for. Empty for none. */
 export function sessionStartReply({ report, env, config, timeLeft }: Occasion, cli: string): string {
   const { provider, sessionId, cwd, fields } = report;
   const { recent, focus, instructions } = config.sessionStart;
-  const source = fields.source === "new" ? "startup" : (textOf(fields.source) ?? "startup");
+  const source = fields.source === "new" ? "startup" : (stringField(fields.source) ?? "startup");
   if (!cwd || !(source === "compact" ? instructions : recent || focus)) return "";
 
   // A process of its own can be stopped at the deadline, whatever it is doing.
@@ -27,7 +27,7 @@ export function sessionStartReply({ report, env, config, timeLeft }: Occasion, c
   const answer = fieldsOf(!error && stdout.startsWith("{") && JSON.parse(stdout));
   if (status !== 0)
     throw new Error(`No context was given: ${error?.message ?? answer.error ?? `status ${status}`}`);
-  const additionalContext = textOf(answer.text);
+  const additionalContext = stringField(answer.text);
   if (!additionalContext) return "";
   // Copilot ignores the nested form, and Codex fails on the flat one.
   return JSON.stringify(

@@ -1,5 +1,5 @@
 import type { Part } from "@backtrail/schema";
-import { type Fields, fieldsOf, inSnakeCase, type Report, textOf } from "./report.js";
+import { type Fields, fieldsOf, inSnakeCase, type Report, stringField } from "./report.js";
 
 /** A finished call, as the adapters would read it from the transcript. */
 export interface ToolCall {
@@ -25,7 +25,7 @@ const INPUTS =
 export function toolCallOf(report: Report): ToolCall {
   const { provider, fields, time } = report;
   const given = inputOf(fields.tool_input ?? fields.tool_args);
-  const hookName = textOf(fields.tool_name) ?? "";
+  const hookName = stringField(fields.tool_name) ?? "";
   const isPatch = hookName === "apply_patch" || (hookName === "Edit" && "input" in given);
   const name = isPatch ? "apply_patch" : (OWN_NAMES[provider]?.[hookName] ?? hookName);
   const used = Object.entries(isPatch ? { input: given.command, ...given } : given).filter(([key]) =>
@@ -36,7 +36,7 @@ export function toolCallOf(report: Report): ToolCall {
   );
   // Copilot gives no id, and can run the hook for the plugin and again for the user's own settings.
   const callId =
-    textOf(fields.tool_use_id) ??
+    stringField(fields.tool_use_id) ??
     (time ? `${time} ${JSON.stringify(input).slice(0, NAMING_CHARACTERS)}` : "");
   const outcome = outcomeOf(report, isPatch);
   return {
@@ -57,12 +57,12 @@ function inputOf(value: unknown): Fields {
 
 function outcomeOf({ event, provider, fields }: Report, isPatch: boolean): Outcome {
   if (event === "PostToolUseFailure") {
-    const text = textOf(fields.error) ?? "";
+    const text = stringField(fields.error) ?? "";
     return withExitCode(text, true, /^Exit code (-?\d+)/.exec(text));
   }
   if (provider === "copilot") {
     const result = inSnakeCase(fieldsOf(fields.tool_result));
-    const text = textOf(result.text_result_for_llm) ?? "";
+    const text = stringField(result.text_result_for_llm) ?? "";
     const isError = (result.result_type ?? "success") !== "success";
     return withExitCode(withCitations(text), isError, / with exit code (-?\d+)>\s*$/.exec(text.slice(-100)));
   }
@@ -76,7 +76,7 @@ function outcomeOf({ event, provider, fields }: Report, isPatch: boolean): Outco
     const { content } = fieldsOf(each);
     return content ? `Links: ${JSON.stringify(content)}` : [];
   });
-  return { text: [stdout, stderr, ...links].filter(textOf).join("\n"), isError: interrupted === true };
+  return { text: [stdout, stderr, ...links].filter(stringField).join("\n"), isError: interrupted === true };
 }
 
 function withExitCode(text: string, isError: boolean, note: RegExpExecArray | null): Outcome {

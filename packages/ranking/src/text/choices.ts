@@ -31,12 +31,21 @@ const FORMS: readonly [WordedChoice["form"], RegExp][] = [
     /^(?:.{0,60}\bso |(?:then|ok(?:ay)?|no|actually|also),? )?(?:(?:let['’]s|we(?:['’]ll| will| should)) |(?:please )?(?=use |keep |switch ))(?=.*\b(?:instead|rather than)\b)/i,
   ],
 ];
+/** Every form has one of these words. */
+const CUE =
+  /\b(?:deci|chose|settled|agreed|opted|standardi|switched|reverted|recommend|suggest|propose|instead|rather|(?:went|go|going|stick|sticking)\s+(?:with|forward)|now\s+on)/i;
 const UNDECIDED = /[?:]$|\b(?:whether|not yet|nothing yet)\b/i;
 const REASON = /,? (because\b.*)$/i;
 const CAUSE = /\b(?:because|root cause|caused by|due to|the reason|which is why|so that|since)\b|, so\b/i;
 
+/** A quick test for a long text: where it fails, {@link choiceIn} finds nothing in any sentence. */
+export function mayWordChoice(text: string): boolean {
+  return CUE.test(text);
+}
+
 /** The choice that an English sentence words, if any. Whether it was then taken is for the caller to tell. */
 export function choiceIn(sentence: string): WordedChoice | undefined {
+  if (!mayWordChoice(sentence)) return undefined;
   const [form, opening] = FORMS.find(([, pattern]) => pattern.test(sentence)) ?? [];
   if (!form || !opening || UNDECIDED.test(sentence)) return undefined;
   return { form, choice: sentence.replace(opening, "").replace(REASON, "").trim() };

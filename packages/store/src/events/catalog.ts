@@ -15,7 +15,7 @@ export interface LoggedEvent {
   /** The session in which it happened, whether or not it says so. */
   sessionId: string | null;
   /** The id of the same event among that session's actions. */
-  twinId: string | null;
+  counterpartId: string | null;
 }
 
 /** An event that a transcript holds, without its fields. */
@@ -38,8 +38,8 @@ export interface EventQuery extends SessionFilter {
   before?: number;
 }
 
-type LoggedRow = Omit<LoggedEvent, "twinId"> & { twin: number | null };
-const LOGGED = "SELECT part, eventId, type, time, sessionId, twin";
+type LoggedRow = Omit<LoggedEvent, "counterpartId"> & { counterpart: number | null };
+const LOGGED = "SELECT part, eventId, type, time, sessionId, counterpart";
 
 /** Reads the logged and the derived events of one snapshot. */
 export class EventCatalog {
@@ -167,6 +167,6 @@ export class EventCatalog {
   #logged(rest: string, ...values: Parameters<Database["all"]>[1][]): LoggedEvent[] {
     return this.#database
       .all<LoggedRow>(`${LOGGED} ${rest}`, ...values)
-      .map(({ twin, ...row }) => ({ ...row, twinId: twin ? idOf(twin) : null }));
+      .map(({ counterpart, ...row }) => ({ ...row, counterpartId: counterpart ? idOf(counterpart) : null }));
   }
 }

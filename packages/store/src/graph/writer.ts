@@ -149,14 +149,14 @@ export class GraphWriter<Observation extends StoredObservation, Edge extends Sto
   /** Returns how many origins give the id. */
   #outdate(id: string, added?: Observation): number {
     const sql = "SELECT scope, time FROM observations WHERE id = ?";
-    const twins = this.#database.all<{ scope: string; time: number }>(sql, id);
-    for (const { scope, time } of twins) {
+    const sameId = this.#database.all<{ scope: string; time: number }>(sql, id);
+    for (const { scope, time } of sameId) {
       const changes = this.outdated.get(scope) ?? [];
       this.outdated.set(scope, changes);
       // A first build would otherwise keep every observation in memory.
-      changes.push(twins.length === 1 && changes.length < MOST_KEPT ? { time, added } : { time });
+      changes.push(sameId.length === 1 && changes.length < MOST_KEPT ? { time, added } : { time });
     }
-    return twins.length;
+    return sameId.length;
   }
 
   #showFirst(id: string): void {

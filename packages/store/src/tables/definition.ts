@@ -152,7 +152,7 @@ CREATE TABLE events (
   key INTEGER,           -- see events/identity.ts
   signature INTEGER NOT NULL,
   shape INTEGER NOT NULL,
-  twin INTEGER,          -- the key of the same event in the session's actions, or 0 for a repeated prompt
+  counterpart INTEGER,          -- the key of the same event in the session's actions, or 0 for a repeated prompt
   json TEXT NOT NULL
 );
 CREATE INDEX eventsByTime ON events (time);

@@ -1,4 +1,4 @@
-import { releaseTwins } from "../events/twins.js";
+import { releaseCounterparts } from "../events/counterparts.js";
 import { relativesOf } from "../link/family.js";
 import { loadMember } from "../link/member.js";
 import type { Transaction } from "./transaction.js";
@@ -9,7 +9,7 @@ export function removeSession(transaction: Transaction, session: number): void {
   const member = loadMember(database, session);
   for (const relative of relativesOf(database, member)) touched.add(relative);
   touched.delete(session);
-  releaseTwins(transaction, session);
+  releaseCounterparts(transaction, session);
 
   const runs = database.all<{ first: number; size: number }>(
     `SELECT first, size FROM turns JOIN partRuns ON turn = turns.id WHERE session = ?1

@@ -21,7 +21,7 @@ export class Transaction {
   readonly sizes: SessionSizes;
   /** Sessions to link and summarise before the commit. */
   readonly touched = new Set<number>();
-  /** The sessions that new events name, and the keys of new commits, whose twins are to be found. */
+  /** The sessions that new events name, and the keys of new commits, whose counterparts are to be found. */
   readonly namedSessions = new Set<string>();
   readonly commits = new Set<number>();
   #nextPart: number;

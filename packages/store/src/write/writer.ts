@@ -1,6 +1,6 @@
 import type { BacktrailEvent } from "@backtrail/schema";
 import type { SessionKey } from "../archive/archive.js";
-import { findTwins } from "../events/twins.js";
+import { findCounterparts } from "../events/counterparts.js";
 import { linkTouched } from "../link/link.js";
 import { readSegments } from "../postings/structure.js";
 import { BUSY_TIMEOUT, type Database } from "../sqlite/database.js";
@@ -71,7 +71,7 @@ export class IndexWriter {
     if (!this.#open) return;
     const changed = [...this.#open.touched];
     linkTouched(this.#open);
-    findTwins(this.#open, changed);
+    findCounterparts(this.#open, changed);
     this.#open.commit();
     this.#open = undefined;
   }

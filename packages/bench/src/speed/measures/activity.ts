@@ -17,7 +17,7 @@ export async function explaining(subject: Subject): Promise<Row[]> {
   const [busiest] = (await runJson<CooccurrenceGraph>(backtrail(subject, "cooccurrence"))).projects.nodes;
   if (!busiest) throw new Error("The activity store knows no project.");
 
-  const lens = (command: string) => async (add: AddTurn) => {
+  const timed = (command: string) => async (add: AddTurn) => {
     add((word) => `Look at ${word} again.`);
     return (await run(backtrail(subject, command, busiest.id))).ms;
   };
@@ -28,7 +28,7 @@ export async function explaining(subject: Subject): Promise<Row[]> {
     if (!stdout.includes(sessionId)) throw new Error(`fix missed the error just added to ${sessionId}.`);
     return ms;
   }
-  const trials = Object.entries({ related: lens("related"), maneuvers: lens("maneuvers"), fix });
+  const trials = Object.entries({ related: timed("related"), maneuvers: timed("maneuvers"), fix });
   const { bareMs, medians } = await withNewTurns(subject, (add) =>
     againstBare(
       trials.map(

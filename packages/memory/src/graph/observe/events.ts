@@ -1,6 +1,6 @@
 import { conceptsIn, statementsOf } from "@backtrail/activity";
+import { cut } from "@backtrail/ranking";
 import type { EventDigest } from "@backtrail/store/internal";
-import { cut } from "../../parts/text.js";
 import { type Note, placeOf } from "../note.js";
 import { commitId, stableId } from "./ids.js";
 import { asTitle } from "./names.js";
@@ -48,7 +48,7 @@ export function observeEvent(digest: EventDigest): Note[] {
       id: commitId(commit.sha, subject),
       sha: commit.sha,
     };
-    // The turn that made a commit tells of it instead, and knows of no playbook.
+    // A turn's observation of this commit replaces this one and has no playbook, so the playbook gets its own.
     if (base.playbookId === undefined) return [made];
     return [
       { ...made, playbookId: undefined },

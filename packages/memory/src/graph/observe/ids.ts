@@ -7,7 +7,7 @@ export function stableId(...parts: string[]): string {
   return `o${(bits % 36 ** 9).toString(36).padStart(9, "0")}`;
 }
 
-/** A transcript and a log may give one hash at different lengths. The subject tells equal starts apart. */
+/** A transcript and a log may give one hash at different lengths. So only seven digits count, with the subject against collisions. */
 export function commitId(sha: string, subject: string): string {
   return stableId("commit", sha.slice(0, 7), subject.trim().slice(0, 30));
 }

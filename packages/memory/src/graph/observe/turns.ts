@@ -1,5 +1,5 @@
 import type { CommitStep } from "@backtrail/activity";
-import { conceptsIn, isAssent, statementIn } from "@backtrail/activity";
+import { conceptsIn, isAssent, kindOfWork, statementIn } from "@backtrail/activity";
 import type { KnownCause } from "@backtrail/causal-graph";
 import type { TurnDigest } from "@backtrail/store/internal";
 import { oneLine } from "../../text/format.js";
@@ -7,16 +7,10 @@ import { type Note, placeOf } from "../note.js";
 import { commitId, stableId } from "./ids.js";
 import { asTitle } from "./names.js";
 
-/** A commit is put down to no more of the turns before it. */
+/** The most earlier turns that one commit is attributed to. */
 const MOST_COMMITTED_TURNS = 20;
 /** A digest gives such a path only to a file outside the project. */
 export const ABSOLUTE = /^(?:[\\/~]|[A-Za-z]:[\\/])/;
-const FIX = /\b(?:fix(?:e[sd])?|bug|crash(?:es|ed)?|flaky|regression|broken)\b/i;
-const REFACTOR = /\b(?:refactor\w*|renam(?:e|ed|ing)|simplif\w+|extract(?:ed)?|clean(?:ed)? ?up)\b/i;
-const FEATURE = /\b(?:add|implement|creat|introduc)(?:e?s|e?d|e)?\b/i;
-/** With these intents, commands do something rather than look at something. */
-const ACTING = new Set(["deploy-release", "git-commands", "run-build-app"]);
-
 type Dated = TurnDigest & { time: number };
 
 export function turnId(turn: TurnDigest): string {
@@ -76,7 +70,7 @@ export function observeTurn(turn: Dated, proposal?: TurnDigest, isAccepted = fal
     decision ?? statementIn(reply) ?? request ?? turn.commits[0]?.subject ?? (turn.prompt || turn.title);
   return {
     id: turnId(turn),
-    type: decision ? "decision" : typeOf(turn, title),
+    type: decision ? "decision" : kindOfWork(turn, title),
     time: turn.time,
     endedAt: turn.endTime ?? undefined,
     sequence: turn.turn * 2,
@@ -100,20 +94,7 @@ export function observeTurn(turn: Dated, proposal?: TurnDigest, isAccepted = fal
   };
 }
 
-function typeOf(turn: TurnDigest, title: string): string {
-  if (turn.changes.length === 0) {
-    const isOrder = ACTING.has(turn.intent ?? "") || isAssent(turn.prompt);
-    return turn.commits.length > 0 || (isOrder && turn.commands.length > 0 && turn.reads.length === 0)
-      ? "change"
-      : "discovery";
-  }
-  const said = [turn.prompt.slice(0, 200), title, ...turn.commits.map(({ subject }) => subject)].join("\n");
-  if (turn.intent === "bug-fixes" || FIX.test(said)) return "bugfix";
-  if (REFACTOR.test(said)) return "refactor";
-  return FEATURE.test(said) ? "feature" : "change";
-}
-
-/** A commit is put down to the turn that made it, and to those that changed files since the commit before. */
+/** A commit is attributed to the turn that made it, and to those that changed files since the commit before. */
 function observeCommits(turns: readonly Dated[]): Note[] {
   const steps = turns
     .flatMap((turn) =>

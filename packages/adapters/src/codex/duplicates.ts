@@ -6,19 +6,19 @@ import { remember, take } from "../parsing/parser.js";
 /** Codex writes most things twice: as a response item for the model, and as an event for its own screen. */
 export type Channel = "response" | "event";
 
-/** A part that has been emitted, whose twin in the other channel has not come yet. */
+/** A part that has been emitted, whose duplicate in the other channel has not come yet. */
 export interface Unmatched {
   digest: number;
   channel: Channel;
 }
 
 const SEEN = { toolCall: { response: 1, event: 2 }, toolResult: { response: 4, event: 8 } };
-/** Twins start alike, but may differ in what the client strips from the end of one. */
-const TWIN_CHARACTERS = 64;
+/** Duplicates start alike, but may differ in what the client strips from the end of one. */
+const COMPARED_CHARACTERS = 64;
 
-/** What twins without a shared id have in common. */
+/** What duplicates without a shared id have in common. */
 export function digestOf(text: string): number {
-  return hash(0, text.trim(), TWIN_CHARACTERS);
+  return hash(0, text.trim(), COMPARED_CHARACTERS);
 }
 
 /** Whether the model issued this call directly, so that its output will come as a response item. */
@@ -27,7 +27,7 @@ export function isDirectCall(calls: Ledger, callId: string): boolean {
 }
 
 /** Notes a part, and tells whether the other channel has already carried it. */
-export function isTwin(part: Part, channel: Channel, calls: Ledger, unmatched: Unmatched[]): boolean {
+export function isDuplicate(part: Part, channel: Channel, calls: Ledger, unmatched: Unmatched[]): boolean {
   const other = channel === "event" ? "response" : "event";
   // Hosted searches do not always keep their id.
   if (part.type === "toolResult" || (part.type === "toolCall" && part.name !== "web_search")) {

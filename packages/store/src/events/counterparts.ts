@@ -6,16 +6,16 @@ interface Sighting {
   signature: number;
   time: number | null;
 }
-type Logged = Sighting & { part: number; type: string; sessionId: string | null; twin: number | null };
+type Logged = Sighting & { part: number; type: string; sessionId: string | null; counterpart: number | null };
 type Action = Sighting & { key: number; call: number };
 
-const LOGGED = "SELECT part, type, sessionId, time, key, signature, twin FROM events";
+const LOGGED = "SELECT part, type, sessionId, time, key, signature, counterpart FROM events";
 
 /**
- * Finds, for each logged event, the same event in a transcript. One that has such a twin is no second hit.
+ * Finds, for each logged event, the same event in a transcript. One that has such a counterpart is no second hit.
  * It starts afresh for each session that changed, so the order of arrival leaves no trace.
  */
-export function findTwins(transaction: Transaction, changed: readonly number[]): void {
+export function findCounterparts(transaction: Transaction, changed: readonly number[]): void {
   const { database, namedSessions, commits } = transaction;
   if (!database.get("SELECT 1 FROM events LIMIT 1")) return;
   for (const session of new Set([...changed, ...sessionsNamed(transaction, [...namedSessions])])) {
@@ -27,7 +27,7 @@ export function findTwins(transaction: Transaction, changed: readonly number[]):
 }
 
 /** Lets go of a session that leaves the index. */
-export function releaseTwins(transaction: Transaction, session: number): void {
+export function releaseCounterparts(transaction: Transaction, session: number): void {
   const sql =
     "SELECT part, key, namedSession FROM events WHERE sessionId = (SELECT sessionId FROM sessions WHERE id = ?)";
   for (const { part, key, namedSession } of transaction.database.all<{
@@ -71,21 +71,22 @@ function pairWithin(transaction: Transaction, session: number): void {
       session,
     )
     .filter(({ call }) => transaction.has(call, Flag.visible));
-  const twins = pair(logged, actions);
+  const counterparts = pair(logged, actions);
   for (const event of logged) {
-    const twin = event.type === "prompt" ? 0 : (twins.get(event) ?? null);
-    if (twin !== event.twin || sessionId !== event.sessionId) save(transaction, event.part, sessionId, twin);
+    const counterpart = event.type === "prompt" ? 0 : (counterparts.get(event) ?? null);
+    if (counterpart !== event.counterpart || sessionId !== event.sessionId)
+      save(transaction, event.part, sessionId, counterpart);
   }
 }
 
 /** By id. Without one, by what they say: in order, or by time where a hook saw only some. */
 function pair(logged: readonly Logged[], actions: readonly Action[]): Map<Logged, number> {
   const unclaimed = new Map(actions.map((action) => [action.key, action]));
-  const twins = new Map<Logged, number>();
+  const counterparts = new Map<Logged, number>();
   for (const event of logged)
-    if (event.key !== null && unclaimed.delete(event.key)) twins.set(event, event.key);
+    if (event.key !== null && unclaimed.delete(event.key)) counterparts.set(event, event.key);
   const candidates = bySignature(unclaimed.values());
-  for (const [signature, events] of bySignature(logged.filter((event) => !twins.has(event)))) {
+  for (const [signature, events] of bySignature(logged.filter((event) => !counterparts.has(event)))) {
     const left = candidates.get(signature) ?? [];
     const inOrder = left.length === events.length;
     for (const event of events) {
@@ -94,10 +95,10 @@ function pair(logged: readonly Logged[], actions: readonly Action[]): Map<Logged
         ? 0
         : left.reduce((best, _, at) => (distance(at) < distance(best) ? at : best), 0);
       const [action] = left.splice(nearest, 1);
-      if (action) twins.set(event, action.key);
+      if (action) counterparts.set(event, action.key);
     }
   }
-  return twins;
+  return counterparts;
 }
 
 function bySignature<Item extends Sighting>(items: Iterable<Item>): Map<number, Item[]> {
@@ -125,7 +126,17 @@ function pairCommit(transaction: Transaction, key: number): void {
     if (transaction.has(call, Flag.visible)) save(transaction, part, sessionId, key);
 }
 
-function save(transaction: Transaction, part: number, sessionId: string | null, twin: number | null): void {
-  transaction.database.run("UPDATE events SET sessionId = ?, twin = ? WHERE part = ?", sessionId, twin, part);
-  transaction.setFlag(part, Flag.visible, twin === null);
+function save(
+  transaction: Transaction,
+  part: number,
+  sessionId: string | null,
+  counterpart: number | null,
+): void {
+  transaction.database.run(
+    "UPDATE events SET sessionId = ?, counterpart = ? WHERE part = ?",
+    sessionId,
+    counterpart,
+    part,
+  );
+  transaction.setFlag(part, Flag.visible, counterpart === null);
 }
