@@ -30,6 +30,20 @@ test.skipIf(isWindows)("forget reads a text from standard input, and never print
   expect([(stdout + stderr).includes(SECRET), filesWith(home.data, SECRET)]).toEqual([false, []]);
 });
 
+test.skipIf(isWindows)(
+  "forget gives no all-clear for a text, or a line of it, that matched nothing",
+  async () => {
+    const home = withSecret()
+      .write("absent.txt", "absent-key\n")
+      .write("both.txt", `${SECRET} \nother-key\n\n`);
+    const absent = await shell(home, "backtrail forget --text - --yes < absent.txt");
+    const both = await shell(home, "backtrail forget --text - --yes < both.txt");
+    expect(absent.stdout).toMatch(/^Nothing matched/);
+    expect(both.stdout).toMatch(/Masked the text in 1 session\..*Not found: line 2\./s);
+    expect(absent.stdout + both.stdout).not.toContain("Checked");
+  },
+);
+
 test("doctor exits 0 with warnings, and 1 with damage", async () => {
   const home = withSecret();
   await printed(home, "index");

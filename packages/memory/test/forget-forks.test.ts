@@ -55,41 +55,45 @@ test.each(Object.keys(CORPORA))(
   },
 );
 
-test("an OpenCode fork loses its copies, which have new ids, but not an equal prompt of its own", async () => {
-  const home = temporaryHome();
-  const client = startOpenCode(home.at(".local/share/opencode"), ["v1", "v2"]);
-  const inherited = [SECRET, `About ${SECRET}`, "go on", "Done."];
-  for (const [id, parent, texts] of [
-    ["ses_a", null, inherited],
-    ["ses_b", "ses_a", [...inherited, "go on", "walrus"]],
-  ]) {
-    client.run(
-      "INSERT INTO session_v2 VALUES (?, NULL, ?, '/work/shop', '', ?, ?)",
-      id,
-      parent,
-      1.77e12,
-      1.77e12,
-    );
-    for (const [at, text] of texts.entries()) {
-      const [role, data] = at % 2 ? ["assistant", { content: [{ type: "text", text }] }] : ["user", { text }];
-      const row = [`${id}${at}`, id, role, at, 1.77e12 + at, 1.77e12 + at, JSON.stringify(data)];
-      client.run("INSERT INTO session_message VALUES (?, ?, ?, ?, ?, ?, ?)", ...row);
+test.each(["ses_a", null])(
+  "an OpenCode fork whose parent is %s loses its copies, but not an equal prompt of its own",
+  async (named) => {
+    const home = temporaryHome();
+    const client = startOpenCode(home.at(".local/share/opencode"), ["v1", "v2"]);
+    const inherited = [SECRET, `About ${SECRET}`, "go on", "Done."];
+    for (const [id, parent, texts] of [
+      ["ses_a", null, inherited],
+      ["ses_b", named, [...inherited, "go on", "walrus"]],
+    ]) {
+      client.run(
+        "INSERT INTO session_v2 VALUES (?, NULL, ?, '/work/shop', '', ?, ?)",
+        id,
+        parent,
+        id === "ses_a" ? 1.77e12 : 1.77e12 + inherited.length,
+        1.77e12,
+      );
+      for (const [at, text] of texts.entries()) {
+        const [role, data] =
+          at % 2 ? ["assistant", { content: [{ type: "text", text }] }] : ["user", { text }];
+        const row = [`${id}${at}`, id, role, at, 1.77e12 + at, 1.77e12 + at, JSON.stringify(data)];
+        client.run("INSERT INTO session_message VALUES (?, ?, ?, ?, ?, ?, ?)", ...row);
+      }
     }
-  }
-  client.close();
-  const memory = await home.refreshed();
-  const timesOf = async () => (await memory.context("ses_b")).turns.map(({ timestamp }) => timestamp);
-  const times = await timesOf();
-  expect(await memory.forget({ session: "ses_a" })).toMatchObject({
-    maskedSessions: ["ses_b"],
-    remaining: [],
-  });
-  expect(filesWith(home.data, SECRET)).toEqual([]);
-  home.remove(".backtrail/archive");
-  await memory.indexRebuild();
-  expect([await promptsOf(memory, "ses_b"), await timesOf()]).toEqual([[MASK, MASK, "go on"], times]);
-  expect(filesWith(home.data, SECRET)).toEqual([]);
-});
+    client.close();
+    const memory = await home.refreshed();
+    const timesOf = async () => (await memory.context("ses_b")).turns.map(({ timestamp }) => timestamp);
+    const times = await timesOf();
+    expect(await memory.forget({ session: "ses_a" })).toMatchObject({
+      maskedSessions: ["ses_b"],
+      remaining: [],
+    });
+    expect(filesWith(home.data, SECRET)).toEqual([]);
+    home.remove(".backtrail/archive");
+    await memory.indexRebuild();
+    expect([await promptsOf(memory, "ses_b"), await timesOf()]).toEqual([[MASK, MASK, "go on"], times]);
+    expect(filesWith(home.data, SECRET)).toEqual([]);
+  },
+);
 
 test("a later fork brings back nothing, whether or not it names its parent", async () => {
   const grandparent = claude("grandparent").turn("first");
@@ -104,6 +108,15 @@ test("a later fork brings back nothing, whether or not it names its parent", asy
   expect(filesWith(home.data, SECRET)).toEqual([]);
   expect(await sessionsWith(memory, "first")).toEqual(["grandparent"]);
   expect(await sessionsWith(memory, "forgotten")).toEqual([]);
+});
+
+test("a fork does not bring in what was added to a session after it was forgotten", async () => {
+  const parent = claude("parent").turn("first");
+  const home = temporaryHome(parent);
+  const memory = await home.open();
+  await memory.forget({ session: "parent" });
+  await home.save(parent.turn(SECRET), parent.fork("fork").turn("mine")).refreshed();
+  expect(await promptsOf(memory, "fork")).toEqual([MASK, MASK, "mine"]);
 });
 
 test("a Codex fork loses its copies and its compaction's list of them, but not an equal prompt of its own", async () => {

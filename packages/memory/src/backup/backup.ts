@@ -9,7 +9,7 @@ import { encodeLog, parseLog } from "../custody/logs.js";
 import type { BackupOptions } from "../custody/options.js";
 import type { BackupResult } from "../custody/schemas.js";
 import { applyTombstones } from "../forget/apply.js";
-import { clearLeftovers } from "../forget/sweep.js";
+import { clearLeftovers } from "../forget/rewrite.js";
 import { withWriterLock } from "../refresh/lock.js";
 import { statOf } from "../refresh/manifest.js";
 import { refresh } from "../refresh/refresh.js";

@@ -3,7 +3,8 @@ import { noteForgetting, readForgetting } from "../custody/derived.js";
 import { noteBlocked } from "../refresh/blocked-forget.js";
 import type { Workspace } from "../workspace.js";
 import { ForgetFilter } from "./filter.js";
-import { type SurveyOptions, survey, sweep } from "./sweep.js";
+import type { SurveyOptions } from "./rewrite.js";
+import { survey, sweep } from "./sweep.js";
 
 /**
  * Applies the tombstones to all that is stored, unless that has been done. Every refresh calls it, so a `forget`

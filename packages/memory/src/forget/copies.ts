@@ -7,10 +7,18 @@ import {
 import { Tombstones } from "@backtrail/schema/log";
 import { type Lines, mapLines, recordsOf } from "./lines.js";
 import { placeholderFor } from "./placeholder.js";
-import { contentHashOf, hasHash, idHashOf, keyHashOf, messageHashOf, type Trace } from "./traces.js";
+import {
+  contentHashOf,
+  datedKeyHashOf,
+  hasHash,
+  idHashOf,
+  keyHashOf,
+  messageHashOf,
+  type Trace,
+} from "./traces.js";
 
-/** A fork starts with what it copied, so this many records with ids show whose it is. */
-const TELLING_RECORDS = 8;
+/** A fork starts with what it copied, so its first records are enough to find its parent. */
+const LEADING_RECORDS = 8;
 const MOST_RECORDS_TRIED = 64;
 
 /** Whether a record opens a file. It describes the session itself, even where its id was copied from a parent. */
@@ -27,17 +35,26 @@ export function tracesOfRelatives(
 ): Trace[] {
   const hashes: string[] = [];
   const named = new Set([sessionId]);
+  let createdAt = -Infinity;
   const parser = adapter.createParser({ sessionId, role: "main", format: "lines" });
   for (const [record, line] of recordsOf(main)) {
     const hash = idHashOf(adapter, record);
     if (hash) hashes.push(hash);
-    for (const event of parser.push(record))
-      if (event.type === "facts" && event.facts.forkedFrom) named.add(event.facts.forkedFrom);
+    for (const event of parser.push(record)) {
+      if (event.type === "facts") {
+        if (event.facts.forkedFrom) named.add(event.facts.forkedFrom);
+        createdAt = event.facts.createdAt ?? createdAt;
+      } else if (event.type === "part" && event.timestamp !== null && event.timestamp < createdAt) {
+        // A message that is older than its session is a copy, even if the client records no parent.
+        for (const { own, forgotten } of traces)
+          if (hasHash(own, datedKeyHashOf(event.key, event.timestamp, forgotten))) named.add(forgotten);
+      }
+    }
     // A fork of a fork copies the opening of each ancestor.
     if (isOpening(record)) named.add(Object(record.payload).id);
     if (
-      hashes.length >= TELLING_RECORDS ||
-      line >= (adapter.globalKeys ? MOST_RECORDS_TRIED : TELLING_RECORDS)
+      hashes.length >= LEADING_RECORDS ||
+      line >= (adapter.globalKeys ? MOST_RECORDS_TRIED : LEADING_RECORDS)
     )
       break;
   }
@@ -49,12 +66,17 @@ export function tracesOfRelatives(
   );
 }
 
-/** Makes the function that takes what forgotten relatives said out of one stream's frames. */
+/**
+ * Makes the function that takes what forgotten relatives said out of one stream's frames.
+ *
+ * @param isWhole - Whether a session is forgotten with the turns that were added to it afterwards.
+ */
 export function withoutCopies(
   adapter: TranscriptAdapter,
   stream: StreamIdentity,
   lines: Lines,
   traces: readonly Trace[],
+  isWhole: (sessionId: string) => boolean,
 ): (content: Buffer, firstLine: number) => Buffer {
   const titles = new Tombstones(
     traces.flatMap((trace) => trace.titles.map((text) => ({ ...trace, type: "tombstone" as const, text }))),
@@ -73,7 +95,14 @@ export function withoutCopies(
   function isCopy(record: TranscriptRecord, line: number): boolean {
     if (parents.length === 0 || isOpening(record)) return false;
     const id = idHashOf(adapter, record);
-    if (id) return parents.some(({ own }) => hasHash(own, id));
+    if (id) {
+      // A trace cannot know turns that came after it, but a copy may name the session that it is from.
+      const source = Object(record.forkedFrom).sessionId ?? record.sessionId;
+      return parents.some(
+        ({ own, inherited, forgotten }) =>
+          hasHash(own, id) || (source === forgotten && isWhole(forgotten) && !hasHash(inherited, id)),
+      );
+    }
     start ??= adapter.globalKeys
       ? { end: Infinity, copies: new Set() }
       : startOf(adapter, stream, lines, parents);
@@ -84,16 +113,16 @@ export function withoutCopies(
     );
   }
 
-  /** A fork's own bookkeeping repeats its parent's title and messages, as in a compaction's list of prompts. */
-  function withoutEchoes(line: string, record: TranscriptRecord): string {
-    let isEcho = false;
+  /** Masks a parent's title and messages where a fork's own records repeat them, as a compaction's list of prompts does. */
+  function withoutRepeats(line: string, record: TranscriptRecord): string {
+    let isRepeat = false;
     const rewritten = JSON.stringify(record, (_, value) => {
       if (typeof value !== "string") return value;
       if (!traces.some(({ own, forgotten }) => hasHash(own, messageHashOf(value, forgotten)))) return value;
-      isEcho = true;
+      isRepeat = true;
       return Tombstones.MASK;
     });
-    const masked = titles.maskJson(isEcho ? rewritten : line);
+    const masked = titles.maskJson(isRepeat ? rewritten : line);
     const said = (each: TranscriptRecord) => JSON.stringify(adapter.decode(each));
     return masked !== line && said(JSON.parse(masked.trimStart())) === said(record) ? masked : line;
   }
@@ -105,9 +134,9 @@ export function withoutCopies(
       try {
         return isCopy(record, firstLine + index)
           ? JSON.stringify(placeholderFor(adapter, record))
-          : withoutEchoes(line, record);
+          : withoutRepeats(line, record);
       } catch (error) {
-        // JSON can be read at any depth, but not written.
+        // JSON.stringify overflows the stack on a record that is nested very deeply.
         if (error instanceof RangeError) return line;
         throw error;
       }

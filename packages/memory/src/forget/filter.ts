@@ -90,7 +90,9 @@ export class ForgetFilter {
     const resumed = this.#resumed(session);
     return (stream, lines) => {
       const copies =
-        adapter && relatives.length > 0 ? withoutCopies(adapter, stream, lines, relatives) : null;
+        adapter && relatives.length > 0
+          ? withoutCopies(adapter, stream, lines, relatives, (id) => tombstones.covers({ sessionId: id }))
+          : null;
       const mask = (content: Buffer) => {
         if (stream.format !== "lines") return tombstones.maskJson(content);
         return tombstones.holdsText(content)

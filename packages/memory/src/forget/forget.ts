@@ -10,6 +10,7 @@ import type { ForgetResult } from "../custody/schemas.js";
 import { withWriterLock } from "../refresh/lock.js";
 import { refresh } from "../refresh/refresh.js";
 import type { Settings } from "../settings.js";
+import { recheckUses } from "../stats/usage-log.js";
 import { hasSynced } from "../sync/agreements.js";
 import { counted } from "../text/format.js";
 import { updateWiki } from "../wiki/update.js";
@@ -20,7 +21,8 @@ import { clientFilesHolding } from "./find-in-clients.js";
 import { clientFiles, dataFilesHolding, type Probe, textProbe } from "./find-in-files.js";
 import { plan } from "./plan.js";
 import { checkRequest, type Request } from "./request.js";
-import { changesOf, survey } from "./sweep.js";
+import { changesOf } from "./rewrite.js";
+import { survey } from "./sweep.js";
 import { storeTombstone } from "./tombstone-records.js";
 
 const NO_MATCH =
@@ -69,6 +71,8 @@ export async function forget(workspace: Workspace, options: ForgetOptions): Prom
   });
   await refresh(workspace, "thorough", task);
   await updateWiki(workspace);
+  // A query may hold words that only the removed sessions had.
+  if (request.texts === undefined) recheckUses(workspace);
 
   const ids = [...new Tombstones([records.tombstone]).sessionIds, ...gone];
   const probe = request.texts === undefined ? null : textProbe(new Tombstones([records.tombstone]));

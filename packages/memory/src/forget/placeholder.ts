@@ -4,10 +4,10 @@ import { Tombstones } from "@backtrail/schema/log";
 
 const { MASK } = Tombstones;
 const MAX_DEPTH = 32;
-/** Fields that hold a conversation together, and say nothing of it. */
+/** Fields that link records and hold no content, such as ids and types. They are kept. */
 const STRUCTURE =
   /^(?:type|subtype|role|kind|operation|status|source|phase|model|name|toolName|namespace|stop_reason|timestamp|created|version|gitBranch|ordinal|num_turns|trigger|content_item_kinds|(?:\w+_)?(?:id|uuid)s?|\w+(?:Id|ID|Uuid)s?)$/;
-/** Fields in which a tool chooses the keys too. */
+/** Fields whose keys can be content too, such as file names. They are emptied. */
 const FREE_FORM =
   /^(?:input|arguments|toolArgs|toolUseResult|toolTelemetry|structuredContent|changes|trackedFileBackups|review_output)$/;
 const MEDIA = /^(?:input_)?(?:image|document|audio)$/;

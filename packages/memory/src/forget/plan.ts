@@ -8,9 +8,10 @@ import type { HeldSession } from "./archived-sessions.js";
 import { ForgetFilter } from "./filter.js";
 import type { GivenText } from "./given-text.js";
 import { type Request, sessionsNamed } from "./request.js";
+import type { Findings } from "./rewrite.js";
 import { heldSessions, loggedSessions } from "./sessions.js";
 import { guardShape } from "./shape.js";
-import { type Findings, survey } from "./sweep.js";
+import { survey } from "./sweep.js";
 import { prepareTombstone, type TombstoneRecords, withRecentEvents } from "./tombstone-records.js";
 
 /** What a request would change. */

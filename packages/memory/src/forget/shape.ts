@@ -3,9 +3,9 @@ import { BacktrailError } from "@backtrail/schema";
 import type { Tombstones } from "@backtrail/schema/log";
 import { loadedAdapter } from "../adapters/registry.js";
 import { textsOf } from "../ingest/source-frames.js";
-import type { SurveyOptions } from "./sweep.js";
+import type { SurveyOptions } from "./rewrite.js";
 
-/** Without these a record has no place in its conversation. */
+/** The fields that place a record in its conversation, which masking must not change. */
 const VITAL = [
   "type",
   "role",
@@ -42,8 +42,8 @@ function keepsShape(provider: string, before: string, after: string): boolean {
 }
 
 /**
- * Masks forgotten text in a transcript's line. A text that was harmless where it was forgotten can be a field's name
- * or a time here, in another client's format or on a later day. It then goes only from what the record says.
+ * Masks forgotten text in a transcript's line. In another client's format, or on a later day, the text can be a
+ * field's name or a time. Then only the record's string values are masked, so that it stays readable.
  */
 export function maskRecord(tombstones: Tombstones, provider: string, line: string): string {
   const masked = tombstones.maskJson(line);

@@ -10,6 +10,7 @@ import { type HeldSession, streamsOf } from "./archived-sessions.js";
 import { frameLines, recordsOf, timesOf } from "./lines.js";
 import {
   contentHashOf,
+  datedKeyHashOf,
   idHashOf,
   keyHashOf,
   messageHashOf,
@@ -138,6 +139,13 @@ function contentsOf(
     )
       found.contents.add(messageHashOf(event.part.text, salt));
     if (event.type === "part" && !adapter.globalKeys) found.contents.add(keyHashOf(event.key, salt));
+    if (
+      event.type === "part" &&
+      !adapter.globalKeys &&
+      event.part.type === "prompt" &&
+      event.timestamp !== null
+    )
+      found.contents.add(datedKeyHashOf(event.key, event.timestamp, salt));
     if (event.type === "turn" && event.agentId === null)
       found.turnCount = Math.max(found.turnCount, event.turn + 1);
     if (event.type !== "facts") return;

@@ -5,12 +5,12 @@ import type { Tombstone } from "@backtrail/schema/log";
 import type { TurnPosition } from "@backtrail/store/internal";
 
 export const TOMBSTONE_LOG = "tombstones.jsonl";
-/** Traces are large and only the archive needs them, so hooks are spared reading them. */
+/** Traces have a log of their own: they are large, and hooks need only the tombstones. */
 export const TRACE_LOG = "traces.jsonl";
 export const TRACE_VERSION = 1;
 const HASH_LENGTH = 8;
 
-/** How to know a forgotten session's records when a fork has copied them. */
+/** Hashes of a forgotten session's records, by which they are recognised in a fork or when it is resumed. */
 export interface Trace {
   event_id: string;
   type: "tombstone_trace";
@@ -103,6 +103,11 @@ export function contentHashOf(adapter: TranscriptAdapter, record: TranscriptReco
 /** For a copy that got new ids: the hash of the key that its adapter gives to a part and to all copies of it. */
 export function keyHashOf(key: number, salt: string): string {
   return hashOf(`${salt}\n${key}`);
+}
+
+/** A part's key with its time. Unrelated sessions can share a key, but only a copy shares both. */
+export function datedKeyHashOf(key: number, time: number, salt: string): string {
+  return keyHashOf(key, `${salt} ${time}`);
 }
 
 export function messageHashOf(text: string, salt: string): string {

@@ -86,8 +86,7 @@ export const find = {
   logRecall: operation(
     async () =>
       async ({ workspace }: Core, recall: Recall): Promise<void> => {
-        if (!workspace.isInMemory)
-          (await import("../stats/usage-log.js")).appendUse(workspace.settings, recall);
+        if (!workspace.isInMemory) (await import("../stats/usage-log.js")).appendUse(workspace, recall);
       },
     { effect: "writes", options: recallFields },
   ),

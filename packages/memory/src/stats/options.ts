@@ -10,7 +10,7 @@ const anything = (help: string) => other<unknown>(help, "anything", () => true);
 export const recallFields = {
   via: text("name", "cli, mcp, or the name of your own front end"),
   tool: text("name", "The command or tool, such as search"),
-  asked: anything("The query, or what was opened. Only its start is kept, with secrets masked"),
+  asked: anything("The query, or what was opened. Of its start, only the words that history holds are kept"),
   project: anything("The project or projects that it was limited to"),
   found: { ...count("How many things it found"), least: 0 },
 };

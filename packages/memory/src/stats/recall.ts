@@ -1,4 +1,5 @@
 import { groupBy } from "./group.js";
+import { UNKNOWN_WORD } from "./known-words.js";
 import type { Stats } from "./schemas.js";
 import type { Use } from "./usage-log.js";
 
@@ -34,7 +35,7 @@ export function recallOf(
       .map(([day, calls]) => ({ day, calls: calls.length }))
       .sort((a, b) => (a.day < b.day ? -1 : 1)),
     topQueries: top(uses.filter(isSearch), ({ asked }) =>
-      asked?.normalize().toLowerCase().replace(/\s+/g, " ").trim(),
+      asked?.replaceAll(UNKNOWN_WORD, "…").normalize().toLowerCase().replace(/\s+/g, " ").trim(),
     ),
     topOpened: top(uses.filter(isOpening), ({ asked }) => asked),
     topProjects: top(uses, ({ project }) => project),

@@ -8,7 +8,7 @@ import type { SyncResult } from "../custody/schemas.js";
 import { applyTombstones } from "../forget/apply.js";
 import { forgetCovered, keptForClocks } from "../forget/covered.js";
 import { ForgetFilter } from "../forget/filter.js";
-import { clearLeftovers } from "../forget/sweep.js";
+import { clearLeftovers } from "../forget/rewrite.js";
 import { dropStaleVectors } from "../forget/vectors.js";
 import { withWriterLock } from "../refresh/lock.js";
 import type { TaskOptions } from "../refresh/options.js";
