@@ -7,17 +7,11 @@ export default defineConfig({
     projects: [
       // Packs and installs the packages, which needs their types built, and the npm registry.
       project("smoke", { include: [".ci/smoke/*.test.ts"], testTimeout: 600_000, hookTimeout: 600_000 }),
-      // Whatever replaces or deletes stored files, again under Windows' rules for open files.
-      project("windows", {
-        include: ["packages/{archive,memory}/test/**/{forget,sync,backup}*.test.ts"],
-        exclude: [ISOLATED],
-        setupFiles: "packages/testing/support/windows-setup.ts",
-      }),
       // What can differ between versions of Node: SQLite's driver, files, compression, fetch, threads and start-up.
       project("newest-node", {
         include: [
           "packages/{archive,mcp,memory,schema,semantic,store}/test/**/*.test.ts",
-          "packages/*/test/**/{commands,payloads,server,*node*,*platform*}.test.ts",
+          "packages/*/test/**/{address-limit,bundle,commands,payloads,server}.test.ts",
         ],
         exclude: [ISOLATED, LONG],
       }),

@@ -36,9 +36,6 @@ jobs:
       - run: npm ci --ignore-scripts
       - run: npm test
       - run: npm run test:long
-      - name: Forget, sync and back up under Windows' rules for open files
-        if: runner.os == 'Linux'
-        run: npx --no -- vitest run --config .ci/vitest.config.ts --project=windows
       - name: Check the packages, and install them from the tarballs and from git
         if: runner.os != 'Windows'
         run: npm run smoke

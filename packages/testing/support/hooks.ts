@@ -35,12 +35,14 @@ export function settled(home: Home) {
 
 /** Runs the built hook, which must exit 0 without a word on stderr, and returns what it printed. */
 export async function hook(home: Home, payload, { env = {}, args = [HOOK], isLeftOpen = false } = {}) {
+  // Made first: a hook does not wait long for its input to begin.
+  const input = Buffer.from(typeof payload === "string" ? payload : JSON.stringify(payload));
   const child = spawn(process.execPath, args, {
     cwd: home.path,
     env: { ...home.env, PATH: process.env.PATH, ...env },
   });
   child.stdin.on("error", () => {});
-  child.stdin[isLeftOpen ? "write" : "end"](typeof payload === "string" ? payload : JSON.stringify(payload));
+  child.stdin[isLeftOpen ? "write" : "end"](input);
   const { status, stdout, stderr } = await outcome(child);
   expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
   return stdout;
