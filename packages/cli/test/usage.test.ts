@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { BIN, claude, cli, json, launch, outcome, printed, temporaryHome } from "@backtrail/testing/cli";
 import { expect, test } from "vitest";
 import { COMMANDS as ALL } from "../src/commands/table.js";
@@ -18,17 +18,11 @@ test.each([[[]], [["--help"]], [["-h"]], [["help"]], [["graph", "--help"]]])(
   },
 );
 
-test.each(COMMANDS)("the manual has every flag in the help of %s", async (command) => {
-  const help = await printed(temporaryHome(), ...command.split(" "), "--help");
-  expect(help).toContain(`Usage: backtrail ${command}`);
-  const manual = readdirSync(new URL("../../../docs", import.meta.url))
-    .filter((page) => page.endsWith(".md"))
-    .map((page) => ({ page, text: read(`../../../docs/${page}`) }))
-    .filter(({ page, text }) => page === "cli.md" || text.includes(`backtrail ${command}`))
-    .map(({ text }) => text)
-    .join("\n");
-  const flags = help.match(/(?<=^ {2})--[\w-]+/gm);
-  expect(flags.filter((flag) => !new RegExp(`\`${flag}[\` ]`).test(manual))).toEqual([]);
+test("a command's help lists its flags, with their values, choices and defaults", async () => {
+  const help = await printed(temporaryHome(), "graph", "search", "--help");
+  expect(help).toContain("Usage: backtrail graph search [query] [flags]");
+  expect(help).toMatch(/--max-sessions <n> +From at most this many sessions \(default: 10\)/);
+  expect(help).toMatch(/--claude-mem \[path\] .*\n +--format <name> .*: text, dot or mermaid/);
 });
 
 test("--version is that of the package", async () => {

@@ -6,7 +6,7 @@ import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Memory } from "../src/index.js";
 import { diffResultSchema, handoffResultSchema, treeResultSchema } from "../src/schemas/index.js";
-import { treeText } from "../src/text/index.js";
+import { treeText } from "../src/text/lineage.js";
 
 const home = new Home().copyCorpus(...Object.keys(CORPORA));
 let recorded: Memory;

@@ -33,7 +33,7 @@ test.each([
   { args: [{ before: true }], says: "before must be a time, not true." },
   { args: [{ text: ["wombat"] }], says: "or the bytes of a file, not a list." },
 ])("forget refuses $args, and removes nothing", async ({ args, says }) => {
-  const memory = await memoryOf(temporaryHome(session()));
+  const memory = await memoryOf(session());
   await expect(memory.forget(...args)).rejects.toThrow(says);
   expect((await memory.search("wombat")).totalHits).toBe(1);
 });
@@ -46,11 +46,11 @@ test.each([
   { call: () => openMemory({ ephemral: true }), says: "Did you mean ephemeral?" },
   { call: () => openMemory({ ephemeral: "false" }), says: "ephemeral must be true or false" },
 ])("other calls are refused: $says", async ({ call, says }) => {
-  await expect(call(await memoryOf(temporaryHome(session())))).rejects.toThrow(says);
+  await expect(call(await memoryOf(session()))).rejects.toThrow(says);
 });
 
 test("an error names its option as data, and can spell it in another way", async () => {
-  const memory = await memoryOf(temporaryHome(session()));
+  const memory = await memoryOf(session());
   const error = await memory.search("wombat", { since: "1d", maxAge: "2d" }).catch((thrown) => thrown);
   expect(error.option).toBe("maxAge");
   expect(error.messageWith((name) => `<${name}>`)).toMatch(/^<maxAge> is another name for <since>/);

@@ -191,15 +191,22 @@ describe("damage to the data folder", () => {
     });
   });
 
-  test("in the index is named with its remedy, and a refresh mends it", async () => {
+  test("in the index is mended by a refresh", async () => {
     const home = temporaryHome(claude("s1").turn("aardvark")).write(INDEX, "x".repeat(9000));
     const memory = await home.open();
-    await expect(memory.search("aardvark")).rejects.toMatchObject({
-      code: "index_damaged",
-      message: expect.stringContaining("index rebuild"),
-    });
     expect((await memory.refresh()).warnings).toEqual([expect.stringContaining("damaged")]);
     expect(await sessionsWith(memory, "aardvark")).toEqual(["s1"]);
+  });
+
+  test("in the index is mended once by the reads that meet it", async () => {
+    const home = temporaryHome(claude("s1").turn("aardvark")).write(INDEX, "x".repeat(9000));
+    const memory = await home.open();
+    const [found, { warnings }] = await Promise.all([
+      sessionsWith(memory, "aardvark"),
+      memory.perform({ operation: "sessions" }),
+    ]);
+    expect(found).toEqual(["s1"]);
+    expect(warnings).toEqual(["The index was damaged, and has been rebuilt."]);
   });
 
   test.each([

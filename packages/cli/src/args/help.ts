@@ -26,7 +26,10 @@ export function flagRows(command: Command): [string, string][] {
   return Object.entries(flagsOf(command)).map(([flag, option]) => {
     const { placeholder } = option;
     const value = placeholder && (isValueOptional(option) ? ` [${placeholder}]` : ` <${placeholder}>`);
-    return [`--${flag}${value ?? ""}`, describeOption(option)];
+    return [
+      `--${flag}${value ?? ""}`,
+      describeOption(option) + (option.kind === "list" ? ". Repeatable" : ""),
+    ];
   });
 }
 

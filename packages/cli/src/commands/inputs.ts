@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { BacktrailError, type ForgetResult } from "@backtrail/memory";
 import { OPERATIONS, type OperationName } from "@backtrail/memory/operations";
+import { decodeText } from "@backtrail/schema/files";
 import { usageError } from "@backtrail/schema/options";
 import type { MemoryCommand } from "../args/command.js";
 import { displayOf } from "../terminal/display.js";
@@ -53,8 +54,7 @@ export const INPUTS: Readonly<Partial<Record<OperationName, Pick<MemoryCommand, 
 async function read(file: string): Promise<string> {
   try {
     const bytes = file === "-" ? Buffer.concat(await process.stdin.toArray()) : readFileSync(file);
-    // Windows PowerShell's `>` writes UTF-16.
-    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
+    return decodeText(bytes);
   } catch (cause) {
     const message = `${file === "-" ? "Standard input" : file} cannot be read (${(cause as Error).message}). Check the path.`;
     throw new BacktrailError("source_not_found", message, { cause });

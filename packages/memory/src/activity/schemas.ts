@@ -24,7 +24,7 @@ export const relatedResultSchema = object({
   note,
 });
 /** What `Memory.related` returns. */
-export type RelatedResult = z.infer<typeof relatedResultSchema>;
+export interface RelatedResult extends z.infer<typeof relatedResultSchema> {}
 
 const run = {
   command: z.string(),
@@ -59,7 +59,7 @@ export const maneuversResultSchema = object({
   note,
 });
 /** What `Memory.maneuvers` returns. */
-export type ManeuversResult = z.infer<typeof maneuversResultSchema>;
+export interface ManeuversResult extends z.infer<typeof maneuversResultSchema> {}
 
 const edges = z.array(
   object({
@@ -108,7 +108,7 @@ export const cooccurrenceGraphSchema = object({
   }),
 });
 /** What `Memory.cooccurrence` returns. */
-export type CooccurrenceGraph = z.infer<typeof cooccurrenceGraphSchema>;
+export interface CooccurrenceGraph extends z.infer<typeof cooccurrenceGraphSchema> {}
 
 /** An earlier failure, and what came of it. */
 export const fixSchema = object({
@@ -138,7 +138,7 @@ export const fixSchema = object({
   outcome: outcomeSchema.nullable(),
 });
 /** An earlier failure, and what came of it. */
-export type Fix = z.infer<typeof fixSchema>;
+export interface Fix extends z.infer<typeof fixSchema> {}
 
 /** What `Memory.fix` returns. */
 export const fixResultSchema = object({
@@ -152,4 +152,4 @@ export const fixResultSchema = object({
   total: z.number(),
 });
 /** What `Memory.fix` returns. */
-export type FixResult = z.infer<typeof fixResultSchema>;
+export interface FixResult extends z.infer<typeof fixResultSchema> {}

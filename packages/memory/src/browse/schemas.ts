@@ -28,7 +28,7 @@ export const outlineSchema = object({
   agents: z.array(object({ agentId: z.string(), name: z.string().nullable(), tokens })),
 });
 /** What `Memory.outline` returns. */
-export type Outline = z.infer<typeof outlineSchema>;
+export interface Outline extends z.infer<typeof outlineSchema> {}
 
 /** What `Memory.images` returns. */
 export const imagesSchema = object({
@@ -43,7 +43,7 @@ export const imagesSchema = object({
   ),
 });
 /** What `Memory.images` returns. */
-export type Images = z.infer<typeof imagesSchema>;
+export interface Images extends z.infer<typeof imagesSchema> {}
 
 /** What `Memory.suggest` returns. */
 export const suggestionsSchema = object({
@@ -52,4 +52,4 @@ export const suggestionsSchema = object({
   words: z.array(z.string()),
 });
 /** What `Memory.suggest` returns. */
-export type Suggestions = z.infer<typeof suggestionsSchema>;
+export interface Suggestions extends z.infer<typeof suggestionsSchema> {}

@@ -30,7 +30,7 @@ export const syncResultSchema = object({
   warnings,
 });
 /** What `Memory.sync` returns. */
-export type SyncResult = z.infer<typeof syncResultSchema>;
+export interface SyncResult extends z.infer<typeof syncResultSchema> {}
 
 /** What `Memory.backup` returns. */
 export const backupResultSchema = object({
@@ -45,7 +45,7 @@ export const backupResultSchema = object({
   warnings,
 });
 /** What `Memory.backup` returns. */
-export type BackupResult = z.infer<typeof backupResultSchema>;
+export interface BackupResult extends z.infer<typeof backupResultSchema> {}
 
 /** What `Memory.forget` returns. */
 export const forgetResultSchema = object({
@@ -77,7 +77,7 @@ export const forgetResultSchema = object({
   warnings,
 });
 /** What `Memory.forget` returns. */
-export type ForgetResult = z.infer<typeof forgetResultSchema>;
+export interface ForgetResult extends z.infer<typeof forgetResultSchema> {}
 
 /** What `Memory.redact` returns. */
 export const redactResultSchema = object({
@@ -88,7 +88,7 @@ export const redactResultSchema = object({
   warnings,
 });
 /** What `Memory.redact` returns. */
-export type RedactResult = z.infer<typeof redactResultSchema>;
+export interface RedactResult extends z.infer<typeof redactResultSchema> {}
 
 const health = z.enum(["ok", "warning", "damage"]);
 const doctorCheckSchema = object({
@@ -100,7 +100,7 @@ const doctorCheckSchema = object({
   remedy: z.string().nullable(),
 });
 /** One finding of `Memory.doctor`. */
-export type DoctorCheck = z.infer<typeof doctorCheckSchema>;
+export interface DoctorCheck extends z.infer<typeof doctorCheckSchema> {}
 
 /** What `Memory.doctor` returns. `status` is the worst of its checks'. */
 export const doctorResultSchema = object({
@@ -109,4 +109,4 @@ export const doctorResultSchema = object({
   checks: z.array(doctorCheckSchema),
 });
 /** What `Memory.doctor` returns. */
-export type DoctorResult = z.infer<typeof doctorResultSchema>;
+export interface DoctorResult extends z.infer<typeof doctorResultSchema> {}

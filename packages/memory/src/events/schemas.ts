@@ -25,4 +25,4 @@ export const sessionMarksSchema = object({
   state: z.string(),
 });
 /** What `Memory.tag` and `Memory.archive` return. */
-export type SessionMarks = z.infer<typeof sessionMarksSchema>;
+export interface SessionMarks extends z.infer<typeof sessionMarksSchema> {}

@@ -30,7 +30,8 @@ export function bundleOf(document: Document, streams: readonly Stream[], format:
   if (format === "jsonl") {
     const records = lists.flatMap(([type, items]) => items.map((item) => ({ type, ...item })));
     return [
-      ...[{ type: "header", ...head }, ...records].map((record) => `${json(record)}\n`),
+      `${json({ type: "header", ...head })}\n`,
+      ...records.map((record) => `${historyJson(record)}\n`),
       json({ type: "end", ...end }),
     ];
   }
@@ -38,7 +39,7 @@ export function bundleOf(document: Document, streams: readonly Stream[], format:
     `${json(head).slice(0, -1)},\n`,
     ...lists.flatMap(([type, items]) => [
       `"${type}s":[`,
-      ...items.map((item, position) => `${position > 0 ? "," : ""}\n${json(item)}`),
+      ...items.map((item, position) => `${position > 0 ? "," : ""}\n${historyJson(item)}`),
       "],\n",
     ]),
     json(end).slice(1),
@@ -55,6 +56,11 @@ export function checksumOf(
   for (const { file, generation, text, base64 } of chunks)
     hash.update(`${file}\n${generation}\n${text ?? base64}\n`);
   return hash.digest("hex");
+}
+
+/** A marker in a transcript's own lines must survive an import, so it is escaped instead of being defused. */
+function historyJson(value: object): string {
+  return json(value).replace(/\[(?=\/?backtrail:recall\])/g, "\\u005b");
 }
 
 /** What a terminal would act on is escaped, so that printing an export neither harms nor loses anything. */

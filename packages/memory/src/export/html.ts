@@ -1,4 +1,4 @@
-import { RECALL_END, RECALL_START } from "@backtrail/schema";
+import { defuseMarkers, RECALL_END, RECALL_START } from "@backtrail/schema";
 import type { Outline, OutlineEntry } from "./outline.js";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
@@ -39,8 +39,9 @@ export async function htmlOf({ title, facts, sections }: Outline): Promise<strin
   const markdown = new MarkdownIt({ breaks: true }).disable(["image", "link", "autolink", "reference"]);
   const { escapeHtml } = markdown.utils;
   const entryOf = ({ kind, label, text = "", listings = [] }: OutlineEntry) => {
+    // Rendering turns entities and escapes into characters, which can spell a marker.
     const body =
-      (kind === "typed" ? `<p>${escapeHtml(text)}</p>` : markdown.render(text)) +
+      (kind === "typed" ? `<p>${escapeHtml(text)}</p>` : defuseMarkers(markdown.render(text))) +
       listings.map((listing) => `<pre><code>${escapeHtml(listing)}</code></pre>`).join("");
     return kind === "typed" || kind === "prose"
       ? `<div class="${kind}"><div class="label">${escapeHtml(label)}</div>${body}</div>\n`

@@ -27,7 +27,7 @@ const header = object({
   commits: z.array(sessionCommitSchema),
 });
 /** What an export says of its session before the conversation. */
-export type ExportHeader = z.infer<typeof header>;
+export interface ExportHeader extends z.infer<typeof header> {}
 
 /** What `Memory.export` returns. */
 export const exportResultSchema = object({
@@ -44,7 +44,7 @@ export const exportResultSchema = object({
   warnings: z.array(z.string()),
 });
 /** What `Memory.export` returns. */
-export type ExportResult = z.infer<typeof exportResultSchema>;
+export interface ExportResult extends z.infer<typeof exportResultSchema> {}
 
 /** What `Memory.importSession` returns. */
 export const importSessionResultSchema = object({
@@ -64,4 +64,4 @@ export const importSessionResultSchema = object({
   warnings: z.array(z.string()),
 });
 /** What `Memory.importSession` returns. */
-export type ImportSessionResult = z.infer<typeof importSessionResultSchema>;
+export interface ImportSessionResult extends z.infer<typeof importSessionResultSchema> {}

@@ -3,7 +3,7 @@ import { marker, object } from "../schemas/object.js";
 
 const item = object({ text: z.string(), timestamp: z.string().nullable(), ref: z.string() });
 /** One line of history, and where it leads. */
-export type FocusItem = z.infer<typeof item>;
+export interface FocusItem extends z.infer<typeof item> {}
 
 /** A diagnosis, and how it ended. */
 export const investigationSchema = object({
@@ -19,7 +19,7 @@ export const investigationSchema = object({
   evidence: z.string().nullable(),
 });
 /** A diagnosis, and how it ended. */
-export type Investigation = z.infer<typeof investigationSchema>;
+export interface Investigation extends z.infer<typeof investigationSchema> {}
 
 /** What `Memory.focus` returns. Lists are newest first. */
 export const focusSchema = object({
@@ -48,7 +48,7 @@ export const focusSchema = object({
   text: z.string(),
 });
 /** What `Memory.focus` returns. Lists are newest first. */
-export type Focus = z.infer<typeof focusSchema>;
+export interface Focus extends z.infer<typeof focusSchema> {}
 
 /** What `Memory.wrapup` returns. */
 export const wrapupResultSchema = object({
@@ -73,7 +73,7 @@ export const wrapupResultSchema = object({
   recorded: z.string().nullable(),
 });
 /** What `Memory.wrapup` returns. */
-export type WrapupResult = z.infer<typeof wrapupResultSchema>;
+export interface WrapupResult extends z.infer<typeof wrapupResultSchema> {}
 
 /** What `Memory.investigate` returns. */
 export const investigateResultSchema = object({
@@ -86,7 +86,7 @@ export const investigateResultSchema = object({
   mentions: z.array(item),
 });
 /** What `Memory.investigate` returns. */
-export type InvestigateResult = z.infer<typeof investigateResultSchema>;
+export interface InvestigateResult extends z.infer<typeof investigateResultSchema> {}
 
 /** What `Memory.sessionStart` returns. */
 export const sessionStartSchema = object({
@@ -98,4 +98,4 @@ export const sessionStartSchema = object({
   reason: z.string().nullable(),
 });
 /** What `Memory.sessionStart` returns. */
-export type SessionStart = z.infer<typeof sessionStartSchema>;
+export interface SessionStart extends z.infer<typeof sessionStartSchema> {}

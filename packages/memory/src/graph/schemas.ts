@@ -10,7 +10,7 @@ export const successorSchema = object({
   timestamp: z.string(),
 });
 /** The observation that replaced a decision. */
-export type Successor = z.infer<typeof successorSchema>;
+export interface Successor extends z.infer<typeof successorSchema> {}
 
 /** A turn, commit, wrap-up or investigation, as the causal graph has it. An unknown string is empty. */
 export const observationSchema = object({
@@ -38,7 +38,7 @@ export const observationSchema = object({
   supersededBy: successorSchema.nullable(),
 });
 /** A turn, commit, wrap-up or investigation, as the causal graph has it. An unknown string is empty. */
-export type Observation = z.infer<typeof observationSchema>;
+export interface Observation extends z.infer<typeof observationSchema> {}
 
 /** An edge of the causal graph, which leads from `source` to `target`. Both are keys of nodes. */
 export const graphEdgeSchema = object({
@@ -51,7 +51,7 @@ export const graphEdgeSchema = object({
   evidence: object({ text: z.string(), ref: z.string() }),
 });
 /** An edge of the causal graph, which leads from `source` to `target`. Both are keys of nodes. */
-export type GraphEdge = z.infer<typeof graphEdgeSchema>;
+export interface GraphEdge extends z.infer<typeof graphEdgeSchema> {}
 
 /** A node of a neighbourhood. */
 export const graphNodeSchema = object({
@@ -67,7 +67,7 @@ export const graphNodeSchema = object({
   observation: observationSchema.optional(),
 });
 /** A node of a neighbourhood. */
-export type GraphNode = z.infer<typeof graphNodeSchema>;
+export interface GraphNode extends z.infer<typeof graphNodeSchema> {}
 
 const common = {
   marker,
@@ -89,7 +89,7 @@ export const graphSearchResultSchema = object({
   ),
 });
 /** What `Memory.graphSearch` returns. */
-export type GraphSearchResult = z.infer<typeof graphSearchResultSchema>;
+export interface GraphSearchResult extends z.infer<typeof graphSearchResultSchema> {}
 
 /** What `Memory.graphNeighbors` returns. */
 export const graphNeighborsResultSchema = object({
@@ -103,7 +103,7 @@ export const graphNeighborsResultSchema = object({
   edges: z.array(graphEdgeSchema),
 });
 /** What `Memory.graphNeighbors` returns. */
-export type GraphNeighborsResult = z.infer<typeof graphNeighborsResultSchema>;
+export interface GraphNeighborsResult extends z.infer<typeof graphNeighborsResultSchema> {}
 
 /** What `Memory.graphTimeline` returns. */
 export const graphTimelineResultSchema = object({
@@ -122,7 +122,7 @@ export const graphTimelineResultSchema = object({
   ),
 });
 /** What `Memory.graphTimeline` returns. */
-export type GraphTimelineResult = z.infer<typeof graphTimelineResultSchema>;
+export interface GraphTimelineResult extends z.infer<typeof graphTimelineResultSchema> {}
 
 /** What `Memory.graphFile` returns. */
 export const graphFileResultSchema = object({
@@ -141,7 +141,7 @@ export const graphFileResultSchema = object({
   ),
 });
 /** What `Memory.graphFile` returns. */
-export type GraphFileResult = z.infer<typeof graphFileResultSchema>;
+export interface GraphFileResult extends z.infer<typeof graphFileResultSchema> {}
 
 /** What `Memory.graphPlaybook` returns. */
 export const graphPlaybookResultSchema = object({
@@ -159,7 +159,7 @@ export const graphPlaybookResultSchema = object({
   filesModified: z.array(z.string()),
 });
 /** What `Memory.graphPlaybook` returns. */
-export type GraphPlaybookResult = z.infer<typeof graphPlaybookResultSchema>;
+export interface GraphPlaybookResult extends z.infer<typeof graphPlaybookResultSchema> {}
 
 /** What `Memory.graphRebuild` returns. */
 export const graphRebuildResultSchema = object({
@@ -173,7 +173,7 @@ export const graphRebuildResultSchema = object({
   warnings: z.array(z.string()),
 });
 /** What `Memory.graphRebuild` returns. */
-export type GraphRebuildResult = z.infer<typeof graphRebuildResultSchema>;
+export interface GraphRebuildResult extends z.infer<typeof graphRebuildResultSchema> {}
 
 const step = object({ observation: observationSchema, edge: graphEdgeSchema });
 
@@ -196,7 +196,7 @@ export const whyEntrySchema = object({
   after: z.array(step),
 });
 /** One turn or event behind what `Memory.why` was asked about. */
-export type WhyEntry = z.infer<typeof whyEntrySchema>;
+export interface WhyEntry extends z.infer<typeof whyEntrySchema> {}
 
 /** What `Memory.why` returns. */
 export const whyResultSchema = object({
@@ -214,4 +214,4 @@ export const whyResultSchema = object({
   entries: z.array(whyEntrySchema),
 });
 /** What `Memory.why` returns. */
-export type WhyResult = z.infer<typeof whyResultSchema>;
+export interface WhyResult extends z.infer<typeof whyResultSchema> {}

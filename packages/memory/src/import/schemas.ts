@@ -13,7 +13,7 @@ export const logResultSchema = object({
   rejected: z.array(object({ line: z.number(), reason: z.string() })),
 });
 /** What `Memory.log` returns. */
-export type LogResult = z.infer<typeof logResultSchema>;
+export interface LogResult extends z.infer<typeof logResultSchema> {}
 
 /** What `Memory.importGit` and the other imports return. */
 export const importResultSchema = object({
@@ -32,4 +32,4 @@ export const importResultSchema = object({
   warnings: z.array(z.string()),
 });
 /** What `Memory.importGit` and the other imports return. */
-export type ImportResult = z.infer<typeof importResultSchema>;
+export interface ImportResult extends z.infer<typeof importResultSchema> {}

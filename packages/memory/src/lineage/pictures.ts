@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { crc32 } from "node:zlib";
-import { BacktrailError, RECALL_END, RECALL_START } from "@backtrail/schema";
+import { BacktrailError, defuseMarkers, RECALL_END, RECALL_START } from "@backtrail/schema";
 
 /** Where the assets lie, seen from the CLI's bundle, from the built library and from this file. */
 const ASSET_FOLDERS = ["./assets/", "../assets/", "../../assets/"];
@@ -21,7 +21,7 @@ export async function svgOf(dot: string): Promise<string> {
   const drawing = svg
     .slice(svg.indexOf("<svg"))
     .replaceAll(' font-family="DejaVu Sans"', ' font-family="DejaVu Sans,Verdana,sans-serif"');
-  return `<!-- ${RECALL_START} -->\n${drawing}<!-- ${RECALL_END} -->`;
+  return `<!-- ${RECALL_START} -->\n${defuseMarkers(drawing)}<!-- ${RECALL_END} -->`;
 }
 
 export async function pngOf(svg: string): Promise<Uint8Array> {

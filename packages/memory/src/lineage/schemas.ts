@@ -27,7 +27,7 @@ const treeNode = object({
   ref: nullableText,
 });
 /** A session, or a place where one branched. */
-export type TreeNode = z.infer<typeof treeNode>;
+export interface TreeNode extends z.infer<typeof treeNode> {}
 
 const treeEdge = object({
   from: z.string(),
@@ -40,7 +40,7 @@ const treeEdge = object({
   evidence: z.string(),
 });
 /** How a node descends from another. */
-export type TreeEdge = z.infer<typeof treeEdge>;
+export interface TreeEdge extends z.infer<typeof treeEdge> {}
 
 /** What `Memory.tree` returns. */
 export const treeResultSchema = object({
@@ -59,7 +59,7 @@ export const treeResultSchema = object({
   output: nullableText,
 });
 /** What `Memory.tree` returns. */
-export type TreeResult = z.infer<typeof treeResultSchema>;
+export interface TreeResult extends z.infer<typeof treeResultSchema> {}
 
 const said = object({ turn: z.number(), text: z.string(), ref: z.string() });
 
@@ -83,7 +83,7 @@ const work = object({
   lastReply: said.nullable(),
 });
 /** What was asked and done in a stretch of a session, by its sub-agents too. */
-export type Work = z.infer<typeof work>;
+export interface Work extends z.infer<typeof work> {}
 
 const sessionWork = work.extend({ sessionId: z.string(), shortId: z.string(), title: z.string() });
 
@@ -96,7 +96,7 @@ export const diffResultSchema = object({
   b: sessionWork,
 });
 /** What `Memory.diff` returns. */
-export type DiffResult = z.infer<typeof diffResultSchema>;
+export interface DiffResult extends z.infer<typeof diffResultSchema> {}
 
 /** What `Memory.handoff` returns. */
 export const handoffResultSchema = object({
@@ -124,4 +124,4 @@ export const handoffResultSchema = object({
   output: nullableText,
 });
 /** What `Memory.handoff` returns. */
-export type HandoffResult = z.infer<typeof handoffResultSchema>;
+export interface HandoffResult extends z.infer<typeof handoffResultSchema> {}

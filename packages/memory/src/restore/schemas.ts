@@ -16,7 +16,7 @@ export const resumeResultSchema = object({
   warnings: z.array(z.string()),
 });
 /** What `Memory.resume` returns. */
-export type ResumeResult = z.infer<typeof resumeResultSchema>;
+export interface ResumeResult extends z.infer<typeof resumeResultSchema> {}
 
 /** What `Memory.restore` returns. */
 export const restoreResultSchema = resumeResultSchema.extend({
@@ -37,4 +37,4 @@ export const restoreResultSchema = resumeResultSchema.extend({
   droppedInstructions: z.number(),
 });
 /** What `Memory.restore` returns. */
-export type RestoreResult = z.infer<typeof restoreResultSchema>;
+export interface RestoreResult extends z.infer<typeof restoreResultSchema> {}

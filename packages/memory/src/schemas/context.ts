@@ -119,7 +119,7 @@ export const overviewSchema = object({
   stats: object({ totalTurns: z.number(), totalToolCalls: z.number(), totalTokens: tokens }),
 });
 /** A session or sub-agent, turn by turn. */
-export type Overview = z.infer<typeof overviewSchema>;
+export interface Overview extends z.infer<typeof overviewSchema> {}
 
 /** One turn in full. */
 export const turnDetailSchema = object({
@@ -137,7 +137,7 @@ export const turnDetailSchema = object({
   record: z.string().optional(),
 });
 /** One turn in full. */
-export type TurnDetail = z.infer<typeof turnDetailSchema>;
+export interface TurnDetail extends z.infer<typeof turnDetailSchema> {}
 
 /** A sub-agent or teammate. */
 export const agentContextSchema = object({
@@ -156,12 +156,12 @@ export const agentContextSchema = object({
   overview: overviewSchema,
 });
 /** A sub-agent or teammate. */
-export type AgentContext = z.infer<typeof agentContextSchema>;
+export interface AgentContext extends z.infer<typeof agentContextSchema> {}
 
 /** What an event's ref opens. A wiki page opens as an event of type `wiki_page`. */
 export const eventContextSchema = object({ marker, event: eventSchema });
 /** What an event's ref opens. A wiki page opens as an event of type `wiki_page`. */
-export type EventContext = z.infer<typeof eventContextSchema>;
+export interface EventContext extends z.infer<typeof eventContextSchema> {}
 
 /** What `Memory.context` returns. `turns`, `contentBlocks`, `overview` or `event` shows which it is. */
 export const contextResultSchema = z.union([

@@ -13,4 +13,4 @@ export const embedResultSchema = object({
   total: z.number(),
 });
 /** What `Memory.embed` returns. */
-export type EmbedResult = z.infer<typeof embedResultSchema>;
+export interface EmbedResult extends z.infer<typeof embedResultSchema> {}

@@ -36,4 +36,4 @@ export const evalResultSchema = object({
   warnings: z.array(z.string()),
 });
 /** What `Memory.eval` returns. */
-export type EvalResult = z.infer<typeof evalResultSchema>;
+export interface EvalResult extends z.infer<typeof evalResultSchema> {}

@@ -12,4 +12,4 @@ export const outcomeSchema = object({
   by: object({ sha: z.string(), subject: z.string(), timestamp: z.string() }).nullable(),
 });
 /** Whether commits and edits held, as git tells. */
-export type Outcome = z.infer<typeof outcomeSchema>;
+export interface Outcome extends z.infer<typeof outcomeSchema> {}

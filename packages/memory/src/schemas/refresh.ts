@@ -19,7 +19,7 @@ export const refreshResultSchema = object({
   warnings: z.array(z.string()),
 });
 /** What `Memory.refresh` returns. */
-export type RefreshResult = z.infer<typeof refreshResultSchema>;
+export interface RefreshResult extends z.infer<typeof refreshResultSchema> {}
 
 /** What `Memory.indexStats` returns. */
 export const indexStatsSchema = object({
@@ -41,12 +41,12 @@ export const indexStatsSchema = object({
   lastUpdate: z.string().nullable(),
 });
 /** What `Memory.indexStats` returns. */
-export type IndexStats = z.infer<typeof indexStatsSchema>;
+export interface IndexStats extends z.infer<typeof indexStatsSchema> {}
 
 /** What `Memory.index` returns. */
 export const indexResultSchema = indexStatsSchema.extend({ refresh: refreshResultSchema });
 /** What `Memory.index` returns. */
-export type IndexResult = z.infer<typeof indexResultSchema>;
+export interface IndexResult extends z.infer<typeof indexResultSchema> {}
 
 /** What `Memory.indexRebuild` returns. */
 export const rebuildResultSchema = object({
@@ -55,4 +55,4 @@ export const rebuildResultSchema = object({
   warnings: z.array(z.string()),
 });
 /** What `Memory.indexRebuild` returns. */
-export type RebuildResult = z.infer<typeof rebuildResultSchema>;
+export interface RebuildResult extends z.infer<typeof rebuildResultSchema> {}

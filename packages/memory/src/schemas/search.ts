@@ -43,7 +43,7 @@ export const hitSchema = object({
   explain: counts.optional(),
 });
 /** One place that matches. */
-export type Hit = z.infer<typeof hitSchema>;
+export interface Hit extends z.infer<typeof hitSchema> {}
 
 /** The hits of one session. `sessionId` is null for a wiki page, and for the events without a session. */
 export const sessionHitsSchema = object({
@@ -58,7 +58,7 @@ export const sessionHitsSchema = object({
   hits: z.array(hitSchema),
 });
 /** The hits of one session. `sessionId` is null for a wiki page, and for the events without a session. */
-export type SessionHits = z.infer<typeof sessionHitsSchema>;
+export interface SessionHits extends z.infer<typeof sessionHitsSchema> {}
 
 /** What `Memory.search` returns. */
 export const searchResultSchema = object({
@@ -115,4 +115,4 @@ export const searchResultSchema = object({
   }),
 });
 /** What `Memory.search` returns. */
-export type SearchResult = z.infer<typeof searchResultSchema>;
+export interface SearchResult extends z.infer<typeof searchResultSchema> {}

@@ -44,4 +44,4 @@ export const sessionInfoSchema = object({
   tokens,
 });
 /** One session, as `Memory.sessions` lists it. An unknown string is empty. */
-export type SessionInfo = z.infer<typeof sessionInfoSchema>;
+export interface SessionInfo extends z.infer<typeof sessionInfoSchema> {}

@@ -57,4 +57,4 @@ export const statsSchema = object({
   }),
 });
 /** What `Memory.stats` returns. */
-export type Stats = z.infer<typeof statsSchema>;
+export interface Stats extends z.infer<typeof statsSchema> {}

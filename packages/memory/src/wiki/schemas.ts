@@ -42,12 +42,12 @@ export const wikiBuildResultSchema = object({
   warnings: texts,
 });
 /** What `Memory.wikiBuild` returns. */
-export type WikiBuildResult = z.infer<typeof wikiBuildResultSchema>;
+export interface WikiBuildResult extends z.infer<typeof wikiBuildResultSchema> {}
 
 /** What `Memory.wikiPages` returns. */
 export const wikiPagesSchema = object({ marker, exists: z.boolean(), root, pages: z.array(object(page)) });
 /** What `Memory.wikiPages` returns. */
-export type WikiPages = z.infer<typeof wikiPagesSchema>;
+export interface WikiPages extends z.infer<typeof wikiPagesSchema> {}
 
 /** What `Memory.wikiShow` returns. */
 export const wikiPageSchema = object({
@@ -61,7 +61,7 @@ export const wikiPageSchema = object({
   refs: texts,
 });
 /** What `Memory.wikiShow` returns. */
-export type WikiPage = z.infer<typeof wikiPageSchema>;
+export interface WikiPage extends z.infer<typeof wikiPageSchema> {}
 
 /** What `Memory.wikiPending` returns. */
 export const wikiPendingSchema = object({
@@ -73,7 +73,7 @@ export const wikiPendingSchema = object({
   warnings: texts,
 });
 /** What `Memory.wikiPending` returns. */
-export type WikiPending = z.infer<typeof wikiPendingSchema>;
+export interface WikiPending extends z.infer<typeof wikiPendingSchema> {}
 
 /** What `Memory.wikiRead` returns. */
 export const wikiDigestSchema = object({
@@ -102,7 +102,7 @@ export const wikiDigestSchema = object({
   ),
 });
 /** What `Memory.wikiRead` returns. */
-export type WikiDigest = z.infer<typeof wikiDigestSchema>;
+export interface WikiDigest extends z.infer<typeof wikiDigestSchema> {}
 
 /** What `Memory.wikiInstructions` returns. */
 export const wikiInstructionsSchema = object({
@@ -114,7 +114,7 @@ export const wikiInstructionsSchema = object({
   format: z.string(),
 });
 /** What `Memory.wikiInstructions` returns. */
-export type WikiInstructions = z.infer<typeof wikiInstructionsSchema>;
+export interface WikiInstructions extends z.infer<typeof wikiInstructionsSchema> {}
 
 /** What `Memory.wikiApply` returns. */
 export const wikiApplyResultSchema = object({
@@ -128,7 +128,7 @@ export const wikiApplyResultSchema = object({
   unit: z.string().nullable(),
 });
 /** What `Memory.wikiApply` returns. */
-export type WikiApplyResult = z.infer<typeof wikiApplyResultSchema>;
+export interface WikiApplyResult extends z.infer<typeof wikiApplyResultSchema> {}
 
 /** What `Memory.wikiQuery` returns. */
 export const wikiAnswerSchema = object({
@@ -155,7 +155,7 @@ export const wikiAnswerSchema = object({
   sources: texts,
 });
 /** What `Memory.wikiQuery` returns. */
-export type WikiAnswer = z.infer<typeof wikiAnswerSchema>;
+export interface WikiAnswer extends z.infer<typeof wikiAnswerSchema> {}
 
 /** What `Memory.wikiCheck` returns. */
 export const wikiCheckResultSchema = object({
@@ -168,7 +168,7 @@ export const wikiCheckResultSchema = object({
   warnings: texts,
 });
 /** What `Memory.wikiCheck` returns. */
-export type WikiCheckResult = z.infer<typeof wikiCheckResultSchema>;
+export interface WikiCheckResult extends z.infer<typeof wikiCheckResultSchema> {}
 
 /** What `Memory.importEphemeris` returns. */
 export const ephemerisImportSchema = object({
@@ -182,4 +182,4 @@ export const ephemerisImportSchema = object({
   warnings: texts,
 });
 /** What `Memory.importEphemeris` returns. */
-export type EphemerisImport = z.infer<typeof ephemerisImportSchema>;
+export interface EphemerisImport extends z.infer<typeof ephemerisImportSchema> {}
