@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { writeAtomicStream } from "@backtrail/schema/files";
+import { linkTarget, writeAtomicStream } from "@backtrail/schema/files";
 import { ArchiveFile } from "@backtrail/store/internal";
 import { audit } from "../custody/audit.js";
+import type { Cleaner } from "../custody/cleaner.js";
 import { isWithin, listFiles } from "../custody/files.js";
 import { encodeLog, parseLog } from "../custody/logs.js";
 import type { BackupOptions } from "../custody/options.js";
@@ -13,15 +14,19 @@ import { clearLeftovers } from "../forget/rewrite.js";
 import { withWriterLock } from "../refresh/lock.js";
 import { statOf } from "../refresh/manifest.js";
 import { refresh } from "../refresh/refresh.js";
+import type { Settings } from "../settings.js";
 import { Intake } from "../sync/intake.js";
 import { withoutDamage } from "../sync/merge.js";
 import { inOrder, isSafeName, kindOf } from "../sync/names.js";
 import { historyFiles, outgoingLog, publishLabel } from "../sync/own-files.js";
 import { counted } from "../text/format.js";
+import { wikiLosses } from "../wiki/backup.js";
 import { finishWikiWrite } from "../wiki/open.js";
 import type { Workspace } from "../workspace.js";
 import { BACKUP_START, type BackupEntry, pack } from "./container.js";
-import { encryption, isEncrypted, startOf } from "./encryption.js";
+import { encryption, isEncrypted, START_BYTES, startOf } from "./encryption.js";
+import { Inventory, writeReceipt } from "./receipts.js";
+import { type Contents, checkReplacement } from "./replace.js";
 
 export async function backup(
   workspace: Workspace,
@@ -30,12 +35,24 @@ export async function backup(
 ): Promise<BackupResult> {
   const { settings } = workspace;
   const path = resolve(file);
-  checkTarget(path, settings.paths.data);
-  const encrypt = await encryption(settings, options);
-  if (existsSync(path) && isEncrypted(path) && !encrypt)
+  const isTaken = checkTarget(path, settings.paths.data, options.force ?? false);
+  // The passphrase that was typed for the new backup is also tried on the old one.
+  let typed: string | undefined;
+  const { passphrase } = options;
+  const isAsked = typeof passphrase === "function";
+  const encrypt = await encryption(settings, {
+    ...options,
+    passphrase: isAsked
+      ? async (purpose) => {
+          typed = await passphrase(purpose);
+          return typed;
+        }
+      : passphrase,
+  });
+  if (isTaken && isEncrypted(path) && !encrypt)
     throw new BacktrailError(
       "file_exists",
-      `${path} is encrypted, and would be replaced by a backup that is not. Add --encrypt, or name another file.`,
+      `${path} is encrypted, and would be replaced by a backup that is not. Add --restore to take it in, or --encrypt, or name another file.`,
     );
   const { warnings } = await refresh(workspace, "thorough", options);
   const result = {
@@ -50,18 +67,36 @@ export async function backup(
   // The lock keeps the archive still. Hooks go on appending, and each log is read up to its last whole line.
   await withWriterLock(workspace, options.signal, async () => {
     await applyTombstones(workspace, options);
-    const plain = pack(entriesOf(workspace, result, options));
-    await writeOut(path, encrypt ? await encrypt(plain) : plain);
+    const { cleaner, redacting } = new Intake(workspace);
+    clearLeftovers(settings.paths.data, cleaner);
+    finishWikiWrite(workspace);
+    const { sessionIds } = cleaner.forgetFilter.tombstones;
+    const contents: Contents = {
+      settings,
+      cleaner: redacting,
+      wikiLosses: ({ wiki, forgottenEvents: eventIds }, isOwn) =>
+        wikiLosses(settings, wiki, { sessionIds, eventIds }, isOwn),
+    };
+    const keys = { ...options, passphrase: isAsked ? typed : passphrase };
+    const finishCheck = isTaken ? await checkReplacement(path, contents, keys) : undefined;
+    const inventory = new Inventory();
+    const plain = pack(entriesOf(settings, redacting, inventory, result, options));
+    await writeOut(path, encrypt ? await encrypt(plain) : plain, (start) => {
+      finishCheck?.(inventory);
+      writeReceipt(settings, start, { action: "backup", inventory });
+    });
     audit(settings, "backup", `Backed up ${counted(result.files, "file")}`, {
       file: path,
       files: result.files,
+      bytes: statSync(path).size,
     });
   });
   return { ...result, bytes: statSync(path).size };
 }
 
-function checkTarget(path: string, data: string): void {
-  if (isWithin(path, data))
+/** Returns whether there is an earlier backup that must not be lost. */
+function checkTarget(path: string, data: string, force: boolean): boolean {
+  if (isWithin(linkTarget(path), data))
     throw new BacktrailError(
       "invalid_argument",
       `${path} is within the data folder, and would be lost with it. Name another place.`,
@@ -72,29 +107,24 @@ function checkTarget(path: string, data: string): void {
       `${dirname(path)} does not exist. Create it, or name another place.`,
     );
   const stats = statOf(path);
-  if (
-    !stats ||
-    (stats.isFile() && (stats.size === 0 || isEncrypted(path) || startOf(path).startsWith(BACKUP_START)))
-  )
-    return;
+  if (!stats || (stats.isFile() && (force || stats.size === 0))) return false;
+  if (stats.isFile() && (isEncrypted(path) || startOf(path).startsWith(BACKUP_START))) return true;
   throw new BacktrailError(
     "file_exists",
-    `${path} exists and is no backup, so it was left alone. Name another file.`,
+    `${path} exists and is no backup, so it was left alone. Name another file${stats.isFile() ? ", or add --force to replace it" : ""}.`,
   );
 }
 
 async function* entriesOf(
-  workspace: Workspace,
+  settings: Settings,
+  redacting: Cleaner,
+  inventory: Inventory,
   result: Pick<BackupResult, "files" | "warnings">,
   { onProgress, signal }: BackupOptions,
 ): AsyncGenerator<BackupEntry> {
-  const { settings } = workspace;
   const { data, config } = settings.paths;
-  const { cleaner, redacting } = new Intake(workspace);
-  clearLeftovers(data, cleaner);
   publishLabel(settings);
   const history = historyFiles(settings);
-  finishWikiWrite(workspace);
   const wiki = listFiles(join(data, "wiki"), (folder) => !/(?:^|\/)\.git$/i.test(folder)).files.map(
     (page) => `wiki/${page}`,
   );
@@ -110,10 +140,12 @@ async function* entriesOf(
     const bytes = readFileSync(path);
     if (kind !== "archive") return kind ? encodeLog(parseLog(bytes, path)) : bytes;
     const file = ArchiveFile.parse(bytes, path);
-    if (file.state === "damaged")
+    if (file.state === "damaged") {
+      inventory.totals.damagedFiles++;
       result.warnings.push(
         `${path} is damaged, and only its sound frames were saved. See \`backtrail doctor\`.`,
       );
+    }
     return withoutDamage(file).encode();
   };
   for (const [done, name] of names.entries()) {
@@ -124,6 +156,7 @@ async function* entriesOf(
     }
     const bytes = contentOf(name, path);
     if (bytes.length === 0 && kindOf(name)) continue;
+    inventory.add({ name, bytes });
     yield { name, bytes };
     result.files++;
     onProgress?.({ phase: "copying", done: done + 1, total: names.length, path });
@@ -131,10 +164,26 @@ async function* entriesOf(
   }
 }
 
-/** An earlier backup of that name stays until the new one is whole and on disk. */
-async function writeOut(path: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
+/**
+ * An earlier backup of that name stays until the new one is whole and on disk.
+ *
+ * @param finish - Is given the start of the new file before that takes the name, and may still refuse.
+ */
+async function writeOut(
+  path: string,
+  chunks: AsyncIterable<Uint8Array>,
+  finish: (start: string) => void,
+): Promise<void> {
+  async function* finished() {
+    let start = "";
+    for await (const chunk of chunks) {
+      start += Buffer.from(chunk.subarray(0, START_BYTES - start.length)).toString("latin1");
+      yield chunk;
+    }
+    finish(start);
+  }
   try {
-    await writeAtomicStream(path, chunks);
+    await writeAtomicStream(linkTarget(path), finished());
   } catch (error) {
     if (!(error instanceof Error && "syscall" in error)) throw error;
     throw new BacktrailError(

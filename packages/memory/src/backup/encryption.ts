@@ -7,13 +7,15 @@ import { damagedBackup } from "./container.js";
 
 const PASSPHRASE_VARIABLE = "BACKTRAIL_PASSPHRASE";
 
+export const START_BYTES = 256;
+
 type Chunks = AsyncIterable<Uint8Array>;
 
 /** The first bytes of a file, which tell what it is. */
 export function startOf(path: string): string {
   const descriptor = openSync(path, "r");
   try {
-    const start = Buffer.alloc(64);
+    const start = Buffer.alloc(START_BYTES);
     return start.toString("latin1", 0, readSync(descriptor, start));
   } finally {
     closeSync(descriptor);

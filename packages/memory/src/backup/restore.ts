@@ -23,7 +23,8 @@ import { counted } from "../text/format.js";
 import { Workspace } from "../workspace.js";
 import { CONFIG, restorableConfig } from "./config.js";
 import { type BackupEntry, damagedBackup, unpack } from "./container.js";
-import { isEncrypted, opening } from "./encryption.js";
+import { isEncrypted, opening, startOf } from "./encryption.js";
+import { Inventory, readReceipt, writeReceipt } from "./receipts.js";
 
 /** Merges a backup into the data folder. It reads the file twice, so that a bad one is refused before any change. */
 export async function restoreBackup(
@@ -50,6 +51,7 @@ export async function restoreBackup(
 
   const changed = new Set<string>();
   const warnings = new Set<string>();
+  let isWhollyTaken = true;
   const warn = (messages: readonly string[]) => {
     for (const message of messages) warnings.add(message);
   };
@@ -57,6 +59,7 @@ export async function restoreBackup(
     const outcome = await takeEntry(settings.paths.data, intake, entry);
     if (outcome === true) changed.add(entry.name);
     else if (outcome) warnings.add(outcome);
+    isWhollyTaken &&= typeof outcome !== "string";
   };
   await withWriterLock(workspace, options.signal, async () => {
     const first = new Intake(workspace);
@@ -78,7 +81,10 @@ export async function restoreBackup(
     audit(settings, "restore", `Restored ${counted(changed.size, "file")} from a backup`, {
       file: path,
       files: changed.size,
+      bytes: statSync(path).size,
     });
+    if (isWhollyTaken && !readReceipt(settings, path))
+      writeReceipt(settings, startOf(path), { action: "restore", inventory: new Inventory() });
   });
 
   // The restored settings may exclude what the clients here hold, so nothing is read under the old ones.

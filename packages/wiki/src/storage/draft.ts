@@ -4,9 +4,7 @@ import { newestFirst } from "../pages/layout.js";
 import { type Built, mergePage, type Trace } from "../pages/merge.js";
 import { DECISIONS, INDEX, type Page } from "../pages/names.js";
 import type { Change } from "./files.js";
-import { CURSORS, VERSION, type Wiki } from "./wiki.js";
-
-const WRITTEN = ".backtrail/written.json";
+import { CURSORS, VERSION, type Wiki, WRITTEN } from "./wiki.js";
 
 /** Who wrote which blocks of a page, as hashes. All other text is a person's. */
 export interface Authorship {

@@ -9,6 +9,8 @@ import { type Change, type Files, FolderFiles, MemoryFiles } from "./files.js";
 export interface WikiOptions {
   /** The folder of the pages, which the first write creates. Without one, the wiki lives in memory. */
   root?: string;
+  /** What a wiki in memory starts with: the text of each file, by its path in a wiki's folder. */
+  files?: ReadonlyMap<string, string>;
   /** The folder of the cursors and the journal. Default: `.backtrail` in `root`. */
   state?: string;
   /** Masks secrets in all text that gets onto a page. Default: the built-in rules of `@backtrail/redact`. */
@@ -16,6 +18,7 @@ export interface WikiOptions {
 }
 
 export const CURSORS = "cursors.json";
+export const WRITTEN = ".backtrail/written.json";
 export const VERSION = 1;
 
 /** A wiki's pages and cursors. It keeps nothing between calls. Only one process may write to it at a time. */
@@ -25,14 +28,30 @@ export class Wiki {
   #redact: WikiOptions["redact"];
 
   /** @internal */
-  constructor({ root, state, redact }: WikiOptions) {
+  constructor({ root, state, files = new Map(), redact }: WikiOptions) {
     this.files = root === undefined ? new MemoryFiles() : new FolderFiles(root, state);
+    if (root === undefined)
+      this.files.commit([...files].map(([name, after]) => ({ area: "pages", name, before: null, after })));
     this.#redact = redact;
   }
 
   /** Every page, ordered by path: all from before a write or all from after it, even one that runs or was killed. */
   pages(): Page[] {
     return this.files.markdown().filter(({ page }) => page !== INSTRUCTIONS);
+  }
+
+  /** A wiki in memory with the same pages and cursors, which can be changed without a trace here. */
+  copy(): Wiki {
+    const files = new Map(this.files.markdown().map(({ page, markdown }) => [page, markdown]));
+    const copy = new Wiki({ files, redact: this.#redact });
+    const records = [
+      ["pages", WRITTEN],
+      ["state", CURSORS],
+    ] as const;
+    copy.files.commit(
+      records.map(([area, name]) => ({ area, name, before: null, after: this.files.read(area, name) })),
+    );
+    return copy;
   }
 
   /** How far each unit has been ingested, by the unit's name. */
