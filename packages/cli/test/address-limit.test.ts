@@ -27,8 +27,15 @@ async function limited(home, kilobytes: number, ...args: string[]) {
 const ranked = ({ results }) => results.flatMap(({ hits }) => hits.map(({ ref, score }) => [ref, score]));
 
 describe.skipIf(process.platform !== "linux")("under `ulimit -v`", () => {
-  test.each([8e6, 2e6])("of %i KB, the CLI indexes and searches", async (kilobytes) => {
-    expect(await limited(history(), kilobytes, BIN, "search", "lockfile")).toContain("backtrail://a/");
+  test.each([8e6, 2e6])("of %i KB, the CLI indexes on worker threads and searches", async (kilobytes) => {
+    const home = history();
+    for (const id of ["d", "e"])
+      home.save(
+        claude(id)
+          .turn("hi")
+          .raw({ type: "padding", text: " ".repeat(7e6) }),
+      );
+    expect(await limited(home, kilobytes, BIN, "search", "lockfile")).toContain("backtrail://a/");
   });
 
   test("the library ranks as it does without a limit", async () => {

@@ -1,10 +1,13 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { BacktrailError } from "@backtrail/schema";
+import { addressLimit } from "@backtrail/schema/files";
 import { Counter, type Message, type Tasks } from "./protocol.js";
 
 /** One thread writes the index, and more parsers than this only wait for it. */
 const MOST_WORKERS = { ingest: 3, scan: 8, digest: 4 };
+/** A worker that finds no addresses left under `ulimit -v` ends the whole process. */
+const ADDRESSES_PER_WORKER = 2 ** 31;
 
 /** Runs jobs on worker threads, in order of the list, and hands each report to `receive` on this thread. */
 export async function runInWorkers<Name extends keyof Tasks>(
@@ -19,7 +22,8 @@ export async function runInWorkers<Name extends keyof Tasks>(
 ): Promise<void> {
   signal?.throwIfAborted();
   const counters = new Int32Array(new SharedArrayBuffer(8));
-  const count = Math.min(availableParallelism(), MOST_WORKERS[assignment.task], assignment.jobs.length);
+  const room = Math.max(1, Math.floor(addressLimit() / ADDRESSES_PER_WORKER));
+  const count = Math.min(availableParallelism(), room, MOST_WORKERS[assignment.task], assignment.jobs.length);
   const workers = Array.from(
     { length: count },
     () =>
@@ -27,7 +31,7 @@ export async function runInWorkers<Name extends keyof Tasks>(
       new Worker(new URL("./worker.js", import.meta.url), {
         workerData: { assignment, counters },
         execArgv: [],
-        resourceLimits: { maxYoungGenerationSizeMb: 48 },
+        resourceLimits: { maxYoungGenerationSizeMb: 48, codeRangeSizeMb: 32 },
       }),
   );
   const outcome = new AbortController();

@@ -1,3 +1,4 @@
+export { addressLimit } from "./address-limit.js";
 export { decodeText } from "./decode.js";
 export { linkTarget } from "./link.js";
 export { findProgram } from "./program.js";

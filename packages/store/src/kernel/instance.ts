@@ -1,3 +1,4 @@
+import { addressLimit } from "@backtrail/schema/files";
 import { KERNEL } from "./binary.js";
 import { SCRIPT } from "./script.js";
 
@@ -41,7 +42,9 @@ export function instantiate<Exports>(host: object): Instance<Exports> {
 }
 
 function inWebAssembly<Exports>(host: object): Instance<Exports> {
-  const memory = new WebAssembly.Memory({ initial: 256, maximum: MOST_PAGES, shared: true });
+  // All of the maximum is reserved at once, and the rest of the process needs addresses too.
+  const maximum = Math.min(MOST_PAGES, Math.floor(addressLimit() / 8 / PAGE_BYTES));
+  const memory = new WebAssembly.Memory({ initial: 256, maximum, shared: true });
   compiled ??= new WebAssembly.Module(Buffer.from(KERNEL, "base64"));
   return {
     kernel: new WebAssembly.Instance(compiled, { env: { memory }, host }).exports as Exports,
@@ -49,7 +52,7 @@ function inWebAssembly<Exports>(host: object): Instance<Exports> {
       const pages = memory.buffer.byteLength / PAGE_BYTES;
       const needed = Math.ceil(bytes / PAGE_BYTES);
       try {
-        if (needed > pages) memory.grow(Math.max(needed, Math.min(pages * 2, MOST_PAGES)) - pages);
+        if (needed > pages) memory.grow(Math.max(needed, Math.min(pages * 2, maximum)) - pages);
       } catch {
         // The caller sees that it is too short.
       }
