@@ -56,6 +56,13 @@ test.skipIf(process.platform === "win32")("hooks run in a client that knows `com
   }
 });
 
+test("a Claude Code that does not know PostCompact loses no other hook", () => {
+  const read = (name) => JSON.parse(readFileSync(join(root, name), "utf8")).hooks;
+  const root = join(installed().target, "plugin");
+  const events = read(".claude-plugin/plugin.json").map((file) => Object.keys(read(file)));
+  expect(events).toEqual([expect.arrayContaining(["SessionStart", "PostToolUse"]), ["PostCompact"]]);
+});
+
 test("an upgrade whose last step fails leaves the earlier plugin", () => {
   const { target, state } = installed();
   const { renameSync } = fs;

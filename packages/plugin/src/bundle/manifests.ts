@@ -25,12 +25,18 @@ const FORWARDED = [
   "TZ",
 ];
 
-function hooksOf(client: HookClient): object {
+/** Claude Code drops a whole file of hooks for one event that it does not know, so a recent one has its own. */
+const RECENT_EVENT = "PostCompact";
+
+function hooksOf(client: HookClient, isRecent = false): object {
   // Claude Code before 2.1.139 ignores `args`, and would start a bare `node`. The quotes suit sh, cmd and PowerShell.
   const command = `node "${ROOT}/cli/hook.js"`;
-  const entries = SUBSCRIPTIONS.filter(({ clients }) => clients.includes(client)).map(
-    ({ event, matcher, timeout }) => [event, [{ matcher, hooks: [{ type: "command", command, timeout }] }]],
-  );
+  const entries = SUBSCRIPTIONS.filter(
+    ({ clients, event }) => clients.includes(client) && isRecent === (event === RECENT_EVENT),
+  ).map(({ event, matcher, timeout }) => [
+    event,
+    [{ matcher, hooks: [{ type: "command", command, timeout }] }],
+  ]);
   return { hooks: Object.fromEntries(entries) };
 }
 
@@ -40,7 +46,8 @@ export function manifests(version: string, variables: readonly string[]): Record
     ...ABOUT,
     version,
     skills: "./skills/",
-    hooks: `./hooks/${client}.json`,
+    hooks:
+      client === "claude" ? ["./hooks/claude.json", "./hooks/claude-recent.json"] : `./hooks/${client}.json`,
     mcpServers,
   });
   const { name, description, author } = ABOUT;
@@ -55,6 +62,7 @@ export function manifests(version: string, variables: readonly string[]): Record
     "plugin/.codex-plugin/plugin.json": plugin("codex", "./codex-mcp.json"),
     "plugin/.github/plugin/plugin.json": plugin("copilot", "./.mcp.json"),
     "plugin/hooks/claude.json": hooksOf("claude"),
+    "plugin/hooks/claude-recent.json": hooksOf("claude", true),
     "plugin/hooks/codex.json": hooksOf("codex"),
     "plugin/hooks/copilot.json": hooksOf("copilot"),
     "plugin/.mcp.json": { mcpServers: { [NAME]: { command: "node", args: [`${ROOT}/cli/bin.js`, "mcp"] } } },
