@@ -1,6 +1,7 @@
 import type { CommitStep } from "@backtrail/activity";
 import { conceptsIn, isAssent, kindOfWork, statementIn } from "@backtrail/activity";
 import type { KnownCause } from "@backtrail/causal-graph";
+import { countShared, termsOf } from "@backtrail/ranking";
 import type { TurnDigest } from "@backtrail/store/internal";
 import { oneLine } from "../../text/format.js";
 import { type Note, placeOf } from "../note.js";
@@ -32,17 +33,24 @@ export function observeSession(turns: readonly TurnDigest[]): Note[] {
       answered.set(turn, previous);
   }
   const proposals = new Set(answered.values());
-  // Where the turn that carries a proposal out states the decision itself, only that one is a decision.
-  const accepted = new Set([...answered].flatMap(([turn, proposal]) => (turn.decision ? [] : proposal)));
   const notes = dated.flatMap((turn) => {
     const hasActed = turn.changes.length + turn.commits.length > 0;
     // A turn that was rewound counts only if it changed files or committed, since a rewind may not undo that.
     if (turn.abandoned && !hasActed) return [];
     const hasLooked = turn.reads.length + turn.commands.length > 0;
-    const note = observeTurn(turn, answered.get(turn), accepted.has(turn));
+    const note = observeTurn(turn, answered.get(turn), proposals.has(turn) && !isRestated(turn, standing));
     return hasActed || hasLooked || proposals.has(turn) || note.type === "decision" ? note : [];
   });
   return [...notes, ...observeCommits(dated)];
+}
+
+/** Whether a later turn states this one's proposal as decided. Then only that turn is the decision, as in the wiki. */
+function isRestated({ proposal, time }: Dated, turns: readonly Dated[]): boolean {
+  if (!proposal) return false;
+  const terms = termsOf(proposal);
+  return turns.some(
+    (later) => later.time > time && later.decision && countShared(termsOf(later.decision), terms) >= 2,
+  );
 }
 
 function placeIn(turn: TurnDigest) {
