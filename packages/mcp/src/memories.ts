@@ -1,17 +1,15 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
 import { type Memory, openMemory } from "@backtrail/memory";
-import { dataDirectory, type Env } from "@backtrail/schema/log";
+import type { Env } from "@backtrail/schema/log";
 
-/** Open memories, kept between calls. There is one for each calling session and each version of config.json. */
+/** Open memories, kept between calls. There is one for each calling session. */
 export class Memories {
-  readonly #opened = new Map<string, Promise<Memory>>();
+  readonly #opened = new Map<string | undefined, Promise<Memory>>();
 
   get(sessionId: string | undefined, env: Env): Promise<Memory> {
-    const config = statSync(join(dataDirectory(env), "config.json"), { throwIfNoEntry: false });
-    const key = `${sessionId} ${config?.mtimeMs} ${config?.size}`;
-    const memory = this.#opened.get(key) ?? openMemory({ env });
-    this.#opened.set(key, memory);
+    const memory = this.#opened.get(sessionId) ?? openMemory({ env });
+    this.#opened.set(sessionId, memory);
+    // A config.json that is invalid now may be corrected before the next call.
+    memory.catch(() => this.#opened.delete(sessionId));
     return memory;
   }
 

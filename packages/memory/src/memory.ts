@@ -14,7 +14,7 @@ import type { ContextResult, TurnDetail } from "./schemas/context.js";
 import type { RefreshResult } from "./schemas/refresh.js";
 import type { SessionInfo } from "./schemas/sessions.js";
 import type { SessionsOptions } from "./sessions/options.js";
-import { loadSettings, missingSources } from "./settings.js";
+import { areOutdated, loadSettings, missingSources } from "./settings.js";
 import { Workspace } from "./workspace.js";
 
 const memoryOptions = {
@@ -88,12 +88,23 @@ export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
     return done;
   }
 
-  function write(depth: Depth, options: TaskOptions = {}): Promise<RefreshResult> {
+  /** A memory may stay open for days, as in a server, and an exclusion must hold from the next call. */
+  async function reloadSettings(): Promise<void> {
+    if (areOutdated(workspace.settings)) workspace.adopt(await loadSettings(workspace.settings.env, modules));
+  }
+
+  function write(depth: Depth, options: TaskOptions = {}, isUnwatched = false): Promise<RefreshResult> {
     return inTurn(async () => {
+      await reloadSettings();
       const result = await refresh(workspace, depth, options);
+      const mayTell =
+        !isUnwatched && workspace.settings.isExcluded && /^(?:fresh|updated)$/.test(result.status);
+      const notices = mayTell
+        ? (await import("./refresh/exclusion-notice.js")).exclusionNotice(workspace)
+        : [];
       // Scanning is worth a notice only to those who did not ask for it.
       workspace.status = ephemeral ? "updated" : result.status;
-      return { ...result, warnings: [...missingSources(workspace.settings), ...result.warnings] };
+      return { ...result, warnings: [...missingSources(workspace.settings), ...result.warnings, ...notices] };
     });
   }
 
@@ -104,7 +115,11 @@ export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
     return workspace;
   }
 
-  const perform = dispatcherOf({ workspace, readable, write, inTurn });
+  const dispatch = dispatcherOf({ workspace, readable, write, inTurn });
+  const perform: typeof dispatch = async (call) => {
+    if (areOutdated(workspace.settings)) await inTurn(reloadSettings);
+    return dispatch(call);
+  };
 
   function methodOf(operation: OperationName) {
     const { length } = (OPERATIONS[operation] as Operation).operands ?? [];

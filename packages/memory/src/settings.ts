@@ -1,9 +1,18 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { type Config, dataDirectory, type Env, homeDirectory, loadConfig } from "@backtrail/schema/log";
+import {
+  type Config,
+  dataDirectory,
+  type Env,
+  type ExclusionTest,
+  exclusionsOf,
+  homeDirectory,
+  loadConfig,
+} from "@backtrail/schema/log";
 import { Archive } from "@backtrail/store";
 import { type Adapters, loadAdapters } from "./adapters/registry.js";
+import { statOf } from "./refresh/manifest.js";
 
 /** A folder that is watched for history. */
 export interface Root {
@@ -17,6 +26,10 @@ export interface Settings {
   env: Env;
   home: string;
   config: Config;
+  /** Tells this state of config.json from others. */
+  stamp: string;
+  /** Null when nothing is excluded. */
+  isExcluded: ExclusionTest | null;
   adapters: Adapters;
   /** Where the third-party ones come from. */
   adapterModules: readonly string[];
@@ -28,9 +41,10 @@ export interface Settings {
 
 /** @param modules - Absolute paths of adapters to load beside those that config.json names. */
 export async function loadSettings(env: Env, modules: readonly string[] = []): Promise<Settings> {
+  const data = dataDirectory(env);
+  const stamp = stampOf(join(data, "config.json"));
   const config = await loadConfig(env);
   const home = homeDirectory(env);
-  const data = dataDirectory(env);
   const adapterModules = [...new Set([...(config.adapters ?? []), ...modules])];
   const adapters = await loadAdapters(adapterModules);
   const paths = {
@@ -64,12 +78,24 @@ export async function loadSettings(env: Env, modules: readonly string[] = []): P
     env,
     home,
     config,
+    stamp,
+    isExcluded: await exclusionsOf(config.exclude),
     adapters,
     adapterModules,
     roots: [...roots, { provider: null, path: join(data, "events") }],
     paths,
     timeZone: timeZoneOf(env),
   };
+}
+
+/** Whether config.json has been written, or removed, since these settings were read. */
+export function areOutdated({ paths, stamp }: Settings): boolean {
+  return stampOf(paths.config) !== stamp;
+}
+
+function stampOf(path: string): string {
+  const stats = statOf(path);
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
 }
 
 /** `TZ` may also hold a file or a POSIX rule, which only the system can read. Its zone then stands in. */

@@ -3,6 +3,7 @@ import { Archive, failureOf, Index, type Snapshot } from "@backtrail/store";
 import { MachineLabels } from "./custody/machines.js";
 import type { BorrowedLines } from "./ingest/job.js";
 import { PartReader } from "./parts/reader.js";
+import { fingerprintOf, readNotes } from "./refresh/notes.js";
 import type { RefreshResult } from "./schemas/refresh.js";
 import type { Semantics } from "./semantic/config.js";
 import type { Settings } from "./settings.js";
@@ -17,20 +18,33 @@ export interface View {
 
 /** The open data folder, which every feature works on. */
 export class Workspace {
-  readonly settings: Settings;
   /** Lines that an index in memory has read in place, by archive file. */
   readonly borrowed = new Map<string, BorrowedLines[]>();
   /** How the latest refresh ended. */
   status: RefreshResult["status"] | null = null;
   /** Kept, since a model in this process takes long to load. */
   semantics: Semantics | undefined;
+  #settings: Settings;
   #index: Index | null = null;
+  /** The index that is known to hold nothing which the settings exclude. */
+  #checked: Index | null = null;
   #isInMemory: boolean;
   #isClosed = false;
 
   constructor(settings: Settings, isInMemory: boolean) {
-    this.settings = settings;
+    this.#settings = settings;
     this.#isInMemory = isInMemory;
+  }
+
+  get settings(): Settings {
+    return this.#settings;
+  }
+
+  /** Goes on under a new state of config.json. No write may be running. */
+  adopt(settings: Settings): void {
+    this.#settings = settings;
+    this.#checked = null;
+    this.semantics = undefined;
   }
 
   /** Nothing is written: the index lives in memory, and text is read from the clients' own files. */
@@ -38,8 +52,32 @@ export class Workspace {
     return this.#isInMemory;
   }
 
-  /** Null when there is none yet. */
+  /** Null when there is none yet. One that was built under other exclusions is as good as none. */
   index(): Index | null {
+    const index = this.#open();
+    return index && this.#fits(index) ? index : null;
+  }
+
+  /** Whether there is an index that cannot be used, since the exclusions have changed. */
+  get hasOutdatedIndex(): boolean {
+    const index = this.#open();
+    return index !== null && !this.#fits(index);
+  }
+
+  #fits(index: Index): boolean {
+    if (index === this.#checked) return true;
+    try {
+      const notes = index.read(readNotes);
+      if (notes && notes.exclude !== fingerprintOf(this.settings).exclude) return false;
+      if (notes) this.#checked = index;
+    } catch (error) {
+      // Whoever reads it meets the damage too, and has it repaired.
+      if (failureOf(error) !== "corrupt") throw error;
+    }
+    return true;
+  }
+
+  #open(): Index | null {
     if (this.#isClosed) throw new BacktrailError("closed", "This memory has been closed. Open another.");
     if (this.#index && !this.#index.isCurrent) this.#release();
     if (!this.#isInMemory) this.#index ??= Index.open(this.settings.paths.index);

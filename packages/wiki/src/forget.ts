@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { type Block, levelOf, splitSections } from "./markdown/blocks.js";
 import { anchorOf, linksIn } from "./markdown/inline.js";
 import { keysIn, refsIn, saysSomething } from "./pages/citations.js";
@@ -13,6 +14,8 @@ export interface RemoveOptions {
   ids: readonly string[];
   /** Whether a ref leads into one of them. */
   isTheirs(ref: string): boolean;
+  /** Also remove a topic or entity that has lost every citation, with its uncited text, and each link to it. */
+  wholePages?: boolean;
   /** Only report what would change. */
   dryRun?: boolean;
 }
@@ -21,7 +24,7 @@ export interface RemoveOptions {
  * Removes every claim that cites one of some sources, whoever wrote it, and their cursors.
  * A heading or a page that is left without a claim goes too.
  */
-export function removeSources(wiki: Wiki, { ids, isTheirs, dryRun }: RemoveOptions): WikiChanges {
+export function removeSources(wiki: Wiki, { ids, isTheirs, wholePages, dryRun }: RemoveOptions): WikiChanges {
   const draft = new Draft(wiki);
   const cites = ({ text }: Block) =>
     refsIn(text).some(isTheirs) || keysIn(text).some(({ id }) => ids.includes(id));
@@ -37,13 +40,27 @@ export function removeSources(wiki: Wiki, { ids, isTheirs, dryRun }: RemoveOptio
   // The title of a removed decision must not live on in a link to it.
   const namesEntry = ({ text }: Block) =>
     linksIn(text).some((target) => anchors.some((anchor) => target.endsWith(anchor)));
+  const whole = new Set(
+    draft.pages().flatMap(({ page, markdown }) => {
+      const refs = wholePages && /^(?:topic|entity)$/.test(pageType(page)) ? refsIn(markdown) : [];
+      return refs.length > 0 && refs.every(isTheirs) ? page : [];
+    }),
+  );
+  for (const page of whole) draft.write(page, []);
   for (const { page } of draft.pages()) {
+    const leadsToRemoved = ({ text }: Block) =>
+      whole.size > 0 &&
+      linksIn(text).some((target) => whole.has(posix.join(posix.dirname(page), target.replace(/#.*/, ""))));
     const blocks = draft.blocks(page);
     const parts = splitSections(blocks, 3).filter(([heading]) => heading && isTheirPart(heading));
     const gone = new Set([
       ...parts.flat(),
       ...blocks.filter(
-        (block) => cites(block) || namesEntry(block) || (page === DECISIONS && lines.has(block.line)),
+        (block) =>
+          cites(block) ||
+          namesEntry(block) ||
+          leadsToRemoved(block) ||
+          (page === DECISIONS && lines.has(block.line)),
       ),
     ]);
     if (gone.size > 0) rewrite(draft, page, withoutEmptied(blocks, gone));

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { exclusionsOf, machineOf } from "@backtrail/schema/log";
+import { machineOf } from "@backtrail/schema/log";
 import { Archive } from "@backtrail/store";
 import type { Core } from "../core.js";
 import { textsOf } from "../ingest/source-frames.js";
@@ -40,7 +40,7 @@ export async function importSession(
 async function addSessions(workspace: Workspace, provider: string, all: readonly Stream[]) {
   const { settings } = workspace;
   const machine = machineOf(settings.env).id;
-  const gate = new Gate(settings, await exclusionsOf(settings.config.exclude));
+  const gate = new Gate(settings, settings.isExcluded);
   const added = [...new Set(all.map(({ descriptor }) => descriptor.sessionId))].map((sessionId) => {
     const session = { provider, sessionId };
     const own = all.filter(({ descriptor }) => descriptor.sessionId === sessionId);

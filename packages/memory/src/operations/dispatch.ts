@@ -56,6 +56,9 @@ export function dispatcherOf(core: Core): (call: Call) => Promise<Reply> {
       // A search says itself when it is stale.
       const stale = name === "search" ? undefined : STALE[refreshed.status];
       warnings.push(...refreshed.warnings, ...(stale ? [stale] : []));
+    } else if (operation.effect !== "writes" && core.workspace.hasOutdatedIndex) {
+      // It may hold what is excluded now, so it cannot answer.
+      await core.write("quick", task, true);
     }
 
     const work = await operation.load();

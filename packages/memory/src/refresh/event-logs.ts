@@ -1,5 +1,5 @@
 import { parseLine, readLines, type SourceCursor } from "@backtrail/adapters";
-import { BacktrailError, normalizeEvent } from "@backtrail/schema";
+import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
 import { isLaterVersion } from "@backtrail/schema/files";
 import { isLogHeader } from "@backtrail/schema/log";
 import type { IndexWriter } from "@backtrail/store";
@@ -12,12 +12,14 @@ import type { Survey } from "./survey.js";
 
 const EVENT_FORMAT = 1;
 
+type EventTools = Omit<Tools, "isExcluded"> & { isExcluded(event: BacktrailEvent): boolean };
+
 /** How far each log has been read, by path. */
 export type EventCursors = Record<string, SourceCursor>;
 
 /** Indexes what is new in the event logs. When one was rewritten or removed, all are read again. */
 export function indexEventLogs(
-  tools: Tools,
+  tools: EventTools,
   writer: IndexWriter,
   survey: Survey,
   saved: EventCursors,
@@ -38,7 +40,7 @@ export function indexEventLogs(
 
 /** False when the log no longer holds what was read of it. */
 function readLog(
-  tools: Tools,
+  tools: EventTools,
   writer: IndexWriter,
   survey: Survey,
   path: string,
@@ -61,7 +63,13 @@ function readLog(
   return true;
 }
 
-function indexLine(tools: Tools, writer: IndexWriter, path: string, line: string, machine?: string): void {
+function indexLine(
+  tools: EventTools,
+  writer: IndexWriter,
+  path: string,
+  line: string,
+  machine?: string,
+): void {
   // Any program may append to a log, so its lines may not have been redacted.
   const record = parseLine(tools.forgetFilter.tombstones.maskJson(tools.redactor.redactJson(line)));
   if (record === "blank") return;
@@ -71,8 +79,7 @@ function indexLine(tools: Tools, writer: IndexWriter, path: string, line: string
   }
   const event = record === "invalid-json" ? null : normalizeEvent(record);
   if (!event) writer.skipEvent("invalid-event");
-  else if (tools.isExcluded?.({ cwd: event.cwd, project: event.project, projectId: event.project_id }))
-    writer.skipEvent("excluded-event");
+  else if (tools.isExcluded(event)) writer.skipEvent("excluded-event");
   else if (!tools.forgetFilter.tombstones.coversEvent(event))
     writer.addEvent(printableDeep(machine ? { machine, ...event } : event));
 }

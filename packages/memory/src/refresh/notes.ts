@@ -20,6 +20,8 @@ export interface RefreshNotes {
   /** How many archived sessions each provider has whose adapter is not loaded. */
   withoutAdapter?: Record<string, number>;
   events: EventCursors;
+  /** The ids of the sessions that the archive has and the settings exclude. */
+  excluded?: string[];
 }
 
 export function fingerprintOf({

@@ -1,5 +1,5 @@
 import { Tombstones } from "@backtrail/schema/log";
-import { failureOf, type Index, tryLock } from "@backtrail/store";
+import { failureOf, tryLock } from "@backtrail/store";
 import type { RefreshResult } from "../schemas/refresh.js";
 import type { Workspace } from "../workspace.js";
 import { explained, readOnlyError, waitForLock } from "./lock.js";
@@ -45,7 +45,7 @@ async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions)
   if (lock === "busy") return { status: lock, ...UNCHANGED };
   if (lock === "readOnly") {
     if (depth === "thorough" || depth === "rebuild") throw readOnlyError(workspace);
-    if (depth === "quick" && usableIndex(workspace)) return { status: lock, ...UNCHANGED };
+    if (depth === "quick" && workspace.index()) return { status: lock, ...UNCHANGED };
     workspace.moveToMemory();
     return attempt(workspace, depth, options);
   }
@@ -53,7 +53,7 @@ async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions)
     const { update } = await import("./update.js");
     // A `forget` that was cut short, or that another machine made, goes before all else.
     const warnings = workspace.isInMemory ? [] : await applyTombstonesIfAny(workspace, depth, options);
-    const index = (startsEmpty(depth) ? null : usableIndex(workspace)) ?? workspace.createIndex();
+    const index = (startsEmpty(depth) ? null : workspace.index()) ?? workspace.createIndex();
     // Another process may have written between the look at the files and the lock.
     const isStillTrue = found && found.token === index.read(readNotes)?.token;
     const result = await update(workspace, index, isStillTrue ? found.changes : null, options);
@@ -93,7 +93,7 @@ async function applyTombstonesIfAny(
 /** Whether there is something to answer from. */
 function hasHistory(workspace: Workspace): boolean {
   try {
-    return Boolean(usableIndex(workspace)?.read(readNotes)?.complete);
+    return Boolean(workspace.index()?.read(readNotes)?.complete);
   } catch {
     return false;
   }
@@ -108,8 +108,8 @@ function findChanges(workspace: Workspace): { changes: Changes; token: number; h
   const { settings } = workspace;
   const saved = workspace.index()?.read((snapshot) => {
     const notes = readNotes(snapshot);
-    const { exclude, sources } = fingerprintOf(settings);
-    if (!notes?.complete || notes.exclude !== exclude || notes.sources !== sources) return null;
+    const { sources } = fingerprintOf(settings);
+    if (!notes?.complete || notes.sources !== sources) return null;
     const limit = expiredBefore(settings);
     const hasExpired = limit > -Infinity && snapshot.sessions.olderThan(limit).length > 0;
     return { token: notes.token, hasExpired, manifest: new Manifest(snapshot.note<Uint8Array>("manifest")) };
@@ -117,11 +117,4 @@ function findChanges(workspace: Workspace): { changes: Changes; token: number; h
   return saved
     ? { ...saved, changes: { manifest: saved.manifest, entries: saved.manifest.changes() } }
     : null;
-}
-
-/** Exclusions decide what the index may hold, so changing them starts it anew. The archive keeps what it has. */
-function usableIndex(workspace: Workspace): Index | null {
-  const index = workspace.index();
-  const notes = index?.read(readNotes);
-  return notes && notes.exclude !== fingerprintOf(workspace.settings).exclude ? null : index;
 }

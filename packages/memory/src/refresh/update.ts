@@ -1,10 +1,12 @@
 import type { Stats } from "node:fs";
+import type { BacktrailEvent } from "@backtrail/schema";
 import { machineOf } from "@backtrail/schema/log";
 import type { Index, IndexWriter, SessionKey } from "@backtrail/store";
 import { forgottenTurnsNote } from "@backtrail/store/internal";
 import type { IngestSetup } from "../ingest/job.js";
 import { createTools, type Tools } from "../ingest/tools.js";
 import type { Settings } from "../settings.js";
+import { Exclusions } from "../sync/exclusions.js";
 import type { Workspace } from "../workspace.js";
 import { withheldSessions } from "./blocked-forget.js";
 import { indexEventLogs } from "./event-logs.js";
@@ -98,8 +100,17 @@ async function pass(
     for (const { forgotten, turns } of tools.forgetFilter.traces)
       if (turns.length > 0) writer.setNote(forgottenTurnsNote(forgotten), JSON.stringify(turns));
   }
-  const events = indexEventLogs(tools, writer, survey, notes.events);
-  writer.setNote("refresh", JSON.stringify({ ...notes, events }));
+  // Only the archive knows where a session ran, and it is not read through at every refresh.
+  const exclusions =
+    checksArchive && tools.isExcluded ? new Exclusions(settings.paths.archive, tools.isExcluded) : null;
+  const excluded = exclusions ? [...exclusions.sessions().keys()] : notes.excluded;
+  const excludedIds = new Set(excluded);
+  const isExcluded = (event: BacktrailEvent) =>
+    exclusions?.coversEvent(event) ??
+    (excludedIds.has(event.session_id ?? "") ||
+      Boolean(tools.isExcluded?.({ cwd: event.cwd, project: event.project, projectId: event.project_id })));
+  const events = indexEventLogs({ ...tools, isExcluded }, writer, survey, notes.events);
+  writer.setNote("refresh", JSON.stringify({ ...notes, events, excluded }));
   const lost: SessionKey[] = [];
   const bytes = await runJobs(
     tools,
@@ -124,6 +135,7 @@ async function pass(
     leftOut: survey.leftOut(),
     withoutAdapter,
     events,
+    excluded,
   };
   writer.setNote("refresh", JSON.stringify(saved));
   writer.setNote("manifest", manifest.save());

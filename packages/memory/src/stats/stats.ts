@@ -1,5 +1,6 @@
 import { RECALL_START } from "@backtrail/schema";
 import { checkFilters } from "../options/filters.js";
+import { readNotes } from "../refresh/notes.js";
 import { Lifecycles } from "../sessions/lifecycle.js";
 import { isoTime } from "../sessions/sessions.js";
 import { localDay } from "../text/format.js";
@@ -21,9 +22,15 @@ export function stats(workspace: Workspace, options: StatsOptions): Stats {
     time === null ? (since ?? before) === undefined : time >= (since ?? time) && time < (before ?? Infinity);
   const dayOf = daysIn(settings.timeZone);
   const log = readUses(settings);
-  const uses = log.uses.filter(({ timestamp }) => isInPeriod(Date.parse(timestamp)));
 
   return workspace.read((view) => {
+    const excluded = new Set(readNotes(view.snapshot)?.excluded);
+    const uses = log.uses.filter(
+      ({ timestamp, project, session_id: sessionId = "" }) =>
+        isInPeriod(Date.parse(timestamp)) &&
+        !excluded.has(sessionId) &&
+        !settings.isExcluded?.({ project, projectId: project }),
+    );
     const turns = groupBy(view.snapshot.work.turns(filter), ({ session }) => session);
     const entries = view.snapshot.sessions
       .list({ ...filter, limit: Infinity })

@@ -6,6 +6,8 @@ import { ArchiveFile } from "@backtrail/store/internal";
 import { isWithin } from "../custody/files.js";
 import { eventOf } from "../custody/logs.js";
 
+type Origin = NonNullable<StreamDescriptor["origin"]>;
+
 /**
  * What `exclude` in config.json covers among stored files and events. Many of those name no place themselves, so it
  * goes by the archive's record of where each session ran.
@@ -13,7 +15,7 @@ import { eventOf } from "../custody/logs.js";
 export class Exclusions {
   readonly #archive: Archive;
   readonly #isExcluded: ExclusionTest;
-  readonly #sessionIds = new Set<string>();
+  readonly #sessions = new Map<string, Origin>();
   /** The excluded sessions' folders in the archive, as `<provider>/<session>`. */
   readonly #folders = new Set<string>();
   readonly #directories = new Set<string>();
@@ -40,10 +42,19 @@ export class Exclusions {
   /** Whether a line of a log is an event of an excluded place or session. */
   coversLine(line: string): boolean {
     const event = eventOf(line);
-    if (!event) return false;
+    return event !== null && this.coversEvent(event);
+  }
+
+  /** Where each excluded session of the archive ran, by its id. */
+  sessions(): ReadonlyMap<string, Origin> {
+    this.#readArchive();
+    return this.#sessions;
+  }
+
+  coversEvent(event: BacktrailEvent): boolean {
     this.#readArchive();
     const { cwd, project, project_id: projectId, session_id: sessionId = "" } = event;
-    if (this.#sessionIds.has(sessionId) || this.#isExcluded({ cwd, project, projectId })) return true;
+    if (this.#sessions.has(sessionId) || this.#isExcluded({ cwd, project, projectId })) return true;
     if (cwd !== undefined && this.#coversPath(cwd)) return true;
     // An audit event, or one that has no place of its own, belongs to whatever it names.
     const isPlaced = !event.type.startsWith("audit_") && (cwd ?? project ?? projectId) !== undefined;
@@ -52,7 +63,7 @@ export class Exclusions {
 
   #isNamedBy(text: string): boolean {
     const [, sessionId = text] = /^backtrail:\/\/([^/#]+)/.exec(text) ?? [];
-    return this.#sessionIds.has(sessionId) || this.#isExcluded({ project: text }) || this.#coversPath(text);
+    return this.#sessions.has(sessionId) || this.#isExcluded({ project: text }) || this.#coversPath(text);
   }
 
   #coversPath(path: string): boolean {
@@ -87,7 +98,7 @@ export class Exclusions {
 
   #note(name: string, { sessionId, origin }: StreamDescriptor): void {
     if (!origin || !this.#isExcluded(origin)) return;
-    this.#sessionIds.add(sessionId);
+    this.#sessions.set(sessionId, origin);
     this.#folders.add(folderOf(name));
     // An excluded project covers all below its root, even once the repository there is gone.
     const { root, project, projectId } = origin;

@@ -81,5 +81,6 @@ export function configuredDocuments(
     warnings.push(`${source.root} does not exist. ${settings.paths.config} names it under "wiki.sources".`);
     return [];
   });
-  return [...new Map(documents.map((document) => [document.path, document])).values()];
+  const wanted = documents.filter(({ path }) => !settings.isExcluded?.({ cwd: path }));
+  return [...new Map(wanted.map((document) => [document.path, document])).values()];
 }

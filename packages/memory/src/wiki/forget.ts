@@ -29,7 +29,7 @@ export async function forgetInWiki(
       const kept = [...readNotes(settings)].filter(([, { ids }]) => !ids.some((id) => gone.has(id)));
       writeNotes(settings, new Map(kept));
     }
-    return pagesOf(withoutSources(wiki, { sessionIds: gone, firstKeptTurns }, dryRun));
+    return pagesOf(withoutSources(wiki, { sessionIds: gone, firstKeptTurns }, { dryRun }));
   });
 }
 

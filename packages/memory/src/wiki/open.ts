@@ -12,7 +12,7 @@ import { hasWiki, wikiPaths } from "./location.js";
 
 const LOCK_WAIT_MS = 60_000;
 /** The wikis of memories that write nothing, and have none on disk. */
-const inMemory = new WeakMap<Workspace, Wiki>();
+const inMemory = new WeakMap<Settings, Wiki>();
 
 /** Masks secrets and forgotten text. It loads its rules at the first call, which a reader never makes. */
 export function maskFor(settings: Settings): (text: string) => string {
@@ -42,14 +42,17 @@ export function rootOf(workspace: Workspace): string | null {
   return livesInMemory(workspace) ? null : wikiPaths(workspace.settings).root;
 }
 
-/** One in memory is built at its first use. */
+/** The wiki without what config.json excludes. One in memory is built at its first use. */
 export async function wikiToRead(workspace: Workspace): Promise<Wiki> {
   if (livesInMemory(workspace)) {
-    if (!inMemory.has(workspace)) await (await import("./build.js")).build(workspace, {});
+    if (!inMemory.has(workspace.settings)) await (await import("./build.js")).build(workspace, {});
     return writeWiki(workspace, (wiki) => wiki);
   }
   finishWikiWrite(workspace);
-  return storedWiki(workspace.settings);
+  const wiki = storedWiki(workspace.settings);
+  return workspace.settings.isExcluded
+    ? (await import("./excluded.js")).withoutExcluded(workspace, wiki)
+    : wiki;
 }
 
 /** Finishes a write that was killed, for those who open the files. It waits for no writer, and needs no permission. */
@@ -72,8 +75,8 @@ function lockWiki(settings: Settings): ReturnType<typeof tryLock> {
 export async function writeWiki<Result>(workspace: Workspace, work: (wiki: Wiki) => Result): Promise<Result> {
   const { settings } = workspace;
   if (livesInMemory(workspace)) {
-    const wiki = inMemory.get(workspace) ?? openWiki({ redact: maskFor(settings) });
-    inMemory.set(workspace, wiki);
+    const wiki = inMemory.get(settings) ?? openWiki({ redact: maskFor(settings) });
+    inMemory.set(settings, wiki);
     return work(wiki);
   }
   const { root } = wikiPaths(settings);

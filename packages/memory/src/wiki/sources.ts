@@ -1,5 +1,5 @@
 import { parseRef } from "@backtrail/schema";
-import { removeSources, type Wiki, type WikiChanges } from "@backtrail/wiki";
+import { type RemoveOptions, removeSources, type Wiki, type WikiChanges } from "@backtrail/wiki";
 
 /** Sessions and events that claims may cite. */
 export interface Sources {
@@ -15,7 +15,7 @@ export interface Sources {
 export function withoutSources(
   wiki: Wiki,
   { sessionIds = [], eventIds = [], firstKeptTurns, includes }: Sources,
-  dryRun?: boolean,
+  options: Pick<RemoveOptions, "dryRun" | "wholePages"> = {},
 ): WikiChanges {
   const gone = new Set([...sessionIds, ...eventIds]);
   const isNamed = (text: string) => {
@@ -30,6 +30,6 @@ export function withoutSources(
   return removeSources(wiki, {
     ids: [...gone],
     isTheirs: (ref) => isNamed(ref) || Boolean(includes?.(ref)),
-    dryRun,
+    ...options,
   });
 }

@@ -40,7 +40,7 @@ function titleOf(id: number, title: string, narrative: string): string {
 /** Builds the graph of a claude-mem database in memory. Nothing is written anywhere. */
 export function openClaudeMem(workspace: Workspace, given: string | true, isAnew: boolean): Source {
   const path = databasePath(workspace, given);
-  const stamp = [path, stampOf(path), stampOf(`${path}-wal`)].join(" ");
+  const stamp = [path, stampOf(path), stampOf(`${path}-wal`), workspace.settings.stamp].join(" ");
   const last = opened.get(workspace);
   if (last?.stamp === stamp && !isAnew) return last.source;
 
@@ -53,7 +53,10 @@ export function openClaudeMem(workspace: Workspace, given: string | true, isAnew
     if (!names.has(name)) names.set(name, redact(name));
     return names.get(name) as string;
   };
-  const notes = data.observations.splice(0).map((observation) => noteOf(observation, redact, redactName));
+  const notes = data.observations
+    .splice(0)
+    .filter(({ project }) => !workspace.settings.isExcluded?.({ project }))
+    .map((observation) => noteOf(observation, redact, redactName));
   const store = new LoadedGraph(notes);
   const sessions = new Map(
     data.sessions.map(({ sessionId, title, status }) => [sessionId, { title, status }]),
