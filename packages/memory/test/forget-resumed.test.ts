@@ -126,6 +126,19 @@ test("a project's session that only another machine holds loses its old turns an
   expect(filesWith(homeB.data, OLD)).toEqual([]);
 });
 
+test("a forgotten command is neither the title of a resumed session nor a hit", async () => {
+  const session = claude("s1").turn(
+    `<command-name>/deploy</command-name><command-args>${OLD}</command-args>`,
+  );
+  const home = temporaryHome(session);
+  const memory = await home.open();
+  await memory.forget({ project: "shop" });
+  home.save(session.at(Date.now()).turn("walrus"));
+  await memory.refresh();
+  expect(await memory.sessions()).toMatchObject([{ title: "walrus" }]);
+  expect(await sessionsWith(memory, "forgotten")).toEqual([]);
+});
+
 test("a second forget takes the later turns, and naming the session takes its future", async () => {
   const session = claude("s1").turn(OLD);
   const home = temporaryHome(session);

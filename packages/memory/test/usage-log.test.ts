@@ -40,6 +40,12 @@ test("the next call cleans what an earlier release logged, and keeps the counts"
   });
 });
 
+test("stats does not show what an earlier release logged unchecked", async () => {
+  const use = { version: 1, timestamp: "2026-03-01T10:00:00Z", via: "cli", tool: "search", found: 0 };
+  const home = history().write(".backtrail/state/usage.jsonl", [{ ...use, asked: "plumquartz" }]);
+  expect(await queriesOf(await home.refreshed())).toEqual(["…"]);
+});
+
 test("a word leaves the log with the last session that held it", async () => {
   const home = history();
   const memory = await home.refreshed();

@@ -52,7 +52,7 @@ export class Gate {
         ...stream,
         descriptor: this.#forgetFilter.describe({ ...descriptor, sourcePath, origin, imported: true }),
         chunks: generationsOf(stream).flatMap((chunks) =>
-          sifted(
+          filteredChunks(
             chunks,
             filterFor(descriptor, () => linesOf({ chunks })),
           ),
@@ -96,7 +96,7 @@ function inProject(session: SessionKey, streams: readonly Stream[]) {
   return { ...session, project: origin?.project, projectId: origin?.projectId };
 }
 
-function sifted(generation: Chunk[], filter: FrameFilter | null): Chunk[] {
+function filteredChunks(generation: Chunk[], filter: FrameFilter | null): Chunk[] {
   if (!filter) return generation;
   let line = 0;
   return generation.map((chunk) => {

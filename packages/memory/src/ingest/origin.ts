@@ -43,7 +43,7 @@ function leadingFacts(tools: Tools, adapter: TranscriptAdapter, source: Source):
       }
     }
   } catch {
-    // Reading it in earnest will meet the same error, and report it.
+    // Archiving the source meets the same error, and reports it.
   }
   return facts;
 }

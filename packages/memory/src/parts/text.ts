@@ -72,11 +72,16 @@ function cleaned<Value>(value: Value, depth: number, clean: Cleaning, key?: stri
 
 /** What a search can find of a part, or null if nothing. It may be longer than what is indexed. */
 export function searchableText(part: Part): string | null {
-  if (part.type === "hook" || part.text === Tombstones.MASK) return null;
+  if (part.type === "hook" || isPlaceholder(part.text)) return null;
   const text = withoutEscapes(part.text);
   // Only output can be Backtrail's own. An agent that writes the marker is writing about it.
   const isWritten = part.type === "toolCall" || part.type === "reply" || part.type === "thinking";
   return isWritten ? text : withoutRecall(text);
+}
+
+/** Whether nothing is left of a part but the marks of what was forgotten, as of a command and its arguments. */
+function isPlaceholder(text: string): boolean {
+  return text.includes(Tombstones.MASK) && /^[\s/!]*$/.test(text.replaceAll(Tombstones.MASK, ""));
 }
 
 /** One short line. */

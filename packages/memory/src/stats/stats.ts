@@ -10,7 +10,7 @@ import { entriesOf, historyOf } from "./history.js";
 import type { StatsOptions } from "./options.js";
 import { recallOf } from "./recall.js";
 import type { Stats } from "./schemas.js";
-import { readUses } from "./usage-log.js";
+import { readUses, recheckUses } from "./usage-log.js";
 
 /** Every zone's days begin on a quarter of an hour. */
 const QUARTER_MS = 15 * 60_000;
@@ -21,6 +21,8 @@ export function stats(workspace: Workspace, options: StatsOptions): Stats {
   const isInPeriod = (time: number | null) =>
     time === null ? (since ?? before) === undefined : time >= (since ?? time) && time < (before ?? Infinity);
   const dayOf = daysIn(settings.timeZone);
+  // The top queries are shown below, and an earlier release logged them unchecked.
+  if (workspace.read(({ snapshot }) => snapshot.select({}).sessions > 0)) recheckUses(workspace);
   const log = readUses(settings);
 
   return workspace.read((view) => {

@@ -37,7 +37,8 @@ export interface Use {
 export function appendUse(workspace: Workspace, { via, tool, found, asked, project }: Recall): void {
   const { env, adapters, paths } = workspace.settings;
   try {
-    recheckUses(workspace);
+    // If this fails, no line may follow: it would mark the log as checked.
+    rewriteUnchecked(workspace);
     const given = (value: unknown) => [value ?? []].flat().join(", ") || undefined;
     const use = withChecker(workspace, (check) =>
       check({
@@ -67,6 +68,15 @@ export function appendUse(workspace: Workspace, { via, tool, found, asked, proje
  * been forgotten since.
  */
 export function recheckUses(workspace: Workspace): void {
+  try {
+    if (!workspace.isInMemory) rewriteUnchecked(workspace);
+  } catch (error) {
+    // A sandbox forbids the write. The next call tries again.
+    if (!(error instanceof Error && "syscall" in error)) throw error;
+  }
+}
+
+function rewriteUnchecked(workspace: Workspace): void {
   const { env, paths } = workspace.settings;
   const current = join(paths.state, FILES.current);
   const files = [current, join(paths.state, FILES.older)].filter((file) => existsSync(file));
