@@ -57,7 +57,8 @@ test("an old backup undoes neither newer work nor a forget", async () => {
 
 test("is whole while hooks write", async () => {
   const { home, memory, file } = await backedUp();
-  let written = 0;
+  let written = 1;
+  await appendEvent({ type: "custom_tick", summary: "0" }, { env: home.env });
   const hooks = setInterval(
     () => appendEvent({ type: "custom_tick", summary: `${written++}` }, { env: home.env }),
     0,

@@ -42,6 +42,14 @@ describe("an atomic write", () => {
     expect(left()).toEqual(["old"]);
   });
 
+  it("lets timers run while a stream is written", async () => {
+    const signal = AbortSignal.timeout(5);
+    function* chunks() {
+      for (let count = 0; count < 1e6; count++) yield signal.throwIfAborted() ?? "x";
+    }
+    await expect(writeAtomicStream(folderWithFile().path, chunks())).rejects.toThrow(/timeout/);
+  });
+
   it("clears away the draft of a stream that was killed", async () => {
     const { path, left } = folderWithFile();
     writeFileSync(`${path}.${spawnSync(process.execPath, ["-v"]).pid}-0.draft`, "half");

@@ -55,7 +55,11 @@ export async function writeAtomicStream(
   const draft = new Draft(path, { exclusive, writer: `${process.pid}-${streams++}` });
   try {
     removeAbandonedDrafts(path);
-    for await (const chunk of chunks) draft.write(chunk);
+    for await (const chunk of chunks) {
+      draft.write(chunk);
+      // Timers and Ctrl-C get their turn.
+      await new Promise(setImmediate);
+    }
     return draft.publish();
   } finally {
     draft.discard();
