@@ -1,30 +1,40 @@
 import { dirname } from "node:path";
+import { DRAFT } from "@backtrail/schema/files";
 import { Archive } from "@backtrail/store";
 import { ArchiveFile } from "@backtrail/store/internal";
-import { descriptorOf } from "./duplicates.js";
+import { descriptorOf, spareName } from "./duplicates.js";
+import { soundPart } from "./inspect.js";
+import type { Intake } from "./intake.js";
 import { kindOf } from "./names.js";
 
 /** Sharing tools keep the start of a name: `main (1).bta`, `2026-03.sync-conflict-….jsonl`, `audit-LAPTOP.jsonl`. */
 const LOG_COPY = /^(\d{4}-\d\d|audit|tombstones|traces|other-[\da-f]{16}).*\.jsonl/;
 
-/** Whether a file that Backtrail did not name may be a copy of an archive file or a log. Hidden ones are a tool's own. */
-export function mayBeCopy(name: string): boolean {
-  return /\.(?:bta|jsonl)/.test(name) && !name.includes("/.");
+/** Stands for the original of a log whose name tells none. Such a log is cleaned, and not taken in. */
+const UNKNOWN_LOG = "events/unknown.jsonl";
+
+/** The files of a shared folder that may be conflict copies. Hidden files are the sharing tool's own. */
+export function possibleCopies(names: readonly string[], strangers: readonly string[]): string[] {
+  // A copy of the tombstones may have a name that an ordinary log could have.
+  const misnamed = names.filter((name) => /^events\/.*\/(?:tombstones|traces)(?!\.jsonl$)[^/]*$/.test(name));
+  return [...strangers, ...misnamed].filter(
+    (name) => /\.(?:bta|jsonl)/.test(name) && !name.includes("/.") && !name.endsWith(DRAFT),
+  );
 }
 
 /**
- * The name of the file that a conflict copy was made from. Null when that cannot be told.
+ * The name of the file that a conflict copy was made from. Null when it is no archive file after all.
  *
  * @param shown - What errors call it.
  */
 export function originalOf(name: string, bytes: Buffer, shown: string): string | null {
   const [top, folder = "", ...below] = name.split("/");
   const [machine] = /^[\w-]+/.exec(folder) ?? [];
-  if (!machine || below.length === 0) return null;
   if (top === "events") {
     const [, log] = LOG_COPY.exec(below.join("/")) ?? [];
-    return log ? `events/${machine}/${log}.jsonl` : null;
+    return machine && log ? `events/${machine}/${log}.jsonl` : UNKNOWN_LOG;
   }
+  if (!machine) return null;
   const stream = descriptorOf(ArchiveFile.parse(bytes, shown));
   if (!stream || ![stream.provider, stream.sessionId, stream.role].every((each) => typeof each === "string"))
     return null;
@@ -38,4 +48,22 @@ export function isRenamedCopy(name: string, bytes: Buffer, shown: string): boole
   if (!original || dirname(original) !== dirname(name)) return false;
   const stem = original.slice(0, -".bta".length);
   return name.startsWith(stem) && /^[-._~].*\.bta$/.test(name.slice(stem.length));
+}
+
+/**
+ * Takes in what a conflict copy adds to its original. `reply` is what the copy should hold once all that is forgotten
+ * is out of it, if that differs. Otherwise the file is the user's to delete.
+ */
+export async function takeConflictCopy(
+  intake: Intake,
+  original: string,
+  bytes: Buffer,
+  isWanted: (sound: Buffer) => boolean,
+): Promise<{ received?: string; reply: Buffer | "remove" | null }> {
+  if (intake.isForgotten(original) || intake.holdsOnlyForgotten(original, bytes)) return { reply: "remove" };
+  const reply = intake.cleanedFile(original, bytes);
+  const sound = original === UNKNOWN_LOG ? null : soundPart(original, bytes);
+  if (!sound || !isWanted(sound)) return { reply };
+  const name = kindOf(original) === "archive" ? spareName(original, sound) : original;
+  return (await intake.take(name, sound)).written ? { received: name, reply } : { reply };
 }

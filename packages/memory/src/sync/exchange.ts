@@ -1,6 +1,5 @@
 import { dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { DRAFT } from "@backtrail/schema/files";
 import type { ExclusionTest } from "@backtrail/schema/log";
 import { ArchiveFile } from "@backtrail/store/internal";
 import { crossesLink, readIfThere } from "../custody/files.js";
@@ -10,13 +9,14 @@ import { statOf } from "../refresh/manifest.js";
 import type { TaskOptions } from "../refresh/options.js";
 import type { Workspace } from "../workspace.js";
 import { Agreements } from "./agreements.js";
-import { isRenamedCopy, mayBeCopy, originalOf } from "./conflict-copies.js";
-import { duplicatesAmong, groupByStream, holdsAll, spareName, streamOf } from "./duplicates.js";
+import { isRenamedCopy, originalOf, possibleCopies, takeConflictCopy } from "./conflict-copies.js";
+import { groupByStream, streamOf } from "./duplicates.js";
 import { Exclusions } from "./exclusions.js";
 import { inspect, soundPart } from "./inspect.js";
 import { Intake, type Taken } from "./intake.js";
 import { inOrder, kindOf, machineIn } from "./names.js";
 import { MIRROR, offeredFiles, outgoingLog, publishLabel } from "./own-files.js";
+import { isHeldBy, removeDuplicates } from "./shared-copies.js";
 import type { SharedFolder } from "./shared-folder.js";
 
 /** What a sync has done so far, by path in the shared folder. */
@@ -83,13 +83,7 @@ export class Exchange {
       this.#folder.remove(name.split("/").slice(0, 4).join("/"));
       this.#tally.removed.add(name);
     }
-    // A copy of the tombstones may have the name of an ordinary log.
-    const suspects = [
-      ...strangers,
-      ...theirs.filter((name) => /\/(?:tombstones|traces)(?!\.jsonl$)[^/]*$/.test(name)),
-    ];
-    for (const name of suspects)
-      if (mayBeCopy(name) && !name.endsWith(DRAFT)) await this.#takeConflictCopy(name, isChosen);
+    for (const name of possibleCopies(theirs, strangers)) await this.#exchangeConflictCopy(name, isChosen);
 
     const offered = offeredFiles(this.#workspace.settings, new Set(theirs));
     const names = inOrder(
@@ -106,10 +100,7 @@ export class Exchange {
       onProgress?.({ phase: "syncing", done: done + 1, total: names.length, path: name });
       signal?.throwIfAborted();
     }
-    for (const copies of compared) {
-      if (copies.length > 1)
-        for (const name of duplicatesAmong(await this.#read(copies))) this.#folder.remove(name);
-    }
+    for (const copies of compared) await removeDuplicates(this.#folder, copies);
   }
 
   /**
@@ -149,7 +140,7 @@ export class Exchange {
     if (merged.spare) await this.#exchange(merged.spare, merged.spare);
     if (merged.written) tally.received.add(name);
     let reply = state === "whole" ? merged.reply : (merged.reply ?? theirs);
-    if (reply && !found && (await this.#isHeld(name, reply, others))) reply = null;
+    if (reply && !found && (await isHeldBy(folder, others, ArchiveFile.parse(reply, name)))) reply = null;
     if (reply) tally.sent.add(name);
     if (!reply && state !== "whole") folder.remove(name);
     else
@@ -162,49 +153,21 @@ export class Exchange {
     return true;
   }
 
-  /** Whether one of these files in the shared folder holds all of a file. */
-  async #isHeld(name: string, bytes: Buffer, others: readonly string[]): Promise<boolean> {
-    const copies = await this.#read(others);
-    return [...copies.values()].some((holder) => holdsAll(holder, ArchiveFile.parse(bytes, name)));
-  }
-
-  /** Those of these archive files that the shared folder has whole. */
-  async #read(names: readonly string[]): Promise<Map<string, ArchiveFile>> {
-    const files = new Map<string, ArchiveFile>();
-    for (const name of names) {
-      const bytes = this.#folder.admits(name) ? await this.#folder.read(name) : null;
-      if (bytes && inspect(name, bytes, name, false) === "whole")
-        files.set(name, ArchiveFile.parse(bytes, name));
-    }
-    return files;
-  }
-
-  /** Takes in what a conflict copy adds, and takes out of it what is forgotten. The file is the user's to delete. */
-  async #takeConflictCopy(name: string, isChosen: (name: string) => boolean): Promise<void> {
-    const [folder, intake] = [this.#folder, this.#intake];
-    const isArchive = name.startsWith("archive/");
+  async #exchangeConflictCopy(name: string, isChosen: (name: string) => boolean): Promise<void> {
+    const folder = this.#folder;
     const [key, stats] = [`copy of ${name}`, folder.stat(name)];
-    if ((isArchive && !isChosen(name)) || !stats || !folder.admits(name)) return;
+    if (!stats || !folder.admits(name) || (name.startsWith("archive/") && !isChosen(name))) return;
     if (this.agreements.holds(key, stats, null)) return this.agreements.note(key, stats, null);
     const bytes = await folder.read(name);
     const original = bytes && originalOf(name, bytes, join(folder.path, name));
-    if (!bytes || !isChosen(original ?? name) || (isArchive && !original)) return;
-    if (original && (intake.isForgotten(original) || intake.holdsOnlyForgotten(original, bytes))) {
-      this.#tally.removed.add(name);
-      return folder.remove(name);
-    }
-    const sound = original && soundPart(original, bytes);
-    if (
-      sound &&
-      !this.#isMirror(original) &&
-      !this.#isLinked(original) &&
-      !this.#isLeftOut(original, sound)
-    ) {
-      const target = isArchive ? spareName(original, sound) : original;
-      if ((await intake.take(target, sound)).written) this.#tally.received.add(target);
-    }
-    const cleaned = intake.cleanedFile(original ?? "events/unknown.jsonl", bytes);
-    this.agreements.note(key, cleaned ? folder.write(name, cleaned) : stats, null);
+    if (!bytes || !original || !isChosen(original)) return;
+    const isWanted = (sound: Buffer) =>
+      !this.#isMirror(original) && !this.#isLinked(original) && !this.#isLeftOut(original, sound);
+    const { received, reply } = await takeConflictCopy(this.#intake, original, bytes, isWanted);
+    if (received) this.#tally.received.add(received);
+    if (reply !== "remove") return this.agreements.note(key, reply ? folder.write(name, reply) : stats, null);
+    folder.remove(name);
+    this.#tally.removed.add(name);
   }
 
   async #merge(name: string, ownName: string, theirs: Buffer | null): Promise<Taken> {
