@@ -72,6 +72,7 @@ describe("copies under earlier ids", () => {
     await b.backup(backup, { restore: true });
     expect(archiveOf(homeA.data)).toEqual(merged);
     for (const folder of [homeA.data, homeB.data, shared, stale]) expect(archiveOf(folder)).toHaveLength(3);
+    expect(archiveOf(shared)).toEqual(merged);
     for (const memory of [a, b]) {
       expect([await promptsOf(memory, "grown"), await promptsOf(memory, "gone")]).toEqual([
         ["first", "second"],

@@ -41,6 +41,11 @@ export class MachineLabels {
     return this.#ownIds().some((machine) => machine.id === id);
   }
 
+  /** Whether it had this id, and has another now. */
+  isEarlier(id: string): boolean {
+    return this.isOwn(id) && this.#ownIds()[0]?.id !== id;
+  }
+
   /** A machine whose name is not known goes by its id. */
   ofId(id: string): string {
     let label = this.#labels.get(id);

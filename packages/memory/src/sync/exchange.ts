@@ -100,7 +100,8 @@ export class Exchange {
       onProgress?.({ phase: "syncing", done: done + 1, total: names.length, path: name });
       signal?.throwIfAborted();
     }
-    for (const copies of compared) await removeDuplicates(this.#folder, copies);
+    const isOutdated = (name: string) => this.#labels.isEarlier(machineIn(name));
+    for (const copies of compared) await removeDuplicates(this.#folder, copies, isOutdated);
   }
 
   /**

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { ArchiveFile } from "@backtrail/store/internal";
 import { duplicatesAmong, holdsAll } from "./duplicates.js";
 import { inspect } from "./inspect.js";
@@ -12,10 +13,22 @@ export async function isHeldBy(
   return [...(await wholeFiles(folder, names)).values()].some((holder) => holdsAll(holder, file));
 }
 
-/** Deletes those of one stream's copies that another holds. Of equal ones, every machine keeps the same. */
-export async function removeDuplicates(folder: SharedFolder, names: readonly string[]): Promise<void> {
+/**
+ * Deletes those of one stream's copies that another holds.
+ *
+ * @param isOutdated - Picks those that go first where copies are equal. Otherwise every machine keeps the same one.
+ */
+export async function removeDuplicates(
+  folder: SharedFolder,
+  names: readonly string[],
+  isOutdated: (name: string) => boolean,
+): Promise<void> {
   if (names.length < 2) return;
-  for (const name of duplicatesAmong(await wholeFiles(folder, names.toSorted()))) folder.remove(name);
+  const ranked = names.toSorted().sort((a, b) => Number(isOutdated(a)) - Number(isOutdated(b)));
+  for (const name of duplicatesAmong(await wholeFiles(folder, ranked))) {
+    folder.remove(name);
+    folder.removeIfEmpty(dirname(name));
+  }
 }
 
 async function wholeFiles(folder: SharedFolder, names: readonly string[]): Promise<Map<string, ArchiveFile>> {

@@ -1,4 +1,4 @@
-import { constants, existsSync, lstatSync, readFileSync, type Stats } from "node:fs";
+import { constants, existsSync, lstatSync, readFileSync, rmdirSync, type Stats } from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
@@ -115,6 +115,14 @@ export class SharedFolder {
       removeTree(join(this.path, name));
     } catch (error) {
       throw this.#failure("write", name, error);
+    }
+  }
+
+  removeIfEmpty(folder: string): void {
+    try {
+      rmdirSync(join(this.path, folder));
+    } catch {
+      // It holds other files.
     }
   }
 

@@ -74,7 +74,9 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
 
   const { names, strangers } = folder.list();
   const labels = new MachineLabels(settings);
-  const ids = new Set(names.map(machineIn));
+  // An earlier id with no transcript of its own is this machine under an old name.
+  const isListed = (name: string) => kindOf(name) === "archive" || !labels.isEarlier(machineIn(name));
+  const ids = new Set(names.filter(isListed).map(machineIn));
   const machine = machineOf(settings.env).id;
   // Sharing tools keep their own notes in hidden files.
   const ignored = strangers.filter((name) => !name.endsWith(DRAFT) && !name.includes("/."));
