@@ -1,17 +1,19 @@
 import { throughColours } from "./colours.js";
 import { findInJson, type TextRules } from "./json/find.js";
-import { isJsonDocument } from "./json/strings.js";
+import { isJsonDocument, opensLikeJson } from "./json/strings.js";
 import { addMatches, compilePattern } from "./patterns/compile.js";
-import { assignmentDetector } from "./rules/assignments.js";
-import { bearerDetector, commandDetector } from "./rules/commands.js";
+import { commandDetector } from "./rules/commands.js";
+import { awsRowDetector, pgpassDetector } from "./rules/credential-files.js";
+import { namedScanner } from "./rules/named.js";
 import { privateKeyDetector } from "./rules/private-keys.js";
-import { tokenDetector } from "./rules/tokens.js";
-import { urlDetector } from "./rules/urls.js";
-import { createScanner } from "./scanner.js";
+import { privateTagScanner } from "./rules/private-tags.js";
+import { bearerDetector, tokenDetector } from "./rules/tokens.js";
+import { dsnDetector, urlDetector } from "./rules/urls.js";
+import { createScanner, joinScanners } from "./scanner.js";
 import { applyMasks, mergeSpans, outsideMasks, type Span } from "./span.js";
 
 /** Raised whenever the built-in rules come to mask something else. */
-const RULES_VERSION = 1;
+const RULES_VERSION = 2;
 /** How many levels of JSON inside JSON strings are read as JSON. Deeper ones are read as text. */
 const MAX_DEPTH = 6;
 /** A mask can make a word boundary that reveals another match. The limit keeps the time linear. */
@@ -48,15 +50,19 @@ export interface Redactor {
  */
 export function createRedactor({ patterns = [] }: RedactorOptions = {}): Redactor {
   const custom = patterns.map(compilePattern);
-  const privateKeys = privateKeyDetector();
-  const keyScanner = createScanner([privateKeys]);
-  const scanner = createScanner([
-    tokenDetector(),
-    privateKeys,
-    urlDetector(),
-    assignmentDetector(),
-    commandDetector(),
-    bearerDetector(),
+  const scanner = joinScanners([
+    namedScanner(),
+    privateTagScanner(),
+    createScanner([
+      tokenDetector(),
+      privateKeyDetector(),
+      urlDetector(),
+      dsnDetector(),
+      commandDetector(),
+      bearerDetector(),
+      pgpassDetector(),
+      awsRowDetector(),
+    ]),
   ]);
 
   function inPlainText(text: string): Span[] {
@@ -67,16 +73,14 @@ export function createRedactor({ patterns = [] }: RedactorOptions = {}): Redacto
   const inText = (text: string) => throughColours(text, inPlainText);
 
   function rulesAt(depth: number): TextRules {
-    return { inString: (value) => inAnything(value, depth + 1), inLines: keyScanner.scan };
+    return { inString: (value) => inAnything(value, depth + 1), inItems: scanner.scan };
   }
 
   /** Text that is a JSON document is masked as one, so that it stays valid. */
   function inAnything(text: string, depth: number): Span[] {
-    const spans = inText(text);
-    const needsDecoding =
-      spans.length > 0 || custom.length > 0 || (text.includes('"') && scanner.mayHoldSecret(text));
-    if (!needsDecoding || depth > MAX_DEPTH || !isJsonDocument(text)) return spans;
-    return findInJson(text, rulesAt(depth));
+    if (!opensLikeJson(text) || depth > MAX_DEPTH) return inText(text);
+    if (custom.length === 0 && !scanner.mayHoldSecret(text) && !text.includes("\x1b")) return [];
+    return isJsonDocument(text) ? findInJson(text, rulesAt(depth)) : inText(text);
   }
 
   function inLine(line: string): Span[] {
@@ -84,8 +88,7 @@ export function createRedactor({ patterns = [] }: RedactorOptions = {}): Redacto
     if (custom.length === 0 && !scanner.mayHoldSecret(line)) return [];
     const decoded = findInJson(line, rulesAt(0));
     // Damage can put a secret outside of any string, or turn strings inside out.
-    const raw = inText(line);
-    return raw.length === 0 || isJson(line) ? decoded : decoded.concat(raw);
+    return isJson(line) ? decoded : decoded.concat(inText(line));
   }
 
   return {

@@ -1,12 +1,4 @@
-import type { Detector, Span } from "./span.js";
-
-/** Runs detectors over text in one pass. */
-export interface Scanner {
-  /** False only when `text` has no secret, whether it is read as it stands or with its JSON escapes undone. */
-  mayHoldSecret(text: string): boolean;
-  /** The secrets in `text`, in no order and perhaps overlapping. */
-  scan(text: string): Span[];
-}
+import type { Detector, Scanner, Span } from "./span.js";
 
 /** An escape that can hide a printable ASCII character from the anchors, or start a colour code that parts them. */
 const HIDING_ESCAPE = "(?=/|u00(?:[2-7]|1[bB]))";
@@ -18,7 +10,7 @@ export function createScanner(detectors: readonly Detector[]): Scanner {
     conditions.set(character, [...(conditions.get(character) ?? []), condition]);
   }
   const branches = [...conditions].map(
-    ([character, all]) => `${character.replace(/[.\\]/, "\\$&")}(?:${all.join("|")})`,
+    ([character, all]) => `${character.replace(/[.|\\]/, "\\$&")}(?:${all.join("|")})`,
   );
   const trigger = new RegExp(branches.join("|"), "g");
 
@@ -44,5 +36,13 @@ export function createScanner(detectors: readonly Detector[]): Scanner {
       }
       return spans;
     },
+  };
+}
+
+/** One scanner that finds what any of several does. */
+export function joinScanners(scanners: readonly Scanner[]): Scanner {
+  return {
+    mayHoldSecret: (text) => scanners.some((scanner) => scanner.mayHoldSecret(text)),
+    scan: (text) => scanners.flatMap((scanner) => scanner.scan(text)),
   };
 }

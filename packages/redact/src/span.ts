@@ -10,15 +10,28 @@ export interface Span {
   quote?: string;
 }
 
-/** Finds one family of secrets. */
+/** Finds one family of secrets, starting from single characters. */
 export interface Detector {
   /**
    * Regex sources by the character that they start from: each must hold just after that character wherever
-   * `find` would succeed, also while the text is still JSON-escaped. All text is scanned for these alone.
+   * `find` would succeed, also while the text is still JSON-escaped.
    */
   anchors: Record<string, string>;
   /** The secret that the anchor character at `at` belongs to. A miss may read only a bounded stretch. */
   find(text: string, at: number): Span | null;
+}
+
+/** Finds secrets in all of a text. */
+export interface Scanner {
+  /** False only when `text` has no secret, whether it is read as it stands or with its JSON escapes undone. */
+  mayHoldSecret(text: string): boolean;
+  /** The secrets in `text`, in no order and perhaps overlapping. */
+  scan(text: string): Span[];
+}
+
+/** Spans of a piece of text, as spans of the text in which that piece begins at `offset`. */
+export function shifted(spans: readonly Span[], offset: number): Span[] {
+  return spans.map((span) => ({ ...span, start: span.start + offset, end: span.end + offset }));
 }
 
 /** Sorts spans and joins those that overlap. */

@@ -57,9 +57,14 @@ function escapeLength(json: string, at: number): number {
   return /["\\/bfnrt]/.test(json.charAt(at + 1)) ? 2 : 1;
 }
 
+/** Whether `text` starts as an object or an array with strings in it does. */
+export function opensLikeJson(text: string): boolean {
+  return /^\s*(?:\{\s*"|\[\s*["[{])/.test(text);
+}
+
 /** Whether `text` is one JSON object or array, apart from a BOM. */
 export function isJsonDocument(text: string): boolean {
-  if (!/^\s*(?:\{\s*"|\[\s*["[{])/.test(text) || !/[\]}]/.test(text.trimEnd().slice(-1))) return false;
+  if (!opensLikeJson(text) || !/[\]}]/.test(text.trimEnd().slice(-1))) return false;
   try {
     JSON.parse(text.trimStart());
     return true;

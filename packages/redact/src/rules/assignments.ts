@@ -1,157 +1,83 @@
-import type { Detector, Span } from "../span.js";
+import { type Span, shifted } from "../span.js";
 import { endOf, matchAt } from "../sticky.js";
-import { afterSensitiveName, type Sensitivity, sensitivityOf } from "./names.js";
-import {
-  isDense,
-  isSecretValue,
-  JUDGED_LENGTH,
-  looksRandom,
-  namesASecret,
-  secretInLiteral,
-} from "./values.js";
+import { BREAK, GUTTER, restOfLine, startsLine } from "./lines.js";
+import { COOKIES_LENGTH, endOfWord, inQuotes, type Name } from "./literals.js";
+import type { Place } from "./named.js";
+import { isUpperCase } from "./names.js";
+import { isCodeOrProse, type Style, wholeLineValue } from "./unquoted.js";
+import { isSecretValue, JUDGED_LENGTH, looksRandom, SCHEMES, secretsInCookies } from "./values.js";
 
-const NAME_BEFORE =
-  /(?<=(\? ["']|[?&]|(?:API|[Aa]pi|[Ss]ecret|[Aa]ccess) )?([\w.-]{1,64})(\\{0,7}["']\]?|\*\*|`|: ?(?:str|string))?([ \t]{0,24}))/y;
-const OPERATOR = /(?::=|=>|:(?!:)(?:\*\*(?= ))?|=(?![=~]))([ \t]{0,40})/y;
-const FLAG = /--([A-Za-z][\w-]{0,40}) {1,8}(?!-)/y;
-const OPENING_QUOTE = /[bru]?(\\{0,7}["'`])/y;
-const SCHEME = /(?:bearer|basic|token|bot|api-?key|negotiate|ntlm|ssws|dpop) {1,8}/iy;
-const WORD = /[^\s"'`\\]*/y;
-/** Where the next field of a query or a connection string starts. */
-const NEXT_FIELD = /[&;,][A-Za-z_][\w .-]{0,30}=|&&|;$|<\/|\)\]/;
-const EXPRESSION = /^[!&*@]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$#][\w$]*)*!?(?:[([<]|$)/;
-const TYPE_NAME = /^(?:[uif]\d+|(?:Uint|Int|Base|Sha|Utf|Ed|X|OAuth)\d+[A-Za-z]*)$/;
+/** What may close a name: a quote, Markdown, a prompt's default or a type. */
+const CLOSER = String.raw`(?:\\{0,7}["']\]?|\*\*|\x60|\[\]| \[(?:None|\*+\w{0,4})\]|(?:: ?| )(?:&(?:'static )?)?(?:str|[Ss]tring\??|SecretStr)(?= {0,4}=))?`;
+const OPERATOR = new RegExp(
+  String.raw`${CLOSER}([ \t]{0,24})(:=|=>|\?{1,2}=|\|\|=|<-(?= )|:(?!:)(?:\*\*(?= ))?|=(?![=~]))([ \t]{0,40})`,
+  "y",
+);
+const SCHEME = new RegExp(`(?:${SCHEMES}) {1,8}`, "iy");
+/** Where the next field of a query, a connection string or minified code starts. */
+const NEXT_FIELD = /[&;,][A-Za-z_][\w .-]{0,30}=|,[A-Za-z_]{1,30}:|&&|;$|<\/|\)\]/;
 const LINE_END = /[ \t]{0,40}(?:$|[\r\n#"']|\\[rn"])/y;
+const BLOCK_SCALAR = new RegExp(String.raw`[|>]-?${BREAK}${GUTTER}(?<=  )(?=\S+(?:$|\r|\n))`, "y");
+/** `getenv("NAME", ` and its like, where the name itself tells nothing. */
+const LOOKUP = /[\w.:]{0,24}env[\w.]{0,12}\((["'])\w{1,64}\1, ?/iy;
 
-/** How a value is tied to its name, which says how likely it is to be code. */
-type Style = "shell" | "spaced" | "field" | "flag";
-
-/** Finds secrets by the name that they are given in env files, YAML, JSON, code, headers, queries and flags. */
-export function assignmentDetector(): Detector {
-  const named = afterSensitiveName(String.raw`[\\"'\x60*\] \t]{0,32}.`);
-  // Rare enough to be left to `find`: an escaped tab, and a type between name and value.
-  const unsure = String.raw`(?<=\\t {0,24}.|: ?str(?:ing)? {0,4}=)`;
-  // Weeds out the commonest code before any JavaScript runs.
-  const code = String.raw`(?! (?:await |string[,;)]|number[,;)]|[A-Za-z_.]{1,60}(?:\(| \?\?)))`;
-  return {
-    anchors: {
-      ":": String.raw`(?:${named}|(?<=\\t:))${code}`,
-      "=": `(?:${named}|${unsure})${code}`,
-      "-": String.raw`(?=-[\w-]{0,40}(?:pass(?:word|wd|phrase)?|secret|token|key|auth)[ "\\])`,
-    },
-    find: (text, at) => (text[at] === "-" ? afterFlag(text, at) : afterOperator(text, at)),
-  };
-}
-
-function afterFlag(text: string, at: number): Span | null {
-  const name = matchAt(FLAG, text, at)?.[1];
-  return name && !name.startsWith("no-") ? valueAt(text, FLAG.lastIndex, name, "flag") : null;
-}
-
-function afterOperator(text: string, at: number): Span | null {
-  const [, lead = "", bare, , spaceBefore] = matchAt(NAME_BEFORE, text, at) ?? [];
-  const operator = matchAt(OPERATOR, text, at);
-  if (!bare || !operator || lead.startsWith("? ")) return null;
-  const name = /^(?:key|sig)$/i.test(bare) ? lead + bare : bare;
+/** Finds the value of `name = value` and `name: value` in env files, YAML, JSON, code, headers and queries. */
+export function assigned(text: string, place: Place): Span[] | null {
+  const [, spaceBefore, operator = "", spaceAfter] = matchAt(OPERATOR, text, place.end) ?? [];
+  if (!operator) return null;
   const start = OPERATOR.lastIndex;
+  const before = text.slice(Math.max(0, place.start - 3), place.start);
+  if (/\? ["']$/.test(before)) return [];
+  const isColon = operator === ":" || operator === ":**";
+  const style = operator === "=" && !spaceBefore ? "shell" : isColon ? "field" : "spaced";
+  const quoted = inQuotes(text, start, place) ?? inQuotes(text, endOf(LOOKUP, text, start), place);
+  if (quoted) return quoted;
   // In `TOKEN= make`, the value is empty.
-  if (text[at] === "=" && !spaceBefore && operator[0] === "= " && !matchAt(OPENING_QUOTE, text, start))
-    return null;
-  const style = operator[0] === "=" && !spaceBefore ? "shell" : text[at] === ":" ? "field" : "spaced";
-  // With no space, a colon is as likely to be part of an ARN, a scope or a `file:line`.
-  if (operator[0] === ":" && !/["'\\]/.test(text.charAt(start)) && !/password$|authorization$/i.test(name))
-    return null;
-  return valueAt(text, start, name, style);
-}
-
-function valueAt(text: string, start: number, name: string, style: Style): Span | null {
-  const sensitivity = sensitivityOf(name);
-  if (sensitivity === null) return null;
-  const quote = matchAt(OPENING_QUOTE, text, start)?.[1];
-  if (quote) return quotedValue(text, OPENING_QUOTE.lastIndex, name, quote);
-  const afterScheme = sensitivity === "password" ? start : endOf(SCHEME, text, start);
-  return bareValue(text, afterScheme, name, sensitivity, afterScheme > start ? "flag" : style);
-}
-
-function quotedValue(text: string, start: number, name: string, quote: string): Span | null {
-  const head = text.slice(start, start + JUDGED_LENGTH);
-  const length = closingQuote(head, 0, quote);
-  // In `print("password: " + value + "!")` the quote closes a string.
-  if (/^(?:[\s,;)\]}]|\\n|\.\w+\()/.test(head) || head.slice(0, length).includes("${")) return null;
-  const isCutOff = length < head.length && !head.startsWith(quote, length);
-  if (isCutOff && /\s/.test(head.slice(0, length))) return null;
-  const secret = secretInLiteral(name, head.slice(0, length));
-  return secret && { ...secret, start: start + secret.start, end: closingQuote(text, start, quote) };
-}
-
-/** Where a quoted value ends: at its quote, escaped as deeply as the opening one, else with its line. */
-function closingQuote(text: string, start: number, quote: string): number {
-  const depth = quote.length - 1;
-  let backslashes = 0;
-  for (let at = start; at < text.length; at++) {
-    const character = text[at];
-    if (character === "\n" || character === "\r") return at;
-    if (character === quote[depth]) {
-      if (backslashes < depth) return at - backslashes;
-      if ((backslashes - depth) % (2 * depth + 2) === 0) return at - depth;
-    }
-    backslashes = character === "\\" ? backslashes + 1 : 0;
+  if (style === "shell" && spaceAfter) return [];
+  if (place.sensitivity === "cookie") {
+    const list = restOfLine(text, start, COOKIES_LENGTH);
+    return list.includes("=") || style === "shell" ? shifted(secretsInCookies(list), start) : [];
   }
-  return text.length;
+  const isTight = operator === ":" && !spaceAfter;
+  if (isTight && !isHeader(text, place, before, start)) return [];
+  return unquoted(text, endOf(BLOCK_SCALAR, text, start), place, style, startsLine(text, place.start));
 }
 
-function bareValue(
-  text: string,
-  start: number,
-  name: string,
-  sensitivity: Sensitivity,
-  style: Style,
-): Span | null {
+/** With no space, a colon is as likely to be part of an ARN, a scope, a `file:line` or minified code. */
+function isHeader(text: string, { name }: Place, before: string, start: number): boolean {
+  if (/[:/{,]$/.test(before)) return false;
+  if (/password$|authorization$/i.test(name)) return true;
   const head = text.slice(start, start + JUDGED_LENGTH);
-  const word = head.slice(0, endOf(WORD, head, 0));
+  const word = head.slice(0, endOfWord(head, 0));
+  return /^[\w+/=.~-]{8,}$/.test(word) && !/^\d+-/.test(word) && looksRandom(word);
+}
+
+/** The secret in an unquoted value. One whose name starts its line may run to the line's end. */
+export function unquoted(text: string, at: number, named: Name, style: Style, isAlone: boolean): Span[] {
+  const { name, sensitivity } = named;
+  const start = sensitivity === "password" ? at : endOf(SCHEME, text, at);
+  const hasScheme = start > at;
+  const masked = (end: number): Span[] => [{ start, end, rule: sensitivity, byContext: true }];
+  const whole = isAlone && !hasScheme ? wholeLineValue(text, start, named, style) : "";
+  if (whole) return masked(start + whole.length);
+
+  const head = text.slice(start, start + JUDGED_LENGTH);
+  const word = head.slice(0, endOfWord(head, 0));
   const field = word.slice(0, NEXT_FIELD.exec(word)?.index);
   const value = field.replace(/(?<![,;)\]}])[,;)\]}]+:?$/, "");
-  const isScheme = style === "flag" && sensitivity === "authorization";
-  if (!isSecretValue(isScheme ? "secret" : sensitivity, value) || /^[[{(|>]|^\[REDACTED/.test(value))
-    return null;
+  const isCredential = hasScheme && sensitivity === "authorization";
+  if (!isSecretValue(isCredential ? "secret" : sensitivity, value) || /^[[{(|>]/.test(value)) return [];
+  if (sensitivity === "token" && /[(){};,^]/.test(value)) return [];
 
-  if (sensitivity === "token" && /[(){};,^]/.test(value)) return null;
-
-  const isListed = value !== word && !word.includes("=");
-  const endsLine = matchAt(LINE_END, text, start + word.length) !== null;
-  if (isCodeOrProse(value, { name, style, isListed, endsLine })) return null;
-  const end = value.length === JUDGED_LENGTH ? endOf(WORD, text, start) : start + value.length;
-  return { start, end, rule: sensitivity, byContext: true };
-}
-
-interface Setting {
-  name: string;
-  style: Style;
-  /** The value is followed by `,`, `;` or a closing bracket. */
-  isListed: boolean;
-  endsLine: boolean;
-}
-
-/** Unquoted, `hunter` may be a password, a variable or the next word of a sentence. */
-function isCodeOrProse(value: string, { name, style, isListed, endsLine }: Setting): boolean {
-  const isEnvironment = /^[A-Z][A-Z\d_]*$/.test(name);
-  const expression = EXPRESSION.exec(value)?.[0];
-  if (expression === undefined) return !/[\d!@#$%^&*+=]/.test(value) && !endsLine && style !== "shell";
-  const isShellVariable = isEnvironment && style === "shell";
-  const hasDigit = /\d/.test(value);
-  if (/[([<]$/.test(expression)) return !isDense(expression) && !(isShellVariable && hasDigit && !isListed);
-  if (isShellVariable) return /^(?:process\.env|os\.environ|import\.meta)\./.test(value);
-  if (/\.|::|->/.test(expression)) {
-    const isMember = !hasDigit || isListed || style === "spaced" || namesASecret(value.replace(/\d/g, ""));
-    return isMember && !isDense(expression);
-  }
-  if (TYPE_NAME.test(value) || (style === "spaced" && name.endsWith(value))) return true;
-  if (isListed && namesASecret(value.replace(/\d$/, ""))) return true;
-  if (hasDigit || (looksRandom(value) && !namesASecret(value))) return false;
-
-  if (isListed || /^[A-Z_]+$/.test(value)) return true;
-  if (style === "shell") return namesASecret(value) && !name.startsWith("-");
-  if (style === "flag") return value.length < 8 || (!endsLine && /^(?:argument|parameter)/.test(value));
-  if (style === "spaced" || !endsLine) return true;
-  return !isEnvironment && (/[A-Z_]/.test(value) || (namesASecret(value) && value.length <= name.length));
+  const setting = {
+    name,
+    isPassword: sensitivity === "password",
+    isEnvironment: isUpperCase(name),
+    style: hasScheme ? "scheme" : style,
+    isListed: value !== word && !word.includes("="),
+    after: head.slice(value.length),
+    endsLine: matchAt(LINE_END, text, start + word.length) !== null,
+  } as const;
+  if (isCodeOrProse(value, setting)) return [];
+  return masked(value.length === JUDGED_LENGTH ? endOfWord(text, start) : start + value.length);
 }

@@ -1,43 +1,73 @@
 /**
- * What a name says of its value. A `password` can be any text; a `secret` has no spaces; a `token` has
- * harmless meanings too, so its value must look random; an `authorization` has a scheme first.
+ * What a name says of its value. A `password` can be any text; a `secret` is mostly one word; a `token` has
+ * harmless meanings too, so its value must look random; an `authorization` has a scheme first; a `cookie` is a list.
  */
-export type Sensitivity = "password" | "secret" | "token" | "authorization";
+export type Sensitivity = "password" | "secret" | "token" | "authorization" | "cookie";
 
-const WORDS =
-  "password passwd passphrase pwd pass secret token auth authorization credential credentials apikey key_base key-data";
-
-/** A regex source that holds just after a sensitive name and `gap`, in the cases that names are written in. */
-export function afterSensitiveName(gap: string): string {
-  const words = WORDS.split(" ");
-  const cased = words.map(
-    (word) => `[${word[0]}${word.charAt(0).toUpperCase()}]${word.slice(1)}|${word.toUpperCase()}`,
-  );
-  // Most names fail on their last three letters, at a fraction of the cost of trying every word.
-  const lastLetters = [-3, -2, -1].map((at) => {
-    const letters = [...new Set([...words, "sig"].map((word) => word.at(at)))].join("");
-    return `[${letters}${letters.toUpperCase()}]`;
-  });
-  return `(?<=${lastLetters.join("")}${gap})(?<=(?:${cased.join("|")}|[_.?& -]key|Key|KEY|[?&]sig)${gap})`;
-}
+/** A regex source, to be read in any case. Every sensitive name holds a match. */
+export const TELLING_WORD =
+  "pass(?!e[ds]|ing)|pw|psw|psk|secret|token(?!s|iz|_usage|_count)|key(?!s|word|board)|auth(?!or[^i]|en)|cred|cookie|pat(?![cht])|sig(?==)|mnemonic|phrase";
 
 const PASSWORD =
-  /(?:password|passwd|passphrase|_pwd|_(?:db|user|admin|root|smtp|mail|ftp|auth|redis|mysql|pg)_pass|_sshpass)$/;
+  /(?:password|passwd|passphrase|_pwd|_ps?wd?|_psk|_mnemonic|_(?:seed|recovery|pass)_phrase|_(?:db|user|admin|root|smtp|mail|ftp|auth|redis|mysql|pg|store|key|ssh)_?(?:pass|pwd?)|_requirepass|_masterauth|_(?:redis|rediscli)_auth)$/;
 const SECRET =
-  /(?:secret|apikey|_(?:api|secret|access|private|account|encryption|signing|master|license|subscription|auth|role|admin)_key|_key_base|_client_key_data|_(?:access|refresh|auth|api|bearer|bot|private|session|id)_token)$/;
-const TOKEN = /(?:token|_auth|_credentials?|_pass|_(?:app|client|session|service|deploy|consumer)_key)$/;
+  /(?:secret|(?:api|secret|access|private)key|_(?:api|secret|access|private|priv|account|encryption|signing|master|license|subscription|auth|role|admin)_key|_key_base|_client_key_data|_(?:access|refresh|auth|api|bearer|bot|private|session|id)_?token)$/;
+const TOKEN =
+  /(?:token|_auth|_cred(?:ential)?s?|_pass|_pat|_(?:app|client|session|service|deploy|consumer|shared|preshared|hmac|jwt|enc)_key)$/;
 const HARMLESS =
-  /_(?:(?:page|next|continuation|cancel|cancellation|progress|sync|resume|pagination|eos|bos|pad|unk)_token|(?:public|pub|publishable|primary|foreign|cache|sort|partition|storage|idempotency|object|s3|gpg|host|project|issue)_key)$/;
+  /_(?:(?:page|next|continuation|cancel|cancellation|progress|sync|resume|pagination|eos|bos|pad|unk)_token|(?:public|pub|publishable|primary|foreign|cache|sort|partition|storage|idempotency|object|s3|gpg|host|project|issue)_key|1password|(?:depth|render|first|second|multi|single|one|two)_pass)$/;
+/** As in `forgotPassword` and `hasToken`, which name a message or a switch. */
+const ABOUT_A_SECRET =
+  /_(?:has|is|no|use|show|hide|forgot|forgotten|reset|change|enter|invalid|wrong|incorrect|missing|weak|requires?|label|error|msg|message|placeholder|hint|title)_(?:[a-z]+_)?(?:password|passphrase|secret|token|key)$/;
 
-/** Classifies a variable, field, header or flag by the words that its name ends in. */
+/** Words that only tell one secret from another of its kind. */
+const QUALIFIERS =
+  /(?:_?\d{1,4}|_(?:v\d{1,2}|prod|production|prd|live|stag(?:e|ing)|stg|dev|development|test|testing|qa|uat|ci|local|sandbox|preview|old|new|next|prev|previous|current|backup|primary|secondary|replica|main|master|alt|default|admin|root|app|user|personal|work|ro|rw|readonly|read|write|us|eu|east|west|b64|base64|hex|raw|plain|plaintext|value|val|string|str|confirm|confirmation)){1,3}$/;
+/** Words that make the name one of a fact about the secret. */
+const FACTS =
+  /_(?:ids?|names?|urls?|uri|endpoint|host|address|addr|arn|ref|path|file|filename|dir|type|kind|format|header|field|param|prefix|suffix|env|var|hash|hashed|hasher|digest|sha\d*|fingerprint|checksum|len|length|size|bytes|bits|count|min|max|limit|ttl|timeout|at|in|date|time|expir[a-z]*|version|alg|algo|algorithm|method|mode|policy|provider|encoder|store|vault|region|scopes?|issuer|audience|regexp?|re|pattern|label|title|text|hint|help|message|msg|error|placeholder|description|prompt|command|cmd|public|pub|owner|username|email|alias|selector|class|icon|color|index)(?=_|$)/;
+
+/** `_db_password` for `dbPassword`, `DB_PASSWORD` and `--db-password`. */
+export function wordsOf(name: string): string {
+  return `_${name.replace(/([a-z\d]|API|DB|JWT)([A-Z])/g, "$1_$2")}`.toLowerCase().replace(/[^a-z\d]+/g, "_");
+}
+
+/** As variables of the environment are written. */
+export function isUpperCase(name: string): boolean {
+  return /^[A-Z][A-Z\d_]*$/.test(name);
+}
+
+/** Classifies a variable, field, header or flag by its words. */
 export function sensitivityOf(name: string): Sensitivity | null {
-  const words = `_${name.replace(/([a-z\d]|API)([A-Z])/g, "$1_$2")}`.toLowerCase().replace(/[^a-z\d]+/g, "_");
-  // Test runners print `PASS: name`.
-  if (HARMLESS.test(words) || name === "PASS") return null;
+  // Test runners print `PASS: name`, and `PWD` is the working directory.
+  if (/^(?:PASS|Pat)$|^OLDPWD$/.test(name)) return null;
+  if (/^[?&](?:key|sig)$/.test(name)) return "token";
+  const words = wordsOf(name);
+  if (/^(?:_set|_http)?_cookie$|_(?:session|auth)_cookie$/.test(words)) return "cookie";
+  const isUpper = isUpperCase(name.slice(name.lastIndexOf(".") + 1));
+  const sensitivity = byEnding(words, isUpper) ?? byEnding(words.replace(QUALIFIERS, ""), isUpper);
+  if (sensitivity) return sensitivity !== "token" && ABOUT_A_SECRET.test(words) ? "token" : sensitivity;
+  return hasOtherSuffix(wordsOf(name.slice(name.lastIndexOf(".") + 1)), isUpper) ? "token" : null;
+}
+
+function byEnding(words: string, isUpper: boolean): Sensitivity | null {
+  if (HARMLESS.test(words)) return null;
   if (words.endsWith("_authorization")) return "authorization";
-  if (PASSWORD.test(words)) return "password";
+  if (PASSWORD.test(words)) return /^_ps?w$/.test(words) && !isUpper ? "token" : "password";
   if (SECRET.test(words)) return "secret";
-  if (/^[A-Z\d_]+_PASS$/.test(name)) return "password";
-  if (/^[A-Z\d_]*TOKEN$/.test(name)) return "secret";
-  return TOKEN.test(words) || /_KEY$|^[?&](?:key|sig)$/.test(name) ? "token" : null;
+  if (isUpper && /._pass$/.test(words)) return "password";
+  if (isUpper && /token$|._pat$/.test(words)) return "secret";
+  return TOKEN.test(words) || (isUpper && /._key$/.test(words)) ? "token" : null;
+}
+
+/** As `API_KEY_ACME` has. A lone `token` or `auth` at the start of a name in code says too little. */
+function hasOtherSuffix(words: string, isUpper: boolean): boolean {
+  for (let end = words.length, dropped = 0; dropped < 3; dropped++) {
+    end = words.lastIndexOf("_", end - 1);
+    if (end <= 0 || FACTS.test(words.slice(end))) return false;
+    const stem = words.slice(0, end);
+    const sensitivity = byEnding(stem, isUpper);
+    if (sensitivity) return sensitivity !== "token" || /._(?:token|key|pat)$/.test(stem);
+  }
+  return false;
 }

@@ -1,6 +1,7 @@
 import type { Detector } from "../span.js";
-import { matchAt } from "../sticky.js";
+import { endOf, matchAt } from "../sticky.js";
 import { type TokenShape, tokenShapes } from "./token-shapes.js";
+import { isSecretValue, JUDGED_LENGTH } from "./values.js";
 
 /** A token starts a word, or follows an escape: `\n`, `\u0020`, `%3D` or a terminal colour. */
 const BOUNDARY = String.raw`(?:^|[^A-Za-z\d]|\\[nrtbf]|\\u[\da-fA-F]{4}|%[\dA-F]{2}|\[[\d;]{0,12}m)`;
@@ -50,4 +51,20 @@ const BLOB = /(?<=[A-Za-z\d+/]{72}|[\w-]{72})/y;
 /** Images and encrypted text are long enough to hold any prefix by chance. */
 function isInsideBlob(text: string, at: number): boolean {
   return matchAt(BLOB, text, at) !== null;
+}
+
+const BEARER = /Bearer {1,8}(?=[\w.~+/-]{16})/y;
+const CREDENTIAL = /[\w.~+/=-]*/y;
+
+/** Finds a bearer token whose header is named elsewhere, as in `setHeader(name, "Bearer …")`. */
+export function bearerDetector(): Detector {
+  return {
+    anchors: { B: "(?=earer )" },
+    find(text, at) {
+      const start = endOf(BEARER, text, at);
+      const head = text.slice(start, start + JUDGED_LENGTH);
+      if (start === at || !isSecretValue("token", head.slice(0, endOf(CREDENTIAL, head, 0)))) return null;
+      return { start, end: endOf(CREDENTIAL, text, start), rule: "authorization", byContext: true };
+    },
+  };
 }
