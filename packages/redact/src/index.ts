@@ -1,2 +1,2 @@
 export { PatternError } from "./patterns/compile.js";
-export { createRedactor, type Redactor, type RedactorOptions } from "./redactor.js";
+export { createRedactor, type Redactor, type RedactorOptions, RULES_VERSION } from "./redactor.js";

@@ -12,8 +12,8 @@ import { dsnDetector, urlDetector } from "./rules/urls.js";
 import { createScanner, joinScanners } from "./scanner.js";
 import { applyMasks, mergeSpans, outsideMasks, type Span } from "./span.js";
 
-/** Raised whenever the built-in rules come to mask something else. */
-const RULES_VERSION = 2;
+/** The number of the built-in rules. It is raised whenever they come to mask something else. */
+export const RULES_VERSION = 2;
 /** How many levels of JSON inside JSON strings are read as JSON. Deeper ones are read as text. */
 const MAX_DEPTH = 6;
 /** A mask can make a word boundary that reveals another match. The limit keeps the time linear. */

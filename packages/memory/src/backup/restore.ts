@@ -12,6 +12,7 @@ import { archivedSessions } from "../forget/archived-sessions.js";
 import { forgetCovered } from "../forget/covered.js";
 import { dropStaleVectors } from "../forget/vectors.js";
 import { cleanWiki } from "../forget/wiki.js";
+import { applyNewRules } from "../redact/new-rules.js";
 import { withWriterLock } from "../refresh/lock.js";
 import { statOf } from "../refresh/manifest.js";
 import { refresh } from "../refresh/refresh.js";
@@ -77,6 +78,7 @@ export async function restoreBackup(
     }
     if (intake.cleaner.forgetFilter.tombstones.list.length > 0)
       await cleanWiki(workspace, intake.cleaner, intake.refusedEvents, false);
+    if (changed.size > 0) warn(await applyNewRules(workspace, options));
     warn(await dropStaleVectors(settings));
     audit(settings, "restore", `Restored ${counted(changed.size, "file")} from a backup`, {
       file: path,

@@ -1,5 +1,5 @@
 import { parseLine } from "@backtrail/adapters";
-import type { Redactor } from "@backtrail/redact";
+import { createRedactor, type Redactor, RULES_VERSION } from "@backtrail/redact";
 import { Archive, type SessionKey, type StreamDescriptor } from "@backtrail/store";
 import { ArchiveFile, type StoredFrame } from "@backtrail/store/internal";
 import type { ForgetFilter } from "../forget/filter.js";
@@ -12,9 +12,21 @@ export class Cleaner {
   readonly forgetFilter: ForgetFilter;
   readonly #redactor: Redactor | null;
 
+  #isUpgrade = false;
+
   constructor(forgetFilter: ForgetFilter, redactor: Redactor | null = null) {
     this.forgetFilter = forgetFilter;
     this.#redactor = redactor;
+  }
+
+  /**
+   * Brings data up to today's built-in rules. Nobody has asked for that, so it leaves out the user's own patterns,
+   * which may be mistaken, and keeps damaged bytes.
+   */
+  static upgrading(forgetFilter: ForgetFilter): Cleaner {
+    const cleaner = new Cleaner(forgetFilter, createRedactor());
+    cleaner.#isUpgrade = true;
+    return cleaner;
   }
 
   /** Masks plain text. */
@@ -89,6 +101,9 @@ export class Cleaner {
         const descriptor = this.forgetFilter.describe(frame.descriptor);
         return descriptor === frame.descriptor ? frame : ArchiveFile.streamFrame(descriptor);
       }
+      const isCurrent =
+        frame.type !== "data" || Number.parseInt(frame.descriptor.redaction, 10) >= RULES_VERSION;
+      if (this.#isUpgrade && !filter && isCurrent) return frame;
       // Nobody can tell what damaged bytes hold.
       if (frame.type !== "data")
         return frame.bytes.equals(ArchiveFile.gap().bytes) ? frame : ArchiveFile.gap();

@@ -1,18 +1,18 @@
 import { createRedactor } from "@backtrail/redact";
-import { audit } from "../custody/audit.js";
 import { Cleaner } from "../custody/cleaner.js";
 import type { RedactOptions } from "../custody/options.js";
 import type { RedactResult } from "../custody/schemas.js";
 import { ForgetFilter } from "../forget/filter.js";
 import { changesOf } from "../forget/rewrite.js";
 import { guardShape } from "../forget/shape.js";
-import { survey, sweep } from "../forget/sweep.js";
+import { survey } from "../forget/sweep.js";
 import { dropStaleVectors } from "../forget/vectors.js";
+import { noteRules } from "../refresh/applied-rules.js";
 import { withWriterLock } from "../refresh/lock.js";
 import { refresh } from "../refresh/refresh.js";
-import { counted } from "../text/format.js";
 import { updateWiki } from "../wiki/update.js";
 import type { Workspace } from "../workspace.js";
+import { maskStored } from "./new-rules.js";
 
 export async function redact(
   workspace: Workspace,
@@ -30,12 +30,8 @@ export async function redact(
     const { maskedSessions, maskedEvents, files } = changesOf(found);
     const changes = { rules: redactor.version, maskedSessions, maskedEvents, files };
     if (dryRun) return { status: "preview", ...changes, warnings: [] };
-    if (files.length > 0) {
-      await sweep(workspace, cleaner, found);
-      audit(settings, "redact", `Masked secrets in ${counted(files.length, "file")}`, {
-        files: files.length,
-      });
-    }
+    await maskStored(workspace, cleaner, found);
+    noteRules(settings, "applied");
     return { status: "redacted", ...changes, warnings: await dropStaleVectors(settings) };
   });
   if (dryRun) return result;

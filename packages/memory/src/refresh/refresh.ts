@@ -2,6 +2,7 @@ import { Tombstones } from "@backtrail/schema/log";
 import { failureOf, tryLock } from "@backtrail/store";
 import type { RefreshResult } from "../schemas/refresh.js";
 import type { Workspace } from "../workspace.js";
+import { areRulesDue } from "./applied-rules.js";
 import { explained, readOnlyError, waitForLock } from "./lock.js";
 import { Manifest } from "./manifest.js";
 import { expiredBefore, fingerprintOf, readNotes } from "./notes.js";
@@ -37,7 +38,9 @@ export async function refresh(
 
 async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions): Promise<RefreshResult> {
   const found = depth === "quick" ? findChanges(workspace) : null;
-  if (found?.changes.entries.size === 0 && !found.hasExpired) return { status: "fresh", ...UNCHANGED };
+  const hasNewRules = () => !workspace.isInMemory && areRulesDue(workspace.settings, depth !== "quick");
+  if (found?.changes.entries.size === 0 && !found.hasExpired && !hasNewRules())
+    return { status: "fresh", ...UNCHANGED };
 
   const takeLock = () =>
     depth === "quick" ? tryLock(workspace.settings.paths.lock) : waitForLock(workspace, options.signal);
@@ -53,6 +56,8 @@ async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions)
     const { update } = await import("./update.js");
     // A `forget` that was cut short, or that another machine made, goes before all else.
     const warnings = workspace.isInMemory ? [] : await applyTombstonesIfAny(workspace, depth, options);
+    if (hasNewRules())
+      warnings.push(...(await (await import("../redact/new-rules.js")).applyNewRules(workspace, options)));
     const index = (startsEmpty(depth) ? null : workspace.index()) ?? workspace.createIndex();
     // Another process may have written between the look at the files and the lock.
     const isStillTrue = found && found.token === index.read(readNotes)?.token;

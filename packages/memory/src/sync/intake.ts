@@ -46,6 +46,8 @@ export class Intake {
   readonly cleaner: Cleaner;
   /** For that and for this machine's secrets. */
   readonly redacting: Cleaner;
+  /** For what another machine or a backup holds, which older rules may have masked. */
+  readonly #upgrading: Cleaner;
   /** The ids of the forgotten events that were offered. */
   readonly refusedEvents = new Set<string>();
   readonly #workspace: Workspace;
@@ -61,6 +63,7 @@ export class Intake {
     const { paths, config } = workspace.settings;
     const forgetFilter = ForgetFilter.read(paths.data);
     this.cleaner = new Cleaner(forgetFilter);
+    this.#upgrading = Cleaner.upgrading(forgetFilter);
     this.redacting = new Cleaner(forgetFilter, createRedactor(config.redaction));
     this.#workspace = workspace;
     this.#archive = new Archive(paths.archive);
@@ -250,7 +253,7 @@ export class Intake {
 
   /** A copy that was redacted here must not get its secrets back from one that was rewritten elsewhere. */
   #cleanerFor(...ours: { revision: number }[]): Cleaner {
-    return ours.some(({ revision }) => revision > 0) ? this.redacting : this.cleaner;
+    return ours.some(({ revision }) => revision > 0) ? this.redacting : this.#upgrading;
   }
 
   #cleaned(cleaner: Cleaner, name: string, file: ArchiveFile, ours?: ArchiveFile): ArchiveFile {

@@ -42,7 +42,7 @@ export function compactionEvents({ report: { fields }, config }: Occasion): Even
   const { redact } = createRedactor(config.redaction);
   const given = stringField(fields.compact_summary) ?? "";
   const start = Math.max(given.indexOf("<summary>"), 0);
-  const text = redact(given.slice(start, start + SUMMARY_CHARACTERS * 2))
+  const text = redact(given.slice(start))
     .replace(/<\/?summary>/g, "")
     .trim();
   if (text === "") return [];

@@ -1,7 +1,7 @@
 import { type Span, shifted } from "../span.js";
 import { endOf, matchAt } from "../sticky.js";
-import { BREAK, GUTTER, restOfLine, startsLine } from "./lines.js";
-import { COOKIES_LENGTH, endOfWord, inQuotes, type Name } from "./literals.js";
+import { BREAK, GUTTER, startsLine } from "./lines.js";
+import { endOfWord, inQuotes, type Name } from "./literals.js";
 import type { Place } from "./named.js";
 import { isUpperCase } from "./names.js";
 import { isCodeOrProse, type Style, wholeLineValue } from "./unquoted.js";
@@ -17,6 +17,7 @@ const SCHEME = new RegExp(`(?:${SCHEMES}) {1,8}`, "iy");
 /** Where the next field of a query, a connection string or minified code starts. */
 const NEXT_FIELD = /[&;,][A-Za-z_][\w .-]{0,30}=|,[A-Za-z_]{1,30}:|&&|;$|<\/|\)\]/;
 const LINE_END = /[ \t]{0,40}(?:$|[\r\n#"']|\\[rn"])/y;
+const COOKIE_LIST = /(?:[\w.%-]{1,64}=[^\s;]{0,4096}(?:; ?|(?!\S))){1,64}|[^\s;]{0,4096}/y;
 const BLOCK_SCALAR = new RegExp(String.raw`[|>]-?${BREAK}${GUTTER}(?<=  )(?=\S+(?:$|\r|\n))`, "y");
 /** `getenv("NAME", ` and its like, where the name itself tells nothing. */
 const LOOKUP = /[\w.:]{0,24}env[\w.]{0,12}\((["'])\w{1,64}\1, ?/iy;
@@ -35,7 +36,7 @@ export function assigned(text: string, place: Place): Span[] | null {
   // In `TOKEN= make`, the value is empty.
   if (style === "shell" && spaceAfter) return [];
   if (place.sensitivity === "cookie") {
-    const list = restOfLine(text, start, COOKIES_LENGTH);
+    const list = text.slice(start, endOf(COOKIE_LIST, text, start));
     return list.includes("=") || style === "shell" ? shifted(secretsInCookies(list), start) : [];
   }
   const isTight = operator === ":" && !spaceAfter;

@@ -38,7 +38,7 @@ const FLAGS: Flag[] = [
   ],
 ];
 /** Keep in step with {@link FLAGS}: a piece of each program's name, for the scan of all text. */
-const PROGRAM_HINT = String.raw`curl|https? |xh |mysql|mariadb|7z|rar |sshpass| login|mongo|cqlsh|cypher-|twine|-cli|sql|bcp |ipmi|mosquitto|zip |ldap|-password|keygen|client |lftp|openssl|htpasswd|secret set|secretsm|put-param`;
+const PROGRAM_HINT = `curl|https? |xh |mysql|mariadb|7z|rar |sshpass| login|mongo|cqlsh|cypher-|twine|-cli|sql|bcp |ipmi|mosquitto|zip |ldap|-password|keygen|client |lftp|openssl|htpasswd|secret set|secretsm|put-param`;
 /** A program's name is no program as part of a path or an image, or as what another command looks for. */
 const AS_COMMAND = String.raw`(?:^|[^\w./:@-]|\\n|bin/|\./|^-|\n-)(?<!(?:-i?name|-user|-group|\bssh|\bfind|\bls|\bcd|\bgrep)[ =])`;
 const ARGUMENTS = String.raw`(?:\.exe)?(?= )(?:[^\n|;&\x60]|&(?![& ])|\\\r?\n|(?<=["'][^\n"']{0,120})[;|](?=[^\n"']{0,120}["'] )){0,300} `;
@@ -66,7 +66,7 @@ export function commandDetector(): Detector {
 
   return {
     anchors: {
-      "-": String.raw`(?<=[ "]-)(?=[abkpuwNPU]|[A-Za-z]{1,4}[ubU]|-(?:user|proxy-u|auth|body|value|secret-s))(?<=(?:${PROGRAM_HINT})[^|]{1,330})|(?=SecureString )`,
+      "-": `(?<=[ "]-)(?=[abkpuwNPU]|[A-Za-z]{1,4}[ubU]|-(?:user|proxy-u|auth|body|value|secret-s))(?<=(?:${PROGRAM_HINT})[^|]{1,330})|(?=SecureString )`,
       _: "(?<=ctl add_|ctl change_)",
       "|": "(?= ?(?:sudo -S|sudo chp|chpasswd)|[^|]{0,120}(?:-stdin|--with-token|secrets? [spcv]))(?<=(?:echo|printf) [^|]{1,240}\\|)",
     },

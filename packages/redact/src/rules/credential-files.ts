@@ -33,7 +33,7 @@ const AWS_SECRET =
   /-access-key\](?:[^\n]{0,40}?|\r?\n[^\n]{0,40}?)(?<=[\s,;:"'|])(?=[a-z\d+/]{0,39}[A-Z])([A-Za-z\d+/]{40})(?![\w+/=])/y;
 /** The password's column comes before the key's id, or before the console's address. */
 const AWS_PASSWORD =
-  /(?<=(?:^|[\s→+-])[\w.@+=-]{1,64},([^\s,]{8,128})),(?:\[REDACTED:aws-access-key\],|,{0,2}https:\/\/[\w-]{1,64}\.signin\.aws)/y;
+  /(?<=(?:^|[\s→:+-])[\w.@+=-]{1,64},([^\s,]{8,128})),(?:\[REDACTED:aws-access-key\],|,{0,2}https:\/\/[\w-]{1,64}\.signin\.aws)/y;
 
 /** Finds the secret key and the console password in a row of the CSV files that AWS hands out. */
 export function awsRowDetector(): Detector {

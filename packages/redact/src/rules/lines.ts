@@ -1,7 +1,7 @@
 import { matchAt } from "../sticky.js";
 
 /** What `cat -n`, grep, a diff, a comment or a list puts before a line's own text, indentation included. */
-export const GUTTER = String.raw`(?:[\w./@~-]{1,160}[:-]\d{1,7}[:-]|[ \t]{0,12}\d{1,7}(?:[\t→:-]| ?[|│])|[\w./~-]{0,160}\.[\w.-]{1,24}:)?[-+<>#*/ \t]{0,48}`;
+export const GUTTER = String.raw`(?:[\w./@~-]{1,160}[:-]\d{1,7}[:-]|[ \t]{0,12}\d{1,7}(?:[\t→:-]|\\{1,4}t| ?[|│])|[\w./~-]{0,160}\.[\w.-]{1,24}:)?[-+<>#*/ \t]{0,48}`;
 /** A line's end, also where a program's source or output has it written out. */
 export const BREAK = String.raw`(?:\r?\n|(?:\\{1,4}r)?\\{1,4}n)`;
 

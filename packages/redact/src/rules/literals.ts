@@ -11,7 +11,7 @@ export interface Name {
 }
 
 /** Cookies can be long, and each is judged by itself. */
-export const COOKIES_LENGTH = 8192;
+const COOKIES_LENGTH = 8192;
 const OPENING_QUOTE = /[bruN@$]?(\\{0,7}["'`])/y;
 /** A backslash belongs to a word unless it starts an escape. */
 const WORD = /[^\s"'`\\]*(?:\\(?![\snrtu"'`\\[\]<>]|$)[^\s"'`\\]*){0,8}/y;

@@ -6,7 +6,7 @@ export type Sensitivity = "password" | "secret" | "token" | "authorization" | "c
 
 /** A regex source, to be read in any case. Every sensitive name holds a match. */
 export const TELLING_WORD =
-  "pass(?!e[ds]|ing)|pw|psw|psk|secret|token(?!s|iz|_usage|_count)|key(?!s|word|board)|auth(?!or[^i]|en)|cred|cookie|pat(?![cht])|sig(?==)|mnemonic|phrase";
+  "pass(?!e[ds]|ing)|pw|psw|psk|secret|token(?!s(?![a-z])|iz|_usage|_count)|key(?!s(?![a-z])|word|board)|auth(?!or[^i]|en)|cred|cookie|pat(?![cht])|sig(?==)|mnemonic|phrase";
 
 const PASSWORD =
   /(?:password|passwd|passphrase|_pwd|_ps?wd?|_psk|_mnemonic|_(?:seed|recovery|pass)_phrase|_(?:db|user|admin|root|smtp|mail|ftp|auth|redis|mysql|pg|store|key|ssh)_?(?:pass|pwd?)|_requirepass|_masterauth|_(?:redis|rediscli)_auth)$/;
@@ -25,7 +25,7 @@ const QUALIFIERS =
   /(?:_?\d{1,4}|_(?:v\d{1,2}|prod|production|prd|live|stag(?:e|ing)|stg|dev|development|test|testing|qa|uat|ci|local|sandbox|preview|old|new|next|prev|previous|current|backup|primary|secondary|replica|main|master|alt|default|admin|root|app|user|personal|work|ro|rw|readonly|read|write|us|eu|east|west|b64|base64|hex|raw|plain|plaintext|value|val|string|str|confirm|confirmation)){1,3}$/;
 /** Words that make the name one of a fact about the secret. */
 const FACTS =
-  /_(?:ids?|names?|urls?|uri|endpoint|host|address|addr|arn|ref|path|file|filename|dir|type|kind|format|header|field|param|prefix|suffix|env|var|hash|hashed|hasher|digest|sha\d*|fingerprint|checksum|len|length|size|bytes|bits|count|min|max|limit|ttl|timeout|at|in|date|time|expir[a-z]*|version|alg|algo|algorithm|method|mode|policy|provider|encoder|store|vault|region|scopes?|issuer|audience|regexp?|re|pattern|label|title|text|hint|help|message|msg|error|placeholder|description|prompt|command|cmd|public|pub|owner|username|email|alias|selector|class|icon|color|index)(?=_|$)/;
+  /_(?:ids?|names?|urls?|uri|endpoint|host|address|addr|arn|ref|path|file|filename|dir|type|kind|format|header|field|param|prefix|suffix|env|var|hash|hashed|hasher|digest|sha\d*|fingerprint|checksum|len|length|size|bytes|bits|count|min|max|limit|ttl|timeout|at|in|date|time|expir[a-z]*|version|alg|algo|algorithm|method|mode|policy|provider|encoder|store|vault|region|scopes?|issuer|audience|regexp?|re|pattern|label|title|text|hint|help|message|msg|error|placeholder|description|prompt|command|cmd|public|pub|owner|username|email|alias|selector|class|icon|color|index|usage|encrypted|wrapped)(?=_|$)/;
 
 /** `_db_password` for `dbPassword`, `DB_PASSWORD` and `--db-password`. */
 export function wordsOf(name: string): string {

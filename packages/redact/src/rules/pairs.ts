@@ -10,7 +10,7 @@ export const NAME_KEY = "(?:parameter|option|variable|secret)?_?(?:name|key)";
 export const VALUE_KEY = "(?:parameter|option|variable|secret|default)?_?value|default";
 
 const QUOTE = String.raw`(?:\\{0,7}["'])?`;
-const IS = String.raw`${QUOTE} {0,24}(?::|=>?) {0,8}`;
+const IS = `${QUOTE} {0,24}(?::|=>?) {0,8}`;
 /** From one field to the next: a comma or a space, or a new line that starts no new item. */
 const NEXT = String.raw`(?:,? {0,8}${BREAK}(?![^\n]{0,60}?[ \t→]- ["'\w]|- ["'\w])${GUTTER}|, {0,8}| {1,8})`;
 const SCALAR = String.raw`(?:\\{0,7}"[^"\n]{0,200}"|'[^'\n]{0,200}'|[^\s,{}"']{1,200})`;

@@ -6,7 +6,7 @@ import { hasOwnDigit, isMessage } from "./wording.js";
 export const JUDGED_LENGTH = 200;
 
 const REFERENCE =
-  /^(?:\$[{(]|\$[A-Za-z_:]+$|\$[A-Z_][A-Z\d_]*(?![a-z\d!@#%^*])|\$\d$|[#%]\{|%\(|%\w+%$|%[sdvq]\b|\{\{|\{[\w.[\]]*\}|<[^>]*>|<[A-Za-z_-]*$|\\?\[REDACTED|-----|\$env:|op:\/\/|!(?:Ref|Sub|GetAtt|vault|secret)\b)/;
+  /^\\?(?:![a-z-]{2,16} |\$[{(]|\$[A-Za-z_:]+$|\$[A-Z_][A-Z\d_]*(?![a-z\d!@#%^*])|\$\d$|[#%]\{|%\(|%\w+%$|%[sdvq]\b|\{\{|\{[\w.[\]]*\}|<[^>]*>|<[A-Za-z_-]*$|\[REDACTED|-----|\$env:|op:\/\/|!(?:Ref|Sub|GetAtt|vault|secret)\b)/;
 const FILLER =
   /^(?:[*x.•…_#?-]+$|(?:\[?(?:redacted|hidden|masked|filtered)\]?\.?)+$|(?:your|insert|replace)[-_ ][a-z_ -]*$|[a-z_.-]{1,12}[_.-](?:x{3,}|y{3,}|\*{3,})$)|\.\.\.$|…$/i;
 const KEYWORD =
@@ -62,6 +62,7 @@ export function secretsInLiteral(name: string, literal: string, sensitivity = se
   if (!isSecretValue(start > 0 ? "secret" : sensitivity, value) || isLabel(value, name)) return [];
   // A key or a token has no spaces, unless a person chose it.
   if (/\s/.test(value) && sensitivity !== "password" && (start > 0 || !/secret|key/i.test(name))) return [];
+  if (/ = |\w\(\w*[,)] /.test(value)) return [];
   return [{ start, end: literal.length, rule: sensitivity, byContext: true }];
 }
 
