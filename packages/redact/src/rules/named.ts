@@ -47,7 +47,7 @@ export function namedScanner(): Scanner {
       if (head === undefined) continue;
       let start = match.index - head.length;
       // The `n` of a written-out `\n` is no part of the name, nor is a diff's minus or a sentence's full stop.
-      if (text[start - 1] === "\\" && /^[nrt]/.test(head)) start++;
+      if (text[start - 1] === "\\") start += /^(?:[nrtbf]|u[\da-fA-F]{4})/.exec(head)?.[0].length ?? 0;
       if (text[start] === "-" && /^-[A-Z\d]+_/.test(text.slice(start, end))) start++;
       while (text[end - 1] === ".") end--;
       const bare = text.slice(start, end);

@@ -42,5 +42,5 @@ export function isMessage(text: string, isSetting: boolean): boolean {
   if (MESSAGE_WORD.test(text) || /\{\{|[{%]\{?\w+\}|%[sd]\b/.test(text)) return true;
   if (isSetting || /^my /i.test(text)) return /^(?:your|the) /i.test(text);
   const isSentence = /^[¿¡]?\p{Lu}(?:\p{Ll}|['’ ])/u.test(text) && !/\d\W?$/.test(text);
-  return isSentence || LABEL.test(text) || /^(?:your|the|an?) |[.:?]$|\b(?:token|key)\b/.test(text);
+  return isSentence || LABEL.test(text) || /^(?:your|the) |[.:?]$|\b(?:token|key)\b/.test(text);
 }
