@@ -20,11 +20,12 @@ export function createScanner(detectors: readonly Detector[]): Scanner {
       return trigger.test(text);
     },
     scan(text) {
+      trigger.lastIndex = 0;
+      if (!trigger.test(text)) return [];
       const spans: Span[] = [];
       // A detector never looks again inside its own find, which keeps the whole scan linear.
       const resumeAt = new Map<Detector, number>();
-      trigger.lastIndex = 0;
-      while (trigger.test(text)) {
+      do {
         const at = trigger.lastIndex - 1;
         for (const detector of detectors) {
           if (!(text.charAt(at) in detector.anchors) || at < (resumeAt.get(detector) ?? 0)) continue;
@@ -33,16 +34,27 @@ export function createScanner(detectors: readonly Detector[]): Scanner {
           spans.push(span);
           resumeAt.set(detector, span.end);
         }
-      }
+      } while (trigger.test(text));
       return spans;
     },
   };
 }
 
+const SHORTEST = "pwd=abc".length;
+
 /** One scanner that finds what any of several does. */
 export function joinScanners(scanners: readonly Scanner[]): Scanner {
   return {
     mayHoldSecret: (text) => scanners.some((scanner) => scanner.mayHoldSecret(text)),
-    scan: (text) => scanners.flatMap((scanner) => scanner.scan(text)),
+    scan(text) {
+      let spans: Span[] = [];
+      // Most strings of a record are field names, too short to hold anything.
+      if (text.length < SHORTEST) return spans;
+      for (const scanner of scanners) {
+        const found = scanner.scan(text);
+        if (found.length > 0) spans = spans.concat(found);
+      }
+      return spans;
+    },
   };
 }

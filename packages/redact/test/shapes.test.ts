@@ -119,6 +119,8 @@ test.each([
   "DB_PASSWORD=$(cat file) npm start",
   "pass redis-cli -a to log in",
   "Cookie: theme=dark",
+  "secretKey: derivedKey32,",
+  "zero the private key: `signingKey.fill(0)`",
 ])("leaves %j alone", expectHidden);
 
 describe("private tags", () => {

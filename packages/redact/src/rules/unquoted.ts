@@ -47,7 +47,7 @@ export function isCodeOrProse(value: string, setting: Setting): boolean {
   if (TYPE_NAME.test(value) || /^(?:!!|\.\.\.|\$[a-z]+[A-Z_])/.test(value)) return true;
   if (style === "spaced" && (name.endsWith(value) || (/^;(?! ?\w+ ?=)/.test(after) && !looksDrawn(value))))
     return true;
-  if (isListed && namesASecret(value.replace(/\d$/, ""))) return true;
+  if (isListed && namesASecret(value.replace(setting.isPassword ? /\d$/ : /\d\d?$/, ""))) return true;
   const isInCode = isListed || /^ [}?|&]/.test(after) || (!setting.isPassword && style !== "shell");
   if (isInCode && IDENTIFIER.test(value) && value.length < 32) return true;
   if (hasDigit || (looksRandom(value) && !namesASecret(value))) return false;
@@ -99,7 +99,7 @@ export function wholeLineValue(text: string, at: number, { name, sensitivity }: 
     return startsInWords || !isFunctionWord(second) ? value : "";
   }
   // `PASSWORD=x program` sets a variable for one command.
-  if (PROGRAM.test(second)) return "";
+  if (PROGRAM.test(second) || /^(?:run|exec|test|start|build|install)$/.test(words[2] ?? "")) return "";
   const isInEnvFile =
     NEXT_SETTING.test(text.slice(at, at + 500)) ||
     PREVIOUS_SETTING.test(text.slice(Math.max(0, at - 300), at));

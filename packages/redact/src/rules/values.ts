@@ -62,7 +62,7 @@ export function secretsInLiteral(name: string, literal: string, sensitivity = se
   if (!isSecretValue(start > 0 ? "secret" : sensitivity, value) || isLabel(value, name)) return [];
   // A key or a token has no spaces, unless a person chose it.
   if (/\s/.test(value) && sensitivity !== "password" && (start > 0 || !/secret|key/i.test(name))) return [];
-  if (/ = |\w\(\w*[,)] /.test(value)) return [];
+  if (/ = |\w\(\w*[,)] |^\w+\.[\w.]+\(\w*\)$|\.\.\..* /.test(value)) return [];
   return [{ start, end: literal.length, rule: sensitivity, byContext: true }];
 }
 
