@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
 import { bundleDemo } from "./demo/bundle.mjs";
@@ -33,15 +34,23 @@ const lazyImports = {
   },
 };
 
-/** Leaves out what the loaders of other families than Find, and the CLI's own commands, would import. */
+/** Empties every family of operations but Find, and leaves out what the CLI's own commands would import. */
 const withoutOtherCommands = {
   name: "without-other-commands",
   setup(bundler) {
-    bundler.onResolve({ filter: /^[.@]/ }, ({ path, importer, kind }) =>
-      kind === "dynamic-import" && /(?:operations|commands)[/\\](?!find\.)[\w-]+\.ts$/.test(importer)
+    bundler.onResolve({ filter: /^[.@]/ }, ({ path, importer, kind }) => {
+      if (/operations[/\\]table\.ts$/.test(importer) && path !== "./find.js")
+        return { path: join(dirname(importer), path.replace(/js$/, "ts")), namespace: "emptied" };
+      return kind === "dynamic-import" && /commands[/\\][\w-]+\.ts$/.test(importer)
         ? { path, external: true }
-        : undefined,
-    );
+        : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: "emptied" }, ({ path }) => ({
+      contents: readFileSync(path, "utf8")
+        .match(/^export const \w+ = \{/gm)
+        .map((start) => `${start}};`)
+        .join("\n"),
+    }));
   },
 };
 

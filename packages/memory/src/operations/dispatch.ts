@@ -86,11 +86,11 @@ export function dispatcherOf(core: Core): (call: Call) => Promise<Reply> {
   };
 }
 
-function checked({ name, kind, isOptional, mayBeBlank }: Operand, value: unknown): unknown {
+function checked({ name, kind, expected, isOptional, mayBeBlank }: Operand, value: unknown): unknown {
   if (kind === "data" || (value === undefined && isOptional)) return value;
   for (const each of kind === "list" ? [value].flat() : [value]) {
     if (typeof each !== "string" || !(mayBeBlank || each.trim()))
-      throw invalidValue(`The ${name}`, each, mayBeBlank ? "text" : "text that is not empty");
+      throw invalidValue(`The ${name}`, each, expected ?? (mayBeBlank ? "text" : "text that is not empty"));
   }
   return value;
 }

@@ -59,7 +59,7 @@ export const find = {
         "context f30b7a7f --turn 2",
         "context backtrail://f30b7a7f/turn/2/thinking",
       ],
-      operands: [{ name: "target", shown: "session or ref" }],
+      operands: [{ name: "target", shown: "session or ref", expected: "an id or a ref" }],
       options: contextOptions,
       text: (context, display, { full }) =>
         recalled(display, contextPassage(context, display, full ?? false)),

@@ -9,6 +9,8 @@ export interface Operand {
   name: string;
   /** What a usage line shows in place of the name. */
   shown?: string;
+  /** What the error for a wrong one says that it must be. */
+  expected?: string;
   isOptional?: true;
   mayBeBlank?: true;
   /**

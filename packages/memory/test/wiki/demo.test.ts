@@ -84,7 +84,7 @@ test("search shows a page below the turn that it cites, and context opens it", a
   expect(hits[0]).toEqual(hitsOf(withoutWiki)[0]);
   // As an event, so that a program which knows no wiki can open every hit.
   const opened = schemas.eventContextSchema.parse(await memory.context(wiki[0].ref));
-  expect(contextPassage(opened, {}).heading).toMatch(/^Wiki page \S+\.md$/);
+  expect(contextPassage(opened, {}, false).heading).toMatch(/^Wiki page \S+\.md$/);
   const { markdown, line } = opened.event;
   expect(markdown.split("\n")[line - 1]).toMatch(/drop redis/i);
   expect(hitsOf(await memory.search("drop redis", { limit: 4 })).map(({ kind }) => kind)).not.toContain(
