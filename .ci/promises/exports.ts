@@ -48,22 +48,27 @@ export function exportsOf(root: string): Record<string, string[]> {
     if (checker.isArrayType(type)) return membersOf(checker.getTypeArguments(type)[0], depth);
     if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)) || checker.isTupleType(type))
       return [];
-    const parameters = type
-      .getCallSignatures()
-      .flatMap((signature) => signature.parameters.flatMap((each, at) => within(`(${at})`, each, depth)));
+    const parameters = type.getCallSignatures().flatMap((signature) =>
+      signature.parameters
+        .map((each) => checker.getTypeOfSymbol(each))
+        // The methods of `Memory` have their parameters as one tuple.
+        .flatMap((each) =>
+          checker.isTupleType(each) && signature.declaration?.parameters[0]?.dotDotDotToken
+            ? checker.getTypeArguments(each)
+            : each,
+        )
+        .flatMap((each, at) => within(`(${at})`, each, depth)),
+    );
     return [
       ...parameters,
       ...type
         .getProperties()
         .filter(isPublic)
-        .flatMap((each) => within(each.name, each, depth)),
+        .flatMap((each) => within(each.name, checker.getTypeOfSymbol(each), depth)),
     ];
   }
-  function within(name, symbol, depth) {
-    return [
-      name,
-      ...membersOf(checker.getTypeOfSymbol(symbol), depth + 1).map((inner) => `${name}.${inner}`),
-    ];
+  function within(name, type, depth) {
+    return [name, ...membersOf(type, depth + 1).map((inner) => `${name}.${inner}`)];
   }
   return Object.fromEntries(exported.map(({ name, type }) => [name, membersOf(type, 1)]));
 }

@@ -34,14 +34,14 @@ const lazyImports = {
   },
 };
 
-/** Empties every family of operations but Find, and leaves out what the CLI's own commands would import. */
+/** Empties every family of operations but Find, and leaves out what `--outcomes` and the CLI's own commands would import. */
 const withoutOtherCommands = {
   name: "without-other-commands",
   setup(bundler) {
     bundler.onResolve({ filter: /^[.@]/ }, ({ path, importer, kind }) => {
       if (/operations[/\\]table\.ts$/.test(importer) && path !== "./find.js")
         return { path: join(dirname(importer), path.replace(/js$/, "ts")), namespace: "emptied" };
-      return kind === "dynamic-import" && /commands[/\\][\w-]+\.ts$/.test(importer)
+      return kind === "dynamic-import" && /(?:commands[/\\][\w-]+|search[/\\]annotate)\.ts$/.test(importer)
         ? { path, external: true }
         : undefined;
     });

@@ -21,8 +21,13 @@ export async function runProgram(argv: string[], env: NodeJS.ProcessEnv): Promis
   if (argv.join(" ") === "hook") return runHookProgram(env);
   if (needsRestart()) return restart();
   const isCached = CACHED_COMMANDS.includes(argv[0] ?? "") && !argv.includes("--demo");
-  const cacheFile = isCached ? join(dataDirectory(env), "index", `${argv[0]}.v8`) : undefined;
-  const program = QUICK_COMMANDS.includes(argv[0] ?? "") ? "recall.js" : "main.js";
+  // Outcomes need all the code that digests history and reads git.
+  const isQuick = QUICK_COMMANDS.includes(argv[0] ?? "");
+  const needsAll = isQuick && argv.includes("--outcomes");
+  const program = isQuick && !needsAll ? "recall.js" : "main.js";
+  const cacheFile = isCached
+    ? join(dataDirectory(env), "index", `${needsAll ? "outcomes" : argv[0]}.v8`)
+    : undefined;
   const { exports, runs, save } = load<{ main: typeof main }>(program, cacheFile);
   const status = await exports.main(argv, env);
   if (status === 0 && runs < RUNS_TO_LEARN) save();
