@@ -44,6 +44,14 @@ test("a renamed machine archives nothing again, and its hits bear its new name",
   expect(hashesOf(join(home.data, "archive"))).toEqual(before);
 });
 
+test("a machine whose machine.json is damaged keeps each transcript once", async () => {
+  const home = temporaryHome(claude("s1").turn("walrus"));
+  const memory = await home.refreshed();
+  home.write(".backtrail/machine.json", '{"version":1,"id');
+  await memory.index();
+  expect([archiveOf(home.data).length, await promptsOf(memory, "s1")]).toEqual([1, ["walrus"]]);
+});
+
 describe("copies under earlier ids", () => {
   test("are merged everywhere, and come back neither by a sync nor from a backup", async () => {
     const [grown, gone] = [claude("grown").turn("first"), claude("gone").turn("heron")];
