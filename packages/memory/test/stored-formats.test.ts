@@ -1,4 +1,5 @@
 import { cpSync } from "node:fs";
+import { hostname } from "node:os";
 import { fileURLToPath } from "node:url";
 import { temporaryHome } from "@backtrail/testing/home";
 import { expect, test } from "vitest";
@@ -13,7 +14,7 @@ function homeWithCopy() {
   return home;
 }
 
-async function expectHistory(memory) {
+async function expectHistory(memory, machine = "laptop") {
   const sessions = Object.fromEntries((await memory.sessions()).map((each) => [each.sessionId, each]));
   expect(Object.keys(sessions).sort()).toEqual(SESSIONS);
   expect(sessions).toMatchObject({
@@ -23,7 +24,7 @@ async function expectHistory(memory) {
   });
   for (const word of ["okapi", "tapir", "ibex", "marten", "quokka"]) {
     const { results } = await memory.search(word, { kind: "prompt" });
-    expect(results, word).toMatchObject([{ hits: [{ machine: "laptop" }] }]);
+    expect(results, word).toMatchObject([{ hits: [{ machine }] }]);
   }
   expect((await memory.context("orphan", { turn: 1 })).userMessage).toContain("quokka");
   expect((await memory.events({ type: "custom,git,research" })).map(({ summary }) => summary).sort()).toEqual(
@@ -49,7 +50,8 @@ test("a data folder opens whole, with its config, wiki, usage log and what it ha
   expect((await memory.wikiQuery("why is money stored as integer cents?")).answerable).toBe(true);
   expect((await memory.wikiCheck()).faults).toEqual([]);
   expect(JSON.stringify(await memory.stats())).toContain("okapi");
-  await expectHistory(memory);
+  // Under another host name, it is the same machine renamed.
+  await expectHistory(memory, hostname());
 });
 
 test("a backup is restored", async () => {
