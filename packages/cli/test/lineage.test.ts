@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import {
   BIN,
@@ -64,3 +64,19 @@ test("a printed export loses no character, and can be imported and restored", as
   const { files } = await json(other, "restore", "one");
   expect(JSON.parse(readFileSync(files[0].path, "utf8").split("\n")[0])).toEqual(session.records[0]);
 });
+
+test.skipIf(process.platform === "win32")(
+  "an export that finds no room leaves the earlier one whole",
+  async () => {
+    const home = temporaryHome(claude("short").turn("Hi"), claude("long").turn("walrus ".repeat(300_000)));
+    await cli(home, ["export", "short", "--output", "out.md"]);
+    const before = readFileSync(home.at("out.md"), "utf8");
+    const command = [process.execPath, BIN, "export", "long", "--no-refresh", "--output", "out.md"];
+    const { stderr } = await outcome(
+      launch(home, "/bin/sh", ["-c", 'ulimit -f 1000; exec "$@"', "sh", ...command]),
+    );
+    expect(stderr).toContain("out.md cannot be written");
+    expect(readFileSync(home.at("out.md"), "utf8")).toBe(before);
+    expect(readdirSync(home.path).filter((name) => name.startsWith("out"))).toEqual(["out.md"]);
+  },
+);

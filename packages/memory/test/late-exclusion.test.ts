@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { appendEvent } from "@backtrail/schema/log";
 import { tryLock } from "@backtrail/store";
+import { temporaryEmbedder } from "@backtrail/testing/embedder";
 import { temporaryHome } from "@backtrail/testing/home";
 import { claude } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
@@ -85,4 +86,21 @@ test("one refresh says that the archive still has it, with a command that remove
   expect((await memory.forget({ project: "hushco", dryRun: true })).sessions).toMatchObject([
     { sessionId: "hidden-session" },
   ]);
+});
+
+test("it holds for vectors that were made before", async () => {
+  const { config: embedder } = await temporaryEmbedder();
+  const home = temporaryHome(
+    claude("hidden", { cwd: "/work/hushco" }).prompt("signin feels sluggish"),
+    claude("shown").prompt("Why is login slow?"),
+  );
+  const memory = await home.configure({ embedder }).refreshed();
+  await memory.embed();
+  const found = async () =>
+    (await memory.search("slow login", { mode: "semantic" })).results
+      .map(({ sessionId }) => sessionId)
+      .sort();
+  expect(await found()).toEqual(["hidden", "shown"]);
+  home.configure({ embedder, exclude: { projects: ["hushco"] } });
+  expect(await found()).toEqual(["shown"]);
 });
