@@ -51,6 +51,12 @@ test("reads UTF-16", async () => {
   expect((await loadConfig(env)).exclude.projects).toEqual(["café"]);
 });
 
+test("refuses an encoding in which an exclusion would be misread", async () => {
+  const { env, write } = scratchHome();
+  write("config.json", Buffer.from('{"exclude":{"projects":["café"]}}', "latin1"));
+  await expect(loadConfig(env)).rejects.toThrow("not saved as UTF-8");
+});
+
 test("accepts the manual's example", async () => {
   const { env, write } = scratchHome();
   const manual = readFileSync(new URL("../../../docs/configuration.md", import.meta.url), "utf8");

@@ -1,5 +1,6 @@
 import { parseLine } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
+import { decodeText } from "@backtrail/schema/files";
 import { damagedBackup } from "./container.js";
 
 export const CONFIG = "config.json";
@@ -16,9 +17,7 @@ export function restorableConfig(
   path: string,
   hasHistory: boolean,
 ): { content: Buffer; warnings: string[] } {
-  const config = parseLine(
-    bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8").trim(),
-  );
+  const config = parseLine(decodeText(bytes).trim());
   if (typeof config === "string") throw damagedBackup(path, `its ${CONFIG} is no JSON object`);
   if (Number(config.version) > 1)
     throw new BacktrailError(

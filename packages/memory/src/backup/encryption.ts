@@ -1,5 +1,6 @@
 import { closeSync, createReadStream, openSync, readFileSync, readSync } from "node:fs";
 import { BacktrailError } from "@backtrail/schema";
+import { decodeText } from "@backtrail/schema/files";
 import type { BackupOptions } from "../custody/options.js";
 import { listOf } from "../options/values.js";
 import type { Settings } from "../settings.js";
@@ -119,9 +120,7 @@ async function passphraseOf(
 /** Its error leaves out the path, which may be the secret itself, given by mistake. */
 function readSecret(path: string): string {
   try {
-    const bytes = readFileSync(path);
-    // Windows PowerShell writes UTF-16.
-    return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8").replace(/^\uFEFF/, "");
+    return decodeText(readFileSync(path));
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     throw new BacktrailError(

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parseLine } from "@backtrail/adapters";
+import { decodeText } from "@backtrail/schema/files";
 import { Archive, type StreamDescriptor } from "@backtrail/store";
 import { ArchiveFile, type StoredFrame } from "@backtrail/store/internal";
 import type { Cleaner } from "../custody/cleaner.js";
@@ -150,7 +151,7 @@ function placeOf({ descriptor: { line, cursor, modifiedAt } }: DataFrame): strin
 }
 
 function holdsSettings(config: Buffer, earlier: Buffer): boolean {
-  const [now, before] = [parseLine(String(config).trim()), parseLine(String(earlier).trim())];
+  const [now, before] = [parseLine(decodeText(config).trim()), parseLine(decodeText(earlier).trim())];
   if (typeof now === "string" || typeof before === "string") return config.equals(earlier);
   return Object.entries(before).every(([key, value]) => isDeepStrictEqual(now[key], value));
 }

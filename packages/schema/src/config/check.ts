@@ -15,9 +15,11 @@ export function checkConfig(text: string, file: string): ConfigFile {
       cause,
     });
 
+  // A misread accent would make an exclusion match nothing.
+  if (text.includes("\uFFFD")) throw invalid("it is not saved as UTF-8");
   let value: unknown;
   try {
-    value = JSON.parse(text.replace(/^\uFEFF/, ""));
+    value = JSON.parse(text);
   } catch (error) {
     // Older Node releases give no line, and some messages quote several.
     const reason = messageOf(error)

@@ -1,7 +1,7 @@
-import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { BacktrailError, messageOf } from "../error.js";
+import { decodeText } from "../files/decode.js";
 import { dataDirectory, type Env } from "../log/directories.js";
 import { isMissing } from "../log/files.js";
 import { checkConfig } from "./check.js";
@@ -31,11 +31,7 @@ export async function loadConfig(env: Env): Promise<Config> {
 function readConfigFile(file: string): ConfigFile {
   let text: string;
   try {
-    const bytes = readFileSync(file);
-    // Windows PowerShell's `>` writes UTF-16.
-    const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
-    // Read as UTF-8, an old editor's accent would make an exclusion match nothing.
-    text = bytes.toString(isUtf16 ? "utf16le" : isUtf8(bytes) ? "utf8" : "latin1");
+    text = decodeText(readFileSync(file));
   } catch (error) {
     if (isMissing(error)) return {};
     throw new BacktrailError(
