@@ -9,7 +9,7 @@ test("stats shows history, and the commands that recalled it", async () => {
   await printed(home, "context", "s1");
   const text = await printed(home, "stats");
   expect(text).toMatch(/^\[backtrail:recall\] 1 session · 1 turn.*^shop +1 +1.*^claude .*^2026-03-01 /ms);
-  expect(text).toMatch(/3 calls · 3 by cli.*1 searched, then opened.*^search +2 +0\.5 +50%.*^narwhal +1$/ms);
+  expect(text).toMatch(/3 calls · 3 by cli.*1 searched, then opened.*^search +2 +0\.5 +50%.*^walrus +1$/ms);
 });
 
 test("a focus with nothing to tell counts as empty", async () => {

@@ -60,8 +60,14 @@ export class Workspace {
 
   /** Whether there is an index that cannot be used, since the exclusions have changed. */
   get hasOutdatedIndex(): boolean {
-    const index = this.#open();
-    return index !== null && !this.#fits(index);
+    try {
+      const index = this.#open();
+      return index !== null && !this.#fits(index);
+    } catch (error) {
+      // The read that follows meets the damage too, and has it repaired.
+      if (failureOf(error) === "corrupt") return false;
+      throw error;
+    }
   }
 
   #fits(index: Index): boolean {

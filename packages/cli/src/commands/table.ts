@@ -9,7 +9,7 @@ const STANDALONE: Readonly<Partial<Record<string, Command[]>>> = {
   "Connect agents": [install, uninstall, mcp],
   "Add to history": [hook],
   "Look after it": [completionOf(() => COMMANDS)],
-} satisfies Partial<Record<keyof typeof FAMILIES, Command[]>>;
+};
 
 function commandsOf([operation, declared]: [string, Operation]): MemoryCommand[] {
   const { summary, examples = [], operands, effect } = declared;
@@ -32,7 +32,7 @@ function commandsOf([operation, declared]: [string, Operation]): MemoryCommand[]
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = Object.fromEntries(
   Object.entries(FAMILIES).map(([title, family]) => [
     title,
-    [...(Object.entries(family) as [string, Operation][]).flatMap(commandsOf), ...(STANDALONE[title] ?? [])],
+    [...Object.entries(family).flatMap(commandsOf), ...(STANDALONE[title] ?? [])],
   ]),
 );
 

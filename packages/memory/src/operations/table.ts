@@ -8,7 +8,7 @@ import { upkeep } from "./upkeep.js";
 import { wiki } from "./wiki.js";
 
 /** The families of operations, under the headings of the help. */
-export const FAMILIES = {
+export const FAMILIES: Readonly<Record<string, object>> = {
   Find: find,
   "Keep track": track,
   Explain: explain,
