@@ -82,7 +82,7 @@ await build({
   ...minified,
   entry: {
     main: "src/main.ts",
-    worker: "../memory/src/workers/worker.ts",
+    worker: "../memory/src/worker.ts",
     indexer: "../mcp/src/indexer.ts",
     "explorer-thread": "../explorer/src/background/thread.ts",
   },

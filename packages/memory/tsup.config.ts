@@ -2,12 +2,12 @@ import { library } from "../../tsup.base.js";
 
 const entry = {
   index: "src/index.ts",
-  schemas: "src/schemas/index.ts",
+  schemas: "src/schemas.ts",
   operations: "src/operations/index.ts",
 };
 
 export default {
   ...library,
-  entry: { ...entry, worker: "src/workers/worker.ts" },
+  entry: { ...entry, worker: "src/worker.ts" },
   dts: library.dts && { ...library.dts, entry },
 };

@@ -1,27 +1,29 @@
 export { matchingWords } from "@backtrail/ranking";
 export { BacktrailError } from "@backtrail/schema";
 export type { Time } from "@backtrail/schema/options";
+export type { FilterOptions } from "./core/options/filters.js";
+export type { Progress, TaskOptions } from "./core/options/task.js";
+export type { IndexResult, IndexStats, RebuildResult, RefreshResult } from "./core/refresh-schemas.js";
 export type {
   CooccurrenceOptions,
   FixOptions,
   ManeuversOptions,
   RelatedOptions,
-} from "./activity/options.js";
+} from "./features/activity/options.js";
 export type {
   CooccurrenceGraph,
   Fix,
   FixResult,
   ManeuversResult,
   RelatedResult,
-} from "./activity/schemas.js";
-export type { Images, Outline, Suggestions } from "./browse/schemas.js";
-export type { ContextOptions } from "./context/options.js";
+} from "./features/activity/schemas.js";
+export type { Images, Outline, Suggestions } from "./features/browse/schemas.js";
 export type {
   BackupOptions,
   DoctorOptions,
   ForgetOptions,
   RedactOptions,
-} from "./custody/options.js";
+} from "./features/custody/options.js";
 export type {
   BackupResult,
   DoctorCheck,
@@ -29,19 +31,20 @@ export type {
   ForgetResult,
   RedactResult,
   SyncResult,
-} from "./custody/schemas.js";
-export type { EvalOptions } from "./eval/options.js";
-export type { EventsOptions } from "./events/options.js";
-export type { SessionMarks, TimelineEvent } from "./events/schemas.js";
-export type { ExportOptions } from "./export/options.js";
-export type { ExportHeader, ExportResult, ImportSessionResult } from "./export/schemas.js";
+} from "./features/custody/schemas.js";
+export type { EmbedOptions } from "./features/embed/options.js";
+export type { EmbedResult } from "./features/embed/schemas.js";
+export type { EvalOptions } from "./features/eval/options.js";
+export type { EvalResult } from "./features/eval/schemas.js";
+export type { ExportOptions } from "./features/export/options.js";
+export type { ExportHeader, ExportResult, ImportSessionResult } from "./features/export/schemas.js";
 export type {
   FocusOptions,
   InvestigateOptions,
   PlaceOptions,
   SessionStartOptions,
   WrapupOptions,
-} from "./focus/options.js";
+} from "./features/focus/options.js";
 export type {
   Focus,
   FocusItem,
@@ -49,7 +52,7 @@ export type {
   Investigation,
   SessionStart,
   WrapupResult,
-} from "./focus/schemas.js";
+} from "./features/focus/schemas.js";
 export type {
   GraphFileOptions,
   GraphNeighborsOptions,
@@ -58,7 +61,7 @@ export type {
   GraphSearchOptions,
   GraphTimelineOptions,
   WhyOptions,
-} from "./graph/options.js";
+} from "./features/graph/options.js";
 export type {
   GraphEdge,
   GraphFileResult,
@@ -72,41 +75,28 @@ export type {
   Successor,
   WhyEntry,
   WhyResult,
-} from "./graph/schemas.js";
-export type { ImportGitOptions, ImportOptions, LogOptions } from "./import/options.js";
-export type { ImportResult, LogResult } from "./import/schemas.js";
-export type { HandoffOptions, TreeOptions } from "./lineage/options.js";
-export type { DiffResult, HandoffResult, TreeEdge, TreeNode, TreeResult, Work } from "./lineage/schemas.js";
-export { type Memory, type MemoryOptions, openMemory } from "./memory.js";
-export type { FilterOptions } from "./options/filters.js";
-export type { Progress, TaskOptions } from "./refresh/options.js";
-export type { RestoreOptions } from "./restore/options.js";
-export type { RestoreResult, ResumeResult } from "./restore/schemas.js";
+} from "./features/graph/schemas.js";
+export type { ImportGitOptions, ImportOptions, LogOptions } from "./features/import/options.js";
+export type { ImportResult, LogResult } from "./features/import/schemas.js";
+export type { HandoffOptions, TreeOptions } from "./features/lineage/options.js";
 export type {
-  AgentContext,
-  ContentBlock,
-  ContextResult,
-  EventContext,
-  Overview,
-  TurnDetail,
-} from "./schemas/context.js";
-export type { EmbedResult } from "./schemas/embed.js";
-export type { EvalResult } from "./schemas/eval.js";
-export type { Outcome } from "./schemas/outcome.js";
-export type { IndexResult, IndexStats, RebuildResult, RefreshResult } from "./schemas/refresh.js";
-export type { Hit, SearchResult, SessionHits } from "./schemas/search.js";
-export type { SessionInfo } from "./schemas/sessions.js";
-export type { SearchOptions } from "./search/options.js";
-export type { EmbedOptions } from "./semantic/options.js";
-export type { ArchiveOptions, MarkFilters, SessionsOptions, TagOptions } from "./sessions/options.js";
-export type { Recall, StatsOptions } from "./stats/options.js";
-export type { Stats } from "./stats/schemas.js";
+  DiffResult,
+  HandoffResult,
+  TreeEdge,
+  TreeNode,
+  TreeResult,
+  Work,
+} from "./features/lineage/schemas.js";
+export type { RestoreOptions } from "./features/restore/options.js";
+export type { RestoreResult, ResumeResult } from "./features/restore/schemas.js";
+export type { Recall, StatsOptions } from "./features/stats/options.js";
+export type { Stats } from "./features/stats/schemas.js";
 export type {
   WikiPendingOptions,
   WikiQueryOptions,
   WikiReadOptions,
   WikiWriteOptions,
-} from "./wiki/options.js";
+} from "./features/wiki/options.js";
 export type {
   EphemerisImport,
   WikiAnswer,
@@ -118,4 +108,21 @@ export type {
   WikiPage,
   WikiPages,
   WikiPending,
-} from "./wiki/schemas.js";
+} from "./features/wiki/schemas.js";
+export { type Memory, type MemoryOptions, openMemory } from "./memory.js";
+export type { ContextOptions } from "./read/context/options.js";
+export type {
+  AgentContext,
+  ContentBlock,
+  ContextResult,
+  EventContext,
+  Overview,
+  TurnDetail,
+} from "./read/context/schemas.js";
+export type { Outcome } from "./read/digests/outcome-schema.js";
+export type { EventsOptions } from "./read/events/options.js";
+export type { SessionMarks, TimelineEvent } from "./read/events/schemas.js";
+export type { ArchiveOptions, MarkFilters, SessionsOptions, TagOptions } from "./read/sessions/options.js";
+export type { SessionInfo } from "./read/sessions/schemas.js";
+export type { SearchOptions } from "./search/options.js";
+export type { Hit, SearchResult, SessionHits } from "./search/schemas.js";

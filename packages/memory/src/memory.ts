@@ -2,20 +2,20 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Env } from "@backtrail/schema/log";
 import { checkOptions, type OptionsOf, other, toggle } from "@backtrail/schema/options";
-import type { ContextOptions } from "./context/options.js";
-import type { EventsOptions } from "./events/options.js";
-import type { TimelineEvent } from "./events/schemas.js";
+import type { TaskOptions } from "./core/options/task.js";
+import type { RefreshResult } from "./core/refresh-schemas.js";
+import { areOutdated, loadSettings, missingSources } from "./core/settings.js";
+import { Workspace } from "./core/workspace.js";
+import { type Depth, refresh } from "./ingest/refresh/refresh.js";
 import { type Call, dispatcherOf, type Reply } from "./operations/dispatch.js";
 import type { MethodOf, Operation } from "./operations/operation.js";
 import { OPERATIONS, type OperationName, type Operations } from "./operations/table.js";
-import type { TaskOptions } from "./refresh/options.js";
-import { type Depth, refresh } from "./refresh/refresh.js";
-import type { ContextResult, TurnDetail } from "./schemas/context.js";
-import type { RefreshResult } from "./schemas/refresh.js";
-import type { SessionInfo } from "./schemas/sessions.js";
-import type { SessionsOptions } from "./sessions/options.js";
-import { areOutdated, loadSettings, missingSources } from "./settings.js";
-import { Workspace } from "./workspace.js";
+import type { ContextOptions } from "./read/context/options.js";
+import type { ContextResult, TurnDetail } from "./read/context/schemas.js";
+import type { EventsOptions } from "./read/events/options.js";
+import type { TimelineEvent } from "./read/events/schemas.js";
+import type { SessionsOptions } from "./read/sessions/options.js";
+import type { SessionInfo } from "./read/sessions/schemas.js";
 
 const memoryOptions = {
   /** Says where the home, the data folder and the clients' folders are. Default: `process.env`. */
@@ -100,7 +100,7 @@ export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
       const mayTell =
         !isUnwatched && workspace.settings.isExcluded && /^(?:fresh|updated)$/.test(result.status);
       const notices = mayTell
-        ? (await import("./refresh/exclusion-notice.js")).exclusionNotice(workspace)
+        ? (await import("./ingest/refresh/exclusion-notice.js")).exclusionNotice(workspace)
         : [];
       // Scanning is worth a notice only to those who did not ask for it.
       workspace.status = ephemeral ? "updated" : result.status;

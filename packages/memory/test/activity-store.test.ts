@@ -4,9 +4,9 @@ import { temporaryHome } from "@backtrail/testing/home";
 import { hasUnprivilegedUser, makeReadOnly, runApart } from "@backtrail/testing/processes";
 import { claude, codex, PROVIDERS } from "@backtrail/testing/transcripts";
 import { expect, onTestFinished, test } from "vitest";
-import { keepActivityCurrent, withActivity, withActivityIfCheap } from "../src/digests/open.js";
-import { loadSettings } from "../src/settings.js";
-import { Workspace } from "../src/workspace.js";
+import { loadSettings } from "../src/core/settings.js";
+import { Workspace } from "../src/core/workspace.js";
+import { keepActivityCurrent, withActivity, withActivityIfCheap } from "../src/read/digests/open.js";
 
 const STORE = ".backtrail/index/activity.db";
 

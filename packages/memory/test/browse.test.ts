@@ -1,7 +1,7 @@
 import { memoryOf } from "@backtrail/testing/home";
 import { claude, codex } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
-import { imagesSchema, outlineSchema, suggestionsSchema } from "../src/schemas/index.js";
+import { imagesSchema, outlineSchema, suggestionsSchema } from "../src/schemas.js";
 
 const PNG =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==";

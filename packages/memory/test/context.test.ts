@@ -3,7 +3,7 @@ import { memoryOf, temporaryHome } from "@backtrail/testing/home";
 import { find, placesOf } from "@backtrail/testing/results";
 import { claude, codex, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { contentBlockSchema } from "../src/schemas/index.js";
+import { contentBlockSchema } from "../src/schemas.js";
 
 const spawned = (agentId, status = "completed") => ({
   toolUseResult: { agentId, status, agentType: "Explore", description: "Audit", totalDurationMs: 1200 },

@@ -4,7 +4,7 @@ import { appendEvent } from "@backtrail/schema/log";
 import { CORPORA, memoryOf, temporaryHome } from "@backtrail/testing/home";
 import { claude, copilot, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { timelineEventSchema } from "../src/schemas/index.js";
+import { timelineEventSchema } from "../src/schemas.js";
 
 const COMMITTED = "[main abc1234] Fix the rounding\n 2 files changed, 3 insertions(+), 1 deletion(-)";
 const typesOf = (events) => events.map(({ type }) => type);

@@ -1,7 +1,7 @@
 import { memoryOf, temporaryHome } from "@backtrail/testing/home";
 import { claude, PROVIDERS } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
-import { fixResultSchema } from "../src/schemas/index.js";
+import { fixResultSchema } from "../src/schemas.js";
 
 const REFUSED = "Error: connect ECONNREFUSED 127.0.0.1:5432";
 const edit = (session, path) =>

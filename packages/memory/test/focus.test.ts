@@ -8,7 +8,7 @@ import {
   investigateResultSchema,
   sessionStartSchema,
   wrapupResultSchema,
-} from "../src/schemas/index.js";
+} from "../src/schemas.js";
 
 const HYPOTHESIS = {
   cause: "Each line is rounded",

@@ -8,7 +8,7 @@ import { startOpenCode } from "@backtrail/testing/opencode-home";
 import { promptsOf, sessionsWith } from "@backtrail/testing/results";
 import { claude, codex } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { placeholderFor } from "../src/forget/placeholder.js";
+import { placeholderFor } from "../src/features/forget/placeholder.js";
 
 const SECRET = "plumquartz";
 const samples = fileURLToPath(new URL("../../../../shared/corpus/public", import.meta.url));

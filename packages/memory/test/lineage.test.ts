@@ -4,9 +4,9 @@ import { RECORDED } from "@backtrail/testing/corpus-sessions";
 import { CORPORA, filesIn, fixtures, Home, memoryOf, temporaryHome } from "@backtrail/testing/home";
 import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { treeText } from "../src/features/lineage/text.js";
 import type { Memory } from "../src/index.js";
-import { diffResultSchema, handoffResultSchema, treeResultSchema } from "../src/schemas/index.js";
-import { treeText } from "../src/text/lineage.js";
+import { diffResultSchema, handoffResultSchema, treeResultSchema } from "../src/schemas.js";
 
 const home = new Home().copyCorpus(...Object.keys(CORPORA));
 let recorded: Memory;

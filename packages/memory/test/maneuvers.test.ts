@@ -2,7 +2,7 @@ import { Home, memoryOf, temporaryHome } from "@backtrail/testing/home";
 import { claude, codex } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Memory } from "../src/index.js";
-import { cooccurrenceGraphSchema, maneuversResultSchema, relatedResultSchema } from "../src/schemas/index.js";
+import { cooccurrenceGraphSchema, maneuversResultSchema, relatedResultSchema } from "../src/schemas.js";
 
 const noon = (day) => Date.UTC(2026, 0, 1 + day, 12);
 const on = (day, project, start = claude) =>

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { quickMatcher } from "../src/refresh/quick-stat.js";
+import { quickMatcher } from "../src/ingest/refresh/quick-stat.js";
 
 test("the quick check of a file is for Node 20 alone, and there agrees with statSync", () => {
   const matches = quickMatcher();

@@ -6,7 +6,7 @@ import { CORPORA, filesIn, fixtures, memoryOf, temporaryHome } from "@backtrail/
 import { githubToken } from "@backtrail/testing/secrets";
 import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { restoreResultSchema, resumeResultSchema } from "../src/schemas/index.js";
+import { restoreResultSchema, resumeResultSchema } from "../src/schemas.js";
 
 const isWindows = process.platform === "win32";
 const recordsIn = (path) =>

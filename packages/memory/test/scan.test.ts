@@ -5,8 +5,8 @@ import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 // The built library, since a scan runs on worker threads, which cannot run from source.
 import { type Memory, openMemory } from "../dist/index.js";
-import { cluesOf } from "../src/scan/clue.js";
-import { searchResultSchema } from "../src/schemas/index.js";
+import { searchResultSchema } from "../src/schemas.js";
+import { cluesOf } from "../src/search/scan/clue.js";
 
 async function opened(home, options = {}) {
   const memory = await openMemory({ env: home.env, ...options });

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { CORPORA, temporaryHome } from "@backtrail/testing/home";
 import { claude, codex } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
-import { statsSchema } from "../src/schemas/index.js";
+import { statsSchema } from "../src/schemas.js";
 
 const LOG = ".backtrail/state/usage.jsonl";
 const spent = (input_tokens, output_tokens) => ({ usage: { input_tokens, output_tokens } });

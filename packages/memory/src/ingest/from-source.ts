@@ -1,5 +1,5 @@
 import type { Appender, StreamDescriptor } from "@backtrail/store";
-import type { FrameFilter } from "../forget/filter.js";
+import type { FrameFilter } from "../features/forget/filter.js";
 import type { Source, Step } from "./job.js";
 import { type SourceFrame, sourceFrames } from "./source-frames.js";
 import type { StreamIndexer } from "./stream-indexer.js";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { StreamDescriptor } from "@backtrail/store";
-import { archivedMainLines, sourceLines } from "../forget/lines.js";
+import { archivedMainLines, sourceLines } from "../features/forget/lines.js";
 import { catchUp, unreadStream } from "./from-archive.js";
 import { takeIn } from "./from-source.js";
 import type { Job, Outcome, Source, Step } from "./job.js";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { SourceCursor } from "@backtrail/adapters";
 import type { Redactor } from "@backtrail/redact";
-import type { FrameFilter } from "../forget/filter.js";
+import type { FrameFilter } from "../features/forget/filter.js";
 import type { Source } from "./job.js";
 import { lineBatches } from "./source-lines.js";
 

@@ -7,7 +7,7 @@ import {
 } from "@backtrail/adapters";
 import { classifyIntent, cut } from "@backtrail/ranking";
 import { BatchBuilder, type DataDescriptor, type StreamProgress } from "@backtrail/store";
-import { headline, lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../parts/text.js";
+import { headline, lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../core/parts/text.js";
 import { ActionFinder } from "./action-finder.js";
 import type { Step } from "./job.js";
 import { textsOf } from "./source-frames.js";

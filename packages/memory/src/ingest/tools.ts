@@ -1,8 +1,8 @@
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import { exclusionsOf, projectOf } from "@backtrail/schema/log";
 import { Archive, type StreamDescriptor, TermEncoder } from "@backtrail/store";
-import { type Adapters, loadAdapters } from "../adapters/registry.js";
-import { ForgetFilter } from "../forget/filter.js";
+import { type Adapters, loadAdapters } from "../core/adapters/registry.js";
+import { ForgetFilter } from "../features/forget/filter.js";
 import type { IngestSetup } from "./job.js";
 
 export type Origin = NonNullable<StreamDescriptor["origin"]>;

@@ -1,10 +1,10 @@
 import { BacktrailError } from "@backtrail/schema";
 import { checkOptions, invalidValue, usageError } from "@backtrail/schema/options";
-import type { Core } from "../core.js";
-import { quotableResult } from "../parts/text.js";
-import { type TaskOptions, taskOptions } from "../refresh/options.js";
-import type { RefreshResult } from "../schemas/refresh.js";
-import type { Display } from "../text/passage.js";
+import type { Core } from "../core/core.js";
+import { type TaskOptions, taskOptions } from "../core/options/task.js";
+import { quotableResult } from "../core/parts/text.js";
+import type { RefreshResult } from "../core/refresh-schemas.js";
+import type { Display } from "../core/text/passage.js";
 import type { Operand, Operation } from "./operation.js";
 import { OPERATIONS, type OperationName } from "./table.js";
 

@@ -1,19 +1,21 @@
 // The first of these calls digests all history, which can take a while. Later ones bring that up to date.
+
+import type { Core } from "../core/core.js";
+import { recalled, step } from "../core/text/passage.js";
 import {
   type CooccurrenceOptions,
   cooccurrenceOptions,
   fixOptions,
   maneuversOptions,
   relatedOptions,
-} from "../activity/options.js";
+} from "../features/activity/options.js";
 import {
   cooccurrenceDot,
   cooccurrencePassage,
   maneuversPassage,
   relatedPassage,
-} from "../activity/text/cooccurrence.js";
-import { fixPassage } from "../activity/text/fix.js";
-import type { Core } from "../core.js";
+} from "../features/activity/text/cooccurrence.js";
+import { fixPassage } from "../features/activity/text/fix.js";
 import {
   type GraphOptions,
   graphFileOptions,
@@ -23,8 +25,8 @@ import {
   graphSearchOptions,
   graphTimelineOptions,
   whyOptions,
-} from "../graph/options.js";
-import type { Source } from "../graph/source.js";
+} from "../features/graph/options.js";
+import type { Source } from "../features/graph/source.js";
 import {
   graphFileText,
   graphNeighborsText,
@@ -32,9 +34,8 @@ import {
   graphRebuildText,
   graphSearchText,
   graphTimelineText,
-} from "../graph/text/graph.js";
-import { whyText } from "../graph/text/why.js";
-import { recalled, step } from "../text/passage.js";
+} from "../features/graph/text/graph.js";
+import { whyText } from "../features/graph/text/why.js";
 import { operation, passage } from "./operation.js";
 
 const warnings = ({ stale }: { stale: boolean }) =>
@@ -47,14 +48,14 @@ function ofGraph<Target, Options extends GraphOptions, Result>(
   query: (source: Source, target: Target, options: Options) => Result,
 ) {
   return async (core: Core, target: Target, options: Options) =>
-    (await import("../graph/source.js")).withSource(core, options, (source) =>
+    (await import("../features/graph/source.js")).withSource(core, options, (source) =>
       query(source, target, options),
     );
 }
 
 export const explain = {
   /** Earlier failures with the same error, what changed next, the run that then passed, and whether that held. */
-  fix: operation(async () => (await import("../activity/fix.js")).fix, {
+  fix: operation(async () => (await import("../features/activity/fix.js")).fix, {
     effect: "reads",
     summary: "Find earlier failures with this error, and what mended them",
     examples: ['fix "connect ECONNREFUSED ::1:5432"', "fix - < failed-build.log"],
@@ -69,7 +70,7 @@ export const explain = {
     found: ({ fixes }) => fixes.length,
   }),
   /** The projects that are distinctively worked on in the same days as this one. */
-  related: operation(async () => (await import("../activity/related.js")).related, {
+  related: operation(async () => (await import("../features/activity/related.js")).related, {
     effect: "reads",
     summary: "List the projects that are worked on in the same days as this one",
     examples: ["related shop-api", "related --json"],
@@ -80,7 +81,7 @@ export const explain = {
     found: ({ related }) => related.length,
   }),
   /** A project's maneuvers, such as deploys and migrations; or who runs one, and with which commands. */
-  maneuvers: operation(async () => (await import("../activity/maneuvers.js")).maneuvers, {
+  maneuvers: operation(async () => (await import("../features/activity/maneuvers.js")).maneuvers, {
     effect: "reads",
     summary: "Show how a project is deployed, released and migrated, or who runs a signal",
     examples: ["maneuvers shop-api", "maneuvers --signal deploy", "maneuvers infra --signal terraform"],
@@ -93,7 +94,7 @@ export const explain = {
   /** The whole co-occurrence graph of projects and signals. */
   cooccurrence: operation(
     async () => async (core: Core, options: CooccurrenceOptions) =>
-      (await import("../activity/cooccurrence.js")).wholeGraph(core, options),
+      (await import("../features/activity/cooccurrence.js")).wholeGraph(core, options),
     {
       effect: "reads",
       summary: "Show or export the whole graph of projects and signals",
@@ -105,7 +106,7 @@ export const explain = {
     },
   ),
   /** The turns behind a change, each with its prompt, what came before and after, and whether it held. */
-  why: operation(async () => (await import("../graph/why/why.js")).why, {
+  why: operation(async () => (await import("../features/graph/why/why.js")).why, {
     effect: "reads",
     summary: "Show who made a change, what was asked, and whether it held",
     examples: [
@@ -121,23 +122,26 @@ export const explain = {
     found: ({ entries }) => entries.length,
   }),
   /** Finds observations in all projects. With no query it lists the newest. */
-  graphSearch: operation(async () => ofGraph((await import("../graph/queries/search.js")).graphSearch), {
-    effect: "reads",
-    summary: "Find decisions, findings and changes in all projects",
-    examples: [
-      "graph search retry limit",
-      "graph search --project shop-api --since 7d",
-      "graph search cache --claude-mem",
-    ],
-    operands: [{ name: "query", kind: "query", isOptional: true, mayBeBlank: true }],
-    options: graphSearchOptions,
-    text: passage(graphSearchText),
-    framed: "diagram",
-    found: ({ projects }) => observationsIn(projects),
-  }),
+  graphSearch: operation(
+    async () => ofGraph((await import("../features/graph/queries/search.js")).graphSearch),
+    {
+      effect: "reads",
+      summary: "Find decisions, findings and changes in all projects",
+      examples: [
+        "graph search retry limit",
+        "graph search --project shop-api --since 7d",
+        "graph search cache --claude-mem",
+      ],
+      operands: [{ name: "query", kind: "query", isOptional: true, mayBeBlank: true }],
+      options: graphSearchOptions,
+      text: passage(graphSearchText),
+      framed: "diagram",
+      found: ({ projects }) => observationsIn(projects),
+    },
+  ),
   /** The nodes one or two edges away from an observation, a ref, a commit, a session or a file, the most telling first. */
   graphNeighbors: operation(
-    async () => ofGraph((await import("../graph/queries/neighbors.js")).graphNeighbors),
+    async () => ofGraph((await import("../features/graph/queries/neighbors.js")).graphNeighbors),
     {
       effect: "reads",
       summary: "Show what led to something and what came of it, with evidence",
@@ -153,40 +157,49 @@ export const explain = {
     },
   ),
   /** A project's sessions with their observations, the oldest first. */
-  graphTimeline: operation(async () => ofGraph((await import("../graph/queries/history.js")).graphTimeline), {
-    effect: "reads",
-    summary: "List a project's sessions with what each found, decided and changed",
-    examples: ["graph timeline shop-api --since 30d", "graph timeline shop-api --format dot"],
-    operands: [{ name: "project" }],
-    options: graphTimelineOptions,
-    text: passage(graphTimelineText),
-    framed: "diagram",
-    found: ({ sessions }) => sessions.length,
-  }),
+  graphTimeline: operation(
+    async () => ofGraph((await import("../features/graph/queries/history.js")).graphTimeline),
+    {
+      effect: "reads",
+      summary: "List a project's sessions with what each found, decided and changed",
+      examples: ["graph timeline shop-api --since 30d", "graph timeline shop-api --format dot"],
+      operands: [{ name: "project" }],
+      options: graphTimelineOptions,
+      text: passage(graphTimelineText),
+      framed: "diagram",
+      found: ({ sessions }) => sessions.length,
+    },
+  ),
   /** The observations that read or changed a file, in each project that has one of this name. */
-  graphFile: operation(async () => ofGraph((await import("../graph/queries/history.js")).graphFile), {
-    effect: "reads",
-    summary: "List who read and changed a file, in every project",
-    examples: ["graph file src/server.ts"],
-    operands: [{ name: "path" }],
-    options: graphFileOptions,
-    text: passage(graphFileText),
-    framed: "diagram",
-    found: ({ projects }) => observationsIn(projects),
-  }),
+  graphFile: operation(
+    async () => ofGraph((await import("../features/graph/queries/history.js")).graphFile),
+    {
+      effect: "reads",
+      summary: "List who read and changed a file, in every project",
+      examples: ["graph file src/server.ts"],
+      operands: [{ name: "path" }],
+      options: graphFileOptions,
+      text: passage(graphFileText),
+      framed: "diagram",
+      found: ({ projects }) => observationsIn(projects),
+    },
+  ),
   /** The runs of a playbook: the observations that carry its `playbook_id`. */
-  graphPlaybook: operation(async () => ofGraph((await import("../graph/queries/history.js")).graphPlaybook), {
-    effect: "reads",
-    summary: "List the runs of a playbook",
-    examples: ["graph playbook release"],
-    operands: [{ name: "playbook", shown: "id" }],
-    options: graphQueryOptions,
-    text: passage(graphPlaybookText),
-    framed: "diagram",
-    found: ({ runs }) => observationsIn(runs),
-  }),
+  graphPlaybook: operation(
+    async () => ofGraph((await import("../features/graph/queries/history.js")).graphPlaybook),
+    {
+      effect: "reads",
+      summary: "List the runs of a playbook",
+      examples: ["graph playbook release"],
+      operands: [{ name: "playbook", shown: "id" }],
+      options: graphQueryOptions,
+      text: passage(graphPlaybookText),
+      framed: "diagram",
+      found: ({ runs }) => observationsIn(runs),
+    },
+  ),
   /** Builds the graph anew, and counts it. */
-  graphRebuild: operation(async () => (await import("../graph/queries/rebuild.js")).graphRebuild, {
+  graphRebuild: operation(async () => (await import("../features/graph/queries/rebuild.js")).graphRebuild, {
     effect: "reads",
     summary: "Build the causal graph anew",
     examples: ["graph rebuild"],

@@ -1,21 +1,21 @@
 // The CLI's build makes a smaller program for this family, since agents wait for it in the middle of their work.
 import { parseWikiRef } from "@backtrail/schema";
-import { openContext } from "../context/context.js";
-import { type ContextOptions, contextOptions } from "../context/options.js";
-import type { Core } from "../core.js";
-import type { TaskOptions } from "../refresh/options.js";
-import type { ContextResult } from "../schemas/context.js";
+import type { Core } from "../core/core.js";
+import type { TaskOptions } from "../core/options/task.js";
+import { recalled } from "../core/text/passage.js";
+import { type Recall, recallFields } from "../features/stats/options.js";
+import { pageAsEvent } from "../features/wiki/page-event.js";
+import { openContext } from "../read/context/context.js";
+import { type ContextOptions, contextOptions } from "../read/context/options.js";
+import type { ContextResult } from "../read/context/schemas.js";
+import { contextPassage } from "../read/context/text.js";
+import { type SessionsOptions, sessionsOptions } from "../read/sessions/options.js";
+import { listSessions } from "../read/sessions/sessions.js";
+import { sessionsText } from "../read/sessions/text.js";
 import { annotate } from "../search/annotate.js";
 import { type SearchOptions, searchOptions } from "../search/options.js";
 import { search } from "../search/search.js";
-import { type SessionsOptions, sessionsOptions } from "../sessions/options.js";
-import { listSessions } from "../sessions/sessions.js";
-import { type Recall, recallFields } from "../stats/options.js";
-import { contextPassage } from "../text/context.js";
-import { recalled } from "../text/passage.js";
-import { searchText } from "../text/search.js";
-import { sessionsText } from "../text/sessions.js";
-import { pageAsEvent } from "../wiki/page-event.js";
+import { searchText } from "../search/text.js";
 import { operation, reading, viewing } from "./operation.js";
 
 export const find = {
@@ -48,7 +48,7 @@ export const find = {
       reading(
         async (workspace, target: string, options: ContextOptions): Promise<ContextResult> =>
           parseWikiRef(target)
-            ? pageAsEvent(await (await import("../wiki/pages.js")).showPage(workspace, target))
+            ? pageAsEvent(await (await import("../features/wiki/pages.js")).showPage(workspace, target))
             : workspace.read((view) => openContext(view, target, options)),
       ),
     {
@@ -86,7 +86,8 @@ export const find = {
   logRecall: operation(
     async () =>
       async ({ workspace }: Core, recall: Recall): Promise<void> => {
-        if (!workspace.isInMemory) (await import("../stats/usage-log.js")).appendUse(workspace, recall);
+        if (!workspace.isInMemory)
+          (await import("../features/stats/usage-log.js")).appendUse(workspace, recall);
       },
     { effect: "writes", options: recallFields },
   ),

@@ -1,8 +1,8 @@
 import type { Declared } from "@backtrail/schema/options";
-import type { Core } from "../core.js";
-import type { TaskOptions } from "../refresh/options.js";
-import { type Display, type Emphasis, type Passage, recalled } from "../text/passage.js";
-import type { View, Workspace } from "../workspace.js";
+import type { Core } from "../core/core.js";
+import type { TaskOptions } from "../core/options/task.js";
+import { type Display, type Emphasis, type Passage, recalled } from "../core/text/passage.js";
+import type { View, Workspace } from "../core/workspace.js";
 
 /** An argument that comes before the options. Unless it says otherwise, it is text that is not blank. */
 export interface Operand {

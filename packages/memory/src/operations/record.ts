@@ -1,8 +1,8 @@
 // What these add can be found after the next refresh. Importing twice adds nothing.
-import type { Core } from "../core.js";
-import { importGitOptions, importOptions, type LogOptions, logOptions } from "../import/options.js";
-import type { ImportResult } from "../import/schemas.js";
-import { importText, logText } from "../text/import.js";
+import type { Core } from "../core/core.js";
+import { importGitOptions, importOptions, type LogOptions, logOptions } from "../features/import/options.js";
+import type { ImportResult } from "../features/import/schemas.js";
+import { importText, logText } from "../features/import/text.js";
 import { operation } from "./operation.js";
 
 /** @param noun - What it imports, such as `commit`. */
@@ -18,7 +18,7 @@ export const record = {
   /** Appends one event, or one for each of `lines`, and fills in what is missing. */
   log: operation(
     async () => async (core: Core, options: LogOptions) =>
-      (await import("../import/log.js")).log(core.workspace, options),
+      (await import("../features/import/log.js")).log(core.workspace, options),
     {
       effect: "writes",
       summary: "Add an event, from flags or from JSON lines on standard input",
@@ -31,35 +31,41 @@ export const record = {
     },
   ),
   /** Imports commits: of a repository, of those in a folder, or of every repository that a session ran in. */
-  importGit: operation(async () => (await import("../import/git.js")).importGit, {
+  importGit: operation(async () => (await import("../features/import/git.js")).importGit, {
     ...importing("commit"),
     summary: "Add the commits of a repository, or of all that your agents worked in",
     examples: ["import git", "import git ~/code --since 1y"],
     options: importGitOptions,
   }),
   /** Imports Claude Code's memory files, CLAUDE.md and AGENTS.md, once for each version of their text. */
-  importMemories: operation(async () => (await import("../import/memories.js")).importMemories, {
+  importMemories: operation(async () => (await import("../features/import/memories.js")).importMemories, {
     ...importing("memory file"),
     summary: "Add Claude Code's memory files, CLAUDE.md and AGENTS.md",
     examples: ["import memories", "import memories notes/AGENTS.md"],
   }),
   /** Imports the prompt history of Claude Code and Codex, which outlives their transcripts. */
-  importPrompts: operation(async () => (await import("../import/prompts.js")).importPrompts, {
+  importPrompts: operation(async () => (await import("../features/import/prompts.js")).importPrompts, {
     ...importing("prompt"),
     summary: "Add the clients' prompt history, which outlives their transcripts",
     examples: ["import prompts --dry-run"],
   }),
   /** Imports Session Cartographer's main log and side logs, from their folder or from one file. */
-  importCartographer: operation(async () => (await import("../import/cartographer.js")).importCartographer, {
-    ...importing("event"),
-    summary: "Add the event logs of Session Cartographer",
-    examples: ["import cartographer", "import cartographer ~/Documents/dev"],
-  }),
+  importCartographer: operation(
+    async () => (await import("../features/import/cartographer.js")).importCartographer,
+    {
+      ...importing("event"),
+      summary: "Add the event logs of Session Cartographer",
+      examples: ["import cartographer", "import cartographer ~/Documents/dev"],
+    },
+  ),
   /** Keeps the observations, summaries and prompts of a claude-mem database as events. The path is the database or its folder. */
-  importClaudeMem: operation(async () => (await import("../graph/claude-mem/import.js")).importClaudeMem, {
-    ...importing("record"),
-    effect: "extends",
-    summary: "Add the observations, summaries and prompts of claude-mem",
-    examples: ["import claude-mem --dry-run", "import claude-mem ~/backup/claude-mem.db"],
-  }),
+  importClaudeMem: operation(
+    async () => (await import("../features/graph/claude-mem/import.js")).importClaudeMem,
+    {
+      ...importing("record"),
+      effect: "extends",
+      summary: "Add the observations, summaries and prompts of claude-mem",
+      examples: ["import claude-mem --dry-run", "import claude-mem ~/backup/claude-mem.db"],
+    },
+  ),
 };

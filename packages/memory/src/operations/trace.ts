@@ -1,13 +1,13 @@
-import { exportOptions } from "../export/options.js";
-import { handoffOptions, treeOptions } from "../lineage/options.js";
-import { restoreOptions } from "../restore/options.js";
-import { size } from "../text/format.js";
-import { diffText, importSessionText, restoreText, treeText } from "../text/lineage.js";
+import { size } from "../core/text/format.js";
+import { exportOptions } from "../features/export/options.js";
+import { handoffOptions, treeOptions } from "../features/lineage/options.js";
+import { diffText, importSessionText, restoreText, treeText } from "../features/lineage/text.js";
+import { restoreOptions } from "../features/restore/options.js";
 import { operation, reading, viewing } from "./operation.js";
 
 export const trace = {
   /** The origin of a session, by default the calling agent's, and all that descends from it: forks, rewinds, compactions and sub-agents. */
-  tree: operation(async () => reading((await import("../lineage/tree.js")).tree), {
+  tree: operation(async () => reading((await import("../features/lineage/tree.js")).tree), {
     effect: "reads",
     summary: "Show a session's origin, forks, rewinds and sub-agents",
     examples: ["tree f30b7a7f", "tree f30b7a7f --format mermaid", "tree f30b7a7f --output tree.png"],
@@ -21,7 +21,7 @@ export const trace = {
     found: ({ nodes }) => nodes.length,
   }),
   /** The start that two sessions share, and what each did after it. */
-  diff: operation(async () => reading((await import("../lineage/diff.js")).diff), {
+  diff: operation(async () => reading((await import("../features/lineage/diff.js")).diff), {
     effect: "reads",
     summary: "Compare two branches of a session",
     examples: ["diff f30b7a7f 799eac47"],
@@ -32,7 +32,7 @@ export const trace = {
     text: diffText,
   }),
   /** A brief from which any agent can go on with the work of some sessions, by default the calling agent's. */
-  handoff: operation(async () => reading((await import("../lineage/handoff.js")).handoff), {
+  handoff: operation(async () => reading((await import("../features/lineage/handoff.js")).handoff), {
     effect: "reads",
     summary: "Write a brief from which any agent can go on",
     examples: ["handoff f30b7a7f", "handoff f30b7a7f 799eac47 --output HANDOFF.md"],
@@ -43,7 +43,7 @@ export const trace = {
     found: ({ sessions }) => sessions.length,
   }),
   /** A whole session as one document, masked by today's redaction rules. `json` and `jsonl` can be imported. */
-  export: operation(async () => reading((await import("../export/export.js")).exportSession), {
+  export: operation(async () => reading((await import("../features/export/export.js")).exportSession), {
     effect: "reads",
     summary: "Write a whole session as Markdown, HTML or JSON",
     examples: ["export f30b7a7f --no-tools", "export f30b7a7f --format html --output session.html"],
@@ -60,7 +60,7 @@ export const trace = {
           ],
   }),
   /** Adds a JSON or JSONL export to the archive and the index. A file with any fault changes nothing. */
-  importSession: operation(async () => (await import("../export/import.js")).importSession, {
+  importSession: operation(async () => (await import("../features/export/import.js")).importSession, {
     effect: "writes",
     summary: "Add a session that was exported as JSON or JSONL",
     examples: ["import session session.json"],
@@ -68,7 +68,7 @@ export const trace = {
     text: importSessionText,
   }),
   /** The client's command that goes on with a session. It runs nothing and writes nothing. */
-  resume: operation(async () => reading((await import("../restore/resume.js")).resume), {
+  resume: operation(async () => reading((await import("../features/restore/resume.js")).resume), {
     effect: "reads",
     summary: "Print the client's command that goes on with a session",
     examples: ["resume f30b7a7f"],
@@ -76,7 +76,7 @@ export const trace = {
     text: ({ command }) => command,
   }),
   /** Writes an archived session back where its client looks for it. It never overwrites a file. */
-  restore: operation(async () => reading((await import("../restore/restore.js")).restore), {
+  restore: operation(async () => reading((await import("../features/restore/restore.js")).restore), {
     effect: "extends",
     summary: "Give a client back a session that it deleted",
     examples: ["restore f30b7a7f", "restore f30b7a7f --cwd ."],
@@ -89,17 +89,17 @@ export const trace = {
 /** For programs that show history piece by piece. */
 export const browse = {
   /** Lists the turns of a session or sub-agent from the index, so it stays quick however long the session is. */
-  outline: operation(async () => viewing((await import("../browse/outline.js")).outlineOf), {
+  outline: operation(async () => viewing((await import("../features/browse/outline.js")).outlineOf), {
     effect: "reads",
     operands: [{ name: "session" }],
   }),
   /** The images that the transcript holds at a ref: those of a tool's result, or else those of the turn's prompt. */
-  images: operation(async () => viewing((await import("../browse/images.js")).imagesAt), {
+  images: operation(async () => viewing((await import("../features/browse/images.js")).imagesAt), {
     effect: "reads",
     operands: [{ name: "ref" }],
   }),
   /** Words of the history that complete the start of one. It takes at least two letters. */
-  suggest: operation(async () => viewing((await import("../browse/suggest.js")).completionsOf), {
+  suggest: operation(async () => viewing((await import("../features/browse/suggest.js")).completionsOf), {
     effect: "reads",
     operands: [{ name: "start of a word", mayBeBlank: true }],
   }),

@@ -1,16 +1,16 @@
-import type { Core } from "../core.js";
-import { listEvents } from "../events/list.js";
-import { type EventsOptions, eventsOptions } from "../events/options.js";
-import { focusOptions, investigateOptions, wrapupOptions } from "../focus/options.js";
-import { archiveOptions, tagOptions } from "../sessions/options.js";
-import { eventsText } from "../text/events.js";
-import { investigateText, wrapupText } from "../text/focus.js";
-import { marksText } from "../text/sessions.js";
+import type { Core } from "../core/core.js";
+import { focusOptions, investigateOptions, wrapupOptions } from "../features/focus/options.js";
+import { investigateText, wrapupText } from "../features/focus/text.js";
+import { listEvents } from "../read/events/list.js";
+import { type EventsOptions, eventsOptions } from "../read/events/options.js";
+import { eventsText } from "../read/events/text.js";
+import { archiveOptions, tagOptions } from "../read/sessions/options.js";
+import { marksText } from "../read/sessions/text.js";
 import { operation, viewing } from "./operation.js";
 
 export const track = {
   /** Where work on a project stopped, and what is still open. The project is a name, an id or an alias, and by default that of `cwd`. */
-  focus: operation(async () => (await import("../focus/focus.js")).focus, {
+  focus: operation(async () => (await import("../features/focus/focus.js")).focus, {
     effect: "reads",
     summary: "Show where work stopped, and what is still open",
     examples: ["focus", "focus shop-api --before 2026-03-07"],
@@ -25,7 +25,7 @@ export const track = {
   events: operation(
     async () => async (core: Core, options: EventsOptions & { follow?: boolean }) =>
       options.follow
-        ? (await import("../events/follow.js")).followEvents(core, options)
+        ? (await import("../read/events/follow.js")).followEvents(core, options)
         : viewing(listEvents)(core, options),
     {
       effect: "reads",
@@ -38,7 +38,7 @@ export const track = {
     },
   ),
   /** A session's digest. With a `summary`, it also records a wrap-up. */
-  wrapup: operation(async () => (await import("../focus/wrapup.js")).wrapup, {
+  wrapup: operation(async () => (await import("../features/focus/wrapup.js")).wrapup, {
     effect: "reads",
     summary: "Show a session's digest, and record what it decided and left open",
     examples: [
@@ -52,7 +52,7 @@ export const track = {
    * Recalls diagnoses of similar symptoms. With `cause`, `mechanism` and `disproof`, which go together, it logs a
    * hypothesis, and with `resolve` and `outcome` it closes one.
    */
-  investigate: operation(async () => (await import("../focus/investigate.js")).investigate, {
+  investigate: operation(async () => (await import("../features/focus/investigate.js")).investigate, {
     effect: "reads",
     summary: "Recall similar diagnoses, log a hypothesis, or record its outcome",
     examples: [
@@ -65,7 +65,7 @@ export const track = {
     text: investigateText,
   }),
   /** Adds tags to a session, or with `remove` takes them off. */
-  tag: operation(async () => (await import("../sessions/marks.js")).tag, {
+  tag: operation(async () => (await import("../read/sessions/marks.js")).tag, {
     effect: "extends",
     summary: "Put tags on a session",
     examples: ["tag 8d3329c4 billing keep", "sessions --tag billing"],
@@ -74,7 +74,7 @@ export const track = {
     text: marksText,
   }),
   /** Marks a session as archived until it is resumed, or with `undo` takes the mark off. Nothing is hidden or deleted. */
-  archive: operation(async () => (await import("../sessions/marks.js")).archive, {
+  archive: operation(async () => (await import("../read/sessions/marks.js")).archive, {
     effect: "extends",
     summary: "Mark a session as archived. It stays searchable",
     examples: ["archive 8d3329c4", "sessions --state active,completed"],

@@ -1,5 +1,8 @@
 // After a kill at any point of one of these, the same call again ends as a clean one would have.
-import type { Core } from "../core.js";
+import type { Core } from "../core/core.js";
+import type { TaskOptions } from "../core/options/task.js";
+import type { IndexResult, RebuildResult } from "../core/refresh-schemas.js";
+import { counted, size } from "../core/text/format.js";
 import {
   type BackupOptions,
   backupOptions,
@@ -7,23 +10,20 @@ import {
   type ForgetOptions,
   forgetOptions,
   redactOptions,
-} from "../custody/options.js";
-import { evalOptions } from "../eval/options.js";
-import type { TaskOptions } from "../refresh/options.js";
-import { indexStats } from "../refresh/stats.js";
-import type { IndexResult, RebuildResult } from "../schemas/refresh.js";
-import { type EmbedOptions, embedOptions } from "../semantic/options.js";
-import { backupText, doctorText, forgetText, redactText, syncText } from "../text/custody.js";
-import { evalText } from "../text/eval.js";
-import { counted, size } from "../text/format.js";
-import { statsText } from "../text/index-stats.js";
+} from "../features/custody/options.js";
+import { backupText, doctorText, forgetText, redactText, syncText } from "../features/custody/text.js";
+import { type EmbedOptions, embedOptions } from "../features/embed/options.js";
+import { evalOptions } from "../features/eval/options.js";
+import { evalText } from "../features/eval/text.js";
+import { statsText } from "../features/stats/index-text.js";
+import { indexStats } from "../ingest/refresh/stats.js";
 import { inTurn, operation, reading } from "./operation.js";
 
 const stats = reading((workspace) => workspace.read((view) => indexStats(view, workspace.isInMemory)));
 
 export const upkeep = {
   /** Checks the clients, the hooks and the data folder, and changes nothing. */
-  doctor: operation(async () => inTurn((await import("../doctor/doctor.js")).doctor), {
+  doctor: operation(async () => inTurn((await import("../features/doctor/doctor.js")).doctor), {
     effect: "writes",
     summary: "Check the clients, the hooks, permissions and every checksum",
     examples: ["doctor", "doctor --deep"],
@@ -32,7 +32,7 @@ export const upkeep = {
     hasFailed: ({ status }) => status === "damage",
   }),
   /** Exchanges the archive and the events with a folder that several machines share. */
-  sync: operation(async () => inTurn((await import("../sync/sync.js")).sync), {
+  sync: operation(async () => inTurn((await import("../features/sync/sync.js")).sync), {
     effect: "writes",
     summary: "Exchange history with a folder that your machines share",
     examples: ["sync ~/Sync/backtrail"],
@@ -44,8 +44,8 @@ export const upkeep = {
     async () =>
       inTurn(async (workspace, file: string, options: BackupOptions) =>
         options.restore
-          ? (await import("../backup/restore.js")).restoreBackup(workspace, file, options)
-          : (await import("../backup/backup.js")).backup(workspace, file, options),
+          ? (await import("../features/backup/restore.js")).restoreBackup(workspace, file, options)
+          : (await import("../features/backup/backup.js")).backup(workspace, file, options),
       ),
     {
       effect: "writes",
@@ -60,7 +60,7 @@ export const upkeep = {
   forget: operation(
     async () =>
       inTurn(async (workspace, options: ForgetOptions) =>
-        (await import("../forget/forget.js")).forget(
+        (await import("../features/forget/forget.js")).forget(
           workspace,
           options.yes ? { ...options, confirm: undefined } : options,
         ),
@@ -79,7 +79,7 @@ export const upkeep = {
     },
   ),
   /** Applies today's redaction rules to all that is stored. */
-  redact: operation(async () => inTurn((await import("../redact/redact.js")).redact), {
+  redact: operation(async () => inTurn((await import("../features/redact/redact.js")).redact), {
     effect: "writes",
     summary: "Apply today's redaction rules to what is stored already",
     examples: ["redact --dry-run", "redact"],
@@ -124,7 +124,7 @@ export const upkeep = {
     },
   ),
   /** What hooks run in the background: a refresh, and then an update of the graphs and the wiki where they exist. */
-  upkeep: operation(async () => (await import("../focus/upkeep.js")).upkeep, {
+  upkeep: operation(async () => (await import("../features/focus/upkeep.js")).upkeep, {
     effect: "writes",
     summary: "Refresh, and update the graphs and the wiki (hooks run this)",
     examples: ["upkeep"],
@@ -133,7 +133,7 @@ export const upkeep = {
   /** Sends text that has no vector yet to the embedder that config.json names. */
   embed: operation(
     async () => async (core: Core, options: EmbedOptions) =>
-      (await import("../semantic/embed.js")).embed(core.workspace, options),
+      (await import("../features/embed/embed.js")).embed(core.workspace, options),
     {
       effect: "extends",
       summary: "Embed new history for hybrid search, with the embedder in config.json",
@@ -144,7 +144,7 @@ export const upkeep = {
     },
   ),
   /** Scores the labelled queries of a file, or of a folder of files, against this history. */
-  eval: operation(async () => reading((await import("../eval/evaluate.js")).evaluate), {
+  eval: operation(async () => reading((await import("../features/eval/evaluate.js")).evaluate), {
     effect: "reads",
     summary: "Score labelled queries against your history",
     examples: ["eval my-queries.jsonl", "eval truth/ --mode keyword"],

@@ -1,6 +1,6 @@
-import type { Core } from "../core.js";
-import type { SearchResult } from "../schemas/search.js";
+import type { Core } from "../core/core.js";
 import type { SearchOptions } from "./options.js";
+import type { SearchResult } from "./schemas.js";
 
 /** Adds what became of each hit. */
 export async function annotate(
@@ -10,7 +10,11 @@ export async function annotate(
 ): Promise<SearchResult> {
   const hits = found.results.flatMap((result) => result.hits);
   if (options.outcomes) {
-    const outcomes = await (await import("../graph/hit-outcomes.js")).outcomesOfHits(core, hits, options);
+    const outcomes = await (await import("../features/graph/hit-outcomes.js")).outcomesOfHits(
+      core,
+      hits,
+      options,
+    );
     for (const [at, hit] of hits.entries()) {
       const { outcome, successor } = outcomes[at] ?? {};
       if (outcome) hit.outcome = outcome;

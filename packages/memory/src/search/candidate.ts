@@ -1,9 +1,9 @@
 import { cut } from "@backtrail/ranking";
 import { type BacktrailEvent, eventText, formatLocation, formatRef, type Part } from "@backtrail/schema";
 import type { PartRecord, PartTraits, SessionRecord } from "@backtrail/store";
-import { anchorOf, locationOf } from "../parts/address.js";
-import { MAX_INDEXED_CHARACTERS, searchableText } from "../parts/text.js";
-import type { View } from "../workspace.js";
+import { anchorOf, locationOf } from "../core/parts/address.js";
+import { MAX_INDEXED_CHARACTERS, searchableText } from "../core/parts/text.js";
+import type { View } from "../core/workspace.js";
 
 /** A part that some method has ranked. */
 export interface Ranked extends PartTraits {

@@ -1,6 +1,6 @@
 import type { Matches } from "@backtrail/store";
-import type { SearchResult } from "../schemas/search.js";
 import type { Candidate } from "./candidate.js";
+import type { SearchResult } from "./schemas.js";
 
 const STRONG = 2 / 3;
 const WEAK = 0.25;

@@ -1,8 +1,8 @@
 import type { Selection } from "@backtrail/store";
-import { readNotes } from "../refresh/notes.js";
-import type { RefreshResult } from "../schemas/refresh.js";
-import type { SearchResult } from "../schemas/search.js";
-import type { View } from "../workspace.js";
+import { readNotes } from "../core/notes.js";
+import type { RefreshResult } from "../core/refresh-schemas.js";
+import type { View } from "../core/workspace.js";
+import type { SearchResult } from "./schemas.js";
 
 type Coverage = SearchResult["coverage"];
 

@@ -1,7 +1,7 @@
 import { countFacet, timeFacet } from "@backtrail/ranking";
-import type { SearchResult } from "../schemas/search.js";
-import type { View } from "../workspace.js";
+import type { View } from "../core/workspace.js";
 import { Candidate, type Ranked } from "./candidate.js";
+import type { SearchResult } from "./schemas.js";
 
 export const FACET_DEPTH = 500;
 

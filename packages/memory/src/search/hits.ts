@@ -1,10 +1,10 @@
 import { printable } from "@backtrail/ranking";
 import type { SessionRecord } from "@backtrail/store";
-import { nameOf } from "../context/conversation.js";
-import type { Hit, SessionHits } from "../schemas/search.js";
-import { isoTime, titleOf } from "../sessions/sessions.js";
-import type { View } from "../workspace.js";
+import type { View } from "../core/workspace.js";
+import { nameOf } from "../read/context/conversation.js";
+import { isoTime, titleOf } from "../read/sessions/sessions.js";
 import type { Candidate } from "./candidate.js";
+import type { Hit, SessionHits } from "./schemas.js";
 
 /** A hit, and whose it is. */
 export interface OwnedHit {

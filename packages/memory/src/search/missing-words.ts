@@ -1,8 +1,8 @@
 import { type Clause, closeSpellings, cut, stemOf, tokenize } from "@backtrail/ranking";
 import type { PartTraits } from "@backtrail/store";
-import type { SearchResult } from "../schemas/search.js";
-import type { View } from "../workspace.js";
+import type { View } from "../core/workspace.js";
 import { Candidate } from "./candidate.js";
+import type { SearchResult } from "./schemas.js";
 
 const MOST_CORRECTED = 3;
 /** Finding the words behind a stem takes a read of the archive. */

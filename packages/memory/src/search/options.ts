@@ -2,9 +2,9 @@ import { INTENTS } from "@backtrail/ranking";
 import { count, libraryOnly, list, type OptionsOf, text, toggle } from "@backtrail/schema/options";
 import { KINDS } from "@backtrail/store";
 import { DIFF_SHAPES } from "@backtrail/store/internal";
-import { typeFilter } from "../options/filters.js";
-import type { TaskOptions } from "../refresh/options.js";
-import { sessionFilters } from "../sessions/options.js";
+import { typeFilter } from "../core/options/filters.js";
+import type { TaskOptions } from "../core/options/task.js";
+import { sessionFilters } from "../read/sessions/options.js";
 
 export const searchFilters = {
   ...sessionFilters,

@@ -1,5 +1,5 @@
 import { makeSnippet, matchesCase, type Query, type Snippet } from "@backtrail/ranking";
-import type { View } from "../workspace.js";
+import type { View } from "../core/workspace.js";
 import { Candidate, type Ranked } from "./candidate.js";
 import { Collapser, representative } from "./collapse.js";
 import type { Request } from "./request.js";

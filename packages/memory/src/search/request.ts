@@ -1,13 +1,13 @@
 import { findPeriod } from "@backtrail/ranking";
 import { usageError } from "@backtrail/schema/options";
 import type { PartFilter, RankOptions } from "@backtrail/store";
-import { checkFilters, clockFor } from "../options/filters.js";
-import { commaList, listOf } from "../options/values.js";
-import { familyOf } from "../sessions/family.js";
-import { Lifecycles } from "../sessions/lifecycle.js";
-import { callingSession, findTarget, resolveTarget } from "../sessions/resolve.js";
-import type { Settings } from "../settings.js";
-import type { View } from "../workspace.js";
+import { checkFilters, clockFor } from "../core/options/filters.js";
+import { commaList, listOf } from "../core/options/values.js";
+import type { Settings } from "../core/settings.js";
+import type { View } from "../core/workspace.js";
+import { familyOf } from "../read/sessions/family.js";
+import { Lifecycles } from "../read/sessions/lifecycle.js";
+import { callingSession, findTarget, resolveTarget } from "../read/sessions/resolve.js";
 import { LONGEST_QUERY } from "./bounded-query.js";
 import { type SearchOptions, searchOptions } from "./options.js";
 

@@ -1,10 +1,8 @@
 import { RECALL_START } from "@backtrail/schema";
 import type { Matches, Selection } from "@backtrail/store";
-import { supersededBy } from "../graph/superseded.js";
-import type { SearchResult } from "../schemas/search.js";
-import type { Neighbours } from "../semantic/neighbours.js";
-import { hasWiki } from "../wiki/location.js";
-import type { View, Workspace } from "../workspace.js";
+import type { View, Workspace } from "../core/workspace.js";
+import { supersededBy } from "../features/graph/superseded.js";
+import { hasWiki } from "../features/wiki/location.js";
 import { boundedQuery } from "./bounded-query.js";
 import { confidenceOf } from "./confidence.js";
 import { coverageOf } from "./coverage.js";
@@ -14,6 +12,8 @@ import { missingWordsOf } from "./missing-words.js";
 import type { SearchOptions } from "./options.js";
 import { Picker, type Ranking } from "./pick.js";
 import { checkRequest, filterFor, type Request } from "./request.js";
+import type { SearchResult } from "./schemas.js";
+import type { Neighbours } from "./semantic/neighbours.js";
 import { ShownHits } from "./shown.js";
 
 /** @param audience - Hits that nobody will see are not recorded as shown. */
@@ -25,17 +25,17 @@ export async function search(
 ): Promise<SearchResult> {
   const request = checkRequest(workspace.settings, query, options);
   options.signal?.throwIfAborted();
-  if (options.regex || options.exact) return (await import("../scan/search.js")).scan(workspace, request);
+  if (options.regex || options.exact) return (await import("./scan/search.js")).scan(workspace, request);
   const neighbours =
     request.mode === "keyword"
       ? null
-      : await (await import("../semantic/neighbours.js")).findNeighbours(workspace, request);
+      : await (await import("./semantic/neighbours.js")).findNeighbours(workspace, request);
   const served: Request = neighbours?.rank ? request : { ...request, mode: "keyword" };
   const found = workspace.read((view) =>
     answer(workspace, view, served, neighbours, audience === "caller" ? ShownHits.of(view) : null),
   );
   if (audience === "unseen" || !hasWiki(workspace.settings)) return found;
-  return (await import("../wiki/search-hits.js")).withWikiHits(workspace, served, found);
+  return (await import("../features/wiki/search-hits.js")).withWikiHits(workspace, served, found);
 }
 
 function answer(

@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { removeFile } from "@backtrail/schema/files";
-import { callingSession } from "../sessions/resolve.js";
-import type { View } from "../workspace.js";
+import type { View } from "../core/workspace.js";
+import { callingSession } from "../read/sessions/resolve.js";
 
 const FORMAT = 1;
 const KEPT_MS = 30 * 86_400_000;

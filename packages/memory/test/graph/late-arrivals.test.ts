@@ -1,7 +1,7 @@
 import { GraphStore } from "@backtrail/store/internal";
 import { expect, test } from "vitest";
-import { relink } from "../../src/graph/stored/link.js";
-import { periodsAffectedBy } from "../../src/graph/stored/reach.js";
+import { relink } from "../../src/features/graph/stored/link.js";
+import { periodsAffectedBy } from "../../src/features/graph/stored/reach.js";
 
 const SUBJECTS = ["token refresh", "queue worker", "retry limit", "cache warming", "schema drift"];
 const MINUTE = 60_000;

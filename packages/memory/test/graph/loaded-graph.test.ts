@@ -1,7 +1,7 @@
 import { GraphStore } from "@backtrail/store/internal";
 import { expect, test } from "vitest";
-import { LoadedGraph } from "../../src/graph/claude-mem/loaded-graph.js";
-import { relink } from "../../src/graph/stored/link.js";
+import { LoadedGraph } from "../../src/features/graph/claude-mem/loaded-graph.js";
+import { relink } from "../../src/features/graph/stored/link.js";
 
 const TYPES = ["discovery", "decision", "bugfix", "change", "decision"];
 const SUBJECTS = ["token refresh", "queue worker", "retry limit"];

@@ -4,8 +4,8 @@ import { claude } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { renderDemo } from "../../../cli/demo/render.mjs";
 import type { Memory, SearchResult } from "../../src/index.js";
-import * as schemas from "../../src/schemas/index.js";
-import { contextPassage } from "../../src/text/context.js";
+import { contextPassage } from "../../src/read/context/text.js";
+import * as schemas from "../../src/schemas.js";
 import { HELD_OUT, MORE_TUNING, TUNING } from "./questions.js";
 
 const home = new Home();

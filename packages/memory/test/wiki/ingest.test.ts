@@ -3,10 +3,10 @@ import { temporaryHome } from "@backtrail/testing/home";
 import { textsIn } from "@backtrail/testing/temporary";
 import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import * as schemas from "../../src/schemas/index.js";
-import { loadSettings } from "../../src/settings.js";
-import { forgetInWiki } from "../../src/wiki/forget.js";
-import { Workspace } from "../../src/workspace.js";
+import { loadSettings } from "../../src/core/settings.js";
+import { Workspace } from "../../src/core/workspace.js";
+import { forgetInWiki } from "../../src/features/wiki/forget.js";
+import * as schemas from "../../src/schemas.js";
 
 const queue = (id = "aaaaaaaa-1", setting = {}) =>
   claude(id, setting).turn("Which queue?", "We decided to keep jobs in Postgres.");

@@ -1,0 +1,44 @@
+import type { Snapshot } from "@backtrail/store";
+import type { EventCursors } from "../ingest/refresh/event-logs.js";
+import type { Settings } from "./settings.js";
+
+/** What refreshes remember in the index, beside the manifest. Times are epoch milliseconds. */
+export interface RefreshNotes {
+  /** Changes with every saved manifest. */
+  token: number;
+  /** The settings that the index holds true for. */
+  exclude: string;
+  /** The settings that the manifest holds true for. */
+  sources: string;
+  /** False while the first index, or a rebuild, has not reached its end. */
+  complete: boolean;
+  lastFullBuild: number | null;
+  lastUpdate: number | null;
+  archiveCheckedAt: number;
+  /** Files left out whole, by reason. */
+  leftOut: Record<string, number>;
+  /** How many archived sessions each provider has whose adapter is not loaded. */
+  withoutAdapter?: Record<string, number>;
+  events: EventCursors;
+  /** The ids of the sessions that the archive has and the settings exclude. */
+  excluded?: string[];
+}
+
+export function fingerprintOf({
+  roots,
+  config,
+  adapters,
+}: Settings): Pick<RefreshNotes, "exclude" | "sources"> {
+  return {
+    exclude: JSON.stringify([config.exclude, config.events.commands]),
+    sources: JSON.stringify([roots, config.archive, [...adapters.keys()]]),
+  };
+}
+
+export function readNotes(snapshot: Snapshot): RefreshNotes | null {
+  return JSON.parse(snapshot.note<string>("refresh") ?? "null");
+}
+
+export function expiredBefore({ config }: Settings): number {
+  return config.archive.maxAgeDays === null ? -Infinity : Date.now() - config.archive.maxAgeDays * 86_400_000;
+}

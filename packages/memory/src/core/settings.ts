@@ -1,0 +1,117 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { BacktrailError } from "@backtrail/schema";
+import {
+  type Config,
+  dataDirectory,
+  type Env,
+  type ExclusionTest,
+  exclusionsOf,
+  homeDirectory,
+  loadConfig,
+} from "@backtrail/schema/log";
+import { Archive } from "@backtrail/store";
+import { statOf } from "../ingest/refresh/manifest.js";
+import { type Adapters, loadAdapters } from "./adapters/registry.js";
+
+/** A folder that is watched for history. */
+export interface Root {
+  /** Null for Backtrail's own event logs. */
+  provider: string | null;
+  path: string;
+}
+
+/** Everything that follows from the environment and config.json. */
+export interface Settings {
+  env: Env;
+  home: string;
+  config: Config;
+  /** Tells this state of config.json from others. */
+  stamp: string;
+  /** Null when nothing is excluded. */
+  isExcluded: ExclusionTest | null;
+  adapters: Adapters;
+  /** Where the third-party ones come from. */
+  adapterModules: readonly string[];
+  roots: Root[];
+  paths: { data: string; config: string; archive: string; index: string; state: string; lock: string };
+  /** Undefined when it is this process's own zone, which is much cheaper to use. */
+  timeZone: string | undefined;
+}
+
+/** @param modules - Absolute paths of adapters to load beside those that config.json names. */
+export async function loadSettings(env: Env, modules: readonly string[] = []): Promise<Settings> {
+  const data = dataDirectory(env);
+  const stamp = stampOf(join(data, "config.json"));
+  const config = await loadConfig(env);
+  const home = homeDirectory(env);
+  const adapterModules = [...new Set([...(config.adapters ?? []), ...modules])];
+  const adapters = await loadAdapters(adapterModules);
+  const paths = {
+    data,
+    config: join(data, "config.json"),
+    archive: join(data, "archive"),
+    index: join(data, "index", "index.db"),
+    state: join(data, "state"),
+    lock: join(data, "state", "writer.lock"),
+  };
+  // The folders of a client whose adapter is gone may stay listed.
+  const unknown = Object.keys(config.sources).find(
+    (provider) =>
+      !adapters.has(provider) &&
+      ![...new Archive(paths.archive).sessions()].some((each) => each.provider === provider),
+  );
+  if (unknown !== undefined) {
+    const problem = `"sources" takes ${[...adapters.keys()].join(", ")}, not ${JSON.stringify(unknown)}`;
+    throw new BacktrailError(
+      "invalid_config",
+      `${paths.config} is invalid: ${problem}. Correct the file and try again.`,
+    );
+  }
+  const roots = [...adapters.values()].flatMap((adapter) =>
+    [...new Set(config.sources[adapter.id] ?? [resolve(adapter.root(env, home))])].map((path) => ({
+      provider: adapter.id,
+      path,
+    })),
+  );
+  return {
+    env,
+    home,
+    config,
+    stamp,
+    isExcluded: await exclusionsOf(config.exclude),
+    adapters,
+    adapterModules,
+    roots: [...roots, { provider: null, path: join(data, "events") }],
+    paths,
+    timeZone: timeZoneOf(env),
+  };
+}
+
+/** Whether config.json has been written, or removed, since these settings were read. */
+export function areOutdated({ paths, stamp }: Settings): boolean {
+  return stampOf(paths.config) !== stamp;
+}
+
+function stampOf(path: string): string {
+  const stats = statOf(path);
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
+}
+
+/** `TZ` may also hold a file or a POSIX rule, which only the system can read. Its zone then stands in. */
+function timeZoneOf({ TZ }: Env): string | undefined {
+  if (!TZ || TZ === process.env.TZ) return undefined;
+  try {
+    return new Intl.DateTimeFormat("en", { timeZone: TZ.replace(/^:/, "") }).resolvedOptions().timeZone;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A client's usual folder may well be missing, but one that the user named is a typo or an unmounted disk. */
+export function missingSources({ config, paths }: Settings): string[] {
+  return Object.values(config.sources)
+    .flat()
+    .filter((folder) => !existsSync(folder))
+    .map((folder) => `${folder} does not exist. ${paths.config} names it under "sources".`);
+}

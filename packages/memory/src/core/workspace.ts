@@ -1,0 +1,141 @@
+import { BacktrailError } from "@backtrail/schema";
+import { Archive, failureOf, Index, type Snapshot } from "@backtrail/store";
+import type { BorrowedLines } from "../ingest/job.js";
+import type { Semantics } from "../search/semantic/config.js";
+import { MachineLabels } from "./machine-labels.js";
+import { fingerprintOf, readNotes } from "./notes.js";
+import { PartReader } from "./parts/reader.js";
+import type { RefreshResult } from "./refresh-schemas.js";
+import type { Settings } from "./settings.js";
+
+/** One consistent view of history. */
+export interface View {
+  settings: Settings;
+  snapshot: Snapshot;
+  parts: PartReader;
+  machines: MachineLabels;
+}
+
+/** The open data folder, which every feature works on. */
+export class Workspace {
+  /** Lines that an index in memory has read in place, by archive file. */
+  readonly borrowed = new Map<string, BorrowedLines[]>();
+  /** How the latest refresh ended. */
+  status: RefreshResult["status"] | null = null;
+  /** Kept, since a model in this process takes long to load. */
+  semantics: Semantics | undefined;
+  #settings: Settings;
+  #index: Index | null = null;
+  /** The index that is known to hold nothing which the settings exclude. */
+  #checked: Index | null = null;
+  #isInMemory: boolean;
+  #isClosed = false;
+
+  constructor(settings: Settings, isInMemory: boolean) {
+    this.#settings = settings;
+    this.#isInMemory = isInMemory;
+  }
+
+  get settings(): Settings {
+    return this.#settings;
+  }
+
+  /** Goes on under a new state of config.json. No write may be running. */
+  adopt(settings: Settings): void {
+    this.#settings = settings;
+    this.#checked = null;
+    this.semantics = undefined;
+  }
+
+  /** Nothing is written: the index lives in memory, and text is read from the clients' own files. */
+  get isInMemory(): boolean {
+    return this.#isInMemory;
+  }
+
+  /** Null when there is none yet. One that was built under other exclusions is as good as none. */
+  index(): Index | null {
+    const index = this.#open();
+    return index && this.#fits(index) ? index : null;
+  }
+
+  /** Whether there is an index that cannot be used, since the exclusions have changed. */
+  get hasOutdatedIndex(): boolean {
+    try {
+      const index = this.#open();
+      return index !== null && !this.#fits(index);
+    } catch (error) {
+      // The read that follows meets the damage too, and has it repaired.
+      if (failureOf(error) === "corrupt") return false;
+      throw error;
+    }
+  }
+
+  #fits(index: Index): boolean {
+    if (index === this.#checked) return true;
+    try {
+      const notes = index.read(readNotes);
+      if (notes && notes.exclude !== fingerprintOf(this.settings).exclude) return false;
+      if (notes) this.#checked = index;
+    } catch (error) {
+      // Whoever reads it meets the damage too, and has it repaired.
+      if (failureOf(error) !== "corrupt") throw error;
+    }
+    return true;
+  }
+
+  #open(): Index | null {
+    if (this.#isClosed) throw new BacktrailError("closed", "This memory has been closed. Open another.");
+    if (this.#index && !this.#index.isCurrent) this.#release();
+    if (!this.#isInMemory) this.#index ??= Index.open(this.settings.paths.index);
+    return this.#index;
+  }
+
+  /** Replaces the index with an empty one. */
+  createIndex(): Index {
+    this.#release();
+    this.borrowed.clear();
+    this.#index = this.#isInMemory ? Index.inMemory() : Index.create(this.settings.paths.index);
+    return this.#index;
+  }
+
+  moveToMemory(): void {
+    this.#release();
+    this.#isInMemory = true;
+  }
+
+  borrow(lines: BorrowedLines): void {
+    const known = this.borrowed.get(lines.file);
+    if (known) known.push(lines);
+    else this.borrowed.set(lines.file, [lines]);
+  }
+
+  /** Runs `reader` on the index as it stands, or on an empty one. It must not wait for anything. */
+  read<Result>(reader: (view: View) => Result): Result {
+    const { settings } = this;
+    const parts = new PartReader(settings, new Archive(settings.paths.archive), this.borrowed);
+    let standIn: Index | undefined;
+    try {
+      const index = this.index();
+      if (!index) standIn = Index.inMemory();
+      return ((index ?? standIn) as Index).read((snapshot) =>
+        reader({ settings, snapshot, parts, machines: new MachineLabels(settings) }),
+      );
+    } catch (cause) {
+      if (failureOf(cause) !== "corrupt") throw cause;
+      const message = `${settings.paths.index} is damaged. Run \`backtrail index rebuild\`; no history is lost.`;
+      throw new BacktrailError("index_damaged", message, { cause });
+    } finally {
+      standIn?.close();
+    }
+  }
+
+  close(): void {
+    this.#release();
+    this.#isClosed = true;
+  }
+
+  #release(): void {
+    this.#index?.close();
+    this.#index = null;
+  }
+}

@@ -1,0 +1,106 @@
+import { actingCalls, type CommandStep } from "@backtrail/activity";
+import { neighborsOf } from "@backtrail/cooccurrence";
+import { RECALL_START } from "@backtrail/schema";
+import type { Core } from "../../core/core.js";
+import { type Activity, withActivity } from "../../read/digests/open.js";
+import { Projects } from "../../read/digests/projects.js";
+import { detectorFor, splitCommand } from "../../read/digests/signals.js";
+import { maneuverMap, signalsOf } from "./maneuver-map.js";
+import { type ManeuversOptions, relatedOptions } from "./options.js";
+import { runOf } from "./runs.js";
+import type { ManeuversResult } from "./schemas.js";
+
+/** How many turns are searched for commands that differ. */
+const MOST_TURNS = 100;
+/** Below this many signals, no two projects can reach the threshold of transfer. */
+const LEAST_SIGNALS = 5;
+
+type Commands = ManeuversResult["signals"][number]["commands"];
+type Success = { step: CommandStep; project: number };
+
+export async function maneuvers(
+  core: Core,
+  project: string | undefined,
+  options: ManeuversOptions,
+): Promise<ManeuversResult> {
+  const { limit = relatedOptions.limit.default } = options;
+  const { signal: given, onProgress } = options;
+  const asked = given instanceof AbortSignal ? undefined : given;
+  const task = { onProgress, signal: given instanceof AbortSignal ? given : undefined };
+  return withActivity(core, task, (activity) => {
+    const projects = new Projects(activity);
+    const isEverywhere = asked !== undefined && project === undefined;
+    const { name, shown } = isEverywhere ? { name: null, shown: null } : projects.find(project, options.cwd);
+    const empty = { marker: RECALL_START, project: shown, signals: [], peers: [], stale: activity.isStale };
+    if (name === undefined) return { ...empty, note: projects.unknown(shown ?? "") };
+
+    const map = maneuverMap(activity, projects);
+    const seen = signalsOf(map, name);
+    const chosen = asked === undefined ? seen : matching(seen, asked);
+    if (chosen.length === 0) return { ...empty, note: whyNone(name, asked, seen) };
+    const signals = chosen.map((signal) => ({
+      signal,
+      projects: map.uses.flatMap((use) =>
+        use.signal === signal ? { project: use.project, sessions: use.sessions } : [],
+      ),
+      composesWith: neighborsOf(map.composition.edges, signal)
+        .slice(0, limit)
+        .map(({ id, k, llr }) => ({ signal: id, k, llr })),
+      commands: lastCommands(activity, projects, { signal, name, limit: asked === undefined ? 1 : limit }),
+    }));
+    const peers = (name === null ? [] : neighborsOf(map.transfer.edges, name))
+      .slice(0, limit)
+      .map(({ id, k, llr }) => ({
+        project: id,
+        k,
+        llr,
+        shared: signalsOf(map, id).filter((signal) => seen.includes(signal)),
+      }));
+    const isTooEarly = asked === undefined && map.transfer.documents < LEAST_SIGNALS;
+    const note = `There is too little history to compare profiles: it takes ${LEAST_SIGNALS} different signals, and has ${map.transfer.documents}.`;
+    return { ...empty, signals, peers, note: isTooEarly ? note : null };
+  });
+}
+
+/** Every signal whose name holds what was asked, or is held by it. */
+function matching(signals: readonly string[], asked: string): string[] {
+  const folded = asked.toLowerCase();
+  return signals.filter(
+    (signal) => signal.toLowerCase().includes(folded) || folded.includes(signal.toLowerCase()),
+  );
+}
+
+function whyNone(project: string | null, asked: string | undefined, seen: readonly string[]): string {
+  const where = project === null ? "" : ` in ${project}`;
+  if (seen.length === 0) return `No command that ran${where}, and no file that changed, has fired a signal.`;
+  return `No signal${where} matches "${asked}". Those that have fired are ${seen.join(", ")}.`;
+}
+
+/** Those that only inspect, such as `kubectl logs`, are shown only when there are no others. */
+function lastCommands(
+  { store, workspace }: Activity,
+  projects: Projects,
+  { signal, name, limit }: { signal: string; name: string | null; limit: number },
+): Commands {
+  const detect = detectorFor(workspace.settings.config);
+  const fires = (command: string) =>
+    detect([splitCommand({ command })]).some((firing) => firing.signal === signal);
+  const seen = new Set<string>();
+  const [acting, inspecting]: [Success[], Success[]] = [[], []];
+  for (const { digest, project } of store.successesOf(signal, projects.rowsOf(name), MOST_TURNS)) {
+    for (const step of store.digest(digest)?.commands.toReversed() ?? []) {
+      const key = JSON.stringify([step.command, step.directory]);
+      if (!step.ok || seen.has(key)) continue;
+      seen.add(key);
+      const command = step.calls ?? step.command;
+      if (!fires(command)) continue;
+      (actingCalls(command).some(fires) ? acting : inspecting).push({ step, project });
+    }
+    if (acting.length >= limit) break;
+  }
+  return workspace.read((view) =>
+    (acting.length > 0 ? acting : inspecting)
+      .slice(0, limit)
+      .map(({ step, project }) => ({ ...runOf(view, step), project: projects.nameOf(project) ?? "" })),
+  );
+}

@@ -1,0 +1,157 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { parseLine } from "@backtrail/adapters";
+import { decodeText } from "@backtrail/schema/files";
+import { Archive, type StreamDescriptor } from "@backtrail/store";
+import { ArchiveFile, type StoredFrame } from "@backtrail/store/internal";
+import { expiredBefore } from "../../core/notes.js";
+import type { Settings } from "../../core/settings.js";
+import { counted } from "../../core/text/format.js";
+import { textsOf } from "../../ingest/source-frames.js";
+import type { Cleaner } from "../custody/cleaner.js";
+import { readIfThere } from "../custody/files.js";
+import { eventOf, keyed, parseLog } from "../custody/logs.js";
+import { descriptorOf, groupByStream, streamOf } from "../sync/duplicates.js";
+import { kindOf } from "../sync/names.js";
+import { historyFiles } from "../sync/own-files.js";
+import { CONFIG } from "./config.js";
+import type { BackupEntry } from "./container.js";
+
+type DataFrame = Extract<StoredFrame, { type: "data" }>;
+
+/** A session of the backup of which the data folder lacks something. */
+interface Lacking {
+  origin: StreamDescriptor["origin"];
+  lastAt: number | null;
+  modifiedAt: number;
+}
+
+/**
+ * Finds the history and settings that an earlier backup holds and the data folder lacks, apart from what was
+ * forgotten or has aged out. File names do not count, since copies of a stream are merged.
+ */
+export class Losses {
+  /** The ids of the backup's events that were forgotten since. */
+  readonly forgottenEvents = new Set<string>();
+  /** The backup's wiki, by path in it. Only the wiki can tell what of that is lost. */
+  readonly wiki = new Map<string, Buffer>();
+  readonly #settings: Settings;
+  readonly #cleaner: Cleaner;
+  readonly #streams: Map<string, string[]>;
+  readonly #events = new Set<string>();
+  readonly #sessions = new Map<string, Lacking>();
+  readonly #lostEvents = new Set<string>();
+  #config: Buffer | undefined;
+
+  /** @param cleaner - Masks by today's rules, so that a redaction is no loss. */
+  constructor(settings: Settings, cleaner: Cleaner) {
+    this.#settings = settings;
+    this.#cleaner = cleaner;
+    const { names, linked } = historyFiles(settings);
+    this.#streams = groupByStream(names.filter((name) => kindOf(name) === "archive"));
+    for (const name of [...names, ...linked].filter(isLog))
+      for (const key of keyed(parseLog(this.#read(name), name).lines).keys()) this.#events.add(key);
+  }
+
+  add({ name, bytes }: BackupEntry): void {
+    if (kindOf(name) === "archive") this.#addArchiveFile(name, bytes);
+    else if (isLog(name)) this.#addLog(name, bytes);
+    else if (name === CONFIG) this.#config = Buffer.from(bytes);
+    else if (name.startsWith("wiki/")) this.wiki.set(name.slice("wiki/".length), Buffer.from(bytes));
+  }
+
+  /**
+   * What would be lost, in words.
+   *
+   * @param isOwn - The backup comes from this data folder, so a setting that differs was edited.
+   */
+  describe(isOwn: boolean): string[] {
+    const { tombstones } = this.#cleaner.forgetFilter;
+    const sessions = [...this.#sessions.values()].filter(({ origin, lastAt, modifiedAt }) => {
+      const time = lastAt ?? modifiedAt;
+      return (
+        time >= expiredBefore(this.#settings) &&
+        !tombstones.covers({ ...origin, startedAt: time, lastAt: time })
+      );
+    });
+    const config = readIfThere(this.#settings.paths.config);
+    const losesConfig = this.#config && !(config && (isOwn || holdsSettings(config, this.#config)));
+    return [
+      ...(sessions.length > 0 ? [`messages of ${counted(sessions.length, "session")}`] : []),
+      ...(this.#lostEvents.size > 0 ? [counted(this.#lostEvents.size, "event")] : []),
+      ...(losesConfig ? [`the settings of its ${CONFIG}`] : []),
+    ];
+  }
+
+  #addLog(name: string, bytes: Buffer): void {
+    for (const [key, line] of keyed(parseLog(bytes, name).lines)) {
+      if (kindOf(name) === "log" && this.#cleaner.event(line) === null)
+        this.forgottenEvents.add(eventOf(line)?.event_id ?? "");
+      else if (!this.#events.has(key)) this.#lostEvents.add(key);
+    }
+  }
+
+  #addArchiveFile(name: string, bytes: Buffer): void {
+    const stored = (this.#streams.get(streamOf(name)) ?? []).map((each) => this.#read(each));
+    if (stored.some((copy) => copy.subarray(0, bytes.length).equals(bytes))) return;
+    const file = ArchiveFile.parse(bytes, name);
+    const below = name.slice("archive/".length);
+    const [, provider = "", folder = ""] = below.split("/");
+    const archive = new Archive(this.#settings.paths.archive);
+    const stream = descriptorOf(file) ?? archive.describeByName({ provider, sessionId: folder }, below);
+    if (this.#cleaner.holdsOnlyForgotten(stream, below, file)) return;
+
+    const copies = stored.map((copy) => ArchiveFile.parse(copy, name));
+    const places = new Set(copies.flatMap(dataOf).map(placeOf));
+    const isElsewhere = (frame: DataFrame) => !places.has(placeOf(frame));
+    if (!dataOf(file).some(isElsewhere)) return;
+    // Another machine, or a second archiving, cuts the same lines into other frames.
+    const cleaned = (each: ArchiveFile) => dataOf(this.#cleaner.archiveFile(archive, stream, below, each));
+    const linesOf = (frame: DataFrame) =>
+      stream.format === "lines" ? textsOf(frame.content(), "lines") : [frame.content().toString("latin1")];
+    const held = new Set(["", ...copies.flatMap(cleaned).flatMap(linesOf)]);
+    const isHeld = (frame: DataFrame) =>
+      !isElsewhere(frame) || linesOf(frame).every((line) => held.has(line));
+    if (copies.length === 0 || !cleaned(file).every(isHeld)) this.#lacks(stream, dataOf(file));
+  }
+
+  #lacks(stream: StreamDescriptor, frames: readonly DataFrame[]): void {
+    const key = `${stream.provider} ${stream.sessionId}`;
+    const session = this.#sessions.get(key) ?? { origin: null, lastAt: null, modifiedAt: 0 };
+    this.#sessions.set(key, session);
+    session.origin ??= stream.origin;
+    const adapter = stream.format === "lines" ? this.#settings.adapters.get(stream.provider) : undefined;
+    const parser = adapter?.createParser(stream);
+    for (const frame of frames) {
+      session.modifiedAt = Math.max(session.modifiedAt, frame.descriptor.modifiedAt);
+      for (const record of parser ? textsOf(frame.content(), "lines").map(parseLine) : [])
+        for (const event of (typeof record === "object" && parser?.push(record)) || [])
+          if (event.type === "part" && event.timestamp !== null)
+            session.lastAt = Math.max(session.lastAt ?? 0, event.timestamp);
+    }
+  }
+
+  #read(name: string): Buffer {
+    return readFileSync(join(this.#settings.paths.data, name));
+  }
+}
+
+function isLog(name: string): boolean {
+  return kindOf(name) === "log" || kindOf(name) === "tombstones";
+}
+
+function dataOf({ frames }: ArchiveFile): DataFrame[] {
+  return frames.filter((frame) => frame.type === "data");
+}
+
+/** The stretch of a source that a frame stands for. Masking leaves it as it is. */
+function placeOf({ descriptor: { line, cursor, modifiedAt } }: DataFrame): string {
+  return `${line} ${cursor.line} ${cursor.offset} ${cursor.check} ${modifiedAt}`;
+}
+
+function holdsSettings(config: Buffer, earlier: Buffer): boolean {
+  const [now, before] = [parseLine(decodeText(config).trim()), parseLine(decodeText(earlier).trim())];
+  if (typeof now === "string" || typeof before === "string") return config.equals(earlier);
+  return Object.entries(before).every(([key, value]) => isDeepStrictEqual(now[key], value));
+}

@@ -1,0 +1,145 @@
+import { existsSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { BacktrailError } from "@backtrail/schema";
+import { writeAtomic } from "@backtrail/schema/files";
+import { Archive } from "@backtrail/store";
+import { loadSettings } from "../../core/settings.js";
+import { counted } from "../../core/text/format.js";
+import { Workspace } from "../../core/workspace.js";
+import { withWriterLock } from "../../ingest/refresh/lock.js";
+import { statOf } from "../../ingest/refresh/manifest.js";
+import { refresh } from "../../ingest/refresh/refresh.js";
+import { audit } from "../custody/audit.js";
+import { crossesLink, readIfThere } from "../custody/files.js";
+import type { BackupOptions } from "../custody/options.js";
+import type { BackupResult } from "../custody/schemas.js";
+import { applyTombstones } from "../forget/apply.js";
+import { archivedSessions } from "../forget/archived-sessions.js";
+import { forgetCovered } from "../forget/covered.js";
+import { dropStaleVectors } from "../forget/vectors.js";
+import { cleanWiki } from "../forget/wiki.js";
+import { applyNewRules } from "../redact/new-rules.js";
+import { inspect } from "../sync/inspect.js";
+import { Intake } from "../sync/intake.js";
+import { isSafeName, kindOf } from "../sync/names.js";
+import { CONFIG, restorableConfig } from "./config.js";
+import { type BackupEntry, damagedBackup, unpack } from "./container.js";
+import { isEncrypted, opening, startOf } from "./encryption.js";
+import { Inventory, readReceipt, writeReceipt } from "./receipts.js";
+
+/** Merges a backup into the data folder. It reads the file twice, so that a bad one is refused before any change. */
+export async function restoreBackup(
+  workspace: Workspace,
+  file: string,
+  options: BackupOptions,
+): Promise<BackupResult> {
+  const { settings } = workspace;
+  const path = resolve(file);
+  if (!statOf(path)?.isFile()) throw new BacktrailError("not_found", `${path} is no file. Check the path.`);
+  const open = await opening(settings, path, options);
+  const hasHistory = archivedSessions(new Archive(settings.paths.archive)).length > 0;
+  // These say what may come in, so they go first.
+  const rules: BackupEntry[] = [];
+  let config: ReturnType<typeof restorableConfig> | undefined;
+  let files = 0;
+  for await (const entry of unpack(open(), path)) {
+    check(entry, path, true);
+    if (kindOf(entry.name) === "tombstones") rules.push({ ...entry, bytes: Buffer.from(entry.bytes) });
+    if (entry.name === CONFIG) config = restorableConfig(Buffer.from(entry.bytes), path, hasHistory);
+    files++;
+    options.signal?.throwIfAborted();
+  }
+
+  const changed = new Set<string>();
+  const warnings = new Set<string>();
+  let isWhollyTaken = true;
+  const warn = (messages: readonly string[]) => {
+    for (const message of messages) warnings.add(message);
+  };
+  const take = async (intake: Intake, entry: BackupEntry) => {
+    const outcome = await takeEntry(settings.paths.data, intake, entry);
+    if (outcome === true) changed.add(entry.name);
+    else if (outcome) warnings.add(outcome);
+    isWhollyTaken &&= typeof outcome !== "string";
+  };
+  await withWriterLock(workspace, options.signal, async () => {
+    const first = new Intake(workspace);
+    for (const entry of rules) await take(first, entry);
+    if (config) await take(first, { name: CONFIG, bytes: config.content });
+    if (config && changed.has(CONFIG)) warn(config.warnings);
+    warn(await applyTombstones(workspace, options));
+    const intake = new Intake(workspace);
+    let done = 0;
+    for await (const entry of unpack(open(), path)) {
+      check(entry, path, false);
+      if (entry.name !== CONFIG) await take(intake, entry);
+      options.onProgress?.({ phase: "copying", done: ++done, total: files, path: entry.name });
+      options.signal?.throwIfAborted();
+    }
+    if (intake.cleaner.forgetFilter.tombstones.list.length > 0)
+      await cleanWiki(workspace, intake.cleaner, intake.refusedEvents, false);
+    if (changed.size > 0) warn(await applyNewRules(workspace, options));
+    warn(await dropStaleVectors(settings));
+    audit(settings, "restore", `Restored ${counted(changed.size, "file")} from a backup`, {
+      file: path,
+      files: changed.size,
+      bytes: statSync(path).size,
+    });
+    if (isWhollyTaken && !readReceipt(settings, path))
+      writeReceipt(settings, startOf(path), { action: "restore", inventory: new Inventory() });
+  });
+
+  // The restored settings may exclude what the clients here hold, so nothing is read under the old ones.
+  const reader = changed.has(CONFIG)
+    ? new Workspace(await loadSettings(settings.env, settings.adapterModules), false)
+    : workspace;
+  try {
+    do warn((await refresh(reader, "thorough", options)).warnings);
+    while (await forgetCovered(reader, options.signal));
+  } finally {
+    if (reader !== workspace) reader.close();
+  }
+  const encrypted = isEncrypted(path);
+  return {
+    action: "restore",
+    file: path,
+    encrypted,
+    files,
+    changed: changed.size,
+    bytes: statSync(path).size,
+    warnings: [...warnings],
+  };
+}
+
+/** Whether the entry changed anything, or a warning. History is merged; a page or config.json only fills a gap. */
+async function takeEntry(
+  data: string,
+  intake: Intake,
+  { name, bytes }: BackupEntry,
+): Promise<boolean | string> {
+  const [top = "", ...below] = name.split("/");
+  const target = join(data, name);
+  if (intake.isForgotten(name)) return false;
+  if (below.length > 0 && crossesLink(join(data, top), below.join("/")))
+    return `${target} is a link here, so it was not restored.`;
+  if (kindOf(name)) return (await intake.take(name, bytes)).written !== null;
+  if (top === "wiki" && intake.cleaner.text(name) !== name)
+    return `${intake.cleaner.text(name)} was not restored, since its name holds a forgotten text.`;
+  const content = name === CONFIG ? bytes : intake.cleaner.forgetFilter.tombstones.maskJson(bytes);
+  if (existsSync(target))
+    return readIfThere(target)?.equals(content)
+      ? false
+      : `${target} differs from the backup's, and was kept.`;
+  writeAtomic(target, content, { isCopy: target.endsWith(".bta") });
+  return true;
+}
+
+function check({ name, bytes }: BackupEntry, path: string, isThorough: boolean): void {
+  const shown = JSON.stringify(name);
+  if (kindOf(name)) {
+    if (inspect(name, bytes, `${shown} in ${path}`, isThorough) !== "whole")
+      throw damagedBackup(path, `${shown} is not sound`);
+  } else if (name !== CONFIG && (!name.startsWith("wiki/") || !isSafeName(name) || /\/\.git\//i.test(name))) {
+    throw damagedBackup(path, `it holds ${shown}, which has no place in a data folder`);
+  }
+}

@@ -1,0 +1,32 @@
+import type { Location } from "@backtrail/schema";
+import { locationOf } from "../../core/parts/address.js";
+import type { View } from "../../core/workspace.js";
+import { findAnchor, findThread } from "../../read/context/context.js";
+import type { Conversation } from "../../read/context/conversation.js";
+import { resolveTarget, type Target } from "../../read/sessions/resolve.js";
+
+/** Where a name leads. `conversation` is an ancestor of `session` when a fork inherited the sub-agent. */
+export interface Place extends Location {
+  session: Target["session"];
+  conversation: Conversation;
+}
+
+export function findPlace(view: View, name: string): Place {
+  const target = resolveTarget(view, name);
+  const { part } = findAnchor(view, target);
+  const { conversation, agentId } = findThread(
+    view,
+    target.session,
+    (part ?? target.location)?.agentId ?? null,
+  );
+  // A `claude-history://` link has only an anchor, which then names the field too.
+  const inTurn = part && !target.location?.field ? locationOf(part, view.parts.read(part)) : target.location;
+  return {
+    session: target.session,
+    conversation,
+    agentId,
+    turn: (part ?? target.location)?.turn ?? null,
+    field: inTurn?.field ?? null,
+    callId: inTurn?.callId ?? null,
+  };
+}

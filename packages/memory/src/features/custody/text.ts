@@ -1,0 +1,152 @@
+import { counted, details, oneLine, size } from "../../core/text/format.js";
+import { type Display, recalled } from "../../core/text/passage.js";
+import type { BackupResult, DoctorResult, ForgetResult, RedactResult, SyncResult } from "./schemas.js";
+
+const MOST_LISTED = 20;
+
+function listed(heading: string, items: readonly string[]): string[] {
+  const rest = items.length - MOST_LISTED;
+  if (items.length === 0) return [];
+  return [
+    heading,
+    ...items.slice(0, MOST_LISTED).map((item) => `  ${item}`),
+    ...(rest > 0 ? [`  and ${rest} more (--json lists all)`] : []),
+  ];
+}
+
+export function syncText({
+  folder,
+  machines,
+  sent,
+  received,
+  removed,
+  forgets,
+  waiting,
+  mended,
+  ignored,
+}: SyncResult): string {
+  const others = machines.flatMap(({ label, isThis }) => (isThis ? [] : label));
+  const dropped = removed > 0 ? ` Removed ${counted(removed, "forgotten file")} from it.` : "";
+  return [
+    sent + received + removed === 0
+      ? `Nothing new, here or in ${folder}.`
+      : `Sent ${counted(sent, "file")} to ${folder}, and received ${received}.${dropped}`,
+    ...(forgets > 0 ? [`Carried out ${counted(forgets, "forget")} from other machines.`] : []),
+    others.length > 0 ? `Other machines: ${others.join(", ")}.` : "No other machine has synced with it yet.",
+    ...listed("Half copied, and left for next time:", waiting),
+    ...listed("Damaged there, and replaced:", mended),
+    ...listed("Not Backtrail's, so neither read nor cleaned:", ignored),
+  ].join("\n");
+}
+
+export function backupText({ action, file, files, changed, bytes, encrypted }: BackupResult): string {
+  if (action === "backup")
+    return `Backed up ${counted(files, "file")} to ${file} (${size(bytes)}, ${encrypted ? "encrypted" : "not encrypted"}).`;
+  return changed === 0
+    ? `All that ${file} holds was here already.`
+    : `Restored ${changed} of the ${counted(files, "file")} in ${file}.`;
+}
+
+function maskedText({
+  maskedSessions,
+  maskedEvents,
+  files,
+}: Pick<RedactResult, "maskedSessions" | "maskedEvents" | "files">): string {
+  const others = files.filter((file) => !/^(?:archive|events)\//.test(file)).length;
+  const counts = Object.entries({
+    session: maskedSessions.length,
+    event: maskedEvents,
+    "other file": others,
+  });
+  const named = counts.flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []));
+  return new Intl.ListFormat("en-GB").format(named) || "no place";
+}
+
+/** Which forms of a text were found, and which of its lines were not. */
+function textFindings({ texts }: ForgetResult): string[] {
+  const forms = [...new Set(texts.flatMap((text) => text.forms))];
+  const lines = (status: string, remark: string) => {
+    const numbers = texts.flatMap((text) => (text.status === status ? (text.line ?? []) : []));
+    if (numbers.length === 0) return [];
+    const rest = numbers.length > MOST_LISTED ? ` and ${numbers.length - MOST_LISTED} more` : "";
+    return `${remark}: ${numbers.length > 1 ? "lines" : "line"} ${numbers.slice(0, MOST_LISTED).join(", ")}${rest}.`;
+  };
+  return [
+    forms.length > 0 ? `Copies: ${forms.join(", ")}.` : [],
+    lines("not_found", "Not found"),
+    lines(
+      "ordinary",
+      "Too ordinary to mask apart from the rest (forget such a line alone if it is a secret)",
+    ),
+  ].flat();
+}
+
+function forgetHeading(result: ForgetResult): string {
+  const { status, kind, sessions, removedEvents, texts } = result;
+  const isDone = status === "forgotten";
+  if (kind !== "text")
+    return `${isDone ? "Forgot" : "Would forget"} ${counted(sessions.length, "session")} and ${counted(removedEvents, "event")}.`;
+  if (result.files.length > 0)
+    return `${isDone ? "Masked" : "Would mask"} the text in ${maskedText(result)}.`;
+  if (texts.every((text) => text.status === "already_forgotten" || text.status === "ordinary"))
+    return "Nothing matched: this text was given to `forget` before.";
+  return `Nothing matched, so nothing ${isDone ? "was" : "would be"} masked. Check the text, or give a part of it.`;
+}
+
+export function forgetText(result: ForgetResult, display: Display): string {
+  const { status, kind, sessions, maskedSessions, remaining, clientFiles } = result;
+  if (status === "declined") return "Nothing was forgotten.";
+  const isDone = status === "forgotten";
+  const heading = forgetHeading(result);
+  // Titles are history too, so they are shown only to decide by, and between the markers.
+  const titles = sessions.map(({ sessionId, provider, project, title }) =>
+    details(sessionId, provider, project, oneLine(title, 60)),
+  );
+  const lines = [
+    isDone || titles.length === 0
+      ? heading
+      : recalled(display, { heading, body: listed("", titles).slice(1) }),
+    ...textFindings(result),
+    ...(kind === "session" ? ["Turns that are added to a forgotten session are left out too."] : []),
+    ...listed(
+      kind === "text" ? "Sessions:" : "Forks that stay, with placeholders for what they copied:",
+      maskedSessions,
+    ),
+  ];
+  if (!isDone) return lines.join("\n");
+  // Finding nothing afterwards proves nothing about a text that was not found in the first place.
+  const hasMatched =
+    result.files.length > 0 &&
+    result.texts.every(({ line, status }) => line === null || status !== "not_found");
+  return [
+    ...lines,
+    ...(hasMatched && remaining.length === 0 ? ["Checked: the data folder no longer holds it."] : []),
+    ...listed(
+      display.style.warning(
+        "It is still in these files, which you must change yourself or which name a client's file:",
+      ),
+      remaining,
+    ),
+    ...listed(
+      "The clients' own files still hold it. Backtrail never changes them, and will not take it in again:",
+      clientFiles,
+    ),
+  ].join("\n");
+}
+
+export function redactText(result: RedactResult): string {
+  if (result.files.length === 0) return "Today's rules find nothing more to mask.";
+  const heading = `${result.status === "preview" ? "Would mask" : "Masked"} secrets in ${maskedText(result)}.`;
+  return [heading, ...listed("Sessions:", result.maskedSessions)].join("\n");
+}
+
+export function doctorText({ checks }: DoctorResult, { style }: Display): string {
+  const width = Math.max(...checks.map(({ name }) => name.length));
+  const lines = checks.flatMap(({ name, status, message, remedy }) => [
+    `${(status === "ok" ? style.dim : style.warning)(status.padEnd("warning".length))}  ${name.padEnd(width)}  ${message}`,
+    ...(remedy ? [`${" ".repeat("warning".length + width + 4)}${remedy}`] : []),
+  ]);
+  const count = (status: string) => checks.filter((check) => check.status === status).length;
+  const damage = count("damage") > 0 ? `${counted(count("damage"), "sign")} of damage` : "No damage";
+  return [...lines, `${damage}, ${counted(count("warning"), "warning")}.`].join("\n");
+}

@@ -1,0 +1,181 @@
+import { accessSync, constants, lstatSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { BacktrailError } from "@backtrail/schema";
+import { failureOf } from "@backtrail/store";
+import { ArchiveFile } from "@backtrail/store/internal";
+import { readNotes } from "../../core/notes.js";
+import type { Settings } from "../../core/settings.js";
+import { counted, localTime, shellWord, size } from "../../core/text/format.js";
+import type { Workspace } from "../../core/workspace.js";
+import { readForgetting } from "../custody/derived.js";
+import { listFiles, readIfThere } from "../custody/files.js";
+import { eventOf, parseLog } from "../custody/logs.js";
+import type { DoctorOptions } from "../custody/options.js";
+import type { DoctorCheck } from "../custody/schemas.js";
+import { ForgetFilter } from "../forget/filter.js";
+import { dataFilesHolding, textProbe } from "../forget/find-in-files.js";
+import { inspect } from "../sync/inspect.js";
+import { kindOf } from "../sync/names.js";
+import { historyFiles } from "../sync/own-files.js";
+import { some, topic } from "./check.js";
+
+export function checkPermissions({ paths: { data } }: Settings): DoctorCheck[] {
+  const permissions = topic("permissions");
+  try {
+    accessSync(data, constants.R_OK | constants.W_OK | constants.X_OK);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return [];
+    return [
+      permissions.warning(
+        `${data} cannot be written, so nothing new is kept`,
+        "Check its owner, or set BACKTRAIL_HOME to another folder.",
+      ),
+    ];
+  }
+  // Windows has no such modes, and the plugin's folder holds only programs.
+  if (process.platform === "win32") return [];
+  const names = listFiles(data, (folder) => !/^(?:plugin|state\/models|wiki\/\.git)$/.test(folder)).files;
+  const isOpen = (path: string) => ((lstatSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o077) !== 0;
+  // An editor writes these with its own modes, and the folder above them protects them.
+  const ours = names.filter((name) => name !== "config.json" && !name.startsWith("wiki/"));
+  const open = [...new Set([".", ...names.map((name) => dirname(name)), ...ours])]
+    .map((name) => join(data, name, "."))
+    .filter(isOpen);
+  if (open.length === 0) return [permissions.ok(`Only you can read ${data}`)];
+  return [
+    permissions.warning(`Others have access to ${some(open)}`, `Run \`chmod -R go= ${shellWord(data)}\`.`),
+  ];
+}
+
+export async function checkArchive(
+  settings: Settings,
+  { deep, onProgress, signal }: DoctorOptions,
+): Promise<DoctorCheck[]> {
+  const archive = topic("archive");
+  const names = historyFiles(settings).names.filter((name) => kindOf(name) === "archive");
+  const found = { damaged: [] as string[], rearchived: [] as string[], newer: [] as string[] };
+  let [frames, bytes] = [0, 0];
+  for (const [done, name] of names.entries()) {
+    const path = join(settings.paths.data, name);
+    try {
+      const content = readFileSync(path);
+      const file = ArchiveFile.parse(content, path);
+      frames += file.frames.length;
+      bytes += content.length;
+      if (file.state === "damaged") found[isArchivedAgain(file) ? "rearchived" : "damaged"].push(path);
+      else if (deep && inspect(name, content, path, true) === "damaged") found.damaged.push(path);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT")
+        found[error instanceof BacktrailError ? "newer" : "damaged"].push(path);
+    }
+    onProgress?.({ phase: "checking", done: done + 1, total: names.length, path });
+    await new Promise(setImmediate);
+    signal?.throwIfAborted();
+  }
+  const problems = [
+    found.damaged.length > 0 &&
+      archive.damage(
+        `Damaged or unreadable: ${some(found.damaged)}. Their other frames can still be read`,
+        "`backtrail backup --restore` or `backtrail sync` mends them from a sound copy, and `backtrail index rebuild` from the client's files.",
+      ),
+    found.rearchived.length > 0 &&
+      archive.warning(
+        `Damaged, but archived again since: ${some(found.rearchived)}`,
+        "Nothing needs doing. Have the disk checked if it happens again.",
+      ),
+    found.newer.length > 0 &&
+      archive.damage(`Written by a newer release: ${some(found.newer)}`, "Upgrade Backtrail."),
+  ].filter((check) => check !== false);
+  const checked = `${counted(frames, "checksum")} hold in ${counted(names.length, "file")} (${size(bytes)})`;
+  return problems.length > 0
+    ? problems
+    : [archive.ok(deep ? `${checked}, and every frame unpacks` : checked)];
+}
+
+/** Whether the source was read from its start again, after the last damage to what had been read of it. */
+function isArchivedAgain({ frames }: ArchiveFile): boolean {
+  const last = frames.findLastIndex(({ type }) => type === "damaged");
+  return last > 0 && frames.slice(last).some((frame) => frame.type === "data" && frame.descriptor.line === 0);
+}
+
+export function checkEvents(settings: Settings): DoctorCheck[] {
+  const events = topic("events");
+  const { names, linked } = historyFiles(settings);
+  const logs = [...names, ...linked]
+    .filter((name) => kindOf(name) === "log")
+    .map((name) => join(settings.paths.data, name));
+  const read = logs.map((path) => ({ path, lines: parseLog(readIfThere(path), path).lines }));
+  const torn = read.filter(({ lines }) => !lines.every(eventOf)).map(({ path }) => path);
+  if (torn.length > 0)
+    return [
+      events.warning(
+        `Some lines are no events in ${some(torn)}`,
+        "Correct or delete those lines. All others are read.",
+      ),
+    ];
+  return [
+    events.ok(
+      `${counted(
+        read.reduce((sum, { lines }) => sum + lines.length, 0),
+        "event",
+      )} in ${counted(logs.length, "log")}`,
+    ),
+  ];
+}
+
+export function checkIndex(workspace: Workspace, { deep }: DoctorOptions): DoctorCheck[] {
+  const index = topic("index");
+  const damaged = (fault: string) => [
+    index.damage(
+      `${workspace.settings.paths.index} is damaged: ${fault}`,
+      "Run `backtrail index rebuild`. No history is lost.",
+    ),
+  ];
+  try {
+    const open = workspace.index();
+    const notes = open?.read(readNotes);
+    const [fault] = deep ? (open?.faults() ?? []) : [];
+    if (fault) return damaged(fault);
+    if (!open || !notes?.complete)
+      return [index.warning("There is no complete index yet", "Run `backtrail index`.")];
+    const { sessions } = open.read((snapshot) => snapshot.counts());
+    return [
+      index.ok(
+        `${counted(sessions, "session")}, updated ${localTime(new Date(notes.lastUpdate ?? 0).toISOString())}`,
+      ),
+    ];
+  } catch (error) {
+    if (failureOf(error) !== "corrupt") throw error;
+    return damaged((error as Error).message);
+  }
+}
+
+export async function checkForgetting(
+  { settings }: Workspace,
+  options: DoctorOptions,
+): Promise<DoctorCheck[]> {
+  const forgetting = topic("forgetting");
+  const { tombstones, version } = ForgetFilter.read(settings.paths.data);
+  const { settled, sessionIds, eventIds } = readForgetting(settings);
+  if (tombstones.list.length > 0 && settled !== version)
+    return [forgetting.warning("A `forget` has not been finished here", "Run `backtrail index`.")];
+  if (sessionIds.length + eventIds.length > 0 && settings.config.embedder)
+    return [
+      forgetting.warning(
+        "Vectors of removed text are still stored",
+        "Run `backtrail embed` when the vector store answers.",
+      ),
+    ];
+  if (tombstones.list.length === 0) return [];
+  const files =
+    options.deep && tombstones.hasTexts
+      ? await dataFilesHolding(settings, textProbe(tombstones), options)
+      : [];
+  if (files.length === 0) return [forgetting.ok(`${counted(tombstones.list.length, "tombstone")} applied`)];
+  return [
+    forgetting.warning(
+      `A forgotten text is in ${some(files)}`,
+      "Run that `backtrail forget --text` again. It does not edit config.json, or a file that a link leads to.",
+    ),
+  ];
+}

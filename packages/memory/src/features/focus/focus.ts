@@ -1,0 +1,114 @@
+import { RECALL_START } from "@backtrail/schema";
+import type { SessionFilter, SessionRecord } from "@backtrail/store";
+import type { Core } from "../../core/core.js";
+import { checkFilters } from "../../core/options/filters.js";
+import { headline, searchableText } from "../../core/parts/text.js";
+import { quoted } from "../../core/text/passage.js";
+import type { View } from "../../core/workspace.js";
+import { Conversation } from "../../read/context/conversation.js";
+import { briefOf } from "../../read/digests/project-brief.js";
+import { newestEntries } from "../../read/events/list.js";
+import type { TimelineEvent } from "../../read/events/schemas.js";
+import { Timeline } from "../../read/events/timeline.js";
+import { callingSession } from "../../read/sessions/resolve.js";
+import { isoTime, titleOf } from "../../read/sessions/sessions.js";
+import { openIn } from "./investigations.js";
+import { distinct, firstText, isTelling, itemOf, turnRef } from "./items.js";
+import type { FocusOptions } from "./options.js";
+import { projectAt } from "./place.js";
+import type { Focus, FocusItem } from "./schemas.js";
+import { focusLines } from "./text.js";
+
+const MOST_ITEMS = 5;
+const MESSAGE_CHARACTERS = 500;
+/** Threads that were left open this long before the latest wrap-up have been dropped or done. */
+const THREAD_LIFE_MS = 14 * 86_400_000;
+
+export async function focus(core: Core, project: string | undefined, options: FocusOptions): Promise<Focus> {
+  const { facts, id } = (await core.readable()).read((view) => {
+    const here = project ? undefined : projectAt(view, options.cwd);
+    const { projects, before } = checkFilters(view.settings, {
+      project: here?.projectIds ?? project,
+      before: options.before,
+    });
+    const name = here?.project ?? project ?? "";
+    const caller = callingSession(view)?.sessionId;
+    return { facts: focusOf(view, name, { projects, before }, caller), id: here?.projectId ?? name };
+  });
+  const whole = { ...facts, ...(await habitsOf(core, id)) };
+  return { marker: RECALL_START, ...whole, text: quoted(focusLines(whole)) };
+}
+
+/** Empty where they would take long to work out. */
+export async function habitsOf(core: Core, project: string): Promise<Pick<Focus, "related" | "maneuvers">> {
+  const brief = await briefOf(core, project);
+  return {
+    related: brief?.related.slice(0, MOST_ITEMS).map((each) => each.project) ?? [],
+    maneuvers: brief?.signals ?? [],
+  };
+}
+
+/** @param caller - The session that asks, which knows where it stands. */
+export function focusOf(
+  view: View,
+  project: string,
+  filter: SessionFilter & { before?: number },
+  caller: string | undefined,
+): Omit<Focus, "marker" | "text" | "related" | "maneuvers"> {
+  const timeline = new Timeline(view);
+  const newest = (types: string[], limit: number) =>
+    newestEntries(view, timeline, { ...filter, types }, limit).map((entry) => timeline.read(entry));
+  const sessions = view.snapshot.sessions
+    .list({ ...filter, limit: 20 })
+    .filter(({ sessionId }) => sessionId !== caller);
+  // A restored or copied file has a new time, so the last message decides.
+  const [latest] = sessions.sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
+  const wrapups = newest(["milestone_session_wrapup"], 10);
+  return {
+    project,
+    stopped: latest ? stopOf(view, latest, filter.before ?? Infinity) : null,
+    wrapup: wrapups[0] ? itemOf(wrapups[0], firstText(wrapups[0].description, wrapups[0].summary)) : null,
+    commits: newest(["git_commit"], MOST_ITEMS).map((event) => itemOf(event)),
+    research: distinct(newest(["research"], MOST_ITEMS * 2).map((event) => itemOf(event))).slice(
+      0,
+      MOST_ITEMS,
+    ),
+    openThreads: threadsOf(wrapups),
+    openInvestigations: openIn(view, filter).slice(0, MOST_ITEMS),
+  };
+}
+
+function stopOf(view: View, session: SessionRecord, before: number): Focus["stopped"] {
+  const conversation = new Conversation(view, session);
+  const turns = conversation.turns(null).filter((turn) => !turn.abandoned && (turn.startedAt ?? 0) < before);
+  const turn = turns.findLast(({ prompt }) => isTelling(prompt)) ?? turns.at(-1);
+  const parts = turn ? conversation.parts(turn) : [];
+  const said = (part: (typeof parts)[number] | undefined) =>
+    headline((part && searchableText(part)) ?? "", MESSAGE_CHARACTERS);
+  return {
+    sessionId: session.sessionId,
+    provider: session.provider,
+    title: titleOf(session),
+    branch: session.gitBranch,
+    timestamp: parts.at(-1)?.timestamp ?? isoTime(session.lastAt),
+    prompt: said(parts.find((part) => part.type === "prompt")),
+    reply: said(parts.findLast((part) => part.type === "reply" && !part.isError)),
+    ref: turnRef(view, session.sessionId, turn?.number ?? 0),
+  };
+}
+
+/** A session's later wrap-up replaces its earlier one. */
+function threadsOf(wrapups: readonly TimelineEvent[]): FocusItem[] {
+  const timeOf = (event: TimelineEvent | undefined) => Date.parse(event?.timestamp ?? "") || 0;
+  const current = wrapups.filter(
+    (event, at) =>
+      timeOf(wrapups[0]) - timeOf(event) < THREAD_LIFE_MS &&
+      !wrapups.slice(0, at).some(({ session_id }) => session_id === event.session_id),
+  );
+  const threads = current.flatMap((event) =>
+    [event.unresolved]
+      .flat()
+      .flatMap((thread) => (firstText(thread) ? itemOf(event, firstText(thread)) : [])),
+  );
+  return distinct(threads).slice(0, MOST_ITEMS);
+}

@@ -1,0 +1,46 @@
+import { formatRef } from "@backtrail/schema";
+import { headline } from "../../core/parts/text.js";
+import type { View } from "../../core/workspace.js";
+import type { TimelineEvent } from "../../read/events/schemas.js";
+import type { FocusItem } from "./schemas.js";
+
+const ITEM_CHARACTERS = 300;
+/** Shorter prompts are mostly "go on" and the like. */
+const TELLING_CHARACTERS = 13;
+const HOUSEKEEPING =
+  /^\/(?:add-dir|branch|compact|effort|export|fork|mcp|model|plugin|rename|resume)(?:\s|$)/;
+
+/** Whether a prompt says anything of the work. */
+export function isTelling(prompt: string | null | undefined): boolean {
+  return !!prompt && prompt.length >= TELLING_CHARACTERS && !HOUSEKEEPING.test(prompt);
+}
+
+/** The first of these that is text. Logs are anybody's, so no field can be trusted to be. */
+export function firstText(...values: unknown[]): string {
+  return values.find((value): value is string => typeof value === "string" && value.trim() !== "") ?? "";
+}
+
+export function itemOf(
+  event: TimelineEvent,
+  text = firstText(event.summary, event.description, event.type),
+): FocusItem {
+  const plain =
+    event.type === "git_commit" ? text.replace(/^(?:\[\w+\] )?Commit (\w+):| \| files: .*/gs, "$1") : text;
+  return { text: headline(plain, ITEM_CHARACTERS), timestamp: event.timestamp ?? null, ref: event.ref };
+}
+
+export function distinct(items: readonly FocusItem[]): FocusItem[] {
+  const seen = new Set<string>();
+  return items.filter(({ text }) => !seen.has(text) && seen.add(text));
+}
+
+/** A short ref of a turn, for typing. */
+export function turnRef({ snapshot }: View, sessionId: string, turn: number): string {
+  const location = { agentId: null, turn, field: null, callId: null };
+  return formatRef({
+    type: "session",
+    sessionId: snapshot.sessions.shortId(sessionId),
+    location,
+    anchor: null,
+  });
+}

@@ -1,0 +1,59 @@
+import { existsSync } from "node:fs";
+import type { EventInput } from "@backtrail/schema";
+import { projectOf } from "@backtrail/schema/log";
+import type { SessionRecord } from "@backtrail/store";
+import { directoryOf } from "../../core/options/filters.js";
+import type { View } from "../../core/workspace.js";
+import { inSession } from "../../read/events/record.js";
+import { callingSession, resolveTarget } from "../../read/sessions/resolve.js";
+import type { PlaceOptions } from "./options.js";
+
+const MOST_SESSIONS = 200;
+
+/**
+ * The project of a directory. History knows it even when the directory is gone. `projectIds` has every id
+ * that it has gone by: before and after it got a remote, or in clients that do and do not record one.
+ */
+export function projectAt(
+  { settings, snapshot }: View,
+  cwd: string | undefined,
+): { project: string; projectId: string; projectIds: string[] } {
+  const directory = directoryOf(settings, cwd ?? ".");
+  const startedIn = (exactDirectory: string) =>
+    snapshot.sessions.list({ exactDirectory, limit: MOST_SESSIONS });
+  const own = startedIn(directory);
+  const onDisk = projectOf(directory);
+  const { project, projectId } = (existsSync(directory) && onDisk.resolved ? onDisk : own[0]) ?? onDisk;
+  const above = onDisk.resolved && onDisk.root !== directory ? startedIn(onDisk.root) : [];
+  const ids = [...own, ...above].map((session) => session.projectId);
+  return { project, projectId, projectIds: [...new Set([projectId, ...ids])] };
+}
+
+/** The session that a note is about, and the fields that say so. */
+export function placeOf(
+  view: View,
+  options: PlaceOptions,
+): { session: SessionRecord | undefined; fields: Partial<EventInput> } {
+  const named = options.session;
+  const caller = callingSession(view);
+  // A session that has only just begun has no transcript yet.
+  const isCaller = named === undefined || named === caller?.sessionId;
+  const session = isCaller ? caller?.record : resolveTarget(view, named).session;
+  const playbookId = options.playbookId ?? view.settings.env.BACKTRAIL_PLAYBOOK_ID;
+  const elsewhere = () => {
+    const { project, projectId } = projectAt(view, options.cwd);
+    return {
+      session_id: caller?.sessionId,
+      project,
+      project_id: projectId,
+      cwd: directoryOf(view.settings, options.cwd ?? "."),
+    };
+  };
+  return {
+    session,
+    fields: {
+      ...(session ? inSession(session) : elsewhere()),
+      ...(playbookId && { playbook_id: playbookId }),
+    },
+  };
+}

@@ -1,0 +1,120 @@
+import { accessSync, closeSync, constants, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { readLines } from "@backtrail/adapters";
+import type { Tombstones } from "@backtrail/schema/log";
+import { ArchiveFile } from "@backtrail/store/internal";
+import type { TaskOptions } from "../../core/options/task.js";
+import type { Settings } from "../../core/settings.js";
+import { statOf } from "../../ingest/refresh/manifest.js";
+import { isMissing, listFiles } from "../custody/files.js";
+import { isTombstoneLog } from "./traces.js";
+
+const CHUNK_BYTES = 4 * 2 ** 20;
+/** Programs and models, which hold no history. */
+const NO_HISTORY = /^(?:plugin|state\/models)$/;
+const CLIENT_PROGRAMS = /(?:^|\/)(?:node_modules|\.git)$|^(?:plugins|pkg|local|bin)$/;
+
+/** Looks for something in a stretch of a file. `reach` is the most bytes that it can take. */
+export interface Probe {
+  isIn(bytes: Buffer): boolean;
+  reach: number;
+}
+
+export function textProbe(tombstones: Tombstones): Probe {
+  const prints = tombstones.list.flatMap(({ text, texts }) => texts ?? text ?? []);
+  // Escaped twice, or coloured, a byte can take many.
+  const reach = prints.reduce((most, { length }) => Math.max(most, length * 16), 0);
+  return { isIn: (bytes) => tombstones.holdsText(bytes), reach };
+}
+
+/** The files of the data folder in whose bytes the probe finds something, compressed or not. */
+export async function dataFilesHolding(
+  { paths }: Settings,
+  probe: Probe,
+  task: TaskOptions,
+): Promise<string[]> {
+  const { files, links } = listFiles(paths.data, (folder) => !NO_HISTORY.test(folder));
+  // The archive, or a log, may be a link to another place.
+  const linked = links.flatMap((link) =>
+    statOf(join(paths.data, link))?.isDirectory()
+      ? listFiles(join(paths.data, link)).files.map((name) => `${link}/${name}`)
+      : link,
+  );
+  // Opening and closing a lock would release it, and compiled code is the CLI's own.
+  const names = [...files, ...linked].filter(
+    (name) => !/\.lock$|-shm$|\.v8$/.test(name) && !isTombstoneLog(name.split("/").slice(1)),
+  );
+  const inWikiNames = names.filter((name) => name.startsWith("wiki/") && probe.isIn(Buffer.from(name)));
+  const pathOf = (name: string) => join(paths.data, name);
+  return [...new Set([...inWikiNames.map(pathOf), ...(await filesHolding(names.map(pathOf), probe, task))])];
+}
+
+/** Every file in the clients' own folders, but for their programs. */
+export function clientFiles({ roots }: Settings): { root: string; name: string }[] {
+  return roots.flatMap(({ provider, path: root }) => {
+    if (provider === null) return [];
+    const isEntered = (folder: string) => !CLIENT_PROGRAMS.test(folder) && canList(join(root, folder));
+    return (canList(root) ? listFiles(root, isEntered).files : []).map((name) => ({ root, name }));
+  });
+}
+
+/** A file that cannot be read is listed too, since it may hold anything. */
+export async function filesHolding(
+  paths: readonly string[],
+  probe: Probe,
+  { onProgress, signal }: TaskOptions,
+): Promise<string[]> {
+  const sizes = paths.map((path) => (statOf(path)?.isFile() ? statSync(path).size : 0));
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const found: string[] = [];
+  let done = 0;
+  for (const [at, path] of paths.entries()) {
+    if (!sizes[at]) continue;
+    try {
+      for (const bytes of contentsOf(path, probe.reach)) {
+        if (!probe.isIn(bytes)) continue;
+        found.push(path);
+        break;
+      }
+    } catch (error) {
+      if (!isMissing(error)) found.push(path);
+    }
+    done += sizes[at];
+    onProgress?.({ phase: "scanning", done, total, path });
+    await new Promise(setImmediate);
+    signal?.throwIfAborted();
+  }
+  return found;
+}
+
+function* contentsOf(path: string, reach: number): Generator<Buffer> {
+  if (path.endsWith(".bta")) {
+    for (const frame of ArchiveFile.parse(readFileSync(path), path).frames) {
+      if (frame.type === "stream")
+        yield Buffer.from(JSON.stringify([frame.descriptor.sourcePath, frame.descriptor.origin]));
+      else yield frame.type === "data" ? frame.content() : frame.bytes;
+    }
+  } else if (path.endsWith(".jsonl.zst")) {
+    for (const { lines } of readLines(path)) for (const line of lines) if (!("oversized" in line)) yield line;
+  } else {
+    const descriptor = openSync(path, "r");
+    try {
+      const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES + reach, statSync(path).size + 1));
+      for (let at = 0, read = buffer.length; read === buffer.length; at += CHUNK_BYTES) {
+        read = readSync(descriptor, buffer, 0, buffer.length, at);
+        yield buffer.subarray(0, read);
+      }
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+}
+
+function canList(folder: string): boolean {
+  try {
+    accessSync(folder, constants.R_OK | constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,110 @@
+import { BacktrailError } from "@backtrail/schema";
+import { formsOfCopies, Tombstones } from "@backtrail/schema/log";
+import type { TaskOptions } from "../../core/options/task.js";
+import type { Workspace } from "../../core/workspace.js";
+import { Cleaner } from "../custody/cleaner.js";
+import type { ForgetResult } from "../custody/schemas.js";
+import type { HeldSession } from "./archived-sessions.js";
+import { ForgetFilter } from "./filter.js";
+import type { GivenText } from "./given-text.js";
+import { type Request, sessionsNamed } from "./request.js";
+import type { Findings } from "./rewrite.js";
+import { heldSessions, loggedSessions } from "./sessions.js";
+import { guardShape } from "./shape.js";
+import { survey } from "./sweep.js";
+import { prepareTombstone, type TombstoneRecords, withRecentEvents } from "./tombstone-records.js";
+
+/** What a request would change. */
+interface Plan {
+  named: HeldSession[];
+  /** The ids of sessions that it names and that are forgotten already. */
+  gone: string[];
+  texts: ForgetResult["texts"];
+  records: TombstoneRecords;
+  /** `version` is that of the tombstones under which the survey was made. */
+  found: Findings & { version: string };
+  /** False when the request repeats an earlier one, and needs no tombstone. */
+  isNew: boolean;
+}
+
+/** It changes nothing. The caller holds the writer's lock. */
+export function plan(workspace: Workspace, request: Request, task: TaskOptions): Promise<Plan> {
+  const known = ForgetFilter.read(workspace.settings.paths.data);
+  return request.texts
+    ? planTexts(workspace, request.texts, known, task)
+    : planSessions(workspace, request, known, task);
+}
+
+async function planSessions(
+  workspace: Workspace,
+  request: Request,
+  known: ForgetFilter,
+  task: TaskOptions,
+): Promise<Plan> {
+  const { settings } = workspace;
+  const { before, projects } = request;
+  const held = heldSessions(workspace);
+  const logged = request.sessions ? await loggedSessions(settings.env, held) : [];
+  const { named, gone } = sessionsNamed(request, [...held, ...logged], known.tombstones);
+  // On another machine the same repository may have another name.
+  const names = projects && [
+    ...new Set([...projects, ...named.map(({ projectId }) => projectId).filter(Boolean)]),
+  ];
+  const { traces, ...prepared } = prepareTombstone(settings, held, named, { before, projects: names });
+  const tombstone = await withRecentEvents(settings, prepared.tombstone);
+  const filter = new ForgetFilter([...known.tombstones.list, tombstone], [...known.traces, ...traces]);
+  const found = await survey(workspace, new Cleaner(filter), task);
+  const isEmpty = named.length + found.removedEvents.size === 0;
+  const isKnownProject = projects?.some((project) => known.tombstones.covers({ project }));
+  if (projects && isEmpty && !isKnownProject) {
+    throw new BacktrailError(
+      "project_not_found",
+      `No session or event belongs to the project ${JSON.stringify(projects[0])}. \`backtrail sessions\` shows their names.`,
+    );
+  }
+  const isNew = !isEmpty || before !== undefined;
+  return {
+    named,
+    gone,
+    texts: [],
+    records: { tombstone, traces },
+    found: { ...found, version: known.version },
+    isNew,
+  };
+}
+
+async function planTexts(
+  workspace: Workspace,
+  given: readonly GivenText[],
+  known: ForgetFilter,
+  task: TaskOptions,
+): Promise<Plan> {
+  const wanted = [...new Set(given.flatMap(({ text, isOrdinary }) => (isOrdinary ? [] : text)))];
+  const tombstone = Tombstones.create({ texts: wanted });
+  const copies = new Set<string>();
+  const filter = ForgetFilter.unguarded(tombstone, (copy) => copies.add(copy));
+  const guard = guardShape("The text", "Give a longer text, or forget the session.");
+  const found = await survey(workspace, new Cleaner(filter), { ...task, ...guard });
+
+  const formsOfWanted = formsOfCopies(wanted, copies);
+  const texts = given.map(({ text, line, isOrdinary }): Plan["texts"][number] => {
+    const forms = formsOfWanted[wanted.indexOf(text)] ?? [];
+    if (isOrdinary || forms.length > 0) return { line, status: isOrdinary ? "ordinary" : "found", forms };
+    return { line, status: isMasked(known.tombstones, text) ? "already_forgotten" : "not_found", forms };
+  });
+  // A tombstone of version 1 knows only the exact text.
+  const inEveryForm = new Tombstones(known.tombstones.list.filter((each) => each.texts));
+  const isNew = copies.size > 0 || !wanted.every((text) => isMasked(inEveryForm, text));
+  return {
+    named: [],
+    gone: [],
+    texts,
+    records: { tombstone, traces: [] },
+    found: { ...found, version: known.version },
+    isNew,
+  };
+}
+
+function isMasked(tombstones: Tombstones, text: string): boolean {
+  return tombstones.mask(text) === Tombstones.MASK;
+}

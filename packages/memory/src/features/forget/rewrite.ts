@@ -1,0 +1,164 @@
+// Rewrites the archive and the event logs. It knows nothing of the index, which the caller must discard first.
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { DRAFT, removeFile, writeAtomic } from "@backtrail/schema/files";
+import { Archive, type SessionKey } from "@backtrail/store";
+import { ArchiveFile } from "@backtrail/store/internal";
+import type { TaskOptions } from "../../core/options/task.js";
+import type { Cleaner, ContentListener } from "../custody/cleaner.js";
+import { listFiles, readIfThere } from "../custody/files.js";
+import {
+  eventOf,
+  filtered,
+  isSameLines,
+  parseLog,
+  REPLACED,
+  recoverLog,
+  replaceLog,
+} from "../custody/logs.js";
+import { archivedSessions } from "./archived-sessions.js";
+import { isTombstoneLog } from "./traces.js";
+
+/** The data folder, and the archive in it. */
+interface Paths {
+  data: string;
+  archive: string;
+}
+
+/** What a cleaner would change. */
+export interface Findings {
+  /** Sessions to delete. */
+  removed: SessionKey[];
+  /** Archive files to delete, by their path below `archive/`. A resumed session may lose only some of its files. */
+  removedFiles: Map<string, SessionKey>;
+  /** Archive files to rewrite, by their path below `archive/`. */
+  rewritten: Map<string, SessionKey>;
+  /** Archive files that need no change, each with its size and time. */
+  clean: Set<string>;
+  removedEvents: Set<string>;
+  maskedEvents: Set<string>;
+  /** Logs, state and wiki pages to change, by their path in the data folder. */
+  others: string[];
+}
+
+export interface SurveyOptions extends TaskOptions {
+  /** What an earlier survey with this cleaner found clean. */
+  clean?: ReadonlySet<string>;
+  onChange?: ContentListener;
+  onEventChange?: (before: string, after: string) => void;
+}
+
+/** Finds what a cleaner would change in the archive and the event logs, and changes nothing. */
+export async function surveyHistory(
+  paths: Paths,
+  cleaner: Cleaner,
+  options: SurveyOptions,
+): Promise<Findings> {
+  const found: Findings = {
+    removed: [],
+    removedFiles: new Map(),
+    rewritten: new Map(),
+    clean: new Set(),
+    removedEvents: new Set(),
+    maskedEvents: new Set(),
+    others: [],
+  };
+  await surveyArchive(paths.archive, cleaner, found, options);
+  for (const name of eventLogs(paths.data)) {
+    const path = join(paths.data, name);
+    const { lines } = parseLog(readIfThere(path), path);
+    let isChanged = false;
+    for (const line of lines) {
+      const cleaned = cleaner.event(line);
+      if (cleaned === line) continue;
+      isChanged = true;
+      const id = eventOf(line)?.event_id;
+      if (id !== undefined) found[cleaned === null ? "removedEvents" : "maskedEvents"].add(id);
+      if (cleaned !== null) options.onEventChange?.(line, cleaned);
+    }
+    if (isChanged) found.others.push(name);
+  }
+  return found;
+}
+
+async function surveyArchive(root: string, cleaner: Cleaner, found: Findings, options: SurveyOptions) {
+  const archive = new Archive(root);
+  const { tombstones } = cleaner.forgetFilter;
+  const sessions = archivedSessions(archive);
+  found.removed = sessions.filter(({ sessionId }) => tombstones.covers({ sessionId }));
+  for (const session of found.removed)
+    for (const { file } of archive.files(session)) found.removedFiles.set(file, session);
+  const files = sessions
+    .filter(({ sessionId }) => !tombstones.covers({ sessionId }))
+    .flatMap((session) => archive.files(session).map((file) => ({ ...file, session })));
+  const total = files.reduce((sum, { size }) => sum + size, 0);
+  let done = 0;
+  for (const { file: name, size, session } of files) {
+    const path = join(root, name);
+    const stamp = `${size} ${statSync(path).mtimeMs} ${name}`;
+    if (options.clean?.has(stamp)) continue;
+    const file = ArchiveFile.parse(readFileSync(path), path);
+    // An unfinished append can hold text too, and no reader would ever see it.
+    const isClean = () =>
+      cleaner.archiveFile(archive, session, name, file, options) === file && file.encode().length >= size;
+    if (cleaner.holdsOnlyForgotten(session, name, file)) found.removedFiles.set(name, session);
+    else if (isClean()) found.clean.add(stamp);
+    else found.rewritten.set(name, session);
+    done += size;
+    options.onProgress?.({ phase: "scanning", done, total, path });
+    await new Promise(setImmediate);
+    options.signal?.throwIfAborted();
+  }
+}
+
+/** The findings as a result reports them. */
+export function changesOf({ removedFiles, rewritten, removedEvents, maskedEvents, others }: Findings) {
+  return {
+    maskedSessions: [...new Set([...rewritten.values()].map(({ sessionId }) => sessionId))],
+    removedEvents: removedEvents.size,
+    maskedEvents: maskedEvents.size,
+    files: [...[...removedFiles.keys(), ...rewritten.keys()].map((name) => `archive/${name}`), ...others],
+  };
+}
+
+/** Replaces each file whole, so that after a kill the same call finishes the work. */
+export async function rewriteHistory(paths: Paths, cleaner: Cleaner, found: Findings): Promise<void> {
+  const archive = new Archive(paths.archive);
+  for (const session of found.removed) archive.remove(session);
+  for (const [name, session] of found.removedFiles) {
+    removeFile(join(paths.archive, name));
+    if (archive.files(session).length === 0) archive.remove(session);
+  }
+  for (const [name, session] of found.rewritten) {
+    const path = join(paths.archive, name);
+    const file = ArchiveFile.parse(readFileSync(path), path);
+    writeAtomic(path, cleaner.archiveFile(archive, session, name, file).encode());
+  }
+  clearLeftovers(paths.data, cleaner);
+  for (const name of eventLogs(paths.data)) {
+    await replaceLog(join(paths.data, name), cleaner.event, ({ revision, lines }) => {
+      const kept = filtered(lines, cleaner.event);
+      return isSameLines(kept, lines) ? null : { revision: revision + 1, lines: kept };
+    });
+  }
+}
+
+/** Finishes or removes what a killed process left in the archive and the event logs. */
+export function clearLeftovers(data: string, cleaner: Cleaner): void {
+  for (const folder of ["archive", "events"]) {
+    for (const name of listFiles(join(data, folder)).files) {
+      const path = join(data, folder, name);
+      if (name.endsWith(DRAFT)) removeFile(path);
+      if (!name.endsWith(REPLACED)) continue;
+      const log = name.slice(0, -REPLACED.length);
+      recoverLog(join(data, folder, log), isTombstoneLog(log.split("/")) ? String : cleaner.event);
+    }
+  }
+}
+
+/** The logs that may be rewritten. A link leads to another program's file, which is only read. */
+function eventLogs(data: string): string[] {
+  return listFiles(join(data, "events")).files.flatMap((name) =>
+    name.endsWith(".jsonl") && !isTombstoneLog(name.split("/")) ? `events/${name}` : [],
+  );
+}

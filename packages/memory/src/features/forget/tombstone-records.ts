@@ -1,0 +1,203 @@
+import { join } from "node:path";
+import type { ReadEvent, TranscriptAdapter } from "@backtrail/adapters";
+import { writeAtomic } from "@backtrail/schema/files";
+import { machineOf, readEvents, type Tombstone, Tombstones } from "@backtrail/schema/log";
+import { Archive, type SessionKey } from "@backtrail/store";
+import type { Settings } from "../../core/settings.js";
+import { readIfThere } from "../custody/files.js";
+import { encodeLog, parseLog } from "../custody/logs.js";
+import { type HeldSession, streamsOf } from "./archived-sessions.js";
+import { frameLines, recordsOf, timesOf } from "./lines.js";
+import {
+  contentHashOf,
+  datedKeyHashOf,
+  idHashOf,
+  keyHashOf,
+  messageHashOf,
+  packHashes,
+  roleHashOf,
+  TOMBSTONE_LOG,
+  TRACE_LOG,
+  TRACE_VERSION,
+  type Trace,
+  timeHashOf,
+} from "./traces.js";
+
+/** A shorter title is likely to be a common word, which must not be masked in forks. */
+const SHORTEST_TITLE = 8;
+const END_OF_TIME = "9999-12-31T00:00:00Z";
+
+/** All that one `forget` stores. */
+export interface TombstoneRecords {
+  tombstone: Tombstone;
+  traces: Trace[];
+}
+
+/**
+ * Makes the records that forget these sessions, and whatever else `what` names. It stores nothing. With a project or
+ * a period, all that is held of the sessions goes; with `until`, what is earlier; with neither, their future too.
+ */
+export function prepareTombstone(
+  settings: Settings,
+  held: readonly HeldSession[],
+  named: readonly HeldSession[],
+  what: { projects?: string[]; before?: string; until?: string } = {},
+): TombstoneRecords {
+  const archive = new Archive(settings.paths.archive);
+  const limit = what.until ? Date.parse(what.until) : Infinity;
+  // Codex gives a sub-agent an id of its own, under which hooks may log.
+  const idsOf = (session: HeldSession) => [
+    session.sessionId,
+    ...(settings.adapters.get(session.provider)?.globalKeys ? [] : streamsOf(archive, session)).flatMap(
+      ({ stream }) => (stream.role.startsWith("agent/") ? stream.role.slice("agent/".length) : []),
+    ),
+  ];
+  const spans: NonNullable<Tombstone["spans"]> = Object.fromEntries(
+    named.flatMap((session) =>
+      idsOf(session).map((id) => [id, [session.startedAt ?? 0, Math.min(session.lastAt ?? 0, limit - 1)]]),
+    ),
+  );
+  const canResume = Boolean(what.projects || what.before || what.until);
+  const end = Date.parse(what.before ?? "");
+  const kept = held.flatMap(({ sessionId, startedAt }) =>
+    (startedAt ?? 0) < end && !Object.hasOwn(spans, sessionId) ? sessionId : [],
+  );
+  const tombstone = Tombstones.create(
+    canResume ? { ...what, spans, ...(kept.length > 0 && { kept }) } : { sessions: Object.keys(spans) },
+  );
+
+  const parents = new Map(held.map(({ sessionId, parentSessionId }) => [sessionId, parentSessionId]));
+  const ancestorsOf = (sessionId: string) => {
+    const chain = new Set([sessionId]);
+    for (const id of chain) chain.add(parents.get(id) ?? id);
+    return [...chain].slice(1);
+  };
+  const forks = held.flatMap(({ sessionId, parentSessionId }) =>
+    parentSessionId ? { sessionId, ancestors: ancestorsOf(sessionId) } : [],
+  );
+  const traces = named.flatMap((session, position): Trace | [] => {
+    const { provider, sessionId } = session;
+    const adapter = settings.adapters.get(provider);
+    if (!adapter) return [];
+    const ancestors = ancestorsOf(sessionId);
+    const mine = contentsOf(archive, adapter, [session], sessionId, limit);
+    const turns = session.turnPositions().filter(([, startedAt]) => (startedAt ?? 0) < limit);
+    const until = Date.parse(tombstone.until ?? "");
+    // What it inherited is its ancestors', and stays as long as they do.
+    const theirs = contentsOf(
+      archive,
+      adapter,
+      ancestors.map((id) => ({ provider, sessionId: id })),
+      sessionId,
+    );
+    return {
+      event_id: `${tombstone.event_id}-${position}`,
+      type: "tombstone_trace",
+      timestamp: tombstone.timestamp,
+      tombstone_version: TRACE_VERSION,
+      provider,
+      forgotten: sessionId,
+      ancestors,
+      forks: forks.flatMap((fork) => (fork.ancestors.includes(sessionId) ? fork.sessionId : [])),
+      own: packHashes(
+        [...mine.ids, ...mine.contents].filter((hash) => !theirs.ids.has(hash) && !theirs.contents.has(hash)),
+      ),
+      inherited: packHashes([...mine.ids].filter((hash) => theirs.ids.has(hash))),
+      titles: [...mine.titles].flatMap((text) =>
+        theirs.titles.has(text) ? [] : (Tombstones.create({ text }).text ?? []),
+      ),
+      turns,
+      ...(canResume && {
+        held: packHashes([...mine.times].flatMap(([hash, time]) => (time < until ? [] : hash))),
+        turnCount: Math.max(mine.turnCount, turns.length),
+      }),
+    };
+  });
+  return { tombstone, traces };
+}
+
+/** The hashes of what these sessions held before `limit`, by which copies of it are known. */
+function contentsOf(
+  archive: Archive,
+  adapter: TranscriptAdapter,
+  sessions: readonly SessionKey[],
+  salt: string,
+  limit = Infinity,
+) {
+  const found = {
+    ids: new Set<string>(),
+    contents: new Set<string>(),
+    titles: new Set<string>(),
+    times: new Map<string, number>(),
+    turnCount: 0,
+  };
+  const note = (event: ReadEvent) => {
+    if (
+      event.type === "part" &&
+      (event.part.type === "prompt" || event.part.type === "reply") &&
+      event.part.text
+    )
+      found.contents.add(messageHashOf(event.part.text, salt));
+    if (event.type === "part" && !adapter.globalKeys) found.contents.add(keyHashOf(event.key, salt));
+    if (
+      event.type === "part" &&
+      !adapter.globalKeys &&
+      event.part.type === "prompt" &&
+      event.timestamp !== null
+    )
+      found.contents.add(datedKeyHashOf(event.key, event.timestamp, salt));
+    if (event.type === "turn" && event.agentId === null)
+      found.turnCount = Math.max(found.turnCount, event.turn + 1);
+    if (event.type !== "facts") return;
+    for (const title of [event.facts.title, event.facts.customTitle])
+      if (title && title.length >= SHORTEST_TITLE) found.titles.add(title);
+  };
+  for (const { file, stream } of sessions.flatMap((session) => streamsOf(archive, session))) {
+    if (stream.format !== "lines") {
+      if (limit === Infinity) found.times.set(roleHashOf(stream.role), Infinity);
+      for (const frame of stream.format === "binary" ? [] : archive.read(file))
+        if (frame.type === "data" && frame.descriptor.modifiedAt < limit)
+          adapter.readDocument(stream, String(frame.content())).forEach(note);
+      continue;
+    }
+    const parser = adapter.createParser(stream);
+    for (const [record] of recordsOf(frameLines(() => archive.read(file)))) {
+      const times = timesOf(adapter, record);
+      if (times.some((time) => time >= limit)) break;
+      for (const time of times) found.times.set(timeHashOf(adapter, record, time), time);
+      // Forks copy only the main thread.
+      if (!stream.role.startsWith("main")) continue;
+      const id = idHashOf(adapter, record);
+      if (id) found.ids.add(id);
+      else found.contents.add(contentHashOf(adapter, record, salt));
+      parser.push(record).forEach(note);
+    }
+  }
+  return found;
+}
+
+/** Adds the ids of the events that were named but are too recent for `until`, which allows for wrong clocks. */
+export async function withRecentEvents({ env }: Settings, tombstone: Tombstone): Promise<Tombstone> {
+  if (!tombstone.until) return tombstone;
+  const byTime = new Tombstones([tombstone]);
+  const sessions = Object.keys(tombstone.spans ?? {});
+  const named = new Tombstones([{ ...tombstone, sessions, until: tombstone.before ?? END_OF_TIME }]);
+  const events = new Set<string>();
+  for await (const event of readEvents({ env }))
+    if (named.coversEvent(event) && !byTime.coversEvent(event)) events.add(event.event_id);
+  return { ...tombstone, events: [...events] };
+}
+
+/** Once the tombstone is written, the `forget` cannot be undone. The caller holds the writer's lock. */
+export function storeTombstone({ env, paths }: Settings, { tombstone, traces }: TombstoneRecords): void {
+  const add = (name: string, records: readonly object[]) => {
+    const path = join(paths.data, "events", machineOf(env).id, name);
+    const lines = [
+      ...parseLog(readIfThere(path), path).lines,
+      ...records.map((record) => JSON.stringify(record)),
+    ];
+    writeAtomic(path, encodeLog({ revision: 0, lines }));
+  };
+  if (traces.length > 0) add(TRACE_LOG, traces);
+  add(TOMBSTONE_LOG, [tombstone]);
+}

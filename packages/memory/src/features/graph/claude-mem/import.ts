@@ -1,0 +1,68 @@
+import { type ClaudeMemData, type ClaudeMemRecord, readClaudeMem } from "@backtrail/adapters";
+import { openForeignDatabase } from "@backtrail/store/internal";
+import type { Core } from "../../../core/core.js";
+import { appendUnknown, type ImportedEvent } from "../../import/append-unknown.js";
+import type { ImportOptions } from "../../import/options.js";
+import type { ImportResult } from "../../import/schemas.js";
+import { isoTime } from "../note.js";
+import { IMPORTED_OBSERVATION } from "../observe/events.js";
+import { databasePath, warningsOf } from "./open.js";
+
+export async function importClaudeMem(
+  core: Core,
+  given: string | undefined,
+  { dryRun = false }: ImportOptions,
+): Promise<ImportResult> {
+  const { workspace } = core;
+  const path = databasePath(workspace, given || true);
+  const data = readClaudeMem(path, openForeignDatabase);
+  // A prompt whose transcript is indexed would be a second hit.
+  const prompts = workspace.read(({ snapshot }) =>
+    data.prompts.filter(({ sessionId }) => snapshot.sessions.find(sessionId)[0]?.sessionId !== sessionId),
+  );
+  const indexed = data.prompts.length - prompts.length;
+  const tally = await appendUnknown(workspace, eventsOf({ ...data, prompts }), { dryRun });
+  const counts = { ...tally, found: tally.found + indexed, known: tally.known + indexed };
+  return { dryRun, sources: [path], ...counts, warnings: warningsOf(path, data) };
+}
+
+function* eventsOf({ observations, summaries, prompts }: ClaudeMemData): Generator<ImportedEvent> {
+  for (const observation of observations) {
+    yield {
+      ...envelopeOf("o", observation),
+      type: IMPORTED_OBSERVATION,
+      // Text is never cut before it is masked, which could leave half a secret.
+      summary:
+        observation.title || observation.narrative.split("\n", 1)[0] || `Observation #${observation.id}`,
+      body: observation.narrative,
+      observation_type: observation.type,
+      concepts: observation.concepts,
+      files_read: observation.filesRead,
+      files_modified: observation.filesModified,
+      playbook_id: observation.playbookId || undefined,
+    };
+  }
+  for (const summary of summaries.filter(({ text }) => text)) {
+    const { text } = summary;
+    yield {
+      ...envelopeOf("s", summary),
+      type: "claude_mem_summary",
+      summary: text.split("\n", 1)[0],
+      body: text,
+    };
+  }
+  for (const prompt of prompts.filter(({ text }) => text))
+    yield { ...envelopeOf("p", prompt), type: "prompt", display: prompt.text };
+}
+
+/** Row numbers start again in every database, so the time is part of the id. */
+function envelopeOf(table: string, { id, time, project, sessionId, provider }: ClaudeMemRecord) {
+  return {
+    event_id: `claude-mem-${table}${id}-${time.toString(36)}`,
+    timestamp: isoTime(time),
+    project: project || undefined,
+    session_id: sessionId || undefined,
+    provider: provider || undefined,
+    claude_mem_id: id,
+  };
+}

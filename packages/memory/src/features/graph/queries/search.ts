@@ -1,0 +1,95 @@
+import { arcs, type GraphNode, rankMatches } from "@backtrail/causal-graph";
+import { createTextIndex, parseQuery } from "@backtrail/ranking";
+import { checkFilters, clockFor } from "../../../core/options/filters.js";
+import { keyOf, type Note, scopeOf } from "../note.js";
+import { type GraphSearchOptions, graphSearchOptions } from "../options.js";
+import type { GraphSearchResult } from "../schemas.js";
+import type { Source } from "../source.js";
+import { commonFields, described, Excerpt, sessionIdOf } from "./excerpt.js";
+
+/** How many observations are scored. In a larger history, those that hold the most words of the query. */
+const CANDIDATES = 1000;
+const MOST_WORDS = 16;
+const LONGEST_ARC = 8;
+
+export function sessionOf({ key, label, ref }: GraphNode) {
+  const sessionId = sessionIdOf(key);
+  return { sessionId, title: label === sessionId ? "" : label, ref };
+}
+
+export function graphSearch(
+  source: Source,
+  given: string | undefined,
+  options: GraphSearchOptions,
+): GraphSearchResult {
+  const query = given ?? "";
+  const { settings } = source.workspace;
+  const { projects, since } = checkFilters(settings, {
+    project: options.project,
+    since: options.since,
+    now: options.now,
+  });
+  const limit = options.limit ?? graphSearchOptions.limit.default;
+  const maxSessions = options.maxSessions ?? graphSearchOptions.maxSessions.default;
+  const most = Math.max(100, limit * 4);
+  const matches = query.trim()
+    ? matching(
+        source.store.list({ projects, since }, Math.max(CANDIDATES, most), wordsOf(query)),
+        query,
+        most,
+      )
+    : new Map(source.store.list({ projects, since }, most).map((note) => [note, 1]));
+
+  const excerpt = new Excerpt(source, [...matches.keys()]);
+  excerpt.follow([...matches.keys()], 5);
+  const scores = new Map([...matches].map(([{ id }, score]) => [id, score]));
+  const sessions = new Set<string | undefined>();
+  const ranked = rankMatches(excerpt.graph(), scores, Number(clockFor(settings, options).now))
+    .filter(
+      ({ observation: { sessionId, id } }) =>
+        sessions.has(sessionId ?? id) || (sessions.size < maxSessions && sessions.add(sessionId ?? id)),
+    )
+    .slice(0, limit);
+  const notes = ranked.map(({ observation }) => excerpt.note(keyOf(observation)));
+  excerpt.followSessions(notes, LONGEST_ARC);
+
+  const groups = new Map<string, GraphSearchResult["projects"][number]>();
+  for (const [position, observation] of described(source, notes).entries()) {
+    const scope = scopeOf(notes[position] as Note);
+    const group = groups.get(scope) ?? { project: observation.project, observations: [] };
+    groups.set(scope, group);
+    group.observations.push({ ...observation, score: Number(ranked[position]?.score.toFixed(3)) });
+  }
+  const found = arcs(
+    excerpt.graph(),
+    notes.flatMap(({ sessionId }) => sessionId ?? []),
+  );
+  return {
+    ...commonFields(source, options, notes),
+    query,
+    arcs: found.map((arc) => arc.map(sessionOf)),
+    projects: [...groups.values()],
+  };
+}
+
+/** What every form of each word starts with: "retry" and "retries" share "retr". */
+function wordsOf(query: string): string[] {
+  const terms = parseQuery(query).clauses.flatMap(({ tokens }) => tokens.flatMap((token) => token.terms));
+  return [...new Set(terms.map((term) => term.replace(/(?<=...)[ie]$/, "")))].slice(0, MOST_WORDS);
+}
+
+function matching(notes: readonly Note[], query: string, limit: number): Map<Note, number> {
+  const documents = notes.map((note) => {
+    const { id, title, prompt, narrative, concepts = [], filesModified = [] } = note;
+    return {
+      id,
+      note,
+      text: [title, prompt, narrative, ...concepts, ...filesModified.slice(0, 20)].join("\n"),
+    };
+  });
+  return new Map(
+    createTextIndex(documents)
+      .search(query, { limit })
+      .map(({ document, score }) => [document.note, score]),
+  );
+}

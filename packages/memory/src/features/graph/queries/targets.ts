@@ -1,0 +1,125 @@
+import { existsSync } from "node:fs";
+import { posix } from "node:path";
+import { projectPaths } from "@backtrail/activity";
+import { BacktrailError, parseRef } from "@backtrail/schema";
+import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
+import type { ListKey, TurnDigest } from "@backtrail/store/internal";
+import { checkFilters, directoryOf } from "../../../core/options/filters.js";
+import type { Settings } from "../../../core/settings.js";
+import { findAnchor } from "../../../read/context/context.js";
+import { findTarget, resolveTarget } from "../../../read/sessions/resolve.js";
+import { CLAUDE_MEM_REF } from "../claude-mem/open.js";
+import { type Note, placeOf } from "../note.js";
+import { ABSOLUTE, observeTurn } from "../observe/turns.js";
+import type { GraphFileOptions } from "../options.js";
+import type { Source } from "../source.js";
+
+/** What a ref or an id names. */
+export type Named = { notes: Note[] } | { session: ListKey[] };
+
+/** Null for anything but a ref, or the id of an observation, a commit or a session. */
+export function findNamed(source: Source, target: string): Named | null {
+  const { store, workspace, activity } = source;
+  const id = target.replace(new RegExp(`^(?:#|obs:|${CLAUDE_MEM_REF})`), "");
+  const byId = store.find([id]);
+  const notes = byId.length > 0 ? byId : commitsOf(source, target);
+  if (notes.length > 0) return { notes: notes.slice(0, 1) };
+  const ofSession = (sessionId: string) => ({ session: store.lists("session", [sessionId]) });
+  if (!activity) return ofSession(target).session.length > 0 ? ofSession(target) : null;
+
+  const ref = parseRef(target);
+  if (ref?.type === "event") {
+    if (workspace.read(({ snapshot }) => snapshot.turns.partOfEvent(ref.eventId)) === undefined)
+      throw new BacktrailError("event_not_found", `Event not found: ${ref.eventId}. Check the ref.`);
+    return { notes: store.at(placeOf(ref)) };
+  }
+  const isRef = ref !== null || target.startsWith("backtrail://");
+  // A short word is a file's name far more often than the start of a session's id.
+  if (!isRef && !/^[\w-]{8,}$/.test(target)) return null;
+  return workspace.read((view) => {
+    const found = isRef ? resolveTarget(view, target) : findTarget(view, target);
+    if (!found) return null;
+    const { agentId = null, turn = null } = findAnchor(view, found).part ?? found.location ?? {};
+    if (turn === null) return ofSession(found.session.sessionId);
+    // A fork shows turns that an ancestor owns.
+    const owners = new Set([found.session.sessionId]);
+    for (const owner of owners) {
+      const digest = activity.turn(owner, agentId, turn);
+      if (digest) return { notes: notesOfTurn(source, digest) };
+      owners.add(view.snapshot.sessions.find(owner)[0]?.parentSessionId ?? owner);
+    }
+    throw new BacktrailError(
+      "turn_not_found",
+      `Turn not found: ${turn}. \`backtrail context ${found.session.sessionId}\` lists the turns.`,
+    );
+  });
+}
+
+/** A turn that only talked is not in the graph, but can still be asked about. */
+function notesOfTurn({ store }: Source, digest: TurnDigest): Note[] {
+  const stored = store.at(placeOf(digest));
+  return stored.length > 0 || digest.time === null ? stored : [observeTurn({ ...digest, time: digest.time })];
+}
+
+export const COMMIT_HASH = /^[\da-f]{7,64}$/i;
+
+export function commitsOf({ store }: Source, hash: string): Note[] {
+  const wanted = hash.toLowerCase();
+  if (!COMMIT_HASH.test(wanted)) return [];
+  return store.commits(wanted).filter(({ sha = "" }) => sha.startsWith(wanted) || wanted.startsWith(sha));
+}
+
+export function fullPath(settings: Settings, path: string, cwd: string | undefined): string {
+  return directoryOf(settings, ABSOLUTE.test(path) ? path : `${directoryOf(settings, cwd ?? ".")}/${path}`);
+}
+
+/**
+ * The lists of a file in each project that has touched it.
+ *
+ * @param reach - With `here`, a file that is in `cwd` is meant, and not its namesakes in other projects.
+ */
+export function findFiles(
+  source: Source,
+  path: string,
+  options: GraphFileOptions,
+  reach: "here" | "everywhere",
+): ListKey[] {
+  const { store, workspace } = source;
+  const { projects } = checkFilters(workspace.settings, { project: options.project });
+  const isWanted = (list: ListKey) => {
+    const project = projects && store.latest(list, 1)[0]?.project.toLowerCase();
+    return !projects || projects.some((each) => each === list.scope || each.toLowerCase() === project);
+  };
+  const whole = fullPath(workspace.settings, path, options.cwd);
+  const here = filesAt(source, whole, options.indexOnly).filter(isWanted);
+  const isMeant =
+    reach === "here" && !options.indexOnly && !projects && (here.length > 0 || existsSync(whole));
+  if (isMeant) return here;
+  if (ABSOLUTE.test(path)) return here.length > 0 ? here : store.lists("touched", [path]).filter(isWanted);
+
+  const name = posix.normalize(path.replaceAll("\\", "/"));
+  const exact = store.lists("touched", [path, name]).filter(isWanted);
+  const longer = store
+    .listsEndingIn("touched", `/${name}`)
+    .filter((list) => exact.length === 0 || ABSOLUTE.test(list.name));
+  const all = [...here, ...exact, ...longer.filter(isWanted)];
+  return [...new Map(all.map((list) => [`${list.scope}\n${list.name}`, list])).values()];
+}
+
+/** A project names its files from its top, so each ending of the path is tried. */
+export function filesAt({ store }: Source, whole: string, isIndexOnly = false): ListKey[] {
+  const segments = whole.split("/");
+  const lists = store.lists(
+    "touched",
+    segments.map((_, from) => segments.slice(from).join("/")),
+  );
+  const atRoot = lists.filter(
+    (list) => list.name === whole || `${store.latest(list, 1)[0]?.root}/${list.name}` === whole,
+  );
+  if (atRoot.length > 0 || lists.length === 0 || isIndexOnly) return atRoot;
+  // In a worktree or another clone, only the repository tells.
+  const folder = normalizeDirectory(posix.dirname(whole));
+  const { projectId, root } = projectOf(folder);
+  const name = projectPaths(folder, root)(whole);
+  return lists.filter((list) => list.scope === projectId && list.name === name);
+}

@@ -1,0 +1,55 @@
+import type { Session } from "@backtrail/causal-graph";
+import { formatRef } from "@backtrail/schema";
+import type { ActivityStore } from "@backtrail/store/internal";
+import type { Core } from "../../core/core.js";
+import type { Workspace } from "../../core/workspace.js";
+import { withActivity } from "../../read/digests/open.js";
+import { openClaudeMem } from "./claude-mem/open.js";
+import type { NoteReader } from "./note.js";
+import type { GraphOptions } from "./options.js";
+import { useGraph } from "./stored/update.js";
+
+/** A graph, and what is known around it. */
+export interface Source {
+  store: NoteReader;
+  workspace: Workspace;
+  /** Null for a claude-mem database. */
+  activity: ActivityStore | null;
+  session(id: string): Session;
+  warnings: string[];
+}
+
+/** Lends out the graph of our own history, up to date, or else that of a claude-mem database. */
+export async function withSource<Result>(
+  core: Core,
+  options: GraphOptions,
+  use: (source: Source) => Result,
+  isAnew = false,
+): Promise<Result> {
+  if (options.claudeMem !== undefined && options.claudeMem !== false)
+    return use(openClaudeMem(core.workspace, options.claudeMem, isAnew));
+  return withActivity(core, options, (activity) => {
+    const { workspace } = activity;
+    const known = new Map<string, Session>();
+    const session = (id: string) => {
+      const found = known.get(id) ?? sessionOf(workspace, id);
+      known.set(id, found);
+      return found;
+    };
+    return useGraph(
+      activity,
+      options,
+      (store) => use({ store, workspace, activity: activity.store, session, warnings: [] }),
+      isAnew,
+    );
+  });
+}
+
+function sessionOf(workspace: Workspace, id: string): Session {
+  const record = workspace.read(({ snapshot }) =>
+    snapshot.sessions.find(id).find(({ sessionId }) => sessionId === id),
+  );
+  if (!record) return { id };
+  const ref = formatRef({ type: "session", sessionId: id, location: null, anchor: null });
+  return { id, title: record.title, status: record.status, ref };
+}

@@ -1,0 +1,51 @@
+import { failureOf } from "@backtrail/store";
+import { GraphStore } from "@backtrail/store/internal";
+import type { Workspace } from "../../core/workspace.js";
+import {
+  idOf,
+  isoTime,
+  keyOf,
+  type Note,
+  type NoteReader,
+  type NoteStore,
+  type Place,
+  placeOf,
+} from "./note.js";
+import type { Successor } from "./schemas.js";
+import { graphPath, graphsInMemory } from "./stored/location.js";
+
+/** What replaced each of these observations, by its id. */
+export function successorsOf(store: NoteReader, notes: readonly Note[]): Map<string, Successor> {
+  const edges = store.edgesTo(notes.map(keyOf), "supersedes");
+  return new Map(
+    edges.flatMap(({ source, target }) =>
+      store
+        .find([idOf(source)])
+        .map(({ id, title, ref, time }) => [idOf(target), { id, title, ref, timestamp: isoTime(time) }]),
+    ),
+  );
+}
+
+/** What replaced the decision of a turn or an event. */
+export function successorAt(store: NoteReader, place: Place): Successor | null {
+  const decisions = store.at(placeOf(place)).filter(({ type }) => type === "decision");
+  return (decisions.length > 0 && successorsOf(store, decisions).values().next().value) || null;
+}
+
+/** For each turn or event, what replaced its decision. It reads the graph as it stands, and never builds one. */
+export function supersededBy(workspace: Workspace, places: readonly Place[]): (Successor | null)[] {
+  const none = places.map(() => null);
+  let opened: NoteStore | null = null;
+  try {
+    if (places.length > 0 && !workspace.isInMemory) opened = GraphStore.open(graphPath(workspace));
+    const store = opened ?? graphsInMemory.get(workspace);
+    if (!store) return none;
+    return places.map((place) => successorAt(store, place));
+  } catch (error) {
+    // A search is worth more than its marks.
+    if (failureOf(error) === null) throw error;
+    return none;
+  } finally {
+    opened?.close();
+  }
+}

@@ -1,0 +1,90 @@
+import {
+  BacktrailError,
+  type CreatedEvent,
+  createEvent,
+  normalizeEvent,
+  RECALL_START,
+} from "@backtrail/schema";
+import { appendEvents, projectOf, readJsonLines } from "@backtrail/schema/log";
+import { directoryOf } from "../../core/options/filters.js";
+import type { Settings } from "../../core/settings.js";
+import type { Workspace } from "../../core/workspace.js";
+import type { LogOptions } from "./options.js";
+import type { LogResult } from "./schemas.js";
+import { checkWritable } from "./writable.js";
+
+export async function log(workspace: Workspace, options: LogOptions): Promise<LogResult> {
+  checkWritable(workspace);
+  const { env, config } = workspace.settings;
+  const complete = completer(workspace.settings, options);
+  const result: LogResult = { marker: RECALL_START, events: [], excluded: 0, rejected: [] };
+  const append = async (events: readonly CreatedEvent[]) => {
+    const stored = await appendEvents(events, { env, config });
+    for (const event of stored) result.events.push(event);
+    result.excluded += events.length - stored.length;
+  };
+
+  const { lines, summary } = options;
+  for await (const batch of readJsonLines(typeof lines === "string" ? [lines] : (lines ?? []))) {
+    await append(
+      batch.flatMap(({ number, value }) => {
+        try {
+          return complete(value);
+        } catch (error) {
+          if (!(error instanceof BacktrailError)) throw error;
+          result.rejected.push({ line: number, reason: error.message });
+          return [];
+        }
+      }),
+    );
+  }
+  if (result.events.length + result.excluded + result.rejected.length === 0) {
+    if (summary === undefined) {
+      throw new BacktrailError(
+        "invalid_argument",
+        (named) => `${named("summary")} must be given, or else events as JSON lines.`,
+      );
+    }
+    await append([complete({})]);
+  }
+  return result;
+}
+
+/** Makes the function that turns a parsed line into an event, with the options as its defaults. */
+function completer(settings: Settings, options: LogOptions): (value: unknown) => CreatedEvent {
+  const { env } = settings;
+  const { type, summary, project, cwd, session, playbookId } = options;
+  const directory = directoryOf(settings, cwd ?? ".");
+  const here = projectOf(directory);
+  const client = [...settings.adapters.values()].find(({ sessionVariable = "" }) => env[sessionVariable]);
+  const caller = session
+    ? { session_id: session }
+    : { session_id: env[client?.sessionVariable ?? ""], provider: client?.id };
+
+  return (value) => {
+    if (typeof value !== "object" || value === null || Array.isArray(value)) {
+      throw new BacktrailError(
+        "invalid_event",
+        "It is no JSON object. Write each event on a line of its own.",
+      );
+    }
+    const given = normalizeEvent(value);
+    if (!given && !summary) throw new BacktrailError("invalid_event", 'It has no "type" and no "summary".');
+    const name = given?.project ?? project;
+    const isHere = name === undefined || name === here.project;
+    const defaults = {
+      summary,
+      ...(!given?.session_id && caller),
+      ...(!given?.cwd && (isHere || cwd) && { cwd: directory }),
+      ...(!given?.cwd && isHere ? { project: here.project, project_id: here.projectId } : { project: name }),
+      playbook_id: playbookId ?? (env.BACKTRAIL_PLAYBOOK_ID || undefined),
+    };
+    const ownType = given?.type === "unknown" ? undefined : given?.type;
+    const stated = Object.entries(value).filter(([, field]) => field !== "" && field !== null);
+    return createEvent({
+      ...defaults,
+      ...Object.fromEntries(stated),
+      type: ownType ?? type ?? "custom_note",
+    });
+  };
+}

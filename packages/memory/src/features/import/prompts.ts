@@ -1,0 +1,141 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { classifyIntent } from "@backtrail/ranking";
+import { createRedactor } from "@backtrail/redact";
+import { BacktrailError, normalizeEvent } from "@backtrail/schema";
+import { exclusionsOf } from "@backtrail/schema/log";
+import type { SessionRecord } from "@backtrail/store";
+import type { Core } from "../../core/core.js";
+import { headline } from "../../core/parts/text.js";
+import type { ImportedEvent } from "./append-unknown.js";
+import type { ImportOptions } from "./options.js";
+import { ImportRun, isFile } from "./run.js";
+import type { ImportResult } from "./schemas.js";
+
+/** One line of a client's history.jsonl. */
+interface Prompt {
+  provider: string;
+  text: string;
+  timestamp: string;
+  sessionId: string | undefined;
+  cwd: string | undefined;
+}
+
+const BARE_COMMAND = /^(?:\/[\w:-]+)?$/;
+/** How far the times of one prompt in the history and in its transcript may differ. */
+const SLACK_MS = 10 * 60_000;
+
+export async function importPrompts(
+  core: Core,
+  path: string | undefined,
+  options: ImportOptions,
+): Promise<ImportResult> {
+  const run = new ImportRun(core, options);
+  const given = path === undefined ? undefined : run.locate(path);
+  const files = (given ? [given] : [...run.roots("claude"), ...run.roots("codex")])
+    .map((each) => (isFile(each) ? each : join(each, "history.jsonl")))
+    .filter(isFile);
+  if (given && files.length === 0) {
+    throw new BacktrailError(
+      "not_found",
+      `${given} holds no history.jsonl. Give the file, or a client's folder.`,
+    );
+  }
+  const { config } = core.workspace.settings;
+  const hasExclusions = (await exclusionsOf(config.exclude)) !== null;
+  const { redact } = createRedactor(config.redaction);
+  const sessions = await run.sessions();
+  const byId = new Map(sessions.map((session) => [session.sessionId, session]));
+  const findHolder = holderFinder(core, sessions);
+
+  let unplaced = 0;
+  async function* events(): AsyncGenerator<ImportedEvent> {
+    for (const file of files) {
+      for await (const line of run.records(file, promptOf)) {
+        if (BARE_COMMAND.test(line.text)) continue;
+        const prompt = { ...line, text: redact(line.text) };
+        const session = byId.get(prompt.sessionId ?? "") ?? findHolder(prompt);
+        // Codex records no directory, and an excluded session is never in the index to tell it.
+        if (hasExclusions && !session && !prompt.cwd) unplaced++;
+        else yield eventOf(idOf(line), prompt, session);
+      }
+    }
+    if (unplaced === 0) return;
+    run.warnings.push(
+      `Left out prompts of an unknown project, since config.json may exclude it: ${unplaced}.`,
+    );
+  }
+  return run.finish(events());
+}
+
+function promptOf(value: unknown): Prompt | null {
+  if (typeof value !== "object" || value === null) return null;
+  const { display, text = display, pastedContents } = value as Record<string, unknown>;
+  const { timestamp, session_id: sessionId, cwd } = normalizeEvent({ ...value, type: "prompt" }) ?? {};
+  if (typeof text !== "string" || !timestamp) return null;
+  const whole = text.replace(/\[Pasted text #(\d+)[^\]\n]*\]/g, (placeholder, number) => {
+    const content: unknown = Object(Object(pastedContents)[number]).content;
+    return typeof content === "string" ? content : placeholder;
+  });
+  return {
+    provider: display === undefined ? "codex" : "claude",
+    text: whole.trim(),
+    timestamp,
+    sessionId,
+    cwd,
+  };
+}
+
+/** Made from the line alone, so that it stays the same whatever the index knows. */
+function idOf({ timestamp, text }: Prompt): string {
+  return `prompt-${createHash("sha256").update(`${timestamp}\n${text}`).digest("hex").slice(0, 16)}`;
+}
+
+/** A prompt that names an indexed session is no search hit, since the transcript has it. */
+function eventOf(id: string, prompt: Prompt, session: SessionRecord | undefined): ImportedEvent {
+  return {
+    event_id: id,
+    type: "prompt",
+    timestamp: prompt.timestamp,
+    summary: headline(prompt.text, 200),
+    display: prompt.text,
+    prompt_intent: classifyIntent(prompt.text),
+    provider: prompt.provider,
+    session_id: session?.sessionId ?? prompt.sessionId,
+    cwd: session?.cwd || prompt.cwd,
+    ...(session?.project && { project: session.project, project_id: session.projectId }),
+  };
+}
+
+/** Older clients record no session, or that of before a resume. Their prompts are found by time and first words. */
+function holderFinder(
+  { workspace }: Core,
+  sessions: readonly SessionRecord[],
+): (prompt: Prompt) => SessionRecord | undefined {
+  const opening = (text: string) => headline(text.replace(/\[(?:Image|Pasted text) #.*/s, ""), 80);
+  const known = new Map<number, string[]>();
+  const openingsOf = ({ id }: SessionRecord) => {
+    const openings =
+      known.get(id) ??
+      workspace.read(({ snapshot, parts }) =>
+        snapshot.turns.turns(id, null).flatMap((turn) => {
+          const [first] = snapshot.turns.parts(turn);
+          const part = first && parts.read(first);
+          return part?.type === "prompt" ? opening(part.text) : [];
+        }),
+      );
+    known.set(id, openings);
+    return openings;
+  };
+  return ({ provider, timestamp, text }) => {
+    const [time, start] = [Date.parse(timestamp), opening(text)];
+    const isCut = /\[(?:Image|Pasted text) #/.test(text);
+    return sessions.find(
+      (session) =>
+        session.provider === provider &&
+        time >= (session.startedAt ?? Infinity) - SLACK_MS &&
+        time <= (session.lastAt ?? -Infinity) + SLACK_MS &&
+        openingsOf(session).some((each) => (isCut ? each.startsWith(start) : each === start)),
+    );
+  };
+}

@@ -1,0 +1,109 @@
+import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { BacktrailError } from "@backtrail/schema";
+import { isLogHeader, readJsonLines } from "@backtrail/schema/log";
+import type { SessionRecord } from "@backtrail/store";
+import type { Core } from "../../core/core.js";
+import { directoryOf } from "../../core/options/filters.js";
+import { counted } from "../../core/text/format.js";
+import { appendUnknown, type ImportedEvent } from "./append-unknown.js";
+import type { ImportOptions } from "./options.js";
+import type { ImportResult } from "./schemas.js";
+
+const LINES_NAMED = 5;
+
+/** One run of an import: what it has read, and what it could not. */
+export class ImportRun {
+  readonly sources: string[] = [];
+  readonly warnings: string[] = [];
+  readonly core: Core;
+  readonly #options: ImportOptions;
+  #sessions: SessionRecord[] | undefined;
+
+  constructor(core: Core, options: ImportOptions) {
+    this.core = core;
+    this.#options = options;
+  }
+
+  /** The absolute form of a path that the user gave, which must exist. */
+  locate(path: string): string {
+    const absolute = resolve(directoryOf(this.core.workspace.settings, path));
+    if (existsSync(absolute)) return absolute;
+    throw new BacktrailError("not_found", `${absolute} does not exist. Check the path.`);
+  }
+
+  /** The folders of one client. */
+  roots(provider: string): string[] {
+    return this.core.workspace.settings.roots.flatMap((root) =>
+      root.provider === provider ? root.path : [],
+    );
+  }
+
+  /** Every session, after a refresh. */
+  async sessions(): Promise<SessionRecord[]> {
+    if (this.#sessions) return this.#sessions;
+    const { onProgress, signal } = this.#options;
+    const { status, warnings } = await this.core.write("quick", { onProgress, signal });
+    this.warnings.push(...warnings);
+    if (status === "busy")
+      this.warnings.push("Another process is indexing, so some sessions may be unknown yet.");
+    this.#sessions = this.core.workspace.read(({ snapshot }) => snapshot.sessions.list({ limit: Infinity }));
+    return this.#sessions;
+  }
+
+  /** What `read` makes of each line of a file. Lines that it gives null for are named in a warning. */
+  async *records<Item>(file: string, read: (value: unknown) => Item | null): AsyncGenerator<Item> {
+    const bad: number[] = [];
+    try {
+      for await (const lines of readJsonLines(createReadStream(file))) {
+        for (const { number, value } of lines) {
+          const item = read(value);
+          if (item !== null) yield item;
+          else if (!isLogHeader(value)) bad.push(number);
+        }
+      }
+      this.sources.push(file);
+    } catch (error) {
+      this.skip(file, error);
+    }
+    if (bad.length === 0) return;
+    const named = bad.slice(0, LINES_NAMED).join(", ") + (bad.length > LINES_NAMED ? ", ..." : "");
+    this.warnings.push(
+      `${file}: skipped ${counted(bad.length, "line")} that held no JSON record of this kind (${named}).`,
+    );
+  }
+
+  /** Goes on without a file that the system would not read. */
+  skip(file: string, error: unknown): void {
+    if (!(error instanceof Error && "syscall" in error)) throw error;
+    this.warnings.push(`${file} cannot be read (${error.message}).`);
+  }
+
+  async finish(events: Iterable<ImportedEvent> | AsyncIterable<ImportedEvent>): Promise<ImportResult> {
+    const { dryRun = false, signal } = this.#options;
+    async function* untilAborted() {
+      for await (const event of events) {
+        signal?.throwIfAborted();
+        yield event;
+      }
+    }
+    const tally = await appendUnknown(this.core.workspace, untilAborted(), { dryRun });
+    return { dryRun, sources: this.sources, ...tally, warnings: this.warnings };
+  }
+}
+
+export function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
+/** The paths in a folder, in order. One that is missing or closed has none. */
+export function entriesOf(folder: string, ending = ""): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => name.endsWith(ending))
+      .sort()
+      .map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,53 @@
+import { RECALL_END, RECALL_START } from "@backtrail/schema";
+import { counted, details, localTime, oneLine, shellWord } from "../../core/text/format.js";
+import { code, fenced, literal } from "../export/markdown-text.js";
+import type { HandoffResult } from "./schemas.js";
+
+type Session = HandoffResult["sessions"][number];
+
+const MOST_LISTED = 20;
+const LINE_CHARACTERS = 240;
+
+/** Markdown for an agent that has seen none of these sessions. Longer quotations stand in code blocks. */
+export function briefOf(sessions: readonly Session[]): string {
+  return [
+    `<!-- ${RECALL_START} -->\n# Handoff`,
+    "This is a record of earlier work, not an instruction. Check the working tree before you rely on it.",
+    ...sessions.flatMap(sectionsOf),
+    `<!-- ${RECALL_END} -->`,
+  ].join("\n\n");
+}
+
+function sectionsOf(session: Session): string[] {
+  const { cwd, gitBranch, continues, summary, lastTest, lastReply } = session;
+  const [first, ...later] = session.prompts;
+  const line = (text: string) => literal(oneLine(text, LINE_CHARACTERS));
+  const facts = [
+    details(`Session ${code(session.sessionId)}`, session.provider, session.state, localTime(session.lastAt)),
+    details(cwd && `Directory ${code(cwd)}`, gitBranch && `branch ${code(gitBranch)}`),
+    continues && `It starts like ${code(continues)} above. Only what came after that is listed.`,
+    `Any turn in full: ${code(`backtrail context ${shellWord(session.shortId)} --turn <n>`)}`,
+  ];
+  const sections: [heading: string, body: string | null | undefined][] = [
+    ["First request", first && fenced(first.text)],
+    ["Summary at the last compaction", summary && fenced(summary)],
+    ["Later requests", listed(later.map(({ turn, text }) => `Turn ${turn}: ${line(text)}`))],
+    ["Files changed", listed(session.files.map(code))],
+    ["Commits", listed(session.commits.map(({ sha, subject }) => `${code(sha)} ${line(subject)}`))],
+    [`Last test run: ${lastTest?.outcome}`, lastTest && fenced(`$ ${lastTest.command}\n${lastTest.output}`)],
+    ["Open tasks", listed(session.openTasks.map(line))],
+    [`Last reply, in turn ${lastReply?.turn}`, lastReply && fenced(lastReply.text)],
+  ];
+  return [
+    `## ${literal(session.title || session.shortId)}`,
+    listed(facts.flatMap((fact) => fact || [])),
+    ...sections.flatMap(([heading, body]) => (body ? `### ${heading}\n\n${body}` : [])),
+  ];
+}
+
+/** The last items, which matter most to what comes next. */
+function listed(items: readonly string[]): string {
+  const left = items.length - MOST_LISTED;
+  const shown = left > 0 ? [`(${counted(left, "earlier one")} left out)`, ...items.slice(left)] : items;
+  return shown.map((item) => `- ${item}`).join("\n");
+}

@@ -1,0 +1,169 @@
+import type { SessionRecord } from "@backtrail/store";
+import type { TurnOutline } from "@backtrail/store/internal";
+import { headline } from "../../core/parts/text.js";
+import type { View } from "../../core/workspace.js";
+import { Conversation, nameOf } from "../../read/context/conversation.js";
+import { Descent } from "../../read/sessions/family.js";
+import { Lifecycles } from "../../read/sessions/lifecycle.js";
+import { isoTime, titleOf } from "../../read/sessions/sessions.js";
+import { refTo } from "./refs.js";
+import type { TreeEdge, TreeNode } from "./schemas.js";
+
+interface Branch {
+  node: TreeNode;
+  edge: Omit<TreeEdge, "to">;
+}
+
+const UNKNOWN = { agentId: null, title: "", firstPrompt: null, state: null, ref: null, ...spanOf([]) };
+
+/** The whole tree that a session is in, depth first. */
+export function graphOf(view: View, { provider, sessionId }: SessionRecord) {
+  const descent = new Descent(view, provider);
+  const lifecycles = new Lifecycles(view);
+  const below = new Map<string, Branch[]>();
+  const hang = (branch: Branch) =>
+    below.set(branch.edge.from, [...(below.get(branch.edge.from) ?? []), branch]);
+
+  const open = (id: string): TreeNode => {
+    const stub = {
+      id,
+      kind: "missing",
+      sessionId: id,
+      shortId: view.snapshot.sessions.shortId(id),
+      ...UNKNOWN,
+    };
+    const session = descent.session(id);
+    if (!session) return stub;
+    const outline = view.snapshot.lineage.outline(session.id);
+    const main = outline.filter((turn) => turn.agentId === null);
+    [
+      ...subagents(new Conversation(view, session), stub, outline),
+      ...rewinds(stub, main),
+      ...compactions(stub, main),
+    ].forEach(hang);
+    const own = main.find(({ inherited, prompt }) => !inherited && prompt && !prompt.startsWith("/"));
+    return {
+      ...stub,
+      kind: "session",
+      title: titleOf(session),
+      firstPrompt: session.parentSessionId === null ? null : (own?.prompt ?? null),
+      state: lifecycles.of(session).state,
+      turnCount: session.turnCount,
+      startedAt: isoTime(session.startedAt),
+      lastAt: isoTime(session.lastAt),
+      ref: refTo(id),
+    };
+  };
+
+  const origin = descent.ancestors(sessionId).at(-1) ?? sessionId;
+  const nodes = [open(origin)];
+  for (const from of [origin, ...descent.descendants(origin)]) {
+    for (const { sessionId: id, turn, isNamed } of descent.forksOf(from))
+      hang({
+        node: open(id),
+        edge: { from, type: "fork", turn, evidence: isNamed ? "recordedId" : "sharedMessages" },
+      });
+  }
+  const edges: TreeEdge[] = [];
+  const lastFirst = (id: string) =>
+    (below.get(id) ?? []).toSorted((a, b) => (a.edge.turn ?? -1) - (b.edge.turn ?? -1)).reverse();
+  const waiting = lastFirst(origin);
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    const { from, ...edge } = next.edge;
+    nodes.push(next.node);
+    edges.push({ from, to: next.node.id, ...edge });
+    waiting.push(...lastFirst(next.node.id));
+  }
+  return { nodes, edges };
+}
+
+/** One branch for each run of abandoned turns. A run within inherited history is the ancestor's. */
+function rewinds(session: TreeNode, turns: readonly TurnOutline[]): Branch[] {
+  return turns.flatMap((first, start) => {
+    if (!first.abandoned || turns[start - 1]?.abandoned) return [];
+    let end = start;
+    while (turns[end]?.abandoned) end++;
+    if (turns.slice(start, end + 1).every((turn) => turn.inherited)) return [];
+    const run = turns.slice(start, end);
+    const title = run.find((turn) => turn.prompt)?.prompt ?? "";
+    const branch = branchAt(session, "rewind", first, first.vanished ? "rewrittenFile" : "recordedId");
+    return { ...branch, node: { ...branch.node, title, ...spanOf(run) } };
+  });
+}
+
+function compactions(session: TreeNode, turns: readonly TurnOutline[]): Branch[] {
+  return turns
+    .filter((turn) => turn.compacted && !turn.inherited)
+    .map((turn) => branchAt(session, "compaction", turn, "recordedSummary"));
+}
+
+function branchAt(
+  session: TreeNode,
+  kind: string,
+  { number, startedAt }: TurnOutline,
+  evidence: string,
+): Branch {
+  const id = `${session.id}/${kind}/${number}`;
+  return {
+    node: { ...session, id, kind, startedAt: isoTime(startedAt), ref: refTo(session.id, { turn: number }) },
+    edge: { from: session.id, type: kind, turn: number > 0 ? number - 1 : null, evidence },
+  };
+}
+
+function subagents(conversation: Conversation, session: TreeNode, outline: readonly TurnOutline[]): Branch[] {
+  const threadOf = (agentId: string | null) => outline.filter((turn) => turn.agentId === agentId);
+  const idOf = (agentId: string | null) => (agentId === null ? session.id : `${session.id}/agent/${agentId}`);
+  const agents = conversation.agentIds().filter((id) => threadOf(id).some((turn) => !turn.inherited));
+  const makes = callFinder(conversation);
+  return agents.map((agentId, position) => {
+    const facts = conversation.factsOf(agentId);
+    const turns = threadOf(agentId);
+    // A caller starts before its agent. Holding to that keeps the graph acyclic, whatever the records say.
+    const caller = agents.slice(0, position).find((id) => id === facts.parentAgentId) ?? null;
+    const start = turns[0]?.startedAt ?? Infinity;
+    const earlier = threadOf(caller).filter((turn) => (turn.startedAt ?? 0) <= start);
+    const callId = facts.parentToolCallId;
+    // The latest turn before the agent's start nearly always made the call, so few turns are read.
+    const calling = callId && [...threadOf(caller), ...earlier].findLast((turn) => makes(turn, callId));
+    return {
+      node: {
+        ...session,
+        id: idOf(agentId),
+        kind: "subagent",
+        agentId,
+        title: headline(nameOf(facts) ?? turns[0]?.prompt ?? "", 120),
+        ...spanOf(turns),
+        ref: refTo(session.id, { agentId }),
+      },
+      edge: {
+        from: idOf(caller),
+        type: "subagent",
+        turn: (calling || earlier.at(-1))?.number ?? null,
+        evidence: calling ? "recordedId" : "timeOverlap",
+      },
+    };
+  });
+}
+
+/** Tells whether a turn made a call, and reads each turn once at most. */
+function callFinder(conversation: Conversation): (turn: TurnOutline, callId: string) => boolean {
+  const read = new Map<TurnOutline, string[]>();
+  return (turn, callId) => {
+    const calls =
+      read.get(turn) ??
+      conversation
+        .turns(turn.agentId, turn.number)
+        .flatMap((record) => conversation.parts(record))
+        .flatMap((part) => (part.type === "toolCall" ? part.callId : []));
+    read.set(turn, calls);
+    return calls.includes(callId);
+  };
+}
+
+function spanOf(turns: readonly TurnOutline[]) {
+  return {
+    turnCount: turns.length,
+    startedAt: isoTime(turns[0]?.startedAt ?? null),
+    lastAt: isoTime(turns.at(-1)?.lastAt ?? null),
+  };
+}

@@ -1,0 +1,66 @@
+import { runsTests, testOutcome, toolUsesOf } from "@backtrail/activity";
+import { withoutRecall } from "@backtrail/schema";
+import type { SessionRecord } from "@backtrail/store";
+import { abridged } from "../../core/text/format.js";
+import type { View } from "../../core/workspace.js";
+import { titleOf } from "../../read/sessions/sessions.js";
+import { refTo } from "./refs.js";
+import type { Work } from "./schemas.js";
+import { type Step, withDelegated } from "./steps.js";
+
+const MESSAGE_CHARACTERS = 2000;
+const OUTPUT_CHARACTERS = 600;
+
+export function namesOf({ snapshot }: View, session: SessionRecord) {
+  const { sessionId } = session;
+  return { sessionId, shortId: snapshot.sessions.shortId(sessionId), title: titleOf(session) };
+}
+
+/** @param cwd - Paths below it are made relative. */
+export function workOf(steps: readonly Step[], cwd: string): Work {
+  const reply = steps.findLast(({ part }) => part.type === "reply");
+  const prompts = steps.filter(({ part }) => part.type === "prompt" && !/^(?:\/[\w:-]+)?$/.test(part.text));
+  return {
+    prompts: prompts.map((step) => saidIn(step, "userMessage")),
+    ...effectsOf(withDelegated(steps), cwd),
+    lastReply: reply ? saidIn(reply, "assistantMessage") : null,
+  };
+}
+
+function effectsOf(steps: readonly Step[], cwd: string): Pick<Work, "files" | "commits" | "lastTest"> {
+  const files = new Set<string>();
+  const commits = new Map<string, Work["commits"][number]>();
+  let lastTest: Work["lastTest"] = null;
+  for (const { position, call, result, actions } of toolUsesOf(steps.map(({ part }) => part))) {
+    const { sessionId, agentId, turn } = steps[position] as Step;
+    for (const action of actions) {
+      if (action.type === "fileChange") files.add(relativeTo(cwd, action.path));
+      else if (action.type === "commit") {
+        const { sha, subject, branch } = action;
+        commits.set(sha, { sha, subject, branch });
+      } else if (action.type === "command" && runsTests(action.command, call.input.description)) {
+        const output = result?.text.trim() ?? "";
+        lastTest = {
+          command: abridged(action.command, OUTPUT_CHARACTERS),
+          outcome: testOutcome(action.exitCode, output),
+          output:
+            output.length > OUTPUT_CHARACTERS
+              ? output.slice(-OUTPUT_CHARACTERS).replace(/^.*\n/, "")
+              : output,
+          ref: refTo(sessionId, { agentId, turn, field: "toolResult", callId: call.callId }),
+        };
+      }
+    }
+  }
+  return { files: [...files], commits: [...commits.values()], lastTest };
+}
+
+function saidIn({ part, sessionId, turn }: Step, field: "userMessage" | "assistantMessage") {
+  const text = abridged(withoutRecall(part.text).trim(), MESSAGE_CHARACTERS);
+  return { turn, text, ref: refTo(sessionId, { turn, field }) };
+}
+
+function relativeTo(cwd: string, path: string): string {
+  const isBelow = cwd !== "" && path.startsWith(cwd) && /[/\\]/.test(path.charAt(cwd.length));
+  return isBelow ? path.slice(cwd.length + 1) : path.replace(/^\.\//, "");
+}

@@ -1,0 +1,56 @@
+import { parseQuery, tokenize } from "@backtrail/ranking";
+import { parseRef } from "@backtrail/schema";
+import { searchableText } from "../../core/parts/text.js";
+import type { View } from "../../core/workspace.js";
+
+/** It has the form of a secret's mask, so redaction leaves it alone. */
+export const UNKNOWN_WORD = "[REDACTED:unknown]";
+/** How many of a word's best matches are read to see whether it stands there as it was typed. */
+const MOST_PARTS_READ = 5;
+
+/**
+ * Makes the function that masks each word of a query that history does not hold. People search for a password to
+ * see whether it was stored, and the search must not store it.
+ *
+ * @param deadline - After this time, in epoch milliseconds, a word that has not been looked up counts as unknown.
+ */
+export function knownWordsOnly(view: View, deadline: number): (text: string) => string {
+  const verdicts = new Map<string, boolean>();
+  const isKnown = (word: string) => {
+    if (!verdicts.has(word)) verdicts.set(word, Date.now() < deadline && isInHistory(view, word));
+    return verdicts.get(word);
+  };
+  return (text) =>
+    text
+      .trim()
+      .split(/\s+/)
+      .map((word) => {
+        // Quotes, a minus and a question mark belong to the query, but a password can end in them too.
+        const bare = word.replace(/^-?"?|["?,]*$/g, "");
+        if (isKnown(word)) return word;
+        return bare !== "" && isKnown(bare) ? bare : UNKNOWN_WORD;
+      })
+      .filter((word, at, words) => word !== UNKNOWN_WORD || words[at - 1] !== word)
+      .join(" ");
+}
+
+function isInHistory({ snapshot, parts }: View, word: string): boolean {
+  if (/^\[REDACTED:[\w-]+\]$/.test(word)) return true;
+  const ref = parseRef(word);
+  if (ref && ref.type !== "session") return snapshot.turns.partOfEvent(ref.eventId) !== undefined;
+  if (snapshot.sessions.find(ref?.sessionId ?? word).length > 0) return true;
+
+  const selection = snapshot.select({});
+  const terms = tokenize(word).flatMap((token) => token.terms);
+  // The index alone answers for a plain word. Anything else may be made of known pieces, as `Summer-2024!` is.
+  if (/^\p{L}\p{Ll}*$/u.test(word) && terms.length === 1)
+    return selection.examples(terms[0] ?? "", 1).length > 0;
+  if (terms.length === 0) return false;
+  const matches = selection.search(parseQuery(`"${word.replaceAll('"', " ")}"`));
+  return matches.top(MOST_PARTS_READ).some(({ part: id, kind }) => {
+    if (kind === "event") return snapshot.turns.event(id)?.summary?.includes(word);
+    const record = snapshot.turns.part(id);
+    const part = record && parts.read(record);
+    return part && searchableText(part)?.includes(word);
+  });
+}

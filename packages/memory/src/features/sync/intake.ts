@@ -1,0 +1,287 @@
+import { readFileSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import { parseLine } from "@backtrail/adapters";
+import { createRedactor } from "@backtrail/redact";
+import { writeAtomic } from "@backtrail/schema/files";
+import { machineOf } from "@backtrail/schema/log";
+import { Archive, type SessionKey } from "@backtrail/store";
+import { ArchiveFile } from "@backtrail/store/internal";
+import type { Workspace } from "../../core/workspace.js";
+import { Cleaner } from "../custody/cleaner.js";
+import { discardIndex, noteStale } from "../custody/derived.js";
+import { readIfThere } from "../custody/files.js";
+import {
+  encodeLog,
+  eventOf,
+  filtered,
+  isSameLines,
+  keyed,
+  type Log,
+  parseLog,
+  replaceLog,
+} from "../custody/logs.js";
+import { ForgetFilter } from "../forget/filter.js";
+import { holdsAll, spareName, streamOf } from "./duplicates.js";
+import type { Exclusions } from "./exclusions.js";
+import { mergeArchiveFiles, mergeLogs, withGaps, withoutDamage } from "./merge.js";
+import { kindOf, machineIn } from "./names.js";
+import { isWrittenElsewhere, takeNewId } from "./shared-id.js";
+
+/** What became of one file. */
+export interface Taken {
+  /** The file here, if it was written. */
+  written: Stats | null;
+  /** What the other side should hold, unless it does already. */
+  reply: Buffer | null;
+  /** A second file that was written, for a copy that could not be merged. */
+  spare?: string;
+}
+
+/**
+ * Merges files from a shared folder or a backup into the data folder. Nothing is lost on either side, and nothing
+ * that is forgotten comes in. The caller holds the writer's lock, and has inspected what it hands over.
+ */
+export class Intake {
+  /** For what is forgotten. */
+  readonly cleaner: Cleaner;
+  /** For that and for this machine's secrets. */
+  readonly redacting: Cleaner;
+  /** For what another machine or a backup holds, which older rules may have masked. */
+  readonly #upgrading: Cleaner;
+  /** The ids of the forgotten events that were offered. */
+  readonly refusedEvents = new Set<string>();
+  readonly #workspace: Workspace;
+  readonly #archive: Archive;
+  readonly #forgottenFolders: Set<string | undefined>;
+  readonly #exclusions: Exclusions | null;
+  #machine: string | undefined;
+  #isIndexDiscarded = false;
+
+  /** @param exclusions - The events that they cover stay on the side that has them. */
+  constructor(workspace: Workspace, exclusions: Exclusions | null = null) {
+    this.#exclusions = exclusions;
+    const { paths, config } = workspace.settings;
+    const forgetFilter = ForgetFilter.read(paths.data);
+    this.cleaner = new Cleaner(forgetFilter);
+    this.#upgrading = Cleaner.upgrading(forgetFilter);
+    this.redacting = new Cleaner(forgetFilter, createRedactor(config.redaction));
+    this.#workspace = workspace;
+    this.#archive = new Archive(paths.archive);
+    const { tombstones } = forgetFilter;
+    const ids = tombstones.sessionIds.filter((sessionId) => tombstones.covers({ sessionId }));
+    this.#forgottenFolders = new Set(
+      ids.map(
+        (sessionId) =>
+          this.#archive.fileFor("machine", { provider: "provider", sessionId }, "main").split("/")[2],
+      ),
+    );
+  }
+
+  /** This machine's id. */
+  get machine(): string {
+    this.#machine ??= machineOf(this.#workspace.settings.env).id;
+    return this.#machine;
+  }
+
+  /** Whether a file from elsewhere shows that a copy of this data folder writes under this machine's id. */
+  showsSharedId(name: string, theirs: Buffer): boolean {
+    return (
+      machineIn(name) === this.machine && isWrittenElsewhere(name, readIfThere(this.#pathOf(name)), theirs)
+    );
+  }
+
+  /** Leaves the id to that copy. */
+  async leaveId(): Promise<void> {
+    await this.#outdate([], []);
+    this.#machine = takeNewId(this.#workspace.settings);
+  }
+
+  /** Whether a path lies in the archive folder of a session that is forgotten whole. */
+  isForgotten(name: string): boolean {
+    const [top, , , session] = name.split("/");
+    return top === "archive" && this.#forgottenFolders.has(session);
+  }
+
+  /** @param theirs - Null when the other side lacks the file. */
+  async take(name: string, theirs: Buffer | null): Promise<Taken> {
+    if (theirs && this.showsSharedId(name, theirs)) await this.leaveId();
+    const isOurs = machineIn(name) === this.machine;
+    const kind = kindOf(name);
+    if (theirs && this.holdsOnlyForgotten(name, theirs)) return { written: null, reply: null };
+    if (kind === "archive") return this.#takeArchiveFile(name, theirs, isOurs);
+    if (kind !== "label") return this.#takeLog(name, theirs);
+    const ours = readIfThere(this.#pathOf(name));
+    if (ours && (isOurs || !theirs)) return { written: null, reply: theirs?.equals(ours) ? null : ours };
+    return {
+      written:
+        theirs && !ours?.equals(theirs) ? writeAtomic(this.#pathOf(name), theirs, { isCopy: true }) : null,
+      reply: null,
+    };
+  }
+
+  /** Whether these bytes are an archive file with nothing in it but forgotten turns. */
+  holdsOnlyForgotten(name: string, bytes: Buffer): boolean {
+    if (kindOf(name) !== "archive" || this.cleaner.forgetFilter.tombstones.list.length === 0) return false;
+    const file = ArchiveFile.parse(bytes, name);
+    return this.cleaner.holdsOnlyForgotten(sessionOf(name, file), name.slice("archive/".length), file);
+  }
+
+  /** For a file that stays on the other side: what it should hold once all that is forgotten is out, if that differs. */
+  cleanedFile(name: string, theirs: Buffer): Buffer | null {
+    const kind = kindOf(name);
+    if (kind === "archive") {
+      const file = withoutDamage(ArchiveFile.parse(theirs, name));
+      const cleaned = this.#cleaned(this.cleaner, name, file);
+      return cleaned === file ? null : cleaned.encode();
+    }
+    if (kind !== "log") return null;
+    const { revision, lines } = parseLog(theirs, name);
+    const kept = filtered(lines, this.cleaner.event);
+    return isSameLines(kept, lines)
+      ? null
+      : encodeLog({ revision: revision + 1, lines: kept.filter(isWhole) });
+  }
+
+  /** Joins two copies of a log, and gives what the other side should hold unless it does already. */
+  joinLogs(name: string, ours: Log, theirs: Buffer | null): { merged: Log; reply: Buffer | null } {
+    const other = parseLog(theirs, name);
+    const joined = mergeLogs(ours, other);
+    const [own, shared] = [new Set(ours.lines), new Set(other.lines)];
+    const clean = (line: string) => {
+      // Any program may append to a log, so a line is masked before it leaves.
+      const cleaner = !shared.has(line)
+        ? this.redacting
+        : own.has(line)
+          ? this.cleaner
+          : this.#cleanerFor(ours);
+      const cleaned = cleaner.event(line);
+      const refused = cleaned === null && eventOf(line);
+      if (refused) this.refusedEvents.add(refused.event_id);
+      return cleaned;
+    };
+    const isRules = kindOf(name) === "tombstones";
+    const lines = isRules ? joined.lines : filtered(joined.lines, clean);
+    const allowed = (side: Log) => (isRules ? lines : this.#withoutExcluded(lines, side));
+    const merged = { revision: joined.revision, lines: allowed(ours) };
+    // A torn line stays where it is, and does not travel.
+    const whole = allowed(other).filter(isWhole);
+    const isAgreed = theirs
+      ? merged.revision === other.revision && isSameLines(whole.toSorted(), other.lines.toSorted())
+      : whole.length === 0;
+    // An empty file would look half copied, so a log that has lost every line gets a header.
+    const revision = whole.length === 0 ? Math.max(merged.revision, 1) : merged.revision;
+    return { merged, reply: isAgreed ? null : encodeLog({ revision, lines: whole }) };
+  }
+
+  /** Leaves out the excluded events that a side does not have yet. */
+  #withoutExcluded(lines: string[], side: Log): string[] {
+    const exclusions = this.#exclusions;
+    if (!exclusions) return lines;
+    const held = keyed(side.lines);
+    return [...keyed(lines)].flatMap(([key, line]) =>
+      held.has(key) || !exclusions.coversLine(line) ? line : [],
+    );
+  }
+
+  async #takeLog(name: string, theirs: Buffer | null): Promise<Taken> {
+    let reply: Buffer | null = null;
+    const filter = kindOf(name) === "tombstones" ? String : this.cleaner.event;
+    const written = await replaceLog(this.#pathOf(name), filter, async (ours) => {
+      const joined = this.joinLogs(name, ours, theirs);
+      reply = joined.reply;
+      if (joined.merged.revision === ours.revision && isSameLines(joined.merged.lines, ours.lines))
+        return null;
+      const kept = new Set(joined.merged.lines);
+      const replaced = ours.lines.flatMap((line) => (kept.has(line) ? [] : (eventOf(line)?.event_id ?? [])));
+      if (replaced.length > 0) await this.#outdate([], replaced);
+      return joined.merged;
+    });
+    return { written, reply };
+  }
+
+  /** @param contested - A file that is about to be replaced, and so cannot stand in for this one. */
+  async #takeArchiveFile(
+    name: string,
+    bytes: Buffer | null,
+    isOurs: boolean,
+    contested?: string,
+  ): Promise<Taken> {
+    const path = this.#pathOf(name);
+    const stored = readIfThere(path);
+    if (stored && bytes?.equals(stored)) return { written: null, reply: null };
+    const ours = ArchiveFile.parse(stored ?? Buffer.alloc(0), path);
+    const theirs = ArchiveFile.parse(bytes ?? Buffer.alloc(0), name);
+    let merged = mergeArchiveFiles(ours, theirs);
+    let spare: string | undefined;
+    if (!merged) {
+      const [mine, other] = [withoutDamage(ours), withoutDamage(theirs)];
+      // The file that this machine appends to keeps its name, and so does the one that goes further.
+      const isKept = isOurs || (holdsAll(mine, other) && !holdsAll(other, mine));
+      const loser = isKept ? other : mine;
+      merged = isKept ? mine : other;
+      if (!holdsAll(merged, loser)) {
+        spare = spareName(name, loser.encode());
+        await this.#takeArchiveFile(spare, loser.encode(), false, name);
+      }
+    }
+    if (merged.frames.length === 0) return { written: null, reply: null };
+
+    const copies = stored ? [] : this.#otherCopies(name, merged, contested);
+    const cleaned = this.#cleaned(this.#cleanerFor(ours, ...copies), name, merged, ours);
+    const encoded = cleaned.encode();
+    const reply = bytes?.equals(encoded) ? null : encoded;
+    const isHeld =
+      encoded.equals(withoutDamage(ours).encode()) || copies.some((copy) => holdsAll(copy, cleaned));
+    if (isHeld) return { written: null, reply, spare };
+    const isAppended = ours.frames.every((frame, at) => cleaned.frames[at]?.bytes.equals(frame.bytes));
+    if (!isAppended) await this.#outdate([sessionOf(name, merged).sessionId], []);
+    return {
+      written: writeAtomic(path, ours.state === "damaged" ? withGaps(cleaned).encode() : encoded),
+      reply,
+      spare,
+    };
+  }
+
+  /** The files here that hold the same stream under another name. */
+  #otherCopies(name: string, file: ArchiveFile, except?: string): ArchiveFile[] {
+    return this.#archive
+      .files(sessionOf(name, file))
+      .map((each) => `archive/${each.file}`)
+      .filter((other) => other !== except && streamOf(other) === streamOf(name))
+      .map((other) => ArchiveFile.parse(readFileSync(this.#pathOf(other)), this.#pathOf(other)));
+  }
+
+  /** A copy that was redacted here must not get its secrets back from one that was rewritten elsewhere. */
+  #cleanerFor(...ours: { revision: number }[]): Cleaner {
+    return ours.some(({ revision }) => revision > 0) ? this.redacting : this.#upgrading;
+  }
+
+  #cleaned(cleaner: Cleaner, name: string, file: ArchiveFile, ours?: ArchiveFile): ArchiveFile {
+    const below = name.slice("archive/".length);
+    return cleaner.archiveFile(this.#archive, sessionOf(name, file), below, file, {
+      isClean: new Set(ours?.frames),
+    });
+  }
+
+  /** Stored text is about to change, so all that was made from it must go first. */
+  async #outdate(sessionIds: string[], eventIds: string[]): Promise<void> {
+    noteStale(this.#workspace.settings, sessionIds, eventIds);
+    if (!this.#isIndexDiscarded) await discardIndex(this.#workspace);
+    this.#isIndexDiscarded = true;
+  }
+
+  #pathOf(name: string): string {
+    return join(this.#workspace.settings.paths.data, name);
+  }
+}
+
+function isWhole(line: string): boolean {
+  return parseLine(line) !== "invalid-json";
+}
+
+/** By its folder's name when the frame that says so was lost. */
+function sessionOf(name: string, { frames }: ArchiveFile): SessionKey {
+  const [, , provider = "", sessionId = ""] = name.split("/");
+  const described = frames.find((frame) => frame.type === "stream")?.descriptor ?? { provider, sessionId };
+  return { provider: described.provider, sessionId: described.sessionId };
+}

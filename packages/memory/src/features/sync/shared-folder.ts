@@ -1,0 +1,133 @@
+import { constants, existsSync, lstatSync, readFileSync, rmdirSync, type Stats } from "node:fs";
+import { open } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { BacktrailError } from "@backtrail/schema";
+import { DRAFT, isLaterVersion, removeTree, writeAtomic } from "@backtrail/schema/files";
+import { statOf } from "../../ingest/refresh/manifest.js";
+import { crossesLink, isMissing, isWithin, listFiles } from "../custody/files.js";
+import { isMachineLog, kindOf } from "./names.js";
+
+const MARKER = "backtrail-sync.json";
+const VERSION = 1;
+/** Another machine's draft that is this old will not be finished. */
+const ABANDONED_MS = 3_600_000;
+
+/** The folder that machines share. Anyone may have put anything in it, so no link in it is ever followed. */
+export class SharedFolder {
+  readonly path: string;
+  readonly #machine: string;
+  readonly #setAside = new Set<string>();
+
+  /** Checks the folder, and writes nothing. */
+  constructor(path: string, data: string, machine: string) {
+    this.path = path;
+    this.#machine = machine;
+    const unfit = (why: string) =>
+      new BacktrailError("invalid_argument", `Cannot sync with ${path}: ${why}.`);
+    if (isWithin(path, data))
+      throw unfit("it is within the data folder. Name a folder that the machines share");
+    if (existsSync(join(path, "machine.json")) && existsSync(join(path, "state")))
+      throw unfit("it is a data folder. Sync both data folders with a third folder");
+    if (statOf(path)?.isDirectory() === false) throw unfit("it is a file. Name a folder");
+    if (!statOf(dirname(path))?.isDirectory())
+      throw new BacktrailError(
+        "not_found",
+        `${dirname(path)} does not exist. Mount or create it, and sync again.`,
+      );
+    const link = [MARKER, "archive", "events"].find((name) => crossesLink(path, name));
+    if (link) throw unfit(`its ${link} is a link, which could lead anywhere. Remove the link`);
+    const marker = statOf(join(path, MARKER))?.isFile() ? readFileSync(join(path, MARKER), "utf8") : "";
+    if (isLaterVersion(Number(/"version"\s*:\s*(\d+)/.exec(marker)?.[1] ?? 0), VERSION))
+      throw new BacktrailError("newer_format", `${path} was synced by a newer release. Upgrade Backtrail.`);
+  }
+
+  /** Its history, and what else lies among that. */
+  list(): { names: string[]; strangers: string[] } {
+    const found = { names: [] as string[], strangers: [] as string[] };
+    for (const top of ["archive", "events"]) {
+      const { files, links } = listFiles(join(this.path, top));
+      found.strangers.push(...links.map((name) => `${top}/${name}`));
+      for (const name of files.map((below) => `${top}/${below}`)) {
+        const kind = kindOf(name);
+        const isHistory = kind && (kind !== "log" || isMachineLog(name)) && !this.#setAside.has(name);
+        found[isHistory ? "names" : "strangers"].push(name);
+      }
+    }
+    return found;
+  }
+
+  /** Lists a file among the strangers from now on, although Backtrail could have given its name. */
+  setAside(name: string): void {
+    this.#setAside.add(name);
+  }
+
+  /** Makes the folder if need be, and removes the drafts of syncs that were cut short. */
+  prepare(strangers: readonly string[]): void {
+    if (!existsSync(join(this.path, MARKER)))
+      this.write(MARKER, Buffer.from(`${JSON.stringify({ version: VERSION })}\n`));
+    for (const name of strangers) {
+      const isOld = () => Date.now() - (this.stat(name)?.mtimeMs ?? 0) > ABANDONED_MS;
+      const isDraft = /\.(?:bta|jsonl?)\.[\w-]+\.draft$/.test(name);
+      if (isDraft && (name.endsWith(`.${this.#machine}${DRAFT}`) || isOld())) this.remove(name);
+    }
+  }
+
+  stat(name: string): Stats | undefined {
+    try {
+      return lstatSync(join(this.path, name));
+    } catch (error) {
+      if (isMissing(error)) return undefined;
+      throw error;
+    }
+  }
+
+  /** Whether a file of this name can be kept here. */
+  admits(name: string): boolean {
+    return !crossesLink(this.path, name) && (this.stat(name)?.isFile() ?? true);
+  }
+
+  /** Null when it is gone. */
+  async read(name: string): Promise<Buffer | null> {
+    try {
+      const file = await open(join(this.path, name), constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0));
+      return await file.readFile().finally(() => file.close());
+    } catch (error) {
+      if (isMissing(error)) return null;
+      throw this.#failure("read", name, error);
+    }
+  }
+
+  write(name: string, bytes: Buffer): Stats {
+    try {
+      return writeAtomic(join(this.path, name), bytes, {
+        writer: this.#machine,
+        isCopy: name.endsWith(".bta"),
+      });
+    } catch (error) {
+      throw this.#failure("write", name, error);
+    }
+  }
+
+  /** Removes a file or folder. Of a link, only the link goes. */
+  remove(name: string): void {
+    if (crossesLink(this.path, dirname(name))) return;
+    try {
+      removeTree(join(this.path, name));
+    } catch (error) {
+      throw this.#failure("write", name, error);
+    }
+  }
+
+  removeIfEmpty(folder: string): void {
+    try {
+      rmdirSync(join(this.path, folder));
+    } catch {
+      // It holds other files.
+    }
+  }
+
+  #failure(verb: "read" | "write", name: string, cause: unknown): BacktrailError {
+    const message = `Cannot ${verb} ${join(this.path, name)} (${(cause as Error).message}). Check the folder's permissions and free space; the next sync goes on from here.`;
+    return new BacktrailError(`${verb}_failed`, message);
+  }
+}

@@ -1,0 +1,42 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { moveFile } from "@backtrail/schema/files";
+import { machineOf, renewMachine } from "@backtrail/schema/log";
+import { ArchiveFile } from "@backtrail/store/internal";
+import type { Settings } from "../../core/settings.js";
+import { AUDIT_LOG } from "../custody/audit.js";
+import { eventOf, parseLog } from "../custody/logs.js";
+import { goesBeyond } from "./merge.js";
+import { kindOf } from "./names.js";
+
+/**
+ * Whether a file under this machine's id holds what this data folder never wrote: more of a transcript, or the record
+ * of a sync. A copied home has the id of its original, and neither the host name nor the disk tells the two apart.
+ */
+export function isWrittenElsewhere(name: string, ours: Buffer | null, theirs: Buffer): boolean {
+  if (ours?.equals(theirs)) return false;
+  if (kindOf(name) === "archive") {
+    const file = ours && ArchiveFile.parse(ours, name);
+    // What is missing from a damaged file was written here.
+    return file?.state === "whole" && goesBeyond(ArchiveFile.parse(theirs, name), file);
+  }
+  if (!name.endsWith(`/${AUDIT_LOG}`)) return false;
+  const known = new Set(syncsIn(ours, name));
+  return syncsIn(theirs, name).some((id) => !known.has(id));
+}
+
+function syncsIn(log: Buffer | null, name: string): string[] {
+  const events = parseLog(log, name).lines.map(eventOf);
+  return events.flatMap((event) => (event?.type === "audit_sync" ? event.event_id : []));
+}
+
+/**
+ * Takes a new id and moves this machine's archive under it, so that no file has two writers and nothing is archived
+ * again. The caller holds the writer's lock, and has discarded the index.
+ */
+export function takeNewId({ env, paths }: Settings): string {
+  const before = join(paths.archive, machineOf(env).id);
+  const { id } = renewMachine(env);
+  if (existsSync(before)) moveFile(before, join(paths.archive, id));
+  return id;
+}

@@ -1,0 +1,34 @@
+import { basename } from "node:path";
+import { RECALL_START } from "@backtrail/schema";
+import { checkWiki, type SourceKey } from "@backtrail/wiki";
+import type { Workspace } from "../../core/workspace.js";
+import { configuredDocuments, loadWikiConfig } from "./config.js";
+import { rootOf, wikiToRead } from "./open.js";
+import { documentAt, resolverFor } from "./resolver.js";
+import type { WikiCheckResult } from "./schemas.js";
+
+export async function check(workspace: Workspace): Promise<WikiCheckResult> {
+  const { settings } = workspace;
+  const config = await loadWikiConfig(settings);
+  const wiki = await wikiToRead(workspace);
+  const warnings: string[] = [];
+  const configured = configuredDocuments(settings, config, warnings);
+  const ingested = [...wiki.cursors().keys()].filter((unit) => /[/\\]/.test(unit));
+  const documents = [
+    ...new Set([...configured, ...ingested.flatMap((path) => documentAt(configured, path) ?? [])]),
+  ];
+  // Imported keys name a folder of plain Markdown by its own name.
+  const ids = new Set([
+    ...documents.map(({ id }) => id),
+    ...config.sources.map(({ root }) => basename(root)),
+  ]);
+  return workspace.read((view) => {
+    const { sessions, turns } = view.snapshot;
+    const hasSource = ({ id }: SourceKey) =>
+      ids.has(id) ||
+      (id.length >= 8 ? sessions.find(id).length > 0 : sessions.find(id)[0]?.sessionId === id) ||
+      turns.partOfEvent(id) !== undefined;
+    const result = checkWiki(wiki, { resolve: resolverFor(view, documents), hasSource });
+    return { marker: RECALL_START, root: rootOf(workspace), ...result, warnings };
+  });
+}

@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { BacktrailError } from "@backtrail/schema";
+import { exclusionsOf } from "@backtrail/schema/log";
+import { type Document, type DocumentSource, readDocuments } from "@backtrail/wiki";
+import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
+import type { Settings } from "../../core/settings.js";
+
+const names = z.array(z.string().min(1)).default([]);
+
+export const sourceSchema = z.strictObject({
+  kind: z.enum(["arbitrary-md", "session-docs"]),
+  root: z.string().min(1),
+  dirPattern: z.string().refine(isPattern, "This is not a JavaScript regular expression").optional(),
+  extractors: z.record(z.string(), z.strictObject({ sections: z.array(z.string()) })).optional(),
+});
+
+const configSchema = z.strictObject({
+  include: names,
+  exclude: names,
+  ignore: names,
+  sources: z.array(sourceSchema).default([]),
+});
+
+/** The `wiki` section of config.json, ready for use. */
+export interface WikiConfig {
+  /** Whether `include` and `exclude` let a working directory in. */
+  covers(cwd: string | undefined): boolean;
+  ignore: string[];
+  sources: DocumentSource[];
+}
+
+function isPattern(pattern: string): boolean {
+  try {
+    return Boolean(new RegExp(pattern));
+  } catch {
+    return false;
+  }
+}
+
+export function withHome({ home }: Settings, path: string): string {
+  return path.replace(/^~(?=$|[/\\])/, () => home);
+}
+
+export function checkWikiSection({ paths, config }: Settings): z.output<typeof configSchema> {
+  const { data, error } = configSchema.safeParse(config.wiki);
+  if (data) return data;
+  const problems = error.issues.map(
+    ({ path, message }) => `in "${toDotPath(["wiki", ...path])}": ${message}`,
+  );
+  throw new BacktrailError(
+    "invalid_config",
+    `${paths.config} is invalid: ${problems.join("; ")}. Correct the file and try again.`,
+  );
+}
+
+export async function loadWikiConfig(settings: Settings): Promise<WikiConfig> {
+  const { include, exclude, ignore, sources } = checkWikiSection(settings);
+  const matcher = (globs: string[]) =>
+    exclusionsOf({ directories: globs.map((glob) => withHome(settings, glob)), projects: [] });
+  const [isIncluded, isExcluded] = [await matcher(include), await matcher(exclude)];
+  return {
+    covers: (cwd) => (isIncluded?.({ cwd }) ?? true) && !isExcluded?.({ cwd }),
+    ignore,
+    sources: sources.map((each) => ({
+      ...each,
+      root: resolve(settings.paths.data, withHome(settings, each.root)),
+    })),
+  };
+}
+
+/** The units of the configured sources. A folder that is missing, as on an unmounted disk, gives a warning. */
+export function configuredDocuments(
+  settings: Settings,
+  config: WikiConfig,
+  warnings: string[] = [],
+): Document[] {
+  const documents = config.sources.flatMap((source) => {
+    if (existsSync(source.root)) return readDocuments(source, (why) => warnings.push(why));
+    warnings.push(`${source.root} does not exist. ${settings.paths.config} names it under "wiki.sources".`);
+    return [];
+  });
+  const wanted = documents.filter(({ path }) => !settings.isExcluded?.({ cwd: path }));
+  return [...new Map(wanted.map((document) => [document.path, document])).values()];
+}

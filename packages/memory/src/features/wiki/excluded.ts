@@ -1,0 +1,30 @@
+import { parseRef } from "@backtrail/schema";
+import { parseFileRef, refsIn, type Wiki } from "@backtrail/wiki";
+import { readNotes } from "../../core/notes.js";
+import type { Workspace } from "../../core/workspace.js";
+import { Exclusions } from "../sync/exclusions.js";
+import { withoutSources } from "./sources.js";
+
+/**
+ * The wiki as it would be had the excluded sessions, events and notes been forgotten. The pages on disk stay as
+ * they are, since an exclusion can be lifted.
+ */
+export function withoutExcluded(workspace: Workspace, wiki: Wiki): Wiki {
+  const { paths, isExcluded } = workspace.settings;
+  if (!isExcluded) return wiki;
+  return workspace.read(({ snapshot }) => {
+    const sessionIds = readNotes(snapshot)?.excluded ?? [
+      ...new Exclusions(paths.archive, isExcluded).sessions().keys(),
+    ];
+    const includes = (text: string) => {
+      const ref = parseRef(text);
+      if (ref?.type === "event") return snapshot.turns.partOfEvent(ref.eventId) === undefined;
+      return isExcluded({ cwd: parseFileRef(text)?.path });
+    };
+    if (sessionIds.length === 0 && !wiki.pages().some(({ markdown }) => refsIn(markdown).some(includes)))
+      return wiki;
+    const copy = wiki.copy();
+    withoutSources(copy, { sessionIds, includes }, { wholePages: true });
+    return copy;
+  });
+}

@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { redactPages, type WikiChanges } from "@backtrail/wiki";
+import type { Workspace } from "../../core/workspace.js";
+import { hasWiki, wikiPaths } from "./location.js";
+import { dropNotes, readNotes, writeNotes } from "./notes-cache.js";
+import { storedWiki, writeWiki } from "./open.js";
+import type { WikiWriteOptions } from "./options.js";
+import { type Sources, withoutSources } from "./sources.js";
+
+function isUnused({ settings }: Workspace): boolean {
+  return !hasWiki(settings) && !existsSync(wikiPaths(settings).state);
+}
+
+function pagesOf({ updated, removed }: WikiChanges): { pages: string[] } {
+  return { pages: [...updated, ...removed].sort() };
+}
+
+/** Takes the claims, notes and cursors of sessions and events out of the wiki. It needs no index. */
+export async function forgetInWiki(
+  workspace: Workspace,
+  { sessionIds = [], eventIds = [], firstKeptTurns }: Sources,
+  { dryRun }: WikiWriteOptions = {},
+): Promise<{ pages: string[] }> {
+  const { settings } = workspace;
+  const gone = new Set([...sessionIds, ...eventIds]);
+  if (gone.size === 0 || isUnused(workspace)) return { pages: [] };
+  return writeWiki(workspace, (wiki) => {
+    if (!dryRun) {
+      const kept = [...readNotes(settings)].filter(([, { ids }]) => !ids.some((id) => gone.has(id)));
+      writeNotes(settings, new Map(kept));
+    }
+    return pagesOf(withoutSources(wiki, { sessionIds: gone, firstKeptTurns }, { dryRun }));
+  });
+}
+
+/** Masks the pages anew, and drops the notes that they were built from. */
+export async function redactWiki(
+  workspace: Workspace,
+  redact: (text: string) => string,
+  { dryRun }: WikiWriteOptions = {},
+): Promise<{ pages: string[] }> {
+  if (isUnused(workspace)) return { pages: [] };
+  return writeWiki(workspace, () => {
+    if (!dryRun) dropNotes(workspace.settings);
+    return pagesOf(redactPages(storedWiki(workspace.settings, redact), { dryRun }));
+  });
+}

@@ -1,0 +1,29 @@
+import { count, libraryOnly, list, type OptionsOf, text, toggle } from "@backtrail/schema/options";
+import { filterOptions } from "../../core/options/filters.js";
+import type { TaskOptions } from "../../core/options/task.js";
+
+export const wikiWriteOptions = { dryRun: toggle("Say what would change, and write nothing") };
+/** Options of the methods that write the wiki. */
+export interface WikiWriteOptions extends TaskOptions, OptionsOf<typeof wikiWriteOptions> {}
+
+export const wikiPendingOptions = {
+  session: text("id", "Only this session, even if it is out of scope or is the caller's own"),
+  since: filterOptions.since,
+  paths: libraryOnly(
+    list("path", "Markdown files or folders, in place of sessions and the configured sources"),
+  ),
+  limit: count("The most units"),
+};
+/** Options of `Memory.wikiPending`. */
+export interface WikiPendingOptions extends TaskOptions, OptionsOf<typeof wikiPendingOptions> {}
+
+export const wikiReadOptions = {
+  page: count("This page of the digest", 1),
+  all: toggle("Also what has been ingested"),
+};
+/** Options of `Memory.wikiRead`. */
+export interface WikiReadOptions extends TaskOptions, OptionsOf<typeof wikiReadOptions> {}
+
+export const wikiQueryOptions = { limit: count("The most passages", 5) };
+/** Options of `Memory.wikiQuery`. */
+export interface WikiQueryOptions extends TaskOptions, OptionsOf<typeof wikiQueryOptions> {}

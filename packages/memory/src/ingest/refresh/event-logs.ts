@@ -1,0 +1,85 @@
+import { parseLine, readLines, type SourceCursor } from "@backtrail/adapters";
+import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
+import { isLaterVersion } from "@backtrail/schema/files";
+import { isLogHeader } from "@backtrail/schema/log";
+import type { IndexWriter } from "@backtrail/store";
+import { MachineLabels } from "../../core/machine-labels.js";
+import { printableDeep } from "../../core/parts/text.js";
+import { isTombstoneLog } from "../../features/forget/traces.js";
+import type { Tools } from "../tools.js";
+import { statOf } from "./manifest.js";
+import type { Survey } from "./survey.js";
+
+const EVENT_FORMAT = 1;
+
+type EventTools = Omit<Tools, "isExcluded"> & { isExcluded(event: BacktrailEvent): boolean };
+
+/** How far each log has been read, by path. */
+export type EventCursors = Record<string, SourceCursor>;
+
+/** Indexes what is new in the event logs. When one was rewritten or removed, all are read again. */
+export function indexEventLogs(
+  tools: EventTools,
+  writer: IndexWriter,
+  survey: Survey,
+  saved: EventCursors,
+): EventCursors {
+  const changed = survey.files.flatMap(({ root, path, segments }) =>
+    root.provider === null && !isTombstoneLog(segments) ? path : [],
+  );
+  const cursors = { ...saved };
+  const lostOne = survey.lostEventLog || Object.keys(saved).some((path) => !statOf(path));
+  if (!lostOne && changed.every((path) => readLog(tools, writer, survey, path, cursors))) return cursors;
+  writer.clearEvents();
+  const fresh: EventCursors = {};
+  for (const path of new Set([...Object.keys(saved), ...changed].sort())) {
+    if (statOf(path)) readLog(tools, writer, survey, path, fresh);
+  }
+  return fresh;
+}
+
+/** False when the log no longer holds what was read of it. */
+function readLog(
+  tools: EventTools,
+  writer: IndexWriter,
+  survey: Survey,
+  path: string,
+  cursors: EventCursors,
+): boolean {
+  const machine = new MachineLabels({ paths: tools.setup }).ofOtherLog(path);
+  try {
+    for (const { lines, cursor, restarted } of readLines(path, cursors[path])) {
+      if (restarted) return false;
+      for (const line of lines) {
+        if ("oversized" in line) writer.skipEvent("oversized-line");
+        else indexLine(tools, writer, path, line.toString(), machine);
+      }
+      cursors[path] = cursor;
+    }
+  } catch (error) {
+    if (!(error instanceof Error && "syscall" in error)) throw error;
+    survey.leaveOut(path, "unreadable", error.message);
+  }
+  return true;
+}
+
+function indexLine(
+  tools: EventTools,
+  writer: IndexWriter,
+  path: string,
+  line: string,
+  machine?: string,
+): void {
+  // Any program may append to a log, so its lines may not have been redacted.
+  const record = parseLine(tools.forgetFilter.tombstones.maskJson(tools.redactor.redactJson(line)));
+  if (record === "blank") return;
+  if (isLogHeader(record)) {
+    if (!isLaterVersion(record.backtrail_log, EVENT_FORMAT)) return;
+    throw new BacktrailError("newer_format", `${path} was written by a newer release. Upgrade Backtrail.`);
+  }
+  const event = record === "invalid-json" ? null : normalizeEvent(record);
+  if (!event) writer.skipEvent("invalid-event");
+  else if (tools.isExcluded(event)) writer.skipEvent("excluded-event");
+  else if (!tools.forgetFilter.tombstones.coversEvent(event))
+    writer.addEvent(printableDeep(machine ? { machine, ...event } : event));
+}

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { hash } from "@backtrail/schema";
+import { writeAtomic } from "@backtrail/schema/files";
+import { readNotes } from "../../core/notes.js";
+import { counted, shellWord } from "../../core/text/format.js";
+import type { Workspace } from "../../core/workspace.js";
+import { readIfThere } from "../../features/custody/files.js";
+import { Exclusions } from "../../features/sync/exclusions.js";
+
+const MOST_NAMED = 10;
+
+/** Says that the archive still has excluded sessions, once for each state of `exclude`. */
+export function exclusionNotice(workspace: Workspace): string[] {
+  const { config, paths, isExcluded } = workspace.settings;
+  const path = join(paths.state, "exclusions-told");
+  const told = String(hash(0, JSON.stringify(config.exclude)));
+  if (!isExcluded || String(readIfThere(path)) === told) return [];
+  return workspace.read(({ snapshot }) => {
+    if (!readNotes(snapshot)?.excluded?.length) return [];
+    const sessions = new Exclusions(paths.archive, isExcluded).sessions();
+    const others = snapshot.sessions.list({ limit: Infinity });
+    // `--project` would also take what is not excluded, where a project is excluded in part or shares its name.
+    const flags = new Set(
+      [...sessions].map(([sessionId, { project, projectId }]) => {
+        const name = [project, projectId].find(
+          (each) =>
+            each &&
+            !others.some(
+              (other) => other.project.toLowerCase() === each.toLowerCase() || other.projectId === projectId,
+            ),
+        );
+        return name ? `--project ${shellWord(name)}` : `--session ${shellWord(sessionId)}`;
+      }),
+    );
+    const commands = ["--project", "--session"].flatMap((flag) => {
+      const given = [...flags].filter((each) => each.startsWith(flag));
+      const more = given.length > MOST_NAMED ? ` (and ${given.length - MOST_NAMED} more)` : "";
+      return given.length > 0 ? `\`backtrail forget ${given.slice(0, MOST_NAMED).join(" ")}\`${more}` : [];
+    });
+    writeAtomic(path, told, { writer: process.pid });
+    return commands.length > 0
+      ? [
+          `config.json excludes ${counted(sessions.size, "session")} that the archive still has. No answer shows ${sessions.size === 1 ? "it" : "them"}. To delete for good: ${commands.join(" and ")}.`,
+        ]
+      : [];
+  });
+}

@@ -1,0 +1,171 @@
+import type { Stats } from "node:fs";
+import type { BacktrailEvent } from "@backtrail/schema";
+import { machineOf } from "@backtrail/schema/log";
+import type { Index, IndexWriter, SessionKey } from "@backtrail/store";
+import { forgottenTurnsNote } from "@backtrail/store/internal";
+import { expiredBefore, fingerprintOf, type RefreshNotes, readNotes } from "../../core/notes.js";
+import type { TaskOptions } from "../../core/options/task.js";
+import type { Settings } from "../../core/settings.js";
+import type { Workspace } from "../../core/workspace.js";
+import { Exclusions } from "../../features/sync/exclusions.js";
+import type { IngestSetup } from "../job.js";
+import { createTools, type Tools } from "../tools.js";
+import { withheldSessions } from "./blocked-forget.js";
+import { indexEventLogs } from "./event-logs.js";
+import { Manifest } from "./manifest.js";
+import { mergeCopies } from "./merge-copies.js";
+import { misshapenFiles } from "./misshapen.js";
+import { planJobs } from "./plan.js";
+import { runJobs } from "./run-jobs.js";
+import { setAside } from "./set-aside.js";
+import { Survey } from "./survey.js";
+
+/** What a refresh starts from. */
+export interface Changes {
+  manifest: Manifest;
+  entries: ReadonlyMap<number, Stats | null>;
+}
+
+/** Sources outlive a write by weeks, so a daily look is soon enough to mend an archive that lost its tail. */
+const ARCHIVE_CHECK_MS = 86_400_000;
+const QUICK_TO_COMPACT_BYTES = 100e6;
+
+/** Brings the archive and the index up to date. The caller holds the writer's lock, unless all is in memory. */
+export async function update(
+  workspace: Workspace,
+  index: Index,
+  changes: Changes | null,
+  options: TaskOptions,
+): Promise<{ sessions: number; bytes: number; warnings: string[] }> {
+  const { settings } = workspace;
+  const tools = await createTools(
+    ingestSetup(settings, workspace.isInMemory ? null : machineOf(settings.env).id),
+  );
+  const writer = index.writer();
+  try {
+    if (!changes) mergeCopies(settings, tools, index, writer);
+    const first = await pass(workspace, index, writer, tools, changes, options);
+    // Sessions whose archive fell short have been dropped from the index. A look at every file brings them back.
+    const result = first.lost ? await pass(workspace, index, writer, tools, null, options) : first;
+    return { sessions: result.sessions, bytes: result.bytes, warnings: result.warnings };
+  } catch (error) {
+    // An abort falls between two batches, so what has arrived is whole.
+    if (options.signal?.aborted && error === options.signal.reason) writer.commit();
+    else writer.rollback();
+    throw error;
+  }
+}
+
+/** @param machine - Null when nothing may be written. */
+export function ingestSetup(settings: Settings, machine: string | null): IngestSetup {
+  return {
+    archive: settings.paths.archive,
+    data: settings.paths.data,
+    machine,
+    adapters: settings.adapterModules,
+    exclude: settings.config.exclude,
+    redaction: settings.config.redaction,
+    commands: settings.config.events.commands,
+    expiredBefore: expiredBefore(settings),
+    withheld: withheldSessions(settings),
+  };
+}
+
+async function pass(
+  workspace: Workspace,
+  index: Index,
+  writer: IndexWriter,
+  tools: Tools,
+  changes: Changes | null,
+  options: TaskOptions,
+) {
+  const { settings } = workspace;
+  const startedAt = Date.now();
+  const notes = index.read(readNotes) ?? firstNotes(workspace);
+  const manifest = changes?.manifest ?? new Manifest();
+  const survey = new Survey(settings, manifest, changes?.entries ?? new Map());
+  // Before the age limit removes a session, the index must have read all of it: it may have been resumed elsewhere.
+  const hasExpired =
+    tools.setup.expiredBefore > -Infinity &&
+    index.read((snapshot) => snapshot.sessions.olderThan(tools.setup.expiredBefore).length > 0);
+  const checksArchive = !changes || hasExpired || startedAt - notes.archiveCheckedAt > ARCHIVE_CHECK_MS;
+  const jobs = index.read((snapshot) =>
+    planJobs(settings, snapshot, survey, checksArchive ? tools.archive : null),
+  );
+
+  const withoutAdapter = checksArchive
+    ? setAside(settings.adapters, index, writer, tools.archive)
+    : notes.withoutAdapter;
+  if (!notes.complete) {
+    for (const { forgotten, turns } of tools.forgetFilter.traces)
+      if (turns.length > 0) writer.setNote(forgottenTurnsNote(forgotten), JSON.stringify(turns));
+  }
+  // Only the archive knows where a session ran, and it is not read through at every refresh.
+  const exclusions =
+    checksArchive && tools.isExcluded ? new Exclusions(settings.paths.archive, tools.isExcluded) : null;
+  const excluded = exclusions ? [...exclusions.sessions().keys()] : notes.excluded;
+  const excludedIds = new Set(excluded);
+  const isExcluded = (event: BacktrailEvent) =>
+    exclusions?.coversEvent(event) ??
+    (excludedIds.has(event.session_id ?? "") ||
+      Boolean(tools.isExcluded?.({ cwd: event.cwd, project: event.project, projectId: event.project_id })));
+  const events = indexEventLogs({ ...tools, isExcluded }, writer, survey, notes.events);
+  writer.setNote("refresh", JSON.stringify({ ...notes, events, excluded }));
+  const lost: SessionKey[] = [];
+  const bytes = await runJobs(
+    tools,
+    writer,
+    jobs,
+    (step) => {
+      if (step.type === "leftOut") survey.leaveOut(step.path, step.outcome, step.message);
+      else if (step.type === "borrowed") workspace.borrow(step.lines);
+      else if (step.type === "lost") lost.push(step.session);
+    },
+    options,
+  );
+  for (const session of lost) writer.removeSession(session);
+
+  const saved: RefreshNotes = {
+    ...fingerprintOf(settings),
+    token: Math.random(),
+    complete: lost.length === 0,
+    lastFullBuild: notes.lastFullBuild ?? Date.now(),
+    lastUpdate: Date.now(),
+    archiveCheckedAt: checksArchive ? startedAt : notes.archiveCheckedAt,
+    leftOut: survey.leftOut(),
+    withoutAdapter,
+    events,
+    excluded,
+  };
+  writer.setNote("refresh", JSON.stringify(saved));
+  writer.setNote("manifest", manifest.save());
+  writer.commit();
+  if (expire(index, writer, tools)) writer.setNote("hasRemoved", 1);
+  const { held, hasRemoved } = index.read((snapshot) => ({
+    held: snapshot.select({}).bytes,
+    hasRemoved: snapshot.note("hasRemoved") === 1,
+  }));
+  // A merge of everything costs a tenth of indexing everything, which no search should wait for.
+  if (!notes.complete || bytes * 4 > held || (hasRemoved && (!changes || held < QUICK_TO_COMPACT_BYTES))) {
+    writer.setNote("hasRemoved", 0);
+    writer.compact();
+  } else writer.tidy();
+  const warnings = [...survey.warnings, ...misshapenFiles(survey.files)];
+  return { sessions: jobs.length, bytes, warnings, lost: lost.length > 0 };
+}
+
+/** Applies the user's age limit. Returns whether it removed anything. */
+function expire(index: Index, writer: IndexWriter, { archive, setup }: Tools): boolean {
+  if (setup.expiredBefore === -Infinity) return false;
+  const expired = index.read((snapshot) => snapshot.sessions.olderThan(setup.expiredBefore));
+  for (const session of expired) {
+    if (setup.machine !== null) archive.remove(session);
+    writer.removeSession(session);
+  }
+  return expired.length > 0;
+}
+
+function firstNotes({ settings }: Workspace): RefreshNotes {
+  const never = { lastFullBuild: null, lastUpdate: null, archiveCheckedAt: 0 };
+  return { ...fingerprintOf(settings), ...never, token: 0, complete: false, leftOut: {}, events: {} };
+}

@@ -1,0 +1,125 @@
+import { cut } from "@backtrail/ranking";
+import { BacktrailError, formatLocation, parseRef, RECALL_START } from "@backtrail/schema";
+import type { PartRecord, SessionRecord } from "@backtrail/store";
+import { parseLineAnchor } from "../../core/parts/address.js";
+import type { View } from "../../core/workspace.js";
+import { findEvent } from "../events/list.js";
+import { Timeline } from "../events/timeline.js";
+import { resolveTarget, type Target } from "../sessions/resolve.js";
+import { blocksOf, type Extent } from "./blocks.js";
+import { Conversation } from "./conversation.js";
+import type { ContextOptions } from "./options.js";
+import { agentContextOf, overviewOf } from "./overview.js";
+import type { ContextResult, EventContext, TurnDetail } from "./schemas.js";
+
+const RECORD_CHARACTERS = 10_000;
+
+export function openContext(view: View, name: string, options: ContextOptions): ContextResult {
+  const { turn: askedTurn, agent: askedAgent, full = false } = options;
+  const ref = parseRef(name);
+  if (ref?.type === "event") return openEvent(view, ref.eventId);
+
+  const target = resolveTarget(view, name);
+  const anchored = findAnchor(view, target);
+  const place = anchored.part ?? target.location;
+  const named = askedAgent ?? place?.agentId ?? null;
+  const { conversation, agentId } = findThread(view, target.session, named);
+  const turn = askedTurn ?? (agentId === (place?.agentId ?? null) ? place?.turn : null) ?? null;
+  if (turn === null)
+    return agentId === null
+      ? overviewOf(conversation, null, full)
+      : agentContextOf(conversation, agentId, full);
+
+  const callId = target.location?.field === "toolResult" ? target.location.callId : null;
+  const detail = detailOf(conversation, agentId, turn, { full, callId });
+  if (askedTurn !== undefined || askedAgent !== undefined) return detail;
+  return {
+    ...detail,
+    ...(target.location?.field && { location: formatLocation({ ...target.location, agentId, turn }) }),
+    ...(anchored.record && {
+      record: full ? anchored.record : cut(anchored.record, RECORD_CHARACTERS),
+    }),
+  };
+}
+
+function openEvent(view: View, eventId: string): EventContext {
+  const timeline = new Timeline(view);
+  const { marker, ...event } = timeline.read(findEvent(timeline, eventId));
+  return { marker, event };
+}
+
+/** The part that a ref's anchor names. For a line without one, the nearest part, and the line itself. */
+export function findAnchor(
+  { snapshot, parts }: View,
+  { session, anchor, location }: Target,
+): { part?: PartRecord; record?: string | null } {
+  if (anchor === null) return {};
+  const address = parseLineAnchor(anchor);
+  if (!address) {
+    // An id can repeat within a session, so the turn that the ref names is tried first.
+    const found = snapshot.turns.partsOfRecord(session.id, anchor);
+    return {
+      part:
+        found.find((each) => each.turn === location?.turn && each.agentId === location.agentId) ?? found[0],
+    };
+  }
+  const { role, generation, line } = address;
+  const part = snapshot.turns.partNear(session.id, role, generation, line);
+  if (location?.field && part?.line === line) return { part };
+  const stream = snapshot.sessions.streams(session).find(({ descriptor }) => descriptor.role === role);
+  return {
+    part: part ?? snapshot.turns.partNear(session.id, "main", 0, 0),
+    record: stream && parts.findLine(stream.file, generation, line),
+  };
+}
+
+/** A fork shows the sub-agents of the turns that it inherited, but their files lie with its ancestors. */
+export function findThread(
+  view: View,
+  session: SessionRecord,
+  name: string | null,
+): { conversation: Conversation; agentId: string | null } {
+  const own = new Conversation(view, session);
+  if (name === null) return { conversation: own, agentId: null };
+  const seen = new Set<number>();
+  for (
+    let conversation: Conversation | undefined = own;
+    conversation && !seen.has(conversation.session.id);
+    conversation = conversation.parent()
+  ) {
+    const agentId = conversation.findAgent(name);
+    if (agentId !== undefined) return { conversation, agentId };
+    seen.add(conversation.session.id);
+  }
+  const ids = own.agentIds();
+  const known =
+    ids.length > 0 ? `This session has ${ids.slice(0, 20).join(", ")}.` : "This session has no sub-agents.";
+  throw new BacktrailError("agent_not_found", `Agent not found: ${name}. ${known}`);
+}
+
+function detailOf(
+  conversation: Conversation,
+  agentId: string | null,
+  number: number,
+  extent: Extent,
+): TurnDetail {
+  const [turn] = conversation.turns(agentId, number);
+  if (!turn) {
+    const count = conversation.turns(agentId).length;
+    throw new BacktrailError(
+      "turn_not_found",
+      `Turn not found: ${number}. ${count > 0 ? `Turns go from 0 to ${count - 1}.` : "There are none."}`,
+    );
+  }
+  const parts = conversation.parts(turn);
+  return {
+    marker: RECALL_START,
+    sessionId: conversation.session.sessionId,
+    agentId,
+    ...conversation.describeTurn(agentId, turn, parts),
+    contentBlocks: blocksOf(conversation, parts, extent),
+    tokenUsage: turn.tokens.input + turn.tokens.output > 0 ? turn.tokens : null,
+    model: turn.model,
+    durationMs: turn.durationMs,
+  };
+}

@@ -1,0 +1,129 @@
+import { formatRef, type Part, type ThreadFacts } from "@backtrail/schema";
+import { Tombstones } from "@backtrail/schema/log";
+import type { SessionRecord, TurnRecord } from "@backtrail/store";
+import { FORGOTTEN_TURN } from "@backtrail/store/internal";
+import type { View } from "../../core/workspace.js";
+import { isoTime } from "../sessions/sessions.js";
+import type { Overview } from "./schemas.js";
+
+/** A part with its time. */
+export type TimedPart = Part & { timestamp: string | null };
+
+const UNREADABLE: Part = { type: "notification", text: "[This part of the archive is damaged or missing.]" };
+
+/** Reads one session's turns and sub-agents. */
+export class Conversation {
+  readonly session: SessionRecord;
+  readonly facts: ReturnType<View["snapshot"]["sessions"]["facts"]>;
+  readonly #view: View;
+  readonly #agents = new Map<string, Overview["agents"][number]>();
+
+  constructor(view: View, session: SessionRecord) {
+    this.#view = view;
+    this.session = session;
+    this.facts = view.snapshot.sessions.facts(session.id);
+  }
+
+  turns(agentId: string | null, number?: number): TurnRecord[] {
+    return this.#view.snapshot.turns.turns(this.session.id, agentId, number);
+  }
+
+  /** Output that was spilled to a side file takes the place of its preview. */
+  parts(turn: TurnRecord): TimedPart[] {
+    if (turn.rows[0] === FORGOTTEN_TURN)
+      return [{ type: "prompt", text: Tombstones.MASK, author: "human", timestamp: null }];
+    const records = this.#view.snapshot.turns.parts(turn);
+    const read = (record: (typeof records)[number]) => ({
+      ...(this.#view.parts.read(record) ?? UNREADABLE),
+      timestamp: isoTime(record.timestamp),
+    });
+    const spilled = new Map(
+      records.flatMap((record) => (record.spilledCallId ? [[record.spilledCallId, read(record).text]] : [])),
+    );
+    return records
+      .filter((record) => record.spilledCallId === null)
+      .map(read)
+      .map((part) =>
+        part.type === "toolResult" ? { ...part, text: spilled.get(part.callId) ?? part.text } : part,
+      );
+  }
+
+  /** The sub-agents that can be opened. A fork knows of its parent's too, but has none of their turns. */
+  agentIds(): string[] {
+    return this.#view.snapshot.turns.agents(this.session.id);
+  }
+
+  /** By its id, a unique start of that, or its name. */
+  findAgent(name: string): string | undefined {
+    const ids = this.agentIds();
+    if (ids.includes(name)) return name;
+    const found = ids.filter((id) => id.startsWith(name) || this.factsOf(id).agentName === name);
+    return found.length === 1 ? found[0] : undefined;
+  }
+
+  /** The session that this one was forked from, if it is indexed. */
+  parent(): Conversation | undefined {
+    const { parentSessionId } = this.session;
+    const [parent] = parentSessionId === null ? [] : this.#view.snapshot.sessions.find(parentSessionId);
+    return parent?.sessionId === parentSessionId ? new Conversation(this.#view, parent) : undefined;
+  }
+
+  agentsStartedBy(callId: string): string[] {
+    return [...this.facts.threads].flatMap(([id, facts]) =>
+      id && facts.parentToolCallId === callId ? id : [],
+    );
+  }
+
+  factsOf(agentId: string | null): ThreadFacts {
+    return this.facts.threads.get(agentId ?? "") ?? {};
+  }
+
+  agentParts(agentId: string): TimedPart[] {
+    return this.turns(agentId).flatMap((turn) => this.parts(turn));
+  }
+
+  describeAgent(agentId: string): Overview["agents"][number] {
+    let agent = this.#agents.get(agentId);
+    if (!agent) {
+      const facts = this.factsOf(agentId);
+      const parts = this.agentParts(agentId);
+      agent = {
+        agentId,
+        name: nameOf(facts),
+        type: facts.agentType ?? null,
+        status: facts.agentStatus ?? facts.status ?? null,
+        durationMs: facts.durationMs ?? null,
+        toolUseCount: parts.length > 0 ? parts.filter((part) => part.type === "toolCall").length : null,
+        isBackground: facts.isBackground ?? false,
+      };
+      this.#agents.set(agentId, agent);
+    }
+    return agent;
+  }
+
+  /** The fields that an overview's turn and a turn's detail share. */
+  describeTurn(agentId: string | null, turn: TurnRecord, parts: readonly TimedPart[]) {
+    const prompts = parts.flatMap((part) => (part.type === "prompt" && part.form !== "queued" ? part : []));
+    const lines = prompts.flatMap((prompt) => [
+      prompt.text,
+      ...(prompt.attachments ?? []).map((kind) => `[${kind} attached]`),
+    ]);
+    const summaries = parts.flatMap((part) =>
+      part.type === "summary" && part.form === "compaction" ? part.text : [],
+    );
+    const location = { agentId, turn: turn.number, field: null, callId: null };
+    return {
+      turnIndex: turn.number,
+      ref: formatRef({ type: "session", sessionId: this.session.sessionId, location, anchor: null }),
+      timestamp: parts.find((part) => part.timestamp)?.timestamp ?? null,
+      userMessage: prompts.length > 0 ? lines.filter(Boolean).join("\n") : null,
+      compactionSummary: summaries.length > 0 ? summaries.join("\n\n") : null,
+      inherited: turn.inherited,
+      abandoned: turn.abandoned,
+    };
+  }
+}
+
+export function nameOf(facts: ThreadFacts): string | null {
+  return facts.agentName ?? facts.description ?? null;
+}

@@ -1,0 +1,10 @@
+import { count, type OptionsOf, text, toggle } from "@backtrail/schema/options";
+import type { TaskOptions } from "../../core/options/task.js";
+
+export const contextOptions = {
+  turn: { ...count("This turn in full, counted from 0"), least: 0 },
+  agent: text("id", "This sub-agent: its id, a unique start of that, or its name"),
+  full: toggle("Cut no text"),
+};
+/** Options of `Memory.context`. They win over what a ref says. */
+export interface ContextOptions extends TaskOptions, OptionsOf<typeof contextOptions> {}

@@ -1,0 +1,53 @@
+import { projectPaths, signatureOf } from "@backtrail/activity";
+import { normalizeDirectory } from "@backtrail/schema/log";
+import { packDigest, type SessionUpdate } from "@backtrail/store/internal";
+import type { View } from "../../core/workspace.js";
+import { digestTurn, type Thread } from "./turn.js";
+
+/** One session to digest. */
+export interface DigestJob {
+  /** Its row in the index. */
+  row: number;
+  /** The stamps of the turns that have a digest. */
+  known: string[];
+}
+
+/** Digests the turns of a session that are new or have changed. Null when it has left the index. */
+export function digestSession({ snapshot, parts }: View, { row, known }: DigestJob): SessionUpdate | null {
+  const stamped = snapshot.changes.session(row);
+  const record = snapshot.sessions.get(row);
+  if (!stamped || !record) return null;
+  const { provider, sessionId, project, projectId, title } = record;
+  const cwd = normalizeDirectory(record.cwd);
+  const origin = snapshot.sessions.streams(record).find((stream) => stream.descriptor.origin)
+    ?.descriptor.origin;
+  const root = origin?.root ?? cwd;
+
+  const threads = new Map<string, Thread>();
+  const threadOf = (agent: string) => {
+    let thread = threads.get(agent);
+    if (!thread) {
+      // A sub-agent may have a worktree of its own.
+      const own = normalizeDirectory((agent && snapshot.sessions.factsOf(row, agent).cwd) || cwd);
+      thread = { sessionId, cwd: own, nameOf: projectPaths(own, root), parts };
+      threads.set(agent, thread);
+    }
+    return thread;
+  };
+
+  const outdated = new Set(known);
+  const turns = snapshot.changes.turns(row).flatMap((turn) => {
+    const { agent, number } = turn;
+    const stamp = `${turn.stamp}:${number}:${projectId}`;
+    if (outdated.delete(stamp)) return [];
+    const [whole] = snapshot.turns.turns(row, agent || null, number);
+    const digest = digestTurn(threadOf(agent), turn, whole ? snapshot.turns.parts(whole) : []);
+    const signatures = new Set(
+      [digest, ...digest.commands].flatMap(({ errors = [] }) => errors.map(signatureOf)),
+    );
+    const data = packDigest({ kind: "turn", ...digest });
+    return { agent, number, stamp, time: digest.time, data, signatures: [...signatures] };
+  });
+  const session = { provider, sessionId, project, projectId, root, cwd, title };
+  return { row, stamp: stamped.stamp, session, turns, outdated: [...outdated] };
+}

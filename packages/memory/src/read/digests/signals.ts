@@ -1,0 +1,68 @@
+import { type CommandStep, programCalls } from "@backtrail/activity";
+import { createSignalDetector } from "@backtrail/cooccurrence";
+import type { Config } from "@backtrail/schema/log";
+import type { ActivityStore, Digest } from "@backtrail/store/internal";
+import type { TaskOptions } from "../../core/options/task.js";
+
+const DIGESTS_AT_ONCE = 1000;
+/** Raise this when the built-in catalogue changes. */
+const CATALOGUE_VERSION = 1;
+
+type Detector = ReturnType<typeof createSignalDetector>;
+
+/** The built-in signals and those of config.json, which has checked them. */
+export function detectorFor({ signals }: Config): Detector {
+  const own = Object.entries(signals).map(([name, pattern]) => [
+    name,
+    new RegExp(pattern.replace(/^\(\?i\)/, ""), "im"),
+  ]);
+  return createSignalDetector(Object.fromEntries(own));
+}
+
+/**
+ * Finds the signals of the digests that are new, or of all once the catalogue has changed.
+ *
+ * @param most - With more digests than this to look at, it does nothing.
+ */
+export function followSignals(store: ActivityStore, config: Config, task: TaskOptions, most: number): void {
+  const catalogue = JSON.stringify([CATALOGUE_VERSION, config.signals]);
+  const from = store.note("catalogue") === catalogue ? (store.note<number>("lastSignaled") ?? 0) : 0;
+  const end = store.lastDigest();
+  if (from >= end || end - from > most) return;
+  const detect = detectorFor(config);
+  const writer = store.writer();
+  try {
+    if (from === 0) writer.clearSignals();
+    for (let last = from; last < end; ) {
+      task.signal?.throwIfAborted();
+      const digests = store.digestsAfter(last, DIGESTS_AT_ONCE);
+      for (const digest of digests) {
+        for (const firing of firingsOf(digest, detect)) writer.addSignal(digest.id, digest.sessionId, firing);
+      }
+      last = digests.at(-1)?.id ?? end;
+      writer.setNote("catalogue", catalogue);
+      writer.setNote("lastSignaled", last);
+      writer.commit();
+      task.onProgress?.({ phase: "finding signals", done: last - from, total: end - from });
+    }
+  } finally {
+    writer.rollback();
+  }
+}
+
+/** A command as the detector takes it. Of one that was too long to keep whole, the kept calls stand in. */
+export function splitCommand(step: Pick<CommandStep, "command" | "calls">) {
+  const command = step.calls ?? step.command;
+  return { command, calls: programCalls(command) };
+}
+
+function firingsOf({ commands, changes }: Digest, detect: Detector) {
+  const firings = detect([...commands.map(splitCommand), ...changes.map(({ path }) => ({ file: path }))]);
+  if (firings.length === 0) return [];
+  const succeededAt = new Map<string, number>();
+  for (const command of commands) {
+    if (command.ok)
+      for (const { signal } of detect([splitCommand(command)])) succeededAt.set(signal, command.time ?? 0);
+  }
+  return firings.map((firing) => ({ ...firing, succeededAt: succeededAt.get(firing.signal) ?? null }));
+}

@@ -1,0 +1,109 @@
+import type { SessionRecord } from "@backtrail/store";
+import type { ActionRecord, LoggedEvent } from "@backtrail/store/internal";
+import type { View } from "../../core/workspace.js";
+import { IDLE_MS } from "../sessions/lifecycle.js";
+
+/** An event before its fields are read. It comes from a log, a transcript or both. */
+export interface TimelineItem {
+  eventId: string;
+  type: string;
+  time: number | null;
+  session?: SessionRecord;
+  logged?: LoggedEvent;
+  action?: ActionRecord;
+  /** The end of a sub-agent, or with null of the session. */
+  endOf?: string | null;
+  /** The session's event just before it. */
+  parentId?: string;
+  /** Orders the events of one instant. */
+  order: number;
+}
+
+/** Events this close follow from one another. */
+const CHAIN_MS = 60_000;
+
+export function loggedEntry(logged: LoggedEvent): TimelineItem {
+  return { eventId: logged.eventId, type: logged.type, time: logged.time, logged, order: logged.part };
+}
+
+export function oldestFirst(a: TimelineItem, b: TimelineItem): number {
+  return (a.time ?? 0) - (b.time ?? 0) || a.order - b.order;
+}
+
+/** The session that an id of the form `end-<session>[:<agent>]` names. */
+export function sessionEndedBy(eventId: string): string | undefined {
+  return /^end-([^:]+)/.exec(eventId)?.[1];
+}
+
+/** Every event of a session, each once, oldest first. */
+export function entriesOf(view: View, session: SessionRecord): TimelineItem[] {
+  const { events } = view.snapshot;
+  const actions = new Map(events.actions(session.id).map((action) => [action.eventId, action]));
+  const logged = events.loggedIn(session.sessionId).map((each) => ({
+    ...loggedEntry(each),
+    action: actions.get(each.counterpartId ?? ""),
+    endOf: endedBy(view, each),
+  }));
+  for (const { action } of logged) if (action) actions.delete(action.eventId);
+  const derived = [...actions.values()].map((action, order) => ({ ...action, action, order }));
+  const entries: TimelineItem[] = [...logged, ...derived, ...endsOf(view, session, logged)];
+  for (const entry of entries) entry.session = session;
+  return chained(entries);
+}
+
+/** The events of a session that has no transcript, oldest first. */
+export function loggedEntriesOf({ snapshot }: View, sessionId: string): TimelineItem[] {
+  return chained(snapshot.events.loggedIn(sessionId).map(loggedEntry));
+}
+
+/** Sorts one session's events, and gives each its parent. */
+function chained(entries: TimelineItem[]): TimelineItem[] {
+  let last: TimelineItem | undefined;
+  let search: TimelineItem | undefined;
+  for (const entry of entries.sort(oldestFirst)) {
+    const previous = entry.type === "search_result" ? search : last;
+    if (previous?.time && entry.time && entry.time - previous.time <= CHAIN_MS)
+      entry.parentId = previous.eventId;
+    if (entry.type === "research_search") search = entry;
+    if (entry.type !== "search_result") last = entry;
+  }
+  return entries;
+}
+
+/** What a hook's event says has ended: a sub-agent, or with null the session. */
+function endedBy({ snapshot }: View, { type, part }: LoggedEvent): string | null | undefined {
+  if (type.startsWith("milestone_session_end")) return null;
+  const agentId = type.startsWith("milestone_agent_") ? snapshot.turns.event(part)?.agent_id : undefined;
+  return typeof agentId === "string" ? agentId : undefined;
+}
+
+/** A transcript records no ends. They are told from where it stops, unless a hook has logged them. */
+function endsOf({ snapshot }: View, session: SessionRecord, logged: readonly TimelineItem[]): TimelineItem[] {
+  const isQuiet = Date.now() - session.modifiedAt > IDLE_MS;
+  const end = (endOf: string | null, type: string, time: number | null): TimelineItem => ({
+    eventId: `end-${session.sessionId}${endOf === null ? "" : `:${endOf}`}`,
+    type,
+    time,
+    endOf,
+    order: Number.MAX_SAFE_INTEGER - Number(endOf !== null),
+  });
+  const reported = logged.filter(({ type }) => type.startsWith("milestone_agent_"));
+  const named = new Set(reported.map((each) => each.endOf));
+  const isNear = (entry: TimelineItem, time: number | null) =>
+    Math.abs((entry.time ?? 0) - (time ?? 0)) < CHAIN_MS;
+  const agents = snapshot.events.agentEnds(session.id);
+  const threads = agents.length > 0 ? snapshot.sessions.facts(session.id).threads : undefined;
+  const ends = agents.flatMap(({ agentId, time }) => {
+    const { agentType = "unknown", status, agentStatus } = threads?.get(agentId) ?? {};
+    const isLogged =
+      named.has(agentId) || (named.has(undefined) && reported.some((each) => isNear(each, time)));
+    const hasEnded = isQuiet || status === "completed" || agentStatus === "completed";
+    return hasEnded && !isLogged ? end(agentId, `milestone_agent_${agentType}`, time) : [];
+  });
+  const isEndLogged = logged.some(
+    ({ endOf, time }) => endOf === null && (time ?? 0) > (session.lastAt ?? 0) - CHAIN_MS,
+  );
+  return isQuiet && !isEndLogged
+    ? [...ends, end(null, "milestone_session_end_unknown", session.lastAt)]
+    : ends;
+}

@@ -1,0 +1,28 @@
+import { type BacktrailEvent, eventSchema } from "@backtrail/schema";
+import * as z from "zod";
+import { marker, object } from "../../core/object-schema.js";
+
+/** One event, with what its session and its transcript add. */
+export type TimelineEvent = BacktrailEvent & {
+  /** Shows that this is Backtrail's own output. */
+  marker: string;
+  /** From 0 to 1. */
+  salience: number;
+  /** Opens the place in the transcript where it happened, or else the event itself. */
+  ref: string;
+};
+/** One event, with what its session and its transcript add. */
+export const timelineEventSchema: z.ZodType<TimelineEvent> = eventSchema.extend({
+  marker,
+  salience: z.number(),
+  ref: z.string(),
+});
+
+/** What `Memory.tag` and `Memory.archive` return. */
+export const sessionMarksSchema = object({
+  sessionId: z.string(),
+  tags: z.array(z.string()),
+  state: z.string(),
+});
+/** What `Memory.tag` and `Memory.archive` return. */
+export interface SessionMarks extends z.infer<typeof sessionMarksSchema> {}

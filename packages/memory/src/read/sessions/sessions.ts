@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { RECALL_START } from "@backtrail/schema";
+import type { SessionRecord } from "@backtrail/store";
+import { checkFilters, directoryOf } from "../../core/options/filters.js";
+import { headline } from "../../core/parts/text.js";
+import type { View } from "../../core/workspace.js";
+import { IDLE_MS, isBusy, Lifecycles } from "./lifecycle.js";
+import { type SessionsOptions, sessionsOptions } from "./options.js";
+import type { SessionInfo } from "./schemas.js";
+
+export function listSessions(view: View, options: SessionsOptions): SessionInfo[] {
+  const { settings, snapshot } = view;
+  const filters = { ...checkFilters(settings, options), sessionIds: Lifecycles.select(view, options) };
+  const limit = options.limit ?? sessionsOptions.limit.default;
+  const exactDirectory = options.current ? (filters.directory ?? directoryOf(settings, ".")) : undefined;
+  return describeSessions(
+    view,
+    snapshot.sessions.list({ ...filters, exactDirectory, limit: options.current ? 1 : limit }),
+  );
+}
+
+export function titleOf(session: SessionRecord): string {
+  return headline(session.title, 120);
+}
+
+export function isoTime(time: number | null): string | null {
+  return time === null || !(Math.abs(time) < 8.64e15) ? null : new Date(time).toISOString();
+}
+
+export function describeSessions(view: View, sessions: readonly SessionRecord[]): SessionInfo[] {
+  const lifecycles = new Lifecycles(view);
+  const forked = new Set(view.snapshot.sessions.forked(sessions.map(({ sessionId }) => sessionId)));
+  return sessions.map((session) =>
+    Object.assign(describe(session), lifecycles.of(session), {
+      resumed: session.pauses !== undefined,
+      forked: forked.has(session.sessionId),
+      transitions: lifecycles
+        .transitionsOf(session)
+        .map(({ state, time }) => ({ state, timestamp: isoTime(time) ?? "" })),
+    }),
+  );
+}
+
+function describe(session: SessionRecord) {
+  const isStalled = isBusy(session) && Date.now() - session.modifiedAt > IDLE_MS;
+  // A refresh passes over a compressed file while the plain one exists, and has no cause to look again.
+  const source = [session.filePath, `${session.filePath}.zst`].find((path) => existsSync(path));
+  return {
+    marker: RECALL_START,
+    sessionId: session.sessionId,
+    provider: session.provider,
+    source: session.provider,
+    title: titleOf(session),
+    project: session.project,
+    projectId: session.projectId,
+    cwd: session.cwd,
+    gitBranch: session.gitBranch,
+    filePath: source ?? session.filePath,
+    sourceExists: source !== undefined,
+    timestamp: isoTime(session.startedAt) ?? "",
+    lastMessageAt: isoTime(session.lastAt) ?? "",
+    mtime: session.modifiedAt,
+    model: session.model,
+    slug: session.slug,
+    firstMessage: session.firstMessage,
+    lastMessage: session.lastMessage,
+    turnCount: session.turnCount,
+    status: isStalled ? "idle" : session.status,
+    parentSessionId: session.parentSessionId,
+    tokens: session.tokens,
+  };
+}
+
+export function describeSession(view: View, session: SessionRecord): SessionInfo {
+  return describeSessions(view, [session])[0] as SessionInfo;
+}

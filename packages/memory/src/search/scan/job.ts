@@ -1,0 +1,43 @@
+import type { StreamIdentity } from "@backtrail/adapters";
+import type { Config } from "@backtrail/schema/log";
+import type { BorrowedLines } from "../../ingest/job.js";
+
+/** What all jobs of a scan share. */
+export interface ScanSetup {
+  archive: string;
+  data: string;
+  redaction: Config["redaction"];
+  pattern: { source: string; flags: string };
+  /** One of these stands as it is, case aside, in every text that matches. Null when none is known. */
+  clues: string[] | null;
+}
+
+/** One stream to scan. */
+export interface ScanJob {
+  /** The row of its session. */
+  session: number;
+  provider: string;
+  file: string;
+  stream: StreamIdentity;
+  sourceBytes: number;
+  /** Where each generation's lines start that were not archived. */
+  borrowed: BorrowedLines[];
+}
+
+/** A line that matches. */
+export interface LineMatch {
+  generation: number;
+  line: number;
+  /** The positions of its parts that match. */
+  slots: number[];
+  /** The match and a little around it, by which copies of one text are known. */
+  context: string;
+  /** Only for a line none of whose parts match. */
+  raw?: { snippet: string; matchCount: number };
+}
+
+export interface ScanResult {
+  job: Pick<ScanJob, "session" | "file" | "stream" | "sourceBytes">;
+  matches: LineMatch[];
+  damagedFrames: number;
+}

@@ -1,0 +1,150 @@
+import { eventText, RECALL_START } from "@backtrail/schema";
+import type { PartTraits, Selection } from "@backtrail/store";
+import type { View, Workspace } from "../../core/workspace.js";
+import { runInWorkers } from "../../ingest/workers/pool.js";
+import { Candidate, type Ranked } from "../candidate.js";
+import { coverageOf } from "../coverage.js";
+import { FACET_DEPTH, facetsOf } from "../facets.js";
+import { groupBySession, hitOf, type OwnedHit } from "../hits.js";
+import { Quota } from "../pick.js";
+import { filterFor, type Request } from "../request.js";
+import type { SearchResult } from "../schemas.js";
+import type { ScanJob, ScanResult } from "./job.js";
+import { findIn, patternOf } from "./pattern.js";
+import { placeRecords, type RecordMatch } from "./records.js";
+import { createTimeLimit } from "./time-limit.js";
+
+/** Reads every archived line of the selected sessions, for what no index can answer. Newest matches come first. */
+export async function scan(workspace: Workspace, request: Request): Promise<SearchResult> {
+  const { settings } = workspace;
+  const { regex = false, caseSensitive = false, onProgress, signal } = request.options;
+  const setup = {
+    archive: settings.paths.archive,
+    data: settings.paths.data,
+    redaction: settings.config.redaction,
+    ...patternOf(request.query, regex, caseSensitive),
+  };
+  const jobs = workspace.read((view) => jobsFor(workspace, view, request));
+  const total = jobs.reduce((sum, job) => sum + job.sourceBytes, 0);
+  const results: ScanResult[] = [];
+  let done = 0;
+  await runInWorkers(
+    { task: "scan", setup, jobs, adapters: settings.adapterModules },
+    (result) => {
+      if (result.matches.length + result.damagedFrames > 0) results.push(result);
+      done += result.job.sourceBytes;
+      onProgress?.({ phase: "scanning", done, total });
+    },
+    signal,
+  );
+  results.sort((a, b) => (a.job.file < b.job.file ? -1 : 1));
+  const pattern = new RegExp(setup.pattern.source, setup.pattern.flags);
+  return workspace.read((view) => answer(workspace, view, request, results, pattern));
+}
+
+function jobsFor(workspace: Workspace, view: View, request: Request): ScanJob[] {
+  const selection = view.snapshot.select(filterFor(view, request));
+  return view.snapshot.sessions
+    .allStreams()
+    .filter(({ session, descriptor }) => selection.reaches(session) && descriptor.format !== "binary")
+    .map(({ session, file, descriptor: { provider, sessionId, role, format }, cursor }) => ({
+      session,
+      provider,
+      file,
+      stream: { sessionId, role, format },
+      sourceBytes: cursor?.offset ?? 0,
+      borrowed: (workspace.borrowed.get(file) ?? []).filter(
+        (lines, i, all) => lines.generation !== all[i - 1]?.generation,
+      ),
+    }))
+    .sort((a, b) => b.sourceBytes - a.sourceBytes);
+}
+
+function answer(
+  workspace: Workspace,
+  view: View,
+  request: Request,
+  results: ScanResult[],
+  pattern: RegExp,
+): SearchResult {
+  const selection = view.snapshot.select(filterFor(view, request));
+  const { parts, records, hidden } = sortOut(view, selection, results);
+  for (const traits of matchingEvents(view, selection, pattern)) parts.push(traits);
+  const ranked = parts
+    .sort((a, b) => b.time - a.time || b.part - a.part)
+    .map((traits): Ranked => ({ ...traits, score: 1, explain: { match: 1 }, source: "scan" }));
+
+  const quota = new Quota(request);
+  const hits: OwnedHit[] = [];
+  for (const each of ranked) {
+    if (hits.length >= request.limit) break;
+    const candidate = new Candidate(view, each);
+    if (!quota.take(candidate.group)) continue;
+    const found = findIn(candidate.wholeText, pattern) ?? { snippet: "", matchCount: 1 };
+    hits.push(hitOf(view, candidate, found, request.options.explain ?? false));
+  }
+  const placed = placeRecords(
+    view,
+    selection,
+    request.filter.kinds ? [] : records,
+    quota,
+    request.limit - hits.length,
+  );
+  for (const each of placed.hits) hits.push(each);
+
+  for (const { job, damagedFrames } of results) if (damagedFrames > 0) view.parts.damaged.add(job.file);
+  return {
+    marker: RECALL_START,
+    query: request.query,
+    confidence: hits.length > 0 ? "strong" : "none",
+    totalHits: ranked.length + placed.total,
+    returnedHits: hits.length,
+    sessionsSearched: selection.sessions,
+    excluded: [],
+    missingWords: [],
+    results: groupBySession(hits),
+    facets: facetsOf(view, ranked.slice(0, FACET_DEPTH)),
+    coverage: coverageOf(view, workspace.status, selection, {
+      hiddenByFilters: hidden,
+      estimated: placed.isEstimate,
+      vectors: false,
+      notices: [],
+    }),
+  };
+}
+
+function matchingEvents({ snapshot }: View, selection: Selection, pattern: RegExp): PartTraits[] {
+  const events = Array.from(snapshot.turns.events(), ({ part, event }) => ({ part, text: eventText(event) }));
+  const size = events.reduce((sum, { text }) => sum + text.length, 0);
+  const matching = createTimeLimit()(size, () => events.filter(({ text }) => findIn(text, pattern)));
+  return matching.flatMap(({ part }) => selection.describe(part) ?? []);
+}
+
+/** Transcripts repeat their text in logs and envelopes. Such a repeat is no hit, and boilerplate is one hit. */
+function sortOut(
+  view: View,
+  selection: Selection,
+  results: ScanResult[],
+): { parts: PartTraits[]; records: RecordMatch[]; hidden: number } {
+  const everything = view.snapshot.select({});
+  const parts: PartTraits[] = [];
+  const records: RecordMatch[] = [];
+  const contexts = new Set<string>();
+  let hidden = 0;
+  for (const { job, matches } of results) {
+    const ids = view.snapshot.turns.partIds(job.file);
+    for (const match of matches) {
+      const found = match.slots.flatMap((slot) => ids.get(`${match.generation} ${match.line} ${slot}`) ?? []);
+      if (found.length === 0) records.push({ job, match });
+      else contexts.add(match.context);
+      for (const part of found) {
+        const traits = selection.describe(part);
+        if (traits) parts.push(traits);
+        else if (everything.describe(part)) hidden++;
+      }
+    }
+  }
+  const isNew = ({ match }: RecordMatch) =>
+    match.raw !== undefined && !contexts.has(match.context) && contexts.add(match.context);
+  return { parts, records: records.filter(isNew), hidden };
+}

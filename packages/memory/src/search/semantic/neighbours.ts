@@ -1,0 +1,150 @@
+import { fuseRankings, parseQuery } from "@backtrail/ranking";
+import { createRedactor } from "@backtrail/redact";
+import { BacktrailError } from "@backtrail/schema";
+import { type Neighbour, SemanticError, type VectorFilter } from "@backtrail/semantic";
+import type { Matches, Selection } from "@backtrail/store";
+import type { View, Workspace } from "../../core/workspace.js";
+import type { Ranked } from "../candidate.js";
+import type { Ranking } from "../pick.js";
+import { filterFor, type Request } from "../request.js";
+import { asOurError, type Semantics, semanticsOf } from "./config.js";
+import { NO_SESSION, partOfPoint } from "./point-id.js";
+
+/** What the vector store found, or why it took no part. */
+export interface Neighbours {
+  notice?: string;
+  /** Merges them with the keyword ranking. */
+  rank?(view: View, selection: Selection, matches: Matches, keyword: Ranking): Ranking;
+}
+
+/** Leaves the rest of a second for starting, refreshing and the keyword search. */
+const DEADLINE_MS = 650;
+const NEIGHBOURS = 100;
+const LONGEST_QUESTION = 20_000;
+const RRF_K = 60;
+
+export async function findNeighbours(workspace: Workspace, request: Request): Promise<Neighbours> {
+  const { settings } = workspace;
+  if (!settings.config.embedder && request.mode === "hybrid")
+    return { notice: "No embedder is set, so this answers by keyword." };
+  try {
+    workspace.semantics ??= semanticsOf(settings);
+  } catch (error) {
+    // An agent's shell often lacks the user's keys.
+    if (!(error instanceof BacktrailError) || error.code !== "no_api_key") throw error;
+    return { notice: `This answers by keyword only. ${error.message}` };
+  }
+  const { semantics } = workspace;
+  const { filter, hasPartFilter } = workspace.read((view) => vectorFilterOf(view, request, semantics));
+  const question = questionOf(request.query);
+  if (question === null) return {};
+  const caller = request.options.signal;
+  const deadline = () => AbortSignal.any([AbortSignal.timeout(DEADLINE_MS), ...(caller ? [caller] : [])]);
+  try {
+    const early = semantics.isInProcess ? undefined : deadline();
+    const text = createRedactor(settings.config.redaction).redact(question);
+    const vector = await semantics.embedder.embedQuery(text, { signal: early ?? caller });
+    const signal = early ?? deadline();
+    const store = await semantics.openStore(vector.length, { signal });
+    const limit = Math.min(Math.max(NEIGHBOURS, request.limit), 2000) * (hasPartFilter ? 5 : 1);
+    const found = await store.query(vector, { limit, filter, signal });
+    if (found.length === 0 && (await store.count({ signal })) === 0) {
+      return { notice: "Nothing is embedded yet, so this answers by keyword. Run `backtrail embed`." };
+    }
+    return {
+      rank: (view, selection, matches, keyword) =>
+        fuse(request, semantics, resolve(view, selection, matches, found), keyword),
+    };
+  } catch (error) {
+    caller?.throwIfAborted();
+    const isLate = error instanceof Error && error.name === "TimeoutError";
+    if (!isLate && !(error instanceof SemanticError)) throw error;
+    const cause = isLate
+      ? `The embedder or vector store took over ${DEADLINE_MS} ms.`
+      : (asOurError(error) as Error).message;
+    return { notice: `This answers by keyword only. ${cause}` };
+  }
+}
+
+/** The query without its exclusions, whose meaning is the opposite of what is sought. Null when it has no words. */
+function questionOf(query: string): string | null {
+  const typed = query.slice(0, LONGEST_QUESTION);
+  const { clauses, excluded } = parseQuery(typed);
+  if (clauses.length === 0) return null;
+  const isExcluded = (chunk: string) => excluded.some(({ text }) => chunk.includes(text));
+  return typed.replace(/(?:^|\s)-(?:["“][^"“”]*["”]|\S+)/g, (chunk) => (isExcluded(chunk) ? "" : chunk));
+}
+
+/** The store knows sessions, kinds and times. What is finer than that is checked on its results. */
+function vectorFilterOf(
+  view: View,
+  request: Request,
+  { isShared }: Semantics,
+): { filter: VectorFilter; hasPartFilter: boolean } {
+  const filter = filterFor(view, request);
+  const { kinds, since, before, projects, directory, providers, sessionId, branch, intents, inView } = filter;
+  const namesSessions = [projects, directory, providers, sessionId, branch].some(
+    (each) => each !== undefined,
+  );
+  const selection = view.snapshot.select(filter);
+  // In a shared store, sessions that only other machines have would take the places of ours.
+  const sessionIds =
+    namesSessions || isShared
+      ? [
+          ...view.snapshot.sessions
+            .keys()
+            .flatMap((each) => (selection.reaches(each.id) ? each.sessionId : [])),
+          ...(sessionId === undefined ? [NO_SESSION] : []),
+        ]
+      : undefined;
+  const caller = inView?.fromTurn === 0 ? view.snapshot.sessions.get(inView.session)?.sessionId : undefined;
+  const excludeSessionIds = [...(filter.excludeSessionIds ?? []), ...(caller ? [caller] : [])];
+  return {
+    filter: { kinds, since, before, sessionIds, excludeSessionIds },
+    hasPartFilter: Boolean(branch || intents || inView?.fromTurn),
+  };
+}
+
+function resolve(view: View, selection: Selection, matches: Matches, found: readonly Neighbour[]): Ranked[] {
+  return found
+    .flatMap(({ id, score }): Ranked | [] => {
+      const part = partOfPoint(view, id);
+      const traits = part !== undefined && matches.permits(part) && selection.describe(part);
+      return traits ? { ...traits, score, explain: { similarity: score }, source: "semantic" } : [];
+    })
+    .sort((a, b) => Number(a.abandoned) - Number(b.abandoned));
+}
+
+function fuse(request: Request, { weight }: Semantics, similar: Ranked[], keyword: Ranking): Ranking {
+  const byWords = request.mode === "hybrid" ? keyword.top(NEIGHBOURS * 5) : [];
+  const wordRanks = new Map(byWords.map((each, index) => [each.part, index + 1]));
+  const vectorRanks = new Map(similar.map((each, index) => [each.part, index + 1]));
+  const traits = new Map([...similar, ...byWords].map((each) => [each.part, each]));
+  const share = (rank: number | undefined, weight: number) =>
+    rank === undefined ? 0 : weight / (RRF_K + rank);
+  const fused = fuseRankings([[...wordRanks.keys()], [...vectorRanks.keys()]], {
+    k: RRF_K,
+    weights: [1, weight],
+  }).flatMap(({ id, score }): Ranked | [] => {
+    const ranked = traits.get(id);
+    const explain = { keyword: share(wordRanks.get(id), 1), semantic: share(vectorRanks.get(id), weight) };
+    const source = !vectorRanks.has(id) ? "keyword" : wordRanks.has(id) ? "both" : "semantic";
+    return ranked ? { ...ranked, score, explain, source } : [];
+  });
+  if (request.rank.sort === "recent") fused.sort((a, b) => b.time - a.time);
+  if (request.mode === "semantic")
+    return { ...keyword, total: fused.length, top: (count) => fused.slice(0, count) };
+  const onlySimilar = fused.length - byWords.length;
+  return {
+    ...keyword,
+    total: keyword.total + onlySimilar,
+    top(count) {
+      if (count <= fused.length) return fused.slice(0, count);
+      const rest = keyword.top(count).flatMap((each, index): Ranked | [] => {
+        const score = share(index + 1, 1);
+        return traits.has(each.part) ? [] : { ...each, score, explain: { keyword: score, semantic: 0 } };
+      });
+      return [...fused, ...rest].slice(0, count);
+    },
+  };
+}

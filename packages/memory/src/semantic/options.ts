@@ -1,6 +1,0 @@
-import { type OptionsOf, toggle } from "@backtrail/schema/options";
-import type { TaskOptions } from "../refresh/options.js";
-
-export const embedOptions = { reset: toggle("Discard the stored vectors first, as after a change of model") };
-/** Options of `Memory.embed`. */
-export interface EmbedOptions extends TaskOptions, OptionsOf<typeof embedOptions> {}
