@@ -4,9 +4,9 @@ import { temporaryHome } from "@backtrail/testing/home";
 import { logged, repository } from "@backtrail/testing/hooks";
 import { claude, jsonl } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
+import { appendUnknown } from "../src/core/append-unknown.js";
 import { loadSettings } from "../src/core/settings.js";
 import { Workspace } from "../src/core/workspace.js";
-import { appendUnknown } from "../src/features/import/append-unknown.js";
 import { importResultSchema, logResultSchema } from "../src/schemas.js";
 
 /** Imports, and checks that a dry run foretells the result and that later runs add nothing. */

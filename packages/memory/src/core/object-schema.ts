@@ -8,3 +8,10 @@ export const marker = z.string();
 
 export const tokens = object({ input: z.number(), output: z.number() });
 export const counts = z.record(z.string(), z.number());
+
+/** A commit that a session made. */
+export const sessionCommitSchema = object({
+  sha: z.string(),
+  subject: z.string(),
+  branch: z.string().nullable(),
+});

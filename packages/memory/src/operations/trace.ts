@@ -1,8 +1,10 @@
 import { size } from "../core/text/format.js";
 import { exportOptions } from "../features/export/options.js";
+import { importSessionText } from "../features/export/text.js";
 import { handoffOptions, treeOptions } from "../features/lineage/options.js";
-import { diffText, importSessionText, restoreText, treeText } from "../features/lineage/text.js";
+import { diffText, treeText } from "../features/lineage/text.js";
 import { restoreOptions } from "../features/restore/options.js";
+import { restoreText } from "../features/restore/text.js";
 import { operation, reading, viewing } from "./operation.js";
 
 export const trace = {

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
+import type { Stream } from "../../read/streams.js";
 import type { Document } from "./document.js";
-import type { Stream } from "./streams.js";
 
 export const BUNDLE_FORMAT = "backtrail-session";
 export const BUNDLE_VERSION = 1;

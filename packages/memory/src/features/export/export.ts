@@ -1,9 +1,12 @@
 import { constants } from "node:buffer";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import { BacktrailError, RECALL_END, RECALL_START } from "@backtrail/schema";
+import { fileOf, formatOf, type OutputKind, writeOutput } from "../../core/output.js";
 import { quotableResult } from "../../core/parts/text.js";
+import { leaveTrail } from "../../core/trail.js";
 import type { Workspace } from "../../core/workspace.js";
 import { ancestorsOf, sessionNamed } from "../../read/sessions/family.js";
+import { damageIn, redacted, streamsOf } from "../../read/streams.js";
 import { BUNDLE_FORMAT, bundleOf } from "./bundle.js";
 import { type Document, documentOf } from "./document.js";
 import { htmlOf } from "./html.js";
@@ -11,10 +14,7 @@ import { inheritedOf } from "./inherited.js";
 import { markdownOf } from "./markdown.js";
 import { EXPORT_FORMATS, type ExportOptions } from "./options.js";
 import { outlineOf } from "./outline.js";
-import { fileOf, formatOf, type OutputKind, writeOutput } from "./output.js";
 import type { ExportResult } from "./schemas.js";
-import { damageIn, redacted, streamsOf } from "./streams.js";
-import { leaveTrail } from "./trail.js";
 
 /** One with text added at its end is the user's own. */
 const EXPORT: OutputKind = {

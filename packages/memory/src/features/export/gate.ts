@@ -5,9 +5,9 @@ import { expiredBefore } from "../../core/notes.js";
 import type { Settings } from "../../core/settings.js";
 import { textsOf } from "../../ingest/source-frames.js";
 import type { Tools } from "../../ingest/tools.js";
+import { type Chunk, contentOf, generationsOf, redacted, type Stream } from "../../read/streams.js";
 import { ForgetFilter, type FrameFilter } from "../forget/filter.js";
 import { placeOf } from "../restore/places.js";
-import { type Chunk, contentOf, generationsOf, redacted, type Stream } from "./streams.js";
 
 /** Holds an import to the rules that this machine's own transcripts meet. */
 export class Gate {

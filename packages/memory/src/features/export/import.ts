@@ -4,14 +4,14 @@ import { machineOf } from "@backtrail/schema/log";
 import { Archive } from "@backtrail/store";
 import type { Core } from "../../core/core.js";
 import type { TaskOptions } from "../../core/options/task.js";
+import { leaveTrail } from "../../core/trail.js";
 import type { Workspace } from "../../core/workspace.js";
 import { withWriterLock } from "../../ingest/refresh/lock.js";
 import { textsOf } from "../../ingest/source-frames.js";
+import { contentOf, generationsOf, redacted, type Stream, streamsOf } from "../../read/streams.js";
 import { Gate } from "./gate.js";
 import { readBundle } from "./read-bundle.js";
 import type { ImportSessionResult } from "./schemas.js";
-import { contentOf, generationsOf, redacted, type Stream, streamsOf } from "./streams.js";
-import { leaveTrail } from "./trail.js";
 
 export async function importSession(
   core: Core,

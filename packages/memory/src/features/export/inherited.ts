@@ -3,9 +3,9 @@ import type { SessionRecord, TurnRecord } from "@backtrail/store";
 import type { View } from "../../core/workspace.js";
 import { textsOf } from "../../ingest/source-frames.js";
 import { ancestorsOf } from "../../read/sessions/family.js";
+import { type Chunk, generationsOf, type Stream } from "../../read/streams.js";
 import { recordIdOf } from "../forget/traces.js";
 import type { Document } from "./document.js";
-import { type Chunk, generationsOf, type Stream } from "./streams.js";
 
 /**
  * Cuts the streams of a fork's ancestors down to what it inherited. Whoever is sent the fork must not get what

@@ -1,6 +1,6 @@
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import type MarkdownIt from "markdown-it";
-import { fenced, literal } from "./markdown-text.js";
+import { fenced, literal } from "../../core/text/markdown.js";
 import type { Outline, OutlineEntry } from "./outline.js";
 
 /** A fenced block, a code span or an escape, which all stay as they are; else the start of a tag or an image. */

@@ -1,10 +1,6 @@
 import { type OptionsOf, text, toggle } from "@backtrail/schema/options";
+import { outputOptions } from "../../core/options/output.js";
 import type { TaskOptions } from "../../core/options/task.js";
-
-export const outputOptions = {
-  output: text("file", "Write to this file"),
-  force: toggle("Replace the output file even if this command did not write it"),
-};
 
 export const EXPORT_FORMATS = ["md", "html", "json", "jsonl"] as const;
 

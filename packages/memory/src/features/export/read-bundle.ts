@@ -4,8 +4,8 @@ import { parseLine } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
 import * as z from "zod";
 import { textsOf } from "../../ingest/source-frames.js";
+import type { Stream } from "../../read/streams.js";
 import { BUNDLE_FORMAT, BUNDLE_VERSION, checksumOf } from "./bundle.js";
-import type { Stream } from "./streams.js";
 
 const LARGEST_UNCHECKED = 256 * 2 ** 20;
 

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { counts, marker, object, tokens } from "../../core/object-schema.js";
-import { sessionCommitSchema } from "../lineage/schemas.js";
+import { counts, marker, object, sessionCommitSchema, tokens } from "../../core/object-schema.js";
 
 const nullableText = z.string().nullable();
 

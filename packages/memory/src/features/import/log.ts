@@ -9,9 +9,9 @@ import { appendEvents, projectOf, readJsonLines } from "@backtrail/schema/log";
 import { directoryOf } from "../../core/options/filters.js";
 import type { Settings } from "../../core/settings.js";
 import type { Workspace } from "../../core/workspace.js";
+import { checkWritable } from "../../core/writable.js";
 import type { LogOptions } from "./options.js";
 import type { LogResult } from "./schemas.js";
-import { checkWritable } from "./writable.js";
 
 export async function log(workspace: Workspace, options: LogOptions): Promise<LogResult> {
   checkWritable(workspace);

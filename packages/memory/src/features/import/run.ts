@@ -3,10 +3,10 @@ import { join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { isLogHeader, readJsonLines } from "@backtrail/schema/log";
 import type { SessionRecord } from "@backtrail/store";
+import { appendUnknown, type ImportedEvent } from "../../core/append-unknown.js";
 import type { Core } from "../../core/core.js";
 import { directoryOf } from "../../core/options/filters.js";
 import { counted } from "../../core/text/format.js";
-import { appendUnknown, type ImportedEvent } from "./append-unknown.js";
 import type { ImportOptions } from "./options.js";
 import type { ImportResult } from "./schemas.js";
 

@@ -1,6 +1,6 @@
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import { counted, details, localTime, oneLine, shellWord } from "../../core/text/format.js";
-import { code, fenced, literal } from "../export/markdown-text.js";
+import { code, fenced, literal } from "../../core/text/markdown.js";
 import type { HandoffResult } from "./schemas.js";
 
 type Session = HandoffResult["sessions"][number];

@@ -1,12 +1,12 @@
 import { openTasksOf } from "@backtrail/activity";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
+import { fileOf, type OutputKind, writeOutput } from "../../core/output.js";
 import { quotableResult } from "../../core/parts/text.js";
 import { abridged } from "../../core/text/format.js";
 import type { View, Workspace } from "../../core/workspace.js";
 import { sessionNamed } from "../../read/sessions/family.js";
 import { Lifecycles } from "../../read/sessions/lifecycle.js";
 import { isoTime } from "../../read/sessions/sessions.js";
-import { fileOf, type OutputKind, writeOutput } from "../export/output.js";
 import { briefOf } from "./brief.js";
 import type { HandoffOptions } from "./options.js";
 import type { HandoffResult } from "./schemas.js";

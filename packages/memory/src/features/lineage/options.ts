@@ -1,6 +1,6 @@
 import { type OptionsOf, text } from "@backtrail/schema/options";
+import { outputOptions } from "../../core/options/output.js";
 import type { TaskOptions } from "../../core/options/task.js";
-import { outputOptions } from "../export/options.js";
 
 export const TREE_FORMATS = ["text", "json", "dot", "mermaid", "svg", "png"] as const;
 

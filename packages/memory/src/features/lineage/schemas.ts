@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { marker, object } from "../../core/object-schema.js";
+import { marker, object, sessionCommitSchema } from "../../core/object-schema.js";
 
 const nullableText = z.string().nullable();
 
@@ -62,9 +62,6 @@ export const treeResultSchema = object({
 export interface TreeResult extends z.infer<typeof treeResultSchema> {}
 
 const said = object({ turn: z.number(), text: z.string(), ref: z.string() });
-
-/** A commit that a session made. */
-export const sessionCommitSchema = object({ sha: z.string(), subject: z.string(), branch: nullableText });
 
 const work = object({
   /** What the user typed, without the turns that a rewind left behind. */

@@ -1,7 +1,5 @@
 import { counted, details, oneLine } from "../../core/text/format.js";
-import { type Display, PLAIN, quoted, recalled, step } from "../../core/text/passage.js";
-import type { ImportSessionResult } from "../export/schemas.js";
-import type { RestoreResult } from "../restore/schemas.js";
+import { type Display, PLAIN, quoted, recalled } from "../../core/text/passage.js";
 import { edgeLabel, nodeLabel } from "./labels.js";
 import type { DiffResult, TreeResult, Work } from "./schemas.js";
 
@@ -9,12 +7,6 @@ const COLOURS: Readonly<Record<string, "warning" | "match" | "accent">> = {
   new: "warning",
   active: "match",
   completed: "accent",
-};
-const IMPORT_OUTCOMES: Readonly<Record<string, string>> = {
-  present: "is already here",
-  forgotten: "was forgotten here, and stays out",
-  excluded: "is excluded by config.json",
-  expired: "is older than the age limit in config.json",
 };
 
 /** A tree as indented lines, between the recall markers. */
@@ -64,37 +56,4 @@ export function diffText({ shared, a, b }: DiffResult, display: Display): string
       ),
     ],
   });
-}
-
-export function importSessionText({ sessionId, sessions }: ImportSessionResult, display: Display): string {
-  const lines = sessions.map(
-    ({ sessionId: id, outcome, files }) =>
-      `${id === sessionId ? "Session" : "Its ancestor"} ${id} ${IMPORT_OUTCOMES[outcome] ?? `was imported (${counted(files, "file")})`}.`,
-  );
-  const outcome = sessions.find((each) => each.sessionId === sessionId)?.outcome;
-  const isHere = outcome === "imported" || outcome === "present";
-  return lines.join("\n") + (isHere ? step(display, "Read it", "context", sessionId) : "");
-}
-
-export function restoreText({
-  files,
-  masks,
-  droppedThinking,
-  droppedInstructions,
-  command,
-  sourceExists,
-}: RestoreResult): string {
-  const written = files.filter(({ status }) => status === "written");
-  return [
-    ...files.map(({ status, path }) => `${status === "written" ? "Wrote" : "Kept "} ${path}`),
-    written.length === 0 && sourceExists && "The client has every file already, so nothing was written.",
-    written.length > 0 && `${counted(masks, "mask")} in place of secrets.`,
-    droppedThinking > 0 &&
-      `Dropped ${counted(droppedThinking, "block")} of signed thinking that masking had altered.`,
-    droppedInstructions > 0 &&
-      `Dropped the system prompts and permissions of ${counted(droppedInstructions, "record")}, as the session was imported.`,
-    sourceExists && `Resume it: ${command}`,
-  ]
-    .filter(Boolean)
-    .join("\n");
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import type { Settings } from "../../core/settings.js";
-import type { Stream } from "../export/streams.js";
+import type { Stream } from "../../read/streams.js";
 import { claude } from "./clients/claude.js";
 import type { Client } from "./clients/client.js";
 import { codex } from "./clients/codex.js";

@@ -3,7 +3,7 @@ import { parseLine, readLines } from "@backtrail/adapters";
 import type { SessionRecord } from "@backtrail/store";
 import type { View } from "../../core/workspace.js";
 import { textsOf } from "../../ingest/source-frames.js";
-import { contentOf, generationsOf, type Stream } from "../export/streams.js";
+import { contentOf, generationsOf, type Stream } from "../../read/streams.js";
 import type { Changes, Client, Fields } from "./clients/client.js";
 import { clientOf, placeOf, presentAmong } from "./places.js";
 import { conversationOf, hasLost, isMessage, type Line, linesOf } from "./transcript.js";

@@ -7,7 +7,7 @@ import type { Settings } from "../../core/settings.js";
 import { shellWord } from "../../core/text/format.js";
 import type { View, Workspace } from "../../core/workspace.js";
 import { sessionNamed } from "../../read/sessions/family.js";
-import { type Stream, streamsOf } from "../export/streams.js";
+import { type Stream, streamsOf } from "../../read/streams.js";
 import { isRestorable, presentAmong, resumeArguments } from "./places.js";
 import { type PlannedFile, planFiles } from "./plan.js";
 import type { ResumeResult } from "./schemas.js";

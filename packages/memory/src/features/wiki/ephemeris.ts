@@ -7,7 +7,7 @@ import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
 import type { Settings } from "../../core/settings.js";
 import type { Workspace } from "../../core/workspace.js";
-import { checkWritable } from "../import/writable.js";
+import { checkWritable } from "../../core/writable.js";
 import { checkWikiSection, sourceSchema, withHome } from "./config.js";
 import { wikiPaths } from "./location.js";
 import { writeWiki } from "./open.js";

@@ -1,7 +1,7 @@
 import { type ClaudeMemData, type ClaudeMemRecord, readClaudeMem } from "@backtrail/adapters";
 import { openForeignDatabase } from "@backtrail/store/internal";
+import { appendUnknown, type ImportedEvent } from "../../../core/append-unknown.js";
 import type { Core } from "../../../core/core.js";
-import { appendUnknown, type ImportedEvent } from "../../import/append-unknown.js";
 import type { ImportOptions } from "../../import/options.js";
 import type { ImportResult } from "../../import/schemas.js";
 import { isoTime } from "../note.js";

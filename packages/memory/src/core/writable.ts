@@ -1,5 +1,5 @@
 import { BacktrailError } from "@backtrail/schema";
-import type { Workspace } from "../../core/workspace.js";
+import type { Workspace } from "./workspace.js";
 
 /** An ephemeral memory promises to write nothing. */
 export function checkWritable({ isInMemory, settings }: Workspace): void {

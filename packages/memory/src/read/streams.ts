@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import { Archive, type SessionKey, type StreamDescriptor } from "@backtrail/store";
-import type { View, Workspace } from "../../core/workspace.js";
-import { sourceFrames, textsOf } from "../../ingest/source-frames.js";
-import { ForgetFilter } from "../forget/filter.js";
+import type { View, Workspace } from "../core/workspace.js";
+import { ForgetFilter } from "../features/forget/filter.js";
+import { sourceFrames, textsOf } from "../ingest/source-frames.js";
 
 /** Whole lines of a transcript, or one state of a side file. */
 export interface Chunk {

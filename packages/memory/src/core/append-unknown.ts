@@ -1,7 +1,7 @@
 import { createRedactor } from "@backtrail/redact";
 import type { EventInput } from "@backtrail/schema";
 import { appendEvents, readEvents } from "@backtrail/schema/log";
-import type { Workspace } from "../../core/workspace.js";
+import type { Workspace } from "./workspace.js";
 import { checkWritable } from "./writable.js";
 
 /** An event whose id follows from its source, so that it is recognised when it is met again. */

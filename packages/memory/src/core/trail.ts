@@ -1,6 +1,6 @@
 import type { SessionKey } from "@backtrail/store";
-import type { Workspace } from "../../core/workspace.js";
-import { audit } from "../custody/audit.js";
+import { audit } from "../features/custody/audit.js";
+import type { Workspace } from "./workspace.js";
 
 /** Leaves an audit event. The work is done by then, so a log that cannot be written gives only a warning. */
 export function leaveTrail(
