@@ -2,11 +2,15 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
 
-/** Deep enough for `SearchResult.results.hits.outcome.status`. */
-const MOST_DEPTH = 4;
+/** Deep enough for `openMemory` and its `().search.().results.hits.ref`. */
+const MOST_DEPTH = 6;
 
-/** Each export of each published entry point, with the names of its members and of theirs. */
-export function exportsOf(root: string): Record<string, string[]> {
+/**
+ * The exports of the published entry points, each with the paths of its members. In a path, `(0)` is a
+ * function's first parameter and `()` is its result. Only the names that `namesIn` gives for a package's
+ * folder are followed, so the names of types and of files never matter.
+ */
+export function exportsOf(root: string, namesIn: (folder: string) => Set<string>): [string, string[]][] {
   const entries = readdirSync(join(root, "packages")).flatMap((folder) => {
     const manifest = JSON.parse(readFileSync(join(root, "packages", folder, "package.json"), "utf8"));
     return Object.entries(manifest.private ? {} : (manifest.exports ?? {}))
@@ -14,6 +18,7 @@ export function exportsOf(root: string): Record<string, string[]> {
       .map(([path, targets]) => ({
         name: manifest.name + path.slice(1),
         file: join(root, "packages", folder, targets["backtrail-source"]),
+        names: namesIn(folder),
       }));
   });
   const { options } = ts.convertCompilerOptionsFromJson(
@@ -25,50 +30,54 @@ export function exportsOf(root: string): Record<string, string[]> {
     options,
   );
   const checker = program.getTypeChecker();
-  const exported = entries.flatMap(({ name, file }) =>
-    checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file))).map((alias) => {
-      const symbol = alias.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(alias) : alias;
-      const type =
-        symbol.flags & ts.SymbolFlags.Type
-          ? checker.getDeclaredTypeOfSymbol(symbol)
-          : checker.getTypeOfSymbol(symbol);
-      return { name: `${name} ${alias.name}`, type };
-    }),
-  );
-  const named = new Set(exported.map(({ type }) => type));
 
   const isPublic = (member) =>
-    !/^(?:#|__[#@])/.test(member.name) &&
     !member.getJsDocTags().some((tag) => tag.name === "internal") &&
     !member.declarations?.every((each) => each.getSourceFile().fileName.includes("node_modules"));
-  function membersOf(type, depth): string[] {
-    // A type that is exported has a line of its own.
-    if (depth > MOST_DEPTH || (depth > 1 && named.has(type))) return [];
-    if (type.isUnion()) return type.types.flatMap((each) => membersOf(each, depth));
-    if (checker.isArrayType(type)) return membersOf(checker.getTypeArguments(type)[0], depth);
+  const parametersOf = (signature) =>
+    signature.parameters
+      .map((each) => checker.getTypeOfSymbol(each))
+      // The methods of `Memory` have their parameters as one tuple.
+      .flatMap((each) =>
+        checker.isTupleType(each) && signature.declaration?.parameters[0]?.dotDotDotToken
+          ? checker.getTypeArguments(each)
+          : each,
+      );
+
+  function pathsIn(type, names, depth): string[] {
+    if (depth > MOST_DEPTH) return [];
+    if (type.isUnion()) return type.types.flatMap((each) => pathsIn(each, names, depth));
+    if (checker.isArrayType(type) || /^(?:Promise|(?:Async)?(?:Generator|Iterable))$/.test(type.symbol?.name))
+      return pathsIn(checker.getTypeArguments(type)[0], names, depth);
     if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)) || checker.isTupleType(type))
       return [];
-    const parameters = type.getCallSignatures().flatMap((signature) =>
-      signature.parameters
-        .map((each) => checker.getTypeOfSymbol(each))
-        // The methods of `Memory` have their parameters as one tuple.
-        .flatMap((each) =>
-          checker.isTupleType(each) && signature.declaration?.parameters[0]?.dotDotDotToken
-            ? checker.getTypeArguments(each)
-            : each,
-        )
-        .flatMap((each, at) => within(`(${at})`, each, depth)),
-    );
+    const under = (step, inner) => pathsIn(inner, names, depth + 1).map((path) => `${step}.${path}`);
     return [
-      ...parameters,
+      ...type
+        .getCallSignatures()
+        .flatMap((signature) => [
+          ...parametersOf(signature).flatMap((each, at) => under(`(${at})`, each)),
+          ...under("()", signature.getReturnType()),
+        ]),
       ...type
         .getProperties()
-        .filter(isPublic)
-        .flatMap((each) => within(each.name, checker.getTypeOfSymbol(each), depth)),
+        .filter((member) => names.has(member.name) && isPublic(member))
+        .flatMap((member) => [member.name, ...under(member.name, checker.getTypeOfSymbol(member))]),
     ];
   }
-  function within(name, type, depth) {
-    return [name, ...membersOf(type, depth + 1).map((inner) => `${name}.${inner}`)];
-  }
-  return Object.fromEntries(exported.map(({ name, type }) => [name, membersOf(type, 1)]));
+
+  return entries.flatMap(({ name, file, names }) =>
+    checker
+      .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)))
+      .filter((alias) => names.has(alias.name))
+      .map((alias) => {
+        const symbol = alias.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(alias) : alias;
+        const type =
+          symbol.flags & ts.SymbolFlags.Type
+            ? checker.getDeclaredTypeOfSymbol(symbol)
+            : checker.getTypeOfSymbol(symbol);
+        // `openMemory` already lists the members of `Memory`.
+        return [`${name} ${alias.name}`, alias.name === "Memory" ? [] : pathsIn(type, names, 1)];
+      }),
+  );
 }
