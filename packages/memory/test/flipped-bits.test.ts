@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ArchiveFile } from "@backtrail/store/internal";
+import { ArchiveFile } from "@backtrail/archive";
 import { fileIn, twoMachines } from "@backtrail/testing/data-folder";
 import { temporaryHome } from "@backtrail/testing/home";
 import { sessionsWith } from "@backtrail/testing/results";

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Archive } from "@backtrail/store";
+import { Archive } from "@backtrail/archive";
 import { fixtures, temporaryHome } from "@backtrail/testing/home";
 import { addMessage, startOpenCode } from "@backtrail/testing/opencode-home";
 import { describe, expect, onTestFinished, test } from "vitest";

@@ -9,8 +9,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { ArchiveFile } from "@backtrail/archive";
 import { appendEvent } from "@backtrail/schema/log";
-import { ArchiveFile } from "@backtrail/store/internal";
 import {
   fileIn,
   filesWith,

@@ -1,8 +1,3 @@
-export type { Appender } from "./archive/appender.js";
-export { Archive, type SessionKey } from "./archive/archive.js";
-export type { FrameContent } from "./archive/data-frame.js";
-export type { DataDescriptor, StreamDescriptor } from "./archive/format.js";
-export type { Frame } from "./archive/read.js";
 export type { SessionFilter } from "./catalog/session-filter.js";
 export type { SessionCatalog, SessionQuery, SessionRecord, SessionSummary } from "./catalog/sessions.js";
 export type { PartRecord, TurnCatalog, TurnRecord } from "./catalog/turns.js";

@@ -17,7 +17,6 @@ export type {
 export { packDigest, type StoredDigest } from "./activity/packing.js";
 export type { ChangeSource, IndexPosition, StampedSession, StampedTurn } from "./activity/source.js";
 export type { ActivityWriter } from "./activity/writer.js";
-export { ArchiveFile, type StoredFrame } from "./archive/archive-file.js";
 export type { TurnWork, WorkCatalog } from "./catalog/work.js";
 export { type ActionRecord, EventCatalog, type EventQuery, type LoggedEvent } from "./events/catalog.js";
 export { DIFF_SHAPES } from "./events/identity.js";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ArchiveFile } from "@backtrail/store/internal";
+import { ArchiveFile } from "@backtrail/archive";
 import { filesIn, type Home, temporaryHome } from "./home.js";
 import type { Transcript } from "./transcripts.js";
 

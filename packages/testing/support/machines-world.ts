@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { ArchiveFile } from "@backtrail/archive";
 import { appendEvent } from "@backtrail/schema/log";
-import { ArchiveFile } from "@backtrail/store/internal";
 import fc from "fast-check";
 import { expect, vi } from "vitest";
 import { hashesOf } from "./data-folder.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Archive } from "@backtrail/store";
+import { Archive } from "@backtrail/archive";
 import { filesIn, type Home } from "./home.js";
 
 /** Every byte that Backtrail has written, and its archive decompressed, in lower case as the index has it. */

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { Archive } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import {
   type Config,
@@ -10,7 +11,6 @@ import {
   homeDirectory,
   loadConfig,
 } from "@backtrail/schema/log";
-import { Archive } from "@backtrail/store";
 import { statOf } from "../ingest/refresh/manifest.js";
 import { type Adapters, loadAdapters } from "./adapters/registry.js";
 

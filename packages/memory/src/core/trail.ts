@@ -1,4 +1,4 @@
-import type { SessionKey } from "@backtrail/store";
+import type { SessionKey } from "@backtrail/schema";
 import { audit } from "../features/custody/audit.js";
 import type { Workspace } from "./workspace.js";
 

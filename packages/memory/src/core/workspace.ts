@@ -1,5 +1,6 @@
+import { Archive } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
-import { Archive, failureOf, Index, type Snapshot } from "@backtrail/store";
+import { failureOf, Index, type Snapshot } from "@backtrail/store";
 import type { BorrowedLines } from "../ingest/job.js";
 import type { Semantics } from "../search/semantic/config.js";
 import { MachineLabels } from "./machine-labels.js";

@@ -1,6 +1,6 @@
 import type { TranscriptAdapter } from "@backtrail/adapters";
-import { BacktrailError } from "@backtrail/schema";
-import type { SessionKey, StreamDescriptor, StreamProgress } from "@backtrail/store";
+import { BacktrailError, type SessionKey, type StreamDescriptor } from "@backtrail/schema";
+import type { StreamProgress } from "@backtrail/store";
 import type { Step } from "./job.js";
 import { textsOf } from "./source-frames.js";
 import { StreamIndexer } from "./stream-indexer.js";

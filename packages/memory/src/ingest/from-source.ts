@@ -1,4 +1,5 @@
-import type { Appender, StreamDescriptor } from "@backtrail/store";
+import type { Appender } from "@backtrail/archive";
+import type { StreamDescriptor } from "@backtrail/schema";
 import type { FrameFilter } from "../features/forget/filter.js";
 import type { Source, Step } from "./job.js";
 import { type SourceFrame, sourceFrames } from "./source-frames.js";

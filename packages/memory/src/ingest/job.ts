@@ -1,6 +1,7 @@
 import type { SourceCursor, StreamIdentity } from "@backtrail/adapters";
+import type { SessionKey } from "@backtrail/schema";
 import type { Config } from "@backtrail/schema/log";
-import type { Batch, SessionKey, StreamProgress } from "@backtrail/store";
+import type { Batch, StreamProgress } from "@backtrail/store";
 
 /** A client's file that is new or has changed. */
 export interface Source {

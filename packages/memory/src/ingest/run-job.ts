@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { StreamDescriptor } from "@backtrail/store";
+import type { StreamDescriptor } from "@backtrail/schema";
 import { archivedMainLines, sourceLines } from "../features/forget/lines.js";
 import { catchUp, unreadStream } from "./from-archive.js";
 import { takeIn } from "./from-source.js";

@@ -5,8 +5,9 @@ import {
   type RecordParser,
   type TranscriptAdapter,
 } from "@backtrail/adapters";
+import type { DataDescriptor } from "@backtrail/archive";
 import { classifyIntent, cut } from "@backtrail/ranking";
-import { BatchBuilder, type DataDescriptor, type StreamProgress } from "@backtrail/store";
+import { BatchBuilder, type StreamProgress } from "@backtrail/store";
 import { headline, lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../core/parts/text.js";
 import { ActionFinder } from "./action-finder.js";
 import type { Step } from "./job.js";

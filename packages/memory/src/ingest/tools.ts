@@ -1,6 +1,8 @@
+import { Archive } from "@backtrail/archive";
 import { createRedactor, type Redactor } from "@backtrail/redact";
+import type { StreamDescriptor } from "@backtrail/schema";
 import { exclusionsOf, projectOf } from "@backtrail/schema/log";
-import { Archive, type StreamDescriptor, TermEncoder } from "@backtrail/store";
+import { TermEncoder } from "@backtrail/store";
 import { type Adapters, loadAdapters } from "../core/adapters/registry.js";
 import { ForgetFilter } from "../features/forget/filter.js";
 import type { IngestSetup } from "./job.js";

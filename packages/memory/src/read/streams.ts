@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
+import { Archive } from "@backtrail/archive";
 import { createRedactor, type Redactor } from "@backtrail/redact";
-import { Archive, type SessionKey, type StreamDescriptor } from "@backtrail/store";
+import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
 import type { View, Workspace } from "../core/workspace.js";
 import { ForgetFilter } from "../features/forget/filter.js";
 import { sourceFrames, textsOf } from "../ingest/source-frames.js";

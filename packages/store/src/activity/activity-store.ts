@@ -1,4 +1,4 @@
-import type { SessionKey } from "../archive/archive.js";
+import type { SessionKey } from "@backtrail/schema";
 import { conditionFor } from "../catalog/session-filter.js";
 import type { Database } from "../sqlite/database.js";
 import type { SqlValue } from "../sqlite/driver.js";

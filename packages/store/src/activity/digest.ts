@@ -1,6 +1,5 @@
 import type { Steps, TurnSummary } from "@backtrail/activity";
-import type { BacktrailEvent } from "@backtrail/schema";
-import type { SessionKey } from "../archive/archive.js";
+import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
 
 /** A turn in brief, with its place in its session. */
 export interface DigestedTurn extends TurnSummary {

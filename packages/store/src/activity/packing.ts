@@ -1,4 +1,3 @@
-import { zlib } from "../archive/zlib.js";
 import type { DigestedTurn, EventDigest } from "./digest.js";
 
 /** What the store keeps of a turn or an event. A turn's session is kept once, apart from it. */
@@ -7,12 +6,14 @@ export type StoredDigest = (DigestedTurn & { kind: "turn" }) | Omit<EventDigest,
 /** Compresses a digest, which is mostly refs that share their start. */
 export function packDigest(digest: StoredDigest): Uint8Array {
   // A copy, since a small buffer is a view of a larger one, all of which a thread would send.
-  return new Uint8Array(zlib().deflateRawSync(JSON.stringify(digest), { level: 1 }));
+  return new Uint8Array(
+    process.getBuiltinModule("node:zlib").deflateRawSync(JSON.stringify(digest), { level: 1 }),
+  );
 }
 
 export function unpackDigest(data: Uint8Array): StoredDigest {
   try {
-    return JSON.parse(zlib().inflateRawSync(data).toString());
+    return JSON.parse(process.getBuiltinModule("node:zlib").inflateRawSync(data).toString());
   } catch (cause) {
     throw new Error("A digest is corrupt.", { cause });
   }

@@ -1,5 +1,4 @@
-import type { BacktrailEvent } from "@backtrail/schema";
-import type { SessionKey } from "../archive/archive.js";
+import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
 import type { Database } from "../sqlite/database.js";
 import { readMeta } from "../tables/meta.js";
 

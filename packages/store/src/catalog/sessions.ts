@@ -1,5 +1,4 @@
-import type { ThreadFacts } from "@backtrail/schema";
-import type { SessionKey } from "../archive/archive.js";
+import type { SessionKey, ThreadFacts } from "@backtrail/schema";
 import { factsOf, loadSegments } from "../link/member.js";
 import type { Database } from "../sqlite/database.js";
 import type { StreamProgress } from "../write/batch.js";

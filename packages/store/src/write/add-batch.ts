@@ -1,5 +1,4 @@
-import type { ThreadFacts } from "@backtrail/schema";
-import type { SessionKey } from "../archive/archive.js";
+import type { SessionKey, ThreadFacts } from "@backtrail/schema";
 import type { Database } from "../sqlite/database.js";
 import { Flag, KINDS } from "../tables/kinds.js";
 import { dropFromRun, packKey, partsWhere } from "../tables/part-runs.js";

@@ -1,7 +1,12 @@
 import type { Intent } from "@backtrail/ranking";
-import type { EventInput, Part, ThreadFacts } from "@backtrail/schema";
-import type { SessionKey } from "../archive/archive.js";
-import type { DataDescriptor, StreamDescriptor } from "../archive/format.js";
+import type {
+  EventInput,
+  Part,
+  SessionKey,
+  SourceCursor,
+  StreamDescriptor,
+  ThreadFacts,
+} from "@backtrail/schema";
 import { ACTION_TYPES, identityOf } from "../events/identity.js";
 import { FIRST_TOOL_KIND, Flag, kindOf } from "../tables/kinds.js";
 import type { ModelCall } from "../tables/model-calls.js";
@@ -16,7 +21,7 @@ export interface StreamProgress {
   /** Where the last indexed frame ends. */
   archiveBytes: number;
   generation: number;
-  cursor: DataDescriptor["cursor"] | null;
+  cursor: SourceCursor | null;
   modifiedAt: number;
   /** The adapter's saved state. Null when it was not kept, and is to be had by reading the archive again. */
   parser: string | null;

@@ -1,5 +1,4 @@
-import type { BacktrailEvent } from "@backtrail/schema";
-import type { SessionKey } from "../archive/archive.js";
+import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
 import { findCounterparts } from "../events/counterparts.js";
 import { linkTouched } from "../link/link.js";
 import { readSegments } from "../postings/structure.js";

@@ -1,7 +1,8 @@
 import { parseLine, type StreamIdentity, type TranscriptAdapter } from "@backtrail/adapters";
+import type { Archive, FrameContent } from "@backtrail/archive";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { Part } from "@backtrail/schema";
-import type { Archive, FrameContent, PartRecord } from "@backtrail/store";
+import type { PartRecord } from "@backtrail/store";
 import { ForgetFilter } from "../../features/forget/filter.js";
 import type { BorrowedLines } from "../../ingest/job.js";
 import { type SourceFrame, sourceFrames } from "../../ingest/source-frames.js";

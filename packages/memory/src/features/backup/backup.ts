@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { ArchiveFile } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import { linkTarget, writeAtomicStream } from "@backtrail/schema/files";
-import { ArchiveFile } from "@backtrail/store/internal";
 import type { Settings } from "../../core/settings.js";
 import { counted } from "../../core/text/format.js";
 import type { Workspace } from "../../core/workspace.js";

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { Archive } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import { writeAtomic } from "@backtrail/schema/files";
-import { Archive } from "@backtrail/store";
 import { loadSettings } from "../../core/settings.js";
 import { counted } from "../../core/text/format.js";
 import { Workspace } from "../../core/workspace.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { discover, parseLine, type TranscriptSource } from "@backtrail/adapters";
-import type { Archive } from "@backtrail/store";
+import type { Archive } from "@backtrail/archive";
 import { openForeignDatabase } from "@backtrail/store/internal";
 import { missingSources, type Settings } from "../../core/settings.js";
 import { counted, localTime } from "../../core/text/format.js";

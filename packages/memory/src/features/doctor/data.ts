@@ -1,8 +1,8 @@
 import { accessSync, constants, lstatSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { ArchiveFile } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import { failureOf } from "@backtrail/store";
-import { ArchiveFile } from "@backtrail/store/internal";
 import { readNotes } from "../../core/notes.js";
 import type { Settings } from "../../core/settings.js";
 import { counted, localTime, shellWord, size } from "../../core/text/format.js";

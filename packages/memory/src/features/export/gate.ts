@@ -1,6 +1,6 @@
 import { parseLine } from "@backtrail/adapters";
 import { createRedactor, type Redactor } from "@backtrail/redact";
-import type { SessionKey } from "@backtrail/store";
+import type { SessionKey } from "@backtrail/schema";
 import { expiredBefore } from "../../core/notes.js";
 import type { Settings } from "../../core/settings.js";
 import { textsOf } from "../../ingest/source-frames.js";

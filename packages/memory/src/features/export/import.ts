@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
+import { Archive } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import { machineOf } from "@backtrail/schema/log";
-import { Archive } from "@backtrail/store";
 import type { Core } from "../../core/core.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import { leaveTrail } from "../../core/trail.js";

@@ -1,5 +1,6 @@
 import type { TranscriptAdapter } from "@backtrail/adapters";
-import type { Archive, SessionKey, StreamDescriptor } from "@backtrail/store";
+import type { Archive } from "@backtrail/archive";
+import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
 import type { TurnPosition } from "@backtrail/store/internal";
 import { frameLines, recordsOf } from "./lines.js";
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { StreamIdentity } from "@backtrail/adapters";
+import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
 import { type Tombstone, Tombstones } from "@backtrail/schema/log";
-import type { SessionKey, StreamDescriptor } from "@backtrail/store";
 import { loadedAdapter } from "../../core/adapters/registry.js";
 import type { Source } from "../../ingest/job.js";
 import { tracesOfRelatives, withoutCopies } from "./copies.js";

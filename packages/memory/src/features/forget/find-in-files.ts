@@ -1,8 +1,8 @@
 import { accessSync, closeSync, constants, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readLines } from "@backtrail/adapters";
+import { ArchiveFile } from "@backtrail/archive";
 import type { Tombstones } from "@backtrail/schema/log";
-import { ArchiveFile } from "@backtrail/store/internal";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Settings } from "../../core/settings.js";
 import { statOf } from "../../ingest/refresh/manifest.js";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { Archive } from "@backtrail/archive";
 import { createRedactor } from "@backtrail/redact";
 import { RECALL_START } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
-import { Archive } from "@backtrail/store";
 import type { Settings } from "../../core/settings.js";
 import { counted } from "../../core/text/format.js";
 import type { Workspace } from "../../core/workspace.js";

@@ -1,6 +1,6 @@
 import { parseLine, type TranscriptAdapter, type TranscriptRecord } from "@backtrail/adapters";
-import type { Archive, SessionKey } from "@backtrail/store";
-import type { StoredFrame } from "@backtrail/store/internal";
+import type { Archive, StoredFrame } from "@backtrail/archive";
+import type { SessionKey } from "@backtrail/schema";
 import type { Source } from "../../ingest/job.js";
 import { textsOf } from "../../ingest/source-frames.js";
 import { lineBatches } from "../../ingest/source-lines.js";

@@ -1,9 +1,9 @@
 // Rewrites the archive and the event logs. It knows nothing of the index, which the caller must discard first.
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { Archive, ArchiveFile } from "@backtrail/archive";
+import type { SessionKey } from "@backtrail/schema";
 import { DRAFT, removeFile, writeAtomic } from "@backtrail/schema/files";
-import { Archive, type SessionKey } from "@backtrail/store";
-import { ArchiveFile } from "@backtrail/store/internal";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Cleaner, ContentListener } from "../custody/cleaner.js";
 import { listFiles, readIfThere } from "../custody/files.js";

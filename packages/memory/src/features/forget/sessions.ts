@@ -1,5 +1,5 @@
+import { Archive } from "@backtrail/archive";
 import { type Env, readEvents } from "@backtrail/schema/log";
-import { Archive } from "@backtrail/store";
 import type { Workspace } from "../../core/workspace.js";
 import { titleOf } from "../../read/sessions/sessions.js";
 import { archivedSessions, type HeldSession, readSession, UNKNOWN } from "./archived-sessions.js";

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import type { ReadEvent, TranscriptAdapter } from "@backtrail/adapters";
+import { Archive } from "@backtrail/archive";
+import type { SessionKey } from "@backtrail/schema";
 import { writeAtomic } from "@backtrail/schema/files";
 import { machineOf, readEvents, type Tombstone, Tombstones } from "@backtrail/schema/log";
-import { Archive, type SessionKey } from "@backtrail/store";
 import type { Settings } from "../../core/settings.js";
 import { readIfThere } from "../custody/files.js";
 import { encodeLog, parseLog } from "../custody/logs.js";

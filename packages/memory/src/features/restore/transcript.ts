@@ -1,5 +1,5 @@
 import { parseLine, type TranscriptAdapter } from "@backtrail/adapters";
-import type { StreamDescriptor } from "@backtrail/store";
+import type { StreamDescriptor } from "@backtrail/schema";
 import type { Client, Fields } from "./clients/client.js";
 
 /** Thinking is not among them, since a restore may have to drop it. */

@@ -1,7 +1,6 @@
 import { dirname } from "node:path";
+import { Archive, ArchiveFile } from "@backtrail/archive";
 import { DRAFT } from "@backtrail/schema/files";
-import { Archive } from "@backtrail/store";
-import { ArchiveFile } from "@backtrail/store/internal";
 import { descriptorOf, spareName } from "./duplicates.js";
 import { soundPart } from "./inspect.js";
 import type { Intake } from "./intake.js";

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
-import { BacktrailError } from "@backtrail/schema";
-import type { StreamDescriptor } from "@backtrail/store";
-import type { ArchiveFile, StoredFrame } from "@backtrail/store/internal";
+import type { ArchiveFile, StoredFrame } from "@backtrail/archive";
+import { BacktrailError, type StreamDescriptor } from "@backtrail/schema";
 
 type DataFrame = Extract<StoredFrame, { type: "data" }>;
 

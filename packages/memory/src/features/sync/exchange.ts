@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
+import { ArchiveFile } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import type { ExclusionTest } from "@backtrail/schema/log";
-import { ArchiveFile } from "@backtrail/store/internal";
 import { MachineLabels } from "../../core/machine-labels.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Workspace } from "../../core/workspace.js";

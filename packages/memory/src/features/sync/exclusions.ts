@@ -1,8 +1,7 @@
 import { isAbsolute } from "node:path";
-import type { BacktrailEvent } from "@backtrail/schema";
+import { Archive, ArchiveFile } from "@backtrail/archive";
+import type { BacktrailEvent, StreamDescriptor } from "@backtrail/schema";
 import { type ExclusionTest, projectOf } from "@backtrail/schema/log";
-import { Archive, type StreamDescriptor } from "@backtrail/store";
-import { ArchiveFile } from "@backtrail/store/internal";
 import { isWithin } from "../custody/files.js";
 import { eventOf } from "../custody/logs.js";
 

@@ -1,9 +1,8 @@
 import { dirname } from "node:path";
 import { parseLine } from "@backtrail/adapters";
+import { Archive, ArchiveFile, type StoredFrame } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
-import { Archive } from "@backtrail/store";
-import { ArchiveFile, type StoredFrame } from "@backtrail/store/internal";
 import { encodeLog, parseLog } from "../custody/logs.js";
 import { parseTraces, TRACE_LOG } from "../forget/traces.js";
 import { kindOf } from "./names.js";

@@ -1,11 +1,11 @@
 import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { parseLine } from "@backtrail/adapters";
+import { Archive, ArchiveFile } from "@backtrail/archive";
 import { createRedactor } from "@backtrail/redact";
+import type { SessionKey } from "@backtrail/schema";
 import { writeAtomic } from "@backtrail/schema/files";
 import { machineOf } from "@backtrail/schema/log";
-import { Archive, type SessionKey } from "@backtrail/store";
-import { ArchiveFile } from "@backtrail/store/internal";
 import type { Workspace } from "../../core/workspace.js";
 import { Cleaner } from "../custody/cleaner.js";
 import { discardIndex, noteStale } from "../custody/derived.js";

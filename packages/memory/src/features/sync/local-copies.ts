@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Archive, ArchiveFile, type DataDescriptor } from "@backtrail/archive";
+import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
 import { moveFile, removeFile, removeTree } from "@backtrail/schema/files";
-import { Archive, type DataDescriptor, type SessionKey, type StreamDescriptor } from "@backtrail/store";
-import { ArchiveFile } from "@backtrail/store/internal";
 import { MachineLabels } from "../../core/machine-labels.js";
 import { listFiles } from "../custody/files.js";
 import { descriptorOf, duplicatesAmong, groupByStream, holdsAll } from "./duplicates.js";

@@ -1,5 +1,4 @@
-import type { DataDescriptor } from "@backtrail/store";
-import { ArchiveFile, type StoredFrame } from "@backtrail/store/internal";
+import { ArchiveFile, type DataDescriptor, type StoredFrame } from "@backtrail/archive";
 import { keyed, type Log } from "../custody/logs.js";
 import { holdsAll } from "./duplicates.js";
 

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { ArchiveFile } from "@backtrail/store/internal";
+import { ArchiveFile } from "@backtrail/archive";
 import { duplicatesAmong, holdsAll } from "./duplicates.js";
 import { inspect } from "./inspect.js";
 import type { SharedFolder } from "./shared-folder.js";

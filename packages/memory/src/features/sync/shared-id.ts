@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { ArchiveFile } from "@backtrail/archive";
 import { moveFile } from "@backtrail/schema/files";
 import { machineOf, renewMachine } from "@backtrail/schema/log";
-import { ArchiveFile } from "@backtrail/store/internal";
 import type { Settings } from "../../core/settings.js";
 import { AUDIT_LOG } from "../custody/audit.js";
 import { eventOf, parseLog } from "../custody/logs.js";

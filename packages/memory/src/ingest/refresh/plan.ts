@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isReadToEnd } from "@backtrail/adapters";
-import type { Archive, SessionKey, Snapshot, StreamProgress } from "@backtrail/store";
+import type { Archive } from "@backtrail/archive";
+import type { SessionKey } from "@backtrail/schema";
+import type { Snapshot, StreamProgress } from "@backtrail/store";
 import { openForeignDatabase } from "@backtrail/store/internal";
 import type { Settings } from "../../core/settings.js";
 import type { Job, Source } from "../job.js";

@@ -1,4 +1,5 @@
-import type { Archive, Index, IndexWriter } from "@backtrail/store";
+import type { Archive } from "@backtrail/archive";
+import type { Index, IndexWriter } from "@backtrail/store";
 import type { Adapters } from "../../core/adapters/registry.js";
 
 /**

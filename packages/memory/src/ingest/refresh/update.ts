@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
-import type { BacktrailEvent } from "@backtrail/schema";
+import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
 import { machineOf } from "@backtrail/schema/log";
-import type { Index, IndexWriter, SessionKey } from "@backtrail/store";
+import type { Index, IndexWriter } from "@backtrail/store";
 import { forgottenTurnsNote } from "@backtrail/store/internal";
 import { expiredBefore, fingerprintOf, type RefreshNotes, readNotes } from "../../core/notes.js";
 import type { TaskOptions } from "../../core/options/task.js";

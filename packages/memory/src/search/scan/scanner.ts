@@ -1,7 +1,7 @@
 import { parseLine } from "@backtrail/adapters";
+import { Archive } from "@backtrail/archive";
 import { createRedactor } from "@backtrail/redact";
 import { withoutRecall } from "@backtrail/schema";
-import { Archive } from "@backtrail/store";
 import { loadedAdapter } from "../../core/adapters/registry.js";
 import { decodeText } from "../../core/parts/reader.js";
 import { searchableText } from "../../core/parts/text.js";

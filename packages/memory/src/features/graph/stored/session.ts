@@ -1,5 +1,5 @@
 import type { Edge } from "@backtrail/causal-graph";
-import type { SessionKey } from "@backtrail/store";
+import type { SessionKey } from "@backtrail/schema";
 import type { ActivityStore, GraphWriter, TurnDigest } from "@backtrail/store/internal";
 import { type Note, type NoteStore, placeOf } from "../note.js";
 import { stableId } from "../observe/ids.js";

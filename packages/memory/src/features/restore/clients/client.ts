@@ -1,4 +1,4 @@
-import type { StreamDescriptor } from "@backtrail/store";
+import type { StreamDescriptor } from "@backtrail/schema";
 
 /** A line of a transcript, which may be changed in place. */
 export type Fields = Record<string, unknown>;

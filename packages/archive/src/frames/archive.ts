@@ -1,16 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
 import { removeTree } from "@backtrail/schema/files";
 import { Appender } from "./appender.js";
-import type { StreamDescriptor } from "./format.js";
 import { decodeName, encodeName } from "./names.js";
 import { type Frame, readFrames } from "./read.js";
-
-/** Names a session. Two providers could use one id. */
-export interface SessionKey {
-  provider: string;
-  sessionId: string;
-}
 
 const EXTENSION = ".bta";
 

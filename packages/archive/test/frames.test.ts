@@ -5,8 +5,8 @@ import { fileURLToPath } from "node:url";
 import { temporaryFolder } from "@backtrail/testing/temporary";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { joinRuns } from "../src/archive/base64-runs.js";
-import { compress, decompress } from "../src/archive/codecs.js";
+import { joinRuns } from "../src/frames/base64-runs.js";
+import { compress, decompress } from "../src/frames/codecs.js";
 import { Archive } from "../src/index.js";
 
 const session = { provider: "claude", sessionId: "s1" };

@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import type { StreamDescriptor } from "@backtrail/schema";
 import { type FrameContent, frameContent } from "./data-frame.js";
 import {
   checkFileHeader,
@@ -8,7 +9,6 @@ import {
   FRAME_HEADER_BYTES,
   FRAME_MAGIC,
   frameLength,
-  type StreamDescriptor,
 } from "./format.js";
 
 /** A stretch of an archive file, from `offset` up to `end`. */

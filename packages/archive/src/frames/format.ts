@@ -1,20 +1,5 @@
-import { BacktrailError } from "@backtrail/schema";
+import { BacktrailError, type SourceCursor, type StreamDescriptor } from "@backtrail/schema";
 import { isLaterVersion } from "@backtrail/schema/files";
-import { zlib } from "./zlib.js";
-
-/** What a stream's lines do not say. A later frame of this type replaces an earlier one. */
-export interface StreamDescriptor {
-  type: "stream";
-  provider: string;
-  sessionId: string;
-  role: string;
-  format: "lines" | "json" | "text" | "binary";
-  sourcePath: string;
-  /** Where the session ran, recorded while that folder still existed. Null until the transcript names it. */
-  origin: { cwd: string; root: string; project: string; projectId: string } | null;
-  /** It came from an export, and not from a client on this machine. */
-  imported?: boolean;
-}
 
 /** Describes a run of whole lines, or one snapshot of a document. */
 export interface DataDescriptor {
@@ -30,11 +15,13 @@ export interface DataDescriptor {
   modifiedAt: number;
   /** The version of the redaction rules that were applied. */
   redaction: string;
-  /** Where to go on reading the source, and a hash that shows whether it was rewritten. */
-  cursor: { offset: number; line: number; check: string };
+  cursor: SourceCursor;
   /** The numbers of lines that were too long to keep. Each is an empty line here. */
   oversized?: number[];
 }
+
+/** Loaded on first use, since a search that finds nothing needs none of it. */
+export const zlib = () => process.getBuiltinModule("node:zlib");
 
 const ARCHIVE_VERSION = 1;
 export const FILE_HEADER_BYTES = 12;

@@ -1,3 +1,4 @@
+import type { StreamDescriptor } from "@backtrail/schema";
 import { compress } from "./codecs.js";
 import { frameContent } from "./data-frame.js";
 import {
@@ -8,7 +9,6 @@ import {
   FILE_HEADER_BYTES,
   FRAME_HEADER_BYTES,
   revisionOf,
-  type StreamDescriptor,
 } from "./format.js";
 import { stretchesOf } from "./read.js";
 

@@ -9,6 +9,7 @@ import {
   writeSync,
 } from "node:fs";
 import { dirname } from "node:path";
+import type { StreamDescriptor } from "@backtrail/schema";
 import { compress } from "./codecs.js";
 import {
   checkFileHeader,
@@ -16,7 +17,6 @@ import {
   encodeFileHeader,
   encodeFrame,
   FILE_HEADER_BYTES,
-  type StreamDescriptor,
 } from "./format.js";
 
 /** Adds frames to one archive file. The caller holds the writer's lock. */

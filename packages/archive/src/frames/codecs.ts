@@ -1,8 +1,6 @@
 import { BacktrailError } from "@backtrail/schema";
-import { VarintReader, VarintWriter } from "../bytes/varint.js";
 import { type SplitContent, splitRuns } from "./base64-runs.js";
-import type { DataDescriptor } from "./format.js";
-import { zlib } from "./zlib.js";
+import { type DataDescriptor, zlib } from "./format.js";
 
 const SHORTEST_COMPRESSED = 256;
 const MAX_DECODED_BYTES = 512 * 2 ** 20;
@@ -12,11 +10,10 @@ export function compress(content: Uint8Array): { codec: string; payload: Uint8Ar
   if (content.length < SHORTEST_COMPRESSED) return { codec: "none", payload: content };
   const split = splitRuns(Buffer.from(content.buffer, content.byteOffset, content.length));
   if (!split) return { codec: "brotli", payload: toBrotli(content) };
-  const head = new VarintWriter();
-  for (const number of [split.binary.length, split.table.length / 3, ...split.table]) head.write(number);
+  const head = [split.binary.length, split.table.length / 3, ...split.table].flatMap((each) => varint(each));
   return {
     codec: "brotli+base64",
-    payload: Buffer.concat([head.finish(), split.binary, toBrotli(split.rest)]),
+    payload: Buffer.concat([Buffer.from(head), split.binary, toBrotli(split.rest)]),
   };
 }
 
@@ -37,16 +34,28 @@ export function decompress(
   if (codec !== "brotli+base64") {
     throw new BacktrailError("newer_format", `${path} uses the codec "${codec}". Upgrade Backtrail.`);
   }
-  const reader = new VarintReader(payload);
-  const binaryLength = reader.read();
+  let at = 0;
+  const readVarint = () => {
+    for (let value = 0; ; ) {
+      const byte = payload[at++] ?? 0;
+      value = value * 128 + (byte & 127);
+      if (byte < 128) return value;
+    }
+  };
+  const binaryLength = readVarint();
   const table: number[] = [];
-  for (let left = reader.read() * 3; left > 0; left--) table.push(reader.read());
-  const binary = reader.readBytes(binaryLength);
+  for (let left = readVarint() * 3; left > 0; left--) table.push(readVarint());
+  const binary = payload.subarray(at, at + binaryLength);
   return {
     table,
     binary,
-    rest: fromBrotli(payload.subarray(reader.at), sourceBytes - binaryLength, share, path),
+    rest: fromBrotli(payload.subarray(at + binaryLength), sourceBytes - binaryLength, share, path),
   };
+}
+
+/** Seven bits a byte, with the high bits first. Every byte but the last has its top bit set. */
+function varint(value: number, flag = 0): number[] {
+  return [...(value >= 128 ? varint(Math.floor(value / 128), 128) : []), flag | (value & 127)];
 }
 
 function toBrotli(content: Uint8Array): Buffer {
