@@ -73,7 +73,6 @@ describe("config.json", () => {
   test.each([
     { form: "CRLF", content: text.replaceAll("\n", "\r\n") },
     { form: "UTF-16", content: Buffer.from(`\ufeff${text}`, "utf16le") },
-    { form: "Windows-1252", content: Buffer.from(text, "latin1") },
     { form: "decomposed accents", content: text.normalize("NFD") },
   ])("holds when it is saved with $form", async ({ content }) => {
     const home = temporaryHome(
@@ -81,5 +80,11 @@ describe("config.json", () => {
       claude("shut", { cwd: "/work/secrét" }).turn("wombat"),
     );
     expect(await sessionsWith(await home.configure(content).refreshed(), "wombat")).toEqual(["open"]);
+  });
+
+  test("is refused in a code page, where an exclusion could be misread", async () => {
+    await expect(temporaryHome().configure(Buffer.from(text, "latin1")).open()).rejects.toThrow(
+      /not saved as UTF-8/,
+    );
   });
 });

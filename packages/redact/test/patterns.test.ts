@@ -47,8 +47,8 @@ test.each([
 ])("accepts %j", (pattern) => expect(using(pattern).redact("none")).toBe("none"));
 
 test("the version follows the patterns, not their order", () => {
-  expect(using().version).toBe("1");
-  expect(using("a", "b").version).toMatch(/^1\+[\da-f]{8}$/);
+  expect(using().version).toBe("2");
+  expect(using("a", "b").version).toMatch(/^2\+[\da-f]{8}$/);
   expect(using("a", "b").version).toBe(using("b", "a").version);
   expect(using("a", "b").version).not.toBe(using("a", "c").version);
 });
