@@ -4,6 +4,7 @@ export { eventSchemaFor, eventSchemas } from "./events/catalogue.js";
 export { type CreatedEvent, createEvent, type EventInput } from "./events/create.js";
 export { defineEventType, type EventOf, type EventType } from "./events/define.js";
 export { type BacktrailEvent, eventSchema } from "./events/envelope.js";
+export type { LoggedEvent } from "./events/logged.js";
 export { normalizeEvent } from "./events/normalize.js";
 export { eventText } from "./events/text.js";
 export { hash } from "./hash.js";

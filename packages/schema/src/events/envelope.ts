@@ -27,4 +27,4 @@ export const eventSchema = z.looseObject({
 });
 
 /** Something that happened: a hook's report, a note, or a line of another tool's log. */
-export type BacktrailEvent = z.infer<typeof eventSchema>;
+export interface BacktrailEvent extends z.infer<typeof eventSchema> {}

@@ -1,8 +1,8 @@
 import { createReadStream, type Dirent, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BacktrailError } from "../error.js";
-import type { BacktrailEvent } from "../events/envelope.js";
 import { EVENT_FORMAT, isLogHeader } from "../events/header.js";
+import type { LoggedEvent } from "../events/logged.js";
 import { normalizeEvent } from "../events/normalize.js";
 import { isLaterVersion } from "../files/version.js";
 import type { LogOptions } from "./append.js";
@@ -22,7 +22,7 @@ export interface ReadEventsOptions extends LogOptions {
  *
  * @throws `BacktrailError` `newer_format` for a file whose header is of a later release.
  */
-export async function* readEvents({ env, onSkip }: ReadEventsOptions): AsyncGenerator<BacktrailEvent> {
+export async function* readEvents({ env, onSkip }: ReadEventsOptions): AsyncGenerator<LoggedEvent> {
   for (const file of logFiles(join(dataDirectory(env), "events")).sort()) {
     for await (const lines of readJsonLines(createReadStream(file))) {
       for (const { number, value } of lines) {

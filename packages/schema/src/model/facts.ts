@@ -48,4 +48,4 @@ export const threadFactsSchema = z
   })
   .partial();
 /** What a transcript says of a session or sub-agent as a whole. Every field is optional. */
-export type ThreadFacts = z.infer<typeof threadFactsSchema>;
+export interface ThreadFacts extends z.infer<typeof threadFactsSchema> {}

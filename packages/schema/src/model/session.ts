@@ -20,7 +20,7 @@ export const turnSchema = z.object({
   parts: z.array(partSchema),
 });
 /** A prompt and everything up to the next one. */
-export type Turn = z.infer<typeof turnSchema>;
+export interface Turn extends z.infer<typeof turnSchema> {}
 
 /** One conversation in no provider's format. A fork includes whatever history its files copied. */
 export const sessionSchema = z.object({
@@ -36,4 +36,4 @@ export const sessionSchema = z.object({
   skipped: z.record(z.string(), z.number()),
 });
 /** One conversation in no provider's format. A fork includes whatever history its files copied. */
-export type Session = z.infer<typeof sessionSchema>;
+export interface Session extends z.infer<typeof sessionSchema> {}

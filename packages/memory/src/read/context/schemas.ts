@@ -1,4 +1,4 @@
-import { eventSchema } from "@backtrail/schema";
+import { eventSchema, type LoggedEvent } from "@backtrail/schema";
 import * as z from "zod";
 import { marker, object, tokens } from "../../core/object-schema.js";
 
@@ -161,7 +161,9 @@ export interface AgentContext extends z.infer<typeof agentContextSchema> {}
 /** What an event's ref opens. A wiki page opens as an event of type `wiki_page`. */
 export const eventContextSchema = object({ marker, event: eventSchema });
 /** What an event's ref opens. A wiki page opens as an event of type `wiki_page`. */
-export interface EventContext extends z.infer<typeof eventContextSchema> {}
+export interface EventContext extends z.infer<typeof eventContextSchema> {
+  event: LoggedEvent;
+}
 
 /** What `Memory.context` returns. `turns`, `contentBlocks`, `overview` or `event` shows which it is. */
 export const contextResultSchema = z.union([

@@ -1,9 +1,9 @@
-import { type BacktrailEvent, eventSchema } from "@backtrail/schema";
+import { eventSchema, type LoggedEvent } from "@backtrail/schema";
 import * as z from "zod";
 import { marker, object } from "../../core/object-schema.js";
 
 /** One event, with what its session and its transcript add. */
-export type TimelineEvent = BacktrailEvent & {
+export type TimelineEvent = LoggedEvent & {
   /** Shows that this is Backtrail's own output. */
   marker: string;
   /** From 0 to 1. */
