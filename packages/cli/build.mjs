@@ -41,7 +41,8 @@ const withoutOtherCommands = {
     bundler.onResolve({ filter: /^[.@]/ }, ({ path, importer, kind }) => {
       if (/operations[/\\]table\.ts$/.test(importer) && path !== "./find.js")
         return { path: join(dirname(importer), path.replace(/js$/, "ts")), namespace: "emptied" };
-      return kind === "dynamic-import" && /(?:commands[/\\][\w-]+|search[/\\]annotate)\.ts$/.test(importer)
+      return kind === "dynamic-import" &&
+        (/commands[/\\][\w-]+\.ts$/.test(importer) || path.endsWith("/hit-outcomes.js"))
         ? { path, external: true }
         : undefined;
     });

@@ -5,8 +5,10 @@ import { checkOptions, type OptionsOf, other, toggle } from "@backtrail/schema/o
 import type { TaskOptions } from "./core/options/task.js";
 import type { RefreshResult } from "./core/refresh-schemas.js";
 import { areOutdated, loadSettings, missingSources } from "./core/settings.js";
+import type { Depth } from "./core/workspace.js";
 import { Workspace } from "./core/workspace.js";
-import { type Depth, refresh } from "./ingest/refresh/refresh.js";
+import { refresh } from "./ingest/refresh/refresh.js";
+import { REFRESH_STEPS } from "./operations/assembly.js";
 import { type Call, dispatcherOf, type Reply } from "./operations/dispatch.js";
 import type { MethodOf, Operation } from "./operations/operation.js";
 import { OPERATIONS, type OperationName, type Operations } from "./operations/table.js";
@@ -79,7 +81,7 @@ export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
   checkOptions("openMemory", memoryOptions, options);
   const { env = process.env, ephemeral = false, adapters = [] } = options;
   const modules = adapters.map((path) => resolve(path));
-  const workspace = new Workspace(await loadSettings({ ...env }, modules), ephemeral);
+  const workspace = new Workspace(await loadSettings({ ...env }, modules), ephemeral, REFRESH_STEPS);
   let writing: Promise<unknown> = Promise.resolve();
 
   function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {

@@ -3,13 +3,18 @@ import { BacktrailError } from "@backtrail/schema";
 import { loadAdapters } from "./core/adapters/registry.js";
 import { loadSettings } from "./core/settings.js";
 import { Workspace } from "./core/workspace.js";
+import type { IngestTask } from "./ingest/job.js";
 import { runJob } from "./ingest/run-job.js";
 import { createTools } from "./ingest/tools.js";
 import { type Assignment, Counter, MAX_BACKLOG, type Message } from "./ingest/workers/protocol.js";
-import { digestSession } from "./read/digests/session.js";
+import { type DigestTask, digestSession } from "./read/digests/session.js";
+import type { ScanTask } from "./search/scan/job.js";
 import { createScanner } from "./search/scan/scanner.js";
 
-const { assignment, counters } = workerData as { assignment: Assignment; counters: Int32Array };
+const { assignment, counters } = workerData as {
+  assignment: Assignment<IngestTask> | Assignment<ScanTask> | Assignment<DigestTask>;
+  counters: Int32Array;
+};
 
 const MIN_BACKLOG = 3000;
 const LOOK_AHEAD = 1000;
@@ -29,11 +34,7 @@ function post(message: Message, transfer: ArrayBuffer[] = []): void {
 }
 
 /** @param limit - The backlog, in kilobytes, beyond which to pause. */
-function report(
-  report: Extract<Message, { type: "report" }>["report"],
-  buffers: ArrayBuffer[] = [],
-  limit = MAX_BACKLOG,
-): void {
+function report(report: unknown, buffers: ArrayBuffer[] = [], limit = MAX_BACKLOG): void {
   const kilobytes = Math.ceil(buffers.reduce((sum, buffer) => sum + buffer.byteLength, 1) / 1024);
   Atomics.add(counters, Counter.backlog, kilobytes);
   post({ type: "report", report, kilobytes }, buffers);

@@ -1,7 +1,6 @@
-import type { Depth } from "../ingest/refresh/refresh.js";
 import type { TaskOptions } from "./options/task.js";
 import type { RefreshResult } from "./refresh-schemas.js";
-import type { Workspace } from "./workspace.js";
+import type { Depth, Workspace } from "./workspace.js";
 
 /** What each feature builds its methods on. */
 export interface Core {

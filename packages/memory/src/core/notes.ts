@@ -1,6 +1,9 @@
+import type { SourceCursor } from "@backtrail/adapters";
 import type { Snapshot } from "@backtrail/store";
-import type { EventCursors } from "../ingest/refresh/event-logs.js";
 import type { Settings } from "./settings.js";
+
+/** How far each log has been read, by path. */
+export type EventCursors = Record<string, SourceCursor>;
 
 /** What refreshes remember in the index, beside the manifest. Times are epoch milliseconds. */
 export interface RefreshNotes {

@@ -11,8 +11,9 @@ import {
   homeDirectory,
   loadConfig,
 } from "@backtrail/schema/log";
-import { statOf } from "../ingest/refresh/manifest.js";
-import { type Adapters, loadAdapters } from "./adapters/registry.js";
+import type { Adapters } from "./adapters/modules.js";
+import { loadAdapters } from "./adapters/registry.js";
+import { statOf } from "./stat.js";
 
 /** A folder that is watched for history. */
 export interface Root {

@@ -1,13 +1,30 @@
 import { Archive } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import { failureOf, Index, type Snapshot } from "@backtrail/store";
-import type { BorrowedLines } from "../ingest/job.js";
-import type { Semantics } from "../search/semantic/config.js";
 import { MachineLabels } from "./machine-labels.js";
 import { fingerprintOf, readNotes } from "./notes.js";
+import type { TaskOptions } from "./options/task.js";
 import { PartReader } from "./parts/reader.js";
+import type { BorrowedLines } from "./parts/source.js";
 import type { RefreshResult } from "./refresh-schemas.js";
 import type { Settings } from "./settings.js";
+
+/**
+ * - `quick` trusts the manifest, and gives way to another writer.
+ * - `thorough` looks at every source and archive file, and waits its turn.
+ * - `rebuild` also starts from an empty index.
+ * - `repair` is a rebuild that nobody asked for. Where nothing can be written, it is done in memory.
+ */
+export type Depth = "quick" | "thorough" | "rebuild" | "repair";
+
+/** Work that a feature adds to a refresh. It runs under the writer's lock, before or after the index is updated. */
+export interface RefreshStep {
+  when: "before" | "after";
+  /** Whether it has work although no source has changed. Every refresh asks, so it must be cheap. */
+  isDue?(workspace: Workspace, depth: Depth): boolean;
+  /** Returns its warnings. */
+  run(workspace: Workspace, depth: Depth, task: TaskOptions): Promise<string[]>;
+}
 
 /** One consistent view of history. */
 export interface View {
@@ -23,8 +40,7 @@ export class Workspace {
   readonly borrowed = new Map<string, BorrowedLines[]>();
   /** How the latest refresh ended. */
   status: RefreshResult["status"] | null = null;
-  /** Kept, since a model in this process takes long to load. */
-  semantics: Semantics | undefined;
+  readonly refreshSteps: readonly RefreshStep[];
   #settings: Settings;
   #index: Index | null = null;
   /** The index that is known to hold nothing which the settings exclude. */
@@ -32,7 +48,8 @@ export class Workspace {
   #isInMemory: boolean;
   #isClosed = false;
 
-  constructor(settings: Settings, isInMemory: boolean) {
+  constructor(settings: Settings, isInMemory: boolean, refreshSteps: readonly RefreshStep[] = []) {
+    this.refreshSteps = refreshSteps;
     this.#settings = settings;
     this.#isInMemory = isInMemory;
   }
@@ -45,7 +62,6 @@ export class Workspace {
   adopt(settings: Settings): void {
     this.#settings = settings;
     this.#checked = null;
-    this.semantics = undefined;
   }
 
   /** Nothing is written: the index lives in memory, and text is read from the clients' own files. */

@@ -1,8 +1,9 @@
 import type { Appender } from "@backtrail/archive";
 import type { StreamDescriptor } from "@backtrail/schema";
+import type { Source } from "../core/parts/source.js";
+import { type SourceFrame, sourceFrames } from "../core/parts/source-frames.js";
 import type { FrameFilter } from "../features/forget/filter.js";
-import type { Source, Step } from "./job.js";
-import { type SourceFrame, sourceFrames } from "./source-frames.js";
+import type { Step } from "./job.js";
 import type { StreamIndexer } from "./stream-indexer.js";
 import type { Tools } from "./tools.js";
 

@@ -1,17 +1,7 @@
-import type { SourceCursor, StreamIdentity } from "@backtrail/adapters";
 import type { SessionKey } from "@backtrail/schema";
 import type { Config } from "@backtrail/schema/log";
 import type { Batch, StreamProgress } from "@backtrail/store";
-
-/** A client's file that is new or has changed. */
-export interface Source {
-  path: string;
-  stream: StreamIdentity;
-  /** Needed for a stream that its adapter assembles. */
-  provider?: string;
-  size: number;
-  modifiedAt: number;
-}
+import type { BorrowedLines, Source } from "../core/parts/source.js";
 
 /** All that there is to do for one session. It is plain data, so it can cross between threads. */
 export interface Job extends SessionKey {
@@ -41,15 +31,6 @@ export interface IngestSetup {
   withheld: readonly string[];
 }
 
-/** Lines that were indexed without being archived, and how to read them again. */
-export interface BorrowedLines {
-  file: string;
-  frame: number;
-  generation: number;
-  source: Source;
-  cursor: SourceCursor | null;
-}
-
 /**
  * Why a whole file was left out. An `unreadable` or `deferred` one is tried again by the next refresh. An `orphan`
  * is a side file that waits for its transcript, which alone can tell whether it is excluded.
@@ -65,3 +46,5 @@ export type Step =
   /** The archive has less of the session than the index does, as after a power cut. */
   | { type: "lost"; session: SessionKey }
   | { type: "done" };
+
+export type IngestTask = { name: "ingest"; setup: IngestSetup; job: Job; report: Step };

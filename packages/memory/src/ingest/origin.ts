@@ -1,7 +1,8 @@
 import { parseLine, type ReadEvent, type TranscriptAdapter } from "@backtrail/adapters";
 import type { ThreadFacts } from "@backtrail/schema";
-import type { Job, Source } from "./job.js";
-import { MAX_DOCUMENT_BYTES, sourceFrames } from "./source-frames.js";
+import type { Source } from "../core/parts/source.js";
+import { MAX_DOCUMENT_BYTES, sourceFrames } from "../core/parts/source-frames.js";
+import type { Job } from "./job.js";
 import type { Origin, Tools } from "./tools.js";
 
 /** Where a session ran. It must be known before any of the session is written, since it may be excluded. */

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import type { StreamDescriptor } from "@backtrail/schema";
+import type { Source } from "../core/parts/source.js";
+import { MAX_DOCUMENT_BYTES } from "../core/parts/source-frames.js";
 import { archivedMainLines, sourceLines } from "../features/forget/lines.js";
 import { catchUp, unreadStream } from "./from-archive.js";
 import { takeIn } from "./from-source.js";
-import type { Job, Outcome, Source, Step } from "./job.js";
+import type { Job, Outcome, Step } from "./job.js";
 import { findOrigin } from "./origin.js";
-import { MAX_DOCUMENT_BYTES } from "./source-frames.js";
 import { StreamIndexer } from "./stream-indexer.js";
 import type { Tools } from "./tools.js";
 

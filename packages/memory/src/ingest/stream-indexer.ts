@@ -8,10 +8,10 @@ import {
 import type { DataDescriptor } from "@backtrail/archive";
 import { classifyIntent, cut } from "@backtrail/ranking";
 import { BatchBuilder, type StreamProgress } from "@backtrail/store";
+import { textsOf } from "../core/parts/source-frames.js";
 import { headline, lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../core/parts/text.js";
 import { ActionFinder } from "./action-finder.js";
 import type { Step } from "./job.js";
-import { textsOf } from "./source-frames.js";
 import type { Tools } from "./tools.js";
 
 /** Source bytes in one batch. It bounds memory, however large the file. */

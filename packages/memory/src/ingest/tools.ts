@@ -3,7 +3,8 @@ import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { StreamDescriptor } from "@backtrail/schema";
 import { exclusionsOf, projectOf } from "@backtrail/schema/log";
 import { TermEncoder } from "@backtrail/store";
-import { type Adapters, loadAdapters } from "../core/adapters/registry.js";
+import type { Adapters } from "../core/adapters/modules.js";
+import { loadAdapters } from "../core/adapters/registry.js";
 import { ForgetFilter } from "../features/forget/filter.js";
 import type { IngestSetup } from "./job.js";
 

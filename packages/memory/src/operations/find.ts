@@ -1,4 +1,5 @@
 // The CLI's build makes a smaller program for this family, since agents wait for it in the middle of their work.
+
 import { parseWikiRef } from "@backtrail/schema";
 import type { Core } from "../core/core.js";
 import type { TaskOptions } from "../core/options/task.js";
@@ -12,10 +13,11 @@ import { contextPassage } from "../read/context/text.js";
 import { type SessionsOptions, sessionsOptions } from "../read/sessions/options.js";
 import { listSessions } from "../read/sessions/sessions.js";
 import { sessionsText } from "../read/sessions/text.js";
-import { annotate } from "../search/annotate.js";
+import { annotate } from "../search/annotator.js";
 import { type SearchOptions, searchOptions } from "../search/options.js";
 import { search } from "../search/search.js";
 import { searchText } from "../search/text.js";
+import { ANNOTATORS, RETRIEVERS } from "./assembly.js";
 import { operation, reading, viewing } from "./operation.js";
 
 export const find = {
@@ -26,7 +28,7 @@ export const find = {
   /** Finds the places that best match a query. Any string is one. */
   search: operation(
     async () => async (core: Core, query: string, options: SearchOptions) =>
-      annotate(core, await search(await core.readable(), query, options), options),
+      annotate(core, ANNOTATORS, await search(await core.readable(), RETRIEVERS, query, options), options),
     {
       effect: "reads",
       summary: 'Search all history: words, "phrases", prefix* and -excluded',

@@ -1,11 +1,17 @@
 import type { Core } from "../core/core.js";
-import { focusOptions, investigateOptions, wrapupOptions } from "../features/focus/options.js";
+import {
+  focusOptions,
+  type InvestigateOptions,
+  investigateOptions,
+  wrapupOptions,
+} from "../features/focus/options.js";
 import { investigateText, wrapupText } from "../features/focus/text.js";
 import { listEvents } from "../read/events/list.js";
 import { type EventsOptions, eventsOptions } from "../read/events/options.js";
 import { eventsText } from "../read/events/text.js";
 import { archiveOptions, tagOptions } from "../read/sessions/options.js";
 import { marksText } from "../read/sessions/text.js";
+import { quietSearch } from "./assembly.js";
 import { operation, viewing } from "./operation.js";
 
 export const track = {
@@ -52,18 +58,27 @@ export const track = {
    * Recalls diagnoses of similar symptoms. With `cause`, `mechanism` and `disproof`, which go together, it logs a
    * hypothesis, and with `resolve` and `outcome` it closes one.
    */
-  investigate: operation(async () => (await import("../features/focus/investigate.js")).investigate, {
-    effect: "reads",
-    summary: "Recall similar diagnoses, log a hypothesis, or record its outcome",
-    examples: [
-      'investigate "totals are off by a cent"',
-      'investigate "totals are off by a cent" --cause "lines are rounded" --mechanism "errors add up" --disproof "one line is off too"',
-      'investigate --resolve evt-k3v9 --outcome confirmed --evidence "rounding once mends it"',
-    ],
-    operands: [{ name: "symptom", kind: "words", isOptional: true, mayBeBlank: true }],
-    options: investigateOptions,
-    text: investigateText,
-  }),
+  investigate: operation(
+    async () => async (core: Core, symptom: string | undefined, options: InvestigateOptions) =>
+      (await import("../features/focus/investigate.js")).investigate(
+        core,
+        quietSearch(core.workspace),
+        symptom,
+        options,
+      ),
+    {
+      effect: "reads",
+      summary: "Recall similar diagnoses, log a hypothesis, or record its outcome",
+      examples: [
+        'investigate "totals are off by a cent"',
+        'investigate "totals are off by a cent" --cause "lines are rounded" --mechanism "errors add up" --disproof "one line is off too"',
+        'investigate --resolve evt-k3v9 --outcome confirmed --evidence "rounding once mends it"',
+      ],
+      operands: [{ name: "symptom", kind: "words", isOptional: true, mayBeBlank: true }],
+      options: investigateOptions,
+      text: investigateText,
+    },
+  ),
   /** Adds tags to a session, or with `remove` takes them off. */
   tag: operation(async () => (await import("../read/sessions/marks.js")).tag, {
     effect: "extends",

@@ -1,4 +1,5 @@
 // After a kill at any point of one of these, the same call again ends as a clean one would have.
+
 import type { Core } from "../core/core.js";
 import type { TaskOptions } from "../core/options/task.js";
 import type { IndexResult, RebuildResult } from "../core/refresh-schemas.js";
@@ -13,13 +14,20 @@ import {
 } from "../features/custody/options.js";
 import { backupText, doctorText, forgetText, redactText, syncText } from "../features/custody/text.js";
 import { type EmbedOptions, embedOptions } from "../features/embed/options.js";
-import { evalOptions } from "../features/eval/options.js";
+import { type EvalOptions, evalOptions } from "../features/eval/options.js";
 import { evalText } from "../features/eval/text.js";
+import { indexStats } from "../features/stats/index-stats.js";
 import { statsText } from "../features/stats/index-text.js";
-import { indexStats } from "../ingest/refresh/stats.js";
+import { quietSearch } from "./assembly.js";
 import { inTurn, operation, reading } from "./operation.js";
 
 const stats = reading((workspace) => workspace.read((view) => indexStats(view, workspace.isInMemory)));
+
+/** What `upkeep` does after its refresh. */
+const UPKEEP_STEPS: readonly ((core: Core) => Promise<void>)[] = [
+  async (core) => (await import("../features/graph/upkeep.js")).keepGraphCurrent(core),
+  async ({ workspace }) => (await import("../features/wiki/update.js")).updateWiki(workspace),
+];
 
 export const upkeep = {
   /** Checks the clients, the hooks and the data folder, and changes nothing. */
@@ -124,12 +132,20 @@ export const upkeep = {
     },
   ),
   /** What hooks run in the background: a refresh, and then an update of the graphs and the wiki where they exist. */
-  upkeep: operation(async () => (await import("../features/focus/upkeep.js")).upkeep, {
-    effect: "writes",
-    summary: "Refresh, and update the graphs and the wiki (hooks run this)",
-    examples: ["upkeep"],
-    text: ({ status }) => (status === "busy" ? "Another process is at it." : "Up to date."),
-  }),
+  upkeep: operation(
+    async () => async (core: Core, options: TaskOptions) => {
+      const result = await core.write("quick", options, true);
+      // The process that holds the lock goes on to do this.
+      if (result.status !== "busy") for (const step of UPKEEP_STEPS) await step(core);
+      return result;
+    },
+    {
+      effect: "writes",
+      summary: "Refresh, and update the graphs and the wiki (hooks run this)",
+      examples: ["upkeep"],
+      text: ({ status }) => (status === "busy" ? "Another process is at it." : "Up to date."),
+    },
+  ),
   /** Sends text that has no vector yet to the embedder that config.json names. */
   embed: operation(
     async () => async (core: Core, options: EmbedOptions) =>
@@ -144,12 +160,23 @@ export const upkeep = {
     },
   ),
   /** Scores the labelled queries of a file, or of a folder of files, against this history. */
-  eval: operation(async () => reading((await import("../features/eval/evaluate.js")).evaluate), {
-    effect: "reads",
-    summary: "Score labelled queries against your history",
-    examples: ["eval my-queries.jsonl", "eval truth/ --mode keyword"],
-    operands: [{ name: "file" }],
-    options: evalOptions,
-    text: evalText,
-  }),
+  eval: operation(
+    async () =>
+      reading(async (workspace, file: string, options: EvalOptions) =>
+        (await import("../features/eval/evaluate.js")).evaluate(
+          workspace,
+          quietSearch(workspace),
+          file,
+          options,
+        ),
+      ),
+    {
+      effect: "reads",
+      summary: "Score labelled queries against your history",
+      examples: ["eval my-queries.jsonl", "eval truth/ --mode keyword"],
+      operands: [{ name: "file" }],
+      options: evalOptions,
+      text: evalText,
+    },
+  ),
 };

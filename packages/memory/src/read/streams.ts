@@ -2,9 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { Archive } from "@backtrail/archive";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
+import { sourceFrames, textsOf } from "../core/parts/source-frames.js";
 import type { View, Workspace } from "../core/workspace.js";
 import { ForgetFilter } from "../features/forget/filter.js";
-import { sourceFrames, textsOf } from "../ingest/source-frames.js";
 
 /** Whole lines of a transcript, or one state of a side file. */
 export interface Chunk {

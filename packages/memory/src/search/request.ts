@@ -22,9 +22,16 @@ export interface Request {
   sessionLimit: number;
   hitsPerSession: number;
   mode: NonNullable<SearchOptions["mode"]>;
+  /** Hits that nobody will see are not recorded as shown. */
+  audience: "caller" | "unseen";
 }
 
-export function checkRequest(settings: Settings, query: string, options: SearchOptions): Request {
+export function checkRequest(
+  settings: Settings,
+  query: string,
+  options: SearchOptions,
+  audience: Request["audience"],
+): Request {
   if (options.regex && options.exact)
     throw usageError((named) => `Give either ${named("regex")} or ${named("exact")}, not both.`);
   if (options.fresh && (options.regex || options.exact))
@@ -55,6 +62,7 @@ export function checkRequest(settings: Settings, query: string, options: SearchO
     sessionLimit: options.sessionLimit ?? Infinity,
     hitsPerSession: options.hitsPerSession ?? Infinity,
     mode,
+    audience,
   };
 }
 

@@ -3,7 +3,8 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { ReadEvent, TranscriptAdapter } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
-import type { Adapters } from "./registry.js";
+
+export type Adapters = ReadonlyMap<string, TranscriptAdapter>;
 
 const REQUIRED = {
   id: "string",

@@ -1,6 +1,5 @@
 import { builtInAdapters, type TranscriptAdapter } from "@backtrail/adapters";
-
-export type Adapters = ReadonlyMap<string, TranscriptAdapter>;
+import type { Adapters } from "./modules.js";
 
 const BUILT_IN: Adapters = new Map(builtInAdapters.map((adapter) => [adapter.id, adapter]));
 /** Like the modules that they come from, these belong to the thread. */

@@ -4,9 +4,9 @@ import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { Part } from "@backtrail/schema";
 import type { PartRecord } from "@backtrail/store";
 import { ForgetFilter } from "../../features/forget/filter.js";
-import type { BorrowedLines } from "../../ingest/job.js";
-import { type SourceFrame, sourceFrames } from "../../ingest/source-frames.js";
 import type { Settings } from "../settings.js";
+import type { BorrowedLines } from "./source.js";
+import { type SourceFrame, sourceFrames } from "./source-frames.js";
 
 const KEPT_FRAMES = 16;
 

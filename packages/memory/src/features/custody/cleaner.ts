@@ -2,7 +2,7 @@ import { parseLine } from "@backtrail/adapters";
 import { Archive, ArchiveFile, type StoredFrame } from "@backtrail/archive";
 import { createRedactor, type Redactor, RULES_VERSION } from "@backtrail/redact";
 import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
-import { redactDocument } from "../../ingest/source-frames.js";
+import { redactDocument } from "../../core/parts/source-frames.js";
 import type { ForgetFilter } from "../forget/filter.js";
 import { archivedMainLines, frameLines, mapLines } from "../forget/lines.js";
 import { eventOf, type LineFilter } from "./logs.js";

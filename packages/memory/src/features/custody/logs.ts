@@ -5,7 +5,7 @@ import { parseLine } from "@backtrail/adapters";
 import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
 import { isLaterVersion, removeFile, writeAtomic } from "@backtrail/schema/files";
 import { isLogHeader } from "@backtrail/schema/log";
-import { textsOf } from "../../ingest/source-frames.js";
+import { textsOf } from "../../core/parts/source-frames.js";
 import { readIfThere } from "./files.js";
 
 const LOG_FORMAT = 1;

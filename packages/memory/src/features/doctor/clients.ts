@@ -4,9 +4,9 @@ import { discover, parseLine, type TranscriptSource } from "@backtrail/adapters"
 import type { Archive } from "@backtrail/archive";
 import { openForeignDatabase } from "@backtrail/store/internal";
 import { missingSources, type Settings } from "../../core/settings.js";
+import { statOf } from "../../core/stat.js";
 import { counted, localTime } from "../../core/text/format.js";
 import { findOrigin } from "../../ingest/origin.js";
-import { statOf } from "../../ingest/refresh/manifest.js";
 import { ingestSetup } from "../../ingest/refresh/update.js";
 import { createTools, type Tools } from "../../ingest/tools.js";
 import type { DoctorCheck } from "../custody/schemas.js";

@@ -18,9 +18,8 @@ const LONGEST_TEXT = 32_000;
 
 /** Embeds what has no vector yet: each prompt, each turn's last reply, each summary and each event. */
 export async function embed(workspace: Workspace, options: EmbedOptions): Promise<EmbedResult> {
-  workspace.semantics ??= semanticsOf(workspace.settings);
   try {
-    return await embedMissing(workspace, workspace.semantics, options);
+    return await embedMissing(workspace, semanticsOf(workspace.settings), options);
   } catch (error) {
     throw asOurError(error);
   }

@@ -2,7 +2,7 @@ import { scoreRanking } from "@backtrail/ranking";
 import { BacktrailError } from "@backtrail/schema";
 import type { Workspace } from "../../core/workspace.js";
 import type { SearchOptions } from "../../search/options.js";
-import { search } from "../../search/search.js";
+import type { QuietSearch } from "../../search/search.js";
 import { type Judged, judge } from "./judge.js";
 import { type LabelledQuery, readLabelledQueries } from "./labels.js";
 import type { EvalOptions } from "./options.js";
@@ -20,6 +20,7 @@ const DEPTH = 100;
 
 export async function evaluate(
   workspace: Workspace,
+  search: QuietSearch,
   path: string,
   options: EvalOptions,
 ): Promise<EvalResult> {
@@ -31,7 +32,7 @@ export async function evaluate(
   const runs: Run[] = [];
   for (const query of queries) {
     runs.push(
-      await ask(workspace, query, { limit, mode, signal }, warnings).catch((error) =>
+      await ask(workspace, search, query, { limit, mode, signal }, warnings).catch((error) =>
         blame(path, query, error),
       ),
     );
@@ -68,13 +69,14 @@ export async function evaluate(
 
 async function ask(
   workspace: Workspace,
+  search: QuietSearch,
   query: LabelledQuery,
   options: SearchOptions,
   warnings: Set<string>,
 ): Promise<Run> {
   const { id, text, now, project } = query;
   // The calling session counts like any other, so that an agent and a person get the same figures.
-  const found = await search(workspace, text, { ...options, now, project, includeCurrent: true }, "unseen");
+  const found = await search(text, { ...options, now, project, includeCurrent: true });
   for (const notice of found.coverage.notices) warnings.add(notice);
   const hits = found.results
     .flatMap(({ sessionId, hits }) => hits.map((hit) => ({ ...hit, sessionId })))

@@ -1,7 +1,7 @@
 import { parseLine, type TranscriptAdapter } from "@backtrail/adapters";
 import type { SessionRecord, TurnRecord } from "@backtrail/store";
+import { textsOf } from "../../core/parts/source-frames.js";
 import type { View } from "../../core/workspace.js";
-import { textsOf } from "../../ingest/source-frames.js";
 import { ancestorsOf } from "../../read/sessions/family.js";
 import { type Chunk, generationsOf, type Stream } from "../../read/streams.js";
 import { recordIdOf } from "../forget/traces.js";

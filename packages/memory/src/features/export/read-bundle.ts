@@ -3,7 +3,7 @@ import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { parseLine } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
 import * as z from "zod";
-import { textsOf } from "../../ingest/source-frames.js";
+import { textsOf } from "../../core/parts/source-frames.js";
 import type { Stream } from "../../read/streams.js";
 import { BUNDLE_FORMAT, BUNDLE_VERSION, checksumOf } from "./bundle.js";
 

@@ -6,7 +6,7 @@ import { listOf } from "../../core/options/values.js";
 import { headline } from "../../core/parts/text.js";
 import type { Workspace } from "../../core/workspace.js";
 import { record } from "../../read/events/record.js";
-import { search } from "../../search/search.js";
+import type { QuietSearch } from "../../search/search.js";
 import { investigationOf, investigationsIn, openIn } from "./investigations.js";
 import { type InvestigateOptions, investigateOptions } from "./options.js";
 import { placeOf } from "./place.js";
@@ -25,6 +25,7 @@ const MOST_MENTIONS = 3;
 
 export async function investigate(
   core: Core,
+  search: QuietSearch,
   given: string | undefined,
   options: InvestigateOptions,
 ): Promise<InvestigateResult> {
@@ -36,7 +37,7 @@ export async function investigate(
   const hypothesis = checkHypothesis(symptom, options);
   if (!symptom.trim()) return { ...none, similar: workspace.read((view) => openIn(view, {})) };
 
-  const recalled = await recall(workspace, symptom);
+  const recalled = await recall(workspace, search, symptom);
   if (!hypothesis) return { ...none, ...recalled };
   const { fields } = workspace.read((view) => placeOf(view, options));
   const event = await record(core, {
@@ -74,12 +75,13 @@ function checkHypothesis(symptom: string, options: InvestigateOptions) {
 
 async function recall(
   workspace: Workspace,
+  search: QuietSearch,
   symptom: string,
 ): Promise<Pick<InvestigateResult, "similar" | "mentions">> {
   // An error message has quotes and dashes that are no query syntax.
   const query = symptom.replace(/["*]|(?<!\S)-+/g, " ");
-  const hitsOf = async (options: Parameters<typeof search>[2]) => {
-    const found = await search(workspace, query, options, "unseen");
+  const hitsOf = async (options: Parameters<QuietSearch>[1]) => {
+    const found = await search(query, options);
     return {
       isGood: found.confidence !== "none",
       hits: found.results.flatMap(({ hits }) => hits).sort((a, b) => b.score - a.score),

@@ -4,7 +4,7 @@ import type { StreamIdentity } from "@backtrail/adapters";
 import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
 import { type Tombstone, Tombstones } from "@backtrail/schema/log";
 import { loadedAdapter } from "../../core/adapters/registry.js";
-import type { Source } from "../../ingest/job.js";
+import type { Source } from "../../core/parts/source.js";
 import { tracesOfRelatives, withoutCopies } from "./copies.js";
 import { type Lines, mapLines, sourceLines } from "./lines.js";
 import { ResumedSession } from "./resumed.js";

@@ -5,7 +5,7 @@ import { ArchiveFile } from "@backtrail/archive";
 import type { Tombstones } from "@backtrail/schema/log";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Settings } from "../../core/settings.js";
-import { statOf } from "../../ingest/refresh/manifest.js";
+import { statOf } from "../../core/stat.js";
 import { isMissing, listFiles } from "../custody/files.js";
 import { isTombstoneLog } from "./traces.js";
 

@@ -1,9 +1,9 @@
 import { parseLine, type TranscriptAdapter, type TranscriptRecord } from "@backtrail/adapters";
 import type { Archive, StoredFrame } from "@backtrail/archive";
 import type { SessionKey } from "@backtrail/schema";
-import type { Source } from "../../ingest/job.js";
-import { textsOf } from "../../ingest/source-frames.js";
-import { lineBatches } from "../../ingest/source-lines.js";
+import type { Source } from "../../core/parts/source.js";
+import { textsOf } from "../../core/parts/source-frames.js";
+import { lineBatches } from "../../core/parts/source-lines.js";
 
 /** A stream's lines from its start. They are read only when asked for, and only as far as they are. */
 export type Lines = () => Iterable<string>;

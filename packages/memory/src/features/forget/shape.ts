@@ -2,7 +2,7 @@ import { parseLine, type ReadEvent } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
 import type { Tombstones } from "@backtrail/schema/log";
 import { loadedAdapter } from "../../core/adapters/registry.js";
-import { textsOf } from "../../ingest/source-frames.js";
+import { textsOf } from "../../core/parts/source-frames.js";
 import type { SurveyOptions } from "./rewrite.js";
 
 /** The fields that place a record in its conversation, which masking must not change. */

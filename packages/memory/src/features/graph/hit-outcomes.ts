@@ -5,32 +5,22 @@ import type { Core } from "../../core/core.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import { withActivity } from "../../read/digests/open.js";
 import type { Outcome } from "../../read/digests/outcome-schema.js";
-import type { Successor } from "./schemas.js";
 import { useGraph } from "./stored/update.js";
-import { successorAt } from "./superseded.js";
 
-/** For each hit, whether the commits and edits of its turn or event held, and what replaced its decision. */
+/** For each hit, whether the commits and edits of its turn or event held. It brings the graph up to date too. */
 export async function outcomesOfHits(
   core: Core,
   hits: readonly { ref: string }[],
   task: TaskOptions = {},
-): Promise<{ outcome: Outcome | null; successor: Successor | null }[]> {
+): Promise<(Outcome | null)[]> {
   if (hits.length === 0) return [];
-  const { digests, successors } = await withActivity(core, task, (activity) => {
-    const digests = hits.map(({ ref }) => digestAt(activity.store, ref));
-    const successors = useGraph(activity, task, (graph) =>
-      digests.map(
-        (each) => each && successorAt(graph, each.kind === "turn" ? each : { eventId: each.event.event_id }),
-      ),
-    );
-    return { digests, successors };
+  const digests = await withActivity(core, task, (activity) => {
+    useGraph(activity, task, () => {});
+    return hits.map(({ ref }) => digestAt(activity.store, ref));
   });
   const distinct = [...new Map(digests.flatMap((digest) => (digest ? [[digest.id, digest]] : []))).values()];
   const outcomes = await outcomesOf(core.workspace.settings, distinct);
-  return digests.map((digest, at) => ({
-    outcome: outcomes[distinct.findIndex(({ id }) => id === digest?.id)] ?? null,
-    successor: successors[at] ?? null,
-  }));
+  return digests.map((digest) => outcomes[distinct.findIndex(({ id }) => id === digest?.id)] ?? null);
 }
 
 function digestAt(store: ActivityStore, address: string): Digest | undefined {

@@ -1,16 +1,7 @@
 import * as z from "zod";
 import { counts, marker, object } from "../../core/object-schema.js";
 import { outcomeSchema } from "../../read/digests/outcome-schema.js";
-
-/** The observation that replaced a decision. */
-export const successorSchema = object({
-  id: z.string(),
-  title: z.string(),
-  ref: z.string(),
-  timestamp: z.string(),
-});
-/** The observation that replaced a decision. */
-export interface Successor extends z.infer<typeof successorSchema> {}
+import { successorSchema } from "../../search/schemas.js";
 
 /** A turn, commit, wrap-up or investigation, as the causal graph has it. An unknown string is empty. */
 export const observationSchema = object({

@@ -1,6 +1,7 @@
 import { failureOf } from "@backtrail/store";
 import { GraphStore } from "@backtrail/store/internal";
 import type { Workspace } from "../../core/workspace.js";
+import type { Successor } from "../../search/schemas.js";
 import {
   idOf,
   isoTime,
@@ -11,7 +12,6 @@ import {
   type Place,
   placeOf,
 } from "./note.js";
-import type { Successor } from "./schemas.js";
 import { graphPath, graphsInMemory } from "./stored/location.js";
 
 /** What replaced each of these observations, by its id. */

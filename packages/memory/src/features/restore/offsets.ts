@@ -1,5 +1,5 @@
 import { parseLine, readLines } from "@backtrail/adapters";
-import { textsOf } from "../../ingest/source-frames.js";
+import { textsOf } from "../../core/parts/source-frames.js";
 import { fieldsOf } from "./clients/client.js";
 import type { PlannedFile } from "./plan.js";
 

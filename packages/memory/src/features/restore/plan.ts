@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { parseLine, readLines } from "@backtrail/adapters";
 import type { SessionRecord } from "@backtrail/store";
+import { textsOf } from "../../core/parts/source-frames.js";
 import type { View } from "../../core/workspace.js";
-import { textsOf } from "../../ingest/source-frames.js";
 import { contentOf, generationsOf, type Stream } from "../../read/streams.js";
 import type { Changes, Client, Fields } from "./clients/client.js";
 import { clientOf, placeOf, presentAmong } from "./places.js";

@@ -5,7 +5,7 @@ import { writeAtomic } from "@backtrail/schema/files";
 import { machineOf } from "@backtrail/schema/log";
 import { LABEL_FILE, MachineLabels } from "../../core/machine-labels.js";
 import type { Settings } from "../../core/settings.js";
-import { statOf } from "../../ingest/refresh/manifest.js";
+import { statOf } from "../../core/stat.js";
 import type { Cleaner } from "../custody/cleaner.js";
 import { listFiles, readIfThere } from "../custody/files.js";
 import { eventOf, filtered, type Log, parseLog } from "../custody/logs.js";

@@ -3,7 +3,7 @@ import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { DRAFT, isLaterVersion, removeTree, writeAtomic } from "@backtrail/schema/files";
-import { statOf } from "../../ingest/refresh/manifest.js";
+import { statOf } from "../../core/stat.js";
 import { crossesLink, isMissing, isWithin, listFiles } from "../custody/files.js";
 import { isMachineLog, kindOf } from "./names.js";
 

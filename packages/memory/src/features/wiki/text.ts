@@ -1,5 +1,6 @@
 import { counted, details, indented, oneLine } from "../../core/text/format.js";
 import { type Display, quoted, step } from "../../core/text/passage.js";
+import { readableRef, shortenedPage } from "../../read/context/readable-refs.js";
 import type { WikiPendingOptions, WikiReadOptions } from "./options.js";
 import type {
   EphemerisImport,
@@ -13,7 +14,6 @@ import type {
   WikiPages,
   WikiPending,
 } from "./schemas.js";
-import { readableRef, shortenedPage } from "./text-refs.js";
 
 const MOST_LISTED = 30;
 const MOST_PENDING = 50;

@@ -1,21 +1,19 @@
-import { parseLine, readLines, type SourceCursor } from "@backtrail/adapters";
+import { parseLine, readLines } from "@backtrail/adapters";
 import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
 import { isLaterVersion } from "@backtrail/schema/files";
 import { isLogHeader } from "@backtrail/schema/log";
 import type { IndexWriter } from "@backtrail/store";
 import { MachineLabels } from "../../core/machine-labels.js";
+import type { EventCursors } from "../../core/notes.js";
 import { printableDeep } from "../../core/parts/text.js";
+import { statOf } from "../../core/stat.js";
 import { isTombstoneLog } from "../../features/forget/traces.js";
 import type { Tools } from "../tools.js";
-import { statOf } from "./manifest.js";
 import type { Survey } from "./survey.js";
 
 const EVENT_FORMAT = 1;
 
 type EventTools = Omit<Tools, "isExcluded"> & { isExcluded(event: BacktrailEvent): boolean };
-
-/** How far each log has been read, by path. */
-export type EventCursors = Record<string, SourceCursor>;
 
 /** Indexes what is new in the event logs. When one was rewritten or removed, all are read again. */
 export function indexEventLogs(

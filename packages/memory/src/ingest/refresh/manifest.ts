@@ -1,4 +1,5 @@
-import { type Stats, statSync } from "node:fs";
+import type { Stats } from "node:fs";
+import { statOf } from "../../core/stat.js";
 import { quickMatcher } from "./quick-stat.js";
 
 /** What a file or folder was like when it was last read. */
@@ -19,15 +20,6 @@ export interface ManifestEntry {
 const FIELDS = 6;
 const HEADER = 8;
 const MANY_ENTRIES = 200;
-
-/** Null when nothing is there, or when it cannot be told. */
-export function statOf(path: string): Stats | null {
-  try {
-    return statSync(path, { throwIfNoEntry: false }) ?? null;
-  } catch {
-    return null;
-  }
-}
 
 /**
  * Every file and folder that a refresh has seen. A folder's time changes when a name in it does, so one `stat`

@@ -1,11 +1,11 @@
 import { sep } from "node:path";
 import type { Index, IndexWriter } from "@backtrail/store";
 import { readNotes } from "../../core/notes.js";
+import { sourceFrames } from "../../core/parts/source-frames.js";
 import type { Settings } from "../../core/settings.js";
+import { statOf } from "../../core/stat.js";
 import { applyCopyMerge, planCopyMerges, type Sources } from "../../features/sync/local-copies.js";
-import { sourceFrames } from "../source-frames.js";
 import type { Tools } from "../tools.js";
-import { statOf } from "./manifest.js";
 
 /**
  * Keeps once what several machine ids have archived. The sessions leave the index first, so that it never points

@@ -5,8 +5,9 @@ import type { Archive } from "@backtrail/archive";
 import type { SessionKey } from "@backtrail/schema";
 import type { Snapshot, StreamProgress } from "@backtrail/store";
 import { openForeignDatabase } from "@backtrail/store/internal";
+import type { Source } from "../../core/parts/source.js";
 import type { Settings } from "../../core/settings.js";
-import type { Job, Source } from "../job.js";
+import type { Job } from "../job.js";
 import type { ChangedFile, Survey } from "./survey.js";
 
 /** Roughly how many source bytes one archived byte stands for. Only progress and scheduling use it. */

@@ -1,21 +1,11 @@
-import { Tombstones } from "@backtrail/schema/log";
 import { failureOf, tryLock } from "@backtrail/store";
 import { expiredBefore, fingerprintOf, readNotes } from "../../core/notes.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { RefreshResult } from "../../core/refresh-schemas.js";
-import type { Workspace } from "../../core/workspace.js";
-import { areRulesDue } from "./applied-rules.js";
+import type { Depth, RefreshStep, Workspace } from "../../core/workspace.js";
 import { explained, readOnlyError, waitForLock } from "./lock.js";
 import { Manifest } from "./manifest.js";
 import type { Changes } from "./update.js";
-
-/**
- * - `quick` trusts the manifest, and gives way to another writer.
- * - `thorough` looks at every source and archive file, and waits its turn.
- * - `rebuild` also starts from an empty index.
- * - `repair` is a rebuild that nobody asked for. Where nothing can be written, it is done in memory.
- */
-export type Depth = "quick" | "thorough" | "rebuild" | "repair";
 
 const UNCHANGED = { sessions: 0, bytes: 0, warnings: [] };
 
@@ -38,8 +28,11 @@ export async function refresh(
 
 async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions): Promise<RefreshResult> {
   const found = depth === "quick" ? findChanges(workspace) : null;
-  const hasNewRules = () => !workspace.isInMemory && areRulesDue(workspace.settings, depth !== "quick");
-  if (found?.changes.entries.size === 0 && !found.hasExpired && !hasNewRules())
+  if (
+    found?.changes.entries.size === 0 &&
+    !found.hasExpired &&
+    !workspace.refreshSteps.some((step) => step.isDue?.(workspace, depth))
+  )
     return { status: "fresh", ...UNCHANGED };
 
   const takeLock = () =>
@@ -52,48 +45,23 @@ async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions)
     workspace.moveToMemory();
     return attempt(workspace, depth, options);
   }
+  const warnings: string[] = [];
+  const runSteps = async (when: RefreshStep["when"]) => {
+    for (const step of workspace.refreshSteps)
+      if (step.when === when) warnings.push(...(await step.run(workspace, depth, options)));
+  };
   try {
     const { update } = await import("./update.js");
-    // A `forget` that was cut short, or that another machine made, goes before all else.
-    const warnings = workspace.isInMemory ? [] : await applyTombstonesIfAny(workspace, depth, options);
-    if (hasNewRules())
-      warnings.push(
-        ...(await (await import("../../features/redact/new-rules.js")).applyNewRules(workspace, options)),
-      );
+    await runSteps("before");
     const index = (startsEmpty(depth) ? null : workspace.index()) ?? workspace.createIndex();
     // Another process may have written between the look at the files and the lock.
     const isStillTrue = found && found.token === index.read(readNotes)?.token;
     const result = await update(workspace, index, isStillTrue ? found.changes : null, options);
-    return {
-      status: workspace.isInMemory ? "scanned" : "updated",
-      ...result,
-      warnings: [...warnings, ...result.warnings],
-    };
+    warnings.push(...result.warnings);
+    await runSteps("after");
+    return { status: workspace.isInMemory ? "scanned" : "updated", ...result, warnings };
   } finally {
     lock();
-  }
-}
-
-async function applyTombstonesIfAny(
-  workspace: Workspace,
-  depth: Depth,
-  options: TaskOptions,
-): Promise<string[]> {
-  const { settings } = workspace;
-  if (Tombstones.read(settings.env).list.length === 0) return [];
-  const { applyTombstones } = await import("../../features/forget/apply.js");
-  const { ForgetFilter } = await import("../../features/forget/filter.js");
-  const { blockedWarning } = await import("./blocked-forget.js");
-  const isForReading = depth === "quick" || depth === "repair";
-  const warning = () =>
-    isForReading && blockedWarning(settings, ForgetFilter.read(settings.paths.data).version);
-  try {
-    const known = warning();
-    return known ? [known] : await applyTombstones(workspace, options);
-  } catch (error) {
-    const fresh = warning();
-    if (!fresh) throw error;
-    return [fresh];
   }
 }
 

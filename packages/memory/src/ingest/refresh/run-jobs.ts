@@ -1,6 +1,6 @@
 import type { IndexWriter } from "@backtrail/store";
 import type { TaskOptions } from "../../core/options/task.js";
-import type { Job, Step } from "../job.js";
+import type { IngestTask, Job, Step } from "../job.js";
 import { runJob } from "../run-job.js";
 import type { Tools } from "../tools.js";
 
@@ -41,7 +41,7 @@ export async function runJobs(
 
   if (total >= BYTES_FOR_WORKERS) {
     const { runInWorkers } = await import("../workers/pool.js");
-    await runInWorkers(
+    await runInWorkers<IngestTask>(
       { task: "ingest", setup: tools.setup, jobs, adapters: tools.setup.adapters },
       handle,
       signal,

@@ -1,6 +1,6 @@
 import type { Archive } from "@backtrail/archive";
 import type { Index, IndexWriter } from "@backtrail/store";
-import type { Adapters } from "../../core/adapters/registry.js";
+import type { Adapters } from "../../core/adapters/modules.js";
 
 /**
  * Takes the sessions that no adapter can read out of the index, and counts them by provider. The archive keeps

@@ -1,8 +1,9 @@
 import { readdirSync, type Stats } from "node:fs";
 import { relative, sep } from "node:path";
 import type { Root, Settings } from "../../core/settings.js";
+import { statOf } from "../../core/stat.js";
 import type { Outcome } from "../job.js";
-import { type Manifest, type ManifestEntry, statOf } from "./manifest.js";
+import type { Manifest, ManifestEntry } from "./manifest.js";
 
 /** A file that is new or has changed. */
 export interface ChangedFile {

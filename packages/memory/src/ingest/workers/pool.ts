@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { BacktrailError } from "@backtrail/schema";
 import { addressLimit } from "@backtrail/schema/files";
-import { Counter, type Message, type Tasks } from "./protocol.js";
+import { type Assignment, Counter, type Message, type Task } from "./protocol.js";
 
 /** One thread writes the index, and more parsers than this only wait for it. */
 const MOST_WORKERS = { ingest: 3, scan: 8, digest: 4 };
@@ -10,14 +10,9 @@ const MOST_WORKERS = { ingest: 3, scan: 8, digest: 4 };
 const ADDRESSES_PER_WORKER = 2 ** 31;
 
 /** Runs jobs on worker threads, in order of the list, and hands each report to `receive` on this thread. */
-export async function runInWorkers<Name extends keyof Tasks>(
-  assignment: {
-    task: Name;
-    setup: Tasks[Name]["setup"];
-    jobs: Tasks[Name]["job"][];
-    adapters: readonly string[];
-  },
-  receive: (report: Tasks[Name]["report"]) => void,
+export async function runInWorkers<Work extends Task>(
+  assignment: Assignment<Work>,
+  receive: (report: Work["report"]) => void,
   signal: AbortSignal | undefined,
 ): Promise<void> {
   signal?.throwIfAborted();

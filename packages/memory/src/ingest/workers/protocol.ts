@@ -1,23 +1,19 @@
-import type { Env } from "@backtrail/schema/log";
-import type { SessionUpdate } from "@backtrail/store/internal";
-import type { DigestJob } from "../../read/digests/session.js";
-import type { ScanJob, ScanResult, ScanSetup } from "../../search/scan/job.js";
-import type { IngestSetup, Job, Step } from "../job.js";
-
-/** The kinds of work that threads do: what they share, what one job is, and what it reports. */
-export interface Tasks {
-  ingest: { setup: IngestSetup; job: Job; report: Step };
-  scan: { setup: ScanSetup; job: ScanJob; report: ScanResult };
-  digest: { setup: Env; job: DigestJob; report: SessionUpdate | null };
+/** A kind of work that threads do: what they share, what one job is, and what it reports. */
+export interface Task {
+  name: "ingest" | "scan" | "digest";
+  setup: unknown;
+  job: unknown;
+  report: unknown;
 }
 
 /** What a worker is started with. */
-export type Assignment = {
-  [Name in keyof Tasks]: { task: Name; setup: Tasks[Name]["setup"]; jobs: Tasks[Name]["job"][] };
-}[keyof Tasks] & {
+export interface Assignment<Work extends Task> {
+  task: Work["name"];
+  setup: Work["setup"];
+  jobs: Work["job"][];
   /** The modules of third-party adapters, which each thread must load for itself. */
   adapters: readonly string[];
-};
+}
 
 /** The cells of the counters that all threads share. */
 export const Counter = { nextJob: 0, backlog: 1 } as const;
@@ -26,6 +22,6 @@ export const Counter = { nextJob: 0, backlog: 1 } as const;
 export const MAX_BACKLOG = 40_000;
 
 export type Message =
-  | { type: "report"; report: Tasks[keyof Tasks]["report"]; kilobytes: number }
+  | { type: "report"; report: unknown; kilobytes: number }
   | { type: "failed"; error: { message: string; code?: string; isOurs: boolean } }
   | { type: "finished" };

@@ -1,7 +1,7 @@
 import { parseWikiRef } from "@backtrail/schema";
 import { counted, details, grouped, indented, localTime, oneLine } from "../../core/text/format.js";
 import type { Display, Emphasis, Passage } from "../../core/text/passage.js";
-import { shortenedPage } from "../../features/wiki/text-refs.js";
+import { shortenedPage } from "./readable-refs.js";
 import type { AgentContext, ContextResult, Overview } from "./schemas.js";
 import { turnPassage } from "./turn-text.js";
 

@@ -1,4 +1,5 @@
 import { projectPaths, signatureOf } from "@backtrail/activity";
+import type { Env } from "@backtrail/schema/log";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import { packDigest, type SessionUpdate } from "@backtrail/store/internal";
 import type { View } from "../../core/workspace.js";
@@ -51,3 +52,5 @@ export function digestSession({ snapshot, parts }: View, { row, known }: DigestJ
   const session = { provider, sessionId, project, projectId, root, cwd, title };
   return { row, stamp: stamped.stamp, session, turns, outdated: [...outdated] };
 }
+
+export type DigestTask = { name: "digest"; setup: Env; job: DigestJob; report: SessionUpdate | null };

@@ -3,6 +3,7 @@ import type { ActivityStore, ActivityWriter, IndexPosition, SessionUpdate } from
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Workspace } from "../../core/workspace.js";
 import { digestEvent } from "./event.js";
+import type { DigestTask } from "./session.js";
 import { type DigestJob, digestSession } from "./session.js";
 
 /** Below this, starting threads costs more than they save. */
@@ -85,7 +86,7 @@ async function digestSessions(
   };
   if (size >= PARTS_FOR_WORKERS && jobs.length > 1 && !workspace.isInMemory) {
     const { runInWorkers } = await import("../../ingest/workers/pool.js");
-    return runInWorkers(
+    return runInWorkers<DigestTask>(
       { task: "digest", setup: workspace.settings.env, jobs, adapters: workspace.settings.adapterModules },
       save,
       signal,

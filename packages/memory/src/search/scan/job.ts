@@ -1,6 +1,6 @@
 import type { StreamIdentity } from "@backtrail/adapters";
 import type { Config } from "@backtrail/schema/log";
-import type { BorrowedLines } from "../../ingest/job.js";
+import type { BorrowedLines } from "../../core/parts/source.js";
 
 /** What all jobs of a scan share. */
 export interface ScanSetup {
@@ -41,3 +41,5 @@ export interface ScanResult {
   matches: LineMatch[];
   damagedFrames: number;
 }
+
+export type ScanTask = { name: "scan"; setup: ScanSetup; job: ScanJob; report: ScanResult };

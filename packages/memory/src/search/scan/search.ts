@@ -1,21 +1,20 @@
-import { eventText, RECALL_START } from "@backtrail/schema";
+import { eventText } from "@backtrail/schema";
 import type { PartTraits, Selection } from "@backtrail/store";
 import type { View, Workspace } from "../../core/workspace.js";
 import { runInWorkers } from "../../ingest/workers/pool.js";
 import { Candidate, type Ranked } from "../candidate.js";
-import { coverageOf } from "../coverage.js";
-import { FACET_DEPTH, facetsOf } from "../facets.js";
-import { groupBySession, hitOf, type OwnedHit } from "../hits.js";
+import { FACET_DEPTH } from "../facets.js";
+import { hitOf, type OwnedHit } from "../hits.js";
 import { Quota } from "../pick.js";
 import { filterFor, type Request } from "../request.js";
-import type { SearchResult } from "../schemas.js";
-import type { ScanJob, ScanResult } from "./job.js";
+import type { Retrieval, Retriever } from "../retriever.js";
+import type { ScanJob, ScanResult, ScanTask } from "./job.js";
 import { findIn, patternOf } from "./pattern.js";
 import { placeRecords, type RecordMatch } from "./records.js";
 import { createTimeLimit } from "./time-limit.js";
 
 /** Reads every archived line of the selected sessions, for what no index can answer. Newest matches come first. */
-export async function scan(workspace: Workspace, request: Request): Promise<SearchResult> {
+export const byScan: Retriever = async (workspace, request) => {
   const { settings } = workspace;
   const { regex = false, caseSensitive = false, onProgress, signal } = request.options;
   const setup = {
@@ -28,7 +27,7 @@ export async function scan(workspace: Workspace, request: Request): Promise<Sear
   const total = jobs.reduce((sum, job) => sum + job.sourceBytes, 0);
   const results: ScanResult[] = [];
   let done = 0;
-  await runInWorkers(
+  await runInWorkers<ScanTask>(
     { task: "scan", setup, jobs, adapters: settings.adapterModules },
     (result) => {
       if (result.matches.length + result.damagedFrames > 0) results.push(result);
@@ -39,8 +38,8 @@ export async function scan(workspace: Workspace, request: Request): Promise<Sear
   );
   results.sort((a, b) => (a.job.file < b.job.file ? -1 : 1));
   const pattern = new RegExp(setup.pattern.source, setup.pattern.flags);
-  return workspace.read((view) => answer(workspace, view, request, results, pattern));
-}
+  return (view, selection) => answer(view, selection, request, results, pattern);
+};
 
 function jobsFor(workspace: Workspace, view: View, request: Request): ScanJob[] {
   const selection = view.snapshot.select(filterFor(view, request));
@@ -61,13 +60,12 @@ function jobsFor(workspace: Workspace, view: View, request: Request): ScanJob[] 
 }
 
 function answer(
-  workspace: Workspace,
   view: View,
+  selection: Selection,
   request: Request,
   results: ScanResult[],
   pattern: RegExp,
-): SearchResult {
-  const selection = view.snapshot.select(filterFor(view, request));
+): Retrieval {
   const { parts, records, hidden } = sortOut(view, selection, results);
   for (const traits of matchingEvents(view, selection, pattern)) parts.push(traits);
   const ranked = parts
@@ -94,22 +92,13 @@ function answer(
 
   for (const { job, damagedFrames } of results) if (damagedFrames > 0) view.parts.damaged.add(job.file);
   return {
-    marker: RECALL_START,
-    query: request.query,
+    hits,
     confidence: hits.length > 0 ? "strong" : "none",
     totalHits: ranked.length + placed.total,
-    returnedHits: hits.length,
-    sessionsSearched: selection.sessions,
     excluded: [],
     missingWords: [],
-    results: groupBySession(hits),
-    facets: facetsOf(view, ranked.slice(0, FACET_DEPTH)),
-    coverage: coverageOf(view, workspace.status, selection, {
-      hiddenByFilters: hidden,
-      estimated: placed.isEstimate,
-      vectors: false,
-      notices: [],
-    }),
+    counted: ranked.slice(0, FACET_DEPTH),
+    coverage: { hiddenByFilters: hidden, estimated: placed.isEstimate, vectors: false, notices: [] },
   };
 }
 

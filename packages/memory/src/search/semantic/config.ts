@@ -53,7 +53,16 @@ export interface Semantics {
   openStore(dimensions: number, options: { reset?: boolean; signal?: AbortSignal }): Promise<VectorStore>;
 }
 
-export function semanticsOf({ config, env, paths }: Settings): Semantics {
+/** Kept for as long as the settings hold, since a model in this process takes long to load. */
+const opened = new WeakMap<Settings, Semantics>();
+
+export function semanticsOf(settings: Settings): Semantics {
+  const semantics = opened.get(settings) ?? openSemantics(settings);
+  opened.set(settings, semantics);
+  return semantics;
+}
+
+function openSemantics({ config, env, paths }: Settings): Semantics {
   if (!config.embedder) {
     throw new BacktrailError(
       "no_embedder",

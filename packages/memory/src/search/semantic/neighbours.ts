@@ -5,17 +5,12 @@ import { type Neighbour, SemanticError, type VectorFilter } from "@backtrail/sem
 import type { Matches, Selection } from "@backtrail/store";
 import type { View, Workspace } from "../../core/workspace.js";
 import type { Ranked } from "../candidate.js";
+import { type Neighbours, retrieve } from "../keyword.js";
 import type { Ranking } from "../pick.js";
 import { filterFor, type Request } from "../request.js";
+import type { Retriever } from "../retriever.js";
 import { asOurError, type Semantics, semanticsOf } from "./config.js";
 import { NO_SESSION, partOfPoint } from "./point-id.js";
-
-/** What the vector store found, or why it took no part. */
-export interface Neighbours {
-  notice?: string;
-  /** Merges them with the keyword ranking. */
-  rank?(view: View, selection: Selection, matches: Matches, keyword: Ranking): Ranking;
-}
 
 /** Leaves the rest of a second for starting, refreshing and the keyword search. */
 const DEADLINE_MS = 650;
@@ -23,18 +18,25 @@ const NEIGHBOURS = 100;
 const LONGEST_QUESTION = 20_000;
 const RRF_K = 60;
 
-export async function findNeighbours(workspace: Workspace, request: Request): Promise<Neighbours> {
+/** Searches by meaning, alone or fused with the words. When the vectors cannot take part, the words answer. */
+export const byMeaning: Retriever = async (workspace, request) => {
+  const neighbours = await findNeighbours(workspace, request);
+  const served: Request = neighbours.rank ? request : { ...request, mode: "keyword" };
+  return (view, selection) => retrieve(workspace, view, selection, served, neighbours);
+};
+
+async function findNeighbours(workspace: Workspace, request: Request): Promise<Neighbours> {
   const { settings } = workspace;
   if (!settings.config.embedder && request.mode === "hybrid")
     return { notice: "No embedder is set, so this answers by keyword." };
+  let semantics: Semantics;
   try {
-    workspace.semantics ??= semanticsOf(settings);
+    semantics = semanticsOf(settings);
   } catch (error) {
     // An agent's shell often lacks the user's keys.
     if (!(error instanceof BacktrailError) || error.code !== "no_api_key") throw error;
     return { notice: `This answers by keyword only. ${error.message}` };
   }
-  const { semantics } = workspace;
   const { filter, hasPartFilter } = workspace.read((view) => vectorFilterOf(view, request, semantics));
   const question = questionOf(request.query);
   if (question === null) return {};

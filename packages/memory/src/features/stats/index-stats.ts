@@ -1,9 +1,9 @@
 import { readNotes } from "../../core/notes.js";
 import type { IndexStats } from "../../core/refresh-schemas.js";
+import { statOf } from "../../core/stat.js";
 import type { View } from "../../core/workspace.js";
 import { isoTime } from "../../read/sessions/sessions.js";
 import { skippedOf } from "../../search/coverage.js";
-import { statOf } from "./manifest.js";
 
 export function indexStats(view: View, isInMemory: boolean): IndexStats {
   const counts = view.snapshot.counts();

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { SourceCursor } from "@backtrail/adapters";
 import type { Redactor } from "@backtrail/redact";
-import type { FrameFilter } from "../features/forget/filter.js";
-import type { Source } from "./job.js";
+import type { FrameFilter } from "../../features/forget/filter.js";
+import type { Source } from "./source.js";
 import { lineBatches } from "./source-lines.js";
 
 /** A stretch of a source, redacted, which becomes one frame of the archive. */

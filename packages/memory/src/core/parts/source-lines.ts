@@ -1,7 +1,7 @@
 import { type LineBatch, readLines, readSourceLines, type SourceCursor } from "@backtrail/adapters";
 import { openForeignDatabase } from "@backtrail/store/internal";
-import { loadedAdapter } from "../core/adapters/registry.js";
-import type { Source } from "./job.js";
+import { loadedAdapter } from "../adapters/registry.js";
+import type { Source } from "./source.js";
 
 /** The lines of a source beyond `cursor`, as they stand in its file or as its adapter assembles them. */
 export function lineBatches(

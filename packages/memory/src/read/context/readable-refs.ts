@@ -1,5 +1,4 @@
 import { formatRef, parseRef } from "@backtrail/schema";
-import type { WikiPage } from "./schemas.js";
 
 /** Without its anchor, which only a stored ref needs. */
 export function readableRef(text: string): string {
@@ -7,6 +6,6 @@ export function readableRef(text: string): string {
   return ref?.type === "session" && ref.location ? formatRef({ ...ref, anchor: null }) : text;
 }
 
-export function shortenedPage({ markdown }: Pick<WikiPage, "markdown">): string {
+export function shortenedPage({ markdown }: { markdown: string }): string {
   return markdown.trimEnd().replace(/(?<=\]\()backtrail:\/\/[^\s)]+/g, readableRef);
 }

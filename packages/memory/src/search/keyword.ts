@@ -1,0 +1,82 @@
+import type { Matches, Selection } from "@backtrail/store";
+import type { View, Workspace } from "../core/workspace.js";
+import { boundedQuery } from "./bounded-query.js";
+import { confidenceOf } from "./confidence.js";
+import { FACET_DEPTH } from "./facets.js";
+import { hitOf } from "./hits.js";
+import { missingWordsOf } from "./missing-words.js";
+import { Picker, type Ranking } from "./pick.js";
+import type { Request } from "./request.js";
+import type { Retrieval, Retriever } from "./retriever.js";
+import { ShownHits } from "./shown.js";
+
+/** What the vector store found, or why it took no part. */
+export interface Neighbours {
+  notice?: string;
+  /** Merges them with the keyword ranking. */
+  rank?(view: View, selection: Selection, matches: Matches, keyword: Ranking): Ranking;
+}
+
+export const byKeyword: Retriever = async (workspace, request) => (view, selection) =>
+  retrieve(workspace, view, selection, request, {});
+
+/** Looks the query's words up in the index, and picks the hits from those matches and any neighbours. */
+export function retrieve(
+  workspace: Workspace,
+  view: View,
+  selection: Selection,
+  request: Request,
+  neighbours: Neighbours,
+): Retrieval {
+  const { options } = request;
+  const shown = request.audience === "caller" ? ShownHits.of(view) : null;
+  const notices = neighbours.notice ? [neighbours.notice] : [];
+  const query = boundedQuery(request.query, notices);
+  const matches = selection.search(query, request.rank);
+  const byWords: Ranking = {
+    total: matches.total,
+    top: (count) => matches.top(count),
+    signature: (part) =>
+      matches
+        .support([part])
+        .map(({ held }) => held)
+        .join(),
+  };
+  const ranking = neighbours.rank?.(view, selection, matches, byWords) ?? byWords;
+
+  const picker = new Picker(view, request, query, (options.fresh && shown?.read()) || new Set());
+  const picked = picker.pick(ranking);
+  const hits = picked.map((candidate) =>
+    hitOf(view, candidate, picker.snippetOf(candidate), options.explain ?? false),
+  );
+  if (options.type || options.shape) {
+    const labels = view.snapshot.events.labels(picked.map(({ ranked }) => ranked));
+    for (const [at, { hit }] of hits.entries())
+      hit.eventType ??= labels.get(picked[at]?.ranked.part ?? 0)?.type;
+  }
+  const isRecorded =
+    !workspace.isInMemory &&
+    shown?.add(picked.flatMap((each) => [each, ...each.duplicates]).map((each) => each.identity));
+  if (options.fresh && !shown)
+    notices.push("No agent's session id is in the environment, so nothing counts as already shown.");
+  else if (options.fresh && !isRecorded)
+    notices.push("These hits could not be recorded as shown, since nothing can be written here.");
+
+  const confidence = confidenceOf(matches, picked);
+  return {
+    hits,
+    confidence,
+    totalHits: ranking.total - picker.rejected - picker.folded - picker.seen,
+    excluded: query.excluded.map((clause) => clause.text),
+    missingWords: missingWordsOf(view, matches.missing, confidence !== "strong"),
+    counted: options.caseSensitive ? picker.accepted : ranking.top(FACET_DEPTH),
+    coverage: {
+      hiddenByFilters: matches.hidden + picker.seen,
+      estimated:
+        !picker.isExhausted &&
+        Boolean(picker.folded > 0 || options.caseSensitive || options.source || (options.fresh && shown)),
+      vectors: neighbours.rank !== undefined,
+      notices,
+    },
+  };
+}

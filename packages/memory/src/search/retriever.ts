@@ -1,0 +1,23 @@
+import type { Selection } from "@backtrail/store";
+import type { View, Workspace } from "../core/workspace.js";
+import type { Ranked } from "./candidate.js";
+import type { OwnedHit } from "./hits.js";
+import type { Request } from "./request.js";
+import type { SearchResult } from "./schemas.js";
+
+/** What one way of searching has found. */
+export interface Retrieval
+  extends Pick<SearchResult, "confidence" | "totalHits" | "excluded" | "missingWords"> {
+  hits: OwnedHit[];
+  /** The matches that the facets count. */
+  counted: readonly Ranked[];
+  coverage: Pick<SearchResult["coverage"], "hiddenByFilters" | "estimated" | "vectors" | "notices">;
+}
+
+/** A way of searching. A view of the index cannot wait, so it does its waiting first and then gives the rest of its work. */
+export type Retriever = (
+  workspace: Workspace,
+  request: Request,
+) => Promise<(view: View, selection: Selection) => Retrieval>;
+
+export type Retrievers = Readonly<Record<"keyword" | "semantic" | "scan", Retriever>>;
