@@ -1,6 +1,6 @@
 import { type Memory, openMemory } from "@backtrail/memory";
 
-/** Lends out the user's memory, or one of the bundled history. */
+/** Runs a task on the user's memory, or on one of the bundled history, and closes it afterwards. */
 export async function withMemory<Result>(
   env: NodeJS.ProcessEnv,
   isDemo: boolean,

@@ -6,7 +6,7 @@ import { App } from "./app/App";
 import { currentAddress } from "./app/address";
 import { prefetchTranscript } from "./transcript/target";
 
-// The view shows the failure.
+// A failure is ignored here, because the view reports it when it makes the same request.
 prefetchTranscript(currentAddress()).catch(() => {});
 
 createRoot(document.getElementById("root") as HTMLElement).render(

@@ -24,7 +24,7 @@ const SESSION_VARIABLES = {
  * Codex names its thread in each request, and the others in the server's environment. A client that another one
  * started inherits that one's variable too, so what only Claude Code puts in a request decides between those two.
  */
-export function identify(env: Env, meta: Readonly<Record<string, unknown>> = {}): Identity {
+export function identifyCaller(env: Env, meta: Readonly<Record<string, unknown>> = {}): Identity {
   if (typeof meta.threadId === "string" && meta.threadId)
     return { provider: "codex", sessionId: meta.threadId };
   const [provider, variable] =
@@ -81,7 +81,8 @@ export function callerOf(identity: Identity, memory: Memory, env: Env): Caller {
 async function indexedDirectory(memory: Memory, sessionId: string): Promise<string | undefined> {
   const listed = (await memory.sessions()).find((session) => session.sessionId === sessionId);
   if (listed) return listed.cwd;
-  // Opening costs more, but also finds a session with no turn yet, and a sub-agent's thread in Codex.
+  // Opening the session costs more than listing it, but also finds one with no turn yet, and a sub-agent's thread in
+  // Codex.
   const opened = await memory.context(sessionId).catch(() => undefined);
   if (opened && "overview" in opened) return opened.overview.cwd;
   return opened && "turns" in opened ? opened.cwd : undefined;

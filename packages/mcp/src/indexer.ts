@@ -2,19 +2,19 @@
 import { openMemory, type Progress } from "@backtrail/memory";
 
 /** What it tells the server. */
-export type Report = { progress: Progress } | { warnings: string[]; isSaved: boolean };
+export type IndexerMessage = { progress: Progress } | { warnings: string[]; isSaved: boolean };
 
 const REPORT_MS = 250;
 
 // The archive and the index survive a stop at any point, and the next refresh goes on from there.
 process.on("disconnect", () => process.exit());
 
-function send(report: Report): void {
+function send(report: IndexerMessage): void {
   // The callback keeps a channel that has just closed from throwing.
   process.send?.(report, () => {});
 }
 
-async function refresh(): Promise<Report> {
+async function refresh(): Promise<IndexerMessage> {
   const memory = await openMemory();
   let reportedAt = 0;
   const { status, warnings } = await memory.refresh({
@@ -29,5 +29,7 @@ async function refresh(): Promise<Report> {
 }
 
 refresh()
-  .catch((error: Error): Report => ({ warnings: [`Indexing failed: ${error.message}`], isSaved: false }))
+  .catch(
+    (error: Error): IndexerMessage => ({ warnings: [`Indexing failed: ${error.message}`], isSaved: false }),
+  )
   .then((report) => process.send?.(report, () => process.exit()));

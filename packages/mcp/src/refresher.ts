@@ -4,14 +4,14 @@ import type { Memory, Progress } from "@backtrail/memory";
 import { counted, size } from "@backtrail/memory/operations";
 import type { Env } from "@backtrail/schema/log";
 import { childEnvironment } from "@backtrail/schema/log";
-import type { Report } from "./indexer.js";
+import type { IndexerMessage } from "./indexer.js";
 
 /** How long a call waits for indexing before it answers from what there is. */
 const PATIENCE_MS = 3000;
 /** Indexing starts unasked, but not while the client's session-start hook needs the index to itself. */
 const START_DELAY_MS = 8000;
 const POLL_MS = 50;
-/** More new history than this goes to another process. Less takes about as long as starting one. */
+/** More new history than this is indexed in a child process. Indexing less takes about as long as starting one. */
 const MOST_BYTES_HERE = 4 * 2 ** 20;
 
 /** Keeps the index up to date without ever keeping a call waiting for long. */
@@ -43,7 +43,7 @@ export class Refresher {
       if (this.#child === child) [this.#child, this.#progress] = [undefined, undefined];
     };
     this.#child = child.on("error", forget).on("close", forget);
-    child.on("message", (report: Report) => {
+    child.on("message", (report: IndexerMessage) => {
       if ("progress" in report) this.#progress = report.progress;
       else [this.#warnings, this.#canDelegate] = [report.warnings, report.isSaved];
     });
@@ -68,7 +68,7 @@ export class Refresher {
     this.#child?.kill();
   }
 
-  /** Undefined when another process is at it. */
+  /** Refreshes in this process, and returns the warnings. It returns undefined when another process is indexing. */
   async #refreshHere(memory: Memory): Promise<string[] | undefined> {
     const tooMuch = new AbortController();
     try {

@@ -7,11 +7,11 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { quote } from "./quote.js";
-import type { Call } from "./tool.js";
+import type { ToolContext } from "./tool.js";
 import { context } from "./tools/recall.js";
 
 /** Starts a request: finds out who is calling, and takes in new history. */
-export type Begin = (context: ServerContext) => Promise<{ call: Call; notices: string[] }>;
+export type Begin = (context: ServerContext) => Promise<{ call: ToolContext; notices: string[] }>;
 
 const LISTED_SESSIONS = 30;
 const mimeType = "text/plain";

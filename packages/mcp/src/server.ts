@@ -2,7 +2,7 @@ import type { Env } from "@backtrail/schema/log";
 import { McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import packageJson from "../package.json" with { type: "json" };
-import { callerOf, environmentOf, identify } from "./caller.js";
+import { callerOf, environmentOf, identifyCaller } from "./caller.js";
 import { inputSchemaOf } from "./input-schema.js";
 import { Memories } from "./memories.js";
 import { quote } from "./quote.js";
@@ -26,7 +26,7 @@ export async function serveMcp({ env = process.env }: ServeOptions = {}): Promis
   const memories = new Memories();
   const refresher = new Refresher(env);
   const begin: Begin = async ({ mcpReq }: ServerContext) => {
-    const identity = identify(env, mcpReq._meta);
+    const identity = identifyCaller(env, mcpReq._meta);
     const memory = await memories.get(identity.sessionId, environmentOf(identity, env));
     const notices = await refresher.catchUp(memory);
     return { call: { memory, caller: callerOf(identity, memory, env), signal: mcpReq.signal }, notices };

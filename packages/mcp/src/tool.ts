@@ -14,8 +14,8 @@ import type { Caller } from "./caller.js";
 import { argumentOf } from "./input-schema.js";
 
 /** What a tool works with. */
-export interface Call {
-  /** It has taken in what is new, and leaves out the turns that the caller still has in view. */
+export interface ToolContext {
+  /** A refreshed memory, whose searches leave out the turns that the caller can still see. */
   memory: Memory;
   caller: Caller;
   /** Aborted when the client cancels the call. */
@@ -23,12 +23,12 @@ export interface Call {
 }
 
 /** What a tool answers. The server bounds it. */
-export interface Answer {
+export interface ToolAnswer {
   /** History in it stands between recall markers. */
   text: string;
   /** How many things were found, for the usage log. */
   count: number;
-  /** They can name history, so they join the quotation. */
+  /** Warnings can quote history, so they are shown between the recall markers too. */
   warnings?: readonly string[];
   /** The server's own words, shown outside the quotation: what to call next, say. They hold no history. */
   hint?: string;
@@ -49,11 +49,11 @@ export interface Tool {
   /** Whether it adds to what Backtrail keeps. Only calls that read count as recall. */
   writes?: true;
   /** A `BacktrailError` becomes an error reply with its message. */
-  run(input: Input, call: Call): Promise<Answer>;
+  run(input: Input, call: ToolContext): Promise<ToolAnswer>;
 }
 
 /** How an operation is offered to a model. */
-interface Offer<Result> extends Omit<Tool, "input" | "run"> {
+interface ToolDeclaration<Result> extends Omit<Tool, "input" | "run"> {
   /** The argument that holds the operand. */
   operand?: [name: string, schema: z.ZodType];
   /** Options that are not offered. Every session's model reads the list of tools, so it is kept short. */
@@ -65,16 +65,23 @@ interface Offer<Result> extends Omit<Tool, "input" | "run"> {
   /** Arguments that are no options, or that replace one. `page` pages the text, and `prepare` removes any other. */
   input?: z.ZodRawShape;
   /** Completes the options, as with the caller's folder. */
-  prepare?(options: Input, call: Call): Promise<Input>;
+  prepare?(options: Input, call: ToolContext): Promise<Input>;
   hint?(result: Result, found: number): string | undefined;
   /** For a tool that is more than one call. */
-  answer?(perform: (options?: Input) => Promise<Answer>, input: Input, call: Call): Promise<Answer>;
+  answer?(
+    perform: (options?: Input) => Promise<ToolAnswer>,
+    input: Input,
+    call: ToolContext,
+  ): Promise<ToolAnswer>;
 }
 
 type ResultOf<Name extends OperationName> = Parameters<NonNullable<(typeof OPERATIONS)[Name]["found"]>>[0];
 
 /** The tool for an operation. Its arguments are the operation's options, and its text is the operation's. */
-export function toolOf<Name extends OperationName>(operation: Name, offer: Offer<ResultOf<Name>>): Tool {
+export function toolOf<Name extends OperationName>(
+  operation: Name,
+  offer: ToolDeclaration<ResultOf<Name>>,
+): Tool {
   const { operand, without = [], renamed = {}, most, prepare, hint, answer } = offer;
   const options = offeredOptions(OPERATIONS[operation] as Operation).filter(
     ([name]) => !without.includes(name),
@@ -95,7 +102,7 @@ export function toolOf<Name extends OperationName>(operation: Name, offer: Offer
       );
       const given = Object.fromEntries(entries.map(([name, value]) => [renamed[name] ?? name, value]));
       const asked = (await prepare?.(given, call)) ?? given;
-      async function perform(more?: Input): Promise<Answer> {
+      async function perform(more?: Input): Promise<ToolAnswer> {
         const operands = operand ? [input[operand[0]]] : [];
         const { value, ...answered } = await performed(call, operation, operands, { ...asked, ...more });
         const page = isPaged ? ((input.page as number | undefined) ?? 1) : undefined;
@@ -112,11 +119,11 @@ export function toolOf<Name extends OperationName>(operation: Name, offer: Offer
 
 /** Performs an operation, and writes its result for a model. */
 export async function performed(
-  { memory, caller, signal }: Call,
+  { memory, caller, signal }: ToolContext,
   operation: OperationName,
   operands: unknown[],
   options: Input = {},
-): Promise<Answer & Pick<Reply, "value">> {
+): Promise<ToolAnswer & Pick<Reply, "value">> {
   const declared: Partial<Record<string, Option>> = (OPERATIONS[operation] as Operation).options ?? {};
   const display: Display = {
     style: PLAIN,

@@ -10,7 +10,7 @@ export type JsonSchemaName = "event" | "session" | "turn" | "part" | "ref" | "co
 
 /** Builds the JSON Schemas (draft 2020-12), for programs in other languages and for editors. */
 export function jsonSchemas(): Record<JsonSchemaName, Record<string, unknown>> {
-  // As input, so that fields which a later release adds are allowed.
+  // The schemas are converted as inputs, which allows the fields that a later release adds.
   const convert = (name: string, schema: z.core.$ZodType) => ({
     ...z.toJSONSchema(schema, { io: "input" }),
     title: `Backtrail ${name}`,

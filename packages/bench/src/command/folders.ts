@@ -9,7 +9,7 @@ export function inCheckout(path: string): string {
   return fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 }
 
-/** Lends `keep`, or else a temporary folder that is removed afterwards. */
+/** Runs a task in the folder `keep`, or else in a temporary folder that is removed afterwards. */
 export async function withFolder<Result>(
   keep: string | undefined,
   use: (folder: string) => Promise<Result>,

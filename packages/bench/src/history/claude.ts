@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Session, Story, ToolUse, Turn } from "./story.js";
+import type { SessionDraft, Story, ToolUse, Turn } from "./story.js";
 import { openTranscript } from "./transcript.js";
 
 interface Call {
@@ -54,7 +54,7 @@ function callOf(use: ToolUse, story: Story): Call {
 }
 
 /** The records of a session's main transcript, or of one sub-agent's. */
-function openRecords(home: string, story: Story, session: Session, agentId?: string) {
+function openRecords(home: string, story: Story, session: SessionDraft, agentId?: string) {
   const { random } = story;
   const { cwd } = session.project;
   const folder = join(home, ".claude/projects", cwd.replace(/[^a-zA-Z0-9]/g, "-"));
@@ -131,7 +131,7 @@ function openRecords(home: string, story: Story, session: Session, agentId?: str
 }
 
 /** Writes a sub-agent's transcript, and returns the call that started it. */
-function writeSubagent(home: string, story: Story, session: Session): Call {
+function writeSubagent(home: string, story: Story, session: SessionDraft): Call {
   const agentId = story.random.hex(17);
   const records = openRecords(home, story, session, agentId);
   const turn = story.turn(session);
@@ -144,7 +144,7 @@ function writeSubagent(home: string, story: Story, session: Session): Call {
   return { name: "Agent", input, content, detail: { status: "completed", agentId, content } };
 }
 
-export function writeClaudeSession(home: string, story: Story, session: Session): void {
+export function writeClaudeSession(home: string, story: Story, session: SessionDraft): void {
   const { random } = story;
   const records = openRecords(home, story, session);
   records.user(`<system-reminder>\n${story.instructions}\n</system-reminder>`, { isMeta: true });

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Session, Story, ToolUse } from "./story.js";
+import type { SessionDraft, Story, ToolUse } from "./story.js";
 import { openTranscript } from "./transcript.js";
 
 function commandOf(use: ToolUse): string {
@@ -26,7 +26,7 @@ function itemsOf(use: ToolUse, call_id: string, workdir: string): object[] {
   ];
 }
 
-export function writeCodexSession(home: string, story: Story, session: Session): void {
+export function writeCodexSession(home: string, story: Story, session: SessionDraft): void {
   const { random } = story;
   const { cwd } = session.project;
   const start = story.tick(session);

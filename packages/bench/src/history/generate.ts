@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeClaudeSession } from "./claude.js";
 import { writeCodexSession } from "./codex.js";
-import { ECHOED_WORD, type Needle, type Session, Story } from "./story.js";
+import { ECHOED_WORD, type Needle, type SessionDraft, Story } from "./story.js";
 
 const DAY = 86_400_000;
 /** A heavy user has 2.9 GB in about 1,800 sessions. */
@@ -39,7 +39,7 @@ export function generateHistory(home: string, options: HistoryOptions = {}): His
   const { random } = story;
   const history: History = { bytes: 0, sessions: 0, echoed: ECHOED_WORD, needles: story.needles };
   while (history.bytes < mb * 1e6) {
-    const session: Session = {
+    const session: SessionDraft = {
       id: random.uuid(),
       provider: random.chance(0.8) ? "claude" : "codex",
       project: random.pick(story.projects, 2.5),

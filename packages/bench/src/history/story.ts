@@ -21,17 +21,17 @@ export interface Turn {
   reply: string;
 }
 
-export interface Project {
+export interface GeneratedProject {
   cwd: string;
   files: string[];
   lastReads: ToolUse[];
 }
 
 /** A session while it is written. */
-export interface Session {
+export interface SessionDraft {
   id: string;
   provider: Needle["provider"];
-  project: Project;
+  project: GeneratedProject;
   /** The time of its last record, in milliseconds. */
   clock: number;
   /** It ends with the turn that takes `bytes` past this. */
@@ -61,7 +61,7 @@ const COMMANDS = [
 export class Story {
   readonly random: Random;
   readonly text: Text;
-  readonly projects: readonly Project[];
+  readonly projects: readonly GeneratedProject[];
   readonly instructions: string;
   readonly needles: Needle[] = [];
   readonly #now: number;
@@ -81,12 +81,12 @@ export class Story {
   }
 
   /** Moves the session's clock on, and gives the time of its next record. */
-  tick(session: Session): string {
+  tick(session: SessionDraft): string {
     session.clock += 200 + this.random.below(5000);
     return new Date(Math.min(session.clock, this.#now)).toISOString();
   }
 
-  turn(session: Session): Turn {
+  turn(session: SessionDraft): Turn {
     const { random, text } = this;
     const said = (where: Needle["where"], median: number, sigma: number, chance: number) =>
       this.#plant(text.prose(random.skewed(median, sigma)), where, session, chance);
@@ -101,7 +101,7 @@ export class Story {
     };
   }
 
-  #toolUse(session: Session): ToolUse {
+  #toolUse(session: SessionDraft): ToolUse {
     const { random, text } = this;
     const { project } = session;
     const roll = random.next();
@@ -136,7 +136,7 @@ export class Story {
     return { tool: "Bash", command, output, failed: random.chance(0.08) };
   }
 
-  #plant(text: string, where: Needle["where"], session: Session, chance: number): string {
+  #plant(text: string, where: Needle["where"], session: SessionDraft, chance: number): string {
     if (this.random.next() > chance) return text;
     const needle = `zq${times(9, () => this.random.pick(NEEDLE_LETTERS)).join("")}`;
     this.needles.push({ needle, where, sessionId: session.id, provider: session.provider });

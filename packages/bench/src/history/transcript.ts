@@ -1,11 +1,11 @@
 import { closeSync, mkdirSync, openSync, utimesSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Session } from "./story.js";
+import type { SessionDraft } from "./story.js";
 
 /** A JSONL file whose bytes count towards `session`, and which is dated by its last record. */
 export function openTranscript(
   path: string,
-  session: Session,
+  session: SessionDraft,
 ): { write(record: object): void; close(): void } {
   mkdirSync(dirname(path), { recursive: true });
   const file = openSync(path, "w");

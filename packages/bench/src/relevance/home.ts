@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Memory, openMemory } from "@backtrail/memory";
 
-/** Lends the indexed memory of a home. `write` fills the home, unless an earlier run has. */
+/** Runs a task on the indexed memory of a home. `write` fills the home, unless an earlier run has. */
 export async function withIndexedHome<Result>(
   home: string,
   write: () => unknown,

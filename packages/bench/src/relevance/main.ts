@@ -6,7 +6,14 @@ import { inCheckout, withFolder } from "../command/folders.js";
 import { progress, runCommand } from "../command/run.js";
 import { evaluateDemo } from "./demo-set.js";
 import { answerSet } from "./public-set.js";
-import { demoRows, PUBLIC_TARGETS, type PublicSet, publicRows, type Row, relevanceTable } from "./report.js";
+import {
+  demoRows,
+  PUBLIC_TARGETS,
+  type PublicSet,
+  publicRows,
+  type RelevanceRow,
+  relevanceTable,
+} from "./report.js";
 
 const SETS = [...(Object.keys(PUBLIC_TARGETS) as PublicSet[]), "demo" as const];
 
@@ -28,7 +35,7 @@ await runCommand(USAGE, async () => {
   });
   const sets = someOf("--set", values.set, SETS);
   const half = oneOf("--half", values.half, ["tuning", "heldout", "all"] as const);
-  const rows: Row[] = [];
+  const rows: RelevanceRow[] = [];
   const skipped: { set: string; reason: string }[] = [];
 
   await withFolder(values.keep, async (folder) => {

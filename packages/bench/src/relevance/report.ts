@@ -1,10 +1,10 @@
 import type { EvalResult } from "@backtrail/memory";
 import { markdownTable, verdict } from "../command/table.js";
-import { type Answer, scoreAnswers } from "./score.js";
+import { type RankedQuery, scoreAnswers } from "./score.js";
 import type { Half } from "./sets.js";
 
 /** One measure of one set, in percent. */
-export interface Row {
+export interface RelevanceRow {
   set: string;
   half: Half;
   measure: string;
@@ -31,7 +31,7 @@ const DEMO_TARGETS = { "P@1": 80, "unanswerable marked weak or none": 85 };
 type Figure = [measure: string, queries: number, share: number];
 
 /** The measures of a public set. */
-export function publicRows(set: PublicSet, half: Half, answers: readonly Answer[]): Row[] {
+export function publicRows(set: PublicSet, half: Half, answers: readonly RankedQuery[]): RelevanceRow[] {
   const { document, session } = scoreAnswers(answers);
   const figures: Figure[] =
     set === "gitbugs-duplicates"
@@ -48,7 +48,10 @@ export function publicRows(set: PublicSet, half: Half, answers: readonly Answer[
 }
 
 /** The measures of one half of the demo's queries. */
-export function demoRows(half: Half, { byHit, bySession, answerable, unanswerable }: EvalResult): Row[] {
+export function demoRows(
+  half: Half,
+  { byHit, bySession, answerable, unanswerable }: EvalResult,
+): RelevanceRow[] {
   const figures: Figure[] = [
     ["P@1", byHit.queries, byHit.precision[1] ?? Number.NaN],
     ["session P@1", bySession.queries, bySession.precision[1] ?? Number.NaN],
@@ -64,7 +67,7 @@ export function demoRows(half: Half, { byHit, bySession, answerable, unanswerabl
 }
 
 /** The rows as a Markdown table. */
-export function relevanceTable(rows: readonly Row[]): string {
+export function relevanceTable(rows: readonly RelevanceRow[]): string {
   return markdownTable(
     ["Set", "Half", "Measure", "Queries", "Result", "Target", "Verdict"],
     rows.map(({ set, half, measure, queries, value, target, passed }) => [
@@ -85,7 +88,7 @@ function rowsOf(
   figures: readonly Figure[],
   targets: Readonly<Record<string, number>>,
   isJudged: boolean,
-): Row[] {
+): RelevanceRow[] {
   return figures.map(([measure, queries, share]) => {
     const value = Number((100 * share).toFixed(2));
     const target = targets[measure] ?? null;

@@ -4,7 +4,7 @@ import type { LabelledQuery } from "./sets.js";
 export const CUT_OFF = 10;
 
 /** Means over the queries that have labels at one level, each from 0 to 1. */
-export interface Scores {
+export interface MeanScores {
   queries: number;
   recall: number;
   /** With binary gains. */
@@ -13,7 +13,7 @@ export interface Scores {
 }
 
 /** A query with the ids of the documents found for it, best first. */
-export interface Answer {
+export interface RankedQuery {
   query: Pick<LabelledQuery, "category" | "relevant" | "relevantSessions">;
   ranked: readonly string[];
 }
@@ -24,7 +24,7 @@ export function sessionOf(documentId: string): string {
 }
 
 /** Scores documents, and sessions, each of which ranks where its best document does. */
-export function scoreAnswers(answers: readonly Answer[]): { document: Scores; session: Scores } {
+export function scoreAnswers(answers: readonly RankedQuery[]): { document: MeanScores; session: MeanScores } {
   return {
     document: average(answers.map(({ query, ranked }) => [ranked, query.relevant])),
     session: average(
@@ -36,7 +36,7 @@ export function scoreAnswers(answers: readonly Answer[]): { document: Scores; se
   };
 }
 
-function average(pairs: [ranked: readonly string[], relevant: readonly string[]][]): Scores {
+function average(pairs: [ranked: readonly string[], relevant: readonly string[]][]): MeanScores {
   const rows = pairs
     .filter(([, relevant]) => relevant.length > 0)
     .map(([ranked, relevant]) => scoreOne(ranked, new Set(relevant)));

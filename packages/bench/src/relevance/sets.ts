@@ -37,7 +37,10 @@ export function readQueries(file: string): LabelledQuery[] {
   return readLines(file, querySchema);
 }
 
-/** Deals scopes alternately, in the file's order. Two scopes would make unlike halves, so there it deals queries. */
+/**
+ * Splits queries into two halves by taking scopes in turn, in the file's order. With only two scopes the halves would
+ * differ too much, so it then takes queries in turn.
+ */
 export function halfOf<Query extends { scope: string }>(queries: readonly Query[], half: Half): Query[] {
   if (half === "all") return [...queries];
   const scopes = [...new Set(queries.map(({ scope }) => scope))];

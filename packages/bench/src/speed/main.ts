@@ -11,13 +11,13 @@ import { wholeSession } from "./measures/exporting.js";
 import { hookLatency } from "./measures/hooking.js";
 import { hybridSearch } from "./measures/hybrid.js";
 import { diskUse, firstIndex, hugeTranscript, newestSearchable } from "./measures/indexing.js";
-import { keeping } from "./measures/keeping.js";
 import { listSessions, openTurn, readTimeline } from "./measures/reading.js";
 import { coldSearch, warmSearch } from "./measures/searching.js";
 import { serving } from "./measures/serving.js";
+import { upkeep } from "./measures/upkeep.js";
 import { wiki } from "./measures/wiki.js";
 import { describeMachine, type Section, sectionText, summaryText } from "./report.js";
-import { megabytes, type Row } from "./rows.js";
+import { megabytes, type SpeedRow } from "./rows.js";
 import { ensureIndexed, HEAVY_MB, prepareSubject } from "./subject.js";
 
 /** These run on each history, in this order. */
@@ -39,7 +39,7 @@ const OF_A_HISTORY = {
   graph: askGraph,
   append: searchAfterAppend,
   wiki,
-  custody: keeping,
+  upkeep,
 };
 const HISTORY_MEASURES = Object.keys(OF_A_HISTORY) as (keyof typeof OF_A_HISTORY)[];
 const MEASURES = [...HISTORY_MEASURES, "transcript", "hybrid", "hook", "observations"] as const;
@@ -56,7 +56,7 @@ const USAGE = `Usage: npm run bench -- [options]
   --json             Print JSON`;
 
 /** A measure that fails is reported in its place, so that it does not cost a long run its other figures. */
-async function attempt(name: string, measure: () => Promise<Row[]>): Promise<Row[]> {
+async function attempt(name: string, measure: () => Promise<SpeedRow[]>): Promise<SpeedRow[]> {
   progress(`Measuring ${name}...`);
   try {
     return await measure();
@@ -98,7 +98,7 @@ await runCommand(USAGE, async () => {
     for (const mb of names.length > 0 ? sizes : []) {
       const subject = await prepareSubject(folder, mb, runs);
       if (!names.includes("index") && names.some((name) => name !== "newest")) await ensureIndexed(subject);
-      const rows: Row[] = [];
+      const rows: SpeedRow[] = [];
       for (const name of names) rows.push(...(await attempt(name, () => OF_A_HISTORY[name](subject))));
       const { history, queries } = subject;
       add({ title: `${megabytes(history.bytes)}, ${history.sessions} sessions`, rows, queries });

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, closeSync, openSync, readSync, statSync, utimesSync } from "node:fs";
 import { largestSessionIn } from "./files.js";
 import { runTask } from "./processes.js";
-import type { Subject } from "./subject.js";
+import type { MeasuredHistory } from "./subject.js";
 
 const APPENDED_BYTES = 10_000;
 /** Longer than any reply, which is what a generated transcript ends with. */
@@ -42,7 +42,7 @@ export type AddTurn = (promptWith: (word: string) => string) => { word: string; 
 
 /** Lets a measure add turns of 10 KB to the largest session. A kept history keeps them. */
 export async function withNewTurns<Result>(
-  subject: Subject,
+  subject: MeasuredHistory,
   measure: (add: AddTurn) => Promise<Result>,
 ): Promise<Result> {
   const { path, sessionId, modifiedAt } = largestSessionIn(subject.home);
@@ -55,7 +55,7 @@ export async function withNewTurns<Result>(
       return { word, sessionId };
     });
   } finally {
-    // Or a later run would take the largest session for the newest.
+    // The file gets its old time back, or a later run would take the largest session for the newest.
     utimesSync(path, new Date(modifiedAt), new Date(modifiedAt));
   }
 }

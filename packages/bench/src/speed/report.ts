@@ -1,12 +1,12 @@
 import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
 import { markdownTable, verdict } from "../command/table.js";
-import { duration, type Row } from "./rows.js";
-import { argumentsOf, type Subject } from "./subject.js";
+import { duration, type SpeedRow } from "./rows.js";
+import { argumentsOf, type MeasuredHistory } from "./subject.js";
 
 export interface Section {
   title: string;
-  rows: Row[];
-  queries: Subject["queries"];
+  rows: SpeedRow[];
+  queries: MeasuredHistory["queries"];
 }
 
 export function describeMachine(): string {
@@ -15,7 +15,7 @@ export function describeMachine(): string {
   return `${hardware}, ${system}, load ${loadavg()[0]?.toFixed(1)} at the start`;
 }
 
-function rowsTable(rows: readonly Row[]): string {
+function rowsTable(rows: readonly SpeedRow[]): string {
   return markdownTable(
     ["Measure", "Figure", "Result", "Target", ""],
     rows.map(({ measure, figure, value, unit, target, met }) => [

@@ -1,5 +1,5 @@
 /** One line of the report. */
-export interface Row {
+export interface SpeedRow {
   id: string;
   measure: string;
   /** What was measured, for a reader. */
@@ -20,7 +20,7 @@ export interface QueryFigures {
   overlapPercent?: number;
 }
 
-export function row(fields: Omit<Row, "met">): Row {
+export function row(fields: Omit<SpeedRow, "met">): SpeedRow {
   const { value, target } = fields;
   if (value === null || target === null) return { ...fields, met: null };
   return { ...fields, met: "atMost" in target ? value <= target.atMost : value >= target.atLeast };
@@ -35,7 +35,7 @@ export function megabytes(bytes: number): string {
 }
 
 /** A time that is judged by that of bare Node. */
-export function bareRow(id: string, measure: string, ms: number, bareMs: number, atMost?: number): Row {
+export function bareRow(id: string, measure: string, ms: number, bareMs: number, atMost?: number): SpeedRow {
   const figure = `${duration(ms)} (bare ${duration(bareMs)})`;
   return row({
     id,
@@ -47,6 +47,6 @@ export function bareRow(id: string, measure: string, ms: number, bareMs: number,
   });
 }
 
-export function memoryRow(id: string, measure: string, peakMb: number, figure = ""): Row {
+export function memoryRow(id: string, measure: string, peakMb: number, figure = ""): SpeedRow {
   return row({ id, measure, figure, value: peakMb, unit: " MB", target: { atMost: 500 } });
 }

@@ -11,7 +11,7 @@ import type { Query } from "./tasks/mix.js";
 export const HEAVY_MB = 2900;
 
 /** A generated history, and what measuring it needs. */
-export interface Subject extends Folders {
+export interface MeasuredHistory extends Folders {
   mb: number;
   history: History;
   /** Measures add their figures to each query. */
@@ -34,7 +34,7 @@ export async function prepareHome(
   return folders;
 }
 
-export async function prepareSubject(folder: string, mb: number, runs: number): Promise<Subject> {
+export async function prepareSubject(folder: string, mb: number, runs: number): Promise<MeasuredHistory> {
   const folders = await prepareHome(folder, `history-${mb}`, (home) => runTask("writeHistory", home, { mb }));
   const history: History = JSON.parse(readFileSync(join(folders.home, "needles.json"), "utf8"));
   const { result: queries } = await runTask("queryMix", history.needles.at(0)?.needle ?? "");

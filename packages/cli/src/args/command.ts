@@ -68,7 +68,7 @@ export function flagsOf({ options }: Pick<Command, "options">): Record<string, O
   return Object.fromEntries(all.map(([name, option]) => [kebabCase(name), { ...option, name }]));
 }
 
-/** Such a flag is `true` without a value. A value that follows must then look like a path. */
+/** Whether a flag may stand without a value, and then means `true`. A value that follows it must look like a path. */
 export function isValueOptional({ also }: Option): boolean {
   return also?.[1](true) ?? false;
 }

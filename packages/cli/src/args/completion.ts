@@ -29,7 +29,10 @@ complete -c backtrail -a '(__backtrail_choices)'`,
 
 type Choices = { words: string; names: string; flags: string }[];
 
-/** The most specific first, since a shell takes the first case that fits. */
+/**
+ * What may follow each run of command words. The most specific comes first, since a shell takes the first case that
+ * fits.
+ */
 export function choicesOf(commands: readonly Command[]): Choices {
   const split = commands.map(({ name }) => name.split(" "));
   const firsts = [...new Set(split.map(([first = ""]) => first))];

@@ -13,7 +13,7 @@ export const explore: StandaloneCommand = {
     noOpen: toggle("Only print the URL"),
     ...READING_OPTIONS,
   },
-  // It serves at once and indexes meanwhile, where other commands index first.
+  // The Explorer serves at once and indexes meanwhile, where other commands index first.
   async run({ operands: [query], options: { port, noOpen, noRefresh, demo } }, { env, print }) {
     const { startExplorer } = await import("@backtrail/explorer");
     // An agent that starts the Explorer is not its reader, so no hit there may count as shown to that agent.

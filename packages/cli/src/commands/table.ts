@@ -38,7 +38,7 @@ export const GROUPS: Readonly<Record<string, readonly Command[]>> = Object.fromE
 
 export const COMMANDS: readonly Command[] = Object.values(GROUPS).flat();
 
-/** The build makes a smaller program for these. */
+/** The build makes a smaller bundle for these commands, so that they start sooner. */
 export const QUICK_COMMANDS = (GROUPS.Find ?? []).flatMap((command) =>
   "operation" in command ? command.name : [],
 );

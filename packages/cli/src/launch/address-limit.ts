@@ -1,6 +1,8 @@
 import { addressLimit } from "@backtrail/schema/files";
 
-/** With it, WebAssembly checks its bounds itself, where Node would reserve 10 GB of addresses for each memory. */
+/**
+ * This flag makes WebAssembly check its bounds itself. Without it, Node reserves 10 GB of addresses for each memory.
+ */
 const FLAG = "--disable-wasm-trap-handler";
 
 /** Whether `ulimit -v` is in force, which would stop pictures and all that uses `fetch`. */

@@ -8,7 +8,10 @@ export interface CachedCode {
   runs: number;
 }
 
-/** V8 checks its own version and the length of the source, but not the source itself. */
+/**
+ * Ties the cached code to this build. V8 checks its own version and the length of the source, but not the source
+ * itself.
+ */
 declare const BUILD_ID: string;
 const STAMP = `${BUILD_ID} ${process.version} ${process.arch}`.padEnd(63).slice(0, 63);
 const HEADER_BYTES = STAMP.length + 1;
@@ -24,13 +27,13 @@ export function readCode(path: string): CachedCode | undefined {
   }
 }
 
-/** Does nothing where the folder is missing or cannot be written. */
+/** Saves the compiled code for later runs. It does nothing where the folder is missing or cannot be written. */
 export function saveCode(path: string, runs: number, compile: () => Buffer): void {
   try {
     accessSync(dirname(path), constants.W_OK);
     const bytes = Buffer.concat([Buffer.from(STAMP, "latin1"), Buffer.of(runs), compile()]);
     writeAtomic(path, bytes, { writer: process.pid });
   } catch {
-    // The program only starts more slowly.
+    // Without the cache the program still works, and only starts more slowly.
   }
 }

@@ -11,7 +11,7 @@ import { readCode, saveCode } from "./code-cache.js";
 declare const QUICK_COMMANDS: string[];
 /** The commands that agents run in the middle of their work. */
 const CACHED_COMMANDS = [...QUICK_COMMANDS, "focus", "events", "fix", "related", "maneuvers", "why", "graph"];
-/** V8 compiles a function when it is first called, and one run calls only some. */
+/** How many runs add to the cache. V8 compiles a function when it is first called, and one run calls only some. */
 const RUNS_TO_LEARN = 3;
 /** Hooks are of many kinds, so a few later runs add to the cache too. */
 const LATER_HOOKS = { share: 0.05, most: 30 };
@@ -21,7 +21,7 @@ export async function runProgram(argv: string[], env: NodeJS.ProcessEnv): Promis
   if (argv.join(" ") === "hook") return runHookProgram(env);
   if (needsRestart()) return restart();
   const isCached = CACHED_COMMANDS.includes(argv[0] ?? "") && !argv.includes("--demo");
-  // Outcomes need all the code that digests history and reads git.
+  // The smaller bundle cannot serve outcomes, which need all the code that digests history and reads git.
   const isQuick = QUICK_COMMANDS.includes(argv[0] ?? "");
   const needsAll = isQuick && argv.includes("--outcomes");
   const program = isQuick && !needsAll ? "recall.js" : "main.js";
@@ -50,7 +50,7 @@ export async function runHookProgram(env: NodeJS.ProcessEnv): Promise<0> {
 function load<Exports>(name: string, cacheFile: string | undefined) {
   const file = join(__dirname, name);
   const cached = cacheFile === undefined ? undefined : readCode(cacheFile);
-  // The build leaves only ASCII in it.
+  // The build escapes every other character, so the bundle holds only ASCII.
   const source = `(function(module,require,__filename,importModule){${readFileSync(file, "latin1")}\n})`;
   const script = new Script(source, { filename: file, cachedData: cached?.code });
   const loaded = { exports: {} as Exports };

@@ -2,9 +2,9 @@ import type { Progress } from "@backtrail/memory";
 import { size } from "@backtrail/memory/operations";
 import type { Output } from "./output.js";
 
-/** Work that ends sooner needs no sign of life. */
+/** Progress is shown only for work that takes longer than this. */
 const QUIET_MS = 400;
-/** A line in a log stays, and an agent pays for it, so there the wait is longer. */
+/** Off a terminal the wait is longer, since a printed line cannot be erased and costs an agent tokens. */
 const LOG_QUIET_MS = 1500;
 const REDRAW_MS = 100;
 /** How often a log gets a line. */

@@ -12,7 +12,7 @@ export async function ask(question: string, { isSecret = false } = {}): Promise<
     import("node:stream"),
   ]);
   const output = isSecret ? new Writable({ write: (_chunk, _encoding, done) => done() }) : process.stderr;
-  // The terminal stops echoing here, so the question comes after it.
+  // Creating the interface turns off the terminal's echo, so the question is printed only afterwards.
   const lines = createInterface({ input: process.stdin, output, terminal: true });
   if (isSecret) process.stderr.write(question);
   try {

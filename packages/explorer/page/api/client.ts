@@ -2,7 +2,7 @@ import type { Route } from "../../src/api/route";
 import type { ROUTES } from "../../src/api/routes";
 import type { Status } from "../../src/background/background";
 import { stored } from "../app/storage";
-import { ApiError, type Parameters, pathOf } from "./request";
+import { ApiError, type Parameters, requestPath } from "./request";
 
 type Routes = typeof ROUTES & { status: Route<Record<string, never>, Status> };
 export type RouteName = keyof Routes;
@@ -35,7 +35,7 @@ export async function call<Name extends RouteName>(
   const headers = {
     Authorization: `Bearer ${encodeURIComponent(stored.get("token") ?? printedToken ?? "")}`,
   };
-  const response = await fetch(`/api/${pathOf(name, parameters as Parameters)}`, {
+  const response = await fetch(`/api/${requestPath(name, parameters as Parameters)}`, {
     ...options,
     headers,
   }).catch((cause) => {

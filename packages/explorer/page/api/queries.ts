@@ -7,13 +7,16 @@ notifyManager.setScheduler(queueMicrotask);
 
 export const queryClient = new QueryClient({
   defaultOptions: {
-    // Loopback works without a network, and an answer holds until the status tells of a change.
+    // Requests to loopback work offline too. An answer stays valid until the status reports that history has changed.
     queries: { retry: false, staleTime: Infinity, networkMode: "always", refetchOnWindowFocus: false },
     mutations: { networkMode: "always" },
   },
 });
 
-/** These follow new history at once. Results and graphs would shift under the reader, so they wait for the next visit. */
+/**
+ * These routes are fetched again as soon as history changes. Search results and graphs would shift under the reader,
+ * so they wait for the next visit.
+ */
 const LIVE: readonly unknown[] = ["events", "sessions", "outline", "context"] satisfies RouteName[];
 const STATUS_MS = 1000;
 

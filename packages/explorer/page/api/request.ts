@@ -11,7 +11,7 @@ export class ApiError extends Error {
 }
 
 /** A route with its parameters, in one order however they were given. */
-export function pathOf(name: string, parameters: Parameters): string {
+export function requestPath(name: string, parameters: Parameters): string {
   const query = new URLSearchParams(
     Object.entries(parameters).flatMap(([key, value]) =>
       [value ?? []].flat().map((each) => [key, String(each)]),

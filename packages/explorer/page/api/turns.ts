@@ -7,7 +7,7 @@ let last: Promise<unknown> = Promise.resolve();
  * Sends requests one at a time, and never one that was given up while it waited. The server cannot break off a search,
  * so keys typed faster than it answers would otherwise queue up there, ahead of the only one that matters.
  */
-export function inTurn<Value>(signal: AbortSignal, send: () => Promise<Value>): Promise<Value> {
+export function sendInOrder<Value>(signal: AbortSignal, send: () => Promise<Value>): Promise<Value> {
   const started = last;
   const answer = started.then(() => {
     signal.throwIfAborted();

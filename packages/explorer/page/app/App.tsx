@@ -45,12 +45,12 @@ export function App() {
   const status = useStatus();
   const name = viewOf(address);
   const { data: View, error } = useQuery(scriptOf(name));
-  // The same element, so that a change of status renders nothing in it.
+  // Reusing the element keeps a change of status from rendering the view again.
   const view = useMemo(() => View && <View />, [View]);
   const main = useRef<HTMLElement>(null);
 
   useEffect(() => {
-    // Nearly every visit leads there, but its script must not hold up the first view.
+    // Nearly every visit opens a transcript, so its script is loaded early, but only after the first view has shown.
     const timer = setTimeout(() => queryClient.prefetchQuery(scriptOf("transcript")), PRELOAD_AFTER_MS);
     return () => clearTimeout(timer);
   }, []);

@@ -26,7 +26,7 @@ export function hrefOf(address: Address): string {
   const query = new URLSearchParams(
     Object.entries(address).flatMap(([name, value]) => (value ? [[name, value]] : [])),
   );
-  // These mean nothing special in a query, and a ref reads better with them.
+  // These characters need no escaping in a URL's query, and a ref is easier to read with them left in.
   return query.size > 0 ? `?${query}`.replace(/%(?:2F|3A|2C)/g, decodeURIComponent) : location.pathname;
 }
 

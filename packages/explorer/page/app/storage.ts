@@ -1,4 +1,4 @@
-/** Local storage, which a browser may refuse. The page then only forgets sooner. */
+/** Local storage. Where a browser refuses it, the page works and only does not remember settings. */
 export const stored = {
   get(name: string): string | null {
     try {
@@ -11,7 +11,7 @@ export const stored = {
     try {
       localStorage.setItem(`backtrail.${name}`, value);
     } catch {
-      // Refused.
+      // The browser refuses storage, so the value is not remembered.
     }
   },
 };

@@ -1,7 +1,7 @@
 import type { Outline } from "@backtrail/memory";
 import { formatLocation, parseRef, parseWikiRef } from "@backtrail/schema";
 import type { ParametersOf } from "../api/client";
-import { ApiError, type Parameters, pathOf } from "../api/request";
+import { ApiError, type Parameters, requestPath } from "../api/request";
 import { refTo } from "../transcript/reading";
 import { isAmong, isDuring } from "./filters";
 import type { DemoHistory } from "./history";
@@ -22,7 +22,7 @@ export async function loadDemo(
   const { search, suggest } = createSearch(history);
 
   function recorded<Value>(name: string, parameters: Parameters): Promise<Value> {
-    const answer = answers[pathOf(name, parameters)];
+    const answer = answers[requestPath(name, parameters)];
     if (answer) return fetchJson(answer);
     throw new ApiError(
       "not_found",

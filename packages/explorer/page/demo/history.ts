@@ -1,7 +1,7 @@
 import type { Hit, SessionInfo, TimelineEvent } from "@backtrail/memory";
 
 /** One searchable place. */
-export interface Passage
+export interface DemoPassage
   extends Pick<
     Hit,
     | "ref"
@@ -27,7 +27,7 @@ export interface DemoHistory {
   bytes: number;
   sessions: SessionInfo[];
   events: TimelineEvent[];
-  passages: Passage[];
+  passages: DemoPassage[];
   /** The file of each recorded answer, by its route and parameters. */
   answers: Record<string, string>;
 }

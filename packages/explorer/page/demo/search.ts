@@ -9,9 +9,9 @@ import {
 } from "@backtrail/ranking";
 import type { ParametersOf } from "../api/client";
 import { isAmong, isDuring } from "./filters";
-import type { DemoHistory, Passage } from "./history";
+import type { DemoHistory, DemoPassage } from "./history";
 
-type Document = Passage & { session: SessionInfo };
+type Document = DemoPassage & { session: SessionInfo };
 type Found = Pick<TextHit<Document>, "document" | "score" | "snippet" | "matchCount">;
 type Asked = ParametersOf<"search">;
 

@@ -4,7 +4,7 @@ import { useMemo } from "react";
 import { useApi } from "../api/queries";
 import { addressOf, change, Link } from "../app/address";
 import { day, words } from "../kit/format";
-import { Badge, Details, Project } from "../kit/labels";
+import { Badge, Details, ProjectLabel } from "../kit/labels";
 import { NoHistory } from "../kit/sessions";
 import { Empty, Loaded } from "../kit/states";
 import { Diagram } from "./Diagram";
@@ -71,7 +71,7 @@ function LatestWork() {
               <Link key={id} to={{ view: "causes", of: id }} className="row session-row" data-item>
                 <strong className="one-line">{title}</strong>
                 <Details>
-                  <Project name={project} />
+                  <ProjectLabel name={project} />
                   {day(timestamp)}
                   <Badge>{type}</Badge>
                   {filesModified.slice(0, 3).join(", ")}
@@ -85,7 +85,7 @@ function LatestWork() {
   );
 }
 
-/** Every step has a session, a project and concepts, so their edges would bury the ones that explain something. */
+/** Every step has a session, a project and concepts, so their edges would crowd out the ones that explain something. */
 const isShown = ({ type, hop }: GraphNode) => hop === 0 || type === "observation" || type === "file";
 
 function Neighbourhood({ target, center, nodes: found, edges: links }: GraphNeighborsResult) {

@@ -3,7 +3,7 @@ import { useApi } from "../api/queries";
 import { change, joinList } from "../app/address";
 import { Failure, Loading } from "../kit/states";
 
-/** Passes on to a project's latest transcript, or to its events if it has none. Back skips this step. */
+/** Redirects to a project's latest transcript, or to its events if it has none. The back button skips this step. */
 export function LatestSession({ project }: { project: string }) {
   const { data, error, isFetching, refetch } = useApi("sessions", { project: [project], limit: 1 });
   useEffect(() => {

@@ -3,7 +3,7 @@ import { Route } from "lucide-react";
 import { useApi } from "../api/queries";
 import { joinList, Link } from "../app/address";
 import { counted } from "../kit/format";
-import { Project } from "../kit/labels";
+import { ProjectLabel } from "../kit/labels";
 import { Empty, Loaded } from "../kit/states";
 import { FIRST_BUILD } from "./waiting";
 
@@ -51,7 +51,7 @@ function ManeuverMap({ signals, uses, composition, transfer }: CooccurrenceGraph
             {rows.map(([project, own]) => (
               <tr key={project}>
                 <th scope="row">
-                  <Project name={project} />
+                  <ProjectLabel name={project} />
                 </th>
                 {columns.map((signal) => {
                   const use = own.find((each) => each.signal === signal);

@@ -3,7 +3,7 @@ import { useMemo, useState } from "react";
 import { useApi } from "../api/queries";
 import { joinList, Link } from "../app/address";
 import { counted } from "../kit/format";
-import { colourOf, Project } from "../kit/labels";
+import { colourOf, ProjectLabel } from "../kit/labels";
 import { NoHistory } from "../kit/sessions";
 import { Loaded } from "../kit/states";
 import { Diagram } from "./Diagram";
@@ -89,7 +89,7 @@ function Network({ nodes: projects, edges: pairs }: CooccurrenceGraph["projects"
                 <td className="pair">
                   {[a, b].map((name) => (
                     <Link key={name} to={{ view: "sessions", fp: joinList([name]) }} title="All its sessions">
-                      <Project name={name} />
+                      <ProjectLabel name={name} />
                     </Link>
                   ))}
                 </td>

@@ -54,7 +54,7 @@ interface ActionProps {
 const DONE_MS = 1800;
 
 /** A button whose work leaves no trace on the page, such as copying, and so says how it went. */
-export function Action({ icon: Icon, label, done, run, isIconOnly = false }: ActionProps) {
+export function ActionButton({ icon: Icon, label, done, run, isIconOnly = false }: ActionProps) {
   const [outcome, setOutcome] = useState<"done" | Error>();
   useEffect(() => {
     if (outcome !== "done") return;

@@ -3,7 +3,7 @@ import { stored } from "../app/storage";
 
 const COLOURS = 8;
 
-/** Each colour that is taken, by the hash of its name, since the browser should keep no name. */
+/** The colours that are in use, keyed by a hash of the name, so that no name is stored in the browser. */
 const taken = new URLSearchParams(stored.get("colours") ?? "");
 
 /** A name keeps its colour in every view and visit. Two share one only when all are taken. */
@@ -20,7 +20,7 @@ export function colourOf(name: string): string {
   return `var(--series-${taken.get(`${hash}`) ?? colourAt(0)})`;
 }
 
-export function Project({ name }: { name: string }) {
+export function ProjectLabel({ name }: { name: string }) {
   return (
     <span className="project">
       <i style={{ background: colourOf(name) }} />

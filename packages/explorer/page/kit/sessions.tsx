@@ -2,7 +2,7 @@ import type { SessionInfo } from "@backtrail/memory";
 import { Footprints } from "lucide-react";
 import { type Address, Link } from "../app/address";
 import { counted, dayAndClock, providerName, titleOf } from "./format";
-import { Badge, Details, Project } from "./labels";
+import { Badge, Details, ProjectLabel } from "./labels";
 import { Empty } from "./states";
 
 interface Props {
@@ -19,7 +19,7 @@ export function SessionRow({ session, time = dayAndClock, to = { transcript: ses
         <time className="quiet">{time(session.lastMessageAt)}</time>
       </span>
       <Details>
-        <Project name={session.project} />
+        <ProjectLabel name={session.project} />
         {providerName(session.provider)}
         {counted(session.turnCount, "turn")}
         {session.gitBranch}

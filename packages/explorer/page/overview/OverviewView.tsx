@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useApi } from "../api/queries";
 import { joinList, Link, splitList, useAddress } from "../app/address";
 import { compact, grouped, providerName } from "../kit/format";
-import { colourOf, Project, Title } from "../kit/labels";
+import { colourOf, ProjectLabel, Title } from "../kit/labels";
 import { ProjectSelect } from "../kit/ProjectSelect";
 import { NoHistory } from "../kit/sessions";
 import { Loaded } from "../kit/states";
@@ -49,7 +49,7 @@ export default function OverviewView() {
                     colour: colourOf(work.project),
                     name: (
                       <Link to={{ view: "sessions", fp: joinList([work.project]) }} data-item>
-                        <Project name={work.project} />
+                        <ProjectLabel name={work.project} />
                       </Link>
                     ),
                   }))}

@@ -3,7 +3,7 @@ import { SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
 import { useApi } from "../api/queries";
 import { type Address, change, joinList } from "../app/address";
-import { Project } from "../kit/labels";
+import { ProjectLabel } from "../kit/labels";
 import { chosenIn, FACETS, type Facet, filtersOf, KINDS } from "./facets";
 import { PAGE } from "./useSearch";
 
@@ -14,7 +14,7 @@ const COUNTED = 500;
 interface Props {
   address: Address;
   found: SearchResult;
-  /** The next results are on their way, and nothing may get ahead of them. */
+  /** True while results are loading. Counts wait meanwhile, since the server answers one request at a time. */
   isBusy: boolean;
 }
 
@@ -43,7 +43,7 @@ export function FacetPanel(props: Props) {
 function Pills({ facet, address, found, isBusy }: Props & { facet: Facet }) {
   const [showsAll, setShowsAll] = useState(false);
   const chosen = chosenIn(address, facet);
-  // The wiki is counted only as far as it finds room among the hits.
+  // Wiki passages are counted only when they are among the returned hits, so the facet of kinds asks for a full page.
   const limit = facet.key === "fk" ? PAGE : 1;
   // Values of one facet are OR-ed, so its counts come from the search without its own choice.
   const parameters = { ...filtersOf(address, facet), q: found.query, limit };
@@ -79,7 +79,7 @@ function Pills({ facet, address, found, isBusy }: Props & { facet: Facet }) {
           onClick={() => toggle(name)}
         >
           <span className="one-line">
-            {facet.key === "fp" ? <Project name={name} /> : facet.nameOf(name)}
+            {facet.key === "fp" ? <ProjectLabel name={name} /> : facet.nameOf(name)}
           </span>{" "}
           {count !== null && <small>{count}</small>}
         </button>

@@ -108,7 +108,7 @@ function Totals({ found: { totalHits, confidence, coverage } }: { found: SearchR
   );
 }
 
-/** All that limits the reply, or that changed the question. */
+/** Notices about what the search left out, and about how it changed the query. */
 function Remarks({
   found: { coverage, missingWords, excluded },
   typed,

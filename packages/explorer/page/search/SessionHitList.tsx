@@ -3,7 +3,7 @@ import { type KeyboardEvent, memo } from "react";
 import { addressOf, Link } from "../app/address";
 import { day, providerName, titleOf, words } from "../kit/format";
 import { moveFocus } from "../kit/keys";
-import { Badge, Details, Project } from "../kit/labels";
+import { Badge, Details, ProjectLabel } from "../kit/labels";
 import { Marked } from "../text/Marked";
 
 export const SessionHitList = memo(function SessionHitList({
@@ -27,7 +27,7 @@ export const SessionHitList = memo(function SessionHitList({
           )}
         </h2>
         <Details>
-          {result.project && <Project name={result.project} />}
+          {result.project && <ProjectLabel name={result.project} />}
           {providerName(result.provider)}
           {day(hits[0]?.timestamp)}
         </Details>

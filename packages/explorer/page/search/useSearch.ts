@@ -1,7 +1,7 @@
 import type { SearchResult } from "@backtrail/memory";
 import { keepPreviousData, useIsFetching, useQuery } from "@tanstack/react-query";
 import { call } from "../api/client";
-import { inTurn } from "../api/turns";
+import { sendInOrder } from "../api/turns";
 import type { Address } from "../app/address";
 import { filtersOf } from "./facets";
 
@@ -28,7 +28,7 @@ export function useSearch(address: Address) {
     queryKey: [...KEY, parameters],
     placeholderData: keepPreviousData,
     async queryFn({ signal }) {
-      const search = (q: string) => inTurn(signal, () => call("search", { ...parameters, q }));
+      const search = (q: string) => sendInOrder(signal, () => call("search", { ...parameters, q }));
       const found = await search(q);
       const unfinished = lastWord(q);
       const lacks = (result: SearchResult) => result.missingWords.some(({ word }) => word === unfinished);

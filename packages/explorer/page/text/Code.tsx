@@ -5,7 +5,7 @@ import { Fragment, jsx, jsxs } from "react/jsx-runtime";
 import "./text.css";
 
 const lowlight = createLowlight(common);
-/** Beyond this, colours would cost more time than a frame has. */
+/** Longer code is not highlighted, because that would take more than one frame. */
 const LONGEST_COLOURED = 20_000;
 
 /** The highlighter knows most languages by their extensions too. */

@@ -6,7 +6,7 @@ import { addressOf, isRef, Link } from "../app/address";
 import { Boundary } from "../kit/Boundary";
 import { Code } from "./Code";
 
-/** Parsing is worse than linear on some texts. */
+/** Longer text is shown plain, because parsing Markdown takes more than linear time on some texts. */
 const LONGEST_PARSED = 60_000;
 const PLUGINS = [remarkGfm];
 

@@ -8,10 +8,10 @@ import { useApi } from "../api/queries";
 import { type Address, change, Link, splitList } from "../app/address";
 import { Select } from "../kit/controls";
 import { clock, counted, dayAndClock, duration, titleOf } from "../kit/format";
-import { colourOf, Project } from "../kit/labels";
+import { colourOf, ProjectLabel } from "../kit/labels";
 import { Empty, Loaded } from "../kit/states";
 import { useWidth } from "../kit/width";
-import { packRows, type Span } from "./lanes";
+import { packRows, type TimeSpan } from "./lanes";
 
 const DAY = 86_400_000;
 const LENGTHS = { least: 600_000, most: 3650 * DAY };
@@ -27,7 +27,7 @@ const PERIODS = [
   ["365", "Last year"],
 ] as const;
 
-function periodOf({ from = "", to = "", days, zoom: level }: Address, latest: number): Span {
+function periodOf({ from = "", to = "", days, zoom: level }: Address, latest: number): TimeSpan {
   if (Date.parse(from) < Date.parse(to)) return { start: Date.parse(from), end: Date.parse(to) };
   const length = Math.min((Number(days) > 0 ? Number(days) : level === "detail" ? 1 : 7) * DAY, LENGTHS.most);
   // Whole hours, so that a session in progress does not move the chart with every message.
@@ -35,7 +35,7 @@ function periodOf({ from = "", to = "", days, zoom: level }: Address, latest: nu
   return { start: end - length * 1.05, end };
 }
 
-function show({ start, end }: Span): void {
+function show({ start, end }: TimeSpan): void {
   const half = Math.min(Math.max(end - start, LENGTHS.least), LENGTHS.most) / 2;
   const [from, to] = [-half, half].map(
     (offset) => `${new Date((start + end) / 2 + offset).toISOString().slice(0, 16)}Z`,
@@ -52,7 +52,7 @@ const spanOf = (session: SessionInfo) => ({
 /** @param latest - The time of the newest session, at which the chart ends until it is moved. */
 export function Gantt({ address, latest }: { address: Address; latest: number }) {
   const period = periodOf(address, latest);
-  const [dragged, setDragged] = useState<Span | null>(null);
+  const [dragged, setDragged] = useState<TimeSpan | null>(null);
   const chart = useRef<HTMLDivElement>(null);
   const width = useWidth(chart);
   const length = period.end - period.start;
@@ -132,7 +132,7 @@ export function Gantt({ address, latest }: { address: Address; latest: number })
   );
 }
 
-function Lanes({ sessions, period, width }: { sessions: SessionInfo[]; period: Span; width: number }) {
+function Lanes({ sessions, period, width }: { sessions: SessionInfo[]; period: TimeSpan; width: number }) {
   const scale = scaleTime([period.start, period.end], [0, width]);
   const spans = sessions.map(spanOf).filter(({ start, end }) => end >= period.start && start <= period.end);
   const lanes = [...Map.groupBy(spans, ({ session }) => session.project)].sort(([a], [b]) =>
@@ -168,7 +168,7 @@ function Lanes({ sessions, period, width }: { sessions: SessionInfo[]; period: S
         return (
           <section key={project} className="lane" style={{ color: colourOf(project) }}>
             <h2>
-              <Project name={project} /> <small>{own.length}</small>
+              <ProjectLabel name={project} /> <small>{own.length}</small>
             </h2>
             <div style={{ height: rows * ROW_HEIGHT }}>
               {placed.map(({ session, time, row, start, size, outside, isBefore }) => (

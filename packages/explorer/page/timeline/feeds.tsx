@@ -14,7 +14,7 @@ import type { ReactNode } from "react";
 import { useApi } from "../api/queries";
 import { type Address, addressOf, change, Link, splitList } from "../app/address";
 import { clock, day, longDay, words } from "../kit/format";
-import { Project } from "../kit/labels";
+import { ProjectLabel } from "../kit/labels";
 import { useRows } from "../kit/rows";
 import { NoHistory, SessionRow } from "../kit/sessions";
 import { Empty, Loaded } from "../kit/states";
@@ -161,7 +161,7 @@ function EventRow({ event: { type, summary, project, timestamp, ref, salience } 
       <span className="one-line">
         {summary?.slice(0, 300).replace(/^\[\w+\] (?=Commit)/, "") || words(type)}
       </span>
-      <span className="quiet one-line">{project && <Project name={project} />}</span>
+      <span className="quiet one-line">{project && <ProjectLabel name={project} />}</span>
     </Link>
   );
 }

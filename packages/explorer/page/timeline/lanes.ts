@@ -1,11 +1,11 @@
 /** Something that lasts from `start` to `end`. */
-export interface Span {
+export interface TimeSpan {
   start: number;
   end: number;
 }
 
 /** Gives each span the first row in which it overlaps nothing. */
-export function packRows<Item extends Span>(
+export function packRows<Item extends TimeSpan>(
   spans: readonly Item[],
 ): { rows: number; placed: (Item & { row: number })[] } {
   const ends: number[] = [];

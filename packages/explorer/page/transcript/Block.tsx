@@ -30,7 +30,7 @@ const NOTES = {
 export const callsOf = (block: ContentBlock) => ("toolCalls" in block ? block.toolCalls : []);
 
 /** The field of a location under which a block's text is found. */
-export function placeOf(block: ContentBlock): { field?: Location["field"]; text?: string } {
+export function locationOfBlock(block: ContentBlock): { field?: Location["field"]; text?: string } {
   if (block.kind === "text") return { field: "assistantMessage", text: block.text };
   if (block.kind === "thinking") return { field: "thinking", text: block.text };
   if (block.kind === "recap") return { field: "assistantMessage", text: block.content };

@@ -59,7 +59,7 @@ export const Contents = memo(function Contents({ outline, current }: { outline: 
                 type="button"
                 className="entry"
                 aria-current={turnIndex === number || undefined}
-                // j and k step through turns, so Tab need not.
+                // The keys j and k step through turns, so Tab stops only at the current one.
                 tabIndex={turnIndex === number ? 0 : -1}
                 title={`${grouped(tokens.input)} tokens in, ${grouped(tokens.output)} out`}
                 onClick={() => jumpToTurn(turnIndex)}

@@ -2,7 +2,7 @@ import type { EventContext } from "@backtrail/memory";
 import { useApi } from "../api/queries";
 import { Link } from "../app/address";
 import { dayAndClock, providerName, words } from "../kit/format";
-import { Badge, Details, Project, Title } from "../kit/labels";
+import { Badge, Details, ProjectLabel, Title } from "../kit/labels";
 import { Loaded } from "../kit/states";
 
 /** An event that no transcript holds, such as a note or an imported commit. */
@@ -21,7 +21,7 @@ function Event({ event }: EventContext) {
       <Title>{words(type)}</Title>
       <Details>
         <Badge>{words(type)}</Badge>
-        {project && <Project name={project} />}
+        {project && <ProjectLabel name={project} />}
         {provider && providerName(provider)}
         {dayAndClock(timestamp)}
         {session_id && <Link to={{ transcript: session_id }}>Open its session</Link>}

@@ -11,7 +11,7 @@ interface FoldProps {
   note?: string;
   marks?: ReactNode;
   isHit?: boolean;
-  /** It shows even when steps are hidden. */
+  /** Whether this fold shows even when the reader has hidden the steps. */
   isLandmark?: boolean;
   children: ReactNode;
 }

@@ -5,9 +5,9 @@ import { memo, useState } from "react";
 import { call, isStatic } from "../api/client";
 import { queryClient, useApi } from "../api/queries";
 import { currentAddress, Link } from "../app/address";
-import { Action, copy } from "../kit/controls";
+import { ActionButton, copy } from "../kit/controls";
 import { dayAndClock, providerName, titleOf } from "../kit/format";
-import { Badge, Details, Project } from "../kit/labels";
+import { Badge, Details, ProjectLabel } from "../kit/labels";
 import { withCode } from "../kit/states";
 import { refTo } from "./reading";
 import { permalink } from "./Turn";
@@ -37,7 +37,7 @@ export const SessionHeader = memo(function SessionHeader({
       )}
       <h2>{agentId === null ? titleOf(session) : `Sub-agent: ${agent?.name ?? agentId}`}</h2>
       <Details>
-        <Project name={session.project} />
+        <ProjectLabel name={session.project} />
         {providerName(session.provider)}
         {session.model}
         {session.gitBranch}
@@ -47,7 +47,7 @@ export const SessionHeader = memo(function SessionHeader({
         {!session.sourceExists && <Badge>only in the archive</Badge>}
       </Details>
       <div className="toolbar">
-        <Action icon={Link2} label="Copy link" done="Copied" run={copyLink} />
+        <ActionButton icon={Link2} label="Copy link" done="Copied" run={copyLink} />
         <Resume sessionId={sessionId} />
         <Link to={{ view: "forks", of: sessionId }} className="button">
           <GitFork />
@@ -71,7 +71,7 @@ function Resume({ sessionId }: { sessionId: string }) {
   }
   return (
     <>
-      <Action icon={Play} label="Copy resume command" done="Copied" run={run} />
+      <ActionButton icon={Play} label="Copy resume command" done="Copied" run={run} />
       {isCopied && data?.warnings.length !== 0 && (
         <p className="quiet aside">{withCode(data?.warnings.join(" ") ?? "")}</p>
       )}

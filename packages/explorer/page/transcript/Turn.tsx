@@ -4,13 +4,13 @@ import { GitFork, Link2, Shrink, Waypoints } from "lucide-react";
 import { memo, use, useMemo, useState } from "react";
 import { useApi } from "../api/queries";
 import { hrefOf, Link } from "../app/address";
-import { Action, copy } from "../kit/controls";
+import { ActionButton, copy } from "../kit/controls";
 import { compact, dayAndClock } from "../kit/format";
 import { Badge, Details } from "../kit/labels";
 import { Loaded } from "../kit/states";
 import { Markdown } from "../text/Markdown";
 import type { Matcher } from "../text/matcher";
-import { Block, callsOf, placeOf } from "./Block";
+import { Block, callsOf, locationOfBlock } from "./Block";
 import { Fold, LongText } from "./Fold";
 import { Images } from "./Images";
 import { ReadingContext, refTo } from "./reading";
@@ -63,7 +63,7 @@ export const Turn = memo(function Turn({ outline, hit, forkedFrom }: Props) {
         >
           <Waypoints />
         </Link>
-        <Action
+        <ActionButton
           icon={Link2}
           label={`Copy a link to turn ${turnIndex}`}
           done="Copied"
@@ -129,7 +129,10 @@ function TurnBody({ turn, hit, loadAll }: { turn: TurnDetail; hit: Location | nu
   );
 }
 
-/** A location names a call exactly, but of replies, thoughts and messages only the kind. The best match decides. */
+/**
+ * Finds the block that holds a hit. A location names a tool call exactly, but only the kind of a reply, thought or
+ * message, so among those the best match wins.
+ */
 function hitBlockOf(
   turn: TurnDetail,
   hit: Location | null,
@@ -142,7 +145,7 @@ function hitBlockOf(
     ...(turn.userMessage === null
       ? []
       : [{ block: "prompt" as const, field: "userMessage", text: turn.userMessage }]),
-    ...turn.contentBlocks.map((block) => ({ block, ...placeOf(block) })),
+    ...turn.contentBlocks.map((block) => ({ block, ...locationOfBlock(block) })),
   ].filter(({ field }) => field === hit.field);
   const variety = places.map(
     ({ text = "" }) =>

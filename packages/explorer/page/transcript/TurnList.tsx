@@ -10,7 +10,7 @@ import { bestMatch, useHighlights } from "../text/highlights";
 import { ReadingContext } from "./reading";
 import { Turn } from "./Turn";
 
-/** What the bars at the top of the window cover. */
+/** The height, in pixels, of the bars that cover the top of the window. */
 const COVERED = 104;
 const SETTLE_MS = 150;
 const HOLD_MS = 600;
@@ -32,7 +32,7 @@ export function TurnList({ outline, visit }: { outline: Outline; visit: string |
     const { row, isHit } = held.current;
     const turn = list.current?.querySelector(`[data-index="${row}"]`);
     if (!turn) return void scrollTo(0, (virtualizer.measurementsCache[row]?.start ?? 0) - COVERED);
-    // Of a call, its input or its result is marked too.
+    // In a tool call, the input or the result is marked as well as the call itself.
     const block = isHit ? [...turn.querySelectorAll("[data-hit]")].at(-1) : undefined;
     const { top } = (
       (block && matcher && bestMatch(block, matcher)) ??

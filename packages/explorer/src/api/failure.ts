@@ -6,7 +6,7 @@ export interface Failure {
   code: string;
 }
 
-export function failureOf(thrown: unknown): Failure {
+export function failureBody(thrown: unknown): Failure {
   return {
     error: thrown instanceof Error ? thrown.message : String(thrown),
     code: thrown instanceof BacktrailError ? thrown.code : "failed",

@@ -7,7 +7,7 @@ const MATCHING = ["sort", "mode", "caseSensitive", "exact", "regex", "explain"] 
 
 /** `GET /api/<name>`. Each returns the value of its operation. */
 export const READS = {
-  // The agent that started the Explorer is not the one who reads it.
+  // The reader is a person, so the turns of the agent that started the Explorer are searched too.
   search: route("search", ["q"], [...FILTERS, ...NARROWING, ...LIMITS, ...MATCHING], {
     includeCurrent: true,
   }),

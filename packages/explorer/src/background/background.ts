@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { BacktrailError, type MemoryOptions } from "@backtrail/memory";
-import { failureOf } from "../api/failure.js";
-import type { Refreshed, Report, Task } from "./thread.js";
+import { failureBody } from "../api/failure.js";
+import type { Refreshed, Task, ThreadMessage } from "./thread.js";
 
 /** What `GET /api/status` returns. */
 export interface Status {
@@ -47,7 +47,10 @@ export class Background {
     this.#env = { ...env };
   }
 
-  /** Also starts a refresh if one is due, so there are none while nobody looks. */
+  /**
+   * Reports the status, and starts a refresh if one is due. Only an open page asks, so nothing is indexed without
+   * one.
+   */
   status(): Status {
     if (Date.now() >= this.#dueAt) void this.#refresh();
     return this.#status;
@@ -55,7 +58,7 @@ export class Background {
 
   perform(task: Task): Promise<unknown> {
     this.#thread ??= new Worker(new URL("./explorer-thread.js", import.meta.url), { workerData: this.#env })
-      .on("message", (report: Report) => this.#receive(report))
+      .on("message", (report: ThreadMessage) => this.#receive(report))
       .on("error", (error: Error) => {
         this.#thread = undefined;
         for (const { reject } of this.#waiting.splice(0)) reject(error);
@@ -82,14 +85,14 @@ export class Background {
       this.#status.warnings = warnings;
       this.#revise();
     } catch (error) {
-      this.#status.error = failureOf(error).error;
+      this.#status.error = failureBody(error).error;
     } finally {
       Object.assign(this.#status, { ready: true, progress: null });
       this.#dueAt = Date.now() + LEAST_PAUSE_MS;
     }
   }
 
-  #receive(report: Report): void {
+  #receive(report: ThreadMessage): void {
     if ("value" in report) this.#waiting.shift()?.resolve(report.value);
     else if ("failure" in report)
       this.#waiting.shift()?.reject(new BacktrailError(report.failure.code, report.failure.error));

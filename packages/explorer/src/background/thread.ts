@@ -1,18 +1,19 @@
-// The entry of the thread that writes. Indexing holds a thread for seconds at a time, which the server's must be spared.
+// The entry of the thread that writes. Indexing blocks a thread for seconds at a time, so it must not run on the
+// server's.
 import { parentPort, workerData } from "node:worker_threads";
 import { type Memory, openMemory, type Progress } from "@backtrail/memory";
-import { type Failure, failureOf } from "../api/failure.js";
+import { type Failure, failureBody } from "../api/failure.js";
 import { ROUTES, type RouteName } from "../api/routes.js";
 
 /** A refresh, or the work of a route. */
 export type Task = { name: "refresh" } | { name: RouteName; sent: Record<string, string[]> };
 
 /** Tasks are done in order. Each ends in one `value` or `failure`. */
-export type Report =
+export type ThreadMessage =
   { progress: { done: number; total: number } } | { value: unknown } | { failure: Failure };
 
 export interface Refreshed {
-  /** Differs when history does. */
+  /** A value that changes whenever history does. */
   fingerprint: string;
   isBusy: boolean;
   warnings: string[];
@@ -20,7 +21,7 @@ export interface Refreshed {
 
 const REPORT_MS = 200;
 
-const report = (message: Report) => parentPort?.postMessage(message);
+const report = (message: ThreadMessage) => parentPort?.postMessage(message);
 let memory: Memory | undefined;
 let queue = Promise.resolve();
 const closing = new AbortController();
@@ -49,7 +50,7 @@ async function perform(task: Task): Promise<void> {
         : ROUTES[task.name].answer(memory, task.sent, signal)),
     });
   } catch (error) {
-    report({ failure: failureOf(error) });
+    report({ failure: failureBody(error) });
   }
 }
 

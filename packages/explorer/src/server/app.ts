@@ -1,7 +1,7 @@
 import type { Memory } from "@backtrail/memory";
 import type { HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
-import { failureOf, statusOf } from "../api/failure.js";
+import { failureBody, statusOf } from "../api/failure.js";
 import { IN_BACKGROUND, ROUTES, type RouteName, WRITES } from "../api/routes.js";
 import { type Background, STILL } from "../background/background.js";
 import { bearer, headers, sameOrigin } from "./guard.js";
@@ -40,6 +40,6 @@ export function createApp(memory: Memory, background: Background | undefined, to
       404,
     ),
   );
-  app.onError((error, context) => context.json(failureOf(error), statusOf(failureOf(error))));
+  app.onError((error, context) => context.json(failureBody(error), statusOf(failureBody(error))));
   return app;
 }

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { MOST_CHARACTERS } from "../quote.js";
-import { type Call, type Input, performed, toolOf } from "../tool.js";
+import { type Input, performed, type ToolContext, toolOf } from "../tool.js";
 
-const inCallersFolder = async (options: Input, { caller }: Call) => ({
+const inCallersFolder = async (options: Input, { caller }: ToolContext) => ({
   ...options,
   cwd: await caller.directory(),
 });

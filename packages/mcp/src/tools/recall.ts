@@ -55,7 +55,7 @@ export const focus = toolOf("focus", {
   },
 });
 
-/** A tool that reads writes no file. */
+/** The options that write a file, which a tool that only reads must not offer. */
 const OUTPUT = ["output", "force", "format"];
 
 export const tree = toolOf("tree", {

@@ -34,7 +34,7 @@ export function isBundle(folder: string): boolean {
   }
 }
 
-/** The manifest goes last, so that a removal which fails can be repeated. */
+/** Deletes a bundle. The manifest goes last, so that a removal which fails can be repeated. */
 export function removeBundle(folder: string): void {
   removeTree(join(folder, "plugin"));
   removeLeftovers(folder);

@@ -3,14 +3,17 @@ import { resolve } from "node:path";
 import { commitEventsOf, type GitCall, gitCallsOf } from "@backtrail/activity";
 import type { EventInput } from "@backtrail/schema";
 import { type GitSetting, runGitSync } from "@backtrail/schema/log";
-import type { Occasion } from "./occasion.js";
+import type { HookRun } from "./hook-run.js";
 import { projectAt } from "./project.js";
 import { stringField } from "./report.js";
-import type { ToolCall } from "./tool-call.js";
+import type { ReportedCall } from "./tool-call.js";
 
 const COMMITTING = ["commit", "cherry-pick", "revert", "merge"];
 const NOTHING_DONE = /^(?:nothing (?:added )?to commit|no changes added|Already up to date|fatal: |error: )/m;
-/** How old a commit can be whose subject the command spells out, and one that only its time ties to it. */
+/**
+ * The greatest age of a commit that counts as made by a command: when the command holds its subject, and when only
+ * the time links the two.
+ */
 const NAMED_SECONDS = 600;
 const UNNAMED_SECONDS = 10;
 
@@ -18,8 +21,8 @@ const UNNAMED_SECONDS = 10;
  * Adds what git knows to the commits among a call's events, and adds those that git made without a word,
  * as under `--quiet`. Where git cannot tell, the events stay as the output gave them.
  */
-export function withCommitDetails(events: EventInput[], tool: ToolCall, occasion: Occasion): EventInput[] {
-  const { cwd } = occasion.report;
+export function withCommitDetails(events: EventInput[], tool: ReportedCall, hookRun: HookRun): EventInput[] {
+  const { cwd } = hookRun.report;
   const command = stringField(tool.call.input.command) ?? "";
   const calls = gitCallsOf(command).filter(({ action }) => COMMITTING.includes(action));
   const reported = events.flatMap(({ commit_hash: hash }) => stringField(hash) ?? []);
@@ -31,12 +34,12 @@ export function withCommitDetails(events: EventInput[], tool: ToolCall, occasion
   const directories = new Set([...calls.map(({ directory }) => resolve(start, directory ?? "")), start]);
   const seen = new Set<string>();
   for (const directory of [...directories].filter((each) => existsSync(each))) {
-    const project = projectAt(directory, occasion.env, occasion.timeLeft());
+    const project = projectAt(directory, hookRun.env, hookRun.timeLeft());
     if (!project.resolved || seen.has(project.root)) continue;
     seen.add(project.root);
-    const git = () => ({ directory, env: occasion.env, timeoutMs: occasion.timeLeft() });
+    const git = () => ({ directory, env: hookRun.env, timeoutMs: hookRun.timeLeft() });
     try {
-      const quiet = commits.size < calls.length ? quietCommits(git(), calls, tool, occasion) : [];
+      const quiet = commits.size < calls.length ? quietCommits(git(), calls, tool, hookRun) : [];
       if (reported.length + quiet.length === 0) continue;
       const selection = ["--no-walk", "--ignore-missing", ...reported, ...quiet];
       for (const details of commitEventsOf(git(), project, selection)) {
@@ -45,7 +48,7 @@ export function withCommitDetails(events: EventInput[], tool: ToolCall, occasion
         commits.set(details.event_id, { ...known, ...timeless, ...actionOf(calls), cwd: directory });
       }
     } catch (error) {
-      occasion.warn(error);
+      hookRun.warn(error);
     }
   }
   return [...commits.values(), ...events.filter((event) => !event.commit_hash)];
@@ -55,8 +58,8 @@ export function withCommitDetails(events: EventInput[], tool: ToolCall, occasion
 function quietCommits(
   git: GitSetting,
   calls: GitCall[],
-  { call, result }: ToolCall,
-  { report }: Occasion,
+  { call, result }: ReportedCall,
+  { report }: HookRun,
 ): string[] {
   if (NOTHING_DONE.test(result.text) && !/^error: failed to push/m.test(result.text)) return [];
   const format = ["--date=unix", "--format=%H%x00%gd%x00%gs%x00%s"];

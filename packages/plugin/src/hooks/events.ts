@@ -2,15 +2,15 @@ import { eventsOfCall } from "@backtrail/activity";
 import type { EventInput } from "@backtrail/schema";
 import { createRedactor } from "@backtrail/schema/log";
 import { withCommitDetails } from "./commits.js";
+import type { HookRun } from "./hook-run.js";
 import { compactionEvents, milestoneEvents } from "./milestones.js";
-import type { Occasion } from "./occasion.js";
 import { stringField } from "./report.js";
 import { toolCallOf } from "./tool-call.js";
 
 /** The events that a report stands for. Most have none. */
-export function eventsOfReport(occasion: Occasion): EventInput[] {
-  const { report, project, env } = occasion;
-  return ownEvents(occasion).map((event) => ({
+export function eventsOfReport(hookRun: HookRun): EventInput[] {
+  const { report, project, env } = hookRun;
+  return ownEvents(hookRun).map((event) => ({
     timestamp: report.time ? new Date(report.time).toISOString() : undefined,
     provider: report.provider,
     session_id: report.sessionId,
@@ -24,21 +24,21 @@ export function eventsOfReport(occasion: Occasion): EventInput[] {
   }));
 }
 
-function ownEvents(occasion: Occasion): EventInput[] {
-  const { report, config } = occasion;
+function ownEvents(hookRun: HookRun): EventInput[] {
+  const { report, config } = hookRun;
   const { event, provider, sessionId, cwd } = report;
-  if (event === "PostCompact") return compactionEvents(occasion);
-  if (event !== "PostToolUse" && event !== "PostToolUseFailure") return milestoneEvents(occasion);
+  if (event === "PostCompact") return compactionEvents(hookRun);
+  if (event !== "PostToolUse" && event !== "PostToolUseFailure") return milestoneEvents(hookRun);
   const tool = toolCallOf(report);
   const setting = { sessionId, provider, cwd, commands: config.events.commands };
   const { call, result } = tool;
   let events = eventsOfCall(call, result, setting);
   if (events.some((each) => each.command)) {
-    // These hold the command cut short, and half a secret cannot be recognised.
+    // Events hold the command cut short, and half a secret cannot be recognised, so the input is redacted first.
     const input = JSON.parse(createRedactor(config.redaction).redactJson(JSON.stringify(call.input)));
     events = eventsOfCall({ ...call, input }, result, setting);
   }
-  return withCommitDetails(events, tool, occasion).map((each) => ({
+  return withCommitDetails(events, tool, hookRun).map((each) => ({
     ...each,
     tool_call_id: stringField(report.fields.tool_use_id),
   }));

@@ -1,3 +1,3 @@
-export type { HookSetting } from "./occasion.js";
+export type { HookSetting } from "./hook-run.js";
 export { runRefresh } from "./refresh.js";
 export { runHook } from "./run.js";

@@ -3,16 +3,18 @@ import { removeFile } from "@backtrail/schema/files";
 import { childEnvironment, dataDirectory, type Env } from "@backtrail/schema/log";
 import { logFailure, stateFile, touch } from "./state.js";
 
-/** Holds the id of the one detached process. */
+/** This file holds the process id of the detached refresh, of which only one runs at a time. */
 export const LOCK = "refresh.pid";
-/** Says that a session has started or ended since the running refresh began. */
+/** This file exists when a session has started or ended since the running refresh began. */
 export const WANTED = "refresh.wanted";
 /** A lock is empty only while its process is being started. */
 const STARTING_MS = 10_000;
-/** Process ids are used again, so an old lock counts for nothing. The index has a lock of its own. */
+/**
+ * An older lock is ignored, since process ids are reused. Two refreshes do no harm: the index has a lock of its own.
+ */
 const OLDEST_LOCK_MS = 15 * 60_000;
 
-/** Has history refreshed by a detached process. While one runs, it is asked to go round again instead. */
+/** Starts a refresh in a detached process. If one is already running, it is asked to refresh once more instead. */
 export function launchRefresh(env: Env, cli: string): void {
   touch(env, WANTED);
   const lock = takeLock(stateFile(env, LOCK));

@@ -1,13 +1,13 @@
 import type { EventInput } from "@backtrail/schema";
 import { createRedactor } from "@backtrail/schema/log";
 import { checkoutFacts } from "./checkout.js";
-import type { Occasion } from "./occasion.js";
+import type { HookRun } from "./hook-run.js";
 import { stringField } from "./report.js";
 
 const SUMMARY_CHARACTERS = 8000;
 
 /** The event of a compaction, or of the end of a sub-agent or a session. */
-export function milestoneEvents({ report, project }: Occasion): EventInput[] {
+export function milestoneEvents({ report, project }: HookRun): EventInput[] {
   const { event, fields, cwd, time, agentId, sessionId } = report;
   const milestone = (family: string, given: unknown, says: string, salience: number): EventInput[] => {
     const kind = stringField(given)?.slice(0, 80) ?? "other";
@@ -38,7 +38,7 @@ export function milestoneEvents({ report, project }: Occasion): EventInput[] {
 }
 
 /** The summary that a compaction wrote, where the client sends it. */
-export function compactionEvents({ report: { fields }, config }: Occasion): EventInput[] {
+export function compactionEvents({ report: { fields }, config }: HookRun): EventInput[] {
   const { redact } = createRedactor(config.redaction);
   const given = stringField(fields.compact_summary) ?? "";
   const start = Math.max(given.indexOf("<summary>"), 0);

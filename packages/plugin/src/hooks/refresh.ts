@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { openMemory } from "@backtrail/memory";
 import { removeFile } from "@backtrail/schema/files";
 import type { Env } from "@backtrail/schema/log";
+import type { HookSetting } from "./hook-run.js";
 import { LOCK, launchRefresh, WANTED } from "./launch-refresh.js";
-import type { HookSetting } from "./occasion.js";
 import { logFailure, stateFile } from "./state.js";
 
 /**

@@ -5,7 +5,7 @@ import type { HookClient } from "./subscriptions.js";
 export type Fields = Readonly<Record<string, unknown>>;
 
 /** A hook's payload, in one spelling for all clients. */
-export interface Report {
+export interface HookReport {
   provider: HookClient;
   /** By Claude Code's name. Empty for one of Copilot's that is of no use. */
   event: string;
@@ -30,7 +30,7 @@ export function stringField(value: unknown): string | undefined {
 }
 
 /** Throws for what is no client's payload. The message never quotes it, since it may hold anything. */
-export function parseReport(payload: string, env: Env): Report {
+export function parseReport(payload: string, env: Env): HookReport {
   if (hasTooManyValues(payload)) throw new Error("The payload has over a million values.");
   let given: Fields;
   try {
@@ -64,7 +64,10 @@ export function inSnakeCase(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [snake(name), value]));
 }
 
-/** The payload comes first: a client that another one started has the variables of both. */
+/**
+ * Tells which client ran the hook. The payload decides before the environment, because a client that another one
+ * started has the variables of both.
+ */
 function clientOf(given: Fields, env: Env): HookClient {
   if ("sessionId" in given) return "copilot";
   const transcript = stringField(given.transcript_path);
@@ -91,7 +94,7 @@ function hasTooManyValues(json: string): boolean {
   return values > MOST_VALUES;
 }
 
-/** Copilot's own spelling does not name the event. */
+/** Copilot's own payload format does not name the event, so the fields that are present tell which it is. */
 function eventByShape(fields: Fields): string {
   if ("tool_result" in fields) return "PostToolUse";
   if ("tool_name" in fields) return "error" in fields ? "PostToolUseFailure" : "";

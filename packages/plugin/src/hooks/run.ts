@@ -1,10 +1,10 @@
 import { writeSync } from "node:fs";
 import { appendEvents, type Config, exclusionsOf, loadConfig } from "@backtrail/schema/log";
 import { eventsOfReport } from "./events.js";
+import type { HookRun, HookSetting } from "./hook-run.js";
 import { launchRefresh } from "./launch-refresh.js";
-import type { HookSetting, Occasion } from "./occasion.js";
 import { projectAt } from "./project.js";
-import { parseReport, type Report } from "./report.js";
+import { type HookReport, parseReport } from "./report.js";
 import { sessionStartReply } from "./session-start.js";
 import { logFailure, touch } from "./state.js";
 import { readPayload } from "./stdin.js";
@@ -18,7 +18,7 @@ const DEADLINE_MS = 3000;
  * the context that config.json asks for. It never rejects; a failure leaves a line in `state/hooks.log`.
  */
 export async function runHook({ env, cli }: HookSetting): Promise<void> {
-  let report: Report | undefined;
+  let report: HookReport | undefined;
   let config: Config | undefined;
   const warn = (error: unknown) => logFailure(env, error, { report, redaction: config?.redaction });
   try {
@@ -29,14 +29,15 @@ export async function runHook({ env, cli }: HookSetting): Promise<void> {
     config = await loadConfig(env);
 
     const project = report.cwd ? projectAt(report.cwd, env, timeLeft()) : undefined;
-    const occasion = { report, env, config, project, timeLeft, warn };
-    if (await isExcluded(occasion)) return;
-    if (report.event !== "SessionStart") await appendEvents(eventsOfReport(occasion), { env, config });
-    else print(sessionStartReply(occasion, cli));
+    const hookRun = { report, env, config, project, timeLeft, warn };
+    if (await isExcluded(hookRun)) return;
+    if (report.event !== "SessionStart") await appendEvents(eventsOfReport(hookRun), { env, config });
+    else print(sessionStartReply(hookRun, cli));
   } catch (error) {
     warn(error);
   } finally {
-    // Last, or it would hold the index while the context is read from it, and could miss the event of the end.
+    // The refresh starts last. Otherwise it would lock the index while the context is read, and could miss the
+    // session's last event.
     try {
       if (config && (report?.event === "SessionStart" || report?.event === "SessionEnd"))
         launchRefresh(env, cli);
@@ -47,7 +48,7 @@ export async function runHook({ env, cli }: HookSetting): Promise<void> {
 }
 
 /** A session is excluded by where it started, which `cwd` no longer tells after a `cd`. */
-async function isExcluded({ report, env, config, project, timeLeft }: Occasion): Promise<boolean> {
+async function isExcluded({ report, env, config, project, timeLeft }: HookRun): Promise<boolean> {
   const covers = await exclusionsOf(config.exclude);
   if (!covers) return false;
   const start = env.CLAUDE_PROJECT_DIR;

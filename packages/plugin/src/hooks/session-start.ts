@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { childEnvironment, dataDirectory } from "@backtrail/schema/log";
-import type { Occasion } from "./occasion.js";
+import type { HookRun } from "./hook-run.js";
 import { fieldsOf, stringField } from "./report.js";
 
 /** What to print so that the client gives its model the context that config.json asks for. Empty for none. */
-export function sessionStartReply({ report, env, config, timeLeft }: Occasion, cli: string): string {
+export function sessionStartReply({ report, env, config, timeLeft }: HookRun, cli: string): string {
   const { provider, sessionId, cwd, fields } = report;
   const { recent, focus, instructions } = config.sessionStart;
   const source = fields.source === "new" ? "startup" : (stringField(fields.source) ?? "startup");

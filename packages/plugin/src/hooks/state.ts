@@ -7,7 +7,7 @@ import {
   type RedactorOptions,
   Tombstones,
 } from "@backtrail/schema/log";
-import type { Report } from "./report.js";
+import type { HookReport } from "./report.js";
 
 const LOG_BYTES = 64 * 1024;
 const MESSAGE_CHARACTERS = 1000;
@@ -28,7 +28,10 @@ export function touch(env: Env, name: string): void {
 export function logFailure(
   env: Env,
   error: unknown,
-  { report, redaction }: { report?: Pick<Report, "provider" | "event">; redaction?: RedactorOptions } = {},
+  {
+    report,
+    redaction,
+  }: { report?: Pick<HookReport, "provider" | "event">; redaction?: RedactorOptions } = {},
 ): void {
   try {
     const said = `${report?.provider ?? "-"} ${report?.event || "-"} ${error instanceof Error ? error.message : error}`;

@@ -1,7 +1,7 @@
 import { readSync } from "node:fs";
 
 const SILENCE_MS = 3000;
-/** On a busy machine, a large payload keeps coming for longer than that. */
+/** The longest wait for all of the input. On a busy machine, a large payload can take many seconds to arrive. */
 const MOST_MS = 15_000;
 const POLL_MS = 0.2;
 const CHUNK_BYTES = 64 * 1024;

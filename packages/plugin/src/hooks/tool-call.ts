@@ -1,13 +1,13 @@
 import type { Part } from "@backtrail/schema";
-import { type Fields, fieldsOf, inSnakeCase, type Report, stringField } from "./report.js";
+import { type Fields, fieldsOf, type HookReport, inSnakeCase, stringField } from "./report.js";
 
 /** A finished call, as the adapters would read it from the transcript. */
-export interface ToolCall {
+export interface ReportedCall {
   call: Extract<Part, { type: "toolCall" }>;
   result: Extract<Part, { type: "toolResult" }>;
 }
 
-type Outcome = Pick<ToolCall["result"], "text" | "isError" | "exitCode">;
+type ToolResponse = Pick<ReportedCall["result"], "text" | "isError" | "exitCode">;
 
 /** Hooks use Claude Code's names for tools that the transcripts of the others call differently. */
 const OWN_NAMES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
@@ -16,13 +16,13 @@ const OWN_NAMES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
 };
 /** Of longer text only the two ends are read, so that no payload takes long. */
 const KEPT_CHARACTERS = 200_000;
-/** With its time, this much of a call's input stands in for an id. */
+/** When a client gives no call id, one is made from the call's time and this many characters of its input. */
 const NAMING_CHARACTERS = 10_000;
 /** The inputs that make an event. A file's content is not among them. */
 const INPUTS =
   /^(?:command|cmd|workdir|input|patch|(?:file_|notebook_)?path|url|prompt|query|queries|run_in_background)$/;
 
-export function toolCallOf(report: Report): ToolCall {
+export function toolCallOf(report: HookReport): ReportedCall {
   const { provider, fields, time } = report;
   const given = inputOf(fields.tool_input ?? fields.tool_args);
   const hookName = stringField(fields.tool_name) ?? "";
@@ -55,7 +55,7 @@ function inputOf(value: unknown): Fields {
   }
 }
 
-function outcomeOf({ event, provider, fields }: Report, isPatch: boolean): Outcome {
+function outcomeOf({ event, provider, fields }: HookReport, isPatch: boolean): ToolResponse {
   if (event === "PostToolUseFailure") {
     const text = stringField(fields.error) ?? "";
     return withExitCode(text, true, /^Exit code (-?\d+)/.exec(text));
@@ -79,7 +79,7 @@ function outcomeOf({ event, provider, fields }: Report, isPatch: boolean): Outco
   return { text: [stdout, stderr, ...links].filter(stringField).join("\n"), isError: interrupted === true };
 }
 
-function withExitCode(text: string, isError: boolean, note: RegExpExecArray | null): Outcome {
+function withExitCode(text: string, isError: boolean, note: RegExpExecArray | null): ToolResponse {
   if (!note) return { text, isError };
   const exitCode = Number(note[1]);
   return { text, isError: isError || exitCode !== 0, exitCode };

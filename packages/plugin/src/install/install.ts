@@ -6,7 +6,7 @@ import { dataDirectory, type Env, loadConfig } from "@backtrail/schema/log";
 import { type BuiltCli, isBundle, removeBundle, writeBundle } from "../bundle/bundle.js";
 import type { InstallResult } from "../schemas.js";
 import { addMarketplace, CLIENTS, type ClientCommands } from "./clients.js";
-import { failureOf } from "./program.js";
+import { runClientProgram } from "./program.js";
 
 /** Options of {@link install} and {@link uninstall}. */
 export interface InstallOptions {
@@ -18,10 +18,10 @@ export interface InstallOptions {
   env?: Env;
 }
 
-type Outcome = InstallResult["clients"][number];
+type ClientResult = InstallResult["clients"][number];
 
 /** A client on this machine. */
-interface Found extends ClientCommands {
+interface FoundClient extends ClientCommands {
   client: string;
   /** Runs one of its commands. Returns the failure, if any. */
   run(args: string[]): Promise<string | undefined>;
@@ -71,7 +71,7 @@ export async function install(
 }
 
 /** A marketplace of our name from another folder, or from this one, is replaced. */
-async function register({ run, uninstall }: Found, folder: string): Promise<string | undefined> {
+async function register({ run, uninstall }: FoundClient, folder: string): Promise<string | undefined> {
   const error = await run(addMarketplace(folder));
   if (!error || !/already/i.test(error)) return error;
   await inTurn(uninstall, run);
@@ -129,13 +129,16 @@ function placesOf(env: Env) {
   return { root, folder: join(root, "marketplace"), markOf: (client: string) => join(root, `in-${client}`) };
 }
 
-function findClients(wanted: string | undefined, env: Env): { found: Found[]; missing: Outcome[] } {
+function findClients(
+  wanted: string | undefined,
+  env: Env,
+): { found: FoundClient[]; missing: ClientResult[] } {
   if (wanted !== undefined && !Object.hasOwn(CLIENTS, wanted)) {
     const message = `The client must be one of ${Object.keys(CLIENTS).join(", ")}, not ${JSON.stringify(wanted)}.`;
     throw new BacktrailError("invalid_argument", message);
   }
-  const found: Found[] = [];
-  const missing: Outcome[] = [];
+  const found: FoundClient[] = [];
+  const missing: ClientResult[] = [];
   for (const [client, commands] of Object.entries(CLIENTS)) {
     if (client !== (wanted ?? client)) continue;
     const program = findProgram(client, env, WINDOWS_PROGRAMS);
@@ -144,7 +147,7 @@ function findClients(wanted: string | undefined, env: Env): { found: Found[]; mi
       continue;
     }
     const run = async (args: string[]) => {
-      const said = await failureOf(program, args, env);
+      const said = await runClientProgram(program, args, env);
       return said && `\`${client} ${args.slice(0, 3).join(" ")}\` failed: ${said}`;
     };
     found.push({ ...commands, client, run });
@@ -157,7 +160,7 @@ function findClients(wanted: string | undefined, env: Env): { found: Found[]; mi
   );
 }
 
-function plan({ client, title }: Found, commands: string[][], todo: string[]): Outcome {
+function plan({ client, title }: FoundClient, commands: string[][], todo: string[]): ClientResult {
   return { client, title, status: "planned", commands: commands.map((args) => [client, ...args]), todo };
 }
 

@@ -4,7 +4,7 @@ import { childEnvironment, type Env, homeDirectory } from "@backtrail/schema/log
 const HANG_MS = 120_000;
 
 /** Runs a program outside any project. Returns what it said if it failed. */
-export async function failureOf(
+export async function runClientProgram(
   program: string,
   args: readonly string[],
   env: Env,

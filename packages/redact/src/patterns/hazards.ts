@@ -38,12 +38,13 @@ export function isExponential(pattern: Alternatives, flags: string): boolean {
       body.some((other) => other !== terms && other.length > 0 && other.every((term) => fitsIn(term, source)))
     );
   };
-  const hasTwins = (body: Alternatives) =>
+  const hasEqualAlternatives = (body: Alternatives) =>
     new Set(body.map((terms) => JSON.stringify(terms))).size < body.length;
 
   const check = ({ atom: body, max }: Term): boolean =>
     typeof body !== "string" &&
-    ((max >= MANY && (body.some(swallowsItsNeighbours) || body.some(coversAnother) || hasTwins(body))) ||
+    ((max >= MANY &&
+      (body.some(swallowsItsNeighbours) || body.some(coversAnother) || hasEqualAlternatives(body))) ||
       body.flat().some(check));
   return pattern.flat().some(check);
 }

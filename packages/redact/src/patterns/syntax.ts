@@ -1,4 +1,4 @@
-/** A regex as far as its cost goes: alternatives, each a sequence of terms. */
+/** The parts of a regex that decide its cost: alternatives, each a sequence of terms. */
 export type Alternatives = Term[][];
 
 /** An atom with its quantifier. */

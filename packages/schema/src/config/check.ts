@@ -5,7 +5,10 @@ import { isRecord } from "../record.js";
 import { faultOfGlob } from "./paths.js";
 import { type ConfigFile, SETTINGS, type Setting } from "./settings.js";
 
-/** A key near one of these is refused. The list is closed, so that a file that was valid stays valid. */
+/**
+ * A key that looks like a misspelling of one of these is refused. Do not extend the list: a file that was valid must
+ * stay valid.
+ */
 const GUARDED_KEYS = ["version", "sources", "exclude", "aliases", "redaction", "archive", "embedder"];
 
 /** Parses and validates the text of a config file. Errors name `file`, the key and the cause. */

@@ -5,7 +5,10 @@ import type { Config } from "./settings.js";
 
 const HOME = /^(?:\$HOME|\$\{HOME\}|\$env:(?:HOME|USERPROFILE)|%(?:HOME|USERPROFILE)%)(?=$|[/\\])/i;
 const ABSOLUTE = /^(?:[/\\]|[a-z]:[/\\])/i;
-/** Hooks and servers run in other folders and with other variables than a shell, so these could mean anything. */
+/**
+ * Relative paths and variables are refused, because hooks and servers run in other folders and with other variables
+ * than a shell.
+ */
 const UNCLEAR: [RegExp, string][] = [
   [/^$/, "is blank"],
   [/^!/, "is negated, which is not supported"],

@@ -5,7 +5,10 @@ const text = z.string().optional();
 const texts = z.array(z.string()).optional();
 const count = z.int().nonnegative();
 
-/** Logs repeat an event with more or fewer fields, so a type requires only what it cannot do without. */
+/**
+ * The same event can be logged with more or fewer fields, so a type requires only the fields that it cannot do
+ * without.
+ */
 function eventOf<const Type extends string, Fields extends z.ZodRawShape>(type: Type, fields: Fields) {
   return eventSchema.extend({ type: z.literal(type), ...fields });
 }

@@ -60,7 +60,7 @@ function envelopeOf(row: Row): Partial<BacktrailEvent> {
   };
 }
 
-/** Side logs shorten the type or leave it to be told from the fields. */
+/** Some other tools' logs shorten the type, or give none, so that only the fields tell it. */
 function typeOf(row: Row): string | undefined {
   const type = name(row.type);
   if (type === "fetch" || type === "search") return `research_${type}`;

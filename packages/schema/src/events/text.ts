@@ -32,7 +32,7 @@ export function searchedText(row: Record<string, unknown>): string {
   return text;
 }
 
-/** "cat" is no repeat of "concatenate". */
+/** Whether `text` holds `phrase` as whole words, so that "cat" does not count as a repeat of "concatenate". */
 function holdsWhole(text: string, phrase: string): boolean {
   const at = text.indexOf(phrase);
   return at >= 0 && (text.charAt(at - 1) + text.charAt(at + phrase.length)).trim() === "";

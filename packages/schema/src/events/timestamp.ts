@@ -1,4 +1,4 @@
-/** As seconds this is the year 5138, as milliseconds 1973. */
+/** Smaller numbers are read as seconds. As seconds this one is in the year 5138, and as milliseconds in 1973. */
 const FIRST_EPOCH_MILLISECOND = 1e11;
 const YEAR_10000 = 253_402_300_800_000;
 

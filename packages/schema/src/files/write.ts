@@ -57,7 +57,7 @@ export async function writeAtomicStream(
     removeAbandonedDrafts(path);
     for await (const chunk of chunks) {
       draft.write(chunk);
-      // Timers and Ctrl-C get their turn.
+      // Yield to the event loop, so that timers and Ctrl-C are handled during a long write.
       await new Promise(setImmediate);
     }
     return draft.publish();

@@ -142,7 +142,7 @@ function appendLine(file: string, line: string): number {
 
     if (size === 0 || readRange(descriptor, size - 1, size)[0] === NEWLINE) {
       writeOnce(descriptor, fenced.subarray(1));
-      // Between the look and the write, another writer may have died in mid-line.
+      // Another writer may have died in the middle of a line between the check of the file's end and this write.
       const end = fstatSync(descriptor).size;
       if (end === size + fenced.length - 1) return ino;
       if (Buffer.concat([Buffer.of(NEWLINE), readRange(descriptor, size, end)]).includes(fenced)) return ino;

@@ -9,10 +9,13 @@ type Span = [start: number, end: number];
 
 /** How many layers of JSON inside JSON strings are seen through. */
 const MAX_LAYERS = 8;
-/** A mask and its neighbours can spell the text anew. */
+/** Masking is repeated, because a mask and the text around it can together spell a forgotten text again. */
 const MAX_PASSES = 4;
 const LONGEST_ESCAPE = "\\u0000".length;
-/** Starting on another stretch costs about as much as hashing this many bytes. */
+/**
+ * Stretches that are closer than this are searched as one, since starting another costs about as much as hashing the
+ * gap.
+ */
 const SHORTEST_GAP = 512;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;

@@ -53,7 +53,7 @@ function load(file: string): MachineFile {
   const text = read(file);
   const stored = parse(text, file);
   if (stored?.label === label) return stored;
-  // Derived instead of drawn, so that racing processes all write the same file.
+  // The id is derived instead of random, so that racing processes all write the same file.
   const id = stored?.id ?? contentId(`${text}\n${label}\n${file}`);
   const machine = { id, label, earlier: stored?.earlier ?? [] };
   publish(file, machine);

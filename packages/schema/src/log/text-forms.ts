@@ -8,7 +8,7 @@ export const PERCENT = 0x25;
 const SHORTEST_BASE64 = 7;
 /** A shorter text would turn up by chance across two lines, as `1234` does in a list of numbers. */
 const SHORTEST_WRAPPED = 12;
-/** Longer texts share one pass over history. */
+/** The rolling hash covers at most this many bytes, so that all longer texts are found in one pass over history. */
 const LONGEST_WINDOW = 48;
 /** An address that is passed as a parameter of another is encoded twice. */
 export const MAX_URL_LAYERS = 2;

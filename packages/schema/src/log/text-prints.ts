@@ -15,7 +15,7 @@ export interface TextPrint {
 /** Where a print's text stands. */
 export type Match = [start: number, end: number, print: TextPrint];
 
-/** Loading it takes milliseconds, which a hook need not spend until a place looks right. */
+/** `node:crypto` takes milliseconds to load, so a hook loads it only once the cheap hash has found a candidate. */
 const crypto = () => process.getBuiltinModule("node:crypto");
 
 export function randomSalt(): string {

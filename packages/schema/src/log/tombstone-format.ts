@@ -33,7 +33,10 @@ export interface Tombstone {
   texts?: TextPrint[];
 }
 
-/** A reader of version 1 would skip the newer fields and forget the wrong things, so they must stop it. */
+/**
+ * The format version that a tombstone needs. A reader of version 1 would skip the newer fields and forget the wrong
+ * things, so a tombstone that has them is of version 2, at which that reader stops.
+ */
 export function versionFor({ until, texts }: Partial<Tombstone>): number {
   return until || texts ? NEWEST_VERSION : 1;
 }

@@ -162,7 +162,7 @@ export class Tombstones {
     if (this.#events.has(event.event_id) || this.#wholeSessions.has(event.session_id ?? "")) return true;
     if (this.#cutoffs.get(event.session_id ?? "")?.some((cutoff) => isBeforeCutoff(event, time ?? 0, cutoff)))
       return true;
-    // These say something of today, however old they are: what was done to history, and a session's tags.
+    // Audit events and a session's marks still apply however old they are, so forgetting a period keeps them.
     const isLasting = /^(?:audit_|session_(?:tag|archive)$)/.test(event.type);
     return this.covers({
       project: event.project,

@@ -21,7 +21,10 @@ export interface ProjectHints {
   remote?: string;
   /** The main checkout. */
   repositoryRoot?: string;
-  /** Stands between a repository that has no remote and git, to keep its answer or to limit its time. */
+  /**
+   * Wraps the call to git for a repository that has no remote, so that a caller can cache its answer or limit its
+   * time.
+   */
   rootCommit?(gitDirectory: string, ask: (timeoutMs: number) => string | null): string | null;
 }
 

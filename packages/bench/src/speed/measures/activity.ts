@@ -4,12 +4,12 @@ import type { CooccurrenceGraph } from "@backtrail/memory";
 import { removeFile } from "@backtrail/schema/files";
 import { type AddTurn, withNewTurns } from "../new-turns.js";
 import { backtrail, run, runJson, runWatched } from "../processes.js";
-import { bareRow, duration, megabytes, memoryRow, type Row, row } from "../rows.js";
-import type { Subject } from "../subject.js";
+import { bareRow, duration, megabytes, memoryRow, row, type SpeedRow } from "../rows.js";
+import type { MeasuredHistory } from "../subject.js";
 import { againstBare } from "../timing.js";
 
 /** The first build of the activity store, and then its commands, each of which has a new turn to digest first. */
-export async function explaining(subject: Subject): Promise<Row[]> {
+export async function explaining(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const store = join(subject.data, "index", "activity.db");
   for (const suffix of ["", "-wal", "-shm"]) removeFile(store + suffix);
   const { ms, peakMb } = await runWatched(backtrail(subject, "cooccurrence"));

@@ -1,11 +1,11 @@
 import { type AddTurn, withNewTurns } from "../new-turns.js";
 import { backtrail, run } from "../processes.js";
-import { bareRow, type Row } from "../rows.js";
-import type { Subject } from "../subject.js";
+import { bareRow, type SpeedRow } from "../rows.js";
+import type { MeasuredHistory } from "../subject.js";
 import { againstBare } from "../timing.js";
 
-/** Each search asks for a word of the new turn, and must find it. */
-export async function searchAfterAppend(subject: Subject): Promise<Row[]> {
+/** Measures a search right after a turn was added. It asks for a word of that turn, and must find it. */
+export async function searchAfterAppend(subject: MeasuredHistory): Promise<SpeedRow[]> {
   async function trial(add: AddTurn): Promise<number> {
     const { word, sessionId } = add((word) => `Look at ${word} again.`);
     const { ms, stdout } = await run(backtrail(subject, "search", word, "--json"));

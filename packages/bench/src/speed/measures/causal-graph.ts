@@ -2,13 +2,13 @@ import { join } from "node:path";
 import type { GraphSearchResult } from "@backtrail/memory";
 import { withNewTurns } from "../new-turns.js";
 import { backtrail, run, runJson, runTask, runWatched } from "../processes.js";
-import { bareRow, duration, memoryRow, type Row, row } from "../rows.js";
-import type { Subject } from "../subject.js";
+import { bareRow, duration, memoryRow, row, type SpeedRow } from "../rows.js";
+import type { MeasuredHistory } from "../subject.js";
 import { againstBare } from "../timing.js";
 
-/** It needs no history. A hundredth of the observations are on one file. */
-export async function buildGraphs(folder: string, count: number): Promise<Row[]> {
-  const rows: Row[] = [];
+/** Measures linking on generated observations, of which a hundredth are on one file. */
+export async function buildGraphs(folder: string, count: number): Promise<SpeedRow[]> {
+  const rows: SpeedRow[] = [];
   for (const isWhole of [false, true]) {
     const [id, verb] = isWhole ? ["graph-whole", "Whole graph in memory of"] : ["graph-link", "Linking"];
     const { result: quarter } = await runTask("buildCausalGraph", Math.ceil(count / 4), isWhole);
@@ -23,7 +23,7 @@ export async function buildGraphs(folder: string, count: number): Promise<Row[]>
   return [...rows, ...(await readClaudeMem(folder, count))];
 }
 
-async function readClaudeMem(folder: string, count: number): Promise<Row[]> {
+async function readClaudeMem(folder: string, count: number): Promise<SpeedRow[]> {
   const path = join(folder, "claude-mem.db");
   await runTask("writeClaudeMem", path, count);
   const folders = { home: join(folder, "claude-mem-home"), data: join(folder, "claude-mem-data") };
@@ -43,7 +43,7 @@ async function readClaudeMem(folder: string, count: number): Promise<Row[]> {
 }
 
 /** Before each question, the largest session gains an observation, so its project must be linked again from there. */
-export async function askGraph(subject: Subject): Promise<Row[]> {
+export async function askGraph(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const built = await runWatched(backtrail(subject, "graph", "rebuild"));
   const { projects } = await runJson<GraphSearchResult>(
     backtrail(subject, "graph", "search", "--limit", "100"),
@@ -60,7 +60,7 @@ export async function askGraph(subject: Subject): Promise<Row[]> {
       ["graph", "neighbors", edit.id],
     ];
     const trials = questions.map((words) => async () => {
-      // Agreeing makes an observation of the turn before.
+      // A prompt that agrees turns the previous turn's proposal into a decision, which is a new observation.
       add(() => "ok do it");
       const { ms, stdout } = await run(backtrail(subject, ...words));
       if (!stdout.includes(edit.id)) throw new Error(`${words.join(" ")} missed observation ${edit.id}.`);

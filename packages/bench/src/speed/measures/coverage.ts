@@ -1,8 +1,8 @@
 import { runTask } from "../processes.js";
-import { type Row, row } from "../rows.js";
-import type { Subject } from "../subject.js";
+import { row, type SpeedRow } from "../rows.js";
+import type { MeasuredHistory } from "../subject.js";
 
-export async function needlesFound({ home, data, history }: Subject): Promise<Row[]> {
+export async function needlesFound({ home, data, history }: MeasuredHistory): Promise<SpeedRow[]> {
   const { lost, echoHits } = (await runTask("findNeedles", { home, data })).result;
   const planted = history.needles.length;
   const found = planted - lost.length;
@@ -26,7 +26,7 @@ export async function needlesFound({ home, data, history }: Subject): Promise<Ro
   ];
 }
 
-export async function overlapWithExhaustive({ home, data, queries }: Subject): Promise<Row[]> {
+export async function overlapWithExhaustive({ home, data, queries }: MeasuredHistory): Promise<SpeedRow[]> {
   const { result } = await runTask("compareWithExhaustive", { home, data }, queries);
   const total = { of: 0, shared: 0 };
   for (const [i, { of, shared }] of result.entries()) {

@@ -7,8 +7,8 @@ import type { Outline } from "@backtrail/memory";
 import type { Page } from "playwright-core";
 import { largestSessionIn } from "../files.js";
 import { backtrail } from "../processes.js";
-import { megabytes, type Row, row } from "../rows.js";
-import type { Subject } from "../subject.js";
+import { megabytes, row, type SpeedRow } from "../rows.js";
+import type { MeasuredHistory } from "../subject.js";
 import { median } from "../timing.js";
 
 const SCROLL_FRAMES = 300;
@@ -21,7 +21,7 @@ const paintedWhen = (condition: string) => `new Promise((resolve) => {
 })`;
 
 /** The Explorer in Chromium, served by the built CLI. Without a browser the rows have no value. */
-export async function explorer(subject: Subject): Promise<Row[]> {
+export async function explorer(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const executablePath = (process.env.PATH ?? "")
     .split(delimiter)
     .map((folder) => join(folder, "chromium"))
@@ -57,7 +57,7 @@ export async function explorer(subject: Subject): Promise<Row[]> {
   }
 }
 
-async function typing(page: Page, url: string, { queries, runs }: Subject): Promise<Row> {
+async function typing(page: Page, url: string, { queries, runs }: MeasuredHistory): Promise<SpeedRow> {
   const texts = [...new Set(queries.map(({ text }) => text))];
   const times = texts.map((): number[] => []);
   // The first round warms the server, and is not counted. Each round loads the page anew, which empties its cache.
@@ -88,7 +88,7 @@ async function typing(page: Page, url: string, { queries, runs }: Subject): Prom
   });
 }
 
-async function reading(page: Page, url: string, { home, runs }: Subject): Promise<Row[]> {
+async function reading(page: Page, url: string, { home, runs }: MeasuredHistory): Promise<SpeedRow[]> {
   const { sessionId, bytes } = largestSessionIn(home);
   const { origin, searchParams } = new URL(url);
   const headers = { Authorization: `Bearer ${searchParams.get("token")}` };
@@ -103,7 +103,7 @@ async function reading(page: Page, url: string, { home, runs }: Subject): Promis
     times.push(await page.evaluate<number>(paintedWhen(isInView)));
   }
 
-  // Any input of the reader's lets go of the hit.
+  // The page holds the hit in view until the reader gives some input.
   await page.mouse.wheel(0, 1);
   const frames = await page.evaluate<number[]>(`(async () => {
     const frame = () => new Promise(requestAnimationFrame);

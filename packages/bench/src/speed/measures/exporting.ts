@@ -2,12 +2,12 @@ import { join } from "node:path";
 import { removeFile } from "@backtrail/schema/files";
 import { largestSessionIn } from "../files.js";
 import { backtrail } from "../processes.js";
-import { duration, megabytes, type Row, row } from "../rows.js";
-import type { Subject } from "../subject.js";
+import { duration, megabytes, row, type SpeedRow } from "../rows.js";
+import type { MeasuredHistory } from "../subject.js";
 import { againstBare, trialOf } from "../timing.js";
 
 /** The commands that take in a whole session, on the largest one. */
-export async function wholeSession(subject: Subject): Promise<Row[]> {
+export async function wholeSession(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const { sessionId, bytes } = largestSessionIn(subject.home);
   const output = join(subject.data, "measured-export");
   const commands = [["tree"], ["handoff"], ["export", "--format", "html"], ["export", "--format", "jsonl"]];

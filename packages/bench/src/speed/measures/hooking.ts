@@ -6,8 +6,8 @@ import { setTimeout as pause } from "node:timers/promises";
 import { removeTree } from "@backtrail/schema/files";
 import { inCheckout } from "../../command/folders.js";
 import { BARE_NODE, envOf } from "../processes.js";
-import { bareRow, type Row } from "../rows.js";
-import type { Subject } from "../subject.js";
+import { bareRow, type SpeedRow } from "../rows.js";
+import type { MeasuredHistory } from "../subject.js";
 import { median } from "../timing.js";
 
 const CONFIG = {
@@ -48,8 +48,8 @@ const CASES = [
 /** The first runs fill V8's code cache. */
 const WARM_UPS = 3;
 
-/** A hook reads no history, so it is measured in an empty home, inside a repository. */
-export async function hookLatency({ runs }: Pick<Subject, "runs">): Promise<Row[]> {
+/** Measures the hook in an empty home, inside a repository, since a hook reads no history. */
+export async function hookLatency({ runs }: Pick<MeasuredHistory, "runs">): Promise<SpeedRow[]> {
   const home = mkdtempSync(join(tmpdir(), "backtrail-hook-"));
   const cwd = join(home, "shop");
   const { PATH = "" } = process.env;
@@ -59,7 +59,7 @@ export async function hookLatency({ runs }: Pick<Subject, "runs">): Promise<Row[
       cwd,
       env: { HOME: home, PATH },
     });
-    const rows: Row[] = [];
+    const rows: SpeedRow[] = [];
     for (const { id, measure, payload, config, logs } of CASES) {
       const data = join(home, id);
       mkdirSync(data);
@@ -89,7 +89,7 @@ function timed(args: readonly string[], env: Record<string, string>, input?: str
   return performance.now() - started;
 }
 
-/** It would slow the next run of bare Node, and so flatter the hook. */
+/** Waits for the hook's detached refresh, which would slow the next run of bare Node and make the hook look faster. */
 async function refreshEnded(data: string): Promise<void> {
   const lock = join(data, "state", "hooks", "refresh.pid");
   if (!existsSync(lock)) return;
@@ -99,7 +99,7 @@ async function refreshEnded(data: string): Promise<void> {
   await pause(50);
 }
 
-/** A hook exits 0 even when it fails, and a failure is often fast. */
+/** Checks that the hook logged its events, because it exits 0 even when it fails, and a failure is often fast. */
 function checkWork(data: string, expected: number): void {
   const log = join(data, "state", "hooks.log");
   if (existsSync(log)) throw new Error(`The hook failed:\n${readFileSync(log, "utf8")}`);

@@ -4,7 +4,7 @@ import type { EmbedResult, SearchResult } from "@backtrail/memory";
 import { progress } from "../../command/run.js";
 import { startFakeEmbedder } from "../../vectors/fake-embedder.js";
 import { backtrail, type Folders, run, runJson, runTask } from "../processes.js";
-import { duration, type Row, row } from "../rows.js";
+import { duration, row, type SpeedRow } from "../rows.js";
 import { argumentsOf, prepareHome } from "../subject.js";
 import type { Query } from "../tasks/mix.js";
 import { againstBare, median, type Trial } from "../timing.js";
@@ -24,7 +24,7 @@ function searchTrial(folders: Folders, query: Query, mode: "keyword" | "hybrid")
 }
 
 /** What vectors add to a cold search. A real embedder's own time comes on top. */
-export async function hybridSearch(folder: string, turns: number, runs: number): Promise<Row[]> {
+export async function hybridSearch(folder: string, turns: number, runs: number): Promise<SpeedRow[]> {
   const folders = await prepareHome(folder, `talk-${turns}`, (home) => runTask("writeTalk", home, turns));
   const queries = (await runTask("queryMix", "")).result.filter(({ group }) => group === "question");
   const embedder = await startFakeEmbedder(DIMENSIONS);

@@ -3,14 +3,14 @@ import { setTimeout as pause } from "node:timers/promises";
 import type { SearchResult } from "@backtrail/memory";
 import { bytesOf, filesUnder, largestSessionIn, sessionsIn, transcriptsIn } from "../files.js";
 import { backtrail, type Folders, runTask, runWatched, start } from "../processes.js";
-import { duration, megabytes, memoryRow, type Row, row } from "../rows.js";
-import { prepareHome, removeData, type Subject } from "../subject.js";
+import { duration, megabytes, memoryRow, row, type SpeedRow } from "../rows.js";
+import { type MeasuredHistory, prepareHome, removeData } from "../subject.js";
 
 const NEWEST_SESSIONS = 3;
 const POLL_MS = 100;
 
 /** Times one full index. The floor is the faster of a run before it and a run after it. */
-export async function firstIndex(subject: Subject): Promise<Row[]> {
+export async function firstIndex(subject: MeasuredHistory): Promise<SpeedRow[]> {
   removeData(subject);
   const before = await runTask("parseEverything", subject.home);
   const { ms, peakMb } = await runWatched(backtrail(subject, "index"));
@@ -44,7 +44,7 @@ async function isSearchable(folders: Folders, sessionId: string): Promise<boolea
 }
 
 /** Uses a first index of its own, which it cuts short, since the searches would slow the timed one. */
-export async function newestSearchable({ home, data }: Subject): Promise<Row[]> {
+export async function newestSearchable({ home, data }: MeasuredHistory): Promise<SpeedRow[]> {
   const folders = { home, data: `${data}-interrupted` };
   const newest = sessionsIn(home, "modifiedAt").slice(0, NEWEST_SESSIONS);
   removeData(folders);
@@ -79,7 +79,7 @@ export async function newestSearchable({ home, data }: Subject): Promise<Row[]> 
   }
 }
 
-export async function diskUse({ home, data }: Subject): Promise<Row[]> {
+export async function diskUse({ home, data }: MeasuredHistory): Promise<SpeedRow[]> {
   const source = bytesOf(transcriptsIn(home));
   const index = bytesOf(filesUnder(join(data, "index")));
   const archive = bytesOf(filesUnder(join(data, "archive")));
@@ -98,7 +98,7 @@ export async function diskUse({ home, data }: Subject): Promise<Row[]> {
   ];
 }
 
-export async function hugeTranscript(folder: string, mb: number): Promise<Row[]> {
+export async function hugeTranscript(folder: string, mb: number): Promise<SpeedRow[]> {
   // About a tenth of a session's bytes go to its sub-agents' files.
   const sessionMb = mb * 1.12;
   const folders = await prepareHome(folder, `transcript-${mb}`, (home) =>

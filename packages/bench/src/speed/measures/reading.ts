@@ -1,11 +1,11 @@
 import type { SessionInfo } from "@backtrail/memory";
 import { largestSessionIn } from "../files.js";
 import { backtrail, runJson } from "../processes.js";
-import { bareRow, megabytes, type Row } from "../rows.js";
-import type { Subject } from "../subject.js";
+import { bareRow, megabytes, type SpeedRow } from "../rows.js";
+import type { MeasuredHistory } from "../subject.js";
 import { againstBare, trialOf } from "../timing.js";
 
-export async function listSessions(subject: Subject): Promise<Row[]> {
+export async function listSessions(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const list = backtrail(subject, "sessions", "--limit", "1000");
   const { length } = await runJson<SessionInfo[]>(list);
   const { bareMs, medians } = await againstBare([trialOf(list)], subject.runs * 2);
@@ -13,7 +13,7 @@ export async function listSessions(subject: Subject): Promise<Row[]> {
 }
 
 /** The slowest of the first, the middle and the last turn. */
-export async function openTurn(subject: Subject): Promise<Row[]> {
+export async function openTurn(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const { sessionId, bytes } = largestSessionIn(subject.home);
   const all = await runJson<SessionInfo[]>(
     backtrail(subject, "sessions", "--limit", `${subject.history.sessions}`),
@@ -28,7 +28,7 @@ export async function openTurn(subject: Subject): Promise<Row[]> {
   return [bareRow("context", measure, Math.max(...medians), bareMs, 4)];
 }
 
-export async function readTimeline(subject: Subject): Promise<Row[]> {
+export async function readTimeline(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const [newest] = await runJson<SessionInfo[]>(backtrail(subject, "sessions", "--limit", "1"));
   const commands = { events: ["events"], focus: ["focus", newest?.project ?? ""] };
   const trials = Object.values(commands).map((words) => trialOf(backtrail(subject, ...words)));

@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { SearchResult } from "@backtrail/memory";
 import { BARE_NODE, backtrail, runJson, runTask, start } from "../processes.js";
-import { bareRow, duration, type Row, row } from "../rows.js";
-import { argumentsOf, HEAVY_MB, type Subject } from "../subject.js";
+import { bareRow, duration, row, type SpeedRow } from "../rows.js";
+import { argumentsOf, HEAVY_MB, type MeasuredHistory } from "../subject.js";
 import { againstBare, median, type Trial, trialOf } from "../timing.js";
 
 /** Ripgrep at its fastest: it counts one rare, literal word. Undefined when it is not installed. */
-function ripgrepTrial({ home, queries }: Subject): Trial | undefined {
+function ripgrepTrial({ home, queries }: MeasuredHistory): Trial | undefined {
   const name = process.platform === "win32" ? "rg.exe" : "rg";
   const file = (process.env.PATH ?? "")
     .split(delimiter)
@@ -22,7 +22,7 @@ function ripgrepTrial({ home, queries }: Subject): Trial | undefined {
   };
 }
 
-export async function coldSearch(subject: Subject): Promise<Row[]> {
+export async function coldSearch(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const { queries, runs, mb } = subject;
   const trials = [];
   for (const query of queries) {
@@ -52,7 +52,7 @@ export async function coldSearch(subject: Subject): Promise<Row[]> {
   ];
 }
 
-export async function warmSearch({ home, data, queries, runs }: Subject): Promise<Row[]> {
+export async function warmSearch({ home, data, queries, runs }: MeasuredHistory): Promise<SpeedRow[]> {
   const bare = async () => (await againstBare([trialOf(BARE_NODE)], runs)).bareMs;
   const before = await bare();
   const { result } = await runTask("timeWarmSearches", { home, data }, queries, runs);

@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { backtrail, type Folders } from "../processes.js";
-import { duration, type Row, row } from "../rows.js";
-import { removeData, type Subject } from "../subject.js";
+import { duration, row, type SpeedRow } from "../rows.js";
+import { type MeasuredHistory, removeData } from "../subject.js";
 import { againstBare, median, trialOf } from "../timing.js";
 
 /** Starts `backtrail mcp`, and gives `use` a function that searches through it. */
@@ -37,7 +37,7 @@ async function withServer<Result>(
 }
 
 /** The MCP server with no index and with a whole one, and `stats`. The subject must be indexed. */
-export async function serving(subject: Subject): Promise<Row[]> {
+export async function serving(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const queries = subject.queries.map(({ text }) => text);
   const empty = { home: subject.home, data: `${subject.data}-mcp` };
   const startedAt = performance.now();

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import type { WikiBuildResult } from "@backtrail/memory";
 import { removeTree } from "@backtrail/schema/files";
 import { backtrail, run, runJson } from "../processes.js";
-import { type Row, row } from "../rows.js";
-import type { Subject } from "../subject.js";
+import { row, type SpeedRow } from "../rows.js";
+import type { MeasuredHistory } from "../subject.js";
 import { againstBare, trialOf } from "../timing.js";
 
 const PAGES = 300;
 
 /** Builds a wiki, copies its pages up to some hundreds, and removes it again, so that other measures see none. */
-export async function wiki(subject: Subject): Promise<Row[]> {
+export async function wiki(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const root = join(subject.data, "wiki");
   const build = backtrail(subject, "wiki", "build");
   const text = subject.queries.at(-1)?.text ?? "";

@@ -1,5 +1,5 @@
 import type { Config, Env, Project } from "@backtrail/schema/log";
-import type { Report } from "./report.js";
+import type { HookReport } from "./report.js";
 
 /** Where a hook runs. */
 export interface HookSetting {
@@ -10,8 +10,8 @@ export interface HookSetting {
 }
 
 /** What one run of the hook works with. */
-export interface Occasion {
-  report: Report;
+export interface HookRun {
+  report: HookReport;
   env: Env;
   config: Config;
   /** The project of the report's directory. */

@@ -1,11 +1,11 @@
 import { removeTree } from "@backtrail/schema/files";
 import { backtrail, run } from "../processes.js";
-import { duration, type Row, row } from "../rows.js";
-import type { Subject } from "../subject.js";
+import { duration, row, type SpeedRow } from "../rows.js";
+import type { MeasuredHistory } from "../subject.js";
 
 /** Sync, backup, doctor and forget. It forgets in a second data folder, so the subject's stays as it is. */
-export async function keeping(subject: Subject): Promise<Row[]> {
-  const scratch = `${subject.data}-keeping`;
+export async function upkeep(subject: MeasuredHistory): Promise<SpeedRow[]> {
+  const scratch = `${subject.data}-upkeep`;
   const other = { home: `${scratch}/home`, data: `${scratch}/data` };
   const needle = subject.history.needles.at(0)?.needle ?? "";
   const steps = [
@@ -24,7 +24,7 @@ export async function keeping(subject: Subject): Promise<Row[]> {
       command: backtrail(other, "forget", "--text", needle, "--yes"),
     },
   ];
-  const rows: Row[] = [];
+  const rows: SpeedRow[] = [];
   try {
     for (const { id, measure, command } of steps) {
       const { ms } = await run(command);
