@@ -1,3 +1,10 @@
 import { library } from "../../tsup.base.js";
 
-export default { ...library, entry: { index: "src/index.ts", conformance: "src/conformance/index.ts" } };
+export default {
+  ...library,
+  entry: {
+    index: "src/index.ts",
+    conformance: "src/conformance/index.ts",
+    restore: "src/restoring/index.ts",
+  },
+};

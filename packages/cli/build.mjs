@@ -55,6 +55,16 @@ const withoutOtherCommands = {
   },
 };
 
+/** Leaves out what the adapters load only for resume, restore, doctor and the imports. */
+const withoutClients = {
+  name: "without-clients",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/client\.js$/ }, ({ path, kind }) =>
+      kind === "dynamic-import" ? { path, external: true } : undefined,
+    );
+  },
+};
+
 const licenses = collectLicenses();
 
 // The CLI is bundled, and as CommonJS, because Node starts such a file much sooner than a tree of ES modules.
@@ -83,18 +93,22 @@ await build({
   ...minified,
   entry: {
     main: "src/main.ts",
-    worker: "../memory/src/worker.ts",
     indexer: "../mcp/src/indexer.ts",
     "explorer-thread": "../explorer/src/background/thread.ts",
   },
   clean: true,
+});
+await build({
+  ...minified,
+  entry: { worker: "../memory/src/worker.ts" },
+  esbuildPlugins: [withoutClients, ...shared.esbuildPlugins],
 });
 await build({ ...minified, banner: {}, entry: { "hook-main": "../plugin/src/hooks/main.ts" } });
 // Reading a program of twice the size would cost every search several milliseconds.
 await build({
   ...minified,
   entry: { recall: "src/main.ts" },
-  esbuildPlugins: [withoutOtherCommands, ...shared.esbuildPlugins],
+  esbuildPlugins: [withoutOtherCommands, withoutClients, ...shared.esbuildPlugins],
 });
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 const buildId = createHash("sha256");

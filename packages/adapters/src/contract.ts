@@ -1,5 +1,6 @@
 import type { Part, ThreadFacts } from "@backtrail/schema";
 import type { SqliteReader } from "./claude-mem/model.js";
+import type { Client } from "./client.js";
 
 /** Opens a client's SQLite database, for reading only. */
 export type OpenDatabase = (path: string) => SqliteReader;
@@ -120,6 +121,20 @@ export interface RecordParser {
   save(): string;
 }
 
+/** What `forget` must know of a client's records, beyond what most formats share. */
+export interface RecordFields {
+  /** With `globalKeys`, the first of these that a record has is its id. Tombstones depend on it: never change it. */
+  ids?: readonly string[];
+  /** Fields that place a record in its conversation, besides its type, role, id, session and time. Never masked. */
+  links?: readonly string[];
+  /** Fields whose keys can be content too, such as file names. They are emptied. */
+  freeForm?: readonly string[];
+  /** The `type` of the record that opens a file. It stays when turns are forgotten. */
+  opening?: string;
+  /** The session that a record was first written in, where its `sessionId` does not tell. Never throws. */
+  sessionOf?(record: TranscriptRecord): unknown;
+}
+
 /** Reads one client's files. Never writes to them. */
 export interface TranscriptAdapter {
   /** Stored with every session, so renaming it needs a migration. */
@@ -153,4 +168,8 @@ export interface TranscriptAdapter {
   decode(record: TranscriptRecord): Part[];
   /** Reads a `json` or `text` snapshot: facts, or spilled output as one `toolResult` part. Never throws. */
   readDocument(stream: StreamIdentity, text: string): ReadEvent[];
+  /** Indexing applies `forget` to every new record, so these are not loaded on demand. */
+  readonly fields?: RecordFields;
+  /** What resume, restore, doctor and the imports need. Only they call it, so it can import its code then. */
+  loadClient?(): Promise<Client>;
 }

@@ -10,12 +10,23 @@ export type {
   SqliteReader,
 } from "./claude-mem/model.js";
 export { claudeMemPath, readClaudeMem } from "./claude-mem/read.js";
+export type {
+  Client,
+  EditableRecord,
+  RecordedStream,
+  RestoreChanges,
+  RestoredFile,
+  Restorer,
+  SavedMemories,
+  TypedPrompt,
+} from "./client.js";
 export { codexAdapter } from "./codex/adapter.js";
 export type {
   FactsEvent,
   OpenDatabase,
   PartEvent,
   ReadEvent,
+  RecordFields,
   RecordParser,
   RetractEvent,
   SkippedEvent,
@@ -27,6 +38,7 @@ export type {
   UsageEvent,
 } from "./contract.js";
 export { copilotAdapter } from "./copilot/adapter.js";
+export { type RecordRules, recordRulesOf } from "./forgetting/rules.js";
 export { geminiAdapter } from "./gemini/adapter.js";
 export { opencodeAdapter } from "./opencode/adapter.js";
 export { type DiscoverOptions, discover, type TranscriptSource } from "./reading/discover.js";

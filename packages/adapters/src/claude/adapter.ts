@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { TranscriptAdapter } from "../contract.js";
+import { objectOf } from "../parsing/fields.js";
 import { neverThrowing } from "../parsing/parser.js";
 import { decodeClaude } from "./decode.js";
 import { accepts, identify } from "./layout.js";
@@ -17,4 +18,10 @@ export const claudeAdapter: TranscriptAdapter = {
   createParser: (stream, saved) => new ClaudeParser(stream, saved),
   decode: neverThrowing(decodeClaude),
   readDocument,
+  fields: {
+    links: ["parentUuid"],
+    freeForm: ["toolUseResult", "trackedFileBackups"],
+    sessionOf: ({ forkedFrom }) => objectOf(forkedFrom).sessionId,
+  },
+  loadClient: async () => (await import("./client.js")).client,
 };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { TranscriptAdapter } from "../contract.js";
 import { jsonFacts } from "../parsing/documents.js";
-import { stringOf } from "../parsing/fields.js";
+import { objectOf, stringOf } from "../parsing/fields.js";
 import { neverThrowing } from "../parsing/parser.js";
 import { decodeCodex } from "./decode.js";
 import { accepts, identify } from "./layout.js";
@@ -18,4 +18,11 @@ export const codexAdapter: TranscriptAdapter = {
   createParser: (stream, saved) => new CodexParser(stream, saved),
   decode: neverThrowing(decodeCodex),
   readDocument: (_stream, text) => jsonFacts(text, null, (entry) => ({ title: stringOf(entry.thread_name) })),
+  fields: {
+    links: ["ordinal"],
+    freeForm: ["review_output"],
+    opening: "session_meta",
+    sessionOf: ({ type, payload }) => (type === "session_meta" ? objectOf(payload).id : undefined),
+  },
+  loadClient: async () => (await import("./client.js")).client,
 };

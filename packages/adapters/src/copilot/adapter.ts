@@ -33,4 +33,6 @@ export const copilotAdapter: TranscriptAdapter = {
   createParser: (stream, saved) => new CopilotParser(stream, saved),
   decode: neverThrowing(decodeCopilot),
   readDocument: (_stream, text) => readWorkspace(text),
+  fields: { ids: ["id"], freeForm: ["toolArgs", "toolTelemetry"], opening: "session.start" },
+  loadClient: async () => (await import("./client.js")).client,
 };

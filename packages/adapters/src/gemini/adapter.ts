@@ -56,4 +56,5 @@ export const geminiAdapter: TranscriptAdapter = {
   createParser: (stream, saved) => new GeminiParser(stream, saved),
   decode: neverThrowing(decodeGemini),
   readDocument: (_stream, text) => factEvents(null, { cwd: stringOf(text) }),
+  loadClient: async () => ({ name: "Gemini CLI", resumeArguments: (id) => ["gemini", "--resume", id] }),
 };

@@ -58,4 +58,5 @@ export const opencodeAdapter: TranscriptAdapter = {
   createParser: (stream, saved) => new OpenCodeParser(stream, saved),
   decode: neverThrowing(decodeOpenCode),
   readDocument: () => [],
+  loadClient: async () => ({ name: "OpenCode", resumeArguments: (id) => ["opencode", "--session", id] }),
 };

@@ -1,6 +1,8 @@
 export { addressLimit } from "./address-limit.js";
 export { decodeText } from "./decode.js";
+export { splitLines } from "./lines.js";
 export { linkTarget } from "./link.js";
+export { entriesOf, isFile } from "./list.js";
 export { findProgram } from "./program.js";
 export { removeFile, removeTree } from "./remove.js";
 export { isInUse } from "./retry.js";

@@ -17,7 +17,7 @@ const REQUIRED = {
   decode: "function",
   readDocument: "function",
 } as const;
-const OPTIONAL = ["ownerOf", "assemble"] as const;
+const OPTIONAL = ["ownerOf", "assemble", "loadClient"] as const;
 const FAILED: ReadEvent[] = [{ type: "skipped", reason: "adapter-error" }];
 
 /** Adds each module's default export to `builtIn`. */
@@ -90,6 +90,17 @@ function guarded(adapter: TranscriptAdapter, path: string): TranscriptAdapter {
       return fallback;
     }
   }
+  /** The same members, at any depth, with failures that name the module. */
+  function withNamedFailures<Members extends object>(members: Members): Members {
+    return new Proxy({} as Members, {
+      get(_, name) {
+        const member: unknown = Reflect.get(members, name);
+        if (typeof member === "function")
+          return (...given: unknown[]) => named(String(name), () => member.apply(members, given));
+        return member instanceof Object && !Array.isArray(member) ? withNamedFailures(member) : member;
+      },
+    });
+  }
   return {
     id: adapter.id,
     globalKeys: adapter.globalKeys,
@@ -108,5 +119,13 @@ function guarded(adapter: TranscriptAdapter, path: string): TranscriptAdapter {
     },
     decode: (record) => listOr([], () => adapter.decode(record)),
     readDocument: (stream, text) => listOr(FAILED, () => adapter.readDocument(stream, text)),
+    fields: adapter.fields && withNamedFailures(adapter.fields),
+    async loadClient() {
+      try {
+        return withNamedFailures((await adapter.loadClient?.()) ?? { name: adapter.id });
+      } catch (cause) {
+        throw invalid(path, `failed in loadClient() (${reasonOf(cause)})`, cause);
+      }
+    },
   };
 }

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { discover, parseLine, type TranscriptSource } from "@backtrail/adapters";
+import { type Client, discover, type TranscriptSource } from "@backtrail/adapters";
 import type { Archive } from "@backtrail/archive";
+import { isFile } from "@backtrail/schema/files";
 import { openForeignDatabase } from "@backtrail/store/internal";
 import { missingSources, type Settings } from "../../core/settings.js";
 import { statOf } from "../../core/stat.js";
@@ -13,10 +14,6 @@ import type { DoctorCheck } from "../custody/schemas.js";
 import { some, topic } from "./check.js";
 
 const DAY_MS = 86_400_000;
-const PLUGIN = "backtrail@backtrail";
-const WITH_PLUGIN = new Set(["claude", "codex", "copilot"]);
-/** Claude Code's default for `cleanupPeriodDays`. Codex and Copilot CLI delete nothing. */
-const CLAUDE_KEEPS_DAYS = 30;
 const WARNING_DAYS = 7;
 
 /** Which clients have history, what they are about to delete, and whether their hooks run. */
@@ -41,11 +38,13 @@ export async function checkClients(settings: Settings): Promise<DoctorCheck[]> {
     checks.push(providers.ok(`${adapter.id}: ${counted(sessions.size, "session")} in ${root}`));
     if (unreadable.length > 0)
       checks.push(providers.warning(`Cannot read ${some(unreadable)}`, "Check their owner and permissions."));
-    if (adapter.id === "claude") checks.push(checkExpiry(tools, root, transcripts));
+    const client = await adapter.loadClient?.();
+    if (client?.retentionDays)
+      checks.push(checkExpiry(tools, adapter.id, client.name, client.retentionDays(root), transcripts));
     const newest = transcripts.reduce((time, { path }) => Math.max(time, statOf(path)?.mtimeMs ?? 0), 0);
     // Further folders named under "sources" hold copies, and no client runs from them.
-    if (WITH_PLUGIN.has(adapter.id) && root === adapter.root(settings.env, settings.home))
-      checks.push(checkHooks(settings, adapter.id, root, newest));
+    if (client?.plugin && root === adapter.root(settings.env, settings.home))
+      checks.push(checkHooks(settings, adapter.id, client.plugin, root, newest));
   }
   if (!checks.some(({ status }) => status === "ok"))
     checks.push(
@@ -62,31 +61,37 @@ export async function checkClients(settings: Settings): Promise<DoctorCheck[]> {
   return [...checks, ...checkHookLog(settings)];
 }
 
-function checkExpiry(tools: Tools, root: string, transcripts: readonly TranscriptSource[]): DoctorCheck {
+function checkExpiry(
+  tools: Tools,
+  provider: string,
+  name: string,
+  days: number,
+  transcripts: readonly TranscriptSource[],
+): DoctorCheck {
   const expiry = topic("expiry");
-  const configured = settingsOf(root).cleanupPeriodDays;
-  const days = typeof configured === "number" ? configured : CLAUDE_KEEPS_DAYS;
   const limit = Date.now() - (days - WARNING_DAYS) * DAY_MS;
   const due = transcripts.filter(({ path }) => (statOf(path)?.mtimeMs ?? Infinity) < limit);
   const idsOf = (sources: readonly TranscriptSource[]) => [
     ...new Set(sources.map(({ stream }) => stream.sessionId)),
   ];
   const soon = `within ${WARNING_DAYS} days (it keeps them for ${days})`;
-  if (due.length === 0) return expiry.ok(`Claude Code deletes no session ${soon}`);
-  const atRisk = idsOf(due.filter((source) => !isArchived(tools.archive, source) && isWanted(tools, source)));
-  const outlook = `Claude Code deletes ${counted(idsOf(due).length, "session")} ${soon}`;
+  if (due.length === 0) return expiry.ok(`${name} deletes no session ${soon}`);
+  const atRisk = idsOf(
+    due.filter((source) => !isArchived(tools.archive, provider, source) && isWanted(tools, provider, source)),
+  );
+  const outlook = `${name} deletes ${counted(idsOf(due).length, "session")} ${soon}`;
   return atRisk.length === 0
     ? expiry.ok(`${outlook}; all that you keep are archived`)
     : expiry.warning(
         `${outlook}; not archived yet: ${some(atRisk)}`,
-        "Run `backtrail index` before Claude Code starts again.",
+        `Run \`backtrail index\` before ${name} starts again.`,
       );
 }
 
 /** Whether the archive has the file up to its last write. */
-function isArchived(archive: Archive, { path, stream }: TranscriptSource): boolean {
+function isArchived(archive: Archive, provider: string, { path, stream }: TranscriptSource): boolean {
   const stats = statOf(path);
-  return archive.files({ provider: "claude", sessionId: stream.sessionId }).some(({ file }) => {
+  return archive.files({ provider, sessionId: stream.sessionId }).some(({ file }) => {
     let role: string | undefined;
     let isCurrent = false;
     for (const frame of archive.read(file)) {
@@ -101,13 +106,13 @@ function isArchived(archive: Archive, { path, stream }: TranscriptSource): boole
 }
 
 /** One that is empty, forgotten, excluded or past the age limit is meant to go. */
-function isWanted(tools: Tools, { path, stream }: TranscriptSource): boolean {
+function isWanted(tools: Tools, provider: string, { path, stream }: TranscriptSource): boolean {
   const { size = 0, mtimeMs: modifiedAt = 0 } = statOf(path) ?? {};
   const { sessionId } = stream;
-  const adapter = tools.adapters.get("claude");
+  const adapter = tools.adapters.get(provider);
   if (!adapter || size === 0 || modifiedAt < tools.setup.expiredBefore) return false;
   const job = {
-    provider: adapter.id,
+    provider,
     sessionId,
     sources: [{ path, stream, size, modifiedAt }],
     indexed: [],
@@ -122,56 +127,39 @@ function isWanted(tools: Tools, { path, stream }: TranscriptSource): boolean {
   );
 }
 
-function checkHooks({ paths }: Settings, provider: string, root: string, lastWritten: number): DoctorCheck {
+function checkHooks(
+  { paths }: Settings,
+  provider: string,
+  plugin: NonNullable<Client["plugin"]>,
+  root: string,
+  lastWritten: number,
+): DoctorCheck {
   const hooks = topic("hooks");
   const heard = statOf(join(paths.state, "hooks", `heard-${provider}`))?.mtimeMs;
   const last =
     heard === undefined ? "never heard from" : `last heard from ${localTime(new Date(heard).toISOString())}`;
   const isRecent = heard !== undefined && heard > lastWritten - DAY_MS;
-  if (!isInstalled(provider, root)) {
+  if (!plugin.isInstalled(root)) {
     return isRecent
       ? hooks.ok(`${provider}: hooks run without the plugin, ${last}`)
       : hooks.warning(
           `${provider}: the plugin is not installed, so history is archived only when you run a command`,
-          `Run \`backtrail install ${provider}\`.`,
+          `Run \`${plugin.install}\`.`,
         );
   }
   if (isRecent) return hooks.ok(`${provider}: installed, ${last}`);
-  const trust = provider === "codex" ? ", and trust the hooks when it asks" : "";
   return hooks.warning(
     `${provider}: installed, but ${last}`,
-    `Start a new session${trust}. If this stays, run \`backtrail install ${provider}\` again.`,
+    `${plugin.activate}. If this stays, run \`${plugin.install}\` again.`,
   );
-}
-
-function isInstalled(provider: string, root: string): boolean {
-  if (provider !== "codex") return Object(settingsOf(root).enabledPlugins)[PLUGIN] === true;
-  const table = readIfThere(join(root, "config.toml"))
-    .split(/^(?=\s*\[)/m)
-    .find((section) => new RegExp(`^\\s*\\[\\s*plugins\\s*\\.\\s*["']${PLUGIN}["']\\s*\\]`).test(section));
-  return /^\s*enabled\s*=\s*true\b/m.test(table ?? "");
 }
 
 function checkHookLog({ paths }: Settings): DoctorCheck[] {
   const path = join(paths.state, "hooks.log");
-  const recent = readIfThere(path)
+  const recent = (isFile(path) ? readFileSync(path, "utf8") : "")
     .split("\n")
     .filter((line) => Date.parse(line.slice(0, line.indexOf(" "))) > Date.now() - WARNING_DAYS * DAY_MS);
   if (recent.length === 0) return [];
   const message = `Hooks failed ${counted(recent.length, "time")} in the last ${WARNING_DAYS} days. The last: ${recent.at(-1)}`;
   return [topic("hooks").warning(message, `Read ${path}, and delete it once the cause is mended.`)];
-}
-
-/** Copilot's may start with comments. */
-function settingsOf(root: string): Readonly<Record<string, unknown>> {
-  const parsed = parseLine(readIfThere(join(root, "settings.json")).replace(/^\s*\/\/.*$/gm, ""));
-  return typeof parsed === "string" ? {} : parsed;
-}
-
-function readIfThere(path: string): string {
-  try {
-    return readFileSync(path, "utf8").replace(/^\uFEFF/, "");
-  } catch {
-    return "";
-  }
 }

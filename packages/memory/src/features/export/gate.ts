@@ -1,24 +1,23 @@
 import { parseLine } from "@backtrail/adapters";
+import { type ClientFolder, placeOf } from "@backtrail/adapters/restore";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { SessionKey } from "@backtrail/schema";
 import { expiredBefore } from "../../core/notes.js";
 import { textsOf } from "../../core/parts/source-frames.js";
 import type { Settings } from "../../core/settings.js";
-import type { Tools } from "../../ingest/tools.js";
 import { type Chunk, contentOf, generationsOf, redacted, type Stream } from "../../read/streams.js";
 import { ForgetFilter, type FrameFilter } from "../forget/filter.js";
-import { placeOf } from "../restore/places.js";
 
 /** Holds an import to the rules that this machine's own transcripts meet. */
 export class Gate {
   readonly redactor: Redactor;
   readonly #settings: Settings;
-  readonly #isExcluded: Tools["isExcluded"];
+  readonly #folder: ClientFolder | undefined;
   readonly #forgetFilter: ForgetFilter;
 
-  constructor(settings: Settings, isExcluded: Tools["isExcluded"]) {
+  constructor(settings: Settings, folder: ClientFolder | undefined) {
     this.#settings = settings;
-    this.#isExcluded = isExcluded;
+    this.#folder = folder;
     this.redactor = createRedactor(settings.config.redaction);
     this.#forgetFilter = ForgetFilter.read(settings.paths.data);
   }
@@ -32,7 +31,7 @@ export class Gate {
       kept.length < streams.length && kept.every(({ descriptor }) => descriptor.format !== "lines");
     if (isEmptied || this.#forgetFilter.tombstones.covers({ ...session, lastAt: span.lastAt }))
       return "forgotten";
-    if (origin && this.#isExcluded?.(origin)) return "excluded";
+    if (origin && this.#settings.isExcluded?.(origin)) return "excluded";
     return (span.lastAt ?? Infinity) < expiredBefore(this.#settings) ? "expired" : null;
   }
 
@@ -46,7 +45,8 @@ export class Gate {
     return streams.map((stream) => {
       const { descriptor } = stream;
       // The other machine's path means nothing here, and must not lead anything to read a file.
-      const sourcePath = placeOf(this.#settings, stream, descriptor.origin?.cwd ?? "") ?? "";
+      const [cwd, time] = [descriptor.origin?.cwd ?? "", stream.chunks[0]?.modifiedAt ?? 0];
+      const sourcePath = (this.#folder && placeOf(this.#folder, descriptor, cwd, time)) ?? "";
       const origin = JSON.parse(this.redactor.redactJson(JSON.stringify(descriptor.origin)));
       return {
         ...stream,

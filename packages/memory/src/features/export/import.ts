@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { openClientFolder } from "@backtrail/adapters/restore";
 import { Archive } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import { machineOf } from "@backtrail/schema/log";
@@ -40,7 +41,7 @@ export async function importSession(
 async function addSessions(workspace: Workspace, provider: string, all: readonly Stream[]) {
   const { settings } = workspace;
   const machine = machineOf(settings.env).id;
-  const gate = new Gate(settings, settings.isExcluded);
+  const gate = new Gate(settings, await openClientFolder(settings.adapters.get(provider), settings));
   const added = [...new Set(all.map(({ descriptor }) => descriptor.sessionId))].map((sessionId) => {
     const session = { provider, sessionId };
     const own = all.filter(({ descriptor }) => descriptor.sessionId === sessionId);

@@ -1,10 +1,9 @@
-import { parseLine, type TranscriptAdapter } from "@backtrail/adapters";
+import { parseLine, recordRulesOf, type TranscriptAdapter } from "@backtrail/adapters";
 import type { SessionRecord, TurnRecord } from "@backtrail/store";
 import { textsOf } from "../../core/parts/source-frames.js";
 import type { View } from "../../core/workspace.js";
 import { ancestorsOf } from "../../read/sessions/family.js";
 import { type Chunk, generationsOf, type Stream } from "../../read/streams.js";
-import { recordIdOf } from "../forget/traces.js";
 import type { Document } from "./document.js";
 
 /**
@@ -88,7 +87,7 @@ function nextTurnAfter(
 
 function idIn(adapter: TranscriptAdapter, line: string): string | null {
   const record = parseLine(line);
-  return typeof record === "string" ? null : recordIdOf(adapter, record);
+  return typeof record === "string" ? null : recordRulesOf(adapter).idOf(record);
 }
 
 function linesOf(chunks: readonly Chunk[]): string[] {

@@ -2,10 +2,11 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { commitEvent } from "@backtrail/activity";
 import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
+import { entriesOf, isFile } from "@backtrail/schema/files";
 import type { Core } from "../../core/core.js";
 import { directoryOf } from "../../core/options/filters.js";
 import type { ImportOptions } from "./options.js";
-import { entriesOf, ImportRun, isFile } from "./run.js";
+import { ImportRun } from "./run.js";
 import type { ImportResult } from "./schemas.js";
 
 /** The folder holds other JSONL files too, which are no events. The main log comes first. */

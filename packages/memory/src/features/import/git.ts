@@ -2,11 +2,12 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { commitEventsOf } from "@backtrail/activity";
 import { BacktrailError } from "@backtrail/schema";
+import { entriesOf } from "@backtrail/schema/files";
 import { type Project, projectOf } from "@backtrail/schema/log";
 import type { Core } from "../../core/core.js";
 import { checkFilters } from "../../core/options/filters.js";
 import { type ImportGitOptions, importGitOptions } from "./options.js";
-import { entriesOf, ImportRun } from "./run.js";
+import { ImportRun } from "./run.js";
 import type { ImportResult } from "./schemas.js";
 
 export async function importGit(

@@ -1,14 +1,16 @@
 import { createHash } from "node:crypto";
-import { createReadStream, readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import type { SavedMemories } from "@backtrail/adapters";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
-import { exclusionsOf, projectOf, readJsonLines } from "@backtrail/schema/log";
+import { decodeText, isFile } from "@backtrail/schema/files";
+import { exclusionsOf, projectOf } from "@backtrail/schema/log";
 import type { ImportedEvent } from "../../core/append-unknown.js";
 import type { Core } from "../../core/core.js";
 import { headline } from "../../core/parts/text.js";
 import type { ImportOptions } from "./options.js";
-import { entriesOf, ImportRun, isFile } from "./run.js";
+import { ImportRun } from "./run.js";
 import type { ImportResult } from "./schemas.js";
 
 /** A file to import. */
@@ -20,7 +22,8 @@ interface Note {
   cwd?: string;
 }
 
-const INSTRUCTIONS = ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md", "AGENTS.override.md"];
+type Clients = Awaited<ReturnType<ImportRun["clients"]>>;
+
 const MAX_BYTES = 2 ** 20;
 
 export async function importMemories(
@@ -29,92 +32,76 @@ export async function importMemories(
   options: ImportOptions,
 ): Promise<ImportResult> {
   const run = new ImportRun(core, options);
-  const notes = path === undefined ? await knownNotes(run) : await notesAt(run, run.locate(path));
+  const clients = await run.clients();
+  const names = [...new Set(clients.flatMap(({ client }) => client.instructionFiles ?? []))];
+  const notes =
+    path === undefined
+      ? await knownNotes(run, clients, names)
+      : await notesAt(run, clients, names, run.locate(path));
   const redactor = createRedactor(core.workspace.settings.config.redaction);
-  // CLAUDE.md is often a link to AGENTS.md.
+  // One client's instructions are often a link to another's.
   const distinct = new Map(notes.map((note) => [realpathSync(note.path), note]));
-  return run.finish([...distinct.values()].flatMap((note) => eventOf(run, note, redactor)));
+  return run.finish([...distinct.values()].flatMap((note) => eventOf(run, note, names, redactor)));
 }
 
-async function knownNotes(run: ImportRun): Promise<Note[]> {
+async function knownNotes(run: ImportRun, clients: Clients, names: readonly string[]): Promise<Note[]> {
   const directories = new Set((await run.sessions()).flatMap(({ cwd }) => cwd || []));
-  const notes = [...directories].flatMap((cwd) => [cwd, projectOf(cwd).root].flatMap(instructionsOf));
-  for (const root of run.roots("claude")) notes.push(...(await clientNotes(run, root)));
-  const global = [...run.roots("claude"), ...run.roots("codex")].flatMap((root) =>
-    instructionsOf(root).map(({ path }) => ({ path, owner: root })),
+  const folders = [...directories].flatMap((cwd) => [cwd, projectOf(cwd).root]);
+  const saved = clients.flatMap(({ client, roots }) =>
+    roots.flatMap((root) => client.memories?.all(root) ?? []),
   );
-  return [...notes, ...global];
+  const global = clients
+    .flatMap(({ client, roots }) => (client.instructionFiles ? roots : []))
+    .flatMap((root) => instructionsOf(root, names).map(({ path }) => ({ path, owner: root })));
+  return [
+    ...folders.flatMap((cwd) => instructionsOf(cwd, names)),
+    ...(await savedNotes(run, saved)),
+    ...global,
+  ];
 }
 
-async function notesAt(run: ImportRun, path: string): Promise<Note[]> {
+async function notesAt(
+  run: ImportRun,
+  clients: Clients,
+  names: readonly string[],
+  path: string,
+): Promise<Note[]> {
   const folder = isFile(path) ? dirname(path) : path;
-  if (basename(folder) === "memory") {
-    return savedNotes(run, dirname(folder), path === folder ? undefined : [path]);
-  }
+  const saved = clients.flatMap(({ client }) => client.memories?.at?.(path) ?? []);
+  if (saved.some((each) => each.folder === folder)) return savedNotes(run, saved);
   if (path !== folder) return [{ path, owner: projectOf(folder).root, cwd: folder }];
-  const notes = [
-    ...instructionsOf(path),
-    ...(await savedNotes(run, path)),
-    ...(await clientNotes(run, path)),
-  ];
+  const notes = [...instructionsOf(path, names), ...(await savedNotes(run, saved))];
   if (notes.length > 0 || run.warnings.length > 0) return notes;
+  const usual = clients.flatMap(({ client }) => client.instructionFiles?.[0] ?? []).join(", ");
   throw new BacktrailError(
     "not_found",
-    `${path} holds no CLAUDE.md, AGENTS.md or memory folder. Give a Markdown file, or the folder of one.`,
+    `${path} holds no ${usual} or memory folder. Give a Markdown file, or the folder of one.`,
   );
 }
 
-function instructionsOf(cwd: string): Note[] {
-  const paths = INSTRUCTIONS.map((name) => join(cwd, name)).filter(isFile);
+function instructionsOf(cwd: string, names: readonly string[]): Note[] {
+  const paths = names.map((name) => join(cwd, name)).filter(isFile);
   return paths.map((path) => ({ path, owner: projectOf(cwd).root, cwd }));
 }
 
-async function clientNotes(run: ImportRun, root: string): Promise<Note[]> {
+async function savedNotes(run: ImportRun, saved: readonly SavedMemories[]): Promise<Note[]> {
   const notes: Note[] = [];
-  for (const folder of entriesOf(join(root, "projects"))) notes.push(...(await savedNotes(run, folder)));
+  for (const each of saved.filter(({ files }) => files.length > 0)) {
+    const cwd = await each.directory(() => run.sessions(), run.skip.bind(run));
+    if (cwd || !(await exclusionsOf(run.core.workspace.settings.config.exclude)))
+      notes.push(...each.files.map((path) => ({ path, owner: each.owner, cwd })));
+    else
+      run.warnings.push(`Left out ${each.folder}: its project is unknown, and config.json may exclude it.`);
+  }
   return notes;
 }
 
-/** The notes in one of Claude Code's project folders. */
-async function savedNotes(run: ImportRun, folder: string, paths = memoryFiles(folder)): Promise<Note[]> {
-  if (paths.length === 0) return [];
-  const cwd = await directoryBehind(run, folder);
-  if (cwd || !(await exclusionsOf(run.core.workspace.settings.config.exclude))) {
-    return paths.map((path) => ({ path, owner: basename(folder), cwd }));
-  }
-  run.warnings.push(
-    `Left out ${join(folder, "memory")}: its project is unknown, and config.json may exclude it.`,
-  );
-  return [];
-}
-
-/** MEMORY.md only lists the other files, where there are any. */
-function memoryFiles(folder: string): string[] {
-  const all = entriesOf(join(folder, "memory"), ".md").filter(isFile);
-  return all.length > 1 ? all.filter((path) => basename(path) !== "MEMORY.md") : all;
-}
-
-/** The folder's name cannot be decoded. Its transcripts tell, even those that are excluded or only archived. */
-async function directoryBehind(run: ImportRun, folder: string): Promise<string | undefined> {
-  for (const transcript of entriesOf(folder, ".jsonl").filter(isFile)) {
-    try {
-      for await (const lines of readJsonLines(createReadStream(transcript))) {
-        const cwd = lines
-          .map(({ value }): unknown => Object(value).cwd)
-          .find((each) => typeof each === "string");
-        if (cwd) return cwd;
-      }
-    } catch (error) {
-      run.skip(transcript, error);
-    }
-  }
-  const name = basename(folder);
-  return (await run.sessions()).find(
-    ({ cwd, filePath }) => basename(dirname(filePath)) === name || cwd.replace(/[^a-z\d]/gi, "-") === name,
-  )?.cwd;
-}
-
-function eventOf(run: ImportRun, { path, owner, cwd }: Note, { redact }: Redactor): ImportedEvent[] {
+function eventOf(
+  run: ImportRun,
+  { path, owner, cwd }: Note,
+  names: readonly string[],
+  { redact }: Redactor,
+): ImportedEvent[] {
   const { size, mtime } = statSync(path);
   if (size > MAX_BYTES) {
     run.warnings.push(`${path} is over 1 MB, and was left out.`);
@@ -122,9 +109,7 @@ function eventOf(run: ImportRun, { path, owner, cwd }: Note, { redact }: Redacto
   }
   let text: string;
   try {
-    const bytes = readFileSync(path);
-    const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8";
-    text = bytes.toString(encoding).replace(/\r\n?/g, "\n").trim();
+    text = decodeText(readFileSync(path)).replace(/\r\n?/g, "\n").trim();
   } catch (error) {
     run.skip(path, error);
     return [];
@@ -136,7 +121,7 @@ function eventOf(run: ImportRun, { path, owner, cwd }: Note, { redact }: Redacto
   const [, front = "", body = ""] = /^(?:--- *\n(.*?)\n--- *(?:\n|$))?(.*)$/s.exec(redact(text)) ?? [];
   const field = (name: string) =>
     new RegExp(`^ *${name}:(?: *[>|]-? *\\n)? *(["']?)(.*?)\\1 *$`, "m").exec(front)?.[2] || undefined;
-  const isInstructions = INSTRUCTIONS.includes(basename(path));
+  const isInstructions = names.some((name) => basename(name) === basename(path));
   const kind = isInstructions
     ? "instructions"
     : (field("type")?.toLowerCase().replace(/\W+/g, "_") ?? "note");

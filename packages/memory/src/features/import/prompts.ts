@@ -1,24 +1,21 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
+import type { TypedPrompt } from "@backtrail/adapters";
 import { classifyIntent } from "@backtrail/ranking";
 import { createRedactor } from "@backtrail/redact";
-import { BacktrailError, normalizeEvent } from "@backtrail/schema";
+import { BacktrailError } from "@backtrail/schema";
+import { isFile } from "@backtrail/schema/files";
 import { exclusionsOf } from "@backtrail/schema/log";
 import type { SessionRecord } from "@backtrail/store";
 import type { ImportedEvent } from "../../core/append-unknown.js";
 import type { Core } from "../../core/core.js";
 import { headline } from "../../core/parts/text.js";
 import type { ImportOptions } from "./options.js";
-import { ImportRun, isFile } from "./run.js";
+import { ImportRun } from "./run.js";
 import type { ImportResult } from "./schemas.js";
 
-/** One line of a client's history.jsonl. */
-interface Prompt {
+interface Prompt extends TypedPrompt {
   provider: string;
-  text: string;
-  timestamp: string;
-  sessionId: string | undefined;
-  cwd: string | undefined;
 }
 
 const BARE_COMMAND = /^(?:\/[\w:-]+)?$/;
@@ -32,15 +29,29 @@ export async function importPrompts(
 ): Promise<ImportResult> {
   const run = new ImportRun(core, options);
   const given = path === undefined ? undefined : run.locate(path);
-  const files = (given ? [given] : [...run.roots("claude"), ...run.roots("codex")])
-    .map((each) => (isFile(each) ? each : join(each, "history.jsonl")))
-    .filter(isFile);
-  if (given && files.length === 0) {
-    throw new BacktrailError(
-      "not_found",
-      `${given} holds no history.jsonl. Give the file, or a client's folder.`,
-    );
+  const histories = (await run.clients()).flatMap(({ provider, client: { promptHistory }, roots }) =>
+    promptHistory ? { provider, history: promptHistory, roots } : [],
+  );
+  const pathsOf = ({ history, roots }: (typeof histories)[number], folders = roots) =>
+    folders.map((each) => (isFile(each) ? each : join(each, history.file)));
+  const files = new Set(
+    histories.flatMap((each) => pathsOf(each, given ? [given] : undefined)).filter(isFile),
+  );
+  if (given && files.size === 0) {
+    const names = [...new Set(histories.map(({ history }) => history.file))].join(" or ");
+    throw new BacktrailError("not_found", `${given} holds no ${names}. Give the file, or a client's folder.`);
   }
+  /** A file may have been copied from any client, but the one in whose folder it lies is asked first. */
+  const readerOf = (file: string) => {
+    const candidates = [...histories.filter((each) => pathsOf(each).includes(file)), ...histories];
+    return (value: unknown): Prompt | null => {
+      for (const { provider, history } of candidates) {
+        const prompt = history.read(Object(value));
+        if (prompt) return { ...prompt, provider, text: prompt.text.trim() };
+      }
+      return null;
+    };
+  };
   const { config } = core.workspace.settings;
   const hasExclusions = (await exclusionsOf(config.exclude)) !== null;
   const { redact } = createRedactor(config.redaction);
@@ -51,11 +62,11 @@ export async function importPrompts(
   let unplaced = 0;
   async function* events(): AsyncGenerator<ImportedEvent> {
     for (const file of files) {
-      for await (const line of run.records(file, promptOf)) {
+      for await (const line of run.records(file, readerOf(file))) {
         if (BARE_COMMAND.test(line.text)) continue;
         const prompt = { ...line, text: redact(line.text) };
         const session = byId.get(prompt.sessionId ?? "") ?? findHolder(prompt);
-        // Codex records no directory, and an excluded session is never in the index to tell it.
+        // Some clients record no directory, and an excluded session is never in the index to tell it.
         if (hasExclusions && !session && !prompt.cwd) unplaced++;
         else yield eventOf(idOf(line), prompt, session);
       }
@@ -66,24 +77,6 @@ export async function importPrompts(
     );
   }
   return run.finish(events());
-}
-
-function promptOf(value: unknown): Prompt | null {
-  if (typeof value !== "object" || value === null) return null;
-  const { display, text = display, pastedContents } = value as Record<string, unknown>;
-  const { timestamp, session_id: sessionId, cwd } = normalizeEvent({ ...value, type: "prompt" }) ?? {};
-  if (typeof text !== "string" || !timestamp) return null;
-  const whole = text.replace(/\[Pasted text #(\d+)[^\]\n]*\]/g, (placeholder, number) => {
-    const content: unknown = Object(Object(pastedContents)[number]).content;
-    return typeof content === "string" ? content : placeholder;
-  });
-  return {
-    provider: display === undefined ? "codex" : "claude",
-    text: whole.trim(),
-    timestamp,
-    sessionId,
-    cwd,
-  };
 }
 
 /** Made from the line alone, so that it stays the same whatever the index knows. */

@@ -1,5 +1,6 @@
-import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { createReadStream, existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Client } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
 import { isLogHeader, readJsonLines } from "@backtrail/schema/log";
 import type { SessionRecord } from "@backtrail/store";
@@ -32,11 +33,15 @@ export class ImportRun {
     throw new BacktrailError("not_found", `${absolute} does not exist. Check the path.`);
   }
 
-  /** The folders of one client. */
-  roots(provider: string): string[] {
-    return this.core.workspace.settings.roots.flatMap((root) =>
-      root.provider === provider ? root.path : [],
-    );
+  /** Each client that offers more than transcripts, with its folders. */
+  async clients(): Promise<{ provider: string; client: Client; roots: string[] }[]> {
+    const { adapters, roots } = this.core.workspace.settings;
+    const loaded = [...adapters].map(async ([provider, adapter]) => {
+      const client = await adapter.loadClient?.();
+      const own = roots.flatMap((root) => (root.provider === provider ? root.path : []));
+      return client ? [{ provider, client, roots: own }] : [];
+    });
+    return (await Promise.all(loaded)).flat();
   }
 
   /** Every session, after a refresh. */
@@ -89,21 +94,5 @@ export class ImportRun {
     }
     const tally = await appendUnknown(this.core.workspace, untilAborted(), { dryRun });
     return { dryRun, sources: this.sources, ...tally, warnings: this.warnings };
-  }
-}
-
-export function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
-}
-
-/** The paths in a folder, in order. One that is missing or closed has none. */
-export function entriesOf(folder: string, ending = ""): string[] {
-  try {
-    return readdirSync(folder)
-      .filter((name) => name.endsWith(ending))
-      .sort()
-      .map((name) => join(folder, name));
-  } catch {
-    return [];
   }
 }

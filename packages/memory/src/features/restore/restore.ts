@@ -1,29 +1,28 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { type ClientFolder, MASKS, type PlannedFile, writeFiles } from "@backtrail/adapters/restore";
 import { BacktrailError } from "@backtrail/schema";
 import { invalidOption } from "@backtrail/schema/options";
 import { leaveTrail } from "../../core/trail.js";
 import type { View, Workspace } from "../../core/workspace.js";
 import { ancestorsOf, sessionNamed } from "../../read/sessions/family.js";
 import { damageIn, streamsOf } from "../../read/streams.js";
-import { MASKS } from "./clients/client.js";
-import { baseOf, mendOffsets, rolloutNamed } from "./offsets.js";
+import { argumentsOf, filesOf, folderOf } from "./client.js";
 import type { RestoreOptions } from "./options.js";
-import { clientOf } from "./places.js";
-import { type PlannedFile, planFiles } from "./plan.js";
-import { argumentsOf, faultOf, resumeFrom } from "./resume.js";
+import { faultOf, resumeFrom } from "./resume.js";
 import type { RestoreResult } from "./schemas.js";
-import { writeFiles } from "./write.js";
 
 export async function restore(
   workspace: Workspace,
   name: string,
   options: RestoreOptions,
 ): Promise<RestoreResult> {
-  const { settings } = workspace;
   const cwd = directoryOf(options.cwd);
-  const { session, main, files, warnings } = workspace.read((view) => plan(workspace, view, name, cwd));
-  for (const { path } of mendOffsets(files))
+  const folder = await folderOf(workspace, name, "restore");
+  const { session, main, files, warnings } = workspace.read((view) =>
+    plan(workspace, view, folder, name, cwd),
+  );
+  for (const { path } of folder.client.restore?.mend?.(files) ?? [])
     warnings.push(`${path} points into its parent as it was before masking. Move it away and restore again.`);
   warnings.push(...files.flatMap((file) => (file.content || file === main ? [] : (faultOf(file) ?? []))));
   if (cwd !== undefined && main.state !== "missing")
@@ -37,7 +36,7 @@ export async function restore(
   if (paths.length > 0) warnings.push(...leaveTrail(workspace, "restore", session, { paths }));
 
   const sum = (count: (file: PlannedFile) => number) => files.reduce((total, file) => total + count(file), 0);
-  const resumed = resumeFrom(settings, session, main.content ? { ...main, state: "whole" } : main);
+  const resumed = resumeFrom(folder, session, main.content ? { ...main, state: "whole" } : main);
   return {
     ...resumed,
     files: files.map(({ sessionId, path, content }) => ({
@@ -52,16 +51,15 @@ export async function restore(
   };
 }
 
-function plan(workspace: Workspace, view: View, name: string, cwd: string | undefined) {
+function plan(workspace: Workspace, view: View, folder: ClientFolder, name: string, cwd: string | undefined) {
   const session = sessionNamed(view, name ?? "");
-  clientOf(session.provider);
-  argumentsOf(session);
+  argumentsOf(folder, session);
   const files: PlannedFile[] = [];
   const warnings: string[] = [];
-  const lacking = () => files.map(baseOf).find((id) => id !== undefined && !rolloutNamed(files, id));
+  const lacking = () => folder.client.restore?.lacking?.(files);
   for (const each of [session, ...ancestorsOf(view, session)]) {
     const streams = streamsOf(workspace, view, each);
-    files.push(...planFiles(view, each, streams, cwd));
+    files.push(...filesOf(view, folder, each, streams, cwd));
     warnings.push(...damageIn(streams));
     if (lacking() === undefined) break;
   }

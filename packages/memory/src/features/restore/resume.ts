@@ -1,48 +1,49 @@
 import { existsSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { readTranscript } from "@backtrail/adapters";
-import { BacktrailError } from "@backtrail/schema";
+import { type ClientFolder, directoryIn, type PlannedFile, presentAmong } from "@backtrail/adapters/restore";
 import type { SessionRecord } from "@backtrail/store";
-import type { Settings } from "../../core/settings.js";
 import { shellWord } from "../../core/text/format.js";
 import type { View, Workspace } from "../../core/workspace.js";
 import { sessionNamed } from "../../read/sessions/family.js";
 import { type Stream, streamsOf } from "../../read/streams.js";
-import { isRestorable, presentAmong, resumeArguments } from "./places.js";
-import { type PlannedFile, planFiles } from "./plan.js";
+import { argumentsOf, filesOf, folderOf } from "./client.js";
 import type { ResumeResult } from "./schemas.js";
 
-/** It cannot pass for an option, and needs no quotes in any shell. */
-const PLAIN_ID = /^\w[\w.-]*$/;
 const IS_WINDOWS = process.platform === "win32";
 /** What cannot be printed, or means something within some shell's single quotes. */
 const UNQUOTABLE = IS_WINDOWS ? /[\p{C}\u2018-\u201b]/u : /[\p{C}\\]/u;
 
 type Transcript = Pick<PlannedFile, "sessionId" | "path" | "state">;
 
-export function resume(workspace: Workspace, name: string): ResumeResult {
+export async function resume(workspace: Workspace, name: string): Promise<ResumeResult> {
+  const folder = await folderOf(workspace, name, "resumeArguments");
   return workspace.read((view) => {
     const session = sessionNamed(view, name ?? "");
-    return resumeFrom(view.settings, session, transcriptOf(workspace, view, session));
+    return resumeFrom(folder, session, transcriptOf(workspace, view, folder, session));
   });
 }
 
 /** The client's own transcript, if it has one. */
-function transcriptOf(workspace: Workspace, view: View, session: SessionRecord): Transcript | undefined {
-  const { sessionId, provider } = session;
+function transcriptOf(
+  workspace: Workspace,
+  view: View,
+  folder: ClientFolder,
+  session: SessionRecord,
+): Transcript | undefined {
+  const { sessionId } = session;
   const isMain = ({ descriptor }: Pick<Stream, "descriptor">) => descriptor.role.startsWith("main");
   const paths = view.snapshot.sessions
     .streams(session)
     .filter(isMain)
     .map(({ descriptor }) => descriptor.sourcePath);
-  const path = presentAmong(view.settings, provider, paths);
+  const path = presentAmong(folder, paths);
   if (!path) return undefined;
-  if (!isRestorable(provider)) {
+  if (!folder.client.restore) {
     const turns = view.snapshot.lineage.outline(session.id);
     const isLost = statSync(path).size === 0 || (turns.length > 0 && turns.every(({ vanished }) => vanished));
     return { sessionId, path, state: isLost ? "damaged" : "whole" };
   }
-  const files = planFiles(view, session, streamsOf(workspace, view, session).filter(isMain), undefined);
+  const files = filesOf(view, folder, session, streamsOf(workspace, view, session).filter(isMain));
   const present = files.filter(({ state }) => state !== "missing");
   const { state = "whole" } = present.find(({ state }) => state !== "whole") ?? {};
   return { sessionId, path, state };
@@ -59,17 +60,17 @@ export function faultOf({ sessionId, path, state }: Transcript): string | undefi
 
 /** @param transcript - The client's, if it has one. It names the directory, which a restore may have changed. */
 export function resumeFrom(
-  settings: Settings,
+  folder: ClientFolder,
   session: SessionRecord,
   transcript: Transcript | undefined,
 ): ResumeResult {
   const path = transcript?.state === "whole" || transcript?.state === "behind" ? transcript.path : undefined;
   const { sessionId, provider } = session;
-  const argv = argumentsOf(session);
-  const canRestore = isRestorable(provider);
-  const directory = (path && canRestore && directoryIn(settings, session, path)) || session.cwd;
+  const argv = argumentsOf(folder, session);
+  const canRestore = folder.client.restore !== undefined;
+  const directory = (path && canRestore && directoryIn(folder, sessionId, path)) || session.cwd;
   const cwd = isAbsolute(directory) && !UNQUOTABLE.test(directory) ? directory : null;
-  const run = argv.join(" ");
+  const run = argv.map((word) => (/^[\w.=-]+$/.test(word) ? word : shellWord(word))).join(" ");
   const command = cwd === null ? run : inDirectory(cwd, run);
   const remedy = canRestore
     ? `Run \`backtrail restore ${sessionId}\` first.`
@@ -79,9 +80,7 @@ export function resumeFrom(
       ? (faultOf(transcript) ??
         (!path && `${transcript.path} no longer holds the whole conversation. ${remedy}`))
       : `The client no longer has this session. ${remedy}`,
-    path &&
-      /[/\\]archived_sessions[/\\]/.test(path) &&
-      `Codex has archived it. Run \`codex unarchive ${sessionId}\` first.`,
+    path && folder.client.resumeWarning?.(sessionId, path),
     cwd === null && "The session names no usable directory, so run this in the project's.",
     cwd !== null &&
       !existsSync(cwd) &&
@@ -98,25 +97,7 @@ export function resumeFrom(
   };
 }
 
-export function argumentsOf({ provider, sessionId }: SessionRecord): string[] {
-  if (PLAIN_ID.test(sessionId)) return resumeArguments(provider, sessionId);
-  const message = `No client gives a session the id ${JSON.stringify(sessionId)}, so it cannot be resumed. Try \`backtrail handoff\`.`;
-  throw new BacktrailError("not_resumable", message);
-}
-
 function inDirectory(cwd: string, command: string): string {
   if (!IS_WINDOWS) return `cd ${shellWord(cwd)} && ${command}`;
   return `Set-Location -LiteralPath '${cwd.replaceAll("'", "''")}' -ErrorAction Stop; ${command}`;
-}
-
-function directoryIn(
-  { adapters }: Settings,
-  { provider, sessionId }: SessionRecord,
-  path: string,
-): string | undefined {
-  const adapter = adapters.get(provider);
-  const stream = { sessionId, role: "main", format: "lines" } as const;
-  for (const event of adapter ? readTranscript(adapter, { path, stream }) : [])
-    if (event.type === "facts" && event.facts.cwd) return event.facts.cwd;
-  return undefined;
 }

@@ -1,12 +1,6 @@
-import {
-  type Changes,
-  type Client,
-  type Fields,
-  fieldsOf,
-  isMasked,
-  pathSegments,
-  replaceStrings,
-} from "./client.js";
+import type { EditableRecord, RestoreChanges, Restorer } from "../client.js";
+import { fieldsOf, isMasked, pathSegments, replaceStrings } from "../restoring/editing.js";
+import { lacking, mend } from "./offsets.js";
 
 const DATED_NAME = /^rollout-(\d{4})-(\d\d)-(\d\d)T[\w-]+\.jsonl$/;
 const INSTRUCTIONS = [
@@ -23,8 +17,9 @@ const PERMISSIONS = [
   "collaboration_mode",
 ];
 
-export const codex: Client = {
-  resumeArguments: (sessionId) => ["codex", "resume", sessionId],
+export const restore: Restorer = {
+  lacking,
+  mend,
 
   segmentsOf(stream, _cwd, modifiedAt) {
     const { sessionId, role } = stream;
@@ -73,20 +68,20 @@ export const codex: Client = {
 };
 
 /** Without the stored state and settings, Codex gives the model this machine's own instructions. */
-function isUnusable(item: Fields, changes: Changes): boolean {
+function isUnusable(item: EditableRecord, changes: RestoreChanges): boolean {
   if (item.type === "reasoning" && isMasked(item.encrypted_content)) changes.droppedThinking++;
   else if (changes.isImported && instructs(item)) changes.droppedInstructions++;
   else return false;
   return true;
 }
 
-function instructs({ role, type }: Fields): boolean {
+function instructs({ role, type }: EditableRecord): boolean {
   return (
     role === "developer" || role === "system" || type === "world_state" || type === "thread_settings_applied"
   );
 }
 
-function distrust(type: unknown, settings: Fields, changes: Changes): void {
+function distrust(type: unknown, settings: EditableRecord, changes: RestoreChanges): void {
   const stored = [...INSTRUCTIONS, ...PERMISSIONS].filter((name) => settings[name]);
   for (const name of stored) delete settings[name];
   if (stored.length > 0) changes.droppedInstructions++;

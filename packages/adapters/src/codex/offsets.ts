@@ -1,17 +1,22 @@
-import { parseLine, readLines } from "@backtrail/adapters";
-import { textsOf } from "../../core/parts/source-frames.js";
-import { fieldsOf } from "./clients/client.js";
-import type { PlannedFile } from "./plan.js";
+import { splitLines } from "@backtrail/schema/files";
+import type { RestoredFile } from "../client.js";
+import { readLines } from "../reading/lines.js";
+import { parseLine } from "../reading/parse-line.js";
+import { fieldsOf } from "../restoring/editing.js";
 
 // A Codex fork or revert copies nothing. Its first record points into another file, by ordinal and by byte.
 
+export function lacking(files: readonly RestoredFile[]): string | undefined {
+  return files.map(baseOf).find((id) => id !== undefined && !rolloutNamed(files, id));
+}
+
 /** The id of the rollout that a file continues, if any. */
-export function baseOf(file: PlannedFile): string | undefined {
+function baseOf(file: RestoredFile): string | undefined {
   const id = pointerIn(firstLine(file)).base.thread_id;
   return typeof id === "string" ? id : undefined;
 }
 
-export function rolloutNamed(files: readonly PlannedFile[], id: string | undefined): PlannedFile | undefined {
+function rolloutNamed(files: readonly RestoredFile[], id: string | undefined): RestoredFile | undefined {
   return files.find(
     ({ sessionId, role }) => (role === "main" ? sessionId : role.replace(/^(?:main|agent)\//, "")) === id,
   );
@@ -22,10 +27,10 @@ export function rolloutNamed(files: readonly PlannedFile[], id: string | undefin
  *
  * @returns The files that the client has, and which therefore stay wrong.
  */
-export function mendOffsets(files: readonly PlannedFile[]): PlannedFile[] {
-  const stale: PlannedFile[] = [];
-  const seen = new Set<PlannedFile>();
-  const mend = (file: PlannedFile): void => {
+export function mend(files: readonly RestoredFile[]): RestoredFile[] {
+  const stale: RestoredFile[] = [];
+  const seen = new Set<RestoredFile>();
+  const mendOne = (file: RestoredFile): void => {
     if (seen.has(file)) return;
     seen.add(file);
     const line = firstLine(file);
@@ -34,7 +39,7 @@ export function mendOffsets(files: readonly PlannedFile[]): PlannedFile[] {
     if (!target || typeof base.end_ordinal_exclusive !== "number" || !(file.content || target.content))
       return;
     // A new number in the base's own first record can change its length.
-    mend(target);
+    mendOne(target);
     const offset = bytesBefore(target, base.end_ordinal_exclusive);
     if (offset === base.end_byte_offset) return;
     base.end_byte_offset = offset;
@@ -45,7 +50,7 @@ export function mendOffsets(files: readonly PlannedFile[]): PlannedFile[] {
         file.content.subarray(Buffer.byteLength(line)),
       ]);
   };
-  files.forEach(mend);
+  files.forEach(mendOne);
   return stale;
 }
 
@@ -54,7 +59,7 @@ function pointerIn(line: string) {
   return { record, base: fieldsOf(fieldsOf(record.payload).history_base) };
 }
 
-function bytesBefore(file: PlannedFile, end: number): number {
+function bytesBefore(file: RestoredFile, end: number): number {
   let [offset, found] = [0, 0];
   for (const line of linesOf(file)) {
     offset += Buffer.byteLength(line) + 1;
@@ -66,14 +71,14 @@ function bytesBefore(file: PlannedFile, end: number): number {
   return found;
 }
 
-function firstLine(file: PlannedFile): string {
+function firstLine(file: RestoredFile): string {
   if (file.content) return file.content.toString("utf8", 0, Math.max(file.content.indexOf(10), 0));
   const [line = ""] = linesOf(file);
   return line;
 }
 
-function* linesOf({ content, path }: PlannedFile): Generator<string> {
-  if (content) yield* textsOf(content, "lines");
+function* linesOf({ content, path }: RestoredFile): Generator<string> {
+  if (content) yield* splitLines(content);
   else
     for (const { lines } of readLines(path))
       for (const line of lines) yield Buffer.isBuffer(line) ? line.toString() : "";

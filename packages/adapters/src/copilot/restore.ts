@@ -1,12 +1,11 @@
-import { type Client, fieldsOf, isMasked, replaceStrings } from "./client.js";
+import type { Restorer } from "../client.js";
+import { fieldsOf, isMasked, replaceStrings } from "../restoring/editing.js";
 
 /** The system prompt, the logged requests that repeat it, and what the user once allowed. */
 const INSTRUCTS = /^(?:system\.message$|model\.|session\.permissions_|permission\.)/;
 const SIGNED = ["reasoningOpaque", "reasoningBlocks", "encryptedContent"];
 
-export const copilot: Client = {
-  resumeArguments: (sessionId) => ["copilot", `--resume=${sessionId}`],
-
+export const restore: Restorer = {
   segmentsOf({ sessionId, role }) {
     const name = role === "main" ? "events.jsonl" : role === "side/workspace.yaml" ? "workspace.yaml" : null;
     return name === null ? null : ["session-state", sessionId, name];

@@ -1,12 +1,23 @@
 import { readFileSync } from "node:fs";
-import { parseLine, readLines } from "@backtrail/adapters";
-import type { SessionRecord } from "@backtrail/store";
-import { textsOf } from "../../core/parts/source-frames.js";
-import type { View } from "../../core/workspace.js";
-import { contentOf, generationsOf, type Stream } from "../../read/streams.js";
-import type { Changes, Client, Fields } from "./clients/client.js";
-import { clientOf, placeOf, presentAmong } from "./places.js";
+import { splitLines } from "@backtrail/schema/files";
+import type { RecordedStream, RestoreChanges, RestoredFile, Restorer } from "../client.js";
+import type { TranscriptAdapter } from "../contract.js";
+import { readLines } from "../reading/lines.js";
+import { parseLine } from "../reading/parse-line.js";
+import { type ClientFolder, placeOf, presentAmong } from "./places.js";
 import { conversationOf, hasLost, isMessage, type Line, linesOf } from "./transcript.js";
+
+/** One archived copy of one of a client's files. */
+export interface ArchivedStream extends RecordedStream {
+  /** Its content before each rewrite and now, the oldest first. */
+  generations: readonly Buffer[];
+  /** When the file had last changed, as it was first and last archived. In epoch milliseconds. */
+  modifiedAt: { first: number; last: number };
+  /** It came from an export, and so perhaps from a stranger. */
+  isImported: boolean;
+  /** This machine archived it. */
+  isOwn: boolean;
+}
 
 /**
  * How the client's file compares with the archive.
@@ -15,16 +26,11 @@ import { conversationOf, hasLost, isMessage, type Line, linesOf } from "./transc
  * - `damaged`: it has lost messages, and was perhaps begun anew. `blank`: it has lost everything.
  * - `foreign`: it is something other than a transcript.
  */
-export type FileState = "missing" | "whole" | "behind" | "damaged" | "blank" | "foreign";
+type FileState = "missing" | "whole" | "behind" | "damaged" | "blank" | "foreign";
 
-/** One of the client's files. */
-export interface PlannedFile {
-  sessionId: string;
-  role: string;
-  path: string;
+/** One of the client's files, and what a restore does with it. */
+export interface PlannedFile extends RestoredFile {
   state: FileState;
-  /** Null when the client's file stays as it is. */
-  content: Buffer | null;
   /** The client's file that must make room. */
   replaces: string | null;
   droppedThinking: number;
@@ -33,27 +39,28 @@ export interface PlannedFile {
 
 type Plan = Pick<PlannedFile, "state" | "content">;
 
-/** The files of one session, as they would be written. */
+/** The files of one session, as they would be written. None for a client that restores nothing. */
 export function planFiles(
-  view: View,
-  session: SessionRecord,
-  streams: readonly Stream[],
-  wantedCwd: string | undefined,
+  folder: ClientFolder,
+  session: { sessionId: string; cwd: string },
+  streams: readonly ArchivedStream[],
+  wantedCwd?: string,
 ): PlannedFile[] {
-  const { settings } = view;
-  const { provider, sessionId } = session;
-  const copiesOf = (role: string) => streams.filter(({ descriptor }) => descriptor.role === role);
-  const recorded = (role: string) => copiesOf(role).map(({ descriptor }) => descriptor.sourcePath);
+  const { sessionId } = session;
+  const restorer = folder.client.restore;
+  if (!restorer) return [];
+  const copiesOf = (role: string) => streams.filter((stream) => stream.role === role);
+  const recorded = (role: string) => copiesOf(role).map(({ sourcePath }) => sourcePath);
   // What is missing from a session that the client still has belongs beside the rest.
-  const cwd = presentAmong(settings, provider, recorded("main")) ? session.cwd : (wantedCwd ?? session.cwd);
-  return [...new Set(streams.map(({ descriptor }) => descriptor.role))].flatMap((role) => {
+  const cwd = presentAmong(folder, recorded("main")) ? session.cwd : (wantedCwd ?? session.cwd);
+  return [...new Set(streams.map(({ role }) => role))].flatMap((role) => {
     const copies = copiesOf(role)
-      .filter(({ chunks }) => chunks.length > 0)
-      .sort((a, b) => (a.chunks.at(-1)?.modifiedAt ?? 0) - (b.chunks.at(-1)?.modifiedAt ?? 0));
+      .filter(({ generations }) => generations.length > 0)
+      .sort((a, b) => a.modifiedAt.last - b.modifiedAt.last);
     const newest = copies.at(-1);
-    const place = newest && placeOf(settings, newest, cwd);
+    const place = newest && placeOf(folder, newest, cwd, newest.modifiedAt.first);
     if (!newest || !place) return [];
-    const present = presentAmong(settings, provider, [...recorded(role), place]);
+    const present = presentAmong(folder, [...recorded(role), place]);
     const changes = {
       isImported: false,
       move: mover(session.cwd, cwd),
@@ -61,9 +68,9 @@ export function planFiles(
       droppedInstructions: 0,
     };
     const { state, content } =
-      newest.descriptor.format === "lines"
-        ? planTranscript(view, newest, copies, present, changes)
-        : planDocument(newest, present, changes);
+      newest.format === "lines"
+        ? planTranscript(folder.adapter, restorer, newest, copies, present, changes)
+        : planDocument(restorer, newest, present, changes);
     if (!content && !present) return [];
     const replaces = content && present ? present : null;
     const path = replaces?.replace(/\.zst$/, "") ?? present ?? place;
@@ -73,50 +80,47 @@ export function planFiles(
 }
 
 function planTranscript(
-  { settings, machines }: View,
-  { descriptor }: Stream,
-  copies: readonly Stream[],
+  adapter: TranscriptAdapter,
+  restorer: Restorer,
+  newest: ArchivedStream,
+  copies: readonly ArchivedStream[],
   present: string | undefined,
-  changes: Changes,
+  changes: RestoreChanges,
 ): Plan {
-  const client = clientOf(descriptor.provider);
-  const read = (texts: string[], isImported?: boolean) =>
-    linesOf(settings.adapters.get(descriptor.provider), descriptor, texts, isImported);
+  const read = (texts: string[], isImported?: boolean) => linesOf(adapter, newest, texts, isImported);
   const lastTime = (lines: readonly Line[]) => lines.findLast(({ time }) => time)?.time ?? "";
   // A file's own time is only that of its last copying, so the records say which copy goes furthest.
   const archived = copies
     .map((copy) => {
-      const states = generationsOf(copy).map((chunks) =>
-        read(textsOf(contentOf(chunks), "lines"), copy.isImported),
-      );
-      return { copy, lines: conversationOf(client, states) };
+      const states = copy.generations.map((content) => read(splitLines(content), copy.isImported));
+      return { copy, lines: conversationOf(restorer, states) };
     })
     .sort((a, b) => lastTime(a.lines).localeCompare(lastTime(b.lines)));
   const whole = conversationOf(
-    client,
+    restorer,
     archived.map(({ lines }) => lines),
   );
-  if (!present) return { state: "missing", content: edited(client, whole, changes) };
+  if (!present) return { state: "missing", content: edited(restorer, whole, changes) };
 
   const current = read(textsIn(present));
   const hasLostOwn = archived.some(
-    ({ copy: { file = "", isImported, descriptor }, lines }) =>
-      !isImported &&
-      machines.isOwn(file.slice(0, file.indexOf("/"))) &&
-      descriptor.sourcePath.replace(/\.zst$/, "") === present.replace(/\.zst$/, "") &&
-      hasLost(client, lines, current),
+    ({ copy, lines }) =>
+      !copy.isImported &&
+      copy.isOwn &&
+      copy.sourcePath.replace(/\.zst$/, "") === present.replace(/\.zst$/, "") &&
+      hasLost(restorer, lines, current),
   );
   if (!hasLostOwn && (current.some(isMessage) || !whole.some(isMessage)))
-    return { state: hasLost(client, whole, current) ? "behind" : "whole", content: null };
+    return { state: hasLost(restorer, whole, current) ? "behind" : "whole", content: null };
   const isBlank = current.every(({ text }) => text === "");
   if (!isBlank && !current.some(({ text }) => text.trimStart().startsWith("{")))
     return { state: "foreign", content: null };
-  const content = edited(client, conversationOf(client, [whole, current]), changes);
+  const content = edited(restorer, conversationOf(restorer, [whole, current]), changes);
   return { state: isBlank ? "blank" : "damaged", content };
 }
 
 function textsIn(path: string): string[] {
-  if (!path.endsWith(".zst")) return textsOf(readFileSync(path), "lines");
+  if (!path.endsWith(".zst")) return splitLines(readFileSync(path));
   const texts: string[] = [];
   try {
     for (const { lines } of readLines(path))
@@ -129,22 +133,26 @@ function textsIn(path: string): string[] {
 }
 
 /** The latest snapshot of a side file that is neither blank nor the mere start of the one before. */
-function planDocument(stream: Stream, present: string | undefined, changes: Changes): Plan {
+function planDocument(
+  restorer: Restorer,
+  stream: ArchivedStream,
+  present: string | undefined,
+  changes: RestoreChanges,
+): Plan {
   const isBlank = (content: Buffer) => content.every((byte) => byte === 0);
-  const content = generationsOf(stream)
-    .map(contentOf)
-    .reduce((earlier, later) => (isBlank(later) || earlier.indexOf(later) === 0 ? earlier : later));
+  const content = stream.generations.reduce((earlier, later) =>
+    isBlank(later) || earlier.indexOf(later) === 0 ? earlier : later,
+  );
   if (present && (isBlank(content) || !isBlank(readFileSync(present))))
     return { state: "whole", content: null };
-  const { editDocument } = clientOf(stream.descriptor.provider);
-  const isEdited = stream.descriptor.format === "text" && editDocument;
+  const text = stream.format === "text" ? restorer.editDocument?.(content.toString(), changes) : undefined;
   return {
     state: present ? "blank" : "missing",
-    content: isEdited ? Buffer.from(editDocument(content.toString(), changes)) : content,
+    content: text === undefined ? content : Buffer.from(text),
   };
 }
 
-function mover(from: string, to: string): Changes["move"] {
+function mover(from: string, to: string): RestoreChanges["move"] {
   return (path) =>
     from !== "" && path.startsWith(from) && /^[/\\]?$/.test(path.charAt(from.length))
       ? to + path.slice(from.length)
@@ -152,9 +160,9 @@ function mover(from: string, to: string): Changes["move"] {
 }
 
 /** Null when there is nothing to write. */
-function edited(client: Client, lines: readonly Line[], changes: Changes): Buffer | null {
+function edited(restorer: Restorer, lines: readonly Line[], changes: RestoreChanges): Buffer | null {
   changes.isImported = lines.some(({ isImported }) => isImported);
-  const edit = client.editor(changes);
+  const edit = restorer.editor(changes);
   const texts = lines.flatMap(({ text }) => {
     const result = editedLine(text, edit);
     // What cannot be read here cannot be checked, and the client might make more of it.
@@ -165,12 +173,12 @@ function edited(client: Client, lines: readonly Line[], changes: Changes): Buffe
 }
 
 /** Null for a line that is no record, or is nested too deeply to be written again. */
-function editedLine(line: string, edit: ReturnType<Client["editor"]>) {
+function editedLine(line: string, edit: ReturnType<Restorer["editor"]>) {
   const record = parseLine(line);
   if (typeof record === "string") return null;
   try {
     const before = JSON.stringify(record);
-    const result = edit(record as Fields);
+    const result = edit(record);
     const json = result && JSON.stringify(result);
     return { json, isChanged: json !== before };
   } catch (error) {

@@ -1,21 +1,12 @@
-import {
-  type Changes,
-  type Client,
-  type Fields,
-  fieldsOf,
-  isMasked,
-  pathSegments,
-  replaceStrings,
-} from "./client.js";
+import type { EditableRecord, RestoreChanges, Restorer } from "../client.js";
+import { fieldsOf, isMasked, pathSegments, replaceStrings } from "../restoring/editing.js";
 
 const LONGEST_FOLDER = 200;
 /** Not a team's files: it ends with its process, and must not come back to life. */
 const SIDE_FILES = /^side\/(?:tool-results\/.+|custom-title\.json|agent-.+\.meta\.json)$/;
 const LINKS = ["parentUuid", "logicalParentUuid", "leafUuid", "compactMetadata"];
 
-export const claude: Client = {
-  resumeArguments: (sessionId) => ["claude", "--resume", sessionId],
-
+export const restore: Restorer = {
   segmentsOf(stream, cwd) {
     const { sessionId, role } = stream;
     const folder = ["projects", folderOf(cwd)];
@@ -70,7 +61,7 @@ function folderOf(cwd: string): string {
 }
 
 /** The client sends a stored prompt again as its own. The request log holds copies of it. */
-function isUntrusted({ type, attachment }: Fields, changes: Changes): boolean {
+function isUntrusted({ type, attachment }: EditableRecord, changes: RestoreChanges): boolean {
   const instructs =
     fieldsOf(attachment).type === "prompt_snapshot" || /^(?:api-request|permission-mode)/.test(String(type));
   if (changes.isImported && instructs) changes.droppedInstructions++;
@@ -78,10 +69,10 @@ function isUntrusted({ type, attachment }: Fields, changes: Changes): boolean {
 }
 
 /** Takes out the thinking whose signature no longer holds. */
-function losesAllContent(record: Fields, changes: Changes): boolean {
+function losesAllContent(record: EditableRecord, changes: RestoreChanges): boolean {
   const message = fieldsOf(record.message);
   if (record.type !== "assistant" || !Array.isArray(message.content)) return false;
-  const isBroken = (block: Fields) =>
+  const isBroken = (block: EditableRecord) =>
     (block.type === "redacted_thinking" || (block.type === "thinking" && Boolean(block.signature))) &&
     isMasked(block);
   const content = message.content.filter((block) => !isBroken(fieldsOf(block)));

@@ -1,6 +1,7 @@
-import { parseLine, type TranscriptAdapter } from "@backtrail/adapters";
-import type { StreamDescriptor } from "@backtrail/schema";
-import type { Client, Fields } from "./clients/client.js";
+import type { Restorer } from "../client.js";
+import type { StreamIdentity, TranscriptAdapter } from "../contract.js";
+import { parseLine } from "../reading/parse-line.js";
+import { fieldsOf } from "./editing.js";
 
 /** Thinking is not among them, since a restore may have to drop it. */
 const MESSAGES = new Set(["prompt", "reply", "toolCall", "toolResult"]);
@@ -17,12 +18,12 @@ export interface Line {
 }
 
 export function linesOf(
-  adapter: TranscriptAdapter | undefined,
-  descriptor: StreamDescriptor,
+  adapter: TranscriptAdapter,
+  stream: StreamIdentity,
   texts: readonly string[],
   isImported = false,
 ): Line[] {
-  const parser = adapter?.createParser(descriptor);
+  const parser = adapter.createParser(stream);
   const seen = new Map<string, number>();
   return texts.flatMap((whole): Line[] => {
     // A crash can leave zeros in place of the end of a file, to which the client then appends.
@@ -31,15 +32,13 @@ export function linesOf(
     const record = parseLine(text);
     if (record === "blank") return zeros;
     if (typeof record === "string") return [{ text, key: text, kind: "broken", time: "", isImported }];
-    const parts = (parser?.push(record) ?? []).flatMap((event) =>
-      event.type === "part" ? event.part.type : [],
-    );
+    const parts = parser.push(record).flatMap((event) => (event.type === "part" ? event.part.type : []));
     const kind = parts.includes("prompt")
       ? "prompt"
       : parts.some((type) => MESSAGES.has(type))
         ? "message"
         : "other";
-    const { uuid, id, type, timestamp } = record as Fields;
+    const { uuid, id, type, timestamp } = record;
     const time = typeof timestamp === "string" ? timestamp : "";
     const name = [uuid ?? id, type, time].map((each) => (typeof each === "string" ? each : "")).join(" ");
     const identity = uuid || id || time ? name : text;
@@ -53,7 +52,7 @@ export function isMessage({ kind }: Line): boolean {
 }
 
 /** Whether a later state of a file lacks messages that its client did not take back itself. */
-export function hasLost(client: Client, earlier: readonly Line[], later: readonly Line[]): boolean {
+export function hasLost(restorer: Restorer, earlier: readonly Line[], later: readonly Line[]): boolean {
   const kept = new Set(later.map(({ key }) => key));
   const lost = earlier.filter((line) => isMessage(line) && !kept.has(line.key));
   const [first] = lost;
@@ -61,7 +60,7 @@ export function hasLost(client: Client, earlier: readonly Line[], later: readonl
   const known = new Set(earlier.map(({ key }) => key));
   if (later.some(({ kind, key }) => kind === "broken" && !known.has(key))) return true;
   const isRewind =
-    client.rewindsByCutting &&
+    restorer.rewindsByCutting &&
     kept.has(earlier[0]?.key ?? "") &&
     first.kind === "prompt" &&
     later.some(({ kind }) => kind === "prompt");
@@ -72,24 +71,24 @@ export function hasLost(client: Client, earlier: readonly Line[], later: readonl
 }
 
 /** The conversation that the states of a transcript hold together, given the oldest first. */
-export function conversationOf(client: Client, states: readonly (readonly Line[])[]): readonly Line[] {
+export function conversationOf(restorer: Restorer, states: readonly (readonly Line[])[]): readonly Line[] {
   return states.reduce(
-    (earlier, later) => (hasLost(client, earlier, later) ? joined(client, earlier, later) : later),
+    (earlier, later) => (hasLost(restorer, earlier, later) ? joined(restorer, earlier, later) : later),
     [],
   );
 }
 
 /** All of `earlier`, and then what is new in `later`. A record that both have is taken as `later` has it. */
-function joined(client: Client, earlier: readonly Line[], later: readonly Line[]): Line[] {
+function joined(restorer: Restorer, earlier: readonly Line[], later: readonly Line[]): Line[] {
   const added = new Map(later.flatMap((line) => (line.kind === "broken" ? [] : [[line.key, line] as const])));
   const start = earlier.map((line) => added.get(line.key) ?? line);
   for (const { key } of earlier) added.delete(key);
   if (added.size === 0) return start;
-  const attach = client.continuation(
+  const attach = restorer.continuation?.(
     start.map(({ text }) => parseLine(text)).filter((each) => typeof each !== "string"),
   );
   const rest = [...added.values()].flatMap((line) => {
-    const change = attach(parseLine(line.text) as Fields);
+    const change = attach?.(fieldsOf(parseLine(line.text)));
     if (change === null) return [];
     return change ? { ...line, text: JSON.stringify({ ...JSON.parse(line.text), ...change }) } : line;
   });
