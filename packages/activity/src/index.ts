@@ -1,6 +1,7 @@
 export { actionsOf } from "./calls/actions.js";
 export { comparableLine, editedLines } from "./calls/edits.js";
-export { type ToolCallPart, type ToolResultPart, type ToolUse, toolUsesOf } from "./calls/pair.js";
+export type { ToolCallPart, ToolResultPart } from "./calls/input.js";
+export { type ToolUse, toolUsesOf } from "./calls/pair.js";
 export { openTasksOf } from "./calls/tasks.js";
 export { type Commit, type CommitSize, commitEvent } from "./events/commit.js";
 export { type CallSetting, eventsOfCall } from "./events/of-call.js";

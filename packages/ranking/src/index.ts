@@ -22,6 +22,6 @@ export {
   type TextIndex,
   type TextSearchOptions,
 } from "./text-index/text-index.js";
-export type { TimeOptions } from "./time/calendar.js";
-export { findPeriod, type Period } from "./time/find-period.js";
+export type { Period, TimeOptions } from "./time/calendar.js";
+export { findPeriod } from "./time/find-period.js";
 export { parseTime } from "./time/parse-time.js";

@@ -2,8 +2,8 @@ import type { Action, Part } from "@backtrail/schema";
 import { commandLine } from "../shell/command-line.js";
 import { effectsOf } from "../shell/effects.js";
 import { commitsOf } from "../shell/git-calls.js";
+import type { ToolCallPart, ToolResultPart } from "./input.js";
 import { arrayOf, stringOf } from "./input.js";
-import type { ToolCallPart, ToolResultPart } from "./pair.js";
 import { patchedPaths } from "./patch.js";
 import { linksOf } from "./web.js";
 

@@ -1,10 +1,6 @@
 import type { Action, Part } from "@backtrail/schema";
 import { actionsOf } from "./actions.js";
-
-/** A part in which an agent calls a tool. */
-export type ToolCallPart = Extract<Part, { type: "toolCall" }>;
-/** A part in which a tool answers. */
-export type ToolResultPart = Extract<Part, { type: "toolResult" }>;
+import type { ToolCallPart, ToolResultPart } from "./input.js";
 
 /** A tool call, with its result and what it did. */
 export interface ToolUse<P extends Part = Part> {

@@ -1,5 +1,5 @@
+import type { Period } from "./calendar.js";
 import { DAY, startOfMonth, startOfYear, WEEK, wallDate } from "./calendar.js";
-import type { Period } from "./find-period.js";
 
 /** A date as it stands in the question, in wall time and without slack. */
 interface Mention {

@@ -76,3 +76,13 @@ export function startOfMonth(wall: number, later = 0): number {
 export function startOfYear(wall: number, later = 0): number {
   return Date.UTC(new Date(wall).getUTCFullYear() + later, 0);
 }
+
+/** A stretch of time that a question names. */
+export interface Period {
+  /** Its start, in milliseconds since the epoch. */
+  from: number;
+  /** Its end, exclusive. */
+  to: number;
+  /** The words that name it, as typed. */
+  text: string;
+}

@@ -1,16 +1,6 @@
 import { absolutePeriod } from "./absolute-period.js";
-import { type TimeOptions, zoneOf } from "./calendar.js";
+import { type Period, type TimeOptions, zoneOf } from "./calendar.js";
 import { relativePeriod } from "./relative-period.js";
-
-/** A stretch of time that a question names. */
-export interface Period {
-  /** Its start, in milliseconds since the epoch. */
-  from: number;
-  /** Its end, exclusive. */
-  to: number;
-  /** The words that name it, as typed. */
-  text: string;
-}
 
 /** Every period has one of these, and most queries have none: they compile no larger pattern. */
 const HINT =

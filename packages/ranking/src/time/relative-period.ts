@@ -1,5 +1,5 @@
+import type { Period } from "./calendar.js";
 import { DAY, HOUR, startOfDay, startOfMonth, startOfWeek, startOfYear, WEEK } from "./calendar.js";
-import type { Period } from "./find-period.js";
 
 type Range = [from: number, to: number];
 

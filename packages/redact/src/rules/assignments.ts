@@ -1,8 +1,8 @@
 import { type Span, shifted } from "../span.js";
 import { endOf, matchAt } from "../sticky.js";
 import { BREAK, GUTTER, startsLine } from "./lines.js";
+import type { Place } from "./literals.js";
 import { endOfWord, inQuotes, type Name } from "./literals.js";
-import type { Place } from "./named.js";
 import { isUpperCase } from "./names.js";
 import { isCodeOrProse, type Style, wholeLineValue } from "./unquoted.js";
 import { isSecretValue, JUDGED_LENGTH, looksRandom, SCHEMES, secretsInCookies } from "./values.js";

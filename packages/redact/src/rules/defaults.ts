@@ -1,8 +1,8 @@
 import { type Span, shifted } from "../span.js";
 import { matchAt } from "../sticky.js";
 import { BREAK, GUTTER } from "./lines.js";
+import type { Place } from "./literals.js";
 import { inQuotes } from "./literals.js";
-import type { Place } from "./named.js";
 import { isUpperCase } from "./names.js";
 import { secretsInLiteral } from "./values.js";
 

@@ -1,8 +1,8 @@
 import type { Span } from "../span.js";
 import { endOf, matchAt } from "../sticky.js";
 import { BREAK, GUTTER, restOfLine } from "./lines.js";
+import type { Place } from "./literals.js";
 import { inArgument, inQuotes } from "./literals.js";
-import type { Place } from "./named.js";
 import { isDense, JUDGED_LENGTH, secretsInLiteral } from "./values.js";
 import { hasMixedWord } from "./wording.js";
 

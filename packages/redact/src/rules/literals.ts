@@ -87,3 +87,9 @@ function isProse(word: string, after: string): boolean {
   const [, gap = "", next = ""] = /^(,? +)([A-Za-z]+)(?![\w/@=:-]|\.\w)/.exec(after) ?? [];
   return gap.length > 1 || isFunctionWord(next) || (next !== "" && /(?:[^s]s|ed|ing|ly)$/.test(word));
 }
+
+/** A sensitive name where it stands in a text. */
+export interface Place extends Name {
+  start: number;
+  end: number;
+}

@@ -3,16 +3,10 @@ import { endOf, matchAt } from "../sticky.js";
 import { assigned } from "./assignments.js";
 import { defaulted } from "./defaults.js";
 import { hasLeadIn, introduced } from "./lead-ins.js";
-import type { Name } from "./literals.js";
+import type { Place } from "./literals.js";
 import { type Sensitivity, sensitivityOf, TELLING_WORD } from "./names.js";
 import { elementText, paired } from "./pairs.js";
 import { secretsInLiteral } from "./values.js";
-
-/** A sensitive name where it stands in a text. */
-export interface Place extends Name {
-  start: number;
-  end: number;
-}
 
 const NAME_START = /(?<=(?<![\w.-])([\w.-]{0,64}))/y;
 const NAME_END = /[\w.-]{0,48}/y;

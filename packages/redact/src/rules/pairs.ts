@@ -2,8 +2,8 @@ import type { Span } from "../span.js";
 import { endOf, matchAt } from "../sticky.js";
 import { unquoted } from "./assignments.js";
 import { BREAK, GUTTER } from "./lines.js";
+import type { Place } from "./literals.js";
 import { inArgument, inQuotes } from "./literals.js";
-import type { Place } from "./named.js";
 
 /** Regex sources, in any case, for the keys of a list of settings, as Kubernetes, ECS and CloudFormation have. */
 export const NAME_KEY = "(?:parameter|option|variable|secret)?_?(?:name|key)";
