@@ -142,6 +142,12 @@ test("a new host name changes the label, and keeps the id and the earlier ones",
   expect(JSON.parse(readFileSync(file, "utf8"))).toEqual({ version: 1, ...machine, earlier });
 });
 
+test.each([0, 3, 5, 9])("a machine file whose version a flipped bit made %i keeps its id", (version) => {
+  const { env, write } = scratchHome();
+  write("machine.json", JSON.stringify({ version, id: "first", label: hostname() }));
+  expect(machineOf(env).id).toBe("first");
+});
+
 test("a machine file of a later format is refused and kept", () => {
   const { env, write } = scratchHome();
   const file = write("machine.json", '{"version":2}');

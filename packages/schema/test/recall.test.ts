@@ -29,6 +29,16 @@ tool Bash
     The walrus has eaten.
 ${END}
 The whole session: backtrail context 3f2a91c4`;
+const SESSION = `${START} Feed the walrus · zoo · claude
+3f2a91c4 · /work/zoo · opus
+1 turn · 1 tool call · 10 tokens in, 5 out
+Forked from 77aa after its turn 0
+
+Turn 0 · 2026-03-01 10:00
+  user: Feed the walrus
+  assistant: The walrus has eaten.
+${END}
+Open a turn: backtrail context 3f2a91c4 --turn 0`;
 const RESULT = {
   marker: START,
   query: "walrus",
@@ -43,7 +53,7 @@ const OTHERS = [
 
 describe.each(Object.entries({ SEARCH, SESSIONS, TURN, JSON: JSON.stringify(RESULT, null, 2) }))(
   "%s",
-  (name, output) => {
+  (_, output) => {
     const lines = output.split("\n");
     const head = (count) => lines.slice(0, count).join("\n");
     const tail = (count) => lines.slice(-count).join("\n");
@@ -53,7 +63,7 @@ describe.each(Object.entries({ SEARCH, SESSIONS, TURN, JSON: JSON.stringify(RESU
         expect(withoutRecall(`${head(count)}\n${other}`).trim()).toBe(other.trim());
     });
 
-    test.skipIf(name === "JSON").each(OTHERS)("cut by tail at any line leaves %j before it", (other) => {
+    test.each(OTHERS)("cut by tail at any line leaves %j before it", (other) => {
       for (let count = 2; count <= lines.length; count++) {
         const left = withoutRecall(`${other}\n${tail(count)}`);
         expect([left.startsWith(other), left.includes("backtrail")]).toEqual([true, false]);
@@ -69,6 +79,28 @@ describe.each(Object.entries({ SEARCH, SESSIONS, TURN, JSON: JSON.stringify(RESU
     });
   },
 );
+
+const FRAMES = Object.entries({ SEARCH, SESSIONS, TURN, SESSION });
+
+test.each(FRAMES.flatMap(([first, start]) => FRAMES.map(([second, end]) => ({ first, start, second, end }))))(
+  "what stands between the head of $first and the tail of $second stays",
+  ({ start, end }) => {
+    const [starts, ends] = [start.split("\n"), end.split("\n")];
+    expect(withoutRecall(start)).toBe("");
+    for (const other of OTHERS)
+      for (let head = 1; head < starts.length - 1; head++)
+        for (let tail = 2; tail < ends.length; tail++) {
+          const left = withoutRecall([...starts.slice(0, head), other, ...ends.slice(-tail)].join("\n"));
+          expect(left).toContain(other.trim());
+          expect(left).not.toContain("backtrail:recall");
+        }
+  },
+);
+
+test("what stands between the head of any output and the tail of a search stays", () => {
+  const tail = SEARCH.split("\n").slice(-6).join("\n");
+  expect(withoutRecall(`${START} Seen before:\nheron\n${tail}`)).toBe("heron");
+});
 
 test.each([
   [

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import { BacktrailError, messageOf } from "../error.js";
+import { isLaterVersion } from "../files/version.js";
 import { writeAtomic } from "../files/write.js";
 import { contentId, randomId } from "../ids.js";
 import { isRecord } from "../record.js";
@@ -84,11 +85,8 @@ function parse(text: string, file: string): MachineFile | null {
   }
   if (!isRecord(value)) return null;
   const { version, earlier } = value;
-  if (typeof version === "number" && version > 1) {
-    throw new BacktrailError(
-      "newer_format",
-      `${file} was written by a newer release. Upgrade Backtrail. If no release is newer, the file is damaged: delete it, which loses nothing.`,
-    );
+  if (isLaterVersion(version)) {
+    throw new BacktrailError("newer_format", `${file} was written by a newer release. Upgrade Backtrail.`);
   }
   return isMachine(value)
     ? { id: value.id, label: value.label, earlier: Array.isArray(earlier) ? earlier.filter(isMachine) : [] }

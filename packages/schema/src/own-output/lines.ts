@@ -6,6 +6,7 @@ const LISTING =
 const HEADING =
   /^ (?:Quoted history, |Following events|Wiki page |(?:No|[\d,]+) (?:\w+ )?(?:sessions?|events?)$|.* · )/;
 const TURN_HEADING = /^ Turn \d+ of /;
+const SESSION_HEADING = / · (?:claude|codex|copilot|gemini|opencode)$/;
 
 const HIT = /^ {2}\S.* {2}backtrail:\/\/\S+$|^backtrail:\/\/\S+ · /;
 const TITLE =
@@ -15,8 +16,9 @@ const REMARK =
   /^(?:(?:Weak match|No good match|Found nowhere|Excluded|Left out|The index lacks some history): |Narrow with --|Scan the archive for |The filters hide |No(?:ne| session) fits the filters|No history of any |--current wants |Long tool text is cut\.)/;
 const HIT_NOTE = /^ {4}(?:Superseded on |score \d|\w+(?:,| by| \().*(?:\b[\da-f]{7}\b|\)$))/;
 const TURN_SUMMARY = /^ {2}(?:user|assistant|tools|summary): /;
+const SESSION_LINE = /^(?:Turn \d+(?:$| · )|Forked from \S|Team \S|Other sub-agents$)/;
 const TURN_LABEL =
-  /^(?:user|task|assistant|thinking|answer|summary of earlier turns|the record that matched|plan \(\w+\)|(?:tool|sub-agent|attached|message from) \S+(?: · .*)?|hooks: .*)$/;
+  /^(?:user|task|assistant|thinking|answer|summary of earlier turns|the record that matched|queued prompt|recap|task notification|local command|plan \(\w+\)|(?:tool|sub-agent|attached|message from) \S+(?: · .*)?|hooks: .*)$/;
 
 /** Whether what follows a start marker on its line is a heading that Backtrail writes. */
 export function isHeading(heading: string): boolean {
@@ -26,6 +28,24 @@ export function isHeading(heading: string): boolean {
 /** Whether the heading is of a list of hits, sessions or events, whose every line has a known shape. */
 export function isListing(heading: string): boolean {
   return LISTING.test(heading);
+}
+
+/**
+ * Whether the lines between a start and an end come from two runs that were cut, so that another program's output
+ * may stand among them. It shows when they do not fit the heading, or the hint after the end does not.
+ */
+export function isSpliced(lines: readonly string[], heading: string, hint: string): boolean {
+  const isTurn = TURN_HEADING.test(heading);
+  if (!isTurn && !SESSION_HEADING.test(heading))
+    return /^(?:Open (?:a hit|one|a turn)|The whole session)/.test(hint);
+  // These indent all that they quote. A session starts with a line for its id and one for its size.
+  const isShaped = (line: string, at: number) =>
+    isTurn
+      ? TURN_LABEL.test(line) || REMARK.test(line)
+      : SESSION_LINE.test(line) || (at < 2 && line.includes(" · "));
+  return !lines.every(
+    (line, at) => /^(?: {2}|\s*$)/.test(line) || isShaped(line.slice(0, 4096).trimEnd(), at),
+  );
 }
 
 /**

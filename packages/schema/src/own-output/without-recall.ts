@@ -1,6 +1,6 @@
 import { RECALL_END, RECALL_START } from "../recall.js";
 import { jsonLinesAround, withoutMarkedObjects } from "./json.js";
-import { isHeading, isListing, ownLines } from "./lines.js";
+import { isHeading, isListing, isSpliced, ownLines } from "./lines.js";
 
 /** What may stand before a marker that starts a line: a line number, an indent, and a comment or a tag. */
 const LEADER = /^(?: *\d+[\t→:])?([\s>]*)(?:(<!--|\/\/|%%) |<[\w-]+>)?$/;
@@ -99,26 +99,28 @@ function removeFrames(lines: readonly string[], markers: readonly Marker[], kept
     }
     const limit = end?.line ?? markers[position + 1]?.line ?? lines.length;
     const hint = end && HINT.test(lines[limit + 1]?.slice(0, 1000) ?? "") ? (lines[limit + 1] ?? "") : "";
-    if (marker.isStart && end && !isListing(marker.after)) kept.fill(null, done, limit);
+    const body = lines
+      .slice(done, limit)
+      .map((line) => line.replace(/^ *\d+[\t→]/, "").slice(marker.style.length));
+    const heading = marker.isStart ? marker.after : "";
+    if (marker.isStart && end && !isListing(heading) && !isSpliced(body, heading, hint))
+      kept.fill(null, done, limit);
     else {
       // Another program's output may follow the start, precede the end, or stand between the two of different runs.
-      const heading = marker.isStart
-        ? marker.after
-        : hint.startsWith("The whole session")
-          ? " Turn 0 of "
-          : "";
-      const body = lines
-        .slice(done, limit)
-        .map((line) => line.replace(/^ *\d+[\t→]/, "").slice(marker.style.length));
-      const own = ownLines(body, heading);
-      // `tail` may have parted a snippet from its hit.
-      if (!marker.isStart && hint.startsWith("Open a hit") && /^ {4}\S/.test(body[0] ?? "")) own[0] = true;
-      const [first, last] = [own.indexOf(false), own.lastIndexOf(false)];
-      if (marker.isStart) kept.fill(null, done, first < 0 ? limit : done + first);
-      if (end) kept.fill(null, done + last + 1, limit);
+      const first = marker.isStart ? ownLines(body, heading).indexOf(false) : 0;
+      kept.fill(null, done, first < 0 ? limit : done + first);
+      if (end) kept.fill(null, done + lastForeign(body, heading, hint) + 1, limit);
     }
     if (!end) continue;
     done = limit + (hint ? 2 : 1);
     kept.fill(null, limit, done);
   }
+}
+
+/** The last of the lines before an end marker that is not Backtrail's, or -1. */
+function lastForeign(body: readonly string[], heading: string, hint: string): number {
+  const own = ownLines(body, hint.startsWith("The whole session") ? " Turn 0 of " : heading);
+  // `tail` may have parted a snippet from its hit.
+  if (hint.startsWith("Open a hit") && /^ {4}\S/.test(body[0] ?? "")) own[0] = true;
+  return own.lastIndexOf(false);
 }
