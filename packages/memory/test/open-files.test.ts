@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { appendEvent } from "@backtrail/schema/log";
 import { fileIn, filesWith, idsOf } from "@backtrail/testing/data-folder";
@@ -5,6 +6,7 @@ import { temporaryHome } from "@backtrail/testing/home";
 import { claude } from "@backtrail/testing/transcripts";
 import { canEmulateWindows, holdOpen, underWindowsFileRules } from "@backtrail/testing/windows";
 import { describe, expect, test } from "vitest";
+import { Database } from "../../store/src/sqlite/database.js";
 
 const SECRET = "plumtree7731";
 const shown = async (memory, query) => JSON.stringify((await memory.search(query)).results);
@@ -30,6 +32,24 @@ describe.skipIf(!canEmulateWindows)("where open files cannot be replaced or dele
     expect(filesWith(home.data, SECRET)).toEqual([]);
     expect(await shown(server, "gate")).toContain("The gate code is [REDACTED");
     expect(JSON.stringify(await server.graphSearch("gate"))).not.toContain(SECRET);
+  });
+
+  test.each([
+    { fault: "is no database", spoil: (bytes) => bytes.fill("wombat") },
+    { fault: "is cut short", spoil: (bytes) => bytes.subarray(0, 20_000) },
+    { fault: "has only its first pages", spoil: (bytes) => bytes.fill(0xee, 3 * 8192) },
+    { fault: "is of an earlier release", spoil: (bytes) => bytes.fill(0, 60, 63).fill(1, 63, 64) },
+  ])("an index that is open and $fault is made anew", async ({ spoil }) => {
+    const { home, memory } = await history();
+    await memory.close();
+    const path = join(home.data, "index", "index.db");
+    const flushed = new Database(path);
+    flushed.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    flushed.close();
+    writeFileSync(path, spoil(readFileSync(path)));
+    holdOpen(path);
+    home.remove(".claude");
+    expect(await shown(await home.refreshed(), "wombat")).toContain("backtrail://sound/");
   });
 
   test.each([

@@ -53,6 +53,8 @@ export class Database {
 
   close(): void {
     this.#statements.clear();
+    // The add-on closes only once its statements are collected, and would hold a transaction's locks until then.
+    if (this.#connection.isTransaction) this.#connection.exec("ROLLBACK");
     this.#connection.close();
   }
 }

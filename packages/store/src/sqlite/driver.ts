@@ -14,6 +14,7 @@ export interface Statement {
 }
 
 export interface Connection {
+  readonly isTransaction: boolean;
   exec(sql: string): void;
   prepare(sql: string): Statement;
   close(): void;
