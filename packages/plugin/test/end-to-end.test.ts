@@ -33,7 +33,10 @@ describe.skipIf(!hasClients)("the packed plugin in the real clients", () => {
     box.write("memory/config.json", { sessionStart: { recent: true } });
     await box.printed(["git", "init"]);
     await box.printed(["git", "commit", "--allow-empty", "-m", "Start"]);
-    await appendEvent({ type: "note", summary: "Releases wait for the ibisreview", cwd: box.project }, box);
+    await appendEvent(
+      { type: "note", summary: "Releases wait for the ibisreview", cwd: box.project },
+      { env: box.env },
+    );
     await box.backtrail("index");
 
     const archive = (await box.printed(["node", RELEASE, box.at("downloads")])).trim();

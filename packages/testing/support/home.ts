@@ -42,10 +42,16 @@ const SCHEMAS = {
 
 /** A user's home in a temporary folder. Paths are relative to it. */
 export class Home {
-  readonly path = realpathSync(mkdtempSync(join(tmpdir(), "backtrail-")));
-  readonly data = join(this.path, ".backtrail");
-  readonly env = { HOME: this.path, USERPROFILE: this.path };
+  readonly path: string;
+  readonly data: string;
+  readonly env: Record<string, string>;
   readonly #opened: Memory[] = [];
+
+  constructor(parent = tmpdir()) {
+    this.path = realpathSync(mkdtempSync(join(parent, "backtrail-")));
+    this.data = join(this.path, ".backtrail");
+    this.env = { HOME: this.path, USERPROFILE: this.path };
+  }
 
   at(path: string) {
     return join(this.path, path);

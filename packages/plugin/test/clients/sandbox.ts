@@ -47,7 +47,8 @@ export class Sandbox extends Home {
   readonly project = this.at("shop");
 
   constructor() {
-    super();
+    // Other tests keep their homes in /dev/shm, which Codex hides from the commands that it runs.
+    super("/tmp");
     this.write(".codex/config.toml", CODEX_CONFIG);
     this.write(".gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n");
     for (const folder of [this.project, this.at("tmp")]) mkdirSync(folder);
