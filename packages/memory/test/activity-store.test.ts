@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { tryLock } from "@backtrail/store";
+import { sourceOf } from "@backtrail/store/projections";
 import { temporaryHome } from "@backtrail/testing/home";
 import { hasUnprivilegedUser, makeReadOnly, runApart } from "@backtrail/testing/processes";
 import { claude, codex, PROVIDERS } from "@backtrail/testing/transcripts";
@@ -105,7 +106,7 @@ test("only the turns that have grown are digested again, and the feed names thei
   const rewritten = (await digestsOf(home)).filter(({ id }) => !before.some((digest) => digest.id === id));
   expect(rewritten).toMatchObject([{ prompt: "second", reply: "Now answered." }, { prompt: "third" }]);
   expect(await digestsOf(home)).toHaveLength(4);
-  expect(await read(home, (store) => store.changesSince(cursor).sessions)).toEqual([
+  expect(await read(home, (store) => store.changesSince(cursor).names.map(sourceOf))).toEqual([
     { provider: "claude", sessionId: "s1" },
   ]);
 });
@@ -141,7 +142,7 @@ test("a session that the age limit removes leaves the store, with its errors", a
   expect(readFileSync(home.at(STORE), "latin1")).toContain("quokka");
   home.configure({ archive: { maxAgeDays: 30 } });
   expect(outline(await digestsOf(home))).toEqual(["new 0 new"]);
-  expect(await read(home, (store) => store.changesSince(cursor).sessions)).toMatchObject([
+  expect(await read(home, (store) => store.changesSince(cursor).names.map(sourceOf))).toMatchObject([
     { sessionId: "old" },
   ]);
   expect(readFileSync(home.at(STORE), "latin1")).not.toContain("quokka");
@@ -270,9 +271,7 @@ test("a store in which another process is still finding signals is not lent", as
   const home = temporaryHome(...sessions(2));
   const core = await coreOf(home);
   await withActivity(core, {}, ({ store }) => {
-    const writer = store.writer();
-    writer.setNote("lastSignaled", 1);
-    writer.commit();
+    store.setValue("lastSignaled", 1);
   });
   onTestFinished(tryLock(home.at(".backtrail/state/activity.lock")));
   expect(await withActivityIfCheap(core, () => "lent")).toBeNull();

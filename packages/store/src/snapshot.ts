@@ -1,5 +1,4 @@
 import type { Query } from "@backtrail/ranking";
-import { ChangeSource } from "./activity/source.js";
 import { SessionCatalog } from "./catalog/sessions.js";
 import { TurnCatalog } from "./catalog/turns.js";
 import { WorkCatalog } from "./catalog/work.js";
@@ -8,6 +7,7 @@ import { EventCatalog } from "./events/catalog.js";
 import { LineageCatalog } from "./link/catalog.js";
 import { type TurnPosition, turnPositions } from "./link/forgotten-turns.js";
 import { TermReader } from "./postings/term-reader.js";
+import { IndexChanges } from "./projection/index-changes.js";
 import { findWord } from "./search/clauses.js";
 import { Matches, type RankOptions } from "./search/matches.js";
 import { type PartFilter, Scope } from "./search/scope.js";
@@ -57,7 +57,7 @@ export class Snapshot {
   /** @internal */
   readonly events: EventCatalog;
   /** @internal */
-  readonly changes: ChangeSource;
+  readonly changes: IndexChanges;
   readonly #database: Database;
   #columns: PartColumns | undefined;
   #sizes: SessionSizes | undefined;
@@ -70,7 +70,7 @@ export class Snapshot {
     this.lineage = new LineageCatalog(database);
     this.work = new WorkCatalog(database);
     this.events = new EventCatalog(database, (part) => (this.#parts.codeOf(part) & Flag.visible) !== 0);
-    this.changes = new ChangeSource(database);
+    this.changes = new IndexChanges(database);
   }
 
   get #parts(): PartColumns {

@@ -1,5 +1,5 @@
 import * as schemas from "@backtrail/memory/schemas";
-import { GraphStore } from "@backtrail/store/internal";
+import { GraphStore, openProjection } from "@backtrail/store/projections";
 import { expect } from "vitest";
 
 const SCHEMAS = {
@@ -29,7 +29,7 @@ export async function graphMemory(home, options = {}) {
 
 /** All that the graph on disk holds, in an order of its own. */
 export function storedGraph(home) {
-  const store = GraphStore.open(home.at(".backtrail/index/graph.db"));
+  const store = openProjection(GraphStore, home.at(".backtrail/index/graph.db"));
   const observations = [...store.all()].sort((a, b) => (a.id < b.id ? -1 : 1));
   const keys = new Set(observations.flatMap(({ id, sessionId }) => [`obs:${id}`, `sess:${sessionId}`]));
   const edges = [...keys].flatMap((key) =>

@@ -1,4 +1,4 @@
-import { GraphStore } from "@backtrail/store/internal";
+import { createProjection, GraphStore } from "@backtrail/store/projections";
 import { expect, test } from "vitest";
 import { relink } from "../../src/features/graph/stored/link.js";
 import { periodsAffectedBy } from "../../src/features/graph/stored/reach.js";
@@ -41,11 +41,11 @@ function history(seed: number) {
 }
 
 function write(store, notes, inspect = (_) => {}) {
-  store.write((writer) => {
-    writer.replace("origin", notes);
-    inspect(writer);
-    relink(store, writer);
-  });
+  const writer = store.writer();
+  writer.replace("origin", notes);
+  inspect(writer);
+  relink(store, writer);
+  store.commit();
   return store;
 }
 
@@ -62,7 +62,7 @@ test.each([1, 2])(
         [`obs:${id}`, `sess:${sessionId}`].map((key) => store.edgesAt(key, 99)),
       );
     const arrived = () => notes.filter((note) => !late.includes(note));
-    const store = write(GraphStore.create(null), arrived());
+    const store = write(createProjection(GraphStore, null), arrived());
     let bounded = 0;
     while (late.length > 0) {
       late.splice(0, late.length % 5 ? 1 : 3);
@@ -71,7 +71,7 @@ test.each([1, 2])(
         if (periods.at(-1)[1] < notes.at(-1).time) bounded++;
       });
       // After each step, since a later one could mend what this one missed.
-      const whole = write(GraphStore.create(null), arrived());
+      const whole = write(createProjection(GraphStore, null), arrived());
       expect(JSON.stringify(edgesOf(store))).toBe(JSON.stringify(edgesOf(whole)));
       whole.close();
     }

@@ -1,4 +1,4 @@
-import { GraphStore } from "@backtrail/store/internal";
+import { createProjection, GraphStore } from "@backtrail/store/projections";
 import { expect, test } from "vitest";
 import { LoadedGraph } from "../../src/features/graph/claude-mem/loaded-graph.js";
 import { relink } from "../../src/features/graph/stored/link.js";
@@ -22,11 +22,11 @@ const notes = Array.from({ length: 120 }, (_, id) => ({
 }));
 
 test("a graph that is only loaded gives the answers of a stored one", () => {
-  const stored = GraphStore.create(null);
-  stored.write((writer) => {
-    writer.replace("origin", notes);
-    relink(stored, writer);
-  });
+  const stored = createProjection(GraphStore, null);
+  const writer = stored.writer();
+  writer.replace("origin", notes);
+  relink(stored, writer);
+  stored.commit();
   const byId = (some) => some.toSorted((a, b) => a.sequence - b.sequence);
   const answersOf = (graph) => {
     const lists = ["touched", "changed"].flatMap((kind) => graph.listsEndingIn(kind, ".ts"));

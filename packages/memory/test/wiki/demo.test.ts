@@ -31,7 +31,7 @@ test("the demo's wiki has few pages, no fault, and changes no byte when it is bu
   expect(listed.length).toBeLessThan(30);
   expect(schemas.wikiCheckResultSchema.parse(await memory.wikiCheck()).faults).toEqual([]);
   expect(await memory.wikiBuild()).toMatchObject({ read: 0 });
-  home.remove(".backtrail/state/wiki/notes.json");
+  home.remove(".backtrail/state/wiki/notes.db");
   expect(await memory.wikiBuild()).toMatchObject({ read: 53 });
   expect(pages()).toEqual(before);
 });

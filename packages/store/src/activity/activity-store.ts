@@ -1,21 +1,10 @@
 import type { SessionKey } from "@backtrail/schema";
 import { conditionFor } from "../catalog/session-filter.js";
-import type { Database } from "../sqlite/database.js";
 import type { SqlValue } from "../sqlite/driver.js";
-import { readMeta } from "../tables/meta.js";
 import type { Digest, EventDigest, TurnDigest } from "./digest.js";
-import { createDisposable, openDisposable } from "./disposable.js";
 import { unpackDigest } from "./packing.js";
 import { ACTIVITY, QUARTER_HOUR } from "./tables.js";
 import { ActivityWriter } from "./writer.js";
-
-/** What changed or vanished after a cursor. */
-export interface ActivityChanges {
-  /** Pass it to the next call. */
-  cursor: number;
-  sessions: SessionKey[];
-  eventIds: string[];
-}
 
 /** A project's name and id, and when it was worked on. */
 export interface ProjectPresence {
@@ -40,46 +29,9 @@ export interface SignalUse {
 }
 
 /** A digest of every turn and logged event, in a file of its own beside the index. */
-export class ActivityStore {
-  readonly #database: Database;
-
-  private constructor(database: Database) {
-    this.#database = database;
-  }
-
-  /** Null when there is none of this version. */
-  static open(path: string): ActivityStore | null {
-    const database = openDisposable(path, ACTIVITY);
-    return database && new ActivityStore(database);
-  }
-
-  /** Makes an empty store in place of whatever is there; in memory if `path` is null. The caller holds its lock. */
-  static create(path: string | null): ActivityStore {
-    return new ActivityStore(createDisposable(path, ACTIVITY));
-  }
-
-  /** Differs once the store was built anew. Cursors and digests' ids of another epoch mean nothing. */
-  get epoch(): string {
-    return readMeta<string>(this.#database, "epoch") ?? "";
-  }
-
-  /** A value kept by `ActivityWriter.setNote`. */
-  note<Value extends string | number>(name: string): Value | undefined {
-    return readMeta<Value>(this.#database, `note:${name}`);
-  }
-
-  /** The sessions and events that changed or vanished after a cursor. From 0, that is all of them. */
-  changesSince(cursor: number): ActivityChanges {
-    const rows = this.#database.all<{ sequence: number; provider: string; name: string }>(
-      "SELECT * FROM changes WHERE sequence > ? ORDER BY sequence",
-      cursor,
-    );
-    return {
-      cursor: rows.at(-1)?.sequence ?? cursor,
-      sessions: rows.flatMap(({ provider, name }) => (provider ? { provider, sessionId: name } : [])),
-      eventIds: rows.flatMap(({ provider, name }) => (provider ? [] : name)),
-    };
-  }
+export class ActivityStore extends ActivityWriter {
+  /** @internal */
+  static readonly layout = ACTIVITY;
 
   /** A session's own turns, by thread and then in order. None when it has vanished. */
   turnsOf({ sessionId, provider }: { sessionId: string; provider?: string }): TurnDigest[] {
@@ -92,7 +44,7 @@ export class ActivityStore {
     const sql = `SELECT concat_ws(' ', json, count(*), max(digests.id)) AS stamp
       FROM sessions JOIN digests ON session = sessions.id
       WHERE sessionId = ? AND provider = ? AND (agent != '' OR number < ?)`;
-    return this.#database.get<{ stamp: string }>(sql, sessionId, provider, turn)?.stamp ?? "";
+    return this.database.get<{ stamp: string }>(sql, sessionId, provider, turn)?.stamp ?? "";
   }
 
   /** Up to `count` turns of a thread, from the one with this number on. */
@@ -123,12 +75,12 @@ export class ActivityStore {
 
   /** The id of the digest that was written last, or 0. */
   lastDigest(): number {
-    return this.#database.get<{ id: number | null }>("SELECT max(id) AS id FROM digests")?.id ?? 0;
+    return this.database.get<{ id: number | null }>("SELECT max(id) AS id FROM digests")?.id ?? 0;
   }
 
   /** Every project that has a digest. */
   projects(): ProjectPresence[] {
-    const rows = this.#database.all<Omit<ProjectPresence, "times"> & { times: string }>(
+    const rows = this.database.all<Omit<ProjectPresence, "times"> & { times: string }>(
       `SELECT id AS row, project, projectId, (SELECT json_group_array(quarter)
          FROM presence WHERE presence.project = projects.id AND quarter != 'undated') AS times
        FROM projects WHERE EXISTS (SELECT 1 FROM presence WHERE presence.project = projects.id) ORDER BY project, projectId`,
@@ -142,7 +94,7 @@ export class ActivityStore {
   /** Each signal with each project in which it fired, the latest first. */
   signalUses(): SignalUse[] {
     // Beside max(), a bare column comes from the row that has the maximum.
-    const row = this.#database.get<{ list: string }>(
+    const row = this.database.get<{ list: string }>(
       `SELECT json_group_array(json_object('signal', signal, 'project', project, 'companions', json(companions),
          'sessionIds', json(sessionIds), 'latest', sessionId)) AS list
        FROM (SELECT signal, project, companions, json_group_array(DISTINCT sessionId) AS sessionIds, sessionId,
@@ -153,7 +105,7 @@ export class ActivityStore {
 
   /** The signals that have fired in one of these projects, by name. */
   signalsOf(projects: readonly number[]): string[] {
-    return this.#database.column<string>(
+    return this.database.column<string>(
       "SELECT DISTINCT signal AS value FROM signals WHERE project IN (SELECT value FROM json_each(?)) ORDER BY 1",
       JSON.stringify(projects),
     );
@@ -165,7 +117,7 @@ export class ActivityStore {
     projects: readonly number[],
     limit: number,
   ): { digest: number; project: number }[] {
-    return this.#database.all(
+    return this.database.all(
       `SELECT digest, project FROM signals WHERE signal = ? AND project IN (SELECT value FROM json_each(?))
          AND succeededAt IS NOT NULL ORDER BY succeededAt DESC, digest DESC LIMIT CAST(? AS INTEGER)`,
       signal,
@@ -176,7 +128,7 @@ export class ActivityStore {
 
   /** The failure signatures that hold a text, or that make up at least half of it. The closest in length come first. */
   signaturesAround(text: string, limit: number): string[] {
-    return this.#database.column<string>(
+    return this.database.column<string>(
       `SELECT text AS value FROM signatures WHERE instr(text, ?1) OR (instr(?1, text) AND length(text) * 2 >= length(?1))
        ORDER BY abs(length(text) - length(?1)), text LIMIT CAST(?2 AS INTEGER)`,
       text,
@@ -190,7 +142,7 @@ export class ActivityStore {
     { projects, since, before }: { projects?: readonly string[]; since?: number; before?: number },
   ): [digest: number, time: number | null][] {
     const { sql, values } = conditionFor({ projects });
-    const row = this.#database.get<{ list: string }>(
+    const row = this.database.get<{ list: string }>(
       `SELECT json_group_array(json_array(digest, time)) AS list FROM failures
        WHERE signature = (SELECT id FROM signatures WHERE text = ?) AND project IN (SELECT id FROM projects WHERE ${sql})
          AND coalesce(time >= ?, 1) AND coalesce(time < ?, 1)`,
@@ -202,25 +154,8 @@ export class ActivityStore {
     return JSON.parse(row?.list ?? "[]");
   }
 
-  /** Starts changing the store. The caller holds its lock. */
-  writer(): ActivityWriter {
-    return new ActivityWriter(this.#database);
-  }
-
-  /** Releases the file. */
-  close(): void {
-    try {
-      // The add-on closes only once its statements are collected. Until then the log would keep removed text.
-      if (this.#database.get<{ count: number }>("SELECT total_changes() AS count")?.count)
-        this.#database.exec("PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(TRUNCATE)");
-    } catch {
-      // What was committed is safe in the log.
-    }
-    this.#database.close();
-  }
-
   #select(rest: string, ...values: SqlValue[]): Digest[] {
-    return this.#database
+    return this.database
       .all<{ id: number; data: Uint8Array; owner: string | null }>(
         `SELECT digests.id, data, sessions.json AS owner
          FROM digests LEFT JOIN sessions ON sessions.id = session ${rest}`,

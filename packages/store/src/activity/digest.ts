@@ -51,8 +51,6 @@ export type Digest = TurnDigest | EventDigest;
 
 /** How a session's digests must change. */
 export interface SessionUpdate {
-  /** Its row in the index. */
-  row: number;
   stamp: string;
   session: DigestedSession;
   /** Turns that are new or have changed. `data` comes from {@link packDigest}. */

@@ -1,27 +1,20 @@
-import type { Layout } from "./disposable.js";
-
 export const QUARTER_HOUR = 900_000;
 
 const quarterOf = (row: string) => `coalesce(CAST(${row}.time / ${QUARTER_HOUR} AS INTEGER), 'undated')`;
 
 /** Raise the version when the tables change, or when turns are digested differently. */
-export const ACTIVITY: Layout = {
-  version: 7,
+export const ACTIVITY = {
+  version: 8,
   tables: `
-CREATE TABLE meta (key TEXT PRIMARY KEY, value);
-INSERT INTO meta VALUES ('epoch', hex(randomblob(8)));
-
 CREATE TABLE projects (id INTEGER PRIMARY KEY, project TEXT NOT NULL, projectId TEXT NOT NULL, UNIQUE (project, projectId));
 
 CREATE TABLE sessions (
-  id INTEGER PRIMARY KEY,   -- its row in the index
+  id INTEGER PRIMARY KEY,
   provider TEXT NOT NULL,
   sessionId TEXT NOT NULL,
-  stamp TEXT NOT NULL,
-  json TEXT NOT NULL
+  json TEXT NOT NULL,
+  UNIQUE (sessionId, provider)
 );
-CREATE INDEX sessionsById ON sessions (sessionId);
-CREATE INDEX sessionStamps ON sessions (stamp);
 
 -- A turn has a session, and an event an eventId.
 CREATE TABLE digests (
@@ -73,8 +66,5 @@ END;
 CREATE TRIGGER dropFailure AFTER DELETE ON failures BEGIN
   DELETE FROM signatures WHERE id = old.signature AND NOT EXISTS (SELECT 1 FROM failures WHERE signature = old.signature);
 END;
-
--- The latest change of each session, and of each event, whose provider is ''.
-CREATE TABLE changes (sequence INTEGER PRIMARY KEY AUTOINCREMENT, provider TEXT, name TEXT, UNIQUE (name, provider));
 `,
 };

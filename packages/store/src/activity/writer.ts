@@ -1,48 +1,28 @@
-import type { Database } from "../sqlite/database.js";
-import { readMeta, writeMeta } from "../tables/meta.js";
+import type { SessionKey } from "@backtrail/schema";
+import { Projection } from "../projection/projection.js";
+import { sourceName } from "../projection/source-name.js";
 import type { EventDigest, Place, SessionUpdate } from "./digest.js";
 import { packDigest } from "./packing.js";
 
-/** Changes the activity store. Nothing shows to readers before `commit`. Its holder must have the store's lock. */
-export class ActivityWriter {
-  readonly #database: Database;
-  #isOpen = false;
+const SESSION = "(SELECT id FROM sessions WHERE sessionId = ? AND provider = ?)";
 
-  /** @internal */
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
-  get #writing(): Database {
-    if (!this.#isOpen) this.#database.exec("BEGIN IMMEDIATE");
-    this.#isOpen = true;
-    return this.#database;
-  }
-
-  /** The stamp of each session, as the index gave it. */
-  sessionStamps(): string[] {
-    return this.#database.column<string>("SELECT stamp AS value FROM sessions");
-  }
-
+/** The half of the activity store that keeps it up to date. */
+export class ActivityWriter extends Projection {
   /** The stamps of a session's turns. */
-  turnStamps(row: number): string[] {
-    return this.#database.column<string>("SELECT stamp AS value FROM digests WHERE session = ?", row);
+  turnStamps({ sessionId, provider }: SessionKey): string[] {
+    const sql = `SELECT stamp AS value FROM digests WHERE session = ${SESSION}`;
+    return this.database.column<string>(sql, sessionId, provider);
   }
 
   /** Replaces the digests of a session that are out of date. */
-  saveSession({ row, stamp, session, turns, outdated }: SessionUpdate): void {
-    const database = this.#writing;
-    const json = JSON.stringify(session);
-    const known = database.get<{ json: string }>("SELECT json FROM sessions WHERE id = ?", row);
-    const { provider, sessionId } = session;
-    database.run(
-      "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?)",
-      row,
-      provider,
-      sessionId,
-      stamp,
-      json,
-    );
+  saveSession({ stamp, session, turns, outdated }: SessionUpdate): void {
+    const database = this.writing;
+    const { id: row } = database.get(
+      "INSERT INTO sessions VALUES (NULL, ?, ?, ?) ON CONFLICT DO UPDATE SET json = excluded.json RETURNING id",
+      session.provider,
+      session.sessionId,
+      JSON.stringify(session),
+    ) as { id: number };
     if (outdated.length > 0) {
       const sql = "DELETE FROM digests WHERE session = ? AND stamp IN (SELECT value FROM json_each(?))";
       database.run(sql, row, JSON.stringify(outdated));
@@ -65,25 +45,21 @@ export class ActivityWriter {
         database.run(sql, id, project, turn.time, text);
       }
     }
-    if (known?.json !== json || turns.length + outdated.length > 0) this.#announce(provider, sessionId);
+    this.record(sourceName(session), stamp);
   }
 
-  /** Drops a session, by its row in the index. */
-  removeSession(row: number): void {
-    const database = this.#writing;
-    database.run(
-      "INSERT OR REPLACE INTO changes (provider, name) SELECT provider, sessionId FROM sessions WHERE id = ?",
-      row,
-    );
-    database.run("DELETE FROM digests WHERE session = ?", row);
-    database.run("DELETE FROM sessions WHERE id = ?", row);
+  /** Drops a session. */
+  removeSession({ sessionId, provider }: SessionKey): void {
+    this.writing.run(`DELETE FROM digests WHERE session = ${SESSION}`, sessionId, provider);
+    this.writing.run(`DELETE FROM sessions WHERE id = ${SESSION}`, sessionId, provider);
+    this.record(sourceName({ sessionId, provider }), null);
   }
 
   /** Adds an event's digest, in place of an earlier one. */
   saveEvent(digest: Omit<EventDigest, "id">): void {
     const eventId = digest.event.event_id;
     const data = packDigest(digest);
-    const database = this.#writing;
+    const database = this.writing;
     if (database.get("SELECT 1 FROM digests WHERE eventId = ? AND data = ?", eventId, data)) return;
     this.removeEvent(eventId);
     const sql = "INSERT INTO digests (eventId, project, time, data) VALUES (?, ?, ?, ?)";
@@ -92,19 +68,19 @@ export class ActivityWriter {
 
   /** Drops an event. */
   removeEvent(eventId: string): void {
-    this.#writing.run("DELETE FROM digests WHERE eventId = ?", eventId);
-    this.#announce("", eventId);
+    this.writing.run("DELETE FROM digests WHERE eventId = ?", eventId);
+    this.record(sourceName({ eventId }), null);
   }
 
   /** How many events have a digest. */
   countEvents(): number {
     const sql = "SELECT count(*) AS count FROM digests WHERE eventId IS NOT NULL";
-    return this.#database.get<{ count: number }>(sql)?.count ?? 0;
+    return this.database.get<{ count: number }>(sql)?.count ?? 0;
   }
 
   /** The ids of the events that have a digest. */
   eventIds(): string[] {
-    return this.#database.column<string>("SELECT eventId AS value FROM digests WHERE eventId IS NOT NULL");
+    return this.database.column<string>("SELECT eventId AS value FROM digests WHERE eventId IS NOT NULL");
   }
 
   /** Records that a digest fired a signal. */
@@ -115,45 +91,19 @@ export class ActivityWriter {
   ): void {
     const sql =
       "INSERT OR REPLACE INTO signals SELECT ?, project, ?, id, ?, time, ? FROM digests WHERE id = ?";
-    this.#writing.run(sql, signal, sessionId ?? "", JSON.stringify(companions), succeededAt, digest);
+    this.writing.run(sql, signal, sessionId ?? "", JSON.stringify(companions), succeededAt, digest);
   }
 
   /** Drops all signals, so that another catalogue can be applied. */
   clearSignals(): void {
-    this.#writing.exec("DELETE FROM signals");
-  }
-
-  /** Keeps a value of the caller's, which `ActivityStore.note` returns. */
-  setNote(name: string, value: string | number): void {
-    if (readMeta(this.#database, `note:${name}`) !== value) writeMeta(this.#writing, `note:${name}`, value);
-  }
-
-  /** Makes all changes visible at once. */
-  commit(): void {
-    if (this.#isOpen) this.#database.exec("COMMIT");
-    this.#isOpen = false;
-  }
-
-  /** Drops what is not committed. */
-  rollback(): void {
-    if (!this.#isOpen) return;
-    this.#isOpen = false;
-    try {
-      this.#database.exec("ROLLBACK");
-    } catch {
-      // A full disk has ended the transaction already.
-    }
-  }
-
-  #announce(provider: string, name: string): void {
-    this.#writing.run("INSERT OR REPLACE INTO changes (provider, name) VALUES (?, ?)", provider, name);
+    this.writing.exec("DELETE FROM signals");
   }
 
   #projectRow({ project, projectId }: Place): number {
     const sql = "SELECT id FROM projects WHERE project = ? AND projectId = ?";
     return (
-      this.#database.get<{ id: number }>(sql, project, projectId)?.id ??
-      this.#writing.insert("INSERT INTO projects (project, projectId) VALUES (?, ?)", project, projectId)
+      this.database.get<{ id: number }>(sql, project, projectId)?.id ??
+      this.writing.insert("INSERT INTO projects (project, projectId) VALUES (?, ?)", project, projectId)
     );
   }
 }

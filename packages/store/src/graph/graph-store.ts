@@ -1,8 +1,6 @@
-import { createDisposable, openDisposable } from "../activity/disposable.js";
 import type { Condition } from "../catalog/session-filter.js";
-import type { Database } from "../sqlite/database.js";
+import { Projection } from "../projection/projection.js";
 import type { SqlValue } from "../sqlite/driver.js";
-import { readMeta } from "../tables/meta.js";
 import { GRAPH, type ListKey, type StoredEdge, type StoredObservation } from "./tables.js";
 import { GraphWriter } from "./writer.js";
 
@@ -21,43 +19,13 @@ const LIST = "(SELECT id FROM lists WHERE kind = ? AND name = ? AND scope = ?)";
 const NEWEST_FIRST = "time DESC, sequence DESC, id DESC";
 
 /** Observations and the edges inferred between them, in a file of their own beside the index. */
-export class GraphStore<Observation extends StoredObservation, Edge extends StoredEdge> {
-  readonly #database: Database;
+export class GraphStore<Observation extends StoredObservation, Edge extends StoredEdge> extends Projection {
+  /** @internal */
+  static readonly layout = GRAPH;
 
-  private constructor(database: Database) {
-    this.#database = database;
-  }
-
-  /** Null when there is none of this version. */
-  static open<O extends StoredObservation, E extends StoredEdge>(path: string): GraphStore<O, E> | null {
-    const database = openDisposable(path, GRAPH);
-    return database && new GraphStore(database);
-  }
-
-  /** Makes an empty store in place of whatever is there; in memory if `path` is null. The caller holds its lock. */
-  static create<O extends StoredObservation, E extends StoredEdge>(path: string | null): GraphStore<O, E> {
-    return new GraphStore(createDisposable(path, GRAPH));
-  }
-
-  /** A value kept by `GraphWriter.setNote`. */
-  note<Value extends string | number>(name: string): Value | undefined {
-    return readMeta<Value>(this.#database, name);
-  }
-
-  /** Makes all of `change` or none of it. The caller holds the lock. */
-  write(change: (writer: GraphWriter<Observation, Edge>) => void): void {
-    this.#database.exec("PRAGMA cache_size = -32000; BEGIN IMMEDIATE");
-    try {
-      change(new GraphWriter(this.#database));
-      this.#database.exec("COMMIT");
-    } catch (error) {
-      try {
-        this.#database.exec("ROLLBACK");
-      } catch {
-        // A full disk has ended the transaction already.
-      }
-      throw error;
-    }
+  /** Starts a change, which `commit` ends. */
+  writer(): GraphWriter<Observation, Edge> {
+    return new GraphWriter(this.writing);
   }
 
   /** Those of these ids that exist. */
@@ -96,7 +64,7 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
   /** The sessions that have such observations, the most recent first. */
   sessions(filter: ObservationFilter, limit: number): string[] {
     const { sql, values } = conditionOf(filter);
-    return this.#database.column<string>(
+    return this.database.column<string>(
       `SELECT sessionId AS value FROM observations WHERE ${sql} AND sessionId IS NOT NULL
        GROUP BY sessionId ORDER BY max(time) DESC, sessionId LIMIT CAST(? AS INTEGER)`,
       ...values,
@@ -107,7 +75,7 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
   /** Every observation, in no order. Only a few are in memory at once. */
   *all(): Generator<Observation> {
     const last =
-      this.#database.get<{ row: number | null }>("SELECT max(row) AS row FROM observations")?.row ?? 0;
+      this.database.get<{ row: number | null }>("SELECT max(row) AS row FROM observations")?.row ?? 0;
     for (let row = 0; row < last; row += 1000) yield* this.#select("row > ?1 AND row <= ?1 + 1000", row);
   }
 
@@ -127,7 +95,7 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
     const most = Math.min(count, 2 ** 31);
     const rows = lists
       .flatMap(({ kind, name, scope }) =>
-        this.#database.all<{ owner: number; distance: number }>(sql, kind, name, scope, time, most),
+        this.database.all<{ owner: number; distance: number }>(sql, kind, name, scope, time, most),
       )
       .sort((a, b) => a.distance - b.distance);
     return this.#select(
@@ -139,20 +107,20 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
   /** How many observations a list holds. */
   size({ kind, name, scope }: ListKey): number {
     const sql = `SELECT count(*) AS count FROM listItems WHERE list = ${LIST}`;
-    return this.#database.get<{ count: number }>(sql, kind, name, scope)?.count ?? 0;
+    return this.database.get<{ count: number }>(sql, kind, name, scope)?.count ?? 0;
   }
 
   /** The lists of a kind, in every project, that have one of these names. */
   lists(kind: string, names: readonly string[]): ListKey[] {
     const sql = `SELECT kind, name, scope FROM lists WHERE kind = ? AND name ${LISTED} ORDER BY scope, name`;
-    return this.#database.all<ListKey>(sql, kind, JSON.stringify(names));
+    return this.database.all<ListKey>(sql, kind, JSON.stringify(names));
   }
 
   /** The lists of a kind whose name has this ending. */
   listsEndingIn(kind: string, ending: string): ListKey[] {
     const sql =
       "SELECT kind, name, scope FROM lists WHERE kind = ?1 AND substr(name, -length(?2)) = ?2 ORDER BY scope, name";
-    return this.#database.all<ListKey>(sql, kind, ending);
+    return this.database.all<ListKey>(sql, kind, ending);
   }
 
   /** Up to `limit` edges that leave a node, and as many that reach it. Reads come last, since they can be many. */
@@ -177,13 +145,8 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
   countEdges(): Record<string, number> {
     const sql = "SELECT type, count(*) AS count FROM edges GROUP BY type";
     return Object.fromEntries(
-      this.#database.all<{ type: string; count: number }>(sql).map((row) => [row.type, row.count]),
+      this.database.all<{ type: string; count: number }>(sql).map((row) => [row.type, row.count]),
     );
-  }
-
-  /** Releases the file. */
-  close(): void {
-    this.#database.close();
   }
 
   #select(rest: string, ...values: SqlValue[]): Observation[] {
@@ -191,7 +154,7 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
   }
 
   #parse<Value>(sql: string, ...values: SqlValue[]): Value[] {
-    return this.#database.all<{ json: string }>(sql, ...values).map(({ json }) => JSON.parse(json));
+    return this.database.all<{ json: string }>(sql, ...values).map(({ json }) => JSON.parse(json));
   }
 }
 

@@ -1,11 +1,7 @@
-import type { Layout } from "../activity/disposable.js";
-
 /** Raise the version when the tables change, or when observations are made or linked differently. */
-export const GRAPH: Layout = {
-  version: 4,
+export const GRAPH = {
+  version: 5,
   tables: `
-CREATE TABLE meta (key TEXT PRIMARY KEY, value);
-
 CREATE TABLE observations (
   row INTEGER PRIMARY KEY,
   origin TEXT NOT NULL,    -- the session or event that it was made from

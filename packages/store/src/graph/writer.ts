@@ -1,5 +1,4 @@
 import type { Database } from "../sqlite/database.js";
-import { writeMeta } from "../tables/meta.js";
 import type { ListKey, StoredEdge, StoredObservation } from "./tables.js";
 
 const MOST_KEPT = 8;
@@ -11,7 +10,7 @@ export interface GraphChange<Observation> {
   added?: Observation;
 }
 
-/** Changes the stored graph, within `GraphStore.write`. */
+/** Changes the stored graph. */
 export class GraphWriter<Observation extends StoredObservation, Edge extends StoredEdge> {
   /** What has changed in each project, and must be linked again. */
   readonly outdated = new Map<string, GraphChange<Observation>[]>();
@@ -139,11 +138,6 @@ export class GraphWriter<Observation extends StoredObservation, Edge extends Sto
       this.#database.get<{ id: number }>(sql, kind, name, scope)?.id ??
       this.#database.insert("INSERT INTO lists VALUES (NULL, ?, ?, ?)", kind, name, scope)
     );
-  }
-
-  /** Keeps a value of the caller's, which `GraphStore.note` returns. */
-  setNote(name: string, value: string | number): void {
-    writeMeta(this.#database, name, value);
   }
 
   /** Returns how many origins give the id. */

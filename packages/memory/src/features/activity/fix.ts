@@ -9,7 +9,7 @@ import {
   TURNS_AHEAD,
 } from "@backtrail/activity";
 import { RECALL_START } from "@backtrail/schema";
-import type { ActivityStore, TurnDigest } from "@backtrail/store/internal";
+import type { ActivityStore, TurnDigest } from "@backtrail/store/projections";
 import type { Core } from "../../core/core.js";
 import { checkFilters } from "../../core/options/filters.js";
 import type { View } from "../../core/workspace.js";

@@ -1,6 +1,6 @@
 import { outcomesOf } from "@backtrail/activity";
 import { parseRef } from "@backtrail/schema";
-import type { ActivityStore, Digest } from "@backtrail/store/internal";
+import type { ActivityStore, Digest } from "@backtrail/store/projections";
 import type { Core } from "../../core/core.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import { withActivity } from "../../read/digests/open.js";
@@ -14,8 +14,8 @@ export async function outcomesOfHits(
   task: TaskOptions = {},
 ): Promise<(Outcome | null)[]> {
   if (hits.length === 0) return [];
-  const digests = await withActivity(core, task, (activity) => {
-    useGraph(activity, task, () => {});
+  const digests = await withActivity(core, task, async (activity) => {
+    await useGraph(activity, task, () => {});
     return hits.map(({ ref }) => digestAt(activity.store, ref));
   });
   const distinct = [...new Map(digests.flatMap((digest) => (digest ? [[digest.id, digest]] : []))).values()];

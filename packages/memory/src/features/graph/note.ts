@@ -1,5 +1,5 @@
 import type { Edge, Observation } from "@backtrail/causal-graph";
-import type { GraphStore } from "@backtrail/store/internal";
+import type { GraphStore, Projection } from "@backtrail/store/projections";
 
 /** An observation, with what Backtrail knows of where it comes from. */
 export interface Note extends Observation {
@@ -19,7 +19,7 @@ export interface Note extends Observation {
 
 export type NoteStore = GraphStore<Note, Edge>;
 /** What questions need of a graph. */
-export type NoteReader = Omit<NoteStore, "note" | "write" | "close">;
+export type NoteReader = Omit<NoteStore, keyof Projection | "writer">;
 
 /** A turn or an event. */
 export type Place = { sessionId: string; agentId: string | null; turn: number } | { eventId: string };

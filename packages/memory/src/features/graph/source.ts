@@ -1,6 +1,6 @@
 import type { Session } from "@backtrail/causal-graph";
 import { formatRef } from "@backtrail/schema";
-import type { ActivityStore } from "@backtrail/store/internal";
+import type { ActivityStore } from "@backtrail/store/projections";
 import type { Core } from "../../core/core.js";
 import type { Workspace } from "../../core/workspace.js";
 import { withActivity } from "../../read/digests/open.js";

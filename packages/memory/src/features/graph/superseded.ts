@@ -1,18 +1,9 @@
-import { failureOf } from "@backtrail/store";
-import { GraphStore } from "@backtrail/store/internal";
+import type { Edge } from "@backtrail/causal-graph";
+import { GraphStore, peekProjection } from "@backtrail/store/projections";
 import type { Workspace } from "../../core/workspace.js";
 import type { Successor } from "../../search/schemas.js";
-import {
-  idOf,
-  isoTime,
-  keyOf,
-  type Note,
-  type NoteReader,
-  type NoteStore,
-  type Place,
-  placeOf,
-} from "./note.js";
-import { graphPath, graphsInMemory } from "./stored/location.js";
+import { idOf, isoTime, keyOf, type Note, type NoteReader, type Place, placeOf } from "./note.js";
+import { graphPlace } from "./stored/location.js";
 
 /** What replaced each of these observations, by its id. */
 export function successorsOf(store: NoteReader, notes: readonly Note[]): Map<string, Successor> {
@@ -34,18 +25,7 @@ export function successorAt(store: NoteReader, place: Place): Successor | null {
 
 /** For each turn or event, what replaced its decision. It reads the graph as it stands, and never builds one. */
 export function supersededBy(workspace: Workspace, places: readonly Place[]): (Successor | null)[] {
-  const none = places.map(() => null);
-  let opened: NoteStore | null = null;
-  try {
-    if (places.length > 0 && !workspace.isInMemory) opened = GraphStore.open(graphPath(workspace));
-    const store = opened ?? graphsInMemory.get(workspace);
-    if (!store) return none;
-    return places.map((place) => successorAt(store, place));
-  } catch (error) {
-    // A search is worth more than its marks.
-    if (failureOf(error) === null) throw error;
-    return none;
-  } finally {
-    opened?.close();
-  }
+  if (places.length === 0) return [];
+  const read = (store: NoteReader) => places.map((place) => successorAt(store, place));
+  return peekProjection(GraphStore<Note, Edge>, graphPlace(workspace), read) ?? places.map(() => null);
 }

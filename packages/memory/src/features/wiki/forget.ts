@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { redactPages, type WikiChanges } from "@backtrail/wiki";
 import type { Workspace } from "../../core/workspace.js";
 import { hasWiki, wikiPaths } from "./location.js";
-import { dropNotes, readNotes, writeNotes } from "./notes-cache.js";
+import { dropNotes } from "./notes-cache.js";
 import { storedWiki, writeWiki } from "./open.js";
 import type { WikiWriteOptions } from "./options.js";
 import { type Sources, withoutSources } from "./sources.js";
@@ -25,10 +25,7 @@ export async function forgetInWiki(
   const gone = new Set([...sessionIds, ...eventIds]);
   if (gone.size === 0 || isUnused(workspace)) return { pages: [] };
   return writeWiki(workspace, (wiki) => {
-    if (!dryRun) {
-      const kept = [...readNotes(settings)].filter(([, { ids }]) => !ids.some((id) => gone.has(id)));
-      writeNotes(settings, new Map(kept));
-    }
+    if (!dryRun) dropNotes(settings);
     return pagesOf(withoutSources(wiki, { sessionIds: gone, firstKeptTurns }, { dryRun }));
   });
 }

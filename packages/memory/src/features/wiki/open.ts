@@ -72,7 +72,10 @@ function lockWiki(settings: Settings): ReturnType<typeof tryLock> {
 }
 
 /** Runs `work` as the wiki's only writer. */
-export async function writeWiki<Result>(workspace: Workspace, work: (wiki: Wiki) => Result): Promise<Result> {
+export async function writeWiki<Result>(
+  workspace: Workspace,
+  work: (wiki: Wiki) => Result | Promise<Result>,
+): Promise<Result> {
   const { settings } = workspace;
   if (livesInMemory(workspace)) {
     const wiki = inMemory.get(settings) ?? openWiki({ redact: maskFor(settings) });
@@ -91,7 +94,7 @@ export async function writeWiki<Result>(workspace: Workspace, work: (wiki: Wiki)
     try {
       const wiki = storedWiki(settings);
       wiki.recover();
-      return work(wiki);
+      return await work(wiki);
     } finally {
       release();
     }

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { type Cooccurrence, coactivity, isStable, neighborsOf } from "@backtrail/cooccurrence";
 import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
-import type { ProjectPresence } from "@backtrail/store/internal";
+import type { ProjectPresence } from "@backtrail/store/projections";
 import { directoryOf } from "../../core/options/filters.js";
 import type { Settings } from "../../core/settings.js";
 import type { Activity } from "./open.js";

@@ -1,7 +1,7 @@
 import { projectPaths, signatureOf } from "@backtrail/activity";
 import type { Env } from "@backtrail/schema/log";
 import { normalizeDirectory } from "@backtrail/schema/log";
-import { packDigest, type SessionUpdate } from "@backtrail/store/internal";
+import { packDigest, type SessionUpdate } from "@backtrail/store/projections";
 import type { View } from "../../core/workspace.js";
 import { digestTurn, type Thread } from "./turn.js";
 
@@ -9,15 +9,18 @@ import { digestTurn, type Thread } from "./turn.js";
 export interface DigestJob {
   /** Its row in the index. */
   row: number;
+  stamp: string;
   /** The stamps of the turns that have a digest. */
   known: string[];
 }
 
 /** Digests the turns of a session that are new or have changed. Null when it has left the index. */
-export function digestSession({ snapshot, parts }: View, { row, known }: DigestJob): SessionUpdate | null {
-  const stamped = snapshot.changes.session(row);
+export function digestSession(
+  { snapshot, parts }: View,
+  { row, stamp, known }: DigestJob,
+): SessionUpdate | null {
   const record = snapshot.sessions.get(row);
-  if (!stamped || !record) return null;
+  if (!record) return null;
   const { provider, sessionId, project, projectId, title } = record;
   const cwd = normalizeDirectory(record.cwd);
   const origin = snapshot.sessions.streams(record).find((stream) => stream.descriptor.origin)
@@ -50,7 +53,7 @@ export function digestSession({ snapshot, parts }: View, { row, known }: DigestJ
     return { agent, number, stamp, time: digest.time, data, signatures: [...signatures] };
   });
   const session = { provider, sessionId, project, projectId, root, cwd, title };
-  return { row, stamp: stamped.stamp, session, turns, outdated: [...outdated] };
+  return { stamp, session, turns, outdated: [...outdated] };
 }
 
 export type DigestTask = { name: "digest"; setup: Env; job: DigestJob; report: SessionUpdate | null };

@@ -1,7 +1,7 @@
 import { type CommandStep, programCalls } from "@backtrail/activity";
 import { createSignalDetector } from "@backtrail/cooccurrence";
 import type { Config } from "@backtrail/schema/log";
-import type { ActivityStore, Digest } from "@backtrail/store/internal";
+import type { ActivityStore, Digest } from "@backtrail/store/projections";
 import type { TaskOptions } from "../../core/options/task.js";
 
 const DIGESTS_AT_ONCE = 1000;
@@ -26,28 +26,27 @@ export function detectorFor({ signals }: Config): Detector {
  */
 export function followSignals(store: ActivityStore, config: Config, task: TaskOptions, most: number): void {
   const catalogue = JSON.stringify([CATALOGUE_VERSION, config.signals]);
-  const from = store.note("catalogue") === catalogue ? (store.note<number>("lastSignaled") ?? 0) : 0;
+  const from = store.value("catalogue") === catalogue ? (store.value<number>("lastSignaled") ?? 0) : 0;
   const end = store.lastDigest();
   if (from >= end || end - from > most) return;
   const detect = detectorFor(config);
-  const writer = store.writer();
-  try {
-    if (from === 0) writer.clearSignals();
-    for (let last = from; last < end; ) {
-      task.signal?.throwIfAborted();
-      const digests = store.digestsAfter(last, DIGESTS_AT_ONCE);
-      for (const digest of digests) {
-        for (const firing of firingsOf(digest, detect)) writer.addSignal(digest.id, digest.sessionId, firing);
-      }
-      last = digests.at(-1)?.id ?? end;
-      writer.setNote("catalogue", catalogue);
-      writer.setNote("lastSignaled", last);
-      writer.commit();
-      task.onProgress?.({ phase: "finding signals", done: last - from, total: end - from });
+  if (from === 0) store.clearSignals();
+  for (let last = from; last < end; ) {
+    task.signal?.throwIfAborted();
+    const digests = store.digestsAfter(last, DIGESTS_AT_ONCE);
+    for (const digest of digests) {
+      for (const firing of firingsOf(digest, detect)) store.addSignal(digest.id, digest.sessionId, firing);
     }
-  } finally {
-    writer.rollback();
+    last = digests.at(-1)?.id ?? end;
+    store.setValue("catalogue", catalogue);
+    store.setValue("lastSignaled", last);
+    store.commit();
+    task.onProgress?.({ phase: "finding signals", done: last - from, total: end - from });
   }
+}
+
+export function lacksSignals(store: ActivityStore): boolean {
+  return (store.value<number>("lastSignaled") ?? 0) < store.lastDigest();
 }
 
 /** A command as the detector takes it. Of one that was too long to keep whole, the kept calls stand in. */

@@ -1,5 +1,11 @@
+import type { SessionKey } from "@backtrail/schema";
 import { projectOf } from "@backtrail/schema/log";
-import type { ActivityStore, ActivityWriter, IndexPosition, SessionUpdate } from "@backtrail/store/internal";
+import {
+  type ActivityStore,
+  type IndexPosition,
+  type SessionUpdate,
+  sourceOf,
+} from "@backtrail/store/projections";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Workspace } from "../../core/workspace.js";
 import { digestEvent } from "./event.js";
@@ -14,9 +20,8 @@ const EVENTS_AT_ONCE = 2000;
 /** What stands between the store and the index. */
 export interface Backlog {
   position: IndexPosition;
-  /** Rows of the index, the newest sessions first. */
-  changed: number[];
-  removed: number[];
+  changed: DigestJob[];
+  removed: SessionKey[];
   /** About how many parts and events must be read. */
   size: number;
 }
@@ -25,61 +30,60 @@ export interface Backlog {
 export function backlogOf(workspace: Workspace, store: ActivityStore | null): Backlog {
   return workspace.read(({ snapshot: { changes } }) => {
     const position = changes.position();
-    const rowOf = (stamp: string) => Number.parseInt(stamp, 10);
-    const known = new Set(store?.writer().sessionStamps());
-    const fresh = changes.stamps().flatMap((stamp) => (known.delete(stamp) ? [] : rowOf(stamp)));
-    const nextPart = store?.note<number>("nextPart") ?? position.nextPart;
-    const changed = new Set([...fresh, ...changes.sessionsFrom(nextPart)]);
-    const unread = changes.countParts([...changed], store?.note("isComplete") ? nextPart : 0);
-    return {
-      position,
-      changed: [...changed],
-      removed: [...known].map(rowOf).filter((row) => !changed.has(row)),
-      size: unread + changes.countEvents(store?.note<number>("lastEvent")),
-    };
+    const { rows, stamps } = changes.sessions();
+    const { changed, removed } = store?.compare(stamps) ?? { changed: [...stamps.keys()], removed: [] };
+    // A session can gain parts and keep its stamp.
+    const nextPart = store?.value<number>("nextPart") ?? position.nextPart;
+    const grown = new Set(changes.sessionsFrom(nextPart));
+    const names = new Set([...changed, ...[...rows].flatMap(([name, row]) => (grown.has(row) ? name : []))]);
+    const keyOf = (name: string) => sourceOf(name) as SessionKey;
+    const jobs = [...names].map((name) => ({
+      row: rows.get(name) as number,
+      stamp: stamps.get(name) as string,
+      known: store?.turnStamps(keyOf(name)) ?? [],
+    }));
+    const unread = changes.countParts(
+      jobs.map(({ row }) => row),
+      store?.value("isComplete") ? nextPart : 0,
+    );
+    const size = unread + changes.countEvents(store?.value<number>("lastEvent"));
+    return { position, changed: jobs, removed: removed.map(keyOf), size };
   });
 }
 
-/** Works off a backlog, committing as it goes, so that a run that is cut short is resumed. The caller holds the lock. */
+/** Works off a backlog, committing as it goes, so that a run that is cut short is resumed. */
 export async function updateStore(
   workspace: Workspace,
   store: ActivityStore,
   { position, changed, removed, size }: Backlog,
   task: TaskOptions,
 ): Promise<void> {
-  const writer = store.writer();
-  try {
-    writer.setNote("identity", position.identity);
-    writer.setNote("nextPart", store.note<number>("nextPart") ?? position.nextPart);
-    for (const row of removed) writer.removeSession(row);
-    const jobs = changed.map((row) => ({ row, known: writer.turnStamps(row) }));
-    await digestSessions(workspace, writer, jobs, size, task);
-    followEvents(workspace, writer, store.note<number>("lastEvent") ?? 0);
-    writer.setNote("nextPart", position.nextPart);
-    writer.setNote("revision", position.revision);
-    writer.setNote("isComplete", 1);
-    writer.commit();
-  } catch (error) {
+  store.setValue("nextPart", store.value<number>("nextPart") ?? position.nextPart);
+  for (const session of removed) store.removeSession(session);
+  await digestSessions(workspace, store, changed, size, task).catch((error) => {
     // A signal stops the work only between two sessions.
-    if (task.signal?.aborted && error === task.signal.reason) writer.commit();
+    if (task.signal?.aborted && error === task.signal.reason) store.commit();
     throw error;
-  } finally {
-    writer.rollback();
-  }
+  });
+  followEvents(workspace, store);
+  store.setValue("nextPart", position.nextPart);
+  store.setValue("revision", position.revision);
+  store.setValue("isComplete", 1);
+  store.commit();
 }
 
 async function digestSessions(
   workspace: Workspace,
-  writer: ActivityWriter,
+  store: ActivityStore,
   jobs: DigestJob[],
   size: number,
   { onProgress, signal }: TaskOptions,
 ): Promise<void> {
   let [done, committedAt, pausedAt] = [0, Date.now(), Date.now()];
   const save = (update: SessionUpdate | null) => {
-    if (update) writer.saveSession(update);
+    if (update) store.saveSession(update);
     if (Date.now() - committedAt >= COMMIT_MS) {
-      writer.commit();
+      store.commit();
       committedAt = Date.now();
     }
     onProgress?.({ phase: "digesting", done: ++done, total: jobs.length });
@@ -102,23 +106,23 @@ async function digestSessions(
   }
 }
 
-function followEvents(workspace: Workspace, writer: ActivityWriter, lastEvent: number): void {
+function followEvents(workspace: Workspace, store: ActivityStore): void {
   const roots = new Map<string, string>();
   const rootOf = (cwd: string) => {
     if (!roots.has(cwd)) roots.set(cwd, projectOf(cwd).root);
     return roots.get(cwd) ?? cwd;
   };
   workspace.read(({ snapshot: { changes } }) => {
-    let last = lastEvent;
+    let last = store.value<number>("lastEvent") ?? 0;
     for (let more = true; more; ) {
       const events = changes.eventsAfter(last, EVENTS_AT_ONCE);
-      for (const { event } of events) writer.saveEvent(digestEvent(event, rootOf));
+      for (const { event } of events) store.saveEvent(digestEvent(event, rootOf));
       last = events.at(-1)?.part ?? last;
       more = events.length === EVENTS_AT_ONCE;
     }
-    writer.setNote("lastEvent", last);
-    if (writer.countEvents() === changes.countEvents()) return;
+    store.setValue("lastEvent", last);
+    if (store.countEvents() === changes.countEvents()) return;
     const kept = new Set(changes.eventIds());
-    for (const eventId of writer.eventIds()) if (!kept.has(eventId)) writer.removeEvent(eventId);
+    for (const eventId of store.eventIds()) if (!kept.has(eventId)) store.removeEvent(eventId);
   });
 }

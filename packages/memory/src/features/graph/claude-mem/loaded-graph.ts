@@ -1,5 +1,5 @@
 import { type Edge, linkObservations } from "@backtrail/causal-graph";
-import type { ListKey, ObservationFilter } from "@backtrail/store/internal";
+import type { ListKey, ObservationFilter } from "@backtrail/store/projections";
 import { type Note, type NoteReader, scopeOf } from "../note.js";
 
 /** The other kinds are the linker's own. */

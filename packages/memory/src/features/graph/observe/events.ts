@@ -1,6 +1,6 @@
 import { conceptsIn, statementsOf } from "@backtrail/activity";
 import { cut } from "@backtrail/ranking";
-import type { EventDigest } from "@backtrail/store/internal";
+import type { EventDigest } from "@backtrail/store/projections";
 import { type Note, placeOf } from "../note.js";
 import { commitId, stableId } from "./ids.js";
 import { asTitle } from "./names.js";

@@ -2,7 +2,7 @@ import type { CommitStep } from "@backtrail/activity";
 import { conceptsIn, isAssent, kindOfWork, statementIn } from "@backtrail/activity";
 import type { KnownCause } from "@backtrail/causal-graph";
 import { countShared, termsOf } from "@backtrail/ranking";
-import type { TurnDigest } from "@backtrail/store/internal";
+import type { TurnDigest } from "@backtrail/store/projections";
 import { oneLine } from "../../../core/text/format.js";
 import { type Note, placeOf } from "../note.js";
 import { commitId, stableId } from "./ids.js";

@@ -1,5 +1,5 @@
 import { neighbors, nodeKey, toData } from "@backtrail/causal-graph";
-import type { ListKey } from "@backtrail/store/internal";
+import type { ListKey } from "@backtrail/store/projections";
 import { keyOf, type Note, scopeOf } from "../note.js";
 import { type GraphNeighborsOptions, graphNeighborsOptions } from "../options.js";
 import type { GraphNeighborsResult, GraphNode } from "../schemas.js";

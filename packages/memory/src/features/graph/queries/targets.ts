@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { projectPaths } from "@backtrail/activity";
 import { BacktrailError, parseRef } from "@backtrail/schema";
 import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
-import type { ListKey, TurnDigest } from "@backtrail/store/internal";
+import type { ListKey, TurnDigest } from "@backtrail/store/projections";
 import { checkFilters, directoryOf } from "../../../core/options/filters.js";
 import type { Settings } from "../../../core/settings.js";
 import { findAnchor } from "../../../read/context/context.js";

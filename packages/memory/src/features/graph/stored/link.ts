@@ -1,5 +1,5 @@
 import { type Edge, linkObservations, type Past } from "@backtrail/causal-graph";
-import type { GraphWriter } from "@backtrail/store/internal";
+import type { GraphWriter } from "@backtrail/store/projections";
 import { type Note, type NoteStore, scopeOf } from "../note.js";
 import { fileNamesIn } from "../observe/names.js";
 import { type Period, periodsAffectedBy } from "./reach.js";

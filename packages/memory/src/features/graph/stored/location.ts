@@ -1,10 +1,7 @@
-import { dirname, join } from "node:path";
+import type { ProjectionPlace } from "@backtrail/store/projections";
 import type { Workspace } from "../../../core/workspace.js";
-import type { NoteStore } from "../note.js";
+import { besideIndex } from "../../../read/digests/location.js";
 
-/** The graphs of workspaces that can keep none on disk. */
-export const graphsInMemory = new WeakMap<Workspace, NoteStore>();
-
-export function graphPath({ settings }: Workspace): string {
-  return join(dirname(settings.paths.index), "graph.db");
+export function graphPlace(workspace: Workspace): ProjectionPlace {
+  return besideIndex(workspace, "graph.db");
 }

@@ -1,5 +1,5 @@
 import { type Edge, linkObservations } from "@backtrail/causal-graph";
-import type { GraphChange, GraphWriter } from "@backtrail/store/internal";
+import type { GraphChange, GraphWriter } from "@backtrail/store/projections";
 import type { Note, NoteStore } from "../note.js";
 
 /** From one time to another, both included. */

@@ -1,6 +1,5 @@
-import type { Edge } from "@backtrail/causal-graph";
 import type { SessionKey } from "@backtrail/schema";
-import type { ActivityStore, GraphWriter, TurnDigest } from "@backtrail/store/internal";
+import type { ActivityStore, TurnDigest } from "@backtrail/store/projections";
 import { type Note, type NoteStore, placeOf } from "../note.js";
 import { stableId } from "../observe/ids.js";
 import { observeSession } from "../observe/turns.js";
@@ -18,19 +17,18 @@ export interface Observed {
 export function observeAgain(
   activity: ActivityStore,
   store: NoteStore,
-  writer: GraphWriter<Note, Edge>,
   session: SessionKey,
   isWhole: boolean,
 ): Observed {
   const bookmark = `bookmark ${stableId(session.sessionId, session.provider)}`;
   const bookmarkAt = (turn: number) => `${turn} ${stableId(activity.stampBefore(session, turn))}`;
-  const known = store.note<string>(bookmark) ?? "";
+  const known = store.value<string>(bookmark) ?? "";
   const open = Number.parseInt(known, 10);
   const end = !isWhole && open >= 2 && known === bookmarkAt(open) ? endOf(activity, session, open) : null;
   const turns = end ?? activity.turnsOf(session);
 
   const last = turns.findLast(({ agentId }) => agentId === null);
-  writer.setNote(bookmark, last ? bookmarkAt(last.turn + Math.min(last.commits.length, 1)) : "");
+  store.setValue(bookmark, last ? bookmarkAt(last.turn + Math.min(last.commits.length, 1)) : "");
   const notes = observeSession(turns);
   if (!end) return { notes };
   // The first turn is only there for the second, which may agree to it.

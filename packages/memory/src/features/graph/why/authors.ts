@@ -8,7 +8,7 @@ import {
   type FoundCommit,
 } from "@backtrail/activity";
 import { normalizeDirectory } from "@backtrail/schema/log";
-import type { ListKey, TurnDigest } from "@backtrail/store/internal";
+import type { ListKey, TurnDigest } from "@backtrail/store/projections";
 import { anchorOf } from "../../../core/parts/address.js";
 import { findTarget } from "../../../read/sessions/resolve.js";
 import type { Note } from "../note.js";

@@ -1,7 +1,7 @@
 import type { Work } from "@backtrail/activity";
 import { isAssent } from "@backtrail/activity";
 import { chain } from "@backtrail/causal-graph";
-import type { TurnDigest } from "@backtrail/store/internal";
+import type { TurnDigest } from "@backtrail/store/projections";
 import { keyOf, type Note } from "../note.js";
 import { described, Excerpt } from "../queries/excerpt.js";
 import type { WhyEntry } from "../schemas.js";

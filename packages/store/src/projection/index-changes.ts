@@ -1,6 +1,7 @@
-import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
+import type { BacktrailEvent } from "@backtrail/schema";
 import type { Database } from "../sqlite/database.js";
 import { readMeta } from "../tables/meta.js";
+import { sourceName } from "./source-name.js";
 
 /** Where an index stands. */
 export interface IndexPosition {
@@ -10,12 +11,6 @@ export interface IndexPosition {
   revision: number;
   /** Parts that come later get this id or a higher one. */
   nextPart: number;
-}
-
-/** A session of the index, with a stamp that differs once it has grown or was linked anew. */
-export interface StampedSession extends SessionKey {
-  id: number;
-  stamp: string;
 }
 
 /** A turn that a session owns, with a stamp that differs once its parts or its standing do. */
@@ -28,10 +23,8 @@ export interface StampedTurn {
   stamp: string;
 }
 
-const SESSION_STAMP = `concat_ws(':', id, modifiedAt, startedAt, lastAt, turnCount, forkTurn, projectId)`;
-
-/** Tells what is derived from the index what has changed in it. */
-export class ChangeSource {
+/** Tells a projection what has changed in the index. */
+export class IndexChanges {
   readonly #database: Database;
 
   /** @internal */
@@ -48,9 +41,21 @@ export class ChangeSource {
     };
   }
 
-  /** The stamp of each session that has turns. Each starts with its session's row and a colon. */
-  stamps(): string[] {
-    return this.#database.column<string>(`SELECT ${SESSION_STAMP} AS value FROM sessions WHERE hasTurns`);
+  /** The sessions that have turns, by their names as sources. A stamp differs once one has grown or was linked anew. */
+  sessions(): { rows: Map<string, number>; stamps: Map<string, string> } {
+    const sql = `SELECT json_group_array(json_array(id, provider, sessionId,
+        concat_ws(':', modifiedAt, startedAt, lastAt, turnCount, forkTurn, projectId))) AS list
+      FROM sessions WHERE hasTurns`;
+    const list: [number, string, string, string][] = JSON.parse(
+      this.#database.get<{ list: string }>(sql)?.list ?? "[]",
+    );
+    const [rows, stamps] = [new Map<string, number>(), new Map<string, string>()];
+    for (const [row, provider, sessionId, stamp] of list) {
+      const name = sourceName({ provider, sessionId });
+      rows.set(name, row);
+      stamps.set(name, stamp);
+    }
+    return { rows, stamps };
   }
 
   /** The rows of the sessions that have parts from this id on. */
@@ -66,12 +71,6 @@ export class ChangeSource {
     const sql = `SELECT total(size) AS count FROM turns JOIN partRuns ON turn = turns.id
       WHERE session IN (SELECT value FROM json_each(?)) AND first >= ? AND NOT inherited`;
     return this.#database.get<{ count: number }>(sql, JSON.stringify(sessions), from)?.count ?? 0;
-  }
-
-  /** By row. */
-  session(id: number): StampedSession | undefined {
-    const sql = `SELECT id, provider, sessionId, ${SESSION_STAMP} AS stamp FROM sessions WHERE id = ? AND hasTurns`;
-    return this.#database.get<StampedSession>(sql, id);
   }
 
   /** The turns that a session owns, its sub-agents' included. */
