@@ -1,3 +1,12 @@
 import { library } from "../../tsup.base.js";
 
-export default library;
+export default {
+  ...library,
+  entry: {
+    index: "src/index.ts",
+    forget: "src/forget/index.ts",
+    sync: "src/sync/index.ts",
+    backup: "src/backup/index.ts",
+    verify: "src/verify.ts",
+  },
+};

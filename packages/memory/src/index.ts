@@ -17,21 +17,11 @@ export type {
   ManeuversResult,
   RelatedResult,
 } from "./features/activity/schemas.js";
+export type { BackupOptions } from "./features/backup/options.js";
+export type { BackupResult } from "./features/backup/schemas.js";
 export type { Images, Outline, Suggestions } from "./features/browse/schemas.js";
-export type {
-  BackupOptions,
-  DoctorOptions,
-  ForgetOptions,
-  RedactOptions,
-} from "./features/custody/options.js";
-export type {
-  BackupResult,
-  DoctorCheck,
-  DoctorResult,
-  ForgetResult,
-  RedactResult,
-  SyncResult,
-} from "./features/custody/schemas.js";
+export type { DoctorOptions } from "./features/doctor/options.js";
+export type { DoctorCheck, DoctorResult } from "./features/doctor/schemas.js";
 export type { EmbedOptions } from "./features/embed/options.js";
 export type { EmbedResult } from "./features/embed/schemas.js";
 export type { EvalOptions } from "./features/eval/options.js";
@@ -53,6 +43,8 @@ export type {
   SessionStart,
   WrapupResult,
 } from "./features/focus/schemas.js";
+export type { ForgetOptions, RedactOptions } from "./features/forget/options.js";
+export type { ForgetResult, RedactResult } from "./features/forget/schemas.js";
 export type {
   GraphFileOptions,
   GraphNeighborsOptions,
@@ -90,6 +82,7 @@ export type { RestoreOptions } from "./features/restore/options.js";
 export type { RestoreResult, ResumeResult } from "./features/restore/schemas.js";
 export type { Recall, StatsOptions } from "./features/stats/options.js";
 export type { Stats } from "./features/stats/schemas.js";
+export type { SyncResult } from "./features/sync/schemas.js";
 export type {
   WikiPendingOptions,
   WikiQueryOptions,

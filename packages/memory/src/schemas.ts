@@ -5,17 +5,20 @@ export {
   refreshResultSchema,
 } from "./core/refresh-schemas.js";
 export * from "./features/activity/schemas.js";
+export * from "./features/backup/schemas.js";
 export * from "./features/browse/schemas.js";
-export * from "./features/custody/schemas.js";
+export * from "./features/doctor/schemas.js";
 export { embedResultSchema } from "./features/embed/schemas.js";
 export { evalResultSchema } from "./features/eval/schemas.js";
 export * from "./features/export/schemas.js";
 export * from "./features/focus/schemas.js";
+export * from "./features/forget/schemas.js";
 export * from "./features/graph/schemas.js";
 export * from "./features/import/schemas.js";
 export * from "./features/lineage/schemas.js";
 export * from "./features/restore/schemas.js";
 export * from "./features/stats/schemas.js";
+export * from "./features/sync/schemas.js";
 export * from "./features/wiki/schemas.js";
 export {
   agentContextSchema,

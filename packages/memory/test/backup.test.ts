@@ -8,7 +8,7 @@ import { find, promptsOf } from "@backtrail/testing/results";
 import { claude } from "@backtrail/testing/transcripts";
 import { Decrypter, generateIdentity, identityToRecipient } from "age-encryption";
 import { expect, test } from "vitest";
-import { pack } from "../src/features/backup/container.js";
+import { pack } from "../../archive/src/backup/container.js";
 
 const SECRET = "plumquartz";
 

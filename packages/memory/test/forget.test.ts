@@ -8,7 +8,7 @@ import { filesIn, temporaryHome } from "@backtrail/testing/home";
 import { promptsOf, sessionsWith } from "@backtrail/testing/results";
 import { claude, codex, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { replaceLog } from "../src/features/custody/logs.js";
+import { replaceLog } from "../../archive/src/folder/logs.js";
 
 const SECRET = "plumquartz";
 const note = (home, summary: string, fields = {}) =>

@@ -14,6 +14,7 @@ export { type Action, actionSchema, type Part, partSchema } from "./model/part.j
 export { type Session, sessionSchema, type Turn, turnSchema } from "./model/session.js";
 export { withoutRecall } from "./own-output/without-recall.js";
 export { defuseMarkers, RECALL_END, RECALL_START } from "./recall.js";
+export { parseLine } from "./record.js";
 export { formatLocation, type Location, parseLocation } from "./refs/location.js";
 export { formatRef, parseRef, type Ref } from "./refs/ref.js";
 export { refSchema } from "./refs/schema.js";

@@ -2,3 +2,14 @@
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
+
+/** Parses one line. A byte order mark and a carriage return are ignored; only an object is a record. */
+export function parseLine(text: string): Readonly<Record<string, unknown>> | "blank" | "invalid-json" {
+  if (text.trim() === "") return "blank";
+  try {
+    const value: unknown = JSON.parse(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
+    return isRecord(value) ? value : "invalid-json";
+  } catch {
+    return "invalid-json";
+  }
+}

@@ -1,46 +1,41 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { ArchiveFile } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
-import { linkTarget, writeAtomicStream } from "@backtrail/schema/files";
-import type { Settings } from "../../core/settings.js";
-import { statOf } from "../../core/stat.js";
-import { counted } from "../../core/text/format.js";
-import type { Workspace } from "../../core/workspace.js";
-import { withWriterLock } from "../../ingest/refresh/lock.js";
-import { refresh } from "../../ingest/refresh/refresh.js";
-import { audit } from "../custody/audit.js";
-import type { Cleaner } from "../custody/cleaner.js";
-import { isWithin, listFiles } from "../custody/files.js";
-import { encodeLog, parseLog } from "../custody/logs.js";
-import type { BackupOptions } from "../custody/options.js";
-import type { BackupResult } from "../custody/schemas.js";
+import { isWithin, linkTarget, listFiles, statOf, writeAtomicStream } from "@backtrail/schema/files";
+import { audit } from "../folder/audit.js";
+import type { DataFolder, FolderSettings } from "../folder/data-folder.js";
+import { encodeLog, parseLog } from "../folder/logs.js";
+import { inOrder, isSafeName, kindOf } from "../folder/names.js";
+import { historyFiles, outgoingLog, publishLabel } from "../folder/own-files.js";
 import { applyTombstones } from "../forget/apply.js";
+import type { Cleaner } from "../forget/cleaner.js";
 import { clearLeftovers } from "../forget/rewrite.js";
-import { Intake } from "../sync/intake.js";
-import { withoutDamage } from "../sync/merge.js";
-import { inOrder, isSafeName, kindOf } from "../sync/names.js";
-import { historyFiles, outgoingLog, publishLabel } from "../sync/own-files.js";
-import { wikiLosses } from "../wiki/backup.js";
-import { finishWikiWrite } from "../wiki/open.js";
+import { ArchiveFile } from "../frames/archive-file.js";
+import { Intake } from "../merge/intake.js";
+import { withoutDamage } from "../merge/merge.js";
+import { advance, counted, type Task } from "../task.js";
 import { BACKUP_START, type BackupEntry, pack } from "./container.js";
 import { encryption, isEncrypted, START_BYTES, startOf } from "./encryption.js";
+import type { BackupOptions, BackupResult } from "./options.js";
 import { Inventory, writeReceipt } from "./receipts.js";
-import { type Contents, checkReplacement } from "./replace.js";
+import { checkReplacement } from "./replace.js";
 
+/**
+ * Writes the archive, the events, the wiki and config.json to one file. It refuses to replace a file that holds
+ * something which the data folder lacks.
+ */
 export async function backup(
-  workspace: Workspace,
+  folder: DataFolder,
   file: string,
-  options: BackupOptions,
+  options: BackupOptions = {},
 ): Promise<BackupResult> {
-  const { settings } = workspace;
   const path = resolve(file);
-  const isTaken = checkTarget(path, settings.paths.data, options.force ?? false);
+  const isTaken = checkTarget(path, folder.paths.data, options.force ?? false);
   // The passphrase that was typed for the new backup is also tried on the old one.
   let typed: string | undefined;
   const { passphrase } = options;
   const isAsked = typeof passphrase === "function";
-  const encrypt = await encryption(settings, {
+  const encrypt = await encryption(folder, {
     ...options,
     passphrase: isAsked
       ? async (purpose) => {
@@ -54,7 +49,7 @@ export async function backup(
       "file_exists",
       `${path} is encrypted, and would be replaced by a backup that is not. Add --restore to take it in, or --encrypt, or name another file.`,
     );
-  const { warnings } = await refresh(workspace, "thorough", options);
+  const warnings = await folder.owner.refresh(options);
   const result = {
     action: "backup" as const,
     file: path,
@@ -65,27 +60,20 @@ export async function backup(
   };
 
   // The lock keeps the archive still. Hooks go on appending, and each log is read up to its last whole line.
-  await withWriterLock(workspace, options.signal, async () => {
-    await applyTombstones(workspace, options);
-    const { cleaner, redacting } = new Intake(workspace);
-    clearLeftovers(settings.paths.data, cleaner);
-    finishWikiWrite(workspace);
-    const { sessionIds } = cleaner.forgetFilter.tombstones;
-    const contents: Contents = {
-      settings,
-      cleaner: redacting,
-      wikiLosses: ({ wiki, forgottenEvents: eventIds }, isOwn) =>
-        wikiLosses(settings, wiki, { sessionIds, eventIds }, isOwn),
-    };
+  await folder.owner.exclusively(options.signal, async () => {
+    await applyTombstones(folder, options);
+    const { cleaner, redacting } = new Intake(folder);
+    clearLeftovers(folder.paths.data, cleaner);
+    options.wiki?.settle();
     const keys = { ...options, passphrase: isAsked ? typed : passphrase };
-    const finishCheck = isTaken ? await checkReplacement(path, contents, keys) : undefined;
+    const finishCheck = isTaken ? await checkReplacement(path, folder, redacting, keys) : undefined;
     const inventory = new Inventory();
-    const plain = pack(entriesOf(settings, redacting, inventory, result, options));
+    const plain = pack(entriesOf(folder, redacting, inventory, result, options));
     await writeOut(path, encrypt ? await encrypt(plain) : plain, (start) => {
       finishCheck?.(inventory);
-      writeReceipt(settings, start, { action: "backup", inventory });
+      writeReceipt(folder, start, { action: "backup", inventory });
     });
-    audit(settings, "backup", `Backed up ${counted(result.files, "file")}`, {
+    audit(folder, "backup", `Backed up ${counted(result.files, "file")}`, {
       file: path,
       files: result.files,
       bytes: statSync(path).size,
@@ -116,11 +104,11 @@ function checkTarget(path: string, data: string, force: boolean): boolean {
 }
 
 async function* entriesOf(
-  settings: Settings,
+  settings: FolderSettings,
   redacting: Cleaner,
   inventory: Inventory,
   result: Pick<BackupResult, "files" | "warnings">,
-  { onProgress, signal }: BackupOptions,
+  task: Task,
 ): AsyncGenerator<BackupEntry> {
   const { data, config } = settings.paths;
   publishLabel(settings);
@@ -159,8 +147,7 @@ async function* entriesOf(
     inventory.add({ name, bytes });
     yield { name, bytes };
     result.files++;
-    onProgress?.({ phase: "copying", done: done + 1, total: names.length, path });
-    signal?.throwIfAborted();
+    await advance(task, "copying", done + 1, names.length, path);
   }
 }
 

@@ -1,5 +1,4 @@
-import { parseLine } from "@backtrail/adapters";
-import { BacktrailError } from "@backtrail/schema";
+import { BacktrailError, parseLine } from "@backtrail/schema";
 import { decodeText } from "@backtrail/schema/files";
 import { damagedBackup } from "./container.js";
 

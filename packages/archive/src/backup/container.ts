@@ -1,6 +1,5 @@
-import { createHash } from "node:crypto";
-import { parseLine } from "@backtrail/adapters";
-import { BacktrailError } from "@backtrail/schema";
+import { BacktrailError, parseLine } from "@backtrail/schema";
+import { sha256 } from "../sha256.js";
 
 const VERSION = 1;
 export const BACKUP_START = '{"backtrail_backup":';
@@ -14,8 +13,7 @@ export interface BackupEntry {
 }
 
 const lineOf = (value: object) => Buffer.from(`${JSON.stringify(value)}\n`);
-const digestOf = ({ name, bytes }: BackupEntry) =>
-  createHash("sha256").update(`${name}\n`).update(bytes).digest("hex");
+const digestOf = ({ name, bytes }: BackupEntry) => sha256(`${name}\n`, bytes).toString("hex");
 
 /** A line of JSON; then for each file a line of JSON and its bytes; then a line that counts them. */
 export async function* pack(
@@ -55,7 +53,7 @@ export async function* unpack(chunks: AsyncIterable<Uint8Array>, path: string): 
       if (typeof record === "string")
         throw damagedBackup(path, "it is cut short, or its list of files is broken");
       if (record.files === files) break;
-      const { name, size, sha256 } = record;
+      const { name, size } = record;
       if (
         typeof name !== "string" ||
         typeof size !== "number" ||
@@ -66,7 +64,7 @@ export async function* unpack(chunks: AsyncIterable<Uint8Array>, path: string): 
         throw damagedBackup(path, "its list of files is broken");
       const entry = { name, bytes: await reader.take(size) };
       if (entry.bytes.length < size) throw damagedBackup(path, "it is cut short");
-      if (digestOf(entry) !== sha256)
+      if (digestOf(entry) !== record.sha256)
         throw damagedBackup(path, `the checksum of ${JSON.stringify(name)} does not hold`);
       yield entry;
     }

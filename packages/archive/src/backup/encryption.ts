@@ -1,10 +1,9 @@
 import { closeSync, createReadStream, openSync, readFileSync, readSync } from "node:fs";
 import { BacktrailError } from "@backtrail/schema";
 import { decodeText } from "@backtrail/schema/files";
-import { listOf } from "../../core/options/values.js";
-import type { Settings } from "../../core/settings.js";
-import type { BackupOptions } from "../custody/options.js";
+import type { FolderSettings } from "../folder/data-folder.js";
 import { damagedBackup } from "./container.js";
+import type { BackupOptions } from "./options.js";
 
 const PASSPHRASE_VARIABLE = "BACKTRAIL_PASSPHRASE";
 
@@ -29,10 +28,10 @@ export function isEncrypted(path: string): boolean {
 
 /** Makes the function that encrypts a backup, or null when that is not asked for. */
 export async function encryption(
-  settings: Settings,
+  settings: FolderSettings,
   options: BackupOptions,
 ): Promise<((plain: Chunks) => Promise<Chunks>) | null> {
-  const recipients = listOf(options.recipient) ?? [];
+  const recipients = options.recipients ?? [];
   const hasPassphrase = options.passphraseFile !== undefined || typeof options.passphrase === "string";
   if (!options.encrypt && !hasPassphrase && recipients.length === 0) return null;
   if (hasPassphrase && recipients.length > 0)
@@ -58,7 +57,7 @@ export async function encryption(
 
 /** Makes a function that reads a backup from its start, decrypted if need be. It asks for a passphrase once. */
 export async function opening(
-  settings: Settings,
+  settings: FolderSettings,
   path: string,
   options: BackupOptions,
 ): Promise<() => Chunks> {
@@ -101,7 +100,7 @@ export async function opening(
 }
 
 async function passphraseOf(
-  { env }: Settings,
+  { env }: FolderSettings,
   { passphrase, passphraseFile }: BackupOptions,
   purpose: "encrypt" | "decrypt",
 ): Promise<string> {

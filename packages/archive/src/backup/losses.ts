@@ -1,24 +1,20 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { parseLine } from "@backtrail/adapters";
-import { Archive, ArchiveFile, type StoredFrame } from "@backtrail/archive";
-import type { StreamDescriptor } from "@backtrail/schema";
-import { decodeText } from "@backtrail/schema/files";
-import { expiredBefore } from "../../core/notes.js";
-import { textsOf } from "../../core/parts/source-frames.js";
-import type { Settings } from "../../core/settings.js";
-import { counted } from "../../core/text/format.js";
-import type { Cleaner } from "../custody/cleaner.js";
-import { readIfThere } from "../custody/files.js";
-import { eventOf, keyed, parseLog } from "../custody/logs.js";
-import { descriptorOf, groupByStream, streamOf } from "../sync/duplicates.js";
-import { kindOf } from "../sync/names.js";
-import { historyFiles } from "../sync/own-files.js";
+import { parseLine, type StreamDescriptor } from "@backtrail/schema";
+import { decodeText, readIfThere } from "@backtrail/schema/files";
+import { type DataFolder, expiredBefore } from "../folder/data-folder.js";
+import { frameLines, recordsOf, textsOf } from "../folder/lines.js";
+import { eventOf, keyed, parseLog } from "../folder/logs.js";
+import { kindOf } from "../folder/names.js";
+import { historyFiles } from "../folder/own-files.js";
+import type { Cleaner } from "../forget/cleaner.js";
+import { Archive } from "../frames/archive.js";
+import { ArchiveFile } from "../frames/archive-file.js";
+import { type DataFrame, descriptorOf, groupByStream, streamOf } from "../merge/duplicates.js";
+import { counted } from "../task.js";
 import { CONFIG } from "./config.js";
 import type { BackupEntry } from "./container.js";
-
-type DataFrame = Extract<StoredFrame, { type: "data" }>;
 
 /** A session of the backup of which the data folder lacks something. */
 interface Lacking {
@@ -36,7 +32,7 @@ export class Losses {
   readonly forgottenEvents = new Set<string>();
   /** The backup's wiki, by path in it. Only the wiki can tell what of that is lost. */
   readonly wiki = new Map<string, Buffer>();
-  readonly #settings: Settings;
+  readonly #folder: DataFolder;
   readonly #cleaner: Cleaner;
   readonly #streams: Map<string, string[]>;
   readonly #events = new Set<string>();
@@ -45,10 +41,10 @@ export class Losses {
   #config: Buffer | undefined;
 
   /** @param cleaner - Masks by today's rules, so that a redaction is no loss. */
-  constructor(settings: Settings, cleaner: Cleaner) {
-    this.#settings = settings;
+  constructor(folder: DataFolder, cleaner: Cleaner) {
+    this.#folder = folder;
     this.#cleaner = cleaner;
-    const { names, linked } = historyFiles(settings);
+    const { names, linked } = historyFiles(folder);
     this.#streams = groupByStream(names.filter((name) => kindOf(name) === "archive"));
     for (const name of [...names, ...linked].filter(isLog))
       for (const key of keyed(parseLog(this.#read(name), name).lines).keys()) this.#events.add(key);
@@ -71,11 +67,11 @@ export class Losses {
     const sessions = [...this.#sessions.values()].filter(({ origin, lastAt, modifiedAt }) => {
       const time = lastAt ?? modifiedAt;
       return (
-        time >= expiredBefore(this.#settings) &&
+        time >= expiredBefore(this.#folder) &&
         !tombstones.covers({ ...origin, startedAt: time, lastAt: time })
       );
     });
-    const config = readIfThere(this.#settings.paths.config);
+    const config = readIfThere(this.#folder.paths.config);
     const losesConfig = this.#config && !(config && (isOwn || holdsSettings(config, this.#config)));
     return [
       ...(sessions.length > 0 ? [`messages of ${counted(sessions.length, "session")}`] : []),
@@ -98,7 +94,7 @@ export class Losses {
     const file = ArchiveFile.parse(bytes, name);
     const below = name.slice("archive/".length);
     const [, provider = "", folder = ""] = below.split("/");
-    const archive = new Archive(this.#settings.paths.archive);
+    const archive = new Archive(this.#folder.paths.archive);
     const stream = descriptorOf(file) ?? archive.describeByName({ provider, sessionId: folder }, below);
     if (this.#cleaner.holdsOnlyForgotten(stream, below, file)) return;
 
@@ -121,19 +117,19 @@ export class Losses {
     const session = this.#sessions.get(key) ?? { origin: null, lastAt: null, modifiedAt: 0 };
     this.#sessions.set(key, session);
     session.origin ??= stream.origin;
-    const adapter = stream.format === "lines" ? this.#settings.adapters.get(stream.provider) : undefined;
+    const adapter = stream.format === "lines" ? this.#folder.formats(stream.provider) : undefined;
     const parser = adapter?.createParser(stream);
     for (const frame of frames) {
       session.modifiedAt = Math.max(session.modifiedAt, frame.descriptor.modifiedAt);
-      for (const record of parser ? textsOf(frame.content(), "lines").map(parseLine) : [])
-        for (const event of (typeof record === "object" && parser?.push(record)) || [])
+      for (const [record] of parser ? recordsOf(frameLines(() => [frame])) : [])
+        for (const event of parser?.push(record) ?? [])
           if (event.type === "part" && event.timestamp !== null)
             session.lastAt = Math.max(session.lastAt ?? 0, event.timestamp);
     }
   }
 
   #read(name: string): Buffer {
-    return readFileSync(join(this.#settings.paths.data, name));
+    return readFileSync(join(this.#folder.paths.data, name));
   }
 }
 

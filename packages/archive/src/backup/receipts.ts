@@ -1,17 +1,16 @@
-import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { parseLine } from "@backtrail/adapters";
-import { ArchiveFile } from "@backtrail/archive";
-import { removeFile, writeAtomic } from "@backtrail/schema/files";
+import { parseLine } from "@backtrail/schema";
+import { listFiles, readIfThere, removeFile, writeAtomic } from "@backtrail/schema/files";
 import { machineOf, Tombstones } from "@backtrail/schema/log";
-import type { Settings } from "../../core/settings.js";
-import { counted } from "../../core/text/format.js";
-import { AUDIT_LOG } from "../custody/audit.js";
-import { listFiles, readIfThere } from "../custody/files.js";
-import { encodeLog, eventOf, keyed, parseLog } from "../custody/logs.js";
-import { descriptorOf } from "../sync/duplicates.js";
-import { kindOf } from "../sync/names.js";
+import { AUDIT_LOG } from "../folder/audit.js";
+import type { FolderSettings } from "../folder/data-folder.js";
+import { encodeLog, eventOf, keyed, parseLog } from "../folder/logs.js";
+import { kindOf } from "../folder/names.js";
+import { ArchiveFile } from "../frames/archive-file.js";
+import { descriptorOf } from "../merge/duplicates.js";
+import { sha256 } from "../sha256.js";
+import { counted } from "../task.js";
 import { CONFIG } from "./config.js";
 import type { BackupEntry } from "./container.js";
 import { startOf } from "./encryption.js";
@@ -56,7 +55,7 @@ export class Inventory {
   }
 
   /** What this holds less of than an earlier one, in words, apart from what forgetting or an age limit explains. */
-  lossesSince(earlier: Inventory, { env, config }: Settings): string[] {
+  lossesSince(earlier: Inventory, { env, config }: FolderSettings): string[] {
     const [now, before] = [this.totals, earlier.totals];
     const tombstones = Tombstones.read(env);
     const sessions = [...earlier.streams].flatMap(([key, size]) => {
@@ -84,12 +83,8 @@ export interface Receipt {
 }
 
 /** Every backup starts in a way of its own: with its time, or with a random key. */
-function pathOf({ paths }: Settings, start: string): string {
-  return join(
-    paths.state,
-    "backups",
-    `${createHash("sha256").update(start).digest("hex").slice(0, 32)}.jsonl`,
-  );
+function pathOf({ paths }: FolderSettings, start: string): string {
+  return join(paths.state, "backups", `${sha256(start).toString("hex").slice(0, 32)}.jsonl`);
 }
 
 /**
@@ -97,7 +92,7 @@ function pathOf({ paths }: Settings, start: string): string {
  *
  * @param start - What {@link startOf} gives for the backup.
  */
-export function writeReceipt(settings: Settings, start: string, { action, inventory }: Receipt): void {
+export function writeReceipt(settings: FolderSettings, start: string, { action, inventory }: Receipt): void {
   const records = [
     { action, totals: inventory.totals },
     ...[...inventory.streams].map(([stream, size]) => ({ stream, size })),
@@ -113,7 +108,7 @@ export function writeReceipt(settings: Settings, start: string, { action, invent
   for (const { path } of newestFirst.slice(MOST_RECEIPTS)) removeFile(path);
 }
 
-export function readReceipt(settings: Settings, backup: string): Receipt | undefined {
+export function readReceipt(settings: FolderSettings, backup: string): Receipt | undefined {
   const path = pathOf(settings, startOf(backup));
   const [head, ...streams] = parseLog(readIfThere(path), path).lines.map(parseLine);
   const inventory = new Inventory();
@@ -128,7 +123,7 @@ export function readReceipt(settings: Settings, backup: string): Receipt | undef
 }
 
 /** Backups from before there were receipts are known by their audit events, which then gave no `bytes`. */
-function auditedAction({ paths, env }: Settings, backup: string): Receipt["action"] | undefined {
+function auditedAction({ paths, env }: FolderSettings, backup: string): Receipt["action"] | undefined {
   const log = join(paths.data, "events", machineOf(env).id, AUDIT_LOG);
   const writtenAt = Math.floor(statSync(backup).mtimeMs);
   const delays = (type: string) =>

@@ -1,21 +1,14 @@
 import { BacktrailError } from "@backtrail/schema";
-import type { Settings } from "../../core/settings.js";
-import type { Cleaner } from "../custody/cleaner.js";
+import type { DataFolder } from "../folder/data-folder.js";
+import type { Cleaner } from "../forget/cleaner.js";
 import { unpack } from "./container.js";
 import { opening } from "./encryption.js";
 import { Losses } from "./losses.js";
+import type { BackupOptions } from "./options.js";
 import { type Inventory, readReceipt } from "./receipts.js";
 
 /** The errors of a backup that cannot be read to its end, for want of a key or because of damage. */
 const UNREADABLE = new Set(["wrong_key", "invalid_argument", "invalid_file", "damaged_file"]);
-
-/** What a new backup would come from. */
-export interface Contents {
-  settings: Settings;
-  cleaner: Cleaner;
-  /** What of an earlier backup's wiki would be lost, in words. */
-  wikiLosses(earlier: Pick<Losses, "wiki" | "forgottenEvents">, isOwn: boolean): string[];
-}
 
 /**
  * Refuses to replace a backup that holds something which the data folder lacks.
@@ -25,19 +18,20 @@ export interface Contents {
  */
 export async function checkReplacement(
   path: string,
-  { settings, cleaner, wikiLosses }: Contents,
-  options: Parameters<typeof opening>[2],
+  folder: DataFolder,
+  cleaner: Cleaner,
+  options: BackupOptions,
 ): Promise<(inventory: Inventory) => void> {
   const refuseIfAny = (lost: readonly string[]) => {
     if (lost.length === 0) return;
     const message = `${path} was left alone, since it holds what this data folder lacks: ${lost.join(", ")}. Add --restore to take that in first, name another file, or add --force to lose it.`;
     throw new BacktrailError("file_exists", message);
   };
-  const receipt = readReceipt(settings, path);
-  const losses = new Losses(settings, cleaner);
+  const receipt = readReceipt(folder, path);
+  const losses = new Losses(folder, cleaner);
   let fault: BacktrailError | undefined;
   try {
-    for await (const entry of unpack((await opening(settings, path, options))(), path)) {
+    for await (const entry of unpack((await opening(folder, path, options))(), path)) {
       losses.add(entry);
       options.signal?.throwIfAborted();
     }
@@ -46,10 +40,14 @@ export async function checkReplacement(
     fault = error;
   }
   const isOwn = receipt !== undefined;
-  refuseIfAny([...losses.describe(isOwn), ...wikiLosses(losses, isOwn)]);
+  const forgotten = {
+    sessionIds: cleaner.forgetFilter.tombstones.sessionIds,
+    eventIds: losses.forgottenEvents,
+  };
+  refuseIfAny([...losses.describe(isOwn), ...(options.wiki?.losses(losses.wiki, forgotten, isOwn) ?? [])]);
   if (!fault) return () => {};
   if (receipt?.action === "backup")
-    return (inventory) => refuseIfAny(inventory.lossesSince(receipt.inventory, settings));
+    return (inventory) => refuseIfAny(inventory.lossesSince(receipt.inventory, folder));
   const [cause, remedy] = /^(?:wrong_key|invalid_argument)$/.test(fault.code)
     ? ["cannot be decrypted", "Give its passphrase or --identity, name"]
     : ["is damaged or no backup", "Name"];

@@ -1,43 +1,35 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Archive } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
-import { writeAtomic } from "@backtrail/schema/files";
-import { loadSettings } from "../../core/settings.js";
-import { statOf } from "../../core/stat.js";
-import { counted } from "../../core/text/format.js";
-import { Workspace } from "../../core/workspace.js";
-import { withWriterLock } from "../../ingest/refresh/lock.js";
-import { refresh } from "../../ingest/refresh/refresh.js";
-import { audit } from "../custody/audit.js";
-import { crossesLink, readIfThere } from "../custody/files.js";
-import type { BackupOptions } from "../custody/options.js";
-import type { BackupResult } from "../custody/schemas.js";
+import { crossesLink, readIfThere, statOf, writeAtomic } from "@backtrail/schema/files";
+import { audit } from "../folder/audit.js";
+import type { DataFolder } from "../folder/data-folder.js";
+import { inspect } from "../folder/inspect.js";
+import { isSafeName, kindOf } from "../folder/names.js";
+import { archivedSessions } from "../folder/sessions.js";
 import { applyTombstones } from "../forget/apply.js";
-import { archivedSessions } from "../forget/archived-sessions.js";
 import { forgetCovered } from "../forget/covered.js";
-import { dropStaleVectors } from "../forget/vectors.js";
-import { cleanWiki } from "../forget/wiki.js";
-import { applyNewRules } from "../redact/new-rules.js";
-import { inspect } from "../sync/inspect.js";
-import { Intake } from "../sync/intake.js";
-import { isSafeName, kindOf } from "../sync/names.js";
+import { applyNewRules } from "../forget/redact.js";
+import { cleanOwnersFiles } from "../forget/rewrite.js";
+import { Archive } from "../frames/archive.js";
+import { Intake } from "../merge/intake.js";
+import { advance, counted } from "../task.js";
 import { CONFIG, restorableConfig } from "./config.js";
 import { type BackupEntry, damagedBackup, unpack } from "./container.js";
 import { isEncrypted, opening, startOf } from "./encryption.js";
+import type { BackupOptions, BackupResult } from "./options.js";
 import { Inventory, readReceipt, writeReceipt } from "./receipts.js";
 
 /** Merges a backup into the data folder. It reads the file twice, so that a bad one is refused before any change. */
 export async function restoreBackup(
-  workspace: Workspace,
+  folder: DataFolder,
   file: string,
-  options: BackupOptions,
+  options: BackupOptions = {},
 ): Promise<BackupResult> {
-  const { settings } = workspace;
   const path = resolve(file);
   if (!statOf(path)?.isFile()) throw new BacktrailError("not_found", `${path} is no file. Check the path.`);
-  const open = await opening(settings, path, options);
-  const hasHistory = archivedSessions(new Archive(settings.paths.archive)).length > 0;
+  const open = await opening(folder, path, options);
+  const hasHistory = archivedSessions(new Archive(folder.paths.archive)).length > 0;
   // These say what may come in, so they go first.
   const rules: BackupEntry[] = [];
   let config: ReturnType<typeof restorableConfig> | undefined;
@@ -57,48 +49,39 @@ export async function restoreBackup(
     for (const message of messages) warnings.add(message);
   };
   const take = async (intake: Intake, entry: BackupEntry) => {
-    const outcome = await takeEntry(settings.paths.data, intake, entry);
+    const outcome = await takeEntry(folder.paths.data, intake, entry);
     if (outcome === true) changed.add(entry.name);
     else if (outcome) warnings.add(outcome);
     isWhollyTaken &&= typeof outcome !== "string";
   };
-  await withWriterLock(workspace, options.signal, async () => {
-    const first = new Intake(workspace);
+  await folder.owner.exclusively(options.signal, async () => {
+    const first = new Intake(folder);
     for (const entry of rules) await take(first, entry);
     if (config) await take(first, { name: CONFIG, bytes: config.content });
     if (config && changed.has(CONFIG)) warn(config.warnings);
-    warn(await applyTombstones(workspace, options));
-    const intake = new Intake(workspace);
+    warn(await applyTombstones(folder, options));
+    const intake = new Intake(folder);
     let done = 0;
     for await (const entry of unpack(open(), path)) {
       check(entry, path, false);
       if (entry.name !== CONFIG) await take(intake, entry);
-      options.onProgress?.({ phase: "copying", done: ++done, total: files, path: entry.name });
-      options.signal?.throwIfAborted();
+      await advance(options, "copying", ++done, files, entry.name);
     }
     if (intake.cleaner.forgetFilter.tombstones.list.length > 0)
-      await cleanWiki(workspace, intake.cleaner, intake.refusedEvents, false);
-    if (changed.size > 0) warn(await applyNewRules(workspace, options));
-    warn(await dropStaleVectors(settings));
-    audit(settings, "restore", `Restored ${counted(changed.size, "file")} from a backup`, {
+      await cleanOwnersFiles(folder, intake.cleaner, intake.refusedEvents, false);
+    if (changed.size > 0) warn(await applyNewRules(folder, options));
+    warn(await folder.owner.dropStale());
+    audit(folder, "restore", `Restored ${counted(changed.size, "file")} from a backup`, {
       file: path,
       files: changed.size,
       bytes: statSync(path).size,
     });
-    if (isWhollyTaken && !readReceipt(settings, path))
-      writeReceipt(settings, startOf(path), { action: "restore", inventory: new Inventory() });
+    if (isWhollyTaken && !readReceipt(folder, path))
+      writeReceipt(folder, startOf(path), { action: "restore", inventory: new Inventory() });
   });
 
-  // The restored settings may exclude what the clients here hold, so nothing is read under the old ones.
-  const reader = changed.has(CONFIG)
-    ? new Workspace(await loadSettings(settings.env, settings.adapterModules), false)
-    : workspace;
-  try {
-    do warn((await refresh(reader, "thorough", options)).warnings);
-    while (await forgetCovered(reader, options.signal));
-  } finally {
-    if (reader !== workspace) reader.close();
-  }
+  do warn(await folder.owner.refresh(options));
+  while (await forgetCovered(folder, options.signal));
   const encrypted = isEncrypted(path);
   return {
     action: "restore",

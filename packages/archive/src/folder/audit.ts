@@ -3,14 +3,14 @@ import { dirname, join } from "node:path";
 import { createRedactor } from "@backtrail/redact";
 import { createEvent } from "@backtrail/schema";
 import { machineOf, Tombstones } from "@backtrail/schema/log";
-import type { Settings } from "../../core/settings.js";
+import type { FolderSettings } from "./data-folder.js";
 
 /** Audit events have a log of their own, so that a sync can tell them from news. */
 export const AUDIT_LOG = "audit.jsonl";
 
 /** Records that history was taken out, brought in or changed. `details` hold ids, paths and counts, never content. */
 export function audit(
-  { env, paths, config }: Settings,
+  { env, paths, config }: FolderSettings,
   action: "export" | "import" | "restore" | "sync" | "backup" | "forget" | "redact",
   summary: string,
   details: Record<string, unknown> = {},

@@ -1,9 +1,10 @@
 import { isAbsolute } from "node:path";
-import { Archive, ArchiveFile } from "@backtrail/archive";
 import type { BacktrailEvent, StreamDescriptor } from "@backtrail/schema";
+import { isWithin } from "@backtrail/schema/files";
 import { type ExclusionTest, projectOf } from "@backtrail/schema/log";
-import { isWithin } from "../custody/files.js";
-import { eventOf } from "../custody/logs.js";
+import { Archive } from "../frames/archive.js";
+import { ArchiveFile } from "../frames/archive-file.js";
+import { eventOf } from "./logs.js";
 
 type Origin = NonNullable<StreamDescriptor["origin"]>;
 

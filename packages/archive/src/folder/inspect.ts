@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
-import { parseLine } from "@backtrail/adapters";
-import { Archive, ArchiveFile, type StoredFrame } from "@backtrail/archive";
-import { BacktrailError } from "@backtrail/schema";
+import { BacktrailError, parseLine } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
-import { encodeLog, parseLog } from "../custody/logs.js";
-import { parseTraces, TRACE_LOG } from "../forget/traces.js";
-import { kindOf } from "./names.js";
+import { parseTraces } from "../forget/traces.js";
+import { Archive } from "../frames/archive.js";
+import { ArchiveFile, type StoredFrame } from "../frames/archive-file.js";
+import { encodeLog, parseLog } from "./logs.js";
+import { kindOf, TRACE_LOG } from "./names.js";
 
 const FORMATS: readonly unknown[] = ["lines", "json", "text", "binary"];
 /** Some tools give a file its full size first, and fill it in as they copy. */

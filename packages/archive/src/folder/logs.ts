@@ -1,12 +1,10 @@
 import { appendFileSync, closeSync, linkSync, mkdirSync, openSync, readFileSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseLine } from "@backtrail/adapters";
-import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
-import { isLaterVersion, removeFile, writeAtomic } from "@backtrail/schema/files";
+import { BacktrailError, type BacktrailEvent, normalizeEvent, parseLine } from "@backtrail/schema";
+import { isLaterVersion, readIfThere, removeFile, writeAtomic } from "@backtrail/schema/files";
 import { isLogHeader } from "@backtrail/schema/log";
-import { textsOf } from "../../core/parts/source-frames.js";
-import { readIfThere } from "./files.js";
+import { textsOf } from "./lines.js";
 
 const LOG_FORMAT = 1;
 /** Ends the second name that a log has while it is being replaced. */

@@ -11,8 +11,9 @@ export class MachineLabels {
   readonly #labels = new Map<string, string>();
   #own: { id?: unknown; label?: unknown }[] | undefined;
 
-  constructor({ paths }: { paths: { data: string } }) {
-    this.#data = paths.data;
+  /** @param data - The data folder. */
+  constructor(data: string) {
+    this.#data = data;
   }
 
   /** The machine that archived a file, such as a part's `file`. */

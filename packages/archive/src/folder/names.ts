@@ -1,5 +1,8 @@
-import { LABEL_FILE } from "../../core/machine-labels.js";
-import { isTombstoneLog } from "../forget/traces.js";
+import { LABEL_FILE } from "./machine-labels.js";
+
+export const TOMBSTONE_LOG = "tombstones.jsonl";
+/** Traces have a log of their own: they are large, and hooks need only the tombstones. */
+export const TRACE_LOG = "traces.jsonl";
 
 const ARCHIVE_NAME = /^archive(?:\/[a-z\d_%~-]+){3}\/[a-z\d_%~-][a-z\d_%~.-]*(?:\+\d{1,12})?\.bta$/;
 const MACHINE_LOG = /^events\/[\w-]{1,64}\/[\w-][\w.-]*\.jsonl$/;
@@ -18,6 +21,11 @@ export function isSafeName(name: string): boolean {
     Buffer.byteLength(segment) > LONGEST_SEGMENT ||
     (process.platform === "win32" && UNSAFE_ON_WINDOWS.test(segment));
   return !name.split("/").some(isUnsafe);
+}
+
+/** Whether a path below `events/`, in segments, is a log of tombstones or of their traces. */
+export function isTombstoneLog(segments: readonly string[]): boolean {
+  return segments.length === 2 && (segments[1] === TOMBSTONE_LOG || segments[1] === TRACE_LOG);
 }
 
 /** What a path in the data folder holds. Null for a name that Backtrail never gives to history. */

@@ -1,22 +1,19 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomic } from "@backtrail/schema/files";
+import { listFiles, readIfThere, statOf, writeAtomic } from "@backtrail/schema/files";
 import { machineOf } from "@backtrail/schema/log";
-import { LABEL_FILE, MachineLabels } from "../../core/machine-labels.js";
-import type { Settings } from "../../core/settings.js";
-import { statOf } from "../../core/stat.js";
-import type { Cleaner } from "../custody/cleaner.js";
-import { listFiles, readIfThere } from "../custody/files.js";
-import { eventOf, filtered, type Log, parseLog } from "../custody/logs.js";
-import { TOMBSTONE_LOG } from "../forget/traces.js";
-import { isMachineLog, kindOf } from "./names.js";
+import type { Cleaner } from "../forget/cleaner.js";
+import { sha256 } from "../sha256.js";
+import type { FolderSettings } from "./data-folder.js";
+import { eventOf, filtered, type Log, parseLog } from "./logs.js";
+import { LABEL_FILE, MachineLabels } from "./machine-labels.js";
+import { isMachineLog, kindOf, TOMBSTONE_LOG } from "./names.js";
 
 /** Starts the name under which a log that belongs to no machine is shared. */
 export const MIRROR = "other-";
 
 /** Writes this machine's name where other machines will find it. */
-export function publishLabel({ env, paths }: Settings): void {
+export function publishLabel({ env, paths }: FolderSettings): void {
   const { id, label } = machineOf(env);
   const path = join(paths.data, "events", id, LABEL_FILE);
   const text = `${JSON.stringify({ version: 1, label })}\n`;
@@ -24,7 +21,7 @@ export function publishLabel({ env, paths }: Settings): void {
 }
 
 /** The archive files, logs and labels of the data folder, by their path in it. Logs that are links are listed apart. */
-export function historyFiles({ paths }: Settings): { names: string[]; linked: string[] } {
+export function historyFiles({ paths }: FolderSettings): { names: string[]; linked: string[] } {
   const events = listFiles(join(paths.data, "events"));
   const names = [
     ...listFiles(paths.archive).files.map((name) => `archive/${name}`),
@@ -42,9 +39,9 @@ export function historyFiles({ paths }: Settings): { names: string[]; linked: st
  * What a sync offers: for each name in the shared folder, the file here. A log that another program writes has no
  * machine, and two machines may give theirs one name. So it is offered under a name of this machine's.
  */
-export function offeredFiles(settings: Settings, shared: ReadonlySet<string>): Map<string, string> {
+export function offeredFiles(settings: FolderSettings, shared: ReadonlySet<string>): Map<string, string> {
   const { paths, env } = settings;
-  const labels = new MachineLabels(settings);
+  const labels = new MachineLabels(paths.data);
   const isMachines = (name: string) => {
     const [, id = ""] = name.split("/");
     const signs = [
@@ -55,7 +52,7 @@ export function offeredFiles(settings: Settings, shared: ReadonlySet<string>): M
   };
   const { id } = machineOf(env);
   const mirrored = (name: string): [string, string] => [
-    `events/${id}/${MIRROR}${createHash("sha256").update(name).digest("hex").slice(0, 16)}.jsonl`,
+    `events/${id}/${MIRROR}${sha256(name).toString("hex").slice(0, 16)}.jsonl`,
     name,
   ];
   const { names, linked } = historyFiles(settings);
@@ -72,3 +69,6 @@ export function outgoingLog(path: string, redacting: Cleaner): Log {
   const { revision, lines } = parseLog(readIfThere(path), path);
   return { revision, lines: filtered(lines.filter(eventOf), redacting.event) };
 }
+
+/** Below `state/`, for what each sync remembers of its shared folder. */
+export const SYNC_STATE = "sync";

@@ -1,8 +1,10 @@
-import type { TranscriptAdapter } from "@backtrail/adapters";
-import type { Archive } from "@backtrail/archive";
 import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
-import type { TurnPosition } from "@backtrail/store/internal";
+import { type Env, readEvents } from "@backtrail/schema/log";
+import type { TurnPosition } from "../forget/traces.js";
+import { Archive } from "../frames/archive.js";
+import type { DataFolder } from "./data-folder.js";
 import { frameLines, recordsOf } from "./lines.js";
+import type { TranscriptFormat } from "./transcript-format.js";
 
 /** A session that this machine holds. Times are epoch milliseconds. */
 export interface HeldSession extends SessionKey {
@@ -47,11 +49,7 @@ export function streamsOf(
 }
 
 /** Describes a session from its archive files alone. */
-export function readSession(
-  archive: Archive,
-  adapter: TranscriptAdapter | undefined,
-  key: SessionKey,
-): HeldSession {
+function readSession(archive: Archive, adapter: TranscriptFormat | undefined, key: SessionKey): HeldSession {
   const streams = streamsOf(archive, key);
   const { project = "", projectId = "" } = streams.find(({ stream }) => stream.origin)?.stream.origin ?? {};
   const positions: TurnPosition[] = [];
@@ -79,4 +77,27 @@ export function readSession(
     }
   }
   return session;
+}
+
+/** Every session that the folder's owner knows, and those that only the archive has, such as excluded ones. */
+export function heldSessions({ paths, formats, owner }: DataFolder): HeldSession[] {
+  const indexed = owner.sessions();
+  const known = new Set(indexed.map(({ provider, sessionId }) => `${provider} ${sessionId}`));
+  const archive = new Archive(paths.archive);
+  const others = archivedSessions(archive).filter(
+    ({ provider, sessionId }) => !known.has(`${provider} ${sessionId}`),
+  );
+  return [...indexed, ...others.map((key) => readSession(archive, formats(key.provider), key))];
+}
+
+/** The sessions of which only events are left, such as imported prompts whose transcript the client had deleted. */
+export async function loggedSessions(env: Env, held: readonly HeldSession[]): Promise<HeldSession[]> {
+  const known = new Set(held.map(({ sessionId }) => sessionId));
+  const found: HeldSession[] = [];
+  for await (const { session_id: sessionId, provider, project = "" } of readEvents({ env })) {
+    if (!sessionId || known.has(sessionId)) continue;
+    known.add(sessionId);
+    found.push({ ...UNKNOWN, sessionId, provider: provider ?? "unknown", project });
+  }
+  return found;
 }

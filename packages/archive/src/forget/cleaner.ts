@@ -1,11 +1,10 @@
-import { parseLine } from "@backtrail/adapters";
-import { Archive, ArchiveFile, type StoredFrame } from "@backtrail/archive";
 import { createRedactor, type Redactor, RULES_VERSION } from "@backtrail/redact";
-import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
-import { redactDocument } from "../../core/parts/source-frames.js";
-import type { ForgetFilter } from "../forget/filter.js";
-import { archivedMainLines, frameLines, mapLines } from "../forget/lines.js";
-import { eventOf, type LineFilter } from "./logs.js";
+import { parseLine, type SessionKey, type StreamDescriptor } from "@backtrail/schema";
+import { archivedMainLines, frameLines, mapLines, redactDocument } from "../folder/lines.js";
+import { eventOf, filtered, isSameLines, type LineFilter, type Log } from "../folder/logs.js";
+import { Archive } from "../frames/archive.js";
+import { ArchiveFile, type StoredFrame } from "../frames/archive-file.js";
+import type { ForgetFilter } from "./filter.js";
 
 /** Takes what is forgotten, and with a redactor also secrets, out of data that is already stored. */
 export class Cleaner {
@@ -52,6 +51,12 @@ export class Cleaner {
     // An id that follows from the content would change with it, and a sync would bring the old line back.
     return JSON.stringify({ ...record, event_id: event.event_id });
   };
+
+  /** Returns the log itself when there is nothing to take out, else its next revision. */
+  log(log: Log): Log {
+    const lines = filtered(log.lines, this.event);
+    return isSameLines(lines, log.lines) ? log : { revision: log.revision + 1, lines };
+  }
 
   /**
    * Whether an archive file has nothing in it but forgotten turns, and is to be deleted wherever it lies.

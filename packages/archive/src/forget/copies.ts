@@ -1,12 +1,7 @@
-import {
-  parseLine,
-  type StreamIdentity,
-  type TranscriptAdapter,
-  type TranscriptRecord,
-} from "@backtrail/adapters";
+import { parseLine } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
-import { type Lines, mapLines, recordsOf } from "./lines.js";
-import { placeholderFor } from "./placeholder.js";
+import { type Lines, mapLines, recordsOf } from "../folder/lines.js";
+import type { StreamKind, TranscriptFormat, TranscriptRecord } from "../folder/transcript-format.js";
 import {
   contentHashOf,
   datedKeyHashOf,
@@ -21,14 +16,9 @@ import {
 const LEADING_RECORDS = 8;
 const MOST_RECORDS_TRIED = 64;
 
-/** Whether a record opens a file. It describes the session itself, even where its id was copied from a parent. */
-export function isOpening({ type }: TranscriptRecord): boolean {
-  return type === "session.start" || type === "session_meta";
-}
-
 /** The traces of the forgotten sessions that this one may hold copies from. */
 export function tracesOfRelatives(
-  adapter: TranscriptAdapter,
+  adapter: TranscriptFormat,
   sessionId: string,
   main: Lines,
   traces: readonly Trace[],
@@ -51,7 +41,7 @@ export function tracesOfRelatives(
       }
     }
     // A fork of a fork copies the opening of each ancestor.
-    if (isOpening(record)) named.add(Object(record.payload).id);
+    if (adapter.isOpening(record)) named.add(adapter.sessionOf(record) ?? sessionId);
     if (
       hashes.length >= LEADING_RECORDS ||
       line >= (adapter.globalKeys ? MOST_RECORDS_TRIED : LEADING_RECORDS)
@@ -72,8 +62,8 @@ export function tracesOfRelatives(
  * @param isWhole - Whether a session is forgotten with the turns that were added to it afterwards.
  */
 export function withoutCopies(
-  adapter: TranscriptAdapter,
-  stream: StreamIdentity,
+  adapter: TranscriptFormat,
+  stream: StreamKind,
   lines: Lines,
   traces: readonly Trace[],
   isWhole: (sessionId: string) => boolean,
@@ -93,11 +83,11 @@ export function withoutCopies(
   const parents = traces.filter(({ forgotten }) => adapter.globalKeys || forgotten !== stream.sessionId);
 
   function isCopy(record: TranscriptRecord, line: number): boolean {
-    if (parents.length === 0 || isOpening(record)) return false;
+    if (parents.length === 0 || adapter.isOpening(record)) return false;
     const id = idHashOf(adapter, record);
     if (id) {
       // A trace cannot know turns that came after it, but a copy may name the session that it is from.
-      const source = Object(record.forkedFrom).sessionId ?? record.sessionId;
+      const source = adapter.sessionOf(record);
       return parents.some(
         ({ own, inherited, forgotten }) =>
           hasHash(own, id) || (source === forgotten && isWhole(forgotten) && !hasHash(inherited, id)),
@@ -133,7 +123,7 @@ export function withoutCopies(
       if (typeof record === "string") return line;
       try {
         return isCopy(record, firstLine + index)
-          ? JSON.stringify(placeholderFor(adapter, record))
+          ? JSON.stringify(adapter.placeholderFor(record))
           : withoutRepeats(line, record);
       } catch (error) {
         // JSON.stringify overflows the stack on a record that is nested very deeply.
@@ -147,7 +137,7 @@ export function withoutCopies(
  * Finds the copied start of a fork whose records have no ids. `end` is the line of its first own turn. `copies` holds
  * the hashes of the records before it whose parts are all forgotten, even if the records differ in other fields.
  */
-function startOf(adapter: TranscriptAdapter, stream: StreamIdentity, lines: Lines, traces: readonly Trace[]) {
+function startOf(adapter: TranscriptFormat, stream: StreamKind, lines: Lines, traces: readonly Trace[]) {
   const parser = adapter.createParser(stream);
   const copies = new Set<string>();
   const isForgotten = (key: number) =>

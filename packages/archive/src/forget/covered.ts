@@ -1,20 +1,18 @@
 import { type Tombstone, Tombstones } from "@backtrail/schema/log";
-import { counted } from "../../core/text/format.js";
-import type { Workspace } from "../../core/workspace.js";
-import { withWriterLock } from "../../ingest/refresh/lock.js";
-import { heldSessions } from "./sessions.js";
+import type { DataFolder } from "../folder/data-folder.js";
+import { heldSessions } from "../folder/sessions.js";
+import { counted } from "../task.js";
 import { prepareTombstone, storeTombstone } from "./tombstone-records.js";
 
 /**
  * Names the sessions that a forgotten project or period covers, and that the forgetting machine never saw.
  * The index must be up to date. Returns whether there were any; a refresh then removes their forgotten turns.
  */
-export function forgetCovered(workspace: Workspace, signal: AbortSignal | undefined): Promise<boolean> {
-  return withWriterLock(workspace, signal, () => {
-    const { settings } = workspace;
-    const tombstones = Tombstones.read(settings.env);
+export function forgetCovered(folder: DataFolder, signal: AbortSignal | undefined): Promise<boolean> {
+  return folder.owner.exclusively(signal, () => {
+    const tombstones = Tombstones.read(folder.env);
     if (!tombstones.list.some(({ projects, before }) => projects || before)) return false;
-    const held = heldSessions(workspace);
+    const held = heldSessions(folder);
     const byLimit = new Map<number, typeof held>();
     for (const session of held) {
       const { sessionId } = session;
@@ -24,19 +22,16 @@ export function forgetCovered(workspace: Workspace, signal: AbortSignal | undefi
         byLimit.set(until, [...(byLimit.get(until) ?? []), session]);
     }
     for (const [until, named] of byLimit)
-      storeTombstone(
-        settings,
-        prepareTombstone(settings, held, named, { until: new Date(until).toISOString() }),
-      );
+      storeTombstone(folder, prepareTombstone(folder, held, named, { until: new Date(until).toISOString() }));
     return byLimit.size > 0;
   });
 }
 
 /** Warns of sessions that these tombstones would cover if all clocks could be trusted. */
-export function keptForClocks(workspace: Workspace, arrived: readonly Tombstone[]): string[] {
+export function keptForClocks(folder: DataFolder, arrived: readonly Tombstone[]): string[] {
   const literal = Tombstones.withoutMargin(arrived.filter(({ projects, before }) => projects || before));
   if (literal.list.length === 0) return [];
-  const ids = heldSessions(workspace).flatMap((session) =>
+  const ids = heldSessions(folder).flatMap((session) =>
     literal.covers(session) && !literal.names(session.sessionId) ? session.sessionId : [],
   );
   if (ids.length === 0) return [];

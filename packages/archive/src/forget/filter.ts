@@ -1,15 +1,14 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { StreamIdentity } from "@backtrail/adapters";
 import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
 import { type Tombstone, Tombstones } from "@backtrail/schema/log";
-import { loadedAdapter } from "../../core/adapters/registry.js";
-import type { Source } from "../../core/parts/source.js";
+import { type Lines, mapLines } from "../folder/lines.js";
+import { TRACE_LOG } from "../folder/names.js";
+import type { Formats, StreamKind } from "../folder/transcript-format.js";
 import { tracesOfRelatives, withoutCopies } from "./copies.js";
-import { type Lines, mapLines, sourceLines } from "./lines.js";
 import { ResumedSession } from "./resumed.js";
 import { maskRecord } from "./shape.js";
-import { isTraceOf, parseTraces, TRACE_LOG, type Trace } from "./traces.js";
+import { isTraceOf, parseTraces, type Trace } from "./traces.js";
 
 /** Takes what is forgotten out of a frame's content, which is returned itself when it holds none. */
 export type FrameFilter = (content: Buffer, firstLine: number) => Buffer;
@@ -21,30 +20,37 @@ type Session = SessionKey & { project?: string; projectId?: string };
 export class ForgetFilter {
   readonly tombstones: Tombstones;
   readonly traces: readonly Trace[];
+  readonly #formats: Formats;
   #maskRecord = maskRecord;
 
-  constructor(tombstones: readonly Tombstone[], traces: readonly Trace[], onCopy?: (copy: string) => void) {
+  constructor(
+    formats: Formats,
+    tombstones: readonly Tombstone[],
+    traces: readonly Trace[],
+    onCopy?: (copy: string) => void,
+  ) {
+    this.#formats = formats;
     this.tombstones = new Tombstones(tombstones, onCopy);
     // A trace is written first, so one without its tombstone is of a `forget` that never took place.
     this.traces = traces.filter((trace) => tombstones.some((tombstone) => isTraceOf(trace, tombstone)));
   }
 
   /** A filter that masks a text even where that breaks a record, so that a preview can see the breakage. */
-  static unguarded(tombstone: Tombstone, onCopy: (copy: string) => void): ForgetFilter {
-    const forgetFilter = new ForgetFilter([tombstone], [], onCopy);
+  static unguarded(formats: Formats, tombstone: Tombstone, onCopy: (copy: string) => void): ForgetFilter {
+    const forgetFilter = new ForgetFilter(formats, [tombstone], [], onCopy);
     forgetFilter.#maskRecord = (tombstones, _, line) => tombstones.maskJson(line);
     return forgetFilter;
   }
 
   /** Reads the tombstones and traces of a data folder. */
-  static read(data: string): ForgetFilter {
+  static read({ paths: { data }, formats }: { paths: { data: string }; formats: Formats }): ForgetFilter {
     const { list } = Tombstones.read({ BACKTRAIL_HOME: data });
     const events = join(data, "events");
     const files = list.some(({ sessions, spans }) => sessions || spans)
       ? readdirSync(events).map((machine) => join(events, machine, TRACE_LOG))
       : [];
     const traces = files.filter(existsSync).flatMap((file) => parseTraces(readFileSync(file, "utf8"), file));
-    return new ForgetFilter(list, traces);
+    return new ForgetFilter(formats, list, traces);
   }
 
   /** Differs whenever the filter does. Tombstones are only ever added. */
@@ -60,7 +66,7 @@ export class ForgetFilter {
    *
    * @param modifiedAt - When the client last wrote it.
    */
-  holdsOnlyForgotten(session: Session, stream: StreamIdentity, lines: Lines, modifiedAt: number): boolean {
+  holdsOnlyForgotten(session: Session, stream: StreamKind, lines: Lines, modifiedAt: number): boolean {
     if (this.tombstones.covers({ sessionId: session.sessionId })) return true;
     return this.#resumed(session)?.hasLaterContent(stream, lines, modifiedAt) === false;
   }
@@ -73,7 +79,7 @@ export class ForgetFilter {
         (trace) => trace.forgotten === session.sessionId && isTraceOf(trace, cutoff.tombstone),
       ),
     }));
-    return cutoffs.length > 0 ? new ResumedSession(loadedAdapter(session.provider), cutoffs) : null;
+    return cutoffs.length > 0 ? new ResumedSession(this.#formats(session.provider), cutoffs) : null;
   }
 
   /**
@@ -81,11 +87,11 @@ export class ForgetFilter {
    *
    * @param main - The session's main transcript, whose start shows whether it is a fork of a forgotten one.
    */
-  forSession(session: Session, main: Lines): (stream: StreamIdentity, lines: Lines) => FrameFilter | null {
+  forSession(session: Session, main: Lines): (stream: StreamKind, lines: Lines) => FrameFilter | null {
     const { tombstones } = this;
     const { provider, sessionId } = session;
     const traces = this.traces.filter((trace) => trace.provider === provider);
-    const adapter = traces.length > 0 ? loadedAdapter(provider) : undefined;
+    const adapter = traces.length > 0 ? this.#formats(provider) : undefined;
     const relatives = adapter ? tracesOfRelatives(adapter, sessionId, main, traces) : [];
     const resumed = this.#resumed(session);
     return (stream, lines) => {
@@ -96,7 +102,7 @@ export class ForgetFilter {
       const mask = (content: Buffer) => {
         if (stream.format !== "lines") return tombstones.maskJson(content);
         return tombstones.holdsText(content)
-          ? mapLines(content, (line) => this.#maskRecord(tombstones, provider, line))
+          ? mapLines(content, (line) => this.#maskRecord(tombstones, this.#formats(provider), line))
           : content;
       };
       // A copy is known by its content, and the parent's may have been hashed before or after a text was masked in it.
@@ -105,12 +111,6 @@ export class ForgetFilter {
       if (filters.length === 0) return null;
       return (content, firstLine) => filters.reduce((kept, filter) => filter(kept, firstLine), content);
     };
-  }
-
-  /** The filter for one of a client's files, read on its own. */
-  forSource(provider: string, source: Source): FrameFilter | null {
-    const lines = sourceLines(source);
-    return this.forSession({ provider, sessionId: source.stream.sessionId }, lines)(source.stream, lines);
   }
 
   /** A descriptor with forgotten text masked in its paths and names. It is returned itself when it holds none. */

@@ -1,18 +1,15 @@
-import { accessSync, closeSync, constants, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readLines } from "@backtrail/adapters";
-import { ArchiveFile } from "@backtrail/archive";
+import { isMissing, listFiles, statOf } from "@backtrail/schema/files";
 import type { Tombstones } from "@backtrail/schema/log";
-import type { TaskOptions } from "../../core/options/task.js";
-import type { Settings } from "../../core/settings.js";
-import { statOf } from "../../core/stat.js";
-import { isMissing, listFiles } from "../custody/files.js";
-import { isTombstoneLog } from "./traces.js";
+import type { FolderSettings } from "../folder/data-folder.js";
+import { isTombstoneLog } from "../folder/names.js";
+import { ArchiveFile } from "../frames/archive-file.js";
+import { advance, type Task } from "../task.js";
 
 const CHUNK_BYTES = 4 * 2 ** 20;
 /** Programs and models, which hold no history. */
 const NO_HISTORY = /^(?:plugin|state\/models)$/;
-const CLIENT_PROGRAMS = /(?:^|\/)(?:node_modules|\.git)$|^(?:plugins|pkg|local|bin)$/;
 
 /** Looks for something in a stretch of a file. `reach` is the most bytes that it can take. */
 export interface Probe {
@@ -29,9 +26,9 @@ export function textProbe(tombstones: Tombstones): Probe {
 
 /** The files of the data folder in whose bytes the probe finds something, compressed or not. */
 export async function dataFilesHolding(
-  { paths }: Settings,
+  { paths }: FolderSettings,
   probe: Probe,
-  task: TaskOptions,
+  task: Task,
 ): Promise<string[]> {
   const { files, links } = listFiles(paths.data, (folder) => !NO_HISTORY.test(folder));
   // The archive, or a log, may be a link to another place.
@@ -49,20 +46,16 @@ export async function dataFilesHolding(
   return [...new Set([...inWikiNames.map(pathOf), ...(await filesHolding(names.map(pathOf), probe, task))])];
 }
 
-/** Every file in the clients' own folders, but for their programs. */
-export function clientFiles({ roots }: Settings): { root: string; name: string }[] {
-  return roots.flatMap(({ provider, path: root }) => {
-    if (provider === null) return [];
-    const isEntered = (folder: string) => !CLIENT_PROGRAMS.test(folder) && canList(join(root, folder));
-    return (canList(root) ? listFiles(root, isEntered).files : []).map((name) => ({ root, name }));
-  });
-}
-
-/** A file that cannot be read is listed too, since it may hold anything. */
+/**
+ * The files in which the probe finds something. One that cannot be read is listed too, since it may hold anything.
+ *
+ * @param unpack - Gives the content of a compressed file that is no archive file.
+ */
 export async function filesHolding(
   paths: readonly string[],
   probe: Probe,
-  { onProgress, signal }: TaskOptions,
+  task: Task,
+  unpack?: (path: string) => Iterable<Buffer> | undefined,
 ): Promise<string[]> {
   const sizes = paths.map((path) => (statOf(path)?.isFile() ? statSync(path).size : 0));
   const total = sizes.reduce((sum, size) => sum + size, 0);
@@ -71,7 +64,7 @@ export async function filesHolding(
   for (const [at, path] of paths.entries()) {
     if (!sizes[at]) continue;
     try {
-      for (const bytes of contentsOf(path, probe.reach)) {
+      for (const bytes of unpack?.(path) ?? contentsOf(path, probe.reach)) {
         if (!probe.isIn(bytes)) continue;
         found.push(path);
         break;
@@ -80,9 +73,7 @@ export async function filesHolding(
       if (!isMissing(error)) found.push(path);
     }
     done += sizes[at];
-    onProgress?.({ phase: "scanning", done, total, path });
-    await new Promise(setImmediate);
-    signal?.throwIfAborted();
+    await advance(task, "scanning", done, total, path);
   }
   return found;
 }
@@ -94,8 +85,6 @@ function* contentsOf(path: string, reach: number): Generator<Buffer> {
         yield Buffer.from(JSON.stringify([frame.descriptor.sourcePath, frame.descriptor.origin]));
       else yield frame.type === "data" ? frame.content() : frame.bytes;
     }
-  } else if (path.endsWith(".jsonl.zst")) {
-    for (const { lines } of readLines(path)) for (const line of lines) if (!("oversized" in line)) yield line;
   } else {
     const descriptor = openSync(path, "r");
     try {
@@ -107,14 +96,5 @@ function* contentsOf(path: string, reach: number): Generator<Buffer> {
     } finally {
       closeSync(descriptor);
     }
-  }
-}
-
-function canList(folder: string): boolean {
-  try {
-    accessSync(folder, constants.R_OK | constants.X_OK);
-    return true;
-  } catch {
-    return false;
   }
 }

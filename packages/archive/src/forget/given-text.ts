@@ -1,4 +1,4 @@
-import { withoutEscapes } from "@backtrail/ranking";
+import { stripVTControlCharacters } from "node:util";
 import { BacktrailError } from "@backtrail/schema";
 import { decodeText } from "@backtrail/schema/files";
 import { Tombstones } from "@backtrail/schema/log";
@@ -22,8 +22,18 @@ export interface GivenText {
   isOrdinary: boolean;
 }
 
-/** Splits the input into what is looked for. Its errors never repeat the text. */
-export function givenTexts(input: string | Uint8Array): GivenText[] {
+/**
+ * Splits a text, or the bytes of a file, into what `planForget` looks for. Its errors never repeat the text.
+ *
+ * @param withoutEscapes - Takes out a terminal's colour codes.
+ */
+export function givenTexts(
+  input: string | Uint8Array,
+  withoutEscapes = stripVTControlCharacters,
+): GivenText[] {
+  // Copying from a page or a terminal brings colour codes and invisible characters along.
+  const trimmed = (text: string) =>
+    withoutEscapes(text).replace(/^[\s\p{Cf}]+|(?<![\s\p{Cf}])[\s\p{Cf}]+$/gu, "");
   const refuse = (rule: string) =>
     new BacktrailError("invalid_argument", (named) => `${named("text")} must be ${rule}.`);
   const decoded = typeof input === "string" ? input : decodeText(input);
@@ -48,11 +58,6 @@ export function givenTexts(input: string | Uint8Array): GivenText[] {
       isOrdinary: isOrdinary(line.text, isDocument),
     })),
   ];
-}
-
-/** Copying from a page or a terminal brings colour codes and invisible characters along. */
-function trimmed(text: string): string {
-  return withoutEscapes(text).replace(/^[\s\p{Cf}]+|(?<![\s\p{Cf}])[\s\p{Cf}]+$/gu, "");
 }
 
 function isTooShort(text: string): boolean {

@@ -1,25 +1,30 @@
 import { BacktrailError } from "@backtrail/schema";
 import { formsOfCopies, Tombstones } from "@backtrail/schema/log";
-import type { TaskOptions } from "../../core/options/task.js";
-import type { Workspace } from "../../core/workspace.js";
-import { Cleaner } from "../custody/cleaner.js";
-import type { ForgetResult } from "../custody/schemas.js";
-import type { HeldSession } from "./archived-sessions.js";
+import type { DataFolder } from "../folder/data-folder.js";
+import { type HeldSession, heldSessions, loggedSessions } from "../folder/sessions.js";
+import type { Task } from "../task.js";
+import { Cleaner } from "./cleaner.js";
 import { ForgetFilter } from "./filter.js";
 import type { GivenText } from "./given-text.js";
-import { type Request, sessionsNamed } from "./request.js";
-import type { Findings } from "./rewrite.js";
-import { heldSessions, loggedSessions } from "./sessions.js";
+import { type ForgetRequest, sessionsNamed } from "./request.js";
+import { type Findings, survey } from "./rewrite.js";
 import { guardShape } from "./shape.js";
-import { survey } from "./sweep.js";
 import { prepareTombstone, type TombstoneRecords, withRecentEvents } from "./tombstone-records.js";
+
+/** What became of a given text, or of one of its lines. */
+export interface TextFinding {
+  line: number | null;
+  status: "found" | "not_found" | "already_forgotten" | "ordinary";
+  /** How its copies were written, such as `in base64`. */
+  forms: string[];
+}
 
 /** What a request would change. */
 interface Plan {
   named: HeldSession[];
   /** The ids of sessions that it names and that are forgotten already. */
   gone: string[];
-  texts: ForgetResult["texts"];
+  texts: TextFinding[];
   records: TombstoneRecords;
   /** `version` is that of the tombstones under which the survey was made. */
   found: Findings & { version: string };
@@ -28,32 +33,35 @@ interface Plan {
 }
 
 /** It changes nothing. The caller holds the writer's lock. */
-export function plan(workspace: Workspace, request: Request, task: TaskOptions): Promise<Plan> {
-  const known = ForgetFilter.read(workspace.settings.paths.data);
+export function plan(folder: DataFolder, request: ForgetRequest, task: Task): Promise<Plan> {
+  const known = ForgetFilter.read(folder);
   return request.texts
-    ? planTexts(workspace, request.texts, known, task)
-    : planSessions(workspace, request, known, task);
+    ? planTexts(folder, request.texts, known, task)
+    : planSessions(folder, request, known, task);
 }
 
 async function planSessions(
-  workspace: Workspace,
-  request: Request,
+  folder: DataFolder,
+  request: ForgetRequest,
   known: ForgetFilter,
-  task: TaskOptions,
+  task: Task,
 ): Promise<Plan> {
-  const { settings } = workspace;
   const { before, projects } = request;
-  const held = heldSessions(workspace);
-  const logged = request.sessions ? await loggedSessions(settings.env, held) : [];
+  const held = heldSessions(folder);
+  const logged = request.sessions ? await loggedSessions(folder.env, held) : [];
   const { named, gone } = sessionsNamed(request, [...held, ...logged], known.tombstones);
   // On another machine the same repository may have another name.
   const names = projects && [
     ...new Set([...projects, ...named.map(({ projectId }) => projectId).filter(Boolean)]),
   ];
-  const { traces, ...prepared } = prepareTombstone(settings, held, named, { before, projects: names });
-  const tombstone = await withRecentEvents(settings, prepared.tombstone);
-  const filter = new ForgetFilter([...known.tombstones.list, tombstone], [...known.traces, ...traces]);
-  const found = await survey(workspace, new Cleaner(filter), task);
+  const { traces, ...prepared } = prepareTombstone(folder, held, named, { before, projects: names });
+  const tombstone = await withRecentEvents(folder, prepared.tombstone);
+  const filter = new ForgetFilter(
+    folder.formats,
+    [...known.tombstones.list, tombstone],
+    [...known.traces, ...traces],
+  );
+  const found = await survey(folder, new Cleaner(filter), task);
   const isEmpty = named.length + found.removedEvents.size === 0;
   const isKnownProject = projects?.some((project) => known.tombstones.covers({ project }));
   if (projects && isEmpty && !isKnownProject) {
@@ -74,20 +82,20 @@ async function planSessions(
 }
 
 async function planTexts(
-  workspace: Workspace,
+  folder: DataFolder,
   given: readonly GivenText[],
   known: ForgetFilter,
-  task: TaskOptions,
+  task: Task,
 ): Promise<Plan> {
   const wanted = [...new Set(given.flatMap(({ text, isOrdinary }) => (isOrdinary ? [] : text)))];
   const tombstone = Tombstones.create({ texts: wanted });
   const copies = new Set<string>();
-  const filter = ForgetFilter.unguarded(tombstone, (copy) => copies.add(copy));
-  const guard = guardShape("The text", "Give a longer text, or forget the session.");
-  const found = await survey(workspace, new Cleaner(filter), { ...task, ...guard });
+  const filter = ForgetFilter.unguarded(folder.formats, tombstone, (copy) => copies.add(copy));
+  const guard = guardShape(folder.formats, "The text", "Give a longer text, or forget the session.");
+  const found = await survey(folder, new Cleaner(filter), { ...task, ...guard });
 
   const formsOfWanted = formsOfCopies(wanted, copies);
-  const texts = given.map(({ text, line, isOrdinary }): Plan["texts"][number] => {
+  const texts = given.map(({ text, line, isOrdinary }): TextFinding => {
     const forms = formsOfWanted[wanted.indexOf(text)] ?? [];
     if (isOrdinary || forms.length > 0) return { line, status: isOrdinary ? "ordinary" : "found", forms };
     return { line, status: isMasked(known.tombstones, text) ? "already_forgotten" : "not_found", forms };

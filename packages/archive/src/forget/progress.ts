@@ -1,12 +1,7 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { isLaterVersion, removeTree, writeAtomic } from "@backtrail/schema/files";
-import { removeIndex } from "@backtrail/store/internal";
-import type { Settings } from "../../core/settings.js";
-import type { Workspace } from "../../core/workspace.js";
-import { waitForLock } from "../../ingest/refresh/lock.js";
-import { readIfThere } from "./files.js";
+import { isLaterVersion, readIfThere, writeAtomic } from "@backtrail/schema/files";
+import type { FolderSettings } from "../folder/data-folder.js";
 
 const VERSION = 1;
 export const PROGRESS_FILE = "forgetting.json";
@@ -22,7 +17,8 @@ export interface Forgetting {
   blocked: { version: string; at: number; message: string } | null;
 }
 
-export function readForgetting({ paths }: Settings): Forgetting {
+/** Reads `state/forgetting.json`. */
+export function readForgetting({ paths }: FolderSettings): Forgetting {
   const path = join(paths.state, PROGRESS_FILE);
   let stored: Partial<Forgetting> & { version?: number } = {};
   try {
@@ -42,14 +38,15 @@ export function readForgetting({ paths }: Settings): Forgetting {
   };
 }
 
-export function noteForgetting(settings: Settings, change: Partial<Forgetting>): void {
+/** Changes `state/forgetting.json`. The caller holds the writer's lock. */
+export function noteForgetting(settings: FolderSettings, change: Partial<Forgetting>): void {
   const state = { version: VERSION, ...readForgetting(settings), ...change };
   writeAtomic(join(settings.paths.state, PROGRESS_FILE), `${JSON.stringify(state)}\n`);
 }
 
 /** Notes what is about to change, for the vectors' sake. */
 export function noteStale(
-  settings: Settings,
+  settings: FolderSettings,
   sessionIds: Iterable<string>,
   eventIds: Iterable<string>,
 ): void {
@@ -60,24 +57,8 @@ export function noteStale(
   });
 }
 
-/**
- * Deletes every file in `index/`, and leaves an empty index. Deleting rows would leave text in free pages, in the
- * write-ahead log and in full-text segments. The caller holds the writer's lock.
- */
-export async function discardIndex(workspace: Workspace): Promise<void> {
-  const { index, state } = workspace.settings.paths;
-  // Its holder could write a new file from what it has read of the old ones.
-  const lock = await waitForLock(workspace, undefined, join(state, "activity.lock"));
-  try {
-    workspace.createIndex();
-    for (const name of readdirSync(dirname(index))) {
-      const path = join(dirname(index), name);
-      // A database takes its journals with it.
-      if (path === index || existsSync(/^(.*\.db)-(?:wal|shm)$/.exec(path)?.[1] ?? "")) continue;
-      if (name.endsWith(".db") && statSync(path).isFile()) removeIndex(path);
-      else removeTree(path);
-    }
-  } finally {
-    if (lock !== "readOnly") lock();
-  }
+/** The sessions whose archive may still hold something forgotten, since a file could not be replaced. */
+export function withheldSessions(settings: FolderSettings): string[] {
+  const { blocked, sessionIds } = readForgetting(settings);
+  return blocked ? sessionIds : [];
 }

@@ -1,41 +1,61 @@
 import { createRedactor } from "@backtrail/redact";
-import type { Workspace } from "../../core/workspace.js";
-import { noteRules } from "../../ingest/refresh/applied-rules.js";
-import { withWriterLock } from "../../ingest/refresh/lock.js";
-import { refresh } from "../../ingest/refresh/refresh.js";
-import { Cleaner } from "../custody/cleaner.js";
-import type { RedactOptions } from "../custody/options.js";
-import type { RedactResult } from "../custody/schemas.js";
-import { ForgetFilter } from "../forget/filter.js";
-import { changesOf } from "../forget/rewrite.js";
-import { guardShape } from "../forget/shape.js";
-import { survey } from "../forget/sweep.js";
-import { dropStaleVectors } from "../forget/vectors.js";
-import { updateWiki } from "../wiki/update.js";
-import { maskStored } from "./new-rules.js";
+import { audit } from "../folder/audit.js";
+import type { DataFolder } from "../folder/data-folder.js";
+import { counted, type Task } from "../task.js";
+import { noteRules } from "./applied-rules.js";
+import { Cleaner } from "./cleaner.js";
+import { ForgetFilter } from "./filter.js";
+import { changesOf, type Findings, rewrite, survey } from "./rewrite.js";
+import { guardShape } from "./shape.js";
 
-export async function redact(
-  workspace: Workspace,
-  { dryRun, ...task }: RedactOptions,
-): Promise<RedactResult> {
-  const { settings } = workspace;
-  const redactor = createRedactor(settings.config.redaction);
-  const result = await withWriterLock(workspace, task.signal, async (): Promise<RedactResult> => {
-    const cleaner = new Cleaner(ForgetFilter.read(settings.paths.data), redactor);
-    const guard = guardShape(
-      "What a pattern matches",
-      `Narrow "redaction.patterns" in ${settings.paths.config}.`,
-    );
-    const found = await survey(workspace, cleaner, { ...task, ...guard });
+/** Applies today's redaction rules, and the patterns of config.json, to all that is stored. */
+export async function redact(folder: DataFolder, { dryRun, ...task }: Task & { dryRun?: boolean } = {}) {
+  const redactor = createRedactor(folder.config.redaction);
+  const result = await folder.owner.exclusively(task.signal, async () => {
+    const cleaner = new Cleaner(ForgetFilter.read(folder), redactor);
+    const remedy = `Narrow "redaction.patterns" in ${folder.paths.config}.`;
+    const found = await survey(folder, cleaner, {
+      ...task,
+      ...guardShape(folder.formats, "What a pattern matches", remedy),
+    });
     const { maskedSessions, maskedEvents, files } = changesOf(found);
     const changes = { rules: redactor.version, maskedSessions, maskedEvents, files };
-    if (dryRun) return { status: "preview", ...changes, warnings: [] };
-    await maskStored(workspace, cleaner, found);
-    noteRules(settings, "applied");
-    return { status: "redacted", ...changes, warnings: await dropStaleVectors(settings) };
+    if (dryRun) return { status: "preview" as const, ...changes, warnings: [] as string[] };
+    await maskStored(folder, cleaner, found);
+    noteRules(folder, "applied");
+    return { status: "redacted" as const, ...changes, warnings: await folder.owner.dropStale() };
   });
-  if (dryRun) return result;
-  await refresh(workspace, "thorough", task);
-  if (result.files.length > 0) await updateWiki(workspace);
+  if (!dryRun) await folder.owner.refresh(task);
   return result;
+}
+
+/**
+ * Applies today's built-in rules to all that is stored, and notes that it is done. The note comes last, so a run
+ * that is killed is made again. The caller holds the writer's lock, and refreshes afterwards.
+ *
+ * @returns Warnings. A failure is one, since it must not keep anyone from searching.
+ */
+export async function applyNewRules(folder: DataFolder, task: Task): Promise<string[]> {
+  try {
+    const cleaner = Cleaner.upgrading(ForgetFilter.read(folder));
+    const isChanged = await maskStored(folder, cleaner, await survey(folder, cleaner, task));
+    const warnings = isChanged ? await folder.owner.dropStale() : [];
+    noteRules(folder, "applied");
+    return warnings;
+  } catch (error) {
+    if (task.signal?.aborted) throw error;
+    noteRules(folder, "failed");
+    return [
+      `New redaction rules could not be applied to what is stored. Run \`backtrail redact\`. ${(error as Error).message}`,
+    ];
+  }
+}
+
+/** Rewrites what a survey found, and leaves an audit event. Returns whether there was anything. */
+async function maskStored(folder: DataFolder, cleaner: Cleaner, found: Findings): Promise<boolean> {
+  const files = changesOf(found).files.length;
+  if (files === 0) return false;
+  await rewrite(folder, cleaner, found);
+  audit(folder, "redact", `Masked secrets in ${counted(files, "file")}`, { files });
+  return true;
 }

@@ -1,45 +1,18 @@
 import { BacktrailError, parseRef } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
-import { invalidOption } from "@backtrail/schema/options";
-import { checkFilters } from "../../core/options/filters.js";
-import { listOf } from "../../core/options/values.js";
-import type { Settings } from "../../core/settings.js";
-import type { ForgetOptions } from "../custody/options.js";
-import { type HeldSession, UNKNOWN } from "./archived-sessions.js";
-import { type GivenText, givenTexts } from "./given-text.js";
+import { type HeldSession, UNKNOWN } from "../folder/sessions.js";
+import type { GivenText } from "./given-text.js";
 
-/** The one thing that a `forget` names, checked. */
-export interface Request {
-  kind: "session" | "project" | "before" | "text";
+/** The one thing to forget. Give exactly one field. */
+export interface ForgetRequest {
+  /** Ids, unique starts of ids, or refs. Turns that are added to these sessions later are left out too. */
   sessions?: string[];
+  /** Names or ids of projects, whose sessions and events up to now go. */
   projects?: string[];
+  /** An ISO time. Sessions that ended before it go, and so do earlier events. */
   before?: string;
+  /** From `givenTexts`. */
   texts?: GivenText[];
-}
-
-export function checkRequest(settings: Settings, options: ForgetOptions): Request {
-  const kinds = (["session", "project", "before", "text"] as const).filter(
-    (kind) => options[kind] !== undefined,
-  );
-  const [kind] = kinds;
-  if (!kind || kinds.length > 1)
-    throw new BacktrailError(
-      "invalid_argument",
-      "Name one thing to forget: a session, a project, a time before, or a text.",
-    );
-  const { projects, before } = checkFilters(settings, { project: options.project, before: options.before });
-  if (before !== undefined && before > Date.now())
-    throw invalidOption("before", options.before, "a time that has passed");
-  const sessions = listOf(options.session);
-  if ((sessions ?? projects)?.length === 0) throw invalidOption(kind, "", "a name or a list of names");
-  const { text } = options;
-  return {
-    kind,
-    sessions,
-    projects: projects && [...projects],
-    before: before === undefined ? undefined : new Date(before).toISOString(),
-    texts: text === undefined ? undefined : givenTexts(text),
-  };
 }
 
 /**
@@ -47,7 +20,7 @@ export function checkRequest(settings: Settings, options: ForgetOptions): Reques
  * when it is repeated.
  */
 export function sessionsNamed(
-  { sessions: names, projects, before }: Request,
+  { sessions: names, projects, before }: ForgetRequest,
   held: readonly HeldSession[],
   known: Tombstones,
 ): { named: HeldSession[]; gone: string[] } {

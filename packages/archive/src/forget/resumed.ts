@@ -1,13 +1,7 @@
-import {
-  parseLine,
-  type StreamIdentity,
-  type TranscriptAdapter,
-  type TranscriptRecord,
-} from "@backtrail/adapters";
+import { parseLine } from "@backtrail/schema";
 import type { Cutoff } from "@backtrail/schema/log";
-import { isOpening } from "./copies.js";
-import { type Lines, mapLines, recordsOf, timesOf } from "./lines.js";
-import { placeholderFor } from "./placeholder.js";
+import { type Lines, mapLines, recordsOf, timesOf } from "../folder/lines.js";
+import type { StreamKind, TranscriptFormat, TranscriptRecord } from "../folder/transcript-format.js";
 import { contentHashOf, hasHash, idHashOf, roleHashOf, type Trace, timeHashOf } from "./traces.js";
 
 /** A cutoff, with the trace of the session that was written with it. */
@@ -18,16 +12,16 @@ export type TracedCutoff = Cutoff & { trace?: Trace };
  * machine held it, or if it is older than a cutoff. A time alone would not do, since clocks disagree.
  */
 export class ResumedSession {
-  readonly #adapter: TranscriptAdapter | undefined;
+  readonly #adapter: TranscriptFormat | undefined;
   readonly #cutoffs: readonly TracedCutoff[];
 
-  constructor(adapter: TranscriptAdapter | undefined, cutoffs: readonly TracedCutoff[]) {
+  constructor(adapter: TranscriptFormat | undefined, cutoffs: readonly TracedCutoff[]) {
     this.#adapter = adapter;
     this.#cutoffs = cutoffs;
   }
 
   /** Whether a stream holds anything that is not forgotten. */
-  hasLaterContent({ role, format }: StreamIdentity, lines: Lines, modifiedAt: number): boolean {
+  hasLaterContent({ role, format }: StreamKind, lines: Lines, modifiedAt: number): boolean {
     const adapter = this.#adapter;
     if (this.#cutoffs.some(({ until }) => modifiedAt < until)) return false;
     if (!adapter) return this.#cutoffs.every(({ span }) => modifiedAt > (span?.[1] ?? 0));
@@ -45,7 +39,7 @@ export class ResumedSession {
   }
 
   /** Makes the function that replaces the forgotten records in a stream's frames by placeholders. */
-  filter({ format }: StreamIdentity, lines: Lines): ((content: Buffer, firstLine: number) => Buffer) | null {
+  filter({ format }: StreamKind, lines: Lines): ((content: Buffer, firstLine: number) => Buffer) | null {
     const adapter = this.#adapter;
     if (!adapter || format !== "lines") return null;
     let resumedAt: number | undefined;
@@ -60,8 +54,8 @@ export class ResumedSession {
       mapLines(content, (line, index) => {
         const record = parseLine(line);
         if (typeof record !== "string") {
-          const isKept = isOpening(record) || !isForgotten(record, firstLine + index);
-          return isKept ? line : JSON.stringify(placeholderFor(adapter, record));
+          const isKept = adapter.isOpening(record) || !isForgotten(record, firstLine + index);
+          return isKept ? line : JSON.stringify(adapter.placeholderFor(record));
         }
         // A torn line has no time, so only its place tells.
         resumedAt ??= this.#firstLaterLine(adapter, lines);
@@ -69,7 +63,7 @@ export class ResumedSession {
       });
   }
 
-  #firstLaterLine(adapter: TranscriptAdapter, lines: Lines): number {
+  #firstLaterLine(adapter: TranscriptFormat, lines: Lines): number {
     let hasForgotten = false;
     for (const [record, line] of recordsOf(lines)) {
       const age = this.#hasForgottenContent(adapter, record) ? "forgotten" : this.#ageOf(adapter, record);
@@ -79,7 +73,7 @@ export class ResumedSession {
     return Infinity;
   }
 
-  #ageOf(adapter: TranscriptAdapter, record: TranscriptRecord): "forgotten" | "later" | "unknown" {
+  #ageOf(adapter: TranscriptFormat, record: TranscriptRecord): "forgotten" | "later" | "unknown" {
     const times = timesOf(adapter, record);
     if (times.length === 0) return "unknown";
     const isForgotten = (time: number) =>
@@ -96,7 +90,7 @@ export class ResumedSession {
    * Version 1 knows a record without an id only by its content, which a later record may repeat. That is needed only
    * for a project, whose sessions may hold times after the tombstone's.
    */
-  #hasForgottenContent(adapter: TranscriptAdapter, record: TranscriptRecord): boolean {
+  #hasForgottenContent(adapter: TranscriptFormat, record: TranscriptRecord): boolean {
     return this.#cutoffs.some(
       ({ tombstone, trace }) =>
         tombstone.projects &&

@@ -1,29 +1,17 @@
-// Rewrites the archive and the event logs. It knows nothing of the index, which the caller must discard first.
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { Archive, ArchiveFile } from "@backtrail/archive";
 import type { SessionKey } from "@backtrail/schema";
-import { DRAFT, removeFile, writeAtomic } from "@backtrail/schema/files";
-import type { TaskOptions } from "../../core/options/task.js";
-import type { Cleaner, ContentListener } from "../custody/cleaner.js";
-import { listFiles, readIfThere } from "../custody/files.js";
-import {
-  eventOf,
-  filtered,
-  isSameLines,
-  parseLog,
-  REPLACED,
-  recoverLog,
-  replaceLog,
-} from "../custody/logs.js";
-import { archivedSessions } from "./archived-sessions.js";
-import { isTombstoneLog } from "./traces.js";
-
-/** The data folder, and the archive in it. */
-interface Paths {
-  data: string;
-  archive: string;
-}
+import { DRAFT, listFiles, readIfThere, removeFile, writeAtomic } from "@backtrail/schema/files";
+import type { DataFolder } from "../folder/data-folder.js";
+import { eventOf, parseLog, REPLACED, recoverLog, replaceLog } from "../folder/logs.js";
+import { isTombstoneLog } from "../folder/names.js";
+import { archivedSessions } from "../folder/sessions.js";
+import { Archive } from "../frames/archive.js";
+import { ArchiveFile } from "../frames/archive-file.js";
+import { advance, type Task } from "../task.js";
+import type { Cleaner, ContentListener } from "./cleaner.js";
+import { noteStale } from "./progress.js";
+import { cleanState } from "./state.js";
 
 /** What a cleaner would change. */
 export interface Findings {
@@ -41,19 +29,20 @@ export interface Findings {
   others: string[];
 }
 
-export interface SurveyOptions extends TaskOptions {
+export interface SurveyOptions extends Task {
   /** What an earlier survey with this cleaner found clean. */
   clean?: ReadonlySet<string>;
   onChange?: ContentListener;
   onEventChange?: (before: string, after: string) => void;
 }
 
-/** Finds what a cleaner would change in the archive and the event logs, and changes nothing. */
-export async function surveyHistory(
-  paths: Paths,
+/** Finds what a cleaner would change, and changes nothing. */
+export async function survey(
+  folder: DataFolder,
   cleaner: Cleaner,
   options: SurveyOptions,
 ): Promise<Findings> {
+  const { paths } = folder;
   const found: Findings = {
     removed: [],
     removedFiles: new Map(),
@@ -78,6 +67,8 @@ export async function surveyHistory(
     }
     if (isChanged) found.others.push(name);
   }
+  found.others.push(...(await cleanState(paths.state, cleaner, true)));
+  found.others.push(...(await cleanOwnersFiles(folder, cleaner, found.removedEvents, true)));
   return found;
 }
 
@@ -105,9 +96,7 @@ async function surveyArchive(root: string, cleaner: Cleaner, found: Findings, op
     else if (isClean()) found.clean.add(stamp);
     else found.rewritten.set(name, session);
     done += size;
-    options.onProgress?.({ phase: "scanning", done, total, path });
-    await new Promise(setImmediate);
-    options.signal?.throwIfAborted();
+    await advance(options, "scanning", done, total, path);
   }
 }
 
@@ -121,8 +110,21 @@ export function changesOf({ removedFiles, rewritten, removedEvents, maskedEvents
   };
 }
 
-/** Replaces each file whole, so that after a kill the same call finishes the work. */
-export async function rewriteHistory(paths: Paths, cleaner: Cleaner, found: Findings): Promise<void> {
+/**
+ * Changes what a survey found. The index goes first and each file is replaced whole, so that after a kill nothing
+ * points into a changed file, and the same call finishes the work. The caller holds the writer's lock.
+ */
+export async function rewrite(folder: DataFolder, cleaner: Cleaner, found: Findings): Promise<void> {
+  const { paths } = folder;
+  const sessions = [...found.removed, ...found.removedFiles.values(), ...found.rewritten.values()];
+  noteStale(
+    folder,
+    sessions.map(({ sessionId }) => sessionId),
+    [...found.removedEvents, ...found.maskedEvents],
+  );
+  await folder.owner.discard();
+  await cleanOwnersFiles(folder, cleaner, found.removedEvents, false);
+
   const archive = new Archive(paths.archive);
   for (const session of found.removed) archive.remove(session);
   for (const [name, session] of found.removedFiles) {
@@ -136,11 +138,31 @@ export async function rewriteHistory(paths: Paths, cleaner: Cleaner, found: Find
   }
   clearLeftovers(paths.data, cleaner);
   for (const name of eventLogs(paths.data)) {
-    await replaceLog(join(paths.data, name), cleaner.event, ({ revision, lines }) => {
-      const kept = filtered(lines, cleaner.event);
-      return isSameLines(kept, lines) ? null : { revision: revision + 1, lines: kept };
+    await replaceLog(join(paths.data, name), cleaner.event, (log) => {
+      const cleaned = cleaner.log(log);
+      return cleaned === log ? null : cleaned;
     });
   }
+  await cleanState(paths.state, cleaner, false);
+}
+
+/** Has the folder's owner clean its own files, such as a wiki. Returns those that change. */
+export function cleanOwnersFiles(
+  { owner }: DataFolder,
+  cleaner: Cleaner,
+  eventIds: ReadonlySet<string>,
+  isDryRun: boolean,
+): Promise<string[]> {
+  const { tombstones, traces } = cleaner.forgetFilter;
+  const firstKeptTurns = new Map<string, number>();
+  for (const { forgotten: sessionId, turnCount = Infinity } of traces) {
+    const first = tombstones.covers({ sessionId }) ? Infinity : turnCount;
+    firstKeptTurns.set(sessionId, Math.max(first, firstKeptTurns.get(sessionId) ?? 0));
+  }
+  return owner.clean(
+    { sessionIds: tombstones.sessionIds, eventIds, firstKeptTurns, mask: cleaner.text },
+    isDryRun,
+  );
 }
 
 /** Finishes or removes what a killed process left in the archive and the event logs. */

@@ -1,39 +1,26 @@
-import { parseLine, type ReadEvent } from "@backtrail/adapters";
-import { BacktrailError } from "@backtrail/schema";
+import { BacktrailError, parseLine } from "@backtrail/schema";
 import type { Tombstones } from "@backtrail/schema/log";
-import { loadedAdapter } from "../../core/adapters/registry.js";
-import { textsOf } from "../../core/parts/source-frames.js";
+import { textsOf } from "../folder/lines.js";
+import type { Formats, RecordEvent, TranscriptFormat } from "../folder/transcript-format.js";
 import type { SurveyOptions } from "./rewrite.js";
 
-/** The fields that place a record in its conversation, which masking must not change. */
-const VITAL = [
-  "type",
-  "role",
-  "uuid",
-  "parentUuid",
-  "id",
-  "event_id",
-  "sessionId",
-  "session_id",
-  "timestamp",
-  "ordinal",
-];
+/** The fields that place an event, or a record of an unknown format. Masking must not change them. */
+const VITAL = ["type", "role", "id", "uuid", "event_id", "sessionId", "session_id", "timestamp"];
 
 /** What a parser makes of a record, without its words. */
-function outlineOf(event: ReadEvent): unknown {
+function outlineOf(event: RecordEvent): unknown {
   if (event.type === "facts") return Object.keys(event.facts);
   if (event.type === "usage") return [event.input, event.output];
   return event.type === "part" ? event.timestamp : event.type;
 }
 
 /** Whether masking has changed only what a record says. */
-function keepsShape(provider: string, before: string, after: string): boolean {
-  const adapter = loadedAdapter(provider);
+function keepsShape(adapter: TranscriptFormat | undefined, before: string, after: string): boolean {
   const shapeOf = (line: string) => {
     const record = parseLine(line);
     if (typeof record === "string") return record;
     return JSON.stringify([
-      VITAL.map((field) => record[field]),
+      (adapter?.vital ?? VITAL).map((field) => record[field]),
       adapter?.decode(record).map(({ type }) => type),
       adapter?.createParser({ sessionId: "", role: "main", format: "lines" }).push(record).map(outlineOf),
     ]);
@@ -45,13 +32,17 @@ function keepsShape(provider: string, before: string, after: string): boolean {
  * Masks forgotten text in a transcript's line. In another client's format, or on a later day, the text can be a
  * field's name or a time. Then only the record's string values are masked, so that it stays readable.
  */
-export function maskRecord(tombstones: Tombstones, provider: string, line: string): string {
+export function maskRecord(
+  tombstones: Tombstones,
+  adapter: TranscriptFormat | undefined,
+  line: string,
+): string {
   const masked = tombstones.maskJson(line);
-  const record = keepsShape(provider, line, masked) ? "blank" : parseLine(line);
+  const record = keepsShape(adapter, line, masked) ? "blank" : parseLine(line);
   if (typeof record === "string") return masked;
   let isChanged = false;
   const spared = JSON.stringify(record, (key, value) => {
-    if (typeof value !== "string" || VITAL.includes(key)) return value;
+    if (typeof value !== "string" || (adapter?.vital ?? VITAL).includes(key)) return value;
     const said = tombstones.mask(value);
     isChanged ||= said !== value;
     return said;
@@ -65,9 +56,13 @@ export function maskRecord(tombstones: Tombstones, provider: string, line: strin
  *
  * @param what - The subject of the error's first sentence.
  */
-export function guardShape(what: string, remedy: string): Pick<SurveyOptions, "onChange" | "onEventChange"> {
+export function guardShape(
+  formats: Formats,
+  what: string,
+  remedy: string,
+): Pick<SurveyOptions, "onChange" | "onEventChange"> {
   const compare = (provider: string, before: string, after: string) => {
-    if (keepsShape(provider, before, after)) return;
+    if (keepsShape(formats(provider), before, after)) return;
     throw new BacktrailError(
       "too_general",
       `${what} is part of the records' own format, such as a field's name, an id or a time. Masking it would make history unreadable, so nothing was changed. ${remedy}`,

@@ -1,10 +1,9 @@
 import { join } from "node:path";
-import { DRAFT, removeFile, writeAtomic } from "@backtrail/schema/files";
+import { DRAFT, listFiles, readIfThere, removeFile, writeAtomic } from "@backtrail/schema/files";
 import { Tombstones } from "@backtrail/schema/log";
-import type { Cleaner } from "../custody/cleaner.js";
-import { PROGRESS_FILE } from "../custody/derived.js";
-import { listFiles, readIfThere } from "../custody/files.js";
-import { eventOf, filtered, isSameLines, parseLog, REPLACED, replaceLog } from "../custody/logs.js";
+import { eventOf, filtered, isSameLines, parseLog, REPLACED, replaceLog } from "../folder/logs.js";
+import type { Cleaner } from "./cleaner.js";
+import { PROGRESS_FILE } from "./progress.js";
 
 /** These hold no history, or are cleaned by the feature that owns them. */
 const SPARED_FOLDERS = new Set(["models", "vectors", "sync", "wiki"]);

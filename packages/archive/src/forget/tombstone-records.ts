@@ -1,14 +1,14 @@
 import { join } from "node:path";
-import type { ReadEvent, TranscriptAdapter } from "@backtrail/adapters";
-import { Archive } from "@backtrail/archive";
 import type { SessionKey } from "@backtrail/schema";
-import { writeAtomic } from "@backtrail/schema/files";
+import { readIfThere, writeAtomic } from "@backtrail/schema/files";
 import { machineOf, readEvents, type Tombstone, Tombstones } from "@backtrail/schema/log";
-import type { Settings } from "../../core/settings.js";
-import { readIfThere } from "../custody/files.js";
-import { encodeLog, parseLog } from "../custody/logs.js";
-import { type HeldSession, streamsOf } from "./archived-sessions.js";
-import { frameLines, recordsOf, timesOf } from "./lines.js";
+import type { DataFolder, FolderSettings } from "../folder/data-folder.js";
+import { frameLines, recordsOf, timesOf } from "../folder/lines.js";
+import { encodeLog, parseLog } from "../folder/logs.js";
+import { TOMBSTONE_LOG, TRACE_LOG } from "../folder/names.js";
+import { type HeldSession, streamsOf } from "../folder/sessions.js";
+import type { RecordEvent, TranscriptFormat } from "../folder/transcript-format.js";
+import { Archive } from "../frames/archive.js";
 import {
   contentHashOf,
   datedKeyHashOf,
@@ -17,8 +17,6 @@ import {
   messageHashOf,
   packHashes,
   roleHashOf,
-  TOMBSTONE_LOG,
-  TRACE_LOG,
   TRACE_VERSION,
   type Trace,
   timeHashOf,
@@ -39,17 +37,17 @@ export interface TombstoneRecords {
  * a period, all that is held of the sessions goes; with `until`, what is earlier; with neither, their future too.
  */
 export function prepareTombstone(
-  settings: Settings,
+  folder: DataFolder,
   held: readonly HeldSession[],
   named: readonly HeldSession[],
   what: { projects?: string[]; before?: string; until?: string } = {},
 ): TombstoneRecords {
-  const archive = new Archive(settings.paths.archive);
+  const archive = new Archive(folder.paths.archive);
   const limit = what.until ? Date.parse(what.until) : Infinity;
   // Codex gives a sub-agent an id of its own, under which hooks may log.
   const idsOf = (session: HeldSession) => [
     session.sessionId,
-    ...(settings.adapters.get(session.provider)?.globalKeys ? [] : streamsOf(archive, session)).flatMap(
+    ...(folder.formats(session.provider)?.globalKeys ? [] : streamsOf(archive, session)).flatMap(
       ({ stream }) => (stream.role.startsWith("agent/") ? stream.role.slice("agent/".length) : []),
     ),
   ];
@@ -78,7 +76,7 @@ export function prepareTombstone(
   );
   const traces = named.flatMap((session, position): Trace | [] => {
     const { provider, sessionId } = session;
-    const adapter = settings.adapters.get(provider);
+    const adapter = folder.formats(provider);
     if (!adapter) return [];
     const ancestors = ancestorsOf(sessionId);
     const mine = contentsOf(archive, adapter, [session], sessionId, limit);
@@ -120,7 +118,7 @@ export function prepareTombstone(
 /** The hashes of what these sessions held before `limit`, by which copies of it are known. */
 function contentsOf(
   archive: Archive,
-  adapter: TranscriptAdapter,
+  adapter: TranscriptFormat,
   sessions: readonly SessionKey[],
   salt: string,
   limit = Infinity,
@@ -132,7 +130,7 @@ function contentsOf(
     times: new Map<string, number>(),
     turnCount: 0,
   };
-  const note = (event: ReadEvent) => {
+  const note = (event: RecordEvent) => {
     if (
       event.type === "part" &&
       (event.part.type === "prompt" || event.part.type === "reply") &&
@@ -178,7 +176,7 @@ function contentsOf(
 }
 
 /** Adds the ids of the events that were named but are too recent for `until`, which allows for wrong clocks. */
-export async function withRecentEvents({ env }: Settings, tombstone: Tombstone): Promise<Tombstone> {
+export async function withRecentEvents({ env }: FolderSettings, tombstone: Tombstone): Promise<Tombstone> {
   if (!tombstone.until) return tombstone;
   const byTime = new Tombstones([tombstone]);
   const sessions = Object.keys(tombstone.spans ?? {});
@@ -190,7 +188,10 @@ export async function withRecentEvents({ env }: Settings, tombstone: Tombstone):
 }
 
 /** Once the tombstone is written, the `forget` cannot be undone. The caller holds the writer's lock. */
-export function storeTombstone({ env, paths }: Settings, { tombstone, traces }: TombstoneRecords): void {
+export function storeTombstone(
+  { env, paths }: FolderSettings,
+  { tombstone, traces }: TombstoneRecords,
+): void {
   const add = (name: string, records: readonly object[]) => {
     const path = join(paths.data, "events", machineOf(env).id, name);
     const lines = [

@@ -1,14 +1,13 @@
-import { createRequire } from "node:module";
-import type { TranscriptAdapter, TranscriptRecord } from "@backtrail/adapters";
 import { BacktrailError } from "@backtrail/schema";
 import type { Tombstone } from "@backtrail/schema/log";
-import type { TurnPosition } from "@backtrail/store/internal";
+import type { TranscriptFormat, TranscriptRecord } from "../folder/transcript-format.js";
+import { sha256 } from "../sha256.js";
 
-export const TOMBSTONE_LOG = "tombstones.jsonl";
-/** Traces have a log of their own: they are large, and hooks need only the tombstones. */
-export const TRACE_LOG = "traces.jsonl";
 export const TRACE_VERSION = 1;
 const HASH_LENGTH = 8;
+
+/** A turn's place by the client's own counter, when it started, and whether it was undone. */
+export type TurnPosition = [position: number, startedAt: number | null, undone: number];
 
 /** Hashes of a forgotten session's records, by which they are recognised in a fork or when it is resumed. */
 export interface Trace {
@@ -33,11 +32,6 @@ export interface Trace {
   held?: string;
   /** If it may be resumed: how many of its first turns are forgotten. */
   turnCount?: number;
-}
-
-/** @param segments - A path below `events/`. */
-export function isTombstoneLog(segments: readonly string[]): boolean {
-  return segments.length === 2 && (segments[1] === TOMBSTONE_LOG || segments[1] === TRACE_LOG);
 }
 
 export function parseTraces(text: string, file: string): Trace[] {
@@ -75,27 +69,18 @@ function isTrace(trace: Partial<Trace>): trace is Trace {
   );
 }
 
-let crypto: typeof import("node:crypto") | undefined;
-
 /** 48 bits of a hash. */
 function hashOf(text: string): string {
-  crypto ??= createRequire(import.meta.url)("node:crypto") as typeof import("node:crypto");
-  return crypto.createHash("sha256").update(text).digest("base64url").slice(0, HASH_LENGTH);
+  return sha256(text).toString("base64url").slice(0, HASH_LENGTH);
 }
 
-/** The id that a record keeps in every copy, or that of the record that it describes. */
-export function recordIdOf(adapter: TranscriptAdapter, record: TranscriptRecord): string | null {
-  const id = adapter.globalKeys ? (record.uuid ?? record.leafUuid ?? record.messageId ?? record.id) : null;
-  return typeof id === "string" ? id : null;
-}
-
-export function idHashOf(adapter: TranscriptAdapter, record: TranscriptRecord): string | null {
-  const id = recordIdOf(adapter, record);
+export function idHashOf(adapter: TranscriptFormat, record: TranscriptRecord): string | null {
+  const id = adapter.idOf(record);
   return id === null ? null : hashOf(id);
 }
 
 /** For a record without an id: the hash of what a copy leaves unchanged, salted with the forgotten session's id. */
-export function contentHashOf(adapter: TranscriptAdapter, record: TranscriptRecord, salt: string): string {
+export function contentHashOf(adapter: TranscriptFormat, record: TranscriptRecord, salt: string): string {
   const { sessionId, ordinal, timestamp, ...rest } = record;
   return hashOf(JSON.stringify([salt, rest, adapter.globalKeys ? timestamp : null]));
 }
@@ -115,8 +100,8 @@ export function messageHashOf(text: string, salt: string): string {
 }
 
 /** Of a record's id and time, which neither redaction nor masking changes. */
-export function timeHashOf(adapter: TranscriptAdapter, record: TranscriptRecord, time: number): string {
-  return hashOf(`${recordIdOf(adapter, record)} at ${time}`);
+export function timeHashOf(adapter: TranscriptFormat, record: TranscriptRecord, time: number): string {
+  return hashOf(`${adapter.idOf(record)} at ${time}`);
 }
 
 export function roleHashOf(role: string): string {

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
-import type { ArchiveFile, StoredFrame } from "@backtrail/archive";
 import { BacktrailError, type StreamDescriptor } from "@backtrail/schema";
+import type { ArchiveFile, StoredFrame } from "../frames/archive-file.js";
+import { sha256 } from "../sha256.js";
 
-type DataFrame = Extract<StoredFrame, { type: "data" }>;
+export type DataFrame = Extract<StoredFrame, { type: "data" }>;
 
 const COPY_ENDING = /(?:\+\d+)?\.bta$/;
 
@@ -20,7 +20,7 @@ export function groupByStream(names: Iterable<string>): Map<string, string[]> {
 
 /** A name for a further copy of a file, on which all machines agree. */
 export function spareName(name: string, bytes: Buffer): string {
-  return name.replace(COPY_ENDING, `+${createHash("sha256").update(bytes).digest().readUInt32LE()}.bta`);
+  return name.replace(COPY_ENDING, `+${sha256(bytes).readUInt32LE()}.bta`);
 }
 
 /** What a file last said of its stream. */

@@ -1,15 +1,11 @@
 import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { parseLine } from "@backtrail/adapters";
-import { Archive, ArchiveFile } from "@backtrail/archive";
 import { createRedactor } from "@backtrail/redact";
-import type { SessionKey } from "@backtrail/schema";
-import { writeAtomic } from "@backtrail/schema/files";
+import { parseLine, type SessionKey } from "@backtrail/schema";
+import { readIfThere, writeAtomic } from "@backtrail/schema/files";
 import { machineOf } from "@backtrail/schema/log";
-import type { Workspace } from "../../core/workspace.js";
-import { Cleaner } from "../custody/cleaner.js";
-import { discardIndex, noteStale } from "../custody/derived.js";
-import { readIfThere } from "../custody/files.js";
+import type { DataFolder } from "../folder/data-folder.js";
+import type { Exclusions } from "../folder/exclusions.js";
 import {
   encodeLog,
   eventOf,
@@ -19,12 +15,15 @@ import {
   type Log,
   parseLog,
   replaceLog,
-} from "../custody/logs.js";
+} from "../folder/logs.js";
+import { kindOf, machineIn } from "../folder/names.js";
+import { Cleaner } from "../forget/cleaner.js";
 import { ForgetFilter } from "../forget/filter.js";
+import { noteStale } from "../forget/progress.js";
+import { Archive } from "../frames/archive.js";
+import { ArchiveFile } from "../frames/archive-file.js";
 import { holdsAll, spareName, streamOf } from "./duplicates.js";
-import type { Exclusions } from "./exclusions.js";
 import { mergeArchiveFiles, mergeLogs, withGaps, withoutDamage } from "./merge.js";
-import { kindOf, machineIn } from "./names.js";
 import { isWrittenElsewhere, takeNewId } from "./shared-id.js";
 
 /** What became of one file. */
@@ -50,7 +49,7 @@ export class Intake {
   readonly #upgrading: Cleaner;
   /** The ids of the forgotten events that were offered. */
   readonly refusedEvents = new Set<string>();
-  readonly #workspace: Workspace;
+  readonly #folder: DataFolder;
   readonly #archive: Archive;
   readonly #forgottenFolders: Set<string | undefined>;
   readonly #exclusions: Exclusions | null;
@@ -58,14 +57,14 @@ export class Intake {
   #isIndexDiscarded = false;
 
   /** @param exclusions - The events that they cover stay on the side that has them. */
-  constructor(workspace: Workspace, exclusions: Exclusions | null = null) {
+  constructor(folder: DataFolder, exclusions: Exclusions | null = null) {
     this.#exclusions = exclusions;
-    const { paths, config } = workspace.settings;
-    const forgetFilter = ForgetFilter.read(paths.data);
+    const { paths, config } = folder;
+    const forgetFilter = ForgetFilter.read(folder);
     this.cleaner = new Cleaner(forgetFilter);
     this.#upgrading = Cleaner.upgrading(forgetFilter);
     this.redacting = new Cleaner(forgetFilter, createRedactor(config.redaction));
-    this.#workspace = workspace;
+    this.#folder = folder;
     this.#archive = new Archive(paths.archive);
     const { tombstones } = forgetFilter;
     const ids = tombstones.sessionIds.filter((sessionId) => tombstones.covers({ sessionId }));
@@ -79,7 +78,7 @@ export class Intake {
 
   /** This machine's id. */
   get machine(): string {
-    this.#machine ??= machineOf(this.#workspace.settings.env).id;
+    this.#machine ??= machineOf(this.#folder.env).id;
     return this.#machine;
   }
 
@@ -93,7 +92,7 @@ export class Intake {
   /** Leaves the id to that copy. */
   async leaveId(): Promise<void> {
     await this.#outdate([], []);
-    this.#machine = takeNewId(this.#workspace.settings);
+    this.#machine = takeNewId(this.#folder);
   }
 
   /** Whether a path lies in the archive folder of a session that is forgotten whole. */
@@ -135,11 +134,9 @@ export class Intake {
       return cleaned === file ? null : cleaned.encode();
     }
     if (kind !== "log") return null;
-    const { revision, lines } = parseLog(theirs, name);
-    const kept = filtered(lines, this.cleaner.event);
-    return isSameLines(kept, lines)
-      ? null
-      : encodeLog({ revision: revision + 1, lines: kept.filter(isWhole) });
+    const log = parseLog(theirs, name);
+    const cleaned = this.cleaner.log(log);
+    return cleaned === log ? null : encodeLog({ ...cleaned, lines: cleaned.lines.filter(isWhole) });
   }
 
   /** Joins two copies of a log, and gives what the other side should hold unless it does already. */
@@ -265,13 +262,13 @@ export class Intake {
 
   /** Stored text is about to change, so all that was made from it must go first. */
   async #outdate(sessionIds: string[], eventIds: string[]): Promise<void> {
-    noteStale(this.#workspace.settings, sessionIds, eventIds);
-    if (!this.#isIndexDiscarded) await discardIndex(this.#workspace);
+    noteStale(this.#folder, sessionIds, eventIds);
+    if (!this.#isIndexDiscarded) await this.#folder.owner.discard();
     this.#isIndexDiscarded = true;
   }
 
   #pathOf(name: string): string {
-    return join(this.#workspace.settings.paths.data, name);
+    return join(this.#folder.paths.data, name);
   }
 }
 

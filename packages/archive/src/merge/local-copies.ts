@@ -1,19 +1,19 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Archive, ArchiveFile, type DataDescriptor } from "@backtrail/archive";
-import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
-import { moveFile, removeFile, removeTree } from "@backtrail/schema/files";
-import { MachineLabels } from "../../core/machine-labels.js";
-import { listFiles } from "../custody/files.js";
+import type { SessionKey, SourceCursor, StreamDescriptor } from "@backtrail/schema";
+import { listFiles, moveFile, removeFile, removeTree } from "@backtrail/schema/files";
+import { MachineLabels } from "../folder/machine-labels.js";
+import { kindOf, machineIn } from "../folder/names.js";
+import { Archive } from "../frames/archive.js";
+import { ArchiveFile } from "../frames/archive-file.js";
 import { descriptorOf, duplicatesAmong, groupByStream, holdsAll } from "./duplicates.js";
-import { kindOf, machineIn } from "./names.js";
 
 /** What is known of the clients' files on this machine. */
 export interface Sources {
   /** Whether a client here has the file that a stream was read from. */
   has(stream: StreamDescriptor): boolean;
   /** Whether that file still starts with what was read of it. */
-  continues(stream: StreamDescriptor, cursor: DataDescriptor["cursor"]): boolean;
+  continues(stream: StreamDescriptor, cursor: SourceCursor): boolean;
 }
 
 /** What to do with the copies of one stream. Files are named by their path in the data folder. */
@@ -32,7 +32,7 @@ export function planCopyMerges(data: string, machine: string, sources: Sources):
   const machines = existsSync(root) ? readdirSync(root) : [];
   if (machines.every((id) => id === machine)) return [];
   const archive = new Archive(root);
-  const labels = new MachineLabels({ paths: { data } });
+  const labels = new MachineLabels(data);
   const isOwn = (name: string) => machineIn(name) === machine;
   // A machine that has archived nothing may have lost its id, or have been set up from a backup.
   const isInherited = (name: string) =>

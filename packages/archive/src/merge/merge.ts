@@ -1,5 +1,6 @@
-import { ArchiveFile, type DataDescriptor, type StoredFrame } from "@backtrail/archive";
-import { keyed, type Log } from "../custody/logs.js";
+import { keyed, type Log } from "../folder/logs.js";
+import { ArchiveFile, type StoredFrame } from "../frames/archive-file.js";
+import type { DataDescriptor } from "../frames/format.js";
 import { holdsAll } from "./duplicates.js";
 
 /** A data frame with the frames that lead up to it. */

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ArchiveFile } from "@backtrail/archive";
 import { moveFile } from "@backtrail/schema/files";
 import { machineOf, renewMachine } from "@backtrail/schema/log";
-import type { Settings } from "../../core/settings.js";
-import { AUDIT_LOG } from "../custody/audit.js";
-import { eventOf, parseLog } from "../custody/logs.js";
+import { AUDIT_LOG } from "../folder/audit.js";
+import type { FolderSettings } from "../folder/data-folder.js";
+import { eventOf, parseLog } from "../folder/logs.js";
+import { kindOf } from "../folder/names.js";
+import { ArchiveFile } from "../frames/archive-file.js";
 import { goesBeyond } from "./merge.js";
-import { kindOf } from "./names.js";
 
 /**
  * Whether a file under this machine's id holds what this data folder never wrote: more of a transcript, or the record
@@ -34,7 +34,7 @@ function syncsIn(log: Buffer | null, name: string): string[] {
  * Takes a new id and moves this machine's archive under it, so that no file has two writers and nothing is archived
  * again. The caller holds the writer's lock, and has discarded the index.
  */
-export function takeNewId({ env, paths }: Settings): string {
+export function takeNewId({ env, paths }: FolderSettings): string {
   const before = join(paths.archive, machineOf(env).id);
   const { id } = renewMachine(env);
   if (existsSync(before)) moveFile(before, join(paths.archive, id));

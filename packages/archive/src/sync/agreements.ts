@@ -1,12 +1,11 @@
-import { createHash } from "node:crypto";
-import { existsSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { join } from "node:path";
-import { writeAtomic } from "@backtrail/schema/files";
-import type { Settings } from "../../core/settings.js";
-import { readIfThere } from "../custody/files.js";
+import { readIfThere, writeAtomic } from "@backtrail/schema/files";
+import type { FolderSettings } from "../folder/data-folder.js";
+import { SYNC_STATE } from "../folder/own-files.js";
+import { sha256 } from "../sha256.js";
 
 const VERSION = 1;
-const FOLDER = "sync";
 
 type Stamp = Pick<Stats, "size" | "mtimeMs"> | null | undefined;
 
@@ -21,11 +20,10 @@ export class Agreements {
   readonly #before: Map<string, unknown>;
   readonly #now = new Map<string, string>();
 
-  /** @param filter - The filter's version. What agreed under another, or under other settings, is compared again. */
-  constructor({ paths, config }: Settings, folder: string, forgetFilter: string) {
-    const digest = (value: unknown) =>
-      createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
-    this.#path = join(paths.state, FOLDER, `${digest(folder)}.json`);
+  /** @param forgetFilter - The filter's version. What agreed under another, or under other settings, is compared again. */
+  constructor({ paths, config }: FolderSettings, folder: string, forgetFilter: string) {
+    const digest = (value: unknown) => sha256(JSON.stringify(value)).toString("hex").slice(0, 16);
+    this.#path = join(paths.state, SYNC_STATE, `${digest(folder)}.json`);
     this.#terms = digest([VERSION, forgetFilter, config.exclude, config.archive, config.redaction]);
     this.#stored = String(readIfThere(this.#path));
     this.#before = new Map(this.#storedFiles());
@@ -64,11 +62,6 @@ export class Agreements {
       return [];
     }
   }
-}
-
-/** Whether this data folder has exchanged history with a shared one. */
-export function hasSynced({ paths }: Settings): boolean {
-  return existsSync(join(paths.state, FOLDER));
 }
 
 function stamp(stats: Stamp): string {

@@ -1,10 +1,11 @@
 import { dirname } from "node:path";
-import { Archive, ArchiveFile } from "@backtrail/archive";
 import { DRAFT } from "@backtrail/schema/files";
-import { descriptorOf, spareName } from "./duplicates.js";
-import { soundPart } from "./inspect.js";
-import type { Intake } from "./intake.js";
-import { kindOf } from "./names.js";
+import { soundPart } from "../folder/inspect.js";
+import { kindOf } from "../folder/names.js";
+import { Archive } from "../frames/archive.js";
+import { ArchiveFile } from "../frames/archive-file.js";
+import { descriptorOf, spareName } from "../merge/duplicates.js";
+import type { Intake } from "../merge/intake.js";
 
 /** Sharing tools keep the start of a name: `main (1).bta`, `2026-03.sync-conflict-….jsonl`, `audit-LAPTOP.jsonl`. */
 const LOG_COPY = /^(\d{4}-\d\d|audit|tombstones|traces|other-[\da-f]{16}).*\.jsonl/;

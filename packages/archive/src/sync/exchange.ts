@@ -1,21 +1,20 @@
 import { dirname, join } from "node:path";
-import { ArchiveFile } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
+import { crossesLink, readIfThere, statOf } from "@backtrail/schema/files";
 import type { ExclusionTest } from "@backtrail/schema/log";
-import { MachineLabels } from "../../core/machine-labels.js";
-import type { TaskOptions } from "../../core/options/task.js";
-import { statOf } from "../../core/stat.js";
-import type { Workspace } from "../../core/workspace.js";
-import { crossesLink, readIfThere } from "../custody/files.js";
-import { parseLog } from "../custody/logs.js";
+import type { DataFolder } from "../folder/data-folder.js";
+import { Exclusions } from "../folder/exclusions.js";
+import { inspect, soundPart } from "../folder/inspect.js";
+import { parseLog } from "../folder/logs.js";
+import { MachineLabels } from "../folder/machine-labels.js";
+import { inOrder, kindOf, machineIn } from "../folder/names.js";
+import { MIRROR, offeredFiles, outgoingLog, publishLabel } from "../folder/own-files.js";
+import { ArchiveFile } from "../frames/archive-file.js";
+import { groupByStream, streamOf } from "../merge/duplicates.js";
+import { Intake, type Taken } from "../merge/intake.js";
+import { advance, type Task } from "../task.js";
 import { Agreements } from "./agreements.js";
 import { isRenamedCopy, originalOf, possibleCopies, takeConflictCopy } from "./conflict-copies.js";
-import { groupByStream, streamOf } from "./duplicates.js";
-import { Exclusions } from "./exclusions.js";
-import { inspect, soundPart } from "./inspect.js";
-import { Intake, type Taken } from "./intake.js";
-import { inOrder, kindOf, machineIn } from "./names.js";
-import { MIRROR, offeredFiles, outgoingLog, publishLabel } from "./own-files.js";
 import { isHeldBy, removeDuplicates } from "./shared-copies.js";
 import type { SharedFolder } from "./shared-folder.js";
 
@@ -25,39 +24,35 @@ export type Tally = Record<"sent" | "received" | "removed" | "waiting" | "mended
 /** One pass over the files of both sides. Whoever calls `run` holds the writer's lock. */
 export class Exchange {
   readonly agreements: Agreements;
-  readonly #workspace: Workspace;
-  readonly #folder: SharedFolder;
+  readonly #folder: DataFolder;
+  readonly #shared: SharedFolder;
   readonly #tally: Tally;
   readonly #intake: Intake;
   readonly #labels: MachineLabels;
   readonly #exclusions: Exclusions | null;
 
-  constructor(workspace: Workspace, folder: SharedFolder, tally: Tally, isExcluded: ExclusionTest | null) {
-    this.#workspace = workspace;
+  constructor(folder: DataFolder, shared: SharedFolder, tally: Tally, isExcluded: ExclusionTest | null) {
     this.#folder = folder;
+    this.#shared = shared;
     this.#tally = tally;
-    this.#exclusions = isExcluded && new Exclusions(workspace.settings.paths.archive, isExcluded);
-    this.#intake = new Intake(workspace, this.#exclusions);
-    this.#labels = new MachineLabels(workspace.settings);
-    this.agreements = new Agreements(
-      workspace.settings,
-      folder.path,
-      this.#intake.cleaner.forgetFilter.version,
-    );
+    this.#exclusions = isExcluded && new Exclusions(folder.paths.archive, isExcluded);
+    this.#intake = new Intake(folder, this.#exclusions);
+    this.#labels = new MachineLabels(folder.paths.data);
+    this.agreements = new Agreements(folder, shared.path, this.#intake.cleaner.forgetFilter.version);
   }
 
   /**
    * Refuses a folder with a damaged or newer file in it, before anything has changed. Then, if a copy of this data
    * folder has written there under the same id, takes another.
    */
-  async prepare({ signal }: TaskOptions): Promise<void> {
+  async prepare({ signal }: Task): Promise<void> {
     let isIdShared = false;
-    for (const name of this.#folder.list().names) {
-      if (this.agreements.knows(name, this.#folder.stat(name)) || this.#intake.isForgotten(name)) continue;
-      const bytes = await this.#folder.read(name);
+    for (const name of this.#shared.list().names) {
+      if (this.agreements.knows(name, this.#shared.stat(name)) || this.#intake.isForgotten(name)) continue;
+      const bytes = await this.#shared.read(name);
       signal?.throwIfAborted();
       if (!bytes || (kindOf(name) === "archive" && readIfThere(this.#ownPath(name))?.equals(bytes))) continue;
-      if (isRenamedCopy(name, bytes, join(this.#folder.path, name))) this.#folder.setAside(name);
+      if (isRenamedCopy(name, bytes, join(this.#shared.path, name))) this.#shared.setAside(name);
       else if (this.#judge(name, bytes, true) === "whole")
         isIdShared ||= this.#intake.showsSharedId(name, bytes);
     }
@@ -65,27 +60,27 @@ export class Exchange {
   }
 
   /** Exchanges the files that `isChosen` picks. */
-  async run(isChosen: (name: string) => boolean, task: TaskOptions): Promise<void> {
+  async run(isChosen: (name: string) => boolean, task: Task): Promise<void> {
     // A new id on the way gives this machine's files new names.
     for (let machine = ""; machine !== this.#intake.machine; ) {
       machine = this.#intake.machine;
-      publishLabel(this.#workspace.settings);
+      publishLabel(this.#folder);
       await this.#pass(isChosen, task);
     }
   }
 
-  async #pass(isChosen: (name: string) => boolean, { onProgress, signal }: TaskOptions): Promise<void> {
-    const { names: theirs, strangers } = this.#folder.list();
-    this.#folder.prepare(strangers);
+  async #pass(isChosen: (name: string) => boolean, task: Task): Promise<void> {
+    const { names: theirs, strangers } = this.#shared.list();
+    this.#shared.prepare(strangers);
     for (const name of [...theirs, ...strangers].filter(
       (each) => isChosen(each) && this.#intake.isForgotten(each),
     )) {
-      this.#folder.remove(name.split("/").slice(0, 4).join("/"));
+      this.#shared.remove(name.split("/").slice(0, 4).join("/"));
       this.#tally.removed.add(name);
     }
     for (const name of possibleCopies(theirs, strangers)) await this.#exchangeConflictCopy(name, isChosen);
 
-    const offered = offeredFiles(this.#workspace.settings, new Set(theirs));
+    const offered = offeredFiles(this.#folder, new Set(theirs));
     const names = inOrder(
       [...theirs, ...offered.keys()].filter((name) => isChosen(name) && !this.#intake.isForgotten(name)),
     );
@@ -95,13 +90,12 @@ export class Exchange {
     for (const [done, name] of names.entries()) {
       const copies = streams.get(streamOf(name)) ?? [];
       const others = copies.filter((other) => other !== name);
-      if (expired.has(dirname(name))) this.agreements.note(name, this.#folder.stat(name), null);
+      if (expired.has(dirname(name))) this.agreements.note(name, this.#shared.stat(name), null);
       else if (await this.#exchange(name, offered.get(name) ?? name, others)) compared.add(copies);
-      onProgress?.({ phase: "syncing", done: done + 1, total: names.length, path: name });
-      signal?.throwIfAborted();
+      await advance(task, "syncing", done + 1, names.length, name);
     }
     const isOutdated = (name: string) => this.#labels.isEarlier(machineIn(name));
-    for (const copies of compared) await removeDuplicates(this.#folder, copies, isOutdated);
+    for (const copies of compared) await removeDuplicates(this.#shared, copies, isOutdated);
   }
 
   /**
@@ -110,20 +104,20 @@ export class Exchange {
    * @param others - The other copies of its stream. What one of them holds is neither sent nor taken in.
    */
   async #exchange(name: string, ownName: string, others: readonly string[] = []): Promise<boolean> {
-    const [folder, tally] = [this.#folder, this.#tally];
+    const [shared, tally] = [this.#shared, this.#tally];
     // All are taken before reading, so that a change from now on is seen next time.
-    const [theirStats, ourStats] = [folder.stat(name), statOf(this.#ownPath(ownName))];
-    const otherStats = others.flatMap((other) => [folder.stat(other), statOf(this.#ownPath(other))]);
+    const [theirStats, ourStats] = [shared.stat(name), statOf(this.#ownPath(ownName))];
+    const otherStats = others.flatMap((other) => [shared.stat(other), statOf(this.#ownPath(other))]);
     if (this.agreements.holds(name, theirStats, ourStats, otherStats)) {
       this.agreements.note(name, theirStats, ourStats, otherStats);
       return false;
     }
-    if (!folder.admits(name)) {
+    if (!shared.admits(name)) {
       tally.ignored.add(name);
       return false;
     }
 
-    const found = theirStats ? await folder.read(name) : null;
+    const found = theirStats ? await shared.read(name) : null;
     const state = found ? this.#judge(name, found, false) : "whole";
     // The sound part of a file may be more than this machine has.
     const theirs = found && state !== "whole" ? soundPart(name, found) : found;
@@ -132,7 +126,7 @@ export class Exchange {
       return false;
     }
     if (theirs && this.#intake.holdsOnlyForgotten(name, theirs)) {
-      folder.remove(name);
+      shared.remove(name);
       tally.removed.add(name);
       return ourStats ? this.#exchange(name, ownName, others) : true;
     }
@@ -141,13 +135,13 @@ export class Exchange {
     if (merged.spare) await this.#exchange(merged.spare, merged.spare);
     if (merged.written) tally.received.add(name);
     let reply = state === "whole" ? merged.reply : (merged.reply ?? theirs);
-    if (reply && !found && (await isHeldBy(folder, others, ArchiveFile.parse(reply, name)))) reply = null;
+    if (reply && !found && (await isHeldBy(shared, others, ArchiveFile.parse(reply, name)))) reply = null;
     if (reply) tally.sent.add(name);
-    if (!reply && state !== "whole") folder.remove(name);
+    if (!reply && state !== "whole") shared.remove(name);
     else
       this.agreements.note(
         name,
-        reply ? folder.write(name, reply) : theirStats,
+        reply ? shared.write(name, reply) : theirStats,
         merged.written ?? ourStats,
         otherStats,
       );
@@ -155,19 +149,19 @@ export class Exchange {
   }
 
   async #exchangeConflictCopy(name: string, isChosen: (name: string) => boolean): Promise<void> {
-    const folder = this.#folder;
-    const [key, stats] = [`copy of ${name}`, folder.stat(name)];
-    if (!stats || !folder.admits(name) || (name.startsWith("archive/") && !isChosen(name))) return;
+    const shared = this.#shared;
+    const [key, stats] = [`copy of ${name}`, shared.stat(name)];
+    if (!stats || !shared.admits(name) || (name.startsWith("archive/") && !isChosen(name))) return;
     if (this.agreements.holds(key, stats, null)) return this.agreements.note(key, stats, null);
-    const bytes = await folder.read(name);
-    const original = bytes && originalOf(name, bytes, join(folder.path, name));
+    const bytes = await shared.read(name);
+    const original = bytes && originalOf(name, bytes, join(shared.path, name));
     if (!bytes || !original || !isChosen(original)) return;
     const isWanted = (sound: Buffer) =>
       !this.#isMirror(original) && !this.#isLinked(original) && !this.#isLeftOut(original, sound);
     const { received, reply } = await takeConflictCopy(this.#intake, original, bytes, isWanted);
     if (received) this.#tally.received.add(received);
-    if (reply !== "remove") return this.agreements.note(key, reply ? folder.write(name, reply) : stats, null);
-    folder.remove(name);
+    if (reply !== "remove") return this.agreements.note(key, reply ? shared.write(name, reply) : stats, null);
+    shared.remove(name);
     this.#tally.removed.add(name);
   }
 
@@ -184,7 +178,7 @@ export class Exchange {
 
   /** Throws for a damaged file, unless this machine can replace it. */
   #judge(name: string, bytes: Buffer, isThorough: boolean): ArchiveFile["state"] {
-    const path = join(this.#folder.path, name);
+    const path = join(this.#shared.path, name);
     const state = inspect(name, bytes, path, isThorough);
     if (state !== "damaged" || this.#canReplace(name)) return state;
     throw new BacktrailError(
@@ -225,16 +219,16 @@ export class Exchange {
 
   /** Sessions that were here, that the age limit has removed, and that have not changed since. */
   #expiredFolders(names: readonly string[], offered: ReadonlyMap<string, string>): Set<string> {
-    if (this.#workspace.settings.config.archive.maxAgeDays === null) return new Set();
+    if (this.#folder.config.archive.maxAgeDays === null) return new Set();
     const files = names.filter((name) => kindOf(name) === "archive");
     const folders = new Set(files.map((name) => dirname(name)));
     for (const name of files)
-      if (offered.has(name) || !this.agreements.knows(name, this.#folder.stat(name)))
+      if (offered.has(name) || !this.agreements.knows(name, this.#shared.stat(name)))
         folders.delete(dirname(name));
     return folders;
   }
 
   #ownPath(name: string): string {
-    return join(this.#workspace.settings.paths.data, name);
+    return join(this.#folder.paths.data, name);
   }
 }

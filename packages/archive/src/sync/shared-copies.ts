@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
-import { ArchiveFile } from "@backtrail/archive";
-import { duplicatesAmong, holdsAll } from "./duplicates.js";
-import { inspect } from "./inspect.js";
+import { inspect } from "../folder/inspect.js";
+import { ArchiveFile } from "../frames/archive-file.js";
+import { duplicatesAmong, holdsAll } from "../merge/duplicates.js";
 import type { SharedFolder } from "./shared-folder.js";
 
 /** Whether one of these files of the shared folder holds all of `file`. */

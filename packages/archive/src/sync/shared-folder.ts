@@ -2,10 +2,18 @@ import { constants, existsSync, lstatSync, readFileSync, rmdirSync, type Stats }
 import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { DRAFT, isLaterVersion, removeTree, writeAtomic } from "@backtrail/schema/files";
-import { statOf } from "../../core/stat.js";
-import { crossesLink, isMissing, isWithin, listFiles } from "../custody/files.js";
-import { isMachineLog, kindOf } from "./names.js";
+import {
+  crossesLink,
+  DRAFT,
+  isLaterVersion,
+  isMissing,
+  isWithin,
+  listFiles,
+  removeTree,
+  statOf,
+  writeAtomic,
+} from "@backtrail/schema/files";
+import { isMachineLog, kindOf } from "../folder/names.js";
 
 const MARKER = "backtrail-sync.json";
 const VERSION = 1;

@@ -41,7 +41,3 @@ export function fingerprintOf({
 export function readNotes(snapshot: Snapshot): RefreshNotes | null {
   return JSON.parse(snapshot.note<string>("refresh") ?? "null");
 }
-
-export function expiredBefore({ config }: Settings): number {
-  return config.archive.maxAgeDays === null ? -Infinity : Date.now() - config.archive.maxAgeDays * 86_400_000;
-}

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Archive } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
+import { statOf } from "@backtrail/schema/files";
 import {
   type Config,
   dataDirectory,
@@ -13,7 +14,6 @@ import {
 } from "@backtrail/schema/log";
 import type { Adapters } from "./adapters/modules.js";
 import { loadAdapters } from "./adapters/registry.js";
-import { statOf } from "./stat.js";
 
 /** A folder that is watched for history. */
 export interface Root {

@@ -1,5 +1,5 @@
+import { audit } from "@backtrail/archive";
 import type { SessionKey } from "@backtrail/schema";
-import { audit } from "../features/custody/audit.js";
 import type { Workspace } from "./workspace.js";
 
 /** Leaves an audit event. The work is done by then, so a log that cannot be written gives only a warning. */

@@ -1,7 +1,6 @@
-import { Archive } from "@backtrail/archive";
+import { Archive, MachineLabels } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import { failureOf, Index, type Snapshot } from "@backtrail/store";
-import { MachineLabels } from "./machine-labels.js";
 import { fingerprintOf, readNotes } from "./notes.js";
 import type { TaskOptions } from "./options/task.js";
 import { PartReader } from "./parts/reader.js";
@@ -135,7 +134,7 @@ export class Workspace {
       const index = this.index();
       if (!index) standIn = Index.inMemory();
       return ((index ?? standIn) as Index).read((snapshot) =>
-        reader({ settings, snapshot, parts, machines: new MachineLabels(settings) }),
+        reader({ settings, snapshot, parts, machines: new MachineLabels(settings.paths.data) }),
       );
     } catch (cause) {
       if (failureOf(cause) !== "corrupt") throw cause;

@@ -1,7 +1,7 @@
 import type { TranscriptAdapter } from "@backtrail/adapters";
+import { textsOf } from "@backtrail/archive";
 import { BacktrailError, type SessionKey, type StreamDescriptor } from "@backtrail/schema";
 import type { StreamProgress } from "@backtrail/store";
-import { textsOf } from "../core/parts/source-frames.js";
 import type { Step } from "./job.js";
 import { StreamIndexer } from "./stream-indexer.js";
 import type { Tools } from "./tools.js";

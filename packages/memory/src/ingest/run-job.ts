@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
+import { archivedMainLines } from "@backtrail/archive";
 import type { StreamDescriptor } from "@backtrail/schema";
 import type { Source } from "../core/parts/source.js";
 import { MAX_DOCUMENT_BYTES } from "../core/parts/source-frames.js";
-import { archivedMainLines, sourceLines } from "../features/forget/lines.js";
+import { sourceLines } from "../core/parts/source-lines.js";
 import { catchUp, unreadStream } from "./from-archive.js";
 import { takeIn } from "./from-source.js";
 import type { Job, Outcome, Step } from "./job.js";

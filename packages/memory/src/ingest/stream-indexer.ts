@@ -6,9 +6,9 @@ import {
   type TranscriptAdapter,
 } from "@backtrail/adapters";
 import type { DataDescriptor } from "@backtrail/archive";
+import { textsOf } from "@backtrail/archive";
 import { classifyIntent, cut } from "@backtrail/ranking";
 import { BatchBuilder, type StreamProgress } from "@backtrail/store";
-import { textsOf } from "../core/parts/source-frames.js";
 import { headline, lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../core/parts/text.js";
 import { ActionFinder } from "./action-finder.js";
 import type { Step } from "./job.js";

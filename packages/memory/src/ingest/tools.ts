@@ -1,11 +1,11 @@
-import { Archive } from "@backtrail/archive";
+import { Archive, type ForgetFilter } from "@backtrail/archive";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { StreamDescriptor } from "@backtrail/schema";
 import { exclusionsOf, projectOf } from "@backtrail/schema/log";
 import { TermEncoder } from "@backtrail/store";
 import type { Adapters } from "../core/adapters/modules.js";
 import { loadAdapters } from "../core/adapters/registry.js";
-import { ForgetFilter } from "../features/forget/filter.js";
+import { forgetFilterOf } from "../core/forgetting.js";
 import type { IngestSetup } from "./job.js";
 
 export type Origin = NonNullable<StreamDescriptor["origin"]>;
@@ -30,7 +30,7 @@ export async function createTools(setup: IngestSetup): Promise<Tools> {
     adapters: await loadAdapters(setup.adapters),
     archive: new Archive(setup.archive),
     redactor: createRedactor(setup.redaction),
-    forgetFilter: ForgetFilter.read(setup.data),
+    forgetFilter: forgetFilterOf(setup.data),
     encoder: new TermEncoder(),
     isExcluded: await exclusionsOf(setup.exclude),
     originOf(cwd, { remote, repositoryRoot }) {

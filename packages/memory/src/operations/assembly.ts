@@ -1,9 +1,9 @@
 // What features add to a refresh and to a search. Those lie below them, so they are handed these lists.
+
+import { areRulesDue } from "@backtrail/archive";
 import { Tombstones } from "@backtrail/schema/log";
-import type { TaskOptions } from "../core/options/task.js";
 import type { Depth, RefreshStep, Workspace } from "../core/workspace.js";
 import { supersededBy } from "../features/graph/superseded.js";
-import { areRulesDue } from "../ingest/refresh/applied-rules.js";
 import type { Annotator } from "../search/annotator.js";
 import { byKeyword } from "../search/keyword.js";
 import type { Retrievers } from "../search/retriever.js";
@@ -14,14 +14,18 @@ const hasNewRules = (workspace: Workspace, depth: Depth) =>
 
 export const REFRESH_STEPS: readonly RefreshStep[] = [
   // A `forget` that was cut short, or that another machine made, goes before all else.
-  { when: "before", run: applyTombstonesIfAny },
+  {
+    when: "before",
+    run: async (workspace, depth, task) =>
+      workspace.isInMemory || Tombstones.read(workspace.settings.env).list.length === 0
+        ? []
+        : (await import("./data-folder.js")).finishForgetting(workspace, depth, task),
+  },
   {
     when: "before",
     isDue: hasNewRules,
     run: async (workspace, depth, task) =>
-      hasNewRules(workspace, depth)
-        ? (await import("../features/redact/new-rules.js")).applyNewRules(workspace, task)
-        : [],
+      hasNewRules(workspace, depth) ? (await import("./data-folder.js")).maskByNewRules(workspace, task) : [],
   },
 ];
 
@@ -47,27 +51,4 @@ export const ANNOTATORS: readonly Annotator[] = [
 
 export function quietSearch(workspace: Workspace): QuietSearch {
   return (query, options) => search(workspace, RETRIEVERS, query, options, "unseen");
-}
-
-async function applyTombstonesIfAny(
-  workspace: Workspace,
-  depth: Depth,
-  options: TaskOptions,
-): Promise<string[]> {
-  const { settings } = workspace;
-  if (workspace.isInMemory || Tombstones.read(settings.env).list.length === 0) return [];
-  const { applyTombstones } = await import("../features/forget/apply.js");
-  const { ForgetFilter } = await import("../features/forget/filter.js");
-  const { blockedWarning } = await import("../ingest/refresh/blocked-forget.js");
-  const isForReading = depth === "quick" || depth === "repair";
-  const warning = () =>
-    isForReading && blockedWarning(settings, ForgetFilter.read(settings.paths.data).version);
-  try {
-    const known = warning();
-    return known ? [known] : await applyTombstones(workspace, options);
-  } catch (error) {
-    const fresh = warning();
-    if (!fresh) throw error;
-    return [fresh];
-  }
 }

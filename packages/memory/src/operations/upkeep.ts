@@ -4,20 +4,18 @@ import type { Core } from "../core/core.js";
 import type { TaskOptions } from "../core/options/task.js";
 import type { IndexResult, RebuildResult } from "../core/refresh-schemas.js";
 import { counted, size } from "../core/text/format.js";
-import {
-  type BackupOptions,
-  backupOptions,
-  doctorOptions,
-  type ForgetOptions,
-  forgetOptions,
-  redactOptions,
-} from "../features/custody/options.js";
-import { backupText, doctorText, forgetText, redactText, syncText } from "../features/custody/text.js";
+import { backupOptions } from "../features/backup/options.js";
+import { backupText } from "../features/backup/text.js";
+import { doctorOptions } from "../features/doctor/options.js";
+import { doctorText } from "../features/doctor/text.js";
 import { type EmbedOptions, embedOptions } from "../features/embed/options.js";
 import { type EvalOptions, evalOptions } from "../features/eval/options.js";
 import { evalText } from "../features/eval/text.js";
+import { forgetOptions, redactOptions } from "../features/forget/options.js";
+import { forgetText, redactText } from "../features/forget/text.js";
 import { indexStats } from "../features/stats/index-stats.js";
 import { statsText } from "../features/stats/index-text.js";
+import { syncText } from "../features/sync/text.js";
 import { quietSearch } from "./assembly.js";
 import { inTurn, operation, reading } from "./operation.js";
 
@@ -40,7 +38,7 @@ export const upkeep = {
     hasFailed: ({ status }) => status === "damage",
   }),
   /** Exchanges the archive and the events with a folder that several machines share. */
-  sync: operation(async () => inTurn((await import("../features/sync/sync.js")).sync), {
+  sync: operation(async () => inTurn((await import("./stored-history.js")).sync), {
     effect: "writes",
     summary: "Exchange history with a folder that your machines share",
     examples: ["sync ~/Sync/backtrail"],
@@ -48,46 +46,29 @@ export const upkeep = {
     text: syncText,
   }),
   /** Writes the archive, the events, the wiki and config.json to one file, or with `restore` merges such a file in. */
-  backup: operation(
-    async () =>
-      inTurn(async (workspace, file: string, options: BackupOptions) =>
-        options.restore
-          ? (await import("../features/backup/restore.js")).restoreBackup(workspace, file, options)
-          : (await import("../features/backup/backup.js")).backup(workspace, file, options),
-      ),
-    {
-      effect: "writes",
-      summary: "Write all history to one file, or merge such a file back in",
-      examples: ["backup history.age --encrypt", "backup --restore history.age"],
-      operands: [{ name: "file" }],
-      options: backupOptions,
-      text: backupText,
-    },
-  ),
+  backup: operation(async () => inTurn((await import("./stored-history.js")).backup), {
+    effect: "writes",
+    summary: "Write all history to one file, or merge such a file back in",
+    examples: ["backup history.age --encrypt", "backup --restore history.age"],
+    operands: [{ name: "file" }],
+    options: backupOptions,
+    text: backupText,
+  }),
   /** Removes something for good, here and on every machine that syncs. It cannot be undone. */
-  forget: operation(
-    async () =>
-      inTurn(async (workspace, options: ForgetOptions) =>
-        (await import("../features/forget/forget.js")).forget(
-          workspace,
-          options.yes ? { ...options, confirm: undefined } : options,
-        ),
-      ),
-    {
-      effect: "writes",
-      summary: "Remove a session, a project, a period or a text for good",
-      examples: [
-        "forget --session 3f2a91c4 --dry-run",
-        "forget --before 2026-01-01",
-        "forget --text - --yes < leaked.txt",
-      ],
-      options: forgetOptions,
-      text: forgetText,
-      hasFailed: ({ status, remaining }) => status === "declined" || remaining.length > 0,
-    },
-  ),
+  forget: operation(async () => inTurn((await import("./stored-history.js")).forget), {
+    effect: "writes",
+    summary: "Remove a session, a project, a period or a text for good",
+    examples: [
+      "forget --session 3f2a91c4 --dry-run",
+      "forget --before 2026-01-01",
+      "forget --text - --yes < leaked.txt",
+    ],
+    options: forgetOptions,
+    text: forgetText,
+    hasFailed: ({ status, remaining }) => status === "declined" || remaining.length > 0,
+  }),
   /** Applies today's redaction rules to all that is stored. */
-  redact: operation(async () => inTurn((await import("../features/redact/redact.js")).redact), {
+  redact: operation(async () => inTurn((await import("./stored-history.js")).redact), {
     effect: "writes",
     summary: "Apply today's redaction rules to what is stored already",
     examples: ["redact --dry-run", "redact"],

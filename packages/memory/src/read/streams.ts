@@ -1,10 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { Archive } from "@backtrail/archive";
+import { Archive, textsOf } from "@backtrail/archive";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
-import { sourceFrames, textsOf } from "../core/parts/source-frames.js";
+import { forgetFilterOf } from "../core/forgetting.js";
+import { sourceFrames } from "../core/parts/source-frames.js";
+import { sourceFilter } from "../core/parts/source-lines.js";
 import type { View, Workspace } from "../core/workspace.js";
-import { ForgetFilter } from "../features/forget/filter.js";
 
 /** Whole lines of a transcript, or one state of a side file. */
 export interface Chunk {
@@ -45,7 +46,7 @@ export function streamsOf(workspace: Workspace, { snapshot, settings }: View, se
       }
     }
     for (const { source, cursor, generation } of workspace.borrowed.get(file) ?? []) {
-      const filter = ForgetFilter.read(settings.paths.data).forSource(session.provider, source);
+      const filter = sourceFilter(forgetFilterOf(settings.paths.data), session.provider, source);
       const [frame] = sourceFrames(source, cursor, createRedactor(settings.config.redaction), filter);
       if (frame) stream.chunks.push({ generation, modifiedAt: source.modifiedAt, content: frame.content });
     }

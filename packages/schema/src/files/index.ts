@@ -3,6 +3,7 @@ export { decodeText } from "./decode.js";
 export { splitLines } from "./lines.js";
 export { linkTarget } from "./link.js";
 export { entriesOf, isFile } from "./list.js";
+export { crossesLink, isMissing, isWithin, listFiles, readIfThere, statOf } from "./look.js";
 export { findProgram } from "./program.js";
 export { removeFile, removeTree } from "./remove.js";
 export { isInUse } from "./retry.js";

@@ -1,12 +1,13 @@
 import { parseLine, type StreamIdentity, type TranscriptAdapter } from "@backtrail/adapters";
-import type { Archive, FrameContent } from "@backtrail/archive";
+import type { Archive, ForgetFilter, FrameContent } from "@backtrail/archive";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { Part } from "@backtrail/schema";
 import type { PartRecord } from "@backtrail/store";
-import { ForgetFilter } from "../../features/forget/filter.js";
+import { forgetFilterOf } from "../forgetting.js";
 import type { Settings } from "../settings.js";
 import type { BorrowedLines } from "./source.js";
 import { type SourceFrame, sourceFrames } from "./source-frames.js";
+import { sourceFilter } from "./source-lines.js";
 
 const KEPT_FRAMES = 16;
 
@@ -98,8 +99,8 @@ export class PartReader {
     if (!lines) return null;
     const [, provider = ""] = file.split("/");
     this.#redactor ??= createRedactor(this.#settings.config.redaction);
-    this.#forgetFilter ??= ForgetFilter.read(this.#settings.paths.data);
-    const filter = this.#forgetFilter.forSource(provider, lines.source);
+    this.#forgetFilter ??= forgetFilterOf(this.#settings.paths.data);
+    const filter = sourceFilter(this.#forgetFilter, provider, lines.source);
     try {
       const [read] = sourceFrames(lines.source, lines.cursor, this.#redactor, filter);
       return read && (line === null || !read.restarted) ? read : null;

@@ -1,9 +1,8 @@
-import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { SourceCursor } from "@backtrail/adapters";
+import { type FrameFilter, redactDocument, textsOf } from "@backtrail/archive";
 import type { Redactor } from "@backtrail/redact";
-import type { FrameFilter } from "../../features/forget/filter.js";
 import type { Source } from "./source.js";
 import { lineBatches } from "./source-lines.js";
 
@@ -79,31 +78,4 @@ function* snapshot(
   const cursor = { offset: bytes.length, line: 1, check };
   const content = redactDocument(bytes, stream.format, redactor);
   yield { ...frame, cursor, content, texts: textsOf(content, stream.format) };
-}
-
-/** Returns `bytes` itself when it holds no secret. */
-export function redactDocument(
-  bytes: Buffer,
-  format: Source["stream"]["format"],
-  redactor: Redactor,
-): Buffer {
-  // A file with an unknown ending can still be text, and hold secrets.
-  if (format === "binary" && !isUtf8(bytes)) return bytes;
-  const text = bytes.toString();
-  const masked =
-    format === "json" || /^\s*[[{]\s*["{]/.test(text) ? redactor.redactJson(text) : redactor.redact(text);
-  return masked === text ? bytes : Buffer.from(masked);
-}
-
-/** The reverse of what `sourceFrames` did to `texts`. */
-export function textsOf(content: Buffer, format: Source["stream"]["format"]): string[] {
-  if (format !== "lines") return format === "binary" ? [] : [content.toString()];
-  const texts: string[] = [];
-  for (let start = 0; start < content.length; ) {
-    const found = content.indexOf(10, start);
-    const end = found < 0 ? content.length : found;
-    texts.push(content.toString("utf8", start, end));
-    start = end + 1;
-  }
-  return texts;
 }

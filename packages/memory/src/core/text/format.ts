@@ -70,3 +70,16 @@ export function details(...items: (string | false | null | undefined)[]): string
 export function shellWord(text: string): string {
   return /^[\w./-][\w./:%@=+-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
+
+export const MOST_LISTED = 20;
+
+/** A heading and the first items below it. Nothing when there are none. */
+export function listed(heading: string, items: readonly string[]): string[] {
+  const rest = items.length - MOST_LISTED;
+  if (items.length === 0) return [];
+  return [
+    heading,
+    ...items.slice(0, MOST_LISTED).map((item) => `  ${item}`),
+    ...(rest > 0 ? [`  and ${rest} more (--json lists all)`] : []),
+  ];
+}

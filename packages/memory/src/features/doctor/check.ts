@@ -1,4 +1,4 @@
-import type { DoctorCheck } from "../custody/schemas.js";
+import type { DoctorCheck } from "./schemas.js";
 
 const MOST_NAMED = 5;
 

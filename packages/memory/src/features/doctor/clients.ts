@@ -2,16 +2,15 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Client, discover, type TranscriptSource } from "@backtrail/adapters";
 import type { Archive } from "@backtrail/archive";
-import { isFile } from "@backtrail/schema/files";
+import { isFile, statOf } from "@backtrail/schema/files";
 import { openForeignDatabase } from "@backtrail/store/internal";
 import { missingSources, type Settings } from "../../core/settings.js";
-import { statOf } from "../../core/stat.js";
 import { counted, localTime } from "../../core/text/format.js";
 import { findOrigin } from "../../ingest/origin.js";
 import { ingestSetup } from "../../ingest/refresh/update.js";
 import { createTools, type Tools } from "../../ingest/tools.js";
-import type { DoctorCheck } from "../custody/schemas.js";
 import { some, topic } from "./check.js";
+import type { DoctorCheck } from "./schemas.js";
 
 const DAY_MS = 86_400_000;
 const WARNING_DAYS = 7;

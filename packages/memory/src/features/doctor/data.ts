@@ -1,23 +1,18 @@
-import { accessSync, constants, lstatSync, readFileSync } from "node:fs";
+import { accessSync, constants, lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ArchiveFile } from "@backtrail/archive";
-import { BacktrailError } from "@backtrail/schema";
+import { readForgetting } from "@backtrail/archive";
+import { dataFilesHolding, textProbe } from "@backtrail/archive/forget";
+import { verifyArchive, verifyLogs } from "@backtrail/archive/verify";
+import { listFiles } from "@backtrail/schema/files";
 import { failureOf } from "@backtrail/store";
+import { forgetFilterOf } from "../../core/forgetting.js";
 import { readNotes } from "../../core/notes.js";
 import type { Settings } from "../../core/settings.js";
 import { counted, localTime, shellWord, size } from "../../core/text/format.js";
 import type { Workspace } from "../../core/workspace.js";
-import { readForgetting } from "../custody/derived.js";
-import { listFiles, readIfThere } from "../custody/files.js";
-import { eventOf, parseLog } from "../custody/logs.js";
-import type { DoctorOptions } from "../custody/options.js";
-import type { DoctorCheck } from "../custody/schemas.js";
-import { ForgetFilter } from "../forget/filter.js";
-import { dataFilesHolding, textProbe } from "../forget/find-in-files.js";
-import { inspect } from "../sync/inspect.js";
-import { kindOf } from "../sync/names.js";
-import { historyFiles } from "../sync/own-files.js";
 import { some, topic } from "./check.js";
+import type { DoctorOptions } from "./options.js";
+import type { DoctorCheck } from "./schemas.js";
 
 export function checkPermissions({ paths: { data } }: Settings): DoctorCheck[] {
   const permissions = topic("permissions");
@@ -47,31 +42,9 @@ export function checkPermissions({ paths: { data } }: Settings): DoctorCheck[] {
   ];
 }
 
-export async function checkArchive(
-  settings: Settings,
-  { deep, onProgress, signal }: DoctorOptions,
-): Promise<DoctorCheck[]> {
+export async function checkArchive(settings: Settings, options: DoctorOptions): Promise<DoctorCheck[]> {
   const archive = topic("archive");
-  const names = historyFiles(settings).names.filter((name) => kindOf(name) === "archive");
-  const found = { damaged: [] as string[], rearchived: [] as string[], newer: [] as string[] };
-  let [frames, bytes] = [0, 0];
-  for (const [done, name] of names.entries()) {
-    const path = join(settings.paths.data, name);
-    try {
-      const content = readFileSync(path);
-      const file = ArchiveFile.parse(content, path);
-      frames += file.frames.length;
-      bytes += content.length;
-      if (file.state === "damaged") found[isArchivedAgain(file) ? "rearchived" : "damaged"].push(path);
-      else if (deep && inspect(name, content, path, true) === "damaged") found.damaged.push(path);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ENOENT")
-        found[error instanceof BacktrailError ? "newer" : "damaged"].push(path);
-    }
-    onProgress?.({ phase: "checking", done: done + 1, total: names.length, path });
-    await new Promise(setImmediate);
-    signal?.throwIfAborted();
-  }
+  const found = await verifyArchive(settings, options);
   const problems = [
     found.damaged.length > 0 &&
       archive.damage(
@@ -86,26 +59,15 @@ export async function checkArchive(
     found.newer.length > 0 &&
       archive.damage(`Written by a newer release: ${some(found.newer)}`, "Upgrade Backtrail."),
   ].filter((check) => check !== false);
-  const checked = `${counted(frames, "checksum")} hold in ${counted(names.length, "file")} (${size(bytes)})`;
+  const checked = `${counted(found.frames, "checksum")} hold in ${counted(found.files, "file")} (${size(found.bytes)})`;
   return problems.length > 0
     ? problems
-    : [archive.ok(deep ? `${checked}, and every frame unpacks` : checked)];
-}
-
-/** Whether the source was read from its start again, after the last damage to what had been read of it. */
-function isArchivedAgain({ frames }: ArchiveFile): boolean {
-  const last = frames.findLastIndex(({ type }) => type === "damaged");
-  return last > 0 && frames.slice(last).some((frame) => frame.type === "data" && frame.descriptor.line === 0);
+    : [archive.ok(options.deep ? `${checked}, and every frame unpacks` : checked)];
 }
 
 export function checkEvents(settings: Settings): DoctorCheck[] {
   const events = topic("events");
-  const { names, linked } = historyFiles(settings);
-  const logs = [...names, ...linked]
-    .filter((name) => kindOf(name) === "log")
-    .map((name) => join(settings.paths.data, name));
-  const read = logs.map((path) => ({ path, lines: parseLog(readIfThere(path), path).lines }));
-  const torn = read.filter(({ lines }) => !lines.every(eventOf)).map(({ path }) => path);
+  const { logs, lines, torn } = verifyLogs(settings);
   if (torn.length > 0)
     return [
       events.warning(
@@ -113,14 +75,7 @@ export function checkEvents(settings: Settings): DoctorCheck[] {
         "Correct or delete those lines. All others are read.",
       ),
     ];
-  return [
-    events.ok(
-      `${counted(
-        read.reduce((sum, { lines }) => sum + lines.length, 0),
-        "event",
-      )} in ${counted(logs.length, "log")}`,
-    ),
-  ];
+  return [events.ok(`${counted(lines, "event")} in ${counted(logs, "log")}`)];
 }
 
 export function checkIndex(workspace: Workspace, { deep }: DoctorOptions): DoctorCheck[] {
@@ -155,7 +110,7 @@ export async function checkForgetting(
   options: DoctorOptions,
 ): Promise<DoctorCheck[]> {
   const forgetting = topic("forgetting");
-  const { tombstones, version } = ForgetFilter.read(settings.paths.data);
+  const { tombstones, version } = forgetFilterOf(settings.paths.data);
   const { settled, sessionIds, eventIds } = readForgetting(settings);
   if (tombstones.list.length > 0 && settled !== version)
     return [forgetting.warning("A `forget` has not been finished here", "Run `backtrail index`.")];

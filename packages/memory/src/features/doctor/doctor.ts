@@ -1,10 +1,10 @@
 import { BacktrailError } from "@backtrail/schema";
 import type { Workspace } from "../../core/workspace.js";
-import type { DoctorOptions } from "../custody/options.js";
-import type { DoctorCheck, DoctorResult } from "../custody/schemas.js";
 import { topic } from "./check.js";
 import { checkClients } from "./clients.js";
 import { checkArchive, checkEvents, checkForgetting, checkIndex, checkPermissions } from "./data.js";
+import type { DoctorOptions } from "./options.js";
+import type { DoctorCheck, DoctorResult } from "./schemas.js";
 
 /** Looks, and changes nothing. */
 export async function doctor(workspace: Workspace, options: DoctorOptions): Promise<DoctorResult> {

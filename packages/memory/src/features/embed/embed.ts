@@ -8,7 +8,7 @@ import type { View, Workspace } from "../../core/workspace.js";
 import { Candidate } from "../../search/candidate.js";
 import { asOurError, type Semantics, semanticsOf } from "../../search/semantic/config.js";
 import { NO_SESSION, partOfPoint, pointIdOfEvent, pointIdOfPart } from "../../search/semantic/point-id.js";
-import { dropStaleVectors } from "../forget/vectors.js";
+import { dropStaleVectors } from "../../search/semantic/stale.js";
 import type { EmbedOptions } from "./options.js";
 import type { EmbedResult } from "./schemas.js";
 

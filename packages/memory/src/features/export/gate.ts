@@ -1,12 +1,11 @@
 import { parseLine } from "@backtrail/adapters";
 import { type ClientFolder, placeOf } from "@backtrail/adapters/restore";
+import { expiredBefore, type ForgetFilter, type FrameFilter, textsOf } from "@backtrail/archive";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { SessionKey } from "@backtrail/schema";
-import { expiredBefore } from "../../core/notes.js";
-import { textsOf } from "../../core/parts/source-frames.js";
+import { forgetFilterOf } from "../../core/forgetting.js";
 import type { Settings } from "../../core/settings.js";
 import { type Chunk, contentOf, generationsOf, redacted, type Stream } from "../../read/streams.js";
-import { ForgetFilter, type FrameFilter } from "../forget/filter.js";
 
 /** Holds an import to the rules that this machine's own transcripts meet. */
 export class Gate {
@@ -19,7 +18,7 @@ export class Gate {
     this.#settings = settings;
     this.#folder = folder;
     this.redactor = createRedactor(settings.config.redaction);
-    this.#forgetFilter = ForgetFilter.read(settings.paths.data);
+    this.#forgetFilter = forgetFilterOf(settings.paths.data);
   }
 
   /** Why a session stays out, if it does. */

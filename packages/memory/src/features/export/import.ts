@@ -1,11 +1,10 @@
 import { resolve } from "node:path";
 import { openClientFolder } from "@backtrail/adapters/restore";
-import { Archive } from "@backtrail/archive";
+import { Archive, textsOf } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import { machineOf } from "@backtrail/schema/log";
 import type { Core } from "../../core/core.js";
 import type { TaskOptions } from "../../core/options/task.js";
-import { textsOf } from "../../core/parts/source-frames.js";
 import { leaveTrail } from "../../core/trail.js";
 import type { Workspace } from "../../core/workspace.js";
 import { withWriterLock } from "../../ingest/refresh/lock.js";

@@ -1,6 +1,6 @@
 import { parseLine, recordRulesOf, type TranscriptAdapter } from "@backtrail/adapters";
+import { textsOf } from "@backtrail/archive";
 import type { SessionRecord, TurnRecord } from "@backtrail/store";
-import { textsOf } from "../../core/parts/source-frames.js";
 import type { View } from "../../core/workspace.js";
 import { ancestorsOf } from "../../read/sessions/family.js";
 import { type Chunk, generationsOf, type Stream } from "../../read/streams.js";

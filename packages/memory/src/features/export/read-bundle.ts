@@ -1,9 +1,9 @@
 import { constants, isUtf8 } from "node:buffer";
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { parseLine } from "@backtrail/adapters";
+import { textsOf } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import * as z from "zod";
-import { textsOf } from "../../core/parts/source-frames.js";
 import type { Stream } from "../../read/streams.js";
 import { BUNDLE_FORMAT, BUNDLE_VERSION, checksumOf } from "./bundle.js";
 

@@ -1,12 +1,50 @@
+import { accessSync, constants } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { TranscriptAdapter } from "@backtrail/adapters";
+import { readLines } from "@backtrail/adapters";
+import { type ForgetPlan, filesHolding, type Probe } from "@backtrail/archive/forget";
+import { listFiles } from "@backtrail/schema/files";
 import { openForeignDatabase } from "@backtrail/store/internal";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Settings } from "../../core/settings.js";
-import { filesHolding, type Probe } from "./find-in-files.js";
+
+const CLIENT_PROGRAMS = /(?:^|\/)(?:node_modules|\.git)$|^(?:plugins|pkg|local|bin)$/;
+
+/** The clients' own files that hold what was forgotten: the text, or else the sessions, their forks, and lists of prompts and titles. */
+export async function clientFilesOf(
+  settings: Settings,
+  { probe, sessionIds: ids, changes }: ForgetPlan,
+  task: TaskOptions,
+): Promise<string[]> {
+  if (!probe && ids.length === 0) return [];
+  const files = clientFiles(settings).map(({ root, name }) => ({ name, path: join(root, name) }));
+  if (probe)
+    return clientFilesHolding(
+      settings,
+      files.map(({ path }) => path),
+      probe,
+      task,
+    );
+  const isNamed = (name: string) => [...ids, ...changes.maskedSessions].some((id) => name.includes(id));
+  const idProbe: Probe = { isIn: (bytes) => ids.some((id) => bytes.includes(id)), reach: 256 };
+  const lists = files.flatMap(({ name, path }) => (name.includes("/") || isNamed(name) ? [] : path));
+  return [
+    ...files.flatMap(({ name, path }) => (isNamed(name) ? path : [])),
+    ...(await clientFilesHolding(settings, lists, idProbe, task)),
+  ].sort();
+}
+
+/** Every file in the clients' own folders, but for their programs. */
+function clientFiles({ roots }: Settings): { root: string; name: string }[] {
+  return roots.flatMap(({ provider, path: root }) => {
+    if (provider === null) return [];
+    const isEntered = (folder: string) => !CLIENT_PROGRAMS.test(folder) && canList(join(root, folder));
+    return (canList(root) ? listFiles(root, isEntered).files : []).map((name) => ({ root, name }));
+  });
+}
 
 /** Like `filesHolding`, for clients' files. A database of sessions may hold credentials too, so only its sessions are read. */
-export async function clientFilesHolding(
+async function clientFilesHolding(
   settings: Settings,
   paths: readonly string[],
   probe: Probe,
@@ -21,7 +59,8 @@ export async function clientFilesHolding(
     if (!name || !adapter?.accepts([name], false)) plain.push(path);
     else if (path.endsWith(".db") && isInSessions(adapter, dirname(path), name, probe)) found.push(path);
   }
-  return [...(await filesHolding(plain, probe, task)), ...found];
+  const unpack = (path: string) => (path.endsWith(".jsonl.zst") ? unpackedLines(path) : undefined);
+  return [...(await filesHolding(plain, probe, task, unpack)), ...found];
 }
 
 function isInSessions(adapter: TranscriptAdapter, root: string, name: string, probe: Probe): boolean {
@@ -36,5 +75,18 @@ function isInSessions(adapter: TranscriptAdapter, root: string, name: string, pr
   } catch {
     // One that cannot be read may hold anything.
     return true;
+  }
+}
+
+function* unpackedLines(path: string): Generator<Buffer> {
+  for (const { lines } of readLines(path)) for (const line of lines) if (!("oversized" in line)) yield line;
+}
+
+function canList(folder: string): boolean {
+  try {
+    accessSync(folder, constants.R_OK | constants.X_OK);
+    return true;
+  } catch {
+    return false;
   }
 }

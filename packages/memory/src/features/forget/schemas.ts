@@ -11,42 +11,6 @@ const changes = {
   files: paths,
 };
 
-/** What `Memory.sync` returns. Counts are of files, audit logs aside. Paths are below the shared folder. */
-export const syncResultSchema = object({
-  folder: z.string(),
-  machines: z.array(object({ id: z.string(), label: z.string(), isThis: z.boolean() })),
-  sent: z.number(),
-  received: z.number(),
-  /** Of forgotten sessions, from the shared folder. */
-  removed: z.number(),
-  /** How many `forget`s of other machines have been carried out here. */
-  forgets: z.number(),
-  /** Half copied, and left for the next sync. */
-  waiting: paths,
-  /** This machine's files that were damaged in the shared folder, and have been replaced. */
-  mended: paths,
-  /** Links, and files that Backtrail did not write. They are neither read nor cleaned. */
-  ignored: paths,
-  warnings,
-});
-/** What `Memory.sync` returns. */
-export interface SyncResult extends z.infer<typeof syncResultSchema> {}
-
-/** What `Memory.backup` returns. */
-export const backupResultSchema = object({
-  action: z.enum(["backup", "restore"]),
-  file: z.string(),
-  bytes: z.number(),
-  encrypted: z.boolean(),
-  /** How many files the backup holds. */
-  files: z.number(),
-  /** How many files of the data folder a restore has added or extended. */
-  changed: z.number(),
-  warnings,
-});
-/** What `Memory.backup` returns. */
-export interface BackupResult extends z.infer<typeof backupResultSchema> {}
-
 /** What `Memory.forget` returns. */
 export const forgetResultSchema = object({
   marker,
@@ -89,24 +53,3 @@ export const redactResultSchema = object({
 });
 /** What `Memory.redact` returns. */
 export interface RedactResult extends z.infer<typeof redactResultSchema> {}
-
-const health = z.enum(["ok", "warning", "damage"]);
-const doctorCheckSchema = object({
-  /** Its topic, such as `providers`, `expiry`, `hooks`, `permissions` or `archive`. */
-  name: z.string(),
-  status: health,
-  message: z.string(),
-  /** Null when all is well. */
-  remedy: z.string().nullable(),
-});
-/** One finding of `Memory.doctor`. */
-export interface DoctorCheck extends z.infer<typeof doctorCheckSchema> {}
-
-/** What `Memory.doctor` returns. `status` is the worst of its checks'. */
-export const doctorResultSchema = object({
-  status: health,
-  deep: z.boolean(),
-  checks: z.array(doctorCheckSchema),
-});
-/** What `Memory.doctor` returns. */
-export interface DoctorResult extends z.infer<typeof doctorResultSchema> {}

@@ -1,51 +1,6 @@
-import { counted, details, oneLine, size } from "../../core/text/format.js";
+import { counted, details, listed, MOST_LISTED, oneLine } from "../../core/text/format.js";
 import { type Display, recalled } from "../../core/text/passage.js";
-import type { BackupResult, DoctorResult, ForgetResult, RedactResult, SyncResult } from "./schemas.js";
-
-const MOST_LISTED = 20;
-
-function listed(heading: string, items: readonly string[]): string[] {
-  const rest = items.length - MOST_LISTED;
-  if (items.length === 0) return [];
-  return [
-    heading,
-    ...items.slice(0, MOST_LISTED).map((item) => `  ${item}`),
-    ...(rest > 0 ? [`  and ${rest} more (--json lists all)`] : []),
-  ];
-}
-
-export function syncText({
-  folder,
-  machines,
-  sent,
-  received,
-  removed,
-  forgets,
-  waiting,
-  mended,
-  ignored,
-}: SyncResult): string {
-  const others = machines.flatMap(({ label, isThis }) => (isThis ? [] : label));
-  const dropped = removed > 0 ? ` Removed ${counted(removed, "forgotten file")} from it.` : "";
-  return [
-    sent + received + removed === 0
-      ? `Nothing new, here or in ${folder}.`
-      : `Sent ${counted(sent, "file")} to ${folder}, and received ${received}.${dropped}`,
-    ...(forgets > 0 ? [`Carried out ${counted(forgets, "forget")} from other machines.`] : []),
-    others.length > 0 ? `Other machines: ${others.join(", ")}.` : "No other machine has synced with it yet.",
-    ...listed("Half copied, and left for next time:", waiting),
-    ...listed("Damaged there, and replaced:", mended),
-    ...listed("Not Backtrail's, so neither read nor cleaned:", ignored),
-  ].join("\n");
-}
-
-export function backupText({ action, file, files, changed, bytes, encrypted }: BackupResult): string {
-  if (action === "backup")
-    return `Backed up ${counted(files, "file")} to ${file} (${size(bytes)}, ${encrypted ? "encrypted" : "not encrypted"}).`;
-  return changed === 0
-    ? `All that ${file} holds was here already.`
-    : `Restored ${changed} of the ${counted(files, "file")} in ${file}.`;
-}
+import type { ForgetResult, RedactResult } from "./schemas.js";
 
 function maskedText({
   maskedSessions,
@@ -138,15 +93,4 @@ export function redactText(result: RedactResult): string {
   if (result.files.length === 0) return "Today's rules find nothing more to mask.";
   const heading = `${result.status === "preview" ? "Would mask" : "Masked"} secrets in ${maskedText(result)}.`;
   return [heading, ...listed("Sessions:", result.maskedSessions)].join("\n");
-}
-
-export function doctorText({ checks }: DoctorResult, { style }: Display): string {
-  const width = Math.max(...checks.map(({ name }) => name.length));
-  const lines = checks.flatMap(({ name, status, message, remedy }) => [
-    `${(status === "ok" ? style.dim : style.warning)(status.padEnd("warning".length))}  ${name.padEnd(width)}  ${message}`,
-    ...(remedy ? [`${" ".repeat("warning".length + width + 4)}${remedy}`] : []),
-  ]);
-  const count = (status: string) => checks.filter((check) => check.status === status).length;
-  const damage = count("damage") > 0 ? `${counted(count("damage"), "sign")} of damage` : "No damage";
-  return [...lines, `${damage}, ${counted(count("warning"), "warning")}.`].join("\n");
 }

@@ -1,6 +1,6 @@
+import { statOf } from "@backtrail/schema/files";
 import { readNotes } from "../../core/notes.js";
 import type { IndexStats } from "../../core/refresh-schemas.js";
-import { statOf } from "../../core/stat.js";
 import type { View } from "../../core/workspace.js";
 import { isoTime } from "../../read/sessions/sessions.js";
 import { skippedOf } from "../../search/coverage.js";

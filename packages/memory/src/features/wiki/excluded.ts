@@ -1,8 +1,8 @@
+import { Exclusions } from "@backtrail/archive";
 import { parseRef } from "@backtrail/schema";
 import { parseFileRef, refsIn, type Wiki } from "@backtrail/wiki";
 import { readNotes } from "../../core/notes.js";
 import type { Workspace } from "../../core/workspace.js";
-import { Exclusions } from "../sync/exclusions.js";
 import { withoutSources } from "./sources.js";
 
 /**

@@ -1,13 +1,11 @@
 import { parseLine, readLines } from "@backtrail/adapters";
+import { isTombstoneLog, MachineLabels } from "@backtrail/archive";
 import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
-import { isLaterVersion } from "@backtrail/schema/files";
+import { isLaterVersion, statOf } from "@backtrail/schema/files";
 import { isLogHeader } from "@backtrail/schema/log";
 import type { IndexWriter } from "@backtrail/store";
-import { MachineLabels } from "../../core/machine-labels.js";
 import type { EventCursors } from "../../core/notes.js";
 import { printableDeep } from "../../core/parts/text.js";
-import { statOf } from "../../core/stat.js";
-import { isTombstoneLog } from "../../features/forget/traces.js";
 import type { Tools } from "../tools.js";
 import type { Survey } from "./survey.js";
 
@@ -44,7 +42,7 @@ function readLog(
   path: string,
   cursors: EventCursors,
 ): boolean {
-  const machine = new MachineLabels({ paths: tools.setup }).ofOtherLog(path);
+  const machine = new MachineLabels(tools.setup.data).ofOtherLog(path);
   try {
     for (const { lines, cursor, restarted } of readLines(path, cursors[path])) {
       if (restarted) return false;

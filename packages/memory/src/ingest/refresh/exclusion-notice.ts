@@ -1,11 +1,10 @@
 import { join } from "node:path";
+import { Exclusions } from "@backtrail/archive";
 import { hash } from "@backtrail/schema";
-import { writeAtomic } from "@backtrail/schema/files";
+import { readIfThere, writeAtomic } from "@backtrail/schema/files";
 import { readNotes } from "../../core/notes.js";
 import { counted, shellWord } from "../../core/text/format.js";
 import type { Workspace } from "../../core/workspace.js";
-import { readIfThere } from "../../features/custody/files.js";
-import { Exclusions } from "../../features/sync/exclusions.js";
 
 const MOST_NAMED = 10;
 

@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import { statOf } from "../../core/stat.js";
+import { statOf } from "@backtrail/schema/files";
 import { quickMatcher } from "./quick-stat.js";
 
 /** What a file or folder was like when it was last read. */

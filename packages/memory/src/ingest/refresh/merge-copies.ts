@@ -1,10 +1,10 @@
 import { sep } from "node:path";
+import { applyCopyMerge, planCopyMerges, type Sources } from "@backtrail/archive";
+import { statOf } from "@backtrail/schema/files";
 import type { Index, IndexWriter } from "@backtrail/store";
 import { readNotes } from "../../core/notes.js";
 import { sourceFrames } from "../../core/parts/source-frames.js";
 import type { Settings } from "../../core/settings.js";
-import { statOf } from "../../core/stat.js";
-import { applyCopyMerge, planCopyMerges, type Sources } from "../../features/sync/local-copies.js";
 import type { Tools } from "../tools.js";
 
 /**

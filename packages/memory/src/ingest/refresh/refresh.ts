@@ -1,5 +1,6 @@
+import { expiredBefore } from "@backtrail/archive";
 import { failureOf, tryLock } from "@backtrail/store";
-import { expiredBefore, fingerprintOf, readNotes } from "../../core/notes.js";
+import { fingerprintOf, readNotes } from "../../core/notes.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { RefreshResult } from "../../core/refresh-schemas.js";
 import type { Depth, RefreshStep, Workspace } from "../../core/workspace.js";

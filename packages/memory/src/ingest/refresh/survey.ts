@@ -1,7 +1,7 @@
 import { readdirSync, type Stats } from "node:fs";
 import { relative, sep } from "node:path";
+import { statOf } from "@backtrail/schema/files";
 import type { Root, Settings } from "../../core/settings.js";
-import { statOf } from "../../core/stat.js";
 import type { Outcome } from "../job.js";
 import type { Manifest, ManifestEntry } from "./manifest.js";
 

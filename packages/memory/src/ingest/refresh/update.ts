@@ -1,16 +1,15 @@
 import type { Stats } from "node:fs";
+import { Exclusions, expiredBefore, withheldSessions } from "@backtrail/archive";
 import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
 import { machineOf } from "@backtrail/schema/log";
 import type { Index, IndexWriter } from "@backtrail/store";
 import { forgottenTurnsNote } from "@backtrail/store/internal";
-import { expiredBefore, fingerprintOf, type RefreshNotes, readNotes } from "../../core/notes.js";
+import { fingerprintOf, type RefreshNotes, readNotes } from "../../core/notes.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Settings } from "../../core/settings.js";
 import type { Workspace } from "../../core/workspace.js";
-import { Exclusions } from "../../features/sync/exclusions.js";
 import type { IngestSetup } from "../job.js";
 import { createTools, type Tools } from "../tools.js";
-import { withheldSessions } from "./blocked-forget.js";
 import { indexEventLogs } from "./event-logs.js";
 import { Manifest } from "./manifest.js";
 import { mergeCopies } from "./merge-copies.js";

@@ -1,12 +1,13 @@
 import { parseLine } from "@backtrail/adapters";
-import { Archive } from "@backtrail/archive";
+import { Archive, type ForgetFilter, textsOf } from "@backtrail/archive";
 import { createRedactor } from "@backtrail/redact";
 import { withoutRecall } from "@backtrail/schema";
 import { loadedAdapter } from "../../core/adapters/registry.js";
+import { forgetFilterOf } from "../../core/forgetting.js";
 import { decodeText } from "../../core/parts/reader.js";
-import { sourceFrames, textsOf } from "../../core/parts/source-frames.js";
+import { sourceFrames } from "../../core/parts/source-frames.js";
+import { sourceFilter } from "../../core/parts/source-lines.js";
 import { searchableText } from "../../core/parts/text.js";
-import { ForgetFilter } from "../../features/forget/filter.js";
 import type { LineMatch, ScanJob, ScanResult, ScanSetup } from "./job.js";
 import { findIn } from "./pattern.js";
 import { createTimeLimit } from "./time-limit.js";
@@ -71,8 +72,8 @@ export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
       if (job.borrowed.length === 0) result.damagedFrames++;
     }
     for (const { source, cursor, generation } of job.borrowed) {
-      forgetFilter ??= ForgetFilter.read(setup.data);
-      const filter = forgetFilter.forSource(job.provider, source);
+      forgetFilter ??= forgetFilterOf(setup.data);
+      const filter = sourceFilter(forgetFilter, job.provider, source);
       for (const { texts, line } of sourceFrames(source, cursor, createRedactor(setup.redaction), filter))
         scanLines(texts, generation, line);
     }

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { noteForgetting, readForgetting } from "@backtrail/archive";
 import { removeTree } from "@backtrail/schema/files";
 import { Tombstones } from "@backtrail/schema/log";
 import { openFileStore, type VectorStore } from "@backtrail/semantic";
 import type { Settings } from "../../core/settings.js";
-import { semanticsOf } from "../../search/semantic/config.js";
-import { ownerOfPoint } from "../../search/semantic/point-id.js";
-import { noteForgetting, readForgetting } from "../custody/derived.js";
+import { semanticsOf } from "./config.js";
+import { ownerOfPoint } from "./point-id.js";
 
 const SERVER_WAIT_MS = 60_000;
 

@@ -1,25 +1,14 @@
-import { parseLine, type TranscriptAdapter, type TranscriptRecord } from "@backtrail/adapters";
-import type { Archive, StoredFrame } from "@backtrail/archive";
-import type { SessionKey } from "@backtrail/schema";
-import type { Source } from "../../core/parts/source.js";
-import { textsOf } from "../../core/parts/source-frames.js";
-import { lineBatches } from "../../core/parts/source-lines.js";
+import { isUtf8 } from "node:buffer";
+import type { Redactor } from "@backtrail/redact";
+import { parseLine, type SessionKey, type StreamDescriptor } from "@backtrail/schema";
+import type { Archive } from "../frames/archive.js";
+import type { StoredFrame } from "../frames/archive-file.js";
+import type { TranscriptFormat, TranscriptRecord } from "./transcript-format.js";
 
 /** A stream's lines from its start. They are read only when asked for, and only as far as they are. */
 export type Lines = () => Iterable<string>;
 
 type AnyFrame = { type: "data"; content(): Buffer } | { type: Exclude<StoredFrame["type"], "data"> };
-
-export function sourceLines(source: Source): Lines {
-  return function* () {
-    try {
-      for (const { lines } of lineBatches(source))
-        for (const line of lines) yield "oversized" in line ? "" : String(line);
-    } catch {
-      // Archiving the source meets the same error, and reports it.
-    }
-  };
-}
 
 export function frameLines(frames: () => Iterable<AnyFrame>): Lines {
   return function* () {
@@ -27,6 +16,7 @@ export function frameLines(frames: () => Iterable<AnyFrame>): Lines {
   };
 }
 
+/** The lines of a session's main transcript. */
 export function archivedMainLines(archive: Archive, session: SessionKey): Lines {
   return frameLines(() => {
     const main = archive.files(session).find(({ file }) => /\/main(?:\+\d+)?\.bta$/.test(file));
@@ -45,7 +35,7 @@ export function* recordsOf(lines: Lines): Generator<[TranscriptRecord, number]> 
 }
 
 /** The times that a record states, in epoch milliseconds. A list of messages has several, and a title none. */
-export function timesOf(adapter: TranscriptAdapter, record: TranscriptRecord): number[] {
+export function timesOf(adapter: TranscriptFormat, record: TranscriptRecord): number[] {
   const stated = typeof record.timestamp === "string" ? Date.parse(record.timestamp) : Number.NaN;
   if (!Number.isNaN(stated)) return [stated];
   const events = adapter.createParser({ sessionId: "", role: "main", format: "lines" }).push(record);
@@ -71,4 +61,31 @@ export function mapLines(content: Buffer, change: (line: string, index: number) 
     start = end + 1;
   }
   return pieces.length === 0 ? content : Buffer.concat([...pieces, content.subarray(copied)]);
+}
+
+/** Masks the secrets of a side file. Returns `bytes` itself when it holds none. */
+export function redactDocument(
+  bytes: Buffer,
+  format: StreamDescriptor["format"],
+  redactor: Redactor,
+): Buffer {
+  // A file with an unknown ending can still be text, and hold secrets.
+  if (format === "binary" && !isUtf8(bytes)) return bytes;
+  const text = bytes.toString();
+  const masked =
+    format === "json" || /^\s*[[{]\s*["{]/.test(text) ? redactor.redactJson(text) : redactor.redact(text);
+  return masked === text ? bytes : Buffer.from(masked);
+}
+
+/** A frame's lines, or a document's whole text. A binary file has none. */
+export function textsOf(content: Buffer, format: StreamDescriptor["format"]): string[] {
+  if (format !== "lines") return format === "binary" ? [] : [content.toString()];
+  const texts: string[] = [];
+  for (let start = 0; start < content.length; ) {
+    const found = content.indexOf(10, start);
+    const end = found < 0 ? content.length : found;
+    texts.push(content.toString("utf8", start, end));
+    start = end + 1;
+  }
+  return texts;
 }

@@ -2,17 +2,21 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { RULES_VERSION } from "@backtrail/redact";
 import { writeAtomic } from "@backtrail/schema/files";
-import type { Settings } from "../../core/settings.js";
+import type { FolderSettings } from "../folder/data-folder.js";
 
 const RETRY_MS = 86_400_000;
 
 /** Which built-in redaction rules all stored data has passed, or when the attempt to apply them failed. */
 type Applied = { rules?: number; failedAt?: number };
 
-const pathOf = ({ paths }: Settings) => join(paths.state, "redaction.json");
+const pathOf = ({ paths }: FolderSettings) => join(paths.state, "redaction.json");
 
-/** @param isAsked - The user waits for a full look, so a recent failure is no reason to put it off. */
-export function areRulesDue(settings: Settings, isAsked: boolean): boolean {
+/**
+ * Whether what is stored has yet to pass the built-in redaction rules of this release.
+ *
+ * @param isAsked - The user waits for a full look, so a recent failure is no reason to put it off.
+ */
+export function areRulesDue(settings: FolderSettings, isAsked: boolean): boolean {
   try {
     const { rules = 0, failedAt = 0 }: Applied = JSON.parse(readFileSync(pathOf(settings), "utf8"));
     return !(rules >= RULES_VERSION) && (isAsked || Math.abs(Date.now() - failedAt) > RETRY_MS);
@@ -23,7 +27,7 @@ export function areRulesDue(settings: Settings, isAsked: boolean): boolean {
 }
 
 /** The caller holds the writer's lock. */
-export function noteRules(settings: Settings, outcome: "applied" | "failed"): void {
+export function noteRules(settings: FolderSettings, outcome: "applied" | "failed"): void {
   const applied: Applied = outcome === "applied" ? { rules: RULES_VERSION } : { failedAt: Date.now() };
   writeAtomic(pathOf(settings), `${JSON.stringify(applied)}\n`);
 }

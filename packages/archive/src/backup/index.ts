@@ -1,0 +1,3 @@
+export { backup } from "./backup.js";
+export type { BackupOptions, BackupResult } from "./options.js";
+export { restoreBackup } from "./restore.js";

@@ -1,0 +1,46 @@
+import type { Removal } from "../folder/data-folder.js";
+import type { Task } from "../task.js";
+
+/** Options of `backup` and `restoreBackup`. A passphrase or a recipient implies `encrypt`. */
+export interface BackupOptions extends Task {
+  /** Encrypt with age. */
+  encrypt?: boolean;
+  /** The passphrase, or a function that asks for it when neither file nor `BACKTRAIL_PASSPHRASE` gives one. */
+  passphrase?: string | ((purpose: "encrypt" | "decrypt") => Promise<string>);
+  /** A file whose first line is the passphrase. */
+  passphraseFile?: string;
+  /** Public keys of age, in place of a passphrase. */
+  recipients?: readonly string[];
+  /** A file with the secret key of a recipient. */
+  identity?: string;
+  /** Replace the file even if something in it would be lost. */
+  force?: boolean;
+  /** For a data folder with a wiki. */
+  wiki?: {
+    /** Finishes a write that was cut short. */
+    settle(): void;
+    /**
+     * What of an earlier backup's wiki would be lost, in words.
+     *
+     * @param isOwn - The backup comes from this data folder, so a page that differs was edited.
+     */
+    losses(
+      files: ReadonlyMap<string, Buffer>,
+      forgotten: Pick<Removal, "sessionIds" | "eventIds">,
+      isOwn: boolean,
+    ): string[];
+  };
+}
+
+/** What `backup` and `restoreBackup` return. */
+export interface BackupResult {
+  action: "backup" | "restore";
+  file: string;
+  bytes: number;
+  encrypted: boolean;
+  /** How many files the backup holds. */
+  files: number;
+  /** How many files of the data folder a restore has added or extended. */
+  changed: number;
+  warnings: string[];
+}

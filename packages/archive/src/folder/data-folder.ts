@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { BacktrailError } from "@backtrail/schema";
+import { type Config, type Env, loadConfig } from "@backtrail/schema/log";
+import type { Task } from "../task.js";
+import type { HeldSession } from "./sessions.js";
+import type { Formats } from "./transcript-format.js";
+
+/** Where a data folder lies, and the settings that bear on what it stores. */
+export interface FolderSettings {
+  /** Its `BACKTRAIL_HOME`, or its home, names the folder. */
+  env: Env;
+  config: Pick<Config, "exclude" | "archive" | "redaction">;
+  paths: Record<"data" | "archive" | "state" | "config", string>;
+}
+
+/** What is to be taken out of texts that were made from history. */
+export interface Removal {
+  sessionIds: readonly string[];
+  eventIds: ReadonlySet<string>;
+  /** For each forgotten session, the first of its turns that stays. */
+  firstKeptTurns: ReadonlyMap<string, number>;
+  mask(text: string): string;
+}
+
+/** The program that writes a data folder, and keeps what it makes from history, such as an index, in step with it. */
+export interface FolderOwner {
+  /** Runs `work` as the folder's only writer. */
+  exclusively<Result>(signal: AbortSignal | undefined, work: () => Result | Promise<Result>): Promise<Result>;
+  /** Takes in new history and catches up with changed files. It is never called within `exclusively`. Returns warnings. */
+  refresh(task: Task): Promise<readonly string[]>;
+  /** The sessions that it can describe without reading the archive. */
+  sessions(): HeldSession[];
+  /** Deletes all that points into stored files, since some are about to be rewritten. */
+  discard(): Promise<void>;
+  /** Cleans files that cannot be made again. Returns those that change, by their path in the data folder. */
+  clean(removal: Removal, isDryRun: boolean): Promise<string[]>;
+  /** Drops what it keeps for the sessions and events that `readForgetting` lists. Returns warnings. */
+  dropStale(): Promise<string[]>;
+}
+
+/** A data folder, as every operation of this package takes it. */
+export interface DataFolder extends FolderSettings {
+  formats: Formats;
+  owner: FolderOwner;
+}
+
+/**
+ * Opens a folder of your own, which need not exist yet. Only one program at a time may change it. A folder that
+ * Backtrail indexes can be read, but is changed only through `@backtrail/memory`, which keeps the index true.
+ *
+ * @param formats - Without a client's format, `forget` cannot find the copies of a session in its forks.
+ */
+export async function openDataFolder(path: string, formats: Formats = () => undefined): Promise<DataFolder> {
+  const data = resolve(path);
+  const env = { BACKTRAIL_HOME: data };
+  const owner: FolderOwner = {
+    async exclusively(_signal, work) {
+      if (!["index", "wiki", "state/writer.lock"].some((name) => existsSync(join(data, name)))) return work();
+      throw new BacktrailError(
+        "invalid_argument",
+        `Backtrail keeps an index or a wiki in ${data}. Use the \`backtrail\` command or @backtrail/memory on it.`,
+      );
+    },
+    refresh: async () => [],
+    sessions: () => [],
+    discard: async () => {},
+    clean: async () => [],
+    dropStale: async () => [],
+  };
+  const paths = {
+    data,
+    archive: join(data, "archive"),
+    state: join(data, "state"),
+    config: join(data, "config.json"),
+  };
+  return { env, config: await loadConfig(env), paths, formats, owner };
+}
+
+/** The time before which the age limit removes sessions, in epoch milliseconds. */
+export function expiredBefore({ config }: FolderSettings): number {
+  return config.archive.maxAgeDays === null ? -Infinity : Date.now() - config.archive.maxAgeDays * 86_400_000;
+}

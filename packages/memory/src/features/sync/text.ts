@@ -1,0 +1,27 @@
+import { counted, listed } from "../../core/text/format.js";
+import type { SyncResult } from "./schemas.js";
+
+export function syncText({
+  folder,
+  machines,
+  sent,
+  received,
+  removed,
+  forgets,
+  waiting,
+  mended,
+  ignored,
+}: SyncResult): string {
+  const others = machines.flatMap(({ label, isThis }) => (isThis ? [] : label));
+  const dropped = removed > 0 ? ` Removed ${counted(removed, "forgotten file")} from it.` : "";
+  return [
+    sent + received + removed === 0
+      ? `Nothing new, here or in ${folder}.`
+      : `Sent ${counted(sent, "file")} to ${folder}, and received ${received}.${dropped}`,
+    ...(forgets > 0 ? [`Carried out ${counted(forgets, "forget")} from other machines.`] : []),
+    others.length > 0 ? `Other machines: ${others.join(", ")}.` : "No other machine has synced with it yet.",
+    ...listed("Half copied, and left for next time:", waiting),
+    ...listed("Damaged there, and replaced:", mended),
+    ...listed("Not Backtrail's, so neither read nor cleaned:", ignored),
+  ].join("\n");
+}
