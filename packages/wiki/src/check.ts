@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import { parseWikiRef } from "@backtrail/schema";
-import { type Block, headingOf, isProse, levelOf, splitBlocks, splitSections } from "./markdown/blocks.js";
-import { anchorOf, clipped, linksIn, namedLinksIn, plainText } from "./markdown/inline.js";
+import { anchorOf, linksIn, namedLinksIn, plainText, splitBlocks } from "./markdown/parse.js";
+import { type Block, headingOf, isProse, levelOf, splitSections } from "./markdown/sections.js";
 import {
   formatKey,
   isConflict,
@@ -17,6 +17,7 @@ import { pageType } from "./pages/names.js";
 import type { Resolver, SourceKey } from "./source.js";
 import { authorshipOf } from "./storage/draft.js";
 import type { Wiki } from "./storage/wiki.js";
+import { clipped } from "./text.js";
 
 /** Something wrong on a page. */
 export interface Fault {

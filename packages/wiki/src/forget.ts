@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { type Block, levelOf, splitSections } from "./markdown/blocks.js";
-import { anchorOf, linksIn } from "./markdown/inline.js";
+import { anchorOf, linksIn } from "./markdown/parse.js";
+import { type Block, levelOf, splitSections } from "./markdown/sections.js";
 import { keysIn, refsIn, saysSomething } from "./pages/citations.js";
 import { dateOfEntry } from "./pages/layout.js";
 import { fingerprint } from "./pages/merge.js";

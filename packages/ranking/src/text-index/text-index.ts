@@ -41,6 +41,8 @@ export interface TextIndex<T extends TextDocument> {
   remove(id: string): boolean;
   /** The best matches first. Any string is a valid query. */
   search(query: string, options?: TextSearchOptions<T>): TextHit<T>[];
+  /** For each clause of a query, the ids of the documents that match it. Scores cannot tell how much of a query is held. */
+  holders(query: string): { clause: Clause; ids: Set<string> }[];
 }
 
 /** What a path's last segment, or a word written as two, counts for. */
@@ -141,6 +143,11 @@ export function createTextIndex<T extends TextDocument = TextDocument>(
     add,
     remove,
     search,
+    holders: (typed) =>
+      parseQuery(typed).clauses.map((clause, i, all) => ({
+        clause,
+        ids: new Set(matchingLoosely(clause, all[i + 1]).keys()),
+      })),
   };
 }
 

@@ -7,8 +7,8 @@ import {
   termsOf,
   wordsOf,
 } from "@backtrail/ranking";
-import { capitalised, clipped, oneLine } from "../markdown/inline.js";
 import type { Place, SourceEntry } from "../source.js";
+import { capitalised, clipped, oneLine } from "../text.js";
 import { paragraphsOf, placeOf } from "./quotes.js";
 
 /** A decision, in the words of its source. */

@@ -1,8 +1,8 @@
 import { sentencesOf, termsOf } from "@backtrail/ranking";
-import { clipped, oneLine } from "../markdown/inline.js";
 import { LONGEST_TITLE } from "../pages/layout.js";
 import type { Place, Source, SourceEntry, SourceName } from "../source.js";
 import type { Wiki } from "../storage/wiki.js";
+import { clipped, oneLine } from "../text.js";
 import { type Concept, conceptsIn } from "./concepts.js";
 import { citedDecisions, type Decision, type DecisionFinder, declaredDecisions } from "./decisions.js";
 import { best, paragraphsOf, placeOf, type Quote, quotesOf } from "./quotes.js";

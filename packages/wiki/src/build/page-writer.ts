@@ -1,4 +1,5 @@
-import { anchorOf, literal } from "../markdown/inline.js";
+import { anchorOf } from "../markdown/parse.js";
+import { literal } from "../markdown/write.js";
 import { cite, sourceLine } from "../pages/citations.js";
 import { detailHeading } from "../pages/layout.js";
 import type { Built } from "../pages/merge.js";

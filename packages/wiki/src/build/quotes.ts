@@ -1,7 +1,8 @@
 import { givesCause, sentencesOf, termsOf } from "@backtrail/ranking";
-import { isProse, splitBlocks } from "../markdown/blocks.js";
-import { clipped, plainText } from "../markdown/inline.js";
+import { plainText, splitBlocks } from "../markdown/parse.js";
+import { isProse } from "../markdown/sections.js";
 import type { Place, SourceEntry } from "../source.js";
+import { clipped } from "../text.js";
 
 /** Words of a source, with their place. */
 export interface Quote extends Place {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { literal } from "../markdown/inline.js";
+import { literal } from "../markdown/write.js";
 import { cite } from "../pages/citations.js";
 import { counted, listed, sessionLine } from "../pages/layout.js";
 import type { Built } from "../pages/merge.js";

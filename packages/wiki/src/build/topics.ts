@@ -1,5 +1,5 @@
 import { pairsOf, termsOf, wordsOf } from "@backtrail/ranking";
-import { capitalised } from "../markdown/inline.js";
+import { capitalised } from "../text.js";
 import type { Concept } from "./concepts.js";
 import type { Notes } from "./notes.js";
 

@@ -1,4 +1,5 @@
-import { type Block, levelOf, splitBlocks, splitSections } from "../markdown/blocks.js";
+import { splitBlocks } from "../markdown/parse.js";
+import { type Block, levelOf, splitSections } from "../markdown/sections.js";
 import { keysIn } from "../pages/citations.js";
 import { appendTo, ensureSection } from "../pages/layout.js";
 import { fingerprint } from "../pages/merge.js";

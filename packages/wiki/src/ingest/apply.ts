@@ -1,5 +1,6 @@
-import { type Block, headingOf, isProse, levelOf, sectionEnd, splitSections } from "../markdown/blocks.js";
-import { anchorOf, literal, oneLine, plainText } from "../markdown/inline.js";
+import { anchorOf, plainText } from "../markdown/parse.js";
+import { type Block, headingOf, isProse, levelOf, sectionEnd, splitSections } from "../markdown/sections.js";
+import { literal } from "../markdown/write.js";
 import { cite, isConflict, isRef, isSameSource, keysIn, refsIn, sourceLine } from "../pages/citations.js";
 import {
   appendTo,
@@ -15,6 +16,7 @@ import { DECISIONS, linkTo, pageTitle, pathFor } from "../pages/names.js";
 import type { Citation, Resolver } from "../source.js";
 import { Draft, type WikiChanges } from "../storage/draft.js";
 import type { Wiki } from "../storage/wiki.js";
+import { oneLine } from "../text.js";
 import { type Claim, type Operation, parseBatch, refusal } from "./operations.js";
 
 /** Options of {@link applyOperations}. */

@@ -2,8 +2,9 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { BacktrailError } from "@backtrail/schema";
-import { type Block, headingOf, levelOf, splitBlocks, splitSections } from "../markdown/blocks.js";
-import { plainText } from "../markdown/inline.js";
+import { decodeText } from "@backtrail/schema/files";
+import { plainText, splitBlocks } from "../markdown/parse.js";
+import { type Block, headingOf, levelOf, splitSections } from "../markdown/sections.js";
 import { hashOf } from "../pages/merge.js";
 import type { Resolver, Source, SourceEntry } from "../source.js";
 import { markdownBelow } from "../storage/files.js";
@@ -100,7 +101,7 @@ function documentOf(
 ): Document[] {
   const read = files.flatMap((file) => {
     const { size, mtimeMs } = statSync(file);
-    const text = size > LARGEST_FILE ? null : decoded(readFileSync(file));
+    const text = size > LARGEST_FILE ? null : decodeText(readFileSync(file)).replace(/\r\n?/g, "\n");
     if (text !== null && !text.includes("\0")) return { file, text, mtimeMs };
     onSkipped(`${file} was left out: it is ${text === null ? "larger than 16 MiB" : "not text"}.`);
     return [];
@@ -122,14 +123,6 @@ function documentOf(
   return [
     { kind: source.kind, id, date, title, entries, path, cursor: hashOf(whole), modifiedAt, references },
   ];
-}
-
-/** Windows tools write UTF-16, with a byte order mark. */
-function decoded(bytes: Buffer): string {
-  const mark = bytes.subarray(0, 2).toString("hex");
-  return new TextDecoder(mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8")
-    .decode(bytes)
-    .replace(/\r\n?/g, "\n");
 }
 
 /** One for each section, which runs to the next heading of level 1 to 3. */

@@ -1,5 +1,7 @@
-import { bareText, link, linksIn, oneLine } from "../markdown/inline.js";
+import { bareText, linksIn } from "../markdown/parse.js";
+import { link } from "../markdown/write.js";
 import type { Place, SourceKey } from "../source.js";
+import { oneLine } from "../text.js";
 
 const KEY = /\[(\d{4}-\d\d-\d\d) (?:([a-z][a-z0-9_-]*):)?([^\]\n]+)\]/g;
 

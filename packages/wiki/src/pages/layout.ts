@@ -1,6 +1,7 @@
-import { type Block, headingOf, levelOf, sectionEnd, splitSections } from "../markdown/blocks.js";
-import { clipped, literal, oneLine } from "../markdown/inline.js";
+import { type Block, headingOf, levelOf, sectionEnd, splitSections } from "../markdown/sections.js";
+import { literal } from "../markdown/write.js";
 import type { Place, SourceName } from "../source.js";
+import { clipped, oneLine } from "../text.js";
 import { cite, formatKey } from "./citations.js";
 
 /** The sections of topics and entities, in the order in which a page has them. */

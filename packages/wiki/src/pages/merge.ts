@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type Block, levelOf } from "../markdown/blocks.js";
+import { type Block, levelOf } from "../markdown/sections.js";
 
 /** A block that code writes. Its key stays the same when its text changes. */
 export interface Built {

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { link, plainText } from "../markdown/inline.js";
+import { plainText } from "../markdown/parse.js";
+import { link } from "../markdown/write.js";
 
 export const DECISIONS = "DECISIONS.md";
 export const INDEX = "index.md";

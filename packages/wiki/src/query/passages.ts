@@ -1,53 +1,65 @@
-import { type Block, isProse, levelOf, splitBlocks, splitSections } from "../markdown/blocks.js";
-import { saysSomething } from "../pages/citations.js";
+import { plainText, splitBlocks } from "../markdown/parse.js";
+import { type Block, isProse, levelOf, splitSections } from "../markdown/sections.js";
+import { isRef, refsIn, saysSomething } from "../pages/citations.js";
 import { dateOfEntry } from "../pages/layout.js";
 import { type Page, pageTitle, pageType } from "../pages/names.js";
 
-/** A claim or a whole decision, as it stands on its page. */
-export interface RawPassage {
+/** A claim or a whole decision: the unit in which pages are searched. */
+export interface PagePassage {
+  /** The path of its page. */
   page: string;
-  title: string;
-  /** The heading above it. */
-  heading: string;
-  markdown: string;
+  /** Where it starts there, counted from 1. */
   line: number;
-  /** The passages from the same source on this page, itself included. */
-  siblings: RawPassage[];
+  /** Plain text, without its citations. */
+  text: string;
+  /** What it cites. */
+  refs: string[];
+  /** The day of its first citation or of its heading. */
+  date: string | null;
+  /** The page's title and the heading above it, which say what it is about. */
+  headings: string;
+  /** Equal for the passages of a page that come from one source. */
+  group: string;
 }
 
-/** The items that a build writes to lead to other pages. They answer nothing themselves. */
-const SIGNPOST = /^- (?:\d{4}-\d\d-\d\d: (?:~~)?\[|\[.*\) — [^(]* \d+ (?:session|source)s? \(\[)/;
+/** The items that a build writes to link to other pages. They answer nothing themselves. */
+const LINK_ITEM = /^- (?:\d{4}-\d\d-\d\d: (?:~~)?\[|\[.*\) — [^(]* \d+ (?:session|source)s? \(\[)/;
 
-export function passagesOf(page: Page): RawPassage[] {
+/**
+ * The passages of a page, in order. The index has none.
+ *
+ * @param mayMatch - Sees each one's Markdown, with its headings, before it is parsed. False leaves it out.
+ */
+export function passagesOf(page: Page, mayMatch: (markdown: string) => boolean = () => true): PagePassage[] {
   const type = pageType(page.page);
   if (type === "index") return [];
   const title = type === "decisions" ? "" : pageTitle(page);
   return splitSections(splitBlocks(page.markdown), type === "decisions" ? 2 : 6).flatMap((section) => {
     const [first] = section;
     const heading = first && levelOf(first.text) > 1 ? first.text : "";
-    const claims = section.filter(
-      ({ text }) =>
-        isProse(text) && (saysSomething(text) || text.startsWith("**Session:**")) && !SIGNPOST.test(text),
-    );
-    const groups = dateOfEntry(heading)
-      ? [section.filter((block) => block === first || claims.includes(block))]
-      : dispute(claims);
-    const siblings: RawPassage[] = [];
-    const passages = groups.map((blocks) => ({
-      page: page.page,
-      title,
-      heading: dateOfEntry(heading) ? "" : heading,
-      markdown: blocks.map(({ text }) => text).join("\n"),
-      line: blocks[0]?.line ?? 1,
-      siblings,
-    }));
-    if (levelOf(heading) > 2) siblings.push(...passages);
-    return passages;
+    const claims = section.filter(({ text }) => isProse(text) && !LINK_ITEM.test(text));
+    const isDecision = first && dateOfEntry(heading);
+    const headings = `${title} ${isDecision ? "" : plainText(heading)}`.trim();
+    return (isDecision ? [[first, ...claims]] : withConflicts(claims)).flatMap((blocks) => {
+      const markdown = blocks.map(({ text }) => text).join("\n");
+      if (!mayMatch(`${headings} ${markdown}`) || !saysSomething(markdown)) return [];
+      const line = blocks[0]?.line ?? 1;
+      const days = [/\[(\d{4}-\d\d-\d\d)[\], ]/.exec(markdown)?.[1], /\d{4}-\d\d-\d\d/.exec(heading)?.[0]];
+      return {
+        page: page.page,
+        line,
+        text: readable(markdown),
+        refs: refsIn(markdown),
+        date: days.find((day) => Date.parse(day ?? "")) ?? null,
+        headings,
+        group: `${page.page}:${levelOf(heading) > 2 ? first?.line : line}`,
+      };
+    });
   });
 }
 
-/** A claim comes with the conflict beside it. */
-function dispute(claims: readonly Block[]): Block[][] {
+/** Puts each claim together with the conflict beside it. */
+function withConflicts(claims: readonly Block[]): Block[][] {
   const groups: Block[][] = [];
   for (const block of claims) {
     const last = groups.at(-1);
@@ -55,4 +67,10 @@ function dispute(claims: readonly Block[]): Block[][] {
     else groups.push([block]);
   }
   return groups;
+}
+
+/** A decision's heading ends like a sentence, and its links to other pages and its key are left out. */
+function readable(markdown: string): string {
+  const shown = markdown.replace(/^## (\[[\d-]+\] .*)/, "$1.").replace(/^\*\*(?:See|Session):\*\*.*/gm, "");
+  return plainText(shown, isRef);
 }

@@ -1,4 +1,6 @@
-import { type Block, joinBlocks, splitBlocks } from "../markdown/blocks.js";
+import { splitBlocks } from "../markdown/parse.js";
+import type { Block } from "../markdown/sections.js";
+import { joinBlocks } from "../markdown/write.js";
 import { indexPage } from "../pages/index-page.js";
 import { newestFirst } from "../pages/layout.js";
 import { type Built, mergePage, type Trace } from "../pages/merge.js";
