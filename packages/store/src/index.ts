@@ -1,3 +1,4 @@
+export type { CitedPlace, PassageCatalog, PassageRecord } from "./catalog/passages.js";
 export type { SessionFilter } from "./catalog/session-filter.js";
 export type { SessionCatalog, SessionQuery, SessionRecord, SessionSummary } from "./catalog/sessions.js";
 export type { PartRecord, TurnCatalog, TurnRecord } from "./catalog/turns.js";

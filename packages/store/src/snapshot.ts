@@ -1,4 +1,5 @@
 import type { Query } from "@backtrail/ranking";
+import { PassageCatalog } from "./catalog/passages.js";
 import { SessionCatalog } from "./catalog/sessions.js";
 import { TurnCatalog } from "./catalog/turns.js";
 import { WorkCatalog } from "./catalog/work.js";
@@ -50,6 +51,7 @@ export interface IndexCounts {
 export class Snapshot {
   readonly sessions: SessionCatalog;
   readonly turns: TurnCatalog;
+  readonly passages: PassageCatalog;
   /** @internal */
   readonly lineage: LineageCatalog;
   /** @internal */
@@ -67,6 +69,7 @@ export class Snapshot {
     this.#database = database;
     this.sessions = new SessionCatalog(database);
     this.turns = new TurnCatalog(database);
+    this.passages = new PassageCatalog(database);
     this.lineage = new LineageCatalog(database);
     this.work = new WorkCatalog(database);
     this.events = new EventCatalog(database, (part) => (this.#parts.codeOf(part) & Flag.visible) !== 0);

@@ -4,6 +4,7 @@ import { areRulesDue } from "@backtrail/archive";
 import { Tombstones } from "@backtrail/schema/log";
 import type { Depth, RefreshStep, Workspace } from "../core/workspace.js";
 import { supersededBy } from "../features/graph/superseded.js";
+import { unindexedStamp } from "../features/wiki/location.js";
 import type { Annotator } from "../search/annotator.js";
 import { byKeyword } from "../search/keyword.js";
 import type { Retrievers } from "../search/retriever.js";
@@ -11,6 +12,8 @@ import { type QuietSearch, search } from "../search/search.js";
 
 const hasNewRules = (workspace: Workspace, depth: Depth) =>
   !workspace.isInMemory && areRulesDue(workspace.settings, depth !== "quick");
+
+const hasNewPages = (workspace: Workspace) => unindexedStamp(workspace) !== undefined;
 
 export const REFRESH_STEPS: readonly RefreshStep[] = [
   // A `forget` that was cut short, or that another machine made, goes before all else.
@@ -26,6 +29,15 @@ export const REFRESH_STEPS: readonly RefreshStep[] = [
     isDue: hasNewRules,
     run: async (workspace, depth, task) =>
       hasNewRules(workspace, depth) ? (await import("./data-folder.js")).maskByNewRules(workspace, task) : [],
+  },
+  {
+    when: "after",
+    isDue: hasNewPages,
+    async run(workspace, depth) {
+      if (hasNewPages(workspace))
+        await (await import("../features/wiki/index-pages.js")).indexPages(workspace, depth);
+      return [];
+    },
   },
 ];
 

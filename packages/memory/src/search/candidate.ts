@@ -1,6 +1,13 @@
 import { cut } from "@backtrail/ranking";
-import { type BacktrailEvent, eventText, formatLocation, formatRef, type Part } from "@backtrail/schema";
-import type { PartRecord, PartTraits, SessionRecord } from "@backtrail/store";
+import {
+  type BacktrailEvent,
+  eventText,
+  formatLocation,
+  formatRef,
+  formatWikiRef,
+  type Part,
+} from "@backtrail/schema";
+import type { PartRecord, PartTraits, PassageRecord, SessionRecord } from "@backtrail/store";
 import { anchorOf, locationOf } from "../core/parts/address.js";
 import { MAX_INDEXED_CHARACTERS, searchableText } from "../core/parts/text.js";
 import type { View } from "../core/workspace.js";
@@ -21,6 +28,7 @@ export class Candidate {
   readonly #view: View;
   #record: PartRecord | undefined;
   #event: BacktrailEvent | undefined;
+  #passage: PassageRecord | undefined;
   #part: Part | null | undefined;
   #session: SessionRecord | undefined;
 
@@ -29,9 +37,9 @@ export class Candidate {
     this.ranked = ranked;
   }
 
-  /** Undefined for an event. */
+  /** Undefined for an event or a passage. */
   get record(): PartRecord | undefined {
-    if (this.ranked.kind !== "event") this.#record ??= this.#view.snapshot.turns.part(this.ranked.part);
+    if (this.ranked.session !== 0) this.#record ??= this.#view.snapshot.turns.part(this.ranked.part);
     return this.#record;
   }
 
@@ -40,7 +48,12 @@ export class Candidate {
     return this.#event;
   }
 
-  /** Null for an event, and when the archive is damaged there. */
+  get passage(): PassageRecord | undefined {
+    if (this.ranked.kind === "wiki") this.#passage ??= this.#view.snapshot.passages.get(this.ranked.part);
+    return this.#passage;
+  }
+
+  /** Null for an event or a passage, and when the archive is damaged there. */
   get part(): Part | null {
     if (this.#part === undefined) this.#part = this.record ? this.#view.parts.read(this.record) : null;
     return this.#part;
@@ -58,16 +71,19 @@ export class Candidate {
 
   /** Equal for the hits that share a result. It needs no read for a part of a transcript. */
   get group(): number | string {
+    if (this.passage) return `wiki/${this.passage.page}`;
     return this.ranked.session || (this.session?.id ?? this.event?.session_id ?? "");
   }
 
   /** Names it across rebuilds. */
   get identity(): string {
+    if (this.passage) return formatWikiRef(this.passage);
     return this.event ? `event ${this.event.event_id}` : `${this.session?.sessionId} ${this.record?.key}`;
   }
 
   /** Its whole text, beyond what is indexed too. */
   get wholeText(): string {
+    if (this.passage) return this.passage.text;
     return this.event ? eventText(this.event) : ((this.part && searchableText(this.part)) ?? "");
   }
 
@@ -76,7 +92,8 @@ export class Candidate {
   }
 
   address(): { ref: string; shortRef: string; location: string } {
-    const { record, event } = this;
+    const { record, event, passage } = this;
+    if (passage) return { ref: this.identity, shortRef: this.identity, location: `wiki/${passage.page}` };
     if (!record) {
       const ref = formatRef({ type: "event", eventId: event?.event_id ?? "" });
       return { ref, shortRef: ref, location: ref.slice("backtrail://".length) };

@@ -29,7 +29,8 @@ export function confidenceOf(matches: Matches, hits: readonly Candidate[]): Sear
   return best >= WEAK || hits.some(({ ranked }) => ranked.source !== "keyword") ? "weak" : "none";
 }
 
-function shareHeld(matches: Matches, parts: readonly number[]): number {
+/** The share of the query, weighed by rarity, that some parts hold between them. */
+export function shareHeld(matches: Matches, parts: readonly number[]): number {
   let [found, total] = [0, 0];
   for (const { rarity, held, isMissing } of matches.support(parts)) {
     found += rarity * held;

@@ -26,22 +26,24 @@ export function hitOf(
   found: { snippet: string; matchCount: number },
   explains: boolean,
 ): OwnedHit {
-  const { ranked, record, event, session, duplicates } = candidate;
+  const { ranked, record, event, passage, session, duplicates } = candidate;
   const toolName = toolNameOf(view, candidate);
   const agentName = record?.agentId && nameOf(view.snapshot.sessions.factsOf(record.session, record.agentId));
   const hit: Hit = {
     ...candidate.address(),
     kind: ranked.kind,
     snippet:
-      event || candidate.part
+      event || passage || candidate.part
         ? printable(found.snippet)
         : "[This part of the archive is damaged or missing.]",
     matchCount: found.matchCount,
-    timestamp: event ? (event.timestamp ?? null) : isoTime(record?.timestamp ?? null),
+    timestamp: event ? (event.timestamp ?? null) : isoTime(record?.timestamp ?? passage?.time ?? null),
     abandoned: ranked.abandoned,
     score: rounded(ranked.score),
     source: ranked.source,
-    machine: record ? view.machines.ofFile(record.file) : view.machines.ofEvent(event ?? {}),
+    ...(!passage && {
+      machine: record ? view.machines.ofFile(record.file) : view.machines.ofEvent(event ?? {}),
+    }),
     ...(toolName && { toolName: printable(toolName) }),
     ...(agentName && { agentName }),
     ...(event && { eventType: event.type }),
@@ -63,7 +65,7 @@ export function hitOf(
     : {
         sessionId: own?.session_id ?? null,
         provider: own?.provider ?? "",
-        title: "",
+        title: passage?.title ?? "",
         project: own?.project ?? "",
         projectId: own?.project_id ?? "",
         cwd: own?.cwd ?? "",

@@ -1,10 +1,11 @@
 import type { Matches, Selection } from "@backtrail/store";
 import type { View, Workspace } from "../core/workspace.js";
 import { boundedQuery } from "./bounded-query.js";
-import { confidenceOf } from "./confidence.js";
+import { confidenceOf, shareHeld } from "./confidence.js";
 import { FACET_DEPTH } from "./facets.js";
 import { hitOf } from "./hits.js";
 import { missingWordsOf } from "./missing-words.js";
+import { wikiNotices } from "./passages.js";
 import { Picker, type Ranking } from "./pick.js";
 import type { Request } from "./request.js";
 import type { Retrieval, Retriever } from "./retriever.js";
@@ -30,12 +31,13 @@ export function retrieve(
 ): Retrieval {
   const { options } = request;
   const shown = request.audience === "caller" ? ShownHits.of(view) : null;
-  const notices = neighbours.notice ? [neighbours.notice] : [];
+  const notices = [...(neighbours.notice ? [neighbours.notice] : []), ...wikiNotices(view, request)];
   const query = boundedQuery(request.query, notices);
   const matches = selection.search(query, request.rank);
   const byWords: Ranking = {
     total: matches.total,
     top: (count) => matches.top(count),
+    share: (part) => shareHeld(matches, [part]),
     signature: (part) =>
       matches
         .support([part])

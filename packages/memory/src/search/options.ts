@@ -8,7 +8,7 @@ import { sessionFilters } from "../read/sessions/options.js";
 
 export const searchFilters = {
   ...sessionFilters,
-  kind: list("kind", "Only hits of this kind", [...KINDS, "wiki"]),
+  kind: list("kind", "Only hits of this kind", KINDS),
   type: typeFilter,
   shape: list("shape", "Only commits whose diff has this shape", DIFF_SHAPES),
   source: list("source", "Only hits that were found this way", ["keyword", "semantic", "both"]),

@@ -2,6 +2,7 @@ import { makeSnippet, matchesCase, type Query, type Snippet } from "@backtrail/r
 import type { View } from "../core/workspace.js";
 import { Candidate, type Ranked } from "./candidate.js";
 import { Collapser, representative } from "./collapse.js";
+import { capScore, PassageLimits } from "./passages.js";
 import type { Request } from "./request.js";
 
 /** Matches in order, however they were found. */
@@ -9,6 +10,8 @@ export interface Ranking {
   total: number;
   /** A larger count gives the same ones first. */
   top(count: number): Ranked[];
+  /** How much of the query a part holds, from 0 to 1. */
+  share(part: number): number;
   /** Equal for two parts that hold the same words of the query. */
   signature(part: number): string;
 }
@@ -56,6 +59,7 @@ export class Picker {
   readonly #query: Query;
   readonly #shown: ReadonlySet<string>;
   readonly #quota: Quota;
+  readonly #passages: PassageLimits;
   readonly #snippets = new Map<Candidate, Snippet>();
   #collapser: Collapser | undefined;
 
@@ -65,6 +69,7 @@ export class Picker {
     this.#query = query;
     this.#shown = shown;
     this.#quota = new Quota(request);
+    this.#passages = new PassageLimits(request);
   }
 
   get folded(): number {
@@ -75,13 +80,21 @@ export class Picker {
     const { limit, sessionLimit, hitsPerSession } = this.#request;
     const most = Math.min(limit, sessionLimit * hitsPerSession);
     const picked: Candidate[] = [];
+    const passages: Candidate[] = [];
     for (const candidate of this.#exactFirst(this.#distinct(ranking))) {
-      if (this.#quota.take(candidate.group)) picked.push(candidate);
+      if (candidate.passage && this.#passages.isMixed) passages.push(candidate);
+      else if (this.#quota.take(candidate.group)) picked.push(candidate);
       if (picked.length >= most) break;
     }
-    if (this.#request.rank.sort === "recent") return picked;
+    const isByTime = this.#request.rank.sort === "recent";
     const hasQuotas = Math.min(sessionLimit, hitsPerSession) < Infinity;
-    return picked.map((candidate) => representative(candidate, !hasQuotas));
+    const hits = isByTime ? picked : picked.map((candidate) => representative(candidate, !hasQuotas));
+    // Passages get what history leaves of the quotas.
+    const added = passages.filter(({ group }) => this.#quota.take(group));
+    if (added.length === 0) return hits;
+    for (const passage of added) capScore(passage, hits);
+    const order = isByTime ? "time" : "score";
+    return [...hits, ...added].sort((a, b) => b.ranked[order] - a.ranked[order]).slice(0, most);
   }
 
   snippetOf(candidate: Candidate): Snippet {
@@ -100,6 +113,7 @@ export class Picker {
         if (this.#request.sources?.includes(ranked.source) === false) this.rejected++;
         else if (this.#request.options.caseSensitive && !matchesCase(candidate.text, this.#query))
           this.rejected++;
+        else if (ranked.kind === "wiki" && !this.#passages.admits(candidate, ranking.share)) this.rejected++;
         else if (collapser.fold(candidate)) continue;
         else if (this.#shown.size > 0 && this.#shown.has(candidate.identity)) this.seen++;
         else {

@@ -1,10 +1,10 @@
 import { RECALL_START } from "@backtrail/schema";
 import type { Workspace } from "../core/workspace.js";
-import { hasWiki } from "../features/wiki/location.js";
 import { coverageOf } from "./coverage.js";
 import { facetsOf } from "./facets.js";
 import { groupBySession } from "./hits.js";
 import type { SearchOptions } from "./options.js";
+import { wantsPassages } from "./passages.js";
 import { checkRequest, filterFor, type Request } from "./request.js";
 import type { Retrievers } from "./retriever.js";
 import type { SearchResult } from "./schemas.js";
@@ -23,8 +23,11 @@ export async function search(
   options.signal?.throwIfAborted();
   const way = options.regex || options.exact ? "scan" : request.mode === "keyword" ? "keyword" : "semantic";
   const retrieve = await retrievers[way](workspace, request);
-  const found = workspace.read((view): SearchResult => {
-    const selection = view.snapshot.select(filterFor(view, request));
+  return workspace.read((view): SearchResult => {
+    const selection = view.snapshot.select({
+      ...filterFor(view, request),
+      withPassages: wantsPassages(request),
+    });
     const { hits, confidence, totalHits, excluded, missingWords, counted, coverage } = retrieve(
       view,
       selection,
@@ -43,7 +46,4 @@ export async function search(
       coverage: coverageOf(view, workspace.status, selection, coverage),
     };
   });
-  if (way === "scan" || audience === "unseen" || !hasWiki(workspace.settings)) return found;
-  const served: Request = found.coverage.vectors ? request : { ...request, mode: "keyword" };
-  return (await import("../features/wiki/search-hits.js")).withWikiHits(workspace, served, found);
 }

@@ -81,7 +81,7 @@ test("search shows a page below the turn that it cites, and context opens it", a
   const wiki = hits.filter(({ kind }) => kind === "wiki");
   expect(hits).toHaveLength(10);
   expect(wiki.map(({ location }) => location).sort()).toEqual(["wiki/DECISIONS.md", "wiki/topics/redis.md"]);
-  expect(hits[0]).toEqual(hitsOf(withoutWiki)[0]);
+  expect(hits[0].ref).toBe(hitsOf(withoutWiki)[0].ref);
   // As an event, so that a program which knows no wiki can open every hit.
   const opened = schemas.eventContextSchema.parse(await memory.context(wiki[0].ref));
   expect(contextPassage(opened, {}, false).heading).toMatch(/^Wiki page \S+\.md$/);

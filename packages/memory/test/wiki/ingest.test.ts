@@ -245,6 +245,7 @@ test("a wiki that cannot be read costs a search only its pages", async () => {
   const memory = await home.refreshed();
   await memory.wikiBuild();
   home.write(".backtrail/state/wiki/journal.json", "{");
+  await memory.refresh();
   const { returnedHits, coverage } = await memory.search("postgres");
   expect(returnedHits).toBe(1);
   expect(coverage.notices).toEqual([expect.stringMatching(/wiki was not searched.*journal.json is damaged/)]);

@@ -29,6 +29,16 @@ export function fillList(most: number, fill: (list: number) => void, hasPosition
   return { address, parts: view(Int32Array, parts, view(Int32Array, address, 1)[0] as number) };
 }
 
+/** A list of these parts, without counts. They must be in ascending order. */
+export function listOf(ids: readonly number[]): Frequencies {
+  if (ids.length === 0) return NOWHERE;
+  const parts = copyIn(Int32Array, ids);
+  return {
+    address: copyIn(Int32Array, [ids.length, parts, 0, 0]),
+    parts: view(Int32Array, parts, ids.length),
+  };
+}
+
 /**
  * @param pieces - From all segments, oldest first. Those of several terms give a list that is in no order.
  * @param partLimit - One more than the highest id of a part.

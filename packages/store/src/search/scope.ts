@@ -1,4 +1,5 @@
 import { INTENTS } from "@backtrail/ranking";
+import { PassageCatalog } from "../catalog/passages.js";
 import { type Condition, conditionFor, type SessionFilter } from "../catalog/session-filter.js";
 import type { PartColumns } from "../columns/part-columns.js";
 import { LABELLED_EVENTS, partsOfEvents } from "../events/selection.js";
@@ -19,8 +20,11 @@ export interface PartFilter extends SessionFilter {
   excludeSessionIds?: readonly string[];
   /** A session's row, and the first turn that its agent can still see. Those turns are left out. */
   inView?: { session: number; fromTurn: number };
+  /** Also the wiki's passages. One passes the other filters when something that it cites does. */
+  withPassages?: boolean;
 }
 
+const WIKI = KINDS.indexOf("wiki");
 const WHOLE = 1;
 const BY_TURN = 2;
 /** Turns, as keys for the sets below. */
@@ -40,10 +44,22 @@ export class Scope {
   readonly #intents: number;
   readonly #since: number;
   readonly #before: number;
+  readonly #passages: PassageCatalog;
+  readonly #withPassages: boolean;
+  /** What a passage's citations are held against. Null when every passage passes. */
+  readonly #cited: { scope: Scope; isByTimeAlone: boolean } | null = null;
 
   constructor(database: Database, columns: PartColumns, sessionCount: number, filter: PartFilter) {
     this.#columns = columns;
     this.#kinds = bitsOf(filter.kinds, KINDS, 0);
+    this.#passages = new PassageCatalog(database);
+    const { kinds, inView, withPassages = false, ...ofCited } = filter;
+    this.#withPassages = withPassages;
+    if (withPassages && isNarrowing(ofCited)) {
+      const { since, before, excludeSessionIds, ...others } = ofCited;
+      const scope = new Scope(database, columns, sessionCount, ofCited);
+      this.#cited = { scope, isByTimeAlone: !isNarrowing(others) };
+    }
     this.#intents = bitsOf(filter.intents, INTENTS, 1);
     // A part without a time is stored at 0, and belongs to no period.
     this.#since =
@@ -80,31 +96,54 @@ export class Scope {
     return this.#mask[session] !== 0;
   }
 
+  /** Parts that count neither as matches nor as hidden by the filter. */
+  unsearched(): number[] {
+    return this.#withPassages ? [] : this.#passages.parts();
+  }
+
   /** The filter as the kernel takes it. Where the mask is above 1, it asks `accepts` about each part. */
   outline(): { mask: Uint8Array; kinds: number; since: number; before: number } {
+    // The kernel skips whole spans by their times, but a passage has the times of all that it cites.
+    const asksForTimes = this.#cited !== null && (this.#since > 0 || this.#before < Infinity);
     const mask =
-      this.#intents === -1 && !this.#ofEvents
+      this.#intents === -1 && !this.#ofEvents && !asksForTimes
         ? this.#mask.slice()
         : this.#mask.map((reach) => reach && BY_TURN);
-    if (mask[0] !== 0 && this.#events) mask[0] = BY_TURN;
-    return { mask, kinds: this.#kinds, since: this.#since, before: this.#before };
+    if (mask[0] !== 0 && (this.#events || this.#cited)) mask[0] = BY_TURN;
+    const [since, before] = asksForTimes ? [0, Infinity] : [this.#since, this.#before];
+    return { mask, kinds: this.#kinds, since, before };
   }
 
   accepts(part: number): boolean {
-    if (this.#ofEvents?.has(part) === false) return false;
     const columns = this.#columns;
+    const kind = columns.codeOf(part) & Flag.kind;
+    if (((this.#kinds >> kind) & 1) === 0) return false;
+    if (kind === WIKI) return this.#acceptsPassage(part);
+    if (this.#ofEvents?.has(part) === false) return false;
     const session = columns.spans.sessionOf(part);
     const mask = this.#mask[session] as number;
-    if (mask === 0 || ((this.#kinds >> (columns.codeOf(part) & Flag.kind)) & 1) === 0) return false;
-    if (this.#since > 0 || this.#before < Infinity) {
-      const time = columns.timeOf(part);
-      if (time < this.#since || time >= this.#before) return false;
-    }
+    if (mask === 0 || !this.#isInPeriod(part)) return false;
     if (session === 0) return this.#intents === -1 && (this.#events === null || this.#events.has(part));
     if (this.#intents !== -1 && ((this.#intents >> columns.labelOf(part)) & 1) === 0) return false;
     if (mask === WHOLE) return true;
     const turn = session * 2 ** 32 + columns.turnOf(part).turn;
     return ((mask & WHOLE) !== 0 || this.#allowedTurns.has(turn)) && !this.#deniedTurns.has(turn);
+  }
+
+  #isInPeriod(part: number): boolean {
+    if (this.#since <= 0 && this.#before === Infinity) return true;
+    const time = this.#columns.timeOf(part);
+    return time >= this.#since && time < this.#before;
+  }
+
+  #acceptsPassage(part: number): boolean {
+    if (!this.#cited) return this.#withPassages;
+    const { scope, isByTimeAlone } = this.#cited;
+    const cited = this.#passages.citedParts(part);
+    // A passage that cites a note, or nothing, has only its day.
+    return cited.length > 0
+      ? cited.some((each) => scope.accepts(each))
+      : isByTimeAlone && this.#isInPeriod(part);
   }
 
   #keepBranch(database: Database, { sql, values }: Condition, branch: string): void {
@@ -150,6 +189,10 @@ export class Scope {
       this.#mask[session] = (this.#mask[session] ?? 0) | BY_TURN;
     }
   }
+}
+
+function isNarrowing(filter: PartFilter): boolean {
+  return Object.values(filter).some((value) => value !== undefined);
 }
 
 function bitsOf(chosen: readonly string[] | undefined, all: readonly string[], first: number): number {

@@ -12,6 +12,7 @@ export const WEIGHTS = {
     thinking: 0.65,
     summary: 0.45,
     event: 1,
+    wiki: 1,
     toolInput: 0.6,
     toolResult: 0.6,
   } satisfies Record<Kind, number>,

@@ -161,6 +161,10 @@ CREATE INDEX eventsBySession ON events (sessionId);
 CREATE INDEX eventsByName ON events (namedSession);
 CREATE INDEX eventsByCommit ON events (key) WHERE key < 0;
 
+-- The claims and decisions of the wiki's pages.
+CREATE TABLE passages (part INTEGER PRIMARY KEY, page TEXT NOT NULL, json TEXT NOT NULL);
+CREATE INDEX passagesByPage ON passages (page);
+
 -- The events that transcripts hold. Their fields are read from the archive when they are shown.
 CREATE TABLE actions (
   session INTEGER NOT NULL,

@@ -1,7 +1,16 @@
 import type { Part } from "@backtrail/schema";
 
 /** Kinds of hit. A part's flags hold its kind's position here. */
-export const KINDS = ["prompt", "reply", "thinking", "summary", "event", "toolInput", "toolResult"] as const;
+export const KINDS = [
+  "prompt",
+  "reply",
+  "thinking",
+  "summary",
+  "event",
+  "wiki",
+  "toolInput",
+  "toolResult",
+] as const;
 /** A kind of hit. */
 export type Kind = (typeof KINDS)[number];
 

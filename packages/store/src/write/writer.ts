@@ -1,4 +1,5 @@
 import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
+import type { PassageRecord } from "../catalog/passages.js";
 import { findCounterparts } from "../events/counterparts.js";
 import { linkTouched } from "../link/link.js";
 import { readSegments } from "../postings/structure.js";
@@ -9,6 +10,7 @@ import { TermEncoder } from "../terms/encoder.js";
 import { addBatch, findSession } from "./add-batch.js";
 import type { Batch } from "./batch.js";
 import { addEvent, clearEvents } from "./events.js";
+import { addPassage, removePassages } from "./passages.js";
 import { removeSession } from "./remove-session.js";
 import { Transaction } from "./transaction.js";
 
@@ -21,7 +23,7 @@ const MERGE_STEP_PAGES = 2000;
 export class IndexWriter {
   readonly #database: Database;
   #open: Transaction | undefined;
-  #eventEncoder: TermEncoder | undefined;
+  #openEncoder: TermEncoder | undefined;
 
   /** @internal */
   constructor(database: Database) {
@@ -33,6 +35,11 @@ export class IndexWriter {
     return this.#open;
   }
 
+  get #encoder(): TermEncoder {
+    this.#openEncoder ??= new TermEncoder(2 ** 14);
+    return this.#openEncoder;
+  }
+
   /** Adds parsed parts. */
   add(batch: Batch): void {
     addBatch(this.#transaction, batch);
@@ -40,8 +47,17 @@ export class IndexWriter {
 
   /** Adds an event that is already redacted. */
   addEvent(event: BacktrailEvent): void {
-    this.#eventEncoder ??= new TermEncoder(2 ** 14);
-    addEvent(this.#transaction, this.#eventEncoder, event);
+    addEvent(this.#transaction, this.#encoder, event);
+  }
+
+  /** Adds a passage of the wiki that is already redacted. */
+  addPassage(passage: PassageRecord): void {
+    addPassage(this.#transaction, this.#encoder, passage);
+  }
+
+  /** Drops all passages of a wiki page. */
+  removePassages(page: string): void {
+    removePassages(this.#transaction, page);
   }
 
   /** Counts a line of an event log that could not be read. */

@@ -2,7 +2,8 @@ import { BacktrailError, RECALL_START } from "@backtrail/schema";
 import { applyOperations } from "@backtrail/wiki";
 import type { View, Workspace } from "../../core/workspace.js";
 import { configuredDocuments, loadWikiConfig, withHome } from "./config.js";
-import { rootOf, writeWiki } from "./open.js";
+import { writeAndIndex } from "./index-pages.js";
+import { rootOf } from "./open.js";
 import type { WikiWriteOptions } from "./options.js";
 import { resolverFor } from "./resolver.js";
 import type { WikiApplyResult } from "./schemas.js";
@@ -18,7 +19,7 @@ export async function apply(
   const { unit: name, cursor } = (batch ?? {}) as { unit?: unknown; cursor?: unknown };
   const documents = configuredDocuments(settings, await loadWikiConfig(settings));
   const root = rootOf(workspace);
-  return writeWiki(workspace, (wiki) =>
+  return writeAndIndex(workspace, (wiki) =>
     workspace.read((view) => {
       // Any other shape is refused with the operations.
       const isNamed = typeof name === "string" && name !== "" && typeof cursor === "string";

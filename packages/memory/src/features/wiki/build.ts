@@ -7,8 +7,9 @@ import { buildWiki, type Source, takeNotes } from "@backtrail/wiki";
 import type { View, Workspace } from "../../core/workspace.js";
 import { configuredDocuments, loadWikiConfig, type WikiConfig } from "./config.js";
 import { eventName, type Recorded, recordedEvents } from "./events.js";
+import { writeAndIndex } from "./index-pages.js";
 import { currentNotes } from "./notes-cache.js";
-import { rootOf, writeWiki } from "./open.js";
+import { rootOf } from "./open.js";
 import type { WikiWriteOptions } from "./options.js";
 import type { WikiBuildResult } from "./schemas.js";
 import { ownTurns, sessionName, sessionsInScope, TurnReader } from "./sessions.js";
@@ -36,7 +37,7 @@ export async function build(
   const missing = config.sources.filter(({ root }) => !existsSync(root)).map(({ root }) => root + sep);
   // A source that cannot be reached today keeps its pages.
   const keeps = (name: string) => missing.some((root) => (name + sep).startsWith(root));
-  return writeWiki(workspace, async (wiki) => {
+  return writeAndIndex(workspace, async (wiki) => {
     const sourcesOf = (view: View) =>
       [...historyOf(view, config), ...documents].map(({ read, ...source }) => ({
         ...source,

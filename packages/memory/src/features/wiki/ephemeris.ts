@@ -9,8 +9,8 @@ import type { Settings } from "../../core/settings.js";
 import type { Workspace } from "../../core/workspace.js";
 import { checkWritable } from "../../core/writable.js";
 import { checkWikiSection, sourceSchema, withHome } from "./config.js";
+import { writeAndIndex } from "./index-pages.js";
 import { wikiPaths } from "./location.js";
-import { writeWiki } from "./open.js";
 import type { WikiWriteOptions } from "./options.js";
 import type { EphemerisImport } from "./schemas.js";
 
@@ -99,7 +99,7 @@ export async function importEphemeris(
 
   const added = addedSettings(settings, section);
   const pages = openWiki({ root: from }).pages();
-  const changes = await writeWiki(workspace, (wiki) =>
+  const changes = await writeAndIndex(workspace, (wiki) =>
     adoptPages(wiki, pages, { cursors, instructions, dryRun }),
   );
   if (!dryRun && Object.keys(added).length > 0) saveSettings(settings, added);
