@@ -1,54 +1,6 @@
-/** Something that was found, decided or done. */
-export interface Observation {
-  /** Unique among all observations. */
-  id: string;
-  /** An open set. The rules know `discovery`, `decision`, `bugfix`, `feature`, `refactor` and `change`. */
-  type: string;
-  /** When it began, in epoch milliseconds. */
-  time: number;
-  /** When it ended. Default: `time`. */
-  endedAt?: number;
-  /** Orders observations of the same `time`. Default: 0. */
-  sequence?: number;
-  /** No inferred edge leaves its project. */
-  project: string;
-  /** Tells two projects of one name apart. Default: `project`. */
-  projectId?: string;
-  /** The sitting in which it was made. */
-  sessionId?: string;
-  /** Who made it, where several work side by side in one session. */
-  agentId?: string;
-  /** Default: `Observation #<id>`. */
-  title?: string;
-  /** What was asked for. A stated reason is matched against its start, as against the title. */
-  prompt?: string;
-  /** Prose, in which reasons are looked for. */
-  narrative?: string;
-  /** Tags. */
-  concepts?: readonly string[];
-  /** Paths, compared as they are written. */
-  filesRead?: readonly string[];
-  /** Paths, compared as they are written. */
-  filesModified?: readonly string[];
-  /** Its address in your own system, which evidence cites. Default: its node's key. */
-  ref?: string;
-  /** The recipe that was being followed. */
-  playbookId?: string;
-  /** Earlier observations that are known to have led to it. */
-  causes?: readonly KnownCause[];
-  /** Its type and concepts come from heuristics, so only its own words can show that it replaces a decision. */
-  isGuessed?: boolean;
-}
+import type { Observation } from "@backtrail/schema";
 
-/** A link that the source of an observation knows of, and that need not be inferred. */
-export interface KnownCause {
-  /** The observation that led to this one. */
-  id: string;
-  /** How that is known. */
-  evidence: string;
-  /** From 0 to 1. Default: 1. */
-  confidence?: number;
-}
+export type { KnownCause, Observation } from "@backtrail/schema";
 
 /** What is known of a session besides its observations. */
 export interface Session {

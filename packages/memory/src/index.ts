@@ -64,6 +64,7 @@ export type {
   GraphSearchResult,
   GraphTimelineResult,
   Observation,
+  Successor,
   WhyEntry,
   WhyResult,
 } from "./features/graph/schemas.js";
@@ -117,4 +118,4 @@ export type { SessionMarks, TimelineEvent } from "./read/events/schemas.js";
 export type { ArchiveOptions, MarkFilters, SessionsOptions, TagOptions } from "./read/sessions/options.js";
 export type { SessionInfo } from "./read/sessions/schemas.js";
 export type { SearchOptions } from "./search/options.js";
-export type { Hit, SearchResult, SessionHits, Successor } from "./search/schemas.js";
+export type { Hit, SearchResult, SessionHits } from "./search/schemas.js";

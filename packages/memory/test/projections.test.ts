@@ -103,3 +103,21 @@ test("a dry run of the wiki's build stores no notes, and damaged notes are taken
   expect(await memory.wikiBuild({ dryRun: true })).toMatchObject({ sources: 1, read: 1 });
   expect(await memory.wikiBuild()).toMatchObject({ sources: 1, read: 1 });
 });
+
+test("a search stops naming a later decision as soon as its folder is excluded", async () => {
+  const home = temporaryHome(
+    claude("old", { at: "2026-03-01" }).turn("Which cache?", "We decided to use Redis for the price cache."),
+    claude("new", { at: "2026-03-05", cwd: "/work/shop/.claude/worktrees/x" }).turn(
+      "Is it worth it?",
+      "We decided to use Memcached for the price cache instead of Redis.",
+    ),
+  );
+  const marks = async () =>
+    (await (await home.refreshed()).search("Redis")).results.flatMap(({ hits }) =>
+      hits.flatMap((hit) => hit.supersededBy?.title ?? []),
+    );
+  await (await home.refreshed()).graphSearch();
+  expect(await marks()).toEqual([expect.stringContaining("Memcached")]);
+  home.configure({ exclude: { directories: ["/work/shop/.claude/worktrees/x"] } });
+  expect(await marks()).toEqual([]);
+});

@@ -10,6 +10,15 @@ export { eventText } from "./events/text.js";
 export { hash } from "./hash.js";
 export { type JsonSchemaName, jsonSchemas } from "./json-schemas.js";
 export { type ThreadFacts, threadFactsSchema } from "./model/facts.js";
+export {
+  type HistoryPlace,
+  type KnownCause,
+  type ListKey,
+  type Observation,
+  type ObservationFilter,
+  placeKey,
+  type StoredObservation,
+} from "./model/observation.js";
 export { type Action, actionSchema, type Part, partSchema } from "./model/part.js";
 export { type Session, sessionSchema, type Turn, turnSchema } from "./model/session.js";
 export { withoutRecall } from "./own-output/without-recall.js";

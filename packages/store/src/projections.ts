@@ -1,17 +1,7 @@
-export { ActivityStore, type ProjectPresence, type SignalUse } from "./activity/activity-store.js";
-export type {
-  Digest,
-  DigestedSession,
-  DigestedTurn,
-  EventDigest,
-  Place,
-  SessionUpdate,
-  TurnDigest,
-} from "./activity/digest.js";
+export { ActivityStore } from "./activity/activity-store.js";
 export { packDigest } from "./activity/packing.js";
-export { GraphStore, type ObservationFilter } from "./graph/graph-store.js";
-export type { ListKey } from "./graph/tables.js";
-export type { GraphChange, GraphWriter } from "./graph/writer.js";
+export type { SessionUpdate } from "./activity/writer.js";
+export { GraphStore } from "./graph/graph-store.js";
 export {
   type Access,
   type ProjectionPlace,

@@ -17,7 +17,6 @@ import {
 } from "../features/activity/text/cooccurrence.js";
 import { fixPassage } from "../features/activity/text/fix.js";
 import {
-  type GraphOptions,
   graphFileOptions,
   graphNeighborsOptions,
   graphOptions,
@@ -26,7 +25,6 @@ import {
   graphTimelineOptions,
   whyOptions,
 } from "../features/graph/options.js";
-import type { Source } from "../features/graph/source.js";
 import {
   graphFileText,
   graphNeighborsText,
@@ -42,16 +40,6 @@ const warnings = ({ stale }: { stale: boolean }) =>
   stale ? ["The newest turns are missing: their digests cannot be written now."] : [];
 const observationsIn = (groups: readonly { observations: readonly unknown[] }[]) =>
   groups.reduce((sum, { observations }) => sum + observations.length, 0);
-
-/** For a query of our own causal graph, or of claude-mem's. */
-function ofGraph<Target, Options extends GraphOptions, Result>(
-  query: (source: Source, target: Target, options: Options) => Result,
-) {
-  return async (core: Core, target: Target, options: Options) =>
-    (await import("../features/graph/source.js")).withSource(core, options, (source) =>
-      query(source, target, options),
-    );
-}
 
 export const explain = {
   /** Earlier failures with the same error, what changed next, the run that then passed, and whether that held. */
@@ -122,84 +110,66 @@ export const explain = {
     found: ({ entries }) => entries.length,
   }),
   /** Finds observations in all projects. With no query it lists the newest. */
-  graphSearch: operation(
-    async () => ofGraph((await import("../features/graph/queries/search.js")).graphSearch),
-    {
-      effect: "reads",
-      summary: "Find decisions, findings and changes in all projects",
-      examples: [
-        "graph search retry limit",
-        "graph search --project shop-api --since 7d",
-        "graph search cache --claude-mem",
-      ],
-      operands: [{ name: "query", kind: "query", isOptional: true, mayBeBlank: true }],
-      options: graphSearchOptions,
-      text: passage(graphSearchText),
-      framed: "diagram",
-      found: ({ projects }) => observationsIn(projects),
-    },
-  ),
+  graphSearch: operation(async () => (await import("../features/graph/queries.js")).graphSearch, {
+    effect: "reads",
+    summary: "Find decisions, findings and changes in all projects",
+    examples: [
+      "graph search retry limit",
+      "graph search --project shop-api --since 7d",
+      "graph search cache --claude-mem",
+    ],
+    operands: [{ name: "query", kind: "query", isOptional: true, mayBeBlank: true }],
+    options: graphSearchOptions,
+    text: passage(graphSearchText),
+    framed: "diagram",
+    found: ({ projects }) => observationsIn(projects),
+  }),
   /** The nodes one or two edges away from an observation, a ref, a commit, a session or a file, the most telling first. */
-  graphNeighbors: operation(
-    async () => ofGraph((await import("../features/graph/queries/neighbors.js")).graphNeighbors),
-    {
-      effect: "reads",
-      summary: "Show what led to something and what came of it, with evidence",
-      examples: [
-        "graph neighbors billing/retry.py --demo",
-        "graph neighbors 42 --claude-mem --format mermaid",
-      ],
-      operands: [{ name: "target", shown: "id | ref | commit | file" }],
-      options: graphNeighborsOptions,
-      text: passage(graphNeighborsText),
-      framed: "diagram",
-      found: ({ nodes }) => Math.max(nodes.length - 1, 0),
-    },
-  ),
+  graphNeighbors: operation(async () => (await import("../features/graph/queries.js")).graphNeighbors, {
+    effect: "reads",
+    summary: "Show what led to something and what came of it, with evidence",
+    examples: ["graph neighbors billing/retry.py --demo", "graph neighbors 42 --claude-mem --format mermaid"],
+    operands: [{ name: "target", shown: "id | ref | commit | file" }],
+    options: graphNeighborsOptions,
+    text: passage(graphNeighborsText),
+    framed: "diagram",
+    found: ({ nodes }) => Math.max(nodes.length - 1, 0),
+  }),
   /** A project's sessions with their observations, the oldest first. */
-  graphTimeline: operation(
-    async () => ofGraph((await import("../features/graph/queries/history.js")).graphTimeline),
-    {
-      effect: "reads",
-      summary: "List a project's sessions with what each found, decided and changed",
-      examples: ["graph timeline shop-api --since 30d", "graph timeline shop-api --format dot"],
-      operands: [{ name: "project" }],
-      options: graphTimelineOptions,
-      text: passage(graphTimelineText),
-      framed: "diagram",
-      found: ({ sessions }) => sessions.length,
-    },
-  ),
+  graphTimeline: operation(async () => (await import("../features/graph/queries.js")).graphTimeline, {
+    effect: "reads",
+    summary: "List a project's sessions with what each found, decided and changed",
+    examples: ["graph timeline shop-api --since 30d", "graph timeline shop-api --format dot"],
+    operands: [{ name: "project" }],
+    options: graphTimelineOptions,
+    text: passage(graphTimelineText),
+    framed: "diagram",
+    found: ({ sessions }) => sessions.length,
+  }),
   /** The observations that read or changed a file, in each project that has one of this name. */
-  graphFile: operation(
-    async () => ofGraph((await import("../features/graph/queries/history.js")).graphFile),
-    {
-      effect: "reads",
-      summary: "List who read and changed a file, in every project",
-      examples: ["graph file src/server.ts"],
-      operands: [{ name: "path" }],
-      options: graphFileOptions,
-      text: passage(graphFileText),
-      framed: "diagram",
-      found: ({ projects }) => observationsIn(projects),
-    },
-  ),
+  graphFile: operation(async () => (await import("../features/graph/queries.js")).graphFile, {
+    effect: "reads",
+    summary: "List who read and changed a file, in every project",
+    examples: ["graph file src/server.ts"],
+    operands: [{ name: "path" }],
+    options: graphFileOptions,
+    text: passage(graphFileText),
+    framed: "diagram",
+    found: ({ projects }) => observationsIn(projects),
+  }),
   /** The runs of a playbook: the observations that carry its `playbook_id`. */
-  graphPlaybook: operation(
-    async () => ofGraph((await import("../features/graph/queries/history.js")).graphPlaybook),
-    {
-      effect: "reads",
-      summary: "List the runs of a playbook",
-      examples: ["graph playbook release"],
-      operands: [{ name: "playbook", shown: "id" }],
-      options: graphQueryOptions,
-      text: passage(graphPlaybookText),
-      framed: "diagram",
-      found: ({ runs }) => observationsIn(runs),
-    },
-  ),
+  graphPlaybook: operation(async () => (await import("../features/graph/queries.js")).graphPlaybook, {
+    effect: "reads",
+    summary: "List the runs of a playbook",
+    examples: ["graph playbook release"],
+    operands: [{ name: "playbook", shown: "id" }],
+    options: graphQueryOptions,
+    text: passage(graphPlaybookText),
+    framed: "diagram",
+    found: ({ runs }) => observationsIn(runs),
+  }),
   /** Builds the graph anew, and counts it. */
-  graphRebuild: operation(async () => (await import("../features/graph/queries/rebuild.js")).graphRebuild, {
+  graphRebuild: operation(async () => (await import("../features/graph/queries.js")).graphRebuild, {
     effect: "reads",
     summary: "Build the causal graph anew",
     examples: ["graph rebuild"],

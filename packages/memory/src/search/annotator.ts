@@ -1,4 +1,4 @@
-import { parseRef } from "@backtrail/schema";
+import { type HistoryPlace, parseRef } from "@backtrail/schema";
 import type { Core } from "../core/core.js";
 import type { SearchOptions } from "./options.js";
 import type { Hit, SearchResult } from "./schemas.js";
@@ -6,7 +6,7 @@ import type { Hit, SearchResult } from "./schemas.js";
 /** A hit's address, and the turn or event that it lies in. */
 export interface PlacedHit {
   ref: string;
-  place: { sessionId: string; agentId: string | null; turn: number } | { eventId: string };
+  place: HistoryPlace;
 }
 
 type Marks = Pick<Hit, "outcome" | "supersededBy"> | null;
@@ -38,7 +38,7 @@ export async function annotate(
   return found;
 }
 
-function placeAt(address: string): PlacedHit["place"] | null {
+function placeAt(address: string): HistoryPlace | null {
   const ref = parseRef(address);
   if (ref?.type === "event") return { eventId: ref.eventId };
   const { agentId = null, turn = null } = ref?.location ?? {};

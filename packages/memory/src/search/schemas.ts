@@ -1,18 +1,9 @@
+import { successorSchema } from "@backtrail/causal-graph/schemas";
 import * as z from "zod";
 import { counts, marker, object } from "../core/object-schema.js";
 import { outcomeSchema } from "../read/digests/outcome-schema.js";
 
 const facet = z.array(object({ name: z.string(), count: z.number() }));
-
-/** The observation that replaced a decision. */
-export const successorSchema = object({
-  id: z.string(),
-  title: z.string(),
-  ref: z.string(),
-  timestamp: z.string(),
-});
-/** The observation that replaced a decision. */
-export interface Successor extends z.infer<typeof successorSchema> {}
 
 /** One place that matches. */
 export const hitSchema = object({

@@ -1,7 +1,7 @@
+import { relink } from "@backtrail/causal-graph/stored";
 import { createProjection, GraphStore } from "@backtrail/store/projections";
 import { expect, test } from "vitest";
-import { relink } from "../../src/features/graph/stored/link.js";
-import { periodsAffectedBy } from "../../src/features/graph/stored/reach.js";
+import { periodsAffectedBy } from "../../../causal-graph/src/stored/reach.js";
 
 const SUBJECTS = ["token refresh", "queue worker", "retry limit", "cache warming", "schema drift"];
 const MINUTE = 60_000;

@@ -1,32 +1,10 @@
+import type { Digest, EventDigest, TurnDigest } from "@backtrail/activity/digests";
 import type { SessionKey } from "@backtrail/schema";
 import { conditionFor } from "../catalog/session-filter.js";
 import type { SqlValue } from "../sqlite/driver.js";
-import type { Digest, EventDigest, TurnDigest } from "./digest.js";
 import { unpackDigest } from "./packing.js";
 import { ACTIVITY, QUARTER_HOUR } from "./tables.js";
 import { ActivityWriter } from "./writer.js";
-
-/** A project's name and id, and when it was worked on. */
-export interface ProjectPresence {
-  row: number;
-  project: string;
-  projectId: string;
-  /** The start of each quarter of an hour in which something began, in epoch milliseconds. No time zone splits one. */
-  times: number[];
-}
-
-/** The sessions of a project in which a signal fired with the same companions. */
-export interface SignalUse {
-  signal: string;
-  /** The project's row. */
-  project: number;
-  /** The other signals that fired on the same calls. */
-  companions: string[];
-  /** An empty id stands for events without a session. */
-  sessionIds: string[];
-  /** The one in which it fired last. */
-  latest: string;
-}
 
 /** A digest of every turn and logged event, in a file of its own beside the index. */
 export class ActivityStore extends ActivityWriter {
@@ -78,9 +56,9 @@ export class ActivityStore extends ActivityWriter {
     return this.database.get<{ id: number | null }>("SELECT max(id) AS id FROM digests")?.id ?? 0;
   }
 
-  /** Every project that has a digest. */
-  projects(): ProjectPresence[] {
-    const rows = this.database.all<Omit<ProjectPresence, "times"> & { times: string }>(
+  /** Every project that has a digest, with the start of each quarter of an hour in which one began. No time zone splits those. */
+  projects() {
+    const rows = this.database.all<{ row: number; project: string; projectId: string; times: string }>(
       `SELECT id AS row, project, projectId, (SELECT json_group_array(quarter)
          FROM presence WHERE presence.project = projects.id AND quarter != 'undated') AS times
        FROM projects WHERE EXISTS (SELECT 1 FROM presence WHERE presence.project = projects.id) ORDER BY project, projectId`,
@@ -92,7 +70,13 @@ export class ActivityStore extends ActivityWriter {
   }
 
   /** Each signal with each project in which it fired, the latest first. */
-  signalUses(): SignalUse[] {
+  signalUses(): {
+    signal: string;
+    project: number;
+    companions: string[];
+    sessionIds: string[];
+    latest: string;
+  }[] {
     // Beside max(), a bare column comes from the row that has the maximum.
     const row = this.database.get<{ list: string }>(
       `SELECT json_group_array(json_object('signal', signal, 'project', project, 'companions', json(companions),

@@ -1,4 +1,4 @@
-import type { DigestedTurn, EventDigest } from "./digest.js";
+import type { DigestedTurn, EventDigest } from "@backtrail/activity/digests";
 
 /** What the store keeps of a turn or an event. A turn's session is kept once, apart from it. */
 export type StoredDigest = (DigestedTurn & { kind: "turn" }) | Omit<EventDigest, "id">;

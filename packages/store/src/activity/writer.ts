@@ -1,10 +1,27 @@
+import type { DigestedSession, EventDigest, Place } from "@backtrail/activity/digests";
 import type { SessionKey } from "@backtrail/schema";
 import { Projection } from "../projection/projection.js";
 import { sourceName } from "../projection/source-name.js";
-import type { EventDigest, Place, SessionUpdate } from "./digest.js";
 import { packDigest } from "./packing.js";
 
 const SESSION = "(SELECT id FROM sessions WHERE sessionId = ? AND provider = ?)";
+
+/** How a session's digests must change. */
+export interface SessionUpdate {
+  stamp: string;
+  session: DigestedSession;
+  /** Turns that are new or have changed. `data` comes from `packDigest`. */
+  turns: {
+    agent: string;
+    number: number;
+    stamp: string;
+    time: number | null;
+    data: Uint8Array;
+    signatures: string[];
+  }[];
+  /** The stamps of turns that it no longer has as they were. */
+  outdated: string[];
+}
 
 /** The half of the activity store that keeps it up to date. */
 export class ActivityWriter extends Projection {

@@ -1,30 +1,21 @@
+import type { ListKey, StoredObservation as Observation, ObservationFilter } from "@backtrail/schema";
 import type { Condition } from "../catalog/session-filter.js";
 import { Projection } from "../projection/projection.js";
 import type { SqlValue } from "../sqlite/driver.js";
-import { GRAPH, type ListKey, type StoredEdge, type StoredObservation } from "./tables.js";
+import { GRAPH, type StoredEdge } from "./tables.js";
 import { GraphWriter } from "./writer.js";
-
-/** Conditions on observations. Every one that is given must hold. */
-export interface ObservationFilter {
-  /** Short names, in any case, or project ids. */
-  projects?: readonly string[];
-  types?: readonly string[];
-  since?: number;
-  playbookId?: string;
-  sessionIds?: readonly string[];
-}
 
 const LISTED = "IN (SELECT value FROM json_each(?))";
 const LIST = "(SELECT id FROM lists WHERE kind = ? AND name = ? AND scope = ?)";
 const NEWEST_FIRST = "time DESC, sequence DESC, id DESC";
 
 /** Observations and the edges inferred between them, in a file of their own beside the index. */
-export class GraphStore<Observation extends StoredObservation, Edge extends StoredEdge> extends Projection {
+export class GraphStore<Edge extends StoredEdge> extends Projection {
   /** @internal */
   static readonly layout = GRAPH;
 
   /** Starts a change, which `commit` ends. */
-  writer(): GraphWriter<Observation, Edge> {
+  writer(): GraphWriter<Edge> {
     return new GraphWriter(this.writing);
   }
 
@@ -132,12 +123,19 @@ export class GraphStore<Observation extends StoredObservation, Edge extends Stor
     });
   }
 
-  /** The edges of one type that reach any of these nodes. */
-  edgesTo(keys: readonly string[], type: string): Edge[] {
-    return this.#parse(
-      `SELECT json FROM edges WHERE target ${LISTED} AND type = ?`,
-      JSON.stringify(keys),
-      type,
+  /** What replaced each of these decisions, by the id of the one that it replaced. */
+  successors(
+    ids: readonly string[],
+  ): Map<string, { id: string; title: string; ref: string; timestamp: string }> {
+    const sql = `SELECT substr(target, 5) AS replaced, observations.json FROM edges CROSS JOIN observations ON row = owner
+      WHERE target IN (SELECT 'obs:' || value FROM json_each(?)) AND edges.type = 'supersedes' AND NOT hidden`;
+    return new Map(
+      this.database
+        .all<{ replaced: string; json: string }>(sql, JSON.stringify(ids))
+        .map(({ replaced, json }) => {
+          const { id, title, ref, time }: Observation = JSON.parse(json);
+          return [replaced, { id, title, ref, timestamp: new Date(time).toISOString() }];
+        }),
     );
   }
 

@@ -59,34 +59,10 @@ END;
 `,
 };
 
-/** The fields of an observation that it is looked up by. The others are kept as they are. */
-export interface StoredObservation {
-  id: string;
-  type: string;
-  time: number;
-  sequence?: number;
-  project: string;
-  projectId?: string;
-  sessionId?: string;
-  /** Names its turn or event. */
-  place?: string;
-  /** A commit's hash, which may be abbreviated. */
-  sha?: string;
-  playbookId?: string;
-}
-
-/** The same for an edge. */
+/** The fields of an edge that it is looked up by. The others are kept as they are. */
 export interface StoredEdge {
   type: string;
   source: string;
   target: string;
   confidence: number;
-}
-
-/** Names a list of one project's observations. */
-export interface ListKey {
-  kind: string;
-  name: string;
-  /** The project's id, or else its name. */
-  scope: string;
 }

@@ -1,19 +1,13 @@
+import type { ListKey, StoredObservation as Observation } from "@backtrail/schema";
 import type { Database } from "../sqlite/database.js";
-import type { ListKey, StoredEdge, StoredObservation } from "./tables.js";
+import type { StoredEdge } from "./tables.js";
 
 const MOST_KEPT = 8;
 
-/** An observation that came, went or differs. */
-export interface GraphChange<Observation> {
-  time: number;
-  /** Set if it is all new, and one of its project's first few changes. */
-  added?: Observation;
-}
-
 /** Changes the stored graph. */
-export class GraphWriter<Observation extends StoredObservation, Edge extends StoredEdge> {
-  /** What has changed in each project, and must be linked again. */
-  readonly outdated = new Map<string, GraphChange<Observation>[]>();
+export class GraphWriter<Edge extends StoredEdge> {
+  /** The observations that came, went or differ, by project. `added` is set for the first few that are all new. */
+  readonly outdated = new Map<string, { time: number; added?: Observation }[]>();
   readonly #database: Database;
 
   /** @internal */

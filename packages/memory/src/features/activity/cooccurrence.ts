@@ -1,19 +1,19 @@
 import { isStable, THRESHOLDS } from "@backtrail/cooccurrence";
+import { maneuverMap, signalsOf } from "@backtrail/cooccurrence/history";
 import { RECALL_START } from "@backtrail/schema";
 import type { Core } from "../../core/core.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import { withActivity } from "../../read/digests/open.js";
-import { Projects } from "../../read/digests/projects.js";
-import { maneuverMap, signalsOf } from "./maneuver-map.js";
+import { projectsOf } from "../../read/digests/projects.js";
 import type { CooccurrenceGraph } from "./schemas.js";
 
 const EXPORT_VERSION = 1;
 
 export function wholeGraph(core: Core, task: TaskOptions): Promise<CooccurrenceGraph> {
   return withActivity(core, task, (activity) => {
-    const projects = new Projects(activity);
+    const projects = projectsOf(activity);
     const { days } = projects;
-    const { uses, composition, transfer } = maneuverMap(activity, projects);
+    const { uses, composition, transfer } = maneuverMap(activity.store.signalUses(), projects);
     return {
       marker: RECALL_START,
       stale: activity.isStale,

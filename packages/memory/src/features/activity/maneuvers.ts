@@ -1,11 +1,12 @@
 import { actingCalls, type CommandStep } from "@backtrail/activity";
 import { neighborsOf } from "@backtrail/cooccurrence";
+import type { Projects } from "@backtrail/cooccurrence/history";
+import { maneuverMap, signalsOf } from "@backtrail/cooccurrence/history";
 import { RECALL_START } from "@backtrail/schema";
 import type { Core } from "../../core/core.js";
 import { type Activity, withActivity } from "../../read/digests/open.js";
-import { Projects } from "../../read/digests/projects.js";
+import { findProject, projectsOf } from "../../read/digests/projects.js";
 import { detectorFor, splitCommand } from "../../read/digests/signals.js";
-import { maneuverMap, signalsOf } from "./maneuver-map.js";
 import { type ManeuversOptions, relatedOptions } from "./options.js";
 import { runOf } from "./runs.js";
 import type { ManeuversResult } from "./schemas.js";
@@ -28,13 +29,15 @@ export async function maneuvers(
   const asked = given instanceof AbortSignal ? undefined : given;
   const task = { onProgress, signal: given instanceof AbortSignal ? given : undefined };
   return withActivity(core, task, (activity) => {
-    const projects = new Projects(activity);
+    const projects = projectsOf(activity);
     const isEverywhere = asked !== undefined && project === undefined;
-    const { name, shown } = isEverywhere ? { name: null, shown: null } : projects.find(project, options.cwd);
+    const { name, shown } = isEverywhere
+      ? { name: null, shown: null }
+      : findProject(core.workspace.settings, projects, project, options.cwd);
     const empty = { marker: RECALL_START, project: shown, signals: [], peers: [], stale: activity.isStale };
     if (name === undefined) return { ...empty, note: projects.unknown(shown ?? "") };
 
-    const map = maneuverMap(activity, projects);
+    const map = maneuverMap(activity.store.signalUses(), projects);
     const seen = signalsOf(map, name);
     const chosen = asked === undefined ? seen : matching(seen, asked);
     if (chosen.length === 0) return { ...empty, note: whyNone(name, asked, seen) };

@@ -2,7 +2,7 @@ import { RECALL_START } from "@backtrail/schema";
 import type { Core } from "../../core/core.js";
 import { counted } from "../../core/text/format.js";
 import { withActivity } from "../../read/digests/open.js";
-import { Projects } from "../../read/digests/projects.js";
+import { findProject, projectsOf } from "../../read/digests/projects.js";
 import { type RelatedOptions, relatedOptions } from "./options.js";
 import type { RelatedResult } from "./schemas.js";
 
@@ -16,10 +16,10 @@ export async function related(
 ): Promise<RelatedResult> {
   const { limit = relatedOptions.limit.default } = options;
   const { projects, stale } = await withActivity(core, options, (activity) => ({
-    projects: new Projects(activity),
+    projects: projectsOf(activity),
     stale: activity.isStale,
   }));
-  const { name, shown } = projects.find(project, options.cwd);
+  const { name, shown } = findProject(core.workspace.settings, projects, project, options.cwd);
   const found = name === undefined ? [] : projects.relatedTo(name).slice(0, limit);
   const [activeDays, totalDays] = [projects.activeDays(shown), projects.days.documents];
   const note = name === undefined ? projects.unknown(shown) : whyNone(name, activeDays, totalDays);

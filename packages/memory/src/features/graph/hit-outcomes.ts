@@ -1,11 +1,12 @@
 import { outcomesOf } from "@backtrail/activity";
+import type { Digest } from "@backtrail/activity/digests";
 import { parseRef } from "@backtrail/schema";
-import type { ActivityStore, Digest } from "@backtrail/store/projections";
+import type { ActivityStore } from "@backtrail/store/projections";
 import type { Core } from "../../core/core.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import { withActivity } from "../../read/digests/open.js";
 import type { Outcome } from "../../read/digests/outcome-schema.js";
-import { useGraph } from "./stored/update.js";
+import { useGraph } from "./update.js";
 
 /** For each hit, whether the commits and edits of its turn or event held. It brings the graph up to date too. */
 export async function outcomesOfHits(

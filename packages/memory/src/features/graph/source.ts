@@ -1,25 +1,23 @@
-import type { Session } from "@backtrail/causal-graph";
+import type { Edge, Session } from "@backtrail/causal-graph";
+import type { GraphSource } from "@backtrail/causal-graph/stored";
 import { formatRef } from "@backtrail/schema";
-import type { ActivityStore } from "@backtrail/store/projections";
+import type { ActivityStore, GraphStore } from "@backtrail/store/projections";
 import type { Core } from "../../core/core.js";
 import type { Workspace } from "../../core/workspace.js";
 import { withActivity } from "../../read/digests/open.js";
 import { openClaudeMem } from "./claude-mem/open.js";
-import type { NoteReader } from "./note.js";
 import type { GraphOptions } from "./options.js";
-import { useGraph } from "./stored/update.js";
+import { useGraph } from "./update.js";
 
 /** A graph, and what is known around it. */
-export interface Source {
-  store: NoteReader;
+export interface Source extends GraphSource {
+  store: GraphStore<Edge>;
   workspace: Workspace;
   /** Null for a claude-mem database. */
   activity: ActivityStore | null;
-  session(id: string): Session;
-  warnings: string[];
 }
 
-/** Lends out the graph of our own history, up to date, or else that of a claude-mem database. */
+/** Runs `use` on the graph of our own history, up to date, or else on that of a claude-mem database. */
 export async function withSource<Result>(
   core: Core,
   options: GraphOptions,
@@ -27,7 +25,11 @@ export async function withSource<Result>(
   isAnew = false,
 ): Promise<Result> {
   if (options.claudeMem !== undefined && options.claudeMem !== false)
-    return use(openClaudeMem(core.workspace, options.claudeMem, isAnew));
+    return use({
+      ...openClaudeMem(core.workspace, options.claudeMem, isAnew),
+      workspace: core.workspace,
+      activity: null,
+    });
   return withActivity(core, options, (activity) => {
     const { workspace } = activity;
     const known = new Map<string, Session>();

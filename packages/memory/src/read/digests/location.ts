@@ -3,7 +3,10 @@ import type { ProjectionPlace } from "@backtrail/store/projections";
 import type { Workspace } from "../../core/workspace.js";
 
 /** A projection in `index/`, which `forget` empties. With no index there is no reason to make a data folder. */
-export function besideIndex(workspace: Workspace, name: string): ProjectionPlace {
+export function besideIndex(workspace: Workspace, name: "activity" | "graph"): ProjectionPlace {
   const isStored = !workspace.isInMemory && workspace.index() !== null;
-  return { path: isStored ? join(dirname(workspace.settings.paths.index), name) : null, owner: workspace };
+  return {
+    path: isStored ? join(dirname(workspace.settings.paths.index), `${name}.db`) : null,
+    owner: workspace,
+  };
 }

@@ -7,7 +7,6 @@ import { besideIndex } from "./location.js";
 import { followSignals, lacksSignals } from "./signals.js";
 import { backlogOf, updateStore } from "./update.js";
 
-const FILE = "activity.db";
 /** A backlog of this many parts takes about a tenth of a second. */
 const CHEAP_PARTS = 2000;
 
@@ -46,7 +45,7 @@ export async function withActivityIfCheap<Result>(
 
 /** For background upkeep: brings a store that exists up to date, and builds one only if that is cheap. */
 export async function keepActivityCurrent(core: Core, use: Use<void> = () => {}): Promise<void> {
-  const exists = peekProjection(ActivityStore, besideIndex(core.workspace, FILE), () => true);
+  const exists = peekProjection(ActivityStore, besideIndex(core.workspace, "activity"), () => true);
   await withActivityIfCheap(core, use, exists ? Number.MAX_SAFE_INTEGER : CHEAP_PARTS);
 }
 
@@ -54,7 +53,7 @@ function access<Result>(workspace: Workspace, task: TaskOptions, mostParts: numb
   const { paths, config } = workspace.settings;
   const position = () => workspace.read(({ snapshot }) => snapshot.changes.position());
   const request = {
-    ...besideIndex(workspace, FILE),
+    ...besideIndex(workspace, "activity"),
     basis: () => position().identity,
     lock: { path: join(paths.state, "activity.lock") },
     isImpatient: mostParts !== Infinity,

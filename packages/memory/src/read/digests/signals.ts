@@ -1,7 +1,8 @@
 import { type CommandStep, programCalls } from "@backtrail/activity";
+import type { Digest } from "@backtrail/activity/digests";
 import { createSignalDetector } from "@backtrail/cooccurrence";
 import type { Config } from "@backtrail/schema/log";
-import type { ActivityStore, Digest } from "@backtrail/store/projections";
+import type { ActivityStore } from "@backtrail/store/projections";
 import type { TaskOptions } from "../../core/options/task.js";
 
 const DIGESTS_AT_ONCE = 1000;

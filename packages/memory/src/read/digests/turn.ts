@@ -1,7 +1,8 @@
 import { summarizeTurn } from "@backtrail/activity";
+import type { DigestedTurn } from "@backtrail/activity/digests";
 import { formatRef, type Part } from "@backtrail/schema";
 import type { PartRecord } from "@backtrail/store";
-import type { DigestedTurn, StampedTurn } from "@backtrail/store/projections";
+import type { StampedTurn } from "@backtrail/store/projections";
 import { anchorOf, locationOf } from "../../core/parts/address.js";
 import type { PartReader } from "../../core/parts/reader.js";
 import { searchableText } from "../../core/parts/text.js";

@@ -1,3 +1,4 @@
+import { digestEvent } from "@backtrail/activity/digests";
 import type { SessionKey } from "@backtrail/schema";
 import { projectOf } from "@backtrail/schema/log";
 import {
@@ -8,7 +9,6 @@ import {
 } from "@backtrail/store/projections";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Workspace } from "../../core/workspace.js";
-import { digestEvent } from "./event.js";
 import type { DigestTask } from "./session.js";
 import { type DigestJob, digestSession } from "./session.js";
 

@@ -1,18 +1,15 @@
+import { IMPORTED_OBSERVATION } from "@backtrail/activity/digests";
 import { type ClaudeMemData, type ClaudeMemRecord, readClaudeMem } from "@backtrail/adapters";
 import { openForeignDatabase } from "@backtrail/store/internal";
 import { appendUnknown, type ImportedEvent } from "../../../core/append-unknown.js";
 import type { Core } from "../../../core/core.js";
-import type { ImportOptions } from "../../import/options.js";
-import type { ImportResult } from "../../import/schemas.js";
-import { isoTime } from "../note.js";
-import { IMPORTED_OBSERVATION } from "../observe/events.js";
 import { databasePath, warningsOf } from "./open.js";
 
 export async function importClaudeMem(
   core: Core,
   given: string | undefined,
-  { dryRun = false }: ImportOptions,
-): Promise<ImportResult> {
+  { dryRun = false }: { dryRun?: boolean },
+) {
   const { workspace } = core;
   const path = databasePath(workspace, given || true);
   const data = readClaudeMem(path, openForeignDatabase);
@@ -59,7 +56,7 @@ function* eventsOf({ observations, summaries, prompts }: ClaudeMemData): Generat
 function envelopeOf(table: string, { id, time, project, sessionId, provider }: ClaudeMemRecord) {
   return {
     event_id: `claude-mem-${table}${id}-${time.toString(36)}`,
-    timestamp: isoTime(time),
+    timestamp: new Date(time).toISOString(),
     project: project || undefined,
     session_id: sessionId || undefined,
     provider: provider || undefined,

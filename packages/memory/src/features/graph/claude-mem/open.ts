@@ -1,22 +1,25 @@
 import { statSync } from "node:fs";
 import { statementsOf } from "@backtrail/activity";
+import { asTitle } from "@backtrail/activity/digests";
 import {
   type ClaudeMemData,
   type ClaudeMemObservation,
   claudeMemPath,
   readClaudeMem,
 } from "@backtrail/adapters";
+import type { Edge } from "@backtrail/causal-graph";
+import { type GraphSource, relink } from "@backtrail/causal-graph/stored";
 import { createRedactor } from "@backtrail/redact";
+import type { StoredObservation } from "@backtrail/schema";
 import { openForeignDatabase } from "@backtrail/store/internal";
+import { createProjection, GraphStore } from "@backtrail/store/projections";
 import { counted } from "../../../core/text/format.js";
 import type { Workspace } from "../../../core/workspace.js";
-import type { Note } from "../note.js";
-import { asTitle } from "../observe/names.js";
-import type { Source } from "../source.js";
-import { LoadedGraph } from "./loaded-graph.js";
 
 /** How evidence cites an observation of a database that is read in place. */
 export const CLAUDE_MEM_REF = "claude-mem:";
+
+type Source = GraphSource & { store: GraphStore<Edge> };
 
 /** A server asks again and again, so the last graph is kept for as long as its database stands still. */
 const opened = new WeakMap<Workspace, { stamp: string; source: Source }>();
@@ -56,8 +59,12 @@ export function openClaudeMem(workspace: Workspace, given: string | true, isAnew
   const notes = data.observations
     .splice(0)
     .filter(({ project }) => !workspace.settings.isExcluded?.({ project }))
-    .map((observation) => noteOf(observation, redact, redactName));
-  const store = new LoadedGraph(notes);
+    .map((observation) => observationOf(observation, redact, redactName));
+  const store = createProjection(GraphStore<Edge>, null);
+  const writer = store.writer();
+  writer.replace("claude-mem", notes.splice(0));
+  relink(store, writer);
+  store.commit();
   const sessions = new Map(
     data.sessions.map(({ sessionId, title, status }) => [sessionId, { title, status }]),
   );
@@ -65,7 +72,8 @@ export function openClaudeMem(workspace: Workspace, given: string | true, isAnew
     const { title = "", status } = sessions.get(id) ?? {};
     return { id, title: asTitle(redact(title)), status };
   };
-  const source = { store, workspace, activity: null, session, warnings: warningsOf(path, data) };
+  const source = { store, session, warnings: warningsOf(path, data) };
+  last?.source.store.close();
   opened.set(workspace, { stamp, source });
   return source;
 }
@@ -79,11 +87,11 @@ function stampOf(path: string): string {
   }
 }
 
-function noteOf(
+function observationOf(
   observation: ClaudeMemObservation,
   redact: (text: string) => string,
   redactName: (name: string) => string,
-): Note {
+): StoredObservation {
   const { id, type, time, project, sessionId, concepts, filesRead, filesModified, playbookId } = observation;
   const narrative = redact(observation.narrative);
   return {

@@ -1,7 +1,6 @@
 import { details, localTime, oneLine } from "../../../core/text/format.js";
 import { type Emphasis, type Passage, PLAIN } from "../../../core/text/passage.js";
 import { outcomeText } from "../../../read/digests/outcome-text.js";
-import { idOf, keyOf } from "../note.js";
 import type { WhyEntry, WhyResult } from "../schemas.js";
 import { openable } from "./graph.js";
 import { evidenceLine, observationLine, sessionName, shortRef } from "./lines.js";
@@ -51,10 +50,11 @@ function entryLines(entry: WhyEntry, isFirst: boolean, style: Emphasis): string[
 
   const field = (label: string, text: string | null | undefined) =>
     text ? [`  ${`${label}:`.padEnd(9)}${text}`] : [];
-  const nameOf = (key: string) => (key === keyOf(observation) ? "this" : `#${idOf(key)}`);
+  const own = `obs:${id}`;
+  const nameOf = (key: string) => (key === own ? "this" : key.replace("obs:", "#"));
   const steps = (label: string, all: WhyEntry["before"]) =>
     all
-      .filter(({ edge }) => isFirst || [edge.source, edge.target].includes(keyOf(observation)))
+      .filter(({ edge }) => isFirst || [edge.source, edge.target].includes(own))
       .flatMap(({ observation: step, edge }) => [
         ...field(label, observationLine(step, style)),
         style.dim(

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import {
   type BlamedLine,
   CLOCK_SLACK_MS,
@@ -7,99 +6,31 @@ import {
   type FileStep,
   type FoundCommit,
 } from "@backtrail/activity";
+import type { TurnDigest } from "@backtrail/activity/digests";
+import {
+  type Author,
+  authorsOfOwnCommit,
+  commitsOf,
+  distinctAuthors,
+  newestFirst,
+  RECENT_CHANGES,
+} from "@backtrail/causal-graph/stored";
+import type { ListKey, StoredObservation } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
-import type { ListKey, TurnDigest } from "@backtrail/store/projections";
 import { anchorOf } from "../../../core/parts/address.js";
 import { findTarget } from "../../../read/sessions/resolve.js";
-import type { Note } from "../note.js";
-import { commitsOf, filesAt } from "../queries/targets.js";
-import type { WhyEntry } from "../schemas.js";
 import type { Source } from "../source.js";
+import { filesAt } from "../targets.js";
 
-/** How many of a file's latest changes are looked through. */
-const RECENT = 40;
 const MOST_COMMIT_FILES = 20;
-/** One busy session should not hide all others. */
-const MOST_OF_A_SESSION = 2;
 
-/** An observation that bears on the question, and how. */
-export interface Author extends Pick<WhyEntry, "relation" | "evidence"> {
-  note: Note;
-  /** The file that is asked about, as its project names it. */
-  path?: string;
-}
-
-export function digestOf({ activity }: Source, { sessionId, agentId, turn }: Note): TurnDigest | undefined {
+export function digestOf(
+  { activity }: Source,
+  { sessionId, agentId, turn }: StoredObservation,
+): TurnDigest | undefined {
   return sessionId === undefined || turn === undefined
     ? undefined
     : activity?.turn(sessionId, agentId ?? null, turn);
-}
-
-const newestFirst = (a: Author, b: Author) => b.note.time - a.note.time;
-
-/** Edits, then reads, then mentions, and of each the newest first. */
-export function authorsOfFile(
-  { store }: Source,
-  files: readonly ListKey[],
-  name: string,
-  limit: number,
-): Author[] {
-  const on = (lists: readonly ListKey[], relation: Author["relation"], verb: string) =>
-    lists
-      .flatMap((list) =>
-        store
-          .latest(list, Math.max(limit, RECENT))
-          .map((note) => ({ note, relation, evidence: `${verb} ${list.name}`, path: list.name })),
-      )
-      .sort(newestFirst);
-  const edits = spread(
-    on(
-      files.map((file) => ({ ...file, kind: "changed" })),
-      "edit",
-      "Changed",
-    ),
-    limit,
-  );
-  if (edits.length >= limit) return edits;
-  const mentions = store
-    .lists("mentioned", [posix.basename(name)])
-    .filter(({ scope }) => files.length === 0 || files.some((file) => file.scope === scope));
-  return distinct([...edits, ...on(files, "read", "Read"), ...on(mentions, "mention", "Mentioned")]).slice(
-    0,
-    limit,
-  );
-}
-
-function spread(authors: readonly Author[], limit: number): Author[] {
-  const counts = new Map<string, number>();
-  const placed = authors.map((author) => {
-    const session = author.note.sessionId ?? author.note.id;
-    const count = (counts.get(session) ?? 0) + 1;
-    counts.set(session, count);
-    return { author, wait: Number(count > MOST_OF_A_SESSION) };
-  });
-  return placed
-    .sort((a, b) => a.wait - b.wait)
-    .slice(0, limit)
-    .map(({ author }) => author)
-    .sort(newestFirst);
-}
-
-function distinct(authors: readonly Author[]): Author[] {
-  const seen = new Set<string>();
-  return authors.filter(({ note }) => !seen.has(note.id) && seen.add(note.id));
-}
-
-/** The turns of the session that made a commit. Those that changed files come first. */
-export function authorsOfOwnCommit({ store }: Source, commit: Note): Author[] {
-  const causes = commit.causes ?? [];
-  return store
-    .find(causes.map(({ id }) => id))
-    .map((note): Author => {
-      const evidence = causes.find(({ id }) => id === note.id)?.evidence ?? "";
-      return { note, relation: note.filesModified?.length ? "edit" : "commit", evidence };
-    })
-    .sort((a, b) => Number(a.relation !== "edit") - Number(b.relation !== "edit") || newestFirst(a, b));
 }
 
 /** A commit that a person made, or that was rebased, goes back to the turns whose lines it holds. */
@@ -119,7 +50,7 @@ export function authorsOfForeignCommit(source: Source, commit: FoundCommit): Aut
       });
     }),
   );
-  return distinct(authors.sort(newestFirst));
+  return distinctAuthors(authors.sort(newestFirst));
 }
 
 /** The last turn that wrote a line's text before it was committed, or else those behind its commit. */
@@ -140,15 +71,15 @@ export function authorsOfLine(source: Source, file: ListKey, { number, text, com
   return committers.map((author) => ({ ...author, path, evidence }));
 }
 
-function changersOf({ store }: Source, file: ListKey, commit: FoundCommit | null): Note[] {
+function changersOf({ store }: Source, file: ListKey, commit: FoundCommit | null): StoredObservation[] {
   return store.latest(
     { ...file, kind: "changed" },
-    RECENT,
+    RECENT_CHANGES,
     commit ? commit.time + CLOCK_SLACK_MS : undefined,
   );
 }
 
-function editsOf(source: Source, note: Note, path: string): FileStep[] {
+function editsOf(source: Source, note: StoredObservation, path: string): FileStep[] {
   return digestOf(source, note)?.changes.filter((change) => change.path === path) ?? [];
 }
 

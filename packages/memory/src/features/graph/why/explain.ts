@@ -1,14 +1,10 @@
-import type { Work } from "@backtrail/activity";
-import { isAssent } from "@backtrail/activity";
-import { chain } from "@backtrail/causal-graph";
-import type { TurnDigest } from "@backtrail/store/projections";
-import { keyOf, type Note } from "../note.js";
-import { described, Excerpt } from "../queries/excerpt.js";
+import { isAssent, type Work } from "@backtrail/activity";
+import type { TurnDigest } from "@backtrail/activity/digests";
+import { type Author, chainsOf, described } from "@backtrail/causal-graph/stored";
 import type { WhyEntry } from "../schemas.js";
 import type { Source } from "../source.js";
-import { type Author, digestOf } from "./authors.js";
+import { digestOf } from "./authors.js";
 
-const CHAIN_LENGTH = 4;
 /** How many prompts back the request behind an "ok" is looked for. */
 const MOST_ASSENTS = 6;
 
@@ -17,28 +13,7 @@ export function explain(
   source: Source,
   { note, relation, evidence }: Author,
 ): { entry: Omit<WhyEntry, "outcome">; work: Work } {
-  const excerpt = new Excerpt(source, [note]);
-  excerpt.followChain(note, "causes", CHAIN_LENGTH);
-  excerpt.followChain(note, "effects", CHAIN_LENGTH);
-  const graph = excerpt.graph();
-  const isOwnCommit = (other: Note) =>
-    other.sha !== undefined && Boolean(other.causes?.some(({ id }) => id === note.id));
-  const commits = [note, ...graph.outNeighbors(keyOf(note)).flatMap((key) => excerpt.note(key) ?? [])].filter(
-    (each) => (each === note ? each.sha !== undefined : isOwnCommit(each)),
-  );
-  const steps = (direction: "causes" | "effects") =>
-    chain(
-      graph,
-      [keyOf(note)],
-      direction,
-      CHAIN_LENGTH + (direction === "effects" ? commits.length : 0),
-    ).flatMap(({ node, edge }) => {
-      const step = excerpt.note(node.key);
-      return commits.includes(step)
-        ? []
-        : described(source, [step]).map((observation) => ({ observation, edge }));
-    });
-
+  const { commits, ...chains } = chainsOf(source, note);
   const digest = digestOf(source, note);
   const isAuthor = relation !== "read" && relation !== "mention";
   const made = isAuthor ? commits.map(({ sha = "", title: subject, ref }) => ({ sha, subject, ref })) : [];
@@ -48,8 +23,7 @@ export function explain(
     observation: described(source, [note])[0] as WhyEntry["observation"],
     request: digest ? requestBehind(source, digest) : null,
     commits: made,
-    before: steps("causes"),
-    after: steps("effects"),
+    ...chains,
   };
   const root = note.root ?? "";
   const work = {

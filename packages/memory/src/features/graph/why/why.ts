@@ -1,20 +1,23 @@
 import { existsSync } from "node:fs";
 import { blameLine, type FoundCommit, findCommit, outcomesOf } from "@backtrail/activity";
-import type { Core } from "../../../core/core.js";
-import { directoryOf } from "../../../core/options/filters.js";
-import { isoTime, keyOf, type Note } from "../note.js";
-import { type WhyOptions, whyOptions } from "../options.js";
-import { commonFields, Excerpt } from "../queries/excerpt.js";
-import { COMMIT_HASH, findFiles, findNamed, fullPath, type Named } from "../queries/targets.js";
-import type { WhyResult } from "../schemas.js";
-import { type Source, withSource } from "../source.js";
+import { nodeKey } from "@backtrail/causal-graph";
 import {
   type Author,
   authorsOfFile,
-  authorsOfForeignCommit,
-  authorsOfLine,
   authorsOfOwnCommit,
-} from "./authors.js";
+  authorsOfRef,
+  COMMIT_HASH,
+  commonFields,
+  type Named,
+} from "@backtrail/causal-graph/stored";
+import type { StoredObservation } from "@backtrail/schema";
+import type { Core } from "../../../core/core.js";
+import { directoryOf } from "../../../core/options/filters.js";
+import { type WhyOptions, whyOptions } from "../options.js";
+import type { WhyResult } from "../schemas.js";
+import { type Source, withSource } from "../source.js";
+import { findFiles, findNamed, fullPath } from "../targets.js";
+import { authorsOfForeignCommit, authorsOfLine } from "./authors.js";
 import { explain } from "./explain.js";
 
 const HEAD = /^HEAD(?:[~^]\d*)*$/;
@@ -30,7 +33,7 @@ export async function why(core: Core, given: string, options: WhyOptions): Promi
   const target = given.trim();
   const limit = options.limit ?? whyOptions.limit.default;
   const task = { onProgress: options.onProgress, signal: options.signal };
-  // Git is asked between the loans, so that nobody waits for it.
+  // Git is asked while the lock is not held, so that nobody waits for it.
   const named = await withSource(core, task, (source) => findNamed(source, target));
   const { answer, ...question } = await questionOf(core, target, named, { ...options, limit });
   const { fields, explained, notice } = await withSource(core, task, (source) => {
@@ -41,8 +44,11 @@ export async function why(core: Core, given: string, options: WhyOptions): Promi
       ...explained.map(({ note }) => note),
       ...source.store.find(steps.map(({ observation }) => observation.id)),
     ];
-    const shown = { excerpt: new Excerpt(source, notes), keys: notes.map(keyOf) };
-    return { fields: commonFields(source, options, notes, shown), explained, notice };
+    return {
+      fields: commonFields(source, options, notes, { keys: notes.map(({ id }) => nodeKey.observation(id)) }),
+      explained,
+      notice,
+    };
   });
 
   const paths = [...new Set(explained.map(({ path }) => path))];
@@ -118,12 +124,14 @@ async function questionOf(
 }
 
 function commitOf({ sha, subject, time }: FoundCommit): WhyResult["commit"] {
-  return { sha, subject, timestamp: isoTime(time) };
+  return { sha, subject, timestamp: new Date(time).toISOString() };
 }
 
 /** @param known - Its observation, if the target itself named one. */
-function aboutCommit(known: Note | undefined, found: FoundCommit | null): Question {
-  const told = known ? { sha: known.sha ?? "", subject: known.title, timestamp: isoTime(known.time) } : null;
+function aboutCommit(known: StoredObservation | undefined, found: FoundCommit | null): Question {
+  const told = known
+    ? { sha: known.sha ?? "", subject: known.title, timestamp: new Date(known.time).toISOString() }
+    : null;
   return {
     kind: "commit",
     line: null,
@@ -145,12 +153,4 @@ function aboutCommit(known: Note | undefined, found: FoundCommit | null): Questi
       };
     },
   };
-}
-
-function authorsOfRef({ store }: Source, named: Named): Author[] {
-  if ("notes" in named) return named.notes.map((note) => ({ note, relation: "named", evidence: "" }));
-  return named.session
-    .flatMap((list) => store.latest(list, Infinity))
-    .filter(({ filesModified, type }) => filesModified?.length || type === "decision")
-    .map((note) => ({ note, relation: note.filesModified?.length ? "edit" : "named", evidence: "" }));
 }

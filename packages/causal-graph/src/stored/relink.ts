@@ -1,20 +1,21 @@
-import { type Edge, linkObservations, type Past } from "@backtrail/causal-graph";
-import type { GraphWriter } from "@backtrail/store/projections";
-import { type Note, type NoteStore, scopeOf } from "../note.js";
-import { fileNamesIn } from "../observe/names.js";
+import { linkObservations } from "../link/link.js";
+import type { Past } from "../link/lookback.js";
+import { scopeOf } from "../model.js";
 import { type Period, periodsAffectedBy } from "./reach.js";
+import type { GraphReader, GraphWriter } from "./store.js";
 
 /** How many observations are in memory at once. */
 const WINDOW = 5000;
+const MOST_MENTIONS = 10;
 
 /** Links again all that each project's changes can affect. What came before is looked up, never loaded. */
-export function relink(store: NoteStore, writer: GraphWriter<Note, Edge>): void {
+export function relink(store: GraphReader, writer: GraphWriter): void {
   for (const [scope, changes] of writer.outdated) {
     for (const period of periodsAffectedBy(changes, scope, store, writer)) link(store, writer, scope, period);
   }
 }
 
-function link(store: NoteStore, writer: GraphWriter<Note, Edge>, scope: string, [start, end]: Period): void {
+function link(store: GraphReader, writer: GraphWriter, scope: string, [start, end]: Period): void {
   writer.unlink(scope, start, end);
   const listRows = new Map<string, number>();
   const rowOf = (kind: string, name: string) => {
@@ -41,9 +42,17 @@ function link(store: NoteStore, writer: GraphWriter<Note, Edge>, scope: string, 
   }
 }
 
-function pastOf(store: NoteStore, scope: string, before: number): Past {
+function pastOf(store: GraphReader, scope: string, before: number): Past {
   return {
     latest: (list, count) => store.latest({ ...list, scope }, count, before).reverse(),
     find: (id) => store.find([id]).find((note) => scopeOf(note) === scope && note.time < before),
   };
+}
+
+/** The words of a text that look like a file's name, without their folders. */
+function fileNamesIn(text: string): string[] {
+  return [...new Set(text.match(/(?<![\w.-])\w[\w.-]{1,80}\.[a-z][a-z\d]{0,5}\b(?![(.]\w|\()/g))].slice(
+    0,
+    MOST_MENTIONS,
+  );
 }

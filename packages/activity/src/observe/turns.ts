@@ -1,12 +1,12 @@
-import type { CommitStep } from "@backtrail/activity";
-import { conceptsIn, isAssent, kindOfWork, statementIn } from "@backtrail/activity";
-import type { KnownCause } from "@backtrail/causal-graph";
-import { countShared, termsOf } from "@backtrail/ranking";
-import type { TurnDigest } from "@backtrail/store/projections";
-import { oneLine } from "../../../core/text/format.js";
-import { type Note, placeOf } from "../note.js";
+import { clipped, countShared, termsOf } from "@backtrail/ranking";
+import { type KnownCause, placeKey, type StoredObservation } from "@backtrail/schema";
+import type { TurnDigest } from "../digests/model.js";
+import { isAssent } from "../talk/assent.js";
+import { conceptsIn, statementIn } from "../talk/prose.js";
+import { kindOfWork } from "../turn/kind.js";
+import type { CommitStep } from "../turn/steps.js";
 import { commitId, stableId } from "./ids.js";
-import { asTitle } from "./names.js";
+import { asTitle } from "./title.js";
 
 /** The most earlier turns that one commit is attributed to. */
 const MOST_COMMITTED_TURNS = 20;
@@ -14,8 +14,8 @@ const MOST_COMMITTED_TURNS = 20;
 export const ABSOLUTE = /^(?:[\\/~]|[A-Za-z]:[\\/])/;
 type Dated = TurnDigest & { time: number };
 
-export function turnId(turn: TurnDigest): string {
-  return stableId("turn", placeOf(turn));
+function turnId(turn: TurnDigest): string {
+  return stableId("turn", placeKey(turn));
 }
 
 export function pathsOf(steps: readonly { path: string }[]): string[] {
@@ -23,7 +23,7 @@ export function pathsOf(steps: readonly { path: string }[]): string[] {
 }
 
 /** The observations of one session: its turns that did or decided something, and its commits. */
-export function observeSession(turns: readonly TurnDigest[]): Note[] {
+export function observeSession(turns: readonly TurnDigest[]): StoredObservation[] {
   const dated = turns.filter((turn): turn is Dated => turn.time !== null);
   const standing = dated.filter((turn) => !turn.abandoned);
   const answered = new Map<Dated, Dated>();
@@ -33,15 +33,19 @@ export function observeSession(turns: readonly TurnDigest[]): Note[] {
       answered.set(turn, previous);
   }
   const proposals = new Set(answered.values());
-  const notes = dated.flatMap((turn) => {
+  const observations = dated.flatMap((turn) => {
     const hasActed = turn.changes.length + turn.commits.length > 0;
     // A turn that was rewound counts only if it changed files or committed, since a rewind may not undo that.
     if (turn.abandoned && !hasActed) return [];
     const hasLooked = turn.reads.length + turn.commands.length > 0;
-    const note = observeTurn(turn, answered.get(turn), proposals.has(turn) && !isRestated(turn, standing));
-    return hasActed || hasLooked || proposals.has(turn) || note.type === "decision" ? note : [];
+    const observation = observeTurn(
+      turn,
+      answered.get(turn),
+      proposals.has(turn) && !isRestated(turn, standing),
+    );
+    return hasActed || hasLooked || proposals.has(turn) || observation.type === "decision" ? observation : [];
   });
-  return [...notes, ...observeCommits(dated)];
+  return [...observations, ...observeCommits(dated)];
 }
 
 /** Whether a later turn states this one's proposal as decided. Then only that turn is the decision, as in the wiki. */
@@ -69,7 +73,7 @@ function placeIn(turn: TurnDigest) {
  * @param proposal - The turn whose reply this one's prompt agrees to.
  * @param isAccepted - Whether what this turn's reply proposes counts as decided.
  */
-export function observeTurn(turn: Dated, proposal?: TurnDigest, isAccepted = false): Note {
+export function observeTurn(turn: Dated, proposal?: TurnDigest, isAccepted = false): StoredObservation {
   const reply = turn.abandoned ? "" : turn.reply;
   const decision = turn.abandoned ? undefined : (turn.decision ?? (isAccepted ? turn.proposal : undefined));
   const filesModified = pathsOf(turn.changes);
@@ -83,7 +87,7 @@ export function observeTurn(turn: Dated, proposal?: TurnDigest, isAccepted = fal
     endedAt: turn.endTime ?? undefined,
     sequence: turn.turn * 2,
     ...placeIn(turn),
-    place: placeOf(turn),
+    place: placeKey(turn),
     ref: turn.ref,
     title: asTitle(title) || `Turn ${turn.turn}`,
     prompt: turn.prompt,
@@ -94,7 +98,7 @@ export function observeTurn(turn: Dated, proposal?: TurnDigest, isAccepted = fal
     causes: proposal && [
       {
         id: turnId(proposal),
-        evidence: `The answer to it was "${oneLine(turn.prompt, 80)}"`,
+        evidence: `The answer to it was "${clipped(asTitle(turn.prompt), 80)}"`,
         confidence: 0.9,
       },
     ],
@@ -103,7 +107,7 @@ export function observeTurn(turn: Dated, proposal?: TurnDigest, isAccepted = fal
 }
 
 /** A commit is attributed to the turn that made it, and to those that changed files since the commit before. */
-function observeCommits(turns: readonly Dated[]): Note[] {
+function observeCommits(turns: readonly Dated[]): StoredObservation[] {
   const steps = turns
     .flatMap((turn) =>
       [...(turn.abandoned ? [] : turn.changes), ...turn.commits].map((step) => ({
@@ -113,7 +117,7 @@ function observeCommits(turns: readonly Dated[]): Note[] {
       })),
     )
     .sort((a, b) => a.time - b.time || (a.turn === b.turn ? a.step.step - b.step.step : 0));
-  const commits = new Map<string, Note>();
+  const commits = new Map<string, StoredObservation>();
   const uncommitted = new Map<Dated, string>();
   for (const { turn, step, time } of steps) {
     if ("path" in step) {

@@ -1,31 +1,25 @@
-import { nodeKey, playbookRuns, timeline, toData } from "@backtrail/causal-graph";
-import { checkFilters } from "../../../core/options/filters.js";
-import { keyOf, type Note } from "../note.js";
-import {
-  type GraphFileOptions,
-  type GraphQueryOptions,
-  type GraphTimelineOptions,
-  graphFileOptions,
-  graphTimelineOptions,
-} from "../options.js";
-import type { GraphFileResult, GraphPlaybookResult, GraphTimelineResult } from "../schemas.js";
-import type { Source } from "../source.js";
+import type { ListKey, ObservationFilter, StoredObservation } from "@backtrail/schema";
+import { countGraph } from "../builder.js";
+import { toData } from "../graph.js";
+import { nodeKey } from "../model.js";
+import { playbookRuns, timeline } from "../query/history.js";
+import type {
+  GraphFileResult,
+  GraphPlaybookResult,
+  GraphRebuildResult,
+  GraphTimelineResult,
+} from "../schemas.js";
 import { commonFields, described, Excerpt } from "./excerpt.js";
 import { sessionOf } from "./search.js";
-import { findFiles } from "./targets.js";
+import { type Format, type GraphReader, type GraphSource, keyOf } from "./store.js";
 
+/** The newest sessions that the filter takes, the oldest first. `project` names them in the answer. */
 export function graphTimeline(
-  source: Source,
-  given: string,
-  options: GraphTimelineOptions,
+  source: GraphSource,
+  project: string,
+  options: Format & ObservationFilter & { maxSessions: number },
 ): GraphTimelineResult {
-  const project = given.trim();
-  const { projects, since } = checkFilters(source.workspace.settings, {
-    project,
-    since: options.since,
-    now: options.now,
-  });
-  const maxSessions = options.maxSessions ?? graphTimelineOptions.maxSessions.default;
+  const { projects, since, maxSessions } = options;
   const ids = source.store.sessions({ projects, since }, maxSessions + 1);
   const notes = source.store.list({ projects, since, sessionIds: ids.slice(0, maxSessions) });
 
@@ -50,17 +44,21 @@ export function graphTimeline(
   return { ...commonFields(source, options, notes), project, hasEarlier: ids.length > maxSessions, sessions };
 }
 
-export function graphFile(source: Source, given: string, options: GraphFileOptions): GraphFileResult {
-  const path = given.trim();
-  const limit = options.limit ?? graphFileOptions.limit.default;
-  const files = findFiles(source, path, options, "everywhere").map((list) => ({
+/** Who read or changed a file, given its `touched` list in each project. */
+export function graphFile(
+  source: GraphSource,
+  path: string,
+  lists: readonly ListKey[],
+  options: Format & { limit: number },
+): GraphFileResult {
+  const files = lists.map((list) => ({
     list,
-    notes: source.store.latest(list, limit).reverse(),
+    notes: source.store.latest(list, options.limit).reverse(),
   }));
   const notes = files.flatMap((file) => file.notes);
   const keys = [...notes.map(keyOf), ...files.map(({ list }) => nodeKey.file(list.scope, list.name))];
   return {
-    ...commonFields(source, options, notes, { excerpt: new Excerpt(source, notes), keys }),
+    ...commonFields(source, options, notes, { keys }),
     path,
     projects: files.map(({ list, notes }) => ({
       project: notes[0]?.project ?? "",
@@ -71,15 +69,11 @@ export function graphFile(source: Source, given: string, options: GraphFileOptio
   };
 }
 
-export function graphPlaybook(
-  source: Source,
-  given: string,
-  options: GraphQueryOptions,
-): GraphPlaybookResult {
-  const playbookId = given.trim();
+/** The runs of a playbook. */
+export function graphPlaybook(source: GraphSource, playbookId: string, options: Format): GraphPlaybookResult {
   const notes = source.store.list({ playbookId });
   const excerpt = new Excerpt(source, notes);
-  const modifiedIn = (some: readonly Note[]) =>
+  const modifiedIn = (some: readonly StoredObservation[]) =>
     [...new Set(some.flatMap((note) => note.filesModified ?? []))].sort();
   const runs = playbookRuns(excerpt.graph(), playbookId).map((run) => {
     const own = run.map((each) => excerpt.note(keyOf(each)));
@@ -90,4 +84,12 @@ export function graphPlaybook(
     };
   });
   return { ...commonFields(source, options, notes), playbookId, runs, filesModified: modifiedIn(notes) };
+}
+
+/** Counts the nodes and edges. */
+export function graphSize(store: GraphReader): Omit<GraphRebuildResult, "durationMs" | "warnings"> {
+  const { nodes, edges } = countGraph(store.all());
+  const edgesByType = { ...edges, ...store.countEdges() };
+  const sum = (counts: Record<string, number>) => Object.values(counts).reduce((a, b) => a + b, 0);
+  return { observations: nodes.observation, nodes: sum(nodes), edges: sum(edgesByType), edgesByType };
 }

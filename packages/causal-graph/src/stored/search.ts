@@ -1,11 +1,11 @@
-import { arcs, type GraphNode, rankMatches } from "@backtrail/causal-graph";
 import { createTextIndex, parseQuery } from "@backtrail/ranking";
-import { checkFilters, clockFor } from "../../../core/options/filters.js";
-import { keyOf, type Note, scopeOf } from "../note.js";
-import { type GraphSearchOptions, graphSearchOptions } from "../options.js";
+import type { ObservationFilter, StoredObservation } from "@backtrail/schema";
+import { type GraphNode, scopeOf } from "../model.js";
+import { arcs } from "../query/history.js";
+import { rankMatches } from "../query/rank.js";
 import type { GraphSearchResult } from "../schemas.js";
-import type { Source } from "../source.js";
 import { commonFields, described, Excerpt, sessionIdOf } from "./excerpt.js";
+import { type Format, type GraphSource, keyOf } from "./store.js";
 
 /** How many observations are scored. In a larger history, those that hold the most words of the query. */
 const CANDIDATES = 1000;
@@ -17,20 +17,13 @@ export function sessionOf({ key, label, ref }: GraphNode) {
   return { sessionId, title: label === sessionId ? "" : label, ref };
 }
 
+/** The observations that fit a query best, or with a blank one the newest. `now` is in epoch milliseconds. */
 export function graphSearch(
-  source: Source,
-  given: string | undefined,
-  options: GraphSearchOptions,
+  source: GraphSource,
+  query: string,
+  options: Format & ObservationFilter & { limit: number; maxSessions: number; now: number },
 ): GraphSearchResult {
-  const query = given ?? "";
-  const { settings } = source.workspace;
-  const { projects, since } = checkFilters(settings, {
-    project: options.project,
-    since: options.since,
-    now: options.now,
-  });
-  const limit = options.limit ?? graphSearchOptions.limit.default;
-  const maxSessions = options.maxSessions ?? graphSearchOptions.maxSessions.default;
+  const { projects, since, limit, maxSessions, now } = options;
   const most = Math.max(100, limit * 4);
   const matches = query.trim()
     ? matching(
@@ -44,7 +37,7 @@ export function graphSearch(
   excerpt.follow([...matches.keys()], 5);
   const scores = new Map([...matches].map(([{ id }, score]) => [id, score]));
   const sessions = new Set<string | undefined>();
-  const ranked = rankMatches(excerpt.graph(), scores, Number(clockFor(settings, options).now))
+  const ranked = rankMatches(excerpt.graph(), scores, now)
     .filter(
       ({ observation: { sessionId, id } }) =>
         sessions.has(sessionId ?? id) || (sessions.size < maxSessions && sessions.add(sessionId ?? id)),
@@ -55,7 +48,7 @@ export function graphSearch(
 
   const groups = new Map<string, GraphSearchResult["projects"][number]>();
   for (const [position, observation] of described(source, notes).entries()) {
-    const scope = scopeOf(notes[position] as Note);
+    const scope = scopeOf(notes[position] as StoredObservation);
     const group = groups.get(scope) ?? { project: observation.project, observations: [] };
     groups.set(scope, group);
     group.observations.push({ ...observation, score: Number(ranked[position]?.score.toFixed(3)) });
@@ -78,7 +71,11 @@ function wordsOf(query: string): string[] {
   return [...new Set(terms.map((term) => term.replace(/(?<=...)[ie]$/, "")))].slice(0, MOST_WORDS);
 }
 
-function matching(notes: readonly Note[], query: string, limit: number): Map<Note, number> {
+function matching(
+  notes: readonly StoredObservation[],
+  query: string,
+  limit: number,
+): Map<StoredObservation, number> {
   const documents = notes.map((note) => {
     const { id, title, prompt, narrative, concepts = [], filesModified = [] } = note;
     return {

@@ -1,6 +1,7 @@
-import { type Edge, linkObservations } from "@backtrail/causal-graph";
-import type { GraphChange, GraphWriter } from "@backtrail/store/projections";
-import type { Note, NoteStore } from "../note.js";
+import type { StoredObservation } from "@backtrail/schema";
+import { DAY, endOf } from "../link/edge.js";
+import { linkObservations } from "../link/link.js";
+import type { GraphChange, GraphReader, GraphWriter } from "./store.js";
 
 /** From one time to another, both included. */
 export type Period = [start: number, end: number];
@@ -8,7 +9,6 @@ export type Period = [start: number, end: number];
 const NEVER = Number.MAX_SAFE_INTEGER;
 /** How far the linker looks back: for a stated reason, and for a session to continue. */
 const RECENT = 40;
-const DAY = 86_400_000;
 /** An observation that is only on these lists can affect the links of just the next few observations. */
 const SHORT_LIVED_LISTS = ["project", "session", "opening"];
 
@@ -18,16 +18,16 @@ const SHORT_LIVED_LISTS = ["project", "session", "opening"];
  * an observation. That turn touched no file, so only its near neighbours can change.
  */
 export function periodsAffectedBy(
-  changes: readonly GraphChange<Note>[],
+  changes: readonly GraphChange[],
   scope: string,
-  store: NoteStore,
-  writer: GraphWriter<Note, Edge>,
+  store: GraphReader,
+  writer: GraphWriter,
 ): Period[] {
   const periods: Period[] = [];
   for (const { time, added } of changes.toSorted((a, b) => a.time - b.time)) {
-    const isPassing = added && onlyTalked(added);
-    periods.push(...(isPassing ? reachOf(added, scope, store, writer) : [[time, NEVER] as Period]));
-    if (!isPassing) break;
+    const isLocal = added && onlyTalked(added);
+    periods.push(...(isLocal ? reachOf(added, scope, store, writer) : [[time, NEVER] as Period]));
+    if (!isLocal) break;
   }
   const merged: Period[] = [];
   for (const [start, end] of periods.sort(([a], [b]) => a - b)) {
@@ -38,16 +38,14 @@ export function periodsAffectedBy(
   return merged;
 }
 
-const endOf = ({ endedAt, time }: Note) => endedAt ?? time;
-
-function onlyTalked(note: Note): boolean {
+function onlyTalked(note: StoredObservation): boolean {
   if (note.turn === undefined || note.type !== "discovery") return false;
   const [linked] = linkObservations([note]);
   return Boolean(linked?.lists.every(({ kind }) => SHORT_LIVED_LISTS.includes(kind)));
 }
 
 /** The project's next observations, the rest of its session, and the sessions that may continue that. */
-function reachOf(note: Note, scope: string, store: NoteStore, writer: GraphWriter<Note, Edge>): Period[] {
+function reachOf(note: StoredObservation, scope: string, store: GraphReader, writer: GraphWriter): Period[] {
   const { time, sessionId = "" } = note;
   const lastOn = (kind: string, name: string, before?: number) =>
     store.latest({ kind, name, scope }, 1, before)[0];

@@ -1,7 +1,8 @@
-import { commandStepOf, projectPaths } from "@backtrail/activity";
 import { type BacktrailEvent, formatRef } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
-import type { EventDigest } from "@backtrail/store/projections";
+import { commandStepOf } from "../turn/commands.js";
+import { projectPaths } from "../turn/paths.js";
+import type { EventDigest } from "./model.js";
 
 /** Any program may write a log, so no field is trusted to have its type. */
 const stringOrEmpty = (value: unknown) => (typeof value === "string" ? value : "");

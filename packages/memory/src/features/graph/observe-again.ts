@@ -1,22 +1,20 @@
-import type { SessionKey } from "@backtrail/schema";
-import type { ActivityStore, TurnDigest } from "@backtrail/store/projections";
-import { type Note, type NoteStore, placeOf } from "../note.js";
-import { stableId } from "../observe/ids.js";
-import { observeSession } from "../observe/turns.js";
+import { observeSession, stableId, type TurnDigest } from "@backtrail/activity/digests";
+import { placeKey, type SessionKey, type StoredObservation } from "@backtrail/schema";
+import type { ActivityStore, Projection } from "@backtrail/store/projections";
 
 /** All the observations of an origin, or only those of some turns. */
 export interface Observed {
-  notes: Note[];
+  notes: StoredObservation[];
   places?: string[];
 }
 
 /**
- * Observes a session again. A long one mostly just grows, so a bookmark keeps the turn from which it still may,
- * with a stamp of everything before. While that stands, only the end is read.
+ * Observes a session again. Sessions mostly just grow, so a bookmark keeps the first turn that may still change, with
+ * a stamp of all before it. While that stamp holds, only the end of the session is read.
  */
 export function observeAgain(
   activity: ActivityStore,
-  store: NoteStore,
+  store: Projection,
   session: SessionKey,
   isWhole: boolean,
 ): Observed {
@@ -32,7 +30,7 @@ export function observeAgain(
   const notes = observeSession(turns);
   if (!end) return { notes };
   // The first turn is only there for the second, which may agree to it.
-  const places = end.slice(1).map(placeOf);
+  const places = end.slice(1).map(placeKey);
   return { notes: notes.filter(({ place = "" }) => places.includes(place)), places };
 }
 

@@ -1,5 +1,6 @@
-import type { Steps, TurnSummary } from "@backtrail/activity";
 import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
+import type { Steps } from "../turn/steps.js";
+import type { TurnSummary } from "../turn/summary.js";
 
 /** A turn in brief, with its place in its session. */
 export interface DigestedTurn extends TurnSummary {
@@ -46,22 +47,5 @@ export interface EventDigest extends Steps, Place {
   event: BacktrailEvent;
 }
 
-/** What the activity store holds. */
+/** A turn or a logged event in brief. */
 export type Digest = TurnDigest | EventDigest;
-
-/** How a session's digests must change. */
-export interface SessionUpdate {
-  stamp: string;
-  session: DigestedSession;
-  /** Turns that are new or have changed. `data` comes from {@link packDigest}. */
-  turns: {
-    agent: string;
-    number: number;
-    stamp: string;
-    time: number | null;
-    data: Uint8Array;
-    signatures: string[];
-  }[];
-  /** The stamps of turns that it no longer has as they were. */
-  outdated: string[];
-}

@@ -1,21 +1,17 @@
 import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import { projectPaths } from "@backtrail/activity";
-import { BacktrailError, parseRef } from "@backtrail/schema";
+import { ABSOLUTE, observeTurn, type TurnDigest } from "@backtrail/activity/digests";
+import { commitsOf, type Named } from "@backtrail/causal-graph/stored";
+import { BacktrailError, type ListKey, parseRef, placeKey, type StoredObservation } from "@backtrail/schema";
 import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
-import type { ListKey, TurnDigest } from "@backtrail/store/projections";
-import { checkFilters, directoryOf } from "../../../core/options/filters.js";
-import type { Settings } from "../../../core/settings.js";
-import { findAnchor } from "../../../read/context/context.js";
-import { findTarget, resolveTarget } from "../../../read/sessions/resolve.js";
-import { CLAUDE_MEM_REF } from "../claude-mem/open.js";
-import { type Note, placeOf } from "../note.js";
-import { ABSOLUTE, observeTurn } from "../observe/turns.js";
-import type { GraphFileOptions } from "../options.js";
-import type { Source } from "../source.js";
-
-/** What a ref or an id names. */
-export type Named = { notes: Note[] } | { session: ListKey[] };
+import { checkFilters, directoryOf } from "../../core/options/filters.js";
+import type { Settings } from "../../core/settings.js";
+import { findAnchor } from "../../read/context/context.js";
+import { findTarget, resolveTarget } from "../../read/sessions/resolve.js";
+import { CLAUDE_MEM_REF } from "./claude-mem/open.js";
+import type { GraphFileOptions } from "./options.js";
+import type { Source } from "./source.js";
 
 /** Null for anything but a ref, or the id of an observation, a commit or a session. */
 export function findNamed(source: Source, target: string): Named | null {
@@ -31,7 +27,7 @@ export function findNamed(source: Source, target: string): Named | null {
   if (ref?.type === "event") {
     if (workspace.read(({ snapshot }) => snapshot.turns.partOfEvent(ref.eventId)) === undefined)
       throw new BacktrailError("event_not_found", `Event not found: ${ref.eventId}. Check the ref.`);
-    return { notes: store.at(placeOf(ref)) };
+    return { notes: store.at(placeKey(ref)) };
   }
   const isRef = ref !== null || target.startsWith("backtrail://");
   // A short word is a file's name far more often than the start of a session's id.
@@ -56,17 +52,9 @@ export function findNamed(source: Source, target: string): Named | null {
 }
 
 /** A turn that only talked is not in the graph, but can still be asked about. */
-function notesOfTurn({ store }: Source, digest: TurnDigest): Note[] {
-  const stored = store.at(placeOf(digest));
+function notesOfTurn({ store }: Source, digest: TurnDigest): StoredObservation[] {
+  const stored = store.at(placeKey(digest));
   return stored.length > 0 || digest.time === null ? stored : [observeTurn({ ...digest, time: digest.time })];
-}
-
-export const COMMIT_HASH = /^[\da-f]{7,64}$/i;
-
-export function commitsOf({ store }: Source, hash: string): Note[] {
-  const wanted = hash.toLowerCase();
-  if (!COMMIT_HASH.test(wanted)) return [];
-  return store.commits(wanted).filter(({ sha = "" }) => sha.startsWith(wanted) || wanted.startsWith(sha));
 }
 
 export function fullPath(settings: Settings, path: string, cwd: string | undefined): string {

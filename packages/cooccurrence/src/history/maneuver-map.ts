@@ -1,20 +1,33 @@
-import { type Cooccurrence, composition, type Maneuver, transfer } from "@backtrail/cooccurrence";
-import type { Activity } from "../../read/digests/open.js";
-import type { Projects } from "../../read/digests/projects.js";
-import type { CooccurrenceGraph } from "./schemas.js";
+import type { Cooccurrence } from "../edges.js";
+import { composition, type Maneuver, transfer } from "../maneuvers.js";
+import type { Projects } from "./projects.js";
+
+/** The sessions of a project in which a signal fired with the same companions. */
+export interface SignalUse {
+  signal: string;
+  /** The project's row. */
+  project: number;
+  /** The other signals that fired on the same calls. */
+  companions: string[];
+  /** An empty id stands for events without a session. */
+  sessionIds: string[];
+  /** The one in which it fired last. */
+  latest: string;
+}
 
 /** Which project has which signal, and the two edge sets that follow. */
 export interface ManeuverMap {
   /** By signal, and then the most often first. */
-  uses: CooccurrenceGraph["maneuvers"]["uses"];
+  uses: { project: string; signal: string; sessions: number; sessionId: string | null }[];
   composition: Cooccurrence;
   transfer: Cooccurrence;
 }
 
-export function maneuverMap({ store }: Activity, projects: Projects): ManeuverMap {
+/** @param signalUses - The latest first. */
+export function maneuverMap(signalUses: readonly SignalUse[], projects: Projects): ManeuverMap {
   const maneuvers: Maneuver[] = [];
   const cells = new Map<string, { signal: string; project: string; sessions: Set<string>; latest: string }>();
-  for (const { signal, project: row, companions, sessionIds, latest } of store.signalUses()) {
+  for (const { signal, project: row, companions, sessionIds, latest } of signalUses) {
     const project = projects.nameOf(row);
     if (project === undefined) continue;
     const key = JSON.stringify([signal, project]);

@@ -1,9 +1,9 @@
-import { conceptsIn, statementsOf } from "@backtrail/activity";
 import { cut } from "@backtrail/ranking";
-import type { EventDigest } from "@backtrail/store/projections";
-import { type Note, placeOf } from "../note.js";
+import { placeKey, type StoredObservation } from "@backtrail/schema";
+import type { EventDigest } from "../digests/model.js";
+import { conceptsIn, statementsOf } from "../talk/prose.js";
 import { commitId, stableId } from "./ids.js";
-import { asTitle } from "./names.js";
+import { asTitle } from "./title.js";
 import { pathsOf } from "./turns.js";
 
 /** The type of an observation that `import claude-mem` has kept. */
@@ -14,27 +14,27 @@ const NARRATIVE_LENGTH = 4000;
 /** Any program may write a log, so no field is trusted to have its type. */
 const textsOf = (...values: unknown[]) =>
   values.flat().filter((value): value is string => typeof value === "string" && value.trim() !== "");
-const eventNoteId = (eventId: string) => stableId("event", eventId);
+const observationId = (eventId: string) => stableId("event", eventId);
 
 /** The observations of a logged event. Most types have none, unless the event names a playbook. */
-export function observeEvent(digest: EventDigest): Note[] {
+export function observeEvent(digest: EventDigest): StoredObservation[] {
   const { event, time } = digest;
   if (time === null) return [];
   const base = {
-    id: eventNoteId(event.event_id),
+    id: observationId(event.event_id),
     time,
     project: digest.project,
     projectId: digest.projectId || undefined,
     root: digest.root || undefined,
     sessionId: digest.sessionId ?? undefined,
-    place: placeOf({ eventId: event.event_id }),
+    place: placeKey({ eventId: event.event_id }),
     ref: digest.ref,
     playbookId: textsOf(event.playbook_id)[0],
     filesRead: pathsOf(digest.reads),
     filesModified: pathsOf(digest.changes),
     isGuessed: true,
   };
-  const note = (type: string, title: string | undefined, ...prose: unknown[]): Note => {
+  const observation = (type: string, title: string | undefined, ...prose: unknown[]): StoredObservation => {
     const narrative = cut([...new Set(textsOf(...prose))].join("\n"), NARRATIVE_LENGTH);
     const named = asTitle(title ?? textsOf(event.summary)[0] ?? "") || event.type;
     return { ...base, type, title: named, narrative, concepts: conceptsIn(narrative) };
@@ -44,7 +44,7 @@ export function observeEvent(digest: EventDigest): Note[] {
   if (commit) {
     const subject = textsOf(event.title)[0] ?? commit.subject;
     const made = {
-      ...note("commit", subject, event.body),
+      ...observation("commit", subject, event.body),
       id: commitId(commit.sha, subject),
       sha: commit.sha,
     };
@@ -52,7 +52,7 @@ export function observeEvent(digest: EventDigest): Note[] {
     if (base.playbookId === undefined) return [made];
     return [
       { ...made, playbookId: undefined },
-      { ...note(event.type, subject), sequence: 1 },
+      { ...observation(event.type, subject), sequence: 1 },
     ];
   }
   switch (event.type) {
@@ -60,27 +60,30 @@ export function observeEvent(digest: EventDigest): Note[] {
       const [summary = ""] = textsOf(event.description, event.summary);
       const open = textsOf(event.unresolved).map((each) => `Unresolved: ${each}`);
       const decisions = textsOf(event.decisions).map((decision, position) => ({
-        ...note("decision", decision, decision),
+        ...observation("decision", decision, decision),
         id: stableId("event", event.event_id, `${position}`),
         sequence: position + 1,
       }));
-      return [note("wrapup", statementsOf(summary)[0], summary, event.key_insight, open), ...decisions];
+      return [
+        observation("wrapup", statementsOf(summary)[0], summary, event.key_insight, open),
+        ...decisions,
+      ];
     }
     case "investigation":
-      return [note("investigation", textsOf(event.symptom)[0], event.symptom, event.hypothesis)];
+      return [observation("investigation", textsOf(event.symptom)[0], event.symptom, event.hypothesis)];
     case "investigation_outcome": {
       const [outcome = "closed"] = textsOf(event.outcome);
       const [evidence = "the investigation"] = textsOf(event.evidence);
       const causes = textsOf(event.resolves).map((id) => ({
-        id: eventNoteId(id),
+        id: observationId(id),
         evidence: `Closed as ${outcome}`,
       }));
-      return [{ ...note("outcome", `${outcome}: ${evidence}`, event.evidence), sequence: 1, causes }];
+      return [{ ...observation("outcome", `${outcome}: ${evidence}`, event.evidence), sequence: 1, causes }];
     }
     case IMPORTED_OBSERVATION:
       return [
         {
-          ...note(textsOf(event.observation_type)[0] ?? "change", undefined, event.body),
+          ...observation(textsOf(event.observation_type)[0] ?? "change", undefined, event.body),
           sequence: Number.isSafeInteger(event.claude_mem_id) ? Number(event.claude_mem_id) : 0,
           concepts: textsOf(event.concepts),
           filesRead: textsOf(event.files_read),
@@ -91,6 +94,6 @@ export function observeEvent(digest: EventDigest): Note[] {
     default:
       return base.playbookId === undefined
         ? []
-        : [note(event.type, undefined, event.description, event.body)];
+        : [observation(event.type, undefined, event.description, event.body)];
   }
 }

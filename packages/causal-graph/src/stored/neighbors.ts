@@ -1,21 +1,24 @@
-import { neighbors, nodeKey, toData } from "@backtrail/causal-graph";
-import type { ListKey } from "@backtrail/store/projections";
-import { keyOf, type Note, scopeOf } from "../note.js";
-import { type GraphNeighborsOptions, graphNeighborsOptions } from "../options.js";
+import type { ListKey, StoredObservation } from "@backtrail/schema";
+import { toData } from "../graph.js";
+import { nodeKey, scopeOf } from "../model.js";
+import { neighbors } from "../query/neighbors.js";
 import type { GraphNeighborsResult, GraphNode } from "../schemas.js";
-import type { Source } from "../source.js";
 import { commonFields, described, Excerpt } from "./excerpt.js";
-import { findFiles, findNamed } from "./targets.js";
+import { type Format, type GraphSource, keyOf, type Named } from "./store.js";
 
+/** An observation, or the lists of a session or a file in each project. */
+type Center = Named | { files: ListKey[] };
+
+/** The nodes one or two edges away from `center`, which `target` names in the answer. */
 export function graphNeighbors(
-  source: Source,
-  given: string,
-  options: GraphNeighborsOptions,
+  source: GraphSource,
+  target: string,
+  center: Center,
+  options: Format & { limit: number },
 ): GraphNeighborsResult {
-  const target = given.trim();
-  const limit = options.maxResults ?? graphNeighborsOptions.maxResults.default;
+  const { limit } = options;
   const excerpt = new Excerpt(source);
-  const key = load(source, excerpt, target, limit, options);
+  const key = load(source, excerpt, center, limit);
   if (key === undefined)
     return { ...commonFields(source, options, []), target, center: null, nodes: [], edges: [] };
 
@@ -33,36 +36,30 @@ export function graphNeighbors(
 }
 
 /** Loads all that can be among the best `limit` neighbours, and returns the centre's key. */
-function load(
-  source: Source,
-  excerpt: Excerpt,
-  target: string,
-  limit: number,
-  options: GraphNeighborsOptions,
-): string | undefined {
+function load(source: GraphSource, excerpt: Excerpt, center: Center, limit: number): string | undefined {
   const { store } = source;
-  const named = findNamed(source, target);
-  if (named && "notes" in named) {
-    const [note] = named.notes;
+  if ("notes" in center) {
+    const [note] = center.notes;
     if (note) loadAround(source, excerpt, note, limit);
     return note && keyOf(note);
   }
   const timeOf = (list: ListKey) => store.latest(list, 1)[0]?.time ?? 0;
-  const lists = named?.session ?? findFiles(source, target, options, "here");
+  const isFile = "files" in center;
+  const lists = isFile ? center.files : center.session;
   const [list] = lists.map((each) => ({ ...each, time: timeOf(each) })).sort((a, b) => b.time - a.time);
   if (!list) return undefined;
   const notes = [
     ...store.latest(list, limit),
-    ...(named ? [] : store.latest({ ...list, kind: "changed" }, limit)),
+    ...(isFile ? store.latest({ ...list, kind: "changed" }, limit) : []),
   ];
   excerpt.add(notes);
   excerpt.follow(notes, limit);
-  if (!named) return nodeKey.file(list.scope, list.name);
+  if (isFile) return nodeKey.file(list.scope, list.name);
   excerpt.followSessions(notes.slice(0, 1), 2);
   return nodeKey.session(list.name);
 }
 
-function loadAround({ store }: Source, excerpt: Excerpt, note: Note, limit: number): void {
+function loadAround({ store }: GraphSource, excerpt: Excerpt, note: StoredObservation, limit: number): void {
   excerpt.add([note]);
   excerpt.follow(excerpt.follow([note], 2 * limit), limit);
   excerpt.followSessions([note], 1);

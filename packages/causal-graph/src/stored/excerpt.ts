@@ -1,43 +1,34 @@
-import {
-  buildGraph,
-  type CausalGraph,
-  causeAndEffect,
-  type Edge,
-  nodeKey,
-  toData,
-  toDot,
-  toMermaid,
-} from "@backtrail/causal-graph";
-import { RECALL_END, RECALL_START } from "@backtrail/schema";
-import { idOf, isoTime, keyOf, type Note, scopeOf } from "../note.js";
-import type { GraphQueryOptions } from "../options.js";
+import { RECALL_END, RECALL_START, type StoredObservation } from "@backtrail/schema";
+import { buildGraph, type CausalGraph, toData } from "../graph.js";
+import { type Edge, nodeKey, scopeOf } from "../model.js";
+import { toDot, toMermaid } from "../output/formats.js";
+import { causeAndEffect } from "../query/neighbors.js";
 import type { Observation } from "../schemas.js";
-import type { Source } from "../source.js";
-import { successorsOf } from "../superseded.js";
+import { type Format, type GraphSource, idOf, keyOf } from "./store.js";
 
 /** The part of a stored graph that one question needs. */
 export class Excerpt {
-  readonly #source: Source;
-  readonly #notes = new Map<string, Note>();
+  readonly #source: GraphSource;
+  readonly #notes = new Map<string, StoredObservation>();
   readonly #edges = new Map<string, Edge>();
   readonly #followed = new Map<string, Edge[]>();
 
-  constructor(source: Source, notes: readonly Note[] = []) {
+  constructor(source: GraphSource, notes: readonly StoredObservation[] = []) {
     this.#source = source;
     this.add(notes);
   }
 
-  add(notes: readonly Note[]): void {
+  add(notes: readonly StoredObservation[]): void {
     for (const note of notes) this.#notes.set(note.id, note);
   }
 
   /** One that has been added. */
-  note(key: string): Note {
-    return this.#notes.get(idOf(key)) as Note;
+  note(key: string): StoredObservation {
+    return this.#notes.get(idOf(key)) as StoredObservation;
   }
 
   /** Adds the best inferred edges of each observation, and returns the observations that they lead to. */
-  follow(notes: readonly Note[], most: number): Note[] {
+  follow(notes: readonly StoredObservation[], most: number): StoredObservation[] {
     const ends = notes
       .flatMap((note) => this.#addEdges(keyOf(note), most))
       .flatMap(({ source, target }) => [source, target]);
@@ -49,7 +40,7 @@ export class Excerpt {
   }
 
   /** Adds what led to an observation, or what came of it, until there are plenty to choose `length` from. */
-  followChain(note: Note, direction: "causes" | "effects", length: number): void {
+  followChain(note: StoredObservation, direction: "causes" | "effects", length: number): void {
     const [far, near] = direction === "causes" ? [0, 1] : [1, 0];
     const reached = new Set([keyOf(note)]);
     for (const key of reached) {
@@ -63,7 +54,7 @@ export class Excerpt {
   }
 
   /** Adds the sessions that these observations' sessions continue or are continued by, `depth` steps away. */
-  followSessions(notes: readonly Note[], depth: number): void {
+  followSessions(notes: readonly StoredObservation[], depth: number): void {
     for (const note of notes) {
       if (note.sessionId === undefined || depth === 0) continue;
       const own = nodeKey.session(note.sessionId);
@@ -96,8 +87,8 @@ export function sessionIdOf(key: string): string {
 }
 
 /** Observations as the library returns them. */
-export function described(source: Source, notes: readonly Note[]): Observation[] {
-  const successors = successorsOf(source.store, notes);
+export function described(source: GraphSource, notes: readonly StoredObservation[]): Observation[] {
+  const successors = source.store.successors(notes.map(({ id }) => id));
   return notes.map((note) => ({
     id: note.id,
     type: note.type,
@@ -111,7 +102,7 @@ export function described(source: Source, notes: readonly Note[]): Observation[]
     projectId: note.projectId ?? "",
     sessionId: note.sessionId ?? "",
     sessionTitle: note.sessionId === undefined ? "" : (source.session(note.sessionId).title ?? ""),
-    timestamp: isoTime(note.time),
+    timestamp: new Date(note.time).toISOString(),
     ref: note.ref,
     sha: note.sha ?? "",
     abandoned: note.isAbandoned ?? false,
@@ -127,10 +118,10 @@ const DIAGRAMS = { dot: { draw: toDot, comment: "//" }, mermaid: { draw: toMerma
  * @param notes - What a diagram shows, with their sessions unless `keys` names its nodes.
  */
 export function commonFields(
-  source: Source,
-  options: GraphQueryOptions,
-  notes: readonly Note[],
-  shown?: { excerpt: Excerpt; keys: string[] },
+  source: GraphSource,
+  options: Format,
+  notes: readonly StoredObservation[],
+  shown?: { excerpt?: Excerpt; keys: string[] },
 ) {
   const fields = { marker: RECALL_START, warnings: [...source.warnings] };
   const { format = "text" } = options;

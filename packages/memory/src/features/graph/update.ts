@@ -1,12 +1,11 @@
+import { observeEvent } from "@backtrail/activity/digests";
 import type { Edge } from "@backtrail/causal-graph";
+import { relink } from "@backtrail/causal-graph/stored";
 import { type ActivityStore, GraphStore, sourceOf, withProjection } from "@backtrail/store/projections";
-import type { TaskOptions } from "../../../core/options/task.js";
-import type { Activity } from "../../../read/digests/open.js";
-import type { Note, NoteStore } from "../note.js";
-import { observeEvent } from "../observe/events.js";
-import { relink } from "./link.js";
-import { graphPlace } from "./location.js";
-import { type Observed, observeAgain } from "./session.js";
+import type { TaskOptions } from "../../core/options/task.js";
+import { besideIndex } from "../../read/digests/location.js";
+import type { Activity } from "../../read/digests/open.js";
+import { type Observed, observeAgain } from "./observe-again.js";
 
 /**
  * Brings the graph up to date with the activity store, whose lock covers it, and runs `use` on it.
@@ -16,19 +15,19 @@ import { type Observed, observeAgain } from "./session.js";
 export async function useGraph<Result>(
   { store: activity, workspace, isReadOnly }: Activity,
   task: TaskOptions,
-  use: (store: NoteStore) => Result,
+  use: (store: GraphStore<Edge>) => Result,
   isAnew = false,
 ): Promise<Result> {
   const lock = isReadOnly ? "readOnly" : "writable";
-  const request = { ...graphPlace(workspace), basis: () => activity.epoch, lock, isAnew } as const;
-  const used = await withProjection(GraphStore<Note, Edge>, request, (store, access) => {
+  const request = { ...besideIndex(workspace, "graph"), basis: () => activity.epoch, lock, isAnew } as const;
+  const used = await withProjection(GraphStore<Edge>, request, (store, access) => {
     if (access === "writable") update(store, activity, task);
     return store.value("cursor") === undefined ? null : { result: use(store) };
   });
   return used?.result as Result;
 }
 
-function update(store: NoteStore, activity: ActivityStore, { onProgress, signal }: TaskOptions): void {
+function update(store: GraphStore<Edge>, activity: ActivityStore, { onProgress, signal }: TaskOptions): void {
   const known = store.value<number>("cursor");
   const { cursor, names } = activity.changesSince(known ?? 0);
   if (cursor === known) return;

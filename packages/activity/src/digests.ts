@@ -1,0 +1,14 @@
+export { digestEvent } from "./digests/event.js";
+export type {
+  Digest,
+  DigestedSession,
+  DigestedTurn,
+  EventDigest,
+  Place,
+  TurnDigest,
+} from "./digests/model.js";
+export { type FailureHistory, findEpisodes, signaturesOf } from "./failures/search.js";
+export { IMPORTED_OBSERVATION, observeEvent } from "./observe/events.js";
+export { stableId } from "./observe/ids.js";
+export { asTitle } from "./observe/title.js";
+export { ABSOLUTE, observeSession, observeTurn } from "./observe/turns.js";

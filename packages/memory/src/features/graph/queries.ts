@@ -1,0 +1,75 @@
+import * as stored from "@backtrail/causal-graph/stored";
+import type { Core } from "../../core/core.js";
+import { checkFilters, clockFor } from "../../core/options/filters.js";
+import {
+  type GraphFileOptions,
+  type GraphNeighborsOptions,
+  type GraphOptions,
+  type GraphQueryOptions,
+  type GraphSearchOptions,
+  type GraphTimelineOptions,
+  graphFileOptions,
+  graphNeighborsOptions,
+  graphSearchOptions,
+  graphTimelineOptions,
+} from "./options.js";
+import type { GraphRebuildResult } from "./schemas.js";
+import { withSource } from "./source.js";
+import { findFiles, findNamed } from "./targets.js";
+
+export function graphSearch(core: Core, query: string | undefined, options: GraphSearchOptions) {
+  const { settings } = core.workspace;
+  const {
+    limit = graphSearchOptions.limit.default,
+    maxSessions = graphSearchOptions.maxSessions.default,
+    format,
+  } = options;
+  const filter = { ...checkFilters(settings, options), now: Number(clockFor(settings, options).now) };
+  return withSource(core, options, (source) =>
+    stored.graphSearch(source, query ?? "", { ...filter, limit, maxSessions, format }),
+  );
+}
+
+export function graphNeighbors(core: Core, given: string, options: GraphNeighborsOptions) {
+  const target = given.trim();
+  const { maxResults: limit = graphNeighborsOptions.maxResults.default, format } = options;
+  return withSource(core, options, (source) => {
+    const center = findNamed(source, target) ?? { files: findFiles(source, target, options, "here") };
+    return stored.graphNeighbors(source, target, center, { limit, format });
+  });
+}
+
+export function graphTimeline(core: Core, given: string, options: GraphTimelineOptions) {
+  const project = given.trim();
+  const { maxSessions = graphTimelineOptions.maxSessions.default, format } = options;
+  const filter = checkFilters(core.workspace.settings, { ...options, project });
+  return withSource(core, options, (source) =>
+    stored.graphTimeline(source, project, { ...filter, maxSessions, format }),
+  );
+}
+
+export function graphFile(core: Core, given: string, options: GraphFileOptions) {
+  const path = given.trim();
+  const { limit = graphFileOptions.limit.default, format } = options;
+  return withSource(core, options, (source) =>
+    stored.graphFile(source, path, findFiles(source, path, options, "everywhere"), { limit, format }),
+  );
+}
+
+export function graphPlaybook(core: Core, id: string, options: GraphQueryOptions) {
+  return withSource(core, options, (source) => stored.graphPlaybook(source, id.trim(), options));
+}
+
+export function graphRebuild(core: Core, options: GraphOptions): Promise<GraphRebuildResult> {
+  const start = performance.now();
+  return withSource(
+    core,
+    options,
+    ({ store, warnings }) => ({
+      ...stored.graphSize(store),
+      durationMs: Math.round(performance.now() - start),
+      warnings,
+    }),
+    true,
+  );
+}
