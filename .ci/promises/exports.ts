@@ -14,7 +14,7 @@ export function exportsOf(root: string, namesIn: (folder: string) => Set<string>
   const entries = readdirSync(join(root, "packages")).flatMap((folder) => {
     const manifest = JSON.parse(readFileSync(join(root, "packages", folder, "package.json"), "utf8"));
     return Object.entries(manifest.private ? {} : (manifest.exports ?? {}))
-      .filter(([path, targets]) => targets["backtrail-source"] && !path.startsWith("./internal"))
+      .filter(([, targets]) => targets["backtrail-source"])
       .map(([path, targets]) => ({
         name: manifest.name + path.slice(1),
         file: join(root, "packages", folder, targets["backtrail-source"]),

@@ -57,3 +57,19 @@ export function timeFacet(timestamps: readonly number[], timeZone?: string): Tim
   const listed = (counts: Map<string, number>) => Array.from(counts, ([name, count]) => ({ name, count }));
   return { oldest: iso(times[0]), newest: iso(times.at(-1)), months: listed(months), days: listed(days) };
 }
+
+/** `Map.groupBy`, which Node 20 lacks. Items whose key is undefined are left out. */
+export function groupBy<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key | undefined,
+): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key === undefined) continue;
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -1,4 +1,4 @@
-export { countFacet, type FacetCount, type TimeFacet, timeFacet } from "./facets.js";
+export { countFacet, type FacetCount, groupBy, type TimeFacet, timeFacet } from "./facets.js";
 export { type FusionOptions, fuseRankings } from "./fusion.js";
 export { classifyIntent, INTENTS, type Intent } from "./intent.js";
 export { matchesCase } from "./match/literal.js";

@@ -1,10 +1,12 @@
 import type { Query } from "@backtrail/ranking";
+import { Lifecycles } from "./catalog/lifecycles.js";
 import { PassageCatalog } from "./catalog/passages.js";
 import { SessionCatalog } from "./catalog/sessions.js";
 import { TurnCatalog } from "./catalog/turns.js";
 import { WorkCatalog } from "./catalog/work.js";
 import { PartColumns } from "./columns/part-columns.js";
 import { EventCatalog } from "./events/catalog.js";
+import { Timeline } from "./events/timeline.js";
 import { LineageCatalog } from "./link/catalog.js";
 import { type TurnPosition, turnPositions } from "./link/forgotten-turns.js";
 import { TermReader } from "./postings/term-reader.js";
@@ -52,16 +54,15 @@ export class Snapshot {
   readonly sessions: SessionCatalog;
   readonly turns: TurnCatalog;
   readonly passages: PassageCatalog;
-  /** @internal */
   readonly lineage: LineageCatalog;
-  /** @internal */
   readonly work: WorkCatalog;
-  /** @internal */
   readonly events: EventCatalog;
+  readonly timeline: Timeline = new Timeline(this);
   /** @internal */
   readonly changes: IndexChanges;
   readonly #database: Database;
   #columns: PartColumns | undefined;
+  #lifecycles: Lifecycles | undefined;
   #sizes: SessionSizes | undefined;
 
   /** @internal */
@@ -70,10 +71,16 @@ export class Snapshot {
     this.sessions = new SessionCatalog(database);
     this.turns = new TurnCatalog(database);
     this.passages = new PassageCatalog(database);
-    this.lineage = new LineageCatalog(database);
-    this.work = new WorkCatalog(database);
+    this.lineage = new LineageCatalog(database, this.sessions);
+    this.work = new WorkCatalog(database, this.sessions);
     this.events = new EventCatalog(database, (part) => (this.#parts.codeOf(part) & Flag.visible) !== 0);
     this.changes = new IndexChanges(database);
+  }
+
+  /** The sessions' states and tags. */
+  get lifecycles(): Lifecycles {
+    this.#lifecycles ??= new Lifecycles(this.sessions, this.events);
+    return this.#lifecycles;
   }
 
   get #parts(): PartColumns {
@@ -119,10 +126,7 @@ export class Snapshot {
     return new TermReader(this.#database, 0).vocabulary(prefix, fits);
   }
 
-  /**
-   * What a fork that copies nothing needs to know of a session's turns, to number its own.
-   * @internal
-   */
+  /** What a fork that copies nothing needs to know of a session's turns, to number its own. */
   turnPositions(session: number): TurnPosition[] {
     return turnPositions(this.#database, session);
   }

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import type { DataFolder, HeldSession, Removal } from "@backtrail/archive";
 import { applyNewRules, applyTombstones, tryTombstones } from "@backtrail/archive/forget";
 import { removeTree } from "@backtrail/schema/files";
-import { removeIndex } from "@backtrail/store/internal";
+import { removeIndex } from "@backtrail/store";
 import { formatsOf } from "../core/forgetting.js";
 import type { TaskOptions } from "../core/options/task.js";
 import type { Depth, Workspace } from "../core/workspace.js";

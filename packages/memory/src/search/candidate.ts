@@ -63,9 +63,7 @@ export class Candidate {
   get session(): SessionRecord | undefined {
     const { sessions } = this.#view.snapshot;
     const named = this.event?.session_id;
-    this.#session ??= named
-      ? sessions.find(named).find((each) => each.sessionId === named)
-      : sessions.get(this.ranked.session);
+    this.#session ??= named ? sessions.byId(named) : sessions.get(this.ranked.session);
     return this.#session;
   }
 

@@ -1,7 +1,6 @@
 import { INTENTS } from "@backtrail/ranking";
 import { count, libraryOnly, list, type OptionsOf, text, toggle } from "@backtrail/schema/options";
-import { KINDS } from "@backtrail/store";
-import { DIFF_SHAPES } from "@backtrail/store/internal";
+import { DIFF_SHAPES, KINDS } from "@backtrail/store";
 import { typeFilter } from "../core/options/filters.js";
 import type { TaskOptions } from "../core/options/task.js";
 import { sessionFilters } from "../read/sessions/options.js";

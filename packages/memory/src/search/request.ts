@@ -5,9 +5,8 @@ import { checkFilters, clockFor } from "../core/options/filters.js";
 import { commaList, listOf } from "../core/options/values.js";
 import type { Settings } from "../core/settings.js";
 import type { View } from "../core/workspace.js";
-import { familyOf } from "../read/sessions/family.js";
-import { Lifecycles } from "../read/sessions/lifecycle.js";
 import { callingSession, findTarget, resolveTarget } from "../read/sessions/resolve.js";
+import { markedSessions } from "../read/sessions/sessions.js";
 import { LONGEST_QUERY } from "./bounded-query.js";
 import { type SearchOptions, searchOptions } from "./options.js";
 
@@ -70,10 +69,8 @@ export function checkRequest(
 export function filterFor(view: View, { filter, options }: Request): PartFilter {
   const { session, family: member } = options;
   const family =
-    member === undefined
-      ? undefined
-      : familyOf(view, resolveTarget(view, member).session).map(({ sessionId }) => sessionId);
-  const marked = Lifecycles.select(view, options);
+    member === undefined ? undefined : view.snapshot.lineage.familyOf(resolveTarget(view, member).session);
+  const marked = markedSessions(view, options);
   const caller =
     (session ?? member) === undefined && !options.includeCurrent ? callingSession(view)?.record : undefined;
   return {

@@ -78,6 +78,12 @@ export class SessionCatalog {
     return this.#select("WHERE id = ?", id)[0];
   }
 
+  /** The session with this whole id. Should several providers use it, one that has turns. */
+  byId(sessionId: string, provider: string | null = null): SessionRecord | undefined {
+    const where = "WHERE sessionId = ? AND provider = coalesce(?, provider) ORDER BY hasTurns DESC, provider";
+    return this.#select(where, sessionId, provider)[0];
+  }
+
   /** The sessions with this id, or else the first few whose ids start with it. */
   find(idOrPrefix: string): SessionRecord[] {
     const exact = this.#select("WHERE sessionId = ? ORDER BY hasTurns DESC, provider", idOrPrefix);

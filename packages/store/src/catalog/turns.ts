@@ -1,4 +1,5 @@
 import type { BacktrailEvent } from "@backtrail/schema";
+import { FORGOTTEN_TURN } from "../link/forgotten-turns.js";
 import type { Database } from "../sqlite/database.js";
 import type { SqlValue } from "../sqlite/driver.js";
 import { type PartEntry, packRecordId, partById, partsWhere, type StoredPart } from "../tables/part-runs.js";
@@ -25,6 +26,8 @@ export interface TurnRecord {
   number: number;
   inherited: boolean;
   abandoned: boolean;
+  /** It was inherited from a session that has been forgotten, so it has no parts. */
+  forgotten: boolean;
   /** A compaction came before it. */
   compacted: boolean;
   /** The start of its prompt, on the main thread. */
@@ -86,6 +89,7 @@ export class TurnCatalog {
         ...row,
         inherited: row.inherited === 1,
         abandoned: row.abandoned === 1,
+        forgotten: (turns.get(row.number)?.rows[0] ?? id) === FORGOTTEN_TURN,
         compacted: row.compacted === 1,
         tokens: { input, output },
         rows: [...(turns.get(row.number)?.rows ?? []), id],

@@ -1,7 +1,7 @@
 import type { BacktrailEvent } from "@backtrail/schema";
 import { conditionFor, type SessionFilter } from "../catalog/session-filter.js";
 import type { Database } from "../sqlite/database.js";
-import { ACTION_TYPES, DIFF_SHAPES, idOf, isOfTypes, keyOf } from "./identity.js";
+import { ACTION_TYPES, DIFF_SHAPES, idOf, keyOf } from "./identity.js";
 import { actionTypesIn, LABELLED_EVENTS, loggedTypesIn } from "./selection.js";
 
 /** An event of a log, without its fields. */
@@ -50,11 +50,6 @@ export class EventCatalog {
   constructor(database: Database, isOwn: (part: number) => boolean) {
     this.#database = database;
     this.#isOwn = isOwn;
-  }
-
-  /** Whether a type is one of those named, or of their families. */
-  static isOfTypes(type: string, names: readonly string[]): boolean {
-    return isOfTypes(type, names);
   }
 
   /** The newest logged events. Those without a time come last. */

@@ -1,14 +1,6 @@
+import type { SessionCatalog, SessionRecord } from "../catalog/sessions.js";
 import type { Database } from "../sqlite/database.js";
-
-/** A session's descent from another, which may not be indexed. */
-export interface Fork {
-  sessionId: string;
-  parent: string;
-  /** The parent's last turn that it shares. Null when that is not known. */
-  turn: number | null;
-  /** A record names the parent. Otherwise the two only share messages. */
-  isNamed: boolean;
-}
+import { Descent, type Fork } from "./descent.js";
 
 /** What the index knows of a turn without reading it. */
 export interface TurnOutline {
@@ -30,17 +22,33 @@ export interface TurnOutline {
 /** Reads how the sessions of one snapshot descend from each other. */
 export class LineageCatalog {
   readonly #database: Database;
+  readonly #sessions: SessionCatalog;
 
   /** @internal */
-  constructor(database: Database) {
+  constructor(database: Database, sessions: SessionCatalog) {
+    this.#sessions = sessions;
     this.#database = database;
   }
 
+  /** A session's indexed ancestors, the parent first. */
+  ancestorsOf({ provider, sessionId }: SessionRecord): SessionRecord[] {
+    return this.descent(provider)
+      .ancestors(sessionId)
+      .flatMap((id) => this.#sessions.byId(id, provider) ?? []);
+  }
+
+  /** The ids of a session, and of its indexed ancestors and descendants. */
+  familyOf({ provider, sessionId }: SessionRecord): string[] {
+    const descent = this.descent(provider);
+    const ids = [sessionId, ...descent.ancestors(sessionId), ...descent.descendants(sessionId)];
+    return ids.filter((id) => this.#sessions.byId(id, provider));
+  }
+
   /**
-   * Every fork of a provider, by its id, with no cycle among them. A parent that is not indexed is a fork too,
+   * Every fork of a provider, with no cycle among them. A parent that is not indexed is a fork too,
    * when the messages that it passed on show where it came from.
    */
-  forks(provider: string): Map<string, Fork> {
+  descent(provider: string): Descent {
     const rows = this.#database.all<
       Omit<Fork, "isNamed"> & { id: number; isNamed: number; isOrphan: number }
     >(
@@ -60,7 +68,7 @@ export class LineageCatalog {
     for (const { id, parent: sessionId } of rows.filter((row) => row.isOrphan)) {
       for (const owner of this.#owners(id)) add({ sessionId, ...owner, isNamed: false });
     }
-    return forks;
+    return new Descent(forks);
   }
 
   /** The turns that a session's own files hold, thread by thread and in order. */

@@ -1,3 +1,4 @@
+import { groupBy } from "@backtrail/ranking";
 import type { Member, PartRow, Segment, TurnRow } from "./member.js";
 
 /** One turn of a thread as a reader sees it. Its position in the thread is its number. */
@@ -31,7 +32,7 @@ export function buildHistory(member: Member, sources: HistorySources): History {
       if (main.length > 0) undoFrom(main, continues.position);
       else main.push(...borrow(sources.mainThreadOf(continues.sessionId) ?? [], continues.position, member));
     }
-    for (const [agent, rows] of groupByAgent(sources.turnsOf(segment))) {
+    for (const [agent, rows] of groupBy(sources.turnsOf(segment), ({ agent }) => agent)) {
       const thread = history.get(agent) ?? [];
       history.set(agent, thread);
       addRows(thread, rows, sources);
@@ -92,14 +93,4 @@ function abandonVanished(history: History, segments: readonly Segment[]): void {
   for (const turn of [...history.values()].flat()) {
     if (turn.rows.every((row) => replaced.has(row.segment))) turn.abandoned = true;
   }
-}
-
-function groupByAgent(rows: TurnRow[]): Map<string, TurnRow[]> {
-  const groups = new Map<string, TurnRow[]>();
-  for (const row of rows) {
-    const group = groups.get(row.agent);
-    if (group) group.push(row);
-    else groups.set(row.agent, [row]);
-  }
-  return groups;
 }

@@ -1,6 +1,7 @@
 import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
 import type { PassageRecord } from "../catalog/passages.js";
 import { findCounterparts } from "../events/counterparts.js";
+import { forgottenTurnsNote, type TurnPosition } from "../link/forgotten-turns.js";
 import { linkTouched } from "../link/link.js";
 import { readSegments } from "../postings/structure.js";
 import { BUSY_TIMEOUT, type Database } from "../sqlite/database.js";
@@ -79,6 +80,11 @@ export class IndexWriter {
   /** Keeps a value of the caller's, which `Index.note` returns until the index is rebuilt. */
   setNote(name: string, value: string | number | Uint8Array): void {
     writeMeta(this.#transaction.database, `note:${name}`, value);
+  }
+
+  /** Keeps the outline of a forgotten session's turns, so that its forks' turns keep their numbers. */
+  setForgottenTurns(sessionId: string, turns: readonly TurnPosition[]): void {
+    this.setNote(forgottenTurnsNote(sessionId), JSON.stringify(turns));
   }
 
   /** Links the sessions that changed, and makes all changes visible at once. */

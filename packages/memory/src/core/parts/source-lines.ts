@@ -1,6 +1,6 @@
 import { type LineBatch, readLines, readSourceLines, type SourceCursor } from "@backtrail/adapters";
 import type { ForgetFilter, FrameFilter, Lines } from "@backtrail/archive";
-import { openForeignDatabase } from "@backtrail/store/internal";
+import { openForeignDatabase } from "@backtrail/store";
 import { loadedAdapter } from "../adapters/registry.js";
 import type { Source } from "./source.js";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type Client, discover, type TranscriptSource } from "@backtrail/adapters";
 import type { Archive } from "@backtrail/archive";
 import { isFile, statOf } from "@backtrail/schema/files";
-import { openForeignDatabase } from "@backtrail/store/internal";
+import { openForeignDatabase } from "@backtrail/store";
 import { missingSources, type Settings } from "../../core/settings.js";
 import { counted, localTime } from "../../core/text/format.js";
 import { findOrigin } from "../../ingest/origin.js";

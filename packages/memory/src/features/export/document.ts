@@ -2,11 +2,9 @@ import { countFacet } from "@backtrail/ranking";
 import type { Action } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
 import type { View } from "../../core/workspace.js";
-import { lineOf } from "../../read/context/ancestry.js";
 import { blocksOf } from "../../read/context/blocks.js";
-import { type Conversation, nameOf } from "../../read/context/conversation.js";
+import { type Conversation, lineOf, nameOf } from "../../read/context/conversation.js";
 import type { ContentBlock, TurnDetail } from "../../read/context/schemas.js";
-import { Descent } from "../../read/sessions/family.js";
 import { isoTime, titleOf } from "../../read/sessions/sessions.js";
 import type { ExportHeader } from "./schemas.js";
 
@@ -77,7 +75,10 @@ function headerOf(view: View, session: SessionRecord, blocks: readonly ContentBl
     tokens: session.tokens,
     tools: Object.fromEntries(tools.map(({ name, count }) => [name, count])),
     forkedFrom: parentSessionId === null ? null : { sessionId: parentSessionId, turn: session.forkTurn },
-    forks: new Descent(view, provider).forksOf(sessionId).map((fork) => fork.sessionId),
+    forks: view.snapshot.lineage
+      .descent(provider)
+      .forksOf(sessionId)
+      .map((fork) => fork.sessionId),
     commits: [
       ...new Map(commits.map(({ sha, subject, branch }) => [sha, { sha, subject, branch }])).values(),
     ],

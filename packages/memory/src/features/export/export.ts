@@ -5,7 +5,7 @@ import { fileOf, formatOf, type OutputKind, writeOutput } from "../../core/outpu
 import { quotableResult } from "../../core/parts/text.js";
 import { leaveTrail } from "../../core/trail.js";
 import type { Workspace } from "../../core/workspace.js";
-import { ancestorsOf, sessionNamed } from "../../read/sessions/family.js";
+import { sessionNamed } from "../../read/sessions/resolve.js";
 import { damageIn, redacted, streamsOf } from "../../read/streams.js";
 import { BUNDLE_FORMAT, bundleOf } from "./bundle.js";
 import { type Document, documentOf } from "./document.js";
@@ -45,9 +45,9 @@ export async function exportSession(
   const { document, ancestors, streams, isDamaged } = workspace.read((view) => {
     const session = sessionNamed(view, name ?? "");
     const document = documentOf(view, session);
-    const [streams = [], ...ancestral] = (isWhole ? [session, ...ancestorsOf(view, session)] : []).map(
-      (each) => streamsOf(workspace, view, each),
-    );
+    const [streams = [], ...ancestral] = (
+      isWhole ? [session, ...view.snapshot.lineage.ancestorsOf(session)] : []
+    ).map((each) => streamsOf(workspace, view, each));
     const inherited = inheritedOf(view, { session, document, streams }, ancestral.flat());
     return {
       document: masked(document, redactor),

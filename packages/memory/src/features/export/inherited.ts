@@ -2,7 +2,6 @@ import { parseLine, recordRulesOf, type TranscriptAdapter } from "@backtrail/ada
 import { textsOf } from "@backtrail/archive";
 import type { SessionRecord, TurnRecord } from "@backtrail/store";
 import type { View } from "../../core/workspace.js";
-import { ancestorsOf } from "../../read/sessions/family.js";
 import { type Chunk, generationsOf, type Stream } from "../../read/streams.js";
 import type { Document } from "./document.js";
 
@@ -60,7 +59,9 @@ function lastSharedLines(view: View, fork: SessionRecord) {
   const turnsOf = (session: SessionRecord) => view.snapshot.turns.turns(session.id, null);
   const partsOf = (turns: readonly TurnRecord[]) => turns.flatMap((turn) => view.snapshot.turns.parts(turn));
   const keys = new Set(partsOf(turnsOf(fork).filter((turn) => turn.inherited)).map(({ key }) => key));
-  const shared = partsOf(ancestorsOf(view, fork).flatMap(turnsOf)).filter(({ key }) => keys.has(key));
+  const shared = partsOf(view.snapshot.lineage.ancestorsOf(fork).flatMap(turnsOf)).filter(({ key }) =>
+    keys.has(key),
+  );
   const files = new Map<string, Map<number, number>>();
   for (const { file, generation, line } of shared) {
     const lines = files.get(file) ?? new Map<number, number>();

@@ -7,9 +7,8 @@ import { quoted } from "../../core/text/passage.js";
 import type { View } from "../../core/workspace.js";
 import { Conversation } from "../../read/context/conversation.js";
 import { briefOf } from "../../read/digests/project-brief.js";
-import { newestEntries } from "../../read/events/list.js";
+import { readEvent } from "../../read/events/read-event.js";
 import type { TimelineEvent } from "../../read/events/schemas.js";
-import { Timeline } from "../../read/events/timeline.js";
 import { callingSession } from "../../read/sessions/resolve.js";
 import { isoTime, titleOf } from "../../read/sessions/sessions.js";
 import { openIn } from "./investigations.js";
@@ -55,9 +54,8 @@ export function focusOf(
   filter: SessionFilter & { before?: number },
   caller: string | undefined,
 ): Omit<Focus, "marker" | "text" | "related" | "maneuvers"> {
-  const timeline = new Timeline(view);
   const newest = (types: string[], limit: number) =>
-    newestEntries(view, timeline, { ...filter, types }, limit).map((entry) => timeline.read(entry));
+    view.snapshot.timeline.newest({ ...filter, types }, limit).map((entry) => readEvent(view, entry));
   const sessions = view.snapshot.sessions
     .list({ ...filter, limit: 20 })
     .filter(({ sessionId }) => sessionId !== caller);

@@ -1,8 +1,7 @@
 import type { SessionFilter } from "@backtrail/store";
 import { localTime, oneLine } from "../../core/text/format.js";
 import type { View } from "../../core/workspace.js";
-import { newestEntries } from "../../read/events/list.js";
-import { Timeline } from "../../read/events/timeline.js";
+import { readEvent } from "../../read/events/read-event.js";
 import { isoTime } from "../../read/sessions/sessions.js";
 import { isTelling, itemOf, turnRef } from "./items.js";
 import type { FocusItem } from "./schemas.js";
@@ -25,9 +24,9 @@ export function recentLines(
   caller: string | undefined,
 ): string[] {
   const { recentItems: most, recentHours } = view.settings.config.sessionStart;
-  const timeline = new Timeline(view);
-  const events = newestEntries(view, timeline, { ...filter, types: NOTABLE }, most * 2)
-    .map((entry) => timeline.read(entry))
+  const events = view.snapshot.timeline
+    .newest({ ...filter, types: NOTABLE }, most * 2)
+    .map((entry) => readEvent(view, entry))
     .filter((event) => caller === undefined || event.session_id !== caller)
     .map((event) => {
       const item = itemOf(event);

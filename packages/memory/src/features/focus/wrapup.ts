@@ -4,8 +4,8 @@ import type { Core } from "../../core/core.js";
 import { directoryOf } from "../../core/options/filters.js";
 import { listOf } from "../../core/options/values.js";
 import type { View } from "../../core/workspace.js";
+import { readEvent } from "../../read/events/read-event.js";
 import { inSession, record } from "../../read/events/record.js";
-import { Timeline } from "../../read/events/timeline.js";
 import { isoTime, titleOf } from "../../read/sessions/sessions.js";
 import { openIn } from "./investigations.js";
 import { distinct, firstText, itemOf } from "./items.js";
@@ -56,10 +56,9 @@ export async function wrapup(core: Core, options: WrapupOptions): Promise<Wrapup
 }
 
 function digestOf(view: View, session: SessionRecord): WrapupResult["digest"] {
-  const timeline = new Timeline(view);
-  const entries = timeline.entriesOf(session);
+  const entries = view.snapshot.timeline.entriesOf(session);
   const read = (family: string) =>
-    entries.filter(({ type }) => type.startsWith(family)).map((entry) => timeline.read(entry));
+    entries.filter(({ type }) => type.startsWith(family)).map((entry) => readEvent(view, entry));
   const relative = (path: string) =>
     path.startsWith(`${session.cwd}/`) ? path.slice(session.cwd.length + 1) : path;
   const files = read("tool_file_edit").flatMap((event) =>

@@ -1,10 +1,9 @@
 import { accessSync, constants } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { TranscriptAdapter } from "@backtrail/adapters";
-import { readLines } from "@backtrail/adapters";
+import { readLines, type TranscriptAdapter } from "@backtrail/adapters";
 import { type ForgetPlan, filesHolding, type Probe } from "@backtrail/archive/forget";
 import { listFiles } from "@backtrail/schema/files";
-import { openForeignDatabase } from "@backtrail/store/internal";
+import { openForeignDatabase } from "@backtrail/store";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Settings } from "../../core/settings.js";
 

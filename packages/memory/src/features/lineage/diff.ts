@@ -1,6 +1,6 @@
 import { BacktrailError, RECALL_START } from "@backtrail/schema";
 import type { Workspace } from "../../core/workspace.js";
-import { sessionNamed } from "../../read/sessions/family.js";
+import { sessionNamed } from "../../read/sessions/resolve.js";
 import type { DiffResult } from "./schemas.js";
 import { sharedStart, stepsOf } from "./steps.js";
 import { namesOf, workOf } from "./work.js";

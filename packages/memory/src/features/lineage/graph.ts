@@ -1,10 +1,7 @@
-import type { SessionRecord } from "@backtrail/store";
-import type { TurnOutline } from "@backtrail/store/internal";
+import type { SessionRecord, TurnOutline } from "@backtrail/store";
 import { headline } from "../../core/parts/text.js";
 import type { View } from "../../core/workspace.js";
 import { Conversation, nameOf } from "../../read/context/conversation.js";
-import { Descent } from "../../read/sessions/family.js";
-import { Lifecycles } from "../../read/sessions/lifecycle.js";
 import { isoTime, titleOf } from "../../read/sessions/sessions.js";
 import { refTo } from "./refs.js";
 import type { TreeEdge, TreeNode } from "./schemas.js";
@@ -18,8 +15,8 @@ const UNKNOWN = { agentId: null, title: "", firstPrompt: null, state: null, ref:
 
 /** The whole tree that a session is in, depth first. */
 export function graphOf(view: View, { provider, sessionId }: SessionRecord) {
-  const descent = new Descent(view, provider);
-  const lifecycles = new Lifecycles(view);
+  const descent = view.snapshot.lineage.descent(provider);
+  const { lifecycles } = view.snapshot;
   const below = new Map<string, Branch[]>();
   const hang = (branch: Branch) =>
     below.set(branch.edge.from, [...(below.get(branch.edge.from) ?? []), branch]);
@@ -32,7 +29,7 @@ export function graphOf(view: View, { provider, sessionId }: SessionRecord) {
       shortId: view.snapshot.sessions.shortId(id),
       ...UNKNOWN,
     };
-    const session = descent.session(id);
+    const session = view.snapshot.sessions.byId(id, provider);
     if (!session) return stub;
     const outline = view.snapshot.lineage.outline(session.id);
     const main = outline.filter((turn) => turn.agentId === null);

@@ -4,8 +4,7 @@ import { fileOf, type OutputKind, writeOutput } from "../../core/output.js";
 import { quotableResult } from "../../core/parts/text.js";
 import { abridged } from "../../core/text/format.js";
 import type { View, Workspace } from "../../core/workspace.js";
-import { sessionNamed } from "../../read/sessions/family.js";
-import { Lifecycles } from "../../read/sessions/lifecycle.js";
+import { sessionNamed } from "../../read/sessions/resolve.js";
 import { isoTime } from "../../read/sessions/sessions.js";
 import { briefOf } from "./brief.js";
 import type { HandoffOptions } from "./options.js";
@@ -38,7 +37,7 @@ export async function handoff(
 }
 
 function describe(view: View, names: readonly (string | undefined)[]): HandoffResult["sessions"] {
-  const lifecycles = new Lifecycles(view);
+  const { lifecycles } = view.snapshot;
   const records = new Map(
     names.map((name) => sessionNamed(view, name)).map((session) => [session.id, session]),
   );

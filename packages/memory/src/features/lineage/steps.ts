@@ -1,7 +1,7 @@
 import type { SessionRecord } from "@backtrail/store";
 import type { View } from "../../core/workspace.js";
-import { lineOf } from "../../read/context/ancestry.js";
 import type { Conversation, TimedPart } from "../../read/context/conversation.js";
+import { lineOf } from "../../read/context/conversation.js";
 
 /** A part, with its place. */
 export interface Step {

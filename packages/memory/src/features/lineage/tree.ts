@@ -4,7 +4,7 @@ import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import { fileOf, formatOf, type OutputKind, writeOutput } from "../../core/output.js";
 import { quotableResult } from "../../core/parts/text.js";
 import type { Workspace } from "../../core/workspace.js";
-import { sessionNamed } from "../../read/sessions/family.js";
+import { sessionNamed } from "../../read/sessions/resolve.js";
 import { dotOf, mermaidOf } from "./diagrams.js";
 import { graphOf } from "./graph.js";
 import { TREE_FORMATS, type TreeOptions } from "./options.js";

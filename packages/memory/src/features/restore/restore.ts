@@ -5,7 +5,7 @@ import { BacktrailError } from "@backtrail/schema";
 import { invalidOption } from "@backtrail/schema/options";
 import { leaveTrail } from "../../core/trail.js";
 import type { View, Workspace } from "../../core/workspace.js";
-import { ancestorsOf, sessionNamed } from "../../read/sessions/family.js";
+import { sessionNamed } from "../../read/sessions/resolve.js";
 import { damageIn, streamsOf } from "../../read/streams.js";
 import { argumentsOf, filesOf, folderOf } from "./client.js";
 import type { RestoreOptions } from "./options.js";
@@ -57,7 +57,7 @@ function plan(workspace: Workspace, view: View, folder: ClientFolder, name: stri
   const files: PlannedFile[] = [];
   const warnings: string[] = [];
   const lacking = () => folder.client.restore?.lacking?.(files);
-  for (const each of [session, ...ancestorsOf(view, session)]) {
+  for (const each of [session, ...view.snapshot.lineage.ancestorsOf(session)]) {
     const streams = streamsOf(workspace, view, each);
     files.push(...filesOf(view, folder, each, streams, cwd));
     warnings.push(...damageIn(streams));

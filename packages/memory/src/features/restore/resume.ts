@@ -4,7 +4,7 @@ import { type ClientFolder, directoryIn, type PlannedFile, presentAmong } from "
 import type { SessionRecord } from "@backtrail/store";
 import { shellWord } from "../../core/text/format.js";
 import type { View, Workspace } from "../../core/workspace.js";
-import { sessionNamed } from "../../read/sessions/family.js";
+import { sessionNamed } from "../../read/sessions/resolve.js";
 import { type Stream, streamsOf } from "../../read/streams.js";
 import { argumentsOf, filesOf, folderOf } from "./client.js";
 import type { ResumeResult } from "./schemas.js";

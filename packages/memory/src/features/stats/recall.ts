@@ -1,4 +1,4 @@
-import { groupBy } from "./group.js";
+import { groupBy } from "@backtrail/ranking";
 import { UNKNOWN_WORD } from "./known-words.js";
 import type { Stats } from "./schemas.js";
 import type { Use } from "./usage-log.js";

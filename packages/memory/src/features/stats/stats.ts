@@ -1,12 +1,11 @@
+import { groupBy } from "@backtrail/ranking";
 import { RECALL_START } from "@backtrail/schema";
 import { readNotes } from "../../core/notes.js";
 import { checkFilters } from "../../core/options/filters.js";
 import { localDay } from "../../core/text/format.js";
 import type { Workspace } from "../../core/workspace.js";
-import { Lifecycles } from "../../read/sessions/lifecycle.js";
 import { isoTime } from "../../read/sessions/sessions.js";
-import { groupBy } from "./group.js";
-import { entriesOf, historyOf } from "./history.js";
+import { historyOf } from "./history.js";
 import type { StatsOptions } from "./options.js";
 import { recallOf } from "./recall.js";
 import type { Stats } from "./schemas.js";
@@ -33,12 +32,8 @@ export function stats(workspace: Workspace, options: StatsOptions): Stats {
         !excluded.has(sessionId) &&
         !settings.isExcluded?.({ project, projectId: project }),
     );
-    const turns = groupBy(view.snapshot.work.turns(filter), ({ session }) => session);
-    const entries = view.snapshot.sessions
-      .list({ ...filter, limit: Infinity })
-      .flatMap((record) => entriesOf(record, turns.get(record.id) ?? []))
-      .filter(({ startedAt }) => isInPeriod(startedAt));
-    const lifecycles = new Lifecycles(view);
+    const entries = view.snapshot.work.turns(filter).filter(({ startedAt }) => isInPeriod(startedAt));
+    const { lifecycles } = view.snapshot;
     const states = groupBy(
       new Set(entries.map(({ record }) => record)),
       (record) => lifecycles.of(record).state,

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { DRAFT, removeFile } from "@backtrail/schema/files";
-import { removeIndex } from "@backtrail/store/internal";
+import { removeIndex } from "@backtrail/store";
 import { ValueCache, withProjection } from "@backtrail/store/projections";
 import { NOTES_VERSION, type Notes } from "@backtrail/wiki";
 import type { Settings } from "../../core/settings.js";

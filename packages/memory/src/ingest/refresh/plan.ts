@@ -4,7 +4,7 @@ import { isReadToEnd } from "@backtrail/adapters";
 import type { Archive } from "@backtrail/archive";
 import type { SessionKey } from "@backtrail/schema";
 import type { Snapshot, StreamProgress } from "@backtrail/store";
-import { openForeignDatabase } from "@backtrail/store/internal";
+import { openForeignDatabase } from "@backtrail/store";
 import type { Source } from "../../core/parts/source.js";
 import type { Settings } from "../../core/settings.js";
 import type { Job } from "../job.js";

@@ -3,7 +3,6 @@ import { Exclusions, expiredBefore, withheldSessions } from "@backtrail/archive"
 import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
 import { machineOf } from "@backtrail/schema/log";
 import type { Index, IndexWriter } from "@backtrail/store";
-import { forgottenTurnsNote } from "@backtrail/store/internal";
 import { fingerprintOf, type RefreshNotes, readNotes } from "../../core/notes.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Settings } from "../../core/settings.js";
@@ -97,7 +96,7 @@ async function pass(
     : notes.withoutAdapter;
   if (!notes.complete) {
     for (const { forgotten, turns } of tools.forgetFilter.traces)
-      if (turns.length > 0) writer.setNote(forgottenTurnsNote(forgotten), JSON.stringify(turns));
+      if (turns.length > 0) writer.setForgottenTurns(forgotten, turns);
   }
   // Only the archive knows where a session ran, and it is not read through at every refresh.
   const exclusions =

@@ -4,10 +4,10 @@ import type { PartRecord, SessionRecord } from "@backtrail/store";
 import { parseLineAnchor } from "../../core/parts/address.js";
 import type { View } from "../../core/workspace.js";
 import { findEvent } from "../events/list.js";
-import { Timeline } from "../events/timeline.js";
+import { readEvent } from "../events/read-event.js";
 import { resolveTarget, type Target } from "../sessions/resolve.js";
 import { blocksOf, type Extent } from "./blocks.js";
-import { Conversation } from "./conversation.js";
+import { Conversation, lineOf } from "./conversation.js";
 import type { ContextOptions } from "./options.js";
 import { agentContextOf, overviewOf } from "./overview.js";
 import type { ContextResult, EventContext, TurnDetail } from "./schemas.js";
@@ -43,8 +43,7 @@ export function openContext(view: View, name: string, options: ContextOptions): 
 }
 
 function openEvent(view: View, eventId: string): EventContext {
-  const timeline = new Timeline(view);
-  const { marker, ...event } = timeline.read(findEvent(timeline, eventId));
+  const { marker, ...event } = readEvent(view, findEvent(view, eventId));
   return { marker, event };
 }
 
@@ -79,19 +78,13 @@ export function findThread(
   session: SessionRecord,
   name: string | null,
 ): { conversation: Conversation; agentId: string | null } {
-  const own = new Conversation(view, session);
-  if (name === null) return { conversation: own, agentId: null };
-  const seen = new Set<number>();
-  for (
-    let conversation: Conversation | undefined = own;
-    conversation && !seen.has(conversation.session.id);
-    conversation = conversation.parent()
-  ) {
+  if (name === null) return { conversation: new Conversation(view, session), agentId: null };
+  const line = lineOf(view, session);
+  for (const conversation of line) {
     const agentId = conversation.findAgent(name);
     if (agentId !== undefined) return { conversation, agentId };
-    seen.add(conversation.session.id);
   }
-  const ids = own.agentIds();
+  const ids = line[0].agentIds();
   const known =
     ids.length > 0 ? `This session has ${ids.slice(0, 20).join(", ")}.` : "This session has no sub-agents.";
   throw new BacktrailError("agent_not_found", `Agent not found: ${name}. ${known}`);

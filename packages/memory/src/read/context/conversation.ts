@@ -1,7 +1,6 @@
 import { formatRef, type Part, type ThreadFacts } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import type { SessionRecord, TurnRecord } from "@backtrail/store";
-import { FORGOTTEN_TURN } from "@backtrail/store/internal";
 import type { View } from "../../core/workspace.js";
 import { isoTime } from "../sessions/sessions.js";
 import type { Overview } from "./schemas.js";
@@ -30,8 +29,7 @@ export class Conversation {
 
   /** Output that was spilled to a side file takes the place of its preview. */
   parts(turn: TurnRecord): TimedPart[] {
-    if (turn.rows[0] === FORGOTTEN_TURN)
-      return [{ type: "prompt", text: Tombstones.MASK, author: "human", timestamp: null }];
+    if (turn.forgotten) return [{ type: "prompt", text: Tombstones.MASK, author: "human", timestamp: null }];
     const records = this.#view.snapshot.turns.parts(turn);
     const read = (record: (typeof records)[number]) => ({
       ...(this.#view.parts.read(record) ?? UNREADABLE),
@@ -64,8 +62,8 @@ export class Conversation {
   /** The session that this one was forked from, if it is indexed. */
   parent(): Conversation | undefined {
     const { parentSessionId } = this.session;
-    const [parent] = parentSessionId === null ? [] : this.#view.snapshot.sessions.find(parentSessionId);
-    return parent?.sessionId === parentSessionId ? new Conversation(this.#view, parent) : undefined;
+    const parent = parentSessionId === null ? undefined : this.#view.snapshot.sessions.byId(parentSessionId);
+    return parent && new Conversation(this.#view, parent);
   }
 
   agentsStartedBy(callId: string): string[] {
@@ -126,4 +124,15 @@ export class Conversation {
 
 export function nameOf(facts: ThreadFacts): string | null {
   return facts.agentName ?? facts.description ?? null;
+}
+
+/** A session and its parents. The sub-agents of inherited turns lie with those. */
+export function lineOf(view: View, session: SessionRecord): [Conversation, ...Conversation[]] {
+  const line: [Conversation, ...Conversation[]] = [new Conversation(view, session)];
+  for (let parent = line[0].parent(); parent; parent = parent.parent()) {
+    const { id } = parent.session;
+    if (line.some((each) => each.session.id === id)) break;
+    line.push(parent);
+  }
+  return line;
 }

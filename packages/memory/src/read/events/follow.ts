@@ -2,8 +2,8 @@ import { setTimeout } from "node:timers/promises";
 import type { Core } from "../../core/core.js";
 import { findEntries } from "./list.js";
 import type { EventsOptions } from "./options.js";
+import { readEvent } from "./read-event.js";
 import type { TimelineEvent } from "./schemas.js";
-import { Timeline } from "./timeline.js";
 
 const POLL_MS = 1000;
 /** An event can reach the index after later ones, so each look goes back this many. */
@@ -25,11 +25,10 @@ export async function* followEvents(
       const latest = view.snapshot.note("refresh");
       if (seen && latest === token) return [];
       token = latest;
-      const timeline = new Timeline(view);
       const opening = seen
         ? undefined
-        : findEntries(view, timeline, { ...options, limit: options.limit ?? OPENING_EVENTS });
-      const entries = findEntries(view, timeline, { ...options, limit: LOOK_BACK });
+        : findEntries(view, { ...options, limit: options.limit ?? OPENING_EVENTS });
+      const entries = findEntries(view, { ...options, limit: LOOK_BACK });
       // A hook and the transcript may name one event differently.
       const ids = (entry: (typeof entries)[number]) => [
         entry.eventId,
@@ -37,7 +36,7 @@ export async function* followEvents(
       ];
       const fresh = opening ?? entries.filter((entry) => !ids(entry).some((id) => seen?.has(id)));
       seen = new Set(entries.flatMap(ids));
-      return fresh.reverse().map((entry) => timeline.read(entry));
+      return fresh.reverse().map((entry) => readEvent(view, entry));
     });
     await setTimeout(POLL_MS, undefined, { signal }).catch(() => {});
   }

@@ -1,8 +1,8 @@
 import { invalidValue } from "@backtrail/schema/options";
+import { tagName } from "@backtrail/store";
 import type { Core } from "../../core/core.js";
 import { inSession, record } from "../events/record.js";
 import type { SessionMarks } from "../events/schemas.js";
-import { Lifecycles, stateInTranscript, tagName } from "./lifecycle.js";
 import type { ArchiveOptions, TagOptions } from "./options.js";
 import { resolveTarget } from "./resolve.js";
 
@@ -58,6 +58,7 @@ export async function archive(
 async function marksOf(core: Core, name: string) {
   return (await core.readable()).read((view) => {
     const { session } = resolveTarget(view, name);
-    return { session, ...new Lifecycles(view).of(session), unarchived: stateInTranscript(session) };
+    const { lifecycles } = view.snapshot;
+    return { session, ...lifecycles.of(session), unarchived: lifecycles.unarchivedStateOf(session) };
   });
 }

@@ -1,8 +1,7 @@
 import { count, list, type OptionsOf, toggle } from "@backtrail/schema/options";
+import { STATES } from "@backtrail/store";
 import { filterOptions } from "../../core/options/filters.js";
 import type { TaskOptions } from "../../core/options/task.js";
-
-export const STATES = ["new", "active", "completed", "archived"] as const;
 
 const markFilters = {
   tag: list("name", "Only sessions with this tag"),

@@ -62,9 +62,16 @@ export function callingSession({
   const callers = [...settings.adapters.values()].flatMap(({ sessionVariable }) => {
     const sessionId = settings.env[sessionVariable];
     if (!sessionId) return [];
-    const own = snapshot.sessions.find(sessionId).find((session) => session.sessionId === sessionId);
+    const own = snapshot.sessions.byId(sessionId);
     return { sessionId, record: own ?? snapshot.sessions.findByAgent(sessionId) };
   });
   // An agent that another one started inherits its variable. The inner one has written last.
   return callers.sort((a, b) => (b.record?.modifiedAt ?? 0) - (a.record?.modifiedAt ?? 0))[0] ?? null;
+}
+
+/** The session that an id, a prefix or a ref names. Without a name, the one of the agent that is calling. */
+export function sessionNamed(view: View, name: string | undefined): SessionRecord {
+  const wanted = name ?? callingSession(view)?.sessionId;
+  if (typeof wanted === "string" && wanted.trim()) return resolveTarget(view, wanted).session;
+  throw new BacktrailError("invalid_argument", "Name a session. `backtrail sessions` lists their ids.");
 }

@@ -2,21 +2,27 @@ import { existsSync } from "node:fs";
 import { RECALL_START } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
 import { checkFilters, directoryOf } from "../../core/options/filters.js";
+import { commaList } from "../../core/options/values.js";
 import { headline } from "../../core/parts/text.js";
 import type { View } from "../../core/workspace.js";
-import { IDLE_MS, isBusy, Lifecycles } from "./lifecycle.js";
-import { type SessionsOptions, sessionsOptions } from "./options.js";
+import { type MarkFilters, type SessionsOptions, sessionsOptions } from "./options.js";
 import type { SessionInfo } from "./schemas.js";
 
 export function listSessions(view: View, options: SessionsOptions): SessionInfo[] {
   const { settings, snapshot } = view;
-  const filters = { ...checkFilters(settings, options), sessionIds: Lifecycles.select(view, options) };
+  const filters = { ...checkFilters(settings, options), sessionIds: markedSessions(view, options) };
   const limit = options.limit ?? sessionsOptions.limit.default;
   const exactDirectory = options.current ? (filters.directory ?? directoryOf(settings, ".")) : undefined;
   return describeSessions(
     view,
     snapshot.sessions.list({ ...filters, exactDirectory, limit: options.current ? 1 : limit }),
   );
+}
+
+/** The ids of the sessions that the filters on tags and states let through, or undefined when none is given. */
+export function markedSessions({ snapshot }: View, { tag, state }: MarkFilters): string[] | undefined {
+  if (tag === undefined && state === undefined) return undefined;
+  return snapshot.lifecycles.select({ tags: commaList("tag", tag), states: commaList("state", state) });
 }
 
 export function titleOf(session: SessionRecord): string {
@@ -28,10 +34,10 @@ export function isoTime(time: number | null): string | null {
 }
 
 export function describeSessions(view: View, sessions: readonly SessionRecord[]): SessionInfo[] {
-  const lifecycles = new Lifecycles(view);
+  const { lifecycles } = view.snapshot;
   const forked = new Set(view.snapshot.sessions.forked(sessions.map(({ sessionId }) => sessionId)));
   return sessions.map((session) =>
-    Object.assign(describe(session), lifecycles.of(session), {
+    Object.assign(describe(session, lifecycles.statusOf(session)), lifecycles.of(session), {
       resumed: session.pauses !== undefined,
       forked: forked.has(session.sessionId),
       transitions: lifecycles
@@ -41,8 +47,7 @@ export function describeSessions(view: View, sessions: readonly SessionRecord[])
   );
 }
 
-function describe(session: SessionRecord) {
-  const isStalled = isBusy(session) && Date.now() - session.modifiedAt > IDLE_MS;
+function describe(session: SessionRecord, status: string) {
   // A refresh passes over a compressed file while the plain one exists, and has no cause to look again.
   const source = [session.filePath, `${session.filePath}.zst`].find((path) => existsSync(path));
   return {
@@ -65,7 +70,7 @@ function describe(session: SessionRecord) {
     firstMessage: session.firstMessage,
     lastMessage: session.lastMessage,
     turnCount: session.turnCount,
-    status: isStalled ? "idle" : session.status,
+    status,
     parentSessionId: session.parentSessionId,
     tokens: session.tokens,
   };

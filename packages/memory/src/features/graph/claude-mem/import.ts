@@ -1,6 +1,6 @@
 import { IMPORTED_OBSERVATION } from "@backtrail/activity/digests";
 import { type ClaudeMemData, type ClaudeMemRecord, readClaudeMem } from "@backtrail/adapters";
-import { openForeignDatabase } from "@backtrail/store/internal";
+import { openForeignDatabase } from "@backtrail/store";
 import { appendUnknown, type ImportedEvent } from "../../../core/append-unknown.js";
 import type { Core } from "../../../core/core.js";
 import { databasePath, warningsOf } from "./open.js";

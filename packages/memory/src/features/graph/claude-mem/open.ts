@@ -11,7 +11,7 @@ import type { Edge } from "@backtrail/causal-graph";
 import { type GraphSource, relink } from "@backtrail/causal-graph/stored";
 import { createRedactor } from "@backtrail/redact";
 import type { StoredObservation } from "@backtrail/schema";
-import { openForeignDatabase } from "@backtrail/store/internal";
+import { openForeignDatabase } from "@backtrail/store";
 import { createProjection, GraphStore } from "@backtrail/store/projections";
 import { counted } from "../../../core/text/format.js";
 import type { Workspace } from "../../../core/workspace.js";

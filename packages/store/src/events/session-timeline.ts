@@ -1,7 +1,14 @@
-import type { SessionRecord } from "@backtrail/store";
-import type { ActionRecord, LoggedEvent } from "@backtrail/store/internal";
-import type { View } from "../../core/workspace.js";
-import { IDLE_MS } from "../sessions/lifecycle.js";
+import { IDLE_MS } from "../catalog/lifecycles.js";
+import type { SessionCatalog, SessionRecord } from "../catalog/sessions.js";
+import type { TurnCatalog } from "../catalog/turns.js";
+import type { ActionRecord, EventCatalog, LoggedEvent } from "./catalog.js";
+
+/** What a timeline is read from. */
+export interface Catalogs {
+  sessions: SessionCatalog;
+  turns: TurnCatalog;
+  events: EventCatalog;
+}
 
 /** An event before its fields are read. It comes from a log, a transcript or both. */
 export interface TimelineItem {
@@ -36,24 +43,24 @@ export function sessionEndedBy(eventId: string): string | undefined {
 }
 
 /** Every event of a session, each once, oldest first. */
-export function entriesOf(view: View, session: SessionRecord): TimelineItem[] {
-  const { events } = view.snapshot;
+export function entriesOf(catalogs: Catalogs, session: SessionRecord): TimelineItem[] {
+  const { events } = catalogs;
   const actions = new Map(events.actions(session.id).map((action) => [action.eventId, action]));
   const logged = events.loggedIn(session.sessionId).map((each) => ({
     ...loggedEntry(each),
     action: actions.get(each.counterpartId ?? ""),
-    endOf: endedBy(view, each),
+    endOf: endedBy(catalogs, each),
   }));
   for (const { action } of logged) if (action) actions.delete(action.eventId);
   const derived = [...actions.values()].map((action, order) => ({ ...action, action, order }));
-  const entries: TimelineItem[] = [...logged, ...derived, ...endsOf(view, session, logged)];
+  const entries: TimelineItem[] = [...logged, ...derived, ...endsOf(catalogs, session, logged)];
   for (const entry of entries) entry.session = session;
   return chained(entries);
 }
 
 /** The events of a session that has no transcript, oldest first. */
-export function loggedEntriesOf({ snapshot }: View, sessionId: string): TimelineItem[] {
-  return chained(snapshot.events.loggedIn(sessionId).map(loggedEntry));
+export function loggedEntriesOf(catalogs: Catalogs, sessionId: string): TimelineItem[] {
+  return chained(catalogs.events.loggedIn(sessionId).map(loggedEntry));
 }
 
 /** Sorts one session's events, and gives each its parent. */
@@ -71,14 +78,14 @@ function chained(entries: TimelineItem[]): TimelineItem[] {
 }
 
 /** What a hook's event says has ended: a sub-agent, or with null the session. */
-function endedBy({ snapshot }: View, { type, part }: LoggedEvent): string | null | undefined {
+function endedBy(catalogs: Catalogs, { type, part }: LoggedEvent): string | null | undefined {
   if (type.startsWith("milestone_session_end")) return null;
-  const agentId = type.startsWith("milestone_agent_") ? snapshot.turns.event(part)?.agent_id : undefined;
+  const agentId = type.startsWith("milestone_agent_") ? catalogs.turns.event(part)?.agent_id : undefined;
   return typeof agentId === "string" ? agentId : undefined;
 }
 
 /** A transcript records no ends. They are told from where it stops, unless a hook has logged them. */
-function endsOf({ snapshot }: View, session: SessionRecord, logged: readonly TimelineItem[]): TimelineItem[] {
+function endsOf(catalogs: Catalogs, session: SessionRecord, logged: readonly TimelineItem[]): TimelineItem[] {
   const isQuiet = Date.now() - session.modifiedAt > IDLE_MS;
   const end = (endOf: string | null, type: string, time: number | null): TimelineItem => ({
     eventId: `end-${session.sessionId}${endOf === null ? "" : `:${endOf}`}`,
@@ -91,8 +98,8 @@ function endsOf({ snapshot }: View, session: SessionRecord, logged: readonly Tim
   const named = new Set(reported.map((each) => each.endOf));
   const isNear = (entry: TimelineItem, time: number | null) =>
     Math.abs((entry.time ?? 0) - (time ?? 0)) < CHAIN_MS;
-  const agents = snapshot.events.agentEnds(session.id);
-  const threads = agents.length > 0 ? snapshot.sessions.facts(session.id).threads : undefined;
+  const agents = catalogs.events.agentEnds(session.id);
+  const threads = agents.length > 0 ? catalogs.sessions.facts(session.id).threads : undefined;
   const ends = agents.flatMap(({ agentId, time }) => {
     const { agentType = "unknown", status, agentStatus } = threads?.get(agentId) ?? {};
     const isLogged =

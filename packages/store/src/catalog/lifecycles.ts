@@ -1,9 +1,9 @@
-import type { SessionRecord } from "@backtrail/store";
-import { commaList } from "../../core/options/values.js";
-import type { View } from "../../core/workspace.js";
-import type { MarkFilters, STATES } from "./options.js";
+import type { EventCatalog } from "../events/catalog.js";
+import type { SessionCatalog, SessionRecord } from "./sessions.js";
 
-export type State = (typeof STATES)[number];
+/** The states that a session can be in. */
+export const STATES = ["new", "active", "completed", "archived"] as const;
+type State = (typeof STATES)[number];
 
 /** A session that has not been written for this long has ended, whatever its last record shows. */
 export const IDLE_MS = 30 * 60_000;
@@ -15,15 +15,16 @@ interface Marks {
   archivings: { archived: boolean; time: number }[];
 }
 
+/** A tag as it is stored and compared. */
 export function tagName(given: string): string {
   return given.trim().normalize().toLowerCase();
 }
 
-export function isBusy({ status }: SessionRecord): boolean {
+function isBusy({ status }: SessionRecord): boolean {
   return status === "processing" || status === "thinking" || status === "tool_use";
 }
 
-export function stateInTranscript(session: SessionRecord): State {
+function stateInTranscript(session: SessionRecord): State {
   if (session.turnCount === 0) return "new";
   return isBusy(session) && Date.now() - session.modifiedAt <= IDLE_MS ? "active" : "completed";
 }
@@ -31,9 +32,11 @@ export function stateInTranscript(session: SessionRecord): State {
 /** Works out states and tags, from transcripts and from the events that `tag` and `archive` log. */
 export class Lifecycles {
   readonly #marks = new Map<string, Marks>();
+  readonly #sessions: SessionCatalog;
 
-  constructor(view: View) {
-    for (const event of view.snapshot.events.ofTypes(["session_tag", "session_archive"])) {
+  constructor(sessions: SessionCatalog, events: EventCatalog) {
+    this.#sessions = sessions;
+    for (const event of events.ofTypes(["session_tag", "session_archive"])) {
       const marks: Marks = this.#marks.get(event.session_id ?? "") ?? { tags: new Set(), archivings: [] };
       this.#marks.set(event.session_id ?? "", marks);
       const names = (value: unknown) => [value].flat().filter((each) => typeof each === "string");
@@ -54,6 +57,17 @@ export class Lifecycles {
     };
   }
 
+  /** Its state, were it not archived. */
+  unarchivedStateOf(session: SessionRecord): State {
+    return stateInTranscript(session);
+  }
+
+  /** What it is doing, or `idle` when it was left in the middle of that. */
+  statusOf(session: SessionRecord): string {
+    return isBusy(session) && Date.now() - session.modifiedAt > IDLE_MS ? "idle" : session.status;
+  }
+
+  /** Each state that it has entered, oldest first. */
   transitionsOf(session: SessionRecord): { state: State; time: number }[] {
     const { startedAt, lastAt } = session;
     if (startedAt === null) return [];
@@ -72,17 +86,15 @@ export class Lifecycles {
       .map(([state, time]) => ({ state, time }));
   }
 
-  /** The ids of the sessions that the filters let through, or undefined when none is given. */
-  static select(view: View, filters: MarkFilters): string[] | undefined {
-    const tags = commaList("tag", filters.tag)?.map(tagName);
-    const states = commaList("state", filters.state);
-    if (!tags && !states) return undefined;
-    const lifecycles = new Lifecycles(view);
+  /** The ids of the sessions that have one of these tags, and are in one of these states. */
+  select(wanted: { tags?: readonly string[]; states?: readonly string[] }): string[] {
+    const { states } = wanted;
+    const tags = wanted.tags?.map(tagName);
     const onlyMarked = tags !== undefined || states?.every((state) => state === "archived");
-    return view.snapshot.sessions
-      .list({ limit: Infinity, sessionIds: onlyMarked ? [...lifecycles.#marks.keys()] : undefined })
+    return this.#sessions
+      .list({ limit: Infinity, sessionIds: onlyMarked ? [...this.#marks.keys()] : undefined })
       .filter((session) => {
-        const own = lifecycles.of(session);
+        const own = this.of(session);
         return (
           (states?.includes(own.state) ?? true) && (tags?.some((name) => own.tags.includes(name)) ?? true)
         );
