@@ -51,4 +51,5 @@ export default {
   createParser,
   decode,
   readDocument: () => [],
+  loadClient: async () => (await import("./notebook-client.mjs")).default,
 };

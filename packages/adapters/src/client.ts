@@ -98,6 +98,11 @@ export interface Restorer {
   segmentsOf(stream: RecordedStream, cwd: string, modifiedAt: number): string[] | null;
   /** Makes the function that is given each record of one file, in order. It returns null to drop a record. */
   editor(changes: RestoreChanges): (record: EditableRecord) => EditableRecord | null;
+  /**
+   * The field with a record's ISO time; by default `timestamp`. A record is known again by that, its `type` and its
+   * `uuid` or `id`. One without a time or an id is known by its whole text, which masking changes.
+   */
+  timeField?: string;
   /** Edits a side file of text. */
   editDocument?(text: string, changes: RestoreChanges): string;
   /** The client rewinds by cutting turns off the file, so that is no damage. */

@@ -222,7 +222,7 @@ describe("a third-party adapter", () => {
     const back = await home.configure({ sources: { notebook: [] }, adapters: [notebook] }).refreshed();
     expect(await countsOf(back, ["sourdough"])).toEqual([1]);
     expect((await back.indexStats()).skipped).toEqual({});
-    await expect(back.resume("monday")).rejects.toThrow("Sessions of notebook cannot be resumed");
+    expect(await back.resume("monday")).toMatchObject({ sourceExists: false });
   });
 
   test.each([

@@ -1,3 +1,4 @@
+export { distinctBy } from "./distinct.js";
 export { countFacet, type FacetCount, groupBy, type TimeFacet, timeFacet } from "./facets.js";
 export { type FusionOptions, fuseRankings } from "./fusion.js";
 export { classifyIntent, INTENTS, type Intent } from "./intent.js";

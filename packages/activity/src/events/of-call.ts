@@ -5,6 +5,7 @@ import { stringOf } from "../calls/input.js";
 import { type GitCall, gitCallsOf } from "../shell/git-calls.js";
 import { categoryOf } from "./category.js";
 import { commitEvent, reportedSize } from "./commit.js";
+import { actionId } from "./id.js";
 
 /** Where a tool call was made, and what is worth an event. */
 export interface CallSetting {
@@ -68,7 +69,7 @@ export function eventsOfCall(call: Part, result: Part | undefined, setting: Call
 
 /** Logs hold these ids, so they must never change. */
 function idOf(sessionId: string, callId: string, type: string, count: number): string {
-  return `act-${hash(count, `${sessionId} ${callId} ${type}`).toString(16).padStart(12, "0")}`;
+  return actionId(hash(count, `${sessionId} ${callId} ${type}`));
 }
 
 function editEvent(actions: readonly Action[], tool: string, cwd: string | undefined): EventInput[] {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
+import { expandHome } from "@backtrail/schema/log";
 import type { ClaudeMemData, ClaudeMemRecord, ClaudeMemSession, SqliteReader } from "./model.js";
 import { columnText, listOf, parsed, timeOf } from "./values.js";
 
@@ -52,7 +53,7 @@ export function claudeMemPath(
 ): string {
   const usual = join(home, ".claude-mem");
   const named = given ?? (env.CLAUDE_MEM_DATA_DIR || folderInSettings(join(usual, "settings.json")) || usual);
-  const path = resolve(named.replace(/^~(?=$|[/\\])/, () => home));
+  const path = resolve(expandHome(named, { HOME: home }));
   const isFile = given !== undefined && !(existsSync(path) && statSync(path).isDirectory());
   return isFile ? path : join(path, FILE_NAME);
 }

@@ -1,5 +1,7 @@
 // Older clients keep a chat as one JSON object, which they write anew with every message.
+
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { decodeText } from "@backtrail/schema/files";
 import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, isObject, objectOf } from "../parsing/fields.js";
 import { parseLine } from "../reading/parse-line.js";
@@ -10,8 +12,7 @@ const MAX_CHAT_BYTES = 256 * 2 ** 20;
 export function readChat(path: string): TranscriptRecord[] {
   if (statSync(path).size > MAX_CHAT_BYTES)
     throw new Error(`${path} is over 256 MiB, the limit for a JSON chat.`);
-  const bytes = readFileSync(path);
-  const chat = parseLine(bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8"));
+  const chat = parseLine(decodeText(readFileSync(path)));
   if (chat === "blank") return [];
   if (chat === "invalid-json") throw new Error(`${path} is cut short or is not a JSON object.`);
   if (!Array.isArray(chat.messages))

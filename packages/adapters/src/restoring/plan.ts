@@ -87,7 +87,8 @@ function planTranscript(
   present: string | undefined,
   changes: RestoreChanges,
 ): Plan {
-  const read = (texts: string[], isImported?: boolean) => linesOf(adapter, newest, texts, isImported);
+  const read = (texts: string[], isImported?: boolean) =>
+    linesOf(adapter, restorer, newest, texts, isImported);
   const lastTime = (lines: readonly Line[]) => lines.findLast(({ time }) => time)?.time ?? "";
   // A file's own time is only that of its last copying, so the records say which copy goes furthest.
   const archived = copies

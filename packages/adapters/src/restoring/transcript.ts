@@ -19,6 +19,7 @@ export interface Line {
 
 export function linesOf(
   adapter: TranscriptAdapter,
+  { timeField = "timestamp" }: Restorer,
   stream: StreamIdentity,
   texts: readonly string[],
   isImported = false,
@@ -38,7 +39,7 @@ export function linesOf(
       : parts.some((type) => MESSAGES.has(type))
         ? "message"
         : "other";
-    const { uuid, id, type, timestamp } = record;
+    const { uuid, id, type, [timeField]: timestamp } = record;
     const time = typeof timestamp === "string" ? timestamp : "";
     const name = [uuid ?? id, type, time].map((each) => (typeof each === "string" ? each : "")).join(" ");
     const identity = uuid || id || time ? name : text;

@@ -1,9 +1,8 @@
-import { eventsOfCall } from "@backtrail/activity";
+import { compactionEvents, eventsOfCall } from "@backtrail/activity";
 import type { PartEvent } from "@backtrail/adapters";
 import type { EventInput, Part } from "@backtrail/schema";
 import type { BatchBuilder, StreamProgress } from "@backtrail/store";
 import { withoutDeepNesting } from "../core/parts/text.js";
-import { compactionEvents } from "./compaction.js";
 
 type Pending = NonNullable<StreamProgress["pending"]>;
 

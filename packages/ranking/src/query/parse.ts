@@ -1,3 +1,4 @@
+import { distinctBy } from "../distinct.js";
 import { stemOf, type Token, tokenize } from "../text/tokenize.js";
 import { isExclusion } from "./exclusion.js";
 import { stopWords } from "./stop-words.js";
@@ -109,12 +110,11 @@ function isStopWord(clause: Clause, stops: ReadonlySet<string>): boolean {
 }
 
 function distinct(clauses: Clause[]): Clause[] {
-  const byMeaning = new Map<string, Clause>();
-  for (const clause of clauses) {
-    const meaning = `${clause.type} ${clause.tokens.map((token) => token.style + (clause.type === "prefix" ? token.parts : token.terms).join(" "))}`;
-    if (!byMeaning.has(meaning)) byMeaning.set(meaning, clause);
-  }
-  return [...byMeaning.values()];
+  return distinctBy(
+    clauses,
+    (clause) =>
+      `${clause.type} ${clause.tokens.map((token) => token.style + (clause.type === "prefix" ? token.parts : token.terms).join(" "))}`,
+  );
 }
 
 const ENDINGS = "e s d y g n t r ed es er ng on nt ty ly al ing ion ent ity ate ies ment tion ation";

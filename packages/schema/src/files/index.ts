@@ -1,5 +1,5 @@
 export { addressLimit } from "./address-limit.js";
-export { decodeText } from "./decode.js";
+export { decodeText, encodingOf } from "./decode.js";
 export { splitLines } from "./lines.js";
 export { linkTarget } from "./link.js";
 export { entriesOf, isFile } from "./list.js";

@@ -8,7 +8,7 @@ export { normalizeDirectory } from "../project/directory.js";
 export { GitError, type GitSetting, runGit, runGitSync } from "../project/git.js";
 export { type Project, type ProjectHints, projectOf } from "../project/project.js";
 export { type AppendOptions, appendEvent, appendEvents, type LogOptions } from "./append.js";
-export { childEnvironment, dataDirectory, type Env, homeDirectory } from "./directories.js";
+export { childEnvironment, dataDirectory, type Env, expandHome, homeDirectory } from "./directories.js";
 export { type JsonLine, readJsonLines } from "./json-lines.js";
 export { type Machine, machineOf, renewMachine } from "./machine.js";
 export { type ReadEventsOptions, readEvents } from "./read.js";

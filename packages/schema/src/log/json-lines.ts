@@ -1,3 +1,5 @@
+import { encodingOf } from "../files/decode.js";
+
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
 
 /** A line that is not blank. */
@@ -44,15 +46,13 @@ export async function* readJsonLines(
   yield take();
 }
 
-/** Windows PowerShell's `>` writes UTF-16. */
 async function* inUtf8(chunks: Parameters<typeof readJsonLines>[0]): AsyncGenerator<Uint8Array> {
-  let decoder: InstanceType<typeof TextDecoder> | null | undefined;
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
   for await (const chunk of chunks) {
     if (typeof chunk === "string") yield Buffer.from(chunk);
     else {
-      if (decoder === undefined)
-        decoder = chunk[0] === 0xff && chunk[1] === 0xfe ? new TextDecoder("utf-16le") : null;
-      yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+      decoder ??= new TextDecoder(encodingOf(chunk));
+      yield Buffer.from(decoder.decode(chunk, { stream: true }));
     }
   }
 }

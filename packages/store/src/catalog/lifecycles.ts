@@ -1,3 +1,4 @@
+import { PAUSE_MS } from "@backtrail/activity";
 import type { EventCatalog } from "../events/catalog.js";
 import type { SessionCatalog, SessionRecord } from "./sessions.js";
 
@@ -6,7 +7,7 @@ export const STATES = ["new", "active", "completed", "archived"] as const;
 type State = (typeof STATES)[number];
 
 /** A session that has not been written for this long has ended, whatever its last record shows. */
-export const IDLE_MS = 30 * 60_000;
+export const IDLE_MS = PAUSE_MS;
 /** An agent that archives its own session still finishes its turn. */
 const LAST_WORDS_MS = 5 * 60_000;
 

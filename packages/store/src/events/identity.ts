@@ -1,3 +1,4 @@
+import { actionId, actionKeyOf } from "@backtrail/activity";
 import type { EventInput } from "@backtrail/schema";
 import { hashOf } from "../terms/chunk.js";
 
@@ -38,14 +39,12 @@ export function identityOf(event: EventInput): Identity {
 }
 
 export function keyOf(eventId: string): number | null {
-  const [, action, commit] = /^(?:act-([\da-f]{12})|git-([\da-f]{7}))$/.exec(eventId) ?? [];
-  return action ? Number.parseInt(action, 16) : commit ? -1 - Number.parseInt(commit, 16) : null;
+  const [, commit] = /^git-([\da-f]{7})$/.exec(eventId) ?? [];
+  return commit ? -1 - Number.parseInt(commit, 16) : actionKeyOf(eventId);
 }
 
 export function idOf(key: number): string {
-  return key < 0
-    ? `git-${(-1 - key).toString(16).padStart(7, "0")}`
-    : `act-${key.toString(16).padStart(12, "0")}`;
+  return key < 0 ? `git-${(-1 - key).toString(16).padStart(7, "0")}` : actionId(key);
 }
 
 function commitKey({ commit_hash: hash, summary = "", event_id = "" }: EventInput): number | null {

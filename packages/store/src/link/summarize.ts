@@ -1,3 +1,4 @@
+import { PAUSE_MS } from "@backtrail/activity";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import type { SessionSummary } from "../catalog/sessions.js";
 import type { Database } from "../sqlite/database.js";
@@ -14,8 +15,6 @@ export interface Lineage {
   /** Null when none of its model calls can be a repeat, so that its turns add up. */
   tokens: { input: number; output: number } | null;
 }
-
-const PAUSE_MS = 30 * 60_000;
 
 /** Writes the session's row from its files and turns. */
 export function summarize({ database, sizes }: Transaction, member: Member, lineage: Lineage): void {

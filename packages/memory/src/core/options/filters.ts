@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { TimeOptions } from "@backtrail/ranking";
-import { normalizeDirectory } from "@backtrail/schema/log";
+import { expandHome, normalizeDirectory } from "@backtrail/schema/log";
 import { checkValue, list, type OptionsOf, text, time, usageError } from "@backtrail/schema/options";
 import type { SessionFilter } from "@backtrail/store";
 import type { Settings } from "../settings.js";
@@ -58,7 +58,7 @@ function withAliases({ config }: Settings, name: string): string[] {
 }
 
 /** A path of any system stays as it is, since history may come from another one. */
-export function directoryOf({ home }: Settings, path: string): string {
-  const expanded = path.replace(/^~(?=$|[/\\])/, () => home);
+export function directoryOf({ env }: Settings, path: string): string {
+  const expanded = expandHome(path, env);
   return normalizeDirectory(/^(?:[a-z]:[/\\]|[/\\])/i.test(expanded) ? expanded : resolve(expanded));
 }

@@ -1,6 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
+import { decodeText } from "@backtrail/schema/files";
 import * as z from "zod";
 import { headline } from "../../core/parts/text.js";
 
@@ -106,18 +108,9 @@ function reading<Result>(path: string, read: () => Result): Result {
 
 function valuesIn(file: string): [where: string, value: unknown][] {
   const bytes = reading(file, () => readFileSync(file));
-  const encoding =
-    bytes[0] === 0xff && bytes[1] === 0xfe
-      ? "utf-16le"
-      : bytes[0] === 0xfe && bytes[1] === 0xff
-        ? "utf-16be"
-        : "utf-8";
-  let text: string;
-  try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch (cause) {
-    throw new BacktrailError("invalid_labels", `${file} is not UTF-8 text. Save it as UTF-8.`, { cause });
-  }
+  const text = decodeText(bytes);
+  if (text.includes("\ufffd") && !isUtf8(bytes))
+    throw new BacktrailError("invalid_labels", `${file} is not UTF-8 text. Save it as UTF-8.`);
   try {
     const whole: unknown = JSON.parse(text);
     return Array.isArray(whole)

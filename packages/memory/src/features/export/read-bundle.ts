@@ -1,8 +1,9 @@
-import { constants, isUtf8 } from "node:buffer";
+import { constants } from "node:buffer";
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { parseLine } from "@backtrail/adapters";
 import { textsOf } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
+import { decodeText } from "@backtrail/schema/files";
 import * as z from "zod";
 import type { Stream } from "../../read/streams.js";
 import { BUNDLE_FORMAT, BUNDLE_VERSION, checksumOf } from "./bundle.js";
@@ -63,7 +64,10 @@ export function readBundle(path: string): { sessionId: string; provider: string;
   const { data, error } = bundleSchema.safeParse(value);
   if (!data) throw refuse(`is damaged at ${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}`);
   const { session, files, chunks } = data;
-  if (checksumOf(files, chunks) !== data.sha256) throw refuse("is damaged: its checksum does not hold");
+  if (checksumOf(files, chunks) !== data.sha256) {
+    const cause = bytes?.includes("\ufffd") ? ", perhaps since it is not UTF-8 text" : "";
+    throw refuse(`is damaged: its checksum does not hold${cause}`);
+  }
 
   const streams = files.map(
     (file): Stream => ({
@@ -92,8 +96,8 @@ function bytesOf(path: string): Buffer | null {
   try {
     if (statSync(path).size > LARGEST_UNCHECKED && !startOf(path).includes(BUNDLE_FORMAT)) return null;
     const bytes = readFileSync(path);
-    // Windows PowerShell writes UTF-16 when output is redirected.
-    return bytes[0] === 0xff && bytes[1] === 0xfe ? Buffer.from(bytes.toString("utf16le", 2)) : bytes;
+    // Only JSONL, as Backtrail wrote it, can be longer than a string.
+    return bytes.length > constants.MAX_STRING_LENGTH ? bytes : Buffer.from(decodeText(bytes));
   } catch (cause) {
     throw new BacktrailError("unreadable_file", `${path} cannot be read (${(cause as Error).message}).`, {
       cause,
@@ -101,12 +105,11 @@ function bytesOf(path: string): Buffer | null {
   }
 }
 
-/** Without the zeros that UTF-16 has between ASCII letters. */
 function startOf(path: string): string {
   const start = Buffer.alloc(4096);
   const fd = openSync(path, "r");
   try {
-    return start.toString("latin1", 0, readSync(fd, start)).replaceAll("\0", "");
+    return decodeText(start.subarray(0, readSync(fd, start)));
   } finally {
     closeSync(fd);
   }
@@ -114,7 +117,6 @@ function startOf(path: string): string {
 
 /** Either form, as the JSON one's object. */
 function parsed(bytes: Buffer, refuse: (problem: string) => Error): Readonly<Record<string, unknown>> {
-  if (!isUtf8(bytes)) throw refuse("is not UTF-8 text");
   const head = parseLine(bytes.toString("utf8", 0, Math.max(bytes.indexOf(10), 0)));
   if (typeof head === "string" || head.type !== "header") {
     if (bytes.length > constants.MAX_STRING_LENGTH)

@@ -1,3 +1,4 @@
+import { distinctBy } from "@backtrail/ranking";
 import { formatRef } from "@backtrail/schema";
 import { headline } from "../../core/parts/text.js";
 import type { View } from "../../core/workspace.js";
@@ -30,8 +31,7 @@ export function itemOf(
 }
 
 export function distinct(items: readonly FocusItem[]): FocusItem[] {
-  const seen = new Set<string>();
-  return items.filter(({ text }) => !seen.has(text) && seen.add(text));
+  return distinctBy(items, ({ text }) => text);
 }
 
 /** A short ref of a turn, for typing. */

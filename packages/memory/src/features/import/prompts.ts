@@ -47,7 +47,8 @@ export async function importPrompts(
     return (value: unknown): Prompt | null => {
       for (const { provider, history } of candidates) {
         const prompt = history.read(Object(value));
-        if (prompt) return { ...prompt, provider, text: prompt.text.trim() };
+        if (prompt && Number.isFinite(Date.parse(prompt.timestamp)))
+          return { ...prompt, provider, text: prompt.text.trim() };
       }
       return null;
     };

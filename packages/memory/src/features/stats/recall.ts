@@ -1,3 +1,4 @@
+import { PAUSE_MS } from "@backtrail/activity";
 import { groupBy } from "@backtrail/ranking";
 import { UNKNOWN_WORD } from "./known-words.js";
 import type { Stats } from "./schemas.js";
@@ -5,7 +6,6 @@ import type { Use } from "./usage-log.js";
 
 type Patterns = Stats["recall"]["patterns"];
 
-const PAUSE_MS = 30 * 60_000;
 const TOP = 10;
 
 const isSearch = ({ tool }: Use) => /search|query/.test(tool);

@@ -1,7 +1,8 @@
 import { BacktrailError, RECALL_START } from "@backtrail/schema";
+import { expandHome } from "@backtrail/schema/log";
 import { applyOperations } from "@backtrail/wiki";
 import type { View, Workspace } from "../../core/workspace.js";
-import { configuredDocuments, loadWikiConfig, withHome } from "./config.js";
+import { configuredDocuments, loadWikiConfig } from "./config.js";
 import { writeAndIndex } from "./index-pages.js";
 import { rootOf } from "./open.js";
 import type { WikiWriteOptions } from "./options.js";
@@ -23,7 +24,7 @@ export async function apply(
     workspace.read((view) => {
       // Any other shape is refused with the operations.
       const isNamed = typeof name === "string" && name !== "" && typeof cursor === "string";
-      const unit = isNamed ? resolveUnit(view, documents, withHome(settings, name)) : undefined;
+      const unit = isNamed ? resolveUnit(view, documents, expandHome(name, settings.env)) : undefined;
       const position = unit && {
         unit: unit.name,
         cursor: checked(view, unit, String(cursor), wiki.cursors().get(unit.name)),

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { exclusionsOf } from "@backtrail/schema/log";
+import { exclusionsOf, expandHome } from "@backtrail/schema/log";
 import { type Document, type DocumentSource, readDocuments } from "@backtrail/wiki";
 import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
@@ -39,10 +39,6 @@ function isPattern(pattern: string): boolean {
   }
 }
 
-export function withHome({ home }: Settings, path: string): string {
-  return path.replace(/^~(?=$|[/\\])/, () => home);
-}
-
 export function checkWikiSection({ paths, config }: Settings): z.output<typeof configSchema> {
   const { data, error } = configSchema.safeParse(config.wiki);
   if (data) return data;
@@ -58,14 +54,14 @@ export function checkWikiSection({ paths, config }: Settings): z.output<typeof c
 export async function loadWikiConfig(settings: Settings): Promise<WikiConfig> {
   const { include, exclude, ignore, sources } = checkWikiSection(settings);
   const matcher = (globs: string[]) =>
-    exclusionsOf({ directories: globs.map((glob) => withHome(settings, glob)), projects: [] });
+    exclusionsOf({ directories: globs.map((glob) => expandHome(glob, settings.env)), projects: [] });
   const [isIncluded, isExcluded] = [await matcher(include), await matcher(exclude)];
   return {
     covers: (cwd) => (isIncluded?.({ cwd }) ?? true) && !isExcluded?.({ cwd }),
     ignore,
     sources: sources.map((each) => ({
       ...each,
-      root: resolve(settings.paths.data, withHome(settings, each.root)),
+      root: resolve(settings.paths.data, expandHome(each.root, settings.env)),
     })),
   };
 }

@@ -2,13 +2,14 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { BacktrailError, RECALL_START } from "@backtrail/schema";
 import { writeAtomic } from "@backtrail/schema/files";
+import { expandHome } from "@backtrail/schema/log";
 import { adoptPages, type DocumentSource, openWiki, readDocuments } from "@backtrail/wiki";
 import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
 import type { Settings } from "../../core/settings.js";
 import type { Workspace } from "../../core/workspace.js";
 import { checkWritable } from "../../core/writable.js";
-import { checkWikiSection, sourceSchema, withHome } from "./config.js";
+import { checkWikiSection, sourceSchema } from "./config.js";
 import { writeAndIndex } from "./index-pages.js";
 import { wikiPaths } from "./location.js";
 import type { WikiWriteOptions } from "./options.js";
@@ -44,10 +45,10 @@ export async function importEphemeris(
   checkWritable(workspace);
   const { settings } = workspace;
   const { env } = settings;
-  const given = resolve(withHome(settings, path ?? "~/.claude/ephemeris"));
+  const given = resolve(expandHome(path ?? "~/.claude/ephemeris", settings.env));
   const isFile = statSync(given, { throwIfNoEntry: false })?.isFile();
   const folder = isFile ? dirname(given) : given;
-  const at = (place: string) => resolve(folder, withHome(settings, place));
+  const at = (place: string) => resolve(folder, expandHome(place, settings.env));
   const configFile = isFile ? given : at("config.json");
   const config = readJson(configFile, theirConfig);
   if (typeof config === "string")
@@ -171,7 +172,7 @@ function addedSettings(
 ): Record<string, unknown[]> {
   const own = checkWikiSection(settings);
   const nameOf = (item: unknown) =>
-    withHome(settings, typeof item === "string" ? item : (item as DocumentSource).root);
+    expandHome(typeof item === "string" ? item : (item as DocumentSource).root, settings.env);
   return Object.fromEntries(
     (["include", "exclude", "sources"] as const).flatMap((key) => {
       const names = new Set(own[key].map(nameOf));

@@ -1,10 +1,11 @@
 import { RECALL_START } from "@backtrail/schema";
+import { expandHome } from "@backtrail/schema/log";
 import { type Document, detectSource, readDocuments } from "@backtrail/wiki";
 import { clockFor } from "../../core/options/filters.js";
 import { listOf, timeOf } from "../../core/options/values.js";
 import type { Workspace } from "../../core/workspace.js";
 import { callingSession, resolveTarget } from "../../read/sessions/resolve.js";
-import { configuredDocuments, loadWikiConfig, withHome } from "./config.js";
+import { configuredDocuments, loadWikiConfig } from "./config.js";
 import { maskFor, wikiToRead } from "./open.js";
 import type { WikiPendingOptions } from "./options.js";
 import type { WikiPending } from "./schemas.js";
@@ -46,7 +47,7 @@ export async function pending(workspace: Workspace, options: WikiPendingOptions)
 
   const configured = configuredDocuments(settings, config, paths.length > 0 || named ? [] : warnings);
   const at = (path: string): Document[] =>
-    readDocuments(detectSource(withHome(settings, path)), (why) => warnings.push(why)).map(
+    readDocuments(detectSource(expandHome(path, settings.env)), (why) => warnings.push(why)).map(
       (document) => configured.find((each) => each.path === document.path) ?? document,
     );
   const mask = maskFor(settings);

@@ -1,7 +1,8 @@
 import { BacktrailError, formatRef, parseRef, RECALL_START } from "@backtrail/schema";
+import { expandHome } from "@backtrail/schema/log";
 import { paginate, type SourceEntry, type SourceName } from "@backtrail/wiki";
 import type { View, Workspace } from "../../core/workspace.js";
-import { configuredDocuments, loadWikiConfig, withHome } from "./config.js";
+import { configuredDocuments, loadWikiConfig } from "./config.js";
 import { maskFor, wikiToRead } from "./open.js";
 import { type WikiReadOptions, wikiReadOptions } from "./options.js";
 import type { WikiDigest } from "./schemas.js";
@@ -29,7 +30,7 @@ export async function read(
   const documents = configuredDocuments(settings, await loadWikiConfig(settings));
   const cursors = (await wikiToRead(workspace)).cursors();
   return workspace.read((view) => {
-    const unit = resolveUnit(view, documents, withHome(settings, name));
+    const unit = resolveUnit(view, documents, expandHome(name, settings.env));
     const { source, entries, cursorBefore } = contentOf(
       view,
       unit,

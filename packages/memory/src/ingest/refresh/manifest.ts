@@ -1,6 +1,5 @@
 import type { Stats } from "node:fs";
 import { statOf } from "@backtrail/schema/files";
-import { quickMatcher } from "./quick-stat.js";
 
 /** What a file or folder was like when it was last read. */
 export interface ManifestEntry {
@@ -19,7 +18,6 @@ export interface ManifestEntry {
 
 const FIELDS = 6;
 const HEADER = 8;
-const MANY_ENTRIES = 200;
 
 /**
  * Every file and folder that a refresh has seen. A folder's time changes when a name in it does, so one `stat`
@@ -41,12 +39,9 @@ export class Manifest {
   changes(): Map<number, Stats | null> {
     const numbers = this.#numbers;
     const changes = new Map<number, Stats | null>();
-    const matches = this.paths.length > MANY_ENTRIES ? quickMatcher() : null;
     for (let i = 0; i < this.paths.length; i++) {
       const path = this.paths[i] as string;
       const at = i * FIELDS;
-      if (matches?.(path, numbers[at + 2] as number, numbers[at + 3] as number, numbers[at + 4] as number))
-        continue;
       const stats = statOf(path);
       const isSame = stats
         ? stats.mtimeMs === numbers[at + 3] && stats.size === numbers[at + 2] && stats.ino === numbers[at + 4]

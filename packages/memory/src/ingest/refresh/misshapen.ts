@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { decodeText, encodingOf } from "@backtrail/schema/files";
 import type { ChangedFile } from "./survey.js";
 
 const HEAD_BYTES = 64;
@@ -15,25 +16,27 @@ export function misshapenFiles(files: readonly ChangedFile[]): string[] {
 }
 
 function faultOf(path: string, size: number): string | undefined {
-  const [head, tail] = endsOf(path, size);
-  if (/^(?:\xff\xfe|\xfe\xff|\{\0"\0)/.test(head)) return "is UTF-16";
-  if (/^(?:\xef\xbb\xbf)?\s*\[\s*\{/.test(head)) return "is one JSON array";
-  if (/^(?:\xef\xbb\xbf)?\{\r?\n/.test(head)) return "is indented JSON";
+  const [start, tail] = endsOf(path, size);
+  const head = decodeText(start);
+  // Lines are found and addressed by their bytes, so a transcript cannot be decoded as a whole.
+  if (encodingOf(start) !== "utf-8" || head.startsWith('{\0"\0')) return "is UTF-16";
+  if (/^\s*\[\s*\{/.test(head)) return "is one JSON array";
+  if (/^\{\r?\n/.test(head)) return "is indented JSON";
   if (/\}\r+(?:\{|$)/.test(tail) && !tail.includes("\n")) return "ends its lines with carriage returns only";
   return undefined;
 }
 
-function endsOf(path: string, size: number): [head: string, tail: string] {
+function endsOf(path: string, size: number): [head: Buffer, tail: string] {
   const buffer = Buffer.allocUnsafe(TAIL_BYTES);
   let fd: number | undefined;
   try {
     fd = openSync(path, "r");
-    const head = buffer.toString("latin1", 0, readSync(fd, buffer, 0, HEAD_BYTES, 0));
+    const head = Buffer.from(buffer.subarray(0, readSync(fd, buffer, 0, HEAD_BYTES, 0)));
     const count = readSync(fd, buffer, 0, TAIL_BYTES, Math.max(size - TAIL_BYTES, 0));
-    return [head, buffer.toString("latin1", 0, count)];
+    return [head, buffer.toString("utf8", 0, count)];
   } catch {
     // Its reader says why it cannot be read.
-    return ["", ""];
+    return [Buffer.alloc(0), ""];
   } finally {
     if (fd !== undefined) closeSync(fd);
   }

@@ -1,9 +1,8 @@
-import { eventsOfCall } from "@backtrail/activity";
+import { compactionEvents, eventsOfCall } from "@backtrail/activity";
 import { type EventInput, formatRef, RECALL_START } from "@backtrail/schema";
 import type { SessionRecord, TimelineItem } from "@backtrail/store";
 import { anchorOf, locationOf } from "../../core/parts/address.js";
 import type { View } from "../../core/workspace.js";
-import { compactionEvents } from "../../ingest/compaction.js";
 import { nameOf } from "../context/conversation.js";
 import { isoTime, titleOf } from "../sessions/sessions.js";
 import type { TimelineEvent } from "./schemas.js";
