@@ -1,12 +1,10 @@
 import { Home, temporaryHome } from "@backtrail/testing/home";
 import { find, placesOf } from "@backtrail/testing/results";
 import { claude, codex, copilot } from "@backtrail/testing/transcripts";
-import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 // The built library, since a scan runs on worker threads, which cannot run from source.
 import { type Memory, openMemory } from "../dist/index.js";
 import { searchResultSchema } from "../src/schemas.js";
-import { cluesOf } from "../src/search/scan/clue.js";
 
 async function opened(home, options = {}) {
   const memory = await openMemory({ env: home.env, ...options });
@@ -151,30 +149,4 @@ describe("a pattern that backtracks without end", () => {
       name: "TimeoutError",
     });
   });
-});
-
-test("every text that a pattern matches holds one of its clues", () => {
-  const pieces =
-    String.raw`a b ab c ? * + | ( ) (?: (?! [ab] [^a] [)|] {0,2} {2} { \b \w \x61 \u0062 \| \( . 2`.split(
-      " ",
-    );
-  const joined = (from, maxLength) =>
-    fc.array(fc.constantFrom(...from), { maxLength }).map((each) => each.join(""));
-  const compiles = (source) => {
-    try {
-      return Boolean(new RegExp(source));
-    } catch {
-      return false;
-    }
-  };
-  const texts = fc.array(joined([..."abc2|({"], 6), { minLength: 30, maxLength: 30 });
-  fc.assert(
-    fc.property(joined(pieces, 7).filter(compiles), texts, (source, samples) => {
-      const clues = cluesOf(source) ?? [""];
-      const matching = samples.filter((text) => new RegExp(source).test(text));
-      return matching.every((text) => clues.some((clue) => text.includes(clue)));
-    }),
-    { numRuns: 2000 },
-  );
-  expect(cluesOf(String.raw`colou?r_\d+|ERR_[A-Z]+`)).toEqual(["colo", "ERR_"]);
 });

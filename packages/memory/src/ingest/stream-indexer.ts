@@ -7,9 +7,9 @@ import {
 } from "@backtrail/adapters";
 import type { DataDescriptor } from "@backtrail/archive";
 import { textsOf } from "@backtrail/archive";
-import { classifyIntent, cut } from "@backtrail/ranking";
+import { classifyIntent, cut, headline } from "@backtrail/ranking";
 import { BatchBuilder, type StreamProgress } from "@backtrail/store";
-import { headline, lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../core/parts/text.js";
+import { lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../core/parts/text.js";
 import { ActionFinder } from "./action-finder.js";
 import type { Step } from "./job.js";
 import type { Tools } from "./tools.js";

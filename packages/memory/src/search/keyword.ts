@@ -1,7 +1,6 @@
+import { parseBoundedQuery } from "@backtrail/ranking";
 import type { Matches, Selection } from "@backtrail/store";
 import type { View, Workspace } from "../core/workspace.js";
-import { boundedQuery } from "./bounded-query.js";
-import { confidenceOf, shareHeld } from "./confidence.js";
 import { FACET_DEPTH } from "./facets.js";
 import { hitOf } from "./hits.js";
 import { missingWordsOf } from "./missing-words.js";
@@ -15,7 +14,7 @@ import { ShownHits } from "./shown.js";
 export interface Neighbours {
   notice?: string;
   /** Merges them with the keyword ranking. */
-  rank?(view: View, selection: Selection, matches: Matches, keyword: Ranking): Ranking;
+  rank?(view: View, selection: Selection, matches: Matches): Ranking;
 }
 
 export const byKeyword: Retriever = async (workspace, request) => (view, selection) =>
@@ -31,22 +30,12 @@ export function retrieve(
 ): Retrieval {
   const { options } = request;
   const shown = request.audience === "caller" ? ShownHits.of(view) : null;
-  const notices = [...(neighbours.notice ? [neighbours.notice] : []), ...wikiNotices(view, request)];
-  const query = boundedQuery(request.query, notices);
+  const { query, notices } = parseBoundedQuery(request.query);
+  notices.unshift(...(neighbours.notice ? [neighbours.notice] : []), ...wikiNotices(view, request));
   const matches = selection.search(query, request.rank);
-  const byWords: Ranking = {
-    total: matches.total,
-    top: (count) => matches.top(count),
-    share: (part) => shareHeld(matches, [part]),
-    signature: (part) =>
-      matches
-        .support([part])
-        .map(({ held }) => held)
-        .join(),
-  };
-  const ranking = neighbours.rank?.(view, selection, matches, byWords) ?? byWords;
+  const ranking = neighbours.rank?.(view, selection, matches) ?? matches;
 
-  const picker = new Picker(view, request, query, (options.fresh && shown?.read()) || new Set());
+  const picker = new Picker(view, request, query, matches, (options.fresh && shown?.read()) || new Set());
   const picked = picker.pick(ranking);
   const hits = picked.map((candidate) =>
     hitOf(view, candidate, picker.snippetOf(candidate), options.explain ?? false),
@@ -64,7 +53,10 @@ export function retrieve(
   else if (options.fresh && !isRecorded)
     notices.push("These hits could not be recorded as shown, since nothing can be written here.");
 
-  const confidence = confidenceOf(matches, picked);
+  const byWords = matches.confidence(picked.map(({ ranked }) => ranked.part));
+  // Words cannot judge a hit that was found by meaning.
+  const confidence =
+    byWords === "none" && picked.some(({ ranked }) => ranked.source !== "keyword") ? "weak" : byWords;
   return {
     hits,
     confidence,

@@ -1,4 +1,5 @@
 import { makeSnippet, matchesCase, type Query, type Snippet } from "@backtrail/ranking";
+import type { Matches } from "@backtrail/store";
 import type { View } from "../core/workspace.js";
 import { Candidate, type Ranked } from "./candidate.js";
 import { Collapser, representative } from "./collapse.js";
@@ -10,10 +11,6 @@ export interface Ranking {
   total: number;
   /** A larger count gives the same ones first. */
   top(count: number): Ranked[];
-  /** How much of the query a part holds, from 0 to 1. */
-  share(part: number): number;
-  /** Equal for two parts that hold the same words of the query. */
-  signature(part: number): string;
 }
 
 /** How many of the best are read to see how literally they hold the query. The index knows only stems. */
@@ -57,16 +54,18 @@ export class Picker {
   readonly #view: View;
   readonly #request: Request;
   readonly #query: Query;
+  readonly #matches: Matches;
   readonly #shown: ReadonlySet<string>;
   readonly #quota: Quota;
   readonly #passages: PassageLimits;
   readonly #snippets = new Map<Candidate, Snippet>();
   #collapser: Collapser | undefined;
 
-  constructor(view: View, request: Request, query: Query, shown: ReadonlySet<string>) {
+  constructor(view: View, request: Request, query: Query, matches: Matches, shown: ReadonlySet<string>) {
     this.#view = view;
     this.#request = request;
     this.#query = query;
+    this.#matches = matches;
     this.#shown = shown;
     this.#quota = new Quota(request);
     this.#passages = new PassageLimits(request);
@@ -104,7 +103,7 @@ export class Picker {
   }
 
   *#distinct(ranking: Ranking): Generator<Candidate> {
-    const collapser = new Collapser(({ ranked }) => ranking.signature(ranked.part));
+    const collapser = new Collapser(({ ranked }) => this.#matches.signature(ranked.part));
     this.#collapser = collapser;
     for (let from = 0, count = FIRST_DRAW; from < ranking.total; from = count, count *= 16) {
       for (const ranked of ranking.top(count).slice(from)) {
@@ -113,7 +112,11 @@ export class Picker {
         if (this.#request.sources?.includes(ranked.source) === false) this.rejected++;
         else if (this.#request.options.caseSensitive && !matchesCase(candidate.text, this.#query))
           this.rejected++;
-        else if (ranked.kind === "wiki" && !this.#passages.admits(candidate, ranking.share)) this.rejected++;
+        else if (
+          ranked.kind === "wiki" &&
+          !this.#passages.admits(candidate, (part) => this.#matches.share([part]))
+        )
+          this.rejected++;
         else if (collapser.fold(candidate)) continue;
         else if (this.#shown.size > 0 && this.#shown.has(candidate.identity)) this.seen++;
         else {

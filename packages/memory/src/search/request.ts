@@ -7,7 +7,6 @@ import type { Settings } from "../core/settings.js";
 import type { View } from "../core/workspace.js";
 import { callingSession, findTarget, resolveTarget } from "../read/sessions/resolve.js";
 import { markedSessions } from "../read/sessions/sessions.js";
-import { LONGEST_QUERY } from "./bounded-query.js";
 import { type SearchOptions, searchOptions } from "./options.js";
 
 /** A search's options, checked. */
@@ -39,7 +38,7 @@ export function checkRequest(
     throw usageError((named) => `A scan uses no vectors, so its ${named("mode")} cannot be ${options.mode}.`);
   const hasEmbedder = settings.config.embedder !== null;
   const mode = options.mode ?? (hasEmbedder ? "hybrid" : "keyword");
-  const period = findPeriod(query.slice(0, LONGEST_QUERY), clockFor(settings, options));
+  const period = findPeriod(query, clockFor(settings, options));
   return {
     query,
     options,

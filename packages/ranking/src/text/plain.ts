@@ -27,3 +27,13 @@ export function cut(text: string, length: number): string {
 export function clipped(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 3).replace(/[\ud800-\udbff]$/, "")}...`;
 }
+
+/** The start of a text as one printable line, of at most `length` characters. */
+export function headline(text: string, length: number): string {
+  return cut(
+    printable(cut(text, length * 8))
+      .replace(/\s+/g, " ")
+      .trim(),
+    length,
+  );
+}

@@ -20,6 +20,14 @@ export interface RankOptions {
 }
 
 const WINDOW = 500;
+const STRONG = 2 / 3;
+const WEAK = 0.25;
+const JUDGED_HITS = 3;
+/** What a word counts for when not the hit holds it, but the rest of its turn, or the turn before or after. */
+const IN_TURN = 0.9;
+const IN_NEXT_TURN = 0.5;
+/** A word that all of history lacks is the surest sign that the subject never came up. */
+const MISSING_WORD = 1.5;
 
 /** Every part that matches a query, scored. No match is ever dropped to save time. */
 export class Matches {
@@ -89,7 +97,7 @@ export class Matches {
    * For each clause, how telling it is, and how fully (0 to 1) these parts hold it between them.
    * A part from the period that the query names holds the words that name it.
    */
-  support(parts: readonly number[]): { rarity: number; held: number; isMissing: boolean }[] {
+  #support(parts: readonly number[]): { rarity: number; held: number; isMissing: boolean }[] {
     const { plan, columns, period } = this.#evidence;
     const isInPeriod =
       plan.dates.length > 0 &&
@@ -109,8 +117,41 @@ export class Matches {
     return support;
   }
 
+  /**
+   * Judges by the share of the query, weighed by rarity, that one of the first hits holds together with its surroundings.
+   * Scores cannot tell: the best of many poor matches scores as high as a perfect one.
+   */
+  confidence(hits: readonly number[]): "strong" | "weak" | "none" {
+    let best = 0;
+    for (const part of hits.slice(0, JUDGED_HITS)) {
+      const own = this.share([part]);
+      if (own >= STRONG) return "strong";
+      const turn = this.share(this.#around(part, 0));
+      const nearby = this.share(this.#around(part, 1));
+      best = Math.max(best, own + IN_TURN * (turn - own) + IN_NEXT_TURN * (nearby - turn));
+    }
+    return best >= STRONG ? "strong" : best >= WEAK ? "weak" : "none";
+  }
+
+  /** The share of the query, weighed by rarity, that some parts hold between them. */
+  share(parts: readonly number[]): number {
+    let [found, total] = [0, 0];
+    for (const { rarity, held, isMissing } of this.#support(parts)) {
+      found += rarity * held;
+      total += isMissing && held === 0 ? rarity * MISSING_WORD : rarity;
+    }
+    return found / (total || 1);
+  }
+
+  /** Equal for two parts that hold the same words of the query. */
+  signature(part: number): string {
+    return this.#support([part])
+      .map(({ held }) => held)
+      .join();
+  }
+
   /** The best matches in a part's turn, and with a `reach` of 1 in the turns beside it. The part is among them. */
-  around(part: number, reach: 0 | 1): number[] {
+  #around(part: number, reach: 0 | 1): number[] {
     const { columns } = this.#evidence;
     const session = columns.spans.sessionOf(part);
     if (session === 0) return [part];

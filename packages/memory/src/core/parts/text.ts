@@ -1,4 +1,4 @@
-import { cut, printable, withoutEscapes } from "@backtrail/ranking";
+import { printable, withoutEscapes } from "@backtrail/ranking";
 import { defuseMarkers, type Part, RECALL_END, RECALL_START, withoutRecall } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 
@@ -82,16 +82,6 @@ export function searchableText(part: Part): string | null {
 /** Whether nothing is left of a part but the marks of what was forgotten, as of a command and its arguments. */
 function isPlaceholder(text: string): boolean {
   return text.includes(Tombstones.MASK) && /^[\s/!]*$/.test(text.replaceAll(Tombstones.MASK, ""));
-}
-
-/** One short line. */
-export function headline(text: string, length: number): string {
-  return cut(
-    printable(cut(text, length * 8))
-      .replace(/\s+/g, " ")
-      .trim(),
-    length,
-  );
 }
 
 /** Whether `searchable`, the searchable text of a part, lacks output of Backtrail's that the part holds. */

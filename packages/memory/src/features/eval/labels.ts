@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { headline } from "@backtrail/ranking";
 import { BacktrailError } from "@backtrail/schema";
 import { decodeText } from "@backtrail/schema/files";
 import * as z from "zod";
-import { headline } from "../../core/parts/text.js";
 
 /** A query, and what a search for it should find. */
 export interface LabelledQuery {

@@ -1,8 +1,9 @@
+import { headline } from "@backtrail/ranking";
 import { RECALL_START } from "@backtrail/schema";
 import type { SessionFilter, SessionRecord } from "@backtrail/store";
 import type { Core } from "../../core/core.js";
 import { checkFilters } from "../../core/options/filters.js";
-import { headline, searchableText } from "../../core/parts/text.js";
+import { searchableText } from "../../core/parts/text.js";
 import { quoted } from "../../core/text/passage.js";
 import type { View } from "../../core/workspace.js";
 import { Conversation } from "../../read/context/conversation.js";

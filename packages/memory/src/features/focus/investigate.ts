@@ -1,9 +1,8 @@
-import { parseQuery } from "@backtrail/ranking";
+import { headline, parseQuery } from "@backtrail/ranking";
 import { BacktrailError, parseRef, RECALL_START } from "@backtrail/schema";
 import { usageError } from "@backtrail/schema/options";
 import type { Core } from "../../core/core.js";
 import { listOf } from "../../core/options/values.js";
-import { headline } from "../../core/parts/text.js";
 import type { Workspace } from "../../core/workspace.js";
 import { record } from "../../read/events/record.js";
 import type { QuietSearch } from "../../search/search.js";

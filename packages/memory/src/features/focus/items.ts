@@ -1,6 +1,5 @@
-import { distinctBy } from "@backtrail/ranking";
+import { distinctBy, headline } from "@backtrail/ranking";
 import { formatRef } from "@backtrail/schema";
-import { headline } from "../../core/parts/text.js";
 import type { View } from "../../core/workspace.js";
 import type { TimelineEvent } from "../../read/events/schemas.js";
 import type { FocusItem } from "./schemas.js";

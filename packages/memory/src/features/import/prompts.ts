@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { TypedPrompt } from "@backtrail/adapters";
-import { classifyIntent } from "@backtrail/ranking";
+import { classifyIntent, headline } from "@backtrail/ranking";
 import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
 import { isFile } from "@backtrail/schema/files";
@@ -9,7 +9,6 @@ import { exclusionsOf } from "@backtrail/schema/log";
 import type { SessionRecord } from "@backtrail/store";
 import type { ImportedEvent } from "../../core/append-unknown.js";
 import type { Core } from "../../core/core.js";
-import { headline } from "../../core/parts/text.js";
 import type { ImportOptions } from "./options.js";
 import { ImportRun } from "./run.js";
 import type { ImportResult } from "./schemas.js";

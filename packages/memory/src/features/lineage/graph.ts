@@ -1,5 +1,5 @@
+import { headline } from "@backtrail/ranking";
 import type { SessionRecord, TurnOutline } from "@backtrail/store";
-import { headline } from "../../core/parts/text.js";
 import type { View } from "../../core/workspace.js";
 import { Conversation, nameOf } from "../../read/context/conversation.js";
 import { isoTime, titleOf } from "../../read/sessions/sessions.js";

@@ -1,6 +1,6 @@
+import { headline } from "@backtrail/ranking";
 import { type BacktrailEvent, formatRef } from "@backtrail/schema";
 import type { Place, SourceEntry, SourceName } from "@backtrail/wiki";
-import { headline } from "../../core/parts/text.js";
 import type { Settings } from "../../core/settings.js";
 import type { View } from "../../core/workspace.js";
 import { dayOf } from "./sessions.js";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
+import { headline } from "@backtrail/ranking";
 import { RECALL_START } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
 import { checkFilters, directoryOf } from "../../core/options/filters.js";
 import { commaList } from "../../core/options/values.js";
-import { headline } from "../../core/parts/text.js";
 import type { View } from "../../core/workspace.js";
 import { type MarkFilters, type SessionsOptions, sessionsOptions } from "./options.js";
 import type { SessionInfo } from "./schemas.js";

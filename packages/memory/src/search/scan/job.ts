@@ -7,9 +7,7 @@ export interface ScanSetup {
   archive: string;
   data: string;
   redaction: Config["redaction"];
-  pattern: { source: string; flags: string };
-  /** One of these stands as it is, case aside, in every text that matches. Null when none is known. */
-  clues: string[] | null;
+  pattern: RegExp;
 }
 
 /** One stream to scan. */

@@ -1,5 +1,6 @@
 import { parseLine } from "@backtrail/adapters";
 import { Archive, type ForgetFilter, textsOf } from "@backtrail/archive";
+import { cluesOf, findPattern } from "@backtrail/ranking";
 import { createRedactor } from "@backtrail/redact";
 import { withoutRecall } from "@backtrail/schema";
 import { loadedAdapter } from "../../core/adapters/registry.js";
@@ -9,7 +10,6 @@ import { sourceFrames } from "../../core/parts/source-frames.js";
 import { sourceFilter } from "../../core/parts/source-lines.js";
 import { searchableText } from "../../core/parts/text.js";
 import type { LineMatch, ScanJob, ScanResult, ScanSetup } from "./job.js";
-import { findIn } from "./pattern.js";
 import { createTimeLimit } from "./time-limit.js";
 
 /** Images and signatures. A short pattern would match in any of them by chance. */
@@ -19,24 +19,25 @@ const LONGEST_FIELD = 200;
 /** Makes the function that scans one stream, line by line. */
 export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
   const archive = new Archive(setup.archive);
-  const pattern = new RegExp(setup.pattern.source, setup.pattern.flags);
+  const { pattern } = setup;
+  const clues = cluesOf(pattern.source);
   // A colour code can stand inside a word, as where grep marks its match.
-  const clue = setup.clues && new RegExp([...setup.clues, "\\\\u001b", "\x1b"].join("|"), "i");
+  const clue = clues && new RegExp([...clues, "\\\\u001b", "\x1b"].join("|"), "i");
   let forgetFilter: ForgetFilter | undefined;
   const inTime = createTimeLimit();
-  const namesField = /".*:/.test(setup.pattern.source);
+  const namesField = /".*:/.test(pattern.source);
 
   function matchLine(job: ScanJob, text: string): Omit<LineMatch, "generation" | "line"> | null {
     if (clue && !clue.test(text)) return null;
     const adapter = loadedAdapter(job.provider);
     const inParts = (adapter ? decodeText(adapter, job.stream, text) : []).map((part) =>
-      findIn(searchableText(part) ?? "", pattern),
+      findPattern(searchableText(part) ?? "", pattern),
     );
     const slots = inParts.flatMap((found, slot) => (found ? slot : []));
     if (slots.length > 0) return { slots, context: inParts.find(Boolean)?.context ?? "" };
     const record = job.stream.format === "lines" ? parseLine(text) : "document";
     for (const value of typeof record === "string" ? [text] : stringsOf(record, namesField)) {
-      const found = ENCODED.test(value) ? null : findIn(withoutRecall(value), pattern);
+      const found = ENCODED.test(value) ? null : findPattern(withoutRecall(value), pattern);
       if (found)
         return {
           slots,

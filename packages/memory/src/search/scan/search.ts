@@ -1,4 +1,5 @@
-import { eventText } from "@backtrail/schema";
+import { findPattern, patternOf } from "@backtrail/ranking";
+import { BacktrailError, eventText } from "@backtrail/schema";
 import type { PartTraits, Selection } from "@backtrail/store";
 import type { View, Workspace } from "../../core/workspace.js";
 import { runInWorkers } from "../../ingest/workers/pool.js";
@@ -9,19 +10,19 @@ import { Quota } from "../pick.js";
 import { filterFor, type Request } from "../request.js";
 import type { Retrieval, Retriever } from "../retriever.js";
 import type { ScanJob, ScanResult, ScanTask } from "./job.js";
-import { findIn, patternOf } from "./pattern.js";
 import { placeRecords, type RecordMatch } from "./records.js";
 import { createTimeLimit } from "./time-limit.js";
 
 /** Reads every archived line of the selected sessions, for what no index can answer. Newest matches come first. */
 export const byScan: Retriever = async (workspace, request) => {
   const { settings } = workspace;
-  const { regex = false, caseSensitive = false, onProgress, signal } = request.options;
+  const { onProgress, signal } = request.options;
+  const pattern = checkedPattern(request);
   const setup = {
     archive: settings.paths.archive,
     data: settings.paths.data,
     redaction: settings.config.redaction,
-    ...patternOf(request.query, regex, caseSensitive),
+    pattern,
   };
   const jobs = workspace.read((view) => jobsFor(workspace, view, request));
   const total = jobs.reduce((sum, job) => sum + job.sourceBytes, 0);
@@ -37,9 +38,21 @@ export const byScan: Retriever = async (workspace, request) => {
     signal,
   );
   results.sort((a, b) => (a.job.file < b.job.file ? -1 : 1));
-  const pattern = new RegExp(setup.pattern.source, setup.pattern.flags);
   return (view, selection) => answer(view, selection, request, results, pattern);
 };
+
+function checkedPattern({ query, options }: Request): RegExp {
+  if (query === "") throw new BacktrailError("invalid_argument", "A scan needs a query that is not empty.");
+  try {
+    return patternOf(query, options);
+  } catch (cause) {
+    throw new BacktrailError(
+      "invalid_argument",
+      (named) => `${(cause as Error).message}. Mend it, or use ${named("exact")} to find the text as it is.`,
+      { cause },
+    );
+  }
+}
 
 function jobsFor(workspace: Workspace, view: View, request: Request): ScanJob[] {
   const selection = view.snapshot.select(filterFor(view, request));
@@ -78,7 +91,7 @@ function answer(
     if (hits.length >= request.limit) break;
     const candidate = new Candidate(view, each);
     if (!quota.take(candidate.group)) continue;
-    const found = findIn(candidate.wholeText, pattern) ?? { snippet: "", matchCount: 1 };
+    const found = findPattern(candidate.wholeText, pattern) ?? { snippet: "", matchCount: 1 };
     hits.push(hitOf(view, candidate, found, request.options.explain ?? false));
   }
   const placed = placeRecords(
@@ -105,7 +118,7 @@ function answer(
 function matchingEvents({ snapshot }: View, selection: Selection, pattern: RegExp): PartTraits[] {
   const events = Array.from(snapshot.turns.events(), ({ part, event }) => ({ part, text: eventText(event) }));
   const size = events.reduce((sum, { text }) => sum + text.length, 0);
-  const matching = createTimeLimit()(size, () => events.filter(({ text }) => findIn(text, pattern)));
+  const matching = createTimeLimit()(size, () => events.filter(({ text }) => findPattern(text, pattern)));
   return matching.flatMap(({ part }) => selection.describe(part) ?? []);
 }
 

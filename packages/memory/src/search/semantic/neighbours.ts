@@ -54,8 +54,8 @@ async function findNeighbours(workspace: Workspace, request: Request): Promise<N
       return { notice: "Nothing is embedded yet, so this answers by keyword. Run `backtrail embed`." };
     }
     return {
-      rank: (view, selection, matches, keyword) =>
-        fuse(request, semantics, resolve(view, selection, matches, found), keyword),
+      rank: (view, selection, matches) =>
+        fuse(request, semantics, resolve(view, selection, matches, found), matches),
     };
   } catch (error) {
     caller?.throwIfAborted();
@@ -134,11 +134,9 @@ function fuse(request: Request, { weight }: Semantics, similar: Ranked[], keywor
     return ranked ? { ...ranked, score, explain, source } : [];
   });
   if (request.rank.sort === "recent") fused.sort((a, b) => b.time - a.time);
-  if (request.mode === "semantic")
-    return { ...keyword, total: fused.length, top: (count) => fused.slice(0, count) };
+  if (request.mode === "semantic") return { total: fused.length, top: (count) => fused.slice(0, count) };
   const onlySimilar = fused.length - byWords.length;
   return {
-    ...keyword,
     total: keyword.total + onlySimilar,
     top(count) {
       if (count <= fused.length) return fused.slice(0, count);

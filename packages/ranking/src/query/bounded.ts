@@ -1,6 +1,7 @@
-import { type Clause, parseQuery, printable, type Query } from "@backtrail/ranking";
+import { printable } from "../text/plain.js";
+import { type Clause, parseQuery, type Query } from "./parse.js";
 
-export const LONGEST_QUERY = 20_000;
+const LONGEST_QUERY = 20_000;
 /** Enough for a pasted stack trace. Each one costs a look-up. */
 const MOST_WORDS = 128;
 /** Exclusions tend to come last, and keep this share of a query that is too long. */
@@ -8,8 +9,8 @@ const ROOM_FOR_EXCLUSIONS = 32;
 /** A prefix of one or two letters reads up to a tenth of the index. */
 const MOST_BROAD_PREFIXES = 4;
 
-/** Parses as much of a query as can be answered quickly, and adds a notice for what is left out. */
-export function boundedQuery(text: string, notices: string[]): Query {
+/** Parses as much of a query as can be answered quickly, with a notice for what is left out. */
+export function parseBoundedQuery(text: string): { query: Query; notices: string[] } {
   const query = parseQuery(printable(text.slice(0, LONGEST_QUERY)));
   const tooBroad = new Set([...query.clauses, ...query.excluded].filter(isBroad).slice(MOST_BROAD_PREFIXES));
   const wanted = query.clauses.filter((clause) => !tooBroad.has(clause));
@@ -17,6 +18,7 @@ export function boundedQuery(text: string, notices: string[]): Query {
   const excluded = unwanted.slice(0, Math.max(MOST_WORDS - wanted.length, ROOM_FOR_EXCLUSIONS));
   const clauses = wanted.slice(0, MOST_WORDS - excluded.length);
 
+  const notices: string[] = [];
   if (text.length > LONGEST_QUERY || clauses.length < wanted.length)
     notices.push(`The query is long, so only its first ${clauses.length} words were searched.`);
   if (excluded.length < unwanted.length)
@@ -27,7 +29,7 @@ export function boundedQuery(text: string, notices: string[]): Query {
     notices.push(
       `Only the first ${MOST_BROAD_PREFIXES} prefixes of one or two letters were used. Give the others more letters.`,
     );
-  return { ...query, clauses: clauses.map(shortened), excluded: excluded.map(shortened) };
+  return { query: { ...query, clauses: clauses.map(shortened), excluded: excluded.map(shortened) }, notices };
 }
 
 function isBroad({ type, tokens }: Clause): boolean {
