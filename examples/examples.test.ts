@@ -35,6 +35,7 @@ const EXAMPLES = {
     args: [],
     prints: [/^ {2}changed \S+/m, /^ {2}failed {2}.+/m, /^ {2}commit {2}\w+/m],
   },
+  "archive-alone.mjs": { args: ["kept"], prints: [/^Kept [1-9]\d* files in \d+ KB\. Damaged: 0\.$/m] },
   "adapters-alone.mjs": {
     args: [],
     prints: [/^claude .* \/home\/dev\/shop-api$/m, /^codex /m, /^copilot /m, /^ +commit \w+/m],

@@ -1,4 +1,5 @@
 export { actionsOf } from "@backtrail/activity";
+export { parseLine } from "@backtrail/schema";
 export { builtInAdapters } from "./built-in.js";
 export { claudeAdapter } from "./claude/adapter.js";
 export type {
@@ -43,7 +44,6 @@ export { geminiAdapter } from "./gemini/adapter.js";
 export { opencodeAdapter } from "./opencode/adapter.js";
 export { type DiscoverOptions, discover, type TranscriptSource } from "./reading/discover.js";
 export { type LineBatch, type ReadLinesOptions, readLines, type SourceCursor } from "./reading/lines.js";
-export { parseLine } from "./reading/parse-line.js";
 export { readSession } from "./reading/session.js";
 export { isReadToEnd, readSourceLines } from "./reading/source-lines.js";
 export { type ResumeToken, readTranscript, type TranscriptEvent } from "./reading/transcript.js";

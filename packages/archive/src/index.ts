@@ -10,10 +10,11 @@ export {
   type Removal,
 } from "./folder/data-folder.js";
 export { Exclusions } from "./folder/exclusions.js";
-export { archivedMainLines, type Lines, redactDocument, textsOf } from "./folder/lines.js";
+export { archivedMainLines, type Lines, textsOf } from "./folder/lines.js";
 export { MachineLabels } from "./folder/machine-labels.js";
 export { isTombstoneLog } from "./folder/names.js";
 export type { HeldSession } from "./folder/sessions.js";
+export { framesOf, type SourceFrame, type SourceReader } from "./folder/source-frames.js";
 export type { Formats, TranscriptFormat } from "./folder/transcript-format.js";
 export { areRulesDue } from "./forget/applied-rules.js";
 export { ForgetFilter, type FrameFilter } from "./forget/filter.js";

@@ -1,14 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { claudeAdapter, codexAdapter, copilotAdapter, parseLine } from "@backtrail/adapters";
+import { claudeAdapter, codexAdapter, copilotAdapter, parseLine, recordRulesOf } from "@backtrail/adapters";
 import { filesWith, MASK } from "@backtrail/testing/data-folder";
 import { CORPORA, filesIn, fixtures, temporaryHome } from "@backtrail/testing/home";
 import { startOpenCode } from "@backtrail/testing/opencode-home";
 import { promptsOf, sessionsWith } from "@backtrail/testing/results";
 import { claude, codex } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { placeholderFor } from "../src/features/forget/placeholder.js";
 
 const SECRET = "plumquartz";
 const samples = fileURLToPath(new URL("../../../../shared/corpus/public", import.meta.url));
@@ -164,7 +163,7 @@ describe.each([
             .map(parseLine)
             .filter((record) => typeof record !== "string");
           const replaced = records.map((record) =>
-            record.type === "session_meta" ? record : placeholderFor(adapter, record),
+            record.type === "session_meta" ? record : recordRulesOf(adapter).placeholderFor(record),
           );
           const [before, after] = [read(records), read(replaced)];
           const stored = JSON.stringify(replaced.filter(({ type }) => type !== "session_meta"));
@@ -176,7 +175,7 @@ describe.each([
             file,
           ).toEqual([]);
           for (const record of replaced.filter(({ type }) => type !== "session_meta"))
-            expect(placeholderFor(adapter, record), file).toEqual(record);
+            expect(recordRulesOf(adapter).placeholderFor(record), file).toEqual(record);
           // A sample of token counts alone has no turn to keep, and one spliced from many versions has no order.
           const isConversation =
             before.some(({ part }) => part) && !records.some(({ timestamp }) => /trimmed/.test(timestamp));

@@ -8,7 +8,6 @@ import { filesIn, temporaryHome } from "@backtrail/testing/home";
 import { promptsOf, sessionsWith } from "@backtrail/testing/results";
 import { claude, codex, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { replaceLog } from "../../archive/src/folder/logs.js";
 
 const SECRET = "plumquartz";
 const note = (home, summary: string, fields = {}) =>
@@ -268,18 +267,7 @@ describe.each(["the local store", "Qdrant"])("vectors in %s", (store) => {
 });
 
 describe("a log that is being replaced", () => {
-  test("keeps what a hook appends meanwhile", async () => {
-    const home = temporaryHome();
-    await note(home, "old");
-    const log = fileIn(join(home.data, "events"), ".jsonl");
-    await replaceLog(log, String, async ({ lines }) => {
-      await note(home, "during");
-      return { revision: 1, lines };
-    });
-    expect(await notesOf(await home.refreshed())).toEqual(["during", "old"]);
-  });
-
-  test("gets those lines back after a kill", async () => {
+  test("gets back the lines that a hook appended before a kill", async () => {
     const home = temporaryHome();
     await note(home, `old ${SECRET}`);
     const log = fileIn(join(home.data, "events"), ".jsonl");

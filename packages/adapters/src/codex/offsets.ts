@@ -1,7 +1,7 @@
+import { parseLine } from "@backtrail/schema";
 import { splitLines } from "@backtrail/schema/files";
 import type { RestoredFile } from "../client.js";
 import { readLines } from "../reading/lines.js";
-import { parseLine } from "../reading/parse-line.js";
 import { fieldsOf } from "../restoring/editing.js";
 
 // A Codex fork or revert copies nothing. Its first record points into another file, by ordinal and by byte.

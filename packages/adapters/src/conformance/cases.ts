@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { partSchema, threadFactsSchema } from "@backtrail/schema";
+import { parseLine, partSchema, threadFactsSchema } from "@backtrail/schema";
 import type { ReadEvent, StreamIdentity, TranscriptAdapter, TranscriptRecord } from "../contract.js";
 import { type DiscoverOptions, discover, type TranscriptSource } from "../reading/discover.js";
-import { parseLine } from "../reading/parse-line.js";
 import { readSourceLines } from "../reading/source-lines.js";
 import { mangled } from "./mangle.js";
 

@@ -1,10 +1,10 @@
 // Older clients keep a chat as one JSON object, which they write anew with every message.
 
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { parseLine } from "@backtrail/schema";
 import { decodeText } from "@backtrail/schema/files";
 import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, isObject, objectOf } from "../parsing/fields.js";
-import { parseLine } from "../reading/parse-line.js";
 
 const MAX_CHAT_BYTES = 256 * 2 ** 20;
 

@@ -1,6 +1,6 @@
+import { parseLine } from "@backtrail/schema";
 import type { TranscriptRecord } from "../contract.js";
 import { readLines } from "./lines.js";
-import { parseLine } from "./parse-line.js";
 
 const HEAD_LINES = 20;
 

@@ -1,6 +1,6 @@
+import { parseLine } from "@backtrail/schema";
 import { type ByteSource, openBytes, readFully } from "./bytes.js";
 import { checkOf, EMPTY_FINGERPRINT, extend, type Fingerprint, fingerprintAt } from "./fingerprint.js";
-import { parseLine } from "./parse-line.js";
 
 /** How far a file has been read. It is plain JSON, and holds none of the file's bytes. */
 export interface SourceCursor {

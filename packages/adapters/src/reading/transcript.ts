@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
+import { parseLine } from "@backtrail/schema";
 import type { ReadEvent, TranscriptAdapter } from "../contract.js";
 import type { TranscriptSource } from "./discover.js";
 import type { SourceCursor } from "./lines.js";
-import { parseLine } from "./parse-line.js";
 import { readSourceLines } from "./source-lines.js";
 
 /** Where a read ended. It is plain JSON, and holds no transcript text. */

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
+import { parseLine } from "@backtrail/schema";
 import { splitLines } from "@backtrail/schema/files";
 import type { RecordedStream, RestoreChanges, RestoredFile, Restorer } from "../client.js";
 import type { TranscriptAdapter } from "../contract.js";
 import { readLines } from "../reading/lines.js";
-import { parseLine } from "../reading/parse-line.js";
 import { type ClientFolder, placeOf, presentAmong } from "./places.js";
 import { conversationOf, hasLost, isMessage, type Line, linesOf } from "./transcript.js";
 

@@ -1,6 +1,6 @@
+import { parseLine } from "@backtrail/schema";
 import type { Restorer } from "../client.js";
 import type { StreamIdentity, TranscriptAdapter } from "../contract.js";
-import { parseLine } from "../reading/parse-line.js";
 import { fieldsOf } from "./editing.js";
 
 /** Thinking is not among them, since a restore may have to drop it. */

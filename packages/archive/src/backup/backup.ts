@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
 import { isWithin, linkTarget, listFiles, statOf, writeAtomicStream } from "@backtrail/schema/files";
 import { audit } from "../folder/audit.js";
@@ -8,10 +9,10 @@ import { encodeLog, parseLog } from "../folder/logs.js";
 import { inOrder, isSafeName, kindOf } from "../folder/names.js";
 import { historyFiles, outgoingLog, publishLabel } from "../folder/own-files.js";
 import { applyTombstones } from "../forget/apply.js";
-import type { Cleaner } from "../forget/cleaner.js";
+import { Cleaner } from "../forget/cleaner.js";
+import { ForgetFilter } from "../forget/filter.js";
 import { clearLeftovers } from "../forget/rewrite.js";
 import { ArchiveFile } from "../frames/archive-file.js";
-import { Intake } from "../merge/intake.js";
 import { withoutDamage } from "../merge/merge.js";
 import { advance, counted, type Task } from "../task.js";
 import { BACKUP_START, type BackupEntry, pack } from "./container.js";
@@ -62,8 +63,9 @@ export async function backup(
   // The lock keeps the archive still. Hooks go on appending, and each log is read up to its last whole line.
   await folder.owner.exclusively(options.signal, async () => {
     await applyTombstones(folder, options);
-    const { cleaner, redacting } = new Intake(folder);
-    clearLeftovers(folder.paths.data, cleaner);
+    const forgetFilter = ForgetFilter.read(folder);
+    const redacting = new Cleaner(forgetFilter, createRedactor(folder.config.redaction));
+    clearLeftovers(folder.paths.data, new Cleaner(forgetFilter));
     options.wiki?.settle();
     const keys = { ...options, passphrase: isAsked ? typed : passphrase };
     const finishCheck = isTaken ? await checkReplacement(path, folder, redacting, keys) : undefined;

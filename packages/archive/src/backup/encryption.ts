@@ -1,4 +1,5 @@
 import { closeSync, createReadStream, openSync, readFileSync, readSync } from "node:fs";
+import * as web from "node:stream/web";
 import { BacktrailError } from "@backtrail/schema";
 import { decodeText } from "@backtrail/schema/files";
 import type { FolderSettings } from "../folder/data-folder.js";
@@ -10,6 +11,8 @@ const PASSPHRASE_VARIABLE = "BACKTRAIL_PASSPHRASE";
 export const START_BYTES = 256;
 
 type Chunks = AsyncIterable<Uint8Array>;
+
+const streamOf = (chunks: Chunks) => web.ReadableStream.from(chunks) as unknown as ReadableStream<Uint8Array>;
 
 /** The first bytes of a file, which tell what it is. */
 export function startOf(path: string): string {
@@ -127,15 +130,4 @@ function readSecret(path: string): string {
       `Cannot read the file with the passphrase or key (${code}). Check its path.`,
     );
   }
-}
-
-function streamOf(chunks: Chunks): ReadableStream<Uint8Array> {
-  const iterator = chunks[Symbol.asyncIterator]();
-  return new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await iterator.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-  });
 }

@@ -2,16 +2,16 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parseLine, type StreamDescriptor } from "@backtrail/schema";
-import { decodeText, readIfThere } from "@backtrail/schema/files";
+import { decodeText, readIfThere, splitLines } from "@backtrail/schema/files";
 import { type DataFolder, expiredBefore } from "../folder/data-folder.js";
-import { frameLines, recordsOf, textsOf } from "../folder/lines.js";
+import { frameLines, recordsOf } from "../folder/lines.js";
 import { eventOf, keyed, parseLog } from "../folder/logs.js";
 import { kindOf } from "../folder/names.js";
 import { historyFiles } from "../folder/own-files.js";
 import type { Cleaner } from "../forget/cleaner.js";
 import { Archive } from "../frames/archive.js";
-import { ArchiveFile } from "../frames/archive-file.js";
-import { type DataFrame, descriptorOf, groupByStream, streamOf } from "../merge/duplicates.js";
+import { ArchiveFile, type DataFrame } from "../frames/archive-file.js";
+import { groupByStream, streamOf } from "../merge/duplicates.js";
 import { counted } from "../task.js";
 import { CONFIG } from "./config.js";
 import type { BackupEntry } from "./container.js";
@@ -95,21 +95,21 @@ export class Losses {
     const below = name.slice("archive/".length);
     const [, provider = "", folder = ""] = below.split("/");
     const archive = new Archive(this.#folder.paths.archive);
-    const stream = descriptorOf(file) ?? archive.describeByName({ provider, sessionId: folder }, below);
+    const stream = file.stream ?? archive.describeByName({ provider, sessionId: folder }, below);
     if (this.#cleaner.holdsOnlyForgotten(stream, below, file)) return;
 
     const copies = stored.map((copy) => ArchiveFile.parse(copy, name));
-    const places = new Set(copies.flatMap(dataOf).map(placeOf));
+    const places = new Set(copies.flatMap(({ data }) => data).map(placeOf));
     const isElsewhere = (frame: DataFrame) => !places.has(placeOf(frame));
-    if (!dataOf(file).some(isElsewhere)) return;
+    if (!file.data.some(isElsewhere)) return;
     // Another machine, or a second archiving, cuts the same lines into other frames.
-    const cleaned = (each: ArchiveFile) => dataOf(this.#cleaner.archiveFile(archive, stream, below, each));
+    const cleaned = (each: ArchiveFile) => this.#cleaner.archiveFile(archive, stream, below, each).data;
     const linesOf = (frame: DataFrame) =>
-      stream.format === "lines" ? textsOf(frame.content(), "lines") : [frame.content().toString("latin1")];
+      stream.format === "lines" ? splitLines(frame.content()) : [frame.content().toString("latin1")];
     const held = new Set(["", ...copies.flatMap(cleaned).flatMap(linesOf)]);
     const isHeld = (frame: DataFrame) =>
       !isElsewhere(frame) || linesOf(frame).every((line) => held.has(line));
-    if (copies.length === 0 || !cleaned(file).every(isHeld)) this.#lacks(stream, dataOf(file));
+    if (copies.length === 0 || !cleaned(file).every(isHeld)) this.#lacks(stream, file.data);
   }
 
   #lacks(stream: StreamDescriptor, frames: readonly DataFrame[]): void {
@@ -135,10 +135,6 @@ export class Losses {
 
 function isLog(name: string): boolean {
   return kindOf(name) === "log" || kindOf(name) === "tombstones";
-}
-
-function dataOf({ frames }: ArchiveFile): DataFrame[] {
-  return frames.filter((frame) => frame.type === "data");
 }
 
 /** The stretch of a source that a frame stands for. Masking leaves it as it is. */

@@ -8,7 +8,6 @@ import type { FolderSettings } from "../folder/data-folder.js";
 import { encodeLog, eventOf, keyed, parseLog } from "../folder/logs.js";
 import { kindOf } from "../folder/names.js";
 import { ArchiveFile } from "../frames/archive-file.js";
-import { descriptorOf } from "../merge/duplicates.js";
 import { sha256 } from "../sha256.js";
 import { counted } from "../task.js";
 import { CONFIG } from "./config.js";
@@ -43,11 +42,10 @@ export class Inventory {
     if (kind === "log") for (const key of keyed(parseLog(bytes, name).lines).keys()) this.#events.add(key);
     totals.events = this.#events.size;
     const file = kind === "archive" ? ArchiveFile.parse(bytes, name) : undefined;
-    const stream = file && descriptorOf(file);
-    if (!stream) return;
-    const key = `${stream.sessionId} ${stream.role}`;
+    if (!file?.stream) return;
+    const key = `${file.stream.sessionId} ${file.stream.role}`;
     const generations = new Map<number, number>();
-    for (const { descriptor } of file.frames.filter((frame) => frame.type === "data")) {
+    for (const { descriptor } of file.data) {
       const size = (generations.get(descriptor.generation) ?? 0) + descriptor.sourceBytes;
       generations.set(descriptor.generation, size);
       this.streams.set(key, Math.max(this.streams.get(key) ?? 0, size));

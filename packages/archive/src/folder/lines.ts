@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Redactor } from "@backtrail/redact";
 import { parseLine, type SessionKey, type StreamDescriptor } from "@backtrail/schema";
+import { splitLines } from "@backtrail/schema/files";
 import type { Archive } from "../frames/archive.js";
 import type { StoredFrame } from "../frames/archive-file.js";
 import type { TranscriptFormat, TranscriptRecord } from "./transcript-format.js";
@@ -12,7 +13,7 @@ type AnyFrame = { type: "data"; content(): Buffer } | { type: Exclude<StoredFram
 
 export function frameLines(frames: () => Iterable<AnyFrame>): Lines {
   return function* () {
-    for (const frame of frames()) if (frame.type === "data") yield* textsOf(frame.content(), "lines");
+    for (const frame of frames()) if (frame.type === "data") yield* splitLines(frame.content());
   };
 }
 
@@ -79,13 +80,6 @@ export function redactDocument(
 
 /** A frame's lines, or a document's whole text. A binary file has none. */
 export function textsOf(content: Buffer, format: StreamDescriptor["format"]): string[] {
-  if (format !== "lines") return format === "binary" ? [] : [content.toString()];
-  const texts: string[] = [];
-  for (let start = 0; start < content.length; ) {
-    const found = content.indexOf(10, start);
-    const end = found < 0 ? content.length : found;
-    texts.push(content.toString("utf8", start, end));
-    start = end + 1;
-  }
-  return texts;
+  if (format === "lines") return splitLines(content);
+  return format === "binary" ? [] : [content.toString()];
 }

@@ -2,9 +2,8 @@ import { appendFileSync, closeSync, linkSync, mkdirSync, openSync, readFileSync,
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BacktrailError, type BacktrailEvent, normalizeEvent, parseLine } from "@backtrail/schema";
-import { isLaterVersion, readIfThere, removeFile, writeAtomic } from "@backtrail/schema/files";
+import { isLaterVersion, readIfThere, removeFile, splitLines, writeAtomic } from "@backtrail/schema/files";
 import { isLogHeader } from "@backtrail/schema/log";
-import { textsOf } from "./lines.js";
 
 const LOG_FORMAT = 1;
 /** Ends the second name that a log has while it is being replaced. */
@@ -22,7 +21,7 @@ export interface Log {
 export type LineFilter = (line: string) => string | null;
 
 export function parseLog(bytes: Buffer | null, name: string): Log {
-  const lines = (bytes ? textsOf(bytes, "lines") : []).map((line) => line.trim()).filter(Boolean);
+  const lines = (bytes ? splitLines(bytes) : []).map((line) => line.trim()).filter(Boolean);
   const header = parseLine(lines[0] ?? "");
   if (!isLogHeader(header)) return { revision: 0, lines };
   if (isLaterVersion(header.backtrail_log, LOG_FORMAT))

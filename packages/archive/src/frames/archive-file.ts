@@ -19,6 +19,9 @@ export type StoredFrame = { bytes: Buffer } & (
   | { type: "damaged" | "unknown" }
 );
 
+/** A frame with content. */
+export type DataFrame = Extract<StoredFrame, { type: "data" }>;
+
 /** A whole archive file in memory, still compressed: for checking it, merging it and writing it anew. */
 export class ArchiveFile {
   /** Goes up when a file is rewritten. */
@@ -81,6 +84,16 @@ export class ArchiveFile {
   /** Takes the place of damaged bytes, which may hold anything. Readers still see that something is missing. */
   static gap(): StoredFrame {
     return { type: "damaged", bytes: Buffer.alloc(FRAME_HEADER_BYTES) };
+  }
+
+  /** What the file last said of its stream. */
+  get stream(): StreamDescriptor | undefined {
+    return this.frames.findLast((frame) => frame.type === "stream")?.descriptor;
+  }
+
+  /** The frames that hold content. */
+  get data(): DataFrame[] {
+    return this.frames.filter((frame) => frame.type === "data");
   }
 
   /** The file's bytes, without an unfinished end. */

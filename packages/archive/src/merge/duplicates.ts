@@ -1,8 +1,6 @@
-import { BacktrailError, type StreamDescriptor } from "@backtrail/schema";
-import type { ArchiveFile, StoredFrame } from "../frames/archive-file.js";
+import { BacktrailError } from "@backtrail/schema";
+import type { ArchiveFile, DataFrame } from "../frames/archive-file.js";
 import { sha256 } from "../sha256.js";
-
-export type DataFrame = Extract<StoredFrame, { type: "data" }>;
 
 const COPY_ENDING = /(?:\+\d+)?\.bta$/;
 
@@ -23,17 +21,12 @@ export function spareName(name: string, bytes: Buffer): string {
   return name.replace(COPY_ENDING, `+${sha256(bytes).readUInt32LE()}.bta`);
 }
 
-/** What a file last said of its stream. */
-export function descriptorOf({ frames }: ArchiveFile): StreamDescriptor | undefined {
-  return frames.findLast((frame) => frame.type === "stream")?.descriptor;
-}
-
 /**
  * Whether nothing would be lost with `copy` as long as `holder` stays: each of its generations is the start of one
  * of the holder's. Content is compared, since two machines cut the same lines into different frames.
  */
 export function holdsAll(holder: ArchiveFile, copy: ArchiveFile): boolean {
-  const [kept, given] = [descriptorOf(holder), descriptorOf(copy)];
+  const [kept, given] = [holder.stream, copy.stream];
   const isReadable = ({ state, frames }: ArchiveFile) =>
     state === "whole" && frames.every(({ type }) => type === "stream" || type === "data");
   if (!kept || !given || !isReadable(holder) || !isReadable(copy)) return false;
@@ -71,10 +64,9 @@ function isImported({ frames }: ArchiveFile): boolean {
   return frames.some((frame) => frame.type === "stream" && frame.descriptor.imported);
 }
 
-function generationsOf({ frames }: ArchiveFile): DataFrame[][] {
+function generationsOf({ data }: ArchiveFile): DataFrame[][] {
   const generations = new Map<number, DataFrame[]>();
-  for (const frame of frames) {
-    if (frame.type !== "data") continue;
+  for (const frame of data) {
     const known = generations.get(frame.descriptor.generation);
     if (known) known.push(frame);
     else generations.set(frame.descriptor.generation, [frame]);

@@ -22,6 +22,7 @@ import { ForgetFilter } from "../forget/filter.js";
 import { noteStale } from "../forget/progress.js";
 import { Archive } from "../frames/archive.js";
 import { ArchiveFile } from "../frames/archive-file.js";
+import { encodeName } from "../frames/names.js";
 import { holdsAll, spareName, streamOf } from "./duplicates.js";
 import { mergeArchiveFiles, mergeLogs, withGaps, withoutDamage } from "./merge.js";
 import { isWrittenElsewhere, takeNewId } from "./shared-id.js";
@@ -51,7 +52,7 @@ export class Intake {
   readonly refusedEvents = new Set<string>();
   readonly #folder: DataFolder;
   readonly #archive: Archive;
-  readonly #forgottenFolders: Set<string | undefined>;
+  readonly #forgottenFolders: Set<string>;
   readonly #exclusions: Exclusions | null;
   #machine: string | undefined;
   #isIndexDiscarded = false;
@@ -68,12 +69,7 @@ export class Intake {
     this.#archive = new Archive(paths.archive);
     const { tombstones } = forgetFilter;
     const ids = tombstones.sessionIds.filter((sessionId) => tombstones.covers({ sessionId }));
-    this.#forgottenFolders = new Set(
-      ids.map(
-        (sessionId) =>
-          this.#archive.fileFor("machine", { provider: "provider", sessionId }, "main").split("/")[2],
-      ),
-    );
+    this.#forgottenFolders = new Set(ids.map(encodeName));
   }
 
   /** This machine's id. */
@@ -97,7 +93,7 @@ export class Intake {
 
   /** Whether a path lies in the archive folder of a session that is forgotten whole. */
   isForgotten(name: string): boolean {
-    const [top, , , session] = name.split("/");
+    const [top, , , session = ""] = name.split("/");
     return top === "archive" && this.#forgottenFolders.has(session);
   }
 

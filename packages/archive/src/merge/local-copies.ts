@@ -6,7 +6,7 @@ import { MachineLabels } from "../folder/machine-labels.js";
 import { kindOf, machineIn } from "../folder/names.js";
 import { Archive } from "../frames/archive.js";
 import { ArchiveFile } from "../frames/archive-file.js";
-import { descriptorOf, duplicatesAmong, groupByStream, holdsAll } from "./duplicates.js";
+import { duplicatesAmong, groupByStream, holdsAll } from "./duplicates.js";
 
 /** What is known of the clients' files on this machine. */
 export interface Sources {
@@ -48,12 +48,12 @@ export function planCopyMerges(data: string, machine: string, sources: Sources):
     const copies = new Map(
       [...own, ...names.filter((name) => !isOwn(name))].map((name) => [name, read(name)]),
     );
-    const [stream] = [...copies.values()].flatMap((copy) => descriptorOf(copy) ?? []);
+    const [stream] = [...copies.values()].flatMap((copy) => copy.stream ?? []);
     if (!stream) return [];
     const session = { provider: stream.provider, sessionId: stream.sessionId };
     const [ownName = `archive/${archive.fileFor(machine, session, stream.role)}`] = own;
     const ours = copies.get(ownName);
-    const ownStream = ours && descriptorOf(ours);
+    const ownStream = ours?.stream;
     // What is still appended to would only be archived again. Several files of this machine's are told apart by number.
     const isInUse = own.length > 1 || (ownStream !== undefined && sources.has(ownStream));
     const remove = duplicatesAmong(copies, (name) => isInUse && isOwn(name));
@@ -73,8 +73,8 @@ export function planCopyMerges(data: string, machine: string, sources: Sources):
 }
 
 function isContinued(copy: ArchiveFile, sources: Sources): boolean {
-  const stream = descriptorOf(copy);
-  const last = copy.frames.findLast((frame) => frame.type === "data");
+  const stream = copy.stream;
+  const last = copy.data.at(-1);
   if (copy.state !== "whole" || !stream || !last) return false;
   return sources.has(stream) && sources.continues(stream, last.descriptor.cursor);
 }

@@ -4,7 +4,7 @@ import { soundPart } from "../folder/inspect.js";
 import { kindOf } from "../folder/names.js";
 import { Archive } from "../frames/archive.js";
 import { ArchiveFile } from "../frames/archive-file.js";
-import { descriptorOf, spareName } from "../merge/duplicates.js";
+import { spareName } from "../merge/duplicates.js";
 import type { Intake } from "../merge/intake.js";
 
 /** Sharing tools keep the start of a name: `main (1).bta`, `2026-03.sync-conflict-….jsonl`, `audit-LAPTOP.jsonl`. */
@@ -35,7 +35,7 @@ export function originalOf(name: string, bytes: Buffer, shown: string): string |
     return machine && log ? `events/${machine}/${log}.jsonl` : UNKNOWN_LOG;
   }
   if (!machine) return null;
-  const stream = descriptorOf(ArchiveFile.parse(bytes, shown));
+  const { stream } = ArchiveFile.parse(bytes, shown);
   if (!stream || ![stream.provider, stream.sessionId, stream.role].every((each) => typeof each === "string"))
     return null;
   const original = `archive/${new Archive("").fileFor(machine, stream, stream.role)}`;

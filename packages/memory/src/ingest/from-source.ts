@@ -1,7 +1,7 @@
-import type { Appender, FrameFilter } from "@backtrail/archive";
+import type { Appender, FrameFilter, SourceFrame } from "@backtrail/archive";
 import type { StreamDescriptor } from "@backtrail/schema";
 import type { Source } from "../core/parts/source.js";
-import { type SourceFrame, sourceFrames } from "../core/parts/source-frames.js";
+import { sourceFrames } from "../core/parts/source-frames.js";
 import type { Step } from "./job.js";
 import type { StreamIndexer } from "./stream-indexer.js";
 import type { Tools } from "./tools.js";

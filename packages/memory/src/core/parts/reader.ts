@@ -1,12 +1,12 @@
 import { parseLine, type StreamIdentity, type TranscriptAdapter } from "@backtrail/adapters";
-import type { Archive, ForgetFilter, FrameContent } from "@backtrail/archive";
+import type { Archive, ForgetFilter, FrameContent, SourceFrame } from "@backtrail/archive";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { Part } from "@backtrail/schema";
 import type { PartRecord } from "@backtrail/store";
 import { forgetFilterOf } from "../forgetting.js";
 import type { Settings } from "../settings.js";
 import type { BorrowedLines } from "./source.js";
-import { type SourceFrame, sourceFrames } from "./source-frames.js";
+import { sourceFrames } from "./source-frames.js";
 import { sourceFilter } from "./source-lines.js";
 
 const KEPT_FRAMES = 16;
