@@ -1,6 +1,18 @@
 export { matchingWords } from "@backtrail/ranking";
 export { BacktrailError } from "@backtrail/schema";
 export type { Time } from "@backtrail/schema/options";
+export type {
+  EphemerisImport,
+  WikiAnswer,
+  WikiApplyResult,
+  WikiBuildResult,
+  WikiCheckResult,
+  WikiDigest,
+  WikiInstructions,
+  WikiPage,
+  WikiPages,
+  WikiPending,
+} from "@backtrail/wiki/results";
 export type { FilterOptions } from "./core/options/filters.js";
 export type { Progress, TaskOptions } from "./core/options/task.js";
 export type { IndexResult, IndexStats, RebuildResult, RefreshResult } from "./core/refresh-schemas.js";
@@ -90,18 +102,6 @@ export type {
   WikiReadOptions,
   WikiWriteOptions,
 } from "./features/wiki/options.js";
-export type {
-  EphemerisImport,
-  WikiAnswer,
-  WikiApplyResult,
-  WikiBuildResult,
-  WikiCheckResult,
-  WikiDigest,
-  WikiInstructions,
-  WikiPage,
-  WikiPages,
-  WikiPending,
-} from "./features/wiki/schemas.js";
 export { type Memory, type MemoryOptions, openMemory } from "./memory.js";
 export type { ContextOptions } from "./read/context/options.js";
 export type {

@@ -1,3 +1,4 @@
+export * from "@backtrail/wiki/results";
 export {
   indexResultSchema,
   indexStatsSchema,
@@ -19,7 +20,6 @@ export * from "./features/lineage/schemas.js";
 export * from "./features/restore/schemas.js";
 export * from "./features/stats/schemas.js";
 export * from "./features/sync/schemas.js";
-export * from "./features/wiki/schemas.js";
 export {
   agentContextSchema,
   contentBlockSchema,

@@ -2,6 +2,7 @@ export { type BuildOptions, buildWiki } from "./build/build.js";
 export type { DecisionFinder, FoundDecision } from "./build/decisions.js";
 export { NOTES_VERSION, type Notes, takeNotes } from "./build/notes.js";
 export { type CheckOptions, type CheckResult, checkWiki, type Fault } from "./check.js";
+export { configuredDocuments, loadWikiConfig, type WikiConfig, type WikiHost } from "./config.js";
 export { type RemoveOptions, redactPages, removeSources } from "./forget.js";
 export { type AdoptOptions, adoptPages } from "./ingest/adopt.js";
 export { type ApplyOptions, type ApplyResult, applyOperations } from "./ingest/apply.js";
@@ -10,11 +11,17 @@ export {
   type Document,
   type DocumentSource,
   detectSource,
+  documentAt,
   documentResolver,
+  fileResolver,
   parseFileRef,
   readDocuments,
 } from "./ingest/documents.js";
+export { type EphemerisWiki, readEphemeris, saveWikiSettings } from "./ingest/ephemeris.js";
+export { type DayOf, eventPlace, QUOTED_EVENTS, type QuotedEvent, quotedEvents } from "./ingest/events.js";
 export { OPERATIONS_FORMAT, writingInstructions } from "./ingest/instructions.js";
+export { lostPages } from "./lost-pages.js";
 export * from "./read.js";
+export { type CitedHistory, removeHistory } from "./remove-history.js";
 export type { Citation, Place, Resolver, Source, SourceEntry, SourceKey, SourceName } from "./source.js";
 export type { WikiChanges } from "./storage/draft.js";

@@ -25,7 +25,7 @@ test("a write that lands while the pages are read is seen whole", () => {
 
 test("a passage keeps its line and its title's words, whatever is skipped above it", () => {
   const markdown = "# Queue\n\n## One\n\nNothing here.\n\n## Two\n\n- Workers poll hourly.\n";
-  const { passages } = queryPages([{ page: "topics/a.md", markdown }], "queue workers poll", { floor: 0.9 });
+  const { passages } = queryPages([{ page: "topics/a.md", markdown }], "queue workers poll");
   expect(passages).toMatchObject([{ line: 9, text: "Workers poll hourly." }]);
 });
 

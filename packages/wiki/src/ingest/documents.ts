@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { BacktrailError } from "@backtrail/schema";
 import { decodeText } from "@backtrail/schema/files";
@@ -91,6 +91,21 @@ export function detectSource(path: string): DocumentSource {
   };
 }
 
+/** The unit at a path: a configured one, or else the Markdown file or the folder of session docs that lies there. */
+export function documentAt(configured: readonly Document[], given: string): Document | undefined {
+  const path = resolve(given);
+  const known = configured.find((each) => each.path === path);
+  if (known || !existsSync(path)) return known;
+  if (statSync(path).isDirectory()) {
+    const name = basename(path).replace(/[^\w]/g, "\\$&");
+    const dirPattern = String.raw`(?=${name}$)(\d{4}-\d\d-\d\d)[-_ ]*(.*)`;
+    return readDocuments({ kind: "session-docs", root: dirname(path), dirPattern })[0];
+  }
+  return /\.(?:md|markdown)$/i.test(path)
+    ? readDocuments({ kind: "arbitrary-md", root: path })[0]
+    : undefined;
+}
+
 function documentOf(
   source: DocumentSource,
   path: string,
@@ -179,6 +194,17 @@ export function documentResolver(documents: readonly Document[]): Resolver {
       label: found.entry.label,
       source: { kind, id, date, title },
     };
+  };
+}
+
+/** Like {@link documentResolver}, but also resolves a ref to Markdown that is none of these documents. */
+export function fileResolver(documents: readonly Document[]): Resolver {
+  const inDocuments = documentResolver(documents);
+  return (ref) => {
+    const path = parseFileRef(ref)?.path;
+    if (path === undefined) return null;
+    const own = () => documentAt([], dirname(path)) ?? documentAt([], path) ?? [];
+    return inDocuments(ref) ?? documentResolver([own()].flat())(ref);
   };
 }
 

@@ -32,6 +32,16 @@ export function pageTitle({ page, markdown }: Page): string {
   return plainText(/^\ufeff?# (.+)/m.exec(markdown)?.[1] ?? "") || posix.basename(page, ".md");
 }
 
+/** The page with this path, title or file name. The name is never joined into a path. */
+export function findPage(pages: readonly Page[], name: string): Page | undefined {
+  const isSame = (other: string) => other.toLowerCase() === name.toLowerCase().replace(/\.md$/, "");
+  return (
+    pages.find(({ page }) => page === name) ??
+    pages.find(({ page }) => isSame(page.slice(0, -3))) ??
+    pages.find((each) => isSame(pageTitle(each)) || isSame(posix.basename(each.page, ".md")))
+  );
+}
+
 /** Within the 255 bytes of a file name, in any script. */
 const LONGEST_NAME = 60;
 

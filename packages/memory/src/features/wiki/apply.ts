@@ -1,13 +1,12 @@
 import { BacktrailError, RECALL_START } from "@backtrail/schema";
 import { expandHome } from "@backtrail/schema/log";
-import { applyOperations } from "@backtrail/wiki";
+import { applyOperations, configuredDocuments, loadWikiConfig } from "@backtrail/wiki";
+import type { WikiApplyResult } from "@backtrail/wiki/results";
 import type { View, Workspace } from "../../core/workspace.js";
-import { configuredDocuments, loadWikiConfig } from "./config.js";
 import { writeAndIndex } from "./index-pages.js";
 import { rootOf } from "./open.js";
 import type { WikiWriteOptions } from "./options.js";
 import { resolverFor } from "./resolver.js";
-import type { WikiApplyResult } from "./schemas.js";
 import { parseCursor, resolveUnit, type Unit } from "./units.js";
 
 export async function apply(

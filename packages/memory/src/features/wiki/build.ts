@@ -3,16 +3,25 @@ import { sep } from "node:path";
 import { decisionsIn } from "@backtrail/activity";
 import { RECALL_START } from "@backtrail/schema";
 import { sourceName } from "@backtrail/store/projections";
-import { buildWiki, type Source, takeNotes } from "@backtrail/wiki";
+import {
+  buildWiki,
+  configuredDocuments,
+  loadWikiConfig,
+  QUOTED_EVENTS,
+  type QuotedEvent,
+  quotedEvents,
+  type Source,
+  takeNotes,
+  type WikiConfig,
+} from "@backtrail/wiki";
+import type { WikiBuildResult } from "@backtrail/wiki/results";
 import type { View, Workspace } from "../../core/workspace.js";
-import { configuredDocuments, loadWikiConfig, type WikiConfig } from "./config.js";
-import { eventName, type Recorded, recordedEvents } from "./events.js";
 import { writeAndIndex } from "./index-pages.js";
 import { currentNotes } from "./notes-cache.js";
 import { rootOf } from "./open.js";
 import type { WikiWriteOptions } from "./options.js";
-import type { WikiBuildResult } from "./schemas.js";
-import { ownTurns, sessionName, sessionsInScope, TurnReader } from "./sessions.js";
+import { eventName } from "./resolver.js";
+import { dayOf, ownTurns, sessionName, sessionsInScope, TurnReader } from "./sessions.js";
 
 /** A source that is read only if its stamp has changed. */
 interface Unread {
@@ -56,9 +65,10 @@ export async function build(
 /** A wrap-up or an investigation counts as part of its session, if that is indexed. */
 function historyOf(view: View, config: WikiConfig): Unread[] {
   const { snapshot, settings } = view;
-  const bySession = new Map<string, Recorded[]>();
+  const bySession = new Map<string, QuotedEvent[]>();
   const apart: Unread[] = [];
-  for (const recorded of recordedEvents(view)) {
+  const logged = snapshot.events.ofTypes(QUOTED_EVENTS);
+  for (const recorded of quotedEvents(logged, (time) => dayOf(settings, time))) {
     const { event, ids, entries } = recorded;
     const id = event.session_id;
     if (id && snapshot.sessions.find(id)[0]?.sessionId === id)

@@ -1,11 +1,10 @@
 import { basename } from "node:path";
 import { RECALL_START } from "@backtrail/schema";
-import { checkWiki, type SourceKey } from "@backtrail/wiki";
+import { checkWiki, configuredDocuments, documentAt, loadWikiConfig, type SourceKey } from "@backtrail/wiki";
+import type { WikiCheckResult } from "@backtrail/wiki/results";
 import type { Workspace } from "../../core/workspace.js";
-import { configuredDocuments, loadWikiConfig } from "./config.js";
 import { rootOf, wikiToRead } from "./open.js";
-import { documentAt, resolverFor } from "./resolver.js";
-import type { WikiCheckResult } from "./schemas.js";
+import { resolverFor } from "./resolver.js";
 
 export async function check(workspace: Workspace): Promise<WikiCheckResult> {
   const { settings } = workspace;

@@ -1,9 +1,8 @@
 import { Exclusions } from "@backtrail/archive";
 import { parseRef } from "@backtrail/schema";
-import { parseFileRef, refsIn, type Wiki } from "@backtrail/wiki";
+import { parseFileRef, refsIn, removeHistory, type Wiki } from "@backtrail/wiki";
 import { readNotes } from "../../core/notes.js";
 import type { Workspace } from "../../core/workspace.js";
-import { withoutSources } from "./sources.js";
 
 /**
  * The wiki as it would be had the excluded sessions, events and notes been forgotten. The pages on disk stay as
@@ -24,7 +23,7 @@ export function withoutExcluded(workspace: Workspace, wiki: Wiki): Wiki {
     if (sessionIds.length === 0 && !wiki.pages().some(({ markdown }) => refsIn(markdown).some(includes)))
       return wiki;
     const copy = wiki.copy();
-    withoutSources(copy, { sessionIds, includes }, { wholePages: true });
+    removeHistory(copy, { sessionIds, includes }, { wholePages: true });
     return copy;
   });
 }

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
-import { redactPages, type WikiChanges } from "@backtrail/wiki";
+import { type CitedHistory, redactPages, removeHistory, type WikiChanges } from "@backtrail/wiki";
 import type { Workspace } from "../../core/workspace.js";
 import { hasWiki, wikiPaths } from "./location.js";
 import { dropNotes } from "./notes-cache.js";
 import { storedWiki, writeWiki } from "./open.js";
 import type { WikiWriteOptions } from "./options.js";
-import { type Sources, withoutSources } from "./sources.js";
 
 function isUnused({ settings }: Workspace): boolean {
   return !hasWiki(settings) && !existsSync(wikiPaths(settings).state);
@@ -18,7 +17,7 @@ function pagesOf({ updated, removed }: WikiChanges): { pages: string[] } {
 /** Takes the claims, notes and cursors of sessions and events out of the wiki. It needs no index. */
 export async function forgetInWiki(
   workspace: Workspace,
-  { sessionIds = [], eventIds = [], firstKeptTurns }: Sources,
+  { sessionIds = [], eventIds = [], firstKeptTurns }: CitedHistory,
   { dryRun }: WikiWriteOptions = {},
 ): Promise<{ pages: string[] }> {
   const { settings } = workspace;
@@ -26,7 +25,7 @@ export async function forgetInWiki(
   if (gone.size === 0 || isUnused(workspace)) return { pages: [] };
   return writeWiki(workspace, (wiki) => {
     if (!dryRun) dropNotes(settings);
-    return pagesOf(withoutSources(wiki, { sessionIds: gone, firstKeptTurns }, { dryRun }));
+    return pagesOf(removeHistory(wiki, { sessionIds: gone, firstKeptTurns }, { dryRun }));
   });
 }
 

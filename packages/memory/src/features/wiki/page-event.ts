@@ -1,5 +1,5 @@
+import type { WikiPage } from "@backtrail/wiki/results";
 import type { EventContext } from "../../read/context/schemas.js";
-import type { WikiPage } from "./schemas.js";
 
 /** A program that opens each hit of a search knows only sessions, turns and events, so a page opens as an event. */
 export function pageAsEvent({ marker, ref, title, page, line, markdown, refs }: WikiPage): EventContext {

@@ -1,5 +1,6 @@
 import { BacktrailError, formatWikiRef, parseWikiRef, RECALL_START } from "@backtrail/schema";
 import {
+  findPage,
   OPERATIONS_FORMAT,
   type Page,
   pageTitle,
@@ -8,10 +9,10 @@ import {
   refsIn,
   writingInstructions,
 } from "@backtrail/wiki";
+import type { WikiAnswer, WikiInstructions, WikiPage, WikiPages } from "@backtrail/wiki/results";
 import type { Workspace } from "../../core/workspace.js";
 import { rootOf, wikiToRead } from "./open.js";
 import { type WikiQueryOptions, wikiQueryOptions } from "./options.js";
-import type { WikiAnswer, WikiInstructions, WikiPage, WikiPages } from "./schemas.js";
 
 function describe(page: Page): WikiPages["pages"][number] {
   return { page: page.page, type: pageType(page.page), title: pageTitle(page) };
@@ -22,15 +23,10 @@ export async function listPages(workspace: Workspace): Promise<WikiPages> {
   return { marker: RECALL_START, exists: pages.length > 0, root: rootOf(workspace), pages };
 }
 
-/** The name is looked up among the pages, and never joined into a path. */
 export async function showPage(workspace: Workspace, name: string): Promise<WikiPage> {
   const { page: path = name.trim(), line = null } = parseWikiRef(name) ?? {};
   const pages = (await wikiToRead(workspace)).pages();
-  const isSame = (other: string) => other.toLowerCase() === path.toLowerCase().replace(/\.md$/, "");
-  const found =
-    pages.find(({ page }) => page === path) ??
-    pages.find(({ page }) => isSame(page.slice(0, -3))) ??
-    pages.find((each) => isSame(pageTitle(each)) || isSame(each.page.replace(/^.*\/|\.md$/g, "")));
+  const found = findPage(pages, path);
   if (!found) {
     const remedy =
       pages.length > 0

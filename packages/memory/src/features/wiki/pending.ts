@@ -1,14 +1,19 @@
 import { RECALL_START } from "@backtrail/schema";
 import { expandHome } from "@backtrail/schema/log";
-import { type Document, detectSource, readDocuments } from "@backtrail/wiki";
+import {
+  configuredDocuments,
+  type Document,
+  detectSource,
+  loadWikiConfig,
+  readDocuments,
+} from "@backtrail/wiki";
+import type { WikiPending } from "@backtrail/wiki/results";
 import { clockFor } from "../../core/options/filters.js";
 import { listOf, timeOf } from "../../core/options/values.js";
 import type { Workspace } from "../../core/workspace.js";
 import { callingSession, resolveTarget } from "../../read/sessions/resolve.js";
-import { configuredDocuments, loadWikiConfig } from "./config.js";
 import { maskFor, wikiToRead } from "./open.js";
 import type { WikiPendingOptions } from "./options.js";
-import type { WikiPending } from "./schemas.js";
 import { sessionName, sessionsInScope, TurnReader } from "./sessions.js";
 import { pendingTurns } from "./units.js";
 

@@ -1,11 +1,16 @@
 import { BacktrailError, formatRef, parseRef, RECALL_START } from "@backtrail/schema";
 import { expandHome } from "@backtrail/schema/log";
-import { paginate, type SourceEntry, type SourceName } from "@backtrail/wiki";
+import {
+  configuredDocuments,
+  loadWikiConfig,
+  paginate,
+  type SourceEntry,
+  type SourceName,
+} from "@backtrail/wiki";
+import type { WikiDigest } from "@backtrail/wiki/results";
 import type { View, Workspace } from "../../core/workspace.js";
-import { configuredDocuments, loadWikiConfig } from "./config.js";
 import { maskFor, wikiToRead } from "./open.js";
 import { type WikiReadOptions, wikiReadOptions } from "./options.js";
-import type { WikiDigest } from "./schemas.js";
 import { sessionName, TurnReader } from "./sessions.js";
 import { cursorAfter, pendingTurns, resolveUnit, type Unit } from "./units.js";
 

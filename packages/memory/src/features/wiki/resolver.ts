@@ -1,48 +1,35 @@
-import { existsSync, statSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
-import { parseRef } from "@backtrail/schema";
+import { BacktrailError, type BacktrailEvent, parseRef } from "@backtrail/schema";
+import type { PartRecord, SessionRecord } from "@backtrail/store";
 import {
   type Citation,
   type Document,
-  documentResolver,
-  parseFileRef,
+  eventPlace,
+  fileResolver,
   type Resolver,
-  readDocuments,
+  type SourceName,
 } from "@backtrail/wiki";
+import { anchorOf, locationOf } from "../../core/parts/address.js";
+import { headline } from "../../core/parts/text.js";
+import type { Settings } from "../../core/settings.js";
 import type { View } from "../../core/workspace.js";
-import { citedPart } from "./cited-part.js";
-import { eventName, eventPlace } from "./events.js";
+import { findTarget } from "../../read/sessions/resolve.js";
 import { dayOf, refOf, sessionName } from "./sessions.js";
-
-/** The unit at a path: a configured one, or else the Markdown file or the folder of session docs that lies there. */
-export function documentAt(configured: readonly Document[], given: string): Document | undefined {
-  const path = resolve(given);
-  const known = configured.find((each) => each.path === path);
-  if (known || !existsSync(path)) return known;
-  if (statSync(path).isDirectory()) {
-    const name = basename(path).replace(/[^\w]/g, "\\$&");
-    const dirPattern = String.raw`(?=${name}$)(\d{4}-\d\d-\d\d)[-_ ]*(.*)`;
-    return readDocuments({ kind: "session-docs", root: dirname(path), dirPattern })[0];
-  }
-  return /\.(?:md|markdown)$/i.test(path)
-    ? readDocuments({ kind: "arbitrary-md", root: path })[0]
-    : undefined;
-}
 
 /** Resolves refs to turns, events and Markdown files. Each comes back in the form that lasts, with its anchor. */
 export function resolverFor(view: View, documents: readonly Document[]): Resolver {
-  const inDocuments = documentResolver(documents);
+  const inDocuments = fileResolver(documents);
   const known = new Map<string, Citation | null>();
-  const lookUp = (ref: string) => {
-    const file = parseFileRef(ref);
-    if (!file) return inHistory(view, ref);
-    const own = () => documentAt([], dirname(file.path)) ?? documentAt([], file.path) ?? [];
-    return inDocuments(ref) ?? documentResolver([own()].flat())(ref);
-  };
   return (ref) => {
-    if (!known.has(ref)) known.set(ref, lookUp(ref));
+    if (!known.has(ref)) known.set(ref, inDocuments(ref) ?? inHistory(view, ref));
     return known.get(ref) ?? null;
   };
+}
+
+/** What an event is called when its session is not indexed. */
+export function eventName(settings: Settings, event: BacktrailEvent): SourceName {
+  const { event_id: id, summary, type, project, timestamp } = event;
+  const date = dayOf(settings, Date.parse(timestamp ?? ""));
+  return { kind: "event", id, date, title: headline(summary || type, 100), ...(project && { project }) };
 }
 
 function inHistory(view: View, ref: string): Citation | null {
@@ -55,7 +42,7 @@ function inHistory(view: View, ref: string): Citation | null {
       .find(event.session_id ?? "")
       .find(({ sessionId }) => sessionId === event.session_id);
     const source = session ? sessionName(settings, session) : eventName(settings, event);
-    return { ...eventPlace(settings, event), source };
+    return { ...eventPlace(event, (time) => dayOf(settings, time)), source };
   }
   const found = parsed && citedPart(view, ref);
   if (!found) return null;
@@ -66,4 +53,32 @@ function inHistory(view: View, ref: string): Citation | null {
     label: `${record.agentId ? "sub-agent, " : ""}turn ${turn}`,
     source: sessionName(settings, session),
   };
+}
+
+/** The part that a ref names. `context` falls back on the nearest place, but a citation must be exact. */
+function citedPart(
+  view: View,
+  ref: string,
+): { session: SessionRecord; record: PartRecord; turn: number } | null {
+  const { snapshot, parts } = view;
+  try {
+    const { session, location, anchor } = findTarget(view, ref) ?? {};
+    if (!session) return null;
+    const [turn] =
+      location?.turn == null ? [] : snapshot.turns.turns(session.id, location.agentId, location.turn);
+    const records = turn ? snapshot.turns.parts(turn) : [];
+    const isNamed = (record: PartRecord) => {
+      const { field, callId } = locationOf(record, parts.read(record));
+      return field === location?.field && callId === location.callId;
+    };
+    const anchored = anchor ? records.filter((each) => anchorOf(each) === anchor) : records;
+    const record =
+      location?.field && (!anchor || anchored.length > 1) ? anchored.findLast(isNamed) : anchored[0];
+    if (record && turn) return { session, record, turn: turn.number };
+    const [moved] = anchor ? snapshot.turns.partsOfRecord(session.id, anchor) : [];
+    return moved ? { session, record: moved, turn: moved.turn } : null;
+  } catch (error) {
+    if (error instanceof BacktrailError) return null;
+    throw error;
+  }
 }

@@ -2,12 +2,11 @@ import { projectPaths, toolUsesOf } from "@backtrail/activity";
 import { formatRef, type Part, withoutRecall } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import type { PartRecord, SessionRecord, TurnRecord } from "@backtrail/store";
-import type { SourceEntry, SourceName } from "@backtrail/wiki";
+import type { SourceEntry, SourceName, WikiConfig } from "@backtrail/wiki";
 import { anchorOf, locationOf } from "../../core/parts/address.js";
 import type { Settings } from "../../core/settings.js";
 import type { View } from "../../core/workspace.js";
 import { titleOf } from "../../read/sessions/sessions.js";
-import type { WikiConfig } from "./config.js";
 
 /** A session that some tool started only to have another one named. */
 const TITLE_REQUEST = /\b(?:generate|write) a (?:concise |short )?\d+(?:\s*(?:-|to)\s*\d+)?[ -]word title\b/i;

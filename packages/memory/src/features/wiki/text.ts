@@ -1,7 +1,3 @@
-import { counted, details, indented, oneLine } from "../../core/text/format.js";
-import { type Display, quoted, step } from "../../core/text/passage.js";
-import { readableRef, shortenedPage } from "../../read/context/readable-refs.js";
-import type { WikiPendingOptions, WikiReadOptions } from "./options.js";
 import type {
   EphemerisImport,
   WikiAnswer,
@@ -13,7 +9,11 @@ import type {
   WikiPage,
   WikiPages,
   WikiPending,
-} from "./schemas.js";
+} from "@backtrail/wiki/results";
+import { counted, details, indented, oneLine } from "../../core/text/format.js";
+import { type Display, quoted, step } from "../../core/text/passage.js";
+import { readableRef, shortenedPage } from "../../read/context/readable-refs.js";
+import type { WikiPendingOptions, WikiReadOptions } from "./options.js";
 
 const MOST_LISTED = 30;
 const MOST_PENDING = 50;

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { BacktrailError } from "@backtrail/schema";
 import type { SessionRecord, TurnRecord } from "@backtrail/store";
 import type { Document } from "@backtrail/wiki";
+import { documentAt } from "@backtrail/wiki";
 import type { View } from "../../core/workspace.js";
 import { findTarget } from "../../read/sessions/resolve.js";
-import { documentAt } from "./resolver.js";
 import { isTalk, ownTurns } from "./sessions.js";
 
 /** What is ingested as one: a session, by its id, or a Markdown file or folder, by its absolute path. */

@@ -1,11 +1,20 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { exclusionsOf, expandHome } from "@backtrail/schema/log";
-import { type Document, type DocumentSource, readDocuments } from "@backtrail/wiki";
+import { type Env, type ExclusionTest, exclusionsOf, expandHome } from "@backtrail/schema/log";
 import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
-import type { Settings } from "../../core/settings.js";
+import { type Document, type DocumentSource, readDocuments } from "./ingest/documents.js";
+
+/** The data folder that a wiki belongs to. */
+export interface WikiHost {
+  env: Env;
+  /** The data folder, and its config.json. */
+  paths: { data: string; config: string };
+  config: { wiki: unknown };
+  /** Null when nothing is excluded. */
+  isExcluded: ExclusionTest | null;
+}
 
 const names = z.array(z.string().min(1)).default([]);
 
@@ -39,7 +48,7 @@ function isPattern(pattern: string): boolean {
   }
 }
 
-export function checkWikiSection({ paths, config }: Settings): z.output<typeof configSchema> {
+export function checkWikiSection({ paths, config }: WikiHost): z.output<typeof configSchema> {
   const { data, error } = configSchema.safeParse(config.wiki);
   if (data) return data;
   const problems = error.issues.map(
@@ -51,32 +60,29 @@ export function checkWikiSection({ paths, config }: Settings): z.output<typeof c
   );
 }
 
-export async function loadWikiConfig(settings: Settings): Promise<WikiConfig> {
-  const { include, exclude, ignore, sources } = checkWikiSection(settings);
+/** Checks the `wiki` section of config.json, and resolves its paths. */
+export async function loadWikiConfig(host: WikiHost): Promise<WikiConfig> {
+  const { include, exclude, ignore, sources } = checkWikiSection(host);
   const matcher = (globs: string[]) =>
-    exclusionsOf({ directories: globs.map((glob) => expandHome(glob, settings.env)), projects: [] });
+    exclusionsOf({ directories: globs.map((glob) => expandHome(glob, host.env)), projects: [] });
   const [isIncluded, isExcluded] = [await matcher(include), await matcher(exclude)];
   return {
     covers: (cwd) => (isIncluded?.({ cwd }) ?? true) && !isExcluded?.({ cwd }),
     ignore,
     sources: sources.map((each) => ({
       ...each,
-      root: resolve(settings.paths.data, expandHome(each.root, settings.env)),
+      root: resolve(host.paths.data, expandHome(each.root, host.env)),
     })),
   };
 }
 
 /** The units of the configured sources. A folder that is missing, as on an unmounted disk, gives a warning. */
-export function configuredDocuments(
-  settings: Settings,
-  config: WikiConfig,
-  warnings: string[] = [],
-): Document[] {
+export function configuredDocuments(host: WikiHost, config: WikiConfig, warnings: string[] = []): Document[] {
   const documents = config.sources.flatMap((source) => {
     if (existsSync(source.root)) return readDocuments(source, (why) => warnings.push(why));
-    warnings.push(`${source.root} does not exist. ${settings.paths.config} names it under "wiki.sources".`);
+    warnings.push(`${source.root} does not exist. ${host.paths.config} names it under "wiki.sources".`);
     return [];
   });
-  const wanted = documents.filter(({ path }) => !settings.isExcluded?.({ cwd: path }));
+  const wanted = documents.filter(({ path }) => !host.isExcluded?.({ cwd: path }));
   return [...new Map(wanted.map((document) => [document.path, document])).values()];
 }

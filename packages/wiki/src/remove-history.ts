@@ -1,8 +1,10 @@
 import { parseRef } from "@backtrail/schema";
-import { type RemoveOptions, removeSources, type Wiki, type WikiChanges } from "@backtrail/wiki";
+import { type RemoveOptions, removeSources } from "./forget.js";
+import type { WikiChanges } from "./storage/draft.js";
+import type { Wiki } from "./storage/wiki.js";
 
 /** Sessions and events that claims may cite. */
-export interface Sources {
+export interface CitedHistory {
   sessionIds?: Iterable<string>;
   eventIds?: Iterable<string>;
   /** For sessions that may have been resumed: claims that cite this turn or a later one stay. */
@@ -11,10 +13,10 @@ export interface Sources {
   includes?(ref: string): boolean;
 }
 
-/** Takes every claim that cites one of these sources out of a wiki. */
-export function withoutSources(
+/** Takes every claim that cites one of these sessions or events out of a wiki. */
+export function removeHistory(
   wiki: Wiki,
-  { sessionIds = [], eventIds = [], firstKeptTurns, includes }: Sources,
+  { sessionIds = [], eventIds = [], firstKeptTurns, includes }: CitedHistory,
   options: Pick<RemoveOptions, "dryRun" | "wholePages"> = {},
 ): WikiChanges {
   const gone = new Set([...sessionIds, ...eventIds]);

@@ -1,9 +1,8 @@
-import { headline } from "@backtrail/ranking";
 import { type BacktrailEvent, formatRef } from "@backtrail/schema";
-import type { Place, SourceEntry, SourceName } from "@backtrail/wiki";
-import type { Settings } from "../../core/settings.js";
-import type { View } from "../../core/workspace.js";
-import { dayOf } from "./sessions.js";
+import type { Place, SourceEntry } from "../source.js";
+
+/** Gives the day of a time in epoch milliseconds, as `2026-03-04`. */
+export type DayOf = (time: number) => string;
 
 const LABELS: Readonly<Record<string, string>> = {
   milestone_session_wrapup: "wrap-up",
@@ -11,8 +10,11 @@ const LABELS: Readonly<Record<string, string>> = {
   investigation_outcome: "outcome",
 };
 
+/** The types of event that pages quote. */
+export const QUOTED_EVENTS = Object.keys(LABELS);
+
 /** A wrap-up, or an investigation with its outcome. */
-export interface Recorded {
+export interface QuotedEvent {
   event: BacktrailEvent;
   /** Its own, and its outcome's. */
   ids: string[];
@@ -23,16 +25,10 @@ function timeOf({ timestamp }: BacktrailEvent): number {
   return Date.parse(timestamp ?? "") || 0;
 }
 
-export function eventPlace(settings: Settings, event: BacktrailEvent): Place {
+/** How a claim cites an event. */
+export function eventPlace(event: BacktrailEvent, dayOf: DayOf): Place {
   const ref = formatRef({ type: "event", eventId: event.event_id });
-  return { ref, date: dayOf(settings, timeOf(event)), label: LABELS[event.type] ?? "event" };
-}
-
-/** What an event is called when its session is not indexed. */
-export function eventName(settings: Settings, event: BacktrailEvent): SourceName {
-  const { event_id: id, summary, type, project } = event;
-  const title = headline(summary || type, 100);
-  return { kind: "event", id, date: dayOf(settings, timeOf(event)), title, ...(project && { project }) };
+  return { ref, date: dayOf(timeOf(event)), label: LABELS[event.type] ?? "event" };
 }
 
 /** A field of a foreign log can hold anything. */
@@ -40,13 +36,13 @@ function textsOf(value: unknown): string[] {
   return [value].flat().filter((each): each is string => typeof each === "string" && each.trim() !== "");
 }
 
-export function recordedEvents({ snapshot, settings }: View): Recorded[] {
-  const events = snapshot.events.ofTypes(Object.keys(LABELS));
+/** What wrap-ups and investigations say, as entries of a source. */
+export function quotedEvents(events: readonly BacktrailEvent[], dayOf: DayOf): QuotedEvent[] {
   const outcomes = new Map(
     events.filter(({ type }) => type === "investigation_outcome").map((each) => [each.resolves, each]),
   );
-  return events.flatMap((event): Recorded[] => {
-    const place = { ...eventPlace(settings, event), time: timeOf(event) };
+  return events.flatMap((event): QuotedEvent[] => {
+    const place = { ...eventPlace(event, dayOf), time: timeOf(event) };
     const entries = (role: SourceEntry["role"], value: unknown) =>
       textsOf(value).map((text) => ({ ...place, role, text }));
     if (event.type === "milestone_session_wrapup") {
@@ -63,7 +59,7 @@ export function recordedEvents({ snapshot, settings }: View): Recorded[] {
     const [symptom = event.summary ?? "unknown"] = textsOf(event.symptom);
     const ended = outcomes.get(event.event_id);
     const outcome = ended && {
-      ...eventPlace(settings, ended),
+      ...eventPlace(ended, dayOf),
       verdict: textsOf(ended.outcome).join(),
       evidence: textsOf(ended.evidence).join(" "),
     };

@@ -1,6 +1,9 @@
 import * as z from "zod";
-import { marker, object } from "../../core/object-schema.js";
 
+/** Keeps the fields that later releases add, while its type lists only the known ones. */
+const object = z.looseObject as unknown as typeof z.object;
+/** Shows that a value is Backtrail's own output, which is never indexed again. */
+const marker = z.string();
 const texts = z.array(z.string());
 /** The wiki's folder. Null for one that lives in memory. */
 const root = z.string().nullable();
