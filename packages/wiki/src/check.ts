@@ -35,7 +35,7 @@ export interface Fault {
 export interface CheckOptions {
   /** Looks up a ref. */
   resolve: Resolver;
-  /** Whether a source exists. It is asked of keys that no ref on their page vouches for. Default: none does. */
+  /** Whether a source exists. It is asked only if no ref on the key's page leads to that source. Default: none does. */
   hasSource?: (key: SourceKey) => boolean;
 }
 

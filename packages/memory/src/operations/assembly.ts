@@ -35,7 +35,7 @@ export const REFRESH_STEPS: readonly RefreshStep[] = [
     isDue: hasNewPages,
     async run(workspace, depth) {
       if (hasNewPages(workspace))
-        await (await import("../features/wiki/index-pages.js")).indexPages(workspace, depth);
+        (await import("../features/wiki/index-pages.js")).indexPages(workspace, depth);
       return [];
     },
   },

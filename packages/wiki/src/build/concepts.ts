@@ -34,7 +34,7 @@ export function conceptsIn(title: string, headlines: readonly string[], quotes: 
   const concepts = new Map<string, Concept & { isSpelled?: boolean }>();
   const count = (text: string, weight: number) => {
     const words = wordsOf(text);
-    // In Title Case, a capital says nothing.
+    // In Title Case, a capital does not mark a name.
     const hasCase = words.some((word) => word.isTelling && /^\p{Ll}/u.test(word.text));
     const seen = new Set<string>();
     for (const [at, word] of words.entries()) {

@@ -43,7 +43,7 @@ export type DecisionFinder = (entries: readonly SourceEntry[]) => FoundDecision[
 
 const LONGEST_DECISION = 400;
 
-/** Without a finder, only what says of itself that it is a decision counts as one. */
+/** The default finder: entries marked as decisions, and sentences such as "we decided to". */
 export const declaredDecisions: DecisionFinder = (entries) =>
   entries.flatMap(({ role, text }, position) =>
     paragraphsOf(text).flatMap((paragraph) => {

@@ -12,7 +12,7 @@ export const NOTES_VERSION = 2;
 
 /** All that a build needs of one source. It is plain JSON, so it can be kept for as long as the source is unchanged. */
 export interface Notes {
-  /** Whose notes they are. */
+  /** The source that they were taken from. */
   source: SourceName;
   /** @internal */
   span: [first: Place, last: Place] | null;

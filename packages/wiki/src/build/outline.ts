@@ -35,7 +35,7 @@ export interface Outline {
   topics: (Subject & Topic)[];
 }
 
-/** Files that change with everything, and so tell of nothing. */
+/** Files that nearly every change touches, which therefore get no page. */
 const ROUTINE =
   /(?:^|\/)(?:package(?:-lock)?\.json|[^/]*\.lock|pnpm-lock\.yaml|go\.(?:mod|sum)|cargo\.toml|pyproject\.toml|\.gitignore|(?:readme|changelog|claude|agents|todo)\.md|__init__\.py)$|(?:^|[/._])(?:tests?|spec)[/._]/i;
 

@@ -18,12 +18,12 @@ const LONGEST_PROMPT = 200;
 /** Of a longer message, only the start and the end are looked at. */
 const LONGEST_MESSAGE = 12_000;
 
-/** What an agent says on the way, to the user of that moment. */
+/** An agent's narration and pleasantries, which tell a later reader nothing. */
 const CHATTER =
   /^(?:let me|let's|now (?:let|I)|I(?:'ll|’ll| will|'m|’m| am| need to| can| see| don't| apologi[sz]e)|(?:would|do) you|(?:shall|should) I|if you(?:'d|’d| want| like| would)|you(?:'re|’re| are) (?:\w+ )?right|feel free|sorry|hello|hi|hey|thanks?)\b/i;
 const INTERJECTION =
   /^(?:perfect|great|excellent|done|good|sure|ok(?:ay)?|understood|got it|committed)[.!]$/i;
-/** A short report that the routine is done. */
+/** A short report of routine work, such as "tests pass". */
 const ROUTINE = /^(?=.{0,70}$).*\b(?:committed|pushed|tests? (?:now )?pass(?:es|ing)?)\b/i;
 /** An agent's praise of its own work says nothing that the next reader can use. */
 const PRAISE =
@@ -93,14 +93,14 @@ export function quotesOf(entry: SourceEntry, prompt: SourceEntry | undefined, is
   return best(quotes, 2);
 }
 
-/** The first prompt says what the session is for. A later one helps only if it is short, and more than a nod. */
+/** The prompt to quote before a reply: the session's first, or a later one that is short and more than an "ok". */
 function askedIn(prompt: SourceEntry, isOpening: boolean): string | undefined {
   const text = paragraphsOf(prompt.text)[0] ?? "";
   if (isOpening) return text.length > 15 ? clipped(text, LONGEST_PROMPT) : undefined;
   return text.length > (/[?？]/.test(text) ? 15 : 30) && text.length <= LONGEST_PROMPT ? text : undefined;
 }
 
-/** The worthiest, in their own order. */
+/** Those with the highest `worth`, in their original order. */
 export function best<Item extends { worth: number }>(items: readonly Item[], count: number): Item[] {
   const kept = new Set(items.toSorted((a, b) => b.worth - a.worth).slice(0, count));
   return items.filter((item) => kept.has(item));

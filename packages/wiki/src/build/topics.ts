@@ -9,7 +9,7 @@ export interface Topic {
   name: string;
   /** Oldest first. */
   notes: Notes[];
-  /** Those of them that have it as their subject, and do not only mention it. */
+  /** The sources that have it as their subject, and do not only mention it. */
   about: Set<Notes>;
 }
 
@@ -104,7 +104,7 @@ function keysOfName(name: string): string[] {
   return [...termsOf(name), ...pairsOf(wordsOf(name))];
 }
 
-/** Whether its page would tell the same story as another's. */
+/** Whether its page would mostly repeat another concept's. */
 function repeats(topic: Topic, other: Topic): boolean {
   const common = [...topic.about].filter((notes) => other.about.has(notes)).length;
   const sharesWord = topic.key.split(" ").some((stem) => other.key.split(" ").includes(stem));

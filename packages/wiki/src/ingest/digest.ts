@@ -4,7 +4,7 @@ import type { SourceEntry } from "../source.js";
 const FRAME = 60;
 
 /**
- * Deals entries onto pages of about `characters` each. Nothing is left out: a longer entry goes on on the next page,
+ * Splits entries into pages of about `characters` each. Nothing is left out: a longer entry continues on the next page,
  * under the same ref.
  */
 export function paginate(entries: readonly SourceEntry[], characters: number): SourceEntry[][] {

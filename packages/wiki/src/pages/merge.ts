@@ -80,7 +80,7 @@ export function mergePage(
   }
 
   const blocks = [...(following.get("") ?? [])];
-  // Somebody's own section waits for the new blocks of the built one before it, which would otherwise land in it.
+  // A person's section is held back until the built section before it is complete, or new blocks would land in it.
   let waiting: Block[] = [];
   for (const { key, hash, level, text } of next) {
     const isNew = !present.has(key) && !removed.has(key);
@@ -125,7 +125,7 @@ function ownersOf(
   });
 }
 
-/** Whether a heading has somebody's own text under it, and so must outlive what was built there. */
+/** Whether a person wrote text under a heading, which then stays although the build no longer writes it. */
 function headsOwnText(
   blocks: readonly Block[],
   owners: readonly (string | undefined)[],

@@ -144,7 +144,7 @@ export class FolderFiles implements Files {
   }
 
   recover(): void {
-    // With nothing between the renames, a kill can hardly fall among them.
+    // The renames follow one another directly, which keeps the time short in which a kill mixes old and new pages.
     for (const { area, name, staged } of this.#moves()) {
       if (staged) moveFile(staged.path, this.pathOf(area, name));
       else removeFile(this.pathOf(area, name));

@@ -21,7 +21,7 @@ export async function apply(
   const root = rootOf(workspace);
   return writeAndIndex(workspace, (wiki) =>
     workspace.read((view) => {
-      // Any other shape is refused with the operations.
+      // `applyOperations` refuses a unit or a cursor of any other type.
       const isNamed = typeof name === "string" && name !== "" && typeof cursor === "string";
       const unit = isNamed ? resolveUnit(view, documents, expandHome(name, settings.env)) : undefined;
       const position = unit && {

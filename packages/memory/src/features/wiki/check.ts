@@ -3,7 +3,8 @@ import { RECALL_START } from "@backtrail/schema";
 import { checkWiki, configuredDocuments, documentAt, loadWikiConfig, type SourceKey } from "@backtrail/wiki";
 import type { WikiCheckResult } from "@backtrail/wiki/results";
 import type { Workspace } from "../../core/workspace.js";
-import { rootOf, wikiToRead } from "./open.js";
+import { rootOf } from "./open.js";
+import { wikiToRead } from "./readable.js";
 import { resolverFor } from "./resolver.js";
 
 export async function check(workspace: Workspace): Promise<WikiCheckResult> {
@@ -16,7 +17,7 @@ export async function check(workspace: Workspace): Promise<WikiCheckResult> {
   const documents = [
     ...new Set([...configured, ...ingested.flatMap((path) => documentAt(configured, path) ?? [])]),
   ];
-  // Imported keys name a folder of plain Markdown by its own name.
+  // Pages imported from ephemeris cite a whole folder of Markdown, by the folder's name.
   const ids = new Set([
     ...documents.map(({ id }) => id),
     ...config.sources.map(({ root }) => basename(root)),

@@ -3,12 +3,15 @@ import { parseRef } from "@backtrail/schema";
 import { parseFileRef, refsIn, removeHistory, type Wiki } from "@backtrail/wiki";
 import { readNotes } from "../../core/notes.js";
 import type { Workspace } from "../../core/workspace.js";
+import { finishWikiWrite, storedWiki } from "./open.js";
 
 /**
- * The wiki as it would be had the excluded sessions, events and notes been forgotten. The pages on disk stay as
+ * The stored wiki as it would be had the excluded sessions, events and notes been forgotten. The pages on disk stay as
  * they are, since an exclusion can be lifted.
  */
-export function withoutExcluded(workspace: Workspace, wiki: Wiki): Wiki {
+export function withoutExcluded(workspace: Workspace): Wiki {
+  finishWikiWrite(workspace);
+  const wiki = storedWiki(workspace.settings);
   const { paths, isExcluded } = workspace.settings;
   if (!isExcluded) return wiki;
   return workspace.read(({ snapshot }) => {

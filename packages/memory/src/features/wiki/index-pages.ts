@@ -1,13 +1,14 @@
 import { createHash } from "node:crypto";
 import { BacktrailError, parseRef } from "@backtrail/schema";
-import { type CitedPlace, type PassageRecord, type Snapshot, tryLock } from "@backtrail/store";
-import { type Page, pageTitle, passagesOf, type Wiki } from "@backtrail/wiki/read";
+import { type CitedPlace, failureOf, type PassageRecord, type Snapshot, tryLock } from "@backtrail/store";
+import { type Page, pageTitle, passagesOf, type Wiki } from "@backtrail/wiki";
 import type { Depth, Workspace } from "../../core/workspace.js";
+import { withoutExcluded } from "./excluded.js";
 import { unindexedStamp } from "./location.js";
-import { maskFor, wikiToRead, writeWiki } from "./open.js";
+import { maskFor, writeWiki } from "./open.js";
 
 /** Indexes the passages of new and changed pages, and drops those of deleted ones. The caller holds the writer's lock. */
-export async function indexPages(workspace: Workspace, depth: Depth): Promise<void> {
+export function indexPages(workspace: Workspace, depth: Depth): void {
   // Taken first, so that a page which is saved meanwhile is read again.
   const stamp = unindexedStamp(workspace);
   const index = workspace.index();
@@ -16,7 +17,10 @@ export async function indexPages(workspace: Workspace, depth: Depth): Promise<vo
   let pages: Page[] = [];
   let failure = "";
   try {
-    if (stamp) pages = (await wikiToRead(workspace)).pages().filter(({ page }) => mask(page) === page);
+    if (stamp)
+      pages = withoutExcluded(workspace)
+        .pages()
+        .filter(({ page }) => mask(page) === page);
   } catch (error) {
     const code = error instanceof BacktrailError ? error.code : "wiki_damaged";
     failure = JSON.stringify({ code, message: mask((error as Error).message) });
@@ -53,10 +57,14 @@ export async function writeAndIndex<Result>(
 ): Promise<Result> {
   const result = await writeWiki(workspace, work);
   const release = workspace.isInMemory ? null : tryLock(workspace.settings.paths.lock);
-  if (typeof release === "function")
-    await indexPages(workspace, "quick")
-      .catch(() => {})
-      .finally(release);
+  if (typeof release !== "function") return result;
+  try {
+    indexPages(workspace, "quick");
+  } catch (error) {
+    if (failureOf(error) === null) throw error;
+  } finally {
+    release();
+  }
   return result;
 }
 

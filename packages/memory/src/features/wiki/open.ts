@@ -14,7 +14,7 @@ const LOCK_WAIT_MS = 60_000;
 /** The wikis of memories that write nothing, and have none on disk. */
 const inMemory = new WeakMap<Settings, Wiki>();
 
-/** Masks secrets and forgotten text. It loads its rules at the first call, which a reader never makes. */
+/** Masks secrets and forgotten text. It loads its rules at the first call, so that reading the wiki needs none. */
 export function maskFor(settings: Settings): (text: string) => string {
   let mask: ((text: string) => string) | undefined;
   return (text) => {
@@ -33,7 +33,7 @@ export function storedWiki(settings: Settings, redact = maskFor(settings)): Wiki
   return openWiki({ ...wikiPaths(settings), redact });
 }
 
-function livesInMemory(workspace: Workspace): boolean {
+export function livesInMemory(workspace: Workspace): boolean {
   return workspace.isInMemory && !hasWiki(workspace.settings);
 }
 
@@ -42,20 +42,7 @@ export function rootOf(workspace: Workspace): string | null {
   return livesInMemory(workspace) ? null : wikiPaths(workspace.settings).root;
 }
 
-/** The wiki without what config.json excludes. One in memory is built at its first use. */
-export async function wikiToRead(workspace: Workspace): Promise<Wiki> {
-  if (livesInMemory(workspace)) {
-    if (!inMemory.has(workspace.settings)) await (await import("./build.js")).build(workspace, {});
-    return writeWiki(workspace, (wiki) => wiki);
-  }
-  finishWikiWrite(workspace);
-  const wiki = storedWiki(workspace.settings);
-  return workspace.settings.isExcluded
-    ? (await import("./excluded.js")).withoutExcluded(workspace, wiki)
-    : wiki;
-}
-
-/** Finishes a write that was killed, for those who open the files. It waits for no writer, and needs no permission. */
+/** Finishes a write that was killed, so that editors and git see whole pages. If the wiki is busy or read-only, it does nothing. */
 export function finishWikiWrite({ settings, isInMemory }: Workspace): void {
   const wiki = storedWiki(settings);
   const release = wiki.isInterrupted && !isInMemory ? lockWiki(settings) : null;

@@ -11,8 +11,9 @@ import {
 } from "@backtrail/wiki";
 import type { WikiAnswer, WikiInstructions, WikiPage, WikiPages } from "@backtrail/wiki/results";
 import type { Workspace } from "../../core/workspace.js";
-import { rootOf, wikiToRead } from "./open.js";
+import { rootOf } from "./open.js";
 import { type WikiQueryOptions, wikiQueryOptions } from "./options.js";
+import { wikiToRead } from "./readable.js";
 
 function describe(page: Page): WikiPages["pages"][number] {
   return { page: page.page, type: pageType(page.page), title: pageTitle(page) };

@@ -12,8 +12,9 @@ import { clockFor } from "../../core/options/filters.js";
 import { listOf, timeOf } from "../../core/options/values.js";
 import type { Workspace } from "../../core/workspace.js";
 import { callingSession, resolveTarget } from "../../read/sessions/resolve.js";
-import { maskFor, wikiToRead } from "./open.js";
+import { maskFor } from "./open.js";
 import type { WikiPendingOptions } from "./options.js";
+import { wikiToRead } from "./readable.js";
 import { sessionName, sessionsInScope, TurnReader } from "./sessions.js";
 import { pendingTurns } from "./units.js";
 
@@ -38,7 +39,7 @@ export async function pending(workspace: Workspace, options: WikiPendingOptions)
       .filter(({ lastAt, modifiedAt }) => (lastAt ?? modifiedAt) >= since)
       .flatMap((session) => {
         const reader = new TurnReader(view, session);
-        // Otherwise each ingest would leave its own session pending. Others are not read to find that out.
+        // Turns that only ingest must not become pending. To save time, only sessions that name the wiki are read for them.
         const mayBeUpkeep = /wiki/i.test(session.firstMessage + session.lastMessage);
         const turns = pendingTurns(view, session, cursors.get(session.sessionId)).filter(
           (turn) => !mayBeUpkeep || reader.entries(turn).length > 0,

@@ -9,8 +9,9 @@ import {
 } from "@backtrail/wiki";
 import type { WikiDigest } from "@backtrail/wiki/results";
 import type { View, Workspace } from "../../core/workspace.js";
-import { maskFor, wikiToRead } from "./open.js";
+import { maskFor } from "./open.js";
 import { type WikiReadOptions, wikiReadOptions } from "./options.js";
+import { wikiToRead } from "./readable.js";
 import { sessionName, TurnReader } from "./sessions.js";
 import { cursorAfter, pendingTurns, resolveUnit, type Unit } from "./units.js";
 

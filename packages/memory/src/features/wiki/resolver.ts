@@ -15,7 +15,7 @@ import type { View } from "../../core/workspace.js";
 import { findTarget } from "../../read/sessions/resolve.js";
 import { dayOf, refOf, sessionName } from "./sessions.js";
 
-/** Resolves refs to turns, events and Markdown files. Each comes back in the form that lasts, with its anchor. */
+/** Resolves refs to turns, events and Markdown files. A turn's ref comes back with its anchor, so that it outlives a rebuild. */
 export function resolverFor(view: View, documents: readonly Document[]): Resolver {
   const inDocuments = fileResolver(documents);
   const known = new Map<string, Citation | null>();
