@@ -1,3 +1,4 @@
+import { headline } from "@backtrail/ranking";
 import { BacktrailError, type BacktrailEvent, parseRef } from "@backtrail/schema";
 import type { PartRecord, SessionRecord } from "@backtrail/store";
 import {
@@ -9,7 +10,6 @@ import {
   type SourceName,
 } from "@backtrail/wiki";
 import { anchorOf, locationOf } from "../../core/parts/address.js";
-import { headline } from "../../core/parts/text.js";
 import type { Settings } from "../../core/settings.js";
 import type { View } from "../../core/workspace.js";
 import { findTarget } from "../../read/sessions/resolve.js";
