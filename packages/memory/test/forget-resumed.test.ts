@@ -179,3 +179,17 @@ test("a session that the age limit removed comes back whole when it is resumed",
   await memory.refresh();
   expect(await promptsOf(memory, "s1")).toEqual(["early", "late"]);
 });
+
+test("what is added to a session that was forgotten by name is counted as left out", async () => {
+  const session = claude("s1").turn("wombat");
+  const home = temporaryHome(session);
+  const memory = await home.refreshed();
+  await memory.forget({ session: "s1" });
+  expect((await memory.search("wombat")).coverage.skipped).toEqual({});
+  home.save(session.turn("numbat"));
+  await memory.refresh();
+  expect(await memory.search("numbat")).toMatchObject({
+    totalHits: 0,
+    coverage: { skipped: { "forgotten-session": 1 } },
+  });
+});

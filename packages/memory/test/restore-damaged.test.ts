@@ -63,6 +63,16 @@ describe.each(PROVIDERS)("$provider", ({ start }) => {
       expect((await memory.resume("one")).sourceExists).toBe(true);
     },
   );
+
+  test.each(DAMAGE.slice(0, 2))("a transcript that was $name has no abandoned turn", async ({ spoil }) => {
+    const session = start("one").turn("Feed the wombat").turn("Second");
+    const home = temporaryHome(session);
+    const memory = await home.refreshed();
+    home.write(session.path, spoil(jsonl(session.records)));
+    await memory.refresh();
+    expect((await memory.context("one")).turns).toMatchObject([{ abandoned: false }, { abandoned: false }]);
+    expect((await memory.search("wombat")).results[0].hits).toMatchObject([{ abandoned: false }]);
+  });
 });
 
 test("records that were never archived come along, unmasked", async () => {

@@ -33,10 +33,18 @@ export interface IngestSetup {
 
 /**
  * Why a whole file was left out. An `unreadable` or `deferred` one is tried again by the next refresh. An `orphan`
- * is a side file that waits for its transcript, which alone can tell whether it is excluded.
+ * is a side file that waits for its transcript, which alone can tell whether it is excluded. A `forgotten-session` has
+ * grown since it was forgotten by name.
  */
 export type Outcome =
-  "unreadable" | "deferred" | "excluded" | "expired" | "oversized-file" | "orphan" | "forgotten";
+  | "unreadable"
+  | "deferred"
+  | "excluded"
+  | "expired"
+  | "oversized-file"
+  | "orphan"
+  | "forgotten"
+  | "forgotten-session";
 
 /** What a job reports, in order. */
 export type Step =

@@ -37,8 +37,11 @@ function* ingest(tools: Tools, planned: Job): Generator<Step> {
   const forgotten = job.sources.filter((source) =>
     tools.forgetFilter.holdsOnlyForgotten(inProject, source.stream, sourceLines(source), source.modifiedAt),
   );
-  for (const { path, stream } of forgotten)
-    yield { type: "leftOut", path, outcome: stream.excerpt === undefined ? "forgotten" : "orphan" };
+  for (const { path, stream, modifiedAt } of forgotten) {
+    const hasGrown = modifiedAt > tools.forgetFilter.tombstones.forgottenAt(job.sessionId);
+    const outcome = hasGrown ? "forgotten-session" : "forgotten";
+    yield { type: "leftOut", path, outcome: stream.excerpt === undefined ? outcome : "orphan" };
+  }
   job.sources = job.sources.filter((source) => !forgotten.includes(source));
   const outcome = reasonToLeaveOut(tools, job, origin, archived.size > 0);
   if (outcome) {

@@ -38,7 +38,8 @@ export class Tombstones {
   static readonly MASK = FORGOTTEN;
   /** The records that these checks follow. */
   readonly list: readonly Tombstone[];
-  readonly #wholeSessions = new Set<string>();
+  /** When each was forgotten. */
+  readonly #wholeSessions = new Map<string, number>();
   readonly #cutoffs = new Map<string, Cutoff[]>();
   readonly #events: Set<string>;
   readonly #texts: TextMatcher | null;
@@ -60,7 +61,7 @@ export class Tombstones {
       // Version 1 lists under `sessions` what a project or a period held, too.
       const isWhole = tombstone.tombstone_version > 1 || !isRule(tombstone);
       for (const id of tombstone.sessions ?? []) {
-        if (isWhole) this.#wholeSessions.add(id);
+        if (isWhole) this.#wholeSessions.set(id, Date.parse(tombstone.timestamp));
         else add(id);
       }
     }
@@ -119,12 +120,17 @@ export class Tombstones {
 
   /** The ids of the sessions of which all, or all up to some turn, is forgotten. */
   get sessionIds(): string[] {
-    return [...new Set([...this.#wholeSessions, ...this.#cutoffs.keys()])];
+    return [...new Set([...this.#wholeSessions.keys(), ...this.#cutoffs.keys()])];
   }
 
   /** Whether an id is among `sessionIds`. */
   names(sessionId: string): boolean {
     return this.#wholeSessions.has(sessionId) || this.#cutoffs.has(sessionId);
+  }
+
+  /** When a session was forgotten with all that is added to it. Infinity for any other session. */
+  forgottenAt(sessionId: string): number {
+    return this.#wholeSessions.get(sessionId) ?? Infinity;
   }
 
   /** What limits a session to its later turns: the tombstones that name it, and those of its project. */

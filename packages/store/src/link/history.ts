@@ -87,8 +87,16 @@ export function replacedSegments(segments: readonly Segment[]): Set<number> {
   );
 }
 
+/** The same for transcripts. One that is left without any turn was damaged and not rewound, so it replaces nothing. */
+export function replacedTranscripts(history: History, segments: readonly Segment[]): Set<number> {
+  const withTurns = new Set(
+    [...history.values()].flat().flatMap(({ rows }) => rows.map((row) => row.segment)),
+  );
+  return replacedSegments(segments.filter(({ id }) => withTurns.has(id)));
+}
+
 function abandonVanished(history: History, segments: readonly Segment[]): void {
-  const replaced = replacedSegments(segments);
+  const replaced = replacedTranscripts(history, segments);
   if (replaced.size === 0) return;
   for (const turn of [...history.values()].flat()) {
     if (turn.rows.every((row) => replaced.has(row.segment))) turn.abandoned = true;

@@ -3,7 +3,7 @@ import { type ModelCall, mergeCalls, sumCalls, unpackCalls } from "../tables/mod
 import type { Transaction } from "../write/transaction.js";
 import { loadFamily } from "./family.js";
 import { forgottenThread } from "./forgotten-turns.js";
-import { buildHistory, type HistoryTurn, replacedSegments } from "./history.js";
+import { buildHistory, type HistoryTurn, replacedTranscripts } from "./history.js";
 import { loadMember, loadParts, loadTurns, type Member, type PartRow, type TurnRow } from "./member.js";
 import { placeSpills } from "./spills.js";
 import { type Lineage, summarize } from "./summarize.js";
@@ -61,7 +61,7 @@ class FamilyLinker {
 
     database.run("DELETE FROM inheritance WHERE session = ?", member.id);
     const turnOfKey = new Map<number, number>();
-    const replaced = replacedSegments(member.segments);
+    const replaced = replacedTranscripts(history, member.segments);
     for (const thread of history.values()) {
       thread.forEach((turn, number) => {
         if (turn.borrowed) for (const row of turn.rows) this.#inherit(member, number, turn, row, false);

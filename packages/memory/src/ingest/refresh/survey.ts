@@ -22,6 +22,7 @@ const OUTCOMES: readonly Outcome[] = [
   "oversized-file",
   "orphan",
   "forgotten",
+  "forgotten-session",
 ];
 /** Far deeper than any client nests its files. It ends a loop of links. */
 const MAX_DEPTH = 24;
