@@ -1,3 +1,4 @@
+import { distinctBy } from "@backtrail/ranking";
 import type { ListKey, StoredObservation } from "@backtrail/schema";
 import { chain } from "../query/neighbors.js";
 import { described, Excerpt } from "./excerpt.js";
@@ -72,8 +73,7 @@ function spread(authors: readonly Author[], limit: number): Author[] {
 
 /** The first for each observation. */
 export function distinctAuthors(authors: readonly Author[]): Author[] {
-  const seen = new Set<string>();
-  return authors.filter(({ note }) => !seen.has(note.id) && seen.add(note.id));
+  return distinctBy(authors, ({ note }) => note.id);
 }
 
 /** The turns of the session that made a commit. Those that changed files come first. */
