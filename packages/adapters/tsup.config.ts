@@ -5,6 +5,7 @@ export default {
   entry: {
     index: "src/index.ts",
     conformance: "src/conformance/index.ts",
+    cartographer: "src/cartographer/read.ts",
     restore: "src/restoring/index.ts",
   },
 };

@@ -8,7 +8,7 @@ import { githubToken } from "@backtrail/testing/secrets";
 import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import MarkdownIt from "markdown-it";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { checksumOf } from "../src/features/export/bundle.js";
+import { checksumOf } from "../../archive/src/export/bundle.js";
 import type { Memory } from "../src/index.js";
 import { exportResultSchema, importSessionResultSchema } from "../src/schemas.js";
 

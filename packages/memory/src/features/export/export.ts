@@ -1,4 +1,5 @@
 import { constants } from "node:buffer";
+import { BUNDLE_FORMAT, bundleOf, redacted } from "@backtrail/archive/export";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import { BacktrailError, RECALL_END, RECALL_START } from "@backtrail/schema";
 import { fileOf, formatOf, type OutputKind, writeOutput } from "../../core/output.js";
@@ -6,8 +7,7 @@ import { quotableResult } from "../../core/parts/text.js";
 import { leaveTrail } from "../../core/trail.js";
 import type { Workspace } from "../../core/workspace.js";
 import { sessionNamed } from "../../read/sessions/resolve.js";
-import { damageIn, redacted, streamsOf } from "../../read/streams.js";
-import { BUNDLE_FORMAT, bundleOf } from "./bundle.js";
+import { damageIn, streamsOf } from "../../read/streams.js";
 import { type Document, documentOf } from "./document.js";
 import { htmlOf } from "./html.js";
 import { inheritedOf } from "./inherited.js";

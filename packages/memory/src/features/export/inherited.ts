@@ -1,8 +1,8 @@
 import { parseLine, recordRulesOf, type TranscriptAdapter } from "@backtrail/adapters";
 import { textsOf } from "@backtrail/archive";
+import { type Chunk, generationsOf, type Stream } from "@backtrail/archive/export";
 import type { SessionRecord, TurnRecord } from "@backtrail/store";
 import type { View } from "../../core/workspace.js";
-import { type Chunk, generationsOf, type Stream } from "../../read/streams.js";
 import type { Document } from "./document.js";
 
 /**

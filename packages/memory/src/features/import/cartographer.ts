@@ -1,24 +1,11 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
-import { commitEvent } from "@backtrail/activity";
-import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
-import { entriesOf, isFile } from "@backtrail/schema/files";
+import { readCartographer } from "@backtrail/adapters/cartographer";
+import { normalizeEvent } from "@backtrail/schema";
 import type { Core } from "../../core/core.js";
 import { directoryOf } from "../../core/options/filters.js";
 import type { ImportOptions } from "./options.js";
 import { ImportRun } from "./run.js";
 import type { ImportResult } from "./schemas.js";
-
-/** The folder holds other JSONL files too, which are no events. The main log comes first. */
-const LOGS = [
-  "changelog",
-  "research-log",
-  "session-milestones",
-  "tool-use-log",
-  "knowledge-gaps",
-  "prompt-history",
-];
-const WRAPUP_SALIENCE = 0.9;
 
 export async function importCartographer(
   core: Core,
@@ -28,68 +15,7 @@ export async function importCartographer(
   const { settings } = core.workspace;
   const { env, home } = settings;
   const run = new ImportRun(core, options);
-  const events = new Map<string, BacktrailEvent>();
   const usual = env.CARTOGRAPHER_DEV_DIR || join(home, "Documents", "dev");
-  for (const file of logsAt(path === undefined ? directoryOf(settings, usual) : run.locate(path))) {
-    let time = statSync(file).mtime.toISOString();
-    for await (const row of run.records(file, normalizeEvent)) {
-      const event = merged(events.get(row.event_id), row);
-      // A log is in order, so the line before is the best guess at a missing time.
-      event.timestamp ??= time;
-      time = event.timestamp;
-      events.set(row.event_id, event);
-    }
-  }
-  return run.finish(withOurIds([...events.values()].map(completed)));
-}
-
-function logsAt(path: string): string[] {
-  if (isFile(path)) return [path];
-  const named = LOGS.map((name) => join(path, `${name}.jsonl`));
-  const logs = [...named, ...entriesOf(join(path, ".carto", "events"), ".jsonl")].filter(isFile);
-  if (logs.length > 0) return logs;
-  throw new BacktrailError(
-    "not_found",
-    `${path} holds no changelog.jsonl and no other log of Session Cartographer. Give the folder that does.`,
-  );
-}
-
-/** Side logs repeat an event under its id, with more fields and with values that are less cut. */
-function merged(known: BacktrailEvent | undefined, row: BacktrailEvent): BacktrailEvent {
-  if (!known) return row;
-  const size = (value: unknown) => (value == null ? 0 : JSON.stringify(value).length);
-  const longer = Object.entries(row).filter(([field, value]) => size(value) > size(known[field]));
-  return { ...known, ...Object.fromEntries(longer), type: known.type === "unknown" ? row.type : known.type };
-}
-
-function completed(event: BacktrailEvent): BacktrailEvent {
-  const type = event.type === "unknown" ? "custom_note" : event.type;
-  const isWrapup = type === "milestone_session_wrapup";
-  return { ...(isWrapup && { salience: WRAPUP_SALIENCE }), ...event, type, imported_from: "cartographer" };
-}
-
-/** A commit takes the id that a hook, a transcript and git give it, and links to it follow. */
-function withOurIds(events: readonly BacktrailEvent[]): BacktrailEvent[] {
-  const commits = new Map<string, { event_id: string; commit_hash: string }>();
-  for (const { event_id, type, commit_hash, summary = "" } of events) {
-    const hash = [commit_hash, /\bCommit ([\da-f]{7,64})\b/.exec(summary)?.[1]].find(
-      (each): each is string => typeof each === "string" && /^[\da-f]{7,64}$/.test(each),
-    );
-    if (type === "git_commit" && hash) {
-      commits.set(event_id, { event_id: commitEvent({ hash, subject: "" }).event_id, commit_hash: hash });
-    }
-  }
-  const ours = (id: string) => commits.get(id)?.event_id ?? id;
-  const byId = new Map<string, BacktrailEvent>();
-  for (const event of events) {
-    const { parent_event_id: parent, related_ids: related } = event;
-    const linked = {
-      ...event,
-      ...commits.get(event.event_id),
-      ...(parent && { parent_event_id: ours(parent) }),
-      ...(related && { related_ids: related.map(ours) }),
-    };
-    byId.set(linked.event_id, merged(byId.get(linked.event_id), linked));
-  }
-  return [...byId.values()];
+  const logs = path === undefined ? directoryOf(settings, usual) : run.locate(path);
+  return run.finish(await readCartographer(logs, (file) => run.records(file, normalizeEvent)));
 }

@@ -4,11 +4,11 @@ import {
   type PlannedFile,
   planFiles,
 } from "@backtrail/adapters/restore";
+import { contentOf, generationsOf, type Stream } from "@backtrail/archive/export";
 import { BacktrailError } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
 import type { View, Workspace } from "../../core/workspace.js";
 import { sessionNamed } from "../../read/sessions/resolve.js";
-import { contentOf, generationsOf, type Stream } from "../../read/streams.js";
 
 /** It cannot pass for an option, and needs no quotes in any shell. */
 const PLAIN_ID = /^\w[\w.-]*$/;

@@ -1,11 +1,12 @@
 import { existsSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { type ClientFolder, directoryIn, type PlannedFile, presentAmong } from "@backtrail/adapters/restore";
+import type { Stream } from "@backtrail/archive/export";
 import type { SessionRecord } from "@backtrail/store";
 import { shellWord } from "../../core/text/format.js";
 import type { View, Workspace } from "../../core/workspace.js";
 import { sessionNamed } from "../../read/sessions/resolve.js";
-import { type Stream, streamsOf } from "../../read/streams.js";
+import { streamsOf } from "../../read/streams.js";
 import { argumentsOf, filesOf, folderOf } from "./client.js";
 import type { ResumeResult } from "./schemas.js";
 

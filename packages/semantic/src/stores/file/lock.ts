@@ -15,6 +15,8 @@ const MOST_REFUSALS = 8;
  *
  * A writer leaves a claim of its own and then looks for others. Two at once both step back; and since no claim
  * is ever taken over, clearing a dead writer's cannot race with a live one.
+ *
+ * The data folder's lock cannot serve here: it needs SQLite, and this store must keep writers apart when used alone.
  */
 export async function withLock(
   folder: string,

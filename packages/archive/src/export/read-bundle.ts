@@ -1,12 +1,11 @@
 import { constants } from "node:buffer";
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
-import { parseLine } from "@backtrail/adapters";
-import { textsOf } from "@backtrail/archive";
-import { BacktrailError } from "@backtrail/schema";
+import { BacktrailError, parseLine } from "@backtrail/schema";
 import { decodeText } from "@backtrail/schema/files";
 import * as z from "zod";
-import type { Stream } from "../../read/streams.js";
+import { textsOf } from "../folder/lines.js";
 import { BUNDLE_FORMAT, BUNDLE_VERSION, checksumOf } from "./bundle.js";
+import type { Stream } from "./stream.js";
 
 const LARGEST_UNCHECKED = 256 * 2 ** 20;
 

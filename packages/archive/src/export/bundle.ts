@@ -1,14 +1,17 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
-import type { Stream } from "../../read/streams.js";
-import type { Document } from "./document.js";
+import type { Stream } from "./stream.js";
 
 export const BUNDLE_FORMAT = "backtrail-session";
 export const BUNDLE_VERSION = 1;
 
 /** The export that can be imported: the document for programs to read, and the streams that it was read from. */
-export function bundleOf(document: Document, streams: readonly Stream[], format: "json" | "jsonl"): string[] {
+export function bundleOf(
+  document: { session: object; turns: readonly object[]; agents: readonly object[] },
+  streams: readonly Stream[],
+  format: "json" | "jsonl",
+): string[] {
   const { session, turns, agents } = document;
   const head = { format: BUNDLE_FORMAT, version: BUNDLE_VERSION, marker: RECALL_START, session };
   const files = streams.map(({ descriptor: { sessionId, role, format, sourcePath, origin } }) => ({

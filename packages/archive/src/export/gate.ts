@@ -1,37 +1,43 @@
-import { parseLine } from "@backtrail/adapters";
-import { type ClientFolder, placeOf } from "@backtrail/adapters/restore";
-import { expiredBefore, type ForgetFilter, type FrameFilter, textsOf } from "@backtrail/archive";
 import { createRedactor, type Redactor } from "@backtrail/redact";
-import type { SessionKey } from "@backtrail/schema";
-import { forgetFilterOf } from "../../core/forgetting.js";
-import type { Settings } from "../../core/settings.js";
-import { type Chunk, contentOf, generationsOf, redacted, type Stream } from "../../read/streams.js";
+import { parseLine, type SessionKey } from "@backtrail/schema";
+import { expiredBefore, type FolderSettings } from "../folder/data-folder.js";
+import { textsOf } from "../folder/lines.js";
+import type { Formats } from "../folder/transcript-format.js";
+import { ForgetFilter, type FrameFilter } from "../forget/filter.js";
+import { type Chunk, contentOf, generationsOf, redacted, type Stream } from "./stream.js";
+
+/** The data folder that takes an import, and what only its owner can tell. */
+export interface ImportTarget extends FolderSettings {
+  formats: Formats;
+  isExcluded?: ((origin: NonNullable<Stream["descriptor"]["origin"]>) => boolean) | null;
+  /** Where this machine's client would keep a stream. */
+  placeOf(stream: Stream): string | null;
+  /** What the folder has of a session already. */
+  streamsOf(session: SessionKey): Stream[];
+}
 
 /** Holds an import to the rules that this machine's own transcripts meet. */
 export class Gate {
   readonly redactor: Redactor;
-  readonly #settings: Settings;
-  readonly #folder: ClientFolder | undefined;
+  readonly #target: ImportTarget;
   readonly #forgetFilter: ForgetFilter;
 
-  constructor(settings: Settings, folder: ClientFolder | undefined) {
-    this.#settings = settings;
-    this.#folder = folder;
-    this.redactor = createRedactor(settings.config.redaction);
-    this.#forgetFilter = forgetFilterOf(settings.paths.data);
+  constructor(target: ImportTarget) {
+    this.#target = target;
+    this.redactor = createRedactor(target.config.redaction);
+    this.#forgetFilter = ForgetFilter.read(target);
   }
 
   /** Why a session stays out, if it does. */
   refusalOf(session: SessionKey, streams: readonly Stream[]): "forgotten" | "excluded" | "expired" | null {
     const origin = streams.find(({ descriptor }) => descriptor.origin)?.descriptor.origin;
-    const span = this.#spanOf(streams);
+    const lastAt = this.#lastTimeOf(streams);
     const kept = this.#kept(session, streams);
     const isEmptied =
       kept.length < streams.length && kept.every(({ descriptor }) => descriptor.format !== "lines");
-    if (isEmptied || this.#forgetFilter.tombstones.covers({ ...session, lastAt: span.lastAt }))
-      return "forgotten";
-    if (origin && this.#settings.isExcluded?.(origin)) return "excluded";
-    return (span.lastAt ?? Infinity) < expiredBefore(this.#settings) ? "expired" : null;
+    if (isEmptied || this.#forgetFilter.tombstones.covers({ ...session, lastAt })) return "forgotten";
+    if (origin && this.#target.isExcluded?.(origin)) return "excluded";
+    return (lastAt ?? Infinity) < expiredBefore(this.#target) ? "expired" : null;
   }
 
   /** A session's streams as they may be archived: without secrets, and without what was forgotten. */
@@ -44,8 +50,7 @@ export class Gate {
     return streams.map((stream) => {
       const { descriptor } = stream;
       // The other machine's path means nothing here, and must not lead anything to read a file.
-      const [cwd, time] = [descriptor.origin?.cwd ?? "", stream.chunks[0]?.modifiedAt ?? 0];
-      const sourcePath = (this.#folder && placeOf(this.#folder, descriptor, cwd, time)) ?? "";
+      const sourcePath = this.#target.placeOf(stream) ?? "";
       const origin = JSON.parse(this.redactor.redactJson(JSON.stringify(descriptor.origin)));
       return {
         ...stream,
@@ -74,19 +79,15 @@ export class Gate {
   }
 
   /** By the transcripts themselves: the times of files change when they are copied. */
-  #spanOf(streams: readonly Stream[]): { startedAt?: number; lastAt?: number } {
-    const span: { startedAt?: number; lastAt?: number } = {};
+  #lastTimeOf(streams: readonly Stream[]): number | undefined {
+    let last: number | undefined;
     for (const stream of streams.filter(({ descriptor }) => descriptor.format === "lines")) {
-      const parser = this.#settings.adapters.get(stream.descriptor.provider)?.createParser(stream.descriptor);
-      for (const record of linesOf(stream).map(parseLine)) {
-        for (const event of (typeof record === "object" && parser?.push(record)) || []) {
-          if (event.type !== "part" || event.timestamp === null) continue;
-          span.startedAt = Math.min(span.startedAt ?? Infinity, event.timestamp);
-          span.lastAt = Math.max(span.lastAt ?? 0, event.timestamp);
-        }
-      }
+      const parser = this.#target.formats(stream.descriptor.provider)?.createParser(stream.descriptor);
+      for (const record of linesOf(stream).map(parseLine))
+        for (const event of (typeof record === "object" && parser?.push(record)) || [])
+          if (event.type === "part" && event.timestamp !== null) last = Math.max(last ?? 0, event.timestamp);
     }
-    return span;
+    return last;
   }
 }
 
