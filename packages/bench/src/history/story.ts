@@ -21,7 +21,7 @@ export interface Turn {
   reply: string;
 }
 
-export interface GeneratedProject {
+interface GeneratedProject {
   cwd: string;
   files: string[];
   lastReads: ToolUse[];

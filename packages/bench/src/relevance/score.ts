@@ -4,7 +4,7 @@ import type { LabelledQuery } from "./sets.js";
 export const CUT_OFF = 10;
 
 /** Means over the queries that have labels at one level, each from 0 to 1. */
-export interface MeanScores {
+interface MeanScores {
   queries: number;
   recall: number;
   /** With binary gains. */

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 
-export interface FileEntry {
+interface FileEntry {
   path: string;
   bytes: number;
   modifiedAt: number;

@@ -16,7 +16,7 @@ export interface Folders {
   data: string;
 }
 
-export interface Finished {
+interface Finished {
   ms: number;
   status: number | null;
   stdout: string;

@@ -50,7 +50,7 @@ export interface StandaloneCommand extends Usage {
 
 export type Command = MemoryCommand | StandaloneCommand;
 
-export const COMMON_OPTIONS = { json: toggle("Print the result as JSON"), help: toggle("Show this help") };
+const COMMON_OPTIONS = { json: toggle("Print the result as JSON"), help: toggle("Show this help") };
 
 export const READING_OPTIONS = {
   noRefresh: toggle("Answer from the index as it stands"),

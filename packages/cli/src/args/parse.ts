@@ -13,7 +13,7 @@ import {
 
 const LOOKS_LIKE_PATH = /^(?!-|\w+:\/\/).*(?:[/\\]|\.(?:db|sqlite3?)$)/;
 
-export interface Invocation extends Arguments {
+interface Invocation extends Arguments {
   /** Undefined when none was named. */
   command: Command | undefined;
 }

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { writeAtomic } from "@backtrail/schema/files";
 
 /** V8's compiled code for the program, and how many runs have added to it. */
-export interface CachedCode {
+interface CachedCode {
   code: Buffer;
   runs: number;
 }

@@ -20,7 +20,7 @@ export interface Size {
 }
 
 /** The centre of each node, and the course of each edge in the order given. */
-export interface Layout extends Size {
+interface Layout extends Size {
   centres: Map<string, Point>;
   paths: Point[][];
 }

@@ -3,7 +3,7 @@ import { createContext } from "react";
 import type { Matcher } from "../text/matcher";
 
 /** The open conversation, and how it is being read. */
-export interface Reading {
+interface Reading {
   sessionId: string;
   agentId: string | null;
   matcher: Matcher | null;

@@ -4,7 +4,7 @@ import type { MiddlewareHandler } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 
 /** No script, style, font or image but the page's own; a transcript's images arrive as data. */
-export const POLICY = {
+const POLICY = {
   defaultSrc: ["'none'"],
   scriptSrc: ["'self'"],
   styleSrc: ["'self'"],

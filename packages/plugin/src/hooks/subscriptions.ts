@@ -2,7 +2,7 @@
 export type HookClient = "claude" | "codex" | "copilot";
 
 /** One entry of a client's hook manifest. */
-export interface Subscription {
+interface Subscription {
   event: string;
   /** A regular expression for the tools that are worth starting a process for. */
   matcher?: string;
