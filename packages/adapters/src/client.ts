@@ -1,4 +1,4 @@
-import type { StreamIdentity, TranscriptRecord } from "./contract.js";
+import type { StreamIdentity, TranscriptRecord } from "./stream.js";
 
 /** What a client offers beyond its transcripts. A command that finds its member missing says so, or passes it by. */
 export interface Client {

@@ -31,9 +31,7 @@ export type {
   RecordParser,
   RetractEvent,
   SkippedEvent,
-  StreamIdentity,
   TranscriptAdapter,
-  TranscriptRecord,
   TurnEvent,
   TurnUpdateEvent,
   UsageEvent,
@@ -47,3 +45,4 @@ export { type LineBatch, type ReadLinesOptions, readLines, type SourceCursor } f
 export { readSession } from "./reading/session.js";
 export { isReadToEnd, readSourceLines } from "./reading/source-lines.js";
 export { type ResumeToken, readTranscript, type TranscriptEvent } from "./reading/transcript.js";
+export type { StreamIdentity, TranscriptRecord } from "./stream.js";

@@ -1,8 +1,8 @@
 import type { Part } from "@backtrail/schema";
-import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, objectOf, stringOf } from "../parsing/fields.js";
 import { errorReply, spoken, toolCall, toolResult, wellFormed } from "../parsing/parts.js";
 import { contentText, joinLines } from "../parsing/text.js";
+import type { TranscriptRecord } from "../stream.js";
 import { hookRun, stopHooks } from "./hooks.js";
 import { resultPart } from "./tool-results.js";
 import { summaryText, userParts } from "./user-text.js";

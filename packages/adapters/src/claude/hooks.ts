@@ -1,8 +1,8 @@
 import type { Part } from "@backtrail/schema";
-import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, jsonOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import type { PartOf } from "../parsing/parts.js";
 import { contentText } from "../parsing/text.js";
+import type { TranscriptRecord } from "../stream.js";
 
 function hook(eventName: string, text: string, details: Partial<PartOf<"hook">>): Part {
   const known = Object.entries(details).filter(([, value]) => value !== undefined);

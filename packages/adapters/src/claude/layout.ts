@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { StreamIdentity } from "../contract.js";
 import { jsonOf, objectOf, stringOf } from "../parsing/fields.js";
 import { headRecords } from "../reading/head.js";
+import type { StreamIdentity } from "../stream.js";
 
 const AGENT_FILE = /^agent-(.+)\.(jsonl|meta\.json)$/;
 const TEXT_FILE = /^[^.]+$|\.(txt|json|jsonl|md|log|csv|tsv|html|xml|ya?ml|diff|patch)$/i;

@@ -1,10 +1,10 @@
 import type { Part } from "@backtrail/schema";
 import { hash } from "@backtrail/schema";
-import type { StreamIdentity, TranscriptRecord } from "../contract.js";
 import { countOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import { partKey } from "../parsing/hash.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { type Placement, placementOf, type Thread } from "../parsing/timeline.js";
+import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { type Branches, parentOf, switchBranch } from "./branches.js";
 import { decodeClaude } from "./decode.js";
 import { advance, deliveredBy, hold, type QueuedPrompt, settle } from "./queue.js";

@@ -1,11 +1,12 @@
 import type { ThreadFacts } from "@backtrail/schema";
 import { hash } from "@backtrail/schema";
-import type { ReadEvent, StreamIdentity, TranscriptRecord } from "../contract.js";
+import type { ReadEvent } from "../contract.js";
 import { jsonFacts } from "../parsing/documents.js";
 import { arrayOf, jsonOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import { partKey } from "../parsing/hash.js";
 import { toolResult } from "../parsing/parts.js";
 import { contentText } from "../parsing/text.js";
+import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 
 /** Reads the files beside a transcript. */
 export function readDocument(stream: StreamIdentity, text: string): ReadEvent[] {

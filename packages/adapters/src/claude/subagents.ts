@@ -1,11 +1,11 @@
 import type { Part } from "@backtrail/schema";
 import { hash } from "@backtrail/schema";
-import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import { remember, take } from "../parsing/parser.js";
 import type { PartOf } from "../parsing/parts.js";
 import { contentText, tagContent } from "../parsing/text.js";
 import type { Thread, Timeline } from "../parsing/timeline.js";
+import type { TranscriptRecord } from "../stream.js";
 
 /** A call that starts a sub-agent and has no result yet. */
 export interface Spawn {

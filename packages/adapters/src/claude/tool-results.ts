@@ -1,8 +1,8 @@
 import type { Part } from "@backtrail/schema";
-import type { TranscriptRecord } from "../contract.js";
 import { numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import { toolResult } from "../parsing/parts.js";
 import { contentText, joinLines, tagContent, withoutGutter } from "../parsing/text.js";
+import type { TranscriptRecord } from "../stream.js";
 import { withoutReminders } from "./user-text.js";
 
 const GUTTER = /^ *(\d+)[\t→]/;

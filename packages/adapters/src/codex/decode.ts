@@ -1,8 +1,8 @@
 import type { Part } from "@backtrail/schema";
-import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, objectOf, stringOf } from "../parsing/fields.js";
 import { hostedSearch, spoken, toolCall, toolResult, wellFormed } from "../parsing/parts.js";
 import { contentText, joinLines, withoutSpans } from "../parsing/text.js";
+import type { TranscriptRecord } from "../stream.js";
 import { unwrap } from "./envelope.js";
 import { eventParts } from "./events.js";
 import { compactionPart, interAgentParts, userMessageParts } from "./messages.js";

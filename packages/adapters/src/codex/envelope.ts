@@ -1,5 +1,5 @@
-import type { TranscriptRecord } from "../contract.js";
 import { isObject, objectOf, stringOf } from "../parsing/fields.js";
+import type { TranscriptRecord } from "../stream.js";
 
 /** A record's kind and body. The first generation of rollouts wrote bodies bare. */
 export function unwrap(record: TranscriptRecord): { kind: unknown; body: TranscriptRecord } {

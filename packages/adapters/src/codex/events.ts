@@ -1,6 +1,5 @@
 import { commandLine } from "@backtrail/activity";
 import type { Part } from "@backtrail/schema";
-import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import {
   errorReply,
@@ -12,6 +11,7 @@ import {
   valuesText,
 } from "../parsing/parts.js";
 import { contentText, joinLines } from "../parsing/text.js";
+import type { TranscriptRecord } from "../stream.js";
 import { mediaOf, typedPrompt, userShell } from "./messages.js";
 
 /** Events that hold nothing to show, or only repeat a response item. */

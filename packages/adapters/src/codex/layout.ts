@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseLine } from "@backtrail/schema";
-import type { StreamIdentity, TranscriptRecord } from "../contract.js";
 import { countOf, stringOf } from "../parsing/fields.js";
 import { headRecords } from "../reading/head.js";
 import { readLines } from "../reading/lines.js";
+import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { spawnOf, unwrap } from "./envelope.js";
 
 const TITLES = "session_index.jsonl";

@@ -1,8 +1,8 @@
 import type { Part } from "@backtrail/schema";
-import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, jsonOf, objectOf, stringOf } from "../parsing/fields.js";
 import { type Media, prompts, shellPrompt, valuesText } from "../parsing/parts.js";
 import { contentText, joinLines, tagContent } from "../parsing/text.js";
+import type { TranscriptRecord } from "../stream.js";
 import { outputOf } from "./output.js";
 
 const IDE_REQUEST = "## My request for Codex:";

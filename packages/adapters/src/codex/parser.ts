@@ -1,12 +1,12 @@
 import type { Part } from "@backtrail/schema";
 import { hash } from "@backtrail/schema";
-import type { StreamIdentity, TranscriptRecord } from "../contract.js";
 import { arrayOf, countOf, numberOf, objectOf, stringOf, timeOf } from "../parsing/fields.js";
 import { partKey } from "../parsing/hash.js";
 import { ResumableParser, remember, take } from "../parsing/parser.js";
 import type { PartOf } from "../parsing/parts.js";
 import { contentText, tagContent } from "../parsing/text.js";
 import { placementOf } from "../parsing/timeline.js";
+import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { decodeBody } from "./decode.js";
 import { type Channel, digestOf, isDirectCall, isDuplicate, type Unmatched } from "./duplicates.js";
 import { spawnOf, unwrap } from "./envelope.js";

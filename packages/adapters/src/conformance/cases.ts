@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { parseLine, partSchema, threadFactsSchema } from "@backtrail/schema";
-import type { ReadEvent, StreamIdentity, TranscriptAdapter, TranscriptRecord } from "../contract.js";
+import type { ReadEvent, TranscriptAdapter } from "../contract.js";
 import { type DiscoverOptions, discover, type TranscriptSource } from "../reading/discover.js";
 import { readSourceLines } from "../reading/source-lines.js";
+import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { mangled } from "./mangle.js";
 
 /** One promise of the adapter contract. */

@@ -1,5 +1,5 @@
-import type { TranscriptRecord } from "../contract.js";
 import { isObject } from "../parsing/fields.js";
+import type { TranscriptRecord } from "../stream.js";
 
 const WRONG_VALUES: readonly unknown[] = [undefined, null, -1, "", "\ud83d", [null, 7], { type: {} }];
 const MAX_DEPTH = 5;

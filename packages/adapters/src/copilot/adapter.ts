@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { StreamIdentity, TranscriptAdapter } from "../contract.js";
+import type { TranscriptAdapter } from "../contract.js";
 import { neverThrowing } from "../parsing/parser.js";
+import type { StreamIdentity } from "../stream.js";
 import { decodeCopilot } from "./decode.js";
 import { CopilotParser } from "./parser.js";
 import { readWorkspace } from "./workspace.js";

@@ -1,5 +1,4 @@
 import type { Part } from "@backtrail/schema";
-import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, jsonOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import {
   errorReply,
@@ -14,6 +13,7 @@ import {
   wellFormed,
 } from "../parsing/parts.js";
 import { contentText, joinLines, tagContent, withoutGutter, withoutSpans } from "../parsing/text.js";
+import type { TranscriptRecord } from "../stream.js";
 
 const EXIT_NOTE =
   /^<(?:shellId: \S+ completed|exited|command with id: \S+ exited) with exit code (-?\d{1,10})>\s*$/;

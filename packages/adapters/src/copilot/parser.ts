@@ -1,9 +1,9 @@
 import { hash } from "@backtrail/schema";
-import type { StreamIdentity, TranscriptRecord } from "../contract.js";
 import { arrayOf, countOf, isObject, numberOf, objectOf, stringOf, timeOf } from "../parsing/fields.js";
 import { partKey } from "../parsing/hash.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { placementOf, type Thread } from "../parsing/timeline.js";
+import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { decodeCopilot } from "./decode.js";
 
 interface Tokens {

@@ -1,6 +1,7 @@
 import type { Part } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
-import type { RecordFields, TranscriptRecord } from "../contract.js";
+import type { RecordFields } from "../contract.js";
+import type { TranscriptRecord } from "../stream.js";
 
 type OwnFields = Required<Pick<RecordFields, "links" | "freeForm">>;
 

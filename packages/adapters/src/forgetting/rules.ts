@@ -1,5 +1,6 @@
-import type { TranscriptAdapter, TranscriptRecord } from "../contract.js";
+import type { TranscriptAdapter } from "../contract.js";
 import { stringOf } from "../parsing/fields.js";
+import type { TranscriptRecord } from "../stream.js";
 import { placeholderFor } from "./placeholder.js";
 
 /** Stored tombstones hold hashes of these ids, so the list and its order must not change. */

@@ -1,10 +1,11 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import type { StreamIdentity, TranscriptAdapter, TranscriptRecord } from "../contract.js";
+import type { TranscriptAdapter } from "../contract.js";
 import { factEvents } from "../parsing/documents.js";
 import { stringOf } from "../parsing/fields.js";
 import { neverThrowing } from "../parsing/parser.js";
 import { headRecords } from "../reading/head.js";
+import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { decodeGemini } from "./decode.js";
 import { chatLines, isSuperseded, readChat } from "./document.js";
 import { GeminiParser } from "./parser.js";

@@ -1,6 +1,5 @@
 import type { Part } from "@backtrail/schema";
 import { hash } from "@backtrail/schema";
-import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, objectOf, stringOf } from "../parsing/fields.js";
 import {
   errorReply,
@@ -13,6 +12,7 @@ import {
   wellFormed,
 } from "../parsing/parts.js";
 import { contentText, joinLines, withoutSpans } from "../parsing/text.js";
+import type { TranscriptRecord } from "../stream.js";
 
 const REFERENCED_FILES = "--- Content from referenced files ---";
 /** What the client sends as the user when a reply came back empty. */

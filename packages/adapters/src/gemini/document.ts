@@ -3,8 +3,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { parseLine } from "@backtrail/schema";
 import { decodeText } from "@backtrail/schema/files";
-import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, isObject, objectOf } from "../parsing/fields.js";
+import type { TranscriptRecord } from "../stream.js";
 
 const MAX_CHAT_BYTES = 256 * 2 ** 20;
 

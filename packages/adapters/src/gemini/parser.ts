@@ -1,9 +1,9 @@
 import type { Part } from "@backtrail/schema";
 import { hash } from "@backtrail/schema";
-import type { StreamIdentity, TranscriptRecord } from "../contract.js";
 import { countOf, isObject, objectOf, stringOf } from "../parsing/fields.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { placementOf, type Thread } from "../parsing/timeline.js";
+import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { decodeGemini, messagesOf } from "./decode.js";
 
 const TYPES = new Set<unknown>(["user", "gemini", "model", "info", "warning", "error"]);

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { OpenDatabase, StreamIdentity, TranscriptAdapter } from "../contract.js";
+import type { OpenDatabase, TranscriptAdapter } from "../contract.js";
 import { neverThrowing } from "../parsing/parser.js";
+import type { StreamIdentity } from "../stream.js";
 import { SessionTables } from "./database.js";
 import { decodeOpenCode } from "./decode.js";
 import { OpenCodeParser } from "./parser.js";

@@ -2,8 +2,9 @@
 
 import { hash } from "@backtrail/schema";
 import type { SqliteReader } from "../claude-mem/model.js";
-import type { OpenDatabase, StreamIdentity, TranscriptRecord } from "../contract.js";
+import type { OpenDatabase } from "../contract.js";
 import { countOf, isObject, jsonOf, stringOf, timeOf } from "../parsing/fields.js";
+import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { isRecent, placeOf, type SessionHead, type StoredMessage, sessionLines } from "./records.js";
 
 /** Measuring rows would read them all, and a size only serves to show progress. */

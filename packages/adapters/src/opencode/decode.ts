@@ -1,5 +1,4 @@
 import type { Part } from "@backtrail/schema";
-import type { TranscriptRecord } from "../contract.js";
 import { arrayOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import {
   errorReply,
@@ -12,6 +11,7 @@ import {
   wellFormed,
 } from "../parsing/parts.js";
 import { contentText, joinLines } from "../parsing/text.js";
+import type { TranscriptRecord } from "../stream.js";
 
 /** A message's parts: rows or files of their own in 1.x, and inline in 2.x. */
 export function piecesOf(record: TranscriptRecord): TranscriptRecord[] {

@@ -1,8 +1,8 @@
 import { hash } from "@backtrail/schema";
-import type { StreamIdentity, TranscriptRecord } from "../contract.js";
 import { countOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { placementOf } from "../parsing/timeline.js";
+import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { decodeOpenCode, piecesOf } from "./decode.js";
 
 /** `unreadable` stands in for a message whose own line follows, and is reported there. */

@@ -1,6 +1,7 @@
 // Every generation of storage becomes the same lines: the session, then each message with its parts.
-import type { TranscriptRecord } from "../contract.js";
+
 import { arrayOf, isObject, objectOf } from "../parsing/fields.js";
+import type { TranscriptRecord } from "../stream.js";
 
 /** What does not change as a session goes on, and its title. */
 export interface SessionHead {

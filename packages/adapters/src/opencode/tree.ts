@@ -1,8 +1,8 @@
 // Before its database, OpenCode kept a file for each session, message and part below `storage/`.
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { StreamIdentity, TranscriptRecord } from "../contract.js";
 import { isObject, jsonOf, objectOf, stringOf, timeOf } from "../parsing/fields.js";
+import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { placeOf, type SessionHead, type StoredMessage, sessionLines } from "./records.js";
 
 /** The parts of a message are not measured, and a size only serves to show progress. */

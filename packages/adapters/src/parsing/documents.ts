@@ -1,5 +1,6 @@
 import type { ThreadFacts } from "@backtrail/schema";
-import type { ReadEvent, TranscriptRecord } from "../contract.js";
+import type { ReadEvent } from "../contract.js";
+import type { TranscriptRecord } from "../stream.js";
 import { isObject, jsonOf } from "./fields.js";
 import { Timeline } from "./timeline.js";
 

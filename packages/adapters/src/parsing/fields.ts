@@ -1,5 +1,5 @@
 // Records are read field by field: validating each line against a schema would cost more than parsing it.
-import type { TranscriptRecord } from "../contract.js";
+import type { TranscriptRecord } from "../stream.js";
 
 const NO_FIELDS: TranscriptRecord = Object.freeze({});
 const NO_ITEMS: readonly unknown[] = Object.freeze([]);

@@ -1,5 +1,6 @@
 import type { Part } from "@backtrail/schema";
-import type { ReadEvent, RecordParser, StreamIdentity, TranscriptRecord } from "../contract.js";
+import type { ReadEvent, RecordParser } from "../contract.js";
+import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { jsonOf, objectOf } from "./fields.js";
 import { Ledger } from "./ledger.js";
 import { type Thread, Timeline, type TimelineState } from "./timeline.js";

@@ -1,6 +1,6 @@
 import type { Part } from "@backtrail/schema";
 import { hash } from "@backtrail/schema";
-import type { TranscriptRecord } from "../contract.js";
+import type { TranscriptRecord } from "../stream.js";
 import { arrayOf, isObject, jsonOf, objectOf, stringOf } from "./fields.js";
 import { joinLines } from "./text.js";
 

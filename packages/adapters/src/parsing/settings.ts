@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "@backtrail/schema/files";
 import type { Client } from "../client.js";
-import type { TranscriptRecord } from "../contract.js";
+import type { TranscriptRecord } from "../stream.js";
 import { jsonOf, objectOf } from "./fields.js";
 
 export const PLUGIN = "backtrail@backtrail";

@@ -1,6 +1,6 @@
 import { normalizeEvent } from "@backtrail/schema";
 import type { TypedPrompt } from "../client.js";
-import type { TranscriptRecord } from "../contract.js";
+import type { TranscriptRecord } from "../stream.js";
 
 /** A prompt history names its time, session and directory in ways that an event's envelope knows. */
 export function typedPrompt(record: TranscriptRecord, text: string): TypedPrompt | null {

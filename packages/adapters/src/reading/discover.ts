@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { OpenDatabase, StreamIdentity, TranscriptAdapter } from "../contract.js";
+import type { OpenDatabase, TranscriptAdapter } from "../contract.js";
+import type { StreamIdentity } from "../stream.js";
 
 /** A file, and what it holds. */
 export interface TranscriptSource {

@@ -1,5 +1,5 @@
 import { parseLine } from "@backtrail/schema";
-import type { TranscriptRecord } from "../contract.js";
+import type { TranscriptRecord } from "../stream.js";
 import { readLines } from "./lines.js";
 
 const HEAD_LINES = 20;

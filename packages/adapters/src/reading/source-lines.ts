@@ -1,5 +1,6 @@
 import { hash } from "@backtrail/schema";
-import type { StreamIdentity, TranscriptAdapter } from "../contract.js";
+import type { TranscriptAdapter } from "../contract.js";
+import type { StreamIdentity } from "../stream.js";
 import type { TranscriptSource } from "./discover.js";
 import {
   BATCH_BYTES,

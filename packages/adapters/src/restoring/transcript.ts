@@ -1,6 +1,7 @@
 import { parseLine } from "@backtrail/schema";
 import type { Restorer } from "../client.js";
-import type { StreamIdentity, TranscriptAdapter } from "../contract.js";
+import type { TranscriptAdapter } from "../contract.js";
+import type { StreamIdentity } from "../stream.js";
 import { fieldsOf } from "./editing.js";
 
 /** Thinking is not among them, since a restore may have to drop it. */
