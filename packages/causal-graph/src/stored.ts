@@ -13,6 +13,6 @@ export {
 export { commonFields, described } from "./stored/excerpt.js";
 export { graphFile, graphPlaybook, graphSize, graphTimeline } from "./stored/history.js";
 export { graphNeighbors } from "./stored/neighbors.js";
-export { relink } from "./stored/relink.js";
+export { linkOnce, relink } from "./stored/relink.js";
 export { graphSearch } from "./stored/search.js";
 export type { GraphReader, GraphSource, GraphWriter, Named } from "./stored/store.js";

@@ -1,3 +1,4 @@
+import type { StoredObservation } from "@backtrail/schema";
 import { linkObservations } from "../link/link.js";
 import type { Past } from "../link/lookback.js";
 import { scopeOf } from "../model.js";
@@ -7,6 +8,7 @@ import type { GraphReader, GraphWriter } from "./store.js";
 /** How many observations are in memory at once. */
 const WINDOW = 5000;
 const MOST_MENTIONS = 10;
+const QUERIED_LISTS = ["session", "touched", "changed"];
 
 /** Links again all that each project's changes can affect. What came before is looked up, never loaded. */
 export function relink(store: GraphReader, writer: GraphWriter): void {
@@ -15,15 +17,20 @@ export function relink(store: GraphReader, writer: GraphWriter): void {
   }
 }
 
+/** Fills an empty graph that will never change. That is quicker, since only the lists that queries read are kept. */
+export function linkOnce(writer: GraphWriter, observations: readonly StoredObservation[]): void {
+  for (const { observation, edges, lists } of linkObservations(observations)) {
+    const scope = scopeOf(observation);
+    const rows = lists.flatMap(({ kind, name }) =>
+      QUERIED_LISTS.includes(kind) ? writer.list({ kind, name, scope }) : [],
+    );
+    writer.link(writer.insert("", observation as StoredObservation), observation.time, edges, rows);
+  }
+}
+
 function link(store: GraphReader, writer: GraphWriter, scope: string, [start, end]: Period): void {
   writer.unlink(scope, start, end);
-  const listRows = new Map<string, number>();
-  const rowOf = (kind: string, name: string) => {
-    const key = `${kind} ${name}`;
-    const row = listRows.get(key) ?? writer.list({ kind, name, scope });
-    listRows.set(key, row);
-    return row;
-  };
+  const rowOf = (kind: string, name: string) => writer.list({ kind, name, scope });
   for (let from = start; ; ) {
     const window = writer.next(scope, from, end, WINDOW);
     const last = window.at(-1);

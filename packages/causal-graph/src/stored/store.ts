@@ -27,6 +27,7 @@ export interface GraphChange {
 /** A change of such a graph that is still to be linked, as `GraphStore.writer` gives. */
 export interface GraphWriter {
   outdated: ReadonlyMap<string, GraphChange[]>;
+  insert(origin: string, observation: StoredObservation): number;
   unlink(scope: string, from: number, to: number): void;
   next(
     scope: string,

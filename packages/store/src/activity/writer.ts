@@ -1,9 +1,11 @@
 import type { DigestedSession, EventDigest, Place } from "@backtrail/activity/digests";
-import type { SessionKey } from "@backtrail/schema";
+import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
+import type { IndexChanges } from "../projection/index-changes.js";
 import { Projection } from "../projection/projection.js";
 import { sourceName } from "../projection/source-name.js";
 import { packDigest } from "./packing.js";
 
+const EVENTS_AT_ONCE = 2000;
 const SESSION = "(SELECT id FROM sessions WHERE sessionId = ? AND provider = ?)";
 
 /** How a session's digests must change. */
@@ -72,32 +74,39 @@ export class ActivityWriter extends Projection {
     this.record(sourceName({ sessionId, provider }), null);
   }
 
-  /** Adds an event's digest, in place of an earlier one. */
-  saveEvent(digest: Omit<EventDigest, "id">): void {
+  /** Digests the events that the index has gained or amended, and drops those that it has lost. */
+  followEvents(index: IndexChanges, digest: (event: BacktrailEvent) => Omit<EventDigest, "id">): void {
+    let last = this.value<number>("lastEvent") ?? 0;
+    for (let more = true; more; ) {
+      const events = index.eventsAfter(last, EVENTS_AT_ONCE);
+      for (const { event } of events) this.#saveEvent(digest(event));
+      last = events.at(-1)?.part ?? last;
+      more = events.length === EVENTS_AT_ONCE;
+    }
+    this.setValue("lastEvent", last);
+    const own = "FROM digests WHERE eventId IS NOT NULL";
+    if (
+      this.database.get<{ count: number }>(`SELECT count(*) AS count ${own}`)?.count === index.countEvents()
+    )
+      return;
+    const kept = new Set(index.eventIds());
+    for (const id of this.database.column<string>(`SELECT eventId AS value ${own}`))
+      if (!kept.has(id)) this.#removeEvent(id);
+  }
+
+  #saveEvent(digest: Omit<EventDigest, "id">): void {
     const eventId = digest.event.event_id;
     const data = packDigest(digest);
     const database = this.writing;
     if (database.get("SELECT 1 FROM digests WHERE eventId = ? AND data = ?", eventId, data)) return;
-    this.removeEvent(eventId);
+    this.#removeEvent(eventId);
     const sql = "INSERT INTO digests (eventId, project, time, data) VALUES (?, ?, ?, ?)";
     database.run(sql, eventId, this.#projectRow(digest), digest.time, data);
   }
 
-  /** Drops an event. */
-  removeEvent(eventId: string): void {
+  #removeEvent(eventId: string): void {
     this.writing.run("DELETE FROM digests WHERE eventId = ?", eventId);
     this.record(sourceName({ eventId }), null);
-  }
-
-  /** How many events have a digest. */
-  countEvents(): number {
-    const sql = "SELECT count(*) AS count FROM digests WHERE eventId IS NOT NULL";
-    return this.database.get<{ count: number }>(sql)?.count ?? 0;
-  }
-
-  /** The ids of the events that have a digest. */
-  eventIds(): string[] {
-    return this.database.column<string>("SELECT eventId AS value FROM digests WHERE eventId IS NOT NULL");
   }
 
   /** Records that a digest fired a signal. */

@@ -9,6 +9,8 @@ export class GraphWriter<Edge extends StoredEdge> {
   /** The observations that came, went or differ, by project. `added` is set for the first few that are all new. */
   readonly outdated = new Map<string, { time: number; added?: Observation }[]>();
   readonly #database: Database;
+  /** Emptied whenever list items are deleted, since an empty list goes with its last item. */
+  readonly #listRows = new Map<string, number>();
 
   /** @internal */
   constructor(database: Database) {
@@ -23,6 +25,7 @@ export class GraphWriter<Edge extends StoredEdge> {
    */
   replace(origin: string, observations: readonly Observation[], places?: readonly string[]): void {
     const database = this.#database;
+    this.#listRows.clear();
     const wanted = new Map(observations.map((each) => [JSON.stringify(each), each]));
     const sql = "SELECT row, id, json FROM observations WHERE";
     const [condition, ...chosen] = places
@@ -36,27 +39,28 @@ export class GraphWriter<Edge extends StoredEdge> {
       this.#showFirst(id);
     }
     for (const [json, each] of wanted) {
-      const { id, project, time, type } = each;
-      const lookups = [each.sessionId, each.place, each.sha?.slice(0, 7), each.playbookId].map(
-        (value) => value ?? null,
-      );
-      const values = [
-        origin,
-        id,
-        each.projectId ?? project,
-        project,
-        time,
-        each.sequence ?? 0,
-        type,
-        ...lookups,
-        json,
-      ];
-      database.run(
-        "INSERT INTO observations VALUES (NULL, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        ...values,
-      );
-      if (this.#outdate(id, each) > 1) this.#showFirst(id);
+      this.insert(origin, each, json);
+      if (this.#outdate(each.id, each) > 1) this.#showFirst(each.id);
     }
+  }
+
+  /** Adds an observation whose id is new, for a caller that links it itself, and returns its row. */
+  insert(origin: string, observation: Observation, json = JSON.stringify(observation)): number {
+    const {
+      id,
+      project,
+      projectId = project,
+      time,
+      sequence = 0,
+      type,
+      sessionId,
+      place,
+      sha,
+      playbookId,
+    } = observation;
+    const lookups = [sessionId, place, sha?.slice(0, 7), playbookId].map((value) => value ?? null);
+    const sql = "INSERT INTO observations VALUES (NULL, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    return this.#database.insert(sql, origin, id, projectId, project, time, sequence, type, ...lookups, json);
   }
 
   /**
@@ -87,6 +91,7 @@ export class GraphWriter<Edge extends StoredEdge> {
 
   /** Drops a project's edges and list items from one time to another. */
   unlink(scope: string, from: number, to: number): void {
+    this.#listRows.clear();
     const owners = "owner IN (SELECT row FROM observations WHERE scope = ? AND time BETWEEN ? AND ?)";
     for (const table of ["edges", "listItems"])
       this.#database.run(`DELETE FROM ${table} WHERE ${owners}`, scope, from, to);
@@ -127,11 +132,14 @@ export class GraphWriter<Edge extends StoredEdge> {
 
   /** The row of a list, which is made if it is new. */
   list({ kind, name, scope }: ListKey): number {
+    const key = `${kind}\n${scope}\n${name}`;
     const sql = "SELECT id FROM lists WHERE kind = ? AND name = ? AND scope = ?";
-    return (
+    const row =
+      this.#listRows.get(key) ??
       this.#database.get<{ id: number }>(sql, kind, name, scope)?.id ??
-      this.#database.insert("INSERT INTO lists VALUES (NULL, ?, ?, ?)", kind, name, scope)
-    );
+      this.#database.insert("INSERT INTO lists VALUES (NULL, ?, ?, ?)", kind, name, scope);
+    this.#listRows.set(key, row);
+    return row;
   }
 
   /** Returns how many origins give the id. */

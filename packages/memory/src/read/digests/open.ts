@@ -5,7 +5,7 @@ import type { TaskOptions } from "../../core/options/task.js";
 import type { Workspace } from "../../core/workspace.js";
 import { besideIndex } from "./location.js";
 import { followSignals, lacksSignals } from "./signals.js";
-import { backlogOf, updateStore } from "./update.js";
+import { backlogIn, updateStore } from "./update.js";
 
 /** A backlog of this many parts takes about a tenth of a second. */
 const CHEAP_PARTS = 2000;
@@ -57,13 +57,13 @@ function access<Result>(workspace: Workspace, task: TaskOptions, mostParts: numb
     basis: () => position().identity,
     lock: { path: join(paths.state, "activity.lock") },
     isImpatient: mostParts !== Infinity,
-    mayCreate: () => mostParts === Infinity || backlogOf(workspace, null).size <= mostParts,
+    mayCreate: () => mostParts === Infinity || backlogIn(workspace, null).size <= mostParts,
     signal: task.signal,
   };
   return withProjection(ActivityStore, request, async (store, access) => {
     const isReadOnly = access !== "writable";
     if (!isReadOnly) {
-      const backlog = store.value("revision") === position().revision ? null : backlogOf(workspace, store);
+      const backlog = store.value("revision") === position().revision ? null : backlogIn(workspace, store);
       const isTooLarge = backlog !== null && backlog.size > mostParts;
       if (backlog && !isTooLarge) {
         if (backlog.size > CHEAP_PARTS) building.add(workspace);

@@ -1,18 +1,11 @@
 import { projectPaths, signatureOf } from "@backtrail/activity";
 import type { Env } from "@backtrail/schema/log";
 import { normalizeDirectory } from "@backtrail/schema/log";
-import { packDigest, type SessionUpdate } from "@backtrail/store/projections";
+import { type DigestJob, packDigest, type SessionUpdate } from "@backtrail/store/projections";
 import type { View } from "../../core/workspace.js";
 import { digestTurn, type Thread } from "./turn.js";
 
-/** One session to digest. */
-export interface DigestJob {
-  /** Its row in the index. */
-  row: number;
-  stamp: string;
-  /** The stamps of the turns that have a digest. */
-  known: string[];
-}
+export type DigestTask = { name: "digest"; setup: Env; job: DigestJob; report: SessionUpdate | null };
 
 /** Digests the turns of a session that are new or have changed. Null when it has left the index. */
 export function digestSession(
@@ -55,5 +48,3 @@ export function digestSession(
   const session = { provider, sessionId, project, projectId, root, cwd, title };
   return { stamp, session, turns, outdated: [...outdated] };
 }
-
-export type DigestTask = { name: "digest"; setup: Env; job: DigestJob; report: SessionUpdate | null };

@@ -8,7 +8,7 @@ import {
   readClaudeMem,
 } from "@backtrail/adapters";
 import type { Edge } from "@backtrail/causal-graph";
-import { type GraphSource, relink } from "@backtrail/causal-graph/stored";
+import { type GraphSource, linkOnce } from "@backtrail/causal-graph/stored";
 import { createRedactor } from "@backtrail/redact";
 import type { StoredObservation } from "@backtrail/schema";
 import { openForeignDatabase } from "@backtrail/store";
@@ -61,9 +61,7 @@ export function openClaudeMem(workspace: Workspace, given: string | true, isAnew
     .filter(({ project }) => !workspace.settings.isExcluded?.({ project }))
     .map((observation) => observationOf(observation, redact, redactName));
   const store = createProjection(GraphStore<Edge>, null);
-  const writer = store.writer();
-  writer.replace("claude-mem", notes.splice(0));
-  relink(store, writer);
+  linkOnce(store.writer(), notes);
   store.commit();
   const sessions = new Map(
     data.sessions.map(({ sessionId, title, status }) => [sessionId, { title, status }]),
