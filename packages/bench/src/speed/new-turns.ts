@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, closeSync, openSync, readSync, statSync, utimesSync } from "node:fs";
 import { largestSessionIn } from "./files.js";
-import { runTask } from "./processes.js";
+import { runTask } from "./run-task.js";
 import type { MeasuredHistory } from "./subject.js";
 
 const APPENDED_BYTES = 10_000;

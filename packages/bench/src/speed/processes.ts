@@ -1,7 +1,5 @@
 import { spawn } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import { inCheckout } from "../command/folders.js";
-import type { Tasks } from "./tasks/main.js";
 
 /** A whole process. It inherits no variable: `NODE_EXTRA_CA_CERTS` alone doubles Node's start. */
 export interface Program {
@@ -72,21 +70,4 @@ export async function runWatched(program: Program): Promise<{ ms: number; peakMb
   const kibibytes = /^peak-memory (\d+)$/m.exec(stderr)?.[1];
   if (!kibibytes) throw new Error(`The process did not report its memory:\n${stderr}`);
   return { ms, peakMb: (Number(kibibytes) * 1024) / 1e6 };
-}
-
-/**
- * Does heavy work in a process of its own. This one must stay small: starting a child costs a large parent
- * more, which would slow bare Node and so flatter every ratio.
- */
-export async function runTask<Name extends keyof Tasks>(
-  name: Name,
-  ...args: Parameters<Tasks[Name]>
-): Promise<{ ms: number; result: Awaited<ReturnType<Tasks[Name]>> }> {
-  const entry = fileURLToPath(new URL("./speed-task.js", import.meta.url));
-  const { ms, stdout } = await run({
-    file: process.execPath,
-    args: [entry, name, JSON.stringify(args)],
-    env: {},
-  });
-  return { ms, result: JSON.parse(stdout) };
 }

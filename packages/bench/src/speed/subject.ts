@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { removeTree } from "@backtrail/schema/files";
 import { progress } from "../command/run.js";
 import type { History } from "../history/generate.js";
-import { backtrail, type Folders, run, runTask } from "./processes.js";
+import { backtrail, type Folders, run } from "./processes.js";
 import type { QueryFigures } from "./rows.js";
+import { runTask } from "./run-task.js";
 import type { Query } from "./tasks/mix.js";
 
 /** From this size on, a history is a heavy user's, and the targets for 2.9 GB apply. */

@@ -1,14 +1,6 @@
-import type { Route } from "../../src/api/route";
-import type { ROUTES } from "../../src/api/routes";
-import type { Status } from "../../src/background/background";
 import { stored } from "../app/storage";
 import { ApiError, type Parameters, requestPath } from "./request";
-
-type Routes = typeof ROUTES & { status: Route<Record<string, never>, Status> };
-export type RouteName = keyof Routes;
-export type ParametersOf<Name extends RouteName> =
-  Routes[Name] extends Route<infer Sent, unknown> ? Sent : never;
-export type ResultOf<Name extends RouteName> = Awaited<ReturnType<Routes[Name]["answer"]>>;
+import type { ParametersOf, ResultOf, RouteName } from "./routes";
 
 /** The static demo has no server. Its page names a file that holds the history. */
 const demoFile = document.querySelector<HTMLMetaElement>("meta[name=backtrail-demo]")?.content;

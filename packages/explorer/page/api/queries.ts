@@ -1,6 +1,7 @@
 import { keepPreviousData, notifyManager, QueryClient, queryOptions, useQuery } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
-import { call, isStatic, type ParametersOf, type RouteName } from "./client";
+import { call, isStatic } from "./client";
+import type { ParametersOf, RouteName } from "./routes";
 
 // By default each answer waits for a timer, which can cost it a frame.
 notifyManager.setScheduler(queueMicrotask);

@@ -1,4 +1,4 @@
-import type { ResultOf } from "../api/client";
+import type { ResultOf } from "../api/routes";
 import { bytes, counted } from "../kit/format";
 import { withCode } from "../kit/states";
 

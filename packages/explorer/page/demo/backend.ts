@@ -1,7 +1,7 @@
 import type { Outline } from "@backtrail/memory";
 import { formatLocation, parseRef, parseWikiRef } from "@backtrail/schema";
-import type { ParametersOf } from "../api/client";
 import { ApiError, type Parameters, requestPath } from "../api/request";
+import type { ParametersOf } from "../api/routes";
 import { refTo } from "../transcript/reading";
 import { isAmong, isDuring } from "./filters";
 import type { DemoHistory } from "./history";

@@ -7,7 +7,7 @@ import {
   type TextHit,
   timeFacet,
 } from "@backtrail/ranking";
-import type { ParametersOf } from "../api/client";
+import type { ParametersOf } from "../api/routes";
 import { isAmong, isDuring } from "./filters";
 import type { DemoHistory, DemoPassage } from "./history";
 

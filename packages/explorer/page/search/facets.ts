@@ -1,4 +1,4 @@
-import type { ParametersOf } from "../api/client";
+import type { ParametersOf } from "../api/routes";
 import { type Address, splitList } from "../app/address";
 import { providerName, words } from "../kit/format";
 

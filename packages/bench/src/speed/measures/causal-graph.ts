@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import type { GraphSearchResult } from "@backtrail/memory";
 import { withNewTurns } from "../new-turns.js";
-import { backtrail, run, runJson, runTask, runWatched } from "../processes.js";
+import { backtrail, run, runJson, runWatched } from "../processes.js";
 import { bareRow, duration, memoryRow, row, type SpeedRow } from "../rows.js";
+import { runTask } from "../run-task.js";
 import type { MeasuredHistory } from "../subject.js";
 import { againstBare } from "../timing.js";
 

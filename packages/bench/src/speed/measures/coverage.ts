@@ -1,5 +1,5 @@
-import { runTask } from "../processes.js";
 import { row, type SpeedRow } from "../rows.js";
+import { runTask } from "../run-task.js";
 import type { MeasuredHistory } from "../subject.js";
 
 export async function needlesFound({ home, data, history }: MeasuredHistory): Promise<SpeedRow[]> {

@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import type { SearchResult } from "@backtrail/memory";
 import { bytesOf, filesUnder, largestSessionIn, sessionsIn, transcriptsIn } from "../files.js";
-import { backtrail, type Folders, runTask, runWatched, start } from "../processes.js";
+import { backtrail, type Folders, runWatched, start } from "../processes.js";
 import { duration, megabytes, memoryRow, row, type SpeedRow } from "../rows.js";
+import { runTask } from "../run-task.js";
 import { type MeasuredHistory, prepareHome, removeData } from "../subject.js";
 
 const NEWEST_SESSIONS = 3;

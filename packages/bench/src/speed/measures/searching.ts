@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { SearchResult } from "@backtrail/memory";
-import { BARE_NODE, backtrail, runJson, runTask, start } from "../processes.js";
+import { BARE_NODE, backtrail, runJson, start } from "../processes.js";
 import { bareRow, duration, row, type SpeedRow } from "../rows.js";
+import { runTask } from "../run-task.js";
 import { argumentsOf, HEAVY_MB, type MeasuredHistory } from "../subject.js";
 import { againstBare, median, type Trial, trialOf } from "../timing.js";
 
