@@ -15,7 +15,6 @@ const LAZY = {
   "age-encryption": "age",
   "@hpcc-js/wasm-graphviz": "graphviz",
   "@resvg/resvg-wasm": "resvg",
-  "markdown-it": "markdown",
 };
 
 const sourceOf = (name) =>
@@ -26,6 +25,8 @@ const sourceOf = (name) =>
 const lazyImports = {
   name: "lazy-imports",
   setup(bundler) {
+    // The wiki imports it statically, but is itself loaded on demand. So this file is CommonJS, which `require` loads too.
+    bundler.onResolve({ filter: /^markdown-it$/ }, () => ({ path: "./markdown.js", external: true }));
     bundler.onResolve({ filter: /^[^.]/ }, ({ path, kind }) =>
       kind === "dynamic-import" && Object.hasOwn(LAZY, path)
         ? { path: `./${LAZY[path]}.mjs`, external: true }
@@ -34,7 +35,10 @@ const lazyImports = {
   },
 };
 
-/** Empties every family of operations but Find, and leaves out what `--outcomes` and the CLI's own commands would import. */
+/** Dynamic imports that the small program never reaches: outcomes, opening and building the wiki, and resume and restore. */
+const UNREACHED = /(?:hit-outcomes|features.wiki.(?:pages|build)|adapters.src.\w+.client)\.js$/;
+
+/** Empties every family of operations but Find, and leaves out those imports and what the CLI's own commands would import. */
 const withoutOtherCommands = {
   name: "without-other-commands",
   setup(bundler) {
@@ -42,7 +46,7 @@ const withoutOtherCommands = {
       if (/operations[/\\]table\.ts$/.test(importer) && path !== "./find.js")
         return { path: join(dirname(importer), path.replace(/js$/, "ts")), namespace: "emptied" };
       return kind === "dynamic-import" &&
-        (/commands[/\\][\w-]+\.ts$/.test(importer) || path.endsWith("/hit-outcomes.js"))
+        (/commands[/\\][\w-]+\.ts$/.test(importer) || UNREACHED.test(join(dirname(importer), path)))
         ? { path, external: true }
         : undefined;
     });
@@ -102,6 +106,11 @@ await build({
   ...minified,
   entry: { worker: "../memory/src/worker.ts" },
   esbuildPlugins: [withoutClients, ...shared.esbuildPlugins],
+});
+await build({
+  ...minified,
+  entry: { markdown: sourceOf("markdown-it") },
+  footer: { js: "module.exports=module.exports.default;" },
 });
 await build({ ...minified, banner: {}, entry: { "hook-main": "../plugin/src/hooks/main.ts" } });
 // Reading a program of twice the size would cost every search several milliseconds.

@@ -21,12 +21,12 @@ export async function runProgram(argv: string[], env: NodeJS.ProcessEnv): Promis
   if (argv.join(" ") === "hook") return runHookProgram(env);
   if (needsRestart()) return restart();
   const isCached = CACHED_COMMANDS.includes(argv[0] ?? "") && !argv.includes("--demo");
-  // The smaller bundle cannot serve outcomes, which need all the code that digests history and reads git.
+  // The smaller bundle cannot serve outcomes, which need the code that digests history and reads git, nor open the wiki.
   const isQuick = QUICK_COMMANDS.includes(argv[0] ?? "");
-  const needsAll = isQuick && argv.includes("--outcomes");
+  const needsAll = isQuick && argv.some((word) => /^--outcomes|backtrail:\/\/wiki/i.test(word));
   const program = isQuick && !needsAll ? "recall.js" : "main.js";
   const cacheFile = isCached
-    ? join(dataDirectory(env), "index", `${needsAll ? "outcomes" : argv[0]}.v8`)
+    ? join(dataDirectory(env), "index", `${needsAll ? "whole" : argv[0]}.v8`)
     : undefined;
   const { exports, runs, save } = load<{ main: typeof main }>(program, cacheFile);
   const status = await exports.main(argv, env);
