@@ -44,7 +44,7 @@ export interface Redactor {
 /**
  * Makes a redactor with the built-in rules and any patterns of your own.
  *
- * @throws {@link PatternError} for a pattern that is invalid, matches the empty string or is plainly exponential.
+ * @throws `PatternError` for a pattern that is invalid, matches the empty string or is plainly exponential.
  * @example
  * createRedactor().redact("DB_PASSWORD=hunter2"); // "DB_PASSWORD=[REDACTED:password]"
  */
