@@ -77,6 +77,12 @@ test.each([
   `git clone https://${S}@git.example/a.git`,
   `https://${S}:x-oauth-basic@git.example/a.git`,
   'SECRET_KEY="«a phrase with spaces»"',
+  `curl -H "PRIVATE-TOKEN:«gl7Hk2Lq9Zx0Mv4»" host`,
+  `Authorization: Token token="${S}"`,
+  `define( 'DB_PASSWORD',            '${P}' );`,
+  "define('NONCE_SALT', '«r|Jd8#kq0 )Lm2^vB7&Qw9»');",
+  `HASH_SALT=${S} BOT_TKN=${S} DB_PASSWRD=${P}`,
+  `encryptedPassword: "${S}"`,
   "my password is «Tr0ub4dor».",
 ])("masks the secret in %j", expectHidden);
 
@@ -120,6 +126,17 @@ test.each([
   "pass redis-cli -a to log in",
   "Cookie: theme=dark",
   "secretKey: derivedKey32,",
+  "{ privateKey: ecdsaP256Key, secret: hmac256, password: user1Password }",
+  "The machine has a default login and password until boot.",
+  'Error(\'Give "user and password" or "verifyUser"\')',
+  'HEX_PAT = "[0-9a-f]{1,4}"; TOKEN = "(?:a|b)+"; password = "^.{8,}$"',
+  "'password' => 'required|min:8', 'pwd' => ':****'",
+  "@param password: 8-64 chars",
+  "existingSecret: pg-creds-v2\nimagePullSecret: regcred1",
+  '{ apiKey: "not-needed", secret: "ENC[AES256_GCM,data:Ab1c]", encryptedPrivateKey: "some-hex" }',
+  '{ secret: "Geheimnis", apiKey: "API-Schlüssel" }',
+  `token: "0x${noise(40, "0123456789abcdef")}"`,
+  "SALT_ROUNDS=10 AUTH_KEY='put your unique phrase here'",
   "zero the private key: `signingKey.fill(0)`",
 ])("leaves %j alone", expectHidden);
 

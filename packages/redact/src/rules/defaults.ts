@@ -6,7 +6,7 @@ import { inQuotes } from "./literals.js";
 import { isUpperCase } from "./names.js";
 import { secretsInLiteral } from "./values.js";
 
-const SPACE = `(?: {0,8}${BREAK}${GUTTER}| {0,8})`;
+const SPACE = `(?: {0,8}${BREAK}${GUTTER}| {0,24})`;
 const QUOTE = String.raw`\\{0,7}["']`;
 /** The shell's `${NAME:-value}`, and Spring's `${name:value}`. */
 const EXPANSION = /(?::[-=]|:(?![?+\d ])|=)([^}\n]{1,200})\}/y;
@@ -30,7 +30,7 @@ export function defaulted(text: string, place: Place): Span[] | null {
   if (matchAt(FALLBACK, text, place.end)) {
     const at = FALLBACK.lastIndex;
     // In a sentence, "password or 'email'" offers a choice.
-    if (!/^ (?:or|\|\|) /.test(text.slice(place.end, at)) || /[._]/.test(place.name))
+    if (!/^\\*["']? (?:or|\|\|) /.test(text.slice(place.end, at)) || /[._]/.test(place.name))
       return inQuotes(text, at, place);
   }
   const callee = matchAt(CALLEE, text, place.start)?.[1];

@@ -11,7 +11,11 @@ const NETRC_GAP = `(?:${GAP}|[ \\t]{0,8}${BREAK}${GUTTER}(?:\\\\+t){0,4})`;
 /** Commands and directives whose next two words are a name and its value. */
 const SETTER =
   /(?<=(?:(?<![A-Za-z_]|\w-)|\\[nt]-?)(?:ENV|[Ss]et[Ee]nv|setx|#define|set -[gxU]{1,3}|fastcgi_param|(?:proxy_set|add)_header|(?:config(?:ure)?|CONFIG|secrets?|env|vars?|variables?)[ :](?:set|SET|add|put)|git config|ngrok(?: config)?)(?: --?[\w-]{1,24}){0,3} {1,8}(?:\\*["'])?(?:[\w./:@-]{0,120}[:/])?)/y;
-const NETRC = new RegExp(String.raw`(?<=(?:machine${GAP}\S{1,120}|login${GAP}\S{1,120})${NETRC_GAP})`, "y");
+/** A sentence has "login and password" too. */
+const NETRC = new RegExp(
+  String.raw`(?<=(?:machine|login)${GAP}(?!(?:and|or|with|by|via|using|the|[&/+]) )\S{1,120}${NETRC_GAP})`,
+  "y",
+);
 const NETRC_ENTRY = /(?:machine|default)(?:\s|\\+[nt])[\s\S]{0,240}$/;
 const NAME_FIELD = /(?<=(?:name|key)[\\"' ]{0,32}(?::|=>?|>| )[\\"' ]{0,16}(?:[\w./:-]{0,80}[/:])?)/iy;
 const SQL =

@@ -19,7 +19,8 @@ const MOST_REMEMBERED = 4096;
 
 /** Finds secrets by the name that they are given, whatever ties the two together. */
 export function namedScanner(): Scanner {
-  const word = new RegExp(`(?:${TELLING_WORD}|identified)(?=[\\w.-]{0,40}(?![\\w.-]))`, "gi");
+  // No value is tied to a name by `+`, `/` or `;`. Leaving those out here spares base64 and paths a closer look.
+  const word = new RegExp(`(?:${TELLING_WORD}|identified)(?![\\w.-]{41})(?![\\w.-]*[+/;])`, "gi");
   const known = new Map<string, Sensitivity | null>();
 
   function classified(name: string): Sensitivity | null {

@@ -4,21 +4,23 @@
  */
 export type Sensitivity = "password" | "secret" | "token" | "authorization" | "cookie";
 
-/** A regex source, to be read in any case. Every sensitive name holds a match. */
+/** A regex source, to be read in any case. Every sensitive name holds a match. Shared beginnings make it faster. */
 export const TELLING_WORD =
-  "pass(?!e[ds]|ing)|pw|psw|psk|secret|token(?!s(?![a-z])|iz|_usage|_count)|key(?!s(?![a-z])|word|board)|auth(?!or[^i]|en)|cred|cookie|pat(?![cht])|sig(?==)|mnemonic|phrase";
+  "p(?:a(?:ss(?!e[ds]|ing)|t(?![cht]))|w|s[wk]|hrase)|s(?:ecret|alt|ig(?==))|t(?:oken(?!s(?![a-z])|iz|_usage|_count)|kn)|key(?!s(?![a-z])|word|board)|auth(?!or[^i]|en)|c(?:red|ookie)|mnemonic";
 
 const PASSWORD =
-  /(?:password|passwd|passphrase|_pwd|_ps?wd?|_psk|_mnemonic|_(?:seed|recovery|pass)_phrase|_(?:db|user|admin|root|smtp|mail|ftp|auth|redis|mysql|pg|store|key|ssh)_?(?:pass|pwd?)|_requirepass|_masterauth|_(?:redis|rediscli)_auth)$/;
+  /(?:passwo?r?d|passphrase|_pwd|_ps?wd?|_psk|_mnemonic|_(?:seed|recovery|pass)_phrase|_(?:db|user|admin|root|smtp|mail|ftp|auth|redis|mysql|pg|store|key|ssh)_?(?:pass|pwd?)|_requirepass|_masterauth|_(?:redis|rediscli)_auth)$/;
 const SECRET =
-  /(?:secret|(?:api|secret|access|private)key|_(?:api|secret|access|private|priv|account|encryption|signing|master|license|subscription|auth|role|admin)_key|_key_base|_client_key_data|_(?:access|refresh|auth|api|bearer|bot|private|session|id)_?token)$/;
+  /(?:secret|(?:api|secret|access|private)key|_(?:api|secret|access|private|priv|account|encryption|signing|master|license|subscription|auth|role|admin)_key|_key_base|_(?:auth|logged_in|nonce)_salt|_(?:logged_in|nonce)_key|_client_key_data|_(?:access|refresh|auth|api|bearer|bot|private|session|id)_?token)$/;
 const TOKEN =
-  /(?:token|_auth|_cred(?:ential)?s?|_pass|_pat|_(?:app|client|session|service|deploy|consumer|shared|preshared|hmac|jwt|enc)_key)$/;
+  /(?:token|_tkn|_auth|_cred(?:ential)?s?|_pass|_pat|_(?:app|client|session|service|deploy|consumer|shared|preshared|hmac|jwt|enc)_key)$/;
 const HARMLESS =
-  /_(?:(?:page|next|continuation|cancel|cancellation|progress|sync|resume|pagination|eos|bos|pad|unk)_token|(?:public|pub|publishable|primary|foreign|cache|sort|partition|storage|idempotency|object|s3|gpg|host|project|issue)_key|1password|(?:depth|render|first|second|multi|single|one|two)_pass)$/;
+  /_(?:(?:page|next|continuation|cancel|cancellation|progress|sync|resume|pagination|eos|bos|pad|unk)_token|(?:public|pub|publishable|primary|foreign|cache|sort|partition|storage|idempotency|object|s3|gpg|host|project|issue)_key|1password|(?:existing|pull|tls)_secret|(?:depth|render|first|second|multi|single|one|two)_pass)$/;
 /** As in `forgotPassword` and `hasToken`, which name a message or a switch. */
 const ABOUT_A_SECRET =
   /_(?:has|is|no|use|show|hide|forgot|forgotten|reset|change|enter|invalid|wrong|incorrect|missing|weak|requires?|label|error|msg|message|placeholder|hint|title)_(?:[a-z]+_)?(?:password|passphrase|secret|token|key)$/;
+/** What is no longer the secret itself, and in tests mostly a description. */
+const DISGUISED = /^_(?:encrypted|hashed|wrapped)_/;
 
 /** Words that only tell one secret from another of its kind. */
 const QUALIFIERS =
@@ -46,7 +48,7 @@ export function sensitivityOf(name: string): Sensitivity | null {
   if (/^(?:_set|_http)?_cookie$|_(?:session|auth)_cookie$/.test(words)) return "cookie";
   const isUpper = isUpperCase(name.slice(name.lastIndexOf(".") + 1));
   const sensitivity = byEnding(words, isUpper) ?? byEnding(words.replace(QUALIFIERS, ""), isUpper);
-  if (sensitivity) return sensitivity !== "token" && ABOUT_A_SECRET.test(words) ? "token" : sensitivity;
+  if (sensitivity) return ABOUT_A_SECRET.test(words) || DISGUISED.test(words) ? "token" : sensitivity;
   return hasOtherSuffix(wordsOf(name.slice(name.lastIndexOf(".") + 1)), isUpper) ? "token" : null;
 }
 
@@ -57,7 +59,7 @@ function byEnding(words: string, isUpper: boolean): Sensitivity | null {
   if (SECRET.test(words)) return "secret";
   if (isUpper && /._pass$/.test(words)) return "password";
   if (isUpper && /token$|._pat$/.test(words)) return "secret";
-  return TOKEN.test(words) || (isUpper && /._key$/.test(words)) ? "token" : null;
+  return TOKEN.test(words) || (isUpper && /._(?:key|salt)$/.test(words)) ? "token" : null;
 }
 
 /** As `API_KEY_ACME` has. A lone `token` or `auth` at the start of a name in code says too little. */

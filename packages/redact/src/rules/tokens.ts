@@ -39,7 +39,7 @@ export function tokenDetector(): Detector {
 function anchorOf(anchor: string, shapes: TokenShape[]): string {
   if (SEPARATORS.includes(anchor)) {
     const heads = new Set(shapes.map(([, head]) => head));
-    return `(?<=${[...heads].join("|")})(?=[\\w./+=-]{16})`;
+    return `(?=[\\w./+=-]{16})(?<=${[...heads].join("|")})`;
   }
   return shapes
     .map(([, head, , peek]) => (peek ? `(?=${peek})(?<=${head})` : `(?<=${BOUNDARY}${head})`))

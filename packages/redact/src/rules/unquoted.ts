@@ -23,9 +23,11 @@ const EXPRESSION =
 const TYPE_NAME = /^(?:[uif]\d+|(?:Uint|Int|Base|Sha|Utf|Ed|X|OAuth)\d+[A-Za-z]*)$/;
 /** Whole words in camelCase or snake_case, with a digit here or there. */
 const IDENTIFIER = /^_?[a-z]{2,}\d?(?:[A-Z][a-z]+\d?|_[a-z]+\d?)+$/;
-/** A regular expression, a number in hexadecimal, a minifier's boolean, a prefix, a size or another assignment. */
+/** A variable that is named after what it holds, as `ecdsaP256Key` is. */
+const NAMED_VARIABLE = /^[a-z][A-Za-z]*\d*[A-Za-z]*(?:Key|Seed|Secret|Token|Password)$/;
+/** A regular expression, a number in hexadecimal, a minifier's boolean, a prefix, a size, a scheme or another assignment. */
 const NO_SECRET =
-  /^(?:\/[\^[(\\]|0x[\dA-Fa-f]{1,8}$|![01]\b|[a-z]{2,8}[_-]$|\d+-[a-z]+$|[a-z_]+=(?:true|false|\*+)$)/;
+  /^(?:\/[\^[(\\]|0x[\dA-Fa-f]{1,8}$|![01]\b|[a-z]{2,8}[_-]$|\d+-[a-z]+$|\d\d?-\d{1,3}$|AWS4-HMAC|(?:token|key)=$|[a-z_]+=(?:true|false|\*+)$)/;
 
 /** Unquoted, `hunter` may be a password, a variable or the next word of a sentence. */
 export function isCodeOrProse(value: string, setting: Setting): boolean {
@@ -48,8 +50,9 @@ export function isCodeOrProse(value: string, setting: Setting): boolean {
   if (style === "spaced" && (name.endsWith(value) || (/^;(?! ?\w+ ?=)/.test(after) && !looksDrawn(value))))
     return true;
   if (isListed && namesASecret(value.replace(setting.isPassword ? /\d$/ : /\d\d?$/, ""))) return true;
+  if (isListed && NAMED_VARIABLE.test(value)) return true;
   const isInCode = isListed || /^ [}?|&]/.test(after) || (!setting.isPassword && style !== "shell");
-  if (isInCode && IDENTIFIER.test(value) && value.length < 32) return true;
+  if (isInCode && IDENTIFIER.test(value) && value.length < 32 && !isDense(value)) return true;
   if (hasDigit || (looksRandom(value) && !namesASecret(value))) return false;
 
   if (isListed || /^[A-Z_]+$|^[@&*!]/.test(value)) return true;

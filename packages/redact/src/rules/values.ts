@@ -6,14 +6,17 @@ import { hasOwnDigit, isMessage } from "./wording.js";
 export const JUDGED_LENGTH = 200;
 
 const REFERENCE =
-  /^\\?(?:![a-z-]{2,16} |\$[{(]|\$[A-Za-z_:]+$|\$[A-Z_][A-Z\d_]*(?![a-z\d!@#%^*])|\$\d$|[#%]\{|%\(|%\w+%$|%[sdvq]\b|\{\{|\{[\w.[\]]*\}|<[^>]*>|<[A-Za-z_-]*$|\[REDACTED|-----|\$env:|op:\/\/|!(?:Ref|Sub|GetAtt|vault|secret)\b)/;
+  /^\\?(?:![a-z-]{2,16} |\$[{(]|\$[A-Za-z_:]+$|\$[A-Z_][A-Z\d_]*(?![a-z\d!@#%^*])|\$\d$|[#%]\{|%\(|%\w+%$|%[sdvq]\b|\{\{|\{[\w.[\]]*\}|<[^>]*>|<[A-Za-z_-]*$|\[REDACTED|-----|\$env:|op:\/\/|ENC\[|projects\/[\w-]+\/secrets\/|!(?:Ref|Sub|GetAtt|vault|secret)\b)/;
 const FILLER =
-  /^(?:[*x.•…_#?-]+$|(?:\[?(?:redacted|hidden|masked|filtered)\]?\.?)+$|(?:your|insert|replace)[-_ ][a-z_ -]*$|[a-z_.-]{1,12}[_.-](?:x{3,}|y{3,}|\*{3,})$)|\.\.\.$|…$/i;
+  /^(?:[*x.•…_#?-]+$|\W?\*{3,}\W?$|(?:\[?(?:redacted|hidden|masked|filtered)\]?\.?)+$|(?:your|insert|replace|put)[-_ ][a-z_ -]*$|[a-z_.-]{1,12}[_.-](?:x{3,}|y{3,}|\*{3,})$)|\.\.\.$|…$/i;
 const KEYWORD =
-  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|string|str|text|number|int|bool|boolean|bytes|any|unknown|object|void|never|required|optional|empty|missing|invalid|incorrect|unset|default|include|omit|inherit|write|read|await|new|value|function|latest|enabled|disabled|auto|prompt|stdin)$/i;
+  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|string|str|text|number|int|bool|boolean|bytes|any|unknown|object|void|never|required|optional|empty|missing|invalid|incorrect|unset|default|include|omit|inherit|write|read|await|new|value|function|latest|enabled|disabled|auto|prompt|stdin|hashed|example|placeholder|unused|not[-_ ]?(?:needed|required|used|set))$/i;
 const SECRET_WORD = /pass(?:word|wd|phrase)|pwd|secret|token|key|credential/i;
 const PATH_OR_VERSION =
-  /^(?:[~.]{0,2}\/[a-z._][\w.-]*(?:\/[\w.-]*)*$|\/(?:Users|Volumes)\/|[A-Za-z]:[\\/]|https?:\/\/|arn:aws|[\^~>=]*\d+\.\d+\.[\dx]|[a-z][\w.-]*(?:\/[\w.-]+)*\/[\w-]*\.[a-z]{2,5}$)/;
+  /^(?:[~.]{0,2}\/[a-z._][\w.-]*(?:\/[\w.-]*)*$|\/(?:Users|Volumes)\/|[A-Za-z]:[\\/]|https?:\/\/|arn:aws|0x[\da-fA-F]{40}$|[\^~>=]*\d+\.\d+\.[\dx]|[a-z][\w.-]*(?:\/[\w.-]+)*\/[\w-]*\.[a-z]{2,5}$)/;
+/** A regular expression, an alphabet or a form's validation rules: they say what a value may be. */
+const PATTERN =
+  /\[[^\]]{0,40}(?:a-[fz]|A-[FZ]|0-9)|\(\?[:=!]|^\^.*[+*}\])]\$$|^qr\/|XYZabcdefg|xyzABCDEFG|^(?:required|nullable|sometimes)\|/;
 
 /** Whether a value stands for a secret instead of being one: `$TOKEN`, `<password>`, `****`, or a mask. */
 export function isPlaceholder(value: string): boolean {
@@ -27,7 +30,7 @@ export function namesASecret(value: string): boolean {
 
 /** Whether a literal value is worth masking under a name of this sensitivity. */
 export function isSecretValue(sensitivity: Sensitivity, value: string): boolean {
-  if (isPlaceholder(value) || KEYWORD.test(value)) return false;
+  if (isPlaceholder(value) || KEYWORD.test(value) || PATTERN.test(value)) return false;
   if (PATH_OR_VERSION.test(value) && !(value.startsWith("/") && isDense(value) && /[A-Z]/.test(value)))
     return false;
   if (sensitivity === "password") return value.length >= 3;
@@ -61,7 +64,8 @@ export function secretsInLiteral(name: string, literal: string, sensitivity = se
   const value = literal.slice(start, start + JUDGED_LENGTH);
   if (!isSecretValue(start > 0 ? "secret" : sensitivity, value) || isLabel(value, name)) return [];
   // A key or a token has no spaces, unless a person chose it.
-  if (/\s/.test(value) && sensitivity !== "password" && (start > 0 || !/secret|key/i.test(name))) return [];
+  if (/\s/.test(value) && sensitivity !== "password" && (start > 0 || !/secret|key|salt/i.test(name)))
+    return [];
   if (/ = |\w\(\w*[,)] |^\w+\.[\w.]+\(\w*\)$|\.\.\..* /.test(value)) return [];
   return [{ start, end: literal.length, rule: sensitivity, byContext: true }];
 }
