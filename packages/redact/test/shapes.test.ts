@@ -83,6 +83,7 @@ test.each([
   "define('NONCE_SALT', '«r|Jd8#kq0 )Lm2^vB7&Qw9»');",
   `HASH_SALT=${S} BOT_TKN=${S} DB_PASSWRD=${P}`,
   `encryptedPassword: "${S}"`,
+  `#define WIFI_PASSWORD "${P}"`,
   "my password is «Tr0ub4dor».",
 ])("masks the secret in %j", expectHidden);
 
@@ -126,6 +127,10 @@ test.each([
   "pass redis-cli -a to log in",
   "Cookie: theme=dark",
   "secretKey: derivedKey32,",
+  '#define AES_KEY_GEN 0x00001080UL\n#define BAD_PASSWORD 104\n#define SET_PW _IOW(1)\n#define TXT_PSK "PSK"',
+  "enum { ECDHE_PSK = 347, NULL_PASSWORD = 1<<8, RSA_KEY = 0x00001A0FUL };",
+  "passwd = passwd or opasswd",
+  "connect(s3_session_auth=s3_session_auth, retries=2)",
   "{ privateKey: ecdsaP256Key, secret: hmac256, password: user1Password }",
   "The machine has a default login and password until boot.",
   'Error(\'Give "user and password" or "verifyUser"\')',

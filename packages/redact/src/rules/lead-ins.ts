@@ -58,6 +58,8 @@ export function introduced(text: string, place: Place): Span[] | null {
   if (at === end || !(isNetrc || takesNextWord(name) || matchAt(SETTER, text, start))) return null;
   // A flag in quotes of its own is being spoken of.
   if (name.startsWith("-") && !/\s/.test(text.charAt(end))) return null;
+  // In C, what stands without quotes is a number or code.
+  if (/#define +$/.test(before)) return inQuotes(text, at, place);
   const spans = inArgument(text, at, place);
   // Docker gives the variable the rest of the line.
   const line = /\bENV +$/.test(before) ? restOfLine(text, at, JUDGED_LENGTH).trimEnd() : "";

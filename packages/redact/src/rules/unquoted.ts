@@ -25,14 +25,16 @@ const TYPE_NAME = /^(?:[uif]\d+|(?:Uint|Int|Base|Sha|Utf|Ed|X|OAuth)\d+[A-Za-z]*
 const IDENTIFIER = /^_?[a-z]{2,}\d?(?:[A-Z][a-z]+\d?|_[a-z]+\d?)+$/;
 /** A variable that is named after what it holds, as `ecdsaP256Key` is. */
 const NAMED_VARIABLE = /^[a-z][A-Za-z]*\d*[A-Za-z]*(?:Key|Seed|Secret|Token|Password)$/;
-/** A regular expression, a number in hexadecimal, a minifier's boolean, a prefix, a size, a scheme or another assignment. */
+/** A regular expression, a minifier's boolean, a prefix, a size, a scheme or another assignment. */
 const NO_SECRET =
-  /^(?:\/[\^[(\\]|0x[\dA-Fa-f]{1,8}$|![01]\b|[a-z]{2,8}[_-]$|\d+-[a-z]+$|\d\d?-\d{1,3}$|AWS4-HMAC|(?:token|key)=$|[a-z_]+=(?:true|false|\*+)$)/;
+  /^(?:\/[\^[(\\]|![01]\b|[a-z]{2,8}[_-]$|\d+-[a-z]+$|\d\d?-\d{1,3}$|AWS4-HMAC|(?:token|key)=$|[a-z_]+=(?:true|false|\*+)$)/;
 
 /** Unquoted, `hunter` may be a password, a variable or the next word of a sentence. */
 export function isCodeOrProse(value: string, setting: Setting): boolean {
   const { name, isEnvironment, style, isListed, after, endsLine } = setting;
   if (NO_SECRET.test(value) || (style === "field" && isMessage(value, isEnvironment))) return true;
+  // An argument that is passed on under its own name, or a member of an enum.
+  if (isListed && (value === name || (style === "spaced" && /^\d+$/.test(value)))) return true;
   const isShellVariable = isEnvironment && style === "shell";
   const hasDigit = hasOwnDigit(value);
   const expression = EXPRESSION.exec(value)?.[0];
@@ -96,6 +98,7 @@ export function wholeLineValue(text: string, at: number, { name, sensitivity }: 
   if (!words.every(isPlain) || words.some(isPlaceholder) || CODE_WORD.test(words[0] ?? "")) return "";
   if (isMessage(words.slice(1).join(" "), true)) return "";
   const [first = "", second = ""] = words;
+  if (style === "spaced" && namesASecret(first) && /^(?:or|and)$/.test(second)) return "";
   const startsInWords = /^\p{L}+$/u.test(first);
   if (!isVariable) {
     if (isMessage(judged, isUpperCase(name)) || words.some((word) => CODE_WORD.test(word))) return "";

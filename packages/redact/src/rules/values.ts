@@ -14,6 +14,8 @@ const KEYWORD =
 const SECRET_WORD = /pass(?:word|wd|phrase)|pwd|secret|token|key|credential/i;
 const PATH_OR_VERSION =
   /^(?:[~.]{0,2}\/[a-z._][\w.-]*(?:\/[\w.-]*)*$|\/(?:Users|Volumes)\/|[A-Za-z]:[\\/]|https?:\/\/|arn:aws|0x[\da-fA-F]{40}$|[\^~>=]*\d+\.\d+\.[\dx]|[a-z][\w.-]*(?:\/[\w.-]+)*\/[\w-]*\.[a-z]{2,5}$)/;
+/** A flag or a code as C and Rust write it, or a time in seconds. */
+const NUMBER = /^(?:0x[\da-f_]{1,9}(?:[ul]{1,3}|_?u\d\d)?|\d+<<\d+|\d{10}\.\d+)$/i;
 /** A regular expression, an alphabet or a form's validation rules: they say what a value may be. */
 const PATTERN =
   /\[[^\]]{0,40}(?:a-[fz]|A-[FZ]|0-9)|\(\?[:=!]|^\^.*[+*}\])]\$$|^qr\/|XYZabcdefg|xyzABCDEFG|^(?:required|nullable|sometimes)\|/;
@@ -30,7 +32,7 @@ export function namesASecret(value: string): boolean {
 
 /** Whether a literal value is worth masking under a name of this sensitivity. */
 export function isSecretValue(sensitivity: Sensitivity, value: string): boolean {
-  if (isPlaceholder(value) || KEYWORD.test(value) || PATTERN.test(value)) return false;
+  if (isPlaceholder(value) || KEYWORD.test(value) || NUMBER.test(value) || PATTERN.test(value)) return false;
   if (PATH_OR_VERSION.test(value) && !(value.startsWith("/") && isDense(value) && /[A-Z]/.test(value)))
     return false;
   if (sensitivity === "password") return value.length >= 3;
@@ -73,19 +75,20 @@ export function secretsInLiteral(name: string, literal: string, sensitivity = se
 /** Whether a string speaks of a secret: a message, a constant's own name, or a test's stand-in for a token. */
 function isLabel(value: string, name: string): boolean {
   const isSetting = name.startsWith("-") || (isUpperCase(name) && name !== "PASSWORD");
-  if (isMessage(value, isSetting)) return true;
+  const letters = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, "");
+  const repeatsName =
+    /^[\w -]+$/.test(value) && /[a-z]/i.test(value) && letters(name).endsWith(letters(value));
+  if (repeatsName || isMessage(value, isSetting)) return true;
   if (/\d/.test(value)) return false;
   // A server issues these, and never as words.
   if (/_(?:access|refresh|id)_token$/.test(wordsOf(name)) && /^(?:[a-z]+[-_])+(?:token|jwt)$/.test(value))
     return true;
   if (!namesASecret(value)) return false;
-  const letters = (text: string) => text.toLowerCase().replace(/[^a-z]/g, "");
   const extendsName = /^[a-z]+(?:[A-Z][a-z]+|[-_][a-z]+)$/.test(value) && /^pass/.test(value);
   return (
     /^[A-Z_]+$|^[a-z]+(?:\.[A-Za-z_]+)+$|^[#.][a-z][A-Za-z_-]*$|^(?:new|current)-password$/.test(value) ||
     extendsName ||
-    (/^[\w -]+$/.test(value) &&
-      (letters(name).endsWith(letters(value)) || letters(value) === `x${letters(name)}`))
+    (/^[\w -]+$/.test(value) && letters(value) === `x${letters(name)}`)
   );
 }
 
