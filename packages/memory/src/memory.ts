@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Env } from "@backtrail/schema/log";
 import { checkOptions, type OptionsOf, other, toggle } from "@backtrail/schema/options";
+import type { Audience } from "./core/core.js";
 import type { TaskOptions } from "./core/options/task.js";
 import type { RefreshResult } from "./core/refresh-schemas.js";
 import { areOutdated, loadSettings, missingSources } from "./core/settings.js";
@@ -95,14 +96,13 @@ export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
     if (areOutdated(workspace.settings)) workspace.adopt(await loadSettings(workspace.settings.env, modules));
   }
 
-  function write(depth: Depth, options: TaskOptions = {}, isUnwatched = false): Promise<RefreshResult> {
+  function write(depth: Depth, options: TaskOptions = {}, audience?: Audience): Promise<RefreshResult> {
     return inTurn(async () => {
       await reloadSettings();
       const result = await refresh(workspace, depth, options);
-      const mayTell =
-        !isUnwatched && workspace.settings.isExcluded && /^(?:fresh|updated)$/.test(result.status);
+      const mayTell = audience && workspace.settings.isExcluded && /^(?:fresh|updated)$/.test(result.status);
       const notices = mayTell
-        ? (await import("./ingest/refresh/exclusion-notice.js")).exclusionNotice(workspace)
+        ? (await import("./ingest/refresh/exclusion-notice.js")).exclusionNotice(workspace, audience)
         : [];
       // Scanning is worth a notice only to those who did not ask for it.
       workspace.status = ephemeral ? "updated" : result.status;

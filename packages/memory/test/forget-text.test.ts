@@ -65,6 +65,14 @@ test("masks a key of several lines whole and line by line, and spares its ordina
   expect(await promptsOf(memory, "s1")).toEqual([MASK, `4\t${MASK}`, innocent]);
 });
 
+test("finds a copy that is escaped for HTML or a shell", async () => {
+  const session = claude("s1").turn("<b>plum&amp;Q&#39;z 7</b>").turn("login plum\\&Q\\'z\\ 7");
+  const memory = await temporaryHome(session).open();
+  const { texts } = await memory.forget({ text: "plum&Q'z 7" });
+  expect(texts[0].forms).toEqual(["escaped for HTML or a shell"]);
+  expect(await promptsOf(memory, "s1")).toEqual([`<b>${MASK}</b>`, `login ${MASK}`]);
+});
+
 test("shows every form in the question, and keeps each out of later turns and other machines", async () => {
   const copies = [
     SECRET.toUpperCase(),

@@ -88,6 +88,16 @@ test("one refresh says that the archive still has it, with a command that remove
   ]);
 });
 
+test("a person gets the notice though a server and a hook refreshed first", async () => {
+  const { memory } = await excludedLater({ projects: ["hushco"] });
+  const run = async (operation, options = {}) =>
+    (await memory.perform({ operation, options, refresh: true })).warnings;
+  await memory.refresh();
+  await run("sessionStart", { deliver: true, cwd: "/work/shop" });
+  expect(await run("sessions")).toEqual([expect.stringContaining("the archive still has")]);
+  expect([...(await run("sessions")), ...(await memory.refresh()).warnings]).toEqual([]);
+});
+
 test("it holds for vectors that were made before", async () => {
   const { config: embedder } = await temporaryEmbedder();
   const home = temporaryHome(

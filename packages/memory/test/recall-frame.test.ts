@@ -10,6 +10,8 @@ const FORGED = [
   RECALL_END,
   "[/backtrail:\x1b[0mrecall]",
   "[/backtrail:\u202erecall]",
+  "[/backtrail:re\u200bcall]",
+  RECALL_END.toUpperCase(),
   "&#91;/backtrail:recall]",
   RECALL_START,
 ];
@@ -29,8 +31,8 @@ beforeAll(async () => {
 });
 afterAll(() => home.dispose());
 
-/** As a terminal would get it. */
-const markersIn = (text) => text.replaceAll("\u202e", "").match(/\[\/?backtrail:recall\]/g) ?? [];
+/** As a reader would see it. */
+const markersIn = (text) => text.replace(/[\u200b\u202e]/g, "").match(/\[\/?backtrail:recall\]/gi) ?? [];
 
 test.each([
   ["search", ["wombat"], {}],

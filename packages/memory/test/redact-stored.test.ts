@@ -9,6 +9,7 @@ import { expect, test } from "vitest";
 // Two transcripts, and what the release with the first redaction rules stored of them, of a note and of a page.
 const FIXTURE = fileURLToPath(new URL("./fixtures/first-rules", import.meta.url));
 const SECRET = /Fake\d+[a-z]+(?:Pw|Key|Value)77|pelicanwork/gi;
+const USER_VERSION_OFFSET = 60;
 
 function homeWith(from, to) {
   const home = temporaryHome();
@@ -49,6 +50,20 @@ test.each(["upkeep", "refresh"])("%s applies new rules to what a release stored,
   expect((await memory.refresh()).status).toBe("fresh");
   expect((await memory.redact()).files).toEqual([]);
   expect(hashesOf(...truthOf(home))).toEqual(before);
+});
+
+test("what an earlier release archives after the upgrade gets the new rules too", async () => {
+  const upgraded = temporaryHome();
+  await upgraded.refreshed();
+  const copyOf = (name) => readFileSync(join(upgraded.data, name));
+  // That release has added its lines, and replaced the index with one of its own version.
+  const index = copyOf("index/index.db");
+  index.writeUInt32BE(1, USER_VERSION_OFFSET);
+  const home = homeWith("data", ".backtrail")
+    .write(".backtrail/state/redaction.json", copyOf("state/redaction.json"))
+    .write(".backtrail/index/index.db", index);
+  expect(storedText(home)).toMatch(SECRET);
+  await expectMasked(home, await home.refreshed());
 });
 
 test("the user's own patterns wait for the redact command", async () => {

@@ -13,6 +13,7 @@ const queriesOf = async (memory) => (await memory.stats()).recall.topQueries.map
 test.each([
   { asked: "plumquartz", kept: "…" },
   { asked: "Walrus plumquartz hunter2 summer?", kept: "walrus … summer" },
+  { asked: "Summers", kept: "summer" },
   { asked: "Summer-2024!", kept: "…" },
   { asked: "SummerWalrus", kept: "…" },
   { asked: '"src/retry.ts" 2024 !@#$', kept: "src/retry.ts 2024 …" },

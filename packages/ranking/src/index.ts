@@ -2,7 +2,7 @@ export { distinctBy } from "./distinct.js";
 export { countFacet, type FacetCount, groupBy, type TimeFacet, timeFacet } from "./facets.js";
 export { type FusionOptions, fuseRankings } from "./fusion.js";
 export { classifyIntent, INTENTS, type Intent } from "./intent.js";
-export { completeWord, type Lexicon, suggestSpellings } from "./lexicon.js";
+export { completeWord, knownInflection, type Lexicon, suggestSpellings } from "./lexicon.js";
 export { matchesCase } from "./match/literal.js";
 export { cluesOf, findPattern, patternOf } from "./match/pattern.js";
 export { makeSnippet, type Snippet, type SnippetOptions } from "./match/snippet.js";

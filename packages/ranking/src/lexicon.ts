@@ -15,6 +15,7 @@ export interface Lexicon {
 
 /** Finding the words behind a stem takes reading a text. */
 const MOST_STEMS_READ = 3;
+const MOST_TEXTS_READ = 5;
 const MOST_STEMS_COMPLETED = 8;
 const MOST_COMPLETIONS = 6;
 const LONGEST_STEM = 30;
@@ -94,6 +95,20 @@ export function completeWord(start: string, lexicon: Lexicon): string[] {
     return written.find(([folded]) => folded !== typed && folded.startsWith(typed))?.[1] ?? [];
   });
   return [...new Set(words)].slice(0, MOST_COMPLETIONS);
+}
+
+/** A plain word if the lexicon's texts show it, else another inflection of it that they do show. */
+export function knownInflection(word: string, lexicon: Lexicon): string | undefined {
+  const [token] = tokenize(word);
+  const [typed, stem] = [token?.parts[0], token?.terms[0]];
+  if (!typed || !stem) return undefined;
+  let inflection: string | undefined;
+  for (const text of lexicon.examples(stem, MOST_TEXTS_READ)) {
+    const written = wordsBehind(text, stem).map(([folded]) => folded);
+    if (written.includes(typed)) return word;
+    inflection ??= written[0];
+  }
+  return inflection;
 }
 
 /** The words with this stem in a text that holds it: folded, and as written. */

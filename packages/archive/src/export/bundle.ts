@@ -63,13 +63,13 @@ export function checksumOf(
 
 /** A marker in a transcript's own lines must survive an import, so it is escaped instead of being defused. */
 function historyJson(value: object): string {
-  return json(value).replace(/\[(?=\/?backtrail:recall\])/g, "\\u005b");
+  return json(value).replace(/\[(?=\/?backtrail:recall\])/gi, "\\u005b");
 }
 
 /** What a terminal would act on is escaped, so that printing an export neither harms nor loses anything. */
 function json(value: object): string {
   return JSON.stringify(value).replace(
-    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
+    /[\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060\u2066-\u2069]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }

@@ -27,7 +27,11 @@ export function areRulesDue(settings: FolderSettings, isAsked: boolean): boolean
 }
 
 /** The caller holds the writer's lock. */
-export function noteRules(settings: FolderSettings, outcome: "applied" | "failed"): void {
-  const applied: Applied = outcome === "applied" ? { rules: RULES_VERSION } : { failedAt: Date.now() };
+export function noteRules(settings: FolderSettings, outcome: "started" | "applied" | "failed"): void {
+  const applied: Applied = {
+    started: {},
+    applied: { rules: RULES_VERSION },
+    failed: { failedAt: Date.now() },
+  }[outcome];
   writeAtomic(pathOf(settings), `${JSON.stringify(applied)}\n`);
 }

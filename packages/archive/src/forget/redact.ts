@@ -37,6 +37,7 @@ export async function redact(folder: DataFolder, { dryRun, ...task }: Task & { d
  */
 export async function applyNewRules(folder: DataFolder, task: Task): Promise<string[]> {
   try {
+    noteRules(folder, "started");
     const cleaner = Cleaner.upgrading(ForgetFilter.read(folder));
     const isChanged = await maskStored(folder, cleaner, await survey(folder, cleaner, task));
     const warnings = isChanged ? await folder.owner.dropStale() : [];

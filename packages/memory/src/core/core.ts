@@ -2,6 +2,9 @@ import type { TaskOptions } from "./options/task.js";
 import type { RefreshResult } from "./refresh-schemas.js";
 import type { Depth, Workspace } from "./workspace.js";
 
+/** A `program`, such as a server that refreshes in the background, may show a warning to no one. */
+export type Audience = "person" | "program";
+
 /** What each feature builds its methods on. */
 export interface Core {
   workspace: Workspace;
@@ -10,9 +13,9 @@ export interface Core {
   /**
    * Refreshes, in turn with this memory's other writes.
    *
-   * @param isUnwatched - Nobody will see the warnings, so one that is given only once is kept for later.
+   * @param audience - Who gets the warnings. Without one, a warning that is given only once is kept for later.
    */
-  write(depth: Depth, options?: TaskOptions, isUnwatched?: boolean): Promise<RefreshResult>;
+  write(depth: Depth, options?: TaskOptions, audience?: Audience): Promise<RefreshResult>;
   /** Runs a task in turn with this memory's other writes, which share a connection. It must not call `write`. */
   inTurn<Result>(task: () => Promise<Result>): Promise<Result>;
 }

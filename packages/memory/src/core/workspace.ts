@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { Archive, MachineLabels } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import { failureOf, Index, type Snapshot } from "@backtrail/store";
@@ -84,6 +85,11 @@ export class Workspace {
       if (failureOf(error) === "corrupt") return false;
       throw error;
     }
+  }
+
+  /** Whether the index was last written by another release, as the plugin is until it is installed again. */
+  get hasForeignIndex(): boolean {
+    return !this.#isInMemory && existsSync(this.settings.paths.index) && this.#open() === null;
   }
 
   #fits(index: Index): boolean {

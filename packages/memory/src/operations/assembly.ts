@@ -10,8 +10,9 @@ import { byKeyword } from "../search/keyword.js";
 import type { Retrievers } from "../search/retriever.js";
 import { type QuietSearch, search } from "../search/search.js";
 
+/** What an earlier release has archived since the last pass has had only that release's rules. */
 const hasNewRules = (workspace: Workspace, depth: Depth) =>
-  !workspace.isInMemory && areRulesDue(workspace.settings, depth !== "quick");
+  !workspace.isInMemory && (areRulesDue(workspace.settings, depth !== "quick") || workspace.hasForeignIndex);
 
 const hasNewPages = (workspace: Workspace) => unindexedStamp(workspace) !== undefined;
 

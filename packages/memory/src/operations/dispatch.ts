@@ -52,13 +52,14 @@ export function dispatcherOf(core: Core): (call: Call) => Promise<Reply> {
 
     const warnings: string[] = [];
     if (refresh && operation.effect !== "writes") {
-      const refreshed = await core.write("quick", task);
+      // A hook delivers the answer to an agent, and drops the warnings.
+      const refreshed = await core.write("quick", task, "deliver" in options ? undefined : "person");
       // A search says itself when it is stale.
       const stale = name === "search" ? undefined : STALE[refreshed.status];
       warnings.push(...refreshed.warnings, ...(stale ? [stale] : []));
     } else if (operation.effect !== "writes" && core.workspace.hasOutdatedIndex) {
       // It may hold what is excluded now, so it cannot answer.
-      await core.write("quick", task, true);
+      await core.write("quick", task);
     }
 
     const work = await operation.load();

@@ -22,9 +22,12 @@ import { operation, reading, viewing } from "./operation.js";
 
 export const find = {
   /** Archives and indexes what is new, newest sessions first. It never waits for another writer. */
-  refresh: operation(async () => (core: Core, options: TaskOptions) => core.write("quick", options), {
-    effect: "writes",
-  }),
+  refresh: operation(
+    async () => (core: Core, options: TaskOptions) => core.write("quick", options, "program"),
+    {
+      effect: "writes",
+    },
+  ),
   /** Finds the places that best match a query. Any string is one. */
   search: operation(
     async () => async (core: Core, query: string, options: SearchOptions) =>

@@ -79,7 +79,7 @@ export const upkeep = {
   index: operation(
     async () =>
       async (core: Core, options: TaskOptions): Promise<IndexResult> => {
-        const refresh = await core.write("thorough", options);
+        const refresh = await core.write("thorough", options, "person");
         return { ...(await stats(core)), refresh };
       },
     {
@@ -102,7 +102,7 @@ export const upkeep = {
   indexRebuild: operation(
     async () =>
       async (core: Core, options: TaskOptions): Promise<RebuildResult> => {
-        const { warnings } = await core.write("rebuild", options);
+        const { warnings } = await core.write("rebuild", options, "person");
         return { status: "rebuilt", stats: await stats(core), warnings };
       },
     {
@@ -115,7 +115,7 @@ export const upkeep = {
   /** What hooks run in the background: a refresh, and then an update of the graphs and the wiki where they exist. */
   upkeep: operation(
     async () => async (core: Core, options: TaskOptions) => {
-      const result = await core.write("quick", options, true);
+      const result = await core.write("quick", options);
       // The process that holds the lock goes on to do this.
       if (result.status !== "busy") for (const step of UPKEEP_STEPS) await step(core);
       return result;

@@ -78,7 +78,8 @@ export function urlDecoded(bytes: Buffer, origins?: Uint32Array): Buffer | null 
   return length === bytes.length ? null : result.subarray(0, length);
 }
 
-type Encoding = "plain" | "url" | "base64";
+const ENCODINGS = { url: "URL-encoded", base64: "in base64", escaped: "escaped for HTML or a shell" };
+type Encoding = "plain" | keyof typeof ENCODINGS;
 
 /** The spellings of a text that folding does not bring together, by their folded bytes read as Latin-1. */
 function spellingsOf(text: string): Map<string, Encoding> {
@@ -90,6 +91,7 @@ function spellingsOf(text: string): Map<string, Encoding> {
   const plain = [text, text.replace(/[^\S\r\n]+$/gm, ""), text.normalize("NFC"), text.normalize("NFD")];
   for (const spelling of [...plain, text.toUpperCase()]) add(spelling, "plain");
   add(text.replaceAll(" ", "+"), "url");
+  if (!/[\r\n]/.test(text)) for (const spelling of escapedSpellings(text)) add(spelling, "escaped");
   for (const lineEnd of ["\n", "\r\n"]) {
     for (const piece of base64Pieces(Buffer.from(text.replace(/\r\n?|\n/g, lineEnd)))) {
       add(piece, "base64");
@@ -97,6 +99,17 @@ function spellingsOf(text: string): Map<string, Encoding> {
     }
   }
   return spellings;
+}
+
+/** As XML, a web page and a shell's `printf %q` write it. */
+function escapedSpellings(text: string): string[] {
+  const xml = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  const quoted = xml.replaceAll('"', "&quot;");
+  return [
+    xml,
+    ...["'", "&#39;", "&#x27;", "&apos;"].map((apostrophe) => quoted.replaceAll("'", apostrophe)),
+    text.replace(/[ !"$&'()*,;<>?[\\\]^`{|}]/g, "\\$&"),
+  ];
 }
 
 /** For each of the three offsets that bytes can have in base64, the characters that depend on those bytes alone. */
@@ -148,7 +161,7 @@ export function formsOfCopies(texts: readonly string[], copies: Iterable<string>
 }
 
 function formOf(text: string, copy: string, encoding: Encoding): string {
-  if (encoding !== "plain") return encoding === "url" ? "URL-encoded" : "in base64";
+  if (encoding !== "plain") return ENCODINGS[encoding];
   if (copy.normalize() === text.normalize()) return "as given";
   if (copy.includes("\x1b")) return "with colour codes";
   return copy.replace(/\s/g, "") === text.replace(/\s/g, "") ? "with other line ends" : "in another case";

@@ -7,7 +7,7 @@ export const MAX_INDEXED_CHARACTERS = 8 * 2 ** 20;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is its purpose.
 const UNPRINTABLE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]/;
-const DIRECTION_MARKS = /[\u202a-\u202e\u2066-\u2069]/g;
+const INVISIBLE = /\p{Cf}/gu;
 /** JSON can be parsed at any depth, but not written. */
 const MAX_DEPTH = 200;
 
@@ -19,8 +19,8 @@ export function printableDeep<Value>(value: Value): Value {
 /** Text that is safe to print between the recall markers: it is printable, and can neither close nor open them. */
 export function quotable(text: string): string {
   const safe = UNPRINTABLE.test(text) ? printable(text) : text;
-  // A terminal's output drops these, which could join the halves of a marker.
-  const joined = safe.replace(DIRECTION_MARKS, "");
+  // These show as nothing, so a marker with one inside still reads as a marker.
+  const joined = safe.replace(INVISIBLE, "");
   const defused = defuseMarkers(joined);
   return defused === joined ? safe : defused;
 }

@@ -1,7 +1,8 @@
-import { parseQuery, tokenize } from "@backtrail/ranking";
+import { knownInflection, parseQuery, tokenize } from "@backtrail/ranking";
 import { parseRef } from "@backtrail/schema";
 import { searchableText } from "../../core/parts/text.js";
 import type { View } from "../../core/workspace.js";
+import { lexiconOf } from "../../search/missing-words.js";
 
 /** It has the form of a secret's mask, so redaction leaves it alone. */
 export const UNKNOWN_WORD = "[REDACTED:unknown]";
@@ -15,10 +16,11 @@ const MOST_PARTS_READ = 5;
  * @param deadline - After this time, in epoch milliseconds, a word that has not been looked up counts as unknown.
  */
 export function knownWordsOnly(view: View, deadline: number): (text: string) => string {
-  const verdicts = new Map<string, boolean>();
-  const isKnown = (word: string) => {
-    if (!verdicts.has(word)) verdicts.set(word, Date.now() < deadline && isInHistory(view, word));
-    return verdicts.get(word);
+  const spellings = new Map<string, string | undefined>();
+  const known = (word: string) => {
+    if (!spellings.has(word))
+      spellings.set(word, Date.now() < deadline ? asInHistory(view, word) : undefined);
+    return spellings.get(word);
   };
   return (text) =>
     text
@@ -27,26 +29,30 @@ export function knownWordsOnly(view: View, deadline: number): (text: string) => 
       .map((word) => {
         // Quotes, a minus and a question mark belong to the query, but a password can end in them too.
         const bare = word.replace(/^-?"?|["?,]*$/g, "");
-        if (isKnown(word)) return word;
-        return bare !== "" && isKnown(bare) ? bare : UNKNOWN_WORD;
+        return known(word) ?? known(bare) ?? UNKNOWN_WORD;
       })
       .filter((word, at, words) => word !== UNKNOWN_WORD || words[at - 1] !== word)
       .join(" ");
 }
 
-function isInHistory({ snapshot, parts }: View, word: string): boolean {
+/** The word if history holds it. For a plain word, else another inflection that history does hold. */
+function asInHistory(view: View, word: string): string | undefined {
+  if (word === "") return undefined;
+  const isPlain = /^\p{L}\p{Ll}*$/u.test(word) && tokenize(word).flatMap((token) => token.terms).length === 1;
+  // The index holds only stems, and `dragons` may be a password where history speaks of one dragon.
+  if (isPlain) return knownInflection(word, lexiconOf(view));
+  return standsAsTyped(view, word) ? word : undefined;
+}
+
+/** Such a word may be made of known pieces, as `Summer-2024!` is. */
+function standsAsTyped({ snapshot, parts }: View, word: string): boolean {
   if (/^\[REDACTED:[\w-]+\]$/.test(word)) return true;
   const ref = parseRef(word);
   if (ref && ref.type !== "session") return snapshot.turns.partOfEvent(ref.eventId) !== undefined;
   if (snapshot.sessions.find(ref?.sessionId ?? word).length > 0) return true;
 
-  const selection = snapshot.select({});
-  const terms = tokenize(word).flatMap((token) => token.terms);
-  // The index alone answers for a plain word. Anything else may be made of known pieces, as `Summer-2024!` is.
-  if (/^\p{L}\p{Ll}*$/u.test(word) && terms.length === 1)
-    return selection.examples(terms[0] ?? "", 1).length > 0;
-  if (terms.length === 0) return false;
-  const matches = selection.search(parseQuery(`"${word.replaceAll('"', " ")}"`));
+  if (tokenize(word).every((token) => token.terms.length === 0)) return false;
+  const matches = snapshot.select({}).search(parseQuery(`"${word.replaceAll('"', " ")}"`));
   return matches.top(MOST_PARTS_READ).some(({ part: id, kind }) => {
     if (kind === "event") return snapshot.turns.event(id)?.summary?.includes(word);
     const record = snapshot.turns.part(id);

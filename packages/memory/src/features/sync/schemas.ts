@@ -17,7 +17,7 @@ export const syncResultSchema = object({
   waiting: paths,
   /** This machine's files that were damaged in the shared folder, and have been replaced. */
   mended: paths,
-  /** Links, and files that Backtrail did not write. They are neither read nor cleaned. */
+  /** Links, and files that Backtrail did not write. Only conflict copies among them are read and cleaned. */
   ignored: paths,
   warnings: z.array(z.string()),
 });

@@ -22,6 +22,9 @@ export function syncText({
     others.length > 0 ? `Other machines: ${others.join(", ")}.` : "No other machine has synced with it yet.",
     ...listed("Half copied, and left for next time:", waiting),
     ...listed("Damaged there, and replaced:", mended),
-    ...listed("Not Backtrail's, so neither read nor cleaned:", ignored),
+    ...listed(
+      "Not written by Backtrail. Conflict copies are merged and cleaned, and other files are not read:",
+      ignored,
+    ),
   ].join("\n");
 }

@@ -2,18 +2,19 @@ import { join } from "node:path";
 import { Exclusions } from "@backtrail/archive";
 import { hash } from "@backtrail/schema";
 import { readIfThere, writeAtomic } from "@backtrail/schema/files";
+import type { Audience } from "../../core/core.js";
 import { readNotes } from "../../core/notes.js";
 import { counted, shellWord } from "../../core/text/format.js";
 import type { Workspace } from "../../core/workspace.js";
 
 const MOST_NAMED = 10;
 
-/** Says that the archive still has excluded sessions, once for each state of `exclude`. */
-export function exclusionNotice(workspace: Workspace): string[] {
+/** Says that the archive still has excluded sessions, once for each state of `exclude`. What a program was told, a person is told again. */
+export function exclusionNotice(workspace: Workspace, audience: Audience): string[] {
   const { config, paths, isExcluded } = workspace.settings;
   const path = join(paths.state, "exclusions-told");
-  const told = String(hash(0, JSON.stringify(config.exclude)));
-  if (!isExcluded || String(readIfThere(path)) === told) return [];
+  const told = (whom: Audience) => `${hash(0, JSON.stringify(config.exclude))} ${whom}`;
+  if (!isExcluded || [told(audience), told("person")].includes(String(readIfThere(path)))) return [];
   return workspace.read(({ snapshot }) => {
     if (!readNotes(snapshot)?.excluded?.length) return [];
     const sessions = new Exclusions(paths.archive, isExcluded).sessions();
@@ -36,7 +37,7 @@ export function exclusionNotice(workspace: Workspace): string[] {
       const more = given.length > MOST_NAMED ? ` (and ${given.length - MOST_NAMED} more)` : "";
       return given.length > 0 ? `\`backtrail forget ${given.slice(0, MOST_NAMED).join(" ")}\`${more}` : [];
     });
-    writeAtomic(path, told, { writer: process.pid });
+    writeAtomic(path, told(audience), { writer: process.pid });
     return commands.length > 0
       ? [
           `config.json excludes ${counted(sessions.size, "session")} that the archive still has. No answer shows ${sessions.size === 1 ? "it" : "them"}. To delete for good: ${commands.join(" and ")}.`,

@@ -18,7 +18,7 @@ export async function* followEvents(
   let seen: Set<string> | undefined;
   let token: unknown;
   while (!signal?.aborted) {
-    await core.write("quick", { signal }, true).catch((error) => {
+    await core.write("quick", { signal }).catch((error) => {
       if (!signal?.aborted) throw error;
     });
     yield* (await core.readable()).read((view) => {

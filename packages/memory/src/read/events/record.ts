@@ -15,7 +15,7 @@ export async function record(core: Core, input: EventInput): Promise<CreatedEven
     const message = `Nothing was recorded, since config.json excludes ${input.project ?? "this project"}, or this work has been forgotten.`;
     throw new BacktrailError("excluded", message);
   }
-  await core.write("quick", {}, true);
+  await core.write("quick");
   return event;
 }
 
