@@ -1,5 +1,5 @@
 import { filesWith, MASK, twoMachines } from "@backtrail/testing/data-folder";
-import { temporaryHome } from "@backtrail/testing/home";
+import { filesIn, temporaryHome } from "@backtrail/testing/home";
 import { promptsOf } from "@backtrail/testing/results";
 import { claude } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
@@ -71,6 +71,20 @@ test("finds a copy that is escaped for HTML or a shell", async () => {
   const { texts } = await memory.forget({ text: "plum&Q'z 7" });
   expect(texts[0].forms).toEqual(["escaped for HTML or a shell"]);
   expect(await promptsOf(memory, "s1")).toEqual([`<b>${MASK}</b>`, `login ${MASK}`]);
+});
+
+test("renames the wiki pages whose file names hold it, and their links follow", async () => {
+  const home = temporaryHome(claude("s1").turn("the gate opens"))
+    .write(".backtrail/wiki/topics/gate-plumquartz-7.md", `# Gate ${SECRET}\n\nIt opens.\n`)
+    .write(`.backtrail/wiki/notes/${SECRET}.md`, "See [the gate](../topics/gate-plumquartz-7.md#top).\n");
+  const memory = await home.open();
+  expect((await memory.forget({ text: SECRET })).remaining).toEqual([]);
+  expect(filesWith(home.data, "plumquartz")).toEqual([]);
+  expect(filesIn(home.at(".backtrail/wiki")).join()).not.toMatch(/plumquartz/i);
+  expect(filesWith(home.at(".backtrail/wiki/notes"), "(../topics/gate-redacted-forgotten.md#top)")).toEqual([
+    "redacted-forgotten.md",
+  ]);
+  expect(filesWith(home.at(".backtrail/wiki/topics"), "It opens.")).toEqual(["gate-redacted-forgotten.md"]);
 });
 
 test("shows every form in the question, and keeps each out of later turns and other machines", async () => {

@@ -5,6 +5,7 @@ import { keysIn, refsIn, saysSomething } from "./pages/citations.js";
 import { dateOfEntry } from "./pages/layout.js";
 import { fingerprint } from "./pages/merge.js";
 import { DECISIONS, INDEX, pageType } from "./pages/names.js";
+import { maskedPaths, withMovedLinks } from "./rename.js";
 import { Draft, type WikiChanges } from "./storage/draft.js";
 import type { Wiki } from "./storage/wiki.js";
 
@@ -96,22 +97,22 @@ function rewrite(draft: Draft, page: string, kept: readonly Block[]): void {
   draft.write(page, isEmpty ? [] : kept);
 }
 
-/** Masks the pages with the wiki's `redact`, after its rules have changed. Built text stays known as built. */
+/** Masks the pages and their file names with the wiki's `redact`, after its rules have changed. Built text stays known as built. */
 export function redactPages(
   wiki: Wiki,
   { dryRun }: { /** Only report what would change. */ dryRun?: boolean } = {},
 ): WikiChanges {
   const draft = new Draft(wiki);
+  const moves = maskedPaths(draft, (text) => wiki.redact(text));
   for (const { page } of draft.pages()) {
     const renamed = new Map<string, string>();
     const blocks = draft.blocks(page).map((block) => {
+      const linked = withMovedLinks(page, block.text, moves);
       // An escape inside a secret would hide it from the rules.
-      const bare = block.text.replace(/\\([!-/:-@[-`{-~])/g, "$1");
-      const masked = wiki.redact(block.text);
+      const bare = linked.replace(/\\([!-/:-@[-`{-~])/g, "$1");
+      const masked = wiki.redact(linked);
       const text =
-        masked === block.text && wiki.redact(bare) !== bare
-          ? wiki.redact(bare).replaceAll("<", "\\<")
-          : masked;
+        masked === linked && wiki.redact(bare) !== bare ? wiki.redact(bare).replaceAll("<", "\\<") : masked;
       if (text !== block.text) renamed.set(fingerprint(block.text), fingerprint(text));
       return { ...block, text };
     });
@@ -122,5 +123,6 @@ export function redactPages(
     authorship.imported = authorship.imported?.map(rename);
     draft.write(page, blocks);
   }
+  for (const [page, path] of moves) draft.move(page, path);
   return draft.save(dryRun);
 }

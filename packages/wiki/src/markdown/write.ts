@@ -14,10 +14,13 @@ export function literal(text: string): string {
 }
 
 export function link(label: string, target: string): string {
-  const safe = target.replace(/[\s()<>\\`"]/g, (character) =>
+  return `[${literal(label.replaceAll("`", ""))}](${safeTarget(target)})`;
+}
+
+export function safeTarget(target: string): string {
+  return target.replace(/[\s()<>\\`"]/g, (character) =>
     "()".includes(character) ? `%${character.charCodeAt(0).toString(16)}` : encodeURIComponent(character),
   );
-  return `[${literal(label.replaceAll("`", ""))}](${safe})`;
 }
 
 export function joinBlocks(blocks: readonly Block[]): string {

@@ -67,6 +67,9 @@ export function pathFor(type: "topic" | "entity", name: string): string {
 }
 
 export function linkTo(from: string, page: string, label: string, anchor = ""): string {
-  const path = posix.relative(`/${posix.dirname(from)}`, `/${page}`).replace(/[%#?]/g, encodeURIComponent);
-  return link(label, path + (anchor && `#${anchor}`));
+  return link(label, targetOf(from, page) + (anchor && `#${anchor}`));
+}
+
+export function targetOf(from: string, page: string): string {
+  return posix.relative(`/${posix.dirname(from)}`, `/${page}`).replace(/[%#?]/g, encodeURIComponent);
 }

@@ -82,6 +82,13 @@ export class Draft {
       this.#pages.set(page, old.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);
   }
 
+  /** Gives a page another path. What is known of its authors goes with it. */
+  move(page: string, path: string): void {
+    this.#pages.set(path, this.#pages.get(page) ?? "");
+    this.#authors.set(path, this.authorship(page));
+    this.#pages.delete(page);
+  }
+
   writeText(page: string, markdown: string): void {
     this.#pages.set(page, markdown);
   }
