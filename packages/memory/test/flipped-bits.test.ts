@@ -59,3 +59,17 @@ test.each([1, 2, 3, 4, 8 * 5, -8 * 5])(
     expect((await (await home.refreshed()).search("kestrel")).results).toHaveLength(1);
   },
 );
+
+test.each([
+  { file: "tombstones.jsonl", what: { session: "s1" } },
+  { file: "tombstones.jsonl", what: { project: "shop" } },
+  { file: "traces.jsonl", what: { session: "s1" } },
+])("a flipped version in $file stops no search, and $what stays forgotten", async ({ file, what }) => {
+  const home = temporaryHome(claude("s1").turn("wombat"), claude("s2", { cwd: "/work/zoo" }).turn("wombat"));
+  const memory = await home.refreshed();
+  await memory.forget(what);
+  const path = fileIn(join(home.data, "events"), file);
+  writeFileSync(path, readFileSync(path, "utf8").replace(/(?<="tombstone_version":)\d/, "3"));
+  await memory.indexRebuild();
+  expect(await sessionsWith(memory, "wombat")).toEqual(["s2"]);
+});

@@ -243,7 +243,7 @@ describe("a shared folder in a bad state", () => {
     {
       name: "a newer tombstone",
       code: "newer_format",
-      spoil: ({ log }) => writeFileSync(join(dirname(log), "tombstones.jsonl"), '{"tombstone_version":3}\n'),
+      spoil: ({ log }) => writeFileSync(join(dirname(log), "tombstones.jsonl"), '{"tombstone_version":4}\n'),
     },
     {
       name: "a newer folder",

@@ -27,6 +27,7 @@ tool Bash
   command: feed walrus
   result:
     The walrus has eaten.
+         2\tSo has the other walrus.
 ${END}
 The whole session: backtrail context 3f2a91c4`;
 const SESSION = `${START} Feed the walrus · zoo · claude

@@ -99,7 +99,7 @@ test("a forgotten project covers its past, and a period spares tags and audit ev
 test("reads CRLF and a BOM, and refuses a newer or damaged record", () => {
   const line = JSON.stringify(Tombstones.create({ sessions: ["s1"] }));
   expect(Tombstones.parse(`\uFEFF${line}\r\n\r\n${line}`, "file")).toHaveLength(2);
-  expect(() => Tombstones.parse(line.replace('_version":1', '_version":3'), "file")).toThrow(/newer release/);
+  expect(() => Tombstones.parse(line.replace('_version":1', '_version":4'), "file")).toThrow(/newer release/);
   expect(() => Tombstones.parse(`${line}\n${line.slice(0, 40)}`, "file")).toThrow(
     /Line 2 of file is damaged/,
   );

@@ -1,4 +1,5 @@
 import { BacktrailError } from "@backtrail/schema";
+import { isLaterVersion } from "@backtrail/schema/files";
 import type { Tombstone } from "@backtrail/schema/log";
 import type { TranscriptFormat, TranscriptRecord } from "../folder/transcript-format.js";
 import { sha256 } from "../sha256.js";
@@ -43,7 +44,7 @@ export function parseTraces(text: string, file: string): Trace[] {
     } catch {
       // Reported below.
     }
-    if (Number(trace.tombstone_version) > TRACE_VERSION)
+    if (isLaterVersion(trace.tombstone_version, TRACE_VERSION))
       throw new BacktrailError("newer_format", `${file} was written by a newer release. Upgrade Backtrail.`);
     if (isTrace(trace)) return trace;
     throw new BacktrailError(

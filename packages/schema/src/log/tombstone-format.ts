@@ -51,11 +51,15 @@ export function parseTombstone(line: string, file: string, number: number): Tomb
   }
   const isNewer = isLogHeader(value)
     ? isLaterVersion(value.backtrail_log, EVENT_FORMAT)
-    : isRecord(value) && Number(value.tombstone_version) > NEWEST_VERSION;
+    : isRecord(value) && isLaterVersion(value.tombstone_version, NEWEST_VERSION);
   if (isNewer)
     throw new BacktrailError("newer_format", `${file} was written by a newer release. Upgrade Backtrail.`);
   if (isLogHeader(value)) return [];
-  if (isTombstone(value)) return [value];
+  if (isTombstone(value)) {
+    // Any other number is a flipped bit, and the fields tell what it was.
+    const isSound = value.tombstone_version === 1 || value.tombstone_version === NEWEST_VERSION;
+    return [isSound ? value : { ...value, tombstone_version: versionFor(value) }];
+  }
   throw new BacktrailError(
     "damaged_file",
     `Line ${number} of ${file} is damaged. It says what was forgotten: copy the file from another machine, or delete the line and run that \`backtrail forget\` again.`,
@@ -63,7 +67,7 @@ export function parseTombstone(line: string, file: string, number: number): Tomb
 }
 
 function isTombstone(value: unknown): value is Tombstone {
-  if (!isRecord(value) || (value.tombstone_version !== 1 && value.tombstone_version !== 2)) return false;
+  if (!isRecord(value) || typeof value.tombstone_version !== "number") return false;
   const { event_id: id, timestamp, sessions = [], projects = [], before = timestamp, text } = value;
   const { until = timestamp, events = [], kept = [], spans = {}, texts = [] } = value;
   const isSpan = (span: unknown) => Array.isArray(span) && span.length === 2 && span.every(Number.isFinite);

@@ -4,6 +4,7 @@ import { isHeading, isListing, isSpliced, ownLines } from "./lines.js";
 
 /** What may stand before a marker that starts a line: a line number, an indent, and a comment or a tag. */
 const LEADER = /^(?: *\d+[\t→:])?([\s>]*)(?:(<!--|\/\/|%%) |<[\w-]+>)?$/;
+const LINE_NUMBER = /^ *\d+[\t→:]/;
 const AFTER_MARKER = /^(?: -->|<\/[\w-]+>)?\s*$/;
 const HINT = /^[^:\n]+: .*(?:backtrail|--) context |^backtrail context /;
 /** Each level of JSON in a string doubles its backslashes, so output is never deeper. */
@@ -99,9 +100,11 @@ function removeFrames(lines: readonly string[], markers: readonly Marker[], kept
     }
     const limit = end?.line ?? markers[position + 1]?.line ?? lines.length;
     const hint = end && HINT.test(lines[limit + 1]?.slice(0, 1000) ?? "") ? (lines[limit + 1] ?? "") : "";
+    // Quoted lines may have numbers of their own, so the marker's line tells whether a tool has added them.
+    const isNumbered = LINE_NUMBER.test(lines[marker.line] ?? "");
     const body = lines
       .slice(done, limit)
-      .map((line) => line.replace(/^ *\d+[\t→]/, "").slice(marker.style.length));
+      .map((line) => (isNumbered ? line.replace(LINE_NUMBER, "") : line).slice(marker.style.length));
     const heading = marker.isStart ? marker.after : "";
     if (marker.isStart && end && !isListing(heading) && !isSpliced(body, heading, hint))
       kept.fill(null, done, limit);
