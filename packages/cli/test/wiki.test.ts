@@ -99,7 +99,7 @@ test("a kill at any step of apply leaves the old pages and a pending unit, or th
     await reader.close();
     expect(Object.fromEntries(seen)).toEqual(Object.fromEntries(total === 1 ? old : written));
     const memory = await home.open();
-    await memory.search("jobs");
+    await memory.refresh();
     await memory.close();
     expect(pages()).toEqual(total === 1 ? old : written);
     outcomes.push(total);

@@ -99,7 +99,7 @@ describe("forgetting a text", () => {
     expect((await memory.forget({ text: SECRET })).remaining).toEqual([]);
     expect(filesWith(home.data, SECRET)).toEqual([]);
     expect(filesWith(home.data, '"kept"')).toEqual([join("state", "usage.jsonl")]);
-    expect(filesWith(home.data, `I wrote ${MASK} myself`)).toHaveLength(1);
+    expect(filesWith(home.data, `I wrote ${MASK} myself`)).toContain(join("wiki", "topics", "mine.md"));
   });
 
   test("says where it could not remove it", async () => {

@@ -183,3 +183,11 @@ describe("the index", () => {
     );
   });
 });
+
+test("holders names the documents of each clause", () => {
+  expect(indexOf(["retry limit", "retries", "queue"]).holders("retry queue kafka")).toEqual([
+    new Set(["retry limit", "retries"]),
+    new Set(["queue"]),
+    new Set(),
+  ]);
+});

@@ -42,7 +42,7 @@ export interface TextIndex<T extends TextDocument> {
   /** The best matches first. Any string is a valid query. */
   search(query: string, options?: TextSearchOptions<T>): TextHit<T>[];
   /** For each clause of a query, the ids of the documents that match it. Scores cannot tell how much of a query is held. */
-  holders(query: string): { clause: Clause; ids: Set<string> }[];
+  holders(query: string): Set<string>[];
 }
 
 /** What a path's last segment, or a word written as two, counts for. */
@@ -144,10 +144,7 @@ export function createTextIndex<T extends TextDocument = TextDocument>(
     remove,
     search,
     holders: (typed) =>
-      parseQuery(typed).clauses.map((clause, i, all) => ({
-        clause,
-        ids: new Set(matchingLoosely(clause, all[i + 1]).keys()),
-      })),
+      parseQuery(typed).clauses.map((clause, i, all) => new Set(matchingLoosely(clause, all[i + 1]).keys())),
   };
 }
 

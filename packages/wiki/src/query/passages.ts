@@ -28,21 +28,23 @@ const LINK_ITEM = /^- (?:\d{4}-\d\d-\d\d: (?:~~)?\[|\[.*\) — [^(]* \d+ (?:sess
 /**
  * The passages of a page, in order. The index has none.
  *
- * @param mayMatch - Sees each one's Markdown, with its headings, before it is parsed. False leaves it out.
+ * @param mayMatch - Sees the Markdown of the page and of each group, with its headings. What it refuses is not parsed.
  */
 export function passagesOf(page: Page, mayMatch: (markdown: string) => boolean = () => true): PagePassage[] {
   const type = pageType(page.page);
-  if (type === "index") return [];
+  if (type === "index" || !mayMatch(`${page.page} ${page.markdown}`)) return [];
   const title = type === "decisions" ? "" : pageTitle(page);
   return splitSections(splitBlocks(page.markdown), type === "decisions" ? 2 : 6).flatMap((section) => {
+    if (!mayMatch(`${title} ${section.map(({ text }) => text).join("\n")}`)) return [];
     const [first] = section;
     const heading = first && levelOf(first.text) > 1 ? first.text : "";
     const claims = section.filter(({ text }) => isProse(text) && !LINK_ITEM.test(text));
+    const isOneSource = levelOf(heading) > 2;
     const isDecision = first && dateOfEntry(heading);
     const headings = `${title} ${isDecision ? "" : plainText(heading)}`.trim();
     return (isDecision ? [[first, ...claims]] : withConflicts(claims)).flatMap((blocks) => {
       const markdown = blocks.map(({ text }) => text).join("\n");
-      if (!mayMatch(`${headings} ${markdown}`) || !saysSomething(markdown)) return [];
+      if (!(isOneSource || mayMatch(`${headings} ${markdown}`)) || !saysSomething(markdown)) return [];
       const line = blocks[0]?.line ?? 1;
       const days = [/\[(\d{4}-\d\d-\d\d)[\], ]/.exec(markdown)?.[1], /\d{4}-\d\d-\d\d/.exec(heading)?.[0]];
       return {
@@ -52,7 +54,7 @@ export function passagesOf(page: Page, mayMatch: (markdown: string) => boolean =
         refs: refsIn(markdown),
         date: days.find((day) => Date.parse(day ?? "")) ?? null,
         headings,
-        group: `${page.page}:${levelOf(heading) > 2 ? first?.line : line}`,
+        group: `${page.page}:${isOneSource ? first?.line : line}`,
       };
     });
   });

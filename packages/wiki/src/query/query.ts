@@ -1,6 +1,7 @@
-import { type Clause, createTextIndex, isVague, parseQuery, stopWords, tokenize } from "@backtrail/ranking";
+import { type Clause, createTextIndex, isVague, parseQuery, stopWords } from "@backtrail/ranking";
 import { DECISIONS, type Page } from "../pages/names.js";
 import { type PagePassage, passagesOf } from "./passages.js";
+import { upperBound, type WeighedClause, weigh } from "./weights.js";
 
 /** A claim or a decision that bears on a question. */
 export interface Passage extends Omit<PagePassage, "headings" | "group"> {
@@ -29,13 +30,6 @@ export interface QueryOptions {
 }
 
 const LONGEST_QUESTION = 4000;
-/** They say what kind of answer is wanted, and an answer seldom repeats them. */
-const FRAMING =
-  /^(?:current(?:ly)?|latest|today|final(?:ly)?|pick(?:ed)?|choose|chose|prefer(?:red)?|cause[ds]?|reasons?|long|large|big|fix(?:ed)?|solved?|happens|handled?|uses|makes|means?|status|explain)$/i;
-/** What such a word, or a vague one, counts for. */
-const VAGUE = 0.2;
-/** A word that no page holds is the surest sign that the wiki does not know. */
-const MISSING = 1.5;
 /** What a word counts for when only another passage of the same source holds it. */
 const IN_GROUP = 0.6;
 /** A passage after the first is shown if it holds this much of what the best one does. */
@@ -50,7 +44,9 @@ export function queryPages(pages: readonly Page[], question: string, options: Qu
   const { clauses } = parseQuery(asked);
   // Some passage holds every word of "what is it".
   if (clauses.every(saysNothing)) return answerOf([]);
-  const mayMatch = prefilter(clauses);
+  const weighed = weigh(clauses, pages);
+  // Parsing and indexing the passages that cannot be shown would take most of the time.
+  const mayMatch = (markdown: string) => upperBound(weighed, markdown) >= threshold * RUNNER_UP;
   const candidates = pages.flatMap((page) => passagesOf(page, mayMatch));
   const index = createTextIndex(
     candidates.map((passage, at) => ({
@@ -59,8 +55,7 @@ export function queryPages(pages: readonly Page[], question: string, options: Qu
       passage,
     })),
   );
-  const size = pages.reduce((sum, { markdown }) => sum + markdown.split(/\n(?:-|##) /).length, 0);
-  const matchOf = matcher(candidates, size, index.holders(asked));
+  const matchOf = matcher(candidates, weighed, index.holders(asked));
 
   const ranked = index
     .search(asked, { limit: 20 * limit, filter: ({ id }) => matchOf(id) >= threshold * RUNNER_UP })
@@ -99,43 +94,16 @@ function saysNothing(clause: Clause): boolean {
   return isVague(clause) || (clause.type === "word" && stopWords().has(clause.text.toLowerCase()));
 }
 
-/** Whether a text may hold a word of the question. Parsing and indexing all others would take most of the time. */
-function prefilter(clauses: readonly Clause[]): (markdown: string) => boolean {
-  const stems = clauses.flatMap(({ tokens }) => tokens.flatMap(({ terms }) => terms));
-  // The stem of "retry" is "retri".
-  const starts = stems.map((stem) => (stem.length > 3 ? stem.slice(0, -1) : stem));
-  return (markdown) => {
-    const folded = markdown
-      .replace(/\]\([^)\s]*\)/g, "]")
-      .toLowerCase()
-      .replace(/[\u00c0-\u024f]/g, (letter) => tokenize(letter)[0]?.parts[0] ?? letter);
-    return starts.some((start) => folded.includes(start));
-  };
-}
-
-/**
- * Gives {@link Passage.match} by id. A score cannot refuse: the best of many poor matches scores high too.
- *
- * @param size - About how many passages the wiki has.
- */
+/** Gives {@link Passage.match} by id. A score cannot refuse: the best of many poor matches scores high too. */
 function matcher(
   candidates: readonly PagePassage[],
-  size: number,
-  holders: readonly { clause: Clause; ids: ReadonlySet<string> }[],
+  weighed: readonly WeighedClause[],
+  holders: readonly ReadonlySet<string>[],
 ): (id: string) => number {
   const groupOf = (id: string) => candidates[Number(id)]?.group;
-  const words = holders.map(({ clause, ids }) => {
-    const rarity = Math.log(1 + (size + 22) / (ids.size + 2)) * (ids.size === 0 ? MISSING : 1);
-    const weight = rarity * (isVague(clause) || FRAMING.test(clause.text) ? VAGUE : 1);
-    return { ids, groups: new Set([...ids].map(groupOf)), weight };
-  });
-  const whole = words.reduce((sum, { weight }) => sum + weight, 0);
+  const groups = holders.map((ids) => new Set([...ids].map(groupOf)));
   return (id) => {
-    const held = words.reduce(
-      (sum, { ids, groups, weight }) =>
-        sum + weight * (ids.has(id) ? 1 : groups.has(groupOf(id)) ? IN_GROUP : 0),
-      0,
-    );
-    return Number((held / whole).toFixed(3));
+    const held = (at: number) => (holders[at]?.has(id) ? 1 : groups[at]?.has(groupOf(id)) ? IN_GROUP : 0);
+    return Number(weighed.reduce((sum, { weight }, at) => sum + weight * held(at), 0).toFixed(3));
   };
 }
