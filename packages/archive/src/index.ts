@@ -1,6 +1,7 @@
 // What reading and archiving need. Forgetting, sync, backup and checks have entries of their own, so that a search loads none.
 
 export { audit } from "./folder/audit.js";
+export type { HeldSession } from "./folder/data-folder.js";
 export {
   type DataFolder,
   expiredBefore,
@@ -13,7 +14,6 @@ export { Exclusions } from "./folder/exclusions.js";
 export { archivedMainLines, type Lines, textsOf } from "./folder/lines.js";
 export { MachineLabels } from "./folder/machine-labels.js";
 export { isTombstoneLog } from "./folder/names.js";
-export type { HeldSession } from "./folder/sessions.js";
 export { framesOf, type SourceFrame, type SourceReader } from "./folder/source-frames.js";
 export type { Formats, TranscriptFormat } from "./folder/transcript-format.js";
 export { areRulesDue } from "./forget/applied-rules.js";

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { SessionKey } from "@backtrail/schema";
 import { BacktrailError } from "@backtrail/schema";
 import { type Config, type Env, loadConfig } from "@backtrail/schema/log";
+import type { TurnPosition } from "../forget/traces.js";
 import type { Task } from "../task.js";
-import type { HeldSession } from "./sessions.js";
 import type { Formats } from "./transcript-format.js";
 
 /** Where a data folder lies, and the settings that bear on what it stores. */
@@ -12,6 +13,17 @@ export interface FolderSettings {
   env: Env;
   config: Pick<Config, "exclude" | "archive" | "redaction">;
   paths: Record<"data" | "archive" | "state" | "config", string>;
+}
+
+/** A session that this machine holds. Times are epoch milliseconds. */
+export interface HeldSession extends SessionKey {
+  project: string;
+  projectId: string;
+  title: string;
+  parentSessionId: string | null;
+  startedAt: number | null;
+  lastAt: number | null;
+  turnPositions(): TurnPosition[];
 }
 
 /** What is to be taken out of texts that were made from history. */

@@ -2,20 +2,9 @@ import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
 import { type Env, readEvents } from "@backtrail/schema/log";
 import type { TurnPosition } from "../forget/traces.js";
 import { Archive } from "../frames/archive.js";
-import type { DataFolder } from "./data-folder.js";
+import type { DataFolder, HeldSession } from "./data-folder.js";
 import { frameLines, recordsOf } from "./lines.js";
 import type { TranscriptFormat } from "./transcript-format.js";
-
-/** A session that this machine holds. Times are epoch milliseconds. */
-export interface HeldSession extends SessionKey {
-  project: string;
-  projectId: string;
-  title: string;
-  parentSessionId: string | null;
-  startedAt: number | null;
-  lastAt: number | null;
-  turnPositions(): TurnPosition[];
-}
 
 export const UNKNOWN: Omit<HeldSession, keyof SessionKey> = {
   project: "",

@@ -1,7 +1,7 @@
 import { BacktrailError } from "@backtrail/schema";
 import { formsOfCopies, Tombstones } from "@backtrail/schema/log";
-import type { DataFolder } from "../folder/data-folder.js";
-import { type HeldSession, heldSessions, loggedSessions } from "../folder/sessions.js";
+import type { DataFolder, HeldSession } from "../folder/data-folder.js";
+import { heldSessions, loggedSessions } from "../folder/sessions.js";
 import type { Task } from "../task.js";
 import { Cleaner } from "./cleaner.js";
 import { ForgetFilter } from "./filter.js";

@@ -1,6 +1,7 @@
 import { BacktrailError, parseRef } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
-import { type HeldSession, UNKNOWN } from "../folder/sessions.js";
+import type { HeldSession } from "../folder/data-folder.js";
+import { UNKNOWN } from "../folder/sessions.js";
 import type { GivenText } from "./given-text.js";
 
 /** The one thing to forget. Give exactly one field. */

@@ -1,8 +1,8 @@
+import type { StreamDescriptor } from "@backtrail/schema";
 import { BacktrailError, parseLine } from "@backtrail/schema";
 import type { Tombstones } from "@backtrail/schema/log";
 import { textsOf } from "../folder/lines.js";
 import type { Formats, RecordEvent, TranscriptFormat } from "../folder/transcript-format.js";
-import type { SurveyOptions } from "./rewrite.js";
 
 /** The fields that place an event, or a record of an unknown format. Masking must not change them. */
 const VITAL = ["type", "role", "id", "uuid", "event_id", "sessionId", "session_id", "timestamp"];
@@ -56,11 +56,7 @@ export function maskRecord(
  *
  * @param what - The subject of the error's first sentence.
  */
-export function guardShape(
-  formats: Formats,
-  what: string,
-  remedy: string,
-): Pick<SurveyOptions, "onChange" | "onEventChange"> {
+export function guardShape(formats: Formats, what: string, remedy: string) {
   const compare = (provider: string, before: string, after: string) => {
     if (keepsShape(formats(provider), before, after)) return;
     throw new BacktrailError(
@@ -69,12 +65,12 @@ export function guardShape(
     );
   };
   return {
-    onChange({ provider, format }, before, after) {
+    onChange({ provider, format }: StreamDescriptor, before: Buffer, after: Buffer) {
       if (format !== "lines") return;
       const changed = textsOf(after, format);
       for (const [at, line] of textsOf(before, format).entries()) compare(provider, line, changed[at] ?? "");
     },
-    onEventChange(before, after) {
+    onEventChange(before: string, after: string) {
       // A masked event gains the id that its content gave it.
       compare(
         "",

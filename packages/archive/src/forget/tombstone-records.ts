@@ -2,11 +2,11 @@ import { join } from "node:path";
 import type { SessionKey } from "@backtrail/schema";
 import { readIfThere, writeAtomic } from "@backtrail/schema/files";
 import { machineOf, readEvents, type Tombstone, Tombstones } from "@backtrail/schema/log";
-import type { DataFolder, FolderSettings } from "../folder/data-folder.js";
+import type { DataFolder, FolderSettings, HeldSession } from "../folder/data-folder.js";
 import { frameLines, recordsOf, timesOf } from "../folder/lines.js";
 import { encodeLog, parseLog } from "../folder/logs.js";
 import { TOMBSTONE_LOG, TRACE_LOG } from "../folder/names.js";
-import { type HeldSession, streamsOf } from "../folder/sessions.js";
+import { streamsOf } from "../folder/sessions.js";
 import type { RecordEvent, TranscriptFormat } from "../folder/transcript-format.js";
 import { Archive } from "../frames/archive.js";
 import {
