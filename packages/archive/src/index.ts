@@ -3,12 +3,12 @@
 export type { Appender, DataDescriptor, Frame, FrameContent } from "@backtrail/schema/frames";
 export { Archive, ArchiveFile, type StoredFrame } from "@backtrail/schema/frames";
 export { audit } from "./folder/audit.js";
-export type { HeldSession } from "./folder/data-folder.js";
 export {
   type DataFolder,
   expiredBefore,
   type FolderOwner,
   type FolderSettings,
+  type HeldSession,
   openDataFolder,
   type Removal,
 } from "./folder/data-folder.js";

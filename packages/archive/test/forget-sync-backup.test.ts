@@ -1,10 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { createRedactor } from "@backtrail/redact";
 import { listFiles } from "@backtrail/schema/files";
 import { appendEvent, readEvents, Tombstones } from "@backtrail/schema/log";
 import { temporaryFolder } from "@backtrail/testing/temporary";
 import { expect, test } from "vitest";
+import { pack } from "../src/backup/container.js";
 import { backup, restoreBackup } from "../src/backup/index.js";
 import { replaceLog } from "../src/folder/logs.js";
 import { givenTexts, planForget, redact } from "../src/forget/index.js";
@@ -125,6 +127,16 @@ test("a folder that Backtrail indexes is not changed behind its back", async () 
   ])
     await expect(change()).rejects.toThrow(/@backtrail\/memory/);
   expect(existsSync(shared)).toBe(false);
+});
+
+test("without a keeper of the wiki, a backup's pages are neither restored nor written over", async () => {
+  const [folder, file] = [await folderWith(), join(temporaryFolder(), "backup")];
+  writeFileSync(file, await buffer(pack([{ name: "wiki/mine.md", bytes: Buffer.from("# Mine\n") }])));
+  expect((await restoreBackup(folder, file)).warnings).toEqual([
+    expect.stringContaining("wiki was left out"),
+  ]);
+  expect(existsSync(join(folder.paths.data, "wiki"))).toBe(false);
+  await expect(backup(folder, file)).rejects.toThrow(/lacks: a wiki/);
 });
 
 test("a restore mends the file that a check finds damaged", async () => {

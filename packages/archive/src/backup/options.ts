@@ -15,7 +15,7 @@ export interface BackupOptions extends Task {
   identity?: string;
   /** Replace the file even if something in it would be lost. */
   force?: boolean;
-  /** For a data folder with a wiki. */
+  /** From the program that keeps a wiki in the data folder. Without it, a restore leaves the wiki out. */
   wiki?: {
     /** Finishes a write that was cut short. */
     settle(): void;

@@ -44,7 +44,9 @@ export async function checkReplacement(
     sessionIds: cleaner.forgetFilter.tombstones.sessionIds,
     eventIds: losses.forgottenEvents,
   };
-  refuseIfAny([...losses.describe(isOwn), ...(options.wiki?.losses(losses.wiki, forgotten, isOwn) ?? [])]);
+  const wikiLosses =
+    options.wiki?.losses(losses.wiki, forgotten, isOwn) ?? (losses.wiki.size > 0 ? ["a wiki"] : []);
+  refuseIfAny([...losses.describe(isOwn), ...wikiLosses]);
   if (!fault) return () => {};
   if (receipt?.action === "backup")
     return (inventory) => refuseIfAny(inventory.lossesSince(receipt.inventory, folder));

@@ -20,6 +20,9 @@ import { isEncrypted, opening, startOf } from "./encryption.js";
 import type { BackupOptions, BackupResult } from "./options.js";
 import { Inventory, readReceipt, writeReceipt } from "./receipts.js";
 
+/** Nobody would take what is forgotten out of its pages. */
+const WIKI_LEFT_OUT = "The backup's wiki was left out. `backtrail backup --restore` restores it.";
+
 /** Merges a backup into the data folder. It reads the file twice, so that a bad one is refused before any change. */
 export async function restoreBackup(
   folder: DataFolder,
@@ -49,7 +52,8 @@ export async function restoreBackup(
     for (const message of messages) warnings.add(message);
   };
   const take = async (intake: Intake, entry: BackupEntry) => {
-    const outcome = await takeEntry(folder.paths.data, intake, entry);
+    const isUnkept = entry.name.startsWith("wiki/") && !options.wiki;
+    const outcome = isUnkept ? WIKI_LEFT_OUT : await takeEntry(folder.paths.data, intake, entry);
     if (outcome === true) changed.add(entry.name);
     else if (outcome) warnings.add(outcome);
     isWhollyTaken &&= typeof outcome !== "string";

@@ -59,7 +59,7 @@ export interface DataFolder extends FolderSettings {
 
 /**
  * Opens a folder of your own, which need not exist yet. Only one program at a time may change it. A folder that
- * Backtrail indexes can be read, but is changed only through `@backtrail/memory`, which keeps the index true.
+ * Backtrail indexes can be read and verified; all else goes through `@backtrail/memory`, which keeps the index true.
  *
  * @param formats - Without a client's format, `forget` cannot find the copies of a session in its forks.
  */
