@@ -1,5 +1,5 @@
 // Rules for dependency-cruiser. They count imports of types and dynamic imports too.
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 
 const LIBRARIES = {
   redact: [],
@@ -15,7 +15,7 @@ const LIBRARIES = {
   store: ["schema", "ranking", "activity"],
 };
 
-/** What each package may import. One without a line here may import none. */
+/** What each package may import, if its package.json declares that too. One without a line here may import none. */
 const PACKAGES = {
   ...LIBRARIES,
   memory: Object.keys(LIBRARIES),
@@ -29,27 +29,30 @@ const PACKAGES = {
 const LAYERS = ["core", "ingest", "read", "search", "features", "operations"];
 
 const PRIVATE = ["bench", "testing"];
+const packages = new URL("../packages/", import.meta.url);
 const anyOf = (names) => `(${names.join("|")})`;
 const rule = (name, from, to) => ({ name, severity: "error", from, to });
+
+function packageRule(name, folder, allowed = []) {
+  const { dependencies, devDependencies } = JSON.parse(
+    readFileSync(new URL(`${name}/package.json`, packages), "utf8"),
+  );
+  const declared = allowed.filter((each) => `@backtrail/${each}` in { ...dependencies, ...devDependencies });
+  return rule(
+    "package-not-allowed-or-not-declared",
+    { path: `^packages/${name}/${folder}/` },
+    { path: "^packages/", pathNot: `^packages/${anyOf([name, ...declared])}/` },
+  );
+}
 
 export default {
   forbidden: [
     rule("circle", {}, { circular: true }),
     rule("unresolved", {}, { couldNotResolve: true, path: "^(\\.|@backtrail/)" }),
-    ...readdirSync(new URL("../packages", import.meta.url))
-      .filter((name) => !PRIVATE.includes(name))
-      .map((name) =>
-        rule(
-          "package-order",
-          { path: `^packages/${name}/src/` },
-          { path: "^packages/", pathNot: `^packages/${anyOf([name, ...(PACKAGES[name] ?? [])])}/` },
-        ),
-      ),
-    rule(
-      "package-order",
-      { path: "^packages/explorer/page/" },
-      { path: "^packages/", pathNot: `^packages/${anyOf(["explorer", "ranking", ...PACKAGES.explorer])}/` },
-    ),
+    ...readdirSync(packages)
+      .filter((name) => !PRIVATE.includes(name) && !name.startsWith("."))
+      .map((name) => packageRule(name, "src", PACKAGES[name])),
+    packageRule("explorer", "page", [...PACKAGES.explorer, "ranking"]),
     ...LAYERS.map((layer, at) =>
       rule(
         "layer-order",
