@@ -43,7 +43,7 @@ test("a parent that a transcript names owns the shared turns, though its own fil
   const named = file("fork", shared, { at: START - HOUR, facts: { forkedFrom: "parent" } });
   const index = indexOf(named, parent());
   expect(index.places("bison")).toEqual(["parent/1"]);
-  expect(index.read(({ lineage }) => [...lineage.forks("claude").values()])).toEqual([
+  expect(index.read(({ lineage }) => lineage.descent("claude").forksOf("parent"))).toEqual([
     { sessionId: "fork", parent: "parent", turn: 1, isNamed: true },
   ]);
 });

@@ -89,7 +89,13 @@ export class Workspace {
 
   /** Whether the index was last written by another release, as the plugin is until it is installed again. */
   get hasForeignIndex(): boolean {
-    return !this.#isInMemory && existsSync(this.settings.paths.index) && this.#open() === null;
+    try {
+      return !this.#isInMemory && existsSync(this.settings.paths.index) && this.#open() === null;
+    } catch (error) {
+      // A repair asks this too, before it replaces the file.
+      if (failureOf(error) === "corrupt") return false;
+      throw error;
+    }
   }
 
   #fits(index: Index): boolean {
