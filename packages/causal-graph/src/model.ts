@@ -125,13 +125,3 @@ export function byTime(a: Observation, b: Observation): number {
 export function byText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
-
-export function grouped(observations: Iterable<Observation>, keyOf: (observation: Observation) => string) {
-  const groups = new Map<string, Observation[]>();
-  for (const observation of observations) {
-    const group = groups.get(keyOf(observation));
-    if (group) group.push(observation);
-    else groups.set(keyOf(observation), [observation]);
-  }
-  return groups;
-}

@@ -58,7 +58,7 @@ export function timeFacet(timestamps: readonly number[], timeZone?: string): Tim
   return { oldest: iso(times[0]), newest: iso(times.at(-1)), months: listed(months), days: listed(days) };
 }
 
-/** `Map.groupBy`, which Node 20 lacks. Items whose key is undefined are left out. */
+/** `Map.groupBy`, which Node 20 lacks. Groups come in order of first appearance, and items whose key is undefined are left out. */
 export function groupBy<Item, Key>(
   items: Iterable<Item>,
   keyOf: (item: Item) => Key | undefined,

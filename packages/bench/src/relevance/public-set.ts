@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { Memory } from "@backtrail/memory";
+import { groupBy } from "@backtrail/ranking";
 import { parseRef } from "@backtrail/schema";
 import { withIndexedHome } from "./home.js";
 import { CUT_OFF, sessionOf } from "./score.js";
-import { groupBy, type Half, halfOf, type LabelledQuery, readDocuments, readQueries } from "./sets.js";
+import { type Half, halfOf, type LabelledQuery, readDocuments, readQueries } from "./sets.js";
 import { recordIdOf, writeTranscripts } from "./transcripts.js";
 
 const FIRST_LIMIT = 100;

@@ -48,17 +48,6 @@ export function halfOf<Query extends { scope: string }>(queries: readonly Query[
   return queries.filter(({ scope }, i) => (scopes.length > 2 ? scopes.indexOf(scope) : i) % 2 === parity);
 }
 
-/** Groups in order of first appearance. */
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    group.push(item);
-    groups.set(keyOf(item), group);
-  }
-  return groups;
-}
-
 function readLines<Row>(file: string, schema: z.ZodType<Row>): Row[] {
   return readFileSync(file, "utf8")
     .split("\n")

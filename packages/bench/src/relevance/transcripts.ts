@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy, type LabelledDocument } from "./sets.js";
+import { groupBy } from "@backtrail/ranking";
+import type { LabelledDocument } from "./sets.js";
 
 const CWD = "/home/dev/work";
 /** Any other role is a speaker's name. */

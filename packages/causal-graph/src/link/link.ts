@@ -1,4 +1,5 @@
-import { byTime, type Edge, grouped, type Observation, scopeOf } from "../model.js";
+import { groupBy } from "@backtrail/ranking";
+import { byTime, type Edge, type Observation, scopeOf } from "../model.js";
 import { supersedes } from "./decisions.js";
 import { continues, dependsOn } from "./files.js";
 import { Analyzed, type ListName, Lookback, type Past } from "./lookback.js";
@@ -29,7 +30,7 @@ export function* linkObservations(
   pastOf?: (project: string) => Past,
 ): Generator<Linked> {
   // One project at a time, since only its lists need then be in memory.
-  for (const [project, own] of grouped(observations, scopeOf)) {
+  for (const [project, own] of groupBy(observations, scopeOf)) {
     const lookback = new Lookback(pastOf?.(project));
     for (const observation of own.sort(byTime)) yield link(new Analyzed(observation), lookback);
   }

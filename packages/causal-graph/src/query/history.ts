@@ -1,5 +1,6 @@
+import { groupBy } from "@backtrail/ranking";
 import { type CausalGraph, edgeOf, nodeOf } from "../graph.js";
-import { byTime, type Edge, type GraphNode, grouped, nodeKey, type Observation } from "../model.js";
+import { byTime, type Edge, type GraphNode, nodeKey, type Observation } from "../model.js";
 
 /** One session of a timeline. */
 export interface TimelineEntry {
@@ -26,7 +27,7 @@ export function timeline(
   accepts: (observation: Observation) => boolean = () => true,
 ): TimelineEntry[] {
   const observations = observationsWhere(graph, (each) => each.sessionId !== undefined && accepts(each));
-  return [...grouped(observations, ({ sessionId = "" }) => nodeKey.session(sessionId))].map(([key, own]) => ({
+  return [...groupBy(observations, ({ sessionId = "" }) => nodeKey.session(sessionId))].map(([key, own]) => ({
     session: nodeOf(graph, key),
     continues: predecessorOf(graph, key),
     observations: own,

@@ -48,9 +48,7 @@ export async function withSource<Result>(
 }
 
 function sessionOf(workspace: Workspace, id: string): Session {
-  const record = workspace.read(({ snapshot }) =>
-    snapshot.sessions.find(id).find(({ sessionId }) => sessionId === id),
-  );
+  const record = workspace.read(({ snapshot }) => snapshot.sessions.byId(id));
   if (!record) return { id };
   const ref = formatRef({ type: "session", sessionId: id, location: null, anchor: null });
   return { id, title: record.title, status: record.status, ref };

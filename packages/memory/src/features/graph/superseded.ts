@@ -21,7 +21,7 @@ function isIndexed(workspace: Workspace, address: string): boolean {
   const ref = parseRef(address);
   return workspace.read(({ snapshot: { turns, sessions } }) =>
     ref?.type === "session"
-      ? sessions.find(ref.sessionId)[0]?.sessionId === ref.sessionId
+      ? sessions.byId(ref.sessionId) !== undefined
       : ref !== null && turns.partOfEvent(ref.eventId) !== undefined,
   );
 }

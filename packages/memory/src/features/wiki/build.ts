@@ -71,8 +71,7 @@ function historyOf(view: View, config: WikiConfig): Unread[] {
   for (const recorded of quotedEvents(logged, (time) => dayOf(settings, time))) {
     const { event, ids, entries } = recorded;
     const id = event.session_id;
-    if (id && snapshot.sessions.find(id)[0]?.sessionId === id)
-      bySession.set(id, [...(bySession.get(id) ?? []), recorded]);
+    if (id && snapshot.sessions.byId(id)) bySession.set(id, [...(bySession.get(id) ?? []), recorded]);
     else if (config.covers(event.cwd)) {
       const read = () => ({ ...eventName(settings, event), entries });
       apart.push({ name: sourceName({ eventId: event.event_id }), stamp: ids.join(), read });

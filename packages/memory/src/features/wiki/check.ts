@@ -26,7 +26,7 @@ export async function check(workspace: Workspace): Promise<WikiCheckResult> {
     const { sessions, turns } = view.snapshot;
     const hasSource = ({ id }: SourceKey) =>
       ids.has(id) ||
-      (id.length >= 8 ? sessions.find(id).length > 0 : sessions.find(id)[0]?.sessionId === id) ||
+      (id.length >= 8 ? sessions.find(id).length > 0 : sessions.byId(id) !== undefined) ||
       turns.partOfEvent(id) !== undefined;
     const result = checkWiki(wiki, { resolve: resolverFor(view, documents), hasSource });
     return { marker: RECALL_START, root: rootOf(workspace), ...result, warnings };

@@ -38,9 +38,7 @@ function inHistory(view: View, ref: string): Citation | null {
   if (parsed?.type === "event") {
     const event = snapshot.turns.event(snapshot.turns.partOfEvent(parsed.eventId) ?? -1);
     if (!event) return null;
-    const session = snapshot.sessions
-      .find(event.session_id ?? "")
-      .find(({ sessionId }) => sessionId === event.session_id);
+    const session = snapshot.sessions.byId(event.session_id ?? "");
     const source = session ? sessionName(settings, session) : eventName(settings, event);
     return { ...eventPlace(event, (time) => dayOf(settings, time)), source };
   }

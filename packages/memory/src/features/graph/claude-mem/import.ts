@@ -15,7 +15,7 @@ export async function importClaudeMem(
   const data = readClaudeMem(path, openForeignDatabase);
   // A prompt whose transcript is indexed would be a second hit.
   const prompts = workspace.read(({ snapshot }) =>
-    data.prompts.filter(({ sessionId }) => snapshot.sessions.find(sessionId)[0]?.sessionId !== sessionId),
+    data.prompts.filter(({ sessionId }) => !snapshot.sessions.byId(sessionId)),
   );
   const indexed = data.prompts.length - prompts.length;
   const tally = await appendUnknown(workspace, eventsOf({ ...data, prompts }), { dryRun });
