@@ -15,10 +15,9 @@ test.each([
   { name: "big-endian UTF-16", text: utf16(SECRET).swap16() },
 ])("takes a text with $name", async ({ text }) => {
   const memory = await temporaryHome(claude("s1").turn(`use ${SECRET}.`)).open();
-  expect((await memory.forget({ text })).texts).toEqual([
-    { line: null, status: "found", forms: ["as given"] },
-  ]);
+  const { texts } = await memory.forget({ text });
   expect(await promptsOf(memory, "s1")).toEqual([`use ${MASK}.`]);
+  expect(texts).toEqual([{ line: null, status: "found", forms: ["as given"] }]);
 });
 
 test.each([Buffer.from("pässword", "latin1"), Buffer.from(SECRET, "utf16le")])(

@@ -18,9 +18,11 @@ interface Tag {
 
 /** Finds what a person has wrapped in `<private>` tags. A tag that code or prose only mentions hides nothing. */
 export function privateTagScanner(): Scanner {
+  const mayHoldSecret = (text: string) => text.includes("<") && text.search(TAG) >= 0;
   return {
-    mayHoldSecret: (text) => text.search(TAG) >= 0,
+    mayHoldSecret,
     scan(text) {
+      if (!mayHoldSecret(text)) return [];
       const spans: Span[] = [];
       const hide = (start: number, end: number) => spans.push({ start, end, rule: "private" });
       const open: Tag[] = [];
