@@ -250,6 +250,9 @@ test("a wiki that cannot be read costs a search only its pages", async () => {
   expect(returnedHits).toBe(1);
   expect(coverage.notices).toEqual([expect.stringMatching(/wiki was not searched.*journal.json is damaged/)]);
   await expect(memory.search("postgres", { kind: "wiki" })).rejects.toMatchObject({ code: "wiki_damaged" });
+  home.remove(".backtrail/state/wiki/journal.json");
+  await memory.refresh();
+  expect(await memory.search("postgres")).toMatchObject({ returnedHits: 2, coverage: { notices: [] } });
 });
 
 test("an ephemeral memory has a wiki, and writes none", async () => {

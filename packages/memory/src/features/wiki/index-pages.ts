@@ -38,7 +38,8 @@ export function indexPages(workspace: Workspace, depth: Depth): void {
   try {
     for (const page of outdated) writer.removePassages(page);
     for (const passage of added) writer.addPassage(passage);
-    writer.setNote("wikiStamp", stamp);
+    // After a failure, every refresh tries again.
+    writer.setNote("wikiStamp", failure ? "failed" : stamp);
     writer.setNote("wikiPages", JSON.stringify([...hashes]));
     writer.setNote("wikiFailure", failure);
     // Only a merge of the whole index erases the words of removed passages, and no search should wait for one.

@@ -36,7 +36,7 @@ function stampOf(path: string): string {
     const below = (stats.isDirectory() ? readdirSync(path, { withFileTypes: true }) : [])
       .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
       .flatMap((entry) => (entry.isDirectory() || /\.md$/i.test(entry.name) ? join(path, entry.name) : []));
-    return `${stats.ino} ${stats.size} ${stats.ctimeMs};${below.map(stampOf).join("")}`;
+    return `${stats.ino} ${stats.size} ${stats.mtimeMs};${below.map(stampOf).join("")}`;
   } catch (error) {
     return `${(error as NodeJS.ErrnoException).code};`;
   }
