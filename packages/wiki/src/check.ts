@@ -105,7 +105,7 @@ function decoded(text: string): string {
   }
 }
 
-/** As GitHub names headings, and as Obsidian does. */
+/** The anchors of a page's headings, both as GitHub and as Obsidian make them. */
 function anchorsOf(blocks: readonly Block[]): Set<string> {
   const anchors = new Set<string>();
   for (const { text } of blocks.filter((block) => levelOf(block.text) > 0)) {

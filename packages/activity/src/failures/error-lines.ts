@@ -10,7 +10,7 @@ const LEAST_LETTERS = 8;
 /** How compilers, runtimes, test runners and shells begin the line that names a fault. */
 const VERDICT =
   /^(?:[\w.$]*(?:Error|Exception)(?: \[\w+\])?:|(?:error|ERROR|fatal|FATAL|fatal error|panic)(?:\[\w+\]| \w+\d)?:|npm (?:ERR!|error) |E {3}\S|FAIL(?:ED)?[ :]|--- FAIL|not ok |thread '.*' panicked|make(?:\[\d+\])?: \*\*\*)|^\S+[:(]\d+[\d:,)]* ?[:-]? (?:fatal )?error\b|^\S+: (?:line \d+: )?\S+: command not found$/;
-/** It says which test failed, but not why. */
+/** A line that names a failed test, but does not say why it failed. */
 const NAMES_TEST = /^(?:--- )?FAIL|^not ok| FAILED\b/;
 /** An error that follows a log's time stamp, or a person's own words. */
 const QUOTED_ERROR =
@@ -23,7 +23,7 @@ const ERRNO = /\bE(?!RROR|XIT)[A-Z]{4,}\b/;
 const BOILERPLATE =
   /^(?:at |File "|Traceback |throw |raise |assert |"""|E +[+?-] |\d+ ?[|:] |[>|] |[✓✔√] |ok |PASS|(?:npm )?warn|Warning|(?:Error: )?Exit code|(?:Process|Command) (?:exited|failed) with|<(?:exited|shellId)|npm (?:ERR!|error) (?:A complete log|path|workspace|location|command|Lifecycle|code \d)|(?:Tests?|Test (?:Files|Suites)|test result):? |[#ℹ] (?:fail|pass)|failureType:|code: 'ERR_(?:TEST_FAILURE|ASSERTION)|name: '|[=⎯─-]{3,} (?!FAIL:)|⎯|Found \d+ errors?|\d+ (?:failed|failing|errors?)\b|error: could not compile|error: aborting due)|\b0 (?:errors?|fail)/i;
 
-/** Its message is on the next line. */
+/** The first line of a Rust panic, whose message is on the next line. */
 const RUST_PANIC = /( panicked at \S+:)\n/g;
 
 function linesOf(output: string): string[] {
@@ -95,7 +95,7 @@ export function signatureOf(line: string): string {
     .replace(/(?<![\s.:])[\s.:]+$/, "");
 }
 
-/** What stands before a message, and is left out as often as not when one is pasted. */
+/** The prefix of an error message, such as a path or "Error:". People often leave it out when they paste an error. */
 const LEAD_IN = /^(?:[^\p{L}<]|<path>|<n>|(?:e|error|uncaught)(?=[ :]))+/u;
 
 const FILE_NAME =

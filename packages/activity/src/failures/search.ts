@@ -57,7 +57,7 @@ function candidatesFor<Filter>(
 ): Candidate[] {
   const candidates = new Map<number, Candidate>();
   for (const [position, asked] of signatures.entries()) {
-    // Only the first line is worth a scan of all signatures.
+    // Finding similar signatures scans all of them, so it is done only for the error's first line.
     const similar = position === 0 ? store.signaturesAround(asked, MOST_PARTIAL_SIGNATURES) : [asked];
     const turns = similar.flatMap((signature) =>
       store.failuresWith(signature, filter).map(([digest, time]) => ({ digest, time: time ?? 0, signature })),

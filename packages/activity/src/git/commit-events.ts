@@ -60,7 +60,7 @@ function changedFiles(changes: string): Pick<Commit, "files" | "size"> {
   return { files, ...(files.length > 0 && { size }) };
 }
 
-/** Only an id that was made from a remote starts with a host. */
+/** A commit's web address. Only a project id that was made from a remote starts with a host, so others have none. */
 function urlOf({ projectId }: Project, hash: string): string | undefined {
   if (!/^[\w-]+(?:\.[\w-]+)+\//.test(projectId)) return undefined;
   return `https://${projectId}/${projectId.startsWith("bitbucket.org/") ? "commits" : "commit"}/${hash}`;

@@ -101,7 +101,7 @@ function landingOf({ sha, time, files }: Patch, history: readonly PatchedCommit[
   });
 }
 
-/** Only what was committed can hold: a line may have been replaced before that. */
+/** The part of a patch that reached a commit. A line that was replaced before the commit is not judged. */
 function landedFiles(patch: Patch, landed: PatchedCommit): FileChange[] {
   return [...patch.files].flatMap(([path, change]): FileChange[] => {
     const done = landed.files.get(path);

@@ -13,7 +13,7 @@ const PRECEDENCE: readonly Outcome["status"][] = ["reverted", "changed since", "
 /** Of a larger commit, only this many files are followed. */
 const MOST_FILES = 40;
 const MOST_FILE_BYTES = 4 * 2 ** 20;
-/** They change with every upgrade, and their histories are huge. */
+/** Generated files are not judged: they change with every upgrade, and their histories are huge. */
 const GENERATED = /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lockb?)$/;
 
 /** Commits and edits that were made in one project. */

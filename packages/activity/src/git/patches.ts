@@ -59,7 +59,10 @@ function filesOf(patch: string): PatchedCommit["files"] {
   return files;
 }
 
-/** Without renames, the header names one path twice, so a space in it misleads nobody. */
+/**
+ * The path in a diff's header. Renames are turned off, so the header holds the same path twice, and a space in it is
+ * not ambiguous.
+ */
 function pathOf(names: string): string {
   const first = names.slice(0, (names.length - 1) / 2);
   if (!first.startsWith('"')) return first.slice("a/".length);

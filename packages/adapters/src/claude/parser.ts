@@ -71,7 +71,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
         this.#readChained(record);
         break;
       case "progress":
-        // It is a link in the chain, but what it carries varies with the tool and is not read.
+        // This record is a link in the chain of parents. Its content varies with the tool, and is not read.
         this.#readChained(record);
         this.timeline.skip("unknown-record:progress");
         break;

@@ -2,7 +2,10 @@ import type { EditableRecord, RestoreChanges, Restorer } from "../client.js";
 import { fieldsOf, isMasked, pathSegments, replaceStrings } from "../restoring/editing.js";
 
 const LONGEST_FOLDER = 200;
-/** Not a team's files: it ends with its process, and must not come back to life. */
+/**
+ * The side files that are restored. A team's files are not, because a team ends with its process and must not
+ * restart.
+ */
 const SIDE_FILES = /^side\/(?:tool-results\/.+|custom-title\.json|agent-.+\.meta\.json)$/;
 const LINKS = ["parentUuid", "logicalParentUuid", "leafUuid", "compactMetadata"];
 

@@ -129,7 +129,7 @@ export class CodexParser extends ResumableParser<CodexState> {
     state.mayCopy = forkedFrom !== undefined;
     if (baseId !== undefined || state.startOrdinal > 0) state.authorship = "own";
     if (baseId !== undefined) {
-      // Nothing is copied, so no key here may equal one of the history that it continues.
+      // This file copies no history, so none of its keys may equal a key of the history that it continues.
       state.promptChain = hash(this.#seed, this.#threadId);
       state.chain = state.promptChain;
     }

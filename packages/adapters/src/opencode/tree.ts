@@ -27,7 +27,7 @@ export function treeLines(folder: string, isChild: boolean): string[] {
     return { id, created, updated: statSync(file).mtimeMs, data, parts };
   });
   if (messages.length === 0) return [];
-  // One without a time stays behind the one that its name follows.
+  // A message without a time stays after the message that precedes it by file name.
   messages.forEach((message, at) => {
     message.created ||= messages[at - 1]?.created ?? 0;
   });

@@ -51,7 +51,7 @@ export function planFiles(
   if (!restorer) return [];
   const copiesOf = (role: string) => streams.filter((stream) => stream.role === role);
   const recorded = (role: string) => copiesOf(role).map(({ sourcePath }) => sourcePath);
-  // What is missing from a session that the client still has belongs beside the rest.
+  // If the client still has part of the session, the missing files are restored beside that part.
   const cwd = presentAmong(folder, recorded("main")) ? session.cwd : (wantedCwd ?? session.cwd);
   return [...new Set(streams.map(({ role }) => role))].flatMap((role) => {
     const copies = copiesOf(role)
@@ -127,7 +127,7 @@ function textsIn(path: string): string[] {
     for (const { lines } of readLines(path))
       for (const line of lines) texts.push(Buffer.isBuffer(line) ? line.toString() : "");
   } catch {
-    // It is judged as a file that ends in mid-record, and so is kept beside what is restored.
+    // This makes the file count as one that ends in mid-record, so that it is kept beside the restored one.
     texts.push("{");
   }
   return texts;

@@ -47,7 +47,7 @@ export async function encryption(
     try {
       encrypter.addRecipient(recipient.trim());
     } catch {
-      // It may be a secret key, given by mistake, so it is not repeated.
+      // The value may be a secret key that was given by mistake, so the message does not repeat it.
       throw new BacktrailError(
         "invalid_argument",
         (named) => `${named("recipient")} must be an age public key, which starts with age1.`,
@@ -119,7 +119,9 @@ async function passphraseOf(
   );
 }
 
-/** Its error leaves out the path, which may be the secret itself, given by mistake. */
+/**
+ * Reads a file that holds a secret. The error leaves out the path, which may be the secret itself, given by mistake.
+ */
 function readSecret(path: string): string {
   try {
     return decodeText(readFileSync(path));

@@ -74,7 +74,7 @@ export class Inventory {
   }
 }
 
-/** That this data folder wrote a backup, or took all of it in. */
+/** The record that this data folder wrote a backup, or restored all of it. */
 export interface Receipt {
   action: "backup" | "restore";
   inventory: Inventory;

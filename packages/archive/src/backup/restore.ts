@@ -33,7 +33,7 @@ export async function restoreBackup(
   if (!statOf(path)?.isFile()) throw new BacktrailError("not_found", `${path} is no file. Check the path.`);
   const open = await opening(folder, path, options);
   const hasHistory = archivedSessions(new Archive(folder.paths.archive)).length > 0;
-  // These say what may come in, so they go first.
+  // These files decide what may be restored, so they are read first.
   const rules: BackupEntry[] = [];
   let config: ReturnType<typeof restorableConfig> | undefined;
   let files = 0;

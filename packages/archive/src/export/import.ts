@@ -34,7 +34,7 @@ function addsTo(known: readonly Stream[], stream: Stream): boolean {
     .some((content) => !held.some((each) => content.equals(each.subarray(0, content.length))));
 }
 
-/** As a further copy of its role. Copies merge by record, so nothing that is here is replaced. */
+/** Stores a stream as a further copy of its role. Copies merge by record, so nothing in the archive is replaced. */
 function store(archive: Archive, machine: string, { descriptor, chunks }: Stream, redaction: string): void {
   const taken = new Set(archive.files(descriptor).map(({ file }) => file));
   const fileOf = (copy: number) => archive.fileFor(machine, descriptor, descriptor.role, copy);

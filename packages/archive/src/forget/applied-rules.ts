@@ -21,7 +21,7 @@ export function areRulesDue(settings: FolderSettings, isAsked: boolean): boolean
     const { rules = 0, failedAt = 0 }: Applied = JSON.parse(readFileSync(pathOf(settings), "utf8"));
     return !(rules >= RULES_VERSION) && (isAsked || Math.abs(Date.now() - failedAt) > RETRY_MS);
   } catch {
-    // Without the note, everything is looked at once more.
+    // If the note cannot be read, the rules are applied to everything again.
     return true;
   }
 }

@@ -10,7 +10,7 @@ const MOST_LINES = 500;
 const [DISTINCT_WORD, DISTINCT_PHRASE] = [8, 16];
 /** The lines around an armoured key, and the headers inside it. */
 const ARMOUR = /^(?:-{4,} ?(?:BEGIN|END) .*|Proc-Type: .*|Version: .*)$/;
-/** Only code and documents have a line that is indented, opens a block or closes one. */
+/** Matches a line that is indented, or opens or closes a block, which shows that the text is code or a document. */
 const STRUCTURE = /^[ \t]+\S|[{[(;]\s*$|^[}\])]|^-{4,} ?BEGIN /m;
 
 /** The whole of what `forget --text` was given, or one of its lines. */

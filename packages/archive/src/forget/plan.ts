@@ -32,7 +32,7 @@ interface Plan {
   isNew: boolean;
 }
 
-/** It changes nothing. The caller holds the writer's lock. */
+/** Works out what a request would change, and changes nothing. The caller holds the writer's lock. */
 export function plan(folder: DataFolder, request: ForgetRequest, task: Task): Promise<Plan> {
   const known = ForgetFilter.read(folder);
   return request.texts

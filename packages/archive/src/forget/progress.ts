@@ -24,7 +24,7 @@ export function readForgetting({ paths }: FolderSettings): Forgetting {
   try {
     stored = Object(JSON.parse(String(readIfThere(path))));
   } catch (error) {
-    // Without it, everything is looked at once more.
+    // If the file is damaged, every tombstone is applied again.
     if (!(error instanceof SyntaxError)) throw error;
   }
   if (isLaterVersion(stored.version, VERSION))

@@ -41,7 +41,8 @@ export function sessionsNamed(
   const named = held.filter(({ sessionId }) => ids.includes(sessionId));
   const absent = ids.filter((id) => !named.some(({ sessionId }) => sessionId === id));
   const gone = absent.filter((sessionId) => known.covers({ sessionId }));
-  // One that went with a project or a period could still be resumed. Naming it rules that out.
+  // A session that was forgotten with a project or a period could still be resumed. Naming it in the tombstone keeps
+  // its later turns out too.
   for (const sessionId of absent)
     if (!gone.includes(sessionId)) named.push({ ...UNKNOWN, provider: "unknown", sessionId });
   return { named, gone };

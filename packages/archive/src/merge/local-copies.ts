@@ -53,7 +53,8 @@ export function planCopyMerges(data: string, machine: string, sources: Sources):
     const [ownName = `archive/${archive.fileFor(machine, session, stream.role)}`] = own;
     const ours = copies.get(ownName);
     const ownStream = ours?.stream;
-    // What is still appended to would only be archived again. Several files of this machine's are told apart by number.
+    // A file that this machine still appends to is kept, since it would only be archived again. This machine's files
+    // of one stream differ only by number, so all of them are kept.
     const isInUse = own.length > 1 || (ownStream !== undefined && sources.has(ownStream));
     const remove = duplicatesAmong(copies, (name) => isInUse && isOwn(name));
     const [from] = [...copies].flatMap(([name, copy]) => {

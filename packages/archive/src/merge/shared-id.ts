@@ -17,7 +17,7 @@ export function isWrittenElsewhere(name: string, ours: Buffer | null, theirs: Bu
   if (ours?.equals(theirs)) return false;
   if (kindOf(name) === "archive") {
     const file = ours && ArchiveFile.parse(ours, name);
-    // What is missing from a damaged file was written here.
+    // A damaged file proves nothing, since this machine may have written what it lacks.
     return file?.state === "whole" && goesBeyond(ArchiveFile.parse(theirs, name), file);
   }
   if (!name.endsWith(`/${AUDIT_LOG}`)) return false;

@@ -198,7 +198,8 @@ export class Exchange {
   #holdsForgotten(name: string, theirs: Buffer): boolean {
     const sound = soundPart(name, theirs);
     if (sound && this.#intake.cleanedFile(name, sound)) return true;
-    // Its unfinished end cannot be read, but a copy here that was rewritten since shows that something had to go.
+    // The file's unfinished end cannot be read. If the copy here was rewritten since, something in the file was
+    // forgotten or masked.
     const read = kindOf(name) === "archive" ? ArchiveFile.parse : parseLog;
     const ours = readIfThere(this.#ownPath(name));
     return ours !== null && theirs.length > 0 && read(ours, name).revision > read(theirs, name).revision;

@@ -49,7 +49,7 @@ export class SharedFolder {
       throw new BacktrailError("newer_format", `${path} was synced by a newer release. Upgrade Backtrail.`);
   }
 
-  /** Its history, and what else lies among that. */
+  /** Lists the shared folder's history files, and the unknown files among them. */
   list(): { names: string[]; strangers: string[] } {
     const found = { names: [] as string[], strangers: [] as string[] };
     for (const top of ["archive", "events"]) {
@@ -130,7 +130,7 @@ export class SharedFolder {
     try {
       rmdirSync(join(this.path, folder));
     } catch {
-      // It holds other files.
+      // The folder still holds other files, so it stays.
     }
   }
 

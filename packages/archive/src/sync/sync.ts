@@ -41,7 +41,8 @@ export async function sync(folder: DataFolder, path: string, task: Task = {}) {
     await exchange.run((name) => kindOf(name) === "tombstones", task);
     return checked;
   });
-  // What a forgotten project or period covers shows only in the index, so what arrives may call for another round.
+  // Only the index shows which sessions a forgotten project or period covers, so files that arrive may need another
+  // round.
   const catchUp = async () => {
     warnings.push(...(await folder.owner.refresh(task)));
     return forgetCovered(folder, task.signal);

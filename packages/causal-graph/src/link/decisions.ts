@@ -35,7 +35,8 @@ export function supersedes(entry: Analyzed, lookback: Lookback): Edge[] {
   const { type, isGuessed } = entry.observation;
   if (type !== "decision" && type !== "change") return [];
   const { concepts, topics } = subjectOf(entry);
-  // One concept can make a subject, as can a word that is given up. Other words take two.
+  // One shared concept is enough to show the same subject, as is one word that a decision rejects. Otherwise two
+  // shared words are needed.
   const sufficient = new Set([...concepts, ...rejectedIn(entry.observation.title ?? "")]);
   const met = new Set<string>();
   const candidates = new Map<string, Analyzed>();

@@ -112,7 +112,7 @@ export class Lookback {
     const { sessionId: name = "" } = entry.observation;
     entry.session ??= this.#sessions.get(name);
     if (!entry.session) {
-      // Not the whole list, since one observation may meet hundreds of sessions.
+      // Only the latest entry is read, since one observation may meet hundreds of sessions.
       const [last = entry.observation] = this.#past?.latest({ kind: "session", name }, 1) ?? [];
       entry.session = { last };
       this.#sessions.set(name, entry.session);

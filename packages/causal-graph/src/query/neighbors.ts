@@ -26,7 +26,7 @@ const STRENGTH: Readonly<Record<EdgeType, number>> = {
   relates_to: 0,
   co_occurs: 0,
 };
-/** What a read counts for, beside a change. */
+/** The weight of reading a file, where changing it has 1. */
 const READ = 0.6;
 
 /**

@@ -7,7 +7,7 @@ import { type GraphSource, keyOf, type Named } from "./store.js";
 /** How many of a file's latest changes are looked through. */
 export const RECENT_CHANGES = 40;
 const CHAIN_LENGTH = 4;
-/** One busy session should not hide all others. */
+/** The most entries from one session, so that one busy session does not hide all others. */
 const MOST_OF_A_SESSION = 2;
 
 /** An observation that bears on the question, and how. */

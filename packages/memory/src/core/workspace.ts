@@ -69,7 +69,7 @@ export class Workspace {
     return this.#isInMemory;
   }
 
-  /** Null when there is none yet. One that was built under other exclusions is as good as none. */
+  /** The index, or null when there is none yet. An index that was built under other exclusions counts as none. */
   index(): Index | null {
     const index = this.#open();
     return index && this.#fits(index) ? index : null;

@@ -62,7 +62,7 @@ function indexedSessions(workspace: Workspace): HeldSession[] {
  */
 async function discardIndex(workspace: Workspace): Promise<void> {
   const { index, state } = workspace.settings.paths;
-  // Its holder could write a new file from what it has read of the old ones.
+  // The lock is needed because its holder could write a new file from what it has read of the old ones.
   const lock = await waitForLock(workspace, undefined, join(state, "activity.lock"));
   try {
     workspace.createIndex();

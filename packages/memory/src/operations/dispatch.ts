@@ -58,7 +58,7 @@ export function dispatcherOf(core: Core): (call: Call) => Promise<Reply> {
       const stale = name === "search" ? undefined : STALE[refreshed.status];
       warnings.push(...refreshed.warnings, ...(stale ? [stale] : []));
     } else if (operation.effect !== "writes" && core.workspace.hasOutdatedIndex) {
-      // It may hold what is excluded now, so it cannot answer.
+      // The index may hold what is excluded now, so it is rebuilt before it answers.
       await core.write("quick", task);
     }
 

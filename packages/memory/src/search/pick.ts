@@ -135,7 +135,7 @@ export class Picker {
       const { value, done } = candidates.next();
       if (done) break;
       const { score, explain } = value.ranked;
-      // Only ever added, so that none of them falls behind a match that was not read.
+      // This bonus is never negative, so that no candidate falls behind a match that was not read.
       const exact = EXACTNESS_WEIGHT * score * this.snippetOf(value).exact;
       value.ranked = { ...value.ranked, score: score + exact, explain: { ...explain, exact } };
       best.push(value);

@@ -76,7 +76,7 @@ export function filterFor(view: View, { filter, options }: Request): PartFilter 
     ...filter,
     sessionIds: family && marked ? family.filter((id) => marked.includes(id)) : (family ?? marked),
     sessionId: session === undefined ? undefined : resolveTarget(view, session).session.sessionId,
-    // One that is not indexed yet has nothing to leave out, but its events may be.
+    // A session that is not indexed yet has no turns to leave out, but its events may be indexed already.
     excludeSessionIds: listOf(options.excludeSession)?.map(
       (name) => findTarget(view, name)?.session.sessionId ?? name,
     ),

@@ -47,7 +47,7 @@ export class ShownHits {
         if (!statSync(this.#file, { throwIfNoEntry: false })) startList(dirname(this.#file));
         appendFileSync(
           this.#file,
-          // It starts its own line, in case the last one was cut short.
+          // The entry starts with a newline, in case the last line was cut short.
           `\n${JSON.stringify({ version: FORMAT, compaction: this.#compaction, hits })}`,
           { mode: 0o600 },
         );

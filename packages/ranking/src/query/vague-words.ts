@@ -1,6 +1,6 @@
 import type { Clause } from "./parse.js";
 
-/** They frame a question. In a small history they are rare, and would pass for telling. */
+/** These words only frame a question. In a small history they are rare, and would otherwise count as important. */
 export const VAGUE_WORDS = `actually ago already another anything around ask asked away back bug came come considered decide
 decided describe described discuss discussed earlier early either ended even ever every exact exactly far feel get gets
 getting give go goes going gone got happen happened idea issue kind kinds know later let like likely look looked lot made

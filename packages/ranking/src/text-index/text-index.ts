@@ -45,7 +45,7 @@ export interface TextIndex<T extends TextDocument> {
   holders(query: string): Set<string>[];
 }
 
-/** What a path's last segment, or a word written as two, counts for. */
+/** The weight of a match by a path's last segment, or by one word written as two. */
 const LOOSER_FORM = 0.5;
 /** Beyond this many documents, the typed form is not looked for unless the limit asks for them. */
 const MOST_RERANKED = 1000;

@@ -80,7 +80,7 @@ export class Archive {
   remove(session: SessionKey): void {
     for (const machine of this.#list("")) {
       const folder = join(this.#root, folderOf(machine, session));
-      // What is listed may be a stray file or link, below which nothing can be removed.
+      // The listed name may be a stray file or link, and then there is no folder to remove.
       if (existsSync(folder)) removeTree(folder);
     }
   }

@@ -82,7 +82,7 @@ export class Projection {
       if (this.database.get<{ count: number }>("SELECT total_changes() AS count")?.count)
         this.database.exec("PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(TRUNCATE)");
     } catch {
-      // What was committed is safe in the log.
+      // A failure here loses nothing: what was committed is safe in the write-ahead log.
     }
     this.database.close();
   }

@@ -23,7 +23,9 @@ const WINDOW = 500;
 const STRONG = 2 / 3;
 const WEAK = 0.25;
 const JUDGED_HITS = 3;
-/** What a word counts for when not the hit holds it, but the rest of its turn, or the turn before or after. */
+/**
+ * The weight of a word that is missing from the hit, but is in the rest of its turn, or in the turn before or after.
+ */
 const IN_TURN = 0.9;
 const IN_NEXT_TURN = 0.5;
 /** A word that all of history lacks is the surest sign that the subject never came up. */

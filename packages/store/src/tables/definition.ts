@@ -11,7 +11,7 @@ export const INDEX_VERSION = 3;
 export const TERM_TABLES = ["terms", "laterTerms"] as const;
 export type TermTable = (typeof TERM_TABLES)[number];
 
-/** It holds terms that are already split, folded and stemmed, and the marks of spelling.ts. */
+/** A table of terms that are already split, folded and stemmed, and of the marks of spelling.ts. */
 const termTable = (name: TermTable) => `
 CREATE VIRTUAL TABLE ${name} USING fts5(text, content='', contentless_delete=1, tokenize="ascii tokenchars '#$%'");
 INSERT INTO ${name} (${name}, rank) VALUES ('pgsz', 8100), ('hashsize', 16777216), ('automerge', 0), ('crisismerge', 128);

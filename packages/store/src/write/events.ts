@@ -6,7 +6,7 @@ import type { TermEncoder } from "../terms/encoder.js";
 import type { Transaction } from "./transaction.js";
 
 const DEFAULT_SALIENCE = 0.5;
-/** These tell of the history's keeping, and are no part of it. */
+/** These events record what was done to history, such as a tag or a sync, and are not searched. */
 const BOOKKEEPING = /^(?:session_(?:tag|archive)$|audit_|tombstone)/;
 
 /** Indexes an event. One that is already known under its id is merged with it, keeping the longer values. */

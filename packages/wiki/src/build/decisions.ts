@@ -159,7 +159,10 @@ function pairsIn({ text }: Decision): Set<string> {
   return pairsOf(wordsOf(choiceOf(text)));
 }
 
-/** Such as `retri limit` and 8, from "a retry limit of 8". In "from 8 back to 3", the value is 3. */
+/**
+ * The numbers that a decision gives, by their stemmed subject: `retri limit` and 8 for "a retry limit of 8". In "from
+ * 8 back to 3", the value is 3.
+ */
 function valuesIn({ text }: Decision): Map<string, string> {
   const words = wordsOf(text.replace(/\bfrom \d\S* (?:back |up |down )?(?=to\b)/g, ""));
   const values = new Map<string, string>();

@@ -89,7 +89,7 @@ export function readEphemeris(host: WikiHost, path = "~/.claude/ephemeris"): Eph
   });
   const scopes = sources.filter(({ kind }) => kind === "native-transcript").map(({ scope }) => scope);
   const section = {
-    // One source that takes every directory lets them all in.
+    // If any source includes every directory, the merged source does too.
     include: scopes.every((scope) => scope?.include?.length)
       ? scopes.flatMap((scope) => scope?.include ?? [])
       : [],

@@ -1,7 +1,7 @@
 import { type Clause, isVague, tokenize } from "@backtrail/ranking";
 import type { Page } from "../pages/names.js";
 
-/** They say what kind of answer is wanted, and an answer seldom repeats them. */
+/** These words say what kind of answer is wanted, and an answer seldom repeats them. */
 const FRAMING =
   /^(?:current(?:ly)?|latest|today|final(?:ly)?|pick(?:ed)?|choose|chose|prefer(?:red)?|cause[ds]?|reasons?|long|large|big|fix(?:ed)?|solved?|happens|handled?|uses|makes|means?|status|explain)$/i;
 /** What such a word, or a vague one, counts for. */

@@ -73,7 +73,7 @@ export class Draft {
     return authorship;
   }
 
-  /** No blocks remove the page. */
+  /** Writes a page, or removes it when there are no blocks. */
   write(page: string, blocks: readonly Block[]): void {
     const text = joinBlocks(page === DECISIONS ? newestFirst(blocks) : blocks);
     const old = this.#pages.get(page) ?? "";

@@ -74,7 +74,7 @@ function cleaned<Value>(value: Value, depth: number, clean: Cleaning, key?: stri
 export function searchableText(part: Part): string | null {
   if (part.type === "hook" || isPlaceholder(part.text)) return null;
   const text = withoutEscapes(part.text);
-  // Only output can be Backtrail's own. An agent that writes the marker is writing about it.
+  // Only a tool's output can be Backtrail's own. A marker in what the agent wrote is a mention, and hides nothing.
   const isWritten = part.type === "toolCall" || part.type === "reply" || part.type === "thinking";
   return isWritten ? text : withoutRecall(text);
 }

@@ -61,7 +61,7 @@ export function indented(text: string, spaces: number): string {
   return text.trimEnd().replace(/^(?=.)/gm, " ".repeat(spaces));
 }
 
-/** Those that are there, with a dot between. */
+/** Joins the items that are present, with a dot between them. */
 export function details(...items: (string | false | null | undefined)[]): string {
   return items.filter(Boolean).join(" · ");
 }

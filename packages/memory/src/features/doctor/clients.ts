@@ -104,7 +104,10 @@ function isArchived(archive: Archive, provider: string, { path, stream }: Transc
   });
 }
 
-/** One that is empty, forgotten, excluded or past the age limit is meant to go. */
+/**
+ * Whether a transcript should be in the archive. One that is empty, forgotten, excluded or past the age limit should
+ * not.
+ */
 function isWanted(tools: Tools, provider: string, { path, stream }: TranscriptSource): boolean {
   const { size = 0, mtimeMs: modifiedAt = 0 } = statOf(path) ?? {};
   const { sessionId } = stream;

@@ -16,7 +16,7 @@ import { EXPORT_FORMATS, type ExportOptions } from "./options.js";
 import { outlineOf } from "./outline.js";
 import type { ExportResult } from "./schemas.js";
 
-/** One with text added at its end is the user's own. */
+/** Recognises an earlier export. A file with text added at its end counts as the user's own. */
 const EXPORT: OutputKind = {
   name: "export",
   isEarlier({ start, end }) {

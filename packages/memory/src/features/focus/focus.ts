@@ -39,7 +39,7 @@ export async function focus(core: Core, project: string | undefined, options: Fo
   return { marker: RECALL_START, ...whole, text: quoted(focusLines(whole)) };
 }
 
-/** Empty where they would take long to work out. */
+/** A project's habits, or none where they would take long to work out. */
 export async function habitsOf(core: Core, project: string): Promise<Pick<Focus, "related" | "maneuvers">> {
   const brief = await briefOf(core, project);
   return {

@@ -72,7 +72,7 @@ function isInSessions(adapter: TranscriptAdapter, root: string, name: string, pr
         ),
       );
   } catch {
-    // One that cannot be read may hold anything.
+    // A file that cannot be read may hold the text, so it is reported.
     return true;
   }
 }

@@ -10,7 +10,7 @@ import type { SessionRecord } from "@backtrail/store";
 import type { View, Workspace } from "../../core/workspace.js";
 import { sessionNamed } from "../../read/sessions/resolve.js";
 
-/** It cannot pass for an option, and needs no quotes in any shell. */
+/** A session id of this form cannot be taken for an option, and needs no quotes in any shell. */
 const PLAIN_ID = /^\w[\w.-]*$/;
 
 /** The client of a session, which must offer this member. */

@@ -9,7 +9,7 @@ type Patterns = Stats["recall"]["patterns"];
 const TOP = 10;
 
 const isSearch = ({ tool }: Use) => /search|query/.test(tool);
-/** These are given a place that was found some other way. */
+/** Whether a call opens a place that was found some other way, and so is no search. */
 const isOpening = ({ tool }: Use) => /^(?:context|why)$|neighbors|lineage|file.history/.test(tool);
 
 /** Sums up the usage log, which is oldest first. */

@@ -56,7 +56,7 @@ export function appendUse(workspace: Workspace, { via, tool, found, asked, proje
     const bytes = statSync(file, { throwIfNoEntry: false })?.size;
     if (bytes === undefined) mkdirSync(paths.state, { recursive: true, mode: 0o700 });
     else if (bytes > MOST_BYTES) moveFile(file, join(paths.state, FILES.older));
-    // It starts its own line, in case the last one was cut short.
+    // The entry starts with a newline, in case the last line was cut short.
     appendFileSync(file, `\n${JSON.stringify(use)}`, { mode: 0o600 });
   } catch {
     // The call goes uncounted.

@@ -35,7 +35,7 @@ function endsOf(path: string, size: number): [head: Buffer, tail: string] {
     const count = readSync(fd, buffer, 0, TAIL_BYTES, Math.max(size - TAIL_BYTES, 0));
     return [head, buffer.toString("utf8", 0, count)];
   } catch {
-    // Its reader says why it cannot be read.
+    // The adapter reports a file that cannot be read, so nothing is reported here.
     return [Buffer.alloc(0), ""];
   } finally {
     if (fd !== undefined) closeSync(fd);

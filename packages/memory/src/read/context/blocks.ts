@@ -43,7 +43,7 @@ export function blocksOf(
         return callBlocks(conversation, part, uses.get(position)?.result, limitOf(part));
       case "toolResult": {
         if (called.has(part.callId)) return [];
-        // Its call was made in an earlier turn.
+        // This result's call was made in an earlier turn, so a stand-in for the call is made.
         const call = {
           type: "toolCall",
           text: "",

@@ -1,6 +1,6 @@
 import { formatRef, parseRef } from "@backtrail/schema";
 
-/** Without its anchor, which only a stored ref needs. */
+/** A ref without its anchor, which only a stored ref needs. */
 export function readableRef(text: string): string {
   const ref = parseRef(text);
   return ref?.type === "session" && ref.location ? formatRef({ ...ref, anchor: null }) : text;

@@ -46,7 +46,7 @@ export async function dropStaleVectors(settings: Settings): Promise<string[]> {
   return [];
 }
 
-/** It needs no embedder, which may have left config.json since. */
+/** Removes vectors from the local store. It needs no embedder, which may no longer be in config.json. */
 async function dropFromFolder(folder: string, drop: (store: VectorStore) => Promise<void>): Promise<void> {
   if (!existsSync(folder)) return;
   try {

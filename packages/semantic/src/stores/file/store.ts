@@ -73,7 +73,7 @@ export async function openFileStore(options: FileStoreOptions): Promise<FileStor
     return explained(folder, () =>
       withLock(folder, signal, () => {
         const manifest = current() ?? emptyManifest(space);
-        // What a crash left of another generation.
+        // A crash may have left files of another generation.
         deleteGenerations(folder, manifest.generation);
         using(new Generation(folder, manifest, "write"), work);
       }),
