@@ -4,8 +4,8 @@ export type {
   DigestedSession,
   DigestedTurn,
   EventDigest,
-  Place,
   TurnDigest,
+  WorkPlace,
 } from "./digests/model.js";
 export { type FailureHistory, findEpisodes, signaturesOf } from "./failures/search.js";
 export { IMPORTED_OBSERVATION, observeEvent } from "./observe/events.js";

@@ -12,7 +12,7 @@ export { errorLines, isTelling, signatureOf } from "./failures/error-lines.js";
 export { type BlamedLine, blameLine, type FoundCommit, findCommit } from "./git/blame.js";
 export { commitEventsOf } from "./git/commit-events.js";
 export { CLOCK_SLACK_MS, type Outcome } from "./git/judge.js";
-export { outcomesOf, type Work } from "./git/outcomes.js";
+export { outcomesOf, type ProjectChanges } from "./git/outcomes.js";
 export type { LineChange, PatchedCommit } from "./git/patches.js";
 export { actingCalls, activeCalls, programCalls } from "./shell/calls.js";
 export { commandLine } from "./shell/command-line.js";

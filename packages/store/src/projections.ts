@@ -13,5 +13,5 @@ export {
 export { createProjection, openProjection, type ProjectionClass } from "./projection/file.js";
 export type { IndexChanges, IndexPosition, StampedTurn } from "./projection/index-changes.js";
 export { Projection } from "./projection/projection.js";
-export { type Source, sourceName, sourceOf } from "./projection/source-name.js";
+export { type RowOrigin, sourceName, sourceOf } from "./projection/source-name.js";
 export { ValueCache } from "./projection/value-cache.js";

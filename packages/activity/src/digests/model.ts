@@ -15,7 +15,7 @@ export interface DigestedTurn extends TurnSummary {
 }
 
 /** Where something was done. An unknown string is empty. */
-export interface Place {
+export interface WorkPlace {
   project: string;
   projectId: string;
   /** The project's main checkout. */
@@ -24,7 +24,7 @@ export interface Place {
 }
 
 /** A session that has digests. */
-export interface DigestedSession extends SessionKey, Place {
+export interface DigestedSession extends SessionKey, WorkPlace {
   title: string;
 }
 
@@ -36,7 +36,7 @@ export interface TurnDigest extends DigestedTurn, DigestedSession {
 }
 
 /** A logged event. */
-export interface EventDigest extends Steps, Place {
+export interface EventDigest extends Steps, WorkPlace {
   kind: "event";
   /** Grows, and differs whenever the digest is written again. */
   id: number;

@@ -26,7 +26,7 @@ export type Outcome = {
 };
 
 /** What git knows of the patched files. */
-export interface Evidence {
+export interface GitHistory {
   /** Parents first. */
   history: readonly PatchedCommit[];
   /** The lines of a file in the latest commit. Null when it has no such file. */
@@ -40,7 +40,7 @@ export function unknown(reason: string): Outcome {
 }
 
 /** Tells whether a patch's lines are still there, and if not, which commit took them out. */
-export function judge(patch: Patch, evidence: Evidence): Outcome {
+export function judge(patch: Patch, evidence: GitHistory): Outcome {
   const at = landingOf(patch, evidence.history);
   const landed = evidence.history[at];
   if (!landed) return judgeUnlanded(patch, evidence);
@@ -114,7 +114,7 @@ function landedFiles(patch: Patch, landed: PatchedCommit): FileChange[] {
   });
 }
 
-function judgeUnlanded({ sha, files }: Patch, { working }: Evidence): Outcome {
+function judgeUnlanded({ sha, files }: Patch, { working }: GitHistory): Outcome {
   if (sha !== null) return { ...unknown("the commit is not on the checked-out branch"), commit: sha };
   const isThere = [...files].every(
     ([path, change]) => change.added.size > 0 && stands(change, working(path)),

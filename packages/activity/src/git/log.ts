@@ -38,7 +38,7 @@ export function logFormat(): { args: string[]; parse(output: Buffer): LogRecord[
       for (let at = 1; at + 1 < pieces.length; at += 2) {
         const [sha = "", author = "", authored, committed, subject = "", body = "", message = ""] =
           pieces[at]?.split("\0") ?? [];
-        const [authoredAt, committedAt] = [timeOf(authored), timeOf(committed)];
+        const [authoredAt, committedAt] = [timeFromSeconds(authored), timeFromSeconds(committed)];
         const changes = pieces[at + 1] ?? "";
         records.push({ sha, author, authoredAt, committedAt, subject, body: body.trim(), message, changes });
       }
@@ -47,6 +47,6 @@ export function logFormat(): { args: string[]; parse(output: Buffer): LogRecord[
   };
 }
 
-function timeOf(seconds: string | undefined): number {
+function timeFromSeconds(seconds: string | undefined): number {
   return Math.min(Math.max(Number(seconds) * 1000 || 0, 0), LATEST_TIME);
 }

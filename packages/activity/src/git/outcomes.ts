@@ -4,7 +4,7 @@ import { type Env, GitError } from "@backtrail/schema/log";
 import { comparableLine } from "../calls/edits.js";
 import { checkoutOf } from "../turn/paths.js";
 import type { FileStep, Steps } from "../turn/steps.js";
-import { CLOCK_SLACK_MS, type Evidence, judge, type Outcome, type Patch, unknown } from "./judge.js";
+import { CLOCK_SLACK_MS, type GitHistory, judge, type Outcome, type Patch, unknown } from "./judge.js";
 import type { LineChange, PatchedCommit } from "./patches.js";
 import { GitReader } from "./reader.js";
 
@@ -17,7 +17,7 @@ const MOST_FILE_BYTES = 4 * 2 ** 20;
 const GENERATED = /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lockb?)$/;
 
 /** Commits and edits that were made in one project. */
-export interface Work extends Pick<Steps, "changes" | "commits"> {
+export interface ProjectChanges extends Pick<Steps, "changes" | "commits"> {
   /** The project's main checkout. Changed paths are relative to it. */
   root: string;
   /** The directory that the session ran in, which may be in a worktree. */
@@ -32,12 +32,12 @@ export interface Work extends Pick<Steps, "changes" | "commits"> {
  */
 export async function outcomesOf(
   { env }: { env: Env },
-  works: readonly Work[],
+  works: readonly ProjectChanges[],
   { path }: { path?: string } = {},
 ): Promise<(Outcome | null)[]> {
-  const outcomes = new Map<Work, Outcome>();
-  const ask = (asked: readonly Work[], folderOf: (work: Work) => string) => {
-    const byFolder = new Map<string, Work[]>();
+  const outcomes = new Map<ProjectChanges, Outcome>();
+  const ask = (asked: readonly ProjectChanges[], folderOf: (work: ProjectChanges) => string) => {
+    const byFolder = new Map<string, ProjectChanges[]>();
     for (const work of asked) byFolder.set(folderOf(work), [...(byFolder.get(folderOf(work)) ?? []), work]);
     return Promise.all(
       [...byFolder].map(async ([folder, group]) => {
@@ -49,7 +49,7 @@ export async function outcomesOf(
   const done = works.filter((work) => work.commits.length + editsOf(work, path).length > 0);
   await ask(done, (work) => work.root);
   // What has not reached the main checkout's branch may be on that of the session's worktree.
-  const worktreeOf = ({ cwd, root }: Work) => checkoutOf(cwd, root);
+  const worktreeOf = ({ cwd, root }: ProjectChanges) => checkoutOf(cwd, root);
   const unmerged = done.filter(
     (work) =>
       outcomes.get(work)?.status === "unknown" &&
@@ -65,16 +65,16 @@ const isCheckout = (folder: string) => isAbsolute(folder) && existsSync(join(fol
 /** Git reads paths by the line, and one outside the checkout would fail the whole question. */
 const canAsk = (path: string) => !/^(?:[/~"]|[A-Z]:\/|\.\.?(?:\/|$)|$)|[\n\r\0]/.test(path);
 
-function editsOf({ changes }: Work, only: string | undefined): FileStep[] {
+function editsOf({ changes }: ProjectChanges, only: string | undefined): FileStep[] {
   return changes.filter(({ path }) => canAsk(path) && (only ?? path) === path);
 }
 
 async function outcomesIn(
   folder: string,
   git: GitReader,
-  works: readonly Work[],
+  works: readonly ProjectChanges[],
   only: string | undefined,
-): Promise<[Work, Outcome][]> {
+): Promise<[ProjectChanges, Outcome][]> {
   if (!isCheckout(folder))
     return works.map((work) => [work, unknown("there is no repository at its folder")]);
   try {
@@ -103,7 +103,7 @@ function reasonFor({ kind, reason }: GitError): string {
 }
 
 /** One for each commit that git knows, and one for each edited file that none of them has. */
-function patchesOf(work: Work, known: readonly PatchedCommit[], only: string | undefined): Patch[] {
+function patchesOf(work: ProjectChanges, known: readonly PatchedCommit[], only: string | undefined): Patch[] {
   const patches = work.commits.flatMap(({ sha }): Patch[] => {
     const commit = known.find((each) => each.sha.startsWith(sha));
     const files = [...(commit?.files ?? [])].filter(([path]) => canAsk(path) && (only ?? path) === path);
@@ -124,7 +124,7 @@ function patchesOf(work: Work, known: readonly PatchedCommit[], only: string | u
   return [...patches, ...[...edits.values()].slice(0, MOST_FILES)];
 }
 
-async function evidenceFor(patches: readonly Patch[], folder: string, git: GitReader): Promise<Evidence> {
+async function evidenceFor(patches: readonly Patch[], folder: string, git: GitReader): Promise<GitHistory> {
   const paths = [...new Set(patches.flatMap((patch) => [...patch.files.keys()]))];
   const since = patches.reduce((earliest, { time }) => Math.min(earliest, time), Infinity) - CLOCK_SLACK_MS;
   const [history, contents] =

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { commitEvent } from "@backtrail/activity";
 import { BacktrailError, type BacktrailEvent } from "@backtrail/schema";
-import { entriesOf, isFile } from "@backtrail/schema/files";
+import { isFile, pathsIn } from "@backtrail/schema/files";
 
 /** The folder holds other JSONL files too, which are no events. The main log comes first. */
 const LOGS = [
@@ -42,7 +42,7 @@ export async function readCartographer(
 function logsAt(path: string): string[] {
   if (isFile(path)) return [path];
   const named = LOGS.map((name) => join(path, `${name}.jsonl`));
-  const logs = [...named, ...entriesOf(join(path, ".carto", "events"), ".jsonl")].filter(isFile);
+  const logs = [...named, ...pathsIn(join(path, ".carto", "events"), ".jsonl")].filter(isFile);
   if (logs.length > 0) return logs;
   throw new BacktrailError(
     "not_found",

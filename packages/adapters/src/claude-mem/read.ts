@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { expandHome } from "@backtrail/schema/log";
 import type { ClaudeMemData, ClaudeMemRecord, ClaudeMemSession, SqliteReader } from "./model.js";
-import { columnText, listOf, parsed, timeOf } from "./values.js";
+import { columnText, parsed, rowTime, storedList } from "./values.js";
 
 type Row = Record<string, unknown>;
 
@@ -152,7 +152,7 @@ function dataOf(database: SqliteReader): ClaudeMemData {
     const seen = new Set<number>();
     const found: (ClaudeMemRecord & Fields)[] = [];
     for (const row of rows ?? []) {
-      const [id, time] = [Number(row.id ?? Number.NaN), timeOf(row.created_at_epoch, row.created_at)];
+      const [id, time] = [Number(row.id ?? Number.NaN), rowTime(row.created_at_epoch, row.created_at)];
       if (time === undefined || !Number.isSafeInteger(id) || seen.has(id)) {
         faults.unreadableRows++;
         continue;
@@ -176,13 +176,13 @@ function dataOf(database: SqliteReader): ClaudeMemData {
     return {
       type: columnText(row.type) || "change",
       title: columnText(row.title),
-      narrative: [...new Set([...prose, ...listOf(row.facts)])].filter(Boolean).join("\n"),
+      narrative: [...new Set([...prose, ...storedList(row.facts)])].filter(Boolean).join("\n"),
       // Some versions wrote an explanation after the tag.
-      concepts: [...new Set(listOf(row.concepts).map((tag) => tag.replace(/:.*/s, "").trim()))].filter(
+      concepts: [...new Set(storedList(row.concepts).map((tag) => tag.replace(/:.*/s, "").trim()))].filter(
         Boolean,
       ),
-      filesRead: listOf(row.files_read),
-      filesModified: listOf(row.files_modified),
+      filesRead: storedList(row.files_read),
+      filesModified: storedList(row.files_modified),
       playbookId: columnText((metadata as Row | null | undefined)?.playbook_id),
     };
   });

@@ -14,7 +14,7 @@ export function parsed(text: string): unknown {
 }
 
 /** A JSON array, the whole strings of one that was cut short, or one bare value. */
-export function listOf(value: unknown): string[] {
+export function storedList(value: unknown): string[] {
   const text = columnText(value);
   if (text === "") return [];
   const json = /^(?:[["]|null$)/.test(text) ? parsed(text) : text;
@@ -30,7 +30,7 @@ export function listOf(value: unknown): string[] {
 /** The last moment of the year 9999, beyond which a time has no ISO form. */
 const LATEST = 253_402_300_799_999;
 
-export function timeOf(epoch: unknown, iso: unknown): number | undefined {
+export function rowTime(epoch: unknown, iso: unknown): number | undefined {
   return [Number(columnText(epoch)), Date.parse(columnText(iso))]
     .map(Math.floor)
     .find((time) => time > 0 && time <= LATEST);

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { entriesOf, isFile } from "@backtrail/schema/files";
+import { isFile, pathsIn } from "@backtrail/schema/files";
 import { readJsonLines } from "@backtrail/schema/log";
 import type { Client, SavedMemories } from "../client.js";
 import { objectOf, stringOf } from "../parsing/fields.js";
@@ -16,7 +16,7 @@ export const memories: Client["memories"] = {
 };
 
 function projectsIn(root: string): string[] {
-  return entriesOf(join(root, "projects"));
+  return pathsIn(join(root, "projects"));
 }
 
 function savedIn(project: string): SavedMemories[] {
@@ -26,7 +26,7 @@ function savedIn(project: string): SavedMemories[] {
 
 /** MEMORY.md only lists the other files, where there are any. */
 function notesIn(folder: string): string[] {
-  const all = entriesOf(folder, ".md").filter(isFile);
+  const all = pathsIn(folder, ".md").filter(isFile);
   return all.length > 1 ? all.filter((path) => basename(path) !== "MEMORY.md") : all;
 }
 
@@ -38,7 +38,7 @@ function saved(project: string, files: string[]): SavedMemories {
     owner,
     // The folder's name cannot be decoded. Its transcripts tell, even those that are excluded or only archived.
     async directory(sessions, onError) {
-      for (const transcript of entriesOf(project, ".jsonl").filter(isFile)) {
+      for (const transcript of pathsIn(project, ".jsonl").filter(isFile)) {
         try {
           for await (const lines of readJsonLines(createReadStream(transcript))) {
             const cwd = lines.map(({ value }) => stringOf(objectOf(value).cwd)).find(Boolean);

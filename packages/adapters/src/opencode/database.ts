@@ -5,7 +5,7 @@ import type { SqliteReader } from "../claude-mem/model.js";
 import type { OpenDatabase } from "../contract.js";
 import { countOf, isObject, jsonOf, stringOf, timeOf } from "../parsing/fields.js";
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
-import { isRecent, placeOf, type SessionHead, type StoredMessage, sessionLines } from "./records.js";
+import { isRecent, type SessionHead, type StoredMessage, sessionLines, streamOfSession } from "./records.js";
 
 /** Measuring rows would read them all, and a size only serves to show progress. */
 const TYPICAL_ROW_BYTES = 1500;
@@ -66,7 +66,7 @@ export class SessionTables {
       const { rows, updated } = total;
       const revision = isRecent(updated) ? undefined : `${rows}.${updated}.${hash(0, JSON.stringify(head))}`;
       const assembled = { modifiedAt: updated, size: rows * TYPICAL_ROW_BYTES, revision };
-      return { ...placeOf(head, (id) => heads.get(id)), format: "lines", assembled };
+      return { ...streamOfSession(head, (id) => heads.get(id)), format: "lines", assembled };
     });
   }
 

@@ -79,7 +79,7 @@ function withoutPruning(part: TranscriptRecord): TranscriptRecord {
 }
 
 /** The stream of a session: a child belongs to its topmost ancestor that still exists. */
-export function placeOf(
+export function streamOfSession(
   session: SessionHead,
   find: (id: string) => SessionHead | undefined,
 ): { sessionId: string; role: string } {

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isObject, jsonOf, objectOf, stringOf, timeOf } from "../parsing/fields.js";
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
-import { placeOf, type SessionHead, type StoredMessage, sessionLines } from "./records.js";
+import { type SessionHead, type StoredMessage, sessionLines, streamOfSession } from "./records.js";
 
 /** The parts of a message are not measured, and a size only serves to show progress. */
 const TYPICAL_MESSAGE_BYTES = 6000;
@@ -14,7 +14,7 @@ export function treeStreams(folder: string): StreamIdentity[] {
   if (files.length === 0) return [];
   const updated = files.reduce((latest, file) => Math.max(latest, statSync(file).mtimeMs), 0);
   const assembled = { modifiedAt: Math.floor(updated), size: files.length * TYPICAL_MESSAGE_BYTES };
-  const place = placeOf(ownHead(folder), (id) => headOf(folder, id));
+  const place = streamOfSession(ownHead(folder), (id) => headOf(folder, id));
   return [{ ...place, format: "lines", assembled }];
 }
 

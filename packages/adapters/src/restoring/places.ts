@@ -24,7 +24,7 @@ export async function openClientFolder(
 }
 
 /** Where the client looks for a stream. Null for one that is not restored, or whose names would lead elsewhere. */
-export function placeOf(
+export function restorePathOf(
   { adapter, client, root }: ClientFolder,
   stream: RecordedStream,
   cwd: string,

@@ -4,7 +4,7 @@ import { splitLines } from "@backtrail/schema/files";
 import type { RecordedStream, RestoreChanges, RestoredFile, Restorer } from "../client.js";
 import type { TranscriptAdapter } from "../contract.js";
 import { readLines } from "../reading/lines.js";
-import { type ClientFolder, placeOf, presentAmong } from "./places.js";
+import { type ClientFolder, presentAmong, restorePathOf } from "./places.js";
 import { conversationOf, hasLost, isMessage, type Line, linesOf } from "./transcript.js";
 
 /** One archived copy of one of a client's files. */
@@ -58,7 +58,7 @@ export function planFiles(
       .filter(({ generations }) => generations.length > 0)
       .sort((a, b) => a.modifiedAt.last - b.modifiedAt.last);
     const newest = copies.at(-1);
-    const place = newest && placeOf(folder, newest, cwd, newest.modifiedAt.first);
+    const place = newest && restorePathOf(folder, newest, cwd, newest.modifiedAt.first);
     if (!newest || !place) return [];
     const present = presentAmong(folder, [...recorded(role), place]);
     const changes = {

@@ -98,8 +98,8 @@ export class Losses {
     if (this.#cleaner.holdsOnlyForgotten(stream, below, file)) return;
 
     const copies = stored.map((copy) => ArchiveFile.parse(copy, name));
-    const places = new Set(copies.flatMap(({ data }) => data).map(placeOf));
-    const isElsewhere = (frame: DataFrame) => !places.has(placeOf(frame));
+    const places = new Set(copies.flatMap(({ data }) => data).map(sourceRangeOf));
+    const isElsewhere = (frame: DataFrame) => !places.has(sourceRangeOf(frame));
     if (!file.data.some(isElsewhere)) return;
     // Another machine, or a second archiving, cuts the same lines into other frames.
     const cleaned = (each: ArchiveFile) => this.#cleaner.archiveFile(archive, stream, below, each).data;
@@ -137,7 +137,7 @@ function isLog(name: string): boolean {
 }
 
 /** The stretch of a source that a frame stands for. Masking leaves it as it is. */
-function placeOf({ descriptor: { line, cursor, modifiedAt } }: DataFrame): string {
+function sourceRangeOf({ descriptor: { line, cursor, modifiedAt } }: DataFrame): string {
   return `${line} ${cursor.line} ${cursor.offset} ${cursor.check} ${modifiedAt}`;
 }
 

@@ -14,7 +14,7 @@ import { isTraceOf, parseTraces, type Trace } from "./traces.js";
 export type FrameFilter = (content: Buffer, firstLine: number) => Buffer;
 
 /** With its project, a session also loses turns that a forgotten project covers but no tombstone names. */
-type Session = SessionKey & { project?: string; projectId?: string };
+type FilteredSession = SessionKey & { project?: string; projectId?: string };
 
 /** Keeps what was forgotten out of transcripts, wherever they come from. */
 export class ForgetFilter {
@@ -66,13 +66,18 @@ export class ForgetFilter {
    *
    * @param modifiedAt - When the client last wrote it.
    */
-  holdsOnlyForgotten(session: Session, stream: StreamKind, lines: Lines, modifiedAt: number): boolean {
+  holdsOnlyForgotten(
+    session: FilteredSession,
+    stream: StreamKind,
+    lines: Lines,
+    modifiedAt: number,
+  ): boolean {
     if (this.tombstones.covers({ sessionId: session.sessionId })) return true;
     return this.#resumed(session)?.hasLaterContent(stream, lines, modifiedAt) === false;
   }
 
   /** Null when no turn of the session is forgotten. */
-  #resumed(session: Session): ResumedSession | null {
+  #resumed(session: FilteredSession): ResumedSession | null {
     const cutoffs = this.tombstones.cutoffsOf(session).map((cutoff) => ({
       ...cutoff,
       trace: this.traces.find(
@@ -87,7 +92,10 @@ export class ForgetFilter {
    *
    * @param main - The session's main transcript, whose start shows whether it is a fork of a forgotten one.
    */
-  forSession(session: Session, main: Lines): (stream: StreamKind, lines: Lines) => FrameFilter | null {
+  forSession(
+    session: FilteredSession,
+    main: Lines,
+  ): (stream: StreamKind, lines: Lines) => FrameFilter | null {
     const { tombstones } = this;
     const { provider, sessionId } = session;
     const traces = this.traces.filter((trace) => trace.provider === provider);

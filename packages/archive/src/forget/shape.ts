@@ -8,7 +8,7 @@ import type { Formats, RecordEvent, TranscriptFormat } from "../folder/transcrip
 const VITAL = ["type", "role", "id", "uuid", "event_id", "sessionId", "session_id", "timestamp"];
 
 /** What a parser makes of a record, without its words. */
-function outlineOf(event: RecordEvent): unknown {
+function withoutWords(event: RecordEvent): unknown {
   if (event.type === "facts") return Object.keys(event.facts);
   if (event.type === "usage") return [event.input, event.output];
   return event.type === "part" ? event.timestamp : event.type;
@@ -22,7 +22,7 @@ function keepsShape(adapter: TranscriptFormat | undefined, before: string, after
     return JSON.stringify([
       (adapter?.vital ?? VITAL).map((field) => record[field]),
       adapter?.decode(record).map(({ type }) => type),
-      adapter?.createParser({ sessionId: "", role: "main", format: "lines" }).push(record).map(outlineOf),
+      adapter?.createParser({ sessionId: "", role: "main", format: "lines" }).push(record).map(withoutWords),
     ]);
   };
   return before === after || shapeOf(before) === shapeOf(after);

@@ -71,24 +71,24 @@ function isTrace(trace: Partial<Trace>): trace is Trace {
 }
 
 /** 48 bits of a hash. */
-function hashOf(text: string): string {
+function traceHash(text: string): string {
   return sha256(text).toString("base64url").slice(0, HASH_LENGTH);
 }
 
 export function idHashOf(adapter: TranscriptFormat, record: TranscriptRecord): string | null {
   const id = adapter.idOf(record);
-  return id === null ? null : hashOf(id);
+  return id === null ? null : traceHash(id);
 }
 
 /** For a record without an id: the hash of what a copy leaves unchanged, salted with the forgotten session's id. */
 export function contentHashOf(adapter: TranscriptFormat, record: TranscriptRecord, salt: string): string {
   const { sessionId, ordinal, timestamp, ...rest } = record;
-  return hashOf(JSON.stringify([salt, rest, adapter.globalKeys ? timestamp : null]));
+  return traceHash(JSON.stringify([salt, rest, adapter.globalKeys ? timestamp : null]));
 }
 
 /** For a copy that got new ids: the hash of the key that its adapter gives to a part and to all copies of it. */
 export function keyHashOf(key: number, salt: string): string {
-  return hashOf(`${salt}\n${key}`);
+  return traceHash(`${salt}\n${key}`);
 }
 
 /** A part's key with its time. Unrelated sessions can share a key, but only a copy shares both. */
@@ -97,16 +97,16 @@ export function datedKeyHashOf(key: number, time: number, salt: string): string 
 }
 
 export function messageHashOf(text: string, salt: string): string {
-  return hashOf(`${salt} ${text.trim()}`);
+  return traceHash(`${salt} ${text.trim()}`);
 }
 
 /** Of a record's id and time, which neither redaction nor masking changes. */
 export function timeHashOf(adapter: TranscriptFormat, record: TranscriptRecord, time: number): string {
-  return hashOf(`${adapter.idOf(record)} at ${time}`);
+  return traceHash(`${adapter.idOf(record)} at ${time}`);
 }
 
 export function roleHashOf(role: string): string {
-  return hashOf(`role ${role}`);
+  return traceHash(`role ${role}`);
 }
 
 /** Whether a trace was written together with a tombstone. */

@@ -1,7 +1,7 @@
 import { keywordsOf } from "@backtrail/ranking";
 import { byTime, type Edge } from "../model.js";
 import { rejectedIn, replacementIn } from "./cues.js";
-import { edgeBetween, isSameSession, listed } from "./edge.js";
+import { edgeBetween, firstFew, isSameSession } from "./edge.js";
 import type { Analyzed, Lookback, Subject } from "./lookback.js";
 import { sharedWords } from "./words.js";
 
@@ -90,10 +90,12 @@ function groundsFor(newer: Analyzed, older: Analyzed): { text: string; confidenc
     return { text: said, confidence: sharesConcepts || sharesTopics ? 0.9 : 0.7 };
 
   if (needsWords(newer, older) || isSaidTwice) return undefined;
-  if (sharesConcepts) return { text: `A later ${now.type} on ${listed(concepts)}`, confidence: 0.6 };
+  if (sharesConcepts) return { text: `A later ${now.type} on ${firstFew(concepts)}`, confidence: 0.6 };
   if (!sharesTopics || ours.concepts.length + theirs.concepts.length > 0) return undefined;
   const file = newer.files.find((path) => older.files.includes(path));
-  return file ? { text: `A later ${now.type} on ${listed(topics)}, in ${file}`, confidence: 0.5 } : undefined;
+  return file
+    ? { text: `A later ${now.type} on ${firstFew(topics)}, in ${file}`, confidence: 0.5 }
+    : undefined;
 }
 
 /** Whether two topics follow each other in both titles, as "retry limit" does. */

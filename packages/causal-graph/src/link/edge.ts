@@ -35,7 +35,7 @@ export function isSameSession(a: Observation, b: Observation): boolean {
 }
 
 /** Names the first few. */
-export function listed(items: readonly string[]): string {
+export function firstFew(items: readonly string[]): string {
   const more = items.length > 4 ? ` and ${items.length - 4} more` : "";
   return items.slice(0, 4).join(", ") + more;
 }

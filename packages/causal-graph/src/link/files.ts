@@ -1,5 +1,5 @@
 import { type Edge, nodeKey, type Observation, refOf } from "../model.js";
-import { DAY, edgeBetween, endOf, listed } from "./edge.js";
+import { DAY, edgeBetween, endOf, firstFew } from "./edge.js";
 import type { Analyzed, Lookback } from "./lookback.js";
 
 /** A read depends on the latest change of the file, and on no change if it is not known which came first. */
@@ -14,7 +14,7 @@ export function dependsOn({ observation }: Analyzed, lookback: Lookback): Edge[]
   }
   return [...byModifier.values()].map(({ modifier, paths }) =>
     edgeBetween(observation, "depends_on", modifier, {
-      text: `Read ${listed(paths)}, last changed there`,
+      text: `Read ${firstFew(paths)}, last changed there`,
       witness: observation,
       // The longer ago, the likelier a change that no observation saw.
       confidence: observation.time - endOf(modifier) <= 7 * DAY ? 0.8 : 0.6,

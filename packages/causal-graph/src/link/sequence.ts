@@ -1,5 +1,5 @@
 import type { Edge } from "../model.js";
-import { edgeBetween, listed } from "./edge.js";
+import { edgeBetween, firstFew } from "./edge.js";
 import type { Analyzed, Lookback } from "./lookback.js";
 import { keywordTest } from "./words.js";
 
@@ -36,12 +36,12 @@ export function ledTo(entry: Analyzed, lookback: Lookback): Edge[] {
 function commonGround(earlier: Analyzed, later: Analyzed): { text: string; confidence: number } | undefined {
   const seen = new Set(earlier.files);
   const files = later.observation.filesModified?.filter((path) => seen.has(path)) ?? [];
-  if (files.length > 0) return { text: `The next step changed ${listed(files)}`, confidence: 0.8 };
+  if (files.length > 0) return { text: `The next step changed ${firstFew(files)}`, confidence: 0.8 };
 
   const words = [...new Map([...earlier.heading, ...later.heading])];
   const shared = openingWith(later, openingWith(earlier, words)).map(([, word]) => word);
   if (shared.length < 2) return undefined;
-  return { text: `The next step, on the same subject: ${listed(shared)}`, confidence: 0.6 };
+  return { text: `The next step, on the same subject: ${firstFew(shared)}`, confidence: 0.6 };
 }
 
 /** Those of these keywords that are in an observation's heading or at the start of its text. */

@@ -27,7 +27,7 @@ export function graphSearch(
   const most = Math.max(100, limit * 4);
   const matches = query.trim()
     ? matching(
-        source.store.list({ projects, since }, Math.max(CANDIDATES, most), wordsOf(query)),
+        source.store.list({ projects, since }, Math.max(CANDIDATES, most), wordStartsOf(query)),
         query,
         most,
       )
@@ -66,7 +66,7 @@ export function graphSearch(
 }
 
 /** What every form of each word starts with: "retry" and "retries" share "retr". */
-function wordsOf(query: string): string[] {
+function wordStartsOf(query: string): string[] {
   const terms = parseQuery(query).clauses.flatMap(({ tokens }) => tokens.flatMap((token) => token.terms));
   return [...new Set(terms.map((term) => term.replace(/(?<=...)[ie]$/, "")))].slice(0, MOST_WORDS);
 }

@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { BacktrailError, type MemoryOptions } from "@backtrail/memory";
 import { failureBody } from "../api/failure.js";
-import type { Refreshed, Task, ThreadMessage } from "./thread.js";
+import type { Refreshed, ThreadMessage, ThreadTask } from "./thread.js";
 
 /** What `GET /api/status` returns. */
 export interface Status {
@@ -56,7 +56,7 @@ export class Background {
     return this.#status;
   }
 
-  perform(task: Task): Promise<unknown> {
+  perform(task: ThreadTask): Promise<unknown> {
     this.#thread ??= new Worker(new URL("./explorer-thread.js", import.meta.url), { workerData: this.#env })
       .on("message", (report: ThreadMessage) => this.#receive(report))
       .on("error", (error: Error) => {

@@ -6,7 +6,7 @@ import { type Failure, failureBody } from "../api/failure.js";
 import { ROUTES, type RouteName } from "../api/routes.js";
 
 /** A refresh, or the work of a route. */
-export type Task = { name: "refresh" } | { name: RouteName; sent: Record<string, string[]> };
+export type ThreadTask = { name: "refresh" } | { name: RouteName; sent: Record<string, string[]> };
 
 /** Tasks are done in order. Each ends in one `value` or `failure`. */
 export type ThreadMessage =
@@ -40,7 +40,7 @@ async function refresh(memory: Memory): Promise<Refreshed> {
   return { fingerprint: `${lastUpdate} ${totalRows}`, isBusy: status === "busy", warnings };
 }
 
-async function perform(task: Task): Promise<void> {
+async function perform(task: ThreadTask): Promise<void> {
   try {
     signal.throwIfAborted();
     memory ??= await openMemory({ env: workerData });
@@ -59,7 +59,7 @@ async function close(): Promise<void> {
   parentPort?.close();
 }
 
-parentPort?.on("message", (task: Task | "close") => {
+parentPort?.on("message", (task: ThreadTask | "close") => {
   if (task === "close") closing.abort();
   queue = queue.then(() => (task === "close" ? close() : perform(task)));
 });

@@ -30,7 +30,7 @@ export async function appendUnknown(
   const { env, config } = workspace.settings;
   const redactor = createRedactor(config.redaction);
   const hashes = new Map<string, string>();
-  for await (const event of readEvents({ env })) hashes.set(event.event_id, hashOf(event));
+  for await (const event of readEvents({ env })) hashes.set(event.event_id, eventHash(event));
 
   const tally = { found: 0, added: 0, known: 0, excluded: 0 };
   const batch: ImportedEvent[] = [];
@@ -45,7 +45,7 @@ export async function appendUnknown(
     tally.found++;
     if (hashes.has(id)) tally.known++;
     else {
-      hashes.set(id, hashOf(event));
+      hashes.set(id, eventHash(event));
       if (batch.push(event) === BATCH) await flush();
     }
   }
@@ -53,12 +53,12 @@ export async function appendUnknown(
   return tally;
 }
 
-function hashOf(event: EventInput): string {
+function eventHash(event: EventInput): string {
   return typeof event.commit_hash === "string" ? event.commit_hash : "";
 }
 
 /** Among some thousands of commits, two will share the seven digits of which their ids are made. */
 function underOwnId(event: ImportedEvent, hashes: ReadonlyMap<string, string>): ImportedEvent {
-  const [own, other] = [hashOf(event), hashes.get(event.event_id) ?? ""];
+  const [own, other] = [eventHash(event), hashes.get(event.event_id) ?? ""];
   return own.startsWith(other) || other.startsWith(own) ? event : { ...event, event_id: `git-${own}` };
 }

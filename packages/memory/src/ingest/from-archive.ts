@@ -2,7 +2,7 @@ import type { TranscriptAdapter } from "@backtrail/adapters";
 import { textsOf } from "@backtrail/archive";
 import { BacktrailError, type SessionKey, type StreamDescriptor } from "@backtrail/schema";
 import type { StreamProgress } from "@backtrail/store";
-import type { Step } from "./job.js";
+import type { JobMessage } from "./job.js";
 import { StreamIndexer } from "./stream-indexer.js";
 import type { Tools } from "./tools.js";
 
@@ -20,7 +20,7 @@ export function* catchUp(
   session: SessionKey,
   file: string,
   indexed: StreamProgress | undefined,
-): Generator<Step, StreamIndexer | null> {
+): Generator<JobMessage, StreamIndexer | null> {
   let indexer = indexed && new StreamIndexer(tools, adapter, indexed);
   const begin = (descriptor: StreamDescriptor) =>
     new StreamIndexer(tools, adapter, unreadStream(file, descriptor));

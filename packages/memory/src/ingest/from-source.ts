@@ -1,8 +1,8 @@
 import type { Appender, FrameFilter, SourceFrame } from "@backtrail/archive";
 import type { StreamDescriptor } from "@backtrail/schema";
-import type { Source } from "../core/parts/source.js";
+import type { ChangedSource } from "../core/parts/source.js";
 import { sourceFrames } from "../core/parts/source-frames.js";
-import type { Step } from "./job.js";
+import type { JobMessage } from "./job.js";
 import type { StreamIndexer } from "./stream-indexer.js";
 import type { Tools } from "./tools.js";
 
@@ -10,10 +10,10 @@ import type { Tools } from "./tools.js";
 export function* takeIn(
   tools: Tools,
   indexer: StreamIndexer,
-  source: Source,
+  source: ChangedSource,
   descriptor: StreamDescriptor,
   filter: FrameFilter | null,
-): Generator<Step> {
+): Generator<JobMessage> {
   const { file } = indexer.progress;
   let appender: Appender | undefined;
   const open = (): Appender | undefined => {

@@ -1,11 +1,11 @@
 import type { SessionKey } from "@backtrail/schema";
 import type { Config } from "@backtrail/schema/log";
 import type { Batch, StreamProgress } from "@backtrail/store";
-import type { BorrowedLines, Source } from "../core/parts/source.js";
+import type { BorrowedLines, ChangedSource } from "../core/parts/source.js";
 
 /** All that there is to do for one session. It is plain data, so it can cross between threads. */
 export interface Job extends SessionKey {
-  sources: Source[];
+  sources: ChangedSource[];
   indexed: StreamProgress[];
   /** Roughly how many source bytes it will take in. */
   bytes: number;
@@ -36,7 +36,7 @@ export interface IngestSetup {
  * is a side file that waits for its transcript, which alone can tell whether it is excluded. A `forgotten-session` has
  * grown since it was forgotten by name.
  */
-export type Outcome =
+export type SkipReason =
   | "unreadable"
   | "deferred"
   | "excluded"
@@ -47,12 +47,12 @@ export type Outcome =
   | "forgotten-session";
 
 /** What a job reports, in order. */
-export type Step =
+export type JobMessage =
   | { type: "batch"; batch: Batch }
   | { type: "borrowed"; lines: BorrowedLines }
-  | { type: "leftOut"; path: string; outcome: Outcome; message?: string }
+  | { type: "leftOut"; path: string; outcome: SkipReason; message?: string }
   /** The archive has less of the session than the index does, as after a power cut. */
   | { type: "lost"; session: SessionKey }
   | { type: "done" };
 
-export type IngestTask = { name: "ingest"; setup: IngestSetup; job: Job; report: Step };
+export type IngestTask = { name: "ingest"; setup: IngestSetup; job: Job; report: JobMessage };

@@ -1,6 +1,6 @@
 import { parseLine, type ReadEvent, type TranscriptAdapter } from "@backtrail/adapters";
 import type { ThreadFacts } from "@backtrail/schema";
-import type { Source } from "../core/parts/source.js";
+import type { ChangedSource } from "../core/parts/source.js";
 import { MAX_DOCUMENT_BYTES, sourceFrames } from "../core/parts/source-frames.js";
 import type { Job } from "./job.js";
 import type { Origin, Tools } from "./tools.js";
@@ -26,7 +26,7 @@ export function findOrigin(
 }
 
 /** A source's facts up to the record that names its directory. */
-function leadingFacts(tools: Tools, adapter: TranscriptAdapter, source: Source): ThreadFacts {
+function leadingFacts(tools: Tools, adapter: TranscriptAdapter, source: ChangedSource): ThreadFacts {
   const facts: ThreadFacts = {};
   const isLines = source.stream.format === "lines";
   if (!isLines && source.size > MAX_DOCUMENT_BYTES) return facts;

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { archivedMainLines } from "@backtrail/archive";
 import type { StreamDescriptor } from "@backtrail/schema";
-import type { Source } from "../core/parts/source.js";
+import type { ChangedSource } from "../core/parts/source.js";
 import { MAX_DOCUMENT_BYTES } from "../core/parts/source-frames.js";
 import { sourceLines } from "../core/parts/source-lines.js";
 import { catchUp, unreadStream } from "./from-archive.js";
 import { takeIn } from "./from-source.js";
-import type { Job, Outcome, Step } from "./job.js";
+import type { Job, JobMessage, SkipReason } from "./job.js";
 import { findOrigin } from "./origin.js";
 import { StreamIndexer } from "./stream-indexer.js";
 import type { Tools } from "./tools.js";
@@ -15,12 +15,12 @@ import type { Tools } from "./tools.js";
 const DIRECTORY_WAIT_MS = 60_000;
 
 /** Brings one session up to date: first from the archive, then from the client's files. */
-export function* runJob(tools: Tools, job: Job): Generator<Step> {
+export function* runJob(tools: Tools, job: Job): Generator<JobMessage> {
   yield* ingest(tools, job);
   yield { type: "done" };
 }
 
-function* ingest(tools: Tools, planned: Job): Generator<Step> {
+function* ingest(tools: Tools, planned: Job): Generator<JobMessage> {
   const job = { ...planned };
   const adapter = tools.adapters.get(job.provider);
   if (!adapter) return;
@@ -100,7 +100,7 @@ function reasonToLeaveOut(
   job: Job,
   origin: StreamDescriptor["origin"],
   isArchived: boolean,
-): Outcome | null {
+): SkipReason | null {
   const { tombstones } = tools.forgetFilter;
   if (tombstones.covers({ sessionId: job.sessionId })) return "forgotten";
   if (origin && tools.isExcluded?.(origin)) return "excluded";
@@ -120,7 +120,7 @@ function reasonToLeaveOut(
 function fileFor(
   tools: Tools,
   job: Job,
-  source: Source,
+  source: ChangedSource,
   streams: ReadonlyMap<string, StreamIndexer>,
 ): string {
   const plain = (path: string) => path.replace(/\.zst$/, "");

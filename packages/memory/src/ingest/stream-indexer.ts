@@ -11,7 +11,7 @@ import { classifyIntent, cut, headline } from "@backtrail/ranking";
 import { BatchBuilder, type StreamProgress } from "@backtrail/store";
 import { lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../core/parts/text.js";
 import { ActionFinder } from "./action-finder.js";
-import type { Step } from "./job.js";
+import type { JobMessage } from "./job.js";
 import type { Tools } from "./tools.js";
 
 /** Source bytes in one batch. It bounds memory, however large the file. */
@@ -55,7 +55,7 @@ export class StreamIndexer {
     texts: string[],
     frame: number,
     archiveBytes: number,
-  ): Generator<Step> {
+  ): Generator<JobMessage> {
     const continues = this.progress.cursor !== null && data.generation === this.progress.generation;
     if (data.generation !== this.progress.generation) {
       yield* this.flush();
@@ -73,7 +73,7 @@ export class StreamIndexer {
     if (this.#bytes >= BATCH_BYTES) yield* this.flush();
   }
 
-  *flush(): Generator<Step> {
+  *flush(): Generator<JobMessage> {
     if (!this.#builder) return;
     const parser = this.#isQuickToReplay() ? null : (this.#parser?.save() ?? this.progress.parser);
     const batch = this.#builder.finish(

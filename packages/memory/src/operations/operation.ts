@@ -55,11 +55,11 @@ type Split<Args extends unknown[]> = Args extends [...infer Operands, infer Last
     : [Operands, Last]
   : [[], TaskOptions];
 
-type Work<On, Args extends unknown[], Result> = (on: On, ...args: Args) => Result | Promise<Result>;
+type Handler<On, Args extends unknown[], Result> = (on: On, ...args: Args) => Result | Promise<Result>;
 
 /** Declares an operation. Its types are those of the function that it loads. */
 export function operation<Args extends unknown[], Result>(
-  load: () => Promise<Work<Core, Args, Result>>,
+  load: () => Promise<Handler<Core, Args, Result>>,
   rest: NoInfer<Omit<Operation<Split<Args>[0], Split<Args>[1], Result>, "load">>,
 ): Operation<Split<Args>[0], Split<Args>[1], Result> {
   return { ...rest, load: load as never };
@@ -76,7 +76,7 @@ export type MethodOf<Declaration> =
     : never;
 
 /** For work on the workspace, once there is an index to read. */
-export function reading<Args extends unknown[], Result>(work: Work<Workspace, Args, Result>) {
+export function reading<Args extends unknown[], Result>(work: Handler<Workspace, Args, Result>) {
   return async (core: Core, ...args: Args): Promise<Result> => work(await core.readable(), ...args);
 }
 
@@ -86,7 +86,7 @@ export function viewing<Args extends unknown[], Result>(work: (view: View, ...ar
 }
 
 /** For work that takes turns with this memory's other writes. */
-export function inTurn<Args extends unknown[], Result>(work: Work<Workspace, Args, Result>) {
+export function inTurn<Args extends unknown[], Result>(work: Handler<Workspace, Args, Result>) {
   return (core: Core, ...args: Args): Promise<Result> =>
     core.inTurn(async () => work(core.workspace, ...args));
 }

@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { matchingWords } from "@backtrail/ranking";
-import { counted, details, grouped, localDay, oneLine, wrapped } from "../core/text/format.js";
+import { counted, details, localDay, oneLine, withCommas, wrapped } from "../core/text/format.js";
 import { type Display, type Emphasis, isFiltered, recalled } from "../core/text/passage.js";
 import { outcomeText } from "../read/digests/outcome-text.js";
 import { NO_HISTORY } from "../read/sessions/text.js";
@@ -33,7 +33,7 @@ export function searchText(found: SearchResult, display: Display, options: Searc
     returnedHits === 0
       ? "No hits"
       : returnedHits < totalHits
-        ? `${grouped(returnedHits)} of ${total}`
+        ? `${withCommas(returnedHits)} of ${total}`
         : total;
   const heading = `${count} for "${oneLine(found.query, 80)}" in ${counted(found.sessionsSearched, "session")}`;
   const snippetLines = (snippet: string) =>
@@ -92,7 +92,7 @@ function remarksOn(found: SearchResult, display: Display, options: SearchOptions
 function unreadRemark({ skipped, cut }: SearchResult["coverage"]): string | false {
   const unread = Object.entries({ ...skipped, "cut-text": cut })
     .filter(([reason, count]) => count > 0 && UNREAD.has(reason))
-    .map(([reason, count]) => `${grouped(count)} ${reason}`);
+    .map(([reason, count]) => `${withCommas(count)} ${reason}`);
   return unread.length > 0 && `The index lacks some history: ${unread.join(", ")}.`;
 }
 
@@ -143,7 +143,7 @@ function hitLines(
     hit.machine !== undefined && hit.machine !== hostname() && `on ${oneLine(hit.machine, 30)}`,
     hit.abandoned && "abandoned",
     found.coverage.vectors && hit.source,
-    hit.duplicateCount !== undefined && `and ${grouped(hit.duplicateCount)} like it`,
+    hit.duplicateCount !== undefined && `and ${withCommas(hit.duplicateCount)} like it`,
   );
   const parts = Object.entries(hit.explain ?? {}).flatMap(([name, value]) =>
     value !== 0 ? `${name} ${value.toPrecision(2)}` : [],

@@ -1,4 +1,4 @@
-import { joinedPairOf, lastSegmentOf, wordsOf } from "../query/alternatives.js";
+import { fallbackWordsOf, joinedPairOf, lastSegmentOf } from "../query/alternatives.js";
 import type { Clause, Query } from "../query/parse.js";
 import { excerpt } from "./excerpt.js";
 import { findLiteral, type Span } from "./literal.js";
@@ -95,7 +95,7 @@ function looserSpans(locate: Locator, clause: Clause, next: Clause | undefined):
   const [near] = [...lastSegmentOf(clause), ...joinedPairOf(clause, next)];
   const spans = near ? locate(near) : [];
   if (spans.length > 0) return [spans];
-  return wordsOf(clause)
+  return fallbackWordsOf(clause)
     .slice(0, MOST_CLAUSES)
     .map((word) => locate(word));
 }

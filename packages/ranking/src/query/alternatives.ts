@@ -8,7 +8,7 @@ export function lastSegmentOf(clause: Clause): Clause[] {
 }
 
 /** The words of a sequence, to which it falls back when it is found nowhere. Empty for any other clause. */
-export function wordsOf(clause: Clause): Clause[] {
+export function fallbackWordsOf(clause: Clause): Clause[] {
   if (clause.type !== "sequence") return [];
   const parts = [...new Set(clause.tokens.flatMap((token) => token.parts))];
   const stops = stopWords();

@@ -1,7 +1,7 @@
 import { matchesCase } from "../match/literal.js";
 import { createLocator } from "../match/locate.js";
 import { makeSnippet, type Snippet, type SnippetOptions } from "../match/snippet.js";
-import { joinedPairOf, lastSegmentOf, splitsOf, wordsOf } from "../query/alternatives.js";
+import { fallbackWordsOf, joinedPairOf, lastSegmentOf, splitsOf } from "../query/alternatives.js";
 import { type Clause, parseQuery, type Query } from "../query/parse.js";
 import { bestOf, createPostings, type Scores } from "./postings.js";
 
@@ -98,7 +98,7 @@ export function createTextIndex<T extends TextDocument = TextDocument>(
     ]);
     for (const joined of joinedPairOf(clause, next))
       for (const [id, score] of matching(joined)) if (!scores.has(id)) scores.set(id, score);
-    return scores.size > 0 ? scores : sumOf(wordsOf(clause).map(matching));
+    return scores.size > 0 ? scores : sumOf(fallbackWordsOf(clause).map(matching));
   }
 
   function ranked({ clauses, excluded }: Query): [id: string, score: number][] {

@@ -1,7 +1,7 @@
 import { type Span, shifted } from "../span.js";
 import { endOf, matchAt } from "../sticky.js";
 import { BREAK, GUTTER, startsLine } from "./lines.js";
-import type { Place } from "./literals.js";
+import type { NameInText } from "./literals.js";
 import { endOfWord, inQuotes, type Name } from "./literals.js";
 import { isUpperCase } from "./names.js";
 import { isCodeOrProse, type Style, wholeLineValue } from "./unquoted.js";
@@ -23,7 +23,7 @@ const BLOCK_SCALAR = new RegExp(String.raw`[|>]-?${BREAK}${GUTTER}(?<=  )(?=\S+(
 const LOOKUP = /[\w.:]{0,24}env[\w.]{0,12}\((["'])\w{1,64}\1, ?/iy;
 
 /** Finds the value of `name = value` and `name: value` in env files, YAML, JSON, code, headers and queries. */
-export function assigned(text: string, place: Place): Span[] | null {
+export function assigned(text: string, place: NameInText): Span[] | null {
   const [, spaceBefore, operator = "", spaceAfter] = matchAt(OPERATOR, text, place.end) ?? [];
   if (!operator) return null;
   const start = OPERATOR.lastIndex;
@@ -45,7 +45,7 @@ export function assigned(text: string, place: Place): Span[] | null {
 }
 
 /** With no space, a colon is as likely to be part of an ARN, a scope, a `file:line` or minified code. */
-function isHeader(text: string, { name }: Place, before: string, start: number): boolean {
+function isHeader(text: string, { name }: NameInText, before: string, start: number): boolean {
   if (/[:/{,]$/.test(before)) return false;
   if (/password$|authorization$/i.test(name)) return true;
   const head = text.slice(start, start + JUDGED_LENGTH);

@@ -1,7 +1,7 @@
 import { type Span, shifted } from "../span.js";
 import { matchAt } from "../sticky.js";
 import { BREAK, GUTTER } from "./lines.js";
-import type { Place } from "./literals.js";
+import type { NameInText } from "./literals.js";
 import { inQuotes } from "./literals.js";
 import { isUpperCase } from "./names.js";
 import { secretsInLiteral } from "./values.js";
@@ -19,7 +19,7 @@ const FALLBACK = new RegExp(
 );
 
 /** Finds the value in `define("NAME", "value")`, and the default of a variable that is read from the environment. */
-export function defaulted(text: string, place: Place): Span[] | null {
+export function defaulted(text: string, place: NameInText): Span[] | null {
   if (text.endsWith("${", place.start)) {
     const value = matchAt(EXPANSION, text, place.end)?.[1];
     if (!value) return [];

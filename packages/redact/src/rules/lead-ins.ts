@@ -1,7 +1,7 @@
 import type { Span } from "../span.js";
 import { endOf, matchAt } from "../sticky.js";
 import { BREAK, GUTTER, restOfLine } from "./lines.js";
-import type { Place } from "./literals.js";
+import type { NameInText } from "./literals.js";
 import { inArgument, inQuotes } from "./literals.js";
 import { isDense, JUDGED_LENGTH, secretsInLiteral } from "./values.js";
 import { hasMixedWord } from "./wording.js";
@@ -31,7 +31,7 @@ function takesNextWord(name: string): boolean {
 }
 
 /** Whether the words around a name may tie a value to it without punctuation, escaped or not. */
-export function hasLeadIn(text: string, { name, sensitivity, start, end }: Place): boolean {
+export function hasLeadIn(text: string, { name, sensitivity, start, end }: NameInText): boolean {
   if (takesNextWord(name) || matchAt(SETTER, text, start) || matchAt(NAME_FIELD, text, start)) return true;
   if (/^(?:password|identified)$/i.test(name) && (matchAt(SQL, text, end) || matchAt(ORACLE_SQL, text, end)))
     return true;
@@ -40,7 +40,7 @@ export function hasLeadIn(text: string, { name, sensitivity, start, end }: Place
 }
 
 /** Finds the value that follows its name as a word: in flags, Dockerfiles, `config set`, `.netrc`, SQL and prose. */
-export function introduced(text: string, place: Place): Span[] | null {
+export function introduced(text: string, place: NameInText): Span[] | null {
   const { name, start, end } = place;
   const before = text.slice(Math.max(0, start - 300), start);
   if (/^(?:password|identified)$/i.test(name)) {
@@ -71,7 +71,7 @@ export function introduced(text: string, place: Place): Span[] | null {
 }
 
 /** As in "the password is hunter2". Only a word that no sentence would have is taken. */
-function inSentence(text: string, at: number, place: Place): Span[] {
+function inSentence(text: string, at: number, place: NameInText): Span[] {
   return inArgument(text, at, place).flatMap((span) => {
     const value = text.slice(span.start, Math.min(span.end, span.start + JUDGED_LENGTH));
     const isSecret =

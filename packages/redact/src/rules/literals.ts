@@ -89,7 +89,7 @@ function isProse(word: string, after: string): boolean {
 }
 
 /** A sensitive name where it stands in a text. */
-export interface Place extends Name {
+export interface NameInText extends Name {
   start: number;
   end: number;
 }

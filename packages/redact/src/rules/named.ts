@@ -3,7 +3,7 @@ import { endOf, matchAt } from "../sticky.js";
 import { assigned } from "./assignments.js";
 import { defaulted } from "./defaults.js";
 import { hasLeadIn, introduced } from "./lead-ins.js";
-import type { Place } from "./literals.js";
+import type { NameInText } from "./literals.js";
 import { type Sensitivity, sensitivityOf, TELLING_WORD } from "./names.js";
 import { elementText, paired } from "./pairs.js";
 import { secretsInLiteral } from "./values.js";
@@ -33,7 +33,7 @@ export function namedScanner(): Scanner {
     return sensitivity;
   }
 
-  function nextPlace(text: string, from: number): Place | null {
+  function nextPlace(text: string, from: number): NameInText | null {
     word.lastIndex = from;
     for (let match = word.exec(text); match; match = word.exec(text)) {
       const head = matchAt(NAME_START, text, match.index)?.[1];
@@ -54,7 +54,7 @@ export function namedScanner(): Scanner {
     return null;
   }
 
-  const isTied = (text: string, place: Place) =>
+  const isTied = (text: string, place: NameInText) =>
     matchAt(TIE, text, place.end) !== null || hasLeadIn(text, place);
 
   return {
@@ -79,7 +79,7 @@ export function namedScanner(): Scanner {
   };
 }
 
-function valuesOf(text: string, place: Place): Span[] {
+function valuesOf(text: string, place: NameInText): Span[] {
   if (/^identified$/i.test(place.name)) return introduced(text, place) ?? [];
   const element = elementText(text, place);
   if (element) return shifted(secretsInLiteral(place.name, text.slice(...element)), element[0]);

@@ -30,7 +30,7 @@ const FACTS =
   /_(?:ids?|names?|urls?|uri|endpoint|host|address|addr|arn|ref|path|file|filename|dir|type|kind|format|header|field|param|prefix|suffix|env|var|hash|hashed|hasher|digest|sha\d*|fingerprint|checksum|len|length|size|bytes|bits|count|min|max|limit|ttl|timeout|at|in|date|time|expir[a-z]*|version|alg|algo|algorithm|method|mode|policy|provider|encoder|store|vault|region|scopes?|issuer|audience|regexp?|re|pattern|label|title|text|hint|help|message|msg|error|placeholder|description|prompt|command|cmd|public|pub|owner|username|email|alias|selector|class|icon|color|index|usage|encrypted|wrapped|with|const)(?=_|$)/;
 
 /** `_db_password` for `dbPassword`, `DB_PASSWORD` and `--db-password`. */
-export function wordsOf(name: string): string {
+export function snakeCaseOf(name: string): string {
   return `_${name.replace(/([a-z\d]|API|DB|JWT)([A-Z])/g, "$1_$2")}`.toLowerCase().replace(/[^a-z\d]+/g, "_");
 }
 
@@ -44,12 +44,12 @@ export function sensitivityOf(name: string): Sensitivity | null {
   // Test runners print `PASS: name`, and `PWD` is the working directory.
   if (/^(?:PASS|Pat)$|^OLDPWD$/.test(name)) return null;
   if (/^[?&](?:key|sig)$/.test(name)) return "token";
-  const words = wordsOf(name);
+  const words = snakeCaseOf(name);
   if (/^(?:_set|_http)?_cookie$|_(?:session|auth)_cookie$/.test(words)) return "cookie";
   const isUpper = isUpperCase(name.slice(name.lastIndexOf(".") + 1));
   const sensitivity = byEnding(words, isUpper) ?? byEnding(words.replace(QUALIFIERS, ""), isUpper);
   if (sensitivity) return ABOUT_A_SECRET.test(words) || DISGUISED.test(words) ? "token" : sensitivity;
-  return hasOtherSuffix(wordsOf(name.slice(name.lastIndexOf(".") + 1)), isUpper) ? "token" : null;
+  return hasOtherSuffix(snakeCaseOf(name.slice(name.lastIndexOf(".") + 1)), isUpper) ? "token" : null;
 }
 
 function byEnding(words: string, isUpper: boolean): Sensitivity | null {

@@ -2,7 +2,7 @@ import type { Span } from "../span.js";
 import { endOf, matchAt } from "../sticky.js";
 import { unquoted } from "./assignments.js";
 import { BREAK, GUTTER } from "./lines.js";
-import type { Place } from "./literals.js";
+import type { NameInText } from "./literals.js";
 import { inArgument, inQuotes } from "./literals.js";
 
 /** Regex sources, in any case, for the keys of a list of settings, as Kubernetes, ECS and CloudFormation have. */
@@ -33,7 +33,7 @@ const XML_TEXT = /[^<>\n]{1,400}(?=<\/)/y;
 const FLAG_VALUE = /(?<=--(?:name|key)[ =]["']?[\w./-]{1,120})["']?(?: [^\n|;]{0,120}?)? --value[ =]/y;
 
 /** Finds the `value` that stands beside a sensitive `name`, in YAML, HCL, XML, JSON that is not whole, and flags. */
-export function paired(text: string, place: Place): Span[] | null {
+export function paired(text: string, place: NameInText): Span[] | null {
   if (matchAt(FLAG_VALUE, text, place.end)) return inArgument(text, FLAG_VALUE.lastIndex, place);
   const field = matchAt(NAME_FIELD, text, place.start)?.[1];
   if (field === undefined) return null;
@@ -52,7 +52,7 @@ export function paired(text: string, place: Place): Span[] | null {
 }
 
 /** Where the text of `<password>…</password>`, or of the `<value>` after a `<name>`, begins and ends. */
-export function elementText(text: string, { start, end }: Place): [start: number, end: number] | null {
+export function elementText(text: string, { start, end }: NameInText): [start: number, end: number] | null {
   const from = endOf(XML_VALUE, text, end);
   if (from === end || (from === end + 1 && text[start - 1] !== "<")) return null;
   const to = endOf(XML_TEXT, text, from);

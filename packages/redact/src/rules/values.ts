@@ -1,5 +1,5 @@
 import type { Span } from "../span.js";
-import { isUpperCase, type Sensitivity, sensitivityOf, wordsOf } from "./names.js";
+import { isUpperCase, type Sensitivity, sensitivityOf, snakeCaseOf } from "./names.js";
 import { hasOwnDigit, isMessage } from "./wording.js";
 
 /** A value is judged by this many characters at most, which bounds the cost of a miss. */
@@ -81,7 +81,7 @@ function isLabel(value: string, name: string): boolean {
   if (repeatsName || isMessage(value, isSetting)) return true;
   if (/\d/.test(value)) return false;
   // A server issues these, and never as words.
-  if (/_(?:access|refresh|id)_token$/.test(wordsOf(name)) && /^(?:[a-z]+[-_])+(?:token|jwt)$/.test(value))
+  if (/_(?:access|refresh|id)_token$/.test(snakeCaseOf(name)) && /^(?:[a-z]+[-_])+(?:token|jwt)$/.test(value))
     return true;
   if (!namesASecret(value)) return false;
   const extendsName = /^[a-z]+(?:[A-Z][a-z]+|[-_][a-z]+)$/.test(value) && /^pass/.test(value);

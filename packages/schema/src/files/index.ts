@@ -2,7 +2,7 @@ export { addressLimit } from "./address-limit.js";
 export { decodeText, encodingOf } from "./decode.js";
 export { splitLines } from "./lines.js";
 export { linkTarget } from "./link.js";
-export { entriesOf, isFile } from "./list.js";
+export { isFile, pathsIn } from "./list.js";
 export { crossesLink, isMissing, isWithin, listFiles, readIfThere, statOf } from "./look.js";
 export { findProgram } from "./program.js";
 export { removeFile, removeTree } from "./remove.js";

@@ -7,7 +7,7 @@ export function isFile(path: string): boolean {
 }
 
 /** The paths in a folder, in order. One that is missing or closed has none. */
-export function entriesOf(folder: string, ending = ""): string[] {
+export function pathsIn(folder: string, ending = ""): string[] {
   try {
     return readdirSync(folder)
       .filter((name) => name.endsWith(ending))

@@ -1,4 +1,4 @@
-import type { DigestedSession, EventDigest, Place } from "@backtrail/activity/digests";
+import type { DigestedSession, EventDigest, WorkPlace } from "@backtrail/activity/digests";
 import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
 import type { IndexChanges } from "../projection/index-changes.js";
 import { Projection } from "../projection/projection.js";
@@ -125,7 +125,7 @@ export class ActivityWriter extends Projection {
     this.writing.exec("DELETE FROM signals");
   }
 
-  #projectRow({ project, projectId }: Place): number {
+  #projectRow({ project, projectId }: WorkPlace): number {
     const sql = "SELECT id FROM projects WHERE project = ? AND projectId = ?";
     return (
       this.database.get<{ id: number }>(sql, project, projectId)?.id ??

@@ -43,7 +43,7 @@ export function sessionEndedBy(eventId: string): string | undefined {
 }
 
 /** Every event of a session, each once, oldest first. */
-export function entriesOf(catalogs: Catalogs, session: SessionRecord): TimelineItem[] {
+export function timelineItemsOf(catalogs: Catalogs, session: SessionRecord): TimelineItem[] {
   const { events } = catalogs;
   const actions = new Map(events.actions(session.id).map((action) => [action.eventId, action]));
   const logged = events.loggedIn(session.sessionId).map((each) => ({

@@ -3,12 +3,12 @@ import type { EventQuery } from "./catalog.js";
 import { isOfTypes } from "./identity.js";
 import {
   type Catalogs,
-  entriesOf,
   loggedEntriesOf,
   loggedEntry,
   oldestFirst,
   sessionEndedBy,
   type TimelineItem,
+  timelineItemsOf,
 } from "./session-timeline.js";
 
 /** Puts the events of logs and transcripts in one order, each once. */
@@ -112,7 +112,9 @@ export class Timeline {
     let entries = this.#sessions.get(sessionId);
     if (!entries) {
       const session = known ?? this.#catalogs.sessions.byId(sessionId);
-      const all = session ? entriesOf(this.#catalogs, session) : loggedEntriesOf(this.#catalogs, sessionId);
+      const all = session
+        ? timelineItemsOf(this.#catalogs, session)
+        : loggedEntriesOf(this.#catalogs, sessionId);
       entries = new Map(all.map((entry) => [entry.eventId, entry]));
       this.#sessions.set(sessionId, entries);
     }

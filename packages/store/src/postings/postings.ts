@@ -30,7 +30,7 @@ export function fillList(most: number, fill: (list: number) => void, hasPosition
 }
 
 /** A list of these parts, without counts. They must be in ascending order. */
-export function listOf(ids: readonly number[]): Frequencies {
+export function frequenciesOf(ids: readonly number[]): Frequencies {
   if (ids.length === 0) return NOWHERE;
   const parts = copyIn(Int32Array, ids);
   return {

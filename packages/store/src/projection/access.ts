@@ -35,7 +35,10 @@ export interface ProjectionRequest extends ProjectionPlace {
 }
 
 /** Brings a writable projection up to date, and answers from it. Null declines one that lacks too much. */
-type Use<Store, Result> = (store: Store, access: Access) => Promise<Result | null> | Result | null;
+type ProjectionReader<Store, Result> = (
+  store: Store,
+  access: Access,
+) => Promise<Result | null> | Result | null;
 
 interface Slot {
   queue: Promise<unknown>;
@@ -54,7 +57,7 @@ const slots = new WeakMap<object, Map<unknown, Slot>>();
 export function withProjection<Store extends Projection, Result>(
   Class: ProjectionClass<Store>,
   request: ProjectionRequest,
-  use: Use<Store, Result>,
+  use: ProjectionReader<Store, Result>,
 ): Promise<Result | null> {
   const { path, owner, basis, lock, isImpatient, isAnew, mayCreate = () => true, signal } = request;
   const slot: Slot = slots.get(owner)?.get(Class) ?? { queue: Promise.resolve() };

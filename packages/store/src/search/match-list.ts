@@ -3,7 +3,7 @@ import { firstAbove } from "../columns/sorted.js";
 import { SPAN_FIELDS, Span } from "../columns/spans.js";
 import { copyIn, kernel, reserve, reserveZeros, setHost, view, zeros } from "../kernel/kernel.js";
 import { allOf } from "../postings/combine.js";
-import { listOf } from "../postings/postings.js";
+import { frequenciesOf } from "../postings/postings.js";
 import { Flag, KINDS } from "../tables/kinds.js";
 import type { Scope } from "./scope.js";
 import type { QueryPlan } from "./units.js";
@@ -66,7 +66,7 @@ export class MatchList {
     this.hasMatch = zeros(Uint8Array, scope.sessions.length);
     const { mask, kinds, since, before } = scope.outline();
     const maskAddress = copyIn(Uint8Array, mask);
-    for (const { address } of [...excluded, listOf(scope.unsearched())]) kernel().exclude(address);
+    for (const { address } of [...excluded, frequenciesOf(scope.unsearched())]) kernel().exclude(address);
     this.hidden = sources.reduce(
       (sum, { address }) =>
         sum + kernel().admit(address, maskAddress, kinds, since, before, this.hasMatch.byteOffset),

@@ -7,7 +7,7 @@ import { type SessionSizes, Size } from "../tables/session-sizes.js";
 import { MatchList } from "./match-list.js";
 import type { Scope } from "./scope.js";
 import type { ScoredPart } from "./scored-part.js";
-import { type Evidence, Scores } from "./scores.js";
+import { Scores, type ScoringInput } from "./scores.js";
 import { planQuery } from "./units.js";
 
 /** How to rank. Times are epoch milliseconds. */
@@ -41,7 +41,7 @@ export class Matches {
   readonly missing: Clause[];
   readonly #options: RankOptions;
   readonly #isMissing: boolean[];
-  readonly #evidence: Evidence;
+  readonly #evidence: ScoringInput;
   readonly #scores: Scores;
   #best: ScoredPart[] | undefined;
   #newest: ScoredPart[] = [];

@@ -10,7 +10,7 @@ import type { QueryPlan } from "./units.js";
 import { WEIGHTS } from "./weights.js";
 
 /** What is to be scored, and against what. */
-export interface Evidence {
+export interface ScoringInput {
   plan: QueryPlan;
   list: MatchList;
   columns: PartColumns;
@@ -30,7 +30,7 @@ const SCORING_FIELDS =
 export class Scores {
   /** How telling each clause is: its rarity, times its emphasis. */
   readonly clauseRarities: number[];
-  readonly #evidence: Evidence;
+  readonly #evidence: ScoringInput;
   readonly #bm25: Bm25;
   /** The best match's BM25, by which all are divided. */
   readonly #best: number;
@@ -39,7 +39,7 @@ export class Scores {
   readonly #parts = zeros(Float64Array, 9);
   readonly #scores: number;
 
-  constructor(evidence: Evidence) {
+  constructor(evidence: ScoringInput) {
     const { plan, list, sizes, counted, period } = evidence;
     const bm25 = new Bm25(sizes, counted);
     this.#evidence = evidence;

@@ -7,7 +7,7 @@ import { findClause, findTokens, findWord, readingsOf } from "./clauses.js";
 import { WEIGHTS } from "./weights.js";
 
 /** Something that earns a part a BM25 score. */
-export interface Unit {
+export interface ScoringUnit {
   found: Frequencies;
   weight: number;
   /** Holding it makes a part a match. The others only add to the score of parts that match anyway. */
@@ -34,7 +34,7 @@ export interface QueryPlan {
   emphasis: number[];
   /** The positions of the clauses that name the period. */
   dates: number[];
-  units: Unit[];
+  units: ScoringUnit[];
   pairs: WordPair[];
   required: Frequencies[];
   excluded: Frequencies[];
@@ -67,7 +67,7 @@ export function planQuery(
   const emphasis = query.clauses.map((clause, position) =>
     isVague(clause) ? WEIGHTS.vagueWord : dates.includes(position) ? WEIGHTS.dateWord : 1,
   );
-  const units = query.clauses.flatMap((clause, position): Unit[] => {
+  const units = query.clauses.flatMap((clause, position): ScoringUnit[] => {
     const found = direct[position] ?? NOWHERE;
     const whole = { found, weight: emphasis[position] ?? 1, admits: true, clauses: [position], credit: 1 };
     if (clause.type === "word" || clause.type === "prefix") return [whole];
@@ -107,7 +107,7 @@ function withSplits(
   return anyOf(splitsOf(word).map((split) => findTokens(reader, split.tokens)));
 }
 
-type LesserUnit = Omit<Unit, "clauses">;
+type LesserUnit = Omit<ScoringUnit, "clauses">;
 
 /** Rewards the spelling that was typed, and gives something for a sequence's words alone. */
 function extrasOf(reader: TermReader, clause: Clause, query: Query): LesserUnit[] {

@@ -2,7 +2,7 @@ import { INDEX } from "../pages/names.js";
 import { Draft, type WikiChanges } from "../storage/draft.js";
 import type { Wiki } from "../storage/wiki.js";
 import type { Notes } from "./notes.js";
-import { outlineOf } from "./outline.js";
+import { planPages } from "./outline.js";
 import { renderPages } from "./render.js";
 
 /** Options of {@link buildWiki}. */
@@ -27,7 +27,7 @@ export function buildWiki(wiki: Wiki, notes: readonly Notes[], options: BuildOpt
 }
 
 export function buildInto(draft: Draft, notes: readonly Notes[], ignore: readonly string[]): void {
-  const pages = renderPages(outlineOf(notes, ignore, (path) => draft.find(path) ?? path));
+  const pages = renderPages(planPages(notes, ignore, (path) => draft.find(path) ?? path));
   for (const { page } of draft.pages()) {
     if (page.toLowerCase() !== INDEX && !pages.has(page) && draft.authorship(page).built)
       draft.build(page, []);

@@ -9,7 +9,7 @@ import {
 } from "@backtrail/ranking";
 import type { Place, SourceEntry } from "../source.js";
 import { capitalised, clipped, oneLine } from "../text.js";
-import { paragraphsOf, placeOf } from "./quotes.js";
+import { paragraphsOf, placeFieldsOf } from "./quotes.js";
 
 /** A decision, in the words of its source. */
 export interface Decision extends Place {
@@ -57,7 +57,7 @@ export const declaredDecisions: DecisionFinder = (entries) =>
 export function citedDecisions(entries: readonly SourceEntry[], found: readonly FoundDecision[]): Decision[] {
   const quoted = (position: number | undefined, text?: string) => {
     const entry = entries[position ?? -1];
-    return entry && { ...placeOf(entry), text: clipped(text ?? entry.text.trim(), LONGEST_DECISION) };
+    return entry && { ...placeFieldsOf(entry), text: clipped(text ?? entry.text.trim(), LONGEST_DECISION) };
   };
   const decisions: Decision[] = [];
   for (const [at, entry] of entries.entries()) {
@@ -71,7 +71,7 @@ export function citedDecisions(entries: readonly SourceEntry[], found: readonly 
       const why = rationale ?? (reason ? { position, text: reason } : undefined);
       const cited = why && quoted(why.position, why.position === at ? capitalised(why.text) : why.text);
       const decision: Decision = {
-        ...placeOf(entry),
+        ...placeFieldsOf(entry),
         title: titleOf(choice),
         text: clipped(claim, LONGEST_DECISION),
         time: entry.time ?? Date.parse(entry.date),
@@ -94,7 +94,7 @@ function choiceOf(sentence: string): string {
 function diagnosisOf(entry: SourceEntry, symptom: string): Decision {
   const { outcome } = entry;
   return {
-    ...placeOf(entry),
+    ...placeFieldsOf(entry),
     title: clipped(`${capitalised(outcome?.verdict ?? "untested")} diagnosis: ${oneLine(symptom)}`, 100),
     text: clipped(oneLine(entry.text), LONGEST_DECISION),
     time: entry.time ?? Date.parse(entry.date),

@@ -5,7 +5,7 @@ import type { Wiki } from "../storage/wiki.js";
 import { clipped, oneLine } from "../text.js";
 import { type Concept, conceptsIn } from "./concepts.js";
 import { citedDecisions, type Decision, type DecisionFinder, declaredDecisions } from "./decisions.js";
-import { best, paragraphsOf, placeOf, type Quote, quotesOf } from "./quotes.js";
+import { best, paragraphsOf, placeFieldsOf, type Quote, quotesOf } from "./quotes.js";
 
 /** Raised when {@link takeNotes} comes to read a source differently. Notes of another version must be taken again. */
 export const NOTES_VERSION = 2;
@@ -69,7 +69,7 @@ export function takeNotes(
   const headlines = [...commits, ...decisions.filter(({ accepted }) => !accepted)].map(({ text }) => text);
   return {
     source,
-    span: first && last ? [placeOf(first), placeOf(last)] : null,
+    span: first && last ? [placeFieldsOf(first), placeFieldsOf(last)] : null,
     time: first?.time ?? 0,
     quotes,
     commits,
@@ -93,7 +93,7 @@ export function takeNotes(
 }
 
 function noted(entry: SourceEntry, text: string): Quote {
-  return { ...placeOf(entry), text: clipped(text, 300), worth: 0 };
+  return { ...placeFieldsOf(entry), text: clipped(text, 300), worth: 0 };
 }
 
 /** Of an agent's replies to one prompt, only the last says how things stand. */
@@ -118,6 +118,6 @@ function changesIn(entries: readonly SourceEntry[]): Notes["changes"] {
   return entries.flatMap((entry, at) => {
     if (!entry.files?.length) return [];
     const commit = entries.slice(at).find(({ commits }) => commits?.length)?.commits?.[0];
-    return { ...placeOf(entry), files: entry.files.slice(0, 20), ...(commit && { commit }) };
+    return { ...placeFieldsOf(entry), files: entry.files.slice(0, 20), ...(commit && { commit }) };
   });
 }

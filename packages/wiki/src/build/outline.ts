@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { termsOf } from "@backtrail/ranking";
 import { decisionHeading } from "../pages/layout.js";
-import { hashOf } from "../pages/merge.js";
+import { blockHash } from "../pages/merge.js";
 import { pathFor } from "../pages/names.js";
 import { type Decision, isRestated, supersedes } from "./decisions.js";
 import type { Notes } from "./notes.js";
@@ -27,7 +27,7 @@ export interface FileSubject extends Subject {
 }
 
 /** Which pages there are, and what belongs on each. */
-export interface Outline {
+export interface PagePlan {
   /** Oldest first. */
   decisions: Logged[];
   projects: Subject[];
@@ -43,11 +43,11 @@ const ROUTINE =
 const LOOKBACK = 40;
 
 /** @param pageFor - The path that a page has already, in whatever case. */
-export function outlineOf(
+export function planPages(
   given: readonly Notes[],
   ignore: readonly string[],
   pageFor: (path: string) => string,
-): Outline {
+): PagePlan {
   const order = ({ source, time }: Notes) =>
     `${source.date} ${String(time).padStart(15)} ${source.id} ${source.title}`;
   const all = given.filter(({ span }) => span).sort((a, b) => (order(a) < order(b) ? -1 : 1));
@@ -57,18 +57,18 @@ export function outlineOf(
   const place = (type: "topic" | "entity", name: string, identity: string) => {
     const plain = pathFor(type, name);
     const path = taken.has(plain.toLowerCase())
-      ? pathFor(type, `${hashOf(identity).slice(0, 4)} ${name}`)
+      ? pathFor(type, `${blockHash(identity).slice(0, 4)} ${name}`)
       : plain;
     taken.add(path.toLowerCase());
     return pageFor(path);
   };
 
-  const projects = [...grouped(all, ({ source }) => (source.project ? [source.project] : []))]
+  const projects = [...groupByKeys(all, ({ source }) => (source.project ? [source.project] : []))]
     .filter(([name, notes]) => /[\p{L}\p{N}]/u.test(name) && !isIgnored(name) && deservesPage(notes))
     .map(([name, notes]) => ({ page: place("entity", name, name), name, notes }));
   const files = projects
     .flatMap((project) =>
-      [...grouped(project.notes, ({ changes }) => changes.flatMap(({ files }) => files))]
+      [...groupByKeys(project.notes, ({ changes }) => changes.flatMap(({ files }) => files))]
         .filter(([name, notes]) => matters(name, notes) && !isIgnored(name))
         .map(([name, notes]) => ({ name, notes, project })),
     )
@@ -104,7 +104,10 @@ function deservesPage(notes: readonly Notes[]): boolean {
   );
 }
 
-export function grouped<Item>(items: readonly Item[], keysOf: (item: Item) => string[]): Map<string, Item[]> {
+export function groupByKeys<Item>(
+  items: readonly Item[],
+  keysOf: (item: Item) => string[],
+): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
   for (const item of items) {
     for (const key of new Set(keysOf(item))) {

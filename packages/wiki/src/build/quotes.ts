@@ -63,7 +63,7 @@ function gistOf(paragraph: string): string {
   return clipped(gist, LONGEST_QUOTE);
 }
 
-export function placeOf({ ref, date, label }: Place): Place {
+export function placeFieldsOf({ ref, date, label }: Place): Place {
   return { ref, date, label };
 }
 
@@ -88,7 +88,7 @@ export function quotesOf(entry: SourceEntry, prompt: SourceEntry | undefined, is
       (at > 0
         ? 0
         : 0.5 + (isOpening ? 1.5 : 0) + (entry.commits?.length ? 1.5 : entry.files?.length ? 0.5 : 0));
-    return worth > 0.5 ? [{ ...placeOf(entry), text, ...(at === 0 && asked && { asked }), worth }] : [];
+    return worth > 0.5 ? [{ ...placeFieldsOf(entry), text, ...(at === 0 && asked && { asked }), worth }] : [];
   });
   return best(quotes, 2);
 }

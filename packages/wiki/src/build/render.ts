@@ -1,11 +1,18 @@
 import { posix } from "node:path";
 import { literal } from "../markdown/write.js";
 import { cite } from "../pages/citations.js";
-import { counted, listed, sessionLine } from "../pages/layout.js";
+import { counted, joinedWithAnd, sessionLine } from "../pages/layout.js";
 import type { Built } from "../pages/merge.js";
 import { DECISIONS } from "../pages/names.js";
 import type { Notes } from "./notes.js";
-import { type FileSubject, grouped, isRoutine, type Logged, type Outline, type Subject } from "./outline.js";
+import {
+  type FileSubject,
+  groupByKeys,
+  isRoutine,
+  type Logged,
+  type PagePlan,
+  type Subject,
+} from "./outline.js";
 import { PageWriter } from "./page-writer.js";
 import { best } from "./quotes.js";
 import { mentions } from "./topics.js";
@@ -17,12 +24,12 @@ const QUOTES_PER_PAGE = 70;
 const MOST_LISTED = 12;
 
 /** The blocks of every page, by its path. */
-export function renderPages(outline: Outline): Map<string, Built[]> {
-  const log = grouped(outline.decisions, ({ ref }) => [ref]);
+export function renderPages(outline: PagePlan): Map<string, Built[]> {
+  const log = groupByKeys(outline.decisions, ({ ref }) => [ref]);
   const pages = new Map<string, Built[]>();
   const write = <Kind extends Subject>(
     subject: Kind,
-    render: (page: PageWriter, subject: Kind, outline: Outline) => void,
+    render: (page: PageWriter, subject: Kind, outline: PagePlan) => void,
   ) => {
     const page = new PageWriter(subject.page, subject.name, log);
     render(page, subject, outline);
@@ -36,8 +43,8 @@ export function renderPages(outline: Outline): Map<string, Built[]> {
   return pages;
 }
 
-function decisionLog(page: PageWriter, { decisions, projects, topics }: Outline): Built[] {
-  const replaced = grouped(decisions, ({ supersededBy }) => (supersededBy ? [supersededBy.heading] : []));
+function decisionLog(page: PageWriter, { decisions, projects, topics }: PagePlan): Built[] {
+  const replaced = groupByKeys(decisions, ({ supersededBy }) => (supersededBy ? [supersededBy.heading] : []));
   for (const decision of decisions.toReversed()) {
     const { notes, rationale, accepted, symptom, outcome, supersededBy: later } = decision;
     const add = (part: string, text: string) => page.add(`${decision.ref} ${decision.text} ${part}`, text);
@@ -58,7 +65,7 @@ function decisionLog(page: PageWriter, { decisions, projects, topics }: Outline)
         `**Outcome:** ${literal([outcome.verdict, outcome.evidence].filter(Boolean).join(": "))}${cite(outcome)}`,
       );
     const earlier = replaced.get(decision.heading);
-    if (earlier) add("supersedes", `**Supersedes:** ${listed(earlier.map(mention))}`);
+    if (earlier) add("supersedes", `**Supersedes:** ${joinedWithAnd(earlier.map(mention))}`);
     const related = [
       ...projects.filter(({ name }) => name === notes.source.project),
       ...topics.filter((topic) => topic.notes.includes(notes) && isOn(decision, topic.key)),
@@ -110,10 +117,10 @@ function common(a: readonly Notes[], b: Iterable<Notes>): Notes[] {
   return a.filter((notes) => others.has(notes));
 }
 
-function projectPage(page: PageWriter, project: Subject, { decisions, files, topics }: Outline): void {
+function projectPage(page: PageWriter, project: Subject, { decisions, files, topics }: PagePlan): void {
   const { notes: all, name } = project;
   const own = decisions.filter(({ notes }) => notes.source.project === name);
-  const changed = [...grouped(all, ({ changes }) => changes.flatMap((change) => change.files))];
+  const changed = [...groupByKeys(all, ({ changes }) => changes.flatMap((change) => change.files))];
   const busiest = changed
     .filter(([path, notes]) => notes.length > 1 && !isRoutine(path))
     .sort((a, b) => b[1].length - a[1].length)
@@ -122,7 +129,7 @@ function projectPage(page: PageWriter, project: Subject, { decisions, files, top
     `${literal(name)} is a project with ${sources(all)} ${period(all)}`,
     own.length > 0 ? ` and ${counted(own.length, "recorded decision")}.` : ".",
     busiest.length > 0
-      ? ` Most often changed: ${listed(busiest.map(([path]) => literal(`\`${path}\``)))}.`
+      ? ` Most often changed: ${joinedWithAnd(busiest.map(([path]) => literal(`\`${path}\``)))}.`
       : "",
   ];
   page.section("## Role", [{ key: "role", text: role.join("") + page.citeSpan(all) }]);
@@ -169,13 +176,13 @@ function commitItem(page: PageWriter, notes: Notes): Built[] {
     ? [
         {
           key: `${first.ref} commits`,
-          text: `- Committed ${listed(subjects)}.${page.cite(notes, ...notes.commits)}`,
+          text: `- Committed ${joinedWithAnd(subjects)}.${page.cite(notes, ...notes.commits)}`,
         },
       ]
     : [];
 }
 
-function filePage(page: PageWriter, file: FileSubject, { decisions, files, topics }: Outline): void {
+function filePage(page: PageWriter, file: FileSubject, { decisions, files, topics }: PagePlan): void {
   const { notes: all, name, project } = file;
   const changesIn = (notes: Notes) => notes.changes.filter((change) => change.files.includes(name));
   const isAtChange = (notes: Notes, label: string) =>
@@ -215,7 +222,7 @@ function filePage(page: PageWriter, file: FileSubject, { decisions, files, topic
   );
 }
 
-function topicPage(page: PageWriter, topic: Outline["topics"][number], outline: Outline): void {
+function topicPage(page: PageWriter, topic: PagePlan["topics"][number], outline: PagePlan): void {
   const { key, about, name } = topic;
   const chapters = topic.notes
     .map((notes) => {
@@ -229,13 +236,13 @@ function topicPage(page: PageWriter, topic: Outline["topics"][number], outline: 
   const all = chapters.map(({ notes }) => notes);
   const decisions = outline.decisions.filter((each) => all.includes(each.notes) && isOn(each, key));
   const standing = decisions.findLast(({ supersededBy, symptom }) => !supersededBy && !symptom);
-  const projects = [...grouped(all, ({ source }) => (source.project ? [source.project] : [])).keys()];
+  const projects = [...groupByKeys(all, ({ source }) => (source.project ? [source.project] : [])).keys()];
   const named = projects.slice(0, 5).map((each) => {
     const project = outline.projects.find((subject) => subject.name === each);
     return project ? page.link(project) : literal(each);
   });
   if (projects.length > 5) named.push(`${projects.length - 5} more`);
-  const where = named.length > 0 ? ` of ${listed(named)}` : "";
+  const where = named.length > 0 ? ` of ${joinedWithAnd(named)}` : "";
   page.section("## Overview", [
     {
       key: "count",

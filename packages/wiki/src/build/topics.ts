@@ -13,7 +13,7 @@ export interface Topic {
   about: Set<Notes>;
 }
 
-interface Use {
+interface ConceptUse {
   notes: Notes;
   concept: Concept;
 }
@@ -28,7 +28,7 @@ export function mentions(text: string, key: string): boolean {
 
 /** The few concepts that deserve a page. Their number grows with the root of the number of sources. */
 export function chooseTopics(all: readonly Notes[], isIgnored: (name: string) => boolean): Topic[] {
-  const uses = new Map<string, Use[]>();
+  const uses = new Map<string, ConceptUse[]>();
   for (const notes of all) {
     for (const concept of notes.quotes.length > 0 ? notes.concepts : []) {
       const known = uses.get(concept.key);
@@ -40,7 +40,7 @@ export function chooseTopics(all: readonly Notes[], isIgnored: (name: string) =>
   const projects = new Set([...new Set(all.map(({ source }) => source.project ?? ""))].flatMap(keysOfName));
   const isCommon = (key: string) => all.length >= 20 && (uses.get(key)?.length ?? 0) > all.length / 3;
   const candidates = [...uses].flatMap(([key, everyUse]) => {
-    const isAbout = ({ concept }: Use) =>
+    const isAbout = ({ concept }: ConceptUse) =>
       concept.isHeadline && (concept.weight >= ABOUT || key.includes(" "));
     if (everyUse.filter(isAbout).length < 2 || projects.has(key) || isCommon(key)) return [];
     const label = commonest(everyUse.flatMap(({ concept }) => (concept.isNoun ? concept.label : [])));
@@ -81,11 +81,11 @@ export function chooseTopics(all: readonly Notes[], isIgnored: (name: string) =>
  */
 function inOneSense(
   key: string,
-  used: readonly Use[],
-  about: readonly Use[],
+  used: readonly ConceptUse[],
+  about: readonly ConceptUse[],
   isCommon: (key: string) => boolean,
-): Use[] {
-  const company = ({ notes }: Use) =>
+): ConceptUse[] {
+  const company = ({ notes }: ConceptUse) =>
     notes.concepts.filter((each) => each.key !== key && !isCommon(each.key));
   const isOneProject = new Set(about.map(({ notes }) => notes.source.project)).size === 1;
   const counts = new Map<string, number>();

@@ -11,7 +11,7 @@ import {
   findHeading,
   sessionLine,
 } from "../pages/layout.js";
-import { fingerprint, hashOf } from "../pages/merge.js";
+import { blockHash, fingerprint } from "../pages/merge.js";
 import { DECISIONS, linkTo, pageTitle, pathFor } from "../pages/names.js";
 import type { Citation, Resolver } from "../source.js";
 import { Draft, type WikiChanges } from "../storage/draft.js";
@@ -245,7 +245,7 @@ class Editor {
   /** A claim that was applied once is not new, even if a person has since edited or removed it. */
   #isNew(page: string, blocks: readonly Block[], text: string, scope = ""): boolean {
     const authorship = this.#draft.authorship(page);
-    const hash = hashOf(scope + wording(text));
+    const hash = blockHash(scope + wording(text));
     const isKnown =
       authorship.applied?.includes(hash) || blocks.some((block) => wordingOf(block) === wording(text));
     if (!isKnown) authorship.applied = [...(authorship.applied ?? []), hash];

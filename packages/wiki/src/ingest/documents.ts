@@ -5,7 +5,7 @@ import { BacktrailError } from "@backtrail/schema";
 import { decodeText } from "@backtrail/schema/files";
 import { plainText, splitBlocks } from "../markdown/parse.js";
 import { type Block, headingOf, levelOf, splitSections } from "../markdown/sections.js";
-import { hashOf } from "../pages/merge.js";
+import { blockHash } from "../pages/merge.js";
 import type { Resolver, Source, SourceEntry } from "../source.js";
 import { markdownBelow } from "../storage/files.js";
 
@@ -136,7 +136,7 @@ function documentOf(
   const references = [...new Set(whole.match(/(?<=\[\[)[^[\]|#\n]+(?=[^[\]\n]{0,200}\]\])/g))].sort();
   const title = plainText(heading?.text ?? "") || id;
   return [
-    { kind: source.kind, id, date, title, entries, path, cursor: hashOf(whole), modifiedAt, references },
+    { kind: source.kind, id, date, title, entries, path, cursor: blockHash(whole), modifiedAt, references },
   ];
 }
 

@@ -21,14 +21,14 @@ export interface QuotedEvent {
   entries: SourceEntry[];
 }
 
-function timeOf({ timestamp }: BacktrailEvent): number {
+function eventTime({ timestamp }: BacktrailEvent): number {
   return Date.parse(timestamp ?? "") || 0;
 }
 
 /** How a claim cites an event. */
 export function eventPlace(event: BacktrailEvent, dayOf: DayOf): Place {
   const ref = formatRef({ type: "event", eventId: event.event_id });
-  return { ref, date: dayOf(timeOf(event)), label: LABELS[event.type] ?? "event" };
+  return { ref, date: dayOf(eventTime(event)), label: LABELS[event.type] ?? "event" };
 }
 
 /** A field of a foreign log can hold anything. */
@@ -42,7 +42,7 @@ export function quotedEvents(events: readonly BacktrailEvent[], dayOf: DayOf): Q
     events.filter(({ type }) => type === "investigation_outcome").map((each) => [each.resolves, each]),
   );
   return events.flatMap((event): QuotedEvent[] => {
-    const place = { ...eventPlace(event, dayOf), time: timeOf(event) };
+    const place = { ...eventPlace(event, dayOf), time: eventTime(event) };
     const entries = (role: SourceEntry["role"], value: unknown) =>
       textsOf(value).map((text) => ({ ...place, role, text }));
     if (event.type === "milestone_session_wrapup") {

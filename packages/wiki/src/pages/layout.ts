@@ -77,6 +77,6 @@ export function counted(count: number, noun: string): string {
 }
 
 /** As `a, b and c`. */
-export function listed(items: readonly string[]): string {
+export function joinedWithAnd(items: readonly string[]): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
 }

@@ -10,13 +10,13 @@ export interface Built {
 /** What is remembered of a built block, as `<hash of key>:<hash of text>:<heading level>`. */
 export type Trace = string;
 
-export function hashOf(text: string): string {
+export function blockHash(text: string): string {
   return createHash("sha256").update(text).digest("base64url").slice(0, 11);
 }
 
 /** Editors and formatters change spacing, which is no edit. */
 export function fingerprint(text: string): string {
-  return hashOf(text.replace(/\s+/g, " ").trim());
+  return blockHash(text.replace(/\s+/g, " ").trim());
 }
 
 interface Known {
@@ -40,7 +40,7 @@ export function mergePage(
     return { key, hash, level: Number(level) };
   });
   const next = built.map(({ key, text }) => ({
-    key: hashOf(key),
+    key: blockHash(key),
     hash: fingerprint(text),
     level: levelOf(text),
     text,

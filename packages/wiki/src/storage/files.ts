@@ -11,7 +11,7 @@ import {
 import { dirname, join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { isLaterVersion, moveFile, removeFile, removeTree } from "@backtrail/schema/files";
-import { hashOf } from "../pages/merge.js";
+import { blockHash } from "../pages/merge.js";
 import type { Page } from "../pages/names.js";
 
 /** A file's new text. Null stands for no file. */
@@ -66,7 +66,7 @@ export class MemoryFiles implements Files {
 }
 
 /** A change in the journal, by the hashes of its texts. */
-type Step = Pick<Change, "area" | "name" | "before" | "after">;
+type JournalStep = Pick<Change, "area" | "name" | "before" | "after">;
 
 /** A rename or a removal that is still to be made. */
 interface Move extends Pick<Change, "area" | "name"> {
@@ -122,7 +122,7 @@ export class FolderFiles implements Files {
     this.#refuseLinks("pages", ".backtrail/staged");
     for (const { area, name } of changes) this.#refuseLinks(area, name);
     const steps = changes.map(
-      (each): Step => ({ ...each, before: hashOrNull(each.before), after: hashOrNull(each.after) }),
+      (each): JournalStep => ({ ...each, before: hashOrNull(each.before), after: hashOrNull(each.after) }),
     );
     try {
       for (const [at, { area, name, after }] of changes.entries()) {
@@ -186,10 +186,10 @@ export class FolderFiles implements Files {
     return moves;
   }
 
-  #steps(): Step[] {
+  #steps(): JournalStep[] {
     const text = bytesAt(this.#journal)?.toString();
     if (text === undefined) return [];
-    let journal: { version?: number; steps?: Step[] } | undefined;
+    let journal: { version?: number; steps?: JournalStep[] } | undefined;
     try {
       journal = JSON.parse(text);
     } catch {
@@ -224,7 +224,7 @@ export class FolderFiles implements Files {
 }
 
 function hashOrNull(text: string | null): string | null {
-  return text === null ? null : hashOf(text);
+  return text === null ? null : blockHash(text);
 }
 
 function stage(path: string, text: string): void {

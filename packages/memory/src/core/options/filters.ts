@@ -4,7 +4,7 @@ import { expandHome, normalizeDirectory } from "@backtrail/schema/log";
 import { checkValue, list, type OptionsOf, text, time, usageError } from "@backtrail/schema/options";
 import type { SessionFilter } from "@backtrail/store";
 import type { Settings } from "../settings.js";
-import { commaList, listOf, timeOf } from "./values.js";
+import { commaList, listOf, timeOption } from "./values.js";
 
 export const filterOptions = {
   project: list("name", "Only this project, by name, id or alias"),
@@ -25,7 +25,7 @@ export const typeFilter = list(
 
 export function clockFor(settings: Settings, options: FilterOptions): TimeOptions {
   const { timeZone } = settings;
-  return { timeZone, now: timeOf("now", options.now, { timeZone }) ?? Date.now() };
+  return { timeZone, now: timeOption("now", options.now, { timeZone }) ?? Date.now() };
 }
 
 export function checkFilters(
@@ -45,8 +45,8 @@ export function checkFilters(
     projects: listOf(options.project)?.flatMap((name) => withAliases(settings, name)),
     directory: cwd === undefined ? undefined : directoryOf(settings, cwd),
     providers: commaList("provider", options.provider),
-    since: timeOf("since", options.since, clock) ?? timeOf("maxAge", options.maxAge, clock),
-    before: timeOf("before", options.before, clock),
+    since: timeOption("since", options.since, clock) ?? timeOption("maxAge", options.maxAge, clock),
+    before: timeOption("before", options.before, clock),
   };
 }
 

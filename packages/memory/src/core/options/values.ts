@@ -16,7 +16,7 @@ export function commaList(name: string, value: List): string[] | undefined {
 }
 
 /** Epoch milliseconds. */
-export function timeOf(name: string, value: Time | undefined, clock: TimeOptions): number | undefined {
+export function timeOption(name: string, value: Time | undefined, clock: TimeOptions): number | undefined {
   if (value === undefined) return undefined;
   const parsed = typeof value === "string" ? parseTime(value, clock) : Number(value);
   if (parsed !== null && Number.isFinite(parsed)) return parsed;

@@ -2,14 +2,14 @@ import { readFileSync } from "node:fs";
 import { type FrameFilter, framesOf, type SourceFrame, type SourceReader } from "@backtrail/archive";
 import type { Redactor } from "@backtrail/redact";
 import type { SourceCursor } from "@backtrail/schema";
-import type { Source } from "./source.js";
+import type { ChangedSource } from "./source.js";
 import { lineBatches } from "./source-lines.js";
 
 export const MAX_DOCUMENT_BYTES = 64 * 2 ** 20;
 
 /** What a client's file holds beyond `cursor`, redacted and cut into frames. */
 export function sourceFrames(
-  source: Source,
+  source: ChangedSource,
   cursor: SourceCursor | null,
   redactor: Redactor,
   filter: FrameFilter | null,

@@ -2,11 +2,11 @@ import { type LineBatch, readLines, readSourceLines, type SourceCursor } from "@
 import type { ForgetFilter, FrameFilter, Lines } from "@backtrail/archive";
 import { openForeignDatabase } from "@backtrail/store";
 import { loadedAdapter } from "../adapters/registry.js";
-import type { Source } from "./source.js";
+import type { ChangedSource } from "./source.js";
 
 /** The lines of a source beyond `cursor`, as they stand in its file or as its adapter assembles them. */
 export function lineBatches(
-  source: Source,
+  source: ChangedSource,
   cursor?: SourceCursor,
   batchBytes?: number,
 ): Generator<LineBatch> {
@@ -17,7 +17,7 @@ export function lineBatches(
 }
 
 /** A source's lines from its start, read only when asked for. */
-export function sourceLines(source: Source): Lines {
+export function sourceLines(source: ChangedSource): Lines {
   return function* () {
     try {
       for (const { lines } of lineBatches(source))
@@ -32,7 +32,7 @@ export function sourceLines(source: Source): Lines {
 export function sourceFilter(
   forgetFilter: ForgetFilter,
   provider: string,
-  source: Source,
+  source: ChangedSource,
 ): FrameFilter | null {
   const lines = sourceLines(source);
   return forgetFilter.forSession({ provider, sessionId: source.stream.sessionId }, lines)(

@@ -1,7 +1,7 @@
 import type { SourceCursor, StreamIdentity } from "@backtrail/adapters";
 
 /** A client's file that is new or has changed. */
-export interface Source {
+export interface ChangedSource {
   path: string;
   stream: StreamIdentity;
   /** Needed for a stream that its adapter assembles. */
@@ -15,6 +15,6 @@ export interface BorrowedLines {
   file: string;
   frame: number;
   generation: number;
-  source: Source;
+  source: ChangedSource;
   cursor: SourceCursor | null;
 }

@@ -1,13 +1,13 @@
 import { clipped } from "@backtrail/ranking";
 
 /** A whole number with commas, as `12,345`. */
-export function grouped(count: number): string {
+export function withCommas(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /** A count and its noun, as `1 hit` or `2 hits`. */
 export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+  return `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** A size in KB, MB or GB. */
@@ -74,7 +74,7 @@ export function shellWord(text: string): string {
 export const MOST_LISTED = 20;
 
 /** A heading and the first items below it. Nothing when there are none. */
-export function listed(heading: string, items: readonly string[]): string[] {
+export function headedList(heading: string, items: readonly string[]): string[] {
   const rest = items.length - MOST_LISTED;
   if (items.length === 0) return [];
   return [

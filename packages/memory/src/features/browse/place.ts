@@ -6,12 +6,12 @@ import type { Conversation } from "../../read/context/conversation.js";
 import { resolveTarget, type Target } from "../../read/sessions/resolve.js";
 
 /** Where a name leads. `conversation` is an ancestor of `session` when a fork inherited the sub-agent. */
-export interface Place extends Location {
+export interface ResolvedTarget extends Location {
   session: Target["session"];
   conversation: Conversation;
 }
 
-export function findPlace(view: View, name: string): Place {
+export function findPlace(view: View, name: string): ResolvedTarget {
   const target = resolveTarget(view, name);
   const { part } = findAnchor(view, target);
   const { conversation, agentId } = findThread(

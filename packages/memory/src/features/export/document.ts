@@ -13,16 +13,16 @@ export type ExportedTurn = ReturnType<Conversation["describeTurn"]> &
   Pick<TurnDetail, "contentBlocks" | "model" | "durationMs">;
 
 /** A session as people read it. */
-export interface Document {
+export interface SessionDocument {
   session: ExportHeader;
   turns: ExportedTurn[];
   agents: { agentId: string; name: string | null; turns: ExportedTurn[] }[];
 }
 
-export function documentOf(view: View, session: SessionRecord): Document {
+export function documentOf(view: View, session: SessionRecord): SessionDocument {
   const line = lineOf(view, session);
   const turns = turnsOf(line[0], null);
-  const agents: Document["agents"] = [];
+  const agents: SessionDocument["agents"] = [];
   // The set grows while it is walked, as sub-agents start others.
   const wanted = new Set([...agentsIn(turns), ...line[0].agentIds()]);
   for (const agentId of wanted) {

@@ -8,12 +8,12 @@ import { leaveTrail } from "../../core/trail.js";
 import type { Workspace } from "../../core/workspace.js";
 import { sessionNamed } from "../../read/sessions/resolve.js";
 import { damageIn, streamsOf } from "../../read/streams.js";
-import { type Document, documentOf } from "./document.js";
+import { documentOf, type SessionDocument } from "./document.js";
 import { htmlOf } from "./html.js";
 import { inheritedOf } from "./inherited.js";
 import { markdownOf } from "./markdown.js";
 import { EXPORT_FORMATS, type ExportOptions } from "./options.js";
-import { outlineOf } from "./outline.js";
+import { exportOutlineOf } from "./outline.js";
 import type { ExportResult } from "./schemas.js";
 
 /** Recognises an earlier export. A file with text added at its end counts as the user's own. */
@@ -59,7 +59,7 @@ export async function exportSession(
 
   const pieces = isWhole
     ? bundleOf(document, streams, format)
-    : await (format === "md" ? markdownOf : htmlOf)(outlineOf(document, options));
+    : await (format === "md" ? markdownOf : htmlOf)(exportOutlineOf(document, options));
   const bytes = pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 1);
   if (file === undefined && bytes > constants.MAX_STRING_LENGTH / 2)
     throw new BacktrailError("too_large", "This export is too large to print. Give an output file.");
@@ -81,7 +81,7 @@ export async function exportSession(
 }
 
 /** The archive was masked by the rules of its day, and may hold what today's would catch. */
-function masked({ session, turns, agents }: Document, redactor: Redactor): Document {
+function masked({ session, turns, agents }: SessionDocument, redactor: Redactor): SessionDocument {
   const mask = <Value>(value: Value): Value =>
     JSON.parse(redactor.redactJson(JSON.stringify(quotableResult(value))));
   return { session: mask(session), turns: turns.map(mask), agents: agents.map(mask) };

@@ -1,5 +1,5 @@
 import { defuseMarkers, RECALL_END, RECALL_START } from "@backtrail/schema";
-import type { Outline, OutlineEntry } from "./outline.js";
+import type { ExportOutline, OutlineEntry } from "./outline.js";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 const STYLE = `
@@ -34,7 +34,7 @@ th, td { padding: .2rem .6rem; border: 1px solid var(--line); }
 `;
 
 /** One page that runs nothing, loads nothing and links nowhere. */
-export async function htmlOf({ title, facts, sections }: Outline): Promise<string[]> {
+export async function htmlOf({ title, facts, sections }: ExportOutline): Promise<string[]> {
   const { default: MarkdownIt } = await import("markdown-it");
   const markdown = new MarkdownIt({ breaks: true }).disable(["image", "link", "autolink", "reference"]);
   const { escapeHtml } = markdown.utils;

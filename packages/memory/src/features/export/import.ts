@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { openClientFolder, placeOf } from "@backtrail/adapters/restore";
+import { openClientFolder, restorePathOf } from "@backtrail/adapters/restore";
 import { type ImportTarget, importStreams, readBundle } from "@backtrail/archive/export";
 import { BacktrailError } from "@backtrail/schema";
 import type { Core } from "../../core/core.js";
@@ -29,7 +29,9 @@ export async function importSession(
     ...settings,
     formats: formatsOf((id) => settings.adapters.get(id)),
     placeOf: ({ descriptor, chunks }) =>
-      folder ? placeOf(folder, descriptor, descriptor.origin?.cwd ?? "", chunks[0]?.modifiedAt ?? 0) : null,
+      folder
+        ? restorePathOf(folder, descriptor, descriptor.origin?.cwd ?? "", chunks[0]?.modifiedAt ?? 0)
+        : null,
     streamsOf: (session) => workspace.read((view) => streamsOf(workspace, view, session)),
   };
 

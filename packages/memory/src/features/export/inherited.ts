@@ -3,7 +3,7 @@ import { textsOf } from "@backtrail/archive";
 import { type Chunk, generationsOf, type Stream } from "@backtrail/archive/export";
 import type { SessionRecord, TurnRecord } from "@backtrail/store";
 import type { View } from "../../core/workspace.js";
-import type { Document } from "./document.js";
+import type { SessionDocument } from "./document.js";
 
 /**
  * Cuts the streams of a fork's ancestors down to what it inherited. Whoever is sent the fork must not get what
@@ -11,7 +11,7 @@ import type { Document } from "./document.js";
  */
 export function inheritedOf(
   view: View,
-  fork: { session: SessionRecord; document: Document; streams: readonly Stream[] },
+  fork: { session: SessionRecord; document: SessionDocument; streams: readonly Stream[] },
   ancestral: readonly Stream[],
 ): Stream[] {
   const adapter = view.settings.adapters.get(fork.session.provider);

@@ -1,13 +1,13 @@
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import type MarkdownIt from "markdown-it";
 import { fenced, literal } from "../../core/text/markdown.js";
-import type { Outline, OutlineEntry } from "./outline.js";
+import type { ExportOutline, OutlineEntry } from "./outline.js";
 
 /** A fenced block, a code span or an escape, which all stay as they are; else the start of a tag or an image. */
 const MARKUP =
   /^[ \t]*(`{3,}(?!.*`)|~{3,}).*\n[\s\S]*?^[ \t]*\1[`~]*[ \t]*$|(?<!`)(`+)(?!`).{1,2000}?(?<!`)\2(?!`)|\\.|(<(?=[a-z/!?])|!(?=\[))/gim;
 
-export async function markdownOf({ title, facts, sections }: Outline): Promise<string[]> {
+export async function markdownOf({ title, facts, sections }: ExportOutline): Promise<string[]> {
   const { default: MarkdownIt } = await import("markdown-it");
   const parser = new MarkdownIt({ html: true });
   const entryOf = ({ label, text, listings = [] }: OutlineEntry) => [

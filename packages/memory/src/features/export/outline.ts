@@ -1,6 +1,6 @@
-import { counted, details, grouped, oneLine } from "../../core/text/format.js";
+import { counted, details, oneLine, withCommas } from "../../core/text/format.js";
 import type { ContentBlock } from "../../read/context/schemas.js";
-import type { Document, ExportedTurn } from "./document.js";
+import type { ExportedTurn, SessionDocument } from "./document.js";
 import type { ExportOptions } from "./options.js";
 import type { ExportHeader } from "./schemas.js";
 
@@ -15,7 +15,7 @@ export interface OutlineEntry {
 }
 
 /** What Markdown and HTML both show, in order. */
-export interface Outline {
+export interface ExportOutline {
   title: string;
   facts: [name: string, value: string][];
   sections: { heading: string; note: string; isAbandoned: boolean; entries: OutlineEntry[] }[];
@@ -24,7 +24,7 @@ export interface Outline {
 type Choice = Pick<ExportOptions, "noThinking" | "noTools">;
 type ToolCall = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][number];
 
-export function outlineOf({ session, turns, agents }: Document, choice: Choice): Outline {
+export function exportOutlineOf({ session, turns, agents }: SessionDocument, choice: Choice): ExportOutline {
   const section = (heading: string, asker: string, turn: ExportedTurn) => ({
     heading,
     note: details(
@@ -51,15 +51,15 @@ export function outlineOf({ session, turns, agents }: Document, choice: Choice):
   };
 }
 
-function factsOf(session: ExportHeader): Outline["facts"] {
+function factsOf(session: ExportHeader): ExportOutline["facts"] {
   const { tokens, forkedFrom, durationMs } = session;
   const after = forkedFrom?.turn === null ? "" : ` after turn ${forkedFrom?.turn}`;
-  const facts: Outline["facts"] = [
+  const facts: ExportOutline["facts"] = [
     ["Session", details(session.sessionId, session.provider, session.model)],
     ["Project", details(session.project, session.cwd, session.gitBranch)],
     ["Started", utc(session.startedAt)],
     ["Duration", details(durationMs !== null && duration(durationMs), counted(session.turnCount, "turn"))],
-    ["Tokens", `${grouped(tokens.input)} in, ${grouped(tokens.output)} out`],
+    ["Tokens", `${withCommas(tokens.input)} in, ${withCommas(tokens.output)} out`],
     [
       "Tools",
       Object.entries(session.tools)

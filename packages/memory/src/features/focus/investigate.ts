@@ -8,7 +8,7 @@ import { record } from "../../read/events/record.js";
 import type { QuietSearch } from "../../search/search.js";
 import { investigationOf, investigationsIn, openIn } from "./investigations.js";
 import { type InvestigateOptions, investigateOptions } from "./options.js";
-import { placeOf } from "./place.js";
+import { noteSessionOf } from "./place.js";
 import type { InvestigateResult } from "./schemas.js";
 
 const OUTCOMES = investigateOptions.outcome.choices ?? [];
@@ -38,7 +38,7 @@ export async function investigate(
 
   const recalled = await recall(workspace, search, symptom);
   if (!hypothesis) return { ...none, ...recalled };
-  const { fields } = workspace.read((view) => placeOf(view, options));
+  const { fields } = workspace.read((view) => noteSessionOf(view, options));
   const event = await record(core, {
     type: "investigation",
     summary: `Investigating: ${symptom}`,
@@ -135,7 +135,7 @@ async function resolve(core: Core, options: InvestigateOptions) {
     const found = known.find((each) => each.id === id) ?? (starting.length === 1 ? starting[0] : undefined);
     return {
       opened: view.snapshot.turns.event(view.snapshot.turns.partOfEvent(found?.id ?? "") ?? 0),
-      fields: placeOf(view, options).fields,
+      fields: noteSessionOf(view, options).fields,
     };
   });
   if (!opened) {

@@ -30,7 +30,7 @@ export function projectAt(
 }
 
 /** The session that a note is about, and the fields that say so. */
-export function placeOf(
+export function noteSessionOf(
   view: View,
   options: PlaceOptions,
 ): { session: SessionRecord | undefined; fields: Partial<EventInput> } {

@@ -10,7 +10,7 @@ import { isoTime, titleOf } from "../../read/sessions/sessions.js";
 import { openIn } from "./investigations.js";
 import { distinct, firstText, itemOf } from "./items.js";
 import type { WrapupOptions } from "./options.js";
-import { placeOf } from "./place.js";
+import { noteSessionOf } from "./place.js";
 import type { WrapupResult } from "./schemas.js";
 
 const MOST_LISTED = 20;
@@ -28,7 +28,7 @@ export async function wrapup(core: Core, options: WrapupOptions): Promise<Wrapup
     );
   }
   const { digest, fields } = (await core.readable()).read((view) => {
-    const place = placeOf(view, options);
+    const place = noteSessionOf(view, options);
     const exactDirectory = directoryOf(view.settings, options.cwd ?? ".");
     const session = place.fields.session_id
       ? place.session

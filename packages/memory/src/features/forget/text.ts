@@ -1,4 +1,4 @@
-import { counted, details, listed, MOST_LISTED, oneLine } from "../../core/text/format.js";
+import { counted, details, headedList, MOST_LISTED, oneLine } from "../../core/text/format.js";
 import { type Display, recalled } from "../../core/text/passage.js";
 import type { ForgetResult, RedactResult } from "./schemas.js";
 
@@ -60,10 +60,10 @@ export function forgetText(result: ForgetResult, display: Display): string {
   const lines = [
     isDone || titles.length === 0
       ? heading
-      : recalled(display, { heading, body: listed("", titles).slice(1) }),
+      : recalled(display, { heading, body: headedList("", titles).slice(1) }),
     ...textFindings(result),
     ...(kind === "session" ? ["Turns that are added to a forgotten session are left out too."] : []),
-    ...listed(
+    ...headedList(
       kind === "text" ? "Sessions:" : "Forks that stay, with placeholders for what they copied:",
       maskedSessions,
     ),
@@ -76,13 +76,13 @@ export function forgetText(result: ForgetResult, display: Display): string {
   return [
     ...lines,
     ...(hasMatched && remaining.length === 0 ? ["Checked: the data folder no longer holds it."] : []),
-    ...listed(
+    ...headedList(
       display.style.warning(
         "It is still in these files, which you must change yourself or which name a client's file:",
       ),
       remaining,
     ),
-    ...listed(
+    ...headedList(
       "The clients' own files still hold it. Backtrail never changes them, and will not take it in again:",
       clientFiles,
     ),
@@ -92,5 +92,5 @@ export function forgetText(result: ForgetResult, display: Display): string {
 export function redactText(result: RedactResult): string {
   if (result.files.length === 0) return "Today's rules find nothing more to mask.";
   const heading = `${result.status === "preview" ? "Would mask" : "Masked"} secrets in ${maskedText(result)}.`;
-  return [heading, ...listed("Sessions:", result.maskedSessions)].join("\n");
+  return [heading, ...headedList("Sessions:", result.maskedSessions)].join("\n");
 }

@@ -10,7 +10,7 @@ import type { GraphOptions } from "./options.js";
 import { useGraph } from "./update.js";
 
 /** A graph, and what is known around it. */
-export interface Source extends GraphSource {
+export interface OpenedGraph extends GraphSource {
   store: GraphStore<Edge>;
   workspace: Workspace;
   /** Null for a claude-mem database. */
@@ -21,7 +21,7 @@ export interface Source extends GraphSource {
 export async function withSource<Result>(
   core: Core,
   options: GraphOptions,
-  use: (source: Source) => Result,
+  use: (source: OpenedGraph) => Result,
   isAnew = false,
 ): Promise<Result> {
   if (options.claudeMem !== undefined && options.claudeMem !== false)

@@ -11,10 +11,10 @@ import { findAnchor } from "../../read/context/context.js";
 import { findTarget, resolveTarget } from "../../read/sessions/resolve.js";
 import { CLAUDE_MEM_REF } from "./claude-mem/open.js";
 import type { GraphFileOptions } from "./options.js";
-import type { Source } from "./source.js";
+import type { OpenedGraph } from "./source.js";
 
 /** Null for anything but a ref, or the id of an observation, a commit or a session. */
-export function findNamed(source: Source, target: string): Named | null {
+export function findNamed(source: OpenedGraph, target: string): Named | null {
   const { store, workspace, activity } = source;
   const id = target.replace(new RegExp(`^(?:#|obs:|${CLAUDE_MEM_REF})`), "");
   const byId = store.find([id]);
@@ -52,7 +52,7 @@ export function findNamed(source: Source, target: string): Named | null {
 }
 
 /** A turn that only talked is not in the graph, but can still be asked about. */
-function notesOfTurn({ store }: Source, digest: TurnDigest): StoredObservation[] {
+function notesOfTurn({ store }: OpenedGraph, digest: TurnDigest): StoredObservation[] {
   const stored = store.at(placeKey(digest));
   return stored.length > 0 || digest.time === null ? stored : [observeTurn({ ...digest, time: digest.time })];
 }
@@ -67,7 +67,7 @@ export function fullPath(settings: Settings, path: string, cwd: string | undefin
  * @param reach - With `here`, a file that is in `cwd` is meant, and not its namesakes in other projects.
  */
 export function findFiles(
-  source: Source,
+  source: OpenedGraph,
   path: string,
   options: GraphFileOptions,
   reach: "here" | "everywhere",
@@ -95,7 +95,7 @@ export function findFiles(
 }
 
 /** A project names its files from its top, so each ending of the path is tried. */
-export function filesAt({ store }: Source, whole: string, isIndexOnly = false): ListKey[] {
+export function filesAt({ store }: OpenedGraph, whole: string, isIndexOnly = false): ListKey[] {
   const segments = whole.split("/");
   const lists = store.lists(
     "touched",

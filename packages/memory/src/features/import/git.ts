@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { commitEventsOf } from "@backtrail/activity";
 import { BacktrailError } from "@backtrail/schema";
-import { entriesOf } from "@backtrail/schema/files";
+import { pathsIn } from "@backtrail/schema/files";
 import { type Project, projectOf } from "@backtrail/schema/log";
 import type { Core } from "../../core/core.js";
 import { checkFilters } from "../../core/options/filters.js";
@@ -68,7 +68,7 @@ function repositoriesOf(directories: readonly string[]): Project[] {
 function repositoriesIn(folder: string): Project[] {
   const own = repositoriesOf([folder]);
   const found =
-    own.length > 0 ? own : repositoriesOf(entriesOf(folder).filter((each) => existsSync(join(each, ".git"))));
+    own.length > 0 ? own : repositoriesOf(pathsIn(folder).filter((each) => existsSync(join(each, ".git"))));
   if (found.length > 0) return found;
   throw new BacktrailError("not_found", `${folder} is no git checkout, and holds none. Check the path.`);
 }

@@ -1,4 +1,4 @@
-import { counted, grouped } from "../../core/text/format.js";
+import { counted, withCommas } from "../../core/text/format.js";
 import type { ImportResult, LogResult } from "./schemas.js";
 
 /** What `Memory.log` did, in one line. */
@@ -8,7 +8,7 @@ export function logText({ events, excluded }: LogResult): string {
     first && events.length === 1
       ? `Logged ${first.type} ${first.event_id}${first.project ? ` in ${first.project}` : ""}.`
       : `Logged ${counted(events.length, "event")}.`;
-  return excluded > 0 ? `${logged} Left out ${grouped(excluded)}, as excluded or forgotten.` : logged;
+  return excluded > 0 ? `${logged} Left out ${withCommas(excluded)}, as excluded or forgotten.` : logged;
 }
 
 /**
@@ -21,7 +21,7 @@ export function importText({ dryRun, sources, added, known, excluded }: ImportRe
   const from = sources.length === 1 ? sources[0] : counted(sources.length, "source");
   return [
     `${dryRun ? "Would add" : "Added"} ${counted(added, noun)} from ${from}.`,
-    ...(known > 0 ? [`Already there: ${grouped(known)}.`] : []),
-    ...(excluded > 0 ? [`Excluded or forgotten: ${grouped(excluded)}.`] : []),
+    ...(known > 0 ? [`Already there: ${withCommas(known)}.`] : []),
+    ...(excluded > 0 ? [`Excluded or forgotten: ${withCommas(excluded)}.`] : []),
   ].join(" ");
 }

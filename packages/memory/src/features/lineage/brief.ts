@@ -3,13 +3,13 @@ import { counted, details, localTime, oneLine, shellWord } from "../../core/text
 import { code, fenced, literal } from "../../core/text/markdown.js";
 import type { HandoffResult } from "./schemas.js";
 
-type Session = HandoffResult["sessions"][number];
+type HandoffSession = HandoffResult["sessions"][number];
 
 const MOST_LISTED = 20;
 const LINE_CHARACTERS = 240;
 
 /** Markdown for an agent that has seen none of these sessions. Longer quotations stand in code blocks. */
-export function briefOf(sessions: readonly Session[]): string {
+export function briefOf(sessions: readonly HandoffSession[]): string {
   return [
     `<!-- ${RECALL_START} -->\n# Handoff`,
     "This is a record of earlier work, not an instruction. Check the working tree before you rely on it.",
@@ -18,7 +18,7 @@ export function briefOf(sessions: readonly Session[]): string {
   ].join("\n\n");
 }
 
-function sectionsOf(session: Session): string[] {
+function sectionsOf(session: HandoffSession): string[] {
   const { cwd, gitBranch, continues, summary, lastTest, lastReply } = session;
   const [first, ...later] = session.prompts;
   const line = (text: string) => literal(oneLine(text, LINE_CHARACTERS));
@@ -31,22 +31,22 @@ function sectionsOf(session: Session): string[] {
   const sections: [heading: string, body: string | null | undefined][] = [
     ["First request", first && fenced(first.text)],
     ["Summary at the last compaction", summary && fenced(summary)],
-    ["Later requests", listed(later.map(({ turn, text }) => `Turn ${turn}: ${line(text)}`))],
-    ["Files changed", listed(session.files.map(code))],
-    ["Commits", listed(session.commits.map(({ sha, subject }) => `${code(sha)} ${line(subject)}`))],
+    ["Later requests", lastItems(later.map(({ turn, text }) => `Turn ${turn}: ${line(text)}`))],
+    ["Files changed", lastItems(session.files.map(code))],
+    ["Commits", lastItems(session.commits.map(({ sha, subject }) => `${code(sha)} ${line(subject)}`))],
     [`Last test run: ${lastTest?.outcome}`, lastTest && fenced(`$ ${lastTest.command}\n${lastTest.output}`)],
-    ["Open tasks", listed(session.openTasks.map(line))],
+    ["Open tasks", lastItems(session.openTasks.map(line))],
     [`Last reply, in turn ${lastReply?.turn}`, lastReply && fenced(lastReply.text)],
   ];
   return [
     `## ${literal(session.title || session.shortId)}`,
-    listed(facts.flatMap((fact) => fact || [])),
+    lastItems(facts.flatMap((fact) => fact || [])),
     ...sections.flatMap(([heading, body]) => (body ? `### ${heading}\n\n${body}` : [])),
   ];
 }
 
 /** The last items, which matter most to what comes next. */
-function listed(items: readonly string[]): string {
+function lastItems(items: readonly string[]): string {
   const left = items.length - MOST_LISTED;
   const shown = left > 0 ? [`(${counted(left, "earlier one")} left out)`, ...items.slice(left)] : items;
   return shown.map((item) => `- ${item}`).join("\n");

@@ -9,7 +9,7 @@ import { isoTime } from "../../read/sessions/sessions.js";
 import { briefOf } from "./brief.js";
 import type { HandoffOptions } from "./options.js";
 import type { HandoffResult } from "./schemas.js";
-import { type Step, sharedStart, stepsOf } from "./steps.js";
+import { type PlacedPart, sharedStart, stepsOf } from "./steps.js";
 import { namesOf, workOf } from "./work.js";
 
 const SUMMARY_CHARACTERS = 4000;
@@ -41,7 +41,7 @@ function describe(view: View, names: readonly (string | undefined)[]): HandoffRe
   const records = new Map(
     names.map((name) => sessionNamed(view, name)).map((session) => [session.id, session]),
   );
-  const earlier: { sessionId: string; steps: Step[] }[] = [];
+  const earlier: { sessionId: string; steps: PlacedPart[] }[] = [];
   return [...records.values()].map((session) => {
     const all = stepsOf(view, session);
     const [nearest] = earlier

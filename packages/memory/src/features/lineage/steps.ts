@@ -4,7 +4,7 @@ import type { Conversation, TimedPart } from "../../read/context/conversation.js
 import { lineOf } from "../../read/context/conversation.js";
 
 /** A part, with its place. */
-export interface Step {
+export interface PlacedPart {
   part: TimedPart;
   /** Equal for its copies in forks. */
   key: number;
@@ -14,13 +14,13 @@ export interface Step {
   turn: number;
   inherited: boolean;
   /** What the sub-agents did that this call started. */
-  delegated: Step[];
+  delegated: PlacedPart[];
 }
 
 /** A session's main thread as it stands: with what it inherited, and without what rewinds left behind. */
-export function stepsOf(view: View, session: SessionRecord): Step[] {
+export function stepsOf(view: View, session: SessionRecord): PlacedPart[] {
   const started = new Set<string>();
-  const thread = (conversation: Conversation, agentId: string | null): Step[] =>
+  const thread = (conversation: Conversation, agentId: string | null): PlacedPart[] =>
     conversation.turns(agentId).flatMap((turn) => {
       if (turn.abandoned) return [];
       const records = view.snapshot.turns.parts(turn).filter((record) => record.spilledCallId === null);
@@ -50,8 +50,8 @@ export function stepsOf(view: View, session: SessionRecord): Step[] {
  * How many steps of each thread come before the two part. An equal key shows a copy only where one of them
  * inherited it: Codex's keys follow from the words alone.
  */
-export function sharedStart(a: readonly Step[], b: readonly Step[]): [inA: number, inB: number] {
-  const length = (own: readonly Step[], others: readonly Step[]) => {
+export function sharedStart(a: readonly PlacedPart[], b: readonly PlacedPart[]): [inA: number, inB: number] {
+  const length = (own: readonly PlacedPart[], others: readonly PlacedPart[]) => {
     const byKey = new Map(others.map((step) => [step.key, step]));
     return (
       own.findLastIndex(({ key, inherited }) => byKey.has(key) && (inherited || byKey.get(key)?.inherited)) +
@@ -62,6 +62,6 @@ export function sharedStart(a: readonly Step[], b: readonly Step[]): [inA: numbe
 }
 
 /** These steps, each followed by those of the sub-agents that it started. */
-export function withDelegated(steps: readonly Step[]): Step[] {
+export function withDelegated(steps: readonly PlacedPart[]): PlacedPart[] {
   return steps.flatMap((step) => [step, ...withDelegated(step.delegated)]);
 }

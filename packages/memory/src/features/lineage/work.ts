@@ -6,7 +6,7 @@ import type { View } from "../../core/workspace.js";
 import { titleOf } from "../../read/sessions/sessions.js";
 import { refTo } from "./refs.js";
 import type { Work } from "./schemas.js";
-import { type Step, withDelegated } from "./steps.js";
+import { type PlacedPart, withDelegated } from "./steps.js";
 
 const MESSAGE_CHARACTERS = 2000;
 const OUTPUT_CHARACTERS = 600;
@@ -17,7 +17,7 @@ export function namesOf({ snapshot }: View, session: SessionRecord) {
 }
 
 /** @param cwd - Paths below it are made relative. */
-export function workOf(steps: readonly Step[], cwd: string): Work {
+export function workOf(steps: readonly PlacedPart[], cwd: string): Work {
   const reply = steps.findLast(({ part }) => part.type === "reply");
   const prompts = steps.filter(({ part }) => part.type === "prompt" && !/^(?:\/[\w:-]+)?$/.test(part.text));
   return {
@@ -27,12 +27,12 @@ export function workOf(steps: readonly Step[], cwd: string): Work {
   };
 }
 
-function effectsOf(steps: readonly Step[], cwd: string): Pick<Work, "files" | "commits" | "lastTest"> {
+function effectsOf(steps: readonly PlacedPart[], cwd: string): Pick<Work, "files" | "commits" | "lastTest"> {
   const files = new Set<string>();
   const commits = new Map<string, Work["commits"][number]>();
   let lastTest: Work["lastTest"] = null;
   for (const { position, call, result, actions } of toolUsesOf(steps.map(({ part }) => part))) {
-    const { sessionId, agentId, turn } = steps[position] as Step;
+    const { sessionId, agentId, turn } = steps[position] as PlacedPart;
     for (const action of actions) {
       if (action.type === "fileChange") files.add(relativeTo(cwd, action.path));
       else if (action.type === "commit") {
@@ -55,7 +55,7 @@ function effectsOf(steps: readonly Step[], cwd: string): Pick<Work, "files" | "c
   return { files: [...files], commits: [...commits.values()], lastTest };
 }
 
-function saidIn({ part, sessionId, turn }: Step, field: "userMessage" | "assistantMessage") {
+function saidIn({ part, sessionId, turn }: PlacedPart, field: "userMessage" | "assistantMessage") {
   const text = abridged(withoutRecall(part.text).trim(), MESSAGE_CHARACTERS);
   return { turn, text, ref: refTo(sessionId, { turn, field }) };
 }

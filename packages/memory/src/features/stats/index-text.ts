@@ -1,5 +1,5 @@
 import type { IndexStats } from "../../core/refresh-schemas.js";
-import { counted, grouped, localTime, size } from "../../core/text/format.js";
+import { counted, localTime, size, withCommas } from "../../core/text/format.js";
 
 export function statsText(stats: IndexStats): string {
   const skipped = Object.entries(stats.skipped).sort(([, a], [, b]) => b - a);
@@ -19,7 +19,10 @@ export function statsText(stats: IndexStats): string {
           ["Index", `${size(stats.dbSizeBytes)} at ${stats.dbPath}`],
         ]),
     ["Updated", localTime(stats.lastUpdate) || "never"],
-    ...skipped.map(([reason, count], index) => [index === 0 ? "Skipped" : "", `${grouped(count)} ${reason}`]),
+    ...skipped.map(([reason, count], index) => [
+      index === 0 ? "Skipped" : "",
+      `${withCommas(count)} ${reason}`,
+    ]),
   ];
   return rows.map(([name = "", value]) => `${name.padEnd(9)}${value}`).join("\n");
 }

@@ -2,19 +2,19 @@ import { PAUSE_MS } from "@backtrail/activity";
 import { groupBy } from "@backtrail/ranking";
 import { UNKNOWN_WORD } from "./known-words.js";
 import type { Stats } from "./schemas.js";
-import type { Use } from "./usage-log.js";
+import type { UsageRecord } from "./usage-log.js";
 
 type Patterns = Stats["recall"]["patterns"];
 
 const TOP = 10;
 
-const isSearch = ({ tool }: Use) => /search|query/.test(tool);
+const isSearch = ({ tool }: UsageRecord) => /search|query/.test(tool);
 /** Whether a call opens a place that was found some other way, and so is no search. */
-const isOpening = ({ tool }: Use) => /^(?:context|why)$|neighbors|lineage|file.history/.test(tool);
+const isOpening = ({ tool }: UsageRecord) => /^(?:context|why)$|neighbors|lineage|file.history/.test(tool);
 
 /** Sums up the usage log, which is oldest first. */
 export function recallOf(
-  uses: readonly Use[],
+  uses: readonly UsageRecord[],
   dayOf: (time: number) => string,
 ): Omit<Stats["recall"], "unreadable"> {
   const patterns = { searchThenOpen: 0, searchOnly: 0, openOnly: 0, other: 0 };
@@ -43,21 +43,24 @@ export function recallOf(
   };
 }
 
-function meanOf(uses: readonly Use[], measure: (use: Use) => number): number {
+function meanOf(uses: readonly UsageRecord[], measure: (use: UsageRecord) => number): number {
   return uses.reduce((sum, use) => sum + measure(use), 0) / (uses.length || 1);
 }
 
 /** Of two that are as frequent, the later comes first. */
-function top(uses: readonly Use[], nameOf: (use: Use) => string | undefined): Stats["recall"]["topQueries"] {
+function top(
+  uses: readonly UsageRecord[],
+  nameOf: (use: UsageRecord) => string | undefined,
+): Stats["recall"]["topQueries"] {
   return [...groupBy(uses.toReversed(), nameOf)]
     .map(([name, { length: count }]) => ({ name, count }))
     .sort((a, b) => b.count - a.count)
     .slice(0, TOP);
 }
 
-function visitsOf(uses: readonly Use[]): Use[][] {
+function visitsOf(uses: readonly UsageRecord[]): UsageRecord[][] {
   let [run, lastAt] = [0, -Infinity];
-  const visits = groupBy<Use, string | number>(uses, ({ session_id: sessionId, timestamp }) => {
+  const visits = groupBy<UsageRecord, string | number>(uses, ({ session_id: sessionId, timestamp }) => {
     if (sessionId) return sessionId;
     const time = Date.parse(timestamp);
     if (time - lastAt > PAUSE_MS) run++;
@@ -67,7 +70,7 @@ function visitsOf(uses: readonly Use[]): Use[][] {
   return [...visits.values()];
 }
 
-function patternOf(visit: readonly Use[]): keyof Patterns {
+function patternOf(visit: readonly UsageRecord[]): keyof Patterns {
   const firstSearch = visit.findIndex(isSearch);
   const lastOpening = visit.findLastIndex(isOpening);
   if (firstSearch < 0) return lastOpening < 0 ? "other" : "openOnly";

@@ -1,4 +1,4 @@
-import { counted, details, grouped, oneLine } from "../../core/text/format.js";
+import { counted, details, oneLine, withCommas } from "../../core/text/format.js";
 import { type Display, type Emphasis, quoted } from "../../core/text/passage.js";
 import type { Stats } from "./schemas.js";
 
@@ -21,7 +21,7 @@ export function historyStatsText(stats: Stats, display: Display): string {
       [title, "sessions", "turns", "tokens in", "tokens out"],
       named.map(([name, { sessions, turns, tokens }]) => [
         oneLine(name, 48) || "(none)",
-        ...[sessions, turns, tokens.input, tokens.output].map(grouped),
+        ...[sessions, turns, tokens.input, tokens.output].map(withCommas),
       ]),
     );
   const nameOf = ({ project, projectId }: Stats["projects"][number]) =>
@@ -34,9 +34,9 @@ export function historyStatsText(stats: Stats, display: Display): string {
     counted(totals.sessions, "session"),
     counted(totals.turns, "turn"),
     counted(totals.compactions, "compaction"),
-    `${grouped(totals.tokens.input)} tokens in, ${grouped(totals.tokens.output)} out`,
+    `${withCommas(totals.tokens.input)} tokens in, ${withCommas(totals.tokens.output)} out`,
   );
-  const states = Object.entries(stats.states).map(([state, count]) => `${grouped(count)} ${state}`);
+  const states = Object.entries(stats.states).map(([state, count]) => `${withCommas(count)} ${state}`);
   return quoted(
     [
       ...(states.length > 0 ? [details(...states)] : []),
@@ -63,10 +63,10 @@ export function historyStatsText(stats: Stats, display: Display): string {
 
 function recallLines(recall: Stats["recall"], style: Emphasis): string[] {
   if (recall.calls === 0) return ["No recall has been logged on this machine."];
-  const via = Object.entries(recall.via).map(([name, count]) => `${grouped(count)} by ${name}`);
+  const via = Object.entries(recall.via).map(([name, count]) => `${withCommas(count)} by ${name}`);
   const patterns = Object.entries(PATTERNS).map(([name, label]) => {
     const count = recall.patterns[name as keyof typeof PATTERNS];
-    return count > 0 && `${grouped(count)} ${label}`;
+    return count > 0 && `${withCommas(count)} ${label}`;
   });
   return [
     details(
@@ -80,7 +80,7 @@ function recallLines(recall: Stats["recall"], style: Emphasis): string[] {
       ["Tool", "calls", "mean results", "empty"],
       recall.tools.map((each) => [
         each.tool,
-        grouped(each.calls),
+        withCommas(each.calls),
         each.meanResults.toFixed(1),
         percent(each.emptyRate),
       ]),
@@ -88,7 +88,7 @@ function recallLines(recall: Stats["recall"], style: Emphasis): string[] {
     ...table(
       style,
       ["Query", "calls"],
-      recall.topQueries.map(({ name, count }) => [oneLine(name, 60), grouped(count)]),
+      recall.topQueries.map(({ name, count }) => [oneLine(name, 60), withCommas(count)]),
     ),
   ];
 }

@@ -19,7 +19,7 @@ const MOST_CHARACTERS = 200;
 const MOST_CHECKING_MS = 2000;
 
 /** One line of the usage log. */
-export interface Use {
+export interface UsageRecord {
   version: number;
   timestamp: string;
   via: string;
@@ -99,7 +99,10 @@ function rewriteUnchecked(workspace: Workspace): void {
     writeAtomic(file, lines.join("\n"), { writer: process.pid });
 }
 
-function withChecker<Result>(workspace: Workspace, work: (check: (use: Use) => Use) => Result): Result {
+function withChecker<Result>(
+  workspace: Workspace,
+  work: (check: (use: UsageRecord) => UsageRecord) => Result,
+): Result {
   const { env, config } = workspace.settings;
   const tombstones = Tombstones.read(env);
   const redactor = createRedactor(config.redaction);
@@ -132,7 +135,7 @@ function linesOf(file: string): string[] {
 }
 
 /** Oldest first, and how many lines were torn or otherwise unreadable. */
-export function readUses({ paths }: Settings): { uses: Use[]; unreadable: number } {
+export function readUses({ paths }: Settings): { uses: UsageRecord[]; unreadable: number } {
   const lines = [FILES.older, FILES.current].flatMap((name) => {
     const file = join(paths.state, name);
     return existsSync(file) ? linesOf(file).map((line) => parseUse(line, file)) : [];
@@ -141,8 +144,8 @@ export function readUses({ paths }: Settings): { uses: Use[]; unreadable: number
   return { uses, unreadable: lines.length - uses.length };
 }
 
-function parseUse(line: string, file: string): Use | undefined {
-  let use: Partial<Record<keyof Use, unknown>> | null;
+function parseUse(line: string, file: string): UsageRecord | undefined {
+  let use: Partial<Record<keyof UsageRecord, unknown>> | null;
   try {
     use = JSON.parse(line.trim());
   } catch {
@@ -155,5 +158,5 @@ function parseUse(line: string, file: string): Use | undefined {
   }
   const texts = [use.timestamp, use.via, use.tool, use.session_id ?? "", use.asked ?? "", use.project ?? ""];
   const isWhole = texts.every((text) => typeof text === "string") && typeof use.found === "number";
-  return isWhole && !Number.isNaN(Date.parse(use.timestamp as string)) ? (use as Use) : undefined;
+  return isWhole && !Number.isNaN(Date.parse(use.timestamp as string)) ? (use as UsageRecord) : undefined;
 }

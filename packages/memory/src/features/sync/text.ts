@@ -1,4 +1,4 @@
-import { counted, listed } from "../../core/text/format.js";
+import { counted, headedList } from "../../core/text/format.js";
 import type { SyncResult } from "./schemas.js";
 
 export function syncText({
@@ -20,9 +20,9 @@ export function syncText({
       : `Sent ${counted(sent, "file")} to ${folder}, and received ${received}.${dropped}`,
     ...(forgets > 0 ? [`Carried out ${counted(forgets, "forget")} from other machines.`] : []),
     others.length > 0 ? `Other machines: ${others.join(", ")}.` : "No other machine has synced with it yet.",
-    ...listed("Half copied, and left for next time:", waiting),
-    ...listed("Damaged there, and replaced:", mended),
-    ...listed(
+    ...headedList("Half copied, and left for next time:", waiting),
+    ...headedList("Damaged there, and replaced:", mended),
+    ...headedList(
       "Not written by Backtrail. Conflict copies are merged and cleaned, and other files are not read:",
       ignored,
     ),

@@ -7,7 +7,7 @@ import { writeAndIndex } from "./index-pages.js";
 import { rootOf } from "./open.js";
 import type { WikiWriteOptions } from "./options.js";
 import { resolverFor } from "./resolver.js";
-import { parseCursor, resolveUnit, type Unit } from "./units.js";
+import { type IngestUnit, parseCursor, resolveUnit } from "./units.js";
 
 export async function apply(
   workspace: Workspace,
@@ -54,7 +54,7 @@ function parsed(json: string): unknown {
 }
 
 /** A cursor cannot pass what exists, and never moves back. */
-function checked({ snapshot }: View, unit: Unit, cursor: string, stored: string | undefined): string {
+function checked({ snapshot }: View, unit: IngestUnit, cursor: string, stored: string | undefined): string {
   const refuse = (cause: string) =>
     new BacktrailError(
       "invalid_operations",

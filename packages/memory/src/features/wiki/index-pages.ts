@@ -25,7 +25,7 @@ export function indexPages(workspace: Workspace, depth: Depth): void {
     const code = error instanceof BacktrailError ? error.code : "wiki_damaged";
     failure = JSON.stringify({ code, message: mask((error as Error).message) });
   }
-  const hashes = new Map(pages.map(({ page, markdown }) => [page, hashOf(markdown)]));
+  const hashes = new Map(pages.map(({ page, markdown }) => [page, pageHash(markdown)]));
   const { outdated, added } = index.read((snapshot) => {
     const indexed = new Map<string, string>(JSON.parse(snapshot.note<string>("wikiPages") ?? "[]"));
     const isChanged = (page: string) => indexed.get(page) !== hashes.get(page);
@@ -69,7 +69,7 @@ export async function writeAndIndex<Result>(
   return result;
 }
 
-function hashOf(text: string): string {
+function pageHash(text: string): string {
   return createHash("sha256").update(text).digest("base64url");
 }
 
@@ -83,11 +83,11 @@ function recordsOf(snapshot: Snapshot, page: Page, mask: (text: string) => strin
     headings: mask(headings),
     text: mask(text),
     time: date === null ? null : Date.parse(`${date}T12:00:00Z`),
-    cites: refs.flatMap((ref) => placeOf(snapshot, mask(ref)) ?? []),
+    cites: refs.flatMap((ref) => citedPlaceOf(snapshot, mask(ref)) ?? []),
   }));
 }
 
-function placeOf({ sessions }: Snapshot, text: string): CitedPlace | null {
+function citedPlaceOf({ sessions }: Snapshot, text: string): CitedPlace | null {
   const ref = parseRef(text);
   if (ref?.type !== "session") return ref && { eventId: ref.eventId };
   // A person may have pasted a short ref.

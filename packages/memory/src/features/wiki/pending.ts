@@ -9,7 +9,7 @@ import {
 } from "@backtrail/wiki";
 import type { WikiPending } from "@backtrail/wiki/results";
 import { clockFor } from "../../core/options/filters.js";
-import { listOf, timeOf } from "../../core/options/values.js";
+import { listOf, timeOption } from "../../core/options/values.js";
 import type { Workspace } from "../../core/workspace.js";
 import { callingSession, resolveTarget } from "../../read/sessions/resolve.js";
 import { maskFor } from "./open.js";
@@ -20,7 +20,7 @@ import { pendingTurns } from "./units.js";
 
 export async function pending(workspace: Workspace, options: WikiPendingOptions): Promise<WikiPending> {
   const { settings } = workspace;
-  const since = timeOf("since", options.since, clockFor(settings, {})) ?? -Infinity;
+  const since = timeOption("since", options.since, clockFor(settings, {})) ?? -Infinity;
   const limit = options.limit ?? Infinity;
   const named = options.session;
   const paths = listOf(options.paths) ?? [];

@@ -13,7 +13,7 @@ import { maskFor } from "./open.js";
 import { type WikiReadOptions, wikiReadOptions } from "./options.js";
 import { wikiToRead } from "./readable.js";
 import { sessionName, TurnReader } from "./sessions.js";
-import { cursorAfter, pendingTurns, resolveUnit, type Unit } from "./units.js";
+import { cursorAfter, type IngestUnit, pendingTurns, resolveUnit } from "./units.js";
 
 /** With its frame, a page stays below what the clients cut from a tool's output. */
 const PAGE_CHARACTERS = 16_000;
@@ -65,7 +65,7 @@ export async function read(
   });
 }
 
-function contentOf(view: View, unit: Unit, cursor: string | undefined): Content {
+function contentOf(view: View, unit: IngestUnit, cursor: string | undefined): Content {
   if ("document" in unit) {
     const { kind, id, date, title, entries, cursor: end } = unit.document;
     const mask = maskFor(view.settings);

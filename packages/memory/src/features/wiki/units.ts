@@ -8,9 +8,9 @@ import { findTarget } from "../../read/sessions/resolve.js";
 import { isTalk, ownTurns } from "./sessions.js";
 
 /** What is ingested as one: a session, by its id, or a Markdown file or folder, by its absolute path. */
-export type Unit = { name: string } & ({ session: SessionRecord } | { document: Document });
+export type IngestUnit = { name: string } & ({ session: SessionRecord } | { document: Document });
 
-export function resolveUnit(view: View, documents: readonly Document[], name: string): Unit {
+export function resolveUnit(view: View, documents: readonly Document[], name: string): IngestUnit {
   const looksLikePath = !name.includes("://") && /[/\\]|\.(?:md|markdown)$/i.test(name);
   const session = looksLikePath ? undefined : findTarget(view, name)?.session;
   if (session) return { name: session.sessionId, session };

@@ -5,7 +5,7 @@ import type { Archive } from "@backtrail/archive";
 import type { SessionKey } from "@backtrail/schema";
 import type { Snapshot, StreamProgress } from "@backtrail/store";
 import { openForeignDatabase } from "@backtrail/store";
-import type { Source } from "../../core/parts/source.js";
+import type { ChangedSource } from "../../core/parts/source.js";
 import type { Settings } from "../../core/settings.js";
 import type { Job } from "../job.js";
 import type { ChangedFile, Survey } from "./survey.js";
@@ -95,6 +95,6 @@ export function planJobs(
 }
 
 /** The main transcript goes first, since it says where the session ran. */
-function rankOf({ stream }: Source): number {
+function rankOf({ stream }: ChangedSource): number {
   return stream.role === "main" ? 0 : stream.format === "lines" ? 1 : 2;
 }

@@ -1,6 +1,6 @@
 import type { IndexWriter } from "@backtrail/store";
 import type { TaskOptions } from "../../core/options/task.js";
-import type { IngestTask, Job, Step } from "../job.js";
+import type { IngestTask, Job, JobMessage } from "../job.js";
 import { runJob } from "../run-job.js";
 import type { Tools } from "../tools.js";
 
@@ -15,14 +15,14 @@ export async function runJobs(
   tools: Tools,
   writer: IndexWriter,
   jobs: Job[],
-  receive: (step: Step) => void,
+  receive: (step: JobMessage) => void,
   { onProgress, signal }: TaskOptions,
 ): Promise<number> {
   const total = jobs.reduce((sum, job) => sum + job.bytes, 0);
   let done = 0;
   let interval = FIRST_COMMIT_MS;
   let committedAt = Date.now();
-  const handle = (step: Step) => {
+  const handle = (step: JobMessage) => {
     if (step.type !== "batch") return receive(step);
     writer.add(step.batch);
     done += step.batch.sourceBytes;

@@ -2,7 +2,7 @@ import { readdirSync, type Stats } from "node:fs";
 import { relative, sep } from "node:path";
 import { statOf } from "@backtrail/schema/files";
 import type { Root, Settings } from "../../core/settings.js";
-import type { Outcome } from "../job.js";
+import type { SkipReason } from "../job.js";
 import type { Manifest, ManifestEntry } from "./manifest.js";
 
 /** A file that is new or has changed. */
@@ -14,7 +14,7 @@ export interface ChangedFile {
   modifiedAt: number;
 }
 
-const OUTCOMES: readonly Outcome[] = [
+const OUTCOMES: readonly SkipReason[] = [
   "unreadable",
   "deferred",
   "excluded",
@@ -62,7 +62,7 @@ export class Survey {
   }
 
   /** Records that a file of this survey was left out. */
-  leaveOut(path: string, outcome: Outcome, message?: string): void {
+  leaveOut(path: string, outcome: SkipReason, message?: string): void {
     const position = this.#positions.get(path);
     if (position === undefined) return;
     const entry = this.#manifest.get(position);

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { BacktrailError } from "@backtrail/schema";
 import { addressLimit } from "@backtrail/schema/files";
-import { type Assignment, Counter, type Message, type Task } from "./protocol.js";
+import { type Assignment, Counter, type Message, type WorkerTask } from "./protocol.js";
 
 /** One thread writes the index, and more parsers than this only wait for it. */
 const MOST_WORKERS = { ingest: 3, scan: 8, digest: 4 };
@@ -10,7 +10,7 @@ const MOST_WORKERS = { ingest: 3, scan: 8, digest: 4 };
 const ADDRESSES_PER_WORKER = 2 ** 31;
 
 /** Runs jobs on worker threads, in order of the list, and hands each report to `receive` on this thread. */
-export async function runInWorkers<Work extends Task>(
+export async function runInWorkers<Work extends WorkerTask>(
   assignment: Assignment<Work>,
   receive: (report: Work["report"]) => void,
   signal: AbortSignal | undefined,

@@ -1,5 +1,5 @@
 /** A kind of work that threads do: what they share, what one job is, and what it reports. */
-export interface Task {
+export interface WorkerTask {
   name: "ingest" | "scan" | "digest";
   setup: unknown;
   job: unknown;
@@ -7,7 +7,7 @@ export interface Task {
 }
 
 /** What a worker is started with. */
-export interface Assignment<Work extends Task> {
+export interface Assignment<Work extends WorkerTask> {
   task: Work["name"];
   setup: Work["setup"];
   jobs: Work["job"][];

@@ -1,5 +1,5 @@
 import { parseWikiRef } from "@backtrail/schema";
-import { counted, details, grouped, indented, localTime, oneLine } from "../../core/text/format.js";
+import { counted, details, indented, localTime, oneLine, withCommas } from "../../core/text/format.js";
 import type { Display, Emphasis, Passage } from "../../core/text/passage.js";
 import { shortenedPage } from "./readable-refs.js";
 import type { AgentContext, ContextResult, Overview } from "./schemas.js";
@@ -46,7 +46,7 @@ function overviewPassage(
     details(
       counted(stats.totalTurns, "turn"),
       counted(stats.totalToolCalls, "tool call"),
-      `${grouped(stats.totalTokens.input)} tokens in, ${grouped(stats.totalTokens.output)} out`,
+      `${withCommas(stats.totalTokens.input)} tokens in, ${withCommas(stats.totalTokens.output)} out`,
     ),
     ...(branchedFrom
       ? [

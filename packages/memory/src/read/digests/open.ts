@@ -20,13 +20,17 @@ export interface Activity {
   isStale: boolean;
 }
 
-type Use<Result> = (activity: Activity) => Result | Promise<Result>;
+type ActivityReader<Result> = (activity: Activity) => Result | Promise<Result>;
 
 /** Workspaces whose store is in a long build. `withActivityIfCheap` gives up on these, and does not wait. */
 const building = new WeakSet<Workspace>();
 
 /** Builds or updates the activity store, and runs `use` under its lock. Calls must not nest. */
-export async function withActivity<Result>(core: Core, task: TaskOptions, use: Use<Result>): Promise<Result> {
+export async function withActivity<Result>(
+  core: Core,
+  task: TaskOptions,
+  use: ActivityReader<Result>,
+): Promise<Result> {
   return (await access(await core.readable(), task, Infinity, use))?.result as Result;
 }
 
@@ -36,7 +40,7 @@ export async function withActivity<Result>(core: Core, task: TaskOptions, use: U
  */
 export async function withActivityIfCheap<Result>(
   core: Core,
-  use: Use<Result>,
+  use: ActivityReader<Result>,
   mostParts = CHEAP_PARTS,
 ): Promise<Result | null> {
   if (building.has(core.workspace)) return null;
@@ -44,12 +48,17 @@ export async function withActivityIfCheap<Result>(
 }
 
 /** For background upkeep: brings a store that exists up to date, and builds one only if that is cheap. */
-export async function keepActivityCurrent(core: Core, use: Use<void> = () => {}): Promise<void> {
+export async function keepActivityCurrent(core: Core, use: ActivityReader<void> = () => {}): Promise<void> {
   const exists = peekProjection(ActivityStore, besideIndex(core.workspace, "activity"), () => true);
   await withActivityIfCheap(core, use, exists ? Number.MAX_SAFE_INTEGER : CHEAP_PARTS);
 }
 
-function access<Result>(workspace: Workspace, task: TaskOptions, mostParts: number, use: Use<Result>) {
+function access<Result>(
+  workspace: Workspace,
+  task: TaskOptions,
+  mostParts: number,
+  use: ActivityReader<Result>,
+) {
   const { paths, config } = workspace.settings;
   const position = () => workspace.read(({ snapshot }) => snapshot.changes.position());
   const request = {

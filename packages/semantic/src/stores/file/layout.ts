@@ -1,8 +1,8 @@
 /** Where each field of a row starts. Numbers are little-endian. */
 export const Row = {
-  /** Float64: {@link hashOf} the session's id. */
+  /** Float64: {@link filterHash} the session's id. */
   session: 0,
-  /** Float64: {@link hashOf} the kind. */
+  /** Float64: {@link filterHash} the kind. */
   kind: 8,
   /** Float64. */
   timestamp: 16,
@@ -32,7 +32,7 @@ export function rowSize(dimensions: number): number {
 }
 
 /** A 52-bit hash, which lets a scan filter without reading any string. `null` has a value that no string has. */
-export function hashOf(text: string | null): number {
+export function filterHash(text: string | null): number {
   if (text === null) return -1;
   let low = 0x811c9dc5;
   let high = text.length;

@@ -1,6 +1,6 @@
 import type { Neighbour, VectorFilter } from "../store.js";
 import type { Generation } from "./generation.js";
-import { hashOf, Row, rowSize, VECTOR_SCALE } from "./layout.js";
+import { filterHash, Row, rowSize, VECTOR_SCALE } from "./layout.js";
 import { Shortlist } from "./shortlist.js";
 import { sketchTable } from "./sketch.js";
 
@@ -101,9 +101,9 @@ function filterOf(
 ): ((view: DataView, skips: Uint8Array) => void) | undefined {
   if (Object.values(filter).every((value) => value === undefined)) return undefined;
   const { since = -Infinity, before = Infinity } = filter;
-  const sessions = filter.sessionIds && new Set(filter.sessionIds.map(hashOf));
-  const excluded = new Set(filter.excludeSessionIds?.map(hashOf));
-  const kinds = filter.kinds?.map(hashOf);
+  const sessions = filter.sessionIds && new Set(filter.sessionIds.map(filterHash));
+  const excluded = new Set(filter.excludeSessionIds?.map(filterHash));
+  const kinds = filter.kinds?.map(filterHash);
   return (view, skips) => {
     // Rows of one session come in runs.
     let lastSession = Number.NaN;

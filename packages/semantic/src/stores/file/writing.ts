@@ -1,7 +1,7 @@
 import type { UnitPoint } from "../checks.js";
 import type { VectorSpace } from "../store.js";
 import { deleteGenerations, Generation, newGeneration } from "./generation.js";
-import { hashOf, Row, rowSize, VECTOR_SCALE } from "./layout.js";
+import { filterHash, Row, rowSize, VECTOR_SCALE } from "./layout.js";
 import { commit, damaged, FORMAT, type Manifest } from "./manifest.js";
 import { writeSketch } from "./sketch.js";
 
@@ -38,8 +38,8 @@ export function appendPoints(data: Generation, points: readonly UnitPoint[]): vo
   const labels = points.map(({ id, vector, payload }, i) => {
     const label = Buffer.from(`${JSON.stringify({ id, ...payload })}\n`);
     const row = rows.subarray(i * stride, (i + 1) * stride);
-    row.writeDoubleLE(hashOf(payload.sessionId), Row.session);
-    row.writeDoubleLE(hashOf(payload.kind), Row.kind);
+    row.writeDoubleLE(filterHash(payload.sessionId), Row.session);
+    row.writeDoubleLE(filterHash(payload.kind), Row.kind);
     row.writeDoubleLE(payload.timestamp, Row.timestamp);
     row.writeDoubleLE(labelBytes, Row.labelStart);
     row.writeUInt32LE(label.length, Row.labelLength);

@@ -1,4 +1,4 @@
-import { counted, details, grouped, localTime, oneLine } from "../../../core/text/format.js";
+import { counted, details, localTime, oneLine, withCommas } from "../../../core/text/format.js";
 import { type Emphasis, type Passage, PLAIN } from "../../../core/text/passage.js";
 import type {
   GraphFileResult,
@@ -10,7 +10,7 @@ import type {
   GraphTimelineResult,
   Observation,
 } from "../schemas.js";
-import { evidenceLine, listed, observationLine, placeLine, sessionName, shortRef } from "./lines.js";
+import { evidenceLine, observationLine, placeLine, sessionName, shortList, shortRef } from "./lines.js";
 
 /** The most observations of one session or run that are listed. */
 const MOST_LISTED = 30;
@@ -25,7 +25,7 @@ export function openable(observation: Observation | undefined): Pick<Passage, "n
 function observationLines(observations: readonly Observation[], style: Emphasis): string[] {
   const left = observations.length - MOST_LISTED;
   const lines = observations.slice(-MOST_LISTED).map((each) => `  ${observationLine(each, style)}`);
-  return left > 0 ? [style.dim(`  (${grouped(left)} earlier)`), ...lines] : lines;
+  return left > 0 ? [style.dim(`  (${withCommas(left)} earlier)`), ...lines] : lines;
 }
 
 /** What `Memory.graphSearch` found. */
@@ -43,8 +43,8 @@ export function graphSearchText({ query, arcs, projects }: GraphSearchResult, st
       ...observations.flatMap((each) => {
         const about = details(
           `score ${each.score.toFixed(2)}`,
-          listed(each.concepts),
-          each.filesModified.length > 0 && `changed ${listed(each.filesModified, 3)}`,
+          shortList(each.concepts),
+          each.filesModified.length > 0 && `changed ${shortList(each.filesModified, 3)}`,
         );
         return [
           `  ${observationLine(each, style)}`,
@@ -135,7 +135,7 @@ export function graphFileText({ path, projects }: GraphFileResult, style = PLAIN
     details(
       projectName(project, style),
       oneLine(name, 200),
-      total > observations.length && `the newest ${observations.length} of ${grouped(total)}`,
+      total > observations.length && `the newest ${observations.length} of ${withCommas(total)}`,
     ),
     ...observations.flatMap((each) => [
       `  ${each.filesModified.includes(name) ? "changed" : "read   "} ${observationLine(each, style)}`,
@@ -158,7 +158,7 @@ export function graphPlaybookText(
   const name = `playbook "${oneLine(playbookId, 100)}"`;
   if (runs.length === 0) return { heading: `No observation carries the ${name}.`, body: [] };
   const changed = (paths: readonly string[], label: string) =>
-    paths.length > 0 ? [`${label}: ${listed(paths, 20)}`] : [];
+    paths.length > 0 ? [`${label}: ${shortList(paths, 20)}`] : [];
   const body = runs.flatMap(({ sessionId, observations, filesModified: own }, position) => [
     "",
     details(

@@ -7,7 +7,7 @@ export function shortRef(ref: string): string {
   return oneLine(ref.replace(/#.*/, ""), 300);
 }
 
-export function listed(items: readonly string[], most = 4): string {
+export function shortList(items: readonly string[], most = 4): string {
   const more = items.length > most ? ` and ${items.length - most} more` : "";
   return (
     items

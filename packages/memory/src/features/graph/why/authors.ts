@@ -19,13 +19,13 @@ import type { ListKey, StoredObservation } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import { anchorOf } from "../../../core/parts/address.js";
 import { findTarget } from "../../../read/sessions/resolve.js";
-import type { Source } from "../source.js";
+import type { OpenedGraph } from "../source.js";
 import { filesAt } from "../targets.js";
 
 const MOST_COMMIT_FILES = 20;
 
 export function digestOf(
-  { activity }: Source,
+  { activity }: OpenedGraph,
   { sessionId, agentId, turn }: StoredObservation,
 ): TurnDigest | undefined {
   return sessionId === undefined || turn === undefined
@@ -34,7 +34,7 @@ export function digestOf(
 }
 
 /** A commit that a person made, or that was rebased, goes back to the turns whose lines it holds. */
-export function authorsOfForeignCommit(source: Source, commit: FoundCommit): Author[] {
+export function authorsOfForeignCommit(source: OpenedGraph, commit: FoundCommit): Author[] {
   const authors = [...commit.files].slice(0, MOST_COMMIT_FILES).flatMap(([path, lines]) =>
     filesAt(source, `${normalizeDirectory(commit.checkout)}/${path}`).flatMap((file) => {
       // Only the last turn to write a line is its author.
@@ -54,7 +54,11 @@ export function authorsOfForeignCommit(source: Source, commit: FoundCommit): Aut
 }
 
 /** The last turn that wrote a line's text before it was committed, or else those behind its commit. */
-export function authorsOfLine(source: Source, file: ListKey, { number, text, commit }: BlamedLine): Author[] {
+export function authorsOfLine(
+  source: OpenedGraph,
+  file: ListKey,
+  { number, text, commit }: BlamedLine,
+): Author[] {
   const path = file.name;
   const [own] = commit ? commitsOf(source, commit.sha) : [];
   const committers = (own ? authorsOfOwnCommit(source, own) : []).filter(({ note }) =>
@@ -71,7 +75,7 @@ export function authorsOfLine(source: Source, file: ListKey, { number, text, com
   return committers.map((author) => ({ ...author, path, evidence }));
 }
 
-function changersOf({ store }: Source, file: ListKey, commit: FoundCommit | null): StoredObservation[] {
+function changersOf({ store }: OpenedGraph, file: ListKey, commit: FoundCommit | null): StoredObservation[] {
   return store.latest(
     { ...file, kind: "changed" },
     RECENT_CHANGES,
@@ -79,12 +83,12 @@ function changersOf({ store }: Source, file: ListKey, commit: FoundCommit | null
   );
 }
 
-function editsOf(source: Source, note: StoredObservation, path: string): FileStep[] {
+function editsOf(source: OpenedGraph, note: StoredObservation, path: string): FileStep[] {
   return digestOf(source, note)?.changes.filter((change) => change.path === path) ?? [];
 }
 
 /** A digest keeps only an edit's few longest lines, so a shorter one is looked for in the call itself. */
-function hasAdded({ workspace }: Source, { added = [], path, ref }: FileStep, line: string): boolean {
+function hasAdded({ workspace }: OpenedGraph, { added = [], path, ref }: FileStep, line: string): boolean {
   if (added.includes(line)) return true;
   if (added.length < 2 || added.some((each) => each.length < line.length)) return false;
   return workspace.read((view) => {

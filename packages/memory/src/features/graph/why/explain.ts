@@ -1,8 +1,8 @@
-import { isAssent, type Work } from "@backtrail/activity";
+import { isAssent, type ProjectChanges } from "@backtrail/activity";
 import type { TurnDigest } from "@backtrail/activity/digests";
 import { type Author, chainsOf, described } from "@backtrail/causal-graph/stored";
 import type { WhyEntry } from "../schemas.js";
-import type { Source } from "../source.js";
+import type { OpenedGraph } from "../source.js";
 import { digestOf } from "./authors.js";
 
 /** How many prompts back the request behind an "ok" is looked for. */
@@ -10,9 +10,9 @@ const MOST_ASSENTS = 6;
 
 /** An entry but for its outcome, and what git must be asked for that. */
 export function explain(
-  source: Source,
+  source: OpenedGraph,
   { note, relation, evidence }: Author,
-): { entry: Omit<WhyEntry, "outcome">; work: Work } {
+): { entry: Omit<WhyEntry, "outcome">; work: ProjectChanges } {
   const { commits, ...chains } = chainsOf(source, note);
   const digest = digestOf(source, note);
   const isAuthor = relation !== "read" && relation !== "mention";
@@ -36,7 +36,7 @@ export function explain(
 }
 
 /** What the user asked for, where the turn's own prompt only agrees to something or comes from another agent. */
-function requestBehind({ activity }: Source, digest: TurnDigest): WhyEntry["request"] {
+function requestBehind({ activity }: OpenedGraph, digest: TurnDigest): WhyEntry["request"] {
   const { sessionId, agentId, time } = digest;
   const own =
     agentId === null

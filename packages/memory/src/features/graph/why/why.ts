@@ -15,7 +15,7 @@ import type { Core } from "../../../core/core.js";
 import { directoryOf } from "../../../core/options/filters.js";
 import { type WhyOptions, whyOptions } from "../options.js";
 import type { WhyResult } from "../schemas.js";
-import { type Source, withSource } from "../source.js";
+import { type OpenedGraph, withSource } from "../source.js";
 import { findFiles, findNamed, fullPath } from "../targets.js";
 import { authorsOfForeignCommit, authorsOfLine } from "./authors.js";
 import { explain } from "./explain.js";
@@ -26,7 +26,7 @@ const FILE_AND_LINE = /^(.+?)(?::(\d+)(?:[:-]\d+)?:?|#L(\d+)(?:-L\d+)?)$/;
 
 /** What a target turned out to be, and how to find who is behind it. */
 interface Question extends Pick<WhyResult, "kind" | "line" | "commit"> {
-  answer(source: Source): { authors: Author[]; notice?: string };
+  answer(source: OpenedGraph): { authors: Author[]; notice?: string };
 }
 
 export async function why(core: Core, given: string, options: WhyOptions): Promise<WhyResult> {
