@@ -2,7 +2,7 @@ import { arrayOf, jsonOf, numberOf, objectOf, stringOf } from "../parsing/fields
 import { contentText, joinLines } from "../parsing/text.js";
 
 /** A tool's output without Codex's framing. */
-export interface ToolOutput {
+interface ToolOutput {
   text: string;
   exitCode: number | undefined;
   failed: boolean;

@@ -75,7 +75,7 @@ export class Inventory {
 }
 
 /** The record that this data folder wrote a backup, or restored all of it. */
-export interface Receipt {
+interface Receipt {
   action: "backup" | "restore";
   inventory: Inventory;
 }

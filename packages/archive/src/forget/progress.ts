@@ -7,7 +7,7 @@ const VERSION = 1;
 export const PROGRESS_FILE = "forgetting.json";
 
 /** How far forgetting has come on this machine. It is written before each step, so that any step can be redone. */
-export interface Forgetting {
+interface Forgetting {
   /** The version of the filter that all data has passed. */
   settled: string;
   /** Sessions and events that were rewritten or removed, and whose vectors are still to go. */

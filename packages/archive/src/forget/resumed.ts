@@ -5,7 +5,7 @@ import type { StreamKind, TranscriptFormat, TranscriptRecord } from "../folder/t
 import { contentHashOf, hasHash, idHashOf, roleHashOf, type Trace, timeHashOf } from "./traces.js";
 
 /** A cutoff, with the trace of the session that was written with it. */
-export type TracedCutoff = Cutoff & { trace?: Trace };
+type TracedCutoff = Cutoff & { trace?: Trace };
 
 /**
  * Tells a session's forgotten turns from those that were added since. A record is forgotten if the forgetting

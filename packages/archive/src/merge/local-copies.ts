@@ -16,7 +16,7 @@ export interface Sources {
 }
 
 /** What to do with the copies of one stream. Files are named by their path in the data folder. */
-export interface CopyMerge {
+interface CopyMerge {
   session: SessionKey;
   remove: string[];
   move?: { from: string; to: string };

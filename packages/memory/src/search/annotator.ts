@@ -4,7 +4,7 @@ import type { SearchOptions } from "./options.js";
 import type { Hit, SearchResult } from "./schemas.js";
 
 /** A hit's address, and the turn or event that it lies in. */
-export interface PlacedHit {
+interface PlacedHit {
   ref: string;
   place: HistoryPlace;
 }

@@ -17,7 +17,7 @@ export interface TimeOptions {
  * Converts between instants and wall times. A wall time is what the zone's clocks show, written as if it were
  * UTC, so that every day has 24 hours and calendar arithmetic is plain addition.
  */
-export interface Zone {
+interface Zone {
   toWall(instant: number): number;
   /** A time that the clocks showed twice is the first; one that they skipped moves forward. */
   toInstant(wall: number): number;

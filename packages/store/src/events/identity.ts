@@ -21,7 +21,7 @@ export const ACTION_TYPES = [
 export const DIFF_SHAPES = ["bootstrap", "construct", "surgical", "rework"];
 
 /** What the index compares, to find one event in a log and in a transcript. */
-export interface Identity {
+interface Identity {
   /** The id as a number, where any observer would give the same. It is negative for a commit. */
   key: number | null;
   /** Equal for events that say the same. */

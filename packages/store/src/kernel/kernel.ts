@@ -2,7 +2,7 @@ import { BacktrailError } from "@backtrail/schema";
 import { type Instance, instantiate } from "./instance.js";
 
 /** The functions of ../../kernel, which documents them. Arrays and records are passed by address. */
-export interface Kernel {
+interface Kernel {
   clear(address: number, bytes: number): void;
   decode(bytes: number, size: number, restarts: number, partLimit: number, into: number): number;
   positions(list: number, index: number, into: number): number;
@@ -52,7 +52,7 @@ export interface Kernel {
 }
 
 /** What the kernel asks about single parts. */
-export interface Host {
+interface Host {
   accepts(part: number): boolean;
   timeOf(part: number): number;
   salienceOf(part: number): number;

@@ -13,7 +13,7 @@ export interface HistoryTurn {
 /** A session's threads by agent; `""` is the main one. */
 export type History = Map<string, HistoryTurn[]>;
 
-export interface HistorySources {
+interface HistorySources {
   turnsOf(segment: Segment): TurnRow[];
   partsOf(turn: TurnRow): PartRow[];
   /** The main thread of an ancestor, if it is indexed. */

@@ -7,7 +7,7 @@ import { findClause, findTokens, findWord, readingsOf } from "./clauses.js";
 import { WEIGHTS } from "./weights.js";
 
 /** Something that earns a part a BM25 score. */
-export interface ScoringUnit {
+interface ScoringUnit {
   found: Frequencies;
   weight: number;
   /** Holding it makes a part a match. The others only add to the score of parts that match anyway. */
@@ -18,7 +18,7 @@ export interface ScoringUnit {
 }
 
 /** Two words that follow one another in the query. */
-export interface WordPair {
+interface WordPair {
   first: Postings;
   second: Postings;
   /** Where they stand as one identifier. Null when that was not looked up. */

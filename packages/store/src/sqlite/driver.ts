@@ -20,7 +20,7 @@ export interface Connection {
   close(): void;
 }
 
-export type Driver = new (path: string, options: { readOnly: boolean }) => Connection;
+type Driver = new (path: string, options: { readOnly: boolean }) => Connection;
 
 interface AddOn {
   DatabaseSync: Driver;

@@ -8,7 +8,7 @@ import { readMeta, writeMeta } from "../tables/meta.js";
 import { SessionSizes, Size } from "../tables/session-sizes.js";
 
 /** A new part's entry in the part columns. */
-export interface NewPart extends PartDetails, TurnLink {
+interface NewPart extends PartDetails, TurnLink {
   session: number;
   length: number;
   flags: number;

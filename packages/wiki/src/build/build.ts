@@ -26,7 +26,7 @@ export function buildWiki(wiki: Wiki, notes: readonly Notes[], options: BuildOpt
   return draft.save(options.dryRun);
 }
 
-export function buildInto(draft: Draft, notes: readonly Notes[], ignore: readonly string[]): void {
+function buildInto(draft: Draft, notes: readonly Notes[], ignore: readonly string[]): void {
   const pages = renderPages(planPages(notes, ignore, (path) => draft.find(path) ?? path));
   for (const { page } of draft.pages()) {
     if (page.toLowerCase() !== INDEX && !pages.has(page) && draft.authorship(page).built)

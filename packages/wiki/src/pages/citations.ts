@@ -22,7 +22,7 @@ export function keysIn(text: string): SourceKey[] {
 }
 
 /** The id as a key holds it: with nothing that would end the key, or be markup. */
-export function keyId(id: string): string {
+function keyId(id: string): string {
   return oneLine(id).replace(/[[\]<>`*\\]/g, "_");
 }
 

@@ -9,7 +9,7 @@ import type { Change } from "./files.js";
 import { CURSORS, VERSION, type Wiki, WRITTEN } from "./wiki.js";
 
 /** Who wrote which blocks of a page, as hashes. All other text is a person's. */
-export interface Authorship {
+interface Authorship {
   built?: Trace[];
   /** Claims that were applied, so that none comes twice, even after an edit. */
   applied?: string[];

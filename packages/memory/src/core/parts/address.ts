@@ -2,7 +2,7 @@ import type { Location, Part } from "@backtrail/schema";
 import type { PartRecord } from "@backtrail/store";
 
 /** A line of a stream, for records that have no id. */
-export interface LineAddress {
+interface LineAddress {
   role: string;
   generation: number;
   line: number;

@@ -6,7 +6,7 @@ import type { Conversation } from "../../read/context/conversation.js";
 import { resolveTarget, type Target } from "../../read/sessions/resolve.js";
 
 /** Where a name leads. `conversation` is an ancestor of `session` when a fork inherited the sub-agent. */
-export interface ResolvedTarget extends Location {
+interface ResolvedTarget extends Location {
   session: Target["session"];
   conversation: Conversation;
 }

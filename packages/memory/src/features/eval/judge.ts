@@ -11,7 +11,7 @@ export interface Judged {
   grades: Map<string, number>;
 }
 
-export type FoundHit = Hit & { sessionId: string | null };
+type FoundHit = Hit & { sessionId: string | null };
 
 /** Compares a query's hits with its labels. Hits under one label count once, at the first one's place. */
 export function judge(

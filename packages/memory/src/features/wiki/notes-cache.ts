@@ -10,7 +10,7 @@ import type { View, Workspace } from "../../core/workspace.js";
 import { wikiPaths } from "./location.js";
 
 /** A source, whose notes hold for as long as it has this stamp. */
-export interface NoteSource {
+interface NoteSource {
   name: string;
   stamp: string;
   take(): Notes;

@@ -176,6 +176,6 @@ export const contextResultSchema = z.union([
 export type ContextResult = TurnDetail | NoTurn<Overview> | NoTurn<AgentContext> | NoTurn<EventContext>;
 
 /** Lets a program read a turn's fields, such as `userMessage`, from whatever a hit's ref opened. */
-export type NoTurn<Other> = Other & {
+type NoTurn<Other> = Other & {
   [Field in Exclude<keyof TurnDetail, keyof Other | "contentBlocks">]?: undefined;
 };

@@ -33,7 +33,7 @@ export function isoTime(time: number | null): string | null {
   return time === null || !(Math.abs(time) < 8.64e15) ? null : new Date(time).toISOString();
 }
 
-export function describeSessions(view: View, sessions: readonly SessionRecord[]): SessionInfo[] {
+function describeSessions(view: View, sessions: readonly SessionRecord[]): SessionInfo[] {
   const { lifecycles } = view.snapshot;
   const forked = new Set(view.snapshot.sessions.forked(sessions.map(({ sessionId }) => sessionId)));
   return sessions.map((session) =>

@@ -2,7 +2,7 @@ import type { Generation } from "./generation.js";
 import { labelBatches } from "./writing.js";
 
 /** Gives the row of each live id. The result is valid until the next call. */
-export type IdTable = (data: Generation) => ReadonlyMap<string, number>;
+type IdTable = (data: Generation) => ReadonlyMap<string, number>;
 
 /** Makes a table that reads only what was committed since it was last asked, by any process. */
 export function createIdTable(): IdTable {

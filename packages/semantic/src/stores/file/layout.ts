@@ -1,8 +1,8 @@
 /** Where each field of a row starts. Numbers are little-endian. */
 export const Row = {
-  /** Float64: {@link filterHash} the session's id. */
+  /** Float64: {@link filterHash} of the session's id. */
   session: 0,
-  /** Float64: {@link filterHash} the kind. */
+  /** Float64: {@link filterHash} of the kind. */
   kind: 8,
   /** Float64. */
   timestamp: 16,

@@ -4,7 +4,7 @@ import type { VectorSpace } from "../store.js";
 import type { Connection } from "./connection.js";
 
 /** The life of the one collection that a store uses. */
-export interface Collection {
+interface Collection {
   /** It is made from the model's name, which is how the collection records its model. */
   vectorName: string;
   /** Whether it exists. Throws if it holds other vectors. */
