@@ -1,14 +1,14 @@
 // What the index, the wiki and the vectors must do when the archive changes below them.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { DataFolder, HeldSession, Removal } from "@backtrail/archive";
+import type { DataFolder, HeldSession } from "@backtrail/archive";
 import { applyNewRules, applyTombstones, tryTombstones } from "@backtrail/archive/forget";
 import { removeTree } from "@backtrail/schema/files";
 import { removeIndex } from "@backtrail/store";
 import { formatsOf } from "../core/forgetting.js";
 import type { TaskOptions } from "../core/options/task.js";
 import type { Depth, Workspace } from "../core/workspace.js";
-import { forgetInWiki, redactWiki } from "../features/wiki/forget.js";
+import { hasWikiFiles } from "../features/wiki/location.js";
 import { waitForLock, withWriterLock } from "../ingest/refresh/lock.js";
 import { refresh } from "../ingest/refresh/refresh.js";
 import { titleOf } from "../read/sessions/sessions.js";
@@ -26,7 +26,10 @@ export function dataFolderOf(workspace: Workspace): DataFolder {
       refresh: async (task) => (await refresh(workspace, "thorough", task)).warnings,
       sessions: () => indexedSessions(workspace),
       discard: () => discardIndex(workspace),
-      clean: (removal, dryRun) => cleanWiki(workspace, removal, dryRun),
+      clean: async (removal, dryRun) =>
+        hasWikiFiles(workspace.settings)
+          ? (await import("../features/wiki/forget.js")).cleanWiki(workspace, removal, dryRun)
+          : [],
       dropStale: async () =>
         (await import("../search/semantic/stale.js")).dropStaleVectors(workspace.settings),
     },
@@ -76,17 +79,4 @@ async function discardIndex(workspace: Workspace): Promise<void> {
   } finally {
     if (lock !== "readOnly") lock();
   }
-}
-
-/** Drops forgotten sources' claims and masks text. Returns the pages that change, by their path in the data folder. */
-async function cleanWiki(
-  workspace: Workspace,
-  { mask, ...sources }: Removal,
-  dryRun: boolean,
-): Promise<string[]> {
-  const dropped = await forgetInWiki(workspace, sources, { dryRun });
-  const masked = await redactWiki(workspace, mask, { dryRun });
-  // A block that holds a text both plain and with Markdown's escapes loses one form at a time.
-  if (!dryRun && masked.pages.length > 0) await redactWiki(workspace, mask);
-  return [...new Set([...dropped.pages, ...masked.pages])].map((page) => `wiki/${page}`);
 }

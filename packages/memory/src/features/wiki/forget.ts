@@ -1,14 +1,9 @@
-import { existsSync } from "node:fs";
+import type { Removal } from "@backtrail/archive";
 import { type CitedHistory, redactPages, removeHistory, type WikiChanges } from "@backtrail/wiki";
 import type { Workspace } from "../../core/workspace.js";
-import { hasWiki, wikiPaths } from "./location.js";
 import { dropNotes } from "./notes-cache.js";
 import { storedWiki, writeWiki } from "./open.js";
 import type { WikiWriteOptions } from "./options.js";
-
-function isUnused({ settings }: Workspace): boolean {
-  return !hasWiki(settings) && !existsSync(wikiPaths(settings).state);
-}
 
 function pagesOf({ updated, removed }: WikiChanges): { pages: string[] } {
   return { pages: [...updated, ...removed].sort() };
@@ -22,7 +17,7 @@ export async function forgetInWiki(
 ): Promise<{ pages: string[] }> {
   const { settings } = workspace;
   const gone = new Set([...sessionIds, ...eventIds]);
-  if (gone.size === 0 || isUnused(workspace)) return { pages: [] };
+  if (gone.size === 0) return { pages: [] };
   return writeWiki(workspace, (wiki) => {
     if (!dryRun) dropNotes(settings);
     return pagesOf(removeHistory(wiki, { sessionIds: gone, firstKeptTurns }, { dryRun }));
@@ -30,14 +25,26 @@ export async function forgetInWiki(
 }
 
 /** Masks the pages anew, and drops the notes that they were built from. */
-export async function redactWiki(
+async function redactWiki(
   workspace: Workspace,
   redact: (text: string) => string,
   { dryRun }: WikiWriteOptions = {},
 ): Promise<{ pages: string[] }> {
-  if (isUnused(workspace)) return { pages: [] };
   return writeWiki(workspace, () => {
     if (!dryRun) dropNotes(workspace.settings);
     return pagesOf(redactPages(storedWiki(workspace.settings, redact), { dryRun }));
   });
+}
+
+/** Drops forgotten sources' claims and masks text. Returns the pages that change, by their path in the data folder. */
+export async function cleanWiki(
+  workspace: Workspace,
+  { mask, ...sources }: Removal,
+  dryRun: boolean,
+): Promise<string[]> {
+  const dropped = await forgetInWiki(workspace, sources, { dryRun });
+  const masked = await redactWiki(workspace, mask, { dryRun });
+  // A block that holds a text both plain and with Markdown's escapes loses one form at a time.
+  if (!dryRun && masked.pages.length > 0) await redactWiki(workspace, mask);
+  return [...new Set([...dropped.pages, ...masked.pages])].map((page) => `wiki/${page}`);
 }

@@ -12,6 +12,11 @@ export function hasWiki(settings: Settings): boolean {
   return existsSync(wikiPaths(settings).root);
 }
 
+/** Notes and cursors can outlive the pages. */
+export function hasWikiFiles(settings: Settings): boolean {
+  return hasWiki(settings) || existsSync(wikiPaths(settings).state);
+}
+
 /**
  * The wiki's stamp, if the index has another one. Every refresh asks, so it opens no page and loads no parser.
  * An unfinished index does not know all that is excluded, so the pages wait for it.
