@@ -8,7 +8,6 @@ export default {
     index: "src/index.ts",
     log: "src/log/index.ts",
     options: "src/options.ts",
-    frames: "src/frames/index.ts",
     files: "src/files/index.ts",
   },
   async onSuccess() {

@@ -1,7 +1,5 @@
 // What reading and archiving need. Forgetting, sync, backup and checks have entries of their own, so that a search loads none.
 
-export type { Appender, DataDescriptor, Frame, FrameContent } from "@backtrail/schema/frames";
-export { Archive, ArchiveFile, type StoredFrame } from "@backtrail/schema/frames";
 export { audit } from "./folder/audit.js";
 export {
   type DataFolder,
@@ -21,5 +19,11 @@ export type { Formats, TranscriptFormat } from "./folder/transcript-format.js";
 export { areRulesDue } from "./forget/applied-rules.js";
 export { ForgetFilter, type FrameFilter } from "./forget/filter.js";
 export { noteForgetting, readForgetting, withheldSessions } from "./forget/progress.js";
+export type { Appender } from "./frames/appender.js";
+export { Archive } from "./frames/archive.js";
+export { ArchiveFile, type StoredFrame } from "./frames/archive-file.js";
+export type { FrameContent } from "./frames/data-frame.js";
+export type { DataDescriptor } from "./frames/format.js";
+export type { Frame } from "./frames/read.js";
 export { applyCopyMerge, planCopyMerges, type Sources } from "./merge/local-copies.js";
 export type { Task } from "./task.js";

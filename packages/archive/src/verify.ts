@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { readIfThere } from "@backtrail/schema/files";
-import { ArchiveFile } from "@backtrail/schema/frames";
 import type { FolderSettings } from "./folder/data-folder.js";
 import { inspect } from "./folder/inspect.js";
 import { eventOf, parseLog } from "./folder/logs.js";
 import { kindOf } from "./folder/names.js";
 import { historyFiles } from "./folder/own-files.js";
+import { ArchiveFile } from "./frames/archive-file.js";
 import { advance, type Task } from "./task.js";
 
 /**

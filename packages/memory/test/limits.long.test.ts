@@ -6,7 +6,7 @@ import { runApart } from "@backtrail/testing/processes";
 import { placesOf } from "@backtrail/testing/results";
 import { claude, jsonl, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
-import { encodeFrame } from "../../schema/src/frames/format.js";
+import { encodeFrame } from "../../archive/src/frames/format.js";
 
 const MIB = 2 ** 20;
 const words = (count, spell) =>

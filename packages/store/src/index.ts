@@ -1,4 +1,3 @@
-export { Archive } from "@backtrail/schema/frames";
 export { type Lifecycles, STATES, tagName } from "./catalog/lifecycles.js";
 export type { CitedPlace, PassageCatalog, PassageRecord } from "./catalog/passages.js";
 export type { SessionFilter } from "./catalog/session-filter.js";

@@ -1,6 +1,6 @@
-import { Archive } from "@backtrail/schema/frames";
 import { machineOf } from "@backtrail/schema/log";
 import { textsOf } from "../folder/lines.js";
+import { Archive } from "../frames/archive.js";
 import { Gate, type ImportTarget } from "./gate.js";
 import { contentOf, generationsOf, redacted, type Stream } from "./stream.js";
 

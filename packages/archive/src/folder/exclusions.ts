@@ -1,8 +1,9 @@
 import { isAbsolute } from "node:path";
 import type { BacktrailEvent, StreamDescriptor } from "@backtrail/schema";
 import { isWithin } from "@backtrail/schema/files";
-import { Archive, ArchiveFile } from "@backtrail/schema/frames";
 import { type ExclusionTest, projectOf } from "@backtrail/schema/log";
+import { Archive } from "../frames/archive.js";
+import { ArchiveFile } from "../frames/archive-file.js";
 import { eventOf } from "./logs.js";
 
 type Origin = NonNullable<StreamDescriptor["origin"]>;

@@ -1,8 +1,9 @@
 import { dirname } from "node:path";
 import { BacktrailError, parseLine } from "@backtrail/schema";
-import { Archive, ArchiveFile, type StoredFrame } from "@backtrail/schema/frames";
 import { Tombstones } from "@backtrail/schema/log";
 import { parseTraces } from "../forget/traces.js";
+import { Archive } from "../frames/archive.js";
+import { ArchiveFile, type StoredFrame } from "../frames/archive-file.js";
 import { encodeLog, parseLog } from "./logs.js";
 import { kindOf, TRACE_LOG } from "./names.js";
 

@@ -2,7 +2,8 @@ import { isUtf8 } from "node:buffer";
 import type { Redactor } from "@backtrail/redact";
 import { parseLine, type SessionKey, type StreamDescriptor } from "@backtrail/schema";
 import { splitLines } from "@backtrail/schema/files";
-import type { Archive, StoredFrame } from "@backtrail/schema/frames";
+import type { Archive } from "../frames/archive.js";
+import type { StoredFrame } from "../frames/archive-file.js";
 import type { TranscriptFormat, TranscriptRecord } from "./transcript-format.js";
 
 /** A stream's lines from its start. They are read only when asked for, and only as far as they are. */

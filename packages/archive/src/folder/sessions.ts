@@ -1,7 +1,7 @@
 import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
-import { Archive } from "@backtrail/schema/frames";
 import { type Env, readEvents } from "@backtrail/schema/log";
 import type { TurnPosition } from "../forget/traces.js";
+import { Archive } from "../frames/archive.js";
 import type { DataFolder, HeldSession } from "./data-folder.js";
 import { frameLines, recordsOf } from "./lines.js";
 import type { TranscriptFormat } from "./transcript-format.js";

@@ -1,8 +1,9 @@
 import { createRedactor, type Redactor, RULES_VERSION } from "@backtrail/redact";
 import { parseLine, type SessionKey, type StreamDescriptor } from "@backtrail/schema";
-import { Archive, ArchiveFile, type StoredFrame } from "@backtrail/schema/frames";
 import { archivedMainLines, frameLines, mapLines, redactDocument } from "../folder/lines.js";
 import { eventOf, filtered, isSameLines, type LineFilter, type Log } from "../folder/logs.js";
+import { Archive } from "../frames/archive.js";
+import { ArchiveFile, type StoredFrame } from "../frames/archive-file.js";
 import type { ForgetFilter } from "./filter.js";
 
 /** Takes what is forgotten, and with a redactor also secrets, out of data that is already stored. */

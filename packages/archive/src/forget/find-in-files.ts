@@ -1,10 +1,10 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isMissing, listFiles, statOf } from "@backtrail/schema/files";
-import { ArchiveFile } from "@backtrail/schema/frames";
 import type { Tombstones } from "@backtrail/schema/log";
 import type { FolderSettings } from "../folder/data-folder.js";
 import { isTombstoneLog } from "../folder/names.js";
+import { ArchiveFile } from "../frames/archive-file.js";
 import { advance, type Task } from "../task.js";
 
 const CHUNK_BYTES = 4 * 2 ** 20;

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { SessionKey } from "@backtrail/schema";
 import { readIfThere, writeAtomic } from "@backtrail/schema/files";
-import { Archive } from "@backtrail/schema/frames";
 import { machineOf, readEvents, type Tombstone, Tombstones } from "@backtrail/schema/log";
 import type { DataFolder, FolderSettings, HeldSession } from "../folder/data-folder.js";
 import { frameLines, recordsOf, timesOf } from "../folder/lines.js";
@@ -9,6 +8,7 @@ import { encodeLog, parseLog } from "../folder/logs.js";
 import { TOMBSTONE_LOG, TRACE_LOG } from "../folder/names.js";
 import { streamsOf } from "../folder/sessions.js";
 import type { RecordEvent, TranscriptFormat } from "../folder/transcript-format.js";
+import { Archive } from "../frames/archive.js";
 import {
   contentHashOf,
   datedKeyHashOf,

@@ -1,5 +1,5 @@
 import { BacktrailError } from "@backtrail/schema";
-import type { ArchiveFile, DataFrame } from "@backtrail/schema/frames";
+import type { ArchiveFile, DataFrame } from "../frames/archive-file.js";
 import { sha256 } from "../sha256.js";
 
 const COPY_ENDING = /(?:\+\d+)?\.bta$/;

@@ -2,9 +2,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { SessionKey, SourceCursor, StreamDescriptor } from "@backtrail/schema";
 import { listFiles, moveFile, removeFile, removeTree } from "@backtrail/schema/files";
-import { Archive, ArchiveFile } from "@backtrail/schema/frames";
 import { MachineLabels } from "../folder/machine-labels.js";
 import { kindOf, machineIn } from "../folder/names.js";
+import { Archive } from "../frames/archive.js";
+import { ArchiveFile } from "../frames/archive-file.js";
 import { duplicatesAmong, groupByStream, holdsAll } from "./duplicates.js";
 
 /** What is known of the clients' files on this machine. */

@@ -1,6 +1,6 @@
-import type { DataDescriptor } from "@backtrail/schema/frames";
-import { ArchiveFile, type StoredFrame } from "@backtrail/schema/frames";
 import { keyed, type Log } from "../folder/logs.js";
+import { ArchiveFile, type StoredFrame } from "../frames/archive-file.js";
+import type { DataDescriptor } from "../frames/format.js";
 import { holdsAll } from "./duplicates.js";
 
 /** A data frame with the frames that lead up to it. */

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { moveFile } from "@backtrail/schema/files";
-import { ArchiveFile } from "@backtrail/schema/frames";
 import { machineOf, renewMachine } from "@backtrail/schema/log";
 import { AUDIT_LOG } from "../folder/audit.js";
 import type { FolderSettings } from "../folder/data-folder.js";
 import { eventOf, parseLog } from "../folder/logs.js";
 import { kindOf } from "../folder/names.js";
+import { ArchiveFile } from "../frames/archive-file.js";
 import { goesBeyond } from "./merge.js";
 
 /**

@@ -1,8 +1,9 @@
 import { dirname } from "node:path";
 import { DRAFT } from "@backtrail/schema/files";
-import { Archive, ArchiveFile } from "@backtrail/schema/frames";
 import { soundPart } from "../folder/inspect.js";
 import { kindOf } from "../folder/names.js";
+import { Archive } from "../frames/archive.js";
+import { ArchiveFile } from "../frames/archive-file.js";
 import { spareName } from "../merge/duplicates.js";
 import type { Intake } from "../merge/intake.js";
 

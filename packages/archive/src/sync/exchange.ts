@@ -1,7 +1,6 @@
 import { dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { crossesLink, readIfThere, statOf } from "@backtrail/schema/files";
-import { ArchiveFile } from "@backtrail/schema/frames";
 import type { ExclusionTest } from "@backtrail/schema/log";
 import type { DataFolder } from "../folder/data-folder.js";
 import { Exclusions } from "../folder/exclusions.js";
@@ -10,6 +9,7 @@ import { parseLog } from "../folder/logs.js";
 import { MachineLabels } from "../folder/machine-labels.js";
 import { inOrder, kindOf, machineIn } from "../folder/names.js";
 import { MIRROR, offeredFiles, outgoingLog, publishLabel } from "../folder/own-files.js";
+import { ArchiveFile } from "../frames/archive-file.js";
 import { groupByStream, streamOf } from "../merge/duplicates.js";
 import { Intake, type Taken } from "../merge/intake.js";
 import { advance, type Task } from "../task.js";

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { ArchiveFile } from "@backtrail/schema/frames";
 import { inspect } from "../folder/inspect.js";
+import { ArchiveFile } from "../frames/archive-file.js";
 import { duplicatesAmong, holdsAll } from "../merge/duplicates.js";
 import type { SharedFolder } from "./shared-folder.js";
 

@@ -7,7 +7,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { joinRuns } from "../src/frames/base64-runs.js";
 import { compress, decompress } from "../src/frames/codecs.js";
-import { Archive } from "../src/frames/index.js";
+import { Archive } from "../src/index.js";
 
 const session = { provider: "claude", sessionId: "s1" };
 const stream = {

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import type { StreamDescriptor } from "../stream.js";
+import type { StreamDescriptor } from "@backtrail/schema";
 import { type FrameContent, frameContent } from "./data-frame.js";
 import {
   checkFileHeader,

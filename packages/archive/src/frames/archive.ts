@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { removeTree } from "../files/index.js";
-import type { SessionKey, StreamDescriptor } from "../stream.js";
+import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
+import { removeTree } from "@backtrail/schema/files";
 import { Appender } from "./appender.js";
 import { decodeName, encodeName } from "./names.js";
 import { type Frame, readFrames } from "./read.js";

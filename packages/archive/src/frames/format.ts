@@ -1,6 +1,5 @@
-import { BacktrailError } from "../error.js";
-import { isLaterVersion } from "../files/index.js";
-import type { SourceCursor, StreamDescriptor } from "../stream.js";
+import { BacktrailError, type SourceCursor, type StreamDescriptor } from "@backtrail/schema";
+import { isLaterVersion } from "@backtrail/schema/files";
 
 /** Describes a run of whole lines, or one snapshot of a document. */
 export interface DataDescriptor {

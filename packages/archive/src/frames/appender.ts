@@ -9,7 +9,7 @@ import {
   writeSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import type { StreamDescriptor } from "../stream.js";
+import type { StreamDescriptor } from "@backtrail/schema";
 import { compress } from "./codecs.js";
 import {
   checkFileHeader,

@@ -1,4 +1,4 @@
-import type { StreamDescriptor } from "../stream.js";
+import type { StreamDescriptor } from "@backtrail/schema";
 import { compress } from "./codecs.js";
 import { frameContent } from "./data-frame.js";
 import {

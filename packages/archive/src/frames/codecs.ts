@@ -1,4 +1,4 @@
-import { BacktrailError } from "../error.js";
+import { BacktrailError } from "@backtrail/schema";
 import { type SplitContent, splitRuns } from "./base64-runs.js";
 import { type DataDescriptor, zlib } from "./format.js";
 
