@@ -4,6 +4,7 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
   realpathSync,
   rmSync,
   statSync,
@@ -19,6 +20,8 @@ import * as z from "zod";
 import { jsonl, type Transcript } from "./transcripts.js";
 
 export const fixtures = fileURLToPath(new URL("../../adapters/test/fixtures", import.meta.url));
+
+const cases = fileURLToPath(new URL("../fixtures", import.meta.url));
 
 /** Each recorded corpus, and the folder in which its client keeps it. */
 export const CORPORA = { "claude-code": ".claude", codex: ".codex", copilot: ".copilot" };
@@ -90,6 +93,13 @@ export class Home {
     return this;
   }
 
+  /** Lays out a small home from `packages/testing/fixtures`, where a folder `dot-x` stands for `.x`. */
+  copyCase(name: string) {
+    for (const path of filesIn(join(cases, name)))
+      this.write(path.replace(/(^|[\\/])dot-/g, "$1."), readFileSync(join(cases, name, path)));
+    return this;
+  }
+
   /** Every value that this memory returns is checked against its schema. */
   async open({ env = {}, ...options } = {}): Promise<Memory> {
     const memory = await openMemory({ env: { ...this.env, ...env }, ...options });
@@ -131,6 +141,9 @@ export function temporaryHome(...transcripts: Transcript[]) {
 
 /** An up-to-date memory of just these transcripts. */
 export const memoryOf = (...transcripts: Transcript[]) => temporaryHome(...transcripts).refreshed();
+
+/** An up-to-date memory of one of the small homes in `packages/testing/fixtures`. */
+export const memoryOfCase = (name: string) => temporaryHome().copyCase(name).refreshed();
 
 /** The paths of all files below a folder, in alphabetical order. */
 export const filesIn = (folder: string) =>
