@@ -19,6 +19,7 @@ export { commandLine } from "./shell/command-line.js";
 export { type GitCall, gitCallsOf } from "./shell/git-calls.js";
 export { runsTests, testOutcome } from "./shell/test-runs.js";
 export { isAssent } from "./talk/assent.js";
+export { automationScore, isAutomated, type SessionTraits } from "./talk/automation.js";
 export { type Decision, decisionsIn, type Message } from "./talk/decisions.js";
 export { conceptsIn, statementIn, statementsOf } from "./talk/prose.js";
 export { kindOfWork } from "./turn/kind.js";

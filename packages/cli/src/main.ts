@@ -82,6 +82,7 @@ async function perform(
       operands: asked.operands,
       options: { ...task, ...asked.options },
       refresh: demo === true || !noRefresh,
+      asText: !json,
     });
     if (options.follow) return follow(reply.value as AsyncIterable<TimelineEvent>, print);
     if (OPERATIONS[operation].isCounted) {

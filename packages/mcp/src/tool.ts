@@ -135,6 +135,7 @@ export async function performed(
     operation,
     operands,
     options: { signal, ...options },
+    asText: true,
   });
   return { value, warnings, count: found, text: text(display) };
 }

@@ -28,6 +28,7 @@ test("a session has every field", async () => {
       gitBranch: "main",
       filePath: home.at(session.path),
       sourceExists: true,
+      automated: false,
       timestamp: "2026-03-01T10:00:00.000Z",
       lastMessageAt: "2026-03-01T10:00:09.000Z",
       mtime: expect.toSatisfy((time) => Math.abs(time - statSync(home.at(session.path)).mtimeMs) < 60_000),

@@ -231,6 +231,8 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       if (model !== "<synthetic>") timeline.model(thread, model);
     }
     if (thread.agentId !== null) return;
+    if (record.type === "user")
+      timeline.facts(thread, { isHeadless: stringOf(record.entrypoint)?.startsWith("sdk") });
     this.#noteOrigin(record);
     if (record.forkedFrom !== undefined) this.state.copying = true;
     else if (this.state.copying) {

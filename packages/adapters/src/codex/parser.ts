@@ -144,6 +144,7 @@ export class CodexParser extends ResumableParser<CodexState> {
         createdAt: stream.role === "main" ? createdAt : undefined,
         forkedFrom,
         continues,
+        isHeadless: meta.source === "exec" || meta.source === "mcp" || undefined,
       });
       return;
     }

@@ -1,3 +1,4 @@
+import { automationScore } from "@backtrail/activity";
 import {
   type PartEvent,
   parseLine,
@@ -160,6 +161,7 @@ export class StreamIndexer {
     if (part.type !== "prompt" || !text) return;
     const change = batch.turn(agentId, turn);
     change.prompt ??= headline(text, PROMPT_PREVIEW);
+    change.automation ??= automationScore(text);
     change.intent ??= classifyIntent(text);
   }
 }

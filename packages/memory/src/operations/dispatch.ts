@@ -15,6 +15,8 @@ export interface Call {
   options?: object;
   /** Take in new history first, unless the operation only writes. */
   refresh?: boolean;
+  /** The reply will be shown as text. */
+  asText?: boolean;
 }
 
 /** What a front end needs to show a result. */
@@ -39,11 +41,12 @@ const STALE: Readonly<Partial<Record<RefreshResult["status"], string>>> = {
 export function dispatcherOf(core: Core): (call: Call) => Promise<Reply> {
   let repair: Promise<unknown> | undefined;
 
-  return async ({ operation: name, operands: given = [], options = {}, refresh }) => {
+  return async ({ operation: name, operands: given = [], options: asked = {}, refresh, asText }) => {
     if (!Object.hasOwn(OPERATIONS, name)) throw usageError(`There is no operation ${name}.`);
     const operation = OPERATIONS[name] as Operation;
     const operands = (operation.operands ?? []).map((operand, at) => checked(operand, given[at]));
-    checkOptions(name, { ...taskOptions, ...operation.options }, options);
+    checkOptions(name, { ...taskOptions, ...operation.options }, asked);
+    const options = (asText && operation.forText?.(asked)) || asked;
     if (given.slice(operands.length).some((extra) => extra !== undefined))
       throw usageError(`${name} was given too many arguments. All of its options go in one object.`);
     const { onProgress, signal } = options as TaskOptions;

@@ -82,6 +82,7 @@ export const find = {
       summary: "List sessions, newest first",
       examples: ["sessions --project shop-api --since 7d", "sessions --current --json"],
       options: sessionsOptions,
+      forText: (options) => ({ foldAutomated: true, ...options }),
       text: (found, display, options) => sessionsText([found ?? []].flat(), display, options),
       found: (found) => [found ?? []].flat().length,
       isCounted: true,

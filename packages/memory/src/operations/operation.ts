@@ -32,6 +32,8 @@ export interface Operation<Operands extends unknown[] = unknown[], Options = obj
   options?: Declared;
   /** Gives the function that does the work. It imports its module, so that no other operation pays for that. */
   load(): Promise<(core: Core, ...args: [...Operands, Options]) => Result | Promise<Result>>;
+  /** The options to use when the result will be shown as text, which may need other data than JSON does. */
+  forText?(options: Options): Options;
   /** The result, for a person or an agent. */
   text?(result: Result, display: Display, options: Options, operands: Operands): string;
   /** Default: the result's own `warnings`. */

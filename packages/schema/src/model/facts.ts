@@ -13,6 +13,8 @@ export const threadFactsSchema = z
     /** The latest real model. */
     model: z.string(),
     slug: z.string(),
+    /** It was last run through an SDK, or with a flag such as `-p`. */
+    isHeadless: z.boolean(),
     /** A title that the user chose. It wins over `title`. */
     customTitle: z.string(),
     title: z.string(),

@@ -33,6 +33,8 @@ export interface SessionRecord extends SessionKey, SessionSummary {
   lastAt: number | null;
   modifiedAt: number;
   turnCount: number;
+  /** A program ran it for its own ends. */
+  automated: boolean;
 }
 
 /** Which sessions to list. Times select sessions that were active then. */
@@ -41,6 +43,8 @@ export interface SessionQuery extends SessionFilter {
   exactDirectory?: string;
   since?: number;
   before?: number;
+  /** Only the automated sessions, or only the others. */
+  automated?: boolean;
   limit: number;
 }
 
@@ -61,7 +65,7 @@ export class SessionCatalog {
       `WHERE hasTurns AND ${sql} AND directory = coalesce(?, directory) AND (? OR EXISTS (
          SELECT 1 FROM turns WHERE session = sessions.id AND NOT inherited
            AND turns.lastAt >= coalesce(?, turns.lastAt) AND turns.startedAt < coalesce(?, turns.startedAt + 1)))
-         AND coalesce(lastAt >= ?, 1)
+         AND coalesce(lastAt >= ?, 1) AND automated = coalesce(?, automated)
        ORDER BY modifiedAt DESC, lastAt DESC, sessionId LIMIT CAST(? AS INTEGER)`,
       ...values,
       exactDirectory,
@@ -69,6 +73,7 @@ export class SessionCatalog {
       since,
       before,
       since,
+      query.automated === undefined ? null : Number(query.automated),
       Math.min(query.limit, 2 ** 31),
     );
   }
@@ -188,7 +193,8 @@ export class SessionCatalog {
     const row = this.#database.get<{ list: string | null }>(
       `SELECT group_concat(rtrim(json_object('id', id, 'provider', provider, 'sessionId', sessionId, 'project', project,
          'projectId', projectId, 'parentSessionId', parentSessionId, 'forkTurn', forkTurn, 'startedAt', startedAt,
-         'lastAt', lastAt, 'modifiedAt', modifiedAt, 'turnCount', turnCount), '}') || ',' || substr(summary, 2)) AS list
+         'lastAt', lastAt, 'modifiedAt', modifiedAt, 'turnCount', turnCount,
+         'automated', json(iif(automated, 'true', 'false'))), '}') || ',' || substr(summary, 2)) AS list
        FROM (SELECT * FROM sessions ${rest})`,
       ...values,
     );

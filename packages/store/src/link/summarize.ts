@@ -4,6 +4,7 @@ import type { SessionSummary } from "../catalog/sessions.js";
 import type { Database } from "../sqlite/database.js";
 import { Size } from "../tables/session-sizes.js";
 import type { Transaction } from "../write/transaction.js";
+import { markAutomated } from "./automated.js";
 import type { Member } from "./member.js";
 
 /** What linking found out about a session. */
@@ -75,6 +76,7 @@ export function summarize({ database, sizes }: Transaction, member: Member, line
     JSON.stringify(summary),
     id,
   );
+  markAutomated(database, sizes, member);
   sizes.set(id, Size.listed, Number(isListed));
   sizes.set(id, Size.lastAt, Math.max(Math.floor((totals?.lastAt ?? 0) / 1000), 0));
 }

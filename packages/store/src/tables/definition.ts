@@ -36,6 +36,7 @@ CREATE TABLE sessions (
   modifiedAt INTEGER NOT NULL DEFAULT 0,
   turnCount INTEGER NOT NULL DEFAULT 0,
   hasTurns INTEGER NOT NULL DEFAULT 0,
+  automated INTEGER NOT NULL DEFAULT 0,
   onlyBranch TEXT,       -- null when its turns were on several
   summary TEXT,          -- JSON: what is shown but never filtered on
   UNIQUE (sessionId, provider)
@@ -91,6 +92,7 @@ CREATE TABLE turns (
   input INTEGER NOT NULL DEFAULT 0,
   output INTEGER NOT NULL DEFAULT 0,
   prompt TEXT,           -- its start
+  automation INTEGER,    -- how much the prompt looks like a program's
   calls BLOB,            -- see model-calls.ts
   UNIQUE (segment, agent, local)
 );

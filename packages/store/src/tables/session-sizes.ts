@@ -13,8 +13,9 @@ export const Size = {
   listed: 6,
   /** Its last message, in epoch seconds. */
   lastAt: 7,
+  automated: 8,
 } as const;
-export const FIGURES = 8;
+export const FIGURES = 9;
 
 /** Figures that every search needs for every session, in one blob. Session 0 stands for the event logs. */
 export class SessionSizes {

@@ -41,6 +41,7 @@ export function writeTurn(
     change.prompt ?? null,
     calls.size > 0 ? packCalls(calls.values()) : null,
     change.gitBranch ?? null,
+    change.automation ?? null,
   ];
   if (known) {
     database.run(
@@ -48,7 +49,7 @@ export function writeTurn(
          intent = ?4, durationMs = coalesce(?5, durationMs),
          startedAt = coalesce(min(?6, startedAt), ?6, startedAt), lastAt = coalesce(max(?7, lastAt), ?7, lastAt),
          input = ?8, output = ?9, prompt = coalesce(prompt, ?10), calls = ?11,
-         branch = coalesce(branch, ?12) WHERE id = ?13`,
+         branch = coalesce(branch, ?12), automation = coalesce(automation, ?13) WHERE id = ?14`,
       ...values,
       known.id,
     );
@@ -58,8 +59,8 @@ export function writeTurn(
   const previous = database.get<{ id: number }>(sql, segment, change.agent, change.local - 1)?.id ?? 0;
   const id = database.insert(
     `INSERT INTO turns (undone, compacted, model, intent, durationMs, startedAt, lastAt, input, output, prompt, calls,
-       branch, session, segment, agent, local, number, previous, ordinal, own)
-     VALUES (coalesce(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+       branch, automation, session, segment, agent, local, number, previous, ordinal, own)
+     VALUES (coalesce(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...values,
     session,
     segment,

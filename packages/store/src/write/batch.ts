@@ -50,6 +50,8 @@ export interface TurnChange {
   /** The start of the prompt that opened it. */
   prompt?: string;
   intent?: Intent;
+  /** The `automationScore` of that prompt. */
+  automation?: number;
   startedAt?: number;
   lastAt?: number;
   calls: ModelCall[];

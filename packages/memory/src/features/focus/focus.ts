@@ -58,7 +58,7 @@ export function focusOf(
   const newest = (types: string[], limit: number) =>
     view.snapshot.timeline.newest({ ...filter, types }, limit).map((entry) => readEvent(view, entry));
   const sessions = view.snapshot.sessions
-    .list({ ...filter, limit: 20 })
+    .list({ ...filter, automated: false, limit: 20 })
     .filter(({ sessionId }) => sessionId !== caller);
   // A restored or copied file has a new time, so the last message decides.
   const [latest] = sessions.sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
@@ -66,6 +66,7 @@ export function focusOf(
   return {
     project,
     stopped: latest ? stopOf(view, latest, filter.before ?? Infinity) : null,
+    automatedSessions: view.snapshot.sessions.list({ ...filter, automated: true, limit: Infinity }).length,
     wrapup: wrapups[0] ? itemOf(wrapups[0], firstText(wrapups[0].description, wrapups[0].summary)) : null,
     commits: newest(["git_commit"], MOST_ITEMS).map((event) => itemOf(event)),
     research: distinct(newest(["research"], MOST_ITEMS * 2).map((event) => itemOf(event))).slice(

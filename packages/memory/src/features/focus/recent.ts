@@ -38,7 +38,7 @@ export function recentLines(
       };
     });
   const prompts = view.snapshot.sessions
-    .list({ ...filter, limit: most + 1 })
+    .list({ ...filter, automated: false, limit: most + 1 })
     .filter(({ sessionId }) => sessionId !== caller)
     .flatMap(({ id, sessionId, provider }): FocusItem[] =>
       view.snapshot.turns

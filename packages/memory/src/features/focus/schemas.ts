@@ -25,7 +25,7 @@ export interface Investigation extends z.infer<typeof investigationSchema> {}
 export const focusSchema = object({
   marker,
   project: z.string(),
-  /** The project's latest session, other than the calling one. Null when it has none. */
+  /** The project's latest session that is neither automated nor the calling one. Null when it has none. */
   stopped: object({
     sessionId: z.string(),
     provider: z.string(),
@@ -36,6 +36,8 @@ export const focusSchema = object({
     reply: z.string(),
     ref: z.string(),
   }).nullable(),
+  /** How many of its sessions a program ran. Work never stopped in one of those. */
+  automatedSessions: z.number(),
   wrapup: item.nullable(),
   commits: z.array(item),
   research: z.array(item),

@@ -43,7 +43,7 @@ export async function sessionStart(core: Core, options: SessionStartOptions): Pr
       instructions() {
         const own =
           named === undefined
-            ? view.snapshot.sessions.list({ exactDirectory: directory, limit: 1 })[0]
+            ? view.snapshot.sessions.list({ exactDirectory: directory, automated: false, limit: 1 })[0]
             : session;
         return own ? instructionLines(view, own, MOST_CHARACTERS - 200) : [];
       },

@@ -18,7 +18,8 @@ export function hasFocus({ stopped, wrapup, commits, research, openInvestigation
 }
 
 export function focusLines(focus: FocusFacts): string[] {
-  if (!hasFocus(focus)) return [`No history for ${focus.project}. \`backtrail stats\` lists the projects.`];
+  if (!hasFocus(focus) && focus.automatedSessions === 0)
+    return [`No history for ${focus.project}. \`backtrail stats\` lists the projects.`];
   for (let room = 5; ; room--) {
     const lines = focusWithin(focus, room);
     if (room === 1 || lines.join("\n").length <= FOCUS_CHARACTERS) return lines;
@@ -55,6 +56,9 @@ function focusWithin(focus: FocusFacts, room: number): string[] {
     ...section("Research", dated(focus.research, Math.ceil(room / 2))),
     ...(focus.related.length > 0 ? [`Worked on alongside: ${oneLine(focus.related.join(", "), short)}`] : []),
     ...(focus.maneuvers.length > 0 ? [`Maneuvers: ${oneLine(focus.maneuvers.join(", "), short)}`] : []),
+    ...(focus.automatedSessions > 0
+      ? [`${counted(focus.automatedSessions, "automated session")} left out.`]
+      : []),
   ];
 }
 

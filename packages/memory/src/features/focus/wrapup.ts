@@ -32,7 +32,7 @@ export async function wrapup(core: Core, options: WrapupOptions): Promise<Wrapup
     const exactDirectory = directoryOf(view.settings, options.cwd ?? ".");
     const session = place.fields.session_id
       ? place.session
-      : view.snapshot.sessions.list({ exactDirectory, limit: 1 })[0];
+      : view.snapshot.sessions.list({ exactDirectory, automated: false, limit: 1 })[0];
     return {
       digest: session ? digestOf(view, session) : null,
       fields: { ...place.fields, ...(session && inSession(session)) },

@@ -15,6 +15,7 @@ export const sessionFilters = { ...filterOptions, ...markFilters };
 export const sessionsOptions = {
   ...sessionFilters,
   current: toggle("Only the newest session that was started in this very folder, or in the one given"),
+  foldAutomated: toggle("Do not count automated sessions towards the limit. The text always does this"),
   limit: count("The most sessions", 20),
 };
 /** Options of `Memory.sessions`. */

@@ -37,6 +37,8 @@ export const sessionInfoSchema = object({
   resumed: z.boolean(),
   /** Another session was forked from it. */
   forked: z.boolean(),
+  /** A program ran it for its own ends, as evaluations, title generators and observers do. */
+  automated: z.boolean(),
   tags: z.array(z.string()),
   /** The session that it was forked from. */
   parentSessionId: z.string().nullable(),

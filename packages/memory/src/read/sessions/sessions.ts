@@ -13,9 +13,18 @@ export function listSessions(view: View, options: SessionsOptions): SessionInfo[
   const filters = { ...checkFilters(settings, options), sessionIds: markedSessions(view, options) };
   const limit = options.limit ?? sessionsOptions.limit.default;
   const exactDirectory = options.current ? (filters.directory ?? directoryOf(settings, ".")) : undefined;
+  const query = { ...filters, exactDirectory, limit: options.current ? 1 : limit };
+  if (!options.current && !options.foldAutomated)
+    return describeSessions(view, snapshot.sessions.list(query));
+  const own = snapshot.sessions.list({ ...query, automated: false });
+  if (options.current) return describeSessions(view, own);
+  const oldest = own.length < limit ? -Infinity : (own.at(-1)?.modifiedAt ?? 0);
+  const between = snapshot.sessions
+    .list({ ...query, automated: true, limit: Infinity })
+    .filter(({ modifiedAt }) => modifiedAt >= oldest);
   return describeSessions(
     view,
-    snapshot.sessions.list({ ...filters, exactDirectory, limit: options.current ? 1 : limit }),
+    [...own, ...between].sort((a, b) => b.modifiedAt - a.modifiedAt),
   );
 }
 
@@ -72,6 +81,7 @@ function describe(session: SessionRecord, status: string) {
     turnCount: session.turnCount,
     status,
     parentSessionId: session.parentSessionId,
+    automated: session.automated,
     tokens: session.tokens,
   };
 }

@@ -8,11 +8,13 @@ export const NO_HISTORY =
   "No history of any coding agent is indexed. If yours is in another folder, name it under sources in config.json. --demo uses a bundled history.";
 
 export function sessionsText(
-  sessions: readonly SessionInfo[],
+  found: readonly SessionInfo[],
   display: Display,
   options: SessionsOptions,
 ): string {
   const { style, option } = display;
+  const sessions = options.foldAutomated ? found.filter((session) => !session.automated) : found;
+  const folded = found.length - sessions.length;
   const lines = sessions.flatMap((session) => [
     details(
       style.bold(oneLine(session.title, 80) || "Untitled"),
@@ -29,11 +31,13 @@ export function sessionsText(
           : session.state !== "completed" && session.state,
         session.tags.map((tag) => `#${tag}`).join(" "),
         session.parentSessionId !== null && "fork",
+        session.automated && "automated",
         !session.sourceExists && "only in the archive",
       )}`,
     ),
   ]);
-  const [first] = sessions;
+  if (folded > 0) lines.push(style.dim(`${counted(folded, "automated session")} not shown.`));
+  const [first] = sessions.length > 0 ? sessions : found;
   if (!first) {
     const noneHere = `${option("current")} wants one that was started in this very folder. ${option("cwd")} without it includes subfolders.`;
     const unfit = isFiltered(options, sessionFilters) ? "None fits the filters." : NO_HISTORY;
