@@ -19,7 +19,7 @@ export class MachineLabels {
   /** The machine that archived a file, such as a part's `file`. */
   ofFile(file: string): string {
     const id = file.slice(0, file.indexOf("/"));
-    // An index in memory reads this machine's files in place.
+    // An index in memory has no archive: it reads the clients' own files, which are on this machine.
     return id === "unarchived" ? hostname() : this.ofId(id);
   }
 
@@ -32,7 +32,7 @@ export class MachineLabels {
   ofOtherLog(path: string): string | undefined {
     const [id = ""] = relative(join(this.#data, "events"), path).split(sep);
     const label = this.ofId(id);
-    // An earlier id that goes by another name now has stayed with a copy of this data folder.
+    // An earlier id of ours that now has another label is still used by a copy of this folder, on another machine.
     const isHere = this.#ownIds().some((own, at) => own.id === id && (at === 0 || own.label === label));
     return isHere || label === id ? undefined : label;
   }

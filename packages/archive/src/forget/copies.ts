@@ -86,7 +86,7 @@ export function withoutCopies(
     if (parents.length === 0 || adapter.isOpening(record)) return false;
     const id = idHashOf(adapter, record);
     if (id) {
-      // A trace cannot know turns that came after it, but a copy may name the session that it is from.
+      // Turns that were added after the `forget` have no stored hash, so the session that a copy names counts too.
       const source = adapter.sessionOf(record);
       return parents.some(
         ({ own, inherited, forgotten }) =>

@@ -19,7 +19,7 @@ export interface Probe {
 
 export function textProbe(tombstones: Tombstones): Probe {
   const prints = tombstones.list.flatMap(({ text, texts }) => texts ?? text ?? []);
-  // Escaped twice, or coloured, a byte can take many.
+  // With two rounds of escaping, or with colour codes, one byte of the text can take up many in a file.
   const reach = prints.reduce((most, { length }) => Math.max(most, length * 16), 0);
   return { isIn: (bytes) => tombstones.holdsText(bytes), reach };
 }

@@ -57,7 +57,7 @@ export class ResumedSession {
           const isKept = adapter.isOpening(record) || !isForgotten(record, firstLine + index);
           return isKept ? line : JSON.stringify(adapter.placeholderFor(record));
         }
-        // A torn line has no time, so only its place tells.
+        // A torn line has no timestamp, so it goes if it stands before the point where the session was resumed.
         resumedAt ??= this.#firstLaterLine(adapter, lines);
         return firstLine + index < resumedAt ? "" : line;
       });

@@ -71,7 +71,7 @@ export function guardShape(formats: Formats, what: string, remedy: string) {
       for (const [at, line] of textsOf(before, format).entries()) compare(provider, line, changed[at] ?? "");
     },
     onEventChange(before: string, after: string) {
-      // A masked event gains the id that its content gave it.
+      // Masking adds an `event_id` to an event that had none, which must not count as a change of its structure.
       compare(
         "",
         before,

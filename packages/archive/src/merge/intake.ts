@@ -208,7 +208,7 @@ export class Intake {
     let spare: string | undefined;
     if (!merged) {
       const [mine, other] = [withoutDamage(ours), withoutDamage(theirs)];
-      // The file that this machine appends to keeps its name, and so does the one that goes further.
+      // The local copy keeps the name if this machine appends to it, or if it holds all of the other and more.
       const isKept = isOurs || (holdsAll(mine, other) && !holdsAll(other, mine));
       const loser = isKept ? other : mine;
       merged = isKept ? mine : other;

@@ -61,7 +61,7 @@ export class Exchange {
 
   /** Exchanges the files that `isChosen` picks. */
   async run(isChosen: (name: string) => boolean, task: Task): Promise<void> {
-    // A new id on the way gives this machine's files new names.
+    // If this machine takes a new id during a pass, its files are renamed, so the pass runs again.
     for (let machine = ""; machine !== this.#intake.machine; ) {
       machine = this.#intake.machine;
       publishLabel(this.#folder);
@@ -105,7 +105,7 @@ export class Exchange {
    */
   async #exchange(name: string, ownName: string, others: readonly string[] = []): Promise<boolean> {
     const [shared, tally] = [this.#shared, this.#tally];
-    // All are taken before reading, so that a change from now on is seen next time.
+    // Sizes and times are taken before the files are read, so that the next sync notices a change made meanwhile.
     const [theirStats, ourStats] = [shared.stat(name), statOf(this.#ownPath(ownName))];
     const otherStats = others.flatMap((other) => [shared.stat(other), statOf(this.#ownPath(other))]);
     if (this.agreements.holds(name, theirStats, ourStats, otherStats)) {
@@ -119,7 +119,7 @@ export class Exchange {
 
     const found = theirStats ? await shared.read(name) : null;
     const state = found ? this.#judge(name, found, false) : "whole";
-    // The sound part of a file may be more than this machine has.
+    // Even a damaged file may hold lines that this machine lacks, so its undamaged part is used.
     const theirs = found && state !== "whole" ? soundPart(name, found) : found;
     if (found && state !== "whole" && !this.#canReplace(name) && !this.#holdsForgotten(name, found)) {
       tally.waiting.add(name);

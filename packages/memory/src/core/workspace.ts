@@ -92,7 +92,7 @@ export class Workspace {
     try {
       return !this.#isInMemory && existsSync(this.settings.paths.index) && this.#open() === null;
     } catch (error) {
-      // A repair asks this too, before it replaces the file.
+      // The repair of a damaged index calls this before it replaces the file, so damage must not throw here.
       if (failureOf(error) === "corrupt") return false;
       throw error;
     }

@@ -1,4 +1,4 @@
-// What features add to a refresh and to a search. Those lie below them, so they are handed these lists.
+// What features add to a refresh and to a search. `ingest` and `search` may not import a feature, so they get these lists.
 
 import { areRulesDue } from "@backtrail/archive";
 import { Tombstones } from "@backtrail/schema/log";

@@ -50,7 +50,7 @@ export function dispatcherOf(core: Core): (call: Call) => Promise<Reply> {
     if (given.slice(operands.length).some((extra) => extra !== undefined))
       throw usageError(`${name} was given too many arguments. All of its options go in one object.`);
     const { onProgress, signal } = options as TaskOptions;
-    // To `maneuvers`, a signal can also be a name.
+    // `maneuvers` also takes a name, such as `deploy`, as its `signal`. Only an object is an AbortSignal.
     const task = { onProgress, signal: typeof signal === "object" ? signal : undefined };
 
     const warnings: string[] = [];

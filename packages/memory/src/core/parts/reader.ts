@@ -12,7 +12,7 @@ import { sourceFilter } from "./source-lines.js";
 const KEPT_FRAMES = 16;
 
 /** The parts of one line of a stream, or of one document. */
-export function decodeText(adapter: TranscriptAdapter, stream: StreamIdentity, text: string): Part[] {
+export function partsInText(adapter: TranscriptAdapter, stream: StreamIdentity, text: string): Part[] {
   if (stream.format !== "lines") {
     return adapter.readDocument(stream, text).flatMap((event) => (event.type === "part" ? event.part : []));
   }
@@ -45,7 +45,7 @@ export class PartReader {
     const text = this.text(record.file, record.frame, format === "lines" ? record.line : null);
     const part =
       adapter && text !== null
-        ? decodeText(adapter, { sessionId: "", role: record.role, format }, text)[record.slot]
+        ? partsInText(adapter, { sessionId: "", role: record.role, format }, text)[record.slot]
         : undefined;
     if (!part && adapter) this.damaged.add(record.file);
     if (part?.type === "toolResult" && record.spilledCallId) return { ...part, callId: record.spilledCallId };

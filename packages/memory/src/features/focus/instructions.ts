@@ -15,7 +15,7 @@ export function instructionLines(view: View, session: SessionRecord, budget: num
   const prompts = snapshot.turns
     .turns(session.id, null)
     .filter((turn) => !turn.abandoned)
-    // A copy's kind is not known without reading it.
+    // The index has no kind for a part that a fork copied, so such a part is read in case it is a prompt.
     .flatMap((turn) =>
       snapshot.turns.parts(turn).filter(({ id }) => (everything.describe(id)?.kind ?? "prompt") === "prompt"),
     )

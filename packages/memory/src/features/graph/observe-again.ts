@@ -29,7 +29,7 @@ export function observeAgain(
   store.setValue(bookmark, last ? bookmarkAt(last.turn + Math.min(last.commits.length, 1)) : "");
   const notes = observeSession(turns);
   if (!end) return { notes };
-  // The first turn is only there for the second, which may agree to it.
+  // The first turn was observed before. It is read again only because the second may agree to its proposal.
   const places = end.slice(1).map(placeKey);
   return { notes: notes.filter(({ place = "" }) => places.includes(place)), places };
 }

@@ -105,7 +105,7 @@ export function filesAt({ store }: OpenedGraph, whole: string, isIndexOnly = fal
     (list) => list.name === whole || `${store.latest(list, 1)[0]?.root}/${list.name}` === whole,
   );
   if (atRoot.length > 0 || lists.length === 0 || isIndexOnly) return atRoot;
-  // In a worktree or another clone, only the repository tells.
+  // A path in a worktree or another clone starts at another root, so it is matched by its repository.
   const folder = normalizeDirectory(posix.dirname(whole));
   const { projectId, root } = projectOf(folder);
   const name = projectPaths(folder, root)(whole);

@@ -9,7 +9,7 @@ import { maskFor, writeWiki } from "./open.js";
 
 /** Indexes the passages of new and changed pages, and drops those of deleted ones. The caller holds the writer's lock. */
 export function indexPages(workspace: Workspace, depth: Depth): void {
-  // Taken first, so that a page which is saved meanwhile is read again.
+  // The stamp is taken before the pages are read, so that one which is saved meanwhile is indexed next time.
   const stamp = unindexedStamp(workspace);
   const index = workspace.index();
   if (stamp === undefined || !index) return;

@@ -39,7 +39,8 @@ export async function pending(workspace: Workspace, options: WikiPendingOptions)
       .filter(({ lastAt, modifiedAt }) => (lastAt ?? modifiedAt) >= since)
       .flatMap((session) => {
         const reader = new TurnReader(view, session);
-        // Turns that only ingest must not become pending. To save time, only sessions that name the wiki are read for them.
+        // A turn that only updated the wiki has nothing to add to it. To save time, only sessions that mention
+        // the wiki are checked for such turns.
         const mayBeUpkeep = /wiki/i.test(session.firstMessage + session.lastMessage);
         const turns = pendingTurns(view, session, cursors.get(session.sessionId)).filter(
           (turn) => !mayBeUpkeep || reader.entries(turn).length > 0,

@@ -70,7 +70,7 @@ function contentOf(view: View, unit: IngestUnit, cursor: string | undefined): Co
     const { kind, id, date, title, entries, cursor: end } = unit.document;
     const mask = maskFor(view.settings);
     const isDone = cursor === end;
-    // What the extractors name comes first.
+    // Findings come before the rest of the document.
     const ordered = isDone
       ? []
       : entries.toSorted((a, b) => Number(b.role === "finding") - Number(a.role === "finding"));

@@ -5,7 +5,7 @@ import { createRedactor } from "@backtrail/redact";
 import { withoutRecall } from "@backtrail/schema";
 import { loadedAdapter } from "../../core/adapters/registry.js";
 import { forgetFilterOf } from "../../core/forgetting.js";
-import { decodeText } from "../../core/parts/reader.js";
+import { partsInText } from "../../core/parts/reader.js";
 import { sourceFrames } from "../../core/parts/source-frames.js";
 import { sourceFilter } from "../../core/parts/source-lines.js";
 import { searchableText } from "../../core/parts/text.js";
@@ -30,7 +30,7 @@ export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
   function matchLine(job: ScanJob, text: string): Omit<LineMatch, "generation" | "line"> | null {
     if (clue && !clue.test(text)) return null;
     const adapter = loadedAdapter(job.provider);
-    const inParts = (adapter ? decodeText(adapter, job.stream, text) : []).map((part) =>
+    const inParts = (adapter ? partsInText(adapter, job.stream, text) : []).map((part) =>
       findPattern(searchableText(part) ?? "", pattern),
     );
     const slots = inParts.flatMap((found, slot) => (found ? slot : []));

@@ -88,7 +88,7 @@ export function graphNeighborsText({ target, center, nodes }: GraphNeighborsResu
       const { via, hop } = node;
       if (via?.type !== type) return [];
       const path = `hop ${hop}: ${nameOf(via.source)} -> ${nameOf(via.target)}`;
-      // A stated edge's evidence is the line above.
+      // These edges only repeat what the node's own line says, so their evidence is not printed.
       const isStated = type === "produced_by" || type === "part_of";
       const grounds = isStated
         ? details(path, shortRef(node.ref))
