@@ -27,6 +27,11 @@ export interface TimeFacet {
 export function countFacet(values: Iterable<string | null | undefined>): FacetCount[] {
   const counts = new Map<string, number>();
   for (const value of values) if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return facetOf(counts);
+}
+
+/** Lists values that are already counted, in the order of `countFacet`. */
+export function facetOf(counts: ReadonlyMap<string, number>): FacetCount[] {
   return Array.from(counts, ([name, count]) => ({ name, count })).sort(
     (a, b) => b.count - a.count || (a.name < b.name ? -1 : 1),
   );
@@ -35,13 +40,15 @@ export function countFacet(values: Iterable<string | null | undefined>): FacetCo
 /**
  * Counts times by the reader's months and days.
  *
- * @param timestamps - Milliseconds since the epoch. Invalid ones are left out.
+ * @param timestamps - Milliseconds since the epoch, or a map from each to how often it counts. Invalid ones are left out.
  * @param timeZone - An IANA name. Default: the system's zone.
  */
-export function timeFacet(timestamps: readonly number[], timeZone?: string): TimeFacet {
+export function timeFacet(timestamps: readonly number[] | Map<number, number>, timeZone?: string): TimeFacet {
   const zone = zoneOf(timeZone);
+  const weights = timestamps instanceof Map ? timestamps : undefined;
+  const given = timestamps instanceof Map ? [...timestamps.keys()] : timestamps;
   // ISO dates change shape beyond the year 9999. The comparison also drops NaN.
-  const times = new Float64Array(timestamps.filter((time) => time > -6e13 && time < 2.5e14)).sort();
+  const times = new Float64Array(given.filter((time) => time > -6e13 && time < 2.5e14)).sort();
   const iso = (time: number | undefined) => (time === undefined ? null : new Date(time).toISOString());
   const days = new Map<string, number>();
   const months = new Map<string, number>();
@@ -49,10 +56,11 @@ export function timeFacet(timestamps: readonly number[], timeZone?: string): Tim
   for (let i = times.length - 1; i >= 0; i--) {
     const number = Math.floor(zone.toWall(times[i] as number) / DAY);
     if (number !== day.number) day = { number, name: new Date(number * DAY).toISOString().slice(0, 10) };
+    const count = weights?.get(times[i] as number) ?? 1;
     const month = day.name.slice(0, 7);
     if (months.size === MONTHS && !months.has(month) && days.size === DAYS) break;
-    if (days.size < DAYS || days.has(day.name)) days.set(day.name, (days.get(day.name) ?? 0) + 1);
-    if (months.size < MONTHS || months.has(month)) months.set(month, (months.get(month) ?? 0) + 1);
+    if (days.size < DAYS || days.has(day.name)) days.set(day.name, (days.get(day.name) ?? 0) + count);
+    if (months.size < MONTHS || months.has(month)) months.set(month, (months.get(month) ?? 0) + count);
   }
   const listed = (counts: Map<string, number>) => Array.from(counts, ([name, count]) => ({ name, count }));
   return { oldest: iso(times[0]), newest: iso(times.at(-1)), months: listed(months), days: listed(days) };

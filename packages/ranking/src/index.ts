@@ -1,5 +1,5 @@
 export { distinctBy } from "./distinct.js";
-export { countFacet, type FacetCount, groupBy, type TimeFacet, timeFacet } from "./facets.js";
+export { countFacet, type FacetCount, facetOf, groupBy, type TimeFacet, timeFacet } from "./facets.js";
 export { type FusionOptions, fuseRankings } from "./fusion.js";
 export { classifyIntent, INTENTS, type Intent } from "./intent.js";
 export { completeWord, knownInflection, type Lexicon, suggestSpellings } from "./lexicon.js";

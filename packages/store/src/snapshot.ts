@@ -15,6 +15,7 @@ import { findWord } from "./search/clauses.js";
 import { Matches, type RankOptions } from "./search/matches.js";
 import { type PartFilter, Scope } from "./search/scope.js";
 import { type PartTraits, traitsOf } from "./search/scored-part.js";
+import { type Tally, tallyOf } from "./search/tally.js";
 import type { Database } from "./sqlite/database.js";
 import { Flag } from "./tables/kinds.js";
 import { readMeta } from "./tables/meta.js";
@@ -36,6 +37,8 @@ export interface Selection {
   describe(part: number): PartTraits | null;
   /** Scores every part in it that matches. */
   search(query: Query, options?: RankOptions): Matches;
+  /** Counts some of its parts, given in ascending order, by all that a filter can ask for. */
+  tally(parts: Int32Array): Tally;
 }
 
 /** How much the index holds. */
@@ -118,6 +121,7 @@ export class Snapshot {
           .slice(0, count),
       search: (query, options = {}) =>
         new Matches(new TermReader(database, columns.size), columns, sizes, scope, query, options),
+      tally: (parts) => tallyOf(database, columns, scope, parts),
     };
   }
 

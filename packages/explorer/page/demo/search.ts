@@ -15,7 +15,6 @@ type Document = DemoPassage & { session: SessionInfo };
 type Found = Pick<TextHit<Document>, "document" | "score" | "snippet" | "matchCount">;
 type Asked = ParametersOf<"search">;
 
-const FACET_DEPTH = 500;
 const MOST_SUGGESTIONS = 6;
 
 function isWanted({ session, ...passage }: Document, asked: Asked): boolean {
@@ -50,7 +49,7 @@ export function createSearch({ marker, bytes, sessions, passages }: DemoHistory)
       .map((document) => ({ document, score: 1, snippet: wanted, matchCount: 1 }));
 
   function search(asked: Asked): SearchResult {
-    const all: Found[] = asked.exact ? scan(asked.q) : index.search(asked.q, { limit: FACET_DEPTH });
+    const all: Found[] = asked.exact ? scan(asked.q) : index.search(asked.q, { limit: documents.length });
     const found = all.filter(({ document }) => isWanted(document, asked));
     if (asked.sort === "recent")
       found.sort((a, b) => (b.document.timestamp ?? "").localeCompare(a.document.timestamp ?? ""));
@@ -71,6 +70,7 @@ export function createSearch({ marker, bytes, sessions, passages }: DemoHistory)
       confidence: held > 0 && held * 3 >= typed.length * 2 ? "strong" : held > 0 ? "weak" : "none",
       totalHits: found.length,
       returnedHits: results.flatMap(({ hits }) => hits).length,
+      nextOffset: null,
       sessionsSearched: sessions.length,
       excluded: excluded.map(({ text }) => text),
       missingWords: typed
@@ -116,7 +116,12 @@ function grouped(found: readonly Found[], { limit = 10, hitsPerSession = Infinit
   let left = limit;
   for (const { document, score, snippet, matchCount } of found) {
     const { session, text, ...place } = document;
-    const result = results.get(session.sessionId) ?? { ...session, score, hits: [] as Hit[] };
+    const result = results.get(session.sessionId) ?? {
+      ...session,
+      score,
+      totalHits: found.filter((each) => each.document.session === session).length,
+      hits: [] as Hit[],
+    };
     if (result.hits.length >= hitsPerSession) continue;
     result.hits.push({ ...place, shortRef: place.ref, score, snippet, matchCount, source: "keyword" });
     results.set(session.sessionId, result);

@@ -4,12 +4,9 @@ import { useState } from "react";
 import { useApi } from "../api/queries";
 import { type Address, change, joinList } from "../app/address";
 import { ProjectLabel } from "../kit/labels";
-import { chosenIn, FACETS, type Facet, filtersOf, KINDS } from "./facets";
-import { PAGE } from "./useSearch";
+import { chosenIn, FACETS, type Facet, filtersOf } from "./facets";
 
 const FIRST_SHOWN = 7;
-/** Facets count this many of the best hits. */
-const COUNTED = 500;
 
 interface Props {
   address: Address;
@@ -35,7 +32,6 @@ export function FacetPanel(props: Props) {
       {FACETS.map((facet) => (
         <Pills key={facet.key} facet={facet} {...props} />
       ))}
-      {props.found.totalHits > COUNTED && <p className="quiet">Counted over the best {COUNTED} hits.</p>}
     </aside>
   );
 }
@@ -43,17 +39,13 @@ export function FacetPanel(props: Props) {
 function Pills({ facet, address, found, isBusy }: Props & { facet: Facet }) {
   const [showsAll, setShowsAll] = useState(false);
   const chosen = chosenIn(address, facet);
-  // Wiki passages are counted only when they are among the returned hits, so the facet of kinds asks for a full page.
-  const limit = facet.key === "fk" ? PAGE : 1;
   // Values of one facet are OR-ed, so its counts come from the search without its own choice.
-  const parameters = { ...filtersOf(address, facet), q: found.query, limit };
+  const parameters = { ...filtersOf(address, facet), q: found.query, limit: 1 };
   const open = useApi("search", parameters, { enabled: chosen.length > 0 && !isBusy, keep: true }).data;
-  const { facets, totalHits } = (chosen.length > 0 && open) || found;
+  const { facets } = (chosen.length > 0 && open) || found;
   const counts = facets[facet.counts] ?? [];
-  // The best hits of a common word can all be of one kind, which must not hide the way to the others.
-  const offered = new Set([...chosen, ...(totalHits > COUNTED && facet.key === "fk" ? KINDS : [])]);
-  const uncounted = [...offered].filter((name) => !counts.some((each) => each.name === name));
-  const all = [...counts, ...uncounted.map((name) => ({ name, count: totalHits > COUNTED ? null : 0 }))];
+  const emptied = chosen.filter((name) => !counts.some((each) => each.name === name));
+  const all = [...counts, ...emptied.map((name) => ({ name, count: 0 }))];
   const shown = all.filter(
     ({ name }, position) => showsAll || position < FIRST_SHOWN || chosen.includes(name),
   );
@@ -81,7 +73,7 @@ function Pills({ facet, address, found, isBusy }: Props & { facet: Facet }) {
           <span className="one-line">
             {facet.key === "fp" ? <ProjectLabel name={name} /> : facet.nameOf(name)}
           </span>{" "}
-          {count !== null && <small>{count}</small>}
+          <small>{count}</small>
         </button>
       ))}
       {shown.length < all.length && (

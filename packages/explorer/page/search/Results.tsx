@@ -56,7 +56,19 @@ export function Results({ address }: { address: Address }) {
             </div>
             <Remarks found={found} typed={address.q ?? ""} />
             <Histogram found={found} />
-            <Sessions found={found} />
+            {address.session && (
+              <p className="quiet">
+                Only one session.{" "}
+                <button
+                  type="button"
+                  className="link"
+                  onClick={() => change({ session: undefined, limit: undefined })}
+                >
+                  Search all sessions
+                </button>
+              </p>
+            )}
+            <Sessions found={found} isAlone={Boolean(address.session)} />
             {found.results.length === 0 && (
               <Empty icon={SearchX} title="Nothing matches">
                 {found.coverage.hiddenByFilters > 0
@@ -64,7 +76,7 @@ export function Results({ address }: { address: Address }) {
                   : "Try fewer words, or other ones."}
               </Empty>
             )}
-            {found.returnedHits >= limit && (
+            {found.returnedHits >= limit && found.returnedHits < found.totalHits && (
               <button
                 type="button"
                 className="button more"
@@ -80,12 +92,13 @@ export function Results({ address }: { address: Address }) {
   );
 }
 
-function Sessions({ found }: { found: SearchResult }) {
+function Sessions({ found, isAlone }: { found: SearchResult; isAlone: boolean }) {
   return useFirstScreen(found).map((result) => (
     <SessionHitList
       key={`${result.provider} ${result.sessionId ?? result.hits[0]?.ref}`}
       result={result}
       query={found.query}
+      isAlone={isAlone}
     />
   ));
 }

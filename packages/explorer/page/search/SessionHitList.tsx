@@ -1,7 +1,7 @@
 import type { Hit, SessionHits } from "@backtrail/memory";
 import { type KeyboardEvent, memo } from "react";
-import { addressOf, Link } from "../app/address";
-import { day, providerName, titleOf, words } from "../kit/format";
+import { addressOf, change, Link } from "../app/address";
+import { counted, day, providerName, titleOf, words } from "../kit/format";
 import { moveFocus } from "../kit/keys";
 import { Badge, Details, ProjectLabel } from "../kit/labels";
 import { Marked } from "../text/Marked";
@@ -9,11 +9,14 @@ import { Marked } from "../text/Marked";
 export const SessionHitList = memo(function SessionHitList({
   result,
   query,
+  isAlone,
 }: {
   result: SessionHits;
   query: string;
+  /** The search is of this session only. */
+  isAlone: boolean;
 }) {
-  const { sessionId, hits } = result;
+  const { sessionId, hits, totalHits = 0 } = result;
   return (
     <article className="result">
       <header>
@@ -57,6 +60,15 @@ export const SessionHitList = memo(function SessionHitList({
           </span>
         </Link>
       ))}
+      {sessionId !== null && !isAlone && totalHits > hits.length && (
+        <button
+          type="button"
+          className="link"
+          onClick={() => change({ session: sessionId, limit: undefined })}
+        >
+          All {counted(totalHits, "hit")} in this session
+        </button>
+      )}
     </article>
   );
 });

@@ -26,9 +26,13 @@ export function filtersOf(address: Address, except?: Facet): Partial<ParametersO
   const chosen = FACETS.filter((facet) => facet !== except).map(
     (facet) => [facet.option, chosenIn(address, facet)] as const,
   );
-  return { ...Object.fromEntries(chosen.filter(([, names]) => names.length > 0)), since: address.since };
+  return {
+    ...Object.fromEntries(chosen.filter(([, names]) => names.length > 0)),
+    since: address.since,
+    session: address.session,
+  };
 }
 
 export const NO_FILTERS: Address = Object.fromEntries(
-  [...FACETS.map(({ key }) => key), "project", "since"].map((key) => [key, undefined]),
+  [...FACETS.map(({ key }) => key), "project", "since", "session"].map((key) => [key, undefined]),
 );

@@ -21,7 +21,8 @@ export function useSearch(address: Address) {
     ...filtersOf(address),
     q,
     limit: Math.floor(Number(address.limit)) || PAGE,
-    hitsPerSession: HITS_PER_SESSION,
+    // One session is listed whole, with the repeats that paging reaches.
+    ...(address.session ? { offset: 0 } : { hitsPerSession: HITS_PER_SESSION }),
     sort: address.sort === "recent" ? ("recent" as const) : undefined,
   };
   return useQuery({

@@ -2,7 +2,7 @@ import { route } from "./route.js";
 
 const FILTERS = ["project", "provider", "since", "before"] as const;
 const NARROWING = ["kind", "type", "intent", "shape", "source", "tag", "branch", "session"] as const;
-const LIMITS = ["limit", "sessionLimit", "hitsPerSession"] as const;
+const LIMITS = ["limit", "offset", "sessionLimit", "hitsPerSession"] as const;
 const MATCHING = ["sort", "mode", "caseSensitive", "exact", "regex", "explain"] as const;
 
 /** `GET /api/<name>`. Each returns the value of its operation. */

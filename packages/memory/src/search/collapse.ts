@@ -17,8 +17,6 @@ function isTool({ ranked }: Candidate): boolean {
 
 /** Folds near-identical hits: a file read twice, a log printed again, a sub-agent's report as its caller got it. */
 export class Collapser {
-  /** How many hits were folded. */
-  folded = 0;
   readonly #kept = new Map<string, Candidate[]>();
   /** Sub-agents' tasks, and the calls that may have handed them over. */
   readonly #tasks: Candidate[] = [];
@@ -44,7 +42,6 @@ export class Collapser {
       if (candidate.ranked.kind === "toolInput" || isTask(candidate)) this.#tasks.push(candidate);
       return undefined;
     }
-    this.folded++;
     original.duplicateCount++;
     if (original.duplicates.length < MOST_DUPLICATES) original.duplicates.push(candidate);
     return original;

@@ -10,7 +10,7 @@ import type { Hit, SessionHits } from "./schemas.js";
 export interface OwnedHit {
   hit: Hit;
   group: number | string;
-  owner: Omit<SessionHits, "score" | "hits">;
+  owner: Omit<SessionHits, "score" | "totalHits" | "hits">;
 }
 
 /** Parallel calls put a result at most this far from its call. */
@@ -78,10 +78,20 @@ export function ownerOf(session: SessionRecord): OwnedHit["owner"] {
   return { sessionId, provider, title: titleOf(session), project, projectId, cwd };
 }
 
-export function groupBySession(hits: readonly OwnedHit[]): SessionHits[] {
+/** @param totals - How many hits each session has in all, by its row. */
+export function groupBySession(
+  hits: readonly OwnedHit[],
+  totals: ReadonlyMap<number, number>,
+): SessionHits[] {
   const results = new Map<number | string, SessionHits>();
   for (const { hit, group, owner } of hits) {
-    const result = results.get(group) ?? { ...owner, score: hit.score, hits: [] };
+    const totalHits = typeof group === "number" ? totals.get(group) : undefined;
+    const result = results.get(group) ?? {
+      ...owner,
+      score: hit.score,
+      ...(totalHits && { totalHits }),
+      hits: [],
+    };
     result.score = Math.max(result.score, hit.score);
     result.hits.push(hit);
     results.set(group, result);

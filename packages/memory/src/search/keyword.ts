@@ -1,7 +1,7 @@
 import { parseBoundedQuery } from "@backtrail/ranking";
 import type { Matches, Selection } from "@backtrail/store";
 import type { View, Workspace } from "../core/workspace.js";
-import { FACET_DEPTH } from "./facets.js";
+import { HitTest } from "./counted.js";
 import { hitOf } from "./hits.js";
 import { missingWordsOf } from "./missing-words.js";
 import { wikiNotices } from "./passages.js";
@@ -35,7 +35,9 @@ export function retrieve(
   const matches = selection.search(query, request.rank);
   const ranking = neighbours.rank?.(view, selection, matches) ?? matches;
 
-  const picker = new Picker(view, request, query, matches, (options.fresh && shown?.read()) || new Set());
+  const test = new HitTest(request, query, (options.fresh && shown?.read()) || new Set());
+  const counted = test.count(view, selection, ranking);
+  const picker = new Picker(view, request, query, matches, test);
   const picked = picker.pick(ranking);
   const hits = picked.map((candidate) =>
     hitOf(view, candidate, picker.snippetOf(candidate), options.explain ?? false),
@@ -60,15 +62,13 @@ export function retrieve(
   return {
     hits,
     confidence,
-    totalHits: ranking.total - picker.rejected - picker.folded - picker.seen,
     excluded: query.excluded.map((clause) => clause.text),
     missingWords: missingWordsOf(view, matches.missing, confidence !== "strong"),
-    counted: options.caseSensitive ? picker.accepted : ranking.top(FACET_DEPTH),
+    tally: selection.tally(counted.parts),
+    sources: counted.sources,
     coverage: {
-      hiddenByFilters: matches.hidden + picker.seen,
-      estimated:
-        !picker.isExhausted &&
-        Boolean(picker.folded > 0 || options.caseSensitive || options.source || (options.fresh && shown)),
+      hiddenByFilters: matches.hidden + counted.seen,
+      estimated: counted.isEstimate,
       vectors: neighbours.rank !== undefined,
       notices,
     },

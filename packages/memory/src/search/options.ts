@@ -7,7 +7,7 @@ import { sessionFilters } from "../read/sessions/options.js";
 
 export const searchFilters = {
   ...sessionFilters,
-  kind: list("kind", "Only hits of this kind", KINDS),
+  kind: list("kind", "Only hits of this kind", [...KINDS, "record"]),
   type: typeFilter,
   shape: list("shape", "Only commits whose diff has this shape", DIFF_SHAPES),
   source: list("source", "Only hits that were found this way", ["keyword", "semantic", "both"]),
@@ -23,6 +23,7 @@ export const searchOptions = {
   includeCurrent: toggle("Also the turns that the calling agent still has in view"),
   fresh: toggle("Not the hits shown to the calling agent since its last compaction"),
   limit: count("The most hits", 10),
+  offset: { ...count("Pass over this many hits. Repeats then follow the last of the others"), least: 0 },
   sessionLimit: count("The most sessions"),
   hitsPerSession: count("The most hits from one session"),
   caseSensitive: toggle("Match case as typed"),

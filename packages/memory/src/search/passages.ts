@@ -3,9 +3,9 @@ import type { View } from "../core/workspace.js";
 import type { Candidate } from "./candidate.js";
 import type { Request } from "./request.js";
 
-/** Beside history, a passage must hold this much of the query, and there is one for every so many hits. */
+/** Beside history, a passage must hold this much of the query, and a round of hits has room for so many. */
 const LEAST_SHARE = 2 / 3;
-const HITS_PER_PASSAGE = 5;
+const PASSAGES_PER_ROUND = 2;
 /** A passage scores at most this share of the best hit, and of any hit that it cites. */
 const DISCOUNT = 0.9;
 
@@ -15,11 +15,10 @@ function isOnlyWiki({ filter }: Request): boolean {
 
 /** Whether the wiki's passages take part in a search. */
 export function wantsPassages(request: Request): boolean {
-  const { options, filter, rank, mode, limit, audience } = request;
+  const { options, filter, rank, mode, audience } = request;
   if (audience === "unseen" || options.regex || options.exact) return false;
   if (isOnlyWiki(request)) return true;
-  const isUsual = !(options.fresh || options.source || rank.sort === "recent" || mode === "semantic");
-  return limit >= HITS_PER_PASSAGE && (filter.kinds?.includes("wiki") ?? isUsual);
+  return filter.kinds?.includes("wiki") ?? !(options.fresh || rank.sort === "recent" || mode === "semantic");
 }
 
 /** Says so if the last refresh could not read the wiki. A search of nothing else fails. */
@@ -37,11 +36,14 @@ export class PassageLimits {
   readonly isMixed: boolean;
   readonly #texts = new Set<string>();
   readonly #pages = new Set<string>();
-  readonly #room: number;
+  #room = PASSAGES_PER_ROUND;
 
   constructor(request: Request) {
     this.isMixed = !isOnlyWiki(request);
-    this.#room = Math.floor(request.limit / HITS_PER_PASSAGE);
+  }
+
+  endRound(): void {
+    this.#room = this.#pages.size + PASSAGES_PER_ROUND;
   }
 
   /** @param share - Tells how much of the query a part holds. */

@@ -1,8 +1,10 @@
-import { makeSnippet, matchesCase, type Query, type Snippet } from "@backtrail/ranking";
+import { makeSnippet, type Query, type Snippet } from "@backtrail/ranking";
 import type { Matches } from "@backtrail/store";
 import type { View } from "../core/workspace.js";
 import { Candidate, type Ranked } from "./candidate.js";
 import { Collapser, representative } from "./collapse.js";
+import type { HitTest } from "./counted.js";
+import { pageOf, Quota } from "./page.js";
 import { capScore, PassageLimits } from "./passages.js";
 import type { Request } from "./request.js";
 
@@ -11,89 +13,42 @@ export interface Ranking {
   total: number;
   /** A larger count gives the same ones first. */
   top(count: number): Ranked[];
+  /** The ids of all of them, in ascending order. */
+  parts(): Int32Array;
+  /** Those that the vectors found. All others were found by keyword. */
+  byMeaning?: ReadonlyMap<number, "semantic" | "both">;
 }
 
-/** How many of the best are read to see how literally they hold the query. The index knows only stems. */
-const CHECKED_FOR_EXACTNESS = 10;
+/** The order is settled for this many hits at a time. It thus never depends on the limit, and pages fit together. */
+const ROUND = 10;
 const EXACTNESS_WEIGHT = 0.15;
 const FIRST_DRAW = 500;
 
-/** Keeps to the limits on sessions and on hits from each. */
-export class Quota {
-  readonly #counts = new Map<number | string, number>();
-  readonly #request: Request;
-
-  constructor(request: Request) {
-    this.#request = request;
-  }
-
-  hasRoom(group: number | string): boolean {
-    const count = this.#counts.get(group);
-    return count === undefined
-      ? this.#counts.size < this.#request.sessionLimit
-      : count < this.#request.hitsPerSession;
-  }
-
-  take(group: number | string): boolean {
-    if (!this.hasRoom(group)) return false;
-    this.#counts.set(group, (this.#counts.get(group) ?? 0) + 1);
-    return true;
-  }
-}
-
-/** Chooses the hits of a reply. Every cut comes after every filter. */
+/** Puts the hits in order, as far as a reply needs them. Every cut comes after every filter. */
 export class Picker {
-  /** Matches that were looked at and turned out to be none. */
-  rejected = 0;
-  /** Matches that the calling session has been shown already. */
-  seen = 0;
-  /** Matches that were looked at and are hits, whether or not the reply has room for them. */
-  readonly accepted: Ranked[] = [];
-  /** Whether every match was looked at. */
-  isExhausted = false;
   readonly #view: View;
   readonly #request: Request;
   readonly #query: Query;
   readonly #matches: Matches;
-  readonly #shown: ReadonlySet<string>;
+  readonly #test: HitTest;
   readonly #quota: Quota;
   readonly #passages: PassageLimits;
   readonly #snippets = new Map<Candidate, Snippet>();
-  #collapser: Collapser | undefined;
+  /** Hits that add little to those before them, and so come last: repeats, and surplus passages. */
+  readonly #last = new Map<number, Ranked>();
 
-  constructor(view: View, request: Request, query: Query, matches: Matches, shown: ReadonlySet<string>) {
+  constructor(view: View, request: Request, query: Query, matches: Matches, test: HitTest) {
     this.#view = view;
     this.#request = request;
     this.#query = query;
     this.#matches = matches;
-    this.#shown = shown;
+    this.#test = test;
     this.#quota = new Quota(request);
     this.#passages = new PassageLimits(request);
   }
 
-  get folded(): number {
-    return this.#collapser?.folded ?? 0;
-  }
-
   pick(ranking: Ranking): Candidate[] {
-    const { limit, sessionLimit, hitsPerSession } = this.#request;
-    const most = Math.min(limit, sessionLimit * hitsPerSession);
-    const picked: Candidate[] = [];
-    const passages: Candidate[] = [];
-    for (const candidate of this.#exactFirst(this.#distinct(ranking))) {
-      if (candidate.passage && this.#passages.isMixed) passages.push(candidate);
-      else if (this.#quota.take(candidate.group)) picked.push(candidate);
-      if (picked.length >= most) break;
-    }
-    const isByTime = this.#request.rank.sort === "recent";
-    const hasQuotas = Math.min(sessionLimit, hitsPerSession) < Infinity;
-    const hits = isByTime ? picked : picked.map((candidate) => representative(candidate, !hasQuotas));
-    // Passages get what history leaves of the quotas.
-    const added = passages.filter(({ group }) => this.#quota.take(group));
-    if (added.length === 0) return hits;
-    for (const passage of added) capScore(passage, hits);
-    const order = isByTime ? "time" : "score";
-    return [...hits, ...added].sort((a, b) => b.ranked[order] - a.ranked[order]).slice(0, most);
+    return pageOf(this.#inOrder(ranking), this.#request);
   }
 
   snippetOf(candidate: Candidate): Snippet {
@@ -102,45 +57,92 @@ export class Picker {
     return snippet;
   }
 
-  *#distinct(ranking: Ranking): Generator<Candidate> {
+  *#inOrder(ranking: Ranking): Generator<Candidate> {
+    const { options, sessionLimit, hitsPerSession } = this.#request;
+    const size = Math.min(ROUND, sessionLimit * hitsPerSession);
+    const distinct = this.#distinct(ranking);
+    let listed = 0;
+    for (let isFirst = true, isDone = false; !isDone; isFirst = false) {
+      const round: Candidate[] = [];
+      const drawn = isFirst ? this.#exactFirst(draw(distinct, ROUND)) : [];
+      for (let taken = 0; !isDone && (drawn.length > 0 || taken < size); ) {
+        const candidate = drawn.shift() ?? distinct.next().value;
+        if (!candidate) isDone = true;
+        else if (this.#isAside(candidate)) round.push(candidate);
+        else if (this.#quota.take(candidate.group)) {
+          round.push(candidate);
+          taken++;
+        }
+      }
+      const hits = this.#settle(round);
+      listed += hits.length;
+      yield* hits;
+    }
+    // One who does not page has been told of the repeats by the hits that they repeat.
+    if (options.offset === undefined && (listed > 0 || options.fresh)) return;
+    for (const ranked of this.#last.values()) {
+      const candidate = new Candidate(this.#view, ranked);
+      if (!this.#test.wasShown(candidate) && this.#quota.take(candidate.group)) yield candidate;
+    }
+  }
+
+  /** Passages beside history get only what history leaves of the quotas. */
+  #isAside(candidate: Candidate): boolean {
+    return candidate.ranked.kind === "wiki" && this.#passages.isMixed;
+  }
+
+  /** Chooses which copy of each hit to show, and places the passages among them. */
+  #settle(round: readonly Candidate[]): Candidate[] {
+    const isByTime = this.#request.rank.sort === "recent";
+    const hits = round
+      .filter((candidate) => !this.#isAside(candidate))
+      .map((candidate) => {
+        const shown = isByTime ? candidate : representative(candidate, !this.#quota.isLimiting);
+        if (shown !== candidate) {
+          this.#last.delete(shown.ranked.part);
+          this.#last.set(candidate.ranked.part, candidate.ranked);
+        }
+        return shown;
+      });
+    const passages = round.filter(
+      (candidate) => this.#isAside(candidate) && this.#quota.take(candidate.group),
+    );
+    this.#passages.endRound();
+    if (passages.length === 0) return hits;
+    for (const passage of passages) capScore(passage, hits);
+    const order = isByTime ? "time" : "score";
+    return [...hits, ...passages].sort((a, b) => b.ranked[order] - a.ranked[order]);
+  }
+
+  *#distinct(ranking: Ranking): Generator<Candidate, undefined> {
     const collapser = new Collapser(({ ranked }) => this.#matches.signature(ranked.part));
-    this.#collapser = collapser;
+    const share = (part: number) => this.#matches.share([part]);
     for (let from = 0, count = FIRST_DRAW; from < ranking.total; from = count, count *= 16) {
       for (const ranked of ranking.top(count).slice(from)) {
         const candidate = new Candidate(this.#view, ranked);
-        if (!this.#quota.hasRoom(candidate.group)) continue;
-        if (this.#request.sources?.includes(ranked.source) === false) this.rejected++;
-        else if (this.#request.options.caseSensitive && !matchesCase(candidate.text, this.#query))
-          this.rejected++;
-        else if (
-          ranked.kind === "wiki" &&
-          !this.#passages.admits(candidate, (part) => this.#matches.share([part]))
-        )
-          this.rejected++;
-        else if (collapser.fold(candidate)) continue;
-        else if (this.#shown.size > 0 && this.#shown.has(candidate.identity)) this.seen++;
-        else {
-          this.accepted.push(ranked);
-          yield candidate;
-        }
+        if (!this.#quota.hasRoom(candidate.group) || !this.#test.fits(candidate)) continue;
+        if (ranked.kind === "wiki" ? !this.#passages.admits(candidate, share) : collapser.fold(candidate))
+          this.#last.set(ranked.part, ranked);
+        else if (!this.#test.wasShown(candidate)) yield candidate;
       }
     }
-    this.isExhausted = true;
   }
 
-  *#exactFirst(candidates: Generator<Candidate>): Generator<Candidate> {
-    const best: Candidate[] = [];
+  /** Reads the best, to see how literally they hold the query. The index knows only stems. */
+  #exactFirst(best: Candidate[]): Candidate[] {
     const { rank, mode } = this.#request;
-    while (rank.sort !== "recent" && mode !== "semantic" && best.length < CHECKED_FOR_EXACTNESS) {
-      const { value, done } = candidates.next();
-      if (done) break;
-      const { score, explain } = value.ranked;
+    if (rank.sort === "recent" || mode === "semantic") return best;
+    for (const candidate of best) {
+      const { score, explain } = candidate.ranked;
       // This bonus is never negative, so that no candidate falls behind a match that was not read.
-      const exact = EXACTNESS_WEIGHT * score * this.snippetOf(value).exact;
-      value.ranked = { ...value.ranked, score: score + exact, explain: { ...explain, exact } };
-      best.push(value);
+      const exact = EXACTNESS_WEIGHT * score * this.snippetOf(candidate).exact;
+      candidate.ranked = { ...candidate.ranked, score: score + exact, explain: { ...explain, exact } };
     }
-    yield* best.sort((a, b) => b.ranked.score - a.ranked.score);
-    yield* candidates;
+    return best.sort((a, b) => b.ranked.score - a.ranked.score);
   }
+}
+
+/** The next few. Unlike a loop that breaks, it leaves the generator open. */
+function draw(candidates: Generator<Candidate, undefined>, count: number): Candidate[] {
+  return Array.from({ length: count }, () => candidates.next().value).filter((each) => each !== undefined);
 }

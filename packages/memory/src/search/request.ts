@@ -17,6 +17,7 @@ export interface Request {
   sources: string[] | undefined;
   rank: RankOptions;
   limit: number;
+  offset: number;
   sessionLimit: number;
   hitsPerSession: number;
   mode: NonNullable<SearchOptions["mode"]>;
@@ -57,6 +58,7 @@ export function checkRequest(
       exhaustive: options.exhaustive,
     },
     limit: options.limit ?? searchOptions.limit.default,
+    offset: options.offset ?? 0,
     sessionLimit: options.sessionLimit ?? Infinity,
     hitsPerSession: options.hitsPerSession ?? Infinity,
     mode,

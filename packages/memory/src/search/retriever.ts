@@ -1,16 +1,16 @@
-import type { Selection } from "@backtrail/store";
+import type { Selection, Tally } from "@backtrail/store";
 import type { View, Workspace } from "../core/workspace.js";
-import type { Ranked } from "./candidate.js";
 import type { OwnedHit } from "./hits.js";
 import type { Request } from "./request.js";
 import type { SearchResult } from "./schemas.js";
 
 /** What one way of searching has found. */
-export interface Retrieval
-  extends Pick<SearchResult, "confidence" | "totalHits" | "excluded" | "missingWords"> {
+export interface Retrieval extends Pick<SearchResult, "confidence" | "excluded" | "missingWords"> {
   hits: OwnedHit[];
-  /** The matches that the facets count. */
-  counted: readonly Ranked[];
+  /** All hits, on this page or not. */
+  tally: Tally;
+  /** How many of them were found in each way. */
+  sources: Readonly<Record<string, number>>;
   coverage: Pick<SearchResult["coverage"], "hiddenByFilters" | "estimated" | "vectors" | "notices">;
 }
 

@@ -37,7 +37,7 @@ export const hitSchema = object({
   intent: z.string().optional(),
   /** The refs of near-identical hits that were folded into this one: the first few. */
   duplicates: z.array(z.string()).optional(),
-  /** How many were folded, as far as the reply read. */
+  /** How many were folded, as far as the reply read. They count as hits, and `offset` reaches them after all others. */
   duplicateCount: z.number().optional(),
   /** With `explain`: the parts that add up to `score`. */
   explain: counts.optional(),
@@ -55,6 +55,8 @@ export const sessionHitsSchema = object({
   cwd: z.string(),
   /** That of its best hit. */
   score: z.number(),
+  /** How many of all hits are this session's own. A search with `session` lists them. Absent without an indexed session. */
+  totalHits: z.number().optional(),
   hits: z.array(hitSchema),
 });
 /** The hits of one session. `sessionId` is null for a wiki page, and for the events without a session. */
@@ -66,9 +68,11 @@ export const searchResultSchema = object({
   query: z.string(),
   /** `strong` when one place holds nearly all that was asked, `none` when none holds much of it. */
   confidence: z.enum(["strong", "weak", "none"]),
-  /** Repeats are folded only as far as the reply reads, so a higher `limit` can lower it. */
+  /** Every place that matches and passes the filters, repeats included. No limit or offset changes it. */
   totalHits: z.number(),
   returnedHits: z.number(),
+  /** The `offset` of the next page. Null after the last. */
+  nextOffset: z.number().nullable(),
   sessionsSearched: z.number(),
   /** What `-word` took out of the results. */
   excluded: z.array(z.string()),
@@ -76,7 +80,7 @@ export const searchResultSchema = object({
   missingWords: z.array(object({ word: z.string(), suggestions: z.array(z.string()) })),
   /** Ordered by best hit. */
   results: z.array(sessionHitsSchema),
-  /** Counted over the best 500 matches. */
+  /** Counted over all hits. A count is the `totalHits` that a filter for that value gives. */
   facets: object({
     projects: facet,
     providers: facet,
@@ -106,7 +110,7 @@ export const searchResultSchema = object({
     stale: z.boolean(),
     /** Matches that a filter or `fresh` left out, the calling session's own turns included. Repeats count. */
     hiddenByFilters: z.number(),
-    /** `totalHits` is an upper bound, because not every match was read to check it. */
+    /** `totalHits` is an upper bound, because `caseSensitive` or `fresh` would have had to read over 5,000 matches. */
     estimated: z.boolean(),
     /** Whether vectors took part. */
     vectors: z.boolean(),

@@ -4,6 +4,7 @@ import { coverageOf } from "./coverage.js";
 import { facetsOf } from "./facets.js";
 import { groupBySession } from "./hits.js";
 import type { SearchOptions } from "./options.js";
+import { nextOffsetOf } from "./page.js";
 import { wantsPassages } from "./passages.js";
 import { checkRequest, filterFor, type Request } from "./request.js";
 import type { Retrievers } from "./retriever.js";
@@ -28,21 +29,20 @@ export async function search(
       ...filterFor(view, request),
       withPassages: wantsPassages(request),
     });
-    const { hits, confidence, totalHits, excluded, missingWords, counted, coverage } = retrieve(
-      view,
-      selection,
-    );
+    const { hits, confidence, excluded, missingWords, tally, sources, coverage } = retrieve(view, selection);
+    const totalHits = Object.values(sources).reduce((sum, count) => sum + count, 0);
     return {
       marker: RECALL_START,
       query,
       confidence,
       totalHits,
       returnedHits: hits.length,
+      nextOffset: nextOffsetOf(request, hits.length, totalHits),
       sessionsSearched: selection.sessions,
       excluded,
       missingWords,
-      results: groupBySession(hits),
-      facets: facetsOf(view, counted),
+      results: groupBySession(hits, tally.sessions),
+      facets: facetsOf(view, tally, sources),
       coverage: coverageOf(view, workspace.status, selection, coverage),
     };
   });

@@ -29,12 +29,13 @@ export function searchText(found: SearchResult, display: Display, options: Searc
   const { style } = display;
   const { totalHits, returnedHits, coverage } = found;
   const total = `${coverage.estimated ? "at most " : ""}${counted(totalHits, "hit")}`;
-  const count =
-    returnedHits === 0
-      ? "No hits"
-      : returnedHits < totalHits
-        ? `${withCommas(returnedHits)} of ${total}`
-        : total;
+  const { offset = 0 } = options;
+  const shown =
+    offset > 0
+      ? `${withCommas(offset + 1)} to ${withCommas(offset + returnedHits)}`
+      : withCommas(returnedHits);
+  const none = totalHits > 0 && offset > 0 ? `Nothing after ${withCommas(offset)} of ${total}` : "No hits";
+  const count = returnedHits === 0 ? none : returnedHits < totalHits ? `${shown} of ${total}` : total;
   const heading = `${count} for "${oneLine(found.query, 80)}" in ${counted(found.sessionsSearched, "session")}`;
   const snippetLines = (snippet: string) =>
     wrapped(snippet, display.columns - 4).map(
@@ -48,7 +49,7 @@ export function searchText(found: SearchResult, display: Display, options: Searc
       titleLine(result, style),
       ...result.hits.flatMap((hit) => hitLines(hit, result, found, style, snippetLines)),
     ]),
-    ...(returnedHits < totalHits ? spreadLines(found, display) : []),
+    ...(returnedHits > 0 && returnedHits < totalHits ? moreLines(found, display) : []),
   ];
   const best = found.results[0]?.hits[0];
   return recalled(display, { heading, body, next: best && ["Open a hit", best.shortRef] });
@@ -63,6 +64,7 @@ function remarksOn(found: SearchResult, display: Display, options: SearchOptions
       ({ word, suggestions }) =>
         oneLine(word, 60) + (suggestions.length > 0 ? ` (did you mean ${suggestions.join(", ")}?)` : ""),
     );
+  if (returnedHits === 0 && found.totalHits > 0 && options.offset) return [];
   const isMiss = returnedHits === 0 || found.confidence === "none";
   const hidden = found.confidence === "strong" && returnedHits > 0 ? 0 : coverage.hiddenByFilters;
   if (found.sessionsSearched === 0 && returnedHits === 0 && !(hidden > 0 && !hasFilter)) {
@@ -104,28 +106,40 @@ function scanHint(query: string, { option, command }: Display): string | undefin
   return `${advice}: ${command(["search", "--exact", ...(text.startsWith("-") ? ["--"] : []), text])}`;
 }
 
-/** Where the hits that are not shown lie, by the flags that would select them. */
-function spreadLines(
-  { facets: { projects, kinds }, totalHits }: SearchResult,
+/** How to reach the hits that are not shown, and where they lie, by the flags that would select them. */
+function moreLines(
+  { facets: { projects, kinds }, nextOffset, results }: SearchResult,
   { style, option }: Display,
 ): string[] {
   const choices = (flag: string, facet: typeof projects) =>
     facet.length > 1 &&
     `${flag} ${facet
       .slice(0, 4)
-      .map(({ name, count }) => `${oneLine(name, 30)} (${count})`)
+      .map(({ name, count }) => `${oneLine(name, 30)} (${withCommas(count)})`)
       .join(", ")}`;
   const narrowing = details(choices(option("project"), projects), choices(option("kind"), kinds));
-  const sampled = kinds.reduce((sum, { count }) => sum + count, 0);
-  const basis = sampled < totalHits && `counted in the first ${counted(sampled, "hit")}`;
-  return narrowing ? ["", style.dim(details(`Narrow with ${narrowing}`, basis))] : [];
+  const fuller = results.find(({ totalHits = 0, hits }) => totalHits > hits.length);
+  const id =
+    results.length > 1 &&
+    fuller &&
+    /^backtrail:\/\/([^/#]+)/.exec(fuller.hits.find((hit) => hit.kind !== "event")?.shortRef ?? "")?.[1];
+  const more = details(
+    nextOffset !== null && `Next page: ${option("offset")} ${nextOffset}`,
+    fuller?.sessionId &&
+      (results.length > 1 || nextOffset === null) &&
+      `All of one session's hits: ${option("session")} ${id || fuller.sessionId}`,
+  );
+  const lines = [more, narrowing && `Narrow with ${narrowing}`].filter(Boolean);
+  return lines.length > 0 ? ["", ...lines.map(style.dim)] : [];
 }
 
 function titleLine(result: SessionHits, style: Emphasis): string {
   const title = oneLine(result.title, 70) || (result.sessionId === null ? "Events" : "Untitled");
   const day = result.sessionId !== null && localDay(result.hits[0]?.timestamp);
   if (result.hits[0]?.kind === "wiki") return style.bold(`Wiki: ${title}`);
-  return details(style.bold(title), style.accent(result.project), result.provider, day);
+  const { totalHits = 0, hits } = result;
+  const share = totalHits > hits.length && `${hits.length} of ${counted(totalHits, "hit")}`;
+  return details(style.bold(title), style.accent(result.project), result.provider, day, share);
 }
 
 function hitLines(

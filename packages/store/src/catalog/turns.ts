@@ -1,4 +1,5 @@
 import type { BacktrailEvent } from "@backtrail/schema";
+import { firstAbove } from "../columns/sorted.js";
 import { FORGOTTEN_TURN } from "../link/forgotten-turns.js";
 import type { Database } from "../sqlite/database.js";
 import type { SqlValue } from "../sqlite/driver.js";
@@ -145,11 +146,23 @@ export class TurnCatalog {
 
   /** The part of a stream that is nearest to a line. */
   partNear(session: number, role: string, generation: number, line: number): PartRecord | undefined {
+    const id = this.nearestParts(session, role, generation)(line);
+    return id === undefined ? undefined : this.part(id);
+  }
+
+  /** Reads a stream's parts once, to tell the id of the nearest for any number of lines. */
+  nearestParts(session: number, role: string, generation: number): (line: number) => number | undefined {
     const condition = `session = ?1 AND partRuns.segment IN (SELECT segments.id FROM streams
       JOIN segments ON stream = streams.id WHERE streams.session = ?1 AND role = ?2 AND generation = ?3)`;
-    const distance = (part: StoredPart) => Math.abs(part.line - line);
-    const parts = partsWhere(this.#database, condition, session, role, generation);
-    return this.#records([parts.sort((a, b) => distance(a) - distance(b) || a.line - b.line)[0]])[0];
+    const parts = partsWhere(this.#database, condition, session, role, generation)
+      .sort((a, b) => a.line - b.line)
+      .filter((part, at, all) => part.line !== all[at - 1]?.line);
+    const lines = parts.map((part) => part.line);
+    return (line) => {
+      const at = firstAbove(lines, lines.length, 1, line);
+      const [before, after] = [parts[at - 1], parts[at]];
+      return (before && !(after && after.line - line < line - before.line) ? before : after)?.id;
+    };
   }
 
   /** The id of each part of an archive file, under `<generation> <line> <slot>`. */

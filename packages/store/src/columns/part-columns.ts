@@ -73,7 +73,7 @@ export class PartColumns {
   }
 
   /** Reads the details of many parts in one query. Without it, each page is read when it is asked for. */
-  loadDetails(parts: readonly number[]): void {
+  loadDetails(parts: ArrayLike<number>): void {
     const wanted: number[] = [];
     for (let i = 0; i < parts.length; i++) {
       const page = (parts[i] as number) >> DETAIL_PAGE_BITS;

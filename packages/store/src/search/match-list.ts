@@ -81,6 +81,15 @@ export class MatchList {
     return this.#ints[index * (MATCH_BYTES / 4)] as number;
   }
 
+  /** All of them, in ascending order. */
+  parts(): Int32Array {
+    const parts = new Int32Array(this.length);
+    const ints = this.#ints;
+    for (let index = 0; index < parts.length; index++)
+      parts[index] = ints[index * (MATCH_BYTES / 4)] as number;
+    return parts;
+  }
+
   /** The newest time of any event among them, in epoch seconds, or 0. */
   newestEvent(): number {
     let newest = 0;

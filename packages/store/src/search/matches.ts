@@ -75,7 +75,6 @@ export class Matches {
   /** The best `count`, in order. A larger count gives the same ones first. */
   top(count: number): ScoredPart[] {
     if (this.#options.sort === "recent") {
-      // Both the hits and the facets ask for these.
       if (this.#newest.length < Math.min(count, this.total)) {
         const newest = this.#scores.describe(this.#evidence.list.newest(count), true);
         this.#newest = newest.sort((a, b) => this.#tieBreak(a, b) || b.part - a.part);
@@ -87,6 +86,11 @@ export class Matches {
     const taken = new Set(window.map(({ part }) => part));
     const others = this.#scores.best(count).filter((index) => !taken.has(this.#evidence.list.partAt(index)));
     return [...window, ...this.#inOrder(this.#scores.describe(others, false))].slice(0, count);
+  }
+
+  /** The ids of all of them, in ascending order. */
+  parts(): Int32Array {
+    return this.#evidence.list.parts();
   }
 
   /** Whether a part holds every phrase of the query, and nothing that it excludes. */

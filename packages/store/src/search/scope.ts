@@ -130,6 +130,11 @@ export class Scope {
     return ((mask & WHOLE) !== 0 || this.#allowedTurns.has(turn)) && !this.#deniedTurns.has(turn);
   }
 
+  /** Whether a part lets the passages that cite it through. */
+  acceptsCited(part: number): boolean {
+    return this.#cited?.scope.accepts(part) ?? true;
+  }
+
   #isInPeriod(part: number): boolean {
     if (this.#since <= 0 && this.#before === Infinity) return true;
     const time = this.#columns.timeOf(part);

@@ -1,54 +1,81 @@
 import { formatLocation, formatRef } from "@backtrail/schema";
-import type { Selection } from "@backtrail/store";
+import type { Selection, SessionRecord, Tally } from "@backtrail/store";
 import { lineAnchor } from "../../core/parts/address.js";
 import type { View } from "../../core/workspace.js";
 import { isoTime } from "../../read/sessions/sessions.js";
 import { type OwnedHit, ownerOf } from "../hits.js";
-import type { Quota } from "../pick.js";
+import type { Request } from "../request.js";
 import type { LineMatch, ScanResult } from "./job.js";
 
-/** A match in a line that holds no searchable part, placed at the nearest part that is one. */
+/** A match in a line that holds no searchable part. */
 export interface RecordMatch {
   job: ScanResult["job"];
   match: LineMatch;
 }
 
-/** Placing one costs a read, and a common pattern matches every envelope. Beyond these, only those that are shown are placed. */
-const ALWAYS_PLACED = 200;
-
-/** Up to `room` hits, from the newest sessions first. `total` is an upper bound when not all were checked against the filter. */
-export function placeRecords(
-  view: View,
-  selection: Selection,
-  records: readonly RecordMatch[],
-  quota: Quota,
-  room: number,
-): { hits: OwnedHit[]; total: number; isEstimate: boolean } {
-  const sessions = new Set(records.map(({ job }) => job.session));
-  const times = new Map([...sessions].map((id) => [id, view.snapshot.sessions.get(id)?.lastAt ?? 0]));
-  const timeOf = ({ job }: RecordMatch) => times.get(job.session) ?? 0;
-  const newestFirst = records.toSorted((a, b) => timeOf(b) - timeOf(a) || b.match.line - a.match.line);
-  const placed = { hits: [] as OwnedHit[], total: records.length, isEstimate: false };
-  for (const [index, record] of newestFirst.entries()) {
-    const isWanted = placed.hits.length < room && quota.hasRoom(record.job.session);
-    if (!isWanted && index >= ALWAYS_PLACED) {
-      placed.isEstimate = true;
-      continue;
-    }
-    const hit = recordHit(view, selection, record);
-    if (!hit) placed.total--;
-    else if (isWanted && quota.take(hit.group)) placed.hits.push(hit);
-  }
-  return placed;
+/** It takes its turn and time from the nearest part, which also decides whether it passes a filter. */
+export interface PlacedRecord extends RecordMatch {
+  session: SessionRecord;
+  near: number | undefined;
 }
 
-function recordHit({ snapshot }: View, selection: Selection, { job, match }: RecordMatch): OwnedHit | null {
+/**
+ * Those that pass the filter, from the newest sessions first.
+ *
+ * @param selection - Of every kind, since a record has not that of its neighbour.
+ */
+export function placeRecords(
+  { snapshot }: View,
+  selection: Selection,
+  { filter }: Request,
+  records: readonly RecordMatch[],
+): PlacedRecord[] {
+  if (filter.kinds?.includes("record") === false || filter.types || filter.shapes) return [];
+  const asksOfTurns = [filter.since, filter.before, filter.intents, filter.branch].some(
+    (each) => each !== undefined,
+  );
+  const finders = new Map<string, (line: number) => number | undefined>();
+  const finderOf = (session: number, role: string, generation: number) => {
+    const key = `${session} ${role} ${generation}`;
+    if (!finders.has(key)) finders.set(key, snapshot.turns.nearestParts(session, role, generation));
+    return finders.get(key);
+  };
+  const sessions = new Map(
+    [...new Set(records.map(({ job }) => job.session))].map((id) => [id, snapshot.sessions.get(id)]),
+  );
+  return records
+    .flatMap(({ job, match }) => {
+      const session = sessions.get(job.session);
+      const near =
+        finderOf(job.session, job.stream.role, match.generation)?.(match.line) ??
+        finderOf(job.session, "main", 0)?.(0);
+      return session && (near === undefined ? !asksOfTurns : selection.accepts(near))
+        ? { job, match, session, near }
+        : [];
+    })
+    .sort((a, b) => (b.session.lastAt ?? 0) - (a.session.lastAt ?? 0) || b.match.line - a.match.line);
+}
+
+/** Counts records in with the parts. */
+export function addRecords(tally: Tally, selection: Selection, records: readonly PlacedRecord[]): void {
+  const add = <Key>(counts: Map<Key, number>, key: Key, count: number) =>
+    counts.set(key, (counts.get(key) ?? 0) + count);
+  const ofNear = selection.tally(Int32Array.from(records.flatMap(({ near }) => near ?? [])).sort());
+  for (const facet of ["projects", "providers", "intents"] as const)
+    for (const [name, count] of ofNear[facet]) add(tally[facet], name, count);
+  for (const [time, count] of ofNear.times) add(tally.times, time, count);
+  for (const { session, near } of records) {
+    add(tally.kinds, "record", 1);
+    add(tally.sessions, session.id, 1);
+    if (near !== undefined) continue;
+    add(tally.providers, session.provider, 1);
+    if (session.project) add(tally.projects, session.project, 1);
+  }
+}
+
+export function recordHit({ snapshot }: View, { job, match, session, near: part }: PlacedRecord): OwnedHit {
   const address = { role: job.stream.role, generation: match.generation, line: match.line };
-  const near =
-    snapshot.turns.partNear(job.session, address.role, address.generation, address.line) ??
-    snapshot.turns.partNear(job.session, "main", 0, 0);
-  const session = snapshot.sessions.get(job.session);
-  if (!session || !match.raw || (near && !selection.accepts(near.id))) return null;
+  const near = part === undefined ? undefined : snapshot.turns.part(part);
   const location = near ? { agentId: near.agentId, turn: near.turn, field: null, callId: null } : null;
   const refFor = (sessionId: string) =>
     formatRef({ type: "session", sessionId, location, anchor: lineAnchor(address) });
@@ -57,7 +84,8 @@ function recordHit({ snapshot }: View, selection: Selection, { job, match }: Rec
     shortRef: refFor(snapshot.sessions.shortId(session.sessionId)),
     location: location ? formatLocation(location) : "",
     kind: "record",
-    ...match.raw,
+    snippet: match.raw?.snippet ?? "",
+    matchCount: match.raw?.matchCount ?? 1,
     timestamp: isoTime(near?.timestamp ?? null),
     abandoned: false,
     score: 0.5,

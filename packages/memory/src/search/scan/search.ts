@@ -1,16 +1,15 @@
 import { findPattern, patternOf } from "@backtrail/ranking";
 import { BacktrailError, eventText } from "@backtrail/schema";
-import type { PartTraits, Selection } from "@backtrail/store";
+import { type PartTraits, type Selection, unionOf } from "@backtrail/store";
 import type { View, Workspace } from "../../core/workspace.js";
 import { runInWorkers } from "../../ingest/workers/pool.js";
 import { Candidate, type Ranked } from "../candidate.js";
-import { FACET_DEPTH } from "../facets.js";
 import { hitOf, type OwnedHit } from "../hits.js";
-import { Quota } from "../pick.js";
+import { pageOf, Quota } from "../page.js";
 import { filterFor, type Request } from "../request.js";
 import type { Retrieval, Retriever } from "../retriever.js";
 import type { ScanJob, ScanResult, ScanTask } from "./job.js";
-import { placeRecords, type RecordMatch } from "./records.js";
+import { addRecords, placeRecords, type RecordMatch, recordHit } from "./records.js";
 import { createTimeLimit } from "./time-limit.js";
 
 /** Reads every archived line of the selected sessions, for what no index can answer. Newest matches come first. */
@@ -79,39 +78,47 @@ function answer(
   results: ScanResult[],
   pattern: RegExp,
 ): Retrieval {
-  const { parts, records, hidden } = sortOut(view, selection, results);
+  const { parts, records, contexts, hidden } = sortOut(view, selection, results);
   for (const traits of matchingEvents(view, selection, pattern)) parts.push(traits);
   const ranked = parts
     .sort((a, b) => b.time - a.time || b.part - a.part)
     .map((traits): Ranked => ({ ...traits, score: 1, explain: { match: 1 }, source: "scan" }));
 
+  const anyKind = request.filter.kinds
+    ? view.snapshot.select({ ...filterFor(view, request), kinds: undefined })
+    : selection;
+  const placed = placeRecords(view, anyKind, request, records);
+
   const quota = new Quota(request);
-  const hits: OwnedHit[] = [];
-  for (const each of ranked) {
-    if (hits.length >= request.limit) break;
-    const candidate = new Candidate(view, each);
-    if (!quota.take(candidate.group)) continue;
-    const found = findPattern(candidate.wholeText, pattern) ?? { snippet: "", matchCount: 1 };
-    hits.push(hitOf(view, candidate, found, request.options.explain ?? false));
+  function* inOrder(): Generator<() => OwnedHit> {
+    for (const each of ranked) {
+      const candidate = new Candidate(view, each);
+      if (!quota.take(candidate.group)) continue;
+      yield () => {
+        const found = findPattern(candidate.wholeText, pattern) ?? { snippet: "", matchCount: 1 };
+        return hitOf(view, candidate, found, request.options.explain ?? false);
+      };
+    }
+    // Boilerplate stands in many sessions. As in a search by words, its repeats come last, for one who pages.
+    const isNew = ({ match }: RecordMatch) => !contexts.has(match.context) && contexts.add(match.context);
+    const distinct = new Set(placed.filter(isNew));
+    const pages = request.options.offset !== undefined || ranked.length + distinct.size === 0;
+    for (const record of [...distinct, ...placed.filter((each) => pages && !distinct.has(each))])
+      if (quota.take(record.session.id)) yield () => recordHit(view, record);
   }
-  const placed = placeRecords(
-    view,
-    selection,
-    request.filter.kinds ? [] : records,
-    quota,
-    request.limit - hits.length,
-  );
-  for (const each of placed.hits) hits.push(each);
+  const hits = pageOf(inOrder(), request).map((read) => read());
+  const tally = selection.tally(unionOf([ranked.map(({ part }) => part)]));
+  addRecords(tally, anyKind, placed);
 
   for (const { job, damagedFrames } of results) if (damagedFrames > 0) view.parts.damaged.add(job.file);
   return {
     hits,
     confidence: hits.length > 0 ? "strong" : "none",
-    totalHits: ranked.length + placed.total,
     excluded: [],
     missingWords: [],
-    counted: ranked.slice(0, FACET_DEPTH),
-    coverage: { hiddenByFilters: hidden, estimated: placed.isEstimate, vectors: false, notices: [] },
+    tally,
+    sources: { scan: ranked.length + placed.length },
+    coverage: { hiddenByFilters: hidden, estimated: false, vectors: false, notices: [] },
   };
 }
 
@@ -122,23 +129,28 @@ function matchingEvents({ snapshot }: View, selection: Selection, pattern: RegEx
   return matching.flatMap(({ part }) => selection.describe(part) ?? []);
 }
 
-/** Transcripts repeat their text in logs and envelopes. Such a repeat is no hit, and boilerplate is one hit. */
+/** Transcripts repeat their text in logs and envelopes. Within a session, such a repeat is no hit. */
 function sortOut(
   view: View,
   selection: Selection,
   results: ScanResult[],
-): { parts: PartTraits[]; records: RecordMatch[]; hidden: number } {
+): { parts: PartTraits[]; records: RecordMatch[]; contexts: Set<string>; hidden: number } {
   const everything = view.snapshot.select({});
   const parts: PartTraits[] = [];
   const records: RecordMatch[] = [];
   const contexts = new Set<string>();
+  const inSessions = new Set<string>();
+  const keyOf = ({ job, match }: RecordMatch) => `${job.session} ${match.context}`;
   let hidden = 0;
   for (const { job, matches } of results) {
     const ids = view.snapshot.turns.partIds(job.file);
     for (const match of matches) {
       const found = match.slots.flatMap((slot) => ids.get(`${match.generation} ${match.line} ${slot}`) ?? []);
       if (found.length === 0) records.push({ job, match });
-      else contexts.add(match.context);
+      else {
+        contexts.add(match.context);
+        inSessions.add(keyOf({ job, match }));
+      }
       for (const part of found) {
         const traits = selection.describe(part);
         if (traits) parts.push(traits);
@@ -146,7 +158,7 @@ function sortOut(
       }
     }
   }
-  const isNew = ({ match }: RecordMatch) =>
-    match.raw !== undefined && !contexts.has(match.context) && contexts.add(match.context);
-  return { parts, records: records.filter(isNew), hidden };
+  const isNew = (record: RecordMatch) =>
+    record.match.raw !== undefined && !inSessions.has(keyOf(record)) && inSessions.add(keyOf(record));
+  return { parts, records: records.filter(isNew), contexts, hidden };
 }

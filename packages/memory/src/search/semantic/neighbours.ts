@@ -2,7 +2,7 @@ import { fuseRankings, parseQuery } from "@backtrail/ranking";
 import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
 import { type Neighbour, SemanticError, type VectorFilter } from "@backtrail/semantic";
-import type { Matches, Selection } from "@backtrail/store";
+import { type Matches, type Selection, unionOf } from "@backtrail/store";
 import type { View, Workspace } from "../../core/workspace.js";
 import type { Ranked } from "../candidate.js";
 import { type Neighbours, retrieve } from "../keyword.js";
@@ -48,7 +48,7 @@ async function findNeighbours(workspace: Workspace, request: Request): Promise<N
     const vector = await semantics.embedder.embedQuery(text, { signal: early ?? caller });
     const signal = early ?? deadline();
     const store = await semantics.openStore(vector.length, { signal });
-    const limit = Math.min(Math.max(NEIGHBOURS, request.limit), 2000) * (hasPartFilter ? 5 : 1);
+    const limit = NEIGHBOURS * (hasPartFilter ? 5 : 1);
     const found = await store.query(vector, { limit, filter, signal });
     if (found.length === 0 && (await store.count({ signal })) === 0) {
       return { notice: "Nothing is embedded yet, so this answers by keyword. Run `backtrail embed`." };
@@ -121,6 +121,10 @@ function fuse(request: Request, { weight }: Semantics, similar: Ranked[], keywor
   const byWords = request.mode === "hybrid" ? keyword.top(NEIGHBOURS * 5) : [];
   const wordRanks = new Map(byWords.map((each, index) => [each.part, index + 1]));
   const vectorRanks = new Map(similar.map((each, index) => [each.part, index + 1]));
+  const matching = request.mode === "hybrid" ? keyword.parts() : new Int32Array();
+  const byMeaning = new Map(
+    similar.map(({ part }) => [part, matching.includes(part) ? "both" : "semantic"] as const),
+  );
   const traits = new Map([...similar, ...byWords].map((each) => [each.part, each]));
   const share = (rank: number | undefined, weight: number) =>
     rank === undefined ? 0 : weight / (RRF_K + rank);
@@ -130,16 +134,17 @@ function fuse(request: Request, { weight }: Semantics, similar: Ranked[], keywor
   }).flatMap(({ id, score }): Ranked | [] => {
     const ranked = traits.get(id);
     const explain = { keyword: share(wordRanks.get(id), 1), semantic: share(vectorRanks.get(id), weight) };
-    const source = !vectorRanks.has(id) ? "keyword" : wordRanks.has(id) ? "both" : "semantic";
+    const source = byMeaning.get(id) ?? "keyword";
     return ranked ? { ...ranked, score, explain, source } : [];
   });
   if (request.rank.sort === "recent") fused.sort((a, b) => b.time - a.time);
-  if (request.mode === "semantic") return { total: fused.length, top: (count) => fused.slice(0, count) };
-  const onlySimilar = fused.length - byWords.length;
+  const parts = unionOf([matching, [...byMeaning.keys()]]);
   return {
-    total: keyword.total + onlySimilar,
+    total: parts.length,
+    parts: () => parts,
+    byMeaning,
     top(count) {
-      if (count <= fused.length) return fused.slice(0, count);
+      if (count <= fused.length || request.mode === "semantic") return fused.slice(0, count);
       const rest = keyword.top(count).flatMap((each, index): Ranked | [] => {
         const score = share(index + 1, 1);
         return traits.has(each.part) ? [] : { ...each, score, explain: { keyword: score, semantic: 0 } };
