@@ -5,6 +5,8 @@ import { hitsOf } from "@backtrail/testing/results";
 import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+// The built library, since a scan runs on worker threads, which cannot run from source.
+import { openMemory } from "../dist/index.js";
 
 const LOG = "ledger check failed while the nightly export read every row of the table again at step";
 const FILTER_OF_FACET = {
@@ -22,7 +24,10 @@ const STEPS = {
   plan: (session, n) => session.turn(`Write the docs of the journal ${n}`, `${LOG} and so on and on`),
   log: (session, n) => session.run("cat ledger.log", `${LOG} ${n}`),
   commit: (session, n) =>
-    session.run("git commit -m ledger && git push", `[main abc12${n}0f] ledger\n 1 file changed, 1 insertion(+)`),
+    session.run(
+      "git commit -m ledger && git push",
+      `[main abc12${n}0f] ledger\n 1 file changed, 1 insertion(+)`,
+    ),
   stray: (session, n) => session.raw({ type: "hologram", label: `ledger ${n % 2}` }),
   compact: (session) => session.compact("All about the ledger"),
 };
@@ -68,8 +73,9 @@ test.each([
   const embedder = options.mode && (await temporaryEmbedder());
   const property = fc.asyncProperty(history, fc.integer({ min: 2, max: 12 }), async (steps, limit) => {
     const home = homeOf(steps).configure(embedder ? { embedder: embedder.config } : {});
+    const memory = await openMemory({ env: { ...home.env, TZ: "UTC" } });
     try {
-      const memory = await home.refreshed({ env: { TZ: "UTC" } });
+      await memory.refresh();
       if (embedder) await memory.embed();
       const search = (more) => memory.search(query, { ...options, ...more });
       const totalOf = async (filter) => (await search({ ...filter, limit: 1 })).totalHits;
@@ -77,10 +83,15 @@ test.each([
       const { totalHits, facets } = all;
       expect(await search({ limit })).toMatchObject({ totalHits, facets });
       expect(new Set(hitsOf(all).map(({ ref }) => ref)).size).toBe(totalHits);
-      expect((await pagesOf(search, { limit })).sort()).toEqual(hitsOf(all).map(({ ref }) => ref).sort());
+      expect((await pagesOf(search, { limit })).sort()).toEqual(
+        hitsOf(all)
+          .map(({ ref }) => ref)
+          .sort(),
+      );
 
       expect(facets.kinds.reduce((sum, { count }) => sum + count, 0)).toBe(totalHits);
-      const filters = options.exact || options.regex ? FILTER_OF_FACET : { ...FILTER_OF_FACET, sources: "source" };
+      const filters =
+        options.exact || options.regex ? FILTER_OF_FACET : { ...FILTER_OF_FACET, sources: "source" };
       for (const [facet, filter] of Object.entries(filters)) {
         for (const { name, count } of facets[facet])
           expect(await totalOf({ [filter]: name }), `${filter} ${name}`).toBe(count);
@@ -90,15 +101,18 @@ test.each([
       for (const { sessionId: session, totalHits: own } of (await search({ hitsPerSession: 1 })).results)
         if (session) expect(await totalOf({ session }), session).toBe(own);
     } finally {
+      await memory.close();
       await home.dispose();
     }
   });
-  await fc.assert(property, cases(3));
+  // Every scan starts threads.
+  await fc.assert(property, cases(options.exact || options.regex ? 1 : 4));
 });
 
 test("pages go on past the best 500, with or without a limit for each session", async () => {
   const sessions = [claude("one"), codex("two"), copilot("three")];
-  for (let n = 0; n < 390; n++) sessions[n % 3].prompt(`ledger ${"word ".repeat(n % 7)}`).run("ls", `${LOG} ${n % 50}`);
+  for (let n = 0; n < 390; n++)
+    sessions[n % 3].prompt(`ledger ${"word ".repeat(n % 7)}`).run("ls", `${LOG} ${n % 50}`);
   const memory = await memoryOf(...sessions);
   const search = (options) => memory.search("ledger", options);
   expect((await search({ limit: 1 })).facets.providers.map(({ count }) => count)).toEqual([260, 260, 260]);

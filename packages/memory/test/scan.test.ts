@@ -110,7 +110,7 @@ describe("a scan of three providers and an event", () => {
   });
 });
 
-test("of very many matching records, the newest that pass the filter are shown, and the total is a bound", async () => {
+test("of very many matching records, the newest that pass the filter are shown, and all are counted", async () => {
   const [old, busy] = [claude("old", { at: "2026-01-01" }).turn("Go"), claude("busy").turn("Go")];
   old.raw({ type: "hologram", label: "quokka of old" });
   for (let n = 0; n < 300; n++) busy.raw({ type: "hologram", label: `quokka ${n}` });
@@ -118,7 +118,7 @@ test("of very many matching records, the newest that pass the filter are shown, 
   expect(await memory.search("quokka", { exact: true, limit: 1 })).toMatchObject({
     totalHits: 301,
     results: [{ hits: [{ snippet: "quokka 299" }] }],
-    coverage: { estimated: true },
+    coverage: { estimated: false },
   });
   expect(await memory.search("quokka", { exact: true, before: "2026-02-01" })).toMatchObject({
     totalHits: 1,

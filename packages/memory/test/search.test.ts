@@ -165,14 +165,14 @@ describe("in a history of four sessions and an event", () => {
   });
 });
 
-test("facets stop at the best 500 matches, and the limit does not", async () => {
+test("neither facets nor the limit stop at the best 500 matches", async () => {
   const session = claude("s1");
   for (let turn = 0; turn < 520; turn++) session.prompt(`aardvark ${turn}`);
   const reply = await (await memoryOf(session)).search("aardvark", { limit: 510 });
   expect(reply).toMatchObject({
     totalHits: 520,
     returnedHits: 510,
-    facets: { kinds: [{ name: "prompt", count: 500 }] },
+    facets: { kinds: [{ name: "prompt", count: 520 }] },
   });
 });
 

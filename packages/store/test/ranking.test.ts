@@ -189,7 +189,7 @@ describe("near-identical hits", () => {
       older("s1").prompt("Go").run("cat log", log(41)).turn("Again").run("cat log", log(97)),
     );
     const reply = await memory.search("ledger");
-    expect(reply.totalHits).toBe(1);
+    expect([reply.totalHits, reply.returnedHits]).toEqual([2, 1]);
     expect(reply.results[0].hits).toMatchObject([
       { snippet: log(41), duplicates: [expect.stringContaining("s1/turn/1/")] },
     ]);
@@ -232,7 +232,7 @@ describe("near-identical hits", () => {
     expect(await find(memory, "ledger")).toHaveLength(2);
   });
 
-  test("make the count an estimate until every match has been looked at", async () => {
+  test("count as hits, whatever the limit", async () => {
     const session = older("s1").prompt("Go").run("cat log", log(1)).turn("Again").run("cat log", log(2));
     for (let i = 0; i < 12; i++) session.turn(`ledger ${"note ".repeat(i + 1)}`);
     const memory = await memoryOf(session);
@@ -240,8 +240,8 @@ describe("near-identical hits", () => {
       const { totalHits, coverage } = await memory.search("ledger table locked", { limit });
       return [totalHits, coverage.estimated];
     };
-    expect(await counts(2)).toEqual([13, true]);
-    expect(await counts(100)).toEqual([13, false]);
+    expect(await counts(2)).toEqual([14, false]);
+    expect(await counts(100)).toEqual([14, false]);
   });
 
   test("do not include a short remark made in two sessions", async () => {

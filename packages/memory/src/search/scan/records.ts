@@ -43,9 +43,14 @@ export function placeRecords(
   const sessions = new Map(
     [...new Set(records.map(({ job }) => job.session))].map((id) => [id, snapshot.sessions.get(id)]),
   );
+  const held = new Set(
+    records.map(({ job, match }) => `${sessions.get(job.session)?.sessionId} ${match.context}`),
+  );
   return records
     .flatMap(({ job, match }) => {
       const session = sessions.get(job.session);
+      // What a fork has copied belongs to its parent.
+      if (held.has(`${session?.parentSessionId} ${match.context}`)) return [];
       const near =
         finderOf(job.session, job.stream.role, match.generation)?.(match.line) ??
         finderOf(job.session, "main", 0)?.(0);
