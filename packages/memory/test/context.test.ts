@@ -161,7 +161,26 @@ describe("a turn", () => {
     expect((await memory.context("s1")).turns[1].agentMessages).toEqual([
       { sender: "reviewer", body: "Looks right" },
     ]);
-    const shown = [first, second].flatMap(({ contentBlocks }) => contentBlocks.map(({ kind }) => kind));
+    const responding = await memoryOf(
+      claude("s2")
+        .prompt("Go")
+        .call("c1", "AskUserQuestion", { questions: [{ question: "Which?" }] })
+        .result("c1", 'User has answered your questions: "Which?"="Cents". You can now continue.')
+        .call("c2", "Edit", {})
+        .result("c2", "The user doesn't want to proceed with this tool use. The user said:\nNot that", {
+          isError: true,
+        })
+        .prompt("[Request interrupted by user]"),
+    );
+    const third = await responding.context("s2", { turn: 0 });
+    expect(third.contentBlocks.filter(({ kind }) => kind !== "tool_calls")).toMatchObject([
+      { kind: "answer", question: "Which?", content: "Cents" },
+      { kind: "feedback", toolName: "Edit", content: "Not that" },
+      { kind: "interruption" },
+    ]);
+    const shown = [first, second, third].flatMap(({ contentBlocks }) =>
+      contentBlocks.map(({ kind }) => kind),
+    );
     expect(new Set(shown)).toEqual(new Set(contentBlockSchema.options.map(({ shape }) => shape.kind.value)));
   });
 

@@ -19,8 +19,16 @@ export {
   placeKey,
   type StoredObservation,
 } from "./model/observation.js";
-export { type Action, actionSchema, type Part, partSchema } from "./model/part.js";
+export {
+  type Action,
+  actionSchema,
+  type Part,
+  partSchema,
+  type Question,
+  questionSchema,
+} from "./model/part.js";
 export { type Session, sessionSchema, type Turn, turnSchema } from "./model/session.js";
+export { opensTurn } from "./model/turn-start.js";
 export { withoutRecall } from "./own-output/without-recall.js";
 export { defuseMarkers, RECALL_END, RECALL_START } from "./recall.js";
 export { parseLine } from "./record.js";

@@ -1,10 +1,10 @@
 // What the index knows of every part. src/columns/layout.ts describes it.
 import { intAt, seek } from "./arrays";
 
-export const KIND = 7;
+export const KIND = 15;
 export const EVENT = 4;
-export const ABANDONED = 8;
-export const VISIBLE = 16;
+export const ABANDONED = 16;
+export const VISIBLE = 32;
 
 export const SPAN_FIELDS = 4;
 export const RUN_FIELDS = 3;

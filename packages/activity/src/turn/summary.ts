@@ -1,5 +1,5 @@
 import { classifyIntent, cut } from "@backtrail/ranking";
-import type { Part } from "@backtrail/schema";
+import { opensTurn, type Part } from "@backtrail/schema";
 import { editedLines } from "../calls/edits.js";
 import { toolUsesOf } from "../calls/pair.js";
 import { statedErrors } from "../failures/error-lines.js";
@@ -51,7 +51,7 @@ export function summarizeTurn(parts: readonly Part[], options: SummaryOptions = 
     wholeText = ({ text }) => text,
   } = options;
   const prompt = parts
-    .filter(({ type, text }) => type === "prompt" && text.trim())
+    .filter((part) => (part.type === "prompt" || opensTurn(part)) && part.text.trim())
     .map(wholeText)
     .join("\n");
   const replyAt = parts.findLastIndex((part) => part.type === "reply" && !part.isError && part.text.trim());
@@ -59,8 +59,8 @@ export function summarizeTurn(parts: readonly Part[], options: SummaryOptions = 
   const steps = stepsOf(parts, { cwd, nameOf, placeOf, wholeText });
   const files = steps.changes.map(({ path }) => path);
   const messages = parts
-    .filter((part) => part.type === "prompt" || (part.type === "reply" && !part.isError))
-    .map((part) => ({ role: part.type, text: wholeText(part), files }));
+    .filter((part) => part.type === "prompt" || opensTurn(part) || (part.type === "reply" && !part.isError))
+    .map((part) => ({ role: part.type === "reply" ? "reply" : "prompt", text: wholeText(part), files }));
   const decision = decisionsIn(messages).at(-1)?.sentence;
   const proposal = reply && proposalIn(wholeText(reply));
   return {

@@ -1,11 +1,12 @@
 import type { Part } from "@backtrail/schema";
 import { arrayOf, objectOf, stringOf } from "../parsing/fields.js";
 import { errorReply, spoken, toolCall, toolResult, wellFormed } from "../parsing/parts.js";
+import { withPlan } from "../parsing/plans.js";
 import { contentText, joinLines } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 import { hookRun, stopHooks } from "./hooks.js";
-import { resultPart } from "./tool-results.js";
-import { summaryText, userParts } from "./user-text.js";
+import { resultParts } from "./tool-results.js";
+import { isTaskEntry, sentParts, summaryText, userParts } from "./user-text.js";
 
 /** Every part of one Claude Code record. */
 export function decodeClaude(record: TranscriptRecord): Part[] {
@@ -23,7 +24,7 @@ function partsOf(record: TranscriptRecord): Part[] {
     case "system":
       return systemParts(record);
     case "queue-operation":
-      return queued(record.content, "human");
+      return isTaskEntry(record.content) ? [] : queued(userParts(record.content, "human"));
     default:
       return [];
   }
@@ -52,9 +53,9 @@ function blockParts(item: unknown): Part[] {
     case "tool_use":
     case "server_tool_use":
     case "mcp_tool_use":
-      return [toolCall(block.id, block.name, block.input)];
+      return withPlan(toolCall(block.id, block.name, block.input));
     case "mcp_tool_result":
-      return [resultPart(block, {})];
+      return resultParts(block, {});
     case "web_search_tool_result": {
       const links = arrayOf(block.content).map(objectOf);
       const text = joinLines(
@@ -75,35 +76,39 @@ function userRecordParts(record: TranscriptRecord): Part[] {
   const { content } = objectOf(record.message);
   const blocks = arrayOf(content);
   if (blocks.length === 1 && isResult(blocks[0])) {
-    return [resultPart(objectOf(blocks[0]), objectOf(record.toolUseResult))];
+    return resultParts(objectOf(blocks[0]), objectOf(record.toolUseResult));
   }
   const results = blocks.filter(isResult);
   if (results.length > 0) {
     // One `toolUseResult` cannot be matched to several results.
     const detail = results.length === 1 ? objectOf(record.toolUseResult) : {};
+    // The client confirms in words of its own that it has loaded a tool.
+    const loadsTools = arrayOf(objectOf(results[0]).content).some(
+      (item) => objectOf(item).type === "tool_reference",
+    );
     const beside =
-      record.isMeta === true
+      record.isMeta === true || loadsTools
         ? []
         : queued(
-            blocks.filter((block) => !isResult(block)),
-            authorOf(record),
+            userParts(
+              blocks.filter((block) => !isResult(block)),
+              authorOf(record),
+            ),
           );
-    return [...results.map((block) => resultPart(objectOf(block), detail)), ...beside];
+    return [...results.flatMap((block) => resultParts(objectOf(block), detail)), ...beside];
   }
   if (record.isCompactSummary === true)
     return [{ type: "summary", text: summaryText(content), form: "compaction" }];
-  return record.isMeta === true ? [] : userParts(content, authorOf(record));
+  return sentParts(record, content, authorOf(record));
 }
 
-function queued(content: unknown, author: "human" | "agent"): Part[] {
-  return userParts(content, author).map((part) =>
-    part.type === "prompt" ? { ...part, form: "queued" } : part,
-  );
+function queued(parts: Part[]): Part[] {
+  return parts.map((part) => (part.type === "prompt" ? { ...part, form: "queued" } : part));
 }
 
 function attachmentParts(attachment: TranscriptRecord, author: "human" | "agent"): Part[] {
   const type = stringOf(attachment.type) ?? "";
-  if (type === "queued_command") return attachment.isMeta === true ? [] : queued(attachment.prompt, author);
+  if (type === "queued_command") return queued(sentParts(attachment, attachment.prompt, author));
   if (type.startsWith("hook_")) return [hookRun(attachment)];
   if (type !== "file") return [];
   const file = objectOf(objectOf(attachment.content).file);

@@ -27,6 +27,8 @@ interface ClaudeState {
   copying: boolean;
   /** A hash of the id of the last caveat that an old client wrote before a command. */
   caveat: number | null;
+  /** The plan that awaits the user's verdict. An approval carries it again, with the user's edits. */
+  proposal: { callId: string; key: number } | null;
 }
 
 /** The ledger maps each record's uuid to its turn plus one or, from this value up, to an inline sub-agent. */
@@ -58,6 +60,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       parentSession: null,
       copying: false,
       caveat: null,
+      proposal: null,
     });
     this.#links = new SubagentLinks(this.timeline, this.state.spawns);
   }
@@ -167,7 +170,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     if (idHash === undefined || thread !== home) return;
     // After a rewind, a reminder or a hook can come first and be the new prompt's parent.
     const passive =
-      (!first || first.type === "hook") && (record.type === "user" || record.type === "attachment");
+      (!first || placementOf(first) === "aside") && (record.type === "user" || record.type === "attachment");
     const settled = (passive ? this.#turnPlaceOf(record.parentUuid) : undefined) ?? this.#placeIn(thread);
     if (settled !== place) this.ledger.set(idHash, settled);
     if (record.type === "user") this.#noteCaveat(record, idHash, opens);
@@ -193,7 +196,8 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     for (const part of parts) {
       const key = idHash === undefined ? this.#keyWithoutId(record, part) : partKey(idHash, slot, part.text);
       const placement: Placement = opens && slot === 0 ? "opens" : placementOf(part);
-      if (part.type === "prompt" && thread === this.home) {
+      if (part.type === "plan") this.#notePlan(part.callId, key);
+      else if (part.type === "prompt" && part.callId === undefined && thread === this.home) {
         for (const delivered of deliveredBy(queue, part)) timeline.retract(delivered);
         if (part.form === "queued") hold(queue, key, part.text, "absorbed");
       }
@@ -205,6 +209,12 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       firstKey ??= key;
     }
     return firstKey;
+  }
+
+  #notePlan(callId: string | undefined, key: number): void {
+    const { proposal } = this.state;
+    if (proposal && proposal.callId === callId) this.timeline.retract(proposal.key);
+    this.state.proposal = callId === undefined ? null : { callId, key };
   }
 
   #keyWithoutId(record: TranscriptRecord, part: Part): number {
@@ -356,5 +366,6 @@ function opensTurn(part: Part): boolean {
 /** Many slash commands are answered by the client itself. */
 function awaitsModel(part: Part): boolean {
   if (part.type === "prompt") return part.form === undefined;
+  if (part.type === "plan") return part.isApproved;
   return part.type === "toolResult" || part.type === "agentMessage" || part.type === "notification";
 }

@@ -1,15 +1,20 @@
 import type { Part } from "@backtrail/schema";
 import { numberOf, objectOf, stringOf } from "../parsing/fields.js";
-import { toolResult } from "../parsing/parts.js";
+import { type PartOf, toolResult } from "../parsing/parts.js";
 import { contentText, joinLines, tagContent, withoutGutter } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
+import { withResponses } from "./responses.js";
 import { withoutReminders } from "./user-text.js";
 
 const GUTTER = /^ *(\d+)[\t→]/;
 const REPORT_LEAD = "The report follows:\n";
 
 /** Reads a `tool_result` block, helped by the record's `toolUseResult`, which sub-agents often lack. */
-export function resultPart(block: TranscriptRecord, detail: TranscriptRecord): Part {
+export function resultParts(block: TranscriptRecord, detail: TranscriptRecord): Part[] {
+  return withResponses(resultOf(block, detail), detail);
+}
+
+function resultOf(block: TranscriptRecord, detail: TranscriptRecord): PartOf<"toolResult"> {
   const id = block.tool_use_id;
   if (block.is_error === true) return failure(id, withoutReminders(contentText(block.content)));
   const file = stringOf(objectOf(detail.file).content);
@@ -23,7 +28,7 @@ export function resultPart(block: TranscriptRecord, detail: TranscriptRecord): P
   return toolResult(id, detail.stdout === undefined ? withoutFraming(text) : text, false, exitCode);
 }
 
-function failure(id: unknown, text: string): Part {
+function failure(id: unknown, text: string): PartOf<"toolResult"> {
   const exit = /^Exit code (-?\d{1,10})(?:\n|$)/.exec(text);
   if (exit) return toolResult(id, text.slice(exit[0].length), true, Number(exit[1]));
   const message = text.startsWith("<tool_use_error>") ? tagContent(text, "tool_use_error") : undefined;
@@ -38,7 +43,12 @@ function exitCodeOf(detail: TranscriptRecord): number | undefined {
   return unknown ? undefined : 0;
 }
 
-function preview(id: unknown, text: string, detail: TranscriptRecord, exitCode: number | undefined): Part {
+function preview(
+  id: unknown,
+  text: string,
+  detail: TranscriptRecord,
+  exitCode: number | undefined,
+): PartOf<"toolResult"> {
   const path = stringOf(detail.persistedOutputPath) ?? /saved to: (.+)/.exec(text)?.[1];
   const inner = tagContent(text, "persisted-output") ?? text;
   const lead = /\nPreview \([^)\n]*\):\n/.exec(inner);

@@ -1,7 +1,10 @@
 import type { Part } from "@backtrail/schema";
-import { arrayOf, objectOf } from "../parsing/fields.js";
+import { arrayOf, jsonOf, objectOf, stringOf } from "../parsing/fields.js";
 import { type Media, prompts, shellPrompt } from "../parsing/parts.js";
+import { interruption } from "../parsing/responses.js";
 import { contentText, joinLines, tagContent, withoutSpans } from "../parsing/text.js";
+import type { TranscriptRecord } from "../stream.js";
+import { handedOverPlan } from "./responses.js";
 
 const RELAY_PREFIX = "Another Claude session sent a message:";
 const SUMMARY_PREFIX = "This session is being continued from a previous conversation";
@@ -10,6 +13,10 @@ const SUMMARY_ENDINGS = [
   "\nPlease continue the conversation from where we left",
   "\nContinue the conversation from where it left off",
 ];
+const PASTE_TAG = /<\/?pasted_content(?: id="[^"\n]*")>\n?|^<\/?pasted_content>$\n?/gm;
+const CHANNEL_MESSAGE = /<channel source="[^>\n]*>(.*?)<\/channel>/gs;
+/** The values of `origin.kind` for what a person sent. */
+const PERSON = /^(?:human|user|channel)$/;
 
 /** The text without what the client slipped in for the model. */
 export function withoutReminders(text: string): string {
@@ -27,15 +34,42 @@ export function summaryText(content: unknown): string {
   return text.trim().replace(/^Summary:\s*/, "");
 }
 
+/** Whether an entry of the queue is the client's own note that a background task has started. */
+export function isTaskEntry(content: unknown): boolean {
+  if (typeof content !== "string" || !content.startsWith("{")) return false;
+  const entry = objectOf(jsonOf(content));
+  return entry.task_id !== undefined && entry.task_type !== undefined;
+}
+
+/** The parts of a message in the user's role, by what its `envelope` says of the sender. */
+export function sentParts(envelope: TranscriptRecord, content: unknown, author: "human" | "agent"): Part[] {
+  const origin = stringOf(objectOf(envelope.origin).kind);
+  if (envelope.isMeta === true) {
+    // Messages from a chat channel are marked like the client's own, only to hide their tags.
+    const isChannel = origin === "channel" || contentText(content).startsWith("<channel source=");
+    return isChannel ? userParts(content, author) : [];
+  }
+  const parts = userParts(content, author);
+  if (origin === undefined || PERSON.test(origin) || author === "agent") return parts;
+  return parts.map((part) =>
+    part.type === "prompt" && !part.form ? { type: "agentMessage", text: part.text, sender: origin } : part,
+  );
+}
+
 /** Sorts the content of a user record into what a person or an agent said and what the client echoed. */
 export function userParts(content: unknown, author: "human" | "agent"): Part[] {
   let text = withoutReminders(contentText(content));
   text = withoutSpans(text, "<ide_opened_file>", "</ide_opened_file>");
   text = withoutSpans(text, "<ide_selection>", "</ide_selection>").trim();
-  if (text.startsWith("[Request interrupted")) return [];
+  if (text.includes("pasted_content")) text = text.replace(PASTE_TAG, "");
+  if (text.startsWith("[Request interrupted")) return [interruption()];
   const tagged =
     text.startsWith("<") || text.startsWith(RELAY_PREFIX) ? taggedParts(text, author) : undefined;
-  return tagged ?? prompts(text, author, mediaOf(content));
+  return (
+    tagged ??
+    (author === "human" ? handedOverPlan(text) : undefined) ??
+    prompts(text, author, mediaOf(content))
+  );
 }
 
 function mediaOf(content: unknown): Media[] {
@@ -53,6 +87,12 @@ function taggedParts(text: string, author: "human" | "agent"): Part[] | undefine
       const typed = `/${name} ${tagContent(text, "command-args") ?? ""}`.trim();
       return name ? [{ type: "prompt", text: typed, author, form: "command" }] : [];
     }
+    case "channel": {
+      const messages = Array.from(text.matchAll(CHANNEL_MESSAGE), ([, message]) => message?.trim());
+      return messages.length > 0 ? prompts(joinLines(messages), author) : undefined;
+    }
+    case "user-memory-input":
+      return prompts(tagContent(text, "user-memory-input") ?? text, author);
     case "bash-input":
       return [shellPrompt(tagContent(text, "bash-input") ?? text)];
     case "bash-stdout":
@@ -62,6 +102,8 @@ function taggedParts(text: string, author: "human" | "agent"): Part[] | undefine
     case "local-command-stderr":
       return output(text, "local-command", "command");
     case "local-command-caveat":
+    case "user-prompt-submit-hook":
+    case "session-start-hook":
       return [];
     case "task-notification":
       return [notification(text)];

@@ -5,7 +5,14 @@ import { contentText, joinLines, withoutSpans } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 import { unwrap } from "./envelope.js";
 import { eventParts } from "./events.js";
-import { compactionPart, interAgentParts, userMessageParts } from "./messages.js";
+import {
+  compactionPart,
+  interAgentParts,
+  replyParts,
+  speechParts,
+  userMessageParts,
+  withAnswers,
+} from "./messages.js";
 import { outputOf } from "./output.js";
 
 /** Every part of one Codex record. */
@@ -27,6 +34,8 @@ function partsOf(kind: unknown, body: TranscriptRecord): Part[] | undefined {
       return responseParts(body);
     case "event_msg":
       return eventParts(body);
+    case "realtime_item":
+      return speechParts(body);
     case "compacted":
       return [compactionPart(body.message)];
     case "session_meta":
@@ -46,10 +55,7 @@ function responseParts(item: TranscriptRecord): Part[] | undefined {
     case "message":
       if (item.role === "user") return userMessageParts(item);
       if (item.role !== "assistant") return [];
-      return spoken(
-        "reply",
-        withoutSpans(contentText(item.content), "<oai-mem-citation>", "</oai-mem-citation>"),
-      );
+      return replyParts(withoutSpans(contentText(item.content), "<oai-mem-citation>", "</oai-mem-citation>"));
     case "reasoning":
       return [...arrayOf(item.summary), ...arrayOf(item.content)].flatMap((block) =>
         spoken("thinking", objectOf(block).text),
@@ -64,7 +70,7 @@ function responseParts(item: TranscriptRecord): Part[] | undefined {
     case "custom_tool_call_output":
     case "local_shell_call_output": {
       const { text, failed, exitCode } = outputOf(item.output);
-      return [toolResult(item.call_id, text, failed, exitCode)];
+      return withAnswers(toolResult(item.call_id, text, failed, exitCode));
     }
     case "web_search_call":
       return hostedSearch(item.id, item);

@@ -10,13 +10,16 @@ import {
   toolResult,
   valuesText,
 } from "../parsing/parts.js";
+import { plans } from "../parsing/plans.js";
+import { interruption } from "../parsing/responses.js";
 import { contentText, joinLines } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
-import { mediaOf, typedPrompt, userShell } from "./messages.js";
+import { mediaOf, replyParts, userShell } from "./messages.js";
+import { goal, typedPrompt } from "./typed-text.js";
 
 /** Events that hold nothing to show, or only repeat a response item. */
 const QUIET_EVENT =
-  /^(?:task_started|turn_(?:started|aborted|diff)|token_count|thread_\w+|context_compacted|collab_\w+|sub_agent_activity|dynamic_tool_call_\w+|entered_review_mode|guardian_assessment|image_generation_end|undo_\w+|view_image_tool_call|item_started|\w+_(?:begin|delta))$/;
+  /^(?:task_started|turn_(?:started|diff)|token_count|thread_\w+|context_compacted|collab_\w+|sub_agent_activity|dynamic_tool_call_\w+|entered_review_mode|guardian_assessment|image_generation_end|undo_\w+|view_image_tool_call|item_started|\w+_(?:begin|delta))$/;
 const QUIET_ITEM =
   /^(?:ContextCompaction|CollabAgentToolCall|SubAgentActivity|DynamicToolCall|HookPrompt|Image\w+|\w+ReviewMode)$/;
 
@@ -37,7 +40,11 @@ export function eventParts(event: TranscriptRecord): Part[] | undefined {
       ]);
     }
     case "agent_message":
-      return spoken("reply", event.message);
+      return replyParts(event.message);
+    case "thread_goal_updated":
+      return goal(stringOf(objectOf(event.goal).objective));
+    case "turn_aborted":
+      return event.reason === "interrupted" ? [interruption()] : [];
     case "agent_reasoning":
     case "agent_reasoning_raw_content":
       return spoken("thinking", event.text);
@@ -68,9 +75,9 @@ function itemParts(item: TranscriptRecord): Part[] | undefined {
     case "UserMessage":
       return typedPrompt(contentText(item.content), mediaOf(item.content));
     case "AgentMessage":
-      return spoken("reply", contentText(item.content));
+      return replyParts(contentText(item.content));
     case "Plan":
-      return spoken("reply", item.text);
+      return plans(item.text, { isApproved: false });
     case "Reasoning":
       return [...arrayOf(item.summary_text), ...arrayOf(item.raw_content)].flatMap((text) =>
         spoken("thinking", text),

@@ -1,20 +1,16 @@
 import type { Part } from "@backtrail/schema";
 import { arrayOf, jsonOf, objectOf, stringOf } from "../parsing/fields.js";
-import { type Media, prompts, shellPrompt, valuesText } from "../parsing/parts.js";
-import { contentText, joinLines, tagContent } from "../parsing/text.js";
+import { type Media, type PartOf, shellPrompt, spoken, valuesText } from "../parsing/parts.js";
+import { plans } from "../parsing/plans.js";
+import { answers } from "../parsing/responses.js";
+import { contentText, joinLines, tagContent, withoutSpans } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 import { outputOf } from "./output.js";
+import { restatedGoal, typedPrompt } from "./typed-text.js";
 
-const IDE_REQUEST = "## My request for Codex:";
 /** Any snake_case tag counts, as Codex keeps adding them. A person's own is carried by an event too. */
 const INJECTED =
   /^\s*(?:# AGENTS\.md instructions|<(?:skill>|\/?image\b|permissions |[a-z]+(?:_[a-z]+)+[ >]))/;
-
-/** A prompt without the context that an IDE puts before it. */
-export function typedPrompt(text: string, media: readonly Media[]): Part[] {
-  const at = text.startsWith("#") || text.startsWith("\n#") ? text.indexOf(IDE_REQUEST) : -1;
-  return prompts(at < 0 ? text : text.slice(at + IDE_REQUEST.length), "human", media);
-}
 
 /** The media among a message's content blocks. */
 export function mediaOf(content: unknown): Media[] {
@@ -49,8 +45,38 @@ export function userMessageParts(message: TranscriptRecord): Part[] {
         text: valuesText(objectOf(jsonOf(report)).status) || report.trim(),
       });
     } else if (label === "unknown" && !INJECTED.test(text)) typed.push(text);
+    else others.push(...restatedGoal(text));
   });
   return [...typedPrompt(joinLines(typed), mediaOf(blocks)), ...others];
+}
+
+/** A reply, and apart from it the plan that it proposes. */
+export function replyParts(message: unknown): Part[] {
+  const text = stringOf(message) ?? "";
+  const proposed = /^<proposed_plan>$/m.test(text)
+    ? plans(tagContent(text, "proposed_plan"), { isApproved: false })
+    : [];
+  if (proposed.length === 0) return spoken("reply", text);
+  return [...spoken("reply", withoutSpans(text, "<proposed_plan>", "</proposed_plan>")), ...proposed];
+}
+
+/** A tool's result, followed by the user's answers if it is one of `request_user_input`. */
+export function withAnswers(result: PartOf<"toolResult">): Part[] {
+  if (!result.text.startsWith('{"answers":{') || result.exitCode !== undefined) return [result];
+  return answers(
+    result,
+    Object.entries(objectOf(objectOf(jsonOf(result.text)).answers)).map(([id, given]) => [
+      { id, text: "", options: [] },
+      joinLines(arrayOf(objectOf(given).answers).map((line) => stringOf(line)?.replace(/^user_note: /, ""))),
+    ]),
+  );
+}
+
+/** A piece of a voice conversation. */
+export function speechParts(item: TranscriptRecord): Part[] {
+  const text = item.type === "transcript_segment" ? stringOf(item.text)?.trim() : undefined;
+  if (item.role !== "user") return spoken("reply", text);
+  return text ? [{ type: "prompt", text, author: "human", form: "spoken" }] : [];
 }
 
 /** A `!` command and what it printed. */

@@ -12,6 +12,7 @@ import { type Channel, digestOf, isDirectCall, isDuplicate, type Unmatched } fro
 import { spawnOf, unwrap } from "./envelope.js";
 import { labelsOf } from "./messages.js";
 import { isStillRunning } from "./output.js";
+import { AUTOMATION } from "./typed-text.js";
 
 interface CodexState {
   metaSeen: boolean;
@@ -37,6 +38,10 @@ interface CodexState {
   lastTotal: number;
   /** The next message between agents starts a turn. */
   triggersTurn: boolean;
+  /** A hash of the thread's goal, which Codex restates at every turn. */
+  goal: number;
+  /** The last request, since a goal or speech may come as an ordinary prompt as well. */
+  lastRequest: { digest: number; isPlain: boolean } | null;
 }
 
 const TIME_ORDERED_ID = /^[0-9a-f]{8}-[0-9a-f]{4}-7/;
@@ -64,6 +69,8 @@ export class CodexParser extends ResumableParser<CodexState> {
       usageRecordsSeen: false,
       lastTotal: 0,
       triggersTurn: false,
+      goal: 0,
+      lastRequest: null,
     });
     this.#seed = seed;
     this.#threadId = this.home.agentId ?? stream.sessionId;
@@ -176,7 +183,14 @@ export class CodexParser extends ResumableParser<CodexState> {
 
   #isNew(part: Part, channel: Channel, body: TranscriptRecord): boolean {
     const { state, ledger } = this;
-    if (part.type === "prompt" && part.author === "human" && part.form === undefined) {
+    if (part.type === "toolCall" && part.name === "create_goal") {
+      // The agent words this goal itself.
+      state.goal = digestOf(stringOf(part.input.objective) ?? "");
+    } else if (part.type === "prompt" && part.form === "goal") {
+      const known = state.goal;
+      state.goal = digestOf(part.text);
+      return state.goal !== known && !this.#restates(part);
+    } else if (isUserMessage(part)) {
       if (channel === "event") state.promptEventsSeen = true;
       // Where prompts come as events, an unlabelled user message may be a warning that Codex wrote.
       else if (state.promptEventsSeen && labelsOf(body).length === 0) return false;
@@ -186,7 +200,18 @@ export class CodexParser extends ResumableParser<CodexState> {
       // Legacy events cut output shorter than the response item that follows them.
       if (body.type !== "item_completed" && isDirectCall(ledger, part.callId)) return false;
     }
-    return !isDuplicate(part, channel, ledger, state.unmatched);
+    if (isDuplicate(part, channel, ledger, state.unmatched)) return false;
+    return part.type !== "prompt" || part.form === "answer" || !this.#restates(part);
+  }
+
+  #restates({ text, form }: PartOf<"prompt">): boolean {
+    const last = this.state.lastRequest;
+    const request = {
+      digest: digestOf(text.replace(/^\/goal\s/, "")),
+      isPlain: form !== "goal" && form !== "spoken",
+    };
+    this.state.lastRequest = request;
+    return last?.digest === request.digest && last.isPlain !== request.isPlain;
   }
 
   #completesRunning(result: PartOf<"toolResult">): boolean {
@@ -197,21 +222,18 @@ export class CodexParser extends ResumableParser<CodexState> {
 
   #emit(part: Part, slot: number, body: TranscriptRecord): void {
     const { timeline, state, home } = this;
-    if (part.type === "prompt") {
-      // Starting each turn's chain from the prompts alone keeps keys equal when a copy drops some records.
-      state.promptChain = hash(state.promptChain, part.text);
-      state.chain = state.promptChain;
-      state.unmatched = state.unmatched.slice(-1);
-    } else state.chain = partKey(state.chain, part.text.length, part.text);
-    const key = state.chain;
+    const key = this.#keyOf(part);
     if (part.type === "summary" && state.lastReply?.digest === digestOf(part.text)) {
       timeline.retract(state.lastReply.key);
     }
     state.lastReply = part.type === "reply" ? { digest: digestOf(part.text), key } : null;
-    const placement = part.type === "agentMessage" && state.triggersTurn ? "opens" : placementOf(part);
+    const placement =
+      part.type === "agentMessage" && (state.triggersTurn || part.sender === AUTOMATION)
+        ? "opens"
+        : placementOf(part);
     timeline.part(home, part, slot, stringOf(objectOf(body.item).id ?? body.id) ?? null, key, placement);
 
-    if (part.type === "prompt" && part.form === undefined) {
+    if (isUserMessage(part) || (part.type === "prompt" && part.form === undefined)) {
       state.promptTurns.push(home.turn);
       timeline.status(home, "processing");
     } else if (part.type === "reply") timeline.status(home, "thinking");
@@ -219,6 +241,22 @@ export class CodexParser extends ResumableParser<CodexState> {
     else if (part.type === "toolResult" && part.exitCode === undefined && isStillRunning(body.output)) {
       remember(state.running, { callId: part.callId, key });
     }
+  }
+
+  #keyOf(part: Part): number {
+    const { state } = this;
+    const form = part.type === "prompt" ? part.form : undefined;
+    // A copy may lack these, so no other key depends on them.
+    if (part.type === "interruption" || form === "goal" || form === "spoken" || form === "answer") {
+      return this.ledger.claim(hash(hash(state.promptChain, part.type), part.text));
+    }
+    if (part.type === "prompt" || isUserMessage(part)) {
+      // Starting each turn's chain from the prompts alone keeps keys equal when a copy drops some records.
+      state.promptChain = hash(state.promptChain, part.text);
+      state.chain = state.promptChain;
+      state.unmatched = state.unmatched.slice(-1);
+    } else state.chain = partKey(state.chain, part.text.length, part.text);
+    return state.chain;
   }
 
   #readEvent(event: TranscriptRecord): void {
@@ -295,6 +333,12 @@ export class CodexParser extends ResumableParser<CodexState> {
   #countTokens(key: number, usage: TranscriptRecord): void {
     this.timeline.usage(this.home, key, countOf(usage.input_tokens), countOf(usage.output_tokens));
   }
+}
+
+/** Whether Codex counts a part as a message of the user's, whoever wrote it. */
+function isUserMessage(part: Part): boolean {
+  if (part.type === "prompt") return part.author === "human" && part.form === undefined;
+  return part.type === "plan" ? part.isApproved : part.type === "agentMessage" && part.sender === AUTOMATION;
 }
 
 function typeOf(kind: unknown, body: TranscriptRecord): unknown {

@@ -12,8 +12,11 @@ import {
   valuesText,
   wellFormed,
 } from "../parsing/parts.js";
+import { withPlan } from "../parsing/plans.js";
+import { interruption } from "../parsing/responses.js";
 import { contentText, joinLines, tagContent, withoutGutter, withoutSpans } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
+import { withResponses } from "./responses.js";
 
 const EXIT_NOTE =
   /^<(?:shellId: \S+ completed|exited|command with id: \S+ exited) with exit code (-?\d{1,10})>\s*$/;
@@ -38,11 +41,15 @@ function partsOf(record: TranscriptRecord, data: TranscriptRecord): Part[] {
     case "assistant.reasoning":
       return spoken("thinking", data.content);
     case "tool.execution_start":
-      return [toolCall(data.toolCallId, data.toolName, data.arguments)];
+      return withPlan(toolCall(data.toolCallId, data.toolName, data.arguments));
     case "tool.user_requested":
       return [shellPrompt(stringOf(objectOf(data.arguments).command) ?? valuesText(data.arguments))];
-    case "tool.execution_complete":
-      return [resultPart(data)];
+    case "tool.execution_complete": {
+      const result = resultPart(data);
+      return result.type === "toolResult" ? withResponses(result, data) : [result];
+    }
+    case "abort":
+      return /^user/.test(stringOf(data.reason) ?? "user") ? [interruption()] : [];
     case "session.compaction_complete":
       if (data.success === false) return [];
       return [{ type: "summary", text: stringOf(data.summaryContent) ?? "", form: "compaction" }];

@@ -1,4 +1,4 @@
-import type { Part } from "@backtrail/schema";
+import { opensTurn, type Part } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import type { RecordFields } from "../contract.js";
 import type { TranscriptRecord } from "../stream.js";
@@ -38,6 +38,9 @@ export function placeholderFor(
 function openersOf(parts: readonly Part[]): string {
   return parts
     .flatMap((part) => {
+      // A plan to carry out opens its turn as a plain prompt does, and responses within a turn open none.
+      if (part.type === "plan") return opensTurn(part) ? "prompt undefined" : [];
+      if (part.type === "prompt" && (part.form === "feedback" || part.form === "answer")) return [];
       if (part.type === "prompt" || part.type === "summary") return `${part.type} ${part.form}`;
       return part.type === "agentMessage" ? part.type : [];
     })

@@ -1,3 +1,4 @@
+import { questionsIn } from "@backtrail/activity";
 import type { Part } from "@backtrail/schema";
 import { arrayOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import {
@@ -10,8 +11,11 @@ import {
   toolResult,
   wellFormed,
 } from "../parsing/parts.js";
+import { answers, interruption, rejection } from "../parsing/responses.js";
 import { contentText, joinLines } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
+
+const REJECTED = "The user rejected permission to use this specific tool call";
 
 /** A message's parts: rows or files of their own in 1.x, and inline in 2.x. */
 export function piecesOf(record: TranscriptRecord): TranscriptRecord[] {
@@ -51,7 +55,9 @@ function partsOf(record: TranscriptRecord, data: TranscriptRecord): Part[] {
           if (piece.type === "reasoning") return spoken("thinking", piece.text);
           return written.includes(piece) ? spoken("reply", piece.text) : [];
         }),
-        ...errorReply(messageOf(data.error)),
+        ...(objectOf(data.error).name === "MessageAbortedError"
+          ? [interruption()]
+          : errorReply(messageOf(data.error))),
       ];
     case "compaction":
       return compaction(contentText([data.summary ?? data.text]));
@@ -82,5 +88,17 @@ function callParts(piece: TranscriptRecord): Part[] {
   const exitCode = numberOf(objectOf(metadata).exit ?? objectOf(structured).exit);
   // The tool numbers the lines that it reads.
   const shown = call.name === "read" ? text.replace(/^\d+[|:] /gm, "") : text;
-  return [call, toolResult(call.callId, shown, status === "error", exitCode)];
+  const result = toolResult(call.callId, shown, status === "error", exitCode);
+  if (status === "error" && text.includes(REJECTED))
+    return [call, ...rejection(result, /with the following feedback:/)];
+  if (call.name !== "question") return [call, result];
+  const given = arrayOf(objectOf(metadata).answers ?? objectOf(structured).answers);
+  const answerTo = (at: number) => arrayOf(given[at]).filter(stringOf).join(", ");
+  return [
+    call,
+    ...answers(
+      result,
+      questionsIn(call.input).map((question, at) => [question, answerTo(at)]),
+    ),
+  ];
 }

@@ -70,6 +70,7 @@ export class OpenCodeParser extends ResumableParser<null> {
 
     const last = parts.at(-1);
     if (last?.type === "reply") timeline.status(home, last.isError ? "idle" : "completed");
+    else if (last?.type === "interruption") timeline.status(home, "idle");
     else if (last) timeline.status(home, last.type === "toolCall" ? "tool_use" : "processing");
   }
 

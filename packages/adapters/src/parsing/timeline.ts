@@ -1,5 +1,5 @@
 import type { Part, ThreadFacts } from "@backtrail/schema";
-import { hash } from "@backtrail/schema";
+import { hash, opensTurn } from "@backtrail/schema";
 import type { PartEvent, ReadEvent, TurnUpdateEvent } from "../contract.js";
 import { Clock } from "./clock.js";
 
@@ -35,10 +35,12 @@ export type Placement = "opens" | "summary" | "continues" | "aside";
 export function placementOf(part: Part): Placement {
   switch (part.type) {
     case "prompt":
-      return part.form === "queued" ? "continues" : "opens";
+    case "plan":
+      return opensTurn(part) ? "opens" : "continues";
     case "summary":
       return part.form === "compaction" ? "summary" : "continues";
     case "hook":
+    case "interruption":
       return "aside";
     default:
       return "continues";
@@ -99,6 +101,8 @@ export class Timeline {
   }
 
   part(thread: Thread, part: Part, slot: number, recordId: string | null, key: number, placement: Placement) {
+    // Claude Code can begin a session with the interruption that ended the one before.
+    if (part.type === "interruption" && (thread.turn < 0 || thread.prelude === "asides")) return;
     this.#place(thread, placement);
     const { agentId, turn } = thread;
     const event: PartEvent = {

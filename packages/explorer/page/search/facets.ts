@@ -15,7 +15,7 @@ export const FACETS = [
 export type Facet = (typeof FACETS)[number];
 
 /** The kinds of hit that lie in a transcript. */
-export const KINDS = ["prompt", "reply", "thinking", "toolInput", "toolResult", "summary"];
+export const KINDS = ["prompt", "plan", "task", "reply", "thinking", "toolInput", "toolResult", "summary"];
 
 export function chosenIn(address: Address, { key }: Facet): string[] {
   return [...splitList(address[key]), ...(key === "fp" && address.project ? [address.project] : [])];

@@ -35,6 +35,8 @@ export function locationOfBlock(block: ContentBlock): { field?: Location["field"
   if (block.kind === "thinking") return { field: "thinking", text: block.text };
   if (block.kind === "recap") return { field: "assistantMessage", text: block.content };
   if (block.kind === "agent_message") return { field: "userMessage", text: block.body };
+  if (block.kind === "plan_mode" && block.toolCalls.length === 0)
+    return { field: block.status === "approved" ? "userMessage" : "assistantMessage", text: block.plan };
   return "content" in block ? { field: "userMessage", text: block.content } : {};
 }
 
@@ -58,6 +60,12 @@ export function Block({ id, turn, block, hit, loadAll }: Props) {
       loadAll={loadAll}
     />
   ));
+  const typed = (label: string, text: string) => (
+    <div className="prompt" data-hit={fold.isHit || undefined}>
+      <Badge>{label}</Badge>
+      <LongText text={text} isWhole={fold.isHit} className="plain" />
+    </div>
+  );
   switch (block.kind) {
     case "text":
       return (
@@ -77,20 +85,32 @@ export function Block({ id, turn, block, hit, loadAll }: Props) {
     case "background_agent":
       return block.agents.map((agent) => <SubAgent key={agent.agentId} agent={agent} turn={turn} />);
     case "queued_prompt":
+      return typed("typed meanwhile", block.content);
+    case "feedback":
+      return typed(`feedback on ${block.toolName ?? "the plan"}`, block.content);
+    case "answer":
       return (
-        <div className="prompt" data-hit={fold.isHit || undefined}>
-          <Badge>typed meanwhile</Badge>
-          <LongText text={block.content} isWhole={fold.isHit} className="plain" />
+        <>
+          <div className="reply">
+            <Markdown text={block.question} />
+          </div>
+          {typed("answer", block.content)}
+        </>
+      );
+    case "interruption":
+      return (
+        <div>
+          <Badge>interrupted by the user</Badge>
         </div>
       );
     case "plan_mode":
       return (
         <>
           <Fold
-            id={id}
+            {...fold}
             icon={ListChecks}
             label="Plan"
-            note={block.plan}
+            note={block.heading || block.plan}
             marks={<Badge>{block.status}</Badge>}
             isLandmark
           >

@@ -9,6 +9,7 @@ import {
 import type { DataDescriptor } from "@backtrail/archive";
 import { textsOf } from "@backtrail/archive";
 import { classifyIntent, cut, headline } from "@backtrail/ranking";
+import { opensTurn } from "@backtrail/schema";
 import { BatchBuilder, type StreamProgress } from "@backtrail/store";
 import { lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../core/parts/text.js";
 import { ActionFinder } from "./action-finder.js";
@@ -156,9 +157,9 @@ export class StreamIndexer {
     const place = { agentId, turn, frame, line, slot, key, recordId, timestamp };
     batch.addPart(part, text && cut(text, MAX_INDEXED_CHARACTERS), place);
     this.#actions.add(batch, event);
-    if (agentId !== null || (part.type !== "prompt" && part.type !== "summary")) return;
+    if (agentId !== null || (part.type !== "prompt" && part.type !== "summary" && !opensTurn(part))) return;
     if (this.#adapter.globalKeys) batch.addPromptKey(key, timestamp);
-    if (part.type !== "prompt" || !text) return;
+    if (part.type === "summary" || !text) return;
     const change = batch.turn(agentId, turn);
     change.prompt ??= headline(text, PROMPT_PREVIEW);
     change.automation ??= automationScore(text);

@@ -48,8 +48,8 @@ export class Collapser {
   }
 }
 
-function isTask({ ranked, record }: Candidate): boolean {
-  return ranked.kind === "prompt" && Boolean(record?.agentId);
+function isTask({ ranked }: Candidate): boolean {
+  return ranked.kind === "task";
 }
 
 /** The call that starts a sub-agent holds its task, and a few words more. */

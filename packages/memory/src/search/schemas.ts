@@ -13,7 +13,7 @@ export const hitSchema = object({
   shortRef: z.string(),
   /** Such as `turn/3/toolCall/<id>/result`, `event/<id>` or `wiki/<page>`. */
   location: z.string(),
-  /** `prompt`, `reply`, `thinking`, `toolInput`, `toolResult`, `summary`, `event` or `wiki`; in a scan, also `record`. */
+  /** `prompt`, `plan`, `task`, `reply`, `thinking`, `toolInput`, `toolResult`, `summary`, `event` or `wiki`; in a scan, also `record`. */
   kind: z.string(),
   snippet: z.string(),
   matchCount: z.number(),

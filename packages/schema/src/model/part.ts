@@ -21,6 +21,18 @@ export const actionSchema = z.discriminatedUnion("type", [
 /** What a tool call did, whichever provider and tool did it. */
 export type Action = z.infer<typeof actionSchema>;
 
+/** A question that the agent put to the user. */
+export const questionSchema = z.object({
+  /** The client's name for it, where it has one. */
+  id: z.string().optional(),
+  /** Empty where the answer's record holds only the `id`. `withQuestions` of `@backtrail/activity` fills it in. */
+  text: z.string(),
+  /** What was offered. None is chosen when the user typed an answer of their own. */
+  options: z.array(z.object({ label: z.string(), description: z.string(), isChosen: z.boolean() })),
+});
+/** A question that the agent put to the user. */
+export interface Question extends z.infer<typeof questionSchema> {}
+
 /** One piece of a conversation. `text` is always what a reader would search for and see. */
 export const partSchema = z.discriminatedUnion("type", [
   z.object({
@@ -28,11 +40,35 @@ export const partSchema = z.discriminatedUnion("type", [
     text: z.string(),
     /** `agent` is the task that a parent gave its sub-agent. */
     author: z.enum(["human", "agent"]),
-    /** Typed while the agent was busy, a slash command, or a `!` command. Absent for a plain prompt. */
-    form: z.enum(["queued", "command", "shell"]).optional(),
+    /**
+     * Absent for a plain prompt. `command` is a slash command, `shell` a `!` command, `goal` a standing objective and
+     * `spoken` a transcript of speech. The others arrive within a turn: `queued` was typed while the agent was busy,
+     * `feedback` on rejecting or approving a call or a plan, and `answer` in reply to `question`.
+     */
+    form: z.enum(["command", "shell", "goal", "spoken", "queued", "feedback", "answer"]).optional(),
+    /** The call that feedback or an answer responds to. */
+    callId: z.string().optional(),
+    question: questionSchema.optional(),
     /** Media sent along with the text. */
     attachments: z.array(z.enum(["image", "document", "audio"])).optional(),
   }),
+  /** The agent's plan, in Markdown. It is the agent's text even where the client sends it in the user's role. */
+  z.object({
+    type: z.literal("plan"),
+    text: z.string(),
+    /** Its title. Empty when it has none. */
+    heading: z.string(),
+    /** All of `text`, cut at its headings. What precedes the first heading has level 0. */
+    sections: z.array(z.object({ heading: z.string(), level: z.number(), text: z.string() })),
+    /** False for a proposal. `plansOf` of `@backtrail/activity` tells what became of that. */
+    isApproved: z.boolean(),
+    /** The call that put it before the user. An approved plan without one opens its turn. */
+    callId: z.string().optional(),
+    /** The session that made it, when that is another one and the client names it. */
+    plannedIn: z.string().optional(),
+  }),
+  /** The user stopped the agent here. Its text is empty. */
+  z.object({ type: z.literal("interruption"), text: z.string() }),
   z.object({ type: z.literal("reply"), text: z.string(), isError: z.boolean().optional() }),
   z.object({ type: z.literal("thinking"), text: z.string() }),
   z.object({
@@ -49,12 +85,14 @@ export const partSchema = z.discriminatedUnion("type", [
     text: z.string(),
     callId: z.string(),
     isError: z.boolean(),
+    /** The user refused the call, so it never ran. */
+    isRejected: z.boolean().optional(),
     exitCode: z.number().optional(),
     /** The role of the side file that holds the whole output, of which `text` is a preview. */
     spilledTo: z.string().optional(),
   }),
   z.object({ type: z.literal("summary"), text: z.string(), form: z.enum(["compaction", "recap"]) }),
-  /** From a teammate or another agent. */
+  /** From a teammate, another agent or a schedule. */
   z.object({ type: z.literal("agentMessage"), text: z.string(), sender: z.string() }),
   /** A background task or sub-agent reporting back. */
   z.object({ type: z.literal("notification"), text: z.string(), callId: z.string().optional() }),

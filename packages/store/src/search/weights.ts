@@ -8,6 +8,8 @@ export const WEIGHTS = {
   shortest: 0.8,
   kind: {
     prompt: 1,
+    plan: 1,
+    task: 0.8,
     reply: 0.8,
     thinking: 0.65,
     summary: 0.45,

@@ -8,6 +8,8 @@ export const KINDS = [
   "summary",
   "event",
   "wiki",
+  "plan",
+  "task",
   "toolInput",
   "toolResult",
 ] as const;
@@ -18,16 +20,18 @@ export type Kind = (typeof KINDS)[number];
 export const FIRST_TOOL_KIND = KINDS.indexOf("toolInput");
 
 export const Flag = {
-  kind: 7,
-  abandoned: 8,
+  kind: 15,
+  abandoned: 16,
   /** Set on what a search may return: not on copies, hook output or removed parts. */
-  visible: 16,
+  visible: 32,
   /** Never visible, whatever its family. */
-  unsearchable: 32,
+  unsearchable: 64,
 } as const;
 
 const KIND_OF_PART: Readonly<Record<Part["type"], Kind>> = {
   prompt: "prompt",
+  plan: "plan",
+  interruption: "prompt",
   reply: "reply",
   agentMessage: "reply",
   thinking: "thinking",
@@ -40,6 +44,8 @@ const KIND_OF_PART: Readonly<Record<Part["type"], Kind>> = {
   hook: "toolResult",
 };
 
-export function kindOf(part: Part): number {
-  return KINDS.indexOf(KIND_OF_PART[part.type]);
+/** @param agentId - Null on the main thread. Some clients record a sub-agent's task just as they do a person's prompt. */
+export function kindOf(part: Part, agentId: string | null): number {
+  const isTask = part.type === "prompt" && (part.author === "agent" || (agentId !== null && !part.form));
+  return KINDS.indexOf(isTask ? "task" : KIND_OF_PART[part.type]);
 }

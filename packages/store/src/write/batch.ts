@@ -134,7 +134,8 @@ export class BatchBuilder {
     if (part.type === "toolResult" && part.spilledTo) {
       this.#spills.push({ part: this.#rows.length / COLUMNS, role: part.spilledTo, callId: part.callId });
     }
-    const { bytes, length, digest } = this.#encoder.encode(text ?? "", kindOf(part) >= FIRST_TOOL_KIND);
+    const kind = kindOf(part, place.agentId);
+    const { bytes, length, digest } = this.#encoder.encode(text ?? "", kind >= FIRST_TOOL_KIND);
     if (this.#termsEnd + bytes.length > this.#terms.length) {
       const grown = new Uint8Array(Math.max(this.#terms.length * 2, this.#termsEnd + bytes.length));
       grown.set(this.#terms.subarray(0, this.#termsEnd));
@@ -142,7 +143,7 @@ export class BatchBuilder {
     }
     this.#terms.set(bytes, this.#termsEnd);
     this.#termsEnd += bytes.length;
-    const flags = kindOf(part) | (length === 0 ? Flag.unsearchable : 0);
+    const flags = kind | (length === 0 ? Flag.unsearchable : 0);
     this.#rows.push(place.timestamp ?? 0, length, flags, this.#termsEnd);
     const run = this.#runs.at(-1);
     const { frame, line, slot, key, timestamp, recordId } = place;

@@ -33,6 +33,9 @@ export function locationOf(record: PartRecord, part: Part | null): Location {
     case undefined:
     case "hook":
       return at(null);
+    case "plan":
+      if (part.callId) return at("toolInput", part.callId);
+      return at(part.isApproved ? "userMessage" : "assistantMessage");
     case "reply":
       return at("assistantMessage");
     case "thinking":

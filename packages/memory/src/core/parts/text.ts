@@ -73,9 +73,12 @@ function cleaned<Value>(value: Value, depth: number, clean: Cleaning, key?: stri
 /** What a search can find of a part, or null if nothing. It may be longer than what is indexed. */
 export function searchableText(part: Part): string | null {
   if (part.type === "hook" || isPlaceholder(part.text)) return null;
-  const text = withoutEscapes(part.text);
+  // An answer such as "Yes" means nothing without its question.
+  const question = part.type === "prompt" && part.question?.text;
+  const text = withoutEscapes(question ? `${question}\n${part.text}` : part.text);
   // Only a tool's output can be Backtrail's own. A marker in what the agent wrote is a mention, and hides nothing.
-  const isWritten = part.type === "toolCall" || part.type === "reply" || part.type === "thinking";
+  const isWritten =
+    part.type === "toolCall" || part.type === "reply" || part.type === "thinking" || part.type === "plan";
   return isWritten ? text : withoutRecall(text);
 }
 

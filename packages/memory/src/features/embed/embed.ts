@@ -84,7 +84,7 @@ function wantedPoints({ snapshot }: View): Map<string, Payload> {
     const chosen = new Map<string, [string, PartTraits]>();
     for (const part of snapshot.turns.outline(id)) {
       const traits = everything.describe(part.id);
-      if (traits?.kind !== "prompt" && traits?.kind !== "reply" && traits?.kind !== "summary") continue;
+      if (!traits || !["prompt", "plan", "task", "reply", "summary"].includes(traits.kind)) continue;
       const slot = traits.kind === "reply" ? `${part.agentId} ${part.turn}` : String(part.id);
       chosen.set(slot, [pointIdOfPart(sessionId, part), traits]);
     }

@@ -81,6 +81,12 @@ function entriesOf(block: ContentBlock, { noThinking, noTools }: Choice): Outlin
       return noThinking ? [] : entry("aside", "Thinking", block.text);
     case "queued_prompt":
       return entry("typed", "User, meanwhile", block.content);
+    case "feedback":
+      return entry("typed", block.toolName ? `User, on ${block.toolName}` : "User", block.content);
+    case "answer":
+      return [...entry("prose", "Assistant asks", block.question), ...entry("typed", "User", block.content)];
+    case "interruption":
+      return entry("prose", "Interrupted", "The user stopped the agent here.");
     case "plan_mode":
       return entry("prose", `Plan (${block.status})`, block.plan);
     case "recap":

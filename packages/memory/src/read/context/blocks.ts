@@ -1,4 +1,4 @@
-import { actionsOf, toolUsesOf } from "@backtrail/activity";
+import { actionsOf, plansOf, toolUsesOf } from "@backtrail/activity";
 import { cut } from "@backtrail/ranking";
 import type { Conversation, TimedPart } from "./conversation.js";
 import type { ContentBlock } from "./schemas.js";
@@ -28,11 +28,32 @@ export function blocksOf(
     part.callId === callId ? Math.max(limit, NAMED_RESULT_CHARACTERS) : limit;
   const uses = new Map(toolUsesOf(parts).map((use) => [use.position, use]));
   const called = new Set(Array.from(uses.values(), ({ call }) => call.callId));
+  const useOf = (id: string | undefined) => [...uses.values()].find(({ call }) => call.callId === id);
+  const plans = plansOf(parts);
   const blocks = parts.flatMap((part, position): ContentBlock[] => {
     const { timestamp, text } = part;
     switch (part.type) {
       case "prompt":
-        return part.form === "queued" ? [{ kind: "queued_prompt", timestamp, content: text }] : [];
+        return promptBlocks(part, useOf(part.callId)?.call.name ?? null);
+      case "plan": {
+        const use = useOf(part.callId);
+        return [
+          {
+            kind: "plan_mode",
+            timestamp,
+            plan: text,
+            heading: part.heading,
+            sections: part.sections.flatMap(({ heading }) =>
+              heading && heading !== part.heading ? heading : [],
+            ),
+            planFilePath: stringOrNull(use?.call.input.planFilePath),
+            status: plans.find((each) => each.position === position)?.status ?? "pending",
+            toolCalls: use ? [toolCallOf(use.call, use.result, limitOf(use.call))] : [],
+          },
+        ];
+      }
+      case "interruption":
+        return [{ kind: "interruption", timestamp }];
       case "summary":
         return part.form === "recap" ? [{ kind: "recap", timestamp, content: text }] : [];
       case "reply":
@@ -40,6 +61,7 @@ export function blocksOf(
       case "thinking":
         return [{ kind: "thinking", timestamp, text }];
       case "toolCall":
+        if (plans.some(({ plan }) => plan.callId === part.callId)) return [];
         return callBlocks(conversation, part, uses.get(position)?.result, limitOf(part));
       case "toolResult": {
         if (called.has(part.callId)) return [];
@@ -85,6 +107,16 @@ export function blocksOf(
   return joinNeighbours(blocks);
 }
 
+function promptBlocks(
+  { form, question, timestamp, text: content }: Of<"prompt">,
+  toolName: string | null,
+): ContentBlock[] {
+  if (question)
+    return [{ kind: "answer", timestamp, content, question: question.text, options: question.options }];
+  if (form === "feedback") return [{ kind: "feedback", timestamp, content, toolName }];
+  return form === "queued" ? [{ kind: "queued_prompt", timestamp, content }] : [];
+}
+
 function toolCallOf(call: Of<"toolCall">, result: Of<"toolResult"> | undefined, limit: number): ToolCall {
   return {
     id: call.callId,
@@ -105,19 +137,6 @@ function callBlocks(
 ): ContentBlock[] {
   const { timestamp, input } = call;
   const toolCalls = [toolCallOf(call, result, limit)];
-  if (/^exit_?plan_?mode$/i.test(call.name)) {
-    const status = !result ? "pending" : result.isError ? "rejected" : "approved";
-    return [
-      {
-        kind: "plan_mode",
-        timestamp,
-        plan: stringOrNull(input.plan) ?? "",
-        planFilePath: stringOrNull(input.planFilePath),
-        status,
-        toolCalls,
-      },
-    ];
-  }
   const started = conversation.agentsStartedBy(call.callId).map((agentId): ContentBlock => {
     const agent = conversation.describeAgent(agentId);
     const report =

@@ -1,4 +1,5 @@
-import { formatRef, type Part, type ThreadFacts } from "@backtrail/schema";
+import { withQuestions } from "@backtrail/activity";
+import { formatRef, opensTurn, type Part, type ThreadFacts } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import type { SessionRecord, TurnRecord } from "@backtrail/store";
 import type { View } from "../../core/workspace.js";
@@ -38,12 +39,13 @@ export class Conversation {
     const spilled = new Map(
       records.flatMap((record) => (record.spilledCallId ? [[record.spilledCallId, read(record).text]] : [])),
     );
-    return records
+    const parts = records
       .filter((record) => record.spilledCallId === null)
       .map(read)
       .map((part) =>
         part.type === "toolResult" ? { ...part, text: spilled.get(part.callId) ?? part.text } : part,
       );
+    return withQuestions(parts);
   }
 
   /** The sub-agents that can be opened. A fork knows of its parent's too, but has none of their turns. */
@@ -101,7 +103,7 @@ export class Conversation {
 
   /** The fields that an overview's turn and a turn's detail share. */
   describeTurn(agentId: string | null, turn: TurnRecord, parts: readonly TimedPart[]) {
-    const prompts = parts.flatMap((part) => (part.type === "prompt" && part.form !== "queued" ? part : []));
+    const prompts = parts.flatMap((part) => (part.type === "prompt" && opensTurn(part) ? part : []));
     const lines = prompts.flatMap((prompt) => [
       prompt.text,
       ...(prompt.attachments ?? []).map((kind) => `[${kind} attached]`),

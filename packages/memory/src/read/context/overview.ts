@@ -1,3 +1,4 @@
+import { plansOf } from "@backtrail/activity";
 import { countFacet, cut } from "@backtrail/ranking";
 import { RECALL_START } from "@backtrail/schema";
 import { titleOf } from "../sessions/sessions.js";
@@ -24,6 +25,17 @@ export function overviewOf(conversation: Conversation, agentId: string | null, f
       queuedPrompts: parts.flatMap((part) =>
         part.type === "prompt" && part.form === "queued" ? part.text : [],
       ),
+      responses: parts.flatMap((part) =>
+        part.type === "prompt" && (part.form === "feedback" || part.form === "answer")
+          ? { question: part.question?.text ?? null, text: part.text }
+          : [],
+      ),
+      plans: plansOf(parts).map(({ plan, status }) => ({
+        heading: plan.heading,
+        status,
+        text: brief(plan.text),
+      })),
+      interrupted: parts.some((part) => part.type === "interruption"),
       agentMessages: parts.flatMap((part) =>
         part.type === "agentMessage" ? { sender: part.sender, body: brief(part.text) } : [],
       ),

@@ -29,6 +29,7 @@ const toolCall = object({
 const block = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
   object({ kind: z.literal(kind), timestamp: nullableText, ...shape });
 const agents = { agents: z.array(subAgent.extend({ prompt: nullableText, resultText: nullableText })) };
+const planStatus = z.enum(["pending", "approved", "rejected"]);
 const content = { content: z.string() };
 
 /** One step of a turn. */
@@ -39,6 +40,14 @@ export const contentBlockSchema = z.discriminatedUnion("kind", [
   block("sub_agent", agents),
   block("background_agent", agents),
   block("queued_prompt", content),
+  /** What the user typed on rejecting or approving a call or a plan. `toolName` is null where no call was made. */
+  block("feedback", { ...content, toolName: nullableText }),
+  block("answer", {
+    ...content,
+    question: z.string(),
+    options: z.array(object({ label: z.string(), description: z.string(), isChosen: z.boolean() })),
+  }),
+  block("interruption", {}),
   block("hook_event", {
     events: z.array(
       object({
@@ -57,8 +66,12 @@ export const contentBlockSchema = z.discriminatedUnion("kind", [
   }),
   block("plan_mode", {
     plan: z.string(),
+    /** Empty when the plan has no title. */
+    heading: z.string(),
+    /** The headings below that. */
+    sections: z.array(z.string()),
     planFilePath: nullableText,
-    status: z.enum(["pending", "approved", "rejected"]),
+    status: planStatus,
     toolCalls: z.array(toolCall),
   }),
   block("recap", content),
@@ -104,6 +117,11 @@ export const overviewSchema = object({
       ...turnFields,
       /** Typed while the agent was busy. */
       queuedPrompts: z.array(z.string()),
+      /** The user's feedback on calls and plans, and their answers. `question` is null for feedback. */
+      responses: z.array(object({ question: nullableText, text: z.string() })),
+      plans: z.array(object({ heading: z.string(), status: planStatus, text: z.string() })),
+      /** The user stopped the agent. */
+      interrupted: z.boolean(),
       /** What other agents sent to this one. */
       agentMessages: z.array(object({ sender: z.string(), body: z.string() })),
       assistantMessage: nullableText,

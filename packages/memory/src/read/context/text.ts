@@ -91,12 +91,19 @@ function turnLines(turn: Overview["turns"][number], style: Emphasis, length: num
       style.bold(`Turn ${turn.turnIndex}`),
       localTime(turn.timestamp),
       turn.inherited && "inherited",
+      turn.interrupted && "interrupted",
       turn.abandoned && style.warning("abandoned"),
     ),
     ...said("summary", turn.compactionSummary),
     ...said("user", turn.userMessage),
     ...turn.agentMessages.flatMap(({ sender, body }) => said(`from ${oneLine(sender, 60)}`, body)),
     ...turn.queuedPrompts.flatMap((prompt) => said("user, meanwhile", prompt)),
+    ...turn.plans.flatMap(({ status, text }) => said(`plan (${status})`, text)),
+    ...turn.responses.flatMap(({ question, text }) =>
+      question === null
+        ? said("user, in response", text)
+        : [...said("asked", question), ...said("user", text)],
+    ),
     ...(tools.length > 0
       ? [style.dim(`  tools: ${tools.join(", ")}${turn.isError ? " (with errors)" : ""}`)]
       : []),

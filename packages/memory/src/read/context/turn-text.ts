@@ -41,13 +41,18 @@ export function turnPassage(turn: TurnDetail, { style, option }: Display, isFull
         );
       case "plan_mode": {
         const [call] = block.toolCalls;
-        // An approval only repeats the plan, but a rejection holds the user's reasons.
-        const showsAnswer = block.plan && (block.status === "rejected" || call?.id === wanted);
+        const isWanted = call !== undefined && call.id === wanted;
         return [
-          ...section(`plan (${block.status})`, block.plan || call?.result),
-          ...section("answer", showsAnswer ? call?.result : null),
+          ...section(`plan (${block.status})`, block.plan),
+          ...section("result", isWanted ? call.result : null),
         ];
       }
+      case "feedback":
+        return section(block.toolName ? `user, on ${block.toolName}` : "user", block.content);
+      case "answer":
+        return [...section("asked", block.question), ...section("user", block.content)];
+      case "interruption":
+        return ["", style.warning("interrupted by the user")];
       case "agent_message":
         return section(`message from ${block.sender}`, block.body);
       case "hook_event":
