@@ -1,4 +1,4 @@
-import type { Part, ThreadFacts } from "@backtrail/schema";
+import type { Part, ThreadFacts, Usage } from "@backtrail/schema";
 import type { SqliteReader } from "./claude-mem/model.js";
 import type { Client } from "./client.js";
 import type { StreamIdentity, TranscriptRecord } from "./stream.js";
@@ -53,16 +53,13 @@ export interface TurnUpdateEvent {
 }
 
 /** The tokens of one model call. Of events with one key, the one with the most output counts. */
-export interface UsageEvent {
+export interface UsageEvent extends Usage {
   type: "usage";
   agentId: string | null;
   /** Always a turn already begun. */
   turn: number;
   /** A 48-bit hash, equal for copies in forks. */
   key: number;
-  /** Cached tokens included. */
-  input: number;
-  output: number;
   timestamp: number | null;
 }
 

@@ -31,8 +31,8 @@ test("on the recorded corpora, every breakdown adds up to the sessions' own toke
   const stats = statsSchema.parse(await memory.stats());
   const sessions = await memory.sessions({ limit: Infinity });
   const tokensOf = (rows) => ({
-    input: rows.reduce((sum, { tokens }) => sum + tokens.input, 0),
-    output: rows.reduce((sum, { tokens }) => sum + tokens.output, 0),
+    input: rows.reduce((sum, { tokens }) => sum + (tokens.input ?? 0), 0),
+    output: rows.reduce((sum, { tokens }) => sum + (tokens.output ?? 0), 0),
   });
   expect(stats.totals.sessions).toBe(sessions.length);
   expect(stats.totals.tokens.output).toBeGreaterThan(0);

@@ -28,6 +28,7 @@ export {
   questionSchema,
 } from "./model/part.js";
 export { type Session, sessionSchema, type Turn, turnSchema } from "./model/session.js";
+export { type CachedTokens, sumCachedTokens, sumTokens, type Tokens, type Usage } from "./model/tokens.js";
 export { opensTurn } from "./model/turn-start.js";
 export { withoutRecall } from "./own-output/without-recall.js";
 export { defuseMarkers, RECALL_END, RECALL_START } from "./recall.js";

@@ -56,6 +56,11 @@ function blockParts(item: unknown): Part[] {
       return withPlan(toolCall(block.id, block.name, block.input));
     case "mcp_tool_result":
       return resultParts(block, {});
+    case "advisor_tool_result": {
+      // Advice that the provider encrypted has no text.
+      const { text, error_code: error } = objectOf(block.content);
+      return [toolResult(block.tool_use_id, stringOf(text ?? error) ?? "", error !== undefined)];
+    }
     case "web_search_tool_result": {
       const links = arrayOf(block.content).map(objectOf);
       const text = joinLines(

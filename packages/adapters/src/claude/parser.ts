@@ -1,6 +1,6 @@
 import type { Part } from "@backtrail/schema";
 import { hash } from "@backtrail/schema";
-import { countOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
+import { numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import { partKey } from "../parsing/hash.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { type Placement, placementOf, type Thread } from "../parsing/timeline.js";
@@ -9,6 +9,7 @@ import { type Branches, parentOf, switchBranch } from "./branches.js";
 import { decodeClaude } from "./decode.js";
 import { advance, deliveredBy, hold, type QueuedPrompt, settle } from "./queue.js";
 import { type Spawn, SubagentLinks } from "./subagents.js";
+import { type Reply, TokenCounter } from "./usage.js";
 
 interface ClaudeState {
   branches: Branches;
@@ -18,8 +19,7 @@ interface ClaudeState {
   inlineAgents: string[];
   /** Sub-agents that only warm a cache. */
   muted: (string | null)[];
-  /** The reply whose rows are being read. */
-  reply: { id: string; key: number; output: number };
+  replies: Reply[];
   /** Another session's id on records so far, which old clients kept when they copied history. */
   foreignSession: string | null;
   parentSession: string | null;
@@ -35,8 +35,6 @@ interface ClaudeState {
 const INLINE_AGENT = 2 ** 23;
 /** In the ledger, a record that belongs to no turn. */
 const NOWHERE = 2 ** 24 - 1;
-/** Shorter ids were written by hand, and recur in unrelated sessions. */
-const UNIQUE_ID_LENGTH = 16;
 
 const BOOKKEEPING = new Set(
   `agent-color agent-setting api-request api-request-blob api-request-route api-request-shape atis-latch
@@ -47,6 +45,7 @@ const BOOKKEEPING = new Set(
 /** Follows a Claude Code transcript or sub-agent file. */
 export class ClaudeParser extends ResumableParser<ClaudeState> {
   readonly #links: SubagentLinks;
+  readonly #tokens: TokenCounter;
 
   constructor(stream: StreamIdentity, saved?: string) {
     super(stream, saved, {
@@ -55,13 +54,14 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       spawns: [],
       inlineAgents: [],
       muted: [],
-      reply: { id: "", key: 0, output: 0 },
+      replies: [],
       foreignSession: null,
       parentSession: null,
       copying: false,
       caveat: null,
       proposal: null,
     });
+    this.#tokens = new TokenCounter(this.timeline, this.state.replies);
     this.#links = new SubagentLinks(this.timeline, this.state.spawns);
   }
 
@@ -145,7 +145,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     // A repeat moves its record to the live turn, so that what hangs from it is no rewind.
     const place = this.#placeIn(thread);
     if (idHash !== undefined && this.ledger.set(idHash, place) !== undefined) {
-      if (record.type === "assistant") this.#countTokens(thread, objectOf(record.message), undefined);
+      if (record.type === "assistant") this.#tokens.countRow(thread, objectOf(record.message), undefined);
       return;
     }
     const parts = decodeClaude(record);
@@ -275,7 +275,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     }
     const message = objectOf(record.message);
     if (this.state.queue.length > 0) settle(this.state.queue);
-    this.#countTokens(
+    this.#tokens.countRow(
       thread,
       message,
       firstKey ?? hash(0, `${this.stream.sessionId} ${stringOf(record.uuid)}`),
@@ -283,22 +283,6 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     const reason = message.stop_reason;
     const status = reason === "tool_use" ? "tool_use" : reason === "end_turn" ? "completed" : "thinking";
     this.timeline.status(thread, record.isApiErrorMessage === true ? "idle" : status);
-  }
-
-  /** `rowKey` is undefined for a repeated row, which counts only if it completes the reply being read. */
-  #countTokens(thread: Thread, message: TranscriptRecord, rowKey: number | undefined): void {
-    const { reply } = this.state;
-    const id = stringOf(message.id) ?? "";
-    const usage = objectOf(message.usage);
-    const output = countOf(usage.output_tokens);
-    if (id === "" || id !== reply.id) {
-      if (rowKey === undefined) return;
-      reply.id = id;
-      reply.key = hash(id.length < UNIQUE_ID_LENGTH ? rowKey : 0, id);
-    } else if (output <= reply.output) return;
-    reply.output = output;
-    const cached = countOf(usage.cache_creation_input_tokens) + countOf(usage.cache_read_input_tokens);
-    this.timeline.usage(thread, reply.key, countOf(usage.input_tokens) + cached, output);
   }
 
   #noteSystem(thread: Thread, record: TranscriptRecord): void {

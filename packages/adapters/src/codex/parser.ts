@@ -1,6 +1,6 @@
 import type { Part } from "@backtrail/schema";
 import { hash } from "@backtrail/schema";
-import { arrayOf, countOf, numberOf, objectOf, stringOf, timeOf } from "../parsing/fields.js";
+import { arrayOf, countOf, numberOf, objectOf, stringOf, timeOf, totalOf } from "../parsing/fields.js";
 import { partKey } from "../parsing/hash.js";
 import { ResumableParser, remember, take } from "../parsing/parser.js";
 import type { PartOf } from "../parsing/parts.js";
@@ -36,6 +36,7 @@ interface CodexState {
   usageRecordsSeen: boolean;
   /** A hash of the last cumulative token count. */
   lastTotal: number;
+  contextWindow?: number;
   /** The next message between agents starts a turn. */
   triggersTurn: boolean;
   /** A hash of the thread's goal, which Codex restates at every turn. */
@@ -119,6 +120,7 @@ export class CodexParser extends ResumableParser<CodexState> {
       this.#countTokens(
         id ? hash(0, id) : this.ledger.claim(hash(state.chain, "usage")),
         objectOf(body.usage),
+        body.model,
       );
     } else if (kind === "inter_agent_communication_metadata") state.triggersTurn = body.trigger_turn === true;
   }
@@ -261,6 +263,8 @@ export class CodexParser extends ResumableParser<CodexState> {
 
   #readEvent(event: TranscriptRecord): void {
     const { timeline, home } = this;
+    const contextWindow = totalOf(event.model_context_window ?? objectOf(event.info).model_context_window);
+    if (contextWindow) this.state.contextWindow = contextWindow;
     switch (event.type) {
       case "token_count":
         this.#readTokenCount(objectOf(event.info));
@@ -330,8 +334,15 @@ export class CodexParser extends ResumableParser<CodexState> {
     this.#countTokens(this.ledger.claim(key ?? hash(state.chain, "usage")), objectOf(info.last_token_usage));
   }
 
-  #countTokens(key: number, usage: TranscriptRecord): void {
-    this.timeline.usage(this.home, key, countOf(usage.input_tokens), countOf(usage.output_tokens));
+  #countTokens(key: number, usage: TranscriptRecord, model?: unknown): void {
+    this.timeline.usage(this.home, key, {
+      input: totalOf(usage.input_tokens),
+      output: totalOf(usage.output_tokens),
+      cacheRead: totalOf(usage.cached_input_tokens),
+      cacheWrite: totalOf(usage.cache_write_input_tokens),
+      model: stringOf(model),
+      contextWindow: this.state.contextWindow,
+    });
   }
 }
 

@@ -5,11 +5,7 @@ import { ResumableParser } from "../parsing/parser.js";
 import { placementOf, type Thread } from "../parsing/timeline.js";
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { decodeCopilot } from "./decode.js";
-
-interface Tokens {
-  input: number;
-  output: number;
-}
+import { noteReply, type Totals, takeTotals, usageOf } from "./usage.js";
 
 interface CopilotState {
   /** Past the event that says this session was forked. */
@@ -17,9 +13,7 @@ interface CopilotState {
   /** Pairs of a `task` call's id and the sub-agent that it started. */
   agents: [callId: string, agentId: string][];
   usageRecordsSeen: boolean;
-  /** For logs without usage records: the last cumulative total, and the output emitted since. */
-  lastTotal: Tokens;
-  outputSinceTotal: number;
+  totals: Totals;
   /** A hash of the last thought, which one event can carry and the next repeat. */
   lastThought: number;
 }
@@ -35,8 +29,7 @@ export class CopilotParser extends ResumableParser<CopilotState> {
       own: false,
       agents: [],
       usageRecordsSeen: false,
-      lastTotal: { input: 0, output: 0 },
-      outputSinceTotal: 0,
+      totals: { last: [], replied: [] },
       lastThought: 0,
     });
   }
@@ -101,8 +94,8 @@ export class CopilotParser extends ResumableParser<CopilotState> {
       case "assistant.message":
         timeline.status(thread, arrayOf(data.toolRequests).length > 0 ? "tool_use" : "thinking");
         if (state.usageRecordsSeen || countOf(data.outputTokens) === 0) break;
-        state.outputSinceTotal += countOf(data.outputTokens);
-        timeline.usage(thread, usageKey(), 0, countOf(data.outputTokens));
+        noteReply(state.totals, thread.model ?? "", countOf(data.outputTokens));
+        timeline.usage(thread, usageKey(), { output: countOf(data.outputTokens) });
         break;
       case "assistant.turn_end":
         if (thread.status === "thinking") timeline.status(thread, "completed");
@@ -115,14 +108,16 @@ export class CopilotParser extends ResumableParser<CopilotState> {
         timeline.status(thread, "idle");
         break;
       case "session.usage_record":
-      case "session.compaction_complete": {
-        state.usageRecordsSeen ||= type === "session.usage_record";
-        const { input, output } = tokensOf(data.usage ?? data.compactionTokensUsed);
-        timeline.usage(thread, usageKey(), input, output);
+        state.usageRecordsSeen = true;
+        timeline.usage(thread, usageKey(), usageOf(data.usage));
         break;
-      }
+      case "session.compaction_complete":
+        timeline.usage(thread, usageKey(), { ...usageOf(data.compactionTokensUsed), context: undefined });
+        break;
       case "session.shutdown":
-        if (!state.usageRecordsSeen) this.#readTotals(objectOf(data.modelMetrics), usageKey());
+        if (state.usageRecordsSeen) break;
+        for (const usage of takeTotals(state.totals, objectOf(data.modelMetrics)))
+          timeline.usage(this.home, hash(usageKey(), usage.model ?? ""), usage);
         break;
       case "subagent.started":
         timeline.facts(thread, {
@@ -194,26 +189,4 @@ export class CopilotParser extends ResumableParser<CopilotState> {
     this.state.own = true;
     this.timeline.facts(this.home, { forkedFrom: parent });
   }
-
-  /** Totals are cumulative over resumes, so each adds only what is new. */
-  #readTotals(models: TranscriptRecord, key: number): void {
-    const { state } = this;
-    const total = { input: 0, output: 0 };
-    for (const model of Object.values(models)) {
-      const { input, output } = tokensOf(objectOf(model).usage);
-      total.input += input;
-      total.output += output;
-    }
-    if (total.input === 0 && total.output === 0) return;
-    const before = total.input < state.lastTotal.input ? { input: 0, output: 0 } : state.lastTotal;
-    const output = Math.max(total.output - before.output - state.outputSinceTotal, 0);
-    this.timeline.usage(this.home, key, total.input - before.input, output);
-    state.lastTotal = total;
-    state.outputSinceTotal = 0;
-  }
-}
-
-function tokensOf(usage: unknown): Tokens {
-  const { inputTokens, outputTokens } = objectOf(usage);
-  return { input: countOf(inputTokens), output: countOf(outputTokens) };
 }

@@ -1,6 +1,6 @@
 import type { Part } from "@backtrail/schema";
 import { hash } from "@backtrail/schema";
-import { countOf, isObject, objectOf, stringOf } from "../parsing/fields.js";
+import { isObject, objectOf, stringOf, totalOf } from "../parsing/fields.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { placementOf, type Thread } from "../parsing/timeline.js";
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
@@ -71,13 +71,13 @@ export class GeminiParser extends ResumableParser<null> {
       if (part.type === "reply") timeline.status(home, part.isError ? "idle" : "completed");
       else timeline.status(home, part.type === "toolCall" ? "tool_use" : "processing");
     });
-    const { input, tool, output, thoughts } = objectOf(message.tokens);
-    timeline.usage(
-      thread,
-      hash(idHash, "usage"),
-      countOf(input) + countOf(tool),
-      countOf(output) + countOf(thoughts),
-    );
+    const { input, tool, output, thoughts, cached } = objectOf(message.tokens);
+    timeline.usage(thread, hash(idHash, "usage"), {
+      input: totalOf(input, tool),
+      output: totalOf(output, thoughts),
+      cacheRead: totalOf(cached),
+      model: stringOf(message.model),
+    });
     if (known === undefined && home.turn >= 0)
       ledger.set(idHash, home.turn * 2 + Number(parts[0]?.type === "prompt"));
     return parts.length;

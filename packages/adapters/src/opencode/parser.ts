@@ -1,5 +1,5 @@
 import { hash } from "@backtrail/schema";
-import { countOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
+import { numberOf, objectOf, stringOf, totalOf } from "../parsing/fields.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { placementOf } from "../parsing/timeline.js";
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
@@ -64,9 +64,14 @@ export class OpenCodeParser extends ResumableParser<null> {
     for (const piece of piecesOf(record)) this.#readPiece(piece);
 
     const { input, output, reasoning, cache } = objectOf(data.tokens);
-    const sent = countOf(input) + countOf(objectOf(cache).read) + countOf(objectOf(cache).write);
-    const received = countOf(output) + countOf(reasoning);
-    if (sent + received > 0) timeline.usage(home, ledger.claim(hash(seed, "usage")), sent, received);
+    const { read, write } = objectOf(cache);
+    const usage = {
+      input: totalOf(input, read, write),
+      output: totalOf(output, reasoning),
+      cacheRead: totalOf(read),
+      cacheWrite: totalOf(write),
+    };
+    if (usage.input || usage.output) timeline.usage(home, ledger.claim(hash(seed, "usage")), usage);
 
     const last = parts.at(-1);
     if (last?.type === "reply") timeline.status(home, last.isError ? "idle" : "completed");

@@ -33,9 +33,16 @@ export function numberOf(value: unknown): number | undefined {
   return typeof value === "number" && Number.isFinite(value) ? value : undefined;
 }
 
-/** A count of tokens: 0 for anything that is not a positive number. */
+/** A count: 0 for anything that is not a positive number. */
 export function countOf(value: unknown): number {
   return Math.max(numberOf(value) ?? 0, 0);
+}
+
+/** The sum of those values that are numbers. Undefined when the client recorded none of them. */
+export function totalOf(...values: unknown[]): number | undefined {
+  let total: number | undefined;
+  for (const value of values) if (numberOf(value) !== undefined) total = (total ?? 0) + countOf(value);
+  return total;
 }
 
 /** Epoch milliseconds, from those, epoch seconds or an ISO date. A time with no zone is UTC, as in an event. */

@@ -1,4 +1,4 @@
-import type { Part, ThreadFacts } from "@backtrail/schema";
+import type { Part, ThreadFacts, Usage } from "@backtrail/schema";
 import { hash, opensTurn } from "@backtrail/schema";
 import type { PartEvent, ReadEvent, TurnUpdateEvent } from "../contract.js";
 import { Clock } from "./clock.js";
@@ -127,11 +127,23 @@ export class Timeline {
     thread.trigger = recorded === "manual" ? "manual" : typeof recorded === "string" ? "auto" : undefined;
   }
 
-  usage(thread: Thread, key: number, input: number, output: number): void {
-    if (input === 0 && output === 0) return;
+  /** Unless `usage` says otherwise, the thread's model was called, and its input was the conversation. */
+  usage(thread: Thread, key: number, usage: Usage): void {
+    if (!usage.input && !usage.output) return;
     this.#place(thread, "aside");
     const { agentId, turn } = thread;
-    this.#events.push({ type: "usage", agentId, turn, key, input, output, timestamp: this.state.timestamp });
+    const { timestamp } = this.state;
+    const model = usage.model ?? thread.model ?? undefined;
+    this.#events.push({
+      type: "usage",
+      agentId,
+      turn,
+      key,
+      timestamp,
+      context: usage.input,
+      ...usage,
+      model,
+    });
   }
 
   update(thread: Thread, turn: number, change: Omit<TurnUpdateEvent, "type" | "agentId" | "turn">): void {

@@ -1,4 +1,4 @@
-import type { Session, ThreadFacts, Turn } from "@backtrail/schema";
+import { type Session, sumTokens, type ThreadFacts, type Turn } from "@backtrail/schema";
 import type { PartEvent, TranscriptAdapter, UsageEvent } from "../contract.js";
 import type { TranscriptSource } from "./discover.js";
 import { readTranscript, type TranscriptEvent } from "./transcript.js";
@@ -61,8 +61,9 @@ class Assembly {
         if (turn) parts.set(event.key, { turn, event });
         else this.#spilled.set(role, event.part.text);
       } else if (event.type === "usage" && turn) {
-        if (event.output > (this.#usage.get(event.key)?.event.output ?? -1))
-          this.#usage.set(event.key, { turn, event });
+        const first = this.#usage.get(event.key);
+        if (!first || (event.output ?? 0) > (first.event.output ?? 0))
+          this.#usage.set(event.key, { turn: first?.turn ?? turn, event });
       } else if (event.type === "turnUpdate" && turn) {
         const { type: _type, agentId: _agentId, turn: _turn, ...change } = event;
         Object.assign(turn, change);
@@ -78,13 +79,9 @@ class Assembly {
       turn.parts.push(whole ? { ...part, text: whole } : part);
       turn.timestamp ??= event.timestamp;
     }
-    const tokens = { input: 0, output: 0 };
-    for (const { turn, event } of this.#usage.values()) {
-      for (const sum of [tokens, turn.tokens]) {
-        sum.input += event.input;
-        sum.output += event.output;
-      }
-    }
+    const calls = [...this.#usage.values()];
+    for (const { turn, event } of calls) turn.tokens = sumTokens([turn.tokens, event]);
+    const tokens = sumTokens(calls.map(({ event }) => event));
     const agents = [...this.#agents].map(([agentId, thread]) => ({ agentId, ...thread }));
     const skipped = Object.fromEntries(this.#skipped);
     return { sessionId: this.#sessionId, provider, ...this.#main, agents, tokens, skipped };
@@ -106,7 +103,7 @@ class Assembly {
       gitBranch,
       durationMs: null,
       abandoned: false,
-      tokens: { input: 0, output: 0 },
+      tokens: {},
       parts: [],
     };
     turns.push(turn);

@@ -11,7 +11,7 @@ export type RecordEvent =
   | { type: "part"; part: Part; key: number; timestamp: number | null }
   | { type: "turn"; agentId: string | null; turn: number; position: number | null; own: boolean }
   | { type: "facts"; agentId: string | null; facts: ThreadFacts }
-  | { type: "usage"; input: number; output: number; timestamp: number | null }
+  | { type: "usage"; input?: number; output?: number; timestamp: number | null }
   | { type: "turnUpdate" | "skipped" | "retract" };
 
 /**

@@ -1,4 +1,5 @@
 import type { Stats } from "@backtrail/memory";
+import { sumTokens } from "@backtrail/schema";
 import type { ReactNode } from "react";
 import { useApi } from "../api/queries";
 import { joinList, Link, splitList, useAddress } from "../app/address";
@@ -7,7 +8,9 @@ import { colourOf, ProjectLabel, Title } from "../kit/labels";
 import { ProjectSelect } from "../kit/ProjectSelect";
 import { NoHistory } from "../kit/sessions";
 import { Loaded } from "../kit/states";
+import { allTokens, countOrDash, inAndOut } from "../kit/tokens";
 import { Calendar } from "./Calendar";
+import { ModelTable } from "./ModelTable";
 import { TokenChart } from "./TokenChart";
 import "./overview.css";
 
@@ -17,7 +20,7 @@ export default function OverviewView() {
     <div className="page overview">
       <Title>Overview</Title>
       <Loaded query={useApi("stats", fp ? { project: splitList(fp) } : {}, { keep: true })}>
-        {({ totals, days, projects, providers }) =>
+        {({ totals, days, projects, providers, models }) =>
           totals.sessions === 0 && !fp ? (
             <NoHistory />
           ) : (
@@ -30,12 +33,15 @@ export default function OverviewView() {
                     "Active days": days.length,
                     "Tokens in": totals.tokens.input,
                     "Tokens out": totals.tokens.output,
-                  }).map(([name, count]) => (
-                    <div key={name}>
-                      <dt className="caption">{name}</dt>
-                      <dd title={grouped(count)}>{count < 10_000 ? grouped(count) : compact(count)}</dd>
-                    </div>
-                  ))}
+                  }).map(
+                    ([name, count]) =>
+                      count !== undefined && (
+                        <div key={name}>
+                          <dt className="caption">{name}</dt>
+                          <dd title={grouped(count)}>{count < 10_000 ? grouped(count) : compact(count)}</dd>
+                        </div>
+                      ),
+                  )}
                 </dl>
                 <ProjectSelect />
               </div>
@@ -64,6 +70,7 @@ export default function OverviewView() {
                       name: providerName(work.provider),
                     }))}
                   />
+                  <ModelTable models={models} />
                 </div>
               </div>
             </>
@@ -83,7 +90,7 @@ function byName(projects: Stats["projects"]): Stats["projects"] {
       compactions: sum.compactions,
       sessions: sum.sessions + sessions,
       turns: sum.turns + turns,
-      tokens: { input: sum.tokens.input + tokens.input, output: sum.tokens.output + tokens.output },
+      tokens: sumTokens([sum.tokens, tokens]),
     })),
   );
   return merged.sort((a, b) => b.turns - a.turns);
@@ -118,9 +125,7 @@ function WorkTable({
               </i>
             </td>
             <td>{grouped(turns)}</td>
-            <td title={`${grouped(tokens.input)} in, ${grouped(tokens.output)} out`}>
-              {compact(tokens.input + tokens.output)}
-            </td>
+            <td title={inAndOut(tokens, grouped)}>{countOrDash(allTokens(tokens) || undefined)}</td>
           </tr>
         ))}
       </tbody>

@@ -1,5 +1,6 @@
 import type { Stats } from "@backtrail/memory";
 import { compact, grouped, monthName } from "../kit/format";
+import { allTokens } from "../kit/tokens";
 
 const MONTHS = 12;
 
@@ -11,10 +12,7 @@ export function TokenChart({ days }: { days: Stats["days"] }) {
     const start = new Date(`${last.day.slice(0, 7)}-01`);
     start.setUTCMonth(start.getUTCMonth() - MONTHS + 1 + at);
     const month = start.toISOString().slice(0, 7);
-    const total = (byMonth.get(month) ?? []).reduce(
-      (sum, { tokens }) => sum + tokens.input + tokens.output,
-      0,
-    );
+    const total = (byMonth.get(month) ?? []).reduce((sum, { tokens }) => sum + allTokens(tokens), 0);
     return { month, total };
   });
   const most = Math.max(1, ...months.map(({ total }) => total));

@@ -1,12 +1,11 @@
 import type { Outline } from "@backtrail/memory";
-import { parseLocation } from "@backtrail/schema";
+import { parseLocation, sumTokens, type Tokens } from "@backtrail/schema";
 import { memo, useEffect, useRef } from "react";
 import { Link } from "../app/address";
-import { compact, counted, grouped } from "../kit/format";
+import { counted, grouped } from "../kit/format";
+import { allTokens, countOrDash, inAndOut } from "../kit/tokens";
 import { refTo } from "./reading";
 import { jumpToTurn } from "./TurnList";
-
-type Tokens = Outline["session"]["tokens"];
 
 /** The list follows the reader, so a session of thousands of turns needs only those nearby. */
 const NEARBY_TURNS = 150;
@@ -23,7 +22,7 @@ export const Contents = memo(function Contents({ outline, current }: { outline: 
     if (item.offsetTop < scrollTop || item.offsetTop + item.offsetHeight > scrollTop + clientHeight)
       list.current.scrollTop = item.offsetTop - clientHeight / 2;
   }, [number]);
-  const most = turns.reduce((highest, { tokens }) => Math.max(highest, tokens.input + tokens.output), 1);
+  const most = turns.reduce((highest, { tokens }) => Math.max(highest, allTokens(tokens)), 1);
 
   return (
     <>
@@ -43,7 +42,7 @@ export const Contents = memo(function Contents({ outline, current }: { outline: 
                 aria-current={agent.agentId === agentId || undefined}
               >
                 <span className="one-line">{agent.name ?? agent.agentId}</span>
-                <small title="Tokens">{compact(agent.tokens.input + agent.tokens.output)}</small>
+                <small title="Tokens">{countOrDash(allTokens(agent.tokens) || undefined)}</small>
               </Link>
             ))}
           </div>
@@ -61,7 +60,7 @@ export const Contents = memo(function Contents({ outline, current }: { outline: 
                 aria-current={turnIndex === number || undefined}
                 // The keys j and k step through turns, so Tab stops only at the current one.
                 tabIndex={turnIndex === number ? 0 : -1}
-                title={`${grouped(tokens.input)} tokens in, ${grouped(tokens.output)} out`}
+                title={inAndOut(tokens, (count) => `${grouped(count)} tokens`)}
                 onClick={() => jumpToTurn(turnIndex)}
               >
                 <small>{turnIndex}</small>
@@ -69,7 +68,7 @@ export const Contents = memo(function Contents({ outline, current }: { outline: 
                   {abandoned ? <s>{prompt ?? "Rewound"}</s> : (prompt ?? `Turn ${turnIndex}`)}
                 </span>
                 <i className="share">
-                  <i style={{ width: `${((tokens.input + tokens.output) / most) * 100}%` }} />
+                  <i style={{ width: `${(allTokens(tokens) / most) * 100}%` }} />
                 </i>
               </button>
             </li>
@@ -80,10 +79,7 @@ export const Contents = memo(function Contents({ outline, current }: { outline: 
 });
 
 function sum(items: readonly { tokens: Tokens }[]): Tokens {
-  return items.reduce(
-    (total, { tokens }) => ({ input: total.input + tokens.input, output: total.output + tokens.output }),
-    { input: 0, output: 0 },
-  );
+  return sumTokens(items.map(({ tokens }) => tokens));
 }
 
 function TokenTable({ outline: { turns, agents, agentId, session } }: { outline: Outline }) {
@@ -92,7 +88,7 @@ function TokenTable({ outline: { turns, agents, agentId, session } }: { outline:
   const rows = [
     ...byModel.map(([model, each]) => [model, sum(each)] as const),
     ["Sub-agents", sum(agentId === null ? agents : [])] as const,
-  ].filter(([, { input, output }]) => input + output > 0);
+  ].filter(([, tokens]) => allTokens(tokens) > 0);
   if (rows.length === 0) return <p className="quiet">The client recorded none.</p>;
   if (rows.length > 1 || agentId !== null) rows.push(["Whole session", session.tokens]);
   return (
@@ -108,8 +104,8 @@ function TokenTable({ outline: { turns, agents, agentId, session } }: { outline:
         {rows.map(([name, { input, output }]) => (
           <tr key={name}>
             <td>{name}</td>
-            <td title={grouped(input)}>{compact(input)}</td>
-            <td title={grouped(output)}>{compact(output)}</td>
+            <td title={input === undefined ? undefined : grouped(input)}>{countOrDash(input)}</td>
+            <td title={output === undefined ? undefined : grouped(output)}>{countOrDash(output)}</td>
           </tr>
         ))}
       </tbody>

@@ -8,6 +8,7 @@ import { ActionButton, copy } from "../kit/controls";
 import { compact, dayAndClock } from "../kit/format";
 import { Badge, Details } from "../kit/labels";
 import { Loaded } from "../kit/states";
+import { inAndOut } from "../kit/tokens";
 import { Markdown } from "../text/Markdown";
 import type { Matcher } from "../text/matcher";
 import { Block, callsOf, locationOfBlock } from "./Block";
@@ -27,7 +28,7 @@ export const permalink = (ref: string) => new URL(hrefOf({ transcript: ref }), l
 
 export const Turn = memo(function Turn({ outline, hit, forkedFrom }: Props) {
   const { sessionId, agentId } = use(ReadingContext);
-  const { turnIndex, tokens } = outline;
+  const { turnIndex, tokens, contextUsage } = outline;
   const ref = refTo(sessionId, { agentId, turn: turnIndex });
   const [wantsAll, setWantsAll] = useState(false);
   const brief = useApi("context", { ref });
@@ -51,7 +52,9 @@ export const Turn = memo(function Turn({ outline, hit, forkedFrom }: Props) {
         <Details>
           <b>Turn {turnIndex}</b>
           {dayAndClock(outline.timestamp)}
-          {tokens.output > 0 && `${compact(tokens.input)} in, ${compact(tokens.output)} out`}
+          {inAndOut(tokens, compact)}
+          {contextUsage &&
+            `context ${compact(contextUsage.tokens)}${contextUsage.window ? ` of ${compact(contextUsage.window)}` : ""}`}
           {outline.abandoned && <Badge tone="warn">rewound</Badge>}
           {outline.inherited && <Badge>inherited</Badge>}
         </Details>

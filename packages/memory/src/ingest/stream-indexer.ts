@@ -132,9 +132,7 @@ export class StreamIndexer {
         break;
       }
       case "usage":
-        batch
-          .turn(event.agentId, event.turn)
-          .calls.push({ key: event.key, input: event.input, output: event.output });
+        batch.turn(event.agentId, event.turn).calls.push(event);
         break;
       case "facts":
         batch.addFacts(event.agentId, event.facts);

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { threadFactsSchema } from "./facts.js";
 import { partSchema } from "./part.js";
 
-const tokensSchema = z.object({ input: z.number(), output: z.number() });
+const tokensSchema = z.object({ input: z.number().optional(), output: z.number().optional() });
 
 /** A prompt and everything up to the next one. */
 export const turnSchema = z.object({
@@ -15,7 +15,7 @@ export const turnSchema = z.object({
   durationMs: z.number().nullable(),
   /** The user rewound to a point before it. */
   abandoned: z.boolean(),
-  /** Cached tokens count as input. */
+  /** Cached tokens count as input. A count that the client did not record is absent. */
   tokens: tokensSchema,
   parts: z.array(partSchema),
 });

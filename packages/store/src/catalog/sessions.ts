@@ -1,4 +1,4 @@
-import type { SessionKey, ThreadFacts } from "@backtrail/schema";
+import type { SessionKey, ThreadFacts, Tokens } from "@backtrail/schema";
 import { factsOf, loadSegments } from "../link/member.js";
 import type { Database } from "../sqlite/database.js";
 import type { StreamProgress } from "../write/batch.js";
@@ -16,7 +16,7 @@ export interface SessionSummary {
   firstMessage: string;
   lastMessage: string;
   /** Its own and its sub-agents', not inherited ones. */
-  tokens: { input: number; output: number };
+  tokens: Tokens;
   /** The gaps of over 30 minutes between its own turns, in epoch milliseconds. Absent when it has none. */
   pauses?: [from: number, to: number][];
 }

@@ -1,8 +1,9 @@
-import type { BacktrailEvent } from "@backtrail/schema";
+import { type BacktrailEvent, sumTokens, type Tokens } from "@backtrail/schema";
 import { firstAbove } from "../columns/sorted.js";
 import { FORGOTTEN_TURN } from "../link/forgotten-turns.js";
 import type { Database } from "../sqlite/database.js";
 import type { SqlValue } from "../sqlite/driver.js";
+import { type ModelCall, mergeCalls, unpackCalls } from "../tables/model-calls.js";
 import { type PartEntry, packRecordId, partById, partsWhere, type StoredPart } from "../tables/part-runs.js";
 
 /** Where a part's text lies in the archive, and where it belongs in its session. */
@@ -36,7 +37,9 @@ export interface TurnRecord {
   startedAt: number | null;
   model: string | null;
   durationMs: number | null;
-  tokens: { input: number; output: number };
+  tokens: Tokens;
+  /** How full the model's context was at most, and its size where the client recorded that. */
+  context?: { tokens: number; window?: number };
   /** The rows that hold it: one for each generation or copy of its file. */
   rows: number[];
 }
@@ -67,15 +70,13 @@ export class TurnCatalog {
       inherited: number;
       abandoned: number;
       compacted: number;
-      input: number;
-      output: number;
+      calls: Uint8Array | null;
     } & Pick<TurnRecord, "model" | "durationMs" | "prompt" | "startedAt">;
     const rows = this.#database.all<Row>(
-      `SELECT id, number, inherited, abandoned, compacted, prompt, startedAt, model, durationMs, input, output FROM turns
+      `SELECT id, number, inherited, abandoned, compacted, prompt, startedAt, model, durationMs, calls FROM turns
        WHERE session = ?1 AND agent = ?2 AND number BETWEEN ?3 AND ?4
        UNION ALL
-       SELECT turn, inheritance.number, 1, inheritance.abandoned, compacted, prompt, startedAt, model, durationMs,
-         coalesce(input, 0), coalesce(output, 0)
+       SELECT turn, inheritance.number, 1, inheritance.abandoned, compacted, prompt, startedAt, model, durationMs, calls
        FROM inheritance LEFT JOIN turns ON turns.id = turn
        WHERE inheritance.session = ?1 AND ?2 = '' AND NOT copied AND inheritance.number BETWEEN ?3 AND ?4
        ORDER BY 2, 1`,
@@ -85,14 +86,18 @@ export class TurnCatalog {
       number ?? 2 ** 31,
     );
     const turns = new Map<number, TurnRecord>();
-    for (const { id, input, output, ...row } of rows) {
+    const calls = new Map<number, ModelCall>();
+    for (const { id, calls: packed, ...row } of rows) {
+      if (!turns.has(row.number)) calls.clear();
+      mergeCalls(calls, unpackCalls(packed));
       turns.set(row.number, {
         ...row,
         inherited: row.inherited === 1,
         abandoned: row.abandoned === 1,
         forgotten: (turns.get(row.number)?.rows[0] ?? id) === FORGOTTEN_TURN,
         compacted: row.compacted === 1,
-        tokens: { input, output },
+        tokens: sumTokens([...calls.values()]),
+        context: fullestContext(calls.values()),
         rows: [...(turns.get(row.number)?.rows ?? []), id],
       });
     }
@@ -235,4 +240,11 @@ export class TurnCatalog {
       return last.home ? { ...entry, ...last.home } : [];
     });
   }
+}
+
+function fullestContext(calls: Iterable<ModelCall>): TurnRecord["context"] {
+  let fullest: TurnRecord["context"];
+  for (const { context: tokens = 0, contextWindow: window } of calls)
+    if (tokens > (fullest?.tokens ?? 0)) fullest = window ? { tokens, window } : { tokens };
+  return fullest;
 }

@@ -1,4 +1,5 @@
 import { groupBy } from "@backtrail/ranking";
+import type { CachedTokens } from "@backtrail/schema";
 import type { Database } from "../sqlite/database.js";
 import { conditionFor, type SessionFilter } from "./session-filter.js";
 import type { SessionCatalog, SessionRecord } from "./sessions.js";
@@ -14,11 +15,11 @@ export interface TurnWork {
   turns: number;
   /** 1 when the main thread was compacted at this turn. */
   compactions: number;
-  input: number;
-  output: number;
+  /** The tokens that count here and nowhere else. A model may be listed twice, and is "" when not known. */
+  usage: (CachedTokens & { model: string })[];
 }
 
-type Row = Omit<TurnWork, "record">;
+type Row = Omit<TurnWork, "record" | "usage"> & { inherited: number; counted: string };
 
 /** Reads the sizes of turns, for statistics. */
 export class WorkCatalog {
@@ -35,37 +36,32 @@ export class WorkCatalog {
   turns(filter: SessionFilter): TurnWork[] {
     const { sql, values } = conditionFor(filter);
     const rows = this.#database.all<Row>(
-      `SELECT session, min(startedAt) AS startedAt, agent = '' AS turns, agent = '' AND max(compacted) AS compactions,
-         max(input) AS input, max(output) AS output
-       FROM turns WHERE NOT inherited AND session IN (SELECT id FROM sessions WHERE ${sql})
+      `SELECT session, min(startedAt) AS startedAt, min(inherited) AS inherited, agent = '' AS turns,
+         agent = '' AND max(compacted) AS compactions, '[' || coalesce(group_concat(counted), '') || ']' AS counted
+       FROM turns WHERE (NOT inherited OR counted != '[]') AND session IN (SELECT id FROM sessions WHERE ${sql})
        GROUP BY session, agent, number ORDER BY 2`,
       ...values,
     );
     const bySession = groupBy(rows, ({ session }) => session);
     return this.#sessions
       .list({ ...filter, limit: Infinity })
-      .flatMap((record) => balanced(record, bySession.get(record.id) ?? []));
+      .flatMap((record) => workOf(record, bySession.get(record.id) ?? []));
   }
 }
 
-/**
- * A session's own turns, with tokens that add up to its exact total. They can differ, since a fork may carry on
- * inside a turn that it inherited, or copy model calls into a turn of its own.
- */
-function balanced(record: SessionRecord, turns: readonly Row[]): TurnWork[] {
-  const left = { ...record.tokens };
-  const take = (kind: "input" | "output", wanted: number) => {
-    const taken = Math.min(wanted, left[kind]);
-    left[kind] -= taken;
-    return taken;
-  };
-  const entries = turns.toReversed().map((turn) => ({
-    ...turn,
+function workOf(record: SessionRecord, rows: readonly Row[]): TurnWork[] {
+  const noTurn = {
+    session: record.id,
     record,
-    input: take("input", turn.input),
-    output: take("output", turn.output),
+    startedAt: record.lastAt,
+    turns: 0,
+    compactions: 0,
+    usage: [],
+  };
+  if (rows.length === 0) return [noTurn];
+  return rows.map(({ inherited, counted, ...row }) => ({
+    // A fork may carry on inside a turn that it inherited, and so have tokens there.
+    ...(inherited ? noTurn : { ...row, record, startedAt: row.startedAt ?? record.lastAt }),
+    usage: JSON.parse(counted).flat(),
   }));
-  const startedAt = entries[0]?.startedAt ?? record.lastAt;
-  const rest = { session: record.id, record, startedAt, turns: 0, compactions: 0, ...left };
-  return entries.length === 0 || left.input + left.output > 0 ? [...entries, rest] : entries;
 }

@@ -1,5 +1,4 @@
 import { Flag } from "../tables/kinds.js";
-import { type ModelCall, mergeCalls, sumCalls, unpackCalls } from "../tables/model-calls.js";
 import type { Transaction } from "../write/transaction.js";
 import { loadFamily } from "./family.js";
 import { forgottenThread } from "./forgotten-turns.js";
@@ -7,6 +6,7 @@ import { buildHistory, type HistoryTurn, replacedTranscripts } from "./history.j
 import { loadMember, loadParts, loadTurns, type Member, type PartRow, type TurnRow } from "./member.js";
 import { placeSpills } from "./spills.js";
 import { type Lineage, summarize } from "./summarize.js";
+import { TokenLinker } from "./tokens.js";
 
 /**
  * Works out, for each session that changed and its whole family, who owns each message, how turns are numbered
@@ -36,12 +36,13 @@ class FamilyLinker {
   readonly #parts = new Map<number, Map<number | null, PartRow[]>>();
   /** The turn that owns each key. */
   readonly #owners = new Map<number, TurnRow>();
-  readonly #countedCalls = new Set<number>();
+  readonly #tokens: TokenLinker;
   readonly #linked: { member: Member; main: HistoryTurn[]; turnOfKey: Map<number, number> }[] = [];
 
   constructor(transaction: Transaction, family: readonly Member[]) {
     this.#transaction = transaction;
     this.#family = family;
+    this.#tokens = new TokenLinker(transaction.database);
   }
 
   link(member: Member): void {
@@ -53,9 +54,14 @@ class FamilyLinker {
         this.#linked.find((each) => each.member.sessionId === id)?.main ?? forgottenThread(database, id),
     });
     const turns = [...history.values()].flat();
+    const { tokens, hasRepeats } = this.#tokens.link(
+      member.id,
+      turns.flatMap((turn) => (turn.borrowed ? [] : turn.rows)),
+    );
     // Most sessions are one file that only grows. They are linked without reading their parts.
     const mayRepeat =
       this.#family.length > 1 ||
+      hasRepeats ||
       turns.some((turn) => turn.rows.length > 1 || turn.rows[0]?.inherited === 1) ||
       database.get("SELECT 1 FROM inheritance WHERE session = ? LIMIT 1", member.id) !== undefined;
 
@@ -71,7 +77,6 @@ class FamilyLinker {
     }
     placeSpills(this.#transaction, member);
     const main = history.get("") ?? [];
-    const tokens = mayRepeat ? this.#ownTokens(member) : null;
     summarize(this.#transaction, member, {
       ...this.#parentOf(member, main, turnOfKey),
       turnCount: main.length,
@@ -108,7 +113,8 @@ class FamilyLinker {
         if (!isRepeat) turnOfKey.set(key, number);
         if (ancestor) ancestors.add(ancestor);
         else if (!this.#owners.has(key)) this.#owners.set(key, row);
-        inherited ??= ancestor !== undefined;
+        // The file of a side question starts with a replay of the main thread.
+        inherited ??= ancestor !== undefined || (isRepeat && this.#owners.get(key)?.agent !== row.agent);
         this.#transaction.setFlag(id, Flag.visible, !isRepeat && !ancestor);
         this.#transaction.setFlag(id, Flag.abandoned, turn.abandoned || !currentKeys.has(key));
       }
@@ -128,19 +134,6 @@ class FamilyLinker {
       return;
     const sql = "UPDATE turns SET number = ?, abandoned = ?, inherited = ? WHERE id = ?";
     this.#transaction.database.run(sql, number, Number(abandoned), Number(inherited), row.id);
-  }
-
-  #ownTokens(member: Member): { input: number; output: number } {
-    const rows = this.#transaction.database.all<{ own: number; calls: Uint8Array }>(
-      "SELECT own, calls FROM turns WHERE session = ? AND calls IS NOT NULL",
-      member.id,
-    );
-    const certain = new Map<number, ModelCall>();
-    const possible = new Map<number, ModelCall>();
-    for (const row of rows) mergeCalls(row.own === 1 ? certain : possible, unpackCalls(row.calls));
-    for (const [key, call] of possible) if (!this.#countedCalls.has(key)) certain.set(key, call);
-    for (const key of certain.keys()) this.#countedCalls.add(key);
-    return sumCalls(certain.values());
   }
 
   /** The parent that the transcript names, else the earlier session with which it shares most. */

@@ -1,4 +1,5 @@
 import { PAUSE_MS } from "@backtrail/activity";
+import type { Tokens } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import type { SessionSummary } from "../catalog/sessions.js";
 import type { Database } from "../sqlite/database.js";
@@ -13,8 +14,7 @@ export interface Lineage {
   /** The parent's last turn that it shares. */
   forkTurn: number | null;
   turnCount: number;
-  /** Null when none of its model calls can be a repeat, so that its turns add up. */
-  tokens: { input: number; output: number } | null;
+  tokens: Tokens;
 }
 
 /** Writes the session's row from its files and turns. */
@@ -22,13 +22,11 @@ export function summarize({ database, sizes }: Transaction, member: Member, line
   const { id, facts, segments } = member;
   const totals = database.get<{
     turns: number;
-    input: number;
-    output: number;
     startedAt: number | null;
     lastAt: number | null;
     onlyBranch: string | null;
   }>(
-    `SELECT count(*) AS turns, total(input) AS input, total(output) AS output,
+    `SELECT count(*) AS turns,
        min(startedAt) FILTER (WHERE inherited = 0) AS startedAt, max(lastAt) AS lastAt,
        CASE WHEN count(DISTINCT branch) <= 1 THEN coalesce(min(branch), '') END AS onlyBranch
      FROM turns WHERE session = ?`,
@@ -55,7 +53,7 @@ export function summarize({ database, sizes }: Transaction, member: Member, line
     status: facts.status ?? "idle",
     firstMessage,
     lastMessage: promptOf(database, id, "DESC", "AND abandoned = 0"),
-    tokens: lineage.tokens ?? { input: totals?.input ?? 0, output: totals?.output ?? 0 },
+    tokens: lineage.tokens,
     pauses: (totals?.lastAt ?? 0) - (totals?.startedAt ?? 0) > PAUSE_MS ? pausesOf(database, id) : undefined,
   };
   const isListed = lineage.turnCount + (totals?.turns ?? 0) > 0;

@@ -89,11 +89,10 @@ CREATE TABLE turns (
   durationMs INTEGER,
   startedAt INTEGER,
   lastAt INTEGER,
-  input INTEGER NOT NULL DEFAULT 0,
-  output INTEGER NOT NULL DEFAULT 0,
   prompt TEXT,           -- its start
   automation INTEGER,    -- how much the prompt looks like a program's
   calls BLOB,            -- see model-calls.ts
+  counted TEXT,          -- JSON: for each model, the tokens of those calls that no earlier turn holds
   UNIQUE (segment, agent, local)
 );
 CREATE INDEX turnsBySession ON turns (session, agent, number);

@@ -1,6 +1,6 @@
 import { INTENTS } from "@backtrail/ranking";
 import type { Database } from "../sqlite/database.js";
-import { type ModelCall, mergeCalls, packCalls, sumCalls, unpackCalls } from "../tables/model-calls.js";
+import { type ModelCall, mergeCalls, packCalls, unpackCalls } from "../tables/model-calls.js";
 import type { TurnChange } from "./batch.js";
 
 interface WrittenTurn {
@@ -26,7 +26,6 @@ export function writeTurn(
   const calls = new Map<number, ModelCall>();
   mergeCalls(calls, unpackCalls(known?.calls));
   mergeCalls(calls, change.calls);
-  const { input, output } = sumCalls(calls.values());
   const intent = known?.intent || (change.intent ? INTENTS.indexOf(change.intent) + 1 : 0);
   const values = [
     change.abandoned === undefined ? null : Number(change.abandoned),
@@ -36,8 +35,6 @@ export function writeTurn(
     change.durationMs ?? null,
     change.startedAt ?? null,
     change.lastAt ?? null,
-    input,
-    output,
     change.prompt ?? null,
     calls.size > 0 ? packCalls(calls.values()) : null,
     change.gitBranch ?? null,
@@ -48,8 +45,8 @@ export function writeTurn(
       `UPDATE turns SET undone = coalesce(?1, undone), compacted = max(?2, compacted), model = coalesce(?3, model),
          intent = ?4, durationMs = coalesce(?5, durationMs),
          startedAt = coalesce(min(?6, startedAt), ?6, startedAt), lastAt = coalesce(max(?7, lastAt), ?7, lastAt),
-         input = ?8, output = ?9, prompt = coalesce(prompt, ?10), calls = ?11,
-         branch = coalesce(branch, ?12), automation = coalesce(automation, ?13) WHERE id = ?14`,
+         prompt = coalesce(prompt, ?8), calls = ?9, branch = coalesce(branch, ?10),
+         automation = coalesce(automation, ?11) WHERE id = ?12`,
       ...values,
       known.id,
     );
@@ -58,9 +55,9 @@ export function writeTurn(
   const sql = "SELECT id FROM turns WHERE segment = ? AND agent = ? AND local = ?";
   const previous = database.get<{ id: number }>(sql, segment, change.agent, change.local - 1)?.id ?? 0;
   const id = database.insert(
-    `INSERT INTO turns (undone, compacted, model, intent, durationMs, startedAt, lastAt, input, output, prompt, calls,
+    `INSERT INTO turns (undone, compacted, model, intent, durationMs, startedAt, lastAt, prompt, calls,
        branch, automation, session, segment, agent, local, number, previous, ordinal, own)
-     VALUES (coalesce(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+     VALUES (coalesce(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...values,
     session,
     segment,

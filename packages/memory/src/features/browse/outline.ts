@@ -22,16 +22,12 @@ export function outlineOf(view: View, target: string): Outline {
       abandoned: turn.abandoned,
       model: turn.model,
       tokens: turn.tokens,
+      ...(turn.context && { contextUsage: turn.context }),
     })),
     agents: conversation.agentIds().map((id) => agentOf(conversation, id)),
   };
 }
 
 function agentOf(conversation: Conversation, agentId: string): Outline["agents"][number] {
-  const tokens = { input: 0, output: 0 };
-  for (const turn of conversation.turns(agentId)) {
-    tokens.input += turn.tokens.input;
-    tokens.output += turn.tokens.output;
-  }
-  return { agentId, name: nameOf(conversation.factsOf(agentId)), tokens };
+  return { agentId, name: nameOf(conversation.factsOf(agentId)), tokens: conversation.agentTokens(agentId) };
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { marker, object, tokens } from "../../core/object-schema.js";
+import { contextUsage, marker, object, tokens } from "../../core/object-schema.js";
 import { sessionInfoSchema } from "../../read/sessions/schemas.js";
 
 /** What `Memory.outline` returns. */
@@ -22,6 +22,7 @@ export const outlineSchema = object({
       abandoned: z.boolean(),
       model: z.string().nullable(),
       tokens,
+      contextUsage: contextUsage.optional(),
     }),
   ),
   /** All of the session's sub-agents. */

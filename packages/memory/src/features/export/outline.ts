@@ -1,4 +1,5 @@
-import { counted, details, oneLine, withCommas } from "../../core/text/format.js";
+import { counted, details, oneLine } from "../../core/text/format.js";
+import { tokensText } from "../../core/text/tokens.js";
 import type { ContentBlock } from "../../read/context/schemas.js";
 import type { ExportedTurn, SessionDocument } from "./document.js";
 import type { ExportOptions } from "./options.js";
@@ -59,7 +60,7 @@ function factsOf(session: ExportHeader): ExportOutline["facts"] {
     ["Project", details(session.project, session.cwd, session.gitBranch)],
     ["Started", utc(session.startedAt)],
     ["Duration", details(durationMs !== null && duration(durationMs), counted(session.turnCount, "turn"))],
-    ["Tokens", `${withCommas(tokens.input)} in, ${withCommas(tokens.output)} out`],
+    ["Tokens", tokensText(tokens).replace(" tokens", "")],
     [
       "Tools",
       Object.entries(session.tools)

@@ -1,6 +1,14 @@
 import * as z from "zod";
 import { counts, marker, object, tokens } from "../../core/object-schema.js";
 
+const splitTokens = object({
+  ...tokens.shape,
+  /** The input that was neither read from the provider's cache nor written to it. */
+  freshInput: z.number().optional(),
+  cacheWrite: z.number().optional(),
+  cacheRead: z.number().optional(),
+});
+
 const work = {
   /** Those with a turn of their own here. One that spans two days counts in both. */
   sessions: z.number(),
@@ -9,7 +17,7 @@ const work = {
   /** Turns at which the client compacted the main thread. */
   compactions: z.number(),
   /** Sub-agents' too. Input includes cached tokens. */
-  tokens,
+  tokens: splitTokens,
 };
 
 const ranking = z.array(object({ name: z.string(), count: z.number() }));
@@ -22,6 +30,8 @@ export const statsSchema = object({
   projects: z.array(object({ project: z.string(), projectId: z.string(), ...work })),
   /** The most turns first. */
   providers: z.array(object({ provider: z.string(), ...work })),
+  /** The most input first. `model` is null for calls whose model the client did not record. */
+  models: z.array(object({ model: z.string().nullable(), tokens: splitTokens })),
   /** The reader's own days, as `2026-01-24`, oldest first. A turn belongs to the day on which it began. */
   days: z.array(object({ day: z.string(), ...work })),
   /** How many of the sessions are in each state. */

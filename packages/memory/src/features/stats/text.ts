@@ -1,5 +1,6 @@
 import { counted, details, oneLine, withCommas } from "../../core/text/format.js";
 import { type Display, type Emphasis, quoted } from "../../core/text/passage.js";
+import { tokensText } from "../../core/text/tokens.js";
 import type { Stats } from "./schemas.js";
 
 const ROWS = { projects: 10, days: 14 };
@@ -10,18 +11,28 @@ const PATTERNS = {
   other: "did neither",
 };
 
+const TOKEN_COLUMNS = ["fresh in", "cache writes", "cache reads", "out"];
+
+/** A dash stands for a count that was not recorded. */
+function tokenCells({ freshInput, cacheWrite, cacheRead, output }: Stats["totals"]["tokens"]): string[] {
+  return [freshInput, cacheWrite, cacheRead, output].map((count) =>
+    count === undefined ? "-" : withCommas(count),
+  );
+}
+
 const percent = (share: number) => `${Math.round(share * 100)}%`;
 
 export function historyStatsText(stats: Stats, display: Display): string {
   const { style } = display;
-  const { totals, projects, providers, days } = stats;
+  const { totals, projects, providers, models, days } = stats;
   const rows = (title: string, named: [string, Stats["totals"]][]) =>
     table(
       style,
-      [title, "sessions", "turns", "tokens in", "tokens out"],
+      [title, "sessions", "turns", ...TOKEN_COLUMNS],
       named.map(([name, { sessions, turns, tokens }]) => [
         oneLine(name, 48) || "(none)",
-        ...[sessions, turns, tokens.input, tokens.output].map(withCommas),
+        ...[sessions, turns].map(withCommas),
+        ...tokenCells(tokens),
       ]),
     );
   const nameOf = ({ project, projectId }: Stats["projects"][number]) =>
@@ -34,7 +45,7 @@ export function historyStatsText(stats: Stats, display: Display): string {
     counted(totals.sessions, "session"),
     counted(totals.turns, "turn"),
     counted(totals.compactions, "compaction"),
-    `${withCommas(totals.tokens.input)} tokens in, ${withCommas(totals.tokens.output)} out`,
+    tokensText(totals.tokens),
   );
   const states = Object.entries(stats.states).map(([state, count]) => `${withCommas(count)} ${state}`);
   return quoted(
@@ -47,6 +58,17 @@ export function historyStatsText(stats: Stats, display: Display): string {
       ...rows(
         "Provider",
         providers.map((each) => [each.provider, each]),
+      ),
+      ...table(
+        style,
+        ["Model", ...TOKEN_COLUMNS],
+        [
+          ...models.map(({ model, tokens }) => [
+            oneLine(model ?? "(not recorded)", 48),
+            ...tokenCells(tokens),
+          ]),
+          ...(models.length > 1 ? [["All", ...tokenCells(totals.tokens)]] : []),
+        ],
       ),
       ...rows(
         "Day",

@@ -111,7 +111,8 @@ function detailOf(
     agentId,
     ...conversation.describeTurn(agentId, turn, parts),
     contentBlocks: blocksOf(conversation, parts, extent),
-    tokenUsage: turn.tokens.input + turn.tokens.output > 0 ? turn.tokens : null,
+    tokenUsage: turn.tokens.input || turn.tokens.output ? turn.tokens : null,
+    ...(turn.context && { contextUsage: turn.context }),
     model: turn.model,
     durationMs: turn.durationMs,
   };

@@ -1,5 +1,5 @@
 import { withQuestions } from "@backtrail/activity";
-import { formatRef, opensTurn, type Part, type ThreadFacts } from "@backtrail/schema";
+import { formatRef, opensTurn, type Part, sumTokens, type ThreadFacts, type Tokens } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import type { SessionRecord, TurnRecord } from "@backtrail/store";
 import type { View } from "../../core/workspace.js";
@@ -80,6 +80,10 @@ export class Conversation {
 
   agentParts(agentId: string): TimedPart[] {
     return this.turns(agentId).flatMap((turn) => this.parts(turn));
+  }
+
+  agentTokens(agentId: string): Tokens {
+    return sumTokens(this.turns(agentId).flatMap((turn) => (turn.inherited ? [] : turn.tokens)));
   }
 
   describeAgent(agentId: string): Overview["agents"][number] {

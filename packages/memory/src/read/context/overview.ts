@@ -51,10 +51,6 @@ export function overviewOf(conversation: Conversation, agentId: string | null, f
     };
   });
   const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
-  const agentTokens = {
-    input: sum(records.map((turn) => turn.tokens.input)),
-    output: sum(records.map((turn) => turn.tokens.output)),
-  };
   const isFork = agentId === null && session.parentSessionId !== null;
   const overview: Overview = {
     marker: RECALL_START,
@@ -71,7 +67,7 @@ export function overviewOf(conversation: Conversation, agentId: string | null, f
     stats: {
       totalTurns: turns.length,
       totalToolCalls: sum(turns.flatMap((turn) => Object.values(turn.toolSummary))),
-      totalTokens: agentId === null ? session.tokens : agentTokens,
+      totalTokens: agentId === null ? session.tokens : conversation.agentTokens(agentId),
     },
   };
   if (!full) shrink(overview);

@@ -1,6 +1,6 @@
 import { eventSchema, type LoggedEvent } from "@backtrail/schema";
 import * as z from "zod";
-import { marker, object, tokens } from "../../core/object-schema.js";
+import { contextUsage, marker, object, tokens } from "../../core/object-schema.js";
 
 const nullableText = z.string().nullable();
 
@@ -147,6 +147,7 @@ export const turnDetailSchema = object({
   ...turnFields,
   contentBlocks: z.array(contentBlockSchema),
   tokenUsage: tokens.nullable(),
+  contextUsage: contextUsage.optional(),
   model: nullableText,
   durationMs: z.number().nullable(),
   /** The place in this turn that the ref named. */

@@ -1,6 +1,7 @@
 import { parseWikiRef } from "@backtrail/schema";
-import { counted, details, indented, localTime, oneLine, withCommas } from "../../core/text/format.js";
+import { counted, details, indented, localTime, oneLine } from "../../core/text/format.js";
 import type { Display, Emphasis, Passage } from "../../core/text/passage.js";
+import { tokensText } from "../../core/text/tokens.js";
 import { shortenedPage } from "./readable-refs.js";
 import type { AgentContext, ContextResult, Overview } from "./schemas.js";
 import { turnPassage } from "./turn-text.js";
@@ -46,7 +47,7 @@ function overviewPassage(
     details(
       counted(stats.totalTurns, "turn"),
       counted(stats.totalToolCalls, "tool call"),
-      `${withCommas(stats.totalTokens.input)} tokens in, ${withCommas(stats.totalTokens.output)} out`,
+      tokensText(stats.totalTokens),
     ),
     ...(branchedFrom
       ? [

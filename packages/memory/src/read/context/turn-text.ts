@@ -2,6 +2,7 @@ import { clipped } from "@backtrail/ranking";
 import { parseLocation } from "@backtrail/schema";
 import { abridged, details, indented, localTime } from "../../core/text/format.js";
 import type { Display, Emphasis, Passage } from "../../core/text/passage.js";
+import { contextText } from "../../core/text/tokens.js";
 import type { ContentBlock, TurnDetail } from "./schemas.js";
 
 type ToolCall = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][number];
@@ -72,6 +73,7 @@ export function turnPassage(turn: TurnDetail, { style, option }: Display, isFull
     ),
     localTime(turn.timestamp),
     turn.model,
+    turn.contextUsage && contextText(turn.contextUsage),
     turn.inherited && "inherited",
     turn.abandoned && style.warning("abandoned"),
   );

@@ -1,0 +1,50 @@
+import { groupBy } from "@backtrail/ranking";
+import { sumCachedTokens, sumTokens, type Tokens } from "@backtrail/schema";
+import type { Database } from "../sqlite/database.js";
+import { type ModelCall, mergeCalls, unpackCalls } from "../tables/model-calls.js";
+import type { TurnRow } from "./member.js";
+
+interface Costs {
+  id: number;
+  model: string | null;
+  calls: Uint8Array;
+  counted: string | null;
+}
+
+/** Gives each model call of a family to the first turn that holds it. Sessions must come ancestors first. */
+export class TokenLinker {
+  readonly #database: Database;
+  readonly #ofAncestors = new Set<number>();
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /**
+   * Returns the session's own tokens, and whether its turns repeat each other's calls.
+   *
+   * @param rows - The turns that may own a call, in order.
+   */
+  link(session: number, rows: readonly TurnRow[]): { tokens: Tokens; hasRepeats: boolean } {
+    const sql = "SELECT id, model, calls, counted FROM turns WHERE session = ? AND calls IS NOT NULL";
+    const costs = new Map(this.#database.all<Costs>(sql, session).map((row) => [row.id, row]));
+    const calls = new Map<number, ModelCall>();
+    const keysOfTurn = new Map<number, number[]>();
+    let hasRepeats = false;
+    for (const { id, own } of rows) {
+      const held = unpackCalls(costs.get(id)?.calls).filter(({ key }) => own || !this.#ofAncestors.has(key));
+      const keys = held.map(({ key }) => key).filter((key) => !calls.has(key));
+      keysOfTurn.set(id, keys);
+      hasRepeats ||= keys.length < held.length;
+      mergeCalls(calls, held);
+    }
+    for (const { id, model, counted } of costs.values()) {
+      const owned = keysOfTurn.get(id)?.flatMap((key) => calls.get(key) ?? []) ?? [];
+      const byModel = [...groupBy(owned, (call) => call.model ?? model ?? "")];
+      const json = JSON.stringify(byModel.map(([model, each]) => ({ model, ...sumCachedTokens(each) })));
+      if (json !== counted) this.#database.run("UPDATE turns SET counted = ? WHERE id = ?", json, id);
+    }
+    for (const key of calls.keys()) this.#ofAncestors.add(key);
+    return { tokens: sumTokens([...calls.values()]), hasRepeats };
+  }
+}
