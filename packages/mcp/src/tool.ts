@@ -11,7 +11,7 @@ import {
 import type { Option } from "@backtrail/schema/options";
 import type * as z from "zod";
 import type { Caller } from "./caller.js";
-import { argumentOf } from "./input-schema.js";
+import { argumentOf, manyTexts } from "./input-schema.js";
 
 /** What a tool works with. */
 export interface ToolContext {
@@ -41,11 +41,12 @@ export type Input = Record<string, unknown>;
 /** One tool of the server. */
 export interface Tool {
   name: string;
-  title: string;
-  /** Tells a model when to call it. */
+  /** Tells a model when to call it. Every session reads it, so it is short. */
   description: string;
   /** Its arguments. Any other is refused. */
   input: z.ZodRawShape;
+  /** Words for the few arguments that a model would misuse if it had only their names. */
+  help?: Readonly<Record<string, string>>;
   /** Whether it adds to what Backtrail keeps. Only calls that read count as recall. */
   writes?: true;
   /** A `BacktrailError` becomes an error reply with its message. */
@@ -75,6 +76,8 @@ interface ToolDeclaration<Result> extends Omit<Tool, "input" | "run"> {
   ): Promise<ToolAnswer>;
 }
 
+const rewordings = manyTexts.optional().describe("The same question in other words");
+
 type ResultOf<Name extends OperationName> = Parameters<NonNullable<(typeof OPERATIONS)[Name]["found"]>>[0];
 
 /** The tool for an operation. Its arguments are the operation's options, and its text is the operation's. */
@@ -93,6 +96,7 @@ export function toolOf<Name extends OperationName>(
     input: {
       ...(operand && { [operand[0]]: operand[1] }),
       ...Object.fromEntries(options.map(([name, option]) => [argumentName(name), argumentOf(option, most)])),
+      ...(options.some(([name]) => name === "also") && { also: rewordings }),
       ...offer.input,
     },
     async run(input, call) {

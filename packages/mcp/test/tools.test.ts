@@ -1,5 +1,5 @@
 import { RECALL_END, RECALL_START, withoutRecall } from "@backtrail/schema";
-import { Home, json } from "@backtrail/testing/cli";
+import { cli, Home, json } from "@backtrail/testing/cli";
 import { connect } from "@backtrail/testing/mcp";
 import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -44,18 +44,38 @@ test("every tool has a closed schema and annotations, and record is marked as wr
   for (const tool of tools) {
     expect(tool).toMatchObject({
       inputSchema: { type: "object", additionalProperties: false },
-      annotations: { destructiveHint: false, openWorldHint: false },
+      annotations: { openWorldHint: false },
     });
+    expect(tool.annotations.readOnlyHint || tool.annotations.destructiveHint === false).toBe(true);
   }
 });
 
 test("the list of tools, which every session's model reads, stays small", async () => {
   const { tools } = await server.client.listTools();
-  const read = JSON.stringify(
-    tools.map(({ name, description, inputSchema }) => [name, description, inputSchema]),
-  );
-  expect(read).not.toMatch(/\$schema|9007199254740991/);
-  expect(read.length).toBeLessThan(16_500);
+  // 2,500 tokens, at four characters each.
+  expect(JSON.stringify(tools).length).toBeLessThan(10_000);
+});
+
+test("an argument that is listed as one text or as several takes both", async () => {
+  expect(await server.call("search", { query: "cart", project: ["shop", "logs"] })).toContain("cart total");
+  expect(await server.call("handoff", { session: "rounding" })).toContain("cart total");
+});
+
+test("an unknown argument is refused with the nearest, and with what each valid one does", async () => {
+  const refusal = await server.refusal("search", { query: "x", projct: "shop" });
+  expect(refusal).toContain('There is no argument "projct". Did you mean project?');
+  expect(refusal).toMatch(/^query: Words.*^hitsPerSession: The most hits from one session/ms);
+});
+
+test("--tools chooses by name or by start, and refuses a name that is none", async () => {
+  const few = await connect(home, { args: ["--tools", "context, search", "--tools", "wiki_p*"] });
+  onTestFinished(few.close);
+  const { tools } = await few.client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual(["search", "context", "wiki_pending"]);
+  expect(await cli(home, ["mcp", "--tools", "serch"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/--tools must be among search, context.*not "serch"/s),
+  });
 });
 
 test("search takes every option that the command does", async () => {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { count, invalidValue, toggle } from "@backtrail/schema/options";
+import { count, invalidValue, list, toggle } from "@backtrail/schema/options";
 import { type Command, READING_OPTIONS, type StandaloneCommand } from "../args/command.js";
 import { withMemory } from "../open.js";
 
@@ -41,9 +41,10 @@ export const explore: StandaloneCommand = {
 export const mcp: StandaloneCommand = {
   name: "mcp",
   summary: "Serve history to an agent over MCP, on stdin and stdout",
-  examples: ["mcp"],
-  async run(_, { env }) {
-    await (await import("@backtrail/mcp")).serveMcp({ env });
+  examples: ["mcp", "mcp --tools search,context,fix"],
+  options: { tools: list("names", "Offer only these tools, such as search,context or wiki_*") },
+  async run({ options }, { env }) {
+    await (await import("@backtrail/mcp")).serveMcp({ env, tools: options.tools as string[] | undefined });
     return undefined;
   },
 };

@@ -18,9 +18,7 @@ const graph = {
 
 const fix = toolOf("fix", {
   name: "fix",
-  title: "Find how an error was fixed",
-  description:
-    "When a command fails, give its error. Returns earlier failures with the same error, what was changed next, the run that then passed, and whether git shows that the change was kept or reverted.",
+  description: "When a command fails, give its error: finds how it was fixed before, and whether that held.",
   operand: ["error", z.string().describe("The error's line, or the whole output")],
   without: ["since", "before", "now"],
   most: 20,
@@ -30,9 +28,7 @@ const fix = toolOf("fix", {
 
 const maneuvers = toolOf("maneuvers", {
   name: "maneuvers",
-  title: "Recall how a project is deployed",
-  description:
-    "The commands with which a project was last deployed, released, migrated or merged, each with its directory, and the projects that are worked on with it.",
+  description: "The commands that last deployed, released or migrated a project.",
   operand: ["project", z.string().optional().describe("Default: your own; with signal, every project")],
   without: ["cwd", "limit"],
   prepare: inCallersFolder,
@@ -46,9 +42,7 @@ const maneuvers = toolOf("maneuvers", {
 
 const why = toolOf("why", {
   name: "why",
-  title: "Explain a change",
-  description:
-    "Why a file, line or commit is as it is: the sessions that made the change, the prompt behind it, what came before and after, and whether it held. Use it before undoing code that looks odd.",
+  description: "Why a path, path:line or commit is as it is. Use it before undoing odd code.",
   operand: ["target", z.string().describe("A path, path:line, a commit's hash or a ref")],
   without: ["cwd", "format"],
   most: 20,
@@ -59,9 +53,7 @@ const why = toolOf("why", {
 const graphSearch = toolOf("graphSearch", {
   ...graph,
   name: "graph_search",
-  title: "Find decisions and changes",
-  description:
-    "Find past decisions, findings and changes in all projects. Decisions that were later replaced are marked, and come last.",
+  description: "Find past decisions, findings and changes, as observations.",
   operand: [
     "task_description",
     z.string().optional().describe("Words to look for. Without them, the newest"),
@@ -81,8 +73,7 @@ const graphSearch = toolOf("graphSearch", {
 const graphNeighbors = toolOf("graphNeighbors", {
   ...graph,
   name: "graph_neighbors",
-  title: "Trace an observation",
-  description: "What led to an observation and what came of it, with the evidence for each link.",
+  description: "What led to an observation, and what came of it.",
   operand: [
     "observation_id",
     z
@@ -98,8 +89,7 @@ const graphNeighbors = toolOf("graphNeighbors", {
 const graphTimeline = toolOf("graphTimeline", {
   ...graph,
   name: "graph_timeline",
-  title: "List a project's work",
-  description: "A project's latest sessions, oldest first, with what each found, decided and changed.",
+  description: "A project's observations by session.",
   operand: ["project", z.string().describe("A project's name or alias")],
   without: ["now", "maxSessions", "format"],
   async answer(perform) {
@@ -114,8 +104,7 @@ const graphTimeline = toolOf("graphTimeline", {
 const graphFile = toolOf("graphFile", {
   ...graph,
   name: "graph_file_history",
-  title: "List a file's history",
-  description: "The observations that read or changed a file, by project.",
+  description: "A file's observations.",
   operand: ["file_path", z.string().describe("Absolute, or as the project names it")],
   without: ["limit", "project", "cwd", "format"],
   prepare: inCallersFolder,
@@ -124,8 +113,7 @@ const graphFile = toolOf("graphFile", {
 const graphPlaybook = toolOf("graphPlaybook", {
   ...graph,
   name: "graph_playbook_lineage",
-  title: "List a playbook's runs",
-  description: "The runs of a playbook, with the files that each changed.",
+  description: "A playbook's runs.",
   operand: ["playbook_id", z.string().describe("The playbook_id that its events carry")],
   without: ["format"],
 });
@@ -133,8 +121,7 @@ const graphPlaybook = toolOf("graphPlaybook", {
 const graphRebuild = toolOf("graphRebuild", {
   ...graph,
   name: "graph_rebuild",
-  title: "Rebuild the graph",
-  description: "Build the causal graph anew. Rarely needed: it keeps itself up to date.",
+  description: "Rebuild the graph. Rarely needed.",
   hint: undefined,
 });
 

@@ -1,24 +1,22 @@
 import { usageError } from "@backtrail/schema/options";
 import * as z from "zod";
-import { texts } from "../input-schema.js";
+import { manyTexts } from "../input-schema.js";
 import { toolOf } from "../tool.js";
 
 export const page = z.int().min(1).optional().describe("Which page of a long reply. Default: 1");
 
 export const search = toolOf("search", {
   name: "search",
-  title: "Search past sessions",
-  description:
-    "Search everything that Claude Code, Codex and Copilot CLI said or did before: prompts, replies, commands, their output, commits and notes. Use it when the user refers to earlier work, when an error looks familiar, or before redoing something. Each hit has a ref for the context tool.",
+  description: "Search past agent sessions: prompts, replies, commands, output, commits. Use it when earlier work is mentioned, an error looks familiar, or before redoing something. Always give about 3 rewordings in also.",
+  help: {
+"query": "Words, \"a phrase\", prefix*, -excluded", "also": "The query in other words: synonyms, likely identifiers or error text", "since": "As 7d or 2026-03-01", "kind": "As prompt, reply or toolResult", "file": "Sessions that touched it", "exact": "Substring scan"},
   operand: ["query", z.string().describe('Words or a question. Also "a phrase", prefix* and -excluded')],
   hint: (_, found) => (found > 0 ? "Open a ref with the context tool." : "Try other words."),
 });
 
 export const context = toolOf("context", {
   name: "context",
-  title: "Open a session or a turn",
-  description:
-    "Read past work. A session id gives an overview of its turns. A hit's ref, or a session id with turn, gives that one turn with its commands and their output.",
+  description: "Open a hit's ref, or a session id for an overview of its turns.",
   operand: ["target", z.string().describe("A backtrail:// ref, a session id or the start of one")],
   input: { page },
   hint: (opened) =>
@@ -27,9 +25,7 @@ export const context = toolOf("context", {
 
 export const sessions = toolOf("sessions", {
   name: "sessions",
-  title: "List sessions",
-  description:
-    "List past sessions of Claude Code, Codex and Copilot CLI, newest first. Use it when the user names a time or a project but no words to search for.",
+  description: "List past sessions, newest first.",
   most: 100,
   prepare: async (options, { caller }) => ({
     cwd: options.current ? await caller.directory() : undefined,
@@ -40,9 +36,7 @@ export const sessions = toolOf("sessions", {
 
 export const focus = toolOf("focus", {
   name: "focus",
-  title: "Where work stopped",
-  description:
-    "Where work on a project stopped: its branch, last commits, research, open threads and open investigations, in about 400 tokens. Use it to pick up earlier work.",
+  description: "Where work on a project (default: yours) stopped, and what is open.",
   operand: [
     "project",
     z.string().optional().describe("A project's name or alias. Default: the one that you work in"),
@@ -60,8 +54,7 @@ const OUTPUT = ["output", "force", "format"];
 
 export const tree = toolOf("tree", {
   name: "tree",
-  title: "Show a session's lineage",
-  description: "Show where a session came from, with its forks, rewinds, compactions and sub-agents.",
+  description: "Forks, rewinds and sub-agents of a session (default: yours).",
   operand: ["session", z.string().optional().describe("A session id or ref. Default: your own session")],
   without: OUTPUT,
   hint: () => "Open a session with the context tool.",
@@ -69,9 +62,7 @@ export const tree = toolOf("tree", {
 
 export const handoff = toolOf("handoff", {
   name: "handoff",
-  title: "Brief on sessions",
-  description:
-    "Get a brief of one or more sessions: requests, files, commits, last test and open tasks. Use it to take over earlier work, or to pass yours on.",
-  operand: ["session", texts.optional().describe("Session ids or refs. Default: your own session")],
+  description: "A brief for taking over sessions (default: yours).",
+  operand: ["session", manyTexts.optional().describe("Session ids or refs. Default: your own session")],
   without: OUTPUT,
 });

@@ -3,7 +3,7 @@ import { OPERATIONS } from "@backtrail/memory/operations";
 import { formatRef } from "@backtrail/schema";
 import { type Option, text, usageError } from "@backtrail/schema/options";
 import * as z from "zod";
-import { argumentOf } from "../input-schema.js";
+import { argumentOf, manyTexts } from "../input-schema.js";
 import { performed, type Tool } from "../tool.js";
 
 /** The arguments that each type takes, beside those that all do. */
@@ -30,17 +30,13 @@ const OPTIONS: Readonly<Record<string, Option>> = {
 function argumentFor(name: string): [string, z.ZodType] {
   const option = OPTIONS[RENAMED[name] ?? name] as Option;
   const types = Object.entries(FIELDS).flatMap(([type, names]) => (names.includes(name) ? type : []));
-  return [
-    name,
-    argumentOf(types.length > 0 ? { ...option, help: `${types.join(", ")}: ${option.help}` } : option),
-  ];
+  const help = types.length > 0 ? `${types.join(", ")}: ${option.help}` : option.help;
+  return [name, option.kind === "list" ? manyTexts.optional().describe(help) : argumentOf({ ...option, help })];
 }
 
 export const record: Tool = {
   name: "record",
-  title: "Record for later sessions",
-  description:
-    "Save something for later sessions in any client: a note, a wrap-up of this session, a hypothesis about a bug, or its outcome. A wrapup with no summary only shows this session's digest, and an investigation with only a symptom only shows similar diagnoses.",
+  description: "Save for later sessions. note: summary. wrapup: summary, decisions, openThreads, insight. investigation: symptom, cause, mechanism, disproof (symptom alone finds similar ones). outcome: id, outcome, evidence.",
   writes: true,
   input: {
     type: z.enum(Object.keys(FIELDS)),

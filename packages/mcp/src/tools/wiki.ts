@@ -5,9 +5,7 @@ import { page } from "./recall.js";
 
 const query = toolOf("wikiQuery", {
   name: "wiki_query",
-  title: "Ask the wiki",
-  description:
-    "Find the cited passages of the user's wiki that answer a question about past decisions, projects or topics.",
+  description: "Cited wiki passages that answer a question.",
   operand: ["question", z.string().describe("The question, in the user's words")],
   most: 20,
   hint: ({ answerable }) =>
@@ -16,8 +14,7 @@ const query = toolOf("wikiQuery", {
 
 const show = toolOf("wikiShow", {
   name: "wiki_show",
-  title: "Open a wiki page",
-  description: "Read one page of the wiki, or list them all.",
+  description: "Read a wiki page, or list all.",
   operand: ["name", z.string().optional().describe("A page's path or title. Without it, the list")],
   input: { page },
   answer: async (perform, { name, page = 1 }, call) =>
@@ -26,9 +23,7 @@ const show = toolOf("wikiShow", {
 
 const pending = toolOf("wikiPending", {
   name: "wiki_pending",
-  title: "List what the wiki lacks",
-  description:
-    "Start an ingest: lists the sessions and notes that are not in the wiki yet, and says how to write pages.",
+  description: "Start a wiki ingest: lists new units, and how to write pages.",
   most: 100,
   input: { path: z.string().optional().describe("Only this Markdown file or folder") },
   async prepare({ path, ...options }, { caller }) {
@@ -50,8 +45,7 @@ const pending = toolOf("wikiPending", {
 
 const read = toolOf("wikiRead", {
   name: "wiki_read",
-  title: "Read a pending unit",
-  description: "Read what is new in a unit that wiki_pending listed, with the refs to cite.",
+  description: "Read a pending unit.",
   operand: ["unit", z.string().describe("As wiki_pending names it")],
   most: Number.MAX_SAFE_INTEGER,
   hint: ({ page, pages }) => (page < pages ? `There is more: call again with page: ${page + 1}.` : undefined),
@@ -59,9 +53,7 @@ const read = toolOf("wikiRead", {
 
 const apply: Tool = toolOf("wikiApply", {
   name: "wiki_apply",
-  title: "Write wiki pages",
-  description:
-    "Write all of some page operations or none, and then mark their unit as ingested. wiki_pending gives the format.",
+  description: "Write pages as wiki_pending says.",
   writes: true,
   input: {
     unit: z.string().optional().describe("From the digest"),
