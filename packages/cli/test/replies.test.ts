@@ -161,7 +161,7 @@ test.each([["search", "x"], ["sessions"]])("with no history, %s points to the de
   expect(await printed(temporaryHome(), ...args)).toMatch(/No history .* --demo/);
 });
 
-test("a long turn is abridged around the hit, and --full shows all", async () => {
+test("a hit opens alone, its whole turn is abridged, and --full shows all", async () => {
   const session = claude("s1").prompt("Build everything");
   const log = (name) =>
     `${name} begins\n${"compiling a file\n".repeat(300)}${name} middle\n${"linking\n".repeat(400)}${name} ends`;
@@ -169,9 +169,10 @@ test("a long turn is abridged around the hit, and --full shows all", async () =>
   const home = temporaryHome(session);
   const { ref } = (await json(home, "search", "wombat")).results[0].hits[0];
 
-  const short = await printed(home, "context", ref);
+  expect(await printed(home, "context", ref)).toMatch(/40 Bash: make 39\n.*wombat middle.*--step.*--full/s);
+  const short = await printed(home, "context", "s1", "--turn", "0");
   expect(short.length).toBeLessThan(40_000);
-  expect(short).toMatch(/step7 begins.*characters cut.*step7 ends.*wombat middle.*--full/s);
+  expect(short).toMatch(/step7 begins.*characters cut.*step7 ends.*--full/s);
   expect(short).not.toContain("step7 middle");
   const full = await printed(home, "context", ref, "--full");
   expect(full).toContain("step7 middle");

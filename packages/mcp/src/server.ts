@@ -56,7 +56,11 @@ export async function serveMcp({ env = process.env, tools }: ServeOptions = {}):
 function registerTool(server: McpServer, tool: Tool, begin: Begin): void {
   const { name, description, writes = false } = tool;
   // The protocol gives the other hints no meaning for a tool that only reads.
-  const annotations = { readOnlyHint: !writes, ...(writes && { destructiveHint: false }), openWorldHint: false };
+  const annotations = {
+    readOnlyHint: !writes,
+    ...(writes && { destructiveHint: false }),
+    openWorldHint: false,
+  };
   const inputSchema = inputSchemaOf(tool.input, tool.help);
   // The SDK turns whatever is thrown into an error reply.
   server.registerTool(name, { description, inputSchema, annotations }, async (input, context) => {

@@ -91,6 +91,11 @@ export class Snapshot {
     return this.#columns;
   }
 
+  /** What kind of hit a part would be. */
+  kindOf(part: number): PartTraits["kind"] {
+    return traitsOf(this.#parts, part, 0).kind;
+  }
+
   /** Narrows the index to what a filter lets through. */
   select(filter: PartFilter): Selection {
     const database = this.#database;

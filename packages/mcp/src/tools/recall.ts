@@ -7,9 +7,16 @@ export const page = z.int().min(1).optional().describe("Which page of a long rep
 
 export const search = toolOf("search", {
   name: "search",
-  description: "Search past agent sessions: prompts, replies, commands, output, commits. Use it when earlier work is mentioned, an error looks familiar, or before redoing something. Always give about 3 rewordings in also.",
+  description:
+    "Search past agent sessions: prompts, replies, commands, output, commits. Use it when earlier work is mentioned, an error looks familiar, or before redoing something. Always give about 3 rewordings in also.",
   help: {
-"query": "Words, \"a phrase\", prefix*, -excluded", "also": "The query in other words: synonyms, likely identifiers or error text", "since": "As 7d or 2026-03-01", "kind": "As prompt, reply or toolResult", "file": "Sessions that touched it", "exact": "Substring scan"},
+    query: 'Words, "a phrase", prefix*, -excluded',
+    also: "The query in other words: synonyms, likely identifiers or error text",
+    since: "As 7d or 2026-03-01",
+    kind: "As prompt, reply or toolResult",
+    file: "Sessions that touched it",
+    exact: "Substring scan",
+  },
   operand: ["query", z.string().describe('Words or a question. Also "a phrase", prefix* and -excluded')],
   hint: (_, found) => (found > 0 ? "Open a ref with the context tool." : "Try other words."),
 });
@@ -17,6 +24,7 @@ export const search = toolOf("search", {
 export const context = toolOf("context", {
   name: "context",
   description: "Open a hit's ref, or a session id for an overview of its turns.",
+  help: { step: "A numbered step that was left out" },
   operand: ["target", z.string().describe("A backtrail:// ref, a session id or the start of one")],
   input: { page },
   hint: (opened) =>

@@ -31,12 +31,16 @@ function argumentFor(name: string): [string, z.ZodType] {
   const option = OPTIONS[RENAMED[name] ?? name] as Option;
   const types = Object.entries(FIELDS).flatMap(([type, names]) => (names.includes(name) ? type : []));
   const help = types.length > 0 ? `${types.join(", ")}: ${option.help}` : option.help;
-  return [name, option.kind === "list" ? manyTexts.optional().describe(help) : argumentOf({ ...option, help })];
+  return [
+    name,
+    option.kind === "list" ? manyTexts.optional().describe(help) : argumentOf({ ...option, help }),
+  ];
 }
 
 export const record: Tool = {
   name: "record",
-  description: "Save for later sessions. note: summary. wrapup: summary, decisions, openThreads, insight. investigation: symptom, cause, mechanism, disproof (symptom alone finds similar ones). outcome: id, outcome, evidence.",
+  description:
+    "Save for later sessions. note: summary. wrapup: summary, decisions, openThreads, insight. investigation: symptom, cause, mechanism, disproof (symptom alone finds similar ones). outcome: id, outcome, evidence.",
   writes: true,
   input: {
     type: z.enum(Object.keys(FIELDS)),

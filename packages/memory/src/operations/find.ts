@@ -58,7 +58,7 @@ export const find = {
       ),
     {
       effect: "reads",
-      summary: "Open a session, a sub-agent or one turn",
+      summary: "Open a session, a sub-agent, a turn or a hit",
       examples: [
         "context f30b7a7f",
         "context f30b7a7f --turn 2",
@@ -66,8 +66,7 @@ export const find = {
       ],
       operands: [{ name: "target", shown: "session or ref", expected: "an id or a ref" }],
       options: contextOptions,
-      text: (context, display, { full }) =>
-        recalled(display, contextPassage(context, display, full ?? false)),
+      text: (context, display, options) => recalled(display, contextPassage(context, display, options)),
       isCounted: true,
     },
   ),

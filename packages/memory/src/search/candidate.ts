@@ -5,10 +5,12 @@ import {
   formatLocation,
   formatRef,
   formatWikiRef,
+  type Location,
+  opensTurn,
   type Part,
 } from "@backtrail/schema";
 import type { PartRecord, PartTraits, PassageRecord, SessionRecord } from "@backtrail/store";
-import { anchorOf, locationOf } from "../core/parts/address.js";
+import { anchorOf, lineAnchor, locationOf } from "../core/parts/address.js";
 import { MAX_INDEXED_CHARACTERS, searchableText } from "../core/parts/text.js";
 import type { View } from "../core/workspace.js";
 
@@ -104,9 +106,21 @@ export class Candidate {
         type: "session",
         sessionId: this.#view.snapshot.sessions.shortId(sessionId),
         location,
-        anchor: null,
+        anchor: this.#sharesLocation(record, location) ? lineAnchor(record) : null,
       }),
       location: formatLocation(location),
     };
+  }
+
+  /** Whether its location alone would open something else too, as when a turn has several replies. */
+  #sharesLocation(record: PartRecord, { field }: Location): boolean {
+    if (field === "userMessage") return !(this.part && opensTurn(this.part));
+    if (field !== "assistantMessage" && field !== "thinking") return false;
+    if (this.ranked.kind !== "reply" && this.ranked.kind !== "thinking") return true;
+    const { snapshot } = this.#view;
+    const [turn] = snapshot.turns.turns(record.session, record.agentId, record.turn);
+    const isAlike = ({ id, key }: PartRecord) =>
+      key !== record.key && snapshot.kindOf(id) === this.ranked.kind;
+    return turn !== undefined && snapshot.turns.parts(turn).some(isAlike);
   }
 }

@@ -16,9 +16,10 @@ const REMARK =
   /^(?:(?:Weak match|No good match|Found nowhere|Excluded|Left out|The index lacks some history): |Narrow with --|Scan the archive for |The filters hide |No(?:ne| session) fits the filters|No history of any |--current wants |Long tool text is cut\.)/;
 const HIT_NOTE = /^ {4}(?:Superseded on |score \d|\w+(?:,| by| \().*(?:\b[\da-f]{7}\b|\)$))/;
 const TURN_SUMMARY = /^ {2}(?:user|assistant|tools|summary): /;
-const SESSION_LINE = /^(?:Turn \d+(?:$| · )|Forked from \S|Team \S|Other sub-agents$)/;
+const SESSION_LINE =
+  /^(?:Turn \d+(?:$| · )|Turns \d+ to \d+ are left out|Forked from \S|Team \S|Other sub-agents$)/;
 const TURN_LABEL =
-  /^(?:user|task|assistant|thinking|answer|summary of earlier turns|the record that matched|queued prompt|recap|task notification|local command|plan \(\w+\)|(?:tool|sub-agent|attached|message from) \S+(?: · .*)?|hooks: .*)$/;
+  /^(?:user|task|assistant|thinking|answer|left out|summary of earlier turns|the record that matched|queued prompt|recap|task notification|local command|plan \(\w+\)|(?:tool|sub-agent|attached|message from) \S+(?: · .*)?|hooks: .*)$/;
 
 /** Whether what follows a start marker on its line is a heading that Backtrail writes. */
 export function isHeading(heading: string): boolean {

@@ -31,12 +31,12 @@ export function localDay(iso: string | null | undefined): string {
   return localTime(iso).slice(0, 10);
 }
 
-/** Keeps the start and the end, since a log says last how it ended. */
-export function abridged(text: string, length: number): string {
+/** Keeps the start and the end, since a log says last how it ended. `remedy` says how to see the rest. */
+export function abridged(text: string, length: number, remedy?: string): string {
   if (text.length <= length) return text;
   const head = text.slice(0, length * 0.6).replace(/\n.{0,80}$|[\ud800-\udbff]$/, "");
   const tail = text.slice(-length * 0.4).replace(/^.{0,80}\n(?=.)|^[\udc00-\udfff]/, "");
-  return `${head}\n[${counted(text.length - head.length - tail.length, "character")} cut]\n${tail}`;
+  return `${head}\n[${counted(text.length - head.length - tail.length, "character")} cut${remedy ? `: ${remedy}` : ""}]\n${tail}`;
 }
 
 /** Breaks one line at its spaces. A word longer than `width` stays whole. */

@@ -15,13 +15,15 @@ export interface Extent {
   full: boolean;
   /** The call whose result was asked for. */
   callId?: string | null;
+  /** The positions of the parts that a ref names. */
+  named?: readonly number[];
 }
 
 /** A turn's steps in order. Its opening prompt and its compaction summary are fields of their own. */
 export function blocksOf(
   conversation: Conversation,
   parts: readonly TimedPart[],
-  { full, callId }: Extent,
+  { full, callId, named }: Extent,
 ): ContentBlock[] {
   const limit = full ? Infinity : RESULT_CHARACTERS;
   const limitOf = (part: { callId: string }) =>
@@ -30,7 +32,7 @@ export function blocksOf(
   const called = new Set(Array.from(uses.values(), ({ call }) => call.callId));
   const useOf = (id: string | undefined) => [...uses.values()].find(({ call }) => call.callId === id);
   const plans = plansOf(parts);
-  const blocks = parts.flatMap((part, position): ContentBlock[] => {
+  const blocks = parts.map((part, position): ContentBlock[] => {
     const { timestamp, text } = part;
     switch (part.type) {
       case "prompt":
@@ -104,7 +106,8 @@ export function blocksOf(
       }
     }
   });
-  return joinNeighbours(blocks);
+  for (const block of named?.flatMap((position) => blocks[position] ?? []) ?? []) block.named = true;
+  return joinNeighbours(blocks.flat());
 }
 
 function promptBlocks(

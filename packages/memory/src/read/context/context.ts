@@ -1,21 +1,23 @@
 import { cut } from "@backtrail/ranking";
-import { BacktrailError, formatLocation, parseRef, RECALL_START } from "@backtrail/schema";
-import type { PartRecord, SessionRecord } from "@backtrail/store";
+import { BacktrailError, formatLocation, type Location, parseRef, RECALL_START } from "@backtrail/schema";
+import { invalidOption, usageError } from "@backtrail/schema/options";
+import type { PartRecord, SessionRecord, TurnRecord } from "@backtrail/store";
 import { parseLineAnchor } from "../../core/parts/address.js";
 import type { View } from "../../core/workspace.js";
 import { findEvent } from "../events/list.js";
 import { readEvent } from "../events/read-event.js";
 import { resolveTarget, type Target } from "../sessions/resolve.js";
-import { blocksOf, type Extent } from "./blocks.js";
+import { blocksOf } from "./blocks.js";
 import { Conversation, lineOf } from "./conversation.js";
 import type { ContextOptions } from "./options.js";
 import { agentContextOf, overviewOf } from "./overview.js";
 import type { ContextResult, EventContext, TurnDetail } from "./schemas.js";
+import { callIdOf, stepsOf } from "./steps.js";
 
 const RECORD_CHARACTERS = 10_000;
 
 export function openContext(view: View, name: string, options: ContextOptions): ContextResult {
-  const { turn: askedTurn, agent: askedAgent, full = false } = options;
+  const { turn: askedTurn, agent: askedAgent, step, from = 0, full = false } = options;
   const ref = parseRef(name);
   if (ref?.type === "event") return openEvent(view, ref.eventId);
 
@@ -25,14 +27,19 @@ export function openContext(view: View, name: string, options: ContextOptions): 
   const named = askedAgent ?? place?.agentId ?? null;
   const { conversation, agentId } = findThread(view, target.session, named);
   const turn = askedTurn ?? (agentId === (place?.agentId ?? null) ? place?.turn : null) ?? null;
-  if (turn === null)
+  if (turn === null) {
+    if (step !== undefined)
+      throw usageError((named) => `${named("step")} needs a turn: give a hit's ref, or ${named("turn")}.`);
+    if (from > 0) findTurn(conversation, agentId, from);
     return agentId === null
-      ? overviewOf(conversation, null, full)
-      : agentContextOf(conversation, agentId, full);
+      ? overviewOf(conversation, null, { full, from })
+      : agentContextOf(conversation, agentId, { full, from });
+  }
 
-  const callId = target.location?.field === "toolResult" ? target.location.callId : null;
-  const detail = detailOf(conversation, agentId, turn, { full, callId });
-  if (askedTurn !== undefined || askedAgent !== undefined) return detail;
+  const isMoved = askedTurn !== undefined || askedAgent !== undefined;
+  const location = isMoved || step !== undefined ? null : target.location;
+  const detail = detailOf(conversation, agentId, turn, { full, step, location, anchor: anchored.part });
+  if (isMoved || step !== undefined) return detail;
   return {
     ...detail,
     ...(target.location?.field && { location: formatLocation({ ...target.location, agentId, turn }) }),
@@ -90,12 +97,7 @@ export function findThread(
   throw new BacktrailError("agent_not_found", `Agent not found: ${name}. ${known}`);
 }
 
-function detailOf(
-  conversation: Conversation,
-  agentId: string | null,
-  number: number,
-  extent: Extent,
-): TurnDetail {
+function findTurn(conversation: Conversation, agentId: string | null, number: number): TurnRecord {
   const [turn] = conversation.turns(agentId, number);
   if (!turn) {
     const count = conversation.turns(agentId).length;
@@ -104,13 +106,35 @@ function detailOf(
       `Turn not found: ${number}. ${count > 0 ? `Turns go from 0 to ${count - 1}.` : "There are none."}`,
     );
   }
+  return turn;
+}
+
+function detailOf(
+  conversation: Conversation,
+  agentId: string | null,
+  number: number,
+  {
+    full,
+    step,
+    location,
+    anchor,
+  }: { full: boolean; step?: number; location: Location | null; anchor?: PartRecord },
+): TurnDetail {
+  const turn = findTurn(conversation, agentId, number);
   const parts = conversation.parts(turn);
+  const named = conversation.positionsOf(turn, parts, location?.field ?? null, anchor);
+  let callId = location?.field === "toolResult" ? location.callId : undefined;
+  if (step !== undefined) {
+    const steps = stepsOf(blocksOf(conversation, parts, { full: false }));
+    if (step > steps.length) throw invalidOption("step", step, `at most ${steps.length} in this turn`);
+    callId = callIdOf(steps[step - 1]);
+  }
   return {
     marker: RECALL_START,
     sessionId: conversation.session.sessionId,
     agentId,
     ...conversation.describeTurn(agentId, turn, parts),
-    contentBlocks: blocksOf(conversation, parts, extent),
+    contentBlocks: blocksOf(conversation, parts, { full, callId, named }),
     tokenUsage: turn.tokens.input || turn.tokens.output ? turn.tokens : null,
     ...(turn.context && { contextUsage: turn.context }),
     model: turn.model,

@@ -1,7 +1,16 @@
 import { withQuestions } from "@backtrail/activity";
-import { formatRef, opensTurn, type Part, sumTokens, type ThreadFacts, type Tokens } from "@backtrail/schema";
+import {
+  formatRef,
+  type Location,
+  opensTurn,
+  type Part,
+  sumTokens,
+  type ThreadFacts,
+  type Tokens,
+} from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
-import type { SessionRecord, TurnRecord } from "@backtrail/store";
+import type { PartRecord, SessionRecord, TurnRecord } from "@backtrail/store";
+import { locationOf } from "../../core/parts/address.js";
 import type { View } from "../../core/workspace.js";
 import { isoTime } from "../sessions/sessions.js";
 import type { Overview } from "./schemas.js";
@@ -46,6 +55,33 @@ export class Conversation {
         part.type === "toolResult" ? { ...part, text: spilled.get(part.callId) ?? part.text } : part,
       );
     return withQuestions(parts);
+  }
+
+  /**
+   * Which of a turn's {@link parts} a ref names. A turn can have many replies, thoughts and messages under one
+   * `field`, and only an anchor tells them apart.
+   */
+  positionsOf(
+    turn: TurnRecord,
+    parts: readonly TimedPart[],
+    field: Location["field"],
+    anchor?: PartRecord,
+  ): number[] {
+    if (turn.forgotten || field === null || field === "toolInput" || field === "toolResult") return [];
+    const records = this.#view.snapshot.turns.parts(turn).filter((record) => record.spilledCallId === null);
+    const line = anchor && records.find(({ key }) => key === anchor.key)?.line;
+    // Without an anchor, the user's message is the request that opened the turn.
+    if (line === undefined && field === "userMessage" && parts.some(opensTurn))
+      return parts.flatMap((part, at) => (opensTurn(part) ? at : []));
+    const positions = records.flatMap((record, at) =>
+      (line ?? record.line) === record.line && locationOf(record, parts[at] ?? null).field === field
+        ? at
+        : [],
+    );
+    // Nor does the final reply need marking.
+    const isFinalReply =
+      positions.length === 1 && positions[0] === parts.findLastIndex(({ type }) => type === "reply");
+    return isFinalReply ? [] : positions;
   }
 
   /** The sub-agents that can be opened. A fork knows of its parent's too, but has none of their turns. */

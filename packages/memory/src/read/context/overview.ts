@@ -10,7 +10,17 @@ const SUMMARY_CHARACTERS = 400;
 const MESSAGE_CHARACTERS = 200;
 const OVERVIEW_CHARACTERS = 150_000;
 
-export function overviewOf(conversation: Conversation, agentId: string | null, full: boolean): Overview {
+interface Range {
+  full: boolean;
+  /** The first turn to list. The statistics are of all. */
+  from: number;
+}
+
+export function overviewOf(
+  conversation: Conversation,
+  agentId: string | null,
+  { full, from }: Range,
+): Overview {
   const { session } = conversation;
   const records = conversation.turns(agentId);
   const brief = (text: string) => (full ? text : shortened(text, SUMMARY_CHARACTERS));
@@ -62,7 +72,7 @@ export function overviewOf(conversation: Conversation, agentId: string | null, f
     model: conversation.factsOf(agentId).model ?? "",
     branchedFrom: isFork ? { sessionId: session.parentSessionId ?? "", turnIndex: session.forkTurn } : null,
     compacted: turns.some((turn) => turn.compactionSummary !== null),
-    turns,
+    turns: turns.filter(({ turnIndex }) => turnIndex >= from),
     agents: agentId === null ? conversation.agentIds().map((id) => conversation.describeAgent(id)) : [],
     stats: {
       totalTurns: turns.length,
@@ -74,7 +84,7 @@ export function overviewOf(conversation: Conversation, agentId: string | null, f
   return overview;
 }
 
-export function agentContextOf(conversation: Conversation, agentId: string, full: boolean): AgentContext {
+export function agentContextOf(conversation: Conversation, agentId: string, range: Range): AgentContext {
   const { name, type, isBackground } = conversation.describeAgent(agentId);
   return {
     marker: RECALL_START,
@@ -85,7 +95,7 @@ export function agentContextOf(conversation: Conversation, agentId: string, full
     parentToolCallId: conversation.factsOf(agentId).parentToolCallId ?? null,
     isBackground,
     teamContext: teamContextOf(conversation, agentId),
-    overview: overviewOf(conversation, agentId, full),
+    overview: overviewOf(conversation, agentId, range),
   };
 }
 

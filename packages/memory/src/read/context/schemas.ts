@@ -27,7 +27,13 @@ const toolCall = object({
 });
 
 const block = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
-  object({ kind: z.literal(kind), timestamp: nullableText, ...shape });
+  object({
+    kind: z.literal(kind),
+    timestamp: nullableText,
+    /** It is what the ref named. A tool call and the final reply are named by the turn's `location` alone. */
+    named: z.literal(true).optional(),
+    ...shape,
+  });
 const agents = { agents: z.array(subAgent.extend({ prompt: nullableText, resultText: nullableText })) };
 const planStatus = z.enum(["pending", "approved", "rejected"]);
 const content = { content: z.string() };

@@ -2,19 +2,29 @@ import { parseWikiRef } from "@backtrail/schema";
 import { counted, details, indented, localTime, oneLine } from "../../core/text/format.js";
 import type { Display, Emphasis, Passage } from "../../core/text/passage.js";
 import { tokensText } from "../../core/text/tokens.js";
+import type { ContextOptions } from "./options.js";
+import { partPassage } from "./part-text.js";
 import { shortenedPage } from "./readable-refs.js";
 import type { AgentContext, ContextResult, Overview } from "./schemas.js";
 import { turnPassage } from "./turn-text.js";
 
-/** The messages of all turns share this much, so that a long session stays readable. */
-const OVERVIEW_CHARACTERS = 24_000;
-const MESSAGE_CHARACTERS = { least: 80, most: 400 };
+/** The turns share this much. When even the shortest messages need more, turns are left out. */
+const OVERVIEW_CHARACTERS = 16_000;
+const MESSAGE_CHARACTERS = { least: 120, most: 400 };
+/** About what a turn takes besides its two messages. */
+const TURN_OVERHEAD = 120;
+/** Of the sub-agents, and of a turn's messages from them and queued prompts. */
+const MOST_LISTED = 8;
 
 /** What `Memory.context` returned, as text. */
-export function contextPassage(context: ContextResult, display: Display, isFull: boolean): Passage {
-  if ("contentBlocks" in context) return turnPassage(context, display, isFull);
-  if ("turns" in context) return overviewPassage(context, undefined, display, isFull);
-  if ("overview" in context) return overviewPassage(context.overview, context, display, isFull);
+export function contextPassage(context: ContextResult, display: Display, options: ContextOptions): Passage {
+  if ("contentBlocks" in context) {
+    const { full = false, step } = options;
+    const isPart = step !== undefined || (!full && (context.location ?? context.record) !== undefined);
+    return isPart ? partPassage(context, display, step) : turnPassage(context, display, full);
+  }
+  if ("turns" in context) return overviewPassage(context, undefined, display, options);
+  if ("overview" in context) return overviewPassage(context.overview, context, display, options);
   const { type, timestamp, ...fields } = context.event;
   const page = parseWikiRef(fields.event_id)?.page;
   if (page && typeof fields.markdown === "string")
@@ -28,8 +38,8 @@ export function contextPassage(context: ContextResult, display: Display, isFull:
 function overviewPassage(
   overview: Overview,
   agent: AgentContext | undefined,
-  { style }: Display,
-  isFull: boolean,
+  { style, option }: Display,
+  { full: isFull, from }: ContextOptions,
 ): Passage {
   const { stats, branchedFrom } = overview;
   const team = agent?.teamContext;
@@ -38,10 +48,14 @@ function overviewPassage(
     : overview.title || "Untitled";
   const shown = new Set(overview.turns.flatMap((turn) => turn.subAgents.map(({ agentId }) => agentId)));
   const others = overview.agents.filter(({ agentId }) => !shown.has(agentId));
-  const share = Math.floor(OVERVIEW_CHARACTERS / overview.turns.length / 2);
+  const share = Math.floor((OVERVIEW_CHARACTERS / overview.turns.length - TURN_OVERHEAD) / 2);
   const length = isFull
     ? Infinity
     : Math.min(Math.max(share, MESSAGE_CHARACTERS.least), MESSAGE_CHARACTERS.most);
+  const turns = overview.turns.map((turn) => turnLines(turn, style, length));
+  const [first, last] = isFull ? [turns.length, 0] : fitting(turns, from === undefined);
+  const [gapStart, gapEnd] = [overview.turns[first], overview.turns.at(-1 - last)];
+  const gap = `Turns ${gapStart?.turnIndex} to ${gapEnd?.turnIndex} are left out. ${option("from")} ${gapStart?.turnIndex} reads on.`;
   const body = [
     details(overview.sessionId, overview.cwd, overview.model),
     details(
@@ -63,8 +77,10 @@ function overviewPassage(
           ),
         ]
       : []),
-    ...overview.turns.flatMap((turn) => turnLines(turn, style, length)),
-    ...(others.length > 0 ? ["", style.bold("Other sub-agents"), ...others.map(agentLine)] : []),
+    ...turns.slice(0, first).flat(),
+    ...(first + last < turns.length ? ["", style.dim(gap)] : []),
+    ...turns.slice(turns.length - last).flat(),
+    ...(others.length > 0 ? ["", style.bold("Other sub-agents"), ...few(others.map(agentLine), length)] : []),
   ];
   const target = [overview.sessionId, ...(agent ? ["--agent", agent.agentId] : []), "--turn", "0"];
   const label = overview.agents.length > 0 ? "Open a turn (or a sub-agent, with --agent)" : "Open a turn";
@@ -73,6 +89,24 @@ function overviewPassage(
     body,
     next: stats.totalTurns > 0 ? [label, ...target] : undefined,
   };
+}
+
+/** How many turns fit from the start, and from the end. How a session ended matters as much as how it began. */
+function fitting(turns: readonly string[][], keepsEnd: boolean): [first: number, last: number] {
+  let [first, last, room] = [0, 0, OVERVIEW_CHARACTERS];
+  while (first + last < turns.length) {
+    const isEnd = keepsEnd && last < first;
+    room -= turns.at(isEnd ? -1 - last : first)?.join("\n").length ?? 0;
+    if (room < 0 && first > 0) break;
+    if (isEnd) last++;
+    else first++;
+  }
+  return [first, last];
+}
+
+function few(lines: string[], length: number): string[] {
+  if (length === Infinity || lines.length <= MOST_LISTED) return lines;
+  return [...lines.slice(0, MOST_LISTED), `  and ${lines.length - MOST_LISTED} more`];
 }
 
 function turnLines(turn: Overview["turns"][number], style: Emphasis, length: number): string[] {
@@ -97,18 +131,30 @@ function turnLines(turn: Overview["turns"][number], style: Emphasis, length: num
     ),
     ...said("summary", turn.compactionSummary),
     ...said("user", turn.userMessage),
-    ...turn.agentMessages.flatMap(({ sender, body }) => said(`from ${oneLine(sender, 60)}`, body)),
-    ...turn.queuedPrompts.flatMap((prompt) => said("user, meanwhile", prompt)),
-    ...turn.plans.flatMap(({ status, text }) => said(`plan (${status})`, text)),
-    ...turn.responses.flatMap(({ question, text }) =>
-      question === null
-        ? said("user, in response", text)
-        : [...said("asked", question), ...said("user", text)],
+    ...few(
+      turn.agentMessages.flatMap(({ sender, body }) => said(`from ${oneLine(sender, 60)}`, body)),
+      length,
+    ),
+    ...few(
+      turn.queuedPrompts.flatMap((prompt) => said("user, meanwhile", prompt)),
+      length,
+    ),
+    ...few(
+      turn.plans.flatMap(({ status, text }) => said(`plan (${status})`, text)),
+      length,
+    ),
+    ...few(
+      turn.responses.flatMap(({ question, text }) =>
+        question === null
+          ? said("user, in response", text)
+          : [...said("asked", question), ...said("user", text)],
+      ),
+      length,
     ),
     ...(tools.length > 0
       ? [style.dim(`  tools: ${tools.join(", ")}${turn.isError ? " (with errors)" : ""}`)]
       : []),
-    ...turn.subAgents.map(agentLine),
+    ...few(turn.subAgents.map(agentLine), length),
     ...said("assistant", conclusion),
   ];
 }
