@@ -30,14 +30,17 @@ interface Candidate {
 /**
  * Earlier failures with these signatures, each followed to its end, the best first. It follows some more than `limit`.
  * `total` counts the turns that had such a failure.
+ *
+ * @param also - The signatures of other forms of the same error.
  */
 export function findEpisodes<Filter>(
   history: FailureHistory<Filter>,
   signatures: readonly string[],
   filter: Filter,
   limit: number,
+  also: readonly (readonly string[])[] = [],
 ): { episodes: Episode[]; total: number } {
-  const candidates = candidatesFor(history, signatures, filter);
+  const candidates = candidatesFor(history, [signatures, ...also], filter);
   return { episodes: follow(history, candidates.slice(0, limit + SPARE_TURNS)), total: candidates.length };
 }
 
@@ -52,11 +55,11 @@ export function signaturesOf(errorText: string): string[] {
 /** A rare line, and one that comes early in the error, counts for more. */
 function candidatesFor<Filter>(
   store: FailureHistory<Filter>,
-  signatures: readonly string[],
+  errors: readonly (readonly string[])[],
   filter: Filter,
 ): Candidate[] {
   const candidates = new Map<number, Candidate>();
-  for (const [position, asked] of signatures.entries()) {
+  for (const [position, asked] of errors.flatMap((signatures) => [...signatures.entries()])) {
     // Finding similar signatures scans all of them, so it is done only for the error's first line.
     const similar = position === 0 ? store.signaturesAround(asked, MOST_PARTIAL_SIGNATURES) : [asked];
     const turns = similar.flatMap((signature) =>

@@ -21,17 +21,17 @@ export function sessionOf({ key, label, ref }: GraphNode) {
 export function graphSearch(
   source: GraphSource,
   query: string,
-  options: Format & ObservationFilter & { limit: number; maxSessions: number; now: number },
+  options: Format &
+    ObservationFilter & { also?: readonly string[]; limit: number; maxSessions: number; now: number },
 ): GraphSearchResult {
   const { projects, since, limit, maxSessions, now } = options;
   const most = Math.max(100, limit * 4);
-  const matches = query.trim()
-    ? matching(
-        source.store.list({ projects, since }, Math.max(CANDIDATES, most), wordStartsOf(query)),
-        query,
-        most,
-      )
-    : new Map(source.store.list({ projects, since }, most).map((note) => [note, 1]));
+  const wordings = [query, ...(options.also ?? [])].filter((wording) => wording.trim());
+  const starts = [...new Set(wordings.flatMap(wordStartsOf))].slice(0, 2 * MOST_WORDS);
+  const matches =
+    wordings.length > 0
+      ? matching(source.store.list({ projects, since }, Math.max(CANDIDATES, most), starts), wordings, most)
+      : new Map(source.store.list({ projects, since }, most).map((note) => [note, 1]));
 
   const excerpt = new Excerpt(source, [...matches.keys()]);
   excerpt.follow([...matches.keys()], 5);
@@ -71,9 +71,10 @@ function wordStartsOf(query: string): string[] {
   return [...new Set(terms.map((term) => term.replace(/(?<=...)[ie]$/, "")))].slice(0, MOST_WORDS);
 }
 
+/** The best notes, each with the sum of its scores for the wordings. */
 function matching(
   notes: readonly StoredObservation[],
-  query: string,
+  wordings: readonly string[],
   limit: number,
 ): Map<StoredObservation, number> {
   const documents = notes.map((note) => {
@@ -84,9 +85,9 @@ function matching(
       text: [title, prompt, narrative, ...concepts, ...filesModified.slice(0, 20)].join("\n"),
     };
   });
-  return new Map(
-    createTextIndex(documents)
-      .search(query, { limit })
-      .map(({ document, score }) => [document.note, score]),
-  );
+  const index = createTextIndex(documents);
+  const scores = new Map<StoredObservation, number>();
+  for (const { document, score } of wordings.flatMap((wording) => index.search(wording, { limit })))
+    scores.set(document.note, (scores.get(document.note) ?? 0) + score);
+  return new Map([...scores].sort(([, a], [, b]) => b - a).slice(0, limit));
 }

@@ -1,5 +1,6 @@
 import { parseBoundedQuery } from "@backtrail/ranking";
 import type { Matches, Selection } from "@backtrail/store";
+import { listOf } from "../core/options/values.js";
 import type { View, Workspace } from "../core/workspace.js";
 import { HitTest } from "./counted.js";
 import { hitOf } from "./hits.js";
@@ -30,7 +31,7 @@ export function retrieve(
 ): Retrieval {
   const { options } = request;
   const shown = request.audience === "caller" ? ShownHits.of(view) : null;
-  const { query, notices } = parseBoundedQuery(request.query);
+  const { query, notices } = parseBoundedQuery(request.query, listOf(options.also));
   notices.unshift(...(neighbours.notice ? [neighbours.notice] : []), ...wikiNotices(view, request));
   const matches = selection.search(query, request.rank);
   const ranking = neighbours.rank?.(view, selection, matches) ?? matches;

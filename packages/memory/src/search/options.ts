@@ -1,7 +1,7 @@
 import { INTENTS } from "@backtrail/ranking";
 import { count, libraryOnly, list, type OptionsOf, text, toggle } from "@backtrail/schema/options";
 import { DIFF_SHAPES, KINDS } from "@backtrail/store";
-import { typeFilter } from "../core/options/filters.js";
+import { rewordings, typeFilter } from "../core/options/filters.js";
 import type { TaskOptions } from "../core/options/task.js";
 import { sessionFilters } from "../read/sessions/options.js";
 
@@ -19,6 +19,7 @@ export const searchFilters = {
 };
 
 export const searchOptions = {
+  also: rewordings,
   ...searchFilters,
   includeCurrent: toggle("Also the turns that the calling agent still has in view"),
   fresh: toggle("Not the hits shown to the calling agent since its last compaction"),

@@ -1,4 +1,5 @@
 import type { Clause, Query } from "../query/parse.js";
+import { wordingsOf } from "../query/rewordings.js";
 import { isBoundary } from "../text/boundaries.js";
 
 /** A stretch of a text, in UTF-16 units. The end is exclusive. */
@@ -45,6 +46,8 @@ export function findLiteral(
 export function matchesCase(text: string, query: Query): boolean {
   const stands = (clause: Clause) =>
     findLiteral(text, clause.text.trim(), { isPrefix: clause.type === "prefix" }) !== undefined;
-  const phrases = query.clauses.filter((clause) => clause.type === "phrase");
-  return phrases.length > 0 ? phrases.every(stands) : query.clauses.some(stands);
+  return wordingsOf(query).some(({ clauses }) => {
+    const phrases = clauses.filter((clause) => clause.type === "phrase");
+    return phrases.length > 0 ? phrases.every(stands) : clauses.some(stands);
+  });
 }

@@ -1,5 +1,6 @@
 import { printable } from "../text/plain.js";
 import { type Clause, parseQuery, type Query } from "./parse.js";
+import { joinWordings } from "./rewordings.js";
 
 const LONGEST_QUERY = 20_000;
 /** Enough for a pasted stack trace. Each one costs a look-up. */
@@ -8,9 +9,37 @@ const MOST_WORDS = 128;
 const ROOM_FOR_EXCLUSIONS = 32;
 /** A prefix of one or two letters reads up to a tenth of the index. */
 const MOST_BROAD_PREFIXES = 4;
+const MOST_REWORDINGS = 16;
 
-/** Parses as much of a query as can be answered quickly, with a notice for what is left out. */
-export function parseBoundedQuery(text: string): { query: Query; notices: string[] } {
+/**
+ * Parses as much of a query as can be answered quickly, with a notice for what is left out.
+ *
+ * @param also - Other wordings of it, which join it as long as the whole stays within the same bounds.
+ */
+export function parseBoundedQuery(
+  text: string,
+  also: readonly string[] = [],
+): { query: Query; notices: string[] } {
+  const { query: typed, notices } = parseWording(text);
+  const others: Query[] = [];
+  for (const wording of also.slice(0, MOST_REWORDINGS)) {
+    const other = parseWording(wording);
+    if (other.notices.length === 0 && isBounded(joinWordings(typed, [...others, other.query])))
+      others.push(other.query);
+  }
+  if (others.length < also.length)
+    notices.push(
+      `The query is long, so only ${others.length} of its ${also.length} rewordings were searched.`,
+    );
+  return { query: joinWordings(typed, others), notices };
+}
+
+function isBounded({ clauses, excluded }: Query): boolean {
+  const all = [...clauses, ...excluded];
+  return all.length <= MOST_WORDS && all.filter(isBroad).length <= MOST_BROAD_PREFIXES;
+}
+
+function parseWording(text: string): { query: Query; notices: string[] } {
   const query = parseQuery(printable(text.slice(0, LONGEST_QUERY)));
   const tooBroad = new Set([...query.clauses, ...query.excluded].filter(isBroad).slice(MOST_BROAD_PREFIXES));
   const wanted = query.clauses.filter((clause) => !tooBroad.has(clause));

@@ -26,6 +26,15 @@ export interface Query {
   clauses: Clause[];
   /** What a result must not hold. */
   excluded: Clause[];
+  /** Set when it joins several wordings. A result must then hold the phrases of only one of them. */
+  wordings?: Wording[];
+}
+
+/** One way of asking, within a query that joins several. */
+export interface Wording {
+  clauses: Clause[];
+  /** Where each of those stands among the query's clauses. */
+  positions: number[];
 }
 
 /** A longer run of CJK characters is a sentence, whose words are OR-ed like any others. */
@@ -57,10 +66,14 @@ export function parseQuery(text: string): Query {
   const wanted = wantedByChunk.flat();
   const excluded = excludedByChunk.flat();
   // With nothing to exclude from, the dash can only have been part of the text.
-  if (wanted.length === 0) return { text, clauses: distinct(excluded), excluded: [] };
+  if (wanted.length === 0) return { text, clauses: distinctClauses(excluded), excluded: [] };
   const stops = stopWords();
   const telling = wanted.filter((clause) => !isStopWord(clause, stops));
-  return { text, clauses: distinct(telling.length > 0 ? telling : wanted), excluded: distinct(excluded) };
+  return {
+    text,
+    clauses: distinctClauses(telling.length > 0 ? telling : wanted),
+    excluded: distinctClauses(excluded),
+  };
 }
 
 /** The clause for a piece of a query, or none if it has no letter or digit. */
@@ -109,12 +122,13 @@ function isStopWord(clause: Clause, stops: ReadonlySet<string>): boolean {
   return clause.tokens.every((token) => token.parts.every((part) => stops.has(part)));
 }
 
-function distinct(clauses: Clause[]): Clause[] {
-  return distinctBy(
-    clauses,
-    (clause) =>
-      `${clause.type} ${clause.tokens.map((token) => token.style + (clause.type === "prefix" ? token.parts : token.terms).join(" "))}`,
-  );
+export function distinctClauses(clauses: Clause[]): Clause[] {
+  return distinctBy(clauses, clauseKey);
+}
+
+/** Equal for two clauses that find the same texts. */
+export function clauseKey({ type, tokens }: Clause): string {
+  return `${type} ${tokens.map((token) => token.style + (type === "prefix" ? token.parts : token.terms).join(" "))}`;
 }
 
 const ENDINGS = "e s d y g n t r ed es er ng on nt ty ly al ing ion ent ity ate ies ment tion ation";

@@ -2,7 +2,6 @@ import type { PartColumns } from "../columns/part-columns.js";
 import { firstAbove } from "../columns/sorted.js";
 import { SPAN_FIELDS, Span } from "../columns/spans.js";
 import { copyIn, kernel, reserve, reserveZeros, setHost, view, zeros } from "../kernel/kernel.js";
-import { allOf } from "../postings/combine.js";
 import { frequenciesOf } from "../postings/postings.js";
 import { Flag, KINDS } from "../tables/kinds.js";
 import type { Scope } from "./scope.js";
@@ -32,13 +31,7 @@ export class MatchList {
   readonly #columns: PartColumns;
   readonly #ints: Int32Array;
 
-  constructor({ units, required, excluded }: QueryPlan, columns: PartColumns, scope: Scope) {
-    const sources =
-      required.length === 0
-        ? units.flatMap((unit) => (unit.admits ? unit.found : []))
-        : required.length === 1
-          ? required
-          : [allOf(required)];
+  constructor({ units, sources, excluded }: QueryPlan, columns: PartColumns, scope: Scope) {
     const most = Math.min(
       columns.size,
       sources.reduce((sum, { parts }) => sum + parts.length, 0),

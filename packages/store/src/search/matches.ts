@@ -37,7 +37,7 @@ export class Matches {
   readonly total: number;
   /** How many more would without the filter. */
   readonly hidden: number;
-  /** The clauses that no part holds, whatever the filter. The words of a date need not stand in any. */
+  /** The typed clauses that no part holds, whatever the filter. The words of a date need not stand in any. */
   readonly missing: Clause[];
   readonly #options: RankOptions;
   readonly #isMissing: boolean[];
@@ -62,6 +62,7 @@ export class Matches {
     this.missing = query.clauses.filter(
       (_, position) =>
         this.#isMissing[position] &&
+        plan.wordings[0]?.includes(position) &&
         (!plan.dates.includes(position) || plan.dates.length === query.clauses.length),
     );
     const list = new MatchList(plan, columns, scope);
@@ -96,7 +97,8 @@ export class Matches {
   /** Whether a part holds every phrase of the query, and nothing that it excludes. */
   permits(part: number): boolean {
     const { required, excluded } = this.#evidence.plan;
-    return required.every((found) => holds(found, part)) && !excluded.some((found) => holds(found, part));
+    const has = (found: Frequencies) => holds(found, part);
+    return (required?.some(has) ?? true) && !excluded.some(has);
   }
 
   /**
@@ -139,14 +141,18 @@ export class Matches {
     return best >= STRONG ? "strong" : best >= WEAK ? "weak" : "none";
   }
 
-  /** The share of the query, weighed by rarity, that some parts hold between them. */
+  /** The share of the query, weighed by rarity, that some parts hold between them, in the wording that suits them best. */
   share(parts: readonly number[]): number {
-    let [found, total] = [0, 0];
-    for (const { rarity, held, isMissing } of this.#support(parts)) {
-      found += rarity * held;
-      total += isMissing && held === 0 ? rarity * MISSING_WORD : rarity;
-    }
-    return found / (total || 1);
+    const support = this.#support(parts);
+    const shares = this.#evidence.plan.wordings.map((positions) => {
+      let [found, total] = [0, 0];
+      for (const { rarity, held, isMissing } of positions.flatMap((position) => support[position] ?? [])) {
+        found += rarity * held;
+        total += isMissing && held === 0 ? rarity * MISSING_WORD : rarity;
+      }
+      return found / (total || 1);
+    });
+    return Math.max(...shares);
   }
 
   /** Equal for two parts that hold the same words of the query. */

@@ -113,13 +113,15 @@ export class Scores {
     const { add, settleUnit, linkTurns } = kernel();
     const norms = this.#bm25.norms.byteOffset;
     linkTurns();
-    const total = this.clauseRarities.reduce((sum, rarity) => sum + rarity, 0);
-    this.clauseRarities.forEach((clauseRarity, clause) => {
+    const { votes } = this.#evidence.plan;
+    const shares = this.clauseRarities.map((rarity, clause) => rarity * (votes[clause] ?? 1));
+    const total = shares.reduce((sum, share) => sum + share, 0);
+    shares.forEach((share, clause) => {
       this.#evidence.plan.units.forEach(({ found, weight, clauses, credit }, unit) => {
         if (!clauses.includes(clause)) return;
         // A unit that stands for two clauses scores once.
         const scale = clauses[0] === clause ? weight * (rarities[unit] as number) * (WEIGHTS.k1 + 1) : 0;
-        add(found.address, scale, norms, -1 << FIRST_TOOL_KIND, clause + 1, credit, clauseRarity / total);
+        add(found.address, scale, norms, -1 << FIRST_TOOL_KIND, clause + 1, credit, share / total);
         settleUnit(WEIGHTS.earlierTurn, WEIGHTS.laterTurn, WEIGHTS.secondTurn);
       });
     });

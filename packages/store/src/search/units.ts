@@ -1,4 +1,13 @@
-import { type Clause, isVague, type Query, splitsOf, type Token, tokenize } from "@backtrail/ranking";
+import {
+  type Clause,
+  isVague,
+  type Query,
+  splitsOf,
+  type Token,
+  tokenize,
+  type Wording,
+  wordingsOf,
+} from "@backtrail/ranking";
 import { allOf, anyOf, inSequence } from "../postings/combine.js";
 import { type Frequencies, NOWHERE, type Postings } from "../postings/postings.js";
 import type { TermReader } from "../postings/term-reader.js";
@@ -32,11 +41,18 @@ export interface QueryPlan {
   direct: Frequencies[];
   /** How much each clause counts. */
   emphasis: number[];
+  /** How many wordings hold each clause. */
+  votes: number[];
   /** The positions of the clauses that name the period. */
   dates: number[];
   units: ScoringUnit[];
   pairs: WordPair[];
-  required: Frequencies[];
+  /** The positions of the clauses of each wording. */
+  wordings: number[][];
+  /** A part matches if any of these holds it. */
+  sources: Frequencies[];
+  /** When every wording has phrases: for each, the parts that hold them all. */
+  required: Frequencies[] | null;
   excluded: Frequencies[];
 }
 
@@ -55,9 +71,13 @@ export function planQuery(
   occurs: (found: Frequencies) => boolean,
   periodText = "",
 ): QueryPlan {
-  const direct = query.clauses.map((clause) => {
+  const wordings = wordingsOf(query);
+  const askers = query.clauses.map((_, position) =>
+    wordings.filter(({ positions }) => positions.includes(position)),
+  );
+  const direct = query.clauses.map((clause, position) => {
     const found = findClause(reader, clause);
-    const maySplit = clause.type === "word" && query.clauses.length <= MOST_CLAUSES_TO_JOIN;
+    const maySplit = clause.type === "word" && askers[position]?.some(isShort);
     return maySplit ? withSplits(reader, clause, found, occurs) : found;
   });
   const dateTerms = tokenize(periodText).flatMap((token) => token.terms);
@@ -77,22 +97,41 @@ export function planQuery(
         : fallbacksOf(reader, clause);
     return [whole, ...lesser.map((unit) => ({ ...unit, clauses: [position] }))];
   });
-  const pairs = pairsOf(reader, query.clauses);
+  // What several wordings ask for is what the question is about.
+  const votes = askers.map(({ length }) => length);
+  for (const unit of units) unit.weight *= votes[unit.clauses[0] ?? 0] ?? 1;
+  const pairs = wordings.flatMap((wording) => pairsOf(reader, wording));
   for (const { joined, clauses } of pairs) {
     if (joined === null) continue;
     // Only the unsplit word is new here: an identifier made of these words matches them already.
     const found = reader.postings(joinedOf(query.clauses, clauses));
     units.push({ found, weight: WEIGHTS.joinedPair, admits: true, clauses, credit: 1 });
   }
+  const held = units.filter((unit) => unit.found.parts.length > 0);
+  const phrases = wordings.map(({ positions }) =>
+    positions.flatMap((position) =>
+      query.clauses[position]?.type === "phrase" ? (direct[position] ?? NOWHERE) : [],
+    ),
+  );
+  const required = phrases.flatMap((lists) => (lists.length > 1 ? [allOf(lists)] : lists));
+  const loose = wordings.flatMap(({ positions }, at) => (phrases[at]?.length ? [] : positions));
+  const admitting = held.filter(({ admits, clauses }) => admits && loose.includes(clauses[0] ?? -1));
   return {
     direct,
     emphasis,
+    votes,
     dates,
-    units: units.filter((unit) => unit.found.parts.length > 0),
+    units: held,
     pairs,
-    required: direct.filter((_, position) => query.clauses[position]?.type === "phrase"),
+    wordings: wordings.map(({ positions }) => positions),
+    sources: [...required, ...admitting.map(({ found }) => found)],
+    required: required.length === wordings.length ? required : null,
     excluded: query.excluded.map((clause) => findClause(reader, clause)),
   };
+}
+
+function isShort({ clauses }: Wording): boolean {
+  return clauses.length <= MOST_CLAUSES_TO_JOIN;
 }
 
 /** Lets `authprovider` find "auth provider": split as an identifier in the index is, or else in every way. */
@@ -180,19 +219,18 @@ function joinedOf(clauses: readonly Clause[], positions: readonly number[]): str
   );
 }
 
-function pairsOf(reader: TermReader, clauses: readonly Clause[]): WordPair[] {
+function pairsOf(reader: TermReader, wording: Wording): WordPair[] {
+  const { clauses, positions } = wording;
   return clauses.slice(1).flatMap((clause, before): WordPair[] => {
     const previous = clauses[before];
     if (clause.type === "prefix" || !previous || previous.type === "prefix") return [];
-    const positions: [number, number] = [before, before + 1];
-    const mayJoin =
-      clauses.length <= MOST_CLAUSES_TO_JOIN && clause.type === "word" && previous.type === "word";
+    const mayJoin = isShort(wording) && clause.type === "word" && previous.type === "word";
     return [
       {
         first: reader.postings(previous.tokens.at(-1)?.terms.at(-1) ?? ""),
         second: reader.postings(clause.tokens[0]?.terms[0] ?? ""),
-        joined: mayJoin ? findWord(reader, joinedOf(clauses, positions)) : null,
-        clauses: positions,
+        joined: mayJoin ? findWord(reader, joinedOf(clauses, [before, before + 1])) : null,
+        clauses: [positions[before] ?? 0, positions[before + 1] ?? 0],
       },
     ];
   });

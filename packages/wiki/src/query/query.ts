@@ -1,4 +1,11 @@
-import { type Clause, createTextIndex, isVague, parseQuery, stopWords } from "@backtrail/ranking";
+import {
+  type Clause,
+  createTextIndex,
+  fuseRankings,
+  isVague,
+  parseQuery,
+  stopWords,
+} from "@backtrail/ranking";
 import { DECISIONS, type Page } from "../pages/names.js";
 import { type PagePassage, passagesOf } from "./passages.js";
 import { upperBound, type WeighedClause, weigh } from "./weights.js";
@@ -23,6 +30,8 @@ export interface Answer {
 
 /** Options of {@link queryPages}. */
 export interface QueryOptions {
+  /** The same question in other words. The passages that answer any wording are fused by rank. */
+  also?: readonly string[];
   /** The most passages. Default: 5. */
   limit?: number;
   /** The least `match` of the best passage. Default: 0.55. */
@@ -30,6 +39,8 @@ export interface QueryOptions {
 }
 
 const LONGEST_QUESTION = 4000;
+/** Low, because the lists are short and a first place should count. */
+const FUSION_K = 5;
 /** What a word counts for when only another passage of the same source holds it. */
 const IN_GROUP = 0.6;
 /** A passage after the first is shown if it holds this much of what the best one does. */
@@ -39,11 +50,26 @@ const MINOR = /^\[[\d-]+\] .*\. Superseded |^Committed “|\b\d+ (?:session|sour
 
 /** Ranks the passages of some pages for a question by BM25, or says that none answers it. */
 export function queryPages(pages: readonly Page[], question: string, options: QueryOptions = {}): Answer {
-  const { limit = 5, threshold = 0.55 } = options;
+  const { also = [], limit = 5, threshold = 0.55 } = options;
+  const lists = [question, ...also].map((wording) => passagesFor(pages, wording, threshold, limit));
+  const byText = new Map(
+    lists
+      .flat()
+      .sort((a, b) => a.match - b.match)
+      .map((passage) => [passage.text, passage]),
+  );
+  const fused = fuseRankings(
+    lists.map((passages) => passages.map(({ text }) => text)),
+    { k: FUSION_K },
+  );
+  return answerOf(fused.slice(0, limit).flatMap(({ id }) => byText.get(id) ?? []));
+}
+
+function passagesFor(pages: readonly Page[], question: string, threshold: number, limit: number): Passage[] {
   const asked = question.slice(0, LONGEST_QUESTION);
   const { clauses } = parseQuery(asked);
   // Some passage holds every word of "what is it".
-  if (clauses.every(saysNothing)) return answerOf([]);
+  if (clauses.every(saysNothing)) return [];
   const weighed = weigh(clauses, pages);
   // Parsing and indexing the passages that cannot be shown would take most of the time.
   const mayMatch = (markdown: string) => upperBound(weighed, markdown) >= threshold * RUNNER_UP;
@@ -65,7 +91,7 @@ export function queryPages(pages: readonly Page[], question: string, options: Qu
     })
     .sort((a, b) => b.score - a.score);
   const best = ranked.find(({ match }) => match >= threshold);
-  if (!best) return answerOf([]);
+  if (!best) return [];
 
   const byText = new Map<string, Passage>();
   for (const { passage, match } of [best, ...ranked.filter((each) => each.match >= best.match * RUNNER_UP)]) {
@@ -74,7 +100,7 @@ export function queryPages(pages: readonly Page[], question: string, options: Qu
     if (!first) byText.set(shown.text, { ...shown, match, alsoOn: [] });
     else if (![first.page, ...first.alsoOn].includes(shown.page)) first.alsoOn.push(shown.page);
   }
-  return answerOf([...byText.values()].slice(0, limit));
+  return [...byText.values()].slice(0, limit);
 }
 
 /** BM25 favours short texts, but the longer one more often holds the answer beside the question's words. */

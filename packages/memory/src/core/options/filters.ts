@@ -18,6 +18,8 @@ export const filterOptions = {
 /** Filters that `search` and `sessions` share. Several values for one filter are OR-ed. */
 export interface FilterOptions extends OptionsOf<typeof filterOptions> {}
 
+export const rewordings = list("words", "The same question in other words, searched together with it");
+
 export const typeFilter = list(
   "type",
   "Only events of this type, such as git_commit, or of a family such as research",

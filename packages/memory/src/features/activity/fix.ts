@@ -3,6 +3,7 @@ import { findEpisodes, signaturesOf, type TurnDigest } from "@backtrail/activity
 import { RECALL_START } from "@backtrail/schema";
 import type { Core } from "../../core/core.js";
 import { checkFilters } from "../../core/options/filters.js";
+import { listOf } from "../../core/options/values.js";
 import type { View } from "../../core/workspace.js";
 import { withActivity } from "../../read/digests/open.js";
 import type { Outcome } from "../../read/digests/outcome-schema.js";
@@ -19,9 +20,10 @@ export async function fix(core: Core, errorText: string, options: FixOptions): P
   const { settings } = core.workspace;
   const filter = checkFilters(settings, options);
   const signatures = signaturesOf(errorText);
+  const also = listOf(options.also)?.map(signaturesOf);
 
   const { episodes, total, stale } = await withActivity(core, options, ({ store, workspace, isStale }) => {
-    const { episodes: followed, total } = findEpisodes(store, signatures, filter, limit);
+    const { episodes: followed, total } = findEpisodes(store, signatures, filter, limit, also);
     const caller = workspace.read(callingSession)?.sessionId;
     // The caller's own unsolved failure is no news to it: that is what it is asking about.
     const news = followed.filter((episode) => episode.turn.sessionId !== caller || episode.passed);

@@ -1,10 +1,17 @@
-import { count, type Option, type OptionsOf, text, toggle } from "@backtrail/schema/options";
+import { count, list, type Option, type OptionsOf, text, toggle } from "@backtrail/schema/options";
 import { filterOptions } from "../../core/options/filters.js";
 import { type TaskOptions, taskOptions } from "../../core/options/task.js";
 
 const { project, since, before, now } = filterOptions;
 
-export const fixOptions = { project, since, before, now, limit: count("The most failures", 3) };
+export const fixOptions = {
+  also: list("text", "Another form of the error, or a part of it"),
+  project,
+  since,
+  before,
+  now,
+  limit: count("The most failures", 3),
+};
 /** Options of `Memory.fix`. */
 export interface FixOptions extends TaskOptions, OptionsOf<typeof fixOptions> {}
 

@@ -1,5 +1,5 @@
 import { count, libraryOnly, type Option, type OptionsOf, text, toggle } from "@backtrail/schema/options";
-import { filterOptions } from "../../core/options/filters.js";
+import { filterOptions, rewordings } from "../../core/options/filters.js";
 import type { TaskOptions } from "../../core/options/task.js";
 
 const { project, since, now } = filterOptions;
@@ -29,6 +29,7 @@ export const graphTimelineOptions = {
 export interface GraphTimelineOptions extends TaskOptions, OptionsOf<typeof graphTimelineOptions> {}
 
 export const graphSearchOptions = {
+  also: rewordings,
   project,
   limit: count("The most observations", 15),
   ...graphTimelineOptions,

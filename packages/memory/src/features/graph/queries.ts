@@ -1,6 +1,7 @@
 import * as stored from "@backtrail/causal-graph/stored";
 import type { Core } from "../../core/core.js";
 import { checkFilters, clockFor } from "../../core/options/filters.js";
+import { listOf } from "../../core/options/values.js";
 import {
   type GraphFileOptions,
   type GraphNeighborsOptions,
@@ -26,7 +27,13 @@ export function graphSearch(core: Core, query: string | undefined, options: Grap
   } = options;
   const filter = { ...checkFilters(settings, options), now: Number(clockFor(settings, options).now) };
   return withSource(core, options, (source) =>
-    stored.graphSearch(source, query ?? "", { ...filter, limit, maxSessions, format }),
+    stored.graphSearch(source, query ?? "", {
+      ...filter,
+      also: listOf(options.also),
+      limit,
+      maxSessions,
+      format,
+    }),
   );
 }
 

@@ -1,5 +1,5 @@
 import { count, libraryOnly, list, type OptionsOf, text, toggle } from "@backtrail/schema/options";
-import { filterOptions } from "../../core/options/filters.js";
+import { filterOptions, rewordings } from "../../core/options/filters.js";
 import type { TaskOptions } from "../../core/options/task.js";
 
 export const wikiWriteOptions = { dryRun: toggle("Say what would change, and write nothing") };
@@ -24,6 +24,6 @@ export const wikiReadOptions = {
 /** Options of `Memory.wikiRead`. */
 export interface WikiReadOptions extends TaskOptions, OptionsOf<typeof wikiReadOptions> {}
 
-export const wikiQueryOptions = { limit: count("The most passages", 5) };
+export const wikiQueryOptions = { also: rewordings, limit: count("The most passages", 5) };
 /** Options of `Memory.wikiQuery`. */
 export interface WikiQueryOptions extends TaskOptions, OptionsOf<typeof wikiQueryOptions> {}

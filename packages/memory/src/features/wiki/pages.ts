@@ -10,6 +10,7 @@ import {
   writingInstructions,
 } from "@backtrail/wiki";
 import type { WikiAnswer, WikiInstructions, WikiPage, WikiPages } from "@backtrail/wiki/results";
+import { listOf } from "../../core/options/values.js";
 import type { Workspace } from "../../core/workspace.js";
 import { rootOf } from "./open.js";
 import { type WikiQueryOptions, wikiQueryOptions } from "./options.js";
@@ -53,7 +54,12 @@ export async function query(
 ): Promise<WikiAnswer> {
   const limit = options.limit ?? wikiQueryOptions.limit.default;
   const pages = (await wikiToRead(workspace)).pages();
-  return { marker: RECALL_START, question, pages: pages.length, ...queryPages(pages, question, { limit }) };
+  return {
+    marker: RECALL_START,
+    question,
+    pages: pages.length,
+    ...queryPages(pages, question, { also: listOf(options.also), limit }),
+  };
 }
 
 export async function instructions(workspace: Workspace): Promise<WikiInstructions> {
