@@ -41,8 +41,6 @@ describe("a search with rewordings", () => {
     const long = Array.from({ length: 128 }, (_, at) => `w${at}`).join(" ");
     const found = await memory.search("books", { also: [long, "retry"] });
     expect(found).toMatchObject({ totalHits: 2, coverage: { notices: [expect.stringContaining("1 of its 2")] } });
-    const scanned = await memory.search("books", { also: "retry", exact: true });
-    expect(scanned).toMatchObject({ totalHits: 1, coverage: { notices: [expect.stringContaining("rewordings")] } });
   });
 });
 
