@@ -22,9 +22,14 @@ describe("a search with rewordings", () => {
 
   test("requires a phrase only of the wording that has it", async () => {
     const memory = await history();
-    expect((await sessionsOf(memory, '"retry limit" ledger', { also: "books" })).sort()).toEqual(["books", "retry"]);
+    expect((await sessionsOf(memory, '"retry limit" ledger', { also: "books" })).sort()).toEqual([
+      "books",
+      "retry",
+    ]);
     expect(await sessionsOf(memory, "books", { also: '"limit retry" ledger' })).toEqual(["books"]);
-    expect(await sessionsOf(memory, '"Retry limit"', { also: "Order", caseSensitive: true })).toEqual(["books"]);
+    expect(await sessionsOf(memory, '"Retry limit"', { also: "Order", caseSensitive: true })).toEqual([
+      "books",
+    ]);
   });
 
   test("keeps the query's exclusions", async () => {
@@ -40,7 +45,10 @@ describe("a search with rewordings", () => {
     const memory = await history();
     const long = Array.from({ length: 128 }, (_, at) => `w${at}`).join(" ");
     const found = await memory.search("books", { also: [long, "retry"] });
-    expect(found).toMatchObject({ totalHits: 2, coverage: { notices: [expect.stringContaining("1 of its 2")] } });
+    expect(found).toMatchObject({
+      totalHits: 2,
+      coverage: { notices: [expect.stringContaining("1 of its 2")] },
+    });
   });
 });
 

@@ -118,7 +118,14 @@ function answer(
     missingWords: [],
     tally,
     sources: { scan: ranked.length + placed.length },
-    coverage: { hiddenByFilters: hidden, estimated: false, vectors: false, notices: request.options.also?.length ? ["A scan takes one pattern, so the rewordings were not searched."] : [] },
+    coverage: {
+      hiddenByFilters: hidden,
+      estimated: false,
+      vectors: false,
+      notices: request.options.also?.length
+        ? ["A scan takes one pattern, so the rewordings were not searched."]
+        : [],
+    },
   };
 }
 
