@@ -6,6 +6,34 @@ const cut = (text, query, options = {}) => makeSnippet(text, parseQuery(query), 
 const filler = "lorem ipsum dolor sit amet ".repeat(40);
 
 describe("makeSnippet", () => {
+  test.each(["retry limit", "limit retries"])(
+    "for %s prefers the sentence that answers, from its start",
+    (query) => {
+      const answer = "In the end we set the retry limit to 5, because the gateway bans more.";
+      const text = [
+        "What is the retry limit?",
+        "Let me look at the retry limit.",
+        "See the retry limit.",
+        answer,
+        "",
+      ];
+      expect(cut(text.join(` ${filler}. `), query).snippet).toContain(`...${answer}`);
+    },
+  );
+
+  test("prefers more of the query to a sentence that only sounds like an answer", () => {
+    const text = `The retry failed because of DNS. ${filler}. Is there a limit on each retry? ${filler}`;
+    expect(cut(text, "retry limit").snippet).toMatch(/^\.\.\.Is there a limit on each retry\?/);
+  });
+
+  test("starts at a word where there is no space", () => {
+    const path = "/packages/something/generated".repeat(30);
+    for (let maxLength = 60; maxLength < 90; maxLength++)
+      expect(cut(`${path}/zebra${path}`, "zebra", { maxLength }).snippet).toMatch(
+        /^\.\.\.(?:packages|something|generated)\//,
+      );
+  });
+
   test("gives a short text whole, on one line", () => {
     expect(cut("  Raised the\n\tretry limit. ", "retry limit")).toEqual({
       snippet: "Raised the retry limit.",

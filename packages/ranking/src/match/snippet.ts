@@ -1,5 +1,6 @@
 import { fallbackWordsOf, joinedPairOf, lastSegmentOf } from "../query/alternatives.js";
 import type { Clause, Query } from "../query/parse.js";
+import { answerValue, MOST_ANSWER_VALUE } from "./answer.js";
 import { excerpt } from "./excerpt.js";
 import { findLiteral, type Span } from "./literal.js";
 import { createLocator, type Locator } from "./locate.js";
@@ -35,10 +36,12 @@ const OTHER_CASE = 0.9;
 const SCATTERED = 0.8;
 /** Each clause costs a pass over the text, and a pasted page is no better shown by more of them. */
 const MOST_CLAUSES = 48;
+/** How many places are read for whether they answer. A log can match a hundred thousand times. */
+const MOST_JUDGED = 24;
 
 /**
- * Cuts the passage of a text that holds most of a query's clauses, preferring the form that was typed.
- * With no match it is the start of the text. It never holds a lone surrogate.
+ * Cuts the passage of a text that holds most of a query's clauses, preferring the form that was typed, and
+ * a sentence that answers to one that asks. With no match it is the start of the text. It never holds a lone surrogate.
  *
  * @example
  * makeSnippet("Raised the retry limit to 5.", parseQuery("retry limit"));
@@ -53,7 +56,7 @@ export function makeSnippet(text: string, query: Query, { maxLength = 200 }: Sni
   const whole = literal.length > 0 && literal.length === clauses.length ? findWhole(text, query) : undefined;
   const share = literal.reduce((sum, value) => sum + value, 0) / Math.max(1, clauses.length);
   return {
-    snippet: excerpt(text, whole ?? bestWindow(matches, groups.length, maxLength * 0.85), maxLength),
+    snippet: excerpt(text, whole ?? bestWindow(text, matches, groups.length, maxLength * 0.85), maxLength),
     matchCount: Math.max(1, countPlaces(matches)),
     exact: whole?.exact ?? SCATTERED * share,
   };
@@ -109,11 +112,25 @@ function findWhole(text: string, query: Query): (Span & { exact: number }) | und
   const isPrefix = query.clauses.at(-1)?.type === "prefix";
   for (const ignoreCase of [false, true]) {
     for (const form of forms) {
-      const span = findLiteral(text, form, { ignoreCase, isPrefix });
+      const span = bestLiteral(text, (rest) => findLiteral(rest, form, { ignoreCase, isPrefix }));
       if (span) return { ...span, exact: ignoreCase ? OTHER_CASE : 1 };
     }
   }
   return undefined;
+}
+
+/** Of the places that `find` gives one after another, the first that answers best. */
+function bestLiteral(text: string, find: (rest: string) => Span | undefined): Span | undefined {
+  let best: (Span & { value: number }) | undefined;
+  for (let from = 0, judged = 0; judged < MOST_JUDGED && best?.value !== MOST_ANSWER_VALUE; judged++) {
+    const found = find(text.slice(from));
+    if (!found) break;
+    const span = { start: from + found.start, end: from + found.end };
+    const value = answerValue(text, span);
+    if (!best || value > best.value) best = { ...span, value };
+    from = span.end;
+  }
+  return best;
 }
 
 /** Overlapping matches, such as the pairs of a Chinese sentence, are one place. */
@@ -127,16 +144,18 @@ function countPlaces(matches: readonly Match[]): number {
   return count;
 }
 
-/** The stretch whose distinct groups weigh most. Of equals, the shortest, then the first. */
-function bestWindow(matches: readonly Match[], groupCount: number, width: number): Span {
-  let best = { start: 0, end: 0, score: 0 };
+/** The stretch whose distinct groups weigh most, with a little for sounding like an answer. Of equals, the shortest, then the first. */
+function bestWindow(text: string, matches: readonly Match[], groupCount: number, width: number): Span {
+  let best = { start: 0, end: 0, score: -Infinity };
+  let judged = 0;
   const weights = new Float64Array(groupCount);
   for (let first = 0; first < matches.length; first++) {
     const opening = matches[first];
     if (!opening) break;
     const following = matches[first + 1];
-    // A window that opens with a repeat is never better than the next one, unless it is the first.
-    if (first > 0 && following?.group === opening.group && following.weight >= opening.weight) continue;
+    // A window that opens with a repeat holds no more than the next one, so only its sentence can make it better.
+    const isRepeat = first > 0 && following?.group === opening.group && following.weight >= opening.weight;
+    if (isRepeat && first > MOST_JUDGED) continue;
     weights.fill(0);
     let score = 0;
     let end = opening.end;
@@ -148,6 +167,9 @@ function bestWindow(matches: readonly Match[], groupCount: number, width: number
       score += gain;
       end = Math.max(end, match.end);
     }
+    const isContender = score + MOST_ANSWER_VALUE > best.score - 1e-9;
+    if (score > best.score + MOST_ANSWER_VALUE) judged = 0;
+    if (isContender && judged++ < MOST_JUDGED) score += answerValue(text, { start: opening.start, end });
     const isTighter = score > best.score - 1e-9 && end - opening.start < best.end - best.start;
     if (score > best.score + 1e-9 || isTighter) best = { start: opening.start, end, score };
   }
