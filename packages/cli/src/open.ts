@@ -5,9 +5,12 @@ export async function withMemory<Result>(
   env: NodeJS.ProcessEnv,
   isDemo: boolean,
   use: (memory: Memory) => Promise<Result>,
+  { longLived = false } = {},
 ): Promise<Result> {
   const demo = isDemo ? (await import("./demo.js")).unpackDemo() : undefined;
-  const memory = await openMemory(demo ? { env: { HOME: demo.home, TZ: env.TZ }, ephemeral: true } : { env });
+  const memory = await openMemory(
+    demo ? { env: { HOME: demo.home, TZ: env.TZ }, ephemeral: true } : { env, longLived },
+  );
   try {
     return await use(memory);
   } finally {

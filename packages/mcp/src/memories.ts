@@ -6,7 +6,7 @@ export class Memories {
   readonly #opened = new Map<string | undefined, Promise<Memory>>();
 
   get(sessionId: string | undefined, env: Env): Promise<Memory> {
-    const memory = this.#opened.get(sessionId) ?? openMemory({ env });
+    const memory = this.#opened.get(sessionId) ?? openMemory({ env, longLived: true });
     this.#opened.set(sessionId, memory);
     // A config.json that is invalid now may be corrected before the next call.
     memory.catch(() => this.#opened.delete(sessionId));

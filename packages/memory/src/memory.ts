@@ -25,6 +25,8 @@ const memoryOptions = {
   env: other<Env>("The environment", "an object", (env) => Object(env) === env && !Array.isArray(env)),
   /** Write nothing: index in memory, and read text from the clients' own files. */
   ephemeral: toggle("Write nothing"),
+  /** It will answer many searches, as in a server, so search by meaning keeps far more vectors in memory. */
+  longLived: toggle("Keep vectors in memory"),
   /** Paths of modules whose default export is a `TranscriptAdapter`, loaded beside those that config.json names. */
   adapters: other<readonly string[]>(
     "Third-party adapters",
@@ -80,9 +82,10 @@ export interface Memory extends Omit<Methods, "sessions" | "context" | "events">
  */
 export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
   checkOptions("openMemory", memoryOptions, options);
-  const { env = process.env, ephemeral = false, adapters = [] } = options;
+  const { env = process.env, ephemeral = false, longLived = false, adapters = [] } = options;
   const modules = adapters.map((path) => resolve(path));
   const workspace = new Workspace(await loadSettings({ ...env }, modules), ephemeral, REFRESH_STEPS);
+  workspace.isLongLived = longLived;
   let writing: Promise<unknown> = Promise.resolve();
 
   function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {

@@ -1,7 +1,9 @@
+import { join } from "node:path";
+import { tryLock } from "@backtrail/store";
 import { temporaryEmbedder } from "@backtrail/testing/embedder";
 import { memoryOf, temporaryHome } from "@backtrail/testing/home";
 import { claude } from "@backtrail/testing/transcripts";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 
 async function setUp(...transcripts) {
   const embedder = await temporaryEmbedder();
@@ -31,6 +33,67 @@ test("sends prompts, each turn's last reply and summaries, each once, and nothin
   await memory.indexRebuild();
   expect(await memory.embed()).toMatchObject({ embedded: 2, removed: 1, total: 4 });
   expect(embedder.takeTexts().sort()).toEqual(["Better answer", "More"]);
+});
+
+test("upkeep embeds what is new, and only warns while the embedder is away", async () => {
+  const { embedder, home, memory } = await setUp(claude("s1").prompt("The car"));
+  expect((await memory.upkeep()).warnings).toEqual([]);
+  expect(embedder.takeTexts()).toEqual(["The car"]);
+
+  home.save(claude("s2").prompt("Login is slow"));
+  embedder.failure = { status: 503, body: { error: { message: "Loading model" } } };
+  expect(await memory.upkeep()).toMatchObject({
+    status: "updated",
+    warnings: [expect.stringMatching(/not embedded.*Loading model/)],
+  });
+  embedder.failure = undefined;
+  embedder.takeTexts();
+  await memory.upkeep();
+  expect(embedder.takeTexts()).toEqual(["Login is slow"]);
+});
+
+test("upkeep leaves the work to a process that is embedding", async () => {
+  const { embedder, home, memory } = await setUp(claude("s1").prompt("The car"));
+  onTestFinished(tryLock(join(home.data, "state", "embed.lock")));
+  expect((await memory.upkeep()).warnings).toEqual([]);
+  expect(embedder.requests).toEqual([]);
+});
+
+test("waits for another writer of vectors, while searches and refreshes go on", async () => {
+  const { home, memory } = await setUp(claude("s1").prompt("The car"));
+  await memory.embed();
+  onTestFinished(tryLock(join(home.data, "state", "vectors.lock")));
+  home.save(claude("s2").prompt("Login is slow"));
+  expect((await memory.refresh()).status).toBe("updated");
+  await expect(memory.embed({ signal: AbortSignal.timeout(500) })).rejects.toMatchObject({
+    name: "TimeoutError",
+  });
+  expect((await memory.search("automobile", { mode: "semantic" })).returnedHits).toBe(1);
+});
+
+test("`since` leaves older history out, in upkeep too, until an embed without it", async () => {
+  const at = (day) => claude(day, { at: day }).prompt(`Asked on ${day}`);
+  const { embedder, home, memory } = await setUp(at("2026-01-01"), at("2026-03-01"));
+  await memory.embed({ since: "2026-02-01" });
+  expect(embedder.takeTexts()).toEqual(["Asked on 2026-03-01"]);
+  home.save(at("2026-04-01"));
+  await memory.upkeep();
+  expect(embedder.takeTexts()).toEqual(["Asked on 2026-04-01"]);
+  await memory.embed();
+  expect(embedder.takeTexts()).toEqual(["Asked on 2026-01-01"]);
+  expect(await memory.embed({ since: "2026-02-01" })).toMatchObject({ removed: 0, total: 3 });
+  await expect(memory.embed({ since: "whenever" })).rejects.toThrow("since must be a time");
+});
+
+test("a long-lived memory finds what another has embedded since its last search", async () => {
+  const { home, memory } = await setUp(claude("s1").prompt("The car"));
+  const server = await home.open({ longLived: true });
+  const found = async () => (await server.search("automobile", { mode: "semantic" })).returnedHits;
+  await memory.upkeep();
+  expect(await found()).toBe(1);
+  home.save(claude("s2").prompt("Another car"));
+  await memory.upkeep();
+  expect(await found()).toBe(2);
 });
 
 test("resumes after an interruption, newest sessions first", async () => {

@@ -119,10 +119,11 @@ test("writes format 1 byte for byte, and reads it", async () => {
     expect(readFileSync(pathOf(part))).toEqual(readFileSync(join(folder, `gfixture00.${part}`)));
 });
 
-test("finds nearly all true neighbours among clustered vectors that are far from the origin", async () => {
+test("finds nearly all true neighbours, and all once they are loaded, among clustered vectors that are far from the origin", async () => {
   const vector = clusteredVectors(96, 6);
   const points = Array.from({ length: 15_000 }, (_, i) => point(`p${i}`, vector()));
-  const store = await openFileStore({ folder: temporaryFolder(), model: "tiny", dimensions: 96 });
+  const place = { folder: temporaryFolder(), model: "tiny", dimensions: 96 };
+  const [store, loaded] = [await openFileStore(place), await openFileStore({ ...place, isLongLived: true })];
   for (let at = 0; at < points.length; at += 1500) await store.upsert(points.slice(at, at + 1500));
   let found = 0;
   for (const query of Array.from({ length: 4 }, vector)) {
@@ -131,11 +132,14 @@ test("finds nearly all true neighbours among clustered vectors that are far from
       .sort((a, b) => b.score - a.score);
     const ids = new Set((await store.query(query, { limit: 25 })).map(({ id }) => id));
     found += exact.slice(0, 25).filter(({ id }) => ids.has(id)).length;
+    // Stored vectors are rounded, so near ties may change places.
+    const all = (await loaded.query(query, { limit: 30 })).map(({ id }) => id);
+    expect(all).toEqual(expect.arrayContaining(exact.slice(0, 25).map(({ id }) => id)));
   }
   expect(found).toBeGreaterThanOrEqual(95);
 });
 
-test("keeps every acknowledged batch, and only whole ones, when writers race and are killed", async () => {
+test("keeps every acknowledged batch, and only whole ones, when writers are killed", async () => {
   const home = temporaryFolder();
   const folder = join(home, "vectors");
   await build({
@@ -149,7 +153,7 @@ test("keeps every acknowledged batch, and only whole ones, when writers race and
   });
   const store = await openFileStore({ folder, ...SPACE });
   const acknowledged = [];
-  const writers = [8, 16, 24].map((lifetime) => {
+  for (const lifetime of [4, 8, 12]) {
     const child = spawn(process.execPath, [join(home, "writer.mjs"), folder], {
       env: { HOME: home },
       stdio: ["ignore", "ignore", "inherit", "ipc"],
@@ -161,20 +165,65 @@ test("keeps every acknowledged batch, and only whole ones, when writers race and
       if (++batches === lifetime) child.kill("SIGKILL");
       expect(await store.query([1, 0, 0], { limit: 5 })).toHaveLength(5);
     });
-    return once(child, "exit");
-  });
-  expect(await Promise.all(writers)).toEqual(Array(3).fill([null, "SIGKILL"]));
+    expect(await once(child, "exit")).toEqual([null, "SIGKILL"]);
+  }
   expect(await store.missing(acknowledged)).toEqual([]);
   expect((await store.count()) % 50).toBe(0);
   await store.upsert([point("after", [1, 0, 0])]);
   expect(readdirSync(folder)).toHaveLength(5);
 });
 
-test("waits for a live writer until it is aborted", async () => {
-  const { folder, store } = await filled();
-  writeFileSync(join(folder, `writer-${process.pid}-other.lock`), "");
-  await expect(
-    store.upsert([point("late", [1, 0, 0])], { signal: AbortSignal.timeout(100) }),
-  ).rejects.toMatchObject({ name: "TimeoutError" });
-  expect(await store.missing(["first", "late"])).toEqual(["late"]);
+test("does every write inside the caller's lock, and none without it", async () => {
+  const { folder } = await filled();
+  const store = await openFileStore({ folder, ...SPACE, withLock: () => Promise.reject(new Error("Held")) });
+  for (const write of [
+    store.upsert([point("late", [1, 0, 0])]),
+    store.delete(["first"]),
+    store.compact(),
+    store.clear(),
+  ].map((each) => expect(each).rejects.toThrow("Held")))
+    await write;
+  expect(await store.ids()).toEqual(["first", "second", "third"]);
+});
+
+test("a loaded store follows what another adds, replaces, deletes and compacts", async () => {
+  const { folder, store: writer } = await filled();
+  const reader = await openFileStore({ folder, ...SPACE, isLongLived: true });
+  const nearest = async () => (await reader.query([3, 2, 1])).map(({ id }) => id);
+  expect(await nearest()).toEqual(["first", "second", "third"]);
+  await writer.upsert([point("first", [-1, 0, 0]), point("fourth", [3, 2, 1])]);
+  await writer.delete(["second"]);
+  expect(await nearest()).toEqual(["fourth", "third", "first"]);
+  await writer.compact();
+  await writer.delete(["third"]);
+  expect(await nearest()).toEqual(["fourth", "first"]);
+});
+
+test("a store too large to load filters and ranks as a loaded one does", async () => {
+  const vector = clusteredVectors(8, 3);
+  const points = Array.from({ length: 1150 }, (_, i) =>
+    point(`p${i}`, vector(), {
+      sessionId: i % 7 ? `s${i % 7}` : null,
+      kind: i % 2 ? "prompt" : "reply",
+      timestamp: i,
+    }),
+  );
+  const place = { folder: temporaryFolder(), model: "tiny", dimensions: 8 };
+  const [scanned, loaded] = [
+    await openFileStore(place),
+    await openFileStore({ ...place, isLongLived: true }),
+  ];
+  await scanned.upsert(points);
+  await scanned.delete(points.slice(0, 100).map(({ id }) => id));
+  const query = vector();
+  for (const filter of [
+    {},
+    { sessionIds: ["s1", "s2"] },
+    { excludeSessionIds: ["s3"], kinds: ["reply"] },
+    { since: 95, before: 110 },
+  ]) {
+    const ids = async (store) => (await store.query(query, { filter })).map(({ id }) => id).sort();
+    expect(await ids(scanned)).toHaveLength(10);
+    expect(await ids(scanned)).toEqual(await ids(loaded));
+  }
 });

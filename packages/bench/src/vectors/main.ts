@@ -11,11 +11,12 @@ import { clusteredVectors } from "./clustered.js";
 
 const USAGE = `Usage: npm run bench:vectors -- [options]
 
-Measures the local vector store's size, and its recall against exact search, on made-up vectors.
+Measures the local vector store's size, its recall against exact search and its CPU time, on made-up vectors.
 
   --dimensions N  (default: 384)
   --points N      (default: 100000)
-  --clusters N    Fewer are harder (default: 100)`;
+  --clusters N    Fewer are harder (default: 100)
+  --long-lived    Open the store as a server does`;
 
 const QUERIES = 20;
 const LIMIT = 100;
@@ -48,12 +49,20 @@ async function isReturned(
     .map(({ id }) => returned.has(id));
 }
 
+async function cpuTimeOf(store: VectorStore, query: Float32Array): Promise<string> {
+  const before = process.cpuUsage();
+  await store.query(query, { limit: LIMIT });
+  const { user, system } = process.cpuUsage(before);
+  return `${Math.round((user + system) / 1000)} ms of CPU`;
+}
+
 await runCommand(USAGE, async () => {
   const { values } = parseArgs({
     options: {
       dimensions: { type: "string", default: "384" },
       points: { type: "string", default: "100000" },
       clusters: { type: "string", default: "100" },
+      "long-lived": { type: "boolean" },
     },
   });
   const dimensions = count("--dimensions", values.dimensions);
@@ -62,9 +71,15 @@ await runCommand(USAGE, async () => {
   const vectors = times(count("--points", values.points), next);
 
   await withFolder(undefined, async (folder) => {
-    const store = await openFileStore({ folder, model: "made-up", dimensions });
+    const store = await openFileStore({
+      folder,
+      model: "made-up",
+      dimensions,
+      isLongLived: values["long-lived"],
+    });
     const points = vectors.map((vector, i) => ({ id: `${i}`, vector, payload: PAYLOAD }));
     for (let at = 0; at < points.length; at += BATCH) await store.upsert(points.slice(at, at + BATCH));
+    const cpu = [await cpuTimeOf(store, next()), await cpuTimeOf(store, next())];
     const outcomes: boolean[][] = [];
     for (const query of times(QUERIES, next)) outcomes.push(await isReturned(store, vectors, query));
     const recall = (top: number) => {
@@ -72,7 +87,17 @@ await runCommand(USAGE, async () => {
       return `${((100 * wanted.filter(Boolean).length) / wanted.length).toFixed(1)}%`;
     };
     const size = megabytes(bytesOf(filesUnder(folder)));
-    const header = ["Dimensions", "Clusters", "Size", "Recall of top 10", `Of top ${LIMIT}`];
-    console.log(markdownTable(header, [[`${dimensions}`, `${clusters}`, size, recall(10), recall(LIMIT)]]));
+    const header = [
+      "Dimensions",
+      "Clusters",
+      "Size",
+      "Recall of top 10",
+      `Of top ${LIMIT}`,
+      "First query",
+      "Second",
+    ];
+    console.log(
+      markdownTable(header, [[`${dimensions}`, `${clusters}`, size, recall(10), recall(LIMIT), ...cpu]]),
+    );
   });
 });

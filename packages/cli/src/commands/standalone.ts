@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import type { Memory } from "@backtrail/memory";
 import { count, invalidValue, list, toggle } from "@backtrail/schema/options";
 import { type Command, READING_OPTIONS, type StandaloneCommand } from "../args/command.js";
 import { withMemory } from "../open.js";
@@ -18,7 +19,7 @@ export const explore: StandaloneCommand = {
     const { startExplorer } = await import("@backtrail/explorer");
     // An agent that starts the Explorer is not its reader, so no hit there may count as shown to that agent.
     const own = Object.entries(env).filter(([name]) => !/_(?:SESSION|THREAD)_ID$/.test(name));
-    await withMemory(Object.fromEntries(own), demo === true, async (memory) => {
+    const serve = async (memory: Memory) => {
       if (demo) await memory.refresh();
       const { close, ...value } = await startExplorer(memory, {
         port: port as number | undefined,
@@ -33,7 +34,8 @@ export const explore: StandaloneCommand = {
       if (!noOpen) (await import("../terminal/browser.js")).openInBrowser(value.url, env);
       await stopped;
       await close();
-    });
+    };
+    await withMemory(Object.fromEntries(own), demo === true, serve, { longLived: true });
     return undefined;
   },
 };

@@ -40,6 +40,8 @@ export class Workspace {
   readonly borrowed = new Map<string, BorrowedLines[]>();
   /** How the latest refresh ended. */
   status: RefreshResult["status"] | null = null;
+  /** It will answer many searches, so what takes long to load is worth keeping. */
+  isLongLived = false;
   readonly refreshSteps: readonly RefreshStep[];
   #settings: Settings;
   #index: Index | null = null;

@@ -112,17 +112,22 @@ export const upkeep = {
       text: ({ stats }) => `Rebuilt the index.\n${statsText(stats)}`,
     },
   ),
-  /** What hooks run in the background: a refresh, and then an update of the graphs and the wiki where they exist. */
+  /** What hooks run in the background: a refresh, and then an update of the graphs, the wiki and the vectors where they exist. */
   upkeep: operation(
     async () => async (core: Core, options: TaskOptions) => {
       const result = await core.write("quick", options);
       // The process that holds the lock goes on to do this.
-      if (result.status !== "busy") for (const step of UPKEEP_STEPS) await step(core);
-      return result;
+      if (result.status === "busy") return result;
+      for (const step of UPKEEP_STEPS) await step(core);
+      // This comes last, since it waits for another program.
+      const warnings = core.workspace.settings.config.embedder
+        ? await (await import("../features/embed/runs.js")).keepVectorsCurrent(core.workspace, options)
+        : [];
+      return { ...result, warnings: [...result.warnings, ...warnings] };
     },
     {
       effect: "writes",
-      summary: "Refresh, and update the graphs and the wiki (hooks run this)",
+      summary: "Refresh, and update the graphs, the wiki and the vectors (hooks run this)",
       examples: ["upkeep"],
       text: ({ status }) => (status === "busy" ? "Another process is at it." : "Up to date."),
     },
@@ -130,11 +135,11 @@ export const upkeep = {
   /** Sends text that has no vector yet to the embedder that config.json names. */
   embed: operation(
     async () => async (core: Core, options: EmbedOptions) =>
-      (await import("../features/embed/embed.js")).embed(core.workspace, options),
+      (await import("../features/embed/runs.js")).embed(core.workspace, options),
     {
       effect: "extends",
       summary: "Embed new history for hybrid search, with the embedder in config.json",
-      examples: ["embed", "embed --reset"],
+      examples: ["embed", "embed --since 3mo", "embed --reset"],
       options: embedOptions,
       text: ({ embedded, total, dimensions, model }) =>
         `Embedded ${counted(embedded, "text")}. The store has ${counted(total, "vector")} of ${dimensions} dimensions from ${model}.`,

@@ -1,4 +1,4 @@
-import { count, create, getByID, insert, remove, searchVector } from "@orama/orama";
+import { count, create, insert, remove, searchVector } from "@orama/orama";
 
 /** A vector, with what it can be filtered by. */
 export interface VectorItem {
@@ -52,15 +52,21 @@ export function createVectorIndex(dimensions: number): VectorIndex {
     throw new RangeError(
       `createVectorIndex: dimensions must be a whole number above 0, but got ${dimensions}`,
     );
-  const schema = { vector: `vector[${dimensions}]`, labels: "enum[]" } as const;
+  const schema = { vector: `vector[${dimensions}]` } as const;
   const db = create({ schema, sort: { enabled: false } });
-  const timestamps = new Map<string, number | undefined>();
+  const traits = new Map<string, Pick<VectorItem, "labels" | "timestamp">>();
 
   function checked(vector: ArrayLike<number>, name: string): number[] {
     if (vector.length !== dimensions)
       throw new RangeError(`${name} has ${vector.length} dimensions, but the index has ${dimensions}`);
-    const numbers = Array.from(vector, Math.fround);
-    if (!numbers.every(Number.isFinite) || numbers.every((value) => value === 0))
+    const numbers = new Array<number>(dimensions);
+    let sum = 0;
+    for (let i = 0; i < dimensions; i++) {
+      const value = Math.fround(vector[i] ?? Number.NaN);
+      numbers[i] = value;
+      sum += Math.abs(value);
+    }
+    if (sum === 0 || !Number.isFinite(sum))
       throw new RangeError(`${name} must hold finite numbers, not all zero`);
     return numbers;
   }
@@ -73,55 +79,54 @@ export function createVectorIndex(dimensions: number): VectorIndex {
       const documents = items.map(({ id, vector, labels = {}, timestamp }) => {
         if (id === "" || !Number.isFinite(timestamp ?? 0))
           throw new RangeError(`The item "${id}" needs an id, and a timestamp that is finite if it has one`);
-        return {
-          id,
-          vector: checked(vector, `The vector of "${id}"`),
-          labels: Object.entries(labels).map(([name, value]) => labelKey(name, value)),
-          timestamp,
-        };
+        return { id, vector: checked(vector, `The vector of "${id}"`), labels: { ...labels }, timestamp };
       });
-      for (const { timestamp, ...document } of documents) {
-        timestamps.set(document.id, timestamp);
-        if (getByID(db, document.id)) remove(db, document.id);
+      for (const { id, vector, ...rest } of documents) {
+        if (traits.has(id)) remove(db, id);
+        traits.set(id, rest);
+        const document = { id, vector };
         insert(db, document);
+        // Orama searches a copy of its own. The document's would triple the memory.
+        document.vector = [];
       }
     },
     remove(ids) {
-      for (const id of ids) if (timestamps.delete(id)) remove(db, id);
+      for (const id of ids) if (traits.delete(id)) remove(db, id);
     },
     search(vector, { limit = 10, where = {}, whereNot = {}, since, before } = {}) {
-      const conditions = [...anyOf(where), ...anyOf(whereNot).map((not) => ({ not }))];
-      // Times are compared here: in Orama 3.1 a `lt` filter on a number leaves out some matches.
+      // Filters are applied here. In Orama 3.1 a `lt` on a number leaves out some matches, and `containsAny` takes
+      // quadratic time.
+      const [required, refused] = [setsOf(where), setsOf(whereNot)];
       const isTimed = since !== undefined || before !== undefined;
-      const isInTime = (id: string) => {
-        const time = timestamps.get(id) ?? Number.NaN;
-        return time >= (since ?? -Infinity) && time < (before ?? Infinity);
+      const passes = (id: string) => {
+        const { labels = {}, timestamp = Number.NaN } = traits.get(id) ?? {};
+        const has = ([name, values]: LabelSet) => values.has(labels[name]);
+        const isInTime = !isTimed || (timestamp >= (since ?? -Infinity) && timestamp < (before ?? Infinity));
+        return isInTime && required.every(has) && !refused.some(has);
       };
+      const isFiltered = isTimed || required.length + refused.length > 0;
       const found = searchVector(db, {
         mode: "vector",
         vector: { property: "vector", value: checked(vector, "The query") },
         similarity: -Infinity,
-        limit: Math.min(isTimed ? Infinity : limit, count(db)),
-        // Otherwise Orama erases the vector of each stored document that it returns.
+        limit: Math.min(isFiltered ? Infinity : limit, count(db)),
+        // Otherwise Orama sets the vector of each document that it returns to null, and cannot remove it later.
         includeVectors: true,
-        ...(conditions.length > 0 ? { where: { and: conditions } } : {}),
       });
       if (found instanceof Promise)
         throw new TypeError("Orama answered asynchronously, though it has no hooks");
       return found.hits
-        .filter(({ id }) => !isTimed || isInTime(id))
+        .filter(({ id }) => passes(id))
         .slice(0, limit)
         .map(({ id, score }) => ({ id, score }));
     },
   };
 }
 
-function labelKey(name: string, value: string): string {
-  return JSON.stringify([name, value]);
-}
+type LabelSet = [name: string, values: ReadonlySet<string | undefined>];
 
-function anyOf(labels: Readonly<Record<string, readonly string[] | undefined>>) {
-  return Object.entries(labels).flatMap(([name, values]) =>
-    values ? [{ labels: { containsAny: values.map((value) => labelKey(name, value)) } }] : [],
+function setsOf(labels: Readonly<Record<string, readonly string[] | undefined>>): LabelSet[] {
+  return Object.entries(labels).flatMap(([name, values]): LabelSet[] =>
+    values ? [[name, new Set(values)]] : [],
   );
 }

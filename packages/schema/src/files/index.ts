@@ -6,6 +6,6 @@ export { isFile, pathsIn } from "./list.js";
 export { crossesLink, isMissing, isWithin, listFiles, readIfThere, statOf } from "./look.js";
 export { findProgram } from "./program.js";
 export { removeFile, removeTree } from "./remove.js";
-export { isInUse } from "./retry.js";
+export { isInUse, retryWhileInUse } from "./retry.js";
 export { isLaterVersion } from "./version.js";
 export { DRAFT, isRunning, moveFile, type WriteOptions, writeAtomic, writeAtomicStream } from "./write.js";

@@ -1,47 +1,31 @@
 import { checkedPoints, checkedQuery, checkedSpace } from "./checks.js";
-import type { Payload, VectorSpace, VectorStore } from "./store.js";
+import { loadPointIndex } from "./point-index.js";
+import type { VectorSpace, VectorStore } from "./store.js";
 
 /** Opens an empty store in memory, on Orama, which is loaded now. Its answers are exact. */
 export async function openMemoryStore(options: VectorSpace): Promise<VectorStore> {
   const space = checkedSpace(options);
-  const { createVectorIndex } = await import("@backtrail/ranking/vectors");
-  let index = createVectorIndex(space.dimensions);
-  const payloads = new Map<string, Payload>();
+  const createIndex = await loadPointIndex();
+  let index = createIndex(space.dimensions);
   return {
     async upsert(points, { signal } = {}) {
       signal?.throwIfAborted();
-      for (const { id, vector, payload } of checkedPoints(points, space)) {
-        const { kind, sessionId, timestamp } = payload;
-        index.add([{ id, vector, timestamp, labels: sessionId === null ? { kind } : { kind, sessionId } }]);
-        payloads.set(id, payload);
-      }
+      for (const point of checkedPoints(points, space)) index.set(point.id, point);
     },
     async delete(ids, { signal } = {}) {
       signal?.throwIfAborted();
-      index.remove(ids);
-      for (const id of ids) payloads.delete(id);
+      for (const id of ids) index.delete(id);
     },
-    missing: async (ids) => ids.filter((id) => !payloads.has(id)),
-    ids: async () => [...payloads.keys()],
-    count: async () => payloads.size,
+    missing: async (ids) => ids.filter((id) => !index.labels.has(id)),
+    ids: async () => [...index.labels.keys()],
+    count: async () => index.labels.size,
     async query(vector, queryOptions = {}) {
       const { unit, limit, filter } = checkedQuery(vector, queryOptions, space);
-      const found = index.search(unit, {
-        limit,
-        where: { sessionId: filter.sessionIds, kind: filter.kinds },
-        whereNot: { sessionId: filter.excludeSessionIds },
-        since: filter.since,
-        before: filter.before,
-      });
-      return found.flatMap(({ id, score }) => {
-        const payload = payloads.get(id);
-        return payload ? [{ id, score, payload: { ...payload } }] : [];
-      });
+      return index.nearest(unit, limit, filter);
     },
     async clear({ signal } = {}) {
       signal?.throwIfAborted();
-      index = createVectorIndex(space.dimensions);
-      payloads.clear();
+      index = createIndex(space.dimensions);
     },
   };
 }

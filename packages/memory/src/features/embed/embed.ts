@@ -16,19 +16,25 @@ import type { EmbedResult } from "./schemas.js";
 const STEP = 64;
 const LONGEST_TEXT = 32_000;
 
+interface Run extends Omit<EmbedOptions, "since"> {
+  since?: number;
+  /** No step starts after this long. */
+  budgetMs?: number;
+}
+
 /** Embeds what has no vector yet: each prompt, each turn's last reply, each summary and each event. */
-export async function embed(workspace: Workspace, options: EmbedOptions): Promise<EmbedResult> {
+export async function embedMissing(workspace: Workspace, run: Run): Promise<EmbedResult> {
   try {
-    return await embedMissing(workspace, semanticsOf(workspace.settings), options);
+    return await embedWith(workspace, semanticsOf(workspace.settings), run);
   } catch (error) {
     throw asOurError(error);
   }
 }
 
-async function embedMissing(
+async function embedWith(
   workspace: Workspace,
   semantics: Semantics,
-  { reset, onProgress, signal }: EmbedOptions,
+  { reset, since = -Infinity, budgetMs = Infinity, onProgress, signal }: Run,
 ): Promise<EmbedResult> {
   const { embedder } = semantics;
   // Asking first shows a dead endpoint, or a changed dimension, before any history is sent.
@@ -39,21 +45,24 @@ async function embedMissing(
   if (failure) throw new BacktrailError("vector_store_failed", failure);
   const wanted = workspace.read(wantedPoints);
   const removed = await removeOutdated(workspace, store, wanted, semantics.isShared, signal);
-  const missing = await store.missing([...wanted.keys()], { signal });
+  const recent = [...wanted].flatMap(([id, { timestamp }]) => (timestamp >= since ? id : []));
+  const missing = await store.missing(recent, { signal });
   // Today's rules may know secrets that the archive was written without.
   const redactor = createRedactor(workspace.settings.config.redaction);
   let embedded = 0;
-  for (let at = 0; at < missing.length; at += STEP) {
-    const texts = workspace.read((view) =>
-      missing.slice(at, at + STEP).flatMap((id) => textToEmbed(view, id) ?? []),
-    );
+  const deadline = Date.now() + budgetMs;
+  for (let at = 0; at < missing.length && Date.now() < deadline; at += STEP) {
+    const readTexts = () => workspace.read((view) => textsToEmbed(view, missing.slice(at, at + STEP)));
+    const texts = readTexts();
     const vectors = await embedder.embedDocuments(
       texts.map(({ text }) => redactor.redact(text)),
       { signal },
     );
-    const points = texts.flatMap(({ id }, i) => {
+    // A `forget` may have run while the embedder worked, and the vector of what it removed must not be stored.
+    const current = new Map(readTexts().map(({ id, text }) => [id, text]));
+    const points = texts.flatMap(({ id, text }, i) => {
       const [vector, payload] = [vectors[i], wanted.get(id)];
-      return vector && payload ? { id, vector, payload } : [];
+      return vector && payload && current.get(id) === text ? { id, vector, payload } : [];
     });
     await store.upsert(points, { signal });
     embedded += points.length;
@@ -112,8 +121,11 @@ async function removeOutdated(
   return outdated.length;
 }
 
-function textToEmbed(view: View, id: string): { id: string; text: string } | null {
-  const traits = view.snapshot.select({}).describe(partOfPoint(view, id) ?? 0);
-  const text = traits && new Candidate(view, { ...traits, score: 0, explain: {}, source: "semantic" }).text;
-  return text ? { id, text: cut(text, LONGEST_TEXT) } : null;
+function textsToEmbed(view: View, ids: readonly string[]): { id: string; text: string }[] {
+  const everything = view.snapshot.select({});
+  return ids.flatMap((id) => {
+    const traits = everything.describe(partOfPoint(view, id) ?? 0);
+    const text = traits && new Candidate(view, { ...traits, score: 0, explain: {}, source: "semantic" }).text;
+    return text ? { id, text: cut(text, LONGEST_TEXT) } : [];
+  });
 }

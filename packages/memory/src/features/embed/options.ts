@@ -1,6 +1,9 @@
-import { type OptionsOf, toggle } from "@backtrail/schema/options";
+import { type OptionsOf, time, toggle } from "@backtrail/schema/options";
 import type { TaskOptions } from "../../core/options/task.js";
 
-export const embedOptions = { reset: toggle("Discard the stored vectors first, as after a change of model") };
+export const embedOptions = {
+  since: time("Only history from this time on, now and in later upkeep"),
+  reset: toggle("Discard the stored vectors first, as after a change of model"),
+};
 /** Options of `Memory.embed`. */
 export interface EmbedOptions extends TaskOptions, OptionsOf<typeof embedOptions> {}

@@ -8,7 +8,7 @@ const LOCK_POLL_MS = 100;
 
 /** Waits up to two minutes for the writer's lock, or another. */
 export async function waitForLock(
-  { settings: { paths } }: Workspace,
+  { settings: { paths } }: Pick<Workspace, "settings">,
   signal: AbortSignal | undefined,
   path = paths.lock,
 ): Promise<(() => void) | "readOnly"> {

@@ -4,13 +4,13 @@ import {
   createHttpEmbedder,
   createTransformersEmbedder,
   type Embedder,
-  openFileStore,
   openQdrantStore,
   SemanticError,
   type VectorStore,
 } from "@backtrail/semantic";
 import * as z from "zod/mini";
 import type { Settings } from "../../core/settings.js";
+import { openLocalStore } from "./local-store.js";
 
 const name = z.string().check(z.minLength(1));
 const count = z.int().check(z.positive());
@@ -50,7 +50,10 @@ export interface Semantics {
   isShared: boolean;
   /** A model in this process has to be loaded first, which no deadline should cut short. */
   isInProcess: boolean;
-  openStore(dimensions: number, options: { reset?: boolean; signal?: AbortSignal }): Promise<VectorStore>;
+  openStore(
+    dimensions: number,
+    options: { reset?: boolean; signal?: AbortSignal; isLongLived?: boolean },
+  ): Promise<VectorStore>;
 }
 
 /** Kept for as long as the settings hold, since a model in this process takes long to load. */
@@ -62,7 +65,8 @@ export function semanticsOf(settings: Settings): Semantics {
   return semantics;
 }
 
-function openSemantics({ config, env, paths }: Settings): Semantics {
+function openSemantics(settings: Settings): Semantics {
+  const { config, env, paths } = settings;
   if (!config.embedder) {
     throw new BacktrailError(
       "no_embedder",
@@ -104,21 +108,17 @@ function openSemantics({ config, env, paths }: Settings): Semantics {
     weight,
     isShared: qdrant !== undefined,
     isInProcess: options.type === "transformers",
-    openStore: (dimensions, rest) =>
+    openStore: (dimensions, { reset, signal, isLongLived }) =>
       qdrant
         ? openQdrantStore({
             ...qdrant,
             apiKey: qdrantKey,
             model: embedder.id,
             dimensions,
-            ...rest,
+            reset,
+            signal,
           })
-        : openFileStore({
-            folder: join(paths.state, "vectors"),
-            model: embedder.id,
-            dimensions,
-            reset: rest.reset,
-          }),
+        : openLocalStore(settings, { model: embedder.id, dimensions }, { reset, isLongLived }),
   };
 }
 

@@ -47,7 +47,7 @@ async function findNeighbours(workspace: Workspace, request: Request): Promise<N
     const text = createRedactor(settings.config.redaction).redact(question);
     const vector = await semantics.embedder.embedQuery(text, { signal: early ?? caller });
     const signal = early ?? deadline();
-    const store = await semantics.openStore(vector.length, { signal });
+    const store = await semantics.openStore(vector.length, { signal, isLongLived: workspace.isLongLived });
     const limit = NEIGHBOURS * (hasPartFilter ? 5 : 1);
     const found = await store.query(vector, { limit, filter, signal });
     if (found.length === 0 && (await store.count({ signal })) === 0) {

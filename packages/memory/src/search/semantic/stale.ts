@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { noteForgetting, readForgetting } from "@backtrail/archive";
 import { removeTree } from "@backtrail/schema/files";
 import { Tombstones } from "@backtrail/schema/log";
-import { openFileStore, type VectorStore } from "@backtrail/semantic";
+import type { VectorStore } from "@backtrail/semantic";
 import type { Settings } from "../../core/settings.js";
 import { semanticsOf } from "./config.js";
+import { openLocalStore, vectorFolder } from "./local-store.js";
 import { ownerOfPoint } from "./point-id.js";
 
 const SERVER_WAIT_MS = 60_000;
@@ -29,7 +30,7 @@ export async function dropStaleVectors(settings: Settings): Promise<string[]> {
     await store.delete(ids, { signal });
   };
 
-  await dropFromFolder(join(settings.paths.state, "vectors"), drop);
+  await dropFromFolder(settings, drop);
   if (settings.config.embedder?.qdrant) {
     try {
       const signal = AbortSignal.timeout(SERVER_WAIT_MS);
@@ -47,11 +48,15 @@ export async function dropStaleVectors(settings: Settings): Promise<string[]> {
 }
 
 /** Removes vectors from the local store. It needs no embedder, which may no longer be in config.json. */
-async function dropFromFolder(folder: string, drop: (store: VectorStore) => Promise<void>): Promise<void> {
+async function dropFromFolder(
+  settings: Settings,
+  drop: (store: VectorStore) => Promise<void>,
+): Promise<void> {
+  const folder = vectorFolder(settings);
   if (!existsSync(folder)) return;
   try {
     const { model, dimensions } = JSON.parse(readFileSync(join(folder, "manifest.json"), "utf8"));
-    const store = await openFileStore({ folder, model, dimensions });
+    const store = await openLocalStore(settings, { model, dimensions });
     await drop(store);
     await store.compact();
   } catch {

@@ -72,13 +72,7 @@ function isManifest(value: unknown): value is Manifest {
 /** Replaces the manifest in one step. The data that it describes must be on disk already. */
 export function commit(folder: string, manifest: Manifest): void {
   const draft = join(folder, `${MANIFEST}.draft`);
-  const file = openSync(draft, "w", 0o600);
-  try {
-    writeFileSync(file, JSON.stringify(manifest));
-    fsyncSync(file);
-  } finally {
-    closeSync(file);
-  }
+  writeFileSync(draft, JSON.stringify(manifest), { mode: 0o600, flush: true });
   renameSync(draft, join(folder, MANIFEST));
   // Windows cannot open a folder. Elsewhere the rename must be durable before old files are deleted.
   if (process.platform === "win32") return;

@@ -1,13 +1,14 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { CallOptions } from "../../embedders/embedder.js";
 import { quoted, SemanticError, systemCodeOf } from "../../error.js";
 import { checkedPoints, checkedQuery, checkedSpace, type UnitPoint } from "../checks.js";
+import { loadPointIndex } from "../point-index.js";
 import type { VectorSpace, VectorStore } from "../store.js";
+import { follower } from "./follower.js";
 import { deleteGenerations, Generation } from "./generation.js";
-import { createIdTable } from "./id-table.js";
-import { withLock } from "./lock.js";
 import { commit, damaged, MANIFEST, type Manifest, readManifest } from "./manifest.js";
+import { idTable, loadedPoints } from "./mirrors.js";
 import { nearest } from "./nearest.js";
 import { removeFile } from "./remove.js";
 import { appendPoints, appendRemovals, emptyManifest, needsRewrite, rewrite } from "./writing.js";
@@ -18,7 +19,19 @@ export interface FileStoreOptions extends VectorSpace {
   folder: string;
   /** Discards what the folder's store holds, whatever its model and even if it is damaged. */
   reset?: boolean | undefined;
+  /** The store will answer many queries, as in a server, so far more points are worth loading into memory. */
+  isLongLived?: boolean | undefined;
+  /**
+   * Runs each write as the folder's only writer. Give it when several processes write to one folder. A write is
+   * synchronous, and may be run again if it fails.
+   */
+  withLock?: ((write: () => void, signal: AbortSignal | undefined) => Promise<void>) | undefined;
 }
+
+/** How many numbers (points times dimensions) are loaded into Orama. The README gives what that costs. */
+const MOST_LOADED = { shortLived: 400_000, longLived: 20_000_000 };
+/** A point's id and payload cost about as much to load as this many of its numbers. */
+const POINT_OVERHEAD = 400;
 
 /** A vector store in a folder. */
 export interface FileStore extends VectorStore {
@@ -30,17 +43,22 @@ export interface FileStore extends VectorStore {
 }
 
 /**
- * Opens a store in a folder, made for short-lived processes: a query loads no index. It scans one bit for each
- * dimension and scores the best 1,200 or more points exactly, so beyond that many it may miss a near one.
+ * Opens a store in a folder. While its points can be loaded in time, Orama searches them exactly. A larger store
+ * loads no index: it scans one bit for each dimension and scores the best 1,200 or more points exactly, so beyond
+ * that many it may miss a near one.
  *
- * A write is stored whole or not at all, even through a crash. Writers take turns, readers never wait or write,
+ * A write is stored whole or not at all, even through a crash. Readers never wait or write,
  * and every call sees what other processes have stored. It fails with `vector_store_mismatch` if the folder holds
  * another model or size.
  */
 export async function openFileStore(options: FileStoreOptions): Promise<FileStore> {
-  const { folder } = options;
+  const { folder, isLongLived, withLock = async (write) => write() } = options;
   const space = checkedSpace(options);
-  const rowsById = createIdTable();
+  const table = follower(idTable);
+  const rowsById = (data: Generation) => table(data).rows;
+  const mostLoaded =
+    MOST_LOADED[isLongLived ? "longLived" : "shortLived"] / (space.dimensions + POINT_OVERHEAD);
+  let loaded: ((data: Generation) => ReturnType<typeof loadedPoints>) | undefined;
 
   function current(): Manifest | undefined {
     const held = readManifest(folder);
@@ -70,14 +88,18 @@ export async function openFileStore(options: FileStoreOptions): Promise<FileStor
   }
 
   function write(signal: AbortSignal | undefined, work: (data: Generation) => void): Promise<void> {
-    return explained(folder, () =>
-      withLock(folder, signal, () => {
-        const manifest = current() ?? emptyManifest(space);
-        // A crash may have left files of another generation.
-        deleteGenerations(folder, manifest.generation);
-        using(new Generation(folder, manifest, "write"), work);
-      }),
-    );
+    return locked(signal, () => {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      const manifest = current() ?? emptyManifest(space);
+      // A crash may have left files of another generation.
+      deleteGenerations(folder, manifest.generation);
+      using(new Generation(folder, manifest, "write"), work);
+    });
+  }
+
+  function locked(signal: AbortSignal | undefined, work: () => void): Promise<void> {
+    signal?.throwIfAborted();
+    return explained(folder, () => withLock(work, signal));
   }
 
   function change(data: Generation, dropped: Iterable<string>, added: readonly UnitPoint[]): void {
@@ -95,12 +117,10 @@ export async function openFileStore(options: FileStoreOptions): Promise<FileStor
 
   async function clear({ signal }: CallOptions = {}): Promise<void> {
     if (!existsSync(folder)) return;
-    await explained(folder, () =>
-      withLock(folder, signal, () => {
-        for (const name of [MANIFEST, `${MANIFEST}.draft`]) removeFile(join(folder, name));
-        deleteGenerations(folder, undefined);
-      }),
-    );
+    await locked(signal, () => {
+      for (const name of [MANIFEST, `${MANIFEST}.draft`]) removeFile(join(folder, name));
+      deleteGenerations(folder, undefined);
+    });
   }
 
   const exists = async () => (await explained(folder, current)) !== undefined;
@@ -129,7 +149,16 @@ export async function openFileStore(options: FileStoreOptions): Promise<FileStor
     count: () => read((data) => (data ? data.manifest.rows - data.manifest.removed : 0)),
     async query(vector, queryOptions = {}) {
       const { unit, limit, filter } = checkedQuery(vector, queryOptions, space);
-      return read((data) => (data ? nearest(data, unit, limit, filter) : []));
+      const rows = (await explained(folder, current))?.rows ?? 0;
+      if (rows === 0 || rows > mostLoaded) loaded = undefined;
+      else {
+        const createIndex = await loadPointIndex();
+        loaded ??= follower(() => loadedPoints(createIndex(space.dimensions)));
+      }
+      return read((data) => {
+        if (!data) return [];
+        return loaded ? loaded(data).index.nearest(unit, limit, filter) : nearest(data, unit, limit, filter);
+      });
     },
     clear,
     async compact({ signal } = {}) {

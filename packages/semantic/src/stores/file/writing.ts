@@ -108,18 +108,23 @@ export function* labelBatches(data: Generation, from: number) {
   }
 }
 
-function* livePoints(data: Generation): Generator<UnitPoint[]> {
+/** The points of the rows from one onwards, removed ones too, a batch at a time. */
+export function* pointBatches(data: Generation, from: number) {
   const { dimensions } = data.manifest;
-  const removed = data.removedRows();
-  for (const { first, labels } of labelBatches(data, 0)) {
+  for (const { first, labels } of labelBatches(data, from)) {
     const vectors = new Float32Array(
       data.read("vectors", new Int16Array(labels.length * dimensions), first * dimensions * 2),
     );
     for (let i = 0; i < vectors.length; i++) vectors[i] = (vectors[i] ?? 0) / VECTOR_SCALE;
-    yield labels.flatMap((label, i) =>
-      removed[first + i]
-        ? []
-        : [{ ...label, vector: vectors.subarray(i * dimensions, (i + 1) * dimensions) }],
-    );
+    const points = labels.map((label, i) => ({
+      ...label,
+      vector: vectors.subarray(i * dimensions, (i + 1) * dimensions),
+    }));
+    yield { first, points };
   }
+}
+
+function* livePoints(data: Generation): Generator<UnitPoint[]> {
+  const removed = data.removedRows();
+  for (const { first, points } of pointBatches(data, 0)) yield points.filter((_, i) => !removed[first + i]);
 }
