@@ -34,8 +34,8 @@ export function localDay(iso: string | null | undefined): string {
 /** Keeps the start and the end, since a log says last how it ended. `remedy` says how to see the rest. */
 export function abridged(text: string, length: number, remedy?: string): string {
   if (text.length <= length) return text;
-  const head = text.slice(0, length * 0.6).replace(/\n.{0,80}$|[\ud800-\udbff]$/, "");
-  const tail = text.slice(-length * 0.4).replace(/^.{0,80}\n(?=.)|^[\udc00-\udfff]/, "");
+  const head = text.slice(0, length * 0.6).replace(/\n.{0,80}$| \S{0,30}$|[\ud800-\udbff]$/, "");
+  const tail = text.slice(-length * 0.4).replace(/^.{0,80}\n(?=.)|^\S{0,30} (?=.)|^[\udc00-\udfff]/, "");
   return `${head}\n[${counted(text.length - head.length - tail.length, "character")} cut${remedy ? `: ${remedy}` : ""}]\n${tail}`;
 }
 
