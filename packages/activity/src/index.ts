@@ -4,16 +4,27 @@ export type { ToolCallPart, ToolResultPart } from "./calls/input.js";
 export { type ToolUse, toolUsesOf } from "./calls/pair.js";
 export { openTasksOf } from "./calls/tasks.js";
 export { type Commit, type CommitSize, commitEvent } from "./events/commit.js";
+export { ATTEMPTED_COMMIT } from "./events/commits-of-call.js";
 export { compactionEvents } from "./events/compaction.js";
 export { actionId, actionKeyOf } from "./events/id.js";
 export { type CallSetting, eventsOfCall } from "./events/of-call.js";
+export {
+  awaitsPullRequest,
+  fetchesOutput,
+  linkEvents,
+  type PullRequest,
+  pullRequestEvent,
+} from "./events/pull-request.js";
 export { type Episode, type EpisodeTurn, episodeOf } from "./failures/episode.js";
 export { errorLines, isTelling, signatureOf } from "./failures/error-lines.js";
 export { type BlamedLine, blameLine, type FoundCommit, findCommit } from "./git/blame.js";
 export { commitEventsOf } from "./git/commit-events.js";
 export { CLOCK_SLACK_MS, type Outcome } from "./git/judge.js";
+export { linkSightings, type PlacedSighting, type SightingLink } from "./git/link.js";
 export { outcomesOf, type ProjectChanges } from "./git/outcomes.js";
+export { type OwnCommitsQuery, ownCommits } from "./git/own-commits.js";
 export type { LineChange, PatchedCommit } from "./git/patches.js";
+export { type CommitSighting, type PullRequestSighting, type Sighting, sightingOf } from "./git/sighting.js";
 export { actingCalls, activeCalls, programCalls } from "./shell/calls.js";
 export { commandLine } from "./shell/command-line.js";
 export { type GitCall, gitCallsOf } from "./shell/git-calls.js";

@@ -95,5 +95,5 @@ test.each([
   ['git log --oneline; git commit -qm "Round once"', LISTED],
   ['git commit -m "Round once"; git log --oneline', `The pre-commit hook failed\n${LISTED}`],
 ])("an older commit in the list is not taken for that of %j", (command, text) => {
-  expect(events("Bash", { command }, { text })).toEqual([]);
+  expect(events("Bash", { command }, { text }).flatMap((event) => event.commit_hash ?? [])).toEqual([]);
 });

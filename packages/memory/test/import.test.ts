@@ -3,7 +3,7 @@ import { Tombstones } from "@backtrail/schema/log";
 import { temporaryHome } from "@backtrail/testing/home";
 import { logged, repository } from "@backtrail/testing/hooks";
 import { claude, jsonl } from "@backtrail/testing/transcripts";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { appendUnknown } from "../src/core/append-unknown.js";
 import { loadSettings } from "../src/core/settings.js";
 import { Workspace } from "../src/core/workspace.js";
@@ -149,11 +149,23 @@ describe("import git", () => {
         .prompt("go")
         .run("git commit", report),
     );
-    const { memory, sources } = await imported(home, "importGit");
+    const { memory, sources } = await imported(home, "importGit", undefined, { all: true });
     expect(sources).toEqual([home.at("code/shop")]);
     const commits = await memory.events({ type: "git_commit" });
     expect(commits).toHaveLength(3);
     expect(commits.find(({ session_id }) => session_id === "s1")).toMatchObject({ files_changed: "b c.js" });
+  });
+
+  test("reads only the repository that it is run in", async () => {
+    const { home } = repositories();
+    home.save(claude("s1", { cwd: home.at("code/secret") }).turn("go"));
+    const before = process.cwd();
+    process.chdir(home.write("code/shop/src/a.js", "").at("code/shop/src"));
+    onTestFinished(() => process.chdir(before));
+    const memory = await home.open();
+    expect(await memory.importGit()).toMatchObject({ sources: [home.at("code/shop")], added: 3 });
+    process.chdir(home.at("code"));
+    expect(await memory.importGit()).toMatchObject({ sources: [home.at("code/secret")], added: 1 });
   });
 
   test("takes a project, a time and a limit, and names a wrong path or project", async () => {

@@ -1,10 +1,11 @@
 import type { Action, Part } from "@backtrail/schema";
 import { commandLine } from "../shell/command-line.js";
+import { commitsOf, reportedCommits } from "../shell/commit-calls.js";
 import { effectsOf } from "../shell/effects.js";
-import { commitsOf } from "../shell/git-calls.js";
 import type { ToolCallPart, ToolResultPart } from "./input.js";
 import { arrayOf, stringOf } from "./input.js";
 import { patchedPaths } from "./patch.js";
+import { isWaiting, SHELL_TOOL, scriptOf } from "./shell-runs.js";
 import { linksOf } from "./web.js";
 
 const REFUSED =
@@ -57,17 +58,6 @@ export function actionsOf(call: Part, result?: Part): Action[] {
       const patch = succeeded ? stringOf(input.input ?? input.patch ?? input.patchText) : undefined;
       return patchedPaths(patch ?? "").map((each) => ({ type: "fileChange", path: each }));
     }
-    case "Bash":
-    case "PowerShell":
-    case "bash":
-    case "powershell":
-    case "shell":
-    case "shell_command":
-    case "local_shell":
-    case "exec_command":
-    case "container.exec":
-    case "run_shell_command":
-      return commandActions(call, outcome);
     case "WebFetch":
     case "web_fetch":
     case "WebSearch":
@@ -77,7 +67,11 @@ export function actionsOf(call: Part, result?: Part): Action[] {
     case "google_web_search":
       return outcome?.isError ? [] : webActions(call, outcome);
     default:
-      return [];
+      if (SHELL_TOOL.test(call.name)) return commandActions(call, outcome);
+      // A commit with slow hooks is reported to the call that waits for it.
+      return isWaiting(call)
+        ? reportedCommits(outcome?.text ?? "")
+        : commitsOf(scriptOf(call), outcome?.text ?? "");
   }
 }
 

@@ -21,10 +21,14 @@ export interface ToolUse<P extends Part = Part> {
 export function toolUsesOf<P extends Part>(parts: readonly P[]): ToolUse<P>[] {
   const results = new Map<string, P & ToolResultPart>();
   for (const part of parts) if (isResult(part)) results.set(part.callId, part);
+  // A commit can be reported twice: to a command, and to the script that ran it.
+  const commits = new Set<string>();
+  const isNew = (action: Action) =>
+    action.type !== "commit" || (!commits.has(action.sha) && commits.add(action.sha));
   return parts.flatMap((call, position) => {
     if (!isCall(call)) return [];
     const result = results.get(call.callId);
-    return { position, call, result, actions: actionsOf(call, result) };
+    return { position, call, result, actions: actionsOf(call, result).filter(isNew) };
   });
 }
 

@@ -41,7 +41,18 @@ const SALIENCE: Readonly<Record<string, number>> = {
 const MOST_FILES = 20;
 
 /** The `git_commit` event of a commit. Its id follows from the hash, so all who see the commit log one event. */
-export function commitEvent({ hash, subject, files = [], size }: Commit): EventInput & { event_id: string } {
+export function commitEvent(commit: Commit): EventInput & { event_id: string } {
+  return { event_id: `git-${commit.hash.slice(0, 7)}`, ...described(commit), commit_hash: commit.hash };
+}
+
+/** The event of a commit whose hash was not printed. */
+export function unnamedCommitEvent(subject: string | undefined): EventInput {
+  return subject
+    ? described({ hash: "", subject })
+    : { type: "git_commit", summary: "Commit", salience: 0.4 };
+}
+
+function described({ hash, subject, files = [], size }: Commit): EventInput {
   const prefix = PREFIX.exec(subject)?.[1]?.toLowerCase();
   const type = prefix
     ? (RENAMED[prefix] ?? prefix)
@@ -50,11 +61,9 @@ export function commitEvent({ hash, subject, files = [], size }: Commit): EventI
   const isRelease = /\brelease\b|\bv\d+\.\d+/i.test(subject);
   const listed = files.slice(0, MOST_FILES).join(",");
   return {
-    event_id: `git-${hash.slice(0, 7)}`,
     type: "git_commit",
-    summary: `[${type}] Commit ${hash.slice(0, 7)}: ${subject}${listed && ` | files: ${listed}`}`,
+    summary: `[${type}] Commit${hash && ` ${hash.slice(0, 7)}`}: ${subject}${listed && ` | files: ${listed}`}`,
     salience: ((SALIENCE[type] ?? 4) + Number(fileCount > 5) + Number(isRelease)) / 10,
-    commit_hash: hash,
     commit_type: type,
     title: subject,
     ...(listed && { files_changed: listed }),
@@ -76,9 +85,14 @@ function shapeOf(size: CommitSize, prefix: string | null) {
   };
 }
 
+/** The lines that git printed under a commit's hash. */
+export function reportOf(output: string, hash: string): string {
+  return /^.*((?:\r?\n .*)*)/.exec(output.slice(output.indexOf(` ${hash}] `)))?.[1] ?? "";
+}
+
 /** The size of a commit, from the lines that git printed under its hash. */
 export function reportedSize(output: string, hash: string): CommitSize | undefined {
-  const report = /^.*((?:\r?\n .*)*)/.exec(output.slice(output.indexOf(` ${hash}] `)))?.[1] ?? "";
+  const report = reportOf(output, hash);
   const number = (pattern: RegExp) => Number(pattern.exec(report)?.[1] ?? 0);
   const files = number(/^ (\d+) files? changed/m);
   if (files === 0) return undefined;

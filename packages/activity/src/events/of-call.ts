@@ -4,8 +4,9 @@ import { actionsOf } from "../calls/actions.js";
 import { stringOf } from "../calls/input.js";
 import { type GitCall, gitCallsOf } from "../shell/git-calls.js";
 import { categoryOf } from "./category.js";
-import { commitEvent, reportedSize } from "./commit.js";
+import { ATTEMPTED_COMMIT, commitEvents } from "./commits-of-call.js";
 import { actionId } from "./id.js";
+import { pullRequestEvents } from "./pull-request.js";
 
 /** Where a tool call was made, and what is worth an event. */
 export interface CallSetting {
@@ -15,6 +16,8 @@ export interface CallSetting {
   cwd?: string;
   /** Also give an event for each shell command that does more than look. */
   commands?: boolean;
+  /** Also give an `attempted_commit` for each `git commit` whose success the result does not show. */
+  attempts?: boolean;
 }
 
 const NOISE =
@@ -29,7 +32,7 @@ const MOST_FILES = 20;
 
 /**
  * The events of one tool call, the same for a hook and for a transcript. An id follows from the commit's hash,
- * or else from the session, the call's id and the type. Where `callId` is empty, only commits have one.
+ * or else from the session, the call's id and the type. Where `callId` is empty, only commits with a hash have one.
  *
  * @param result - The `toolResult` part with the same `callId`, if there is one.
  */
@@ -41,11 +44,17 @@ export function eventsOfCall(call: Part, result: Part | undefined, setting: Call
   const ran = actions.find((action) => action.type === "command");
   // A script that calls a local server is testing it, and does no research.
   const isProbe = (action: Action) => ran && action.type === "fetch" && LOCAL.test(action.url);
+  const inGit =
+    result?.type === "toolResult"
+      ? [...commitEvents(call, result, actions), ...pullRequestEvents(call, result)]
+      : [];
   const events = [
     ...editEvent(actions, call.name, setting.cwd),
-    ...actions.flatMap((action) => (isProbe(action) ? [] : eventsOf(action, output, prompt))),
+    ...actions.flatMap((action) => (isProbe(action) ? [] : eventsOf(action, prompt))),
+    ...inGit.filter(({ type }) => type !== ATTEMPTED_COMMIT),
   ];
   if (ran) events.push(...commandEvent(ran, output, Boolean(setting.commands) && events.length === 0));
+  if (setting.attempts) events.push(...inGit.filter(({ type }) => type === ATTEMPTED_COMMIT));
 
   const counts = new Map<string, number>();
   let search: string | undefined;
@@ -88,16 +97,8 @@ function editEvent(actions: readonly Action[], tool: string, cwd: string | undef
   ];
 }
 
-function eventsOf(action: Action, output: string, prompt: string | undefined): EventInput[] {
+function eventsOf(action: Action, prompt: string | undefined): EventInput[] {
   switch (action.type) {
-    case "commit": {
-      const commit = commitEvent({
-        hash: action.sha,
-        subject: action.subject,
-        size: reportedSize(output, action.sha),
-      });
-      return [{ ...commit, ...(action.branch && { git_branch: action.branch }) }];
-    }
     case "fetch": {
       const { url } = action;
       const category = categoryOf(url);

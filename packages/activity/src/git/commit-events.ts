@@ -22,11 +22,14 @@ export function commitEventsOf(
     // A partial clone has the commits, but not their files.
     output = log();
   }
-  return parse(output).map(({ sha, author, authoredAt, subject, body, changes }) => {
+  return parse(output).map(({ sha, parent, author, authoredAt, committedAt, subject, body, changes }) => {
     const url = urlOf(project, sha);
     return {
       ...commitEvent({ hash: sha, subject, ...changedFiles(changes) }),
       timestamp: new Date(authoredAt).toISOString(),
+      authored_at: new Date(authoredAt).toISOString(),
+      committed_at: new Date(committedAt).toISOString(),
+      ...(parent && { parent_hash: parent }),
       author,
       ...(body && { body }),
       ...(url && { commit_url: url }),

@@ -1,7 +1,11 @@
 /** A commit as `git log` printed it. */
 export interface LogRecord {
   sha: string;
+  /** The first parent. Empty for a root commit. */
+  parent: string;
   author: string;
+  email: string;
+  committerEmail: string;
   /** Epoch milliseconds. */
   authoredAt: number;
   /** Epoch milliseconds. A rebase changes it, and leaves `authoredAt`. */
@@ -15,7 +19,7 @@ export interface LogRecord {
   changes: string;
 }
 
-const FIELDS = ["%H", "%an", "%at", "%ct", "%s", "%b", "%B"].join("%x00");
+const FIELDS = ["%H", "%an", "%at", "%ct", "%s", "%b", "%B", "%ae", "%ce", "%P"].join("%x00");
 const LATEST_TIME = Date.UTC(9999, 0);
 
 /** The start of a `git log` command, and the function that reads its output. */
@@ -36,11 +40,25 @@ export function logFormat(): { args: string[]; parse(output: Buffer): LogRecord[
       const pieces = output.toString().split(separator);
       const records: LogRecord[] = [];
       for (let at = 1; at + 1 < pieces.length; at += 2) {
-        const [sha = "", author = "", authored, committed, subject = "", body = "", message = ""] =
-          pieces[at]?.split("\0") ?? [];
+        const fields = pieces[at]?.split("\0") ?? [];
+        const [sha = "", author = "", authored, committed, subject = "", body = "", message = ""] = fields;
+        const [email = "", committerEmail = "", parents = ""] = fields.slice(7);
+        const [parent = ""] = parents.split(" ", 1);
         const [authoredAt, committedAt] = [timeFromSeconds(authored), timeFromSeconds(committed)];
         const changes = pieces[at + 1] ?? "";
-        records.push({ sha, author, authoredAt, committedAt, subject, body: body.trim(), message, changes });
+        records.push({
+          sha,
+          parent,
+          author,
+          email,
+          committerEmail,
+          authoredAt,
+          committedAt,
+          subject,
+          body: body.trim(),
+          message,
+          changes,
+        });
       }
       return records;
     },

@@ -5,6 +5,7 @@ import { withPlan } from "../parsing/plans.js";
 import { contentText, joinLines } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 import { hookRun, stopHooks } from "./hooks.js";
+import { pullRequestLink } from "./pull-request.js";
 import { resultParts } from "./tool-results.js";
 import { isTaskEntry, sentParts, summaryText, userParts } from "./user-text.js";
 
@@ -23,6 +24,8 @@ function partsOf(record: TranscriptRecord): Part[] {
       return attachmentParts(objectOf(record.attachment), authorOf(record));
     case "system":
       return systemParts(record);
+    case "pr-link":
+      return pullRequestLink(record);
     case "queue-operation":
       return isTaskEntry(record.content) ? [] : queued(userParts(record.content, "human"));
     default:

@@ -95,6 +95,13 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       case "ai-title":
         timeline.facts(home, { title: stringOf(record.aiTitle) });
         break;
+      case "pr-link":
+        for (const part of decodeClaude(record)) {
+          // The client repeats this record, and only the first counts.
+          const key = hash(0, `${this.stream.sessionId} ${part.text}`);
+          if (this.ledger.set(key, NOWHERE) === undefined) timeline.part(home, part, 0, null, key, "aside");
+        }
+        break;
       case "agent-name":
         timeline.facts(home, { agentName: stringOf(record.agentName) });
         break;

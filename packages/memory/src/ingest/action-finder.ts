@@ -1,4 +1,10 @@
-import { compactionEvents, eventsOfCall } from "@backtrail/activity";
+import {
+  awaitsPullRequest,
+  compactionEvents,
+  eventsOfCall,
+  fetchesOutput,
+  linkEvents,
+} from "@backtrail/activity";
 import type { PartEvent } from "@backtrail/adapters";
 import type { EventInput, Part } from "@backtrail/schema";
 import type { BatchBuilder, StreamProgress } from "@backtrail/store";
@@ -16,7 +22,12 @@ export class ActionFinder {
 
   constructor({ descriptor, pending = [] }: StreamProgress, commands: boolean) {
     this.#pending = [...pending];
-    this.#setting = { sessionId: descriptor.sessionId, provider: descriptor.provider, commands };
+    this.#setting = {
+      sessionId: descriptor.sessionId,
+      provider: descriptor.provider,
+      commands,
+      attempts: true,
+    };
   }
 
   /** What to carry into the next batch. */
@@ -31,22 +42,42 @@ export class ActionFinder {
 
   /** Looks at the part that `batch` was given last. */
   add(batch: BatchBuilder, { part, agentId, key, timestamp, trigger }: PartEvent): void {
-    const note = (events: EventInput[], call: number) => {
-      for (const event of events) batch.addAction(event, call, timestamp);
+    const note = (events: EventInput[], call: number, calledAt?: number) => {
+      for (const event of events) batch.addAction(event, call, timestamp, calledAt);
     };
     if (part.type === "toolCall") {
-      if (this.#pending.push({ call: part, agentId, key }) > MOST_PENDING) this.#pending.shift();
+      if (this.#pending.push({ call: part, agentId, key, time: timestamp ?? undefined }) > MOST_PENDING)
+        this.#pending.shift();
       // A search that the provider ran itself gets no result.
       if (part.name === "web_search") note(eventsOfCall(part, undefined, this.#setting), key);
     } else if (part.type === "toolResult") {
       const at = this.#pending.findLastIndex(({ call }) => callIdOf(call) === part.callId);
       const [begun] = at < 0 ? [] : this.#pending.splice(at, 1);
-      if (begun) note(eventsOfCall(begun.call, part, this.#setting), begun.key);
+      if (!begun) return;
+      const events = eventsOfCall(begun.call, part, this.#setting);
+      note(events, begun.key, begun.time);
+      if (!events.some(isPullRequest) && awaitsPullRequest(begun.call, part)) {
+        this.#pending.push({ ...begun, isRunning: true });
+      } else if (fetchesOutput(begun.call)) this.#continue(part, agentId, note);
+    } else if (part.type === "notification") {
+      note(linkEvents(part, this.#setting.sessionId), key);
     } else if (part.type === "summary" && part.form === "compaction") {
       note(compactionEvents(key, part.text, trigger), key);
     }
   }
+
+  /** The address of a pull request can come in the output that a later call fetches. */
+  #continue(result: Part, agentId: string | null, note: (events: EventInput[], call: number) => void): void {
+    const running = this.#pending.findLast((each) => each.isRunning && each.agentId === agentId);
+    if (!running) return;
+    const events = eventsOfCall(running.call, result, this.#setting).filter(isPullRequest);
+    note(events, running.key);
+    if (events.length > 0 || !awaitsPullRequest(running.call, result))
+      this.#pending.splice(this.#pending.indexOf(running), 1);
+  }
 }
+
+const isPullRequest = ({ type }: EventInput) => type === "pull_request";
 
 function callIdOf(part: Part): string | undefined {
   return part.type === "toolCall" ? part.callId : undefined;

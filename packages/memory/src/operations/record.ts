@@ -30,10 +30,10 @@ export const record = {
       hasFailed: ({ rejected }) => rejected.length > 0,
     },
   ),
-  /** Imports commits: of a repository, of those in a folder, or of every repository that a session ran in. */
+  /** Imports commits: of a repository, of those in a folder, of the current one, or else of every repository that a session ran in. */
   importGit: operation(async () => (await import("../features/import/git.js")).importGit, {
     ...importing("commit"),
-    summary: "Add the commits of a repository, or of all that your agents worked in",
+    summary: "Add everybody's commits of this repository, or of all that your agents worked in",
     examples: ["import git", "import git ~/code --since 1y"],
     options: importGitOptions,
   }),

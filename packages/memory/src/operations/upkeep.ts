@@ -21,8 +21,12 @@ import { inTurn, operation, reading } from "./operation.js";
 
 const stats = reading((workspace) => workspace.read((view) => indexStats(view, workspace.isInMemory)));
 
+const ownCommits = async (core: Core, depth: "quick" | "thorough", task: TaskOptions) =>
+  (await import("../features/import/own-commits.js")).takeInOwnCommits(core, depth, task);
+
 /** What `upkeep` does after its refresh. */
-const UPKEEP_STEPS: readonly ((core: Core) => Promise<void>)[] = [
+const UPKEEP_STEPS: readonly ((core: Core, task: TaskOptions) => Promise<void>)[] = [
+  (core, task) => ownCommits(core, "quick", task),
   async (core) => (await import("../features/graph/upkeep.js")).keepGraphCurrent(core),
   async ({ workspace }) => (await import("../features/wiki/update.js")).updateWiki(workspace),
 ];
@@ -80,6 +84,7 @@ export const upkeep = {
     async () =>
       async (core: Core, options: TaskOptions): Promise<IndexResult> => {
         const refresh = await core.write("thorough", options, "person");
+        await ownCommits(core, "thorough", options);
         return { ...(await stats(core)), refresh };
       },
     {
@@ -112,13 +117,13 @@ export const upkeep = {
       text: ({ stats }) => `Rebuilt the index.\n${statsText(stats)}`,
     },
   ),
-  /** What hooks run in the background: a refresh, and then an update of the graphs, the wiki and the vectors where they exist. */
+  /** What hooks run in the background: a refresh, the user's new commits, and an update of the graphs, the wiki and the vectors where they exist. */
   upkeep: operation(
     async () => async (core: Core, options: TaskOptions) => {
       const result = await core.write("quick", options);
       // The process that holds the lock goes on to do this.
       if (result.status === "busy") return result;
-      for (const step of UPKEEP_STEPS) await step(core);
+      for (const step of UPKEEP_STEPS) await step(core, options);
       // This comes last, since it waits for another program.
       const warnings = core.workspace.settings.config.embedder
         ? await (await import("../features/embed/runs.js")).keepVectorsCurrent(core.workspace, options)
@@ -127,7 +132,7 @@ export const upkeep = {
     },
     {
       effect: "writes",
-      summary: "Refresh, and update the graphs, the wiki and the vectors (hooks run this)",
+      summary: "Refresh, add your commits, and update the graphs, the wiki and the vectors (hooks run this)",
       examples: ["upkeep"],
       text: ({ status }) => (status === "busy" ? "Another process is at it." : "Up to date."),
     },

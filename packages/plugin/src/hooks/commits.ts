@@ -21,7 +21,9 @@ const UNNAMED_SECONDS = 10;
  * Adds what git knows to the commits among a call's events, and adds those that git made without a word,
  * as under `--quiet`. Where git cannot tell, the events stay as the output gave them.
  */
-export function withCommitDetails(events: EventInput[], tool: ReportedCall, hookRun: HookRun): EventInput[] {
+export function withCommitDetails(given: EventInput[], tool: ReportedCall, hookRun: HookRun): EventInput[] {
+  // A commit without a hash is found in git below, or else is left to the transcript.
+  const events = given.filter((event) => event.type !== "git_commit" || event.commit_hash);
   const { cwd } = hookRun.report;
   const command = stringField(tool.call.input.command) ?? "";
   const calls = gitCallsOf(command).filter(({ action }) => COMMITTING.includes(action));

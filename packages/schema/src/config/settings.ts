@@ -27,7 +27,10 @@ export const SETTINGS = {
   /** Null keeps history for ever. */
   archive: { type: "section", keys: { maxAgeDays: { type: "positive", nullable: true, default: null } } },
   /** With `commands`, every shell command is an event. */
-  events: { type: "section", keys: { commands: { type: "boolean", default: false } } },
+  events: {
+    type: "section",
+    keys: { commands: { type: "boolean", default: false }, commits: { type: "boolean", default: true } },
+  },
   /** What an agent is told when a session starts. */
   sessionStart: {
     type: "section",

@@ -38,6 +38,12 @@ export const eventSchemas = {
     commit_type: text,
     commit_url: text,
     commit_action: text,
+    authored_at: text,
+    committed_at: text,
+    parent_hash: text,
+    squashed_commits: count.optional(),
+    replaces: texts,
+    replaced_by: text,
     author: text,
     url: text,
     files_changed: text,
@@ -52,6 +58,14 @@ export const eventSchemas = {
         quadrant: z.enum(["bootstrap", "construct", "surgical", "rework"]),
       })
       .nullish(),
+  }),
+  pull_request: eventOf("pull_request", {
+    pr_action: z.enum(["opened", "merged", "linked"]).optional(),
+    pr_number: count.optional(),
+    url: text,
+    title: text,
+    repository: text,
+    git_branch: text,
   }),
   milestone: familyOf("milestone_", milestone),
   milestone_session_wrapup: eventOf("milestone_session_wrapup", {

@@ -7,6 +7,7 @@ export { isLogHeader, type LogHeader } from "../events/header.js";
 export { normalizeDirectory } from "../project/directory.js";
 export { GitError, type GitSetting, runGit, runGitSync } from "../project/git.js";
 export { type Project, type ProjectHints, projectOf } from "../project/project.js";
+export { findRepository, type Repository } from "../project/repository.js";
 export { type AppendOptions, appendEvent, appendEvents, type LogOptions } from "./append.js";
 export { childEnvironment, dataDirectory, type Env, expandHome, homeDirectory } from "./directories.js";
 export { type JsonLine, readJsonLines } from "./json-lines.js";

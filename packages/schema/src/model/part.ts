@@ -95,7 +95,13 @@ export const partSchema = z.discriminatedUnion("type", [
   /** From a teammate, another agent or a schedule. */
   z.object({ type: z.literal("agentMessage"), text: z.string(), sender: z.string() }),
   /** A background task or sub-agent reporting back. */
-  z.object({ type: z.literal("notification"), text: z.string(), callId: z.string().optional() }),
+  z.object({
+    type: z.literal("notification"),
+    text: z.string(),
+    callId: z.string().optional(),
+    /** The address of a pull request that the client has tied the session to. */
+    pullRequest: z.string().optional(),
+  }),
   /** What a slash or `!` command printed. */
   z.object({ type: z.literal("commandOutput"), text: z.string(), form: z.enum(["command", "shell"]) }),
   /** A file that the user attached to a prompt. */

@@ -1,7 +1,9 @@
+import type { PlacedSighting } from "@backtrail/activity";
 import type { BacktrailEvent } from "@backtrail/schema";
 import { conditionFor, type SessionFilter } from "../catalog/session-filter.js";
 import type { Database } from "../sqlite/database.js";
 import { ACTION_TYPES, DIFF_SHAPES, idOf, keyOf } from "./identity.js";
+import { sightingsInCalls } from "./links.js";
 import { actionTypesIn, LABELLED_EVENTS, loggedTypesIn } from "./selection.js";
 
 /** An event of a log, without its fields. */
@@ -128,10 +130,56 @@ export class EventCatalog {
 
   /** The row of the session whose transcript holds an event. */
   sessionOfAction(eventId: string): number | undefined {
-    const sql = "SELECT session, part + min(other, 0) AS call FROM actions WHERE key = ?";
-    return this.#database
-      .all<{ session: number; call: number }>(sql, keyOf(eventId))
-      .find(({ call }) => this.#isOwn(call))?.session;
+    const among = (rows: string) =>
+      this.#database
+        .all<{ session: number; call: number }>(
+          `SELECT session, part + min(other, 0) AS call FROM actions WHERE key = ? AND ${rows}`,
+          keyOf(eventId),
+        )
+        .find(({ call }) => this.#isOwn(call))?.session;
+    // Commits and pull requests have an index.
+    return among("sighting IS NOT NULL") ?? among("1");
+  }
+
+  /** For each commit or pull request that another event now stands for, that event's id. */
+  successors(): Map<string, string> {
+    const sql = "SELECT eventId, successor FROM eventLinks WHERE successor IS NOT NULL";
+    const rows = this.#database.all<{ eventId: string; successor: string }>(sql);
+    return new Map(rows.map(({ eventId, successor }) => [eventId, successor]));
+  }
+
+  /** The ids of the other events of a commit's or a pull request's piece of work. */
+  linksOf(eventId: string): { successor: string | null; opening: string | null; predecessors: string[] } {
+    const own = this.#database.get<{ successor: string | null; opening: string | null }>(
+      "SELECT successor, opening FROM eventLinks WHERE eventId = ?",
+      eventId,
+    );
+    const sql = "SELECT eventId AS value FROM eventLinks WHERE successor = ? ORDER BY eventId";
+    return {
+      successor: null,
+      opening: null,
+      ...own,
+      predecessors: this.#database.column<string>(sql, eventId),
+    };
+  }
+
+  /** What the transcripts say of commits and pull requests, such as the number of each. */
+  sightings(): PlacedSighting[] {
+    return sightingsInCalls(this.#database, this.#isOwn);
+  }
+
+  /** Whether a log holds the commit of this whole hash. */
+  hasCommit(hash: string): boolean {
+    const sql = "SELECT 1 FROM events WHERE eventId IN (?1, ?2) AND instr(?3, json ->> 'commit_hash') = 1";
+    return this.#database.get(sql, `git-${hash.slice(0, 7)}`, `git-${hash}`, hash) !== undefined;
+  }
+
+  /** The folders that sessions ran in, each with the start of the first. */
+  workplaces(): { cwd: string; project: string; since: number }[] {
+    return this.#database.all(
+      `SELECT directory AS cwd, project, coalesce(min(startedAt), 0) AS since FROM sessions
+       WHERE hasTurns AND directory > '' GROUP BY directory, project`,
+    );
   }
 
   /** A session's own sub-agents, each with the time of its last message. */

@@ -28,6 +28,7 @@ export function findCounterparts(transaction: Transaction, changed: readonly num
 
 /** Lets go of a session that leaves the index. */
 export function releaseCounterparts(transaction: Transaction, session: number): void {
+  transaction.hasNewWork = true;
   const sql =
     "SELECT part, key, namedSession FROM events WHERE sessionId = (SELECT sessionId FROM sessions WHERE id = ?)";
   for (const { part, key, namedSession } of transaction.database.all<{
@@ -35,7 +36,7 @@ export function releaseCounterparts(transaction: Transaction, session: number): 
     key: number | null;
     namedSession: string | null;
   }>(sql, session)) {
-    save(transaction, part, namedSession, null);
+    saveCounterpart(transaction, part, namedSession, null);
     if (key !== null && key < 0) transaction.commits.add(key);
   }
 }
@@ -75,7 +76,7 @@ function pairWithin(transaction: Transaction, session: number): void {
   for (const event of logged) {
     const counterpart = event.type === "prompt" ? 0 : (counterparts.get(event) ?? null);
     if (counterpart !== event.counterpart || sessionId !== event.sessionId)
-      save(transaction, event.part, sessionId, counterpart);
+      saveCounterpart(transaction, event.part, sessionId, counterpart);
   }
 }
 
@@ -123,10 +124,10 @@ function pairCommit(transaction: Transaction, key: number): void {
     key,
   );
   for (const { part, call, sessionId } of rows)
-    if (transaction.has(call, Flag.visible)) save(transaction, part, sessionId, key);
+    if (transaction.has(call, Flag.visible)) saveCounterpart(transaction, part, sessionId, key);
 }
 
-function save(
+export function saveCounterpart(
   transaction: Transaction,
   part: number,
   sessionId: string | null,

@@ -1,4 +1,4 @@
-import { actionId, actionKeyOf } from "@backtrail/activity";
+import { ATTEMPTED_COMMIT, actionId, actionKeyOf, sightingOf } from "@backtrail/activity";
 import type { EventInput } from "@backtrail/schema";
 import { hashOf } from "../terms/chunk.js";
 
@@ -15,6 +15,8 @@ export const ACTION_TYPES = [
   "milestone_compaction_manual",
   "milestone_compaction_unknown",
   "derived_compaction_summary",
+  "pull_request",
+  ATTEMPTED_COMMIT,
 ];
 
 /** The quadrants of a commit's diff. A shape is stored as its position here, plus 1. */
@@ -27,14 +29,19 @@ interface Identity {
   /** Equal for events that say the same. */
   signature: number;
   shape: number;
+  /** For a commit or a pull request, its `Sighting` as JSON. */
+  sighting: string | null;
 }
 
-export function identityOf(event: EventInput): Identity {
+/** @param calledAt - When the call began of which it is an event. */
+export function identityOf(event: EventInput, calledAt?: number): Identity {
+  const sighting = sightingOf(event, calledAt);
   const quadrant = (event.diff_shape as { quadrant?: unknown } | null | undefined)?.quadrant;
   return {
     key: event.type === "git_commit" ? commitKey(event) : keyOf(event.event_id ?? ""),
     signature: hashOf(gistOf(event)) & 0x7fffff,
     shape: DIFF_SHAPES.indexOf(String(quadrant)) + 1,
+    sighting: sighting ? JSON.stringify(sighting) : null,
   };
 }
 
@@ -48,7 +55,8 @@ export function idOf(key: number): string {
 }
 
 function commitKey({ commit_hash: hash, summary = "", event_id = "" }: EventInput): number | null {
-  const known = typeof hash === "string" ? hash : /Commit ([\da-f]{7})/.exec(summary)?.[1];
+  const known =
+    typeof hash === "string" ? hash : /^(?:(?!Commit: ).)*?Commit ([\da-f]{7})/.exec(summary)?.[1];
   return keyOf(known ? `git-${known.slice(0, 7)}` : event_id);
 }
 

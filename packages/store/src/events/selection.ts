@@ -1,3 +1,4 @@
+import { ATTEMPTED_COMMIT } from "@backtrail/activity";
 import type { Database } from "../sqlite/database.js";
 import { ACTION_TYPES, DIFF_SHAPES, isOfTypes } from "./identity.js";
 
@@ -11,7 +12,7 @@ export const LABELLED_EVENTS = `(
 
 /** A condition on `actions`. */
 export function actionTypesIn(names: readonly string[]): string {
-  return `type IN (${ACTION_TYPES.flatMap((type, code) => (isOfTypes(type, names) ? code : []))})`;
+  return `type IN (${ACTION_TYPES.flatMap((type, code) => (type !== ATTEMPTED_COMMIT && isOfTypes(type, names) ? code : []))})`;
 }
 
 /** A condition on `events`. Types are anybody's text, so they are written in hex. */

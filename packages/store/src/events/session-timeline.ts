@@ -1,3 +1,4 @@
+import { ATTEMPTED_COMMIT } from "@backtrail/activity";
 import { IDLE_MS } from "../catalog/lifecycles.js";
 import type { SessionCatalog, SessionRecord } from "../catalog/sessions.js";
 import type { TurnCatalog } from "../catalog/turns.js";
@@ -52,7 +53,9 @@ export function timelineItemsOf(catalogs: Catalogs, session: SessionRecord): Tim
     endOf: endedBy(catalogs, each),
   }));
   for (const { action } of logged) if (action) actions.delete(action.eventId);
-  const derived = [...actions.values()].map((action, order) => ({ ...action, action, order }));
+  const derived = [...actions.values()]
+    .filter(({ type }) => type !== ATTEMPTED_COMMIT)
+    .map((action, order) => ({ ...action, action, order }));
   const entries: TimelineItem[] = [...logged, ...derived, ...endsOf(catalogs, session, logged)];
   for (const entry of entries) entry.session = session;
   return chained(entries);

@@ -15,6 +15,7 @@ import {
 export class Timeline {
   readonly #catalogs: Catalogs;
   readonly #sessions = new Map<string, Map<string, TimelineItem>>();
+  #knownSuccessors: Map<string, string> | undefined;
 
   constructor(catalogs: Catalogs) {
     this.#catalogs = catalogs;
@@ -22,6 +23,22 @@ export class Timeline {
 
   /** A session's events, oldest first. */
   entriesOf(session: SessionRecord): TimelineItem[] {
+    return this.#current(this.#allOf(session));
+  }
+
+  /** Leaves out the earlier versions of a commit, and the repeats of a pull request, where the list has the last. */
+  #current(entries: TimelineItem[]): TimelineItem[] {
+    const successors = this.#successors;
+    const ids = new Set(entries.map(({ eventId }) => eventId));
+    return entries.filter(({ eventId }) => !ids.has(successors.get(eventId) ?? ""));
+  }
+
+  get #successors(): Map<string, string> {
+    this.#knownSuccessors ??= this.#catalogs.events.successors();
+    return this.#knownSuccessors;
+  }
+
+  #allOf(session: SessionRecord): TimelineItem[] {
     return [...this.#byId(session.sessionId, session).values()];
   }
 
@@ -40,7 +57,7 @@ export class Timeline {
       sessions.byId(sessionEndedBy(eventId) ?? "") ?? sessions.get(events.sessionOfAction(eventId) ?? 0);
     return (
       session &&
-      this.entriesOf(session).find((each) => each.eventId === eventId || each.action?.eventId === eventId)
+      this.#allOf(session).find((each) => each.eventId === eventId || each.action?.eventId === eventId)
     );
   }
 
@@ -52,22 +69,20 @@ export class Timeline {
 
   /** The newest events that fit, newest first. */
   newest(query: EventQuery, limit: number): TimelineItem[] {
-    let found = this.#catalogs.events.logged(query, limit).map(loggedEntry);
+    const found = this.#catalogs.events.logged(query, limit + this.#successors.size).map(loggedEntry);
     // The ends of sessions and sub-agents are in no table, so they cannot narrow the sessions down.
     const wantsEnds = query.types?.some((type) => type.startsWith("milestone") || type.endsWith("*"));
     for (const { id, lastAt } of this.#catalogs.events.sessions({
       ...query,
       types: wantsEnds ? undefined : query.types,
     })) {
-      if (found.length >= limit) {
-        found = newestOf(found, limit);
-        if ((lastAt ?? 0) < (found.at(-1)?.time ?? 0)) break;
-      }
+      const later = found.length < limit ? [] : found.filter(({ time }) => (time ?? 0) > (lastAt ?? 0));
+      if (later.length >= limit && this.#current(later).length >= limit) break;
       const session = this.#catalogs.sessions.get(id);
-      for (const entry of session ? this.entriesOf(session) : [])
+      for (const entry of session ? this.#allOf(session) : [])
         if (!entry.logged && fits(entry, query)) found.push(entry);
     }
-    return newestOf(found, limit);
+    return newestOf(this.#current(found), limit);
   }
 
   /** The events that led to one and followed from it, and that fit, newest first. */

@@ -154,6 +154,7 @@ CREATE TABLE events (
   signature INTEGER NOT NULL,
   shape INTEGER NOT NULL,
   counterpart INTEGER,          -- the key of the same event in the session's actions, or 0 for a repeated prompt
+  sighting TEXT,         -- of a commit or a pull request, see events/links.ts
   json TEXT NOT NULL
 );
 CREATE INDEX eventsByTime ON events (time);
@@ -176,8 +177,14 @@ CREATE TABLE actions (
   time INTEGER,
   signature INTEGER NOT NULL,
   shape INTEGER NOT NULL,
+  sighting TEXT,
   PRIMARY KEY (session, part, key)
 ) WITHOUT ROWID;
 CREATE INDEX actionsByCommit ON actions (key) WHERE key < 0;
+CREATE INDEX actionsWithSighting ON actions (key) WHERE sighting IS NOT NULL;
+
+-- For a commit or a pull request, the event that stands for it now. For a merge, the one that opened the pull request.
+CREATE TABLE eventLinks (eventId TEXT PRIMARY KEY, successor TEXT, opening TEXT) WITHOUT ROWID;
+CREATE INDEX eventLinksBySuccessor ON eventLinks (successor);
 
 ${TERM_TABLES.map(termTable).join("")}`;

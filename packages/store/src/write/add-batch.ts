@@ -56,7 +56,7 @@ export function addBatch(transaction: Transaction, batch: Batch): void {
   for (const { role, part, callId } of batch.spills) {
     database.run("INSERT INTO spills VALUES (?, ?, ?, ?)", session, role, ids[part] ?? 0, callId);
   }
-  addActions(database, session, segment, batch, ids);
+  addActions(transaction, session, segment, batch, ids);
   for (const key of batch.retracted) retract(transaction, session, segment, key);
   for (const [reason, count] of batch.skipped) transaction.skip(session, reason, count);
   sizes.add(session, Size.sourceBytes, batch.sourceBytes);

@@ -26,7 +26,7 @@ export interface StreamProgress {
   /** The adapter's saved state. Null when it was not kept, and is to be had by reading the archive again. */
   parser: string | null;
   /** Tool calls whose results have yet to come. */
-  pending?: { call: Part; agentId: string | null; key: number }[];
+  pending?: { call: Part; agentId: string | null; key: number; time?: number; isRunning?: true }[];
 }
 
 /** Where a part lies, and what identifies it. */
@@ -83,6 +83,7 @@ export interface Batch {
     time: number | null;
     signature: number;
     shape: number;
+    sighting: string | null;
     call: number;
     result: number;
   }[];
@@ -158,11 +159,11 @@ export class BatchBuilder {
    *
    * @param call - The key of the part that began it, which may lie in an earlier batch.
    */
-  addAction(event: EventInput, call: number, time: number | null): void {
-    const { key, signature, shape } = identityOf(event);
+  addAction(event: EventInput, call: number, time: number | null, calledAt?: number): void {
+    const { key, ...identity } = identityOf(event, calledAt);
     const type = ACTION_TYPES.indexOf(event.type);
     if (key !== null && type >= 0)
-      this.#actions.push({ key, type, time, signature, shape, call, result: this.#keys.length - 1 });
+      this.#actions.push({ key, type, time, ...identity, call, result: this.#keys.length - 1 });
   }
 
   /** Marks a key that shows a fork wherever else it turns up. */

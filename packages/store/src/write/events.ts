@@ -42,11 +42,12 @@ export function addEvent(transaction: Transaction, encoder: TermEncoder, added: 
     bytes,
   );
   const text = (value: unknown) => (typeof value === "string" && value ? value : null);
-  const { key, signature, shape } = identityOf(event);
+  const { key, signature, shape, sighting } = identityOf(event);
+  if (sighting) transaction.hasNewWork = true;
   if (event.session_id) transaction.namedSessions.add(event.session_id);
   if (key !== null && key < 0) transaction.commits.add(key);
   database.run(
-    "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)",
+    "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?)",
     part,
     event.event_id,
     event.type,
@@ -61,6 +62,7 @@ export function addEvent(transaction: Transaction, encoder: TermEncoder, added: 
     key,
     signature,
     shape,
+    sighting,
     json,
   );
 }
@@ -70,6 +72,7 @@ export function clearEvents(transaction: Transaction): void {
   for (const part of transaction.database.column<number>("SELECT part AS value FROM events")) {
     removeEvent(transaction, part);
   }
+  transaction.hasNewWork = true;
   transaction.database.run("DELETE FROM skips WHERE session = 0");
 }
 

@@ -24,6 +24,8 @@ export class Transaction {
   /** The sessions that new events name, and the keys of new commits, whose counterparts are to be found. */
   readonly namedSessions = new Set<string>();
   readonly commits = new Set<number>();
+  /** Whether a commit or a pull request came or went, so that they must be linked again. */
+  hasNewWork = false;
   #nextPart: number;
   readonly #firstLaterPart: number;
 

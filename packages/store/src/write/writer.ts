@@ -1,6 +1,7 @@
 import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
 import type { PassageRecord } from "../catalog/passages.js";
 import { findCounterparts } from "../events/counterparts.js";
+import { linkWork } from "../events/links.js";
 import { forgottenTurnsNote, type TurnPosition } from "../link/forgotten-turns.js";
 import { linkTouched } from "../link/link.js";
 import { readSegments } from "../postings/structure.js";
@@ -93,6 +94,7 @@ export class IndexWriter {
     const changed = [...this.#open.touched];
     linkTouched(this.#open);
     findCounterparts(this.#open, changed);
+    if (this.#open.hasNewWork) linkWork(this.#open);
     this.#open.commit();
     this.#open = undefined;
   }

@@ -19,10 +19,13 @@ export async function importGit(
   const { projects, since = 0 } = checkFilters(settings, options);
   const limit = Math.min(options.limit ?? importGitOptions.limit.default, 2 ** 31 - 1);
   const run = new ImportRun(core, options);
+  const here = path !== undefined || options.all || projects ? [] : repositoriesOf([run.locate(".")]);
   const all =
-    path === undefined
-      ? repositoriesOf((await run.sessions()).map(({ cwd }) => cwd))
-      : repositoriesIn(run.locate(path));
+    path !== undefined
+      ? repositoriesIn(run.locate(path))
+      : here.length > 0
+        ? here
+        : repositoriesOf((await run.sessions()).map(({ cwd }) => cwd));
   const wanted = projects?.map((name) => name.toLowerCase());
   const chosen = all.filter(
     ({ project, projectId }) =>
@@ -56,7 +59,8 @@ export async function importGit(
   return run.finish(commits());
 }
 
-function repositoriesOf(directories: readonly string[]): Project[] {
+/** The repositories of those folders that are in one. */
+export function repositoriesOf(directories: readonly string[]): Project[] {
   const projects = [...new Set(directories)].map((directory) => projectOf(directory));
   const byRoot = new Map(
     projects.filter(({ resolved }) => resolved).map((project) => [project.root, project]),

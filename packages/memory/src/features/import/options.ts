@@ -28,6 +28,7 @@ export const importGitOptions = {
   since,
   now,
   project,
+  all: toggle("Every repository that a session ran in, also when this folder is in one"),
   limit: count("The most commits of each repository", 500),
   ...importOptions,
 };

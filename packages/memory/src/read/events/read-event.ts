@@ -1,16 +1,27 @@
-import { compactionEvents, eventsOfCall } from "@backtrail/activity";
+import { compactionEvents, eventsOfCall, linkEvents } from "@backtrail/activity";
 import { type EventInput, formatRef, RECALL_START } from "@backtrail/schema";
 import type { SessionRecord, TimelineItem } from "@backtrail/store";
 import { anchorOf, locationOf } from "../../core/parts/address.js";
 import type { View } from "../../core/workspace.js";
 import { nameOf } from "../context/conversation.js";
 import { isoTime, titleOf } from "../sessions/sessions.js";
+import { fieldsFromRelatives } from "./piece-of-work.js";
 import type { TimelineEvent } from "./schemas.js";
 
 const DEFAULT_SALIENCE = 0.5;
 
 /** Joins what logs and transcripts say of an event. */
-export function readEvent(view: View, unplaced: TimelineItem): TimelineEvent {
+export function readEvent(view: View, entry: TimelineItem): TimelineEvent {
+  const event = readAlone(view, entry);
+  if (event.type !== "git_commit" && event.type !== "pull_request") return event;
+  const read = (eventId: string) => {
+    const other = eventId ? view.snapshot.timeline.find(eventId) : undefined;
+    return other && readAlone(view, other);
+  };
+  return { ...event, ...fieldsFromRelatives(view, event, read) };
+}
+
+function readAlone(view: View, unplaced: TimelineItem): TimelineEvent {
   const entry = view.snapshot.timeline.placed(unplaced);
   const { session, action, logged, endOf } = entry;
   const derived =
@@ -57,12 +68,14 @@ function fromAction(
   const events =
     call.type === "summary"
       ? compactionEvents(record.key, call.text, action.type.replace("milestone_compaction_", ""))
-      : eventsOfCall(call, (answer && parts.read(answer)) ?? undefined, {
-          sessionId,
-          provider,
-          cwd,
-          commands: true,
-        });
+      : call.type === "notification"
+        ? linkEvents(call, sessionId)
+        : eventsOfCall(call, (answer && parts.read(answer)) ?? undefined, {
+            sessionId,
+            provider,
+            cwd,
+            commands: true,
+          });
   return {
     ...events.find((event) => event.event_id === action.eventId),
     ...(record.agentId && { agent_id: record.agentId }),
