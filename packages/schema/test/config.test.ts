@@ -16,7 +16,7 @@ test.each([
 test("gives defaults when there is no file, and makes none", async () => {
   const { env, data } = scratchHome();
   expect(await loadConfig(env)).toEqual({
-    events: { commands: false },
+    events: { commands: false, commits: true },
     sessionStart: { recent: false, recentItems: 10, recentHours: 24, focus: false, instructions: false },
     signals: {},
     wiki: {},

@@ -1,5 +1,5 @@
 import type { Action } from "@backtrail/schema";
-import { gitCallsOf } from "./git-calls.js";
+import { markedGitCallsOf } from "./git-calls.js";
 import { optionOf, UNKNOWN } from "./program-calls.js";
 
 /** A call of `git commit` in a script. */
@@ -19,7 +19,7 @@ const REFUSED =
 export function commitCallsOf(script: string): CommitCall[] {
   if (!script.includes("commit")) return [];
   let reset = 0;
-  return gitCallsOf(script).flatMap(({ action, words }) => {
+  return markedGitCallsOf(script).flatMap(({ action, words }) => {
     const has = (flag: RegExp) => words.some((word) => flag.test(word));
     if (action === "reset" && has(/^--soft$/)) reset = stepsBack(words);
     if (action !== "commit" || has(/^(?:--dry-run|--help|-h|--short|--porcelain)$/)) return [];
@@ -66,7 +66,7 @@ export function saysNotCommitted(output: string): boolean {
 /** `git commit -qm Subject && git log --oneline` reports nothing, but lists the commit under that subject. */
 function listedCommits(command: string, output: string): Action[] {
   if (!/^[0-9a-f]{7}/m.test(output) || saysNotCommitted(output)) return [];
-  const actions = gitCallsOf(command).map(({ action }) => action);
+  const actions = markedGitCallsOf(command).map(({ action }) => action);
   const firstListing = actions.findIndex((action) => action === "log" || action === "show");
   const before = actions.slice(0, Math.max(firstListing, 0)).filter((action) => action === "commit");
   const lines = Array.from(

@@ -1,4 +1,4 @@
-import { callsOf } from "./program-calls.js";
+import { callsOf, UNKNOWN } from "./program-calls.js";
 import { after } from "./script.js";
 
 /** A call of git in a script. */
@@ -13,6 +13,12 @@ export interface GitCall {
 
 /** The calls of git in a shell script, also behind a wrapper. Quoted text, comments and here-documents hold none. */
 export function gitCallsOf(script: string): GitCall[] {
+  const plain = (word: string) => word.replaceAll(UNKNOWN, "");
+  return markedGitCallsOf(script).map((call) => ({ ...call, words: call.words.map(plain) }));
+}
+
+/** The same, with {@link UNKNOWN} in the words that a shell would expand. */
+export function markedGitCallsOf(script: string): GitCall[] {
   return callsOf("git", script).map(({ words, directory: start }) => {
     let directory = start;
     let at = 0;

@@ -8,7 +8,7 @@ export interface ProgramCall {
   directory: string | null;
 }
 
-/** Stands in a word for what only a shell could fill in, such as a variable. */
+/** Stands in a word before what only a shell could fill in, such as a variable. */
 export const UNKNOWN = "\uFFFC";
 
 /** These take a program's name as text, and do not run it. */
@@ -31,7 +31,7 @@ export function callsOf(name: string, script: string): ProgramCall[] {
     if (at >= 0) return { words: words.slice(at + 1), directory };
     const shell = names.findIndex((each) => /^(?:ba|z|da)?sh$/.test(each));
     if (shell < 0 || !/^-\w*c$/.test(words[shell + 1] ?? "")) return [];
-    return callsOf(name, (words[shell + 2] ?? "").replaceAll(UNKNOWN, "$")).map((call) => ({
+    return callsOf(name, (words[shell + 2] ?? "").replaceAll(UNKNOWN, "")).map((call) => ({
       ...call,
       directory: call.directory ? after(directory, call.directory) : call.directory === "" ? directory : null,
     }));
@@ -60,9 +60,12 @@ function withHereTexts(script: string): string {
 }
 
 function unquoted(word: string): string {
-  return word.replace(PIECE, (_, escapes?: string, plain?: string, double?: string, single?: string) => {
+  return word.replace(PIECE, (piece, escapes?: string, plain?: string, double?: string, single?: string) => {
     if (escapes !== undefined) return escapes.replace(/\\(.)/g, (_, next) => (next === "n" ? "\n" : next));
-    const expanded = double?.replace(/\\(["$`\\])|\$(?=[\w({])|`/g, (_, escaped) => escaped ?? UNKNOWN);
-    return plain ?? expanded ?? single ?? UNKNOWN;
+    const expanded = double?.replace(
+      /\\(["$`\\])|\$(?=[\w({])|`/g,
+      (start, escaped) => escaped ?? UNKNOWN + start,
+    );
+    return plain ?? expanded ?? single ?? UNKNOWN + piece;
   });
 }
