@@ -25,18 +25,29 @@ backtrail_install_transformers() {
     (cd "$1" && ONNXRUNTIME_NODE_INSTALL=skip npm install --no-audit --no-fund @huggingface/transformers@4.3.2)
 }
 
-backtrail_install_clients() {
+# Usage: backtrail_install_packages FOLDER PACKAGE...
+backtrail_install_packages() {
   mkdir -p "$1" && echo '{ "private": true }' >"$1/package.json" &&
-    (cd "$1" && npm install --no-audit --no-fund --save-exact \
-      @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @github/copilot@1.0.102)
+    (cd "$1" && shift && npm install --no-audit --no-fund --save-exact "$@")
 }
 
 if [ -z "${BACKTRAIL_TEST_CLIENTS:-}" ]; then
   backtrail_clients="$backtrail_tools/clients-2.1.358-0.177.3-1.0.102"
-  if backtrail_install "$backtrail_clients" backtrail_install_clients "$backtrail_clients"; then
+  if backtrail_install "$backtrail_clients" backtrail_install_packages "$backtrail_clients" \
+    @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @github/copilot@1.0.102; then
     export BACKTRAIL_TEST_CLIENTS="$backtrail_clients"
   else
     echo "Could not install Claude Code, Codex and Copilot CLI: their tests will be skipped." >&2
+  fi
+fi
+
+if [ -z "${BACKTRAIL_TEST_OTHER_CLIENTS:-}" ]; then
+  backtrail_clients="$backtrail_tools/other-clients-0.72.0-2.2.5"
+  if backtrail_install "$backtrail_clients" backtrail_install_packages "$backtrail_clients" \
+    @google/gemini-cli@0.72.0 @opencode/cli@2.2.5; then
+    export BACKTRAIL_TEST_OTHER_CLIENTS="$backtrail_clients"
+  else
+    echo "Could not install Gemini CLI and OpenCode: their tests will be skipped." >&2
   fi
 fi
 

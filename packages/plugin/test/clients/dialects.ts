@@ -1,8 +1,11 @@
 import type { Heard } from "./model.js";
 import type { Move } from "./wire.js";
 
+/** The clients that have a plugin and a restore. */
 export const CLIENTS = ["claude", "codex", "copilot"] as const;
-export type Client = (typeof CLIENTS)[number];
+/** Those whose history is only read. */
+export const OTHER_CLIENTS = ["gemini", "opencode"] as const;
+export type Client = (typeof CLIENTS | typeof OTHER_CLIENTS)[number];
 
 /** What the model does next, in terms that fit every client. A function decides from what it has been sent. */
 export type Step =
@@ -23,6 +26,12 @@ export const CLIENT_VARIABLES = {
   COPILOT_PROVIDER_API_KEY: "made-up",
   COPILOT_PROVIDER_WIRE_API: "responses",
   COPILOT_MODEL: "gpt-5.4",
+  GEMINI_API_KEY: "made-up",
+  GEMINI_CLI_NO_RELAUNCH: "true",
+  GEMINI_CLI_TRUST_WORKSPACE: "true",
+  GOOGLE_GEMINI_BASE_URL: BASE_URL,
+  OPENCODE_DISABLE_AUTOUPDATE: "1",
+  OPENCODE_DISABLE_MODELS_FETCH: "1",
 };
 
 export const CODEX_CONFIG = `model = "gpt-5.5"
@@ -37,6 +46,18 @@ base_url = "${BASE_URL}/v1"
 env_key = "MOCK_API_KEY"
 wire_api = "responses"
 `;
+
+export const GEMINI_SETTINGS = {
+  security: { auth: { selectedType: "gemini-api-key" } },
+  privacy: { usageStatisticsEnabled: false },
+  model: { name: "gemini-2.5-flash" },
+};
+
+export const OPENCODE_CONFIG = {
+  model: "anthropic/claude-sonnet-4-5",
+  provider: { anthropic: { options: { baseURL: `${BASE_URL}/v1` } } },
+  permission: "allow",
+};
 
 /** Where a skill of ours lies, as far as the model has been told. Codex names only the folder of all skills. */
 export function skillFolder(name: string, { seen }: Heard): string {
@@ -82,6 +103,14 @@ export const DIALECTS = {
     shell: (command: string) => ({ tool: "bash", args: { command, description: "Run", initial_wait: 60 } }),
     mcp: (name: string, args: object) => ({ tool: `backtrail-${name}`, args }),
     skill: (name: string) => ({ tool: "skill", args: { skill: name } }),
+  },
+  gemini: {
+    command: (prompt: string) => ["gemini", "-p", prompt, "--yolo"],
+    shell: (command: string) => ({ tool: "run_shell_command", args: { command } }),
+  },
+  opencode: {
+    command: (prompt: string) => ["opencode", "run", "--standalone", prompt],
+    shell: (command: string) => ({ tool: "shell", args: { command } }),
   },
 };
 

@@ -23,7 +23,8 @@ function textOf(value): string {
 export async function serveModel(socket: string, next: (heard: Heard) => Move) {
   const failures: unknown[] = [];
   const server = createServer(async (request, response) => {
-    const api = APIS[request.url.split("?")[0]];
+    const [path, query] = request.url.split("?");
+    const api = Object.entries(APIS).find(([end]) => path.endsWith(end))?.[1];
     if (!api || request.method !== "POST") return void response.writeHead(404).end();
     const body = await json(request);
     const { tools = [], ...said } = body;
@@ -36,8 +37,9 @@ export async function serveModel(socket: string, next: (heard: Heard) => Move) {
       failures.push(error);
     }
     const { whole, streamed } = api.reply(move, body.model);
-    response.writeHead(200, { "content-type": body.stream ? "text/event-stream" : "application/json" });
-    response.end(body.stream ? streamed : JSON.stringify(whole));
+    const isStream = body.stream || query === "alt=sse";
+    response.writeHead(200, { "content-type": isStream ? "text/event-stream" : "application/json" });
+    response.end(isStream ? streamed : JSON.stringify(whole));
   });
   await once(server.listen(socket), "listening");
   return {

@@ -19,16 +19,19 @@ import {
 } from "./dialects.js";
 import { type Heard, serveModel } from "./model.js";
 
-export { CLIENTS, type Client, type Step, skillFolder } from "./dialects.js";
+export { CLIENTS, type Client, OTHER_CLIENTS, type Step, skillFolder } from "./dialects.js";
 
-/** The npm prefix that holds private copies of the three clients. `.ci/tools.sh` makes it. */
+/** The npm prefixes that hold private copies of the clients. `.ci/tools.sh` makes them. */
 const PREFIX = process.env.BACKTRAIL_TEST_CLIENTS;
+const OTHER_PREFIX = process.env.BACKTRAIL_TEST_OTHER_CLIENTS;
+const PROGRAMS = [PREFIX, OTHER_PREFIX].filter(Boolean).map((prefix) => join(prefix, "node_modules/.bin"));
 const ISOLATE = fileURLToPath(new URL("isolate.mjs", import.meta.url));
 const BIN = fileURLToPath(new URL("../../../cli/dist/bin.js", import.meta.url));
 const HANG_MS = 150_000;
 
 /** For `describe.skipIf(!hasClients)`. */
 export const hasClients = Boolean(PREFIX) && process.platform === "linux";
+export const hasOtherClients = Boolean(OTHER_PREFIX) && process.platform === "linux";
 
 interface AskOptions {
   /** The id of the session to carry on. */
@@ -62,7 +65,7 @@ export class Sandbox extends Home {
       env: {
         ...this.env,
         ...CLIENT_VARIABLES,
-        PATH: `${join(PREFIX, "node_modules/.bin")}:${dirname(process.execPath)}:/usr/bin:/bin:/usr/sbin`,
+        PATH: `${PROGRAMS.join(":")}:${dirname(process.execPath)}:/usr/bin:/bin:/usr/sbin`,
         // Codex will not set itself up in a home that lies below the temporary folder.
         TMPDIR: this.at("tmp"),
         CLAUDE_CODE_TMPDIR: this.at("tmp"),

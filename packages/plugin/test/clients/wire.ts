@@ -83,5 +83,25 @@ const responses = {
   },
 };
 
-/** By the path of the request. */
-export const APIS = { "/v1/messages": messages, "/v1/responses": responses };
+/** Google's API, which Gemini CLI speaks. */
+const contents = {
+  toolResults: (body) =>
+    body.contents.flatMap(({ parts }) => parts).flatMap((part) => part.functionResponse?.response ?? []),
+
+  reply(move) {
+    const part = move.tool ? { functionCall: { name: move.tool, args: move.args } } : { text: move.say };
+    const whole = {
+      candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }],
+      usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 50, totalTokenCount: 150 },
+    };
+    return { whole, streamed: `data: ${JSON.stringify(whole)}\n\n` };
+  },
+};
+
+/** By the end of the request's path. */
+export const APIS = {
+  "/v1/messages": messages,
+  "/v1/responses": responses,
+  ":generateContent": contents,
+  ":streamGenerateContent": contents,
+};

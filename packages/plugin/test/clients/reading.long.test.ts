@@ -1,0 +1,52 @@
+import { describe, expect, test } from "vitest";
+import { GEMINI_SETTINGS, OPENCODE_CONFIG } from "./dialects.js";
+import { hasOtherClients, OTHER_CLIENTS, temporarySandbox } from "./sandbox.js";
+
+const COMMIT = "git init -q && echo 1 > a.txt && git add . && git commit -m 'Add the heron table'";
+/** The call that starts a sub-agent, and that agent's answer. */
+const DELEGATION = {
+  gemini: [
+    { tool: "invoke_agent", args: { agent_name: "generalist", prompt: "Count the egrets" } },
+    { tool: "complete_task", args: { result: { response: "Seven." } } },
+  ],
+  opencode: [
+    { tool: "subagent", args: { agent: "general", description: "Census", prompt: "Count the egrets" } },
+    { say: "Seven." },
+  ],
+};
+
+describe.skipIf(!hasOtherClients)("with the real clients", { timeout: 300_000 }, () => {
+  test.each(OTHER_CLIENTS)("what %s writes is read whole, and its session resumes", async (client) => {
+    const box = temporarySandbox();
+    box
+      .write(".gemini/settings.json", GEMINI_SETTINGS)
+      .write(".config/opencode/opencode.json", OPENCODE_CONFIG);
+    await box.ask(client, "Plan the pelican census", [
+      { shell: "cat no-such-perch" },
+      { shell: COMMIT },
+      ...DELEGATION[client],
+    ]);
+    const memory = await box.refreshed();
+    const [{ sessionId, project }] = await memory.sessions();
+    expect(project).toBe("shop");
+
+    // The arguments that `resume` prints, in a run without a terminal.
+    const { argv, cwd } = await memory.resume(sessionId);
+    const { seen } = await box.ask(client, "What was the plan?", [], { args: argv.slice(1), cwd });
+    expect(seen).toContain("pelican census");
+    await memory.refresh();
+
+    const hits = async (query: string, kind: string) =>
+      (await memory.search(query, { kind })).results.flatMap((result) => result.hits);
+    expect(await memory.sessions()).toMatchObject([{ sessionId, turnCount: 2 }]);
+    expect(await hits("pelican", "prompt")).toHaveLength(1);
+    expect(await hits("egrets", "prompt")).toEqual([]);
+    expect(await hits("egrets", "task")).toMatchObject([{ snippet: "Count the egrets" }]);
+    expect((await memory.search("perch")).coverage.skipped).toEqual({});
+    expect(JSON.stringify(await memory.fix("no-such-perch: No such file"))).toContain("cat no-such-perch");
+    expect(JSON.stringify(await memory.events({ type: "git_commit" }))).toContain("Add the heron table");
+    expect((await memory.tree(sessionId)).edges).toMatchObject([
+      { type: "subagent", evidence: "recordedId" },
+    ]);
+  });
+});
