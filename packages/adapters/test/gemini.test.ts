@@ -145,3 +145,27 @@ test("a JSON chat that is cut short is reported, and nothing outside chats/ is r
   );
   expect(errors).toEqual([`${join(root, CHAT)} is cut short or is not a JSON object.`]);
 });
+
+test("a compaction is a summary, and the messages that it keeps under new ids are not read twice", () => {
+  const root = folderWith({
+    "tmp/p/chats/session-1.jsonl": [
+      { sessionId: "s1", startTime: "2026-05-04T09:00:00.000Z" },
+      said("a", "user", [{ text: "go on" }]),
+      said("b", "gemini", "The tide is out.", { tokens: { input: 9, output: 1 } }),
+      said("c", "user", [{ text: "<state_snapshot>Low water</state_snapshot>" }]),
+      said("d", "gemini", [{ text: "Got it. Thanks for the additional context!" }]),
+      said("e", "user", [{ text: "go on" }]),
+      said("f", "gemini", [{ text: "The tide " }, { text: "is out." }]),
+      { $patch: { removeIds: ["a", "b"], updates: [{ id: "f", content: [{ text: "[trimmed]" }] }] } },
+      said("g", "user", [{ text: "go on" }]),
+    ],
+  });
+  const session = sessionsIn(geminiAdapter, root).get("s1");
+  expect(partsOf(session).map(({ type, text }) => `${type} ${text}`)).toEqual([
+    "prompt go on",
+    "reply The tide is out.",
+    "summary Low water",
+    "prompt go on",
+  ]);
+  expect([abandonedPrompts(session), session.skipped]).toEqual([[], {}]);
+});

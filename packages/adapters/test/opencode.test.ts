@@ -4,7 +4,7 @@ import { addMessage, openDatabase, startOpenCode } from "@backtrail/testing/open
 import { expect, onTestFinished, test } from "vitest";
 import { conformanceCases } from "../src/conformance/index.js";
 import { discover, opencodeAdapter } from "../src/index.js";
-import { actionsIn, folderWith, outline, partsOf, sessionsIn, textsOf } from "./support.js";
+import { actionsIn, eventsOf, folderWith, ofType, outline, partsOf, sessionsIn, textsOf } from "./support.js";
 
 function start(versions?) {
   const root = folderWith();
@@ -128,4 +128,50 @@ test("without an opener the database is reported, and the tree is read", () => {
   ];
   expect(sources.map(({ stream }) => stream.sessionId)).toEqual(["ses_tree"]);
   expect(errors).toEqual([expect.stringContaining("Pass openDatabase")]);
+});
+
+test("2.x: a run's end, a move, a shell command and a sub-agent in the background are understood", () => {
+  const call = (id) => ({
+    type: "tool",
+    id,
+    name: "subagent",
+    state: {
+      status: "completed",
+      input: { agent: "general", background: true },
+      metadata: { sessionID: "ses_b" },
+    },
+  });
+  const rows = [
+    { type: "user", text: "Count the looms" },
+    { type: "skill", name: "weaving", text: "How to weave" },
+    {
+      type: "assistant",
+      content: [call("first"), call("second")],
+      error: { type: "aborted", message: "Stopped" },
+    },
+    { type: "idle", outcome: "interrupted" },
+    { type: "synthetic", text: '<subagent sessionID="ses_b" state="completed">\nFour looms\n</subagent>' },
+    { type: "shell", command: "ls", output: { output: "warp.txt" } },
+    { type: "location-switched", location: { directory: "/home/dev/mill" } },
+    { type: "idle", outcome: "failed", error: { type: "provider", message: "Out of credit" } },
+  ];
+  const events = eventsOf(
+    opencodeAdapter,
+    rows.map((data, at) => ({ type: "message", id: `m${at}`, data })),
+  );
+  const parts = ofType(events, "part").map(({ part }) => part);
+  const factsOf = (id) =>
+    Object.assign(
+      {},
+      ...ofType(events, "facts").flatMap(({ agentId, facts }) => (agentId === id ? facts : [])),
+    );
+  expect(ofType(events, "skipped")).toEqual([]);
+  expect(ofType(parts, "interruption")).toHaveLength(1);
+  expect(parts.slice(-4).map(({ text }) => text)).toEqual(["Four looms", "!ls", "warp.txt", "Out of credit"]);
+  expect(factsOf("ses_b")).toMatchObject({
+    parentToolCallId: "first",
+    agentType: "general",
+    isBackground: true,
+  });
+  expect(factsOf(null)).toMatchObject({ movedTo: "/home/dev/mill", status: "idle" });
 });

@@ -36,12 +36,17 @@ function partsOf(kind: unknown, body: TranscriptRecord): Part[] | undefined {
       return eventParts(body);
     case "realtime_item":
       return speechParts(body);
+    case "inter_agent_communication":
+      return interAgentParts(body);
     case "compacted":
       return [compactionPart(body.message)];
     case "session_meta":
     case "turn_context":
     case "token_usage_record":
     case "inter_agent_communication_metadata":
+    case "dynamic_tools_updated":
+    case "retained_context":
+    case "security_risk_score":
     case "world_state":
     case "state":
       return [];
@@ -70,7 +75,7 @@ function responseParts(item: TranscriptRecord): Part[] | undefined {
     case "custom_tool_call_output":
     case "local_shell_call_output": {
       const { text, failed, exitCode } = outputOf(item.output);
-      return withAnswers(toolResult(item.call_id, text, failed, exitCode));
+      return withAnswers(toolResult(item.call_id ?? item.id, text, failed, exitCode));
     }
     case "web_search_call":
       return hostedSearch(item.id, item);
@@ -91,6 +96,10 @@ function responseParts(item: TranscriptRecord): Part[] | undefined {
     case "additional_tools":
     case "ghost_snapshot":
     case "compaction":
+    case "compaction_trigger":
+    case "context_compaction":
+    case "configuration_update":
+    case "other":
       return [];
     default:
       return undefined;

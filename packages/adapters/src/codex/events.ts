@@ -15,11 +15,15 @@ import { interruption } from "../parsing/responses.js";
 import { contentText, joinLines } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 import { mediaOf, replyParts, userShell } from "./messages.js";
+import { outputOf } from "./output.js";
 import { goal, typedPrompt } from "./typed-text.js";
 
 /** Events that hold nothing to show, or only repeat a response item. */
 const QUIET_EVENT =
   /^(?:task_started|turn_(?:started|diff)|token_count|thread_\w+|context_compacted|collab_\w+|sub_agent_activity|dynamic_tool_call_\w+|entered_review_mode|guardian_assessment|image_generation_end|undo_\w+|view_image_tool_call|item_started|\w+_(?:begin|delta))$/;
+/** Events about the client's own running: connections, approvals, warnings and progress. */
+const STATUS_EVENT =
+  /^(?:(?:auth_recovery|elicitation|environment|hook|mcp_startup|model|raw_response|realtime_conversation|request)_\w+|\w+_approval_request|(?:guardian_)?warning|agent_reasoning_section_break|deprecation_notice|patch_apply_updated|plan_update|safety_buffering|session_configured|shutdown_complete|stream_error|terminal_interaction|turn_moderation_metadata)$/;
 const QUIET_ITEM =
   /^(?:ContextCompaction|CollabAgentToolCall|SubAgentActivity|DynamicToolCall|HookPrompt|Image\w+|\w+ReviewMode)$/;
 
@@ -66,7 +70,9 @@ export function eventParts(event: TranscriptRecord): Part[] | undefined {
     case "turn_complete":
       return errorReply(objectOf(event.error).message);
     default:
-      return QUIET_EVENT.test(stringOf(event.type) ?? "") ? [] : undefined;
+      return [QUIET_EVENT, STATUS_EVENT].some((known) => known.test(stringOf(event.type) ?? ""))
+        ? []
+        : undefined;
   }
 }
 
@@ -88,9 +94,16 @@ function itemParts(item: TranscriptRecord): Part[] | undefined {
       return patchParts(item.id, item);
     case "McpToolCall":
       return mcpParts(item.id, item, objectOf(item.result), stringOf(objectOf(item.error).message));
+    case "FunctionCallOutput": {
+      const { text, failed, exitCode } = outputOf(item.output);
+      return [toolResult(item.id, text, failed, exitCode)];
+    }
     case "WebSearch":
       return hostedSearch(item.id, item);
     case "Extension":
+      if (item.kind === "clock.sleep") return [];
+      if (item.kind === "image_gen.generation")
+        return [toolCall(item.id, "image_generation", { prompt: stringOf(item.revisedPrompt) ?? "" })];
       return item.action === undefined && item.query === undefined ? undefined : hostedSearch(item.id, item);
     default:
       return QUIET_ITEM.test(stringOf(item.type) ?? "") ? [] : undefined;

@@ -8,6 +8,8 @@ import type { TranscriptRecord } from "../stream.js";
 import { outputOf } from "./output.js";
 import { restatedGoal, typedPrompt } from "./typed-text.js";
 
+/** The reply with which Codex ends what it imported from another client. */
+const IMPORT_MARKER = "<EXTERNAL SESSION IMPORTED>";
 /** Any snake_case tag counts, as Codex keeps adding them. A person's own is carried by an event too. */
 const INJECTED =
   /^\s*(?:# AGENTS\.md instructions|<(?:skill>|\/?image\b|permissions |[a-z]+(?:_[a-z]+)+[ >]))/;
@@ -53,6 +55,7 @@ export function userMessageParts(message: TranscriptRecord): Part[] {
 /** A reply, and apart from it the plan that it proposes. */
 export function replyParts(message: unknown): Part[] {
   const text = stringOf(message) ?? "";
+  if (text === IMPORT_MARKER) return [];
   const proposed = /^<proposed_plan>$/m.test(text)
     ? plans(tagContent(text, "proposed_plan"), { isApproved: false })
     : [];
@@ -74,8 +77,10 @@ export function withAnswers(result: PartOf<"toolResult">): Part[] {
 
 /** A piece of a voice conversation. */
 export function speechParts(item: TranscriptRecord): Part[] {
-  const text = item.type === "transcript_segment" ? stringOf(item.text)?.trim() : undefined;
-  if (item.role !== "user") return spoken("reply", text);
+  const speech =
+    item.type === "transcript_segment" ? item : objectOf(objectOf(item.channels).voice_transcript);
+  const text = stringOf(speech.text)?.trim();
+  if (speech.role !== "user") return spoken("reply", text);
   return text ? [{ type: "prompt", text, author: "human", form: "spoken" }] : [];
 }
 

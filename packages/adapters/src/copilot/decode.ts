@@ -53,6 +53,19 @@ function partsOf(record: TranscriptRecord, data: TranscriptRecord): Part[] {
     case "session.compaction_complete":
       if (data.success === false) return [];
       return [{ type: "summary", text: stringOf(data.summaryContent) ?? "", form: "compaction" }];
+    case "session.handoff": {
+      const text = contentText([data.summary, data.context]);
+      return text ? [{ type: "summary", text, form: "recap" }] : [];
+    }
+    case "session.context_cleared": {
+      const text = stringOf(data.initialMessage);
+      return text ? [{ type: "summary", text, form: "compaction" }] : [];
+    }
+    case "session.schedule_created": {
+      // The agent's own schedule is already in the call that made it.
+      const text = data.origin === "model" ? undefined : stringOf(data.displayPrompt ?? data.prompt);
+      return text ? [{ type: "prompt", text, author: "human", form: "command" }] : [];
+    }
     case "session.error":
       return errorReply(data.message);
     case "system.notification": {

@@ -21,6 +21,9 @@ interface CopilotState {
 /** Events that hold nothing to show, or only repeat others. */
 const QUIET =
   /^(?:(?:hook|model|permission|skill)\.|subagent\.(?!started|completed|failed)|system\.message$|assistant\.(?:turn_start|intent|usage|\w+_delta)$|tool\.execution_(?:partial_result|progress)$|session\.(?:auto_mode_resolved|compaction_start|idle|mode_changed|plan_changed|task_complete|truncation|usage_checkpoint|usage_info|warning|workspace_file_changed)$)/;
+/** Events about settings, timers, routing among models and the client's own screen. */
+const BOOKKEEPING =
+  /^(?:external_tool\.|tool_search\.|assistant\.fusion_phase_|session\.(?:canvas\.|fusion_|schedule_(?:cancelled|rearmed)$|(?:autopilot_objective|permissions|remote_steerable|session_limits)_changed$|(?:binary_asset|completion_receipt|mode_notice_delivered|model_deselected|permission_recovery)$))/;
 
 /** Follows a Copilot CLI event log, whose sub-agents are interleaved with the main thread. */
 export class CopilotParser extends ResumableParser<CopilotState> {
@@ -37,7 +40,7 @@ export class CopilotParser extends ResumableParser<CopilotState> {
   protected read(record: TranscriptRecord): void {
     const { timeline, state } = this;
     const type = stringOf(record.type) ?? "";
-    if (QUIET.test(type)) return;
+    if (QUIET.test(type) || BOOKKEEPING.test(type)) return;
     if (!isObject(record.data) && type !== "abort") {
       timeline.unknown(/^(?:user|assistant|tool|session)\./.test(type) ? undefined : record.type);
       return;
@@ -139,6 +142,9 @@ export class CopilotParser extends ResumableParser<CopilotState> {
       case "tool.user_requested":
       case "tool.execution_complete":
       case "system.notification":
+      case "session.handoff":
+      case "session.context_cleared":
+      case "session.schedule_created":
         break;
       default:
         timeline.unknown(stringOf(type));

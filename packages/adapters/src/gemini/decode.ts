@@ -11,12 +11,16 @@ import {
   valuesText,
   wellFormed,
 } from "../parsing/parts.js";
-import { contentText, joinLines, withoutSpans } from "../parsing/text.js";
+import { contentText, joinLines, tagContent, withoutSpans } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 
 const REFERENCED_FILES = "--- Content from referenced files ---";
-/** What the client sends as the user when a reply came back empty. */
-const NUDGE = "System: Please continue.";
+/** What the client sends as the user when a reply came back empty, or a sub-agent stopped short. */
+const NUDGE =
+  /^\s*System: Please continue\.\s*$|^You have [^.]+\. You have one final chance to complete the task /;
+/** What the client answers, as the model, to the summary of a compaction. */
+const ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!";
+const UNTRUSTED = /<untrusted_context(?: source="[\w-]*")?>\n|\n<\/untrusted_context>/g;
 /** What the shell tool writes after a command's output. */
 const SHELL_NOTE = /^(?:Error: \(none\)|(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*)$/;
 
@@ -31,13 +35,29 @@ export function decodeGemini(record: TranscriptRecord): Part[] {
   return messagesOf(record).flatMap((message) => wellFormed(partsOf(message)));
 }
 
+function blocksOf(message: TranscriptRecord): unknown[] {
+  return [message.content ?? message.parts].flat();
+}
+
+function isThought(block: unknown): boolean {
+  return objectOf(block).thought === true;
+}
+
+/** A message's text as the model was sent it. */
+export function textOf(message: TranscriptRecord): string {
+  return contentText(blocksOf(message).filter((block) => !isThought(block)));
+}
+
 function partsOf(message: TranscriptRecord): Part[] {
-  const blocks = [message.content ?? message.parts].flat();
-  const isThought = (block: unknown) => objectOf(block).thought === true;
-  const text = contentText(blocks.filter((block) => !isThought(block)));
+  const blocks = blocksOf(message);
+  const text = textOf(message);
   switch (message.type) {
     case "user":
-      return userParts(text, contentText([message.displayContent].flat()), blocks);
+      return userParts(
+        withoutHooks(text),
+        withoutHooks(contentText([message.displayContent].flat())),
+        blocks,
+      );
     case "model":
     case "gemini": {
       const thoughts = arrayOf(message.thoughts).map(
@@ -45,7 +65,7 @@ function partsOf(message: TranscriptRecord): Part[] {
       );
       return [
         ...spoken("thinking", joinLines(thoughts) || contentText(blocks.filter(isThought))),
-        ...spoken("reply", text),
+        ...spoken("reply", text === ACKNOWLEDGEMENT ? "" : text),
         ...arrayOf(message.toolCalls).flatMap((call) => callParts(objectOf(call))),
       ];
     }
@@ -59,9 +79,17 @@ function partsOf(message: TranscriptRecord): Part[] {
   }
 }
 
+/** Hooks add their output to a prompt or a tool's result, before it or after it. */
+function withoutHooks(text: string): string {
+  const kept = withoutSpans(text, "<hook_context>", "</hook_context>");
+  return kept === text ? text : kept.trim();
+}
+
 /** @param shown - What was typed, where the client expanded it. */
 function userParts(text: string, shown: string, blocks: unknown[]): Part[] {
-  if (text.trim() === NUDGE) return [];
+  if (NUDGE.test(text)) return [];
+  const snapshot = /^\s*<(?:scratchpad|state_snapshot)>/.test(text) && tagContent(text, "state_snapshot");
+  if (snapshot) return [{ type: "summary", text: snapshot.trim(), form: "compaction" }];
   if (shown.startsWith("/"))
     return [{ type: "prompt", text: shown.trim(), author: "human", form: "command" }];
   const own = text.trimStart().startsWith("<session_context>")
@@ -84,7 +112,7 @@ function callParts({ id, name, args, status, result, resultDisplay }: Transcript
     const { response } = objectOf(objectOf(block).functionResponse);
     return response === undefined ? contentText([block]) : valuesText(response);
   });
-  const text = joinLines(responses) || (stringOf(resultDisplay) ?? "");
+  const text = withoutHooks(joinLines(responses).replace(UNTRUSTED, "")) || (stringOf(resultDisplay) ?? "");
   if (name !== "run_shell_command") return [call, toolResult(call.callId, text, status !== "success")];
 
   const lines = text.replace(/^(?:Command: [\s\S]*?\nDirectory: .*\n)?(?:Output|Stdout): /, "").split("\n");

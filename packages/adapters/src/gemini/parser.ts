@@ -1,28 +1,40 @@
 import type { Part } from "@backtrail/schema";
 import { hash } from "@backtrail/schema";
-import { isObject, objectOf, stringOf, totalOf } from "../parsing/fields.js";
+import { arrayOf, isObject, objectOf, stringOf, totalOf } from "../parsing/fields.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { placementOf, type Thread } from "../parsing/timeline.js";
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
-import { decodeGemini, messagesOf } from "./decode.js";
+import { decodeGemini, messagesOf, textOf } from "./decode.js";
 
 const TYPES = new Set<unknown>(["user", "gemini", "model", "info", "warning", "error"]);
 /** What a ledger's value can hold. */
 const DIGESTS = 2 ** 24;
+/** The client writes its copies at once. A message that comes later than this is a new one. */
+const COPYING_MS = 5000;
+
+interface GeminiState {
+  /** When the client began to write its history again under new ids, as it does when it compacts or trims it. */
+  copyingSince: number | null;
+}
 
 /**
  * Follows a Gemini CLI chat, in which a repeated id updates its message. The ledger holds each message's turn
- * (doubled, plus one if it opened the turn), each part's latest digest, and every key given out.
+ * (doubled, plus one if it opened the turn), each part's latest digest, each message's text, and every key given out.
  */
-export class GeminiParser extends ResumableParser<null> {
+export class GeminiParser extends ResumableParser<GeminiState> {
   constructor(stream: StreamIdentity, saved?: string) {
-    super(stream, saved, null);
+    super(stream, saved, { copyingSince: null });
   }
 
   protected read(record: TranscriptRecord): void {
     const { timeline, home } = this;
     if (typeof record.$rewindTo === "string") {
       this.#rewind(record.$rewindTo);
+      return;
+    }
+    // A patch records how the client shortened, dropped or reordered messages for the model. What was said stands.
+    if (isObject(record.$patch)) {
+      this.state.copyingSince = null;
       return;
     }
     if (record.type === undefined) {
@@ -57,6 +69,7 @@ export class GeminiParser extends ResumableParser<null> {
     if (!isEarlier) timeline.model(home, stringOf(message.model));
 
     const parts = decodeGemini(message);
+    if (known === undefined && this.#isCopy(message, parts)) return parts.length;
     parts.forEach((part, slot) => {
       const place = hash(idHash, `${part.type} ${nameOf(part)}`);
       const digest = hash(0, part.text) % DIGESTS;
@@ -78,9 +91,32 @@ export class GeminiParser extends ResumableParser<null> {
       cacheRead: totalOf(cached),
       model: stringOf(message.model),
     });
+    for (const call of arrayOf(message.toolCalls)) this.#linkAgent(objectOf(call));
     if (known === undefined && home.turn >= 0)
       ledger.set(idHash, home.turn * 2 + Number(parts[0]?.type === "prompt"));
     return parts.length;
+  }
+
+  /** Whether a message with a new id only repeats an earlier one. Copies follow the context or a summary. */
+  #isCopy(message: TranscriptRecord, parts: readonly Part[]): boolean {
+    const { state, timeline, ledger } = this;
+    const text = textOf(message);
+    const now = timeline.state.timestamp ?? 0;
+    // A streamed reply is stored whole, but copied in its pieces.
+    const digest = this.#hashOf(`text ${message.type} ${text.replace(/\s+/g, "")}`);
+    const isRepeat = ledger.set(digest, 0) !== undefined;
+    const isStart =
+      parts[0]?.type === "summary" || (this.home.turn >= 0 && text.startsWith("<session_context>"));
+    if (isStart) state.copyingSince = now;
+    else if (message.tokens || now - (state.copyingSince ?? 0) > COPYING_MS) state.copyingSince = null;
+    return isRepeat && state.copyingSince !== null;
+  }
+
+  #linkAgent({ id, agentId, args }: TranscriptRecord): void {
+    const child = stringOf(agentId);
+    if (!child) return;
+    const facts = { parentToolCallId: stringOf(id), agentType: stringOf(objectOf(args).agent_name) };
+    this.timeline.facts(this.timeline.thread(child), facts);
   }
 
   /** Undoes a message and all after it. A turn that keeps its prompt stands. */

@@ -16,6 +16,9 @@ import { contentText, joinLines } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 
 const REJECTED = "The user rejected permission to use this specific tool call";
+/** What the client puts before a sub-agent's task. */
+const TASK_LEAD = /^You are a subagent spawned by another session\.\n/;
+const REPORT = /^<subagent sessionID="[^\n]*>\n(.*)\n<\/subagent>$/s;
 
 /** A message's parts: rows or files of their own in 1.x, and inline in 2.x. */
 export function piecesOf(record: TranscriptRecord): TranscriptRecord[] {
@@ -34,7 +37,7 @@ function partsOf(record: TranscriptRecord, data: TranscriptRecord): Part[] {
     case "user": {
       const files = [...pieces.filter(({ type }) => type === "file"), ...arrayOf(data.files).map(objectOf)];
       const tasks = pieces.flatMap(({ type, prompt }) => (type === "subtask" ? [prompt] : []));
-      const text = contentText([data.text, ...written, ...tasks]);
+      const text = contentText([data.text, ...written, ...tasks]).replace(TASK_LEAD, "");
       return [
         ...prompts(
           text,
@@ -55,16 +58,25 @@ function partsOf(record: TranscriptRecord, data: TranscriptRecord): Part[] {
           if (piece.type === "reasoning") return spoken("thinking", piece.text);
           return written.includes(piece) ? spoken("reply", piece.text) : [];
         }),
-        ...(objectOf(data.error).name === "MessageAbortedError"
-          ? [interruption()]
-          : errorReply(messageOf(data.error))),
+        ...failure(data.error),
       ];
+    case "idle":
+      return data.outcome === "interrupted" ? [interruption()] : failure(data.error);
+    case "synthetic": {
+      // A sub-agent that ran in the background reports back in this way.
+      const text = REPORT.exec(stringOf(data.text) ?? "")?.[1];
+      return text ? [{ type: "notification", text }] : [];
+    }
     case "compaction":
       return compaction(contentText([data.summary ?? data.text]));
     case "shell":
       return [
         shellPrompt(stringOf(data.command) ?? ""),
-        { type: "commandOutput", text: stringOf(data.output) ?? "", form: "shell" },
+        {
+          type: "commandOutput",
+          text: stringOf(objectOf(data.output).output ?? data.output) ?? "",
+          form: "shell",
+        },
       ];
     default:
       return [];
@@ -73,6 +85,20 @@ function partsOf(record: TranscriptRecord, data: TranscriptRecord): Part[] {
 
 function compaction(text: string): Part[] {
   return text ? [{ type: "summary", text, form: "compaction" }] : [];
+}
+
+function failure(error: unknown): Part[] {
+  const { name, type } = objectOf(error);
+  return name === "MessageAbortedError" || type === "aborted"
+    ? [interruption()]
+    : errorReply(messageOf(error));
+}
+
+/** A tool's output without what the client adds for the model. */
+function unframed(tool: string, text: string): string {
+  if (tool === "read") return text.replace(/^\d+[|:] /gm, "");
+  if (tool === "shell") return text.replace(/(?:^|\n)Exited with code -?\d+$/, "");
+  return tool === "subagent" ? text.replace(REPORT, "$1") : text;
 }
 
 function messageOf(error: unknown): string | undefined {
@@ -86,9 +112,7 @@ function callParts(piece: TranscriptRecord): Part[] {
   if (status !== "completed" && status !== "error") return [call];
   const text = joinLines([stringOf(output) ?? contentText(content), messageOf(error)]);
   const exitCode = numberOf(objectOf(metadata).exit ?? objectOf(structured).exit);
-  // The tool numbers the lines that it reads.
-  const shown = call.name === "read" ? text.replace(/^\d+[|:] /gm, "") : text;
-  const result = toolResult(call.callId, shown, status === "error", exitCode);
+  const result = toolResult(call.callId, unframed(call.name, text), status === "error", exitCode);
   if (status === "error" && text.includes(REJECTED))
     return [call, ...rejection(result, /with the following feedback:/)];
   if (call.name !== "question") return [call, result];

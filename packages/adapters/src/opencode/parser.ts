@@ -6,7 +6,8 @@ import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { decodeOpenCode, piecesOf } from "./decode.js";
 
 /** `unreadable` stands in for a message whose own line follows, and is reported there. */
-const MESSAGES = /^(?:user|assistant|compaction|shell|synthetic|system|(?:model|agent)-switched|unreadable)$/;
+const MESSAGES =
+  /^(?:user|assistant|compaction|shell|synthetic|system|skill|idle|(?:model|agent|location)-switched|unreadable)$/;
 const PIECES =
   /^(?:text|reasoning|tool|file|subtask|compaction|step-start|step-finish|patch|snapshot|agent|retry)$/;
 /** The title of a session that has none yet. */
@@ -54,6 +55,12 @@ export class OpenCodeParser extends ResumableParser<null> {
     timeline.launchedIn(home, stringOf(objectOf(data.path).cwd));
     timeline.model(home, stringOf(data.modelID ?? model.modelID ?? model.id));
 
+    if (role === "location-switched")
+      timeline.facts(home, { movedTo: stringOf(objectOf(data.location).directory) });
+    else if (role === "compaction") timeline.compacting(home, data.reason);
+    // The end of a run repeats the error or the interruption of its last reply.
+    else if (role === "idle" && home.status === "idle") return;
+
     // By time and content, which a copy in another generation of storage or in a fork keeps.
     const seed = hash(0, `${home.agentId} ${created}`);
     const parts = decodeOpenCode(record);
@@ -77,6 +84,7 @@ export class OpenCodeParser extends ResumableParser<null> {
     if (last?.type === "reply") timeline.status(home, last.isError ? "idle" : "completed");
     else if (last?.type === "interruption") timeline.status(home, "idle");
     else if (last) timeline.status(home, last.type === "toolCall" ? "tool_use" : "processing");
+    else if (role === "idle") timeline.status(home, data.outcome === "succeeded" ? "completed" : "idle");
   }
 
   #readPiece(piece: TranscriptRecord): void {
@@ -87,11 +95,16 @@ export class OpenCodeParser extends ResumableParser<null> {
     }
     if (piece.type === "compaction") timeline.compacting(this.home, piece.auto === false ? "manual" : "auto");
     const { metadata, input, status } = objectOf(piece.state);
-    const child = stringOf(objectOf(metadata).sessionId);
-    if (!child || (piece.tool ?? piece.name) !== "task") return;
-    timeline.facts(timeline.thread(child), {
-      parentToolCallId: stringOf(piece.callID ?? piece.id),
-      agentType: stringOf(objectOf(input).subagent_type),
+    const child = stringOf(objectOf(metadata).sessionId ?? objectOf(metadata).sessionID);
+    const tool = piece.tool ?? piece.name;
+    if (!child || (tool !== "task" && tool !== "subagent")) return;
+    const { agent, subagent_type, background } = objectOf(input);
+    const thread = timeline.thread(child);
+    timeline.facts(thread, {
+      // A later call may give the same sub-agent more to do.
+      parentToolCallId: thread.reported.parentToolCallId ? undefined : stringOf(piece.callID ?? piece.id),
+      agentType: stringOf(agent ?? subagent_type),
+      isBackground: background === true || undefined,
       agentStatus: stringOf(status),
     });
   }

@@ -5,6 +5,8 @@ export const threadFactsSchema = z
   .object({
     /** The launch directory, as the client wrote it. */
     cwd: z.string(),
+    /** The directory that the user last moved the session to. It takes the place of `cwd`. */
+    movedTo: z.string(),
     /** The repository's main checkout, when the transcript names it. */
     repositoryRoot: z.string(),
     remote: z.string(),
@@ -24,6 +26,10 @@ export const threadFactsSchema = z
     createdAt: z.number(),
     /** The session that this one was forked from, when a record names it. */
     forkedFrom: z.string(),
+    /** The session of another client that this one began as a copy of. */
+    importedFrom: z.string(),
+    /** How many turns there were at the end of the latest import, when the transcript marks that. */
+    importedTurns: z.number(),
     /**
      * History that this file continues without copying it: the turns of `sessionId` whose `position` is
      * below `position`. When that is the file's own session, its later turns were undone.
