@@ -133,6 +133,8 @@ export interface TranscriptAdapter {
    * session grows they should only be added to: a change to an earlier one counts as a rewrite of the whole.
    */
   assemble?(path: string, stream: StreamIdentity, openDatabase?: OpenDatabase): Iterable<string>;
+  /** Where a main transcript has been moved, if its session no longer belongs to `cwd`. It may read the whole file. */
+  movedTo?(path: string, cwd: string): string | undefined;
   /** A parser for a `lines` stream: a new one, or one that goes on from `saved`. */
   createParser(stream: StreamIdentity, saved?: string): RecordParser;
   /**

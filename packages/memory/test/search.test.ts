@@ -41,7 +41,11 @@ describe("in a history of four sessions and an event", () => {
     home = new Home()
       .save(
         switched,
-        codex("two", { cwd: "/work/shop/api", branch: "fix", at: "2026-02-10T10:00:00Z" })
+        codex(
+          "two",
+          { cwd: "/work/shop/api", at: "2026-02-10T10:00:00Z" },
+          { git: { branch: "fix", repository_url: "https://example.com/api" } },
+        )
           .prompt("Go")
           .run("ls", "retry.ts"),
         copilot("three", { cwd: "/work/shop-web", at: "2026-03-08T10:00:00Z" }).turn("Go", "retry fourth"),

@@ -154,7 +154,7 @@ describe("the list", () => {
       [{ limit: 2 }, ["new", "middle"]],
       [{ cwd: "/work/shop" }, ["middle", "old"]],
       [{ cwd: "." }, ["new"]],
-      [{ project: "api" }, ["middle"]],
+      [{ project: "shop" }, ["middle", "old"]],
       [{ provider: ["claude", "copilot"] }, ["new", "old"]],
       [{ since: "2026-02-20" }, ["new", "old"]],
       [{ maxAge: "2d", now: "2026-03-10T12:00:00Z" }, ["new"]],

@@ -3,6 +3,7 @@ import type { TranscriptAdapter } from "../contract.js";
 import { objectOf } from "../parsing/fields.js";
 import { neverThrowing } from "../parsing/parser.js";
 import { decodeClaude } from "./decode.js";
+import { movedTo } from "./directory.js";
 import { accepts, identify } from "./layout.js";
 import { ClaudeParser } from "./parser.js";
 import { readDocument } from "./side-files.js";
@@ -15,6 +16,7 @@ export const claudeAdapter: TranscriptAdapter = {
   root: (env, home) => env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
   accepts,
   identify,
+  movedTo,
   createParser: (stream, saved) => new ClaudeParser(stream, saved),
   decode: neverThrowing(decodeClaude),
   readDocument,

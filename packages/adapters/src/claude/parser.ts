@@ -105,6 +105,9 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       case "agent-name":
         timeline.facts(home, { agentName: stringOf(record.agentName) });
         break;
+      case "relocated":
+        timeline.facts(home, { movedTo: stringOf(record.relocatedCwd) });
+        break;
       case "worktree-state":
         timeline.facts(home, { repositoryRoot: stringOf(objectOf(record.worktreeSession).originalCwd) });
         break;

@@ -1,7 +1,7 @@
 import type { EditableRecord, RestoreChanges, Restorer } from "../client.js";
 import { fieldsOf, isMasked, pathSegments, replaceStrings } from "../restoring/editing.js";
+import { folderOf } from "./directory.js";
 
-const LONGEST_FOLDER = 200;
 /**
  * The side files that are restored. A team's files are not, because a team ends with its process and must not
  * restart.
@@ -47,21 +47,13 @@ export const restore: Restorer = {
       for (const [name, ids] of Object.entries(kept))
         if (Array.isArray(ids)) kept[name] = ids.filter((id) => !dropped.has(id));
       replaceStrings(record, (id) => (dropped.has(id) ? dropped.get(id) : id), LINKS);
-      replaceStrings(record, changes.move, ["cwd"]);
+      replaceStrings(record, changes.move, ["cwd", "relocatedCwd"]);
       if (!isUntrusted(record, changes) && !losesAllContent(record, changes)) return record;
       if (typeof record.uuid === "string") dropped.set(record.uuid, record.parentUuid ?? null);
       return null;
     };
   },
 };
-
-/** The client's name for a directory's folder of sessions. */
-function folderOf(cwd: string): string {
-  const name = cwd.replace(/[^a-zA-Z0-9]/g, "-") || "-";
-  if (name.length <= LONGEST_FOLDER) return name;
-  const hash = cwd.split("").reduce((sum, unit) => (Math.imul(sum, 31) + unit.charCodeAt(0)) | 0, 0);
-  return `${name.slice(0, LONGEST_FOLDER)}-${Math.abs(hash).toString(36)}`;
-}
 
 /** The client sends a stored prompt again as its own. The request log holds copies of it. */
 function isUntrusted({ type, attachment }: EditableRecord, changes: RestoreChanges): boolean {

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { TranscriptAdapter } from "../contract.js";
 import { jsonFacts } from "../parsing/documents.js";
-import { objectOf, stringOf } from "../parsing/fields.js";
+import { objectOf } from "../parsing/fields.js";
 import { neverThrowing } from "../parsing/parser.js";
 import { decodeCodex } from "./decode.js";
-import { accepts, identify } from "./layout.js";
+import { accepts, excerptFacts, identify } from "./layout.js";
 import { CodexParser } from "./parser.js";
 
 /** Reads Codex's folder: `$CODEX_HOME`, else `~/.codex`. */
@@ -17,7 +17,7 @@ export const codexAdapter: TranscriptAdapter = {
   identify,
   createParser: (stream, saved) => new CodexParser(stream, saved),
   decode: neverThrowing(decodeCodex),
-  readDocument: (_stream, text) => jsonFacts(text, null, (entry) => ({ title: stringOf(entry.thread_name) })),
+  readDocument: (_stream, text) => jsonFacts(text, null, excerptFacts),
   fields: {
     links: ["ordinal"],
     freeForm: ["review_output"],

@@ -1,13 +1,15 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { parseLine } from "@backtrail/schema";
-import { countOf, stringOf } from "../parsing/fields.js";
+import { parseLine, type ThreadFacts } from "@backtrail/schema";
+import { decodeText } from "@backtrail/schema/files";
+import { arrayOf, countOf, jsonOf, objectOf, stringOf } from "../parsing/fields.js";
 import { headRecords } from "../reading/head.js";
 import { readLines } from "../reading/lines.js";
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { spawnOf, unwrap } from "./envelope.js";
 
 const TITLES = "session_index.jsonl";
+const IMPORTS = "external_agent_session_imports.json";
 const ROLLOUT = /(?<=.)\.jsonl(?:\.zst)?$/;
 const IDS_IN_NAME = /([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?:_([0-9a-f-]{36}))?$/i;
 
@@ -16,13 +18,14 @@ export function accepts(segments: readonly string[], isDirectory: boolean): bool
   const [top] = segments;
   if (top === "sessions" || top === "archived_sessions")
     return isDirectory || ROLLOUT.test(segments.at(-1) ?? "");
-  return !isDirectory && segments.length === 1 && top === TITLES;
+  return !isDirectory && segments.length === 1 && (top === TITLES || top === IMPORTS);
 }
 
 /** What an accepted file holds. The id in `session_meta` wins over the file's name. */
 export function identify(root: string, segments: readonly string[]): StreamIdentity[] {
   const path = join(root, ...segments);
   if (segments[0] === TITLES) return titles(path);
+  if (segments[0] === IMPORTS) return imports(path);
   // While both forms exist, the compressed one may be unfinished or stale.
   if (path.endsWith(".zst") && existsSync(path.slice(0, -".zst".length))) return [];
   const meta = metaOf(path);
@@ -75,4 +78,23 @@ function titles(path: string): StreamIdentity[] {
     format: "json",
     excerpt,
   }));
+}
+
+/** Codex lists here the threads that it made from other clients' sessions. */
+function imports(path: string): StreamIdentity[] {
+  const entries = arrayOf(objectOf(jsonOf(decodeText(readFileSync(path)))).records).map(objectOf);
+  const sources = new Map(entries.map((entry) => [stringOf(entry.imported_thread_id), entry.source_path]));
+  return [...sources].flatMap(([sessionId, source_path]) =>
+    sessionId
+      ? { sessionId, role: `side/${IMPORTS}`, format: "json", excerpt: JSON.stringify({ source_path }) }
+      : [],
+  );
+}
+
+/** The facts in a session's excerpt of the titles or the imports. */
+export function excerptFacts({ thread_name, source_path }: TranscriptRecord): ThreadFacts {
+  return {
+    title: stringOf(thread_name),
+    importedFrom: stringOf(source_path)?.split(/[/\\]/).at(-1)?.replace(ROLLOUT, ""),
+  };
 }

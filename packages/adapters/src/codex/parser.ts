@@ -43,6 +43,8 @@ interface CodexState {
   goal: number;
   /** The last request, since a goal or speech may come as an ordinary prompt as well. */
   lastRequest: { digest: number; isPlain: boolean } | null;
+  /** The turn being read was copied from another client's session. */
+  isImporting: boolean;
 }
 
 const TIME_ORDERED_ID = /^[0-9a-f]{8}-[0-9a-f]{4}-7/;
@@ -72,6 +74,7 @@ export class CodexParser extends ResumableParser<CodexState> {
       triggersTurn: false,
       goal: 0,
       lastRequest: null,
+      isImporting: false,
     });
     this.#seed = seed;
     this.#threadId = this.home.agentId ?? stream.sessionId;
@@ -104,12 +107,15 @@ export class CodexParser extends ResumableParser<CodexState> {
         stringOf(tagContent(context, "cwd") ?? /working directory: (.+)/.exec(context)?.[1]),
       );
     }
-    const channel = kind === "event_msg" ? "event" : "response";
+    const isBetweenAgents = kind === "inter_agent_communication";
+    if (isBetweenAgents) state.triggersTurn = body.trigger_turn === true;
+    const channel = kind === "event_msg" || isBetweenAgents ? "event" : "response";
     let slot = 0;
     for (const part of parts) {
       if (this.#isNew(part, channel, body)) this.#emit(part, slot, body);
       slot++;
     }
+    if (state.isImporting && parts.length > 0) timeline.facts(home, { importedTurns: home.turn + 1 });
     if (kind === "event_msg") this.#readEvent(body);
     else if (kind === "turn_context") {
       timeline.launchedIn(home, stringOf(body.cwd));
@@ -181,6 +187,12 @@ export class CodexParser extends ResumableParser<CodexState> {
     } else if (body.type === "task_started" && TIME_ORDERED_ID.test(turnId) && TIME_ORDERED_ID.test(own)) {
       this.state.authorship = turnId > own ? "own" : "inherited";
     }
+  }
+
+  #noteImport(isImported: boolean): void {
+    const { state } = this;
+    if (!state.mayCopy && isImported !== state.isImporting) state.authorship = isImported ? "unknown" : "own";
+    state.isImporting = isImported;
   }
 
   #isNew(part: Part, channel: Channel, body: TranscriptRecord): boolean {
@@ -271,6 +283,7 @@ export class CodexParser extends ResumableParser<CodexState> {
         break;
       case "task_started":
       case "turn_started":
+        this.#noteImport(stringOf(event.turn_id)?.startsWith("external-import-turn-") ?? false);
         timeline.status(home, "processing");
         break;
       case "task_complete":

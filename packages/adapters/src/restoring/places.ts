@@ -43,9 +43,10 @@ export function presentAmong({ root }: ClientFolder, paths: readonly string[]): 
     .find((path) => path.startsWith(root + sep) && existsSync(path));
 }
 
-/** The directory that a transcript of the client names. A restore may have changed it. */
+/** The directory that a transcript of the client names. A restore or the user may have moved it. */
 export function directoryIn({ adapter }: ClientFolder, sessionId: string, path: string): string | undefined {
   for (const event of readTranscript(adapter, { path, stream: { sessionId, role: "main", format: "lines" } }))
-    if (event.type === "facts" && event.facts.cwd) return event.facts.cwd;
+    if (event.type === "facts" && event.facts.cwd)
+      return adapter.movedTo?.(path, event.facts.cwd) ?? event.facts.cwd;
   return undefined;
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { TranscriptAdapter } from "@backtrail/adapters";
 import { textsOf } from "@backtrail/archive";
 import { BacktrailError, type SessionKey, type StreamDescriptor } from "@backtrail/schema";
@@ -43,8 +44,16 @@ export function* catchUp(
   // A cursor that fits no file has the source, if there still is one, archived again as a new generation.
   if (indexer?.progress.cursor && indexer.progress.generation === damagedGeneration)
     indexer.advance({ cursor: { ...indexer.progress.cursor, check: "damaged" } });
+  if (indexer?.movedTo) followMove(tools, indexer, indexer.movedTo);
   if (indexer) yield* indexer.flush();
   return indexer ?? null;
+}
+
+/** An archive may describe a moved session by the folder that it left. Its source, while that lasts, corrects this. */
+function followMove(tools: Tools, indexer: StreamIndexer, cwd: string): void {
+  const { descriptor } = indexer.progress;
+  if (descriptor.origin?.cwd === cwd || existsSync(descriptor.sourcePath)) return;
+  indexer.advance({ descriptor: { ...descriptor, origin: tools.originOf(cwd, {}) } });
 }
 
 /** Null when the frame's checksum holds, and yet it cannot be unpacked. */

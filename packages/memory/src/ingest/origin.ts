@@ -12,7 +12,34 @@ export function findOrigin(
   job: Job,
   files: readonly string[],
 ): Origin | null {
-  for (const { descriptor } of job.indexed) if (descriptor.origin) return descriptor.origin;
+  const known = knownOrigin(tools, adapter, job, files);
+  const main = job.sources.find(({ stream }) => stream.role === "main");
+  // What was said in an excluded folder stays out, wherever the session goes.
+  if (!known || !main || tools.isExcluded?.(known)) return known;
+  try {
+    // An assembled session names the directory that it has now.
+    const isRenewed = main.stream.assembled && job.indexed.length > 0;
+    const moved = isRenewed
+      ? leadingFacts(tools, adapter, main).cwd
+      : adapter.movedTo?.(main.path, known.cwd);
+    return moved && moved !== known.cwd
+      ? tools.originOf(JSON.parse(tools.redactor.redactJson(JSON.stringify(moved))), {})
+      : known;
+  } catch {
+    // Archiving the source meets the same error, and reports it.
+    return known;
+  }
+}
+
+function knownOrigin(
+  tools: Tools,
+  adapter: TranscriptAdapter,
+  job: Job,
+  files: readonly string[],
+): Origin | null {
+  const described = job.indexed.map(({ descriptor }) => descriptor).filter(({ origin }) => origin);
+  const indexed = described.find(({ role }) => role === "main") ?? described[0];
+  if (indexed) return indexed.origin;
   for (const file of files) {
     for (const frame of tools.archive.read(file)) {
       if (frame.type === "stream" && frame.descriptor.origin) return frame.descriptor.origin;

@@ -25,6 +25,8 @@ const PROMPT_PREVIEW = 120;
 /** Parses one stream's frames, whether they come from its source or from the archive, into batches. */
 export class StreamIndexer {
   progress: StreamProgress;
+  /** Where the lines read so far say that the session was last moved. */
+  movedTo: string | undefined;
   readonly #adapter: TranscriptAdapter;
   readonly #tools: Tools;
   #parser: RecordParser | undefined;
@@ -135,6 +137,7 @@ export class StreamIndexer {
         batch.turn(event.agentId, event.turn).calls.push(event);
         break;
       case "facts":
+        this.movedTo = event.facts.movedTo ?? this.movedTo;
         batch.addFacts(event.agentId, event.facts);
         break;
       case "retract":

@@ -1,4 +1,4 @@
-import { normalizeDirectory } from "../project/directory.js";
+import { directoryKey, normalizeDirectory } from "../project/directory.js";
 import type { Config } from "./settings.js";
 
 /** Whether `exclude` in config.json covers a place, by whatever is known of it. */
@@ -32,14 +32,19 @@ export async function exclusionsOf({
     return (text: string) => tests.some((test) => test(text));
   };
   const folders = directories
-    .map(normalizeDirectory)
-    .map((glob) => (/^(?:\/|[A-Z]:|\*\*\/)/.test(glob) ? glob : `**/${glob}`));
+    .flatMap(spellingsOf)
+    .map((glob) => (/^(?:\/|[a-z]:|\*\*\/)/i.test(glob) ? glob : `**/${glob}`));
   const isFolder = matcher(folders.flatMap((glob) => [glob, `${glob}/**`]));
   const isProject = matcher(projects);
   const literals = folders.map((folder) => `${folder.toLowerCase()}/`);
   const inFolder = (path: string) =>
     isFolder(path) || literals.some((folder) => `${path.toLowerCase()}/`.startsWith(folder));
   return ({ cwd, root, project, projectId }) =>
-    [cwd, root].some((path) => path && inFolder(normalizeDirectory(path))) ||
+    [cwd, root].some((path) => path && spellingsOf(path).some(inFolder)) ||
     [project, projectId].some((name) => name && isProject(name));
+}
+
+/** A folder that is excluded by its Windows name is excluded in WSL too, and the other way round. */
+function spellingsOf(path: string): string[] {
+  return [...new Set([normalizeDirectory(path), directoryKey(path)])];
 }

@@ -4,7 +4,7 @@ export { type ExclusionTest, exclusionsOf } from "../config/exclusions.js";
 export { loadConfig } from "../config/load.js";
 export type { Config } from "../config/settings.js";
 export { isLogHeader, type LogHeader } from "../events/header.js";
-export { normalizeDirectory } from "../project/directory.js";
+export { directoryKey, normalizeDirectory } from "../project/directory.js";
 export { GitError, type GitSetting, runGit, runGitSync } from "../project/git.js";
 export { type Project, type ProjectHints, projectOf } from "../project/project.js";
 export { findRepository, type Repository } from "../project/repository.js";

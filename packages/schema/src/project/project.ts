@@ -3,6 +3,8 @@ import { normalizeDirectory } from "./directory.js";
 import { normalizeRemote } from "./remote.js";
 import { findRepository, type Repository, remoteOf, rootCommitOf } from "./repository.js";
 
+const NESTED_WORKTREE = /\/\.(?:claude\/)?worktrees\/.+/;
+
 /** A repository with all its worktrees and subfolders, or else a plain directory. */
 export interface Project {
   /** The normalised remote (`example.com/acme/shop`), else the root commit, else `root`. */
@@ -38,12 +40,20 @@ export function projectOf(directory: string, hints: ProjectHints = {}): Project 
   const onDisk = existsSync(directory) ? findRepository(directory) : null;
   if (onDisk) return fromRepository(onDisk, hints);
 
-  const root = normalizeDirectory(hints.repositoryRoot || directory).replace(/\/\.claude\/worktrees\/.+/, "");
+  const root = normalizeDirectory(hints.repositoryRoot || directory).replace(NESTED_WORKTREE, "");
   const remote = normalizeRemote(hints.remote ?? "");
   // A deleted subfolder belongs to the repository above it, unless the transcript names another.
   const above = findRepository(root);
   if (above && (remote === null || remote === remoteOf(above))) return fromRepository(above, hints);
-  return { projectId: remote ?? root, project: nameOf(root), root, resolved: false };
+  const top = remote === null || hints.repositoryRoot ? root : cloneAbove(root, remote);
+  return { projectId: remote ?? top, project: nameOf(top), root: top, resolved: false };
+}
+
+/** A clone is nearly always named after its remote, which shows where a subfolder that is gone belonged. */
+function cloneAbove(directory: string, remote: string): string {
+  const folder = `/${nameOf(remote)}`;
+  const at = `${directory}/`.lastIndexOf(`${folder}/`);
+  return at < 0 ? directory : directory.slice(0, at + folder.length);
 }
 
 function fromRepository(

@@ -1,10 +1,11 @@
+import { directoryKey } from "@backtrail/schema/log";
 import type { SqlValue } from "../sqlite/driver.js";
 
 /** Conditions on whole sessions. Every one that is given must hold. */
 export interface SessionFilter {
   /** Short names, in any case, or project ids. */
   projects?: readonly string[];
-  /** A normalised directory. Its subfolders match too. */
+  /** A directory, in any spelling. Its subfolders match too. */
   directory?: string;
   providers?: readonly string[];
   sessionId?: string;
@@ -35,9 +36,10 @@ export function conditionFor(filter: SessionFilter): Condition {
     add(`(${named} OR projectId ${listed} OR projectId IN (${sameRepository}))`, names, names, names);
   }
   if (filter.directory !== undefined) {
-    const base = filter.directory.replace(/\/$/, "");
+    const directory = directoryKey(filter.directory);
+    const base = directory.replace(/\/$/, "");
     // "0" follows "/", so this range is everything below the folder, with no pattern to escape.
-    add("(directory = ? OR (directory >= ? AND directory < ?))", filter.directory, `${base}/`, `${base}0`);
+    add("(directory = ? OR (directory >= ? AND directory < ?))", directory, `${base}/`, `${base}0`);
   }
   if (filter.providers) add("provider IN (SELECT value FROM json_each(?))", JSON.stringify(filter.providers));
   if (filter.sessionId !== undefined) add("sessionId = ?", filter.sessionId);

@@ -1,4 +1,5 @@
 import type { SessionKey, ThreadFacts, Tokens } from "@backtrail/schema";
+import { directoryKey } from "@backtrail/schema/log";
 import { factsOf, loadSegments } from "../link/member.js";
 import type { Database } from "../sqlite/database.js";
 import type { StreamProgress } from "../write/batch.js";
@@ -39,7 +40,7 @@ export interface SessionRecord extends SessionKey, SessionSummary {
 
 /** Which sessions to list. Times select sessions that were active then. */
 export interface SessionQuery extends SessionFilter {
-  /** A normalised directory, without its subfolders. */
+  /** A directory in any spelling, without its subfolders. */
   exactDirectory?: string;
   since?: number;
   before?: number;
@@ -68,7 +69,7 @@ export class SessionCatalog {
          AND coalesce(lastAt >= ?, 1) AND automated = coalesce(?, automated)
        ORDER BY modifiedAt DESC, lastAt DESC, sessionId LIMIT CAST(? AS INTEGER)`,
       ...values,
-      exactDirectory,
+      exactDirectory && directoryKey(exactDirectory),
       Number(since === null && before === null),
       since,
       before,

@@ -30,32 +30,31 @@ export class LineageCatalog {
     this.#database = database;
   }
 
-  /** A session's indexed ancestors, the parent first. */
+  /** A session's indexed ancestors in its own client, the parent first. */
   ancestorsOf({ provider, sessionId }: SessionRecord): SessionRecord[] {
-    return this.descent(provider)
+    return this.descent()
       .ancestors(sessionId)
       .flatMap((id) => this.#sessions.byId(id, provider) ?? []);
   }
 
   /** The ids of a session, and of its indexed ancestors and descendants. */
-  familyOf({ provider, sessionId }: SessionRecord): string[] {
-    const descent = this.descent(provider);
+  familyOf({ sessionId }: SessionRecord): string[] {
+    const descent = this.descent();
     const ids = [sessionId, ...descent.ancestors(sessionId), ...descent.descendants(sessionId)];
-    return ids.filter((id) => this.#sessions.byId(id, provider));
+    return ids.filter((id) => this.#sessions.byId(id));
   }
 
   /**
-   * Every fork of a provider, with no cycle among them. A parent that is not indexed is a fork too,
+   * Every fork and import, with no cycle among them. A parent that is not indexed is a fork too,
    * when the messages that it passed on show where it came from.
    */
-  descent(provider: string): Descent {
+  descent(): Descent {
     const rows = this.#database.all<
       Omit<Fork, "isNamed"> & { id: number; isNamed: number; isOrphan: number }
     >(
       `SELECT id, sessionId, parentSessionId AS parent, forkTurn AS turn, namedParent IS NOT NULL AS isNamed,
-         NOT EXISTS (SELECT 1 FROM sessions WHERE sessionId = fork.parentSessionId AND provider = ?1) AS isOrphan
-       FROM sessions fork WHERE provider = ?1 AND parentSessionId IS NOT NULL ORDER BY startedAt, sessionId`,
-      provider,
+         NOT EXISTS (SELECT 1 FROM sessions WHERE sessionId = fork.parentSessionId) AS isOrphan
+       FROM sessions fork WHERE parentSessionId IS NOT NULL ORDER BY startedAt, sessionId`,
     );
     const forks = new Map<string, Fork>();
     const add = (fork: Fork) => {

@@ -8,7 +8,7 @@ export interface Fork {
   isNamed: boolean;
 }
 
-/** Who was forked from whom, among one provider's sessions. Ids may name sessions that are not indexed. */
+/** Who was forked from whom. Ids may name sessions that are not indexed. */
 export class Descent {
   readonly #forks: ReadonlyMap<string, Fork>;
   readonly #children = new Map<string, Fork[]>();

@@ -16,10 +16,9 @@ export function loadFamily(database: Database, session: number): Member[] {
 
 export function relativesOf(database: Database, member: Member): number[] {
   return database.column<number>(
-    `SELECT id AS value FROM sessions WHERE provider = ?2 AND (sessionId = ?4 OR namedParent IN (?3, ?4))
+    `SELECT id AS value FROM sessions WHERE sessionId = ?3 OR namedParent IN (?2, ?3)
      UNION SELECT other.session FROM promptKeys mine JOIN promptKeys other USING (key) WHERE mine.session = ?1`,
     member.id,
-    member.provider,
     member.sessionId,
     member.namedParent,
   );

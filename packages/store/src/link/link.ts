@@ -3,7 +3,9 @@ import type { Transaction } from "../write/transaction.js";
 import { loadFamily } from "./family.js";
 import { forgottenThread } from "./forgotten-turns.js";
 import { buildHistory, type HistoryTurn, replacedTranscripts } from "./history.js";
+import { importedTurns } from "./imports.js";
 import { loadMember, loadParts, loadTurns, type Member, type PartRow, type TurnRow } from "./member.js";
+import { recordPlace, settleProjects } from "./projects.js";
 import { placeSpills } from "./spills.js";
 import { type Lineage, summarize } from "./summarize.js";
 import { TokenLinker } from "./tokens.js";
@@ -19,14 +21,17 @@ export function linkTouched(transaction: Transaction): void {
     const { namedParent } = loadMember(database, session);
     database.run("UPDATE sessions SET namedParent = ? WHERE id = ?", namedParent, session);
   }
+  let hasNewPlace = false;
   for (const session of touched) {
     const family = loadFamily(database, session);
     const linker = new FamilyLinker(transaction, family);
     for (const member of family) {
       linker.link(member);
+      if (recordPlace(database, member)) hasNewPlace = true;
       touched.delete(member.id);
     }
   }
+  if (hasNewPlace) settleProjects(database);
 }
 
 /** Links the members of one family, ancestors first. */
@@ -68,6 +73,12 @@ class FamilyLinker {
     database.run("DELETE FROM inheritance WHERE session = ?", member.id);
     const turnOfKey = new Map<number, number>();
     const replaced = replacedTranscripts(history, member.segments);
+    const main = history.get("") ?? [];
+    const original = this.#linked.find((each) => each.member.sessionId === member.facts.importedFrom);
+    const imported = original ? importedTurns(database, { member, main }, original) : [];
+    for (const [turn, owner] of imported) {
+      for (const { key } of turn.rows.flatMap((row) => this.#partsOf(row))) this.#owners.set(key, owner);
+    }
     for (const thread of history.values()) {
       thread.forEach((turn, number) => {
         if (turn.borrowed) for (const row of turn.rows) this.#inherit(member, number, turn, row, false);
@@ -76,9 +87,10 @@ class FamilyLinker {
       });
     }
     placeSpills(this.#transaction, member);
-    const main = history.get("") ?? [];
+    const lastImported = [...imported].at(-1)?.[1];
     summarize(this.#transaction, member, {
       ...this.#parentOf(member, main, turnOfKey),
+      ...(lastImported && { forkTurn: original?.main.findIndex(({ rows }) => rows[0] === lastImported) }),
       turnCount: main.length,
       tokens,
     });

@@ -51,7 +51,7 @@ export function loadMember(database: Database, id: number): Member {
     ) ?? {};
   const segments = loadSegments(database, id);
   const facts = factsOf(segments, "");
-  const parent = facts.forkedFrom ?? segments[0]?.facts.get("")?.continues?.sessionId;
+  const parent = facts.forkedFrom ?? facts.importedFrom ?? segments[0]?.facts.get("")?.continues?.sessionId;
   return {
     id,
     provider,
@@ -102,7 +102,7 @@ export function factsOf(segments: readonly Segment[], agent: string): ThreadFact
   const merged = { ...side, ...merge(lines) };
   return {
     ...merged,
-    cwd: first?.cwd ?? merged.cwd,
+    cwd: merged.movedTo ?? first?.cwd ?? merged.cwd,
     createdAt: first?.createdAt ?? merged.createdAt,
     title: side.title ?? merged.title,
   };

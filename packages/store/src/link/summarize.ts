@@ -1,6 +1,6 @@
 import { PAUSE_MS } from "@backtrail/activity";
 import type { Tokens } from "@backtrail/schema";
-import { normalizeDirectory } from "@backtrail/schema/log";
+import { directoryKey } from "@backtrail/schema/log";
 import type { SessionSummary } from "../catalog/sessions.js";
 import type { Database } from "../sqlite/database.js";
 import { Size } from "../tables/session-sizes.js";
@@ -34,7 +34,6 @@ export function summarize({ database, sizes }: Transaction, member: Member, line
   );
   const transcripts = segments.filter((segment) => segment.progress.descriptor.format === "lines");
   const current = transcripts.findLast((segment) => segment.role.startsWith("main")) ?? transcripts[0];
-  const project = segments.map((segment) => segment.progress.descriptor.origin).find(Boolean);
   // A session known only by its sub-agents still has their directory.
   const cwd =
     facts.cwd ??
@@ -58,13 +57,11 @@ export function summarize({ database, sizes }: Transaction, member: Member, line
   };
   const isListed = lineage.turnCount + (totals?.turns ?? 0) > 0;
   database.run(
-    `UPDATE sessions SET parentSessionId = ?, forkTurn = ?, directory = ?, project = ?, projectId = ?, startedAt = ?,
+    `UPDATE sessions SET parentSessionId = ?, forkTurn = ?, directory = ?, startedAt = ?,
        lastAt = ?, modifiedAt = ?, turnCount = ?, hasTurns = ?, onlyBranch = ?, summary = ? WHERE id = ?`,
     lineage.parent,
     lineage.forkTurn,
-    cwd && normalizeDirectory(cwd),
-    project?.project ?? "",
-    project?.projectId ?? "",
+    directoryKey(cwd),
     totals?.startedAt ?? facts.createdAt ?? null,
     totals?.lastAt ?? facts.createdAt ?? null,
     transcripts.reduce((latest, segment) => Math.max(latest, segment.progress.modifiedAt), 0),

@@ -28,7 +28,7 @@ CREATE TABLE sessions (
   namedParent TEXT,      -- the parent that the transcript names, indexed or not
   parentSessionId TEXT,
   forkTurn INTEGER,
-  directory TEXT NOT NULL DEFAULT '',  -- cwd, normalised for comparing
+  directory TEXT NOT NULL DEFAULT '',  -- the directoryKey of its cwd
   project TEXT NOT NULL DEFAULT '',
   projectId TEXT NOT NULL DEFAULT '',
   startedAt INTEGER,
@@ -123,6 +123,14 @@ CREATE TABLE turnRuns (first INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE partDetails (page INTEGER PRIMARY KEY, data BLOB NOT NULL);
 
 -- Sessions that share a prompt's key are one family.
+CREATE TABLE places (    -- what each session's own files say of its project
+  session INTEGER PRIMARY KEY,
+  root TEXT NOT NULL,
+  project TEXT NOT NULL,
+  projectId TEXT NOT NULL,
+  hasBranch INTEGER NOT NULL
+);
+CREATE INDEX placesByRoot ON places (root, project, projectId, hasBranch);
 CREATE TABLE promptKeys (key INTEGER, session INTEGER, time INTEGER, PRIMARY KEY (key, session)) WITHOUT ROWID;
 CREATE INDEX promptKeysBySession ON promptKeys (session);
 

@@ -1,5 +1,5 @@
 import { type BacktrailEvent, eventText } from "@backtrail/schema";
-import { normalizeDirectory } from "@backtrail/schema/log";
+import { directoryKey } from "@backtrail/schema/log";
 import { identityOf } from "../events/identity.js";
 import { Flag, KINDS } from "../tables/kinds.js";
 import type { TermEncoder } from "../terms/encoder.js";
@@ -55,7 +55,7 @@ export function addEvent(transaction: Transaction, encoder: TermEncoder, added: 
     text(event.provider),
     text(event.project),
     text(event.project_id),
-    event.cwd ? normalizeDirectory(event.cwd) : null,
+    event.cwd ? directoryKey(event.cwd) : null,
     text(event.git_branch),
     time,
     text(event.session_id),

@@ -1,6 +1,7 @@
 import { releaseCounterparts } from "../events/counterparts.js";
 import { relativesOf } from "../link/family.js";
 import { loadMember } from "../link/member.js";
+import { settleProjects } from "../link/projects.js";
 import type { Transaction } from "./transaction.js";
 
 /** Takes a session out of the index. Its relatives are linked again, so that copies of its messages show. */
@@ -21,10 +22,22 @@ export function removeSession(transaction: Transaction, session: number): void {
     for (let part = first; part < first + size; part++) transaction.removePart(part);
     database.run("DELETE FROM partRuns WHERE first = ?", first);
   }
+  const place = database.get<{ root: string }>("SELECT root FROM places WHERE session = ?", session);
   database.run("DELETE FROM segments WHERE stream IN (SELECT id FROM streams WHERE session = ?)", session);
-  for (const table of ["streams", "turns", "inheritance", "promptKeys", "spills", "skips", "actions"]) {
+  for (const table of [
+    "streams",
+    "turns",
+    "inheritance",
+    "places",
+    "promptKeys",
+    "spills",
+    "skips",
+    "actions",
+  ]) {
     database.run(`DELETE FROM ${table} WHERE session = ?`, session);
   }
   database.run("DELETE FROM sessions WHERE id = ?", session);
   transaction.sizes.clear(session);
+  // Other sessions may have taken their project from this one.
+  if (place && !database.get("SELECT 1 FROM places WHERE root = ?", place.root)) settleProjects(database);
 }

@@ -76,7 +76,7 @@ function headerOf(view: View, session: SessionRecord, blocks: readonly ContentBl
     tools: Object.fromEntries(tools.map(({ name, count }) => [name, count])),
     forkedFrom: parentSessionId === null ? null : { sessionId: parentSessionId, turn: session.forkTurn },
     forks: view.snapshot.lineage
-      .descent(provider)
+      .descent()
       .forksOf(sessionId)
       .map((fork) => fork.sessionId),
     commits: [

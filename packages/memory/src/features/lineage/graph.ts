@@ -15,7 +15,7 @@ const UNKNOWN = { agentId: null, title: "", firstPrompt: null, state: null, ref:
 
 /** The whole tree that a session is in, depth first. */
 export function graphOf(view: View, { provider, sessionId }: SessionRecord) {
-  const descent = view.snapshot.lineage.descent(provider);
+  const descent = view.snapshot.lineage.descent();
   const { lifecycles } = view.snapshot;
   const below = new Map<string, Branch[]>();
   const hang = (branch: Branch) =>
@@ -29,7 +29,7 @@ export function graphOf(view: View, { provider, sessionId }: SessionRecord) {
       shortId: view.snapshot.sessions.shortId(id),
       ...UNKNOWN,
     };
-    const session = view.snapshot.sessions.byId(id, provider);
+    const session = view.snapshot.sessions.byId(id, provider) ?? view.snapshot.sessions.byId(id);
     if (!session) return stub;
     const outline = view.snapshot.lineage.outline(session.id);
     const main = outline.filter((turn) => turn.agentId === null);

@@ -16,8 +16,8 @@ export function digestSession(
   if (!record) return null;
   const { provider, sessionId, project, projectId, title } = record;
   const cwd = normalizeDirectory(record.cwd);
-  const origin = snapshot.sessions.streams(record).find((stream) => stream.descriptor.origin)
-    ?.descriptor.origin;
+  const origins = snapshot.sessions.streams(record).flatMap(({ descriptor }) => descriptor.origin ?? []);
+  const origin = origins.find((each) => each.cwd === record.cwd) ?? origins[0];
   const root = origin?.root ?? cwd;
 
   const threads = new Map<string, Thread>();
