@@ -35,6 +35,7 @@ export { type Decision, decisionsIn, type Message } from "./talk/decisions.js";
 export { type PlanPart, type PlanReview, plansOf } from "./talk/plans.js";
 export { conceptsIn, statementIn, statementsOf } from "./talk/prose.js";
 export { answeredWith, questionsIn, withQuestions } from "./talk/questions.js";
+export { plainTitle, sessionTitle, type Topics, topicOf, topicOfEvent, withTopics } from "./talk/topics.js";
 export { kindOfWork } from "./turn/kind.js";
 export { projectPaths } from "./turn/paths.js";
 export { PAUSE_MS } from "./turn/pause.js";

@@ -21,10 +21,16 @@ export function questionsIn(input: Fields): Question[] {
 
 /** The question with the options marked that the answer names. Its first line lists them, and notes may follow. */
 export function answeredWith(question: Question, answer: string): Question {
-  const listed = `, ${answer.split("\n", 1)[0]}, `;
+  const [line = ""] = answer.split("\n", 1);
+  const labels = question.options.map(({ label }) => label.trim());
+  const listed = labels.includes(line)
+    ? [line]
+    : labels.filter((label) => `, ${line}, `.includes(`, ${label}, `));
+  // "Yes, but not yet" is an answer of the user's own, and not the option "Yes".
+  const chosen = listed.join(", ").length === line.length ? listed : [];
   const options = question.options.map((option) => ({
     ...option,
-    isChosen: listed.includes(`, ${option.label.trim()}, `),
+    isChosen: chosen.includes(option.label.trim()),
   }));
   return { ...question, options };
 }

@@ -3,6 +3,7 @@ import { hash } from "@backtrail/schema";
 import { numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import { partKey } from "../parsing/hash.js";
 import { ResumableParser } from "../parsing/parser.js";
+import { contentText } from "../parsing/text.js";
 import { type Placement, placementOf, type Thread } from "../parsing/timeline.js";
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { type Branches, parentOf, switchBranch } from "./branches.js";
@@ -172,6 +173,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
 
     const opens = record.type !== "attachment" && first !== undefined && opensTurn(first);
     if (opens && thread === home) this.#followBranch(record);
+    if (!first && record.type === "user" && state.queue.length > 0) this.#withdrawGenerated(record);
     const firstKey = this.#emit(thread, record, parts, idHash, opens);
     if (record.type === "assistant") this.#noteReply(thread, record, firstKey);
     else if (record.type === "system") this.#noteSystem(thread, record);
@@ -219,6 +221,12 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       firstKey ??= key;
     }
     return firstKey;
+  }
+
+  /** A scheduled prompt waits in the queue like a typed one. Only its delivery shows that nobody typed it. */
+  #withdrawGenerated(record: TranscriptRecord): void {
+    const text = contentText(objectOf(record.message).content).trim();
+    for (const key of deliveredBy(this.state.queue, { text })) this.timeline.retract(key);
   }
 
   #notePlan(callId: string | undefined, key: number): void {

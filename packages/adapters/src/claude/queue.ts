@@ -36,7 +36,10 @@ export function settle(queue: QueuedPrompt[]): void {
 }
 
 /** Removes the entries that `prompt` delivers, and returns their keys. The client may join several into one. */
-export function deliveredBy(queue: QueuedPrompt[], prompt: PartOf<"prompt">): number[] {
+export function deliveredBy(
+  queue: QueuedPrompt[],
+  prompt: Pick<PartOf<"prompt">, "text" | "form">,
+): number[] {
   const { text, form } = prompt;
   const keys: number[] = [];
   const takeAt = (start: number) =>

@@ -224,8 +224,9 @@ export class CodexParser extends ResumableParser<CodexState> {
       digest: digestOf(text.replace(/^\/goal\s/, "")),
       isPlain: form !== "goal" && form !== "spoken",
     };
-    this.state.lastRequest = request;
-    return last?.digest === request.digest && last.isPlain !== request.isPlain;
+    const isRestated = last?.digest === request.digest && last.isPlain !== request.isPlain;
+    this.state.lastRequest = isRestated ? null : request;
+    return isRestated;
   }
 
   #completesRunning(result: PartOf<"toolResult">): boolean {

@@ -40,7 +40,9 @@ function openersOf(parts: readonly Part[]): string {
     .flatMap((part) => {
       // A plan to carry out opens its turn as a plain prompt does, and responses within a turn open none.
       if (part.type === "plan") return opensTurn(part) ? "prompt undefined" : [];
-      if (part.type === "prompt" && (part.form === "feedback" || part.form === "answer")) return [];
+      if (part.type === "prompt" && !opensTurn(part) && part.form !== "queued") return [];
+      // A goal is restated at every turn, and opens only the first.
+      if (part.type === "prompt" && part.form === "goal") return [];
       if (part.type === "prompt" || part.type === "summary") return `${part.type} ${part.form}`;
       return part.type === "agentMessage" ? part.type : [];
     })

@@ -11,8 +11,10 @@ import {
   valuesText,
   wellFormed,
 } from "../parsing/parts.js";
+import { interruption } from "../parsing/responses.js";
 import { contentText, joinLines, tagContent, withoutSpans } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
+import { withResponses } from "./responses.js";
 
 const REFERENCED_FILES = "--- Content from referenced files ---";
 /** What the client sends as the user when a reply came back empty, or a sub-agent stopped short. */
@@ -73,6 +75,7 @@ function partsOf(message: TranscriptRecord): Part[] {
       return errorReply(text);
     case "info":
     case "warning":
+      if (text === "Request cancelled.") return [interruption()];
       return text ? [{ type: "notification", text }] : [];
     default:
       return [];
@@ -113,7 +116,8 @@ function callParts({ id, name, args, status, result, resultDisplay }: Transcript
     return response === undefined ? contentText([block]) : valuesText(response);
   });
   const text = withoutHooks(joinLines(responses).replace(UNTRUSTED, "")) || (stringOf(resultDisplay) ?? "");
-  if (name !== "run_shell_command") return [call, toolResult(call.callId, text, status !== "success")];
+  if (name !== "run_shell_command")
+    return [call, ...withResponses(call, toolResult(call.callId, text, status !== "success"))];
 
   const lines = text.replace(/^(?:Command: [\s\S]*?\nDirectory: .*\n)?(?:Output|Stdout): /, "").split("\n");
   const notes = lines.splice(lines.findLastIndex((line) => !SHELL_NOTE.test(line)) + 1).join("\n");

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { SessionKey } from "@backtrail/schema";
+import { opensTurn, type SessionKey } from "@backtrail/schema";
 import { readIfThere, writeAtomic } from "@backtrail/schema/files";
 import { machineOf, readEvents, type Tombstone, Tombstones } from "@backtrail/schema/log";
 import type { DataFolder, FolderSettings, HeldSession } from "../folder/data-folder.js";
@@ -169,10 +169,25 @@ function contentsOf(
       const id = idHashOf(adapter, record);
       if (id) found.ids.add(id);
       else found.contents.add(contentHashOf(adapter, record, salt));
-      parser.push(record).forEach(note);
+      const events = parser.push(record);
+      events.forEach(note);
+      for (const text of wholeMessagesOf(record, events)) found.contents.add(messageHashOf(text, salt));
     }
   }
   return found;
+}
+
+/** The strings of a record that hold a request within the client's own wording, which is how a compaction repeats it. */
+function wholeMessagesOf(record: object, events: readonly RecordEvent[]): string[] {
+  const opens = events.some(
+    (event) => event.type === "part" && (opensTurn(event.part) || event.part.type === "agentMessage"),
+  );
+  const { message, content } = Object("payload" in record ? record.payload : record);
+  return opens
+    ? [message, ...[content].flat().map((block) => block?.text)].filter(
+        (text) => typeof text === "string" && text.trim(),
+      )
+    : [];
 }
 
 /** Adds the ids of the events that were named but are too recent for `until`, which allows for wrong clocks. */

@@ -1,4 +1,4 @@
-import { automationScore } from "@backtrail/activity";
+import { automationScore, topicOf } from "@backtrail/activity";
 import {
   type PartEvent,
   parseLine,
@@ -162,8 +162,9 @@ export class StreamIndexer {
     if (this.#adapter.globalKeys) batch.addPromptKey(key, timestamp);
     if (part.type === "summary" || !text) return;
     const change = batch.turn(agentId, turn);
-    change.prompt ??= headline(text, PROMPT_PREVIEW);
-    change.automation ??= automationScore(text);
-    change.intent ??= classifyIntent(text);
+    const isPlan = part.type === "plan";
+    change.prompt ??= headline(isPlan ? `Approved plan: ${topicOf(part).plan ?? ""}` : text, PROMPT_PREVIEW);
+    change.automation ??= isPlan ? 0 : automationScore(text);
+    change.intent ??= isPlan ? "plan-approvals" : classifyIntent(text);
   }
 }

@@ -18,7 +18,7 @@ function isTool({ ranked }: Candidate): boolean {
 /** Folds near-identical hits: a file read twice, a log printed again, a sub-agent's report as its caller got it. */
 export class Collapser {
   readonly #kept = new Map<string, Candidate[]>();
-  /** Sub-agents' tasks, and the calls that may have handed them over. */
+  /** Plans and sub-agents' tasks, and the calls that may hold them. */
   readonly #tasks: Candidate[] = [];
   readonly #signature: (candidate: Candidate) => string;
 
@@ -49,10 +49,10 @@ export class Collapser {
 }
 
 function isTask({ ranked }: Candidate): boolean {
-  return ranked.kind === "task";
+  return ranked.kind === "task" || ranked.kind === "plan";
 }
 
-/** The call that starts a sub-agent holds its task, and a few words more. */
+/** The call that starts a sub-agent holds its task, and the one that saves a plan holds that, with a few words more. */
 function hands(call: Candidate, task: Candidate): boolean {
   if (call.ranked.kind !== "toolInput" || !isTask(task) || call.ranked.session !== task.ranked.session)
     return false;
@@ -66,6 +66,7 @@ function numbersOf({ text }: Candidate): string | undefined {
 }
 
 function repeats(a: Candidate, b: Candidate): boolean {
+  if (a.ranked.kind === "plan" && b.ranked.kind === "plan") return a.text === b.text;
   const least = isTool(a) && isTool(b) ? TELLING_LENGTH.tool : TELLING_LENGTH.talk;
   if (Math.min(a.ranked.length, b.ranked.length) >= least) {
     // In a log, numbers are mostly times and ids. In talk, one may be the decision.

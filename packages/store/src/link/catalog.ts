@@ -1,6 +1,7 @@
 import type { SessionCatalog, SessionRecord } from "../catalog/sessions.js";
 import type { Database } from "../sqlite/database.js";
 import { Descent, type Fork } from "./descent.js";
+import { isPlanTaken, planHandovers } from "./plans.js";
 
 /** What the index knows of a turn without reading it. */
 export interface TurnOutline {
@@ -47,8 +48,9 @@ export class LineageCatalog {
   /**
    * Every fork and import, with no cycle among them. A parent that is not indexed is a fork too,
    * when the messages that it passed on show where it came from.
+   * `withPlans` also hangs each session that carries out a plan from the one that made it.
    */
-  descent(): Descent {
+  descent({ withPlans = false } = {}): Descent {
     const rows = this.#database.all<
       Omit<Fork, "isNamed"> & { id: number; isNamed: number; isOrphan: number }
     >(
@@ -67,7 +69,13 @@ export class LineageCatalog {
     for (const { id, parent: sessionId } of rows.filter((row) => row.isOrphan)) {
       for (const owner of this.#owners(id)) add({ sessionId, ...owner, isNamed: false });
     }
+    if (withPlans) planHandovers(this.#database).forEach(add);
     return new Descent(forks);
+  }
+
+  /** Whether the plan with this text was handed on to be carried out. */
+  isPlanTaken(text: string): boolean {
+    return isPlanTaken(this.#database, text);
   }
 
   /** The turns that a session's own files hold, thread by thread and in order. */

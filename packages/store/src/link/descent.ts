@@ -4,8 +4,10 @@ export interface Fork {
   parent: string;
   /** The parent's last turn that it shares. Null when that is not known. */
   turn: number | null;
-  /** A record names the parent. Otherwise the two only share messages. */
+  /** A record names the parent. Otherwise the two only share messages, or a plan. */
   isNamed: boolean;
+  /** It is no fork, but carries out the plan that the parent made in `turn`. */
+  isPlan?: boolean;
 }
 
 /** Who was forked from whom. Ids may name sessions that are not indexed. */

@@ -1,4 +1,4 @@
-import { PAUSE_MS } from "@backtrail/activity";
+import { PAUSE_MS, plainTitle, sessionTitle, type Topics } from "@backtrail/activity";
 import type { Tokens } from "@backtrail/schema";
 import { directoryKey } from "@backtrail/schema/log";
 import type { SessionSummary } from "../catalog/sessions.js";
@@ -40,12 +40,10 @@ export function summarize({ database, sizes }: Transaction, member: Member, line
     segments.flatMap((segment) => [...segment.facts.values()]).find((each) => each.cwd)?.cwd ??
     "";
   const firstMessage = promptOf(database, id, "ASC", "");
-  const firstOwn =
-    lineage.parent === null ? firstMessage : promptOf(database, id, "ASC", "AND inherited = 0");
   const summary: SessionSummary = {
     cwd,
     filePath: current?.progress.descriptor.sourcePath ?? "",
-    title: facts.customTitle || facts.title || firstOwn || firstMessage,
+    title: facts.customTitle || titleOf(database, id, facts.title) || plainTitle(firstMessage),
     model: facts.model ?? "",
     gitBranch: facts.gitBranch ?? "",
     slug: facts.slug ?? "",
@@ -74,6 +72,17 @@ export function summarize({ database, sizes }: Transaction, member: Member, line
   markAutomated(database, sizes, member);
   sizes.set(id, Size.listed, Number(isListed));
   sizes.set(id, Size.lastAt, Math.max(Math.floor((totals?.lastAt ?? 0) / 1000), 0));
+}
+
+/** A fork is named for what it added, where that says anything. */
+function titleOf(database: Database, session: number, clientTitle: string | undefined): string {
+  const from = (inherited: number) => {
+    const sql = `SELECT topics AS value FROM turns WHERE session = ? AND agent = '' AND inherited = ?
+      AND topics IS NOT NULL ORDER BY abandoned, number`;
+    const turns = database.column<string>(sql, session, inherited).map((json): Topics => JSON.parse(json));
+    return sessionTitle(turns, clientTitle);
+  };
+  return from(0) || from(1);
 }
 
 /** The first or last prompt that says something: a bare command or "ok" serves only when there is no other. */

@@ -91,11 +91,17 @@ CREATE TABLE turns (
   lastAt INTEGER,
   prompt TEXT,           -- its start
   automation INTEGER,    -- how much the prompt looks like a program's
+  topics TEXT,           -- JSON: what it offers as the session's title
+  planMade INTEGER,      -- a hash of the last plan that it proposed
+  planTaken INTEGER,     -- a hash of the approved plan that opened it
+  plannedIn TEXT,        -- the session that the client names as that plan's source
   calls BLOB,            -- see model-calls.ts
   counted TEXT,          -- JSON: for each model, the tokens of those calls that no earlier turn holds
   UNIQUE (segment, agent, local)
 );
 CREATE INDEX turnsBySession ON turns (session, agent, number);
+CREATE INDEX turnsByPlanMade ON turns (planMade) WHERE planMade IS NOT NULL;
+CREATE INDEX turnsByPlanTaken ON turns (planTaken) WHERE planTaken IS NOT NULL;
 
 -- Turns that a fork holds but an ancestor owns.
 CREATE TABLE inheritance (

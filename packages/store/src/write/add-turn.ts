@@ -1,3 +1,4 @@
+import { withTopics } from "@backtrail/activity";
 import { INTENTS } from "@backtrail/ranking";
 import type { Database } from "../sqlite/database.js";
 import { type ModelCall, mergeCalls, packCalls, unpackCalls } from "../tables/model-calls.js";
@@ -17,8 +18,8 @@ export function writeTurn(
   segment: number,
   change: TurnChange,
 ): WrittenTurn {
-  const known = database.get<WrittenTurn & { calls: Uint8Array | null }>(
-    "SELECT id, previous, abandoned, intent, calls FROM turns WHERE segment = ? AND agent = ? AND local = ?",
+  const known = database.get<WrittenTurn & { calls: Uint8Array | null; topics: string | null }>(
+    "SELECT id, previous, abandoned, intent, calls, topics FROM turns WHERE segment = ? AND agent = ? AND local = ?",
     segment,
     change.agent,
     change.local,
@@ -39,6 +40,10 @@ export function writeTurn(
     calls.size > 0 ? packCalls(calls.values()) : null,
     change.gitBranch ?? null,
     change.automation ?? null,
+    change.topics ? JSON.stringify(withTopics(JSON.parse(known?.topics ?? "{}"), change.topics)) : null,
+    change.planMade ?? null,
+    change.planTaken ?? null,
+    change.plannedIn ?? null,
   ];
   if (known) {
     database.run(
@@ -46,7 +51,8 @@ export function writeTurn(
          intent = ?4, durationMs = coalesce(?5, durationMs),
          startedAt = coalesce(min(?6, startedAt), ?6, startedAt), lastAt = coalesce(max(?7, lastAt), ?7, lastAt),
          prompt = coalesce(prompt, ?8), calls = ?9, branch = coalesce(branch, ?10),
-         automation = coalesce(automation, ?11) WHERE id = ?12`,
+         automation = coalesce(automation, ?11), topics = coalesce(?12, topics), planMade = coalesce(?13, planMade),
+         planTaken = coalesce(?14, planTaken), plannedIn = coalesce(?15, plannedIn) WHERE id = ?16`,
       ...values,
       known.id,
     );
@@ -56,8 +62,8 @@ export function writeTurn(
   const previous = database.get<{ id: number }>(sql, segment, change.agent, change.local - 1)?.id ?? 0;
   const id = database.insert(
     `INSERT INTO turns (undone, compacted, model, intent, durationMs, startedAt, lastAt, prompt, calls,
-       branch, automation, session, segment, agent, local, number, previous, ordinal, own)
-     VALUES (coalesce(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+       branch, automation, topics, planMade, planTaken, plannedIn, session, segment, agent, local, number, previous, ordinal, own)
+     VALUES (coalesce(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...values,
     session,
     segment,

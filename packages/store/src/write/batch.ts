@@ -1,3 +1,4 @@
+import { type Topics, topicOfEvent } from "@backtrail/activity";
 import type { Intent } from "@backtrail/ranking";
 import type {
   EventInput,
@@ -7,11 +8,14 @@ import type {
   StreamDescriptor,
   ThreadFacts,
 } from "@backtrail/schema";
+import { opensTurn } from "@backtrail/schema";
 import { ACTION_TYPES, identityOf } from "../events/identity.js";
+import { planKey } from "../link/plans.js";
 import { FIRST_TOOL_KIND, Flag, kindOf } from "../tables/kinds.js";
 import type { ModelCall } from "../tables/model-calls.js";
 import { type PartEntry, packRun } from "../tables/part-runs.js";
 import type { TermEncoder } from "../terms/encoder.js";
+import { noteTopicOf, noteTopics } from "./topics.js";
 
 /** How far one archive file, and the source behind it, have been indexed. */
 export interface StreamProgress {
@@ -52,6 +56,11 @@ export interface TurnChange {
   intent?: Intent;
   /** The `automationScore` of that prompt. */
   automation?: number;
+  topics?: Topics;
+  /** The `planKey` of the last plan that it proposed, and of the approved one that opened it. */
+  planMade?: number;
+  planTaken?: number;
+  plannedIn?: string;
   startedAt?: number;
   lastAt?: number;
   calls: ModelCall[];
@@ -113,6 +122,8 @@ export class BatchBuilder {
   readonly #keys: number[] = [];
   #terms = new Uint8Array(2 ** 17);
   #termsEnd = 0;
+  /** The turn of the last part, if that is on the main thread. */
+  #mainTurn: TurnChange | undefined;
 
   constructor(encoder: TermEncoder) {
     this.#encoder = encoder;
@@ -132,6 +143,12 @@ export class BatchBuilder {
       turn.lastAt = Math.max(turn.lastAt ?? -Infinity, place.timestamp);
     }
     if (turn && part.type === "summary" && part.form === "compaction") turn.compacted = true;
+    this.#mainTurn = place.agentId === null ? turn : undefined;
+    if (this.#mainTurn && text) noteTopicOf(this.#mainTurn, part, text);
+    if (turn && part.type === "plan") {
+      turn[opensTurn(part) ? "planTaken" : "planMade"] = planKey(part.text);
+      turn.plannedIn ??= part.plannedIn;
+    }
     if (part.type === "toolResult" && part.spilledTo) {
       this.#spills.push({ part: this.#rows.length / COLUMNS, role: part.spilledTo, callId: part.callId });
     }
@@ -162,6 +179,7 @@ export class BatchBuilder {
   addAction(event: EventInput, call: number, time: number | null, calledAt?: number): void {
     const { key, ...identity } = identityOf(event, calledAt);
     const type = ACTION_TYPES.indexOf(event.type);
+    if (this.#mainTurn) noteTopics(this.#mainTurn, topicOfEvent(event));
     if (key !== null && type >= 0)
       this.#actions.push({ key, type, time, ...identity, call, result: this.#keys.length - 1 });
   }

@@ -1,5 +1,5 @@
 import { headline } from "@backtrail/ranking";
-import { RECALL_START } from "@backtrail/schema";
+import { opensTurn, RECALL_START } from "@backtrail/schema";
 import type { SessionFilter, SessionRecord } from "@backtrail/store";
 import type { Core } from "../../core/core.js";
 import { checkFilters } from "../../core/options/filters.js";
@@ -91,7 +91,7 @@ function stopOf(view: View, session: SessionRecord, before: number): Focus["stop
     title: titleOf(session),
     branch: session.gitBranch,
     timestamp: parts.at(-1)?.timestamp ?? isoTime(session.lastAt),
-    prompt: said(parts.find((part) => part.type === "prompt")),
+    prompt: said(parts.find((part) => part.type === "prompt" || opensTurn(part))),
     reply: said(parts.findLast((part) => part.type === "reply" && !part.isError)),
     ref: turnRef(view, session.sessionId, turn?.number ?? 0),
   };

@@ -1,33 +1,38 @@
 import { sentencesOf } from "@backtrail/ranking";
-import type { SessionRecord } from "@backtrail/store";
+import type { Part } from "@backtrail/schema";
+import type { PartRecord, SessionRecord } from "@backtrail/store";
 import { searchableText } from "../../core/parts/text.js";
-import { abridged } from "../../core/text/format.js";
+import { abridged, oneLine } from "../../core/text/format.js";
 import type { View } from "../../core/workspace.js";
+import { Conversation } from "../../read/context/conversation.js";
 
 const RULE =
   /\b(?:don'?t|don’t|do not|never|always|must|only|avoid|without|leave|keep|stop|instead|make sure|remember|no more)\b/i;
 const PROMPT_CHARACTERS = 600;
+const QUESTION_CHARACTERS = 160;
+const CORRECTING = "(correcting you) ";
 
-/** What the user typed in a session, in order. When not all of it fits, rules come first, and then the latest. */
+/** What the user typed in a session, in order. When not all of it fits, rules and corrections come first, and then the latest. */
 export function instructionLines(view: View, session: SessionRecord, budget: number): string[] {
-  const { snapshot, parts } = view;
-  const everything = snapshot.select({});
-  const prompts = snapshot.turns
+  const everything = view.snapshot.select({});
+  // A copy's kind is not known without reading it.
+  const isRequest = ({ id }: PartRecord) =>
+    ["prompt", "plan"].includes(everything.describe(id)?.kind ?? "prompt");
+  const prompts = view.snapshot.turns
     .turns(session.id, null)
     .filter((turn) => !turn.abandoned)
-    // The index has no kind for a part that a fork copied, so such a part is read in case it is a prompt.
-    .flatMap((turn) =>
-      snapshot.turns.parts(turn).filter(({ id }) => (everything.describe(id)?.kind ?? "prompt") === "prompt"),
-    )
-    .flatMap((record) => {
-      const part = parts.read(record);
-      if (part?.type !== "prompt" || part.author !== "human" || part.form === "shell") return [];
-      const text = (searchableText(part) ?? "").trim();
-      return /^\/\S*$/.test(text) || text === "" ? [] : `- ${shortened(text).replace(/\s+/g, " ")}`;
-    });
+    .flatMap((turn) => {
+      const parts = view.snapshot.turns
+        .parts(turn)
+        .filter(isRequest)
+        .flatMap((record) => view.parts.read(record) ?? []);
+      const lacksQuestion = parts.some((part) => part.type === "prompt" && part.question?.text === "");
+      return lacksQuestion ? new Conversation(view, session).parts(turn) : parts;
+    })
+    .flatMap(lineOf);
   const unique = [...new Set(prompts)];
   const byNeed = [
-    ...unique.filter((line) => RULE.test(line)).reverse(),
+    ...unique.filter((line) => RULE.test(line) || line.startsWith(CORRECTING, 2)).reverse(),
     ...unique.slice(0, 1),
     ...unique.toReversed(),
   ];
@@ -44,6 +49,16 @@ export function instructionLines(view: View, session: SessionRecord, budget: num
     `What the user wrote in this session before the compaction, oldest first${share}:`,
     ...unique.filter((line) => kept.has(line)),
   ];
+}
+
+function lineOf(part: Part): string[] {
+  if (part.type === "plan")
+    return part.isApproved ? [`- (approved the plan "${oneLine(part.heading || part.text, 120)}")`] : [];
+  if (part.type !== "prompt" || part.author !== "human" || part.form === "shell") return [];
+  const text = (searchableText({ ...part, question: undefined }) ?? "").trim();
+  if (/^\/\S*$/.test(text) || text === "") return [];
+  const asked = part.question?.text ? `(asked "${oneLine(part.question.text, QUESTION_CHARACTERS)}") ` : "";
+  return [`- ${part.form === "feedback" ? CORRECTING : asked}${shortened(text).replace(/\s+/g, " ")}`];
 }
 
 /** A rule in the middle of a long prompt is what a summary loses. */

@@ -20,18 +20,29 @@ export function briefOf(sessions: readonly HandoffSession[]): string {
 
 function sectionsOf(session: HandoffSession): string[] {
   const { cwd, gitBranch, continues, summary, lastTest, lastReply } = session;
-  const [first, ...later] = session.prompts;
+  const { plan, prompts } = session;
+  // Where a plan opened the session, that is its request.
+  const first = prompts.find(
+    ({ turn, question }) => turn <= (plan?.turn ?? Infinity) && question === undefined,
+  );
+  const later = prompts.filter((prompt) => prompt !== first);
   const line = (text: string) => literal(oneLine(text, LINE_CHARACTERS));
+  const requestLine = ({ turn, text, question, feedbackOn }: (typeof prompts)[number]) => {
+    const occasion = question ? `, asked "${line(question)}"` : feedbackOn ? `, on ${line(feedbackOn)}` : "";
+    return `Turn ${turn}${occasion}: ${line(text)}`;
+  };
   const facts = [
     details(`Session ${code(session.sessionId)}`, session.provider, session.state, localTime(session.lastAt)),
     details(cwd && `Directory ${code(cwd)}`, gitBranch && `branch ${code(gitBranch)}`),
     continues && `It starts like ${code(continues)} above. Only what came after that is listed.`,
+    session.interrupted && "The user interrupted its last turn.",
     `Any turn in full: ${code(`backtrail context ${shellWord(session.shortId)} --turn <n>`)}`,
   ];
   const sections: [heading: string, body: string | null | undefined][] = [
     ["First request", first && fenced(first.text)],
+    [`Approved plan, in turn ${plan?.turn}`, plan && fenced(plan.text)],
     ["Summary at the last compaction", summary && fenced(summary)],
-    ["Later requests", lastItems(later.map(({ turn, text }) => `Turn ${turn}: ${line(text)}`))],
+    ["Later requests", lastItems(later.map(requestLine))],
     ["Files changed", lastItems(session.files.map(code))],
     ["Commits", lastItems(session.commits.map(({ sha, subject }) => `${code(sha)} ${line(subject)}`))],
     [`Last test run: ${lastTest?.outcome}`, lastTest && fenced(`$ ${lastTest.command}\n${lastTest.output}`)],

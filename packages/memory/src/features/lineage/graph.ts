@@ -15,7 +15,7 @@ const UNKNOWN = { agentId: null, title: "", firstPrompt: null, state: null, ref:
 
 /** The whole tree that a session is in, depth first. */
 export function graphOf(view: View, { provider, sessionId }: SessionRecord) {
-  const descent = view.snapshot.lineage.descent();
+  const descent = view.snapshot.lineage.descent({ withPlans: true });
   const { lifecycles } = view.snapshot;
   const below = new Map<string, Branch[]>();
   const hang = (branch: Branch) =>
@@ -55,11 +55,10 @@ export function graphOf(view: View, { provider, sessionId }: SessionRecord) {
   const origin = descent.ancestors(sessionId).at(-1) ?? sessionId;
   const nodes = [open(origin)];
   for (const from of [origin, ...descent.descendants(origin)]) {
-    for (const { sessionId: id, turn, isNamed } of descent.forksOf(from))
-      hang({
-        node: open(id),
-        edge: { from, type: "fork", turn, evidence: isNamed ? "recordedId" : "sharedMessages" },
-      });
+    for (const { sessionId: id, turn, isNamed, isPlan } of descent.forksOf(from)) {
+      const evidence = isNamed ? "recordedId" : isPlan ? "samePlan" : "sharedMessages";
+      hang({ node: open(id), edge: { from, type: isPlan ? "plan" : "fork", turn, evidence } });
+    }
   }
   const edges: TreeEdge[] = [];
   const lastFirst = (id: string) =>

@@ -4,6 +4,7 @@ import type { TreeEdge, TreeNode } from "./schemas.js";
 const EVIDENCE: Readonly<Record<string, string>> = {
   recordedId: "recorded id",
   sharedMessages: "shared messages",
+  samePlan: "same plan",
   rewrittenFile: "rewritten file",
   recordedSummary: "recorded summary",
   timeOverlap: "by time",
@@ -30,6 +31,7 @@ export function nodeLabel(node: TreeNode, width: number): [name: string, facts: 
 
 /** Where a branch starts, and how that is known. */
 export function edgeLabel({ type, turn, evidence }: TreeEdge): [place: string, evidence: string] {
-  const [name, word] = type === "subagent" ? ["sub-agent", "in"] : [type, "after"];
+  const [name, word] =
+    type === "subagent" ? ["sub-agent", "in"] : type === "plan" ? ["builds the plan", "of"] : [type, "after"];
   return [turn === null ? name : `${name} ${word} turn ${turn}`, EVIDENCE[evidence] ?? evidence];
 }

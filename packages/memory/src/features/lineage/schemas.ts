@@ -32,11 +32,11 @@ export interface TreeNode extends z.infer<typeof treeNode> {}
 const treeEdge = object({
   from: z.string(),
   to: z.string(),
-  /** `fork`, `rewind`, `compaction` or `subagent`. */
+  /** `fork`, `plan` (`to` carries out what `from` planned), `rewind`, `compaction` or `subagent`. */
   type: z.string(),
-  /** The last turn of `from` before the branch, or the one that started a sub-agent. Null when none is known. */
+  /** The last turn of `from` before the branch, or the one that started a sub-agent or made the plan. Null when none is known. */
   turn: z.number().nullable(),
-  /** `recordedId`, `sharedMessages`, `rewrittenFile`, `recordedSummary` or `timeOverlap`. */
+  /** `recordedId`, `sharedMessages`, `samePlan`, `rewrittenFile`, `recordedSummary` or `timeOverlap`. */
   evidence: z.string(),
 });
 /** How a node descends from another. */
@@ -65,7 +65,18 @@ const said = object({ turn: z.number(), text: z.string(), ref: z.string() });
 
 const work = object({
   /** What the user typed, without the turns that a rewind left behind. */
-  prompts: z.array(said),
+  prompts: z.array(
+    said.extend({
+      /** The agent's question that it answers. */
+      question: z.string().optional(),
+      /** The tool whose call it turned down or commented on. */
+      feedbackOn: z.string().optional(),
+    }),
+  ),
+  /** The latest plan that the user approved. */
+  plan: said.nullable(),
+  /** The user stopped the agent, and nothing was asked or said after that. */
+  interrupted: z.boolean(),
   /** The files that tools changed, relative to the session's directory where they lie in it. */
   files: z.array(z.string()),
   commits: z.array(sessionCommitSchema),

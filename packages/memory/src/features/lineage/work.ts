@@ -1,5 +1,5 @@
-import { runsTests, testOutcome, toolUsesOf } from "@backtrail/activity";
-import { withoutRecall } from "@backtrail/schema";
+import { plansOf, runsTests, testOutcome, toolUsesOf } from "@backtrail/activity";
+import { type Location, type Part, withoutRecall } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
 import { abridged } from "../../core/text/format.js";
 import type { View } from "../../core/workspace.js";
@@ -9,6 +9,7 @@ import type { Work } from "./schemas.js";
 import { type PlacedPart, withDelegated } from "./steps.js";
 
 const MESSAGE_CHARACTERS = 2000;
+const PLAN_CHARACTERS = 6000;
 const OUTPUT_CHARACTERS = 600;
 
 export function namesOf({ snapshot }: View, session: SessionRecord) {
@@ -20,11 +21,26 @@ export function namesOf({ snapshot }: View, session: SessionRecord) {
 export function workOf(steps: readonly PlacedPart[], cwd: string): Work {
   const reply = steps.findLast(({ part }) => part.type === "reply");
   const prompts = steps.filter(({ part }) => part.type === "prompt" && !/^(?:\/[\w:-]+)?$/.test(part.text));
+  const parts = steps.map(({ part }) => part);
+  const approved = plansOf(parts).findLast(({ status }) => status === "approved");
+  const plan = approved && steps[approved.position];
   return {
-    prompts: prompts.map((step) => saidIn(step, "userMessage")),
+    prompts: prompts.map((step) => ({ ...saidIn(step, "userMessage"), ...occasionOf(step.part, parts) })),
+    plan: plan ? saidIn(plan, null, PLAN_CHARACTERS) : null,
+    interrupted:
+      parts.findLast(({ type }) => ["interruption", "prompt", "reply"].includes(type))?.type ===
+      "interruption",
     ...effectsOf(withDelegated(steps), cwd),
     lastReply: reply ? saidIn(reply, "assistantMessage") : null,
   };
+}
+
+/** What an answer or a correction responds to. */
+function occasionOf(prompt: Part, parts: readonly Part[]) {
+  if (prompt.type !== "prompt" || prompt.callId === undefined) return {};
+  if (prompt.question) return { question: prompt.question.text };
+  const call = parts.find((part) => part.type === "toolCall" && part.callId === prompt.callId);
+  return call?.type === "toolCall" ? { feedbackOn: call.name } : {};
 }
 
 function effectsOf(steps: readonly PlacedPart[], cwd: string): Pick<Work, "files" | "commits" | "lastTest"> {
@@ -55,8 +71,12 @@ function effectsOf(steps: readonly PlacedPart[], cwd: string): Pick<Work, "files
   return { files: [...files], commits: [...commits.values()], lastTest };
 }
 
-function saidIn({ part, sessionId, turn }: PlacedPart, field: "userMessage" | "assistantMessage") {
-  const text = abridged(withoutRecall(part.text).trim(), MESSAGE_CHARACTERS);
+function saidIn(
+  { part, sessionId, turn }: PlacedPart,
+  field: Location["field"],
+  length = MESSAGE_CHARACTERS,
+) {
+  const text = abridged(withoutRecall(part.text).trim(), length);
   return { turn, text, ref: refTo(sessionId, { turn, field }) };
 }
 

@@ -36,7 +36,10 @@ export function blocksOf(
     const { timestamp, text } = part;
     switch (part.type) {
       case "prompt":
-        return promptBlocks(part, useOf(part.callId)?.call.name ?? null);
+        // A ref to a result also names what the user said in it.
+        return promptBlocks(part, useOf(part.callId)?.call.name ?? null).map((block) =>
+          callId && part.callId === callId ? { ...block, named: true } : block,
+        );
       case "plan": {
         const use = useOf(part.callId);
         return [

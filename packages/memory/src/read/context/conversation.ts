@@ -54,7 +54,12 @@ export class Conversation {
       .map((part) =>
         part.type === "toolResult" ? { ...part, text: spilled.get(part.callId) ?? part.text } : part,
       );
-    return withQuestions(parts);
+    // A client that clears the context to carry a plan out records no approval where the plan was made.
+    return withQuestions(parts).map((part) =>
+      part.type === "plan" && part.callId && this.#view.snapshot.lineage.isPlanTaken(part.text)
+        ? { ...part, isApproved: true }
+        : part,
+    );
   }
 
   /**
