@@ -115,7 +115,7 @@ test("a rejected plan is shown with the user's reasons", async () => {
       .call("c1", "ExitPlanMode", { plan: "Use a queue" })
       .result("c1", "Rejected: use a wombat", { isError: true }),
   );
-  expect(await printed(home, "context", "s1", "--turn", "0")).toMatch(/Use a queue.*answer.*use a wombat/s);
+  expect(await printed(home, "context", "s1", "--turn", "0")).toMatch(/Use a queue.*result.*use a wombat/s);
 });
 
 test("a ref that was cut short is called so", async () => {

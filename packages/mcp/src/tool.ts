@@ -93,6 +93,7 @@ export function toolOf<Name extends OperationName>(
     Object.keys(renamed).find((name) => renamed[name] === option) ?? option;
   return {
     ...offer,
+    help: { also: "Rewordings", ...offer.help },
     input: {
       ...(operand && { [operand[0]]: operand[1] }),
       ...Object.fromEntries(options.map(([name, option]) => [argumentName(name), argumentOf(option, most)])),

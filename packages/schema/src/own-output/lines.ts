@@ -19,7 +19,7 @@ const TURN_SUMMARY = /^ {2}(?:user|assistant|tools|summary): /;
 const SESSION_LINE =
   /^(?:Turn \d+(?:$| · )|Turns \d+ to \d+ are left out|Forked from \S|Team \S|Other sub-agents$)/;
 const TURN_LABEL =
-  /^(?:user|task|assistant|thinking|answer|left out|summary of earlier turns|the record that matched|queued prompt|recap|task notification|local command|plan \(\w+\)|(?:tool|sub-agent|attached|message from) \S+(?: · .*)?|hooks: .*)$/;
+  /^(?:user(?:, on \S+)?|task|assistant|thinking|answer|asked|result|interrupted by the user|left out|summary of earlier turns|the record that matched|queued prompt|recap|task notification|local command|plan \(\w+\)|(?:tool|sub-agent|attached|message from) \S+(?: · .*)?|hooks: .*)$/;
 
 /** Whether what follows a start marker on its line is a heading that Backtrail writes. */
 export function isHeading(heading: string): boolean {

@@ -15,13 +15,14 @@ const TOOL_CHARACTERS = { least: 200, most: 1200 };
 export function turnPassage(turn: TurnDetail, { style, option }: Display, isFull: boolean): Passage {
   const wanted = parseLocation(turn.location ?? "")?.callId;
   const calls = turn.contentBlocks.flatMap((block) => (block.kind === "tool_calls" ? block.toolCalls : []));
+  const hasFeedback = turn.contentBlocks.some(({ kind }) => kind === "feedback");
   const share = Math.floor(TURN_CHARACTERS / calls.length);
   const length = isFull ? Infinity : Math.min(Math.max(share, TOOL_CHARACTERS.least), TOOL_CHARACTERS.most);
   const isCut = calls.some(
     (call) => call.resultTruncated || Math.max(inputText(call).length, call.result?.length ?? 0) > length,
   );
   return turnFrame(turn, style, [
-    ...turn.contentBlocks.flatMap((block) => blockLines(block, style, { wanted, length })),
+    ...turn.contentBlocks.flatMap((block) => blockLines(block, style, { wanted, length, hasFeedback })),
     ...(isCut ? ["", style.dim(`Long tool text is cut. ${option("full")} shows all.`)] : []),
   ]);
 }
@@ -55,7 +56,7 @@ export function section(style: Emphasis, label: string, text: string | null | un
 export function blockLines(
   block: ContentBlock,
   style: Emphasis,
-  { wanted, length }: { wanted?: string | null; length: number },
+  { wanted, length, hasFeedback }: { wanted?: string | null; length: number; hasFeedback?: boolean },
 ): string[] {
   switch (block.kind) {
     case "text":
@@ -75,7 +76,9 @@ export function blockLines(
       );
     case "plan_mode": {
       const [call] = block.toolCalls;
-      const isWanted = call !== undefined && call.id === wanted;
+      // A rejection in words that no adapter knows may still hold the user's reasons.
+      const isWanted =
+        call !== undefined && (call.id === wanted || (block.status === "rejected" && !hasFeedback));
       return [
         ...section(style, `plan (${block.status})`, block.plan),
         ...section(style, "result", isWanted ? call.result : null),
