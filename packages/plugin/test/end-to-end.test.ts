@@ -100,7 +100,10 @@ describe.skipIf(!hasClients)("the packed plugin in the real clients", () => {
         `What was the cap? My own word is ${client}marmot.`,
         [
           { mcp: "search", args: { query: `${WORDS[other]} capped`, provider: other } },
-          ({ results }) => ({ mcp: "context", args: { target: /backtrail:\/\/\S+/.exec(results[0])[0] } }),
+          ({ results }) => ({
+            mcp: "context",
+            args: { target: /backtrail:\/\/\S+/.exec(results[0])[0], full: true },
+          }),
           { mcp: "search", args: { query: `${client}marmot` } },
           { mcp: "focus", args: {} },
           { mcp: "record", args: { type: "wrapup", summary: `${client} looked up the cap of 40 entries.` } },
