@@ -68,7 +68,6 @@ test("a damaged line, a byte order mark and an unknown record cost only themselv
   expect(session.skipped).toEqual({
     "invalid-json": 1,
     "unknown-record:novel": 2,
-    "unknown-record:progress": 1,
     "malformed-record": 1,
   });
 });

@@ -1,9 +1,10 @@
 import { appendFileSync, mkdirSync, symlinkSync } from "node:fs";
-import { memoryOf, temporaryHome } from "@backtrail/testing/home";
+import { memoryOf, memoryOfCase, temporaryHome } from "@backtrail/testing/home";
 import { runApart } from "@backtrail/testing/processes";
 import { find, placesOf, portraitOf, promptsOf, sessionsWith } from "@backtrail/testing/results";
+import { storedText } from "@backtrail/testing/stored";
 import { claude, codex, jsonl, PROVIDERS } from "@backtrail/testing/transcripts";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 
 describe.each(PROVIDERS)("in a $provider transcript", ({ start }) => {
   function around(middle: string | Buffer) {
@@ -29,6 +30,25 @@ describe.each(PROVIDERS)("in a $provider transcript", ({ start }) => {
     ]);
     expect((await memory.indexStats()).skipped).toEqual({ "invalid-json": 1 });
     expect((await memory.search("bison")).coverage.skipped).toEqual({ "invalid-json": 1 });
+  });
+
+  test.each([
+    { damage: "half a record before", join: (a, b) => `${a}\n${b.slice(0, 70)}${b}\n` },
+    { damage: "zero bytes before", join: (a, b) => `${a}\n${"\0".repeat(300)}${b}\n` },
+    { damage: "zero bytes between", join: (a, b) => `${a}${"\0".repeat(300)}${b}\n` },
+    { damage: "no newline between", join: (a, b) => `${a}${b}\n` },
+    { damage: "half a record after, at the end of the file", join: (a, b) => `${a}\n${b}${a.slice(0, 70)}` },
+  ])("$damage loses no whole record, also when only the archive is left", async ({ join }) => {
+    const session = start("s1").turn("aardvark").prompt("bison");
+    const lines = session.records.map((record) => JSON.stringify(record));
+    const at = lines.findLastIndex((line) => line.includes("bison"));
+    const [a, b] = lines.slice(at - 1);
+    const home = temporaryHome().write(session.path, jsonl(session.records.slice(0, at - 1)) + join(a, b));
+    const memory = await home.refreshed();
+    home.remove(session.path);
+    await memory.indexRebuild();
+    expect(await promptsOf(memory, "s1")).toEqual(["aardvark", "bison"]);
+    expect(await find(memory, "bison")).toMatchObject([{ snippet: "bison", kind: "prompt" }]);
   });
 
   test("records of an unknown type are counted under one reason, without a warning", async () => {
@@ -78,7 +98,27 @@ describe.each(PROVIDERS)("in a $provider transcript", ({ start }) => {
   });
 });
 
-test("a progress record is counted, and its line is kept for a later release", async () => {
+test("the whole records after a killed client's half records are found", async () => {
+  const memory = await memoryOfCase("torn-line");
+  expect(await find(memory, "pelican")).toMatchObject([{ snippet: "stop, skip the pelican table" }]);
+  expect(await find(memory, "walrus")).toMatchObject([{ snippet: "The walrus feed is stale." }]);
+  expect((await memory.indexStats()).skipped).toEqual({ "invalid-json": 2 });
+});
+
+test("a record on a damaged line is forgotten in a fork too, and a forgotten text in it is masked", async () => {
+  const parent = claude("parent").turn("aardvark").turn("bison");
+  const fork = parent.fork("fork").turn("cheetah dingo");
+  const torn = jsonl(fork.records).replace(/^.*(?:bison|cheetah).*$/gm, (line) => line.slice(0, 30) + line);
+  const home = temporaryHome(parent).write(fork.path, torn);
+  const memory = await home.refreshed();
+  expect(storedText(home)).toMatch(/cheetah/);
+  await memory.forget({ session: "parent", yes: true });
+  await memory.forget({ text: "cheetah", yes: true });
+  expect(storedText(home)).not.toMatch(/bison|cheetah/);
+  expect(await sessionsWith(memory, "dingo")).toEqual(["fork"]);
+});
+
+test("a progress tick is dropped quietly, and its line is kept", async () => {
   const session = claude("s1")
     .prompt("aardvark")
     .raw({ type: "progress", data: { type: "bash_progress" } });
@@ -86,7 +126,7 @@ test("a progress record is counted, and its line is kept for a later release", a
   const memory = await home.refreshed();
   home.remove(".claude");
   expect(await sessionsWith(memory, "aardvark")).toEqual(["s1"]);
-  expect((await memory.indexStats()).skipped).toEqual({ "unknown-record:progress": 1 });
+  expect((await memory.indexStats()).skipped).toEqual({});
   expect((await memory.context("backtrail://s1#main.g0.l1")).record).toContain("bash_progress");
 });
 
@@ -121,19 +161,26 @@ test("empty files, stray files and broken links are passed over", async () => {
   expect(await memory.sessions()).toMatchObject([{ sessionId: "s1" }]);
 });
 
-test("a file that cannot be read is reported, costs nothing else, and is tried again", async () => {
+test("a file that cannot be read is reported once and then by doctor, and is tried again when it changes", async () => {
   const broken = codex("s2").turn("bison");
   const home = temporaryHome(claude("s1").turn("aardvark")).write(`${broken.path}.zst`, "not Zstandard");
   const memory = await home.open();
-  for (let run = 0; run < 2; run++)
-    expect((await memory.refresh()).warnings).toEqual([
-      expect.stringContaining(home.at(`${broken.path}.zst`)),
-    ]);
+  const named = expect.stringContaining(home.at(`${broken.path}.zst`));
+  const findings = async () => (await memory.doctor()).checks.map(({ message }) => message);
+  expect((await memory.refresh()).warnings).toEqual([named]);
+  // A folder that changed a moment ago is looked at once more.
+  await vi.waitFor(async () =>
+    expect(await memory.refresh()).toMatchObject({ status: "fresh", warnings: [] }),
+  );
+  home.save(claude("s1").turn("aardvark").turn("cheetah"));
+  expect(await memory.refresh()).toMatchObject({ status: "updated", warnings: [] });
+  expect(await findings()).toContainEqual(named);
   expect((await memory.indexStats()).skipped).toEqual({ unreadable: 1 });
 
   home.remove(`${broken.path}.zst`).save(broken);
   expect((await memory.refresh()).warnings).toEqual([]);
   expect(await sessionsWith(memory, "aardvark bison")).toEqual(["s1", "s2"]);
+  expect(await findings()).not.toContainEqual(named);
   expect((await memory.indexStats()).skipped).toEqual({});
 });
 

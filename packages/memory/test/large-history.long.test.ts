@@ -96,7 +96,7 @@ describe.skipIf(!existsSync(samples))("public transcripts", () => {
     {
       client: "claude-code",
       place: (n, name) => `.claude/projects/p${n}/${name}`,
-      skips: { "unknown-record:progress": 15, "warmup-agent": 29 },
+      skips: { "warmup-agent": 29 },
     },
     {
       client: "codex",

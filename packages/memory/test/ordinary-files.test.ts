@@ -34,6 +34,7 @@ describe.each(FILES)("$name", ({ file: { path, records } }) => {
     for (const [form, save] of Object.entries({
       "BOM and CRLF": (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`,
       "blank lines": (text) => `\n${text.replaceAll("\n", " \n\n\t\n")}`,
+      "carriage returns only": (text) => text.replaceAll("\n", "\r"),
       "no last newline": (text) => text.trimEnd(),
       "ASCII escapes": (text) => text.replace(/[^\n -~]/g, escaped),
       "an offset": stamped((time) => time.replace("T10", "T12").replace("Z", "+02:00")),
@@ -46,7 +47,6 @@ describe.each(FILES)("$name", ({ file: { path, records } }) => {
   });
 
   test.each([
-    { cause: "carriage returns only", content: jsonl(records).replaceAll("\n", "\r") },
     { cause: "one JSON array", content: JSON.stringify(records) },
     { cause: "one JSON array", content: JSON.stringify(records, null, 2) },
     { cause: "indented JSON", content: records.map((each) => JSON.stringify(each, null, 2)).join("\n") },
@@ -57,6 +57,9 @@ describe.each(FILES)("$name", ({ file: { path, records } }) => {
     const { warnings } = await memory.refresh();
     expect(warnings).toEqual([expect.stringContaining(cause)]);
     expect(warnings[0]).toContain(home.at(path));
+    expect((await memory.doctor()).checks).toContainEqual(
+      expect.objectContaining({ status: "warning", message: expect.stringContaining(home.at(path)) }),
+    );
     home.write(path, records);
     expect((await memory.refresh()).warnings).toEqual([]);
     expect(await find(memory, "wombat")).toHaveLength(2);

@@ -66,3 +66,15 @@ test("an ephemeral memory writes nothing", async () => {
   await memory.indexRebuild();
   expect(existsSync(home.data)).toBe(false);
 });
+
+test("passwords on command lines and in credential files are masked, and the commands stay readable", async () => {
+  const home = temporaryHome().copyCase("command-line-passwords");
+  const exported = JSON.stringify(await (await home.refreshed()).export("11111111", { format: "json" }));
+  expect(exported + storedText(home)).not.toMatch(/fake\d/i);
+  for (const command of [
+    "az login -u ci@example.com -p ",
+    "redis-cli -h cache.example -a ",
+    "ssh ci@host.example",
+  ])
+    expect(exported).toContain(command);
+});

@@ -150,3 +150,8 @@ describe("a pattern that backtracks without end", () => {
     });
   });
 });
+
+test("a record on a damaged line is found as the part that it is", async () => {
+  const memory = await memoryOf(temporaryHome().copyCase("torn-line"));
+  expect(await find(memory, "pelican table", { exact: true })).toMatchObject([{ kind: "prompt" }]);
+});

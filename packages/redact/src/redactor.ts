@@ -1,4 +1,5 @@
 import { throughColours } from "./colours.js";
+import { splitDamagedLine } from "./json/damaged-line.js";
 import { findInJson, type TextRules } from "./json/find.js";
 import { isJsonDocument, opensLikeJson } from "./json/strings.js";
 import { addMatches, compilePattern } from "./patterns/compile.js";
@@ -86,9 +87,16 @@ export function createRedactor({ patterns = [] }: RedactorOptions = {}): Redacto
   function inLine(line: string): Span[] {
     // A user's pattern has no anchor, and may match only once escapes are undone.
     if (custom.length === 0 && !scanner.mayHoldSecret(line)) return [];
-    const decoded = findInJson(line, rulesAt(0));
-    // Damage can put a secret outside of any string, or turn strings inside out.
-    return isJson(line) ? decoded : decoded.concat(inText(line));
+    if (isJson(line)) return findInJson(line, rulesAt(0));
+    // Half a record turns the strings of the next one inside out, so each is read alone.
+    let offset = 0;
+    return splitDamagedLine(line).flatMap(({ text, isRecord }) => {
+      const from = offset;
+      offset += text.length;
+      // Damage can put a secret outside of any string.
+      const spans = findInJson(text, rulesAt(0)).concat(isRecord ? [] : inText(text));
+      return spans.map((span) => ({ ...span, start: span.start + from, end: span.end + from }));
+    });
   }
 
   return {

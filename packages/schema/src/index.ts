@@ -32,7 +32,7 @@ export { type CachedTokens, sumCachedTokens, sumTokens, type Tokens, type Usage 
 export { opensTurn } from "./model/turn-start.js";
 export { withoutRecall } from "./own-output/without-recall.js";
 export { defuseMarkers, RECALL_END, RECALL_START } from "./recall.js";
-export { parseLine } from "./record.js";
+export { parseLine, parseRecords } from "./record.js";
 export { formatLocation, type Location, parseLocation } from "./refs/location.js";
 export { formatRef, parseRef, type Ref } from "./refs/ref.js";
 export { refSchema } from "./refs/schema.js";

@@ -1,3 +1,5 @@
+import { splitDamagedLine } from "@backtrail/redact";
+
 /** Whether `value` is what JSON calls an object. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -12,4 +14,18 @@ export function parseLine(text: string): Readonly<Record<string, unknown>> | "bl
   } catch {
     return "invalid-json";
   }
+}
+
+/** Every whole record of a line, even of a damaged one. */
+export function parseRecords(text: string): {
+  records: Readonly<Record<string, unknown>>[];
+  isDamaged: boolean;
+} {
+  const record = parseLine(text);
+  if (record !== "invalid-json") return { records: record === "blank" ? [] : [record], isDamaged: false };
+  const pieces = splitDamagedLine(text);
+  return {
+    records: pieces.flatMap((piece) => (piece.isRecord ? JSON.parse(piece.text) : [])),
+    isDamaged: pieces.some((piece) => !piece.isRecord && piece.text.trim() !== ""),
+  };
 }

@@ -5,6 +5,7 @@ import { withPlan } from "../parsing/plans.js";
 import { contentText, joinLines } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 import { hookRun, stopHooks } from "./hooks.js";
+import { relayedRecords } from "./progress.js";
 import { pullRequestLink } from "./pull-request.js";
 import { resultParts } from "./tool-results.js";
 import { isTaskEntry, sentParts, summaryText, userParts } from "./user-text.js";
@@ -26,6 +27,8 @@ function partsOf(record: TranscriptRecord): Part[] {
       return systemParts(record);
     case "pr-link":
       return pullRequestLink(record);
+    case "progress":
+      return relayedRecords(record).flatMap(partsOf);
     case "queue-operation":
       return isTaskEntry(record.content) ? [] : queued(userParts(record.content, "human"));
     default:

@@ -8,6 +8,7 @@ import { type Placement, placementOf, type Thread } from "../parsing/timeline.js
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { type Branches, parentOf, switchBranch } from "./branches.js";
 import { decodeClaude } from "./decode.js";
+import { relayedRecords } from "./progress.js";
 import { advance, deliveredBy, hold, type QueuedPrompt, settle } from "./queue.js";
 import { type Spawn, SubagentLinks } from "./subagents.js";
 import { type Reply, TokenCounter } from "./usage.js";
@@ -63,7 +64,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       proposal: null,
     });
     this.#tokens = new TokenCounter(this.timeline, this.state.replies);
-    this.#links = new SubagentLinks(this.timeline, this.state.spawns);
+    this.#links = new SubagentLinks(this.timeline, this.state.spawns, this.#tokens);
   }
 
   protected read(record: TranscriptRecord): void {
@@ -75,9 +76,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
         this.#readChained(record);
         break;
       case "progress":
-        // This record is a link in the chain of parents. Its content varies with the tool, and is not read.
-        this.#readChained(record);
-        this.timeline.skip("unknown-record:progress");
+        this.#readProgress(record);
         break;
       case "queue-operation":
         this.#readQueueOperation(record);
@@ -144,11 +143,25 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     }
   }
 
-  #readChained(record: TranscriptRecord): void {
+  #readProgress(record: TranscriptRecord): void {
+    // The record itself is only a link in the chain of parents.
+    this.#readChained({ ...record, data: undefined });
+    let firstSlot = 0;
+    for (const relayed of relayedRecords(record)) {
+      if (this.#placeOf(relayed.uuid) === undefined) {
+        const agent = this.#inlineThread(relayed);
+        this.#links.relay(agent, stringOf(record.parentToolUseID), this.home);
+        this.#readChained(relayed, agent, firstSlot);
+      }
+      firstSlot += decodeClaude(relayed).length;
+    }
+  }
+
+  /** @param firstSlot - Where its parts start among those of the record that holds it. */
+  #readChained(record: TranscriptRecord, thread = this.#threadOf(record), firstSlot = 0): void {
     const { timeline, home, state } = this;
     const uuid = stringOf(record.uuid);
     const idHash = uuid === undefined ? undefined : hash(0, uuid);
-    const thread = record.isSidechain === true && home.agentId === null ? this.#inlineThread(record) : home;
     if (state.muted.length > 0 && state.muted.includes(thread.agentId)) {
       if (idHash !== undefined) this.ledger.set(idHash, this.#placeIn(thread));
       return;
@@ -174,7 +187,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     const opens = record.type !== "attachment" && first !== undefined && opensTurn(first);
     if (opens && thread === home) this.#followBranch(record);
     if (!first && record.type === "user" && state.queue.length > 0) this.#withdrawGenerated(record);
-    const firstKey = this.#emit(thread, record, parts, idHash, opens);
+    const firstKey = this.#emit(thread, record, parts, idHash, opens, firstSlot);
     if (record.type === "assistant") this.#noteReply(thread, record, firstKey);
     else if (record.type === "system") this.#noteSystem(thread, record);
     else if (record.type === "user" && !first && !hasContent(record)) timeline.skip("malformed-record");
@@ -200,7 +213,14 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
   }
 
   /** Returns the key of the first part. */
-  #emit(thread: Thread, record: TranscriptRecord, parts: Part[], idHash: number | undefined, opens: boolean) {
+  #emit(
+    thread: Thread,
+    record: TranscriptRecord,
+    parts: Part[],
+    idHash: number | undefined,
+    opens: boolean,
+    firstSlot: number,
+  ) {
     const { timeline } = this;
     const { queue } = this.state;
     let firstKey: number | undefined;
@@ -214,7 +234,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
         if (part.form === "queued") hold(queue, key, part.text, "absorbed");
       }
       if (placement === "summary" && thread === this.home) this.state.branches.floor = thread.turn;
-      timeline.part(thread, part, slot++, stringOf(record.uuid) ?? null, key, placement);
+      timeline.part(thread, part, firstSlot + slot++, stringOf(record.uuid) ?? null, key, placement);
       this.#links.observe(thread, part, record);
       if (part.type === "hook" && part.decision === "defer") timeline.status(thread, "deferred");
       else if (awaitsModel(part)) timeline.status(thread, "processing");
@@ -339,6 +359,10 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
   #placeIn(thread: Thread): number {
     if (thread !== this.home) return INLINE_AGENT + this.state.inlineAgents.lastIndexOf(thread.agentId ?? "");
     return (thread.prelude === null ? thread.turn : parentOf(this.state.branches, thread.turn)) + 1;
+  }
+
+  #threadOf(record: TranscriptRecord): Thread {
+    return record.isSidechain === true && this.home.agentId === null ? this.#inlineThread(record) : this.home;
   }
 
   /** Old clients interleave sub-agents in the main file, each a chain of its own with no id. */

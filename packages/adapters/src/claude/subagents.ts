@@ -6,6 +6,7 @@ import type { PartOf } from "../parsing/parts.js";
 import { contentText, tagContent } from "../parsing/text.js";
 import type { Thread, Timeline } from "../parsing/timeline.js";
 import type { TranscriptRecord } from "../stream.js";
+import type { TokenCounter } from "./usage.js";
 
 /** A call that starts a sub-agent and has no result yet. */
 export interface Spawn {
@@ -19,10 +20,12 @@ export interface Spawn {
 export class SubagentLinks {
   readonly #timeline: Timeline;
   readonly #spawns: Spawn[];
+  readonly #tokens: TokenCounter;
 
-  constructor(timeline: Timeline, spawns: Spawn[]) {
+  constructor(timeline: Timeline, spawns: Spawn[], tokens: TokenCounter) {
     this.#timeline = timeline;
     this.#spawns = spawns;
+    this.#tokens = tokens;
   }
 
   observe(caller: Thread, part: Part, record: TranscriptRecord): void {
@@ -34,8 +37,17 @@ export class SubagentLinks {
     else if (part.type === "notification") this.#notified(record);
   }
 
+  /** Links a sub-agent to the call whose progress relays its records. */
+  relay(agent: Thread, callId: string | undefined, caller: Thread): void {
+    if (agent.reported.parentToolCallId !== undefined) return;
+    this.#timeline.facts(agent, { parentToolCallId: callId, parentAgentId: caller.agentId ?? undefined });
+    const spawn = this.#spawns.find((each) => each.callId === callId);
+    if (spawn) spawn.agentId = agent.agentId;
+  }
+
   /** Links an inline sub-agent to the call that gave it this task. */
   adopt(agent: Thread, task: string): void {
+    if (agent.reported.parentToolCallId !== undefined) return;
     const digest = hash(0, task);
     const spawn = this.#spawns.find((each) => each.agentId === null && each.task === digest);
     if (!spawn) return;
@@ -69,6 +81,7 @@ export class SubagentLinks {
       teamName: stringOf(detail.team_name),
       durationMs: numberOf(detail.totalDurationMs),
     });
+    this.#tokens.countReport(agent, result.callId, detail);
   }
 
   #notified(record: TranscriptRecord): void {

@@ -44,7 +44,9 @@ export class TokenCounter {
   }
 
   /** A sub-agent's result has the counts of its last call, which wrote the report and left no progress record. */
-  countReport(agent: Thread, callId: string, recorded: TranscriptRecord): void {
+  countReport(agent: Thread, callId: string, result: TranscriptRecord): void {
+    const recorded = objectOf(result.usage);
+    this.#timeline.model(agent, agent.model ?? stringOf(result.resolvedModel));
     const reply = this.#replyOf(agent);
     const isKnown = reply.key !== 0 && reply.input === tokensOf(recorded).input;
     this.#report(agent, isKnown ? reply.key : hash(0, `${agent.agentId} ${callId}`), recorded);

@@ -127,10 +127,12 @@ function notification(text: string): Part {
     tagContent(text, "event"),
   ]);
   const callId = tagContent(text, "tool-use-id");
+  const taskId = tagContent(text, "task-id");
   return {
     type: "notification",
     text: report || (tagContent(text, "task-notification") ?? text),
-    ...(callId && { callId }),
+    // Older clients name only the task.
+    ...(callId ? { callId } : taskId && { taskId }),
   };
 }
 

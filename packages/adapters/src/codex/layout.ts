@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { parseLine, type ThreadFacts } from "@backtrail/schema";
+import { parseRecords, type ThreadFacts } from "@backtrail/schema";
 import { decodeText } from "@backtrail/schema/files";
 import { arrayOf, countOf, jsonOf, objectOf, stringOf } from "../parsing/fields.js";
 import { headRecords } from "../reading/head.js";
@@ -66,10 +66,10 @@ function titles(path: string): StreamIdentity[] {
   const latest = new Map<string, string>();
   for (const { lines } of readLines(path)) {
     for (const line of lines) {
-      const text = Buffer.isBuffer(line) ? line.toString() : "";
-      const record = parseLine(text);
-      const id = typeof record === "object" ? stringOf(record.id) : undefined;
-      if (id !== undefined) latest.set(id, text.trim());
+      for (const record of Buffer.isBuffer(line) ? parseRecords(line.toString()).records : []) {
+        const id = stringOf(record.id);
+        if (id !== undefined) latest.set(id, JSON.stringify(record));
+      }
     }
   }
   return [...latest].map(([sessionId, excerpt]) => ({

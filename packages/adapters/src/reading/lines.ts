@@ -1,4 +1,5 @@
 import { parseLine } from "@backtrail/schema";
+import { splitDamagedLine } from "@backtrail/schema/log";
 import { type ByteSource, openBytes, readFully } from "./bytes.js";
 import { checkOf, EMPTY_FINGERPRINT, extend, type Fingerprint, fingerprintAt } from "./fingerprint.js";
 
@@ -41,7 +42,7 @@ const MAX_UNMEASURED_BYTES = 8 * 1024 * 1024;
 
 /**
  * Streams a file's lines, from its start or from a cursor. Only the byte 0x0A ends a line. An unfinished
- * last line is left for the next read, unless it is a whole JSON object that lacks only its newline.
+ * last line is left for the next read, except for the whole JSON objects in it.
  *
  * @throws When the file cannot be read. A damaged `.zst` file first yields the lines before the damage.
  */
@@ -156,9 +157,9 @@ class LineSplitter {
     while (start < this.#batchBytes) {
       const end = bytes.indexOf(NEWLINE, start);
       if (end < 0) {
-        if (!this.#ended || !isWholeRecord(bytes.subarray(start))) break;
-        lines.push(bytes.subarray(start));
-        start = bytes.length;
+        const whole = this.#ended ? wholeLength(bytes.subarray(start)) : 0;
+        if (whole > 0) lines.push(bytes.subarray(start, start + whole));
+        start += whole;
         break;
       }
       lines.push(bytes.subarray(start, end));
@@ -177,7 +178,7 @@ class LineSplitter {
       length > MAX_LINE_BYTES
         ? { oversized: length }
         : readFully(this.#source, Buffer.allocUnsafe(length), this.#offset);
-    if (!terminated && !(Buffer.isBuffer(line) && isWholeRecord(line))) return [];
+    if (!terminated && !(Buffer.isBuffer(line) && wholeLength(line) === length)) return [];
     this.#offset += terminated ? length + 1 : length;
     this.#fingerprint = fingerprint;
     return [line];
@@ -195,9 +196,14 @@ class LineSplitter {
   }
 }
 
-function isWholeRecord(bytes: Buffer): boolean {
+/** How much of a line without a newline can be read already: all up to the end of its last whole record. */
+function wholeLength(bytes: Buffer): number {
   const ending = bytes.toString("latin1", Math.max(bytes.length - 16, 0));
-  if (!ending.trimEnd().endsWith("}")) return false;
-  // Records that only a carriage return parts will never get a newline. As one bad line they are at least reported.
-  return bytes.includes("}\r{") || typeof parseLine(bytes.toString()) === "object";
+  if (ending.trimEnd().endsWith("}") && typeof parseLine(bytes.toString()) === "object") return bytes.length;
+  // In Latin-1 each byte is one character, and JSON's own characters stay as they are.
+  const rest = splitDamagedLine(bytes.toString("latin1"), false).at(-1);
+  if (!rest || rest.isRecord) return bytes.length;
+  return rest.text.length < bytes.length && rest.text.trim() === ""
+    ? bytes.length
+    : bytes.length - rest.text.length;
 }

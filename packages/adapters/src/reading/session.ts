@@ -19,9 +19,10 @@ export function readSession(
   if (others.length > 0) {
     throw new Error(`readSession reads one session, but was given files of ${sessionId} and ${others[0]}.`);
   }
-  const assembly = new Assembly(sessionId);
-  // The main file comes before those that continue it, and side files after the results they complete.
-  for (const each of sources.toSorted((a, b) => (a.stream.role < b.stream.role ? -1 : 1))) {
+  const assembly = new Assembly(sessionId, new Set(sources.map(({ stream }) => stream.role)));
+  // The main file comes before those that continue or replay it.
+  const order = ({ stream: { role } }: TranscriptSource) => `${Number(!role.startsWith("main"))} ${role}`;
+  for (const each of sources.toSorted((a, b) => (order(a) < order(b) ? -1 : 1))) {
     assembly.addFile(each.stream.role, readTranscript(adapter, each));
   }
   return assembly.finish(adapter.id);
@@ -40,9 +41,11 @@ class Assembly {
   readonly #parts: { turn: Turn; event: PartEvent }[] = [];
   readonly #usage = new Map<number, { turn: Turn; event: UsageEvent }>();
   readonly #spilled = new Map<string, string>();
+  readonly #roles: ReadonlySet<string>;
   readonly #skipped = new Map<string, number>();
 
-  constructor(sessionId: string) {
+  constructor(sessionId: string, roles: ReadonlySet<string>) {
+    this.#roles = roles;
     this.#sessionId = sessionId;
   }
 
@@ -52,14 +55,17 @@ class Assembly {
     for (const event of events) {
       const place = "turn" in event ? `${event.turn}/${event.agentId ?? ""}` : "";
       const turn = turns.get(place);
-      if (event.type === "turn") turns.set(place, this.#open(event));
-      else if (event.type === "facts") this.#learn(event.agentId, event.facts);
+      if (event.type === "turn") {
+        // What a caller's file relays of a sub-agent only stands in for the sub-agent's own file.
+        if (role === `agent/${event.agentId}` || !this.#roles.has(`agent/${event.agentId}`))
+          turns.set(place, this.#open(event));
+      } else if (event.type === "facts") this.#learn(event.agentId, event.facts);
       else if (event.type === "retract") parts.delete(event.key);
       else if (event.type === "skipped")
         this.#skipped.set(event.reason, (this.#skipped.get(event.reason) ?? 0) + 1);
       else if (event.type === "part") {
         if (turn) parts.set(event.key, { turn, event });
-        else this.#spilled.set(role, event.part.text);
+        else if (event.turn < 0) this.#spilled.set(role, event.part.text);
       } else if (event.type === "usage" && turn) {
         const first = this.#usage.get(event.key);
         if (!first || (event.output ?? 0) > (first.event.output ?? 0))

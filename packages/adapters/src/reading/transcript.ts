@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
-import { parseLine } from "@backtrail/schema";
 import type { ReadEvent, TranscriptAdapter } from "../contract.js";
 import type { TranscriptSource } from "./discover.js";
 import type { SourceCursor } from "./lines.js";
+import { pushLine } from "./records.js";
 import { readSourceLines } from "./source-lines.js";
 
 /** Where a read ended. It is plain JSON, and holds no transcript text. */
@@ -45,9 +45,8 @@ export function* readTranscript(
       yield { type: "restarted" };
     }
     for (const line of batch.lines) {
-      const record = Buffer.isBuffer(line) ? parseLine(line.toString()) : "oversized-line";
-      if (typeof record === "object") yield* parser.push(record);
-      else if (record !== "blank") yield { type: "skipped", reason: record };
+      if (Buffer.isBuffer(line)) yield* pushLine(adapter, parser, line.toString());
+      else yield { type: "skipped", reason: "oversized-line" };
     }
     cursor = batch.cursor;
   }

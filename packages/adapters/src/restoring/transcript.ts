@@ -1,4 +1,5 @@
 import { parseLine } from "@backtrail/schema";
+import { splitDamagedLine } from "@backtrail/schema/log";
 import type { Restorer } from "../client.js";
 import type { TranscriptAdapter } from "../contract.js";
 import type { StreamIdentity } from "../stream.js";
@@ -27,13 +28,11 @@ export function linesOf(
 ): Line[] {
   const parser = adapter.createParser(stream);
   const seen = new Map<string, number>();
-  return texts.flatMap((whole): Line[] => {
-    // A crash can leave zeros in place of the end of a file, to which the client then appends.
-    const text = whole.slice(whole.lastIndexOf("\0") + 1);
-    const zeros: Line[] = text === whole ? [] : [{ text: "", key: "", kind: "broken", time: "", isImported }];
+  return texts.flatMap(piecesOf).flatMap((text): Line[] => {
     const record = parseLine(text);
-    if (record === "blank") return zeros;
-    if (typeof record === "string") return [{ text, key: text, kind: "broken", time: "", isImported }];
+    if (record === "blank") return [];
+    if (typeof record === "string")
+      return [{ text: text.replaceAll("\0", ""), key: text, kind: "broken", time: "", isImported }];
     const parts = parser.push(record).flatMap((event) => (event.type === "part" ? event.part.type : []));
     const kind = parts.includes("prompt")
       ? "prompt"
@@ -45,8 +44,13 @@ export function linesOf(
     const name = [uuid ?? id, type, time].map((each) => (typeof each === "string" ? each : "")).join(" ");
     const identity = uuid || id || time ? name : text;
     seen.set(identity, (seen.get(identity) ?? 0) + 1);
-    return [...zeros, { text, key: `${seen.get(identity)} ${identity}`, kind, time, isImported }];
+    return [{ text, key: `${seen.get(identity)} ${identity}`, kind, time, isImported }];
   });
+}
+
+/** Each whole record of a damaged line gets a line of its own, where the client can read it. */
+function piecesOf(line: string): string[] {
+  return parseLine(line) === "invalid-json" ? splitDamagedLine(line).map(({ text }) => text) : [line];
 }
 
 export function isMessage({ kind }: Line): boolean {

@@ -1,5 +1,5 @@
 import { createRedactor, type Redactor } from "@backtrail/redact";
-import { parseLine, type SessionKey } from "@backtrail/schema";
+import { parseRecords, type SessionKey } from "@backtrail/schema";
 import { expiredBefore, type FolderSettings } from "../folder/data-folder.js";
 import { textsOf } from "../folder/lines.js";
 import type { Formats } from "../folder/transcript-format.js";
@@ -83,8 +83,8 @@ export class Gate {
     let last: number | undefined;
     for (const stream of streams.filter(({ descriptor }) => descriptor.format === "lines")) {
       const parser = this.#target.formats(stream.descriptor.provider)?.createParser(stream.descriptor);
-      for (const record of linesOf(stream).map(parseLine))
-        for (const event of (typeof record === "object" && parser?.push(record)) || [])
+      for (const record of linesOf(stream).flatMap((line) => parseRecords(line).records))
+        for (const event of parser?.push(record) ?? [])
           if (event.type === "part" && event.timestamp !== null) last = Math.max(last ?? 0, event.timestamp);
     }
     return last;

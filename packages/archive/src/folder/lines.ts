@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import type { Redactor } from "@backtrail/redact";
-import { parseLine, type SessionKey, type StreamDescriptor } from "@backtrail/schema";
+import { type Redactor, splitDamagedLine } from "@backtrail/redact";
+import { parseLine, parseRecords, type SessionKey, type StreamDescriptor } from "@backtrail/schema";
 import { splitLines } from "@backtrail/schema/files";
 import type { Archive } from "../frames/archive.js";
 import type { StoredFrame } from "../frames/archive-file.js";
@@ -29,8 +29,7 @@ export function archivedMainLines(archive: Archive, session: SessionKey): Lines 
 export function* recordsOf(lines: Lines): Generator<[TranscriptRecord, number]> {
   let number = 0;
   for (const line of lines()) {
-    const record = parseLine(line);
-    if (typeof record !== "string") yield [record, number];
+    for (const record of parseRecords(line).records) yield [record, number];
     number++;
   }
 }
@@ -62,6 +61,20 @@ export function mapLines(content: Buffer, change: (line: string, index: number) 
     start = end + 1;
   }
   return pieces.length === 0 ? content : Buffer.concat([...pieces, content.subarray(copied)]);
+}
+
+/** {@link mapLines}, for a change that must see each record of a damaged line alone, and each scrap between them. */
+export function mapRecords(content: Buffer, change: (text: string, lineIndex: number) => string): Buffer {
+  return mapLines(content, (line, index) =>
+    piecesOf(line)
+      .map((text) => change(text, index))
+      .join(""),
+  );
+}
+
+/** A sound line itself, or the records and scraps of a damaged one. */
+export function piecesOf(line: string): string[] {
+  return parseLine(line) === "invalid-json" ? splitDamagedLine(line).map(({ text }) => text) : [line];
 }
 
 /** Masks the secrets of a side file. Returns `bytes` itself when it holds none. */

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { BacktrailError, type BacktrailEvent, normalizeEvent, parseLine } from "@backtrail/schema";
 import { isLaterVersion, readIfThere, removeFile, splitLines, writeAtomic } from "@backtrail/schema/files";
 import { isLogHeader } from "@backtrail/schema/log";
+import { piecesOf } from "./lines.js";
 
 const LOG_FORMAT = 1;
 /** Ends the second name that a log has while it is being replaced. */
@@ -52,7 +53,7 @@ export function keyed(lines: readonly string[]): Map<string, string> {
 }
 
 export function filtered(lines: readonly string[], filter: LineFilter): string[] {
-  return lines.flatMap((line) => filter(line) ?? []);
+  return lines.flatMap((line) => piecesOf(line).map(filter).join("") || []);
 }
 
 export function isSameLines(a: readonly string[], b: readonly string[]): boolean {

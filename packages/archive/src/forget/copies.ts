@@ -1,6 +1,6 @@
 import { parseLine } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
-import { type Lines, mapLines, recordsOf } from "../folder/lines.js";
+import { type Lines, mapRecords, recordsOf } from "../folder/lines.js";
 import type { StreamKind, TranscriptFormat, TranscriptRecord } from "../folder/transcript-format.js";
 import {
   contentHashOf,
@@ -118,7 +118,7 @@ export function withoutCopies(
   }
 
   return (content, firstLine) =>
-    mapLines(content, (line, index) => {
+    mapRecords(content, (line, index) => {
       const record = parseLine(line);
       if (typeof record === "string") return line;
       try {

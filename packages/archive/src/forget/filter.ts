@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
 import { type Tombstone, Tombstones } from "@backtrail/schema/log";
-import { type Lines, mapLines } from "../folder/lines.js";
+import { type Lines, mapRecords } from "../folder/lines.js";
 import { TRACE_LOG } from "../folder/names.js";
 import type { Formats, StreamKind } from "../folder/transcript-format.js";
 import { tracesOfRelatives, withoutCopies } from "./copies.js";
@@ -110,7 +110,7 @@ export class ForgetFilter {
       const mask = (content: Buffer) => {
         if (stream.format !== "lines") return tombstones.maskJson(content);
         return tombstones.holdsText(content)
-          ? mapLines(content, (line) => this.#maskRecord(tombstones, this.#formats(provider), line))
+          ? mapRecords(content, (line) => this.#maskRecord(tombstones, this.#formats(provider), line))
           : content;
       };
       // A copy is known by its content, and the parent's may have been hashed before or after a text was masked in it.

@@ -1,6 +1,6 @@
 import { parseLine } from "@backtrail/schema";
 import type { Cutoff } from "@backtrail/schema/log";
-import { type Lines, mapLines, recordsOf, timesOf } from "../folder/lines.js";
+import { type Lines, mapRecords, recordsOf, timesOf } from "../folder/lines.js";
 import type { StreamKind, TranscriptFormat, TranscriptRecord } from "../folder/transcript-format.js";
 import { contentHashOf, hasHash, idHashOf, roleHashOf, type Trace, timeHashOf } from "./traces.js";
 
@@ -51,7 +51,7 @@ export class ResumedSession {
       return line < resumedAt;
     };
     return (content, firstLine) =>
-      mapLines(content, (line, index) => {
+      mapRecords(content, (line, index) => {
         const record = parseLine(line);
         if (typeof record !== "string") {
           const isKept = adapter.isOpening(record) || !isForgotten(record, firstLine + index);

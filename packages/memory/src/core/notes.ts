@@ -20,6 +20,8 @@ export interface RefreshNotes {
   archiveCheckedAt: number;
   /** Files left out whole, by reason. */
   leftOut: Record<string, number>;
+  /** Why each unreadable file is so, by its path. These have been reported. */
+  unreadable?: Record<string, string>;
   /** How many archived sessions each provider has whose adapter is not loaded. */
   withoutAdapter?: Record<string, number>;
   events: EventCursors;

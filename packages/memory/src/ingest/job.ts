@@ -32,8 +32,8 @@ export interface IngestSetup {
 }
 
 /**
- * Why a whole file was left out. An `unreadable` or `deferred` one is tried again by the next refresh. An `orphan`
- * is a side file that waits for its transcript, which alone can tell whether it is excluded. A `forgotten-session` has
+ * Why a whole file was left out. A `deferred` one is tried again by the next refresh, and an `unreadable` one when it
+ * or its permissions change. An `orphan` is a side file that waits for its transcript, which alone can tell whether it is excluded. A `forgotten-session` has
  * grown since it was forgotten by name.
  */
 export type SkipReason =

@@ -1,4 +1,4 @@
-import { parseLine, type ReadEvent, type TranscriptAdapter } from "@backtrail/adapters";
+import { pushLine, type ReadEvent, type TranscriptAdapter } from "@backtrail/adapters";
 import type { ThreadFacts } from "@backtrail/schema";
 import type { ChangedSource } from "../core/parts/source.js";
 import { MAX_DOCUMENT_BYTES, sourceFrames } from "../core/parts/source-frames.js";
@@ -58,11 +58,8 @@ function leadingFacts(tools: Tools, adapter: TranscriptAdapter, source: ChangedS
   const isLines = source.stream.format === "lines";
   if (!isLines && source.size > MAX_DOCUMENT_BYTES) return facts;
   const parser = isLines ? adapter.createParser(source.stream) : null;
-  const eventsOf = (text: string): ReadEvent[] => {
-    if (!parser) return adapter.readDocument(source.stream, text);
-    const record = parseLine(text);
-    return typeof record === "string" ? [] : parser.push(record);
-  };
+  const eventsOf = (text: string): ReadEvent[] =>
+    parser ? pushLine(adapter, parser, text) : adapter.readDocument(source.stream, text);
   try {
     for (const { texts } of sourceFrames(source, null, tools.redactor, null)) {
       for (const text of texts) {

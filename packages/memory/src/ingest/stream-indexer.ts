@@ -1,7 +1,7 @@
 import { automationScore, topicOf } from "@backtrail/activity";
 import {
   type PartEvent,
-  parseLine,
+  pushLine,
   type ReadEvent,
   type RecordParser,
   type TranscriptAdapter,
@@ -92,10 +92,7 @@ export class StreamIndexer {
   #read(text: string): ReadEvent[] {
     const { descriptor } = this.progress;
     if (descriptor.format !== "lines") return this.#adapter.readDocument(descriptor, text);
-    const record = parseLine(text);
-    if (record === "blank") return [];
-    if (record === "invalid-json") return [{ type: "skipped", reason: record }];
-    return this.#parser?.push(record) ?? [];
+    return this.#parser ? pushLine(this.#adapter, this.#parser, text) : [];
   }
 
   /** The parser's state is a twentieth of the index, and most transcripts never grow again. */
@@ -113,9 +110,7 @@ export class StreamIndexer {
     for (const frame of this.#tools.archive.read(file)) {
       if (frame.offset >= end) break;
       if (frame.type !== "data" || frame.descriptor.generation !== generation) continue;
-      for (const record of textsOf(frame.content(), "lines").map(parseLine)) {
-        if (typeof record !== "string") parser.push(record);
-      }
+      for (const text of textsOf(frame.content(), "lines")) pushLine(this.#adapter, parser, text);
     }
     return parser;
   }
@@ -134,7 +129,7 @@ export class StreamIndexer {
         break;
       }
       case "usage":
-        batch.turn(event.agentId, event.turn).calls.push(event);
+        batch.addCall(event.agentId, event.turn, event, event.timestamp);
         break;
       case "facts":
         this.movedTo = event.facts.movedTo ?? this.movedTo;

@@ -25,6 +25,8 @@ export interface PartRecord extends PartEntry {
 
 /** One turn of a thread. */
 export interface TurnRecord {
+  /** Null on the main thread. */
+  agentId: string | null;
   number: number;
   inherited: boolean;
   abandoned: boolean;
@@ -92,6 +94,7 @@ export class TurnCatalog {
       mergeCalls(calls, unpackCalls(packed));
       turns.set(row.number, {
         ...row,
+        agentId,
         inherited: row.inherited === 1,
         abandoned: row.abandoned === 1,
         forgotten: (turns.get(row.number)?.rows[0] ?? id) === FORGOTTEN_TURN,

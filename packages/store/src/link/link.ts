@@ -7,6 +7,7 @@ import { importedTurns } from "./imports.js";
 import { loadMember, loadParts, loadTurns, type Member, type PartRow, type TurnRow } from "./member.js";
 import { recordPlace, settleProjects } from "./projects.js";
 import { placeSpills } from "./spills.js";
+import { dropStandIns } from "./stand-ins.js";
 import { type Lineage, summarize } from "./summarize.js";
 import { TokenLinker } from "./tokens.js";
 
@@ -42,6 +43,8 @@ class FamilyLinker {
   /** The turn that owns each key. */
   readonly #owners = new Map<number, TurnRow>();
   readonly #tokens: TokenLinker;
+  /** The sub-agents whose own files lie with the sessions linked so far. */
+  readonly #agentsWithFile = new Set<string>();
   readonly #linked: { member: Member; main: HistoryTurn[]; turnOfKey: Map<number, number> }[] = [];
 
   constructor(transaction: Transaction, family: readonly Member[]) {
@@ -52,6 +55,9 @@ class FamilyLinker {
 
   link(member: Member): void {
     const { database } = this.#transaction;
+    const withOwnFile = dropStandIns(this.#transaction, member.id);
+    // A fork copies what its parent's file relayed of a sub-agent, but not the sub-agent's file.
+    const isParentsAgent = ({ agent }: TurnRow) => this.#agentsWithFile.has(agent) && !withOwnFile.has(agent);
     const history = buildHistory(member, {
       turnsOf: (segment) => loadTurns(database, segment.id),
       partsOf: (turn) => this.#partsOf(turn),
@@ -61,7 +67,7 @@ class FamilyLinker {
     const turns = [...history.values()].flat();
     const { tokens, hasRepeats } = this.#tokens.link(
       member.id,
-      turns.flatMap((turn) => (turn.borrowed ? [] : turn.rows)),
+      turns.flatMap((turn) => (turn.borrowed || turn.rows.some(isParentsAgent) ? [] : turn.rows)),
     );
     // Most sessions are one file that only grows. They are linked without reading their parts.
     const mayRepeat =
@@ -82,6 +88,7 @@ class FamilyLinker {
     for (const thread of history.values()) {
       thread.forEach((turn, number) => {
         if (turn.borrowed) for (const row of turn.rows) this.#inherit(member, number, turn, row, false);
+        else if (turn.rows.some(isParentsAgent)) this.#hide(turn, number);
         else if (mayRepeat) this.#settleShared(member, turn, number, turnOfKey, replaced);
         else this.#settleAlone(turn, number);
       });
@@ -94,7 +101,15 @@ class FamilyLinker {
       turnCount: main.length,
       tokens,
     });
+    for (const agent of withOwnFile) this.#agentsWithFile.add(agent);
     this.#linked.push({ member, main, turnOfKey });
+  }
+
+  #hide(turn: HistoryTurn, number: number): void {
+    for (const row of turn.rows) {
+      for (const { id } of this.#partsOf(row)) this.#transaction.setFlag(id, Flag.visible, false);
+      this.#update(row, number, turn.abandoned, true);
+    }
   }
 
   #settleAlone(turn: HistoryTurn, number: number): void {

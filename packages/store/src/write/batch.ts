@@ -171,6 +171,14 @@ export class BatchBuilder {
     else this.#runs.push({ turn: turnIndex, entries: [entry] });
   }
 
+  /** A sub-agent's turn may be known by nothing but a call's tokens, and then takes its time. */
+  addCall(agentId: string | null, local: number, call: ModelCall, timestamp: number | null): void {
+    const turn = this.turn(agentId, local);
+    turn.calls.push(call);
+    if (agentId !== null && timestamp !== null)
+      turn.startedAt = Math.min(turn.startedAt ?? Infinity, timestamp);
+  }
+
   /**
    * Records an event that the latest part completes.
    *

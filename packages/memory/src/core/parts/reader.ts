@@ -1,4 +1,4 @@
-import { parseLine, type StreamIdentity, type TranscriptAdapter } from "@backtrail/adapters";
+import { decodeLine, type StreamIdentity, type TranscriptAdapter } from "@backtrail/adapters";
 import type { Archive, ForgetFilter, FrameContent, SourceFrame } from "@backtrail/archive";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { Part } from "@backtrail/schema";
@@ -16,8 +16,7 @@ export function partsInText(adapter: TranscriptAdapter, stream: StreamIdentity, 
   if (stream.format !== "lines") {
     return adapter.readDocument(stream, text).flatMap((event) => (event.type === "part" ? event.part : []));
   }
-  const record = parseLine(text);
-  return typeof record === "string" ? [] : adapter.decode(record);
+  return decodeLine(adapter, text);
 }
 
 /** Fetches parts from the archive. The index holds only where they lie. */

@@ -6,26 +6,29 @@ import { isFile, statOf } from "@backtrail/schema/files";
 import { openForeignDatabase } from "@backtrail/store";
 import { missingSources, type Settings } from "../../core/settings.js";
 import { counted, localTime } from "../../core/text/format.js";
+import type { Workspace } from "../../core/workspace.js";
 import { findOrigin } from "../../ingest/origin.js";
 import { ingestSetup } from "../../ingest/refresh/update.js";
 import { createTools, type Tools } from "../../ingest/tools.js";
 import { some, topic } from "./check.js";
 import type { DoctorCheck } from "./schemas.js";
+import { checkUnreadable } from "./unreadable.js";
 
 const DAY_MS = 86_400_000;
 const WARNING_DAYS = 7;
 
 /** Which clients have history, what they are about to delete, and whether their hooks run. */
-export async function checkClients(settings: Settings): Promise<DoctorCheck[]> {
+export async function checkClients(workspace: Workspace): Promise<DoctorCheck[]> {
+  const { settings } = workspace;
   const providers = topic("providers");
   const checks = missingSources(settings).map((message) =>
     providers.warning(message, "Correct the setting, or mount the disk."),
   );
   const tools = await createTools(ingestSetup(settings, null));
+  const unreadable: string[] = [];
   for (const { provider, path: root } of settings.roots) {
     const adapter = settings.adapters.get(provider ?? "");
     if (!adapter || !statOf(root)) continue;
-    const unreadable: string[] = [];
     const sources = [
       ...discover(adapter, root, {
         onError: (path) => unreadable.push(path),
@@ -35,8 +38,6 @@ export async function checkClients(settings: Settings): Promise<DoctorCheck[]> {
     const transcripts = sources.filter(({ stream }) => stream.format === "lines");
     const sessions = new Set(transcripts.map(({ stream }) => stream.sessionId));
     checks.push(providers.ok(`${adapter.id}: ${counted(sessions.size, "session")} in ${root}`));
-    if (unreadable.length > 0)
-      checks.push(providers.warning(`Cannot read ${some(unreadable)}`, "Check their owner and permissions."));
     const client = await adapter.loadClient?.();
     if (client?.retentionDays)
       checks.push(checkExpiry(tools, adapter.id, client.name, client.retentionDays(root), transcripts));
@@ -45,6 +46,7 @@ export async function checkClients(settings: Settings): Promise<DoctorCheck[]> {
     if (client?.plugin && root === adapter.root(settings.env, settings.home))
       checks.push(checkHooks(settings, adapter.id, client.plugin, root, newest));
   }
+  checks.push(...checkUnreadable(workspace, unreadable));
   if (!checks.some(({ status }) => status === "ok"))
     checks.push(
       providers.warning(

@@ -10,7 +10,7 @@ import type { DoctorCheck, DoctorResult } from "./schemas.js";
 export async function doctor(workspace: Workspace, options: DoctorOptions): Promise<DoctorResult> {
   const { settings } = workspace;
   const examinations: Record<string, () => DoctorCheck[] | Promise<DoctorCheck[]>> = {
-    providers: () => checkClients(settings),
+    providers: () => checkClients(workspace),
     permissions: () => checkPermissions(settings),
     archive: () => checkArchive(settings, options),
     events: () => checkEvents(settings),

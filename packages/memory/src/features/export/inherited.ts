@@ -1,4 +1,4 @@
-import { parseLine, recordRulesOf, type TranscriptAdapter } from "@backtrail/adapters";
+import { parseLine, pushLine, recordRulesOf, type TranscriptAdapter } from "@backtrail/adapters";
 import { textsOf } from "@backtrail/archive";
 import { type Chunk, generationsOf, type Stream } from "@backtrail/archive/export";
 import type { SessionRecord, TurnRecord } from "@backtrail/store";
@@ -79,8 +79,7 @@ function nextTurnAfter(
 ): number {
   const parser = adapter.createParser(descriptor);
   const found = lines.findIndex((line, at) => {
-    const record = parseLine(line);
-    const events = typeof record === "string" ? [] : parser.push(record);
+    const events = pushLine(adapter, parser, line);
     return at > last && events.some((event) => event.type === "turn" && event.agentId === null);
   });
   return found < 0 ? lines.length : found;

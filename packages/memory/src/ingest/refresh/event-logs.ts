@@ -1,6 +1,6 @@
-import { parseLine, readLines } from "@backtrail/adapters";
+import { readLines, type TranscriptRecord } from "@backtrail/adapters";
 import { isTombstoneLog, MachineLabels } from "@backtrail/archive";
-import { BacktrailError, type BacktrailEvent, normalizeEvent } from "@backtrail/schema";
+import { BacktrailError, type BacktrailEvent, normalizeEvent, parseRecords } from "@backtrail/schema";
 import { isLaterVersion, statOf } from "@backtrail/schema/files";
 import { isLogHeader } from "@backtrail/schema/log";
 import type { IndexWriter } from "@backtrail/store";
@@ -67,13 +67,24 @@ function indexLine(
   machine?: string,
 ): void {
   // Any program may append to a log, so its lines may not have been redacted.
-  const record = parseLine(tools.forgetFilter.tombstones.maskJson(tools.redactor.redactJson(line)));
-  if (record === "blank") return;
+  const masked = tools.forgetFilter.tombstones.maskJson(tools.redactor.redactJson(line));
+  const { records, isDamaged } = parseRecords(masked);
+  if (isDamaged) writer.skipEvent("invalid-event");
+  for (const record of records) indexRecord(tools, writer, path, record, machine);
+}
+
+function indexRecord(
+  tools: EventTools,
+  writer: IndexWriter,
+  path: string,
+  record: TranscriptRecord,
+  machine?: string,
+): void {
   if (isLogHeader(record)) {
     if (!isLaterVersion(record.backtrail_log, EVENT_FORMAT)) return;
     throw new BacktrailError("newer_format", `${path} was written by a newer release. Upgrade Backtrail.`);
   }
-  const event = record === "invalid-json" ? null : normalizeEvent(record);
+  const event = normalizeEvent(record);
   if (!event) writer.skipEvent("invalid-event");
   else if (tools.isExcluded(event)) writer.skipEvent("excluded-event");
   else if (!tools.forgetFilter.tombstones.coversEvent(event))

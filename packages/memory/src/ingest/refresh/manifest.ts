@@ -9,13 +9,15 @@ export interface ManifestEntry {
   isDirectory: boolean;
   /** -1 for a root that does not exist. */
   size: number;
-  /** NaN makes the next refresh look again. */
+  /** NaN makes the next refresh look again. For what is unreadable it is the `ctime`, which `chmod` changes too. */
   modifiedAt: number;
   inode: number;
   /** One more than the position in `OUTCOMES` of why it was left out, or 0. */
   outcome: number;
 }
 
+/** The outcome of what could not be read. */
+const UNREADABLE = 1;
 const FIELDS = 6;
 const HEADER = 8;
 
@@ -43,8 +45,9 @@ export class Manifest {
       const path = this.paths[i] as string;
       const at = i * FIELDS;
       const stats = statOf(path);
+      const time = numbers[at + 5] === UNREADABLE ? stats?.ctimeMs : stats?.mtimeMs;
       const isSame = stats
-        ? stats.mtimeMs === numbers[at + 3] && stats.size === numbers[at + 2] && stats.ino === numbers[at + 4]
+        ? time === numbers[at + 3] && stats.size === numbers[at + 2] && stats.ino === numbers[at + 4]
         : numbers[at + 2] === -1;
       if (!isSame) changes.set(i, stats);
     }

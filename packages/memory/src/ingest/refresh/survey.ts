@@ -24,18 +24,22 @@ const OUTCOMES: readonly SkipReason[] = [
   "forgotten",
   "forgotten-session",
 ];
+/** Failures that pass by themselves, with no change to the file. */
+const PASSING = /\bE(?:BUSY|AGAIN|MFILE|NFILE|NOMEM|IO|TIMEDOUT|STALE)\b|database is (?:locked|busy)/;
 /** Far deeper than any client nests its files. It ends a loop of links. */
 const MAX_DEPTH = 24;
 
 /** Follows a manifest's changes to the files behind them, and updates the manifest to match. */
 export class Survey {
   readonly files: ChangedFile[] = [];
-  readonly warnings: string[] = [];
+  /** Why each source could not be read, by its path. */
+  readonly #failures = new Map<string, string>();
   /** An event log is gone, so its events must go too. */
   lostEventLog = false;
   readonly #settings: Settings;
   readonly #manifest: Manifest;
   readonly #positions = new Map<string, number>();
+  readonly #statusChangedAt = new Map<string, number>();
   #known: Set<string> | undefined;
 
   constructor(settings: Settings, manifest: Manifest, changes: ReadonlyMap<number, Stats | null>) {
@@ -66,9 +70,22 @@ export class Survey {
     const position = this.#positions.get(path);
     if (position === undefined) return;
     const entry = this.#manifest.get(position);
-    const modifiedAt = outcome === "unreadable" || outcome === "deferred" ? Number.NaN : entry.modifiedAt;
+    const triesAgain = outcome === "deferred" || PASSING.test(message ?? "");
+    const seenAt = outcome === "unreadable" ? this.#statusChangedAt.get(entry.path) : entry.modifiedAt;
+    const modifiedAt = triesAgain ? Number.NaN : (seenAt ?? Number.NaN);
     this.#manifest.set({ ...entry, modifiedAt, outcome: OUTCOMES.indexOf(outcome) + 1 }, position);
-    if (message) this.warnings.push(message.includes(path) ? message : `${path}: ${message}`);
+    if (message) this.#failures.set(entry.path, message.includes(path) ? message : `${path}: ${message}`);
+  }
+
+  /** Why each file that is still unreadable is so, given what was known before this survey. */
+  unreadable(known: Readonly<Record<string, string>>): Record<string, string> {
+    return Object.fromEntries(
+      this.#manifest.leftOut().flatMap((position) => {
+        const { path, outcome } = this.#manifest.get(position);
+        const message = OUTCOMES[outcome - 1] === "unreadable" && (this.#failures.get(path) ?? known[path]);
+        return message ? [[path, message]] : [];
+      }),
+    );
   }
 
   /** Lets a file of this survey answer for the larger source that it is a piece of. */
@@ -121,6 +138,7 @@ export class Survey {
       outcome: 0,
     };
     this.#positions.set(path, this.#manifest.set(entry, position));
+    if (stats) this.#statusChangedAt.set(path, stats.ctimeMs);
     if (stats && isDirectory) this.#list(entry, root, segments);
     else if (stats && segments.length > 0)
       this.files.push({ path, root, segments, size: stats.size, modifiedAt: Math.floor(stats.mtimeMs) });

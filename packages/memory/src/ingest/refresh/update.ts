@@ -12,7 +12,7 @@ import { createTools, type Tools } from "../tools.js";
 import { indexEventLogs } from "./event-logs.js";
 import { Manifest } from "./manifest.js";
 import { mergeCopies } from "./merge-copies.js";
-import { misshapenFiles } from "./misshapen.js";
+import { noteMisshapen } from "./misshapen.js";
 import { planJobs } from "./plan.js";
 import { runJobs } from "./run-jobs.js";
 import { setAside } from "./set-aside.js";
@@ -45,7 +45,11 @@ export async function update(
     const first = await pass(workspace, index, writer, tools, changes, options);
     // Sessions whose archive fell short have been dropped from the index. A look at every file brings them back.
     const result = first.lost ? await pass(workspace, index, writer, tools, null, options) : first;
-    return { sessions: result.sessions, bytes: result.bytes, warnings: result.warnings };
+    return {
+      sessions: result.sessions,
+      bytes: result.bytes,
+      warnings: [...new Set([...first.warnings, ...result.warnings])],
+    };
   } catch (error) {
     // An abort falls between two batches, so what has arrived is whole.
     if (options.signal?.aborted && error === options.signal.reason) writer.commit();
@@ -123,6 +127,8 @@ async function pass(
   );
   for (const session of lost) writer.removeSession(session);
 
+  noteMisshapen(survey);
+  const unreadable = survey.unreadable(notes.unreadable ?? {});
   const saved: RefreshNotes = {
     ...fingerprintOf(settings),
     token: Math.random(),
@@ -131,6 +137,7 @@ async function pass(
     lastUpdate: Date.now(),
     archiveCheckedAt: checksArchive ? startedAt : notes.archiveCheckedAt,
     leftOut: survey.leftOut(),
+    unreadable,
     withoutAdapter,
     events,
     excluded,
@@ -148,7 +155,7 @@ async function pass(
     writer.setNote("hasRemoved", 0);
     writer.compact();
   } else writer.tidy();
-  const warnings = [...survey.warnings, ...misshapenFiles(survey.files)];
+  const warnings = Object.entries(unreadable).flatMap(([path, why]) => (notes.unreadable?.[path] ? [] : why));
   return { sessions: jobs.length, bytes, warnings, lost: lost.length > 0 };
 }
 

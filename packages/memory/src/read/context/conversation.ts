@@ -13,6 +13,7 @@ import type { PartRecord, SessionRecord, TurnRecord } from "@backtrail/store";
 import { locationOf } from "../../core/parts/address.js";
 import type { View } from "../../core/workspace.js";
 import { isoTime } from "../sessions/sessions.js";
+import { turnWithoutRecords, withTaskAndReport } from "./agent-report.js";
 import type { Overview } from "./schemas.js";
 
 /** A part with its time. */
@@ -26,6 +27,7 @@ export class Conversation {
   readonly facts: ReturnType<View["snapshot"]["sessions"]["facts"]>;
   readonly #view: View;
   readonly #agents = new Map<string, Overview["agents"][number]>();
+  readonly #callers = new Map<string | null, TimedPart[]>();
 
   constructor(view: View, session: SessionRecord) {
     this.#view = view;
@@ -34,11 +36,39 @@ export class Conversation {
   }
 
   turns(agentId: string | null, number?: number): TurnRecord[] {
-    return this.#view.snapshot.turns.turns(this.session.id, agentId, number);
+    const turns = this.#view.snapshot.turns.turns(this.session.id, agentId, number);
+    const isGone = turns.length === 0 && !number && agentId !== null && this.#isOnlyCalled(agentId);
+    return isGone ? [turnWithoutRecords(agentId)] : turns;
+  }
+
+  parts(turn: TurnRecord): TimedPart[] {
+    const parts = this.#recordedParts(turn);
+    if (turn.agentId === null || turn.inherited || this.#hasOwnFile(turn.agentId)) return parts;
+    if (parts[0]?.type === "prompt" && parts.at(-1)?.type === "reply") return parts;
+    const { parentToolCallId: callId, parentAgentId = null, isBackground } = this.factsOf(turn.agentId);
+    const caller = this.#callers.get(parentAgentId) ?? this.#threadParts(parentAgentId);
+    this.#callers.set(parentAgentId, caller);
+    return withTaskAndReport(parts, caller, { agentId: turn.agentId, callId, isBackground });
+  }
+
+  #threadParts(agentId: string | null): TimedPart[] {
+    return this.turns(agentId).flatMap((turn) => this.#recordedParts(turn));
+  }
+
+  #hasOwnFile(agentId: string): boolean {
+    const streams = this.#view.snapshot.sessions.streams(this.session);
+    return streams.some(({ descriptor }) => descriptor.role === `agent/${agentId}`);
+  }
+
+  /** Whether this session started a sub-agent of which no record is left. A fork's are its parent's. */
+  #isOnlyCalled(agentId: string): boolean {
+    if (this.factsOf(agentId).parentToolCallId === undefined) return false;
+    const [, ...ancestors] = lineOf(this.#view, this.session);
+    return !ancestors.some((each) => each.facts.threads.has(agentId));
   }
 
   /** Output that was spilled to a side file takes the place of its preview. */
-  parts(turn: TurnRecord): TimedPart[] {
+  #recordedParts(turn: TurnRecord): TimedPart[] {
     if (turn.forgotten) return [{ type: "prompt", text: Tombstones.MASK, author: "human", timestamp: null }];
     const records = this.#view.snapshot.turns.parts(turn);
     const read = (record: (typeof records)[number]) => ({
@@ -91,7 +121,13 @@ export class Conversation {
 
   /** The sub-agents that can be opened. A fork knows of its parent's too, but has none of their turns. */
   agentIds(): string[] {
-    return this.#view.snapshot.turns.agents(this.session.id);
+    const { turns } = this.#view.snapshot;
+    const recorded = turns.agents(this.session.id);
+    const gone = [...this.facts.threads.keys()].filter(
+      (id) => id && !recorded.includes(id) && this.#isOnlyCalled(id),
+    );
+    const isOwn = (id: string) => turns.turns(this.session.id, id).some((turn) => !turn.inherited);
+    return [...(this.session.parentSessionId === null ? recorded : recorded.filter(isOwn)), ...gone];
   }
 
   /** By its id, a unique start of that, or its name. */
@@ -119,8 +155,9 @@ export class Conversation {
     return this.facts.threads.get(agentId ?? "") ?? {};
   }
 
+  /** What is recorded of a sub-agent itself, without what its caller tells of it. */
   agentParts(agentId: string): TimedPart[] {
-    return this.turns(agentId).flatMap((turn) => this.parts(turn));
+    return this.#threadParts(agentId);
   }
 
   agentTokens(agentId: string): Tokens {
