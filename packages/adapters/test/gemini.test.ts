@@ -169,3 +169,18 @@ test("a compaction is a summary, and the messages that it keeps under new ids ar
   ]);
   expect([abandonedPrompts(session), session.skipped]).toEqual([[], {}]);
 });
+
+test("a rewind to a message that a compaction copied abandons the original's turn", () => {
+  const root = folderWith({
+    "tmp/p/chats/session-1.jsonl": [
+      { sessionId: "s1", startTime: "2026-05-04T09:00:00.000Z" },
+      said("a", "user", "one"),
+      said("b", "user", "two"),
+      said("c", "user", "<state_snapshot>Low water</state_snapshot>"),
+      said("d", "user", "two"),
+      { $patch: { removeIds: ["a", "b"] } },
+      { $rewindTo: "d" },
+    ],
+  });
+  expect(abandonedPrompts(sessionsIn(geminiAdapter, root).get("s1"))).toEqual(["two"]);
+});

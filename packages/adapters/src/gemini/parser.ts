@@ -19,7 +19,8 @@ interface GeminiState {
 
 /**
  * Follows a Gemini CLI chat, in which a repeated id updates its message. The ledger holds each message's turn
- * (doubled, plus one if it opened the turn), each part's latest digest, each message's text, and every key given out.
+ * (doubled, plus one if it opened the turn), also under its text and its copies' ids,
+ * each part's latest digest, and every key given out.
  */
 export class GeminiParser extends ResumableParser<GeminiState> {
   constructor(stream: StreamIdentity, saved?: string) {
@@ -92,24 +93,33 @@ export class GeminiParser extends ResumableParser<GeminiState> {
       model: stringOf(message.model),
     });
     for (const call of arrayOf(message.toolCalls)) this.#linkAgent(objectOf(call));
-    if (known === undefined && home.turn >= 0)
-      ledger.set(idHash, home.turn * 2 + Number(parts[0]?.type === "prompt"));
+    if (known === undefined && home.turn >= 0) {
+      const place = home.turn * 2 + Number(parts[0]?.type === "prompt");
+      for (const key of [idHash, this.#textHashOf(message)]) ledger.set(key, place);
+    }
     return parts.length;
   }
 
   /** Whether a message with a new id only repeats an earlier one. Copies follow the context or a summary. */
   #isCopy(message: TranscriptRecord, parts: readonly Part[]): boolean {
     const { state, timeline, ledger } = this;
+    const copyHash = this.#hashOf(`copy ${stringOf(message.id)}`);
+    if (ledger.get(copyHash) !== undefined) return true;
     const text = textOf(message);
     const now = timeline.state.timestamp ?? 0;
-    // A streamed reply is stored whole, but copied in its pieces.
-    const digest = this.#hashOf(`text ${message.type} ${text.replace(/\s+/g, "")}`);
-    const isRepeat = ledger.set(digest, 0) !== undefined;
     const isStart =
       parts[0]?.type === "summary" || (this.home.turn >= 0 && text.startsWith("<session_context>"));
     if (isStart) state.copyingSince = now;
     else if (message.tokens || now - (state.copyingSince ?? 0) > COPYING_MS) state.copyingSince = null;
-    return isRepeat && state.copyingSince !== null;
+    const original = state.copyingSince === null ? undefined : ledger.get(this.#textHashOf(message));
+    if (original === undefined) return false;
+    if (stringOf(message.id)) ledger.set(copyHash, original);
+    return true;
+  }
+
+  /** A streamed reply is stored whole but copied in its pieces, so spaces do not count. */
+  #textHashOf(message: TranscriptRecord): number {
+    return this.#hashOf(`text ${message.type} ${textOf(message).replace(/\s+/g, "")}`);
   }
 
   #linkAgent({ id, agentId, args }: TranscriptRecord): void {
@@ -121,7 +131,7 @@ export class GeminiParser extends ResumableParser<GeminiState> {
 
   /** Undoes a message and all after it. A turn that keeps its prompt stands. */
   #rewind(id: string): void {
-    const known = this.ledger.get(this.#hashOf(id));
+    const known = this.ledger.get(this.#hashOf(id)) ?? this.ledger.get(this.#hashOf(`copy ${id}`));
     if (known === undefined) return;
     for (let turn = (known >> 1) + 1 - (known & 1); turn <= this.home.turn; turn++)
       this.timeline.update(this.home, turn, { abandoned: true });
