@@ -1,6 +1,8 @@
+import { fileURLToPath } from "node:url";
+import { claude } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
 import { GEMINI_SETTINGS, OPENCODE_CONFIG } from "./dialects.js";
-import { hasOtherClients, OTHER_CLIENTS, temporarySandbox } from "./sandbox.js";
+import { hasClients, hasOtherClients, OTHER_CLIENTS, temporarySandbox } from "./sandbox.js";
 
 const COMMIT = "git init -q && echo 1 > a.txt && git add . && git commit -m 'Add the heron table'";
 /** The call that starts a sub-agent, and that agent's answer. */
@@ -49,4 +51,29 @@ describe.skipIf(!hasOtherClients)("with the real clients", { timeout: 300_000 },
       { type: "subagent", evidence: "recordedId" },
     ]);
   });
+});
+
+test.skipIf(!hasClients)("what the real Codex imports is found once, in the original", async () => {
+  const box = temporarySandbox();
+  const original = claude("0a1b2c3d-0000-4000-8000-000000000001", {
+    cwd: box.project,
+    at: Date.now() - 3_600_000,
+  })
+    .prompt("Count the pelicans")
+    .run("cat perches.txt", "nine storks")
+    .reply("Nine, and an egret.")
+    .prompt("<local-command-stdout>crane</local-command-stdout>");
+  await box.save(original).printed(["node", fileURLToPath(new URL("import-sessions.mjs", import.meta.url))]);
+  const memory = await box.refreshed();
+  const [copy] = await memory.sessions({ provider: "codex" });
+  expect(copy.parentSessionId).toBe(original.id);
+  await box.ask("codex", "And the herons?", [], { resume: copy.sessionId });
+  await memory.refresh();
+
+  const found = async (word: string) =>
+    (await memory.search(word)).results.flatMap(({ provider, hits }) => hits.map(() => provider));
+  for (const word of ["pelicans", "storks", "egret", "crane"])
+    expect(await found(word), word).toEqual(["claude"]);
+  expect(await found("herons")).toEqual(["codex"]);
+  expect((await memory.search("herons")).coverage.skipped).toEqual({});
 });
