@@ -49,6 +49,16 @@ describe("a session that was moved to another directory", () => {
     expect(await memory.restore("s1", { cwd: home.path })).toMatchObject({ cwd: home.path });
   });
 
+  test("is forgotten with its new project, for good", async () => {
+    const session = started();
+    const home = temporaryHome(session);
+    const memory = await home.refreshed();
+    move(home, session, "/work/tracker");
+    await memory.forget({ project: "tracker", yes: true });
+    await memory.indexRebuild();
+    expect(await memory.sessions()).toEqual([]);
+  });
+
   test.each(["/work/scratch", "/work/tracker"])("is not archived when %s is excluded", async (folder) => {
     const home = temporaryHome().configure({ exclude: { directories: [folder] } });
     const memory = await move(home, started(), "/work/tracker").refreshed();
@@ -101,6 +111,18 @@ describe("a project whose directory is gone", () => {
     expect(await hitsOf(memory, "heron", { project: "example.com/acme/shop" })).toHaveLength(3);
   });
 
+  test("is forgotten with its subfolders, for good", async () => {
+    const home = temporaryHome(
+      ranIn("a", "/work/shop"),
+      ranIn("b", "/work/shop/web"),
+      ranIn("c", "/work/blog"),
+    );
+    const memory = await home.refreshed();
+    await memory.forget({ project: "shop", yes: true });
+    await memory.indexRebuild();
+    expect(Object.keys(await projectsOf(memory))).toEqual(["c"]);
+  });
+
   test("takes in neither its neighbours, nor the folders of a home or of a folder that is no repository", async () => {
     const memory = await memoryOf(
       withRemote("a", "/home/x", "dotfiles"),
@@ -127,6 +149,12 @@ describe("a session that Codex imported from Claude Code", () => {
       expect(nodes.map(({ kind }) => kind)).toEqual(["session", "session"]);
       expect(edges).toMatchObject([{ type: "fork", turn: 0 }]);
     }
+  });
+
+  test("is forgotten with the original when it has nothing of its own", async () => {
+    const memory = await memoryOfCase("codex-import");
+    await memory.forget({ session: "11111111", yes: true });
+    expect(await hitsOf(memory, "pelican")).toEqual([]);
   });
 
   test.each([true, false])("keeps what was said after the import (turns marked: %s)", async (isMarked) => {
@@ -163,5 +191,9 @@ describe("a session that Codex imported from Claude Code", () => {
     home.remove(".claude", ".codex");
     await memory.indexRebuild();
     await check();
+
+    const { warnings } = await memory.forget({ session: "orig", yes: true });
+    expect(warnings.join()).toContain("backtrail forget --session copy");
+    expect(await hitsOf(memory, "heron")).toEqual(["codex"]);
   });
 });

@@ -24,6 +24,8 @@ export interface HeldSession extends SessionKey {
   startedAt: number | null;
   lastAt: number | null;
   turnPositions(): TurnPosition[];
+  /** Whether every turn of it is its parent's. Absent when that is not known. */
+  isOnlyCopy?(): boolean;
 }
 
 /** What is to be taken out of texts that were made from history. */

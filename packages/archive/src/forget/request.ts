@@ -39,6 +39,7 @@ export function sessionsNamed(
     resolveId(name, [...new Set([...held.map(({ sessionId }) => sessionId), ...forgotten])]),
   );
   const named = held.filter(({ sessionId }) => ids.includes(sessionId));
+  named.push(...importsOf(named, held).filter((session) => session.isOnlyCopy?.()));
   const absent = ids.filter((id) => !named.some(({ sessionId }) => sessionId === id));
   const gone = absent.filter((sessionId) => known.covers({ sessionId }));
   // A session that was forgotten with a project or a period could still be resumed. Naming it in the tombstone keeps
@@ -46,6 +47,15 @@ export function sessionsNamed(
   for (const sessionId of absent)
     if (!gone.includes(sessionId)) named.push({ ...UNKNOWN, provider: "unknown", sessionId });
   return { named, gone };
+}
+
+/** The other sessions that another client made from these. An import keeps no id by which its copies could be found. */
+export function importsOf(named: readonly HeldSession[], held: readonly HeldSession[]): HeldSession[] {
+  const providers = new Map(named.map(({ sessionId, provider }) => [sessionId, provider]));
+  return held.filter(
+    ({ sessionId, provider, parentSessionId }) =>
+      !providers.has(sessionId) && (providers.get(parentSessionId ?? "") ?? provider) !== provider,
+  );
 }
 
 function resolveId(name: string, ids: readonly string[]): string {

@@ -54,7 +54,10 @@ function indexedSessions(workspace: Workspace): HeldSession[] {
       const record = snapshot.sessions.get(id);
       if (!record) return [];
       const turnPositions = () => workspace.read((view) => view.snapshot.turnPositions(id));
-      return { ...record, title: titleOf(record), lastAt: record.lastAt ?? record.modifiedAt, turnPositions };
+      const isOnlyCopy = () =>
+        workspace.read((view) => view.snapshot.lineage.outline(id)).every(({ inherited }) => inherited);
+      const lastAt = record.lastAt ?? record.modifiedAt;
+      return { ...record, title: titleOf(record), lastAt, turnPositions, isOnlyCopy };
     }),
   );
 }
