@@ -32,6 +32,8 @@ const ROUTINE = new Set(
 );
 const GREETING = /^(?:(?:hey|hi|hello)(?: \w+)?[,!.]|ok(?:ay)?[,.]?(?: so,?)?) +(?=\S)/i;
 const PLAN_LABEL = /^(?:(?:implementation )?plan ?[:：–—-] *)/i;
+/** A commit's type and its opening verb, which name no subject. */
+const COMMIT_LEAD = /^(?:\w+!?: )?(?:(?:add|remove)\b)?/i;
 const INTENTION = /^(?:now )?(?:I['’](?:ll|m)|I will|let me|let['’]s)\b/i;
 const COMMAND = /^[/$][\w:-]+(?: |$)/;
 /** Chinese and Japanese have no spaces, and about two characters to a word. */
@@ -142,7 +144,7 @@ export function sessionTitle(turns: readonly Topics[], clientTitle = ""): string
     best(all("plan"), 2) ??
     best([opening.request], 3) ??
     // What is asked later leans on what went before, so the work that was done says more.
-    best(all("work"), 1) ??
+    all("work").find((subject) => substanceOf(subject.replace(COMMIT_LEAD, "")) >= 1) ??
     opening.request ??
     (issue && reply ? shortened(`${issue}: ${reply}`) : undefined) ??
     best([opening.errand], 1) ??
