@@ -39,7 +39,7 @@ export const track = {
       examples: ['events --type git_commit --since "last week"', "events --project shop-api --follow"],
       options: eventsOptions,
       afterRefresh: async (core, task) =>
-        (await import("../features/import/own-commits.js")).takeInOwnCommits(core, "quick", task),
+        (await import("../features/import/own-commits.js")).tryOwnCommits(core, task),
       text: (events, display, options) => (Array.isArray(events) ? eventsText(events, display, options) : ""),
       found: (events) => (Array.isArray(events) ? events.length : 0),
       isCounted: true,

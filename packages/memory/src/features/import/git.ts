@@ -59,8 +59,7 @@ export async function importGit(
   return run.finish(commits());
 }
 
-/** The repositories of those folders that are in one. */
-export function repositoriesOf(directories: readonly string[]): Project[] {
+function repositoriesOf(directories: readonly string[]): Project[] {
   const projects = [...new Set(directories)].map((directory) => projectOf(directory));
   const byRoot = new Map(
     projects.filter(({ resolved }) => resolved).map((project) => [project.root, project]),

@@ -3,12 +3,19 @@ import { join } from "node:path";
 import { commitEventsOf, ownCommits, type PlacedSighting } from "@backtrail/activity";
 import { BacktrailError, hash } from "@backtrail/schema";
 import { pathsIn, statOf, writeAtomic } from "@backtrail/schema/files";
-import { exclusionsOf, findRepository, type Project, Tombstones } from "@backtrail/schema/log";
+import {
+  exclusionsOf,
+  findRepository,
+  GitError,
+  type Project,
+  projectOf,
+  type Repository,
+  Tombstones,
+} from "@backtrail/schema/log";
 import { appendUnknown, type ImportedEvent } from "../../core/append-unknown.js";
 import type { Core } from "../../core/core.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Workspace } from "../../core/workspace.js";
-import { repositoriesOf } from "./git.js";
 
 const TIMEOUT_MS = 30_000;
 /** A command line holds this many hashes on every system. */
@@ -18,7 +25,7 @@ const TRACES = ["logs/HEAD", "packed-refs", "FETCH_HEAD", "refs/heads", "reftabl
 
 /**
  * Logs the user's own commits of the repositories that sessions ran in, and indexes them. Once logged, a commit
- * outlives its repository. One that git cannot read now is tried again next time.
+ * outlives its repository. One that git cannot read now is tried again when it changes.
  *
  * @param depth - With `quick`, git is not run for a repository that shows no change since the last time.
  */
@@ -39,36 +46,55 @@ export async function takeInOwnCommits(
   const known = new Set(statOf(file) ? readFileSync(file, "utf8").split("\n") : []);
   const stamps: string[] = [];
   let added = 0;
-  for (const project of repositoriesOf(places.map(({ cwd }) => cwd))) {
+  for (const { root, commonDirectory, projects, since } of repositoriesAt(places)) {
     task.signal?.throwIfAborted();
+    const own = calls.filter(({ project }) => projects.has(project));
+    const stamp = stampOf(commonDirectory, [own.length, since, config.exclude]);
+    stamps.push(stamp);
+    if (depth === "quick" && known.has(stamp)) continue;
+    const project = projectOf(root);
     if (isExcluded?.({ ...project, cwd: project.root })) continue;
-    const own = calls.filter((each) => each.project === project.project);
-    const starts = places.flatMap((each) => (each.project === project.project ? each.since : []));
-    const since = starts.reduce((a, b) => Math.min(a, b), Date.now());
-    const stamp = stampOf(project, [own.length, starts.length > 0 && since, config.exclude]);
-    try {
-      if (depth === "thorough" || !known.has(stamp)) {
-        const events = await unloggedCommits(workspace, project, own, since);
-        if (events.length > 0) added += (await appendUnknown(workspace, events)).added;
-      }
-      stamps.push(stamp);
-    } catch (error) {
-      if (!(error instanceof BacktrailError && error.code === "git_failed")) throw error;
-    }
+    const events = await unloggedCommits(workspace, project, own, since).catch((error) => {
+      if (error instanceof GitError) return [];
+      throw error;
+    });
+    if (events.length > 0) added += (await appendUnknown(workspace, events)).added;
   }
   if (added > 0) await core.write("quick", task);
   if (stamps.some((stamp) => !known.has(stamp))) writeAtomic(file, stamps.join("\n"));
 }
 
+/** The same before a command that only reads, which must answer in a sandbox and on a full disk too. */
+export async function tryOwnCommits(core: Core, task: TaskOptions): Promise<void> {
+  try {
+    await takeInOwnCommits(core, "quick", task);
+  } catch (error) {
+    const isUnwritable = error instanceof BacktrailError && /^(?:read_only|write_failed)$/.test(error.code);
+    if (!isUnwritable && !(error instanceof Error && "syscall" in error)) throw error;
+  }
+}
+
+/** The repositories of these folders, each with its sessions' projects and their first start. It runs no git. */
+function repositoriesAt(places: readonly { cwd: string; project: string; since: number }[]) {
+  const found = new Map<string, Repository & { projects: Set<string>; since: number }>();
+  for (const { cwd, project, since } of places) {
+    const repository = findRepository(cwd);
+    if (!repository) continue;
+    const known = found.get(repository.root) ?? { ...repository, projects: new Set(), since };
+    known.projects.add(project);
+    found.set(repository.root, { ...known, since: Math.min(known.since, since) });
+  }
+  return found.values();
+}
+
 /** A number that changes with the repository. It names no project, so `forget` need not clean it. */
-function stampOf({ root }: Project, more: unknown): string {
-  const folder = findRepository(root)?.commonDirectory ?? root;
+function stampOf(folder: string, more: unknown): string {
   const worktrees = pathsIn(join(folder, "worktrees")).map((each) => join(each, "logs/HEAD"));
   const times = [...TRACES.map((name) => join(folder, name)), ...worktrees].map((path) => {
     const stats = statOf(path);
     return [stats?.mtimeMs, stats?.size];
   });
-  return hash(0, JSON.stringify([root, times, more])).toString(36);
+  return hash(0, JSON.stringify([folder, times, more])).toString(36);
 }
 
 async function unloggedCommits(
