@@ -18,6 +18,7 @@ export {
 export { type Episode, type EpisodeTurn, episodeOf } from "./failures/episode.js";
 export { errorLines, isTelling, signatureOf } from "./failures/error-lines.js";
 export { type BlamedLine, blameLine, type FoundCommit, findCommit } from "./git/blame.js";
+export { callsBehind } from "./git/calls-behind.js";
 export { commitEventsOf } from "./git/commit-events.js";
 export { CLOCK_SLACK_MS, type Outcome } from "./git/judge.js";
 export { linkSightings, type PlacedSighting, type SightingLink } from "./git/link.js";

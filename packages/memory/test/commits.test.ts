@@ -1,4 +1,6 @@
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { machineOf } from "@backtrail/schema/log";
 import { temporaryHome } from "@backtrail/testing/home";
 import { logged, repository } from "@backtrail/testing/hooks";
 import { claude, codex } from "@backtrail/testing/transcripts";
@@ -43,6 +45,7 @@ describe("a commit whose hash was hidden", () => {
     });
     const { memory, list } = await open();
     const events = await list();
+    expect((await memory.why(hashes[0])).entries).toMatchObject([{ observation: { sessionId: "s1" } }]);
     expect(events.map(({ commit_hash }) => commit_hash)).toEqual(hashes.toReversed());
     expect(new Set(events.map(({ ref }) => ref)).size).toBe(2);
     for (const { ref } of events) expect(ref).toMatch(/^backtrail:\/\/s1\/turn\/0\/toolCall/);
@@ -113,7 +116,7 @@ describe("one piece of work", () => {
   });
 
   test("a squash merge stands for its commits, which their session still lists", async () => {
-    const { git, commit, head, call, open } = shop();
+    const { home, git, commit, head, call, open } = shop();
     commit(0, ["-m", "Start"]);
     git(0, ["switch", "-c", "work"]);
     call(1, "git commit -m Round", commit(1, ["-m", "Round"]));
@@ -122,7 +125,8 @@ describe("one piece of work", () => {
     git(3, ["merge", "--squash", "work"]);
     const forge = { GIT_AUTHOR_EMAIL: "1+test@users.noreply.github.com" };
     git(40, ["commit", "-m", "Round prices (#12)\n\n* Round\n\n* Test"], forge);
-    const { list } = await open();
+    const { memory, list } = await open();
+    expect((await memory.why(head(), { cwd: home.at("shop") })).entries[0].observation.sessionId).toBe("s1");
     const [squash, ...rest] = await list();
     expect(squash).toMatchObject({ commit_hash: head(), session_id: "s1" });
     expect(squash.replaces).toHaveLength(2);
@@ -181,6 +185,20 @@ describe("upkeep", () => {
     call(4, "git commit --author=Other -m Lent", commit(4, ["-m", "Lent"], COLLEAGUE));
     home.write(".gitconfig", "");
     expect(await (await open()).titles()).toEqual(["Lent", "Round", "By hand"]);
+  });
+
+  test("is done before a front end lists events, which answers also when nothing can be logged", async () => {
+    const { home, commit, session } = shop();
+    commit(1, ["-m", "Mine"]);
+    const memory = await home.save(session).open();
+    const call = { operation: "events", options: { type: "git" }, refresh: true } as const;
+    await memory.perform({ operation: "search", operands: ["mine"], refresh: true });
+    expect(await logged(home)).toEqual([]);
+    const blocked = join(home.data, "events", machineOf(home.env).id, "2026-03.jsonl");
+    mkdirSync(blocked, { recursive: true });
+    expect((await memory.perform(call)).value).toEqual([]);
+    rmSync(blocked, { recursive: true });
+    expect((await memory.perform(call)).value).toMatchObject([{ title: "Mine" }]);
   });
 
   test("leaves out an excluded project", async () => {

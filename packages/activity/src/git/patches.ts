@@ -15,6 +15,8 @@ export interface PatchedCommit {
   sha: string;
   /** Epoch milliseconds. */
   time: number;
+  /** When it was first written. An amend and a rebase keep this. */
+  authoredAt: number;
   /** The first line of its message. */
   subject: string;
   /** All of its message. */
@@ -34,10 +36,10 @@ const ESCAPED: Readonly<Record<string, string>> = {
 };
 
 /** Reads a commit that `git log --patch` printed. */
-export function withPatch({ sha, committedAt, message, changes }: LogRecord): PatchedCommit {
+export function withPatch({ sha, authoredAt, committedAt, message, changes }: LogRecord): PatchedCommit {
   // `git revert` quotes the first line alone, where `subject` is the whole first paragraph.
   const [subject = ""] = message.split("\n", 1);
-  return { sha, time: committedAt, subject, message, files: filesOf(changes) };
+  return { sha, time: committedAt, authoredAt, subject, message, files: filesOf(changes) };
 }
 
 function filesOf(patch: string): PatchedCommit["files"] {

@@ -1,6 +1,7 @@
 import {
   type BlamedLine,
   CLOCK_SLACK_MS,
+  callsBehind,
   comparableLine,
   editedLines,
   type FileStep,
@@ -16,13 +17,15 @@ import {
   RECENT_CHANGES,
 } from "@backtrail/causal-graph/stored";
 import type { ListKey, StoredObservation } from "@backtrail/schema";
-import { normalizeDirectory } from "@backtrail/schema/log";
+import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
 import { anchorOf } from "../../../core/parts/address.js";
+import { readEvent } from "../../../read/events/read-event.js";
 import { findTarget } from "../../../read/sessions/resolve.js";
 import type { OpenedGraph } from "../source.js";
-import { filesAt } from "../targets.js";
+import { filesAt, findNamed } from "../targets.js";
 
 const MOST_COMMIT_FILES = 20;
+const MOST_CALLS = 20;
 
 export function digestOf(
   { activity }: OpenedGraph,
@@ -31,6 +34,28 @@ export function digestOf(
   return sessionId === undefined || turn === undefined
     ? undefined
     : activity?.turn(sessionId, agentId ?? null, turn);
+}
+
+/** The turns whose calls made a commit without printing its hash, or made its earlier versions. */
+export function authorsByCalls(source: OpenedGraph, commit: FoundCommit): Author[] {
+  const events = source.workspace.read((view) =>
+    callsBehind(commit, projectOf(commit.checkout).project, view.snapshot.events.sightings())
+      .slice(0, MOST_CALLS)
+      .flatMap(({ eventId }) => view.snapshot.timeline.find(eventId) ?? [])
+      .map((entry) => readEvent(view, entry)),
+  );
+  const authors = events.flatMap(({ ref, type, commit_hash: hash, pr_number: number }): Author[] => {
+    const [own] = typeof hash === "string" ? commitsOf(source, hash) : [];
+    if (own?.turn !== undefined) return authorsOfOwnCommit(source, own);
+    const named = findNamed(source, ref);
+    const note = named && "notes" in named ? named.notes.find(({ sha }) => sha === undefined) : undefined;
+    const evidence =
+      type === "pull_request"
+        ? `The turn belongs to pull request #${number}, which the commit names`
+        : "The turn's `git commit` matches it by time and message";
+    return note ? [{ note, relation: "commit", evidence }] : [];
+  });
+  return distinctAuthors(authors);
 }
 
 /** A commit that a person made, or that was rebased, goes back to the turns whose lines it holds. */

@@ -8,6 +8,7 @@ import {
   authorsOfRef,
   COMMIT_HASH,
   commonFields,
+  distinctAuthors,
   type Named,
 } from "@backtrail/causal-graph/stored";
 import type { StoredObservation } from "@backtrail/schema";
@@ -17,7 +18,7 @@ import { type WhyOptions, whyOptions } from "../options.js";
 import type { WhyResult } from "../schemas.js";
 import { type OpenedGraph, withSource } from "../source.js";
 import { findFiles, findNamed, fullPath } from "../targets.js";
-import { authorsOfForeignCommit, authorsOfLine } from "./authors.js";
+import { authorsByCalls, authorsOfForeignCommit, authorsOfLine } from "./authors.js";
 import { explain } from "./explain.js";
 
 const HEAD = /^HEAD(?:[~^]\d*)*$/;
@@ -141,6 +142,9 @@ function aboutCommit(known: StoredObservation | undefined, found: FoundCommit | 
       const note = known ?? (named && "notes" in named ? named.notes[0] : undefined);
       if (note?.turn !== undefined) return { authors: authorsOfOwnCommit(source, note) };
       const authors = found ? authorsOfForeignCommit(source, found) : [];
+      const callers = found ? authorsByCalls(source, found) : [];
+      // Who wrote the lines says more than who committed them.
+      if (callers.length > 0) return { authors: distinctAuthors([...authors, ...callers]) };
       if (authors.length > 0)
         return { authors, notice: "No session made this commit, but it holds these sessions' edits." };
       if (note)
