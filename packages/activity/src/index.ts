@@ -21,11 +21,17 @@ export { type BlamedLine, blameLine, type FoundCommit, findCommit } from "./git/
 export { callsBehind } from "./git/calls-behind.js";
 export { commitEventsOf } from "./git/commit-events.js";
 export { CLOCK_SLACK_MS, type Outcome } from "./git/judge.js";
-export { linkSightings, type PlacedSighting, type SightingLink } from "./git/link.js";
+export { linkSightings, type SightingLink } from "./git/link.js";
 export { outcomesOf, type ProjectChanges } from "./git/outcomes.js";
 export { type OwnCommitsQuery, ownCommits } from "./git/own-commits.js";
 export type { LineChange, PatchedCommit } from "./git/patches.js";
-export { type CommitSighting, type PullRequestSighting, type Sighting, sightingOf } from "./git/sighting.js";
+export {
+  type CommitSighting,
+  type PlacedSighting,
+  type PullRequestSighting,
+  type Sighting,
+  sightingOf,
+} from "./git/sighting.js";
 export { actingCalls, activeCalls, programCalls } from "./shell/calls.js";
 export { commandLine } from "./shell/command-line.js";
 export { type GitCall, gitCallsOf } from "./shell/git-calls.js";

@@ -1,6 +1,6 @@
-import { linkSightings, type PlacedSighting } from "./link.js";
+import { linkSightings } from "./link.js";
 import type { PatchedCommit } from "./patches.js";
-import { sightingOf } from "./sighting.js";
+import { type PlacedSighting, sightingOf } from "./sighting.js";
 
 /**
  * The calls that made a commit of git's log, or the commits that were amended, rebased or squashed into it, newest first.

@@ -1,16 +1,5 @@
-import type { CommitSighting, PullRequestSighting, Sighting } from "./sighting.js";
+import type { CommitSighting, PlacedSighting, PullRequestSighting } from "./sighting.js";
 import { addTo, versionsOf } from "./versions.js";
-
-/** A sighting, and where it was made. */
-export interface PlacedSighting<Kind extends Sighting = Sighting> {
-  eventId: string;
-  project: string;
-  /** The session whose transcript holds it. Null for an event of a log. */
-  sessionId: string | null;
-  /** Epoch milliseconds. */
-  time: number;
-  sighting: Kind;
-}
 
 /** How an event relates to the others of its piece of work. */
 export interface SightingLink {

@@ -1,7 +1,6 @@
 import { GitError, type GitSetting, runGit } from "@backtrail/schema/log";
-import type { PlacedSighting } from "./link.js";
 import { type LogRecord, logFormat } from "./log.js";
-import { type CommitSighting, subjectKey } from "./sighting.js";
+import { type CommitSighting, type PlacedSighting, subjectKey } from "./sighting.js";
 import { versionsOf } from "./versions.js";
 
 /** Which of a repository's commits to look at. */

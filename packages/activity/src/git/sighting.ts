@@ -40,6 +40,17 @@ export interface PullRequestSighting {
 /** What one event says of a commit or a pull request. */
 export type Sighting = CommitSighting | PullRequestSighting;
 
+/** A sighting, and where it was made. */
+export interface PlacedSighting<Kind extends Sighting = Sighting> {
+  eventId: string;
+  project: string;
+  /** The session whose transcript holds it. Null for an event of a log. */
+  sessionId: string | null;
+  /** Epoch milliseconds. */
+  time: number;
+  sighting: Kind;
+}
+
 const MOST_SQUASHED = 250;
 const SQUASHED = "Squashed commit of";
 const FIXUP = /^(?:(?:fixup|squash|amend)! )+/;

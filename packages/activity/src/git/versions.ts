@@ -1,5 +1,4 @@
-import type { PlacedSighting } from "./link.js";
-import type { CommitSighting } from "./sighting.js";
+import type { CommitSighting, PlacedSighting } from "./sighting.js";
 
 type Commit = PlacedSighting<CommitSighting>;
 
