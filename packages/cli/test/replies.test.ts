@@ -104,7 +104,9 @@ test("a hit says how many like it were folded into it", async () => {
   const home = temporaryHome(
     ...Array.from({ length: 9 }, (_, n) => claude(`s${n}`).prompt("Go").run("make", log(n))),
   );
-  expect(await printed(home, "search", "wombat")).toMatch(/1 hit for.*and 8 like it/s);
+  expect(await printed(home, "search", "wombat")).toMatch(
+    /1 of 9 hits for.*and 8 like it.*Next page: --offset 1/s,
+  );
   expect(await printed(home, "search", "wombat", "--exact")).toContain("9 hits for");
 });
 
@@ -148,12 +150,18 @@ test("an agent is told when --fresh has left nothing", async () => {
   expect((await fresh()).stdout).toMatch(/No hits.*1 hit that this session has seen\. Drop --fresh/s);
 });
 
-test("counts that cover only the best hits say so", async () => {
+test("a reply counts all hits, and says how to reach them", async () => {
   const session = claude("s1");
   for (let turn = 0; turn < 260; turn++)
     session.turn("Feed the wombat", turn < 9 ? "Fed the wombat a bison" : "Fed the wombat");
   const home = temporaryHome(session.turn("bison", "bison"));
-  expect(await printed(home, "search", "wombat")).toMatch(/Narrow with .* counted in the first 500 hits/);
+  expect(await printed(home, "search", "wombat")).toMatch(
+    /10 of 520 hits.*Next page: --offset 10\nNarrow with --kind prompt \(260\)/s,
+  );
+  expect(await printed(home, "search", "wombat", "--offset", "515")).toContain("516 to 520 of 520 hits");
+  expect(await printed(home, "search", "wombat", "--hits-per-session", "1")).toContain(
+    "All of one session's hits: --session s1",
+  );
   expect(await printed(home, "search", "bison")).toMatch(/Narrow with --kind reply \(10\), prompt \(1\)\n/);
 });
 

@@ -87,7 +87,7 @@ export function toolOf<Name extends OperationName>(
 ): Tool {
   const { operand, without = [], renamed = {}, most, prepare, hint, answer } = offer;
   const options = offeredOptions(OPERATIONS[operation] as Operation).filter(
-    ([name]) => !without.includes(name),
+    ([name]) => !without.includes(name) && name !== operand?.[0],
   );
   const argumentName = (option: string) =>
     Object.keys(renamed).find((name) => renamed[name] === option) ?? option;

@@ -61,6 +61,7 @@ export type {
   GraphFileOptions,
   GraphNeighborsOptions,
   GraphOptions,
+  GraphPlaybookOptions,
   GraphQueryOptions,
   GraphSearchOptions,
   GraphTimelineOptions,
@@ -97,6 +98,7 @@ export type { Recall, StatsOptions } from "./features/stats/options.js";
 export type { Stats } from "./features/stats/schemas.js";
 export type { SyncResult } from "./features/sync/schemas.js";
 export type {
+  WikiPagesOptions,
   WikiPendingOptions,
   WikiQueryOptions,
   WikiReadOptions,

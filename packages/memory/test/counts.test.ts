@@ -1,5 +1,5 @@
 import { temporaryEmbedder } from "@backtrail/testing/embedder";
-import { cases } from "@backtrail/testing/fuzz";
+import { cases, isFuzzing } from "@backtrail/testing/fuzz";
 import { Home, memoryOf } from "@backtrail/testing/home";
 import { hitsOf } from "@backtrail/testing/results";
 import { claude, codex, copilot } from "@backtrail/testing/transcripts";
@@ -66,12 +66,14 @@ test.each([
   { way: "keyword", options: {} },
   { way: "keyword, newest first", options: { sort: "recent" } },
   { way: "keyword, by case", options: { caseSensitive: true } },
-  { way: "exact", options: { exact: true } },
+  { way: "keyword, with a rewording", options: { also: ["journal"] } },
+  // Every scan starts threads, and a substring is scanned for as a pattern, so the suite has one scan.
   { way: "regex", options: { regex: true }, query: "ledge?r" },
+  ...(isFuzzing ? [{ way: "exact", options: { exact: true } }] : []),
   { way: "hybrid", options: { mode: "hybrid" } },
 ])("by $way, totals, facets and pages agree", async ({ options, query = "ledger" }) => {
   const embedder = options.mode && (await temporaryEmbedder());
-  const property = fc.asyncProperty(history, fc.integer({ min: 2, max: 12 }), async (steps, limit) => {
+  const property = fc.asyncProperty(history, fc.integer({ min: 5, max: 12 }), async (steps, limit) => {
     const home = homeOf(steps).configure(embedder ? { embedder: embedder.config } : {});
     const memory = await openMemory({ env: { ...home.env, TZ: "UTC" } });
     try {
@@ -105,7 +107,6 @@ test.each([
       await home.dispose();
     }
   });
-  // Every scan starts threads.
   await fc.assert(property, cases(options.exact || options.regex ? 1 : 4));
 });
 

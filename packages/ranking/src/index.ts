@@ -10,6 +10,7 @@ export { matchingWords } from "./match/words.js";
 export { type RankingScore, scoreRanking } from "./metrics.js";
 export { splitsOf } from "./query/alternatives.js";
 export { parseBoundedQuery } from "./query/bounded.js";
+export { type Identifier, identifiersIn } from "./query/identifiers.js";
 export { type Clause, parseQuery, type Query, shorterStems, type Wording } from "./query/parse.js";
 export { wordingsOf } from "./query/rewordings.js";
 export { stopWords } from "./query/stop-words.js";

@@ -1,3 +1,4 @@
+export type { FilePattern } from "./catalog/file-filter.js";
 export { type Lifecycles, STATES, tagName } from "./catalog/lifecycles.js";
 export type { CitedPlace, PassageCatalog, PassageRecord } from "./catalog/passages.js";
 export type { SessionFilter } from "./catalog/session-filter.js";

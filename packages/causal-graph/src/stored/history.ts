@@ -70,8 +70,12 @@ export function graphFile(
 }
 
 /** The runs of a playbook. */
-export function graphPlaybook(source: GraphSource, playbookId: string, options: Format): GraphPlaybookResult {
-  const notes = source.store.list({ playbookId });
+export function graphPlaybook(
+  source: GraphSource,
+  playbookId: string,
+  options: Format & { projects?: readonly string[] },
+): GraphPlaybookResult {
+  const notes = source.store.list({ playbookId, projects: options.projects });
   const excerpt = new Excerpt(source, notes);
   const modifiedIn = (some: readonly StoredObservation[]) =>
     [...new Set(some.flatMap((note) => note.filesModified ?? []))].sort();

@@ -1,7 +1,27 @@
 import { route } from "./route.js";
 
-const FILTERS = ["project", "provider", "since", "before"] as const;
-const NARROWING = ["kind", "type", "intent", "shape", "source", "tag", "branch", "session"] as const;
+const FILTERS = [
+  "project",
+  "excludeProject",
+  "provider",
+  "model",
+  "machine",
+  "file",
+  "automated",
+  "since",
+  "before",
+] as const;
+const NARROWING = [
+  "kind",
+  "type",
+  "intent",
+  "shape",
+  "source",
+  "tag",
+  "branch",
+  "session",
+  "subagents",
+] as const;
 const LIMITS = ["limit", "offset", "sessionLimit", "hitsPerSession"] as const;
 const MATCHING = ["sort", "mode", "caseSensitive", "exact", "regex", "explain"] as const;
 

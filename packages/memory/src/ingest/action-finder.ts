@@ -1,4 +1,5 @@
 import {
+  actionsOf,
   awaitsPullRequest,
   compactionEvents,
   eventsOfCall,
@@ -54,6 +55,8 @@ export class ActionFinder {
       const at = this.#pending.findLastIndex(({ call }) => callIdOf(call) === part.callId);
       const [begun] = at < 0 ? [] : this.#pending.splice(at, 1);
       if (!begun) return;
+      for (const action of actionsOf(begun.call, part))
+        if (action.type === "fileRead" || action.type === "fileChange") batch.addFile(action.path);
       const events = eventsOfCall(begun.call, part, this.#setting);
       note(events, begun.key, begun.time);
       if (!events.some(isPullRequest) && awaitsPullRequest(begun.call, part)) {

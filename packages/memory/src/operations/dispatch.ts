@@ -44,7 +44,9 @@ export function dispatcherOf(core: Core): (call: Call) => Promise<Reply> {
   return async ({ operation: name, operands: given = [], options: asked = {}, refresh, asText }) => {
     if (!Object.hasOwn(OPERATIONS, name)) throw usageError(`There is no operation ${name}.`);
     const operation = OPERATIONS[name] as Operation;
-    const operands = (operation.operands ?? []).map((operand, at) => checked(operand, given[at]));
+    const operands = (operation.operands ?? []).map((operand, at) =>
+      checked(operand, operand.name === "project" ? projectNamed(given[at], asked) : given[at]),
+    );
     checkOptions(name, { ...taskOptions, ...operation.options }, asked);
     const options = (asText && operation.forText?.(asked)) || asked;
     if (given.slice(operands.length).some((extra) => extra !== undefined))
@@ -89,6 +91,14 @@ export function dispatcherOf(core: Core): (call: Call) => Promise<Reply> {
       text: (display) => operation.text?.(value, display, options, operands) ?? "",
     };
   };
+}
+
+/** A project may be given as the operand or as an option. */
+function projectNamed(operand: unknown, options: unknown): unknown {
+  const { project } = Object(options) as { project?: unknown };
+  if (operand && project && operand !== project)
+    throw usageError((named) => `Name the project once: as the argument, or with ${named("project")}.`);
+  return operand || (project ?? operand);
 }
 
 function checked({ name, kind, expected, isOptional, mayBeBlank }: Operand, value: unknown): unknown {

@@ -81,7 +81,7 @@ export const find = {
       summary: "List sessions, newest first",
       examples: ["sessions --project shop-api --since 7d", "sessions --current --json"],
       options: sessionsOptions,
-      forText: (options) => ({ foldAutomated: true, ...options }),
+      forText: (options) => ({ foldAutomated: options.automated === undefined, ...options }),
       text: (found, display, options) => sessionsText([found ?? []].flat(), display, options),
       found: (found) => [found ?? []].flat().length,
       isCounted: true,

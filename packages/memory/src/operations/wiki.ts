@@ -1,6 +1,7 @@
 // An ephemeral memory without a wiki builds one in memory, at the first call.
 
 import {
+  wikiPagesOptions,
   wikiPendingOptions,
   wikiQueryOptions,
   wikiReadOptions,
@@ -44,6 +45,7 @@ export const wiki = {
     effect: "reads",
     summary: "List the wiki's pages",
     examples: ["wiki pages"],
+    options: wikiPagesOptions,
     text: wikiPagesText,
     found: ({ pages }) => pages.length,
   }),

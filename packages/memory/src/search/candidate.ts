@@ -21,6 +21,17 @@ export interface Ranked extends PartTraits {
   source: "keyword" | "semantic" | "both" | "scan";
 }
 
+/** Matches in order, however they were found. */
+export interface Ranking {
+  total: number;
+  /** A larger count gives the same ones first. */
+  top(count: number): Ranked[];
+  /** The ids of all of them, in ascending order. */
+  parts(): Int32Array;
+  /** Those that the vectors found. All others were found by keyword. */
+  byMeaning?: ReadonlyMap<number, "semantic" | "both">;
+}
+
 /** A ranked part on its way to being a hit. Each step that costs a read is taken only when asked for. */
 export class Candidate {
   ranked: Ranked;

@@ -1,8 +1,7 @@
 import { matchesCase, type Query } from "@backtrail/ranking";
 import type { Selection } from "@backtrail/store";
 import type { View } from "../core/workspace.js";
-import { Candidate, type Ranked } from "./candidate.js";
-import type { Ranking } from "./pick.js";
+import { Candidate, type Ranked, type Ranking } from "./candidate.js";
 import type { Request } from "./request.js";
 
 /** Case, and what was shown before, can be told only by reading a match. With more matches, totals are upper bounds. */

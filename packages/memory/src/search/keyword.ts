@@ -2,11 +2,13 @@ import { parseBoundedQuery } from "@backtrail/ranking";
 import type { Matches, Selection } from "@backtrail/store";
 import { listOf } from "../core/options/values.js";
 import type { View, Workspace } from "../core/workspace.js";
+import type { Ranking } from "./candidate.js";
 import { HitTest } from "./counted.js";
 import { hitOf } from "./hits.js";
 import { missingWordsOf } from "./missing-words.js";
+import { namedBy, namedFirst } from "./named.js";
 import { wikiNotices } from "./passages.js";
-import { Picker, type Ranking } from "./pick.js";
+import { Picker } from "./pick.js";
 import type { Request } from "./request.js";
 import type { Retrieval, Retriever } from "./retriever.js";
 import { ShownHits } from "./shown.js";
@@ -33,8 +35,9 @@ export function retrieve(
   const shown = request.audience === "caller" ? ShownHits.of(view) : null;
   const { query, notices } = parseBoundedQuery(request.query, listOf(options.also));
   notices.unshift(...(neighbours.notice ? [neighbours.notice] : []), ...wikiNotices(view, request));
+  const named = namedBy(view, request.query);
   const matches = selection.search(query, request.rank);
-  const ranking = neighbours.rank?.(view, selection, matches) ?? matches;
+  const ranking = namedFirst(named, selection, neighbours.rank?.(view, selection, matches) ?? matches);
 
   const test = new HitTest(request, query, (options.fresh && shown?.read()) || new Set());
   const counted = test.count(view, selection, ranking);
@@ -56,7 +59,8 @@ export function retrieve(
   else if (options.fresh && !isRecorded)
     notices.push("These hits could not be recorded as shown, since nothing can be written here.");
 
-  const byWords = matches.confidence(picked.map(({ ranked }) => ranked.part));
+  const pickedParts = picked.map(({ ranked }) => ranked.part);
+  const byWords = named.parts.includes(pickedParts[0] ?? 0) ? "strong" : matches.confidence(pickedParts);
   // Words cannot judge a hit that was found by meaning.
   const confidence =
     byWords === "none" && picked.some(({ ranked }) => ranked.source !== "keyword") ? "weak" : byWords;
@@ -64,7 +68,11 @@ export function retrieve(
     hits,
     confidence,
     excluded: query.excluded.map((clause) => clause.text),
-    missingWords: missingWordsOf(view, matches.missing, confidence !== "strong"),
+    missingWords: missingWordsOf(
+      view,
+      matches.missing.filter(({ text }) => !named.ids.some((id) => text.includes(id) || id.includes(text))),
+      confidence !== "strong",
+    ),
     tally: selection.tally(counted.parts),
     sources: counted.sources,
     coverage: {

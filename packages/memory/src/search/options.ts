@@ -1,7 +1,7 @@
 import { INTENTS } from "@backtrail/ranking";
 import { count, libraryOnly, list, type OptionsOf, text, toggle } from "@backtrail/schema/options";
 import { DIFF_SHAPES, KINDS } from "@backtrail/store";
-import { rewordings, typeFilter } from "../core/options/filters.js";
+import { inclusion, rewordings, typeFilter } from "../core/options/filters.js";
 import type { TaskOptions } from "../core/options/task.js";
 import { sessionFilters } from "../read/sessions/options.js";
 
@@ -12,6 +12,7 @@ export const searchFilters = {
   shape: list("shape", "Only commits whose diff has this shape", DIFF_SHAPES),
   source: list("source", "Only hits that were found this way", ["keyword", "semantic", "both"]),
   intent: list("intent", "What the turn's prompt asked for, such as bug-fixes", INTENTS),
+  subagents: inclusion("What sub-agents said and did"),
   branch: text("name", "Only turns on this git branch"),
   session: text("id", "Only this session, with its sub-agents and what it inherited"),
   family: text("id", "Only this session, its ancestors and its descendants"),

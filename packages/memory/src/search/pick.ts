@@ -1,23 +1,12 @@
 import { makeSnippet, type Query, type Snippet } from "@backtrail/ranking";
 import type { Matches } from "@backtrail/store";
 import type { View } from "../core/workspace.js";
-import { Candidate, type Ranked } from "./candidate.js";
+import { Candidate, type Ranked, type Ranking } from "./candidate.js";
 import { Collapser, representative } from "./collapse.js";
 import type { HitTest } from "./counted.js";
 import { pageOf, Quota } from "./page.js";
 import { capScore, PassageLimits } from "./passages.js";
 import type { Request } from "./request.js";
-
-/** Matches in order, however they were found. */
-export interface Ranking {
-  total: number;
-  /** A larger count gives the same ones first. */
-  top(count: number): Ranked[];
-  /** The ids of all of them, in ascending order. */
-  parts(): Int32Array;
-  /** Those that the vectors found. All others were found by keyword. */
-  byMeaning?: ReadonlyMap<number, "semantic" | "both">;
-}
 
 /** The order is settled for this many hits at a time. It thus never depends on the limit, and pages fit together. */
 const ROUND = 10;

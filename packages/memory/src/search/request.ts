@@ -1,7 +1,7 @@
 import { findPeriod } from "@backtrail/ranking";
 import { usageError } from "@backtrail/schema/options";
 import type { PartFilter, RankOptions } from "@backtrail/store";
-import { checkFilters, clockFor } from "../core/options/filters.js";
+import { checkFilters, clockFor, isOnly } from "../core/options/filters.js";
 import { commaList, listOf } from "../core/options/values.js";
 import type { Settings } from "../core/settings.js";
 import type { View } from "../core/workspace.js";
@@ -46,6 +46,7 @@ export function checkRequest(
     filter: {
       ...checkFilters(settings, options),
       branch: options.branch,
+      subagents: isOnly(options.subagents),
       kinds: commaList("kind", options.kind),
       intents: commaList("intent", options.intent),
       types: commaList("type", options.type),

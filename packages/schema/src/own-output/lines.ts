@@ -2,7 +2,7 @@
 // A line that could be another program's is not claimed: a second hit costs less than text that cannot be found.
 
 const LISTING =
-  /^ (?:No|(?:[\d,]+ of )?(?:at most )?[\d,]+) (?:hits? for ".*" in [\d,]+ sessions?$|(?:sessions?|events?)(?:$|, the ))/;
+  /^ (?:No|(?:(?:[\d,]+ to |Nothing after )?[\d,]+ of )?(?:at most )?[\d,]+) (?:hits? for ".*" in [\d,]+ sessions?$|(?:sessions?|events?)(?:$|, the ))/;
 const HEADING =
   /^ (?:Quoted history, |Following events|Wiki page |(?:No|[\d,]+) (?:\w+ )?(?:sessions?|events?)$|.* · )/;
 const TURN_HEADING = /^ Turn \d+ of /;
@@ -13,7 +13,7 @@ const TITLE =
   /^(?:Wiki: \S|Events$)| · (?:claude|codex|copilot|gemini|opencode|\d{4}-\d\d-\d\d|[\d,]+ tool calls?)\b|^[\w-]{32,} · /;
 const EVENT = /^\d{4}-\d\d-\d\d \d\d:\d\d {2}\S|^ {18}\w+ · /;
 const REMARK =
-  /^(?:(?:Weak match|No good match|Found nowhere|Excluded|Left out|The index lacks some history): |Narrow with --|Scan the archive for |The filters hide |No(?:ne| session) fits the filters|No history of any |--current wants |Long tool text is cut\.)/;
+  /^(?:(?:Weak match|No good match|Found nowhere|Excluded|Left out|The index lacks some history): |Narrow with --|Next page: --offset |All of one session's hits: |Scan the archive for |The filters hide |No(?:ne| session) fits the filters|No history of any |--current wants |Long tool text is cut\.)/;
 const HIT_NOTE = /^ {4}(?:Superseded on |score \d|\w+(?:,| by| \().*(?:\b[\da-f]{7}\b|\)$))/;
 const TURN_SUMMARY = /^ {2}(?:user|assistant|tools|summary): /;
 const SESSION_LINE =

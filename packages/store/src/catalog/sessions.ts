@@ -44,8 +44,6 @@ export interface SessionQuery extends SessionFilter {
   exactDirectory?: string;
   since?: number;
   before?: number;
-  /** Only the automated sessions, or only the others. */
-  automated?: boolean;
   limit: number;
 }
 
@@ -66,7 +64,7 @@ export class SessionCatalog {
       `WHERE hasTurns AND ${sql} AND directory = coalesce(?, directory) AND (? OR EXISTS (
          SELECT 1 FROM turns WHERE session = sessions.id AND NOT inherited
            AND turns.lastAt >= coalesce(?, turns.lastAt) AND turns.startedAt < coalesce(?, turns.startedAt + 1)))
-         AND coalesce(lastAt >= ?, 1) AND automated = coalesce(?, automated)
+         AND coalesce(lastAt >= ?, 1)
        ORDER BY modifiedAt DESC, lastAt DESC, sessionId LIMIT CAST(? AS INTEGER)`,
       ...values,
       exactDirectory && directoryKey(exactDirectory),
@@ -74,7 +72,6 @@ export class SessionCatalog {
       since,
       before,
       since,
-      query.automated === undefined ? null : Number(query.automated),
       Math.min(query.limit, 2 ** 31),
     );
   }

@@ -152,6 +152,14 @@ export class TurnCatalog {
     )?.id;
   }
 
+  /** The parts with which a session's own work starts, or that of its sub-agent with this id. */
+  openingParts(session: number, agentId: string): number[] {
+    const first = `SELECT id FROM turns WHERE session = ?1
+      AND agent = coalesce((SELECT agent FROM turns WHERE session = ?1 AND agent = ?2), '')
+      ORDER BY inherited, number LIMIT 3`;
+    return partsWhere(this.#database, `turns.id IN (${first})`, session, agentId).map(({ id }) => id);
+  }
+
   /** The part of a stream that is nearest to a line. */
   partNear(session: number, role: string, generation: number, line: number): PartRecord | undefined {
     const id = this.nearestParts(session, role, generation)(line);

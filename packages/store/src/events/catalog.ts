@@ -56,7 +56,7 @@ export class EventCatalog {
 
   /** The newest logged events. Those without a time come last. */
   logged(query: EventQuery, limit = Infinity): LoggedEvent[] {
-    const { sql, values } = conditionFor(query);
+    const { sql, values } = conditionFor(query, "events");
     const types = query.types ? loggedTypesIn(this.#database, query.types) : "1";
     const since = query.since === undefined ? "" : `AND time >= ${Number(query.since)}`;
     const before = query.before === undefined ? "" : `AND time < ${Number(query.before)}`;

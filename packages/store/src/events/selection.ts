@@ -4,7 +4,7 @@ import { ACTION_TYPES, DIFF_SHAPES, isOfTypes } from "./identity.js";
 
 /** Logged events, each taking from its session whatever it does not say itself. */
 export const LABELLED_EVENTS = `(
-  SELECT part, eventId, type, time, shape, counterpart, events.sessionId, sessions.id AS session,
+  SELECT part, eventId, type, time, shape, counterpart, json, events.sessionId, sessions.id AS session,
     coalesce(events.provider, sessions.provider) AS provider,
     coalesce(events.project, sessions.project) AS project, coalesce(events.projectId, sessions.projectId) AS projectId,
     coalesce(events.directory, sessions.directory) AS directory, coalesce(branch, onlyBranch) AS branch

@@ -18,6 +18,8 @@ export interface PartFilter extends SessionFilter {
   since?: number;
   before?: number;
   excludeSessionIds?: readonly string[];
+  /** Only what sub-agents said and did, or all else. */
+  subagents?: boolean;
   /** A session's row, and the first turn that its agent can still see. Those turns are left out. */
   inView?: { session: number; fromTurn: number };
   /** Also the wiki's passages. One passes the other filters when something that it cites does. */
@@ -56,9 +58,9 @@ export class Scope {
     const { kinds, inView, withPassages = false, ...ofCited } = filter;
     this.#withPassages = withPassages;
     if (withPassages && isNarrowing(ofCited)) {
-      const { since, before, excludeSessionIds, ...others } = ofCited;
+      const { since, before, excludeSessionIds, excludeProjects, automated, subagents, ...others } = ofCited;
       const scope = new Scope(database, columns, sessionCount, ofCited);
-      this.#cited = { scope, isByTimeAlone: !isNarrowing(others) };
+      this.#cited = { scope, isByTimeAlone: !(automated || subagents || isNarrowing(others)) };
     }
     this.#intents = bitsOf(filter.intents, INTENTS, 1);
     // A part without a time is stored at 0, and belongs to no period.
@@ -85,9 +87,12 @@ export class Scope {
       const sql = "SELECT id AS value FROM sessions WHERE sessionId IN (SELECT value FROM json_each(?))";
       for (const session of database.column<number>(sql, excluded)) this.#mask[session] = 0;
     }
+    if (filter.subagents !== undefined) this.#chooseAgents(database, filter.subagents);
     if (filter.inView) this.#denyInView(database, filter.inView);
     if (condition.values.length > 0 || filter.branch !== undefined || filter.excludeSessionIds) {
-      this.#events = new Set(matchingEvents(database, condition, filter.branch ?? null, excluded));
+      this.#events = new Set(
+        matchingEvents(database, conditionFor(filter, "events"), filter.branch ?? null, excluded),
+      );
     }
   }
 
@@ -171,6 +176,17 @@ export class Scope {
     );
   }
 
+  #chooseAgents(database: Database, wanted: boolean): void {
+    const withAgents = "SELECT DISTINCT session AS value FROM turns WHERE agent != ''";
+    if (wanted) {
+      const kept = new Set(database.column<number>(withAgents));
+      for (let session = 0; session < this.#mask.length; session++)
+        if (!kept.has(session)) this.#mask[session] = 0;
+    }
+    const others = `SELECT ${TURN_KEY} FROM turns WHERE session IN (${withAgents}) AND (agent != '') != ?`;
+    this.#deny(database.column<number>(others, Number(wanted)));
+  }
+
   #denyInView(database: Database, { session, fromTurn }: NonNullable<PartFilter["inView"]>): void {
     // Sub-agents count by time. The caller may be one, and otherwise has their reports.
     const turns = database.column<number>(
@@ -181,6 +197,10 @@ export class Scope {
       session,
       fromTurn,
     );
+    this.#deny(turns);
+  }
+
+  #deny(turns: number[]): void {
     this.#mark(
       this.#deniedTurns,
       turns.filter((turn) => this.reaches(Math.floor(turn / 2 ** 32))),

@@ -149,6 +149,9 @@ CREATE TABLE spills (
   PRIMARY KEY (session, role, preview)
 ) WITHOUT ROWID;
 
+-- The files that a session read or changed. A relative path starts at its directory.
+CREATE TABLE files (session INTEGER, path TEXT, PRIMARY KEY (session, path)) WITHOUT ROWID;
+
 -- Session 0 holds what the event logs skipped.
 CREATE TABLE skips (session INTEGER, reason TEXT, count INTEGER, PRIMARY KEY (session, reason)) WITHOUT ROWID;
 

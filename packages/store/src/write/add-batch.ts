@@ -57,6 +57,7 @@ export function addBatch(transaction: Transaction, batch: Batch): void {
     database.run("INSERT INTO spills VALUES (?, ?, ?, ?)", session, role, ids[part] ?? 0, callId);
   }
   addActions(transaction, session, segment, batch, ids);
+  for (const path of batch.files) database.run("INSERT OR IGNORE INTO files VALUES (?, ?)", session, path);
   for (const key of batch.retracted) retract(transaction, session, segment, key);
   for (const [reason, count] of batch.skipped) transaction.skip(session, reason, count);
   sizes.add(session, Size.sourceBytes, batch.sourceBytes);

@@ -9,6 +9,7 @@ import type {
   ThreadFacts,
 } from "@backtrail/schema";
 import { opensTurn } from "@backtrail/schema";
+import { directoryKey } from "@backtrail/schema/log";
 import { ACTION_TYPES, identityOf } from "../events/identity.js";
 import { planKey } from "../link/plans.js";
 import { FIRST_TOOL_KIND, Flag, kindOf } from "../tables/kinds.js";
@@ -96,6 +97,8 @@ export interface Batch {
     call: number;
     result: number;
   }[];
+  /** The normalised paths that its tool calls read or changed. */
+  files: string[];
   /** The key of each part. */
   keys: number[];
 }
@@ -119,6 +122,7 @@ export class BatchBuilder {
   readonly #spills: Batch["spills"] = [];
   readonly #retracted: number[] = [];
   readonly #actions: Batch["actions"] = [];
+  readonly #files = new Set<string>();
   readonly #keys: number[] = [];
   #terms = new Uint8Array(2 ** 17);
   #termsEnd = 0;
@@ -192,6 +196,11 @@ export class BatchBuilder {
       this.#actions.push({ key, type, time, ...identity, call, result: this.#keys.length - 1 });
   }
 
+  /** Records a path that a tool call read or changed. */
+  addFile(path: string): void {
+    this.#files.add(directoryKey(path));
+  }
+
   /** Marks a key that shows a fork wherever else it turns up. */
   addPromptKey(key: number, time: number | null): void {
     this.#promptKeys.push({ key, time });
@@ -229,6 +238,7 @@ export class BatchBuilder {
       spills: this.#spills,
       retracted: this.#retracted,
       actions: this.#actions,
+      files: [...this.#files],
       keys: this.#keys,
     };
   }

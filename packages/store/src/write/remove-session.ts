@@ -32,6 +32,7 @@ export function removeSession(transaction: Transaction, session: number): void {
     "promptKeys",
     "spills",
     "skips",
+    "files",
     "actions",
   ]) {
     database.run(`DELETE FROM ${table} WHERE session = ?`, session);

@@ -36,6 +36,8 @@ export interface QueryOptions {
   limit?: number;
   /** The least `match` of the best passage. Default: 0.55. */
   threshold?: number;
+  /** Keeps only the passages whose refs it accepts. */
+  cites?(refs: readonly string[]): boolean;
 }
 
 const LONGEST_QUESTION = 4000;
@@ -51,7 +53,9 @@ const MINOR = /^\[[\d-]+\] .*\. Superseded |^Committed “|\b\d+ (?:session|sour
 /** Ranks the passages of some pages for a question by BM25, or says that none answers it. */
 export function queryPages(pages: readonly Page[], question: string, options: QueryOptions = {}): Answer {
   const { also = [], limit = 5, threshold = 0.55 } = options;
-  const lists = [question, ...also].map((wording) => passagesFor(pages, wording, threshold, limit));
+  const lists = [question, ...also].map((wording) =>
+    passagesFor(pages, wording, { ...options, threshold, limit }),
+  );
   const byText = new Map(
     lists
       .flat()
@@ -65,7 +69,11 @@ export function queryPages(pages: readonly Page[], question: string, options: Qu
   return answerOf(fused.slice(0, limit).flatMap(({ id }) => byText.get(id) ?? []));
 }
 
-function passagesFor(pages: readonly Page[], question: string, threshold: number, limit: number): Passage[] {
+function passagesFor(
+  pages: readonly Page[],
+  question: string,
+  { threshold, limit, cites }: QueryOptions & { threshold: number; limit: number },
+): Passage[] {
   const asked = question.slice(0, LONGEST_QUESTION);
   const { clauses } = parseQuery(asked);
   // Some passage holds every word of "what is it".
@@ -73,7 +81,9 @@ function passagesFor(pages: readonly Page[], question: string, threshold: number
   const weighed = weigh(clauses, pages);
   // Parsing and indexing the passages that cannot be shown would take most of the time.
   const mayMatch = (markdown: string) => upperBound(weighed, markdown) >= threshold * RUNNER_UP;
-  const candidates = pages.flatMap((page) => passagesOf(page, mayMatch));
+  const candidates = pages
+    .flatMap((page) => passagesOf(page, mayMatch))
+    .filter(({ refs }) => cites?.(refs) ?? true);
   const index = createTextIndex(
     candidates.map((passage, at) => ({
       id: String(at),

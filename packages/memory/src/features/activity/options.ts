@@ -1,5 +1,5 @@
 import { count, list, type Option, type OptionsOf, text, toggle } from "@backtrail/schema/options";
-import { filterOptions } from "../../core/options/filters.js";
+import { filterOptions, projectOperand } from "../../core/options/filters.js";
 import { type TaskOptions, taskOptions } from "../../core/options/task.js";
 
 const { project, since, before, now } = filterOptions;
@@ -16,6 +16,7 @@ export const fixOptions = {
 export interface FixOptions extends TaskOptions, OptionsOf<typeof fixOptions> {}
 
 export const relatedOptions = {
+  project: projectOperand,
   cwd: text("dir", "With no project named, that of this folder (default: the current one)"),
   limit: count("The most entries of each list", 8),
 };

@@ -2,6 +2,7 @@ import { headline, parseQuery } from "@backtrail/ranking";
 import { BacktrailError, parseRef, RECALL_START } from "@backtrail/schema";
 import { usageError } from "@backtrail/schema/options";
 import type { Core } from "../../core/core.js";
+import { projectFilter } from "../../core/options/filters.js";
 import { listOf } from "../../core/options/values.js";
 import type { Workspace } from "../../core/workspace.js";
 import { record } from "../../read/events/record.js";
@@ -34,9 +35,13 @@ export async function investigate(
   if ((options.resolve ?? options.outcome ?? options.evidence) !== undefined)
     return { ...none, recorded: await resolve(core, options) };
   const hypothesis = checkHypothesis(symptom, options);
-  if (!symptom.trim()) return { ...none, similar: workspace.read((view) => openIn(view, {})) };
+  if (!symptom.trim())
+    return {
+      ...none,
+      similar: workspace.read((view) => openIn(view, projectFilter(view.settings, options))),
+    };
 
-  const recalled = await recall(workspace, search, symptom);
+  const recalled = await recall(workspace, search, symptom, options.project);
   if (!hypothesis) return { ...none, ...recalled };
   const { fields } = workspace.read((view) => noteSessionOf(view, options));
   const event = await record(core, {
@@ -76,11 +81,12 @@ async function recall(
   workspace: Workspace,
   search: QuietSearch,
   symptom: string,
+  project: string | undefined,
 ): Promise<Pick<InvestigateResult, "similar" | "mentions">> {
   // An error message has quotes and dashes that are no query syntax.
   const query = symptom.replace(/["*]|(?<!\S)-+/g, " ");
   const hitsOf = async (options: Parameters<QuietSearch>[1]) => {
-    const found = await search(query, options);
+    const found = await search(query, { ...options, project });
     return {
       isGood: found.confidence !== "none",
       hits: found.results.flatMap(({ hits }) => hits).sort((a, b) => b.score - a.score),

@@ -1,7 +1,9 @@
 import { list, type OptionsOf, text, time, toggle } from "@backtrail/schema/options";
+import { projectOperand } from "../../core/options/filters.js";
 import type { TaskOptions } from "../../core/options/task.js";
 
 const placeOptions = {
+  project: text("name", "The project (default: the session's, or else that of the folder)"),
   session: text("id", "The session (default: the calling agent's)"),
   cwd: text("dir", "The folder of the work (default: the session's, or else this one)"),
   playbookId: text("id", "The playbook that the work follows (default: BACKTRAIL_PLAYBOOK_ID)"),
@@ -10,6 +12,7 @@ const placeOptions = {
 export interface PlaceOptions extends OptionsOf<typeof placeOptions> {}
 
 export const focusOptions = {
+  project: projectOperand,
   cwd: text("dir", "A folder of the project (default: this one)"),
   before: time("As things stood before this time"),
 };
@@ -43,6 +46,7 @@ export interface InvestigateOptions extends TaskOptions, OptionsOf<typeof invest
 export const sessionStartOptions = {
   all: toggle("As if config.json enabled every part"),
   source: text("name", "Why it starts: startup (the default), resume, clear or compact"),
+  project: text("name", "As if it started where this project's latest session did"),
   cwd: text("dir", "Where the session starts (default: this folder)"),
   session: text("id", "The session that starts (default: the calling one)"),
   deliver: toggle("For hooks: count it as the day's focus. Without this, it is a preview"),

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import type { EventInput } from "@backtrail/schema";
 import { projectOf } from "@backtrail/schema/log";
 import type { SessionRecord } from "@backtrail/store";
-import { directoryOf } from "../../core/options/filters.js";
+import { projectFilter } from "../../core/options/filters.js";
+import { directoryOf } from "../../core/options/places.js";
 import type { View } from "../../core/workspace.js";
 import { inSession } from "../../read/events/record.js";
 import { callingSession, resolveTarget } from "../../read/sessions/resolve.js";
@@ -29,6 +30,11 @@ export function projectAt(
   return { project, projectId, projectIds: [...new Set([projectId, ...ids])] };
 }
 
+/** A person's latest session in a project. */
+export function latestOf({ settings, snapshot }: View, project: string): SessionRecord | undefined {
+  return snapshot.sessions.list({ ...projectFilter(settings, { project }), automated: false, limit: 1 })[0];
+}
+
 /** The session that a note is about, and the fields that say so. */
 export function noteSessionOf(
   view: View,
@@ -40,6 +46,19 @@ export function noteSessionOf(
   const isCaller = named === undefined || named === caller?.sessionId;
   const session = isCaller ? caller?.record : resolveTarget(view, named).session;
   const playbookId = options.playbookId ?? view.settings.env.BACKTRAIL_PLAYBOOK_ID;
+  const latest = options.project === undefined ? undefined : latestOf(view, options.project);
+  if (
+    options.project !== undefined &&
+    named === undefined &&
+    !(latest && latest.projectId === session?.projectId)
+  ) {
+    const fields = {
+      project: latest?.project ?? options.project,
+      project_id: latest?.projectId,
+      cwd: latest?.cwd,
+    };
+    return { session: undefined, fields: { ...fields, ...(playbookId && { playbook_id: playbookId }) } };
+  }
   const elsewhere = () => {
     const { project, projectId } = projectAt(view, options.cwd);
     return {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { removeFile } from "@backtrail/schema/files";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import type { Core } from "../../core/core.js";
-import { directoryOf } from "../../core/options/filters.js";
+import { directoryOf } from "../../core/options/places.js";
 import type { Settings } from "../../core/settings.js";
 import { localDay } from "../../core/text/format.js";
 import { quoted } from "../../core/text/passage.js";
@@ -12,7 +12,7 @@ import { callingSession, findTarget } from "../../read/sessions/resolve.js";
 import { focusOf, habitsOf } from "./focus.js";
 import { instructionLines } from "./instructions.js";
 import type { SessionStartOptions } from "./options.js";
-import { projectAt } from "./place.js";
+import { latestOf, projectAt } from "./place.js";
 import { recentLines } from "./recent.js";
 import type { SessionStart } from "./schemas.js";
 import { focusLines, hasFocus } from "./text.js";
@@ -29,7 +29,13 @@ export async function sessionStart(core: Core, options: SessionStartOptions): Pr
     return silent(
       `config.json does not enable ${wanted.map((part) => `sessionStart.${part}`).join(" or ")}.`,
     );
-  const directory = directoryOf(settings, options.cwd ?? ".");
+  const { project: name } = options;
+  const cwd =
+    name === undefined
+      ? (options.cwd ?? ".")
+      : (await core.readable()).read((view) => latestOf(view, name)?.cwd);
+  if (!cwd) return silent(`There is no history for ${name}.`);
+  const directory = directoryOf(settings, cwd);
   if (directory === normalizeDirectory(settings.home)) return silent("The home directory is no project.");
 
   const workspace = await core.readable();

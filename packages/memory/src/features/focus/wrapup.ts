@@ -1,7 +1,7 @@
 import { BacktrailError, formatRef, RECALL_START } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
 import type { Core } from "../../core/core.js";
-import { directoryOf } from "../../core/options/filters.js";
+import { directoryOf } from "../../core/options/places.js";
 import { listOf } from "../../core/options/values.js";
 import type { View } from "../../core/workspace.js";
 import { readEvent } from "../../read/events/read-event.js";
@@ -10,7 +10,7 @@ import { isoTime, titleOf } from "../../read/sessions/sessions.js";
 import { openIn } from "./investigations.js";
 import { distinct, firstText, itemOf } from "./items.js";
 import type { WrapupOptions } from "./options.js";
-import { noteSessionOf } from "./place.js";
+import { latestOf, noteSessionOf } from "./place.js";
 import type { WrapupResult } from "./schemas.js";
 
 const MOST_LISTED = 20;
@@ -32,7 +32,9 @@ export async function wrapup(core: Core, options: WrapupOptions): Promise<Wrapup
     const exactDirectory = directoryOf(view.settings, options.cwd ?? ".");
     const session = place.fields.session_id
       ? place.session
-      : view.snapshot.sessions.list({ exactDirectory, automated: false, limit: 1 })[0];
+      : options.project
+        ? latestOf(view, options.project)
+        : view.snapshot.sessions.list({ exactDirectory, automated: false, limit: 1 })[0];
     return {
       digest: session ? digestOf(view, session) : null,
       fields: { ...place.fields, ...(session && inSession(session)) },

@@ -1,5 +1,5 @@
 import { count, libraryOnly, type Option, type OptionsOf, text, toggle } from "@backtrail/schema/options";
-import { filterOptions, rewordings } from "../../core/options/filters.js";
+import { filterOptions, projectOperand, rewordings } from "../../core/options/filters.js";
 import type { TaskOptions } from "../../core/options/task.js";
 
 const { project, since, now } = filterOptions;
@@ -19,7 +19,12 @@ export const graphQueryOptions = { ...graphOptions, format };
 /** Options of those that return a part of the graph. */
 export interface GraphQueryOptions extends TaskOptions, OptionsOf<typeof graphQueryOptions> {}
 
+export const graphPlaybookOptions = { project, ...graphQueryOptions };
+/** Options of `Memory.graphPlaybook`. */
+export interface GraphPlaybookOptions extends TaskOptions, OptionsOf<typeof graphPlaybookOptions> {}
+
 export const graphTimelineOptions = {
+  project: projectOperand,
   since,
   now,
   maxSessions: count("The most sessions, of which the newest are kept", 20),
@@ -30,9 +35,9 @@ export interface GraphTimelineOptions extends TaskOptions, OptionsOf<typeof grap
 
 export const graphSearchOptions = {
   also: rewordings,
-  project,
   limit: count("The most observations", 15),
   ...graphTimelineOptions,
+  project,
   maxSessions: count("From at most this many sessions", 10),
 };
 /** Options of `Memory.graphSearch`. */

@@ -1,12 +1,13 @@
 import * as stored from "@backtrail/causal-graph/stored";
+import { usageError } from "@backtrail/schema/options";
 import type { Core } from "../../core/core.js";
-import { checkFilters, clockFor } from "../../core/options/filters.js";
+import { checkFilters, clockFor, projectFilter } from "../../core/options/filters.js";
 import { listOf } from "../../core/options/values.js";
 import {
   type GraphFileOptions,
   type GraphNeighborsOptions,
   type GraphOptions,
-  type GraphQueryOptions,
+  type GraphPlaybookOptions,
   type GraphSearchOptions,
   type GraphTimelineOptions,
   graphFileOptions,
@@ -46,8 +47,9 @@ export function graphNeighbors(core: Core, given: string, options: GraphNeighbor
   });
 }
 
-export function graphTimeline(core: Core, given: string, options: GraphTimelineOptions) {
-  const project = given.trim();
+export function graphTimeline(core: Core, given: string | undefined, options: GraphTimelineOptions) {
+  const project = given?.trim();
+  if (!project) throw usageError("Name a project. `backtrail stats` lists them.");
   const { maxSessions = graphTimelineOptions.maxSessions.default, format } = options;
   const filter = checkFilters(core.workspace.settings, { ...options, project });
   return withSource(core, options, (source) =>
@@ -63,8 +65,11 @@ export function graphFile(core: Core, given: string, options: GraphFileOptions) 
   );
 }
 
-export function graphPlaybook(core: Core, id: string, options: GraphQueryOptions) {
-  return withSource(core, options, (source) => stored.graphPlaybook(source, id.trim(), options));
+export function graphPlaybook(core: Core, id: string, options: GraphPlaybookOptions) {
+  const filter = projectFilter(core.workspace.settings, options);
+  return withSource(core, options, (source) =>
+    stored.graphPlaybook(source, id.trim(), { ...options, ...filter }),
+  );
 }
 
 export function graphRebuild(core: Core, options: GraphOptions): Promise<GraphRebuildResult> {

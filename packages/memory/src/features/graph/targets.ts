@@ -5,7 +5,8 @@ import { ABSOLUTE, observeTurn, type TurnDigest } from "@backtrail/activity/dige
 import { commitsOf, type Named } from "@backtrail/causal-graph/stored";
 import { BacktrailError, type ListKey, parseRef, placeKey, type StoredObservation } from "@backtrail/schema";
 import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
-import { checkFilters, directoryOf } from "../../core/options/filters.js";
+import { checkFilters } from "../../core/options/filters.js";
+import { directoryOf } from "../../core/options/places.js";
 import type { Settings } from "../../core/settings.js";
 import { findAnchor } from "../../read/context/context.js";
 import { findTarget, resolveTarget } from "../../read/sessions/resolve.js";

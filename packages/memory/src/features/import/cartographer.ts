@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { readCartographer } from "@backtrail/adapters/cartographer";
 import { normalizeEvent } from "@backtrail/schema";
 import type { Core } from "../../core/core.js";
-import { directoryOf } from "../../core/options/filters.js";
+import { directoryOf } from "../../core/options/places.js";
 import type { ImportOptions } from "./options.js";
 import { ImportRun } from "./run.js";
 import type { ImportResult } from "./schemas.js";

@@ -6,7 +6,7 @@ import {
   RECALL_START,
 } from "@backtrail/schema";
 import { appendEvents, projectOf, readJsonLines } from "@backtrail/schema/log";
-import { directoryOf } from "../../core/options/filters.js";
+import { directoryOf } from "../../core/options/places.js";
 import type { Settings } from "../../core/settings.js";
 import type { Workspace } from "../../core/workspace.js";
 import { checkWritable } from "../../core/writable.js";

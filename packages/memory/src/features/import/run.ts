@@ -6,7 +6,7 @@ import { isLogHeader, readJsonLines } from "@backtrail/schema/log";
 import type { SessionRecord } from "@backtrail/store";
 import { appendUnknown, type ImportedEvent } from "../../core/append-unknown.js";
 import type { Core } from "../../core/core.js";
-import { directoryOf } from "../../core/options/filters.js";
+import { directoryOf } from "../../core/options/places.js";
 import { counted } from "../../core/text/format.js";
 import type { ImportOptions } from "./options.js";
 import type { ImportResult } from "./schemas.js";

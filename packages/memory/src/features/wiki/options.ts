@@ -6,7 +6,12 @@ export const wikiWriteOptions = { dryRun: toggle("Say what would change, and wri
 /** Options of the methods that write the wiki. */
 export interface WikiWriteOptions extends TaskOptions, OptionsOf<typeof wikiWriteOptions> {}
 
+export const wikiPagesOptions = { project: filterOptions.project };
+/** Options of `Memory.wikiPages`. */
+export interface WikiPagesOptions extends TaskOptions, OptionsOf<typeof wikiPagesOptions> {}
+
 export const wikiPendingOptions = {
+  project: filterOptions.project,
   session: text("id", "Only this session, even if it is out of scope or is the caller's own"),
   since: filterOptions.since,
   paths: libraryOnly(
@@ -24,6 +29,10 @@ export const wikiReadOptions = {
 /** Options of `Memory.wikiRead`. */
 export interface WikiReadOptions extends TaskOptions, OptionsOf<typeof wikiReadOptions> {}
 
-export const wikiQueryOptions = { also: rewordings, limit: count("The most passages", 5) };
+export const wikiQueryOptions = {
+  also: rewordings,
+  project: filterOptions.project,
+  limit: count("The most passages", 5),
+};
 /** Options of `Memory.wikiQuery`. */
 export interface WikiQueryOptions extends TaskOptions, OptionsOf<typeof wikiQueryOptions> {}

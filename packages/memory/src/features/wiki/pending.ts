@@ -8,7 +8,7 @@ import {
   readDocuments,
 } from "@backtrail/wiki";
 import type { WikiPending } from "@backtrail/wiki/results";
-import { clockFor } from "../../core/options/filters.js";
+import { clockFor, projectFilter } from "../../core/options/filters.js";
 import { listOf, timeOption } from "../../core/options/values.js";
 import type { Workspace } from "../../core/workspace.js";
 import { callingSession, resolveTarget } from "../../read/sessions/resolve.js";
@@ -34,7 +34,9 @@ export async function pending(workspace: Workspace, options: WikiPendingOptions)
       ? [resolveTarget(view, named).session]
       : paths.length > 0
         ? []
-        : sessionsInScope(view, config).filter(({ sessionId }) => sessionId !== caller);
+        : sessionsInScope(view, config, projectFilter(settings, options)).filter(
+            ({ sessionId }) => sessionId !== caller,
+          );
     return candidates
       .filter(({ lastAt, modifiedAt }) => (lastAt ?? modifiedAt) >= since)
       .flatMap((session) => {
@@ -58,7 +60,7 @@ export async function pending(workspace: Workspace, options: WikiPendingOptions)
       (document) => configured.find((each) => each.path === document.path) ?? document,
     );
   const mask = maskFor(settings);
-  const documents = (paths.length > 0 ? paths.flatMap(at) : named ? [] : configured)
+  const documents = (paths.length > 0 ? paths.flatMap(at) : named || options.project ? [] : configured)
     .filter(({ path, cursor, modifiedAt }) => cursors.get(path) !== cursor && modifiedAt >= since)
     .map(({ path, kind, id, date, title }) => {
       return { unit: path, project: "", kind, id, date, title: mask(title), fromTurn: null, turns: null };

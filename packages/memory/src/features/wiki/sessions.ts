@@ -1,7 +1,7 @@
 import { projectPaths, toolUsesOf } from "@backtrail/activity";
 import { formatRef, type Part, withoutRecall } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
-import type { PartRecord, SessionRecord, TurnRecord } from "@backtrail/store";
+import type { PartRecord, SessionFilter, SessionRecord, TurnRecord } from "@backtrail/store";
 import type { SourceEntry, SourceName, WikiConfig } from "@backtrail/wiki";
 import { anchorOf, locationOf } from "../../core/parts/address.js";
 import type { Settings } from "../../core/settings.js";
@@ -33,9 +33,13 @@ export function sessionName(settings: Settings, session: SessionRecord): SourceN
 }
 
 /** The sessions that pages are written from, oldest first. */
-export function sessionsInScope({ snapshot }: View, config: WikiConfig): SessionRecord[] {
+export function sessionsInScope(
+  { snapshot }: View,
+  config: WikiConfig,
+  filter: SessionFilter = {},
+): SessionRecord[] {
   return snapshot.sessions
-    .list({ limit: Infinity })
+    .list({ ...filter, limit: Infinity })
     .filter(({ cwd, firstMessage }) => config.covers(cwd) && !TITLE_REQUEST.test(firstMessage))
     .sort((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0) || (a.sessionId < b.sessionId ? -1 : 1));
 }

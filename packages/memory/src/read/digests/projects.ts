@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { Projects } from "@backtrail/cooccurrence/history";
 import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
-import { directoryOf } from "../../core/options/filters.js";
+import { directoryOf } from "../../core/options/places.js";
 import type { Settings } from "../../core/settings.js";
 import type { Activity } from "./open.js";
 

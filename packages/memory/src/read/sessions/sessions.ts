@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { headline } from "@backtrail/ranking";
 import { RECALL_START } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
-import { checkFilters, directoryOf } from "../../core/options/filters.js";
+import { checkFilters } from "../../core/options/filters.js";
+import { directoryOf } from "../../core/options/places.js";
 import { commaList } from "../../core/options/values.js";
 import type { View } from "../../core/workspace.js";
 import { type MarkFilters, type SessionsOptions, sessionsOptions } from "./options.js";
@@ -14,7 +15,7 @@ export function listSessions(view: View, options: SessionsOptions): SessionInfo[
   const limit = options.limit ?? sessionsOptions.limit.default;
   const exactDirectory = options.current ? (filters.directory ?? directoryOf(settings, ".")) : undefined;
   const query = { ...filters, exactDirectory, limit: options.current ? 1 : limit };
-  if (!options.current && !options.foldAutomated)
+  if (options.automated !== undefined || (!options.current && !options.foldAutomated))
     return describeSessions(view, snapshot.sessions.list(query));
   const own = snapshot.sessions.list({ ...query, automated: false });
   if (options.current) return describeSessions(view, own);

@@ -36,7 +36,12 @@ export function sessionsText(
       )}`,
     ),
   ]);
-  if (folded > 0) lines.push(style.dim(`${counted(folded, "automated session")} not shown.`));
+  if (folded > 0)
+    lines.push(
+      style.dim(
+        `${counted(folded, "automated session")} not shown. ${option("automated")} include lists them.`,
+      ),
+    );
   const [first] = sessions.length > 0 ? sessions : found;
   if (!first) {
     const noneHere = `${option("current")} wants one that was started in this very folder. ${option("cwd")} without it includes subfolders.`;

@@ -31,9 +31,13 @@ export function placeRecords(
   records: readonly RecordMatch[],
 ): PlacedRecord[] {
   if (filter.kinds?.includes("record") === false || filter.types || filter.shapes) return [];
-  const asksOfTurns = [filter.since, filter.before, filter.intents, filter.branch].some(
-    (each) => each !== undefined,
-  );
+  const asksOfTurns = [
+    filter.since,
+    filter.before,
+    filter.intents,
+    filter.branch,
+    filter.subagents || undefined,
+  ].some((each) => each !== undefined);
   const finders = new Map<string, (line: number) => number | undefined>();
   const finderOf = (session: number, role: string, generation: number) => {
     const key = `${session} ${role} ${generation}`;

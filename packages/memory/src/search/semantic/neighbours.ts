@@ -4,9 +4,8 @@ import { BacktrailError } from "@backtrail/schema";
 import { type Neighbour, SemanticError, type VectorFilter } from "@backtrail/semantic";
 import { type Matches, type Selection, unionOf } from "@backtrail/store";
 import type { View, Workspace } from "../../core/workspace.js";
-import type { Ranked } from "../candidate.js";
+import type { Ranked, Ranking } from "../candidate.js";
 import { type Neighbours, retrieve } from "../keyword.js";
-import type { Ranking } from "../pick.js";
 import { filterFor, type Request } from "../request.js";
 import type { Retriever } from "../retriever.js";
 import { asOurError, type Semantics, semanticsOf } from "./config.js";
@@ -84,11 +83,10 @@ function vectorFilterOf(
   { isShared }: Semantics,
 ): { filter: VectorFilter; hasPartFilter: boolean } {
   const filter = filterFor(view, request);
-  const { kinds, since, before, projects, directory, providers, sessionId, branch, intents, inView } = filter;
-  const namesSessions = [projects, directory, providers, sessionId, branch].some(
-    (each) => each !== undefined,
-  );
+  const { kinds, since, before, sessionId, branch, intents, inView, subagents } = filter;
   const selection = view.snapshot.select(filter);
+  const namesSessions =
+    selection.sessions < view.snapshot.select({ excludeSessionIds: filter.excludeSessionIds }).sessions;
   // In a shared store, sessions that only other machines have would take the places of ours.
   const sessionIds =
     namesSessions || isShared
@@ -103,7 +101,7 @@ function vectorFilterOf(
   const excludeSessionIds = [...(filter.excludeSessionIds ?? []), ...(caller ? [caller] : [])];
   return {
     filter: { kinds, since, before, sessionIds, excludeSessionIds },
-    hasPartFilter: Boolean(branch || intents || inView?.fromTurn),
+    hasPartFilter: Boolean(branch || intents || inView?.fromTurn || subagents),
   };
 }
 

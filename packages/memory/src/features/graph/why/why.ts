@@ -13,7 +13,7 @@ import {
 } from "@backtrail/causal-graph/stored";
 import type { StoredObservation } from "@backtrail/schema";
 import type { Core } from "../../../core/core.js";
-import { directoryOf } from "../../../core/options/filters.js";
+import { directoryOf } from "../../../core/options/places.js";
 import { type WhyOptions, whyOptions } from "../options.js";
 import type { WhyResult } from "../schemas.js";
 import { type OpenedGraph, withSource } from "../source.js";
