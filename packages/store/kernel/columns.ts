@@ -3,6 +3,7 @@ import { intAt, seek } from "./arrays";
 
 export const KIND = 15;
 export const EVENT = 4;
+export const WIKI = 5;
 export const ABANDONED = 16;
 export const VISIBLE = 32;
 

@@ -14,6 +14,7 @@ import {
   shareWithin,
   spanOf,
   VISIBLE,
+  WIKI,
 } from "./columns";
 import { accepts, salienceOf } from "./host";
 import { activate } from "./turns";
@@ -152,7 +153,7 @@ export function collect(partLimit: i32): i32 {
 
 /**
  * Counts a list in each session, weighed by the share of each kind. Returns how many visible parts hold it in the
- * sessions that `counted` marks.
+ * sessions that `counted` marks. Passages do not count, so that building a wiki leaves the order of history alone.
  */
 export function tally(list: List, counted: usize, shares: usize, sessionCounts: usize): i32 {
   const parts = list.parts;
@@ -166,7 +167,7 @@ export function tally(list: List, counted: usize, shares: usize, sessionCounts: 
     let count = 0;
     for (; i < length && intAt(parts, i) < end; i++) {
       const code = shortAt(codes, intAt(parts, i));
-      if ((code & VISIBLE) === 0) continue;
+      if ((code & VISIBLE) === 0 || (code & KIND) === WIKI) continue;
       inSpan++;
       count += shortAt(counts, i) * load<u8>(shares + (code & KIND));
     }

@@ -1,6 +1,6 @@
 // docs/ranking.md explains each part of a score.
 import { floatAt, intAt, List, setFloat, shortAt } from "./arrays";
-import { ABANDONED, ALL, codes, endOf, KIND, NONE, sessionOf, shareWithin, spanOf } from "./columns";
+import { ABANDONED, ALL, codes, endOf, KIND, NONE, sessionOf, shareWithin, spanOf, WIKI } from "./columns";
 import { timeOf } from "./host";
 import { indexOfMatch, Match, matchAt, matchCount, weightOf } from "./matching";
 import { turnAt } from "./turns";
@@ -88,10 +88,13 @@ export function add(
   }
 }
 
-/** The highest BM25 of any match, or 1. */
+/** The highest BM25 of any match in history, or 1. */
 export function bestText(): f32 {
   let best: f32 = 0;
-  for (let i = 0; i < matchCount; i++) if (matchAt(i).text > best) best = matchAt(i).text;
+  for (let i = 0; i < matchCount; i++) {
+    const match = matchAt(i);
+    if (match.text > best && (shortAt(codes, match.part) & KIND) !== WIKI) best = match.text;
+  }
   return best > 0 ? best : 1;
 }
 

@@ -83,3 +83,15 @@ test("the index keeps no secret of a page, nor text that was forgotten or delete
   await memory.redact();
   expect(indexBytes()).not.toMatch(/wombatxq/);
 });
+
+test("passages change neither the scores of history nor, by the limit, the total", async () => {
+  const claims = Array.from({ length: 12 }, (_, n) => `- Heron ${n}, heron`).join("\n");
+  const [bare, built] = [await withPage("# Fish\n"), await withPage(`# Herons\n\n${claims}\n`)];
+  const scoresIn = async ({ memory }) =>
+    (await memory.search("heron hens")).results.flatMap(({ sessionId, score }) => (sessionId ? score : []));
+  expect(await scoresIn(built)).toEqual(await scoresIn(bare));
+  const { totalHits, returnedHits } = await built.memory.search("heron", { limit: 50, offset: 0 });
+  expect([totalHits, returnedHits, (await built.memory.search("heron", { limit: 2 })).totalHits]).toEqual([
+    13, 13, 13,
+  ]);
+});

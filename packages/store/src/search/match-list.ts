@@ -88,7 +88,9 @@ export class MatchList {
     let newest = 0;
     for (const { session, from, to } of this.hasMatch[0] === 1 ? this.#bySpan() : []) {
       for (let index = from; session === 0 && index < to; index++) {
-        newest = Math.max(newest, this.#columns.timeOf(this.partAt(index)));
+        const part = this.partAt(index);
+        if (KINDS[this.#columns.codeOf(part) & Flag.kind] === "event")
+          newest = Math.max(newest, this.#columns.timeOf(part));
       }
     }
     return newest;

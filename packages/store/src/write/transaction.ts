@@ -3,7 +3,7 @@ import { codeOf, lengthOf } from "../columns/layout.js";
 import type { TurnLink } from "../columns/runs.js";
 import type { Database } from "../sqlite/database.js";
 import type { TermTable } from "../tables/definition.js";
-import { FIRST_TOOL_KIND, Flag } from "../tables/kinds.js";
+import { FIRST_TOOL_KIND, Flag, KINDS } from "../tables/kinds.js";
 import { readMeta, writeMeta } from "../tables/meta.js";
 import { SessionSizes, Size } from "../tables/session-sizes.js";
 
@@ -59,7 +59,8 @@ export class Transaction {
     const code = this.columns.codeOf(part);
     if (((code & flag) !== 0) === on || (flag === Flag.visible && on && code & Flag.unsearchable)) return;
     this.columns.setCode(part, code ^ flag);
-    if (flag !== Flag.visible) return;
+    // Passages stay out of the statistics, so that building a wiki leaves the order of history alone.
+    if (flag !== Flag.visible || KINDS[code & Flag.kind] === "wiki") return;
     const session = this.columns.spans.sessionOf(part);
     const isTool = (code & Flag.kind) >= FIRST_TOOL_KIND;
     this.sizes.add(session, isTool ? Size.toolParts : Size.talkParts, on ? 1 : -1);
