@@ -7,6 +7,7 @@ export type { PartRecord, TurnCatalog, TurnRecord } from "./catalog/turns.js";
 export type { TurnWork, WorkCatalog } from "./catalog/work.js";
 export type { EventCatalog, EventQuery } from "./events/catalog.js";
 export { DIFF_SHAPES } from "./events/identity.js";
+export type { PlacedRuling, RulingCatalog, RulingRecord } from "./events/rulings.js";
 export type { TimelineItem } from "./events/session-timeline.js";
 export type { Timeline } from "./events/timeline.js";
 export type { LineageCatalog, TurnOutline } from "./link/catalog.js";

@@ -6,6 +6,7 @@ import { TurnCatalog } from "./catalog/turns.js";
 import { WorkCatalog } from "./catalog/work.js";
 import { PartColumns } from "./columns/part-columns.js";
 import { EventCatalog } from "./events/catalog.js";
+import { RulingCatalog } from "./events/rulings.js";
 import { Timeline } from "./events/timeline.js";
 import { LineageCatalog } from "./link/catalog.js";
 import { type TurnPosition, turnPositions } from "./link/forgotten-turns.js";
@@ -60,6 +61,7 @@ export class Snapshot {
   readonly lineage: LineageCatalog;
   readonly work: WorkCatalog;
   readonly events: EventCatalog;
+  readonly rulings: RulingCatalog;
   readonly timeline: Timeline = new Timeline(this);
   /** @internal */
   readonly changes: IndexChanges;
@@ -76,7 +78,9 @@ export class Snapshot {
     this.passages = new PassageCatalog(database);
     this.lineage = new LineageCatalog(database, this.sessions);
     this.work = new WorkCatalog(database, this.sessions);
-    this.events = new EventCatalog(database, (part) => (this.#parts.codeOf(part) & Flag.visible) !== 0);
+    const isOwn = (part: number) => (this.#parts.codeOf(part) & Flag.visible) !== 0;
+    this.events = new EventCatalog(database, isOwn);
+    this.rulings = new RulingCatalog(database, isOwn);
     this.changes = new IndexChanges(database);
   }
 

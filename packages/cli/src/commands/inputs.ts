@@ -19,7 +19,10 @@ export const INPUTS: Readonly<Partial<Record<OperationName, Pick<MemoryCommand, 
   log: {
     prepare: ({ operands, options }) => ({
       operands,
-      options: "summary" in options || hasPerson() ? options : { ...options, lines: process.stdin },
+      options:
+        "summary" in options || "strike" in options || hasPerson()
+          ? options
+          : { ...options, lines: process.stdin },
     }),
   },
   backup: {

@@ -9,6 +9,9 @@ import { performed, type Tool } from "../tool.js";
 /** The arguments that each type takes, beside those that all do. */
 const FIELDS = {
   note: ["summary"],
+  decision: ["summary", "rationale", "id"],
+  rule: ["summary", "rationale", "id"],
+  strike: ["id"],
   wrapup: ["summary", "decisions", "openThreads", "insight"],
   investigation: ["symptom", "cause", "mechanism", "disproof", "layer", "files"],
   outcome: ["id", "outcome", "evidence"],
@@ -23,6 +26,8 @@ const OPTIONS: Readonly<Record<string, Option>> = {
   ...OPERATIONS.wrapup.options,
   ...OPERATIONS.investigate.options,
   summary: text("text", "What a later reader should know"),
+  rationale: text("text", "Why"),
+  resolve: text("id", "What it replaces, strikes or closes"),
   symptom: text("text", "What was observed"),
 };
 
@@ -40,11 +45,13 @@ function argumentFor(name: string): [string, z.ZodType] {
 export const record: Tool = {
   name: "record",
   description:
-    "Save for later sessions. note: summary. wrapup: summary, decisions, openThreads, insight. investigation: symptom, cause, mechanism, disproof (symptom alone finds similar ones). outcome: id, outcome, evidence.",
+    "Save for later sessions. note: summary. decision, rule: summary, rationale. strike (a wrong one): id. wrapup: summary, decisions, openThreads, insight. investigation: symptom, cause, mechanism, disproof (symptom alone finds similar ones). outcome: id, outcome, evidence.",
   writes: true,
   input: {
     type: z.enum(Object.keys(FIELDS)),
-    ...Object.fromEntries([...Object.values(FIELDS).flat(), "session", "cwd", "playbookId"].map(argumentFor)),
+    ...Object.fromEntries(
+      [...new Set(Object.values(FIELDS).flat()), "session", "cwd", "playbookId"].map(argumentFor),
+    ),
   },
   async run({ type, session, cwd: givenCwd, playbookId, ...given }, call) {
     const fields = FIELDS[type as keyof typeof FIELDS];
@@ -52,17 +59,21 @@ export const record: Tool = {
     if (strays.length > 0)
       throw refusal(`The type ${type} takes ${fields.join(", ")}, and not ${strays.join(", ")}.`);
     const cwd = givenCwd ?? (await call.caller.directory());
-    if (cwd === undefined && type !== "outcome") throw refusal("Your folder is not known yet. Give cwd.");
+    if (cwd === undefined && type !== "outcome" && type !== "strike")
+      throw refusal("Your folder is not known yet. Give cwd.");
     const { symptom, ...named } = given;
     const renamed = Object.entries(named).map(([name, value]) => [RENAMED[name] ?? name, value]);
     const options = { ...Object.fromEntries(renamed), session, cwd, playbookId };
 
-    if (type === "note") {
-      if (!options.summary?.trim()) throw refusal("A note needs a summary.");
-      const [event] = (await call.memory.log(options)).events;
+    if (["note", "decision", "rule", "strike"].includes(String(type))) {
+      const { resolve: id, ...said } = options;
+      if (!(type === "strike" ? id : said.summary)?.trim())
+        throw refusal(`A ${type} needs ${type === "strike" ? "an id" : "a summary"}.`);
+      const more = type === "strike" ? { strike: id } : type !== "note" && { type, replaces: id };
+      const [event] = (await call.memory.log({ ...said, ...more })).events;
       if (!event) throw refusal("config.json excludes this project, or it has been forgotten.");
       return {
-        text: `Recorded the note: ${formatRef({ type: "event", eventId: event.event_id })}`,
+        text: `Recorded the ${type}: ${formatRef({ type: "event", eventId: event.event_id })}`,
         count: 1,
       };
     }

@@ -10,6 +10,7 @@ import type { PartEvent } from "@backtrail/adapters";
 import type { EventInput, Part } from "@backtrail/schema";
 import type { BatchBuilder, StreamProgress } from "@backtrail/store";
 import { withoutDeepNesting } from "../core/parts/text.js";
+import { RulingFinder } from "./ruling-finder.js";
 
 type Pending = NonNullable<StreamProgress["pending"]>;
 
@@ -18,10 +19,13 @@ const MOST_PENDING = 64;
 
 /** Pairs one stream's tool calls with their results, and notes the events that they make. */
 export class ActionFinder {
+  readonly rulings: RulingFinder;
   #pending: Pending;
   readonly #setting: Parameters<typeof eventsOfCall>[2];
 
-  constructor({ descriptor, pending = [] }: StreamProgress, commands: boolean) {
+  constructor(progress: StreamProgress, commands: boolean) {
+    const { descriptor, pending = [] } = progress;
+    this.rulings = new RulingFinder(progress);
     this.#pending = [...pending];
     this.#setting = {
       sessionId: descriptor.sessionId,
@@ -42,7 +46,9 @@ export class ActionFinder {
   }
 
   /** Looks at the part that `batch` was given last. */
-  add(batch: BatchBuilder, { part, agentId, key, timestamp, trigger }: PartEvent): void {
+  add(batch: BatchBuilder, added: PartEvent): void {
+    const { part, agentId, key, timestamp, trigger } = added;
+    this.rulings.add(batch, added);
     const note = (events: EventInput[], call: number, calledAt?: number) => {
       for (const event of events) batch.addAction(event, call, timestamp, calledAt);
     };
@@ -59,6 +65,7 @@ export class ActionFinder {
         if (action.type === "fileRead" || action.type === "fileChange") batch.addFile(action.path);
       const events = eventsOfCall(begun.call, part, this.#setting);
       note(events, begun.key, begun.time);
+      this.rulings.addCall(batch, { part: begun.call, key: begun.key }, added, events);
       if (!events.some(isPullRequest) && awaitsPullRequest(begun.call, part)) {
         this.#pending.push({ ...begun, isRunning: true });
       } else if (fetchesOutput(begun.call)) this.#continue(part, agentId, note);

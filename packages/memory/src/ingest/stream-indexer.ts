@@ -64,7 +64,13 @@ export class StreamIndexer {
     if (data.generation !== this.progress.generation) {
       yield* this.flush();
       this.#parser = undefined;
-      this.progress = { ...this.progress, generation: data.generation, parser: null, pending: undefined };
+      this.progress = {
+        ...this.progress,
+        generation: data.generation,
+        parser: null,
+        pending: undefined,
+        offer: undefined,
+      };
       this.#actions = new ActionFinder(this.progress, this.#tools.setup.commands);
     }
     if (this.progress.descriptor.format === "lines") this.#parser ??= this.#openParser(frame, continues);
@@ -81,7 +87,7 @@ export class StreamIndexer {
     if (!this.#builder) return;
     const parser = this.#isQuickToReplay() ? null : (this.#parser?.save() ?? this.progress.parser);
     const batch = this.#builder.finish(
-      { ...this.progress, parser, pending: this.#actions.pending },
+      { ...this.progress, parser, pending: this.#actions.pending, offer: this.#actions.rulings.offer },
       this.#bytes,
     );
     this.#builder = undefined;

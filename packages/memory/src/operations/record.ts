@@ -18,11 +18,16 @@ export const record = {
   /** Appends one event, or one for each of `lines`, and fills in what is missing. */
   log: operation(
     async () => async (core: Core, options: LogOptions) =>
-      (await import("../features/import/log.js")).log(core.workspace, options),
+      (await import("../features/import/log.js")).log(core, options),
     {
       effect: "writes",
       summary: "Add an event, from flags or from JSON lines on standard input",
-      examples: ['log --type custom_deploy --summary "Shipped 1.2"', "log < events.jsonl"],
+      examples: [
+        'log --type custom_deploy --summary "Shipped 1.2"',
+        'log --type rule --summary "Never edit a released migration"',
+        "log --strike rule-3f9c0a1b7d42",
+        "log < events.jsonl",
+      ],
       options: logOptions,
       text: logText,
       warnings: ({ rejected }) =>

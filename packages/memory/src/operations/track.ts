@@ -29,14 +29,20 @@ export const track = {
     isCounted: true,
   }),
   events: operation(
-    async () => async (core: Core, options: EventsOptions & { follow?: boolean }) =>
-      options.follow
-        ? (await import("../read/events/follow.js")).followEvents(core, options)
-        : viewing(listEvents)(core, options),
+    async () => async (core: Core, options: EventsOptions & { follow?: boolean }) => {
+      if (options.follow) return (await import("../read/events/follow.js")).followEvents(core, options);
+      const events = await viewing(listEvents)(core, options);
+      if (!events.some(({ type, count }) => type === "decision" && count)) return events;
+      return (await import("../read/digests/decisions.js")).withWork(core, events, options);
+    },
     {
       effect: "reads",
-      summary: "List commits, edits, research, milestones and notes, newest first",
-      examples: ['events --type git_commit --since "last week"', "events --project shop-api --follow"],
+      summary: "List decisions, rules, commits, edits, research, milestones and notes, newest first",
+      examples: [
+        'events --type git_commit --since "last week"',
+        "events --type decision,rule",
+        "events --project shop-api --follow",
+      ],
       options: eventsOptions,
       afterRefresh: async (core, task) =>
         (await import("../features/import/own-commits.js")).tryOwnCommits(core, task),

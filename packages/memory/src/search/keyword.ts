@@ -48,8 +48,12 @@ export function retrieve(
   );
   if (options.type || options.shape) {
     const labels = view.snapshot.events.labels(picked.map(({ ranked }) => ranked));
+    const ruled = view.snapshot.rulings.typesOf(
+      picked.map(({ ranked }) => ranked),
+      request.filter.types ?? [],
+    );
     for (const [at, { hit }] of hits.entries())
-      hit.eventType ??= labels.get(picked[at]?.ranked.part ?? 0)?.type;
+      hit.eventType ??= ruled[at] ?? labels.get(picked[at]?.ranked.part ?? 0)?.type;
   }
   const isRecorded =
     !workspace.isInMemory &&

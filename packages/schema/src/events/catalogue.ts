@@ -25,6 +25,15 @@ const milestone = {
   session_event_count: count.optional(),
 };
 
+const ruling = {
+  rationale: text,
+  source: text,
+  count: count.optional(),
+  replaces: text,
+  replaced_by: text,
+  accepted_ref: text,
+};
+
 /** A schema for each built-in event type. `milestone` and `memory` cover `milestone_*` and `memory_*`. */
 export const eventSchemas = {
   research_fetch: eventOf("research_fetch", { url: text, prompt: text, category: text }),
@@ -67,6 +76,9 @@ export const eventSchemas = {
     repository: text,
     git_branch: text,
   }),
+  decision: eventOf("decision", { ...ruling, files: texts }),
+  rule: eventOf("rule", ruling),
+  strike: eventOf("strike", { strikes: z.array(z.string()) }),
   milestone: familyOf("milestone_", milestone),
   milestone_session_wrapup: eventOf("milestone_session_wrapup", {
     ...milestone,

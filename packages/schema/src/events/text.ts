@@ -2,6 +2,7 @@ import type { BacktrailEvent } from "./envelope.js";
 
 const SEARCHED_FIELDS = [
   "summary",
+  "rationale",
   "description",
   "display",
   "prompt",

@@ -10,6 +10,22 @@ export const LABELLED_EVENTS = `(
     coalesce(events.directory, sessions.directory) AS directory, coalesce(branch, onlyBranch) AS branch
   FROM events LEFT JOIN sessions USING (sessionId))`;
 
+export const WRAPUP = "milestone_session_wrapup";
+
+/** The ids of the decisions and rules that have been struck. */
+export const STRUCK = `SELECT id.value AS value FROM events, json_each(events.json, '$.strikes') AS id
+  WHERE events.type = 'strike' AND id.type = 'text'`;
+
+/** A condition on `rulings`: it was not struck, not rewound, and not said by a program. */
+export const STANDS = `eventId NOT IN (${STRUCK})
+  AND NOT (SELECT automated FROM sessions WHERE id = rulings.session)
+  AND NOT (SELECT abandoned FROM turns WHERE id = (SELECT turn FROM partRuns WHERE first <= verdict ORDER BY first DESC LIMIT 1))`;
+
+/** The rulings that stand, each with its session's labels. */
+export const STANDING_RULINGS = `(
+  SELECT rulings.*, sessionId, provider, project, projectId, directory
+  FROM sessions CROSS JOIN rulings ON session = sessions.id WHERE ${STANDS})`;
+
 /** A condition on `actions`. */
 export function actionTypesIn(names: readonly string[]): string {
   return `type IN (${ACTION_TYPES.flatMap((type, code) => (type !== ATTEMPTED_COMMIT && isOfTypes(type, names) ? code : []))})`;
@@ -34,8 +50,15 @@ export function partsOfEvents(
   shapes: readonly string[] | undefined,
 ): number[] {
   const shape = shapes ? `shape IN (${shapes.map((name) => DIFF_SHAPES.indexOf(name) + 1 || -1)})` : "1";
+  const named = shapes ? [] : ["decision", "rule"].filter((type) => isOfTypes(type, types ?? []));
+  const wrapups = named.includes("decision")
+    ? `UNION ALL SELECT part FROM events WHERE type = '${WRAPUP}' AND EXISTS (SELECT 1 FROM json_each(events.json, '$.decisions')
+         WHERE events.eventId || '.d' || (key + 1) NOT IN (${STRUCK}))`
+    : "";
   return database.column<number>(
     `SELECT part AS value FROM events WHERE ${types ? loggedTypesIn(database, types) : 1} AND ${shape}
+       AND eventId NOT IN (${STRUCK}) ${wrapups}
+     UNION ALL SELECT part FROM rulings WHERE type IN (${named.map((type) => `'${type}'`)}) AND ${STANDS}
      UNION ALL SELECT part FROM actions WHERE ${types ? actionTypesIn(types) : 1} AND ${shape}`,
   );
 }

@@ -3,6 +3,7 @@ import { IDLE_MS } from "../catalog/lifecycles.js";
 import type { SessionCatalog, SessionRecord } from "../catalog/sessions.js";
 import type { TurnCatalog } from "../catalog/turns.js";
 import type { ActionRecord, EventCatalog, LoggedEvent } from "./catalog.js";
+import type { RulingRecord } from "./rulings.js";
 
 /** What a timeline is read from. */
 export interface Catalogs {
@@ -19,6 +20,7 @@ export interface TimelineItem {
   session?: SessionRecord;
   logged?: LoggedEvent;
   action?: ActionRecord;
+  ruling?: RulingRecord;
   /** The end of a sub-agent, or with null of the session. */
   endOf?: string | null;
   /** The session's event just before it. */

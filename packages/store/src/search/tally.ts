@@ -3,7 +3,7 @@ import { PassageCatalog } from "../catalog/passages.js";
 import type { PartColumns } from "../columns/part-columns.js";
 import { firstAbove } from "../columns/sorted.js";
 import { ACTION_TYPES, DIFF_SHAPES, isOfTypes } from "../events/identity.js";
-import { LABELLED_EVENTS } from "../events/selection.js";
+import { LABELLED_EVENTS, STANDS } from "../events/selection.js";
 import type { Database } from "../sqlite/database.js";
 import { Flag, KINDS } from "../tables/kinds.js";
 import { PartCounts, type Stretch } from "./count-parts.js";
@@ -162,9 +162,12 @@ function eventLabels(
 /** The parts that stand for events in transcripts. One call can make several, such as an edit and a push. */
 function actionGroups(database: Database, parts: Int32Array, stretches: readonly Stretch[]): Group[] {
   const ranges = stretches.map(({ session, from, to }) => [session, parts[from], parts[to - 1]]);
+  const within = "session = range.value ->> 0 AND part BETWEEN range.value ->> 1 AND range.value ->> 2";
   const [list = "[]"] = database.column<string>(
-    `SELECT json_group_array(part * 256 + actions.type * 8 + shape) AS value FROM json_each(?) AS range
-     CROSS JOIN actions ON session = range.value ->> 0 AND part BETWEEN range.value ->> 1 AND range.value ->> 2`,
+    `SELECT json_group_array(code) AS value FROM (
+       SELECT part * 256 + actions.type * 8 + shape AS code FROM json_each(?1) AS range CROSS JOIN actions ON ${within}
+       UNION ALL SELECT part * 256 + (${ACTION_TYPES.length} + (rulings.type = 'rule')) * 8
+       FROM json_each(?1) AS range CROSS JOIN rulings ON ${within} WHERE ${STANDS})`,
     JSON.stringify(ranges),
   );
   const codesOfParts = new Map<number, string>();
@@ -175,6 +178,7 @@ function actionGroups(database: Database, parts: Int32Array, stretches: readonly
   }
   const counts = new Map<string, number>();
   for (const codes of codesOfParts.values()) add(counts, codes, 1);
-  const labelsOf = (code: string) => ({ type: ACTION_TYPES[Number(code) >> 3], shape: Number(code) & 7 });
+  const types = [...ACTION_TYPES, "decision", "rule"];
+  const labelsOf = (code: string) => ({ type: types[Number(code) >> 3], shape: Number(code) & 7 });
   return Array.from(counts, ([codes, count]) => ({ labels: codes.trim().split(" ").map(labelsOf), count }));
 }

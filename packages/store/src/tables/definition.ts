@@ -200,6 +200,18 @@ CREATE TABLE actions (
 CREATE INDEX actionsByCommit ON actions (key) WHERE key < 0;
 CREATE INDEX actionsWithSighting ON actions (key) WHERE sighting IS NOT NULL;
 
+-- Decisions and rules. They keep their words, since a project's are compared whenever one is read.
+CREATE TABLE rulings (
+  session INTEGER NOT NULL,
+  part INTEGER NOT NULL,    -- holds its words
+  eventId TEXT NOT NULL,
+  verdict INTEGER NOT NULL, -- the part that settled it
+  type TEXT NOT NULL,
+  time INTEGER,
+  json TEXT NOT NULL,
+  PRIMARY KEY (session, part, eventId)
+) WITHOUT ROWID;
+
 -- For a commit or a pull request, the event that stands for it now. For a merge, the one that opened the pull request.
 CREATE TABLE eventLinks (eventId TEXT PRIMARY KEY, successor TEXT, opening TEXT) WITHOUT ROWID;
 CREATE INDEX eventLinksBySuccessor ON eventLinks (successor);

@@ -28,4 +28,16 @@ export function addActions(
     const sql = "INSERT OR REPLACE INTO actions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
     database.run(sql, session, part, key, other, type, time && Math.round(time), signature, shape, sighting);
   }
+  for (const { eventId, ruling, time, words, verdict } of batch.rulings) {
+    const part = ids[batch.keys.lastIndexOf(words, verdict)] ?? earlier(words);
+    if (part === undefined) continue;
+    const row = [
+      eventId,
+      ids[verdict] ?? part,
+      ruling.type,
+      time && Math.round(time),
+      JSON.stringify(ruling),
+    ];
+    database.run("INSERT OR REPLACE INTO rulings VALUES (?, ?, ?, ?, ?, ?, ?)", session, part, ...row);
+  }
 }

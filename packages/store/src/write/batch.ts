@@ -11,6 +11,7 @@ import type {
 import { opensTurn } from "@backtrail/schema";
 import { directoryKey } from "@backtrail/schema/log";
 import { ACTION_TYPES, identityOf } from "../events/identity.js";
+import type { PlacedRuling } from "../events/rulings.js";
 import { planKey } from "../link/plans.js";
 import { FIRST_TOOL_KIND, Flag, kindOf } from "../tables/kinds.js";
 import type { ModelCall } from "../tables/model-calls.js";
@@ -32,6 +33,8 @@ export interface StreamProgress {
   parser: string | null;
   /** Tool calls whose results have yet to come. */
   pending?: { call: Part; agentId: string | null; key: number; time?: number; isRunning?: true }[];
+  /** The question, plan or options that the person has yet to respond to. */
+  offer?: { part: Part; key: number };
 }
 
 /** Where a part lies, and what identifies it. */
@@ -99,6 +102,8 @@ export interface Batch {
   }[];
   /** The normalised paths that its tool calls read or changed. */
   files: string[];
+  /** Their decisions and rules. `words` is the key of a part, and `verdict` a position in this batch. */
+  rulings: { eventId: string; ruling: PlacedRuling; time: number | null; words: number; verdict: number }[];
   /** The key of each part. */
   keys: number[];
 }
@@ -123,6 +128,7 @@ export class BatchBuilder {
   readonly #retracted: number[] = [];
   readonly #actions: Batch["actions"] = [];
   readonly #files = new Set<string>();
+  readonly #rulings: Batch["rulings"] = [];
   readonly #keys: number[] = [];
   #terms = new Uint8Array(2 ** 17);
   #termsEnd = 0;
@@ -201,6 +207,15 @@ export class BatchBuilder {
     this.#files.add(directoryKey(path));
   }
 
+  /**
+   * Records a decision or a rule that the latest part settles.
+   *
+   * @param words - The key of the part that has its words, which may lie in an earlier batch.
+   */
+  addRuling(eventId: string, ruling: PlacedRuling, words: number, time: number | null): void {
+    this.#rulings.push({ eventId, ruling, time, words, verdict: this.#keys.length - 1 });
+  }
+
   /** Marks a key that shows a fork wherever else it turns up. */
   addPromptKey(key: number, time: number | null): void {
     this.#promptKeys.push({ key, time });
@@ -239,6 +254,7 @@ export class BatchBuilder {
       retracted: this.#retracted,
       actions: this.#actions,
       files: [...this.#files],
+      rulings: this.#rulings,
       keys: this.#keys,
     };
   }

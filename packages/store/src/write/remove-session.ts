@@ -34,6 +34,7 @@ export function removeSession(transaction: Transaction, session: number): void {
     "skips",
     "files",
     "actions",
+    "rulings",
   ]) {
     database.run(`DELETE FROM ${table} WHERE session = ?`, session);
   }

@@ -22,7 +22,7 @@ export function anchorOf(record: PartRecord): string {
 }
 
 /** @param part - Null when it cannot be read. The location then names its turn. */
-export function locationOf(record: PartRecord, part: Part | null): Location {
+export function locationOf(record: Pick<PartRecord, "agentId" | "turn">, part: Part | null): Location {
   const at = (field: Location["field"], callId: string | null = null) => ({
     agentId: record.agentId,
     turn: record.turn,

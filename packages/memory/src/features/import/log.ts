@@ -6,14 +6,16 @@ import {
   RECALL_START,
 } from "@backtrail/schema";
 import { appendEvents, projectOf, readJsonLines } from "@backtrail/schema/log";
+import type { Core } from "../../core/core.js";
 import { directoryOf } from "../../core/options/places.js";
 import type { Settings } from "../../core/settings.js";
-import type { Workspace } from "../../core/workspace.js";
 import { checkWritable } from "../../core/writable.js";
 import type { LogOptions } from "./options.js";
 import type { LogResult } from "./schemas.js";
+import { findRuling, strikeOf } from "./strike.js";
 
-export async function log(workspace: Workspace, options: LogOptions): Promise<LogResult> {
+export async function log(core: Core, options: LogOptions): Promise<LogResult> {
+  const { workspace } = core;
   checkWritable(workspace);
   const { env, config } = workspace.settings;
   const complete = completer(workspace.settings, options);
@@ -24,7 +26,15 @@ export async function log(workspace: Workspace, options: LogOptions): Promise<Lo
     result.excluded += events.length - stored.length;
   };
 
-  const { lines, summary } = options;
+  const { lines, summary, strike, replaces } = options;
+  const named = strike ?? replaces;
+  if (named !== undefined && (strike !== undefined || summary !== undefined)) {
+    const ruling = await findRuling(core, named);
+    const { type, event_id, project, project_id } = ruling;
+    const fields = strike === undefined ? { type, replaces: event_id } : strikeOf(ruling, summary);
+    await append([complete({ ...fields, project, project_id })]);
+    return result;
+  }
   for await (const batch of readJsonLines(typeof lines === "string" ? [lines] : (lines ?? []))) {
     await append(
       batch.flatMap(({ number, value }) => {
@@ -53,7 +63,7 @@ export async function log(workspace: Workspace, options: LogOptions): Promise<Lo
 /** Makes the function that turns a parsed line into an event, with the options as its defaults. */
 function completer(settings: Settings, options: LogOptions): (value: unknown) => CreatedEvent {
   const { env } = settings;
-  const { type, summary, project, cwd, session, playbookId } = options;
+  const { type, summary, rationale, project, cwd, session, playbookId } = options;
   const directory = directoryOf(settings, cwd ?? ".");
   const here = projectOf(directory);
   const client = [...settings.adapters.values()].find(({ sessionVariable = "" }) => env[sessionVariable]);
@@ -74,6 +84,7 @@ function completer(settings: Settings, options: LogOptions): (value: unknown) =>
     const isHere = name === undefined || name === here.project;
     const defaults = {
       summary,
+      rationale,
       ...(!given?.session_id && caller),
       ...(!given?.cwd && (isHere || cwd) && { cwd: directory }),
       ...(!given?.cwd && isHere ? { project: here.project, project_id: here.projectId } : { project: name }),

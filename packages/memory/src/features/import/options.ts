@@ -5,8 +5,11 @@ import type { TaskOptions } from "../../core/options/task.js";
 const { project, since, now } = filterOptions;
 
 export const logOptions = {
-  type: text("type", "Such as custom_deploy (default: custom_note)"),
+  type: text("type", "Such as decision, rule or custom_deploy (default: custom_note)"),
   summary: text("text", "What happened, in one line"),
+  rationale: text("text", "Why, for a decision or a rule"),
+  replaces: text("id", "The decision or rule that this one replaces"),
+  strike: text("id", "Withdraw this decision or rule, with its repeats"),
   project: text("name", "The project (default: that of the folder)"),
   cwd: text("dir", "Where it happened (default: this folder, unless another project is named)"),
   session: text("id", "The session (default: that of the agent that runs this)"),

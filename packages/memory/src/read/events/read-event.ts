@@ -5,6 +5,7 @@ import { anchorOf, locationOf } from "../../core/parts/address.js";
 import type { View } from "../../core/workspace.js";
 import { nameOf } from "../context/conversation.js";
 import { isoTime, titleOf } from "../sessions/sessions.js";
+import { readRuling } from "./knowledge.js";
 import { fieldsFromRelatives } from "./piece-of-work.js";
 import type { TimelineEvent } from "./schemas.js";
 
@@ -12,6 +13,7 @@ const DEFAULT_SALIENCE = 0.5;
 
 /** Joins what logs and transcripts say of an event. */
 export function readEvent(view: View, entry: TimelineItem): TimelineEvent {
+  if (entry.ruling) return readRuling(view, entry.ruling);
   const event = readAlone(view, entry);
   if (event.type !== "git_commit" && event.type !== "pull_request") return event;
   const read = (eventId: string) => {

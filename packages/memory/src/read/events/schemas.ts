@@ -18,6 +18,18 @@ export const timelineEventSchema: z.ZodType<TimelineEvent> = eventSchema.extend(
   ref: z.string(),
 });
 
+/** A decision or a rule, as `Memory.events` gives it. */
+export type RulingEvent = TimelineEvent & {
+  type: "decision" | "rule";
+  summary: string;
+  /** `plan`, `answer`, `choice`, `prompt`, `reply`, `commit`, `wrapup` or `logged`. */
+  source: string;
+  /** How often it was said in its project. */
+  count: number;
+  /** The id of the later one that replaced it. */
+  replaced_by?: string;
+};
+
 /** What `Memory.tag` and `Memory.archive` return. */
 export const sessionMarksSchema = object({
   sessionId: z.string(),

@@ -1,5 +1,8 @@
 import { counted, details, localTime, oneLine } from "../../core/text/format.js";
 import { type Display, isFiltered, newest, recalled } from "../../core/text/passage.js";
+import type { Outcome } from "../digests/outcome-schema.js";
+import { outcomeText } from "../digests/outcome-text.js";
+import { isRulingType } from "./knowledge.js";
 import { type EventsOptions, eventFilters, eventsOptions } from "./options.js";
 import type { TimelineEvent } from "./schemas.js";
 
@@ -9,7 +12,35 @@ export function eventLine(event: TimelineEvent, { style, columns }: Display): st
     (each) => typeof each === "string",
   );
   const labels = details(event.type, event.project, event.provider, event.event_id);
+  if (isRulingType(event.type)) {
+    const [first, ...rest] = [
+      oneLine(said ?? event.type, 300),
+      ...rulingLines(event),
+      style.dim(oneLine(labels, 200)),
+    ];
+    return [`${localTime(event.timestamp).padEnd(16)}  ${first}`, ...rest].join(`\n${" ".repeat(18)}`);
+  }
   return `${localTime(event.timestamp).padEnd(16)}  ${oneLine(said ?? event.type, Math.min(Math.max(columns - 18, 40), 160))}\n${" ".repeat(18)}${style.dim(oneLine(labels, 200))}`;
+}
+
+/** Why a decision or a rule was made, and what became of it. */
+function rulingLines({
+  summary = "",
+  rationale,
+  count,
+  replaced_by,
+  outcome,
+  source,
+}: TimelineEvent): string[] {
+  const held = source !== "logged" && (outcome as Outcome | undefined);
+  const fate = details(
+    Number(count) > 1 && `said ${count} times`,
+    typeof replaced_by === "string" && `replaced by ${replaced_by}`,
+    held && held.status !== "unknown" && outcomeText(held),
+  );
+  const why =
+    typeof rationale === "string" && !summary.includes(rationale) && `Why: ${oneLine(rationale, 240)}`;
+  return [why, oneLine(fate, 240)].flatMap((line) => line || []);
 }
 
 export function eventsText(

@@ -1,0 +1,36 @@
+import { sentencesOf } from "@backtrail/ranking";
+import type { Question } from "@backtrail/schema";
+import { type Ruling, ruling, substanceOf } from "./ruling.js";
+
+/** A question on how the session should go on, where the answer binds nobody later. */
+const PROCEDURE = new RegExp(
+  [
+    String.raw`\b(?:like|want)(?: me)? to (?:do|proceed|discuss|continue|start|work)\b|\b(?:like|want) me to\b`,
+    String.raw`\b(?:can|may|shall) i\b|\bshould i (?:open|run|start|update|proceed|continue|go|create|commit|push|delete|retry|install)\b`,
+    String.raw`\b(?:proceed|what(?:'s)? next|more questions|move (?:on|to next)|ready to|look (?:good|right)|in what order)\b`,
+    "^(?:can|did|do|have|are) you (?!want|prefer)|^what (?:happen|error|did)",
+    String.raw`\b(?:commit messages?|pre-commit|(?:feature|new|which) branch|pull request|tdd|code review|this (?:todo|task))\b`,
+    "(?:要不要|是否|要).{0,24}(?:跑|建立|先)|完成[後后]|順序|顺序|怎麼走|做什麼|做什么|進行|进行|下一步",
+  ].join("|"),
+  "i",
+);
+const NO_CHOICE = /^(?:you decide|up to you|skip|other|not sure|no preference|later|cancel|done)\b/i;
+const DECORATION =
+  /\s*[(（](?:recommended|default|推薦|推荐)[)）]|^(?:(?:option|方案) ?)?[A-D1-4]\s*[:：.)—]\s*/gi;
+
+/** The option that the person picked, after its question. The rest of its description is the case for it. */
+export function decisionOfAnswer({ text, options }: Question): Ruling[] {
+  const chosen = options.filter((option) => option.isChosen);
+  const [first] = chosen;
+  if (!first || PROCEDURE.test(text) || NO_CHOICE.test(first.label)) return [];
+  const sentences = sentencesOf(text);
+  const asked = sentences.findLast((sentence) => /[?？]$/.test(sentence)) ?? text;
+  const question = text.length <= 140 ? text : asked;
+  const labels = chosen.map(({ label }) => label.replace(DECORATION, "")).join(", ");
+  const [meaning = "", ...merits] = chosen.length === 1 ? sentencesOf(first.description) : [];
+  const answer = meaning ? `${labels}: ${meaning}` : labels;
+  if (substanceOf(`${question} ${answer}`) < 4) return [];
+  // The answer must survive the cut of a long question.
+  const summary = question.length > 120 ? `${answer} (${question})` : `${question} ${answer}`;
+  return [ruling("decision", "answer", summary, merits.join(" "))];
+}

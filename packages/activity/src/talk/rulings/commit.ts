@@ -1,0 +1,30 @@
+import { sentencesByParagraph } from "../prose.js";
+import { type Ruling, ruling } from "./ruling.js";
+
+const LONGEST_MESSAGE = 4000;
+const ALTERNATIVE =
+  /\b(?:instead of|rather than|in favou?r of|deliberately|intentionally|we (?:chose|decided))\b/i;
+const PURPOSE =
+  /\b(?:because|since|so that|(?<!and )so \w+ \w+|to (?:avoid|prevent|keep)|which (?:avoids|keeps|lets))\b/i;
+/** It tells of the fault, and not of the choice. */
+const PAST = /\b(?:was|were|had|previously|used to)\b/i;
+const CHORE = /^(?:test|docs|style|chore|wip)\b|\b(?:address|review|feedback)\b/i;
+
+/**
+ * A commit or pull request whose message names the road not taken and says why. One that only says what changed, or
+ * what was broken, is work.
+ *
+ * @param command - The command that made it, in which the message follows the title.
+ */
+export function decisionOfMessage(title: string, command: string): Ruling[] {
+  const at = command.indexOf(title);
+  if (!title || at < 0 || CHORE.test(title)) return [];
+  const body = command.slice(at + title.length, at + LONGEST_MESSAGE).replace(/\\+n/g, "\n");
+  const [message = ""] = body.split(/^EOF$|["'] *(?:&&|;|\|\|) /m, 1);
+  const reason = sentencesByParagraph(
+    message.replace(/["'] +(?:-m|--body) +\$?["']|\\(?=[`"])/g, (found) => (found === "\\" ? "" : "\n\n")),
+  )
+    .flat()
+    .find((sentence) => ALTERNATIVE.test(sentence) && PURPOSE.test(sentence) && !PAST.test(sentence));
+  return reason ? [ruling("decision", "commit", title, reason.replace(/["']$/, ""))] : [];
+}

@@ -1,0 +1,95 @@
+import { givesCause } from "@backtrail/ranking";
+import type { PlanPart } from "../plans.js";
+import { sentencesByParagraph } from "../prose.js";
+import { reasonIn } from "./own-words.js";
+import { type Ruling, ruling, substanceOf } from "./ruling.js";
+
+const LABEL = /^(?:(?:implementation )?plan|計畫|计划)\s*[:：—-]\s*|\s+(?:implementation )?plan$/gi;
+const WHY = /^(?:context|background|problem|motivation|why|root causes?|goal|背景|問題|问题|目標|目标)/i;
+const HOW =
+  /^(?:(?:recommended |proposed |chosen )?(?:approach|solution)|summary|overview|(?:the )?fix$|.{0,4}方案)/i;
+const STEPS = /^(?:(?:key |proposed )?changes?|implementation|steps|fix|approach|solution|變更|变更)/i;
+const STEP_NUMBER = /^(?:(?:step|phase|part|change|fix) )?\d+[a-z]?\s*[.:)—-]\s*/i;
+const INTENT =
+  /^(?:this (?:plan|change|feature) |we(?:'ll| will| need to| want to) |the (?:fix|goal|solution) is |(?:the )?user wants )/i;
+const DECISIONS = /^(?:(?:key|design|technical|architecture) )*decisions\b|決策|决策/i;
+const NO_CHANGE = /^(?:assessment|analysis|investigation|findings|answer|report)\s*:/i;
+const ORDER =
+  /^(?:add|remove|replace|use|make|move|keep|pass|store|switch|simplify|exclude|include|wrap|guard|handle|filter|strip|show|hide|split|merge|extract|rename|reorder|skip|install|change|set|drop|stop|dedup\w*|re-?\w+)\b/i;
+const PLACE = /\s*\([^)]*(?:\blines? |`|before|after)[^)]*\)|\s*(?:[—-] |in )?`[^`]*\/[^`]*`/g;
+const MOST_LISTED = 3;
+const REASON_CHARACTERS = 320;
+const LONGEST_SECTION = 4000;
+
+type Sections = PlanPart["sections"];
+
+/** An approved plan's heading and approach, with its context as the reason; then the decisions that it lists as such. */
+export function decisionOfPlan({ heading, sections }: PlanPart): Ruling[] {
+  const title = heading.replace(LABEL, "").trim();
+  if (NO_CHANGE.test(title)) return [];
+  const context = sentencesUnder(sections.find((section) => WHY.test(section.heading)));
+  const how = sections.find((section) => HOW.test(section.heading)) ?? (title ? undefined : sections[0]);
+  const steps = stepsOf(sections);
+  const approach =
+    sentencesUnder(how).slice(0, 2).find(isStatement) ??
+    context.find((sentence) => INTENT.test(sentence) && isStatement(sentence)) ??
+    (namesOf(steps) ||
+      (/^(?:bug )?fix\b/i.test(title) && steps.flatMap(sentencesUnder).slice(0, 3).find(isOrder)));
+  const summary = [title, approach].filter(Boolean).join(" — ");
+  if (substanceOf(summary) < 3) return [];
+  const whole = ruling("decision", "plan", summary, reasonOf(context.filter((each) => each !== approach)));
+  return [whole, ...(title ? listedIn(sections, title) : [])];
+}
+
+/** Items such as "**Soft delete** - rows are needed for audits" under a heading such as "Key decisions". */
+function listedIn(sections: Sections, title: string): Ruling[] {
+  const text = sections.find(({ heading }) => DECISIONS.test(heading))?.text.slice(0, LONGEST_SECTION) ?? "";
+  const items = [...text.matchAll(/^(?:[-*]|\d+\.) (.+)/gm)].map(([, item = ""]) =>
+    item.replaceAll("**", ""),
+  );
+  return items
+    .filter((item) => isStatement(item) && !item.endsWith("?"))
+    .slice(0, MOST_LISTED)
+    .map((item) => ruling("decision", "plan", `${item} (${title})`, reasonIn(item)));
+}
+
+function sentencesUnder(section: Sections[number] | undefined): string[] {
+  return sentencesByParagraph(section?.text.slice(0, LONGEST_SECTION) ?? "")
+    .flat()
+    .filter((sentence) => /\p{L}/u.test(sentence));
+}
+
+function isStatement(sentence: string): boolean {
+  return !/[:：]$|^files?:/i.test(sentence) && substanceOf(sentence) >= 4;
+}
+
+const isOrder = (sentence: string) => isStatement(sentence) && ORDER.test(sentence);
+
+/** The section that lists the changes, and those below it. */
+function stepsOf(sections: Sections): Sections {
+  const at = sections.findIndex(({ heading, level }) => level > 1 && STEPS.test(heading));
+  const end = sections.findIndex(({ level }, index) => index > at && level <= (sections[at]?.level ?? 0));
+  return at < 0 ? [] : sections.slice(at, end < 0 ? undefined : end);
+}
+
+/** The headings of the first steps, where they say what is done and not only where. */
+function namesOf(steps: Sections): string {
+  return steps
+    .slice(1)
+    .map(({ heading }) => heading.replace(STEP_NUMBER, "").replace(PLACE, ""))
+    .filter(
+      (step) =>
+        ORDER.test(step) && substanceOf(step.replace(/`[^`]*`/g, "")) >= 3 && !/\btests?\b/i.test(step),
+    )
+    .slice(0, 2)
+    .join("; ");
+}
+
+/** The opening of the context, and a later sentence that names a cause. */
+function reasonOf(context: readonly string[]): string {
+  let reason = "";
+  let taken = 0;
+  while (taken < context.length && reason.length < REASON_CHARACTERS) reason += ` ${context[taken++]}`;
+  const cause = givesCause(reason) ? undefined : context.slice(taken).find(givesCause);
+  return cause ? `${reason} … ${cause}` : reason.replace(/(?<=[.。]) [^.。]*[:：]$/, "");
+}

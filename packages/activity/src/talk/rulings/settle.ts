@@ -1,0 +1,92 @@
+import { countShared, termsOf } from "@backtrail/ranking";
+
+/** A decision or a rule of one project. */
+export interface Settled {
+  event_id: string;
+  type: string;
+  summary: string;
+  source?: string;
+  /** The id of the one that it was recorded to replace. */
+  replaces?: unknown;
+}
+
+/** What the rest of a project's history says of a decision or a rule. */
+export interface Standing {
+  /** The ids of all that say the same, itself included, oldest first. */
+  sayings: string[];
+  /** The id of the later one that replaced it. */
+  replacedBy?: string;
+}
+
+/** The share of their words that two wordings of one rule have in common. Decisions must be nearly the same. */
+const LIKENESS: Readonly<Record<string, number>> = { rule: 0.6, decision: 0.9 };
+const NEGATION = /\b(?:never|not|no|don'?t|stop|avoid)\b|n't\b|[不別别禁]/i;
+const EMPHASIS =
+  /\b(?:always|never|ever|(?:don'?t|do not) forget to|remember to|from now on|going forward)\b/gi;
+const GIVES_UP =
+  /\b(?:instead of|rather than|in place of|(?:switch|migrate|move)\w* (?:\S+ ){0,4}?from|replace|stop using) (.+?)(?: (?:to|with|by|for|in|on|because|since)\b|[,;(—]|\.(?: |$)|$)/i;
+
+/**
+ * Folds repeats, and finds what was replaced: by name, by another answer to the same question, or by a later decision
+ * on the same subject that gives up what this one chose.
+ *
+ * @param rulings - Those of one project, oldest first.
+ */
+export function standingsOf(rulings: readonly Settled[]): Map<string, Standing> {
+  const standings = new Map<string, Standing>();
+  const byTerm = new Map<string, Reading[]>();
+  for (const each of rulings) {
+    const read = readingOf(each);
+    const related = [
+      ...new Set([...read.terms].flatMap((term) => byTerm.get(term)?.slice(-50) ?? [])),
+    ].filter(({ type, standing }) => type === each.type && !standing.replacedBy);
+    const same = related.find((earlier) => isRepeat(read, earlier));
+    const standing = same?.standing ?? read.standing;
+    standing.sayings.push(each.event_id);
+    standings.set(each.event_id, standing);
+    const named = standings.get(String(each.replaces));
+    if (named && named !== standing) named.replacedBy = each.event_id;
+    if (same) continue;
+    for (const earlier of related) if (replaces(read, earlier)) earlier.standing.replacedBy = each.event_id;
+    for (const term of read.terms) byTerm.get(term)?.push(read) ?? byTerm.set(term, [read]);
+  }
+  return standings;
+}
+
+type Reading = ReturnType<typeof readingOf>;
+
+function readingOf({ type, summary, source, replaces }: Settled) {
+  const [claim = ""] = summary.split(" — ", 1);
+  const standing: Standing = { sayings: [] };
+  return {
+    type,
+    standing,
+    isCorrection: replaces !== undefined,
+    terms: termsOf(summary.replace(EMPHASIS, "")),
+    numbers: summary.match(/\d+/g)?.join(),
+    subject: termsOf(claim),
+    givenUp: termsOf(GIVES_UP.exec(claim)?.[1] ?? ""),
+    isNegative: NEGATION.test(summary.replace(/(?:don'?t|do not) forget/i, "")),
+    question: source === "answer" ? /^.{30,}?[?？]/.exec(summary)?.[0] : undefined,
+  };
+}
+
+function isRepeat(a: Reading, b: Reading): boolean {
+  if (a.isCorrection || a.isNegative !== b.isNegative || a.numbers !== b.numbers) return false;
+  if (countShared(a.givenUp, b.givenUp) < Math.max(a.givenUp.size, b.givenUp.size)) return false;
+  const shared = countShared(a.terms, b.terms);
+  // Where each has a word of its own, as in "never push to main" and "never push to staging", they may differ in it.
+  const isWithin = shared === Math.min(a.terms.size, b.terms.size);
+  return shared / (a.terms.size + b.terms.size - shared) >= (isWithin ? (LIKENESS[a.type] ?? 1) : 0.9);
+}
+
+function replaces(later: Reading, earlier: Reading): boolean {
+  if (later.question) return later.question === earlier.question;
+  const { givenUp } = later;
+  if (givenUp.size === 0 || earlier.isNegative || countShared(givenUp, earlier.givenUp) > 0) return false;
+  const others = countShared(later.subject, earlier.subject) - givenUp.size;
+  return (
+    countShared(givenUp, earlier.subject) === givenUp.size &&
+    others >= Math.max(1, (earlier.subject.size - givenUp.size) / 2)
+  );
+}

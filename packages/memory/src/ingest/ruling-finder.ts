@@ -1,0 +1,61 @@
+import { awaitsVerdict, type Ruling, rulingsIn, rulingsOfCall } from "@backtrail/activity";
+import type { PartEvent } from "@backtrail/adapters";
+import { type EventInput, hash, type Part } from "@backtrail/schema";
+import type { BatchBuilder, StreamProgress } from "@backtrail/store";
+import { locationOf } from "../core/parts/address.js";
+import { searchableText } from "../core/parts/text.js";
+
+type Keyed = { part: Part; key: number };
+
+/** Notes the decisions and rules of one stream's main thread. */
+export class RulingFinder {
+  readonly #sessionId: string;
+  /** The agent's last word, if the person has not spoken since. */
+  #last: Keyed | undefined;
+
+  constructor({ descriptor, offer }: StreamProgress) {
+    this.#sessionId = descriptor.sessionId;
+    this.#last = offer;
+  }
+
+  /** What to carry into the next batch. */
+  get offer(): Keyed | undefined {
+    return this.#last && awaitsVerdict(this.#last.part) ? this.#last : undefined;
+  }
+
+  /** Looks at the part that `batch` was given last. */
+  add(batch: BatchBuilder, event: PartEvent): void {
+    const { part, key, agentId } = event;
+    if (agentId !== null || !["prompt", "reply", "plan", "toolCall", "toolResult"].includes(part.type))
+      return;
+    if (part.type === "toolCall") {
+      if (awaitsVerdict(part)) this.#last = { part, key };
+      return;
+    }
+    const last = this.#last;
+    // Backtrail's own output, pasted or quoted, repeats what is known already.
+    const said =
+      part.type === "prompt" && !part.question ? { ...part, text: searchableText(part) ?? "" } : part;
+    const alone = rulingsIn(said);
+    const isOwn = (each: Ruling) => alone.some(({ summary }) => summary === each.summary);
+    for (const [at, ruling] of (last ? rulingsIn(said, last.part) : alone).entries())
+      this.#note(batch, ruling, at, event, last && !isOwn(ruling) ? last : event);
+    if (part.type === "reply" || part.type === "plan") this.#last = { part, key };
+    else if (part.type === "prompt" && part.form !== "answer") this.#last = undefined;
+  }
+
+  /** Looks at the events of a call whose result `batch` was given last. */
+  addCall(batch: BatchBuilder, call: Keyed, result: PartEvent, events: readonly EventInput[]): void {
+    if (result.agentId !== null) return;
+    for (const [at, ruling] of rulingsOfCall(call.part, result.part, events).entries())
+      this.#note(batch, ruling, at, result, call);
+  }
+
+  /** Strikes hold these ids, so they must never change. */
+  #note(batch: BatchBuilder, ruling: Ruling, at: number, verdict: PartEvent, words: Keyed): void {
+    const id = hash(at, `${this.#sessionId} ${verdict.key} ${ruling.type}`) % 2 ** 48;
+    const { field, callId } = locationOf({ agentId: null, turn: 0 }, words.part);
+    const eventId = `${ruling.type}-${id.toString(16).padStart(12, "0")}`;
+    batch.addRuling(eventId, { ...ruling, field, callId }, words.key, verdict.timestamp);
+  }
+}

@@ -1,0 +1,51 @@
+import { outcomesOf, type ProjectChanges } from "@backtrail/activity";
+import { ABSOLUTE } from "@backtrail/activity/digests";
+import { parseRef } from "@backtrail/schema";
+import type { ActivityStore } from "@backtrail/store/projections";
+import type { Core } from "../../core/core.js";
+import type { TaskOptions } from "../../core/options/task.js";
+import type { TimelineEvent } from "../events/schemas.js";
+import { withActivity } from "./open.js";
+
+const MOST_FILES = 20;
+
+/** The events, where each decision has gained the `files` of its work and, as `outcome`, whether that held in git. */
+export async function withWork<Event extends TimelineEvent>(
+  core: Core,
+  events: readonly Event[],
+  task: TaskOptions = {},
+): Promise<Event[]> {
+  if (!events.some(({ type }) => type === "decision")) return [...events];
+  const works = await withActivity(core, task, ({ store }) => events.map((event) => workOf(store, event)));
+  const done = works.filter((work) => work !== undefined);
+  const outcomes = await outcomesOf(core.workspace.settings, done);
+  return events.map((event, at) => {
+    const work = works[at];
+    if (!work) return event;
+    const files = [...new Set(work.changes.map(({ path }) => path))].slice(0, MOST_FILES);
+    const outcome = outcomes[done.indexOf(work)];
+    return { ...event, ...(files.length > 0 && { files }), ...(outcome && { outcome }) };
+  });
+}
+
+/** What the turn that settled a decision changed from then on. A commit's decision has that commit, and the edits before it. */
+export function workOf(store: ActivityStore, event: TimelineEvent): ProjectChanges | undefined {
+  const ref = event.type === "decision" ? parseRef(String(event.accepted_ref ?? event.ref)) : null;
+  const number = ref?.type === "session" ? ref.location?.turn : undefined;
+  const turn =
+    ref?.type === "session" && typeof number === "number" && store.turn(ref.sessionId, null, number);
+  if (!turn) return undefined;
+  const settledAt = Date.parse(event.timestamp ?? "") || 0;
+  const timeOf = (step: { time: number | null }) => step.time ?? settledAt;
+  const made = turn.commits.filter((step) => timeOf(step) <= settledAt);
+  const isOfCommit = event.source === "commit";
+  const [from, to] = isOfCommit ? [made.at(-2)?.time ?? 0, settledAt] : [settledAt, Infinity];
+  const isWithin = (step: { time: number | null }) =>
+    event.source === "reply" || (timeOf(step) >= from && timeOf(step) <= to);
+  return {
+    root: turn.root,
+    cwd: turn.cwd,
+    changes: turn.changes.filter((step) => isWithin(step) && !ABSOLUTE.test(step.path)),
+    commits: isOfCommit ? made.slice(-1) : turn.commits.filter(isWithin),
+  };
+}

@@ -1,0 +1,68 @@
+import { type Standing, standingsOf } from "@backtrail/activity";
+import { formatRef, RECALL_START } from "@backtrail/schema";
+import type { EventQuery, RulingRecord, Snapshot } from "@backtrail/store";
+import { anchorOf } from "../../core/parts/address.js";
+import type { View } from "../../core/workspace.js";
+import type { RulingEvent } from "./schemas.js";
+
+const SALIENCE = 0.8;
+const standings = new WeakMap<Snapshot, Map<string, Map<string, Standing>>>();
+
+/** Whether a type of event is `decision` or `rule`. */
+export const isRulingType = (type: string) => type === "decision" || type === "rule";
+
+/** The decisions and rules that fit, newest first. Of those that say the same, the latest stands for all. */
+export function knowledgeOf(view: View, query: EventQuery, limit = Infinity): RulingEvent[] {
+  return distinctRulings(view, query, limit).map((record) => readRuling(view, record));
+}
+
+/** {@link knowledgeOf}, before the events' fields are read. */
+export function distinctRulings(view: View, query: EventQuery, limit: number): RulingRecord[] {
+  const found = new Map<Standing, RulingRecord>();
+  for (const record of view.snapshot.rulings.list(query).reverse()) {
+    if (found.size >= limit) break;
+    if (query.types && !query.types.includes(record.event.type)) continue;
+    const standing = standingOf(view, record);
+    if (!found.has(standing)) found.set(standing, record);
+  }
+  return [...found.values()];
+}
+
+/** A decision or a rule with its address, its repeats and what replaced it. */
+export function readRuling(view: View, record: RulingRecord): RulingEvent {
+  const { event, place } = record;
+  const { sayings, replacedBy } = standingOf(view, record);
+  const refOf = (id: number, field: NonNullable<typeof place>["field"], callId: string | null) => {
+    const part = view.snapshot.turns.part(id);
+    if (!part || !event.session_id) return undefined;
+    const location = { agentId: null, turn: part.turn, field, callId };
+    return formatRef({ type: "session", sessionId: event.session_id, location, anchor: anchorOf(part) });
+  };
+  const own = event.source === "wrapup" ? event.parent_event_id : undefined;
+  const isTakenUp = place && place.verdict !== place.part && event.source !== "commit";
+  return {
+    marker: RECALL_START,
+    salience: SALIENCE,
+    ...event,
+    type: event.type as RulingEvent["type"],
+    count: sayings.length,
+    ...(sayings.length > 1 && { related_ids: sayings.filter((id) => id !== event.event_id) }),
+    ...(replacedBy && { replaced_by: replacedBy }),
+    ref:
+      (place && refOf(place.part, place.field, place.callId)) ??
+      formatRef({ type: "event", eventId: own ?? event.event_id }),
+    ...(isTakenUp && { accepted_ref: refOf(place.verdict, "userMessage", null) }),
+  };
+}
+
+/** A project's rulings are compared once for each snapshot. */
+function standingOf({ snapshot }: View, { event }: RulingRecord): Standing {
+  const project = event.project_id ?? event.project ?? "";
+  const known = standings.get(snapshot) ?? new Map<string, Map<string, Standing>>();
+  standings.set(snapshot, known);
+  if (!known.has(project)) {
+    const all = snapshot.rulings.list(project ? { projects: [project] } : {}).map((each) => each.event);
+    known.set(project, standingsOf(project ? all : all.filter((each) => !each.project)));
+  }
+  return known.get(project)?.get(event.event_id) ?? { sayings: [event.event_id] };
+}
