@@ -70,8 +70,9 @@ describe("focus", () => {
   test("covers the sessions of a folder whichever id their project had", async () => {
     const later = codex("s2", { cwd, at: "2026-05-01" }).turn("Now the refunds, please");
     later.records[0].payload.git = { repository_url: "https://example.com/acme/shop.git" };
-    const memory = await memoryOf(worked(), later);
-    expect(new Set((await memory.sessions()).map(({ projectId }) => projectId)).size).toBe(2);
+    const git = { repository_url: "https://example.com/old/shop.git" };
+    const memory = await memoryOf(worked(), later, codex("s3", { cwd }, { git }).turn("Set it up"));
+    expect(new Set((await memory.sessions()).map(({ projectId }) => projectId)).size).toBe(3);
     for (const { text } of [
       await memory.focus(undefined, { cwd }),
       await memory.sessionStart({ cwd, all: true }),
