@@ -38,3 +38,10 @@ test("real work through an SDK is the person's own", async () => {
     .tool("Write", { file_path: "/work/shop/cart.ts", content: "x" }, "ok");
   expect(await (await memoryOf(session)).sessions()).toMatchObject([{ automated: false }]);
 });
+
+test("a search puts the person's session above the observers that repeat its words", async () => {
+  const memory = await memoryOfCase("observer-flood");
+  const { results } = await memory.search("pelican exporter skipped rows", { explain: true });
+  expect(results[0].sessionId).toBe(OWN);
+  expect(results[1].hits[0].explain?.automated).toBeLessThan(0);
+});

@@ -1,4 +1,4 @@
-import { Home } from "@backtrail/testing/home";
+import { Home, memoryOf } from "@backtrail/testing/home";
 import { claude } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Memory } from "../src/index.js";
@@ -53,4 +53,37 @@ test("a word that a filter hides is counted as hidden, not as missing", async ()
     missingWords: [],
     coverage: { hiddenByFilters: 1 },
   });
+});
+
+test("a misspelt word of a question is searched as it was meant, and the reply says so", async () => {
+  const found = await memory.search("night dedlock");
+  expect(found).toMatchObject({
+    confidence: "weak",
+    missingWords: [{ word: "dedlock", searched: "deadlock" }],
+  });
+  expect(found.results[0].hits.map(({ snippet }) => snippet)).toContain("ERROR: deadlock detected");
+});
+
+test.each(["dedlock", '"dedlock" night', "kafka deadl0ck", "kafka deadlockmq"])(
+  "%s is not respelled",
+  async (query) => {
+    expect((await memory.search(query)).totalHits).toBe(0);
+  },
+);
+
+test("words that are scattered through a long text are no strong match", async () => {
+  const padding = "lorem ipsum ".repeat(80);
+  const long = await memoryOf(
+    claude("log").prompt("Go").run("cat log", `vault ${padding} import ${padding} dropbox quota exceeded`),
+  );
+  expect((await long.search("vault import dropbox")).confidence).toBe("weak");
+  expect((await long.search("exceeded dropbox quota")).confidence).toBe("strong");
+});
+
+test.each([
+  [["deadlock detected"], "strong"],
+  [["deadlock detected", "kafka lag", "queue backlog"], "weak"],
+  [["deadlock detected", "ledger hang", "queue backlog"], "strong"],
+])("with the rewordings %j, a question in other words is %s", async (also, want) => {
+  expect((await memory.search("bookkeeping stalls", { also })).confidence).toBe(want);
 });

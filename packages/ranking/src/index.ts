@@ -14,6 +14,7 @@ export { type Identifier, identifiersIn } from "./query/identifiers.js";
 export { type Clause, parseQuery, type Query, shorterStems, type Wording } from "./query/parse.js";
 export { wordingsOf } from "./query/rewordings.js";
 export { stopWords } from "./query/stop-words.js";
+export { synonymsOf } from "./query/synonyms.js";
 export { isVague } from "./query/vague-words.js";
 export { closeSpellings } from "./spelling.js";
 export { choiceIn, givesCause, mayWordChoice, splitReason, type WordedChoice } from "./text/choices.js";

@@ -2,6 +2,7 @@ export { clear } from "./arrays";
 export { setColumns } from "./columns";
 export { highest } from "./highest";
 export { admit, collect, exclude, tally, useMatches } from "./matching";
-export { addCloseness, decode, either, gather, intersect, positions } from "./postings";
+export { bestPassages } from "./passage";
+export { addCloseness, decode, either, gather, intersect, positions, subtract } from "./postings";
 export { add, bestText, chooseLeaders, score, scoreAll } from "./scoring";
 export { linkTurns, settleUnit, useTurns } from "./turns";

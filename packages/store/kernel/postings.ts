@@ -88,6 +88,21 @@ export function either(a: List, b: List, into: List): void {
   into.length = length;
 }
 
+/** What is left of the counts of `a` without those of `b`. */
+export function subtract(a: List, b: List, into: List): void {
+  let length = 0;
+  for (let i = 0, j = 0; i < a.length; i++) {
+    const part = intAt(a.parts, i);
+    j = seek(b.parts, b.length, 1, part, j);
+    const isShared = j < b.length && intAt(b.parts, j) === part;
+    const count = shortAt(a.counts, i) - (isShared ? shortAt(b.counts, j) : 0);
+    if (count <= 0) continue;
+    setInt(into.parts, length, part);
+    setShort(into.counts, length++, count);
+  }
+  into.length = length;
+}
+
 /** Sorts and adds up entries that are in no order. `totals` is a zero for each part. */
 export function gather(entries: List, totals: usize, partLimit: i32, into: List): void {
   for (let i = 0; i < entries.length; i++) {
@@ -152,7 +167,7 @@ function sequences(lists: usize, count: i32, indexes: usize, ends: usize): i32 {
   return alive;
 }
 
-function indexOf(list: List, part: i32): i32 {
+export function indexOf(list: List, part: i32): i32 {
   const index = seek(list.parts, list.length, 1, part, 0);
   return index < list.length && intAt(list.parts, index) === part ? index : -1;
 }

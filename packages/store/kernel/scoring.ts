@@ -129,7 +129,8 @@ function textOfTurn(row: i32): f64 {
 /**
  * A match's score, proximity aside. It also writes the score's parts.
  *
- * @param sessions - Two doubles for each session: its boost before kinds are weighed, and its share of recency.
+ * @param sessions - Three doubles for each session: its boost before kinds are weighed, its share of recency, and a
+ * factor for the whole score, which the parts leave out.
  */
 export function score(index: i32, scoring: Scoring, sessions: usize, parts: Parts): f64 {
   return scoreIn(spanOf(matchAt(index).part, 0), matchAt(index), scoring, sessions, parts);
@@ -151,8 +152,9 @@ function scoreIn(span: i32, match: Match, scoring: Scoring, sessions: usize, par
   const weight = weightOf(match.part, code);
   const text = match.text * scoring.perText;
   const session = sessionOf(span);
-  let fromSession = weight * load<f64>(sessions + (session << 4));
-  let youth = load<f64>(sessions + (session << 4), 8);
+  const figures = sessions + session * 24;
+  let fromSession = weight * load<f64>(figures);
+  let youth = load<f64>(figures, 8);
   if (session === 0) {
     // An event is a session of its own.
     fromSession = scoring.session * text;
@@ -183,7 +185,7 @@ function scoreIn(span: i32, match: Match, scoring: Scoring, sessions: usize, par
   parts.neighbours = neighbours;
   parts.weight = weight;
   parts.sessionRow = session;
-  return text + fromSession + period + recency + coverage + fromTurn + neighbours;
+  return (text + fromSession + period + recency + coverage + fromTurn + neighbours) * load<f64>(figures, 16);
 }
 
 function isInPeriod(span: i32, match: Match, scoring: Scoring): bool {

@@ -249,3 +249,55 @@ describe("near-identical hits", () => {
     expect(await find(memory, "ledger")).toHaveLength(2);
   });
 });
+
+test.each([
+  {
+    name: "a text with a synonym beats one without",
+    query: "upload folder quota",
+    winner: "The upload directory quota",
+    loser: "The upload spinner quota",
+  },
+  {
+    name: "a negation beats the word alone, however often",
+    query: "do not stash",
+    winner: "Commit the work first, and please don't stash anything",
+    loser: "Stash it, then stash the rest",
+  },
+  {
+    name: "words as typed beat an identifier that is made of them",
+    query: "auth provider",
+    winner: "Which auth provider should we choose for the shop?",
+    loser: "AuthProvider wraps authProvider in useAuthProvider",
+  },
+  {
+    name: "words in one passage beat the same words far apart",
+    query: "ledger night deadlock",
+    winner: `ledger ${"a ".repeat(10)} night ${"a ".repeat(10)} deadlock ${"a ".repeat(80)}`,
+    loser: `ledger ${"a ".repeat(50)} night ${"a ".repeat(50)} deadlock`,
+  },
+])("$name", async ({ query, winner, loser }) => {
+  const memory = await memoryOf(older().turn(winner), newer().turn(loser));
+  expect((await find(memory, query)).map(({ sessionId }) => sessionId)).toEqual(["winner", "loser"]);
+});
+
+test("the project of the current folder comes first among equals", async () => {
+  const memory = await memoryOf(
+    claude("winner", { at: "2026-03-01T10:00:00Z", cwd: process.cwd() }).turn("Check the ledger"),
+    newer().turn("Check the ledger"),
+  );
+  const [first] = await find(memory, "ledger", { explain: true });
+  expect(first).toMatchObject({ sessionId: "winner", explain: { project: expect.any(Number) } });
+  expect(Object.values(first.explain ?? {}).reduce((sum, part) => sum + part)).toBeCloseTo(first.score, 4);
+});
+
+test("no session takes half of the first ten hits while others have some, and none is lost", async () => {
+  const busy = older("busy");
+  for (const name of "abcdefghijkl") busy.turn(`Ledger ledger ${name}`);
+  const others = [..."uvwxyz"].map((name) => newer(name).turn(`Check the ledger of ${name}`));
+  const memory = await memoryOf(busy, ...others);
+  const ofBusy = async (options?) =>
+    (await find(memory, "ledger", options)).filter(({ sessionId }) => sessionId === "busy").length;
+  expect(await ofBusy({ limit: 10 })).toBe(4);
+  expect(await ofBusy({ limit: 10, hitsPerSession: 8 })).toBe(8);
+  expect(await ofBusy({ limit: 100 })).toBe(12);
+});

@@ -4,8 +4,9 @@ import { listOf } from "../core/options/values.js";
 import type { View, Workspace } from "../core/workspace.js";
 import type { Ranking } from "./candidate.js";
 import { HitTest } from "./counted.js";
+import { currentProject } from "./current-project.js";
 import { hitOf } from "./hits.js";
-import { missingWordsOf } from "./missing-words.js";
+import { MissingWords } from "./missing-words.js";
 import { namedBy, namedFirst } from "./named.js";
 import { wikiNotices } from "./passages.js";
 import { Picker } from "./pick.js";
@@ -33,10 +34,15 @@ export function retrieve(
 ): Retrieval {
   const { options } = request;
   const shown = request.audience === "caller" ? ShownHits.of(view) : null;
-  const { query, notices } = parseBoundedQuery(request.query, listOf(options.also));
+  const { query: typed, notices } = parseBoundedQuery(request.query, listOf(options.also));
   notices.unshift(...(neighbours.notice ? [neighbours.notice] : []), ...wikiNotices(view, request));
   const named = namedBy(view, request.query);
-  const matches = selection.search(query, request.rank);
+  const rank = { ...request.rank, favoured: currentProject(view) };
+  const asTyped = selection.search(typed, rank);
+  const unnamed = asTyped.missing.filter(({ text }) => !named.ids.some((id) => text.includes(id) || id.includes(text)));
+  const missing = new MissingWords(view, typed, unnamed);
+  const { respelled } = missing;
+  const [query, matches] = respelled ? [respelled, selection.search(respelled, rank)] : [typed, asTyped];
   const ranking = namedFirst(named, selection, neighbours.rank?.(view, selection, matches) ?? matches);
 
   const test = new HitTest(request, query, (options.fresh && shown?.read()) || new Set());
@@ -65,18 +71,15 @@ export function retrieve(
 
   const pickedParts = picked.map(({ ranked }) => ranked.part);
   const byWords = named.parts.includes(pickedParts[0] ?? 0) ? "strong" : matches.confidence(pickedParts);
-  // Words cannot judge a hit that was found by meaning.
-  const confidence =
-    byWords === "none" && picked.some(({ ranked }) => ranked.source !== "keyword") ? "weak" : byWords;
+  // Words cannot judge a hit that was found by meaning, and a mended spelling is a guess.
+  const isUnsure =
+    byWords === "none" ? picked.some(({ ranked }) => ranked.source !== "keyword") : respelled !== undefined;
+  const confidence = isUnsure ? "weak" : byWords;
   return {
     hits,
     confidence,
     excluded: query.excluded.map((clause) => clause.text),
-    missingWords: missingWordsOf(
-      view,
-      matches.missing.filter(({ text }) => !named.ids.some((id) => text.includes(id) || id.includes(text))),
-      confidence !== "strong",
-    ),
+    missingWords: missing.list(confidence !== "strong"),
     tally: selection.tally(counted.parts),
     sources: counted.sources,
     coverage: {

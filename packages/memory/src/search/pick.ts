@@ -7,10 +7,15 @@ import type { HitTest } from "./counted.js";
 import { pageOf, Quota } from "./page.js";
 import { capScore, PassageLimits } from "./passages.js";
 import type { Request } from "./request.js";
+import { Spread } from "./spread.js";
 
 /** The order is settled for this many hits at a time. It thus never depends on the limit, and pages fit together. */
 const ROUND = 10;
 const EXACTNESS_WEIGHT = 0.15;
+/** For several words that stand just as they were typed. In the index, `useAuthProvider` looks like "auth provider". */
+const VERBATIM_WEIGHT = 0.4;
+/** A snippet is at least this exact when it has the whole query, in any case. */
+const VERBATIM = 0.9;
 const FIRST_DRAW = 500;
 
 /** Puts the hits in order, as far as a reply needs them. Every cut comes after every filter. */
@@ -106,15 +111,24 @@ export class Picker {
   *#distinct(ranking: Ranking): Generator<Candidate, undefined> {
     const collapser = new Collapser(({ ranked }) => this.#matches.signature(ranked.part));
     const share = (part: number) => this.#matches.share([part]);
+    const { rank, hitsPerSession } = this.#request;
+    const spread = new Spread(rank.sort === "recent" || hitsPerSession < Infinity ? 0 : ROUND);
     for (let from = 0, count = FIRST_DRAW; from < ranking.total; from = count, count *= 16) {
-      for (const ranked of ranking.top(count).slice(from)) {
-        const candidate = new Candidate(this.#view, ranked);
+      for (const candidate of spread.reorder(this.#candidates(ranking.top(count).slice(from)))) {
+        const { ranked } = candidate;
         if (!this.#quota.hasRoom(candidate.group) || !this.#test.fits(candidate)) continue;
         if (ranked.kind === "wiki" ? !this.#passages.admits(candidate, share) : collapser.fold(candidate))
           this.#last.set(ranked.part, ranked);
-        else if (!this.#test.wasShown(candidate)) yield candidate;
+        else if (!this.#test.wasShown(candidate)) {
+          spread.count(candidate);
+          yield candidate;
+        }
       }
     }
+  }
+
+  *#candidates(ranked: readonly Ranked[]): Generator<Candidate> {
+    for (const each of ranked) yield new Candidate(this.#view, each);
   }
 
   /** Reads the best, to see how literally they hold the query. The index knows only stems. */
@@ -124,7 +138,9 @@ export class Picker {
     for (const candidate of best) {
       const { score, explain } = candidate.ranked;
       // This bonus is never negative, so that no candidate falls behind a match that was not read.
-      const exact = EXACTNESS_WEIGHT * score * this.snippetOf(candidate).exact;
+      const likeness = this.snippetOf(candidate).exact;
+      const isVerbatim = likeness >= VERBATIM && /\S\s+\S/.test(this.#query.text);
+      const exact = (isVerbatim ? VERBATIM_WEIGHT : EXACTNESS_WEIGHT) * score * likeness;
       candidate.ranked = { ...candidate.ranked, score: score + exact, explain: { ...explain, exact } };
     }
     return best.sort((a, b) => b.ranked.score - a.ranked.score);

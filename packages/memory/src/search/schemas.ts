@@ -66,7 +66,7 @@ export interface SessionHits extends z.infer<typeof sessionHitsSchema> {}
 export const searchResultSchema = object({
   marker,
   query: z.string(),
-  /** `strong` when one place holds nearly all that was asked, `none` when none holds much of it. */
+  /** `strong` when one passage holds nearly all that was asked, `none` when none holds much of it. */
   confidence: z.enum(["strong", "weak", "none"]),
   /** Every place that matches and passes the filters, repeats included. No limit or offset changes it. */
   totalHits: z.number(),
@@ -76,8 +76,10 @@ export const searchResultSchema = object({
   sessionsSearched: z.number(),
   /** What `-word` took out of the results. */
   excluded: z.array(z.string()),
-  /** The query's words that occur nowhere, each with close spellings that do. */
-  missingWords: z.array(object({ word: z.string(), suggestions: z.array(z.string()) })),
+  /** The query's words that occur nowhere, each with close spellings that do. `searched` is one that took its place. */
+  missingWords: z.array(
+    object({ word: z.string(), suggestions: z.array(z.string()), searched: z.string().optional() }),
+  ),
   /** Ordered by best hit. */
   results: z.array(sessionHitsSchema),
   /** Counted over all hits. A count is the `totalHits` that a filter for that value gives. */

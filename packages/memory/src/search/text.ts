@@ -61,8 +61,13 @@ function remarksOn(found: SearchResult, display: Display, options: SearchOptions
   const missing = missingWords
     .slice(0, 8)
     .map(
-      ({ word, suggestions }) =>
-        oneLine(word, 60) + (suggestions.length > 0 ? ` (did you mean ${suggestions.join(", ")}?)` : ""),
+      ({ word, suggestions, searched }) =>
+        oneLine(word, 60) +
+        (searched
+          ? ` (searched for ${searched} instead)`
+          : suggestions.length > 0
+            ? ` (did you mean ${suggestions.join(", ")}?)`
+            : ""),
     );
   if (returnedHits === 0 && found.totalHits > 0 && options.offset) return [];
   const isMiss = returnedHits === 0 || found.confidence === "none";

@@ -16,6 +16,8 @@ export interface Clause {
   text: string;
   /** Its words. Never empty. */
   tokens: Token[];
+  /** Set when it follows "not", "never", "don't" or the like. Texts that deny it too rank higher. */
+  isNegated?: true;
 }
 
 /** A parsed query. */
@@ -39,6 +41,7 @@ export interface Wording {
 
 /** A longer run of CJK characters is a sentence, whose words are OR-ed like any others. */
 const LONGEST_UNSPACED_WORD = 4;
+const NEGATION = /^(?:no|not|never|cannot|dont|[a-z]{2,6}n['’]t)$/i;
 const CHUNK = /(?<=^|\s)(-?)["“]([^"“”]*)["”]|[^\s"“”]+|["“]([^"“”]*)["”]/g;
 
 /**
@@ -59,7 +62,9 @@ export function parseQuery(text: string): Query {
     if (quoted !== undefined) (dash ? excludedByChunk : wantedByChunk).push(clauseOf("phrase", quoted));
     else if (isExclusion(chunk, earlier.slice(-6))) excludedByChunk.push(exclusionOf(chunk.slice(1)));
     else {
-      wantedByChunk.push(clausesOf(chunk));
+      const clauses = clausesOf(chunk);
+      if (clauses[0] && NEGATION.test(earlier.at(-1) ?? "")) clauses[0].isNegated = true;
+      wantedByChunk.push(clauses);
       earlier.push(chunk);
     }
   }

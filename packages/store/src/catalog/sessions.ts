@@ -116,6 +116,16 @@ export class SessionCatalog {
     return sessionId.slice(0, length);
   }
 
+  /** The rows of a project's sessions. It is the project of the longest of these directories that has any. */
+  ofProjectAt(directories: readonly string[]): number[] {
+    return this.#database.column<number>(
+      `SELECT id AS value FROM sessions INDEXED BY sessionLabels WHERE projectId =
+         (SELECT projectId FROM sessions INDEXED BY sessionLabels
+          WHERE directory IN (SELECT value FROM json_each(?)) AND projectId != '' ORDER BY length(directory) DESC LIMIT 1)`,
+      JSON.stringify(directories),
+    );
+  }
+
   /** The project and provider of each of these rows. */
   labels(ids: readonly number[]): Map<number, { project: string; provider: string }> {
     const rows = this.#database.column<string>(

@@ -7,6 +7,7 @@ interface Kernel {
   decode(bytes: number, size: number, restarts: number, partLimit: number, into: number): number;
   positions(list: number, index: number, into: number): number;
   either(a: number, b: number, into: number): void;
+  subtract(a: number, b: number, into: number): void;
   gather(entries: number, totals: number, partLimit: number, into: number): void;
   intersect(
     shortest: number,
@@ -25,6 +26,14 @@ interface Kernel {
     room: number,
     scale: number,
     totals: number,
+  ): void;
+  bestPassages(
+    words: number,
+    count: number,
+    parts: number,
+    partCount: number,
+    width: number,
+    into: number,
   ): void;
   setColumns(codes: number, spans: number, spanCount: number, runs: number, runCount: number): void;
   tally(list: number, counted: number, shares: number, sessionCounts: number): number;

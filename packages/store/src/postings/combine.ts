@@ -19,6 +19,11 @@ function eitherOf(a: Frequencies, b: Frequencies): Frequencies {
   return fillList(a.parts.length + b.parts.length, (list) => kernel().either(a.address, b.address, list));
 }
 
+/** Parts that hold the first more often than the second, and by how much. */
+export function subtract(a: Frequencies, b: Frequencies): Frequencies {
+  return fillList(a.parts.length, (list) => kernel().subtract(a.address, b.address, list));
+}
+
 /** Sorts and adds up entries that are in no order. */
 export function gather(entries: Frequencies, partLimit: number): Frequencies {
   return fillList(Math.min(entries.parts.length, partLimit), (list) =>

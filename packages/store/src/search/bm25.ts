@@ -5,13 +5,19 @@ import { FIRST_TOOL_KIND, Flag, KINDS } from "../tables/kinds.js";
 import { FIGURES, type SessionSizes, Size } from "../tables/session-sizes.js";
 import { WEIGHTS } from "./weights.js";
 
-const { k1, b } = WEIGHTS;
+const { k1, b, sessionK1, sessionB } = WEIGHTS;
 /** What length takes from a part that is as short as any counts as. */
 const LEAST_NORM = k1 * b * WEIGHTS.shortest;
 const LENGTH_CODES = 256;
 /** Counts in sessions are whole numbers of this fraction of a word of talk. */
 const SHARE_UNIT = 20;
 const SHARES = KINDS.map((_, kind) => SHARE_UNIT * (kind >= FIRST_TOOL_KIND ? WEIGHTS.toolShare : 1));
+
+/** How telling something is, among parts and among sessions. */
+export interface Rarity {
+  parts: number;
+  sessions: number;
+}
 
 /** The statistics of BM25 over parts, and BM25 over whole sessions as if each were one document. */
 export class Bm25 {
@@ -47,7 +53,8 @@ export class Bm25 {
     this.#sessionLengths = lengths;
     this.#partCount = talkParts + toolParts;
     this.#sessionCount = sessionCount;
-    this.#sessionSlope = (k1 * b * sessionCount) / (talkTerms + WEIGHTS.toolShare * toolTerms || 1);
+    this.#sessionSlope =
+      (sessionK1 * sessionB * sessionCount) / (talkTerms + WEIGHTS.toolShare * toolTerms || 1);
     const slopes = [talkParts / (talkTerms || 1), toolParts / (toolTerms || 1)];
     for (let at = 0; at < this.norms.length; at++) {
       const slope = k1 * b * (slopes[at >> 8] as number);
@@ -60,8 +67,12 @@ export class Bm25 {
     return idf(holders, this.#partCount);
   }
 
-  /** Adds to the score of every session that holds it, and returns its rarity. */
-  addToSessions(found: Frequencies, weight: number): number {
+  /**
+   * Adds to the score of every session that holds it, and returns its rarity.
+   *
+   * @param most - The rarity of what it stands in for, which it cannot pass.
+   */
+  addToSessions(found: Frequencies, weight: number, most?: Rarity): Rarity {
     const { sessionScores } = this;
     const sessions = this.#sessions;
     const lengths = this.#sessionLengths;
@@ -79,8 +90,12 @@ export class Bm25 {
       holding.push(session);
       holders += sessions[session] as number;
     }
-    const scale = weight * idf(holders, this.#sessionCount) * (k1 + 1);
-    const floor = k1 * (1 - b) * SHARE_UNIT;
+    const rarity = {
+      parts: Math.min(this.rarity(parts), most?.parts ?? Infinity),
+      sessions: Math.min(idf(holders, this.#sessionCount), most?.sessions ?? Infinity),
+    };
+    const scale = weight * rarity.sessions;
+    const floor = sessionK1 * (1 - sessionB) * SHARE_UNIT;
     const slope = this.#sessionSlope * SHARE_UNIT;
     for (let i = 0; i < holding.length; i++) {
       const session = holding[i] as number;
@@ -88,7 +103,7 @@ export class Bm25 {
       const gain = (scale * count) / (count + floor + slope * (lengths[session] as number));
       sessionScores[session] = (sessionScores[session] as number) + gain;
     }
-    return this.rarity(parts);
+    return rarity;
   }
 
   /** What holding something once earns a part with this code, for a rarity of 1. */

@@ -8,6 +8,7 @@ import { MatchList } from "./match-list.js";
 import type { Scope } from "./scope.js";
 import type { ScoredPart } from "./scored-part.js";
 import { Scores, type ScoringInput } from "./scores.js";
+import { Support } from "./support.js";
 import { planQuery } from "./units.js";
 
 /** How to rank. Times are epoch milliseconds. */
@@ -15,21 +16,13 @@ export interface RankOptions {
   /** Parts from this period gain. `text` is the words of the query that name it. */
   period?: { from: number; to: number; text?: string };
   sort?: "relevance" | "recent";
+  /** The rows of the sessions whose parts gain a little: those of the project that the reader is in. */
+  favoured?: readonly number[];
   /** Measure proximity for every match, and not only for the best 500. */
   exhaustive?: boolean;
 }
 
 const WINDOW = 500;
-const STRONG = 2 / 3;
-const WEAK = 0.25;
-const JUDGED_HITS = 3;
-/**
- * The weight of a word that is missing from the hit, but is in the rest of its turn, or in the turn before or after.
- */
-const IN_TURN = 0.9;
-const IN_NEXT_TURN = 0.5;
-/** A word that all of history lacks is the surest sign that the subject never came up. */
-const MISSING_WORD = 1.5;
 
 /** Every part that matches a query, scored. No match is ever dropped to save time. */
 export class Matches {
@@ -40,9 +33,9 @@ export class Matches {
   /** The typed clauses that no part holds, whatever the filter. The words of a date need not stand in any. */
   readonly missing: Clause[];
   readonly #options: RankOptions;
-  readonly #isMissing: boolean[];
   readonly #evidence: ScoringInput;
   readonly #scores: Scores;
+  readonly #support: Support;
   #best: ScoredPart[] | undefined;
   #newest: ScoredPart[] = [];
 
@@ -58,10 +51,10 @@ export class Matches {
     this.#options = options;
     const occurs = ({ parts }: Frequencies) => parts.some((part) => columns.codeOf(part) & Flag.visible);
     const plan = planQuery(reader, query, occurs, options.period?.text);
-    this.#isMissing = plan.direct.map((found) => !occurs(found));
+    const isMissing = plan.direct.map((found) => !occurs(found));
     this.missing = query.clauses.filter(
       (_, position) =>
-        this.#isMissing[position] &&
+        isMissing[position] &&
         plan.wordings[0]?.includes(position) &&
         (!plan.dates.includes(position) || plan.dates.length === query.clauses.length),
     );
@@ -69,8 +62,17 @@ export class Matches {
     this.total = list.length;
     this.hidden = list.hidden;
     const period = { since: (options.period?.from ?? 0) / 1000, before: (options.period?.to ?? 0) / 1000 };
-    this.#evidence = { plan, list, columns, sizes, counted: scope.sessions, period };
+    this.#evidence = {
+      plan,
+      list,
+      columns,
+      sizes,
+      counted: scope.sessions,
+      favoured: new Set(options.favoured),
+      period,
+    };
     this.#scores = new Scores(this.#evidence);
+    this.#support = new Support(this.#evidence, this.#scores, isMissing);
   }
 
   /** The best `count`, in order. A larger count gives the same ones first. */
@@ -101,79 +103,24 @@ export class Matches {
     return (required?.some(has) ?? true) && !excluded.some(has);
   }
 
-  /**
-   * For each clause, how telling it is, and how fully (0 to 1) these parts hold it between them.
-   * A part from the period that the query names holds the words that name it.
-   */
-  #support(parts: readonly number[]): { rarity: number; held: number; isMissing: boolean }[] {
-    const { plan, columns, period } = this.#evidence;
-    const isInPeriod =
-      plan.dates.length > 0 &&
-      parts.some((part) => columns.timeOf(part) >= period.since && columns.timeOf(part) < period.before);
-    const support = this.#scores.clauseRarities.map((rarity, position) => ({
-      rarity,
-      held: Number(isInPeriod && plan.dates.includes(position)),
-      isMissing: this.#isMissing[position] ?? false,
-    }));
-    for (const { found, clauses, credit } of plan.units) {
-      if (!parts.some((part) => holds(found, part))) continue;
-      for (const position of clauses) {
-        const clause = support[position];
-        if (clause) clause.held = Math.min(clause.held + credit, 1);
-      }
-    }
-    return support;
+  /** Whether a session, by row, was started by a program for its own ends. */
+  isAutomated(session: number): boolean {
+    return this.#evidence.sizes.get(session, Size.automated) !== 0;
   }
 
-  /**
-   * Judges by the share of the query, weighed by rarity, that one of the first hits holds together with its surroundings.
-   * Scores cannot tell: the best of many poor matches scores as high as a perfect one.
-   */
+  /** Judges by the share of the query that one of the first hits holds in one passage, and in the rest of its turn. */
   confidence(hits: readonly number[]): "strong" | "weak" | "none" {
-    let best = 0;
-    for (const part of hits.slice(0, JUDGED_HITS)) {
-      const own = this.share([part]);
-      if (own >= STRONG) return "strong";
-      const turn = this.share(this.#around(part, 0));
-      const nearby = this.share(this.#around(part, 1));
-      best = Math.max(best, own + IN_TURN * (turn - own) + IN_NEXT_TURN * (nearby - turn));
-    }
-    return best >= STRONG ? "strong" : best >= WEAK ? "weak" : "none";
+    return this.#support.confidence(hits, this.#window());
   }
 
   /** The share of the query, weighed by rarity, that some parts hold between them, in the wording that suits them best. */
   share(parts: readonly number[]): number {
-    const support = this.#support(parts);
-    const shares = this.#evidence.plan.wordings.map((positions) => {
-      let [found, total] = [0, 0];
-      for (const { rarity, held, isMissing } of positions.flatMap((position) => support[position] ?? [])) {
-        found += rarity * held;
-        total += isMissing && held === 0 ? rarity * MISSING_WORD : rarity;
-      }
-      return found / (total || 1);
-    });
-    return Math.max(...shares);
+    return Math.max(...this.#evidence.plan.wordings.map((wording) => this.#support.share(parts, wording)));
   }
 
   /** Equal for two parts that hold the same words of the query. */
   signature(part: number): string {
-    return this.#support([part])
-      .map(({ held }) => held)
-      .join();
-  }
-
-  /** The best matches in a part's turn, and with a `reach` of 1 in the turns beside it. The part is among them. */
-  #around(part: number, reach: 0 | 1): number[] {
-    const { columns } = this.#evidence;
-    const session = columns.spans.sessionOf(part);
-    if (session === 0) return [part];
-    const own = columns.turnOf(part);
-    const near = this.#window().filter((each) => {
-      if (each.session !== session) return false;
-      const { turn, previousTurn } = columns.turnOf(each.part);
-      return turn === own.turn || (reach === 1 && (turn === own.previousTurn || previousTurn === own.turn));
-    });
-    return [part, ...near.map((each) => each.part)];
+    return this.#support.held([part]).join();
   }
 
   /** The best matches in order, with their proximity. That only adds, so none of them falls below the rest. */

@@ -14,6 +14,10 @@ export type ScoreParts = {
   proximity: number;
   turn: number;
   neighbours: number;
+  /** What it gains for being from the current project. */
+  project: number;
+  /** What it loses for being from an automated session. */
+  automated: number;
 };
 
 /** What is known of a part without reading it. */

@@ -8,11 +8,12 @@ import {
   type Wording,
   wordingsOf,
 } from "@backtrail/ranking";
-import { allOf, anyOf, inSequence } from "../postings/combine.js";
+import { allOf, anyOf, inSequence, subtract } from "../postings/combine.js";
 import { type Frequencies, NOWHERE, type Postings } from "../postings/postings.js";
 import type { TermReader } from "../postings/term-reader.js";
 import { joinedStem, wholeTerm } from "../terms/spelling.js";
 import { findClause, findTokens, findWord, readingsOf } from "./clauses.js";
+import { findNegated, findSynonyms } from "./stand-ins.js";
 import { WEIGHTS } from "./weights.js";
 
 /** Something that earns a part a BM25 score. */
@@ -23,6 +24,17 @@ interface ScoringUnit {
   admits: boolean;
   /** The positions in the query of the clauses that holding it satisfies, and how fully. */
   clauses: number[];
+  credit: number;
+  /** The clause's own list, if this is another way to say it. However rare it is, it tells no more than that. */
+  standsFor?: Frequencies;
+}
+
+/** A word whose positions show where in a text a clause stands. */
+interface PlacedWord {
+  term: Postings;
+  /** The parts in which it does. */
+  gate: Frequencies;
+  clause: number;
   credit: number;
 }
 
@@ -47,6 +59,8 @@ export interface QueryPlan {
   dates: number[];
   units: ScoringUnit[];
   pairs: WordPair[];
+  /** In the order of the clauses. */
+  words: PlacedWord[];
   /** The positions of the clauses of each wording. */
   wordings: number[][];
   /** A part matches if any of these holds it. */
@@ -97,15 +111,47 @@ export function planQuery(
         : fallbacksOf(reader, clause);
     return [whole, ...lesser.map((unit) => ({ ...unit, clauses: [position] }))];
   });
+  // Rewordings are better synonyms than any list has.
+  const synonyms = wordings.length === 1 ? findSynonyms(reader, query.clauses) : [];
+  for (const [position, clause] of query.clauses.entries()) {
+    const extra = { admits: false, clauses: [position], standsFor: direct[position] };
+    const weight = emphasis[position] ?? 1;
+    for (const found of synonyms[position] ?? [])
+      units.push({ ...extra, found, weight: weight * WEIGHTS.synonym, credit: WEIGHTS.synonymCredit });
+    if (clause.isNegated)
+      units.push({
+        ...extra,
+        found: findNegated(reader, clause),
+        weight: weight * WEIGHTS.negation,
+        credit: 0,
+      });
+  }
+  const words = query.clauses.flatMap(({ type, tokens }, clause): PlacedWord[] => [
+    ...(type === "prefix"
+      ? []
+      : [
+          {
+            term: reader.postings(tokens[0]?.terms[0] ?? ""),
+            gate: direct[clause] ?? NOWHERE,
+            clause,
+            credit: 1,
+          },
+        ]),
+    ...(synonyms[clause] ?? []).map((term) => ({ term, gate: term, clause, credit: WEIGHTS.synonymCredit })),
+  ]);
   // What several wordings ask for is what the question is about.
   const votes = askers.map(({ length }) => length);
   for (const unit of units) unit.weight *= votes[unit.clauses[0] ?? 0] ?? 1;
   const pairs = wordings.flatMap((wording) => pairsOf(reader, wording));
-  for (const { joined, clauses } of pairs) {
+  for (const { first, second, joined, clauses } of pairs) {
     if (joined === null) continue;
     // Only the unsplit word is new here: an identifier made of these words matches them already.
     const found = reader.postings(joinedOf(query.clauses, clauses));
     units.push({ found, weight: WEIGHTS.joinedPair, admits: true, clauses, credit: 1 });
+    if (joined.parts.length === 0) continue;
+    // Code repeats an identifier, which would outweigh the words as they were typed.
+    const apart = subtract(inSequence([first, second]), joined);
+    units.push({ found: apart, weight: WEIGHTS.typedApart, admits: false, clauses, credit: 0 });
   }
   const held = units.filter((unit) => unit.found.parts.length > 0);
   const phrases = wordings.map(({ positions }) =>
@@ -123,6 +169,7 @@ export function planQuery(
     dates,
     units: held,
     pairs,
+    words,
     wordings: wordings.map(({ positions }) => positions),
     sources: [...required, ...admitting.map(({ found }) => found)],
     required: required.length === wordings.length ? required : null,

@@ -15,12 +15,18 @@ export const WEIGHTS = {
     summary: 0.45,
     event: 1,
     wiki: 1,
-    toolInput: 0.6,
-    toolResult: 0.6,
+    toolInput: 0.5,
+    toolResult: 0.5,
   } satisfies Record<Kind, number>,
   abandoned: 0.5,
   /** How much a word of tool traffic counts towards its session, against a word of talk. */
-  toolShare: 0.2,
+  toolShare: 0.1,
+  /** BM25 of whole sessions. A subject comes up again and again, and a long session holds any word by chance. */
+  sessionK1: 2,
+  sessionB: 1,
+  /** Factors for the whole score of a part, by its session. */
+  automated: 0.3,
+  currentProject: 1.15,
 
   vagueWord: 0.3,
   dateWord: 0.6,
@@ -28,12 +34,20 @@ export const WEIGHTS = {
   wordOfSequence: 0.7,
   fileOfPath: 0.5,
   joinedPair: 1,
+  typedApart: 1,
+  synonym: 0.7,
+  /** How fully a synonym holds its clause. */
+  synonymCredit: 0.5,
+  negation: 1,
 
   session: 0.7,
   period: 1,
   recency: 0.03,
   coverage: 0.6,
   proximity: 0.3,
+  /** For the share of the query that stands within `passageWidth` words. */
+  passage: 0.6,
+  passageWidth: 30,
   turn: 0.5,
   /** For how well the best turn nearby matches. */
   neighbours: 0.2,

@@ -106,13 +106,15 @@ function vectorFilterOf(
 }
 
 function resolve(view: View, selection: Selection, matches: Matches, found: readonly Neighbour[]): Ranked[] {
+  const standing = ({ session, abandoned }: Ranked) =>
+    2 * Number(matches.isAutomated(session)) + Number(abandoned);
   return found
     .flatMap(({ id, score }): Ranked | [] => {
       const part = partOfPoint(view, id);
       const traits = part !== undefined && matches.permits(part) && selection.describe(part);
       return traits ? { ...traits, score, explain: { similarity: score }, source: "semantic" } : [];
     })
-    .sort((a, b) => Number(a.abandoned) - Number(b.abandoned));
+    .sort((a, b) => standing(a) - standing(b));
 }
 
 function fuse(request: Request, { weight }: Semantics, similar: Ranked[], keyword: Ranking): Ranking {
