@@ -9,14 +9,18 @@ export function inCheckout(path: string): string {
   return fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 }
 
+/** A path that was given as a flag. npm runs scripts from the top of the checkout, wherever the command was typed. */
+export function typedPath(path: string): string {
+  return resolve(process.env.INIT_CWD ?? "", path);
+}
+
 /** Runs a task in the folder `keep`, or else in a temporary folder that is removed afterwards. */
 export async function withFolder<Result>(
   keep: string | undefined,
   use: (folder: string) => Promise<Result>,
 ): Promise<Result> {
   if (keep !== undefined) {
-    // npm runs scripts from the top of the checkout, wherever the command was typed.
-    const folder = resolve(process.env.INIT_CWD ?? "", keep);
+    const folder = typedPath(keep);
     mkdirSync(folder, { recursive: true });
     return use(folder);
   }

@@ -14,9 +14,18 @@ export async function withIndexedHome<Result>(
     await write();
     writeFileSync(written, "");
   }
+  return withIndexed(home, join(home, ".backtrail"), use);
+}
+
+/** Runs a task on the memory of a home, which is indexed into the folder `data`. */
+export async function withIndexed<Result>(
+  home: string,
+  data: string,
+  use: (memory: Memory) => Promise<Result>,
+): Promise<Result> {
   // The sets' times are UTC, and so must be the days that their queries name.
   const memory = await openMemory({
-    env: { HOME: home, BACKTRAIL_HOME: join(home, ".backtrail"), TZ: "UTC" },
+    env: { PATH: process.env.PATH, HOME: home, BACKTRAIL_HOME: data, TZ: "UTC" },
   });
   try {
     const { status, warnings } = await memory.refresh();

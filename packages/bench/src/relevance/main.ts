@@ -2,10 +2,11 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { oneOf, someOf } from "../command/flags.js";
-import { inCheckout, withFolder } from "../command/folders.js";
-import { progress, runCommand } from "../command/run.js";
+import { inCheckout, typedPath, withFolder } from "../command/folders.js";
+import { progress, runCommand, UsageError } from "../command/run.js";
 import { evaluateDemo } from "./demo-set.js";
 import { answerSet } from "./public-set.js";
+import { realTable, scoreRealHistory } from "./real-history.js";
 import {
   demoRows,
   PUBLIC_TARGETS,
@@ -21,6 +22,8 @@ const USAGE = `Usage: npm run bench:relevance -- [options]
 
   --set NAME,...  ${SETS.join(", ")} (default: all)
   --half HALF     tuning, heldout or all (default)
+  --history DIR   Score this home folder of real transcripts instead of the sets. It is only read
+  --labels FILE   The labels of that history (default: labels.jsonl in it)
   --keep DIR      Keep homes, indexes and rankings here, and reuse the homes and indexes
   --json          Print JSON`;
 
@@ -29,10 +32,25 @@ await runCommand(USAGE, async () => {
     options: {
       set: { type: "string" },
       half: { type: "string", default: "all" },
+      history: { type: "string" },
+      labels: { type: "string" },
       keep: { type: "string" },
       json: { type: "boolean" },
     },
   });
+  if (values.history !== undefined) {
+    if (values.set !== undefined) throw new UsageError("Give either --history or --set, not both.");
+    const home = typedPath(values.history);
+    const labels = values.labels === undefined ? join(home, "labels.jsonl") : typedPath(values.labels);
+    progress(`Scoring ${home}...`);
+    // Each history has a data folder of its own, since an archive keeps all that it was ever shown.
+    const data = `history-${encodeURIComponent(home)}`;
+    const scores = await withFolder(values.keep, (folder) =>
+      scoreRealHistory(home, labels, join(folder, data)),
+    );
+    return console.log(values.json ? JSON.stringify(scores, null, 2) : realTable(scores));
+  }
+  if (values.labels !== undefined) throw new UsageError("--labels needs --history.");
   const sets = someOf("--set", values.set, SETS);
   const half = oneOf("--half", values.half, ["tuning", "heldout", "all"] as const);
   const rows: RelevanceRow[] = [];

@@ -48,7 +48,8 @@ export function halfOf<Query extends { scope: string }>(queries: readonly Query[
   return queries.filter(({ scope }, i) => (scopes.length > 2 ? scopes.indexOf(scope) : i) % 2 === parity);
 }
 
-function readLines<Row>(file: string, schema: z.ZodType<Row>): Row[] {
+/** Reads JSON lines of one shape. An error names the line. */
+export function readLines<Row>(file: string, schema: z.ZodType<Row>): Row[] {
   return readFileSync(file, "utf8")
     .split("\n")
     .flatMap((line, i) => {
