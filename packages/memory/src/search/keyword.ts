@@ -39,7 +39,9 @@ export function retrieve(
   const named = namedBy(view, request.query);
   const rank = { ...request.rank, favoured: currentProject(view) };
   const asTyped = selection.search(typed, rank);
-  const unnamed = asTyped.missing.filter(({ text }) => !named.ids.some((id) => text.includes(id) || id.includes(text)));
+  const unnamed = asTyped.missing.filter(
+    ({ text }) => !named.ids.some((id) => text.includes(id) || id.includes(text)),
+  );
   const missing = new MissingWords(view, typed, unnamed);
   const { respelled } = missing;
   const [query, matches] = respelled ? [respelled, selection.search(respelled, rank)] : [typed, asTyped];
