@@ -36,7 +36,7 @@ export function addEvent(transaction: Transaction, encoder: TermEncoder, added: 
       previousTurn: 0,
       time,
       length,
-      label: Math.round(Math.min(Math.max(event.salience ?? DEFAULT_SALIENCE, 0), 1) * 100),
+      label: Math.round(Math.min(Math.max(salienceOf(event), 0), 1) * 100),
       flags: KINDS.indexOf("event") | (length > 0 ? Flag.visible : Flag.unsearchable),
     },
     bytes,
@@ -74,6 +74,11 @@ export function clearEvents(transaction: Transaction): void {
   }
   transaction.hasNewWork = true;
   transaction.database.run("DELETE FROM skips WHERE session = 0");
+}
+
+/** A commit from git's log sums up work in few words, and would outrank the session that did it. */
+function salienceOf({ type, committed_at, session_id, salience = DEFAULT_SALIENCE }: BacktrailEvent): number {
+  return type === "git_commit" && committed_at && !session_id ? 0 : salience;
 }
 
 function removeEvent(transaction: Transaction, part: number): void {
