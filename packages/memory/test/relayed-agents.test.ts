@@ -99,19 +99,23 @@ describe("a sub-agent whose transcript is gone", () => {
     });
   });
 
-  test.each(["<tool-use-id>task</tool-use-id>", ""])("shows the report of a notice with %j", async (call) => {
-    const main = claude("s1")
-      .prompt("Fix it")
-      .call("task", "Agent", { prompt: TASK })
-      .result("task", "Launched.", { toolUseResult: { status: "async_launched", agentId: "a1" } })
-      .prompt(
-        `<task-notification><task-id>a1</task-id>${call}<result>${REPORT}</result></task-notification>`,
-      );
-    const memory = await memoryOf(main);
-    expect(await memory.context("s1", { agent: "a1", turn: 0 })).toMatchObject({
-      userMessage: TASK,
-      contentBlocks: [{ text: REPORT }],
-      tokenUsage: null,
-    });
-  });
+  const notice = `<task-notification><task-id>a1</task-id><result>${REPORT}</result></task-notification>`;
+
+  test.each([true, false])(
+    "has its queued report once, where that was delivered: %s",
+    async (isDelivered) => {
+      const main = claude("s1")
+        .prompt("Fix it")
+        .call("task", "Agent", { prompt: TASK })
+        .result("task", "Launched.", { toolUseResult: { status: "async_launched", agentId: "a1" } })
+        .raw({ type: "queue-operation", operation: "enqueue", content: notice });
+      const memory = await memoryOf(isDelivered ? main.prompt(notice) : main);
+      expect(await memory.context("s1", { agent: "a1", turn: 0 })).toMatchObject({
+        userMessage: TASK,
+        contentBlocks: [{ text: REPORT }],
+        tokenUsage: null,
+      });
+      expect((await memory.search("okapi")).totalHits).toBe(1);
+    },
+  );
 });

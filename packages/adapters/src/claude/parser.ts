@@ -10,13 +10,14 @@ import { type Branches, parentOf, switchBranch } from "./branches.js";
 import { decodeClaude } from "./decode.js";
 import { relayedRecords } from "./progress.js";
 import { advance, deliveredBy, hold, type QueuedPrompt, settle } from "./queue.js";
-import { type Spawn, SubagentLinks } from "./subagents.js";
+import { type QueuedReport, type Spawn, SubagentLinks } from "./subagents.js";
 import { type Reply, TokenCounter } from "./usage.js";
 
 interface ClaudeState {
   branches: Branches;
   queue: QueuedPrompt[];
   spawns: Spawn[];
+  reports: QueuedReport[];
   /** The ids of sub-agents whose lines are in this file. */
   inlineAgents: string[];
   /** Sub-agents that only warm a cache. */
@@ -54,6 +55,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       branches: { parents: {}, floor: -1 },
       queue: [],
       spawns: [],
+      reports: [],
       inlineAgents: [],
       muted: [],
       replies: [],
@@ -64,7 +66,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       proposal: null,
     });
     this.#tokens = new TokenCounter(this.timeline, this.state.replies);
-    this.#links = new SubagentLinks(this.timeline, this.state.spawns, this.#tokens);
+    this.#links = new SubagentLinks(this.timeline, this.state, this.#tokens);
   }
 
   protected read(record: TranscriptRecord): void {
@@ -138,6 +140,8 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       const key = this.#keyWithoutId(record, prompt);
       timeline.part(home, prompt, 0, null, key, "aside");
       hold(queue, key, prompt.text, "waiting");
+    } else if (part?.type === "notification" && record.operation === "enqueue") {
+      this.#links.queueReport(home, part, this.#keyWithoutId(record, part));
     } else if (prompt && record.operation === "popAll") {
       for (const key of deliveredBy(queue, prompt)) timeline.retract(key);
     }

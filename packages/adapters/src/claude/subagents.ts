@@ -16,15 +16,27 @@ export interface Spawn {
   agentId: string | null;
 }
 
+/** A sub-agent's report that waits in the queue, and has been emitted under `key`. */
+export interface QueuedReport {
+  key: number;
+  digest: number;
+}
+
 /** Links sub-agents to the calls that started them, from what the caller's file says. */
 export class SubagentLinks {
   readonly #timeline: Timeline;
   readonly #spawns: Spawn[];
+  readonly #reports: QueuedReport[];
   readonly #tokens: TokenCounter;
 
-  constructor(timeline: Timeline, spawns: Spawn[], tokens: TokenCounter) {
+  constructor(
+    timeline: Timeline,
+    { spawns, reports }: { spawns: Spawn[]; reports: QueuedReport[] },
+    tokens: TokenCounter,
+  ) {
     this.#timeline = timeline;
     this.#spawns = spawns;
+    this.#reports = reports;
     this.#tokens = tokens;
   }
 
@@ -34,7 +46,19 @@ export class SubagentLinks {
       const task = hash(0, stringOf(part.input.prompt)?.trim() ?? "");
       remember(this.#spawns, { callId: part.callId, task, agentId: null });
     } else if (part.type === "toolResult") this.#returned(caller, part, record);
-    else if (part.type === "notification") this.#notified(record);
+    else if (part.type === "notification") {
+      const digest = hash(0, part.text);
+      const queued = take(this.#reports, (each) => each.digest === digest);
+      if (queued) this.#timeline.retract(queued.key);
+      this.#notified(record);
+    }
+  }
+
+  /** A session may end before a queued report is delivered, so it is emitted at once and retracted on delivery. */
+  queueReport(caller: Thread, report: PartOf<"notification">, key: number): void {
+    if (report.taskId === undefined || !this.#timeline.has(report.taskId)) return;
+    this.#timeline.part(caller, report, 0, null, key, "aside");
+    remember(this.#reports, { key, digest: hash(0, report.text) });
   }
 
   /** Links a sub-agent to the call whose progress relays its records. */

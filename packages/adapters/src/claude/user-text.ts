@@ -131,8 +131,8 @@ function notification(text: string): Part {
   return {
     type: "notification",
     text: report || (tagContent(text, "task-notification") ?? text),
-    // Older clients name only the task.
-    ...(callId ? { callId } : taskId && { taskId }),
+    ...(callId && { callId }),
+    ...(taskId && { taskId }),
   };
 }
 

@@ -101,7 +101,7 @@ export const partSchema = z.discriminatedUnion("type", [
     callId: z.string().optional(),
     /** The address of a pull request that the client has tied the session to. */
     pullRequest: z.string().optional(),
-    /** The sub-agent or background command that reports, where its call is not named. */
+    /** The sub-agent or background command that reports. */
     taskId: z.string().optional(),
   }),
   /** What a slash or `!` command printed. */

@@ -38,7 +38,7 @@ export function withTaskAndReport(
       ("callId" in part && part.callId === call.callId) ||
       ("taskId" in part && part.taskId === started.agentId),
   );
-  const report = answers.findLast(
+  const report = answers.find(
     (part) => part.type === "notification" || (part.type === "toolResult" && !started.isBackground),
   );
   const task: TimedPart = { type: "prompt", text: call.task, author: "agent", timestamp: call.timestamp };
