@@ -43,6 +43,10 @@ const fork = rewound
     { type: "image", source: { type: "base64", media_type: "image/png", data: PNG } },
     { type: "text", text: "Use this picture" },
   ])
+  .tool("Edit", {}, "The user doesn't want to proceed with this tool use. The user said:\nKeep the caption", {
+    isError: true,
+  })
+  .prompt("[Request interrupted by user]")
   .reply("Done.");
 
 const HOSTILE = [
@@ -207,6 +211,8 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await page.goto(`${server.url.origin}/?transcript=fork`);
     await page.getByRole("button", { name: /^Compacted/ }).waitFor();
     await page.getByText("Forked here from").waitFor();
+    await page.locator(".prompt", { hasText: /feedback on Edit.*Keep the caption/ }).waitFor();
+    await page.getByText("interrupted by the user").waitFor();
     await soon(() => page.locator("img.attached").evaluate((image) => image.naturalWidth)).toBe(1);
     expect(
       await page.locator(".turn", { hasText: "rewound" }).locator(".prompt pre").allTextContents(),

@@ -75,7 +75,7 @@ describe("the person's words", () => {
     const session = steered();
     const memory = await memoryOf(session, session.agent("a1").turn("Count the narwhal invoices"));
     const [answer] = await hitsOf(memory, "walrus", { kind: "prompt" });
-    expect(answer.snippet).toMatch(/Which queue holds the retries\?\s+plain walrus tables/);
+    expect(answer.snippet).toMatch(/Which queue holds the retries\?\s+→ plain walrus tables/);
     expect(await hitsOf(memory, "narwhal")).toMatchObject([{ kind: "task" }]);
   });
 
@@ -160,15 +160,16 @@ describe("a plan", () => {
     expect((await memory.tree("planner")).edges).toMatchObject([{ to: "builder", evidence: "samePlan" }]);
   });
 
-  test("that was written to a file, proposed and approved is one hit", async () => {
+  test("that was written to a file, proposed, approved and handed over is one hit", async () => {
     const session = claude("s1")
       .prompt("Think it through")
       .tool("Write", { file_path: "/home/dev/.claude/plans/calm-otter.md", content: PLAN }, "File created")
       .tool("ExitPlanMode", { plan: PLAN }, `User has approved your plan.\n\n## Approved Plan:\n${PLAN}`);
-    const memory = await memoryOf(session);
+    const builder = claude("s2", { at: "2026-03-02" }).turn(`Implement the following plan:\n\n${PLAN}`);
+    const memory = await memoryOf(session, builder);
     const hits = await hitsOf(memory, "heron");
     expect(hits).toMatchObject([{ kind: "plan" }]);
-    expect((await memory.context(hits[0].ref)).contentBlocks.at(-1)).toMatchObject({
+    expect((await memory.context(hits[0].ref)).contentBlocks.find(({ plan }) => plan)).toMatchObject({
       status: "approved",
       sections: ["Context"],
     });

@@ -54,8 +54,9 @@ function isTask({ ranked }: Candidate): boolean {
 
 /** The call that starts a sub-agent holds its task, and the one that saves a plan holds that, with a few words more. */
 function hands(call: Candidate, task: Candidate): boolean {
-  if (call.ranked.kind !== "toolInput" || !isTask(task) || call.ranked.session !== task.ranked.session)
-    return false;
+  if (call.ranked.kind !== "toolInput" || !isTask(task)) return false;
+  // A plan may be shown in the session that built it, but was saved in the one that made it.
+  if (task.ranked.kind === "task" && call.ranked.session !== task.ranked.session) return false;
   return (
     task.ranked.length * 2 + TELLING_LENGTH.talk >= call.ranked.length && call.text.includes(task.text.trim())
   );

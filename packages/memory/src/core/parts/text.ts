@@ -75,7 +75,7 @@ export function searchableText(part: Part): string | null {
   if (part.type === "hook" || isPlaceholder(part.text)) return null;
   // An answer such as "Yes" means nothing without its question.
   const question = part.type === "prompt" && part.question?.text;
-  const text = withoutEscapes(question ? `${question}\n${part.text}` : part.text);
+  const text = withoutEscapes(question ? `${question}\n→ ${part.text}` : part.text);
   // Only a tool's output can be Backtrail's own. A marker in what the agent wrote is a mention, and hides nothing.
   const isWritten =
     part.type === "toolCall" || part.type === "reply" || part.type === "thinking" || part.type === "plan";
