@@ -1,5 +1,12 @@
 import { expect, test } from "vitest";
-import { actingCalls, activeCalls, programCalls, runsTests, testOutcome } from "../src/index.js";
+import {
+  actingCalls,
+  activeCalls,
+  programCalls,
+  runsTests,
+  standaloneCalls,
+  testOutcome,
+} from "../src/index.js";
 
 test.each([
   ["CI=1 timeout 60 npm   test 2>&1 | tail -5", ["npm test", "tail -5"]],
@@ -16,6 +23,18 @@ test.each([
   ["helm upgrade \\\n  api ./chart", ["helm upgrade api ./chart"]],
 ])("the program calls of %j are %j", (command, calls) => {
   expect(programCalls(command)).toEqual(calls);
+});
+
+test.each([
+  ["CI=1 timeout 60 make test 2>&1 | tail -5", ["CI=1 make test"]],
+  ["source .venv/bin/activate && make -k 'a b'", ["source .venv/bin/activate && make -k 'a b'"]],
+  ["make lint || true", []],
+  ["make test | grep FAIL", []],
+  ["make test > log; echo done", []],
+  ['make test FILE="$file"', []],
+])("of %j, make can be run again as %j", (script, commands) => {
+  const calls = standaloneCalls(script).filter(({ call }) => call.startsWith("make"));
+  expect(calls.map(({ command }) => command)).toEqual(commands);
 });
 
 test("calls that look are not active, and those that ask a service do not act", () => {

@@ -11,4 +11,6 @@ export { coactivity, composition, type Maneuver, THRESHOLDS, transfer } from "./
 export { activeCalls } from "./signals/calls.js";
 export { SIGNALS, type Signal } from "./signals/catalogue.js";
 export { createSignalDetector, type Firing, type SignalSource } from "./signals/detect.js";
+export { formsOf } from "./signals/forms.js";
+export { ROUTINE_KINDS, routineOf } from "./signals/routines.js";
 export { type Counts, logLikelihoodRatio } from "./statistic.js";

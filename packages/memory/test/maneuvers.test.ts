@@ -191,6 +191,24 @@ test("a command that acts is shown ahead of later ones that only inspect", async
   ]);
 });
 
+test("a profile gives each kind of routine command as it last succeeded, ready to paste", async () => {
+  const memory = await memoryOf(
+    on(0, "a").run("npm test 2>&1 | tail -5", "ok").run("npm run lint || true", "ok"),
+    on(1, "a")
+      .run("npm test", "ok")
+      .run("npm test -- src/cart.test.ts", "ok")
+      .run("cd api && DB=local timeout 60 npm run test:integration 2>&1 | tail", "ok")
+      .run("cd /tmp/trial && npm run build", "ok"),
+    on(2, "a").run("npm run test:integration", "no", 1).run("npx playwright test cart.spec.ts", "ok"),
+  );
+  expect(maneuversResultSchema.parse(await memory.maneuvers("a")).routines).toMatchObject([
+    { kind: "test", command: "npm test", directory: "/work/a", sessions: 2 },
+    { kind: "integration test", command: "cd api && DB=local npm run test:integration" },
+    { kind: "e2e test", command: "npx playwright test cart.spec.ts" },
+  ]);
+  expect((await memory.maneuvers("a", { signal: "integration" })).routines).toHaveLength(1);
+});
+
 test("a signal is found after a long here-document", async () => {
   const memory = await memoryOf(
     on(0, "a").run(`cat > notes <<EOF\n${"deploy\n".repeat(500)}EOF\ncargo publish`, "ok"),

@@ -1,7 +1,7 @@
 export { ActivityStore } from "./activity/activity-store.js";
 export { type Backlog, backlogOf, type DigestJob } from "./activity/backlog.js";
 export { packDigest } from "./activity/packing.js";
-export type { SessionUpdate } from "./activity/writer.js";
+export type { RoutineRun, SessionUpdate } from "./activity/writer.js";
 export { GraphStore } from "./graph/graph-store.js";
 export {
   type Access,

@@ -56,7 +56,7 @@ export function activeCalls(command: string): string[] {
 
 /** Calls that ask a service how things stand. */
 const INSPECTS =
-  /^journalctl\b|^(?:kubectl|helm|docker|podman|terraform|tofu|gh|systemctl|wrangler|netlify)\b.*? (?:get|describe|logs|top|ps|ls|list|images|inspect|status|history|show|view|output|version|whoami)(?: |$)/;
+  /^journalctl\b|^(?:kubectl|helm|docker|podman|terraform|tofu|gh|systemctl|wrangler|netlify)\b.*? (?:watch|get|describe|logs|top|ps|ls|list|images|inspect|status|history|show|view|output|version|whoami)(?: |$)/;
 
 /** The {@link activeCalls} that may change something, without those such as `kubectl logs`. */
 export function actingCalls(command: string): string[] {

@@ -4,6 +4,10 @@ export interface SimpleCommand {
   words: string[];
   /** The program and its words with their quotes, as the script spells them. */
   written: string[];
+  /** The assignments before it, such as `CI=1`, as the script spells them. */
+  variables: string[];
+  /** What ends it, such as `&&` or `|`. Empty at the script's end. */
+  separator: string;
   /** The files that its output is redirected to. */
   outputs: string[];
   /** Where the `cd`s before it lead: empty without any, null when only a shell could tell. */
@@ -32,15 +36,17 @@ export function simpleCommands(script: string): SimpleCommand[] {
   let directory: string | null = "";
   let words: string[] = [];
   let written: string[] = [];
+  let variables: string[] = [];
   let outputs: string[] = [];
   let redirect = "";
-  const end = () => {
+  const end = (separator = "") => {
     const [program, ...rest] = words;
     // In a test, `>` compares.
-    if (program && program !== "[[") commands.push({ program, words: rest, written, outputs, directory });
+    if (program && program !== "[[")
+      commands.push({ program, words: rest, written, variables, separator, outputs, directory });
     if (program === "cd" || program === "pushd") directory = after(directory, rest[0] ?? "");
     else if (program === "popd") directory = null;
-    [words, written, outputs, redirect] = [[], [], [], ""];
+    [words, written, variables, outputs, redirect] = [[], [], [], [], ""];
   };
   const code = withoutHereDocuments(script)
     .slice(0, LONGEST_SCRIPT)
@@ -49,7 +55,7 @@ export function simpleCommands(script: string): SimpleCommand[] {
   for (const [, operator, separator, quoted] of code.matchAll(TOKEN)) {
     if (operator) redirect = operator.includes(">&") ? "" : operator;
     else if (separator) {
-      end();
+      end(separator);
       // A subshell's `cd` ends with it.
       if (separator.includes(")") && directory && movesInSubshell) directory = null;
     } else if (quoted) {
@@ -58,7 +64,7 @@ export function simpleCommands(script: string): SimpleCommand[] {
       else if (!redirect && (words.length > 0 || !BEFORE_PROGRAM.test(word))) {
         words.push(word);
         written.push(quoted);
-      }
+      } else if (!redirect && word.includes("=")) variables.push(quoted);
       redirect = "";
     }
   }

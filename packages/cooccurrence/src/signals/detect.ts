@@ -1,5 +1,6 @@
 import { activeCalls } from "./calls.js";
 import { SIGNALS } from "./catalogue.js";
+import { formsOf } from "./forms.js";
 
 /**
  * A command that ran, or a file that changed. `calls` are the command's program calls, as `programCalls` of
@@ -29,13 +30,13 @@ export function createSignalDetector(
   // `search` ignores the position that a global pattern remembers.
   const ownIn = (text: string) =>
     custom.flatMap(([name, pattern]) => (text.search(pattern) >= 0 ? name : []));
-  const builtInOf = (kind: "command" | "file", text: string) =>
-    builtIn.filter((signal) => signal[kind]?.test(text)).map(({ name }) => name);
+  const builtInOf = (kind: "command" | "file", texts: readonly string[]) =>
+    builtIn.filter((signal) => texts.some((text) => signal[kind]?.test(text))).map(({ name }) => name);
 
   function groupsOf(source: SignalSource): string[][] {
-    if ("file" in source) return [[...builtInOf("file", source.file), ...ownIn(source.file)]];
+    if ("file" in source) return [[...builtInOf("file", [source.file]), ...ownIn(source.file)]];
     const groups = activeCalls(source.calls ?? source.command).map((call) => [
-      ...builtInOf("command", call),
+      ...builtInOf("command", formsOf(call)),
       ...ownIn(call),
     ]);
     const spanning = ownIn(source.command).filter((name) => !groups.some((group) => group.includes(name)));

@@ -28,7 +28,7 @@ const fix = toolOf("fix", {
 
 const maneuvers = toolOf("maneuvers", {
   name: "maneuvers",
-  description: "The commands that last deployed, released or migrated a project.",
+  description: "The commands that last tested, built, ran or deployed a project.",
   operand: ["project", z.string().optional().describe("Default: your own; with signal, every project")],
   without: ["cwd", "limit"],
   prepare: inCallersFolder,

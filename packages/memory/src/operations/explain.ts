@@ -71,13 +71,13 @@ export const explain = {
   /** A project's maneuvers, such as deploys and migrations; or who runs one, and with which commands. */
   maneuvers: operation(async () => (await import("../features/activity/maneuvers.js")).maneuvers, {
     effect: "reads",
-    summary: "Show how a project is deployed, released and migrated, or who runs a signal",
+    summary: "Show how a project is tested, built, run and deployed, or who runs a signal",
     examples: ["maneuvers shop-api", "maneuvers --signal deploy", "maneuvers infra --signal terraform"],
     operands: [{ name: "project", isOptional: true }],
     options: maneuversOptions,
     text: passage(maneuversPassage),
     warnings,
-    found: ({ signals }) => signals.length,
+    found: ({ routines, signals }) => routines.length + signals.length,
   }),
   /** The whole co-occurrence graph of projects and signals. */
   cooccurrence: operation(

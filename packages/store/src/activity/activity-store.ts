@@ -4,7 +4,7 @@ import { conditionFor } from "../catalog/session-filter.js";
 import type { SqlValue } from "../sqlite/driver.js";
 import { unpackDigest } from "./packing.js";
 import { ACTIVITY, QUARTER_HOUR } from "./tables.js";
-import { ActivityWriter } from "./writer.js";
+import { ActivityWriter, type RoutineRun } from "./writer.js";
 
 /** A digest of every turn and logged event, in a file of its own beside the index. */
 export class ActivityStore extends ActivityWriter {
@@ -93,6 +93,17 @@ export class ActivityStore extends ActivityWriter {
       "SELECT DISTINCT signal AS value FROM signals WHERE project IN (SELECT value FROM json_each(?)) ORDER BY 1",
       JSON.stringify(projects),
     );
+  }
+
+  /** The routine commands of these projects, each with its last success and the sessions that had one. The latest first. */
+  routinesOf(projects: readonly number[]): (RoutineRun & { sessions: number })[] {
+    return this.database
+      .all<Omit<RoutineRun, "isPartial"> & { isPartial: number; sessions: number }>(
+        `SELECT kind, command, isPartial, directory, max(time) AS time, ref, count(DISTINCT sessionId) AS sessions
+         FROM routines WHERE project IN (SELECT value FROM json_each(?)) GROUP BY kind, command ORDER BY 5 DESC, 2`,
+        JSON.stringify(projects),
+      )
+      .map((row) => ({ ...row, isPartial: row.isPartial === 1 }));
   }
 
   /** The digests in which a signal's command succeeded in one of these projects, the latest first. */

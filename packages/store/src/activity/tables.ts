@@ -4,7 +4,7 @@ const quarterOf = (row: string) => `coalesce(CAST(${row}.time / ${QUARTER_HOUR} 
 
 /** Raise the version when the tables change, or when turns are digested differently. */
 export const ACTIVITY = {
-  version: 8,
+  version: 9,
   tables: `
 CREATE TABLE projects (id INTEGER PRIMARY KEY, project TEXT NOT NULL, projectId TEXT NOT NULL, UNIQUE (project, projectId));
 
@@ -59,7 +59,22 @@ CREATE TABLE signals (
 ) WITHOUT ROWID;
 CREATE INDEX signalsByDigest ON signals (digest);
 
+-- The last success in a digest of each command that tests, lints, builds or runs its project.
+CREATE TABLE routines (
+  digest INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  command TEXT NOT NULL,
+  project INTEGER NOT NULL,
+  sessionId TEXT NOT NULL,
+  isPartial INTEGER NOT NULL,
+  directory TEXT NOT NULL,
+  time INTEGER,
+  ref TEXT NOT NULL,
+  PRIMARY KEY (digest, kind, command)
+) WITHOUT ROWID;
+
 CREATE TRIGGER dropDigest AFTER DELETE ON digests BEGIN
+  DELETE FROM routines WHERE digest = old.id;
   DELETE FROM signals WHERE digest = old.id;
   DELETE FROM failures WHERE digest = old.id;
 END;

@@ -25,6 +25,19 @@ export interface SessionUpdate {
   outdated: string[];
 }
 
+/** A success of a command that tests, lints, builds or runs a project. */
+export interface RoutineRun {
+  kind: string;
+  command: string;
+  /** It names single files or tests. */
+  isPartial: boolean;
+  /** The project's main checkout, from which the command works. */
+  directory: string;
+  /** Epoch milliseconds. */
+  time: number | null;
+  ref: string;
+}
+
 /** The half of the activity store that keeps it up to date. */
 export class ActivityWriter extends Projection {
   /** The stamps of a session's turns. */
@@ -120,9 +133,17 @@ export class ActivityWriter extends Projection {
     this.writing.run(sql, signal, sessionId ?? "", JSON.stringify(companions), succeededAt, digest);
   }
 
-  /** Drops all signals, so that another catalogue can be applied. */
+  /** Records that a routine command succeeded in a digest. */
+  addRoutine(digest: number, sessionId: string | null, run: RoutineRun): void {
+    const sql =
+      "INSERT OR REPLACE INTO routines SELECT id, ?, ?, project, ?, ?, ?, ?, ? FROM digests WHERE id = ?";
+    const { kind, command, isPartial, directory, time, ref } = run;
+    this.writing.run(sql, kind, command, sessionId ?? "", Number(isPartial), directory, time, ref, digest);
+  }
+
+  /** Drops all signals and routine commands, so that another catalogue can be applied. */
   clearSignals(): void {
-    this.writing.exec("DELETE FROM signals");
+    this.writing.exec("DELETE FROM signals; DELETE FROM routines");
   }
 
   #projectRow({ project, projectId }: WorkPlace): number {

@@ -6,6 +6,7 @@ import { RECALL_START } from "@backtrail/schema";
 import type { Core } from "../../core/core.js";
 import { type Activity, withActivity } from "../../read/digests/open.js";
 import { findProject, projectsOf } from "../../read/digests/projects.js";
+import { routinesOf } from "../../read/digests/routines.js";
 import { detectorFor, splitCommand } from "../../read/digests/signals.js";
 import { type ManeuversOptions, relatedOptions } from "./options.js";
 import { runOf } from "./runs.js";
@@ -34,13 +35,35 @@ export async function maneuvers(
     const { name, shown } = isEverywhere
       ? { name: null, shown: null }
       : findProject(core.workspace.settings, projects, project, options.cwd);
-    const empty = { marker: RECALL_START, project: shown, signals: [], peers: [], stale: activity.isStale };
+    const empty = {
+      marker: RECALL_START,
+      project: shown,
+      routines: [],
+      signals: [],
+      peers: [],
+      stale: activity.isStale,
+    };
     if (name === undefined) return { ...empty, note: projects.unknown(shown ?? "") };
 
     const map = maneuverMap(activity.store.signalUses(), projects);
     const seen = signalsOf(map, name);
-    const chosen = asked === undefined ? seen : matching(seen, asked);
-    if (chosen.length === 0) return { ...empty, note: whyNone(name, asked, seen) };
+    const isAsked = (each: string) => asked === undefined || fits(each, asked);
+    const chosen = seen.filter(isAsked);
+    const known = (name === null ? projects.days.nodes.map(({ id }) => id) : [name]).flatMap((project) =>
+      routinesOf(activity.store, projects.rowsOf(project)).map((routine) => ({ ...routine, project })),
+    );
+    const routines = activity.workspace.read((view) =>
+      known
+        .filter(({ kind }) => isAsked(kind))
+        .map((each) => ({
+          ...runOf(view, each),
+          project: each.project,
+          kind: each.kind,
+          sessions: each.sessions,
+        })),
+    );
+    if (chosen.length + routines.length === 0)
+      return { ...empty, note: whyNone(name, asked, [...seen, ...new Set(known.map(({ kind }) => kind))]) };
     const signals = chosen.map((signal) => ({
       signal,
       projects: map.uses.flatMap((use) =>
@@ -59,18 +82,16 @@ export async function maneuvers(
         llr,
         shared: signalsOf(map, id).filter((signal) => seen.includes(signal)),
       }));
-    const isTooEarly = asked === undefined && map.transfer.documents < LEAST_SIGNALS;
+    const isTooEarly = asked === undefined && signals.length > 0 && map.transfer.documents < LEAST_SIGNALS;
     const note = `There is too little history to compare profiles: it takes ${LEAST_SIGNALS} different signals, and has ${map.transfer.documents}.`;
-    return { ...empty, signals, peers, note: isTooEarly ? note : null };
+    return { ...empty, routines, signals, peers, note: isTooEarly ? note : null };
   });
 }
 
-/** Every signal whose name holds what was asked, or is held by it. */
-function matching(signals: readonly string[], asked: string): string[] {
-  const folded = asked.toLowerCase();
-  return signals.filter(
-    (signal) => signal.toLowerCase().includes(folded) || folded.includes(signal.toLowerCase()),
-  );
+/** Whether a name holds what was asked, or is held by it. */
+function fits(name: string, asked: string): boolean {
+  const [a, b] = [name.toLowerCase(), asked.toLowerCase()];
+  return a.includes(b) || b.includes(a);
 }
 
 function whyNone(project: string | null, asked: string | undefined, seen: readonly string[]): string {

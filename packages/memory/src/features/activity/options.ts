@@ -26,7 +26,7 @@ export interface RelatedOptions extends TaskOptions, OptionsOf<typeof relatedOpt
 export const maneuversOptions = {
   /** A string selects signals by name. An `AbortSignal` stops the task, as it does elsewhere. */
   signal: {
-    ...text("name", "Only this signal, such as deploy or migration, with its last commands"),
+    ...text("name", "Only this signal or routine, such as deploy or test, with its last commands"),
     also: taskOptions.signal.also,
   } as Option<string | AbortSignal>,
   ...relatedOptions,

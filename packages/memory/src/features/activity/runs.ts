@@ -14,6 +14,9 @@ export function addressOf({ snapshot }: View, ref: string): { ref: string; short
 }
 
 /** A command, as replies show it. */
-export function runOf(view: View, { command, directory, time, ref }: CommandStep) {
+export function runOf(
+  view: View,
+  { command, directory, time, ref }: Pick<CommandStep, "command" | "directory" | "time" | "ref">,
+) {
   return { command, directory, timestamp: isoTime(time), ...addressOf(view, ref) };
 }

@@ -42,6 +42,17 @@ export const maneuversResultSchema = object({
   stale,
   /** Null when only a signal was asked for. */
   project: z.string().nullable(),
+  /** The commands that test, lint, build and run it, by kind, and then the most usual first. */
+  routines: z.array(
+    object({
+      ...run,
+      project: z.string(),
+      /** Such as `test`, `integration test` or `lint`. */
+      kind: z.string(),
+      /** How many sessions it succeeded in. `timestamp` and `ref` are those of the last time. */
+      sessions: z.number(),
+    }),
+  ),
   /** By name. */
   signals: z.array(
     object({

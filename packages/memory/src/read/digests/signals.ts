@@ -1,13 +1,14 @@
 import { type CommandStep, programCalls } from "@backtrail/activity";
-import type { Digest } from "@backtrail/activity/digests";
+import { ABSOLUTE, type Digest } from "@backtrail/activity/digests";
 import { createSignalDetector } from "@backtrail/cooccurrence";
 import type { Config } from "@backtrail/schema/log";
 import type { ActivityStore } from "@backtrail/store/projections";
 import type { TaskOptions } from "../../core/options/task.js";
+import { routineRunsOf } from "./routines.js";
 
 const DIGESTS_AT_ONCE = 1000;
 /** Raise this when the built-in catalogue changes. */
-const CATALOGUE_VERSION = 1;
+const CATALOGUE_VERSION = 2;
 
 type Detector = ReturnType<typeof createSignalDetector>;
 
@@ -21,7 +22,7 @@ export function detectorFor({ signals }: Config): Detector {
 }
 
 /**
- * Finds the signals of the digests that are new, or of all once the catalogue has changed.
+ * Finds the signals and routine commands of the digests that are new, or of all once the catalogue has changed.
  *
  * @param most - With more digests than this to look at, it does nothing.
  */
@@ -37,6 +38,7 @@ export function followSignals(store: ActivityStore, config: Config, task: TaskOp
     const digests = store.digestsAfter(last, DIGESTS_AT_ONCE);
     for (const digest of digests) {
       for (const firing of firingsOf(digest, detect)) store.addSignal(digest.id, digest.sessionId, firing);
+      for (const run of routineRunsOf(digest)) store.addRoutine(digest.id, digest.sessionId, run);
     }
     last = digests.at(-1)?.id ?? end;
     store.setValue("catalogue", catalogue);
@@ -57,7 +59,8 @@ export function splitCommand(step: Pick<CommandStep, "command" | "calls">) {
 }
 
 function firingsOf({ commands, changes }: Digest, detect: Detector) {
-  const firings = detect([...commands.map(splitCommand), ...changes.map(({ path }) => ({ file: path }))]);
+  const files = changes.flatMap(({ path }) => (ABSOLUTE.test(path) ? [] : { file: path }));
+  const firings = detect([...commands.map(splitCommand), ...files]);
   if (firings.length === 0) return [];
   const succeededAt = new Map<string, number>();
   for (const command of commands) {

@@ -23,25 +23,37 @@ export function relatedPassage({ project, related, activeDays, totalDays, note }
   };
 }
 
-/** Signals, each with who runs it and how. */
+/** Routine commands, and signals, each with who runs it and how. */
 export function maneuversPassage(
-  { project, signals, peers, note }: ManeuversResult,
+  { project, routines, signals, peers, note }: ManeuversResult,
   style: Emphasis = PLAIN,
 ): Passage {
   const where = project === null ? "" : ` in ${name(project)}`;
   const notes = note === null ? [] : [note];
-  if (signals.length === 0) return { heading: `No maneuvers${where}`, body: notes };
+  if (signals.length + routines.length === 0) return { heading: `No maneuvers${where}`, body: notes };
+  const names = new Set([...routines.map(({ kind }) => kind), ...signals.map(({ signal }) => name(signal))]);
   const alike = table(
     peers.map((peer) => [name(peer.project), `${peer.k} shared`, strength(peer.llr), peer.shared.join(", ")]),
   );
   return {
-    heading: `Maneuvers${where}: ${signals.map(({ signal }) => name(signal)).join(", ")}`,
+    heading: `Maneuvers${where}: ${[...names].join(", ")}`,
     body: [
+      ...routineLines(routines, style),
       ...signals.flatMap((signal) => ["", ...signalLines(signal, style)]),
       ...(alike.length > 0 ? ["", style.bold("Projects with a like profile"), ...alike] : []),
       ...notes.flatMap((text) => ["", text]),
     ],
   };
+}
+
+function routineLines(routines: ManeuversResult["routines"], style: Emphasis): string[] {
+  return routines.flatMap(({ project, directory, kind, command, sessions, timestamp, shortRef }, at) => [
+    ...(routines[at - 1]?.project === project
+      ? []
+      : ["", `${style.bold("Routine commands")} of ${name(project)}, from ${oneLine(directory, 200)}`]),
+    `  ${kind}: ${oneLine(command, 300)}`,
+    style.dim(`    ${details(sessions > 1 && counted(sessions, "session"), localDay(timestamp), shortRef)}`),
+  ]);
 }
 
 function signalLines(
