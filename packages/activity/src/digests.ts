@@ -7,7 +7,14 @@ export type {
   TurnDigest,
   WorkPlace,
 } from "./digests/model.js";
-export { type FailureHistory, findEpisodes, signaturesOf } from "./failures/search.js";
+export {
+  type FailureHistory,
+  findEpisodes,
+  type RecurringFailure,
+  recurringFailures,
+  type Sought,
+  soughtIn,
+} from "./failures/search.js";
 export { IMPORTED_OBSERVATION, observeEvent } from "./observe/events.js";
 export { stableId } from "./observe/ids.js";
 export { asTitle } from "./observe/title.js";

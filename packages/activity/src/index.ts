@@ -16,7 +16,9 @@ export {
   pullRequestEvent,
 } from "./events/pull-request.js";
 export { type Episode, type EpisodeTurn, episodeOf } from "./failures/episode.js";
-export { errorLines, isTelling, signatureOf } from "./failures/error-lines.js";
+export { errorLines } from "./failures/error-lines.js";
+export type { FaultKind } from "./failures/forms.js";
+export { isTelling, signatureOf } from "./failures/signature.js";
 export { type BlamedLine, blameLine, type FoundCommit, findCommit } from "./git/blame.js";
 export { callsBehind } from "./git/calls-behind.js";
 export { commitEventsOf } from "./git/commit-events.js";
@@ -50,5 +52,5 @@ export { plainTitle, sessionTitle, type Topics, topicOf, topicOfEvent, withTopic
 export { kindOfWork } from "./turn/kind.js";
 export { projectPaths } from "./turn/paths.js";
 export { PAUSE_MS } from "./turn/pause.js";
-export type { CommandStep, CommitStep, FileStep, Step, Steps } from "./turn/steps.js";
+export type { CommandStep, CommitStep, Faults, FileStep, Remark, Step, Steps } from "./turn/steps.js";
 export { type SummaryOptions, summarizeTurn, type TurnSummary } from "./turn/summary.js";

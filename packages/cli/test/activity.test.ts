@@ -56,7 +56,7 @@ test.skipIf(isWindows)("fix reads a pipe, and ends with a command that opens the
     "printf 'deploying\\nError: the bucket assets-99 is locked\\n' | backtrail fix -",
   );
   expect(stdout).toMatch(
-    /Changed site\.json\n +- lock: true\n +\+ lock: false\n {2}Passed {2}npm run deploy .*\n {2}Said +The lock was on\./,
+    /Changed site\.json\n +- lock: true\n +\+ lock: false\n {2}Passed {2}npm run deploy .*\n {2}Result +fixed/,
   );
   expect((await shell(home, lastCommand(stdout))).stdout).toContain("The lock was on.");
 });

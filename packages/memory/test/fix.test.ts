@@ -41,14 +41,15 @@ test.each(PROVIDERS)(
         },
         commands: [{ command: "docker compose up -d" }],
         passed: { command: "npm test -- --run", shortRef: expect.stringContaining("/turn/1/") },
-        reply: { text: "It passes." },
+        status: "fixed",
+        reply: { text: "The database is down." },
         outcome: null,
       },
     ]);
   },
 );
 
-test("failures that end in one passing run are one fix, with only the changes between", async () => {
+test("failures that end in one passing run are one fix, with only the changes that ended it", async () => {
   const session = edit(claude("s1").prompt("go"), "before.ts").run("npm test", REFUSED, 1);
   edit(session, "first.ts").reply("Try now.").prompt("again").run("npm test", REFUSED, 1);
   edit(
@@ -60,7 +61,7 @@ test("failures that end in one passing run are one fix, with only the changes be
   expect(fixes).toMatchObject([
     { attempts: 2, passed: { command: "npm test" }, outcome: { status: "unknown" } },
   ]);
-  expect(pathsOf(fixes[0])).toEqual(["first.ts", "second.ts"]);
+  expect(pathsOf(fixes[0])).toEqual(["second.ts"]);
 });
 
 test("another command's success is no pass, and a solved failure comes before a later unsolved one", async () => {
@@ -77,7 +78,7 @@ test("a pipe does not hide a failure, and showing an error is none", async () =>
     .prompt("a")
     .run("npm test 2>&1 | tee test.log", REFUSED)
     .run("npm test 2>&1 | tail", REFUSED)
-    .run("npm test | tail -3", "ok");
+    .run("npm test | tail -3", "Tests  9 passed (9)");
   const shown = claude("shown").prompt("b").run("grep -r Error src | head", REFUSED).reply(REFUSED);
   expect(await fixesOf(REFUSED, piped, shown)).toMatchObject([
     { sessionId: "piped", attempts: 2, passed: { command: "npm test | tail -3" } },
@@ -91,18 +92,22 @@ test.each([
     start: () => claude("s1").prompt("why?").run("kubectl logs api", `12:00:01 ${REFUSED}`),
     command: "kubectl logs api",
   },
-])("an error from $from leads to the next changes and their check", async ({ start, command }) => {
-  const session = edit(start().reply("A wrong host.").prompt("mend it"), "pool.ts")
-    .run("npm test", "ok")
-    .reply("Mended.");
-  const [found] = await fixesOf(REFUSED, edit(session.prompt("something else"), "later.ts"));
-  expect(found).toMatchObject({
-    failure: { command },
-    passed: { command: "npm test" },
-    reply: { text: "Mended." },
-  });
-  expect(pathsOf(found)).toEqual(["pool.ts"]);
-});
+])(
+  "an error from $from leads to the next changes, which another check does not confirm",
+  async ({ start, command }) => {
+    const session = edit(start().reply("A wrong host.").prompt("mend it"), "pool.ts")
+      .run("npm test", "ok")
+      .reply("Mended.");
+    const [found] = await fixesOf(REFUSED, edit(session.prompt("something else"), "later.ts"));
+    expect(found).toMatchObject({
+      failure: { command },
+      status: "unconfirmed",
+      passed: null,
+      reply: { text: "A wrong host." },
+    });
+    expect(pathsOf(found)).toEqual(["pool.ts"]);
+  },
+);
 
 test("a part of an error is a partial match, and other errors are none", async () => {
   const memory = await memoryOf(failing("s1"));
@@ -150,7 +155,47 @@ test.each([
 test("with no pass, the changes end where the command fails in another way", async () => {
   const [found] = await fixesOf(
     REFUSED,
-    edit(edit(failing("s1"), "a.ts").run("npm test", "TypeError: another fault", 1), "b.ts"),
+    edit(
+      edit(failing("s1", `${REFUSED}\n at open (a.ts:1:1)`), "a.ts").run(
+        "npm test",
+        "TypeError: another fault",
+        1,
+      ),
+      "b.ts",
+    ),
   );
   expect([found.passed, pathsOf(found)]).toEqual([null, ["a.ts"]]);
+});
+
+test("an error that passing tests print, and a line that any failure has, match nothing", async () => {
+  const noise = "error: the queue is full";
+  const red = failing("red", `${noise}\n(fail) cart > adds up [2ms]\n[test] ERROR task failed`);
+  const green = claude("green").prompt("test").run("npm test", `${noise}\n 9 pass\n 0 fail`);
+  const memory = await memoryOf(red, green);
+  for (const text of [noise, "[test] ERROR task failed", "Error: build step failed with exit code 2"])
+    expect((await memory.fix(text)).fixes, text).toEqual([]);
+  expect((await memory.fix("cart > adds up")).fixes).toMatchObject([{ sessionId: "red", status: "open" }]);
+});
+
+test("a failure is followed into the later session that was asked to fix it", async () => {
+  const error = "src/cart.ts(3,1): error TS2304: Cannot find name 'taxRate'.";
+  const left = claude("left", { at: "2026-04-01" }).prompt("check").run("npx tsc", error, 2);
+  const asked = claude("asked", { at: "2026-04-02" }).prompt("Fix the error in cart.ts");
+  const [found] = await fixesOf(error, left, edit(asked, "src/cart.ts").run("npx tsc", ""));
+  expect(found).toMatchObject({ sessionId: "left", status: "fixed", fixedIn: "asked" });
+  expect(pathsOf(found)).toEqual(["src/cart.ts"]);
+});
+
+test("with no error, the failures of several sessions are listed, each once and with its fix", async () => {
+  const output = `${REFUSED}\n(fail) pool > connects [3ms]`;
+  const mended = failing("a", output).run("docker compose up -d", "").run("npm test", "ok");
+  const memory = await memoryOf(mended, failing("b", output), failing("c", "TypeError: only this once"));
+  expect(fixResultSchema.parse(await memory.fix()).fixes).toMatchObject([
+    {
+      failure: { error: REFUSED },
+      recurrence: { sessions: 2 },
+      commands: [{ command: "docker compose up -d" }],
+    },
+  ]);
+  expect((await memory.fix(undefined, { project: "blog" })).fixes).toEqual([]);
 });

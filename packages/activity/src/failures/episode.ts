@@ -1,17 +1,24 @@
-import { actingCalls, activeCalls } from "../shell/calls.js";
-import type { CommandStep, FileStep } from "../turn/steps.js";
+import type { CommandStep, Faults, FileStep, Remark } from "../turn/steps.js";
 import type { TurnSummary } from "../turn/summary.js";
-import { signatureOf } from "./error-lines.js";
+import { diagnosisOf, goesOn } from "./remarks.js";
+import { isMisuse, type Move, remedyOf } from "./remedy.js";
+import { corrects, provesPass, repeats } from "./reruns.js";
+import { signatureOf } from "./signature.js";
+import { isSameFile, speaksOf, type Trouble, troublesOf } from "./trouble.js";
 
-/** How many turns, from that of a failure, are searched for the run that passes. */
-export const TURNS_AHEAD = 10;
-/** Where no run shows the end, the first of this many turns that changes a file is taken for the answer. */
-const TURNS_TO_ANSWER = 3;
+const CALLS_TO_CORRECT = 3;
+/** A remark that does not name the error is taken for one about it only this soon after. */
+const [REMARKS_AT_HAND, STEPS_AT_HAND] = [3, 6];
+/** The order in which checks usually run. A failure at an earlier stage hides those of the later ones. */
+const STAGE = { format: 0, lint: 0, compile: 1, raised: 2, test: 2 };
 
 /** A turn, as {@link episodeOf} needs it. */
-export interface EpisodeTurn extends Pick<TurnSummary, "errors" | "changes" | "commands"> {
+export interface EpisodeTurn
+  extends Pick<TurnSummary, "prompt" | "errors" | "origins" | "changes" | "commands" | "remarks"> {
   /** Its number in the thread. */
   turn: number;
+  /** Tells the turns of later sessions from those of the first. */
+  sessionId?: string;
   /** The directory that the session ran in. */
   cwd?: string;
   /** A rewind left it behind. */
@@ -26,113 +33,192 @@ export interface Episode<Turn extends EpisodeTurn = EpisodeTurn> {
   command: CommandStep | null;
   /** The line that names it. */
   error: string;
+  /** The file that the output placed it in. */
+  file?: string;
+  /**
+   * `fixed`: something that belongs to the error was changed, and a later run no longer had it. `unconfirmed`: no run
+   * shows whether the change helped. `passed`: a run passed, for no known reason. `open`: none of these.
+   */
+  status: "fixed" | "unconfirmed" | "passed" | "open";
   /** How many runs showed it. */
   attempts: number;
-  /** The edits between the failure and the end. */
+  /** The edits that belong to it, each file's most telling one last. */
   changes: FileStep[];
-  /** The commands in between that succeeded and may have changed something. */
+  /** The commands that mended it. */
   commands: CommandStep[];
+  /** What the agent made of it. */
+  diagnosis: Remark | null;
   /** The run that passed. Null when none was seen. */
   passed: CommandStep | null;
   /** The turn in which it ended. */
   last: Turn;
 }
 
-type Move<Turn> = { turn: Turn } & (
-  | { command: CommandStep; change?: never }
-  | { change: FileStep; command?: never }
-);
-
 /**
- * Follows an error through a thread.
+ * Follows an error to its end.
  *
- * @param turns - The turn in which it showed, and those after it.
+ * @param turns - The turn in which it showed, those after it, and then any of later sessions.
  * @param signatures - Those to look for, the best first.
+ * @param file - Where the error showed in several files, the one to prefer.
  */
 export function episodeOf<Turn extends EpisodeTurn>(
   turns: readonly Turn[],
   signatures: readonly string[],
+  file?: string,
 ): Episode<Turn> | null {
   const [turn] = turns;
-  const errorIn = ({ errors = [] }: { errors?: string[] }) => {
-    const own = errors.map(signatureOf);
-    return errors[own.indexOf(signatures.find((signature) => own.includes(signature)) ?? "")];
-  };
-  const command = turn?.commands.find(errorIn) ?? null;
-  const error = turn && errorIn(command ?? turn);
-  if (!turn || error === undefined) return null;
-
+  const found = turn && firstShowing(turn, signatures, file);
+  if (!turn || !found) return null;
+  const { command, trouble } = found;
+  const shows = ({ errors = [], origins = [] }: Faults) =>
+    errors.some((line, at) => {
+      const other = origins[at]?.file;
+      const isElsewhere = other && trouble.file && !isSameFile(other, trouble.file);
+      return !isElsewhere && signatureOf(line) === trouble.signature;
+    });
   const moves = turns
     .filter((each) => turn.abandoned || !each.abandoned)
     .flatMap(movesOf)
-    .filter((move) => move.turn !== turn || (move.command ?? move.change).step > (command?.step ?? -1));
-  const reruns = moves.filter(
-    (move) => move.command && command?.ok === false && isRerun(move.command, command, turn.cwd),
-  );
-  const pass = reruns.find((move) => move.command?.ok && !errorIn(move.command));
-  // Once a run fails in another way, this error is gone, and later changes are for that one.
-  const gone = reruns.find((move) => move === pass || (move.command?.errors && !errorIn(move.command)));
-  const end = gone
-    ? { between: moves.slice(0, moves.indexOf(gone)), passed: pass?.command, last: (pass ?? gone).turn }
-    : answerOf(turn, moves, command);
-  const commands = end.between.flatMap((move) => move.command ?? []);
+    .filter((move) => move.turn !== turn || move.step > (command?.step ?? -1));
+  const { attempts, end, pass } = endOf(moves, command, trouble, shows, turn.cwd);
+
+  // What was tried before the error last showed did not mend it.
+  const latest = attempts.at(-1);
+  const start = latest ? moves.indexOf(latest) + 1 : 0;
+  const since = moves.slice(start, end && moves.indexOf(end));
+  const atWork = turnsAtWork(turns, latest?.turn ?? turn, trouble, shows);
+  const failed = latest?.command ?? command;
+  const isOnlyError = isAlone(failed ?? turn, trouble);
+  const said = (list: readonly Move<Turn>[]) =>
+    list.flatMap(({ remark, turn: at }) =>
+      remark && (at !== turn || remark.step > (command?.shownAt ?? -1)) ? remark : [],
+    );
+  const work = since.filter((move) => atWork.has(move.turn));
+  const firstEdit = work.findIndex((move) => move.change);
+  const isRightAfter = (move: Move<Turn>) =>
+    move.turn === (latest?.turn ?? turn) && (!failed || move.step <= (failed.shownAt ?? 0) + STEPS_AT_HAND);
+  const isLeadingToEdit = (at: number) => at < firstEdit && (end !== undefined || failed?.ok !== false);
+  const early = said(
+    work.filter(
+      (move, at) => isLeadingToEdit(at) || ((firstEdit < 0 || at < firstEdit) && isRightAfter(move)),
+    ),
+  ).slice(0, REMARKS_AT_HAND);
+  const diagnosis =
+    diagnosisOf(said(work), trouble, (remark) => isOnlyError && early.includes(remark)) ??
+    diagnosisOf(said(moves.slice(0, start)), trouble, () => false);
+  const { changes, commands } = remedyOf({
+    trouble,
+    failed,
+    since,
+    end,
+    pass,
+    atWork,
+    isOnlyError,
+    diagnosis,
+  });
+
+  const isTied = changes.length + commands.length > 0;
+  // A pass long after, with no known cause, is other work's.
+  const passed = pass && (isTied || atWork.has(pass.turn)) ? pass : undefined;
+  const changedIn = since.findLast((move) =>
+    changes.some(({ ref, step }) => ref === move.change?.ref && step === move.step),
+  )?.turn;
   return {
     turn,
     command,
-    error,
-    attempts: 1 + commands.filter(errorIn).length,
-    changes: end.between.flatMap((move) => move.change ?? []),
-    commands: commands.filter(
-      (each) => each.ok && each !== end.passed && actingCalls(each.command).length > 0,
-    ),
-    passed: end.passed ?? null,
-    last: end.last,
+    error: trouble.line,
+    file: trouble.file,
+    status: isTied ? (end ? "fixed" : "unconfirmed") : passed ? "passed" : "open",
+    attempts: 1 + attempts.length,
+    changes,
+    commands,
+    diagnosis,
+    passed: passed?.command ?? null,
+    last: changedIn ?? (isTied ? end?.turn : undefined) ?? latest?.turn ?? turn,
   };
 }
 
-/** A turn's edits and commands in order. Where one call is both, as `sed -i` is, the edit comes first. */
+function firstShowing(turn: EpisodeTurn, signatures: readonly string[], file?: string) {
+  const showings = [...turn.commands, null].flatMap((command) =>
+    troublesOf(command ?? turn)
+      .filter(({ signature }) => signatures.includes(signature))
+      .map((trouble) => ({ command, trouble })),
+  );
+  const rank = ({ trouble }: (typeof showings)[number]) =>
+    signatures.indexOf(trouble.signature) -
+    (file && trouble.file && isSameFile(file, trouble.file) ? 0.5 : 0);
+  return showings.sort((a, b) => rank(a) - rank(b))[0];
+}
+
+/** A turn's edits, commands and remarks in order. Where one call is both, as `sed -i` is, the edit comes first. */
 function movesOf<Turn extends EpisodeTurn>(turn: Turn): Move<Turn>[] {
-  const moves: Move<Turn>[] = [
-    ...turn.changes.map((change) => ({ turn, change })),
-    ...turn.commands.map((command) => ({ turn, command })),
-  ];
-  return moves.sort((a, b) => (a.command ?? a.change).step - (b.command ?? b.change).step);
+  return [
+    ...turn.changes.map((change) => ({ turn, step: change.step, change })),
+    ...turn.commands.map((command) => ({ turn, step: command.step, command })),
+    ...(turn.remarks ?? []).map((remark) => ({ turn, step: remark.step, remark })),
+  ].sort((a, b) => a.step - b.step);
 }
 
-/** An error from a log or a prompt has no command to run again. The first that succeeds after the changes stands in. */
-function answerOf<Turn extends EpisodeTurn>(
-  turn: Turn,
+/** The runs that showed the error again, the first that no longer did, and the first that passed. */
+function endOf<Turn>(
   moves: readonly Move<Turn>[],
-  command: CommandStep | null,
+  first: CommandStep | null,
+  trouble: Trouble,
+  shows: (faults: Faults) => boolean,
+  cwd?: string,
 ) {
-  const answer = moves.find((move) => move.change && move.turn.turn < turn.turn + TURNS_TO_ANSWER);
-  const last = answer?.turn ?? turn;
-  const between = moves.filter((move) => move.turn.turn <= last.turn);
-  const changed = between.findLastIndex((move) => move.change);
-  if (!answer || command?.ok === false) return { between, passed: null, last };
-  const isCheck = ({ ok, command }: CommandStep) =>
-    ok && actingCalls(command).some((call) => !/^g(?:it|h) /.test(call));
-  const check = between.slice(changed).find((move) => move.command && isCheck(move.command));
-  return { between: between.slice(0, changed + 1), passed: check?.command, last };
+  const failed = first?.ok === false ? first : null;
+  let attempts: Move<Turn>[] = [];
+  let end: Move<Turn> | undefined;
+  let [calls, hasActed] = [0, failed !== null];
+  for (const move of moves) {
+    const { command } = move;
+    hasActed ||= move.change !== undefined;
+    if (!command) continue;
+    if (shows(command)) {
+      // Reading the same log again is no new run.
+      if (command.ok === false) [attempts, end, calls] = [[...attempts, move], undefined, 0];
+      continue;
+    }
+    const isCorrection =
+      failed !== null && isMisuse(trouble) && ++calls <= CALLS_TO_CORRECT && corrects(command, failed);
+    if (!hasActed || (!command.proof && !command.errors)) continue;
+    if (!isCorrection && !repeats(command, failed, trouble, cwd)) continue;
+    if (provesPass(command, trouble)) return { attempts, end: end ?? move, pass: move };
+    // Once a run gets as far and fails in another way, later changes are for that error.
+    if (failed && command.ok === false && getsPast(command, trouble)) end ??= move;
+  }
+  return { attempts, end, pass: undefined };
 }
 
-/** Whether a command makes the failed one's last call again, flags aside, on more or fewer files. */
-function isRerun(later: CommandStep, failed: CommandStep, cwd?: string): boolean {
-  // A client's shell may stay where a `cd` took it, so the session's own directory says nothing.
-  if (later.directory !== failed.directory && later.directory !== cwd && failed.directory !== cwd)
-    return false;
-  if (later.command === failed.command) return true;
-  // Two inline scripts share nothing but their interpreter.
-  const callsOf = ({ command }: CommandStep) =>
-    activeCalls(command)
-      .filter((call) => !call.includes("…") && !command.includes("<<"))
-      .map((call) => call.split(" ").filter((word) => !word.startsWith("-")));
-  const wanted = callsOf(failed).at(-1) ?? [];
-  return callsOf(later).some((words) => {
-    const [short, long] = words.length < wanted.length ? [words, wanted] : [wanted, words];
-    // `make clean` is no run of `make`, but `pytest tests/a.py` is one of `pytest`.
-    const isSameTask =
-      short.length > 1 || (short.length > 0 && long.slice(1).every((word) => /[./]/.test(word)));
-    return isSameTask && short.every((word, at) => word === long[at]);
-  });
+function getsPast({ origins = [], command }: CommandStep, { kind }: Trouble): boolean {
+  const isWhole = origins.length < 8 && !/\|\s*(?:tail|head|[ef]?grep|rg)\b/.test(command);
+  const asFar = origins.filter((origin) => STAGE[origin.kind] >= STAGE[kind]);
+  return isWhole && (kind === "test" ? asFar.some((origin) => origin.kind === "test") : asFar.length > 0);
+}
+
+/** The turn in which the error last showed, those that go on from it, and those whose prompt brings it up. */
+function turnsAtWork<Turn extends EpisodeTurn>(
+  turns: readonly Turn[],
+  from: Turn,
+  trouble: Trouble,
+  shows: (faults: Faults) => boolean,
+): Set<Turn> {
+  const atWork = new Set([from]);
+  for (const [at, turn] of turns.entries()) {
+    const previous = turns[at - 1];
+    if (!previous || at <= turns.indexOf(from)) continue;
+    // An assent after edits agrees to the next piece of work.
+    const isNext = atWork.has(previous) && previous.sessionId === turn.sessionId;
+    const isWaiting = isNext && (previous === from || previous.changes.length === 0);
+    const isRaised = speaksOf(turn.prompt, trouble) && /\b(?:fix|fail|error|broke)/i.test(turn.prompt);
+    if (shows(turn) || isRaised || (isWaiting && goesOn(turn.prompt))) atWork.add(turn);
+  }
+  return atWork;
+}
+
+/** Whether an output's other errors, if any, are in the same file. */
+function isAlone({ origins = [] }: Faults, { file }: Trouble): boolean {
+  const others = origins.filter((origin) => origin.kind !== "raised" && origin.file && origin.file !== file);
+  return file === undefined || others.length === 0;
 }

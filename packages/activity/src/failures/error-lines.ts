@@ -1,51 +1,160 @@
-import { cut, printable } from "@backtrail/ranking";
+import { cut } from "@backtrail/ranking";
+import { comparableLine } from "../calls/edits.js";
+import {
+  BIOME,
+  BOILERPLATE,
+  CHECK_PASSED,
+  COMPLAINT,
+  type FaultKind,
+  kindOfLine,
+  QUOTED_ERROR,
+  SUMS_UP_FAILURE,
+  TESTS_PASSED,
+} from "./forms.js";
+import { LINE_LENGTH, linesOf } from "./lines.js";
+import { isTelling, signatureOf } from "./signature.js";
 
-const MOST_ERRORS = 6;
-const LINE_LENGTH = 300;
-/** Of a longer output, this much of the start and of the end is read. */
-const EDGE = 24_000;
-/** A signature with fewer letters, such as `error`, would join failures that have nothing in common. */
-const LEAST_LETTERS = 8;
+const MOST_OF_A_KIND = 8;
+const MOST_COMPLAINTS = 3;
+/** A program that fails says why at its end. */
+const LAST_LINES = 12;
+/** How many lines below an error its place may stand. */
+const PLACE_WITHIN = 8;
+const SOURCE_FILE =
+  /(?<![\w@./\\-])((?:[A-Z]:)?[\w@./\\-]*\w\.(?:[cm]?[jt]sx?|jsonc?|py|rb|go|rs|java|kt|swift|cs|cpp|cc|[ch]|php|sh|sql|ya?ml|toml|md|css|vue|svelte))(?![\w/])/;
+const FOREIGN = /node_modules|site-packages|\.cargo[\\/]|^\/rustc/;
+/** The line above a file's results, as Bun, Jest and ESLint write it. */
+const FILE_HEADING = /^(?:FAIL +)?(\S+\.\w{1,4}):?(?: \(.*\))?$/;
+const PLACE = /^(?:--> |at |❯ )/;
+const ENDS_TEST = /^\((?:pass|fail)\) /;
 
-/** How compilers, runtimes, test runners and shells begin the line that names a fault. */
-const VERDICT =
-  /^(?:[\w.$]*(?:Error|Exception)(?: \[\w+\])?:|(?:error|ERROR|fatal|FATAL|fatal error|panic)(?:\[\w+\]| \w+\d)?:|npm (?:ERR!|error) |E {3}\S|FAIL(?:ED)?[ :]|--- FAIL|not ok |thread '.*' panicked|make(?:\[\d+\])?: \*\*\*)|^\S+[:(]\d+[\d:,)]* ?[:-]? (?:fatal )?error\b|^\S+: (?:line \d+: )?\S+: command not found$/;
-/** A line that names a failed test, but does not say why it failed. */
-const NAMES_TEST = /^(?:--- )?FAIL|^not ok| FAILED\b/;
-/** An error that follows a log's time stamp, or a person's own words. */
-const QUOTED_ERROR =
-  /(?<![\w.])(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?:|\w+\.errors\.\w+:|ERROR:?|FATAL:?|fatal error:|panic:) .*/;
-/** Words of a fault, wherever they stand. */
-const COMPLAINT =
-  /(?:error|exception)(?![\w/-]|\.\w)|(?<![\w/-])(?:fail(?:ed|ure|s)?|fatal|panic(?:ked)?|cannot|can't|couldn't|could not|unable to|not found|no such|denied|refused|rejected|invalid|unknown|unexpected|undefined|missing|timed out|conflict|segmentation fault|already (?:in use|exists))(?![\w/-])|^\S+(?::\d+|_test\.go):\d+: \S/i;
-const ERRNO = /\bE(?!RROR|XIT)[A-Z]{4,}\b/;
-/** Stack frames, quoted source, passes, totals and the client's own framing: every failure has them. */
-const BOILERPLATE =
-  /^(?:at |File "|Traceback |throw |raise |assert |"""|E +[+?-] |\d+ ?[|:] |[>|] |[✓✔√] |ok |PASS|(?:npm )?warn|Warning|(?:Error: )?Exit code|(?:Process|Command) (?:exited|failed) with|<(?:exited|shellId)|npm (?:ERR!|error) (?:A complete log|path|workspace|location|command|Lifecycle|code \d)|(?:Tests?|Test (?:Files|Suites)|test result):? |[#ℹ] (?:fail|pass)|failureType:|code: 'ERR_(?:TEST_FAILURE|ASSERTION)|name: '|[=⎯─-]{3,} (?!FAIL:)|⎯|Found \d+ errors?|\d+ (?:failed|failing|errors?)\b|error: could not compile|error: aborting due)|\b0 (?:errors?|fail)/i;
-
-/** The first line of a Rust panic, whose message is on the next line. */
-const RUST_PANIC = /( panicked at \S+:)\n/g;
-
-function linesOf(output: string): string[] {
-  const read = output.length > EDGE * 2 ? `${output.slice(0, EDGE)}\n${output.slice(-EDGE)}` : output;
-  return printable(read)
-    .replace(RUST_PANIC, "$1 ")
-    .split("\n")
-    .map((line) => cut(line.trim(), LINE_LENGTH))
-    .filter((line) => line !== "" && !BOILERPLATE.test(line));
+/** A line that says what went wrong. */
+export interface Fault {
+  line: string;
+  kind: FaultKind;
+  /** The file that the output places it in, as printed. */
+  file?: string;
+  /** The line of code that the output points at. */
+  source?: string;
 }
 
-/** Whether output states a fault so plainly that it outweighs an exit code of 0. */
-export function statesFailure(output: string): boolean {
-  return linesOf(output).some((line) => VERDICT.test(line));
+/** What an output says of its run. */
+export interface Report {
+  /** The plainest first. */
+  faults: Fault[];
+  /** A compiler, linter or runner says that the run failed. A raised error alone does not show that. */
+  hasFailed: boolean;
+  /** What it says has passed. */
+  passed?: "tests" | "check";
+  lines: string[];
+}
+
+export function reportOf(output: string): Report {
+  const lines = linesOf(output);
+  const faults: Fault[] = [];
+  let [hasFailed, passed, heading]: [boolean, Report["passed"], string?] = [false, undefined];
+  /** Bun prints a test's errors above its result, so those from here on belong to the next one. */
+  let pending = 0;
+  const isBun = lines.some((line) => ENDS_TEST.test(line));
+  for (const [at, line] of lines.entries()) {
+    const named = FILE_HEADING.exec(line)?.[1];
+    if (named) [heading, pending] = [named, faults.length];
+    if (isBun && line.startsWith("(pass)")) faults.length = pending;
+    // Bun repeats the failed tests at the end, under no file.
+    if (/^\d+ tests? failed:$/.test(line)) heading = undefined;
+    if (SUMS_UP_FAILURE.test(line)) hasFailed = true;
+    else if (TESTS_PASSED.test(line)) passed = "tests";
+    else if (CHECK_PASSED.test(line)) passed ??= "check";
+    else {
+      const fault = faultAt(lines, at, heading);
+      if (fault) faults.push(fault);
+      if (fault && fault.kind !== "raised") pending = faults.length;
+    }
+  }
+  // A linter also prints warnings that fail nothing.
+  hasFailed ||= faults.some(({ kind }) => kind !== "raised" && (kind !== "lint" || !passed));
+  return { faults: distinct(faults), hasFailed, passed, lines };
+}
+
+function faultAt(lines: readonly string[], at: number, heading?: string): Fault | undefined {
+  const [above = "", text = "", below = ""] = [lines[at - 1], lines[at], lines[at + 1]];
+  // Biome's message stands below its heading, and rustc's place below its message.
+  const isMessage = /^[×✖!] /.test(text) && BIOME.test(above);
+  const own = isMessage ? kindOfLine(above) : kindOfLine(text);
+  const isOfClippy = () =>
+    lines.slice(at, at + 3 * PLACE_WITHIN).some((each) => /^= \w+: .*clippy/.test(each));
+  const kind = own === "raised" && below.startsWith("--> ") ? (isOfClippy() ? "lint" : "compile") : own;
+  const quoted = kind || !/rror|xception|ERROR|FATAL|panic/.test(text) ? null : QUOTED_ERROR.exec(text)?.[0];
+  if ((!kind && !quoted) || BOILERPLATE.test(text)) return undefined;
+  const line = / panicked at \S+:$/.test(text) ? cut(`${text} ${below}`, LINE_LENGTH) : (quoted ?? text);
+  const place = () => lines.slice(at + 1, at + PLACE_WITHIN).find((each) => PLACE.test(each) && fileIn(each));
+  const isListed = kind === "test" || /^\d+:\d+ /.test(text);
+  const file = isListed
+    ? (fileIn(text.startsWith("(fail)") ? "" : text) ?? heading)
+    : below.startsWith("--> ")
+      ? fileIn(below)
+      : (fileIn(isMessage ? above : text) ?? fileIn(place()));
+  const source = own === "test" || !file ? undefined : sourceIn(lines.slice(at + 1, at + PLACE_WITHIN));
+  return {
+    line,
+    kind: kind ?? kindOfLine(line) ?? "raised",
+    ...(file && { file }),
+    ...(source && { source }),
+  };
+}
+
+/** Biome and Jest mark the line with `>`. rustc and tsc quote it alone, right below the place. */
+function sourceIn(below: readonly string[]): string | undefined {
+  const marked = below.find((line) => /^> \d+ [|│] /.test(line));
+  const quoted =
+    marked ?? (below[0]?.startsWith("--> ") ? below.find((line) => /^\d+ +\| /.test(line)) : undefined);
+  const code = comparableLine(quoted?.replace(/^[^|│]*[|│][ /|]*/, "") ?? "");
+  return code.length > 8 ? code : undefined;
+}
+
+export function fileIn(line = ""): string | undefined {
+  const file = SOURCE_FILE.exec(line)?.[1];
+  return file && !FOREIGN.test(file) ? file.replaceAll("\\", "/").replace(/^(?:\.\.?\/)+/, "") : undefined;
+}
+
+/** Each fault once for each file. Among raised errors the last count, since a run's noise comes before its end. */
+function distinct(faults: readonly Fault[]): Fault[] {
+  const known = new Map<string, Fault>();
+  const seen = new Set<string>();
+  for (const fault of faults) {
+    if (seen.has(fault.line) && !fault.file) continue;
+    seen.add(fault.line);
+    const signature = signatureOf(fault.line);
+    const key = `${signature} ${fault.file}`;
+    if (isTelling(signature) && !known.has(key)) known.set(key, fault);
+  }
+  const of = (...kinds: FaultKind[]) => [...known.values()].filter(({ kind }) => kinds.includes(kind));
+  const raised = of("raised");
+  if (raised.length > MOST_OF_A_KIND) raised.splice(2, raised.length - MOST_OF_A_KIND);
+  const checks = [of("compile"), of("lint"), of("format")].flatMap((each) => each.slice(0, MOST_OF_A_KIND));
+  return [...checks, ...raised, ...of("test").slice(0, MOST_OF_A_KIND)];
+}
+
+/**
+ * The faults of a run that failed. Where no line has a known form, those that complain serve.
+ *
+ * @param orLast - Whether the last line serves when none does.
+ */
+export function faultsOf({ faults, lines, hasFailed }: Report, orLast: boolean): Fault[] {
+  // Where a tool only sums up, its errors were cut off, and what is left is noise.
+  if (faults.length > 0 || hasFailed) return faults;
+  const said = lines.slice(-LAST_LINES).filter((line) => !BOILERPLATE.test(line));
+  const complaints = said
+    .filter((line) => COMPLAINT.test(line) && !/[;{]$/.test(line))
+    .slice(0, MOST_COMPLAINTS);
+  const isBrief = orLast && said.length <= MOST_COMPLAINTS;
+  const meant = complaints.length > 0 || !isBrief ? complaints : said.slice(-1);
+  return distinct(meant.map((line) => ({ line, kind: "raised" })));
 }
 
 /** The errors that stand in a log or a prompt, where a word such as "failed" says too little. */
-export function statedErrors(text: string): string[] {
-  if (!/error|exception|fatal|panic|fail|ERR!/i.test(text)) return [];
-  return distinct(
-    linesOf(text).flatMap((line) => (VERDICT.test(line) ? line : (QUOTED_ERROR.exec(line)?.[0] ?? []))),
-  );
+export function statedFaults(text: string): Fault[] {
+  return /error|exception|fatal|panic|fail|ERR[!_]|━|●/i.test(text) ? reportOf(text).faults : [];
 }
 
 /**
@@ -54,54 +163,5 @@ export function statedErrors(text: string): string[] {
  * @param orLast - Whether the last line serves when none does.
  */
 export function errorLines(output: string, orLast = true): string[] {
-  const lines = linesOf(output);
-  const named = [
-    ...lines.filter((line) => (VERDICT.test(line) || QUOTED_ERROR.test(line)) && !NAMES_TEST.test(line)),
-    ...lines.filter((line) => VERDICT.test(line) || COMPLAINT.test(line) || ERRNO.test(line)),
-  ];
-  return distinct(named.length > 0 || !orLast ? named : lines.slice(-1));
-}
-
-function distinct(lines: readonly string[]): string[] {
-  const bySignature = new Map<string, string>();
-  for (const line of new Set(lines)) {
-    const signature = signatureOf(line);
-    if (isTelling(signature) && !bySignature.has(signature)) bySignature.set(signature, line);
-    if (bySignature.size === MOST_ERRORS) break;
-  }
-  return [...bySignature.values()];
-}
-
-export function isTelling(signature: string): boolean {
-  return signature.replace(/<\w+>|\P{L}/gu, "").length >= LEAST_LETTERS;
-}
-
-/** A line with what varies between two runs of one fault taken out: paths, numbers and ids. Codes like `TS2345` stay. */
-export function signatureOf(line: string): string {
-  return cut(line, LINE_LENGTH)
-    .toLowerCase()
-    .replace(/[‘’“”"`]/g, "'")
-    .replace(/\b(https?:\/\/[^\s/:']+)[^\s']*/g, (_, site: string) => site.replace("://", " "))
-    .replace(/(?:\b[a-z]:(?=[\\/])|\bfile:)?[^\s'()[\]<>,;:=]+/g, (word) => (isPath(word) ? "<path>" : word))
-    .replace(
-      /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]+\b|\b(?=[a-f]*\d)[\da-f]{7,}\b/g,
-      "<n>",
-    )
-    .replace(/(?<![a-z\d])(?=(?:[a-z]*\d){3})[a-z\d]{12,}/g, "<n>")
-    .replace(/\d{4}-\d\d-\d\dt[\d:.]+z?|(?<![a-z\d])(?:::)?\d+(?:[.,:]\d+)*(?:m?s\b)?/g, "<n>")
-    .replace(/<path>(?::<n>|\(<n>\))/g, "<path>")
-    .replace(/\s+/g, " ")
-    .replace(LEAD_IN, "")
-    .replace(/(?<![\s.:])[\s.:]+$/, "");
-}
-
-/** The prefix of an error message, such as a path or "Error:". People often leave it out when they paste an error. */
-const LEAD_IN = /^(?:[^\p{L}<]|<path>|<n>|(?:e|error|uncaught)(?=[ :]))+/u;
-
-const FILE_NAME =
-  /[\w-]\.(?:[cm]?[jt]sx?|json|py|rb|go|rs|java|kt|swift|cs|cpp|cc|[ch]|php|sh|sql|ya?ml|toml|md|txt|log|lock|css|html|vue)\.?$/;
-
-/** A package such as `@acme/ui` is no path: which one is missing is the whole message. */
-function isPath(word: string): boolean {
-  return !word.startsWith("@") && (/[\\/]/.test(word) || FILE_NAME.test(word));
+  return faultsOf(reportOf(output), orLast).map(({ line }) => line);
 }

@@ -1,22 +1,39 @@
 import type { Digest, TurnDigest } from "../digests/model.js";
-import { type Episode as EpisodeOf, episodeOf, TURNS_AHEAD } from "./episode.js";
-import { errorLines, isTelling, signatureOf } from "./error-lines.js";
+import { type Episode as EpisodeOf, episodeOf } from "./episode.js";
+import { type Fault, faultsOf, fileIn, reportOf } from "./error-lines.js";
+import { BOILERPLATE, SUMS_UP_FAILURE } from "./forms.js";
+import { isTelling, signatureOf } from "./signature.js";
+import { isSameFile } from "./trouble.js";
 
+/** How many turns, from that of a failure, are searched for the run that passes. */
+const TURNS_AHEAD = 10;
+/** For this many open failures, so many turns of the project's later sessions are searched too. */
+const [OPEN_FOLLOWED, LATER_TURNS] = [3, 30];
 /** This many turns more than the limit are followed, to find those that were solved. */
 const SPARE_TURNS = 40;
 const MOST_PARTIAL_SIGNATURES = 20;
+/** A part of an error that more signatures hold, or a later line that more turns had, tells no failure from another. */
+const RARE = 5;
+const STATUS_ORDER = ["fixed", "unconfirmed", "passed", "open"];
 
 type Episode = EpisodeOf<TurnDigest>;
 
-/** Digests that can be looked up by the errors in them. */
+/** Digests that can be looked up by the errors in them. Errors that a project's passing runs print do not count. */
 export interface FailureHistory<Filter = never> {
   /** The known signatures that hold a text, or make up most of it. */
   signaturesAround(text: string, limit: number): string[];
   /** The turns in which an error with this signature showed. */
   failuresWith(signature: string, filter: Filter): [digest: number, time: number | null][];
+  /** The signatures that showed in several sessions, the most widespread first. */
+  repeatedFailures(
+    filter: Filter,
+    limit: number,
+  ): { signature: string; sessions: number; lastTime: number | null }[];
   digest(id: number): Digest | undefined;
   /** Up to `count` turns of a thread, from the one with this number on. */
   turnsFrom(sessionId: string, agentId: string | null, number: number, count: number): TurnDigest[];
+  /** The next turns in time of the project's other sessions. */
+  turnsAfter(digest: number, count: number): TurnDigest[];
 }
 
 /** A turn in which some of the signatures showed. */
@@ -27,76 +44,143 @@ interface Candidate {
   score: number;
 }
 
+/** A line of an error that is looked for. */
+export interface Sought {
+  signature: string;
+  /** The file that it names. */
+  file?: string;
+}
+
+/** The error lines of a pasted text, or else its first three lines. Lines that any failure has are left out. */
+export function soughtIn(errorText: string): Sought[] {
+  const report = reportOf(errorText);
+  const plain = report.lines.filter((line) => !SUMS_UP_FAILURE.test(line) && !BOILERPLATE.test(line));
+  const named = faultsOf(report, false);
+  const faults: Pick<Fault, "line" | "file">[] =
+    named.length > 0 ? named : plain.slice(0, 3).map((line) => ({ line }));
+  const sought = faults.map(({ line, file = fileIn(line) }) => ({ signature: signatureOf(line), file }));
+  return sought.filter(
+    ({ signature }, at) =>
+      isTelling(signature) && sought.findIndex((each) => each.signature === signature) === at,
+  );
+}
+
 /**
- * Earlier failures with these signatures, each followed to its end, the best first. It follows some more than `limit`.
+ * Earlier failures with an error, each followed to its end, the best first. It follows some more than `limit`.
  * `total` counts the turns that had such a failure.
  *
- * @param also - The signatures of other forms of the same error.
+ * @param forms - The error, and then other forms of it.
  */
 export function findEpisodes<Filter>(
   history: FailureHistory<Filter>,
-  signatures: readonly string[],
+  forms: readonly (readonly Sought[])[],
   filter: Filter,
   limit: number,
-  also: readonly (readonly string[])[] = [],
 ): { episodes: Episode[]; total: number } {
-  const candidates = candidatesFor(history, [signatures, ...also], filter);
-  return { episodes: follow(history, candidates.slice(0, limit + SPARE_TURNS)), total: candidates.length };
+  const candidates = candidatesFor(history, forms, filter);
+  const episodes = follow(history, candidates.slice(0, limit + SPARE_TURNS), forms.flat());
+  return { episodes, total: candidates.length };
 }
 
-/** The signatures of the pasted text's error lines, or else of its first three lines. */
-export function signaturesOf(errorText: string): string[] {
-  const text = errorText.trim();
-  const lines = errorLines(text);
-  const meant = lines.length > 0 ? lines : text.split("\n", 3);
-  return [...new Set(meant.map(signatureOf))].filter(isTelling);
+/** An error that showed in several sessions. */
+export interface RecurringFailure {
+  signature: string;
+  sessions: number;
+  /** Epoch milliseconds. */
+  lastTime: number | null;
+  /** The latest time that it was fixed, or else the latest that it showed. */
+  episode: Episode;
+}
+
+/** The failures that keep coming back, the most widespread first. Lines that show together are one failure. */
+export function recurringFailures<Filter>(
+  history: FailureHistory<Filter>,
+  filter: Filter,
+  limit: number,
+): RecurringFailure[] {
+  const found: RecurringFailure[] = [];
+  const listed: Set<number>[] = [];
+  for (const repeated of history.repeatedFailures(filter, limit * 6)) {
+    if (found.length === limit) break;
+    const sought = [{ signature: repeated.signature }];
+    const turns = candidatesFor(history, [sought], filter, true);
+    if (listed.some((others) => turns.filter(({ digest }) => others.has(digest)).length > turns.length * 0.8))
+      continue;
+    const [episode] = follow(history, turns.slice(0, RARE), sought);
+    if (!episode) continue;
+    listed.push(new Set(turns.map(({ digest }) => digest)));
+    found.push({ ...repeated, episode });
+  }
+  return found;
 }
 
 /** A rare line, and one that comes early in the error, counts for more. */
 function candidatesFor<Filter>(
   store: FailureHistory<Filter>,
-  errors: readonly (readonly string[])[],
+  forms: readonly (readonly Sought[])[],
   filter: Filter,
+  isExact = false,
 ): Candidate[] {
   const candidates = new Map<number, Candidate>();
-  for (const [position, asked] of errors.flatMap((signatures) => [...signatures.entries()])) {
+  for (const [position, { signature: asked }] of forms.flatMap((lines) => [...lines.entries()])) {
     // Finding similar signatures scans all of them, so it is done only for the error's first line.
-    const similar = position === 0 ? store.signaturesAround(asked, MOST_PARTIAL_SIGNATURES) : [asked];
+    const around =
+      position === 0 && !isExact ? store.signaturesAround(asked, MOST_PARTIAL_SIGNATURES) : [asked];
+    const similar = around.length > RARE || around.includes(asked) ? [asked] : around;
     const turns = similar.flatMap((signature) =>
       store.failuresWith(signature, filter).map(([digest, time]) => ({ digest, time: time ?? 0, signature })),
     );
-    const counted = new Set<number>();
     for (const { digest, time, signature } of turns) {
+      if (position > 0 && turns.length > RARE && !candidates.has(digest)) continue;
       const candidate = candidates.get(digest) ?? { digest, time, signatures: [], score: 0 };
       candidates.set(digest, candidate);
       candidate.signatures.push(signature);
-      if (!counted.has(digest))
-        candidate.score += (signature === asked ? 1 : 0.5) / (1 + position) / Math.log(8 + turns.length);
-      counted.add(digest);
+      candidate.score +=
+        (signature === asked ? 1 : 0.5) / Math.sqrt(1 + position) / Math.log(2 + turns.length);
     }
   }
   return [...candidates.values()].sort((a, b) => b.score - a.score || b.time - a.time);
 }
 
-/** The episodes of these turns, each once. Those that tell what was done come first. */
-function follow(store: FailureHistory, candidates: readonly Candidate[]): Episode[] {
-  const episodes = new Map<string, Episode & { score: number }>();
+/** The episodes of these turns, each once. Those that tell what was done come first, and of them those in the same file. */
+function follow(
+  store: FailureHistory,
+  candidates: readonly Candidate[],
+  sought: readonly Sought[],
+): Episode[] {
+  const episodes = new Map<string, { episode: Episode; order: number[] }>();
+  let followed = 0;
   for (const { digest, signatures, score } of candidates) {
     const turn = store.digest(digest);
     if (turn?.kind !== "turn") continue;
-    const episode = episodeOf(
-      store.turnsFrom(turn.sessionId, turn.agentId, turn.turn, TURNS_AHEAD),
-      signatures,
-    );
+    const { file } = sought.find(({ signature }) => signature === signatures[0]) ?? sought[0] ?? {};
+    const thread = store.turnsFrom(turn.sessionId, turn.agentId, turn.turn, TURNS_AHEAD);
+    let episode = episodeOf(thread, signatures, file);
+    if (episode?.status === "open" && followed++ < OPEN_FOLLOWED) {
+      const later = episodeOf([...thread, ...store.turnsAfter(digest, LATER_TURNS)], signatures, file);
+      if (later?.status === "fixed") episode = later;
+    }
     if (!episode) continue;
+    const status = STATUS_ORDER.indexOf(episode.status);
+    const isHere = file !== undefined && episode.file !== undefined && isSameFile(file, episode.file);
+    const order = [
+      Number(status > 1),
+      Number(!isHere),
+      -score,
+      Number(turn.abandoned),
+      status,
+      Number(!episode.passed),
+    ];
     // Failures that end in one place are one episode, which starts with the first of them.
     const end = episode.passed?.ref ?? episode.last.ref;
-    if (turn.turn < (episodes.get(end)?.turn.turn ?? Infinity)) episodes.set(end, { ...episode, score });
+    const known = episodes.get(end)?.episode.turn;
+    const isEarlier =
+      known?.sessionId === turn.sessionId
+        ? turn.turn < known.turn
+        : (turn.time ?? 0) < (known?.time ?? Infinity);
+    if (isEarlier) episodes.set(end, { episode, order });
   }
-  const tells = ({ passed, changes }: Episode) => Number(passed !== null || changes.length > 0);
-  const worth = ({ passed, turn, changes, commands }: Episode) =>
-    (turn.abandoned ? 0 : 4) + (passed ? 2 : 0) + Math.min(changes.length + commands.length, 1);
-  return [...episodes.values()].sort(
-    (a, b) => tells(b) - tells(a) || b.score - a.score || worth(b) - worth(a),
-  );
+  return [...episodes.values()]
+    .sort((a, b) => a.order.map((value, at) => value - (b.order[at] ?? 0)).find(Boolean) ?? 0)
+    .map(({ episode }) => episode);
 }

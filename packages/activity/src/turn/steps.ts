@@ -1,3 +1,5 @@
+import type { FaultKind } from "../failures/forms.js";
+
 /** What all actions of a turn have. */
 export interface Step {
   /** The position of its tool call in the turn. */
@@ -16,10 +18,25 @@ export interface FileStep extends Step {
   added?: string[];
   /** The same for those that it took out. */
   removed?: string[];
+  /** More of both, for a change that follows an error, since the line that mends it may be a short one. */
+  fuller?: { added?: string[]; removed?: string[] };
+}
+
+/** What went wrong, by an output or a prompt. */
+export interface Faults {
+  /** The lines that say so. Those of a command are its own, or those of the log that it showed. */
+  errors?: string[];
+  /** For each of those lines, the kind of check that reported it, and the file and the code that it points at. */
+  origins?: { kind: FaultKind; file?: string; source?: string }[];
+}
+
+/** The start of a reply that followed an error. */
+export interface Remark extends Step {
+  text: string;
 }
 
 /** A command that ran. */
-export interface CommandStep extends Step {
+export interface CommandStep extends Step, Faults {
   /** Without a leading `cd`, and cut to 1,000 characters. */
   command: string;
   /** Only where `command` was cut: the program calls of all of it. */
@@ -30,8 +47,12 @@ export interface CommandStep extends Step {
   exitCode: number | null;
   /** Null when unknown. A pipe can hide a failure from the exit code, so the output counts too. */
   ok: boolean | null;
-  /** The lines of its output that say what went wrong: in the command itself, or in the log that it showed. */
-  errors?: string[];
+  /** What shows that it passed: a test runner's total, a compiler's or linter's last word, or an exit code that nothing hid. */
+  proof?: "tests" | "check" | "exit";
+  /** Only where it showed errors: the position of the last call that gave its output. */
+  shownAt?: number;
+  /** The signatures of the errors that it printed although it passed. */
+  noise?: string[];
 }
 
 /** A commit that git reported. */

@@ -19,7 +19,10 @@ const graph = {
 const fix = toolOf("fix", {
   name: "fix",
   description: "When a command fails, give its error: finds how it was fixed before, and whether that held.",
-  operand: ["error", z.string().describe("The error's line, or the whole output")],
+  operand: [
+    "error",
+    z.string().optional().describe("A line or the whole output. Omit for recurring failures"),
+  ],
   without: ["since", "before", "now"],
   most: 20,
   hint: (_, found) =>

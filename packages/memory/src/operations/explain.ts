@@ -15,7 +15,7 @@ import {
   maneuversPassage,
   relatedPassage,
 } from "../features/activity/text/cooccurrence.js";
-import { fixPassage } from "../features/activity/text/fix.js";
+import { fixPassage, recurringPassage } from "../features/activity/text/fix.js";
 import {
   graphFileOptions,
   graphNeighborsOptions,
@@ -42,16 +42,16 @@ const observationsIn = (groups: readonly { observations: readonly unknown[] }[])
   groups.reduce((sum, { observations }) => sum + observations.length, 0);
 
 export const explain = {
-  /** Earlier failures with the same error, what changed next, the run that then passed, and whether that held. */
+  /** Earlier failures with the same error, what mended them, and whether that held. With no error, those that keep coming back. */
   fix: operation(async () => (await import("../features/activity/fix.js")).fix, {
     effect: "reads",
     summary: "Find earlier failures with this error, and what mended them",
-    examples: ['fix "connect ECONNREFUSED ::1:5432"', "fix - < failed-build.log"],
-    operands: [{ name: "error", kind: "query" }],
+    examples: ['fix "connect ECONNREFUSED ::1:5432"', "fix - < failed-build.log", "fix --project shop-api"],
+    operands: [{ name: "error", kind: "query", isOptional: true }],
     options: fixOptions,
     text: (found, display, _, [error]) =>
-      passage(fixPassage)(found, display) +
-      (found.fixes.length === 0 && /^.{1,200}$/.test(error)
+      passage(error === undefined ? recurringPassage : fixPassage)(found, display) +
+      (found.fixes.length === 0 && error !== undefined && /^.{1,200}$/.test(error)
         ? step(display, "Search all history", "search", "--", error)
         : ""),
     warnings,

@@ -6,6 +6,27 @@ import { unpackDigest } from "./packing.js";
 import { ACTIVITY, QUARTER_HOUR } from "./tables.js";
 import { ActivityWriter, type RoutineRun } from "./writer.js";
 
+/** `projects` are names, in any case, or ids. */
+interface FailureFilter {
+  projects?: readonly string[];
+  since?: number;
+  before?: number;
+}
+
+/** The rows of `failures` that pass a filter. An error is none in a project whose passing runs print it half as often. */
+function realFailures({ projects, since, before }: FailureFilter, condition = "1") {
+  const { sql, values } = conditionFor({ projects });
+  return {
+    sql: `SELECT * FROM (
+        SELECT *, avg(isNoise) OVER (PARTITION BY signature, project) AS noise FROM failures
+        WHERE project IN (SELECT id FROM projects WHERE ${sql}) AND ${condition})
+      WHERE NOT isNoise AND noise < 0.33`,
+    values,
+    period: [since ?? null, before ?? null],
+  };
+}
+const IN_PERIOD = "coalesce(time >= ?, 1) AND coalesce(time < ?, 1)";
+
 /** A digest of every turn and logged event, in a file of its own beside the index. */
 export class ActivityStore extends ActivityWriter {
   /** @internal */
@@ -131,22 +152,43 @@ export class ActivityStore extends ActivityWriter {
     );
   }
 
-  /** The turns in which an error with this signature showed. `projects` are names, in any case, or ids. */
-  failuresWith(
-    signature: string,
-    { projects, since, before }: { projects?: readonly string[]; since?: number; before?: number },
-  ): [digest: number, time: number | null][] {
-    const { sql, values } = conditionFor({ projects });
+  /** The turns in which an error with this signature showed. */
+  failuresWith(signature: string, filter: FailureFilter): [digest: number, time: number | null][] {
+    const { sql, values, period } = realFailures(
+      filter,
+      "signature = (SELECT id FROM signatures WHERE text = ?)",
+    );
     const row = this.database.get<{ list: string }>(
-      `SELECT json_group_array(json_array(digest, time)) AS list FROM failures
-       WHERE signature = (SELECT id FROM signatures WHERE text = ?) AND project IN (SELECT id FROM projects WHERE ${sql})
-         AND coalesce(time >= ?, 1) AND coalesce(time < ?, 1)`,
-      signature,
+      `SELECT json_group_array(json_array(digest, time)) AS list FROM (${sql}) WHERE ${IN_PERIOD}`,
       ...values,
-      since ?? null,
-      before ?? null,
+      signature,
+      ...period,
     );
     return JSON.parse(row?.list ?? "[]");
+  }
+
+  /** The signatures that showed in several sessions, the most widespread first. */
+  repeatedFailures(
+    filter: FailureFilter,
+    limit: number,
+  ): { signature: string; sessions: number; lastTime: number | null }[] {
+    const { sql, values, period } = realFailures(filter);
+    return this.database.all(
+      `SELECT text AS signature, count(DISTINCT session) AS sessions, max(time) AS lastTime
+       FROM (${sql}) AS seen JOIN signatures ON id = seen.signature WHERE ${IN_PERIOD}
+       GROUP BY id HAVING sessions > 1 ORDER BY sessions DESC, lastTime DESC, id LIMIT CAST(? AS INTEGER)`,
+      ...values,
+      ...period,
+      limit,
+    );
+  }
+
+  /** The main threads' next turns after a digest, in the other sessions of its project. */
+  turnsAfter(digest: number, count: number): TurnDigest[] {
+    const of = (column: string) => `(SELECT ${column} FROM digests WHERE id = ?1)`;
+    const rest = `WHERE agent = '' AND project = ${of("project")} AND time > ${of("time")} AND session != ${of("session")}
+      ORDER BY time LIMIT CAST(?2 AS INTEGER)`;
+    return this.#select(rest, digest, count) as TurnDigest[];
   }
 
   #select(rest: string, ...values: SqlValue[]): Digest[] {

@@ -4,7 +4,7 @@ const quarterOf = (row: string) => `coalesce(CAST(${row}.time / ${QUARTER_HOUR} 
 
 /** Raise the version when the tables change, or when turns are digested differently. */
 export const ACTIVITY = {
-  version: 9,
+  version: 10,
   tables: `
 CREATE TABLE projects (id INTEGER PRIMARY KEY, project TEXT NOT NULL, projectId TEXT NOT NULL, UNIQUE (project, projectId));
 
@@ -29,6 +29,7 @@ CREATE TABLE digests (
   data BLOB NOT NULL       -- see packing.ts
 );
 CREATE INDEX digestsBySession ON digests (session, agent, number, stamp) WHERE session IS NOT NULL;
+CREATE INDEX digestsByTime ON digests (project, time) WHERE agent = '';
 CREATE UNIQUE INDEX digestsByEvent ON digests (eventId) WHERE eventId IS NOT NULL;
 
 -- How many of a project's digests began in each quarter of an hour, or have no time.
@@ -43,7 +44,9 @@ END;
 
 CREATE TABLE signatures (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
 CREATE TABLE failures (
-  signature INTEGER, digest INTEGER, project INTEGER, time INTEGER, PRIMARY KEY (signature, digest)
+  signature INTEGER, digest INTEGER, session INTEGER, project INTEGER, time INTEGER,
+  isNoise INTEGER NOT NULL, -- a run that passed printed it
+  PRIMARY KEY (signature, digest)
 ) WITHOUT ROWID;
 CREATE INDEX failuresByDigest ON failures (digest);
 

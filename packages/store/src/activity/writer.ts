@@ -20,6 +20,8 @@ export interface SessionUpdate {
     time: number | null;
     data: Uint8Array;
     signatures: string[];
+    /** Those of the errors that its passing runs printed. */
+    noise: string[];
   }[];
   /** The stamps of turns that it no longer has as they were. */
   outdated: string[];
@@ -71,10 +73,10 @@ export class ActivityWriter extends Projection {
         turn.time,
         turn.data,
       );
-      for (const text of turn.signatures) {
+      for (const text of new Set([...turn.signatures, ...turn.noise])) {
         database.run("INSERT OR IGNORE INTO signatures (text) VALUES (?)", text);
-        const sql = "INSERT OR IGNORE INTO failures SELECT id, ?, ?, ? FROM signatures WHERE text = ?";
-        database.run(sql, id, project, turn.time, text);
+        const sql = "INSERT OR IGNORE INTO failures SELECT id, ?, ?, ?, ?, ? FROM signatures WHERE text = ?";
+        database.run(sql, id, row, project, turn.time, Number(turn.noise.includes(text)), text);
       }
     }
     this.record(sourceName(session), stamp);

@@ -10,7 +10,7 @@ export const fixOptions = {
   since,
   before,
   now,
-  limit: count("The most failures", 3),
+  limit: count("The most failures (default: 3, or 10 with no error)"),
 };
 /** Options of `Memory.fix`. */
 export interface FixOptions extends TaskOptions, OptionsOf<typeof fixOptions> {}

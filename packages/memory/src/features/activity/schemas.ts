@@ -129,21 +129,30 @@ export const fixSchema = object({
   title: z.string(),
   /** `same` signature, or `partial` when one only holds the other. */
   match: z.string(),
+  /**
+   * `fixed`: something that belongs to the error was changed, and a later run no longer had it. `unconfirmed`: no run
+   * shows whether the change helped. `passed`: a run passed, for no known reason. `open`: none of these.
+   */
+  status: z.string(),
+  /** The later session that fixed it. Null when it was not another one. */
+  fixedIn: z.string().nullable(),
+  /** Only when no error was given: in how many sessions it showed, and when last. */
+  recurrence: object({ sessions: z.number(), last: z.string().nullable() }).optional(),
   /** The user rewound past it. */
   abandoned: z.boolean(),
   /** Where the error first showed. `command` is empty when the user pasted it. */
   failure: object({ ...run, exitCode: z.number().nullable(), error: z.string() }),
   /** How many runs showed the error. */
   attempts: z.number(),
-  /** The files that were changed next, each with its most telling lines. */
+  /** The files that were changed for it, each with its most telling lines. */
   changes: z.array(
     object({ path: z.string(), added: z.array(z.string()), removed: z.array(z.string()), ref: z.string() }),
   ),
-  /** The other commands that succeeded in between, but for those that only look. */
+  /** The commands that mended it, such as an install, a formatter or the corrected call. */
   commands: z.array(object(run)),
   /** The run that then passed. */
   passed: object(run).nullable(),
-  /** What the agent said at the end of that turn. */
+  /** What the agent made of the failure. */
   reply: object({ text: z.string(), ref: z.string(), shortRef: z.string() }).nullable(),
   /** Null when no file was changed. */
   outcome: outcomeSchema.nullable(),
@@ -157,9 +166,9 @@ export const fixResultSchema = object({
   stale,
   /** The lines that were looked for, without their paths, numbers and ids. */
   signatures: z.array(z.string()),
-  /** The closest matches first, and among those the ones that were solved, the latest first. */
+  /** Those that show what was done first, then the closest matches. With no error, the most widespread first. */
   fixes: z.array(fixSchema),
-  /** How many turns had such a failure. */
+  /** How many turns had such a failure. With no error, how many failures are listed. */
   total: z.number(),
 });
 /** What `Memory.fix` returns. */

@@ -42,8 +42,10 @@ export function digestSession(
     const signatures = new Set(
       [digest, ...digest.commands].flatMap(({ errors = [] }) => errors.map(signatureOf)),
     );
-    const data = packDigest({ kind: "turn", ...digest });
-    return { agent, number, stamp, time: digest.time, data, signatures: [...signatures] };
+    const noise = digest.commands.flatMap((command) => command.noise ?? []);
+    const commands = digest.commands.map(({ noise: _, ...command }) => command);
+    const data = packDigest({ kind: "turn", ...digest, commands });
+    return { agent, number, stamp, time: digest.time, data, signatures: [...signatures], noise };
   });
   const session = { provider, sessionId, project, projectId, root, cwd, title };
   return { stamp, session, turns, outdated: [...outdated] };

@@ -13,8 +13,7 @@ export function fixPassage({ fixes, total, signatures }: FixResult, style: Empha
   const [first] = fixes;
   if (!first) {
     const why = signatures.map((signature) => `Looked for: ${signature}`);
-    const tooShort =
-      "Without its paths, numbers and ids, too little is left of that text. Give more of the error.";
+    const tooShort = "That text says too little to tell one failure from another. Give more of the error.";
     return { heading: "No earlier failure has that error", body: why.length > 0 ? why : [tooShort] };
   }
   const more = total > fixes.length ? `, of ${counted(total, "turn")} with that error` : "";
@@ -23,6 +22,34 @@ export function fixPassage({ fixes, total, signatures }: FixResult, style: Empha
     body: fixes.flatMap((fix) => ["", ...fixLines(fix, style)]),
     next: ["Read the first", (first.passed ?? first.failure).shortRef],
   };
+}
+
+/** The failures that keep coming back, each with its latest fix in brief. */
+export function recurringPassage({ fixes }: FixResult, style: Emphasis = PLAIN): Passage {
+  const [first] = fixes;
+  if (!first) return { heading: "No failure has shown in more than one session", body: [] };
+  const linesOf = ({ failure, recurrence, project, status, changes, commands }: Fix) => {
+    const remedy = commands.at(-1)?.command ?? changes.map(({ path }) => path).join(", ");
+    const sessions = counted(recurrence?.sessions ?? 1, "session");
+    return [
+      "",
+      style.match(oneLine(failure.error, LINE_LENGTH)),
+      `  ${details(sessions, `last ${localTime(recurrence?.last ?? null)}`, style.accent(oneLine(project, 80)), style.dim(failure.shortRef))}`,
+      `  ${status === "fixed" ? `Once fixed by ${commands.length > 0 ? "running" : "changing"} ${oneLine(remedy, LINE_LENGTH)}` : "No fix is known"}`,
+    ];
+  };
+  return {
+    heading: `${counted(fixes.length, "failure")} that came back`,
+    body: fixes.flatMap(linesOf),
+    next: ["Read the first", first.failure.shortRef],
+  };
+}
+
+function resultOf({ status, passed, fixedIn }: Fix): string {
+  if (status === "unconfirmed") return "no later run shows whether that helped";
+  if (status === "passed") return "no fix is known: nothing that was changed is tied to this error";
+  if (status !== "fixed") return "no fix is known";
+  return `fixed${fixedIn ? " in a later session" : ""}${passed ? "" : ": the next run failed in another way"}`;
 }
 
 function fixLines(fix: Fix, style: Emphasis): string[] {
@@ -49,6 +76,7 @@ function fixLines(fix: Fix, style: Emphasis): string[] {
         style.dim(failure.shortRef),
       ),
     ),
+    reply && row("Said", oneLine(reply.text, REPLY_LENGTH)),
     ...fix.changes
       .slice(-SHOWN_FILES)
       .flatMap(({ path, added, removed }) => [
@@ -58,11 +86,8 @@ function fixLines(fix: Fix, style: Emphasis): string[] {
       ]),
     hidden > 0 && row("Changed", `and ${counted(hidden, "earlier file")}`),
     ...fix.commands.map(({ command }) => row("Ran", line(command))),
-    row(
-      "Passed",
-      passed ? details(line(passed.command), style.dim(passed.shortRef)) : "no later run shows it",
-    ),
-    reply && row("Said", oneLine(reply.text, REPLY_LENGTH)),
+    passed && row("Passed", details(line(passed.command), style.dim(passed.shortRef))),
+    row("Result", resultOf(fix)),
     held && row("Held", outcome?.status === "reverted" ? style.warning(held) : held),
   ].filter((each) => typeof each === "string");
 }
