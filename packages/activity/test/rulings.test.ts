@@ -25,6 +25,7 @@ test.each([
   "Store the avatar on disk instead of in the database.",
   "We don't need a separate admin service.",
   "Drop the XML export, since no customer calls it.",
+  "No, keep the retry limit at three.",
   "The invoice number should be optional.",
   "快取改用 Redis 儲存 session",
 ])("%s is a decision", (text) => expect(typesOf(text)).toEqual(["decision"]));

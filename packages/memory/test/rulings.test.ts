@@ -1,5 +1,6 @@
 import { filesWith } from "@backtrail/testing/data-folder";
 import { memoryOf, memoryOfCase, temporaryHome } from "@backtrail/testing/home";
+import { file, NEW, OLD, repository } from "@backtrail/testing/repository";
 import { claude, codex, PROVIDERS } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
 
@@ -177,4 +178,45 @@ test("forgetting a session or a text leaves none of its words", async () => {
   await memory.forget({ text: "Quagga", yes: true });
   expect((await said(memory)).join()).not.toMatch(/Zanzibar|Quagga/);
   for (const word of ["Zanzibar", "Quagga"]) expect(filesWith(home.data, word)).toEqual([]);
+});
+
+test("focus, handoff and the context after a compaction lead with what is in force", async () => {
+  const memory = await memoryOf(
+    claude("s1").turn(RULE),
+    claude("s2", { at: "2026-03-02" })
+      .turn("Let's use Redis for the session cache.")
+      .turn("Let's use Postgres instead of Redis for the session cache.")
+      .compact("Worked on the cache."),
+  );
+  const compacted = await memory.sessionStart({
+    source: "compact",
+    session: "s2",
+    cwd: "/work/shop",
+    all: true,
+  });
+  for (const [{ text }, rest] of [
+    [await memory.focus("shop"), "Stopped"],
+    [await memory.handoff("s2"), "First request"],
+    [compacted, "What the user wrote"],
+  ]) {
+    const lead = text.slice(0, text.indexOf(rest));
+    expect(lead).toMatch(/released migration.*\n- .*Postgres instead/s);
+    expect(lead).not.toMatch(/^- .*use Redis/m);
+  }
+});
+
+test("a decision has the files of its work, and knows that git undid it", async () => {
+  const { home, root, git, commit } = repository();
+  const hash = commit(file(NEW), "Use the address");
+  git("revert", "--no-edit", "HEAD");
+  home.save(
+    claude("s1", { cwd: root, at: Date.now() - 10_000 })
+      .prompt("Use the loopback address instead of the host name.")
+      .tool("Edit", { file_path: `${root}/pool.conf`, old_string: OLD, new_string: NEW }, "ok")
+      .run('git commit -am "Use the address"', `[main ${hash.slice(0, 7)}] Use the address`),
+  );
+  const memory = await home.refreshed({ env: { PATH: process.env.PATH } });
+  expect(await memory.events(BOTH)).toMatchObject([
+    { files: ["pool.conf"], outcome: { status: "reverted" } },
+  ]);
 });

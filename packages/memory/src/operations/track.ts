@@ -24,8 +24,8 @@ export const track = {
     options: focusOptions,
     text: ({ text }) => text,
     framed: "text",
-    found: ({ stopped, wrapup, commits, research, openInvestigations }) =>
-      [stopped ?? [], wrapup ?? [], commits, research, openInvestigations].flat().length,
+    found: ({ stopped, wrapup, rules, decisions, commits, research, openInvestigations }) =>
+      [stopped ?? [], wrapup ?? [], rules, decisions, commits, research, openInvestigations].flat().length,
     isCounted: true,
   }),
   events: operation(

@@ -25,7 +25,7 @@ export function rulingsIn(part: Part, earlier?: Part): Ruling[] {
   const { question } = withQuestions([part, ...(earlier ? [earlier] : [])])[0] as typeof part;
   if (question?.options.some((option) => option.isChosen)) return decisionOfAnswer(question);
   const chosen = earlier?.type === "reply" && !question ? decisionOfChoice(part.text, earlier.text) : [];
-  return [...chosen, ...statedIn(part.text)];
+  return [...chosen, ...statedIn(part.text, part.form === "feedback")];
 }
 
 /** Whether a later part can make a decision of this one, so that {@link rulingsIn} needs it as `earlier`. */

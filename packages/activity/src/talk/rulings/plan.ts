@@ -17,6 +17,7 @@ const NO_CHANGE = /^(?:assessment|analysis|investigation|findings|answer|report)
 const ORDER =
   /^(?:add|remove|replace|use|make|move|keep|pass|store|switch|simplify|exclude|include|wrap|guard|handle|filter|strip|show|hide|split|merge|extract|rename|reorder|skip|install|change|set|drop|stop|dedup\w*|re-?\w+)\b/i;
 const PLACE = /\s*\([^)]*(?:\blines? |`|before|after)[^)]*\)|\s*(?:[—-] |in )?`[^`]*\/[^`]*`/g;
+const ONLY_A_TASK = /^(?:(?:bug )?fix|update|improve|clean ?up)\b/i;
 const MOST_LISTED = 3;
 const REASON_CHARACTERS = 320;
 const LONGEST_SECTION = 4000;
@@ -33,8 +34,9 @@ export function decisionOfPlan({ heading, sections }: PlanPart): Ruling[] {
   const approach =
     sentencesUnder(how).slice(0, 2).find(isStatement) ??
     context.find((sentence) => INTENT.test(sentence) && isStatement(sentence)) ??
-    (namesOf(steps) ||
-      (/^(?:bug )?fix\b/i.test(title) && steps.flatMap(sentencesUnder).slice(0, 3).find(isOrder)));
+    (namesOf(steps) || steps.flatMap(sentencesUnder).slice(0, 4).find(isOrder));
+  // "Fix the layout" alone is a task, and says nothing of what was chosen.
+  if (!approach && ONLY_A_TASK.test(title) && !ORDER.test(title.replace(/^[\w ]+: /, ""))) return [];
   const summary = [title, approach].filter(Boolean).join(" — ");
   if (substanceOf(summary) < 3) return [];
   const whole = ruling("decision", "plan", summary, reasonOf(context.filter((each) => each !== approach)));

@@ -29,7 +29,8 @@ const CHOOSES = new RegExp(
   ].join("|"),
   "i",
 );
-/** An order is a decision once it comes with a reason. */
+const CORRECTION = /^(?:no|nope|actually|instead|wrong)[,.!:]/i;
+/** An order is a decision once it comes with a reason, or corrects the agent. */
 const ORDERS = new RegExp(`^(?:can (?:we|you) )?(?:just )?${PICK}\\b`, "i");
 /** The running of the session, which matters to nobody afterwards. */
 const ERRAND =
@@ -42,14 +43,19 @@ const POINTS_BACK = new RegExp(
 
 export const isErrand = (text: string) => ERRAND.test(text);
 
-function isDecision(sentence: string, hasReason: boolean): boolean {
+function isDecision(sentence: string, isDeliberate: boolean): boolean {
   const claim = claimIn(sentence);
-  if (!CHOOSES.test(claim) && !(hasReason && ORDERS.test(claim))) return false;
+  if (!CHOOSES.test(claim) && !(isDeliberate && ORDERS.test(claim))) return false;
   return !ERRAND.test(claim) && !POINTS_BACK.test(claim) && !sentence.endsWith(":");
 }
 
-/** The rules and decisions that a person states in a prompt. */
-export function statedIn(prompt: string): Ruling[] {
+/**
+ * The rules and decisions that a person states in a prompt.
+ *
+ * @param isFeedback - It was typed on refusing or approving what the agent was about to do.
+ */
+export function statedIn(prompt: string, isFeedback: boolean): Ruling[] {
+  const corrects = isFeedback || CORRECTION.test(prompt);
   const found = ownSentences(prompt).flatMap((sentences) => {
     const line = sentences.map((sentence) => withoutLeadIn(sentence).replace(AFTERTHOUGHT, ""));
     return line.flatMap((said, at) => {
@@ -57,7 +63,11 @@ export function statedIn(prompt: string): Ruling[] {
       // "Can we drop X, since…" is a polite order.
       if (isOpen(own.replace(/^can (?:we|you) (?=[^?]*$)/i, ""))) return [];
       const reason = reasonIn(said, line[at + 1]);
-      const type = isRule(own) ? "rule" : isDecision(own, reason !== undefined) ? "decision" : undefined;
+      const type = isRule(own)
+        ? "rule"
+        : isDecision(own, corrects || reason !== undefined)
+          ? "decision"
+          : undefined;
       if (!type) return [];
       const summary = withNeighbour(line, at, reason);
       const isWhole = type === "rule" || (substanceOf(claimIn(said)) >= 2 && substanceOf(summary) >= 3);

@@ -8,6 +8,7 @@ import { quoted } from "../../core/text/passage.js";
 import type { View } from "../../core/workspace.js";
 import { Conversation } from "../../read/context/conversation.js";
 import { briefOf } from "../../read/digests/project-brief.js";
+import { inForce } from "../../read/events/knowledge.js";
 import { readEvent } from "../../read/events/read-event.js";
 import type { TimelineEvent } from "../../read/events/schemas.js";
 import { callingSession } from "../../read/sessions/resolve.js";
@@ -67,6 +68,8 @@ export function focusOf(
     project,
     stopped: latest ? stopOf(view, latest, filter.before ?? Infinity) : null,
     automatedSessions: view.snapshot.sessions.list({ ...filter, automated: true, limit: Infinity }).length,
+    rules: inForce(view, "rule", filter, MOST_ITEMS).map((event) => itemOf(event)),
+    decisions: inForce(view, "decision", filter, MOST_ITEMS).map((event) => itemOf(event)),
     wrapup: wrapups[0] ? itemOf(wrapups[0], firstText(wrapups[0].description, wrapups[0].summary)) : null,
     commits: newest(["git_commit"], MOST_ITEMS).map((event) => itemOf(event)),
     research: distinct(newest(["research"], MOST_ITEMS * 2).map((event) => itemOf(event))).slice(

@@ -5,6 +5,7 @@ import { searchableText } from "../../core/parts/text.js";
 import { abridged, oneLine } from "../../core/text/format.js";
 import type { View } from "../../core/workspace.js";
 import { Conversation } from "../../read/context/conversation.js";
+import { bindingOn } from "../../read/events/knowledge.js";
 
 const RULE =
   /\b(?:don'?t|don’t|do not|never|always|must|only|avoid|without|leave|keep|stop|instead|make sure|remember|no more)\b/i;
@@ -12,8 +13,25 @@ const PROMPT_CHARACTERS = 600;
 const QUESTION_CHARACTERS = 160;
 const CORRECTING = "(correcting you) ";
 
-/** What the user typed in a session, in order. When not all of it fits, rules and corrections come first, and then the latest. */
+const MOST_RULINGS = 8;
+
+/** What a compaction must not lose: the project's rules, the session's decisions, and then what the user typed. */
 export function instructionLines(view: View, session: SessionRecord, budget: number): string[] {
+  const { rules, decisions } = bindingOn(view, session, MOST_RULINGS);
+  const section = (heading: string, events: typeof rules) => {
+    const lines = events.map(({ summary }) => `- ${oneLine(summary, 280)}`);
+    while (lines.join("\n").length > budget / 4) lines.splice(events === rules ? -1 : 0, 1);
+    return lines.length > 0 ? [heading, ...lines] : [];
+  };
+  const lead = [
+    ...section("The user's rules for this project:", rules),
+    ...section("Decided in this session:", decisions),
+  ];
+  return [...lead, ...typedLines(view, session, budget - lead.join("\n").length)];
+}
+
+/** What the user typed in a session, in order. When not all of it fits, rules and corrections come first, and then the latest. */
+function typedLines(view: View, session: SessionRecord, budget: number): string[] {
   const everything = view.snapshot.select({});
   // A copy's kind is not known without reading it.
   const isRequest = ({ id }: PartRecord) =>

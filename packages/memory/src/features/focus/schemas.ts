@@ -38,6 +38,10 @@ export const focusSchema = object({
   }).nullable(),
   /** How many of its sessions a program ran. Work never stopped in one of those. */
   automatedSessions: z.number(),
+  /** The person's standing instructions, the most repeated first. */
+  rules: z.array(item),
+  /** The latest decisions that nothing has replaced. */
+  decisions: z.array(item),
   wrapup: item.nullable(),
   commits: z.array(item),
   research: z.array(item),

@@ -11,10 +11,10 @@ function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? [`${title}:`, ...lines.map((line) => `- ${line}`)] : [];
 }
 
-export function hasFocus({ stopped, wrapup, commits, research, openInvestigations }: FocusFacts): boolean {
-  return (
-    stopped !== null || wrapup !== null || commits.length + research.length + openInvestigations.length > 0
-  );
+export function hasFocus({ stopped, wrapup, ...lists }: FocusFacts): boolean {
+  const { rules, decisions, commits, research, openInvestigations } = lists;
+  const hasItems = [rules, decisions, commits, research, openInvestigations].some((list) => list.length > 0);
+  return stopped !== null || wrapup !== null || hasItems;
 }
 
 export function focusLines(focus: FocusFacts): string[] {
@@ -36,6 +36,17 @@ function focusWithin(focus: FocusFacts, room: number): string[] {
       .map(({ text, timestamp }) => `${localDay(timestamp)} ${oneLine(text, short)}`.trim());
   return [
     details(`Focus: ${focus.project}`, stopped?.branch && `branch ${oneLine(stopped.branch, 60)}`),
+    // Half a rule can say the opposite of the whole, so these keep their length.
+    ...section(
+      "Rules",
+      focus.rules.slice(0, room + 1).map(({ text }) => text),
+    ),
+    ...section(
+      "Decisions",
+      focus.decisions
+        .slice(0, Math.min(room, 3))
+        .map(({ text, timestamp }) => `${localDay(timestamp)} ${oneLine(text, 140)}`.trim()),
+    ),
     ...(stopped
       ? [
           `Stopped ${localTime(stopped.timestamp)} in "${oneLine(stopped.title, 70)}" (${stopped.provider}, ${stopped.ref})`,

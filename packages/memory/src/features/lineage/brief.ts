@@ -39,6 +39,8 @@ function sectionsOf(session: HandoffSession): string[] {
     `Any turn in full: ${code(`backtrail context ${shellWord(session.shortId)} --turn <n>`)}`,
   ];
   const sections: [heading: string, body: string | null | undefined][] = [
+    ["The user's rules for this project", lastItems(session.rules.map(rulingLine))],
+    ["Decisions", lastItems(session.decisions.map(rulingLine))],
     ["First request", first && fenced(first.text)],
     [`Approved plan, in turn ${plan?.turn}`, plan && fenced(plan.text)],
     ["Summary at the last compaction", summary && fenced(summary)],
@@ -54,6 +56,12 @@ function sectionsOf(session: HandoffSession): string[] {
     lastItems(facts.flatMap((fact) => fact || [])),
     ...sections.flatMap(([heading, body]) => (body ? `### ${heading}\n\n${body}` : [])),
   ];
+}
+
+function rulingLine({ summary, rationale }: HandoffSession["rules"][number]): string {
+  const why =
+    rationale && !summary.includes(rationale) ? ` (Why: ${oneLine(rationale, LINE_CHARACTERS)})` : "";
+  return literal(oneLine(summary, 300) + why);
 }
 
 /** The last items, which matter most to what comes next. */

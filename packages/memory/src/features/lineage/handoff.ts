@@ -4,6 +4,8 @@ import { fileOf, type OutputKind, writeOutput } from "../../core/output.js";
 import { quotableResult } from "../../core/parts/text.js";
 import { abridged } from "../../core/text/format.js";
 import type { View, Workspace } from "../../core/workspace.js";
+import { bindingOn } from "../../read/events/knowledge.js";
+import type { RulingEvent } from "../../read/events/schemas.js";
 import { sessionNamed } from "../../read/sessions/resolve.js";
 import { isoTime } from "../../read/sessions/sessions.js";
 import { briefOf } from "./brief.js";
@@ -13,6 +15,7 @@ import { type PlacedPart, sharedStart, stepsOf } from "./steps.js";
 import { namesOf, workOf } from "./work.js";
 
 const SUMMARY_CHARACTERS = 4000;
+const MOST_RULINGS = 12;
 
 const BRIEF: OutputKind = {
   name: "brief",
@@ -42,6 +45,7 @@ function describe(view: View, names: readonly (string | undefined)[]): HandoffRe
     names.map((name) => sessionNamed(view, name)).map((session) => [session.id, session]),
   );
   const earlier: { sessionId: string; steps: PlacedPart[] }[] = [];
+  const listed = new Set<string>();
   return [...records.values()].map((session) => {
     const all = stepsOf(view, session);
     const [nearest] = earlier
@@ -53,6 +57,9 @@ function describe(view: View, names: readonly (string | undefined)[]): HandoffRe
       ({ part }) => part.type === "summary" && part.form === "compaction" && part.text,
     );
     const { provider, project, cwd, gitBranch } = session;
+    const { rules, decisions } = bindingOn(view, session, MOST_RULINGS);
+    const unlisted = rules.filter(({ event_id }) => !listed.has(event_id));
+    for (const { event_id } of rules) listed.add(event_id);
     return {
       ...namesOf(view, session),
       provider,
@@ -63,8 +70,14 @@ function describe(view: View, names: readonly (string | undefined)[]): HandoffRe
       lastAt: isoTime(session.lastAt),
       continues: nearest?.length ? nearest.sessionId : null,
       summary: summary ? abridged(summary.part.text.trim(), SUMMARY_CHARACTERS) : null,
+      rules: unlisted.map(inBrief),
+      decisions: decisions.map(inBrief),
       openTasks: openTasksOf(all.map(({ part }) => part)),
       ...workOf(steps, cwd),
     };
   });
+}
+
+function inBrief({ summary, rationale, ref }: RulingEvent) {
+  return { summary, rationale: typeof rationale === "string" ? rationale : null, ref };
 }

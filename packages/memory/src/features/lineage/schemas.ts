@@ -106,6 +106,8 @@ export const diffResultSchema = object({
 /** What `Memory.diff` returns. */
 export interface DiffResult extends z.infer<typeof diffResultSchema> {}
 
+const ruling = object({ summary: z.string(), rationale: nullableText, ref: z.string() });
+
 /** What `Memory.handoff` returns. */
 export const handoffResultSchema = object({
   marker,
@@ -122,6 +124,10 @@ export const handoffResultSchema = object({
       continues: nullableText,
       /** The latest compaction's summary. */
       summary: nullableText,
+      /** The rules of its project, unless an earlier session of this brief lists them. */
+      rules: z.array(ruling),
+      /** Its decisions that nothing has replaced, oldest first. */
+      decisions: z.array(ruling),
       /** What was not done on the agent's latest to-do list. */
       openTasks: z.array(z.string()),
     }),

@@ -1,6 +1,6 @@
 import { type Standing, standingsOf } from "@backtrail/activity";
 import { formatRef, RECALL_START } from "@backtrail/schema";
-import type { EventQuery, RulingRecord, Snapshot } from "@backtrail/store";
+import type { EventQuery, RulingRecord, SessionRecord, Snapshot } from "@backtrail/store";
 import { anchorOf } from "../../core/parts/address.js";
 import type { View } from "../../core/workspace.js";
 import type { RulingEvent } from "./schemas.js";
@@ -14,6 +14,31 @@ export const isRulingType = (type: string) => type === "decision" || type === "r
 /** The decisions and rules that fit, newest first. Of those that say the same, the latest stands for all. */
 export function knowledgeOf(view: View, query: EventQuery, limit = Infinity): RulingEvent[] {
   return distinctRulings(view, query, limit).map((record) => readRuling(view, record));
+}
+
+/** Those of one type that nothing has replaced: decisions newest first, and rules by how often they were said. */
+export function inForce(
+  view: View,
+  type: RulingEvent["type"],
+  query: EventQuery,
+  limit: number,
+): RulingEvent[] {
+  const weight = (record: RulingRecord) => (type === "rule" ? standingOf(view, record).sayings.length : 0);
+  return distinctRulings(view, { ...query, types: [type] }, Infinity)
+    .filter((record) => !standingOf(view, record).replacedBy)
+    .sort((a, b) => weight(b) - weight(a))
+    .slice(0, limit)
+    .map((record) => readRuling(view, record));
+}
+
+/** What a session has to keep to: its project's rules, and its own decisions, oldest first. */
+export function bindingOn(view: View, session: SessionRecord, limit: number) {
+  const project = session.projectId || session.project;
+  const own = { sessionId: session.sessionId };
+  return {
+    rules: inForce(view, "rule", project ? { projects: [project] } : own, limit),
+    decisions: inForce(view, "decision", own, limit).reverse(),
+  };
 }
 
 /** {@link knowledgeOf}, before the events' fields are read. */
