@@ -16,6 +16,8 @@ test.each([
   "From now on write dates in UTC.",
   "Every endpoint must have a rate limit.",
   "Don’t edit generated files directly.",
+  "don't use mocks in integration tests",
+  "Make sure the linter runs before every commit.",
   "Remember to bump the cache version.",
   "以後註解一律用英文",
 ])("%s is a rule", (text) => expect(typesOf(text)).toEqual(["rule"]));
@@ -25,7 +27,8 @@ test.each([
   "Store the avatar on disk instead of in the database.",
   "We don't need a separate admin service.",
   "Drop the XML export, since no customer calls it.",
-  "No, keep the retry limit at three.",
+  "use pnpm, not npm",
+  "No, keep the webhook retry limit at three.",
   "The invoice number should be optional.",
   "快取改用 Redis 儲存 session",
 ])("%s is a decision", (text) => expect(typesOf(text)).toEqual(["decision"]));
@@ -34,6 +37,9 @@ test.each([
   "fix the tests",
   "The spinner never stops.",
   "it always fails on Mondays",
+  "you should not have deleted the config file",
+  "Each row should have a delete button.",
+  "這個按鈕永遠是灰色的",
   "never mind the warning",
   "Should we use Postgres for the job queue?",
   "Maybe we should drop the XML export.",
@@ -114,6 +120,9 @@ test("a commit is a decision when it names the alternative and the reason", () =
   };
   const rationale = "Send from a worker instead of the request, because the relay is slow.";
   expect(of(rationale)).toMatchObject([{ summary: "Queue mail", rationale }]);
+  expect(of("Add a worker.\n## Why\nThe relay is slow.")).toMatchObject([
+    { rationale: "The relay is slow." },
+  ]);
   expect(of("Add a worker and its tests.")).toEqual([]);
 });
 

@@ -150,11 +150,20 @@ test.each([
   ["search", { query: "x", since: "whenever" }, "since must be a time"],
   ["context", { target: "nope" }, "Session not found: nope"],
   ["record", { type: "note" }, "needs a summary"],
+  ["record", { type: "strike" }, "needs an id"],
   ["record", { type: "note", summary: "x", decisions: "y" }, "and not decisions"],
   ["record", { type: "outcome", outcome: "refuted" }, "needs both id and outcome"],
   ["record", { type: "investigation", symptom: "Slow", cause: "A lock" }, "lacks a mechanism"],
 ])("%s refuses %j", async (tool, args, cause) => {
   expect(await server.refusal(tool, args)).toContain(cause);
+});
+
+test("record adds a rule, and strikes it by the id that it gave", async () => {
+  const rule = { type: "rule", summary: "Deploy only on weekdays", cwd: "/work/shop" };
+  const [id] = /[^/]+$/.exec(await server.call("record", rule));
+  expect(await server.call("search", { query: "weekdays", type: "rule" })).toContain("Deploy only");
+  await server.call("record", { type: "strike", id });
+  expect(await server.call("search", { query: "weekdays", type: "rule" })).toContain("No hits");
 });
 
 describe("the calling session", () => {

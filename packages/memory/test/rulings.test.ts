@@ -135,6 +135,15 @@ test("a strike takes a rule's repeats with it, and outlives a rebuild", async ()
   await expect(rebuilt.log({ strike })).rejects.toThrow("struck already");
 });
 
+test("a logged rule that was struck is in no list and no search", async () => {
+  const memory = await memoryOf();
+  const { events } = await memory.log({ type: "rule", summary: "Deploy only on weekdays", project: "shop" });
+  await memory.log({ strike: events[0].event_id });
+  await memory.refresh();
+  expect(await memory.events()).toMatchObject([{ type: "strike" }]);
+  expect(await hits(memory, "weekdays")).toEqual([]);
+});
+
 test("a decision names what replaced it, whether that was said or logged", async () => {
   const memory = await memoryOf(
     claude("s1")

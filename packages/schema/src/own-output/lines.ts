@@ -11,7 +11,8 @@ const SESSION_HEADING = / · (?:claude|codex|copilot|gemini|opencode)$/;
 const HIT = /^ {2}\S.* {2}backtrail:\/\/\S+$|^backtrail:\/\/\S+ · /;
 const TITLE =
   /^(?:Wiki: \S|Events$)| · (?:claude|codex|copilot|gemini|opencode|\d{4}-\d\d-\d\d|[\d,]+ tool calls?)\b|^[\w-]{32,} · /;
-const EVENT = /^\d{4}-\d\d-\d\d \d\d:\d\d {2}\S|^ {18}\w+ · /;
+const EVENT =
+  /^\d{4}-\d\d-\d\d \d\d:\d\d {2}\S|^ {18}(?:\w+ · |Why: |said \d|replaced by |kept |reverted |changed since)/;
 const REMARK =
   /^(?:(?:Weak match|No good match|Found nowhere|Excluded|Left out|The index lacks some history): |Narrow with --|Next page: --offset |All of one session's hits: |Scan the archive for |The filters hide |No(?:ne| session) fits the filters|No history of any |--current wants |Long tool text is cut\.)/;
 const HIT_NOTE = /^ {4}(?:Superseded on |score \d|\w+(?:,| by| \().*(?:\b[\da-f]{7}\b|\)$))/;

@@ -1,5 +1,6 @@
 import { Flag } from "../tables/kinds.js";
 import type { Transaction } from "../write/transaction.js";
+import { STRUCK } from "./selection.js";
 
 interface Sighting {
   key: number | null;
@@ -24,6 +25,9 @@ export function findCounterparts(transaction: Transaction, changed: readonly num
     for (const key of database.column<number>(sql, session)) commits.add(key);
   }
   for (const key of commits) pairCommit(transaction, key);
+  // A logged decision or rule that has been struck is no hit either.
+  const struck = `SELECT part AS value FROM events WHERE eventId IN (${STRUCK}) AND +type IN ('decision', 'rule')`;
+  for (const part of database.column<number>(struck)) transaction.setFlag(part, Flag.visible, false);
 }
 
 /** Lets go of a session that leaves the index. */

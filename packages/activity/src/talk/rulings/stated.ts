@@ -34,7 +34,7 @@ const CORRECTION = /^(?:no|nope|actually|instead|wrong)[,.!:]/i;
 const ORDERS = new RegExp(`^(?:can (?:we|you) )?(?:just )?${PICK}\\b`, "i");
 /** The running of the session, which matters to nobody afterwards. */
 const ERRAND =
-  /\b(?:prs?|pull requests?|commits?|push|rebase|branch(?:es)?|worktrees?|spawn|todos?|tickets?|changelog|sub-?agents? to|this (?:session|chat|task)|comments?)\b|後面的|等下|剛剛/i;
+  /\b(?:prs?|pull requests?|commits?|push|rebase|branch(?:es)?|worktrees?|spawn|todos?|tickets?|changelog|sub-?agents? to|mcp|this (?:session|chat|task)|comments?)\b|後面的|等下|剛剛/i;
 /** It speaks of something that only the talk before it names. */
 const POINTS_BACK = new RegExp(
   `^(?:\\S+ ){0,5}?(?:${PICK}|need|want|make|do) (?:it|this|that|these|those|them|both)\\b|\\b(?:need|use) that\\W*$`,
@@ -70,7 +70,9 @@ export function statedIn(prompt: string, isFeedback: boolean): Ruling[] {
           : undefined;
       if (!type) return [];
       const summary = withNeighbour(line, at, reason);
-      const isWhole = type === "rule" || (substanceOf(claimIn(said)) >= 2 && substanceOf(summary) >= 3);
+      const isWhole =
+        type === "rule" ||
+        (substanceOf(claimIn(said)) >= 2 && (substanceOf(summary) >= 3 || /, not /.test(own)));
       return isWhole ? ruling(type, "prompt", summary, reason) : [];
     });
   });

@@ -27,7 +27,8 @@ export function findEntries(view: View, options: EventsOptions): TimelineItem[] 
   if (thread) return timeline.thread(findEvent(view, thread), query, limit);
   const others = timeline.newest(query, limit);
   // Decisions and rules repeat what transcripts and wrap-ups say, so they are listed only when asked for.
-  if (!query.types?.some(isRulingType)) return others;
+  if (!query.types?.some(isRulingType))
+    return others.filter(({ type, eventId }) => !isRulingType(type) || view.snapshot.rulings.find(eventId));
   return [
     ...distinctRulings(view, query, limit).map(entryOf),
     ...others.filter(({ type }) => !isRulingType(type)),
