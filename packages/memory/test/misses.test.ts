@@ -87,3 +87,12 @@ test.each([
 ])("with the rewordings %j, a question in other words is %s", async (also, want) => {
   expect((await memory.search("bookkeeping stalls", { also })).confidence).toBe(want);
 });
+
+test("most of a query is a strong match in talk, but not in output that nobody spoke of", async () => {
+  const text = "quota exceeded for bucket uploads";
+  const other = claude("other").turn("Check the region");
+  const confidenceIn = async (session) =>
+    (await (await memoryOf(session, other)).search(`${text} region`)).confidence;
+  expect(await confidenceIn(claude("said").turn("Go", text))).toBe("strong");
+  expect(await confidenceIn(claude("printed").prompt("Go").run("cat log", text))).toBe("weak");
+});

@@ -1,9 +1,12 @@
 import { lengthOf } from "../columns/layout.js";
 import { holds } from "../postings/postings.js";
+import { FIRST_TOOL_KIND, Flag } from "../tables/kinds.js";
 import type { ScoredPart } from "./scored-part.js";
 import type { Scores, ScoringInput } from "./scores.js";
 
 const STRONG = 0.7;
+/** Tool output is so plentiful that some of it holds most of any query. Where nobody spoke of it, more is asked. */
+const STRONG_IN_PASSING = 0.9;
 const WEAK = 0.25;
 const JUDGED_HITS = 3;
 /** Words that stand within this many of one another are about one thing. A long text holds any few by chance. */
@@ -51,9 +54,16 @@ export class Support {
 
   /** @param best - The best matches in order, among which the rest of each hit's turn is looked for. */
   confidence(hits: readonly number[], best: readonly ScoredPart[]): "strong" | "weak" | "none" {
+    const { columns } = this.#input;
     const { wordings } = this.#input.plan;
     const turns = hits.slice(0, JUDGED_HITS).map((part) => this.#turnOf(part, best));
-    const isHeld = (wording: number[]) => turns.some((turn) => this.#strength(turn, wording) >= STRONG);
+    const isHeld = (wording: number[]) =>
+      turns.some((turn) => {
+        const talk = turn.filter((part) => (columns.codeOf(part) & Flag.kind) < FIRST_TOOL_KIND);
+        return (
+          this.#strength(turn, wording) >= (this.share(talk, wording) >= WEAK ? STRONG : STRONG_IN_PASSING)
+        );
+      });
     // Of many guesses at other words, one matches something by chance.
     const [typed = [], ...others] = wordings;
     if (isHeld(typed) || others.filter(isHeld).length >= Math.max(Math.min(others.length, 2), 1))
