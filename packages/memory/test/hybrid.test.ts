@@ -159,3 +159,11 @@ test.skipIf(!installDir)("finds by meaning through Transformers.js", async () =>
   const memory = await embedded({ type: "transformers", model, installDir });
   expect(sourcesOf(await find(memory, "automobile"))[0]).toBe("log prompt semantic");
 });
+
+test("rewordings reach the embedder, in one request", async () => {
+  const embedder = await temporaryEmbedder();
+  const memory = await embedded(embedder.config);
+  embedder.takeTexts();
+  await memory.search("slow login", { also: ["sluggish signin"], mode: "semantic" });
+  expect(embedder.requests.map(({ body }) => body.input)).toEqual([["slow login\nsluggish signin"]]);
+});

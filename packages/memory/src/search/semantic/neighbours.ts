@@ -3,6 +3,7 @@ import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
 import { type Neighbour, SemanticError, type VectorFilter } from "@backtrail/semantic";
 import { type Matches, type Selection, unionOf } from "@backtrail/store";
+import { listOf } from "../../core/options/values.js";
 import type { View, Workspace } from "../../core/workspace.js";
 import type { Ranked, Ranking } from "../candidate.js";
 import { type Neighbours, retrieve } from "../keyword.js";
@@ -37,8 +38,13 @@ async function findNeighbours(workspace: Workspace, request: Request): Promise<N
     return { notice: `This answers by keyword only. ${error.message}` };
   }
   const { filter, hasPartFilter } = workspace.read((view) => vectorFilterOf(view, request, semantics));
-  const question = questionOf(request.query);
-  if (question === null) return {};
+  // One vector stands for all the wordings, so that they cost one request.
+  const wordings = [request.query, ...(listOf(request.options.also) ?? [])];
+  const question = wordings
+    .flatMap((wording) => questionOf(wording) ?? [])
+    .join("\n")
+    .slice(0, LONGEST_QUESTION);
+  if (question === "") return {};
   const caller = request.options.signal;
   const deadline = () => AbortSignal.any([AbortSignal.timeout(DEADLINE_MS), ...(caller ? [caller] : [])]);
   try {
