@@ -235,3 +235,20 @@ describe("session start", () => {
     expect(withoutRecall(text)).toBe("");
   });
 });
+
+test("focus gives the last answer and what it answers, and no health check as research", async () => {
+  const session = worked()
+    .turn("ship", "Shipped as **1.2**.")
+    .prompt("Now round the refunds too")
+    .reply("Checking the server first.")
+    .run("curl -s https://shop.example.com/health", "ok");
+  const memory = await memoryOf(session);
+  const { stopped, research } = await memory.focus("shop");
+  expect(stopped).toMatchObject({
+    prompt: "Now round the refunds too",
+    reply: "Shipped as 1.2.",
+    replyTo: "ship",
+  });
+  expect(research.map(({ text }) => text)).toEqual(["Fetched: https://docs.example.com/money"]);
+  expect((await memory.handoff("s1")).sessions[0].lastAnswer.text).toBe("Shipped as **1.2**.");
+});

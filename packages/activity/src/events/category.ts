@@ -20,3 +20,23 @@ export function categoryOf(url: string): string {
   const host = /^[a-z]+:\/\/(?:[^/@]*@)?([^/:?#]+)/i.exec(url)?.[1]?.toLowerCase() ?? "";
   return CATEGORIES.find(([, pattern]) => pattern.test(host))?.[0] ?? "other";
 }
+
+const PRIVATE_HOST =
+  /^https?:\/\/(?:[^/@]*@)?(?:[\w-]+|[\d.]+|\[[\da-f:]+\]|[^/]+\.(?:local(?:host)?|internal|lan|test|ts\.net|ngrok[\w.-]+|trycloudflare\.com))(?:[:/?]|$)/i;
+const HEALTH_PATH =
+  /^https?:\/\/[^/]+(?:\/(?:api|v\d+|actuator|-))*\/_*(?:health(?:z|[_-]?check|y)?|ready[z]?|live[z]?|ping|status|version|metrics|up)(?:[/?]|$)/i;
+const ENDPOINT =
+  /^https?:\/\/(?:api[.-]|[^/]+:\d+|[^/]+\/(?:api\/v\d|graphql|user-attachments\/))|\/\.well-known\//i;
+/** With these, curl sends something, or shows no page. */
+const PROBING_CURL =
+  /\bcurl\b[^|;&\n]* (?:-[a-zA-Z]*I|--head|-[a-zA-Z]*o ?\/dev\/null|-X ?(?:POST|PUT|PATCH|DELETE)|-d|--data\S*)(?=\s|$)/;
+
+/** Whether a command that fetches a URL is testing a server, and so does no research. */
+export function isProbe(url: string, command: string): boolean {
+  return PRIVATE_HOST.test(url) || HEALTH_PATH.test(url) || PROBING_CURL.test(command);
+}
+
+/** Whether a URL is something to read, and no health check, private server or endpoint of an API. */
+export function isPage(url: string): boolean {
+  return !isProbe(url, "") && !ENDPOINT.test(url);
+}

@@ -3,7 +3,7 @@ import { hash } from "@backtrail/schema";
 import { actionsOf } from "../calls/actions.js";
 import { stringOf } from "../calls/input.js";
 import { type GitCall, gitCallsOf } from "../shell/git-calls.js";
-import { categoryOf } from "./category.js";
+import { categoryOf, isProbe } from "./category.js";
 import { ATTEMPTED_COMMIT, commitEvents } from "./commits-of-call.js";
 import { actionId } from "./id.js";
 import { pullRequestEvents } from "./pull-request.js";
@@ -24,7 +24,6 @@ const NOISE =
   /(?:^|[/\\])(?:(?:node_modules|\.git)[/\\]|(?:[^/\\]+\.lockb?|package-lock\.json|pnpm-lock\.yaml|go\.sum)$)/;
 const ONLY_LOOKS = /^\s*(?:(?:ls|cat|echo|pwd|cd|which|wc|head|tail)\b[^;&|\n>]*(?:$|[;&|\n]+\s*))+$/;
 const PUSH_FAILED = /^(?:fatal: |error: failed to push| ! \[(?:remote )?rejected\])/m;
-const LOCAL = /^https?:\/\/(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])(?:[:/]|$)/i;
 const FETCH_SALIENCE: Readonly<Record<string, number>> = { research: 0.7, docs: 0.5, reference: 0.5 };
 const SUMMARY_CHARACTERS = 200;
 const COMMAND_CHARACTERS = 4000;
@@ -42,15 +41,14 @@ export function eventsOfCall(call: Part, result: Part | undefined, setting: Call
   const output = result?.text ?? "";
   const prompt = stringOf(call.input.prompt);
   const ran = actions.find((action) => action.type === "command");
-  // A script that calls a local server is testing it, and does no research.
-  const isProbe = (action: Action) => ran && action.type === "fetch" && LOCAL.test(action.url);
+  const probes = (action: Action) => ran && action.type === "fetch" && isProbe(action.url, ran.command);
   const inGit =
     result?.type === "toolResult"
       ? [...commitEvents(call, result, actions), ...pullRequestEvents(call, result)]
       : [];
   const events = [
     ...editEvent(actions, call.name, setting.cwd),
-    ...actions.flatMap((action) => (isProbe(action) ? [] : eventsOf(action, prompt))),
+    ...actions.flatMap((action) => (probes(action) ? [] : eventsOf(action, prompt))),
     ...inGit.filter(({ type }) => type !== ATTEMPTED_COMMIT),
   ];
   if (ran) events.push(...commandEvent(ran, output, Boolean(setting.commands) && events.length === 0));

@@ -57,6 +57,7 @@ function formsIn([path = "", ...words]: readonly string[]): string[] {
   if (/^(?:npx|pnpx|bunx|uvx|sudo|time|env|cross-env|xargs|nice|exec|xvfb-run|corepack)$/.test(program))
     return formsIn(rest);
   if (/^(?:uv|poetry|pipenv|pdm|hatch|pipx|bundle) (?:run|exec) /.test(own)) return formsIn(operands);
+  if (program === "rtk") return formsIn(/^(?:test|err|proxy)$/.test(action) ? more : rest);
   if (/^(?:dotenvx?|op|doppler|aws-vault|infisical|mise (?:x|exec)) /.test(own)) return afterDashes();
   if (PACKAGE_MANAGER.test(program)) {
     if (/^(?:exec|dlx|x)$/.test(action)) return formsIn(operands);

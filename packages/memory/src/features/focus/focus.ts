@@ -1,27 +1,23 @@
-import { headline } from "@backtrail/ranking";
-import { opensTurn, RECALL_START } from "@backtrail/schema";
-import type { SessionFilter, SessionRecord } from "@backtrail/store";
+import { RECALL_START } from "@backtrail/schema";
+import type { SessionFilter } from "@backtrail/store";
 import type { Core } from "../../core/core.js";
 import { checkFilters } from "../../core/options/filters.js";
-import { searchableText } from "../../core/parts/text.js";
 import { quoted } from "../../core/text/passage.js";
 import type { View } from "../../core/workspace.js";
-import { Conversation } from "../../read/context/conversation.js";
 import { briefOf } from "../../read/digests/project-brief.js";
 import { inForce } from "../../read/events/knowledge.js";
 import { readEvent } from "../../read/events/read-event.js";
 import type { TimelineEvent } from "../../read/events/schemas.js";
 import { callingSession } from "../../read/sessions/resolve.js";
-import { isoTime, titleOf } from "../../read/sessions/sessions.js";
 import { openIn } from "./investigations.js";
-import { distinct, firstText, isTelling, itemOf, turnRef } from "./items.js";
+import { distinct, firstText, itemOf, researchIn } from "./items.js";
 import type { FocusOptions } from "./options.js";
 import { projectAt } from "./place.js";
 import type { Focus, FocusItem } from "./schemas.js";
+import { stopOf } from "./stop.js";
 import { focusLines } from "./text.js";
 
 const MOST_ITEMS = 5;
-const MESSAGE_CHARACTERS = 500;
 /** Threads that were left open this long before the latest wrap-up have been dropped or done. */
 const THREAD_LIFE_MS = 14 * 86_400_000;
 
@@ -72,31 +68,9 @@ export function focusOf(
     decisions: inForce(view, "decision", filter, MOST_ITEMS).map((event) => itemOf(event)),
     wrapup: wrapups[0] ? itemOf(wrapups[0], firstText(wrapups[0].description, wrapups[0].summary)) : null,
     commits: newest(["git_commit"], MOST_ITEMS).map((event) => itemOf(event)),
-    research: distinct(newest(["research"], MOST_ITEMS * 2).map((event) => itemOf(event))).slice(
-      0,
-      MOST_ITEMS,
-    ),
+    research: researchIn(newest(["research"], MOST_ITEMS * 6)).slice(0, MOST_ITEMS),
     openThreads: threadsOf(wrapups),
     openInvestigations: openIn(view, filter).slice(0, MOST_ITEMS),
-  };
-}
-
-function stopOf(view: View, session: SessionRecord, before: number): Focus["stopped"] {
-  const conversation = new Conversation(view, session);
-  const turns = conversation.turns(null).filter((turn) => !turn.abandoned && (turn.startedAt ?? 0) < before);
-  const turn = turns.findLast(({ prompt }) => isTelling(prompt)) ?? turns.at(-1);
-  const parts = turn ? conversation.parts(turn) : [];
-  const said = (part: (typeof parts)[number] | undefined) =>
-    headline((part && searchableText(part)) ?? "", MESSAGE_CHARACTERS);
-  return {
-    sessionId: session.sessionId,
-    provider: session.provider,
-    title: titleOf(session),
-    branch: session.gitBranch,
-    timestamp: parts.at(-1)?.timestamp ?? isoTime(session.lastAt),
-    prompt: said(parts.find((part) => part.type === "prompt" || opensTurn(part))),
-    reply: said(parts.findLast((part) => part.type === "reply" && !part.isError)),
-    ref: turnRef(view, session.sessionId, turn?.number ?? 0),
   };
 }
 

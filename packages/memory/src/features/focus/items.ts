@@ -1,3 +1,4 @@
+import { isPage } from "@backtrail/activity";
 import { distinctBy, headline } from "@backtrail/ranking";
 import { formatRef } from "@backtrail/schema";
 import type { View } from "../../core/workspace.js";
@@ -31,6 +32,13 @@ export function itemOf(
 
 export function distinct(items: readonly FocusItem[]): FocusItem[] {
   return distinctBy(items, ({ text }) => text);
+}
+
+/** The searches, and the fetches of something to read. */
+export function researchIn(events: readonly TimelineEvent[]): FocusItem[] {
+  return distinct(
+    events.filter(({ url }) => typeof url !== "string" || isPage(url)).map((event) => itemOf(event)),
+  );
 }
 
 /** A short ref of a turn, for typing. */

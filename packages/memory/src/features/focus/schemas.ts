@@ -33,7 +33,10 @@ export const focusSchema = object({
     branch: z.string(),
     timestamp: z.string().nullable(),
     prompt: z.string(),
+    /** The last answer, and never a remark in mid-task. Empty when there is none. */
     reply: z.string(),
+    /** The request that it answers, where that is not `prompt`: a short one after it, or one before it. */
+    replyTo: z.string().nullable(),
     ref: z.string(),
   }).nullable(),
   /** How many of its sessions a program ran. Work never stopped in one of those. */

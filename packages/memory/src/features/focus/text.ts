@@ -30,6 +30,7 @@ export function focusLines(focus: FocusFacts): string[] {
 function focusWithin(focus: FocusFacts, room: number): string[] {
   const { stopped, wrapup } = focus;
   const [short, long] = [60 + room * 10, 80 + room * 40];
+  const answer = stopped?.replyTo ? `Last answer, to "${oneLine(stopped.replyTo, 60)}"` : "Answer";
   const dated = (items: readonly FocusItem[], most: number) =>
     items
       .slice(0, most)
@@ -51,7 +52,9 @@ function focusWithin(focus: FocusFacts, room: number): string[] {
       ? [
           `Stopped ${localTime(stopped.timestamp)} in "${oneLine(stopped.title, 70)}" (${stopped.provider}, ${stopped.ref})`,
           ...(stopped.prompt ? [`  Asked: ${oneLine(stopped.prompt, long)}`] : []),
-          ...(stopped.reply ? [`  Answer: ${oneLine(stopped.reply, long)}`] : []),
+          ...(stopped.reply
+            ? [`  ${answer}: ${oneLine(stopped.reply, long)}`]
+            : ["  It stopped before an answer."]),
         ]
       : []),
     ...(wrapup ? [`Wrap-up of ${localDay(wrapup.timestamp)}: ${oneLine(wrapup.text, long)}`] : []),

@@ -8,7 +8,7 @@ import { readEvent } from "../../read/events/read-event.js";
 import { inSession, record } from "../../read/events/record.js";
 import { isoTime, titleOf } from "../../read/sessions/sessions.js";
 import { openIn } from "./investigations.js";
-import { distinct, firstText, itemOf } from "./items.js";
+import { firstText, itemOf, researchIn } from "./items.js";
 import type { WrapupOptions } from "./options.js";
 import { latestOf, noteSessionOf } from "./place.js";
 import type { WrapupResult } from "./schemas.js";
@@ -81,7 +81,7 @@ function digestOf(view: View, session: SessionRecord): WrapupResult["digest"] {
     files: [...new Set(files.map(relative))],
     commits: read("git_commit").map((event) => itemOf(event)),
     pushes: entries.filter(({ type }) => type === "git_push").length,
-    research: distinct(read("research_").map((event) => itemOf(event))).slice(-MOST_LISTED),
+    research: researchIn(read("research_")).slice(-MOST_LISTED),
     openInvestigations: openIn(view, { sessionId: session.sessionId }),
   };
 }

@@ -19,7 +19,7 @@ export function briefOf(sessions: readonly HandoffSession[]): string {
 }
 
 function sectionsOf(session: HandoffSession): string[] {
-  const { cwd, gitBranch, continues, summary, lastTest, lastReply } = session;
+  const { cwd, gitBranch, continues, summary, lastTest, lastAnswer, lastReply } = session;
   const { plan, prompts } = session;
   // Where a plan opened the session, that is its request.
   const first = prompts.find(
@@ -49,6 +49,7 @@ function sectionsOf(session: HandoffSession): string[] {
     ["Commits", lastItems(session.commits.map(({ sha, subject }) => `${code(sha)} ${line(subject)}`))],
     [`Last test run: ${lastTest?.outcome}`, lastTest && fenced(`$ ${lastTest.command}\n${lastTest.output}`)],
     ["Open tasks", lastItems(session.openTasks.map(line))],
+    [`Last answer, in turn ${lastAnswer?.turn}`, lastAnswer && fenced(lastAnswer.text)],
     [`Last reply, in turn ${lastReply?.turn}`, lastReply && fenced(lastReply.text)],
   ];
   return [

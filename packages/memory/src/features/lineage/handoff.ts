@@ -2,7 +2,6 @@ import { openTasksOf } from "@backtrail/activity";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import { fileOf, type OutputKind, writeOutput } from "../../core/output.js";
 import { quotableResult } from "../../core/parts/text.js";
-import { abridged } from "../../core/text/format.js";
 import type { View, Workspace } from "../../core/workspace.js";
 import { bindingOn } from "../../read/events/knowledge.js";
 import type { RulingEvent } from "../../read/events/schemas.js";
@@ -12,9 +11,9 @@ import { briefOf } from "./brief.js";
 import type { HandoffOptions } from "./options.js";
 import type { HandoffResult } from "./schemas.js";
 import { type PlacedPart, sharedStart, stepsOf } from "./steps.js";
+import { summaryInBrief } from "./summary.js";
 import { namesOf, workOf } from "./work.js";
 
-const SUMMARY_CHARACTERS = 4000;
 const MOST_RULINGS = 12;
 
 const BRIEF: OutputKind = {
@@ -69,9 +68,9 @@ function describe(view: View, names: readonly (string | undefined)[]): HandoffRe
       state: lifecycles.of(session).state,
       lastAt: isoTime(session.lastAt),
       continues: nearest?.length ? nearest.sessionId : null,
-      summary: summary ? abridged(summary.part.text.trim(), SUMMARY_CHARACTERS) : null,
       rules: unlisted.map(inBrief),
       decisions: decisions.map(inBrief),
+      summary: summary ? summaryInBrief(summary.part.text) : null,
       openTasks: openTasksOf(all.map(({ part }) => part)),
       ...workOf(steps, cwd),
     };

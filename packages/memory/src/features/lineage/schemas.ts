@@ -89,6 +89,8 @@ const work = object({
     ref: z.string(),
   }).nullable(),
   lastReply: said.nullable(),
+  /** Where that is only a remark in mid-task, the last reply that ended a piece of work. */
+  lastAnswer: said.nullable(),
 });
 /** What was asked and done in a stretch of a session, by its sub-agents too. */
 export interface Work extends z.infer<typeof work> {}

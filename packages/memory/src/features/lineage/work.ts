@@ -1,4 +1,12 @@
-import { plansOf, runsTests, testOutcome, toolUsesOf } from "@backtrail/activity";
+import {
+  lastAnswerIn,
+  lastingChanges,
+  plansOf,
+  runsTests,
+  testOutcome,
+  toolUsesOf,
+  withoutDirectives,
+} from "@backtrail/activity";
 import { type Location, type Part, withoutRecall } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
 import { abridged } from "../../core/text/format.js";
@@ -19,11 +27,12 @@ export function namesOf({ snapshot }: View, session: SessionRecord) {
 
 /** @param cwd - Paths below it are made relative. */
 export function workOf(steps: readonly PlacedPart[], cwd: string): Work {
-  const reply = steps.findLast(({ part }) => part.type === "reply");
+  const reply = steps.findLast(({ part }) => part.type === "reply" && !part.isError);
   const prompts = steps.filter(({ part }) => part.type === "prompt" && !/^(?:\/[\w:-]+)?$/.test(part.text));
   const parts = steps.map(({ part }) => part);
   const approved = plansOf(parts).findLast(({ status }) => status === "approved");
   const plan = approved && steps[approved.position];
+  const answer = steps[lastAnswerIn(parts)];
   return {
     prompts: prompts.map((step) => ({ ...saidIn(step, "userMessage"), ...occasionOf(step.part, parts) })),
     plan: plan ? saidIn(plan, null, PLAN_CHARACTERS) : null,
@@ -31,6 +40,7 @@ export function workOf(steps: readonly PlacedPart[], cwd: string): Work {
       parts.findLast(({ type }) => ["interruption", "prompt", "reply"].includes(type))?.type ===
       "interruption",
     ...effectsOf(withDelegated(steps), cwd),
+    lastAnswer: answer && answer !== reply ? saidIn(answer, "assistantMessage") : null,
     lastReply: reply ? saidIn(reply, "assistantMessage") : null,
   };
 }
@@ -44,14 +54,13 @@ function occasionOf(prompt: Part, parts: readonly Part[]) {
 }
 
 function effectsOf(steps: readonly PlacedPart[], cwd: string): Pick<Work, "files" | "commits" | "lastTest"> {
-  const files = new Set<string>();
+  const uses = toolUsesOf(steps.map(({ part }) => part));
   const commits = new Map<string, Work["commits"][number]>();
   let lastTest: Work["lastTest"] = null;
-  for (const { position, call, result, actions } of toolUsesOf(steps.map(({ part }) => part))) {
+  for (const { position, call, result, actions } of uses) {
     const { sessionId, agentId, turn } = steps[position] as PlacedPart;
     for (const action of actions) {
-      if (action.type === "fileChange") files.add(relativeTo(cwd, action.path));
-      else if (action.type === "commit") {
+      if (action.type === "commit") {
         const { sha, subject, branch } = action;
         commits.set(sha, { sha, subject, branch });
       } else if (action.type === "command" && runsTests(action.command, call.input.description)) {
@@ -68,7 +77,11 @@ function effectsOf(steps: readonly PlacedPart[], cwd: string): Pick<Work, "files
       }
     }
   }
-  return { files: [...files], commits: [...commits.values()], lastTest };
+  const files = lastingChanges(
+    uses.flatMap(({ actions }) => actions),
+    (path) => relativeTo(cwd, path),
+  );
+  return { files, commits: [...commits.values()], lastTest };
 }
 
 function saidIn(
@@ -76,7 +89,7 @@ function saidIn(
   field: Location["field"],
   length = MESSAGE_CHARACTERS,
 ) {
-  const text = abridged(withoutRecall(part.text).trim(), length);
+  const text = abridged(withoutDirectives(withoutRecall(part.text)), length);
   return { turn, text, ref: refTo(sessionId, { turn, field }) };
 }
 

@@ -1,0 +1,35 @@
+import type { Action } from "@backtrail/schema";
+import { after, simpleCommands } from "../shell/script.js";
+
+const TEMPORARY =
+  /^(?:(?:\/private)?\/(?:var\/)?(?:tmp|folders)|\.?(?:tmp|temp|scratch)|\.git)\/|\/AppData\/Local\/Temp\//i;
+/** Where clients keep an agent's plans and notes. */
+const CLIENTS_OWN =
+  /^(?:[/~]|[A-Z]:).*\/\.(?:claude\/(?:plans|projects|todos)|copilot\/session-state|codex\/(?:tmp|memories)|gemini\/tmp)\//i;
+
+/**
+ * The files that some actions changed, without scratch files: those in a temporary folder or among a client's notes,
+ * and those that were written unread and then removed.
+ *
+ * @param nameOf - Makes a path within the project relative, so that a project in a temporary folder keeps its files.
+ */
+export function lastingChanges(actions: Iterable<Action>, nameOf: (path: string) => string): string[] {
+  const [changed, existing] = [new Set<string>(), new Set<string>()];
+  for (const action of actions) {
+    if (action.type === "fileChange") changed.add(nameOf(action.path));
+    else if (action.type === "fileRead" && !changed.has(nameOf(action.path)))
+      existing.add(nameOf(action.path));
+    else if (action.type === "commit") for (const path of changed) existing.add(path);
+    else if (action.type === "command" && !action.exitCode) {
+      for (const path of removedBy(action.command).map(nameOf)) if (!existing.has(path)) changed.delete(path);
+    }
+  }
+  const isScratch = (path: string) => TEMPORARY.test(path) || CLIENTS_OWN.test(path);
+  return [...changed].filter((path) => !isScratch(path.replaceAll("\\", "/")));
+}
+
+function removedBy(command: string): string[] {
+  return simpleCommands(command).flatMap(({ program, words, directory }) =>
+    program === "rm" ? words.flatMap((word) => after(directory, word) ?? []) : [],
+  );
+}
