@@ -38,7 +38,7 @@ export {
 export { actingCalls, activeCalls, programCalls } from "./shell/calls.js";
 export { commandLine } from "./shell/command-line.js";
 export { type GitCall, gitCallsOf } from "./shell/git-calls.js";
-export { type StandaloneCall, standaloneCalls } from "./shell/standalone.js";
+export { callsByCertainty, type StandaloneCall, standaloneCalls } from "./shell/standalone.js";
 export { runsTests, testOutcome } from "./shell/test-runs.js";
 export { lastAnswerIn, withoutDirectives } from "./talk/answers.js";
 export { isAssent } from "./talk/assent.js";

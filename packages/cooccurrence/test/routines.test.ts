@@ -5,6 +5,8 @@ test.each([
   ["pnpm --filter api test", "test", false],
   ["go test ./...", "test", false],
   ["cargo test parser::tests", "test", true],
+  ["cargo test -q parser", "test", true],
+  ["bun test tests/cart tests/integration", "test", true],
   ["uv run pytest -m integration", "integration test", false],
   ["pytest --ignore tests/integration", "test", false],
   ["bun test test/a.integration.test.ts test/b.test.ts", "test", true],

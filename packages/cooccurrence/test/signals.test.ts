@@ -92,6 +92,7 @@ test.each([
   "pytest tests/test_deploy.py -k docker",
   "npm run test:deploy",
   "npm version",
+  "docker ps",
   "bash -n scripts/deploy.sh",
   "shellcheck deploy.sh",
   "make -n deploy",

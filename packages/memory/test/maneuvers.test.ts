@@ -181,10 +181,10 @@ test("a signal that is added to config.json later applies to old history", async
   expect(signalsOf(await (await home.refreshed()).maneuvers("a"))).toEqual(["ship"]);
 });
 
-test("a command that acts is shown ahead of later ones that only inspect", async () => {
+test("a command that acts is shown ahead of later ones that only inspect, or may have failed", async () => {
   const memory = await memoryOf(
     on(0, "a").run("kubectl scale api --replicas 2", "ok"),
-    on(1, "a").run("kubectl -n prod get pods", "ok"),
+    on(1, "a").run("kubectl -n prod get pods", "ok").run("kubectl delete pod api || true", "ok"),
   );
   expect((await memory.maneuvers("a")).signals).toMatchObject([
     { commands: [{ command: "kubectl scale api --replicas 2" }] },

@@ -1,5 +1,5 @@
 import { programCalls } from "./calls.js";
-import { simpleCommands } from "./script.js";
+import { type SimpleCommand, simpleCommands } from "./script.js";
 
 /** A program call of a script that can be run again by itself. */
 export interface StandaloneCall {
@@ -14,7 +14,8 @@ export interface StandaloneCall {
 const SETS_UP = /^(?:export|source|\.)$/;
 /** After these, a failure still shows in the output. */
 const SHOWS_END = /^(?:tail|head|tee|cat)$/;
-const EXPANDS = /[$`\n]/;
+/** A variable, or a temporary file. */
+const NEEDS_MORE = /[$`\n]|[ =]\/tmp\//;
 
 /**
  * The calls of a script that need nothing else of it, and whose failure would have shown.
@@ -25,24 +26,31 @@ const EXPANDS = /[$`\n]/;
 export function standaloneCalls(script: string): StandaloneCall[] {
   const commands = simpleCommands(script);
   const setup: string[] = [];
-  return commands.flatMap(({ program, written, variables, separator, outputs, directory }, at) => {
+  return commands.flatMap(({ program, written, variables, separator, directory }, at) => {
     const typed = written.join(" ").replace(/^(?:timeout \S+|nohup) /, "");
     if (SETS_UP.test(program)) setup.push(typed);
-    const next = commands[at + 1];
-    const isHidden = separator.startsWith("|")
-      ? separator.startsWith("||") || !SHOWS_END.test(next?.program ?? "")
-      : outputs.length > 0 && next !== undefined && separator !== "&&";
-    const isConditional = /^(?:if|while|until|!)$/.test(program) || commands[at - 1]?.separator === "||";
+    const isFiltered = separator === "|" && !SHOWS_END.test(commands[at + 1]?.program ?? "");
+    const isFed = commands[at - 1]?.separator.startsWith("|");
+    if (directory === null || isFiltered || isFed || mayFailUnseen(commands, at)) return [];
     const own = [...variables, typed].join(" ");
     const [call] = programCalls(typed);
-    if (
-      !call ||
-      directory === null ||
-      isHidden ||
-      isConditional ||
-      EXPANDS.test(own.replace(/'[^'\n]*'/g, ""))
-    )
-      return [];
+    if (!call || NEEDS_MORE.test(own.replace(/'[^'\n]*'/g, ""))) return [];
     return { command: [...setup, own].join(" && "), call, directory };
   });
+}
+
+/** The calls of a script that may have failed although it succeeded, and the others. Each list is a script. */
+export function callsByCertainty(script: string): { unsure: string; sure: string } {
+  const commands = simpleCommands(script);
+  const those = (isUnsure: boolean) =>
+    commands.flatMap(({ written }, at) =>
+      mayFailUnseen(commands, at) === isUnsure ? written.join(" ") : [],
+    );
+  return { unsure: those(true).join("\n"), sure: those(false).join("\n") };
+}
+
+function mayFailUnseen(commands: readonly SimpleCommand[], at: number): boolean {
+  const { program, separator, outputs } = commands[at] as SimpleCommand;
+  const isSilenced = outputs.length > 0 && at + 1 < commands.length && /^[;\n]/.test(separator);
+  return isSilenced || separator.startsWith("||") || /^(?:if|while|until|!)$/.test(program);
 }

@@ -96,7 +96,7 @@ export const SIGNALS: readonly Signal[] = [
   },
   {
     name: "docker",
-    command: /^(?:docker|podman)(?:-compose)? (?!(?:compose |buildx )?(?:version|info)\b)/,
+    command: /^(?:docker|podman)(?:-compose)? (?!(?:compose |buildx )?(?:version|info)\b|(?:ps|images)\b)/,
     file: /(?:^|\/)(?:[^/]*\.)?Dockerfile(?:\.(?!(?:md|[jt]s|rs|go|py)$)[^/]*)?$|(?:^|\/)(?:docker-)?compose(?:\.[^/]+)?\.ya?ml$/i,
   },
   {

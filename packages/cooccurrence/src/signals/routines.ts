@@ -58,6 +58,8 @@ export const ROUTINE_KINDS: readonly string[] = [
 const RUNS_NOTHING = / --(?:list(?:Tests)?|collect-only|no-run|dry-run|showConfig|init)\b/;
 const SELECTS =
   /^(?:-[tkg]|-run|--(?:grep|test(?:Path|Name)Pattern\w*))(?:=|$)|::|\.(?!json$|toml$)[a-z]{1,4}$/;
+/** Any option but those that plainly take no value. */
+const TAKES_VALUE = /^(?!-(?:[qvxs]+|-(?:lib|all\S*|release|verbose|quiet|write|check|fix|run))$)-+\w[^=]*$/;
 const LEAVES_OUT = / (?:--(?:ignore|exclude|skip|deselect|testPathIgnore)\S*(?: [^-]\S*)?)/g;
 
 /**
@@ -74,7 +76,7 @@ export function routineOf(call: string): { kind: string; isPartial: boolean } | 
     if (form === undefined) continue;
     const words = form.replace(start, "").split(" ").filter(Boolean);
     const isOperand = (word: string, at: number) =>
-      /^(?!run$)\w.*[^/]$/.test(word) && !/^-+\w/.test(words[at - 1] ?? "");
+      /^(?!run$|\w+\/$)[\w^]/.test(word) && !TAKES_VALUE.test(words[at - 1] ?? "");
     const isPartial = words.some((word, at) => SELECTS.test(word) || isOperand(word, at));
     return { kind: kind === "test" ? testKindOf(call.replace(LEAVES_OUT, "")) : kind, isPartial };
   }
@@ -84,7 +86,7 @@ export function routineOf(call: string): { kind: string; isPartial: boolean } | 
 /** A run of several files is of a special kind only when all of them are. */
 function testKindOf(call: string): string {
   const words = call.split(" ");
-  const files = words.slice(1).filter((word) => /\/.*\.\w+$/.test(word));
+  const files = words.slice(1).filter((word) => /^[^@-].*\//.test(word));
   const others = words.filter((word) => !files.includes(word) && !word.includes("::"));
   const names = (kind: RegExp) =>
     others.some((word) => kind.test(word)) || (files.length > 0 && files.every((file) => kind.test(file)));

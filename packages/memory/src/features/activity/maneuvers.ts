@@ -1,4 +1,4 @@
-import { actingCalls, type CommandStep } from "@backtrail/activity";
+import { actingCalls, type CommandStep, callsByCertainty } from "@backtrail/activity";
 import { neighborsOf } from "@backtrail/cooccurrence";
 import type { Projects } from "@backtrail/cooccurrence/history";
 import { maneuverMap, signalsOf } from "@backtrail/cooccurrence/history";
@@ -100,7 +100,7 @@ function whyNone(project: string | null, asked: string | undefined, seen: readon
   return `No signal${where} matches "${asked}". Those that have fired are ${seen.join(", ")}.`;
 }
 
-/** Those that only inspect, such as `kubectl logs`, are shown only when there are no others. */
+/** Those that only inspect, such as `kubectl logs`, or go on with another, are shown only when there are no others. */
 function lastCommands(
   { store, workspace }: Activity,
   projects: Projects,
@@ -118,7 +118,10 @@ function lastCommands(
       seen.add(key);
       const command = step.calls ?? step.command;
       if (!fires(command)) continue;
-      (actingCalls(command).some(fires) ? acting : inspecting).push({ step, project });
+      const { sure, unsure } = callsByCertainty(command);
+      if (fires(unsure) && !fires(sure)) continue;
+      const starts = (call: string) => fires(call) && !/ --(?:continue|skip)$/.test(call);
+      (actingCalls(command).some(starts) ? acting : inspecting).push({ step, project });
     }
     if (acting.length >= limit) break;
   }
