@@ -55,6 +55,6 @@ export { plainTitle, sessionTitle, type Topics, topicOf, topicOfEvent, withTopic
 export { kindOfWork } from "./turn/kind.js";
 export { projectPaths } from "./turn/paths.js";
 export { PAUSE_MS } from "./turn/pause.js";
-export type { CommandStep, CommitStep, Faults, FileStep, Remark, Step, Steps } from "./turn/steps.js";
 export { lastingChanges } from "./turn/scratch.js";
+export type { CommandStep, CommitStep, Faults, FileStep, Remark, Step, Steps } from "./turn/steps.js";
 export { type SummaryOptions, summarizeTurn, type TurnSummary } from "./turn/summary.js";
