@@ -42,6 +42,7 @@ export async function coldSearch(subject: MeasuredHistory): Promise<SpeedRow[]> 
   return [
     bareRow("search-median", "Cold search, median of the mix", median(medians), bareMs, isHeavy ? 4 : 3.5),
     bareRow("search-slowest", "Cold search, slowest of the mix", Math.max(...medians), bareMs, 6),
+    await rewordedSearch(subject),
     row({
       id: "search-ripgrep",
       measure: "Cold search against ripgrep",
@@ -51,6 +52,25 @@ export async function coldSearch(subject: MeasuredHistory): Promise<SpeedRow[]> 
       target: isHeavy ? { atLeast: 3 } : null,
     }),
   ];
+}
+
+/** One question of the mix, alone and with the other three as its rewordings. */
+async function rewordedSearch(subject: MeasuredHistory): Promise<SpeedRow> {
+  const [first = "", ...others] = subject.queries.flatMap(({ group, text }) =>
+    group === "question" ? text : [],
+  );
+  const trials = [[], others].map((also) =>
+    trialOf(backtrail(subject, "search", first, ...also.flatMap((text) => ["--also", text]))),
+  );
+  const [plainMs = Number.NaN, rewordedMs = Number.NaN] = (await againstBare(trials, subject.runs)).medians;
+  return row({
+    id: "search-reworded",
+    measure: "Cold search with three rewordings",
+    figure: `${duration(rewordedMs)} (plain ${duration(plainMs)})`,
+    value: rewordedMs / plainMs,
+    unit: " × plain",
+    target: { atMost: 1.5 },
+  });
 }
 
 export async function warmSearch({ home, data, queries, runs }: MeasuredHistory): Promise<SpeedRow[]> {
