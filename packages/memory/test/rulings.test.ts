@@ -42,6 +42,7 @@ test("a search by type finds the part, and a plain search finds it once", async 
   ]);
   expect(await hits(memory, "migration", { type: "decision" })).toEqual([]);
   expect(await hits(memory, "released")).toHaveLength(1);
+  expect(JSON.stringify((await memory.search("migration")).facets)).toMatch(/"rule"\D+1\b/);
 });
 
 test("a rule's repeats are folded and counted within its project", async () => {

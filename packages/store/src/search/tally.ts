@@ -162,23 +162,32 @@ function eventLabels(
 /** The parts that stand for events in transcripts. One call can make several, such as an edit and a push. */
 function actionGroups(database: Database, parts: Int32Array, stretches: readonly Stretch[]): Group[] {
   const ranges = stretches.map(({ session, from, to }) => [session, parts[from], parts[to - 1]]);
-  const within = "session = range.value ->> 0 AND part BETWEEN range.value ->> 1 AND range.value ->> 2";
   const [list = "[]"] = database.column<string>(
-    `SELECT json_group_array(code) AS value FROM (
-       SELECT part * 256 + actions.type * 8 + shape AS code FROM json_each(?1) AS range CROSS JOIN actions ON ${within}
-       UNION ALL SELECT part * 256 + (${ACTION_TYPES.length} + (rulings.type = 'rule')) * 8
-       FROM json_each(?1) AS range CROSS JOIN rulings ON ${within} WHERE ${STANDS})`,
+    `SELECT json_group_array(part * 256 + actions.type * 8 + shape) AS value FROM json_each(?) AS range
+     CROSS JOIN actions ON session = range.value ->> 0 AND part BETWEEN range.value ->> 1 AND range.value ->> 2`,
     JSON.stringify(ranges),
   );
   const codesOfParts = new Map<number, string>();
-  for (const action of JSON.parse(list) as number[]) {
+  const isMatch = (part: number) => parts[firstAbove(parts, parts.length, 1, part) - 1] === part;
+  for (const action of [...(JSON.parse(list) as number[]), ...rulingCodes(database, isMatch)]) {
     const part = Math.floor(action / 256);
-    if (parts[firstAbove(parts, parts.length, 1, part) - 1] === part)
-      codesOfParts.set(part, `${codesOfParts.get(part) ?? ""} ${action % 256}`);
+    if (isMatch(part)) codesOfParts.set(part, `${codesOfParts.get(part) ?? ""} ${action % 256}`);
   }
   const counts = new Map<string, number>();
   for (const codes of codesOfParts.values()) add(counts, codes, 1);
   const types = [...ACTION_TYPES, "decision", "rule"];
   const labelsOf = (code: string) => ({ type: types[Number(code) >> 3], shape: Number(code) & 7 });
   return Array.from(counts, ([codes, count]) => ({ labels: codes.trim().split(" ").map(labelsOf), count }));
+}
+
+/** Decisions and rules, coded as actions of two further types. Few match, so only those are asked whether they stand. */
+function rulingCodes(database: Database, isMatch: (part: number) => boolean): number[] {
+  const [all = "[]"] = database.column<string>("SELECT json_group_array(part) AS value FROM rulings");
+  const matching = (JSON.parse(all) as number[]).filter(isMatch);
+  if (matching.length === 0) return [];
+  return database.column<number>(
+    `SELECT part * 256 + (${ACTION_TYPES.length} + (type = 'rule')) * 8 AS value FROM rulings
+     WHERE part IN (SELECT value FROM json_each(?)) AND ${STANDS}`,
+    JSON.stringify(matching),
+  );
 }

@@ -211,6 +211,7 @@ CREATE TABLE rulings (
   json TEXT NOT NULL,
   PRIMARY KEY (session, part, eventId)
 ) WITHOUT ROWID;
+CREATE INDEX rulingsByPart ON rulings (part);
 
 -- For a commit or a pull request, the event that stands for it now. For a merge, the one that opened the pull request.
 CREATE TABLE eventLinks (eventId TEXT PRIMARY KEY, successor TEXT, opening TEXT) WITHOUT ROWID;

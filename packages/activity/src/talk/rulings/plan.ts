@@ -15,7 +15,7 @@ const INTENT =
 const DECISIONS = /^(?:(?:key|design|technical|architecture) )*decisions\b|決策|决策/i;
 const NO_CHANGE = /^(?:assessment|analysis|investigation|findings|answer|report)\s*:/i;
 const ORDER =
-  /^(?:add|remove|replace|use|make|move|keep|pass|store|switch|simplify|exclude|include|wrap|guard|handle|filter|strip|show|hide|split|merge|extract|rename|reorder|skip|install|change|set|drop|stop|dedup\w*|re-?\w+)\b/i;
+  /^(?:add|remove|replace|use|make|move|keep|pass|store|switch|simplify|exclude|include|wrap|guard|handle|filter|strip|show|hide|split|merge|extract|rename|reorder|skip|install|change|set|drop|stop|dedup\w*|re-\w+|rework|rewrite)\b(?! for\b)/i;
 const PLACE = /\s*\([^)]*(?:\blines? |`|before|after)[^)]*\)|\s*(?:[—-] |in )?`[^`]*\/[^`]*`/g;
 const ONLY_A_TASK = /^(?:(?:bug )?fix|update|improve|clean ?up)\b/i;
 const MOST_LISTED = 3;
@@ -31,12 +31,13 @@ export function decisionOfPlan({ heading, sections }: PlanPart): Ruling[] {
   const context = sentencesUnder(sections.find((section) => WHY.test(section.heading)));
   const how = sections.find((section) => HOW.test(section.heading)) ?? (title ? undefined : sections[0]);
   const steps = stepsOf(sections);
+  // "Fix the layout" says nothing of what was chosen, so it needs at least a first step.
+  const isTask = ONLY_A_TASK.test(title) && !ORDER.test(title.replace(/^[\w ]+: /, ""));
   const approach =
     sentencesUnder(how).slice(0, 2).find(isStatement) ??
     context.find((sentence) => INTENT.test(sentence) && isStatement(sentence)) ??
-    (namesOf(steps) || steps.flatMap(sentencesUnder).slice(0, 4).find(isOrder));
-  // "Fix the layout" alone is a task, and says nothing of what was chosen.
-  if (!approach && ONLY_A_TASK.test(title) && !ORDER.test(title.replace(/^[\w ]+: /, ""))) return [];
+    (namesOf(steps) || (isTask && steps.flatMap(sentencesUnder).slice(0, 4).find(isOrder)));
+  if (!approach && isTask) return [];
   const summary = [title, approach].filter(Boolean).join(" — ");
   if (substanceOf(summary) < 3) return [];
   const whole = ruling("decision", "plan", summary, reasonOf(context.filter((each) => each !== approach)));
