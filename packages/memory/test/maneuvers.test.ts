@@ -187,17 +187,21 @@ test("a command that acts is shown ahead of later ones that only inspect, or may
     on(1, "a").run("kubectl -n prod get pods", "ok").run("kubectl delete pod api || true", "ok"),
   );
   expect((await memory.maneuvers("a")).signals).toMatchObject([
-    { commands: [{ command: "kubectl scale api --replicas 2" }] },
+    { commands: [{ command: "kubectl scale api --replicas 2", calls: ["kubectl scale api --replicas 2"] }] },
   ]);
 });
 
 test("a profile gives each kind of routine command as it last succeeded, ready to paste", async () => {
   const memory = await memoryOf(
-    on(0, "a").run("npm test 2>&1 | tail -5", "ok").run("npm run lint || true", "ok"),
+    on(0, "a")
+      .run("npm test 2>&1 | tail -5", "Tests: 4 passed, 4 total")
+      .run("make test | tail -1", "Done in 2s")
+      .run("npm run lint || true", "ok"),
     on(1, "a")
       .run("npm test", "ok")
       .run("npm test -- src/cart.test.ts", "ok")
-      .run("cd api && DB=local timeout 60 npm run test:integration 2>&1 | tail", "ok")
+      .run("cd api && DB=local timeout 60 npm run test:integration 2>&1 | tail", "Tests: 2 passed, 2 total")
+      .run("npm run dev", "ok")
       .run("cd /tmp/trial && npm run build", "ok"),
     on(2, "a").run("npm run test:integration", "no", 1).run("npx playwright test cart.spec.ts", "ok"),
   );

@@ -39,14 +39,14 @@ export function standaloneCalls(script: string): StandaloneCall[] {
   });
 }
 
-/** The calls of a script that may have failed although it succeeded, and the others. Each list is a script. */
-export function callsByCertainty(script: string): { unsure: string; sure: string } {
+/** The calls of a script that may have failed although it succeeded, and the others. Each is as it was typed. */
+export function callsByCertainty(script: string): { unsure: string[]; sure: string[] } {
   const commands = simpleCommands(script);
   const those = (isUnsure: boolean) =>
     commands.flatMap(({ written }, at) =>
       mayFailUnseen(commands, at) === isUnsure ? written.join(" ") : [],
     );
-  return { unsure: those(true).join("\n"), sure: those(false).join("\n") };
+  return { unsure: those(true), sure: those(false) };
 }
 
 function mayFailUnseen(commands: readonly SimpleCommand[], at: number): boolean {

@@ -18,7 +18,7 @@ const MOST_TURNS = 100;
 const LEAST_SIGNALS = 5;
 
 type Commands = ManeuversResult["signals"][number]["commands"];
-type Success = { step: CommandStep; project: number };
+type Success = { step: CommandStep; project: number; calls: string[] };
 
 export async function maneuvers(
   core: Core,
@@ -119,15 +119,18 @@ function lastCommands(
       const command = step.calls ?? step.command;
       if (!fires(command)) continue;
       const { sure, unsure } = callsByCertainty(command);
-      if (fires(unsure) && !fires(sure)) continue;
+      if (unsure.some(fires) && !sure.some(fires)) continue;
       const starts = (call: string) => fires(call) && !/ --(?:continue|skip)$/.test(call);
-      (actingCalls(command).some(starts) ? acting : inspecting).push({ step, project });
+      const calls = sure.filter(fires);
+      (actingCalls(command).some(starts) ? acting : inspecting).push({ step, project, calls });
     }
     if (acting.length >= limit) break;
   }
   return workspace.read((view) =>
-    (acting.length > 0 ? acting : inspecting)
-      .slice(0, limit)
-      .map(({ step, project }) => ({ ...runOf(view, step), project: projects.nameOf(project) ?? "" })),
+    (acting.length > 0 ? acting : inspecting).slice(0, limit).map(({ step, project, calls }) => ({
+      ...runOf(view, step),
+      calls,
+      project: projects.nameOf(project) ?? "",
+    })),
   );
 }

@@ -62,7 +62,14 @@ export const maneuversResultSchema = object({
       /** The signals that fire in the same sessions, of which `k` counts. */
       composesWith: z.array(object({ signal: z.string(), ...strength })),
       /** The last different commands that succeeded, the latest first. */
-      commands: z.array(object({ ...run, project: z.string() })),
+      commands: z.array(
+        object({
+          ...run,
+          project: z.string(),
+          /** The calls within it that fired the signal. */
+          calls: z.array(z.string()),
+        }),
+      ),
     }),
   ),
   /** The projects whose profile is distinctively like this one's. `k` counts the signals in `shared`. */

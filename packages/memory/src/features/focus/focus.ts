@@ -14,7 +14,7 @@ import { distinct, firstText, itemOf, researchIn } from "./items.js";
 import type { FocusOptions } from "./options.js";
 import { projectAt } from "./place.js";
 import type { Focus, FocusItem } from "./schemas.js";
-import { stopOf } from "./stop.js";
+import { lastWorkIn, stopOf } from "./stop.js";
 import { focusLines } from "./text.js";
 
 const MOST_ITEMS = 5;
@@ -58,11 +58,14 @@ export function focusOf(
     .list({ ...filter, automated: false, limit: 20 })
     .filter(({ sessionId }) => sessionId !== caller);
   // A restored or copied file has a new time, so the last message decides.
-  const [latest] = sessions.sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
+  const before = filter.before ?? Infinity;
+  const [latest] = sessions
+    .map((session) => ({ session, at: lastWorkIn(view, session, before) }))
+    .sort((a, b) => b.at - a.at);
   const wrapups = newest(["milestone_session_wrapup"], 10);
   return {
     project,
-    stopped: latest ? stopOf(view, latest, filter.before ?? Infinity) : null,
+    stopped: latest ? stopOf(view, latest.session, before) : null,
     automatedSessions: view.snapshot.sessions.list({ ...filter, automated: true, limit: Infinity }).length,
     rules: inForce(view, "rule", filter, MOST_ITEMS).map((event) => itemOf(event)),
     decisions: inForce(view, "decision", filter, MOST_ITEMS).map((event) => itemOf(event)),

@@ -13,8 +13,17 @@ const MESSAGE_CHARACTERS = 500;
 /** How far back an answer is looked for. */
 const MOST_TURNS = 8;
 /** Rules, fences and emphasis, which only take room on one line. */
-const DECORATION = /^\s*(?:```\w*|[-|:=━─ ]{3,}|#+ )|\*\*(?=\w)|(?<=[\w:.`)])\*\*(?![/*])|━+/gm;
+const DECORATION =
+  /^\s*(?:```\w*|[-|:=━─ ]{3,}|#+ )|(?<![\w/*])\*\*(?=[\p{L}\d`])|(?<=[\p{L}\d:.`)])\*\*(?![\w/*])|━+/gmu;
 const LINK = /\[([^[\]\n]+)\]\([^\s()]+\)/g;
+
+/** When a session was last worked in before a time. It may have been taken up again since. */
+export function lastWorkIn({ snapshot }: View, { id, lastAt }: SessionRecord, before: number): number {
+  if ((lastAt ?? 0) < before) return lastAt ?? 0;
+  return (
+    snapshot.turns.turns(id, null).findLast(({ startedAt }) => (startedAt ?? 0) < before)?.startedAt ?? 0
+  );
+}
 
 /** A session's last request that says something, and its last answer. */
 export function stopOf(view: View, session: SessionRecord, before: number): Focus["stopped"] {

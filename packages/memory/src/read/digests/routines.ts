@@ -11,12 +11,22 @@ const MOST_OF_A_KIND = 3;
 const LIFE_MS = 30 * 86_400_000;
 
 /** The routine commands that succeeded in a digest, each as it would be typed at the top of the project. */
-export function routineRunsOf({ commands, cwd, root }: Digest): RoutineRun[] {
+export function routineRunsOf(digest: Digest): RoutineRun[] {
+  const { commands, cwd, root } = digest;
   let nameOf: ReturnType<typeof projectPaths> | undefined;
-  return commands.flatMap(({ ok, calls, command: script, directory: start, time, ref }) =>
-    (ok && calls === undefined ? standaloneCalls(script) : []).flatMap(({ command, call, directory }) => {
+  // Claude Code's shell stays where a `cd` took it, so the folder of the commands after one is not known.
+  const keepsFolder = digest.kind === "turn" && digest.provider === "claude";
+  const leftAt = keepsFolder ? commands.findIndex(({ directory }) => directory.startsWith(`${cwd}/`)) : -1;
+  const successes = commands.filter(
+    ({ ok, calls, directory }, at) =>
+      ok && calls === undefined && !(leftAt >= 0 && at > leftAt && directory === cwd),
+  );
+  return successes.flatMap(({ command: script, directory: start, proof, time, ref }) =>
+    standaloneCalls(script).flatMap(({ command, call, directory }) => {
       const routine = routineOf(call);
       if (!routine || command.length > LONGEST_COMMAND) return [];
+      // A pipe hides the exit code of a test run, which then counts only if it reported a pass.
+      if (routine.kind.endsWith("test") && script.includes("|") && !proof) return [];
       nameOf ??= projectPaths(cwd, root);
       // Only files have names in a project, so the folder is that of one.
       const folder = posix.dirname(nameOf(posix.join(ABSOLUTE.test(directory) ? "" : start, directory, "_")));

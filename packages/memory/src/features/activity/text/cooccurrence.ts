@@ -56,6 +56,11 @@ function routineLines(routines: ManeuversResult["routines"], style: Emphasis): s
   ]);
 }
 
+/** In such a script, the call that matters would be lost or cut off. */
+function isLong(command: string): boolean {
+  return command.includes("\n") || (command.length > 160 && /&&|;/.test(command));
+}
+
 function signalLines(
   { signal, projects, composesWith, commands }: ManeuversResult["signals"][number],
   style: Emphasis,
@@ -71,9 +76,9 @@ function signalLines(
   return [
     `${style.bold(name(signal))}, run by ${runners.join(", ")}`,
     ...(partners.length > 0 ? [`  Composes with ${partners.join(", ")}`] : []),
-    ...commands.flatMap(({ command, directory, timestamp, shortRef }) => [
+    ...commands.flatMap(({ command, calls, directory, timestamp, shortRef }) => [
       // Joined lines would be another command.
-      ...command
+      ...(isLong(command) && calls.length > 0 ? `${calls.join("\n")}  # in a longer script` : command)
         .split("\n", 4)
         .map((line, at) => `  ${at === 0 ? "$" : " "} ${at < 3 ? oneLine(line, 300) : "..."}`),
       style.dim(
