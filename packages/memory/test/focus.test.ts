@@ -252,3 +252,14 @@ test("focus gives the last answer and what it answers, and no health check as re
   expect(research.map(({ text }) => text)).toEqual(["Fetched: https://docs.example.com/money"]);
   expect((await memory.handoff("s1")).sessions[0].lastAnswer.text).toBe("Shipped as **1.2**.");
 });
+
+test("looking back, focus does not choose a session for being taken up again later", async () => {
+  const memory = await memoryOf(
+    claude("early", { at: "2026-03-01T10:00:00Z" })
+      .turn("Round the cart total")
+      .at("2026-03-09T10:00:00Z")
+      .turn("Round the refunds too"),
+    claude("late", { at: "2026-03-03T10:00:00Z" }).turn("Speed up the search"),
+  );
+  expect((await memory.focus("shop", { before: "2026-03-05" })).stopped.sessionId).toBe("late");
+});
