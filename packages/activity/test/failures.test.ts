@@ -166,6 +166,12 @@ describe("an episode", () => {
     expect(after("please fix it")).toMatchObject({ status: "fixed", changes: [{ path: "cart.ts" }] });
   });
 
+  test("has the edit of a later prompt that acts on the diagnosis", () => {
+    const explained = ["go", red(), reply("The `limit` is too low.")];
+    const found = follow(TOOLS.Bun, explained, ["Two would be better", edit("rules.ts"), green()]);
+    expect(found).toMatchObject({ status: "fixed", changes: [{ path: "rules.ts" }] });
+  });
+
   test("takes no debug print for a fix", () => {
     const found = follow(TOOLS.Bun, ["go", red(), edit("cart.ts", "console.log(total);"), green()]);
     expect(found).toMatchObject({ status: "passed", changes: [] });

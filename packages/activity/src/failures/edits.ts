@@ -1,5 +1,5 @@
 import type { FileStep } from "../turn/steps.js";
-import { isSameFile, stemOf, type Trouble, usesTerm } from "./trouble.js";
+import { isSameFile, quotedIn, stemOf, type Trouble, usesTerm } from "./trouble.js";
 
 /** If no more files than this changed before the error went, they are its fix even though it names none of them. */
 const FEW_FILES = 2;
@@ -53,8 +53,7 @@ export interface Setting {
 /** The edits that belong to an error, the most telling last. */
 export function tiedChanges(changes: readonly FileStep[], trouble: Trouble, setting: Setting): FileStep[] {
   const { diagnosis } = setting;
-  const quoted = Array.from(diagnosis.matchAll(/`([^`\n]{3,60})`/g), ([, name = ""]) => name.toLowerCase());
-  const told = { ...trouble, terms: quoted };
+  const told = { ...trouble, terms: quotedIn(diagnosis) };
   const evidence = (line: string) =>
     4 * Number(line === trouble.source) + 2 * Number(usesTerm(line, trouble)) + Number(usesTerm(line, told));
   const worth = (line: string) => evidence(line) + (COMMENT.test(line) ? 0 : 0.5);
@@ -82,7 +81,7 @@ function chosen(changes: readonly FileStep[], trouble: Trouble, { diagnosis, isG
   if (OF_SHELL.test(line)) return [];
   const own = changes.filter((change) => isInFile(change, trouble));
   const isPlaced = kind !== "test" && kind !== "raised";
-  if (isPlaced && own.length > 0) return own;
+  if ((isPlaced && own.length > 0) || line.startsWith("CONFLICT")) return own;
   const code = changes.filter((change) => own.includes(change) || !NOTES.test(change.path));
   // Only its settings can mend what a linter found in a file that did not change.
   if (kind === "lint" || kind === "format")

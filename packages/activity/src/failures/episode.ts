@@ -1,10 +1,11 @@
 import type { CommandStep, Faults, FileStep, Remark } from "../turn/steps.js";
 import type { TurnSummary } from "../turn/summary.js";
+import { touchesTerm } from "./edits.js";
 import { diagnosisOf, goesOn } from "./remarks.js";
 import { isMisuse, type Move, remedyOf } from "./remedy.js";
 import { corrects, provesPass, repeats } from "./reruns.js";
 import { signatureOf } from "./signature.js";
-import { isSameFile, speaksOf, type Trouble, troublesOf } from "./trouble.js";
+import { isSameFile, quotedIn, speaksOf, type Trouble, troublesOf } from "./trouble.js";
 
 const CALLS_TO_CORRECT = 3;
 /** A remark that does not name the error is taken for one about it only this soon after. */
@@ -212,9 +213,22 @@ function turnsAtWork<Turn extends EpisodeTurn>(
     const isNext = atWork.has(previous) && previous.sessionId === turn.sessionId;
     const isWaiting = isNext && (previous === from || previous.changes.length === 0);
     const isRaised = speaksOf(turn.prompt, trouble) && /\b(?:fix|fail|error|broke)/i.test(turn.prompt);
-    if (shows(turn) || isRaised || (isWaiting && goesOn(turn.prompt))) atWork.add(turn);
+    if (
+      shows(turn) ||
+      isRaised ||
+      (isWaiting && (goesOn(turn.prompt) || actsOnDiagnosis(turn, previous, trouble)))
+    )
+      atWork.add(turn);
   }
   return atWork;
+}
+
+/** Whether a turn edits the code that the turn before it, which changed nothing, quoted when it explained the error. */
+function actsOnDiagnosis({ changes }: EpisodeTurn, previous: EpisodeTurn, trouble: Trouble): boolean {
+  const terms = (previous.remarks ?? []).flatMap(({ text }) => quotedIn(text));
+  return (
+    previous.changes.length === 0 && changes.some((change) => touchesTerm(change, { ...trouble, terms }))
+  );
 }
 
 /** Whether an output's other errors, if any, are in the same file. */

@@ -26,7 +26,8 @@ const FOREIGN = /node_modules|site-packages|\.cargo[\\/]|^\/rustc/;
 /** The line above a file's results, as Bun, Jest and ESLint write it. */
 const FILE_HEADING = /^(?:FAIL +)?(\S+\.\w{1,4}):?(?: \(.*\))?$/;
 const PLACE = /^(?:--> |at |❯ )/;
-const ENDS_TEST = /^\((?:pass|fail)\) /;
+/** Most lines of a long output are these, so they are passed over before any costlier pattern. */
+const PROGRESS = /^(?:\(pass\)|Compiling|Checking|Download(?:ed|ing)|at) (?!.*━)/;
 
 /** A line that says what went wrong. */
 export interface Fault {
@@ -55,11 +56,13 @@ export function reportOf(output: string): Report {
   let [hasFailed, passed, heading]: [boolean, Report["passed"], string?] = [false, undefined];
   /** Bun prints a test's errors above its result, so those from here on belong to the next one. */
   let pending = 0;
-  const isBun = lines.some((line) => ENDS_TEST.test(line));
   for (const [at, line] of lines.entries()) {
+    if (PROGRESS.test(line)) {
+      if (line.startsWith("(pass)")) faults.length = pending;
+      continue;
+    }
     const named = FILE_HEADING.exec(line)?.[1];
     if (named) [heading, pending] = [named, faults.length];
-    if (isBun && line.startsWith("(pass)")) faults.length = pending;
     // Bun repeats the failed tests at the end, under no file.
     if (/^\d+ tests? failed:$/.test(line)) heading = undefined;
     if (SUMS_UP_FAILURE.test(line)) hasFailed = true;

@@ -53,3 +53,10 @@ export function speaksOf(text: string, trouble: Trouble): boolean {
   const name = trouble.file?.split("/").at(-1);
   return usesTerm(text, trouble) || (name !== undefined && text.includes(name));
 }
+
+/** What a remark puts in backticks, in lower case. */
+export function quotedIn(text: string): string[] {
+  return Array.from(text.matchAll(/`([^`\n]{1,60})`/g), ([, name = ""]) => name.toLowerCase()).filter(
+    (name) => name.length > 3,
+  );
+}
