@@ -20,6 +20,22 @@ test.each([
   "Make sure the linter runs before every commit.",
   "Remember to bump the cache version.",
   "以後註解一律用英文",
+  "No emojis in commit messages.",
+  "We use uv, not pip.",
+  "In this repo we use pnpm.",
+  "All commits must be signed.",
+  "Use conventional commits for all PRs.",
+  "When you change the schema, regenerate the client.",
+  "Ask me before deleting files.",
+  "Stop mocking the database.",
+  "You keep adding comments to obvious code, stop doing that",
+  "Prefer early returns over nested ifs.",
+  "Keep in mind that we support Python 3.9.",
+  "Do NOT modify the tests to make them pass",
+  "Nunca hagas push a main.",
+  "Ne modifie jamais les fichiers générés.",
+  "Никогда не коммить секреты.",
+  "今後はコミットメッセージを日本語で書いてください",
 ])("%s is a rule", (text) => expect(typesOf(text)).toEqual(["rule"]));
 
 test.each([
@@ -31,6 +47,15 @@ test.each([
   "No, keep the webhook retry limit at three.",
   "The invoice number should be optional.",
   "快取改用 Redis 儲存 session",
+  "We're moving from Jest to Vitest.",
+  "Replace moment with date-fns.",
+  "That's wrong, prices are stored in cents, not dollars.",
+  "Don't create a new table, reuse the audit log.",
+  "the legacy exporter is not useful so remove it from the CLI",
+  "Uploads should go through the gateway because it checks quotas.",
+  "Make dark mode the default.",
+  "I think we should go with a monorepo for the SDKs",
+  "Keep the limit at 100 rows to avoid timeouts.",
 ])("%s is a decision", (text) => expect(typesOf(text)).toEqual(["decision"]));
 
 test.each([
@@ -53,6 +78,20 @@ test.each([
   "The reviewer said:\nAlways validate the payload.",
   "# Skill\nAlways use the helper script.",
   "You are a reviewer. Never approve failing builds.",
+  "Always the same error when I click save",
+  "Never seen this error before",
+  "Do not use any tools.",
+  "don't forget to update the changelog",
+  "Every test needs to pass before we merge this",
+  "You shouldn't need a token for that",
+  "Translate: Never give up on your dreams",
+  "Next time it failed with a timeout",
+  "no errors in the logs",
+  "we use too much memory here",
+  "we should remove the debug logs I added",
+  "The button should not overlap the footer",
+  "The server must be down because I get a timeout",
+  "siempre falla el login",
 ])("%j is neither", (text) => expect(typesOf(text)).toEqual([]));
 
 const answer = (text, label, description) =>
@@ -83,6 +122,92 @@ test("a number picks among alternatives, and not among chores", () => {
   ]);
   expect(rulingsIn(prompt("2 please"), reply(`Still to do:${list}`))).toEqual([]);
   expect(rulingsIn(prompt("2 seems too risky"), reply(`The options:${list}`))).toEqual([]);
+});
+
+const OPTIONS = reply(`Two ways to do this:
+
+**Option A: Polling**
+The client asks for stock every minute.
+
+**Option B: Webhooks**
+The warehouse pushes stock changes.
+
+I recommend Option B because it has no delay.`);
+
+test.each([
+  "B",
+  "go with B and add tests",
+  "the second one",
+  "go with webhooks",
+  "go with your recommendation",
+  "sounds good",
+])("%s picks the option, told by its title and the line below", (text) =>
+  expect(rulingsIn(prompt(text), OPTIONS)).toMatchObject([
+    { summary: "Webhooks: The warehouse pushes stock changes.", rationale: "because it has no delay." },
+  ]),
+);
+
+test.each(["explain B", "a test is failing", "not webhooks", "webhooks?", "A and B"])(
+  "%s picks none",
+  (text) => expect(rulingsIn(prompt(text), OPTIONS)).toEqual([]),
+);
+
+test("an answer in one's own words is told with its question", () => {
+  const text = "Should invoices be stored in Postgres or on disk?";
+  expect(rulingsIn(prompt("postgres"), reply(text))).toMatchObject([{ summary: `${text} postgres` }]);
+  expect(rulingsIn(prompt("run the linter"), reply(text))).toEqual([]);
+  const typed = (words) => rulingsIn(prompt(words, { form: "answer", question: { text, options: [] } }));
+  expect(typed("S3, since they are large")).toMatchObject([{ rationale: "since they are large" }]);
+  expect(typed("it depends on their size")).toEqual([]);
+});
+
+test("a recommendation may stand below its heading, and a next step is none", () => {
+  const accepted = (text) => rulingsIn(prompt("make a pr"), reply(text));
+  expect(accepted("Recommended fix:\n- Lock the cache folder during a write.")).toMatchObject([
+    { summary: "Lock the cache folder during a write." },
+  ]);
+  expect(accepted("I suggest adding unit tests for the cache folder.")).toEqual([]);
+});
+
+test("an objection in any words is a decision once the agent agrees to do otherwise", () => {
+  const objection = prompt("hm that is a lot of moving parts");
+  expect(
+    rulingsIn(reply("Fair point. I'll send mail from the request instead of a queue worker."), objection),
+  ).toMatchObject([{ summary: "send mail from the request instead of a queue worker." }]);
+  expect(
+    rulingsIn(reply("Fair point. I'll read the queue worker's source instead of guessing."), objection),
+  ).toEqual([]);
+  expect(rulingsIn(reply("I'll send mail from the request instead of a queue worker."), objection)).toEqual(
+    [],
+  );
+});
+
+test("a choice that names no subject waits for the reply that does", () => {
+  const choice = prompt("we don't need a fallback, too fiddly");
+  expect(rulingsIn(choice)).toEqual([]);
+  expect(rulingsIn(reply("I'll remove the polling fallback from the stock feed."), choice)).toMatchObject([
+    { summary: "we don't need a fallback, too fiddly — remove the polling fallback from the stock feed." },
+  ]);
+});
+
+test.each([
+  ["1. Objective", "2. Proposed design"],
+  ["🎯 Rationale", "Strategy"],
+  ["Problème", "Approche"],
+  ["Stock sync", "TL;DR"],
+])("a plan may call its sections %s and %s", (why, how) => {
+  const sections = [
+    { heading: why, text: "Polling lags by a minute.", level: 2 },
+    { heading: how, text: "Receive signed webhooks from the warehouse.", level: 2 },
+  ];
+  expect(
+    rulingsIn({ type: "plan", text: "", heading: "Stock sync", sections, isApproved: true }),
+  ).toMatchObject([
+    {
+      summary: "Stock sync — Receive signed webhooks from the warehouse.",
+      rationale: "Polling lags by a minute.",
+    },
+  ]);
 });
 
 test("a recommendation is a decision only once it is accepted", () => {
@@ -143,4 +268,16 @@ test("giving something up for one purpose does not replace its use for another",
     summaries.map((summary, at) => ({ event_id: `${at}`, type: "decision", summary })),
   );
   expect(standings.get("0").replacedBy).toBeUndefined();
+});
+
+test("dropping a thing replaces the decision for it, and not one that mentions it", () => {
+  const summaries = [
+    "Let's support XML export",
+    "Limit the XML export and the audit log to paying admins",
+    "Drop the XML export, since nobody calls it",
+  ];
+  const standings = standingsOf(
+    summaries.map((summary, at) => ({ event_id: `${at}`, type: "decision", summary })),
+  );
+  expect(["0", "1"].map((id) => standings.get(id).replacedBy)).toEqual(["2", undefined]);
 });

@@ -230,3 +230,21 @@ test("a decision has the files of its work, and knows that git undid it", async 
     { files: ["pool.conf"], outcome: { status: "reverted" } },
   ]);
 });
+
+test("a decision's work goes on through a go-ahead, and ends at the next request", async () => {
+  const { home, root } = repository();
+  const edit = (name) => ({ file_path: `${root}/${name}`, old_string: OLD, new_string: NEW });
+  home.save(
+    claude("s1", { cwd: root })
+      .prompt("hm the host name is slow to resolve")
+      .reply("Good point. I'll use the loopback address instead of the host name.")
+      .prompt("ok go ahead")
+      .tool("Edit", edit("pool.conf"), "ok")
+      .prompt("Now add a health check.")
+      .tool("Edit", edit("health.conf"), "ok"),
+  );
+  const memory = await home.refreshed({ env: { PATH: process.env.PATH } });
+  expect(await memory.events(BOTH)).toMatchObject([
+    { files: ["pool.conf"], ref: expect.stringContaining("turn/0/assistantMessage") },
+  ]);
+});

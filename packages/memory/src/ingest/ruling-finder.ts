@@ -10,7 +10,7 @@ type Keyed = { part: Part; key: number };
 /** Notes the decisions and rules of one stream's main thread. */
 export class RulingFinder {
   readonly #sessionId: string;
-  /** The agent's last word, if the person has not spoken since. */
+  /** The last thing said, to which the next part may respond. */
   #last: Keyed | undefined;
 
   constructor({ descriptor, offer }: StreamProgress) {
@@ -39,9 +39,9 @@ export class RulingFinder {
     const alone = rulingsIn(said);
     const isOwn = (each: Ruling) => alone.some(({ summary }) => summary === each.summary);
     for (const [at, ruling] of (last ? rulingsIn(said, last.part) : alone).entries())
-      this.#note(batch, ruling, at, event, last && !isOwn(ruling) ? last : event);
+      this.#note(batch, ruling, at, event, last && part.type !== "reply" && !isOwn(ruling) ? last : event);
     if (part.type === "reply" || part.type === "plan") this.#last = { part, key };
-    else if (part.type === "prompt" && part.form !== "answer") this.#last = undefined;
+    else if (part.type === "prompt" && part.form !== "answer") this.#last = { part: said, key };
   }
 
   /** Looks at the events of a call whose result `batch` was given last. */

@@ -1,5 +1,6 @@
 import { sentencesOf } from "@backtrail/ranking";
 import type { Question } from "@backtrail/schema";
+import { isOpen, reasonIn, withoutLeadIn } from "./own-words.js";
 import { type Ruling, ruling, substanceOf } from "./ruling.js";
 
 /** A question on how the session should go on, where the answer binds nobody later. */
@@ -15,6 +16,9 @@ const PROCEDURE = new RegExp(
   "i",
 );
 const NO_CHOICE = /^(?:you decide|up to you|skip|other|not sure|no preference|later|cancel|done)\b/i;
+const ASKS_FOR_DESIGN = /\b(?:should(?! i\b)|which|prefer)\b/i;
+const NO_VERDICT = /\b(?:depends?|(?:don'?t|do not) (?:know|care|understand)|explain|tell me|wait)\b/i;
+const LONGEST_TYPED_ANSWER = 200;
 const DECORATION =
   /\s*[(（](?:recommended|default|推薦|推荐)[)）]|^(?:(?:option|方案) ?)?[A-D1-4]\s*[:：.)—]\s*/gi;
 
@@ -30,7 +34,19 @@ export function decisionOfAnswer({ text, options }: Question): Ruling[] {
   const [meaning = "", ...merits] = chosen.length === 1 ? sentencesOf(first.description) : [];
   const answer = meaning ? `${labels}: ${meaning}` : labels;
   if (substanceOf(`${question} ${answer}`) < 4) return [];
-  // The answer must survive the cut of a long question.
-  const summary = question.length > 120 ? `${answer} (${question})` : `${question} ${answer}`;
-  return [ruling("decision", "answer", summary, merits.join(" "))];
+  return [ruling("decision", "answer", together(question, answer), merits.join(" "))];
+}
+
+/** A short answer in the person's own words, to a question on how something should be. */
+export function decisionOfTypedAnswer(question: string, answer: string): Ruling[] {
+  const said = withoutLeadIn(answer.trim());
+  if (!ASKS_FOR_DESIGN.test(question) || PROCEDURE.test(question) || substanceOf(question) < 3) return [];
+  if (said.length > LONGEST_TYPED_ANSWER || substanceOf(said) === 0) return [];
+  if (isOpen(said) || NO_CHOICE.test(said) || NO_VERDICT.test(said)) return [];
+  return [ruling("decision", "answer", together(question, answer), reasonIn(said))];
+}
+
+/** The answer must survive the cut of a long question. */
+function together(question: string, answer: string): string {
+  return question.length > 120 ? `${answer} (${question})` : `${question} ${answer}`;
 }

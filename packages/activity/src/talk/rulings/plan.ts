@@ -5,19 +5,24 @@ import { reasonIn } from "./own-words.js";
 import { type Ruling, ruling, substanceOf } from "./ruling.js";
 
 const LABEL = /^(?:(?:implementation )?plan|計畫|计划)\s*[:：—-]\s*|\s+(?:implementation )?plan$/gi;
-const WHY = /^(?:context|background|problem|motivation|why|root causes?|goal|背景|問題|问题|目標|目标)/i;
+const WHY =
+  /^(?:the )?(?:[ck]ontext|background|probl[eè]m|motivation|why|rationale|reason|root causes?|goal|objecti[fv]|purpose|issue|diagnosis|current (?:state|behaviou?r)|hintergrund|背景|問題|问题|目標|目标|目的|배경)/i;
 const HOW =
-  /^(?:(?:recommended |proposed |chosen )?(?:approach|solution)|summary|overview|(?:the )?fix$|.{0,4}方案)/i;
+  /^(?:the |recommended |proposed |chosen |high-level )?(?:approach|soluti[oó]n|solución|strategy|proposal|summary|overview|tl;?dr|(?:fix|design|decision|architecture)$|approche|principe|enfoque|ansatz|lösung|.{0,4}方案|方針|概要)/i;
 const STEPS = /^(?:(?:key |proposed )?changes?|implementation|steps|fix|approach|solution|變更|变更)/i;
 const STEP_NUMBER = /^(?:(?:step|phase|part|change|fix) )?\d+[a-z]?\s*[.:)—-]\s*/i;
 const INTENT =
   /^(?:this (?:plan|change|feature) |we(?:'ll| will| need to| want to) |the (?:fix|goal|solution) is |(?:the )?user wants )/i;
-const DECISIONS = /^(?:(?:key|design|technical|architecture) )*decisions\b|決策|决策/i;
+const DECISIONS = /^(?:(?:key|design|technical|architectur(?:e|al)) )*(?:decisions|choices)\b|決策|决策/i;
 const NO_CHANGE = /^(?:assessment|analysis|investigation|findings|answer|report)\s*:/i;
 const ORDER =
   /^(?:add|remove|replace|use|make|move|keep|pass|store|switch|simplify|exclude|include|wrap|guard|handle|filter|strip|show|hide|split|merge|extract|rename|reorder|skip|install|change|set|drop|stop|dedup\w*|re-\w+|rework|rewrite)\b(?! for\b)/i;
 const PLACE = /\s*\([^)]*(?:\blines? |`|before|after)[^)]*\)|\s*(?:[—-] |in )?`[^`]*\/[^`]*`/g;
-const ONLY_A_TASK = /^(?:(?:bug )?fix|update|improve|clean ?up)\b/i;
+const ONLY_A_TASK =
+  /^(?:(?:bug )?fix|update|improve|clean ?up|refactor|optimi[sz]e)\b|\b(?:clean-?up|optimi[sz]ation|improvements?|fixes)$/i;
+const ONLY_PROSE = /\b(?:readme|changelog|typos?)\b/i;
+/** The number or the emoji before a section's name. */
+const ORNAMENT = /^[^\p{L}]+/u;
 const MOST_LISTED = 3;
 const REASON_CHARACTERS = 320;
 const LONGEST_SECTION = 4000;
@@ -27,9 +32,14 @@ type Sections = PlanPart["sections"];
 /** An approved plan's heading and approach, with its context as the reason; then the decisions that it lists as such. */
 export function decisionOfPlan({ heading, sections }: PlanPart): Ruling[] {
   const title = heading.replace(LABEL, "").trim();
-  if (NO_CHANGE.test(title)) return [];
-  const context = sentencesUnder(sections.find((section) => WHY.test(section.heading)));
-  const how = sections.find((section) => HOW.test(section.heading)) ?? (title ? undefined : sections[0]);
+  if (NO_CHANGE.test(title) || ONLY_PROSE.test(title)) return [];
+  const named = (name: RegExp) =>
+    sections.find(
+      (section) => section.heading !== heading && name.test(section.heading.replace(ORNAMENT, "")),
+    );
+  const preface = sections.find((section) => title && section.heading === heading);
+  const context = sentencesUnder(named(WHY) ?? preface);
+  const how = named(HOW) ?? (title ? undefined : sections[0]);
   const steps = stepsOf(sections);
   // "Fix the layout" says nothing of what was chosen, so it needs at least a first step.
   const isTask = ONLY_A_TASK.test(title) && !ORDER.test(title.replace(/^[\w ]+: /, ""));
@@ -37,16 +47,19 @@ export function decisionOfPlan({ heading, sections }: PlanPart): Ruling[] {
     sentencesUnder(how).slice(0, 2).find(isStatement) ??
     context.find((sentence) => INTENT.test(sentence) && isStatement(sentence)) ??
     (namesOf(steps) || (isTask && steps.flatMap(sentencesUnder).slice(0, 4).find(isOrder)));
-  if (!approach && isTask) return [];
+  const listed = title ? listedIn(sections, title) : [];
   const summary = [title, approach].filter(Boolean).join(" — ");
-  if (substanceOf(summary) < 3) return [];
+  if ((!approach && isTask) || substanceOf(summary) < 3) return listed;
   const whole = ruling("decision", "plan", summary, reasonOf(context.filter((each) => each !== approach)));
-  return [whole, ...(title ? listedIn(sections, title) : [])];
+  return [whole, ...listed];
 }
 
 /** Items such as "**Soft delete** - rows are needed for audits" under a heading such as "Key decisions". */
 function listedIn(sections: Sections, title: string): Ruling[] {
-  const text = sections.find(({ heading }) => DECISIONS.test(heading))?.text.slice(0, LONGEST_SECTION) ?? "";
+  const text =
+    sections
+      .find(({ heading }) => DECISIONS.test(heading.replace(ORNAMENT, "")))
+      ?.text.slice(0, LONGEST_SECTION) ?? "";
   const items = [...text.matchAll(/^(?:[-*]|\d+\.) (.+)/gm)].map(([, item = ""]) =>
     item.replaceAll("**", ""),
   );
@@ -66,7 +79,8 @@ function isStatement(sentence: string): boolean {
   return !/[:：]$|^files?:/i.test(sentence) && substanceOf(sentence) >= 4;
 }
 
-const isOrder = (sentence: string) => isStatement(sentence) && ORDER.test(sentence);
+const isOrder = (sentence: string) =>
+  isStatement(sentence) && ORDER.test(sentence) && !/\blines? \d/.test(sentence);
 
 /** The section that lists the changes, and those below it. */
 function stepsOf(sections: Sections): Sections {

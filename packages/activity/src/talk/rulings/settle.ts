@@ -22,9 +22,11 @@ export interface Standing {
 const LIKENESS: Readonly<Record<string, number>> = { rule: 0.6, decision: 0.9 };
 const NEGATION = /\b(?:never|not|no|don'?t|stop|avoid)\b|n't\b|[不別别禁]/i;
 const EMPHASIS =
-  /\b(?:always|never|ever|(?:don'?t|do not) forget to|remember to|from now on|going forward)\b/gi;
+  /\b(?:always|never|ever|(?:don'?t|do not) forget to|remember to|from now on|going forward|don'?t|do not)\b/gi;
 const GIVES_UP =
   /\b(?:instead of|rather than|in place of|(?:switch|migrate|move)\w* (?:\S+ ){0,4}?from|replace|stop using) (.+?)(?: (?:to|with|by|for|in|on|because|since)\b|[,;(—]|\.(?: |$)|$)/i;
+const DROPS =
+  /^(?:(?:let'?s|we(?:'ll| will| should| can|'re| are)?) )?(?:remove|drop(?:ping)?|get rid of|(?:don'?t|no longer) need) (.+?)(?: (?:because|since|as|after all)\b|[,;(]|\.(?: |$)|$)/i;
 
 /**
  * Folds repeats, and finds what was replaced: by name, by another answer to the same question, or by a later decision
@@ -66,6 +68,7 @@ function readingOf({ type, summary, source, replaces }: Settled) {
     numbers: summary.match(/\d+/g)?.join(),
     subject: termsOf(claim),
     givenUp: termsOf(GIVES_UP.exec(claim)?.[1] ?? ""),
+    dropped: termsOf(DROPS.exec(claim)?.[1] ?? ""),
     isNegative: NEGATION.test(summary.replace(/(?:don'?t|do not) forget/i, "")),
     question: source === "answer" ? /^.{30,}?[?？]/.exec(summary)?.[0] : undefined,
   };
@@ -82,7 +85,16 @@ function isRepeat(a: Reading, b: Reading): boolean {
 
 function replaces(later: Reading, earlier: Reading): boolean {
   if (later.question) return later.question === earlier.question;
-  const { givenUp } = later;
+  const { givenUp, dropped } = later;
+  // "Drop the XML export" ends "Add an XML export", but not a decision that is mostly about something else.
+  if (
+    dropped.size >= Math.max(2, earlier.subject.size / 2) &&
+    earlier.dropped.size === 0 &&
+    !earlier.isNegative
+  )
+    return (
+      countShared(dropped, earlier.subject) === dropped.size && countShared(dropped, earlier.givenUp) === 0
+    );
   if (givenUp.size === 0 || earlier.isNegative || countShared(givenUp, earlier.givenUp) > 0) return false;
   const others = countShared(later.subject, earlier.subject) - givenUp.size;
   return (

@@ -8,44 +8,74 @@ const SHORT_CHARACTERS = 60;
 const AFTERTHOUGHT = /, (?:maybe|perhaps) .*|(?<=!)!+/i;
 
 const WE_WILL =
-  "(?:let'?s|we(?:'ll| will| should| must| can| need to| have to| want to|(?:'re| are) going to)|i(?:'d| would)? (?:suggest|prefer|rather|want)(?: that)?(?: we| to)?|it(?:'s| is| would be|s) (?:better|best) to)(?: (?:just|also|only|simply|now|still|not))*";
+  "(?:let'?s|we(?:'ll| will| won'?t| should| must| can| need to| have to| want to|(?:'re| are) going to)|i(?:'d| would)? (?:suggest|prefer|rather|want)(?: that)?(?: we| to)?|it(?:'s| is| would be|s) (?:better|best) to)(?: (?:just|also|only|simply|now|still|not))*";
 /** Verbs that pick one design over another. "Add" and "fix" only give work. */
 const PICK =
-  "(?:use|reuse|adopt|switch|rename|call|name|remove|drop|get rid of|keep|store|support|replace|migrate|deprecate|stick (?:to|with)|go with|standardi[sz]e|default|split|consolidate|pin|disable|hide|allow|limit)";
+  "(?:use|reuse|adopt|switch|rename|call|name|remove|drop|get rid of|keep|store|support|replace|migrate|deprecate|stick (?:to|with)|stay (?:on|with)|go with|standardi[sz]e|default|split|consolidate|pin|disable|hide|expose|allow|limit)";
 const INSTEAD = String.raw`\b(?:instead|rather than|in favou?r of)\b`;
+
+const USELESS = "(?:no longer needed|not (?:needed|useful)|overkill|redundant)";
 
 const CHOOSES = new RegExp(
   [
     String.raw`^${WE_WILL} (?:${PICK}|only|not)\b`,
-    String.raw`^(?:${WE_WILL} \w+|${PICK}|make|put|move|return|show|display)\b.*${INSTEAD}`,
-    String.raw`^instead of .*\b${PICK}\b`,
-    String.raw`^(?:use|call|name|keep|store)\b[^,]*, not\b`,
-    String.raw`^switch\b.* (?:from .* to|to .* from)\b`,
+    String.raw`^(?:${WE_WILL} \w+|${PICK}|make|put|move|cache|return|show|display)\b.*${INSTEAD}`,
+    String.raw`^instead of (?:.*\b${PICK}\b|[^,]+, (?!it|this|that|the|i|you)\w+ )`,
+    String.raw`^(?:use|call|name|keep|store|cache|put|return)\b[^,]*, not\b`,
+    String.raw`^(?:switch|migrate)\b.* (?:from .* to|to .* (?:from|for))\b`,
+    String.raw`^we(?:'re| are) (?:(?:moving|switching|migrating) (?:away )?(?:from|to|off)|dropping|deprecating|sticking with|standardi[sz]ing on)\b`,
+    `^(?:go|stick) with (?!your|option)`,
+    String.raw`^(?:replace|swap) (?!the |all |every )\S+ (?:with|for) \S+`,
+    String.raw`^rename (?:the )?\S+ (?:option|field|flag|column|table|endpoint|command|package|setting) to\b`,
+    String.raw`^(?:${WE_WILL} |we )?make .* (?:the default|opt-(?:in|out)|optional|required|mandatory)\b`,
+    `^i want (?:the|our) .*(?:, not|${INSTEAD})`,
+    // "Don't retry, just fail" and "the exporter is not useful, so remove it" each set one thing against another.
+    String.raw`^(?:don'?t|do not) (?!worry|bother|ask|explain|wait|guess|run|\w+ (?:anything|files|code)\b)[^,]{6,}, (?:just |instead )?(?:${PICK}|fail|return|throw|extend)\b`,
+    String.raw`^(?!it|this|that)\S.* (?:is|are) ${USELESS}\b.*\b(?:remove|drop|delete)\b`,
+    String.raw`^(?:remove|drop|get rid of) .*, (?:it'?s|it is|they're) ${USELESS}\b`,
+    String.raw`^(?:skip|drop|no) \S+(?: \S+)?, .* (?:is|are) (?:enough|fine|sufficient)\b`,
     String.raw`^(?:we(?:'ve| have)? |i(?:'ve| have)? )?(?:decided|agreed|settled|going with)\b`,
     String.raw`^(?:in|for|on) [^,]{1,30}?,? we (?:should|will|must)(?: not|n'?t| only)\b`,
     String.raw`(?:^|, (?:so )?)(?:(?:i )?don'?t think we need|we (?:don'?t|do not|no longer) (?:need|want|support)|no (?:longer )?need for)\b`,
-    String.raw`^(?:the |our )?(?!(?:it|this|that|these|they|there|you|we|i|some\w+)\b)(?:\S+ ){1,4}(?:should|must)(?:(?: not|n'?t| only| no longer| default)\b| be (?:\w+ )?(?:deprecated|removed|renamed|called|named|stored|optional|required|the default)\b| .*(?:, not|${INSTEAD}))`,
+    String.raw`^(?:the |our )?(?!(?:it|this|that|these|they|there|you|we|i|some\w+)\b)(?:\S+ ){1,4}(?:should|must)(?:(?: not|n'?t) (?:be (?:the )?(?:default|stored|exposed|required|allowed|public)|store|depend|know|expose|require|support|allow|call|import|use)\b|(?: only| no longer| default)\b| be (?:\w+ )?(?:deprecated|removed|renamed|called|named|stored|optional|required|the default)\b| .*(?:, not|${INSTEAD}))`,
     "改用|改為|改为|改成|換成|换成|採用|采用|決定|决定|統一|统一|都不需要|不再",
   ].join("|"),
   "i",
 );
-const CORRECTION = /^(?:no|nope|actually|instead|wrong)[,.!:]/i;
+const CORRECTION = /^(?:no|nope|actually|instead|(?:that'?s )?(?:wrong|not right))[,.!:]/i;
+/** How the project is meant to be, when said as a correction: "prices are stored in cents, not dollars". */
+const SETS_RIGHT =
+  /^(?!(?:it|this|that|i|you)\b).* (?:belongs?|lives?|goes|go|(?:is|are) (?:stored|kept|named))\b.*, not\b/i;
+/** With a reason, "should" argues for a design. Without one, it mostly reports a fault. */
+const ARGUES =
+  /^(?!(?:it|this|that|these|they|there|you|i)\b)(?:\S+ ){1,4}(?:should|must) (?!have|work|be (?:able|fine|good|ok|done|down|broken|wrong)|pass|fail|check|look|see|try|test|wait|fix|run)/i;
 /** An order is a decision once it comes with a reason, or corrects the agent. */
-const ORDERS = new RegExp(`^(?:can (?:we|you) )?(?:just )?${PICK}\\b`, "i");
+const ORDERS = new RegExp(
+  `^(?:can (?:we|you) )?(?:just )?(?:${PICK}|ship without)\\b|^${WE_WILL} (?:move|make|put|add)\\b`,
+  "i",
+);
 /** The running of the session, which matters to nobody afterwards. */
 const ERRAND =
-  /\b(?:prs?|pull requests?|commits?|push|rebase|branch(?:es)?|worktrees?|spawn|todos?|tickets?|changelog|sub-?agents? to|mcp|this (?:session|chat|task)|comments?)\b|後面的|等下|剛剛/i;
+  /\b(?:prs?|pull requests?|commits?|push|rebase|branch(?:es)?|worktrees?|spawn|todos?|tickets?|changelog|sub-?agents? to|mcp|this (?:session|chat|task)|comments?|workers? to|debug \w+|unused|lines?|time to|typos?|lint\w*|(?:run|re-?run) the|to (?:check|debug|find|verify|look)|keep (?:going|working|trying|looking)|the (?:diff|summary))\b|^i want to use .* but|後面的|等下|剛剛/i;
 /** It speaks of something that only the talk before it names. */
 const POINTS_BACK = new RegExp(
   `^(?:\\S+ ){0,5}?(?:${PICK}|need|want|make|do) (?:it|this|that|these|those|them|both)\\b|\\b(?:need|use) that\\W*$`,
   "i",
 );
 
+/** "Rename to X" does not say what, and "no need for a fallback" does not say where. */
+const NO_SUBJECT =
+  /\b(?:rename|move) to\b|\bthe two\b|\bneed (?:for )?(?:an?y? )?(?:backwards?.compat\w*|fallbacks?|migrations?)\b(?! (?:for|in|with|of|on)\b)/i;
+
+/** Whether a decision says what was chosen, but not for what. */
+export const lacksSubject = ({ type, summary }: Ruling) => type === "decision" && NO_SUBJECT.test(summary);
+
 export const isErrand = (text: string) => ERRAND.test(text);
 
 function isDecision(sentence: string, isDeliberate: boolean): boolean {
   const claim = claimIn(sentence);
-  if (!CHOOSES.test(claim) && !(isDeliberate && ORDERS.test(claim))) return false;
+  const isArgued = isDeliberate && [ORDERS, SETS_RIGHT, ARGUES].some((form) => form.test(claim));
+  if (!CHOOSES.test(claim) && !isArgued) return false;
   return !ERRAND.test(claim) && !POINTS_BACK.test(claim) && !sentence.endsWith(":");
 }
 
@@ -72,7 +102,8 @@ export function statedIn(prompt: string, isFeedback: boolean): Ruling[] {
       const summary = withNeighbour(line, at, reason);
       const isWhole =
         type === "rule" ||
-        (substanceOf(claimIn(said)) >= 2 && (substanceOf(summary) >= 3 || /, not /.test(own)));
+        NO_SUBJECT.test(summary) ||
+        (substanceOf(claimIn(said)) >= 2 && (substanceOf(summary) >= 3 || /, not | for /.test(own)));
       return isWhole ? ruling(type, "prompt", summary, reason) : [];
     });
   });

@@ -1,4 +1,4 @@
-import { outcomesOf, type ProjectChanges } from "@backtrail/activity";
+import { isAssent, outcomesOf, type ProjectChanges } from "@backtrail/activity";
 import { ABSOLUTE } from "@backtrail/activity/digests";
 import { parseRef } from "@backtrail/schema";
 import type { ActivityStore } from "@backtrail/store/projections";
@@ -8,6 +8,9 @@ import type { TimelineEvent } from "../events/schemas.js";
 import { withActivity } from "./open.js";
 
 const MOST_FILES = 20;
+const MOST_TURNS = 8;
+const DELIVERS =
+  /^(?:\w+,? )?(?:commit(?: and push)?|(?:make|open|create) (?:a|the) pr|implement the plan)\W*$/i;
 
 /** The events, where each decision has gained the `files` of its work and, as `outcome`, whether that held in git. */
 export async function withWork<Event extends TimelineEvent>(
@@ -28,24 +31,39 @@ export async function withWork<Event extends TimelineEvent>(
   });
 }
 
-/** What the turn that settled a decision changed from then on. A commit's decision has that commit, and the edits before it. */
+/**
+ * What was changed once a decision was settled, in that turn and for as long as the person only says to go on. A
+ * commit's decision has that commit, and the edits before it.
+ */
 export function workOf(store: ActivityStore, event: TimelineEvent): ProjectChanges | undefined {
   const ref = event.type === "decision" ? parseRef(String(event.accepted_ref ?? event.ref)) : null;
   const number = ref?.type === "session" ? ref.location?.turn : undefined;
-  const turn =
-    ref?.type === "session" && typeof number === "number" && store.turn(ref.sessionId, null, number);
-  if (!turn) return undefined;
+  if (ref?.type !== "session" || typeof number !== "number") return undefined;
+  const [turn, ...later] = store.turnsFrom(ref.sessionId, null, number, MOST_TURNS);
+  if (turn?.turn !== number) return undefined;
+  const standing = later.filter(({ abandoned }) => !abandoned);
+  const next = standing.findIndex(({ prompt }) => !goesOn(prompt));
+  const isOfCommit = event.source === "commit";
+  const turns = isOfCommit ? [turn] : [turn, ...standing.slice(0, next < 0 ? undefined : next)];
   const settledAt = Date.parse(event.timestamp ?? "") || 0;
   const timeOf = (step: { time: number | null }) => step.time ?? settledAt;
   const made = turn.commits.filter((step) => timeOf(step) <= settledAt);
-  const isOfCommit = event.source === "commit";
   const [from, to] = isOfCommit ? [made.at(-2)?.time ?? 0, settledAt] : [settledAt, Infinity];
   const isWithin = (step: { time: number | null }) =>
     event.source === "reply" || (timeOf(step) >= from && timeOf(step) <= to);
   return {
     root: turn.root,
     cwd: turn.cwd,
-    changes: turn.changes.filter((step) => isWithin(step) && !ABSOLUTE.test(step.path)),
-    commits: isOfCommit ? made.slice(-1) : turn.commits.filter(isWithin),
+    changes: turns
+      .flatMap(({ changes }) => changes)
+      .filter((step) => isWithin(step) && !ABSOLUTE.test(step.path)),
+    commits: isOfCommit ? made.slice(-1) : turns.flatMap(({ commits }) => commits).filter(isWithin),
   };
+}
+
+/** "Fix it" may be about anything that came up since, so only an order to go on or to deliver counts. */
+function goesOn(prompt: string): boolean {
+  return (
+    DELIVERS.test(prompt) || (isAssent(prompt) && !/\b(?:fix|revert|undo|remove|delete|drop)\b/i.test(prompt))
+  );
 }
