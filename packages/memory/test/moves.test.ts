@@ -1,4 +1,5 @@
 import { filesIn, memoryOf, memoryOfCase, temporaryHome } from "@backtrail/testing/home";
+import { storedText } from "@backtrail/testing/stored";
 import { claude, codex } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
 
@@ -57,6 +58,20 @@ describe("a session that was moved to another directory", () => {
     await memory.forget({ project: "tracker", yes: true });
     await memory.indexRebuild();
     expect(await memory.sessions()).toEqual([]);
+  });
+
+  test("is not sent, and can be forgotten, once its new project is excluded", async () => {
+    const session = started();
+    const home = temporaryHome(session, ranIn("s2", "/work/shop"));
+    const before = await home.refreshed();
+    move(home, session, "/work/tracker");
+    await before.refresh();
+    const memory = await home.configure({ exclude: { projects: ["tracker"] } }).refreshed();
+    await memory.sync(home.at("shared"));
+    const sessionsIn = (folder: string) => filesIn(folder).flatMap((file) => /\bs\d\b/.exec(file) ?? []);
+    expect(sessionsIn(home.at("shared"))).toEqual(["s2"]);
+    await memory.forget({ project: "tracker", yes: true });
+    expect(sessionsIn(home.data)).toEqual(["s2"]);
   });
 
   test.each(["/work/scratch", "/work/tracker"])("is not archived when %s is excluded", async (folder) => {
@@ -192,8 +207,26 @@ describe("a session that Codex imported from Claude Code", () => {
     await memory.indexRebuild();
     await check();
 
-    const { warnings } = await memory.forget({ session: "orig", yes: true });
-    expect(warnings.join()).toContain("backtrail forget --session copy");
+    await memory.forget({ session: "orig", yes: true });
+    expect(storedText(home)).not.toMatch(/pelican|stork|egret|crane/i);
     expect(await hitsOf(memory, "heron")).toEqual(["codex"]);
+    expect(await hitsOf(memory, '"go on"', { kind: "prompt" })).toEqual(["codex"]);
+  });
+
+  test("does not bring back an original that was forgotten before the import", async () => {
+    const said = [
+      "Drop the pelican cache",
+      "The pelican cache is gone, and prices are fresh again.",
+    ] as const;
+    const home = temporaryHome(claude("orig").turn(...said));
+    const memory = await home.refreshed();
+    await memory.forget({ session: "orig", yes: true });
+    const imported = (id: string) => codex(id).event("task_started", { turn_id: "external-import-turn-1" });
+    const copy = imported("copy").turn(...said);
+    home.save(copy.event("task_started", { turn_id: "own" }).turn("Feed the heron"));
+    home.save(imported("other").turn(said[0], "The stork has no cache that could be dropped."));
+    await memory.refresh();
+    expect(storedText(home)).not.toContain("prices are fresh");
+    for (const word of ["pelican", "heron", "stork"]) expect(await hitsOf(memory, word)).toEqual(["codex"]);
   });
 });

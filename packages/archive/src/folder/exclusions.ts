@@ -5,12 +5,13 @@ import { type ExclusionTest, projectOf } from "@backtrail/schema/log";
 import { Archive } from "../frames/archive.js";
 import { ArchiveFile } from "../frames/archive-file.js";
 import { eventOf } from "./logs.js";
+import { archivedSessions } from "./sessions.js";
 
 type Origin = NonNullable<StreamDescriptor["origin"]>;
 
 /**
  * What `exclude` in config.json covers among stored files and events. Many of those name no place themselves, so it
- * goes by the archive's record of where each session ran.
+ * goes by the archive's record of every place where each session ran.
  */
 export class Exclusions {
   readonly #archive: Archive;
@@ -81,19 +82,9 @@ export class Exclusions {
   #readArchive(): void {
     if (this.#isArchiveRead) return;
     this.#isArchiveRead = true;
-    for (const session of this.#archive.sessions()) {
-      const files = this.#archive.files(session).map(({ file }) => file);
-      const stream = this.#placedStream(files);
-      if (stream) this.#note(`archive/${files[0]}`, stream);
-    }
-  }
-
-  /** The first description that says where the session ran, as a refresh finds it. */
-  #placedStream(files: readonly string[]): StreamDescriptor | undefined {
-    for (const file of files)
-      for (const frame of this.#archive.read(file))
-        if (frame.type === "stream" && frame.descriptor.origin) return frame.descriptor;
-    return undefined;
+    for (const session of archivedSessions(this.#archive))
+      for (const { file } of this.#archive.files(session))
+        for (const stream of this.#archive.descriptions(file)) this.#note(`archive/${file}`, stream);
   }
 
   #note(name: string, { sessionId, origin }: StreamDescriptor): void {

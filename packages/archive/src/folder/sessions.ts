@@ -40,7 +40,10 @@ export function streamsOf(
 /** Describes a session from its archive files alone. */
 function readSession(archive: Archive, adapter: TranscriptFormat | undefined, key: SessionKey): HeldSession {
   const streams = streamsOf(archive, key);
-  const { project = "", projectId = "" } = streams.find(({ stream }) => stream.origin)?.stream.origin ?? {};
+  const placed = streams.flatMap(({ file }) => archive.descriptions(file)).filter(({ origin }) => origin);
+  // A session that moved belongs to the place that its main transcript names last.
+  const { project = "", projectId = "" } =
+    (placed.findLast(({ role }) => role === "main") ?? placed[0])?.origin ?? {};
   const positions: TurnPosition[] = [];
   const session: HeldSession = { ...UNKNOWN, ...key, project, projectId, turnPositions: () => positions };
   const noteTime = (time: number) => {

@@ -2,6 +2,7 @@ import { parseLine } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import { type Lines, mapRecords, recordsOf } from "../folder/lines.js";
 import type { StreamKind, TranscriptFormat, TranscriptRecord } from "../folder/transcript-format.js";
+import { endOfImport } from "./imports.js";
 import {
   contentHashOf,
   datedKeyHashOf,
@@ -59,6 +60,7 @@ export function tracesOfRelatives(
 /**
  * Makes the function that takes what forgotten relatives said out of one stream's frames.
  *
+ * @param originals - Those of `traces` that another client wrote, and that this session was imported from.
  * @param isWhole - Whether a session is forgotten with the turns that were added to it afterwards.
  */
 export function withoutCopies(
@@ -66,6 +68,7 @@ export function withoutCopies(
   stream: StreamKind,
   lines: Lines,
   traces: readonly Trace[],
+  originals: readonly Trace[],
   isWhole: (sessionId: string) => boolean,
 ): (content: Buffer, firstLine: number) => Buffer {
   const titles = new Tombstones(
@@ -78,12 +81,17 @@ export function withoutCopies(
       stream.format === "binary" || isOutput(content) ? content : titles.maskJson(content);
   }
   let start: ReturnType<typeof startOf> | undefined;
+  let importEnd: number | undefined;
 
   // Without ids, a resumed session that repeats its own earlier words would look like a copy of itself.
   const parents = traces.filter(({ forgotten }) => adapter.globalKeys || forgotten !== stream.sessionId);
 
   function isCopy(record: TranscriptRecord, line: number): boolean {
     if (parents.length === 0 || adapter.isOpening(record)) return false;
+    if (originals.length > 0 && stream.role === "main") {
+      importEnd ??= endOfImport(adapter, stream, lines, originals);
+      if (line < importEnd) return true;
+    }
     const id = idHashOf(adapter, record);
     if (id) {
       // Turns that were added after the `forget` have no stored hash, so the session that a copy names counts too.

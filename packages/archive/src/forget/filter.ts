@@ -6,6 +6,7 @@ import { type Lines, mapRecords } from "../folder/lines.js";
 import { TRACE_LOG } from "../folder/names.js";
 import type { Formats, StreamKind } from "../folder/transcript-format.js";
 import { tracesOfRelatives, withoutCopies } from "./copies.js";
+import { tracesOfOriginals } from "./imports.js";
 import { ResumedSession } from "./resumed.js";
 import { maskRecord } from "./shape.js";
 import { isTraceOf, parseTraces, type Trace } from "./traces.js";
@@ -99,13 +100,18 @@ export class ForgetFilter {
     const { tombstones } = this;
     const { provider, sessionId } = session;
     const traces = this.traces.filter((trace) => trace.provider === provider);
-    const adapter = traces.length > 0 ? this.#formats(provider) : undefined;
-    const relatives = adapter ? tracesOfRelatives(adapter, sessionId, main, traces) : [];
+    const foreign = this.traces.filter((trace) => trace.provider !== provider);
+    const adapter = this.traces.length > 0 ? this.#formats(provider) : undefined;
+    const originals = adapter ? tracesOfOriginals(adapter, sessionId, main, foreign) : [];
+    const kin = adapter && traces.length > 0 ? tracesOfRelatives(adapter, sessionId, main, traces) : [];
+    const relatives = [...kin, ...originals];
     const resumed = this.#resumed(session);
     return (stream, lines) => {
       const copies =
         adapter && relatives.length > 0
-          ? withoutCopies(adapter, stream, lines, relatives, (id) => tombstones.covers({ sessionId: id }))
+          ? withoutCopies(adapter, stream, lines, relatives, originals, (id) =>
+              tombstones.covers({ sessionId: id }),
+            )
           : null;
       const mask = (content: Buffer) => {
         if (stream.format !== "lines") return tombstones.maskJson(content);

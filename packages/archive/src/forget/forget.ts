@@ -64,7 +64,7 @@ export async function planForget(
       "Name one thing to forget: sessions, projects, a time that has passed, or texts.",
     );
   await owner.refresh(task);
-  const { named, imports, gone, records, found, texts, isNew } = await owner.exclusively(task.signal, () =>
+  const { named, gone, records, found, texts, isNew } = await owner.exclusively(task.signal, () =>
     plan(folder, request, task),
   );
   const changes = changesOf(found);
@@ -79,7 +79,7 @@ export async function planForget(
     })),
     changes,
     texts,
-    warnings: [...imports.map(importHint), ...hintsFor(folder, request)],
+    warnings: hintsFor(folder, request),
     sessionIds: [...own.sessionIds, ...gone],
     probe,
     async carryOut() {
@@ -107,10 +107,6 @@ export async function planForget(
       return changesOf(left).files.map((name) => join(paths.data, name));
     },
   };
-}
-
-function importHint({ sessionId, parentSessionId }: HeldSession): string {
-  return `The session ${sessionId} was imported from ${parentSessionId}, and keeps its copy. To remove it, run \`backtrail forget --session ${sessionId}\`.`;
 }
 
 function hintsFor({ config }: FolderSettings, { texts, projects }: ForgetRequest): string[] {

@@ -6,7 +6,7 @@ import type { Task } from "../task.js";
 import { Cleaner } from "./cleaner.js";
 import { ForgetFilter } from "./filter.js";
 import type { GivenText } from "./given-text.js";
-import { type ForgetRequest, importsOf, sessionsNamed } from "./request.js";
+import { type ForgetRequest, sessionsNamed } from "./request.js";
 import { type Findings, survey } from "./rewrite.js";
 import { guardShape } from "./shape.js";
 import { prepareTombstone, type TombstoneRecords, withRecentEvents } from "./tombstone-records.js";
@@ -22,8 +22,6 @@ export interface TextFinding {
 /** What a request would change. */
 interface Plan {
   named: HeldSession[];
-  /** Sessions that stay, and hold an imported copy of one that goes. */
-  imports: HeldSession[];
   /** The ids of sessions that it names and that are forgotten already. */
   gone: string[];
   texts: TextFinding[];
@@ -75,7 +73,6 @@ async function planSessions(
   const isNew = !isEmpty || before !== undefined;
   return {
     named,
-    imports: importsOf(named, held),
     gone,
     texts: [],
     records: { tombstone, traces },
@@ -108,7 +105,6 @@ async function planTexts(
   const isNew = copies.size > 0 || !wanted.every((text) => isMasked(inEveryForm, text));
   return {
     named: [],
-    imports: [],
     gone: [],
     texts,
     records: { tombstone, traces: [] },

@@ -49,8 +49,8 @@ export function sessionsNamed(
   return { named, gone };
 }
 
-/** The other sessions that another client made from these. An import keeps no id by which its copies could be found. */
-export function importsOf(named: readonly HeldSession[], held: readonly HeldSession[]): HeldSession[] {
+/** The other sessions that another client made from these. */
+function importsOf(named: readonly HeldSession[], held: readonly HeldSession[]): HeldSession[] {
   const providers = new Map(named.map(({ sessionId, provider }) => [sessionId, provider]));
   return held.filter(
     ({ sessionId, provider, parentSessionId }) =>

@@ -4,7 +4,7 @@ import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
 import { removeTree } from "@backtrail/schema/files";
 import { Appender } from "./appender.js";
 import { decodeName, encodeName } from "./names.js";
-import { type Frame, readFrames } from "./read.js";
+import { type Frame, readDescriptions, readFrames } from "./read.js";
 
 const EXTENSION = ".bta";
 
@@ -69,6 +69,11 @@ export class Archive {
   /** Yields a file's frames, from the one at offset `from`. */
   read(file: string, from = 0): Generator<Frame> {
     return readFrames(join(this.#root, file), from);
+  }
+
+  /** How a file has described its stream over time. A new description follows when its source or session moves. */
+  descriptions(file: string): StreamDescriptor[] {
+    return readDescriptions(join(this.#root, file));
   }
 
   /** Opens a file to add frames after `end`. */

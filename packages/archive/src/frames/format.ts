@@ -75,6 +75,11 @@ export function frameLength(header: Buffer): number | null {
   return FRAME_HEADER_BYTES + header.readUInt32LE(8) + header.readUInt32LE(12);
 }
 
+/** Whether the frame that starts with `header` has a payload. One that describes a stream has none. */
+export function hasPayload(header: Buffer): boolean {
+  return header.readUInt32LE(12) > 0;
+}
+
 /** Null when the checksum does not hold, or the descriptor is no JSON. */
 export function decodeFrame(
   frame: Buffer,

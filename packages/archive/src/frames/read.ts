@@ -9,6 +9,7 @@ import {
   FRAME_HEADER_BYTES,
   FRAME_MAGIC,
   frameLength,
+  hasPayload,
 } from "./format.js";
 
 /** A stretch of an archive file, from `offset` up to `end`. */
@@ -29,10 +30,7 @@ const SEARCH_BYTES = 2 ** 20;
  */
 export function* readFrames(path: string, from = 0): Generator<Frame> {
   const fd = openSync(path, "r");
-  const readAt: ReadAt = (offset, length) => {
-    const buffer = Buffer.allocUnsafe(length);
-    return buffer.subarray(0, readSync(fd, buffer, 0, length, offset));
-  };
+  const readAt = readerOf(fd);
   try {
     checkFileHeader(readAt(0, FILE_HEADER_BYTES), path);
     for (const { offset, end, frame } of stretchesOf(readAt, fstatSync(fd).size, from)) {
@@ -47,6 +45,36 @@ export function* readFrames(path: string, from = 0): Generator<Frame> {
   } finally {
     closeSync(fd);
   }
+}
+
+/** Every description of the stream in a file. Payloads are stepped over unread, unless the file is damaged. */
+export function readDescriptions(path: string): StreamDescriptor[] {
+  const fd = openSync(path, "r");
+  const readAt = readerOf(fd);
+  const found: StreamDescriptor[] = [];
+  try {
+    checkFileHeader(readAt(0, FILE_HEADER_BYTES), path);
+    const { size } = fstatSync(fd);
+    for (let offset = FILE_HEADER_BYTES; offset < size; ) {
+      const header = readAt(offset, FRAME_HEADER_BYTES);
+      const length = frameLength(header);
+      if (length === null || offset + length > size)
+        return [...readFrames(path)].flatMap((frame) => (frame.type === "stream" ? frame.descriptor : []));
+      const frame = hasPayload(header) ? null : decodeFrame(readAt(offset, length));
+      if (frame?.descriptor.type === "stream") found.push(frame.descriptor);
+      offset += length;
+    }
+    return found;
+  } finally {
+    closeSync(fd);
+  }
+}
+
+function readerOf(fd: number): ReadAt {
+  return (offset, length) => {
+    const buffer = Buffer.allocUnsafe(length);
+    return buffer.subarray(0, readSync(fd, buffer, 0, length, offset));
+  };
 }
 
 /** Splits a file into frames and, where `frame` is null, damage. */
