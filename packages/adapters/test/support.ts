@@ -1,8 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { toolUsesOf } from "@backtrail/activity";
 import { temporaryFolder } from "@backtrail/testing/temporary";
-import { actionsOf, discover, readSession } from "../src/index.js";
+import { discover, readSession } from "../src/index.js";
 
 export const fixtures = fileURLToPath(new URL("fixtures", import.meta.url));
 
@@ -59,7 +60,7 @@ export const typedPrompts = (thread) =>
 
 export const actionsIn = (thread, type) =>
   ofType(
-    partsOf(thread, "toolCall").flatMap((call) => actionsOf(call, resultOf(thread, call))),
+    toolUsesOf(partsOf(thread)).flatMap(({ actions }) => actions),
     type,
   );
 

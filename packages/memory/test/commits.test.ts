@@ -263,6 +263,23 @@ describe("pull requests", () => {
     expect(await list({ session: "s2" })).toMatchObject([{ ...fields, pr_action: "linked" }]);
   });
 
+  test.each([
+    [0, [{ pr_action: "merged", pr_number: 12 }]],
+    [1, []],
+  ])("are merged by a script of Codex's only if the command succeeds (exit %i)", async (code, events) => {
+    const session = codex("c1").prompt("go");
+    const script = (id, input, printed) =>
+      session.item("custom_tool_call", { name: "exec", call_id: id, input }).item("custom_tool_call_output", {
+        call_id: id,
+        output: ["Script completed\nOutput:\n", JSON.stringify({ chunk_id: id, ...printed, output: "" })].map(
+          (text) => ({ type: "input_text", text }),
+        ),
+      });
+    script("a", 'text(await tools.exec_command({ cmd: "gh pr merge 12" }))', { session_id: 4 });
+    script("b", "text(await tools.write_stdin({ session_id: 4 }))", { exit_code: code });
+    expect(await (await listed(session))()).toMatchObject(events);
+  });
+
   test("take their address from the output that a later call fetches", async () => {
     const session = codex("c1").prompt("go");
     const call = (name, input, state, output) =>

@@ -23,10 +23,11 @@ export function outputOf(output: unknown): ToolOutput {
     return { ...inner, failed: inner.failed || success === false };
   }
   const pieces = arrayOf(output).map((item) => unframe(contentText([item])));
-  // Later pieces are what a script printed: their exit codes are not the script's.
+  // Later pieces are what a script printed. Only the result of a single command can speak for the whole call.
   return {
     text: joinLines(pieces.map(({ text }) => text)),
-    exitCode: pieces[0]?.exitCode,
+    exitCode:
+      pieces[0]?.exitCode ?? (pieces.length === 2 && !pieces[0]?.failed ? pieces[1]?.exitCode : undefined),
     failed: pieces[0]?.failed ?? false,
   };
 }
