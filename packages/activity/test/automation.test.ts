@@ -24,6 +24,7 @@ test.each([
     { ...headless, usedTools: true },
   ],
   ["an observer", ["You are a note taker.\n<seen>edit</seen>", "<seen>test</seen>"], headless],
+  ["an observer with no role", "<observed_in_main_session>edit</observed_in_main_session>", headless],
 ])("%s is automated", (_, prompts, traits) => {
   expect(judge(prompts, traits)).toBe(true);
 });

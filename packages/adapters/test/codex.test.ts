@@ -65,6 +65,11 @@ test("keeps words said twice, once each", () => {
   ]);
 });
 
+test("finds the request after context with Windows line ends", () => {
+  const message = "# Files mentioned by the user:\r\n\r\n## a.png: C:\\a.png\r\n\r\n## My request:\r\nFix it";
+  expect(textsOf(read(prompt(message)))).toEqual(["Fix it"]);
+});
+
 test("tells a person's words from what surrounds them", () => {
   const records = [
     ...prompt("# Context from my IDE setup:\n\n## Open tabs: a.ts\n\n## My request for Codex:\nFix it\n"),

@@ -108,6 +108,20 @@ describe("Claude Code", () => {
     ]);
   });
 
+  test("knows the client's wrappers in their other spellings", () => {
+    const session = claude("s1")
+      .prompt("Implement the following plan:\r\n\r\n# Cool the kiln")
+      .prompt('<channel chat_id="1" source="slack">Open it</channel>', { isMeta: true })
+      .prompt("<ide_diagnostics>unused import</ide_diagnostics>Close it")
+      .raw({ type: "queue-operation", operation: "enqueue", content: '{"task_id":"b","tool_use_id":"t"}' })
+      .prompt("Stop hook feedback:\n[lint.sh]: it failed");
+    expect(shapeOf(read(claudeAdapter, session))).toEqual([
+      [0, "plan", "# Cool the kiln"],
+      [1, "prompt", "Open it"],
+      [2, "prompt", "Close it"],
+    ]);
+  });
+
   test("takes the tags off pasted text, and no scheduled or generated text for a prompt", () => {
     const session = claude("s1")
       .prompt('Why?\n<pasted_content id="a1">\ncone 6\n</pasted_content id="a1">')

@@ -37,6 +37,46 @@ describe("the person's words", () => {
     expect(await hitsOf(memory, "pelican")).toMatchObject([{ kind: "prompt" }]);
   });
 
+  test("on rejecting a call do not make it a failure", async () => {
+    const memory = await memoryOf(steered());
+    const { contentBlocks } = await memory.context("s1", { turn: 0 });
+    expect(contentBlocks.flatMap((block) => block.toolCalls ?? []).at(-1)).toMatchObject({
+      isRejected: true,
+    });
+    expect((await memory.context("s1")).turns).toMatchObject([{ isError: false }]);
+  });
+
+  test("after /plan are one hit, though the client sends them again", async () => {
+    const planned = (id: string, request: string) =>
+      claude(id)
+        .prompt(`<command-name>/plan</command-name><command-args>${request}</command-args>`)
+        .prompt("<local-command-stdout>Enabled plan mode</local-command-stdout>");
+    const memory = await memoryOf(
+      planned("s1", "stream the heron importer").turn("stream the heron importer"),
+      planned("s2", "split the egret table").turn("and keep its keys"),
+    );
+    for (const word of ["heron", "egret"]) expect((await memory.search(word)).totalHits).toBe(1);
+    expect((await memory.context("s1")).turns.at(-1).userMessage).toBe("stream the heron importer");
+  });
+
+  test("in an answer to Codex are found by the question, and shown with it", async () => {
+    const questions = [{ id: "queue", ...QUESTION }];
+    const answers = { queue: { answers: ["Redis"] } };
+    const memory = await memoryOf(
+      codex("s1")
+        .prompt("Tidy the billing module")
+        .item("function_call", {
+          call_id: "c",
+          name: "request_user_input",
+          arguments: JSON.stringify({ questions }),
+        })
+        .item("function_call_output", { call_id: "c", output: JSON.stringify({ answers }) }),
+    );
+    expect(await hitsOf(memory, "retries", { kind: "prompt" })).toMatchObject([
+      { snippet: `${QUESTION.question} → Redis` },
+    ]);
+  });
+
   test("from a chat channel each open a turn", async () => {
     const memory = await memoryOfCase("channel-messages");
     expect((await memory.context("11111111")).turns.map(({ userMessage }) => userMessage)).toEqual([

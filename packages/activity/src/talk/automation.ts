@@ -50,6 +50,8 @@ const SIGNS: readonly { score: number; pattern: RegExp }[] = [
     score: 1,
     pattern: /^(?:[^\n]{0,80}\n+)?\W*(?:system:\s*)?(?:you are|you're|act as|your (?:role|job) is)\b/i,
   },
+  // Another session to watch.
+  { score: 1, pattern: /observ[^.\n]{0,40}(?:primary|another|different|main)[ _](?:\w+ ){0,2}session/i },
   // Data in a tag of its own.
   { score: 1, pattern: /^\s*(?:<[a-z][\w-]*>|<\/[a-z][\w-]*>\s*$)/im },
   // A form for the answer, so that a program can parse it.

@@ -32,6 +32,8 @@ interface ClaudeState {
   caveat: number | null;
   /** The plan that awaits the user's verdict. An approval carries it again, with the user's edits. */
   proposal: { callId: string; key: number } | null;
+  /** The request given with `/plan`, until the model answers. The client sends it again as a plain prompt. */
+  planRequest: { digest: number; key: number } | null;
 }
 
 /** The ledger maps each record's uuid to its turn plus one or, from this value up, to an inline sub-agent. */
@@ -64,6 +66,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       copying: false,
       caveat: null,
       proposal: null,
+      planRequest: null,
     });
     this.#tokens = new TokenCounter(this.timeline, this.state.replies);
     this.#links = new SubagentLinks(this.timeline, this.state, this.#tokens);
@@ -236,6 +239,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       else if (part.type === "prompt" && part.callId === undefined && thread === this.home) {
         for (const delivered of deliveredBy(queue, part)) timeline.retract(delivered);
         if (part.form === "queued") hold(queue, key, part.text, "absorbed");
+        this.#notePlanRequest(part.text, key);
       }
       if (placement === "summary" && thread === this.home) this.state.branches.floor = thread.turn;
       timeline.part(thread, part, firstSlot + slot++, stringOf(record.uuid) ?? null, key, placement);
@@ -257,6 +261,13 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     const { proposal } = this.state;
     if (proposal && proposal.callId === callId) this.timeline.retract(proposal.key);
     this.state.proposal = callId === undefined ? null : { callId, key };
+  }
+
+  #notePlanRequest(text: string, key: number): void {
+    const { planRequest } = this.state;
+    if (planRequest?.digest === hash(0, text.trim())) this.timeline.retract(planRequest.key);
+    const request = text.startsWith("/plan ") ? text.slice("/plan ".length).trim() : "";
+    this.state.planRequest = request ? { digest: hash(0, request), key } : null;
   }
 
   #keyWithoutId(record: TranscriptRecord, part: Part): number {
@@ -317,6 +328,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     }
     const message = objectOf(record.message);
     if (this.state.queue.length > 0) settle(this.state.queue);
+    this.state.planRequest = null;
     this.#tokens.countRow(
       thread,
       message,

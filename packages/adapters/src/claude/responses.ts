@@ -19,7 +19,7 @@ const ANSWERED = /^(?:User has answered your questions|Your questions have been 
 const APPROVED = /^User has approved (?:your|the) plan/;
 const APPROVED_PLAN = /\n## Approved Plan[^\n]*:\n/;
 
-const HANDOVER = "Implement the following plan:\n";
+const HANDOVER = /^Implement the following plan:\r?\n/;
 const AFTER_PLAN =
   /\n\n(?:If you need specific details from before exiting plan mode|If this plan can be broken down into multiple|User feedback on this plan:)/;
 
@@ -64,12 +64,13 @@ function answered(result: Result, detail: TranscriptRecord): Part[] {
 }
 
 /** The plan with which the client opens a session after the user approved it and cleared the context. */
-export function handedOverPlan(text: string): Part[] | undefined {
-  if (!text.startsWith(HANDOVER)) return undefined;
+export function handedOverPlan(message: string): Part[] | undefined {
+  if (!HANDOVER.test(message)) return undefined;
+  const text = message.replace(HANDOVER, "").replaceAll("\r\n", "\n");
   const end = AFTER_PLAN.exec(text)?.index ?? text.length;
   const rest = text.slice(end);
   const plannedIn = /read the full transcript at: .*[\\/]([\w-]+)\.jsonl/.exec(rest)?.[1];
-  const approved = plans(text.slice(HANDOVER.length, end), {
+  const approved = plans(text.slice(0, end), {
     isApproved: true,
     ...(plannedIn && { plannedIn }),
   });

@@ -14,7 +14,12 @@ const SUMMARY_ENDINGS = [
   "\nContinue the conversation from where it left off",
 ];
 const PASTE_TAG = /<\/?pasted_content(?: id="[^"\n]*")>\n?|^<\/?pasted_content>$\n?/gm;
-const CHANNEL_MESSAGE = /<channel source="[^>\n]*>(.*?)<\/channel>/gs;
+const CHANNEL_MESSAGE = /<channel [^>\n]*?\bsource="[^>\n]*>(.*?)<\/channel>/gs;
+const EDITOR_STATE = ["opened_file", "selection", "diagnostics"].map(
+  (name) => [`<ide_${name}>`, `</ide_${name}>`] as const,
+);
+/** Older clients do not mark a hook's objection as their own message. */
+const HOOK_FEEDBACK = /^(?:Stop|SubagentStop|TeammateIdle|TaskCompleted) hook feedback:\r?\n/;
 /** The values of `origin.kind` for what a person sent. */
 const PERSON = /^(?:human|user|channel)$/;
 
@@ -38,7 +43,7 @@ export function summaryText(content: unknown): string {
 export function isTaskEntry(content: unknown): boolean {
   if (typeof content !== "string" || !content.startsWith("{")) return false;
   const entry = objectOf(jsonOf(content));
-  return entry.task_id !== undefined && entry.task_type !== undefined;
+  return entry.task_id !== undefined && (entry.task_type ?? entry.tool_use_id) !== undefined;
 }
 
 /** The parts of a message in the user's role, by what its `envelope` says of the sender. */
@@ -46,7 +51,7 @@ export function sentParts(envelope: TranscriptRecord, content: unknown, author: 
   const origin = stringOf(objectOf(envelope.origin).kind);
   if (envelope.isMeta === true) {
     // Messages from a chat channel are marked like the client's own, only to hide their tags.
-    const isChannel = origin === "channel" || contentText(content).startsWith("<channel source=");
+    const isChannel = origin === "channel" || contentText(content).trimStart().startsWith("<channel ");
     return isChannel ? userParts(content, author) : [];
   }
   const parts = userParts(content, author);
@@ -59,8 +64,9 @@ export function sentParts(envelope: TranscriptRecord, content: unknown, author: 
 /** Sorts the content of a user record into what a person or an agent said and what the client echoed. */
 export function userParts(content: unknown, author: "human" | "agent"): Part[] {
   let text = withoutReminders(contentText(content));
-  text = withoutSpans(text, "<ide_opened_file>", "</ide_opened_file>");
-  text = withoutSpans(text, "<ide_selection>", "</ide_selection>").trim();
+  for (const [opening, closing] of EDITOR_STATE) text = withoutSpans(text, opening, closing);
+  text = text.trim();
+  if (HOOK_FEEDBACK.test(text)) return [];
   if (text.includes("pasted_content")) text = text.replace(PASTE_TAG, "");
   if (text.startsWith("[Request interrupted")) return [interruption()];
   const tagged =

@@ -8,10 +8,10 @@ export const AUTOMATION = "automation";
 
 const REQUEST = /^## My request(?: for Codex)?:/m;
 /** How the context starts that an IDE or the app puts before the request. */
-const CONTEXT = /^\s*(?:# [^\n]*:\n|<[a-z_-]+[ >])/;
+const CONTEXT = /^\s*(?:# [^\n]*:\r?\n|<[a-z_-]+[ >])/;
 /** In that context, what the user wrote beside a line of a diff or an element of a page. */
-const COMMENT = /^Comment:\n(.*?)(?=\n##? |\n<in-app-browser-context|(?!.))/gms;
-const HANDOVER = /^(?:PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below[^\n]*)\n/;
+const COMMENT = /^Comment:\r?\n(.*?)(?=\n##? |\n<in-app-browser-context|(?!.))/gms;
+const HANDOVER = /^(?:PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below[^\n]*)\r?\n/;
 const ESCAPES: Readonly<Record<string, string>> = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
 
 /** Sorts a message that Codex shows as the user's into what they typed and what was sent for them. */

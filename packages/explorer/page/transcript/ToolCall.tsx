@@ -52,7 +52,7 @@ export const ToolCall = memo(function ToolCall({ id, turn, call, hit, loadAll }:
               <ins>+{count("+")}</ins> <del>−{count("-")}</del>
             </span>
           )}
-          {call.isError && <Badge tone="bad">failed</Badge>}
+          {call.isError && <Badge tone="bad">{call.isRejected ? "rejected" : "failed"}</Badge>}
         </>
       }
     >

@@ -1,4 +1,4 @@
-import { automationScore, topicOf } from "@backtrail/activity";
+import { automationScore, topicOf, withQuestions } from "@backtrail/activity";
 import {
   type PartEvent,
   pushLine,
@@ -153,7 +153,8 @@ export class StreamIndexer {
   #addPart(event: PartEvent, frame: number, line: number): void {
     const batch = this.#batch;
     const { part, agentId, turn, key, slot, recordId, timestamp } = event;
-    const text = searchableText(part);
+    const asked = part.type === "prompt" ? this.#actions.rulings.offer?.part : undefined;
+    const text = searchableText((asked && withQuestions([part, asked])[0]) ?? part);
     if (text !== null && text.length > MAX_INDEXED_CHARACTERS) batch.skip("cut-text");
     if (lacksOwnOutput(part, text)) batch.skip("own-output");
     const place = { agentId, turn, frame, line, slot, key, recordId, timestamp };

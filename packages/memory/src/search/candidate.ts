@@ -1,3 +1,4 @@
+import { withQuestions } from "@backtrail/activity";
 import { cut } from "@backtrail/ranking";
 import {
   type BacktrailEvent,
@@ -31,6 +32,9 @@ export interface Ranking {
   /** Those that the vectors found. All others were found by keyword. */
   byMeaning?: ReadonlyMap<number, "semantic" | "both">;
 }
+
+/** The other answers of one call lie between an answer and that call. */
+const QUESTION_LOOKBACK = 12;
 
 /** A ranked part on its way to being a hit. Each step that costs a read is taken only when asked for. */
 export class Candidate {
@@ -68,8 +72,17 @@ export class Candidate {
 
   /** Null for an event or a passage, and when the archive is damaged there. */
   get part(): Part | null {
-    if (this.#part === undefined) this.#part = this.record ? this.#view.parts.read(this.record) : null;
+    if (this.#part === undefined) this.#part = this.record ? this.#read(this.record) : null;
     return this.#part;
+  }
+
+  /** Codex records an answer apart from its question, which is in the call before it. */
+  #read(record: PartRecord): Part | null {
+    const { parts, snapshot } = this.#view;
+    const part = parts.read(record);
+    if (part?.type !== "prompt" || part.question?.text !== "") return part;
+    const earlier = snapshot.turns.partsBefore(record).slice(0, QUESTION_LOOKBACK);
+    return withQuestions([part, ...earlier.flatMap((each) => parts.read(each) ?? [])])[0] ?? part;
   }
 
   /** Undefined for an event whose session is not indexed. */

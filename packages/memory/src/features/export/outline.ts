@@ -113,7 +113,7 @@ function toolEntries(block: ContentBlock): OutlineEntry[] {
   return [{ kind: "tool", label, listings: [block.content] }];
 }
 
-function callEntry({ name, input, result, isError }: ToolCall): OutlineEntry {
+function callEntry({ name, input, result, isError, isRejected }: ToolCall): OutlineEntry {
   const fields = Object.entries(input).map(([key, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
     return `${key}:${text.includes("\n") ? "\n" : " "}${text}`;
@@ -121,7 +121,7 @@ function callEntry({ name, input, result, isError }: ToolCall): OutlineEntry {
   const gist = Object.values(input).find((value) => typeof value === "string") ?? "";
   return {
     kind: isError ? "failure" : "tool",
-    label: details(name || "Result", oneLine(gist, 80), isError && "failed"),
+    label: details(name || "Result", oneLine(gist, 80), isError && (isRejected ? "rejected" : "failed")),
     listings: [fields.join("\n"), result ?? ""].filter(Boolean),
   };
 }

@@ -131,6 +131,7 @@ function toolCallOf(call: Of<"toolCall">, result: Of<"toolResult"> | undefined, 
     result: result ? cut(result.text, limit) : null,
     resultTruncated: (result?.text.length ?? 0) > limit,
     isError: result?.isError ?? false,
+    ...(result?.isRejected && { isRejected: true }),
     actions: actionsOf(call, result),
   };
 }

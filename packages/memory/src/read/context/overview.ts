@@ -57,7 +57,7 @@ export function overviewOf(
         .flatMap((call) => conversation.agentsStartedBy(call.callId))
         .map((id) => conversation.describeAgent(id)),
       hasThinking: parts.some((part) => part.type === "thinking"),
-      isError: parts.some((part) => part.type === "toolResult" && part.isError),
+      isError: parts.some((part) => part.type === "toolResult" && part.isError && !part.isRejected),
     };
   });
   const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);

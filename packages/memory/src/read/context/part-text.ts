@@ -108,7 +108,8 @@ function describe(step: ContentBlock): [label: string, text: string] {
   const text = texts.find((value): value is string => typeof value === "string") ?? "";
   // Paths differ at their ends.
   const shortened = text.slice(0, 1000).replace(/(?<![\w:/.~])(?:\/[^\s/]+){2,}(?=(?:\/[^\s/]+){2})/g, "...");
-  return [`${call.name || "result"}${call.isError ? " (failed)" : ""}`, shortened];
+  const outcome = call.isRejected ? " (rejected)" : call.isError ? " (failed)" : "";
+  return [`${call.name || "result"}${outcome}`, shortened];
 }
 
 function stepLine(step: ContentBlock): string {

@@ -22,6 +22,8 @@ const toolCall = object({
   result: nullableText,
   resultTruncated: z.boolean(),
   isError: z.boolean(),
+  /** The user did not let it run. */
+  isRejected: z.literal(true).optional(),
   /** What it did: files read and changed, commands with their exit status, commits, URLs and searches. */
   actions: z.array(z.looseObject({ type: z.string() })),
 });

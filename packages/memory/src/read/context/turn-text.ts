@@ -123,7 +123,7 @@ function toolCallLines(call: ToolCall, style: Emphasis, isWanted: boolean, lengt
     "",
     details(
       style.bold(`tool ${call.name}`.trim()),
-      call.isError && style.warning("failed"),
+      call.isError && style.warning(call.isRejected ? "rejected" : "failed"),
       isWanted && style.match("the hit"),
     ),
     ...(input ? [indented(input, 2)] : []),
