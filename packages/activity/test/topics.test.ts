@@ -14,6 +14,10 @@ test.each([
   ],
   [`look at ${LINK}, then https://example.com/log`, "look at kiln#41, then"],
   ["[Image #1] the dial is cut off\n```\ntrace\n```", "the dial is cut off"],
+  ["as https://github.com/acme/kiln does", "as kiln does"],
+  ["copy https://github.com/acme/kiln/blob/main/src/ramp.ts#L4 here", "copy ramp.ts here"],
+  ["see https://github.com/acme/kiln/actions/runs/7", "see"],
+  ["the dial hangs\n[09:14:02.120] GET /dial\n    at turn (dial.js:4:2)", "the dial hangs"],
   ["glaze ".repeat(40), `${"glaze ".repeat(19).trim()}...`],
 ])("%j is plain as a title", (text, title) => {
   expect(plainTitle(text)).toBe(title);
@@ -34,6 +38,16 @@ test.each([
     "a commit before a later prompt",
     [asked("fix tests"), asked("never fire empty shelves"), { work: "Fix the ramp" }],
     "Fix the ramp",
+  ],
+  [
+    "a commit that does more than tidy up",
+    [asked("fix tests"), { work: "style: format the dial" }, { work: "Fix the ramp" }],
+    "Fix the ramp",
+  ],
+  [
+    "what follows a long paste",
+    [asked(`\`\`\`\n${"heating\n".repeat(400)}\`\`\`\nLog each kiln firing`)],
+    "Log each kiln firing",
   ],
   ["a prompt without spaces", [asked("continue"), asked("請把窯爐的溫度記錄下來")], "請把窯爐的溫度記錄下來"],
   [

@@ -19,6 +19,7 @@ export interface Topics {
 const TITLE_LENGTH = 120;
 /** Only this much of a text is looked at. */
 const OPENING = 1200;
+const LONGEST_PASTE = 20_000;
 /** Words that fit any session. */
 const ROUTINE = new Set(
   `ok okay yes yeah yep sure no please thanks thank hey hi hello claude codex let lets ll ve re don can could would
@@ -42,12 +43,31 @@ const ISSUE = /[\w/.-]*#\d+/g;
 const NUMBERED =
   /^https?:\/\/[^/]+\/(?:[^/]+\/)+?([^/]+)\/(?:-\/)?(?:issues|pull|discussions|merge_requests)\/(\d+)/;
 
+/** A repository, or a file or folder in one, which a sentence may use as a name. */
+const IN_REPOSITORY =
+  /^https?:\/\/(?:github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)\/[\w.-]+\/(?:(?:[\w.-]+\/)+?(?:-\/)?(?:blob|tree)\/[^?#]*\/)?([\w.-]+)\/?(?:[?#]|$)/;
+/** A line of a log, of a stack trace or of a terminal's frame. */
+const PASTED_LINE = /^[ \t]*(?:\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d|at \S.*:\d+\)?$|[│┃╭╰⎿]).*$/gm;
+/** Subjects of commits that only tidy up after the work. */
+const HOUSEKEEPING = /^(?:style\b|wip\b|fixup!|(?:chore: )?merge (?:branch|origin|main|master|remote)\b)/i;
+
+/** The start of a text, without the code and logs that were pasted into it. */
+function openingOf(markdown: string): string {
+  const prose = cut(markdown, LONGEST_PASTE)
+    .replace(/```.*?(?:```|$)/gs, " ")
+    .replace(PASTED_LINE, "");
+  return cut(prose.trimStart(), OPENING);
+}
+
+function nameOfAddress(url: string): string {
+  return NUMBERED.exec(url)?.slice(1).join("#") ?? IN_REPOSITORY.exec(url)?.[1] ?? "";
+}
+
 /** A text as one line of plain words: without Markdown, tags or addresses, and short enough for a title. */
 export function plainTitle(markdown: string): string {
-  const line = printable(cut(markdown, OPENING))
-    .replace(/```.*?(?:```|$)/gs, " ")
+  const line = printable(openingOf(markdown))
     .replace(/!?\[([^\][\n]*)\]\([^()\s]+\)/g, "$1")
-    .replace(/https?:\/\/[^\s<>)]*[^\s<>).,;:?!]/g, (url) => NUMBERED.exec(url)?.slice(1).join("#") ?? "")
+    .replace(/https?:\/\/[^\s<>)]*[^\s<>).,;:?!]/g, nameOfAddress)
     .replace(/\[(?:Image|Pasted text) #\d+[^\]\n]*\]|^\[\[[^\]\n]*\]\]|\\$|([_=─━-])\1{3,}/gm, " ")
     // A tag that is never closed is one that the text speaks of.
     .replace(/<\/?([a-z][\w-]*)(?: [^<>\n]*)?>/g, (tag, name) =>
@@ -96,12 +116,13 @@ export function topicOf(part: Part, text = part.text): Topics {
   return isRequest ? topicOfRequest(text) : {};
 }
 
-function topicOfRequest(text: string): Topics {
+function topicOfRequest(whole: string): Topics {
+  const text = openingOf(whole);
   const heading = /^#{1,2} (.+)\n/.exec(text)?.[1];
   const title = plainTitle(heading && substanceOf(heading) >= 2 ? heading : text).replace(GREETING, "");
   if (substanceOf(title) >= 2) return { request: title };
   // A long prompt may come to the point late.
-  const later = sentencesOf(cut(text, OPENING))
+  const later = sentencesOf(text)
     .map(plainTitle)
     .find((sentence) => substanceOf(sentence) >= 5);
   if (later) return { request: later };
@@ -114,7 +135,7 @@ export function withTopics(known: Topics | undefined, later: Topics): Topics {
     plan: known?.plan ?? later.plan,
     request: known?.request ?? later.request,
     errand: known?.errand ?? later.errand,
-    work: known?.work ?? later.work,
+    work: known?.work && !HOUSEKEEPING.test(known.work) ? known.work : (later.work ?? known?.work),
     reply: later.reply ?? known?.reply,
   };
 }
@@ -139,13 +160,15 @@ export function sessionTitle(turns: readonly Topics[], clientTitle = ""): string
   const opening = turns.find(({ request, errand, reply }) => request ?? errand ?? reply) ?? {};
   const issue = opening.errand?.match(ISSUE)?.[0];
   const [reply] = all("reply");
+  const work = all("work").filter((subject) => substanceOf(subject.replace(COMMIT_LEAD, "")) >= 1);
   return (
     best([given], 1) ??
     best(all("plan"), 2) ??
     best([opening.request], 3) ??
     // What is asked later leans on what went before, so the work that was done says more.
-    all("work").find((subject) => substanceOf(subject.replace(COMMIT_LEAD, "")) >= 1) ??
+    work.find((subject) => !HOUSEKEEPING.test(subject)) ??
     opening.request ??
+    work[0] ??
     (issue && reply ? shortened(`${issue}: ${reply}`) : undefined) ??
     best([opening.errand], 1) ??
     best(all("request"), 3) ??
