@@ -1,7 +1,8 @@
 import type { SessionRecord } from "@backtrail/store";
 import type { View } from "../../core/workspace.js";
-import type { Conversation, TimedPart } from "../../read/context/conversation.js";
+import type { Conversation } from "../../read/context/conversation.js";
 import { lineOf } from "../../read/context/conversation.js";
+import type { TimedPart } from "../../read/context/timed-part.js";
 
 /** A part, with its place. */
 export interface PlacedPart {

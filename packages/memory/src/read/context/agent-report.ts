@@ -1,5 +1,5 @@
 import type { TurnRecord } from "@backtrail/store";
-import type { TimedPart } from "./conversation.js";
+import type { TimedPart } from "./timed-part.js";
 
 /** The one turn of a sub-agent of which only its caller's transcript tells. */
 export function turnWithoutRecords(agentId: string): TurnRecord {

@@ -1,7 +1,8 @@
 import { actionsOf, plansOf, toolUsesOf } from "@backtrail/activity";
 import { cut } from "@backtrail/ranking";
-import type { Conversation, TimedPart } from "./conversation.js";
+import type { Conversation } from "./conversation.js";
 import type { ContentBlock } from "./schemas.js";
+import type { TimedPart } from "./timed-part.js";
 
 type Of<Type> = Extract<TimedPart, { type: Type }>;
 type ToolCall = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][number];

@@ -15,9 +15,7 @@ import type { View } from "../../core/workspace.js";
 import { isoTime } from "../sessions/sessions.js";
 import { turnWithoutRecords, withTaskAndReport } from "./agent-report.js";
 import type { Overview } from "./schemas.js";
-
-/** A part with its time. */
-export type TimedPart = Part & { timestamp: string | null };
+import type { TimedPart } from "./timed-part.js";
 
 const UNREADABLE: Part = { type: "notification", text: "[This part of the archive is damaged or missing.]" };
 
