@@ -248,3 +248,23 @@ test("a decision's work goes on through a go-ahead, and ends at the next request
     { files: ["pool.conf"], ref: expect.stringContaining("turn/0/assistantMessage") },
   ]);
 });
+
+test("a decision made while planning has the work of the session that was handed the plan", async () => {
+  const { home, root } = repository();
+  const plan = "# Connect by address\n\n## Context\n\nThe host name is slow.";
+  home.save(
+    claude("s1", { cwd: root, at: Date.now() - 600_000 })
+      .prompt("Use the loopback address instead of the host name.")
+      .tool("ExitPlanMode", { plan }, "The user doesn't want to proceed with this tool use.", {
+        isError: true,
+      }),
+  );
+  home.save(
+    claude("s2", { cwd: root, at: Date.now() - 300_000 })
+      .prompt(`Implement the following plan:\n\n${plan}`)
+      .tool("Edit", { file_path: `${root}/pool.conf`, old_string: OLD, new_string: NEW }, "ok"),
+  );
+  const memory = await home.refreshed({ env: { PATH: process.env.PATH } });
+  const events = await memory.events(BOTH);
+  expect(events.find(({ session_id }) => session_id === "s1")).toMatchObject({ files: ["pool.conf"] });
+});

@@ -1,6 +1,7 @@
 import { isAssent, outcomesOf, type ProjectChanges } from "@backtrail/activity";
 import { ABSOLUTE } from "@backtrail/activity/digests";
 import { parseRef } from "@backtrail/schema";
+import type { Descent } from "@backtrail/store";
 import type { ActivityStore } from "@backtrail/store/projections";
 import type { Core } from "../../core/core.js";
 import type { TaskOptions } from "../../core/options/task.js";
@@ -19,7 +20,12 @@ export async function withWork<Event extends TimelineEvent>(
   task: TaskOptions = {},
 ): Promise<Event[]> {
   if (!events.some(({ type }) => type === "decision")) return [...events];
-  const works = await withActivity(core, task, ({ store }) => events.map((event) => workOf(store, event)));
+  const descent = await (await core.readable()).read(({ snapshot }) =>
+    snapshot.lineage.descent({ withPlans: true }),
+  );
+  const works = await withActivity(core, task, ({ store }) =>
+    events.map((event) => workOf(store, event, descent)),
+  );
   const done = works.filter((work) => work !== undefined);
   const outcomes = await outcomesOf(core.workspace.settings, done);
   return events.map((event, at) => {
@@ -34,8 +40,14 @@ export async function withWork<Event extends TimelineEvent>(
 /**
  * What was changed once a decision was settled, in that turn and for as long as the person only says to go on. A
  * commit's decision has that commit, and the edits before it.
+ *
+ * @param descent - With it, the work goes on in the session that was handed the plan of those turns.
  */
-export function workOf(store: ActivityStore, event: TimelineEvent): ProjectChanges | undefined {
+export function workOf(
+  store: ActivityStore,
+  event: TimelineEvent,
+  descent?: Descent,
+): ProjectChanges | undefined {
   const ref = event.type === "decision" ? parseRef(String(event.accepted_ref ?? event.ref)) : null;
   const number = ref?.type === "session" ? ref.location?.turn : undefined;
   if (ref?.type !== "session" || typeof number !== "number") return undefined;
@@ -45,6 +57,10 @@ export function workOf(store: ActivityStore, event: TimelineEvent): ProjectChang
   const next = standing.findIndex(({ prompt }) => !goesOn(prompt));
   const isOfCommit = event.source === "commit";
   const turns = isOfCommit ? [turn] : [turn, ...standing.slice(0, next < 0 ? undefined : next)];
+  const builders = (isOfCommit ? [] : (descent?.forksOf(ref.sessionId) ?? [])).filter(
+    (fork) => fork.isPlan && turns.some((each) => each.turn === fork.turn),
+  );
+  turns.push(...builders.flatMap(({ sessionId }) => store.turn(sessionId, null, 0) ?? []));
   const settledAt = Date.parse(event.timestamp ?? "") || 0;
   const timeOf = (step: { time: number | null }) => step.time ?? settledAt;
   const made = turn.commits.filter((step) => timeOf(step) <= settledAt);
