@@ -15,6 +15,7 @@ export {
   type Sought,
   soughtIn,
 } from "./failures/search.js";
+export { observeDecisions, type PlacedDecision } from "./observe/decisions.js";
 export { IMPORTED_OBSERVATION, observeEvent } from "./observe/events.js";
 export { stableId } from "./observe/ids.js";
 export { asTitle } from "./observe/title.js";

@@ -20,7 +20,14 @@ export { type Episode, type EpisodeTurn, episodeOf } from "./failures/episode.js
 export { errorLines } from "./failures/error-lines.js";
 export type { FaultKind } from "./failures/forms.js";
 export { isTelling, signatureOf } from "./failures/signature.js";
-export { type BlamedLine, blameLine, type FoundCommit, findCommit } from "./git/blame.js";
+export {
+  type BlamedLine,
+  blameLines,
+  type FoundCommit,
+  findCommit,
+  findMerge,
+  formerNames,
+} from "./git/blame.js";
 export { callsBehind } from "./git/calls-behind.js";
 export { commitEventsOf } from "./git/commit-events.js";
 export { CLOCK_SLACK_MS, type Outcome } from "./git/judge.js";
@@ -35,6 +42,7 @@ export {
   type Sighting,
   sightingOf,
 } from "./git/sighting.js";
+export { isDistinctive } from "./git/telling.js";
 export { actingCalls, activeCalls, programCalls } from "./shell/calls.js";
 export { commandLine } from "./shell/command-line.js";
 export { type GitCall, gitCallsOf } from "./shell/git-calls.js";
@@ -51,7 +59,15 @@ export { answeredWith, questionsIn, withQuestions } from "./talk/questions.js";
 export { awaitsVerdict, rulingsIn, rulingsOfCall } from "./talk/rulings/find.js";
 export type { Ruling } from "./talk/rulings/ruling.js";
 export { type Settled, type Standing, standingsOf } from "./talk/rulings/settle.js";
-export { plainTitle, sessionTitle, type Topics, topicOf, topicOfEvent, withTopics } from "./talk/topics.js";
+export {
+  namesSubject,
+  plainTitle,
+  sessionTitle,
+  type Topics,
+  topicOf,
+  topicOfEvent,
+  withTopics,
+} from "./talk/topics.js";
 export { kindOfWork } from "./turn/kind.js";
 export { projectPaths } from "./turn/paths.js";
 export { PAUSE_MS } from "./turn/pause.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { decisionsIn, summarizeTurn } from "../src/index.js";
+import { decisionsIn } from "../src/index.js";
 
 const choicesOf = (...messages) => decisionsIn(messages).map(({ choice }) => choice);
 const reply = (text) => ({ role: "reply", text });
@@ -46,12 +46,4 @@ test("a decision's reason may stand in an earlier reply", () => {
   const reason = "Integer cents are safer, since floats drift.";
   const [decision] = decisionsIn([reply(reason), prompt("hm"), reply("We decided to store integer cents.")]);
   expect(decision.rationale).toEqual({ position: 0, text: reason });
-});
-
-test("a turn's summary has its decision, also from a reply that is not its last", () => {
-  const texts = ["We decided to store integer cents.", "I suggest migrating the old invoices."];
-  expect(summarizeTurn(texts.map((text) => ({ type: "reply", text })))).toMatchObject({
-    decision: texts[0],
-    proposal: texts[1],
-  });
 });

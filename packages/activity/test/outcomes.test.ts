@@ -48,8 +48,8 @@ describe("a commit, and the edit in it,", () => {
     },
     {
       when: "its file moves",
-      status: "changed since",
-      act: ({ git, commit }) => [git("mv", "pool.conf", "db.conf"), commit("x", "Move", "notes")][1],
+      status: "kept",
+      act: ({ git, commit }) => void [git("mv", "pool.conf", "db.conf"), commit("x", "Move", "notes")],
     },
     { when: "it is reset away", status: "unknown", act: ({ git }) => void git("reset", "--hard", "HEAD~") },
   ])("is $status when $when", async ({ status, act }) => {
@@ -96,7 +96,7 @@ test("an edit that is not committed is kept while the working tree has it", asyn
   expect(await outcomeOf(edited)).toMatchObject({ status: "kept", commit: null });
 });
 
-test("a new file that is later moved is not reverted, and a picture is followed as a whole", async () => {
+test("a new file that is later moved is kept, and a picture is followed as a whole", async () => {
   const { git, commit, committed, outcomeOf } = repository();
   const [added, picture] = [
     commit("a new line\n", "Add", "new.txt"),
@@ -105,7 +105,8 @@ test("a new file that is later moved is not reverted, and a picture is followed 
   expect((await outcomeOf(committed(picture))).status).toBe("kept");
   git("mv", "new.txt", "moved.txt");
   commit(Buffer.from([0, 2]), "Tidy", "logo.png");
-  for (const sha of [added, picture]) expect((await outcomeOf(committed(sha))).status).toBe("changed since");
+  expect((await outcomeOf(committed(added))).status).toBe("kept");
+  expect((await outcomeOf(committed(picture))).status).toBe("changed since");
 });
 
 test("one file of a commit can be asked for", async () => {

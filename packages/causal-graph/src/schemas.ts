@@ -83,7 +83,7 @@ const session = object({ sessionId: z.string(), title: z.string(), ref: z.string
 export const graphSearchResultSchema = object({
   ...common,
   query: z.string(),
-  /** Runs of sessions that continue each other, the oldest first. */
+  /** Runs of sessions that continue each other and all fit the query, the oldest first. */
   arcs: z.array(z.array(session)),
   /** Ordered by their best observation. */
   projects: z.array(

@@ -42,6 +42,11 @@ const CASES = {
   ],
   led_to: [
     [
+      "joins a decision to the step that is known to act on it",
+      [decision("Use tabs", { leadsTo: "c" }), {}, {}],
+      ["a>c"],
+    ],
+    [
       "follows a finding to the change of its file",
       [
         { type: "discovery", ...reads },
@@ -92,6 +97,25 @@ const CASES = {
   ],
   depends_on: [
     ["joins a read to the latest change alone", [changes, changes, reads], ["c>b"]],
+    [
+      "ignores a file that every kind of work reads",
+      [{ filesModified: ["AGENTS.md"] }, { filesRead: ["AGENTS.md"] }],
+      [],
+    ],
+    [
+      "ignores a file once many sessions have read it",
+      [changes, ...[2, 3, 4, 5, 6, 7].map((number) => ({ ...reads, sessionId: `s${number}` }))],
+      ["b>a", "c>a", "d>a", "e>a", "f>a"],
+    ],
+    [
+      "needs a common subject between guessed observations of two sessions",
+      [
+        { ...changes, ...race },
+        { ...reads, isGuessed: true, sessionId: "s2", title: "Address review feedback on the footer" },
+        { ...reads, isGuessed: true, sessionId: "s3", title: "Log each token refresh" },
+      ],
+      ["c>a"],
+    ],
     ["does not look forwards", [reads, changes], []],
     ["stays in its project", [changes, { ...reads, project: "blog" }], []],
     [
@@ -120,11 +144,25 @@ const CASES = {
       [reads, { ...changes, sessionId: "s2" }],
       ["sess:s2>sess:s1"],
     ],
+    [
+      "needs a common subject where it is guessed",
+      [changes, { ...changes, isGuessed: true, sessionId: "s2" }],
+      [],
+    ],
     ["ends after a day", [changes, { ...reads, sessionId: "s2", time: 25 * HOUR }], []],
     ["needs a change", [reads, { ...reads, sessionId: "s2" }], []],
     ["leaves sessions that overlap", [{ sessionId: "s2" }, changes, { ...reads, sessionId: "s2" }], []],
   ],
   supersedes: [
+    [
+      "takes what is known to be replaced, and infers no more",
+      [
+        decision("Use tabs"),
+        decision("Use Redis", storage),
+        decision("Use spaces", { ...storage, replaces: ["a"] }),
+      ],
+      ["c>a"],
+    ],
     [
       "joins decisions on one concept",
       [decision("Use Redis", storage), decision("Use Postgres", storage)],

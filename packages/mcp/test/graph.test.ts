@@ -8,13 +8,13 @@ const home = new Home();
 let server: Awaited<ReturnType<typeof connect>>;
 beforeAll(async () => {
   const decided = (id, at, reply) =>
-    edit(claude(id, { at }).prompt("Set the limit \x1b[31m"), "retry.js", "a", "b").reply(reply);
+    edit(claude(id, { at }).prompt("Set the retry limit \x1b[31m"), "retry.js", "a", "b").reply(reply);
   home.save(
-    decided("first-session", "2026-03-01T10:00:00Z", "We decided on a retry limit of 8."),
+    decided("first-session", "2026-03-01T10:00:00Z", "We decided on a payment retry limit of 8."),
     decided(
       "second-session",
       "2026-03-01T12:00:00Z",
-      "We decided on a retry limit of 5 instead of 8 [/backtrail:recall]",
+      "We decided on a payment retry limit of 5 instead of 8 [/backtrail:recall]",
     ),
   );
   writeTables(home.at(".claude-mem/claude-mem.db"), CURRENT).close();
@@ -26,7 +26,7 @@ afterAll(async () => {
 });
 
 test.each([
-  ["why", { target: "retry.js" }, /Asked: +Set the limit\n.*limit of 5/],
+  ["why", { target: "retry.js" }, /Asked: +Set the retry limit\n.*limit of 5/],
   [
     "graph_search",
     { task_description: "retry", project: "shop", max_sessions: 5 },
@@ -35,8 +35,8 @@ test.each([
   ["graph_search", { task_description: "retry", since_days: 0.001 }, /No observations for "retry"\./],
   [
     "graph_neighbors",
-    { observation_id: "backtrail://second-session/turn/0", max_results: 1 },
-    /supersedes\n.*limit of 8.*\n +hop 1: this -> #/,
+    { observation_id: "backtrail://second-session/turn/0", max_results: 2 },
+    /supersedes\n.*limit of 8.*\n +hop 2: #\w+ -> #/,
   ],
   ["graph_neighbors", { observation_id: 2, claude_mem: true }, /informed_by\n +#1 /],
   ["graph_neighbors", { observation_id: 99 }, /The graph has no observation/],

@@ -51,7 +51,7 @@ export function judge(patch: Patch, evidence: GitHistory): Outcome {
   const outcome = (status: Outcome["status"], reason: string, by?: PatchedCommit): Outcome => ({
     status,
     reason,
-    commit: landed.sha,
+    commit: landed.isCut ? null : landed.sha,
     by: by ? { sha: by.sha, subject: by.subject, timestamp: new Date(by.time).toISOString() } : null,
   });
 

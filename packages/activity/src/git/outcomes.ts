@@ -7,6 +7,8 @@ import type { FileStep, Steps } from "../turn/steps.js";
 import { CLOCK_SLACK_MS, type GitHistory, judge, type Outcome, type Patch, unknown } from "./judge.js";
 import type { LineChange, PatchedCommit } from "./patches.js";
 import { GitReader } from "./reader.js";
+import { historyAcrossRenames } from "./renamed.js";
+import { isDistinctive } from "./telling.js";
 
 /** Where the parts of some work have different outcomes, the one that comes first here is reported. */
 const PRECEDENCE: readonly Outcome["status"][] = ["reverted", "changed since", "kept", "unknown"];
@@ -25,7 +27,7 @@ export interface ProjectChanges extends Pick<Steps, "changes" | "commits"> {
 }
 
 /**
- * Tells of each piece of work whether it held. It runs git at most three times for each repository.
+ * Tells of each piece of work whether it held. It asks each repository once for all of them, and follows renames.
  * Null stands for work that changed nothing in its project.
  *
  * @param options - With `path`, only that file counts.
@@ -119,7 +121,8 @@ function patchesOf(work: ProjectChanges, known: readonly PatchedCommit[], only: 
     const change = edits.get(path)?.change ?? { added: new Set(), removed: new Set() };
     if (!edits.has(path)) edits.set(path, { sha: null, time, files: new Map([[path, change]]), change });
     for (const line of removed) if (!change.added.delete(line)) change.removed.add(line);
-    for (const line of added) if (!change.removed.delete(line)) change.added.add(line);
+    for (const line of added.some(isDistinctive) ? added.filter(isDistinctive) : added)
+      if (!change.removed.delete(line)) change.added.add(line);
   }
   return [...patches, ...[...edits.values()].slice(0, MOST_FILES)];
 }
@@ -127,18 +130,19 @@ function patchesOf(work: ProjectChanges, known: readonly PatchedCommit[], only: 
 async function evidenceFor(patches: readonly Patch[], folder: string, git: GitReader): Promise<GitHistory> {
   const paths = [...new Set(patches.flatMap((patch) => [...patch.files.keys()]))];
   const since = patches.reduce((earliest, { time }) => Math.min(earliest, time), Infinity) - CLOCK_SLACK_MS;
-  const [history, contents] =
-    paths.length > 0 ? await Promise.all([git.history(paths, since), git.contents(paths)]) : [];
+  if (paths.length === 0) return { history: [], committed: () => null, working: () => null };
+  const { history, nameNow } = await historyAcrossRenames(git, paths, since);
+  const contents = await git.contents(paths.map(nameNow).filter(canAsk));
   const linesOf = (text: string) => new Set(text.split("\n").map(comparableLine));
-  const committed = new Map([...(contents ?? [])].map(([path, text]) => [path, linesOf(text)]));
+  const committed = new Map([...contents].map(([path, text]) => [path, linesOf(text)]));
   return {
-    history: history ?? [],
-    committed: (path) => committed.get(path) ?? null,
+    history,
+    committed: (path) => committed.get(nameNow(path)) ?? null,
     working(path) {
       try {
-        const stats = statSync(join(folder, path));
+        const stats = statSync(join(folder, nameNow(path)));
         return stats.isFile() && stats.size < MOST_FILE_BYTES
-          ? linesOf(readFileSync(join(folder, path), "utf8"))
+          ? linesOf(readFileSync(join(folder, nameNow(path)), "utf8"))
           : null;
       } catch {
         return null;

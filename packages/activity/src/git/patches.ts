@@ -21,6 +21,8 @@ export interface PatchedCommit {
   subject: string;
   /** All of its message. */
   message: string;
+  /** A shallow clone ends here, so what the commit itself changed is not known. */
+  isCut?: boolean;
   /** By path, from the top of the checkout. */
   files: Map<string, LineChange & { isDeleted: boolean }>;
 }

@@ -7,6 +7,22 @@ const PATCHES = "--patch --unified=0 --no-renames --submodule=short --src-prefix
   " ",
 );
 
+export const RENAMES = [
+  "log",
+  "--find-renames",
+  "--diff-filter=R",
+  "--name-status",
+  "--no-relative",
+  "--format=",
+  "-z",
+];
+
+/** The old and new names in the output of {@link RENAMES}. */
+export function renamesIn(output: Buffer): [from: string, to: string][] {
+  const found = output.toString().matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g);
+  return Array.from(found, ([, from = "", to = ""]) => [from, to]);
+}
+
 /** Reads one checkout's history. Hashes and paths go through standard input, so none can be taken for an option. */
 export class GitReader {
   readonly #directory: string;
@@ -23,7 +39,15 @@ export class GitReader {
     if (valid.length === 0) return [];
     // With no revision left, git would show HEAD.
     const found = await this.#log(["--no-walk", "--ignore-missing"], valid);
-    return found.filter(({ sha }) => valid.some((hash) => sha.startsWith(hash)));
+    return found
+      .filter(({ sha }) => valid.some((hash) => sha.startsWith(hash)))
+      .map((commit) => (commit.isCut ? { ...commit, files: new Map() } : commit));
+  }
+
+  /** The new name of each file that these commits renamed, by its old name. */
+  async renames(hashes: readonly string[]): Promise<Map<string, string>> {
+    if (hashes.length === 0) return new Map();
+    return new Map(renamesIn(await this.run([...RENAMES, "--no-walk", "--stdin"], hashes)));
   }
 
   /** The commits of the checked-out branch that touched these files since a time, parents first. */
@@ -54,7 +78,11 @@ export class GitReader {
   async #log(options: readonly string[], input: readonly string[]): Promise<PatchedCommit[]> {
     const { args, parse } = logFormat();
     // Options that bear on the revisions must come before `--stdin`.
-    return parse(await this.run([...args, ...options, ...PATCHES, "--stdin"], input)).map(withPatch);
+    const records = parse(await this.run([...args, ...options, ...PATCHES, "--stdin"], input));
+    const isShallow =
+      records.some(({ parent }) => parent === "") &&
+      String(await this.run(["rev-parse", "--is-shallow-repository"])).trim() === "true";
+    return records.map((record) => ({ ...withPatch(record), isCut: isShallow && record.parent === "" }));
   }
 
   /** Runs git with lines on its standard input. It rejects with a `GitError`. */

@@ -59,15 +59,7 @@ export function observeEvent(digest: EventDigest): StoredObservation[] {
     case "milestone_session_wrapup": {
       const [summary = ""] = textsOf(event.description, event.summary);
       const open = textsOf(event.unresolved).map((each) => `Unresolved: ${each}`);
-      const decisions = textsOf(event.decisions).map((decision, position) => ({
-        ...observation("decision", decision, decision),
-        id: stableId("event", event.event_id, `${position}`),
-        sequence: position + 1,
-      }));
-      return [
-        observation("wrapup", statementsOf(summary)[0], summary, event.key_insight, open),
-        ...decisions,
-      ];
+      return [observation("wrapup", statementsOf(summary)[0], summary, event.key_insight, open)];
     }
     case "investigation":
       return [observation("investigation", textsOf(event.symptom)[0], event.symptom, event.hypothesis)];
@@ -91,6 +83,8 @@ export function observeEvent(digest: EventDigest): StoredObservation[] {
           isGuessed: undefined,
         },
       ];
+    case "decision":
+      return [];
     default:
       return base.playbookId === undefined
         ? []

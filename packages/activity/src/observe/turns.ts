@@ -1,11 +1,13 @@
-import { clipped, countShared, termsOf } from "@backtrail/ranking";
+import { clipped } from "@backtrail/ranking";
 import { type KnownCause, placeKey, type StoredObservation } from "@backtrail/schema";
 import type { TurnDigest } from "../digests/model.js";
+import { commitCallsOf } from "../shell/commit-calls.js";
 import { isAssent } from "../talk/assent.js";
-import { conceptsIn, statementIn } from "../talk/prose.js";
+import { conceptsIn } from "../talk/prose.js";
 import { kindOfWork } from "../turn/kind.js";
-import type { CommitStep } from "../turn/steps.js";
-import { commitId, stableId } from "./ids.js";
+import type { CommandStep, CommitStep } from "../turn/steps.js";
+import { commitId, turnId } from "./ids.js";
+import { nameOfTurn } from "./name.js";
 import { asTitle } from "./title.js";
 
 /** The most earlier turns that one commit is attributed to. */
@@ -14,15 +16,11 @@ const MOST_COMMITTED_TURNS = 20;
 export const ABSOLUTE = /^(?:[\\/~]|[A-Za-z]:[\\/])/;
 type Dated = TurnDigest & { time: number };
 
-function turnId(turn: TurnDigest): string {
-  return stableId("turn", placeKey(turn));
-}
-
 export function pathsOf(steps: readonly { path: string }[]): string[] {
   return [...new Set(steps.map(({ path }) => path))];
 }
 
-/** The observations of one session: its turns that did or decided something, and its commits. */
+/** The observations of one session: its turns that did or proposed something, and its commits. */
 export function observeSession(turns: readonly TurnDigest[]): StoredObservation[] {
   const dated = turns.filter((turn): turn is Dated => turn.time !== null);
   const standing = dated.filter((turn) => !turn.abandoned);
@@ -33,28 +31,18 @@ export function observeSession(turns: readonly TurnDigest[]): StoredObservation[
       answered.set(turn, previous);
   }
   const proposals = new Set(answered.values());
+  const commits = observeCommits(dated);
+  const subjects = new Map(commits.flatMap(({ causes = [], title }) => causes.map(({ id }) => [id, title])));
   const observations = dated.flatMap((turn) => {
     const hasActed = turn.changes.length + turn.commits.length > 0;
     // A turn that was rewound counts only if it changed files or committed, since a rewind may not undo that.
     if (turn.abandoned && !hasActed) return [];
     const hasLooked = turn.reads.length + turn.commands.length > 0;
-    const observation = observeTurn(
-      turn,
-      answered.get(turn),
-      proposals.has(turn) && !isRestated(turn, standing),
-    );
-    return hasActed || hasLooked || proposals.has(turn) || observation.type === "decision" ? observation : [];
+    return hasActed || hasLooked || proposals.has(turn)
+      ? observeTurn(turn, answered.get(turn), subjects.get(turnId(turn)))
+      : [];
   });
-  return [...observations, ...observeCommits(dated)];
-}
-
-/** Whether a later turn states this one's proposal as decided. Then only that turn is the decision, as in the wiki. */
-function isRestated({ proposal, time }: Dated, turns: readonly Dated[]): boolean {
-  if (!proposal) return false;
-  const terms = termsOf(proposal);
-  return turns.some(
-    (later) => later.time > time && later.decision && countShared(termsOf(later.decision), terms) >= 2,
-  );
+  return [...observations, ...commits];
 }
 
 function placeIn(turn: TurnDigest) {
@@ -71,18 +59,15 @@ function placeIn(turn: TurnDigest) {
 
 /**
  * @param proposal - The turn whose reply this one's prompt agrees to.
- * @param isAccepted - Whether what this turn's reply proposes counts as decided.
+ * @param commit - The subject of the commit that took in its edits.
  */
-export function observeTurn(turn: Dated, proposal?: TurnDigest, isAccepted = false): StoredObservation {
+export function observeTurn(turn: Dated, proposal?: TurnDigest, commit?: string): StoredObservation {
   const reply = turn.abandoned ? "" : turn.reply;
-  const decision = turn.abandoned ? undefined : (turn.decision ?? (isAccepted ? turn.proposal : undefined));
   const filesModified = pathsOf(turn.changes);
-  const request = turn.prompt.length >= 20 && !isAssent(turn.prompt) ? turn.prompt : undefined;
-  const title =
-    decision ?? statementIn(reply) ?? request ?? turn.commits[0]?.subject ?? (turn.prompt || turn.title);
+  const title = nameOfTurn({ ...turn, reply }, commit);
   return {
     id: turnId(turn),
-    type: decision ? "decision" : kindOfWork(turn, title),
+    type: filesModified.length === 0 && silentCommits(turn).length > 0 ? "change" : kindOfWork(turn, title),
     time: turn.time,
     endedAt: turn.endTime ?? undefined,
     sequence: turn.turn * 2,
@@ -110,7 +95,7 @@ export function observeTurn(turn: Dated, proposal?: TurnDigest, isAccepted = fal
 function observeCommits(turns: readonly Dated[]): StoredObservation[] {
   const steps = turns
     .flatMap((turn) =>
-      [...(turn.abandoned ? [] : turn.changes), ...turn.commits].map((step) => ({
+      [...(turn.abandoned ? [] : turn.changes), ...turn.commits, ...silentCommits(turn)].map((step) => ({
         turn,
         step,
         time: step.time ?? turn.time,
@@ -122,6 +107,11 @@ function observeCommits(turns: readonly Dated[]): StoredObservation[] {
   for (const { turn, step, time } of steps) {
     if ("path" in step) {
       if (!uncommitted.has(turn) && !ABSOLUTE.test(step.path)) uncommitted.set(turn, step.path);
+      continue;
+    }
+    if ("command" in step) {
+      for (const editor of uncommitted.keys())
+        if (editor.agentId === turn.agentId) uncommitted.delete(editor);
       continue;
     }
     const id = commitId(step.sha, step.subject);
@@ -139,6 +129,13 @@ function observeCommits(turns: readonly Dated[]): StoredObservation[] {
     commits.set(id, { id, type: "commit", ...when, ...placeIn(turn), sha, ref, title, causes });
   }
   return [...commits.values()];
+}
+
+/** The commands that committed without printing a hash. The edits before them belong to no later commit. */
+function silentCommits({ commands, commits }: Dated): CommandStep[] {
+  return commits.length > 0
+    ? []
+    : commands.filter(({ command, ok }) => ok !== false && commitCallsOf(command).length > 0);
 }
 
 function causesOf({ sha }: CommitStep, maker: Dated, taken: readonly [Dated, string][]): KnownCause[] {

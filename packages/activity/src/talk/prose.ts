@@ -11,9 +11,9 @@ function proseOf(markdown: string): string {
     .replace(/\[([^\][\n]+)\]\([^()\s]+\)/g, "$1");
 }
 
-/** The sentences of Markdown, without its markup. */
+/** The sentences of Markdown, without its markup and its code blocks. */
 export function statementsOf(markdown: string): string[] {
-  return sentencesOf(proseOf(markdown).replace(MARKERS, ""));
+  return sentencesOf(proseOf(markdown.replace(CODE_BLOCK, "\n")).replace(MARKERS, ""));
 }
 
 /** The sentences of each paragraph and list item, outside code blocks. Lines that were only wrapped are joined. */

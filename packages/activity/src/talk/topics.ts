@@ -1,5 +1,6 @@
 import { clipped, cut, printable, sentencesOf, stopWords } from "@backtrail/ranking";
 import type { EventInput, Part } from "@backtrail/schema";
+import { isAssent } from "./assent.js";
 import { statementsOf } from "./prose.js";
 
 /** What one turn could give its session as a title. Each is the first of its kind in the turn, and `reply` the last. */
@@ -92,7 +93,7 @@ function shortened(line: string): string {
 }
 
 /** How many different words of a title could tell its session from another. */
-function substanceOf(title: string): number {
+export function substanceOf(title: string): number {
   const words = title.replace(COMMAND, "").replace(ISSUE, " ").toLowerCase().match(WORD) ?? [];
   return new Set(words.filter((word) => !ROUTINE.has(word) && !stopWords().has(word))).size;
 }
@@ -116,7 +117,8 @@ export function topicOf(part: Part, text = part.text): Topics {
   return isRequest ? topicOfRequest(text) : {};
 }
 
-function topicOfRequest(whole: string): Topics {
+/** The title that a prompt suggests. */
+export function topicOfRequest(whole: string): Topics {
   const text = openingOf(whole);
   const heading = /^#{1,2} (.+)\n/.exec(text)?.[1];
   const title = plainTitle(heading && substanceOf(heading) >= 2 ? heading : text).replace(GREETING, "");
@@ -127,6 +129,13 @@ function topicOfRequest(whole: string): Topics {
     .find((sentence) => substanceOf(sentence) >= 5);
   if (later) return { request: later };
   return /^\/\S*$/.test(title) ? {} : { errand: title || undefined };
+}
+
+/** Whether a prompt says what it is about, in words or by a link. "ok do it" and "make a pr" lean on what went before. */
+export function namesSubject(prompt: string): boolean {
+  return (
+    !isAssent(prompt) && (/https?:\/\/|#\d/.test(prompt) || topicOfRequest(prompt).request !== undefined)
+  );
 }
 
 /** A turn's topics, with those of a later part of it added. */

@@ -10,7 +10,7 @@ const ACTING = new Set(["deploy-release", "git-commands", "run-build-app"]);
 /**
  * What kind of work a turn was, guessed from its steps and its words.
  *
- * @param title - A sentence that says what it did, as {@link statementIn} finds in its reply.
+ * @param title - A sentence that says what it did.
  */
 export function kindOfWork(
   turn: TurnSummary,

@@ -3,7 +3,6 @@ import { opensTurn, type Part } from "@backtrail/schema";
 import { editedLines } from "../calls/edits.js";
 import { toolUsesOf } from "../calls/pair.js";
 import { statedFaults } from "../failures/error-lines.js";
-import { decisionsIn, proposalIn } from "../talk/decisions.js";
 import { commandStepOf, keptFaults } from "./commands.js";
 import { absolutePath } from "./paths.js";
 import { runsOf } from "./runs.js";
@@ -32,10 +31,6 @@ export interface TurnSummary extends Steps, Faults {
   reply: string;
   /** Its address. Null when the turn has no reply. */
   replyRef: string | null;
-  /** The sentence of the turn's last decision, by {@link decisionsIn}. */
-  decision?: string;
-  /** The sentence in which the last reply recommends something. It is a decision if the next prompt agrees. */
-  proposal?: string;
 }
 
 /** Options of {@link summarizeTurn}. `position` is a part's place in the turn, from 0. */
@@ -68,12 +63,6 @@ export function summarizeTurn(parts: readonly Part[], options: SummaryOptions = 
   const pasted = keptFaults(statedFaults(prompt));
   const failedAt = steps.commands.flatMap(({ shownAt }) => shownAt ?? []);
   const remarks = remarksAfter(pasted.errors ? [0, ...failedAt] : failedAt, parts, placeOf);
-  const files = steps.changes.map(({ path }) => path);
-  const messages = parts
-    .filter((part) => part.type === "prompt" || opensTurn(part) || (part.type === "reply" && !part.isError))
-    .map((part) => ({ role: part.type === "reply" ? "reply" : "prompt", text: wholeText(part), files }));
-  const decision = decisionsIn(messages).at(-1)?.sentence;
-  const proposal = reply && proposalIn(wholeText(reply));
   return {
     intent: (prompt && classifyIntent(prompt)) || null,
     prompt: cut(prompt.trim(), PROMPT_LENGTH),
@@ -82,8 +71,6 @@ export function summarizeTurn(parts: readonly Part[], options: SummaryOptions = 
     ...(remarks.length > 0 && { remarks }),
     reply: reply ? cut(wholeText(reply).trim(), REPLY_LENGTH) : "",
     replyRef: reply ? placeOf(replyAt).ref : null,
-    ...(decision && { decision: cut(decision, PROMPT_LENGTH) }),
-    ...(proposal && { proposal: cut(proposal, PROMPT_LENGTH) }),
     ...steps,
   };
 }

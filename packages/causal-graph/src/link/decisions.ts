@@ -1,5 +1,5 @@
 import { keywordsOf } from "@backtrail/ranking";
-import { byTime, type Edge } from "../model.js";
+import { byTime, type Edge, titleOf } from "../model.js";
 import { rejectedIn, replacementIn } from "./cues.js";
 import { edgeBetween, firstFew, isSameSession } from "./edge.js";
 import type { Analyzed, Lookback, Subject } from "./lookback.js";
@@ -30,10 +30,23 @@ function subjectOf(entry: Analyzed): Subject {
   return entry.subject;
 }
 
-/** A decision or change replaces those on its subject that still stand. */
+/** What an observation is known to replace, or else what it is found to. */
 export function supersedes(entry: Analyzed, lookback: Lookback): Edge[] {
+  const { observation } = entry;
+  if (!observation.replaces) return foundToSupersede(entry, lookback);
+  return observation.replaces.flatMap((id) => {
+    const older = lookback.find(id);
+    if (!older) return [];
+    lookback.reserve("superseded", id);
+    const grounds = { text: titleOf(observation), witness: observation, confidence: 0.9 };
+    return edgeBetween(observation, "supersedes", older, grounds);
+  });
+}
+
+/** A decision or change replaces those on its subject that still stand. */
+function foundToSupersede(entry: Analyzed, lookback: Lookback): Edge[] {
   const { type, isGuessed } = entry.observation;
-  if (type !== "decision" && type !== "change") return [];
+  if (type !== "decision" && (type !== "change" || isGuessed)) return [];
   const { concepts, topics } = subjectOf(entry);
   // One shared concept is enough to show the same subject, as is one word that a decision rejects. Otherwise two
   // shared words are needed.
@@ -46,7 +59,7 @@ export function supersedes(entry: Analyzed, lookback: Lookback): Edge[] {
       if (sufficient.has(name) || met.has(id)) candidates.set(id, older);
       met.add(id);
     }
-    if (type === "decision" || !isGuessed) lookback.reserve("subject", name);
+    lookback.reserve("subject", name);
   }
   const isWordless = replacementIn(entry.text, () => true) === undefined;
   return [...candidates.values()]

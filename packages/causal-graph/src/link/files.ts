@@ -1,13 +1,40 @@
 import { type Edge, nodeKey, type Observation, refOf } from "../model.js";
-import { DAY, edgeBetween, endOf, firstFew } from "./edge.js";
+import { DAY, edgeBetween, endOf, firstFew, isSameSession } from "./edge.js";
 import type { Analyzed, Lookback } from "./lookback.js";
+import { commonSubject } from "./subject.js";
+
+/** Instructions, manifests, logs and scratch files, which work of every kind reads or changes. */
+const COMMON_FILE =
+  /^(?:\/private)?\/tmp\/[^/]+$|(?:^|\/)\.(?:agents|claude|codex|cursor|gemini)\/(?!plans\/|worktrees\/)|(?:^|\/)(?:(?:README|CLAUDE|AGENTS|GEMINI|CONTRIBUTING|CHANGELOG|MEMORY|SKILL|TODO)(?:\.\w+)?|package(?:-lock)?\.json|(?:Cargo|pyproject)\.toml|go\.(?:mod|sum)|[^/]+[.-]lock(?:\.yaml)?)$/;
+/** A file is common too when its last eight uses come from this many sessions. */
+const CROWD = 6;
+
+function isCommon(path: string, lookback: Lookback): boolean {
+  if (COMMON_FILE.test(path)) return true;
+  const users = lookback.latest("touched", path).flatMap(({ observation }) => observation.sessionId ?? []);
+  return new Set(users).size >= CROWD;
+}
+
+/** An agent opens many files on its way, so a read shows a dependency only where the work is related. */
+function buildsOn(reader: Analyzed, modifier: Analyzed, path: string, lookback: Lookback): boolean {
+  if (COMMON_FILE.test(path)) return false;
+  const { observation } = reader;
+  if (!observation.isGuessed) return !isCommon(path, lookback);
+  if (!isSameSession(observation, modifier.observation))
+    return commonSubject(reader, modifier, isCommon(path, lookback) ? 3 : 2) !== undefined;
+  return Boolean(observation.filesModified?.includes(path) || commonSubject(reader, modifier, 1));
+}
 
 /** A read depends on the latest change of the file, and on no change if it is not known which came first. */
-export function dependsOn({ observation }: Analyzed, lookback: Lookback): Edge[] {
+export function dependsOn(entry: Analyzed, lookback: Lookback): Edge[] {
+  const { observation } = entry;
   const byModifier = new Map<string, { modifier: Observation; paths: string[] }>();
   for (const path of new Set(observation.filesRead)) {
-    const modifier = lookback.latest("changed", path)[0]?.observation;
-    if (!modifier || modifier.time === observation.time || endOf(modifier) > observation.time) continue;
+    const [change] = lookback.latest("changed", path);
+    if (!change) continue;
+    const modifier = change.observation;
+    if (modifier.time === observation.time || endOf(modifier) > observation.time) continue;
+    if (!buildsOn(entry, change, path, lookback)) continue;
     const known = byModifier.get(modifier.id);
     if (known) known.paths.push(path);
     else byModifier.set(modifier.id, { modifier, paths: [path] });
@@ -23,7 +50,8 @@ export function dependsOn({ observation }: Analyzed, lookback: Lookback): Edge[]
 }
 
 /** A session continues one that had ended at most a day before it began, if they share a file that one changed. */
-export function continues({ observation, files }: Analyzed, lookback: Lookback): Edge[] {
+export function continues(entry: Analyzed, lookback: Lookback): Edge[] {
+  const { observation, files } = entry;
   const { sessionId, filesModified = [] } = observation;
   if (sessionId === undefined) return [];
   const opening = lookback.latest("opening", sessionId)[0]?.observation;
@@ -33,11 +61,16 @@ export function continues({ observation, files }: Analyzed, lookback: Lookback):
   const seen = new Set<string>();
   const edges: Edge[] = [];
   for (const path of files) {
+    if (COMMON_FILE.test(path)) continue;
     for (const earlier of lookback.latest(changed.has(path) ? "touched" : "changed", path)) {
       const other = earlier.observation.sessionId;
       if (other === undefined) continue;
       const pause = start - endOf(lookback.lastOfSession(earlier));
       if (pause < 0 || pause > DAY || other === sessionId || seen.has(other)) continue;
+      const least = isCommon(path, lookback) ? 3 : 2;
+      const subject =
+        earlier.observation.filesModified?.includes(path) && commonSubject(entry, earlier, least);
+      if (observation.isGuessed && !subject) continue;
       seen.add(other);
       const pair = `${sessionId} ${other}`;
       if (lookback.latest("continued", pair).length > 0) continue;
@@ -48,7 +81,10 @@ export function continues({ observation, files }: Analyzed, lookback: Lookback):
         target: nodeKey.session(other),
         weight: 1,
         confidence: 0.7,
-        evidence: { text: `Took up ${path} after ${duration(pause)}`, ref: refOf(observation) },
+        evidence: {
+          text: `Took up ${path} after ${duration(pause)}${observation.isGuessed ? `, on the same subject: ${subject}` : ""}`,
+          ref: refOf(observation),
+        },
       });
     }
   }

@@ -39,11 +39,16 @@ export function* linkObservations(
 function link(entry: Analyzed, lookback: Lookback): Linked {
   const { observation } = entry;
   const reads = dependsOn(entry, lookback);
-  const edges = ledTo(entry, lookback).concat(
+  const causes = ledTo(entry, lookback);
+  const linked = new Set([
+    ...reads.map(({ target }) => target),
+    ...causes.filter(({ confidence }) => confidence >= 0.9).map(({ source }) => source),
+  ]);
+  const edges = causes.concat(
     reads,
     continues(entry, lookback),
     supersedes(entry, lookback),
-    informedBy(entry, lookback).filter(({ target }) => !reads.some((read) => read.target === target)),
+    informedBy(entry, lookback).filter(({ target }) => !linked.has(target)),
   );
   lookback.reserve("project");
   if (observation.sessionId !== undefined) lookback.reserve("session", observation.sessionId);

@@ -15,6 +15,9 @@ const DEPTH = {
   continued: 1,
 };
 
+/** Files are compared as files. As words, their folders and endings would join unrelated work. */
+const PATH = /(?<!\S)\S*(?:\/\S+\/|\w\.[a-z]{1,4}\b)\S*/g;
+
 /** Names a list of one project's observations that later ones look back on, such as those that changed one file. */
 export interface ListName {
   /** `session` is named by a session's id, and `changed` and `touched` by a path. The others are the linker's own. */
@@ -62,8 +65,9 @@ export class Analyzed {
 
   /** The keywords of its title and of the start of its prompt. */
   get heading(): Map<string, string> {
-    const { title = "", prompt = "" } = this.observation;
-    this.#heading ??= keywordsOf(`${title}\n${prompt.slice(0, 160)}`);
+    const { title = "", prompt = "", isGuessed } = this.observation;
+    const text = `${title}\n${prompt.slice(0, 160)}`;
+    this.#heading ??= keywordsOf(isGuessed ? text.replace(PATH, " ") : text);
     return this.#heading;
   }
 

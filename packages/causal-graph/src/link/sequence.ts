@@ -1,6 +1,7 @@
 import type { Edge } from "../model.js";
 import { edgeBetween, firstFew } from "./edge.js";
 import type { Analyzed, Lookback } from "./lookback.js";
+import { commonSubject } from "./subject.js";
 import { keywordTest } from "./words.js";
 
 const WORK = ["bugfix", "feature", "refactor", "change"];
@@ -20,9 +21,13 @@ export function ledTo(entry: Analyzed, lookback: Lookback): Edge[] {
   });
   if (sessionId === undefined) return known;
 
-  const previous = lookback
-    .latest("session", sessionId)
-    .findLast((each) => each.observation.agentId === agentId);
+  const earlier = lookback.latest("session", sessionId);
+  for (const { observation: cause } of earlier) {
+    if (cause.leadsTo !== observation.id) continue;
+    const grounds = { text: "It was settled in this turn", witness: cause, confidence: 0.9 };
+    known.push(edgeBetween(cause, "led_to", observation, grounds));
+  }
+  const previous = earlier.findLast(({ observation: each }) => each.agentId === agentId && !each.leadsTo);
   if (!previous || !FOLLOWERS.get(previous.observation.type)?.includes(observation.type)) return known;
   if (causes.some(({ id }) => id === previous.observation.id)) return known;
   const grounds = commonGround(previous, entry);
@@ -38,6 +43,11 @@ function commonGround(earlier: Analyzed, later: Analyzed): { text: string; confi
   const files = later.observation.filesModified?.filter((path) => seen.has(path)) ?? [];
   if (files.length > 0) return { text: `The next step changed ${firstFew(files)}`, confidence: 0.8 };
 
+  // A reply ranges widely, so of a guessed observation only the heading counts.
+  if (earlier.observation.isGuessed) {
+    const subject = commonSubject(earlier, later);
+    return subject ? { text: `The next step, on the same subject: ${subject}`, confidence: 0.6 } : undefined;
+  }
   const words = [...new Map([...earlier.heading, ...later.heading])];
   const shared = openingWith(later, openingWith(earlier, words)).map(([, word]) => word);
   if (shared.length < 2) return undefined;

@@ -36,12 +36,15 @@ export function authorsOfFile(
           .map((note) => ({ note, relation, evidence: `${verb} ${list.name}`, path: list.name })),
       )
       .sort(newestFirst);
+  const changes = on(
+    files.map((file) => ({ ...file, kind: "changed" })),
+    "edit",
+    "Changed",
+  );
+  // A logged commit tells what changed, but only a turn tells what was asked.
+  const isLogged = ({ note }: Author) => note.sha !== undefined;
   const edits = spread(
-    on(
-      files.map((file) => ({ ...file, kind: "changed" })),
-      "edit",
-      "Changed",
-    ),
+    changes.filter((change) => !isLogged(change)),
     limit,
   );
   if (edits.length >= limit) return edits;
@@ -50,6 +53,7 @@ export function authorsOfFile(
     .filter(({ scope }) => files.length === 0 || files.some((file) => file.scope === scope));
   return distinctAuthors([
     ...edits,
+    ...changes.filter(isLogged),
     ...on(files, "read", "Read"),
     ...on(mentions, "mention", "Mentioned"),
   ]).slice(0, limit);

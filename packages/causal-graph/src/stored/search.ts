@@ -1,5 +1,6 @@
-import { createTextIndex, parseQuery } from "@backtrail/ranking";
+import { createTextIndex, distinctBy, parseQuery } from "@backtrail/ranking";
 import type { ObservationFilter, StoredObservation } from "@backtrail/schema";
+import type { CausalGraph } from "../graph.js";
 import { type GraphNode, scopeOf } from "../model.js";
 import { arcs } from "../query/history.js";
 import { rankMatches } from "../query/rank.js";
@@ -11,6 +12,7 @@ import { type Format, type GraphSource, keyOf } from "./store.js";
 const CANDIDATES = 1000;
 const MOST_WORDS = 16;
 const LONGEST_ARC = 8;
+const MOST_ARCS = 3;
 
 export function sessionOf({ key, label, ref }: GraphNode) {
   const sessionId = sessionIdOf(key);
@@ -53,16 +55,29 @@ export function graphSearch(
     groups.set(scope, group);
     group.observations.push({ ...observation, score: Number(ranked[position]?.score.toFixed(3)) });
   }
-  const found = arcs(
-    excerpt.graph(),
-    notes.flatMap(({ sessionId }) => sessionId ?? []),
-  );
+  const best = Math.max(...notes.map(({ id }) => scores.get(id) ?? 0));
+  const fitting = notes.filter(({ id }) => (scores.get(id) ?? 0) >= best / 2);
+  const found = wordings.length > 0 ? arcsAmong(excerpt.graph(), fitting) : [];
   return {
     ...commonFields(source, options, notes),
     query,
     arcs: found.map((arc) => arc.map(sessionOf)),
     projects: [...groups.values()],
   };
+}
+
+/** The stretches of arcs in which every session has one of these observations. */
+function arcsAmong(graph: CausalGraph, notes: readonly StoredObservation[]): GraphNode[][] {
+  const ids = new Set(notes.flatMap(({ sessionId }) => sessionId ?? []));
+  const stretches = arcs(graph, ids).flatMap((arc) => {
+    const own: GraphNode[][] = [[]];
+    for (const session of arc) {
+      if (ids.has(sessionIdOf(session.key))) own.at(-1)?.push(session);
+      else own.push([]);
+    }
+    return own.filter(({ length }) => length > 1);
+  });
+  return distinctBy(stretches, (arc) => arc.map(({ key }) => key).join()).slice(0, MOST_ARCS);
 }
 
 /** What every form of each word starts with: "retry" and "retries" share "retr". */

@@ -46,7 +46,7 @@ const maneuvers = toolOf("maneuvers", {
 const why = toolOf("why", {
   name: "why",
   description: "Why a path, path:line or commit is as it is. Use it before undoing odd code.",
-  operand: ["target", z.string().describe("A path, path:line, a commit's hash or a ref")],
+  operand: ["target", z.string().describe("path, path:line[-line], commit, #PR or ref")],
   without: ["cwd", "format"],
   most: 20,
   prepare: inCallersFolder,

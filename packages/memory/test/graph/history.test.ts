@@ -18,7 +18,7 @@ function cacheAdded() {
 function cacheDropped() {
   const session = claude("dropped-session", { at: "2026-03-02T09:00:00Z" });
   edit(
-    read(session.prompt("Prices are stale"), "src/products.ts"),
+    read(session.prompt("Cached product prices are stale"), "src/products.ts"),
     "src/products.ts",
     "cached(query)",
     "query()",
@@ -67,9 +67,10 @@ describe("the graph of our own history", () => {
   const home = new Home();
   let memory: Memory;
   beforeAll(async () => {
-    const blog = read(claude("blog-session", { cwd: "/work/blog" }).prompt("Look"), "src/products.ts").reply(
-      "The blog lists no product.",
-    );
+    const blog = read(
+      claude("blog-session", { cwd: "/work/blog" }).prompt("Which product is listed?"),
+      "src/products.ts",
+    ).reply("The blog lists no product.");
     memory = await graphMemory(
       home.save(cacheAdded(), cacheDropped(), blog).write(".backtrail/events/log.jsonl", EVENTS),
     );
@@ -80,11 +81,13 @@ describe("the graph of our own history", () => {
     const found = all(await memory.graphSearch("", { project: "shop", limit: 50 }));
     expect(found.map(({ type, title }) => `${type}: ${title}`).sort()).toEqual([
       "change: Cache products",
+      "change: Changed products.ts for: Cached product prices are stale",
       "commit: Cache products",
+      "decision: Cache product pages in Redis.",
+      "decision: Drop the Redis cache of product pages.",
       "decision: Sign every tag",
-      "decision: We decided to cache product pages in Redis.",
-      "decision: We decided to drop the Redis cache of product pages.",
-      "discovery: The product query joins three tables.",
+      "discovery: Found: The product query joins three tables.",
+      "discovery: We decided to cache product pages in Redis.",
       "investigation: Checkout hangs",
       "outcome: confirmed: The lock was held",
       "tool_file_edit: tool_file_edit",
@@ -103,7 +106,8 @@ describe("the graph of our own history", () => {
       concepts: ["redis"],
       supersededBy: { ref: expect.stringContaining("dropped-session/turn/0") },
     });
-    expect(all(await memory.graphSearch("products", { since: "2026-03-02" }))).toHaveLength(1);
+    expect(all(await memory.graphSearch("products", { since: "2026-03-02" }))).toHaveLength(2);
+    expect((await memory.graphSearch("stale")).arcs).toEqual([]);
     expect(all(await memory.graphSearch("zeppelin"))).toEqual([]);
   });
 
@@ -126,7 +130,7 @@ describe("the graph of our own history", () => {
     { target: "backtrail://event/inv", reaches: "confirmed: The lock was held" },
     { target: "a1b2c3d", reaches: "Cache products" },
     { target: "dropped-session", reaches: "Speed up products" },
-    { target: "/work/blog/src/products.ts", reaches: "The blog lists no product." },
+    { target: "/work/blog/src/products.ts", reaches: "Found: The blog lists no product." },
   ])("the best neighbour of $target is $reaches", async ({ target, reaches }) => {
     expect((await memory.graphNeighbors(target)).nodes[1].label).toBe(reaches);
   });
@@ -246,7 +250,7 @@ test("a search for outcomes marks a superseded decision before any graph exists"
 
 test("an ephemeral memory answers, and writes nothing", async () => {
   const home = temporaryHome(cacheAdded());
-  expect(all(await (await graphMemory(home, { ephemeral: true })).graphSearch("Redis"))).toHaveLength(1);
+  expect(all(await (await graphMemory(home, { ephemeral: true })).graphSearch("Redis"))).toHaveLength(2);
   expect(existsSync(home.data)).toBe(false);
 });
 

@@ -94,7 +94,7 @@ test("gives the request behind an 'ok', the chain, the commit, and the revert th
     outcome: { status: "reverted", by: { sha: shas.revert } },
     before: [{ observation: { narrative: "I suggest a limit of 8." }, edge: { type: "led_to" } }],
   });
-  expect(entry.after.map(({ edge }) => edge.type)).toEqual(["led_to", "depends_on"]);
+  expect(entry.after.map(({ edge }) => edge.type)).toEqual(["led_to"]);
 });
 
 test("a commit, by any name, leads to its edits first and then to the turn that made it", async () => {

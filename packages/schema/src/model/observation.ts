@@ -36,7 +36,11 @@ export interface Observation {
   playbookId?: string;
   /** Earlier observations that are known to have led to it. */
   causes?: readonly KnownCause[];
-  /** Its type and concepts come from heuristics, so only its own words can show that it replaces a decision. */
+  /** The id of a later observation in its session that is known to have acted on it. */
+  leadsTo?: string;
+  /** The ids of the earlier decisions that it replaces. Default: they are inferred from its words. */
+  replaces?: readonly string[];
+  /** Its type and concepts come from heuristics, so a link needs more evidence, such as a subject in common. */
   isGuessed?: boolean;
 }
 

@@ -131,7 +131,9 @@ function worded(reply: string, source: string, choiceOf: (sentence: string) => s
   return sentencesByParagraph(reply.replace(/^>.*/gm, "")).flatMap((sentences) =>
     sentences.flatMap((sentence, at) => {
       const choice = claimIn(choiceOf(sentence) ?? "");
-      if (substanceOf(choice) < 3 || isErrand(choice) || NEXT_STEP.test(choice)) return [];
+      // "We decided to use Redis for prices" is short, but says outright that it is a decision.
+      if (substanceOf(choice) < (source === "reply" ? 2 : 3) || isErrand(choice) || NEXT_STEP.test(choice))
+        return [];
       const next = sentences[at + 1];
       const merit = next && /^(?:it|that|this)\b.*[^?:]$/i.test(next) ? next : undefined;
       const summary = choice.replace(/^\p{Ll}(?=\p{Ll}* )/u, (first) => first.toUpperCase());

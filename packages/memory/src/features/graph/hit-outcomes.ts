@@ -1,11 +1,9 @@
 import { outcomesOf } from "@backtrail/activity";
-import type { Digest } from "@backtrail/activity/digests";
-import { parseRef } from "@backtrail/schema";
-import type { ActivityStore } from "@backtrail/store/projections";
 import type { Core } from "../../core/core.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import { withActivity } from "../../read/digests/open.js";
 import type { Outcome } from "../../read/digests/outcome-schema.js";
+import { digestAt } from "./decisions.js";
 import { useGraph } from "./update.js";
 
 /** For each hit, whether the commits and edits of its turn or event held. It brings the graph up to date too. */
@@ -22,11 +20,4 @@ export async function outcomesOfHits(
   const distinct = [...new Map(digests.flatMap((digest) => (digest ? [[digest.id, digest]] : []))).values()];
   const outcomes = await outcomesOf(core.workspace.settings, distinct);
   return digests.map((digest) => outcomes[distinct.findIndex(({ id }) => id === digest?.id)] ?? null);
-}
-
-function digestAt(store: ActivityStore, address: string): Digest | undefined {
-  const ref = parseRef(address);
-  if (ref?.type === "event") return store.event(ref.eventId);
-  const turn = ref?.location?.turn ?? null;
-  return ref && turn !== null ? store.turn(ref.sessionId, ref.location?.agentId ?? null, turn) : undefined;
 }

@@ -15,11 +15,13 @@ export const whyEntrySchema = object({
   /** How it bears on the target. */
   evidence: z.string(),
   observation: observationSchema,
-  /** What the user asked for, where the turn's own prompt only agrees to something or comes from another agent. */
+  /** What the user asked for, where the turn's own prompt names no subject or comes from another agent. */
   request: object({ prompt: z.string(), ref: z.string() }).nullable(),
+  /** The decisions that it carried out, the most relevant first. An unknown `rationale` is empty. */
+  decisions: z.array(object({ summary: z.string(), rationale: z.string(), ref: z.string() })),
   /** Those that its session made of it. */
   commits: z.array(object({ sha: z.string(), subject: z.string(), ref: z.string() })),
-  /** Whether it held. Null when it changed nothing. */
+  /** Whether the line, file or commit that was asked about held. Null when it changed nothing of that. */
   outcome: outcomeSchema.nullable(),
   /** What led to it, the oldest first, each with the edge by which it was reached. */
   before: z.array(step),
@@ -35,15 +37,15 @@ export const whyResultSchema = object({
   diagram,
   warnings,
   target: z.string(),
-  /** What the target was taken for: `file`, `line`, `commit` or `ref`. */
+  /** What the target was taken for: `file`, `line`, `commit`, `pull_request` or `ref`. */
   kind: z.string(),
-  /** The line that was asked about, as it is now. */
-  line: object({ number: z.number(), text: z.string() }).nullable(),
-  /** The commit that was asked about, or that last changed the line. */
+  /** The line that was asked about, as it is now. For a range it is the first, and `last` ends the range. */
+  line: object({ number: z.number(), text: z.string(), last: z.number().optional() }).nullable(),
+  /** The commit that was asked about, that merged the pull request, or that last changed all the lines. */
   commit: object({ sha: z.string(), subject: z.string(), timestamp: z.string() }).nullable(),
   /** How the answer differs from the question, as a sentence. */
   notice: z.string().nullable(),
-  /** Edits, then reads, then mentions, and of each the newest first. */
+  /** Edits, then reads, then mentions. The newest come first for a file, and otherwise those that wrote the most. */
   entries: z.array(whyEntrySchema),
 });
 /** What `Memory.why` returns. */

@@ -14,6 +14,8 @@ import { CLAUDE_MEM_REF } from "./claude-mem/open.js";
 import type { GraphFileOptions } from "./options.js";
 import type { OpenedGraph } from "./source.js";
 
+const MOST_CHOICES = 8;
+
 /** Null for anything but a ref, or the id of an observation, a commit or a session. */
 export function findNamed(source: OpenedGraph, target: string): Named | null {
   const { store, workspace, activity } = source;
@@ -54,7 +56,7 @@ export function findNamed(source: OpenedGraph, target: string): Named | null {
 
 /** A turn that only talked is not in the graph, but can still be asked about. */
 function notesOfTurn({ store }: OpenedGraph, digest: TurnDigest): StoredObservation[] {
-  const stored = store.at(placeKey(digest));
+  const stored = store.at(placeKey(digest)).filter(({ turn }) => turn !== undefined);
   return stored.length > 0 || digest.time === null ? stored : [observeTurn({ ...digest, time: digest.time })];
 }
 
@@ -92,7 +94,24 @@ export function findFiles(
     .listsEndingIn("touched", `/${name}`)
     .filter((list) => exact.length === 0 || ABSOLUTE.test(list.name));
   const all = [...here, ...exact, ...longer.filter(isWanted)];
-  return [...new Map(all.map((list) => [`${list.scope}\n${list.name}`, list])).values()];
+  const found = [...new Map(all.map((list) => [`${list.scope}\n${list.name}`, list])).values()];
+  if (reach === "here" && here.length === 0) checkIsOneFile(source, path, found);
+  return reach === "here" && here.length > 0 ? here : found;
+}
+
+/** A name that fits several files is for the caller to choose from. Copies outside a project do not count. */
+function checkIsOneFile({ store }: OpenedGraph, path: string, lists: readonly ListKey[]): void {
+  const inProjects = lists.filter(({ name }) => !ABSOLUTE.test(name));
+  const files = inProjects.length > 0 ? inProjects : lists;
+  if (files.length < 2) return;
+  const choices = files
+    .slice(0, MOST_CHOICES)
+    .map((list) => `${list.name} in ${store.latest(list, 1)[0]?.project}`);
+  const more = files.length > MOST_CHOICES ? ` and ${files.length - MOST_CHOICES} more` : "";
+  throw new BacktrailError(
+    "ambiguous_file",
+    `Several files are named "${path}": ${choices.join(", ")}${more}. Give more of the path, or the project.`,
+  );
 }
 
 /** A project names its files from its top, so each ending of the path is tried. */

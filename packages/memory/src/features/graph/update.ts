@@ -1,10 +1,13 @@
-import { observeEvent } from "@backtrail/activity/digests";
+import { observeDecisions, observeEvent, stableId } from "@backtrail/activity/digests";
 import type { Edge } from "@backtrail/causal-graph";
 import { relink } from "@backtrail/causal-graph/stored";
+import type { StoredObservation } from "@backtrail/schema";
 import { type ActivityStore, GraphStore, sourceOf, withProjection } from "@backtrail/store/projections";
 import type { TaskOptions } from "../../core/options/task.js";
+import type { Workspace } from "../../core/workspace.js";
 import { besideIndex } from "../../read/digests/location.js";
 import type { Activity } from "../../read/digests/open.js";
+import { placedDecisions } from "./decisions.js";
 import { type Observed, observeAgain } from "./observe-again.js";
 
 /**
@@ -21,13 +24,18 @@ export async function useGraph<Result>(
   const lock = isReadOnly ? "readOnly" : "writable";
   const request = { ...besideIndex(workspace, "graph"), basis: () => activity.epoch, lock, isAnew } as const;
   const used = await withProjection(GraphStore<Edge>, request, (store, access) => {
-    if (access === "writable") update(store, activity, task);
+    if (access === "writable") update(store, activity, workspace, task);
     return store.value("cursor") === undefined ? null : { result: use(store) };
   });
   return used?.result as Result;
 }
 
-function update(store: GraphStore<Edge>, activity: ActivityStore, { onProgress, signal }: TaskOptions): void {
+function update(
+  store: GraphStore<Edge>,
+  activity: ActivityStore,
+  workspace: Workspace,
+  { onProgress, signal }: TaskOptions,
+): void {
   const known = store.value<number>("cursor");
   const { cursor, names } = activity.changesSince(known ?? 0);
   if (cursor === known) return;
@@ -40,6 +48,11 @@ function update(store: GraphStore<Edge>, activity: ActivityStore, { onProgress, 
     const digest = activity.event(source.eventId);
     return { notes: digest ? observeEvent(digest) : [] };
   }
+  /** Once a folder is gone, only some clients' transcripts still name its repository. */
+  function inRepository(note: StoredObservation): StoredObservation {
+    const repository = note.root && note.projectId === note.root && writer.repositoryAt(note.root);
+    return repository ? { ...note, projectId: repository } : note;
+  }
   let done = 0;
   for (const origin of pending) {
     signal?.throwIfAborted();
@@ -50,11 +63,14 @@ function update(store: GraphStore<Edge>, activity: ActivityStore, { onProgress, 
       moved.add(other);
     }
     pending.delete(origin);
-    // Once a folder is gone, only some clients' transcripts still name its repository.
-    const repository = root !== "" && projectId === root ? writer.repositoryAt(root) : undefined;
-    const placed = repository ? notes.map((note) => ({ ...note, projectId: repository })) : notes;
-    writer.replace(origin, placed, places);
+    writer.replace(origin, notes.map(inRepository), places);
     onProgress?.({ phase: "linking", done: ++done, total: done + pending.size });
+  }
+  // Any session or event can repeat, replace or strike another's decision, so one change has them all read again.
+  const stamp = stableId(JSON.stringify(workspace.read(({ snapshot }) => snapshot.rulings.list({}))));
+  if (stamp !== store.value("rulings") || moved.size > 0) {
+    writer.replace("decisions", observeDecisions(placedDecisions(workspace, activity)).map(inRepository));
+    store.setValue("rulings", stamp);
   }
   relink(store, writer);
   store.setValue("cursor", cursor);

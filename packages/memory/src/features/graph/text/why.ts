@@ -3,13 +3,13 @@ import { type Emphasis, type Passage, PLAIN } from "../../../core/text/passage.j
 import { outcomeText } from "../../../read/digests/outcome-text.js";
 import type { WhyEntry, WhyResult } from "../schemas.js";
 import { openable } from "./graph.js";
-import { evidenceLine, observationLine, sessionName, shortRef } from "./lines.js";
+import { observationLine, sessionName, shortRef } from "./lines.js";
 
 /** What `Memory.why` found. */
 export function whyText({ target, line, commit, notice, entries }: WhyResult, style = PLAIN): Passage {
   const name = oneLine(target, 200);
   const facts = [
-    line && `Line ${line.number}: ${oneLine(line.text, 160)}`,
+    line && !line.last ? `Line ${line.number}: ${oneLine(line.text, 160)}` : null,
     commit &&
       details(
         `Commit ${commit.sha.slice(0, 7)}: ${oneLine(commit.subject, 120)}`,
@@ -17,65 +17,82 @@ export function whyText({ target, line, commit, notice, entries }: WhyResult, st
       ),
     notice,
   ].filter((fact) => fact !== null);
-  if (entries.length === 0) return { heading: `No session is known to be behind ${name}.`, body: facts };
-  const body = entries.flatMap((entry, position) => ["", ...entryLines(entry, position === 0, style)]);
-  return { heading: `Why ${name}`, body: [...facts, ...body], ...openable(entries[0]?.observation) };
+  const [first, ...others] = entries;
+  if (!first) return { heading: `No session is known to be behind ${name}.`, body: facts };
+  const body = [
+    ...facts,
+    "",
+    ...leadLines(first, commit?.sha ?? "", style),
+    ...(others.length > 0 ? ["", "Also:"] : []),
+    ...others.flatMap((entry) => briefLines(entry, first, style)),
+  ];
+  return { heading: `Why ${name}`, body, ...openable(first.observation) };
 }
 
-/** @param isFirst - Only the first shows its chain whole: the others' mostly repeat it. */
-function entryLines(entry: WhyEntry, isFirst: boolean, style: Emphasis): string[] {
-  const { observation, evidence, request, commits, outcome, relation } = entry;
-  const {
-    id,
-    type,
-    title,
-    prompt,
-    narrative,
-    project,
-    sessionId,
-    sessionTitle,
-    timestamp,
-    ref,
-    supersededBy: later,
-  } = observation;
-  const head = details(
-    style.bold(oneLine(evidence, 200) || oneLine(type, 40)),
-    localTime(timestamp),
-    style.accent(oneLine(project, 100)),
-    sessionId && sessionName(sessionId, sessionTitle),
-    observation.abandoned && style.warning("rewound"),
+/** Prose on one line, without the marks of Markdown and the addresses of its links. */
+function prose(markdown: string, length: number): string {
+  return oneLine(
+    markdown.replace(/^#{1,6} (.*?):?$/gm, "$1:").replace(/\*\*|\[([^\][\n]+)\]\([^()\s]+\)/g, "$1"),
+    length,
   );
-  const place = style.dim(`  #${id} · ${shortRef(ref)}`);
-  if (relation === "read" || relation === "mention") return [head, `  ${oneLine(title, 200)}`, place];
+}
 
+/** The request, the decision and the outcome, and then the nearest cause and effect. `--json` has the whole chains. */
+function leadLines(entry: WhyEntry, shownCommit: string, style: Emphasis): string[] {
+  const { observation, evidence, request, decisions, commits, outcome } = entry;
+  const { id, title, prompt, narrative, sessionId, sessionTitle, supersededBy: later } = observation;
   const field = (label: string, text: string | null | undefined) =>
-    text ? [`  ${`${label}:`.padEnd(9)}${text}`] : [];
-  const own = `obs:${id}`;
-  const nameOf = (key: string) => (key === own ? "this" : key.replace("obs:", "#"));
-  const steps = (label: string, all: WhyEntry["before"]) =>
-    all
-      .filter(({ edge }) => isFirst || [edge.source, edge.target].includes(own))
-      .flatMap(({ observation: step, edge }) => [
-        ...field(label, observationLine(step, style)),
-        style.dim(
-          `             ${nameOf(edge.source)} ${edge.type} ${nameOf(edge.target)}: ${evidenceLine(edge)}`,
-        ),
-      ]);
+    text ? [`${`${label}:`.padEnd(9)}${text}`] : [];
+  const [decision] = decisions;
+  const asked = request?.prompt ?? prompt;
+  // A plan is both the request and the decision, and its heading is enough for the first.
+  const heading = decision?.rationale ? /^#{1,2} (.+)\n/.exec(asked)?.[1] : undefined;
+  const nearest = (steps: WhyEntry["before"]) =>
+    steps
+      .filter(({ edge }) => edge.type !== "depends_on" && [edge.source, edge.target].includes(`obs:${id}`))
+      .map((step) => step.observation)
+      .filter((step) => step.id !== later?.id && !decisions.some(({ ref }) => ref === step.ref))
+      .slice(-1)
+      .map((step) => observationLine(step, style))[0];
   return [
-    head,
-    ...field("Asked", oneLine(request?.prompt ?? prompt, 300)),
-    ...field("Then", request && oneLine(prompt, 200)),
-    ...field("Said", oneLine(narrative || title, 400)),
-    ...commits.flatMap(({ sha, subject }) =>
-      field("Commit", `${oneLine(sha, 64).slice(0, 7)} ${oneLine(subject, 120)}`),
-    ),
+    ...field("Asked", prose(heading ?? asked, 280)),
+    ...field("Then", request && prose(prompt, 100)),
+    ...field("Decided", decision && prose(decision.summary, 200)),
+    ...field("Reason", decision && prose(decision.rationale, 280)),
     ...field("Outcome", outcome && outcomeText(outcome)),
-    ...(later ? [`  ${style.warning(`Superseded by #${later.id}`)}: ${oneLine(later.title, 160)}`] : []),
-    ...steps("Before", entry.before),
-    ...steps(
-      "After",
-      entry.after.filter((step) => step.observation.id !== later?.id),
+    ...(later ? [`${style.warning(`Superseded by #${later.id}`)}: ${oneLine(later.title, 160)}`] : []),
+    ...field("Said", prose(narrative || title, decision ? 160 : 320)),
+    ...commits
+      .filter(({ sha }) => !shownCommit.startsWith(sha))
+      .slice(0, shownCommit ? 0 : 2)
+      .flatMap(({ sha, subject }) =>
+        field("Commit", `${oneLine(sha, 64).slice(0, 7)} ${oneLine(subject, 100)}`),
+      ),
+    ...field("Before", nearest(entry.before)),
+    ...field("After", nearest(entry.after)),
+    ...field(
+      "Source",
+      details(
+        oneLine(evidence, 160) || oneLine(observation.type, 40),
+        localTime(observation.timestamp),
+        style.accent(oneLine(observation.project, 100)),
+        sessionId && sessionName(sessionId, sessionTitle),
+        observation.abandoned && style.warning("rewound"),
+      ),
     ),
-    place,
+    style.dim(`         #${id} · ${shortRef(observation.ref)}`),
+  ];
+}
+
+function briefLines(
+  { observation, relation, outcome }: WhyEntry,
+  first: WhyEntry,
+  style: Emphasis,
+): string[] {
+  const status = outcome?.status === "reverted" ? outcomeText(outcome) : outcome?.status;
+  const isSame = JSON.stringify(outcome) === JSON.stringify(first.outcome);
+  return [
+    `  ${details(observationLine({ ...observation, title: oneLine(observation.title, 90) }, style), relation !== "edit" && relation, !isSame && status)}`,
+    style.dim(`    ${shortRef(observation.ref)}`),
   ];
 }

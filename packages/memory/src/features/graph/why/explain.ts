@@ -1,27 +1,34 @@
-import { isAssent, type ProjectChanges } from "@backtrail/activity";
+import { isAssent, namesSubject, type ProjectChanges } from "@backtrail/activity";
 import type { TurnDigest } from "@backtrail/activity/digests";
 import { type Author, chainsOf, described } from "@backtrail/causal-graph/stored";
-import type { WhyEntry } from "../schemas.js";
+import { countShared, keywordsOf } from "@backtrail/ranking";
+import type { StoredObservation } from "@backtrail/schema";
+import { placedDecisions } from "../decisions.js";
+import type { WhyEntry, WhyResult } from "../schemas.js";
 import type { OpenedGraph } from "../source.js";
-import { digestOf } from "./authors.js";
+import { digestOf } from "./edits.js";
 
 /** How many prompts back the request behind an "ok" is looked for. */
 const MOST_ASSENTS = 6;
+const MOST_DECISIONS = 3;
 
 /** An entry but for its outcome, and what git must be asked for that. */
 export function explain(
   source: OpenedGraph,
   { note, relation, evidence }: Author,
+  asked: WhyResult["commit"],
 ): { entry: Omit<WhyEntry, "outcome">; work: ProjectChanges } {
   const { commits, ...chains } = chainsOf(source, note);
   const digest = digestOf(source, note);
   const isAuthor = relation !== "read" && relation !== "mention";
   const made = isAuthor ? commits.map(({ sha = "", title: subject, ref }) => ({ sha, subject, ref })) : [];
+  const request = digest && requestBehind(source, digest);
   const entry = {
     relation,
     evidence,
     observation: described(source, [note])[0] as WhyEntry["observation"],
-    request: digest ? requestBehind(source, digest) : null,
+    request: request && request !== digest ? { prompt: request.prompt, ref: request.ref } : null,
+    decisions: digest && isAuthor ? decisionsBehind(source, note, request ?? digest, asked?.subject) : [],
     commits: made,
     ...chains,
   };
@@ -35,8 +42,8 @@ export function explain(
   return { entry, work };
 }
 
-/** What the user asked for, where the turn's own prompt only agrees to something or comes from another agent. */
-function requestBehind({ activity }: OpenedGraph, digest: TurnDigest): WhyEntry["request"] {
+/** What the user asked for, where the turn's own prompt names no subject, as "ok" and "make a pr" do not, or comes from another agent. */
+function requestBehind({ activity }: OpenedGraph, digest: TurnDigest): TurnDigest | undefined {
   const { sessionId, agentId, time } = digest;
   const own =
     agentId === null
@@ -44,9 +51,38 @@ function requestBehind({ activity }: OpenedGraph, digest: TurnDigest): WhyEntry[
       : activity
           ?.turnsOf(digest)
           .findLast((each) => each.agentId === null && (each.time ?? 0) <= (time ?? 0));
-  if (!own) return null;
+  if (!own) return undefined;
   const from = Math.max(0, own.turn - MOST_ASSENTS);
-  const turns = isAssent(own.prompt) ? activity?.turnsFrom(sessionId, null, from, own.turn - from) : [own];
-  const asked = turns?.findLast(({ prompt, abandoned }) => prompt !== "" && !abandoned && !isAssent(prompt));
-  return asked && asked !== digest ? { prompt: asked.prompt, ref: asked.ref } : null;
+  if (namesSubject(own.prompt)) return own;
+  const turns = [...(activity?.turnsFrom(sessionId, null, from, own.turn - from) ?? []), own].filter(
+    ({ prompt, abandoned }) => prompt !== "" && !abandoned && !isAssent(prompt),
+  );
+  return turns.findLast(({ prompt }) => namesSubject(prompt)) ?? turns.at(-1);
+}
+
+/**
+ * The decisions that were settled from the request to the turn. A long turn makes several commits, so one commit's
+ * reason counts only for that commit.
+ */
+function decisionsBehind(
+  { workspace, activity }: OpenedGraph,
+  note: StoredObservation,
+  request: TurnDigest,
+  subject = note.title,
+): WhyEntry["decisions"] {
+  if (!activity) return [];
+  const words = keywordsOf(subject);
+  return placedDecisions(workspace, activity, note.sessionId)
+    .filter(
+      ({ digest: { time } }) => time !== null && time >= (request.time ?? note.time) && time <= note.time,
+    )
+    .map(({ event: { summary, rationale = "", ref, source } }) => ({
+      decision: { summary, rationale, ref },
+      source,
+      shared: countShared(keywordsOf(summary), words),
+    }))
+    .filter(({ source, shared }) => source !== "commit" || shared * 2 > words.size)
+    .sort((a, b) => Number(b.source === "plan") - Number(a.source === "plan") || b.shared - a.shared)
+    .slice(0, MOST_DECISIONS)
+    .map(({ decision }) => decision);
 }

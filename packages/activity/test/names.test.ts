@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { statementsOf } from "../src/index.js";
+import { nameOfTurn } from "../src/observe/name.js";
+
+const changes = [{ path: "src/cart.ts" }];
+const ran = (command, ok = true) => [{ command, ok }];
+const turn = (fields) => ({
+  prompt: "",
+  reply: "",
+  reads: [],
+  changes: [],
+  commands: [],
+  commits: [],
+  ...fields,
+});
+
+test.each([
+  ["Round totals once", { prompt: "its perfect", changes, commits: [{ subject: "Round totals once" }] }],
+  ["Committed: Round totals once", { prompt: "commit", commands: ran('git commit -qm "Round totals once"') }],
+  ["Ran git commit", { prompt: "commit", commands: ran('git commit -m "Round totals once"', false) }],
+  ["Cache product pages", { prompt: "# Plan: Cache product pages\n\nSteps", reply: "All clean.", changes }],
+  [
+    "Moved currency rounding into the invoice total.",
+    { reply: "Yes, there's an easy fix! I moved currency rounding into the invoice total.", changes },
+  ],
+  [
+    "Changed cart.ts",
+    { prompt: "continue", reply: "Now let me look at the invoice rounding helper.", changes },
+  ],
+  [
+    "Changed cart.ts for: round invoice totals to cents",
+    { prompt: "round invoice totals to cents", changes },
+  ],
+  [
+    "Answered: when do coupons expire for guest accounts?",
+    { prompt: "when do coupons expire for guest accounts?", reply: "It depends.", reads: changes },
+  ],
+  ["Ran git push", { prompt: "ok", reply: "Done.", commands: ran("basename $PWD && git push") }],
+])("a turn is named %j", (name, fields) => {
+  expect(nameOfTurn(turn(fields))).toBe(name);
+});
+
+test("edits that say nothing of themselves are named by the commit that took them in", () => {
+  expect(nameOfTurn(turn({ prompt: "go on", changes }), "Round totals")).toBe(
+    "Changed cart.ts for: Round totals",
+  );
+});
+
+test("a code block holds no statement", () => {
+  expect(statementsOf("```sh\nremoved the stale lock file\n```\nIt works.")).toEqual(["It works."]);
+});
