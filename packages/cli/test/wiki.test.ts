@@ -30,7 +30,7 @@ test.skipIf(isWindows)("a question gets passages and sources, or a search to run
   expect(await printed(home, "wiki", "query", "jobs")).toContain("no pages yet");
   await printed(home, "wiki", "build");
   expect(await printed(home, "wiki", "query", "where", "are", "jobs?")).toMatch(
-    /^\[backtrail:recall\].*keep jobs in Postgres.*\nSources\n- DECISIONS\.md/s,
+    /^\[backtrail:recall\].*Keep jobs in Postgres.*\nSources\n- DECISIONS\.md/s,
   );
   const refusal = await printed(home, "wiki", "query", "who's $HOME on call");
   expect(refusal).toMatch(/^Not in the wiki\./);

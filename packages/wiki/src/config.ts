@@ -5,6 +5,7 @@ import { type Env, type ExclusionTest, exclusionsOf, expandHome } from "@backtra
 import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
 import { type Document, type DocumentSource, readDocuments } from "./ingest/documents.js";
+import { listedPages } from "./storage/listed.js";
 
 /** The data folder that a wiki belongs to. */
 export interface WikiHost {
@@ -26,6 +27,7 @@ export const sourceSchema = z.strictObject({
 });
 
 const configSchema = z.strictObject({
+  folder: z.string().trim().min(1).optional(),
   include: names,
   exclude: names,
   ignore: names,
@@ -38,6 +40,8 @@ export interface WikiConfig {
   covers(cwd: string | undefined): boolean;
   ignore: string[];
   sources: DocumentSource[];
+  /** The folder that the user chose for the pages. */
+  folder?: string;
 }
 
 function isPattern(pattern: string): boolean {
@@ -62,13 +66,14 @@ export function checkWikiSection({ paths, config }: WikiHost): z.output<typeof c
 
 /** Checks the `wiki` section of config.json, and resolves its paths. */
 export async function loadWikiConfig(host: WikiHost): Promise<WikiConfig> {
-  const { include, exclude, ignore, sources } = checkWikiSection(host);
+  const { folder, include, exclude, ignore, sources } = checkWikiSection(host);
   const matcher = (globs: string[]) =>
     exclusionsOf({ directories: globs.map((glob) => expandHome(glob, host.env)), projects: [] });
   const [isIncluded, isExcluded] = [await matcher(include), await matcher(exclude)];
   return {
     covers: (cwd) => (isIncluded?.({ cwd }) ?? true) && !isExcluded?.({ cwd }),
     ignore,
+    folder: folder && resolve(host.paths.data, expandHome(folder, host.env)),
     sources: sources.map((each) => ({
       ...each,
       root: resolve(host.paths.data, expandHome(each.root, host.env)),
@@ -83,6 +88,9 @@ export function configuredDocuments(host: WikiHost, config: WikiConfig, warnings
     warnings.push(`${source.root} does not exist. ${host.paths.config} names it under "wiki.sources".`);
     return [];
   });
-  const wanted = documents.filter(({ path }) => !host.isExcluded?.({ cwd: path }));
+  // A vault can be both a source and the wiki's home, and a page must not quote itself.
+  const { folder } = config;
+  const own = new Set(folder ? listedPages(folder).map((page) => resolve(folder, page)) : []);
+  const wanted = documents.filter(({ path }) => !own.has(path) && !host.isExcluded?.({ cwd: path }));
   return [...new Map(wanted.map((document) => [document.path, document])).values()];
 }

@@ -1,5 +1,4 @@
 export { type BuildOptions, buildWiki } from "./build/build.js";
-export type { DecisionFinder, FoundDecision } from "./build/decisions.js";
 export { NOTES_VERSION, type Notes, takeNotes } from "./build/notes.js";
 export { type CheckOptions, type CheckResult, checkWiki, type Fault } from "./check.js";
 export { configuredDocuments, loadWikiConfig, type WikiConfig, type WikiHost } from "./config.js";
@@ -21,7 +20,18 @@ export { type EphemerisWiki, readEphemeris, saveWikiSettings } from "./ingest/ep
 export { type DayOf, eventPlace, QUOTED_EVENTS, type QuotedEvent, quotedEvents } from "./ingest/events.js";
 export { OPERATIONS_FORMAT, writingInstructions } from "./ingest/instructions.js";
 export { lostPages } from "./lost-pages.js";
+export { movePages } from "./move.js";
 export * from "./read.js";
 export { type CitedHistory, removeHistory } from "./remove-history.js";
-export type { Citation, Place, Resolver, Source, SourceEntry, SourceKey, SourceName } from "./source.js";
+export type {
+  Citation,
+  Place,
+  ProjectPractice,
+  Resolver,
+  Source,
+  SourceEntry,
+  SourceKey,
+  SourceName,
+  SourceRuling,
+} from "./source.js";
 export type { WikiChanges } from "./storage/draft.js";

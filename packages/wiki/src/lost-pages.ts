@@ -9,11 +9,16 @@ import { openWiki } from "./storage/wiki.js";
  * The files of an earlier wiki, as in a backup, with text that the wiki in `root` lacks. Claims of forgotten sources
  * do not count, nor does text that a build wrote, as long as there is a wiki in `root` to build.
  *
+ * @param current - `elsewhere` has the paths of files that do not lie under their names in `root`.
  * @param files - The earlier wiki, by path in it.
  * @param isOwn - It is an earlier state of this wiki, so a page that differs was edited.
  */
 export function lostPages(
-  { root, redact }: { root: string; redact(text: string): string },
+  {
+    root,
+    elsewhere,
+    redact,
+  }: { root: string; elsewhere?: ReadonlyMap<string, string>; redact(text: string): string },
   files: ReadonlyMap<string, Buffer>,
   forgotten: CitedHistory,
   isOwn: boolean,
@@ -26,7 +31,7 @@ export function lostPages(
     const isRemoved = name.endsWith(".md") && !pages.has(name) && name !== INSTRUCTIONS;
     if (isRemoved || name.startsWith(".backtrail/") || name.endsWith(".DS_Store") || redact(name) !== name)
       return false;
-    const path = join(root, name);
+    const path = elsewhere?.get(name) ?? join(root, name);
     if (!existsSync(path)) return true;
     if (isOwn || name === INDEX) return false;
     const text = redact(readFileSync(path, "utf8"));

@@ -28,8 +28,11 @@ export interface Place {
 
 /** A message of a conversation, or a section of a document. */
 export interface SourceEntry extends Place {
-  /** `decision`, `open` (a question) and `finding` are text that its author has already marked as such. */
-  role: "prompt" | "reply" | "text" | "decision" | "open" | "finding";
+  /**
+   * `decision`, `open` (a question) and `finding` are text that its author has already marked as such. A `plan` is
+   * quoted only when a ruling cites it, since it may have been turned down.
+   */
+  role: "prompt" | "reply" | "plan" | "text" | "decision" | "open" | "finding";
   /** Plain text or Markdown. */
   text: string;
   /** Makes a `decision` a diagnosis, whose `text` is the suspected cause of this symptom. */
@@ -44,10 +47,53 @@ export interface SourceEntry extends Place {
   commits?: string[];
 }
 
+/** A decision or a standing rule, at the place that has its words. */
+export interface SourceRuling extends Place {
+  /** Unique among all sources. */
+  id: string;
+  type: "decision" | "rule";
+  /** One line that makes sense alone. */
+  summary: string;
+  /** Why, in the source's words. */
+  rationale?: string;
+  /** Epoch milliseconds. */
+  time: number;
+  /** The prompt that took it up, when that is another place. */
+  accepted?: Place;
+  /** How often it was said. */
+  count?: number;
+  /** The id of the ruling that replaced it. */
+  replacedBy?: string;
+  /** It is a single statement, such as "we decided to", whose wording can show that it overturns another. */
+  isStated?: boolean;
+}
+
 /** A session, a document or anything else that pages are written from. */
 export interface Source extends SourceName {
   /** In order. */
   entries: SourceEntry[];
+  /** Its decisions and rules. Without this list, entries marked `decision` and sentences such as "we decided to" count. */
+  rulings?: SourceRuling[];
+  /** The summaries of rulings that were struck as wrong. Words that say the same are not quoted. */
+  struck?: string[];
+}
+
+/** What working in a project has shown. */
+export interface ProjectPractice {
+  /** The project, as its sources name it. */
+  project: string;
+  /** Errors that keep coming back. */
+  failures: (Place & {
+    error: string;
+    /** In how many sessions it showed. */
+    sessions: number;
+    /** What was made of it, when it was mended. */
+    diagnosis?: Place & { text: string };
+    /** The files whose change, or the commands whose run, once mended it. */
+    fix?: Place & { files: string[]; commands: string[] };
+  })[];
+  /** Its routine commands, each where it last succeeded. `kind` is such as `test`. */
+  commands: (Place & { kind: string; command: string })[];
 }
 
 /** A place, with the source that holds it. */

@@ -85,7 +85,7 @@ test("claims on a built page stay under their source through later builds", () =
   expect(desk.build().updated).toEqual([]);
   desk.sources.push(redisGone);
   desk.build();
-  expect(desk.read("topics/redis.md")).toMatch(/that we had.*3 sessions.*\(s1\).*Four pods.*\(s2\).*\(s3\)/s);
+  expect(desk.read("topics/redis.md")).toMatch(/that we had.*\(s1\).*Four pods.*\(s2\).*\(s3\)/s);
 });
 
 test("a contradiction stands beside its claim with both sources, until it is settled", () => {

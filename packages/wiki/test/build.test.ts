@@ -1,16 +1,15 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { decisionsIn } from "@backtrail/activity";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { buildWiki, openWiki, redactPages, removeSources, takeNotes } from "../src/index.js";
+import { buildWiki, openWiki, queryPages, redactPages, removeSources, takeNotes } from "../src/index.js";
 import { Desk, redisGone, redisIn, redisOut, reply, session } from "./support.js";
 
 function logOf(...sources) {
   const wiki = openWiki();
   buildWiki(
     wiki,
-    sources.map((source) => takeNotes(wiki, source, decisionsIn)),
+    sources.map((source) => takeNotes(wiki, source)),
   );
   return wiki.pages().find(({ page }) => page === "DECISIONS.md")?.markdown ?? "";
 }
@@ -19,7 +18,7 @@ const said = (id: string, date: string, text: string, project?: string) =>
   session(id, date, "Work", [["What now?", text]], project);
 
 describe("the decision log", () => {
-  test("without a finder, takes what is marked or stated as a decision", () => {
+  test("without rulings, takes what is marked or stated as a decision", () => {
     const source = session("a", "2026-01-05", "Money", [
       ["How?", "We decided to store cents, because floats drift."],
       ["And VAT?", "Round VAT once per invoice."],
@@ -53,29 +52,6 @@ describe("the decision log", () => {
   });
 
   test.each([
-    ["let's use pnpm instead of npm for installs", ["a.ts"], "Use pnpm instead of npm for installs"],
-    ["it is slow so we should cache prices rather than stock", ["a.ts"], "Cache prices rather than stock"],
-    ["let's use pnpm instead of npm for installs", undefined, undefined],
-    ["we should use pnpm instead of npm for installs?", ["a.ts"], undefined],
-    ["let's fix the broken installs", ["a.ts"], undefined],
-  ])("takes a user's choice between two ways once it is carried out: %s, %s", (prompt, files, title) => {
-    const source = session("s1", "2026-02-01", "Chores", [[prompt, "Done."]]);
-    source.entries[1].files = files;
-    const desk = new Desk(source);
-    desk.build();
-    expect(/^## \[.*?\] (.*)/m.exec(desk.files()["wiki/DECISIONS.md"] ?? "")?.[1]).toBe(title);
-  });
-
-  test("takes a proposal once it is accepted, and only once when it is then carried out", () => {
-    const proposal = ["How?", "I recommend switching stock from polling to webhooks."];
-    expect(logOf(session("a", "2026-01-05", "Stock", [proposal, ["ok do it", "Done."]]))).toContain(
-      "Accepted: “ok do it”",
-    );
-    const done = ["go", "We decided to use webhooks instead of polling for stock."];
-    expect(logOf(session("a", "2026-01-05", "Stock", [proposal, done])).match(/^## /gm)).toHaveLength(1);
-  });
-
-  test.each([
     { name: "a reversal", later: "We decided to drop Memcached.", is: true },
     { name: "another value", later: "We settled on a cache size of 512 megabytes.", is: true },
     { name: "the same value", later: "We decided to keep the cache size at 64 megabytes.", is: false },
@@ -98,16 +74,129 @@ describe("the decision log", () => {
   });
 });
 
+describe("sources that come with rulings", () => {
+  const ruled = (source, ...rulings) => ({
+    ...source,
+    rulings: rulings.map((ruling, at) => ({
+      ...source.entries[0],
+      ...{ id: `${source.id}.${at}`, type: "decision", time: Date.parse(source.date), ...ruling },
+    })),
+  });
+  const pagesOf = (...sources) => {
+    const desk = new Desk(...sources);
+    desk.build();
+    expect(desk.faults()).toEqual([]);
+    return JSON.stringify(desk.wiki.pages());
+  };
+
+  test("log those alone, with what replaced them, and list the rules that stand", () => {
+    const desk = new Desk(
+      ruled(
+        said("a", "2026-01-05", "We decided to use tabs."),
+        { summary: "Poll the warehouse", rationale: "It has no hooks.", replacedBy: "b.0" },
+        { type: "rule", summary: "Never edit a released migration.", count: 3 },
+        { type: "rule", summary: "Always squash.", replacedBy: "b.1" },
+      ),
+      ruled(said("b", "2026-02-05", "Done."), { summary: "Take stock from webhooks" }),
+    );
+    desk.build();
+    expect(desk.read("DECISIONS.md")).toMatch(
+      /\] Poll the warehouse\n\n\*\*Superseded\*\* by \[Take stock from webhooks\].*\*\*Rationale:\*\* It has no hooks/s,
+    );
+    expect(desk.read("DECISIONS.md")).not.toContain("tabs");
+    expect(desk.read("entities/Shop.md")).toMatch(
+      /## Rules\n\n- Never edit a released migration\. \(said 3 times\).*\n\n## /,
+    );
+  });
+
+  test("cite a reason where it was said", () => {
+    const source = session("a", "2026-01-05", "Stock", [["2, as the feed lags by an hour", "Fine."]]);
+    const [prompt, offer] = source.entries;
+    const desk = new Desk(
+      ruled(source, {
+        ...offer,
+        summary: "Use webhooks",
+        rationale: "the feed lags by an hour",
+        accepted: prompt,
+      }),
+    );
+    desk.build();
+    expect(desk.read("DECISIONS.md")).toContain(
+      `The feed lags by an hour ([2026-01-05, turn 0](${prompt.ref}))`,
+    );
+  });
+
+  test("quote a plan only if it was approved, and nothing that was struck", () => {
+    const source = said("a", "2026-01-05", "Keep the column `kind`, because old exports still name it.");
+    const other = ruled(said("b", "2026-01-06", "Done."), { summary: "Round once per invoice" });
+    expect(pagesOf(ruled(source), other)).toContain("old exports");
+    expect(pagesOf({ ...ruled(source), struck: ["Keep the column `kind`"] }, other)).not.toContain(
+      "old exports",
+    );
+    source.entries[1].role = "plan";
+    expect(pagesOf(ruled(source), other)).not.toContain("old exports");
+    expect(pagesOf(ruled(source, { ...source.entries[1], summary: "Rework the ledger" }))).toContain(
+      "old exports",
+    );
+  });
+
+  test.each([
+    "All 214 tests pass, so the ledger change is complete and correct.",
+    "I restarted the ledger service because the old process held its port.",
+    "The ledger branch is behind origin/main, so the push was refused.",
+  ])("leave out how things stood: %j", (text) => {
+    expect(
+      pagesOf(ruled(said("a", "2026-01-05", text), { summary: "Round once per invoice" })),
+    ).not.toContain("ledger");
+  });
+
+  test("make a topic of a word only when it is a name, or files are named for it", () => {
+    const sources = ["Speed up the ledger", "Round amounts in the ledger"].map((summary, at) =>
+      ruled(session(`s${at}`, "2026-01-05", summary, [["Go", "Done."]]), { summary }),
+    );
+    expect(pagesOf(...sources)).not.toContain("topics/");
+    sources[0].entries[1].files = ["src/ledger/post.ts"];
+    expect(pagesOf(...sources)).toContain("topics/ledger.md");
+  });
+
+  test.each([
+    ["why did we abandon the preview?", "**Reply:**"],
+    ["why are invoices rounded once?", "**Rationale:**"],
+    ["why are invoices rounded in Stripe?", undefined],
+    ["why are previews sent by fax?", undefined],
+  ])("answer %j with its reason, or not at all", (question, field) => {
+    const ask = "We do not need the preview, remove it";
+    const desk = new Desk(
+      ruled(
+        session("a", "2026-01-05", "Scope", [
+          [ask, "Agreed. The draft invoice gives customers the same totals and layout as a preview."],
+        ]),
+        { summary: ask },
+      ),
+      ruled(said("b", "2026-01-06", "Done."), {
+        summary: "Round once per invoice",
+        rationale: "Errors add up.",
+      }),
+      ruled(said("c", "2026-01-07", "Done."), {
+        summary: "Take cards with Stripe",
+        rationale: "Banks trust Stripe.",
+      }),
+    );
+    desk.build();
+    const [first] = queryPages(desk.wiki.pages(), question).passages;
+    expect(/Reply:|Rationale:/.exec(first?.text)?.[0] ?? first).toBe(field?.replaceAll("*", ""));
+  });
+});
+
 test("a concept of several sources gets a page in the usual layout", () => {
   const desk = new Desk(redisIn, redisOut);
   expect(desk.build().created).toEqual(["DECISIONS.md", "entities/Shop.md", "index.md", "topics/redis.md"]);
   const page = desk.read("topics/redis.md");
   expect(page.match(/^(?:#|> ).*/gm)).toEqual([
     "# Redis",
-    "## Overview",
     "## Decisions",
+    "## Relationships",
     "## Details",
-    "### 2026-02-01 (s1) Cache the catalogue in Redis",
     "### 2026-07-01 (s2) Stale prices from Redis",
     "## Sessions",
     "> Source: [2026-02-01 claude:s1]",
@@ -174,18 +263,16 @@ describe("a person's text", () => {
         `---\ntags: [cache]\n---\n${text.replace("## Decisions", `${own}\n\n## Decisions`)}\n## Mine\n\nMore.\n`,
     );
     expect(page).toContain(`${own}\n\n## Decisions`);
-    expect(page).toMatch(
-      /^---\ntags: \[cache\]\n---\n# Redis\n.*came up in 3 sessions.*claude:s3\]\n\n## Mine\n\nMore\.\n$/s,
-    );
+    expect(page).toMatch(/^---\ntags: \[cache\]\n---\n# Redis\n.*claude:s3\]\n\n## Mine\n\nMore\.\n$/s);
   });
 
   test("wins over the built text that it changed", () => {
     const page = rebuilt((text) =>
-      text.replace("Redis came up in 2 sessions", "Our old cache").replace("## Details", "## History"),
+      text.replace("The importer writes past Redis", "Our old cache").replace("## Details", "## History"),
     );
     expect(page).toContain("Our old cache");
-    expect(page).not.toMatch(/came up|## Details/);
-    expect(page).toMatch(/## History\n\n### 2026-02-01/);
+    expect(page).not.toMatch(/writes past|## Details/);
+    expect(page).toMatch(/## History\n\n### 2026-07-01/);
   });
 
   test("is a deletion too", () => {
@@ -201,7 +288,7 @@ describe("a person's text", () => {
     desk.build();
     desk.edit(PAGE, (text) => text.replace("## Decisions", "Mine.\n\n## Decisions"));
     desk.build({ ignore: ["Redis"] });
-    expect(desk.read(PAGE)).toBe("# Redis\n\n## Overview\n\nMine.\n");
+    expect(desk.read(PAGE)).toBe("# Redis\n\nMine.\n");
   });
 
   test("survives any mixture of edits", () => {

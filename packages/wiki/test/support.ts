@@ -1,7 +1,6 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { decisionsIn } from "@backtrail/activity";
 import { textsIn } from "@backtrail/testing/temporary";
 import { onTestFinished } from "vitest";
 import { applyOperations, buildWiki, checkWiki, openWiki, type Source, takeNotes } from "../src/index.js";
@@ -51,7 +50,7 @@ export class Desk {
   build(options = {}) {
     return buildWiki(
       this.wiki,
-      this.sources.map((source) => takeNotes(this.wiki, source, decisionsIn)),
+      this.sources.map((source) => takeNotes(this.wiki, source)),
       options,
     );
   }

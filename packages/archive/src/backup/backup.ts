@@ -14,7 +14,7 @@ import { ForgetFilter } from "../forget/filter.js";
 import { clearLeftovers } from "../forget/rewrite.js";
 import { ArchiveFile } from "../frames/archive-file.js";
 import { withoutDamage } from "../merge/merge.js";
-import { advance, counted, type Task } from "../task.js";
+import { advance, counted } from "../task.js";
 import { BACKUP_START, type BackupEntry, pack } from "./container.js";
 import { encryption, isEncrypted, START_BYTES, startOf } from "./encryption.js";
 import type { BackupOptions, BackupResult } from "./options.js";
@@ -110,17 +110,17 @@ async function* entriesOf(
   redacting: Cleaner,
   inventory: Inventory,
   result: Pick<BackupResult, "files" | "warnings">,
-  task: Task,
+  options: BackupOptions,
 ): AsyncGenerator<BackupEntry> {
   const { data, config } = settings.paths;
   publishLabel(settings);
   const history = historyFiles(settings);
-  const wiki = listFiles(join(data, "wiki"), (folder) => !/(?:^|\/)\.git$/i.test(folder)).files.map(
-    (page) => `wiki/${page}`,
-  );
+  const here = listFiles(join(data, "wiki"), (folder) => !/(?:^|\/)\.git$/i.test(folder)).files;
+  const wiki = new Map(here.map((name) => [`wiki/${name}`, join(data, "wiki", name)]));
+  for (const [name, path] of options.wiki?.filesElsewhere?.() ?? []) wiki.set(`wiki/${name}`, path);
   const names = [
     ...inOrder([...history.names, ...history.linked]),
-    ...wiki,
+    ...wiki.keys(),
     ...(existsSync(config) ? ["config.json"] : []),
   ];
 
@@ -139,7 +139,7 @@ async function* entriesOf(
     return withoutDamage(file).encode();
   };
   for (const [done, name] of names.entries()) {
-    const path = join(data, name);
+    const path = wiki.get(name) ?? join(data, name);
     if (!isSafeName(name)) {
       result.warnings.push(`${path} was left out, since its name could not be restored. Rename it.`);
       continue;
@@ -149,7 +149,7 @@ async function* entriesOf(
     inventory.add({ name, bytes });
     yield { name, bytes };
     result.files++;
-    await advance(task, "copying", done + 1, names.length, path);
+    await advance(options, "copying", done + 1, names.length, path);
   }
 }
 

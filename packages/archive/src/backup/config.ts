@@ -5,8 +5,8 @@ import { damagedBackup } from "./container.js";
 export const CONFIG = "config.json";
 
 /**
- * A backup's config.json without the settings that would let a restore do harm: `adapters` names code to run, and
- * an age limit would delete history that was here before.
+ * A backup's config.json without the settings that would let a restore do harm: `adapters` names code to run, an age
+ * limit would delete history that was here before, and the wiki's folder would be written to, wherever it lies.
  *
  * @param path - The backup, for errors.
  * @returns The file, and a warning for each setting that was left out.
@@ -23,17 +23,21 @@ export function restorableConfig(
       "newer_format",
       `"${CONFIG}" in ${path} is for a newer release. Upgrade Backtrail.`,
     );
+  const { folder, ...wiki } = Object(config.wiki);
   const withheld = Object.entries({
     adapters: [config.adapters ?? []].flat().length > 0 && "names code to run",
     archive: hasHistory && Object(config.archive).maxAgeDays && "would delete older history that was here",
+    "wiki.folder": folder && "names a place outside the data folder",
   }).filter(([, reason]) => reason);
-  const kept = Object.entries(config).filter(([key]) => !withheld.some(([name]) => name === key));
+  const kept = Object.entries({ ...config, ...(folder && { wiki }) }).filter(
+    ([key]) => !withheld.some(([name]) => name === key),
+  );
   return {
     content:
       withheld.length > 0 ? Buffer.from(`${JSON.stringify(Object.fromEntries(kept), null, 2)}\n`) : bytes,
     warnings: withheld.map(
       ([key, reason]) =>
-        `"${key}": ${JSON.stringify(config[key])} was left out of ${CONFIG}, since it ${reason}. Add it yourself if you want it.`,
+        `"${key}": ${JSON.stringify(config[key] ?? folder)} was left out of ${CONFIG}, since it ${reason}. Add it yourself if you want it.`,
     ),
   };
 }

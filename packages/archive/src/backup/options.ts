@@ -19,6 +19,8 @@ export interface BackupOptions extends Task {
   wiki?: {
     /** Finishes a write that was cut short. */
     settle(): void;
+    /** The files of a wiki that lies outside the data folder: the path of each, by its name in the wiki. */
+    filesElsewhere?(): ReadonlyMap<string, string>;
     /**
      * What of an earlier backup's wiki would be lost, in words.
      *

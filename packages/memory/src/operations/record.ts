@@ -17,8 +17,12 @@ const importing = (noun: string) =>
 export const record = {
   /** Appends one event, or one for each of `lines`, and fills in what is missing. */
   log: operation(
-    async () => async (core: Core, options: LogOptions) =>
-      (await import("../features/import/log.js")).log(core, options),
+    async () => async (core: Core, options: LogOptions) => {
+      const result = await (await import("../features/import/log.js")).log(core, options);
+      if (result.events.some(({ type, replaces }) => type === "strike" || replaces !== undefined))
+        await (await import("../features/wiki/update.js")).followCorrection(core);
+      return result;
+    },
     {
       effect: "writes",
       summary: "Add an event, from flags or from JSON lines on standard input",

@@ -13,7 +13,8 @@ import type { ForgetOptions, RedactOptions } from "../features/forget/options.js
 import type { ForgetResult, RedactResult } from "../features/forget/schemas.js";
 import { recheckUses } from "../features/stats/usage-log.js";
 import type { SyncResult } from "../features/sync/schemas.js";
-import { wikiLosses } from "../features/wiki/backup.js";
+import { wikiFilesElsewhere, wikiLosses } from "../features/wiki/backup.js";
+import { gatherPages } from "../features/wiki/move.js";
 import { finishWikiWrite } from "../features/wiki/open.js";
 import { updateWiki } from "../features/wiki/update.js";
 import { dataFolderOf } from "./data-folder.js";
@@ -24,7 +25,11 @@ export async function sync(workspace: Workspace, path: string, task: TaskOptions
   return result;
 }
 
-export function backup(workspace: Workspace, file: string, given: BackupOptions): Promise<BackupResult> {
+export async function backup(
+  workspace: Workspace,
+  file: string,
+  given: BackupOptions,
+): Promise<BackupResult> {
   const { settings } = workspace;
   const folder = dataFolderOf(workspace);
   const options: backups.BackupOptions = {
@@ -32,6 +37,7 @@ export function backup(workspace: Workspace, file: string, given: BackupOptions)
     recipients: listOf(given.recipient),
     wiki: {
       settle: () => finishWikiWrite(workspace),
+      filesElsewhere: () => wikiFilesElsewhere(settings),
       losses: (...earlier) => wikiLosses(settings, ...earlier),
     },
   };
@@ -42,7 +48,14 @@ export function backup(workspace: Workspace, file: string, given: BackupOptions)
       workspace.adopt(await loadSettings(settings.env, settings.adapterModules));
     return folder.owner.refresh(task);
   };
-  return backups.restoreBackup({ ...folder, owner: { ...folder.owner, refresh } }, file, options);
+  const result = await backups.restoreBackup(
+    { ...folder, owner: { ...folder.owner, refresh } },
+    file,
+    options,
+  );
+  // A restore puts pages in the data folder.
+  const left = await gatherPages(workspace).catch((error: Error) => [error.message]);
+  return { ...result, warnings: [...result.warnings, ...left] };
 }
 
 export function forget(workspace: Workspace, options: ForgetOptions): Promise<ForgetResult> {

@@ -5,7 +5,7 @@ import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
 import { loadSettings } from "../../src/core/settings.js";
 import { Workspace } from "../../src/core/workspace.js";
-import { forgetInWiki } from "../../src/features/wiki/forget.js";
+import { cleanWiki } from "../../src/features/wiki/forget.js";
 import * as schemas from "../../src/schemas.js";
 
 const queue = (id = "aaaaaaaa-1", setting = {}) =>
@@ -273,10 +273,9 @@ test("forgetting a session takes its claims, notes and cursor, with no index", a
   await ingest(memory, "aaaaaaaa-1");
   await memory.close();
   home.remove(".backtrail/index");
-  const { pages } = await forgetInWiki(new Workspace(await loadSettings(home.env), false), {
-    sessionIds: ["aaaaaaaa-1"],
-  });
-  expect(pages).toContain("topics/jobs.md");
+  const removal = { sessionIds: new Set(["aaaaaaaa-1"]), eventIds: new Set<string>(), mask: String };
+  const pages = await cleanWiki(new Workspace(await loadSettings(home.env), false), removal, false);
+  expect(pages).toContain("wiki/topics/jobs.md");
   const left = JSON.stringify([
     textsIn(home.at(".backtrail/wiki")),
     textsIn(home.at(".backtrail/state/wiki")),

@@ -48,6 +48,14 @@ export class RulingCatalog {
     return found.find(({ event }) => event.event_id === eventId);
   }
 
+  /** The summaries of those from transcripts that were struck, each with its session. */
+  struck(): { sessionId: string; summary: string }[] {
+    return this.#database.all(
+      `SELECT sessionId, json ->> 'summary' AS summary FROM rulings JOIN sessions ON session = sessions.id
+       WHERE eventId IN (${STRUCK})`,
+    );
+  }
+
   /** For each part, which of these types of ruling it holds. */
   typesOf(
     parts: readonly { session: number; part: number }[],

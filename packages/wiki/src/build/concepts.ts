@@ -1,5 +1,4 @@
 import { stemOf, type Word, wordsOf } from "@backtrail/ranking";
-import type { Quote } from "./quotes.js";
 
 /** A word or a pair of words, as one source uses it. */
 export interface Concept {
@@ -8,10 +7,10 @@ export interface Concept {
   /** Its first spelling in the middle of a sentence, or else any. */
   label: string;
   weight: number;
-  /** It is in the title, a commit or a decision. */
-  isHeadline?: true;
   /** It follows a word such as "the", or is a name. */
   isNoun?: true;
+  /** It was written in lower case, so it is no name. */
+  isLower?: true;
 }
 
 /** Nouns of all programming, which would gather sessions that have nothing in common. */
@@ -24,14 +23,23 @@ place plan point process production project prompt question read reason release 
 result review row rule script second section server service session set setting setup side size source start state status step
 string structure summary support system table task test text time tool total turn type update user value variable version
 week word write year january february march april june july august september october november december monday tuesday
-wednesday thursday friday saturday sunday english api id url json ui md readme`;
+wednesday thursday friday saturday sunday english api id url json ui md readme pr ci cli git github npm http html css js ts typescript
+phase util lib src core shared common index main fix bug feat chore dep tab button card view modal work want need backward
+compatibility entity instruction action ai todo complete bullet`;
+const MOST_COMMITS = 5;
 const MOST_CONCEPTS = 40;
 const BEFORE_NOUN = /^(?:the|an?|our|my|your|their|its|each|every|this|of|on|for|from|with)$/i;
+const SCOPE = /^\w+\(([\p{L} -]+)\)!?:/u;
 let generic: ReadonlySet<string> | undefined;
 
-export function conceptsIn(title: string, headlines: readonly string[], quotes: readonly Quote[]): Concept[] {
+/** The words and pairs of words that a source's headlines name, weighed by their use there and in its other texts. */
+export function conceptsIn(
+  headlines: readonly string[],
+  commits: readonly string[],
+  texts: readonly string[],
+): Concept[] {
   generic ??= new Set(GENERIC.split(/\s+/).map(stemOf));
-  const concepts = new Map<string, Concept & { isSpelled?: boolean }>();
+  const concepts = new Map<string, Concept & { isSpelled?: boolean; isHeadline?: boolean }>();
   const count = (text: string, weight: number) => {
     const words = wordsOf(text);
     // In Title Case, a capital does not mark a name.
@@ -51,19 +59,22 @@ export function conceptsIn(title: string, headlines: readonly string[], quotes: 
           Object.assign(concept, { label, isSpelled: true });
         if (!seen.has(key)) concept.weight += weight;
         if (weight > 1) concept.isHeadline = true;
+        if (label === label.toLowerCase()) concept.isLower = true;
         if (isNoun) concept.isNoun = true;
         seen.add(key);
         concepts.set(key, concept);
       }
     }
   };
-  for (const { text, asked } of quotes) count(asked ? `${asked}\n${text}` : text, 1);
-  for (const headline of headlines) count(headline, 2);
-  count(title, 2);
+  for (const text of texts) count(text, 1);
+  for (const headline of [...headlines, ...commits.slice(-MOST_COMMITS)]) count(headline, 2);
+  for (const scope of new Set(commits.flatMap((subject) => SCOPE.exec(subject)?.[1] ?? [])))
+    count(`the ${scope}`, 2);
   return [...concepts.values()]
+    .filter(({ isHeadline }) => isHeadline)
     .sort((a, b) => b.weight - a.weight || Number(b.isNoun ?? 0) - Number(a.isNoun ?? 0))
     .slice(0, MOST_CONCEPTS)
-    .map(({ isSpelled, ...concept }) => concept);
+    .map(({ isSpelled, isHeadline, ...concept }) => concept);
 }
 
 function isPlain({ isTelling, isCode, text }: Word): boolean {

@@ -7,7 +7,7 @@ import {
   termsOf,
   wordsOf,
 } from "@backtrail/ranking";
-import type { Place, SourceEntry } from "../source.js";
+import type { Place, SourceEntry, SourceRuling } from "../source.js";
 import { capitalised, clipped, oneLine } from "../text.js";
 import { paragraphsOf, placeFieldsOf } from "./quotes.js";
 
@@ -17,74 +17,87 @@ export interface Decision extends Place {
   text: string;
   time: number;
   rationale?: Place & { text: string };
-  /** The prompt that accepted it, when `text` is a proposal. */
-  accepted?: Place & { text: string };
+  /** The prompt that took it up. */
+  accepted?: Place;
+  /** What the agent replied to a decision that gives no reason of its own. */
+  reply?: Place & { text: string };
+  /** Those of a ruling. */
+  id?: string;
+  replacedBy?: string;
+  /** Whether its wording may be compared with that of others. */
+  isStated?: boolean;
   /** Set for a diagnosis, which only its own outcome can overturn. */
   symptom?: string;
   outcome?: SourceEntry["outcome"];
 }
 
-/** A decision that a {@link DecisionFinder} found. Positions count the source's entries from 0. */
-export interface FoundDecision {
-  /** The entry that holds it. */
-  position: number;
-  /** The sentence that makes it. */
-  sentence: string;
-  /** What was chosen. Its first clause becomes the title. */
-  choice: string;
-  /** Why. Default: the sentence's own "because …". */
-  rationale?: { position: number; text: string };
-  /** For a proposal, the entry that accepted it. */
-  acceptedAt?: number;
+const LONGEST_DECISION = 400;
+const LONGEST_HEADING = 130;
+
+/** A source's decisions and diagnoses. Only a source that comes without rulings is searched for them. */
+export function decisionsOf(entries: readonly SourceEntry[], rulings?: readonly SourceRuling[]): Decision[] {
+  const diagnoses = entries.flatMap((entry) =>
+    entry.symptom === undefined ? [] : diagnosisOf(entry, entry.symptom),
+  );
+  const made = rulings?.flatMap((each) => (each.type === "decision" ? fromRuling(each, entries) : []));
+  return [
+    ...withoutRestated(made ?? declaredIn(entries.filter(({ symptom }) => symptom === undefined))),
+    ...diagnoses,
+  ];
 }
 
-/** Finds the decisions among a source's entries, as `decisionsIn` of `@backtrail/activity` does. */
-export type DecisionFinder = (entries: readonly SourceEntry[]) => FoundDecision[];
-
-const LONGEST_DECISION = 400;
-
-/** The default finder: entries marked as decisions, and sentences such as "we decided to". */
-export const declaredDecisions: DecisionFinder = (entries) =>
-  entries.flatMap(({ role, text }, position) =>
-    paragraphsOf(text).flatMap((paragraph) => {
-      const isDeclared = (each: string) => role === "decision" || choiceIn(each)?.form === "stated";
-      const sentence = sentencesOf(paragraph).find(isDeclared);
-      return sentence ? { position, sentence, choice: choiceOf(splitReason(sentence).claim) } : [];
-    }),
-  );
-
-/** A source's diagnoses and the decisions found in it, in order. Of one that is made twice, the later wording stays. */
-export function citedDecisions(entries: readonly SourceEntry[], found: readonly FoundDecision[]): Decision[] {
-  const quoted = (position: number | undefined, text?: string) => {
-    const entry = entries[position ?? -1];
-    return entry && { ...placeFieldsOf(entry), text: clipped(text ?? entry.text.trim(), LONGEST_DECISION) };
+function fromRuling(ruling: SourceRuling, entries: readonly SourceEntry[]): Decision {
+  const { id, summary, rationale, time, accepted, replacedBy, isStated } = ruling;
+  const { claim, reason } = isStated ? splitReason(summary) : { claim: summary, reason: undefined };
+  const why = rationale ?? reason;
+  return {
+    ...placeFieldsOf(ruling),
+    ...{ id, time, accepted, replacedBy, isStated },
+    title: titleOf(isStated ? choiceOf(claim) : claim),
+    text: claim,
+    ...(why && { rationale: { ...placeOfWords(why, ruling, entries), text: capitalised(why) } }),
   };
-  const decisions: Decision[] = [];
-  for (const [at, entry] of entries.entries()) {
-    if (entry.symptom !== undefined) {
-      decisions.push(diagnosisOf(entry, entry.symptom));
-      continue;
-    }
-    for (const { position, sentence, choice, rationale, acceptedAt } of found) {
-      if (position !== at) continue;
+}
+
+/** A reason may stand in the message that was answered, or in the answer. */
+function placeOfWords(words: string, ruling: SourceRuling, entries: readonly SourceEntry[]): Place {
+  const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+  const sought = letters(words).slice(0, 40);
+  const at = entries.findIndex(({ ref }) => ref === ruling.ref);
+  const near = [entries[at], entries.find(({ ref }) => ref === ruling.accepted?.ref), entries[at - 1]];
+  return placeFieldsOf(near.find((entry) => entry && letters(entry.text).includes(sought)) ?? ruling);
+}
+
+/** Entries marked as decisions, and sentences such as "we decided to". */
+function declaredIn(entries: readonly SourceEntry[]): Decision[] {
+  return entries.flatMap((entry) =>
+    paragraphsOf(entry.text).flatMap((paragraph) => {
+      const isDeclared = (each: string) => entry.role === "decision" || choiceIn(each)?.form === "stated";
+      const sentence = sentencesOf(paragraph).find(isDeclared);
+      if (!sentence) return [];
       const { claim, reason } = splitReason(sentence);
-      const why = rationale ?? (reason ? { position, text: reason } : undefined);
-      const cited = why && quoted(why.position, why.position === at ? capitalised(why.text) : why.text);
-      const decision: Decision = {
-        ...placeFieldsOf(entry),
-        title: titleOf(choice),
+      const place = placeFieldsOf(entry);
+      return {
+        ...place,
+        title: titleOf(choiceOf(claim)),
         text: clipped(claim, LONGEST_DECISION),
         time: entry.time ?? Date.parse(entry.date),
-        rationale: cited,
-        accepted: quoted(acceptedAt),
+        isStated: true,
+        ...(reason && { rationale: { ...place, text: clipped(capitalised(reason), LONGEST_DECISION) } }),
       };
-      const earlier = decisions.findIndex((each) => isRestated(each, decision));
-      const [replaced] = earlier >= 0 ? decisions.splice(earlier, 1) : [];
-      if (why?.position !== at) decision.rationale = replaced?.rationale ?? cited;
-      decisions.push(decision);
-    }
+    }),
+  );
+}
+
+/** Of a decision that a source makes twice, the later wording stays. */
+function withoutRestated(decisions: readonly Decision[]): Decision[] {
+  const kept: Decision[] = [];
+  for (const decision of decisions) {
+    const earlier = kept.findIndex((each) => isRestated(each, decision));
+    const [replaced] = earlier >= 0 ? kept.splice(earlier, 1) : [];
+    kept.push({ ...decision, rationale: decision.rationale ?? replaced?.rationale });
   }
-  return decisions;
+  return kept;
 }
 
 function choiceOf(sentence: string): string {
@@ -105,11 +118,17 @@ function diagnosisOf(entry: SourceEntry, symptom: string): Decision {
   };
 }
 
-/** Its first clause. */
+/** Its first clause that says enough. */
 function titleOf(choice: string): string {
-  const [clause = choice] = choice.split(/[,;:] | [-–—] |\.$/);
-  const title = clause.includes(" ") ? clause : choice;
-  return clipped(capitalised(title.replace(/\.$/, "").replaceAll("`", "")), 80);
+  // Of a question and its answer, the answer is what must not be cut off.
+  const [, question, answer] = /^([^—]+?[?？]) ?(.+)/.exec(choice) ?? [];
+  if (question && answer)
+    return `${clipped(capitalised(question), LONGEST_HEADING)} ${titleOf(answer)}`.replaceAll("`", "");
+  const ends = [...choice.matchAll(/[;:] | [-–—] |\.(?: |$)|。|, (?=and|but|so|which|since|with)/g)];
+  const end = ends.find(
+    ({ index, 0: mark }) => termsOf(choice.slice(0, index)).size >= (mark === ": " ? 3 : 2),
+  );
+  return clipped(capitalised(choice.slice(0, end?.index).replaceAll("`", "")), LONGEST_HEADING);
 }
 
 function numbersOf(text: string): Set<string> {
@@ -118,12 +137,12 @@ function numbersOf(text: string): Set<string> {
 
 /** The same decision again: a proposal that was carried out, or a wrap-up that repeats what was said. */
 export function isRestated(earlier: Decision, later: Decision): boolean {
-  if (earlier.symptom !== undefined || later.symptom !== undefined) return false;
+  if (!earlier.isStated || !later.isStated) return false;
   const [a, b] = [earlier, later].map(({ text }) => termsOf(choiceOf(text))) as [Set<string>, Set<string>];
   const [before, after] = [numbersOf(earlier.text), numbersOf(later.text)];
   if (before.size > 0 && after.size > 0 && [...after][0] !== [...before][0]) return false;
   if (isReversed(earlier, later)) return false;
-  return countShared(a, b) >= (earlier.accepted ? 2 : Math.max(2, 0.75 * Math.min(a.size, b.size)));
+  return countShared(a, b) >= Math.max(2, (earlier.accepted ? 0.4 : 0.75) * Math.min(a.size, b.size));
 }
 
 const REJECTION =
@@ -147,7 +166,7 @@ function isReversed(earlier: Decision, later: Decision): boolean {
 
 /** Whether the later one turns down what the earlier took up, or gives the same subject another value. */
 export function supersedes(later: Decision, earlier: Decision): boolean {
-  if (earlier.symptom !== undefined || later.symptom !== undefined) return false;
+  if (!earlier.isStated || !later.isStated) return false;
   if (isReversed(earlier, later)) return true;
   if (isRestated(earlier, later)) return false;
   if (REVERSAL.test(later.text) && countShared(pairsIn(earlier), pairsIn(later)) > 0) return true;

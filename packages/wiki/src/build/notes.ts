@@ -1,123 +1,100 @@
-import { sentencesOf, termsOf } from "@backtrail/ranking";
-import { LONGEST_TITLE } from "../pages/layout.js";
-import type { Place, Source, SourceEntry, SourceName } from "../source.js";
+import { countShared, termsOf } from "@backtrail/ranking";
+import type { Source, SourceEntry, SourceName, SourceRuling } from "../source.js";
 import type { Wiki } from "../storage/wiki.js";
 import { clipped, oneLine } from "../text.js";
 import { type Concept, conceptsIn } from "./concepts.js";
-import { citedDecisions, type Decision, type DecisionFinder, declaredDecisions } from "./decisions.js";
-import { best, paragraphsOf, placeFieldsOf, type Quote, quotesOf } from "./quotes.js";
+import { type Decision, decisionsOf } from "./decisions.js";
+import { best, paragraphsOf, placeFieldsOf, type Quote, quoteOn, quotesIn } from "./quotes.js";
 
 /** Raised when {@link takeNotes} comes to read a source differently. Notes of another version must be taken again. */
-export const NOTES_VERSION = 2;
+export const NOTES_VERSION = 3;
 
 /** All that a build needs of one source. It is plain JSON, so it can be kept for as long as the source is unchanged. */
 export interface Notes {
   /** The source that they were taken from. */
   source: SourceName;
   /** @internal */
-  span: [first: Place, last: Place] | null;
-  /** @internal */
   time: number;
   /** @internal */
   quotes: Quote[];
-  /** @internal */
-  commits: Quote[];
   /** @internal */
   decisions: Decision[];
   /** @internal */
   open: Quote[];
   /** @internal */
-  rules: Quote[];
+  rules: SourceRuling[];
   /** @internal */
-  changes: (Place & { files: string[]; commit?: string })[];
+  changes: { label: string; files: string[] }[];
   /** @internal */
   concepts: Concept[];
 }
 
-const MOST_QUOTES = 24;
-const MOST_COMMITS = 5;
+const MOST_QUOTES = 30;
 const MOST_CHANGES = 40;
 const OPEN = /^(?:open questions?|unresolved|still open|undecided): .{10}/i;
-/** A prohibition in a prompt, with no word that ties it to the task at hand. */
-const RULE =
-  /^(?:whatever we do, |please )?(?:never|always|do not ever|(?:do not|don['’]t) (?:touch|modify|edit)) \w/i;
-const PASSING = /\b(?:mind|yet|for now|any (?:other )?files?|anything|this|these)\b/i;
 
-/**
- * Picks out of a source what pages may quote and count, with secrets masked by the wiki's rules.
- *
- * @param findDecisions - Is given the entries once they are masked. By default, only entries marked `decision` and
- * sentences such as "we decided to" count.
- */
-export function takeNotes(
-  wiki: Wiki,
-  given: Source,
-  findDecisions: DecisionFinder = declaredDecisions,
-): Notes {
-  const { entries, ...name } = wiki.masked(given);
+/** Picks out of a source what pages may quote, with secrets masked by the wiki's rules. */
+export function takeNotes(wiki: Wiki, given: Source): Notes {
+  const { entries, rulings, struck = [], ...name } = wiki.masked(given);
   const source = { ...name, title: oneLine(name.title) };
-  const [first, last] = [entries[0], entries.at(-1)];
-  const quotes = best(quotesIn(entries), MOST_QUOTES).map(({ asked, ...quote }) => {
-    // A session without a title is called by its first prompt.
-    const isTitle = asked?.startsWith(source.title.slice(0, 60)) && asked.length <= LONGEST_TITLE;
-    return asked && !isTitle ? { ...quote, asked } : quote;
-  });
-  const decisions = citedDecisions(entries, findDecisions(entries));
-  const commits = entries
-    .flatMap((entry) => (entry.commits ?? []).map((subject) => noted(entry, subject)))
-    .slice(-MOST_COMMITS);
-  const headlines = [...commits, ...decisions.filter(({ accepted }) => !accepted)].map(({ text }) => text);
+  const decisions = decisionsOf(entries, rulings);
+  for (const decision of decisions) decision.reply = replyTo(decision, entries);
+  const rules = rulings?.filter(({ type }) => type === "rule") ?? [];
+  const cited = new Set(decisions.map(({ ref }) => ref));
+  const quotable = entries.filter(
+    ({ role, ref }) => role !== "decision" && (role !== "plan" || cited.has(ref)),
+  );
+  // A quotation must not bring back what was struck, nor repeat what has a place of its own.
+  const wrong = struck.map(termsOf);
+  const told = [
+    ...decisions.map(({ text, rationale, reply }) => `${text} ${(rationale ?? reply)?.text ?? ""}`),
+    ...rules.map(({ summary }) => summary),
+  ].map(termsOf);
+  const isWanted = ({ text, asked = "" }: Quote) => {
+    const [own, all] = [termsOf(text), termsOf(`${asked} ${text}`)];
+    return (
+      !wrong.some((terms) => countShared(terms, all) >= 0.8 * Math.min(terms.size, all.size)) &&
+      !told.some((terms) => countShared(terms, own) >= 0.8 * own.size)
+    );
+  };
+  const found = quotesIn(quotable).filter(isWanted);
+  const quotes = best(found, MOST_QUOTES);
+  const commits = entries.flatMap((entry) => entry.commits ?? []);
+  const headlines = decisions.flatMap(({ text, symptom }) => (symptom ? [] : text));
+  const reasons = decisions.flatMap(({ rationale }) => rationale?.text ?? []);
   return {
     source,
-    span: first && last ? [placeFieldsOf(first), placeFieldsOf(last)] : null,
-    time: first?.time ?? 0,
+    time: entries[0]?.time ?? 0,
     quotes,
-    commits,
     decisions,
     open: entries.flatMap((entry) =>
       paragraphsOf(entry.text)
-        .filter((text) => entry.role === "open" || OPEN.test(text))
-        .map((text) => noted(entry, text)),
+        .filter((text) => entry.role === "open" || (entry.role !== "plan" && OPEN.test(text)))
+        .map((text) => ({ ...placeFieldsOf(entry), text: clipped(text, 300), worth: 0 })),
     ),
-    rules: entries
-      .filter(({ role, text }) => role === "prompt" && text.length < 1000)
-      .flatMap((entry) =>
-        paragraphsOf(entry.text)
-          .flatMap(sentencesOf)
-          .filter((text) => RULE.test(text) && !PASSING.test(text) && termsOf(text).size >= 3)
-          .map((text) => noted(entry, text)),
-      ),
+    rules,
     changes: changesIn(entries).slice(-MOST_CHANGES),
-    concepts: conceptsIn(source.title, headlines, quotes),
+    concepts: conceptsIn([source.title, ...headlines], commits, [
+      ...reasons,
+      ...quotes.map(({ text }) => text),
+    ]),
   };
 }
 
-function noted(entry: SourceEntry, text: string): Quote {
-  return { ...placeFieldsOf(entry), text: clipped(text, 300), worth: 0 };
-}
-
-/** Of an agent's replies to one prompt, only the last says how things stand. */
-function quotesIn(entries: readonly SourceEntry[]): Quote[] {
-  const quotes: Quote[] = [];
-  let prompt: SourceEntry | undefined;
-  for (const [at, entry] of entries.entries()) {
-    if (entry.role === "prompt") prompt = entry;
-    else if (
-      entry.role !== "open" &&
-      !entry.symptom &&
-      !(entry.role === "reply" && entries[at + 1]?.role === "reply")
-    )
-      quotes.push(
-        ...quotesOf(entry, entry.role === "reply" ? prompt : undefined, (prompt ?? entry) === entries[0]),
-      );
-  }
-  return quotes;
+/** What the agent answered to a decision that a prompt made without a reason. */
+function replyTo(
+  { rationale, ref, label, text }: Decision,
+  entries: readonly SourceEntry[],
+): Quote | undefined {
+  const isOfPrompt = entries.some(
+    (entry) => entry.ref === ref && entry.role === "prompt" && entry.text.includes(text.slice(0, 20)),
+  );
+  const reply = entries.findLast((entry) => entry.label === label && entry.role === "reply");
+  return isOfPrompt && reply && !rationale ? quoteOn(reply, text) : undefined;
 }
 
 function changesIn(entries: readonly SourceEntry[]): Notes["changes"] {
-  return entries.flatMap((entry, at) => {
-    if (!entry.files?.length) return [];
-    const commit = entries.slice(at).find(({ commits }) => commits?.length)?.commits?.[0];
-    return { ...placeFieldsOf(entry), files: entry.files.slice(0, 20), ...(commit && { commit }) };
-  });
+  return entries.flatMap(({ label, files = [] }) =>
+    files.length > 0 ? { label, files: files.slice(0, 20) } : [],
+  );
 }

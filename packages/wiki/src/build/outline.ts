@@ -3,7 +3,9 @@ import { termsOf } from "@backtrail/ranking";
 import { decisionHeading } from "../pages/layout.js";
 import { blockHash } from "../pages/merge.js";
 import { pathFor } from "../pages/names.js";
+import type { ProjectPractice } from "../source.js";
 import { type Decision, isRestated, supersedes } from "./decisions.js";
+import { groupByKeys } from "./groups.js";
 import type { Notes } from "./notes.js";
 import { chooseTopics, type Topic } from "./topics.js";
 
@@ -24,13 +26,19 @@ export interface Subject {
 
 export interface FileSubject extends Subject {
   project: Subject;
+  /** Those whose work changed it. */
+  decisions: Logged[];
+}
+
+export interface ProjectSubject extends Subject {
+  practice?: ProjectPractice;
 }
 
 /** Which pages there are, and what belongs on each. */
 export interface PagePlan {
   /** Oldest first. */
   decisions: Logged[];
-  projects: Subject[];
+  projects: ProjectSubject[];
   files: FileSubject[];
   topics: (Subject & Topic)[];
 }
@@ -42,36 +50,48 @@ const ROUTINE =
 /** How many earlier decisions with a word in common are compared with each. */
 const LOOKBACK = 40;
 
-/** @param pageFor - The path that a page has already, in whatever case. */
+/** @param pageFor - The path that a page has already, in whatever case. Null where a file that is no page has it. */
 export function planPages(
   given: readonly Notes[],
-  ignore: readonly string[],
-  pageFor: (path: string) => string,
+  { ignore = [], practices = [] }: { ignore?: readonly string[]; practices?: readonly ProjectPractice[] },
+  pageFor: (path: string) => string | null,
 ): PagePlan {
   const order = ({ source, time }: Notes) =>
     `${source.date} ${String(time).padStart(15)} ${source.id} ${source.title}`;
-  const all = given.filter(({ span }) => span).sort((a, b) => (order(a) < order(b) ? -1 : 1));
+  const all = given.toSorted((a, b) => (order(a) < order(b) ? -1 : 1));
   const ignored = new Set(ignore.map((name) => name.toLowerCase()));
   const isIgnored = (name: string) => ignored.has(name.toLowerCase());
   const taken = new Set<string>();
   const place = (type: "topic" | "entity", name: string, identity: string) => {
     const plain = pathFor(type, name);
-    const path = taken.has(plain.toLowerCase())
-      ? pathFor(type, `${blockHash(identity).slice(0, 4)} ${name}`)
-      : plain;
+    const path =
+      taken.has(plain.toLowerCase()) || pageFor(plain) === null
+        ? pathFor(type, `${blockHash(identity).slice(0, 4)} ${name}`)
+        : plain;
     taken.add(path.toLowerCase());
-    return pageFor(path);
+    return pageFor(path) ?? path;
   };
 
+  const decisions = logOf(all);
   const projects = [...groupByKeys(all, ({ source }) => (source.project ? [source.project] : []))]
-    .filter(([name, notes]) => /[\p{L}\p{N}]/u.test(name) && !isIgnored(name) && deservesPage(notes))
-    .map(([name, notes]) => ({ page: place("entity", name, name), name, notes }));
+    .map(([name, notes]) => ({ name, notes, practice: practices.find(({ project }) => project === name) }))
+    .filter((each) => /[\p{L}\p{N}]/u.test(each.name) && !isIgnored(each.name) && deservesPage(each))
+    .map((project) => ({ ...project, page: place("entity", project.name, project.name) }));
   const files = projects
-    .flatMap((project) =>
-      [...groupByKeys(project.notes, ({ changes }) => changes.flatMap(({ files }) => files))]
-        .filter(([name, notes]) => matters(name, notes) && !isIgnored(name))
-        .map(([name, notes]) => ({ name, notes, project })),
-    )
+    .flatMap((project) => {
+      const own = decisions.filter(({ notes }) => notes.source.project === project.name);
+      return [...groupByKeys(own, filesOf)]
+        .map(([name, decisions]) => ({
+          name,
+          decisions,
+          project,
+          notes: [...new Set(decisions.map(({ notes }) => notes))],
+        }))
+        .filter(
+          ({ name, notes }) =>
+            notes.length >= Math.max(2, own.length / 12) && !ROUTINE.test(name) && !isIgnored(name),
+        );
+    })
     .sort((a, b) => b.notes.length - a.notes.length)
     .slice(0, Math.min(40, Math.ceil(Math.sqrt(all.length))))
     .map((file) => ({
@@ -82,41 +102,20 @@ export function planPages(
     ...topic,
     page: place("topic", topic.name, topic.key),
   }));
-  return { decisions: logOf(all), projects, files, topics };
+  return { decisions, projects, files, topics };
 }
 
-export function isRoutine(file: string): boolean {
-  return ROUTINE.test(file);
+/** The files that were changed in the turn that took a decision up. */
+function filesOf({ notes, accepted, label }: Logged): string[] {
+  return notes.changes.find((change) => change.label === (accepted?.label ?? label))?.files ?? [];
 }
 
-/** Three sessions changed the file, or two that each made a decision. */
-function matters(file: string, notes: readonly Notes[]): boolean {
+function deservesPage({ notes, practice }: Omit<ProjectSubject, "page">): boolean {
   return (
-    !isRoutine(file) &&
-    (notes.length >= 3 || notes.filter(({ decisions }) => decisions.length > 0).length >= 2)
+    notes.some(({ decisions, rules, open }) => decisions.length + rules.length + open.length > 0) ||
+    notes.filter(({ quotes }) => quotes.length > 0).length >= 2 ||
+    Boolean(practice?.failures.length)
   );
-}
-
-function deservesPage(notes: readonly Notes[]): boolean {
-  return (
-    notes.some(({ decisions, open }) => decisions.length + open.length > 0) ||
-    notes.filter(({ quotes }) => quotes.length > 0).length >= 2
-  );
-}
-
-export function groupByKeys<Item>(
-  items: readonly Item[],
-  keysOf: (item: Item) => string[],
-): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    for (const key of new Set(keysOf(item))) {
-      const group = groups.get(key);
-      if (group) group.push(item);
-      else groups.set(key, [item]);
-    }
-  }
-  return groups;
 }
 
 /** A decision can supersede only one of its own project. */
@@ -131,7 +130,9 @@ function logOf(all: readonly Notes[]): Logged[] {
   const log = new Map<string, Logged>();
   const byTerm = new Map<string, Logged[]>();
   for (const decision of decisions) {
-    const keys = [...termsOf(decision.text)].map((term) => `${decision.notes.source.project ?? ""}\n${term}`);
+    const keys = [...termsOf(decision.isStated ? decision.text : "")].map(
+      (term) => `${decision.notes.source.project ?? ""}\n${term}`,
+    );
     const related = [...new Set(keys.flatMap((key) => byTerm.get(key)?.slice(-LOOKBACK) ?? []))].filter(
       (earlier) => !earlier.supersededBy && earlier.ref !== decision.ref,
     );
@@ -142,5 +143,8 @@ function logOf(all: readonly Notes[]): Logged[] {
     for (const key of keys) byTerm.set(key, [...(byTerm.get(key)?.slice(-LOOKBACK) ?? []), decision]);
     log.set(decision.heading, decision);
   }
+  const byId = new Map([...log.values()].map((decision) => [decision.id, decision]));
+  for (const decision of log.values())
+    if (decision.replacedBy) decision.supersededBy = byId.get(decision.replacedBy) ?? decision.supersededBy;
   return [...log.values()];
 }

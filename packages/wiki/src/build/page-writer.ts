@@ -38,14 +38,6 @@ export class PageWriter {
     return cite(...places);
   }
 
-  /** Cites where the first of some sources starts and the last one ends. */
-  citeSpan(all: readonly Notes[]): string {
-    const [first, last] = [all[0], all.at(-1)];
-    if (!first?.span || !last?.span) return "";
-    this.#cited.add(first);
-    return this.cite(last, first.span[0], last.span[1]);
-  }
-
   link({ page, name }: Subject): string {
     return linkTo(this.page, page, name);
   }
@@ -54,14 +46,11 @@ export class PageWriter {
     return linkTo(this.page, DECISIONS, title, anchorOf(heading));
   }
 
-  /** A list item. What it quotes is marked if it has been superseded. */
+  /** A list item. Words from the place of a decision that has been superseded are marked so. */
   quote(notes: Notes, quote: Quote): Built {
     const asked = quote.asked ? `*${literal(quote.asked)}* → ` : "";
-    const later = this.#log
-      .get(quote.ref)
-      ?.find(
-        ({ text, supersededBy }) => supersededBy && quote.text.includes(text.slice(0, -1)),
-      )?.supersededBy;
+    const made = this.#log.get(quote.ref) ?? [];
+    const later = made.every(({ supersededBy }) => supersededBy) ? made[0]?.supersededBy : undefined;
     const mark = later ? ` **Superseded** on ${later.date} by ${this.linkDecision(later)}.` : "";
     const text = `- ${asked}${literal(quote.text)}${this.cite(notes, quote)}${mark}`;
     return { key: `${quote.ref} ${quote.text.slice(0, 40)}`, text };

@@ -1,8 +1,8 @@
-import { givesCause, sentencesOf, termsOf } from "@backtrail/ranking";
+import { countShared, sentencesOf, termsOf } from "@backtrail/ranking";
 import { plainText, splitBlocks } from "../markdown/parse.js";
 import { isProse } from "../markdown/sections.js";
 import type { Place, SourceEntry } from "../source.js";
-import { clipped } from "../text.js";
+import { clipped, givesReason, statesReason } from "../text.js";
 
 /** Words of a source, with their place. */
 export interface Quote extends Place {
@@ -13,36 +13,57 @@ export interface Quote extends Place {
   worth: number;
 }
 
-const LONGEST_QUOTE = 420;
+const LONGEST_QUOTE = 600;
 const LONGEST_PROMPT = 200;
 /** Of a longer message, only the start and the end are looked at. */
 const LONGEST_MESSAGE = 12_000;
 
 /** An agent's narration and pleasantries, which tell a later reader nothing. */
 const CHATTER =
-  /^(?:let me|let's|now (?:let|I)|I(?:'ll|’ll| will|'m|’m| am| need to| can| see| don't| apologi[sz]e)|(?:would|do) you|(?:shall|should) I|if you(?:'d|’d| want| like| would)|you(?:'re|’re| are) (?:\w+ )?right|feel free|sorry|hello|hi|hey|thanks?)\b/i;
+  /^(?:let me|let's|now (?:let|I)|I(?:'ll|’ll| will|'m|’m| am| need to| can| see| don't| apologi[sz]e)|(?:would|do) you|want me|(?:shall|should) I|if you(?:'d|’d| want| like| would)|you(?:'re|’re| are) (?:\w+ )?right|good (?:catch|question|point|call)|feel free|sorry|hello|hi|hey|thanks?)\b/i;
 const INTERJECTION =
-  /^(?:perfect|great|excellent|done|good|sure|ok(?:ay)?|understood|got it|committed)[.!]$/i;
-/** A short report of routine work, such as "tests pass". */
-const ROUTINE = /^(?=.{0,70}$).*\b(?:committed|pushed|tests? (?:now )?pass(?:es|ing)?)\b/i;
+  /^(?:perfect|great|excellent|done|good|sure|ok(?:ay)?|understood|got it|committed|fixed|(?:I )?agreed?|all (?:done|clean|good|green|passing))[.!]$/i;
+/** How the work stood on that day: runs, pushes and reviews. It is out of date a day later. */
+const STATUS =
+  /^(?:committed|pushed)\b|\b(?:(?:committed|pushed)(?! (?:the|a|an) )|uncommitted|unstaged|(?:tests?|checks?|lint\w*|builds?|CI|suites?|typecheck\w*)\b[^.]{0,25}\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed\w*)|\d+ (?:pass|fail)\w*|pre-existing|still (?:running|pending|open|in progress)|(?:was|is|are|been) merged|here(?:'s|’s| is) (?:a |the )?(?:summary|what))\b|\bPRs? ?#\d|\/pull\/\d|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b|AI-generated/i;
 /** An agent's praise of its own work says nothing that the next reader can use. */
 const PRAISE =
-  /\b(?:comprehensive|professional|robust|seamless\w*|cleaner|elegant|maintain(?:s|ing|able)|user-friendly|modern|best practices|as expected|ready (?:for|to)|exactly what|significantly|valuable)\b/gi;
+  /\b(?:comprehensive|professional|robust|seamless\w*|elegant|maintainable|user-friendly|modern|best practices|as expected|ready (?:for|to)|exactly what|significantly|valuable)\b/gi;
+/** The state of a machine, a branch or a job, and what the agent did or the reader should do about it just then. */
+const PASSING =
+  /\bI(?:['’](?:ll|m|ve)| (?:will|am|have|did|also|ran|left|used|checked|reviewed|verified|couldn['’]t|could not))\b|\b(?:you['’]ll need|go ahead|try (?:it|again)|right now|(?:re)?started on|restarted|PID|untracked|working tree|background (?:task|job)|rebas(?:e|ed|ing)|spawn(?:ed)? (?:\w+ )?(?:workers?|agents?)|what I['’]d suggest next|the immediate|(?:is|are) (?:still )?active|next steps?|what I['’]d do)\b|^(?:your|addressed|validated|verified|verification)\b|origin\/|\/tmp\/|localhost:/i;
+/** Words of handling the work. A text with one of them is kept only for the reason that it gives. */
+const OPERATING =
+  /^(?:implemented|changes made|fixed|updated|added)\b|\b(?:branch(?:ed)?|merge[ds]?|push(?:es)?|PRs?|pull request|commits?|worktree|review(?:ed|s)?|finished|task|verif(?:ied|ication)|summary|no (?:issues|findings))\b/i;
+const MOMENT = /\b(?:is|are) (?:now )?(?:running|up|alive|flowing)\b/i;
+/** A prompt that reports a fault asks for its cause. */
+const TROUBLE =
+  /\b(?:fail\w*|errors?|crash\w*|broken?|wrong|blank|stuck|slow|hangs?|times? out|[45]0\d|429)\b/i;
+const REQUEST = /\b(?:(?:can|could|would|will) you|do you want|please)\b/i;
+const QUESTION = /[?？]|(?:^|\. )(?:(?:so|also|and|but|ok|then),? )*(?:why|what|how|which|does|is|should)\b/i;
+const ITEM = /^\s*(?:[-*+]|\d+[.)]) /;
+/** A sentence that leans on the one before it. */
+const LEANING =
+  /^(?:this|that|these|those|it|they|so|but|because|since|reason(?:ing)?|why|otherwise|instead)\b/i;
 
 /** The paragraphs and list items of a text, without markup, code blocks and tables. */
 export function paragraphsOf(markdown: string): string[] {
+  return blocksOf(markdown).flatMap(({ text }) => text || []);
+}
+
+/** A block that is no prose has no text. */
+function blocksOf(markdown: string): { text: string; isItem: boolean }[] {
   const half = LONGEST_MESSAGE / 2;
-  const blocks = splitBlocks(markdown).filter(
-    ({ text }) => isProse(text) && !/^\s*[|<{[]|```|\n {4}/.test(text),
+  const blocks = splitBlocks(markdown).map(({ text }) =>
+    isProse(text) && !/^\s*[|<{[]|```|\n {4}(?![-*+] )/.test(text) ? text : "",
   );
   let length = 0;
-  const total = blocks.reduce((sum, { text }) => sum + text.length, 0);
-  return blocks.flatMap(({ text }) => {
+  const total = blocks.reduce((sum, text) => sum + text.length, 0);
+  return blocks.map((text) => {
     const isMiddle = length > half && total - length - text.length > half;
     length += text.length;
-    return isMiddle
-      ? []
-      : plainText(withoutSublist(text.slice(0, half))).replace(/^(?:\p{So}|\ufe0f|\s)+/u, "");
+    const plain = isMiddle || !text ? "" : plainText(withoutSublist(text.slice(0, half)));
+    return { text: plain.replace(/^(?:\p{So}|\ufe0f|\s)+/u, ""), isItem: ITEM.test(text) };
   });
 }
 
@@ -50,54 +71,135 @@ function withoutSublist(block: string): string {
   return block.replace(/\n\s+(?:[-*+]|\d+\.) .*/s, "");
 }
 
-/** The run of whole sentences that starts a paragraph, after any chatter. */
-function gistOf(paragraph: string): string {
-  let gist = "";
-  for (const sentence of sentencesOf(paragraph)) {
-    const isChatter = CHATTER.test(sentence) || /[?:：]$/.test(sentence);
-    if (gist && (isChatter || gist.length + sentence.length > LONGEST_QUOTE)) break;
-    if (gist && ROUTINE.test(sentence)) break;
-    if (!isChatter && (gist || !(INTERJECTION.test(sentence) || ROUTINE.test(sentence))))
-      gist += gist ? ` ${sentence}` : sentence;
+/**
+ * The stretches of a text that can be read alone. A paragraph goes with the list that it announces, and with the
+ * paragraphs that lean on it.
+ */
+function stretchesOf(markdown: string): string[] {
+  const stretches: string[] = [];
+  let [isListing, isAdjacent] = [false, false];
+  for (const { text, isItem } of blocksOf(markdown)) {
+    const last = stretches.at(-1) ?? "";
+    const goesOn = isItem
+      ? isListing
+      : last.length < 100
+        ? isAdjacent || LEANING.test(text)
+        : LEANING.test(text);
+    if (text && last && goesOn && last.length + text.length < LONGEST_QUOTE) {
+      const joint = !isAdjacent ? " … " : /[.!?:;。：]["”]?$/.test(last) ? " " : isItem ? "; " : ". ";
+      stretches[stretches.length - 1] = last + joint + text;
+    } else if (text) stretches.push(text);
+    if (!isItem) isListing = /[:：]$/.test(text);
+    isAdjacent = text !== "";
   }
-  return clipped(gist, LONGEST_QUOTE);
+  return stretches;
+}
+
+/** The first run of whole sentences that says something lasting. */
+export function gistOf(stretch: string): string {
+  const kept: string[] = [];
+  for (const sentence of sentencesOf(stretch)) {
+    const isIdle =
+      CHATTER.test(sentence) ||
+      INTERJECTION.test(sentence) ||
+      STATUS.test(sentence) ||
+      (kept.length === 0 && MOMENT.test(sentence)) ||
+      /[?？]$/.test(sentence);
+    if (kept.length > 0 && (isIdle || kept.join(" ").length + sentence.length > LONGEST_QUOTE)) break;
+    if (!isIdle) kept.push(sentence);
+  }
+  // What a last colon announces is code or a table, which is not quoted.
+  if (/[:：]$/.test(kept.at(-1) ?? "") && !givesReason(kept.at(-1) ?? "")) kept.pop();
+  return clipped(kept.join(" ").replace(/[:：]$/, " …"), LONGEST_QUOTE);
 }
 
 export function placeFieldsOf({ ref, date, label }: Place): Place {
   return { ref, date, label };
 }
 
-/** The best few paragraphs of a message or a section. */
-export function quotesOf(entry: SourceEntry, prompt: SourceEntry | undefined, isOpening: boolean): Quote[] {
-  const asked = prompt && askedIn(prompt, isOpening);
-  const isMarked = entry.role === "finding";
-  const quotes = paragraphsOf(entry.text).flatMap((paragraph, at): Quote[] => {
-    const text = gistOf(paragraph);
-    // Scripts without spaces have few words by this count.
-    const substance =
-      termsOf(text).size +
-      (/[`\d]/.test(text) ? 1 : 0) +
-      (text.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0) / 3;
-    const isSentence = /[.!。…]["”)`]?$/.test(text);
-    if (substance < (isMarked ? 2 : isSentence ? 4 : 8)) return [];
-    const worth =
-      Math.min(substance, 16) / 8 +
-      (givesCause(text) ? 1 : 0) +
-      (isMarked ? 3 : -(text.match(PRAISE)?.length ?? 0)) +
-      (isSentence ? 0 : -1) +
-      (at > 0
-        ? 0
-        : 0.5 + (isOpening ? 1.5 : 0) + (entry.commits?.length ? 1.5 : entry.files?.length ? 0.5 : 0));
-    return worth > 0.5 ? [{ ...placeFieldsOf(entry), text, ...(at === 0 && asked && { asked }), worth }] : [];
+/** What a source explains: answers to questions, reasons and causes, and what its author marked as a finding. */
+export function quotesIn(entries: readonly SourceEntry[]): Quote[] {
+  let prompt: SourceEntry | undefined;
+  return entries.flatMap((entry, at) => {
+    if (entry.role === "prompt") prompt = entry;
+    if (entry.role === "prompt" || entry.role === "open") return [];
+    // Of an agent's replies to one prompt, only the last says how things stand.
+    if (entry.role === "reply" && entries[at + 1]?.role === "reply") return [];
+    return quotesOf(
+      entry,
+      entry.role === "reply" && prompt ? askedIn(prompt) : undefined,
+      prompt === entries[0],
+    );
   });
-  return best(quotes, 2);
 }
 
-/** The prompt to quote before a reply: the session's first, or a later one that is short and more than an "ok". */
-function askedIn(prompt: SourceEntry, isOpening: boolean): string | undefined {
-  const text = paragraphsOf(prompt.text)[0] ?? "";
-  if (isOpening) return text.length > 15 ? clipped(text, LONGEST_PROMPT) : undefined;
-  return text.length > (/[?？]/.test(text) ? 15 : 30) && text.length <= LONGEST_PROMPT ? text : undefined;
+function quotesOf(entry: SourceEntry, asked: string | undefined, isOpening: boolean): Quote[] {
+  const isMarked = entry.role === "finding";
+  const isAnswer = asked !== undefined && QUESTION.test(asked) && !REQUEST.test(asked);
+  const isTrouble = TROUBLE.test(asked ?? "");
+  let isFirst = true;
+  const quotes = stretchesOf(entry.text).flatMap((stretch, at): Quote[] => {
+    const text = gistOf(stretch);
+    const substance = substanceOf(text);
+    const isSentence = /[.!。…]["”)`]?$/.test(text);
+    if (substance < (isMarked ? 2 : isSentence ? 4 : 8)) return [];
+    const isLead = isFirst && at < 3 && entry.role !== "plan";
+    isFirst = false;
+    const isReason = isLead || isAnswer || entry.role === "plan" ? givesReason(text) : statesReason(text);
+    // A list of changes says what was done, and a reason in a late item is about a detail.
+    if (
+      entry.role === "reply" &&
+      entry.files &&
+      !isLead &&
+      !statesReason(sentencesOf(text).slice(0, 2).join(" ").slice(0, 300))
+    )
+      return [];
+    const isResult =
+      isSentence && substance >= 6 && (isOpening || isTrouble || Boolean(entry.commits?.length));
+    if (!(isMarked || isReason || entry.role === "text" || (isLead && (isAnswer || isResult)))) return [];
+    if (
+      entry.role === "reply" &&
+      (PASSING.test(text) || (!isReason && (PASSING.test(asked ?? "") || OPERATING.test(text))))
+    )
+      return [];
+    const worth =
+      Math.min(substance, 16) / 16 +
+      (isReason ? 1.5 : 0) +
+      (isLead ? 0.5 : 0) +
+      (isAnswer ? 1 : 0) +
+      (isMarked ? 3 : -(text.match(PRAISE)?.length ?? 0));
+    const context = asked && (isAnswer || (isLead && (isOpening || isTrouble))) && { asked };
+    return worth > 0.5 ? [{ ...placeFieldsOf(entry), text, ...context, worth }] : [];
+  });
+  return best(quotes, entry.role === "plan" ? 5 : 3);
+}
+
+/** The first two stretches of a reply that speak of a decision, as one quotation. */
+export function quoteOn(reply: SourceEntry, decision: string): Quote | undefined {
+  const terms = termsOf(decision);
+  const isOnIt = (text: string) => countShared(terms, termsOf(text)) >= Math.min(2, terms.size / 4);
+  const gists = stretchesOf(reply.text)
+    .slice(0, 5)
+    .map(gistOf)
+    .filter((text) => text && isOnIt(text) && !PASSING.test(text));
+  const text = clipped(gists.slice(0, 2).join(" … "), LONGEST_QUOTE);
+  // After work, a reply mostly reports it.
+  const isTelling = substanceOf(text) >= 4 && (reply.files ? statesReason(text) : !OPERATING.test(text));
+  return isTelling ? { ...placeFieldsOf(reply), text, worth: 0 } : undefined;
+}
+
+/** About how many words tell something. Scripts without spaces have few words by the plain count. */
+function substanceOf(text: string): number {
+  const ideographs = text.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0;
+  return termsOf(text).size + (/[`\d]/.test(text) ? 1 : 0) + ideographs / 3;
+}
+
+/** The prompt to quote before a reply, if it is short and more than an "ok". Of a longer one, its questions. */
+function askedIn(prompt: SourceEntry): string | undefined {
+  const whole = prompt.text.length <= 3 * LONGEST_PROMPT ? paragraphsOf(prompt.text).join(" ") : "";
+  const questions = sentencesOf(whole).filter((sentence) => QUESTION.test(sentence));
+  const text = whole.length > LONGEST_PROMPT ? questions.join(" ") : whole;
+  return text.length > (QUESTION.test(text) ? 15 : 30) && text.length <= LONGEST_PROMPT ? text : undefined;
 }
 
 /** Those with the highest `worth`, in their original order. */

@@ -1,27 +1,25 @@
-import { posix } from "node:path";
-import { literal } from "../markdown/write.js";
+import { code, literal } from "../markdown/write.js";
 import { cite } from "../pages/citations.js";
 import { counted, joinedWithAnd, sessionLine } from "../pages/layout.js";
 import type { Built } from "../pages/merge.js";
 import { DECISIONS } from "../pages/names.js";
+import type { ProjectPractice } from "../source.js";
+import { capitalised, clipped, givesReason } from "../text.js";
+import { groupByKeys } from "./groups.js";
 import type { Notes } from "./notes.js";
-import {
-  type FileSubject,
-  groupByKeys,
-  isRoutine,
-  type Logged,
-  type PagePlan,
-  type Subject,
-} from "./outline.js";
+import type { FileSubject, Logged, PagePlan, ProjectSubject, Subject } from "./outline.js";
 import { PageWriter } from "./page-writer.js";
-import { best } from "./quotes.js";
+import { best, gistOf, type Quote } from "./quotes.js";
 import { mentions } from "./topics.js";
 
-/** A page quotes from this many sources, the latest ones. */
-const MOST_SOURCES = 25;
-/** A project's page shares about this many quotations among its sources. */
-const QUOTES_PER_PAGE = 70;
-const MOST_LISTED = 12;
+/** A page lists this many decisions, the latest ones. The log has all. */
+const MOST_DECISIONS = 25;
+/** A project's page shares this many quotations among its sources. */
+const MOST_QUOTES = 300;
+const MOST_ON_TOPIC = 20;
+const MOST_OPEN = 12;
+/** In sessions. */
+const COMMON_FAILURE = 3;
 
 /** The blocks of every page, by its path. */
 export function renderPages(outline: PagePlan): Map<string, Built[]> {
@@ -46,18 +44,19 @@ export function renderPages(outline: PagePlan): Map<string, Built[]> {
 function decisionLog(page: PageWriter, { decisions, projects, topics }: PagePlan): Built[] {
   const replaced = groupByKeys(decisions, ({ supersededBy }) => (supersededBy ? [supersededBy.heading] : []));
   for (const decision of decisions.toReversed()) {
-    const { notes, rationale, accepted, symptom, outcome, supersededBy: later } = decision;
-    const add = (part: string, text: string) => page.add(`${decision.ref} ${decision.text} ${part}`, text);
+    const { notes, rationale, reply, symptom, outcome, supersededBy: later } = decision;
+    const add = (part: string, text: string) =>
+      page.add(`${decision.id ?? `${decision.ref} ${decision.text}`} ${part}`, text);
     const mention = (other: Logged) => `${page.linkDecision(other)} of ${other.date}`;
     add("heading", decision.heading);
     if (later) add("superseded", `**Superseded** by ${mention(later)}.${cite(later)}`);
-    const assent = accepted ? ` Accepted: “${literal(accepted.text)}”${cite(accepted)}` : "";
-    add("decision", `**Decision:** ${literal(decision.text)}${assent}`);
+    add("decision", `**Decision:** ${literal(decision.text)}`);
     if (rationale)
       add(
         "rationale",
         `**Rationale:** ${literal(rationale.text)}${rationale.ref === decision.ref ? "" : cite(rationale)}`,
       );
+    if (reply) add("reply", `**Reply:** ${literal(reply.text)}${cite(reply)}`);
     if (symptom) add("symptom", `**Rationale:** It would explain this: ${literal(symptom)}`);
     if (outcome)
       add(
@@ -80,204 +79,144 @@ function isOn({ title, text }: Logged, key: string): boolean {
   return mentions(`${title}. ${text}`, key);
 }
 
-function period(all: readonly Notes[]): string {
-  const first = all[0]?.span?.[0].date;
-  const last = all.at(-1)?.span?.[1].date;
-  return first === last ? `on ${first}` : `between ${first} and ${last}`;
-}
-
-/** As `4 sessions`, unless some are documents or events. */
-function sources(all: readonly Notes[]): string {
-  const areSessions = all.every(({ span }) => span?.[0].label.startsWith("turn"));
-  return counted(all.length, areSessions ? "session" : "source");
-}
-
+/** Each with the start of its reason. */
 function decisionItems(page: PageWriter, decisions: readonly Logged[]): Built[] {
   return decisions
-    .slice(-MOST_SOURCES)
+    .slice(-MOST_DECISIONS)
     .reverse()
     .map((decision) => {
-      const { supersededBy: later, date, notes, heading } = decision;
+      const { supersededBy: later, date, notes, heading, rationale } = decision;
       const title = page.linkDecision(decision);
-      const text = later ? `~~${title}~~, superseded on ${later.date}` : title;
-      return { key: heading, text: `- ${date}: ${text}${page.cite(notes, decision)}` };
+      const reason =
+        rationale && !title.toLowerCase().includes(rationale.text.slice(0, 30).toLowerCase())
+          ? ` Why: ${literal(clipped(rationale.text, 240))}`
+          : "";
+      const text = later
+        ? `~~${title}~~, superseded on ${later.date} by ${page.linkDecision(later)}`
+        : title + reason;
+      const places = rationale && !later ? [decision, rationale] : [decision];
+      return { key: heading, text: `- ${date}: ${text}${page.cite(notes, ...places)}` };
     });
 }
 
-/** A link to another page, with the sources that the two share. */
-function relation(page: PageWriter, other: Subject, common: readonly Notes[], verb: string): Built[] {
-  const latest = common.at(-1);
-  if (!latest?.span) return [];
-  const text = `- ${page.link(other)} — ${verb} ${sources(common)}${page.cite(latest, latest.span[0])}`;
-  return [{ key: other.page, text }];
+/** Those that stand, the most often said first. */
+function ruleItems(page: PageWriter, all: readonly Notes[], key?: string): Built[] {
+  return all
+    .flatMap((notes) => notes.rules.map((rule) => ({ notes, rule })))
+    .filter(({ rule }) => !rule.replacedBy && (!key || mentions(rule.summary, key)))
+    .sort((a, b) => (b.rule.count ?? 1) - (a.rule.count ?? 1) || b.rule.time - a.rule.time)
+    .map(({ notes, rule }) => {
+      const repeats = (rule.count ?? 1) > 1 ? ` (said ${rule.count} times)` : "";
+      return { key: rule.id, text: `- ${literal(rule.summary)}${repeats}${page.cite(notes, rule)}` };
+    });
 }
 
-function common(a: readonly Notes[], b: Iterable<Notes>): Notes[] {
-  const others = new Set(b);
-  return a.filter((notes) => others.has(notes));
-}
-
-function projectPage(page: PageWriter, project: Subject, { decisions, files, topics }: PagePlan): void {
-  const { notes: all, name } = project;
-  const own = decisions.filter(({ notes }) => notes.source.project === name);
-  const changed = [...groupByKeys(all, ({ changes }) => changes.flatMap((change) => change.files))];
-  const busiest = changed
-    .filter(([path, notes]) => notes.length > 1 && !isRoutine(path))
-    .sort((a, b) => b[1].length - a[1].length)
-    .slice(0, 3);
-  const role = [
-    `${literal(name)} is a project with ${sources(all)} ${period(all)}`,
-    own.length > 0 ? ` and ${counted(own.length, "recorded decision")}.` : ".",
-    busiest.length > 0
-      ? ` Most often changed: ${joinedWithAnd(busiest.map(([path]) => literal(`\`${path}\``)))}.`
-      : "",
+/** One edit mends one case of an error, so it is only told with a cause. An error without a remedy must be common. */
+function failureItem({ diagnosis, fix, ...failure }: ProjectPractice["failures"][number]): Built[] {
+  const said = fix && diagnosis ? gistOf(diagnosis.text) : "";
+  const isExplained = givesReason(said);
+  const remedy = fix?.commands.length
+    ? `running ${joinedWithAnd(fix.commands.map((command) => code(clipped(command, 160))))}`
+    : isExplained && `changing ${joinedWithAnd(fix?.files.map(code) ?? [])}`;
+  if (!remedy && failure.sessions < COMMON_FAILURE) return [];
+  const error = clipped(failure.error.replace(/\s*[─━═=-]{4,}.*/, ""), 200);
+  const sentences = [
+    `${code(error)}, or an error like it, showed in ${counted(failure.sessions, "session")}.${cite(failure)}`,
+    diagnosis && isExplained && `“${literal(clipped(said, 300))}”${cite(diagnosis)}`,
+    fix && remedy && `Once fixed by ${remedy}.${cite(fix)}`,
   ];
-  page.section("## Role", [{ key: "role", text: role.join("") + page.citeSpan(all) }]);
-  page.section("## Relationships", [
-    ...topics
-      .map((topic) => ({ topic, both: common(all, topic.about) }))
-      .sort((a, b) => b.both.length - a.both.length)
-      .slice(0, MOST_LISTED)
-      .flatMap(({ topic, both }) => relation(page, topic, both, "the subject of")),
-    ...files.flatMap((file) =>
-      file.project === project ? relation(page, file, file.notes, "changed in") : [],
-    ),
-  ]);
-  page.section("## Decisions", decisionItems(page, own));
-  const latest = (field: "rules" | "open") =>
-    [
-      ...new Map(
-        all.flatMap((notes) => notes[field].map((quote) => [quote.text, { notes, quote }] as const)),
-      ).values(),
-    ]
-      .slice(-MOST_LISTED)
-      .map(({ notes, quote }) => page.quote(notes, { ...quote, asked: notes.source.title }));
-  page.section("## Instructions given", latest("rules"));
-  page.section("## Left open", latest("open"));
-  const each = Math.max(3, Math.min(6, Math.floor(QUOTES_PER_PAGE / all.length)));
-  page.section(
-    "## Details",
-    all
-      .filter(({ quotes }) => quotes.length > 0)
-      .slice(-MOST_SOURCES)
-      .flatMap((notes) =>
-        page.detail(notes, [
-          ...best(notes.quotes, each).map((quote) => page.quote(notes, quote)),
-          ...commitItem(page, notes),
-        ]),
-      ),
-  );
+  return error ? [{ key: failure.error, text: `- ${sentences.filter(Boolean).join(" ")}` }] : [];
 }
 
-function commitItem(page: PageWriter, notes: Notes): Built[] {
-  const subjects = notes.commits.map(({ text }) => `“${literal(text)}”`);
-  const [first] = notes.commits;
-  return first
-    ? [
-        {
-          key: `${first.ref} commits`,
-          text: `- Committed ${joinedWithAnd(subjects)}.${page.cite(notes, ...notes.commits)}`,
-        },
-      ]
-    : [];
+function linkItems(page: PageWriter, others: readonly Subject[]): Built[] {
+  return others.map((other) => ({ key: other.page, text: `- ${page.link(other)}` }));
 }
 
-function filePage(page: PageWriter, file: FileSubject, { decisions, files, topics }: PagePlan): void {
-  const { notes: all, name, project } = file;
-  const changesIn = (notes: Notes) => notes.changes.filter((change) => change.files.includes(name));
-  const isAtChange = (notes: Notes, label: string) =>
-    changesIn(notes).some((change) => change.label === label);
-  const role = `${literal(`\`${name}\``)} is a file of ${page.link(project)}, changed in ${sources(all)} ${period(all)}.`;
-  page.section("## Role", [{ key: "role", text: role + page.citeSpan(all) }]);
-  const related = (other: Subject, theirs: Iterable<Notes>, verb: string) => {
-    const both = common(all, theirs);
-    return both.length >= 2 ? relation(page, other, both, verb) : [];
-  };
-  page.section("## Relationships", [
-    ...relation(page, project, all, "its project; changed in"),
-    ...files.flatMap((other) => (other === file ? [] : related(other, other.notes, "changed with it in"))),
-    ...topics.flatMap((topic) => related(topic, topic.about, "the subject of")),
-  ]);
+/** The best quotations, under the headings of their sources. */
+function details(page: PageWriter, all: readonly Notes[], most: number, key?: string): Built[] {
+  // Of equals, the later ones stay.
+  const quotes = all
+    .toReversed()
+    .flatMap((notes) => notes.quotes.filter(({ text }) => !key || mentions(text, key)));
+  const kept = new Set(best(quotes, most));
+  return all.flatMap((notes) => {
+    const own = notes.quotes.filter((quote) => kept.has(quote));
+    // A question is given once for its answers, and not where it is the heading.
+    const isKnown = ({ ref, asked }: Quote, at: number) =>
+      own[at - 1]?.ref === ref || asked === notes.source.title;
+    const items = own.map((quote, at) => (isKnown(quote, at) ? { ...quote, asked: undefined } : quote));
+    return page.detail(
+      notes,
+      items.map((quote) => page.quote(notes, quote)),
+    );
+  });
+}
+
+function projectPage(
+  page: PageWriter,
+  project: ProjectSubject,
+  { decisions, files, topics }: PagePlan,
+): void {
+  const { notes: all, name, practice } = project;
+  const isOwn = ({ source }: Notes) => source.project === name;
   page.section(
     "## Decisions",
     decisionItems(
       page,
-      decisions.filter(({ notes, label }) => all.includes(notes) && isAtChange(notes, label)),
+      decisions.filter(({ notes }) => isOwn(notes)),
     ),
   );
+  page.section("## Rules", ruleItems(page, all));
+  page.section("## Known failures", practice?.failures.flatMap(failureItem) ?? []);
   page.section(
-    "## Details",
-    all.slice(-MOST_SOURCES).flatMap((notes) => {
-      const change = changesIn(notes).at(-1);
-      const quotes = notes.quotes.filter(
-        ({ label, text }) => isAtChange(notes, label) || text.includes(posix.basename(name)),
-      );
-      const items = best(quotes, 2).map((quote) => page.quote(notes, quote));
-      if (change && (change.commit || items.length === 0)) {
-        const what = change.commit ? `Changed, and then committed “${literal(change.commit)}”.` : "Changed.";
-        items.push({ key: change.ref, text: `- ${what}${page.cite(notes, change)}` });
-      }
-      return page.detail(notes, items);
-    }),
+    "## Commands",
+    practice?.commands.map((run) => ({
+      key: run.command,
+      text: `- ${literal(capitalised(run.kind))}: ${code(run.command)}${cite(run)}`,
+    })) ?? [],
   );
-}
-
-function topicPage(page: PageWriter, topic: PagePlan["topics"][number], outline: PagePlan): void {
-  const { key, about, name } = topic;
-  const chapters = topic.notes
-    .map((notes) => {
-      const quotes = notes.quotes.flatMap((quote) => {
-        const isMention = mentions(quote.text, key);
-        return isMention || about.has(notes) ? { ...quote, worth: quote.worth + (isMention ? 1.5 : 0) } : [];
-      });
-      return { notes, quotes: best(quotes, about.has(notes) ? 3 : 1) };
-    })
-    .filter(({ quotes }) => quotes.length > 0);
-  const all = chapters.map(({ notes }) => notes);
-  const decisions = outline.decisions.filter((each) => all.includes(each.notes) && isOn(each, key));
-  const standing = decisions.findLast(({ supersededBy, symptom }) => !supersededBy && !symptom);
-  const projects = [...groupByKeys(all, ({ source }) => (source.project ? [source.project] : [])).keys()];
-  const named = projects.slice(0, 5).map((each) => {
-    const project = outline.projects.find((subject) => subject.name === each);
-    return project ? page.link(project) : literal(each);
-  });
-  if (projects.length > 5) named.push(`${projects.length - 5} more`);
-  const where = named.length > 0 ? ` of ${joinedWithAnd(named)}` : "";
-  page.section("## Overview", [
-    {
-      key: "count",
-      text: `${literal(name)} came up in ${sources(all)}${where} ${period(all)}.${page.citeSpan(all)}`,
-    },
-    ...(standing
-      ? [
-          {
-            key: "standing",
-            text: `**Latest decision:** ${literal(standing.text)}${page.cite(standing.notes, standing)}`,
-          },
-        ]
-      : []),
-  ]);
   page.section(
     "## Relationships",
-    [...outline.topics, ...outline.files]
-      .flatMap((other) => {
-        const both = other === topic ? [] : common([...about], other.notes);
-        return both.length >= 2 ? relation(page, other, both, "also in") : [];
-      })
-      .slice(0, MOST_LISTED),
+    linkItems(page, [
+      ...topics.filter(({ notes }) => notes.some(isOwn)),
+      ...files.filter((file) => file.project === project),
+    ]),
   );
-  page.section("## Decisions", decisionItems(page, decisions));
-  const ranked = chapters.map((each, at) => ({
-    ...each,
-    worth: at + (about.has(each.notes) ? chapters.length : 0),
-  }));
+  const open = new Map(
+    all.flatMap((notes) => notes.open.map((quote) => [quote.text, { notes, quote }] as const)),
+  );
   page.section(
-    "## Details",
-    best(ranked, Math.min(MOST_SOURCES, 2 * about.size + 1)).flatMap(({ notes, quotes }) =>
-      page.detail(
-        notes,
-        quotes.map((quote) => page.quote(notes, quote)),
-      ),
+    "## Left open",
+    [...open.values()]
+      .slice(-MOST_OPEN)
+      .map(({ notes, quote }) => page.quote(notes, { ...quote, asked: notes.source.title })),
+  );
+  page.section("## Details", details(page, all, MOST_QUOTES));
+}
+
+function filePage(page: PageWriter, file: FileSubject): void {
+  page.section("## Decisions", decisionItems(page, file.decisions));
+  page.section("## Relationships", linkItems(page, [file.project]));
+}
+
+function topicPage(page: PageWriter, topic: PagePlan["topics"][number], plan: PagePlan): void {
+  const { key, notes: all } = topic;
+  const projects = plan.projects.filter(({ name }) => all.some(({ source }) => source.project === name));
+  page.section(
+    "## Decisions",
+    decisionItems(
+      page,
+      plan.decisions.filter((each) => all.includes(each.notes) && isOn(each, key)),
     ),
   );
+  page.section(
+    "## Rules",
+    ruleItems(
+      page,
+      projects.flatMap(({ notes }) => notes),
+      key,
+    ),
+  );
+  page.section("## Relationships", linkItems(page, projects));
+  page.section("## Details", details(page, all, MOST_ON_TOPIC, key));
 }

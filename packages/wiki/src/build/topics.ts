@@ -1,21 +1,14 @@
 import { pairsOf, termsOf, wordsOf } from "@backtrail/ranking";
 import { capitalised } from "../text.js";
-import type { Concept } from "./concepts.js";
+import { groupByKeys } from "./groups.js";
 import type { Notes } from "./notes.js";
 
-/** A concept that several sources are about. */
+/** A subject of a project: a name, a term of two words, or a word that its files are named for. */
 export interface Topic {
   key: string;
   name: string;
-  /** Oldest first. */
+  /** The sources that are about it, oldest first. */
   notes: Notes[];
-  /** The sources that have it as their subject, and do not only mention it. */
-  about: Set<Notes>;
-}
-
-interface ConceptUse {
-  notes: Notes;
-  concept: Concept;
 }
 
 /** From this weight on, a source is about a concept. A title or a decision gives 2, and each quotation 1. */
@@ -26,78 +19,62 @@ export function mentions(text: string, key: string): boolean {
   return key.includes(" ") ? pairsOf(wordsOf(text)).has(key) : termsOf(text).has(key);
 }
 
-/** The few concepts that deserve a page. Their number grows with the root of the number of sources. */
+/** The few concepts that deserve a page. Their number grows with the root of a project's number of sources. */
 export function chooseTopics(all: readonly Notes[], isIgnored: (name: string) => boolean): Topic[] {
-  const uses = new Map<string, ConceptUse[]>();
-  for (const notes of all) {
-    for (const concept of notes.quotes.length > 0 ? notes.concepts : []) {
-      const known = uses.get(concept.key);
-      if (known) known.push({ notes, concept });
-      else uses.set(concept.key, [{ notes, concept }]);
-    }
-  }
+  const byProject = groupByKeys(all, ({ source }) => [source.project ?? ""]);
   // A project has a page of its own, and the parts of its name say little.
-  const projects = new Set([...new Set(all.map(({ source }) => source.project ?? ""))].flatMap(keysOfName));
-  const isCommon = (key: string) => all.length >= 20 && (uses.get(key)?.length ?? 0) > all.length / 3;
-  const candidates = [...uses].flatMap(([key, everyUse]) => {
-    const isAbout = ({ concept }: ConceptUse) =>
-      concept.isHeadline && (concept.weight >= ABOUT || key.includes(" "));
-    if (everyUse.filter(isAbout).length < 2 || projects.has(key) || isCommon(key)) return [];
-    const label = commonest(everyUse.flatMap(({ concept }) => (concept.isNoun ? concept.label : [])));
-    const isSpecific = key.includes(" ") || /^\p{Lu}/u.test(label);
-    const used = isSpecific ? everyUse : inOneSense(key, everyUse, everyUse.filter(isAbout), isCommon);
-    const about = used.filter(isAbout);
+  const projects = new Set([...byProject.keys()].flatMap(keysOfName));
+  const topics = new Map<string, Topic>();
+  const found = [...byProject.values()].flatMap((own) =>
+    subjectsOf(own, ({ key, name }) => !projects.has(key) && !isIgnored(name)),
+  );
+  for (const topic of found) {
+    const notes = new Set([...(topics.get(topic.key)?.notes ?? []), ...topic.notes]);
+    topics.set(topic.key, { ...topic, notes: all.filter((each) => notes.has(each)) });
+  }
+  return [...topics.values()].sort((a, b) => b.notes.length - a.notes.length).slice(0, MOST_TOPICS);
+}
+
+function subjectsOf(all: readonly Notes[], isWanted: (topic: Topic) => boolean): Topic[] {
+  const uses = all.flatMap((notes) => notes.concepts.map((concept) => ({ notes, concept })));
+  const paths = new Set(all.flatMap(({ changes }) => changes.flatMap(({ files }) => files)));
+  const inPaths = new Set([...paths].flatMap(keysOfPath));
+  const candidates = [...groupByKeys(uses, ({ concept }) => [concept.key])].flatMap(([key, used]) => {
+    const isPair = key.includes(" ");
+    const about = used.filter(({ concept }) => isPair || concept.weight >= ABOUT);
+    const nouns = used.filter(({ concept }) => concept.isNoun);
+    const label = commonest(nouns.map(({ concept }) => concept.label));
+    const isName =
+      /^\p{Lu}/u.test(label) && used.filter(({ concept }) => concept.isLower).length <= used.length / 4;
+    if (nouns.length < used.length / 3 || !(isPair || isName || inPaths.has(key))) return [];
+    const topic = { key, name: capitalised(label), notes: about.map(({ notes }) => notes) };
     // Sources with one title are one task that was run again.
-    const subjects = new Set(about.map(({ notes }) => notes.source.title)).size;
-    if (subjects < 2 || used.filter(({ concept }) => concept.isNoun).length < used.length / 2) return [];
-    const decided = about.filter(({ notes }) =>
-      notes.decisions.some(({ text }) => mentions(text, key)),
-    ).length;
-    const score =
-      (subjects + decided / 2 + (used.length - about.length) / 8) *
-      (key.includes(" ") ? 2 : isSpecific ? 1.6 : 1);
-    const topic = {
-      key,
-      name: capitalised(label),
-      notes: used.map(({ notes }) => notes),
-      about: new Set(about.map(({ notes }) => notes)),
-    };
-    return isIgnored(topic.name) ? [] : { topic, score };
+    const tasks = new Set(topic.notes.map(({ source }) => source.title)).size;
+    const decided = topic.notes.filter(({ decisions }) => decisions.some(({ text }) => mentions(text, key)));
+    const told = topic.notes.filter(({ quotes }) => quotes.some(({ text }) => mentions(text, key)));
+    const isEverywhere = all.length >= 20 && used.length > all.length / 2;
+    if (tasks < 2 || new Set([...decided, ...told]).size < 2 || isEverywhere || !isWanted(topic)) return [];
+    if (decided.length === 0 && tasks < 3 && all.length >= 20) return [];
+    const specificity = (isPair ? 1.5 : 1) * (isName ? 2 : 1) * (inPaths.has(key) ? 1.5 : 1);
+    return { topic, score: (tasks + decided.length) * specificity };
   });
   const chosen: Topic[] = [];
-  const most = Math.min(MOST_TOPICS, Math.ceil(2 * Math.sqrt(all.length)));
   for (const { topic } of candidates.sort(
     (a, b) => b.score - a.score || (a.topic.key < b.topic.key ? -1 : 1),
   )) {
-    if (chosen.length >= most) break;
+    if (chosen.length >= Math.ceil(1.3 * Math.sqrt(all.length))) break;
     if (!chosen.some((other) => repeats(topic, other))) chosen.push(topic);
   }
   return chosen;
 }
 
-/**
- * An ordinary word has several senses, such as a payment gateway and a network's. Sources use it in the same sense
- * when they have other concepts in common too: more of them across projects, and for a mere mention.
- */
-function inOneSense(
-  key: string,
-  used: readonly ConceptUse[],
-  about: readonly ConceptUse[],
-  isCommon: (key: string) => boolean,
-): ConceptUse[] {
-  const company = ({ notes }: ConceptUse) =>
-    notes.concepts.filter((each) => each.key !== key && !isCommon(each.key));
-  const isOneProject = new Set(about.map(({ notes }) => notes.source.project)).size === 1;
-  const counts = new Map<string, number>();
-  for (const { key: other } of about.flatMap(company)) counts.set(other, (counts.get(other) ?? 0) + 1);
-  return used.filter((use) => {
-    const own = about.includes(use) ? 1 : 0;
-    const common = company(use).filter((other) => (counts.get(other.key) ?? 0) > own);
-    return (
-      common.reduce((sum, { isNoun }) => sum + (isNoun ? 1 : 0.5), 0) >=
-      (own && isOneProject ? 1 : 2 - own / 2)
-    );
-  });
+/** What a path's folders and file are called as a whole. One word of a longer name is too weak a sign. */
+function keysOfPath(path: string): string[] {
+  return path.split("/").map((name) =>
+    wordsOf(name.replace(/\..*/, "").replace(/_|(?<=\p{Ll})(?=\p{Lu})/gu, " "))
+      .map(({ stem }) => stem)
+      .join(" "),
+  );
 }
 
 function keysOfName(name: string): string[] {
@@ -106,9 +83,10 @@ function keysOfName(name: string): string[] {
 
 /** Whether its page would mostly repeat another concept's. */
 function repeats(topic: Topic, other: Topic): boolean {
-  const common = [...topic.about].filter((notes) => other.about.has(notes)).length;
+  const common = topic.notes.filter((notes) => other.notes.includes(notes)).length;
   const sharesWord = topic.key.split(" ").some((stem) => other.key.split(" ").includes(stem));
-  return common >= topic.about.size * (sharesWord ? 0.5 : 0.7);
+  const isReordered = topic.key === other.key.split(" ").reverse().join(" ");
+  return isReordered || common >= topic.notes.length * (sharesWord ? 0.5 : 0.7);
 }
 
 function commonest(values: readonly string[]): string {

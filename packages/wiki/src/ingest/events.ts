@@ -49,7 +49,6 @@ export function quotedEvents(events: readonly BacktrailEvent[], dayOf: DayOf): Q
       const said = [
         ...entries("finding", event.description ?? event.summary),
         ...entries("finding", event.key_insight),
-        ...entries("decision", event.decisions),
         ...entries("open", event.unresolved),
       ];
       return [{ event, ids: [event.event_id], entries: said }];

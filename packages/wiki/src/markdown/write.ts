@@ -13,6 +13,13 @@ export function literal(text: string): string {
     .replace(/^[-+>]|(?<=^\d+)[.)](?= )/, "\\$&");
 }
 
+/** A code span that shows exactly this text, on one line. */
+export function code(text: string): string {
+  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length));
+  const [fence, gap] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
+  return fence + gap + oneLine(text) + gap + fence;
+}
+
 export function link(label: string, target: string): string {
   return `[${literal(label.replaceAll("`", ""))}](${safeTarget(target)})`;
 }

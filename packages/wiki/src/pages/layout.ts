@@ -5,9 +5,20 @@ import { clipped, oneLine } from "../text.js";
 import { cite, formatKey } from "./citations.js";
 
 /** The sections of topics and entities, in the order in which a page has them. */
-const SECTIONS = ["overview", "role", "relationships", "decisions", "details", "sessions"];
+const SECTIONS = [
+  "overview",
+  "role",
+  "decisions",
+  "rules",
+  "known failures",
+  "commands",
+  "relationships",
+  "left open",
+  "details",
+  "sessions",
+];
 
-export const LONGEST_TITLE = 100;
+const LONGEST_TITLE = 100;
 
 /** A title is often a first prompt, whose greeting and "can you please" say nothing. */
 function shownTitle(title: string): string {

@@ -35,7 +35,7 @@ export function mergePage(
   current: readonly Block[],
   built: readonly Built[],
 ): { blocks: Block[]; traces: Trace[] } {
-  const base = traces.map((trace): Known => {
+  const traced = traces.map((trace): Known => {
     const [key = "", hash = "", level] = trace.split(":");
     return { key, hash, level: Number(level) };
   });
@@ -45,6 +45,7 @@ export function mergePage(
     level: levelOf(text),
     text,
   }));
+  const base = withNewKeys(traced, next);
   const owners = ownersOf(current, base, next);
   const present = new Map(owners.flatMap((key, at) => (key ? [[key, current[at] as Block] as const] : [])));
   const removed = new Set(base.map(({ key }) => key).filter((key) => !present.has(key)));
@@ -98,6 +99,21 @@ export function mergePage(
     blocks: [...blocks, ...waiting],
     traces: next.map(({ key, hash, level }) => `${key}:${hash}:${level}`),
   };
+}
+
+/** A block that is built with the same text under another key, as after an upgrade, is still the same block. */
+function withNewKeys(base: readonly Known[], next: readonly Known[]): Known[] {
+  const onlyIn = (some: readonly Known[], others: readonly Known[]) => {
+    const keys = new Set(others.map(({ key }) => key));
+    const byHash = new Map<string, string | null>();
+    for (const { key, hash } of some) byHash.set(hash, byHash.has(hash) || keys.has(key) ? null : key);
+    return byHash;
+  };
+  const [gone, added] = [onlyIn(base, next), onlyIn(next, base)];
+  return base.map((known) => ({
+    ...known,
+    key: (gone.get(known.hash) && added.get(known.hash)) || known.key,
+  }));
 }
 
 /** For each block, the key of the built block that it is. Of several with one text, it is the next in order. */

@@ -23,7 +23,8 @@ export interface PagePassage {
 }
 
 /** The items that a build writes to link to other pages. They answer nothing themselves. */
-const LINK_ITEM = /^- (?:\d{4}-\d\d-\d\d: (?:~~)?\[|\[.*\) — [^(]* \d+ (?:session|source)s? \(\[)/;
+const LINK_ITEM =
+  /^- (?:\d{4}-\d\d-\d\d: (?:~~)?\[|\[.*\) — [^(]* \d+ (?:session|source)s? \(\[|\[(?:\\.|[^\]\\])*\]\([^)\s]+\.md\)$)/;
 
 /**
  * The passages of a page, in order. The index has none.
@@ -73,6 +74,12 @@ function withConflicts(claims: readonly Block[]): Block[][] {
 
 /** A decision's heading ends like a sentence, and its links to other pages and its key are left out. */
 function readable(markdown: string): string {
-  const shown = markdown.replace(/^## (\[[\d-]+\] .*)/, "$1.").replace(/^\*\*(?:See|Session):\*\*.*/gm, "");
-  return plainText(shown, isRef);
+  const [, day, title = ""] = /^## (\[[\d-]+\]) (.*)/.exec(markdown) ?? [];
+  const said = /^\*\*Decision:\*\* (.*)/m.exec(markdown)?.[1]?.replaceAll("`", "").toLowerCase();
+  // A title that only begins the decision is not given twice.
+  const isRepeated = said?.startsWith(title.replace(/…$/, "").toLowerCase());
+  const shown = markdown
+    .replace(/^## \[[\d-]+\] .*/, () => (isRepeated ? `${day}` : `${day} ${title}.`))
+    .replace(/^\*\*(?:See|Session):\*\*.*/gm, "");
+  return plainText(shown.replace(/^(\*\*Decision:\*\* .*[^.!?…。)\n])$/m, "$1."), isRef);
 }

@@ -1,14 +1,20 @@
 import {
   type Clause,
+  countShared,
   createTextIndex,
   fuseRankings,
   isVague,
+  pairsOf,
   parseQuery,
+  sentencesOf,
   stopWords,
+  termsOf,
+  wordsOf,
 } from "@backtrail/ranking";
 import { DECISIONS, type Page } from "../pages/names.js";
+import { givesReason, statesReason } from "../text.js";
 import { type PagePassage, passagesOf } from "./passages.js";
-import { upperBound, type WeighedClause, weigh } from "./weights.js";
+import { SYNONYM, shareIn, upperBound, type WeighedClause, weigh } from "./weights.js";
 
 /** A claim or a decision that bears on a question. */
 export interface Passage extends Omit<PagePassage, "headings" | "group"> {
@@ -44,11 +50,24 @@ const LONGEST_QUESTION = 4000;
 /** Low, because the lists are short and a first place should count. */
 const FUSION_K = 5;
 /** What a word counts for when only another passage of the same source holds it. */
-const IN_GROUP = 0.6;
+const IN_GROUP = 0.5;
+/** A passage that answers holds this much of the threshold in one sentence. Words far apart are often unrelated. */
+const TOGETHER = 0.75;
+/** What a passage gains for each two words of the question that follow one another in it. */
+const PHRASE = 0.2;
+/** A passage that names no reason must hold this many times the threshold to answer a "why". */
+const WITHOUT_REASON = 1.2;
+/** For a "why", what a passage counts for that only suggests a reason. */
+const SUGGESTED = 0.5;
+/** And one whose author marked its reason as such. */
+const LABELLED = 1.4;
+/** What a passage counts for when a later turn of its session answers too, since minds change in a talk. */
+const REVISED = 0.5;
+const CHOSEN = /(?:^|\s)(\S+) (?:rather than|instead of) /i;
+const ASKS_WHY = /\b(?:why|reasons?|rationale|how come)\b|為什麼|为什么/i;
 /** A passage after the first is shown if it holds this much of what the best one does. */
 const RUNNER_UP = 0.6;
-/** A superseded decision, a commit's subject and a count of sessions say less than a quotation. */
-const MINOR = /^\[[\d-]+\] .*\. Superseded |^Committed “|\b\d+ (?:session|source)s?\b/;
+const SUPERSEDED = /\bSuperseded (?:by|on) /;
 
 /** Ranks the passages of some pages for a question by BM25, or says that none answers it. */
 export function queryPages(pages: readonly Page[], question: string, options: QueryOptions = {}): Answer {
@@ -78,29 +97,44 @@ function passagesFor(
   const { clauses } = parseQuery(asked);
   // Some passage holds every word of "what is it".
   if (clauses.every(saysNothing)) return [];
-  const weighed = weigh(clauses, pages);
+  const weighed = weigh(clauses, pages, CHOSEN.exec(asked)?.[1]);
   // Parsing and indexing the passages that cannot be shown would take most of the time.
   const mayMatch = (markdown: string) => upperBound(weighed, markdown) >= threshold * RUNNER_UP;
   const candidates = pages
     .flatMap((page) => passagesOf(page, mayMatch))
     .filter(({ refs }) => cites?.(refs) ?? true);
-  const index = createTextIndex(
-    candidates.map((passage, at) => ({
-      id: String(at),
-      text: `${passage.headings}\n${passage.text}`,
-      passage,
-    })),
+  const indexOf = (textOf: (passage: PagePassage) => string) =>
+    createTextIndex(candidates.map((passage, at) => ({ id: String(at), text: textOf(passage), passage })));
+  const index = indexOf(({ text }) => text);
+  const matchOf = matcher(
+    candidates,
+    weighed,
+    index.holders(asked),
+    indexOf(({ headings }) => headings).holders(asked),
   );
-  const matchOf = matcher(candidates, weighed, index.holders(asked));
+  const scores = new Map(
+    index.search(asked, { limit: 40 * limit }).map(({ document, score }) => [document.id, score]),
+  );
+  const pairs = pairsOf(wordsOf(asked));
+  const asksWhy = ASKS_WHY.test(asked);
 
-  const ranked = index
-    .search(asked, { limit: 20 * limit, filter: ({ id }) => matchOf(id) >= threshold * RUNNER_UP })
-    .map(({ document: { id, passage }, score }) => {
-      const match = matchOf(id);
-      return { passage, match, score: score * match ** 4 * priorOf(passage) };
+  const scored = [...scores].flatMap(([id, score]) => {
+    const [passage, match] = [candidates[Number(id)], matchOf(id)];
+    if (!passage || match < threshold * RUNNER_UP) return [];
+    const together = togetherIn(weighed, passage);
+    const phrases = countShared(pairs, pairsOf(wordsOf(passage.text)));
+    const prior = priorOf(passage) * (1 + PHRASE * phrases) * (asksWhy ? reasonPrior(passage.text) : 1);
+    const needed = asksWhy && reasonPrior(passage.text) < SUGGESTED ? threshold * WITHOUT_REASON : threshold;
+    const answers = match >= Math.min(1, needed) && together >= threshold * TOGETHER;
+    return { passage, match, answers, score: score ** 0.3 * match ** 3 * together * prior };
+  });
+  const ranked = scored
+    .map((each) => {
+      const isRevised = scored.some(({ answers, passage }) => answers && isLater(passage, each.passage));
+      return { ...each, score: each.score * (isRevised && each.passage.page !== DECISIONS ? REVISED : 1) };
     })
     .sort((a, b) => b.score - a.score);
-  const best = ranked.find(({ match }) => match >= threshold);
+  const best = ranked.find(({ answers }) => answers);
   if (!best) return [];
 
   const byText = new Map<string, Passage>();
@@ -113,9 +147,32 @@ function passagesFor(
   return [...byText.values()].slice(0, limit);
 }
 
-/** BM25 favours short texts, but the longer one more often holds the answer beside the question's words. */
+/** What was decided goes before what was only said, and what stands before what was superseded. */
 function priorOf({ page, text }: PagePassage): number {
-  return text.length ** 0.25 * (page === DECISIONS ? 1.2 : 1) * (MINOR.test(text) ? 0.6 : 1);
+  return (page === DECISIONS ? 1.2 : 1) * (SUPERSEDED.test(text) ? 0.6 : 1);
+}
+
+/** The most of a question that one sentence holds. It counts for less with its headings, its prompt and its neighbour. */
+function togetherIn(weighed: readonly WeighedClause[], { text, headings }: PagePassage): number {
+  const [, asked = "", said = text] = /^(.{1,200}?) → (.+)/.exec(text) ?? [];
+  const sentences = sentencesOf(said).flatMap((sentence) => sentence.split(/; | (?=Rationale: )/));
+  return Math.max(
+    0.8 * shareIn(weighed, [headings, asked, ...sentences.slice(0, 2)].join(" ")),
+    ...sentences.map((sentence) => shareIn(weighed, sentence)),
+  );
+}
+
+function isLater(a: PagePassage, b: PagePassage): boolean {
+  const [first, second] = [a, b].map(({ refs }) => refs[0]?.split("/turn/") ?? []);
+  return (
+    first?.[0] === second?.[0] &&
+    Number.parseInt(first?.[1] ?? "", 10) > Number.parseInt(second?.[1] ?? "", 10)
+  );
+}
+
+function reasonPrior(text: string): number {
+  if (/\b(?:Rationale|Reason(?:ing)?|Why): /.test(text)) return LABELLED;
+  return statesReason(text) ? 1 : givesReason(text) || / (?:Reply:|→) /.test(text) ? SUGGESTED : 0.3;
 }
 
 function answerOf(passages: Passage[]): Answer {
@@ -134,12 +191,19 @@ function saysNothing(clause: Clause): boolean {
 function matcher(
   candidates: readonly PagePassage[],
   weighed: readonly WeighedClause[],
-  holders: readonly ReadonlySet<string>[],
+  inText: readonly ReadonlySet<string>[],
+  inHeadings: readonly ReadonlySet<string>[],
 ): (id: string) => number {
   const groupOf = (id: string) => candidates[Number(id)]?.group;
-  const groups = holders.map((ids) => new Set([...ids].map(groupOf)));
+  const groups = inText.map((ids, at) => new Set([...ids, ...(inHeadings[at] ?? [])].map(groupOf)));
   return (id) => {
-    const held = (at: number) => (holders[at]?.has(id) ? 1 : groups[at]?.has(groupOf(id)) ? IN_GROUP : 0);
-    return Number(weighed.reduce((sum, { weight }, at) => sum + weight * held(at), 0).toFixed(3));
+    const terms = termsOf(candidates[Number(id)]?.text ?? "");
+    const held = ({ synonyms }: WeighedClause, at: number) => {
+      if (inText[at]?.has(id)) return 1;
+      if (inHeadings[at]?.has(id) || synonyms.some((stem) => terms.has(stem))) return SYNONYM;
+      return groups[at]?.has(groupOf(id)) ? IN_GROUP : 0;
+    };
+    if (weighed.some((clause, at) => clause.isRequired && held(clause, at) === 0)) return 0;
+    return Number(weighed.reduce((sum, clause, at) => sum + clause.weight * held(clause, at), 0).toFixed(3));
   };
 }

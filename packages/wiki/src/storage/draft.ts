@@ -1,3 +1,4 @@
+import { BacktrailError } from "@backtrail/schema";
 import { splitBlocks } from "../markdown/parse.js";
 import type { Block } from "../markdown/sections.js";
 import { joinBlocks } from "../markdown/write.js";
@@ -6,7 +7,8 @@ import { newestFirst } from "../pages/layout.js";
 import { type Built, mergePage, type Trace } from "../pages/merge.js";
 import { DECISIONS, INDEX, type Page } from "../pages/names.js";
 import type { Change } from "./files.js";
-import { CURSORS, VERSION, type Wiki, WRITTEN } from "./wiki.js";
+import { WRITTEN } from "./listed.js";
+import { CURSORS, VERSION, type Wiki } from "./wiki.js";
 
 /** Who wrote which blocks of a page, as hashes. All other text is a person's. */
 interface Authorship {
@@ -63,6 +65,11 @@ export class Draft {
     return [...this.#pages.keys()].find((page) => page.toLowerCase() === path.toLowerCase());
   }
 
+  /** Whether a file that is no page of the wiki has this path. */
+  isForeign(path: string): boolean {
+    return this.#wiki.isShared && !this.#before.has(path) && this.#wiki.files.read("pages", path) !== null;
+  }
+
   blocks(page: string): Block[] {
     return splitBlocks(this.#pages.get(page) ?? "");
   }
@@ -102,7 +109,7 @@ export class Draft {
   }
 
   buildIndex(): void {
-    this.build(this.find(INDEX) ?? INDEX, indexPage(this.pages()));
+    if (!this.isForeign(INDEX)) this.build(this.find(INDEX) ?? INDEX, indexPage(this.pages()));
   }
 
   save(isDryRun = false, ...others: Change[]): WikiChanges {
@@ -117,9 +124,16 @@ export class Draft {
         };
       })
       .filter(({ before, after }) => before !== after);
-    const authors = [...this.#authors].filter(
-      ([page, by]) => this.#pages.has(page) && JSON.stringify(by) !== "{}",
-    );
+    const taken = changes.find(({ name }) => this.isForeign(name));
+    if (taken) {
+      const path = this.#wiki.files.pathOf("pages", taken.name);
+      const message = `${path} is not a page of this wiki, so nothing was written. Rename it, or give the wiki a subfolder of its own.`;
+      throw new BacktrailError("invalid_page", message);
+    }
+    // In a shared folder, the record is also what makes a file a page.
+    const authors = [...this.#pages.keys()]
+      .map((page): [string, Authorship] => [page, this.authorship(page)])
+      .filter(([, by]) => this.#wiki.isShared || JSON.stringify(by) !== "{}");
     const records = [
       ...this.#record("pages", WRITTEN, "pages", authors),
       ...this.#record("state", CURSORS, "units", [...this.cursors]),

@@ -12,7 +12,8 @@ import { dirname, join, resolve } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { isLaterVersion, moveFile, removeFile, removeTree } from "@backtrail/schema/files";
 import { blockHash } from "../pages/merge.js";
-import type { Page } from "../pages/names.js";
+import { INSTRUCTIONS, type Page } from "../pages/names.js";
+import { listedPages } from "./listed.js";
 
 /** A file's new text. Null stands for no file. */
 export interface Change {
@@ -85,12 +86,20 @@ export class FolderFiles implements Files {
   readonly #folders: Record<Change["area"], string>;
   readonly #staging: Record<Change["area"], string>;
   readonly #journal: string;
+  readonly #isShared: boolean;
 
-  constructor(root: string, state = join(root, ".backtrail")) {
+  /** @param isShared - The folder holds other files too. Only those that the record of authors lists are pages. */
+  constructor(root: string, state = join(root, ".backtrail"), isShared = false) {
+    this.#isShared = isShared;
+    // Several folders can have one state, and a write must be finished in the folder where it began.
+    const suffix = isShared ? `-${blockHash(resolve(root))}` : "";
     this.#folders = { pages: resolve(root), state: resolve(state) };
     // One for each area, since a rename cannot cross file systems.
-    this.#staging = { pages: resolve(root, ".backtrail", "staged"), state: resolve(state, "staged") };
-    this.#journal = resolve(state, "journal.json");
+    this.#staging = {
+      pages: resolve(root, ".backtrail", "staged"),
+      state: resolve(state, `staged${suffix}`),
+    };
+    this.#journal = resolve(state, `journal${suffix}.json`);
   }
 
   markdown(): Page[] {
@@ -114,7 +123,8 @@ export class FolderFiles implements Files {
   }
 
   pathOf(area: Change["area"], name: string): string {
-    return join(this.#folders[area], name);
+    // In a shared folder, a note of that name is somebody's own.
+    return join(this.#folders[area], this.#isShared && name === INSTRUCTIONS ? ".backtrail" : "", name);
   }
 
   commit(changes: readonly Change[]): void {
@@ -160,7 +170,12 @@ export class FolderFiles implements Files {
 
   /** The stamp changes with each step of a write. */
   #survey(): { names: string[]; stamp: string } {
-    const names = existsSync(this.#folders.pages) ? markdownBelow(this.#folders.pages) : [];
+    const root = this.#folders.pages;
+    const names = this.#isShared
+      ? [...listedPages(root), INSTRUCTIONS]
+      : existsSync(root)
+        ? markdownBelow(root)
+        : [];
     const stamps = [...names.map((name) => this.pathOf("pages", name)), this.#journal].map((path) => {
       const stats = statSync(path, { throwIfNoEntry: false });
       return `${path} ${stats?.ino} ${stats?.mtimeMs}`;

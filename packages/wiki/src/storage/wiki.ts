@@ -4,11 +4,14 @@ import { isLaterVersion } from "@backtrail/schema/files";
 import { INSTRUCTIONS, type Page } from "../pages/names.js";
 import type { Source } from "../source.js";
 import { type Change, type Files, FolderFiles, MemoryFiles } from "./files.js";
+import { WRITTEN } from "./listed.js";
 
 /** Options of {@link openWiki}. */
 export interface WikiOptions {
   /** The folder of the pages, which the first write creates. Without one, the wiki lives in memory. */
   root?: string;
+  /** `root` holds other notes too, as a vault does. Only files that the wiki created are read or changed. */
+  isShared?: boolean;
   /** What a wiki in memory starts with: the text of each file, by its path in a wiki's folder. */
   files?: ReadonlyMap<string, string>;
   /** The folder of the cursors and the journal. Default: `.backtrail` in `root`. */
@@ -18,18 +21,20 @@ export interface WikiOptions {
 }
 
 export const CURSORS = "cursors.json";
-export const WRITTEN = ".backtrail/written.json";
 export const VERSION = 1;
 
 /** A wiki's pages and cursors. It keeps nothing between calls. Only one process may write to it at a time. */
 export class Wiki {
   /** @internal */
   readonly files: Files;
+  /** @internal */
+  readonly isShared: boolean;
   #redact: WikiOptions["redact"];
 
   /** @internal */
-  constructor({ root, state, files = new Map(), redact }: WikiOptions) {
-    this.files = root === undefined ? new MemoryFiles() : new FolderFiles(root, state);
+  constructor({ root, state, isShared = false, files = new Map(), redact }: WikiOptions) {
+    this.isShared = isShared;
+    this.files = root === undefined ? new MemoryFiles() : new FolderFiles(root, state, isShared);
     if (root === undefined)
       this.files.commit([...files].map(([name, after]) => ({ area: "pages", name, before: null, after })));
     this.#redact = redact;
@@ -86,7 +91,12 @@ export class Wiki {
       ...(entry.outcome && { outcome: { ...entry.outcome, evidence: this.redact(entry.outcome.evidence) } }),
       ...(entry.commits && { commits: entry.commits.map((subject) => this.redact(subject)) }),
     }));
-    return { ...source, title: this.redact(source.title), entries };
+    const rulings = source.rulings?.map((ruling) => ({
+      ...ruling,
+      summary: this.redact(ruling.summary),
+      ...(ruling.rationale && { rationale: this.redact(ruling.rationale) }),
+    }));
+    return { ...source, title: this.redact(source.title), entries, ...(rulings && { rulings }) };
   }
 
   /** @internal */

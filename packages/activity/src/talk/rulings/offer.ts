@@ -33,7 +33,7 @@ const ADVICE_HEADING =
 const NEXT_STEP =
   /^(?:start|check|look|wait|merg|clos|re-?run|runn?|test|verify|review|read|repl)(?:e|y|ing)?\b|^add\w* (?:\S+ ){0,3}(?:tests?|coverage|logging)\b/i;
 
-const RECORDS = /\b[Ww]e(?:'ve| have)? (?:decided|agreed|settled|chose)\b|\bDecision\W{0,2}:/;
+const RECORDS = /\b[Ww]e(?:'ve| have)? (?:decided|agreed|settled|chose|went with)\b|\bDecision\W{0,2}:/;
 
 /** Whether a reply ends in options, a recommendation or a question "this or that?", which the next prompt may take up. */
 export function makesOffer(reply: string): boolean {

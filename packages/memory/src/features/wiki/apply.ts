@@ -4,6 +4,7 @@ import { applyOperations, configuredDocuments, loadWikiConfig } from "@backtrail
 import type { WikiApplyResult } from "@backtrail/wiki/results";
 import type { View, Workspace } from "../../core/workspace.js";
 import { writeAndIndex } from "./index-pages.js";
+import { gatherPages } from "./move.js";
 import { rootOf } from "./open.js";
 import type { WikiWriteOptions } from "./options.js";
 import { resolverFor } from "./resolver.js";
@@ -18,6 +19,7 @@ export async function apply(
   const batch = typeof given === "string" ? parsed(given) : given;
   const { unit: name, cursor } = (batch ?? {}) as { unit?: unknown; cursor?: unknown };
   const documents = configuredDocuments(settings, await loadWikiConfig(settings));
+  if (!dryRun) await gatherPages(workspace);
   const root = rootOf(workspace);
   return writeAndIndex(workspace, (wiki) =>
     workspace.read((view) => {

@@ -1,7 +1,9 @@
-import { type CitedHistory, lostPages } from "@backtrail/wiki";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type CitedHistory, listedPages, lostPages } from "@backtrail/wiki";
 import type { Settings } from "../../core/settings.js";
 import { counted } from "../../core/text/format.js";
-import { wikiPaths } from "./location.js";
+import { RECORD, wikiPaths } from "./location.js";
 import { maskFor } from "./open.js";
 
 /** What an earlier backup's wiki holds and this one lacks, in words. */
@@ -11,7 +13,20 @@ export function wikiLosses(
   forgotten: CitedHistory,
   isOwn: boolean,
 ): string[] {
-  const current = { root: wikiPaths(settings).root, redact: maskFor(settings) };
+  const current = {
+    root: wikiPaths(settings).root,
+    elsewhere: wikiFilesElsewhere(settings),
+    redact: maskFor(settings),
+  };
   const lost = files.size > 0 ? lostPages(current, files, forgotten, isOwn) : [];
   return lost.length > 0 ? [`${counted(lost.length, "wiki page")}, such as ${lost[0]}`] : [];
+}
+
+/** The wiki's own files in a folder that the user chose, by their names in a backup. Other notes there are not ours to copy. */
+export function wikiFilesElsewhere(settings: Settings): Map<string, string> {
+  const { root, isShared } = wikiPaths(settings);
+  if (!isShared) return new Map();
+  const files = [...listedPages(root), RECORD].map((name) => [name, join(root, name)] as const);
+  const instructions = ["SCHEMA.md", join(root, ".backtrail", "SCHEMA.md")] as const;
+  return new Map([...files, instructions].filter(([, path]) => existsSync(path)));
 }

@@ -1,22 +1,27 @@
+import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { sep } from "node:path";
-import { decisionsIn } from "@backtrail/activity";
-import { RECALL_START } from "@backtrail/schema";
+import { type BacktrailEvent, parseRef, RECALL_START } from "@backtrail/schema";
+import type { SessionRecord } from "@backtrail/store";
 import { sourceName } from "@backtrail/store/projections";
 import {
   buildWiki,
   configuredDocuments,
   loadWikiConfig,
   QUOTED_EVENTS,
-  type QuotedEvent,
   quotedEvents,
   type Source,
+  type SourceEntry,
+  type SourceRuling,
   takeNotes,
   type WikiConfig,
 } from "@backtrail/wiki";
 import type { WikiBuildResult } from "@backtrail/wiki/results";
 import type { View, Workspace } from "../../core/workspace.js";
+import { knowledgeOf } from "../../read/events/knowledge.js";
 import { writeAndIndex } from "./index-pages.js";
+import { practicesOf, rulingOf } from "./knowledge.js";
+import { gatherPages } from "./move.js";
 import { currentNotes } from "./notes-cache.js";
 import { rootOf } from "./open.js";
 import type { WikiWriteOptions } from "./options.js";
@@ -36,8 +41,8 @@ export async function build(
 ): Promise<WikiBuildResult> {
   const { settings } = workspace;
   const config = await loadWikiConfig(settings);
+  const warnings = dryRun ? [] : await gatherPages(workspace);
   const root = rootOf(workspace);
-  const warnings: string[] = [];
   const documents = configuredDocuments(settings, config, warnings).map((document): Unread => {
     const { kind, id, date, title, entries, path, cursor } = document;
     const stamp = JSON.stringify([cursor, date, id, entries.map(({ role }) => role)]);
@@ -50,49 +55,95 @@ export async function build(
     const sourcesOf = (view: View) =>
       [...historyOf(view, config), ...documents].map(({ read, ...source }) => ({
         ...source,
-        take: () => takeNotes(wiki, read(), decisionsIn),
+        take: () => takeNotes(wiki, read()),
       }));
     const { notes, read } = await currentNotes(workspace, sourcesOf, {
       isStored: root !== null,
       dryRun,
       keeps,
     });
-    const changes = buildWiki(wiki, notes, { ignore: config.ignore, dryRun });
+    const sessions = workspace.index() ? workspace.read((view) => ownSessions(view, config)) : [];
+    const practices = await practicesOf(workspace, sessions);
+    const changes = buildWiki(wiki, notes, { ignore: config.ignore, practices, dryRun });
     return { marker: RECALL_START, root, dryRun, ...changes, sources: notes.length, read, warnings };
   });
 }
 
-/** A wrap-up or an investigation counts as part of its session, if that is indexed. */
+/** A program's sessions hold nothing that somebody decided or asked. */
+function ownSessions(view: View, config: WikiConfig): SessionRecord[] {
+  return sessionsInScope(view, config).filter(({ automated }) => !automated);
+}
+
+/** What a source holds beside its talk. */
+interface Recorded {
+  /** Of its wrap-ups and investigations. */
+  ids: string[];
+  entries: SourceEntry[];
+  rulings: SourceRuling[];
+  struck: string[];
+}
+
+/** An event counts as part of its session, if that is indexed, and else as a source of its own. */
 function historyOf(view: View, config: WikiConfig): Unread[] {
   const { snapshot, settings } = view;
-  const bySession = new Map<string, QuotedEvent[]>();
-  const apart: Unread[] = [];
+  const recorded = new Map<string, Recorded>();
+  const apart = new Map<string, BacktrailEvent>();
+  const recordedIn = (name: string) => {
+    const found = recorded.get(name) ?? { ids: [], entries: [], rulings: [], struck: [] };
+    recorded.set(name, found);
+    return found;
+  };
+  const homeOf = (event: BacktrailEvent, eventId = event.event_id) => {
+    const session = snapshot.sessions.byId(event.session_id ?? "");
+    const name = sourceName(session ?? { eventId });
+    if (!session && !apart.has(name) && config.covers(event.cwd))
+      apart.set(name, { ...event, event_id: eventId });
+    return recordedIn(name);
+  };
   const logged = snapshot.events.ofTypes(QUOTED_EVENTS);
-  for (const recorded of quotedEvents(logged, (time) => dayOf(settings, time))) {
-    const { event, ids, entries } = recorded;
-    const id = event.session_id;
-    if (id && snapshot.sessions.byId(id)) bySession.set(id, [...(bySession.get(id) ?? []), recorded]);
-    else if (config.covers(event.cwd)) {
-      const read = () => ({ ...eventName(settings, event), entries });
-      apart.push({ name: sourceName({ eventId: event.event_id }), stamp: ids.join(), read });
-    }
+  for (const { event, ids, entries } of quotedEvents(logged, (time) => dayOf(settings, time))) {
+    const home = homeOf(event);
+    home.ids.push(...ids);
+    home.entries.push(...entries);
   }
-  const { stamps } = snapshot.changes.sessions();
-  const sessions = sessionsInScope(view, config).map((session): Unread => {
-    const { sessionId, parentSessionId, project, title } = session;
-    const name = sourceName(session);
-    const events = bySession.get(sessionId) ?? [];
-    const ids = events.flatMap((each) => each.ids);
-    const read = () => {
-      const reader = new TurnReader(view, session);
-      const talk = ownTurns(view, session).flatMap((turn) => reader.entries(turn));
-      return {
-        ...sessionName(settings, session),
-        entries: [...talk, ...events.flatMap(({ entries }) => entries)],
-      };
+  for (const event of knowledgeOf(view, {}).reverse()) {
+    const ref = parseRef(String(event.ref));
+    homeOf(event, ref?.type === "event" ? ref.eventId : undefined).rulings.push(rulingOf(settings, event));
+  }
+  for (const { sessionId, summary } of snapshot.rulings.struck()) {
+    const session = snapshot.sessions.byId(sessionId);
+    if (session) recordedIn(sourceName(session)).struck.push(summary);
+  }
+
+  const unread = (name: string, basis: unknown, read: () => Source): Unread => {
+    const { ids, entries, rulings, struck } = recordedIn(name);
+    const stamp = createHash("sha256")
+      .update(JSON.stringify([basis, ids, rulings, struck]))
+      .digest("base64url");
+    return {
+      name,
+      stamp,
+      read() {
+        const source = read();
+        // A turn that only repeats the wiki has no entries, and its words settle nothing.
+        const labels = new Set(source.entries.map(({ label }) => label));
+        const own = rulings.filter(({ label }) => !label.startsWith("turn") || labels.has(label));
+        return { ...source, entries: [...source.entries, ...entries], rulings: own, struck };
+      },
     };
-    const stamp = JSON.stringify([stamps.get(name), parentSessionId, project, title, ids]);
-    return { name, stamp, read };
+  };
+  const { stamps } = snapshot.changes.sessions();
+  const sessions = ownSessions(view, config).map((session) => {
+    const { parentSessionId, project, title } = session;
+    const name = sourceName(session);
+    return unread(name, [stamps.get(name), parentSessionId, project, title], () => {
+      const reader = new TurnReader(view, session);
+      const entries = ownTurns(view, session).flatMap((turn) => reader.entries(turn));
+      return { ...sessionName(settings, session), entries };
+    });
   });
-  return [...sessions, ...apart];
+  const events = [...apart].map(([name, event]) =>
+    unread(name, null, () => ({ ...eventName(settings, event), entries: [] })),
+  );
+  return [...sessions, ...events];
 }

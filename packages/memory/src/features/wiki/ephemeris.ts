@@ -4,6 +4,7 @@ import type { EphemerisImport } from "@backtrail/wiki/results";
 import type { Workspace } from "../../core/workspace.js";
 import { checkWritable } from "../../core/writable.js";
 import { writeAndIndex } from "./index-pages.js";
+import { gatherPages } from "./move.js";
 import { rootOf } from "./open.js";
 import type { WikiWriteOptions } from "./options.js";
 
@@ -21,6 +22,7 @@ export async function importEphemeris(
     settings: added,
     warnings,
   } = readEphemeris(workspace.settings, path);
+  if (!dryRun) warnings.push(...(await gatherPages(workspace)));
   const changes = await writeAndIndex(workspace, (wiki) =>
     adoptPages(wiki, pages, { cursors, instructions, dryRun }),
   );

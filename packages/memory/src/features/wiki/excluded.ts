@@ -3,6 +3,7 @@ import { parseRef } from "@backtrail/schema";
 import { parseFileRef, refsIn, removeHistory, type Wiki } from "@backtrail/wiki";
 import { readNotes } from "../../core/notes.js";
 import type { Workspace } from "../../core/workspace.js";
+import { catchUpIfFree } from "./forget.js";
 import { finishWikiWrite, storedWiki } from "./open.js";
 
 /**
@@ -11,6 +12,7 @@ import { finishWikiWrite, storedWiki } from "./open.js";
  */
 export function withoutExcluded(workspace: Workspace): Wiki {
   finishWikiWrite(workspace);
+  catchUpIfFree(workspace);
   const wiki = storedWiki(workspace.settings);
   const { paths, isExcluded } = workspace.settings;
   if (!isExcluded) return wiki;

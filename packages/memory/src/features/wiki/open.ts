@@ -29,8 +29,12 @@ export function maskFor(settings: Settings): (text: string) => string {
   };
 }
 
-export function storedWiki(settings: Settings, redact = maskFor(settings)): Wiki {
-  return openWiki({ ...wikiPaths(settings), redact });
+export function storedWiki(
+  settings: Settings,
+  place = wikiPaths(settings),
+  redact = maskFor(settings),
+): Wiki {
+  return openWiki({ ...place, redact });
 }
 
 export function livesInMemory(workspace: Workspace): boolean {
@@ -54,7 +58,7 @@ export function finishWikiWrite({ settings, isInMemory }: Workspace): void {
   }
 }
 
-function lockWiki(settings: Settings): ReturnType<typeof tryLock> {
+export function lockWiki(settings: Settings): ReturnType<typeof tryLock> {
   return tryLock(join(wikiPaths(settings).state, "writer.lock"));
 }
 

@@ -94,9 +94,7 @@ export class TurnReader {
       const text = part.type === "prompt" ? withoutRecall(part.text) : part.text;
       const ref = refOf(this.#session, record, part, turn.number);
       const place = { ref, date: dayOf(settings, time), label: `turn ${turn.number}` };
-      return text.trim()
-        ? [{ ...place, role: part.type === "prompt" ? "prompt" : "reply", text, time: time ?? undefined }]
-        : [];
+      return text.trim() ? [{ ...place, role: part.type, text, time: time ?? undefined }] : [];
     });
     const last = entries.at(-1);
     if (last && files.length > 0) last.files = files;

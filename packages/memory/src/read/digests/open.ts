@@ -31,7 +31,16 @@ export async function withActivity<Result>(
   task: TaskOptions,
   use: ActivityReader<Result>,
 ): Promise<Result> {
-  return (await access(await core.readable(), task, Infinity, use))?.result as Result;
+  return withActivityOf(await core.readable(), task, use);
+}
+
+/** {@link withActivity}, for a workspace that is known to be readable. */
+export async function withActivityOf<Result>(
+  workspace: Workspace,
+  task: TaskOptions,
+  use: ActivityReader<Result>,
+): Promise<Result> {
+  return (await access(workspace, task, Infinity, use))?.result as Result;
 }
 
 /**
