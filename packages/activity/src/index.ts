@@ -52,7 +52,6 @@ export { lastAnswerIn, withoutDirectives } from "./talk/answers.js";
 export { isAssent } from "./talk/assent.js";
 export { automationScore, isAutomated, type SessionTraits } from "./talk/automation.js";
 export { summarySections } from "./talk/compaction.js";
-export { type Decision, decisionsIn, type Message } from "./talk/decisions.js";
 export { type PlanPart, type PlanReview, plansOf } from "./talk/plans.js";
 export { conceptsIn, statementIn, statementsOf } from "./talk/prose.js";
 export { answeredWith, questionsIn, withQuestions } from "./talk/questions.js";
