@@ -34,10 +34,15 @@ const MOST_FILES = 20;
  * or else from the session, the call's id and the type. Where `callId` is empty, only commits with a hash have one.
  *
  * @param result - The `toolResult` part with the same `callId`, if there is one.
+ * @param actions - What `actionsOf` gives for the two, from a caller that needs it as well.
  */
-export function eventsOfCall(call: Part, result: Part | undefined, setting: CallSetting): EventInput[] {
+export function eventsOfCall(
+  call: Part,
+  result: Part | undefined,
+  setting: CallSetting,
+  actions: Action[] = actionsOf(call, result),
+): EventInput[] {
   if (call.type !== "toolCall") return [];
-  const actions = actionsOf(call, result);
   const output = result?.text ?? "";
   const prompt = stringOf(call.input.prompt);
   const ran = actions.find((action) => action.type === "command");

@@ -61,9 +61,10 @@ export class ActionFinder {
       const at = this.#pending.findLastIndex(({ call }) => callIdOf(call) === part.callId);
       const [begun] = at < 0 ? [] : this.#pending.splice(at, 1);
       if (!begun) return;
-      for (const action of actionsOf(begun.call, part))
+      const actions = actionsOf(begun.call, part);
+      for (const action of actions)
         if (action.type === "fileRead" || action.type === "fileChange") batch.addFile(action.path);
-      const events = eventsOfCall(begun.call, part, this.#setting);
+      const events = eventsOfCall(begun.call, part, this.#setting, actions);
       note(events, begun.key, begun.time);
       this.rulings.addCall(batch, { part: begun.call, key: begun.key }, added, events);
       if (!events.some(isPullRequest) && awaitsPullRequest(begun.call, part)) {
