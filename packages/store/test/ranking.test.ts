@@ -137,6 +137,24 @@ test("a salient event ranks above a routine one", async () => {
   ]);
 });
 
+test("logging a few commits changes no score of what was said", async () => {
+  const home = temporaryHome(
+    older().turn("Mend the ledger deadlock", "The ledger takes its locks in order"),
+    newer().turn("Why the deadlock at night?", "The export holds the ledger"),
+  );
+  const memory = await home.refreshed();
+  const scores = async () =>
+    (await find(memory, "ledger deadlock")).filter(({ kind }) => kind !== "event").map(({ score }) => score);
+  const before = await scores();
+  expect(before).toHaveLength(4);
+  const summary = `ledger ${"tidy the files ".repeat(30)}`;
+  const commit = (event_id) => ({ event_id, type: "git_commit", timestamp: "2020-01-01T00:00:00Z", summary });
+  home.write(".backtrail/events/own.jsonl", ["a", "b", "c"].map(commit));
+  await memory.refresh();
+  expect((await memory.search("tidy")).totalHits).toBe(3);
+  expect(await scores()).toEqual(before);
+});
+
 test("explain gives parts that add up to the score, and changes no score", async () => {
   const session = older()
     .prompt("Fix the ledger deadlock")

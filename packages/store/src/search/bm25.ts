@@ -32,8 +32,9 @@ export class Bm25 {
   readonly #sessionCount: number;
   readonly #sessionSlope: number;
 
-  /** @param sessions - 1 for each session over which statistics are taken. */
-  constructor({ figures }: SessionSizes, sessions: Uint8Array) {
+  /** @param counted - 1 for each session over which statistics are taken. */
+  constructor({ figures }: SessionSizes, counted: Uint8Array) {
+    const sessions = withoutFewEvents(figures, counted);
     this.#sessions = sessions;
     this.#sessionsAddress = copyIn(Uint8Array, sessions);
     this.sessionScores = new Float64Array(sessions.length);
@@ -111,6 +112,19 @@ export class Bm25 {
     const isTool = (code & Flag.kind) >= FIRST_TOOL_KIND;
     return (k1 + 1) / (1 + (this.norms[(isTool ? LENGTH_CODES : 0) + (code >> 8)] as number));
   }
+}
+
+/**
+ * Logged events, which are row 0, are unlike talk: a thousand commits would change how rare its words seem, and how long
+ * a usual text and a usual session are. So they count only where they are most of the history.
+ */
+function withoutFewEvents(figures: SessionSizes["figures"], counted: Uint8Array): Uint8Array {
+  let parts = 0;
+  for (let session = 1, at = FIGURES; at < figures.length; session++, at += FIGURES) {
+    if (counted[session] === 0) continue;
+    parts += (figures[at + Size.talkParts] as number) + (figures[at + Size.toolParts] as number);
+  }
+  return parts > (figures[Size.talkParts] ?? 0) ? counted.slice().fill(0, 0, 1) : counted;
 }
 
 function idf(holders: number, total: number): number {

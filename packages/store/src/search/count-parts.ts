@@ -75,7 +75,7 @@ export class PartCounts {
   }
 }
 
-/** The parts that any of these ascending lists holds, in ascending order. */
+/** The parts that any of these lists holds, in ascending order. */
 export function unionOf(lists: readonly ArrayLike<number>[]): Int32Array {
   const all = new Int32Array(lists.reduce((sum, list) => sum + list.length, 0));
   let filled = 0;
