@@ -1,11 +1,11 @@
 import { temporaryEmbedder } from "@backtrail/testing/embedder";
-import { cases, isFuzzing } from "@backtrail/testing/fuzz";
+import { cases } from "@backtrail/testing/fuzz";
 import { Home, memoryOf } from "@backtrail/testing/home";
 import { hitsOf } from "@backtrail/testing/results";
 import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-// The built library, since a scan runs on worker threads, which cannot run from source.
+// The built library, since a scan may run on worker threads, which cannot run from source.
 import { openMemory } from "../dist/index.js";
 
 const LOG = "ledger check failed while the nightly export read every row of the table again at step";
@@ -67,9 +67,8 @@ test.each([
   { way: "keyword, newest first", options: { sort: "recent" } },
   { way: "keyword, by case", options: { caseSensitive: true } },
   { way: "keyword, with a rewording", options: { also: ["journal"] } },
-  // Every scan starts threads, and a substring is scanned for as a pattern, so the suite has one scan.
   { way: "regex", options: { regex: true }, query: "ledge?r" },
-  ...(isFuzzing ? [{ way: "exact", options: { exact: true } }] : []),
+  { way: "exact", options: { exact: true } },
   { way: "hybrid", options: { mode: "hybrid" } },
 ])("by $way, totals, facets and pages agree", async ({ options, query = "ledger" }) => {
   const embedder = options.mode && (await temporaryEmbedder());
@@ -107,7 +106,7 @@ test.each([
       await home.dispose();
     }
   });
-  await fc.assert(property, cases(options.exact || options.regex ? 1 : 4));
+  await fc.assert(property, cases(4));
 });
 
 test("pages go on past the best 500, with or without a limit for each session", async () => {

@@ -17,14 +17,13 @@ const ENCODED = /^(?:data:[\w/+.-]+;base64,)?[A-Za-z0-9+/=_-]{256}/;
 const LONGEST_FIELD = 200;
 
 /** Makes the function that scans one stream, line by line. */
-export function createScanner(setup: ScanSetup): (job: ScanJob) => ScanResult {
+export function createScanner(setup: ScanSetup, inTime = createTimeLimit()): (job: ScanJob) => ScanResult {
   const archive = new Archive(setup.archive);
   const { pattern } = setup;
   const clues = cluesOf(pattern.source);
   // A colour code can stand inside a word, as where grep marks its match.
   const clue = clues && new RegExp([...clues, "\\\\u001b", "\x1b"].join("|"), "i");
   let forgetFilter: ForgetFilter | undefined;
-  const inTime = createTimeLimit();
   const namesField = /".*:/.test(pattern.source);
 
   function matchLine(job: ScanJob, text: string): Omit<LineMatch, "generation" | "line"> | null {

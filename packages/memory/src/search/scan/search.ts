@@ -10,6 +10,7 @@ import { filterFor, type Request } from "../request.js";
 import type { Retrieval, Retriever } from "../retriever.js";
 import type { ScanJob, ScanResult, ScanTask } from "./job.js";
 import { addRecords, placeRecords, type RecordMatch, recordHit } from "./records.js";
+import { scanIfSmall } from "./small.js";
 import { createTimeLimit } from "./time-limit.js";
 
 /** Reads every archived line of the selected sessions, for what no index can answer. Newest matches come first. */
@@ -27,13 +28,15 @@ export const byScan: Retriever = async (workspace, request) => {
   const total = jobs.reduce((sum, job) => sum + job.sourceBytes, 0);
   const results: ScanResult[] = [];
   let done = 0;
+  const receive = (result: ScanResult) => {
+    if (result.matches.length + result.damagedFrames > 0) results.push(result);
+    done += result.job.sourceBytes;
+    onProgress?.({ phase: "scanning", done, total });
+  };
+  const left = scanIfSmall(setup, jobs, receive);
   await runInWorkers<ScanTask>(
-    { task: "scan", setup, jobs, adapters: settings.adapterModules },
-    (result) => {
-      if (result.matches.length + result.damagedFrames > 0) results.push(result);
-      done += result.job.sourceBytes;
-      onProgress?.({ phase: "scanning", done, total });
-    },
+    { task: "scan", setup, jobs: left, adapters: settings.adapterModules },
+    receive,
     signal,
   );
   results.sort((a, b) => (a.job.file < b.job.file ? -1 : 1));
