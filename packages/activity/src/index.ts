@@ -2,6 +2,7 @@ export { actionsOf } from "./calls/actions.js";
 export { comparableLine, editedLines } from "./calls/edits.js";
 export type { ToolCallPart, ToolResultPart } from "./calls/input.js";
 export { type ToolUse, toolUsesOf } from "./calls/pair.js";
+export { scriptOf } from "./calls/shell-runs.js";
 export { openTasksOf } from "./calls/tasks.js";
 export { isPage } from "./events/category.js";
 export { type Commit, type CommitSize, commitEvent } from "./events/commit.js";

@@ -80,6 +80,7 @@ test("a default reply is about 1,000 tokens, however long the texts are", async 
 
 test.each([
   ["wombatt", /No hits.*Found nowhere: wombatt \(did you mean wombat\?\)/s],
+  ["feed wombatt", /Weak match: the spelling is a guess\.\n.*searched for wombat instead/],
   ["wombat -staging", /Excluded: staging/],
   ["wombat --project nope", /No session fits the filters\. They hide 1 hit\./],
   ["wombat --kind thinking", /The filters hide 1 hit\./],

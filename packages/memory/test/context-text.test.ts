@@ -1,7 +1,7 @@
 import { withoutRecall } from "@backtrail/schema";
 import { memoryOf } from "@backtrail/testing/home";
 import { find } from "@backtrail/testing/results";
-import { claude, PROVIDERS } from "@backtrail/testing/transcripts";
+import { claude, codex, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, test } from "vitest";
 import { PLAIN } from "../src/operations/index.js";
 
@@ -51,6 +51,18 @@ describe("an opened hit", () => {
     }
     const full = await opened(memory, shortRef, { full: true });
     expect(WORDS.filter((each) => full.includes(each))).toEqual(WORDS);
+  });
+
+  test("names a step of Codex's code mode by the command that it ran", async () => {
+    const input = 'const r = await tools.exec_command({cmd:"git status --short"}); text(r.output);';
+    const item = (payload) => ({ type: "response_item", payload: { call_id: "c1", ...payload } });
+    const session = codex("s1")
+      .prompt("Look")
+      .raw(item({ type: "custom_tool_call", name: "exec", input }))
+      .raw(item({ type: "custom_tool_call_output", output: "M a.ts" }))
+      .reply("One file changed");
+    const text = await opened(await memoryOf(session), "backtrail://s1/turn/0/userMessage");
+    expect(text).toContain("1 exec: git status --short");
   });
 
   test("without an anchor shows every part under its location", async () => {

@@ -12,7 +12,7 @@ const GOES_ON =
   /^(?:Command (?:is )?running in (?:the )?background|Command moved to background)|<command [^>\n]*\b(?:running|started)/m;
 
 /** The shell script that a call ran. Empty when it ran none. */
-export function scriptOf({ name, input }: ToolCallPart): string {
+export function scriptOf({ name, input }: { name: string; input: Record<string, unknown> }): string {
   if (name === "exec") return scriptInCode(stringOf(input.input) ?? "");
   return SHELL_TOOL.test(name) ? commandLine(input.command ?? input.cmd) : "";
 }

@@ -12,6 +12,7 @@ const VERDICTS = {
   weak: "Weak match: no one place holds all of the query.",
   none: "No good match: these share only a little with the query.",
 };
+const RESPELLED = "Weak match: the spelling is a guess.";
 
 /** The reasons for skipping that can hide something said or done, and that the user did not choose. */
 const UNREAD = new Set([
@@ -70,6 +71,7 @@ function remarksOn(found: SearchResult, display: Display, options: SearchOptions
             : ""),
     );
   if (returnedHits === 0 && found.totalHits > 0 && options.offset) return [];
+  const isRespelled = missingWords.some(({ searched }) => searched);
   const isMiss = returnedHits === 0 || found.confidence === "none";
   const hidden = found.confidence === "strong" && returnedHits > 0 ? 0 : coverage.hiddenByFilters;
   if (found.sessionsSearched === 0 && returnedHits === 0 && !(hidden > 0 && !hasFilter)) {
@@ -81,7 +83,7 @@ function remarksOn(found: SearchResult, display: Display, options: SearchOptions
     ];
   }
   return [
-    returnedHits > 0 && VERDICTS[found.confidence],
+    returnedHits > 0 && (isRespelled && found.confidence === "weak" ? RESPELLED : VERDICTS[found.confidence]),
     excluded.length > 0 && `Excluded: ${excluded.join(", ")}. To find such text, put it in double quotes.`,
     missing.length > 0 && `Found nowhere: ${missing.join(", ")}.`,
     hidden > 0 &&
@@ -107,7 +109,8 @@ function scanHint(query: string, { option, command }: Display): string | undefin
   const text = query.trim().replace(/^"([^"]*)"$/, "$1");
   if (!text) return undefined;
   const advice = `Scan the archive for a substring (or a ${option("regex")})`;
-  if (!command || text.length > 200 || /\p{Cc}/u.test(text)) return `${advice} with ${option("exact")}.`;
+  if (!command || text.length > 200 || /\p{Cc}/u.test(text))
+    return `Scan the archive for a substring with ${option("exact")}, or for a pattern with ${option("regex")}.`;
   return `${advice}: ${command(["search", "--exact", ...(text.startsWith("-") ? ["--"] : []), text])}`;
 }
 

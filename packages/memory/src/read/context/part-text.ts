@@ -1,3 +1,4 @@
+import { scriptOf } from "@backtrail/activity";
 import { countFacet } from "@backtrail/ranking";
 import { parseLocation } from "@backtrail/schema";
 import { abridged, oneLine } from "../../core/text/format.js";
@@ -104,7 +105,12 @@ function describe(step: ContentBlock): [label: string, text: string] {
     return [label || step.kind, text];
   }
   const actions = call.actions.flatMap(({ command, path }) => [command, path]);
-  const texts = [...actions, ...TELLING_FIELDS.map((name) => call.input[name]), ...Object.values(call.input)];
+  const texts = [
+    ...actions,
+    scriptOf(call) || undefined,
+    ...TELLING_FIELDS.map((name) => call.input[name]),
+    ...Object.values(call.input),
+  ];
   const text = texts.find((value): value is string => typeof value === "string") ?? "";
   // Paths differ at their ends.
   const shortened = text.slice(0, 1000).replace(/(?<![\w:/.~])(?:\/[^\s/]+){2,}(?=(?:\/[^\s/]+){2})/g, "...");
