@@ -85,6 +85,18 @@ test("`since` leaves older history out, in upkeep too, until an embed without it
   await expect(memory.embed({ since: "whenever" })).rejects.toThrow("since must be a time");
 });
 
+test("`project` leaves other projects out, in upkeep too, and a mistyped name changes nothing", async () => {
+  const inFolder = (name, n) => claude(`${name}${n}`, { cwd: `/work/${name}` }).prompt(`${name} ${n}`);
+  const { embedder, home, memory } = await setUp(inFolder("shop", 1), inFolder("bank", 1));
+  await memory.embed({ project: "shop" });
+  expect(embedder.takeTexts()).toEqual(["shop 1"]);
+  await expect(memory.embed({ project: "shpo" })).rejects.toThrow("No session is of the project shpo");
+  home.save(inFolder("shop", 2), inFolder("bank", 2));
+  await memory.upkeep();
+  expect(embedder.takeTexts()).toEqual(["shop 2"]);
+  expect(await memory.embed({ project: "bank" })).toMatchObject({ embedded: 2, removed: 0, total: 4 });
+});
+
 test("a long-lived memory finds what another has embedded since its last search", async () => {
   const { home, memory } = await setUp(claude("s1").prompt("The car"));
   const server = await home.open({ longLived: true });

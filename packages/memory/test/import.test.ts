@@ -224,6 +224,18 @@ describe("import memories", () => {
     expect(await memory.importMemories()).toMatchObject({ added: 1, known: 2 });
   });
 
+  test("with `project`, takes only that project's notes", async () => {
+    const home = temporaryHome();
+    for (const name of ["shop", "bank"])
+      home
+        .write(`${name}/AGENTS.md`, `About the ${name}`)
+        .save(claude(name, { cwd: home.at(name) }).turn("hello"));
+    const memory = await home.refreshed();
+    expect(await memory.importMemories(undefined, { project: "Shop" })).toMatchObject({ found: 1, added: 1 });
+    expect(await memory.importMemories("~/shop")).toMatchObject({ known: 1, added: 0 });
+    expect(await memory.importMemories()).toMatchObject({ known: 1, added: 1 });
+  });
+
   test("leaves out an excluded project's notes, and those that may be one's", async () => {
     const home = temporaryHome(claude("s1", { cwd: "/work/secret" }).turn("hello"))
       .write(".claude/projects/-work-secret/memory/a.md", "Hidden")

@@ -1,6 +1,7 @@
 import { createRedactor } from "@backtrail/redact";
 import type { EventInput } from "@backtrail/schema";
-import { appendEvents, readEvents } from "@backtrail/schema/log";
+import { appendEvents, type Project, projectOf, readEvents } from "@backtrail/schema/log";
+import { type FilterOptions, projectFilter } from "./options/filters.js";
 import type { Workspace } from "./workspace.js";
 import { checkWritable } from "./writable.js";
 
@@ -24,7 +25,7 @@ const BATCH = 2000;
 export async function appendUnknown(
   workspace: Workspace,
   events: Iterable<ImportedEvent> | AsyncIterable<ImportedEvent>,
-  { dryRun = false }: { dryRun?: boolean } = {},
+  { dryRun = false, project }: { dryRun?: boolean; project?: FilterOptions["project"] } = {},
 ): Promise<Tally> {
   if (!dryRun) checkWritable(workspace);
   const { env, config } = workspace.settings;
@@ -39,7 +40,9 @@ export async function appendUnknown(
     tally.added += length;
     tally.excluded += batch.splice(0).length - length;
   };
+  const isWanted = projectTest(projectFilter(workspace.settings, { project }).projects);
   for await (const offered of events) {
+    if (!isWanted(offered)) continue;
     const event = underOwnId(offered, hashes);
     const id = redactor.redact(event.event_id);
     tally.found++;
@@ -51,6 +54,21 @@ export async function appendUnknown(
   }
   await flush();
   return tally;
+}
+
+/** An event that names no project belongs to that of its folder, as it will once it is logged. */
+function projectTest(projects: readonly string[] | undefined): (event: EventInput) => boolean {
+  if (!projects) return () => true;
+  const wanted = new Set(projects.map((name) => name.toLowerCase()));
+  const isNamed = (...names: (string | undefined)[]) =>
+    names.some((name) => name && wanted.has(name.toLowerCase()));
+  const byFolder = new Map<string, Project>();
+  return ({ project, project_id, cwd }) => {
+    if (project !== undefined || cwd === undefined) return isNamed(project, project_id);
+    const own = byFolder.get(cwd) ?? projectOf(cwd);
+    byFolder.set(cwd, own);
+    return isNamed(own.project, project_id ?? own.projectId);
+  };
 }
 
 function eventHash(event: EventInput): string {

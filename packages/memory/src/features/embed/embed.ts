@@ -16,8 +16,13 @@ import type { EmbedResult } from "./schemas.js";
 const STEP = 64;
 const LONGEST_TEXT = 32_000;
 
-interface Run extends Omit<EmbedOptions, "since"> {
+/** The history that is to be sent. Vectors of the rest are kept, if there are any. */
+export interface Scope {
   since?: number;
+  projects?: readonly string[];
+}
+
+interface Run extends Omit<EmbedOptions, "since" | "project">, Scope {
   /** No step starts after this long. */
   budgetMs?: number;
 }
@@ -34,7 +39,7 @@ export async function embedMissing(workspace: Workspace, run: Run): Promise<Embe
 async function embedWith(
   workspace: Workspace,
   semantics: Semantics,
-  { reset, since = -Infinity, budgetMs = Infinity, onProgress, signal }: Run,
+  { reset, since = -Infinity, projects, budgetMs = Infinity, onProgress, signal }: Run,
 ): Promise<EmbedResult> {
   const { embedder } = semantics;
   // Asking first shows a dead endpoint, or a changed dimension, before any history is sent.
@@ -44,8 +49,9 @@ async function embedWith(
   const [failure] = await dropStaleVectors(workspace.settings);
   if (failure) throw new BacktrailError("vector_store_failed", failure);
   const wanted = workspace.read(wantedPoints);
+  const inProjects = projects ? workspace.read((view) => wantedPoints(view, projects)) : wanted;
   const removed = await removeOutdated(workspace, store, wanted, semantics.isShared, signal);
-  const recent = [...wanted].flatMap(([id, { timestamp }]) => (timestamp >= since ? id : []));
+  const recent = [...inProjects].flatMap(([id, { timestamp }]) => (timestamp >= since ? id : []));
   const missing = await store.missing(recent, { signal });
   // Today's rules may know secrets that the archive was written without.
   const redactor = createRedactor(workspace.settings.config.redaction);
@@ -72,12 +78,12 @@ async function embedWith(
 }
 
 /** Newest sessions first, so that an interrupted run has done what matters most. */
-function wantedPoints({ snapshot }: View): Map<string, Payload> {
-  const everything = snapshot.select({});
+function wantedPoints({ snapshot }: View, projects?: readonly string[]): Map<string, Payload> {
+  const selection = snapshot.select({ projects });
   const points = new Map<string, Payload>();
   const indexed = new Set(snapshot.sessions.keys().map(({ sessionId }) => sessionId));
   for (const { part, event } of snapshot.turns.events()) {
-    const traits = everything.describe(part);
+    const traits = selection.describe(part);
     const sessionId = indexed.has(event.session_id ?? "") ? (event.session_id ?? null) : NO_SESSION;
     const { provider = null, project_id: projectId = null } = event;
     if (traits)
@@ -92,7 +98,7 @@ function wantedPoints({ snapshot }: View): Map<string, Payload> {
   for (const { id, sessionId, provider, projectId } of snapshot.sessions.list({ limit: Infinity })) {
     const chosen = new Map<string, [string, PartTraits]>();
     for (const part of snapshot.turns.outline(id)) {
-      const traits = everything.describe(part.id);
+      const traits = selection.describe(part.id);
       if (!traits || !["prompt", "plan", "task", "reply", "summary"].includes(traits.kind)) continue;
       const slot = traits.kind === "reply" ? `${part.agentId} ${part.turn}` : String(part.id);
       chosen.set(slot, [pointIdOfPart(sessionId, part), traits]);

@@ -1,34 +1,43 @@
 import { join } from "node:path";
+import { BacktrailError } from "@backtrail/schema";
 import { readIfThere, removeFile, writeAtomic } from "@backtrail/schema/files";
 import { tryLock } from "@backtrail/store";
-import { clockFor } from "../../core/options/filters.js";
+import { clockFor, projectFilter } from "../../core/options/filters.js";
 import type { TaskOptions } from "../../core/options/task.js";
-import { timeOption } from "../../core/options/values.js";
+import { listOf, timeOption } from "../../core/options/values.js";
 import type { Settings } from "../../core/settings.js";
 import type { Workspace } from "../../core/workspace.js";
-import { embedMissing } from "./embed.js";
+import { embedMissing, type Scope } from "./embed.js";
 import type { EmbedOptions } from "./options.js";
 import type { EmbedResult } from "./schemas.js";
 
 /** The hooks' next refresh waits for this one, so a backlog is spread over several. */
 const UPKEEP_MS = 30_000;
 
-/** Holds the time that `embed --since` last gave, so that upkeep does not send what the user left out. */
-const sinceFile = ({ paths }: Settings) => join(paths.state, "embed-since");
+/** Holds the `--since` and `--project` that `embed` was last given, so that upkeep does not send what the user left out. */
+const scopeFile = ({ paths }: Settings) => join(paths.state, "embed-scope.json");
 /** Whoever holds it is embedding, and upkeep need not send the same texts. */
 const tryRunLock = ({ paths }: Settings) => tryLock(join(paths.state, "embed.lock"));
 
-/** What the user asks for: all that is missing, or all from a time on. */
+/** What the user asks for: all that is missing, or only that of a time or of some projects. */
 export async function embed(workspace: Workspace, options: EmbedOptions): Promise<EmbedResult> {
   const { settings } = workspace;
   const since = timeOption("since", options.since, clockFor(settings, {}));
+  const scope = { since, projects: projectFilter(settings, options).projects };
   if (workspace.isInMemory || !settings.config.embedder)
-    return embedMissing(workspace, { ...options, since });
+    return embedMissing(workspace, { ...options, ...scope });
+  // A mistyped name would otherwise stop all later embedding, without a word.
+  for (const project of listOf(options.project) ?? []) {
+    const filter = { ...projectFilter(settings, { project }), limit: 1 };
+    if (workspace.read(({ snapshot }) => snapshot.sessions.list(filter)).length === 0)
+      throw new BacktrailError("not_found", `No session is of the project ${project}. Check the name.`);
+  }
   const release = tryRunLock(settings);
   try {
-    if (since === undefined) removeFile(sinceFile(settings));
-    else if (release !== "readOnly") writeAtomic(sinceFile(settings), `${since}`, { writer: process.pid });
-    return await embedMissing(workspace, { ...options, since });
+    if (since === undefined && !scope.projects) removeFile(scopeFile(settings));
+    else if (release !== "readOnly")
+      writeAtomic(scopeFile(settings), JSON.stringify(scope), { writer: process.pid });
+    return await embedMissing(workspace, { ...options, ...scope });
   } finally {
     if (typeof release === "function") release();
   }
@@ -39,8 +48,8 @@ export async function keepVectorsCurrent(workspace: Workspace, { signal }: TaskO
   const release = workspace.isInMemory ? "readOnly" : tryRunLock(workspace.settings);
   if (typeof release !== "function") return [];
   try {
-    const since = Number(readIfThere(sinceFile(workspace.settings))?.toString()) || undefined;
-    await embedMissing(workspace, { since, signal, budgetMs: UPKEEP_MS });
+    const scope: Scope = JSON.parse(readIfThere(scopeFile(workspace.settings))?.toString() ?? "{}");
+    await embedMissing(workspace, { ...scope, signal, budgetMs: UPKEEP_MS });
     return [];
   } catch (error) {
     signal?.throwIfAborted();

@@ -23,14 +23,13 @@ export const logOptions = {
 /** Options of `Memory.log`. With `lines`, the others fill in what a line lacks. */
 export interface LogOptions extends TaskOptions, OptionsOf<typeof logOptions> {}
 
-export const importOptions = { dryRun: toggle("Count what would be added, and add nothing") };
+export const importOptions = { project, dryRun: toggle("Count what would be added, and add nothing") };
 /** Options of every import. */
 export interface ImportOptions extends TaskOptions, OptionsOf<typeof importOptions> {}
 
 export const importGitOptions = {
   since,
   now,
-  project,
   all: toggle("Every repository that a session ran in, also when this folder is in one"),
   limit: count("The most commits of each repository", 500),
   ...importOptions,

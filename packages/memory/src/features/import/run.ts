@@ -85,14 +85,14 @@ export class ImportRun {
   }
 
   async finish(events: Iterable<ImportedEvent> | AsyncIterable<ImportedEvent>): Promise<ImportResult> {
-    const { dryRun = false, signal } = this.#options;
+    const { dryRun = false, project, signal } = this.#options;
     async function* untilAborted() {
       for await (const event of events) {
         signal?.throwIfAborted();
         yield event;
       }
     }
-    const tally = await appendUnknown(this.core.workspace, untilAborted(), { dryRun });
+    const tally = await appendUnknown(this.core.workspace, untilAborted(), { dryRun, project });
     return { dryRun, sources: this.sources, ...tally, warnings: this.warnings };
   }
 }

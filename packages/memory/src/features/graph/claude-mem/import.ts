@@ -8,7 +8,7 @@ import { databasePath, warningsOf } from "./open.js";
 export async function importClaudeMem(
   core: Core,
   given: string | undefined,
-  { dryRun = false }: { dryRun?: boolean },
+  { dryRun = false, project }: NonNullable<Parameters<typeof appendUnknown>[2]>,
 ) {
   const { workspace } = core;
   const path = databasePath(workspace, given || true);
@@ -17,8 +17,8 @@ export async function importClaudeMem(
   const prompts = workspace.read(({ snapshot }) =>
     data.prompts.filter(({ sessionId }) => !snapshot.sessions.byId(sessionId)),
   );
-  const indexed = data.prompts.length - prompts.length;
-  const tally = await appendUnknown(workspace, eventsOf({ ...data, prompts }), { dryRun });
+  const indexed = project === undefined ? data.prompts.length - prompts.length : 0;
+  const tally = await appendUnknown(workspace, eventsOf({ ...data, prompts }), { dryRun, project });
   const counts = { ...tally, found: tally.found + indexed, known: tally.known + indexed };
   return { dryRun, sources: [path], ...counts, warnings: warningsOf(path, data) };
 }
