@@ -106,7 +106,8 @@ test.each([
       await home.dispose();
     }
   });
-  await fc.assert(property, cases(4));
+  // Shrinking indexes hundreds of histories, so a failure would show only as a timeout.
+  await fc.assert(property, { ...cases(4), endOnFailure: true });
 });
 
 test("pages go on past the best 500, with or without a limit for each session", async () => {

@@ -65,14 +65,20 @@ export function placeRecords(
     .sort((a, b) => (b.session.lastAt ?? 0) - (a.session.lastAt ?? 0) || b.match.line - a.match.line);
 }
 
-/** Counts records in with the parts. */
-export function addRecords(tally: Tally, selection: Selection, records: readonly PlacedRecord[]): void {
+/** Counts the matching parts and the records. A record is counted as its nearest part, but for its kind and its event. */
+export function tallyWithRecords(
+  selection: Selection,
+  parts: readonly number[],
+  records: readonly PlacedRecord[],
+): Tally {
   const add = <Key>(counts: Map<Key, number>, key: Key, count: number) =>
     counts.set(key, (counts.get(key) ?? 0) + count);
-  const ofNear = selection.tally(Int32Array.from(records.flatMap(({ near }) => near ?? [])).sort());
-  for (const facet of ["projects", "providers", "intents"] as const)
-    for (const [name, count] of ofNear[facet]) add(tally[facet], name, count);
-  for (const [time, count] of ofNear.times) add(tally.times, time, count);
+  const ofParts = selection.tally(Int32Array.from(parts).sort());
+  if (records.length === 0) return ofParts;
+  // Two tallies cannot be added up: a project's name in one may select hits that the other lists under another.
+  const placed = [...parts, ...records.flatMap(({ near }) => near ?? [])];
+  const { projects, providers, intents, times } = selection.tally(Int32Array.from(placed).sort());
+  const tally = { ...ofParts, projects, providers, intents, times };
   for (const { session, near } of records) {
     add(tally.kinds, "record", 1);
     add(tally.sessions, session.id, 1);
@@ -80,6 +86,7 @@ export function addRecords(tally: Tally, selection: Selection, records: readonly
     add(tally.providers, session.provider, 1);
     if (session.project) add(tally.projects, session.project, 1);
   }
+  return tally;
 }
 
 export function recordHit({ snapshot }: View, { job, match, session, near: part }: PlacedRecord): OwnedHit {

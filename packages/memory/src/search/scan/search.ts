@@ -1,6 +1,6 @@
 import { findPattern, patternOf } from "@backtrail/ranking";
 import { BacktrailError, eventText } from "@backtrail/schema";
-import { type PartTraits, type Selection, unionOf } from "@backtrail/store";
+import type { PartTraits, Selection } from "@backtrail/store";
 import type { View, Workspace } from "../../core/workspace.js";
 import { runInWorkers } from "../../ingest/workers/pool.js";
 import { Candidate, type Ranked } from "../candidate.js";
@@ -9,7 +9,7 @@ import { pageOf, Quota } from "../page.js";
 import { filterFor, type Request } from "../request.js";
 import type { Retrieval, Retriever } from "../retriever.js";
 import type { ScanJob, ScanResult, ScanTask } from "./job.js";
-import { addRecords, placeRecords, type RecordMatch, recordHit } from "./records.js";
+import { placeRecords, type RecordMatch, recordHit, tallyWithRecords } from "./records.js";
 import { scanIfSmall } from "./small.js";
 import { createTimeLimit } from "./time-limit.js";
 
@@ -110,8 +110,7 @@ function answer(
       if (quota.take(record.session.id)) yield () => recordHit(view, record);
   }
   const hits = pageOf(inOrder(), request).map((read) => read());
-  const tally = selection.tally(unionOf([ranked.map(({ part }) => part)]));
-  addRecords(tally, anyKind, placed);
+  const tally = tallyWithRecords(anyKind, [...new Set(ranked.map(({ part }) => part))], placed);
 
   for (const { job, damagedFrames } of results) if (damagedFrames > 0) view.parts.damaged.add(job.file);
   return {
