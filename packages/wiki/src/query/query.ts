@@ -134,8 +134,13 @@ function passagesFor(
       return { ...each, score: each.score * (isRevised && each.passage.page !== DECISIONS ? REVISED : 1) };
     })
     .sort((a, b) => b.score - a.score);
-  const best = ranked.find(({ answers }) => answers);
-  if (!best) return [];
+  const answering = ranked.filter(({ answers }) => answers);
+  const [top] = answering;
+  if (!top) return [];
+  // A detail of a plan repeats more of the question, but the plan's decision has the reason.
+  const isItsDecision = ({ page, refs, text }: PagePassage) =>
+    page === DECISIONS && text.includes(" Rationale: ") && refs.some((ref) => top.passage.refs.includes(ref));
+  const best = (asksWhy && answering.find(({ passage }) => isItsDecision(passage))) || top;
 
   const byText = new Map<string, Passage>();
   for (const { passage, match } of [best, ...ranked.filter((each) => each.match >= best.match * RUNNER_UP)]) {
