@@ -85,9 +85,8 @@ test("search shows a page below the turn that it cites, and context opens it", a
   expect(contextPassage(opened, {}, false).heading).toMatch(/^Wiki page \S+\.md$/);
   const { markdown, line } = opened.event;
   expect(markdown.split("\n")[line - 1]).toMatch(/drop redis/i);
-  expect(hitsOf(await memory.search("drop redis", { limit: 4 })).map(({ kind }) => kind)).not.toContain(
-    "wiki",
-  );
+  const shorter = hitsOf(await memory.search("drop redis", { limit: 4 }));
+  expect(hits.map(({ ref }) => ref)).toEqual(expect.arrayContaining(shorter.map(({ ref }) => ref)));
 });
 
 test.each([
