@@ -71,6 +71,7 @@ export {
 export { kindOfWork } from "./turn/kind.js";
 export { projectPaths } from "./turn/paths.js";
 export { PAUSE_MS } from "./turn/pause.js";
+export { type Run, runsOf } from "./turn/runs.js";
 export { lastingChanges } from "./turn/scratch.js";
 export type { CommandStep, CommitStep, Faults, FileStep, Remark, Step, Steps } from "./turn/steps.js";
 export { type SummaryOptions, summarizeTurn, type TurnSummary } from "./turn/summary.js";

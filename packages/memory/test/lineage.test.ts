@@ -229,6 +229,23 @@ describe("diff", () => {
     ]);
   });
 
+  test("takes a slow test run's result from the call that waited for it", async () => {
+    const session = claude("slow")
+      .prompt("Run the tests")
+      .tool(
+        "Bash",
+        { command: "npm test", run_in_background: true },
+        "Command running in background with ID: b7f3a21",
+      )
+      .tool("TaskOutput", { task_id: "b7f3a21" }, "<exit_code>1</exit_code>\nTests: 2 failed, 2 total");
+    const { a } = await (await memoryOf(session, claude("other").prompt("Hello"))).diff("slow", "other");
+    expect(a.lastTest).toMatchObject({
+      command: "npm test",
+      outcome: "failed",
+      output: expect.stringContaining("2 failed"),
+    });
+  });
+
   test.each(forks)("parts $name from its parent where it went its own way", async (fork) => {
     const { shared, b } = await recorded.diff(fork.fork?.parent ?? fork.forkParent, fork.id);
     expect(texts(b).filter((text) => !text.startsWith("/"))).toEqual(fork.prompts);

@@ -2,7 +2,9 @@ import {
   lastAnswerIn,
   lastingChanges,
   plansOf,
+  runsOf,
   runsTests,
+  type ToolUse,
   testOutcome,
   toolUsesOf,
   withoutDirectives,
@@ -56,32 +58,37 @@ function occasionOf(prompt: Part, parts: readonly Part[]) {
 function effectsOf(steps: readonly PlacedPart[], cwd: string): Pick<Work, "files" | "commits" | "lastTest"> {
   const uses = toolUsesOf(steps.map(({ part }) => part));
   const commits = new Map<string, Work["commits"][number]>();
-  let lastTest: Work["lastTest"] = null;
-  for (const { position, call, result, actions } of uses) {
-    const { sessionId, agentId, turn } = steps[position] as PlacedPart;
-    for (const action of actions) {
-      if (action.type === "commit") {
-        const { sha, subject, branch } = action;
-        commits.set(sha, { sha, subject, branch });
-      } else if (action.type === "command" && runsTests(action.command, call.input.description)) {
-        const output = result?.text.trim() ?? "";
-        lastTest = {
-          command: abridged(action.command, OUTPUT_CHARACTERS),
-          outcome: testOutcome(action.exitCode, output),
-          output:
-            output.length > OUTPUT_CHARACTERS
-              ? output.slice(-OUTPUT_CHARACTERS).replace(/^.*\n/, "")
-              : output,
-          ref: refTo(sessionId, { agentId, turn, field: "toolResult", callId: call.callId }),
-        };
-      }
-    }
+  for (const action of uses.flatMap(({ actions }) => actions)) {
+    if (action.type !== "commit") continue;
+    const { sha, subject, branch } = action;
+    commits.set(sha, { sha, subject, branch });
   }
   const files = lastingChanges(
     uses.flatMap(({ actions }) => actions),
     (path) => relativeTo(cwd, path),
   );
-  return { files, commits: [...commits.values()], lastTest };
+  return { files, commits: [...commits.values()], lastTest: lastTestOf(steps, uses) };
+}
+
+/** A slow run gives its result to the later calls that wait for it. */
+function lastTestOf(steps: readonly PlacedPart[], uses: readonly ToolUse[]): Work["lastTest"] {
+  const calls = new Map(uses.map(({ position, call }) => [position, call]));
+  const run = runsOf(uses, ({ text }) => text).findLast(({ command, position }) =>
+    runsTests(command, calls.get(position)?.input.description),
+  );
+  if (!run) return null;
+  const { sessionId, agentId, turn } = steps[run.end] as PlacedPart;
+  const output = run.outputs
+    .map((read) => read())
+    .join("\n")
+    .trim();
+  return {
+    command: abridged(run.command, OUTPUT_CHARACTERS),
+    outcome: testOutcome(run.exitCode, output),
+    output:
+      output.length > OUTPUT_CHARACTERS ? output.slice(-OUTPUT_CHARACTERS).replace(/^.*\n/, "") : output,
+    ref: refTo(sessionId, { agentId, turn, field: "toolResult", callId: calls.get(run.end)?.callId }),
+  };
 }
 
 function saidIn(
