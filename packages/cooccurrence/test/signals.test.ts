@@ -80,6 +80,7 @@ test.each([
   "git merge-base a b",
   "git merge-tree a b",
   "git rebase --abort",
+  "git cherry-pick --skip",
   "git worktree list",
   "git tag -d v1.2.0",
   "gh release list",

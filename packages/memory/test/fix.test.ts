@@ -199,3 +199,78 @@ test("with no error, the failures of several sessions are listed, each once and 
   ]);
   expect((await memory.fix(undefined, { project: "blog" })).fixes).toEqual([]);
 });
+
+test("of several corrections of a call, the fix is the first that the program accepted", async () => {
+  const refused = "error: unexpected argument 'totals' found";
+  const session = claude("s1")
+    .prompt("test")
+    .run("cargo test cart totals --lib", refused, 1)
+    .run("cargo test cart --lib", "error: no library targets found in package `shop`", 101)
+    .run("cargo test cart", "test result: ok. 2 passed; 0 failed");
+  expect(await fixesOf(refused, session)).toMatchObject([{ commands: [{ command: "cargo test cart" }] }]);
+});
+
+test("lines that were added to a test to print something are not its fix", async () => {
+  const error = "(fail) cart > applies a coupon once";
+  const probe = [
+    "const seenBefore = await cart.coupons();",
+    "const totalBefore = await cart.total();",
+    "console.log(seenBefore, totalBefore);",
+  ];
+  const session = failing("s1", `cart.test.ts:\n${error}`)
+    .tool(
+      "Edit",
+      {
+        file_path: "/work/shop/cart.test.ts",
+        old_string: "cart.apply(coupon);",
+        new_string: [...probe, "cart.apply(coupon);"].join("\n"),
+      },
+      "ok",
+    )
+    .run("npm test", "3 passed");
+  expect(await fixesOf(error, session)).toMatchObject([{ status: "passed", changes: [] }]);
+});
+
+test("a Go test is found by its whole name, however short, and by its case", async () => {
+  const output =
+    "--- FAIL: TestVat (0.00s)\n--- FAIL: TestParse (0.00s)\n    --- FAIL: TestRound/half_up (0.00s)";
+  const memory = await memoryOf(claude("s1").prompt("test").run("go test ./...", output, 1));
+  const found = {};
+  for (const name of ["TestVat", "TestRound/half_up", "TestRound/half_down", "TestParseDate"])
+    found[name] = (await memory.fix(`--- FAIL: ${name} (0.31s)`)).total;
+  expect(found).toEqual({ TestVat: 1, "TestRound/half_up": 1, "TestRound/half_down": 0, TestParseDate: 0 });
+});
+
+test.each([
+  ["go test ./tax", "ok  \tshop/tax\t0.002s [no tests to run]"],
+  ["cargo test tax", "test result: ok. 0 passed; 0 failed; 0 ignored; 9 filtered out"],
+  ["pytest", "===== 1 skipped in 0.01s ====="],
+  ["npx jest", "Tests:       2 skipped, 2 total"],
+])("%s is no pass when it ran no test", async (command, output) => {
+  const session = edit(claude("s1").prompt("test").run(command, REFUSED, 1), "tax.ts").run(command, output);
+  expect(await fixesOf(REFUSED, session)).toMatchObject([{ passed: null }]);
+});
+
+test.each([
+  ["node cli.js --help", "SyntaxError: Export named 'total' not found in module 'cart'", 1],
+  ["pnpm exec eslint .", 'ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL  Command "eslint" not found', 1],
+  ["npm run lint", "error: found 2 errors", 0],
+])("a failure of %s is known only by a line that says why", async (command, error, count) => {
+  expect(await fixesOf(error, claude("s1").prompt("go").run(command, error, 1))).toHaveLength(count);
+});
+
+test("pnpm's errors are known between its thin spaces, also behind a pipe", async () => {
+  const error = "\u2009ERR_PNPM_NO_MATCHING_VERSION\u2009 No matching version found for left-pad@9";
+  const session = claude("s1").prompt("install").run("pnpm install 2>&1 | tail", error);
+  expect(await fixesOf(error.replaceAll("\u2009", " "), session)).toMatchObject([{ match: "same" }]);
+});
+
+test("a diagnosis is known with a typographic apostrophe too", async () => {
+  const session = failing("s1")
+    .reply("Checking `env` first.")
+    .run("env", "x")
+    .reply("The database doesn’t listen there.");
+  expect(await fixesOf(REFUSED, session)).toMatchObject([
+    { reply: { text: "The database doesn’t listen there." } },
+  ]);
+});

@@ -7,6 +7,7 @@ const SHOWN_LINES = 4;
 const COMMENT = /^(?:\/\/|\/?\*|# )/;
 const PRINTS =
   /^(?:console\.\w+|print(?:ln|f)?!?|eprintln!|dbg!|fmt\.Print\w*|t\.Logf?|System\.out\.print\w*|process\.std(?:err|out)\.write|debugger|breakpoint)\s*[(;]|\bDEBUG\b[\]:]|^(?:\/\/|#) ?[Dd]ebug\b/;
+const TEST_FILE = /(?:^|\/)test_[^/]+$|[._](?:test|spec)\.\w+$/;
 const NOTES = /\.(?:mdx?|txt|log|out)$|^\/(?:private\/)?tmp\/[^/]+$/;
 const LINT_SETTINGS = /(?:lint|biome|prettier|ruff|pyproject)[^/]*$/;
 /** The agent's own finding that the error is not of its making. */
@@ -24,6 +25,8 @@ export function lasting(changes: readonly FileStep[]): FileStep[] {
   const isProbe = (change: FileStep) => {
     const prints = linesOf(change).filter((line) => PRINTS.test(line));
     const isOneSided = !change.added || !change.removed;
+    // What is only added to a test cannot make it pass, so the lines around a print there serve the print.
+    if (prints.length > 0 && !change.removed?.length && TEST_FILE.test(change.path)) return true;
     return prints.length > 0 && prints.length * (isOneSided ? 2 : 1) >= linesOf(change).length;
   };
   const isUndone = ({ path, added }: FileStep, at: number) =>

@@ -58,9 +58,9 @@ export const COMPLAINT = anyOf(
 /** A tool's own word that the run failed, which does not say why. */
 export const SUMS_UP_FAILURE = anyOf(
   /^(?:(?:Tests?|Test (?:Files|Suites)):? +|=+ )?[1-9]\d* (?:fail(?:ed|ing)?|errors?)(?:$|,| \||\s\(| in )|^[#ℹ] fail [1-9]/,
-  /^test result: FAILED|^FAIL(?:$|\s+\S+(?:\s+[\d.(]+ ?m?s\)?| \[.*\])?$)|^Found [1-9]\d* errors?|^✖ \d+ problems? \([1-9]/,
+  /^test result: FAILED|^FAIL(?:$|\s+\S+(?:\s+[\d.(]+ ?m?s\)?| \[.*\])?$)|^(?:Found|error: found) [1-9]\d* errors?|^✖ \d+ problems? \([1-9]/,
   /^[×✖] Some (?:errors|warnings) were emitted|^error: (?:script ".*" (?:exited|was term)|could not (?:compile|apply)|aborting due|test failed, to|\d+ targets? failed|recipe .* failed)/,
-  /^(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+) |^husky - .* failed|^(?:\S+ )?ERROR:? +(?:task failed|run failed)|^make(?:\[\d+\])?: \*\*\*|^Exited with code [1-9]/,
+  /^(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+) (?!.* not found$)|^husky - .* failed|^(?:\S+ )?ERROR:? +(?:task failed|run failed)|^make(?:\[\d+\])?: \*\*\*|^Exited with code [1-9]/,
   /^(?:Error: )?Process completed with exit code [1-9]|^npm (?:ERR!|error) Lifecycle|^error Command failed with exit code/,
 );
 
@@ -69,7 +69,12 @@ export const TESTS_PASSED = anyOf(
   /^(?:(?:Tests?|Test (?:Files|Suites)):? +(?:\d+ \w+, )*|=+ )?[1-9]\d* pass(?:ed|ing)\b|^0 fail$|^[#ℹ] fail 0|^test result: ok\. [1-9]/,
   /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))$|^(?:PASS|OK)$|^Summary .* [1-9]\d* passed|^All (?:\d+ )?tests passed/,
 );
-/** The same of a compiler, bundler or linter. */
+/** A test runner's word that it skipped all tests or found none, after which it still exits 0. */
+export const NO_TESTS_RAN = anyOf(
+  /\[no test(?:s to run| files)\]$|^test result: ok\. 0 passed|^No tests? (?:files )?found/,
+  /^(?:Tests:? +|=+ )?\d+ (?:skipped|deselected)\b/,
+);
+/** A compiler's, bundler's or linter's word that it passed. */
 export const CHECK_PASSED =
   /^Finished `?\w+`? (?:profile|\[)|^Checked \d+ files? in|^(?:✓ )?(?:built in|Compiled successfully)|^Found 0 errors|^All (?:checks passed|matched files use)|^Success: no issues|^\[\S+ (?:\S+ )?[\da-f]{7,}\] |^Tasks: +(\d+) successful, \1 total/;
 

@@ -6,6 +6,8 @@ const EDGE = 24_000;
 
 /** A colour whose escape character was lost or spelled out, as in a paste or a saved log. */
 const SPELLED_COLOUR = /(?:\^\[|\\(?:u001b|x1b|033|e)|␛|\uFFFD)?\[\d{1,2}(?:;\d{1,3}){0,5}m/g;
+/** pnpm puts one on each side of an error's code. */
+const THIN_SPACE = "\u2009";
 const TASK = String.raw`(?:build|test|lint|type-?check|check|compile|dev|start|e2e|format|tsc)(?:[:-][\w-]+)*`;
 /** What is put before each line of another program. */
 const PREFIX = new RegExp(
@@ -29,6 +31,7 @@ export function bareLine(line: string): string {
     line
       .slice(0, LINE_LENGTH * 3)
       .replace(SPELLED_COLOUR, "")
+      .replaceAll(THIN_SPACE, " ")
       .trim()
       .replace(PREFIX, ""),
     LINE_LENGTH,

@@ -6,7 +6,7 @@ const ASKS_TO_MEND =
   /^\W*(?:\w+\W+){0,3}(?:(?:fix|mend|solve|repair|start|try) (?:it|that|this|them|these|those|again)|continue|go on|again|still)\b/i;
 const OF_FAILURE = /\b(?:fail\w*|errors?|issues?|caught|wrong|unused|down|timeout)\b|失敗|失败|錯|错/i;
 const EXPLAINS =
-  /\b(?:because|caused?|due to|the (?:issue|problem|error|failure|reason)s? (?:is|was|are)|(?:is|are) missing|no longer|still (?:\w+s|use|expect)|expects?|doesn't|does not|isn't|needs? (?:to|an?|the)|instead of|requires?|flagged|rejects?)\b|原因|因為|因为|問題|问题/i;
+  /\b(?:because|caused?|due to|the (?:issue|problem|error|failure|reason)s? (?:is|was|are)|(?:is|are) missing|no longer|still (?:\w+s|use|expect)|expects?|doesn['’]t|does not|isn['’]t|needs? (?:to|an?|the)|instead of|requires?|flagged|rejects?)\b|原因|因為|因为|問題|问题/i;
 
 /** Whether a prompt lets the work on an error go on. */
 export function goesOn(prompt: string): boolean {

@@ -1,7 +1,7 @@
 import { programCalls } from "../shell/calls.js";
 import type { CommandStep, FileStep, Remark } from "../turn/steps.js";
 import { isInFile, lasting, OF_SHELL, tiedChanges, touchesTerm } from "./edits.js";
-import { isSameFile, type Trouble } from "./trouble.js";
+import { isSameFile, type Trouble, troublesOf } from "./trouble.js";
 
 /** The command was called wrongly, so another call is the fix. */
 const MISUSE =
@@ -54,8 +54,9 @@ export function remedyOf<Turn extends { commands: CommandStep[] }>(
   const { trouble, failed, since, end, pass, atWork, isOnlyError, diagnosis } = aftermath;
   const isEndAtWork = end !== undefined && atWork.has(end.turn);
   if (failed?.ok === false && isMisuse(trouble)) {
-    const isOther = isEndAtWork && end.command?.command !== failed.command;
-    if (isOther && end.command) return { changes: [], commands: [end.command] };
+    // A call that was refused in its turn is nothing to copy.
+    const accepted = isEndAtWork ? [end.command, pass?.command].find(isAccepted) : undefined;
+    if (accepted && accepted.command !== failed.command) return { changes: [], commands: [accepted] };
   }
   const work = since.filter((move) => atWork.has(move.turn));
   const ran = isEndAtWork ? [...work, end].flatMap((move) => move.command ?? []) : [];
@@ -107,6 +108,8 @@ function answersLinter({ path, step }: FileStep, commands: readonly CommandStep[
 }
 
 export const isMisuse = ({ kind, line }: Trouble) => kind === "raised" && MISUSE.test(line);
+
+const isAccepted = (command?: CommandStep) => command !== undefined && !troublesOf(command).some(isMisuse);
 
 /** Whether a command can mend such an error. */
 function mayMend({ command, calls }: CommandStep, { kind, line, file }: Trouble, diagnosis = ""): boolean {

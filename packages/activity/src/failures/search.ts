@@ -126,7 +126,10 @@ function candidatesFor<Filter>(
     // Finding similar signatures scans all of them, so it is done only for the error's first line.
     const around =
       position === 0 && !isExact ? store.signaturesAround(asked, MOST_PARTIAL_SIGNATURES) : [asked];
-    const similar = around.length > RARE || around.includes(asked) ? [asked] : around;
+    const similar =
+      around.length > RARE || around.includes(asked)
+        ? [asked]
+        : around.filter((known) => !isOtherName(known, asked));
     const turns = similar.flatMap((signature) =>
       store.failuresWith(signature, filter).map(([digest, time]) => ({ digest, time: time ?? 0, signature })),
     );
@@ -140,6 +143,12 @@ function candidatesFor<Filter>(
     }
   }
   return [...candidates.values()].sort((a, b) => b.score - a.score || b.time - a.time);
+}
+
+/** Whether one signature is a single name that only begins the other's, as `TestParse` does `TestParseDate`. */
+function isOtherName(a: string, b: string): boolean {
+  const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  return !short.includes(" ") && long.startsWith(short) && /\w/.test(long.charAt(short.length));
 }
 
 /** The episodes of these turns, each once. Those that tell what was done come first, and of them those in the same file. */

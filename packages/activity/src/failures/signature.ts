@@ -7,14 +7,21 @@ const LEAST_LETTERS = 8;
 const TEST_FRAME =
   /^(?:\(fail\)|FAIL(?:ED)?|--- FAIL:|test(?= \S+ \.\.\.)) +| +(?:[[(][\d.]+ ?m?s[\])]|(?:\.\.\.|---) FAILED)$/g;
 
+/** Go joins a test and its cases with slashes, as if they were a path. */
+const GO_SUBTEST = /^Test[A-Z_]\w*\/\S+$/;
+
 /** Which module is missing is the whole message, so its name stays. */
 const MODULE = /(?<=\b(?:find module|resolve|resolve import) ')[^']+(?=')/;
 /** Words that any failure has. */
 const COMMON_WORDS =
   /<\w+>|\b(?:errors?|fatal|fail(?:ed|ure|s)?|exit(?:ed)?|status|code|non-zero|with|in|at|an?|the|some|of|to|for|occurred|task|job|step|build|run|tests?|e2e|lint|checks?|script|command|process|program)\b/g;
 
+/** The name of a test in Go or Python, which tells it from others however short it is. */
+const TEST_NAME = /(?:^|::)test(?!(?:ing|ed)\b)_?[a-z]{2}/;
+
 /** Whether a signature says enough to tell one failure from another, as `task failed` does not. */
 export function isTelling(signature: string): boolean {
+  if (TEST_NAME.test(signature)) return true;
   const letters = (pattern: RegExp) => signature.replace(pattern, "").replace(/\P{L}/gu, "").length;
   return letters(/<\w+>/g) >= LEAST_LETTERS && letters(COMMON_WORDS) >= 3;
 }
@@ -27,6 +34,7 @@ export function signatureOf(line: string): string {
   if (/^Diff in \S+\.rs\b/.test(bare)) return "rustfmt diff";
   return bare
     .replace(TEST_FRAME, "")
+    .replace(GO_SUBTEST, (name) => name.replaceAll("/", " › "))
     .replace(/^(thread '.*') \(\d+\)/, "$1")
     .toLowerCase()
     .replace(/[‘’“”"`]/g, "'")

@@ -1,5 +1,6 @@
 import { clipped, cut } from "@backtrail/ranking";
 import { type Fault, faultsOf, type Report, reportOf, statedFaults } from "../failures/error-lines.js";
+import { NO_TESTS_RAN } from "../failures/forms.js";
 import { signatureOf } from "../failures/signature.js";
 import { actingCalls, activeCalls } from "../shell/calls.js";
 import { runsTests } from "../shell/test-runs.js";
@@ -16,6 +17,8 @@ const HIDES_OUTPUT = /\|\s*(?:[ef]?grep|rg|wc|awk|sed|jq)\b|(?<!2)>\s*[^&\s]|&\s
 const SHOWS_LOG = /\blogs\b|\.log\b|\bjournalctl\b|\bgh run view\b/;
 /** These run hooks or scripts, though they check nothing themselves. */
 const RUNS_HOOKS = /\bgit commit\b|\b(?:npm|pnpm|yarn|pip3?) (?:i|install|add)\b/;
+/** A lone call for a program's help only looks, but if it fails, the error is the program's own. */
+const ASKS_PROGRAM = /^[^|;&\n]+ --(?:help|version)$/;
 /** A look at a file that is not there is no failure of the work. */
 const WRONG_GUESS = /No such file|no matches found/;
 /** A client's or a package manager's own lines around a program that printed nothing. */
@@ -64,7 +67,8 @@ function outcomeOf(
 ): Pick<CommandStep, "ok" | "proof" | "noise" | keyof Faults> {
   const exitedBadly = isError || Boolean(exitCode);
   const acting = actingCalls(command).filter((call) => !call.startsWith("gh api") || exitedBadly);
-  if (acting.length === 0 && !RUNS_HOOKS.test(command)) {
+  const failsToStart = exitedBadly && ASKS_PROGRAM.test(command);
+  if (acting.length === 0 && !failsToStart && !RUNS_HOOKS.test(command)) {
     const ok = exitedBadly ? false : exitCode === 0 || null;
     if (SHOWS_LOG.test(command)) return { ok, ...keptFaults(statedFaults(output())) };
     // The rest of the output is a file's text, and the errors in it are not this command's.
@@ -82,6 +86,10 @@ function outcomeOf(
     return { ok: false, ...keptFaults(faultsOf(report, Boolean(exitCode))) };
   if (report.hasFailed || (SHOWS_LOG.test(command) && !report.passed))
     return { ok: exitCode === 0 || null, ...keptFaults(report.faults) };
+
+  // A run of no tests shows at most that the code compiles.
+  if (report.passed !== "tests" && report.lines.some((line) => NO_TESTS_RAN.test(line)) && runsTests(command))
+    return { ok: exitCode === 0 || null, ...(isExitSure && { proof: "check" }) };
 
   const isSilent =
     exitCode === 0 && !HIDES_OUTPUT.test(command) && report.lines.every((line) => BANNER.test(line));

@@ -14,7 +14,7 @@ const WRANGLER_CONFIG = /(?:^|\/)wrangler\.(?:toml|jsonc?)$/i;
 /** A call that starts with one of these patterns, unless it only rehearses or gives up. */
 function acts(...starts: (RegExp | string)[]): RegExp {
   const start = starts.map((each) => (typeof each === "string" ? each : each.source)).join("|");
-  return new RegExp(`^(?!.* (?:--dry-?run(?!=false)|--abort|--quit)\\b)(?:${start})(?: |$)`, "i");
+  return new RegExp(`^(?!.* (?:--dry-?run(?!=false)|--abort|--quit|--skip$)\\b)(?:${start})(?: |$)`, "i");
 }
 
 /** A task or workflow with this word in its name, such as `deploy:prod`, that is not merely about it, as `test-deploy` is. */

@@ -8,7 +8,7 @@ import { routineRunsOf } from "./routines.js";
 
 const DIGESTS_AT_ONCE = 1000;
 /** Raise this when the built-in catalogue changes. */
-const CATALOGUE_VERSION = 4;
+const CATALOGUE_VERSION = 5;
 
 type Detector = ReturnType<typeof createSignalDetector>;
 
