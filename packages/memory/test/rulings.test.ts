@@ -268,3 +268,15 @@ test("a decision made while planning has the work of the session that was handed
   const events = await memory.events(BOTH);
   expect(events.find(({ session_id }) => session_id === "s1")).toMatchObject({ files: ["pool.conf"] });
 });
+
+test("a rule keeps its id when another is found before it in the same message", async () => {
+  const idIn = async (prompt) => {
+    // A message is known by its record and its opening, so both are the same each time.
+    const opening = "The export is slow on the staging server.\n\n";
+    const memory = await memoryOf(claude("s1").prompt(opening + prompt, { uuid: "the-same-record" }));
+    const rules = await memory.events({ type: "rule" });
+    return { count: rules.length, id: rules.find(({ summary }) => summary === RULE).event_id };
+  };
+  const { id } = await idIn(RULE);
+  expect(await idIn(`Always run the linter before a commit.\n\n${RULE}`)).toEqual({ count: 2, id });
+});

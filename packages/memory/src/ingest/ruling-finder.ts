@@ -51,9 +51,13 @@ export class RulingFinder {
       this.#note(batch, ruling, at, result, call);
   }
 
-  /** Strikes hold these ids, so they must never change. */
+  /**
+   * Strikes hold these ids, so they must never change. A sentence is known by its words and not by its position,
+   * or finding one more in its message would move a strike to another.
+   */
   #note(batch: BatchBuilder, ruling: Ruling, at: number, verdict: PartEvent, words: Keyed): void {
-    const id = hash(at, `${this.#sessionId} ${verdict.key} ${ruling.type}`) % 2 ** 48;
+    const which = ruling.source === "prompt" || ruling.source === "reply" ? ruling.summary : at;
+    const id = hash(0, `${this.#sessionId} ${verdict.key} ${ruling.type} ${which}`) % 2 ** 48;
     const { field, callId } = locationOf({ agentId: null, turn: 0 }, words.part);
     const eventId = `${ruling.type}-${id.toString(16).padStart(12, "0")}`;
     batch.addRuling(eventId, { ...ruling, field, callId }, words.key, verdict.timestamp);
