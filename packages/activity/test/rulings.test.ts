@@ -281,3 +281,19 @@ test("dropping a thing replaces the decision for it, and not one that mentions i
   );
   expect(["0", "1"].map((id) => standings.get(id).replacedBy)).toEqual(["2", undefined]);
 });
+
+test.each([
+  ["Use an upload retry limit of 8", "1"],
+  ["Use an upload retry limit of 3", undefined],
+  ["Use a download retry limit of 8", undefined],
+  ["Use an upload retry limit of 5 instead of 8 or more", undefined],
+])("a limit of 4 instead of 8 replaces only the same limit of 8: %s", (earlier, replacedBy) => {
+  const standings = standingsOf(
+    [earlier, "Use an upload retry limit of 4 instead of 8"].map((summary, at) => ({
+      event_id: `${at}`,
+      type: "decision",
+      summary,
+    })),
+  );
+  expect(standings.get("0").replacedBy).toBe(replacedBy);
+});

@@ -4,9 +4,6 @@ import { conceptsIn } from "../talk/prose.js";
 import { stableId, turnId } from "./ids.js";
 import { asTitle } from "./title.js";
 
-/** These tell of many changes, so an "instead of" in them shows no change of mind. */
-const LONG_FORMS = new Set<unknown>(["plan", "answer", "commit"]);
-
 /** A `decision` event, with the turn that took it up or the logged event that holds it. */
 export interface PlacedDecision {
   event: {
@@ -55,7 +52,8 @@ export function observeDecisions(decisions: readonly PlacedDecision[]): StoredOb
         narrative: rationale,
         concepts: conceptsIn(`${summary}\n${rationale}`),
         isGuessed: true,
-        replaces: replaces.length > 0 || LONG_FORMS.has(event.source) ? replaces : undefined,
+        // Even an empty list is given, so that the graph infers no replacement that the events lack.
+        replaces,
       },
     ];
   });

@@ -277,3 +277,21 @@ test("a session that grows turn by turn has the graph of one build, whatever eac
   const [entry] = (await memory.why("src/a.ts")).entries;
   expect(entry.request.prompt).toBe("And then?");
 }, 30_000);
+
+test("the graph calls a decision superseded only when its event does", async () => {
+  const memory = await graphMemory(
+    temporaryHome(
+      claude("queue", { at: "2026-03-01" }).turn("Which?", "We decided to use Redis for the mail job queue."),
+      claude("retries", { at: "2026-03-05" }).turn(
+        "And failures?",
+        "We decided to retry the mail job queue hourly instead of daily.",
+      ),
+    ),
+  );
+  expect((await memory.events({ type: "decision" })).map((event) => event.replaced_by)).toEqual([
+    undefined,
+    undefined,
+  ]);
+  const decisions = all(await memory.graphSearch("mail")).filter(({ type }) => type === "decision");
+  expect(decisions.map(({ supersededBy }) => supersededBy)).toEqual([null, null]);
+});

@@ -25,6 +25,7 @@ const EMPHASIS =
   /\b(?:always|never|ever|(?:don'?t|do not) forget to|remember to|from now on|going forward|don'?t|do not)\b/gi;
 const GIVES_UP =
   /\b(?:instead of|rather than|in place of|(?:switch|migrate|move)\w* (?:\S+ ){0,4}?from|replace|stop using) (.+?)(?: (?:to|with|by|for|in|on|because|since)\b|[,;(—]|\.(?: |$)|$)/i;
+const GIVES_UP_NUMBER = /\d[\w%]{0,8}(?: \w+){0,3} (?:instead of|rather than) (\d+(?:\.\d+)*)/i;
 const DROPS =
   /^(?:(?:let'?s|we(?:'ll| will| should| can|'re| are)?) )?(?:remove|drop(?:ping)?|get rid of|(?:don'?t|no longer) need) (.+?)(?: (?:because|since|as|after all)\b|[,;(]|\.(?: |$)|$)/i;
 
@@ -68,6 +69,8 @@ function readingOf({ type, summary, source, replaces }: Settled) {
     numbers: summary.match(/\d+/g)?.join(),
     subject: termsOf(claim),
     givenUp: termsOf(GIVES_UP.exec(claim)?.[1] ?? ""),
+    givenUpNumber: GIVES_UP_NUMBER.exec(claim)?.[1],
+    chosenNumbers: new Set(claim.replace(GIVES_UP, "").match(/\d+(?:\.\d+)*/g)),
     dropped: termsOf(DROPS.exec(claim)?.[1] ?? ""),
     isNegative: NEGATION.test(summary.replace(/(?:don'?t|do not) forget/i, "")),
     question: source === "answer" ? /^.{30,}?[?？]/.exec(summary)?.[0] : undefined,
@@ -85,7 +88,16 @@ function isRepeat(a: Reading, b: Reading): boolean {
 
 function replaces(later: Reading, earlier: Reading): boolean {
   if (later.question) return later.question === earlier.question;
-  const { givenUp, dropped } = later;
+  const { givenUp, givenUpNumber, dropped } = later;
+  // Many things have the same number, so "5 instead of 8" must name all that the 8 was chosen for.
+  if (givenUpNumber !== undefined) {
+    const words = new Set([...earlier.subject].filter((term) => !/^\d/.test(term)));
+    return (
+      earlier.chosenNumbers.has(givenUpNumber) &&
+      !earlier.isNegative &&
+      countShared(words, later.subject) >= Math.max(2, words.size)
+    );
+  }
   // "Drop the XML export" ends "Add an XML export", but not a decision that is mostly about something else.
   if (
     dropped.size >= Math.max(2, earlier.subject.size / 2) &&
