@@ -65,8 +65,14 @@ beforeAll(async () => {
 
   const asked = session("asked-session", 6).prompt("Move the coupon banner below checkout").run("ls", "ok");
   shas.asked = save(6, "banner.css", ["a { order: 2 }"], "feat: move coupon banner below checkout");
+  const taxed = edit(session("taxed-session", 7).prompt("Orders need sales tax"), "tax.go", "", "const salesTaxRate = 19");
+  commit(taxed, "def5678", "Add sales tax").prompt("Write down what is left to do");
+  const todo = "Round the tax of each item\nShow the tax on receipts\nExempt charities from tax";
+  commit(edit(taxed, "todo.txt", "", todo), "fed8765", "List open work");
+  home.write("shop/todo.txt", `${todo}\n`);
+  shas.taxed = save(7, "tax.go", ["const salesTaxRate = 19"], "Add sales tax (#13)");
   const blog = edit(claude("blog-session", { cwd: "/work/blog" }).prompt("Write it"), "pay.go", "a", "b");
-  memory = await graphMemory(home.save(charged, refunded, asked, blog), { env: { PATH: process.env.PATH } });
+  memory = await graphMemory(home.save(charged, refunded, asked, taxed, blog), { env: { PATH: process.env.PATH } });
 }, 30_000);
 afterAll(() => home.dispose());
 
@@ -111,6 +117,14 @@ test.each(["#12", "12", "PR 12", "acme/shop#12", `${ADDRESS}/files`])(
   },
 );
 
+test("a squash merge leads with the turn that it is named after, not the one with the most lines", async () => {
+  for (const target of ["#13", shas.taxed])
+    expect((await why(target)).entries.map(({ observation }) => observation.prompt)).toEqual([
+      "Orders need sales tax",
+      "Write down what is left to do",
+    ]);
+});
+
 test("another repository's pull request of that number is not this one", async () => {
   expect(await why("other/blog#12")).toMatchObject({ commit: null, entries: [] });
 });
@@ -152,4 +166,10 @@ test("the text leads with the request, the decision and the outcome", async () =
     "Reason",
     "Outcome",
   ]);
+});
+
+test("the text gives no request for a line that no session wrote", async () => {
+  const text = whyText(await why("pay.go:12")).body.join("\n");
+  expect(text).toContain("Other work on the file:");
+  expect(text).not.toMatch(/^(?:Asked|Decided|Said):/m);
 });

@@ -19,12 +19,16 @@ export function whyText({ target, line, commit, notice, entries }: WhyResult, st
   ].filter((fact) => fact !== null);
   const [first, ...others] = entries;
   if (!first) return { heading: `No session is known to be behind ${name}.`, body: facts };
+  const brief = (listed: WhyEntry[]) => listed.flatMap((entry) => briefLines(entry, first, style));
+  // A line has a notice when no session wrote it, and another turn's request would then pass for its reason.
+  if (line && notice)
+    return { heading: `Why ${name}`, body: [...facts, "", "Other work on the file:", ...brief(entries)] };
   const body = [
     ...facts,
     "",
     ...leadLines(first, commit?.sha ?? "", style),
     ...(others.length > 0 ? ["", "Also:"] : []),
-    ...others.flatMap((entry) => briefLines(entry, first, style)),
+    ...brief(others),
   ];
   return { heading: `Why ${name}`, body, ...openable(first.observation) };
 }

@@ -27,7 +27,7 @@ export function aboutCommit(known: StoredObservation | undefined, found: FoundCo
     answer(source) {
       const note = known ?? (found ? commitsOf(source, found.sha)[0] : undefined);
       const makers = makersOf(source, found, note);
-      const authors = withWriters(makers, found ? writersOf(source, found) : []);
+      const authors = namesakesFirst(withWriters(makers, found ? writersOf(source, found) : []), found);
       if (makers.length > 0) return { authors };
       if (authors.length > 0)
         return {
@@ -60,6 +60,14 @@ function withWriters(makers: readonly Author[], writers: readonly Author[]): Aut
     ...writers,
     ...makers,
   ]);
+}
+
+/** A squash merge is about the commit that it is named after, even where notes or tests added more lines. */
+function namesakesFirst(authors: Author[], commit: FoundCommit | null): Author[] {
+  const subject = /^(.+) \(#\d+\)$/.exec(commit?.subject ?? "")?.[1];
+  if (!subject) return authors;
+  const namesakes = authors.filter(({ note, relation }) => relation === "edit" && note.title?.includes(subject));
+  return distinctAuthors([...namesakes, ...authors]);
 }
 
 /** The turns whose calls made a commit, with or without printing its hash, or made its earlier versions. */
