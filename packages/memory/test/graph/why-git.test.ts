@@ -65,14 +65,21 @@ beforeAll(async () => {
 
   const asked = session("asked-session", 6).prompt("Move the coupon banner below checkout").run("ls", "ok");
   shas.asked = save(6, "banner.css", ["a { order: 2 }"], "feat: move coupon banner below checkout");
-  const taxed = edit(session("taxed-session", 7).prompt("Orders need sales tax"), "tax.go", "", "const salesTaxRate = 19");
+  const taxed = edit(
+    session("taxed-session", 7).prompt("Orders need sales tax"),
+    "tax.go",
+    "",
+    "const salesTaxRate = 19",
+  );
   commit(taxed, "def5678", "Add sales tax").prompt("Write down what is left to do");
   const todo = "Round the tax of each item\nShow the tax on receipts\nExempt charities from tax";
   commit(edit(taxed, "todo.txt", "", todo), "fed8765", "List open work");
   home.write("shop/todo.txt", `${todo}\n`);
   shas.taxed = save(7, "tax.go", ["const salesTaxRate = 19"], "Add sales tax (#13)");
   const blog = edit(claude("blog-session", { cwd: "/work/blog" }).prompt("Write it"), "pay.go", "a", "b");
-  memory = await graphMemory(home.save(charged, refunded, asked, taxed, blog), { env: { PATH: process.env.PATH } });
+  memory = await graphMemory(home.save(charged, refunded, asked, taxed, blog), {
+    env: { PATH: process.env.PATH },
+  });
 }, 30_000);
 afterAll(() => home.dispose());
 

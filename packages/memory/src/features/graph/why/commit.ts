@@ -66,7 +66,9 @@ function withWriters(makers: readonly Author[], writers: readonly Author[]): Aut
 function namesakesFirst(authors: Author[], commit: FoundCommit | null): Author[] {
   const subject = /^(.+) \(#\d+\)$/.exec(commit?.subject ?? "")?.[1];
   if (!subject) return authors;
-  const namesakes = authors.filter(({ note, relation }) => relation === "edit" && note.title?.includes(subject));
+  const namesakes = authors.filter(
+    ({ note, relation }) => relation === "edit" && note.title?.includes(subject),
+  );
   return distinctAuthors([...namesakes, ...authors]);
 }
 
