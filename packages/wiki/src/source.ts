@@ -62,9 +62,11 @@ export interface SourceRuling extends Place {
   accepted?: Place;
   /** How often it was said. */
   count?: number;
+  /** The ids of the rulings that said the same, and that this one stands for. */
+  repeats?: string[];
   /** The id of the ruling that replaced it. */
   replacedBy?: string;
-  /** It is a single statement, such as "we decided to", whose wording can show that it overturns another. */
+  /** It is a single statement, such as "we decided to", which may go on to give its reason. */
   isStated?: boolean;
 }
 

@@ -109,6 +109,53 @@ describe("sources that come with rulings", () => {
     );
   });
 
+  test("are superseded by what they name, or by its repeat, and never by wording", () => {
+    const pages = (replacedBy?: string) =>
+      pagesOf(
+        ruled(said("a", "2026-01-05", "Done."), { summary: "We decided to use Memcached.", isStated: true, replacedBy }),
+        ruled(said("b", "2026-02-05", "Done."), { summary: "We decided to drop Memcached.", isStated: true, repeats: ["first"] }),
+      );
+    expect(pages()).not.toContain("Superseded");
+    expect(pages("first")).toContain("**Superseded** by [Drop Memcached]");
+  });
+
+  test("do not repeat a reason that the title holds", () => {
+    const ruling = { summary: "Name it limit to be consistent", rationale: "to be consistent." };
+    expect(pagesOf(ruled(said("a", "2026-01-05", "Done."), ruling))).not.toContain("Why:");
+  });
+
+  test("leave out the rest of a sentence that code cut in two", () => {
+    const text = "So this:\n\n```\nsync\n```\n\nmay skip the ledger, because its old entries look current.";
+    expect(pagesOf(ruled(said("a", "2026-01-05", text), { summary: "Round once per invoice" }))).not.toContain("ledger");
+  });
+
+  test.each([
+    { word: "ledger", count: 4, is: true },
+    { word: "ledger", count: 3, is: false },
+    { word: "posted", count: 4, is: false },
+  ])("make a topic of $word with $count entries in a large project: $is", ({ word, count, is }) => {
+    const sources = Array.from({ length: 20 }, (_, at) => {
+      const summary = at < count ? `Check the ${word} (${at})` : `Step ${at}`;
+      return ruled(session(`s${at}`, "2026-01-05", summary, [["Go", "Done."]]), { summary });
+    });
+    sources[0].entries[1].files = ["src/ledger/post.ts"];
+    expect(pagesOf(...sources).includes("topics/")).toBe(is);
+  });
+
+  test("list a remedy without that day's commit, and no rare failure that an edit mended", () => {
+    const desk = new Desk(ruled(said("a", "2026-01-05", "Done."), { summary: "Round once per invoice" }));
+    const [place] = desk.sources[0].entries;
+    const failure = (error: string, commands: string[]) => ({
+      ...{ ...place, error, sessions: 2 },
+      diagnosis: { ...place, text: "It fails because the total is not written yet." },
+      fix: { ...place, files: ["total.ts"], commands },
+    });
+    const failures = [failure("no hooks", ["npx husky && git commit -m totals"]), failure("FAIL adds up", [])];
+    desk.build({ practices: [{ project: "shop", failures, commands: [] }] });
+    expect(desk.read("entities/Shop.md")).toContain("running `npx husky`.");
+    expect(desk.read("entities/Shop.md")).not.toContain("adds up");
+  });
+
   test("cite a reason where it was said", () => {
     const source = session("a", "2026-01-05", "Stock", [["2, as the feed lags by an hour", "Fine."]]);
     const [prompt, offer] = source.entries;
@@ -143,6 +190,7 @@ describe("sources that come with rulings", () => {
   test.each([
     "All 214 tests pass, so the ledger change is complete and correct.",
     "I restarted the ledger service because the old process held its port.",
+    "Changed the ledger to read one row instead of scanning the whole table.",
     "The ledger branch is behind origin/main, so the push was refused.",
   ])("leave out how things stood: %j", (text) => {
     expect(
@@ -163,6 +211,8 @@ describe("sources that come with rulings", () => {
     ["why did we abandon the preview?", "**Reply:**"],
     ["why are invoices rounded once?", "**Rationale:**"],
     ["why are invoices rounded in Stripe?", undefined],
+    ["why did we stop using Stripe?", undefined],
+    ["why did we drop Stripe cards?", undefined],
     ["why are previews sent by fax?", undefined],
   ])("answer %j with its reason, or not at all", (question, field) => {
     const ask = "We do not need the preview, remove it";

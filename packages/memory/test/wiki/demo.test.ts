@@ -36,18 +36,12 @@ test("the demo's wiki has few pages, no fault, and changes no byte when it is bu
   expect(pages()).toEqual(before);
 });
 
-test("exactly the decisions that were later changed are marked", async () => {
+test("exactly the decisions whose events were replaced are marked", async () => {
   const { markdown } = await memory.wikiShow("decisions");
-  expect(
-    [...markdown.matchAll(/^## \[(.*)\] .*\n\n\*\*Superseded\*\*.* of ([\d-]+)\./gm)].map(
-      ([, from, to]) => `${from} ${to}`,
-    ),
-  ).toEqual([
-    "2026-09-09 2026-11-04",
-    "2026-05-06 2026-08-26",
-    "2026-04-09 2026-12-15",
-    "2026-02-03 2026-04-09",
-  ]);
+  const events = await memory.events({ type: "decision", limit: 1000 });
+  const replaced = events.filter((event) => event.replaced_by).map(({ timestamp }) => timestamp.slice(0, 10));
+  expect(replaced).toContain("2026-09-09");
+  expect(markdown.match(/(?<=^## \[)[\d-]+(?=\] .*\n\n\*\*Superseded)/gm)).toEqual(replaced);
 });
 
 test("a quotation's ref opens the turn that says it", async () => {

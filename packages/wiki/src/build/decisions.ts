@@ -23,8 +23,9 @@ export interface Decision extends Place {
   reply?: Place & { text: string };
   /** Those of a ruling. */
   id?: string;
+  repeats?: string[];
   replacedBy?: string;
-  /** Whether its wording may be compared with that of others. */
+  /** Whether its wording may be compared with that of others. A ruling's never is: it comes with what replaced it. */
   isStated?: boolean;
   /** Set for a diagnosis, which only its own outcome can overturn. */
   symptom?: string;
@@ -41,18 +42,18 @@ export function decisionsOf(entries: readonly SourceEntry[], rulings?: readonly 
   );
   const made = rulings?.flatMap((each) => (each.type === "decision" ? fromRuling(each, entries) : []));
   return [
-    ...withoutRestated(made ?? declaredIn(entries.filter(({ symptom }) => symptom === undefined))),
+    ...(made ?? withoutRestated(declaredIn(entries.filter(({ symptom }) => symptom === undefined)))),
     ...diagnoses,
   ];
 }
 
 function fromRuling(ruling: SourceRuling, entries: readonly SourceEntry[]): Decision {
-  const { id, summary, rationale, time, accepted, replacedBy, isStated } = ruling;
+  const { id, summary, rationale, time, accepted, repeats, replacedBy, isStated } = ruling;
   const { claim, reason } = isStated ? splitReason(summary) : { claim: summary, reason: undefined };
   const why = rationale ?? reason;
   return {
     ...placeFieldsOf(ruling),
-    ...{ id, time, accepted, replacedBy, isStated },
+    ...{ id, time, accepted, repeats, replacedBy },
     title: titleOf(isStated ? choiceOf(claim) : claim),
     text: claim,
     ...(why && { rationale: { ...placeOfWords(why, ruling, entries), text: capitalised(why) } }),
@@ -135,14 +136,14 @@ function numbersOf(text: string): Set<string> {
   return new Set(text.match(/(?<![\w.])\d+(?:\.\d+)*/g));
 }
 
-/** The same decision again: a proposal that was carried out, or a wrap-up that repeats what was said. */
+/** The same decision again, in other words. */
 export function isRestated(earlier: Decision, later: Decision): boolean {
   if (!earlier.isStated || !later.isStated) return false;
   const [a, b] = [earlier, later].map(({ text }) => termsOf(choiceOf(text))) as [Set<string>, Set<string>];
   const [before, after] = [numbersOf(earlier.text), numbersOf(later.text)];
   if (before.size > 0 && after.size > 0 && [...after][0] !== [...before][0]) return false;
   if (isReversed(earlier, later)) return false;
-  return countShared(a, b) >= Math.max(2, (earlier.accepted ? 0.4 : 0.75) * Math.min(a.size, b.size));
+  return countShared(a, b) >= Math.max(2, 0.75 * Math.min(a.size, b.size));
 }
 
 const REJECTION =

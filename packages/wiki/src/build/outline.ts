@@ -118,7 +118,7 @@ function deservesPage({ notes, practice }: Omit<ProjectSubject, "page">): boolea
   );
 }
 
-/** A decision can supersede only one of its own project. */
+/** Rulings say what replaced them. Other decisions are compared by wording, within their project. */
 function logOf(all: readonly Notes[]): Logged[] {
   const decisions = all
     .flatMap((notes) =>
@@ -143,8 +143,10 @@ function logOf(all: readonly Notes[]): Logged[] {
     for (const key of keys) byTerm.set(key, [...(byTerm.get(key)?.slice(-LOOKBACK) ?? []), decision]);
     log.set(decision.heading, decision);
   }
-  const byId = new Map([...log.values()].map((decision) => [decision.id, decision]));
+  const byId = new Map(
+    [...log.values()].flatMap((each) => [each.id, ...(each.repeats ?? [])].map((id) => [id, each] as const)),
+  );
   for (const decision of log.values())
-    if (decision.replacedBy) decision.supersededBy = byId.get(decision.replacedBy) ?? decision.supersededBy;
+    if (decision.replacedBy) decision.supersededBy = byId.get(decision.replacedBy);
   return [...log.values()];
 }

@@ -35,6 +35,8 @@ const PASSING =
 /** Words of handling the work. A text with one of them is kept only for the reason that it gives. */
 const OPERATING =
   /^(?:implemented|changes made|fixed|updated|added)\b|\b(?:branch(?:ed)?|merge[ds]?|push(?:es)?|PRs?|pull request|commits?|worktree|review(?:ed|s)?|finished|task|verif(?:ied|ication)|summary|no (?:issues|findings))\b/i;
+/** A report of edits. Its "instead of" compares two versions of the code, and gives no reason. */
+const REPORT = /^(?:implemented|change[ds]|fixed|updated|added|removed)\b|\bforce-pushed\b/i;
 const MOMENT = /\b(?:is|are) (?:now )?(?:running|up|alive|flowing)\b/i;
 /** A prompt that reports a fault asks for its cause. */
 const TROUBLE =
@@ -45,6 +47,9 @@ const ITEM = /^\s*(?:[-*+]|\d+[.)]) /;
 /** A sentence that leans on the one before it. */
 const LEANING =
   /^(?:this|that|these|those|it|they|so|but|because|since|reason(?:ing)?|why|otherwise|instead)\b/i;
+
+/** The rest of a sentence that a code block cut in two. */
+const SEVERED = /^(?:may|will|would|should|is|are|was|and|or|but|which|to|with|then|because|instead) /;
 
 /** The paragraphs and list items of a text, without markup, code blocks and tables. */
 export function paragraphsOf(markdown: string): string[] {
@@ -143,6 +148,8 @@ function quotesOf(entry: SourceEntry, asked: string | undefined, isOpening: bool
     const substance = substanceOf(text);
     const isSentence = /[.!。…]["”)`]?$/.test(text);
     if (substance < (isMarked ? 2 : isSentence ? 4 : 8)) return [];
+    if (at > 0 && entry.role === "reply" && SEVERED.test(text)) return [];
+    if (entry.role === "reply" && REPORT.test(text) && !statesReason(text)) return [];
     const isLead = isFirst && at < 3 && entry.role !== "plan";
     isFirst = false;
     const isReason = isLead || isAnswer || entry.role === "plan" ? givesReason(text) : statesReason(text);

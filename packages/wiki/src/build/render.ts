@@ -20,6 +20,8 @@ const MOST_ON_TOPIC = 20;
 const MOST_OPEN = 12;
 /** In sessions. */
 const COMMON_FAILURE = 3;
+/** What follows a remedy in its line to hand in that day's work. Nobody should run it again. */
+const HANDING_IN = / *(?:&&|;) *git (?:add|commit|push)\b.*/s;
 
 /** The blocks of every page, by its path. */
 export function renderPages(outline: PagePlan): Map<string, Built[]> {
@@ -88,7 +90,7 @@ function decisionItems(page: PageWriter, decisions: readonly Logged[]): Built[] 
       const { supersededBy: later, date, notes, heading, rationale } = decision;
       const title = page.linkDecision(decision);
       const reason =
-        rationale && !title.toLowerCase().includes(rationale.text.slice(0, 30).toLowerCase())
+        rationale && !title.toLowerCase().includes(rationale.text.replace(/\.$/, "").slice(0, 30).toLowerCase())
           ? ` Why: ${literal(clipped(rationale.text, 240))}`
           : "";
       const text = later
@@ -111,14 +113,14 @@ function ruleItems(page: PageWriter, all: readonly Notes[], key?: string): Built
     });
 }
 
-/** One edit mends one case of an error, so it is only told with a cause. An error without a remedy must be common. */
+/** One edit mends one case of an error, so it is only told with a cause. Unless a command mended it, an error must be common. */
 function failureItem({ diagnosis, fix, ...failure }: ProjectPractice["failures"][number]): Built[] {
   const said = fix && diagnosis ? gistOf(diagnosis.text) : "";
   const isExplained = givesReason(said);
   const remedy = fix?.commands.length
-    ? `running ${joinedWithAnd(fix.commands.map((command) => code(clipped(command, 160))))}`
+    ? `running ${joinedWithAnd(fix.commands.map((command) => code(clipped(command.replace(HANDING_IN, ""), 160))))}`
     : isExplained && `changing ${joinedWithAnd(fix?.files.map(code) ?? [])}`;
-  if (!remedy && failure.sessions < COMMON_FAILURE) return [];
+  if (!fix?.commands.length && failure.sessions < COMMON_FAILURE) return [];
   const error = clipped(failure.error.replace(/\s*[─━═=-]{4,}.*/, ""), 200);
   const sentences = [
     `${code(error)}, or an error like it, showed in ${counted(failure.sessions, "session")}.${cite(failure)}`,

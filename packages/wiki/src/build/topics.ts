@@ -14,6 +14,12 @@ export interface Topic {
 /** From this weight on, a source is about a concept. A title or a decision gives 2, and each quotation 1. */
 const ABOUT = 3;
 const MOST_TOPICS = 60;
+/** From this many sources on, a project has words that several of them share by chance. */
+const LARGE = 20;
+/** There, a page needs this many decisions and quotations. */
+const FEWEST_ENTRIES = 4;
+/** In "the published package", the word after "the" is no noun. */
+const PARTICIPLE = /^\p{Ll}{3,}[^e\s]ed$/u;
 
 export function mentions(text: string, key: string): boolean {
   return key.includes(" ") ? pairsOf(wordsOf(text)).has(key) : termsOf(text).has(key);
@@ -42,7 +48,7 @@ function subjectsOf(all: readonly Notes[], isWanted: (topic: Topic) => boolean):
   const candidates = [...groupByKeys(uses, ({ concept }) => [concept.key])].flatMap(([key, used]) => {
     const isPair = key.includes(" ");
     const about = used.filter(({ concept }) => isPair || concept.weight >= ABOUT);
-    const nouns = used.filter(({ concept }) => concept.isNoun);
+    const nouns = used.filter(({ concept }) => concept.isNoun && !PARTICIPLE.test(concept.label));
     const label = commonest(nouns.map(({ concept }) => concept.label));
     const isName =
       /^\p{Lu}/u.test(label) && used.filter(({ concept }) => concept.isLower).length <= used.length / 4;
@@ -52,9 +58,12 @@ function subjectsOf(all: readonly Notes[], isWanted: (topic: Topic) => boolean):
     const tasks = new Set(topic.notes.map(({ source }) => source.title)).size;
     const decided = topic.notes.filter(({ decisions }) => decisions.some(({ text }) => mentions(text, key)));
     const told = topic.notes.filter(({ quotes }) => quotes.some(({ text }) => mentions(text, key)));
-    const isEverywhere = all.length >= 20 && used.length > all.length / 2;
+    const isEverywhere = all.length >= LARGE && used.length > all.length / 2;
     if (tasks < 2 || new Set([...decided, ...told]).size < 2 || isEverywhere || !isWanted(topic)) return [];
-    if (decided.length === 0 && tasks < 3 && all.length >= 20) return [];
+    const entries = topic.notes
+      .flatMap(({ decisions, quotes }) => [...decisions, ...quotes])
+      .filter(({ text }) => mentions(text, key));
+    if (all.length >= LARGE && (entries.length < FEWEST_ENTRIES || (decided.length === 0 && tasks < 3))) return [];
     const specificity = (isPair ? 1.5 : 1) * (isName ? 2 : 1) * (inPaths.has(key) ? 1.5 : 1);
     return { topic, score: (tasks + decided.length) * specificity };
   });

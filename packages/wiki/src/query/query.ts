@@ -14,6 +14,7 @@ import {
 import { DECISIONS, type Page } from "../pages/names.js";
 import { givesReason, statesReason } from "../text.js";
 import { type PagePassage, passagesOf } from "./passages.js";
+import { bearsOut } from "./premise.js";
 import { SYNONYM, shareIn, upperBound, type WeighedClause, weigh } from "./weights.js";
 
 /** A claim or a decision that bears on a question. */
@@ -125,7 +126,10 @@ function passagesFor(
     const phrases = countShared(pairs, pairsOf(wordsOf(passage.text)));
     const prior = priorOf(passage) * (1 + PHRASE * phrases) * (asksWhy ? reasonPrior(passage.text) : 1);
     const needed = asksWhy && reasonPrior(passage.text) < SUGGESTED ? threshold * WITHOUT_REASON : threshold;
-    const answers = match >= Math.min(1, needed) && together >= threshold * TOGETHER;
+    const answers =
+      match >= Math.min(1, needed) &&
+      together >= threshold * TOGETHER &&
+      (!asksWhy || bearsOut(asked, weighed, passage.text));
     return { passage, match, answers, score: score ** 0.3 * match ** 3 * together * prior };
   });
   const ranked = scored
@@ -134,13 +138,12 @@ function passagesFor(
       return { ...each, score: each.score * (isRevised && each.passage.page !== DECISIONS ? REVISED : 1) };
     })
     .sort((a, b) => b.score - a.score);
-  const answering = ranked.filter(({ answers }) => answers);
-  const [top] = answering;
+  const top = ranked.find(({ answers }) => answers);
   if (!top) return [];
   // A detail of a plan repeats more of the question, but the plan's decision has the reason.
   const isItsDecision = ({ page, refs, text }: PagePassage) =>
     page === DECISIONS && text.includes(" Rationale: ") && refs.some((ref) => top.passage.refs.includes(ref));
-  const best = (asksWhy && answering.find(({ passage }) => isItsDecision(passage))) || top;
+  const best = (asksWhy && ranked.find(({ passage, match }) => match >= threshold && isItsDecision(passage))) || top;
 
   const byText = new Map<string, Passage>();
   for (const { passage, match } of [best, ...ranked.filter((each) => each.match >= best.match * RUNNER_UP)]) {

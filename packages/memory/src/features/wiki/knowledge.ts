@@ -30,6 +30,7 @@ export function rulingOf(settings: Settings, event: RulingEvent): SourceRuling {
   return {
     ...placeOf(settings, String(event.ref), time, source === "wrapup" ? "wrap-up" : type),
     ...{ id, type, summary, time, count, replacedBy: replaced_by, isStated: STATED.has(source) },
+    ...(Array.isArray(event.related_ids) && { repeats: event.related_ids.map(String) }),
     ...(typeof rationale === "string" && { rationale }),
     ...(typeof accepted_ref === "string" && { accepted: placeOf(settings, accepted_ref, time) }),
   };
