@@ -112,8 +112,16 @@ describe("sources that come with rulings", () => {
   test("are superseded by what they name, or by its repeat, and never by wording", () => {
     const pages = (replacedBy?: string) =>
       pagesOf(
-        ruled(said("a", "2026-01-05", "Done."), { summary: "We decided to use Memcached.", isStated: true, replacedBy }),
-        ruled(said("b", "2026-02-05", "Done."), { summary: "We decided to drop Memcached.", isStated: true, repeats: ["first"] }),
+        ruled(said("a", "2026-01-05", "Done."), {
+          summary: "We decided to use Memcached.",
+          isStated: true,
+          replacedBy,
+        }),
+        ruled(said("b", "2026-02-05", "Done."), {
+          summary: "We decided to drop Memcached.",
+          isStated: true,
+          repeats: ["first"],
+        }),
       );
     expect(pages()).not.toContain("Superseded");
     expect(pages("first")).toContain("**Superseded** by [Drop Memcached]");
@@ -126,7 +134,9 @@ describe("sources that come with rulings", () => {
 
   test("leave out the rest of a sentence that code cut in two", () => {
     const text = "So this:\n\n```\nsync\n```\n\nmay skip the ledger, because its old entries look current.";
-    expect(pagesOf(ruled(said("a", "2026-01-05", text), { summary: "Round once per invoice" }))).not.toContain("ledger");
+    expect(
+      pagesOf(ruled(said("a", "2026-01-05", text), { summary: "Round once per invoice" })),
+    ).not.toContain("ledger");
   });
 
   test.each([
@@ -150,7 +160,10 @@ describe("sources that come with rulings", () => {
       diagnosis: { ...place, text: "It fails because the total is not written yet." },
       fix: { ...place, files: ["total.ts"], commands },
     });
-    const failures = [failure("no hooks", ["npx husky && git commit -m totals"]), failure("FAIL adds up", [])];
+    const failures = [
+      failure("no hooks", ["npx husky && git commit -m totals"]),
+      failure("FAIL adds up", []),
+    ];
     desk.build({ practices: [{ project: "shop", failures, commands: [] }] });
     expect(desk.read("entities/Shop.md")).toContain("running `npx husky`.");
     expect(desk.read("entities/Shop.md")).not.toContain("adds up");

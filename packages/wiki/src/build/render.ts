@@ -90,7 +90,8 @@ function decisionItems(page: PageWriter, decisions: readonly Logged[]): Built[] 
       const { supersededBy: later, date, notes, heading, rationale } = decision;
       const title = page.linkDecision(decision);
       const reason =
-        rationale && !title.toLowerCase().includes(rationale.text.replace(/\.$/, "").slice(0, 30).toLowerCase())
+        rationale &&
+        !title.toLowerCase().includes(rationale.text.replace(/\.$/, "").slice(0, 30).toLowerCase())
           ? ` Why: ${literal(clipped(rationale.text, 240))}`
           : "";
       const text = later

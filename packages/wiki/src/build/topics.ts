@@ -63,7 +63,8 @@ function subjectsOf(all: readonly Notes[], isWanted: (topic: Topic) => boolean):
     const entries = topic.notes
       .flatMap(({ decisions, quotes }) => [...decisions, ...quotes])
       .filter(({ text }) => mentions(text, key));
-    if (all.length >= LARGE && (entries.length < FEWEST_ENTRIES || (decided.length === 0 && tasks < 3))) return [];
+    if (all.length >= LARGE && (entries.length < FEWEST_ENTRIES || (decided.length === 0 && tasks < 3)))
+      return [];
     const specificity = (isPair ? 1.5 : 1) * (isName ? 2 : 1) * (inPaths.has(key) ? 1.5 : 1);
     return { topic, score: (tasks + decided.length) * specificity };
   });

@@ -143,7 +143,8 @@ function passagesFor(
   // A detail of a plan repeats more of the question, but the plan's decision has the reason.
   const isItsDecision = ({ page, refs, text }: PagePassage) =>
     page === DECISIONS && text.includes(" Rationale: ") && refs.some((ref) => top.passage.refs.includes(ref));
-  const best = (asksWhy && ranked.find(({ passage, match }) => match >= threshold && isItsDecision(passage))) || top;
+  const best =
+    (asksWhy && ranked.find(({ passage, match }) => match >= threshold && isItsDecision(passage))) || top;
 
   const byText = new Map<string, Passage>();
   for (const { passage, match } of [best, ...ranked.filter((each) => each.match >= best.match * RUNNER_UP)]) {
