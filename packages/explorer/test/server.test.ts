@@ -147,7 +147,7 @@ describe("routes", () => {
     const page = readFileSync(new URL("../../../docs/explorer.md", import.meta.url), "utf8");
     for (const [name, { parameters }] of Object.entries(ROUTES)) {
       const row = page.split("\n").find((line) => line.includes(`/api/${name}\``)) ?? "";
-      const listed = row.replace("filters", "`project` `provider` `since` `before`");
+      const listed = row.replace("filters", /The \*filters\* are .+/.exec(page)[0]);
       expect(row, name).not.toBe("");
       expect(
         parameters.filter((each) => !listed.includes(`\`${each}\``)),

@@ -145,6 +145,8 @@ describe("the person's words", () => {
       all: true,
     });
     expect(text.match(/^- .*/gm)).toEqual([
+      // The answer is a decision too, and decisions lead.
+      "- Which queue holds the retries? plain walrus tables",
       "- Tidy the billing module",
       '- (asked "Which queue holds the retries?") plain walrus tables',
       "- (correcting you) the ledger is frozen",

@@ -39,8 +39,8 @@ test("a whole id names one session, a prefix all that start with it, and a short
 });
 
 test.each([
-  { name: "the user's title", facts: { customTitle: "Mine", title: "Theirs" }, want: "Mine" },
-  { name: "the client's title", facts: { title: "Theirs" }, want: "Theirs" },
+  { name: "the user's title", facts: { customTitle: "Mine", title: "Cart rounding" }, want: "Mine" },
+  { name: "the client's title", facts: { title: "Cart rounding" }, want: "Cart rounding" },
   { name: "its first prompt that says something", facts: {}, want: "Round the totals" },
 ])("a session is called by $name", ({ facts, want }) => {
   const index = indexOf(file("s", ["/clear", "ok", "Round the totals"], { facts }));

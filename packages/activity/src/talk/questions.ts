@@ -6,7 +6,7 @@ const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []
 const textOf = (value: unknown) => (typeof value === "string" ? value : "");
 
 /** The questions in the input of any client's tool for asking the user. */
-export function questionsIn(input: Fields): Question[] {
+export function questionsIn(input: Readonly<Record<string, unknown>>): Question[] {
   return listOf(input.questions ?? [input]).flatMap((item) => {
     const { id, question, options, choices }: Fields = Object(item);
     const offered = listOf(options ?? choices).map((option) => {

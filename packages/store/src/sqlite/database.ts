@@ -100,6 +100,8 @@ export function failureOf(error: unknown): "busy" | "readOnly" | "corrupt" | "fu
   // The add-on gives no code for a failed step.
   if (/malformed|not a database|corrupt/.test(message ?? "") && !code?.startsWith("invalid"))
     return "corrupt";
+  // No number that JavaScript wrote is this large, so its bytes were overwritten.
+  if (message?.includes("too large to be represented")) return "corrupt";
   if (/disk is full|disk I\/O error/.test(message ?? "")) return "full";
   if (/readonly database|unable to open database file/.test(message ?? "")) return "readOnly";
   if (message?.includes("database is locked")) return "busy";
