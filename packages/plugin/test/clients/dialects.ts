@@ -39,6 +39,8 @@ model_provider = "mock"
 approval_policy = "never"
 sandbox_mode = "danger-full-access"
 check_for_update_on_startup = false
+# By default Codex goes on without a server that takes over a second to start, as on a busy machine.
+mcp_optional_startup_grace_ms = 60000
 
 [model_providers.mock]
 name = "mock"
