@@ -24,7 +24,7 @@ describe.skipIf(!hasOtherClients)("with the real clients", { timeout: 300_000 },
       .write(".gemini/settings.json", GEMINI_SETTINGS)
       .write(".config/opencode/opencode.json", OPENCODE_CONFIG);
     await box.ask(client, "Plan the pelican census", [
-      { shell: "cat no-such-perch" },
+      { shell: `node -e "require('no-such-perch')"` },
       { shell: COMMIT },
       ...DELEGATION[client],
     ]);
@@ -45,7 +45,9 @@ describe.skipIf(!hasOtherClients)("with the real clients", { timeout: 300_000 },
     expect(await hits("egrets", "prompt")).toEqual([]);
     expect(await hits("egrets", "task")).toMatchObject([{ snippet: "Count the egrets" }]);
     expect((await memory.search("perch")).coverage.skipped).toEqual({});
-    expect(JSON.stringify(await memory.fix("no-such-perch: No such file"))).toContain("cat no-such-perch");
+    expect(JSON.stringify(await memory.fix("Cannot find module 'no-such-perch'"))).toContain(
+      "require('no-such-perch')",
+    );
     expect(JSON.stringify(await memory.events({ type: "git_commit" }))).toContain("Add the heron table");
     expect((await memory.tree(sessionId)).edges).toMatchObject([
       { type: "subagent", evidence: "recordedId" },

@@ -9,13 +9,13 @@ import { againstBare, trialOf } from "../timing.js";
 /** The commands that take in a whole session, on the largest one. */
 export async function wholeSession(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const { sessionId, bytes } = largestSessionIn(subject.home);
-  const output = join(subject.data, "measured-export");
+  const outputOf = (words: string[]) => join(subject.data, `measured-${words.join("")}`);
   const commands = [["tree"], ["handoff"], ["export", "--format", "html"], ["export", "--format", "jsonl"]];
   const trials = commands.map((words) =>
-    trialOf(backtrail(subject, ...words, sessionId, "--output", output)),
+    trialOf(backtrail(subject, ...words, sessionId, "--output", outputOf(words))),
   );
   const { medians } = await againstBare(trials, Math.min(subject.runs, 3));
-  removeFile(output);
+  for (const words of commands) removeFile(outputOf(words));
   return commands.map((words, at) => {
     const ms = medians[at] ?? 0;
     const measure = `${words.join(" ")}, largest session (${megabytes(bytes)})`;

@@ -1,4 +1,4 @@
-import { copyFileSync, readdirSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { WikiBuildResult } from "@backtrail/memory";
 import { removeTree } from "@backtrail/schema/files";
@@ -26,6 +26,7 @@ export async function wiki(subject: MeasuredHistory): Promise<SpeedRow[]> {
     const pages = readdirSync(root, { recursive: true, encoding: "utf8" }).filter((page) =>
       page.endsWith(".md"),
     );
+    mkdirSync(join(root, "entities"), { recursive: true });
     for (let copy = 0; copy < PAGES; copy++)
       copyFileSync(join(root, pages[copy % pages.length] ?? ""), join(root, "entities", `Copy${copy}.md`));
     const { medians } = await againstBare(
