@@ -17,7 +17,15 @@ test("gives defaults when there is no file, and makes none", async () => {
   const { env, data } = scratchHome();
   expect(await loadConfig(env)).toEqual({
     events: { commands: false, commits: true },
-    sessionStart: { recent: false, recentItems: 10, recentHours: 24, focus: false, instructions: false },
+    sessionStart: {
+      recent: false,
+      recentItems: 10,
+      recentHours: 24,
+      focus: false,
+      instructions: false,
+      rules: false,
+    },
+    recall: { failures: false, rules: false, prompts: false, collisions: false },
     signals: {},
     wiki: {},
     sources: {},

@@ -40,6 +40,17 @@ export const SETTINGS = {
       recentHours: { type: "positive", default: 24 },
       focus: { type: "boolean", default: false },
       instructions: { type: "boolean", default: false },
+      rules: { type: "boolean", default: false },
+    },
+  },
+  /** The kinds of hint that an agent is given while it works. */
+  recall: {
+    type: "section",
+    keys: {
+      failures: { type: "boolean", default: false },
+      rules: { type: "boolean", default: false },
+      prompts: { type: "boolean", default: false },
+      collisions: { type: "boolean", default: false },
     },
   },
   /** The user's own maneuvers: a regular expression for each name. */
