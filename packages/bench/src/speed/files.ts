@@ -1,5 +1,5 @@
 import { readdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 
 interface FileEntry {
   path: string;
@@ -20,16 +20,18 @@ export function bytesOf(files: readonly FileEntry[]): number {
   return files.reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
+export const TRANSCRIPT_FOLDERS = [".claude/projects", ".codex/sessions", ".copilot/session-state"];
+
 /** Sub-agents' transcripts included. */
 export function transcriptsIn(home: string): FileEntry[] {
-  return [".claude", ".codex"].flatMap((folder) => filesUnder(join(home, folder)));
+  return TRANSCRIPT_FOLDERS.flatMap((folder) => filesUnder(join(home, folder)));
 }
 
 /** Each session's main transcript, in falling order of size or of time. */
 export function sessionsIn(home: string, by: "bytes" | "modifiedAt"): (FileEntry & { sessionId: string })[] {
   return transcriptsIn(home)
     .flatMap((file) => {
-      const sessionId = /([\da-f-]{36})\.jsonl$/.exec(basename(file.path))?.[1];
+      const sessionId = /([\da-f-]{36})(?:[\\/]events)?\.jsonl$/.exec(file.path)?.[1];
       return sessionId ? { ...file, sessionId } : [];
     })
     .sort((a, b) => b[by] - a[by]);

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { count, someOf } from "../command/flags.js";
 import { withFolder } from "../command/folders.js";
@@ -18,7 +19,7 @@ import { upkeep } from "./measures/upkeep.js";
 import { wiki } from "./measures/wiki.js";
 import { describeMachine, type Section, sectionText, summaryText } from "./report.js";
 import { megabytes, type SpeedRow } from "./rows.js";
-import { ensureIndexed, HEAVY_MB, prepareSubject } from "./subject.js";
+import { ensureIndexed, generatedSubject, HEAVY_MB, realSubject } from "./subject.js";
 
 /** These run on each history, in this order. */
 const OF_A_HISTORY = {
@@ -46,7 +47,8 @@ const MEASURES = [...HISTORY_MEASURES, "transcript", "hybrid", "hook", "observat
 
 const USAGE = `Usage: npm run bench -- [options]
 
-  --mb N             The size of a history; repeat it for several (default: 300 and ${HEAVY_MB})
+  --mb N             The size of a generated history; repeat it for several (default: 300 and ${HEAVY_MB})
+  --history DIR      Measure a copy of the real transcripts in this home instead; repeat it to join several
   --only NAME,...    ${MEASURES.join(", ")}
   --runs N           Timed runs of each command (default: 5)
   --transcript-mb N  The size of the single transcript of "transcript" (default: 500)
@@ -70,7 +72,8 @@ async function attempt(name: string, measure: () => Promise<SpeedRow[]>): Promis
 await runCommand(USAGE, async () => {
   const { values } = parseArgs({
     options: {
-      mb: { type: "string", multiple: true, default: ["300", `${HEAVY_MB}`] },
+      mb: { type: "string", multiple: true },
+      history: { type: "string", multiple: true },
       only: { type: "string" },
       runs: { type: "string", default: "5" },
       "transcript-mb": { type: "string", default: "500" },
@@ -80,7 +83,8 @@ await runCommand(USAGE, async () => {
       json: { type: "boolean" },
     },
   });
-  const sizes = values.mb.map((mb) => count("--mb", mb));
+  const homes = values.history?.map((home) => resolve(home));
+  const sizes = (values.mb ?? (homes ? [] : ["300", `${HEAVY_MB}`])).map((mb) => count("--mb", mb));
   const only = someOf("--only", values.only, MEASURES);
   const runs = count("--runs", values.runs);
   const transcriptMb = count("--transcript-mb", values["transcript-mb"]);
@@ -95,13 +99,18 @@ await runCommand(USAGE, async () => {
 
   await withFolder(values.keep, async (folder) => {
     const names = HISTORY_MEASURES.filter((name) => only.includes(name));
-    for (const mb of names.length > 0 ? sizes : []) {
-      const subject = await prepareSubject(folder, mb, runs);
+    const subjects = [
+      ...(homes ? [() => realSubject(folder, homes, runs)] : []),
+      ...sizes.map((mb) => () => generatedSubject(folder, mb, runs)),
+    ];
+    for (const prepare of names.length > 0 ? subjects : []) {
+      const subject = await prepare();
       if (!names.includes("index") && names.some((name) => name !== "newest")) await ensureIndexed(subject);
       const rows: SpeedRow[] = [];
       for (const name of names) rows.push(...(await attempt(name, () => OF_A_HISTORY[name](subject))));
-      const { history, queries } = subject;
-      add({ title: `${megabytes(history.bytes)}, ${history.sessions} sessions`, rows, queries });
+      const { history, queries, kind } = subject;
+      const origin = kind === "real" ? "of real history" : "generated";
+      add({ title: `${megabytes(history.bytes)} ${origin}, ${history.sessions} sessions`, rows, queries });
     }
     const rows = [
       ...(only.includes("transcript")

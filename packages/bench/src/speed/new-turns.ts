@@ -5,15 +5,17 @@ import { runTask } from "./run-task.js";
 import type { MeasuredHistory } from "./subject.js";
 
 const APPENDED_BYTES = 10_000;
-/** Longer than any reply, which is what a generated transcript ends with. */
+/** Enough to hold a whole message. */
 const TAIL_BYTES = 200_000;
 
-function lastRecordOf(path: string): Record<string, unknown> {
+/** Clients end a transcript with notes of their own, which a new turn cannot follow. */
+function lastMessageOf(path: string): Record<string, unknown> {
   const tail = Buffer.alloc(TAIL_BYTES);
   const file = openSync(path, "r");
   const length = readSync(file, tail, 0, TAIL_BYTES, Math.max(0, statSync(path).size - TAIL_BYTES));
   closeSync(file);
-  return JSON.parse(tail.toString("utf8", 0, length).trimEnd().split("\n").at(-1) ?? "");
+  const lines = tail.toString("utf8", 0, length).split("\n");
+  return JSON.parse(lines.findLast((line) => /"(?:parentUuid|payload)":/.test(line)) ?? "");
 }
 
 /** A turn that follows `last`, in the format of the client that wrote it. */
@@ -50,7 +52,7 @@ export async function withNewTurns<Result>(
   try {
     return await measure((promptWith) => {
       const word = `zq${randomUUID().replace(/[\d-]/g, (digit) => "ghjklmnpqr"[Number(digit)] ?? "")}`;
-      const records = nextTurn(lastRecordOf(path), promptWith(word), reply);
+      const records = nextTurn(lastMessageOf(path), promptWith(word), reply);
       appendFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
       return { word, sessionId };
     });

@@ -48,5 +48,5 @@ export function bareRow(id: string, measure: string, ms: number, bareMs: number,
 }
 
 export function memoryRow(id: string, measure: string, peakMb: number, figure = ""): SpeedRow {
-  return row({ id, measure, figure, value: peakMb, unit: " MB", target: { atMost: 500 } });
+  return row({ id, measure, figure, value: peakMb, unit: " MB", target: { atMost: 400 } });
 }

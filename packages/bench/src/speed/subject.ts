@@ -11,13 +11,16 @@ import type { Query } from "./tasks/mix.js";
 /** From this size on, a history is a heavy user's, and the targets for 2.9 GB apply. */
 export const HEAVY_MB = 2900;
 
-/** A generated history, and what measuring it needs. */
+/** A history, and what measuring it needs. */
 export interface MeasuredHistory extends Folders {
-  mb: number;
+  /** Each kind has its own targets. */
+  kind: "small" | "heavy" | "real";
   history: History;
   /** Measures add their figures to each query. */
   queries: (Query & QueryFigures)[];
   runs: number;
+  /** How long its first index took, once that is measured. */
+  indexMs?: number;
 }
 
 /** The folders of one history in the work folder. `write` fills the home, unless an earlier run has. */
@@ -35,11 +38,23 @@ export async function prepareHome(
   return folders;
 }
 
-export async function prepareSubject(folder: string, mb: number, runs: number): Promise<MeasuredHistory> {
+function historyIn({ home }: Folders): History {
+  return JSON.parse(readFileSync(join(home, "needles.json"), "utf8"));
+}
+
+export async function generatedSubject(folder: string, mb: number, runs: number): Promise<MeasuredHistory> {
   const folders = await prepareHome(folder, `history-${mb}`, (home) => runTask("writeHistory", home, { mb }));
-  const history: History = JSON.parse(readFileSync(join(folders.home, "needles.json"), "utf8"));
-  const { result: queries } = await runTask("queryMix", history.needles.at(0)?.needle ?? "");
-  return { ...folders, mb, history, queries, runs };
+  const history = historyIn(folders);
+  const { result: queries } = await runTask("generatedMix", history.needles.at(0)?.needle ?? "");
+  return { ...folders, kind: mb >= HEAVY_MB ? "heavy" : "small", history, queries, runs };
+}
+
+export async function realSubject(folder: string, homes: string[], runs: number): Promise<MeasuredHistory> {
+  // A kept copy might be of other homes.
+  removeTree(join(folder, "real", "home"));
+  const folders = await prepareHome(folder, "real", (home) => runTask("copyHistory", homes, home));
+  const { result: queries } = await runTask("realMix", folders.home);
+  return { ...folders, kind: "real", history: historyIn(folders), queries, runs };
 }
 
 export async function ensureIndexed(folders: Folders): Promise<void> {

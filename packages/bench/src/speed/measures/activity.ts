@@ -1,19 +1,12 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
 import type { CooccurrenceGraph } from "@backtrail/memory";
-import { removeFile } from "@backtrail/schema/files";
 import { type AddTurn, withNewTurns } from "../new-turns.js";
-import { backtrail, run, runJson, runWatched } from "../processes.js";
-import { bareRow, duration, megabytes, memoryRow, row, type SpeedRow } from "../rows.js";
+import { backtrail, run, runJson } from "../processes.js";
+import { bareRow, type SpeedRow } from "../rows.js";
 import type { MeasuredHistory } from "../subject.js";
 import { againstBare } from "../timing.js";
 
-/** The first build of the activity store, and then its commands, each of which has a new turn to digest first. */
+/** The commands that read digests, each of which has a new turn to take in first. */
 export async function explaining(subject: MeasuredHistory): Promise<SpeedRow[]> {
-  const store = join(subject.data, "index", "activity.db");
-  for (const suffix of ["", "-wal", "-shm"]) removeFile(store + suffix);
-  const { ms, peakMb } = await runWatched(backtrail(subject, "cooccurrence"));
-  const figure = `${duration(ms)}, ${megabytes(statSync(store).size)} on disk`;
   const [busiest] = (await runJson<CooccurrenceGraph>(backtrail(subject, "cooccurrence"))).projects.nodes;
   if (!busiest) throw new Error("The activity store knows no project.");
 
@@ -39,18 +32,7 @@ export async function explaining(subject: MeasuredHistory): Promise<SpeedRow[]> 
       subject.runs,
     ),
   );
-  return [
-    row({
-      id: "activity-build",
-      measure: "First build of the activity store",
-      figure,
-      value: ms / 1000,
-      unit: " s",
-      target: null,
-    }),
-    memoryRow("activity-memory", "Peak memory of that build", peakMb),
-    ...trials.map(([name], at) =>
-      bareRow(name, `Cold ${name}, after a new turn`, medians[at] ?? Number.NaN, bareMs, 8),
-    ),
-  ];
+  return trials.map(([name], at) =>
+    bareRow(name, `Cold ${name}, after a new turn`, medians[at] ?? Number.NaN, bareMs, 7),
+  );
 }

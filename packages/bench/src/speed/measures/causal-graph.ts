@@ -71,8 +71,8 @@ export async function askGraph(subject: MeasuredHistory): Promise<SpeedRow[]> {
     const [why = Number.NaN, neighbors = Number.NaN] = medians;
     return [
       memoryRow("graph-rebuild", "graph rebuild, memory", built.peakMb, duration(built.ms)),
-      bareRow("why", "why, after a new turn", why, bareMs, 8),
-      bareRow("neighbors", "graph neighbors, after a new turn", neighbors, bareMs, 8),
+      bareRow("why", "why, after a new turn", why, bareMs, 7),
+      bareRow("neighbors", "graph neighbors, after a new turn", neighbors, bareMs, 7),
     ];
   });
 }

@@ -2,7 +2,8 @@ import { row, type SpeedRow } from "../rows.js";
 import { runTask } from "../run-task.js";
 import type { MeasuredHistory } from "../subject.js";
 
-export async function needlesFound({ home, data, history }: MeasuredHistory): Promise<SpeedRow[]> {
+export async function needlesFound({ home, data, history, kind }: MeasuredHistory): Promise<SpeedRow[]> {
+  if (kind === "real") return [];
   const { lost, echoHits } = (await runTask("findNeedles", { home, data })).result;
   const planted = history.needles.length;
   const found = planted - lost.length;

@@ -27,7 +27,7 @@ function searchTrial(folders: Folders, query: Query, mode: "keyword" | "hybrid")
 /** What vectors add to a cold search. A real embedder's own time comes on top. */
 export async function hybridSearch(folder: string, turns: number, runs: number): Promise<SpeedRow[]> {
   const folders = await prepareHome(folder, `talk-${turns}`, (home) => runTask("writeTalk", home, turns));
-  const queries = (await runTask("queryMix", "")).result.filter(({ group }) => group === "question");
+  const queries = (await runTask("generatedMix", "")).result.filter(({ group }) => group === "question");
   const embedder = await startFakeEmbedder(DIMENSIONS);
   try {
     mkdirSync(folders.data, { recursive: true });

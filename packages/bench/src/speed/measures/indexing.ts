@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import type { SearchResult } from "@backtrail/memory";
 import { bytesOf, filesUnder, largestSessionIn, sessionsIn, transcriptsIn } from "../files.js";
-import { backtrail, type Folders, runWatched, start } from "../processes.js";
+import { backtrail, type Folders, run, runJson, runWatched, start } from "../processes.js";
 import { duration, megabytes, memoryRow, row, type SpeedRow } from "../rows.js";
 import { runTask } from "../run-task.js";
 import { type MeasuredHistory, prepareHome, removeData } from "../subject.js";
@@ -15,6 +15,7 @@ export async function firstIndex(subject: MeasuredHistory): Promise<SpeedRow[]> 
   removeData(subject);
   const before = await runTask("parseEverything", subject.home);
   const { ms, peakMb } = await runWatched(backtrail(subject, "index"));
+  subject.indexMs = ms;
   const floorMs = Math.min(before.ms, (await runTask("parseEverything", subject.home)).ms);
   return [
     row({
@@ -23,10 +24,47 @@ export async function firstIndex(subject: MeasuredHistory): Promise<SpeedRow[]> 
       figure: `${duration(ms)} (floor ${duration(floorMs)})`,
       value: ms / floorMs,
       unit: " × floor",
-      target: { atMost: 5 },
+      target: { atMost: subject.kind === "real" ? 3 : 4 },
     }),
     memoryRow("index-memory", "Peak memory of that index", peakMb),
+    ...(await firstWhy(subject)),
   ];
+}
+
+/** Asks about the newest commit, before any other command has used the graph. */
+async function firstWhy(subject: MeasuredHistory): Promise<SpeedRow[]> {
+  const [commit] = await runJson<{ commit_hash: string }[]>(
+    backtrail(subject, "events", "--type", "git_commit", "--limit", "1"),
+  );
+  if (!commit) return [];
+  const { ms, peakMb } = await runWatched(backtrail(subject, "why", commit.commit_hash));
+  return [
+    await indexShareRow(subject, "first-why", "The first why after that index", ms, 0.1),
+    memoryRow("first-why-memory", "Peak memory of that why", peakMb),
+  ];
+}
+
+/** A time that is judged by that of the first index, which is taken now unless an earlier measure has. */
+export async function indexShareRow(
+  subject: MeasuredHistory,
+  id: string,
+  measure: string,
+  ms: number,
+  atMost: number,
+): Promise<SpeedRow> {
+  if (subject.indexMs === undefined) {
+    const folders = { home: subject.home, data: `${subject.data}-timed` };
+    subject.indexMs = (await run(backtrail(folders, "index")).finally(() => removeData(folders))).ms;
+  }
+  const value = (100 * ms) / subject.indexMs;
+  return row({
+    id,
+    measure,
+    figure: duration(ms),
+    value,
+    unit: "% of a first index",
+    target: { atMost: 100 * atMost },
+  });
 }
 
 async function isSearchable(folders: Folders, sessionId: string): Promise<boolean> {
@@ -94,8 +132,8 @@ export async function diskUse({ home, data }: MeasuredHistory): Promise<SpeedRow
       target: { atMost },
     });
   return [
-    share("disk-index", "Index, of source bytes", index, 15),
-    share("disk-total", "Index plus archive", index + archive, 48),
+    share("disk-index", "Index, of source bytes", index, 13),
+    share("disk-total", "Index plus archive", index + archive, 46),
   ];
 }
 

@@ -33,5 +33,5 @@ export async function readTimeline(subject: MeasuredHistory): Promise<SpeedRow[]
   const commands = { events: ["events"], focus: ["focus", newest?.project ?? ""] };
   const trials = Object.values(commands).map((words) => trialOf(backtrail(subject, ...words)));
   const { bareMs, medians } = await againstBare(trials, subject.runs);
-  return Object.keys(commands).map((name, at) => bareRow(name, name, medians[at] ?? Number.NaN, bareMs));
+  return Object.keys(commands).map((name, at) => bareRow(name, name, medians[at] ?? Number.NaN, bareMs, 4));
 }

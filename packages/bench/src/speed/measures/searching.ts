@@ -4,8 +4,11 @@ import type { SearchResult } from "@backtrail/memory";
 import { BARE_NODE, backtrail, runJson, start } from "../processes.js";
 import { bareRow, duration, row, type SpeedRow } from "../rows.js";
 import { runTask } from "../run-task.js";
-import { argumentsOf, HEAVY_MB, type MeasuredHistory } from "../subject.js";
+import { argumentsOf, type MeasuredHistory } from "../subject.js";
 import { againstBare, median, type Trial, trialOf } from "../timing.js";
+
+/** No search may take longer than this many starts of bare Node. */
+export const SLOWEST_SEARCH = 5.5;
 
 /** Ripgrep at its fastest: it counts one rare, literal word. Undefined when it is not installed. */
 function ripgrepTrial({ home, queries }: MeasuredHistory): Trial | undefined {
@@ -24,7 +27,7 @@ function ripgrepTrial({ home, queries }: MeasuredHistory): Trial | undefined {
 }
 
 export async function coldSearch(subject: MeasuredHistory): Promise<SpeedRow[]> {
-  const { queries, runs, mb } = subject;
+  const { queries, runs, kind } = subject;
   const trials = [];
   for (const query of queries) {
     const search = backtrail(subject, "search", ...argumentsOf(query));
@@ -38,10 +41,21 @@ export async function coldSearch(subject: MeasuredHistory): Promise<SpeedRow[]> 
     query.coldMs = medians[i] ?? Number.NaN;
     query.timesBare = query.coldMs / bareMs;
   }
-  const isHeavy = mb >= HEAVY_MB;
   return [
-    bareRow("search-median", "Cold search, median of the mix", median(medians), bareMs, isHeavy ? 4 : 3.5),
-    bareRow("search-slowest", "Cold search, slowest of the mix", Math.max(...medians), bareMs, 6),
+    bareRow(
+      "search-median",
+      "Cold search, median of the mix",
+      median(medians),
+      bareMs,
+      kind === "real" ? 3 : 3.5,
+    ),
+    bareRow(
+      "search-slowest",
+      "Cold search, slowest of the mix",
+      Math.max(...medians),
+      bareMs,
+      SLOWEST_SEARCH,
+    ),
     await rewordedSearch(subject),
     row({
       id: "search-ripgrep",
@@ -49,7 +63,7 @@ export async function coldSearch(subject: MeasuredHistory): Promise<SpeedRow[]> 
       figure: ripgrepMs ? `ripgrep ${duration(ripgrepMs)}` : "rg is not on PATH",
       value: ripgrepMs ? ripgrepMs / median(medians) : null,
       unit: " × as fast",
-      target: isHeavy ? { atLeast: 3 } : null,
+      target: kind === "heavy" ? { atLeast: 3 } : null,
     }),
   ];
 }

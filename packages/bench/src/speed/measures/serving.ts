@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { backtrail, type Folders } from "../processes.js";
-import { duration, row, type SpeedRow } from "../rows.js";
+import { bareRow, duration, row, type SpeedRow } from "../rows.js";
 import { type MeasuredHistory, removeData } from "../subject.js";
 import { againstBare, median, trialOf } from "../timing.js";
 
@@ -56,7 +56,7 @@ export async function serving(subject: MeasuredHistory): Promise<SpeedRow[]> {
     }
     return measured;
   });
-  const { medians } = await againstBare([trialOf(backtrail(subject, "stats"))], subject.runs);
+  const { medians, bareMs } = await againstBare([trialOf(backtrail(subject, "stats"))], subject.runs);
   const timed = (id: string, measure: string, value: number, figure = "") =>
     row({ id, measure, figure, value, unit: " ms", target: id === "mcp-first" ? { atMost: 5000 } : null });
   return [
@@ -72,6 +72,6 @@ export async function serving(subject: MeasuredHistory): Promise<SpeedRow[]> {
       median(times),
       `slowest ${duration(Math.max(...times))}`,
     ),
-    timed("stats", "stats", Math.max(...medians)),
+    bareRow("stats", "stats", Math.max(...medians), bareMs, 7),
   ];
 }

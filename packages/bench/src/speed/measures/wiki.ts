@@ -3,9 +3,10 @@ import { join } from "node:path";
 import type { WikiBuildResult } from "@backtrail/memory";
 import { removeTree } from "@backtrail/schema/files";
 import { backtrail, run, runJson } from "../processes.js";
-import { row, type SpeedRow } from "../rows.js";
+import { bareRow, row, type SpeedRow } from "../rows.js";
 import type { MeasuredHistory } from "../subject.js";
 import { againstBare, trialOf } from "../timing.js";
+import { SLOWEST_SEARCH } from "./searching.js";
 
 const PAGES = 300;
 
@@ -18,7 +19,6 @@ export async function wiki(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const milliseconds = (id: string, measure: string, figure: string, value: number | undefined) =>
     row({ id, measure, figure, value: value ?? null, unit: " ms", target: null });
   try {
-    const { medians: without } = await againstBare([search], subject.runs);
     const first = await run(build);
     const { sources } = await runJson<WikiBuildResult>(build);
     const again = await run(build);
@@ -29,18 +29,19 @@ export async function wiki(subject: MeasuredHistory): Promise<SpeedRow[]> {
     mkdirSync(join(root, "entities"), { recursive: true });
     for (let copy = 0; copy < PAGES; copy++)
       copyFileSync(join(root, pages[copy % pages.length] ?? ""), join(root, "entities", `Copy${copy}.md`));
-    const { medians } = await againstBare(
+    const { medians, bareMs } = await againstBare(
       [search, trialOf(backtrail(subject, "wiki", "query", text))],
       subject.runs,
     );
     return [
       milliseconds("wiki-build", "wiki build, first", `${sources} sources`, first.ms),
       milliseconds("wiki-update", "wiki build, nothing new", "", again.ms),
-      milliseconds(
+      bareRow(
         "wiki-search",
-        `search beside ${PAGES} wiki pages`,
-        `${without[0]?.toFixed(0)} ms without`,
-        medians[0],
+        `Cold question beside ${PAGES} wiki pages`,
+        medians[0] ?? Number.NaN,
+        bareMs,
+        SLOWEST_SEARCH,
       ),
       milliseconds("wiki-query", `wiki query, ${PAGES} pages`, "", medians[1]),
     ];

@@ -2,7 +2,8 @@ import { generateHistory, type HistoryOptions } from "../../history/generate.js"
 import { parseEverything } from "./floor.js";
 import { buildCausalGraph, writeClaudeMem } from "./graph.js";
 import { compareWithExhaustive, findNeedles, timeWarmSearches } from "./library.js";
-import { queryMix, sampleProse } from "./mix.js";
+import { generatedVocabulary, queryMix, sampleProse } from "./mix.js";
+import { copyHistory, vocabularyOf } from "./real.js";
 import { writeTalk } from "./talk.js";
 
 const tasks = {
@@ -10,7 +11,9 @@ const tasks = {
   writeClaudeMem,
   writeHistory: (home: string, options: HistoryOptions) => generateHistory(home, options).bytes,
   writeTalk,
-  queryMix,
+  copyHistory,
+  generatedMix: (needle: string) => queryMix(generatedVocabulary(), needle),
+  realMix: (home: string) => queryMix(vocabularyOf(home)),
   sampleProse,
   parseEverything,
   timeWarmSearches,

@@ -3,17 +3,30 @@ import { times } from "../../history/random.js";
 import { Story } from "../../history/story.js";
 
 export interface Query {
-  group: "rare" | "common" | "phrase" | "prefix" | "filter" | "question";
+  group: "rare" | "common" | "phrase" | "prefix" | "filter" | "question" | "misspelt";
   text: string;
   filters: Partial<Record<"project" | "cwd" | "provider" | "kind" | "since", string>>;
 }
 
-/** Four queries of each group, in the vocabulary of the history that seed 1 writes. */
-export function queryMix(needle: string): Query[] {
+/** What a history is made of, the commonest first. */
+export interface Vocabulary {
+  ranked: readonly string[];
+  draw(): string;
+  cwds: readonly string[];
+}
+
+/** That of the history which seed 1 writes. */
+export function generatedVocabulary(): Vocabulary {
   const { text, projects } = new Story(1, 0);
-  const ranked = (rank: number) => text.vocabulary[rank] ?? "";
-  const drawn = (count: number) => times(count, () => text.word()).join(" ");
-  const [busiest = "", next = ""] = projects.map(({ cwd }) => cwd);
+  return { ranked: text.vocabulary, draw: () => text.word(), cwds: projects.map(({ cwd }) => cwd) };
+}
+
+/** Four queries of each group. */
+export function queryMix(vocabulary: Vocabulary, needle = ""): Query[] {
+  const ranked = (rank: number) => vocabulary.ranked[rank % vocabulary.ranked.length] ?? "";
+  const drawn = (count: number) => times(count, vocabulary.draw).join(" ");
+  const swapped = (word: string) => word.replace(/(?<=^..)(.)(.)/, "$2$1");
+  const [busiest = "", next = busiest] = vocabulary.cwds;
   const group = (group: Query["group"], texts: string[]) =>
     texts.map((text) => ({ group, text, filters: {} }));
   return [
@@ -31,6 +44,12 @@ export function queryMix(needle: string): Query[] {
     { group: "filter", text: "error", filters: { since: "30d" } },
     { group: "filter", text: "database migration", filters: { provider: "codex", kind: "prompt" } },
     { group: "filter", text: "file config", filters: { cwd: next, kind: "toolResult" } },
+    ...group("misspelt", [
+      swapped(ranked(3000)),
+      "databse migartion",
+      "conection timeout",
+      "why did the tset fial",
+    ]),
     ...group("question", [
       "why did the webhook retry queue deadlock after the deploy",
       "how did we change the test config file error message",
