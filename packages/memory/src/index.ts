@@ -53,6 +53,7 @@ export type {
   InvestigateResult,
   Investigation,
   SessionStart,
+  Standup,
   WrapupResult,
 } from "./features/focus/schemas.js";
 export type { ForgetOptions, RedactOptions } from "./features/forget/options.js";

@@ -8,6 +8,8 @@ import type { RefreshResult } from "./core/refresh-schemas.js";
 import { areOutdated, loadSettings, missingSources } from "./core/settings.js";
 import type { Depth } from "./core/workspace.js";
 import { Workspace } from "./core/workspace.js";
+import type { FocusOptions } from "./features/focus/options.js";
+import type { Focus, Standup } from "./features/focus/schemas.js";
 import { refresh } from "./ingest/refresh/refresh.js";
 import { REFRESH_STEPS } from "./operations/assembly.js";
 import { type Call, dispatcherOf, type Reply } from "./operations/dispatch.js";
@@ -45,7 +47,11 @@ type Methods = { [Name in keyof Operations]: MethodOf<Operations[Name]> };
  * returns holds a terminal escape. Failures are `BacktrailError`s, whose `code` is for programs and whose message
  * names cause and remedy.
  */
-export interface Memory extends Omit<Methods, "sessions" | "context" | "events"> {
+export interface Memory extends Omit<Methods, "sessions" | "context" | "events" | "focus"> {
+  /** The stand-up: the sessions that are live, and a period's commits, pull requests and decisions. Without a project, those of all. */
+  focus(project: string | undefined, options: FocusOptions & { all: true }): Promise<Standup>;
+  /** Where work on a project stopped, and what is still open. The project is a name, an id or an alias, and by default that of `cwd`. */
+  focus(project?: string, options?: FocusOptions): Promise<Focus>;
   /** The newest session of a directory, or null. */
   sessions(options: SessionsOptions & { current: true }): Promise<SessionInfo | null>;
   /** Lists sessions, the most recently written first. `cwd` includes subfolders. */

@@ -202,6 +202,24 @@ describe("session start", () => {
     ]);
   });
 
+  test("gives the project's rules and latest decisions, each once", async () => {
+    const ruled = claude("s1").turn("From now on, never edit the generated client by hand.");
+    const home = enabled(
+      { rules: true },
+      ruled,
+      claude("s2", { cwd: "/work/blog" }).turn("Always use pnpm."),
+    );
+    const memory = await home.refreshed();
+    await memory.wrapup({ session: "s1", summary: "Done", decision: "Keep cents, since floats drift" });
+    for (const source of ["startup", "compact"]) {
+      const { text, parts } = await memory.sessionStart({ cwd, source });
+      expect(parts).toEqual(["rules"]);
+      expect(text).toMatch(/rules.*2026-03-01 .*generated client.*decisions.*Keep cents/s);
+      expect(text).not.toContain("pnpm");
+    }
+    expect((await memory.sessionStart({ cwd, all: true })).parts).toEqual(["focus", "recent"]);
+  });
+
   test("gives the focus once a day for each project, which a preview does not use up", async () => {
     const memory = await enabled(
       { focus: true },

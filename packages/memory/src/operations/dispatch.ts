@@ -62,7 +62,7 @@ export function dispatcherOf(core: Core): (call: Call) => Promise<Reply> {
       // A search says itself when it is stale.
       const stale = name === "search" ? undefined : STALE[refreshed.status];
       warnings.push(...refreshed.warnings, ...(stale ? [stale] : []));
-      if (!STALE[refreshed.status]) await operation.afterRefresh?.(core, task);
+      if (!STALE[refreshed.status]) await operation.afterRefresh?.(core, task, options);
     } else if (operation.effect !== "writes" && core.workspace.hasOutdatedIndex) {
       // The index may hold what is excluded now, so it is rebuilt before it answers.
       await core.write("quick", task);

@@ -43,7 +43,7 @@ export interface Operation<Operands extends unknown[] = unknown[], Options = obj
   /** How many things were found, for the usage log. Default: one. */
   found?(result: Result): number;
   /** What a front end's refresh takes in besides, because only this operation needs it. */
-  afterRefresh?(core: Core, task: TaskOptions): Promise<void>;
+  afterRefresh?(core: Core, task: TaskOptions, options: Options): Promise<void>;
   /** Its command is counted in the usage log. */
   isCounted?: true;
   /** A field of the result that is passed on as it is, since cleaning it would lose data. */

@@ -1,4 +1,5 @@
 import type { Core } from "../core/core.js";
+import type { TaskOptions } from "../core/options/task.js";
 import {
   focusOptions,
   type InvestigateOptions,
@@ -14,18 +15,26 @@ import { marksText } from "../read/sessions/text.js";
 import { quietSearch } from "./assembly.js";
 import { operation, viewing } from "./operation.js";
 
+const ownCommits = async (core: Core, task: TaskOptions) =>
+  (await import("../features/import/own-commits.js")).tryOwnCommits(core, task);
+
 export const track = {
   /** Where work on a project stopped, and what is still open. The project is a name, an id or an alias, and by default that of `cwd`. */
   focus: operation(async () => (await import("../features/focus/focus.js")).focus, {
     effect: "reads",
     summary: "Show where work stopped, and what is still open",
-    examples: ["focus", "focus shop-api --before 2026-03-07"],
+    examples: ["focus", "focus shop-api --before 2026-03-07", 'focus --all --since "last week"'],
     operands: [{ name: "project", isOptional: true, mayBeBlank: true }],
     options: focusOptions,
+    afterRefresh: async (core, task, { all }) => (all ? ownCommits(core, task) : undefined),
     text: ({ text }) => text,
     framed: "text",
-    found: ({ stopped, wrapup, rules, decisions, commits, research, openInvestigations }) =>
-      [stopped ?? [], wrapup ?? [], rules, decisions, commits, research, openInvestigations].flat().length,
+    found(result) {
+      if ("live" in result) return result.live.length + result.projects.length;
+      const { stopped, wrapup, rules, decisions, commits, research, openInvestigations } = result;
+      return [stopped ?? [], wrapup ?? [], rules, decisions, commits, research, openInvestigations].flat()
+        .length;
+    },
     isCounted: true,
   }),
   events: operation(
@@ -44,8 +53,7 @@ export const track = {
         "events --project shop-api --follow",
       ],
       options: eventsOptions,
-      afterRefresh: async (core, task) =>
-        (await import("../features/import/own-commits.js")).tryOwnCommits(core, task),
+      afterRefresh: ownCommits,
       text: (events, display, options) => (Array.isArray(events) ? eventsText(events, display, options) : ""),
       found: (events) => (Array.isArray(events) ? events.length : 0),
       isCounted: true,

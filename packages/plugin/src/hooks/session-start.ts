@@ -7,9 +7,9 @@ import { fieldsOf, stringField } from "./report.js";
 /** What to print so that the client gives its model the context that config.json asks for. Empty for none. */
 export function sessionStartReply({ report, env, config, timeLeft }: HookRun, cli: string): string {
   const { provider, sessionId, cwd, fields } = report;
-  const { recent, focus, instructions } = config.sessionStart;
+  const { recent, focus, instructions, rules } = config.sessionStart;
   const source = fields.source === "new" ? "startup" : (stringField(fields.source) ?? "startup");
-  if (!cwd || !(source === "compact" ? instructions : recent || focus)) return "";
+  if (!cwd || !(rules || (source === "compact" ? instructions : recent || focus))) return "";
 
   // A process of its own can be stopped at the deadline, whatever it is doing.
   const { spawnSync } = process.getBuiltinModule("node:child_process");

@@ -3,7 +3,7 @@ import { directoryKey } from "@backtrail/schema/log";
 import { factsOf, loadSegments } from "../link/member.js";
 import type { Database } from "../sqlite/database.js";
 import type { StreamProgress } from "../write/batch.js";
-import { conditionFor, type SessionFilter } from "./session-filter.js";
+import { type Condition, conditionFor, type SessionFilter } from "./session-filter.js";
 
 /** What is shown of a session but never filtered on. An unknown string is empty. */
 export interface SessionSummary {
@@ -47,6 +47,19 @@ export interface SessionQuery extends SessionFilter {
   limit: number;
 }
 
+function listedBy(query: Omit<SessionQuery, "limit">): Condition {
+  const { sql, values } = conditionFor(query);
+  const { since = null, before = null, exactDirectory = null } = query;
+  const directory = exactDirectory && directoryKey(exactDirectory);
+  return {
+    sql: `hasTurns AND ${sql} AND directory = coalesce(?, directory) AND (? OR EXISTS (
+      SELECT 1 FROM turns WHERE session = sessions.id AND NOT inherited
+        AND turns.lastAt >= coalesce(?, turns.lastAt) AND turns.startedAt < coalesce(?, turns.startedAt + 1)))
+      AND coalesce(lastAt >= ?, 1)`,
+    values: [...values, directory, Number(since === null && before === null), since, before, since],
+  };
+}
+
 /** Reads the sessions of one snapshot. */
 export class SessionCatalog {
   readonly #database: Database;
@@ -58,21 +71,19 @@ export class SessionCatalog {
 
   /** The most recently written first. */
   list(query: SessionQuery): SessionRecord[] {
-    const { sql, values } = conditionFor(query);
-    const { since = null, before = null, exactDirectory = null } = query;
+    const { sql, values } = listedBy(query);
     return this.#select(
-      `WHERE hasTurns AND ${sql} AND directory = coalesce(?, directory) AND (? OR EXISTS (
-         SELECT 1 FROM turns WHERE session = sessions.id AND NOT inherited
-           AND turns.lastAt >= coalesce(?, turns.lastAt) AND turns.startedAt < coalesce(?, turns.startedAt + 1)))
-         AND coalesce(lastAt >= ?, 1)
-       ORDER BY modifiedAt DESC, lastAt DESC, sessionId LIMIT CAST(? AS INTEGER)`,
+      `WHERE ${sql} ORDER BY modifiedAt DESC, lastAt DESC, sessionId LIMIT CAST(? AS INTEGER)`,
       ...values,
-      exactDirectory && directoryKey(exactDirectory),
-      Number(since === null && before === null),
-      since,
-      before,
-      since,
       Math.min(query.limit, 2 ** 31),
+    );
+  }
+
+  /** How many sessions {@link list} would give without a limit. */
+  count(query: Omit<SessionQuery, "limit">): number {
+    const { sql, values } = listedBy(query);
+    return (
+      this.#database.column<number>(`SELECT count(*) AS value FROM sessions WHERE ${sql}`, ...values)[0] ?? 0
     );
   }
 

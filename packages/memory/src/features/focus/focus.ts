@@ -1,4 +1,5 @@
 import { RECALL_START } from "@backtrail/schema";
+import { usageError } from "@backtrail/schema/options";
 import type { SessionFilter } from "@backtrail/store";
 import type { Core } from "../../core/core.js";
 import { checkFilters } from "../../core/options/filters.js";
@@ -13,7 +14,8 @@ import { openIn } from "./investigations.js";
 import { distinct, firstText, itemOf, researchIn } from "./items.js";
 import type { FocusOptions } from "./options.js";
 import { projectAt } from "./place.js";
-import type { Focus, FocusItem } from "./schemas.js";
+import type { Focus, FocusItem, Standup } from "./schemas.js";
+import { standup } from "./standup.js";
 import { lastWorkIn, stopOf } from "./stop.js";
 import { focusLines } from "./text.js";
 
@@ -21,7 +23,14 @@ const MOST_ITEMS = 5;
 /** Threads that were left open this long before the latest wrap-up have been dropped or done. */
 const THREAD_LIFE_MS = 14 * 86_400_000;
 
-export async function focus(core: Core, project: string | undefined, options: FocusOptions): Promise<Focus> {
+export async function focus(
+  core: Core,
+  project: string | undefined,
+  options: FocusOptions,
+): Promise<Focus | Standup> {
+  if (options.all) return (await core.readable()).read((view) => standup(view, project, options));
+  if (options.since !== undefined)
+    throw usageError((named) => `${named("since")} is the period of a stand-up. Give ${named("all")} too.`);
   const { facts, id } = (await core.readable()).read((view) => {
     const here = project ? undefined : projectAt(view, options.cwd);
     const { projects, before } = checkFilters(view.settings, {
@@ -66,7 +75,7 @@ export function focusOf(
   return {
     project,
     stopped: latest ? stopOf(view, latest.session, before) : null,
-    automatedSessions: view.snapshot.sessions.list({ ...filter, automated: true, limit: Infinity }).length,
+    automatedSessions: view.snapshot.sessions.count({ ...filter, automated: true }),
     rules: inForce(view, "rule", filter, MOST_ITEMS).map((event) => itemOf(event)),
     decisions: inForce(view, "decision", filter, MOST_ITEMS).map((event) => itemOf(event)),
     wrapup: wrapups[0] ? itemOf(wrapups[0], firstText(wrapups[0].description, wrapups[0].summary)) : null,

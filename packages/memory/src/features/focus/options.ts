@@ -15,6 +15,8 @@ export const focusOptions = {
   project: projectOperand,
   cwd: text("dir", "A folder of the project (default: this one)"),
   before: time("As things stood before this time"),
+  all: toggle("The stand-up across projects: live sessions, commits, pull requests and decisions"),
+  since: time("The start of the stand-up's period (default: the last working day before today)"),
 };
 /** Options of `Memory.focus`. */
 export interface FocusOptions extends TaskOptions, OptionsOf<typeof focusOptions> {}

@@ -59,6 +59,53 @@ export const focusSchema = object({
 /** What `Memory.focus` returns. Lists are newest first. */
 export interface Focus extends z.infer<typeof focusSchema> {}
 
+/** What `Memory.focus` returns with `all`. */
+export const standupSchema = object({
+  marker,
+  since: z.string(),
+  /** The period's end, exclusive. Null when it runs up to now. */
+  before: z.string().nullable(),
+  /** The sessions that spoke in the last 30 minutes and have not ended, but for automated ones and the calling one. */
+  live: z.array(
+    object({
+      sessionId: z.string(),
+      provider: z.string(),
+      project: z.string(),
+      title: z.string(),
+      branch: z.string(),
+      /** False while it waits for the person. */
+      isWorking: z.boolean(),
+      /** The last request that says something of the work. */
+      prompt: z.string(),
+      timestamp: z.string().nullable(),
+      ref: z.string(),
+    }),
+  ),
+  /** By name. The reader's own days, and the items of each, are oldest first. */
+  projects: z.array(
+    object({
+      project: z.string(),
+      projectId: z.string(),
+      days: z.array(
+        object({
+          day: z.string(),
+          /** `merges` is the number of the pull request that a commit squashes or merges. */
+          commits: z.array(object({ ...item.shape, hash: z.string(), merges: z.number().nullable() })),
+          /** `actions` has `opened` and `merged`, as far as they happened in the period. */
+          pullRequests: z.array(
+            object({ ...item.shape, number: z.number().nullable(), actions: z.array(z.string()) }),
+          ),
+          decisions: z.array(item),
+        }),
+      ),
+    }),
+  ),
+  /** All of it, between recall markers. */
+  text: z.string(),
+});
+/** What `Memory.focus` returns with `all`. */
+export interface Standup extends z.infer<typeof standupSchema> {}
+
 /** What `Memory.wrapup` returns. */
 export const wrapupResultSchema = object({
   marker,
@@ -101,7 +148,7 @@ export interface InvestigateResult extends z.infer<typeof investigateResultSchem
 export const sessionStartSchema = object({
   /** What the agent is told, between recall markers. Empty when there is nothing to tell. */
   text: z.string(),
-  /** Which of `recent`, `focus` and `instructions` it holds. */
+  /** Which of `rules`, `focus`, `recent` and `instructions` it holds. */
   parts: z.array(z.string()),
   /** Why it is empty, or else null. */
   reason: z.string().nullable(),

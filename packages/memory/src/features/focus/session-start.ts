@@ -15,6 +15,7 @@ import type { SessionStartOptions } from "./options.js";
 import { latestOf, projectAt } from "./place.js";
 import { recentLines } from "./recent.js";
 import type { SessionStart } from "./schemas.js";
+import { standingLines } from "./standing.js";
 import { focusLines, hasFocus } from "./text.js";
 
 /** Clients cut a hook's output at about 10,000 characters. */
@@ -23,7 +24,10 @@ const MOST_CHARACTERS = 6000;
 export async function sessionStart(core: Core, options: SessionStartOptions): Promise<SessionStart> {
   const { settings } = core.workspace;
   const silent = (reason: string) => ({ text: "", parts: [], reason });
-  const wanted = options.source === "compact" ? (["instructions"] as const) : (["focus", "recent"] as const);
+  const wanted =
+    options.source === "compact"
+      ? (["instructions", "rules"] as const)
+      : (["focus", "rules", "recent"] as const);
   const enabled = wanted.filter((part) => options.all || settings.config.sessionStart[part]);
   if (enabled.length === 0)
     return silent(
@@ -61,7 +65,14 @@ export async function sessionStart(core: Core, options: SessionStartOptions): Pr
           : [];
       },
     };
-    return enabled.map((part) => ({ part, lines: linesOf[part]() })).filter(({ lines }) => lines.length > 0);
+    const told: { part: string; lines: string[] }[] = [];
+    for (const part of enabled) {
+      // The focus and the instructions have some of the rules already.
+      const earlier = told.flatMap((section) => section.lines).join("\n");
+      const lines = part === "rules" ? standingLines(view, filter, earlier) : linesOf[part]();
+      if (lines.length > 0) told.push({ part, lines });
+    }
+    return told;
   });
   if (sections.length === 0) return silent("History has nothing to tell here.");
   const lines = sections.flatMap((section) => section.lines);

@@ -7,7 +7,7 @@ type FocusFacts = Omit<Focus, "marker" | "text">;
 /** About 400 tokens. */
 const FOCUS_CHARACTERS = 1600;
 
-function section(title: string, lines: readonly string[]): string[] {
+export function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? [`${title}:`, ...lines.map((line) => `- ${line}`)] : [];
 }
 
