@@ -3,11 +3,12 @@ import { BacktrailError } from "@backtrail/schema";
 import { loadAdapters } from "./core/adapters/registry.js";
 import { loadSettings } from "./core/settings.js";
 import { Workspace } from "./core/workspace.js";
+import { type DigestTask, digestSession, fromArchive } from "./ingest/digests/session.js";
+import { detectorFor } from "./ingest/digests/signals.js";
 import type { IngestTask } from "./ingest/job.js";
 import { runJob } from "./ingest/run-job.js";
 import { createTools } from "./ingest/tools.js";
 import { type Assignment, Counter, MAX_BACKLOG, type Message } from "./ingest/workers/protocol.js";
-import { type DigestTask, digestSession } from "./read/digests/session.js";
 import type { ScanTask } from "./search/scan/job.js";
 import { createScanner } from "./search/scan/scanner.js";
 
@@ -56,9 +57,10 @@ async function work(): Promise<void> {
   }
   if (assignment.task === "digest") {
     const workspace = new Workspace(await loadSettings(assignment.setup, assignment.adapters), false);
+    const detect = detectorFor(workspace.settings.config);
     for (const job of claimed(assignment.jobs))
       report(
-        workspace.read((view) => digestSession(view, job)),
+        workspace.read((view) => digestSession(view, job, fromArchive(view, detect))),
         [],
         MOST_DIGESTS,
       );

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { tryLock } from "@backtrail/store";
-import { sourceOf } from "@backtrail/store/projections";
+import { ActivityStore, peekProjection, sourceOf } from "@backtrail/store/projections";
 import { temporaryHome } from "@backtrail/testing/home";
 import { hasUnprivilegedUser, makeReadOnly, runApart } from "@backtrail/testing/processes";
 import { claude, codex, PROVIDERS } from "@backtrail/testing/transcripts";
@@ -10,6 +10,7 @@ import { Workspace } from "../src/core/workspace.js";
 import { keepActivityCurrent, withActivity, withActivityIfCheap } from "../src/read/digests/open.js";
 
 const STORE = ".backtrail/index/activity.db";
+const LOCK = ".backtrail/state/activity.lock";
 
 /** What a feature would be handed, on a home that is refreshed. */
 async function coreOf(home) {
@@ -91,11 +92,39 @@ test("a file has one name in every worktree, and a failed edit changes nothing",
   });
 });
 
-test("searching and refreshing never make the store", async () => {
-  const home = temporaryHome(claude("s1").turn("hello"));
-  await (await home.refreshed()).search("hello");
-  expect(existsSync(home.at(STORE))).toBe(false);
+/** The store as a hook sees it: with no lock, and nothing brought up to date. */
+const peek = (home) =>
+  peekProjection(ActivityStore, { path: home.at(STORE), owner: home }, (store) =>
+    store
+      .digestsAfter(0, 1000)
+      .map(({ id: _, ...digest }) => digest)
+      .sort((a, b) => a.ref.localeCompare(b.ref)),
+  );
+
+test("a refresh leaves the digests current", async () => {
+  const session = claude("s1").prompt("hello");
+  const home = temporaryHome(session);
+  const memory = await home.refreshed();
+  expect(outline(peek(home))).toEqual(["s1 0 hello"]);
+  home.save(session.reply("Hello.").turn("again"));
+  await memory.refresh();
+  expect(peek(home)).toMatchObject([{ prompt: "hello", reply: "Hello." }, { prompt: "again" }]);
 });
+
+test.each(PROVIDERS)(
+  "a first index of $provider digests without the archive, and as from it",
+  async ({ start }) => {
+    const session = start("s1").prompt("build it").run("make", "error: no rule", 2).reply("Broken.");
+    const home = temporaryHome(session.prompt("ship").run("terraform apply", "ok"));
+    const phases = new Set();
+    await (await home.open()).refresh({ onProgress: ({ phase }) => phases.add(phase) });
+    expect([...phases]).toEqual(["indexing"]);
+    const drafted = peek(home);
+    expect(drafted).toHaveLength(2);
+    await digestsOf(home.remove(STORE));
+    expect(peek(home)).toEqual(drafted);
+  },
+);
 
 test("only the turns that have grown are digested again, and the feed names their session", async () => {
   const session = claude("s1").turn("first").prompt("second");
@@ -104,7 +133,10 @@ test("only the turns that have grown are digested again, and the feed names thei
   const { cursor } = await read(home, (store) => store.changesSince(0));
   home.save(session.reply("Now answered.").turn("third"));
   const rewritten = (await digestsOf(home)).filter(({ id }) => !before.some((digest) => digest.id === id));
-  expect(rewritten).toMatchObject([{ prompt: "second", reply: "Now answered." }, { prompt: "third" }]);
+  expect(rewritten.sort((a, b) => a.turn - b.turn)).toMatchObject([
+    { prompt: "second", reply: "Now answered." },
+    { prompt: "third" },
+  ]);
   expect(await digestsOf(home)).toHaveLength(4);
   expect(await read(home, (store) => store.changesSince(cursor).names.map(sourceOf))).toEqual([
     { provider: "claude", sessionId: "s1" },
@@ -185,14 +217,18 @@ test.each([
 
 test("a build that is stopped goes on where it was", async () => {
   const home = temporaryHome(...sessions(5));
+  const core = await coreOf(home);
+  home.remove(STORE);
   const stop = new AbortController();
   const onProgress = ({ done }) => done === 2 && stop.abort();
-  await expect(read(home, () => {}, { signal: stop.signal, onProgress })).rejects.toThrow("aborted");
+  await expect(withActivity(core, { signal: stop.signal, onProgress }, () => {})).rejects.toThrow("aborted");
   const totals = new Set();
   expect(
-    await read(home, (store) => store.digestsAfter(0, 9), {
-      onProgress: ({ phase, total }) => phase === "digesting" && totals.add(total),
-    }),
+    await withActivity(
+      core,
+      { onProgress: ({ phase, total }) => phase === "digesting" && totals.add(total) },
+      ({ store }) => store.digestsAfter(0, 9),
+    ),
   ).toHaveLength(5);
   expect([...totals]).toEqual([3]);
 });
@@ -201,25 +237,29 @@ test("a caller that must not wait starts no long build, and takes a whole store 
   const session = claude("s1").turn("one");
   const home = temporaryHome(session);
   const count = ({ store }) => store.digestsAfter(0, 9).length;
-  expect(await withActivityIfCheap(await coreOf(home), count, 1)).toBeNull();
+  const core = await coreOf(home);
+  home.remove(STORE);
+  expect(await withActivityIfCheap(core, count, 1)).toBeNull();
   expect(existsSync(home.at(STORE))).toBe(false);
-  await keepActivityCurrent(await coreOf(home));
-  home.save(session.turn("two"));
-  expect(await withActivityIfCheap(await coreOf(home), count, 1)).toBe(1);
-  expect(await withActivityIfCheap(await coreOf(home), count)).toBe(2);
+  await keepActivityCurrent(core);
+  const release = tryLock(home.at(LOCK));
+  await home.save(session.turn("two")).refreshed();
+  release();
+  expect(await withActivityIfCheap(core, count, 1)).toBe(1);
+  expect(await withActivityIfCheap(core, count)).toBe(2);
 });
 
 test("while another process builds, a reader waits for it", async () => {
   const home = temporaryHome(...sessions(2));
   const core = await coreOf(home);
-  const release = tryLock(home.at(".backtrail/state/activity.lock"));
+  const release = tryLock(home.remove(STORE).at(LOCK));
   expect(await withActivityIfCheap(core, () => "lent")).toBeNull();
   const waiting = withActivity(core, {}, ({ store, isReadOnly }) => [store.lastDigest(), isReadOnly]);
   setTimeout(release, 100);
   expect(await waiting).toEqual([2, false]);
 });
 
-test("workers build what one thread builds", async () => {
+test("workers build from the archive what a refresh builds", async () => {
   const long = (id, cwd, at) => {
     const session = claude(id, { cwd, at });
     for (let turn = 0; turn < 700; turn++)
@@ -234,23 +274,23 @@ test("workers build what one thread builds", async () => {
     ["maneuvers", "shop"],
     ["fix", "target_4x is missing"],
   ];
-  // One session alone is digested on the calling thread.
-  const home = temporaryHome(long("s1", "/work/shop"));
-  runApart(home, [["refresh"], ...asked]);
-  home.save(long("s2", "/work/blog", "2026-03-02"));
-  const [, ...oneByOne] = runApart(home, [["refresh"], ...asked]).results;
-  expect(oneByOne[1].total).toBe(1400);
-  expect(runApart(home.remove(STORE), asked).results).toEqual(oneByOne);
+  const home = temporaryHome(long("s1", "/work/shop"), long("s2", "/work/blog", "2026-03-02"));
+  const [, ...drafted] = runApart(home, [["refresh"], ...asked]).results;
+  expect(drafted[1].total).toBe(1400);
+  expect(runApart(home.remove(STORE), asked).results).toEqual(drafted);
 }, 60_000);
 
 test.skipIf(!hasUnprivilegedUser).each([
-  { state: "is behind", calls: [["refresh"], ["related", "shop"]], signals: ["terraform"], stale: true },
-  { state: "is not built", calls: [], signals: ["docker", "terraform"], stale: false },
-])("a read-only data folder answers when the store $state", ({ calls, signals, stale }) => {
+  { state: "is behind", signals: ["terraform"], stale: true },
+  { state: "is not built", signals: ["docker", "terraform"], stale: false },
+])("a read-only data folder answers when the store $state", ({ signals, stale }) => {
   const session = claude("s1").prompt("ship").run("terraform apply", "ok");
   const home = temporaryHome(session);
-  runApart(home, calls);
+  runApart(home, [["refresh"]]);
+  const release = tryLock(home.at(LOCK));
   runApart(home.save(session.run("docker build .", "ok")), [["refresh"]]);
+  release();
+  if (!stale) home.remove(STORE);
   makeReadOnly(home, home.data);
   const { results } = runApart(home, [["maneuvers", "shop"]], { isUnprivileged: true });
   expect(results).toMatchObject([{ signals: signals.map((signal) => ({ signal })), stale }]);
@@ -273,6 +313,6 @@ test("a store in which another process is still finding signals is not lent", as
   await withActivity(core, {}, ({ store }) => {
     store.setValue("lastSignaled", 1);
   });
-  onTestFinished(tryLock(home.at(".backtrail/state/activity.lock")));
+  onTestFinished(tryLock(home.at(LOCK)));
   expect(await withActivityIfCheap(core, () => "lent")).toBeNull();
 });

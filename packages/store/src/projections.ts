@@ -1,13 +1,14 @@
 export { ActivityStore } from "./activity/activity-store.js";
-export { type Backlog, backlogOf, type DigestJob } from "./activity/backlog.js";
+export { type Backlog, backlogOf, type DigestJob, digestJobOf } from "./activity/backlog.js";
 export { packDigest } from "./activity/packing.js";
-export type { RoutineRun, SessionUpdate } from "./activity/writer.js";
+export type { PackedTurn, Procedures, RoutineRun, SessionUpdate, SignalFiring } from "./activity/writer.js";
 export { GraphStore } from "./graph/graph-store.js";
 export {
   type Access,
   type ProjectionPlace,
   type ProjectionRequest,
   peekProjection,
+  takeProjection,
   withProjection,
 } from "./projection/access.js";
 export { createProjection, openProjection, type ProjectionClass } from "./projection/file.js";

@@ -2,6 +2,7 @@ import type { SessionKey } from "@backtrail/schema";
 import type { Config } from "@backtrail/schema/log";
 import type { Batch, StreamProgress } from "@backtrail/store";
 import type { BorrowedLines, ChangedSource } from "../core/parts/source.js";
+import type { Draft } from "./digests/drafter.js";
 
 /** All that there is to do for one session. It is plain data, so it can cross between threads. */
 export interface Job extends SessionKey {
@@ -23,6 +24,7 @@ export interface IngestSetup {
   adapters: readonly string[];
   exclude: Config["exclude"];
   redaction: Config["redaction"];
+  signals: Config["signals"];
   /** Whether shell commands become events. */
   commands: boolean;
   /** A session that was last written before this is not taken in. */
@@ -48,7 +50,7 @@ export type SkipReason =
 
 /** What a job reports, in order. */
 export type JobMessage =
-  | { type: "batch"; batch: Batch }
+  | { type: "batch"; batch: Batch; drafts: Draft[] }
   | { type: "borrowed"; lines: BorrowedLines }
   | { type: "leftOut"; path: string; outcome: SkipReason; message?: string }
   /** The archive has less of the session than the index does, as after a power cut. */

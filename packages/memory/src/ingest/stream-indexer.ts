@@ -13,6 +13,7 @@ import { opensTurn } from "@backtrail/schema";
 import { BatchBuilder, type StreamProgress } from "@backtrail/store";
 import { lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../core/parts/text.js";
 import { ActionFinder } from "./action-finder.js";
+import { TurnDrafter } from "./digests/drafter.js";
 import type { JobMessage } from "./job.js";
 import type { Tools } from "./tools.js";
 
@@ -32,6 +33,8 @@ export class StreamIndexer {
   #parser: RecordParser | undefined;
   #builder: BatchBuilder | undefined;
   #actions: ActionFinder;
+  /** Null where nothing is written, since such an index lasts for one command. */
+  readonly #drafter: TurnDrafter | null;
   #bytes = 0;
 
   constructor(tools: Tools, adapter: TranscriptAdapter, progress: StreamProgress) {
@@ -39,6 +42,7 @@ export class StreamIndexer {
     this.#tools = tools;
     this.progress = progress;
     this.#actions = new ActionFinder(progress, tools.setup.commands);
+    this.#drafter = tools.setup.machine === null ? null : new TurnDrafter(() => this.progress, tools.detect);
   }
 
   get #batch(): BatchBuilder {
@@ -80,19 +84,26 @@ export class StreamIndexer {
       for (const event of this.#read(text)) this.#record(event, frame, data.line + index);
     });
     this.#bytes += data.sourceBytes;
-    if (this.#bytes >= BATCH_BYTES) yield* this.flush();
+    if (this.#bytes >= BATCH_BYTES) yield* this.#emit();
   }
 
+  /** Reports all that it has taken in. */
   *flush(): Generator<JobMessage> {
-    if (!this.#builder) return;
+    this.#drafter?.endAll();
+    yield* this.#emit();
+  }
+
+  *#emit(): Generator<JobMessage> {
+    const drafts = this.#drafter?.take() ?? [];
+    if (!this.#builder && drafts.length === 0) return;
     const parser = this.#isQuickToReplay() ? null : (this.#parser?.save() ?? this.progress.parser);
-    const batch = this.#builder.finish(
+    const batch = this.#batch.finish(
       { ...this.progress, parser, pending: this.#actions.pending, offer: this.#actions.rulings.offer },
       this.#bytes,
     );
     this.#builder = undefined;
     this.#bytes = 0;
-    yield { type: "batch", batch };
+    yield { type: "batch", batch, drafts };
   }
 
   #read(text: string): ReadEvent[] {
@@ -130,7 +141,10 @@ export class StreamIndexer {
       case "turn":
       case "turnUpdate": {
         const { type, agentId, turn, ...change } = event;
-        if (type === "turn") this.#actions.endTurn(agentId);
+        if (type === "turn") {
+          this.#actions.endTurn(agentId);
+          this.#drafter?.begin(agentId, turn);
+        }
         Object.assign(batch.turn(agentId, turn), change);
         break;
       }
@@ -139,10 +153,12 @@ export class StreamIndexer {
         break;
       case "facts":
         this.movedTo = event.facts.movedTo ?? this.movedTo;
+        if (event.agentId && event.facts.cwd) this.#drafter?.noteDirectory(event.agentId, event.facts.cwd);
         batch.addFacts(event.agentId, event.facts);
         break;
       case "retract":
         batch.retract(event.key);
+        this.#drafter?.retract(event.key);
         break;
       case "skipped":
         batch.skip(headline(event.reason, 80));
@@ -160,6 +176,7 @@ export class StreamIndexer {
     const place = { agentId, turn, frame, line, slot, key, recordId, timestamp };
     batch.addPart(part, text && cut(text, MAX_INDEXED_CHARACTERS), place);
     this.#actions.add(batch, event);
+    this.#drafter?.add(event, line);
     if (agentId !== null || (part.type !== "prompt" && part.type !== "summary" && !opensTurn(part))) return;
     if (this.#adapter.globalKeys) batch.addPromptKey(key, timestamp);
     if (part.type === "summary" || !text) return;

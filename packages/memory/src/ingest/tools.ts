@@ -6,6 +6,7 @@ import { TermEncoder } from "@backtrail/store";
 import type { Adapters } from "../core/adapters/modules.js";
 import { loadAdapters } from "../core/adapters/registry.js";
 import { forgetFilterOf } from "../core/forgetting.js";
+import { type Detector, detectorFor } from "./digests/signals.js";
 import type { IngestSetup } from "./job.js";
 
 export type Origin = NonNullable<StreamDescriptor["origin"]>;
@@ -18,6 +19,7 @@ export interface Tools {
   redactor: Redactor;
   forgetFilter: ForgetFilter;
   encoder: TermEncoder;
+  detect: Detector;
   /** Null when nothing is excluded. */
   isExcluded: ((origin: Partial<Origin>) => boolean) | null;
   originOf(cwd: string, hints: { remote?: string; repositoryRoot?: string }): Origin;
@@ -32,6 +34,7 @@ export async function createTools(setup: IngestSetup): Promise<Tools> {
     redactor: createRedactor(setup.redaction),
     forgetFilter: forgetFilterOf(setup.data),
     encoder: new TermEncoder(),
+    detect: detectorFor(setup),
     isExcluded: await exclusionsOf(setup.exclude),
     originOf(cwd, { remote, repositoryRoot }) {
       const key = JSON.stringify([cwd, remote, repositoryRoot]);

@@ -6,7 +6,10 @@ shouldn so some such t than that the their theirs them themselves then there the
 too until us ve very was wasn we were weren what when where which while who whom whose why will with would wouldn
 you your yours yourself`;
 
+let words: ReadonlySet<string> | undefined;
+
 /** English words too common to tell texts apart, folded. */
 export function stopWords(): ReadonlySet<string> {
-  return new Set(STOP_WORDS.split(/\s+/));
+  words ??= new Set(STOP_WORDS.split(/\s+/));
+  return words;
 }

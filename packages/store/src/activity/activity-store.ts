@@ -192,12 +192,25 @@ export class ActivityStore extends ActivityWriter {
   }
 
   #select(rest: string, ...values: SqlValue[]): Digest[] {
+    type Row = {
+      id: number;
+      data: Uint8Array;
+      owner: string | null;
+      abandoned: number;
+      branch: string | null;
+    };
     return this.database
-      .all<{ id: number; data: Uint8Array; owner: string | null }>(
-        `SELECT digests.id, data, sessions.json AS owner
+      .all<Row>(
+        `SELECT digests.id, data, sessions.json AS owner, abandoned, branch
          FROM digests LEFT JOIN sessions ON sessions.id = session ${rest}`,
         ...values,
       )
-      .map(({ id, data, owner }) => Object.assign(unpackDigest(data), JSON.parse(owner ?? "{}"), { id }));
+      .map(({ id, data, owner, abandoned, branch }) =>
+        Object.assign(
+          unpackDigest(data),
+          owner && { ...JSON.parse(owner), abandoned: abandoned === 1, branch },
+          { id },
+        ),
+      );
   }
 }

@@ -1,7 +1,7 @@
 import type { DigestedTurn, EventDigest } from "@backtrail/activity/digests";
 
-/** What the store keeps of a turn or an event. A turn's session is kept once, apart from it. */
-type StoredDigest = (DigestedTurn & { kind: "turn" }) | Omit<EventDigest, "id">;
+/** What is packed of a turn or an event. A turn's session, and what later lines can change of it, are kept apart. */
+type StoredDigest = (Omit<DigestedTurn, "abandoned" | "branch"> & { kind: "turn" }) | Omit<EventDigest, "id">;
 
 /** Compresses a digest, which is mostly refs that share their start. */
 export function packDigest(digest: StoredDigest): Uint8Array {

@@ -4,7 +4,7 @@ const quarterOf = (row: string) => `coalesce(CAST(${row}.time / ${QUARTER_HOUR} 
 
 /** Raise the version when the tables change, or when turns are digested differently. */
 export const ACTIVITY = {
-  version: 11,
+  version: 12,
   tables: `
 CREATE TABLE projects (id INTEGER PRIMARY KEY, project TEXT NOT NULL, projectId TEXT NOT NULL, UNIQUE (project, projectId));
 
@@ -23,6 +23,8 @@ CREATE TABLE digests (
   agent TEXT,
   number INTEGER,
   stamp TEXT,
+  abandoned INTEGER,
+  branch TEXT,
   eventId TEXT,
   project INTEGER NOT NULL,
   time INTEGER,

@@ -1,6 +1,6 @@
 import type { DigestedSession, EventDigest, WorkPlace } from "@backtrail/activity/digests";
 import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
-import type { IndexChanges } from "../projection/index-changes.js";
+import type { IndexChanges, StampedTurn } from "../projection/index-changes.js";
 import { Projection } from "../projection/projection.js";
 import { sourceName } from "../projection/source-name.js";
 import { packDigest } from "./packing.js";
@@ -8,21 +8,37 @@ import { packDigest } from "./packing.js";
 const EVENTS_AT_ONCE = 2000;
 const SESSION = "(SELECT id FROM sessions WHERE sessionId = ? AND provider = ?)";
 
+/** A signal that a digest fired. */
+export interface SignalFiring {
+  signal: string;
+  /** The signals that fired on the same calls. */
+  companions: string[];
+  /** The time of the digest's last command that fired the signal and succeeded. */
+  succeededAt: number | null;
+}
+
+/** The procedures that a digest shows. */
+export interface Procedures {
+  signals: SignalFiring[];
+  routines: RoutineRun[];
+}
+
+/** All that the store keeps of a turn's parts. It is plain data, so it can cross between threads. */
+export interface PackedTurn extends Procedures {
+  time: number | null;
+  /** From `packDigest`. */
+  data: Uint8Array;
+  signatures: string[];
+  /** Those of the errors that its passing runs printed. */
+  noise: string[];
+}
+
 /** How a session's digests must change. */
 export interface SessionUpdate {
   stamp: string;
   session: DigestedSession;
-  /** Turns that are new or have changed. `data` comes from `packDigest`. */
-  turns: {
-    agent: string;
-    number: number;
-    stamp: string;
-    time: number | null;
-    data: Uint8Array;
-    signatures: string[];
-    /** Those of the errors that its passing runs printed. */
-    noise: string[];
-  }[];
+  /** Turns that are new or have changed. */
+  turns: (StampedTurn & PackedTurn)[];
   /** The stamps of turns that it no longer has as they were. */
   outdated: string[];
 }
@@ -64,11 +80,13 @@ export class ActivityWriter extends Projection {
     const project = this.#projectRow(session);
     for (const turn of turns) {
       const id = database.insert(
-        "INSERT INTO digests (session, agent, number, stamp, project, time, data) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO digests (session, agent, number, stamp, abandoned, branch, project, time, data) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         row,
         turn.agent,
         turn.number,
         turn.stamp,
+        turn.abandoned,
+        turn.branch,
         project,
         turn.time,
         turn.data,
@@ -78,6 +96,7 @@ export class ActivityWriter extends Projection {
         const sql = "INSERT OR IGNORE INTO failures SELECT id, ?, ?, ?, ?, ? FROM signatures WHERE text = ?";
         database.run(sql, id, row, project, turn.time, Number(turn.noise.includes(text)), text);
       }
+      this.addProcedures(id, session.sessionId, turn);
     }
     this.record(sourceName(session), stamp);
   }
@@ -124,23 +143,18 @@ export class ActivityWriter extends Projection {
     this.record(sourceName({ eventId }), null);
   }
 
-  /** Records that a digest fired a signal. */
-  addSignal(
-    digest: number,
-    sessionId: string | null,
-    { signal, companions, succeededAt }: { signal: string; companions: string[]; succeededAt: number | null },
-  ): void {
-    const sql =
-      "INSERT OR REPLACE INTO signals SELECT ?, project, ?, id, ?, time, ? FROM digests WHERE id = ?";
-    this.writing.run(sql, signal, sessionId ?? "", JSON.stringify(companions), succeededAt, digest);
-  }
-
-  /** Records that a routine command succeeded in a digest. */
-  addRoutine(digest: number, sessionId: string | null, run: RoutineRun): void {
-    const sql =
-      "INSERT OR REPLACE INTO routines SELECT id, ?, ?, project, ?, ?, ?, ?, ? FROM digests WHERE id = ?";
-    const { kind, command, isPartial, directory, time, ref } = run;
-    this.writing.run(sql, kind, command, sessionId ?? "", Number(isPartial), directory, time, ref, digest);
+  /** Records the signals that a digest fired, and the routine commands that succeeded in it. */
+  addProcedures(digest: number, sessionId: string | null, { signals, routines }: Procedures): void {
+    for (const { signal, companions, succeededAt } of signals) {
+      const sql =
+        "INSERT OR REPLACE INTO signals SELECT ?, project, ?, id, ?, time, ? FROM digests WHERE id = ?";
+      this.writing.run(sql, signal, sessionId ?? "", JSON.stringify(companions), succeededAt, digest);
+    }
+    for (const { kind, command, isPartial, directory, time, ref } of routines) {
+      const sql =
+        "INSERT OR REPLACE INTO routines SELECT id, ?, ?, project, ?, ?, ?, ?, ? FROM digests WHERE id = ?";
+      this.writing.run(sql, kind, command, sessionId ?? "", Number(isPartial), directory, time, ref, digest);
+    }
   }
 
   /** Drops all signals and routine commands, so that another catalogue can be applied. */

@@ -129,6 +129,36 @@ export function withProjection<Store extends Projection, Result>(
   return done;
 }
 
+/**
+ * Opens a projection for writing, if its lock can be had at once. `release` drops what is not committed.
+ *
+ * @param basis - See {@link ProjectionRequest.basis}.
+ */
+export function takeProjection<Store extends Projection>(
+  Class: ProjectionClass<Store>,
+  path: string,
+  lock: string,
+  basis: string,
+): { store: Store; release(): void } | null {
+  const unlock = tryLock(lock);
+  if (typeof unlock === "string") return null;
+  try {
+    const store = openProjection(Class, path, basis) ?? createProjection(Class, path, basis);
+    const release = () => {
+      try {
+        store.rollback();
+        store.close();
+      } finally {
+        unlock();
+      }
+    };
+    return { store, release };
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+}
+
 /** Damage to the index itself is not mended by replacing a projection. */
 function isDamaged(error: unknown): boolean {
   return failureOf(error) === "corrupt" && (error as NodeJS.ErrnoException).code !== "index_damaged";

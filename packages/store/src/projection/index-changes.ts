@@ -1,4 +1,4 @@
-import type { BacktrailEvent } from "@backtrail/schema";
+import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
 import type { Database } from "../sqlite/database.js";
 import { readMeta } from "../tables/meta.js";
 import { sourceName } from "./source-name.js";
@@ -21,6 +21,10 @@ export interface StampedTurn {
   abandoned: number;
   branch: string | null;
   stamp: string;
+  /** How many parts it has. */
+  size: number;
+  /** The archive file, its generation and the count of parts from there. Null unless that file alone holds and numbers it. */
+  source: string | null;
 }
 
 /** Tells a projection what has changed in the index. */
@@ -44,7 +48,7 @@ export class IndexChanges {
   /** The sessions that have turns, by their names as sources. A stamp differs once one has grown or was linked anew. */
   sessions(): { rows: Map<string, number>; stamps: Map<string, string> } {
     const sql = `SELECT json_group_array(json_array(id, provider, sessionId,
-        concat_ws(':', modifiedAt, startedAt, lastAt, turnCount, forkTurn, projectId))) AS list
+        concat_ws(':', modifiedAt, startedAt, lastAt, turnCount, forkTurn, projectId, directory))) AS list
       FROM sessions WHERE hasTurns`;
     const list: [number, string, string, string][] = JSON.parse(
       this.#database.get<{ list: string }>(sql)?.list ?? "[]",
@@ -66,21 +70,21 @@ export class IndexChanges {
     );
   }
 
-  /** How many parts have this id or a higher one, or belong to one of these sessions' own turns. */
-  countParts(sessions: readonly number[], from: number): number {
-    const sql = `SELECT total(size) AS count FROM turns JOIN partRuns ON turn = turns.id
-      WHERE session IN (SELECT value FROM json_each(?)) AND first >= ? AND NOT inherited`;
-    return this.#database.get<{ count: number }>(sql, JSON.stringify(sessions), from)?.count ?? 0;
-  }
-
   /** The turns that a session owns, its sub-agents' included. */
-  turns(session: number): StampedTurn[] {
-    return this.#database.all<StampedTurn>(
-      `SELECT agent, number, max(abandoned) AS abandoned, max(branch) AS branch,
-         concat_ws(':', max(first), sum(size), max(abandoned)) AS stamp
-       FROM turns JOIN partRuns ON turn = turns.id WHERE session = ? AND NOT inherited GROUP BY agent, number`,
-      session,
+  turns({ sessionId, provider }: SessionKey): StampedTurn[] {
+    const row = this.#database.get<{ list: string }>(
+      `SELECT json_group_array(json(turn)) AS list FROM (
+         SELECT json_object('agent', agent, 'number', number, 'abandoned', max(abandoned), 'branch', max(branch),
+           'stamp', concat_ws(':', max(first), sum(size), max(abandoned), number, projectId, directory), 'size', sum(size),
+           'source', CASE WHEN min(turns.id) = max(turns.id) AND local = number THEN concat_ws(' ',
+             (SELECT file || ' ' || generation FROM segments JOIN streams ON streams.id = stream WHERE segments.id = turns.segment),
+             sum(size * (partRuns.segment = turns.segment))) END) AS turn
+         FROM sessions JOIN turns ON session = sessions.id JOIN partRuns ON partRuns.turn = turns.id
+         WHERE sessionId = ? AND provider = ? AND NOT inherited GROUP BY agent, number)`,
+      sessionId,
+      provider,
     );
+    return JSON.parse(row?.list ?? "[]");
   }
 
   /** The next events after a part. An event that was amended has a new part. */

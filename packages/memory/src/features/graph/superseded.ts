@@ -1,7 +1,7 @@
 import { type HistoryPlace, parseRef, placeKey } from "@backtrail/schema";
 import { GraphStore, peekProjection } from "@backtrail/store/projections";
+import { besideIndex } from "../../core/beside-index.js";
 import type { Workspace } from "../../core/workspace.js";
-import { besideIndex } from "../../read/digests/location.js";
 import type { Successor } from "./schemas.js";
 
 /** For each turn or event, what replaced its decision. It reads the graph as it stands, and never builds one. */

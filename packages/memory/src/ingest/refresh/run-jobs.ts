@@ -1,5 +1,6 @@
 import type { IndexWriter } from "@backtrail/store";
 import type { TaskOptions } from "../../core/options/task.js";
+import type { ActivityKeeper } from "../digests/keeper.js";
 import type { IngestTask, Job, JobMessage } from "../job.js";
 import { runJob } from "../run-job.js";
 import type { Tools } from "../tools.js";
@@ -14,6 +15,7 @@ const LONGEST_COMMIT_MS = 4000;
 export async function runJobs(
   tools: Tools,
   writer: IndexWriter,
+  activity: ActivityKeeper,
   jobs: Job[],
   receive: (step: JobMessage) => void,
   { onProgress, signal }: TaskOptions,
@@ -25,9 +27,11 @@ export async function runJobs(
   const handle = (step: JobMessage) => {
     if (step.type !== "batch") return receive(step);
     writer.add(step.batch);
+    activity.add(step.batch.session, step.drafts);
     done += step.batch.sourceBytes;
     if (Date.now() - committedAt >= interval) {
       writer.commit();
+      activity.saveDrafts();
       committedAt = Date.now();
       interval = Math.min(interval * 2, LONGEST_COMMIT_MS);
     }

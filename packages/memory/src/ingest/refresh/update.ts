@@ -7,6 +7,7 @@ import { fingerprintOf, type RefreshNotes, readNotes } from "../../core/notes.js
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Settings } from "../../core/settings.js";
 import type { Workspace } from "../../core/workspace.js";
+import { ActivityKeeper } from "../digests/keeper.js";
 import type { IngestSetup } from "../job.js";
 import { createTools, type Tools } from "../tools.js";
 import { indexEventLogs } from "./event-logs.js";
@@ -67,6 +68,7 @@ export function ingestSetup(settings: Settings, machine: string | null): IngestS
     adapters: settings.adapterModules,
     exclude: settings.config.exclude,
     redaction: settings.config.redaction,
+    signals: settings.config.signals,
     commands: settings.config.events.commands,
     expiredBefore: expiredBefore(settings),
     withheld: withheldSessions(settings),
@@ -114,9 +116,11 @@ async function pass(
   const events = indexEventLogs({ ...tools, isExcluded }, writer, survey, notes.events);
   writer.setNote("refresh", JSON.stringify({ ...notes, events, excluded }));
   const lost: SessionKey[] = [];
+  const activity = new ActivityKeeper(workspace);
   const bytes = await runJobs(
     tools,
     writer,
+    activity,
     jobs,
     (step) => {
       if (step.type === "leftOut") survey.leaveOut(step.path, step.outcome, step.message);
@@ -155,6 +159,7 @@ async function pass(
     writer.setNote("hasRemoved", 0);
     writer.compact();
   } else writer.tidy();
+  await activity.finish(options, !changes);
   const warnings = Object.entries(unreadable).flatMap(([path, why]) => (notes.unreadable?.[path] ? [] : why));
   return { sessions: jobs.length, bytes, warnings, lost: lost.length > 0 };
 }

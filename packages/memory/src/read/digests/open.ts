@@ -1,14 +1,10 @@
-import { join } from "node:path";
 import { ActivityStore, peekProjection, withProjection } from "@backtrail/store/projections";
+import { activityLock, besideIndex } from "../../core/beside-index.js";
 import type { Core } from "../../core/core.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Workspace } from "../../core/workspace.js";
-import { besideIndex } from "./location.js";
-import { followSignals, lacksSignals } from "./signals.js";
-import { backlogIn, updateStore } from "./update.js";
-
-/** A backlog of this many parts takes about a tenth of a second. */
-const CHEAP_PARTS = 2000;
+import { lacksSignals } from "../../ingest/digests/signals.js";
+import { building, CHEAP_PARTS, updateStore } from "../../ingest/digests/update.js";
 
 /** The activity store, up to date with the index if it could be written. */
 export interface Activity {
@@ -21,9 +17,6 @@ export interface Activity {
 }
 
 type ActivityReader<Result> = (activity: Activity) => Result | Promise<Result>;
-
-/** Workspaces whose store is in a long build. `withActivityIfCheap` gives up on these, and does not wait. */
-const building = new WeakSet<Workspace>();
 
 /** Builds or updates the activity store, and runs `use` under its lock. Calls must not nest. */
 export async function withActivity<Result>(
@@ -68,27 +61,18 @@ function access<Result>(
   mostParts: number,
   use: ActivityReader<Result>,
 ) {
-  const { paths, config } = workspace.settings;
   const position = () => workspace.read(({ snapshot }) => snapshot.changes.position());
   const request = {
     ...besideIndex(workspace, "activity"),
     basis: () => position().identity,
-    lock: { path: join(paths.state, "activity.lock") },
+    lock: { path: activityLock(workspace) },
     isImpatient: mostParts !== Infinity,
-    mayCreate: () => mostParts === Infinity || backlogIn(workspace, null).size <= mostParts,
+    mayCreate: () => position().nextPart <= mostParts,
     signal: task.signal,
   };
   return withProjection(ActivityStore, request, async (store, access) => {
     const isReadOnly = access !== "writable";
-    if (!isReadOnly) {
-      const backlog = store.value("revision") === position().revision ? null : backlogIn(workspace, store);
-      const isTooLarge = backlog !== null && backlog.size > mostParts;
-      if (backlog && !isTooLarge) {
-        if (backlog.size > CHEAP_PARTS) building.add(workspace);
-        await updateStore(workspace, store, backlog, task).finally(() => building.delete(workspace));
-      }
-      if (!isTooLarge) followSignals(store, config, task, mostParts);
-    }
+    if (!isReadOnly) await updateStore(workspace, store, task, mostParts);
     // Another process finds signals last, and half of them would give a wrong answer.
     if (!store.value("isComplete") || (access === "busy" && lacksSignals(store))) return null;
     const isStale = store.value("nextPart") !== position().nextPart || lacksSignals(store);

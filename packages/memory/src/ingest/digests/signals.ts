@@ -1,19 +1,19 @@
 import { type CommandStep, programCalls } from "@backtrail/activity";
-import { ABSOLUTE, type Digest } from "@backtrail/activity/digests";
+import { ABSOLUTE } from "@backtrail/activity/digests";
 import { createSignalDetector } from "@backtrail/cooccurrence";
 import type { Config } from "@backtrail/schema/log";
-import type { ActivityStore } from "@backtrail/store/projections";
+import type { ActivityStore, Procedures, SessionUpdate } from "@backtrail/store/projections";
 import type { TaskOptions } from "../../core/options/task.js";
-import { routineRunsOf } from "./routines.js";
+import { routineRunsOf, type Work } from "./routine-runs.js";
 
 const DIGESTS_AT_ONCE = 1000;
 /** Raise this when the built-in catalogue changes. */
 const CATALOGUE_VERSION = 5;
 
-type Detector = ReturnType<typeof createSignalDetector>;
+export type Detector = ReturnType<typeof createSignalDetector>;
 
 /** The built-in signals and those of config.json, which has checked them. */
-export function detectorFor({ signals }: Config): Detector {
+export function detectorFor({ signals }: Pick<Config, "signals">): Detector {
   const own = Object.entries(signals).map(([name, pattern]) => [
     name,
     new RegExp(pattern.replace(/^\(\?i\)/, ""), "im"),
@@ -21,13 +21,27 @@ export function detectorFor({ signals }: Config): Detector {
   return createSignalDetector(Object.fromEntries(own));
 }
 
+const catalogueOf = ({ signals }: Config) => JSON.stringify([CATALOGUE_VERSION, signals]);
+
+export function proceduresOf(work: Work, detect: Detector): Procedures {
+  return { signals: firingsOf(work, detect), routines: routineRunsOf(work) };
+}
+
+/** Saves digests that come with their signals, so that {@link followSignals} need not look at them. */
+export function saveWithSignals(store: ActivityStore, config: Config, update: SessionUpdate): void {
+  if (store.lastDigest() === 0) store.setValue("catalogue", catalogueOf(config));
+  const isCurrent = store.value("catalogue") === catalogueOf(config) && !lacksSignals(store);
+  store.saveSession(update);
+  if (isCurrent) store.setValue("lastSignaled", store.lastDigest());
+}
+
 /**
- * Finds the signals and routine commands of the digests that are new, or of all once the catalogue has changed.
+ * Finds the signals and routine commands of the digests that lack them, or of all once the catalogue has changed.
  *
  * @param most - With more digests than this to look at, it does nothing.
  */
 export function followSignals(store: ActivityStore, config: Config, task: TaskOptions, most: number): void {
-  const catalogue = JSON.stringify([CATALOGUE_VERSION, config.signals]);
+  const catalogue = catalogueOf(config);
   const from = store.value("catalogue") === catalogue ? (store.value<number>("lastSignaled") ?? 0) : 0;
   const end = store.lastDigest();
   if (from >= end || end - from > most) return;
@@ -36,10 +50,8 @@ export function followSignals(store: ActivityStore, config: Config, task: TaskOp
   for (let last = from; last < end; ) {
     task.signal?.throwIfAborted();
     const digests = store.digestsAfter(last, DIGESTS_AT_ONCE);
-    for (const digest of digests) {
-      for (const firing of firingsOf(digest, detect)) store.addSignal(digest.id, digest.sessionId, firing);
-      for (const run of routineRunsOf(digest)) store.addRoutine(digest.id, digest.sessionId, run);
-    }
+    for (const digest of digests)
+      store.addProcedures(digest.id, digest.sessionId, proceduresOf(digest, detect));
     last = digests.at(-1)?.id ?? end;
     store.setValue("catalogue", catalogue);
     store.setValue("lastSignaled", last);
@@ -58,7 +70,7 @@ export function splitCommand(step: Pick<CommandStep, "command" | "calls">) {
   return { command, calls: programCalls(command) };
 }
 
-function firingsOf({ commands, changes }: Digest, detect: Detector) {
+function firingsOf({ commands, changes }: Work, detect: Detector) {
   const files = changes.flatMap(({ path }) => (ABSOLUTE.test(path) ? [] : { file: path }));
   const firings = detect([...commands.map(splitCommand), ...files]);
   if (firings.length === 0) return [];

@@ -10,20 +10,41 @@ import {
 } from "@backtrail/store/projections";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Workspace } from "../../core/workspace.js";
-import type { DigestTask } from "./session.js";
-import { digestSession } from "./session.js";
+import { type DigestTask, digestSession, fromArchive } from "./session.js";
+import { detectorFor, followSignals, saveWithSignals } from "./signals.js";
 
+/** A backlog of this many parts takes about a tenth of a second. */
+export const CHEAP_PARTS = 2000;
 /** Below this, starting threads costs more than they save. */
 const PARTS_FOR_WORKERS = 8000;
 const COMMIT_MS = 1000;
 
-/** Compares the index with a store that was built from it, or with none. */
-export function backlogIn(workspace: Workspace, store: ActivityStore | null): Backlog {
-  return workspace.read(({ snapshot }) => backlogOf(snapshot.changes, store));
+/** Workspaces whose store is in a long build. */
+export const building = new WeakSet<Workspace>();
+
+/**
+ * Brings the store up to date with the index, committing as it goes, so that a run that is cut short is resumed.
+ *
+ * @param mostParts - With more parts than this to read, it does nothing.
+ */
+export async function updateStore(
+  workspace: Workspace,
+  store: ActivityStore,
+  task: TaskOptions,
+  mostParts: number,
+): Promise<void> {
+  const backlog = workspace.read(({ snapshot: { changes } }) =>
+    store.value("revision") === changes.position().revision ? null : backlogOf(changes, store),
+  );
+  if (backlog) {
+    if (backlog.size > mostParts) return;
+    if (backlog.size > CHEAP_PARTS) building.add(workspace);
+    await workOff(workspace, store, backlog, task).finally(() => building.delete(workspace));
+  }
+  followSignals(store, workspace.settings.config, task, mostParts);
 }
 
-/** Works off a backlog, committing as it goes, so that a run that is cut short is resumed. */
-export async function updateStore(
+async function workOff(
   workspace: Workspace,
   store: ActivityStore,
   { position, changed, removed, size }: Backlog,
@@ -50,31 +71,34 @@ async function digestSessions(
   size: number,
   { onProgress, signal }: TaskOptions,
 ): Promise<void> {
+  const { config, env, adapterModules } = workspace.settings;
+  const unread = jobs.filter(({ turns }) => turns.length > 0);
   let [done, committedAt, pausedAt] = [0, Date.now(), Date.now()];
   const save = (update: SessionUpdate | null) => {
-    if (update) store.saveSession(update);
+    if (update) saveWithSignals(store, config, update);
     if (Date.now() - committedAt >= COMMIT_MS) {
       store.commit();
       committedAt = Date.now();
     }
-    onProgress?.({ phase: "digesting", done: ++done, total: jobs.length });
+    if (update?.turns.length !== 0) onProgress?.({ phase: "digesting", done: ++done, total: unread.length });
   };
-  if (size >= PARTS_FOR_WORKERS && jobs.length > 1 && !workspace.isInMemory) {
-    const { runInWorkers } = await import("../../ingest/workers/pool.js");
-    return runInWorkers<DigestTask>(
-      { task: "digest", setup: workspace.settings.env, jobs, adapters: workspace.settings.adapterModules },
-      save,
-      signal,
-    );
-  }
-  for (const job of jobs) {
+  const needsWorkers = size >= PARTS_FOR_WORKERS && unread.length > 1 && !workspace.isInMemory;
+  const detect = detectorFor(config);
+  for (const job of needsWorkers ? jobs.filter(({ turns }) => turns.length === 0) : jobs) {
     signal?.throwIfAborted();
-    save(workspace.read((view) => digestSession(view, job)));
+    save(workspace.read((view) => digestSession(view, job, fromArchive(view, detect))));
     if (Date.now() - pausedAt > 50) {
       await new Promise(setImmediate);
       pausedAt = Date.now();
     }
   }
+  if (!needsWorkers) return;
+  const { runInWorkers } = await import("../workers/pool.js");
+  await runInWorkers<DigestTask>(
+    { task: "digest", setup: env, jobs: unread, adapters: adapterModules },
+    save,
+    signal,
+  );
 }
 
 /** Finding a folder's repository reads the disk, so it is done once for each. */
