@@ -9,6 +9,10 @@ export const VISIBLE = 32;
 
 export const SPAN_FIELDS = 4;
 export const RUN_FIELDS = 3;
+export const DETAIL_PAGE_BITS = 6;
+const DETAIL_BYTES = 5;
+/** From this label on, a part's actions must be looked up. */
+export const LOOK_UP = 0xe0;
 
 export let codes: usize = 0;
 export let spans: usize = 0;
@@ -28,6 +32,21 @@ export function setColumns(
   spanCount = spansLength;
   runs = runsAt;
   runCount = runsLength;
+}
+
+let details: usize = 0;
+/** The position of each page of details. One that is not loaded reads as the zeros at position 0. */
+export let detailPages: usize = 0;
+
+export function setDetails(detailsAt: usize, pagesAt: usize): void {
+  details = detailsAt;
+  detailPages = pagesAt;
+}
+
+/** The address of a part's details. */
+export function detailsOf(part: i32): usize {
+  const page = intAt(detailPages, part >> DETAIL_PAGE_BITS);
+  return details + ((page << DETAIL_PAGE_BITS) + (part & ((1 << DETAIL_PAGE_BITS) - 1))) * DETAIL_BYTES;
 }
 
 /** The span of a part, looking forward from the span `from`. */

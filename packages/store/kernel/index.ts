@@ -1,5 +1,6 @@
 export { clear } from "./arrays";
-export { setColumns } from "./columns";
+export { setColumns, setDetails } from "./columns";
+export { countParts, countQuarters, missingDetails } from "./counting";
 export { highest } from "./highest";
 export { admit, collect, exclude, tally, useMatches } from "./matching";
 export { bestPassages } from "./passage";

@@ -16,7 +16,7 @@ import { findWord } from "./search/clauses.js";
 import { Matches, type RankOptions } from "./search/matches.js";
 import { type PartFilter, Scope } from "./search/scope.js";
 import { type PartTraits, traitsOf } from "./search/scored-part.js";
-import { type Tally, tallyOf } from "./search/tally.js";
+import { Tallier, type Tally } from "./search/tally.js";
 import type { Database } from "./sqlite/database.js";
 import { Flag } from "./tables/kinds.js";
 import { readMeta } from "./tables/meta.js";
@@ -69,6 +69,7 @@ export class Snapshot {
   #columns: PartColumns | undefined;
   #lifecycles: Lifecycles | undefined;
   #sizes: SessionSizes | undefined;
+  #tallier: Tallier | undefined;
 
   /** @internal */
   constructor(database: Database) {
@@ -128,9 +129,14 @@ export class Snapshot {
           .flatMap((part) => describe(part) ?? [])
           .sort((a, b) => a.length - b.length)
           .slice(0, count),
-      search: (query, options = {}) =>
-        new Matches(new TermReader(database, columns.size), columns, sizes, scope, query, options),
-      tally: (parts) => tallyOf(database, columns, scope, parts),
+      search: (query, options = {}) => {
+        columns.keepInKernel();
+        return new Matches(new TermReader(database, columns.size), columns, sizes, scope, query, options);
+      },
+      tally: (parts) => {
+        this.#tallier ??= new Tallier(database, columns, sizes.count);
+        return this.#tallier.count(scope, parts);
+      },
     };
   }
 

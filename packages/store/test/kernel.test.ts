@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { compileKernel } from "../kernel/compile.mjs";
-import { reserve, view, withScratch, zeros } from "../src/kernel/kernel.js";
+import { keep, reserve, view, withScratch, zeros } from "../src/kernel/kernel.js";
 import { decodePostings } from "../src/postings/postings.js";
 
 it("is committed as its source compiles", async () => {
@@ -28,4 +28,19 @@ it.each([
 
 it("names the cause when a query needs more memory than it can have", () => {
   expect(() => withScratch(() => reserve(2 ** 31))).toThrow(/fewer or longer prefixes/);
+});
+
+it("keeps what one owner made from search to search, and gives its room to the next", () => {
+  const [first, second] = [{}, {}];
+  const kept = (owner, value) => keep(owner, () => zeros(Int32Array, 1000).fill(value));
+  const { byteOffset } = withScratch(() => kept(first, 1));
+  withScratch(() => zeros(Int32Array, 1000).fill(9));
+  expect(withScratch(() => new Set(kept(first, 2)))).toEqual(new Set([1]));
+  expect(withScratch(() => kept(second, 3).byteOffset)).toBe(byteOffset);
+  withScratch(() => {
+    const inUse = zeros(Int32Array, 1000).fill(9);
+    kept(first, 4);
+    kept(second, 5);
+    expect(new Set(inUse)).toEqual(new Set([9]));
+  });
 });

@@ -40,16 +40,25 @@ export class PassageCatalog {
     return this.#database.column<number>("SELECT part AS value FROM passages ORDER BY part");
   }
 
-  /** A part of each turn and event that a passage cites. They are looked up now, since parts get new ids. */
-  citedParts(part: number): number[] {
-    return this.#database.column<number>(
-      `WITH cited (place) AS (SELECT value FROM passages, json_each(passages.json, '$.cites') WHERE part = ?)
-       SELECT part AS value FROM cited CROSS JOIN events ON eventId = place ->> 'eventId'
-       UNION ALL SELECT first FROM cited CROSS JOIN sessions ON sessionId = place ->> 'sessionId'
-         CROSS JOIN turns ON session = sessions.id AND agent = coalesce(place ->> 'agentId', '')
-           AND number = coalesce(place ->> 'turn', number)
-         CROSS JOIN partRuns ON partRuns.turn = turns.id`,
-      part,
+  /** For each of some passages, a part of each turn and event that it cites. They are looked up now, since parts get new ids. */
+  citedParts(passages: readonly number[]): Map<number, number[]> {
+    const rows = this.#database.column<string>(
+      `WITH cited (passage, place) AS (SELECT part, value FROM passages, json_each(passages.json, '$.cites')
+         WHERE part IN (SELECT value FROM json_each(?)))
+       SELECT passage || ',' || group_concat(part) AS value FROM (
+         SELECT passage, part FROM cited CROSS JOIN events ON eventId = place ->> 'eventId'
+         UNION ALL SELECT passage, first FROM cited CROSS JOIN sessions ON sessionId = place ->> 'sessionId'
+           CROSS JOIN turns ON session = sessions.id AND agent = coalesce(place ->> 'agentId', '')
+             AND number = coalesce(place ->> 'turn', number)
+           CROSS JOIN partRuns ON partRuns.turn = turns.id
+       ) GROUP BY passage`,
+      JSON.stringify(passages),
+    );
+    return new Map(
+      rows.map((row) => {
+        const [passage = 0, ...parts] = row.split(",").map(Number);
+        return [passage, parts];
+      }),
     );
   }
 }

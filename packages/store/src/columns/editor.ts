@@ -6,6 +6,7 @@ import {
   DETAIL_PAGE_BITS,
   DETAIL_PAGE_PARTS,
   Detail,
+  Label,
 } from "./layout.js";
 import { RunsEditor } from "./runs.js";
 import { Spans } from "./spans.js";
@@ -87,6 +88,15 @@ export class PartColumnsEditor {
     page.setUint32(at + Detail.time, seconds, true);
     page.setUint8(at + Detail.label, label);
     this.spans.widen(part, seconds);
+  }
+
+  /** @param type - The position in `ACTION_TYPES` of an event that the part stands for, if that tells all of it. */
+  addAction(part: number, type: number = Label.lookUp): void {
+    const page = this.#details.edit(part >> DETAIL_PAGE_BITS);
+    const at = (part % DETAIL_PAGE_PARTS) * DETAIL_BYTES + Detail.label;
+    const label = page.getUint8(at);
+    const action = label > Label.intent ? Label.lookUp : Math.min(type + 1, Label.lookUp);
+    page.setUint8(at, label | (action << Label.actionShift));
   }
 
   save(): void {

@@ -16,6 +16,17 @@ export const DETAIL_BYTES = 5;
 /** Offsets within a part's details. */
 export const Detail = { time: 0, label: 4 } as const;
 
+/**
+ * The label of a transcript's part. Its low bits are one more than the position in `INTENTS` of its turn's intent, and
+ * its high bits one more than the position in `ACTION_TYPES` of the event that it stands for. Either is 0 for none.
+ */
+export const Label = {
+  intent: 31,
+  actionShift: 5,
+  /** In place of an action, when the tables must be asked: for several, a later type, a shape, a decision or a rule. */
+  lookUp: 7,
+} as const;
+
 /** Lengths up to this are exact, and longer ones are within 2%. */
 const EXACT_LENGTHS = 64;
 const STEPS_PER_DOUBLING = 16;

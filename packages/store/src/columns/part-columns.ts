@@ -1,4 +1,4 @@
-import { copyIn, kernel, reserve, view } from "../kernel/kernel.js";
+import { copyIn, keep, kernel, reserve, view, zeros } from "../kernel/kernel.js";
 import type { Database } from "../sqlite/database.js";
 import {
   CODE_PAGE_BITS,
@@ -7,11 +7,23 @@ import {
   DETAIL_PAGE_BITS,
   DETAIL_PAGE_PARTS,
   Detail,
+  Label,
 } from "./layout.js";
 import { findRun, RUN_FIELDS, Run, readRuns, type TurnLink } from "./runs.js";
 import { Spans } from "./spans.js";
 
 const DETAIL_PAGE_BYTES = DETAIL_PAGE_PARTS * DETAIL_BYTES;
+
+/** The columns in the kernel's memory. Pages are added as searches need them. */
+interface KernelCopy {
+  codes: Uint8Array;
+  codePages: Set<number>;
+  runs: Int32Array;
+  spans: number;
+  details: Uint8Array;
+  detailPages: Int32Array;
+  detailCount: number;
+}
 
 /** What scoring and filtering need of every part, by part id. Pages are read when first needed. */
 export class PartColumns {
@@ -40,24 +52,65 @@ export class PartColumns {
     this.#details = new DataView(new ArrayBuffer((this.size + DETAIL_PAGE_PARTS) * DETAIL_BYTES));
   }
 
-  /** Copies what the kernel needs to score these lists of parts. Returns what makes it use the copy. */
+  /** Makes room for the columns in the kernel's memory, where they stay for as long as the index is unchanged. */
+  keepInKernel(): KernelCopy {
+    return keep(this, () => {
+      const length = this.#allRuns().reduce((sum, page) => sum + page.length, 0);
+      const runs = view(Int32Array, reserve(length * 4), length);
+      let filled = 0;
+      for (const page of this.#allRuns()) {
+        runs.set(page, filled);
+        filled += page.length;
+      }
+      return {
+        codes: view(Uint8Array, reserve(this.size * 2), this.size * 2),
+        codePages: new Set(),
+        runs,
+        spans: copyIn(Uint32Array, this.spans.fields),
+        details: zeros(Uint8Array, this.#details.byteLength),
+        detailPages: zeros(Int32Array, this.#detailPages.length),
+        detailCount: 0,
+      };
+    });
+  }
+
+  /** Gives the kernel what it still lacks to score these lists of parts. Returns what makes it use these columns. */
   copyToKernel(lists: readonly Int32Array[]): () => void {
-    const pages = this.#codePages.length;
-    const codes = view(Uint8Array, reserve(this.size * 2), this.size * 2);
-    const wanted = lists.some((parts) => parts.length > pages * 2)
+    const { codes, codePages, runs, spans } = this.keepInKernel();
+    const wanted = lists.some((parts) => parts.length > this.#codePages.length * 2)
       ? this.#codePages.keys()
-      : new Set(lists.flatMap((parts) => Array.from(parts, (part) => part >> CODE_PAGE_BITS)));
-    for (const page of wanted) codes.set(this.#codePage(page), page * CODE_PAGE_PARTS * 2);
-    const size = this.#allRuns().reduce((sum, page) => sum + page.length, 0);
-    const runs = view(Int32Array, reserve(size * 4), size);
-    let filled = 0;
-    for (const page of this.#allRuns()) {
-      runs.set(page, filled);
-      filled += page.length;
+      : lists.flatMap((parts) => Array.from(parts, (part) => part >> CODE_PAGE_BITS));
+    for (const page of wanted) {
+      if (!codePages.has(page)) codes.set(this.#codePage(page), page * CODE_PAGE_PARTS * 2);
+      codePages.add(page);
     }
-    const spans = copyIn(Uint32Array, this.spans.fields);
     return () =>
-      kernel().setColumns(codes.byteOffset, spans, this.spans.count, runs.byteOffset, size / RUN_FIELDS);
+      kernel().setColumns(
+        codes.byteOffset,
+        spans,
+        this.spans.count,
+        runs.byteOffset,
+        runs.length / RUN_FIELDS,
+      );
+  }
+
+  /** Gives the kernel the details of some parts, which lie at an address in ascending order. */
+  copyDetailsToKernel(parts: number, length: number): void {
+    const copy = this.keepInKernel();
+    const catchUp = () => {
+      if (copy.detailCount === this.#detailCount) return;
+      const from = (copy.detailCount + 1) * DETAIL_PAGE_BYTES;
+      const bytes = (this.#detailCount - copy.detailCount) * DETAIL_PAGE_BYTES;
+      copy.details.set(new Uint8Array(this.#details.buffer, from, bytes), from);
+      copy.detailPages.set(this.#detailPages);
+      copy.detailCount = this.#detailCount;
+    };
+    catchUp();
+    kernel().setDetails(copy.details.byteOffset, copy.detailPages.byteOffset);
+    const missing = reserve(length * 4);
+    const count = kernel().missingDetails(parts, length, missing);
+    if (count > 0) this.#loadDetailPages(view(Int32Array, missing, count));
+    catchUp();
   }
 
   codeOf(part: number): number {
@@ -87,7 +140,12 @@ export class PartColumns {
     return this.#details.getUint32(this.#offsetOf(part) + Detail.time, true);
   }
 
-  /** One more than the position in `INTENTS` of its turn's intent, or 0. For an event, its salience in percent. */
+  /** One more than the position in `INTENTS` of the intent of a transcript's part, or 0. */
+  intentOf(part: number): number {
+    return this.labelOf(part) & Label.intent;
+  }
+
+  /** For an event, its salience in percent. For a transcript's part, see `Label`. */
   labelOf(part: number): number {
     return this.#details.getUint8(this.#offsetOf(part) + Detail.label);
   }
@@ -104,11 +162,11 @@ export class PartColumns {
     return position * DETAIL_PAGE_BYTES + (part & (DETAIL_PAGE_PARTS - 1)) * DETAIL_BYTES;
   }
 
-  #loadDetailPages(pages: number[]): void {
+  #loadDetailPages(pages: number[] | Int32Array): void {
     const row = this.#database.get<{ pages: string; data: Uint8Array | null }>(
       `SELECT json_group_array(page) AS pages, CAST(group_concat(data, '') AS BLOB) AS data FROM partDetails
        WHERE page IN (SELECT value FROM json_each(?))`,
-      JSON.stringify(pages),
+      `[${pages.join()}]`,
     );
     if (!row?.data) return;
     new Uint8Array(this.#details.buffer).set(row.data, (this.#detailCount + 1) * DETAIL_PAGE_BYTES);

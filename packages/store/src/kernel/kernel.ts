@@ -36,6 +36,10 @@ interface Kernel {
     into: number,
   ): void;
   setColumns(codes: number, spans: number, spanCount: number, runs: number, runCount: number): void;
+  setDetails(details: number, pages: number): void;
+  missingDetails(parts: number, length: number, into: number): number;
+  countParts(parts: number, length: number, counts: number): void;
+  countQuarters(parts: number, length: number, counts: number, table: number, into: number): number;
   tally(list: number, counted: number, shares: number, sessionCounts: number): number;
   useMatches(blocks: number, room: number, kindWeights: number): void;
   exclude(list: number): void;
@@ -75,6 +79,11 @@ const MOST_KEPT_BYTES = 2 ** 28;
 let loaded: (Instance<Kernel> & { buffer: SharedArrayBuffer; dirty: number }) | undefined;
 let top = RESERVED_BYTES;
 let host: Host | undefined;
+/** What stays in the kernel's memory between searches, and the address at which it ends. */
+let kept: { owner: WeakRef<object>; value: unknown; end: number } | undefined;
+/** While `top` is here, nothing but what is kept has been reserved. */
+let floor = RESERVED_BYTES;
+let scratchDepth = 0;
 
 function load(): NonNullable<typeof loaded> {
   if (loaded) return loaded;
@@ -95,18 +104,37 @@ export function setHost(answers: Host): void {
   host = answers;
 }
 
-/** Runs `work`, which must not wait for anything, and then frees all that it reserved. */
+/** Runs `work`, which must not wait for anything, and then frees all that it reserved, except through `keep`. */
 export function withScratch<Result>(work: () => Result): Result {
   const mark = top;
+  scratchDepth++;
   try {
     return work();
   } finally {
-    top = mark;
-    if (top === RESERVED_BYTES) {
+    top = Math.max(mark, kept?.end ?? 0);
+    if (--scratchDepth === 0) {
       host = undefined;
-      if ((loaded?.dirty ?? 0) > MOST_KEPT_BYTES) loaded = undefined;
+      if ((loaded?.dirty ?? 0) > MOST_KEPT_BYTES) [loaded, kept] = [undefined, undefined];
+      floor = kept?.end ?? RESERVED_BYTES;
+      top = floor;
     }
   }
+}
+
+/**
+ * Runs `make` once for an owner, and keeps what it reserves until another owner asks. Ask before reserving anything
+ * else, since only then can the last owner's room be used again.
+ */
+export function keep<Value>(owner: object, make: () => Value): Value {
+  if (kept?.owner.deref() !== owner) {
+    const isFirst = top === floor;
+    if (isFirst) top = RESERVED_BYTES;
+    kept = undefined;
+    const value = make();
+    kept = { owner: new WeakRef(owner), value, end: top };
+    if (isFirst) floor = top;
+  }
+  return kept.value as Value;
 }
 
 /** The address of room in the kernel's memory, which may hold anything. What is never touched costs nothing. */

@@ -1,77 +1,45 @@
 import type { PartColumns } from "../columns/part-columns.js";
-import { firstAbove } from "../columns/sorted.js";
-import { SPAN_FIELDS, Span } from "../columns/spans.js";
+import { copyIn, kernel, reserve, reserveZeros, view, zeros } from "../kernel/kernel.js";
 import { Flag } from "../tables/kinds.js";
 
-/** Positions in a list of parts that belong to one session. */
-export interface Stretch {
-  session: number;
-  from: number;
-  to: number;
-}
-
-/** Every time zone starts its days at a multiple of this. */
 const QUARTER_SECONDS = 900;
 
-/** Counts parts by what the columns know of them. It may meet a million in a cold process, so it allocates little. */
+/** Has the kernel count parts by what the columns know of them. */
 export class PartCounts {
-  readonly stretches: Stretch[] = [];
   /** By position in `KINDS`. */
-  readonly kinds = new Int32Array(Flag.kind + 1);
+  readonly kinds = zeros(Int32Array, Flag.kind + 1);
   /** By label, for the parts of transcripts. */
-  readonly intents = new Int32Array(256);
-  readonly #quarters = new Map<number, number>();
-  #oldest = Infinity;
-  #newest = 0;
+  readonly labels = zeros(Int32Array, 256);
+  /** By the row of their session. */
+  readonly sessions: Int32Array;
+  /** The parts of which the columns do not tell all: events, passages, and those whose actions must be looked up. */
+  readonly others: number[];
+  /** Times in epoch milliseconds, each with a count, that give the parts' oldest, newest, days and months. */
+  readonly times = new Map<number, number>();
 
   /** @param parts - In ascending order. */
-  constructor(columns: PartColumns, parts: Int32Array) {
-    const { spans } = columns;
-    columns.loadDetails(parts);
-    for (let from = 0, to = 0; from < parts.length; from = to) {
-      const span = spans.find(parts[from] as number);
-      const isLast = span / SPAN_FIELDS + 1 >= spans.count;
-      const end = isLast ? Infinity : (spans.fields[span + SPAN_FIELDS + Span.first] as number);
-      to = firstAbove(parts, parts.length, 1, end - 1);
-      const stretch = { session: spans.fields[span + Span.session] as number, from, to };
-      this.stretches.push(stretch);
-      this.#add(columns, parts, stretch);
-    }
-  }
+  constructor(columns: PartColumns, sessionCount: number, parts: Int32Array) {
+    const { length } = parts;
+    const list = copyIn(Int32Array, parts);
+    columns.copyToKernel([parts])();
+    columns.copyDetailsToKernel(list, length);
+    this.sessions = zeros(Int32Array, sessionCount);
+    const others = reserve(length * 4);
+    // The fields of the kernel's `Counts`.
+    const counts = zeros(Uint32Array, 7);
+    counts.set([this.kinds.byteOffset, this.labels.byteOffset, this.sessions.byteOffset, others]);
+    kernel().countParts(list, length, counts.byteOffset);
+    const [otherCount = 0, oldest = 0, newest = 0] = counts.subarray(4);
+    this.others = Array.from(view(Int32Array, others, otherCount));
+    if (newest === 0) return;
 
-  /** Times in epoch milliseconds, each with a count, that give the parts' oldest, newest, days and months. */
-  times(): Map<number, number> {
-    const times = new Map(this.#newest > 0 ? [[this.#newest * 1000, 0]] : []);
-    for (const [quarter, count] of this.#quarters)
-      times.set(Math.max(quarter * QUARTER_SECONDS, this.#oldest) * 1000, count);
-    return times;
-  }
-
-  #add(columns: PartColumns, parts: Int32Array, { session, from, to }: Stretch): void {
-    const { kinds, intents } = this;
-    let quarter = 0;
-    let count = 0;
-    for (let at = from; at < to; at++) {
-      const part = parts[at] as number;
-      (kinds[columns.codeOf(part) & Flag.kind] as number)++;
-      if (session !== 0) (intents[columns.labelOf(part)] as number)++;
-      const time = columns.timeOf(part);
-      if (time === 0) continue;
-      if (time < this.#oldest) this.#oldest = time;
-      if (time > this.#newest) this.#newest = time;
-      const own = Math.floor(time / QUARTER_SECONDS);
-      if (own !== quarter) {
-        this.#addToQuarter(quarter, count);
-        quarter = own;
-        count = 0;
-      }
-      count++;
-    }
-    this.#addToQuarter(quarter, count);
-  }
-
-  #addToQuarter(quarter: number, count: number): void {
-    if (count > 0) this.#quarters.set(quarter, (this.#quarters.get(quarter) ?? 0) + count);
+    const table = reserveZeros((Math.ceil((newest - oldest) / QUARTER_SECONDS) + 1) * 4);
+    const into = reserve(length * 8);
+    const found = kernel().countQuarters(list, length, counts.byteOffset, table, into);
+    const quarters = view(Uint32Array, into, found * 2);
+    this.times.set(newest * 1000, 0);
+    for (let at = 0; at < quarters.length; at += 2)
+      this.times.set((quarters[at] as number) * 1000, quarters[at + 1] as number);
   }
 }
 

@@ -129,7 +129,7 @@ export class Scope {
     const mask = this.#mask[session] as number;
     if (mask === 0 || !this.#isInPeriod(part)) return false;
     if (session === 0) return this.#intents === -1 && (this.#events === null || this.#events.has(part));
-    if (this.#intents !== -1 && ((this.#intents >> columns.labelOf(part)) & 1) === 0) return false;
+    if (this.#intents !== -1 && ((this.#intents >> columns.intentOf(part)) & 1) === 0) return false;
     if (mask === WHOLE) return true;
     const turn = session * 2 ** 32 + columns.turnOf(part).turn;
     return ((mask & WHOLE) !== 0 || this.#allowedTurns.has(turn)) && !this.#deniedTurns.has(turn);
@@ -149,7 +149,7 @@ export class Scope {
   #acceptsPassage(part: number): boolean {
     if (!this.#cited) return this.#withPassages;
     const { scope, isByTimeAlone } = this.#cited;
-    const cited = this.#passages.citedParts(part);
+    const cited = this.#passages.citedParts([part]).get(part) ?? [];
     // A passage that cites a note, or nothing, has only its day.
     return cited.length > 0
       ? cited.some((each) => scope.accepts(each))

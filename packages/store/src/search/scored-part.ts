@@ -44,7 +44,7 @@ export interface ScoredPart extends PartTraits {
 
 export function traitsOf(columns: PartColumns, part: number, session: number): PartTraits {
   const code = columns.codeOf(part);
-  const intent = session === 0 ? 0 : columns.labelOf(part);
+  const intent = session === 0 ? 0 : columns.intentOf(part);
   return {
     part,
     session,

@@ -1,12 +1,13 @@
-import { INTENTS } from "@backtrail/ranking";
+import { groupBy, INTENTS } from "@backtrail/ranking";
 import { PassageCatalog } from "../catalog/passages.js";
+import { Label } from "../columns/layout.js";
 import type { PartColumns } from "../columns/part-columns.js";
-import { firstAbove } from "../columns/sorted.js";
 import { ACTION_TYPES, DIFF_SHAPES, isOfTypes } from "../events/identity.js";
 import { LABELLED_EVENTS, STANDS } from "../events/selection.js";
+import { withScratch } from "../kernel/kernel.js";
 import type { Database } from "../sqlite/database.js";
 import { Flag, KINDS } from "../tables/kinds.js";
-import { PartCounts, type Stretch } from "./count-parts.js";
+import { PartCounts } from "./count-parts.js";
 import type { Scope } from "./scope.js";
 
 type Facet = "projects" | "providers" | "kinds" | "intents" | "types" | "shapes";
@@ -32,162 +33,172 @@ interface Labels {
 /** Parts that have the same labels. A passage has those of all that it cites. */
 type Group = { labels: Labels[]; count: number };
 
-/** @param parts - In ascending order. */
-export function tallyOf(database: Database, columns: PartColumns, scope: Scope, parts: Int32Array): Tally {
-  const counts = new PartCounts(columns, parts);
-  const { stretches, kinds, intents } = counts;
-  const sessions = new Map<number, number>();
-  const loose: number[] = [];
-  for (const { session, from, to } of stretches) {
-    if (session !== 0) add(sessions, session, to - from);
-    else for (const part of parts.subarray(from, to)) loose.push(part);
-  }
-  const isPassage = (part: number) => KINDS[columns.codeOf(part) & Flag.kind] === "wiki";
-  const passages = new PassageCatalog(database);
-  const cited = loose
-    .filter(isPassage)
-    .map((part) => passages.citedParts(part).filter((each) => scope.acceptsCited(each)));
-  const owners = cited.flat().map((part) => columns.spans.sessionOf(part));
-  const ofSessions = sessionLabels(database, [...new Set([...sessions.keys(), ...owners])]);
-  const ofEvents = eventLabels(database, [...loose, ...cited.flat()]);
-  const labelsOf = (part: number): Labels =>
-    ofEvents.get(part) ?? {
-      ...ofSessions.get(columns.spans.sessionOf(part)),
-      intent: INTENTS[columns.labelOf(part) - 1],
-    };
+/** Counts parts of one snapshot. What it has read of the sessions serves every later search. */
+export class Tallier {
+  readonly #database: Database;
+  readonly #columns: PartColumns;
+  /** By row. Sessions with equal labels share one object, since thousands have only a few between them. */
+  readonly #sessionLabels: (Labels | undefined)[];
+  /** The name that most sessions of a repository give it, by its id. */
+  readonly #usualNames: Map<string, string>;
+  /** Each name, in lower case, with each repository that goes by it. */
+  readonly #repositories: Set<string>;
 
-  const groups: Group[] = actionGroups(database, parts, stretches);
-  for (const [session, count] of sessions) groups.push({ labels: [ofSessions.get(session) ?? {}], count });
-  for (const [at, intent] of INTENTS.entries())
-    groups.push({ labels: [{ intent }], count: intents[at + 1] ?? 0 });
-  for (const each of cited) groups.push({ labels: each.map(labelsOf), count: 1 });
-  for (const part of loose) {
-    const labels = ofEvents.get(part);
-    if (labels) groups.push({ labels: [labels], count: 1 });
-    if (labels?.session) add(sessions, labels.session, 1);
+  constructor(database: Database, columns: PartColumns, sessionCount: number) {
+    this.#database = database;
+    this.#columns = columns;
+    this.#sessionLabels = new Array(sessionCount).fill(undefined);
+    const rows = database.all<{ project: string; projectId: string; provider: string; ids: string }>(
+      `SELECT project, projectId, provider, json_group_array(id) AS ids FROM sessions INDEXED BY sessionLabels
+       GROUP BY 1, 2, 3 ORDER BY sum(count(*)) OVER (PARTITION BY project, projectId), project DESC`,
+    );
+    for (const { ids, ...labels } of rows)
+      for (const id of JSON.parse(ids) as number[]) this.#sessionLabels[id] = labels;
+    const known = rows.filter(({ projectId }) => projectId !== "");
+    this.#usualNames = new Map(known.map(({ project, projectId }) => [projectId, project]));
+    this.#repositories = new Set(known.map(({ project, projectId }) => repositoryKey(project, projectId)));
   }
-  const counted = merged(groups);
-  const by = (nameOf: (labels: Labels) => string | null | undefined) =>
-    countBy(counted, nameOf, (labels, name) => nameOf(labels) === name);
-  return {
-    sessions,
-    times: counts.times(),
-    kinds: new Map(KINDS.flatMap((kind, at) => (kinds[at] ? [[kind, kinds[at]]] : []))),
-    projects: countProjects(database, counted),
-    providers: by(({ provider }) => provider),
-    intents: by(({ intent }) => intent),
-    shapes: by(({ shape = 0 }) => DIFF_SHAPES[shape - 1]),
-    types: countBy(
-      counted,
-      ({ type }) => type,
-      ({ type }, name) => type !== undefined && isOfTypes(type, [name]),
-    ),
-  };
+
+  /** @param parts - In ascending order. */
+  count(scope: Scope, parts: Int32Array): Tally {
+    this.#columns.keepInKernel();
+    return withScratch(() =>
+      this.#tally(scope, new PartCounts(this.#columns, this.#sessionLabels.length, parts)),
+    );
+  }
+
+  #tally(scope: Scope, counts: PartCounts): Tally {
+    const columns = this.#columns;
+    const sessions = new Map<number, number>();
+    const ofSessions = new Map<Labels, number>();
+    for (let session = 1; session < counts.sessions.length; session++) {
+      const count = counts.sessions[session];
+      if (!count) continue;
+      sessions.set(session, count);
+      add(ofSessions, this.#sessionLabels[session] ?? {}, count);
+    }
+    const groups: Group[] = Array.from(ofSessions, ([labels, count]) => ({ labels: [labels], count }));
+    counts.labels.forEach((count, label) => {
+      if (count === 0) return;
+      const action = label >> Label.actionShift;
+      const type = action === Label.lookUp ? undefined : ACTION_TYPES[action - 1];
+      groups.push({ labels: [{ intent: INTENTS[(label & Label.intent) - 1], type }], count });
+    });
+
+    const others = groupBy(counts.others, (part) => {
+      const kind = KINDS[columns.codeOf(part) & Flag.kind];
+      return kind === "event" || kind === "wiki" ? kind : "action";
+    });
+    for (const { labels, parts } of eventLabels(this.#database, others.get("event") ?? [])) {
+      groups.push({ labels: [labels], count: parts.length });
+      if (labels.session) add(sessions, labels.session, parts.length);
+    }
+    const all = merged([
+      ...groups,
+      ...this.#actionGroups(others.get("action") ?? []),
+      ...this.#passageGroups(scope, others.get("wiki") ?? []),
+    ]);
+    return {
+      sessions,
+      times: counts.times,
+      kinds: new Map(KINDS.flatMap((kind, at) => (counts.kinds[at] ? [[kind, counts.kinds[at]]] : []))),
+      // A name also selects its repository under any other name, so each repository is listed under one of them.
+      projects: countBy(
+        all,
+        ({ project, projectId }) => this.#usualNames.get(projectId ?? "") ?? project,
+        ({ project, projectId }, name) =>
+          project?.toLowerCase() === name.toLowerCase() ||
+          this.#repositories.has(repositoryKey(name, projectId)),
+      ),
+      providers: countBy(all, ({ provider }) => provider),
+      intents: countBy(all, ({ intent }) => intent),
+      shapes: countBy(all, ({ shape = 0 }) => DIFF_SHAPES[shape - 1]),
+      types: countBy(
+        all,
+        ({ type }) => type,
+        ({ type }, name) => type !== undefined && isOfTypes(type, [name]),
+      ),
+    };
+  }
+
+  /** The parts whose label does not tell what they stand for. One call can make several events, such as an edit and a push. */
+  #actionGroups(parts: readonly number[]): Group[] {
+    if (parts.length === 0) return [];
+    const types = [...ACTION_TYPES, "decision", "rule"];
+    const rows = this.#database.all<{ codes: string; count: number }>(
+      `WITH wanted (session, part) AS (SELECT value ->> 0, value ->> 1 FROM json_each(?))
+       SELECT codes, count(*) AS count FROM (SELECT json_group_array(DISTINCT code) AS codes FROM (
+         SELECT part, type * 8 + shape AS code FROM wanted CROSS JOIN actions USING (session, part)
+         UNION ALL SELECT rulings.part, (${ACTION_TYPES.length} + (type = 'rule')) * 8
+           FROM wanted CROSS JOIN rulings ON rulings.part = wanted.part WHERE ${STANDS}
+       ) GROUP BY part) GROUP BY codes`,
+      JSON.stringify(parts.map((part) => [this.#columns.spans.sessionOf(part), part])),
+    );
+    return rows.map(({ codes, count }) => ({
+      labels: (JSON.parse(codes) as number[]).map((code) => ({ type: types[code >> 3], shape: code & 7 })),
+      count,
+    }));
+  }
+
+  #passageGroups(scope: Scope, parts: readonly number[]): Group[] {
+    if (parts.length === 0) return [];
+    const columns = this.#columns;
+    const cited = [...new PassageCatalog(this.#database).citedParts(parts).values()].map((each) =>
+      each.filter((part) => scope.acceptsCited(part)),
+    );
+    const all = [...new Set(cited.flat())];
+    columns.loadDetails(all);
+    const ofEvents = new Map(
+      eventLabels(this.#database, all).flatMap(({ labels, parts }) => parts.map((part) => [part, labels])),
+    );
+    const labelsOf = (part: number): Labels =>
+      ofEvents.get(part) ?? {
+        ...this.#sessionLabels[columns.spans.sessionOf(part)],
+        intent: INTENTS[columns.intentOf(part) - 1],
+      };
+    return cited.map((each) => ({ labels: each.map(labelsOf), count: 1 }));
+  }
+}
+
+function repositoryKey(name: string, projectId: string | null | undefined): string {
+  return `${name.toLowerCase()}\n${projectId}`;
 }
 
 function add<Key>(counts: Map<Key, number>, key: Key, count: number): void {
   counts.set(key, (counts.get(key) ?? 0) + count);
 }
 
-/** Thousands of sessions have only a few labels between them. */
 function merged(groups: readonly Group[]): Group[] {
   const known = new Map<string, Group>();
   for (const { labels, count } of groups) {
-    if (count === 0) continue;
     const key = JSON.stringify(labels, ["project", "projectId", "provider", "intent", "type", "shape"]);
     known.set(key, { labels, count: count + (known.get(key)?.count ?? 0) });
   }
   return [...known.values()];
 }
 
+/** @param passes - Whether a filter for a name lets a part with these labels through. */
 function countBy(
   groups: readonly Group[],
   nameOf: (labels: Labels) => string | null | undefined,
-  passes: (labels: Labels, name: string) => boolean,
+  passes = (labels: Labels, name: string) => nameOf(labels) === name,
 ): Map<string, number> {
-  const names = new Set(groups.flatMap(({ labels }) => labels.flatMap((each) => nameOf(each) || [])));
-  const countOf = (name: string) =>
-    groups.reduce(
-      (sum, { labels, count }) => sum + (labels.some((each) => passes(each, name)) ? count : 0),
-      0,
-    );
-  return new Map(Array.from(names, (name) => [name, countOf(name)]));
+  const counts = new Map<string, number>();
+  const named = groups.filter(({ labels }) => labels.some(nameOf));
+  for (const name of new Set(named.flatMap(({ labels }) => labels.flatMap((each) => nameOf(each) || [])))) {
+    for (const { labels, count } of named)
+      if (labels.some((each) => passes(each, name))) add(counts, name, count);
+  }
+  return counts;
 }
 
-/** A name also selects its repository under any other name, so each repository is listed under one of them. */
-function countProjects(database: Database, groups: readonly Group[]): Map<string, number> {
-  const known = database.all<{ project: string; projectId: string }>(
-    `SELECT project, projectId FROM sessions INDEXED BY sessionLabels WHERE projectId != ''
-     GROUP BY 1, 2 ORDER BY count(*), project DESC`,
-  );
-  const usualNames = new Map(known.map(({ project, projectId }) => [projectId, project]));
-  const repositories = new Set(
-    known.map(({ project, projectId }) => `${project.toLowerCase()}\n${projectId}`),
-  );
-  return countBy(
-    groups,
-    ({ project, projectId }) => usualNames.get(projectId ?? "") ?? project,
-    ({ project, projectId }, name) =>
-      project?.toLowerCase() === name.toLowerCase() ||
-      repositories.has(`${name.toLowerCase()}\n${projectId}`),
-  );
-}
-
-function sessionLabels(database: Database, ids: readonly number[]): Map<number, Labels> {
-  const rows = database.all<Labels & { ids: string }>(
-    `SELECT project, projectId, provider, json_group_array(id) AS ids FROM sessions INDEXED BY sessionLabels
-     WHERE id IN (SELECT value FROM json_each(?)) GROUP BY 1, 2, 3`,
-    JSON.stringify(ids),
-  );
-  return new Map(
-    rows.flatMap(({ ids, ...labels }) => (JSON.parse(ids) as number[]).map((id) => [id, labels])),
-  );
-}
-
-function eventLabels(
-  database: Database,
-  parts: readonly number[],
-): Map<number, Labels & { session: number | null }> {
-  if (parts.length === 0) return new Map();
+/** The logged events among some parts, by their labels. */
+function eventLabels(database: Database, parts: readonly number[]) {
+  if (parts.length === 0) return [];
   const rows = database.all<Labels & { session: number | null; parts: string }>(
     `SELECT project, projectId, provider, type, shape, session, json_group_array(part) AS parts FROM ${LABELLED_EVENTS}
      WHERE part IN (SELECT value FROM json_each(?)) GROUP BY 1, 2, 3, 4, 5, 6`,
     JSON.stringify(parts),
   );
-  return new Map(
-    rows.flatMap(({ parts, ...labels }) => (JSON.parse(parts) as number[]).map((part) => [part, labels])),
-  );
-}
-
-/** The parts that stand for events in transcripts. One call can make several, such as an edit and a push. */
-function actionGroups(database: Database, parts: Int32Array, stretches: readonly Stretch[]): Group[] {
-  const ranges = stretches.map(({ session, from, to }) => [session, parts[from], parts[to - 1]]);
-  const [list = "[]"] = database.column<string>(
-    `SELECT json_group_array(part * 256 + actions.type * 8 + shape) AS value FROM json_each(?) AS range
-     CROSS JOIN actions ON session = range.value ->> 0 AND part BETWEEN range.value ->> 1 AND range.value ->> 2`,
-    JSON.stringify(ranges),
-  );
-  const codesOfParts = new Map<number, string>();
-  const isMatch = (part: number) => parts[firstAbove(parts, parts.length, 1, part) - 1] === part;
-  for (const action of [...(JSON.parse(list) as number[]), ...rulingCodes(database, isMatch)]) {
-    const part = Math.floor(action / 256);
-    if (isMatch(part)) codesOfParts.set(part, `${codesOfParts.get(part) ?? ""} ${action % 256}`);
-  }
-  const counts = new Map<string, number>();
-  for (const codes of codesOfParts.values()) add(counts, codes, 1);
-  const types = [...ACTION_TYPES, "decision", "rule"];
-  const labelsOf = (code: string) => ({ type: types[Number(code) >> 3], shape: Number(code) & 7 });
-  return Array.from(counts, ([codes, count]) => ({ labels: codes.trim().split(" ").map(labelsOf), count }));
-}
-
-/** Decisions and rules, coded as actions of two further types. Few match, so only those are asked whether they stand. */
-function rulingCodes(database: Database, isMatch: (part: number) => boolean): number[] {
-  const [all = "[]"] = database.column<string>("SELECT json_group_array(part) AS value FROM rulings");
-  const matching = (JSON.parse(all) as number[]).filter(isMatch);
-  if (matching.length === 0) return [];
-  return database.column<number>(
-    `SELECT part * 256 + (${ACTION_TYPES.length} + (type = 'rule')) * 8 AS value FROM rulings
-     WHERE part IN (SELECT value FROM json_each(?)) AND ${STANDS}`,
-    JSON.stringify(matching),
-  );
+  return rows.map(({ parts, ...labels }) => ({ labels, parts: JSON.parse(parts) as number[] }));
 }

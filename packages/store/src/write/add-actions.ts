@@ -27,6 +27,7 @@ export function addActions(
     const [part, other] = key < 0 || type === SEARCH_RESULT ? [result, call - result] : [call, result - call];
     const sql = "INSERT OR REPLACE INTO actions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
     database.run(sql, session, part, key, other, type, time && Math.round(time), signature, shape, sighting);
+    transaction.columns.addAction(part, shape === 0 ? type : undefined);
   }
   for (const { eventId, ruling, time, words, verdict } of batch.rulings) {
     const part = ids[batch.keys.lastIndexOf(words, verdict)] ?? earlier(words);
@@ -39,5 +40,6 @@ export function addActions(
       JSON.stringify(ruling),
     ];
     database.run("INSERT OR REPLACE INTO rulings VALUES (?, ?, ?, ?, ?, ?, ?)", session, part, ...row);
+    transaction.columns.addAction(part);
   }
 }
