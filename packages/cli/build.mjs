@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
 import { bundleDemo } from "./demo/bundle.mjs";
+import { directImports } from "./direct-imports.mjs";
 import { collectLicenses } from "./licenses.mjs";
 
 /** Heavy modules, each bundled into a file of its own that only a dynamic `import()` loads. */
@@ -79,7 +80,7 @@ const shared = {
   removeNodeProtocol: false,
   silent: true,
   noExternal: [/^(?!@photostructure\/sqlite|@qdrant\/|@huggingface\/)/],
-  esbuildPlugins: [lazyImports, licenses.plugin],
+  esbuildPlugins: [lazyImports, directImports, licenses.plugin],
   esbuildOptions(options) {
     options.conditions = ["backtrail-source"];
   },
