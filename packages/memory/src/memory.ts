@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Env } from "@backtrail/schema/log";
 import { checkOptions, type OptionsOf, other, toggle } from "@backtrail/schema/options";
-import type { Audience } from "./core/core.js";
+import type { Audience, Core } from "./core/core.js";
 import type { TaskOptions } from "./core/options/task.js";
 import type { RefreshResult } from "./core/refresh-schemas.js";
 import { areOutdated, loadSettings, missingSources } from "./core/settings.js";
@@ -10,6 +10,7 @@ import type { Depth } from "./core/workspace.js";
 import { Workspace } from "./core/workspace.js";
 import type { FocusOptions } from "./features/focus/options.js";
 import type { Focus, Standup } from "./features/focus/schemas.js";
+import { type Look, startLook } from "./ingest/refresh/look.js";
 import { refresh } from "./ingest/refresh/refresh.js";
 import { REFRESH_STEPS } from "./operations/assembly.js";
 import { type Call, dispatcherOf, type Reply } from "./operations/dispatch.js";
@@ -105,10 +106,15 @@ export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
     if (areOutdated(workspace.settings)) workspace.adopt(await loadSettings(workspace.settings.env, modules));
   }
 
-  function write(depth: Depth, options: TaskOptions = {}, audience?: Audience): Promise<RefreshResult> {
+  function write(
+    depth: Depth,
+    options: TaskOptions = {},
+    audience?: Audience,
+    look?: Look,
+  ): Promise<RefreshResult> {
     return inTurn(async () => {
       await reloadSettings();
-      const result = await refresh(workspace, depth, options);
+      const result = await refresh(workspace, depth, options, look);
       const mayTell = audience && workspace.settings.isExcluded && /^(?:fresh|updated)$/.test(result.status);
       const notices = mayTell
         ? (await import("./ingest/refresh/exclusion-notice.js")).exclusionNotice(workspace, audience)
@@ -119,6 +125,17 @@ export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
     });
   }
 
+  const refreshBeside: Core["refreshBeside"] = async (meanwhile, options, audience) => {
+    let look: Look | undefined;
+    try {
+      look = startLook(workspace) ?? undefined;
+    } catch {
+      // The refresh meets the same fault, and repairs or reports it.
+    }
+    if (look?.thread) await meanwhile();
+    return write("quick", options, audience, look);
+  };
+
   /** Where no index can ever be made, reading means scanning. */
   async function readable(): Promise<Workspace> {
     const { index } = workspace.settings.paths;
@@ -126,7 +143,7 @@ export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
     return workspace;
   }
 
-  const dispatch = dispatcherOf({ workspace, readable, write, inTurn });
+  const dispatch = dispatcherOf({ workspace, readable, write, refreshBeside, inTurn });
   const perform: typeof dispatch = async (call) => {
     if (areOutdated(workspace.settings)) await inTurn(reloadSettings);
     return dispatch(call);

@@ -16,6 +16,15 @@ export interface Core {
    * @param audience - Who gets the warnings. Without one, a warning that is given only once is kept for later.
    */
   write(depth: Depth, options?: TaskOptions, audience?: Audience): Promise<RefreshResult>;
+  /**
+   * Refreshes quickly, like `write`. Where another thread looks for new history, this one runs `meanwhile` before it
+   * asks what that has found.
+   */
+  refreshBeside(
+    meanwhile: () => Promise<void>,
+    options: TaskOptions,
+    audience?: Audience,
+  ): Promise<RefreshResult>;
   /** Runs a task in turn with this memory's other writes, which share a connection. It must not call `write`. */
   inTurn<Result>(task: () => Promise<Result>): Promise<Result>;
 }

@@ -89,6 +89,11 @@ export async function loadSettings(env: Env, modules: readonly string[] = []): P
   };
 }
 
+/** The session id that a calling agent's client has put into the environment. */
+export function callerIdOf({ adapters, env }: Settings): string | undefined {
+  return [...adapters.values()].map(({ sessionVariable }) => env[sessionVariable]).find(Boolean);
+}
+
 /** Whether config.json has been written, or removed, since these settings were read. */
 export function areOutdated({ paths, stamp }: Settings): boolean {
   return stampOf(paths.config) !== stamp;

@@ -4,7 +4,9 @@ import type { Core } from "../core/core.js";
 import { type TaskOptions, taskOptions } from "../core/options/task.js";
 import { quotableResult } from "../core/parts/text.js";
 import type { RefreshResult } from "../core/refresh-schemas.js";
+import { callerIdOf } from "../core/settings.js";
 import type { Display } from "../core/text/passage.js";
+import type { Workspace } from "../core/workspace.js";
 import type { Operand, Operation } from "./operation.js";
 import { OPERATIONS, type OperationName } from "./table.js";
 
@@ -55,22 +57,31 @@ export function dispatcherOf(core: Core): (call: Call) => Promise<Reply> {
     // `maneuvers` also takes a name, such as `deploy`, as its `signal`. Only an object is an AbortSignal.
     const task = { onProgress, signal: typeof signal === "object" ? signal : undefined };
 
+    const work = await operation.load();
+    const attempt = async () => work(core, ...operands, options);
+    let early: Promise<unknown> | undefined;
+    const runEarly = async () => {
+      if (!isWorthRunningEarly(core.workspace) || !operation.mayRunEarly?.(options, core.workspace.settings))
+        return;
+      early = attempt();
+      await early.catch(() => {});
+    };
+
     const warnings: string[] = [];
     if (refresh && operation.effect !== "writes") {
       // A hook delivers the answer to an agent, and drops the warnings.
-      const refreshed = await core.write("quick", task, "deliver" in options ? undefined : "person");
+      const refreshed = await core.refreshBeside(runEarly, task, "deliver" in options ? undefined : "person");
       // A search says itself when it is stale.
       const stale = name === "search" ? undefined : STALE[refreshed.status];
       warnings.push(...refreshed.warnings, ...(stale ? [stale] : []));
       if (!STALE[refreshed.status]) await operation.afterRefresh?.(core, task, options);
+      if (refreshed.status !== "fresh" || core.workspace.status !== "fresh") early = undefined;
     } else if (operation.effect !== "writes" && core.workspace.hasOutdatedIndex) {
       // The index may hold what is excluded now, so it is rebuilt before it answers.
       await core.write("quick", task);
     }
 
-    const work = await operation.load();
-    const attempt = async () => work(core, ...operands, options);
-    const result = await attempt().catch(async (error: unknown) => {
+    const result = await (early ?? attempt()).catch(async (error: unknown) => {
       // A refresh repairs the damage that it meets, but reads little of the index.
       if (!(error instanceof BacktrailError) || error.code !== "index_damaged") throw error;
       repair ??= core.write("repair", task).finally(() => {
@@ -91,6 +102,13 @@ export function dispatcherOf(core: Core): (call: Call) => Promise<Reply> {
       text: (display) => operation.text?.(value, display, options, operands) ?? "",
     };
   };
+}
+
+/** An agent's call is itself new history, and an answer that is given while the status is stale would say so. */
+function isWorthRunningEarly({ settings, status }: Workspace): boolean {
+  return (
+    callerIdOf(settings) === undefined && (status === null || status === "fresh" || status === "updated")
+  );
 }
 
 /** A project may be given as the operand or as an option. */

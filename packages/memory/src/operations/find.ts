@@ -6,18 +6,14 @@ import type { TaskOptions } from "../core/options/task.js";
 import { recalled } from "../core/text/passage.js";
 import { type Recall, recallFields } from "../features/stats/options.js";
 import { pageAsEvent } from "../features/wiki/page-event.js";
-import { openContext } from "../read/context/context.js";
 import { type ContextOptions, contextOptions } from "../read/context/options.js";
 import type { ContextResult } from "../read/context/schemas.js";
 import { contextPassage } from "../read/context/text.js";
 import { type SessionsOptions, sessionsOptions } from "../read/sessions/options.js";
 import { listSessions } from "../read/sessions/sessions.js";
 import { sessionsText } from "../read/sessions/text.js";
-import { annotate } from "../search/annotator.js";
-import { type SearchOptions, searchOptions } from "../search/options.js";
-import { search } from "../search/search.js";
+import { searchOptions } from "../search/options.js";
 import { searchText } from "../search/text.js";
-import { ANNOTATORS, RETRIEVERS } from "./assembly.js";
 import { operation, reading, viewing } from "./operation.js";
 
 export const find = {
@@ -29,33 +25,32 @@ export const find = {
     },
   ),
   /** Finds the places that best match a query. Any string is one. */
-  search: operation(
-    async () => async (core: Core, query: string, options: SearchOptions) =>
-      annotate(core, ANNOTATORS, await search(await core.readable(), RETRIEVERS, query, options), options),
-    {
-      effect: "reads",
-      summary: 'Search all history: words, "phrases", prefix* and -excluded',
-      examples: [
-        'search "stale lockfile" --project shop-api --since 3mo',
-        "search '\"connection refused\" migrat* -staging'",
-        "search --regex 'ERR_[A-Z_]+'",
-      ],
-      operands: [{ name: "query", kind: "query", mayBeBlank: true }],
-      options: searchOptions,
-      text: searchText,
-      warnings: ({ coverage }) => coverage.notices,
-      found: ({ returnedHits }) => returnedHits,
-      isCounted: true,
-    },
-  ),
+  search: operation(async () => (await import("./searching.js")).annotatedSearch, {
+    effect: "reads",
+    summary: 'Search all history: words, "phrases", prefix* and -excluded',
+    examples: [
+      'search "stale lockfile" --project shop-api --since 3mo',
+      "search '\"connection refused\" migrat* -staging'",
+      "search --regex 'ERR_[A-Z_]+'",
+    ],
+    operands: [{ name: "query", kind: "query", mayBeBlank: true }],
+    options: searchOptions,
+    text: searchText,
+    warnings: ({ coverage }) => coverage.notices,
+    found: ({ returnedHits }) => returnedHits,
+    mayRunEarly: ({ regex, exact, outcomes }, { config }) => !(regex || exact || outcomes || config.embedder),
+    isCounted: true,
+  }),
   context: operation(
-    async () =>
-      reading(
+    async () => {
+      const { openContext } = await import("../read/context/context.js");
+      return reading(
         async (workspace, target: string, options: ContextOptions): Promise<ContextResult> =>
           parseWikiRef(target)
             ? pageAsEvent(await (await import("../features/wiki/pages.js")).showPage(workspace, target))
             : workspace.read((view) => openContext(view, target, options)),
-      ),
+      );
+    },
     {
       effect: "reads",
       summary: "Open a session, a sub-agent, a turn or a hit",
@@ -67,6 +62,7 @@ export const find = {
       operands: [{ name: "target", shown: "session or ref", expected: "an id or a ref" }],
       options: contextOptions,
       text: (context, display, options) => recalled(display, contextPassage(context, display, options)),
+      mayRunEarly: () => true,
       isCounted: true,
     },
   ),
@@ -84,6 +80,7 @@ export const find = {
       forText: (options) => ({ foldAutomated: options.automated === undefined, ...options }),
       text: (found, display, options) => sessionsText([found ?? []].flat(), display, options),
       found: (found) => [found ?? []].flat().length,
+      mayRunEarly: () => true,
       isCounted: true,
     },
   ),

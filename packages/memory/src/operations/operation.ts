@@ -1,6 +1,7 @@
 import type { Declared } from "@backtrail/schema/options";
 import type { Core } from "../core/core.js";
 import type { TaskOptions } from "../core/options/task.js";
+import type { Settings } from "../core/settings.js";
 import { type Display, type Emphasis, type Passage, recalled } from "../core/text/passage.js";
 import type { View, Workspace } from "../core/workspace.js";
 
@@ -44,6 +45,8 @@ export interface Operation<Operands extends unknown[] = unknown[], Options = obj
   found?(result: Result): number;
   /** What a front end's refresh takes in besides, because only this operation needs it. */
   afterRefresh?(core: Core, task: TaskOptions, options: Options): Promise<void>;
+  /** Whether it is quick and leaves no trace, so that it may run beside the look for new history, and again if there is any. */
+  mayRunEarly?(options: Options, settings: Settings): boolean;
   /** Its command is counted in the usage log. */
   isCounted?: true;
   /** A field of the result that is passed on as it is, since cleaning it would lose data. */

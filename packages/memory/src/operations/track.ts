@@ -12,7 +12,6 @@ import { type EventsOptions, eventsOptions } from "../read/events/options.js";
 import { eventsText } from "../read/events/text.js";
 import { archiveOptions, tagOptions } from "../read/sessions/options.js";
 import { marksText } from "../read/sessions/text.js";
-import { quietSearch } from "./assembly.js";
 import { operation, viewing } from "./operation.js";
 
 const ownCommits = async (core: Core, task: TaskOptions) =>
@@ -29,6 +28,7 @@ export const track = {
     afterRefresh: async (core, task, { all }) => (all ? ownCommits(core, task) : undefined),
     text: ({ text }) => text,
     framed: "text",
+    mayRunEarly: () => true,
     found(result) {
       if ("live" in result) return result.live.length + result.projects.length;
       const { stopped, wrapup, rules, decisions, commits, research, openInvestigations } = result;
@@ -54,6 +54,7 @@ export const track = {
       ],
       options: eventsOptions,
       afterRefresh: ownCommits,
+      mayRunEarly: ({ follow }) => !follow,
       text: (events, display, options) => (Array.isArray(events) ? eventsText(events, display, options) : ""),
       found: (events) => (Array.isArray(events) ? events.length : 0),
       isCounted: true,
@@ -78,7 +79,7 @@ export const track = {
     async () => async (core: Core, symptom: string | undefined, options: InvestigateOptions) =>
       (await import("../features/focus/investigate.js")).investigate(
         core,
-        quietSearch(core.workspace),
+        (await import("./searching.js")).quietSearch(core.workspace),
         symptom,
         options,
       ),

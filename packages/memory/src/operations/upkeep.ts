@@ -16,7 +16,6 @@ import { forgetText, redactText } from "../features/forget/text.js";
 import { indexStats } from "../features/stats/index-stats.js";
 import { statsText } from "../features/stats/index-text.js";
 import { syncText } from "../features/sync/text.js";
-import { quietSearch } from "./assembly.js";
 import { inTurn, operation, reading } from "./operation.js";
 
 const stats = reading((workspace) => workspace.read((view) => indexStats(view, workspace.isInMemory)));
@@ -156,7 +155,7 @@ export const upkeep = {
       reading(async (workspace, file: string, options: EvalOptions) =>
         (await import("../features/eval/evaluate.js")).evaluate(
           workspace,
-          quietSearch(workspace),
+          (await import("./searching.js")).quietSearch(workspace),
           file,
           options,
         ),

@@ -48,6 +48,7 @@ export class Candidate {
   #passage: PassageRecord | undefined;
   #part: Part | null | undefined;
   #session: SessionRecord | undefined;
+  #text: string | undefined;
 
   constructor(view: View, ranked: Ranked) {
     this.#view = view;
@@ -112,7 +113,8 @@ export class Candidate {
   }
 
   get text(): string {
-    return cut(this.wholeText, MAX_INDEXED_CHARACTERS);
+    this.#text ??= cut(this.wholeText, MAX_INDEXED_CHARACTERS);
+    return this.#text;
   }
 
   address(): { ref: string; shortRef: string; location: string } {

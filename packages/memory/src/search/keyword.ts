@@ -13,6 +13,7 @@ import { Picker } from "./pick.js";
 import type { Request } from "./request.js";
 import type { Retrieval, Retriever } from "./retriever.js";
 import { ShownHits } from "./shown.js";
+import { keepTexts } from "./texts-read.js";
 
 /** What the vector store found, or why it took no part. */
 export interface Neighbours {
@@ -54,6 +55,7 @@ export function retrieve(
   const hits = picked.map((candidate) =>
     hitOf(view, candidate, picker.snippetOf(candidate), options.explain ?? false),
   );
+  keepTexts(view.snapshot, picked);
   if (options.type || options.shape) {
     const labels = view.snapshot.events.labels(picked.map(({ ranked }) => ranked));
     const ruled = view.snapshot.rulings.typesOf(

@@ -1,8 +1,9 @@
-import { knownInflection, parseQuery, tokenize } from "@backtrail/ranking";
+import { findLiteral, knownInflection, parseQuery, stopWords, tokenize } from "@backtrail/ranking";
 import { parseRef } from "@backtrail/schema";
 import { searchableText } from "../../core/parts/text.js";
 import type { View } from "../../core/workspace.js";
 import { lexiconOf } from "../../search/missing-words.js";
+import { keptTexts } from "../../search/texts-read.js";
 
 /** It has the form of a secret's mask, so redaction leaves it alone. */
 export const UNKNOWN_WORD = "[REDACTED:unknown]";
@@ -22,6 +23,8 @@ export function knownWordsOnly(view: View, deadline: number): (text: string) => 
       spellings.set(word, Date.now() < deadline ? asInHistory(view, word) : undefined);
     return spellings.get(word);
   };
+  const inHits = (word: string) =>
+    keptTexts(view.snapshot).some((text) => findLiteral(text, word)) ? word : undefined;
   return (text) =>
     text
       .trim()
@@ -29,7 +32,7 @@ export function knownWordsOnly(view: View, deadline: number): (text: string) => 
       .map((word) => {
         // Quotes, a minus and a question mark belong to the query, but a password can end in them too.
         const bare = word.replace(/^-?"?|["?,]*$/g, "");
-        return known(word) ?? known(bare) ?? UNKNOWN_WORD;
+        return inHits(word) ?? inHits(bare) ?? known(word) ?? known(bare) ?? UNKNOWN_WORD;
       })
       .filter((word, at, words) => word !== UNKNOWN_WORD || words[at - 1] !== word)
       .join(" ");
@@ -38,6 +41,8 @@ export function knownWordsOnly(view: View, deadline: number): (text: string) => 
 /** The word if history holds it. For a plain word, else another inflection that history does hold. */
 function asInHistory(view: View, word: string): string | undefined {
   if (word === "") return undefined;
+  // "the" is no secret, and has the longest list to look up.
+  if (stopWords().has(word)) return word;
   const isPlain = /^\p{L}\p{Ll}*$/u.test(word) && tokenize(word).flatMap((token) => token.terms).length === 1;
   // The index holds only stems, and `dragons` may be a password where history speaks of one dragon.
   if (isPlain) return knownInflection(word, lexiconOf(view));

@@ -5,7 +5,7 @@ import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
 import { isLaterVersion, moveFile, writeAtomic } from "@backtrail/schema/files";
 import { Tombstones } from "@backtrail/schema/log";
-import type { Settings } from "../../core/settings.js";
+import { callerIdOf, type Settings } from "../../core/settings.js";
 import type { Workspace } from "../../core/workspace.js";
 import { knownWordsOnly } from "./known-words.js";
 import type { Recall } from "./options.js";
@@ -35,7 +35,7 @@ export interface UsageRecord {
 
 /** Never fails: a reply matters more than its count, and a sandbox forbids the write. */
 export function appendUse(workspace: Workspace, { via, tool, found, asked, project }: Recall): void {
-  const { env, adapters, paths } = workspace.settings;
+  const { paths } = workspace.settings;
   try {
     // If this fails, no line may follow: it would mark the log as checked.
     rewriteUnchecked(workspace);
@@ -47,7 +47,7 @@ export function appendUse(workspace: Workspace, { via, tool, found, asked, proje
         via,
         tool,
         found,
-        session_id: [...adapters.values()].map(({ sessionVariable }) => env[sessionVariable]).find(Boolean),
+        session_id: callerIdOf(workspace.settings),
         asked: given(asked),
         project: given(project),
       }),

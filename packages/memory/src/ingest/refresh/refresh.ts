@@ -1,23 +1,24 @@
-import { expiredBefore } from "@backtrail/archive";
 import { failureOf, tryLock } from "@backtrail/store";
-import { fingerprintOf, readNotes } from "../../core/notes.js";
+import { readNotes } from "../../core/notes.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { RefreshResult } from "../../core/refresh-schemas.js";
 import type { Depth, RefreshStep, Workspace } from "../../core/workspace.js";
 import { explained, readOnlyError, waitForLock } from "./lock.js";
-import { Manifest } from "./manifest.js";
+import { isCurrent, type Look, startLook } from "./look.js";
 import type { Changes } from "./update.js";
 
 const UNCHANGED = { sessions: 0, bytes: 0, warnings: [] };
 
+/** @param begun - A look for new history that the caller has started. */
 export async function refresh(
   workspace: Workspace,
   depth: Depth,
   options: TaskOptions,
+  begun?: Look,
 ): Promise<RefreshResult> {
   options.signal?.throwIfAborted();
   try {
-    return await attempt(workspace, depth, options);
+    return await attempt(workspace, depth, options, begun);
   } catch (error) {
     if (failureOf(error) === "full" && depth === "quick" && hasHistory(workspace))
       return { ...UNCHANGED, status: "diskFull", warnings: [(explained(workspace, error) as Error).message] };
@@ -27,8 +28,13 @@ export async function refresh(
   }
 }
 
-async function attempt(workspace: Workspace, depth: Depth, options: TaskOptions): Promise<RefreshResult> {
-  const found = depth === "quick" ? findChanges(workspace) : null;
+async function attempt(
+  workspace: Workspace,
+  depth: Depth,
+  options: TaskOptions,
+  begun?: Look,
+): Promise<RefreshResult> {
+  const found = depth === "quick" ? findChanges(workspace, begun) : null;
   if (
     found?.changes.entries.size === 0 &&
     !found.hasExpired &&
@@ -80,17 +86,10 @@ function startsEmpty(depth: Depth): boolean {
 }
 
 /** Null when there is no manifest to compare with. */
-function findChanges(workspace: Workspace): { changes: Changes; token: number; hasExpired: boolean } | null {
-  const { settings } = workspace;
-  const saved = workspace.index()?.read((snapshot) => {
-    const notes = readNotes(snapshot);
-    const { sources } = fingerprintOf(settings);
-    if (!notes?.complete || notes.sources !== sources) return null;
-    const limit = expiredBefore(settings);
-    const hasExpired = limit > -Infinity && snapshot.sessions.olderThan(limit).length > 0;
-    return { token: notes.token, hasExpired, manifest: new Manifest(snapshot.note<Uint8Array>("manifest")) };
-  });
-  return saved
-    ? { ...saved, changes: { manifest: saved.manifest, entries: saved.manifest.changes() } }
-    : null;
+function findChanges(workspace: Workspace, begun: Look | undefined): (Look & { changes: Changes }) | null {
+  const look = begun && isCurrent(workspace, begun) ? begun : startLook(workspace);
+  if (!look) return null;
+  const entries = look.manifest.changes(look.thread?.unchanged);
+  look.thread?.stop();
+  return { ...look, changes: { manifest: look.manifest, entries } };
 }

@@ -147,7 +147,7 @@ async function pass(
     excluded,
   };
   writer.setNote("refresh", JSON.stringify(saved));
-  writer.setNote("manifest", manifest.save());
+  manifest.save(index, writer);
   writer.commit();
   if (expire(index, writer, tools)) writer.setNote("hasRemoved", 1);
   const { held, hasRemoved } = index.read((snapshot) => ({

@@ -1,13 +1,11 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { BacktrailError } from "@backtrail/schema";
-import { addressLimit } from "@backtrail/schema/files";
 import { type Assignment, Counter, type Message, type WorkerTask } from "./protocol.js";
+import { roomForWorkers } from "./room.js";
 
 /** One thread writes the index, and more parsers than this only wait for it. */
 const MOST_WORKERS = { ingest: 3, scan: 8, digest: 4 };
-/** A worker that finds no addresses left under `ulimit -v` ends the whole process. */
-const ADDRESSES_PER_WORKER = 2 ** 31;
 
 /** Runs jobs on worker threads, in order of the list, and hands each report to `receive` on this thread. */
 export async function runInWorkers<Work extends WorkerTask>(
@@ -17,7 +15,7 @@ export async function runInWorkers<Work extends WorkerTask>(
 ): Promise<void> {
   signal?.throwIfAborted();
   const counters = new Int32Array(new SharedArrayBuffer(8));
-  const room = Math.max(1, Math.floor(addressLimit() / ADDRESSES_PER_WORKER));
+  const room = Math.max(1, roomForWorkers());
   const count = Math.min(availableParallelism(), room, MOST_WORKERS[assignment.task], assignment.jobs.length);
   const workers = Array.from(
     { length: count },
