@@ -4,3 +4,4 @@ export { type EndedCommand, mayHaveFailed } from "./hints/ended.js";
 export { type Guard, guardsFile, readGuards, ruleHints, type Trigger } from "./hints/guards.js";
 export { estimatedTokens, HINT_KINDS, type Hint, type HintKind } from "./hints/hint.js";
 export { type Intent, intentOf } from "./hints/intent.js";
+export { taskAfter } from "./hints/task.js";

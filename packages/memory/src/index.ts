@@ -93,6 +93,8 @@ export type {
   TreeResult,
   Work,
 } from "./features/lineage/schemas.js";
+export type { HintsOptions, RecallOptions } from "./features/recall/options.js";
+export type { HintsResult, RecallResult } from "./features/recall/schemas.js";
 export type { RestoreOptions } from "./features/restore/options.js";
 export type { RestoreResult, ResumeResult } from "./features/restore/schemas.js";
 export type { Recall, StatsOptions } from "./features/stats/options.js";

@@ -17,6 +17,7 @@ export * from "./features/forget/schemas.js";
 export * from "./features/graph/schemas.js";
 export * from "./features/import/schemas.js";
 export * from "./features/lineage/schemas.js";
+export * from "./features/recall/schemas.js";
 export * from "./features/restore/schemas.js";
 export * from "./features/stats/schemas.js";
 export * from "./features/sync/schemas.js";

@@ -4,7 +4,7 @@ export { type FusionOptions, fuseRankings } from "./fusion.js";
 export { classifyIntent, INTENTS, type Intent } from "./intent.js";
 export { completeWord, knownInflection, type Lexicon, suggestSpellings } from "./lexicon.js";
 export { findLiteral, matchesCase, type Span } from "./match/literal.js";
-export { cluesOf, findPattern, patternOf } from "./match/pattern.js";
+export { cluesOf, escaped, findPattern, patternOf } from "./match/pattern.js";
 export { makeSnippet, type Snippet, type SnippetOptions } from "./match/snippet.js";
 export { matchingWords } from "./match/words.js";
 export { type RankingScore, scoreRanking } from "./metrics.js";

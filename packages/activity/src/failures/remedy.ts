@@ -112,7 +112,11 @@ export const isMisuse = ({ kind, line }: Trouble) => kind === "raised" && MISUSE
 const isAccepted = (command?: CommandStep) => command !== undefined && !troublesOf(command).some(isMisuse);
 
 /** Whether a command can mend such an error. */
-function mayMend({ command, calls }: CommandStep, { kind, line, file }: Trouble, diagnosis = ""): boolean {
+export function mayMend(
+  { command, calls }: CommandStep,
+  { kind, line, file }: Trouble,
+  diagnosis = "",
+): boolean {
   const made = programCalls(calls ?? command);
   const runs = (pattern: RegExp) => made.some((call) => pattern.test(call));
   const removed = made.flatMap((call) => (call.startsWith("rm ") ? call.split(" ") : []));

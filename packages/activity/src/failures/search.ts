@@ -82,6 +82,16 @@ export function findEpisodes<Filter>(
   return { episodes, total: candidates.length };
 }
 
+/** The episodes of the latest `count` turns that showed exactly this error, the best first. */
+export function latestEpisodes<Filter>(
+  history: FailureHistory<Filter>,
+  sought: Sought,
+  filter: Filter,
+  count: number,
+): Episode[] {
+  return follow(history, candidatesFor(history, [[sought]], filter, true).slice(0, count), [sought]);
+}
+
 /** An error that showed in several sessions. */
 export interface RecurringFailure {
   signature: string;

@@ -37,7 +37,7 @@ export function collisionHints(
       const key = `collision ${sessionId} ${path}`;
       return hintOf({ kind: "collisions", key, ref, quote: "", sessionId, time }, [
         [`Another live ${provider} session changed this file ${minutes} min ago:`, file.name],
-        ...(doing ? [["It is working on:", doing] as const] : []),
+        ...(doing ? [["Its task:", doing] as const] : []),
       ]);
     });
 }

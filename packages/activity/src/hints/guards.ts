@@ -4,17 +4,13 @@ import { hash } from "@backtrail/schema";
 import type { Hint } from "./hint.js";
 import type { Intent } from "./intent.js";
 
-/** What a call must do for a rule to bear on it. The patterns are regular expressions that ignore case. */
-export interface Trigger {
-  /** Matches the name of a file that it changes. */
-  file?: string;
-  /** With `file`: a name that the change must add to that file. */
-  adds?: string;
-  /** With `file`: a name that the change must take out of it. */
-  removes?: string;
-  /** Matches one of its program calls. */
-  call?: string;
-}
+const PROSE = /\.(?:mdx?|txt|rst|jsonl)$/i;
+
+/**
+ * What a call must do for a rule to bear on it: change a `file` or make a program `call` that matches a regular
+ * expression, in any case, or make an edit that `adds` a name to the code.
+ */
+export type Trigger = { file: string } | { call: string } | { adds: string };
 
 /** A rule or a decision, worded as a hint, with the calls that it bears on. It is plain JSON. */
 export interface Guard {
@@ -26,24 +22,22 @@ export interface Guard {
 export function ruleHints({ files, calls }: Intent, guards: readonly Guard[]): Hint[] {
   // A file outside the project, such as a plan or a scratch file, is under none of its rules.
   const own = files.filter(({ name, path }) => name !== path);
-  const changes = new Map<unknown, { added: string; removed: string }>();
-  const changeOf = (file: Intent["files"][number]) => {
-    if (!changes.has(file)) {
-      const { added = [], removed = [] } = file.lines();
-      changes.set(file, { added: added.join("\n"), removed: removed.join("\n") });
-    }
-    return changes.get(file) ?? { added: "", removed: "" };
-  };
   const matches = (pattern: string, text: string) => new RegExp(pattern, "i").test(text);
-  const fires = ({ file = "", adds, removes, call }: Trigger) =>
-    call === undefined
-      ? own.some((each) => {
-          const { added, removed } = adds || removes ? changeOf(each) : { added: "", removed: "" };
-          if (adds && (!added.includes(adds) || removed.includes(adds))) return false;
-          if (removes && (!removed.includes(removes) || added.includes(removes))) return false;
-          return matches(file, each.name);
-        })
-      : calls.some((each) => matches(call, each));
+  let changes: { added: string; removed: string }[] | undefined;
+  const bringsIn = (name: string) => {
+    // Prose may speak of a name that the code no longer has.
+    changes ??= own
+      .filter((file) => !PROSE.test(file.name))
+      .map((file) => file.lines())
+      .map(({ added = [], removed = [] }) => ({ added: added.join("\n"), removed: removed.join("\n") }));
+    return changes.some(({ added, removed }) => added.includes(name) && !removed.includes(name));
+  };
+  const fires = (trigger: Trigger) =>
+    "call" in trigger
+      ? calls.some((call) => matches(trigger.call, call))
+      : "file" in trigger
+        ? own.some(({ name }) => matches(trigger.file, name))
+        : bringsIn(trigger.adds);
   return guards.filter(({ triggers }) => triggers.some(fires)).map(({ hint }) => hint);
 }
 

@@ -14,7 +14,12 @@ const STANDALONE: Readonly<Partial<Record<string, Command[]>>> = {
 function commandsOf([operation, declared]: [string, Operation]): MemoryCommand[] {
   const { summary, examples = [], operands, effect } = declared;
   if (summary === undefined) return [];
-  const reading = { reads: READING_OPTIONS, extends: { noRefresh: READING_OPTIONS.noRefresh }, writes: {} };
+  const reading = {
+    reads: READING_OPTIONS,
+    extends: { noRefresh: READING_OPTIONS.noRefresh },
+    peeks: {},
+    writes: {},
+  };
   return [
     {
       name: kebabCase(operation).replace(/^(graph|import|index|wiki)-/, "$1 "),

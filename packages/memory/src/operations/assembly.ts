@@ -3,6 +3,7 @@
 import { areRulesDue } from "@backtrail/archive";
 import { Tombstones } from "@backtrail/schema/log";
 import type { Depth, RefreshStep, Workspace } from "../core/workspace.js";
+import { areGuardsDue } from "../features/recall/stamps.js";
 import { unindexedStamp } from "../features/wiki/location.js";
 
 /** What an earlier release has archived since the last pass has had only that release's rules. */
@@ -32,6 +33,15 @@ export const REFRESH_STEPS: readonly RefreshStep[] = [
     async run(workspace, depth) {
       if (hasNewPages(workspace))
         (await import("../features/wiki/index-pages.js")).indexPages(workspace, depth);
+      return [];
+    },
+  },
+  {
+    when: "after",
+    isDue: areGuardsDue,
+    async run(workspace) {
+      if (!workspace.isInMemory && (workspace.settings.config.recall.rules || areGuardsDue(workspace)))
+        await (await import("../features/recall/write-guards.js")).writeGuards(workspace);
       return [];
     },
   },

@@ -68,7 +68,8 @@ export function dispatcherOf(core: Core): (call: Call) => Promise<Reply> {
     };
 
     const warnings: string[] = [];
-    if (refresh && operation.effect !== "writes") {
+    const needsIndex = operation.effect === "reads" || operation.effect === "extends";
+    if (refresh && needsIndex) {
       // A hook delivers the answer to an agent, and drops the warnings.
       const refreshed = await core.refreshBeside(runEarly, task, "deliver" in options ? undefined : "person");
       // A search says itself when it is stale.
@@ -76,7 +77,7 @@ export function dispatcherOf(core: Core): (call: Call) => Promise<Reply> {
       warnings.push(...refreshed.warnings, ...(stale ? [stale] : []));
       if (!STALE[refreshed.status]) await operation.afterRefresh?.(core, task, options);
       if (refreshed.status !== "fresh" || core.workspace.status !== "fresh") early = undefined;
-    } else if (operation.effect !== "writes" && core.workspace.hasOutdatedIndex) {
+    } else if (needsIndex && core.workspace.hasOutdatedIndex) {
       // The index may hold what is excluded now, so it is rebuilt before it answers.
       await core.write("quick", task);
     }

@@ -23,8 +23,8 @@ export interface Operand {
 
 /** All that the library and its front ends know of one operation. */
 export interface Operation<Operands extends unknown[] = unknown[], Options = object, Result = unknown> {
-  /** Front ends refresh before one that `reads`, or that `extends` what is indexed. One that `reads` works on the demo too. */
-  effect: "reads" | "extends" | "writes";
+  /** Front ends refresh before one that `reads`, or that `extends` what is indexed. One that `reads` works on the demo too. One that `peeks` takes the index as it is. */
+  effect: "reads" | "peeks" | "extends" | "writes";
   /** One line of help. An operation without it has no command. */
   summary?: string;
   examples?: readonly string[];

@@ -1,6 +1,7 @@
 import { connect } from "./agents.js";
 import { explain } from "./explain.js";
 import { find } from "./find.js";
+import { hints } from "./hints.js";
 import { record } from "./record.js";
 import { browse, trace } from "./trace.js";
 import { track } from "./track.js";
@@ -25,13 +26,14 @@ export type Operations = typeof find &
   typeof explain &
   typeof trace &
   typeof browse &
+  typeof hints &
   typeof wiki &
   typeof connect &
   typeof record &
   typeof upkeep;
 
 /** Every operation, by the name of its method. */
-export const OPERATIONS: Operations = Object.assign({}, browse, ...Object.values(FAMILIES));
+export const OPERATIONS: Operations = Object.assign({}, browse, hints, ...Object.values(FAMILIES));
 
 /** The name of an operation, and of its method. */
 export type OperationName = keyof Operations;

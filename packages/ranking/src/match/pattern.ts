@@ -2,7 +2,8 @@ import { headline } from "../text/plain.js";
 
 const AROUND = 90;
 
-function escaped(text: string): string {
+/** The regular expression that matches a text as it stands. */
+export function escaped(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 }
 

@@ -3,7 +3,14 @@ import type { BacktrailEvent, Location } from "@backtrail/schema";
 import { conditionFor } from "../catalog/session-filter.js";
 import type { Database } from "../sqlite/database.js";
 import type { EventQuery } from "./catalog.js";
-import { LABELLED_EVENTS, STANDING_RULINGS, STRUCK, WRAPUP } from "./selection.js";
+import {
+  ENDS_OF_RULINGS,
+  LABELLED_EVENTS,
+  SPOKEN_RULINGS,
+  STANDING_RULINGS,
+  STRUCK,
+  WRAPUP,
+} from "./selection.js";
 
 /** A decision or a rule that a transcript holds, with the field of its turn that has its words. */
 export type PlacedRuling = Ruling & Pick<Location, "field" | "callId">;
@@ -42,6 +49,17 @@ export class RulingCatalog {
     return this.#where(`${sql} ${since} ${before}`, values);
   }
 
+  /** Like {@link list}, with those too that were struck or rewound. `endedAt` says when, in epoch milliseconds. */
+  lifetimes(query: Pick<EventQuery, "projects">): (RulingRecord & { endedAt?: number })[] {
+    const { sql, values } = conditionFor(query);
+    const ends = this.#database.all<{ eventId: string; time: number | null }>(ENDS_OF_RULINGS);
+    const endOf = new Map(ends.map(({ eventId, time }) => [eventId, time ?? 0]));
+    return this.#where(sql, values, true).map((each) => ({
+      ...each,
+      endedAt: endOf.get(each.event.event_id),
+    }));
+  }
+
   /** By its id. Undefined unless {@link list} would give it. */
   find(eventId: string): RulingRecord | undefined {
     const found = this.#where("eventId IN (?, ?)", [eventId, eventId.replace(/\.d\d+$/, "")]);
@@ -67,11 +85,11 @@ export class RulingCatalog {
     );
   }
 
-  #where(condition: string, values: Parameters<Database["all"]>[1][]): RulingRecord[] {
+  #where(condition: string, values: Parameters<Database["all"]>[1][], withEnded = false): RulingRecord[] {
     const database = this.#database;
     const derived = database
       .all<Row & { part: number; verdict: number }>(
-        `SELECT ${LABELS}, part, verdict, json FROM ${STANDING_RULINGS} WHERE ${condition}`,
+        `SELECT ${LABELS}, part, verdict, json FROM ${withEnded ? SPOKEN_RULINGS : STANDING_RULINGS} WHERE ${condition}`,
         ...values,
       )
       .filter(({ verdict }) => this.#isOwn(verdict))
@@ -79,7 +97,7 @@ export class RulingCatalog {
         const { field, callId, ...ruling }: PlacedRuling = JSON.parse(row.json);
         return { ...recordOf(row, ruling), place: { field, callId, part, verdict } };
       });
-    const struck = new Set(database.column<string>(STRUCK));
+    const struck = new Set(withEnded ? [] : database.column<string>(STRUCK));
     const logged = database
       .all<Row>(
         `SELECT ${LABELS}, (SELECT json FROM events WHERE part = labelled.part) AS json FROM ${LABELLED_EVENTS} AS labelled

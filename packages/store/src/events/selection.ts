@@ -16,15 +16,30 @@ export const WRAPUP = "milestone_session_wrapup";
 export const STRUCK = `SELECT id.value AS value FROM events, json_each(events.json, '$.strikes') AS id
   WHERE events.type = 'strike' AND id.type = 'text'`;
 
+const VERDICT_TURN = "(SELECT turn FROM partRuns WHERE first <= verdict ORDER BY first DESC LIMIT 1)";
+
 /** A condition on `rulings`: it was not struck, not rewound, and not said by a program. */
 export const STANDS = `eventId NOT IN (${STRUCK})
   AND NOT (SELECT automated FROM sessions WHERE id = rulings.session)
-  AND NOT (SELECT abandoned FROM turns WHERE id = (SELECT turn FROM partRuns WHERE first <= verdict ORDER BY first DESC LIMIT 1))`;
+  AND NOT (SELECT abandoned FROM turns WHERE id = ${VERDICT_TURN})`;
+
+const labelledRulings = (condition: string) => `(
+  SELECT rulings.*, sessionId, provider, project, projectId, directory
+  FROM sessions CROSS JOIN rulings ON session = sessions.id WHERE ${condition})`;
 
 /** The rulings that stand, each with its session's labels. */
-export const STANDING_RULINGS = `(
-  SELECT rulings.*, sessionId, provider, project, projectId, directory
-  FROM sessions CROSS JOIN rulings ON session = sessions.id WHERE ${STANDS})`;
+export const STANDING_RULINGS = labelledRulings(STANDS);
+
+/** Those too that were struck or rewound. */
+export const SPOKEN_RULINGS = labelledRulings("NOT automated");
+
+/** When each ruling was struck or rewound. A rewind has no record of its own, so the next turn that stands dates it. */
+export const ENDS_OF_RULINGS = `SELECT eventId, min(time) AS time FROM (
+    SELECT id.value AS eventId, time FROM events, json_each(events.json, '$.strikes') AS id WHERE events.type = 'strike'
+    UNION ALL SELECT eventId, (SELECT min(startedAt) FROM turns AS next
+        WHERE next.session = gone.session AND next.agent = '' AND next.number > gone.number AND NOT next.abandoned)
+      FROM rulings JOIN turns AS gone ON gone.id = ${VERDICT_TURN} WHERE gone.abandoned)
+  GROUP BY eventId`;
 
 /** A condition on `actions`. */
 export function actionTypesIn(names: readonly string[]): string {

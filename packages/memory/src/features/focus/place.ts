@@ -1,34 +1,12 @@
-import { existsSync } from "node:fs";
 import type { EventInput } from "@backtrail/schema";
-import { projectOf } from "@backtrail/schema/log";
 import type { SessionRecord } from "@backtrail/store";
 import { projectFilter } from "../../core/options/filters.js";
 import { directoryOf } from "../../core/options/places.js";
 import type { View } from "../../core/workspace.js";
 import { inSession } from "../../read/events/record.js";
+import { projectAt } from "../../read/sessions/project.js";
 import { callingSession, resolveTarget } from "../../read/sessions/resolve.js";
 import type { PlaceOptions } from "./options.js";
-
-const MOST_SESSIONS = 200;
-
-/**
- * The project of a directory. History knows it even when the directory is gone. `projectIds` has every id
- * that it has gone by: before and after it got a remote, or in clients that do and do not record one.
- */
-export function projectAt(
-  { settings, snapshot }: View,
-  cwd: string | undefined,
-): { project: string; projectId: string; projectIds: string[] } {
-  const directory = directoryOf(settings, cwd ?? ".");
-  const startedIn = (exactDirectory: string) =>
-    snapshot.sessions.list({ exactDirectory, limit: MOST_SESSIONS });
-  const own = startedIn(directory);
-  const onDisk = projectOf(directory);
-  const { project, projectId } = (existsSync(directory) && onDisk.resolved ? onDisk : own[0]) ?? onDisk;
-  const above = onDisk.resolved && onDisk.root !== directory ? startedIn(onDisk.root) : [];
-  const ids = [...own, ...above].map((session) => session.projectId);
-  return { project, projectId, projectIds: [...new Set([projectId, ...ids])] };
-}
 
 /** A person's latest session in a project. */
 export function latestOf({ settings, snapshot }: View, project: string): SessionRecord | undefined {

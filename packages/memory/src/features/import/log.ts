@@ -10,11 +10,21 @@ import type { Core } from "../../core/core.js";
 import { directoryOf } from "../../core/options/places.js";
 import type { Settings } from "../../core/settings.js";
 import { checkWritable } from "../../core/writable.js";
+import { isRulingType } from "../../read/events/knowledge.js";
 import type { LogOptions } from "./options.js";
 import type { LogResult } from "./schemas.js";
 import { findRuling, strikeOf } from "./strike.js";
 
 export async function log(core: Core, options: LogOptions): Promise<LogResult> {
+  const result = await appendAll(core, options);
+  const { rules, prompts } = core.workspace.settings.config.recall;
+  // A hook never refreshes, and must not go on offering what was just struck or replaced.
+  if ((rules || prompts) && result.events.some(({ type }) => type === "strike" || isRulingType(type)))
+    await core.write("quick");
+  return result;
+}
+
+async function appendAll(core: Core, options: LogOptions): Promise<LogResult> {
   const { workspace } = core;
   checkWritable(workspace);
   const { env, config } = workspace.settings;

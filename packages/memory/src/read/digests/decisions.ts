@@ -45,7 +45,7 @@ export async function withWork<Event extends TimelineEvent>(
  */
 export function workOf(
   store: ActivityStore,
-  event: TimelineEvent,
+  event: Pick<TimelineEvent, "type" | "ref" | "accepted_ref" | "source" | "timestamp">,
   descent?: Descent,
 ): ProjectChanges | undefined {
   const ref = event.type === "decision" ? parseRef(String(event.accepted_ref ?? event.ref)) : null;

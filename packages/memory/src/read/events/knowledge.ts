@@ -55,8 +55,25 @@ export function distinctRulings(view: View, query: EventQuery, limit: number): R
 
 /** A decision or a rule with its address, its repeats and what replaced it. */
 export function readRuling(view: View, record: RulingRecord): RulingEvent {
-  const { event, place } = record;
+  const { event } = record;
   const { sayings, replacedBy } = standingOf(view, record);
+  return {
+    marker: RECALL_START,
+    salience: SALIENCE,
+    ...event,
+    type: event.type as RulingEvent["type"],
+    count: sayings.length,
+    ...(sayings.length > 1 && { related_ids: sayings.filter((id) => id !== event.event_id) }),
+    ...(replacedBy && { replaced_by: replacedBy }),
+    ...addressesOf(view, record),
+  };
+}
+
+/** Where a ruling has its words, and where the person took them up. */
+export function addressesOf(
+  view: View,
+  { event, place }: RulingRecord,
+): { ref: string; accepted_ref?: string } {
   const refOf = (id: number, field: NonNullable<typeof place>["field"], callId: string | null) => {
     const part = view.snapshot.turns.part(id);
     if (!part || !event.session_id) return undefined;
@@ -66,13 +83,6 @@ export function readRuling(view: View, record: RulingRecord): RulingEvent {
   const own = event.source === "wrapup" ? event.parent_event_id : undefined;
   const isTakenUp = place && place.verdict !== place.part && event.source !== "commit";
   return {
-    marker: RECALL_START,
-    salience: SALIENCE,
-    ...event,
-    type: event.type as RulingEvent["type"],
-    count: sayings.length,
-    ...(sayings.length > 1 && { related_ids: sayings.filter((id) => id !== event.event_id) }),
-    ...(replacedBy && { replaced_by: replacedBy }),
     ref:
       (place && refOf(place.part, place.field, place.callId)) ??
       formatRef({ type: "event", eventId: own ?? event.event_id }),
