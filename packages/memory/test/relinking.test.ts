@@ -5,7 +5,6 @@ import { expect, test } from "vitest";
 
 const note = (summary) => ({ event_id: summary, type: "note", timestamp: "2026-01-01T00:00:00Z", summary });
 
-// Deleting from FTS5 leaves SQLite's last row id above 2^53, which Node 26 refuses to report.
 test("indexing goes on after it has deleted and relinked what it held", async () => {
   const parent = claude("parent").turn("wombat");
   const fork = parent.fork("fork").turn("numbat");

@@ -35,8 +35,7 @@ function advance(word: Word): void {
     byte = load<u8>(word.cursor++);
     delta = (delta << 7) | (byte & 127);
   }
-  // FTS5 adds 2 to each delta.
-  word.next += delta - 2;
+  word.next += delta;
 }
 
 function heldSince(words: usize, count: i32, from: i32): i32 {

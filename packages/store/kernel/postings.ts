@@ -1,6 +1,7 @@
 import { intAt, List, seek, setFloat, setInt, setShort, shortAt } from "./arrays";
 
 const HIGH_BITS: u64 = (u64(0x80808080) << 32) | 0x80808080;
+const ORDER_BITS = 5;
 /** Words this far apart still count as near, for less. */
 const NEAR = 8;
 
@@ -17,49 +18,61 @@ function readVarint(): i32 {
   return value;
 }
 
+/** The 32 bits that follow the first `bit` bits from `start`. */
+function bitsAt(start: usize, bit: u32): u32 {
+  return u32(load<u64>(start + (bit >> 3), 0, 1) >> (bit & 7));
+}
+
 /**
- * Decodes a doclist. `restarts` has the offsets of row ids that are no deltas, and then -1.
+ * Adds the `count` parts of a stored list to `into`. ../src/postings/segment.ts describes it.
  * Returns false if it is damaged.
  */
-export function decode(bytes: usize, size: i32, restarts: usize, partLimit: i32, into: List): bool {
-  const end = bytes + size;
+export function decode(start: usize, end: usize, count: i32, first: i32, partLimit: i32, into: List): bool {
   const parts = into.parts;
   const counts = into.counts;
   const starts = into.starts;
-  let restart = bytes + intAt(restarts, 0);
-  let restarted = 0;
-  let length = 0;
-  let part = 0;
-  for (let at = bytes; at < end; length++) {
-    if (at === restart) {
-      part = 0;
-      restart = bytes + intAt(restarts, ++restarted);
-    }
-    const head: i32 = load<u16>(at, 0, 1);
-    // The size is doubled to make room for a flag.
-    let positionBytes = head >> 9;
-    if (head & 0x8080) {
-      cursor = at;
-      part += readVarint();
-      positionBytes = readVarint() >>> 1;
-      at = cursor;
-    } else {
-      part += head & 127;
-      at += 2;
-    }
-    const next = at + positionBytes;
-    if (u32(part) >= u32(partLimit) || next <= at || next > end) return false;
-    setInt(parts, length, part);
-    setInt(starts, length, i32(at));
-    // Each position ends in a byte without the high bit.
-    let count = positionBytes;
-    for (; at + 8 < next; at += 8) count -= i32(popcnt(load<u64>(at, 0, 1) & HIGH_BITS));
-    count -= i32(popcnt((load<u64>(at, 0, 1) & HIGH_BITS) << u64((at + 8 - next) << 3)));
-    setShort(counts, length, count);
-    at = next;
+  const from = into.length;
+  const to = from + count;
+  const bitLimit = u32(end - start) << 3;
+  const order = bitsAt(start, 0) & ((1 << ORDER_BITS) - 1);
+  let bit: u32 = ORDER_BITS;
+  for (let i = from, part = first - 1; i < to; i++) {
+    let zeros = ctz(bitsAt(start, bit));
+    bit += zeros + 1;
+    let high = u32(1) << (zeros + order);
+    part += high + (bitsAt(start, bit) & (high - 1)) - (1 << order) + 1;
+    bit += zeros + order;
+    // The code of a count has at most 31 bits.
+    const code = bitsAt(start, bit);
+    zeros = ctz(code);
+    high = u32(1) << zeros;
+    bit += zeros * 2 + 1;
+    if (u32(part) >= u32(partLimit) || bit > bitLimit) return false;
+    setInt(parts, i, part);
+    setShort(counts, i, high + ((code >> (zeros + 1)) & (high - 1)));
   }
-  into.length = length;
-  return true;
+  let at = start + ((bit + 7) >> 3);
+  for (let i = from; i < to; i++) {
+    setInt(starts, i, i32(at));
+    at = skipPositions(at, end, shortAt(counts, i));
+    if (at > end) return false;
+  }
+  into.length = to;
+  return at === end;
+}
+
+/** Each position ends in a byte without the high bit. */
+function skipPositions(from: usize, end: usize, count: i32): usize {
+  for (let at = from, left = count; at < end; at += 8) {
+    let lasts = ~load<u64>(at, 0, 1) & HIGH_BITS;
+    const found = i32(popcnt(lasts));
+    if (found >= left) {
+      for (; left > 1; left--) lasts &= lasts - 1;
+      return at + usize(ctz(lasts) >> 3) + 1;
+    }
+    left -= found;
+  }
+  return end + 1;
 }
 
 /** Writes the positions of an entry to `into`, and returns how many there are. */
@@ -67,8 +80,7 @@ export function positions(list: List, index: i32, into: usize): i32 {
   const count = shortAt(list.counts, index);
   cursor = intAt(list.starts, index);
   for (let i = 0, position = 0; i < count; i++) {
-    // FTS5 adds 2 to each delta, keeping 0 and 1 for other uses.
-    position += readVarint() - 2;
+    position += readVarint();
     setInt(into, i, position);
   }
   return count;

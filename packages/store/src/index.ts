@@ -26,7 +26,7 @@ export { tryLock } from "./sqlite/lock.js";
 export { removeIndex } from "./sqlite/remove.js";
 export { KINDS, type Kind } from "./tables/kinds.js";
 export type { ModelCall } from "./tables/model-calls.js";
-export { type EncodedTerms, TermEncoder } from "./terms/encoder.js";
+export { TermEncoder } from "./terms/encoder.js";
 export {
   type Batch,
   BatchBuilder,

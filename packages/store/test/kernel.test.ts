@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { compileKernel } from "../kernel/compile.mjs";
 import { keep, reserve, view, withScratch, zeros } from "../src/kernel/kernel.js";
-import { decodePostings } from "../src/postings/postings.js";
 
 it("is committed as its source compiles", async () => {
   for (const [name, text] of Object.entries(await compileKernel()))
@@ -16,14 +15,6 @@ it("keeps arrays valid while its memory grows, and zeroes what it hands out agai
     expect(view(Int32Array, first.byteOffset, 1000)).toEqual(first);
   });
   withScratch(() => expect(Math.max(...zeros(Int32Array, 1000))).toBe(0));
-});
-
-it.each([
-  ["a part that does not exist", [0x87, 0x68, 2, 2]],
-  ["positions that run past the end", [1, 20, 2]],
-])("reports a list with %s as damage", (_, bytes) => {
-  const piece = { page: Uint8Array.from(bytes), start: 0, end: bytes.length, restart: 0 };
-  expect(() => withScratch(() => decodePostings([piece], 100))).toThrow(/damaged/);
 });
 
 it("names the cause when a query needs more memory than it can have", () => {

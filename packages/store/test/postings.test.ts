@@ -1,96 +1,237 @@
-import { describe, expect, it } from "vitest";
-import { kernel, zeros } from "../src/kernel/kernel.js";
+import { tokenize } from "@backtrail/ranking";
+import fc from "fast-check";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { kernel, view, withScratch, zeros } from "../src/kernel/kernel.js";
 import { inSequence } from "../src/postings/combine.js";
-import { readSegments } from "../src/postings/structure.js";
+import { PostingsEditor } from "../src/postings/editor.js";
+import { Inverter } from "../src/postings/inverter.js";
+import { packSegment, unpackSegment } from "../src/postings/segment.js";
 import { TermReader } from "../src/postings/term-reader.js";
+import { planMerges, rewrite, segmentsWithRemoved } from "../src/postings/upkeep.js";
 import { Database } from "../src/sqlite/database.js";
 import { TABLES } from "../src/tables/definition.js";
+import { listSegments } from "../src/tables/term-segments.js";
+import { TermEncoder } from "../src/terms/encoder.js";
 import { seeded } from "./support.js";
 
-const WORDS = 300;
-const word = (rank) => `w${rank.toString(36)}`;
+const encoder = new TermEncoder(2 ** 10);
 
-/** A table whose commonest words fill many pages, with one text that does so alone. */
-function filledTable({ commits, pageSize }) {
+/** The full-text tables alone, beside the texts that they should hold. */
+function fullText() {
   const database = new Database(":memory:");
-  database.exec(`${TABLES} CREATE VIRTUAL TABLE temp.places USING fts5vocab(main, terms, instance)`);
-  if (pageSize) database.exec(`INSERT INTO terms (terms, rank) VALUES ('pgsz', ${pageSize})`);
-  const random = seeded(commits);
-  let id = 0;
-  for (let commit = 0; commit < commits; commit++) {
-    database.exec("BEGIN");
-    for (let row = 0; row < 1200 / commits; row++) {
-      id += 1 + Math.floor(random() ** 8 * 500);
-      const length = row === 7 && commit === 0 ? 60_000 : 1 + random() ** 3 * 400;
-      const text = Array.from({ length }, () => word(Math.floor(WORDS ** random()) - 1)).join(" ");
-      database.run("INSERT INTO terms (rowid, text) VALUES (?, ?)", id, text);
+  onTestFinished(() => database.close());
+  database.exec(TABLES);
+  const editor = new PostingsEditor(database);
+  const texts = new Map();
+  let next = 1;
+  const read = (use) => withScratch(() => use(new TermReader(database, next)));
+  return {
+    database,
+    texts,
+    read,
+    batch(added, isCode = false) {
+      const inverter = new Inverter();
+      for (const [index, text] of added.entries()) {
+        inverter.startPart(index, isCode);
+        encoder.encode(text, inverter);
+        texts.set(next + index, text);
+      }
+      editor.add(unpackSegment(packSegment(inverter.finish()), next));
+      next += added.length;
+    },
+    single(text) {
+      encoder.encode(text, editor.startPart(next));
+      texts.set(next++, text);
+    },
+    skip(ids) {
+      next += ids;
+    },
+    remove(index) {
+      const part = [...texts.keys()][index % texts.size];
+      if (texts.delete(part)) editor.remove(part);
+    },
+    commit: () => editor.save(),
+    merge(fewest) {
+      editor.save();
+      for (const run of planMerges(listSegments(database), fewest)) rewrite(database, run);
+    },
+    erase() {
+      editor.save();
+      for (const segment of segmentsWithRemoved(database)) rewrite(database, [segment]);
+    },
+  };
+}
+
+function placesIn(postings) {
+  const room = zeros(Int32Array, 0xffff);
+  return [...postings.parts].map(
+    (part, index) =>
+      `${part}: ${room.subarray(0, kernel().positions(postings.address, index, room.byteOffset))}`,
+  );
+}
+
+/** For each term, its positions by part. */
+function naiveIndex(texts) {
+  const index = new Map();
+  for (const [part, text] of texts) {
+    for (const [position, term] of tokenize(text)
+      .flatMap((token) => token.terms)
+      .entries()) {
+      const parts = index.get(term) ?? index.set(term, new Map()).get(term);
+      (parts.get(part) ?? parts.set(part, []).get(part)).push(position);
     }
-    database.exec("COMMIT");
   }
-  return { database, size: id + 1 };
+  return index;
 }
 
-const matching = (database, query) =>
-  database.column("SELECT rowid AS value FROM terms WHERE terms MATCH ? ORDER BY rowid", query);
-
-function expectSameAsSqlite({ database, size }) {
-  const reader = new TermReader(database, size);
-  const buffer = zeros(Int32Array, 0xffff);
-  for (const rank of [0, 1, 2, 5, 17, 35, 36, 100, 250, WORDS - 2, WORDS + 5]) {
-    const postings = reader.postings(word(rank));
-    const places = [...postings.parts].flatMap((part, index) =>
-      Array.from(
-        buffer.subarray(0, kernel().positions(postings.address, index, buffer.byteOffset)),
-        (offset) => `${part} ${offset}`,
-      ),
+function expectSameAsNaive({ texts, read }, prefixes) {
+  const naive = naiveIndex(texts);
+  read((reader) => {
+    expect(reader.vocabulary("", () => true)).toEqual(
+      new Map([...naive].map(([term, { size }]) => [term, size])),
     );
-    const sql = "SELECT doc || ' ' || offset AS value FROM places WHERE term = ? ORDER BY doc, offset";
-    expect(places.join()).toBe(database.column(sql, word(rank)).join());
-  }
-  for (const phrase of ["w0 w0", "w1 w5", "w3 w0 w1", "wz w0", "w0 missing"]) {
-    const found = inSequence(phrase.split(" ").map((term) => reader.postings(term)));
-    expect([...found.parts]).toEqual(matching(database, `"${phrase}"`));
-  }
-  for (const prefix of ["w", "w1", "w7z", "x"]) {
-    expect([...reader.withPrefix(prefix).parts]).toEqual(matching(database, `${prefix}*`));
+    for (const prefix of prefixes) {
+      const parts = [...naive].flatMap(([term, parts]) => (term.startsWith(prefix) ? [...parts.keys()] : []));
+      expect([...reader.withPrefix(prefix).parts]).toEqual([...new Set(parts)].sort((a, b) => a - b));
+    }
+  });
+  for (const [term, parts] of naive) {
+    const places = [...parts].map(([part, positions]) => `${part}: ${positions.slice(0, 0xffff)}`);
+    expect(read((reader) => placesIn(reader.postings(term))).join("; "), term).toBe(places.join("; "));
   }
 }
 
-describe.each([{ pageSize: undefined }, { pageSize: 64 }])(
-  "postings on pages of size $pageSize",
-  ({ pageSize }) => {
-    it("agree with SQLite's own reading of one segment", () => {
-      expectSameAsSqlite(filledTable({ commits: 1, pageSize }));
-    });
+describe("term segments", () => {
+  it("hold what a naive index does, after any additions, merges and removals", () => {
+    const word = fc.constantFrom(
+      ..."a ab abc abcde1 abcde12 abcde13 abcde123 b 7 running runs é 缓存 я".split(" "),
+    );
+    const text = fc.array(word, { maxLength: 12 }).map((words) => words.join(" "));
+    const step = fc.oneof(
+      { weight: 3, arbitrary: fc.tuple(fc.constant("batch"), fc.array(text, { maxLength: 5 })) },
+      fc.tuple(fc.constant("single"), text),
+      fc.tuple(fc.constantFrom("remove", "remove", "skip"), fc.nat(300)),
+      fc.tuple(fc.constantFrom("commit", "commit", "erase", "merge"), fc.integer({ min: 2, max: 4 })),
+    );
+    fc.assert(
+      fc.property(fc.array(step, { maxLength: 40, size: "max" }), (steps) => {
+        const index = fullText();
+        for (const [name, value] of steps) index[name](value);
+        index.erase();
+        expectSameAsNaive(index, ["a", "abcde1", "r", "缓", "x"]);
+      }),
+      { numRuns: 100, seed: 1 },
+    );
+  });
 
-    it("agree with it across segments, and at every step of a merge", () => {
-      const table = filledTable({ commits: 12, pageSize });
-      const merge = (pages) =>
-        table.database.exec(`INSERT INTO terms (terms, rank) VALUES ('merge', ${pages})`);
-      expect(readSegments(table.database, "terms")).toHaveLength(12);
-      expectSameAsSqlite(table);
-      let steps = 0;
-      for (; readSegments(table.database, "terms").length > 1; steps++) {
-        merge(pageSize ? 500 : 4);
-        expectSameAsSqlite(table);
-      }
-      expect(steps).toBeGreaterThan(2);
-    });
+  it("hold lists of many pages and dictionaries of many blocks, apart and merged", () => {
+    const random = seeded(1);
+    const index = fullText();
+    const text = (length) => Array.from({ length }, () => `w${Math.floor(700 ** random())}`).join(" ");
+    for (let batch = 0; batch < 6; batch++) {
+      index.batch(Array.from({ length: 100 }, () => text(1 + random() ** 3 * 400)));
+      index.single(batch === 2 ? "w1 ".repeat(70_000) : text(5));
+      index.commit();
+    }
+    expect(listSegments(index.database)).toHaveLength(6);
+    expectSameAsNaive(index, ["w", "w1", "w69"]);
+    for (let i = 0; i < 100; i++) index.remove(Math.floor(random() * 600));
+    index.merge(2);
+    expect(listSegments(index.database)).toHaveLength(1);
+    expectSameAsNaive(index, ["w", "w1", "w69"]);
+  });
 
-    it("stay in order when rows are added and deleted between merges", () => {
-      const table = filledTable({ commits: 6, pageSize });
-      const { database } = table;
-      for (let round = 0; round < 60; round++) {
-        database.run(
-          "INSERT INTO terms (rowid, text) VALUES (?, ?)",
-          table.size++,
-          "w0 w1 w5 wz w0 ".repeat(round + 1),
-        );
-        if (round % 3 === 0) database.exec("INSERT INTO terms (terms, rank) VALUES ('merge', 2)");
-      }
-      expectSameAsSqlite(table);
-      database.exec("DELETE FROM terms WHERE rowid % 3 = 0; INSERT INTO terms (terms) VALUES ('optimize')");
-      expectSameAsSqlite(table);
+  it("hold parts whose ids lie far apart", () => {
+    const index = fullText();
+    for (const gap of [0, 2 ** 12, 2 ** 23, 2 ** 29]) {
+      index.skip(gap);
+      index.batch([`gap${gap} common`, ...Array(40).fill("common")]);
+      index.commit();
+    }
+    index.merge(2);
+    index.remove(1);
+    index.erase();
+    expectSameAsNaive(index, []);
+  });
+
+  it("count a whole identifier once in code, and give it no place among the words", () => {
+    const index = fullText();
+    index.batch(["gitHub GitHub git_hub next"], true);
+    index.batch(["gitHub GitHub"]);
+    index.commit();
+    index.read((reader) => {
+      const countsOf = ({ address, parts }) => [
+        ...view(Uint16Array, view(Int32Array, address, 3)[2], parts.length),
+      ];
+      const spellings = [...reader.spellings("github")].map(([term, list]) => [term, countsOf(list)]);
+      expect(Object.fromEntries(spellings)).toEqual({ "github#3": [1, 2], github$3: [1] });
+      expect([
+        ...inSequence(["hub", "git", "hub", "next"].map((term) => reader.postings(term))).parts,
+      ]).toEqual([1]);
     });
-  },
-);
+  });
+
+  it("are written again for a removal only if they hold the part", () => {
+    const index = fullText();
+    for (const text of ["first", "second secret", "third"]) {
+      index.batch([text, "second"]);
+      index.commit();
+    }
+    index.remove(2);
+    expect(segmentsWithRemoved(index.database).map(({ first }) => first)).toEqual([3]);
+    index.erase();
+    expect(segmentsWithRemoved(index.database)).toEqual([]);
+    expect(index.database.all("SELECT 1 FROM termBlocks WHERE instr(lastTerm || entries, 'ret')")).toEqual(
+      [],
+    );
+  });
+
+  it("report damage as such, whichever byte it strikes", () => {
+    const random = seeded(2);
+    let reports = 0;
+    const index = fullText();
+    index.batch(["one two two three", "two three", "three four"]);
+    index.commit();
+    index.remove(1);
+    index.database.exec("SAVEPOINT sound");
+    for (let round = 0; round < 200; round++) {
+      index.database.exec("ROLLBACK TO sound");
+      const [table, column] = round % 2 ? ["termPages", "data"] : ["termBlocks", "entries"];
+      const { bytes } = index.database.get(`SELECT ${column} AS bytes FROM ${table}`);
+      bytes.fill(round % 3 ? random() * 256 : 0, random() * bytes.length, round % 5 ? undefined : -3);
+      index.database.run(`UPDATE ${table} SET ${column} = ?`, bytes);
+      for (const use of [() => index.read((reader) => reader.withPrefix("")), index.erase]) {
+        try {
+          use();
+        } catch (error) {
+          expect(error.code).toBe("index_damaged");
+          reports++;
+        }
+      }
+    }
+    expect(reports).toBeGreaterThan(200);
+  });
+});
+
+describe("the merge policy", () => {
+  it.each([2_000, 300_000])(
+    "keeps segments few and writes each byte a few times, at %i bytes a refresh",
+    (size) => {
+      let segments = [];
+      let [most, written] = [0, 0];
+      const refreshes = 500;
+      for (let first = 0; first < refreshes; first++) {
+        segments.push({ first, dictionaryBytes: 0, listBytes: size });
+        for (const run of planMerges(segments, 4)) {
+          const listBytes = run.reduce((sum, each) => sum + each.listBytes, 0);
+          segments = segments.toSpliced(segments.indexOf(run[0]), run.length, { ...run[0], listBytes });
+          written += listBytes;
+          expect(listBytes).toBeLessThanOrEqual(40 * 2 ** 20);
+        }
+        most = Math.max(most, segments.length);
+      }
+      expect(most).toBeLessThanOrEqual(10);
+      expect(written / (refreshes * size)).toBeLessThan(25);
+    },
+  );
+});

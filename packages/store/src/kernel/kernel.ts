@@ -4,7 +4,7 @@ import { type Instance, instantiate } from "./instance.js";
 /** The functions of ../../kernel, which documents them. Arrays and records are passed by address. */
 interface Kernel {
   clear(address: number, bytes: number): void;
-  decode(bytes: number, size: number, restarts: number, partLimit: number, into: number): number;
+  decode(start: number, end: number, count: number, first: number, partLimit: number, into: number): number;
   positions(list: number, index: number, into: number): number;
   either(a: number, b: number, into: number): void;
   subtract(a: number, b: number, into: number): void;

@@ -1,7 +1,16 @@
-import { BacktrailError } from "@backtrail/schema";
 import { firstAbove } from "../columns/sorted.js";
 import { copyIn, kernel, reserve, view } from "../kernel/kernel.js";
-import type { DoclistPiece } from "./segment-scan.js";
+import { damage } from "./segment.js";
+
+/** A term's list in one segment, as it is stored. */
+export interface ListPiece {
+  /** The id from which it counts, and how many parts it lists. */
+  first: number;
+  count: number;
+  /** Its addresses in the kernel's memory. */
+  start: number;
+  end: number;
+}
 
 /** The parts that hold something, in ascending order, and how often each does. It lives in the kernel's memory. */
 export interface Frequencies {
@@ -43,26 +52,14 @@ export function frequenciesOf(ids: readonly number[]): Frequencies {
  * @param pieces - From all segments, oldest first. Those of several terms give a list that is in no order.
  * @param partLimit - One more than the highest id of a part.
  */
-export function decodePostings(pieces: readonly DoclistPiece[], partLimit: number): Postings {
-  let size = 0;
-  for (let i = 0; i < pieces.length; i++)
-    size += (pieces[i] as DoclistPiece).end - (pieces[i] as DoclistPiece).start;
-  const bytes = view(Uint8Array, reserve(size), size);
-  const restarts: number[] = [];
-  size = 0;
-  for (let i = 0; i < pieces.length; i++) {
-    const { page, start, end, restart } = pieces[i] as DoclistPiece;
-    if (restart >= start && restart < end) restarts.push(size + restart - start);
-    bytes.set(page.subarray(start, end), size);
-    size += end - start;
-  }
-  restarts.push(-1);
+export function decodePostings(pieces: readonly ListPiece[], partLimit: number): Postings {
+  const total = pieces.reduce((sum, { count }) => sum + count, 0);
   const decode = (list: number) => {
-    if (kernel().decode(bytes.byteOffset, size, copyIn(Int32Array, restarts), partLimit, list)) return;
-    throw new BacktrailError("index_damaged", "A page of the full-text index is damaged.");
+    for (const { start, end, count, first } of pieces) {
+      if (!kernel().decode(start, end, count, first, partLimit, list)) throw damage();
+    }
   };
-  // An entry takes at least three bytes: row id, size and one position.
-  return { ...fillList(Math.ceil(size / 3), decode, true), hasPositions: true };
+  return { ...fillList(total, decode, true), hasPositions: true };
 }
 
 export function holds({ parts }: Frequencies, part: number): boolean {

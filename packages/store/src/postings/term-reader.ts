@@ -1,34 +1,30 @@
+import { reserve, view } from "../kernel/kernel.js";
 import type { Database } from "../sqlite/database.js";
-import { TERM_TABLES } from "../tables/definition.js";
+import { blocksBetween, readLists } from "../tables/term-segments.js";
 import { afterPrefix, afterSpellings, isWholeTerm, lengthWithoutMark } from "../terms/spelling.js";
 import { gather } from "./combine.js";
-import { decodePostings, type Frequencies, NOWHERE, type Postings } from "./postings.js";
-import { type DoclistPiece, scanSegment, type TermVisitor, termKey } from "./segment-scan.js";
-import { readSegments, type TermSegment } from "./structure.js";
+import { decodePostings, type Frequencies, type ListPiece, NOWHERE, type Postings } from "./postings.js";
+import { TermCursor } from "./segment.js";
 
 /** Looks terms up in one snapshot of the index. Parts that were removed may still be listed.
  * Its lists last as long as the kernel's scratch memory. */
 export class TermReader {
   readonly #database: Database;
   readonly #partLimit: number;
-  readonly #segments: TermSegment[];
   readonly #spellings = new Map<string, Map<string, Postings>>();
 
   /** @param partLimit - One more than the highest id of a part. */
   constructor(database: Database, partLimit: number) {
     this.#partLimit = partLimit;
     this.#database = database;
-    this.#segments = TERM_TABLES.flatMap((table) => readSegments(database, table));
   }
 
   /** The term itself, if it occurs, and each identifier that spells it, such as `github#3` for `github`. */
   spellings(term: string): Map<string, Postings> {
     let found = this.#spellings.get(term);
     if (!found) {
-      const doclists = this.#collect(term, afterSpellings(term));
-      found = new Map(
-        [...doclists].map(([spelling, pieces]) => [spelling, decodePostings(pieces, this.#partLimit)]),
-      );
+      const lists = this.#collect(term, afterSpellings(term));
+      found = new Map(lists.map(([spelling, pieces]) => [spelling, decodePostings(pieces, this.#partLimit)]));
       this.#spellings.set(term, found);
     }
     return found;
@@ -48,39 +44,66 @@ export class TermReader {
   /** The parts that hold any term that starts with `prefix`. */
   withPrefix(prefix: string): Frequencies {
     // A prefix can stand for 100,000 terms. Decoding them as one list spares an allocation for each.
-    const pieces: DoclistPiece[] = [];
-    this.#scan(prefix, afterPrefix(prefix), (_, doclist) => {
-      for (const piece of doclist) pieces.push(piece);
-    });
-    return gather(decodePostings(pieces, this.#partLimit), this.#partLimit);
+    return gather(decodePostings(this.#load(prefix, afterPrefix(prefix)), this.#partLimit), this.#partLimit);
   }
 
-  /** Words and identifiers that start with `prefix`, each with the size of its doclist, which grows with its frequency. */
+  /** Words and identifiers that start with `prefix`, each with how many parts hold it. It reads no list. */
   vocabulary(prefix: string, fits: (byteLength: number) => boolean): Map<string, number> {
-    const sizes = new Map<string, number>();
-    this.#scan(prefix, afterPrefix(prefix), (bytes, doclist) => {
-      const length = lengthWithoutMark(bytes);
+    const counts = new Map<string, number>();
+    this.#scan(prefix, afterPrefix(prefix), (cursor) => {
+      const length = lengthWithoutMark(cursor.term, cursor.length);
       if (!fits(length)) return;
-      const term = Buffer.from(bytes.buffer, bytes.byteOffset, length).toString();
-      sizes.set(
-        term,
-        doclist.reduce((sum, piece) => sum + piece.end - piece.start, sizes.get(term) ?? 0),
-      );
+      const term = textOf(cursor, length);
+      counts.set(term, (counts.get(term) ?? 0) + cursor.count);
     });
-    return sizes;
+    return counts;
   }
 
-  #collect(from: string, to: string): Map<string, DoclistPiece[]> {
-    const doclists = new Map<string, DoclistPiece[]>();
-    this.#scan(from, to, (bytes, doclist) => {
-      const term = Buffer.from(bytes).toString();
-      doclists.set(term, doclists.get(term)?.concat(doclist) ?? doclist);
+  /** In the order of the terms, however they are spread over segments. */
+  #collect(from: string, to: string): [term: string, pieces: ListPiece[]][] {
+    const lists = new Map<string, ListPiece[]>();
+    this.#load(from, to, (cursor, piece) => {
+      const term = textOf(cursor, cursor.length);
+      lists.set(term, [...(lists.get(term) ?? []), piece]);
     });
-    return doclists;
+    return [...lists].sort(([a], [b]) => (a < b ? -1 : 1));
   }
 
-  #scan(from: string, to: string, visit: TermVisitor): void {
-    const bounds = [termKey(from), termKey(to)] as const;
-    for (const segment of this.#segments) scanSegment(this.#database, segment, ...bounds, visit);
+  /** Copies the lists of a range of terms into the kernel's memory. Those of one segment lie end to end. */
+  #load(from: string, to: string, visit?: (cursor: TermCursor, piece: ListPiece) => void): ListPiece[] {
+    const bySegment = new Map<number, ListPiece[]>();
+    this.#scan(from, to, (cursor, first) => {
+      const piece = { first, count: cursor.count, start: cursor.start, end: cursor.end };
+      if (!bySegment.get(first)?.push(piece)) bySegment.set(first, [piece]);
+      visit?.(cursor, piece);
+    });
+    for (const [segment, pieces] of bySegment) {
+      const start = pieces[0]?.start ?? 0;
+      const size = (pieces.at(-1)?.end ?? 0) - start;
+      const address = reserve(size);
+      readLists(this.#database, segment, start, view(Uint8Array, address, size));
+      for (const piece of pieces) {
+        piece.start += address - start;
+        piece.end += address - start;
+      }
+    }
+    return [...bySegment.values()].flat();
   }
+
+  /** Visits each segment's terms from `from` up to but not including `to`, the oldest segment first. */
+  #scan(from: string, to: string, visit: (cursor: TermCursor, segment: number) => void): void {
+    const [low, high] = [Buffer.from(from), Buffer.from(to)];
+    for (const { segment, start, entries, listBytes } of blocksBetween(this.#database, low, high)) {
+      const cursor = new TermCursor(entries, listBytes, start);
+      let hasTerm = cursor.next();
+      while (hasTerm && cursor.compare(low) < 0) hasTerm = cursor.next();
+      for (; hasTerm && cursor.compare(high) < 0; hasTerm = cursor.next()) visit(cursor, segment);
+    }
+  }
+}
+
+const decoder = new TextDecoder();
+
+function textOf({ term }: TermCursor, length: number): string {
+  return decoder.decode(term.subarray(0, length));
 }

@@ -5,10 +5,6 @@ import { BacktrailError } from "@backtrail/schema";
 
 export type SqlValue = string | number | Uint8Array | null;
 
-/**
- * It has no `run`, which reports the last row id. FTS5 inserts rows of its own with ids above 2^53 when it deletes,
- * and Node 26 throws on such a number.
- */
 export interface Statement {
   all(...values: SqlValue[]): unknown[];
 }
@@ -30,7 +26,7 @@ const ADD_ON = "@photostructure/sqlite";
 
 let chosen: Driver | undefined;
 
-/** Node's own SQLite if it has the FTS5 features that we use, else a prebuilt add-on with the same API. */
+/** Node's own SQLite if it has one, else a prebuilt add-on with the same API. */
 export function driver(): Driver {
   chosen ??= builtIn() ?? addOn();
   return chosen;
@@ -40,11 +36,7 @@ function builtIn(): Driver | null {
   // Node 22 has the module, but prints a warning in every process that loads it.
   if (Number.parseInt(process.versions.node, 10) < 24) return null;
   try {
-    const { DatabaseSync } = createRequire(import.meta.url)("node:sqlite") as { DatabaseSync: Driver };
-    const probe = new DatabaseSync(":memory:", { readOnly: false });
-    probe.exec("CREATE VIRTUAL TABLE probe USING fts5(text, content='', contentless_delete=1)");
-    probe.close();
-    return DatabaseSync;
+    return (createRequire(import.meta.url)("node:sqlite") as AddOn).DatabaseSync;
   } catch {
     return null;
   }
@@ -56,7 +48,7 @@ function addOn(): Driver {
   } catch (cause) {
     throw new BacktrailError(
       "sqlite_unavailable",
-      `No SQLite with FTS5 could be loaded on ${process.platform}-${process.arch}. Use Node 24 or later, or reinstall Backtrail.`,
+      `No SQLite could be loaded on ${process.platform}-${process.arch}. Use Node 24 or later, or reinstall Backtrail.`,
       { cause },
     );
   }

@@ -2,20 +2,7 @@
  * The index is disposable, so it has no migrations: one of another version is built again from the archive.
  * Raise this when the tables change, or when adapters or the tokenizer read old lines differently.
  */
-export const INDEX_VERSION = 3;
-
-/**
- * The first build fills `terms`, and all that comes later goes to `laterTerms`. FTS5 merges segments by their age
- * and not their size, so in one table a few small refreshes would set off a merge of everything.
- */
-export const TERM_TABLES = ["terms", "laterTerms"] as const;
-export type TermTable = (typeof TERM_TABLES)[number];
-
-/** A table of terms that are already split, folded and stemmed, and of the marks of spelling.ts. */
-const termTable = (name: TermTable) => `
-CREATE VIRTUAL TABLE ${name} USING fts5(text, content='', contentless_delete=1, tokenize="ascii tokenchars '#$%'");
-INSERT INTO ${name} (${name}, rank) VALUES ('pgsz', 8100), ('hashsize', 16777216), ('automerge', 0), ('crisismerge', 128);
-`;
+export const INDEX_VERSION = 4;
 
 export const TABLES = `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
@@ -217,4 +204,11 @@ CREATE INDEX rulingsByPart ON rulings (part);
 CREATE TABLE eventLinks (eventId TEXT PRIMARY KEY, successor TEXT, opening TEXT) WITHOUT ROWID;
 CREATE INDEX eventLinksBySuccessor ON eventLinks (successor);
 
-${TERM_TABLES.map(termTable).join("")}`;
+-- The full-text index; see postings/segment.ts and term-segments.ts.
+CREATE TABLE termSegments (first INTEGER PRIMARY KEY, dictionaryBytes INTEGER NOT NULL, listBytes INTEGER NOT NULL);
+CREATE TABLE termBlocks (segment INTEGER NOT NULL, lastTerm BLOB NOT NULL, start INTEGER NOT NULL, entries BLOB NOT NULL);
+CREATE INDEX termBlocksInOrder ON termBlocks (segment, lastTerm);
+CREATE TABLE termPages (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+-- Parts that are gone, but that a segment still lists.
+CREATE TABLE removedParts (part INTEGER PRIMARY KEY);
+`;

@@ -1,11 +1,10 @@
 import { tokenize } from "@backtrail/ranking";
 import { wholeTerm } from "./spelling.js";
 
-/** The terms of a run of text without ASCII separators. Each has a space after it. */
+/** The terms of a run of text without ASCII separators. */
 export interface ChunkTerms {
-  terms: Buffer;
-  wholes: Buffer;
-  length: number;
+  terms: string[];
+  wholes: string[];
   /** A hash of each part that has no digit. */
   hashes: number[];
 }
@@ -20,18 +19,10 @@ export function hashOf(text: string): number {
 
 /** The general way, for any script: it asks the tokenizer. */
 export function analyseChunk(chunk: string): ChunkTerms {
-  let terms = "";
-  let wholes = "";
-  let length = 0;
-  const hashes: number[] = [];
-  for (const token of tokenize(chunk)) {
-    for (const term of token.terms) terms += `${term} `;
-    for (const part of token.parts) {
-      if (!/\d/.test(part)) hashes.push(hashOf(part));
-    }
-    length += token.terms.length;
-    const whole = wholeTerm(token);
-    if (whole) wholes += `${whole} `;
-  }
-  return { terms: Buffer.from(terms), wholes: Buffer.from(wholes), length, hashes };
+  const tokens = tokenize(chunk);
+  return {
+    terms: tokens.flatMap((token) => token.terms),
+    wholes: tokens.flatMap((token) => wholeTerm(token) ?? []),
+    hashes: tokens.flatMap((token) => token.parts.filter((part) => !/\d/.test(part)).map(hashOf)),
+  };
 }

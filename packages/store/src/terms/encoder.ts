@@ -1,11 +1,11 @@
+import { withRoom } from "../bytes/room.js";
+import type { Inverter } from "../postings/inverter.js";
 import { analyseChunk, type ChunkTerms, HASH_PRIME } from "./chunk.js";
 import { LONGEST_WHOLE, STYLE_MARKS } from "./spelling.js";
-import { StemCache } from "./stem-cache.js";
+import { mayHaveStem, StemCache } from "./stem-cache.js";
 
-/** A text as FTS5 takes it. */
-export interface EncodedTerms {
-  /** Terms with a space after each. Valid until the next call. */
-  bytes: Uint8Array;
+/** What is known of a text once it is split. */
+interface EncodedTerms {
   /** How many terms the text has, whole identifiers aside. */
   length: number;
   /** Equal for texts that differ only in numbers, capitals, punctuation and spacing. */
@@ -36,10 +36,8 @@ const KEBAB = STYLE_MARKS.kebab.charCodeAt(0);
 
 /** The tokenizer cuts longer parts, and tells them from encoded data. */
 const LONGEST_SIMPLE = 64;
-/** More than the terms or the whole terms of a simple chunk can take. */
-const SIMPLE_ROOM = LONGEST_SIMPLE * 4;
 const MOST_REMEMBERED_CHUNKS = 20_000;
-const WRITTEN_SLOTS = 1024;
+const UTF8 = new TextEncoder();
 const USUAL_BYTES = 2 ** 17;
 /** One huge text should not pin huge buffers. */
 const MOST_KEPT_BYTES = 2 ** 22;
@@ -53,16 +51,9 @@ export class TermEncoder {
   readonly #chunks = new Map<string, ChunkTerms>();
   readonly #partLengths = new Uint8Array(LONGEST_SIMPLE);
   #input = Buffer.allocUnsafeSlow(USUAL_BYTES);
-  #terms = Buffer.allocUnsafeSlow(USUAL_BYTES);
-  #wholes = Buffer.allocUnsafeSlow(USUAL_BYTES);
-  #termsEnd = 0;
-  #wholesEnd = 0;
+  /** The term in hand. */
+  #term = new Uint8Array(LONGEST_SIMPLE * 2);
   #length = 0;
-  #texts = 0;
-  /** The number of the text in hand, or 0 if its repeats are kept. */
-  #stamp = 0;
-  /** The wholes of that text: its stamp, and two hashes. One that collides replaces the other. */
-  readonly #written = new Int32Array(WRITTEN_SLOTS * 4);
   /** In an array, since V8 would box a field of 32 bits on some platforms. */
   readonly #digest = new Int32Array(1);
 
@@ -72,39 +63,28 @@ export class TermEncoder {
   }
 
   /**
-   * The terms of a text in order, and then its identifiers once more as wholes.
+   * Adds the terms of a text, and its identifiers once more as wholes, to the part that `into` has started.
    *
-   * @param isCode - Leave out most repeats of a whole. Code has many, and their parts still count each time.
+   * @internal
    */
-  encode(text: string, isCode = false): EncodedTerms {
+  encode(text: string, into: Inverter): EncodedTerms {
     const needed = text.length * 3 + 1;
     const input = needed > this.#input.length ? Buffer.allocUnsafeSlow(needed) : this.#input;
     const size = input.write(text);
     input[size] = SPACE;
-    this.#termsEnd = 0;
-    this.#wholesEnd = 0;
     this.#length = 0;
     this.#digest[0] = 0;
-    this.#stamp = isCode ? ++this.#texts : 0;
-    this.#addChunks(input, size);
-
-    const terms = withRoom(this.#terms, this.#termsEnd, this.#wholesEnd);
-    const end = this.#termsEnd + this.#wholes.copy(terms, this.#termsEnd, 0, this.#wholesEnd);
+    this.#addChunks(into, input, size);
     if (input.length < MOST_KEPT_BYTES) this.#input = input;
-    this.#terms = terms.length < MOST_KEPT_BYTES ? terms : Buffer.allocUnsafeSlow(USUAL_BYTES);
-    if (this.#wholes.length >= MOST_KEPT_BYTES) this.#wholes = Buffer.allocUnsafeSlow(USUAL_BYTES);
-    return { bytes: terms.subarray(0, end), length: this.#length, digest: this.#digest[0] as number };
+    return { length: this.#length, digest: this.#digest[0] as number };
   }
 
-  #addChunks(input: Buffer, size: number): void {
+  #addChunks(into: Inverter, input: Buffer, size: number): void {
     for (let at = 0; at < size; at++) {
       const kind = CLASSES[input[at] as number] as number;
       if (kind === 0) continue;
-      if (this.#termsEnd + SIMPLE_ROOM > this.#terms.length) {
-        this.#terms = withRoom(this.#terms, this.#termsEnd, SIMPLE_ROOM);
-      }
-      const end = kind & ALPHANUMERIC ? this.#addPart(input, at, true) : at;
-      at = end > at ? end : this.#addCompound(input, at);
+      const end = kind & ALPHANUMERIC ? this.#addPart(into, input, at, true) : at;
+      at = end > at ? end : this.#addCompound(into, input, at);
     }
   }
 
@@ -113,11 +93,10 @@ export class TermEncoder {
    *
    * @param alone - Add it only if it is a whole chunk, as most are, and otherwise return `start`.
    */
-  #addPart(input: Buffer, start: number, alone: boolean): number {
-    const terms = this.#terms;
-    const from = this.#termsEnd;
+  #addPart(into: Inverter, input: Buffer, start: number, alone: boolean): number {
+    const term = this.#term;
     const limit = start + LONGEST_SIMPLE;
-    let to = from;
+    let to = 0;
     let at = start;
     let first = 0;
     let second = 0;
@@ -128,7 +107,7 @@ export class TermEncoder {
       classes |= kind;
       // Digits have this bit already.
       byte |= 0x20;
-      terms[to++] = byte;
+      term[to++] = byte;
       first = Math.imul(first ^ byte, HASH_PRIME);
       second = (Math.imul(second, 29) + byte) | 0;
       byte = input[++at] as number;
@@ -138,16 +117,18 @@ export class TermEncoder {
 
     if ((classes & DIGIT) === 0) {
       this.#digest[0] = Math.imul(this.#digest[0] as number, 31) + first;
-      if (at - start > 2) to = this.#stems.stem(terms, from, to, first, second || 1);
+      if (mayHaveStem(term, to)) {
+        to = this.#stems.stem(term, to, first, second || 1);
+        first = hashOfBytes(term, to);
+      }
     }
-    terms[to] = SPACE;
-    this.#termsEnd = to + 1;
+    into.add(term, to, first, false);
     this.#length++;
     return at;
   }
 
   /** Adds a chunk that is more than one plain word, and returns where it ends. */
-  #addCompound(input: Buffer, start: number): number {
+  #addCompound(into: Inverter, input: Buffer, start: number): number {
     let end = start;
     let classes = 0;
     for (
@@ -157,22 +138,22 @@ export class TermEncoder {
     ) {
       classes |= kind;
     }
-    if (classes & BEYOND_ASCII || end - start > LONGEST_SIMPLE) this.#addAny(input, start, end);
+    if (classes & BEYOND_ASCII || end - start > LONGEST_SIMPLE) this.#addAny(into, input, start, end);
     else {
       for (let at = start; at < end; ) {
-        at = CLASSES[input[at] as number] === JOINER ? at + 1 : this.#addIdentifier(input, at);
+        at = CLASSES[input[at] as number] === JOINER ? at + 1 : this.#addIdentifier(into, input, at);
       }
     }
     return end;
   }
 
   /** Returns where it ends. */
-  #addIdentifier(input: Buffer, start: number): number {
+  #addIdentifier(into: Inverter, input: Buffer, start: number): number {
     let mark = CAMEL;
     let parts = 0;
     let letters = 0;
     for (let from = start; ; ) {
-      const end = this.#addPart(input, from, false);
+      const end = this.#addPart(into, input, from, false);
       this.#partLengths[parts++] = end - from;
       letters += end - from;
 
@@ -180,18 +161,17 @@ export class TermEncoder {
       if (input[from] === HYPHEN) from++;
       else while (input[from] === UNDERSCORE) from++;
       if (((CLASSES[input[from] as number] as number) & ALPHANUMERIC) === 0) {
-        if (parts > 1 && letters <= LONGEST_WHOLE) this.#addWhole(input, start, end, mark, parts);
+        if (parts > 1 && letters <= LONGEST_WHOLE) this.#addWhole(into, input, start, end, mark, parts);
         return end;
       }
       if (from > end && mark === CAMEL) mark = input[end] === HYPHEN ? KEBAB : SNAKE;
     }
   }
 
-  #addWhole(input: Buffer, start: number, end: number, mark: number, parts: number): void {
-    const wholes = withRoom(this.#wholes, this.#wholesEnd, SIMPLE_ROOM);
-    const from = this.#wholesEnd;
+  #addWhole(into: Inverter, input: Buffer, start: number, end: number, mark: number, parts: number): void {
+    const term = this.#term;
     let classes = 0;
-    let to = from;
+    let to = 0;
     let first = 0;
     let second = 0;
     for (let at = start; at < end; at++) {
@@ -199,37 +179,20 @@ export class TermEncoder {
       if (kind === JOINER) continue;
       classes |= kind;
       const byte = (input[at] as number) | 0x20;
-      wholes[to++] = byte;
+      term[to++] = byte;
       first = Math.imul(first ^ byte, HASH_PRIME);
       second = (Math.imul(second, 29) + byte) | 0;
     }
-    if (this.#stamp !== 0 && this.#isRepeat(first, second, mark, parts)) return;
-    if ((classes & DIGIT) === 0 && to - from > 2) to = this.#stems.stem(wholes, from, to, first, second || 1);
-    wholes[to++] = mark;
+    if ((classes & DIGIT) === 0 && mayHaveStem(term, to)) to = this.#stems.stem(term, to, first, second || 1);
+    term[to++] = mark;
     for (let part = 0; part < parts - 1; part++) {
       const length = this.#partLengths[part] as number;
-      wholes[to++] = length < 10 ? 0x30 + length : 0x61 + length - 10;
+      term[to++] = length < 10 ? 0x30 + length : 0x61 + length - 10;
     }
-    wholes[to] = SPACE;
-    this.#wholes = wholes;
-    this.#wholesEnd = to + 1;
+    into.add(term, to, hashOfBytes(term, to), true);
   }
 
-  #isRepeat(first: number, second: number, mark: number, parts: number): boolean {
-    let spelling = Math.imul(second, 31) + mark;
-    for (let part = 0; part < parts; part++)
-      spelling = (Math.imul(spelling, 67) + (this.#partLengths[part] as number)) | 0;
-    const written = this.#written;
-    const slot = ((first ^ spelling ^ (first >>> 15)) & (WRITTEN_SLOTS - 1)) * 4;
-    if (written[slot] === this.#stamp && written[slot + 1] === first && written[slot + 2] === spelling)
-      return true;
-    written[slot] = this.#stamp;
-    written[slot + 1] = first;
-    written[slot + 2] = spelling;
-    return false;
-  }
-
-  #addAny(input: Buffer, start: number, end: number): void {
+  #addAny(into: Inverter, input: Buffer, start: number, end: number): void {
     const text = input.toString("utf8", start, end);
     // Longer chunks are sentences without spaces, or encoded data, and will not come again.
     const mayRecur = end - start <= LONGEST_SIMPLE;
@@ -239,14 +202,16 @@ export class TermEncoder {
       if (this.#chunks.size >= MOST_REMEMBERED_CHUNKS) this.#chunks.clear();
       if (mayRecur) this.#chunks.set(text, chunk);
     }
-    this.#terms = withRoom(this.#terms, this.#termsEnd, chunk.terms.length);
-    this.#wholes = withRoom(this.#wholes, this.#wholesEnd, chunk.wholes.length);
-    this.#terms.set(chunk.terms, this.#termsEnd);
-    this.#wholes.set(chunk.wholes, this.#wholesEnd);
-    this.#termsEnd += chunk.terms.length;
-    this.#wholesEnd += chunk.wholes.length;
-    this.#length += chunk.length;
+    for (const term of chunk.terms) this.#addString(into, term, false);
+    for (const whole of chunk.wholes) this.#addString(into, whole, true);
+    this.#length += chunk.terms.length;
     for (const hash of chunk.hashes) this.#digest[0] = Math.imul(this.#digest[0] as number, 31) + hash;
+  }
+
+  #addString(into: Inverter, text: string, isWhole: boolean): void {
+    this.#term = withRoom(this.#term, text.length * 3);
+    const { written } = UTF8.encodeInto(text, this.#term);
+    into.add(this.#term, written, hashOfBytes(this.#term, written), isWhole);
   }
 }
 
@@ -257,9 +222,8 @@ function startsPart(input: Buffer, at: number): boolean {
   return input[at + 1] !== LETTER_S || CLASSES[input[at + 2] as number] === LOWER;
 }
 
-function withRoom(buffer: Buffer<ArrayBuffer>, used: number, needed: number): Buffer<ArrayBuffer> {
-  if (used + needed <= buffer.length) return buffer;
-  const grown = Buffer.allocUnsafeSlow(Math.max(buffer.length * 2, used + needed));
-  buffer.copy(grown, 0, 0, used);
-  return grown;
+function hashOfBytes(bytes: Uint8Array, length: number): number {
+  let hash = 0;
+  for (let i = 0; i < length; i++) hash = Math.imul(hash ^ (bytes[i] as number), HASH_PRIME);
+  return hash;
 }

@@ -1,7 +1,7 @@
 import { stemOf, type Token } from "@backtrail/ranking";
 
 /*
- * An identifier is indexed as its parts, in place, and once more as a whole at the end of the text:
+ * An identifier is indexed as its parts, in place, and once more as a whole, which has no position:
  * its joined stem, a mark for its style, and the lengths of its parts but the last. `GitHub` gives `git hub`
  * and `github#3`. The marks sort before digits and letters, so one seek finds a word and all its spellings.
  */
@@ -40,9 +40,9 @@ export function isWholeTerm(term: string): boolean {
 }
 
 /** How many of a term's bytes come before its mark. */
-export function lengthWithoutMark(term: Uint8Array): number {
+export function lengthWithoutMark(term: Uint8Array, size: number): number {
   let length = 0;
-  while ((term[length] ?? 0) >= "0".charCodeAt(0)) length++;
+  while (length < size && (term[length] as number) >= "0".charCodeAt(0)) length++;
   return length;
 }
 

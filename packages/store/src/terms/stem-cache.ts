@@ -17,6 +17,11 @@ for (let before = BEFORE_A + 1; before <= BEFORE_A + 26; before++) {
   for (const last of "esy") MAY_CHANGE[endingOf(before, last.charCodeAt(0))] = 1;
 }
 
+/** False for most words of the letters a to z that are their own stem. */
+export function mayHaveStem(word: Uint8Array, length: number): boolean {
+  return length > 2 && MAY_CHANGE[endingOf(word[length - 2] as number, word[length - 1] as number)] === 1;
+}
+
 /** Stems words of the letters a to z where they lie, without making a string of those that it has met. */
 export class StemCache {
   readonly #entries: Int32Array;
@@ -27,15 +32,14 @@ export class StemCache {
   }
 
   /**
-   * Replaces the word from `start` to `end` with its stem, and returns where that ends.
+   * Replaces the word in the first `end` bytes with its stem, and returns where that ends.
    * A word is known by two independent 32-bit hashes, the second of which is never 0.
    */
-  stem(bytes: Buffer, start: number, end: number, first: number, second: number): number {
-    if (MAY_CHANGE[endingOf(bytes[end - 2] as number, bytes[end - 1] as number)] === 0) return end;
+  stem(bytes: Uint8Array, end: number, first: number, second: number): number {
     const entries = this.#entries;
     const slot = (first ^ (first >>> 13)) & (entries.length - ENTRY);
     if (entries[slot] !== first || entries[slot + 1] !== second) {
-      return this.#learn(bytes, start, end, slot, first, second);
+      return this.#learn(bytes, end, slot, first, second);
     }
     const edit = entries[slot + 2] as number;
     let at = end - (edit & ((1 << CUT_BITS) - 1));
@@ -45,20 +49,22 @@ export class StemCache {
     return at;
   }
 
-  #learn(bytes: Buffer, start: number, end: number, slot: number, first: number, second: number): number {
-    const stem = stemOf(bytes.toString("latin1", start, end));
+  #learn(bytes: Uint8Array, end: number, slot: number, first: number, second: number): number {
+    let word = "";
+    for (let i = 0; i < end; i++) word += String.fromCharCode(bytes[i] as number);
+    const stem = stemOf(word);
     let kept = 0;
-    while (kept < stem.length && start + kept < end && bytes[start + kept] === stem.charCodeAt(kept)) kept++;
+    while (kept < stem.length && kept < end && bytes[kept] === stem.charCodeAt(kept)) kept++;
     let added = 0;
     for (let i = stem.length - 1; i >= kept; i--) {
-      bytes[start + i] = stem.charCodeAt(i);
+      bytes[i] = stem.charCodeAt(i);
       added = (added << LETTER_BITS) | (stem.charCodeAt(i) - BEFORE_A);
     }
     if (stem.length - kept <= MOST_ADDED) {
       this.#entries[slot] = first;
       this.#entries[slot + 1] = second;
-      this.#entries[slot + 2] = (added << CUT_BITS) | (end - start - kept);
+      this.#entries[slot + 2] = (added << CUT_BITS) | (end - kept);
     }
-    return start + stem.length;
+    return stem.length;
   }
 }

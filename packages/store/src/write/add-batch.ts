@@ -1,4 +1,5 @@
 import type { SessionKey, ThreadFacts } from "@backtrail/schema";
+import { unpackSegment } from "../postings/segment.js";
 import type { Database } from "../sqlite/database.js";
 import { Flag, KINDS } from "../tables/kinds.js";
 import { dropFromRun, packKey, partsWhere } from "../tables/part-runs.js";
@@ -16,8 +17,8 @@ export function addBatch(transaction: Transaction, batch: Batch): void {
   const segment = writeSegment(database, writeStream(database, session, batch), batch);
   const turns = batch.turns.map((change) => writeTurn(database, session, segment, change));
 
+  transaction.postings.add(unpackSegment(batch.terms, transaction.nextPart));
   const ids: number[] = [];
-  let termsStart = 0;
   for (const run of batch.runs) {
     const turn = turns[run.turn];
     for (let i = 0; i < run.size; i++) {
@@ -35,8 +36,7 @@ export function addBatch(transaction: Transaction, batch: Batch): void {
         flags,
         label,
       };
-      ids.push(transaction.addPart(part, batch.terms.subarray(termsStart, value(Column.termsEnd))));
-      termsStart = value(Column.termsEnd);
+      ids.push(transaction.addPart(part));
     }
     const first = ids[ids.length - run.size] as number;
     database.run(
@@ -78,7 +78,6 @@ function addSession({ database, sizes }: Transaction, { provider, sessionId }: S
 function writeStream(database: Database, session: number, batch: Batch): number {
   const { parser, ...progress } = batch.progress;
   const json = JSON.stringify(progress);
-  // No RETURNING: it opens a savepoint, at which FTS5 writes out all that it has gathered.
   const known = database.get<{ id: number }>("SELECT id FROM streams WHERE file = ?", progress.file);
   if (known) {
     database.run("UPDATE streams SET progress = ?, parser = ? WHERE id = ?", json, parser, known.id);

@@ -13,6 +13,8 @@ import { directoryKey } from "@backtrail/schema/log";
 import { ACTION_TYPES, identityOf } from "../events/identity.js";
 import type { PlacedRuling } from "../events/rulings.js";
 import { planKey } from "../link/plans.js";
+import { Inverter } from "../postings/inverter.js";
+import { packSegment } from "../postings/segment.js";
 import { FIRST_TOOL_KIND, Flag, kindOf } from "../tables/kinds.js";
 import type { ModelCall } from "../tables/model-calls.js";
 import { type PartEntry, packRun } from "../tables/part-runs.js";
@@ -82,7 +84,7 @@ export interface Batch {
   parts: Float64Array<ArrayBuffer>;
   /** The same parts, packed, each run with its turn's position in `turns`, or -1. */
   runs: { turn: number; size: number; data: Uint8Array }[];
-  /** The terms of all parts, end to end. */
+  /** The inverted index of the parts, which it counts from 0. */
   terms: Uint8Array<ArrayBuffer>;
   /** Keys by which forks are recognised. */
   promptKeys: { key: number; time: number | null }[];
@@ -109,13 +111,13 @@ export interface Batch {
 }
 
 /** The columns of `Batch.parts`. */
-export const Column = { time: 0, length: 1, flags: 2, termsEnd: 3 };
-export const COLUMNS = 4;
+export const Column = { time: 0, length: 1, flags: 2 };
+export const COLUMNS = 3;
 
 /** Bounds what must be unpacked to reach one part. */
 const LONGEST_RUN = 32;
 
-/** Collects what one stretch of a stream holds. The costly work, splitting text into terms, happens here. */
+/** Collects what one stretch of a stream holds. The costly work, splitting and inverting text, happens here. */
 export class BatchBuilder {
   readonly #encoder: TermEncoder;
   readonly #facts = new Map<string, ThreadFacts>();
@@ -130,8 +132,7 @@ export class BatchBuilder {
   readonly #files = new Set<string>();
   readonly #rulings: Batch["rulings"] = [];
   readonly #keys: number[] = [];
-  #terms = new Uint8Array(2 ** 17);
-  #termsEnd = 0;
+  readonly #terms = new Inverter();
   /** The turn of the last part, if that is on the main thread. */
   #mainTurn: TurnChange | undefined;
 
@@ -163,16 +164,10 @@ export class BatchBuilder {
       this.#spills.push({ part: this.#rows.length / COLUMNS, role: part.spilledTo, callId: part.callId });
     }
     const kind = kindOf(part, place.agentId);
-    const { bytes, length, digest } = this.#encoder.encode(text ?? "", kind >= FIRST_TOOL_KIND);
-    if (this.#termsEnd + bytes.length > this.#terms.length) {
-      const grown = new Uint8Array(Math.max(this.#terms.length * 2, this.#termsEnd + bytes.length));
-      grown.set(this.#terms.subarray(0, this.#termsEnd));
-      this.#terms = grown;
-    }
-    this.#terms.set(bytes, this.#termsEnd);
-    this.#termsEnd += bytes.length;
+    this.#terms.startPart(this.#keys.length, kind >= FIRST_TOOL_KIND);
+    const { length, digest } = this.#encoder.encode(text ?? "", this.#terms);
     const flags = kind | (length === 0 ? Flag.unsearchable : 0);
-    this.#rows.push(place.timestamp ?? 0, length, flags, this.#termsEnd);
+    this.#rows.push(place.timestamp ?? 0, length, flags);
     const run = this.#runs.at(-1);
     const { frame, line, slot, key, timestamp, recordId } = place;
     this.#keys.push(key);
@@ -248,7 +243,7 @@ export class BatchBuilder {
       turns: this.#turns,
       parts: new Float64Array(this.#rows),
       runs: this.#runs.map(({ turn, entries }) => ({ turn, size: entries.length, data: packRun(entries) })),
-      terms: this.#terms.subarray(0, this.#termsEnd),
+      terms: packSegment(this.#terms.finish()),
       promptKeys: this.#promptKeys,
       spills: this.#spills,
       retracted: this.#retracted,

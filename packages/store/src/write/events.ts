@@ -26,21 +26,19 @@ export function addEvent(transaction: Transaction, encoder: TermEncoder, added: 
   if (known?.json === json) return;
   if (known) removeEvent(transaction, known.part);
 
-  const { bytes, length } = encoder.encode(BOOKKEEPING.test(event.type) ? "" : eventText(event));
+  const terms = transaction.postings.startPart(transaction.nextPart);
+  const { length } = encoder.encode(BOOKKEEPING.test(event.type) ? "" : eventText(event), terms);
   const parsed = Date.parse(event.timestamp ?? "");
   const time = Number.isNaN(parsed) ? null : parsed;
-  const part = transaction.addPart(
-    {
-      session: 0,
-      turn: 0,
-      previousTurn: 0,
-      time,
-      length,
-      label: Math.round(Math.min(Math.max(salienceOf(event), 0), 1) * 100),
-      flags: KINDS.indexOf("event") | (length > 0 ? Flag.visible : Flag.unsearchable),
-    },
-    bytes,
-  );
+  const part = transaction.addPart({
+    session: 0,
+    turn: 0,
+    previousTurn: 0,
+    time,
+    length,
+    label: Math.round(Math.min(Math.max(salienceOf(event), 0), 1) * 100),
+    flags: KINDS.indexOf("event") | (length > 0 ? Flag.visible : Flag.unsearchable),
+  });
   const text = (value: unknown) => (typeof value === "string" && value ? value : null);
   const { key, signature, shape, sighting } = identityOf(event);
   if (sighting) transaction.hasNewWork = true;

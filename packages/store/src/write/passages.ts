@@ -5,11 +5,12 @@ import type { Transaction } from "./transaction.js";
 
 /** Indexes a passage of the wiki. Like an event, it belongs to no session. */
 export function addPassage(transaction: Transaction, encoder: TermEncoder, passage: PassageRecord): void {
-  const { bytes, length } = encoder.encode(`${passage.headings}\n${passage.text}`);
+  const terms = transaction.postings.startPart(transaction.nextPart);
+  const { length } = encoder.encode(`${passage.headings}\n${passage.text}`, terms);
   if (length === 0) return;
   const flags = KINDS.indexOf("wiki") | Flag.visible;
   const details = { session: 0, turn: 0, previousTurn: 0, time: passage.time, length, label: 0, flags };
-  const part = transaction.addPart(details, bytes);
+  const part = transaction.addPart(details);
   transaction.database.run(
     "INSERT INTO passages VALUES (?, ?, ?)",
     part,

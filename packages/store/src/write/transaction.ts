@@ -1,8 +1,8 @@
 import { PartColumnsEditor, type PartDetails } from "../columns/editor.js";
 import { codeOf, lengthOf } from "../columns/layout.js";
 import type { TurnLink } from "../columns/runs.js";
+import { PostingsEditor } from "../postings/editor.js";
 import type { Database } from "../sqlite/database.js";
-import type { TermTable } from "../tables/definition.js";
 import { FIRST_TOOL_KIND, Flag, KINDS } from "../tables/kinds.js";
 import { readMeta, writeMeta } from "../tables/meta.js";
 import { SessionSizes, Size } from "../tables/session-sizes.js";
@@ -19,6 +19,7 @@ export class Transaction {
   readonly database: Database;
   readonly columns: PartColumnsEditor;
   readonly sizes: SessionSizes;
+  readonly postings: PostingsEditor;
   /** Sessions to link and summarise before the commit. */
   readonly touched = new Set<number>();
   /** The sessions that new events name, and the keys of new commits, whose counterparts are to be found. */
@@ -27,7 +28,6 @@ export class Transaction {
   /** Whether a commit or a pull request came or went, so that they must be linked again. */
   hasNewWork = false;
   #nextPart: number;
-  readonly #firstLaterPart: number;
 
   constructor(database: Database) {
     database.exec("BEGIN IMMEDIATE");
@@ -35,14 +35,17 @@ export class Transaction {
     this.columns = new PartColumnsEditor(database);
     this.sizes = new SessionSizes(database);
     this.#nextPart = readMeta<number>(database, "nextPart") ?? 1;
-    this.#firstLaterPart = readMeta<number>(database, "firstLaterPart") ?? Infinity;
+    this.postings = new PostingsEditor(database);
   }
 
-  /** Returns the part's id. Ids only grow, which keeps each term's postings in order across FTS5 segments. */
-  addPart(part: NewPart, terms: Uint8Array): number {
+  /** The id that the next part will have. Ids only grow, which keeps each term's list in order across segments. */
+  get nextPart(): number {
+    return this.#nextPart;
+  }
+
+  /** Returns the part's id. Its terms are the caller's to add. */
+  addPart(part: NewPart): number {
     const id = this.#nextPart++;
-    if (terms.length > 0)
-      this.database.statement(`INSERT INTO ${this.#tableOf(id)} (rowid, text) VALUES (?, ?)`).all(id, terms);
     this.columns.spans.add(id, part.session);
     this.columns.runs.add(id, part);
     this.columns.setCode(id, codeOf(part.flags & ~Flag.visible, part.length));
@@ -71,8 +74,7 @@ export class Transaction {
   removePart(part: number): void {
     this.setFlag(part, Flag.visible, false);
     this.setFlag(part, Flag.unsearchable, true);
-    if (lengthOf(this.columns.codeOf(part)) > 0)
-      this.database.run(`DELETE FROM ${this.#tableOf(part)} WHERE rowid = ?`, part);
+    if (lengthOf(this.columns.codeOf(part)) > 0) this.postings.remove(part);
   }
 
   skip(session: number, reason: string, count: number): void {
@@ -86,6 +88,7 @@ export class Transaction {
 
   commit(): void {
     const { database } = this;
+    this.postings.save();
     this.columns.save();
     this.sizes.save(database);
     const skips = database.all<{ reason: string; count: number }>(
@@ -100,9 +103,5 @@ export class Transaction {
     // Readers drop their caches when this changes.
     writeMeta(database, "revision", Math.random());
     database.exec("COMMIT");
-  }
-
-  #tableOf(part: number): TermTable {
-    return part < this.#firstLaterPart ? "terms" : "laterTerms";
   }
 }

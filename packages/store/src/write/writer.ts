@@ -4,10 +4,10 @@ import { findCounterparts } from "../events/counterparts.js";
 import { linkWork } from "../events/links.js";
 import { forgottenTurnsNote, type TurnPosition } from "../link/forgotten-turns.js";
 import { linkTouched } from "../link/link.js";
-import { readSegments } from "../postings/structure.js";
+import { planMerges, rewrite, segmentsWithRemoved } from "../postings/upkeep.js";
 import { BUSY_TIMEOUT, type Database } from "../sqlite/database.js";
-import { TERM_TABLES, type TermTable } from "../tables/definition.js";
-import { readMeta, writeMeta } from "../tables/meta.js";
+import { writeMeta } from "../tables/meta.js";
+import { listSegments, type StoredSegment } from "../tables/term-segments.js";
 import { TermEncoder } from "../terms/encoder.js";
 import { addBatch, findSession } from "./add-batch.js";
 import type { Batch } from "./batch.js";
@@ -16,10 +16,8 @@ import { addPassage, removePassages } from "./passages.js";
 import { removeSession } from "./remove-session.js";
 import { Transaction } from "./transaction.js";
 
-/** Each FTS5 segment costs every query one seek a word. */
-const MOST_SEGMENTS = 6;
-const TIDY_PAGES = 64;
-const MERGE_STEP_PAGES = 2000;
+/** Each segment costs every query a seek for each word, but most refreshes should have nothing to merge. */
+const FEWEST_TO_TIDY = 4;
 
 /** Changes the index. Nothing shows to readers before `commit`. Its holder must have the writer's lock. */
 export class IndexWriter {
@@ -110,44 +108,34 @@ export class IndexWriter {
     }
   }
 
-  /**
-   * Merges a bounded amount of the full-text segments, if there are many. Every refresh calls this, so that
-   * none has to wait for a large merge.
-   */
+  /** Commits, and merges the small segments of the full-text index once there are several. Every refresh calls this. */
   tidy(): void {
     this.commit();
-    this.#endFirstBuild();
-    for (const table of TERM_TABLES) {
-      if (readSegments(this.#database, table).length > MOST_SEGMENTS) this.#merge(table, TIDY_PAGES);
-    }
+    for (const run of planMerges(listSegments(this.#database), FEWEST_TO_TIDY)) this.#rewrite(run);
+  }
+
+  /** Commits, merges all segments that are worth it, and erases what was removed. */
+  compact(): void {
+    this.commit();
+    for (const run of planMerges(listSegments(this.#database), 2)) this.#rewrite(run);
+    this.erase();
   }
 
   /**
-   * Merges all full-text segments, which also erases the terms of removed sessions, and gives free pages back to
-   * the file system. It works in steps, which lets the file reuse its pages instead of doubling.
+   * Commits, and takes the terms and positions of all removed parts out of the full-text index. Only the segments that
+   * hold such parts are written again. Free pages go back to the file system.
    */
-  compact(): void {
+  erase(): void {
     this.commit();
-    this.#endFirstBuild();
     const database = this.#database;
-    for (const table of TERM_TABLES) {
-      for (let pages = -MERGE_STEP_PAGES; this.#merge(table, pages); pages = MERGE_STEP_PAGES);
-    }
+    for (const segment of segmentsWithRemoved(database)) this.#rewrite([segment]);
     database.exec("PRAGMA incremental_vacuum; PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(TRUNCATE)");
     database.exec(BUSY_TIMEOUT);
   }
 
-  #endFirstBuild(): void {
-    if (readMeta(this.#database, "firstLaterPart") !== undefined) return;
-    writeMeta(this.#database, "firstLaterPart", readMeta<number>(this.#database, "nextPart") ?? 1);
-  }
-
-  /** Returns whether there was anything to merge. A negative count starts a merge of every segment. */
-  #merge(table: TermTable, pages: number): boolean {
-    const database = this.#database;
-    const changes = () => database.get<{ count: number }>("SELECT total_changes() AS count")?.count ?? 0;
-    const before = changes();
-    database.run(`INSERT INTO ${table} (${table}, rank) VALUES ('merge', CAST(? AS INTEGER))`, pages);
-    return changes() - before > 1;
+  /** Each has a transaction of its own, which keeps the write-ahead log short. */
+  #rewrite(run: readonly StoredSegment[]): void {
+    rewrite(this.#transaction.database, run);
+    this.commit();
   }
 }
