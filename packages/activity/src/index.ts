@@ -57,6 +57,7 @@ export { type PlanPart, type PlanReview, plansOf } from "./talk/plans.js";
 export { conceptsIn, statementIn, statementsOf } from "./talk/prose.js";
 export { answeredWith, questionsIn, withQuestions } from "./talk/questions.js";
 export { awaitsVerdict, rulingsIn, rulingsOfCall } from "./talk/rulings/find.js";
+export { mayInstruct } from "./talk/rulings/rules.js";
 export type { Ruling } from "./talk/rulings/ruling.js";
 export { type Settled, type Standing, standingsOf } from "./talk/rulings/settle.js";
 export {

@@ -35,6 +35,31 @@ test.each([
     "Answered: when do coupons expire for guest accounts?",
     { prompt: "when do coupons expire for guest accounts?", reply: "It depends.", reads: changes },
   ],
+  [
+    "Found: The invoice worker crashed on a missing currency column.",
+    {
+      prompt: "ok why did this happen?",
+      reply: "The invoice worker crashed on a missing currency column.",
+      commands: ran("kill 12"),
+    },
+  ],
+  [
+    "The coupon banner now hides for guest accounts.",
+    {
+      prompt: "it still shows",
+      reply: "All clean. The coupon banner now hides for guest accounts.",
+      changes,
+    },
+  ],
+  [
+    "Set out to restart the invoice worker on the staging port.",
+    {
+      prompt: "again please",
+      reply: "I'll restart the invoice worker on the staging port.",
+      commands: ran("kill 12"),
+    },
+  ],
+  ["Ran /todos:list", { prompt: "/todos:list", reply: "Pick a number.", commands: ran("ls todos") }],
   ["Ran git push", { prompt: "ok", reply: "Done.", commands: ran("basename $PWD && git push") }],
 ])("a turn is named %j", (name, fields) => {
   expect(nameOfTurn(turn(fields))).toBe(name);

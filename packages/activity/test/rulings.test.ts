@@ -32,6 +32,13 @@ test.each([
   "Prefer early returns over nested ifs.",
   "Keep in mind that we support Python 3.9.",
   "Do NOT modify the tests to make them pass",
+  "alwasy run the type checker first",
+  "SQL queries must use bound parameters",
+  "prefix private methods with an underscore",
+  "use tabs for indentation in go files",
+  "Do not catch exceptions silently.",
+  "when a test fails, fix the code and not the test",
+  "we write our docs in British English",
   "Nunca hagas push a main.",
   "Ne modifie jamais les fichiers générés.",
   "Никогда не коммить секреты.",
@@ -53,6 +60,12 @@ test.each([
   "Don't create a new table, reuse the audit log.",
   "the legacy exporter is not useful so remove it from the CLI",
   "Uploads should go through the gateway because it checks quotas.",
+  "hash the tokens with argon2 insted of bcrypt",
+  "paginate with cursors, not offsets",
+  "let's serve thumbnails from the CDN",
+  "compress the backups with zstd since gzip is too slow",
+  "ditch lodash, native array methods are enough",
+  "utilise pnpm au lieu de npm pour le monorepo",
   "Make dark mode the default.",
   "I think we should go with a monorepo for the SDKs",
   "Keep the limit at 100 rows to avoid timeouts.",
@@ -91,6 +104,17 @@ test.each([
   "we should remove the debug logs I added",
   "The button should not overlap the footer",
   "The server must be down because I get a timeout",
+  "check the logs instead of guessing",
+  "it returns null instead of an empty array",
+  "write tests for the parser",
+  "buttons should be blue on this page",
+  "restart the server since it hung",
+  "we should call ours max_retries to be consistent",
+  "page loads blank instead of the dashboard",
+  "errors should show in red",
+  "when an order ships, update the status",
+  "deploy the app to staging because QA needs it",
+  "we'll handle the rest in a follow-up",
   "siempre falla el login",
 ])("%j is neither", (text) => expect(typesOf(text)).toEqual([]));
 
@@ -296,4 +320,59 @@ test.each([
     })),
   );
   expect(standings.get("0").replacedBy).toBe(replacedBy);
+});
+
+test("a short recommendation is told with the problem that it answers", () => {
+  const problem = "Two checkout workers can write the price cache folder at the same moment.";
+  const advice = reply(`The report is valid. ${problem}\n\nI recommend a lock on the cache folder.`);
+  expect(rulingsIn(prompt("do it"), advice)).toMatchObject([
+    { summary: `A lock on the cache folder. — context: ${problem}` },
+  ]);
+});
+
+test("a short answer to a question that names no subject is no decision", () => {
+  expect(
+    rulingsIn(answer("Which approach do you prefer?", "Hybrid", "Mixes lazy and eager styles.")),
+  ).toEqual([]);
+});
+
+const standingsIn = (type, summaries) =>
+  standingsOf(summaries.map((summary, at) => ({ event_id: `${at}`, type, summary })));
+
+test.each([
+  [
+    "Never use mocks in integration tests",
+    "please stop adding mocks in integration tests, because they hide bugs",
+  ],
+  [
+    "you don't have access to the staging database here",
+    "this is a sandbox so do not access the staging database",
+  ],
+])("%s and %s are one rule", (...summaries) => {
+  expect(standingsIn("rule", summaries).get("1").sayings).toEqual(["0", "1"]);
+});
+
+test.each([
+  [
+    "Fix totals — Add `currency` to the `priceOf` call",
+    "Fix refunds — Remove `currency` from `priceOf`",
+    "1",
+  ],
+  [
+    "Fix totals — Add `currency` to the `priceOf` call",
+    "Fix refunds — Remove `currency` from `taxOf`",
+    undefined,
+  ],
+  [
+    "Cache product pages for a minute",
+    "Should we keep caching product pages? No caching: Render each request.",
+    "1",
+  ],
+  [
+    "Cache exchange rates for a minute",
+    "Should we keep caching product pages? No caching: Render each request.",
+    undefined,
+  ],
+])("%s, then %s, is replaced by %s", (earlier, later, replacedBy) => {
+  expect(standingsIn("decision", [earlier, later]).get("0").replacedBy).toBe(replacedBy);
 });

@@ -21,7 +21,16 @@ export { choiceIn, givesCause, mayWordChoice, splitReason, type WordedChoice } f
 export { clipped, cut, headline, printable, withoutEscapes } from "./text/plain.js";
 export { sentencesOf } from "./text/sentences.js";
 export { stemOf, type Token, tokenize } from "./text/tokenize.js";
-export { countShared, keywordsOf, pairsOf, type Terms, termsOf, type Word, wordsOf } from "./text/words.js";
+export {
+  countShared,
+  keywordsOf,
+  pairsOf,
+  substanceOf,
+  type Terms,
+  termsOf,
+  type Word,
+  wordsOf,
+} from "./text/words.js";
 export {
   createTextIndex,
   type TextDocument,

@@ -33,6 +33,10 @@ const ROUTINE = new Set(
   switch talk talking guys status ready remaining rest`.split(/\s+/),
 );
 const GREETING = /^(?:(?:hey|hi|hello)(?: \w+)?[,!.]|ok(?:ay)?[,.]?(?: so,?)?) +(?=\S)/i;
+const GOES_ON =
+  /^(?:so|but|and|or|then|yes|yeah|no|nope|hm+|wait|actually|sorry|still|perhaps|maybe|it|its|that|they|i (?:thought|meant?))\b/i;
+const PRONOUN =
+  /\b(?:it|its|this|that|these|those|them|they|there|ours|same|again|too|as well|still|instead)\b/i;
 const PLAN_LABEL = /^(?:(?:implementation )?plan ?[:：–—-] *)/i;
 /** A commit's type and its opening verb, which name no subject. */
 const COMMIT_LEAD = /^(?:\w+!?: )?(?:(?:add|remove)\b)?/i;
@@ -92,8 +96,8 @@ function shortened(line: string): string {
   return sentences ?? (words ? `${words}...` : clipped(line, TITLE_LENGTH));
 }
 
-/** How many different words of a title could tell its session from another. */
-export function substanceOf(title: string): number {
+/** How many different words of a title could tell its session from another. Words that fit any session do not count. */
+export function specificityOf(title: string): number {
   const words = title.replace(COMMAND, "").replace(ISSUE, " ").toLowerCase().match(WORD) ?? [];
   return new Set(words.filter((word) => !ROUTINE.has(word) && !stopWords().has(word))).size;
 }
@@ -110,7 +114,7 @@ export function topicOf(part: Part, text = part.text): Topics {
   }
   if (part.type === "reply" && !part.isError) {
     const sentences = statementsOf(cut(text, OPENING)).slice(0, 3).map(plainTitle);
-    return { reply: sentences.find((sentence) => substanceOf(sentence) >= 4 && !INTENTION.test(sentence)) };
+    return { reply: sentences.find((sentence) => specificityOf(sentence) >= 4 && !INTENTION.test(sentence)) };
   }
   const isRequest =
     part.type === "prompt" ? part.form !== "answer" && part.form !== "shell" : part.type === "agentMessage";
@@ -121,14 +125,19 @@ export function topicOf(part: Part, text = part.text): Topics {
 export function topicOfRequest(whole: string): Topics {
   const text = openingOf(whole);
   const heading = /^#{1,2} (.+)\n/.exec(text)?.[1];
-  const title = plainTitle(heading && substanceOf(heading) >= 2 ? heading : text).replace(GREETING, "");
-  if (substanceOf(title) >= 2) return { request: title };
+  const title = plainTitle(heading && specificityOf(heading) >= 2 ? heading : text).replace(GREETING, "");
+  if (specificityOf(title) >= 2) return { request: title };
   // A long prompt may come to the point late.
   const later = sentencesOf(text)
     .map(plainTitle)
-    .find((sentence) => substanceOf(sentence) >= 5);
+    .find((sentence) => specificityOf(sentence) >= 5);
   if (later) return { request: later };
   return /^\/\S*$/.test(title) ? {} : { errand: title || undefined };
+}
+
+/** Whether a request goes on from the talk before it: by its first word, or by a pronoun among few words of its own. */
+export function leansOnTalk(request: string): boolean {
+  return GOES_ON.test(request) || (PRONOUN.test(request) && specificityOf(request) < 5);
 }
 
 /** Whether a prompt says what it is about, in words or by a link. "ok do it" and "make a pr" lean on what went before. */
@@ -165,11 +174,11 @@ export function sessionTitle(turns: readonly Topics[], clientTitle = ""): string
   const given = plainTitle(clientTitle);
   const all = (kind: keyof Topics) => turns.flatMap((turn) => turn[kind] ?? []);
   const best = (titles: (string | undefined)[], words: number) =>
-    titles.find((title) => title && substanceOf(title) >= words);
+    titles.find((title) => title && specificityOf(title) >= words);
   const opening = turns.find(({ request, errand, reply }) => request ?? errand ?? reply) ?? {};
   const issue = opening.errand?.match(ISSUE)?.[0];
   const [reply] = all("reply");
-  const work = all("work").filter((subject) => substanceOf(subject.replace(COMMIT_LEAD, "")) >= 1);
+  const work = all("work").filter((subject) => specificityOf(subject.replace(COMMIT_LEAD, "")) >= 1);
   return (
     best([given], 1) ??
     best(all("plan"), 2) ??

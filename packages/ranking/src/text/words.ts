@@ -46,6 +46,13 @@ export function termsOf(text: string): Set<string> {
   return new Set(wordsOf(text).flatMap(({ stem, isTelling }) => (isTelling ? stem : [])));
 }
 
+const IDEOGRAPHS = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
+
+/** About how many words of a text tell something. Scripts without spaces take two characters for a word. */
+export function substanceOf(text: string): number {
+  return termsOf(text.replace(IDEOGRAPHS, " ")).size + (text.match(IDEOGRAPHS)?.length ?? 0) / 2;
+}
+
 /** Pairs of telling words that stand side by side, such as `retri limit`. */
 export function pairsOf(words: readonly Word[]): Set<string> {
   return new Set(

@@ -1,4 +1,4 @@
-import { countShared, sentencesOf, termsOf } from "@backtrail/ranking";
+import { countShared, sentencesOf, substanceOf, termsOf } from "@backtrail/ranking";
 import { plainText, splitBlocks } from "../markdown/parse.js";
 import { isProse } from "../markdown/sections.js";
 import type { Place, SourceEntry } from "../source.js";
@@ -145,7 +145,8 @@ function quotesOf(entry: SourceEntry, asked: string | undefined, isOpening: bool
   let isFirst = true;
   const quotes = stretchesOf(entry.text).flatMap((stretch, at): Quote[] => {
     const text = gistOf(stretch);
-    const substance = substanceOf(text);
+    // A name in code or a number tells as much as one more word.
+    const substance = substanceOf(text) + (/[`\d]/.test(text) ? 1 : 0);
     const isSentence = /[.!。…]["”)`]?$/.test(text);
     if (substance < (isMarked ? 2 : isSentence ? 4 : 8)) return [];
     if (at > 0 && entry.role === "reply" && SEVERED.test(text)) return [];
@@ -193,12 +194,6 @@ export function quoteOn(reply: SourceEntry, decision: string): Quote | undefined
   // After work, a reply mostly reports it.
   const isTelling = substanceOf(text) >= 4 && (reply.files ? statesReason(text) : !OPERATING.test(text));
   return isTelling ? { ...placeFieldsOf(reply), text, worth: 0 } : undefined;
-}
-
-/** About how many words tell something. Scripts without spaces have few words by the plain count. */
-function substanceOf(text: string): number {
-  const ideographs = text.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0;
-  return termsOf(text).size + (/[`\d]/.test(text) ? 1 : 0) + ideographs / 3;
 }
 
 /** The prompt to quote before a reply, if it is short and more than an "ok". Of a longer one, its questions. */

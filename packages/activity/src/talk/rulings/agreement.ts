@@ -1,13 +1,16 @@
-import { countShared, termsOf } from "@backtrail/ranking";
+import { countShared, substanceOf, termsOf } from "@backtrail/ranking";
 import { sentencesByParagraph } from "../prose.js";
-import { claimIn, isOpen, reasonIn, withoutQuotes } from "./own-words.js";
-import { type Ruling, ruling, substanceOf } from "./ruling.js";
+import { SHAPING_VERB } from "./grammar.js";
+import { claimIn, isOpen, ownSentences, reasonIn, withoutQuotes } from "./own-words.js";
+import { type Ruling, ruling, withSubject } from "./ruling.js";
 import { isErrand, lacksSubject, statedIn } from "./stated.js";
 
 const OPENING_CHARACTERS = 900;
 const AGREES =
   /^(?:agreed|i agree|got it|understood|you['’]re (?:absolutely )?right|good (?:call|idea|point)|(?:that )?makes sense|fair(?: point| enough)?|ye[ps], that['’]s (?:fair|a good \w+))\b[\s.,:!—–-]*/i;
 const WILL = /\b(?:I['’]ll|I will|I['’]m going to|let me) (?:now )?(.+)/i;
+/** The agent may also repeat the order in full: "Drop `shop watch`." */
+const ORDER = new RegExp(`^${SHAPING_VERB} (?:the |\`)`, "i");
 const CONTRAST = /\b(?:instead|rather than|no longer)\b/i;
 /** The agent's next step is no choice about the project. */
 const OWN_STEP =
@@ -24,8 +27,11 @@ export function decisionOfAgreement(reply: string, prompt: string): Ruling[] {
   const sentences = sentencesByParagraph(opening.replace(AGREES, ""))[0]?.slice(0, 3) ?? [];
   const [partial] = stated;
   if (partial) {
-    const terms = termsOf(claimIn(partial.summary));
-    const promise = sentences.map(promiseIn).find((each) => countShared(terms, termsOf(each)) > 0);
+    const termsIn = (text: string) => termsOf(text.replace(/[_/]/g, " "));
+    const terms = termsIn(claimIn(partial.summary));
+    const promise = sentences
+      .map((sentence) => (ORDER.test(sentence) ? sentence : promiseIn(sentence)))
+      .find((each) => countShared(terms, termsIn(each)) > 0);
     return promise ? [ruling("decision", "reply", `${partial.summary} — ${promise}`, partial.rationale)] : [];
   }
   const [first = ""] = sentences;
@@ -37,7 +43,8 @@ export function decisionOfAgreement(reply: string, prompt: string): Ruling[] {
     ? first
     : promiseIn(sentence).replace(/^(?:revert|undo) (?:that|it|this) and (?:instead )?/i, "");
   if (substanceOf(choice) < 4 || isErrand(withoutQuotes(choice))) return [];
-  return [ruling("decision", "reply", choice, reasonIn(sentence, sentences[at + 1]))];
+  const decision = ruling("decision", "reply", choice, reasonIn(sentence, sentences[at + 1]));
+  return [withSubject(decision, ownSentences(prompt).flat())];
 }
 
 /** What follows "I'll", unless that is only the agent's next step. */

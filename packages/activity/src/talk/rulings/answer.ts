@@ -1,7 +1,7 @@
-import { sentencesOf } from "@backtrail/ranking";
+import { sentencesOf, substanceOf } from "@backtrail/ranking";
 import type { Question } from "@backtrail/schema";
 import { isOpen, reasonIn, withoutLeadIn } from "./own-words.js";
-import { type Ruling, ruling, substanceOf } from "./ruling.js";
+import { type Ruling, ruling } from "./ruling.js";
 
 /** A question on how the session should go on, where the answer binds nobody later. */
 const PROCEDURE = new RegExp(
@@ -18,6 +18,10 @@ const PROCEDURE = new RegExp(
 const NO_CHOICE = /^(?:you decide|up to you|skip|other|not sure|no preference|later|cancel|done)\b/i;
 const ASKS_FOR_DESIGN = /\b(?:should(?! i\b)|which|prefer)\b/i;
 const NO_VERDICT = /\b(?:depends?|(?:don'?t|do not) (?:know|care|understand)|explain|tell me|wait)\b/i;
+/** Words for the choosing itself. */
+const OF_CHOOSING =
+  /\b(?:approach|option|direction|design|way|choice|strategy|alternative|trade-?off|prefer|like|best|pick|choose|based|resonate|vision|fit|sound|feel)(?:e?s)?\b/gi;
+const WHOLE_ANSWER = 7;
 const LONGEST_TYPED_ANSWER = 200;
 const DECORATION =
   /\s*[(（](?:recommended|default|推薦|推荐)[)）]|^(?:(?:option|方案) ?)?[A-D1-4]\s*[:：.)—]\s*/gi;
@@ -33,7 +37,12 @@ export function decisionOfAnswer({ text, options }: Question): Ruling[] {
   const labels = chosen.map(({ label }) => label.replace(DECORATION, "")).join(", ");
   const [meaning = "", ...merits] = chosen.length === 1 ? sentencesOf(first.description) : [];
   const answer = meaning ? `${labels}: ${meaning}` : labels;
-  if (substanceOf(`${question} ${answer}`) < 4) return [];
+  // A question such as "which approach?" names no subject, so the answer must.
+  if (
+    substanceOf(`${question} ${answer}`) < 4 ||
+    (substanceOf(question.replace(OF_CHOOSING, "")) === 0 && substanceOf(answer) < WHOLE_ANSWER)
+  )
+    return [];
   return [ruling("decision", "answer", together(question, answer), merits.join(" "))];
 }
 

@@ -1,13 +1,14 @@
-import { choiceIn, countShared, termsOf } from "@backtrail/ranking";
+import { choiceIn, countShared, substanceOf, termsOf } from "@backtrail/ranking";
 import { isAssent } from "../assent.js";
 import { sentencesByParagraph } from "../prose.js";
 import { decisionOfTypedAnswer } from "./answer.js";
 import { claimIn, isOpen, reasonIn, withoutLeadIn } from "./own-words.js";
-import { type Ruling, ruling, substanceOf } from "./ruling.js";
+import { type Ruling, ruling, withSubject } from "./ruling.js";
 import { isErrand } from "./stated.js";
 
 /** An offer stands at the end of a reply. */
 const TAIL_CHARACTERS = 4000;
+const PROBLEM_SENTENCES = 5;
 /** These tell alternatives from a list of steps, findings or chores. */
 const ALTERNATIVES = /\b(?:options?|either|alternatives?|approach(?:es)?|ways to)\b|方案|選項|选项|做法/i;
 const OPTION =
@@ -43,6 +44,19 @@ export function makesOffer(reply: string): boolean {
 
 /** The option or the recommendation of a reply that a prompt takes up, in the reply's words. */
 export function decisionOfChoice(prompt: string, reply: string): Ruling[] {
+  return takenUp(prompt, reply).map((decision) => {
+    if (decision.source !== "choice") return decision;
+    // A reply states the problem before it offers a way out.
+    const problem = sentencesByParagraph(reply.slice(0, TAIL_CHARACTERS)).flat();
+    const offerAt = problem.findIndex((sentence) => RECOMMENDS.test(sentence) || ALTERNATIVES.test(sentence));
+    return withSubject(
+      decision,
+      problem.slice(0, offerAt < 0 ? PROBLEM_SENTENCES : Math.min(offerAt, PROBLEM_SENTENCES)),
+    );
+  });
+}
+
+function takenUp(prompt: string, reply: string): Ruling[] {
   const said = withoutLeadIn(prompt.trim().split("\n", 1)[0]?.slice(0, 300) ?? "");
   const tail = reply.slice(-TAIL_CHARACTERS);
   const options = optionsIn(tail);

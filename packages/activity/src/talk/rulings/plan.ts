@@ -1,8 +1,8 @@
-import { givesCause } from "@backtrail/ranking";
+import { givesCause, substanceOf } from "@backtrail/ranking";
 import type { PlanPart } from "../plans.js";
 import { sentencesByParagraph } from "../prose.js";
 import { reasonIn } from "./own-words.js";
-import { type Ruling, ruling, substanceOf } from "./ruling.js";
+import { type Ruling, ruling } from "./ruling.js";
 
 const LABEL = /^(?:(?:implementation )?plan|計畫|计划)\s*[:：—-]\s*|\s+(?:implementation )?plan$/gi;
 const WHY =

@@ -1,4 +1,5 @@
-import { termsOf } from "@backtrail/ranking";
+import { clipped, countShared, headline, termsOf } from "@backtrail/ranking";
+import { withoutLeadIn } from "./own-words.js";
 
 /** A decision or a rule, in the words of the conversation. */
 export interface Ruling {
@@ -14,21 +15,42 @@ export interface Ruling {
 
 const LONGEST_SUMMARY = 280;
 const LONGEST_RATIONALE = 500;
-const IDEOGRAPHS = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
+/** A decision with this many telling words says itself what it is about. */
+const WHOLE_TERMS = 13;
+/** A sentence that needs the talk around it as well. */
+const LEANS_BACK = /^(?:it|this|that|these|those|they|so|but|and|then|I(?:['’]d)?)\b|[:：]$/i;
 
 /** A ruling whose texts are each one bounded line. */
 export function ruling(type: Ruling["type"], source: string, summary: string, reason?: string): Ruling {
-  const rationale = oneLine(reason ?? "", LONGEST_RATIONALE);
-  return { type, summary: oneLine(summary, LONGEST_SUMMARY), ...(rationale && { rationale }), source };
+  const bounded = (text: string, length: number) =>
+    clipped(headline(text.replaceAll("**", ""), length + 1), length);
+  const rationale = bounded(reason ?? "", LONGEST_RATIONALE);
+  return { type, summary: bounded(summary, LONGEST_SUMMARY), ...(rationale && { rationale }), source };
 }
 
-function oneLine(text: string, length: number): string {
-  const line = text.replaceAll("**", "").replace(/\s+/g, " ").trim();
-  if (line.length <= length) return line;
-  return `${line.slice(0, length - 1).replace(/ \S{0,30}$|[\ud800-\udbff]$/, "")}…`;
-}
-
-/** About how many words of a text tell something. Scripts without spaces take two characters for a word. */
-export function substanceOf(text: string): number {
-  return termsOf(text.replace(IDEOGRAPHS, " ")).size + (text.match(IDEOGRAPHS)?.length ?? 0) / 2;
+/**
+ * A decision that was made in answer to something, followed by the sentence of that which names its subject: the one
+ * that shares the most words with it, and has some to add.
+ */
+export function withSubject(decision: Ruling, sentences: readonly string[]): Ruling {
+  const terms = termsOf(decision.summary);
+  if (terms.size >= WHOLE_TERMS) return decision;
+  const [best] = sentences
+    .map(withoutLeadIn)
+    .filter((sentence) => !LEANS_BACK.test(sentence))
+    .map((sentence) => {
+      const own = termsOf(sentence);
+      const shared = countShared(own, terms);
+      return { sentence, shared, added: own.size - shared };
+    })
+    // One that shares most of its words only says it again.
+    .filter(({ shared, added }) => shared >= 2 && shared * 2 <= terms.size + 1 && added >= 3)
+    .sort((a, b) => b.shared - a.shared);
+  if (!best) return decision;
+  return ruling(
+    "decision",
+    decision.source,
+    `${decision.summary} — context: ${best.sentence}`,
+    decision.rationale,
+  );
 }

@@ -1,4 +1,5 @@
 import { countShared, termsOf } from "@backtrail/ranking";
+import { claimIn, withoutLeadIn } from "./own-words.js";
 
 /** A decision or a rule of one project. */
 export interface Settled {
@@ -21,6 +22,9 @@ export interface Standing {
 /** The share of their words that two wordings of one rule have in common. Decisions must be nearly the same. */
 const LIKENESS: Readonly<Record<string, number>> = { rule: 0.6, decision: 0.9 };
 const NEGATION = /\b(?:never|not|no|don'?t|stop|avoid)\b|n't\b|[不別别禁]/i;
+/** Words of a rule that say who is bound and how firmly, and not to what. */
+const FRAME =
+  /\b(?:please|must|should|need to|have to|make sure|stop|avoid|use|using|add|adding|put|any|all|every|here|directly)\b/gi;
 const EMPHASIS =
   /\b(?:always|never|ever|(?:don'?t|do not) forget to|remember to|from now on|going forward|don'?t|do not)\b/gi;
 const GIVES_UP =
@@ -28,6 +32,10 @@ const GIVES_UP =
 const GIVES_UP_NUMBER = /\d[\w%]{0,8}(?: \w+){0,3} (?:instead of|rather than) (\d+(?:\.\d+)*)/i;
 const DROPS =
   /^(?:(?:let'?s|we(?:'ll| will| should| can|'re| are)?) )?(?:remove|drop(?:ping)?|get rid of|(?:don'?t|no longer) need) (.+?)(?: (?:because|since|as|after all)\b|[,;(]|\.(?: |$)|$)/i;
+/** The answer that gives a thing up: "Should we keep caching? No caching: …". */
+const ANSWERS_NO = /\b(?:keep|still (?:use|need)) (\w+)\b[^?]*\? (?:no|drop|remove) \1\b/i;
+/** A name in code that is put into, or taken out of, another. */
+const CODE_EDIT = /\b(add|remove) `([\w.-]+)[^`]*` (?:to|from) (?:the )?`([^`]+)`/i;
 
 /**
  * Folds repeats, and finds what was replaced: by name, by another answer to the same question, or by a later decision
@@ -61,20 +69,33 @@ type Reading = ReturnType<typeof readingOf>;
 function readingOf({ type, summary, source, replaces }: Settled) {
   const [claim = ""] = summary.split(" — ", 1);
   const standing: Standing = { sayings: [] };
+  const edit = CODE_EDIT.exec(summary);
   return {
     type,
     standing,
     isCorrection: replaces !== undefined,
-    terms: termsOf(summary.replace(EMPHASIS, "")),
+    terms: termsOf(type === "rule" ? gistOf(summary) : summary.replace(EMPHASIS, "")),
     numbers: summary.match(/\d+/g)?.join(),
     subject: termsOf(claim),
     givenUp: termsOf(GIVES_UP.exec(claim)?.[1] ?? ""),
     givenUpNumber: GIVES_UP_NUMBER.exec(claim)?.[1],
     chosenNumbers: new Set(claim.replace(GIVES_UP, "").match(/\d+(?:\.\d+)*/g)),
     dropped: termsOf(DROPS.exec(claim)?.[1] ?? ""),
+    refused: termsOf(ANSWERS_NO.exec(summary)?.[1] ?? ""),
+    edit: edit && { isAdding: edit[1]?.toLowerCase() === "add", what: `${edit[2]} ${edit[3]}` },
     isNegative: NEGATION.test(summary.replace(/(?:don'?t|do not) forget/i, "")),
     question: source === "answer" ? /^.{30,}?[?？]/.exec(summary)?.[0] : undefined,
   };
+}
+
+/** What a rule asks, without its reason and the circumstances that lead up to it. */
+function gistOf(rule: string): string {
+  const claim = claimIn(withoutLeadIn(rule));
+  const gist = claim
+    .replace(/^.* so (?=\w)/i, "")
+    .replace(EMPHASIS, "")
+    .replace(FRAME, "");
+  return termsOf(gist).size >= 2 ? gist : claim.replace(EMPHASIS, "");
 }
 
 function isRepeat(a: Reading, b: Reading): boolean {
@@ -87,6 +108,12 @@ function isRepeat(a: Reading, b: Reading): boolean {
 }
 
 function replaces(later: Reading, earlier: Reading): boolean {
+  if (later.edit && later.edit.what === earlier.edit?.what)
+    return later.edit.isAdding !== earlier.edit.isAdding;
+  // The earlier one must open with the thing, and be about the same as the question in two more words.
+  const [opening = ""] = earlier.subject;
+  if (later.refused.has(opening) && !earlier.isNegative && countShared(earlier.subject, later.terms) >= 3)
+    return true;
   if (later.question) return later.question === earlier.question;
   const { givenUp, givenUpNumber, dropped } = later;
   // Many things have the same number, so "5 instead of 8" must name all that the 8 was chosen for.

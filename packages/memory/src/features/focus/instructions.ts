@@ -1,3 +1,4 @@
+import { mayInstruct } from "@backtrail/activity";
 import { sentencesOf } from "@backtrail/ranking";
 import type { Part } from "@backtrail/schema";
 import type { PartRecord, SessionRecord } from "@backtrail/store";
@@ -7,8 +8,6 @@ import type { View } from "../../core/workspace.js";
 import { Conversation } from "../../read/context/conversation.js";
 import { bindingOn } from "../../read/events/knowledge.js";
 
-const RULE =
-  /\b(?:don'?t|don’t|do not|never|always|must|only|avoid|without|leave|keep|stop|instead|make sure|remember|no more)\b/i;
 const PROMPT_CHARACTERS = 600;
 const QUESTION_CHARACTERS = 160;
 const CORRECTING = "(correcting you) ";
@@ -50,7 +49,7 @@ function typedLines(view: View, session: SessionRecord, budget: number): string[
     .flatMap(lineOf);
   const unique = [...new Set(prompts)];
   const byNeed = [
-    ...unique.filter((line) => RULE.test(line) || line.startsWith(CORRECTING, 2)).reverse(),
+    ...unique.filter((line) => mayInstruct(line.slice(2)) || line.startsWith(CORRECTING, 2)).reverse(),
     ...unique.slice(0, 1),
     ...unique.toReversed(),
   ];
@@ -83,6 +82,6 @@ function lineOf(part: Part): string[] {
 function shortened(text: string): string {
   if (text.length <= PROMPT_CHARACTERS) return text;
   const [first, ...rest] = sentencesOf(text);
-  const rules = rest.filter((sentence) => RULE.test(sentence));
+  const rules = rest.filter(mayInstruct);
   return abridged(rules.length > 0 ? [first, ...rules].join(" [...] ") : text, PROMPT_CHARACTERS);
 }

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { projectPaths } from "@backtrail/activity";
 import { ABSOLUTE, observeTurn, type TurnDigest } from "@backtrail/activity/digests";
 import { commitsOf, type Named } from "@backtrail/causal-graph/stored";
+import { groupBy } from "@backtrail/ranking";
 import { BacktrailError, type ListKey, parseRef, placeKey, type StoredObservation } from "@backtrail/schema";
 import { normalizeDirectory, projectOf } from "@backtrail/schema/log";
 import { checkFilters } from "../../core/options/filters.js";
@@ -104,9 +105,12 @@ function checkIsOneFile({ store }: OpenedGraph, path: string, lists: readonly Li
   const inProjects = lists.filter(({ name }) => !ABSOLUTE.test(name));
   const files = inProjects.length > 0 ? inProjects : lists;
   if (files.length < 2) return;
-  const choices = files
+  // Every project's first file comes before any project's second, so that one project cannot fill the list.
+  const choices = [...groupBy(files, ({ scope }) => scope).values()]
+    .flatMap((own) => own.map((list, place) => ({ list, place })))
+    .sort((a, b) => a.place - b.place)
     .slice(0, MOST_CHOICES)
-    .map((list) => `${list.name} in ${store.latest(list, 1)[0]?.project}`);
+    .map(({ list }) => `${list.name} in ${store.latest(list, 1)[0]?.project}`);
   const more = files.length > MOST_CHOICES ? ` and ${files.length - MOST_CHOICES} more` : "";
   throw new BacktrailError(
     "ambiguous_file",

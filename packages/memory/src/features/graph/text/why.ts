@@ -1,9 +1,14 @@
+import { statementsOf } from "@backtrail/activity";
+import { countShared, keywordsOf } from "@backtrail/ranking";
 import { details, localTime, oneLine } from "../../../core/text/format.js";
 import { type Emphasis, type Passage, PLAIN } from "../../../core/text/passage.js";
 import { outcomeText } from "../../../read/digests/outcome-text.js";
 import type { WhyEntry, WhyResult } from "../schemas.js";
 import { openable } from "./graph.js";
 import { observationLine, sessionName, shortRef } from "./lines.js";
+
+/** What the agent is about to do, or offers to. */
+const NEXT_STEP = /\b(?:let me|I['’]ll)\b|\?$/i;
 
 /** What `Memory.why` found. */
 export function whyText({ target, line, commit, notice, entries }: WhyResult, style = PLAIN): Passage {
@@ -26,7 +31,7 @@ export function whyText({ target, line, commit, notice, entries }: WhyResult, st
   const body = [
     ...facts,
     "",
-    ...leadLines(first, commit?.sha ?? "", style),
+    ...leadLines(first, commit, style),
     ...(others.length > 0 ? ["", "Also:"] : []),
     ...brief(others),
   ];
@@ -41,14 +46,23 @@ function prose(markdown: string, length: number): string {
   );
 }
 
+/** A reply from its first sentence on a subject. What comes before that is a greeting, or news of something else. */
+function passageOn(reply: string, subject: string): string | undefined {
+  const words = keywordsOf(subject);
+  const sentences = statementsOf(reply).filter((sentence) => !NEXT_STEP.test(sentence));
+  const at = sentences.findIndex((sentence) => countShared(keywordsOf(sentence), words) > 0);
+  return at < 0 ? undefined : sentences.slice(at).join(" ");
+}
+
 /** The request, the decision and the outcome, and then the nearest cause and effect. `--json` has the whole chains. */
-function leadLines(entry: WhyEntry, shownCommit: string, style: Emphasis): string[] {
+function leadLines(entry: WhyEntry, shown: WhyResult["commit"], style: Emphasis): string[] {
   const { observation, evidence, request, decisions, commits, outcome } = entry;
   const { id, title, prompt, narrative, sessionId, sessionTitle, supersededBy: later } = observation;
   const field = (label: string, text: string | null | undefined) =>
     text ? [`${`${label}:`.padEnd(9)}${text}`] : [];
   const [decision] = decisions;
   const asked = request?.prompt ?? prompt;
+  const said = passageOn(narrative, shown?.subject ?? `${title} ${asked}`);
   // A plan is both the request and the decision, and its heading is enough for the first.
   const heading = decision?.rationale ? /^#{1,2} (.+)\n/.exec(asked)?.[1] : undefined;
   const nearest = (steps: WhyEntry["before"]) =>
@@ -65,10 +79,11 @@ function leadLines(entry: WhyEntry, shownCommit: string, style: Emphasis): strin
     ...field("Reason", decision && prose(decision.rationale, 280)),
     ...field("Outcome", outcome && outcomeText(outcome)),
     ...(later ? [`${style.warning(`Superseded by #${later.id}`)}: ${oneLine(later.title, 160)}`] : []),
-    ...field("Said", prose(narrative || title, decision ? 160 : 320)),
+    ...field("Said", prose(said ?? "", decision ? 160 : 320)),
+    ...field("Did", !said && title !== shown?.subject ? prose(title, 200) : null),
     ...commits
-      .filter(({ sha }) => !shownCommit.startsWith(sha))
-      .slice(0, shownCommit ? 0 : 2)
+      .filter(({ sha }) => !shown?.sha.startsWith(sha))
+      .slice(0, shown ? 0 : 2)
       .flatMap(({ sha, subject }) =>
         field("Commit", `${oneLine(sha, 64).slice(0, 7)} ${oneLine(subject, 100)}`),
       ),

@@ -22,7 +22,7 @@ export function explain(
   const digest = digestOf(source, note);
   const isAuthor = relation !== "read" && relation !== "mention";
   const made = isAuthor ? commits.map(({ sha = "", title: subject, ref }) => ({ sha, subject, ref })) : [];
-  const request = digest && requestBehind(source, digest);
+  const request = digest && requestBehind(source, digest, asked?.subject ?? note.title);
   const entry = {
     relation,
     evidence,
@@ -42,8 +42,13 @@ export function explain(
   return { entry, work };
 }
 
-/** What the user asked for, where the turn's own prompt names no subject, as "ok" and "make a pr" do not, or comes from another agent. */
-function requestBehind({ activity }: OpenedGraph, digest: TurnDigest): TurnDigest | undefined {
+/**
+ * What the user asked for, where the turn's own prompt names no subject, as "ok" and "make a pr" do not, is a remark
+ * on something else, or comes from another agent.
+ *
+ * @param work - What was done, in a line.
+ */
+function requestBehind({ activity }: OpenedGraph, digest: TurnDigest, work: string): TurnDigest | undefined {
   const { sessionId, agentId, time } = digest;
   const own =
     agentId === null
@@ -53,11 +58,19 @@ function requestBehind({ activity }: OpenedGraph, digest: TurnDigest): TurnDiges
           .findLast((each) => each.agentId === null && (each.time ?? 0) <= (time ?? 0));
   if (!own) return undefined;
   const from = Math.max(0, own.turn - MOST_ASSENTS);
-  if (namesSubject(own.prompt)) return own;
-  const turns = [...(activity?.turnsFrom(sessionId, null, from, own.turn - from) ?? []), own].filter(
+  const words = keywordsOf(work);
+  const sharedBy = ({ prompt }: TurnDigest) => countShared(keywordsOf(prompt), words);
+  if (namesSubject(own.prompt) && sharedBy(own) > 0) return own;
+  const earlier = activity?.turnsFrom(sessionId, null, from, own.turn - from) ?? [];
+  const turns = [...earlier, own].filter(
     ({ prompt, abandoned }) => prompt !== "" && !abandoned && !isAssent(prompt),
   );
-  return turns.findLast(({ prompt }) => namesSubject(prompt)) ?? turns.at(-1);
+  const named = turns.filter(({ prompt }) => namesSubject(prompt));
+  // What was asked before an earlier commit was settled by it.
+  const open = named.filter(
+    ({ turn }) => !earlier.some((each) => each.turn >= turn && each.commits.length > 0),
+  );
+  return open.findLast((turn) => sharedBy(turn) >= 2) ?? named.at(-1) ?? turns.at(-1);
 }
 
 /**
