@@ -69,6 +69,7 @@ export {
   topicOfEvent,
   withTopics,
 } from "./talk/topics.js";
+export { callsByProject } from "./turn/elsewhere.js";
 export { kindOfWork } from "./turn/kind.js";
 export { projectPaths } from "./turn/paths.js";
 export { PAUSE_MS } from "./turn/pause.js";

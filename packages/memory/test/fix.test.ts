@@ -274,3 +274,16 @@ test("a diagnosis is known with a typographic apostrophe too", async () => {
     { reply: { text: "The database doesn’t listen there." } },
   ]);
 });
+
+test("a fix that a sub-agent made is followed, and the edits of one that started earlier are not", async () => {
+  const at = (minute: number) => `2026-03-02T10:0${minute}:00Z`;
+  const session = claude("s1", { at: at(0) }).prompt("test");
+  const earlier = session.agent("docs").at(at(1)).prompt("Tidy the mailer");
+  session.at(at(2)).run("npm test", REFUSED, 1);
+  edit(earlier.at(at(3)), "mail.ts").reply("Tidied.");
+  const helper = edit(session.agent("mender").at(at(4)).prompt("Mend it"), "db.ts").reply("Mended.");
+  session.at(at(5)).run("npm test", "9 passed").reply("Green.");
+  expect(await fixesOf(REFUSED, session, earlier, helper)).toMatchObject([
+    { status: "fixed", changes: [{ path: "db.ts" }] },
+  ]);
+});

@@ -221,3 +221,26 @@ test("a signal is found after a long here-document", async () => {
     { signal: "package-publish", commands: [{ command: expect.stringMatching(/\.\.\.$/) }] },
   ]);
 });
+
+test.each([
+  ["cd ../blog && terraform apply && npm test", [], []],
+  ["cd ~/blog; terraform apply; npm test", [], []],
+  ["git -C ../blog rebase main && terraform apply", ["terraform"], []],
+  ["terraform apply && cd /work/blog && git rebase main", ["terraform"], []],
+  ["npm --prefix ../blog test", [], []],
+  ["cd ../shop.worktrees/cart && git rebase main && npm test", ["rebase"], ["npm test"]],
+  ["git -C infra rebase main", ["rebase"], []],
+])("of `%s`, only what ran in the project counts for it", async (command, signals, routines) => {
+  const found = await (await memoryOf(on(0, "shop").run(command, "ok"))).maneuvers("shop");
+  expect(signalsOf(found)).toEqual(signals);
+  expect(found.routines.map((each) => each.command)).toEqual(routines);
+});
+
+test("a call whose working directory is another project's is no maneuver of this one", async () => {
+  const input = JSON.stringify({ command: "terraform apply", workdir: "/work/blog" });
+  const session = on(0, "shop", codex)
+    .item("function_call", { name: "shell", call_id: "away", arguments: input })
+    .item("function_call_output", { call_id: "away", output: "ok" })
+    .run("git rebase main", "ok");
+  expect(signalsOf(await (await memoryOf(session)).maneuvers("shop"))).toEqual(["rebase"]);
+});

@@ -1,4 +1,5 @@
 import type { Digest, TurnDigest } from "../digests/model.js";
+import { withDelegated } from "./delegated.js";
 import { type Episode as EpisodeOf, episodeOf } from "./episode.js";
 import { type Fault, faultsOf, fileIn, reportOf } from "./error-lines.js";
 import { BOILERPLATE, SUMS_UP_FAILURE } from "./forms.js";
@@ -32,6 +33,8 @@ export interface FailureHistory<Filter = never> {
   digest(id: number): Digest | undefined;
   /** Up to `count` turns of a thread, from the one with this number on. */
   turnsFrom(sessionId: string, agentId: string | null, number: number, count: number): TurnDigest[];
+  /** The turns of a session's sub-agents that began within a time, in epoch milliseconds. */
+  agentTurns(sessionId: string, from: number, to: number): TurnDigest[];
   /** The next turns in time of the project's other sessions. */
   turnsAfter(digest: number, count: number): TurnDigest[];
 }
@@ -175,6 +178,14 @@ function follow(
     const { file } = sought.find(({ signature }) => signature === signatures[0]) ?? sought[0] ?? {};
     const thread = store.turnsFrom(turn.sessionId, turn.agentId, turn.turn, TURNS_AHEAD);
     let episode = episodeOf(thread, signatures, file);
+    if (episode && episode.status !== "fixed" && turn.agentId === null) {
+      // A sub-agent that was at work before the failure was not sent to mend it.
+      const [from, to] = [episode.command?.time ?? turn.time, thread.at(-1)?.endTime];
+      const agents = from && to ? store.agentTurns(turn.sessionId, from, to) : [];
+      const helped = agents.length > 0 ? episodeOf(withDelegated(thread, agents), signatures, file) : null;
+      if (helped && STATUS_ORDER.indexOf(helped.status) < STATUS_ORDER.indexOf(episode.status))
+        episode = helped;
+    }
     if (episode?.status === "open" && followed++ < OPEN_FOLLOWED) {
       const later = episodeOf([...thread, ...store.turnsAfter(digest, LATER_TURNS)], signatures, file);
       if (later?.status === "fixed") episode = later;
@@ -194,7 +205,7 @@ function follow(
     const end = episode.passed?.ref ?? episode.last.ref;
     const known = episodes.get(end)?.episode.turn;
     const isEarlier =
-      known?.sessionId === turn.sessionId
+      known?.sessionId === turn.sessionId && known.agentId === turn.agentId
         ? turn.turn < known.turn
         : (turn.time ?? 0) < (known?.time ?? Infinity);
     if (isEarlier) episodes.set(end, { episode, order });

@@ -52,6 +52,12 @@ export class ActivityStore extends ActivityWriter {
     return this.#select(rest, sessionId, agentId ?? "", number, number + count) as TurnDigest[];
   }
 
+  /** The turns of a session's sub-agents that began within a time. */
+  agentTurns(sessionId: string, from: number, to: number): TurnDigest[] {
+    const rest = "WHERE sessionId = ? AND agent != '' AND time BETWEEN ? AND ? ORDER BY time";
+    return this.#select(rest, sessionId, from, to) as TurnDigest[];
+  }
+
   /** Undefined unless the session owns such a turn. */
   turn(sessionId: string, agentId: string | null, number: number): TurnDigest | undefined {
     return this.turnsFrom(sessionId, agentId, number, 1)[0];

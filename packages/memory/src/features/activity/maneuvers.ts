@@ -4,7 +4,7 @@ import type { Projects } from "@backtrail/cooccurrence/history";
 import { maneuverMap, signalsOf } from "@backtrail/cooccurrence/history";
 import { RECALL_START } from "@backtrail/schema";
 import type { Core } from "../../core/core.js";
-import { detectorFor, splitCommand } from "../../ingest/digests/signals.js";
+import { detectorFor, ownCommands, splitCommand } from "../../ingest/digests/signals.js";
 import { type Activity, withActivity } from "../../read/digests/open.js";
 import { findProject, projectsOf } from "../../read/digests/projects.js";
 import { routinesOf } from "../../read/digests/routines.js";
@@ -112,7 +112,8 @@ function lastCommands(
   const seen = new Set<string>();
   const [acting, inspecting]: [Success[], Success[]] = [[], []];
   for (const { digest, project } of store.successesOf(signal, projects.rowsOf(name), MOST_TURNS)) {
-    for (const step of store.digest(digest)?.commands.toReversed() ?? []) {
+    const turn = store.digest(digest);
+    for (const step of turn ? ownCommands(turn).reverse() : []) {
       const key = JSON.stringify([step.command, step.directory]);
       if (!step.ok || seen.has(key)) continue;
       seen.add(key);

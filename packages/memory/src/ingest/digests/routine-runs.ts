@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { projectPaths, standaloneCalls } from "@backtrail/activity";
+import { callsByProject, projectPaths, standaloneCalls } from "@backtrail/activity";
 import { ABSOLUTE, type Digest } from "@backtrail/activity/digests";
 import { routineOf } from "@backtrail/cooccurrence";
 import type { RoutineRun } from "@backtrail/store/projections";
@@ -26,6 +26,8 @@ export function routineRunsOf({ commands, cwd, root, provider }: Work): RoutineR
       if (!routine || command.length > LONGEST_COMMAND) return [];
       // A pipe hides the exit code of a test run, which then counts only if it reported a pass.
       if (routine.kind.endsWith("test") && script.includes("|") && !proof) return [];
+      const split = callsByProject({ command: script, directory: start }, { cwd, root });
+      if (split && !split.own.some((each) => command.endsWith(each) || each.endsWith(command))) return [];
       nameOf ??= projectPaths(cwd, root);
       // Only files have names in a project, so the folder is that of one.
       const folder = posix.dirname(nameOf(posix.join(ABSOLUTE.test(directory) ? "" : start, directory, "_")));

@@ -1,4 +1,4 @@
-import { type CommandStep, programCalls } from "@backtrail/activity";
+import { type CommandStep, callsByProject, programCalls } from "@backtrail/activity";
 import { ABSOLUTE } from "@backtrail/activity/digests";
 import { createSignalDetector } from "@backtrail/cooccurrence";
 import type { Config } from "@backtrail/schema/log";
@@ -8,7 +8,7 @@ import { routineRunsOf, type Work } from "./routine-runs.js";
 
 const DIGESTS_AT_ONCE = 1000;
 /** Raise this when the built-in catalogue changes. */
-const CATALOGUE_VERSION = 5;
+const CATALOGUE_VERSION = 6;
 
 export type Detector = ReturnType<typeof createSignalDetector>;
 
@@ -70,7 +70,16 @@ export function splitCommand(step: Pick<CommandStep, "command" | "calls">) {
   return { command, calls: programCalls(command) };
 }
 
-function firingsOf({ commands, changes }: Work, detect: Detector) {
+/** A digest's commands, each with only the calls that ran in its project. */
+export function ownCommands(work: Work): CommandStep[] {
+  return work.commands.map((step) => {
+    const split = callsByProject(step, work);
+    return split ? { ...step, calls: split.own.join("; ") } : step;
+  });
+}
+
+function firingsOf(work: Work, detect: Detector) {
+  const [commands, { changes }] = [ownCommands(work), work];
   const files = changes.flatMap(({ path }) => (ABSOLUTE.test(path) ? [] : { file: path }));
   const firings = detect([...commands.map(splitCommand), ...files]);
   if (firings.length === 0) return [];
