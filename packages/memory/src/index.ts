@@ -101,6 +101,7 @@ export type { Recall, StatsOptions } from "./features/stats/options.js";
 export type { Stats } from "./features/stats/schemas.js";
 export type { SyncResult } from "./features/sync/schemas.js";
 export type {
+  WikiBuildOptions,
   WikiPagesOptions,
   WikiPendingOptions,
   WikiQueryOptions,

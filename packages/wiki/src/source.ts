@@ -87,6 +87,8 @@ export interface ProjectPractice {
   /** Errors that keep coming back. */
   failures: (Place & {
     error: string;
+    /** A command that ended in it. */
+    command?: string;
     /** In how many sessions it showed. */
     sessions: number;
     /** What was made of it, when it was mended. */

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -249,6 +249,48 @@ describe("sources that come with rulings", () => {
     const [first] = queryPages(desk.wiki.pages(), question).passages;
     expect(/Reply:|Rationale:/.exec(first?.text)?.[0] ?? first).toBe(field?.replaceAll("*", ""));
   });
+});
+
+describe("a project with much history", () => {
+  const PARTS = "cart coupon ledger mailer invoice refund basket parcel tariff voucher stock locale wallet gift";
+  const sources = PARTS.split(" ").map((part, at) => {
+    const source = session(`s${at}`, `2026-01-${10 + at}`, `fix(${at < 3 ? "task" : part}): round the ${part}`, [
+      ["Why is it off?", `The root cause is that the ${part} task keeps amounts as floats of ${at + 20} bits.`],
+    ]);
+    source.entries[1].files = [`src/${part}.ts`];
+    return source;
+  });
+
+  test("keeps its explanations on a page of their own, without those that a person deleted", () => {
+    const desk = new Desk(...sources.slice(0, 6));
+    desk.build();
+    const page = desk.read("entities/Shop.md");
+    writeFileSync(
+      join(desk.root, "entities/Shop.md"),
+      page.replace(/^- .*the mailer task.*\n/m, "").replace("the invoice task", "our own bill"),
+    );
+    desk.sources = sources;
+    desk.build();
+    desk.build();
+    expect(desk.read("entities/Shop.md")).toMatch(/## Causes found\n\n- 2026-01-23: \[fix\(gift\).* The root cause/);
+    expect(desk.read("entities/Shop.md")).toContain("our own bill");
+    expect(desk.read("entities/ShopExplanations.md")).toContain("the refund task");
+    expect(desk.read("entities/ShopExplanations.md")).not.toMatch(/the (?:mailer|invoice) task/);
+    expect(desk.faults()).toEqual([]);
+  });
+
+  test("has a topic for a scope of its commits, though that is a common word", () => {
+    expect(new Desk(...sources).build().created).toContain("topics/task.md");
+  });
+});
+
+test("a build for one project adds no other, and keeps those that the wiki has", () => {
+  const decided = (project: string) =>
+    session(project, "2026-01-05", "Plan", [["How?", `We decided to host ${project} in Oslo.`]], project);
+  const desk = new Desk(...["shop", "blog", "infra"].map(decided));
+  expect(desk.build({ only: ["shop"] }).created).toEqual(["DECISIONS.md", "entities/Shop.md", "index.md"]);
+  expect(desk.build({ only: ["blog"] })).toMatchObject({ created: ["entities/Blog.md"], removed: [] });
+  expect(desk.read("DECISIONS.md")).toMatch(/^(?!.*infra)(?=.*shop).*blog/s);
 });
 
 test("a concept of several sources gets a page in the usual layout", () => {

@@ -1,6 +1,7 @@
 // An ephemeral memory without a wiki builds one in memory, at the first call.
 
 import {
+  wikiBuildOptions,
   wikiPagesOptions,
   wikiPendingOptions,
   wikiQueryOptions,
@@ -27,7 +28,7 @@ export const wiki = {
     effect: "reads",
     summary: "Write cited pages of decisions, projects, files and topics",
     examples: ["wiki build", "wiki build --demo"],
-    options: wikiWriteOptions,
+    options: wikiBuildOptions,
     text: wikiBuildText,
   }),
   /** Finds the passages that answer a question, or says that none does. */

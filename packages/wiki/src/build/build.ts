@@ -1,4 +1,5 @@
-import { INDEX } from "../pages/names.js";
+import { formatKey, keysIn } from "../pages/citations.js";
+import { INDEX, pageTitle } from "../pages/names.js";
 import type { ProjectPractice } from "../source.js";
 import { Draft, type WikiChanges } from "../storage/draft.js";
 import type { Wiki } from "../storage/wiki.js";
@@ -10,6 +11,8 @@ import { renderPages } from "./render.js";
 export interface BuildOptions {
   /** Names of topics, projects and files that get no page. */
   ignore?: readonly string[];
+  /** Adds only these projects. What the wiki already draws on stays in it, and is brought up to date. */
+  only?: readonly string[];
   /** The known failures and routine commands of projects. */
   practices?: readonly ProjectPractice[];
   /** Only report what would change. */
@@ -25,14 +28,28 @@ export interface BuildOptions {
 export function buildWiki(wiki: Wiki, notes: readonly Notes[], options: BuildOptions = {}): WikiChanges {
   const draft = new Draft(wiki);
   const practices = options.practices?.map((practice) => maskedPractice(wiki, practice));
-  buildInto(draft, notes, { ...options, practices });
+  buildInto(draft, options.only ? chosenNotes(draft, notes, options.only) : notes, { ...options, practices });
   draft.buildIndex();
   return draft.save(options.dryRun);
 }
 
+function chosenNotes(draft: Draft, notes: readonly Notes[], only: readonly string[]): Notes[] {
+  const built = draft.pages().filter(({ page }) => draft.authorship(page).built);
+  const cited = new Set(built.flatMap(({ markdown }) => markdown.split("\n").flatMap(keysIn).map(formatKey)));
+  const titles = new Set(built.map(pageTitle));
+  const present = notes.filter(
+    ({ source }) => cited.has(formatKey(source)) || titles.has(source.project ?? ""),
+  );
+  const projects = new Set([...only, ...present.map(({ source }) => source.project)]);
+  return notes.filter(({ source }) => projects.has(source.project));
+}
+
 function buildInto(draft: Draft, notes: readonly Notes[], options: BuildOptions): void {
   const pageFor = (path: string) => draft.find(path) ?? (draft.isForeign(path) ? null : path);
-  const pages = renderPages(planPages(notes, options, pageFor));
+  const plan = planPages(notes, options, pageFor);
+  const pages = renderPages(plan);
+  for (const { page, explanations } of plan.projects)
+    if (explanations && !draft.find(explanations.page)) draft.carryRemovals(page, explanations.page);
   for (const { page } of draft.pages()) {
     if (page.toLowerCase() !== INDEX && !pages.has(page) && draft.authorship(page).built)
       draft.build(page, []);
@@ -47,6 +64,7 @@ function maskedPractice(wiki: Wiki, { project, failures, commands }: ProjectPrac
     failures: failures.map(({ diagnosis, fix, ...failure }) => ({
       ...failure,
       error: mask(failure.error),
+      command: failure.command && mask(failure.command),
       diagnosis: diagnosis && { ...diagnosis, text: mask(diagnosis.text) },
       fix: fix && { ...fix, files: fix.files.map(mask), commands: fix.commands.map(mask) },
     })),

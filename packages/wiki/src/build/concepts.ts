@@ -11,6 +11,8 @@ export interface Concept {
   isNoun?: true;
   /** It was written in lower case, so it is no name. */
   isLower?: true;
+  /** It is the scope of a commit or a title, as in `fix(cart):`. */
+  isScope?: true;
 }
 
 /** Nouns of all programming, which would gather sessions that have nothing in common. */
@@ -28,11 +30,15 @@ phase util lib src core shared common index main fix bug feat chore dep tab butt
 compatibility entity instruction action ai todo complete bullet`;
 const MOST_COMMITS = 5;
 const MOST_CONCEPTS = 40;
+/** A long session has many subjects that its title does not name. Each is in this many of its quotations. */
+const DWELT_ON = 3;
 const BEFORE_NOUN = /^(?:the|an?|our|my|your|their|its|each|every|this|of|on|for|from|with)$/i;
 const SCOPE = /^\w+\(([\p{L} -]+)\)!?:/u;
+/** Scopes that name a kind of chore, and no part of a project. */
+const CHORE = /^(?:deps?|dev|ci|tests?|e2e|docs?|lint|build|core|misc|main|repo|review)$/i;
 let generic: ReadonlySet<string> | undefined;
 
-/** The words and pairs of words that a source's headlines name, weighed by their use there and in its other texts. */
+/** The words and pairs of words that a source's headlines name or its other texts dwell on, weighed by their use. */
 export function conceptsIn(
   headlines: readonly string[],
   commits: readonly string[],
@@ -68,10 +74,16 @@ export function conceptsIn(
   };
   for (const text of texts) count(text, 1);
   for (const headline of [...headlines, ...commits.slice(-MOST_COMMITS)]) count(headline, 2);
-  for (const scope of new Set(commits.flatMap((subject) => SCOPE.exec(subject)?.[1] ?? [])))
-    count(`the ${scope}`, 2);
+  // The authors' own name for a part of the project is a subject even when it is a common word.
+  for (const label of new Set([...headlines, ...commits].flatMap((each) => SCOPE.exec(each)?.[1] ?? []))) {
+    const words = wordsOf(label.replaceAll("-", " "));
+    if (CHORE.test(label) || words.length === 0 || words.length > 2) continue;
+    const key = words.map(({ stem }) => stem).join(" ");
+    const known = concepts.get(key) ?? { key, label, weight: 0 };
+    concepts.set(key, { ...known, weight: known.weight + 3, isNoun: true, isScope: true, isHeadline: true });
+  }
   return [...concepts.values()]
-    .filter(({ isHeadline }) => isHeadline)
+    .filter(({ isHeadline, weight }) => isHeadline || weight >= DWELT_ON)
     .sort((a, b) => b.weight - a.weight || Number(b.isNoun ?? 0) - Number(a.isNoun ?? 0))
     .slice(0, MOST_CONCEPTS)
     .map(({ isSpelled, isHeadline, ...concept }) => concept);

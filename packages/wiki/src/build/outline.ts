@@ -5,6 +5,7 @@ import { blockHash } from "../pages/merge.js";
 import { pathFor } from "../pages/names.js";
 import type { ProjectPractice } from "../source.js";
 import { type Decision, isRestated, supersedes } from "./decisions.js";
+import { failureItems } from "./failures.js";
 import { groupByKeys } from "./groups.js";
 import type { Notes } from "./notes.js";
 import { chooseTopics, type Topic } from "./topics.js";
@@ -32,6 +33,8 @@ export interface FileSubject extends Subject {
 
 export interface ProjectSubject extends Subject {
   practice?: ProjectPractice;
+  /** The page of its quotations, once they are too many for its own. */
+  explanations?: Subject;
 }
 
 /** Which pages there are, and what belongs on each. */
@@ -46,6 +49,9 @@ export interface PagePlan {
 /** Files that nearly every change touches, which therefore get no page. */
 const ROUTINE =
   /(?:^|\/)(?:package(?:-lock)?\.json|[^/]*\.lock|pnpm-lock\.yaml|go\.(?:mod|sum)|cargo\.toml|pyproject\.toml|\.gitignore|(?:readme|changelog|claude|agents|todo)\.md|__init__\.py)$|(?:^|[/._])(?:tests?|spec)[/._]/i;
+
+/** A project's own page holds this many quotations. */
+const FEW_QUOTES = 12;
 
 /** How many earlier decisions with a word in common are compared with each. */
 const LOOKBACK = 40;
@@ -76,7 +82,13 @@ export function planPages(
   const projects = [...groupByKeys(all, ({ source }) => (source.project ? [source.project] : []))]
     .map(([name, notes]) => ({ name, notes, practice: practices.find(({ project }) => project === name) }))
     .filter((each) => /[\p{L}\p{N}]/u.test(each.name) && !isIgnored(each.name) && deservesPage(each))
-    .map((project) => ({ ...project, page: place("entity", project.name, project.name) }));
+    .map((project) => ({ ...project, page: place("entity", project.name, project.name) }))
+    .map((project): ProjectSubject => {
+      const { notes } = project;
+      const name = `${project.name} explanations`;
+      if (notes.flatMap(({ quotes }) => quotes).length <= FEW_QUOTES) return project;
+      return { ...project, explanations: { name, notes, page: place("entity", name, name) } };
+    });
   const files = projects
     .flatMap((project) => {
       const own = decisions.filter(({ notes }) => notes.source.project === project.name);
@@ -106,7 +118,7 @@ export function planPages(
 }
 
 /** The files that were changed in the turn that took a decision up. */
-function filesOf({ notes, accepted, label }: Logged): string[] {
+export function filesOf({ notes, accepted, label }: Logged): string[] {
   return notes.changes.find((change) => change.label === (accepted?.label ?? label))?.files ?? [];
 }
 
@@ -114,7 +126,7 @@ function deservesPage({ notes, practice }: Omit<ProjectSubject, "page">): boolea
   return (
     notes.some(({ decisions, rules, open }) => decisions.length + rules.length + open.length > 0) ||
     notes.filter(({ quotes }) => quotes.length > 0).length >= 2 ||
-    Boolean(practice?.failures.length)
+    failureItems(practice?.failures).length > 0
   );
 }
 

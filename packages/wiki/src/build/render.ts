@@ -1,27 +1,23 @@
+import { anchorOf } from "../markdown/parse.js";
 import { code, literal } from "../markdown/write.js";
 import { cite } from "../pages/citations.js";
-import { counted, joinedWithAnd, sessionLine } from "../pages/layout.js";
+import { detailHeading, joinedWithAnd, sessionLine } from "../pages/layout.js";
 import type { Built } from "../pages/merge.js";
-import { DECISIONS } from "../pages/names.js";
-import type { ProjectPractice } from "../source.js";
-import { capitalised, clipped, givesReason } from "../text.js";
+import { DECISIONS, linkTo } from "../pages/names.js";
+import { capitalised, clipped } from "../text.js";
+import { failureItems } from "./failures.js";
 import { groupByKeys } from "./groups.js";
+import { chosenCauses, chosenDecisions, MOST_DECISIONS } from "./highlights.js";
 import type { Notes } from "./notes.js";
 import type { FileSubject, Logged, PagePlan, ProjectSubject, Subject } from "./outline.js";
 import { PageWriter } from "./page-writer.js";
-import { best, gistOf, type Quote } from "./quotes.js";
+import { best, type Quote } from "./quotes.js";
 import { mentions } from "./topics.js";
 
-/** A page lists this many decisions, the latest ones. The log has all. */
-const MOST_DECISIONS = 25;
-/** A project's page shares this many quotations among its sources. */
+/** A project's explanations share this many quotations among its sources. */
 const MOST_QUOTES = 300;
 const MOST_ON_TOPIC = 20;
 const MOST_OPEN = 12;
-/** In sessions. */
-const COMMON_FAILURE = 3;
-/** What follows a remedy in its line to hand in that day's work. Nobody should run it again. */
-const HANDING_IN = / *(?:&&|;) *git (?:add|commit|push)\b.*/s;
 
 /** The blocks of every page, by its path. */
 export function renderPages(outline: PagePlan): Map<string, Built[]> {
@@ -36,6 +32,13 @@ export function renderPages(outline: PagePlan): Map<string, Built[]> {
     pages.set(subject.page, page.finish());
   };
   for (const project of outline.projects) write(project, projectPage);
+  for (const project of outline.projects) {
+    if (project.explanations)
+      write(project.explanations, (page, { notes }) => {
+        page.section("## Relationships", linkItems(page, [project]));
+        page.section("## Details", details(page, notes, MOST_QUOTES));
+      });
+  }
   for (const file of outline.files) write(file, filePage);
   for (const topic of outline.topics) write(topic, topicPage);
   if (outline.decisions.length > 0)
@@ -83,23 +86,20 @@ function isOn({ title, text }: Logged, key: string): boolean {
 
 /** Each with the start of its reason. */
 function decisionItems(page: PageWriter, decisions: readonly Logged[]): Built[] {
-  return decisions
-    .slice(-MOST_DECISIONS)
-    .reverse()
-    .map((decision) => {
-      const { supersededBy: later, date, notes, heading, rationale } = decision;
-      const title = page.linkDecision(decision);
-      const reason =
-        rationale &&
-        !title.toLowerCase().includes(rationale.text.replace(/\.$/, "").slice(0, 30).toLowerCase())
-          ? ` Why: ${literal(clipped(rationale.text, 240))}`
-          : "";
-      const text = later
-        ? `~~${title}~~, superseded on ${later.date} by ${page.linkDecision(later)}`
-        : title + reason;
-      const places = rationale && !later ? [decision, rationale] : [decision];
-      return { key: heading, text: `- ${date}: ${text}${page.cite(notes, ...places)}` };
-    });
+  return chosenDecisions(decisions).map((decision) => {
+    const { supersededBy: later, date, notes, heading, rationale, reply } = decision;
+    const title = page.linkDecision(decision);
+    const said = rationale ?? reply;
+    const reason =
+      said && !title.toLowerCase().includes(said.text.replace(/\.$/, "").slice(0, 30).toLowerCase())
+        ? ` ${rationale ? "Why" : "Reply"}: ${literal(clipped(said.text, 240))}`
+        : "";
+    const text = later
+      ? `~~${title}~~, superseded on ${later.date} by ${page.linkDecision(later)}`
+      : title + reason;
+    const places = said && !later ? [decision, said] : [decision];
+    return { key: heading, text: `- ${date}: ${text}${page.cite(notes, ...places)}` };
+  });
 }
 
 /** Those that stand, the most often said first. */
@@ -114,21 +114,16 @@ function ruleItems(page: PageWriter, all: readonly Notes[], key?: string): Built
     });
 }
 
-/** One edit mends one case of an error, so it is only told with a cause. Unless a command mended it, an error must be common. */
-function failureItem({ diagnosis, fix, ...failure }: ProjectPractice["failures"][number]): Built[] {
-  const said = fix && diagnosis ? gistOf(diagnosis.text) : "";
-  const isExplained = givesReason(said);
-  const remedy = fix?.commands.length
-    ? `running ${joinedWithAnd(fix.commands.map((command) => code(clipped(command.replace(HANDING_IN, ""), 160))))}`
-    : isExplained && `changing ${joinedWithAnd(fix?.files.map(code) ?? [])}`;
-  if (!fix?.commands.length && failure.sessions < COMMON_FAILURE) return [];
-  const error = clipped(failure.error.replace(/\s*[─━═=-]{4,}.*/, ""), 200);
-  const sentences = [
-    `${code(error)}, or an error like it, showed in ${counted(failure.sessions, "session")}.${cite(failure)}`,
-    diagnosis && isExplained && `“${literal(clipped(said, 300))}”${cite(diagnosis)}`,
-    fix && remedy && `Once fixed by ${remedy}.${cite(fix)}`,
-  ];
-  return error ? [{ key: failure.error, text: `- ${sentences.filter(Boolean).join(" ")}` }] : [];
+/** Where few decisions give a reason, the causes that sessions found tell why things are as they are. */
+function causeItems(page: PageWriter, explanations: Subject, most: number): Built[] {
+  return chosenCauses(explanations.notes, most).map(({ notes, quote }) => {
+    const { date, title } = notes.source;
+    const link = linkTo(page.page, explanations.page, title, anchorOf(detailHeading(notes.source)));
+    return {
+      key: quote.ref,
+      text: `- ${date}: ${link} ${literal(clipped(quote.text, 320))}${page.cite(notes, quote)}`,
+    };
+  });
 }
 
 function linkItems(page: PageWriter, others: readonly Subject[]): Built[] {
@@ -160,17 +155,19 @@ function projectPage(
   project: ProjectSubject,
   { decisions, files, topics }: PagePlan,
 ): void {
-  const { notes: all, name, practice } = project;
+  const { notes: all, name, practice, explanations } = project;
   const isOwn = ({ source }: Notes) => source.project === name;
-  page.section(
-    "## Decisions",
-    decisionItems(
-      page,
-      decisions.filter(({ notes }) => isOwn(notes)),
-    ),
-  );
+  const own = decisions.filter(({ notes }) => isOwn(notes));
+  const listed = decisionItems(page, own);
+  const more = {
+    key: "more",
+    text: `- ${linkTo(page.page, DECISIONS, "The whole log")}`,
+  };
+  page.section("## Decisions", [...listed, ...(own.length > listed.length ? [more] : [])]);
+  const room = Math.max(0, MOST_DECISIONS - own.filter(({ rationale }) => rationale).length);
+  if (explanations) page.section("## Causes found", causeItems(page, explanations, room));
   page.section("## Rules", ruleItems(page, all));
-  page.section("## Known failures", practice?.failures.flatMap(failureItem) ?? []);
+  page.section("## Known failures", failureItems(practice?.failures));
   page.section(
     "## Commands",
     practice?.commands.map((run) => ({
@@ -179,12 +176,17 @@ function projectPage(
     })) ?? [],
   );
   page.section(
-    "## Relationships",
-    linkItems(page, [
-      ...topics.filter(({ notes }) => notes.some(isOwn)),
-      ...files.filter((file) => file.project === project),
-    ]),
+    "## Topics",
+    linkItems(
+      page,
+      topics.filter(({ notes }) => notes.some(isOwn)),
+    ),
   );
+  const related = [
+    ...files.filter((file) => file.project === project),
+    ...(explanations ? [explanations] : []),
+  ];
+  page.section("## Relationships", linkItems(page, related));
   const open = new Map(
     all.flatMap((notes) => notes.open.map((quote) => [quote.text, { notes, quote }] as const)),
   );
@@ -194,7 +196,7 @@ function projectPage(
       .slice(-MOST_OPEN)
       .map(({ notes, quote }) => page.quote(notes, { ...quote, asked: notes.source.title })),
   );
-  page.section("## Details", details(page, all, MOST_QUOTES));
+  if (!explanations) page.section("## Details", details(page, all, MOST_QUOTES));
 }
 
 function filePage(page: PageWriter, file: FileSubject): void {

@@ -3,7 +3,7 @@ import { capitalised } from "../text.js";
 import { groupByKeys } from "./groups.js";
 import type { Notes } from "./notes.js";
 
-/** A subject of a project: a name, a term of two words, or a word that its files are named for. */
+/** A subject of a project: a scope of its commits, a name, a term of two words, or a word that its files are named for. */
 export interface Topic {
   key: string;
   name: string;
@@ -45,34 +45,38 @@ function subjectsOf(all: readonly Notes[], isWanted: (topic: Topic) => boolean):
   const uses = all.flatMap((notes) => notes.concepts.map((concept) => ({ notes, concept })));
   const paths = new Set(all.flatMap(({ changes }) => changes.flatMap(({ files }) => files)));
   const inPaths = new Set([...paths].flatMap(keysOfPath));
+  const folders = new Set([...paths].flatMap((path) => keysOfPath(path).slice(0, -1)));
+  const isLarge = all.length >= LARGE;
   const candidates = [...groupByKeys(uses, ({ concept }) => [concept.key])].flatMap(([key, used]) => {
     const isPair = key.includes(" ");
-    const about = used.filter(({ concept }) => isPair || concept.weight >= ABOUT);
+    const scopes = used.filter(({ concept }) => concept.isScope).length;
+    const isPart = scopes >= 2 || folders.has(key);
+    const about = used.filter(({ concept }) => isPair || isPart || concept.weight >= ABOUT);
     const nouns = used.filter(({ concept }) => concept.isNoun && !PARTICIPLE.test(concept.label));
     const label = commonest(nouns.map(({ concept }) => concept.label));
     const isName =
       /^\p{Lu}/u.test(label) && used.filter(({ concept }) => concept.isLower).length <= used.length / 4;
-    if (nouns.length < used.length / 3 || !(isPair || isName || inPaths.has(key))) return [];
+    if (nouns.length < used.length / 3 || !(isPair || isName || isPart || inPaths.has(key))) return [];
     const topic = { key, name: capitalised(label), notes: about.map(({ notes }) => notes) };
     // Sources with one title are one task that was run again.
     const tasks = new Set(topic.notes.map(({ source }) => source.title)).size;
     const decided = topic.notes.filter(({ decisions }) => decisions.some(({ text }) => mentions(text, key)));
     const told = topic.notes.filter(({ quotes }) => quotes.some(({ text }) => mentions(text, key)));
-    const isEverywhere = all.length >= LARGE && used.length > all.length / 2;
+    const isEverywhere = isLarge && !isPart && used.length > all.length / 2;
     if (tasks < 2 || new Set([...decided, ...told]).size < 2 || isEverywhere || !isWanted(topic)) return [];
     const entries = topic.notes
       .flatMap(({ decisions, quotes }) => [...decisions, ...quotes])
       .filter(({ text }) => mentions(text, key));
-    if (all.length >= LARGE && (entries.length < FEWEST_ENTRIES || (decided.length === 0 && tasks < 3)))
+    if (isLarge && (entries.length < FEWEST_ENTRIES || (decided.length === 0 && !isPart && !isName && tasks < 3)))
       return [];
-    const specificity = (isPair ? 1.5 : 1) * (isName ? 2 : 1) * (inPaths.has(key) ? 1.5 : 1);
-    return { topic, score: (tasks + decided.length) * specificity };
+    const specificity = (isPair ? 1.5 : 1) * (isName ? 2 : 1) * (isPart ? 2 : inPaths.has(key) ? 1.5 : 1);
+    return { topic, score: (tasks + decided.length + scopes) * specificity };
   });
   const chosen: Topic[] = [];
   for (const { topic } of candidates.sort(
     (a, b) => b.score - a.score || (a.topic.key < b.topic.key ? -1 : 1),
   )) {
-    if (chosen.length >= Math.ceil(1.3 * Math.sqrt(all.length))) break;
+    if (chosen.length >= Math.ceil(2 * Math.sqrt(all.length))) break;
     if (!chosen.some((other) => repeats(topic, other))) chosen.push(topic);
   }
   return chosen;
@@ -94,9 +98,13 @@ function keysOfName(name: string): string[] {
 /** Whether its page would mostly repeat another concept's. */
 function repeats(topic: Topic, other: Topic): boolean {
   const common = topic.notes.filter((notes) => other.notes.includes(notes)).length;
-  const sharesWord = topic.key.split(" ").some((stem) => other.key.split(" ").includes(stem));
+  // "Lock" and "lockfile" are one subject.
+  const isAkin = (a: string, b: string) => a.startsWith(b) || b.startsWith(a);
+  const sharesWord = topic.key.split(" ").some((a) => other.key.split(" ").some((b) => isAkin(a, b)));
   const isReordered = topic.key === other.key.split(" ").reverse().join(" ");
-  return isReordered || common >= topic.notes.length * (sharesWord ? 0.5 : 0.7);
+  // A subject that most sources share does not stand for the smaller ones within it.
+  const either = topic.notes.length + other.notes.length - common;
+  return isReordered || (sharesWord ? common >= topic.notes.length * 0.5 : common >= either * 0.6);
 }
 
 function commonest(values: readonly string[]): string {

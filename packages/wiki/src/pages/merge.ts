@@ -101,6 +101,12 @@ export function mergePage(
   };
 }
 
+/** The traces of the paragraphs and list items that a page no longer has as they were built. */
+export function removedOf(traces: readonly Trace[], current: readonly Block[]): Trace[] {
+  const present = new Set(current.map(({ text }) => fingerprint(text)));
+  return traces.filter((trace) => trace.endsWith(":0") && !present.has(trace.split(":")[1] ?? ""));
+}
+
 /** A block that is built with the same text under another key, as after an upgrade, is still the same block. */
 function withNewKeys(base: readonly Known[], next: readonly Known[]): Known[] {
   const onlyIn = (some: readonly Known[], others: readonly Known[]) => {

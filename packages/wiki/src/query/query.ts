@@ -58,6 +58,8 @@ const TOGETHER = 0.75;
 const PHRASE = 0.2;
 /** A passage that names no reason must hold this many times the threshold to answer a "why". */
 const WITHOUT_REASON = 1.2;
+/** Less will do for a stated reason that names the subject word for word: the asker says the rest in words of their own. */
+const NAMED_SUBJECT = 0.85;
 /** For a "why", what a passage counts for that only suggests a reason. */
 const SUGGESTED = 0.5;
 /** And one whose author marked its reason as such. */
@@ -125,7 +127,7 @@ function passagesFor(
     const together = togetherIn(weighed, passage);
     const phrases = countShared(pairs, pairsOf(wordsOf(passage.text)));
     const prior = priorOf(passage) * (1 + PHRASE * phrases) * (asksWhy ? reasonPrior(passage.text) : 1);
-    const needed = asksWhy && reasonPrior(passage.text) < SUGGESTED ? threshold * WITHOUT_REASON : threshold;
+    const needed = threshold * (asksWhy ? demandOf(passage.text, phrases) : 1);
     const answers =
       match >= Math.min(1, needed) &&
       together >= threshold * TOGETHER &&
@@ -177,6 +179,12 @@ function isLater(a: PagePassage, b: PagePassage): boolean {
     first?.[0] === second?.[0] &&
     Number.parseInt(first?.[1] ?? "", 10) > Number.parseInt(second?.[1] ?? "", 10)
   );
+}
+
+/** How many times the threshold a passage must hold to answer a "why". */
+function demandOf(text: string, phrases: number): number {
+  const prior = reasonPrior(text);
+  return prior < SUGGESTED ? WITHOUT_REASON : prior === LABELLED && phrases >= 2 ? NAMED_SUBJECT : 1;
 }
 
 function reasonPrior(text: string): number {

@@ -4,7 +4,7 @@ import type { Block } from "../markdown/sections.js";
 import { joinBlocks } from "../markdown/write.js";
 import { indexPage } from "../pages/index-page.js";
 import { newestFirst } from "../pages/layout.js";
-import { type Built, mergePage, type Trace } from "../pages/merge.js";
+import { type Built, mergePage, removedOf, type Trace } from "../pages/merge.js";
 import { DECISIONS, INDEX, type Page } from "../pages/names.js";
 import type { Change } from "./files.js";
 import { WRITTEN } from "./listed.js";
@@ -106,6 +106,11 @@ export class Draft {
     const { blocks, traces } = mergePage(authorship.built ?? [], this.blocks(page), built);
     authorship.built = traces.length > 0 ? traces : undefined;
     this.write(page, blocks);
+  }
+
+  /** What a person changed or deleted on one page is not built afresh on the new page that its text moves to. */
+  carryRemovals(from: string, to: string): void {
+    this.authorship(to).built = removedOf(this.authorship(from).built ?? [], this.blocks(from));
   }
 
   buildIndex(): void {

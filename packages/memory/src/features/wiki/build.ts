@@ -17,6 +17,7 @@ import {
   type WikiConfig,
 } from "@backtrail/wiki";
 import type { WikiBuildResult } from "@backtrail/wiki/results";
+import { projectFilter } from "../../core/options/filters.js";
 import type { View, Workspace } from "../../core/workspace.js";
 import { knowledgeOf } from "../../read/events/knowledge.js";
 import { writeAndIndex } from "./index-pages.js";
@@ -24,7 +25,7 @@ import { practicesOf, rulingOf } from "./knowledge.js";
 import { gatherPages } from "./move.js";
 import { currentNotes } from "./notes-cache.js";
 import { rootOf } from "./open.js";
-import type { WikiWriteOptions } from "./options.js";
+import type { WikiBuildOptions } from "./options.js";
 import { eventName } from "./resolver.js";
 import { dayOf, ownTurns, sessionName, sessionsInScope, TurnReader } from "./sessions.js";
 
@@ -37,7 +38,7 @@ interface Unread {
 
 export async function build(
   workspace: Workspace,
-  { dryRun = false }: WikiWriteOptions,
+  { dryRun = false, project }: WikiBuildOptions,
 ): Promise<WikiBuildResult> {
   const { settings } = workspace;
   const config = await loadWikiConfig(settings);
@@ -64,9 +65,17 @@ export async function build(
     });
     const sessions = workspace.index() ? workspace.read((view) => ownSessions(view, config)) : [];
     const practices = await practicesOf(workspace, sessions);
-    const changes = buildWiki(wiki, notes, { ignore: config.ignore, practices, dryRun });
+    const only = projectsNamed(workspace, { project });
+    const changes = buildWiki(wiki, notes, { ignore: config.ignore, only, practices, dryRun });
     return { marker: RECALL_START, root, dryRun, ...changes, sources: notes.length, read, warnings };
   });
+}
+
+function projectsNamed(workspace: Workspace, options: WikiBuildOptions): string[] | undefined {
+  const filter = projectFilter(workspace.settings, options);
+  if (!filter.projects) return undefined;
+  const sessions = workspace.read(({ snapshot }) => snapshot.sessions.list({ ...filter, limit: Infinity }));
+  return [...filter.projects, ...sessions.map(({ project }) => project)];
 }
 
 /** A program's sessions hold nothing that somebody decided or asked. */

@@ -12,7 +12,8 @@ import { routinesOf } from "../../read/digests/routines.js";
 import type { RulingEvent } from "../../read/events/schemas.js";
 import { dayOf } from "./sessions.js";
 
-const MOST_FAILURES = 8;
+/** More than a page lists, since many are ordinary or were never mended. */
+const MOST_FAILURES = 20;
 const MOST_FILES = 3;
 /** The sources whose summary is one sentence that somebody wrote as a decision or a proposal. */
 const STATED = new Set(["reply", "choice", "wrapup"]);
@@ -34,6 +35,13 @@ export function rulingOf(settings: Settings, event: RulingEvent): SourceRuling {
     ...(typeof rationale === "string" && { rationale }),
     ...(typeof accepted_ref === "string" && { accepted: placeOf(settings, accepted_ref, time) }),
   };
+}
+
+/** Any project's code fails its formatter, linter or compiler, or has conflicts, while it is being written. */
+function isOrdinary({ command, error, commands }: Episode): boolean {
+  const kind = command?.origins?.[command.errors?.indexOf(error) ?? 0]?.kind;
+  const isOfCode = kind === "compile" && commands.length === 0;
+  return kind === "format" || kind === "lint" || isOfCode || error.startsWith("CONFLICT");
 }
 
 /** The failures and commands of these sessions' projects. What only other sessions show is left out. */
@@ -69,7 +77,9 @@ export async function practicesOf(
         project,
         failures: recurring.flatMap(({ episode, sessions }) => {
           const shown = place(episode.command);
-          return shown ? { ...shown, error: episode.error, sessions, ...remedyOf(episode) } : [];
+          const { error, command } = episode;
+          if (!shown || isOrdinary(episode)) return [];
+          return { ...shown, error, command: command?.command, sessions, ...remedyOf(episode) };
         }),
         commands: (name ? routinesOf(activity.store, projects.rowsOf(name)) : []).flatMap((run) => {
           const ran = place(run);

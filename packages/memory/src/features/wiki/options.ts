@@ -6,6 +6,10 @@ export const wikiWriteOptions = { dryRun: toggle("Say what would change, and wri
 /** Options of the methods that write the wiki. */
 export interface WikiWriteOptions extends TaskOptions, OptionsOf<typeof wikiWriteOptions> {}
 
+export const wikiBuildOptions = { project: filterOptions.project, ...wikiWriteOptions };
+/** Options of `Memory.wikiBuild`. */
+export interface WikiBuildOptions extends TaskOptions, OptionsOf<typeof wikiBuildOptions> {}
+
 export const wikiPagesOptions = { project: filterOptions.project };
 /** Options of `Memory.wikiPages`. */
 export interface WikiPagesOptions extends TaskOptions, OptionsOf<typeof wikiPagesOptions> {}
