@@ -27,7 +27,7 @@ string structure summary support system table task test text time tool total tur
 week word write year january february march april june july august september october november december monday tuesday
 wednesday thursday friday saturday sunday english api id url json ui md readme pr ci cli git github npm http html css js ts typescript
 phase util lib src core shared common index main fix bug feat chore dep tab button card view modal work want need backward
-compatibility entity instruction action ai todo complete bullet`;
+compatibility entity instruction action ai todo complete bullet e2e`;
 const MOST_COMMITS = 5;
 const MOST_CONCEPTS = 40;
 /** A long session has many subjects that its title does not name. Each is in this many of its quotations. */

@@ -46,7 +46,10 @@ export function chosenCauses(all: readonly Notes[], most: number): { notes: Note
       const sentences = sentencesOf(quote.text);
       const at = sentences.findIndex((sentence) => NAMES_CAUSE.test(sentence));
       const text = sentences.slice(at).join(" ");
-      return at < 0 || OF_CHECKS.test(text) ? [] : { notes, quote: { ...quote, text }, worth: quote.worth };
+      // What a closing ellipsis stands for is code, which held the cause.
+      return at < 0 || OF_CHECKS.test(text) || sentences[at]?.endsWith("…")
+        ? []
+        : { notes, quote: { ...quote, text }, worth: quote.worth };
     });
     return causes.slice(0, 1);
   });

@@ -7,7 +7,7 @@ import { type Decision, decisionsOf } from "./decisions.js";
 import { best, paragraphsOf, placeFieldsOf, type Quote, quoteOn, quotesIn } from "./quotes.js";
 
 /** Raised when {@link takeNotes} comes to read a source differently. Notes of another version must be taken again. */
-export const NOTES_VERSION = 6;
+export const NOTES_VERSION = 7;
 
 /** All that a build needs of one source. It is plain JSON, so it can be kept for as long as the source is unchanged. */
 export interface Notes {

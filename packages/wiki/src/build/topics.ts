@@ -67,7 +67,10 @@ function subjectsOf(all: readonly Notes[], isWanted: (topic: Topic) => boolean):
     const entries = topic.notes
       .flatMap(({ decisions, quotes }) => [...decisions, ...quotes])
       .filter(({ text }) => mentions(text, key));
-    if (isLarge && (entries.length < FEWEST_ENTRIES || (decided.length === 0 && !isPart && !isName && tasks < 3)))
+    if (
+      isLarge &&
+      (entries.length < FEWEST_ENTRIES || (decided.length === 0 && !isPart && !isName && tasks < 3))
+    )
       return [];
     const specificity = (isPair ? 1.5 : 1) * (isName ? 2 : 1) * (isPart ? 2 : inPaths.has(key) ? 1.5 : 1);
     return { topic, score: (tasks + decided.length + scopes) * specificity };
@@ -104,7 +107,10 @@ function repeats(topic: Topic, other: Topic): boolean {
   const isReordered = topic.key === other.key.split(" ").reverse().join(" ");
   // A subject that most sources share does not stand for the smaller ones within it.
   const either = topic.notes.length + other.notes.length - common;
-  return isReordered || (sharesWord ? common >= topic.notes.length * 0.5 : common >= either * 0.6);
+  const isSameWord = sharesWord && common > 0 && !`${topic.key}${other.key}`.includes(" ");
+  return (
+    isReordered || isSameWord || (sharesWord ? common >= topic.notes.length * 0.5 : common >= either * 0.6)
+  );
 }
 
 function commonest(values: readonly string[]): string {

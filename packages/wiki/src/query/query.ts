@@ -125,7 +125,7 @@ function passagesFor(
     const [passage, match] = [candidates[Number(id)], matchOf(id)];
     if (!passage || match < threshold * RUNNER_UP) return [];
     const together = togetherIn(weighed, passage);
-    const phrases = countShared(pairs, pairsOf(wordsOf(passage.text)));
+    const phrases = countShared(pairs, pairsOf(wordsOf(passage.text.replace(/["“”`]/g, ""))));
     const prior = priorOf(passage) * (1 + PHRASE * phrases) * (asksWhy ? reasonPrior(passage.text) : 1);
     const needed = threshold * (asksWhy ? demandOf(passage.text, phrases) : 1);
     const answers =

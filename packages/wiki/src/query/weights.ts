@@ -20,7 +20,7 @@ export interface WeighedClause {
   /** What every text that holds it contains, once it is folded. */
   substring: string;
   stems: string[];
-  /** A passage without it is about something else: the pages write it as a name, or it is the choice in question. */
+  /** A passage without it is about something else: the pages or the asker write it as a name, or it is the choice in question. */
   isRequired: boolean;
   /** The stems of the words that may stand for it. */
   synonyms: string[];
@@ -36,7 +36,8 @@ export function weigh(clauses: readonly Clause[], pages: readonly Page[], chosen
   const text = fold(cased.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
   const count = (pattern: RegExp, within = text) => within.match(pattern)?.length ?? 0;
   const passages = count(/\n(?:-|##) /g);
-  const weighed = clauses.map((clause) => {
+  const hasCase = clauses.some(({ text }) => /^\p{Ll}/u.test(text));
+  const weighed = clauses.map((clause, at) => {
     const substring = substringOf(clause);
     const isLatin = /^[a-z]+$/.test(substring);
     // A short stem starts many other words: "red" is not in "reduce".
@@ -52,7 +53,7 @@ export function weigh(clauses: readonly Clause[], pages: readonly Page[], chosen
     return {
       substring,
       stems,
-      isRequired: isName || clause.text === chosen,
+      isRequired: isName || (hasCase && at > 0 && /^\p{Lu}\p{Ll}+$/u.test(clause.text)) || clause.text === chosen,
       synonyms: [...synonymsOf(clause), ...(GIVING_UP.includes(stems.join()) ? GIVING_UP : [])],
       weight: rarity * (isVague(clause) || FRAMING.test(clause.text) ? VAGUE : 1),
     };
