@@ -53,7 +53,8 @@ export function weigh(clauses: readonly Clause[], pages: readonly Page[], chosen
     return {
       substring,
       stems,
-      isRequired: isName || (hasCase && at > 0 && /^\p{Lu}\p{Ll}+$/u.test(clause.text)) || clause.text === chosen,
+      isRequired:
+        isName || (hasCase && at > 0 && /^\p{Lu}\p{Ll}+$/u.test(clause.text)) || clause.text === chosen,
       synonyms: [...synonymsOf(clause), ...(GIVING_UP.includes(stems.join()) ? GIVING_UP : [])],
       weight: rarity * (isVague(clause) || FRAMING.test(clause.text) ? VAGUE : 1),
     };
