@@ -31,6 +31,7 @@ export function failuresUntil<Filter>(history: FailureHistory<Filter>, time: num
         .turnsFrom(...place)
         .filter(isPast)
         .map(asItWas),
+    agentTurns: (sessionId, from, to) => history.agentTurns(sessionId, from, to).filter(isPast).map(asItWas),
     turnsAfter: (digest, count) => history.turnsAfter(digest, count).filter(isPast).map(asItWas),
   };
 }
