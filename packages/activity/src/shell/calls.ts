@@ -1,3 +1,4 @@
+import { oncePerScript } from "./once.js";
 import { simpleCommands } from "./script.js";
 
 const LONGEST_CALL = 500;
@@ -14,7 +15,11 @@ const WRAPPERS = /^(?:(?:\w+=\S*|sudo|env|time|timeout \S+|nohup|if|!)\s+)+/;
  * programCalls('CI=1 npm test > log && git commit -m "Fix it"'); // ["npm test", "git commit -m …"]
  */
 export function programCalls(command: string): string[] {
-  return simpleCommands(command).flatMap(({ written }) => {
+  return [...callsIn(command)];
+}
+
+const callsIn = oncePerScript((command): string[] =>
+  simpleCommands(command).flatMap(({ written }) => {
     let line = "";
     const nested: string[] = [];
     for (const word of written) {
@@ -30,8 +35,8 @@ export function programCalls(command: string): string[] {
         .replace(/^git(?: -[cC] \S+| --no-pager)+/, "git"),
     );
     return [...own.filter((call) => /^[\w./~]/.test(call) && !/^\w+=\S*$/.test(call)), ...nested];
-  });
-}
+  }),
+);
 
 /** Within double quotes, the script's own quotes and dollars are escaped. */
 function scriptIn(quoted: string): string {

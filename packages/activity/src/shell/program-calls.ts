@@ -25,7 +25,9 @@ export function callsOf(name: string, script: string): ProgramCall[] {
   if (!script.includes(name)) return [];
   return simpleCommands(withHereTexts(script)).flatMap(({ written, directory }) => {
     const words = written.map(unquoted);
-    const names = words.map((word) => word.slice(word.search(/[^/\\]*$/)).replace(/\.exe$/, ""));
+    const names = words.map((word) =>
+      word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1).replace(/\.exe$/, ""),
+    );
     const at = names.indexOf(name);
     if (at !== 0 && ONLY_NAMES.test(names[0] ?? "")) return [];
     if (at >= 0) return { words: words.slice(at + 1), directory };

@@ -1,3 +1,5 @@
+import { oncePerScript } from "./once.js";
+
 /** One program call of a shell script, without its quotes. */
 export interface SimpleCommand {
   program: string;
@@ -31,7 +33,9 @@ function isLiteralPath(word: string): boolean {
 }
 
 /** Splits a POSIX script into its program calls. It follows no variable, function or loop. */
-export function simpleCommands(script: string): SimpleCommand[] {
+export const simpleCommands = oncePerScript(split);
+
+function split(script: string): SimpleCommand[] {
   const commands: SimpleCommand[] = [];
   let directory: string | null = "";
   let words: string[] = [];

@@ -8,12 +8,13 @@ import { type Placement, placementOf, type Thread } from "../parsing/timeline.js
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { type Branches, parentOf, switchBranch } from "./branches.js";
 import { decodeClaude } from "./decode.js";
+import { type PlanState, PlanTracker } from "./plans.js";
 import { relayedRecords } from "./progress.js";
 import { advance, deliveredBy, hold, type QueuedPrompt, settle } from "./queue.js";
 import { type QueuedReport, type Spawn, SubagentLinks } from "./subagents.js";
 import { type Reply, TokenCounter } from "./usage.js";
 
-interface ClaudeState {
+interface ClaudeState extends PlanState {
   branches: Branches;
   queue: QueuedPrompt[];
   spawns: Spawn[];
@@ -30,10 +31,6 @@ interface ClaudeState {
   copying: boolean;
   /** A hash of the id of the last caveat that an old client wrote before a command. */
   caveat: number | null;
-  /** The plan that awaits the user's verdict. An approval carries it again, with the user's edits. */
-  proposal: { callId: string; key: number } | null;
-  /** The request given with `/plan`, until the model answers. The client sends it again as a plain prompt. */
-  planRequest: { digest: number; key: number } | null;
 }
 
 /** The ledger maps each record's uuid to its turn plus one or, from this value up, to an inline sub-agent. */
@@ -50,6 +47,7 @@ const BOOKKEEPING = new Set(
 /** Follows a Claude Code transcript or sub-agent file. */
 export class ClaudeParser extends ResumableParser<ClaudeState> {
   readonly #links: SubagentLinks;
+  readonly #plans: PlanTracker;
   readonly #tokens: TokenCounter;
 
   constructor(stream: StreamIdentity, saved?: string) {
@@ -68,6 +66,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       proposal: null,
       planRequest: null,
     });
+    this.#plans = new PlanTracker(this.timeline, this.state);
     this.#tokens = new TokenCounter(this.timeline, this.state.replies);
     this.#links = new SubagentLinks(this.timeline, this.state, this.#tokens);
   }
@@ -78,7 +77,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       case "assistant":
       case "system":
       case "attachment":
-        this.#readChained(record);
+        this.#readChained(record, decodeClaude(record));
         break;
       case "progress":
         this.#readProgress(record);
@@ -152,20 +151,29 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
 
   #readProgress(record: TranscriptRecord): void {
     // The record itself is only a link in the chain of parents.
-    this.#readChained({ ...record, data: undefined });
+    this.#readChained(record, []);
+    const relayed = relayedRecords(record);
+    // Some versions send all of the messages so far each time, and the known ones matter only for their slots.
+    const lastNew = relayed.findLastIndex(({ uuid }) => this.#placeOf(uuid) === undefined);
     let firstSlot = 0;
-    for (const relayed of relayedRecords(record)) {
-      if (this.#placeOf(relayed.uuid) === undefined) {
-        const agent = this.#inlineThread(relayed);
+    for (const each of relayed.slice(0, lastNew + 1)) {
+      const parts = decodeClaude(each);
+      if (this.#placeOf(each.uuid) === undefined) {
+        const agent = this.#inlineThread(each);
         this.#links.relay(agent, stringOf(record.parentToolUseID), this.home);
-        this.#readChained(relayed, agent, firstSlot);
+        this.#readChained(each, parts, agent, firstSlot);
       }
-      firstSlot += decodeClaude(relayed).length;
+      firstSlot += parts.length;
     }
   }
 
   /** @param firstSlot - Where its parts start among those of the record that holds it. */
-  #readChained(record: TranscriptRecord, thread = this.#threadOf(record), firstSlot = 0): void {
+  #readChained(
+    record: TranscriptRecord,
+    parts: Part[],
+    thread = this.#threadOf(record),
+    firstSlot = 0,
+  ): void {
     const { timeline, home, state } = this;
     const uuid = stringOf(record.uuid);
     const idHash = uuid === undefined ? undefined : hash(0, uuid);
@@ -179,7 +187,6 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       if (record.type === "assistant") this.#tokens.countRow(thread, objectOf(record.message), undefined);
       return;
     }
-    const parts = decodeClaude(record);
     const [first] = parts;
     if (thread.turn < 0 && thread.agentId !== null && first?.type === "prompt") {
       if (first.text === "Warmup") {
@@ -235,11 +242,11 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     for (const part of parts) {
       const key = idHash === undefined ? this.#keyWithoutId(record, part) : partKey(idHash, slot, part.text);
       const placement: Placement = opens && slot === 0 ? "opens" : placementOf(part);
-      if (part.type === "plan") this.#notePlan(part.callId, key);
+      if (part.type === "plan") this.#plans.notePlan(part.callId, key);
       else if (part.type === "prompt" && part.callId === undefined && thread === this.home) {
         for (const delivered of deliveredBy(queue, part)) timeline.retract(delivered);
         if (part.form === "queued") hold(queue, key, part.text, "absorbed");
-        this.#notePlanRequest(part.text, key);
+        this.#plans.notePrompt(part.text, key);
       }
       if (placement === "summary" && thread === this.home) this.state.branches.floor = thread.turn;
       timeline.part(thread, part, firstSlot + slot++, stringOf(record.uuid) ?? null, key, placement);
@@ -255,19 +262,6 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
   #withdrawGenerated(record: TranscriptRecord): void {
     const text = contentText(objectOf(record.message).content).trim();
     for (const key of deliveredBy(this.state.queue, { text })) this.timeline.retract(key);
-  }
-
-  #notePlan(callId: string | undefined, key: number): void {
-    const { proposal } = this.state;
-    if (proposal && proposal.callId === callId) this.timeline.retract(proposal.key);
-    this.state.proposal = callId === undefined ? null : { callId, key };
-  }
-
-  #notePlanRequest(text: string, key: number): void {
-    const { planRequest } = this.state;
-    if (planRequest?.digest === hash(0, text.trim())) this.timeline.retract(planRequest.key);
-    const request = text.startsWith("/plan ") ? text.slice("/plan ".length).trim() : "";
-    this.state.planRequest = request ? { digest: hash(0, request), key } : null;
   }
 
   #keyWithoutId(record: TranscriptRecord, part: Part): number {
@@ -328,7 +322,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     }
     const message = objectOf(record.message);
     if (this.state.queue.length > 0) settle(this.state.queue);
-    this.state.planRequest = null;
+    this.#plans.noteReply();
     this.#tokens.countRow(
       thread,
       message,

@@ -1,7 +1,9 @@
 import { pushLine, type ReadEvent, type TranscriptAdapter } from "@backtrail/adapters";
+import type { Redactor } from "@backtrail/redact";
 import type { ThreadFacts } from "@backtrail/schema";
 import type { ChangedSource } from "../core/parts/source.js";
 import { MAX_DOCUMENT_BYTES, sourceFrames } from "../core/parts/source-frames.js";
+import { sourceLines } from "../core/parts/source-lines.js";
 import type { Job } from "./job.js";
 import type { Origin, Tools } from "./tools.js";
 
@@ -61,14 +63,19 @@ function leadingFacts(tools: Tools, adapter: TranscriptAdapter, source: ChangedS
   const eventsOf = (text: string): ReadEvent[] =>
     parser ? pushLine(adapter, parser, text) : adapter.readDocument(source.stream, text);
   try {
-    for (const { texts } of sourceFrames(source, null, tools.redactor, null)) {
-      for (const text of texts) {
-        for (const event of eventsOf(text)) if (event.type === "facts") Object.assign(facts, event.facts);
-        if (facts.cwd) return facts;
-      }
+    for (const text of textsOf(source, tools.redactor)) {
+      for (const event of eventsOf(text)) if (event.type === "facts") Object.assign(facts, event.facts);
+      if (facts.cwd) return facts;
     }
   } catch {
     // Archiving the source meets the same error, and reports it.
   }
   return facts;
+}
+
+/** The directory is mostly on the first line, so each line is redacted only when it is asked for. */
+function* textsOf(source: ChangedSource, redactor: Redactor): Generator<string> {
+  if (source.stream.format === "lines")
+    for (const line of sourceLines(source)()) yield redactor.redactJson(line);
+  else for (const { texts } of sourceFrames(source, null, redactor, null)) yield* texts;
 }

@@ -98,6 +98,7 @@ async function digestSessions(
     { task: "digest", setup: env, jobs: unread, adapters: adapterModules },
     save,
     signal,
+    1 + size / PARTS_FOR_WORKERS,
   );
 }
 

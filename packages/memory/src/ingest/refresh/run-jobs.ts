@@ -49,6 +49,7 @@ export async function runJobs(
       { task: "ingest", setup: tools.setup, jobs, adapters: tools.setup.adapters },
       handle,
       signal,
+      1 + total / BYTES_FOR_WORKERS,
     );
     return done;
   }

@@ -1,22 +1,28 @@
-import { availableParallelism } from "node:os";
+import { availableParallelism, totalmem } from "node:os";
 import { Worker } from "node:worker_threads";
 import { BacktrailError } from "@backtrail/schema";
 import { type Assignment, Counter, type Message, type WorkerTask } from "./protocol.js";
 import { roomForWorkers } from "./room.js";
 
-/** One thread writes the index, and more parsers than this only wait for it. */
-const MOST_WORKERS = { ingest: 3, scan: 8, digest: 4 };
+/** A worker needs a tenth of this. The rest is left to the user's own programs. */
+const MEMORY_PER_WORKER = 2 ** 30;
 
-/** Runs jobs on worker threads, in order of the list, and hands each report to `receive` on this thread. */
+/**
+ * Runs jobs on worker threads, in order of the list, and hands each report to `receive` on this thread.
+ *
+ * @param worth - How many threads the work repays, since each compiles the code anew. Default: one for each job.
+ */
 export async function runInWorkers<Work extends WorkerTask>(
   assignment: Assignment<Work>,
   receive: (report: Work["report"]) => void,
   signal: AbortSignal | undefined,
+  worth = Infinity,
 ): Promise<void> {
   signal?.throwIfAborted();
   const counters = new Int32Array(new SharedArrayBuffer(8));
-  const room = Math.max(1, roomForWorkers());
-  const count = Math.min(availableParallelism(), room, MOST_WORKERS[assignment.task], assignment.jobs.length);
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const room = Math.max(1, Math.min(roomForWorkers(), Math.floor(memory / MEMORY_PER_WORKER)));
+  const count = Math.min(availableParallelism(), room, Math.ceil(worth), assignment.jobs.length);
   const workers = Array.from(
     { length: count },
     () =>
