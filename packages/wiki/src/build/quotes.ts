@@ -145,8 +145,7 @@ function quotesOf(entry: SourceEntry, asked: string | undefined, isOpening: bool
   let isFirst = true;
   const quotes = stretchesOf(entry.text).flatMap((stretch, at): Quote[] => {
     const text = gistOf(stretch);
-    // A name in code or a number tells as much as one more word.
-    const substance = substanceOf(text) + (/[`\d]/.test(text) ? 1 : 0);
+    const substance = weightOf(text);
     const isSentence = /[.!。…]["”)`]?$/.test(text);
     if (substance < (isMarked ? 2 : isSentence ? 4 : 8)) return [];
     if (at > 0 && entry.role === "reply" && SEVERED.test(text)) return [];
@@ -192,8 +191,13 @@ export function quoteOn(reply: SourceEntry, decision: string): Quote | undefined
     .filter((text) => text && isOnIt(text) && !PASSING.test(text));
   const text = clipped(gists.slice(0, 2).join(" … "), LONGEST_QUOTE);
   // After work, a reply mostly reports it.
-  const isTelling = substanceOf(text) >= 4 && (reply.files ? statesReason(text) : !OPERATING.test(text));
+  const isTelling = weightOf(text) >= 4 && (reply.files ? statesReason(text) : !OPERATING.test(text));
   return isTelling ? { ...placeFieldsOf(reply), text, worth: 0 } : undefined;
+}
+
+/** A name in code or a number tells as much as one more word. */
+function weightOf(text: string): number {
+  return substanceOf(text) + (/[`\d]/.test(text) ? 1 : 0);
 }
 
 /** The prompt to quote before a reply, if it is short and more than an "ok". Of a longer one, its questions. */
