@@ -7,7 +7,7 @@ import { type Decision, decisionsOf } from "./decisions.js";
 import { best, paragraphsOf, placeFieldsOf, type Quote, quoteOn, quotesIn } from "./quotes.js";
 
 /** Raised when {@link takeNotes} comes to read a source differently. Notes of another version must be taken again. */
-export const NOTES_VERSION = 7;
+export const NOTES_VERSION = 8;
 
 /** All that a build needs of one source. It is plain JSON, so it can be kept for as long as the source is unchanged. */
 export interface Notes {
@@ -82,12 +82,9 @@ export function takeNotes(wiki: Wiki, given: Source): Notes {
 }
 
 /** What the agent answered to a decision that a prompt made without a reason. */
-function replyTo(
-  { rationale, ref, label, text }: Decision,
-  entries: readonly SourceEntry[],
-): Quote | undefined {
+function replyTo({ rationale, label, text }: Decision, entries: readonly SourceEntry[]): Quote | undefined {
   const isOfPrompt = entries.some(
-    (entry) => entry.ref === ref && entry.role === "prompt" && entry.text.includes(text.slice(0, 20)),
+    (entry) => entry.label === label && entry.role === "prompt" && entry.text.includes(text.slice(0, 20)),
   );
   const reply = entries.findLast((entry) => entry.label === label && entry.role === "reply");
   return isOfPrompt && reply && !rationale ? quoteOn(reply, text) : undefined;
