@@ -85,6 +85,26 @@ describe("a commit whose hash was hidden", () => {
 });
 
 describe("one piece of work", () => {
+  test("is linked across two clones, and stays so while other projects commit", async () => {
+    const done = (id, command, output) =>
+      claude(id, { cwd: `/work/${id}`, at: at(1) })
+        .prompt("go")
+        .run(command, output);
+    const home = temporaryHome(done("shop", 'git commit -qm "Round once"', ""));
+    const memory = await home.refreshed();
+    const commit = { type: "git_commit", commit_hash: "1a2b3c4", summary: "Round once", title: "Round once" };
+    home.write(".backtrail/events/other.jsonl", [
+      { ...commit, event_id: "git-1a2b3c4", project: "clone", timestamp: at(1) },
+    ]);
+    await memory.refresh();
+    home.save(done("blog", "git commit -m Post", "[main 5d6e7f8] Post"));
+    await memory.refresh();
+    const events = await memory.events({ type: "git_commit" });
+    expect(events.map(({ commit_hash }) => commit_hash).sort()).toEqual(["1a2b3c4", "5d6e7f8"]);
+    await memory.indexRebuild();
+    expect(await memory.events({ type: "git_commit" })).toEqual(events);
+  });
+
   test.each([true, false])("an amended commit, with git's log at hand: %s", async (commits) => {
     const { home, git, commit, head, call, open } = shop();
     home.configure({ events: { commits } });

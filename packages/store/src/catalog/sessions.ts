@@ -1,4 +1,4 @@
-import type { SessionKey, ThreadFacts, Tokens } from "@backtrail/schema";
+import type { CachedTokens, SessionKey, ThreadFacts, Tokens } from "@backtrail/schema";
 import { directoryKey } from "@backtrail/schema/log";
 import { factsOf, loadSegments } from "../link/member.js";
 import type { Database } from "../sqlite/database.js";
@@ -18,6 +18,13 @@ export interface SessionSummary {
   lastMessage: string;
   /** Its own and its sub-agents', not inherited ones. */
   tokens: Tokens;
+  /** The sums of its own turns, and when the last began. Statistics then need not read the turns. */
+  work: {
+    turns: number;
+    compactions: number;
+    usage: (CachedTokens & { model: string })[];
+    lastStart: number | null;
+  };
   /** The gaps of over 30 minutes between its own turns, in epoch milliseconds. Absent when it has none. */
   pauses?: [from: number, to: number][];
 }

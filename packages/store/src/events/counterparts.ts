@@ -32,7 +32,7 @@ export function findCounterparts(transaction: Transaction, changed: readonly num
 
 /** Lets go of a session that leaves the index. */
 export function releaseCounterparts(transaction: Transaction, session: number): void {
-  transaction.hasNewWork = true;
+  transaction.work.hasLost = true;
   const sql =
     "SELECT part, key, namedSession FROM events WHERE sessionId = (SELECT sessionId FROM sessions WHERE id = ?)";
   for (const { part, key, namedSession } of transaction.database.all<{

@@ -1,5 +1,6 @@
 import { linkSightings, type PlacedSighting } from "@backtrail/activity";
 import type { Database } from "../sqlite/database.js";
+import { TIE } from "../tables/definition.js";
 import { Flag } from "../tables/kinds.js";
 import type { Transaction } from "../write/transaction.js";
 import { saveCounterpart } from "./counterparts.js";
@@ -17,42 +18,70 @@ interface LoggedRow {
   counterpart: number | null;
 }
 
+const LISTED = "IN (SELECT value FROM json_each(?1))";
+const CALLS =
+  "actions INDEXED BY actionsWithSighting CROSS JOIN sessions ON sessions.id = session WHERE sighting IS NOT NULL";
+/** Those of the projects that are listed in the first value, or all when that is null. */
+const CALLS_IN = `${CALLS} AND (?1 IS NULL OR +session IN (SELECT id FROM sessions WHERE project ${LISTED}))`;
+const LOGGED_IN = `events WHERE sighting IS NOT NULL AND (?1 IS NULL OR coalesce(project, '') ${LISTED})`;
+
 /** What the transcripts say of commits and pull requests. */
 export function sightingsInCalls(database: Database, isOwn: (part: number) => boolean): PlacedSighting[] {
+  return callsIn(database, null).flatMap(({ call, placed }) => (isOwn(call) ? placed : []));
+}
+
+function callsIn(database: Database, projects: string | null): { call: number; placed: PlacedSighting }[] {
   return database
     .all<{ key: number; call: number; project: string; sessionId: string; time: number; sighting: string }>(
-      `SELECT key, part + min(other, 0) AS call, project, sessionId, coalesce(time, 0) AS time, sighting
-       FROM actions INDEXED BY actionsWithSighting JOIN sessions ON sessions.id = session WHERE sighting IS NOT NULL`,
+      `SELECT key, part + min(other, 0) AS call, project, sessionId, coalesce(time, 0) AS time, sighting FROM ${CALLS_IN}`,
+      projects,
     )
-    .filter(({ call }) => isOwn(call))
-    .map(({ key, project, sessionId, time, sighting }) => ({
-      eventId: idOf(key),
-      project,
-      sessionId,
-      time,
-      sighting: JSON.parse(sighting),
+    .map(({ key, call, project, sessionId, time, sighting }) => ({
+      call,
+      placed: { eventId: idOf(key), project, sessionId, time, sighting: JSON.parse(sighting) },
     }));
+}
+
+/** The projects that gained work, and all that share a commit or a pull request with them, as two clones do. */
+function affectedProjects({ database, work }: Transaction): string[] {
+  const ofSessions = `SELECT project AS value FROM sessions WHERE id ${LISTED}`;
+  const projects = new Set([
+    ...work.projects,
+    ...database.column<string>(ofSessions, JSON.stringify([...work.sessions])),
+  ]);
+  const sharing = `WITH ties AS (SELECT ${TIE} FROM ${CALLS_IN} UNION SELECT ${TIE} FROM ${LOGGED_IN})
+    SELECT project AS value FROM ${CALLS} AND ${TIE} IN ties
+    UNION SELECT coalesce(project, '') FROM events WHERE sighting IS NOT NULL AND ${TIE} IN ties`;
+  for (let added = [...projects]; added.length > 0; ) {
+    added = database.column<string>(sharing, JSON.stringify(added)).filter((each) => !projects.has(each));
+    for (const project of added) projects.add(project);
+  }
+  return [...projects];
 }
 
 /**
  * Links the commits and pull requests that are one piece of work, and pairs a logged commit with the call that made it
- * where no hash does. It starts afresh, so the order of arrival leaves no trace.
+ * where no hash does. It starts afresh in each project that is affected, so the order of arrival leaves no trace.
  */
 export function linkWork(transaction: Transaction): void {
-  const { database } = transaction;
+  const { database, work } = transaction;
+  if (!work.hasLost && work.sessions.size + work.projects.size === 0) return;
+  const projects = work.hasLost ? null : JSON.stringify(affectedProjects(transaction));
   const logged = new Map(
     database
       .all<LoggedRow>(
         `SELECT part, eventId, coalesce(project, '') AS project, coalesce(time, 0) AS time, key, sighting, sessionId,
-           namedSession, counterpart FROM events WHERE type IN ('git_commit', 'pull_request')`,
+           namedSession, counterpart FROM ${LOGGED_IN}`,
+        projects,
       )
       .map((row): [PlacedSighting, LoggedRow] => {
         const { eventId, project, time } = row;
         return [{ eventId, project, sessionId: null, time, sighting: JSON.parse(row.sighting) }, row];
       }),
   );
-  const calls = sightingsInCalls(database, (part) => transaction.has(part, Flag.visible));
-  const links = linkSightings([...calls, ...logged.keys()]);
+  const calls = callsIn(database, projects);
+  const own = calls.flatMap(({ call, placed }) => (transaction.has(call, Flag.visible) ? placed : []));
+  const links = linkSightings([...own, ...logged.keys()]);
 
   for (const [placed, row] of logged) {
     const isPairedByHash = row.counterpart !== null && row.counterpart === row.key;
@@ -62,7 +91,9 @@ export function linkWork(transaction: Transaction): void {
     if (sessionId !== row.sessionId || counterpart !== row.counterpart)
       saveCounterpart(transaction, row.part, sessionId, counterpart);
   }
-  database.run("DELETE FROM eventLinks");
+  const ids = [...calls.map(({ placed }) => placed), ...logged.keys()].map(({ eventId }) => eventId);
+  if (work.hasLost) database.run("DELETE FROM eventLinks");
+  else database.run(`DELETE FROM eventLinks WHERE eventId ${LISTED}`, JSON.stringify(ids));
   for (const [{ eventId }, { successor = null, opening = null }] of links)
     if (successor ?? opening)
       database.run("INSERT OR IGNORE INTO eventLinks VALUES (?, ?, ?)", eventId, successor, opening);

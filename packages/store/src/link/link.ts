@@ -32,7 +32,7 @@ export function linkTouched(transaction: Transaction): void {
       touched.delete(member.id);
     }
   }
-  if (hasNewPlace) settleProjects(database);
+  if (hasNewPlace && settleProjects(database)) transaction.work.hasLost = true;
 }
 
 /** Links the members of one family, ancestors first. */
@@ -65,7 +65,7 @@ class FamilyLinker {
         this.#linked.find((each) => each.member.sessionId === id)?.main ?? forgottenThread(database, id),
     });
     const turns = [...history.values()].flat();
-    const { tokens, hasRepeats } = this.#tokens.link(
+    const { usage, hasRepeats } = this.#tokens.link(
       member.id,
       turns.flatMap((turn) => (turn.borrowed || turn.rows.some(isParentsAgent) ? [] : turn.rows)),
     );
@@ -99,7 +99,7 @@ class FamilyLinker {
       ...this.#parentOf(member, main, turnOfKey),
       ...(lastImported && { forkTurn: original?.main.findIndex(({ rows }) => rows[0] === lastImported) }),
       turnCount: main.length,
-      tokens,
+      usage,
     });
     for (const agent of withOwnFile) this.#agentsWithFile.add(agent);
     this.#linked.push({ member, main, turnOfKey });

@@ -32,25 +32,38 @@ export function recordPlace(database: Database, { id, segments, facts }: Member)
 /**
  * Gives every session its project. A session whose folder was gone, or was another system's, could not be told its
  * repository, so it takes that from other sessions in the same folder or above it.
+ *
+ * @returns Whether a session that had a project was given another.
  */
-export function settleProjects(database: Database): void {
+export function settleProjects(database: Database): boolean {
   const places = database.all<Place>(
     `SELECT root, project, projectId, max(hasBranch) AS hasBranch FROM places
      GROUP BY root, project, projectId ORDER BY root, project, projectId`,
   );
   const byFolder = groupBy(places, ({ root }) => directoryKey(root));
+  let hasMoved = false;
   for (const place of places) {
     const { project, projectId } = isIdentified(place) ? place : ownerOf(place, byFolder);
-    database.run(
-      `UPDATE sessions SET project = ?1, projectId = ?2 WHERE (project, projectId) != (?1, ?2)
-         AND id IN (SELECT session FROM places WHERE (root, project, projectId) = (?3, ?4, ?5))`,
+    const misplaced = database.all<{ id: number; project: string }>(
+      `SELECT id, project FROM sessions WHERE (project, projectId) != (?, ?)
+         AND id IN (SELECT session FROM places WHERE (root, project, projectId) = (?, ?, ?))`,
       project,
       projectId,
       place.root,
       place.project,
       place.projectId,
     );
+    for (const session of misplaced) {
+      database.run(
+        "UPDATE sessions SET project = ?, projectId = ? WHERE id = ?",
+        project,
+        projectId,
+        session.id,
+      );
+      hasMoved ||= session.project !== "";
+    }
   }
+  return hasMoved;
 }
 
 function isIdentified({ root, projectId }: Place): boolean {

@@ -1,5 +1,5 @@
 import { PAUSE_MS, plainTitle, sessionTitle, type Topics } from "@backtrail/activity";
-import type { Tokens } from "@backtrail/schema";
+import { sumTokens } from "@backtrail/schema";
 import { directoryKey } from "@backtrail/schema/log";
 import type { SessionSummary } from "../catalog/sessions.js";
 import type { Database } from "../sqlite/database.js";
@@ -7,6 +7,7 @@ import { Size } from "../tables/session-sizes.js";
 import type { Transaction } from "../write/transaction.js";
 import { markAutomated } from "./automated.js";
 import type { Member } from "./member.js";
+import type { ModelUsage } from "./tokens.js";
 
 /** What linking found out about a session. */
 export interface Lineage {
@@ -14,7 +15,7 @@ export interface Lineage {
   /** The parent's last turn that it shares. */
   forkTurn: number | null;
   turnCount: number;
-  tokens: Tokens;
+  usage: ModelUsage[];
 }
 
 /** Writes the session's row from its files and turns. */
@@ -25,9 +26,14 @@ export function summarize({ database, sizes }: Transaction, member: Member, line
     startedAt: number | null;
     lastAt: number | null;
     onlyBranch: string | null;
+    lastStart: number | null;
+    own: number;
+    compactions: number;
   }>(
     `SELECT count(*) AS turns,
-       min(startedAt) FILTER (WHERE inherited = 0) AS startedAt, max(lastAt) AS lastAt,
+       min(startedAt) FILTER (WHERE inherited = 0) AS startedAt, max(lastAt) AS lastAt, max(startedAt) AS lastStart,
+       count(DISTINCT number) FILTER (WHERE agent = '' AND NOT inherited) AS own,
+       count(DISTINCT number) FILTER (WHERE agent = '' AND NOT inherited AND compacted) AS compactions,
        CASE WHEN count(DISTINCT branch) <= 1 THEN coalesce(min(branch), '') END AS onlyBranch
      FROM turns WHERE session = ?`,
     id,
@@ -50,7 +56,13 @@ export function summarize({ database, sizes }: Transaction, member: Member, line
     status: facts.status ?? "idle",
     firstMessage,
     lastMessage: promptOf(database, id, "DESC", "AND abandoned = 0"),
-    tokens: lineage.tokens,
+    tokens: sumTokens(lineage.usage),
+    work: {
+      turns: totals?.own ?? 0,
+      compactions: totals?.compactions ?? 0,
+      lastStart: totals?.lastStart ?? null,
+      usage: lineage.usage,
+    },
     pauses: (totals?.lastAt ?? 0) - (totals?.startedAt ?? 0) > PAUSE_MS ? pausesOf(database, id) : undefined,
   };
   const isListed = lineage.turnCount + (totals?.turns ?? 0) > 0;

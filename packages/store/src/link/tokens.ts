@@ -1,8 +1,11 @@
 import { groupBy } from "@backtrail/ranking";
-import { sumCachedTokens, sumTokens, type Tokens } from "@backtrail/schema";
+import { type CachedTokens, sumCachedTokens } from "@backtrail/schema";
 import type { Database } from "../sqlite/database.js";
 import { type ModelCall, mergeCalls, unpackCalls } from "../tables/model-calls.js";
 import type { TurnRow } from "./member.js";
+
+/** The tokens of one model, which is "" when not known. */
+export type ModelUsage = CachedTokens & { model: string };
 
 interface Costs {
   id: number;
@@ -21,11 +24,11 @@ export class TokenLinker {
   }
 
   /**
-   * Returns the session's own tokens, and whether its turns repeat each other's calls.
+   * Returns the session's own tokens by model, and whether its turns repeat each other's calls.
    *
    * @param rows - The turns that may own a call, in order.
    */
-  link(session: number, rows: readonly TurnRow[]): { tokens: Tokens; hasRepeats: boolean } {
+  link(session: number, rows: readonly TurnRow[]): { usage: ModelUsage[]; hasRepeats: boolean } {
     const sql = "SELECT id, model, calls, counted FROM turns WHERE session = ? AND calls IS NOT NULL";
     const costs = new Map(this.#database.all<Costs>(sql, session).map((row) => [row.id, row]));
     const calls = new Map<number, ModelCall>();
@@ -38,13 +41,20 @@ export class TokenLinker {
       hasRepeats ||= keys.length < held.length;
       mergeCalls(calls, held);
     }
-    for (const { id, model, counted } of costs.values()) {
-      const owned = keysOfTurn.get(id)?.flatMap((key) => calls.get(key) ?? []) ?? [];
-      const byModel = [...groupBy(owned, (call) => call.model ?? model ?? "")];
-      const json = JSON.stringify(byModel.map(([model, each]) => ({ model, ...sumCachedTokens(each) })));
+    const usage = [...costs.values()].flatMap(({ id, model, counted }) => {
+      const owned = byModel(keysOfTurn.get(id)?.flatMap((key) => calls.get(key) ?? []) ?? [], model ?? "");
+      const json = JSON.stringify(owned);
       if (json !== counted) this.#database.run("UPDATE turns SET counted = ? WHERE id = ?", json, id);
-    }
+      return owned;
+    });
     for (const key of calls.keys()) this.#ofAncestors.add(key);
-    return { tokens: sumTokens([...calls.values()]), hasRepeats };
+    return { usage: byModel(usage, ""), hasRepeats };
   }
+}
+
+function byModel(items: readonly (CachedTokens & { model?: string })[], usual: string): ModelUsage[] {
+  return Array.from(
+    groupBy(items, ({ model }) => model ?? usual),
+    ([model, each]) => ({ model, ...sumCachedTokens(each) }),
+  );
 }

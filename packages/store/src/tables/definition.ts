@@ -4,6 +4,9 @@
  */
 export const INDEX_VERSION = 4;
 
+/** What the sightings of one commit or pull request share when they lie in different projects. */
+export const TIE = "coalesce(sighting ->> 'subject', sighting ->> 'hash', sighting ->> 'url')";
+
 export const TABLES = `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 INSERT INTO meta VALUES ('identity', hex(randomblob(8)));
@@ -165,6 +168,7 @@ CREATE INDEX eventsByTime ON events (time);
 CREATE INDEX eventsByType ON events (type);
 CREATE INDEX eventsBySession ON events (sessionId);
 CREATE INDEX eventsByName ON events (namedSession);
+CREATE INDEX eventsWithSighting ON events (${TIE}, project) WHERE sighting IS NOT NULL;
 CREATE INDEX eventsByCommit ON events (key) WHERE key < 0;
 
 -- The claims and decisions of the wiki's pages.
@@ -185,7 +189,7 @@ CREATE TABLE actions (
   PRIMARY KEY (session, part, key)
 ) WITHOUT ROWID;
 CREATE INDEX actionsByCommit ON actions (key) WHERE key < 0;
-CREATE INDEX actionsWithSighting ON actions (key) WHERE sighting IS NOT NULL;
+CREATE INDEX actionsWithSighting ON actions (${TIE}) WHERE sighting IS NOT NULL;
 
 -- Decisions and rules. They keep their words, since a project's are compared whenever one is read.
 CREATE TABLE rulings (

@@ -22,7 +22,7 @@ export function addActions(
     const call = ids[batch.keys.lastIndexOf(at.call, at.result)] ?? earlier(at.call);
     const result = ids[at.result];
     if (call === undefined || result === undefined) continue;
-    if (sighting) transaction.hasNewWork = true;
+    if (sighting) transaction.work.sessions.add(session);
     // The words of a reported commit and of a search result are in the result. Those of all others are in the call.
     const [part, other] = key < 0 || type === SEARCH_RESULT ? [result, call - result] : [call, result - call];
     const sql = "INSERT OR REPLACE INTO actions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";

@@ -41,7 +41,8 @@ export function addEvent(transaction: Transaction, encoder: TermEncoder, added: 
   });
   const text = (value: unknown) => (typeof value === "string" && value ? value : null);
   const { key, signature, shape, sighting } = identityOf(event);
-  if (sighting) transaction.hasNewWork = true;
+  if (sighting) transaction.work.projects.add(text(event.project) ?? "");
+  if (sighting && known) transaction.work.hasLost = true;
   if (event.session_id) transaction.namedSessions.add(event.session_id);
   if (key !== null && key < 0) transaction.commits.add(key);
   database.run(
@@ -70,7 +71,7 @@ export function clearEvents(transaction: Transaction): void {
   for (const part of transaction.database.column<number>("SELECT part AS value FROM events")) {
     removeEvent(transaction, part);
   }
-  transaction.hasNewWork = true;
+  transaction.work.hasLost = true;
   transaction.database.run("DELETE FROM skips WHERE session = 0");
 }
 

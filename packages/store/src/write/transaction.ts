@@ -25,8 +25,8 @@ export class Transaction {
   /** The sessions that new events name, and the keys of new commits, whose counterparts are to be found. */
   readonly namedSessions = new Set<string>();
   readonly commits = new Set<number>();
-  /** Whether a commit or a pull request came or went, so that they must be linked again. */
-  hasNewWork = false;
+  /** The sessions and projects that gained a commit or a pull request, and whether any went or changed its project. */
+  readonly work = { sessions: new Set<number>(), projects: new Set<string>(), hasLost: false };
   #nextPart: number;
 
   constructor(database: Database) {

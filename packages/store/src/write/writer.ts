@@ -92,7 +92,7 @@ export class IndexWriter {
     const changed = [...this.#open.touched];
     linkTouched(this.#open);
     findCounterparts(this.#open, changed);
-    if (this.#open.hasNewWork) linkWork(this.#open);
+    linkWork(this.#open);
     this.#open.commit();
     this.#open = undefined;
   }

@@ -16,6 +16,8 @@ export function stats(workspace: Workspace, options: StatsOptions): Stats {
   const isInPeriod = (time: number | null) =>
     time === null ? (since ?? before) === undefined : time >= (since ?? time) && time < (before ?? Infinity);
   const dayOf = daysIn(settings.timeZone);
+  const isAlike = (from: number, to: number) =>
+    dayOf(from) === dayOf(to) && isInPeriod(from) && isInPeriod(to);
   // The top queries are shown below, and an earlier release logged them unchecked.
   if (workspace.read(({ snapshot }) => snapshot.select({}).sessions > 0)) recheckUses(workspace);
   const log = readUses(settings);
@@ -28,7 +30,9 @@ export function stats(workspace: Workspace, options: StatsOptions): Stats {
         !excluded.has(sessionId) &&
         !settings.isExcluded?.({ project, projectId: project }),
     );
-    const entries = view.snapshot.work.turns(filter).filter(({ startedAt }) => isInPeriod(startedAt));
+    const entries = view.snapshot.work
+      .turns(filter, isAlike)
+      .filter(({ startedAt }) => isInPeriod(startedAt));
     const { lifecycles } = view.snapshot;
     const states = groupBy(
       new Set(entries.map(({ record }) => record)),
