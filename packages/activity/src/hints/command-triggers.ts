@@ -1,4 +1,4 @@
-import { escaped, wordsOf } from "@backtrail/ranking";
+import { escaped } from "@backtrail/ranking";
 
 /** Programs that do one job, so that choosing one rules out the others. */
 const RIVALS = [
@@ -13,6 +13,9 @@ const RIVALS = [
 ];
 const HAS_SUBCOMMANDS =
   /^(?:git|gh|npm|pnpm|yarn|bun|pip|uv|cargo|go|make|docker|kubectl|helm|terraform|prisma)$/;
+/** What follows a program's name when the sentence goes on, as in "never use npm here". */
+const NO_SUBCOMMAND =
+  /^(?:-.*|\w{4,}ly|a[st]|and|any\w*|again|because|but|commands?|ever|for|from|here|i[fnt]|inside|o[nr]|please|since|to|unless|use|we|when\w*|with\w*|yourself|)$/;
 const TASK = String.raw`^(?!git |gh |grep |rg |ls |cat |sed |find |echo |head |tail |mkdir |cd )(?:\S+ ){0,3}(?:\S*[/:])?`;
 
 /** How prose names an act, and the calls that do it. Words that one entry has taken are hidden from those after it. */
@@ -107,9 +110,8 @@ export function rivalsOf(text: string): string[] {
 function callOf(text: string): string {
   const [program = "", ...rest] = text.replace(/\.$/, "").split(" ");
   const [next = ""] = rest;
-  const isSubcommand =
-    HAS_SUBCOMMANDS.test(program) && (next === "run" || next === "add" || wordsOf(next)[0]?.isTelling);
-  const subcommand = isSubcommand && !/^-|ly$/.test(next) ? rest.slice(0, next === "run" ? 2 : 1) : [];
+  const isSubcommand = HAS_SUBCOMMANDS.test(program) && !NO_SUBCOMMAND.test(next);
+  const subcommand = isSubcommand ? rest.slice(0, next === "run" && program !== "docker" ? 2 : 1) : [];
   const needs = [...subcommand, ...rest.slice(0, 3).filter((word) => word.startsWith("-"))];
   const ahead = needs.map((word) => `(?=.* ${escaped(word)}(?: |$))`).join("");
   return `^${ahead}(?:(?:npx|bunx|python3? -m) )?${escaped(program)}3?(?: |$)`;

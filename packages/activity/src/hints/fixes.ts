@@ -57,13 +57,15 @@ function carriesOver(fix: Fix, trouble: Trouble, command = ""): boolean {
   const isLocal = fix.changes.some(({ path }) => isSameFile(path, file));
   const isHere = isInFileOf(fix, trouble);
   const isSameCode = trouble.source !== undefined && trouble.source === troubleOf(fix)?.source;
+  const isNamed = /'[^']{2,}'/.test(trouble.signature);
   switch (trouble.kind) {
     case "format":
       return isHere && !isLocal;
     case "lint":
-      return isSameCode || fix.diagnosis !== null;
+      // A diagnosis that names other code would mislead.
+      return isSameCode || isNamed || (fix.diagnosis !== null && !/`|[a-z][A-Z_]/.test(fix.diagnosis.text));
     case "compile":
-      return isSameCode || /'[^']{2,}'/.test(trouble.signature);
+      return isSameCode || isNamed;
     default:
       return isHere || !isLocal || trouble.file === undefined;
   }
@@ -94,7 +96,7 @@ function diagnosisIn(fix: Fix): string | undefined {
   const sentences = sentencesOf(text);
   const terms = termsOf(trouble.signature);
   const first = sentences.findIndex(
-    (each) => speaksOf(each, trouble) || countShared(termsOf(each), terms) > 0,
+    (each) => countShared(termsOf(each), terms) > 1 || (!isMisuse(trouble) && speaksOf(each, trouble)),
   );
   // A wrong call is often put right in passing, while the agent talks of its real work.
   return first < 0 && isMisuse(trouble) ? undefined : sentences.slice(Math.max(0, first)).join(" ");
@@ -113,13 +115,16 @@ export function fixHint(
   const files = [...new Set(changes.map(({ path }) => shortPath(path)))];
   const [remedy, diagnosis, trouble] = [remedyIn(fix), diagnosisIn(fix), troubleOf(fix)];
   const line = files.length === 1 ? changes.at(-1)?.added?.[0] : undefined;
+  const isLikeRemedy = (call: string) => call.includes(remedy.split(" ", 2).join(" "));
+  const wrong = trouble && isMisuse(trouble) ? programCalls(fix.command?.command ?? "").find(isLikeRemedy) : undefined;
   const phrases: (Phrase | false)[] = [
     trouble?.kind === "lint" ? ["This lint error was fixed before."] : ["This error was fixed before."],
     diagnosis !== undefined && ["Diagnosis:", diagnosis],
     files.length > 0 && ["Changed", files.slice(-2).join(", ")],
     line !== undefined && ["to have", line],
     held !== undefined && held !== "unknown" && [`(${held})`],
-    remedy !== "" && [trouble && isMisuse(trouble) ? "What worked instead:" : "Ran", remedy],
+    remedy !== "" && [wrong ? "What worked was" : "Ran", remedy],
+    remedy !== "" && wrong !== undefined && ["in place of", wrong],
   ];
   const time = (changes.at(-1) ?? commands.at(-1))?.time ?? last.time ?? 0;
   const place = { ref, sessionId: last.sessionId, time };

@@ -15,10 +15,13 @@ export type Moment = { position: number } & (
 /** The moments of one turn, in order. */
 export function momentsOf(parts: readonly Part[], cwd: string, root: string): Moment[] {
   const uses = toolUsesOf(parts);
+  const isAnswered = uses.length > 0 || parts.some(({ type }) => type === "reply");
   const said = parts.flatMap((part, position): Moment | [] => {
     if (part.type === "summary" && part.form === "compaction") return { type: "compaction", position };
     const isTyped = part.type === "prompt" && part.author === "human" && part.callId === undefined;
-    return isTyped && part.form !== "shell" ? { type: "prompt", position, text: part.text } : [];
+    // A command that the client carries out itself, such as `/model`, reaches neither the model nor a hook.
+    const isLocal = isTyped && (part.form === "shell" || (part.form === "command" && !isAnswered));
+    return isTyped && !isLocal ? { type: "prompt", position, text: part.text } : [];
   });
   const calls = uses.map(
     ({ position, call, result }): Moment => ({

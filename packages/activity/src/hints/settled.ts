@@ -13,7 +13,7 @@ const [COMMON_SHARE, COMMON_COUNT] = [0.1, 3];
 const MOST_SENTENCES = 8;
 
 /** The decisions and rules that a prompt is about, the closest first. Only what the person typed counts. */
-export function settledFor<Each extends Pick<Ruling, "summary">>(
+export function settledFor<Each extends Pick<Ruling, "type" | "summary">>(
   prompt: string,
   rulings: readonly Each[],
 ): Each[] {
@@ -37,10 +37,12 @@ export function settledFor<Each extends Pick<Ruling, "summary">>(
       if (shared < 2 || countShared(rare, claim.terms) === 0) continue;
       const [ofSentence, ofClaim] = [shared / said.terms.size, shared / claim.terms.size];
       const isPaired = countShared(said.pairs, claim.pairs) > 0;
-      const isAbout =
-        shared > 2
-          ? ofSentence >= OF_SENTENCE || (ofClaim >= OF_CLAIM && isPaired)
-          : (isPaired && ofSentence >= OF_SENTENCE) || (isOpen(sentence) && ofSentence === 1);
+      // Two words are little to go by, unless they are a name, or what a question asks for.
+      const isTelling =
+        shared > 2 ||
+        (isPaired && ruling.type === "decision") ||
+        (isOpen(sentence) && (ofSentence === 1 || countShared(rare, claim.terms) === 2));
+      const isAbout = (isTelling && ofSentence >= OF_SENTENCE) || (shared > 2 && isPaired && ofClaim >= OF_CLAIM);
       if (isAbout) scores.set(ruling, Math.max(scores.get(ruling) ?? 0, ofSentence + ofClaim + at / 1e6));
     }
   }

@@ -32,6 +32,8 @@ type Standing = HeldRuling & { work?: ProjectChanges };
 
 /** What one project's history has to say at a time, in epoch milliseconds. */
 export class Past {
+  /** The checkouts that git has been asked about. */
+  readonly checkouts = new Set<string>();
   readonly #workspace: Workspace;
   readonly #digests: Digests;
   readonly #filter: { projects: readonly string[] };
@@ -44,11 +46,7 @@ export class Past {
     this.#filter = { projects: projectIds };
   }
 
-  /** Every rule and decision that the project has had, oldest first. */
-  get lifetimes(): Lifetime[] {
-    this.#lifetimes ??= this.#workspace.read(({ snapshot }) => snapshot.rulings.lifetimes(this.#filter));
-    return this.#lifetimes;
-  }
+  
 
   /** The rules, and then the decisions, that some call could touch. The latest come first. */
   async guards(time: number): Promise<Guard[]> {
@@ -58,6 +56,12 @@ export class Past {
       .sort((a, b) => Number(b.event.type === "rule") - Number(a.event.type === "rule"));
     const standing = await this.#inForce(guarding, time, MOST_GUARDS);
     return standing.map((ruling) => ({ hint: rulingHint("rules", ruling), triggers: triggersOf(ruling) }));
+  }
+
+  /** Differs whenever a ruling has been made, struck or rewound. */
+  stampAt(time: number): string {
+    const heard = this.#heardBy(time);
+    return `${heard.length} ${heard.at(-1)?.event.event_id}`;
   }
 
   /** What was settled on the subject of a prompt. */
@@ -74,8 +78,8 @@ export class Past {
   }
 
   /** The best fix for some errors that was not reverted. */
-  async fixed(kind: "failures" | "prompts", faults: ShownFaults, time: number): Promise<Hint[]> {
-    const episodes = fixesToOffer(this.fixes(faults, time), faults).slice(0, MOST_TRIED);
+  async fixed(kind: "failures" | "prompts", faults: ShownFaults, time: number, fixes = this.fixes(faults, time)): Promise<Hint[]> {
+    const episodes = fixesToOffer(fixes, faults).slice(0, MOST_TRIED);
     const works = episodes.map(({ last: { root, cwd }, changes }) => ({ root, cwd, changes, commits: [] }));
     const statuses = await this.#statusesOf(works, time);
     const at = statuses.findIndex((status) => status !== "reverted");
@@ -84,11 +88,11 @@ export class Past {
     return [fixHint(kind, episode, statuses[at], this.#shortRef(episode.last.ref))];
   }
 
-  /** The checkouts that git has been asked about. */
-  readonly checkouts = new Set<string>();
+  
 
   #heardBy(time: number): Lifetime[] {
-    return this.lifetimes.filter((each) => (each.time ?? 0) < time && (each.endedAt ?? Infinity) >= time);
+    this.#lifetimes ??= this.#workspace.read(({ snapshot }) => snapshot.rulings.lifetimes(this.#filter));
+    return this.#lifetimes.filter((each) => (each.time ?? 0) < time && (each.endedAt ?? Infinity) >= time);
   }
 
   /** Of some rulings, those that nothing had replaced or reverted. Of those that say the same, the latest stands for all. */

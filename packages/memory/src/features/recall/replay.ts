@@ -81,29 +81,35 @@ async function play(session: SessionRecord, { workspace, past, editsBeside, peri
   /** The errors that an earlier session had fixed. */
   const recurring = new Set<string>();
   let [told, viewFrom] = [NOTHING_TOLD, 0];
-  let guards: Guard[] | undefined;
+  let guarded: { stamp: string; guards: Guard[] } | undefined;
   totals.sessions++;
   for (const moment of moments) {
     const { time, position } = moment;
     const isCounted = time >= period.since && time < period.before;
     let candidates: Hint[];
+    let isFixedBefore = false;
     if (moment.type === "compaction") {
-      [told, viewFrom, guards] = [afterCompaction(time), position, undefined];
+      [told, viewFrom] = [afterCompaction(time), position];
       continue;
     } else if (moment.type === "prompt") {
       totals.prompts += Number(isCounted);
       candidates = await promptHints(past, moment.text, time);
     } else if (moment.type === "call") {
       totals.toolCalls += Number(isCounted);
-      // The hooks read what the refresh wrote when the session started or was compacted.
-      guards ??= await past.guards(time);
+      const stamp = past.stampAt(time);
+      if (guarded?.stamp !== stamp) guarded = { stamp, guards: await past.guards(time) };
       candidates = [
         ...collisionHints(moment.intent, edits, { sessionId, time }),
-        ...ruleHints(moment.intent, guards),
+        ...ruleHints(moment.intent, guarded.guards),
       ];
     } else {
       totals.failures += Number(isCounted);
-      candidates = await past.fixed("failures", faultsShownBy(moment.ended), time);
+      const faults = faultsShownBy(moment.ended);
+      const fixes = past.fixes(faults, time);
+      candidates = await past.fixed("failures", faults, time, fixes);
+      const signature = signatureOf(faults.errors?.[0] ?? "");
+      isFixedBefore = !recurring.has(signature) && fixes.some(({ last }) => last.sessionId !== sessionId);
+      if (isFixedBefore) recurring.add(signature);
     }
     const inView = () =>
       parts
@@ -113,18 +119,8 @@ async function play(session: SessionRecord, { workspace, past, editsBeside, peri
     const { hint, told: now } = admit(candidates, { sessionId, told, inView });
     told = now;
     if (!isCounted) continue;
-    if (moment.type === "failure") {
-      const faults = faultsShownBy(moment.ended);
-      const signature = signatureOf(faults.errors?.[0] ?? "");
-      if (
-        !recurring.has(signature) &&
-        past.fixes(faults, time).some(({ last }) => last.sessionId !== sessionId)
-      ) {
-        recurring.add(signature);
-        totals.fixedBefore++;
-        totals.fixedBeforeHinted += Number(hint !== undefined);
-      }
-    }
+    totals.fixedBefore += Number(isFixedBefore);
+    totals.fixedBeforeHinted += Number(isFixedBefore && hint !== undefined);
     if (!hint) continue;
     totals.hints[hint.kind]++;
     const { kind, text, ref } = hint;
