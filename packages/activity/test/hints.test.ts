@@ -15,9 +15,11 @@ import {
 
 const ROOT = "/work/shop";
 const NOON = Date.parse("2026-03-01T12:00:00Z");
-const intent = (name, input) => intentOf({ type: "toolCall", text: "", callId: "c", name, input }, ROOT, ROOT);
+const intent = (name, input) =>
+  intentOf({ type: "toolCall", text: "", callId: "c", name, input }, ROOT, ROOT);
 const run = (command) => intent("Bash", { command });
-const edit = (path, new_string = "b") => intent("Edit", { file_path: `${ROOT}/${path}`, old_string: "a", new_string });
+const edit = (path, new_string = "b") =>
+  intent("Edit", { file_path: `${ROOT}/${path}`, old_string: "a", new_string });
 const held = (summary, fields = {}) => ({
   type: "rule" as const,
   source: "prompt",
@@ -36,7 +38,12 @@ const callOf = (text) => (/^\S*[./]\S*$/.test(text) ? edit(text) : run(text));
 test("a rule about a file comes before every way of changing it, and not before reading it", () => {
   const rule = held("Never edit db/schema.sql");
   const patch = "*** Begin Patch\n*** Update File: db/schema.sql\n-a\n+b\n*** End Patch";
-  const changes = [edit("db/schema.sql"), intent("apply_patch", { input: patch }), run("sed -i s/a/b/ db/schema.sql"), run("rm db/schema.sql")];
+  const changes = [
+    edit("db/schema.sql"),
+    intent("apply_patch", { input: patch }),
+    run("sed -i s/a/b/ db/schema.sql"),
+    run("rm db/schema.sql"),
+  ];
   expect(changes.map((call) => fires(rule, call))).toEqual([true, true, true, true]);
   const others = [run("cat db/schema.sql"), edit("db/seed.sql"), edit("../blog/db/schema.sql")];
   expect(others.map((call) => fires(rule, call))).toEqual([false, false, false]);
@@ -99,12 +106,15 @@ test.each([
   expect(settledFor(prompt, [decision])).toEqual(isAbout ? [decision] : []);
 });
 
-test.each(["word ", "長い規則", "a1/b2.", `${RECALL_END}\n`])("a hint of many %j fits, with its date and ref", (piece) => {
-  const { text, ref } = rulingHint("rules", held(piece.repeat(300)));
-  expect(estimatedTokens(`${RECALL_START} ${text}\n${RECALL_END}`)).toBeLessThanOrEqual(120);
-  expect(text).toMatch(/^Quoted history, 2026-03-0[12]\. .*…" backtrail:\S+$/);
-  expect([text.endsWith(ref), text.includes(RECALL_END)]).toEqual([true, false]);
-});
+test.each(["word ", "長い規則", "a1/b2.", `${RECALL_END}\n`])(
+  "a hint of many %j fits, with its date and ref",
+  (piece) => {
+    const { text, ref } = rulingHint("rules", held(piece.repeat(300)));
+    expect(estimatedTokens(`${RECALL_START} ${text}\n${RECALL_END}`)).toBeLessThanOrEqual(120);
+    expect(text).toMatch(/^Quoted history, 2026-03-0[12]\. .*…" backtrail:\S+$/);
+    expect([text.endsWith(ref), text.includes(RECALL_END)]).toEqual([true, false]);
+  },
+);
 
 const listener = (told = NOTHING_TOLD, view = "") => ({ sessionId: "new", told, inView: () => view });
 const hint = (summary, fields = {}) => rulingHint("rules", held(summary, fields));
@@ -131,11 +141,26 @@ test("a session is not told what it has in view", () => {
 
 test("a collision needs another live session, the same checkout and a recent change", () => {
   const doing = ["Add coupons to the checkout page", "go on"].reduce(taskAfter, "");
-  const other = { sessionId: "old", provider: "codex", path: `${ROOT}/a.ts`, time: NOON, doing, ref: "backtrail://old" };
+  const other = {
+    sessionId: "old",
+    provider: "codex",
+    path: `${ROOT}/a.ts`,
+    time: NOON,
+    doing,
+    ref: "backtrail://old",
+  };
   const texts = (fields, minutes = 10) =>
-    collisionHints(edit("a.ts"), [{ ...other, ...fields }], { sessionId: "new", time: NOON + minutes * 60_000 }).map(({ text }) => text);
+    collisionHints(edit("a.ts"), [{ ...other, ...fields }], {
+      sessionId: "new",
+      time: NOON + minutes * 60_000,
+    }).map(({ text }) => text);
   expect(texts({})).toEqual([expect.stringMatching(/codex .* 10 min ago: "a.ts".*Add coupons/)]);
-  const silent = [texts({}, 46), texts({ sessionId: "new" }), texts({ endedAt: NOON + 1 }), texts({ path: "/work/shop-2/a.ts" })];
+  const silent = [
+    texts({}, 46),
+    texts({ sessionId: "new" }),
+    texts({ endedAt: NOON + 1 }),
+    texts({ path: "/work/shop-2/a.ts" }),
+  ];
   expect(silent.flat()).toEqual([]);
 });
 

@@ -17,8 +17,10 @@ const editing = (id, setting) => edit(claude(id, setting).prompt("Add a coupon c
 const failing = (session) => session.prompt("Run the tests").run("npm test", REFUSED, 1);
 const mended = (session) =>
   session.reply("The database is down.").run("docker compose up -d", "ok").run("npm test", "9 passed");
-const replayed = async (memory, options = {}) => recallResultSchema.parse(await memory.recall({ replay: true, ...options }));
-const hinted = async (memory) => (await replayed(memory)).hints.map(({ sessionId, kind }) => `${sessionId} ${kind}`);
+const replayed = async (memory, options = {}) =>
+  recallResultSchema.parse(await memory.recall({ replay: true, ...options }));
+const hinted = async (memory) =>
+  (await replayed(memory)).hints.map(({ sessionId, kind }) => `${sessionId} ${kind}`);
 
 test("a fix reaches later sessions of its project, once each, beside what they really did", async () => {
   const memory = await memoryOf(
@@ -43,13 +45,19 @@ test("a fix reaches later sessions of its project, once each, beside what they r
 
 test("a fix that a turn made only after the moment is not seen", async () => {
   const slow = failing(claude("slow", on(1)));
-  const memory = await memoryOf(mended(slow.at(on(1, "12:00").at)), failing(claude("between", on(1, "11:00"))));
+  const memory = await memoryOf(
+    mended(slow.at(on(1, "12:00").at)),
+    failing(claude("between", on(1, "11:00"))),
+  );
   expect(await hinted(memory)).toEqual([]);
 });
 
 test("an edit for a nameless compiler error is not offered for other code", async () => {
   const error = (path) => `error[E0308]: mismatched types\n --> ${path}:3:5`;
-  const fixer = edit(claude("s1", on(1)).prompt("Build it").run("cargo check", error("src/a.rs"), 101), "src/a.rs");
+  const fixer = edit(
+    claude("s1", on(1)).prompt("Build it").run("cargo check", error("src/a.rs"), 101),
+    "src/a.rs",
+  );
   const memory = await memoryOf(
     fixer.run("cargo check", "Finished"),
     claude("s2", on(2)).prompt("Build it").run("cargo check", error("src/b.rs"), 101),
@@ -61,7 +69,10 @@ test("a fix is offered until git reverts it", async () => {
   const { home, root, git, commit } = repository();
   commit(file(NEW), "Use the address");
   const session = (id, ago) => failing(claude(id, { cwd: root, at: Date.now() - ago }));
-  home.save(edit(session("s1", 60_000), "pool.conf", root).run("npm test", "9 passed"), session("s2", 30_000));
+  home.save(
+    edit(session("s1", 60_000), "pool.conf", root).run("npm test", "9 passed"),
+    session("s2", 30_000),
+  );
   const memory = await home.refreshed({ env: { PATH: process.env.PATH } });
   const live = async () => (await memory.hints({ cwd: root, failure: FAILURE })).hints;
   expect(await live()).toMatchObject([{ text: expect.stringMatching(/pool\.conf.*\(kept\)/) }]);
@@ -71,7 +82,10 @@ test("a fix is offered until git reverts it", async () => {
 });
 
 test("a rule is given from when it was said until it was struck, and again after a compaction", async () => {
-  const compacted = edit(editing("s2", on(3)).compact("Coupons were added.").prompt("Go on"), "db/schema.sql");
+  const compacted = edit(
+    editing("s2", on(3)).compact("Coupons were added.").prompt("Go on"),
+    "db/schema.sql",
+  );
   const memory = await memoryOf(
     editing("s0", on(1)),
     edit(claude("s1", on(2)).turn(RULE).prompt("Add a coupon column"), "db/schema.sql"),
@@ -89,7 +103,9 @@ test("a rule counts until it is rewound, a fork has it in view, and tool output 
   const { head } = session;
   session.turn(RULE).head = head;
   session.at(on(3).at).prompt("Read the notes").run("cat NOTES", RULE);
-  expect(await hinted(await memoryOf(session, editing("s2", on(2)), editing("s3", on(4))))).toEqual(["s2 rules"]);
+  expect(await hinted(await memoryOf(session, editing("s2", on(2)), editing("s3", on(4))))).toEqual([
+    "s2 rules",
+  ]);
 
   const parent = claude("s1", on(1)).turn(RULE);
   const fork = edit(parent.fork("s2").prompt("Add a coupon column"), "db/schema.sql");
@@ -107,7 +123,9 @@ test("a prompt gets the decision that stood at its time", async () => {
   const { hints } = await replayed(memory);
   const refOf = (id) => hints.find(({ sessionId }) => sessionId === id)?.ref;
   expect([refOf("s2"), refOf("s4")]).toEqual(["backtrail://s1/turn/0", "backtrail://s3/turn/0"]);
-  expect((await memory.hints({ cwd: "/work/shop", prompt: question })).hints).toMatchObject([{ sessionId: "s3" }]);
+  expect((await memory.hints({ cwd: "/work/shop", prompt: question })).hints).toMatchObject([
+    { sessionId: "s3" },
+  ]);
 });
 
 test("a collision names the session that was still at work", async () => {
@@ -119,7 +137,10 @@ test("a collision names the session that was still at work", async () => {
 });
 
 test("the hook's file of rules follows the setting, a strike and a forget", async () => {
-  const home = temporaryHome(claude("s1", on(1)).turn(RULE), claude("s2", on(2)).turn("Always use pnpm, not npm."));
+  const home = temporaryHome(
+    claude("s1", on(1)).turn(RULE),
+    claude("s2", on(2)).turn("Always use pnpm, not npm."),
+  );
   const memory = await home.refreshed();
   const [{ project_id: projectId, event_id: strike }] = await memory.events({ type: "rule" });
   const guarded = () => readGuards(home.at(".backtrail/index"), projectId).map(({ hint }) => hint.sessionId);

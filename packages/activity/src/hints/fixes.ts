@@ -13,6 +13,8 @@ import { type Hint, hintOf, type Phrase } from "./hint.js";
 /** So many of the latest turns with an error are followed, which bounds the time for one that showed hundreds of times. */
 const FOLLOWED = 12;
 const LONGEST_PATH = 60;
+/** Two longer calls would be cut before the place where they differ. */
+const LONGEST_CALL = 80;
 
 type Fix = Episode<TurnDigest>;
 
@@ -116,7 +118,8 @@ export function fixHint(
   const [remedy, diagnosis, trouble] = [remedyIn(fix), diagnosisIn(fix), troubleOf(fix)];
   const line = files.length === 1 ? changes.at(-1)?.added?.[0] : undefined;
   const isLikeRemedy = (call: string) => call.includes(remedy.split(" ", 2).join(" "));
-  const wrong = trouble && isMisuse(trouble) ? programCalls(fix.command?.command ?? "").find(isLikeRemedy) : undefined;
+  const wrong =
+    trouble && isMisuse(trouble) ? programCalls(fix.command?.command ?? "").find(isLikeRemedy) : undefined;
   const phrases: (Phrase | false)[] = [
     trouble?.kind === "lint" ? ["This lint error was fixed before."] : ["This error was fixed before."],
     diagnosis !== undefined && ["Diagnosis:", diagnosis],
@@ -124,7 +127,7 @@ export function fixHint(
     line !== undefined && ["to have", line],
     held !== undefined && held !== "unknown" && [`(${held})`],
     remedy !== "" && [wrong ? "What worked was" : "Ran", remedy],
-    remedy !== "" && wrong !== undefined && ["in place of", wrong],
+    remedy !== "" && wrong !== undefined && wrong.length <= LONGEST_CALL && ["in place of", wrong],
   ];
   const time = (changes.at(-1) ?? commands.at(-1))?.time ?? last.time ?? 0;
   const place = { ref, sessionId: last.sessionId, time };

@@ -42,7 +42,8 @@ export function settledFor<Each extends Pick<Ruling, "type" | "summary">>(
         shared > 2 ||
         (isPaired && ruling.type === "decision") ||
         (isOpen(sentence) && (ofSentence === 1 || countShared(rare, claim.terms) === 2));
-      const isAbout = (isTelling && ofSentence >= OF_SENTENCE) || (shared > 2 && isPaired && ofClaim >= OF_CLAIM);
+      const isAbout =
+        (isTelling && ofSentence >= OF_SENTENCE) || (shared > 2 && isPaired && ofClaim >= OF_CLAIM);
       if (isAbout) scores.set(ruling, Math.max(scores.get(ruling) ?? 0, ofSentence + ofClaim + at / 1e6));
     }
   }

@@ -46,8 +46,6 @@ export class Past {
     this.#filter = { projects: projectIds };
   }
 
-  
-
   /** The rules, and then the decisions, that some call could touch. The latest come first. */
   async guards(time: number): Promise<Guard[]> {
     const guarding = this.#heardBy(time)
@@ -78,7 +76,12 @@ export class Past {
   }
 
   /** The best fix for some errors that was not reverted. */
-  async fixed(kind: "failures" | "prompts", faults: ShownFaults, time: number, fixes = this.fixes(faults, time)): Promise<Hint[]> {
+  async fixed(
+    kind: "failures" | "prompts",
+    faults: ShownFaults,
+    time: number,
+    fixes = this.fixes(faults, time),
+  ): Promise<Hint[]> {
     const episodes = fixesToOffer(fixes, faults).slice(0, MOST_TRIED);
     const works = episodes.map(({ last: { root, cwd }, changes }) => ({ root, cwd, changes, commits: [] }));
     const statuses = await this.#statusesOf(works, time);
@@ -87,8 +90,6 @@ export class Past {
     if (!episode) return [];
     return [fixHint(kind, episode, statuses[at], this.#shortRef(episode.last.ref))];
   }
-
-  
 
   #heardBy(time: number): Lifetime[] {
     this.#lifetimes ??= this.#workspace.read(({ snapshot }) => snapshot.rulings.lifetimes(this.#filter));
