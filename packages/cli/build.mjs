@@ -39,12 +39,12 @@ const lazyImports = {
 /** Dynamic imports that the small program never reaches: outcomes, opening and building the wiki, and resume and restore. */
 const UNREACHED = /(?:hit-outcomes|features.wiki.(?:pages|build)|adapters.src.\w+.client)\.js$/;
 
-/** Empties every family of operations but Find, and leaves out those imports and what the CLI's own commands would import. */
-const withoutOtherCommands = {
+/** Empties every family of operations but one, and leaves out those imports and what the CLI's own commands would import. */
+const onlyFamily = (family) => ({
   name: "without-other-commands",
   setup(bundler) {
     bundler.onResolve({ filter: /^[.@]/ }, ({ path, importer, kind }) => {
-      if (/operations[/\\]table\.ts$/.test(importer) && path !== "./find.js")
+      if (/operations[/\\]table\.ts$/.test(importer) && path !== `./${family}.js`)
         return { path: join(dirname(importer), path.replace(/js$/, "ts")), namespace: "emptied" };
       return kind === "dynamic-import" &&
         (/commands[/\\][\w-]+\.ts$/.test(importer) || UNREACHED.test(join(dirname(importer), path)))
@@ -58,7 +58,7 @@ const withoutOtherCommands = {
         .join("\n"),
     }));
   },
-};
+});
 
 /** Leaves out what the adapters load only for resume, restore, doctor and the imports. */
 const withoutClients = {
@@ -66,6 +66,16 @@ const withoutClients = {
   setup(bundler) {
     bundler.onResolve({ filter: /^\.\/client\.js$/ }, ({ path, kind }) =>
       kind === "dynamic-import" ? { path, external: true } : undefined,
+    );
+  },
+};
+
+/** The hook loads the code that opens the index only when it must search. */
+const searchApart = {
+  name: "search-apart",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/search\.js$/ }, ({ kind }) =>
+      kind === "dynamic-import" ? { path: "./hook-search.js", external: true } : undefined,
     );
   },
 };
@@ -113,16 +123,26 @@ await build({
   entry: { markdown: sourceOf("markdown-it") },
   footer: { js: "module.exports=module.exports.default;" },
 });
-await build({ ...minified, banner: {}, entry: { "hook-main": "../plugin/src/hooks/main.ts" } });
+await build({
+  ...minified,
+  banner: {},
+  entry: { "hook-main": "../plugin/src/hooks/main.ts" },
+  esbuildPlugins: [searchApart, ...shared.esbuildPlugins],
+});
+await build({
+  ...minified,
+  entry: { "hook-search": "../plugin/src/hooks/hints/search.ts" },
+  esbuildPlugins: [onlyFamily("hints"), withoutClients, ...shared.esbuildPlugins],
+});
 // Reading a program of twice the size would cost every search several milliseconds.
 await build({
   ...minified,
   entry: { recall: "src/main.ts" },
-  esbuildPlugins: [withoutOtherCommands, withoutClients, ...shared.esbuildPlugins],
+  esbuildPlugins: [onlyFamily("find"), withoutClients, ...shared.esbuildPlugins],
 });
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 const buildId = createHash("sha256");
-for (const file of ["dist/main.js", "dist/recall.js", "dist/hook-main.js"]) {
+for (const file of ["dist/main.js", "dist/recall.js", "dist/hook-main.js", "dist/hook-search.js"]) {
   const program = readFileSync(file, "utf8")
     // Code that comes from V8's cache cannot use `import()`, so the launcher lends its own.
     .replace(/(?<![\w.$])import\(/g, "importModule(")

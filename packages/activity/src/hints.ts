@@ -5,3 +5,4 @@ export { type Guard, guardsFile, readGuards, ruleHints, type Trigger } from "./h
 export { estimatedTokens, HINT_KINDS, type Hint, type HintKind } from "./hints/hint.js";
 export { type Intent, intentOf } from "./hints/intent.js";
 export { taskAfter } from "./hints/task.js";
+export { absolutePath } from "./turn/paths.js";

@@ -24,6 +24,8 @@ export const installResultSchema = object({
       todo: z.array(z.string()),
     }),
   ),
+  /** From `install`: the kinds of hint that are on. */
+  hints: z.array(z.string()).optional(),
   /** What is left to the user in any case. */
   todo: z.array(z.string()),
 });

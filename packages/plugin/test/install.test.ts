@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, existsSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { BIN, claude, cli, isWindows, launch, outcome, temporaryHome } from "@backtrail/testing/cli";
 import { describe, expect, test } from "vitest";
@@ -75,6 +75,77 @@ describe.skipIf(isWindows)("with stand-ins for the clients", () => {
     await run("install");
     const { mcpServers } = JSON.parse(readFileSync(home.at(`${MARKETPLACE}/plugin/codex-mcp.json`), "utf8"));
     expect(mcpServers.backtrail.env_vars).toEqual(expect.arrayContaining(["BACKTRAIL_HOME", "MY_KEY"]));
+  });
+
+  describe("hints", () => {
+    const ALL_ON = '"recall": { "failures": true, "rules": true, "prompts": true, "collisions": true }';
+    const hintHooks = (home, client: string) =>
+      Object.keys(
+        JSON.parse(readFileSync(home.at(`${MARKETPLACE}/plugin/hooks/${client}.json`), "utf8")).hooks,
+      ).filter((event) => /^(?:UserPromptSubmit|PreToolUse)$/.test(event));
+
+    test("are off, with no hook of their own, until --recall turns them on", async () => {
+      const { home, run } = homeWith({ claude: "" });
+      expect((await run("install")).stdout).toMatch(/^Hints from history are off.*install --recall/m);
+      expect(CLIENTS.flatMap((client) => hintHooks(home, client))).toEqual([]);
+      await run("install", "--recall", "--dry-run");
+      expect(existsSync(home.at(".backtrail/config.json"))).toBe(false);
+
+      expect((await run("install", "--recall")).stdout).toContain(
+        "on for: failures, rules, prompts, collisions",
+      );
+      await run("install");
+      expect(hintHooks(home, "claude")).toEqual(["UserPromptSubmit", "PreToolUse"]);
+      expect(hintHooks(home, "copilot")).toEqual(["UserPromptSubmit"]);
+    });
+
+    test.each([
+      [
+        '{\r\n\t"//": "a",\r\n\t"//": "}"\r\n}\r\n',
+        `{\r\n\t"//": "a",\r\n\t"//": "}",\r\n\t${ALL_ON}\r\n}\r\n`,
+      ],
+      ['{"aliases":{"recall":["recall"]}}', `{"aliases":{"recall":["recall"]}, ${ALL_ON}}`],
+      ['{"x": "recall", "recall" : {\n"rules": false\n}, "y": 1e3}', `{"x": "recall", ${ALL_ON}, "y": 1e3}`],
+    ])("--recall keeps the rest of %j, behind its link", async (before, after) => {
+      const { home, run } = homeWith({ claude: "" });
+      await run("install");
+      symlinkSync(
+        home.write("dotfiles/backtrail.json", before).at("dotfiles/backtrail.json"),
+        home.at(".backtrail/config.json"),
+      );
+      await run("install", "--recall");
+      expect(readFileSync(home.at("dotfiles/backtrail.json"), "utf8")).toBe(after);
+    });
+
+    test("--recall leaves an invalid config.json alone", async () => {
+      const { home, run } = homeWith({ claude: "" });
+      home.configure("{ oops");
+      expect(await run("install", "--recall")).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining("is invalid"),
+      });
+      expect(readFileSync(home.at(".backtrail/config.json"), "utf8")).toBe("{ oops");
+    });
+
+    test("doctor says when config.json has been changed since the install", async () => {
+      const { home, run } = homeWith({ claude: "" });
+      home.write(".claude/settings.json", { enabledPlugins: { "backtrail@backtrail": true } });
+      const findings = async (recall) => {
+        const { checks } = await (await home.configure({ recall }).open()).doctor();
+        return checks.flatMap(({ name, status, message }) =>
+          name === "hints" ? `${status} ${message}` : [],
+        );
+      };
+      await run("install");
+      expect(await findings({})).toEqual([]);
+      expect(await findings({ failures: true })).toEqual(["ok claude: hints are on for failures"]);
+      expect(await findings({ prompts: true })).toEqual([
+        expect.stringMatching(/^warning.*without the hooks for recall.prompts$/),
+      ]);
+      await run("install");
+      expect(await findings({ prompts: true })).toEqual(["ok claude: hints are on for prompts"]);
+      expect(await findings({})).toEqual([expect.stringMatching(/^warning.*are off now/)]);
+    });
   });
 
   test("the CLI installs from where npm puts it, and the plugin outlives that copy", async () => {

@@ -18,6 +18,8 @@ import { contentText, joinLines, tagContent, withoutGutter, withoutSpans } from 
 import type { TranscriptRecord } from "../stream.js";
 import { withResponses } from "./responses.js";
 
+/** What a hook adds to a result for the model. The tool never printed it. */
+const HOOK_GUIDANCE = /\n\nTool "[^"\n]*" succeeded\. Additional guidance from postToolUse hooks:\n[\s\S]*/;
 const EXIT_NOTE =
   /^<(?:shellId: \S+ completed|exited|command with id: \S+ exited) with exit code (-?\d{1,10})>\s*$/;
 
@@ -105,7 +107,10 @@ function userParts(record: TranscriptRecord, data: TranscriptRecord): Part[] {
 
 function resultPart(data: TranscriptRecord): Part {
   const result = objectOf(data.result);
-  const printed = contentText(result.content ?? result.text_result_for_llm ?? data.result);
+  const printed = contentText(result.content ?? result.text_result_for_llm ?? data.result).replace(
+    HOOK_GUIDANCE,
+    "",
+  );
   let text = withoutReminders(joinLines([printed, stringOf(objectOf(data.error).message ?? data.error)]));
   const lastLine = text.trimEnd().lastIndexOf("\n") + 1;
   const note = EXIT_NOTE.exec(text.slice(lastLine));

@@ -9,7 +9,7 @@ import { askGraph, buildGraphs } from "./measures/causal-graph.js";
 import { needlesFound, overlapWithExhaustive } from "./measures/coverage.js";
 import { explorer } from "./measures/exploring.js";
 import { wholeSession } from "./measures/exporting.js";
-import { hookLatency } from "./measures/hooking.js";
+import { hintLatency, hookLatency } from "./measures/hooking.js";
 import { hybridSearch } from "./measures/hybrid.js";
 import { diskUse, firstIndex, hugeTranscript, newestSearchable } from "./measures/indexing.js";
 import { listSessions, openTurn, readTimeline } from "./measures/reading.js";
@@ -38,6 +38,7 @@ const OF_A_HISTORY = {
   explorer,
   activity: explaining,
   graph: askGraph,
+  hints: hintLatency,
   append: searchAfterAppend,
   wiki,
   upkeep,

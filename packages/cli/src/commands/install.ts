@@ -19,12 +19,14 @@ export const install: StandaloneCommand = {
   ...FOR_CLIENTS,
   name: "install",
   summary: "Add the plugin to a client, or to each one on PATH",
-  examples: ["install", "install codex --dry-run"],
-  async run({ operands: [client], options: { dryRun } }, { env }) {
+  examples: ["install", "install codex --dry-run", "install --recall"],
+  options: { ...FOR_CLIENTS.options, recall: toggle("Turn on hints from history in config.json") },
+  async run({ operands: [client], options: { dryRun, recall } }, { env }) {
     const cli = { folder: fileURLToPath(new URL(".", import.meta.url)), version: packageJson.version };
     const value = await (await import("@backtrail/plugin")).install(cli, {
       client,
       dryRun,
+      recall,
       env,
     } as InstallOptions);
     return printed(value, `${dryRun ? "Would write" : "Wrote"} the plugin to ${value.folder}`);
@@ -51,12 +53,22 @@ function printed(value: InstallResult, heading: string): Printed {
   return { value, hasFailed, text: (display) => installText(value, heading, display) };
 }
 
-function installText({ clients, todo }: InstallResult, heading: string, { style }: Display): string {
+function hintsLine(hints: readonly string[], dryRun: boolean): string {
+  return hints.length > 0
+    ? `Hints from history ${dryRun ? "would be" : "are"} on for: ${hints.join(", ")}.`
+    : "Hints from history are off: `backtrail recall --replay` previews them, and `backtrail install --recall` turns them on.";
+}
+
+function installText(
+  { clients, todo, hints, dryRun }: InstallResult,
+  heading: string,
+  { style }: Display,
+): string {
   const lines = clients.flatMap(({ title, status, commands, error, todo }) => [
     `${style.bold(title)}: ${error ? style.warning(status) : (STATUS[status] ?? status)}`,
     ...(status === "planned" ? commands.map((words) => `  ${words.map(shellWord).join(" ")}`) : []),
     ...(error ? [indented(error, 2)] : []),
     ...todo.map((step) => `  To do: ${step}`),
   ]);
-  return [heading, ...lines, ...todo].join("\n");
+  return [heading, ...lines, ...todo, ...(hints ? [hintsLine(hints, dryRun)] : [])].join("\n");
 }

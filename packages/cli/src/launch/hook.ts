@@ -1,4 +1,4 @@
 // hook.js, which the plugin's manifests name.
 import { runHookProgram } from "./load-program.js";
 
-runHookProgram(process.env);
+runHookProgram(process.env, true);

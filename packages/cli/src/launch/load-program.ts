@@ -35,26 +35,38 @@ export async function runProgram(argv: string[], env: NodeJS.ProcessEnv): Promis
 }
 
 /** The same for the hook, which is a small program of its own. A client shows any status but 0 as an error. */
-export async function runHookProgram(env: NodeJS.ProcessEnv): Promise<0> {
+export async function runHookProgram(env: NodeJS.ProcessEnv, isTimed = false): Promise<0> {
   try {
-    const cacheFile = join(dataDirectory(env), "state", "hooks", "code.v8");
-    const { exports, runs, save } = load<{ runHook: typeof runHook }>("hook-main.js", cacheFile);
-    await exports.runHook({ env, cli: join(__dirname, "bin.js") });
-    if (runs < RUNS_TO_LEARN || (runs < LATER_HOOKS.most && Math.random() < LATER_HOOKS.share)) save();
+    const folder = join(dataDirectory(env), "state", "hooks");
+    let search: Loaded<unknown> | undefined;
+    // Its only `import()` is that of the program that searches for hints.
+    const hook = load<{ runHook: typeof runHook }>("hook-main.js", join(folder, "code.v8"), async (name) => {
+      search ??= load(name, join(folder, "search.v8"));
+      return search.exports;
+    });
+    await hook.exports.runHook({ env, cli: join(__dirname, "bin.js"), isTimed });
+    for (const { runs, save } of search ? [hook, search] : [hook])
+      if (runs < RUNS_TO_LEARN || (runs < LATER_HOOKS.most && Math.random() < LATER_HOOKS.share)) save();
   } catch {
     // The install is broken, or Node is too old for it. Any other command says which.
   }
   return 0;
 }
 
-function load<Exports>(name: string, cacheFile: string | undefined) {
+type Loaded<Exports> = ReturnType<typeof load<Exports>>;
+
+function load<Exports>(
+  name: string,
+  cacheFile: string | undefined,
+  importModule = (specifier: string): Promise<unknown> => import(specifier),
+) {
   const file = join(__dirname, name);
   const cached = cacheFile === undefined ? undefined : readCode(cacheFile);
   // The build escapes every other character, so the bundle holds only ASCII.
   const source = `(function(module,require,__filename,importModule){${readFileSync(file, "latin1")}\n})`;
   const script = new Script(source, { filename: file, cachedData: cached?.code });
   const loaded = { exports: {} as Exports };
-  script.runInThisContext()(loaded, require, file, (specifier: string) => import(specifier));
+  script.runInThisContext()(loaded, require, file, importModule);
   const runs = cached && !script.cachedDataRejected ? cached.runs : 0;
   const save = () => cacheFile && saveCode(cacheFile, runs + 1, () => script.createCachedData());
   return { exports: loaded.exports, runs, save };

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import type { HintKind } from "@backtrail/activity/hints";
 import { BacktrailError } from "@backtrail/schema";
 import { isRunning, removeTree } from "@backtrail/schema/files";
 import { copyTree } from "./copy.js";
@@ -21,6 +22,8 @@ export interface BundleOptions {
   portable?: boolean;
   /** Further environment variables that Codex should pass to the MCP server. */
   variables?: readonly string[];
+  /** The kinds of hint whose hooks are to be registered. Default: none. */
+  hints?: readonly HintKind[];
 }
 
 const MARKETPLACE = ".claude-plugin/marketplace.json";
@@ -80,13 +83,17 @@ function removeLeftovers(target: string): void {
   }
 }
 
-function fill(root: string, cli: BuiltCli, { portable = false, variables = [] }: BundleOptions): void {
+function fill(
+  root: string,
+  cli: BuiltCli,
+  { portable = false, variables = [], hints = [] }: BundleOptions,
+): void {
   const copies = { ".": "cli", skills: "skills", "licenses.txt": "LICENSE" };
   for (const [from, to] of Object.entries(copies)) {
     copyTree(join(cli.folder, from), join(root, "plugin", to));
   }
   copyLibraries(cli.folder, join(root, "plugin", "node_modules"), portable);
-  for (const [path, manifest] of Object.entries(manifests(cli.version, variables))) {
+  for (const [path, manifest] of Object.entries(manifests(cli.version, variables, hints))) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), `${JSON.stringify(manifest, null, 2)}\n`);
   }

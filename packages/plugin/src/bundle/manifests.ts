@@ -1,4 +1,5 @@
-import { type HookClient, SUBSCRIPTIONS } from "../hooks/subscriptions.js";
+import type { HintKind } from "@backtrail/activity/hints";
+import { type HookClient, subscriptionsOf } from "../hooks/subscriptions.js";
 
 /** The name of the plugin, of its marketplace and of its MCP server. */
 export const NAME = "backtrail";
@@ -28,20 +29,24 @@ const FORWARDED = [
 /** Claude Code drops a whole file of hooks for one event that it does not know, so a recent one has its own. */
 const RECENT_EVENT = "PostCompact";
 
-function hooksOf(client: HookClient, isRecent = false): object {
+function hooksOf(client: HookClient, hints: readonly HintKind[], isRecent = false): object {
   // Claude Code before 2.1.139 ignores `args`, and would start a bare `node`. The quotes suit sh, cmd and PowerShell.
   const command = `node "${ROOT}/cli/hook.js"`;
-  const entries = SUBSCRIPTIONS.filter(
-    ({ clients, event }) => clients.includes(client) && isRecent === (event === RECENT_EVENT),
-  ).map(({ event, matcher, timeout }) => [
-    event,
-    [{ matcher, hooks: [{ type: "command", command, timeout }] }],
-  ]);
+  const entries = subscriptionsOf(client, hints)
+    .filter(({ event }) => isRecent === (event === RECENT_EVENT))
+    .map(({ event, matcher, timeout }) => [
+      event,
+      [{ matcher, hooks: [{ type: "command", command, timeout }] }],
+    ]);
   return { hooks: Object.fromEntries(entries) };
 }
 
 /** Every manifest, by its path in the marketplace's folder. Each client finds its own, and passes over the rest. */
-export function manifests(version: string, variables: readonly string[]): Record<string, object> {
+export function manifests(
+  version: string,
+  variables: readonly string[],
+  hints: readonly HintKind[],
+): Record<string, object> {
   const plugin = (client: HookClient, mcpServers: string) => ({
     ...ABOUT,
     version,
@@ -61,10 +66,10 @@ export function manifests(version: string, variables: readonly string[]): Record
     "plugin/.claude-plugin/plugin.json": plugin("claude", "./.mcp.json"),
     "plugin/.codex-plugin/plugin.json": plugin("codex", "./codex-mcp.json"),
     "plugin/.github/plugin/plugin.json": plugin("copilot", "./.mcp.json"),
-    "plugin/hooks/claude.json": hooksOf("claude"),
-    "plugin/hooks/claude-recent.json": hooksOf("claude", true),
-    "plugin/hooks/codex.json": hooksOf("codex"),
-    "plugin/hooks/copilot.json": hooksOf("copilot"),
+    "plugin/hooks/claude.json": hooksOf("claude", hints),
+    "plugin/hooks/claude-recent.json": hooksOf("claude", hints, true),
+    "plugin/hooks/codex.json": hooksOf("codex", hints),
+    "plugin/hooks/copilot.json": hooksOf("copilot", hints),
     "plugin/.mcp.json": { mcpServers: { [NAME]: { command: "node", args: [`${ROOT}/cli/bin.js`, "mcp"] } } },
     "plugin/codex-mcp.json": {
       mcpServers: {

@@ -1,5 +1,6 @@
-import { closeSync, existsSync, fstatSync, openSync, readSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { tailOf } from "./tail.js";
 
 const TAIL_BYTES = 16 * 1024;
 const MOST_COMMITS = 5;
@@ -14,7 +15,7 @@ export function checkoutFacts(directory: string): { git_branch?: string; recent_
   const git = gitDirectoryOf(directory);
   if (!git) return {};
   const commits = new Map<string, string>();
-  for (const [, old = "", hash = "", manner, subject] of tailOf(join(git, "logs", "HEAD")).matchAll(
+  for (const [, old = "", hash = "", manner, subject] of endOf(join(git, "logs", "HEAD")).matchAll(
     COMMITTED,
   )) {
     if (manner === "amend") commits.delete(old);
@@ -22,7 +23,7 @@ export function checkoutFacts(directory: string): { git_branch?: string; recent_
   }
   return {
     // A repository that keeps its refs in a table has `.invalid` here.
-    git_branch: /^ref: refs\/heads\/([^.\s]\S*)/.exec(tailOf(join(git, "HEAD")))?.[1],
+    git_branch: /^ref: refs\/heads\/([^.\s]\S*)/.exec(endOf(join(git, "HEAD")))?.[1],
     recent_commits: [...commits.values()].slice(-MOST_COMMITS).reverse().join("|") || undefined,
   };
 }
@@ -31,23 +32,11 @@ export function checkoutFacts(directory: string): { git_branch?: string; recent_
 function gitDirectoryOf(folder: string): string | undefined {
   const marker = join(folder, ".git");
   if (existsSync(join(marker, "HEAD"))) return marker;
-  const pointer = /^gitdir: *(.+)/.exec(tailOf(marker))?.[1];
+  const pointer = /^gitdir: *(.+)/.exec(endOf(marker))?.[1];
   if (pointer) return resolve(folder, pointer.trim());
   return folder === dirname(folder) ? undefined : gitDirectoryOf(dirname(folder));
 }
 
-/** Empty for a file that cannot be read. */
-function tailOf(file: string): string {
-  let descriptor: number | undefined;
-  try {
-    if (!existsSync(file)) return "";
-    descriptor = openSync(file, "r");
-    const bytes = Buffer.allocUnsafe(TAIL_BYTES);
-    const start = Math.max(fstatSync(descriptor).size - TAIL_BYTES, 0);
-    return bytes.toString("utf8", 0, readSync(descriptor, bytes, 0, TAIL_BYTES, start));
-  } catch {
-    return "";
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
+function endOf(file: string): string {
+  return tailOf(file, TAIL_BYTES).toString();
 }

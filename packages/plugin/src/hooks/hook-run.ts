@@ -7,6 +7,8 @@ export interface HookSetting {
   env: Env;
   /** The path of the CLI's `bin.js`. */
   cli: string;
+  /** The client ends a hook that takes too long, as it does the plugin's. The hook then starts sooner. */
+  isTimed?: boolean;
 }
 
 /** What one run of the hook works with. */

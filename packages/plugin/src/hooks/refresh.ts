@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { openMemory } from "@backtrail/memory";
 import { removeFile } from "@backtrail/schema/files";
 import type { Env } from "@backtrail/schema/log";
+import { removeOldSessionFiles } from "./hints/session-files.js";
 import type { HookSetting } from "./hook-run.js";
 import { LOCK, launchRefresh, WANTED } from "./launch-refresh.js";
 import { logFailure, stateFile } from "./state.js";
@@ -22,6 +23,7 @@ export async function runRefresh({ env, cli }: HookSetting): Promise<void> {
 }
 
 async function upkeep(env: Env): Promise<void> {
+  removeOldSessionFiles(env);
   const memory = await openMemory({ env });
   try {
     if ((await memory.upkeep()).status !== "busy") return;

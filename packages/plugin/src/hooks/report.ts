@@ -97,10 +97,11 @@ function hasTooManyValues(json: string): boolean {
 /** Copilot's own payload format does not name the event, so the fields that are present tell which it is. */
 function eventByShape(fields: Fields): string {
   if ("tool_result" in fields) return "PostToolUse";
-  if ("tool_name" in fields) return "error" in fields ? "PostToolUseFailure" : "";
+  if ("tool_name" in fields)
+    return "error" in fields ? "PostToolUseFailure" : "tool_args" in fields ? "PreToolUse" : "";
   if ("stop_reason" in fields) return "agent_name" in fields ? "SubagentStop" : "";
   if ("trigger" in fields) return "PreCompact";
-  if ("prompt" in fields) return "";
+  if ("prompt" in fields) return "transformed_prompt" in fields ? "" : "UserPromptSubmit";
   if ("source" in fields) return "SessionStart";
   return "reason" in fields ? "SessionEnd" : "";
 }

@@ -1,11 +1,12 @@
 import { writeSync } from "node:fs";
 import { appendEvents, type Config, exclusionsOf, loadConfig } from "@backtrail/schema/log";
 import { eventsOfReport } from "./events.js";
+import { hintFor } from "./hints/hint.js";
 import type { HookRun, HookSetting } from "./hook-run.js";
 import { launchRefresh } from "./launch-refresh.js";
 import { projectAt } from "./project.js";
 import { type HookReport, parseReport } from "./report.js";
-import { sessionStartReply } from "./session-start.js";
+import { sessionContext } from "./session-start.js";
 import { logFailure, touch } from "./state.js";
 import { readPayload } from "./stdin.js";
 
@@ -14,15 +15,15 @@ const DEADLINES_MS: Readonly<Record<string, number>> = { SessionStart: 6000, Ses
 const DEADLINE_MS = 3000;
 
 /**
- * Handles the payload that a client wrote to standard input: logs its events, and at a session's start prints
- * the context that config.json asks for. It never rejects; a failure leaves a line in `state/hooks.log`.
+ * Handles the payload that a client wrote to standard input: logs its events, and prints the hint or the
+ * context for a new session that config.json asks for. It never rejects; a failure leaves a line in `state/hooks.log`.
  */
-export async function runHook({ env, cli }: HookSetting): Promise<void> {
+export async function runHook({ env, cli, isTimed = false }: HookSetting): Promise<void> {
   let report: HookReport | undefined;
   let config: Config | undefined;
   const warn = (error: unknown) => logFailure(env, error, { report, redaction: config?.redaction });
   try {
-    report = parseReport(await readPayload(), env);
+    report = parseReport(await readPayload(isTimed), env);
     const deadline = Date.now() + (DEADLINES_MS[report.event] ?? DEADLINE_MS);
     const timeLeft = () => Math.max(deadline - Date.now(), 1);
     touch(env, `heard-${report.provider}`);
@@ -31,8 +32,10 @@ export async function runHook({ env, cli }: HookSetting): Promise<void> {
     const project = report.cwd ? projectAt(report.cwd, env, timeLeft()) : undefined;
     const hookRun = { report, env, config, project, timeLeft, warn };
     if (await isExcluded(hookRun)) return;
-    if (report.event !== "SessionStart") await appendEvents(eventsOfReport(hookRun), { env, config });
-    else print(sessionStartReply(hookRun, cli));
+    const events = eventsOfReport(hookRun);
+    if (events.length > 0) await appendEvents(events, { env, config });
+    const hint = await hintFor(hookRun);
+    giveContext(report, report.event === "SessionStart" ? sessionContext(hookRun, cli) : hint);
   } catch (error) {
     warn(error);
   } finally {
@@ -58,7 +61,14 @@ async function isExcluded({ report, env, config, project, timeLeft }: HookRun): 
   );
 }
 
-function print(reply: string): void {
+/** Has the client show its model a text. The reply holds no decision, so it neither blocks nor approves a call. */
+function giveContext({ provider, event }: HookReport, additionalContext: string): void {
+  if (!additionalContext) return;
+  // Copilot ignores the nested form, and Codex fails on the flat one.
+  const reply =
+    provider === "copilot"
+      ? { additionalContext }
+      : { hookSpecificOutput: { hookEventName: event, additionalContext } };
   // Context is far smaller than a pipe, so one write takes it all.
-  if (reply) writeSync(1, `${reply}\n`);
+  writeSync(1, `${JSON.stringify(reply)}\n`);
 }

@@ -4,9 +4,9 @@ import { childEnvironment, dataDirectory } from "@backtrail/schema/log";
 import type { HookRun } from "./hook-run.js";
 import { fieldsOf, stringField } from "./report.js";
 
-/** What to print so that the client gives its model the context that config.json asks for. Empty for none. */
-export function sessionStartReply({ report, env, config, timeLeft }: HookRun, cli: string): string {
-  const { provider, sessionId, cwd, fields } = report;
+/** The context that config.json asks for. Empty for none. */
+export function sessionContext({ report, env, config, timeLeft }: HookRun, cli: string): string {
+  const { sessionId, cwd, fields } = report;
   const { recent, focus, instructions, rules } = config.sessionStart;
   const source = fields.source === "new" ? "startup" : (stringField(fields.source) ?? "startup");
   if (!cwd || !(rules || (source === "compact" ? instructions : recent || focus))) return "";
@@ -27,12 +27,5 @@ export function sessionStartReply({ report, env, config, timeLeft }: HookRun, cl
   const answer = fieldsOf(!error && stdout.startsWith("{") && JSON.parse(stdout));
   if (status !== 0)
     throw new Error(`No context was given: ${error?.message ?? answer.error ?? `status ${status}`}`);
-  const additionalContext = stringField(answer.text);
-  if (!additionalContext) return "";
-  // Copilot ignores the nested form, and Codex fails on the flat one.
-  return JSON.stringify(
-    provider === "copilot"
-      ? { additionalContext }
-      : { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } },
-  );
+  return stringField(answer.text) ?? "";
 }

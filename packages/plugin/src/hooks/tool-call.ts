@@ -45,6 +45,15 @@ export function toolCallOf(report: HookReport): ReportedCall {
   };
 }
 
+/** The call with all of its input, since a rule can be about the lines that an edit adds. */
+export function wholeCallOf(report: HookReport): ReportedCall["call"] {
+  const { call } = toolCallOf(report);
+  return {
+    ...call,
+    input: { ...inputOf(report.fields.tool_input ?? report.fields.tool_args), ...call.input },
+  };
+}
+
 /** An object, an object as JSON text, or the text of a patch. */
 function inputOf(value: unknown): Fields {
   if (typeof value !== "string") return fieldsOf(value);

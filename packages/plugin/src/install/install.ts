@@ -1,12 +1,16 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { HINT_KINDS } from "@backtrail/activity/hints";
 import { BacktrailError } from "@backtrail/schema";
 import { findProgram, isInUse, removeFile } from "@backtrail/schema/files";
 import { dataDirectory, type Env, loadConfig } from "@backtrail/schema/log";
 import { type BuiltCli, isBundle, removeBundle, writeBundle } from "../bundle/bundle.js";
+import { markOf, markText } from "../hooks/registered.js";
+import type { HookClient } from "../hooks/subscriptions.js";
 import type { InstallResult } from "../schemas.js";
 import { addMarketplace, CLIENTS, type ClientCommands } from "./clients.js";
 import { runClientProgram } from "./program.js";
+import { turnOnHints } from "./turn-on-hints.js";
 
 /** Options of {@link install} and {@link uninstall}. */
 export interface InstallOptions {
@@ -14,6 +18,8 @@ export interface InstallOptions {
   client?: string;
   /** Only say what would be done. */
   dryRun?: boolean;
+  /** For `install`: turn on every kind of hint in config.json, and keep the rest of that file. */
+  recall?: boolean;
   /** Says where the data folder and the clients are. The clients run with it. Default: `process.env`. */
   env?: Env;
 }
@@ -22,7 +28,7 @@ type ClientResult = InstallResult["clients"][number];
 
 /** A client on this machine. */
 interface FoundClient extends ClientCommands {
-  client: string;
+  client: HookClient;
   /** Runs one of its commands. Returns the failure, if any. */
   run(args: string[]): Promise<string | undefined>;
 }
@@ -41,15 +47,17 @@ const NOT_THERE = /not (?:found|registered|configured|installed)/i;
  */
 export async function install(
   cli: BuiltCli,
-  { client, dryRun = false, env = process.env }: InstallOptions = {},
+  { client, dryRun = false, recall = false, env = process.env }: InstallOptions = {},
 ): Promise<InstallResult> {
   const { found, missing } = findClients(client, env);
-  const { root, folder, markOf } = placesOf(env);
-  const variables = keyVariables((await loadConfig(env)).embedder);
+  const { root, folder } = placesOf(env);
+  const config = await loadConfig(env);
+  const variables = keyVariables(config.embedder);
+  const hints = HINT_KINDS.filter((kind) => recall || config.recall[kind]);
   try {
     if (!dryRun) {
       mkdirSync(root, { recursive: true, mode: 0o700 });
-      writeBundle(folder, cli, { variables });
+      writeBundle(folder, cli, { variables, hints });
     }
   } catch (cause) {
     if (cause instanceof BacktrailError) throw cause;
@@ -59,15 +67,16 @@ export async function install(
     const message = `${folder} cannot be written (${(cause as Error).message}). ${remedy}`;
     throw new BacktrailError("write_failed", message, { cause });
   }
+  if (!dryRun && hints.some((kind) => !config.recall[kind])) turnOnHints(env);
   const clients = await inTurn(found, async (each) => {
     const planned = plan(each, [addMarketplace(folder), each.install], each.todo);
     if (dryRun) return planned;
     // Even a failed attempt can leave the client with a reference to the folder.
-    writeFileSync(markOf(each.client), "", { mode: 0o600 });
+    writeFileSync(markOf(env, each.client), markText(each.client, hints), { mode: 0o600 });
     const error = (await register(each, folder)) ?? (await each.run(each.install));
     return error ? { ...planned, status: "failed", error, todo: [] } : { ...planned, status: "installed" };
   });
-  return { dryRun, folder, clients: [...clients, ...missing], todo: generalTodo(env) };
+  return { dryRun, folder, clients: [...clients, ...missing], hints, todo: generalTodo(env) };
 }
 
 /** A marketplace of our name from another folder, or from this one, is replaced. */
@@ -89,16 +98,16 @@ export async function uninstall({
   env = process.env,
 }: InstallOptions = {}): Promise<InstallResult> {
   const { found, missing } = findClients(client, env);
-  const { root, folder, markOf } = placesOf(env);
+  const { root, folder } = placesOf(env);
   const clients = await inTurn(found, async (each) => {
     const planned = plan(each, each.uninstall, []);
     if (dryRun) return planned;
     const error = (await inTurn(each.uninstall, each.run)).find((said) => said && !NOT_THERE.test(said));
     if (error) return { ...planned, status: "failed", error };
-    removeFile(markOf(each.client));
+    removeFile(markOf(env, each.client));
     return { ...planned, status: "removed" };
   });
-  const users = Object.keys(CLIENTS).filter((name) => existsSync(markOf(name)));
+  const users = Object.keys(CLIENTS).filter((name) => existsSync(markOf(env, name)));
   const todo = missing
     .filter((each) => users.includes(each.client))
     .map((each) => `${each.title} still has the plugin. Put ${each.client} on PATH, and uninstall again.`);
@@ -123,10 +132,9 @@ async function inTurn<Item, Result>(
   return results;
 }
 
-/** Beside the marketplace lies an empty file for each client that it was given to. */
 function placesOf(env: Env) {
   const root = join(dataDirectory(env), "plugin");
-  return { root, folder: join(root, "marketplace"), markOf: (client: string) => join(root, `in-${client}`) };
+  return { root, folder: join(root, "marketplace") };
 }
 
 function findClients(
@@ -150,7 +158,7 @@ function findClients(
       const said = await runClientProgram(program, args, env);
       return said && `\`${client} ${args.slice(0, 3).join(" ")}\` failed: ${said}`;
     };
-    found.push({ ...commands, client, run });
+    found.push({ ...commands, client: client as HookClient, run });
   }
   if (found.length > 0) return { found, missing };
   const names = missing.map(({ client }) => client).join(" or ");

@@ -3,9 +3,11 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFil
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { removeTree } from "@backtrail/schema/files";
+import type { SessionInfo } from "@backtrail/memory";
+import { groupBy } from "@backtrail/ranking";
+import { removeFile, removeTree } from "@backtrail/schema/files";
 import { inCheckout } from "../../command/folders.js";
-import { BARE_NODE, envOf } from "../processes.js";
+import { BARE_NODE, backtrail, envOf, type Folders, run, runJson } from "../processes.js";
 import { bareRow, type SpeedRow } from "../rows.js";
 import type { MeasuredHistory } from "../subject.js";
 import { median } from "../timing.js";
@@ -15,6 +17,7 @@ const CONFIG = {
   redaction: { patterns: ["ACME-\\d{6}"] },
   events: { commands: true },
 };
+const HINTS = { recall: { failures: true, rules: true, prompts: true, collisions: true } };
 const EDIT = { hook_event_name: "PostToolUse", tool_name: "Edit", tool_input: { file_path: "src/cart.js" } };
 const COMMAND = {
   ...EDIT,
@@ -31,6 +34,7 @@ const CASES = [
     config: CONFIG,
     logs: true,
   },
+  { id: "hook-hints", measure: "Hook, a file edit, with hints on", payload: EDIT, config: HINTS, logs: true },
   {
     id: "hook-start",
     measure: "Hook, session start",
@@ -45,10 +49,38 @@ const CASES = [
   },
   { id: "hook-end", measure: "Hook, session end", payload: { hook_event_name: "SessionEnd" }, logs: true },
 ];
+const HINT_CASES = [
+  {
+    id: "hint-edit",
+    measure: "Hints, before an edit",
+    payload: { ...EDIT, hook_event_name: "PreToolUse" },
+    atMost: 1.6,
+  },
+  { id: "hint-command", measure: "Hints, after a command that went well", payload: COMMAND, atMost: 1.6 },
+  {
+    id: "hint-prompt",
+    measure: "Hints, a prompt",
+    payload: {
+      hook_event_name: "UserPromptSubmit",
+      prompt: "Why did the webhook retry queue deadlock after the deploy?",
+    },
+    atMost: 4,
+  },
+  {
+    id: "hint-failure",
+    measure: "Hints, a command that failed",
+    payload: {
+      ...COMMAND,
+      hook_event_name: "PostToolUseFailure",
+      error: "Exit code 1\nTypeError: cart.total is not a function",
+    },
+    atMost: 4,
+  },
+];
 /** The first runs fill V8's code cache. */
 const WARM_UPS = 3;
 
-/** Measures the hook in an empty home, inside a repository, since a hook reads no history. */
+/** Measures the hook in an empty home, inside a repository, since logging reads no history. */
 export async function hookLatency({ runs }: Pick<MeasuredHistory, "runs">): Promise<SpeedRow[]> {
   const home = mkdtempSync(join(tmpdir(), "backtrail-hook-"));
   const cwd = join(home, "shop");
@@ -64,23 +96,54 @@ export async function hookLatency({ runs }: Pick<MeasuredHistory, "runs">): Prom
       const data = join(home, id);
       mkdirSync(data);
       if (config) writeFileSync(join(data, "config.json"), JSON.stringify(config));
-      const input = JSON.stringify({ session_id: "s1", cwd, ...payload });
-      const bare: number[] = [];
-      const hook: number[] = [];
-      for (let round = 0; round < WARM_UPS + runs * 3; round++) {
-        bare.push(timed(BARE_NODE.args, {}));
-        hook.push(
-          timed([inCheckout("packages/cli/dist/hook.js")], { ...envOf({ home, data }), PATH }, input),
-        );
-        await refreshEnded(data);
-      }
-      checkWork(data, logs ? hook.length : 0);
-      rows.push(bareRow(id, measure, median(hook.slice(WARM_UPS)), median(bare.slice(WARM_UPS)), 1.6));
+      const { ms, bareMs, rounds } = await timeHook({ home, data }, { cwd, ...payload }, runs);
+      checkLogged(data, logs ? rounds : 0);
+      rows.push(bareRow(id, measure, ms, bareMs, 1.6));
     }
     return rows;
   } finally {
     removeTree(home);
   }
+}
+
+/** Measures the hooks that look for a hint, in the project of an indexed history that has the most sessions. */
+export async function hintLatency(subject: MeasuredHistory): Promise<SpeedRow[]> {
+  const sessions = await runJson<SessionInfo[]>(backtrail(subject, "sessions", "--limit", "1000"));
+  const [busiest = []] = [...groupBy(sessions, ({ projectId }) => projectId).values()].sort(
+    (a, b) => b.length - a.length,
+  );
+  const config = join(subject.data, "config.json");
+  writeFileSync(config, JSON.stringify(HINTS));
+  try {
+    await run(backtrail(subject, "upkeep"));
+    const rows: SpeedRow[] = [];
+    for (const { id, measure, payload, atMost } of HINT_CASES) {
+      const { ms, bareMs } = await timeHook(subject, { cwd: busiest[0]?.cwd, ...payload }, subject.runs);
+      rows.push(bareRow(id, measure, ms, bareMs, atMost));
+    }
+    if (!existsSync(join(subject.data, "state", "hooks", "search.v8"))) throw new Error("No hook searched.");
+    return rows;
+  } finally {
+    removeFile(config);
+  }
+}
+
+/** Runs the plugin's hook, each time for a new session, in turn with bare Node. */
+async function timeHook(folders: Folders, payload: object, runs: number) {
+  const env = { ...envOf(folders), PATH: process.env.PATH ?? "" };
+  const rounds = WARM_UPS + runs * 3;
+  const bare: number[] = [];
+  const hook: number[] = [];
+  for (let round = 0; round < rounds; round++) {
+    const input = JSON.stringify({ session_id: `hook-${round}`, ...payload });
+    bare.push(timed(BARE_NODE.args, {}));
+    hook.push(timed([inCheckout("packages/cli/dist/hook.js")], env, input));
+    await refreshEnded(folders.data);
+  }
+  // A hook exits 0 even when it fails, and a failure is often fast.
+  const log = join(folders.data, "state", "hooks.log");
+  if (existsSync(log)) throw new Error(`The hook failed:\n${readFileSync(log, "utf8")}`);
+  return { ms: median(hook.slice(WARM_UPS)), bareMs: median(bare.slice(WARM_UPS)), rounds };
 }
 
 function timed(args: readonly string[], env: Record<string, string>, input?: string): number {
@@ -99,10 +162,7 @@ async function refreshEnded(data: string): Promise<void> {
   await pause(50);
 }
 
-/** Checks that the hook logged its events, because it exits 0 even when it fails, and a failure is often fast. */
-function checkWork(data: string, expected: number): void {
-  const log = join(data, "state", "hooks.log");
-  if (existsSync(log)) throw new Error(`The hook failed:\n${readFileSync(log, "utf8")}`);
+function checkLogged(data: string, expected: number): void {
   const lines = readdirSync(data, { recursive: true, encoding: "utf8" })
     .filter((path) => /^events.*\d\.jsonl$/.test(path))
     .flatMap((path) => readFileSync(join(data, path), "utf8").trim().split("\n"));

@@ -11,6 +11,7 @@ import { findOrigin } from "../../ingest/origin.js";
 import { ingestSetup } from "../../ingest/refresh/update.js";
 import { createTools, type Tools } from "../../ingest/tools.js";
 import { some, topic } from "./check.js";
+import { checkHints } from "./hints.js";
 import type { DoctorCheck } from "./schemas.js";
 import { checkUnreadable } from "./unreadable.js";
 
@@ -44,7 +45,10 @@ export async function checkClients(workspace: Workspace): Promise<DoctorCheck[]>
     const newest = transcripts.reduce((time, { path }) => Math.max(time, statOf(path)?.mtimeMs ?? 0), 0);
     // Further folders named under "sources" hold copies, and no client runs from them.
     if (client?.plugin && root === adapter.root(settings.env, settings.home))
-      checks.push(checkHooks(settings, adapter.id, client.plugin, root, newest));
+      checks.push(
+        checkHooks(settings, adapter.id, client.plugin, root, newest),
+        ...(client.plugin.isInstalled(root) ? checkHints(settings, adapter.id, client.plugin.install) : []),
+      );
   }
   checks.push(...checkUnreadable(workspace, unreadable));
   if (!checks.some(({ status }) => status === "ok"))

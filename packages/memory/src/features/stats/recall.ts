@@ -10,7 +10,8 @@ const TOP = 10;
 
 const isSearch = ({ tool }: UsageRecord) => /search|query/.test(tool);
 /** Whether a call opens a place that was found some other way, and so is no search. */
-const isOpening = ({ tool }: UsageRecord) => /^(?:context|why)$|neighbors|lineage|file.history/.test(tool);
+export const isOpening = ({ tool }: UsageRecord) =>
+  /^(?:context|why)$|neighbors|lineage|file.history/.test(tool);
 
 /** Sums up the usage log, which is oldest first. */
 export function recallOf(

@@ -36,6 +36,15 @@ export const statsSchema = object({
   days: z.array(object({ day: z.string(), ...work })),
   /** How many of the sessions are in each state. */
   states: counts,
+  /** The hints that hooks gave on this machine, the most frequent kind first. Of the filters, only the times apply. */
+  hints: z.array(
+    object({
+      kind: z.string(),
+      given: z.number(),
+      /** How many had their ref, or its session, opened within an hour. */
+      opened: z.number(),
+    }),
+  ),
   /** How history has been recalled on this machine. Of the filters, only the times apply. */
   recall: object({
     calls: z.number(),

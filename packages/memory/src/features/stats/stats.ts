@@ -4,11 +4,12 @@ import { readNotes } from "../../core/notes.js";
 import { checkFilters } from "../../core/options/filters.js";
 import { daysIn } from "../../core/text/days.js";
 import type { Workspace } from "../../core/workspace.js";
+import { type GivenHint, hintsOf, readGivenHints } from "./hints.js";
 import { historyOf } from "./history.js";
 import type { StatsOptions } from "./options.js";
 import { recallOf } from "./recall.js";
 import type { Stats } from "./schemas.js";
-import { readUses, recheckUses } from "./usage-log.js";
+import { readUses, recheckUses, type UsageRecord } from "./usage-log.js";
 
 export function stats(workspace: Workspace, options: StatsOptions): Stats {
   const { settings } = workspace;
@@ -24,12 +25,11 @@ export function stats(workspace: Workspace, options: StatsOptions): Stats {
 
   return workspace.read((view) => {
     const excluded = new Set(readNotes(view.snapshot)?.excluded);
-    const uses = log.uses.filter(
-      ({ timestamp, project, session_id: sessionId = "" }) =>
-        isInPeriod(Date.parse(timestamp)) &&
-        !excluded.has(sessionId) &&
-        !settings.isExcluded?.({ project, projectId: project }),
-    );
+    const counts = ({ timestamp, project, session_id: sessionId = "" }: GivenHint | UsageRecord) =>
+      isInPeriod(Date.parse(timestamp)) &&
+      !excluded.has(sessionId) &&
+      !settings.isExcluded?.({ project, projectId: project });
+    const uses = log.uses.filter(counts);
     const entries = view.snapshot.work
       .turns(filter, isAlike)
       .filter(({ startedAt }) => isInPeriod(startedAt));
@@ -42,6 +42,7 @@ export function stats(workspace: Workspace, options: StatsOptions): Stats {
       marker: RECALL_START,
       ...historyOf(entries, dayOf),
       states: Object.fromEntries([...states].map(([state, sessions]) => [state, sessions.length])),
+      hints: hintsOf(readGivenHints(settings).filter(counts), log.uses),
       recall: { ...recallOf(uses, dayOf), unreadable: log.unreadable },
     };
   });

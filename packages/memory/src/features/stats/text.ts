@@ -77,6 +77,16 @@ export function historyStatsText(stats: Stats, display: Display): string {
       ...(hidden.length > 0 ? ["", style.dim(`--json also has ${hidden.join(" and ")}.`)] : []),
       "",
       ...recallLines(stats.recall, style),
+      ...table(
+        style,
+        ["Hint", "given", "then opened", "share"],
+        stats.hints.map(({ kind, given, opened }) => [
+          oneLine(kind, 20),
+          withCommas(given),
+          withCommas(opened),
+          percent(opened / given),
+        ]),
+      ),
     ],
     heading,
     style,
