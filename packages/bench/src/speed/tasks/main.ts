@@ -1,4 +1,5 @@
 import { generateHistory, type HistoryOptions } from "../../history/generate.js";
+import { writeEvents } from "./events.js";
 import { parseEverything } from "./floor.js";
 import { buildCausalGraph, writeClaudeMem } from "./graph.js";
 import { compareWithExhaustive, findNeedles, timeWarmSearches } from "./library.js";
@@ -14,6 +15,8 @@ const tasks = {
   copyHistory,
   generatedMix: (needle: string) => queryMix(generatedVocabulary(), needle),
   realMix: (home: string) => queryMix(vocabularyOf(home)),
+  writeEvents,
+  queryMix,
   sampleProse,
   parseEverything,
   timeWarmSearches,

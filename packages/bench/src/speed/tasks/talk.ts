@@ -3,8 +3,6 @@ import { join } from "node:path";
 import { writeCodexSession } from "../../history/codex.js";
 import { Story, type Turn } from "../../history/story.js";
 
-const TURNS_PER_SESSION = 55;
-
 /** Turns without tool calls, which are not embedded and would take 7 GB at 100,000 turns. */
 class Talk extends Story {
   turns = 0;
@@ -22,12 +20,12 @@ class Talk extends Story {
 }
 
 /** Writes a history of exactly this many prompts, each with its reply. */
-export function writeTalk(home: string, turns: number): void {
+export function writeTalk(home: string, turns: number, turnsPerSession = 55): void {
   const now = Date.now();
   const talk = new Talk(1, now);
   const { random } = talk;
   while (talk.turns < turns) {
-    talk.lastTurn = Math.min(turns, talk.turns + TURNS_PER_SESSION);
+    talk.lastTurn = Math.min(turns, talk.turns + turnsPerSession);
     writeCodexSession(home, talk, {
       id: random.uuid(),
       provider: "codex",
