@@ -41,7 +41,13 @@ export { type RecordRules, recordRulesOf } from "./forgetting/rules.js";
 export { geminiAdapter } from "./gemini/adapter.js";
 export { opencodeAdapter } from "./opencode/adapter.js";
 export { type DiscoverOptions, discover, type TranscriptSource } from "./reading/discover.js";
-export { type LineBatch, type ReadLinesOptions, readLines, type SourceCursor } from "./reading/lines.js";
+export {
+  cursorAt,
+  type LineBatch,
+  type ReadLinesOptions,
+  readLines,
+  type SourceCursor,
+} from "./reading/lines.js";
 export { decodeLine, pushLine } from "./reading/records.js";
 export { readSession } from "./reading/session.js";
 export { isReadToEnd, readSourceLines } from "./reading/source-lines.js";

@@ -7,11 +7,13 @@ export {
   type FolderOwner,
   type FolderSettings,
   type HeldSession,
+  type Outdated,
   openDataFolder,
   type Removal,
 } from "./folder/data-folder.js";
 export { Exclusions } from "./folder/exclusions.js";
 export { archivedMainLines, type Lines, textsOf } from "./folder/lines.js";
+export { readLog } from "./folder/logs.js";
 export { MachineLabels } from "./folder/machine-labels.js";
 export { isTombstoneLog } from "./folder/names.js";
 export { framesOf, type SourceFrame, type SourceReader } from "./folder/source-frames.js";

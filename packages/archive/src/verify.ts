@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
-import { readIfThere } from "@backtrail/schema/files";
 import type { FolderSettings } from "./folder/data-folder.js";
 import { inspect } from "./folder/inspect.js";
-import { eventOf, parseLog } from "./folder/logs.js";
+import { eventOf, readLog } from "./folder/logs.js";
 import { kindOf } from "./folder/names.js";
 import { historyFiles } from "./folder/own-files.js";
 import { ArchiveFile } from "./frames/archive-file.js";
@@ -53,13 +52,14 @@ function isArchivedAgain({ frames }: ArchiveFile): boolean {
 /** Counts the event logs and their lines. `torn` are the logs with a line that is no event. */
 export function verifyLogs(settings: FolderSettings): { logs: number; lines: number; torn: string[] } {
   const { names, linked } = historyFiles(settings);
-  const logs = [...names, ...linked]
-    .filter((name) => kindOf(name) === "log")
-    .map((name) => join(settings.paths.data, name))
-    .map((path) => ({ path, lines: parseLog(readIfThere(path), path).lines }));
-  return {
-    logs: logs.length,
-    lines: logs.reduce((sum, { lines }) => sum + lines.length, 0),
-    torn: logs.filter(({ lines }) => !lines.every(eventOf)).map(({ path }) => path),
-  };
+  const logs = [...names, ...linked].filter((name) => kindOf(name) === "log");
+  const torn = new Set<string>();
+  let lines = 0;
+  for (const path of logs.map((name) => join(settings.paths.data, name))) {
+    for (const line of readLog(path).lines) {
+      if (!eventOf(line)) torn.add(path);
+      lines++;
+    }
+  }
+  return { logs: logs.length, lines, torn: [...torn] };
 }

@@ -8,7 +8,8 @@ import { temporaryFolder } from "@backtrail/testing/temporary";
 import { expect, test } from "vitest";
 import { pack } from "../src/backup/container.js";
 import { backup, restoreBackup } from "../src/backup/index.js";
-import { replaceLog } from "../src/folder/logs.js";
+import { logChunks, readLog } from "../src/folder/logs.js";
+import { replaceLog } from "../src/folder/replace-log.js";
 import { givenTexts, planForget, redact } from "../src/forget/index.js";
 import { Archive, framesOf, openDataFolder } from "../src/index.js";
 import { sync } from "../src/sync/index.js";
@@ -154,9 +155,10 @@ test("a log that is being replaced keeps what a hook appends meanwhile", async (
   const { env, paths } = await folderWith();
   await appendEvent({ type: "custom_note", summary: "old" }, { env });
   const [log] = listFiles(join(paths.data, "events")).files;
-  await replaceLog(join(paths.data, "events", log), String, async ({ lines }) => {
+  const path = join(paths.data, "events", log);
+  await replaceLog(path, String, async (to) => {
     await appendEvent({ type: "custom_note", summary: "during" }, { env });
-    return { revision: 1, lines };
+    return logChunks({ revision: 1, lines: readLog(path, { to }).lines });
   });
   const summaries = [];
   for await (const { summary } of readEvents({ env })) summaries.push(summary);

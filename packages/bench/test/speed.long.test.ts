@@ -13,7 +13,7 @@ const bench = (...args) =>
 
 test("a tiny run takes every measure", () => {
   const { status, stdout, stderr } = bench(
-    ..."--mb 6 --runs 1 --transcript-mb 1 --turns 60 --observations 400 --json".split(" "),
+    ..."--mb 6 --runs 1 --transcript-mb 1 --turns 60 --observations 400 --sessions 20 --json".split(" "),
   );
   expect(status, stderr).toBe(0);
   const rows = JSON.parse(stdout).sections.flatMap((section) => section.rows);

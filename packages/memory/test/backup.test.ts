@@ -55,6 +55,14 @@ test("an old backup undoes neither newer work nor a forget", async () => {
   expect(filesIn(home.data).join()).not.toContain(SECRET);
 });
 
+test("a restore says that it kept a page which lacks some of the backup's text", async () => {
+  const { home, memory, file } = await backedUp();
+  home.write(".backtrail/wiki/topics/mine.md", "# Mine\n\nRewritten.\n");
+  expect((await memory.backup(file, { restore: true })).warnings).toEqual([
+    expect.stringMatching(/mine\.md differs/),
+  ]);
+});
+
 test("is whole while hooks write", async () => {
   const { home, memory, file } = await backedUp();
   let written = 1;

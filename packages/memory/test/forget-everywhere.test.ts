@@ -81,7 +81,9 @@ test.each([{ text: SECRET }, { session: "parent-1" }, { project: "vault" }, { be
     await a.importPrompts();
     await b.importSession(exported);
     expect.soft(holders(), "import").toEqual([]);
-    await a.backup(backup, { restore: true });
+    const pages = hashesOf(join(homeA.data, "wiki"));
+    expect.soft((await a.backup(backup, { restore: true })).warnings, "restore").toEqual([]);
+    expect.soft(hashesOf(join(homeA.data, "wiki")), "restore").toEqual(pages);
     homeB.remove(".backtrail/wiki");
     await b.backup(backup, { restore: true });
     expect.soft(holders(), "backup").toEqual([]);

@@ -8,7 +8,7 @@ import {
   truncateSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { ArchiveFile } from "@backtrail/archive";
 import { appendEvent } from "@backtrail/schema/log";
 import {
@@ -223,12 +223,27 @@ describe("a shared folder in a bad state", () => {
     ]).encode();
   };
   test.each([
-    { name: "a flipped bit", code: "damaged_file", spoil: ({ file }) => change(file, flip) },
-    { name: "a garbled log", code: "damaged_file", spoil: ({ log }) => change(log, (bytes) => `}{${bytes}`) },
+    { name: "a flipped bit", key: "file", spoil: flip },
+    { name: "a garbled log", key: "log", spoil: (bytes) => `}{${bytes}` },
+    { name: "a stream that claims another name", key: "file", spoil: described({ sessionId: "../../x" }) },
+  ])("another machine's file with $name is left out until that machine mends it", async ({ key, spoil }) => {
+    const setting = await filled();
+    const { a, b, shared } = setting;
+    change(setting[key], spoil);
+    const damaged = [relative(shared, setting[key]).replaceAll(sep, "/")];
+    expect(await b.sync(shared)).toMatchObject({ sent: 1, received: 2, damaged });
+    expect(await b.sync(shared)).toMatchObject({ sent: 0, received: 0, damaged });
+    expect(await find(b, "walrus egret")).toHaveLength(1);
+    expect(await a.sync(shared)).toMatchObject({ mended: damaged, damaged: [] });
+    expect(await b.sync(shared)).toMatchObject({ received: 1, damaged: [] });
+    expect(await find(b, "walrus egret")).toHaveLength(2);
+  });
+
+  test.each([
     {
-      name: "a stream that claims another name",
+      name: "a damaged tombstone",
       code: "damaged_file",
-      spoil: ({ file }) => change(file, described({ sessionId: "../../x" })),
+      spoil: ({ log }) => writeFileSync(join(dirname(log), "tombstones.jsonl"), "}{\n"),
     },
     {
       name: "a newer archive file",

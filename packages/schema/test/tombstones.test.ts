@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Tombstones } from "../src/log/index.js";
+import { Tombstones, textSieve } from "../src/log/index.js";
 
 const { MASK } = Tombstones;
 const forgetting = (...texts: string[]) => new Tombstones(texts.map((text) => Tombstones.create({ text })));
@@ -148,4 +148,31 @@ describe("a text that is forgotten in every form", () => {
     expect(tombstone.tombstone_version).toBe(2);
     expect(tombstones.holdsText(Buffer.from(JSON.stringify(tombstone).replaceAll("4815", "")))).toBe(false);
   });
+});
+
+test("the sieve keeps every form of a text that its tombstone finds, and little else", () => {
+  const text = "Hunter 2 tangerine/9";
+  const tombstones = new Tombstones([Tombstones.create({ texts: [text] })]);
+  const sieve = textSieve([text], 400);
+  const filler = "ordinary words,\\n and more of them. ".repeat(200);
+  const copies = [
+    text.toUpperCase(),
+    inUnicodeEscapes(text),
+    JSON.stringify(JSON.stringify(text.replace("ger", "g\r\ner").replace("ine", "i\nne"))),
+    text.replace("rine", "r\x1b[1;31mine\x1b(B"),
+    JSON.stringify(text.replace("rine", "r\x1b[0mine")),
+    encodeURIComponent(encodeURIComponent(text)),
+    text.replace("ine", "%69ne"),
+    Buffer.from(`a${text}`).toString("base64"),
+  ];
+  for (const copy of copies) {
+    const stretches = sieve(Buffer.from(filler + copy + filler));
+    expect(
+      stretches.map((stretch) => tombstones.holdsText(stretch)),
+      copy,
+    ).toEqual([true]);
+    expect(stretches[0].length).toBeLessThan(1000);
+  }
+  expect(sieve(Buffer.from(filler))).toEqual([]);
+  expect(textSieve(["пароль"], 400)).toBeUndefined();
 });

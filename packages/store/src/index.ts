@@ -24,6 +24,7 @@ export { failureOf } from "./sqlite/database.js";
 export { openForeignDatabase } from "./sqlite/foreign.js";
 export { tryLock } from "./sqlite/lock.js";
 export { removeIndex } from "./sqlite/remove.js";
+export { rewriteDatabase } from "./sqlite/rewrite.js";
 export { KINDS, type Kind } from "./tables/kinds.js";
 export type { ModelCall } from "./tables/model-calls.js";
 export { TermEncoder } from "./terms/encoder.js";

@@ -63,6 +63,17 @@ export function* readLines(
   }
 }
 
+/** The cursor for a file that has been read up to `offset`, with no lines counted. Undefined when it is shorter. */
+export function cursorAt(path: string, offset: number): SourceCursor | undefined {
+  const source = openBytes(path, Infinity);
+  try {
+    const fingerprint = fingerprintAt(source, offset);
+    return fingerprint && { offset, line: 0, check: checkOf(fingerprint) };
+  } finally {
+    source.close();
+  }
+}
+
 class LineSplitter {
   readonly #source: ByteSource;
   readonly #batchBytes: number;

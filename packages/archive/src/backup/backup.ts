@@ -5,7 +5,7 @@ import { BacktrailError } from "@backtrail/schema";
 import { isWithin, linkTarget, listFiles, statOf, writeAtomicStream } from "@backtrail/schema/files";
 import { audit } from "../folder/audit.js";
 import type { DataFolder, FolderSettings } from "../folder/data-folder.js";
-import { encodeLog, parseLog } from "../folder/logs.js";
+import { encodeLog, logChunks, parseLog } from "../folder/logs.js";
 import { inOrder, isSafeName, kindOf } from "../folder/names.js";
 import { historyFiles, outgoingLog, publishLabel } from "../folder/own-files.js";
 import { applyTombstones } from "../forget/apply.js";
@@ -50,7 +50,7 @@ export async function backup(
       "file_exists",
       `${path} is encrypted, and would be replaced by a backup that is not. Add --restore to take it in, or --encrypt, or name another file.`,
     );
-  const warnings = await folder.owner.refresh(options);
+  const warnings = await folder.owner.refresh(options, true);
   const result = {
     action: "backup" as const,
     file: path,
@@ -126,7 +126,7 @@ async function* entriesOf(
 
   const contentOf = (name: string, path: string): Buffer => {
     const kind = kindOf(name);
-    if (kind === "log") return encodeLog(outgoingLog(path, redacting));
+    if (kind === "log") return outgoingBytes(path, redacting);
     const bytes = readFileSync(path);
     if (kind !== "archive") return kind ? encodeLog(parseLog(bytes, path)) : bytes;
     const file = ArchiveFile.parse(bytes, path);
@@ -151,6 +151,20 @@ async function* entriesOf(
     result.files++;
     await advance(options, "copying", done + 1, names.length, path);
   }
+}
+
+/** Joining the pieces at the end would hold a large log twice. Masks and line ends seldom make it longer. */
+function outgoingBytes(path: string, redacting: Cleaner): Buffer {
+  const bytes = Buffer.allocUnsafe(statSync(path).size);
+  const excess: Buffer[] = [];
+  let length = 0;
+  for (const chunk of logChunks(outgoingLog(path, redacting))) {
+    if (excess.length > 0 || length + chunk.length > bytes.length) excess.push(chunk);
+    else length += chunk.copy(bytes, length);
+  }
+  return excess.length > 0
+    ? Buffer.concat([bytes.subarray(0, length), ...excess])
+    : bytes.subarray(0, length);
 }
 
 /**

@@ -4,6 +4,8 @@ import { sha256 } from "../sha256.js";
 const VERSION = 1;
 export const BACKUP_START = '{"backtrail_backup":';
 const LONGEST_HEADER = 16_384;
+/** What files and decryption usually give at a time. */
+const LONGEST_CHUNK = 2 ** 20;
 const LARGEST_FILE = 2 ** 31 - 1;
 
 /** One file of a backup, by its path in the data folder. A backup has no way to hold a link. */
@@ -102,13 +104,18 @@ class ChunkReader {
   }
 
   async #fill(size: number): Promise<void> {
-    const pieces: Uint8Array[] = [this.#rest];
-    for (let held = this.#rest.length; held < size; ) {
+    let held = this.#rest.length;
+    if (held >= size) return;
+    // Joining the pieces at the end would hold a large file twice.
+    let bytes = Buffer.allocUnsafe(size + LONGEST_CHUNK);
+    this.#rest.copy(bytes);
+    while (held < size) {
       const { done, value } = await this.#chunks.next();
       if (done) break;
-      pieces.push(value);
+      if (held + value.length > bytes.length) bytes = Buffer.concat([bytes.subarray(0, held), value]);
+      else bytes.set(value, held);
       held += value.length;
     }
-    if (pieces.length > 1) this.#rest = Buffer.concat(pieces);
+    this.#rest = bytes.subarray(0, held);
   }
 }

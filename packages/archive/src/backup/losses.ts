@@ -5,7 +5,7 @@ import { parseLine, type StreamDescriptor } from "@backtrail/schema";
 import { decodeText, readIfThere, splitLines } from "@backtrail/schema/files";
 import { type DataFolder, expiredBefore } from "../folder/data-folder.js";
 import { frameLines, recordsOf } from "../folder/lines.js";
-import { eventOf, keyed, parseLog } from "../folder/logs.js";
+import { eventOf, lineKeys, parseLog, readLog } from "../folder/logs.js";
 import { kindOf } from "../folder/names.js";
 import { historyFiles } from "../folder/own-files.js";
 import type { Cleaner } from "../forget/cleaner.js";
@@ -47,7 +47,8 @@ export class Losses {
     const { names, linked } = historyFiles(folder);
     this.#streams = groupByStream(names.filter((name) => kindOf(name) === "archive"));
     for (const name of [...names, ...linked].filter(isLog))
-      for (const key of keyed(parseLog(this.#read(name), name).lines).keys()) this.#events.add(key);
+      for (const key of Array.from(readLog(join(folder.paths.data, name)).lines, lineKeys()))
+        this.#events.add(key);
   }
 
   add({ name, bytes }: BackupEntry): void {
@@ -81,7 +82,9 @@ export class Losses {
   }
 
   #addLog(name: string, bytes: Buffer): void {
-    for (const [key, line] of keyed(parseLog(bytes, name).lines)) {
+    const keyOf = lineKeys();
+    for (const line of parseLog(bytes, name).lines) {
+      const key = keyOf(line);
       if (kindOf(name) === "log" && this.#cleaner.event(line) === null)
         this.forgottenEvents.add(eventOf(line)?.event_id ?? "");
       else if (!this.#events.has(key)) this.#lostEvents.add(key);

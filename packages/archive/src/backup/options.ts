@@ -22,11 +22,11 @@ export interface BackupOptions extends Task {
     /** The files of a wiki that lies outside the data folder: the path of each, by its name in the wiki. */
     filesElsewhere?(): ReadonlyMap<string, string>;
     /**
-     * What of an earlier backup's wiki would be lost, in words.
+     * The pages of an earlier backup's wiki with text that this one lacks, by their names in the wiki.
      *
      * @param isOwn - The backup comes from this data folder, so a page that differs was edited.
      */
-    losses(
+    lostPages(
       files: ReadonlyMap<string, Buffer>,
       forgotten: Pick<Removal, "sessionIds" | "eventIds">,
       isOwn: boolean,

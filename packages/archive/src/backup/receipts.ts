@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { parseLine } from "@backtrail/schema";
-import { listFiles, readIfThere, removeFile, writeAtomic } from "@backtrail/schema/files";
+import { listFiles, removeFile, writeAtomic } from "@backtrail/schema/files";
 import { machineOf, Tombstones } from "@backtrail/schema/log";
 import { AUDIT_LOG } from "../folder/audit.js";
 import type { FolderSettings } from "../folder/data-folder.js";
-import { encodeLog, eventOf, keyed, parseLog } from "../folder/logs.js";
+import { encodeLog, eventOf, lineKeys, parseLog, readLog } from "../folder/logs.js";
 import { kindOf } from "../folder/names.js";
 import { ArchiveFile } from "../frames/archive-file.js";
 import { sha256 } from "../sha256.js";
@@ -38,8 +38,9 @@ export class Inventory {
     totals.hasWiki ||= name.startsWith("wiki/");
     totals.hasConfig ||= name === CONFIG;
     const kind = kindOf(name);
-    if (kind === "tombstones") totals.tombstones += parseLog(bytes, name).lines.length;
-    if (kind === "log") for (const key of keyed(parseLog(bytes, name).lines).keys()) this.#events.add(key);
+    if (kind === "tombstones") totals.tombstones += [...parseLog(bytes, name).lines].length;
+    if (kind === "log")
+      for (const key of Array.from(parseLog(bytes, name).lines, lineKeys())) this.#events.add(key);
     totals.events = this.#events.size;
     const file = kind === "archive" ? ArchiveFile.parse(bytes, name) : undefined;
     if (!file?.stream) return;
@@ -108,7 +109,7 @@ export function writeReceipt(settings: FolderSettings, start: string, { action, 
 
 export function readReceipt(settings: FolderSettings, backup: string): Receipt | undefined {
   const path = pathOf(settings, startOf(backup));
-  const [head, ...streams] = parseLog(readIfThere(path), path).lines.map(parseLine);
+  const [head, ...streams] = Array.from(readLog(path).lines, parseLine);
   const inventory = new Inventory();
   if (typeof head !== "object") {
     const action = auditedAction(settings, backup);
@@ -125,13 +126,11 @@ function auditedAction({ paths, env }: FolderSettings, backup: string): Receipt[
   const log = join(paths.data, "events", machineOf(env).id, AUDIT_LOG);
   const writtenAt = Math.floor(statSync(backup).mtimeMs);
   const delays = (type: string) =>
-    parseLog(readIfThere(log), log)
-      .lines.map(eventOf)
-      .flatMap((event) =>
-        event?.type === type && event.file === backup && event.bytes === undefined
-          ? Date.parse(event.timestamp ?? "") - writtenAt
-          : [],
-      );
+    Array.from(readLog(log).lines, eventOf).flatMap((event) =>
+      event?.type === type && event.file === backup && event.bytes === undefined
+        ? Date.parse(event.timestamp ?? "") - writtenAt
+        : [],
+    );
   if (delays("audit_backup").some((delay) => delay >= 0 && delay < AUDIT_DELAY_MS)) return "backup";
   return delays("audit_restore").some((delay) => delay >= 0) ? "restore" : undefined;
 }

@@ -1,6 +1,7 @@
 import { BacktrailError } from "@backtrail/schema";
 import type { DataFolder } from "../folder/data-folder.js";
 import type { Cleaner } from "../forget/cleaner.js";
+import { counted } from "../task.js";
 import { unpack } from "./container.js";
 import { opening } from "./encryption.js";
 import { Losses } from "./losses.js";
@@ -44,8 +45,11 @@ export async function checkReplacement(
     sessionIds: cleaner.forgetFilter.tombstones.sessionIds,
     eventIds: losses.forgottenEvents,
   };
-  const wikiLosses =
-    options.wiki?.losses(losses.wiki, forgotten, isOwn) ?? (losses.wiki.size > 0 ? ["a wiki"] : []);
+  const pages = options.wiki?.lostPages(losses.wiki, forgotten, isOwn);
+  const wikiLosses = [
+    ...(pages?.length ? [`${counted(pages.length, "wiki page")}, such as ${pages[0]}`] : []),
+    ...(!pages && losses.wiki.size > 0 ? ["a wiki"] : []),
+  ];
   refuseIfAny([...losses.describe(isOwn), ...wikiLosses]);
   if (!fault) return () => {};
   if (receipt?.action === "backup")

@@ -22,6 +22,7 @@ import { Inventory, readReceipt, writeReceipt } from "./receipts.js";
 
 /** Nobody would take what is forgotten out of its pages. */
 const WIKI_LEFT_OUT = "The backup's wiki was left out. `backtrail backup --restore` restores it.";
+const DIFFERS = Symbol();
 
 /** Merges a backup into the data folder. It reads the file twice, so that a bad one is refused before any change. */
 export async function restoreBackup(
@@ -51,12 +52,19 @@ export async function restoreBackup(
   const warn = (messages: readonly string[]) => {
     for (const message of messages) warnings.add(message);
   };
+  const wiki = new Map<string, Buffer>();
+  const differing: string[] = [];
+  const refuse = (warning: string) => {
+    warnings.add(warning);
+    isWhollyTaken = false;
+  };
   const take = async (intake: Intake, entry: BackupEntry) => {
+    if (entry.name.startsWith("wiki/")) wiki.set(entry.name.slice("wiki/".length), Buffer.from(entry.bytes));
     const isUnkept = entry.name.startsWith("wiki/") && !options.wiki;
     const outcome = isUnkept ? WIKI_LEFT_OUT : await takeEntry(folder.paths.data, intake, entry);
     if (outcome === true) changed.add(entry.name);
-    else if (outcome) warnings.add(outcome);
-    isWhollyTaken &&= typeof outcome !== "string";
+    else if (outcome === DIFFERS) differing.push(entry.name);
+    else if (outcome) refuse(outcome);
   };
   await folder.owner.exclusively(options.signal, async () => {
     const first = new Intake(folder);
@@ -71,7 +79,15 @@ export async function restoreBackup(
       if (entry.name !== CONFIG) await take(intake, entry);
       await advance(options, "copying", ++done, files, entry.name);
     }
-    if (intake.cleaner.forgetFilter.tombstones.list.length > 0)
+    const { tombstones } = intake.cleaner.forgetFilter;
+    // A page also differs once a build has brought it up to date, or a `forget` has taken claims out of it.
+    const forgotten = { sessionIds: tombstones.sessionIds, eventIds: intake.refusedEvents };
+    const lost = (differing.length > 0 && options.wiki?.lostPages(wiki, forgotten, false)) || [];
+    for (const name of differing.filter(
+      (each) => each === CONFIG || lost.includes(each.slice("wiki/".length)),
+    ))
+      refuse(`${join(folder.paths.data, name)} differs from the backup's, and was kept.`);
+    if (tombstones.list.length > 0)
       await cleanOwnersFiles(folder, intake.cleaner, intake.refusedEvents, false);
     if (changed.size > 0) warn(await applyNewRules(folder, options));
     warn(await folder.owner.dropStale());
@@ -84,7 +100,7 @@ export async function restoreBackup(
       writeReceipt(folder, startOf(path), { action: "restore", inventory: new Inventory() });
   });
 
-  do warn(await folder.owner.refresh(options));
+  do warn(await folder.owner.refresh(options, true));
   while (await forgetCovered(folder, options.signal));
   const encrypted = isEncrypted(path);
   return {
@@ -98,12 +114,12 @@ export async function restoreBackup(
   };
 }
 
-/** Whether the entry changed anything, or a warning. History is merged; a page or config.json only fills a gap. */
+/** Whether the entry changed anything, a warning, or that the file here is another. History is merged; a page or config.json only fills a gap. */
 async function takeEntry(
   data: string,
   intake: Intake,
   { name, bytes }: BackupEntry,
-): Promise<boolean | string> {
+): Promise<boolean | string | typeof DIFFERS> {
   const [top = "", ...below] = name.split("/");
   const target = join(data, name);
   if (intake.isForgotten(name)) return false;
@@ -113,10 +129,7 @@ async function takeEntry(
   if (top === "wiki" && intake.cleaner.text(name) !== name)
     return `${intake.cleaner.text(name)} was not restored, since its name holds a forgotten text.`;
   const content = name === CONFIG ? bytes : intake.cleaner.forgetFilter.tombstones.maskJson(bytes);
-  if (existsSync(target))
-    return readIfThere(target)?.equals(content)
-      ? false
-      : `${target} differs from the backup's, and was kept.`;
+  if (existsSync(target)) return readIfThere(target)?.equals(content) ? false : DIFFERS;
   writeAtomic(target, content, { isCopy: target.endsWith(".bta") });
   return true;
 }

@@ -19,7 +19,7 @@ export interface FolderSettings {
 export interface HeldSession extends SessionKey {
   project: string;
   projectId: string;
-  title: string;
+  title(): string;
   parentSessionId: string | null;
   startedAt: number | null;
   lastAt: number | null;
@@ -37,16 +37,41 @@ export interface Removal {
   mask(text: string): string;
 }
 
+/** Stored history that is about to change or go. */
+export interface Outdated {
+  sessions: readonly SessionKey[];
+  /** Logged events. An empty id stands for a change to the logs that cannot be told by ids. */
+  eventIds: readonly string[];
+}
+
 /** The program that writes a data folder, and keeps what it makes from history, such as an index, in step with it. */
 export interface FolderOwner {
   /** Runs `work` as the folder's only writer. */
   exclusively<Result>(signal: AbortSignal | undefined, work: () => Result | Promise<Result>): Promise<Result>;
-  /** Takes in new history and catches up with changed files. It is never called within `exclusively`. Returns warnings. */
-  refresh(task: Task): Promise<readonly string[]>;
+  /**
+   * Takes in new history and catches up with changed files. It is never called within `exclusively`. Returns warnings.
+   *
+   * @param isThorough - Also look at the archive files that `expect` and `discard` have not named.
+   */
+  refresh(task: Task, isThorough?: boolean): Promise<readonly string[]>;
   /** The sessions that it can describe without reading the archive. */
   sessions(): HeldSession[];
-  /** Deletes all that points into stored files, since some are about to be rewritten. */
-  discard(): Promise<void>;
+  /**
+   * Makes the test for sessions that certainly hold no copy of these. A copy names its original, shares a prompt with
+   * it, or starts at one of its times.
+   *
+   * @param spans - The first and last time of each original, in epoch milliseconds.
+   */
+  unrelatedTo(
+    sessionIds: readonly string[],
+    spans: readonly (readonly [number, number])[],
+  ): (session: SessionKey) => boolean;
+  /** Notes that these sessions' files may grow or gain a copy. Default: any session's. */
+  expect(sessions?: readonly SessionKey[]): Promise<void>;
+  /** Drops all that it has made from this, of which no byte may outlast the next refresh. Default: from anything. */
+  discard(outdated?: Outdated): Promise<void>;
+  /** Keeps its place in a log that `replace` rewrites, which is given that offset and returns where it lies afterwards. */
+  followLog(path: string, replace: (offset: number) => Promise<number>): Promise<void>;
   /** Cleans files that cannot be made again. Returns those that change, by their path in the data folder. */
   clean(removal: Removal, isDryRun: boolean): Promise<string[]>;
   /** Drops what it keeps for the sessions and events that `readForgetting` lists. Returns warnings. */
@@ -78,7 +103,10 @@ export async function openDataFolder(path: string, formats: Formats = () => unde
     },
     refresh: async () => [],
     sessions: () => [],
+    unrelatedTo: () => () => false,
+    expect: async () => {},
     discard: async () => {},
+    followLog: async (_path, replace) => void (await replace(0)),
     clean: async () => [],
     dropStale: async () => [],
   };

@@ -5,6 +5,7 @@ import { type ExclusionTest, projectOf } from "@backtrail/schema/log";
 import { Archive } from "../frames/archive.js";
 import { ArchiveFile } from "../frames/archive-file.js";
 import { eventOf } from "./logs.js";
+import { sessionFolderOf } from "./names.js";
 import { archivedSessions } from "./sessions.js";
 
 type Origin = NonNullable<StreamDescriptor["origin"]>;
@@ -37,7 +38,7 @@ export class Exclusions {
     this.#readArchive();
     for (const frame of theirs ? ArchiveFile.parse(theirs, name).frames : [])
       if (frame.type === "stream") this.#note(name, frame.descriptor);
-    return this.#folders.has(folderOf(name));
+    return this.#folders.has(sessionFolderOf(name));
   }
 
   /** Whether a line of a log is an event of an excluded place or session. */
@@ -90,15 +91,11 @@ export class Exclusions {
   #note(name: string, { sessionId, origin }: StreamDescriptor): void {
     if (!origin || !this.#isExcluded(origin)) return;
     this.#sessions.set(sessionId, origin);
-    this.#folders.add(folderOf(name));
+    this.#folders.add(sessionFolderOf(name));
     // An excluded project covers all below its root, even once the repository there is gone.
     const { root, project, projectId } = origin;
     if (this.#isExcluded({ project, projectId })) this.#directories.add(root);
   }
-}
-
-function folderOf(name: string): string {
-  return name.split("/").slice(2, 4).join("/");
 }
 
 /** The values of an event's fields, and of the lists and objects among them. */

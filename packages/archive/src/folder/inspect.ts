@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
-import { BacktrailError, parseLine } from "@backtrail/schema";
+import { BacktrailError } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import { parseTraces } from "../forget/traces.js";
 import { Archive } from "../frames/archive.js";
 import { ArchiveFile, type StoredFrame } from "../frames/archive-file.js";
-import { encodeLog, parseLog } from "./logs.js";
+import { encodeLog, everyLine, isWhole, parseLog } from "./logs.js";
 import { kindOf, TRACE_LOG } from "./names.js";
 
 const FORMATS: readonly unknown[] = ["lines", "json", "text", "binary"];
@@ -33,10 +33,10 @@ export function inspect(
       ? "unfinished"
       : file.state;
   }
-  const { lines } = parseLog(bytes, shown);
+  const log = parseLog(bytes, shown);
   if (bytes.at(-1) !== 10) return "unfinished";
   if (kind === "tombstones") return areTombstones(name, bytes, shown) ? "whole" : "damaged";
-  return lines.every((line) => parseLine(line) !== "invalid-json") ? "whole" : "damaged";
+  return everyLine(log, isWhole) ? "whole" : "damaged";
 }
 
 /** What can be trusted of a file that is damaged or unfinished. Null when nothing can. */
@@ -50,8 +50,8 @@ export function soundPart(name: string, bytes: Buffer): Buffer | null {
   }
   if (kind === "label") return null;
   const { revision, lines } = parseLog(bytes, name);
-  const sound = lines.filter((line) =>
-    kind === "tombstones" ? areTombstones(name, Buffer.from(line), name) : parseLine(line) !== "invalid-json",
+  const sound = [...lines].filter((line) =>
+    kind === "tombstones" ? areTombstones(name, Buffer.from(line), name) : isWhole(line),
   );
   return sound.length > 0 ? encodeLog({ revision, lines: sound }) : null;
 }
@@ -90,7 +90,7 @@ function isSound(name: string, frame: StoredFrame, isThorough: boolean): boolean
     if (isThorough) frame.content();
     return true;
   } catch (error) {
-    if (error instanceof BacktrailError) throw error;
+    if (error instanceof BacktrailError && error.code !== "damaged_file") throw error;
     return false;
   }
 }

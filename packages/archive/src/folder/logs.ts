@@ -1,38 +1,103 @@
-import { appendFileSync, closeSync, linkSync, mkdirSync, openSync, readFileSync, type Stats } from "node:fs";
-import { dirname } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { closeSync, openSync } from "node:fs";
 import { BacktrailError, type BacktrailEvent, normalizeEvent, parseLine } from "@backtrail/schema";
-import { isLaterVersion, readIfThere, removeFile, splitLines, writeAtomic } from "@backtrail/schema/files";
+import { isLaterVersion, splitLines, statOf } from "@backtrail/schema/files";
 import { isLogHeader } from "@backtrail/schema/log";
+import { type ReadAt, readerOf } from "../frames/read.js";
 import { piecesOf } from "./lines.js";
 
 const LOG_FORMAT = 1;
-/** Ends the second name that a log has while it is being replaced. */
-export const REPLACED = ".replaced";
-/** Long enough for a program that has just opened the old file to write its line. */
-const GRACE_MS = 25;
+const CHUNK_BYTES = 64 * 1024;
 
-/** The lines of a log, without its header and blank ones. */
+/** The lines of a log, without its header and blank ones. They can be gone through again, and are never all held. */
 export interface Log {
   revision: number;
-  lines: string[];
+  lines: Iterable<string>;
 }
 
 /** Gives a line back, changes it, or drops it with null. */
 export type LineFilter = (line: string) => string | null;
 
-export function parseLog(bytes: Buffer | null, name: string): Log {
-  const lines = (bytes ? splitLines(bytes) : []).map((line) => line.trim()).filter(Boolean);
-  const header = parseLine(lines[0] ?? "");
-  if (!isLogHeader(header)) return { revision: 0, lines };
-  if (isLaterVersion(header.backtrail_log, LOG_FORMAT))
-    throw new BacktrailError("newer_format", `${name} was written by a newer release. Upgrade Backtrail.`);
-  return { revision: header.revision, lines: lines.slice(1) };
+/** Which lines of a log to read. */
+export interface LogRange {
+  /** Offsets in bytes. */
+  from?: number;
+  to?: number;
+  /** Is shown a run of whole lines, which is skipped unless it returns true. */
+  mayMatter?: (bytes: Buffer) => boolean;
 }
 
-export function encodeLog({ revision, lines }: Log): Buffer {
-  const header = revision > 0 ? [JSON.stringify({ backtrail_log: LOG_FORMAT, revision })] : [];
-  return Buffer.concat([...header, ...lines].map((line) => Buffer.from(`${line}\n`)));
+/** The log that these bytes hold. */
+export function parseLog(bytes: Buffer | null, name: string): Log {
+  const readAt: ReadAt = (offset, length) => bytes?.subarray(offset, offset + length) ?? Buffer.alloc(0);
+  return logOf(name, (from, to) => chunksOf(readAt, from, to), {});
+}
+
+/** A log on disk, up to its present end. One that is not there is empty. */
+export function readLog(path: string, range: LogRange = {}): Log {
+  const size = statOf(path)?.size ?? 0;
+  function* chunks(from: number, to: number) {
+    if (size === 0) return;
+    const descriptor = openSync(path, "r");
+    try {
+      yield* chunksOf(readerOf(descriptor), from, Math.min(to, size));
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+  return logOf(path, chunks, range);
+}
+
+function logOf(
+  name: string,
+  chunks: (from: number, to: number) => Iterable<Buffer>,
+  { from = 0, to = Infinity, mayMatter }: LogRange,
+): Log {
+  const linesOf = (chunk: Buffer) => splitLines(chunk).flatMap((line) => line.trim() || []);
+  const [start] = chunks(0, Infinity);
+  const [first = ""] = start ? linesOf(start) : [];
+  const header = parseLine(first);
+  const hasHeader = isLogHeader(header);
+  if (hasHeader && isLaterVersion(header.backtrail_log, LOG_FORMAT))
+    throw new BacktrailError("newer_format", `${name} was written by a newer release. Upgrade Backtrail.`);
+  const lines = repeatable(function* () {
+    for (const chunk of chunks(from, to))
+      if (mayMatter?.(chunk) ?? true)
+        for (const line of linesOf(chunk)) if (!hasHeader || line !== first) yield line;
+  });
+  return { revision: hasHeader ? header.revision : 0, lines };
+}
+
+/** Runs of whole lines. */
+function* chunksOf(readAt: ReadAt, from: number, to: number): Generator<Buffer> {
+  for (let offset = from, length = CHUNK_BYTES; offset < to; ) {
+    const bytes = readAt(offset, Math.min(length, to - offset));
+    if (bytes.length === 0) return;
+    const end = bytes.length < length ? bytes.length : bytes.lastIndexOf(10) + 1;
+    length = end > 0 ? CHUNK_BYTES : length * 4;
+    if (end > 0) yield bytes.subarray(0, end);
+    offset += end;
+  }
+}
+
+/** What a generator yields, anew each time. */
+export function repeatable<Item>(items: () => Iterator<Item>): Iterable<Item> {
+  return { [Symbol.iterator]: items };
+}
+
+/** A log's bytes, in pieces. */
+export function* logChunks({ revision, lines }: Log): Generator<Buffer> {
+  let text = revision > 0 ? `${JSON.stringify({ backtrail_log: LOG_FORMAT, revision })}\n` : "";
+  for (const line of lines) {
+    text += `${line}\n`;
+    if (text.length < CHUNK_BYTES) continue;
+    yield Buffer.from(text);
+    text = "";
+  }
+  if (text) yield Buffer.from(text);
+}
+
+export function encodeLog(log: Log): Buffer {
+  return Buffer.concat([...logChunks(log)]);
 }
 
 export function eventOf(line: string): BacktrailEvent | null {
@@ -40,85 +105,40 @@ export function eventOf(line: string): BacktrailEvent | null {
   return typeof record === "string" ? null : normalizeEvent(record);
 }
 
-/** Lines under a key that masking does not change: the event's id, and how often that came before. */
-export function keyed(lines: readonly string[]): Map<string, string> {
+export function isWhole(line: string): boolean {
+  return parseLine(line) !== "invalid-json";
+}
+
+/** Makes the function that gives each next line a key that masking does not change: its id, and how often that came. */
+export function lineKeys(): (line: string) => string {
   const seen = new Map<string, number>();
-  return new Map(
-    lines.map((line) => {
-      const id = eventOf(line)?.event_id ?? line;
-      seen.set(id, (seen.get(id) ?? 0) + 1);
-      return [`${seen.get(id)} ${id}`, line];
-    }),
-  );
+  return (line) => {
+    const id = eventOf(line)?.event_id ?? line;
+    const count = seen.get(id) ?? 0;
+    seen.set(id, count + 1);
+    return count === 0 ? id : `${id}\n${count}`;
+  };
 }
 
-export function filtered(lines: readonly string[], filter: LineFilter): string[] {
-  return lines.flatMap((line) => piecesOf(line).map(filter).join("") || []);
+/** Empty when the filter drops the line. A damaged line is filtered a record at a time. */
+export function filteredLine(line: string, filter: LineFilter): string {
+  return piecesOf(line).map(filter).join("");
 }
 
-export function isSameLines(a: readonly string[], b: readonly string[]): boolean {
-  return a.length === b.length && a.every((line, at) => line === b[at]);
+export function filtered(lines: Iterable<string>, filter: LineFilter): Iterable<string> {
+  return repeatable(function* () {
+    for (const line of lines) {
+      const kept = filteredLine(line, filter);
+      if (kept) yield kept;
+    }
+  });
 }
 
-/**
- * Replaces a log while hooks may append to it. What they add to the old file meanwhile is carried over, through
- * `filter`. The old file keeps a second name until then, so that a kill loses nothing either.
- *
- * @param change - Returns the new content, or null to leave the file alone.
- * @returns The new file as it was written, if one was.
- */
-export async function replaceLog(
-  path: string,
-  filter: LineFilter,
-  change: (log: Log) => Log | null | Promise<Log | null>,
-): Promise<Stats | null> {
-  recoverLog(path, filter);
-  // A hook may create the file at any moment, so one that is not there is made first.
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  appendFileSync(path, "", { mode: 0o600 });
-  const read = readFileSync(path);
-  const next = await change(parseLog(read, path));
-  if (!next) return null;
-  const old = keepOldFile(path);
-  try {
-    const written = writeAtomic(path, encodeLog(next));
-    await sleep(GRACE_MS);
-    append(path, filtered(parseLog(old.read().subarray(read.length), path).lines, filter));
-    removeFile(path + REPLACED);
-    return written;
-  } finally {
-    old.close();
-  }
+export function everyLine({ lines }: Log, test: (line: string) => unknown): boolean {
+  for (const line of lines) if (!test(line)) return false;
+  return true;
 }
 
-/** Keeps a way to a file that is about to be replaced. Windows refuses to replace one that is open. */
-function keepOldFile(path: string): { read(): Buffer; close(): void } {
-  try {
-    linkSync(path, path + REPLACED);
-    return { read: () => readFileSync(path + REPLACED), close() {} };
-  } catch {
-    // Some file systems have no hard links.
-  }
-  if (process.platform === "win32") {
-    const bytes = readFileSync(path);
-    return { read: () => bytes, close() {} };
-  }
-  const descriptor = openSync(path, "r");
-  return { read: () => readFileSync(descriptor), close: () => closeSync(descriptor) };
-}
-
-/** Finishes a replacement that was cut short. */
-export function recoverLog(path: string, filter: LineFilter): void {
-  const old = readIfThere(path + REPLACED);
-  if (!old) return;
-  const present = keyed(parseLog(readIfThere(path), path).lines);
-  const missing = [...keyed(parseLog(old, path).lines)].flatMap(([key, line]) =>
-    present.has(key) ? [] : line,
-  );
-  append(path, filtered(missing, filter).filter(eventOf));
-  removeFile(path + REPLACED);
-}
-
-function append(path: string, lines: readonly string[]): void {
-  if (lines.length > 0) appendFileSync(path, `\n${lines.join("\n")}\n`, { mode: 0o600 });
+export function isUnchangedBy(log: Log, filter: LineFilter): boolean {
+  return everyLine(log, (line) => filteredLine(line, filter) === line);
 }

@@ -30,12 +30,21 @@ export function isTombstoneLog(segments: readonly string[]): boolean {
 
 /** What a path in the data folder holds. Null for a name that Backtrail never gives to history. */
 export function kindOf(name: string): (typeof KINDS)[number] | null {
+  // Such a name can be unsafe only by its length or on Windows, and a sync asks about every one.
+  if (ARCHIVE_NAME.test(name))
+    return (name.length <= LONGEST_SEGMENT && process.platform !== "win32") || isSafeName(name)
+      ? "archive"
+      : null;
   if (!isSafeName(name)) return null;
-  if (ARCHIVE_NAME.test(name)) return "archive";
   const [top, ...below] = name.split("/");
   if (top !== "events") return null;
   if (below.length === 2 && below[1] === LABEL_FILE) return "label";
   return isTombstoneLog(below) ? "tombstones" : name.endsWith(".jsonl") ? "log" : null;
+}
+
+/** The folder of an archive file's session, as `<provider>/<session>`. */
+export function sessionFolderOf(name: string): string {
+  return name.split("/").slice(2, 4).join("/");
 }
 
 /** The id of the machine in whose folder a file lies. */

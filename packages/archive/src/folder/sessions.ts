@@ -1,15 +1,15 @@
 import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
-import { type Env, readEvents } from "@backtrail/schema/log";
 import type { TurnPosition } from "../forget/traces.js";
 import { Archive } from "../frames/archive.js";
-import type { DataFolder, HeldSession } from "./data-folder.js";
+import type { DataFolder, FolderSettings, HeldSession } from "./data-folder.js";
 import { frameLines, recordsOf } from "./lines.js";
+import { loggedEvents } from "./own-files.js";
 import type { TranscriptFormat } from "./transcript-format.js";
 
 export const UNKNOWN: Omit<HeldSession, keyof SessionKey> = {
   project: "",
   projectId: "",
-  title: "",
+  title: () => "",
   parentSessionId: null,
   startedAt: null,
   lastAt: null,
@@ -82,11 +82,19 @@ export function heldSessions({ paths, formats, owner }: DataFolder): HeldSession
   return [...indexed, ...others.map((key) => readSession(archive, formats(key.provider), key))];
 }
 
-/** The sessions of which only events are left, such as imported prompts whose transcript the client had deleted. */
-export async function loggedSessions(env: Env, held: readonly HeldSession[]): Promise<HeldSession[]> {
+/**
+ * The sessions of which only events are left, such as imported prompts whose transcript the client had deleted.
+ *
+ * @param mayMatter - Picks the runs of lines to read.
+ */
+export function loggedSessions(
+  settings: FolderSettings,
+  held: readonly HeldSession[],
+  mayMatter?: (bytes: Buffer) => boolean,
+): HeldSession[] {
   const known = new Set(held.map(({ sessionId }) => sessionId));
   const found: HeldSession[] = [];
-  for await (const { session_id: sessionId, provider, project = "" } of readEvents({ env })) {
+  for (const { session_id: sessionId, provider, project = "" } of loggedEvents(settings, mayMatter)) {
     if (!sessionId || known.has(sessionId)) continue;
     known.add(sessionId);
     found.push({ ...UNKNOWN, sessionId, provider: provider ?? "unknown", project });

@@ -5,27 +5,37 @@ import type { Task } from "../task.js";
 import { Cleaner } from "./cleaner.js";
 import { ForgetFilter } from "./filter.js";
 import { noteForgetting, readForgetting } from "./progress.js";
+import { reachOf } from "./reach.js";
 import { rewrite, type SurveyOptions, survey } from "./rewrite.js";
+import { tombstoneIdOf } from "./traces.js";
 
-/** Each attempt costs a new index, so a reader does not make one every time. */
+/** Each attempt rewrites the index, so a reader does not make one every time. */
 const RETRY_MS = 5 * 60_000;
 
 /**
  * Applies the tombstones to all that is stored, unless that has been done. Every refresh calls it, so a `forget`
  * is decided the moment its tombstone is written. The caller holds the writer's lock.
  *
+ * @param options - With a `reach`, that is looked at again even if nothing is new.
  * @returns Warnings.
  */
-export async function applyTombstones(
-  folder: DataFolder,
-  options: SurveyOptions = {},
-  isForced = false,
-): Promise<string[]> {
+export async function applyTombstones(folder: DataFolder, options: SurveyOptions = {}): Promise<string[]> {
   const forgetFilter = ForgetFilter.read(folder);
-  const { tombstones, version } = forgetFilter;
-  if (tombstones.list.length === 0 || (!isForced && readForgetting(folder).settled === version)) return [];
+  const { tombstones, traces, version } = forgetFilter;
+  const progress = readForgetting(folder);
+  if (tombstones.list.length === 0 || (!options.reach && progress.settled === version)) return [];
+  const applied = Object.fromEntries(tombstones.list.map(({ event_id: id }) => [id, 0]));
+  for (const id of traces.map(tombstoneIdOf)) applied[id] = (applied[id] ?? 0) + 1;
+  const isDue = (id: string) => progress.applied[id] !== applied[id];
+  const reach =
+    options.reach ??
+    reachOf(
+      folder,
+      tombstones.list.filter(({ event_id: id }) => isDue(id)),
+      traces.filter((trace) => isDue(tombstoneIdOf(trace))),
+    );
   const cleaner = new Cleaner(forgetFilter);
-  const found = await survey(folder, cleaner, options);
+  const found = await survey(folder, cleaner, { ...options, reach });
   await rewrite(folder, cleaner, found).catch((error: NodeJS.ErrnoException) => {
     const isRefused = isInUse(error) || error.code === "EACCES";
     if (isRefused && error.path && !error.path.startsWith(join(folder.paths.data, "index")))
@@ -33,7 +43,7 @@ export async function applyTombstones(
     throw error;
   });
   const warnings = await folder.owner.dropStale();
-  noteForgetting(folder, { settled: version, blocked: null });
+  noteForgetting(folder, { settled: version, applied, blocked: null });
   return warnings;
 }
 

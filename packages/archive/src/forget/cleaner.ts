@@ -1,7 +1,7 @@
 import { createRedactor, type Redactor, RULES_VERSION } from "@backtrail/redact";
 import { parseLine, type SessionKey, type StreamDescriptor } from "@backtrail/schema";
 import { archivedMainLines, frameLines, mapLines, redactDocument } from "../folder/lines.js";
-import { eventOf, filtered, isSameLines, type LineFilter, type Log } from "../folder/logs.js";
+import { eventOf, type LineFilter } from "../folder/logs.js";
 import { Archive } from "../frames/archive.js";
 import { ArchiveFile, type StoredFrame } from "../frames/archive-file.js";
 import type { ForgetFilter } from "./filter.js";
@@ -43,20 +43,18 @@ export class Cleaner {
 
   /** For a line of an event log. */
   readonly event: LineFilter = (line) => {
-    const event = eventOf(line);
-    if (event ? this.forgetFilter.tombstones.coversEvent(event) : this.namesForgotten(line)) return null;
+    const { tombstones } = this.forgetFilter;
+    if (tombstones.list.length > 0) {
+      const event = eventOf(line);
+      if (event ? tombstones.coversEvent(event) : this.namesForgotten(line)) return null;
+    }
     const masked = this.json(line);
-    const record = masked === line ? "blank" : parseLine(masked);
+    if (masked === line) return line;
+    const [event, record] = [eventOf(line), parseLine(masked)];
     if (!event || typeof record === "string" || record.event_id || record.id) return masked;
     // An id that follows from the content would change with it, and a sync would bring the old line back.
     return JSON.stringify({ ...record, event_id: event.event_id });
   };
-
-  /** Returns the log itself when there is nothing to take out, else its next revision. */
-  log(log: Log): Log {
-    const lines = filtered(log.lines, this.event);
-    return isSameLines(lines, log.lines) ? log : { revision: log.revision + 1, lines };
-  }
 
   /**
    * Whether an archive file has nothing in it but forgotten turns, and is to be deleted wherever it lies.
@@ -82,6 +80,7 @@ export class Cleaner {
    *
    * @param name - Its path below `archive/`.
    * @param isClean - Frames that need no look.
+   * @param mayChange - Rules out a frame by its content, more cheaply than the filter would.
    * @param onChange - Hears each frame's content before and after.
    */
   archiveFile(
@@ -89,7 +88,15 @@ export class Cleaner {
     session: SessionKey,
     name: string,
     file: ArchiveFile,
-    { isClean, onChange }: { isClean?: ReadonlySet<StoredFrame>; onChange?: ContentListener } = {},
+    {
+      isClean,
+      mayChange,
+      onChange,
+    }: {
+      isClean?: ReadonlySet<StoredFrame>;
+      mayChange?: (content: Buffer) => boolean;
+      onChange?: ContentListener;
+    } = {},
   ): ArchiveFile {
     const stream =
       file.frames.find((frame) => frame.type === "stream")?.descriptor ??
@@ -113,6 +120,7 @@ export class Cleaner {
       if (frame.type !== "data")
         return frame.bytes.equals(ArchiveFile.gap().bytes) ? frame : ArchiveFile.gap();
       const before = frame.content();
+      if (mayChange?.(before) === false) return frame;
       const redacted = redactor ? redactContent(before, stream, redactor) : before;
       const after = filter?.(redacted, frame.descriptor.line) ?? redacted;
       if (after.equals(before)) return frame;

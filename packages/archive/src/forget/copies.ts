@@ -11,6 +11,7 @@ import {
   keyHashOf,
   messageHashOf,
   type Trace,
+  type TraceLookup,
 } from "./traces.js";
 
 /** A fork starts with what it copied, so its first records are enough to find its parent. */
@@ -22,7 +23,7 @@ export function tracesOfRelatives(
   adapter: TranscriptFormat,
   sessionId: string,
   main: Lines,
-  traces: readonly Trace[],
+  traces: TraceLookup,
 ): Trace[] {
   const hashes: string[] = [];
   const named = new Set([sessionId]);
@@ -37,7 +38,7 @@ export function tracesOfRelatives(
         createdAt = event.facts.createdAt ?? createdAt;
       } else if (event.type === "part" && event.timestamp !== null && event.timestamp < createdAt) {
         // A message that is older than its session is a copy, even if the client records no parent.
-        for (const { own, forgotten } of traces)
+        for (const { own, forgotten } of traces.list)
           if (hasHash(own, datedKeyHashOf(event.key, event.timestamp, forgotten))) named.add(forgotten);
       }
     }
@@ -49,12 +50,11 @@ export function tracesOfRelatives(
     )
       break;
   }
-  return traces.filter(
-    ({ forgotten, ancestors, forks, own, inherited }) =>
-      !ancestors.includes(sessionId) &&
-      ([forgotten, ...forks].some((id) => named.has(id)) ||
-        hashes.some((hash) => hasHash(own, hash) || hasHash(inherited, hash))),
-  );
+  const related = [
+    ...[...named].flatMap((id) => traces.naming(id)),
+    ...hashes.flatMap((hash) => traces.holding(hash)),
+  ];
+  return [...new Set(related)].filter(({ ancestors }) => !ancestors.includes(sessionId));
 }
 
 /**

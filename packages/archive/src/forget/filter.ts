@@ -9,7 +9,7 @@ import { tracesOfRelatives, withoutCopies } from "./copies.js";
 import { tracesOfOriginals } from "./imports.js";
 import { ResumedSession } from "./resumed.js";
 import { maskRecord } from "./shape.js";
-import { isTraceOf, parseTraces, type Trace } from "./traces.js";
+import { parseTraces, type Trace, TraceLookup, tombstoneIdOf } from "./traces.js";
 
 /** Takes what is forgotten out of a frame's content, which is returned itself when it holds none. */
 export type FrameFilter = (content: Buffer, firstLine: number) => Buffer;
@@ -22,6 +22,7 @@ export class ForgetFilter {
   readonly tombstones: Tombstones;
   readonly traces: readonly Trace[];
   readonly #formats: Formats;
+  readonly #byProvider = new Map<string, { own: TraceLookup; foreign: Trace[] }>();
   #maskRecord = maskRecord;
 
   constructor(
@@ -33,7 +34,8 @@ export class ForgetFilter {
     this.#formats = formats;
     this.tombstones = new Tombstones(tombstones, onCopy);
     // A trace is written first, so one without its tombstone is of a `forget` that never took place.
-    this.traces = traces.filter((trace) => tombstones.some((tombstone) => isTraceOf(trace, tombstone)));
+    const ids = new Set(tombstones.map(({ event_id: id }) => id));
+    this.traces = traces.filter((trace) => ids.has(tombstoneIdOf(trace)));
   }
 
   /** A filter that masks a text even where that breaks a record, so that a preview can see the breakage. */
@@ -82,7 +84,8 @@ export class ForgetFilter {
     const cutoffs = this.tombstones.cutoffsOf(session).map((cutoff) => ({
       ...cutoff,
       trace: this.traces.find(
-        (trace) => trace.forgotten === session.sessionId && isTraceOf(trace, cutoff.tombstone),
+        (trace) =>
+          trace.forgotten === session.sessionId && tombstoneIdOf(trace) === cutoff.tombstone.event_id,
       ),
     }));
     return cutoffs.length > 0 ? new ResumedSession(this.#formats(session.provider), cutoffs) : null;
@@ -99,11 +102,10 @@ export class ForgetFilter {
   ): (stream: StreamKind, lines: Lines) => FrameFilter | null {
     const { tombstones } = this;
     const { provider, sessionId } = session;
-    const traces = this.traces.filter((trace) => trace.provider === provider);
-    const foreign = this.traces.filter((trace) => trace.provider !== provider);
+    const { own: traces, foreign } = this.#tracesFor(provider);
     const adapter = this.traces.length > 0 ? this.#formats(provider) : undefined;
     const originals = adapter ? tracesOfOriginals(adapter, sessionId, main, foreign) : [];
-    const kin = adapter && traces.length > 0 ? tracesOfRelatives(adapter, sessionId, main, traces) : [];
+    const kin = adapter && traces.list.length > 0 ? tracesOfRelatives(adapter, sessionId, main, traces) : [];
     const relatives = [...kin, ...originals];
     const resumed = this.#resumed(session);
     return (stream, lines) => {
@@ -125,6 +127,15 @@ export class ForgetFilter {
       if (filters.length === 0) return null;
       return (content, firstLine) => filters.reduce((kept, filter) => filter(kept, firstLine), content);
     };
+  }
+
+  #tracesFor(provider: string) {
+    const found = this.#byProvider.get(provider) ?? {
+      own: new TraceLookup(this.traces.filter((trace) => trace.provider === provider)),
+      foreign: this.traces.filter((trace) => trace.provider !== provider),
+    };
+    this.#byProvider.set(provider, found);
+    return found;
   }
 
   /** A descriptor with forgotten text masked in its paths and names. It is returned itself when it holds none. */

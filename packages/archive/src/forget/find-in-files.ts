@@ -1,11 +1,12 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isMissing, listFiles, statOf } from "@backtrail/schema/files";
-import type { Tombstones } from "@backtrail/schema/log";
+import { type Tombstones, textSieve } from "@backtrail/schema/log";
 import type { FolderSettings } from "../folder/data-folder.js";
 import { isTombstoneLog } from "../folder/names.js";
 import { ArchiveFile } from "../frames/archive-file.js";
 import { advance, type Task } from "../task.js";
+import { stampOf } from "./rewrite.js";
 
 const CHUNK_BYTES = 4 * 2 ** 20;
 /** Programs and models, which hold no history. */
@@ -17,18 +18,28 @@ export interface Probe {
   reach: number;
 }
 
-export function textProbe(tombstones: Tombstones): Probe {
+/** @param texts - All of the texts themselves, which makes it several times faster. */
+export function textProbe(tombstones: Tombstones, texts?: readonly string[]): Probe {
   const prints = tombstones.list.flatMap(({ text, texts }) => texts ?? text ?? []);
   // With two rounds of escaping, or with colour codes, one byte of the text can take up many in a file.
   const reach = prints.reduce((most, { length }) => Math.max(most, length * 16), 0);
-  return { isIn: (bytes) => tombstones.holdsText(bytes), reach };
+  const sieve = texts && textSieve(texts, reach);
+  return {
+    isIn: (bytes) => (sieve?.(bytes) ?? [bytes]).some((stretch) => tombstones.holdsText(stretch)),
+    reach,
+  };
 }
 
-/** The files of the data folder in whose bytes the probe finds something, compressed or not. */
+/**
+ * The files of the data folder in whose bytes the probe finds something, compressed or not.
+ *
+ * @param clean - The stamps of files in which it has found nothing before.
+ */
 export async function dataFilesHolding(
   { paths }: FolderSettings,
   probe: Probe,
   task: Task,
+  clean?: ReadonlySet<string>,
 ): Promise<string[]> {
   const { files, links } = listFiles(paths.data, (folder) => !NO_HISTORY.test(folder));
   // The archive, or a log, may be a link to another place.
@@ -43,7 +54,8 @@ export async function dataFilesHolding(
   );
   const inWikiNames = names.filter((name) => name.startsWith("wiki/") && probe.isIn(Buffer.from(name)));
   const pathOf = (name: string) => join(paths.data, name);
-  return [...new Set([...inWikiNames.map(pathOf), ...(await filesHolding(names.map(pathOf), probe, task))])];
+  const unchecked = names.map(pathOf).filter((path) => !clean?.has(stampOf(path)));
+  return [...new Set([...inWikiNames.map(pathOf), ...(await filesHolding(unchecked, probe, task))])];
 }
 
 /**

@@ -4,14 +4,15 @@ import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import { audit } from "../folder/audit.js";
-import type { DataFolder, FolderSettings, HeldSession } from "../folder/data-folder.js";
+import type { DataFolder, FolderSettings } from "../folder/data-folder.js";
 import { SYNC_STATE } from "../folder/own-files.js";
 import { counted, type Task } from "../task.js";
 import { applyTombstones } from "./apply.js";
 import { Cleaner } from "./cleaner.js";
 import { ForgetFilter } from "./filter.js";
-import { dataFilesHolding, type Probe, textProbe } from "./find-in-files.js";
+import { dataFilesHolding, type Probe } from "./find-in-files.js";
 import { plan, type TextFinding } from "./plan.js";
+import { readForgetting } from "./progress.js";
 import type { ForgetRequest } from "./request.js";
 import { changesOf, survey } from "./rewrite.js";
 import { storeTombstone } from "./tombstone-records.js";
@@ -24,7 +25,7 @@ const SYNC_HINT =
 /** What a `forget` would change, and the way to carry it out. */
 export interface ForgetPlan {
   /** The sessions that go whole. */
-  sessions: Pick<HeldSession, "sessionId" | "provider" | "project" | "title">[];
+  sessions: { sessionId: string; provider: string; project: string; title: string }[];
   /** The sessions that stay with something masked in them, counts of events, and the files that change or go. */
   changes: { maskedSessions: string[]; removedEvents: number; maskedEvents: number; files: string[] };
   texts: TextFinding[];
@@ -64,18 +65,17 @@ export async function planForget(
       "Name one thing to forget: sessions, projects, a time that has passed, or texts.",
     );
   await owner.refresh(task);
-  const { named, gone, records, found, texts, isNew } = await owner.exclusively(task.signal, () =>
+  const { named, gone, records, found, texts, probe, isNew } = await owner.exclusively(task.signal, () =>
     plan(folder, request, task),
   );
   const changes = changesOf(found);
   const own = new Tombstones([records.tombstone]);
-  const probe = request.texts ? textProbe(own) : null;
   return {
     sessions: named.map(({ sessionId, provider, project, title }) => ({
       sessionId,
       provider,
       project,
-      title,
+      title: title(),
     })),
     changes,
     texts,
@@ -84,14 +84,18 @@ export async function planForget(
     probe,
     async carryOut() {
       const warnings = await owner.exclusively(task.signal, () => {
-        const isSameFilter = ForgetFilter.read(folder).version === found.version;
+        // The survey still holds if no other tombstone has come, and all earlier ones have been applied.
+        const { version, tombstones } = ForgetFilter.read(folder);
+        const isSettled = tombstones.list.length === 0 || readForgetting(folder).settled === version;
+        const known =
+          isSettled && version === found.version ? { reach: found.reach, clean: found.clean } : { reach: {} };
         if (isNew) storeTombstone(folder, records);
         audit(folder, "forget", `Forgot ${probe ? "a text" : counted(named.length, "session")}`, {
           kind: kind.replace(/s$/, ""),
           sessions: named.length,
           files: changes.files.length,
         });
-        return applyTombstones(folder, { ...task, clean: isSameFilter ? found.clean : undefined }, true);
+        return applyTombstones(folder, { ...task, ...known });
       });
       await owner.refresh(task);
       return [
@@ -101,9 +105,11 @@ export async function planForget(
       ];
     },
     async remaining() {
-      if (probe) return dataFilesHolding(folder, probe, task);
+      if (probe) return dataFilesHolding(folder, probe, task, found.clean);
       const cleaner = new Cleaner(ForgetFilter.read(folder));
-      const left = await owner.exclusively(task.signal, () => survey(folder, cleaner, task));
+      const left = await owner.exclusively(task.signal, () =>
+        survey(folder, cleaner, { ...task, reach: found.reach, clean: found.clean }),
+      );
       return changesOf(left).files.map((name) => join(paths.data, name));
     },
   };

@@ -5,8 +5,10 @@ import { heldSessions, loggedSessions } from "../folder/sessions.js";
 import type { Task } from "../task.js";
 import { Cleaner } from "./cleaner.js";
 import { ForgetFilter } from "./filter.js";
+import { type Probe, textProbe } from "./find-in-files.js";
 import type { GivenText } from "./given-text.js";
-import { type ForgetRequest, sessionsNamed } from "./request.js";
+import { naming, reachOf, textReach } from "./reach.js";
+import { type ForgetRequest, idStartOf, sessionsNamed } from "./request.js";
 import { type Findings, survey } from "./rewrite.js";
 import { guardShape } from "./shape.js";
 import { prepareTombstone, type TombstoneRecords, withRecentEvents } from "./tombstone-records.js";
@@ -26,6 +28,8 @@ interface Plan {
   gone: string[];
   texts: TextFinding[];
   records: TombstoneRecords;
+  /** Finds the text, if one was given. */
+  probe: Probe | null;
   /** `version` is that of the tombstones under which the survey was made. */
   found: Findings & { version: string };
   /** False when the request repeats an earlier one, and needs no tombstone. */
@@ -48,20 +52,24 @@ async function planSessions(
 ): Promise<Plan> {
   const { before, projects } = request;
   const held = heldSessions(folder);
-  const logged = request.sessions ? await loggedSessions(folder.env, held) : [];
+  const logged = request.sessions
+    ? loggedSessions(folder, held, naming(request.sessions.map(idStartOf)))
+    : [];
   const { named, gone } = sessionsNamed(request, [...held, ...logged], known.tombstones);
   // On another machine the same repository may have another name.
   const names = projects && [
     ...new Set([...projects, ...named.map(({ projectId }) => projectId).filter(Boolean)]),
   ];
   const { traces, ...prepared } = prepareTombstone(folder, held, named, { before, projects: names });
-  const tombstone = await withRecentEvents(folder, prepared.tombstone);
+  const tombstone = withRecentEvents(folder, prepared.tombstone);
   const filter = new ForgetFilter(
     folder.formats,
     [...known.tombstones.list, tombstone],
     [...known.traces, ...traces],
   );
-  const found = await survey(folder, new Cleaner(filter), task);
+  // A `forget` that is repeated looks everywhere.
+  const reach = gone.length > 0 ? {} : reachOf(folder, [tombstone], traces);
+  const found = await survey(folder, new Cleaner(filter), { ...task, reach });
   const isEmpty = named.length + found.removedEvents.size === 0;
   const isKnownProject = projects?.some((project) => known.tombstones.covers({ project }));
   if (projects && isEmpty && !isKnownProject) {
@@ -76,6 +84,7 @@ async function planSessions(
     gone,
     texts: [],
     records: { tombstone, traces },
+    probe: null,
     found: { ...found, version: known.version },
     isNew,
   };
@@ -92,7 +101,12 @@ async function planTexts(
   const copies = new Set<string>();
   const filter = ForgetFilter.unguarded(folder.formats, tombstone, (copy) => copies.add(copy));
   const guard = guardShape(folder.formats, "The text", "Give a longer text, or forget the session.");
-  const found = await survey(folder, new Cleaner(filter), { ...task, ...guard });
+  const probe = textProbe(new Tombstones([tombstone]), wanted);
+  const found = await survey(folder, new Cleaner(filter), {
+    ...task,
+    ...guard,
+    reach: textReach(probe.isIn),
+  });
 
   const formsOfWanted = formsOfCopies(wanted, copies);
   const texts = given.map(({ text, line, isOrdinary }): TextFinding => {
@@ -108,6 +122,7 @@ async function planTexts(
     gone: [],
     texts,
     records: { tombstone, traces: [] },
+    probe,
     found: { ...found, version: known.version },
     isNew,
   };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import { isLaterVersion, readIfThere, writeAtomic } from "@backtrail/schema/files";
-import type { FolderSettings } from "../folder/data-folder.js";
+import type { FolderSettings, Outdated } from "../folder/data-folder.js";
 
 const VERSION = 1;
 export const PROGRESS_FILE = "forgetting.json";
@@ -10,6 +10,8 @@ export const PROGRESS_FILE = "forgetting.json";
 interface Forgetting {
   /** The version of the filter that all data has passed. */
   settled: string;
+  /** The ids of the tombstones that it has passed, each with how many of its traces were known. */
+  applied: Record<string, number>;
   /** Sessions and events that were rewritten or removed, and whose vectors are still to go. */
   sessionIds: string[];
   eventIds: string[];
@@ -32,6 +34,7 @@ export function readForgetting({ paths }: FolderSettings): Forgetting {
   const ids = (list: unknown) => (Array.isArray(list) ? list.map(String) : []);
   return {
     settled: String(stored.settled ?? ""),
+    applied: Object(stored.applied),
     sessionIds: ids(stored.sessionIds),
     eventIds: ids(stored.eventIds),
     blocked: stored.blocked ?? null,
@@ -45,15 +48,11 @@ export function noteForgetting(settings: FolderSettings, change: Partial<Forgett
 }
 
 /** Notes what is about to change, for the vectors' sake. */
-export function noteStale(
-  settings: FolderSettings,
-  sessionIds: Iterable<string>,
-  eventIds: Iterable<string>,
-): void {
+export function noteStale(settings: FolderSettings, { sessions, eventIds }: Outdated): void {
   const known = readForgetting(settings);
   noteForgetting(settings, {
-    sessionIds: [...new Set([...known.sessionIds, ...sessionIds])],
-    eventIds: [...new Set([...known.eventIds, ...eventIds])],
+    sessionIds: [...new Set([...known.sessionIds, ...sessions.map(({ sessionId }) => sessionId)])],
+    eventIds: [...new Set([...known.eventIds, ...eventIds.filter(Boolean)])],
   });
 }
 

@@ -31,7 +31,7 @@ export function sessionsNamed(
     const isNamed = (session: HeldSession) =>
       before
         ? (session.lastAt ?? Infinity) < Date.parse(before)
-        : rule.covers({ ...session, startedAt: null });
+        : rule.covers({ project: session.project, projectId: session.projectId });
     return { named: held.filter(isNamed), gone: [] };
   }
   const forgotten = known.sessionIds;
@@ -58,9 +58,14 @@ function importsOf(named: readonly HeldSession[], held: readonly HeldSession[]):
   );
 }
 
-function resolveId(name: string, ids: readonly string[]): string {
+/** The id, or the start of one, that a name gives. */
+export function idStartOf(name: string): string {
   const ref = parseRef(name);
-  const start = ref && "sessionId" in ref ? ref.sessionId : name.trim();
+  return ref && "sessionId" in ref ? ref.sessionId : name.trim();
+}
+
+function resolveId(name: string, ids: readonly string[]): string {
+  const start = idStartOf(name);
   if (ids.includes(start)) return start;
   const [id, ...others] = start ? ids.filter((each) => each.startsWith(start)) : [];
   if (id === undefined)

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { DRAFT, listFiles, readIfThere, removeFile, writeAtomic } from "@backtrail/schema/files";
 import { Tombstones } from "@backtrail/schema/log";
-import { eventOf, filtered, isSameLines, parseLog, REPLACED, replaceLog } from "../folder/logs.js";
+import { eventOf, filtered, isUnchangedBy, logChunks, parseLog, readLog } from "../folder/logs.js";
+import { REPLACED, replaceLog } from "../folder/replace-log.js";
 import type { Cleaner } from "./cleaner.js";
 import { PROGRESS_FILE } from "./progress.js";
 
@@ -27,10 +28,11 @@ export async function cleanState(state: string, cleaner: Cleaner, isDry: boolean
     if (cleaner.namesForgotten(name) || name.endsWith(DRAFT) || name.endsWith(REPLACED)) {
       if (!isDry) removeFile(path);
     } else if (/\.(?:jsonl|log(?:\.\d+)?)$/.test(name)) {
-      const { lines } = parseLog(bytes, path);
-      if (isSameLines(lines, filtered(lines, filter))) continue;
+      if (isUnchangedBy(parseLog(bytes, path), filter)) continue;
       if (!isDry)
-        await replaceLog(path, filter, (log) => ({ revision: 0, lines: filtered(log.lines, filter) }));
+        await replaceLog(path, filter, (to) =>
+          logChunks({ revision: 0, lines: filtered(readLog(path, { to }).lines, filter) }),
+        );
     } else {
       const masked = cleaner.json(String(bytes));
       if (masked === String(bytes)) continue;

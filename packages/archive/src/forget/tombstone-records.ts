@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { opensTurn, type SessionKey } from "@backtrail/schema";
-import { readIfThere, writeAtomic } from "@backtrail/schema/files";
-import { machineOf, readEvents, type Tombstone, Tombstones } from "@backtrail/schema/log";
+import { writeAtomic } from "@backtrail/schema/files";
+import { machineOf, type Tombstone, Tombstones } from "@backtrail/schema/log";
 import type { DataFolder, FolderSettings, HeldSession } from "../folder/data-folder.js";
 import { frameLines, recordsOf, timesOf } from "../folder/lines.js";
-import { encodeLog, parseLog } from "../folder/logs.js";
+import { encodeLog, readLog } from "../folder/logs.js";
 import { TOMBSTONE_LOG, TRACE_LOG } from "../folder/names.js";
+import { loggedEvents } from "../folder/own-files.js";
 import { streamsOf } from "../folder/sessions.js";
 import type { RecordEvent, TranscriptFormat } from "../folder/transcript-format.js";
 import { Archive } from "../frames/archive.js";
@@ -106,6 +107,7 @@ export function prepareTombstone(
         theirs.titles.has(text) ? [] : (Tombstones.create({ text }).text ?? []),
       ),
       turns,
+      span: spanOf([...mine.times.values(), session.startedAt, session.lastAt]),
       ...(canResume && {
         held: packHashes([...mine.times].flatMap(([hash, time]) => (time < until ? [] : hash))),
         turnCount: Math.max(mine.turnCount, turns.length),
@@ -113,6 +115,11 @@ export function prepareTombstone(
     };
   });
   return { tombstone, traces };
+}
+
+function spanOf(times: readonly (number | null)[]): [from: number, to: number] {
+  const known = times.filter((time): time is number => Number.isFinite(time)).sort((a, b) => a - b);
+  return [known[0] ?? 0, known.at(-1) ?? 0];
 }
 
 /** The hashes of what these sessions held before `limit`, by which copies of it are known. */
@@ -191,13 +198,13 @@ function wholeMessagesOf(record: object, events: readonly RecordEvent[]): string
 }
 
 /** Adds the ids of the events that were named but are too recent for `until`, which allows for wrong clocks. */
-export async function withRecentEvents({ env }: FolderSettings, tombstone: Tombstone): Promise<Tombstone> {
+export function withRecentEvents(settings: FolderSettings, tombstone: Tombstone): Tombstone {
   if (!tombstone.until) return tombstone;
   const byTime = new Tombstones([tombstone]);
   const sessions = Object.keys(tombstone.spans ?? {});
   const named = new Tombstones([{ ...tombstone, sessions, until: tombstone.before ?? END_OF_TIME }]);
   const events = new Set<string>();
-  for await (const event of readEvents({ env }))
+  for (const event of loggedEvents(settings))
     if (named.coversEvent(event) && !byTime.coversEvent(event)) events.add(event.event_id);
   return { ...tombstone, events: [...events] };
 }
@@ -209,10 +216,7 @@ export function storeTombstone(
 ): void {
   const add = (name: string, records: readonly object[]) => {
     const path = join(paths.data, "events", machineOf(env).id, name);
-    const lines = [
-      ...parseLog(readIfThere(path), path).lines,
-      ...records.map((record) => JSON.stringify(record)),
-    ];
+    const lines = [...readLog(path).lines, ...records.map((record) => JSON.stringify(record))];
     writeAtomic(path, encodeLog({ revision: 0, lines }));
   };
   if (traces.length > 0) add(TRACE_LOG, traces);

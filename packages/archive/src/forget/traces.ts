@@ -29,6 +29,8 @@ export interface Trace {
   titles: NonNullable<Tombstone["text"]>[];
   /** Its turns' positions, for forks that point at those turns instead of copying them. */
   turns: TurnPosition[];
+  /** The first and last time of its records, which its copies keep. Absent in early traces. */
+  span?: [from: number, to: number];
   /** If it may be resumed: hashes of the side files and recent records that were held, sorted and joined. */
   held?: string;
   /** If it may be resumed: how many of its first turns are forgotten. */
@@ -60,6 +62,7 @@ function isTrace(trace: Partial<Trace>): trace is Trace {
     [id, provider, forgotten, own, inherited].every((field) => typeof field === "string") &&
     typeof (trace.held ?? "") === "string" &&
     typeof (trace.turnCount ?? 0) === "number" &&
+    (trace.span === undefined || (Array.isArray(trace.span) && trace.span.every(Number.isFinite))) &&
     [ancestors, forks].every(Array.isArray) &&
     Array.isArray(turns) &&
     turns.every((turn) => Array.isArray(turn) && typeof turn[0] === "number") &&
@@ -109,9 +112,51 @@ export function roleHashOf(role: string): string {
   return traceHash(`role ${role}`);
 }
 
-/** Whether a trace was written together with a tombstone. */
-export function isTraceOf({ event_id: id }: Trace, tombstone: Tombstone): boolean {
-  return id.startsWith(`${tombstone.event_id}-`);
+/** The id of the tombstone that a trace was written together with. */
+export function tombstoneIdOf({ event_id: id }: Trace): string {
+  return id.slice(0, id.lastIndexOf("-"));
+}
+
+/** One client's traces, by what shows a session to be related to them. */
+export class TraceLookup {
+  readonly list: readonly Trace[];
+  readonly #byId = new Map<string, Trace[]>();
+  #byHash: Map<string, Trace[]> | undefined;
+  /** How many more times asking every trace is cheaper than listing all hashes. */
+  #searchesLeft: number;
+
+  constructor(list: readonly Trace[]) {
+    this.list = list;
+    for (const trace of list)
+      for (const id of [trace.forgotten, ...trace.forks]) addTo(this.#byId, id, trace);
+    this.#searchesLeft =
+      list.reduce((sum, { own, inherited }) => sum + own.length + inherited.length, 0) /
+      HASH_LENGTH /
+      list.length;
+  }
+
+  /** Those of this session, and of its ancestors at the time. */
+  naming(sessionId: string): readonly Trace[] {
+    return this.#byId.get(sessionId) ?? [];
+  }
+
+  holding(hash: string): readonly Trace[] {
+    if (this.#searchesLeft-- > 0)
+      return this.list.filter(({ own, inherited }) => hasHash(own, hash) || hasHash(inherited, hash));
+    if (!this.#byHash) {
+      this.#byHash = new Map();
+      for (const trace of this.list) {
+        const hashes = trace.own + trace.inherited;
+        for (let at = 0; at < hashes.length; at += HASH_LENGTH)
+          addTo(this.#byHash, hashes.slice(at, at + HASH_LENGTH), trace);
+      }
+    }
+    return this.#byHash.get(hash) ?? [];
+  }
+}
+
+function addTo(lists: Map<string, Trace[]>, key: string, trace: Trace): void {
+  if (!lists.get(key)?.push(trace)) lists.set(key, [trace]);
 }
 
 export function packHashes(hashes: Iterable<string>): string {

@@ -96,6 +96,11 @@ export class ArchiveFile {
     return this.frames.filter((frame) => frame.type === "data");
   }
 
+  /** The length of {@link encode}'s result. */
+  get size(): number {
+    return this.frames.reduce((sum, { bytes }) => sum + bytes.length, FILE_HEADER_BYTES);
+  }
+
   /** The file's bytes, without an unfinished end. */
   encode(): Buffer {
     return Buffer.concat([encodeFileHeader(this.revision), ...this.frames.map(({ bytes }) => bytes)]);

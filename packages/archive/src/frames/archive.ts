@@ -56,10 +56,15 @@ export class Archive {
     }
   }
 
+  /** A session's folders, one for each machine. They need not exist. */
+  folders(session: SessionKey): string[] {
+    return this.#list("").map((machine) => folderOf(machine, session));
+  }
+
   /** A session's files from all machines, with their sizes. */
   files(session: SessionKey): { file: string; size: number }[] {
-    return this.#list("").flatMap((machine) =>
-      this.#filesIn(folderOf(machine, session)).map((file) => ({
+    return this.folders(session).flatMap((folder) =>
+      this.#filesIn(folder).map((file) => ({
         file,
         size: statSync(join(this.#root, file)).size,
       })),
@@ -83,8 +88,7 @@ export class Archive {
 
   /** Deletes a session for good. */
   remove(session: SessionKey): void {
-    for (const machine of this.#list("")) {
-      const folder = join(this.#root, folderOf(machine, session));
+    for (const folder of this.folders(session).map((name) => join(this.#root, name))) {
       // The listed name may be a stray file or link, and then there is no folder to remove.
       if (existsSync(folder)) removeTree(folder);
     }

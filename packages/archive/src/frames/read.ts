@@ -20,7 +20,7 @@ export type Frame = { offset: number; end: number } & (
 );
 
 /** Gives bytes of a file, wherever it is kept. */
-type ReadAt = (offset: number, length: number) => Buffer;
+export type ReadAt = (offset: number, length: number) => Buffer;
 
 const SEARCH_BYTES = 2 ** 20;
 
@@ -70,7 +70,7 @@ export function readDescriptions(path: string): StreamDescriptor[] {
   }
 }
 
-function readerOf(fd: number): ReadAt {
+export function readerOf(fd: number): ReadAt {
   return (offset, length) => {
     const buffer = Buffer.allocUnsafe(length);
     return buffer.subarray(0, readSync(fd, buffer, 0, length, offset));

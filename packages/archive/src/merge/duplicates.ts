@@ -6,13 +6,16 @@ const COPY_ENDING = /(?:\+\d+)?\.bta$/;
 
 /** The same for all copies of one stream, whichever machine's folder they lie in. */
 export function streamOf(name: string): string {
-  return name.split("/").slice(2).join("/").replace(COPY_ENDING, "");
+  return name.slice(name.indexOf("/", name.indexOf("/") + 1) + 1).replace(COPY_ENDING, "");
 }
 
 /** The names of archive files, by {@link streamOf}. */
 export function groupByStream(names: Iterable<string>): Map<string, string[]> {
   const groups = new Map<string, string[]>();
-  for (const name of names) groups.set(streamOf(name), [...(groups.get(streamOf(name)) ?? []), name]);
+  for (const name of names) {
+    const stream = streamOf(name);
+    groups.set(stream, [...(groups.get(stream) ?? []), name]);
+  }
   return groups;
 }
 

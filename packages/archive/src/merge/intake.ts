@@ -1,22 +1,25 @@
 import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { createRedactor } from "@backtrail/redact";
-import { parseLine, type SessionKey } from "@backtrail/schema";
+import type { SessionKey } from "@backtrail/schema";
 import { readIfThere, writeAtomic } from "@backtrail/schema/files";
 import { machineOf } from "@backtrail/schema/log";
-import type { DataFolder } from "../folder/data-folder.js";
+import type { DataFolder, Outdated } from "../folder/data-folder.js";
 import type { Exclusions } from "../folder/exclusions.js";
 import {
   encodeLog,
   eventOf,
   filtered,
-  isSameLines,
-  keyed,
+  isUnchangedBy,
+  isWhole,
+  type LineFilter,
   type Log,
+  logChunks,
   parseLog,
-  replaceLog,
+  readLog,
 } from "../folder/logs.js";
 import { kindOf, machineIn } from "../folder/names.js";
+import { replaceLog } from "../folder/replace-log.js";
 import { Cleaner } from "../forget/cleaner.js";
 import { ForgetFilter } from "../forget/filter.js";
 import { noteStale } from "../forget/progress.js";
@@ -24,15 +27,19 @@ import { Archive } from "../frames/archive.js";
 import { ArchiveFile } from "../frames/archive-file.js";
 import { encodeName } from "../frames/names.js";
 import { holdsAll, spareName, streamOf } from "./duplicates.js";
-import { mergeArchiveFiles, mergeLogs, withGaps, withoutDamage } from "./merge.js";
+import { type JoinedLogs, joinLogs } from "./logs.js";
+import { mergeArchiveFiles, withGaps, withoutDamage } from "./merge.js";
 import { isWrittenElsewhere, takeNewId } from "./shared-id.js";
+
+/** Each removal from an index is a commit. Beyond this many, a new index is cheaper. */
+const MOST_DISCARDS = 100;
 
 /** What became of one file. */
 export interface Taken {
   /** The file here, if it was written. */
   written: Stats | null;
-  /** What the other side should hold, unless it does already. */
-  reply: Buffer | null;
+  /** What the other side should hold, unless it does already. A log comes in pieces, which are made as they are read. */
+  reply: Buffer | Iterable<Buffer> | null;
   /** A second file that was written, for a copy that could not be merged. */
   spare?: string;
 }
@@ -55,7 +62,7 @@ export class Intake {
   readonly #forgottenFolders: Set<string>;
   readonly #exclusions: Exclusions | null;
   #machine: string | undefined;
-  #isIndexDiscarded = false;
+  #discards = 0;
 
   /** @param exclusions - The events that they cover stay on the side that has them. */
   constructor(folder: DataFolder, exclusions: Exclusions | null = null) {
@@ -80,19 +87,18 @@ export class Intake {
 
   /** Whether a file from elsewhere shows that a copy of this data folder writes under this machine's id. */
   showsSharedId(name: string, theirs: Buffer): boolean {
-    return (
-      machineIn(name) === this.machine && isWrittenElsewhere(name, readIfThere(this.#pathOf(name)), theirs)
-    );
+    return machineIn(name) === this.machine && isWrittenElsewhere(name, this.#pathOf(name), theirs);
   }
 
   /** Leaves the id to that copy. */
   async leaveId(): Promise<void> {
-    await this.#outdate([], []);
+    await this.#folder.owner.discard();
     this.#machine = takeNewId(this.#folder);
   }
 
   /** Whether a path lies in the archive folder of a session that is forgotten whole. */
   isForgotten(name: string): boolean {
+    if (this.#forgottenFolders.size === 0) return false;
     const [top, , , session = ""] = name.split("/");
     return top === "archive" && this.#forgottenFolders.has(session);
   }
@@ -131,65 +137,47 @@ export class Intake {
     }
     if (kind !== "log") return null;
     const log = parseLog(theirs, name);
-    const cleaned = this.cleaner.log(log);
-    return cleaned === log ? null : encodeLog({ ...cleaned, lines: cleaned.lines.filter(isWhole) });
+    if (isUnchangedBy(log, this.cleaner.event)) return null;
+    return encodeLog({
+      revision: log.revision + 1,
+      lines: [...filtered(log.lines, this.cleaner.event)].filter(isWhole),
+    });
   }
 
-  /** Joins two copies of a log, and gives what the other side should hold unless it does already. */
-  joinLogs(name: string, ours: Log, theirs: Buffer | null): { merged: Log; reply: Buffer | null } {
+  /** Joins two copies of a log. The lines that both have are clean, since the tombstones have been applied here. */
+  joinLogs(name: string, ours: Log, theirs: Buffer | null): JoinedLogs {
     const other = parseLog(theirs, name);
-    const joined = mergeLogs(ours, other);
-    const [own, shared] = [new Set(ours.lines), new Set(other.lines)];
-    const clean = (line: string) => {
+    if (kindOf(name) === "tombstones")
+      return joinLogs(ours, other, { outgoing: String, incoming: String, isKeptBack: () => false });
+    const noting =
+      (filter: LineFilter): LineFilter =>
+      (line) => {
+        const cleaned = filter(line);
+        const refused = cleaned === null && eventOf(line);
+        if (refused) this.refusedEvents.add(refused.event_id);
+        return cleaned;
+      };
+    return joinLogs(ours, other, {
       // Any program may append to a log, so a line is masked before it leaves.
-      const cleaner = !shared.has(line)
-        ? this.redacting
-        : own.has(line)
-          ? this.cleaner
-          : this.#cleanerFor(ours);
-      const cleaned = cleaner.event(line);
-      const refused = cleaned === null && eventOf(line);
-      if (refused) this.refusedEvents.add(refused.event_id);
-      return cleaned;
-    };
-    const isRules = kindOf(name) === "tombstones";
-    const lines = isRules ? joined.lines : filtered(joined.lines, clean);
-    const allowed = (side: Log) => (isRules ? lines : this.#withoutExcluded(lines, side));
-    const merged = { revision: joined.revision, lines: allowed(ours) };
-    // A torn line stays where it is, and does not travel.
-    const whole = allowed(other).filter(isWhole);
-    const isAgreed = theirs
-      ? merged.revision === other.revision && isSameLines(whole.toSorted(), other.lines.toSorted())
-      : whole.length === 0;
-    // An empty file would look half copied, so a log that has lost every line gets a header.
-    const revision = whole.length === 0 ? Math.max(merged.revision, 1) : merged.revision;
-    return { merged, reply: isAgreed ? null : encodeLog({ revision, lines: whole }) };
-  }
-
-  /** Leaves out the excluded events that a side does not have yet. */
-  #withoutExcluded(lines: string[], side: Log): string[] {
-    const exclusions = this.#exclusions;
-    if (!exclusions) return lines;
-    const held = keyed(side.lines);
-    return [...keyed(lines)].flatMap(([key, line]) =>
-      held.has(key) || !exclusions.coversLine(line) ? line : [],
-    );
+      outgoing: noting(this.redacting.event),
+      incoming: noting(this.#cleanerFor(ours).event),
+      isKeptBack: (line) => this.#exclusions?.coversLine(line) ?? false,
+    });
   }
 
   async #takeLog(name: string, theirs: Buffer | null): Promise<Taken> {
-    let reply: Buffer | null = null;
+    const path = this.#pathOf(name);
     const filter = kindOf(name) === "tombstones" ? String : this.cleaner.event;
-    const written = await replaceLog(this.#pathOf(name), filter, async (ours) => {
-      const joined = this.joinLogs(name, ours, theirs);
-      reply = joined.reply;
-      if (joined.merged.revision === ours.revision && isSameLines(joined.merged.lines, ours.lines))
-        return null;
-      const kept = new Set(joined.merged.lines);
-      const replaced = ours.lines.flatMap((line) => (kept.has(line) ? [] : (eventOf(line)?.event_id ?? [])));
-      if (replaced.length > 0) await this.#outdate([], replaced);
-      return joined.merged;
+    let reply = null as Log | null;
+    const written = await replaceLog(path, filter, async (to) => {
+      const joined = this.joinLogs(name, readLog(path, { to }), theirs);
+      reply = joined.theirs;
+      if (joined.replaced.length > 0) await this.#outdate({ sessions: [], eventIds: joined.replaced });
+      return joined.ours && logChunks(joined.ours);
     });
-    return { written, reply };
+    // The first reply would be read from the file that has just been replaced.
+    if (written && reply) reply = this.joinLogs(name, readLog(path), theirs).theirs;
+    return { written, reply: reply && logChunks(reply) };
   }
 
   /** @param contested - A file that is about to be replaced, and so cannot stand in for this one. */
@@ -227,7 +215,7 @@ export class Intake {
       encoded.equals(withoutDamage(ours).encode()) || copies.some((copy) => holdsAll(copy, cleaned));
     if (isHeld) return { written: null, reply, spare };
     const isAppended = ours.frames.every((frame, at) => cleaned.frames[at]?.bytes.equals(frame.bytes));
-    if (!isAppended) await this.#outdate([sessionOf(name, merged).sessionId], []);
+    if (!isAppended) await this.#outdate({ sessions: [sessionOf(name, merged)], eventIds: [] });
     return {
       written: writeAtomic(path, ours.state === "damaged" ? withGaps(cleaned).encode() : encoded),
       reply,
@@ -257,19 +245,15 @@ export class Intake {
   }
 
   /** Stored text is about to change, so all that was made from it must go first. */
-  async #outdate(sessionIds: string[], eventIds: string[]): Promise<void> {
-    noteStale(this.#folder, sessionIds, eventIds);
-    if (!this.#isIndexDiscarded) await this.#folder.owner.discard();
-    this.#isIndexDiscarded = true;
+  async #outdate(outdated: Outdated): Promise<void> {
+    noteStale(this.#folder, outdated);
+    if (++this.#discards <= MOST_DISCARDS)
+      await this.#folder.owner.discard(this.#discards < MOST_DISCARDS ? outdated : undefined);
   }
 
   #pathOf(name: string): string {
     return join(this.#folder.paths.data, name);
   }
-}
-
-function isWhole(line: string): boolean {
-  return parseLine(line) !== "invalid-json";
 }
 
 /** By its folder's name when the frame that says so was lost. */

@@ -26,8 +26,15 @@ interface CopyMerge {
 /**
  * Finds the archive files that another one holds whole, and those under an earlier id that this machine can go on
  * appending to, where it would otherwise archive their source again. It changes nothing.
+ *
+ * @param sessions - Default: all.
  */
-export function planCopyMerges(data: string, machine: string, sources: Sources): CopyMerge[] {
+export function planCopyMerges(
+  data: string,
+  machine: string,
+  sources: Sources,
+  sessions?: readonly SessionKey[],
+): CopyMerge[] {
   const root = join(data, "archive");
   const machines = existsSync(root) ? readdirSync(root) : [];
   if (machines.every((id) => id === machine)) return [];
@@ -67,7 +74,9 @@ export function planCopyMerges(data: string, machine: string, sources: Sources):
     return remove.length > 0 ? { session, remove } : [];
   };
 
-  const names = listFiles(root).files.map((name) => `archive/${name}`);
+  const files =
+    sessions?.flatMap((session) => archive.files(session).map(({ file }) => file)) ?? listFiles(root).files;
+  const names = files.map((name) => `archive/${name}`);
   return [...groupByStream(names.filter((name) => kindOf(name))).values()]
     .filter((copies) => copies.length > 1 || copies.some((name) => isInherited(name) && hasSource(name)))
     .flatMap(mergeOf);

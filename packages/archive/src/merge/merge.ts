@@ -1,4 +1,3 @@
-import { keyed, type Log } from "../folder/logs.js";
 import { ArchiveFile, type StoredFrame } from "../frames/archive-file.js";
 import type { DataDescriptor } from "../frames/format.js";
 import { holdsAll } from "./duplicates.js";
@@ -89,19 +88,4 @@ export function withGaps({ revision, frames }: ArchiveFile): ArchiveFile {
     return line > expected ? [ArchiveFile.gap(), frame] : frame;
   });
   return new ArchiveFile(revision, marked);
-}
-
-/** Every event of both copies, in the order of `ours`. Only a tombstone removes one. */
-export function mergeLogs(ours: Log, theirs: Log): Log {
-  const lines = keyed(ours.lines);
-  const masks = (line: string) => line.split("[REDACTED:").length;
-  for (const [key, line] of keyed(theirs.lines)) {
-    const known = lines.get(key);
-    if (known === line) continue;
-    const isBetter =
-      known === undefined ||
-      (theirs.revision - ours.revision || masks(line) - masks(known) || (line < known ? 1 : -1)) > 0;
-    if (isBetter) lines.set(key, line);
-  }
-  return { revision: Math.max(ours.revision, theirs.revision), lines: [...lines.values()] };
 }

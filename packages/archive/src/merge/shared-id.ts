@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { moveFile } from "@backtrail/schema/files";
+import { moveFile, readIfThere } from "@backtrail/schema/files";
 import { machineOf, renewMachine } from "@backtrail/schema/log";
 import { AUDIT_LOG } from "../folder/audit.js";
 import type { FolderSettings } from "../folder/data-folder.js";
@@ -13,20 +13,21 @@ import { goesBeyond } from "./merge.js";
  * Whether a file under this machine's id holds what this data folder never wrote: more of a transcript, or the record
  * of a sync. A copied home has the id of its original, and neither the host name nor the disk tells the two apart.
  */
-export function isWrittenElsewhere(name: string, ours: Buffer | null, theirs: Buffer): boolean {
+export function isWrittenElsewhere(name: string, path: string, theirs: Buffer): boolean {
+  if (kindOf(name) !== "archive" && !name.endsWith(`/${AUDIT_LOG}`)) return false;
+  const ours = readIfThere(path);
   if (ours?.equals(theirs)) return false;
   if (kindOf(name) === "archive") {
     const file = ours && ArchiveFile.parse(ours, name);
     // A damaged file proves nothing, since this machine may have written what it lacks.
     return file?.state === "whole" && goesBeyond(ArchiveFile.parse(theirs, name), file);
   }
-  if (!name.endsWith(`/${AUDIT_LOG}`)) return false;
   const known = new Set(syncsIn(ours, name));
   return syncsIn(theirs, name).some((id) => !known.has(id));
 }
 
 function syncsIn(log: Buffer | null, name: string): string[] {
-  const events = parseLog(log, name).lines.map(eventOf);
+  const events = Array.from(parseLog(log, name).lines, eventOf);
   return events.flatMap((event) => (event?.type === "audit_sync" ? event.event_id : []));
 }
 

@@ -5,65 +5,91 @@ import type { FolderSettings } from "../folder/data-folder.js";
 import { SYNC_STATE } from "../folder/own-files.js";
 import { sha256 } from "../sha256.js";
 
-const VERSION = 1;
+const VERSION = 2;
+const ABSENT = -1;
 
-type Stamp = Pick<Stats, "size" | "mtimeMs"> | null | undefined;
+/** Those of the shared copy of a file, of the copy here, and of any other file on which the outcome depends. */
+export type Stamps = readonly (Pick<Stats, "size" | "mtimeMs"> | null | undefined)[];
 
 /**
  * The size and time of both copies of each file when they last agreed, so that a sync opens only what has changed.
  * It is a cache: without it, every file is compared.
  */
 export class Agreements {
+  /** The version of the filter for forgotten history under which files are compared now. */
+  filter = "";
   readonly #path: string;
   readonly #terms: string;
-  readonly #stored: string;
-  readonly #before: Map<string, unknown>;
-  readonly #now = new Map<string, string>();
+  #before: { filter: string; files: Map<string, number[]> };
+  #now = new Map<string, number[]>();
 
-  /** @param forgetFilter - The filter's version. What agreed under another, or under other settings, is compared again. */
-  constructor({ paths, config }: FolderSettings, folder: string, forgetFilter: string) {
+  /** What agreed under other settings is compared again. */
+  constructor({ paths, config }: FolderSettings, folder: string) {
     const digest = (value: unknown) => sha256(JSON.stringify(value)).toString("hex").slice(0, 16);
     this.#path = join(paths.state, SYNC_STATE, `${digest(folder)}.json`);
-    this.#terms = digest([VERSION, forgetFilter, config.exclude, config.archive, config.redaction]);
-    this.#stored = String(readIfThere(this.#path));
-    this.#before = new Map(this.#storedFiles());
+    this.#terms = digest([VERSION, config.exclude, config.archive, config.redaction]);
+    this.#before = this.#stored();
   }
 
   /**
-   * Whether both copies are as they were.
+   * Whether all these files are as they were. If so, that is noted again.
    *
-   * @param others - The stamps of other files on which the outcome depends.
+   * @param isCleanedHere - A `forget` would have changed the copy here, so an equal copy needs no look after one.
    */
-  holds(name: string, theirs: Stamp, ours: Stamp, others: readonly Stamp[] = []): boolean {
-    return this.#before.get(name) === [theirs, ours, ...others].map(stamp).join(" ");
+  renew(name: string, stamps: Stamps, isCleanedHere = false): boolean {
+    const known = this.#before.files.get(name);
+    const isClean =
+      this.#before.filter === this.filter || (isCleanedHere && stamps[0]?.size === stamps[1]?.size);
+    if (!isClean || known?.length !== stamps.length * 2 || !startsWith(known, stamps)) return false;
+    this.#now.set(name, known);
+    return true;
   }
 
-  /** Whether the shared copy is. */
-  knows(name: string, theirs: Stamp): boolean {
-    return String(this.#before.get(name)).startsWith(`${stamp(theirs)} `);
+  /** Whether the shared copy is as it was. */
+  knows(name: string, theirs: Stamps[number]): boolean {
+    return startsWith(this.#before.files.get(name) ?? [], [theirs]);
   }
 
-  note(name: string, theirs: Stamp, ours: Stamp, others: readonly Stamp[] = []): void {
-    this.#now.set(name, [theirs, ours, ...others].map(stamp).join(" "));
+  /** Whether nothing has been forgotten since. */
+  get isSameFilter(): boolean {
+    return this.#before.filter === this.filter;
+  }
+
+  note(name: string, stamps: Stamps): void {
+    const numbers = stamps.flatMap((stats) => [stats?.size ?? ABSENT, stats?.mtimeMs ?? ABSENT]);
+    this.#now.set(name, numbers);
   }
 
   /** Keeps what was noted, and nothing else. */
   save(): void {
-    const files = Object.fromEntries([...this.#now].sort(([a], [b]) => (a < b ? -1 : 1)));
-    const text = JSON.stringify({ version: VERSION, terms: this.#terms, files });
-    if (text !== this.#stored) writeAtomic(this.#path, text);
+    const [before, files] = [this.#before.files, this.#now];
+    const isSame =
+      this.isSameFilter &&
+      files.size === before.size &&
+      [...files].every(([name, each]) => each === before.get(name));
+    if (!isSame)
+      writeAtomic(
+        this.#path,
+        JSON.stringify({ version: VERSION, terms: this.#terms, filter: this.filter, files: [...files] }),
+      );
+    this.#before = { filter: this.filter, files };
+    this.#now = new Map();
   }
 
-  #storedFiles(): [string, unknown][] {
+  #stored() {
     try {
-      const { terms, files } = JSON.parse(this.#stored);
-      return terms === this.#terms ? Object.entries(files) : [];
+      const { terms, filter, files } = JSON.parse(String(readIfThere(this.#path)));
+      if (terms === this.#terms) return { filter: String(filter), files: new Map<string, number[]>(files) };
     } catch {
-      return [];
+      // Every file is compared.
     }
+    return { filter: "", files: new Map<string, number[]>() };
   }
 }
 
-function stamp(stats: Stamp): string {
-  return stats ? `${stats.size}@${stats.mtimeMs}` : "none";
+function startsWith(known: readonly number[], stamps: Stamps): boolean {
+  return stamps.every(
+    (stats, at) =>
+      known[at * 2] === (stats?.size ?? ABSENT) && known[at * 2 + 1] === (stats?.mtimeMs ?? ABSENT),
+  );
 }

@@ -14,17 +14,28 @@ import {
   writeAtomic,
 } from "@backtrail/schema/files";
 import { isMachineLog, kindOf } from "../folder/names.js";
+import { HISTORY_FOLDERS } from "../folder/own-files.js";
+import type { Stamps } from "./agreements.js";
 
 const MARKER = "backtrail-sync.json";
 const VERSION = 1;
 /** Another machine's draft that is this old will not be finished. */
 const ABANDONED_MS = 3_600_000;
 
+/** The history files of a shared folder, and the unknown files among them. */
+interface Listing {
+  names: string[];
+  strangers: string[];
+}
+
 /** The folder that machines share. Anyone may have put anything in it, so no link in it is ever followed. */
 export class SharedFolder {
   readonly path: string;
   readonly #machine: string;
   readonly #setAside = new Set<string>();
+  /** The archive is listed once, unless it is changed from here. The next sync sees what another machine adds meanwhile. */
+  #archive: Listing | undefined;
+  readonly #stamps = new Map<string, Stamps[number]>();
 
   /** Checks the folder, and writes nothing. */
   constructor(path: string, data: string, machine: string) {
@@ -49,17 +60,22 @@ export class SharedFolder {
       throw new BacktrailError("newer_format", `${path} was synced by a newer release. Upgrade Backtrail.`);
   }
 
-  /** Lists the shared folder's history files, and the unknown files among them. */
-  list(): { names: string[]; strangers: string[] } {
-    const found = { names: [] as string[], strangers: [] as string[] };
-    for (const top of ["archive", "events"]) {
-      const { files, links } = listFiles(join(this.path, top));
-      found.strangers.push(...links.map((name) => `${top}/${name}`));
-      for (const name of files.map((below) => `${top}/${below}`)) {
-        const kind = kindOf(name);
-        const isHistory = kind && (kind !== "log" || isMachineLog(name)) && !this.#setAside.has(name);
-        found[isHistory ? "names" : "strangers"].push(name);
-      }
+  list(folders = HISTORY_FOLDERS): Listing {
+    if (folders.includes("archive")) this.#archive ??= this.#listed("archive");
+    const listings = folders.map((top) => (top === "archive" && this.#archive) || this.#listed(top));
+    return {
+      names: listings.flatMap(({ names }) => names),
+      strangers: listings.flatMap(({ strangers }) => strangers),
+    };
+  }
+
+  #listed(top: string): Listing {
+    const { files, links } = listFiles(join(this.path, top));
+    const found: Listing = { names: [], strangers: links.map((name) => `${top}/${name}`) };
+    for (const name of files.map((below) => `${top}/${below}`)) {
+      const kind = kindOf(name);
+      const isHistory = kind && (kind !== "log" || isMachineLog(name)) && !this.#setAside.has(name);
+      found[isHistory ? "names" : "strangers"].push(name);
     }
     return found;
   }
@@ -67,6 +83,7 @@ export class SharedFolder {
   /** Lists a file among the strangers from now on, although Backtrail could have given its name. */
   setAside(name: string): void {
     this.#setAside.add(name);
+    this.#changing(name);
   }
 
   /** Makes the folder if need be, and removes the drafts of syncs that were cut short. */
@@ -80,9 +97,18 @@ export class SharedFolder {
     }
   }
 
+  /** A file's size and time as this sync first found them. */
+  stamp(name: string): Stamps[number] {
+    if (!this.#stamps.has(name)) {
+      const stats = this.stat(name);
+      this.#stamps.set(name, stats && { size: stats.size, mtimeMs: stats.mtimeMs });
+    }
+    return this.#stamps.get(name);
+  }
+
   stat(name: string): Stats | undefined {
     try {
-      return lstatSync(join(this.path, name));
+      return lstatSync(`${this.path}/${name}`, { throwIfNoEntry: false });
     } catch (error) {
       if (isMissing(error)) return undefined;
       throw error;
@@ -105,7 +131,8 @@ export class SharedFolder {
     }
   }
 
-  write(name: string, bytes: Buffer): Stats {
+  write(name: string, bytes: Buffer | Iterable<Buffer>): Stats {
+    this.#changing(name);
     try {
       return writeAtomic(join(this.path, name), bytes, {
         writer: this.#machine,
@@ -119,6 +146,7 @@ export class SharedFolder {
   /** Removes a file or folder. Of a link, only the link goes. */
   remove(name: string): void {
     if (crossesLink(this.path, dirname(name))) return;
+    this.#changing(name);
     try {
       removeTree(join(this.path, name));
     } catch (error) {
@@ -132,6 +160,11 @@ export class SharedFolder {
     } catch {
       // The folder still holds other files, so it stays.
     }
+  }
+
+  #changing(name: string): void {
+    this.#stamps.delete(name);
+    if (name.startsWith("archive/")) this.#archive = undefined;
   }
 
   #failure(verb: "read" | "write", name: string, cause: unknown): BacktrailError {

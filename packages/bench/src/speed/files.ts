@@ -1,5 +1,5 @@
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, mkdirSync, readdirSync, statSync, utimesSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 
 interface FileEntry {
   path: string;
@@ -14,6 +14,16 @@ export function filesUnder(folder: string): FileEntry[] {
     const stats = statSync(path);
     return stats.isFile() ? { path, bytes: stats.size, modifiedAt: stats.mtimeMs } : [];
   });
+}
+
+/** Copies files to the same place below another folder, with their times. */
+export function copyFiles(files: readonly FileEntry[], from: string, to: string): void {
+  for (const { path, modifiedAt } of files) {
+    const copy = join(to, relative(from, path));
+    mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
+    copyFileSync(path, copy);
+    utimesSync(copy, new Date(modifiedAt), new Date(modifiedAt));
+  }
 }
 
 export function bytesOf(files: readonly FileEntry[]): number {

@@ -13,6 +13,7 @@ import { hintLatency, hookLatency } from "./measures/hooking.js";
 import { hybridSearch } from "./measures/hybrid.js";
 import { diskUse, firstIndex, hugeTranscript, newestSearchable } from "./measures/indexing.js";
 import { listSessions, openTurn, readTimeline } from "./measures/reading.js";
+import { scale } from "./measures/scale.js";
 import { coldSearch, warmSearch } from "./measures/searching.js";
 import { serving } from "./measures/serving.js";
 import { upkeep } from "./measures/upkeep.js";
@@ -44,7 +45,7 @@ const OF_A_HISTORY = {
   upkeep,
 };
 const HISTORY_MEASURES = Object.keys(OF_A_HISTORY) as (keyof typeof OF_A_HISTORY)[];
-const MEASURES = [...HISTORY_MEASURES, "transcript", "hybrid", "hook", "observations"] as const;
+const MEASURES = [...HISTORY_MEASURES, "transcript", "hybrid", "hook", "observations", "scale"] as const;
 
 const USAGE = `Usage: npm run bench -- [options]
 
@@ -55,6 +56,7 @@ const USAGE = `Usage: npm run bench -- [options]
   --transcript-mb N  The size of the single transcript of "transcript" (default: 500)
   --turns N          The turns that "hybrid" embeds (default: 100000)
   --observations N   The observations that "observations" links (default: 100000)
+  --sessions N       The sessions and the turns of "scale", with 25 times as many events (default: 20000)
   --keep DIR         Keep histories and indexes here, and reuse them. "index" always builds anew
   --json             Print JSON`;
 
@@ -80,6 +82,7 @@ await runCommand(USAGE, async () => {
       "transcript-mb": { type: "string", default: "500" },
       turns: { type: "string", default: "100000" },
       observations: { type: "string", default: "100000" },
+      sessions: { type: "string", default: "20000" },
       keep: { type: "string" },
       json: { type: "boolean" },
     },
@@ -91,6 +94,7 @@ await runCommand(USAGE, async () => {
   const transcriptMb = count("--transcript-mb", values["transcript-mb"]);
   const turns = count("--turns", values.turns);
   const observations = count("--observations", values.observations);
+  const sessions = count("--sessions", values.sessions);
   const machine = describeMachine();
   const sections: Section[] = [];
   const add = (section: Section) => {
@@ -122,6 +126,7 @@ await runCommand(USAGE, async () => {
       ...(only.includes("observations")
         ? await attempt("observations", () => buildGraphs(folder, observations))
         : []),
+      ...(only.includes("scale") ? await attempt("scale", () => scale(folder, sessions)) : []),
     ];
     if (rows.length > 0) add({ title: "Other histories", rows, queries: [] });
   });

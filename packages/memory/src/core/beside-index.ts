@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import type { ProjectionPlace } from "@backtrail/store/projections";
 import type { Workspace } from "./workspace.js";
 
-/** A projection in `index/`, which `forget` empties. With no index there is no reason to make a data folder. */
+/** A projection in `index/`, which `forget` cleans or deletes. With no index there is no reason to make a data folder. */
 export function besideIndex(workspace: Workspace, name: "activity" | "graph"): ProjectionPlace {
   const isStored = !workspace.isInMemory && workspace.index() !== null;
   return {

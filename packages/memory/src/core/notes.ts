@@ -1,9 +1,20 @@
 import type { SourceCursor } from "@backtrail/adapters";
+import type { SessionKey } from "@backtrail/schema";
 import type { Snapshot } from "@backtrail/store";
 import type { Settings } from "./settings.js";
 
 /** How far each log has been read, by path. */
 export type EventCursors = Record<string, SourceCursor>;
+
+/** What has changed in the archive and the logs, and the manifest does not show. */
+export interface Pending {
+  /** Their archive files must be compared with the index. */
+  sessions: readonly SessionKey[];
+  /** They were taken out of the index, and what the logs still say of them must be read again. */
+  eventIds: readonly string[];
+  /** The index's files may still hold bytes of what was taken out. */
+  mustErase: boolean;
+}
 
 /** What refreshes remember in the index, beside the manifest. Times are epoch milliseconds. */
 export interface RefreshNotes {
@@ -27,6 +38,7 @@ export interface RefreshNotes {
   events: EventCursors;
   /** The ids of the sessions that the archive has and the settings exclude. */
   excluded?: string[];
+  pending?: Pending;
 }
 
 export function fingerprintOf({

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { Archive, MachineLabels } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
-import { failureOf, Index, type Snapshot } from "@backtrail/store";
+import { failureOf, Index, rewriteDatabase, type Snapshot } from "@backtrail/store";
 import { fingerprintOf, readNotes } from "./notes.js";
 import type { TaskOptions } from "./options/task.js";
 import { PartReader } from "./parts/reader.js";
@@ -126,6 +126,12 @@ export class Workspace {
     this.borrowed.clear();
     this.#index = this.#isInMemory ? Index.inMemory() : Index.create(this.settings.paths.index);
     return this.#index;
+  }
+
+  /** Writes the index's file anew, so that it holds nothing but its rows. */
+  rewriteIndex(): void {
+    this.#release();
+    rewriteDatabase(this.settings.paths.index);
   }
 
   moveToMemory(): void {

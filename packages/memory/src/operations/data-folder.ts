@@ -1,17 +1,18 @@
 // What the index, the wiki and the vectors must do when the archive changes below them.
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
-import type { DataFolder, HeldSession } from "@backtrail/archive";
+import { type DataFolder, type FolderOwner, type HeldSession, readForgetting } from "@backtrail/archive";
 import { applyNewRules, applyTombstones, tryTombstones } from "@backtrail/archive/forget";
-import { removeTree } from "@backtrail/schema/files";
-import { removeIndex } from "@backtrail/store";
+import type { SessionKey } from "@backtrail/schema";
+import type { Snapshot } from "@backtrail/store";
 import { formatsOf } from "../core/forgetting.js";
+import { readNotes } from "../core/notes.js";
 import type { TaskOptions } from "../core/options/task.js";
 import type { Depth, Workspace } from "../core/workspace.js";
 import { hasWikiFiles } from "../features/wiki/location.js";
-import { waitForLock, withWriterLock } from "../ingest/refresh/lock.js";
+import { withWriterLock } from "../ingest/refresh/lock.js";
 import { refresh } from "../ingest/refresh/refresh.js";
 import { titleOf } from "../read/sessions/sessions.js";
+
+const pending = () => import("../ingest/refresh/pending.js");
 
 /** The workspace, as `@backtrail/archive` takes it. */
 export function dataFolderOf(workspace: Workspace): DataFolder {
@@ -23,15 +24,26 @@ export function dataFolderOf(workspace: Workspace): DataFolder {
     formats: formatsOf((provider) => adapters.get(provider)),
     owner: {
       exclusively: (signal, work) => withWriterLock(workspace, signal, work),
-      refresh: async (task) => (await refresh(workspace, "thorough", task)).warnings,
+      async refresh(task, isThorough) {
+        const quick = isThorough ? null : await refresh(workspace, "quick", task);
+        // A quick refresh gives way where it cannot write at once, and a thorough one waits or says why.
+        const isDone = quick?.status === "fresh" || quick?.status === "updated";
+        return (isDone ? quick : await refresh(workspace, "thorough", task)).warnings;
+      },
       sessions: () => indexedSessions(workspace),
-      discard: () => discardIndex(workspace),
+      unrelatedTo: (...originals) => unrelatedTo(workspace, ...originals),
+      expect: async (sessions) => (await pending()).expectSessions(workspace, sessions),
+      discard: async (outdated) => (await pending()).discard(workspace, outdated),
+      followLog: async (path, replace) => (await pending()).followLog(workspace, path, replace),
       clean: async (removal, dryRun) =>
         hasWikiFiles(workspace.settings)
           ? (await import("../features/wiki/forget.js")).cleanWiki(workspace, removal, dryRun)
           : [],
-      dropStale: async () =>
-        (await import("../search/semantic/stale.js")).dropStaleVectors(workspace.settings),
+      async dropStale() {
+        const { sessionIds, eventIds } = readForgetting(workspace.settings);
+        if (sessionIds.length + eventIds.length === 0) return [];
+        return (await import("../search/semantic/stale.js")).dropStaleVectors(workspace.settings);
+      },
     },
   };
 }
@@ -49,37 +61,28 @@ export function maskByNewRules(workspace: Workspace, task: TaskOptions): Promise
 }
 
 function indexedSessions(workspace: Workspace): HeldSession[] {
-  return workspace.read(({ snapshot }) =>
-    snapshot.sessions.keys().flatMap(({ id }): HeldSession | [] => {
-      const record = snapshot.sessions.get(id);
-      if (!record) return [];
-      const turnPositions = () => workspace.read((view) => view.snapshot.turnPositions(id));
-      const isOnlyCopy = () =>
-        workspace.read((view) => view.snapshot.lineage.outline(id)).every(({ inherited }) => inherited);
-      const lastAt = record.lastAt ?? record.modifiedAt;
-      return { ...record, title: titleOf(record), lastAt, turnPositions, isOnlyCopy };
-    }),
-  );
+  const read = <Result>(reader: (snapshot: Snapshot) => Result) =>
+    workspace.read(({ snapshot }) => reader(snapshot));
+  return read(({ sessions }) => sessions.outlines()).map(({ id, ...outline }) => ({
+    ...outline,
+    title: () => read(({ sessions }) => [sessions.get(id) ?? []].flat().map(titleOf).join("")),
+    turnPositions: () => read((snapshot) => snapshot.turnPositions(id)),
+    isOnlyCopy: () => read(({ lineage }) => lineage.outline(id)).every(({ inherited }) => inherited),
+  }));
 }
 
-/**
- * Deletes every file in `index/`, and leaves an empty index. Deleting rows would leave text in free pages, in the
- * write-ahead log and in full-text segments. The caller holds the writer's lock.
- */
-async function discardIndex(workspace: Workspace): Promise<void> {
-  const { index, state } = workspace.settings.paths;
-  // The lock is needed because its holder could write a new file from what it has read of the old ones.
-  const lock = await waitForLock(workspace, undefined, join(state, "activity.lock"));
-  try {
-    workspace.createIndex();
-    for (const name of readdirSync(dirname(index))) {
-      const path = join(dirname(index), name);
-      // A database takes its journals with it.
-      if (path === index || existsSync(/^(.*\.db)-(?:wal|shm)$/.exec(path)?.[1] ?? "")) continue;
-      if (name.endsWith(".db") && statSync(path).isFile()) removeIndex(path);
-      else removeTree(path);
-    }
-  } finally {
-    if (lock !== "readOnly") lock();
-  }
+function unrelatedTo(workspace: Workspace, ...originals: Parameters<FolderOwner["unrelatedTo"]>) {
+  const keyOf = ({ provider, sessionId }: SessionKey) => `${provider} ${sessionId}`;
+  const unrelated = workspace.read(({ snapshot }) => {
+    const notes = readNotes(snapshot);
+    if (!notes?.complete) return new Set();
+    const related = snapshot.sessions.possibleCopiers(...originals);
+    const keys = new Set(
+      snapshot.sessions.outlines().flatMap((each) => (related.has(each.id) ? [] : keyOf(each))),
+    );
+    // The index has yet to read what these have gained.
+    for (const session of notes.pending?.sessions ?? []) keys.delete(keyOf(session));
+    return keys;
+  });
+  return (session: SessionKey) => unrelated.has(keyOf(session));
 }

@@ -13,7 +13,7 @@ import type { ForgetOptions, RedactOptions } from "../features/forget/options.js
 import type { ForgetResult, RedactResult } from "../features/forget/schemas.js";
 import { recheckUses } from "../features/stats/usage-log.js";
 import type { SyncResult } from "../features/sync/schemas.js";
-import { wikiFilesElsewhere, wikiLosses } from "../features/wiki/backup.js";
+import { lostWikiPages, wikiFilesElsewhere } from "../features/wiki/backup.js";
 import { gatherPages } from "../features/wiki/move.js";
 import { finishWikiWrite } from "../features/wiki/open.js";
 import { updateWiki } from "../features/wiki/update.js";
@@ -38,15 +38,15 @@ export async function backup(
     wiki: {
       settle: () => finishWikiWrite(workspace),
       filesElsewhere: () => wikiFilesElsewhere(settings),
-      losses: (...earlier) => wikiLosses(settings, ...earlier),
+      lostPages: (...earlier) => lostWikiPages(settings, ...earlier),
     },
   };
   if (!given.restore) return backups.backup(folder, file, options);
   // The restored settings may exclude what the clients here hold, so nothing is read under the old ones.
-  const refresh = async (task: TaskOptions) => {
+  const refresh = async (task: TaskOptions, isThorough?: boolean) => {
     if (areOutdated(workspace.settings))
       workspace.adopt(await loadSettings(settings.env, settings.adapterModules));
-    return folder.owner.refresh(task);
+    return folder.owner.refresh(task, isThorough);
   };
   const result = await backups.restoreBackup(
     { ...folder, owner: { ...folder.owner, refresh } },

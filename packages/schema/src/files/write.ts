@@ -33,11 +33,16 @@ export interface WriteOptions {
  * Writes a private file, and the folders above it. A reader, or a kill, meets the old file or the new one and never
  * a part. A failure leaves the old file and no draft, and throws the system's error.
  */
-export function writeAtomic(path: string, content: Uint8Array | string, options: WriteOptions = {}): Stats {
+export function writeAtomic(
+  path: string,
+  content: Uint8Array | string | Iterable<Uint8Array>,
+  options: WriteOptions = {},
+): Stats {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const draft = new Draft(path, options);
   try {
-    draft.write(content);
+    for (const piece of typeof content === "string" || content instanceof Uint8Array ? [content] : content)
+      draft.write(piece);
     return draft.publish();
   } finally {
     draft.discard();

@@ -14,5 +14,6 @@ export { type JsonLine, readJsonLines } from "./json-lines.js";
 export { type Machine, machineOf, renewMachine } from "./machine.js";
 export { type ReadEventsOptions, readEvents } from "./read.js";
 export { formsOfCopies } from "./text-forms.js";
+export { textSieve } from "./text-sieve.js";
 export type { Tombstone } from "./tombstone-format.js";
 export { type Cutoff, Tombstones } from "./tombstones.js";

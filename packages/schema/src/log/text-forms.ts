@@ -2,7 +2,7 @@
 // both folded to one form, and the folded text's hash is looked for.
 import { printOf, randomSalt, type TextPrint } from "./text-prints.js";
 
-const ESCAPE = 0x1b;
+export const ESCAPE = 0x1b;
 export const PERCENT = 0x25;
 /** A shorter piece of base64 would turn up by chance in images. */
 const SHORTEST_BASE64 = 7;
@@ -82,7 +82,7 @@ const ENCODINGS = { url: "URL-encoded", base64: "in base64", escaped: "escaped f
 type Encoding = "plain" | keyof typeof ENCODINGS;
 
 /** The spellings of a text that folding does not bring together, by their folded bytes read as Latin-1. */
-function spellingsOf(text: string): Map<string, Encoding> {
+export function spellingsOf(text: string): Map<string, Encoding> {
   const spellings = new Map<string, Encoding>();
   const add = (spelling: string, encoding: Encoding) => {
     const key = keyOf(Buffer.from(spelling));
@@ -130,14 +130,17 @@ function keyOf(bytes: Buffer): string {
 /** The prints by which every form of these texts is found in folded history. */
 export function foldedPrintsOf(texts: readonly string[]): TextPrint[] {
   const salt = randomSalt();
-  return texts.flatMap((text) =>
-    [...spellingsOf(text)].map(([key, encoding]) => ({
-      ...printOf(Buffer.from(key, "latin1"), salt, LONGEST_WINDOW),
+  return texts.flatMap((text) => {
+    const spellings = [...spellingsOf(text)];
+    // Each length of window costs a pass over history.
+    const window = Math.min(LONGEST_WINDOW, ...spellings.map(([key]) => key.length));
+    return spellings.map(([key, encoding]) => ({
+      ...printOf(Buffer.from(key, "latin1"), salt, window),
       ...((encoding === "base64" || key.length >= SHORTEST_WRAPPED || /[\r\n]/.test(text)) && {
         wraps: true,
       }),
-    })),
-  );
+    }));
+  });
 }
 
 /** For each text, the ways in which it is written among some copies, in words such as `in base64`. */

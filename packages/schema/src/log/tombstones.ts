@@ -217,8 +217,18 @@ function isBeforeCutoff({ type }: BacktrailEvent, time: number, { tombstone, unt
   return time < until || (type === "prompt" && time >= span[0] - PROMPT_LEAD_MS && time <= span[1]);
 }
 
-function isOfProject({ event_id: id, projects }: Tombstone, { project, projectId }: Item): boolean {
-  return [project, projectId].some((name) => name && projects?.includes(projectHash(id, name)));
+/** Whether each name is among a tombstone's projects. Every session and event asks, and most share their names. */
+const knownNames = new WeakMap<Tombstone, Map<string, boolean>>();
+
+function isOfProject(tombstone: Tombstone, { project, projectId }: Item): boolean {
+  const { event_id: id, projects } = tombstone;
+  const known = knownNames.get(tombstone) ?? new Map<string, boolean>();
+  knownNames.set(tombstone, known);
+  return [project, projectId].some((name) => {
+    if (!name || !projects) return false;
+    if (!known.has(name)) known.set(name, projects.includes(projectHash(id, name)));
+    return known.get(name);
+  });
 }
 
 function projectHash(salt: string, name: string): string {

@@ -2,7 +2,7 @@ import type { DigestedSession, EventDigest, WorkPlace } from "@backtrail/activit
 import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
 import type { IndexChanges, StampedTurn } from "../projection/index-changes.js";
 import { Projection } from "../projection/projection.js";
-import { sourceName } from "../projection/source-name.js";
+import { sourceName, sourceOf } from "../projection/source-name.js";
 import { packDigest } from "./packing.js";
 
 const EVENTS_AT_ONCE = 2000;
@@ -118,11 +118,29 @@ export class ActivityWriter extends Projection {
       more = events.length === EVENTS_AT_ONCE;
     }
     this.setValue("lastEvent", last);
+    this.#dropLostEvents(index);
+  }
+
+  /**
+   * Drops all that the index no longer holds as it was digested, down to its name. The graph must be built anew.
+   *
+   * @param eventIds - Events that it is known to have lost, which saves comparing all.
+   */
+  discardOutdated(index: IndexChanges, eventIds: readonly string[]): void {
+    const { changed, removed } = this.compare(index.sessions().stamps);
+    for (const name of [...changed, ...removed]) this.removeSession(sourceOf(name) as SessionKey);
+    for (const id of eventIds) this.#removeEvent(id);
+    this.#dropLostEvents(index);
+    const database = this.writing;
+    const names = [...changed, ...removed, ...eventIds.map((eventId) => sourceName({ eventId }))];
+    database.run("DELETE FROM sources WHERE name IN (SELECT value FROM json_each(?))", JSON.stringify(names));
+    database.run("DELETE FROM projects WHERE id NOT IN (SELECT project FROM presence)");
+  }
+
+  #dropLostEvents(index: IndexChanges): void {
     const own = "FROM digests WHERE eventId IS NOT NULL";
-    if (
-      this.database.get<{ count: number }>(`SELECT count(*) AS count ${own}`)?.count === index.countEvents()
-    )
-      return;
+    const followed = index.countEvents() - index.countEvents(this.value<number>("lastEvent") ?? 0);
+    if (this.database.get<{ count: number }>(`SELECT count(*) AS count ${own}`)?.count === followed) return;
     const kept = new Set(index.eventIds());
     for (const id of this.database.column<string>(`SELECT eventId AS value ${own}`))
       if (!kept.has(id)) this.#removeEvent(id);

@@ -1,5 +1,6 @@
 import type { CachedTokens, SessionKey, ThreadFacts, Tokens } from "@backtrail/schema";
 import { directoryKey } from "@backtrail/schema/log";
+import { possibleCopiers } from "../link/kin.js";
 import { factsOf, loadSegments } from "../link/member.js";
 import type { Database } from "../sqlite/database.js";
 import type { StreamProgress } from "../write/batch.js";
@@ -176,6 +177,22 @@ export class SessionCatalog {
   /** Every indexed session, with or without turns. */
   keys(): (SessionKey & { id: number })[] {
     return this.#database.all("SELECT id, provider, sessionId FROM sessions");
+  }
+
+  /** Every indexed session with its place in time and among the others, which is several times cheaper than `list`. */
+  outlines(): Pick<
+    SessionRecord,
+    "id" | "provider" | "sessionId" | "project" | "projectId" | "parentSessionId" | "startedAt" | "lastAt"
+  >[] {
+    const sql = `SELECT json_group_array(json_object('id', id, 'provider', provider, 'sessionId', sessionId, 'project', project,
+      'projectId', projectId, 'parentSessionId', parentSessionId, 'startedAt', startedAt, 'lastAt', coalesce(lastAt, modifiedAt)
+    )) AS list FROM sessions`;
+    return JSON.parse(this.#database.get<{ list: string }>(sql)?.list ?? "[]");
+  }
+
+  /** The rows of the sessions that may hold copies of these, each of which lasted for one of `spans`. */
+  possibleCopiers(sessionIds: readonly string[], spans: readonly (readonly [number, number])[]): Set<number> {
+    return possibleCopiers(this.#database, sessionIds, spans);
   }
 
   /** How far each of a session's streams has been indexed. */

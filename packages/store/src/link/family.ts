@@ -14,7 +14,10 @@ export function loadFamily(database: Database, session: number): Member[] {
   return members.size === 1 ? [...members.values()] : inOrderOfDescent(database, [...members.values()]);
 }
 
-export function relativesOf(database: Database, member: Member): number[] {
+export function relativesOf(
+  database: Database,
+  member: Pick<Member, "id" | "sessionId" | "namedParent">,
+): number[] {
   return database.column<number>(
     `SELECT id AS value FROM sessions WHERE sessionId = ?3 OR namedParent IN (?2, ?3)
      UNION SELECT other.session FROM promptKeys mine JOIN promptKeys other USING (key) WHERE mine.session = ?1`,

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
-import { BacktrailError } from "@backtrail/schema";
 import { DRAFT, isInUse, removeFile } from "@backtrail/schema/files";
 import { BUSY_TIMEOUT, Database, failureOf } from "./database.js";
+import { vacuumInPlace } from "./rewrite.js";
 
 /** Deletes a database, or empties it where a file that is open cannot be deleted, as on Windows. */
 export function removeIndex(path: string): void {
@@ -12,7 +12,7 @@ export function removeIndex(path: string): void {
     emptyInPlace(path);
     return;
   }
-  for (const suffix of ["-wal", "-shm"]) removeFile(path + suffix);
+  for (const suffix of ["-wal", "-shm", DRAFT]) removeFile(path + suffix);
 }
 
 export function emptyInPlace(path: string): void {
@@ -49,13 +49,8 @@ function dropTables(path: string): void {
     );
     for (const table of tables) database.exec(`DROP TABLE IF EXISTS "${table.replaceAll('"', '""')}"`);
     // What was dropped would stay readable in free pages and in the write-ahead log.
-    database.exec("COMMIT; VACUUM");
-    if (database.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy) {
-      throw new BacktrailError(
-        "busy",
-        `Another process is still reading ${path}. Try again when it has finished.`,
-      );
-    }
+    database.exec("COMMIT");
+    vacuumInPlace(database, path);
   } finally {
     database.close();
   }

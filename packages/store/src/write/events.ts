@@ -75,6 +75,24 @@ export function clearEvents(transaction: Transaction): void {
   transaction.database.run("DELETE FROM skips WHERE session = 0");
 }
 
+/**
+ * Removes some events, and returns the ids under which they were indexed. It removes none and returns null when
+ * only reading all logs again would be right: an event is not indexed, and may be counted as skipped, or it hides others.
+ */
+export function removeEvents(transaction: Transaction, ids: readonly string[]): string[] | null {
+  // A commit whose id another has taken is indexed under its whole hash.
+  const sql =
+    "SELECT part, eventId, type FROM events WHERE eventId BETWEEN ?1 AND iif(?1 GLOB 'git-*', ?1 || 'g', ?1)";
+  const found = ids.map((id) =>
+    transaction.database.all<{ part: number; eventId: string; type: string }>(sql, id),
+  );
+  if (found.some((rows) => rows.length === 0 || rows.some(({ type }) => type === "strike"))) return null;
+  const parts = new Map(found.flat().map(({ eventId, part }) => [eventId, part]));
+  for (const part of parts.values()) removeEvent(transaction, part);
+  if (parts.size > 0) transaction.work.hasLost = true;
+  return [...parts.keys()];
+}
+
 /** A commit from git's log sums up work in few words, and would outrank the session that did it. */
 function salienceOf({ type, committed_at, session_id, salience = DEFAULT_SALIENCE }: BacktrailEvent): number {
   return type === "git_commit" && committed_at && !session_id ? 0 : salience;

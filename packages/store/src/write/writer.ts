@@ -6,12 +6,12 @@ import { forgottenTurnsNote, type TurnPosition } from "../link/forgotten-turns.j
 import { linkTouched } from "../link/link.js";
 import { planMerges, rewrite, segmentsWithRemoved } from "../postings/upkeep.js";
 import { BUSY_TIMEOUT, type Database } from "../sqlite/database.js";
-import { writeMeta } from "../tables/meta.js";
+import { readMeta, writeMeta } from "../tables/meta.js";
 import { listSegments, type StoredSegment } from "../tables/term-segments.js";
 import { TermEncoder } from "../terms/encoder.js";
 import { addBatch, findSession } from "./add-batch.js";
 import type { Batch } from "./batch.js";
-import { addEvent, clearEvents } from "./events.js";
+import { addEvent, clearEvents, removeEvents } from "./events.js";
 import { addPassage, removePassages } from "./passages.js";
 import { removeSession } from "./remove-session.js";
 import { Transaction } from "./transaction.js";
@@ -70,6 +70,11 @@ export class IndexWriter {
     clearEvents(this.#transaction);
   }
 
+  /** Drops some events, and returns their ids. Null when all must be cleared instead. */
+  removeEvents(ids: readonly string[]): string[] | null {
+    return removeEvents(this.#transaction, ids);
+  }
+
   /** Drops a session from the index. The archive keeps it. */
   removeSession(session: SessionKey): void {
     const id = findSession(this.#database, session);
@@ -83,7 +88,14 @@ export class IndexWriter {
 
   /** Keeps the outline of a forgotten session's turns, so that its forks' turns keep their numbers. */
   setForgottenTurns(sessionId: string, turns: readonly TurnPosition[]): void {
-    this.setNote(forgottenTurnsNote(sessionId), JSON.stringify(turns));
+    const [name, json] = [forgottenTurnsNote(sessionId), JSON.stringify(turns)];
+    if (readMeta(this.#database, `note:${name}`) === json) return;
+    this.setNote(name, json);
+    const forks = this.#database.column<number>(
+      "SELECT id AS value FROM sessions WHERE namedParent = ?",
+      sessionId,
+    );
+    for (const fork of forks) this.#transaction.touched.add(fork);
   }
 
   /** Links the sessions that changed, and makes all changes visible at once. */

@@ -1,37 +1,56 @@
 import { removeTree } from "@backtrail/schema/files";
-import { backtrail, run } from "../processes.js";
-import { duration, row, type SpeedRow } from "../rows.js";
-import type { MeasuredHistory } from "../subject.js";
+import { copyFiles, filesUnder, sessionsIn } from "../files.js";
+import { backtrail, type Folders, runWatched } from "../processes.js";
+import { duration, memoryRow, row, type SpeedRow } from "../rows.js";
+import { ensureIndexed, type MeasuredHistory } from "../subject.js";
+import { indexShareRow } from "./indexing.js";
 
-/** Sync, backup, doctor and forget. It forgets in a second data folder, so the subject's stays as it is. */
+/** The targets, as shares of a first index. */
+const SHARE = { session: 1 / 20, text: 1 / 2, idle: 1 / 100 };
+
+/** Sync, backup, doctor and forget. They work on a copy of the data folder, so the subject's stays as it is. */
 export async function upkeep(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const scratch = `${subject.data}-upkeep`;
-  const other = { home: `${scratch}/home`, data: `${scratch}/data` };
-  const needle = subject.history.needles.at(0)?.needle ?? "";
-  const steps = [
-    { id: "sync-first", measure: "sync, first", command: backtrail(subject, "sync", scratch) },
-    { id: "sync-idle", measure: "sync, nothing new", command: backtrail(subject, "sync", scratch) },
-    {
-      id: "sync-new-machine",
-      measure: "sync to a new machine, with its index",
-      command: backtrail(other, "sync", scratch),
-    },
-    { id: "backup", measure: "backup", command: backtrail(subject, "backup", `${scratch}/backup`) },
-    { id: "doctor", measure: "doctor", command: backtrail(subject, "doctor") },
-    {
-      id: "forget-text",
-      measure: "forget --text, with its rebuild and check",
-      command: backtrail(other, "forget", "--text", needle, "--yes"),
-    },
+  const here = { home: subject.home, data: `${scratch}/data` };
+  const other = { home: `${scratch}/other/home`, data: `${scratch}/other/data` };
+  const sync = ["sync", `${scratch}/shared`];
+  const sessions = sessionsIn(subject.home, "bytes");
+  const session = sessions[sessions.length >> 1]?.sessionId ?? "";
+  const text =
+    subject.history.needles.findLast(({ sessionId }) => sessionId !== session)?.needle ?? "zqunheardof";
+  const steps: [id: string, measure: string, folders: Folders, args: string[], share?: number][] = [
+    ["sync-first", "sync, first", here, sync],
+    ["sync-idle", "sync, nothing new", here, sync, SHARE.idle],
+    ["sync-new-machine", "sync to a new machine, with its index", other, sync],
+    ["backup", "backup", here, ["backup", `${scratch}/backup`]],
+    ["doctor", "doctor", here, ["doctor"]],
+    [
+      "forget-session",
+      "forget --session, of median size",
+      here,
+      ["forget", "--session", session, "--yes"],
+      SHARE.session,
+    ],
+    ["sync-send-forget", "sync that sends that forget", here, sync, SHARE.session],
+    ["sync-apply-forget", "sync that carries it out on another machine", other, sync, SHARE.session],
+    ["forget-text", "forget --text, with its checks", here, ["forget", "--text", text, "--yes"], SHARE.text],
   ];
   const rows: SpeedRow[] = [];
+  let peak = { peakMb: 0, measure: "" };
   try {
-    for (const { id, measure, command } of steps) {
-      const { ms } = await run(command);
-      rows.push(row({ id, measure, figure: duration(ms), value: ms, unit: " ms", target: null }));
+    copyFiles(filesUnder(subject.data), subject.data, here.data);
+    await ensureIndexed(here);
+    for (const [id, measure, folders, args, share] of steps) {
+      const { ms, peakMb } = await runWatched(backtrail(folders, ...args));
+      if (peakMb > peak.peakMb) peak = { peakMb, measure };
+      rows.push(
+        share
+          ? await indexShareRow(subject, id, measure, ms, share)
+          : row({ id, measure, figure: duration(ms), value: ms, unit: " ms", target: null }),
+      );
     }
   } finally {
     removeTree(scratch);
   }
-  return rows;
+  return [...rows, memoryRow("upkeep-memory", "Peak memory of these", peak.peakMb, peak.measure)];
 }

@@ -1,8 +1,8 @@
-import { copyFileSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { History } from "../../history/generate.js";
 import { Random } from "../../history/random.js";
-import { bytesOf, sessionsIn, TRANSCRIPT_FOLDERS, transcriptsIn } from "../files.js";
+import { bytesOf, copyFiles, sessionsIn, TRANSCRIPT_FOLDERS, transcriptsIn } from "../files.js";
 import type { Vocabulary } from "./mix.js";
 
 /** Questions are made of this many of the commonest words. */
@@ -17,12 +17,7 @@ export function copyHistory(homes: string[], home: string): void {
     const files = transcriptsIn(from);
     if (files.length === 0)
       throw new Error(`${from} has no transcripts in ${TRANSCRIPT_FOLDERS.join(", ")}.`);
-    for (const { path, modifiedAt } of files) {
-      const copy = join(home, relative(from, path));
-      mkdirSync(dirname(copy), { recursive: true });
-      copyFileSync(path, copy);
-      utimesSync(copy, new Date(modifiedAt), new Date(modifiedAt));
-    }
+    copyFiles(files, from, home);
   }
   const sessions = sessionsIn(home, "bytes").length;
   const history: History = { bytes: bytesOf(transcriptsIn(home)), sessions, echoed: "", needles: [] };

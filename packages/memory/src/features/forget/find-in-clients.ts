@@ -2,11 +2,14 @@ import { accessSync, constants } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { readLines, type TranscriptAdapter } from "@backtrail/adapters";
 import { type ForgetPlan, filesHolding, type Probe } from "@backtrail/archive/forget";
+import { escaped } from "@backtrail/ranking";
 import { listFiles } from "@backtrail/schema/files";
 import { openForeignDatabase } from "@backtrail/store";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Settings } from "../../core/settings.js";
 
+/** Up to this many, searching bytes for each is quicker than decoding them. */
+const FEW_IDS = 32;
 const CLIENT_PROGRAMS = /(?:^|\/)(?:node_modules|\.git)$|^(?:plugins|pkg|local|bin)$/;
 
 /** The clients' own files that hold what was forgotten: the text, or else the sessions, their forks, and lists of prompts and titles. */
@@ -24,8 +27,13 @@ export async function clientFilesOf(
       probe,
       task,
     );
-  const isNamed = (name: string) => [...ids, ...changes.maskedSessions].some((id) => name.includes(id));
-  const idProbe: Probe = { isIn: (bytes) => ids.some((id) => bytes.includes(id)), reach: 256 };
+  // One pattern is far quicker than a search for each of a project's ids.
+  const anyOf = (names: readonly string[]) => new RegExp(names.map(escaped).join("|"));
+  const [ownName, id] = [anyOf([...ids, ...changes.maskedSessions]), anyOf(ids)];
+  const isNamed = (name: string) => ownName.test(name);
+  const isIn = (bytes: Buffer) =>
+    ids.length > FEW_IDS ? id.test(String(bytes)) : ids.some((each) => bytes.includes(each));
+  const idProbe: Probe = { isIn, reach: 256 };
   const lists = files.flatMap(({ name, path }) => (name.includes("/") || isNamed(name) ? [] : path));
   return [
     ...files.flatMap(({ name, path }) => (isNamed(name) ? path : [])),

@@ -42,9 +42,9 @@ export async function forget(
   const remaining = await plan.remaining();
   const archive = new Archive(settings.paths.archive);
   const isIndexed = workspace.read(({ snapshot }) =>
-    snapshot.sessions
-      .keys()
-      .some((key) => plan.sessionIds.includes(key.sessionId) && archive.files(key).length === 0),
+    plan.sessionIds.some((id) =>
+      [snapshot.sessions.byId(id) ?? []].flat().some((key) => archive.files(key).length === 0),
+    ),
   );
   return {
     ...preview,

@@ -15,6 +15,8 @@ export const syncResultSchema = object({
   forgets: z.number(),
   /** Half copied, and left for the next sync. */
   waiting: paths,
+  /** Other machines' files that are damaged in the shared folder, and were not taken in. */
+  damaged: paths,
   /** This machine's files that were damaged in the shared folder, and have been replaced. */
   mended: paths,
   /** Links, and files that Backtrail did not write. Only conflict copies among them are read and cleaned. */

@@ -9,6 +9,7 @@ export function syncText({
   removed,
   forgets,
   waiting,
+  damaged,
   mended,
   ignored,
 }: SyncResult): string {
@@ -21,6 +22,7 @@ export function syncText({
     ...(forgets > 0 ? [`Carried out ${counted(forgets, "forget")} from other machines.`] : []),
     others.length > 0 ? `Other machines: ${others.join(", ")}.` : "No other machine has synced with it yet.",
     ...headedList("Half copied, and left for next time:", waiting),
+    ...headedList("Damaged there, and left out. A sync on the machine that wrote each replaces it:", damaged),
     ...headedList("Damaged there, and replaced:", mended),
     ...headedList(
       "Not written by Backtrail. Conflict copies are merged and cleaned, and other files are not read:",

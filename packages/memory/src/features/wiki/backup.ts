@@ -2,12 +2,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type CitedHistory, listedPages, lostPages } from "@backtrail/wiki";
 import type { Settings } from "../../core/settings.js";
-import { counted } from "../../core/text/format.js";
 import { RECORD, wikiPaths } from "./location.js";
 import { maskFor } from "./open.js";
 
-/** What an earlier backup's wiki holds and this one lacks, in words. */
-export function wikiLosses(
+/** The pages of an earlier backup's wiki with text that this one lacks. */
+export function lostWikiPages(
   settings: Settings,
   files: ReadonlyMap<string, Buffer>,
   forgotten: CitedHistory,
@@ -18,8 +17,7 @@ export function wikiLosses(
     elsewhere: wikiFilesElsewhere(settings),
     redact: maskFor(settings),
   };
-  const lost = files.size > 0 ? lostPages(current, files, forgotten, isOwn) : [];
-  return lost.length > 0 ? [`${counted(lost.length, "wiki page")}, such as ${lost[0]}`] : [];
+  return files.size > 0 ? lostPages(current, files, forgotten, isOwn) : [];
 }
 
 /** The wiki's own files in a folder that the user chose, by their names in a backup. Other notes there are not ours to copy. */

@@ -1,16 +1,18 @@
 import { readLines, type TranscriptRecord } from "@backtrail/adapters";
-import { isTombstoneLog, MachineLabels } from "@backtrail/archive";
+import { isTombstoneLog, MachineLabels, readLog } from "@backtrail/archive";
 import { BacktrailError, type BacktrailEvent, normalizeEvent, parseRecords } from "@backtrail/schema";
 import { isLaterVersion, statOf } from "@backtrail/schema/files";
 import { isLogHeader } from "@backtrail/schema/log";
 import type { IndexWriter } from "@backtrail/store";
-import type { EventCursors } from "../../core/notes.js";
+import type { EventCursors, RefreshNotes } from "../../core/notes.js";
 import { printableDeep } from "../../core/parts/text.js";
 import type { Tools } from "../tools.js";
 import type { Survey } from "./survey.js";
 
 const EVENT_FORMAT = 1;
+const WRITTEN_ID = /"(?:event_)?id"\s*:\s*"?([\w.:-]+)/g;
 
+type EventWriter = Pick<IndexWriter, "addEvent" | "skipEvent">;
 type EventTools = Omit<Tools, "isExcluded"> & { isExcluded(event: BacktrailEvent): boolean };
 
 /** Indexes what is new in the event logs. When one was rewritten or removed, all are read again. */
@@ -18,24 +20,47 @@ export function indexEventLogs(
   tools: EventTools,
   writer: IndexWriter,
   survey: Survey,
-  saved: EventCursors,
+  { events: saved, pending }: RefreshNotes,
 ): EventCursors {
   const changed = survey.files.flatMap(({ root, path, segments }) =>
     root.provider === null && !isTombstoneLog(segments) ? path : [],
   );
+  const all = [...new Set([...Object.keys(saved), ...changed].sort())];
   const cursors = { ...saved };
   const lostOne = survey.lostEventLog || Object.keys(saved).some((path) => !statOf(path));
-  if (!lostOne && changed.every((path) => readLog(tools, writer, survey, path, cursors))) return cursors;
+  if (!lostOne && pending?.eventIds.length) indexAgain(tools, writer, saved, pending.eventIds);
+  if (!lostOne && (pending ? all : changed).every((path) => indexLog(tools, writer, survey, path, cursors)))
+    return cursors;
   writer.clearEvents();
   const fresh: EventCursors = {};
-  for (const path of new Set([...Object.keys(saved), ...changed].sort())) {
-    if (statOf(path)) readLog(tools, writer, survey, path, fresh);
-  }
+  for (const path of all) if (statOf(path)) indexLog(tools, writer, survey, path, fresh);
   return fresh;
 }
 
+/** Indexes what the lines that were read before say of these events now. */
+function indexAgain(
+  tools: EventTools,
+  writer: IndexWriter,
+  cursors: EventCursors,
+  eventIds: readonly string[],
+): void {
+  const ids = new Set(eventIds);
+  const mayMatter = (bytes: Buffer) =>
+    [...bytes.toString("latin1").matchAll(WRITTEN_ID)].some(([, id = ""]) => ids.has(id));
+  const range = eventIds.every((id) => /^[\w.:-]+$/.test(id)) ? { mayMatter } : {};
+  const only: EventWriter = {
+    addEvent: (event) => ids.has(event.event_id) && writer.addEvent(event),
+    skipEvent() {},
+  };
+  for (const [path, { offset }] of Object.entries(cursors)) {
+    const machine = new MachineLabels(tools.setup.data).ofOtherLog(path);
+    for (const line of readLog(path, { ...range, to: offset }).lines)
+      indexLine(tools, only, path, line, machine);
+  }
+}
+
 /** False when the log no longer holds what was read of it. */
-function readLog(
+function indexLog(
   tools: EventTools,
   writer: IndexWriter,
   survey: Survey,
@@ -61,7 +86,7 @@ function readLog(
 
 function indexLine(
   tools: EventTools,
-  writer: IndexWriter,
+  writer: EventWriter,
   path: string,
   line: string,
   machine?: string,
@@ -75,7 +100,7 @@ function indexLine(
 
 function indexRecord(
   tools: EventTools,
-  writer: IndexWriter,
+  writer: EventWriter,
   path: string,
   record: TranscriptRecord,
   machine?: string,

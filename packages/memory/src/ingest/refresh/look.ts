@@ -11,8 +11,8 @@ export interface Look {
   manifest: Manifest;
   /** That of the refresh which saved the manifest. */
   token: number;
-  /** Whether a session has passed the user's age limit. */
-  hasExpired: boolean;
+  /** Whether a session has passed the user's age limit, or a sync or a `forget` has left work. */
+  isDue: boolean;
   /** With many files, it has started on them, and leaves this thread free. */
   thread: StatThread | undefined;
 }
@@ -28,7 +28,13 @@ export function startLook(workspace: Workspace): Look | null {
     const thread = startStatThread(manifest);
     const limit = expiredBefore(settings);
     const hasExpired = limit > -Infinity && snapshot.sessions.olderThan(limit).length > 0;
-    return { settings, manifest, token: notes.token, hasExpired, thread };
+    return {
+      settings,
+      manifest,
+      token: notes.token,
+      isDue: hasExpired || notes.pending !== undefined,
+      thread,
+    };
   });
   return look ?? null;
 }

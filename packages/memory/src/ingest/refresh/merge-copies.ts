@@ -1,5 +1,6 @@
 import { sep } from "node:path";
 import { applyCopyMerge, planCopyMerges, type Sources } from "@backtrail/archive";
+import type { SessionKey } from "@backtrail/schema";
 import { statOf } from "@backtrail/schema/files";
 import type { Index, IndexWriter } from "@backtrail/store";
 import { readNotes } from "../../core/notes.js";
@@ -10,10 +11,18 @@ import type { Tools } from "../tools.js";
 /**
  * Keeps once what several machine ids have archived. The sessions leave the index first, so that it never points
  * into a file that is gone, and the look at every file that follows brings them back.
+ *
+ * @param sessions - Default: all.
  */
-export function mergeCopies(settings: Settings, tools: Tools, index: Index, writer: IndexWriter): void {
+export function mergeCopies(
+  settings: Settings,
+  tools: Tools,
+  index: Index,
+  writer: IndexWriter,
+  sessions?: readonly SessionKey[],
+): void {
   const { data, machine } = tools.setup;
-  const merges = machine === null ? [] : planCopyMerges(data, machine, sourcesOf(settings, tools));
+  const merges = machine === null ? [] : planCopyMerges(data, machine, sourcesOf(settings, tools), sessions);
   if (merges.length === 0) return;
   const notes = index.read(readNotes);
   if (notes) {

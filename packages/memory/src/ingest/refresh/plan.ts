@@ -16,13 +16,14 @@ const ARCHIVE_RATIO = 3.3;
 /**
  * One job for each session with something to do, the newest first.
  *
- * @param archive - Given to compare the whole archive with the index, too.
+ * @param compared - The sessions whose archive files are compared with the index, too.
  */
 export function planJobs(
   settings: Settings,
   snapshot: Snapshot,
   survey: Survey,
-  archive: Archive | null,
+  archive: Archive,
+  compared: readonly SessionKey[] | "all",
 ): Job[] {
   const jobs = new Map<string, Job>();
   const jobFor = ({ provider, sessionId }: SessionKey): Job => {
@@ -79,11 +80,13 @@ export function planJobs(
   const unknown = [...jobs.values()].flatMap((job) => (job.indexed.length === 0 ? job.sessionId : []));
   survey.recall(unknown).forEach(add);
 
-  for (const session of archive ? [...archive.sessions(), ...snapshot.sessions.keys()] : []) {
+  for (const session of compared === "all"
+    ? [...archive.sessions(), ...snapshot.sessions.keys()]
+    : compared) {
     if (!settings.adapters.has(session.provider)) continue;
     const job = jobFor(session);
     if (job.sources.length > 0) continue;
-    const files = archive?.files(session) ?? [];
+    const files = archive.files(session);
     const archived = files.reduce((sum, { size }) => sum + size, 0);
     const indexed = job.indexed.reduce((sum, { archiveBytes }) => sum + archiveBytes, 0);
     job.bytes = Math.round(Math.max(archived - indexed, 0) * ARCHIVE_RATIO);

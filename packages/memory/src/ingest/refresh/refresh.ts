@@ -37,7 +37,7 @@ async function attempt(
   const found = depth === "quick" ? findChanges(workspace, begun) : null;
   if (
     found?.changes.entries.size === 0 &&
-    !found.hasExpired &&
+    !found.isDue &&
     !workspace.refreshSteps.some((step) => step.isDue?.(workspace, depth))
   )
     return { status: "fresh", ...UNCHANGED };
@@ -66,6 +66,8 @@ async function attempt(
     const result = await update(workspace, index, isStillTrue ? found.changes : null, options);
     warnings.push(...result.warnings);
     await runSteps("after");
+    if (workspace.index()?.read(readNotes)?.pending?.mustErase)
+      (await import("./pending.js")).eraseDiscarded(workspace);
     return { status: workspace.isInMemory ? "scanned" : "updated", ...result, warnings };
   } finally {
     lock();

@@ -42,7 +42,8 @@ export async function update(
   );
   const writer = index.writer();
   try {
-    if (!changes) mergeCopies(settings, tools, index, writer);
+    const pending = changes && index.read(readNotes)?.pending;
+    if (!changes || pending) mergeCopies(settings, tools, index, writer, pending?.sessions);
     const first = await pass(workspace, index, writer, tools, changes, options);
     // Sessions whose archive fell short have been dropped from the index. A look at every file brings them back.
     const result = first.lost ? await pass(workspace, index, writer, tools, null, options) : first;
@@ -92,15 +93,22 @@ async function pass(
   const hasExpired =
     tools.setup.expiredBefore > -Infinity &&
     index.read((snapshot) => snapshot.sessions.olderThan(tools.setup.expiredBefore).length > 0);
-  const checksArchive = !changes || hasExpired || startedAt - notes.archiveCheckedAt > ARCHIVE_CHECK_MS;
+  const { pending } = notes;
+  const compared = pending?.sessions ?? [];
+  // Only a look at the whole archive counts the sessions that are left out.
+  const mayLeaveOut =
+    pending && (tools.isExcluded || compared.some(({ provider }) => !settings.adapters.has(provider)));
+  const checksArchive =
+    !changes || mayLeaveOut || hasExpired || startedAt - notes.archiveCheckedAt > ARCHIVE_CHECK_MS;
+  survey.recall(compared.map(({ sessionId }) => sessionId));
   const jobs = index.read((snapshot) =>
-    planJobs(settings, snapshot, survey, checksArchive ? tools.archive : null),
+    planJobs(settings, snapshot, survey, tools.archive, checksArchive ? "all" : compared),
   );
 
   const withoutAdapter = checksArchive
     ? setAside(settings.adapters, index, writer, tools.archive)
     : notes.withoutAdapter;
-  if (!notes.complete) {
+  if (!notes.complete || pending?.mustErase) {
     for (const { forgotten, turns } of tools.forgetFilter.traces)
       if (turns.length > 0) writer.setForgottenTurns(forgotten, turns);
   }
@@ -113,7 +121,7 @@ async function pass(
     exclusions?.coversEvent(event) ??
     (excludedIds.has(event.session_id ?? "") ||
       Boolean(tools.isExcluded?.({ cwd: event.cwd, project: event.project, projectId: event.project_id })));
-  const events = indexEventLogs({ ...tools, isExcluded }, writer, survey, notes.events);
+  const events = indexEventLogs({ ...tools, isExcluded }, writer, survey, notes);
   writer.setNote("refresh", JSON.stringify({ ...notes, events, excluded }));
   const lost: SessionKey[] = [];
   const activity = new ActivityKeeper(workspace);
@@ -133,6 +141,7 @@ async function pass(
 
   noteMisshapen(survey);
   const unreadable = survey.unreadable(notes.unreadable ?? {});
+  const withheld = compared.filter(({ sessionId }) => tools.setup.withheld.includes(sessionId));
   const saved: RefreshNotes = {
     ...fingerprintOf(settings),
     token: Math.random(),
@@ -145,6 +154,10 @@ async function pass(
     withoutAdapter,
     events,
     excluded,
+    pending:
+      pending?.mustErase || withheld.length > 0
+        ? { mustErase: false, ...pending, sessions: withheld, eventIds: [] }
+        : undefined,
   };
   writer.setNote("refresh", JSON.stringify(saved));
   manifest.save(index, writer);
