@@ -58,6 +58,7 @@ test.each([
   ["Never run git reset --hard", "git reset --hard HEAD", "git reset HEAD"],
   ["never run `terraform apply` yourself", "terraform apply", "terraform plan"],
   ["Never commit with --no-verify", "git commit --no-verify -m x", "git commit -m x"],
+  ["Never commit .env files", "git add .env README.md", "git commit -m x"],
   ["Never force push", "git push -f origin topic", "git push origin topic"],
   ["never push directly to main", "git push origin main", "git push origin topic"],
   ["Always run the tests before committing", "git commit -m x", "npm test"],

@@ -93,6 +93,7 @@ const RUNS = {
   "wiki show": ["index"],
   "wiki check": [""],
   stats: [""],
+  recall: ["--replay"],
   "session-start": ["--cwd /work/zoo --all", "--source compact --session s1 --all --cwd /work/zoo"],
   index: [""],
   "index stats": [""],
@@ -107,7 +108,7 @@ const RUNS = {
 };
 /** They print counts, paths or advice, and history at most in passing. */
 const QUIET =
-  /^(?:graph rebuild|related|maneuvers|cooccurrence|tag|archive|restore|resume|wiki (?:build|check)|index|upkeep|doctor|redact|forget|sync|backup|import)/;
+  /^(?:graph rebuild|recall|related|maneuvers|cooccurrence|tag|archive|restore|resume|wiki (?:build|check)|index|upkeep|doctor|redact|forget|sync|backup|import)/;
 /** They print no history, or speak a protocol in JSON. */
 const NOT_WALKED =
   /^(?:explore|mcp|hook|(?:un)?install|completion|log|embed|eval|wiki (?:apply|instructions)|import (?!prompts).*)$/;

@@ -61,7 +61,7 @@ const ACTS: readonly [said: RegExp, call: string][] = [
 
 const COMMAND = String.raw`\x60?([a-z][\w-]*(?: [\w:./=-]+)*)`;
 const SHUNNED = new RegExp(
-  String.raw`(?:\b(?:never(?: ever)?|not|no longer|stop|dont|\w+n't)(?: just)? (?:use|using|run|running|call|need|have access to)|(?:,|\band|\bbut) (?:not|never)(?! (?:make|edit|touch|find|open|test|go)\b)|\b(?:instead of|rather than|avoid(?: using)?)|\bprefer \S+ (?:over|to)|\bnever(?= \x60)|不要使?用|禁止使?用) ?(?=${COMMAND})`,
+  String.raw`(?:\b(?:never(?: ever)?|not|no longer|stop|dont|\w+n't)(?: just)? (?:use|using|run|running|call|need|have access to)|(?:,|\band|\bbut) (?:not|never)(?! (?:make|edit|touch|find|open|test)\b)|\b(?:instead of|rather than|avoid(?: using)?)|\bprefer \S+ (?:over|to)|\bnever(?= \x60)|不要使?用|禁止使?用) ?(?=${COMMAND})`,
   "gi",
 );
 const CHOSEN = /(?:\b(?:use|using|prefer|(?:switch|mov|migrat)\w* to)|使?用) ?`?([a-z]+)\b(?![.'-]\w)/gi;

@@ -1,9 +1,11 @@
-import { escaped, wordsOf } from "@backtrail/ranking";
+import { cut, escaped, wordsOf } from "@backtrail/ranking";
 import { claimIn } from "../talk/rulings/own-words.js";
 import type { Ruling } from "../talk/rulings/ruling.js";
 import { commandsUnder, rivalsOf } from "./command-triggers.js";
 import type { Trigger } from "./guards.js";
 
+/** A logged summary can be of any length. */
+const LONGEST_CLAIM = 600;
 const EXTENSION =
   "[cm]?[jt]sx?|jsonc?|py|rb|go|rs|java|kt|swift|cs|cpp|cc|[ch]|php|sh|sql|ya?ml|toml|mdx?|txt|lock|s?css|html|vue|svelte|xml|proto|prisma|graphql|tf|ini|cfg|conf|gradle|snap|csv|mod|sum|env";
 const FILE = new RegExp(
@@ -14,8 +16,7 @@ const FOLDER = /^(?:[\w*@.-]+\/)+[\w*@.-]*$/;
 const NO_FILE = /^(?:node|next|nuxt|vue|react|express|three|d3|chart|commander)\.js$|^process\.env$/i;
 /** A file after these is to be consulted or run, so changing it is another matter. */
 const ONLY_USED = /\b(?:read|see|follow|check|consult|run|per|like|according to|described in) (?:the )?$/i;
-const CHANGE =
-  "(?:edit|modif[yi]|chang|touch|updat|delet|remov|rewrit|overwrit|regenerat|alter)(?:e|ed|ing)?";
+const CHANGE = "(?:edit|modif[yi]|chang|touch|updat|rewrit|overwrit|regenerat|alter)(?:e|ed|ing)?";
 const OBJECT = new RegExp(
   String.raw`\b${CHANGE} ([\w -]+?)(?= (?:by|in|on|to|for|with|without|unless|when|after|before|that|and|or|\w+ly)\b|[,.;:!]|$)`,
   "gi",
@@ -24,6 +25,7 @@ const SUBJECT = new RegExp(
   String.raw`^([\w -]+?) (?:should|must|may|is|are)(?: not|n't| never| only)+ (?:to )?(?:be )?${CHANGE}\b`,
   "gi",
 );
+const COMMITTED = /\bcommit (?:the |any )?(\S+)/i;
 const NAMED_FOLDER = /([\w.-]+)`? (?:folder|directory|dir)\b/gi;
 /** The clause that says when a rule applies. What the rest names is what must then be done. */
 const OCCASION = /\b(?:before|after|when(?:ever)?|(?:each|every) time)\b[^,;]*/i;
@@ -40,7 +42,7 @@ export function triggersOf({
   summary,
   source,
 }: Pick<Ruling, "type" | "summary" | "source">): Trigger[] {
-  const claim = claimIn(summary.replaceAll("’", "'"));
+  const claim = claimIn(cut(summary, LONGEST_CLAIM).replaceAll("’", "'"));
   const shunned = namesShunnedIn(claim).map((adds) => ({ adds }));
   if (type === "decision") {
     // A plan or a commit names the files of one piece of work, and says nothing of the next change to them.
@@ -55,6 +57,9 @@ export function triggersOf({
   const onOccasion = under(occasion);
   // A ban holds at any time, as in "never edit a migration after a release".
   const isBan = /\b(?:never|not)\b|n't (?!forget)|\bdont (?!forget)/i.test(claim.replace(occasion, ""));
+  // "Never commit .env" is about that file, and not about every commit.
+  const unstaged = isBan ? pathsIn(COMMITTED.exec(claim)?.[1] ?? "") : [];
+  if (unstaged.length > 0) return unstaged.flatMap((file) => [{ file }, { call: `^git add\\b.*${file}` }]);
   if (onOccasion.length > 0 && !isBan) return onOccasion;
   return [...under(isBan ? claim.replace(occasion, "") : claim), ...shunned, ...(isBan ? onOccasion : [])];
 }
@@ -64,7 +69,7 @@ function pathsIn(text: string): string[] {
   const paths = [...text.matchAll(/(?<![\w:/~])[\w*@./-]*[\w*/]/g)].flatMap(({ 0: word, index }) => {
     const path = word.replace(/^\.?\//, "");
     if (NO_FILE.test(path) || ONLY_USED.test(text.slice(0, index).replace(/`$/, ""))) return [];
-    return FILE.test(path) || FOLDER.test(path) ? path : [];
+    return /\w/.test(path) && (FILE.test(path) || FOLDER.test(path)) ? path : [];
   });
   const folders = Array.from(text.matchAll(NAMED_FOLDER), ([, name = ""]) => `${name}/`);
   return [...paths, ...folders].map((path) => {
@@ -73,7 +78,7 @@ function pathsIn(text: string): string[] {
       .split(/(\*\*\/?|\*)/)
       .map((piece) => (piece === "*" ? "[^/]*" : piece.startsWith("**") ? ".*" : escaped(piece)))
       .join("");
-    return `(?:^|/)${glob}(?:/|$${/^[A-Z]+$/.test(path) ? "|\\." : ""})`;
+    return `(?:^|[ /])${glob}(?:[ /]|$${/^[A-Z]+$/.test(path) ? "|\\." : ""})`;
   });
 }
 

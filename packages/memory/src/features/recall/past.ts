@@ -129,7 +129,7 @@ export class Past {
   /** Whether each piece of work held. What a later commit did to it had not happened yet. */
   async #statusesOf(works: readonly ProjectChanges[], time: number) {
     const keyOf = ({ changes, commits }: ProjectChanges) =>
-      [...changes, ...commits].map(({ ref }) => ref).join();
+      JSON.stringify([changes.map(({ ref, path }) => [ref, path]), commits.map(({ sha }) => sha)]);
     const unasked = works.filter((work) => !this.#outcomes.has(keyOf(work)));
     const outcomes = await outcomesOf(this.#workspace.settings, unasked);
     for (const [at, work] of unasked.entries()) {
