@@ -96,7 +96,9 @@ export async function hookLatency({ runs }: Pick<MeasuredHistory, "runs">): Prom
       const data = join(home, id);
       mkdirSync(data);
       if (config) writeFileSync(join(data, "config.json"), JSON.stringify(config));
-      const { ms, bareMs, rounds } = await timeHook({ home, data }, { cwd, ...payload }, runs);
+      // Many sessions that edit one file would each be told of the others.
+      const own = { session_id: "s1", cwd, ...payload };
+      const { ms, bareMs, rounds } = await timeHook({ home, data }, own, runs);
       checkLogged(data, logs ? rounds : 0);
       rows.push(bareRow(id, measure, ms, bareMs, 1.6));
     }
@@ -128,7 +130,7 @@ export async function hintLatency(subject: MeasuredHistory): Promise<SpeedRow[]>
   }
 }
 
-/** Runs the plugin's hook, each time for a new session, in turn with bare Node. */
+/** Runs the plugin's hook, by default for a new session each time, in turn with bare Node. */
 async function timeHook(folders: Folders, payload: object, runs: number) {
   const env = { ...envOf(folders), PATH: process.env.PATH ?? "" };
   const rounds = WARM_UPS + runs * 3;

@@ -25,11 +25,11 @@ export async function promptHints(past: Past, prompt: string, time: number): Pro
 
 export async function hints(
   { workspace }: Core,
-  { cwd, prompt, failure }: HintsOptions,
+  { cwd, projectId, prompt, failure }: HintsOptions,
 ): Promise<HintsResult> {
   try {
     if (!workspace.index()) return { hints: [] };
-    const { projectIds } = workspace.read((view) => projectAt(view, cwd));
+    const { projectIds } = workspace.read((view) => projectAt(view, cwd, projectId));
     const past = new Past(workspace, digestsAsTheyStand(workspace), projectIds);
     if (failure) return { hints: await past.fixed("failures", faultsShownBy(failure), Infinity) };
     return { hints: await promptHints(past, prompt ?? "", Infinity) };

@@ -8,6 +8,7 @@ const isText = (value: unknown) => typeof value === "string";
 
 export const hintsOptions = {
   cwd: text("dir", "The directory of the session"),
+  projectId: text("id", "The id of its project, where the caller has looked it up already"),
   /** What the user has just typed. */
   prompt: other<string>("The prompt", "text", isText),
   /** A command that has just failed. */

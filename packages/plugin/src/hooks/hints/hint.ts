@@ -53,7 +53,8 @@ async function failureHint(hookRun: HookRun, cwd: string): Promise<Hint | undefi
 
 async function searched(hookRun: HookRun, query: HintsOptions): Promise<Hint | undefined> {
   const { searchHints } = await import("./search.js");
-  return firstUntold(hookRun, await searchHints(hookRun.env, query));
+  const { env, project } = hookRun;
+  return firstUntold(hookRun, await searchHints(env, { ...query, projectId: project?.projectId }));
 }
 
 /** It reads two small files and no database, since it runs for every edit and command. */
