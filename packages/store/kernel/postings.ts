@@ -1,84 +1,28 @@
 import { intAt, List, seek, setFloat, setInt, setShort, shortAt } from "./arrays";
+import { readParts, skipPositions } from "./lists";
+import { readFrom, readVarint } from "./varint";
 
-const HIGH_BITS: u64 = (u64(0x80808080) << 32) | 0x80808080;
-const ORDER_BITS = 5;
 /** Words this far apart still count as near, for less. */
 const NEAR = 8;
 
-/** Where `readVarint` reads next. */
-let cursor: usize = 0;
-
-function readVarint(): i32 {
-  let byte: i32 = load<u8>(cursor++);
-  let value = byte & 127;
-  while (byte > 127) {
-    byte = load<u8>(cursor++);
-    value = (value << 7) | (byte & 127);
-  }
-  return value;
-}
-
-/** The 32 bits that follow the first `bit` bits from `start`. */
-function bitsAt(start: usize, bit: u32): u32 {
-  return u32(load<u64>(start + (bit >> 3), 0, 1) >> (bit & 7));
-}
-
-/**
- * Adds the `count` parts of a stored list to `into`. ../src/postings/segment.ts describes it.
- * Returns false if it is damaged.
- */
+/** Adds the `count` parts of a stored list to `into`, counting from `first`. Returns false if it is damaged. */
 export function decode(start: usize, end: usize, count: i32, first: i32, partLimit: i32, into: List): bool {
-  const parts = into.parts;
   const counts = into.counts;
   const starts = into.starts;
-  const from = into.length;
-  const to = from + count;
-  const bitLimit = u32(end - start) << 3;
-  const order = bitsAt(start, 0) & ((1 << ORDER_BITS) - 1);
-  let bit: u32 = ORDER_BITS;
-  for (let i = from, part = first - 1; i < to; i++) {
-    let zeros = ctz(bitsAt(start, bit));
-    bit += zeros + 1;
-    let high = u32(1) << (zeros + order);
-    part += high + (bitsAt(start, bit) & (high - 1)) - (1 << order) + 1;
-    bit += zeros + order;
-    // The code of a count has at most 31 bits.
-    const code = bitsAt(start, bit);
-    zeros = ctz(code);
-    high = u32(1) << zeros;
-    bit += zeros * 2 + 1;
-    if (u32(part) >= u32(partLimit) || bit > bitLimit) return false;
-    setInt(parts, i, part);
-    setShort(counts, i, high + ((code >> (zeros + 1)) & (high - 1)));
-  }
-  let at = start + ((bit + 7) >> 3);
-  for (let i = from; i < to; i++) {
+  let i = into.length;
+  let at = readParts(start, end, count, first, partLimit, into);
+  if (at === 0) return false;
+  for (const length = into.length; i < length; i++) {
     setInt(starts, i, i32(at));
     at = skipPositions(at, end, shortAt(counts, i));
-    if (at > end) return false;
   }
-  into.length = to;
   return at === end;
-}
-
-/** Each position ends in a byte without the high bit. */
-function skipPositions(from: usize, end: usize, count: i32): usize {
-  for (let at = from, left = count; at < end; at += 8) {
-    let lasts = ~load<u64>(at, 0, 1) & HIGH_BITS;
-    const found = i32(popcnt(lasts));
-    if (found >= left) {
-      for (; left > 1; left--) lasts &= lasts - 1;
-      return at + usize(ctz(lasts) >> 3) + 1;
-    }
-    left -= found;
-  }
-  return end + 1;
 }
 
 /** Writes the positions of an entry to `into`, and returns how many there are. */
 export function positions(list: List, index: i32, into: usize): i32 {
   const count = shortAt(list.counts, index);
-  cursor = intAt(list.starts, index);
+  readFrom(intAt(list.starts, index));
   for (let i = 0, position = 0; i < count; i++) {
     position += readVarint();
     setInt(into, i, position);

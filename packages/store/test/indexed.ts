@@ -5,7 +5,7 @@ import { BatchBuilder, Index, TermEncoder } from "../src/index.js";
 export const START = Date.UTC(2026, 0, 1);
 export const HOUR = 3_600_000;
 
-const encoder = new TermEncoder(2 ** 10);
+const encoder = new TermEncoder();
 const keys = new Map<string, number>();
 
 /** Equal texts have one key, as a message has in a session and in its forks. */

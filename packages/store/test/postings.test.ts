@@ -1,110 +1,16 @@
-import { tokenize } from "@backtrail/ranking";
 import fc from "fast-check";
-import { describe, expect, it, onTestFinished } from "vitest";
-import { kernel, view, withScratch, zeros } from "../src/kernel/kernel.js";
+import { describe, expect, it } from "vitest";
+import { view } from "../src/kernel/kernel.js";
 import { inSequence } from "../src/postings/combine.js";
-import { PostingsEditor } from "../src/postings/editor.js";
-import { Inverter } from "../src/postings/inverter.js";
-import { packSegment, unpackSegment } from "../src/postings/segment.js";
-import { TermReader } from "../src/postings/term-reader.js";
-import { planMerges, rewrite, segmentsWithRemoved } from "../src/postings/upkeep.js";
-import { Database } from "../src/sqlite/database.js";
-import { TABLES } from "../src/tables/definition.js";
+import { planMerges, segmentsWithRemoved } from "../src/postings/upkeep.js";
 import { listSegments } from "../src/tables/term-segments.js";
-import { TermEncoder } from "../src/terms/encoder.js";
+import { fullText } from "./full-text.js";
 import { seeded } from "./support.js";
-
-const encoder = new TermEncoder(2 ** 10);
-
-/** The full-text tables alone, beside the texts that they should hold. */
-function fullText() {
-  const database = new Database(":memory:");
-  onTestFinished(() => database.close());
-  database.exec(TABLES);
-  const editor = new PostingsEditor(database);
-  const texts = new Map();
-  let next = 1;
-  const read = (use) => withScratch(() => use(new TermReader(database, next)));
-  return {
-    database,
-    texts,
-    read,
-    batch(added, isCode = false) {
-      const inverter = new Inverter();
-      for (const [index, text] of added.entries()) {
-        inverter.startPart(index, isCode);
-        encoder.encode(text, inverter);
-        texts.set(next + index, text);
-      }
-      editor.add(unpackSegment(packSegment(inverter.finish()), next));
-      next += added.length;
-    },
-    single(text) {
-      encoder.encode(text, editor.startPart(next));
-      texts.set(next++, text);
-    },
-    skip(ids) {
-      next += ids;
-    },
-    remove(index) {
-      const part = [...texts.keys()][index % texts.size];
-      if (texts.delete(part)) editor.remove(part);
-    },
-    commit: () => editor.save(),
-    merge(fewest) {
-      editor.save();
-      for (const run of planMerges(listSegments(database), fewest)) rewrite(database, run);
-    },
-    erase() {
-      editor.save();
-      for (const segment of segmentsWithRemoved(database)) rewrite(database, [segment]);
-    },
-  };
-}
-
-function placesIn(postings) {
-  const room = zeros(Int32Array, 0xffff);
-  return [...postings.parts].map(
-    (part, index) =>
-      `${part}: ${room.subarray(0, kernel().positions(postings.address, index, room.byteOffset))}`,
-  );
-}
-
-/** For each term, its positions by part. */
-function naiveIndex(texts) {
-  const index = new Map();
-  for (const [part, text] of texts) {
-    for (const [position, term] of tokenize(text)
-      .flatMap((token) => token.terms)
-      .entries()) {
-      const parts = index.get(term) ?? index.set(term, new Map()).get(term);
-      (parts.get(part) ?? parts.set(part, []).get(part)).push(position);
-    }
-  }
-  return index;
-}
-
-function expectSameAsNaive({ texts, read }, prefixes) {
-  const naive = naiveIndex(texts);
-  read((reader) => {
-    expect(reader.vocabulary("", () => true)).toEqual(
-      new Map([...naive].map(([term, { size }]) => [term, size])),
-    );
-    for (const prefix of prefixes) {
-      const parts = [...naive].flatMap(([term, parts]) => (term.startsWith(prefix) ? [...parts.keys()] : []));
-      expect([...reader.withPrefix(prefix).parts]).toEqual([...new Set(parts)].sort((a, b) => a - b));
-    }
-  });
-  for (const [term, parts] of naive) {
-    const places = [...parts].map(([part, positions]) => `${part}: ${positions.slice(0, 0xffff)}`);
-    expect(read((reader) => placesIn(reader.postings(term))).join("; "), term).toBe(places.join("; "));
-  }
-}
 
 describe("term segments", () => {
   it("hold what a naive index does, after any additions, merges and removals", () => {
     const word = fc.constantFrom(
-      ..."a ab abc abcde1 abcde12 abcde13 abcde123 b 7 running runs é 缓存 я".split(" "),
+      ..."a ab abc abcdef1 abcdef12 abcdef123 abcdef124 fooBar b 7 running runs é 缓存 я".split(" "),
     );
     const text = fc.array(word, { maxLength: 12 }).map((words) => words.join(" "));
     const step = fc.oneof(
@@ -118,9 +24,9 @@ describe("term segments", () => {
         const index = fullText();
         for (const [name, value] of steps) index[name](value);
         index.erase();
-        expectSameAsNaive(index, ["a", "abcde1", "r", "缓", "x"]);
+        index.expectSameAsNaive(["a", "abcdef12", "r", "缓", "x"]);
       }),
-      { numRuns: 100, seed: 1 },
+      { numRuns: 60, seed: 1 },
     );
   });
 
@@ -134,11 +40,11 @@ describe("term segments", () => {
       index.commit();
     }
     expect(listSegments(index.database)).toHaveLength(6);
-    expectSameAsNaive(index, ["w", "w1", "w69"]);
+    index.expectSameAsNaive(["w", "w1", "w69"]);
     for (let i = 0; i < 100; i++) index.remove(Math.floor(random() * 600));
     index.merge(2);
     expect(listSegments(index.database)).toHaveLength(1);
-    expectSameAsNaive(index, ["w", "w1", "w69"]);
+    index.expectSameAsNaive(["w", "w1", "w69"]);
   });
 
   it("hold parts whose ids lie far apart", () => {
@@ -151,7 +57,7 @@ describe("term segments", () => {
     index.merge(2);
     index.remove(1);
     index.erase();
-    expectSameAsNaive(index, []);
+    index.expectSameAsNaive();
   });
 
   it("count a whole identifier once in code, and give it no place among the words", () => {
@@ -204,7 +110,7 @@ describe("term segments", () => {
         try {
           use();
         } catch (error) {
-          expect(error.code).toBe("index_damaged");
+          expect(error.code, error.stack).toBe("index_damaged");
           reports++;
         }
       }

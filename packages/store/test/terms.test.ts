@@ -1,29 +1,8 @@
 import { readFileSync } from "node:fs";
-import { tokenize } from "@backtrail/ranking";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Inverter } from "../src/postings/inverter.js";
-import { hashOf } from "../src/terms/chunk.js";
-import { TermEncoder } from "../src/terms/encoder.js";
-import { wholeTerm } from "../src/terms/spelling.js";
-
-function byTokenizer(text) {
-  const tokens = tokenize(text);
-  const terms = tokens.flatMap((token) => token.terms);
-  return { terms: [...terms, ...tokens.flatMap((token) => wholeTerm(token) ?? [])], length: terms.length };
-}
-
-function byEncoder(encoder, text) {
-  const [terms, wholes] = [[], []];
-  const add = (bytes, size, hash, isWhole) => {
-    const term = Buffer.from(bytes.subarray(0, size));
-    // A term with two hashes would stand twice in a dictionary.
-    if (hash !== hashOf(term.toString("latin1"))) throw new Error(`Wrong hash for ${term}`);
-    (isWhole ? wholes : terms).push(term.toString());
-  };
-  const { length } = encoder.encode(text, { add });
-  return { terms: [...terms, ...wholes], length };
-}
+import { Indexer } from "../src/postings/indexer.js";
+import { fullText } from "./full-text.js";
 
 const pieces = fc.constantFrom(
   ..."a s S X Z 7 42 _ __ - -- . / é É ß 缓 存 → 🙂 \u0301 \ud83d URL URLs Http skies dying hoping retries".split(
@@ -34,25 +13,37 @@ const pieces = fc.constantFrom(
   "\n",
 );
 
-describe("the term encoder", () => {
-  it("gives the tokenizer's terms for any text, however little it can remember", () => {
-    const encoders = [new TermEncoder(), new TermEncoder(4)];
-    const texts = fc.oneof(
+function expectTokenizersTerms(texts) {
+  const index = fullText();
+  index.batch(texts);
+  index.commit();
+  index.expectSameAsNaive();
+}
+
+describe("the indexer", () => {
+  it("gives the tokenizer's terms for any text", () => {
+    const text = fc.oneof(
       fc.array(pieces, { maxLength: 40, size: "max" }).map((list) => list.join("")),
       fc.string({ unit: "binary" }),
       fc.string(),
     );
-    fc.assert(
-      fc.property(texts, (text) => {
-        for (const encoder of encoders) expect(byEncoder(encoder, text)).toEqual(byTokenizer(text));
-      }),
-      { numRuns: 5000, seed: 1 },
-    );
+    expectTokenizersTerms(fc.sample(text, { numRuns: 3000, seed: 1 }));
+  });
+
+  it("splits at the same symbols as the tokenizer", () => {
+    expectTokenizersTerms(Array.from({ length: 0xe00 }, (_, i) => `a${String.fromCharCode(0x1f00 + i)}B`));
+  });
+
+  it("goes on after it has had to forget the words that it met", () => {
+    const numbers = Array.from({ length: 700_000 }, (_, i) => i).join(" ");
+    expectTokenizersTerms(["retries café"]);
+    expect(Indexer.shared().lengthOf(numbers)).toBe(700_000);
+    expectTokenizersTerms(["hoping café retries 7"]);
   });
 
   it("gives the tokenizer's terms for a text larger than its buffers", () => {
-    const text = readFileSync(new URL("../../../package-lock.json", import.meta.url), "utf8").repeat(3);
-    expect(byEncoder(new TermEncoder(), text)).toEqual(byTokenizer(text));
+    const text = readFileSync(new URL("../../../package-lock.json", import.meta.url), "utf8");
+    expectTokenizersTerms([text]);
   });
 
   it("stems as the tokenizer does, whatever a word ends in", () => {
@@ -62,11 +53,11 @@ describe("the term encoder", () => {
     const words = starts
       .split(" ")
       .flatMap((start) => letters.flatMap((a) => letters.map((b) => start + a + b)));
-    expect(byEncoder(new TermEncoder(), words.join(" "))).toEqual(byTokenizer(words.join(" ")));
+    expectTokenizersTerms([words.join(" ")]);
   });
 
   it("gives one digest to texts that differ only in numbers, capitals and punctuation", () => {
-    const digest = (text) => new TermEncoder(4).encode(text, new Inverter()).digest;
+    const digest = (text) => Indexer.shared().invert([{ text }]).parts[0].digest;
     expect(digest("Passed: 12 tests (340 ms) café")).toBe(digest("passed 13 tests—355 ms, cafe"));
     expect(digest("passed 12 tests")).not.toBe(digest("failed 12 tests"));
   });

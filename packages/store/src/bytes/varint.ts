@@ -1,8 +1,4 @@
-import { withRoom } from "./room.js";
-
 const HASH_BYTES = 6;
-/** Fewer bytes than this are copied faster one by one than by a call. */
-const SHORT_COPY = 48;
 
 /** Reads variable-length integers as SQLite writes them: seven bits a byte, with the high bits first. */
 export class VarintReader {
@@ -47,19 +43,13 @@ export class VarintReader {
 
 /** Writes what {@link VarintReader} reads. */
 export class VarintWriter {
-  /** What was written, and room after it. */
-  bytes: Uint8Array<ArrayBuffer>;
-  length = 0;
-
-  constructor(room = 64) {
-    this.bytes = new Uint8Array(room);
-  }
+  readonly #bytes: number[] = [];
 
   /** @param value - A whole number that is not negative. */
   write(value: number): void {
     if (value >= 128) this.#writeHigh(Math.floor(value / 128));
     // The conversion to 32 bits keeps the low ones, and is much faster than a remainder.
-    this.writeByte(value & 127);
+    this.#bytes.push(value & 127);
   }
 
   writeSigned(value: number): void {
@@ -68,31 +58,20 @@ export class VarintWriter {
 
   writeHash(value: number, size = HASH_BYTES): void {
     const high = (value / 2 ** 32) | 0;
-    for (let i = size - 1; i >= 0; i--) this.writeByte(i < 4 ? value >>> (i * 8) : high >>> ((i - 4) * 8));
+    for (let i = size - 1; i >= 0; i--)
+      this.#bytes.push((i < 4 ? value >>> (i * 8) : high >>> ((i - 4) * 8)) & 255);
   }
 
-  /** Writes the low eight bits. */
-  writeByte(value: number): void {
-    if (this.length === this.bytes.length) this.bytes = withRoom(this.bytes, this.length + 1);
-    this.bytes[this.length++] = value;
+  writeBytes(bytes: Uint8Array): void {
+    for (let i = 0; i < bytes.length; i++) this.#bytes.push(bytes[i] as number);
   }
 
-  writeBytes(source: Uint8Array, start = 0, end = source.length): void {
-    const at = this.length - start;
-    this.length = at + end;
-    if (this.length > this.bytes.length) this.bytes = withRoom(this.bytes, this.length);
-    const { bytes } = this;
-    if (end - start >= SHORT_COPY) bytes.set(source.subarray(start, end), at + start);
-    else for (let i = start; i < end; i++) bytes[at + i] = source[i] as number;
-  }
-
-  /** A copy of what was written. */
-  finish(): Uint8Array<ArrayBuffer> {
-    return this.bytes.slice(0, this.length);
+  finish(): Uint8Array {
+    return new Uint8Array(this.#bytes);
   }
 
   #writeHigh(value: number): void {
     if (value >= 128) this.#writeHigh(Math.floor(value / 128));
-    this.writeByte(128 | value);
+    this.#bytes.push(128 | (value & 127));
   }
 }

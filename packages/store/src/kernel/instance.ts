@@ -1,6 +1,4 @@
 import { addressLimit } from "@backtrail/schema/files";
-import { KERNEL } from "./binary.js";
-import { SCRIPT } from "./script.js";
 
 /** The kernel's functions, and the memory that they work on. */
 export interface Instance<Exports> {
@@ -25,29 +23,30 @@ const MOST_PAGES = 32_767;
 /** The script's memory cannot grow, but pages that are never touched cost only addresses. */
 const SCRIPT_BYTES = 2 ** 28;
 
-let compiled: object | undefined;
+const compiled = new Map<string, object>();
 
 /**
- * Starts the kernel in WebAssembly, or else the same code in JavaScript. Node reserves 10 GB of addresses for any
+ * Starts a module of the kernel in WebAssembly, or else the same code in JavaScript. Node reserves 10 GB of addresses for any
  * WebAssembly memory, which `ulimit -v` may refuse, and has no WebAssembly at all under `--jitless`.
  */
-export function instantiate<Exports>(host: object): Instance<Exports> {
+export function instantiate<Exports>(binary: string, script: string, host: object): Instance<Exports> {
   try {
-    return inWebAssembly(host);
+    return inWebAssembly(binary, host);
   } catch {
     const buffer = new SharedArrayBuffer(SCRIPT_BYTES);
-    const kernel = new Function("imports", SCRIPT)({ env: { memory: { buffer } }, host });
+    const kernel = new Function("imports", script)({ env: { memory: { buffer } }, host });
     return { kernel, bufferOf: () => buffer };
   }
 }
 
-function inWebAssembly<Exports>(host: object): Instance<Exports> {
+function inWebAssembly<Exports>(binary: string, host: object): Instance<Exports> {
   // All of the maximum is reserved at once, and the rest of the process needs addresses too.
   const maximum = Math.min(MOST_PAGES, Math.floor(addressLimit() / 8 / PAGE_BYTES));
   const memory = new WebAssembly.Memory({ initial: 256, maximum, shared: true });
-  compiled ??= new WebAssembly.Module(Buffer.from(KERNEL, "base64"));
+  const module = compiled.get(binary) ?? new WebAssembly.Module(Buffer.from(binary, "base64"));
+  compiled.set(binary, module);
   return {
-    kernel: new WebAssembly.Instance(compiled, { env: { memory }, host }).exports as Exports,
+    kernel: new WebAssembly.Instance(module, { env: { memory }, host }).exports as Exports,
     bufferOf(bytes) {
       const pages = memory.buffer.byteLength / PAGE_BYTES;
       const needed = Math.ceil(bytes / PAGE_BYTES);

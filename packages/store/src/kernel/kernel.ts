@@ -1,5 +1,7 @@
 import { BacktrailError } from "@backtrail/schema";
+import { KERNEL } from "./binary.js";
 import { type Instance, instantiate } from "./instance.js";
+import { KERNEL_SCRIPT } from "./script.js";
 
 /** The functions of ../../kernel, which documents them. Arrays and records are passed by address. */
 interface Kernel {
@@ -87,7 +89,7 @@ let scratchDepth = 0;
 
 function load(): NonNullable<typeof loaded> {
   if (loaded) return loaded;
-  const instance = instantiate<Kernel>({
+  const instance = instantiate<Kernel>(KERNEL, KERNEL_SCRIPT, {
     accepts: (part: number) => host?.accepts(part),
     timeOf: (part: number) => host?.timeOf(part),
     salienceOf: (part: number) => host?.salienceOf(part),

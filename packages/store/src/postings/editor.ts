@@ -1,40 +1,45 @@
 import type { Database } from "../sqlite/database.js";
 import { saveSegment } from "../tables/term-segments.js";
-import { Inverter } from "./inverter.js";
-import { mergeSegments } from "./merge.js";
-import type { TermSegment } from "./segment.js";
+import type { TermEncoder } from "../terms/encoder.js";
+import type { PartText } from "./indexer.js";
+import { packSegment, type TermSegment, unpackSegment } from "./segment.js";
 
 /** New segments wait in memory, to be stored as one, until there are this many or they have this size. */
 const MOST_WAITING = 1024;
 const MOST_WAITING_BYTES = 12 * 2 ** 20;
-/** Bounds the memory that single texts take before they are inverted. */
-const MOST_LOOSE_TERMS = 2 ** 18;
+/** Single texts are inverted together, once they have this many characters. */
+const MOST_LOOSE_CHARACTERS = 2 ** 20;
 
 /** Changes the full-text index within one transaction. Parts must come in ascending order. */
 export class PostingsEditor {
+  readonly #encoder: TermEncoder;
   readonly #database: Database;
   #waiting: TermSegment[] = [];
   #waitingBytes = 0;
-  #loose: { first: number; inverter: Inverter } | undefined;
+  #loose: { first: number; texts: PartText[]; characters: number } | undefined;
 
-  constructor(database: Database) {
+  constructor(database: Database, encoder: TermEncoder) {
+    this.#encoder = encoder;
     this.#database = database;
   }
 
-  add(segment: TermSegment): void {
+  /** Adds a segment from `packSegment`, whose parts have the ids from `first` on. */
+  add(packed: Uint8Array, first: number): void {
     this.#endLoose();
-    if (segment.dictionary.length === 0) return;
+    const segment = unpackSegment(packed, first);
+    if (segment.dictionaryBytes === 0) return;
     this.#waiting.push(segment);
-    this.#waitingBytes += segment.dictionary.length + segment.lists.length;
+    this.#waitingBytes += packed.length;
     if (this.#waiting.length >= MOST_WAITING || this.#waitingBytes >= MOST_WAITING_BYTES) this.save();
   }
 
-  /** Where to put the terms of a part that comes in no segment, such as an event. */
-  startPart(part: number): Inverter {
-    if (this.#loose && this.#loose.inverter.size >= MOST_LOOSE_TERMS) this.#endLoose();
-    this.#loose ??= { first: part, inverter: new Inverter() };
-    this.#loose.inverter.startPart(part - this.#loose.first);
-    return this.#loose.inverter;
+  /** Adds a part that comes in no segment, such as an event. */
+  addText(part: number, text: string): void {
+    if (this.#loose && this.#loose.first + this.#loose.texts.length !== part) this.#endLoose();
+    this.#loose ??= { first: part, texts: [], characters: 0 };
+    this.#loose.texts.push({ text });
+    this.#loose.characters += text.length;
+    if (this.#loose.characters >= MOST_LOOSE_CHARACTERS) this.#endLoose();
   }
 
   /** The part stays in its lists until their segment is next written. */
@@ -45,7 +50,7 @@ export class PostingsEditor {
   save(): void {
     this.#endLoose();
     const [oldest] = this.#waiting;
-    if (oldest) saveSegment(this.#database, oldest.first, mergeSegments(this.#waiting));
+    if (oldest) saveSegment(this.#database, oldest.first, this.#encoder.indexer.merge(this.#waiting));
     this.#waiting = [];
     this.#waitingBytes = 0;
   }
@@ -53,6 +58,6 @@ export class PostingsEditor {
   #endLoose(): void {
     const loose = this.#loose;
     this.#loose = undefined;
-    if (loose) this.add({ ...loose.inverter.finish(), first: loose.first });
+    if (loose) this.add(packSegment(this.#encoder.indexer.invert(loose.texts).segment), loose.first);
   }
 }

@@ -53,7 +53,7 @@ export class TermReader {
     this.#scan(prefix, afterPrefix(prefix), (cursor) => {
       const length = lengthWithoutMark(cursor.term, cursor.length);
       if (!fits(length)) return;
-      const term = textOf(cursor, length);
+      const term = cursor.term.toString("utf8", 0, length);
       counts.set(term, (counts.get(term) ?? 0) + cursor.count);
     });
     return counts;
@@ -63,7 +63,7 @@ export class TermReader {
   #collect(from: string, to: string): [term: string, pieces: ListPiece[]][] {
     const lists = new Map<string, ListPiece[]>();
     this.#load(from, to, (cursor, piece) => {
-      const term = textOf(cursor, cursor.length);
+      const term = cursor.term.toString("utf8", 0, cursor.length);
       lists.set(term, [...(lists.get(term) ?? []), piece]);
     });
     return [...lists].sort(([a], [b]) => (a < b ? -1 : 1));
@@ -100,10 +100,4 @@ export class TermReader {
       for (; hasTerm && cursor.compare(high) < 0; hasTerm = cursor.next()) visit(cursor, segment);
     }
   }
-}
-
-const decoder = new TextDecoder();
-
-function textOf({ term }: TermCursor, length: number): string {
-  return decoder.decode(term.subarray(0, length));
 }

@@ -1,6 +1,7 @@
 import type { Database } from "../sqlite/database.js";
-import { listSegments, type StoredSegment, saveSegment, takeSegment } from "../tables/term-segments.js";
-import { mergeSegments } from "./merge.js";
+import { deleteSegment, listSegments, saveSegment } from "../tables/term-segments.js";
+import { Indexer } from "./indexer.js";
+import type { TermSegment } from "./segment.js";
 
 /** Bounds the time and memory of one merge, and what must be written again to remove a part. */
 const MOST_MERGED_BYTES = 40 * 2 ** 20;
@@ -14,9 +15,9 @@ const LEAST_GROWTH = 4 / 3;
  *
  * @param fewest - How many segments a run must have.
  */
-export function planMerges(segments: readonly StoredSegment[], fewest: number): StoredSegment[][] {
+export function planMerges(segments: readonly TermSegment[], fewest: number): TermSegment[][] {
   const sizes = segments.map((each) => Math.max(each.dictionaryBytes + each.listBytes, LEAST_BYTES));
-  const runs: StoredSegment[][] = [];
+  const runs: TermSegment[][] = [];
   for (let start = 0; start < sizes.length; ) {
     let [end, total] = [start, 0];
     while (total + (sizes[end] ?? Infinity) <= MOST_MERGED_BYTES) total += sizes[end++] as number;
@@ -28,7 +29,7 @@ export function planMerges(segments: readonly StoredSegment[], fewest: number): 
 }
 
 /** The segments that still list removed parts. */
-export function segmentsWithRemoved(database: Database): StoredSegment[] {
+export function segmentsWithRemoved(database: Database): TermSegment[] {
   return listSegments(database).filter((segment) =>
     database.get(
       "SELECT 1 FROM removedParts WHERE part >= ? AND part < ? LIMIT 1",
@@ -38,18 +39,19 @@ export function segmentsWithRemoved(database: Database): StoredSegment[] {
 }
 
 /** Replaces a run of segments with one that lists no removed part. The caller has begun a transaction. */
-export function rewrite(database: Database, run: readonly StoredSegment[]): void {
+export function rewrite(database: Database, run: readonly TermSegment[]): void {
   const range = rangeOf(database, run);
   const removed = database.column<number>(
     "SELECT part AS value FROM removedParts WHERE part >= ? AND part < ? ORDER BY part",
     ...range,
   );
   database.run("DELETE FROM removedParts WHERE part >= ? AND part < ?", ...range);
-  const segments = run.map((segment) => takeSegment(database, segment));
-  saveSegment(database, range[0], mergeSegments(segments, removed));
+  const merged = Indexer.shared().merge(run, removed);
+  for (const { first } of run) deleteSegment(database, first);
+  saveSegment(database, range[0], merged);
 }
 
-function rangeOf(database: Database, run: readonly StoredSegment[]): [first: number, end: number] {
+function rangeOf(database: Database, run: readonly TermSegment[]): [first: number, end: number] {
   const sql = "SELECT min(first) AS first FROM termSegments WHERE first > ?";
   const next = database.get<{ first: number | null }>(sql, run.at(-1)?.first ?? 0);
   return [run[0]?.first ?? 0, next?.first ?? Number.MAX_SAFE_INTEGER];

@@ -1,13 +1,5 @@
-import { damage, type TermSegment } from "../postings/segment.js";
-import type { WrittenSegment } from "../postings/segment-writer.js";
+import { copyBytes, damage, type TermSegment, type WrittenSegment } from "../postings/segment.js";
 import type { Database } from "../sqlite/database.js";
-
-/** A row of `termSegments`. It covers the parts from `first` to where the next one starts. */
-export interface StoredSegment {
-  first: number;
-  dictionaryBytes: number;
-  listBytes: number;
-}
 
 /** Some entries of a segment's dictionary, and where the list of the first starts. */
 interface StoredBlock {
@@ -24,9 +16,21 @@ const PAGE_BYTES = 8140;
 const PAGES_PER_SEGMENT = 2 ** 20;
 const PAGES_AT_ONCE = 256;
 
-/** Oldest first. */
-export function listSegments(database: Database): StoredSegment[] {
-  return database.all<StoredSegment>("SELECT * FROM termSegments ORDER BY first");
+/** Oldest first. Each covers the parts from its first to where the next one starts. */
+export function listSegments(database: Database): TermSegment[] {
+  const rows = database.all<Omit<TermSegment, "copyTo">>("SELECT * FROM termSegments ORDER BY first");
+  return rows.map((row) => ({
+    ...row,
+    copyTo(bytes) {
+      const sql = "SELECT entries FROM termBlocks WHERE segment = ? ORDER BY lastTerm";
+      const dictionary = Buffer.concat(
+        database.all<StoredBlock>(sql, row.first).map(({ entries }) => entries),
+      );
+      if (dictionary.length !== row.dictionaryBytes) throw damage();
+      dictionary.copy(bytes);
+      readLists(database, row.first, 0, bytes.subarray(dictionary.length));
+    },
+  }));
 }
 
 /** A segment without terms is not stored. */
@@ -45,21 +49,11 @@ export function saveSegment(database: Database, first: number, segment: WrittenS
     addPage.all(first * PAGES_PER_SEGMENT + at / PAGE_BYTES, lists.subarray(at, at + PAGE_BYTES));
 }
 
-/** Reads a segment, and deletes it. */
-export function takeSegment(database: Database, stored: StoredSegment): TermSegment {
-  const { first } = stored;
-  const sql = "SELECT entries FROM termBlocks WHERE segment = ? ORDER BY lastTerm";
-  const dictionary = new Uint8Array(
-    Buffer.concat(database.all<StoredBlock>(sql, first).map((row) => row.entries)),
-  );
-  if (dictionary.length !== stored.dictionaryBytes) throw damage();
-  const lists = new Uint8Array(stored.listBytes);
-  readLists(database, first, 0, lists);
+export function deleteSegment(database: Database, first: number): void {
   database.run("DELETE FROM termSegments WHERE first = ?", first);
   database.run("DELETE FROM termBlocks WHERE segment = ?", first);
   const pages = [first * PAGES_PER_SEGMENT, (first + 1) * PAGES_PER_SEGMENT];
   database.run("DELETE FROM termPages WHERE id >= ? AND id < ?", ...pages);
-  return { first, dictionary, lists };
 }
 
 /** The blocks that may hold terms from `from` up to `to`: the oldest segment's first, and each segment's in order. */
@@ -86,7 +80,7 @@ export function readLists(database: Database, segment: number, start: number, in
       const skipped = (start + at) % PAGE_BYTES;
       const size = Math.min(PAGE_BYTES - skipped, into.length - at);
       if (data.length < skipped + size) throw damage();
-      into.set(size === data.length ? data : data.subarray(skipped, skipped + size), at);
+      copyBytes(size === data.length ? data : data.subarray(skipped, skipped + size), into, at);
       at += size;
     }
   }

@@ -1,28 +1,27 @@
 import { tokenize } from "@backtrail/ranking";
 import { wholeTerm } from "./spelling.js";
 
-/** The terms of a run of text without ASCII separators. */
-export interface ChunkTerms {
-  terms: string[];
-  wholes: string[];
-  /** A hash of each part that has no digit. */
-  hashes: number[];
-}
-
-export const HASH_PRIME = 0x01000193;
+const FNV_PRIME = 0x01000193;
+/** The bit of a token that marks a whole identifier. */
+const WHOLE = 1;
 
 export function hashOf(text: string): number {
   let hash = 0;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), HASH_PRIME);
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), FNV_PRIME);
   return hash;
 }
 
-/** The general way, for any script: it asks the tokenizer. */
-export function analyseChunk(chunk: string): ChunkTerms {
-  const tokens = tokenize(chunk);
-  return {
-    terms: tokens.flatMap((token) => token.terms),
-    wholes: tokens.flatMap((token) => wholeTerm(token) ?? []),
-    hashes: tokens.flatMap((token) => token.parts.filter((part) => !/\d/.test(part)).map(hashOf)),
-  };
+/**
+ * Splits a run of text in any script, by asking the tokenizer. Returns pairs of a token and what it adds to the digest,
+ * as ../../kernel/indexer/splitting.ts takes them.
+ */
+export function splitChunk(chunk: string, addressOf: (term: string) => number): number[] {
+  const pairs: number[] = [];
+  for (const token of tokenize(chunk)) {
+    for (const [index, part] of token.parts.entries())
+      pairs.push(addressOf(token.terms[index] ?? part), /\d/.test(part) ? 0 : hashOf(part));
+    const whole = wholeTerm(token);
+    if (whole) pairs.push(addressOf(whole) | WHOLE, 0);
+  }
+  return pairs;
 }

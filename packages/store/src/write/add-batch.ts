@@ -1,5 +1,4 @@
 import type { SessionKey, ThreadFacts } from "@backtrail/schema";
-import { unpackSegment } from "../postings/segment.js";
 import type { Database } from "../sqlite/database.js";
 import { Flag, KINDS } from "../tables/kinds.js";
 import { dropFromRun, packKey, partsWhere } from "../tables/part-runs.js";
@@ -17,7 +16,7 @@ export function addBatch(transaction: Transaction, batch: Batch): void {
   const segment = writeSegment(database, writeStream(database, session, batch), batch);
   const turns = batch.turns.map((change) => writeTurn(database, session, segment, change));
 
-  transaction.postings.add(unpackSegment(batch.terms, transaction.nextPart));
+  transaction.postings.add(batch.terms, transaction.nextPart);
   const ids: number[] = [];
   for (const run of batch.runs) {
     const turn = turns[run.turn];

@@ -13,7 +13,7 @@ import { directoryKey } from "@backtrail/schema/log";
 import { ACTION_TYPES, identityOf } from "../events/identity.js";
 import type { PlacedRuling } from "../events/rulings.js";
 import { planKey } from "../link/plans.js";
-import { Inverter } from "../postings/inverter.js";
+import type { PartText } from "../postings/indexer.js";
 import { packSegment } from "../postings/segment.js";
 import { FIRST_TOOL_KIND, Flag, kindOf } from "../tables/kinds.js";
 import type { ModelCall } from "../tables/model-calls.js";
@@ -132,7 +132,7 @@ export class BatchBuilder {
   readonly #files = new Set<string>();
   readonly #rulings: Batch["rulings"] = [];
   readonly #keys: number[] = [];
-  readonly #terms = new Inverter();
+  readonly #texts: PartText[] = [];
   /** The turn of the last part, if that is on the main thread. */
   #mainTurn: TurnChange | undefined;
 
@@ -164,14 +164,12 @@ export class BatchBuilder {
       this.#spills.push({ part: this.#rows.length / COLUMNS, role: part.spilledTo, callId: part.callId });
     }
     const kind = kindOf(part, place.agentId);
-    this.#terms.startPart(this.#keys.length, kind >= FIRST_TOOL_KIND);
-    const { length, digest } = this.#encoder.encode(text ?? "", this.#terms);
-    const flags = kind | (length === 0 ? Flag.unsearchable : 0);
-    this.#rows.push(place.timestamp ?? 0, length, flags);
+    this.#texts.push({ text: text ?? "", isCode: kind >= FIRST_TOOL_KIND });
+    this.#rows.push(place.timestamp ?? 0, 0, kind);
     const run = this.#runs.at(-1);
     const { frame, line, slot, key, timestamp, recordId } = place;
     this.#keys.push(key);
-    const entry = { frame, line, slot, key, digest, timestamp, recordId };
+    const entry = { frame, line, slot, key, digest: 0, timestamp, recordId };
     if (turn && run?.turn === turnIndex && run.entries.length < LONGEST_RUN) run.entries.push(entry);
     else this.#runs.push({ turn: turnIndex, entries: [entry] });
   }
@@ -234,6 +232,14 @@ export class BatchBuilder {
   /** The builder is spent afterwards. */
   finish(progress: StreamProgress, sourceBytes: number): Batch {
     const { provider, sessionId } = progress.descriptor;
+    const { segment, parts } = this.#encoder.indexer.invert(this.#texts);
+    const rows = new Float64Array(this.#rows);
+    const entries = this.#runs.flatMap((run) => run.entries);
+    for (const [index, { length, digest }] of parts.entries()) {
+      (entries[index] as PartEntry).digest = digest;
+      rows[index * COLUMNS + Column.length] = length;
+      if (length === 0) (rows[index * COLUMNS + Column.flags] as number) |= Flag.unsearchable;
+    }
     return {
       session: { provider, sessionId },
       progress,
@@ -241,9 +247,9 @@ export class BatchBuilder {
       facts: [...this.#facts],
       skipped: [...this.#skipped],
       turns: this.#turns,
-      parts: new Float64Array(this.#rows),
+      parts: rows,
       runs: this.#runs.map(({ turn, entries }) => ({ turn, size: entries.length, data: packRun(entries) })),
-      terms: packSegment(this.#terms.finish()),
+      terms: packSegment(segment),
       promptKeys: this.#promptKeys,
       spills: this.#spills,
       retracted: this.#retracted,

@@ -26,8 +26,8 @@ export function addEvent(transaction: Transaction, encoder: TermEncoder, added: 
   if (known?.json === json) return;
   if (known) removeEvent(transaction, known.part);
 
-  const terms = transaction.postings.startPart(transaction.nextPart);
-  const { length } = encoder.encode(BOOKKEEPING.test(event.type) ? "" : eventText(event), terms);
+  const words = BOOKKEEPING.test(event.type) ? "" : eventText(event);
+  const length = encoder.indexer.lengthOf(words);
   const parsed = Date.parse(event.timestamp ?? "");
   const time = Number.isNaN(parsed) ? null : parsed;
   const part = transaction.addPart({
@@ -39,6 +39,7 @@ export function addEvent(transaction: Transaction, encoder: TermEncoder, added: 
     label: Math.round(Math.min(Math.max(salienceOf(event), 0), 1) * 100),
     flags: KINDS.indexOf("event") | (length > 0 ? Flag.visible : Flag.unsearchable),
   });
+  transaction.postings.addText(part, words);
   const text = (value: unknown) => (typeof value === "string" && value ? value : null);
   const { key, signature, shape, sighting } = identityOf(event);
   if (sighting) transaction.work.projects.add(text(event.project) ?? "");

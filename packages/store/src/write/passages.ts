@@ -5,12 +5,13 @@ import type { Transaction } from "./transaction.js";
 
 /** Indexes a passage of the wiki. Like an event, it belongs to no session. */
 export function addPassage(transaction: Transaction, encoder: TermEncoder, passage: PassageRecord): void {
-  const terms = transaction.postings.startPart(transaction.nextPart);
-  const { length } = encoder.encode(`${passage.headings}\n${passage.text}`, terms);
+  const text = `${passage.headings}\n${passage.text}`;
+  const length = encoder.indexer.lengthOf(text);
   if (length === 0) return;
   const flags = KINDS.indexOf("wiki") | Flag.visible;
   const details = { session: 0, turn: 0, previousTurn: 0, time: passage.time, length, label: 0, flags };
   const part = transaction.addPart(details);
+  transaction.postings.addText(part, text);
   transaction.database.run(
     "INSERT INTO passages VALUES (?, ?, ?)",
     part,

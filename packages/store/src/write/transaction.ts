@@ -6,6 +6,7 @@ import type { Database } from "../sqlite/database.js";
 import { FIRST_TOOL_KIND, Flag, KINDS } from "../tables/kinds.js";
 import { readMeta, writeMeta } from "../tables/meta.js";
 import { SessionSizes, Size } from "../tables/session-sizes.js";
+import type { TermEncoder } from "../terms/encoder.js";
 
 /** A new part's entry in the part columns. */
 interface NewPart extends PartDetails, TurnLink {
@@ -29,13 +30,13 @@ export class Transaction {
   readonly work = { sessions: new Set<number>(), projects: new Set<string>(), hasLost: false };
   #nextPart: number;
 
-  constructor(database: Database) {
+  constructor(database: Database, encoder: TermEncoder) {
     database.exec("BEGIN IMMEDIATE");
     this.database = database;
     this.columns = new PartColumnsEditor(database);
     this.sizes = new SessionSizes(database);
     this.#nextPart = readMeta<number>(database, "nextPart") ?? 1;
-    this.postings = new PostingsEditor(database);
+    this.postings = new PostingsEditor(database, encoder);
   }
 
   /** The id that the next part will have. Ids only grow, which keeps each term's list in order across segments. */

@@ -4,10 +4,11 @@ import { findCounterparts } from "../events/counterparts.js";
 import { linkWork } from "../events/links.js";
 import { forgottenTurnsNote, type TurnPosition } from "../link/forgotten-turns.js";
 import { linkTouched } from "../link/link.js";
+import type { TermSegment } from "../postings/segment.js";
 import { planMerges, rewrite, segmentsWithRemoved } from "../postings/upkeep.js";
 import { BUSY_TIMEOUT, type Database } from "../sqlite/database.js";
 import { readMeta, writeMeta } from "../tables/meta.js";
-import { listSegments, type StoredSegment } from "../tables/term-segments.js";
+import { listSegments } from "../tables/term-segments.js";
 import { TermEncoder } from "../terms/encoder.js";
 import { addBatch, findSession } from "./add-batch.js";
 import type { Batch } from "./batch.js";
@@ -22,8 +23,8 @@ const FEWEST_TO_TIDY = 4;
 /** Changes the index. Nothing shows to readers before `commit`. Its holder must have the writer's lock. */
 export class IndexWriter {
   readonly #database: Database;
+  readonly #encoder = new TermEncoder();
   #open: Transaction | undefined;
-  #openEncoder: TermEncoder | undefined;
 
   /** @internal */
   constructor(database: Database) {
@@ -31,13 +32,8 @@ export class IndexWriter {
   }
 
   get #transaction(): Transaction {
-    this.#open ??= new Transaction(this.#database);
+    this.#open ??= new Transaction(this.#database, this.#encoder);
     return this.#open;
-  }
-
-  get #encoder(): TermEncoder {
-    this.#openEncoder ??= new TermEncoder(2 ** 14);
-    return this.#openEncoder;
   }
 
   /** Adds parsed parts. */
@@ -146,7 +142,7 @@ export class IndexWriter {
   }
 
   /** Each has a transaction of its own, which keeps the write-ahead log short. */
-  #rewrite(run: readonly StoredSegment[]): void {
+  #rewrite(run: readonly TermSegment[]): void {
     rewrite(this.#transaction.database, run);
     this.commit();
   }
