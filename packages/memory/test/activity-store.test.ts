@@ -126,6 +126,21 @@ test.each(PROVIDERS)(
   },
 );
 
+test("a long turn that goes on is digested again when a command needs it, or once it has ended", async () => {
+  const session = claude("s1").prompt("migrate");
+  for (let step = 0; step < 260; step++) session.run(`make step${step}`, "ok");
+  const home = temporaryHome(session);
+  const memory = await home.refreshed();
+  const commandsAfter = async (change) => {
+    home.save(change);
+    await memory.refresh();
+    return peek(home)[0].commands.length;
+  };
+  expect(await commandsAfter(session.run("make more", "ok"))).toBe(260);
+  expect((await digestsOf(home))[0].commands).toHaveLength(261);
+  expect(await commandsAfter(session.run("make last", "ok").turn("thanks"))).toBe(262);
+});
+
 test("only the turns that have grown are digested again, and the feed names their session", async () => {
   const session = claude("s1").turn("first").prompt("second");
   const home = temporaryHome(session, codex("s2").turn("other"));

@@ -34,6 +34,11 @@ export function digestJobOf(
   return { ...session, stamp, turns, outdated: [...known] };
 }
 
+/** How many parts these jobs must read. */
+export function partsIn(jobs: readonly DigestJob[]): number {
+  return jobs.flatMap(({ turns }) => turns).reduce((sum, { size }) => sum + size, 0);
+}
+
 /** Compares the index with a store that was built from it. */
 export function backlogOf(index: IndexChanges, store: ActivityWriter): Backlog {
   const position = index.position();
@@ -44,7 +49,6 @@ export function backlogOf(index: IndexChanges, store: ActivityWriter): Backlog {
   const names = new Set([...changed, ...[...rows].flatMap(([name, row]) => (grown.has(row) ? name : []))]);
   const keyOf = (name: string) => sourceOf(name) as SessionKey;
   const jobs = [...names].map((name) => digestJobOf(index, store, keyOf(name), stamps.get(name) as string));
-  const unread = jobs.flatMap(({ turns }) => turns).reduce((sum, { size }) => sum + size, 0);
-  const size = unread + index.countEvents(store.value<number>("lastEvent"));
+  const size = partsIn(jobs) + index.countEvents(store.value<number>("lastEvent"));
   return { position, changed: jobs, removed: removed.map(keyOf), size };
 }

@@ -53,16 +53,17 @@ export class ActivityKeeper {
   /**
    * Saves the last drafts, and digests from the archive what had none.
    *
-   * @param mayBuild - Whether to read the archive for a store that is not whole, which no search should wait for.
+   * @param isHurried - A search waits for it, so a store that is not whole is left as it is.
    */
-  async finish(task: TaskOptions, mayBuild: boolean): Promise<void> {
+  async finish(task: TaskOptions, isHurried: boolean): Promise<void> {
     let taken: Taken = null;
     try {
       taken = this.#take();
       if (!taken) return;
       const { store } = taken;
       this.#adopt(store);
-      if (mayBuild || store.value("isComplete")) await updateStore(this.#workspace, store, task, Infinity);
+      if (!isHurried || store.value("isComplete"))
+        await updateStore(this.#workspace, store, task, { isHurried });
       store.commit();
     } catch (error) {
       if (failureOf(error) === null) throw error;

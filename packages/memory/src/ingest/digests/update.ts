@@ -6,6 +6,7 @@ import {
   type Backlog,
   backlogOf,
   type DigestJob,
+  partsIn,
   type SessionUpdate,
 } from "@backtrail/store/projections";
 import type { TaskOptions } from "../../core/options/task.js";
@@ -19,19 +20,26 @@ export const CHEAP_PARTS = 2000;
 const PARTS_FOR_WORKERS = 8000;
 const COMMIT_MS = 1000;
 
+/** A turn of more parts than this takes longer to digest than a search takes. */
+const LONG_TURN_PARTS = 500;
+
+/** How much an update may cost. */
+interface Limits {
+  /** With more parts than this to read, it does nothing. */
+  mostParts?: number;
+  /** A search waits for it, so a long turn that has only grown keeps its digest, and so do the signals of an old catalogue. */
+  isHurried?: boolean;
+}
+
 /** Workspaces whose store is in a long build. */
 export const building = new WeakSet<Workspace>();
 
-/**
- * Brings the store up to date with the index, committing as it goes, so that a run that is cut short is resumed.
- *
- * @param mostParts - With more parts than this to read, it does nothing.
- */
+/** Brings the store up to date with the index, committing as it goes, so that a run that is cut short is resumed. */
 export async function updateStore(
   workspace: Workspace,
   store: ActivityStore,
   task: TaskOptions,
-  mostParts: number,
+  { mostParts = Infinity, isHurried = false }: Limits,
 ): Promise<void> {
   const backlog = workspace.read(({ snapshot: { changes } }) =>
     store.value("revision") === changes.position().revision ? null : backlogOf(changes, store),
@@ -39,28 +47,34 @@ export async function updateStore(
   if (backlog) {
     if (backlog.size > mostParts) return;
     if (backlog.size > CHEAP_PARTS) building.add(workspace);
-    await workOff(workspace, store, backlog, task).finally(() => building.delete(workspace));
+    await workOff(workspace, store, backlog, task, isHurried).finally(() => building.delete(workspace));
   }
-  followSignals(store, workspace.settings.config, task, mostParts);
+  followSignals(store, workspace.settings.config, task, isHurried ? CHEAP_PARTS : mostParts);
 }
 
 async function workOff(
   workspace: Workspace,
   store: ActivityStore,
-  { position, changed, removed, size }: Backlog,
+  { position, changed, removed }: Backlog,
   task: TaskOptions,
+  isHurried: boolean,
 ): Promise<void> {
+  const canWait = ({ turns, outdated }: DigestJob) =>
+    isHurried && outdated.length > 0 && turns.some(({ size }) => size > LONG_TURN_PARTS);
+  const due = changed.filter((job) => !canWait(job));
   store.setValue("nextPart", store.value<number>("nextPart") ?? position.nextPart);
   for (const session of removed) store.removeSession(session);
-  await digestSessions(workspace, store, changed, size, task).catch((error) => {
+  await digestSessions(workspace, store, due, task).catch((error) => {
     // A signal stops the work only between two sessions.
     if (task.signal?.aborted && error === task.signal.reason) store.commit();
     throw error;
   });
   workspace.read(({ snapshot }) => store.followEvents(snapshot.changes, eventDigester()));
-  store.setValue("nextPart", position.nextPart);
-  store.setValue("revision", position.revision);
-  store.setValue("isComplete", 1);
+  if (due.length === changed.length) {
+    store.setValue("nextPart", position.nextPart);
+    store.setValue("revision", position.revision);
+    store.setValue("isComplete", 1);
+  }
   store.commit();
 }
 
@@ -68,11 +82,11 @@ async function digestSessions(
   workspace: Workspace,
   store: ActivityStore,
   jobs: DigestJob[],
-  size: number,
   { onProgress, signal }: TaskOptions,
 ): Promise<void> {
   const { config, env, adapterModules } = workspace.settings;
   const unread = jobs.filter(({ turns }) => turns.length > 0);
+  const size = partsIn(jobs);
   let [done, committedAt, pausedAt] = [0, Date.now(), Date.now()];
   const save = (update: SessionUpdate | null) => {
     if (update) saveWithSignals(store, config, update);

@@ -172,7 +172,7 @@ async function pass(
     writer.setNote("hasRemoved", 0);
     writer.compact();
   } else writer.tidy();
-  await activity.finish(options, !changes);
+  await activity.finish(options, changes !== null);
   const warnings = Object.entries(unreadable).flatMap(([path, why]) => (notes.unreadable?.[path] ? [] : why));
   return { sessions: jobs.length, bytes, warnings, lost: lost.length > 0 };
 }

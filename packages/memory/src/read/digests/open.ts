@@ -72,7 +72,7 @@ function access<Result>(
   };
   return withProjection(ActivityStore, request, async (store, access) => {
     const isReadOnly = access !== "writable";
-    if (!isReadOnly) await updateStore(workspace, store, task, mostParts);
+    if (!isReadOnly) await updateStore(workspace, store, task, { mostParts });
     // Another process finds signals last, and half of them would give a wrong answer.
     if (!store.value("isComplete") || (access === "busy" && lacksSignals(store))) return null;
     const isStale = store.value("nextPart") !== position().nextPart || lacksSignals(store);
