@@ -1,6 +1,6 @@
 /** Raise the version when the tables change, or when observations are made or linked differently. */
 export const GRAPH = {
-  version: 7,
+  version: 8,
   tables: `
 CREATE TABLE observations (
   row INTEGER PRIMARY KEY,

@@ -1,20 +1,29 @@
 import type { Digest, PlacedDecision } from "@backtrail/activity/digests";
 import { parseRef } from "@backtrail/schema";
+import type { EventQuery } from "@backtrail/store";
 import type { ActivityStore } from "@backtrail/store/projections";
 import type { Workspace } from "../../core/workspace.js";
 import { knowledgeOf } from "../../read/events/knowledge.js";
+import type { RulingEvent } from "../../read/events/schemas.js";
 
-/** The decisions of one session or of all, newest first, each with the turn or event that it belongs to. */
+/** The decisions that fit, newest first, each with the turn or event that it belongs to. */
 export function placedDecisions(
   workspace: Workspace,
   activity: ActivityStore,
-  sessionId?: string,
-): PlacedDecision[] {
+  query: Pick<EventQuery, "sessionId" | "projects">,
+): (PlacedDecision & { event: RulingEvent })[] {
+  // The decisions of a plan share a turn, whose digest is costly to unpack.
+  const digests = new Map<string, Digest | undefined>();
+  const digestOf = (address: string) => {
+    const turn = address.replace(/(\/turn\/\d+).*/, "$1");
+    if (!digests.has(turn)) digests.set(turn, digestAt(activity, address));
+    return digests.get(turn);
+  };
   return workspace
-    .read((view) => knowledgeOf(view, { types: ["decision"], sessionId }))
+    .read((view) => knowledgeOf(view, { ...query, types: ["decision"] }))
     .flatMap((event) => {
-      const saidIn = digestAt(activity, event.ref);
-      const digest = event.accepted_ref ? digestAt(activity, event.accepted_ref) : saidIn;
+      const saidIn = digestOf(event.ref);
+      const digest = event.accepted_ref ? digestOf(event.accepted_ref) : saidIn;
       return digest ? { event, digest, saidIn } : [];
     });
 }

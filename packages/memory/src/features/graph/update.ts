@@ -1,12 +1,14 @@
 import { observeDecisions, observeEvent, stableId } from "@backtrail/activity/digests";
 import type { Edge } from "@backtrail/causal-graph";
 import { relink } from "@backtrail/causal-graph/stored";
+import { groupBy } from "@backtrail/ranking";
 import type { StoredObservation } from "@backtrail/schema";
 import { type ActivityStore, GraphStore, sourceOf, withProjection } from "@backtrail/store/projections";
 import { besideIndex } from "../../core/beside-index.js";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Workspace } from "../../core/workspace.js";
 import type { Activity } from "../../read/digests/open.js";
+import { projectOfRuling } from "../../read/events/knowledge.js";
 import { placedDecisions } from "./decisions.js";
 import { type Observed, observeAgain } from "./observe-again.js";
 
@@ -66,12 +68,21 @@ function update(
     writer.replace(origin, notes.map(inRepository), places);
     onProgress?.({ phase: "linking", done: ++done, total: done + pending.size });
   }
-  // Any session or event can repeat, replace or strike another's decision, so one change has them all read again.
-  const stamp = stableId(JSON.stringify(workspace.read(({ snapshot }) => snapshot.rulings.list({}))));
-  if (stamp !== store.value("rulings") || moved.size > 0) {
-    writer.replace("decisions", observeDecisions(placedDecisions(workspace, activity)).map(inRepository));
-    store.setValue("rulings", stamp);
+  // Any session or event can repeat, replace or strike a decision of its project, so one change has those all read again.
+  const stamps: Record<string, string> = JSON.parse(store.value<string>("rulings") ?? "{}");
+  const rulings = workspace.read(({ snapshot }) => snapshot.rulings.list({}));
+  const current: Record<string, string> = {};
+  for (const [project, records] of groupBy(rulings, ({ event }) => projectOfRuling(event))) {
+    const origin = `decisions ${stableId(project)}`;
+    current[origin] = stableId(JSON.stringify(records));
+    if (current[origin] === stamps[origin] && moved.size === 0) continue;
+    const decisions = placedDecisions(workspace, activity, project ? { projects: [project] } : {}).filter(
+      ({ event }) => projectOfRuling(event) === project,
+    );
+    writer.replace(origin, observeDecisions(decisions).map(inRepository));
   }
+  for (const origin of Object.keys(stamps)) if (!(origin in current)) writer.replace(origin, []);
+  store.setValue("rulings", JSON.stringify(current));
   relink(store, writer);
   store.setValue("cursor", cursor);
   store.commit();

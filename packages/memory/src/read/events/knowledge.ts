@@ -11,6 +11,10 @@ const standings = new WeakMap<Snapshot, Map<string, Map<string, Standing>>>();
 /** Whether a type of event is `decision` or `rule`. */
 export const isRulingType = (type: string) => type === "decision" || type === "rule";
 
+/** The project within which a ruling can repeat or replace another. Empty for none. */
+export const projectOfRuling = (event: { project_id?: string; project?: string }) =>
+  event.project_id ?? event.project ?? "";
+
 /** The decisions and rules that fit, newest first. Of those that say the same, the latest stands for all. */
 export function knowledgeOf(view: View, query: EventQuery, limit = Infinity): RulingEvent[] {
   return distinctRulings(view, query, limit).map((record) => readRuling(view, record));
@@ -92,7 +96,7 @@ export function addressesOf(
 
 /** A project's rulings are compared once for each snapshot. */
 function standingOf({ snapshot }: View, { event }: RulingRecord): Standing {
-  const project = event.project_id ?? event.project ?? "";
+  const project = projectOfRuling(event);
   const known = standings.get(snapshot) ?? new Map<string, Map<string, Standing>>();
   standings.set(snapshot, known);
   if (!known.has(project)) {

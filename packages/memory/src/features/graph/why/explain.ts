@@ -85,7 +85,7 @@ function decisionsBehind(
 ): WhyEntry["decisions"] {
   if (!activity) return [];
   const words = keywordsOf(subject);
-  return placedDecisions(workspace, activity, note.sessionId)
+  return placedDecisions(workspace, activity, { sessionId: note.sessionId })
     .filter(
       ({ digest: { time } }) => time !== null && time >= (request.time ?? note.time) && time <= note.time,
     )
