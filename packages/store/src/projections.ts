@@ -1,6 +1,6 @@
 export { ActivityStore } from "./activity/activity-store.js";
 export { type Backlog, backlogOf, type DigestJob, digestJobOf, partsIn } from "./activity/backlog.js";
-export { packDigest } from "./activity/packing.js";
+export { type PackedDigest, packDigest } from "./activity/packing.js";
 export type { PackedTurn, Procedures, RoutineRun, SessionUpdate, SignalFiring } from "./activity/writer.js";
 export { GraphStore } from "./graph/graph-store.js";
 export {

@@ -23,10 +23,13 @@ const stats = reading((workspace) => workspace.read((view) => indexStats(view, w
 const ownCommits = async (core: Core, depth: "quick" | "thorough", task: TaskOptions) =>
   (await import("../features/import/own-commits.js")).takeInOwnCommits(core, depth, task);
 
+const linkGraph = async (core: Core, task: TaskOptions) =>
+  (await import("../features/graph/upkeep.js")).keepGraphCurrent(core, task);
+
 /** What `upkeep` does after its refresh. */
 const UPKEEP_STEPS: readonly ((core: Core, task: TaskOptions) => Promise<void>)[] = [
   (core, task) => ownCommits(core, "quick", task),
-  async (core) => (await import("../features/graph/upkeep.js")).keepGraphCurrent(core),
+  linkGraph,
   async ({ workspace }) => (await import("../features/wiki/update.js")).updateWiki(workspace),
 ];
 
@@ -84,6 +87,7 @@ export const upkeep = {
       async (core: Core, options: TaskOptions): Promise<IndexResult> => {
         const refresh = await core.write("thorough", options, "person");
         await ownCommits(core, "thorough", options);
+        await linkGraph(core, options);
         return { ...(await stats(core)), refresh };
       },
     {

@@ -226,6 +226,14 @@ test("after each kind of change, the graph equals one built anew, ids included",
   ).toEqual(new Set(["example.com/acme/shop"]));
 }, 30_000);
 
+test("index links the graph, so the first question links nothing", async () => {
+  const memory = await temporaryHome(cacheAdded(), cacheDropped()).open();
+  await memory.index();
+  const reports = [];
+  const { projects } = await memory.graphSearch("Redis", { onProgress: (report) => reports.push(report) });
+  expect([projects.length, reports]).toEqual([1, []]);
+});
+
 test("a search builds no graph, upkeep builds a small one, and a damaged one is replaced", async () => {
   const home = temporaryHome(cacheAdded(), cacheDropped());
   const memory = await graphMemory(home);

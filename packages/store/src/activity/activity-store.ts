@@ -2,7 +2,7 @@ import type { Digest, EventDigest, TurnDigest } from "@backtrail/activity/digest
 import type { SessionKey } from "@backtrail/schema";
 import { conditionFor } from "../catalog/session-filter.js";
 import type { SqlValue } from "../sqlite/driver.js";
-import { unpackDigest } from "./packing.js";
+import { type PackedDigest, unpackDigest } from "./packing.js";
 import { ACTIVITY, QUARTER_HOUR } from "./tables.js";
 import { ActivityWriter, type RoutineRun } from "./writer.js";
 
@@ -200,7 +200,7 @@ export class ActivityStore extends ActivityWriter {
   #select(rest: string, ...values: SqlValue[]): Digest[] {
     type Row = {
       id: number;
-      data: Uint8Array;
+      data: PackedDigest;
       owner: string | null;
       abandoned: number;
       branch: string | null;

@@ -3,7 +3,7 @@ import type { BacktrailEvent, SessionKey } from "@backtrail/schema";
 import type { IndexChanges, StampedTurn } from "../projection/index-changes.js";
 import { Projection } from "../projection/projection.js";
 import { sourceName, sourceOf } from "../projection/source-name.js";
-import { packDigest } from "./packing.js";
+import { type PackedDigest, packDigest } from "./packing.js";
 
 const EVENTS_AT_ONCE = 2000;
 const SESSION = "(SELECT id FROM sessions WHERE sessionId = ? AND provider = ?)";
@@ -26,8 +26,7 @@ export interface Procedures {
 /** All that the store keeps of a turn's parts. It is plain data, so it can cross between threads. */
 export interface PackedTurn extends Procedures {
   time: number | null;
-  /** From `packDigest`. */
-  data: Uint8Array;
+  data: PackedDigest;
   signatures: string[];
   /** Those of the errors that its passing runs printed. */
   noise: string[];
