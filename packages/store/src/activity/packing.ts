@@ -19,7 +19,9 @@ export function packDigest(digest: StoredDigest): PackedDigest {
 
 export function unpackDigest(data: PackedDigest): StoredDigest {
   try {
-    return JSON.parse(typeof data === "string" ? data : process.getBuiltinModule("node:zlib").inflateRawSync(data).toString());
+    return JSON.parse(
+      typeof data === "string" ? data : process.getBuiltinModule("node:zlib").inflateRawSync(data).toString(),
+    );
   } catch (cause) {
     throw new Error("A digest is corrupt.", { cause });
   }

@@ -1,4 +1,5 @@
 import { substanceOf } from "@backtrail/ranking";
+import { largePattern } from "../large-pattern.js";
 import { ARTIFACTS, BARE_PLURAL, GIVES_WORK, NOTHING_AT_HAND, SHAPING_VERB } from "./grammar.js";
 import { LONGEST_SENTENCE } from "./own-words.js";
 
@@ -87,7 +88,7 @@ const OTHER_LANGUAGES = [
 ];
 
 /** Wordings that reach beyond the task at hand. */
-const STANDING = new RegExp(
+const STANDING = largePattern(
   [FOR_EVER, REMINDERS, GENERAL, BANS, GENERIC, HABITS, OTHER_LANGUAGES].flat().join("|"),
   "i",
 );

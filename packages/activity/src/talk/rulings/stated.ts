@@ -1,4 +1,5 @@
 import { substanceOf } from "@backtrail/ranking";
+import { largePattern } from "../large-pattern.js";
 import { GIVES_WORK, SHAPING_ORDER, SHAPING_VERB, withoutTypos } from "./grammar.js";
 import { claimIn, isOpen, ownSentences, reasonIn, withoutLeadIn, withoutQuotes } from "./own-words.js";
 import { isRule } from "./rules.js";
@@ -18,7 +19,7 @@ const INSTEAD = String.raw`\b(?:instead|rather than|in favou?r of)\b`;
 
 const USELESS = "(?:no longer needed|not (?:needed|useful)|overkill|redundant)";
 
-const CHOOSES = new RegExp(
+const CHOOSES = largePattern(
   [
     String.raw`^${WE_WILL} (?:${PICK}|only|not)\b`,
     // Any order that sets one way against another, and any "let's" that says where or how.
