@@ -18,7 +18,7 @@ import { type PartFilter, Scope } from "./search/scope.js";
 import { type PartTraits, traitsOf } from "./search/scored-part.js";
 import { Tallier, type Tally } from "./search/tally.js";
 import type { Database } from "./sqlite/database.js";
-import { Flag } from "./tables/kinds.js";
+import { Flag, KINDS } from "./tables/kinds.js";
 import { readMeta } from "./tables/meta.js";
 import { SessionSizes, Size } from "./tables/session-sizes.js";
 
@@ -98,7 +98,7 @@ export class Snapshot {
 
   /** What kind of hit a part would be. */
   kindOf(part: number): PartTraits["kind"] {
-    return traitsOf(this.#parts, part, 0).kind;
+    return KINDS[this.#parts.codeOf(part) & Flag.kind] ?? "event";
   }
 
   /** Narrows the index to what a filter lets through. */

@@ -42,8 +42,6 @@ const PLAN_LABEL = /^(?:(?:implementation )?plan ?[:：–—-] *)/i;
 const COMMIT_LEAD = /^(?:\w+!?: )?(?:(?:add|remove)\b)?/i;
 const INTENTION = /^(?:now )?(?:I['’](?:ll|m)|I will|let me|let['’]s)\b/i;
 const COMMAND = /^[/$][\w:-]+(?: |$)/;
-/** Chinese and Japanese have no spaces, and about two characters to a word. */
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{2,3}|[\p{L}\p{M}]{2,}/gu;
 const ISSUE = /[\w/.-]*#\d+/g;
 const NUMBERED =
   /^https?:\/\/[^/]+\/(?:[^/]+\/)+?([^/]+)\/(?:-\/)?(?:issues|pull|discussions|merge_requests)\/(\d+)/;
@@ -98,7 +96,9 @@ function shortened(line: string): string {
 
 /** How many different words of a title could tell its session from another. Words that fit any session do not count. */
 export function specificityOf(title: string): number {
-  const words = title.replace(COMMAND, "").replace(ISSUE, " ").toLowerCase().match(WORD) ?? [];
+  // Chinese and Japanese have no spaces, and about two characters to a word.
+  const wordPattern = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{2,3}|[\p{L}\p{M}]{2,}/gu;
+  const words = title.replace(COMMAND, "").replace(ISSUE, " ").toLowerCase().match(wordPattern) ?? [];
   return new Set(words.filter((word) => !ROUTINE.has(word) && !stopWords().has(word))).size;
 }
 

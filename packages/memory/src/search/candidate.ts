@@ -82,7 +82,7 @@ export class Candidate {
     const { parts, snapshot } = this.#view;
     const part = parts.read(record);
     if (part?.type !== "prompt" || part.question?.text !== "") return part;
-    const earlier = snapshot.turns.partsBefore(record).slice(0, QUESTION_LOOKBACK);
+    const earlier = snapshot.turns.partsBefore(record, QUESTION_LOOKBACK);
     return withQuestions([part, ...earlier.flatMap((each) => parts.read(each) ?? [])])[0] ?? part;
   }
 
@@ -144,9 +144,10 @@ export class Candidate {
     if (field !== "assistantMessage" && field !== "thinking") return false;
     if (this.ranked.kind !== "reply" && this.ranked.kind !== "thinking") return true;
     const { snapshot } = this.#view;
-    const [turn] = snapshot.turns.turns(record.session, record.agentId, record.turn);
-    const isAlike = ({ id, key }: PartRecord) =>
-      key !== record.key && snapshot.kindOf(id) === this.ranked.kind;
-    return turn !== undefined && snapshot.turns.parts(turn).some(isAlike);
+    const isAlike = (id: number) =>
+      id !== record.id &&
+      snapshot.kindOf(id) === this.ranked.kind &&
+      (snapshot.turns.part(id)?.key ?? record.key) !== record.key;
+    return snapshot.turns.idsInTurn(record).some(isAlike);
   }
 }

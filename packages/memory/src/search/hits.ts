@@ -102,7 +102,7 @@ export function groupBySession(
 function toolNameOf({ snapshot, parts }: View, { part, record }: Candidate): string | undefined {
   if (part?.type === "toolCall") return part.name;
   if (part?.type !== "toolResult" || !record) return undefined;
-  for (const earlier of snapshot.turns.partsBefore(record).slice(0, CALL_LOOKBACK)) {
+  for (const earlier of snapshot.turns.partsBefore(record, CALL_LOOKBACK)) {
     const call = parts.read(earlier);
     if (call?.type === "toolCall" && call.callId === part.callId) return call.name;
   }

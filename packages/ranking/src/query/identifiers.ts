@@ -18,6 +18,8 @@ const NUMBER = /^#(\d+)$|\b(?:PR|MR|(?:pull|merge) request) ?[#!]?(\d+)\b|([\w.-
 
 /** The ids of sessions and commits, and the pull requests, that a query may name. What it excludes is passed over. */
 export function identifiersIn(query: string): Identifier[] {
+  // Most queries have none, and the patterns are slow to compile.
+  if (!/\d|[a-f]{7}/i.test(query)) return [];
   const text = query
     .slice(0, LONGEST_QUERY)
     .replace(/(?<!\S)-\S+/g, "")

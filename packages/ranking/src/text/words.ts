@@ -71,7 +71,6 @@ export function countShared(a: Terms, b: Terms): number {
   return count;
 }
 
-const KEYWORD = /\p{L}[\p{L}\p{N}]*(?:[-_][\p{L}\p{N}]+)*/gu;
 const ACRONYM = /^[A-Z][A-Z\d]{2}$/;
 
 /**
@@ -80,7 +79,7 @@ const ACRONYM = /^[A-Z][A-Z\d]{2}$/;
  */
 export function keywordsOf(text: string): Map<string, string> {
   const keywords = new Map<string, string>();
-  for (const written of text.match(KEYWORD) ?? []) {
+  for (const written of text.match(/\p{L}[\p{L}\p{N}]*(?:[-_][\p{L}\p{N}]+)*/gu) ?? []) {
     if (written.length < 4 && !ACRONYM.test(written)) continue;
     const word = written.toLowerCase();
     if (word.length <= 40 && !isReportWord(word)) keywords.set(stemOf(word), word);

@@ -52,19 +52,27 @@ export interface SessionQuery extends SessionFilter {
   exactDirectory?: string;
   since?: number;
   before?: number;
+  /** Only those whose files were written then or later. */
+  modifiedSince?: number;
   limit: number;
 }
 
 function listedBy(query: Omit<SessionQuery, "limit">): Condition {
-  const { sql, values } = conditionFor(query);
-  const { since = null, before = null, exactDirectory = null } = query;
-  const directory = exactDirectory && directoryKey(exactDirectory);
+  const { automated, exactDirectory, modifiedSince, since = null, before = null, ...filter } = query;
+  const { sql, values } = conditionFor(filter);
+  // Each is written out only when it is asked for, so that SQLite can use its index.
+  const indexed = [
+    automated === undefined ? "" : `AND ${automated ? "" : "NOT"} automated`,
+    modifiedSince === undefined ? "" : `AND modifiedAt >= ${Number(modifiedSince)}`,
+    exactDirectory === undefined ? "" : "AND directory = ?",
+  ];
+  const directory = exactDirectory === undefined ? [] : [exactDirectory && directoryKey(exactDirectory)];
   return {
-    sql: `hasTurns AND ${sql} AND directory = coalesce(?, directory) AND (? OR EXISTS (
+    sql: `hasTurns AND ${sql} ${indexed.join(" ")} AND (? OR EXISTS (
       SELECT 1 FROM turns WHERE session = sessions.id AND NOT inherited
         AND turns.lastAt >= coalesce(?, turns.lastAt) AND turns.startedAt < coalesce(?, turns.startedAt + 1)))
       AND coalesce(lastAt >= ?, 1)`,
-    values: [...values, directory, Number(since === null && before === null), since, before, since],
+    values: [...values, ...directory, Number(since === null && before === null), since, before, since],
   };
 }
 

@@ -127,13 +127,26 @@ export class TurnCatalog {
     return [...byKey.values()];
   }
 
+  /** The ids of the parts of a part's turn, copies included. None of them is read. */
+  idsInTurn({ session, agentId, turn }: PartRecord): number[] {
+    const runs = this.#database.all<{ first: number; size: number }>(
+      `SELECT first, size FROM partRuns WHERE turn IN (
+         SELECT id FROM turns WHERE session = ?1 AND agent = ?2 AND number = ?3
+         UNION ALL SELECT turn FROM inheritance WHERE session = ?1 AND ?2 = '' AND NOT copied AND number = ?3)`,
+      session,
+      agentId ?? "",
+      turn,
+    );
+    return runs.flatMap(({ first, size }) => Array.from({ length: size }, (_, step) => first + step));
+  }
+
   /** By id. Undefined for an event. */
   part(id: number): PartRecord | undefined {
     return this.#records([partById(this.#database, id)])[0];
   }
 
-  /** The parts before this one in its turn, the nearest first. Spilled output stands where its preview does. */
-  partsBefore(part: PartRecord): PartRecord[] {
+  /** Up to `most` parts before this one in its turn, the nearest first. Spilled output stands where its preview does. */
+  partsBefore(part: PartRecord, most: number): PartRecord[] {
     const preview = "SELECT preview FROM spills WHERE session = ? AND role = ? ORDER BY preview LIMIT 1";
     const from =
       (part.spilledCallId &&
@@ -141,7 +154,12 @@ export class TurnCatalog {
       part.id;
     const turn = "SELECT turn FROM partRuns WHERE first <= ?1 ORDER BY first DESC LIMIT 1";
     const earlier = partsWhere(this.#database, `turns.id = (${turn}) AND first < ?1`, from);
-    return this.#records(earlier.filter(({ id }) => id < from).reverse());
+    return this.#records(
+      earlier
+        .filter(({ id }) => id < from)
+        .slice(-most)
+        .reverse(),
+    );
   }
 
   /** The id of the part with this key in a turn. */

@@ -42,6 +42,12 @@ export interface EventQuery extends SessionFilter {
 
 type LoggedRow = Omit<LoggedEvent, "counterpartId"> & { counterpart: number | null };
 const LOGGED = "SELECT part, eventId, type, time, sessionId, counterpart";
+const FIRST_SESSIONS = 100;
+
+function sessionOfRow(row: string) {
+  const [id, lastAt] = row.split(" ");
+  return { id: Number(id), lastAt: lastAt ? Number(lastAt) : null };
+}
 
 /** Reads the logged and the derived events of one snapshot. */
 export class EventCatalog {
@@ -95,22 +101,24 @@ export class EventCatalog {
   }
 
   /** The rows of the sessions that may hold such events, with the time of each one's last message, latest first. */
-  sessions(query: EventQuery): { id: number; lastAt: number | null }[] {
+  *sessions(query: EventQuery): Generator<{ id: number; lastAt: number | null }> {
     const { sql, values } = conditionFor(query);
     const holds = query.types
       ? `AND EXISTS (SELECT 1 FROM actions WHERE session = sessions.id AND ${actionTypesIn(query.types)})`
       : "";
-    const rows = this.#database.column<string>(
-      `SELECT id || ' ' || coalesce(lastAt, '') AS value FROM sessions WHERE hasTurns AND ${sql} ${holds}
-         AND coalesce(lastAt >= ?, 1) AND coalesce(startedAt < ?, 1) ORDER BY lastAt DESC`,
-      ...values,
-      query.since ?? null,
-      query.before ?? null,
-    );
-    return rows.map((row) => {
-      const [id, lastAt] = row.split(" ");
-      return { id: Number(id), lastAt: lastAt ? Number(lastAt) : null };
-    });
+    const stretch = (offset: number, limit: number) =>
+      this.#database.column<string>(
+        `SELECT id || ' ' || coalesce(lastAt, '') AS value FROM sessions WHERE hasTurns AND ${sql} ${holds}
+           AND coalesce(lastAt >= ?, 1) AND coalesce(startedAt < ?, 1)
+         ORDER BY lastAt DESC, id DESC LIMIT ${limit} OFFSET ${offset}`,
+        ...values,
+        query.since ?? null,
+        query.before ?? null,
+      );
+    // Most callers stop after the first few.
+    const first = stretch(0, FIRST_SESSIONS);
+    yield* first.map(sessionOfRow);
+    if (first.length === FIRST_SESSIONS) yield* stretch(FIRST_SESSIONS, -1).map(sessionOfRow);
   }
 
   /** The events in a session's own turns, in the order of its files. */

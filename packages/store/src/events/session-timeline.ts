@@ -3,6 +3,7 @@ import { IDLE_MS } from "../catalog/lifecycles.js";
 import type { SessionCatalog, SessionRecord } from "../catalog/sessions.js";
 import type { TurnCatalog } from "../catalog/turns.js";
 import type { ActionRecord, EventCatalog, LoggedEvent } from "./catalog.js";
+import { isOfTypes } from "./identity.js";
 import type { RulingRecord } from "./rulings.js";
 
 /** What a timeline is read from. */
@@ -82,6 +83,17 @@ function chained(entries: TimelineItem[]): TimelineItem[] {
   return entries;
 }
 
+const SESSION_END = "milestone_session_end_unknown";
+
+/** Whether these types or families take in the end of a session or of a sub-agent that no hook has logged. */
+export function mayNameEnds(names: readonly string[]): boolean {
+  const agentEnd = "milestone_agent_";
+  return (
+    [SESSION_END, agentEnd].some((type) => isOfTypes(type, names)) ||
+    names.some((name) => name.startsWith(agentEnd))
+  );
+}
+
 /** What a hook's event says has ended: a sub-agent, or with null the session. */
 function endedBy(catalogs: Catalogs, { type, part }: LoggedEvent): string | null | undefined {
   if (type.startsWith("milestone_session_end")) return null;
@@ -115,7 +127,5 @@ function endsOf(catalogs: Catalogs, session: SessionRecord, logged: readonly Tim
   const isEndLogged = logged.some(
     ({ endOf, time }) => endOf === null && (time ?? 0) > (session.lastAt ?? 0) - CHAIN_MS,
   );
-  return isQuiet && !isEndLogged
-    ? [...ends, end(null, "milestone_session_end_unknown", session.lastAt)]
-    : ends;
+  return isQuiet && !isEndLogged ? [...ends, end(null, SESSION_END, session.lastAt)] : ends;
 }

@@ -5,6 +5,7 @@ import {
   type Catalogs,
   loggedEntriesOf,
   loggedEntry,
+  mayNameEnds,
   oldestFirst,
   sessionEndedBy,
   type TimelineItem,
@@ -71,7 +72,7 @@ export class Timeline {
   newest(query: EventQuery, limit: number): TimelineItem[] {
     const found = this.#catalogs.events.logged(query, limit + this.#successors.size).map(loggedEntry);
     // The ends of sessions and sub-agents are in no table, so they cannot narrow the sessions down.
-    const wantsEnds = query.types?.some((type) => type.startsWith("milestone") || type.endsWith("*"));
+    const wantsEnds = query.types && mayNameEnds(query.types);
     for (const { id, lastAt } of this.#catalogs.events.sessions({
       ...query,
       types: wantsEnds ? undefined : query.types,
@@ -117,7 +118,7 @@ export class Timeline {
     const fitting = entries.filter((entry) => fits(entry, query));
     if (Object.values(scope).every((value) => value === undefined)) return fitting;
     const parts = new Set(events.logged(scope).map(({ part }) => part));
-    const sessions = new Set(events.sessions(scope).map(({ id }) => id));
+    const sessions = new Set(Array.from(events.sessions(scope), ({ id }) => id));
     return fitting.filter(({ logged, session }) =>
       logged ? parts.has(logged.part) : session && sessions.has(session.id),
     );

@@ -36,6 +36,10 @@ CREATE INDEX sessionsByFork ON sessions (parentSessionId) WHERE parentSessionId 
 -- Filters and facets read this instead of the rows, which are ten times larger.
 CREATE INDEX sessionLabels ON sessions (id, provider, project, projectId, directory);
 CREATE INDEX sessionsByAge ON sessions (lastAt);
+CREATE INDEX sessionsByChange ON sessions (modifiedAt);
+CREATE INDEX sessionsByProject ON sessions (project COLLATE NOCASE, projectId);
+CREATE INDEX sessionsByPlace ON sessions (directory, project, startedAt) WHERE hasTurns;
+CREATE INDEX automatedSessions ON sessions (modifiedAt) WHERE automated;
 
 -- One archive file, and how far it and its source have been read.
 CREATE TABLE streams (
@@ -165,7 +169,7 @@ CREATE TABLE events (
   json TEXT NOT NULL
 );
 CREATE INDEX eventsByTime ON events (time);
-CREATE INDEX eventsByType ON events (type);
+CREATE INDEX eventsByType ON events (type, time);
 CREATE INDEX eventsBySession ON events (sessionId);
 CREATE INDEX eventsByName ON events (namedSession);
 CREATE INDEX eventsWithSighting ON events (${TIE}, project) WHERE sighting IS NOT NULL;

@@ -8,6 +8,8 @@ export const MAX_INDEXED_CHARACTERS = 8 * 2 ** 20;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is its purpose.
 const UNPRINTABLE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]/;
 const INVISIBLE = /\p{Cf}/gu;
+/** Most texts are plain ASCII without a marker, and the tests for the others are slow to compile. */
+const MAY_BE_UNQUOTABLE = /[^ -~\n]|recall\]/i;
 /** JSON can be parsed at any depth, but not written. */
 const MAX_DEPTH = 200;
 
@@ -18,6 +20,7 @@ export function printableDeep<Value>(value: Value): Value {
 
 /** Text that is safe to print between the recall markers: it is printable, and can neither close nor open them. */
 export function quotable(text: string): string {
+  if (!MAY_BE_UNQUOTABLE.test(text)) return text;
   const safe = UNPRINTABLE.test(text) ? printable(text) : text;
   // These show as nothing, so a marker with one inside still reads as a marker.
   const joined = safe.replace(INVISIBLE, "");
@@ -61,13 +64,18 @@ function cleaned<Value>(value: Value, depth: number, clean: Cleaning, key?: stri
     const items = value.map((each) => cleaned(each, depth + 1, clean));
     return items.every((each, at) => each === value[at]) ? value : (items as Value);
   }
-  let isChanged = false;
-  const entries = Object.entries(value).map(([name, each]) => {
-    const entry = [clean(name, depth + 1), cleaned(each, depth + 1, clean, name)];
-    isChanged ||= entry[0] !== name || entry[1] !== each;
-    return entry;
-  });
-  return isChanged ? Object.fromEntries(entries) : value;
+  let changed: [string, unknown][] | undefined;
+  const names = Object.keys(value);
+  for (let at = 0; at < names.length; at++) {
+    const name = names[at] as string;
+    const each = (value as Record<string, unknown>)[name];
+    const newName = clean(name, depth + 1);
+    const newEach = cleaned(each, depth + 1, clean, name);
+    if (newName === name && newEach === each) continue;
+    changed ??= Object.entries(value);
+    changed[at] = [newName, newEach];
+  }
+  return changed ? (Object.fromEntries(changed) as Value) : value;
 }
 
 /** What a search can find of a part, or null if nothing. It may be longer than what is indexed. */

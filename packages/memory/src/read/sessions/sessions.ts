@@ -19,10 +19,8 @@ export function listSessions(view: View, options: SessionsOptions): SessionInfo[
     return describeSessions(view, snapshot.sessions.list(query));
   const own = snapshot.sessions.list({ ...query, automated: false });
   if (options.current) return describeSessions(view, own);
-  const oldest = own.length < limit ? -Infinity : (own.at(-1)?.modifiedAt ?? 0);
-  const between = snapshot.sessions
-    .list({ ...query, automated: true, limit: Infinity })
-    .filter(({ modifiedAt }) => modifiedAt >= oldest);
+  const modifiedSince = own.length < limit ? undefined : own.at(-1)?.modifiedAt;
+  const between = snapshot.sessions.list({ ...query, automated: true, modifiedSince, limit: Infinity });
   return describeSessions(
     view,
     [...own, ...between].sort((a, b) => b.modifiedAt - a.modifiedAt),
