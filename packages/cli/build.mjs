@@ -148,7 +148,8 @@ for (const file of ["dist/main.js", "dist/recall.js", "dist/hook-main.js", "dist
     .replace(/(?<![\w.$])import\(/g, "importModule(")
     // esbuild escapes other characters in strings, but not in regular expressions.
     .replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  writeFileSync(file, program);
+  // Under `require`, nobody lends one.
+  writeFileSync(file, `${program}\nvar importModule=importModule||(name=>import(name));`);
   buildId.update(program);
 }
 

@@ -50,7 +50,7 @@ export async function dataFilesHolding(
   );
   // Opening and closing a lock would release it, and compiled code is the CLI's own.
   const names = [...files, ...linked].filter(
-    (name) => !/\.lock$|-shm$|\.v8$/.test(name) && !isTombstoneLog(name.split("/").slice(1)),
+    (name) => !/\.lock$|-shm$|\.v8(?:$|\/)/.test(name) && !isTombstoneLog(name.split("/").slice(1)),
   );
   const inWikiNames = names.filter((name) => name.startsWith("wiki/") && probe.isIn(Buffer.from(name)));
   const pathOf = (name: string) => join(paths.data, name);

@@ -1,6 +1,7 @@
-import { accessSync, constants, readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { accessSync, constants, existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { writeAtomic } from "@backtrail/schema/files";
+import { dataDirectory } from "@backtrail/schema/log";
 
 /** V8's compiled code for the program, and how many runs have added to it. */
 interface CachedCode {
@@ -25,6 +26,24 @@ export function readCode(path: string): CachedCode | undefined {
   } catch {
     return undefined;
   }
+}
+
+/**
+ * Has Node keep the compiled code of all that is loaded from now on, where it can. Node saves a file's code before
+ * that has run, so most functions are still compiled each time: it gains about half as much as {@link saveCode}.
+ */
+export function useNodeCache(env: NodeJS.ProcessEnv): void {
+  const { enableCompileCache } = process.getBuiltinModule("node:module") as {
+    enableCompileCache?(folder: string): unknown;
+  };
+  const mask = process.umask(0o077);
+  try {
+    const folder = join(dataDirectory(env), "index");
+    if (existsSync(folder)) enableCompileCache?.(join(folder, "node.v8"));
+  } catch {
+    // There is no home folder. A command that needs one says so.
+  }
+  process.umask(mask);
 }
 
 /** Saves the compiled code for later runs. It does nothing where the folder is missing or cannot be written. */
