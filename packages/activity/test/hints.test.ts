@@ -1,6 +1,6 @@
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import { expect, test } from "vitest";
-import { rulingHint, settledFor, triggersOf } from "../src/digests.js";
+import { fixHint, rulingHint, settledFor, triggersOf } from "../src/digests.js";
 import {
   admit,
   afterCompaction,
@@ -12,6 +12,7 @@ import {
   ruleHints,
   taskAfter,
 } from "../src/hints.js";
+import { episodeOf, signatureOf, summarizeTurn } from "../src/index.js";
 
 const ROOT = "/work/shop";
 const NOON = Date.parse("2026-03-01T12:00:00Z");
@@ -169,4 +170,22 @@ test("a failure is known without an exit code, and a file that speaks of errors 
   const output = "Error: connect ECONNREFUSED 127.0.0.1:5432";
   expect(mayHaveFailed({ command: "npm test", output })).toBe(true);
   expect(mayHaveFailed({ command: "cat notes.txt", output, exitCode: 0 })).toBe(false);
+});
+
+test("a fix's hint has the cause that the agent gave only after the passing run", () => {
+  const error = "Error: connect ECONNREFUSED ::1:5432";
+  const use = (callId, name, input, text, isError = false) => [
+    { type: "toolCall" as const, text: "", callId, name, input },
+    { type: "toolResult" as const, text, callId, isError, ...(isError && { exitCode: 1 }) },
+  ];
+  const turn = summarizeTurn([
+    ...use("a", "Bash", { command: "npm test" }, error, true),
+    ...use("b", "Edit", { file_path: "pool.ts", old_string: "localhost", new_string: "127.0.0.1" }, "ok"),
+    ...use("c", "Bash", { command: "npm test" }, "9 passed"),
+    { type: "reply", text: "All pass. They failed because localhost resolves to IPv6 first." },
+  ]);
+  const fix = episodeOf([{ ...turn, turn: 0 }], [signatureOf(error)]);
+  expect(fixHint("failures", fix as never, "kept", "backtrail://s1").text).toMatch(
+    /Diagnosis: "They failed because localhost.*"pool.ts".*\(kept\)/,
+  );
 });

@@ -1,4 +1,4 @@
-import { countShared, sentencesOf, termsOf } from "@backtrail/ranking";
+import { countShared, givesCause, sentencesOf, termsOf } from "@backtrail/ranking";
 import type { TurnDigest } from "../digests/model.js";
 import type { Episode } from "../failures/episode.js";
 import { isMisuse, mayMend } from "../failures/remedy.js";
@@ -12,6 +12,8 @@ import { type Hint, hintOf, type Phrase } from "./hint.js";
 
 /** So many of the latest turns with an error are followed, which bounds the time for one that showed hundreds of times. */
 const FOLLOWED = 12;
+/** A call's result and some thinking stand between it and the next reply. */
+const STEPS_TO_REPORT = 3;
 const LONGEST_PATH = 60;
 /** Two longer calls would be cut before the place where they differ. */
 const LONGEST_CALL = 80;
@@ -69,7 +71,7 @@ function carriesOver(fix: Fix, trouble: Trouble, command = ""): boolean {
     case "compile":
       return isSameCode || isNamed;
     default:
-      return isHere || !isLocal || trouble.file === undefined;
+      return isHere || isSameCode || !isLocal || trouble.file === undefined;
   }
 }
 
@@ -93,7 +95,7 @@ function remedyIn(fix: Fix): string {
 
 /** What the agent made of the error, from the first sentence that speaks of it. A formatter's complaint needs none. */
 function diagnosisIn(fix: Fix): string | undefined {
-  const [text, trouble] = [fix.diagnosis?.text, troubleOf(fix)];
+  const [text, trouble] = [fix.diagnosis?.text ?? closingWordsOf(fix), troubleOf(fix)];
   if (!text || !trouble || (trouble.kind === "format" && fix.changes.length === 0)) return undefined;
   const sentences = sentencesOf(text);
   const terms = termsOf(trouble.signature);
@@ -102,6 +104,15 @@ function diagnosisIn(fix: Fix): string | undefined {
   );
   // A wrong call is often put right in passing, while the agent talks of its real work.
   return first < 0 && isMisuse(trouble) ? undefined : sentences.slice(Math.max(0, first)).join(" ");
+}
+
+/** An agent may name the cause only in its report, right after the run that passed. */
+function closingWordsOf({ last, passed, changes }: Fix): string | undefined {
+  if (!passed || changes.length === 0 || !last.commands.includes(passed)) return undefined;
+  const report = last.remarks?.find(
+    ({ step }) => step > passed.step && step <= passed.step + STEPS_TO_REPORT,
+  );
+  return sentencesOf(report?.text ?? "").find((each) => givesCause(each) || /\bcaused?\b/i.test(each));
 }
 
 /** Words a fix: the change, whether that held, and what the agent made of the error. */
