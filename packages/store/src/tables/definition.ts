@@ -38,7 +38,7 @@ CREATE INDEX sessionLabels ON sessions (id, provider, project, projectId, direct
 CREATE INDEX sessionsByAge ON sessions (lastAt);
 CREATE INDEX sessionsByChange ON sessions (modifiedAt);
 CREATE INDEX sessionsByProject ON sessions (project COLLATE NOCASE, projectId);
-CREATE INDEX sessionsByPlace ON sessions (directory, project, startedAt) WHERE hasTurns;
+CREATE INDEX sessionsByPlace ON sessions (directory, project, startedAt, hasTurns);
 CREATE INDEX automatedSessions ON sessions (modifiedAt) WHERE automated;
 
 -- One archive file, and how far it and its source have been read.
