@@ -36,7 +36,7 @@ CREATE INDEX sessionsByFork ON sessions (parentSessionId) WHERE parentSessionId 
 -- Filters and facets read this instead of the rows, which are ten times larger.
 CREATE INDEX sessionLabels ON sessions (id, provider, project, projectId, directory);
 CREATE INDEX sessionsByAge ON sessions (lastAt);
-CREATE INDEX sessionsByChange ON sessions (modifiedAt);
+CREATE INDEX sessionsByChange ON sessions (modifiedAt DESC, lastAt DESC, sessionId);
 CREATE INDEX sessionsByProject ON sessions (project COLLATE NOCASE, projectId);
 CREATE INDEX sessionsByPlace ON sessions (directory, project, startedAt, hasTurns);
 CREATE INDEX automatedSessions ON sessions (modifiedAt) WHERE automated;
