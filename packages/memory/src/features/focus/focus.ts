@@ -80,10 +80,20 @@ export function focusOf(
     decisions: inForce(view, "decision", filter, MOST_ITEMS).map((event) => itemOf(event)),
     wrapup: wrapups[0] ? itemOf(wrapups[0], firstText(wrapups[0].description, wrapups[0].summary)) : null,
     commits: newest(["git_commit"], MOST_ITEMS).map((event) => itemOf(event)),
-    research: researchIn(newest(["research"], MOST_ITEMS * 6)).slice(0, MOST_ITEMS),
+    research: latestResearch(view, filter),
     openThreads: threadsOf(wrapups),
     openInvestigations: openIn(view, filter).slice(0, MOST_ITEMS),
   };
+}
+
+/** Each event costs a read of the archive, so it stops when it has enough that differ. */
+function latestResearch(view: View, filter: SessionFilter): FocusItem[] {
+  const events: TimelineEvent[] = [];
+  for (const entry of view.snapshot.timeline.newest({ ...filter, types: ["research"] }, MOST_ITEMS * 6)) {
+    events.push(readEvent(view, entry));
+    if (researchIn(events).length === MOST_ITEMS) break;
+  }
+  return researchIn(events);
 }
 
 /** A session's later wrap-up replaces its earlier one. */
