@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { SessionKey, StreamDescriptor } from "@backtrail/schema";
-import { removeTree } from "@backtrail/schema/files";
+import { removeTree, statOf } from "@backtrail/schema/files";
 import { Appender } from "./appender.js";
 import { decodeName, encodeName } from "./names.js";
 import { type Frame, readDescriptions, readFrames } from "./read.js";
@@ -56,9 +56,12 @@ export class Archive {
     }
   }
 
-  /** A session's folders, one for each machine. They need not exist. */
+  /** A session's folders, one for each machine that has it. */
   folders(session: SessionKey): string[] {
-    return this.#list("").map((machine) => folderOf(machine, session));
+    // A listed name may be a stray file or a link that leads nowhere.
+    return this.#list("")
+      .map((machine) => folderOf(machine, session))
+      .filter((folder) => statOf(join(this.#root, folder))?.isDirectory());
   }
 
   /** A session's files from all machines, with their sizes. */
@@ -88,10 +91,7 @@ export class Archive {
 
   /** Deletes a session for good. */
   remove(session: SessionKey): void {
-    for (const folder of this.folders(session).map((name) => join(this.#root, name))) {
-      // The listed name may be a stray file or link, and then there is no folder to remove.
-      if (existsSync(folder)) removeTree(folder);
-    }
+    for (const folder of this.folders(session)) removeTree(join(this.#root, folder));
   }
 
   #recordedId(folder: string): string | null {

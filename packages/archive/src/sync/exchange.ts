@@ -56,8 +56,8 @@ export class Exchange {
   }
 
   /**
-   * Refuses a folder with a newer file or damaged tombstones in it, before anything has changed. Then, if a copy of this data
-   * folder has written there under the same id, takes another.
+   * Refuses a folder with a newer file or damaged tombstones in it, before anything has changed. Then, if a copy of
+   * this data folder has written there under the same id, takes another.
    */
   async prepare({ signal }: Task): Promise<void> {
     let isIdShared = false;
@@ -111,12 +111,9 @@ export class Exchange {
       this.#agreements.note(name, [this.#shared.stamp(name), null]);
       return false;
     });
-    await this.#expect(
-      changed.filter(
-        (name) =>
-          this.#shared.stamp(name) || othersOf(name).length > 0 || machineIn(name) !== this.#intake.machine,
-      ),
-    );
+    const isOnlySent = (name: string) =>
+      !this.#shared.stamp(name) && othersOf(name).length === 0 && machineIn(name) === this.#intake.machine;
+    await this.#expect(changed.filter((name) => !isOnlySent(name)));
 
     const compared = new Set<string[]>();
     for (const [done, name] of inOrder(changed).entries()) {
@@ -139,13 +136,13 @@ export class Exchange {
 
   /** Tells the owner which sessions may grow or gain a copy. A name that was shortened does not tell its session. */
   async #expect(names: readonly string[]): Promise<void> {
-    const folders = names.flatMap((name) => (name.startsWith("archive/") ? sessionFolderOf(name) : []));
-    const sessions = [...new Set(folders)].flatMap((folder) => {
+    const folders = new Set(names.filter((name) => name.startsWith("archive/")).map(sessionFolderOf));
+    const sessions = [...folders].flatMap((folder) => {
       const [provider, sessionId] = folder.split("/").map(decodeName);
       return provider && sessionId ? { provider, sessionId } : [];
     });
-    if (folders.length > 0)
-      await this.#folder.owner.expect(sessions.length === new Set(folders).size ? sessions : undefined);
+    if (folders.size > 0)
+      await this.#folder.owner.expect(sessions.length === folders.size ? sessions : undefined);
   }
 
   /**

@@ -1,5 +1,5 @@
 import { constants, existsSync, lstatSync, readFileSync, rmdirSync, type Stats } from "node:fs";
-import { open } from "node:fs/promises";
+import { type FileHandle, open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { BacktrailError } from "@backtrail/schema";
 import {
@@ -35,6 +35,7 @@ export class SharedFolder {
   readonly #setAside = new Set<string>();
   /** The archive is listed once, unless it is changed from here. The next sync sees what another machine adds meanwhile. */
   #archive: Listing | undefined;
+  #logBuffer = Buffer.alloc(0);
   readonly #stamps = new Map<string, Stamps[number]>();
 
   /** Checks the folder, and writes nothing. */
@@ -120,15 +121,27 @@ export class SharedFolder {
     return !crossesLink(this.path, name) && (this.stat(name)?.isFile() ?? true);
   }
 
-  /** Null when it is gone. */
+  /** Null when it is gone. The bytes of a log are valid until the next log is read. */
   async read(name: string): Promise<Buffer | null> {
     try {
       const file = await open(join(this.path, name), constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0));
-      return await file.readFile().finally(() => file.close());
+      return await (name.endsWith(".jsonl") ? this.#readLog(file) : file.readFile()).finally(() =>
+        file.close(),
+      );
     } catch (error) {
       if (isMissing(error)) return null;
       throw this.#failure("read", name, error);
     }
+  }
+
+  /** A log can be large and is read twice, and a second buffer would come before the first is collected. */
+  async #readLog(file: FileHandle): Promise<Buffer> {
+    const { size } = await file.stat();
+    if (this.#logBuffer.length < size) this.#logBuffer = Buffer.allocUnsafeSlow(size);
+    let length = 0;
+    for (let read = -1; length < size && read !== 0; length += read)
+      read = (await file.read(this.#logBuffer, length, size - length, length)).bytesRead;
+    return this.#logBuffer.subarray(0, length);
   }
 
   write(name: string, bytes: Buffer | Iterable<Buffer>): Stats {

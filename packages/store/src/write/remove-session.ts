@@ -22,7 +22,10 @@ export function removeSession(transaction: Transaction, session: number): void {
     for (let part = first; part < first + size; part++) transaction.removePart(part);
     database.run("DELETE FROM partRuns WHERE first = ?", first);
   }
-  const place = database.get<{ root: string }>("SELECT root FROM places WHERE session = ?", session);
+  const place = database.get<Record<string, string | number>>(
+    "SELECT root, project, projectId, hasBranch FROM places WHERE session = ?",
+    session,
+  );
   database.run("DELETE FROM segments WHERE stream IN (SELECT id FROM streams WHERE session = ?)", session);
   for (const table of [
     "streams",
@@ -41,5 +44,6 @@ export function removeSession(transaction: Transaction, session: number): void {
   database.run("DELETE FROM sessions WHERE id = ?", session);
   transaction.sizes.clear(session);
   // Other sessions may have taken their project from this one.
-  if (place && !database.get("SELECT 1 FROM places WHERE root = ?", place.root)) settleProjects(database);
+  const isShared = "SELECT 1 FROM places WHERE (root, project, projectId, hasBranch) = (?, ?, ?, ?)";
+  if (place && !database.get(isShared, ...Object.values(place))) settleProjects(database);
 }

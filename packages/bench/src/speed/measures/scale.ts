@@ -18,7 +18,7 @@ interface Shape {
 }
 
 const SHAPES: Record<string, (count: number) => Shape> = {
-  sessions: (count) => ({ turns: count, turnsPerSession: 1, events: 0 }),
+  sessions: (count) => ({ turns: Math.max(count, 2), turnsPerSession: 1, events: 0 }),
   events: (count) => ({
     turns: Math.ceil(count / EVENTS_OF_ONE_SESSION) + 2,
     turnsPerSession: 1,

@@ -1,8 +1,9 @@
 import { removeTree } from "@backtrail/schema/files";
 import { copyFiles, filesUnder, sessionsIn } from "../files.js";
-import { backtrail, type Folders, runWatched } from "../processes.js";
+import { backtrail, type Folders, runJson, runWatched } from "../processes.js";
 import { duration, memoryRow, row, type SpeedRow } from "../rows.js";
 import { ensureIndexed, type MeasuredHistory } from "../subject.js";
+import { againstBare, trialOf } from "../timing.js";
 import { indexShareRow } from "./indexing.js";
 
 /** The targets, as shares of a first index. */
@@ -14,7 +15,10 @@ export async function upkeep(subject: MeasuredHistory): Promise<SpeedRow[]> {
   const here = { home: subject.home, data: `${scratch}/data` };
   const other = { home: `${scratch}/other/home`, data: `${scratch}/other/data` };
   const sync = ["sync", `${scratch}/shared`];
-  const sessions = sessionsIn(subject.home, "bytes");
+  // Codex gives a sub-agent's transcript an id of its own, which names no session.
+  const listed = await runJson<{ sessionId: string }[]>(backtrail(subject, "sessions", "--limit", "100000"));
+  const ids = new Set(listed.map(({ sessionId }) => sessionId));
+  const sessions = sessionsIn(subject.home, "bytes").filter(({ sessionId }) => ids.has(sessionId));
   const session = sessions[sessions.length >> 1]?.sessionId ?? "";
   const text =
     subject.history.needles.findLast(({ sessionId }) => sessionId !== session)?.needle ?? "zqunheardof";
@@ -41,7 +45,12 @@ export async function upkeep(subject: MeasuredHistory): Promise<SpeedRow[]> {
     copyFiles(filesUnder(subject.data), subject.data, here.data);
     await ensureIndexed(here);
     for (const [id, measure, folders, args, share] of steps) {
-      const { ms, peakMb } = await runWatched(backtrail(folders, ...args));
+      const { ms: firstMs, peakMb } = await runWatched(backtrail(folders, ...args));
+      // Only this one can be repeated.
+      const [ms = firstMs] =
+        id === "sync-idle"
+          ? (await againstBare([trialOf(backtrail(folders, ...args))], subject.runs)).medians
+          : [];
       if (peakMb > peak.peakMb) peak = { peakMb, measure };
       rows.push(
         share

@@ -85,7 +85,7 @@ function discardFromActivity(workspace: Workspace, path: string, { eventIds }: O
       }
     }),
   );
-  return Boolean(isCleaned && unlessDamaged(() => rewriteDatabase(path) ?? true));
+  return Boolean(isCleaned) && canCopy(() => rewriteDatabase(path));
 }
 
 /** Keeps the index's place in a log that is rewritten. If that fails, the next refresh reads all logs again. */
@@ -101,13 +101,30 @@ export async function followLog(
   if (moved) amend(workspace, ({ events }) => ({ events: { ...events, [path]: moved } }));
 }
 
-/** Ends a refresh after a `discard`: no byte of what was taken out stays in the index's files. */
-export function eraseDiscarded(workspace: Workspace): void {
-  workspace.index()?.writer().erase();
-  workspace.rewriteIndex();
-  amend(workspace, ({ pending }) => ({
-    pending: pending?.sessions.length ? { ...pending, mustErase: false } : undefined,
-  }));
+/**
+ * Ends a refresh after a `discard`: no byte of what was taken out stays in the index's files.
+ *
+ * @returns False when the index must be built anew instead.
+ */
+export function eraseDiscarded(workspace: Workspace): boolean {
+  const isErased = canCopy(() => {
+    workspace.index()?.writer().erase();
+    workspace.rewriteIndex();
+  });
+  const rest = (pending?: Pending) =>
+    pending?.sessions.length ? { ...pending, mustErase: false } : undefined;
+  return isErased && amend(workspace, ({ pending }) => ({ pending: rest(pending) }));
+}
+
+/** A database that is damaged, or whose copy does not fit on the disk, can still be deleted. */
+function canCopy(copy: () => void): boolean {
+  try {
+    copy();
+    return true;
+  } catch (error) {
+    if (failureOf(error) !== "full" && failureOf(error) !== "corrupt") throw error;
+    return false;
+  }
 }
 
 function withMore({ pending }: RefreshNotes, more: Partial<Pending>): Pending {

@@ -66,8 +66,11 @@ async function attempt(
     const result = await update(workspace, index, isStillTrue ? found.changes : null, options);
     warnings.push(...result.warnings);
     await runSteps("after");
-    if (workspace.index()?.read(readNotes)?.pending?.mustErase)
-      (await import("./pending.js")).eraseDiscarded(workspace);
+    const mustErase = workspace.index()?.read(readNotes)?.pending?.mustErase;
+    if (mustErase && !(await import("./pending.js")).eraseDiscarded(workspace)) {
+      await update(workspace, workspace.createIndex(), null, options);
+      await runSteps("after");
+    }
     return { status: workspace.isInMemory ? "scanned" : "updated", ...result, warnings };
   } finally {
     lock();
