@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { claude, cli, Home, isWindows, temporaryHome } from "@backtrail/testing/cli";
 import { explore, type Served } from "@backtrail/testing/explore";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { ROUTES } from "../src/api/routes.js";
+import { ROUTES, WRITES } from "../src/api/routes.js";
 import { soon } from "./support/browser.js";
 
 const session = claude("lockfile").turn("Why is the lockfile stale?", "Two package managers wrote it.");
@@ -30,7 +30,7 @@ async function running(...args: Parameters<typeof explore>) {
 
 describe("the port", () => {
   test.each([...Object.keys(ROUTES), "status"])("/api/%s needs the token, as a bearer", async (name) => {
-    const method = name === "tag" ? "POST" : "GET";
+    const method = name in WRITES ? "POST" : "GET";
     for (const [query, headers] of [
       ["", {}],
       ["", { Authorization: "Bearer wrong" }],
@@ -194,8 +194,29 @@ describe("backtrail explore", () => {
     );
     expect(status).toMatchObject({ ready: false, progress: { total: expect.any(Number) } });
     expect(status.progress.done).toBeLessThan(status.progress.total);
-    expect(await started.api("search?q=build")).toHaveProperty("coverage");
+    const { headers, body } = await started.send("/api/search?q=build", {
+      headers: { ...started.authorized, Prefer: "wait=0" },
+    });
+    expect(headers["backtrail-indexing"]).toMatch(/^Indexing is \d+% done/);
+    expect(JSON.parse(body).coverage).toMatchObject({
+      stale: true,
+      notices: [headers["backtrail-indexing"]],
+    });
     expect(await started.stop()).toEqual({ status: 0, stderr: "" });
+  });
+
+  test("answers a script from current history, though no page polls", async () => {
+    const own = temporaryHome(claude("first").turn("Feed the walrus"));
+    const { send, authorized } = await running(own);
+    const search = async () => {
+      const { headers, body } = await send("/api/search?q=walrus", {
+        headers: { ...authorized, Prefer: "wait=120" },
+      });
+      return [JSON.parse(body).totalHits, headers["backtrail-indexing"]];
+    };
+    expect(await search()).toEqual([1, undefined]);
+    own.save(claude("second").turn("Wash the walrus"));
+    expect(await search()).toEqual([2, undefined]);
   });
 
   test("refuses a port that cannot be", async () => {

@@ -76,14 +76,8 @@ describe.skipIf(!CHROMIUM)("the demo history in Chromium", () => {
     await page.locator(".session-row").first().waitFor();
   });
 
-  test("a bar of the histogram leads to its result, and the lanes zoom", async () => {
-    const { page } = await openPage(browser, `${server.url}&q=redis+cache`);
-    const oldest = page.locator(".histogram button").first();
-    const [day] = (await oldest.getAttribute("title")).split(":");
-    await oldest.click();
-    expect(await page.locator(".result:has(.hit:focus) header").textContent()).toContain(day);
-
-    await page.goto(`${server.url}&view=concurrent&days=365`);
+  test("the lanes zoom and move", async () => {
+    const { page } = await openPage(browser, `${server.url}&view=concurrent&days=365`);
     const bars = () => page.locator(".lane a").count();
     await soon(bars).toBe((await server.api("sessions?limit=1000")).length);
     const all = await bars();
@@ -116,7 +110,18 @@ describe.skipIf(!CHROMIUM)("the demo history in Chromium", () => {
     const site = `http://127.0.0.1:${host.address().port}/demo/`;
 
     const { page } = await openPage(browser, site);
-    await page.getByRole("searchbox").fill("elasticache");
+    await page.getByRole("searchbox").fill("redis");
+    const firstDay = () => page.locator(".result .details > :last-child").first().textContent();
+    const best = await firstDay();
+    const days = await page.locator(".result .details > :last-child").allTextContents();
+    const other = days.findLast(
+      (day) => Date.parse(day) > Date.parse(best) || Date.parse(day) < Date.parse(best) - 8 * 864e5,
+    );
+    await page.getByRole("searchbox").fill(`redis on ${other}`);
+    await soon(firstDay).not.toBe(best);
+    expect(await page.getByText("occurs nowhere").count()).toBe(0);
+    await page.getByRole("searchbox").fill("elastichache");
+    await page.getByRole("button", { name: "Try “elasticache”" }).click();
     await page.getByRole("button", { name: /^infra \d/ }).click();
     await page.locator(".hit").first().click();
     await soon(async () => (await highlightsInView(page)).join()).toMatch(/elasticache/i);

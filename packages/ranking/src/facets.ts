@@ -37,6 +37,12 @@ export function facetOf(counts: ReadonlyMap<string, number>): FacetCount[] {
   );
 }
 
+/** The valid times in ascending order. */
+export function sortedTimes(times: readonly number[]): Float64Array {
+  // ISO dates change shape beyond the year 9999. The comparison also drops NaN.
+  return new Float64Array(times.filter((time) => time > -6e13 && time < 2.5e14)).sort();
+}
+
 /**
  * Counts times by the reader's months and days.
  *
@@ -47,8 +53,7 @@ export function timeFacet(timestamps: readonly number[] | Map<number, number>, t
   const zone = zoneOf(timeZone);
   const weights = timestamps instanceof Map ? timestamps : undefined;
   const given = timestamps instanceof Map ? [...timestamps.keys()] : timestamps;
-  // ISO dates change shape beyond the year 9999. The comparison also drops NaN.
-  const times = new Float64Array(given.filter((time) => time > -6e13 && time < 2.5e14)).sort();
+  const times = sortedTimes(given);
   const iso = (time: number | undefined) => (time === undefined ? null : new Date(time).toISOString());
   const days = new Map<string, number>();
   const months = new Map<string, number>();

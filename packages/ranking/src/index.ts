@@ -1,6 +1,7 @@
 export { distinctBy } from "./distinct.js";
 export { countFacet, type FacetCount, facetOf, groupBy, type TimeFacet, timeFacet } from "./facets.js";
 export { type FusionOptions, fuseRankings } from "./fusion.js";
+export { type HistogramBar, histogramOf } from "./histogram.js";
 export { classifyIntent, INTENTS, type Intent } from "./intent.js";
 export { completeWord, knownInflection, type Lexicon, suggestSpellings } from "./lexicon.js";
 export { findLiteral, matchesCase, type Span } from "./match/literal.js";

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { findPeriod, parseTime, timeFacet } from "../src/index.js";
+import { findPeriod, histogramOf, parseTime, timeFacet } from "../src/index.js";
 
 const ZONE = "America/Los_Angeles";
 // Wednesday 11 March, 10:30 local time, three days after the clocks went forward.
@@ -66,6 +66,24 @@ test.each([
   "999999999y",
   "constructor",
 ])("parseTime refuses %j", (text) => expect(parseTime(text, { now })).toBeNull());
+
+test("histogramOf counts every valid time, by the unit of the reader's calendar that fits", () => {
+  const barsOf = (...times) =>
+    histogramOf(new Map(times.map((time) => [Date.parse(time), 2])), "Europe/Paris").map(
+      ({ since, before, count }) => `${since.slice(0, 13)} ${before.slice(0, 13)} ${count}`,
+    );
+  // The clocks go back on this day, so it has 25 hours and two of them are called 2:00.
+  expect(barsOf("2026-10-25T00:10Z", "2026-10-25T01:10Z", "never")).toEqual([
+    "2026-10-25T00 2026-10-25T01 2",
+    "2026-10-25T01 2026-10-25T02 2",
+  ]);
+  expect(barsOf("2026-10-24T22:00Z", "2026-10-25T22:59Z", "2026-11-01T12:00Z")).toEqual([
+    "2026-10-24T22 2026-10-25T23 4",
+    "2026-10-31T23 2026-11-01T23 2",
+  ]);
+  expect(barsOf("2024-02-10T12:00Z", "2026-01-01T12:00Z")[0]).toBe("2024-01-31T23 2024-02-29T23 2");
+  expect(barsOf()).toEqual([]);
+});
 
 test("timeFacet keeps the latest six months and seven days", () => {
   const { months, days } = timeFacet(

@@ -1,4 +1,4 @@
-import type { Query } from "@backtrail/ranking";
+import type { Clause, Query } from "@backtrail/ranking";
 import { Lifecycles } from "./catalog/lifecycles.js";
 import { PassageCatalog } from "./catalog/passages.js";
 import { SessionCatalog } from "./catalog/sessions.js";
@@ -12,8 +12,8 @@ import { LineageCatalog } from "./link/catalog.js";
 import { type TurnPosition, turnPositions } from "./link/forgotten-turns.js";
 import { TermReader } from "./postings/term-reader.js";
 import { IndexChanges } from "./projection/index-changes.js";
-import { findWord } from "./search/clauses.js";
-import { Matches, type RankOptions } from "./search/matches.js";
+import { findClause, findWord } from "./search/clauses.js";
+import { anyVisible, Matches, type RankOptions } from "./search/matches.js";
 import { type PartFilter, Scope } from "./search/scope.js";
 import { type PartTraits, traitsOf } from "./search/scored-part.js";
 import { Tallier, type Tally } from "./search/tally.js";
@@ -36,6 +36,8 @@ export interface Selection {
   examples(term: string, count: number): PartTraits[];
   /** What is known of a part without reading it. Null unless the filter lets it through and it is no copy. */
   describe(part: number): PartTraits | null;
+  /** Whether any part holds a clause, whatever the filter. It scores nothing. */
+  occurs(clause: Clause): boolean;
   /** Scores every part in it that matches. */
   search(query: Query, options?: RankOptions): Matches;
   /** Counts some of its parts, given in ascending order, by all that a filter can ask for. */
@@ -129,6 +131,10 @@ export class Snapshot {
           .flatMap((part) => describe(part) ?? [])
           .sort((a, b) => a.length - b.length)
           .slice(0, count),
+      occurs: (clause) => {
+        columns.keepInKernel();
+        return anyVisible(columns, findClause(new TermReader(database, columns.size), clause));
+      },
       search: (query, options = {}) => {
         columns.keepInKernel();
         return new Matches(new TermReader(database, columns.size), columns, sizes, scope, query, options);

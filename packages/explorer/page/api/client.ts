@@ -7,16 +7,34 @@ const demoFile = document.querySelector<HTMLMetaElement>("meta[name=backtrail-de
 export const isStatic = demoFile !== undefined;
 const demo = demoFile && import("../demo/backend").then(({ loadDemo }) => loadDemo(demoFile));
 
-/** The token leaves the address, so that no link that is copied holds it. Other tabs find it in storage. */
-const printedToken = (() => {
+/** The token leaves the address, so that no link that is copied holds it. */
+let printedToken = (() => {
   const url = new URL(location.href);
   const token = url.searchParams.get("token");
   if (token === null) return null;
-  stored.set("token", token);
+  if (stored.get("token") === null) stored.set("token", token);
   url.searchParams.delete("token");
-  history.replaceState(null, "", url);
+  history.replaceState(history.state, "", url);
   return token;
 })();
+
+/** The address may be an earlier run's, so its token replaces the one that all tabs share only once it has worked. */
+async function fetchWithToken(path: string, options: RequestInit): Promise<Response> {
+  const printed = printedToken;
+  const token = encodeURIComponent(printed ?? stored.get("token") ?? "");
+  // The page polls the status, which keeps the index current, so no key press need wait for a refresh.
+  const response = await fetch(path, {
+    ...options,
+    headers: { Authorization: `Bearer ${token}`, Prefer: "wait=0" },
+  });
+  if (printed === null) return response;
+  if (response.status === 401) {
+    printedToken = null;
+    return fetchWithToken(path, options);
+  }
+  if (stored.get("token") !== printed) stored.set("token", printed);
+  return response;
+}
 
 export async function call<Name extends RouteName>(
   name: Name,
@@ -24,13 +42,8 @@ export async function call<Name extends RouteName>(
   options: { signal?: AbortSignal; method?: "POST" } = {},
 ): Promise<ResultOf<Name>> {
   if (demo) return (await demo)(name, parameters as Parameters) as ResultOf<Name>;
-  const headers = {
-    Authorization: `Bearer ${encodeURIComponent(stored.get("token") ?? printedToken ?? "")}`,
-  };
-  const response = await fetch(`/api/${requestPath(name, parameters as Parameters)}`, {
-    ...options,
-    headers,
-  }).catch((cause) => {
+  const path = `/api/${requestPath(name, parameters as Parameters)}`;
+  const response = await fetchWithToken(path, options).catch((cause) => {
     if (options.signal?.aborted) throw cause;
     throw new ApiError("unreachable", "The Explorer has stopped. Run `backtrail explore` to start it again.");
   });

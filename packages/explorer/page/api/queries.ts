@@ -1,7 +1,14 @@
-import { keepPreviousData, notifyManager, QueryClient, queryOptions, useQuery } from "@tanstack/react-query";
-import { useEffect, useRef } from "react";
+import {
+  keepPreviousData,
+  notifyManager,
+  type Query,
+  QueryClient,
+  queryOptions,
+  useMutation,
+  useQuery,
+} from "@tanstack/react-query";
 import { call, isStatic } from "./client";
-import type { ParametersOf, RouteName } from "./routes";
+import type { ParametersOf, ResultOf, RouteName, WriteName } from "./routes";
 
 // By default each answer waits for a timer, which can cost it a frame.
 notifyManager.setScheduler(queueMicrotask);
@@ -14,12 +21,18 @@ export const queryClient = new QueryClient({
   },
 });
 
-/**
- * These routes are fetched again as soon as history changes. Search results and graphs would shift under the reader,
- * so they wait for the next visit.
- */
-const LIVE: readonly unknown[] = ["events", "sessions", "outline", "context"] satisfies RouteName[];
+/** A graph takes long and would be laid out anew under the reader, so new history reaches it at the next visit. */
+const GRAPHS: readonly unknown[] = ["cooccurrence", "graph/search", "graph/neighbors"] satisfies RouteName[];
 const STATUS_MS = 1000;
+
+const STATUS = queryOptions({
+  queryKey: ["status", {}],
+  async queryFn({ signal }) {
+    const status = await call("status", {}, { signal });
+    renewAnswers(status);
+    return status;
+  },
+});
 
 export function queryOf<Name extends RouteName>(name: Name, parameters: ParametersOf<Name>) {
   return queryOptions({
@@ -43,27 +56,36 @@ export function useApi<Name extends RouteName>(
 
 export function useIsIndexing(): boolean {
   const select = (status: { ready: boolean; busy: boolean }) => !status.ready || status.busy;
-  return useQuery({ ...queryOf("status", {}), select }).data ?? false;
+  return useQuery({ ...STATUS, select }).data ?? false;
+}
+
+const isOfHistory = ({ queryKey: [name] }: Query) => name !== "status" && name !== "script";
+
+/** Calls a route that writes, and then loads anew all that the page shows. */
+export function useWrite<Name extends WriteName>(name: Name) {
+  return useMutation({
+    mutationFn: (parameters: ParametersOf<Name>) => call(name, parameters, { method: "POST" }),
+    onSuccess: () => queryClient.invalidateQueries({ predicate: isOfHistory }),
+  });
+}
+
+/** The status of which the page's answers are. */
+let answered: ResultOf<"status"> | undefined;
+
+function renewAnswers(status: ResultOf<"status">): void {
+  answered ??= status;
+  const { revision, ready, busy } = answered;
+  // An answer that is on its way may be of the old history, and typing comes first. The next poll tries again.
+  if (revision === status.revision || queryClient.isFetching({ predicate: isOfHistory }) > 0) return;
+  answered = status;
+  queryClient.invalidateQueries({ predicate: isOfHistory, refetchType: "none" });
+  queryClient.refetchQueries({
+    type: "active",
+    predicate: (query) => isOfHistory(query) && (!ready || busy || !GRAPHS.includes(query.queryKey[0])),
+  });
 }
 
 /** Polls the server, which refreshes meanwhile, and renews what new history has made stale. Use it once. */
 export function useStatus() {
-  const status = useQuery({ ...queryOf("status", {}), refetchInterval: isStatic ? false : STATUS_MS });
-  const seen = useRef(status.data);
-  useEffect(() => {
-    const [before, now] = [seen.current, status.data];
-    seen.current = now;
-    if (!before || before.revision === now?.revision) return;
-    const isUrgent = ([name]: readonly unknown[]) => LIVE.includes(name) || !before.ready || before.busy;
-    queryClient.invalidateQueries({
-      predicate: ({ queryKey }) => queryKey[0] !== "status",
-      refetchType: "none",
-    });
-    queryClient.refetchQueries({
-      type: "active",
-      stale: true,
-      predicate: ({ queryKey }) => isUrgent(queryKey),
-    });
-  }, [status.data]);
-  return status;
+  return useQuery({ ...STATUS, refetchInterval: isStatic ? false : STATUS_MS });
 }

@@ -2,7 +2,8 @@ import { Keyboard, Moon, Sun } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
 import { isStatic } from "../api/client";
 import { moveFocus, useKeys } from "../kit/keys";
-import { type Address, go, Link } from "./address";
+import { keptPeriod } from "../kit/period";
+import { type Address, go, Link, useAddress } from "./address";
 import logo from "./logo.svg";
 import { stored } from "./storage";
 
@@ -14,6 +15,8 @@ const SECTIONS = {
   overview: { label: "Overview", to: { view: "overview" } },
 } satisfies Record<string, { label: string; to: Address }>;
 export type Section = keyof typeof SECTIONS;
+/** The chosen period goes along from one of these to the other. */
+const DATED: readonly string[] = ["search", "timeline"] satisfies Section[];
 
 const KEYS = [
   ["/", "Search, or find in the open session"],
@@ -27,8 +30,17 @@ const KEYS = [
 
 export function Header({ section, isLive }: { section: string; isLive: boolean }) {
   const help = useRef<HTMLDialogElement>(null);
+  const address = useAddress();
+  const sections = Object.entries(SECTIONS).map(([name, { label, to }]) => ({
+    name,
+    label,
+    to:
+      DATED.includes(name) && DATED.includes(section) && name !== section
+        ? { ...to, ...keptPeriod(address) }
+        : to,
+  }));
   useKeys({
-    ...Object.fromEntries(Object.values(SECTIONS).map(({ to }, position) => [position + 1, () => go(to)])),
+    ...Object.fromEntries(sections.map(({ to }, position) => [position + 1, () => go(to)])),
     "/": focusSearch,
     "?": () => help.current?.showModal(),
     j: () => moveFocus(1),
@@ -41,7 +53,7 @@ export function Header({ section, isLive }: { section: string; isLive: boolean }
         <span>Backtrail</span>
       </Link>
       <nav aria-label="Views">
-        {Object.entries(SECTIONS).map(([name, { label, to }]) => (
+        {sections.map(({ name, label, to }) => (
           <Link key={name} to={to} aria-current={name === section ? "page" : undefined}>
             {label}
           </Link>

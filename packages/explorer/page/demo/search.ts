@@ -1,12 +1,17 @@
 import type { Hit, SearchResult, SessionHits, SessionInfo, Suggestions } from "@backtrail/memory";
 import {
+  closeSpellings,
   countFacet,
   createTextIndex,
+  findPeriod,
+  histogramOf,
   matchingWords,
+  type Period,
   parseQuery,
   type TextHit,
   timeFacet,
 } from "@backtrail/ranking";
+import { ApiError } from "../api/request";
 import type { ParametersOf } from "../api/routes";
 import { isAmong, isDuring } from "./filters";
 import type { DemoHistory, DemoPassage } from "./history";
@@ -17,10 +22,22 @@ type Asked = ParametersOf<"search">;
 
 const MOST_SUGGESTIONS = 6;
 
+/** What lying in the period that the query names multiplies a score by. */
+const PERIOD_BOOST = 2;
+
+const passes = (isSo: boolean, choice = "include") => choice === "include" || isSo === (choice === "only");
+
 function isWanted({ session, ...passage }: Document, asked: Asked): boolean {
   return (
     isAmong(session.project, asked.project) &&
+    !asked.excludeProject?.includes(session.project) &&
     isAmong(session.provider, asked.provider) &&
+    isAmong(session.state, asked.state) &&
+    (asked.model?.some((name) => session.model.includes(name.toLowerCase())) ?? true) &&
+    (asked.tag?.some((name) => session.tags.includes(name)) ?? true) &&
+    (!asked.branch || asked.branch === session.gitBranch) &&
+    passes(session.automated, asked.automated) &&
+    passes(passage.agentName !== undefined, asked.subagents) &&
     isAmong(passage.kind, asked.kind) &&
     isAmong(passage.eventType, asked.type) &&
     isAmong(passage.intent, asked.intent) &&
@@ -29,6 +46,17 @@ function isWanted({ session, ...passage }: Document, asked: Asked): boolean {
     isDuring(passage.timestamp, passage.timestamp, asked) &&
     (!asked.session || asked.session === session.sessionId)
   );
+}
+
+/** Puts first what happened in the period that a query names. */
+function favouring(period: Period | null, hits: Found[]): Found[] {
+  if (!period) return hits;
+  return hits
+    .map((hit) => {
+      const time = Date.parse(hit.document.timestamp ?? "");
+      return time >= period.from && time < period.to ? { ...hit, score: hit.score * PERIOD_BOOST } : hit;
+    })
+    .sort((a, b) => b.score - a.score);
 }
 
 /** BM25 in the browser. It lacks the index's boosts and folding, so its order can differ from the server's. */
@@ -42,19 +70,31 @@ export function createSearch({ marker, bytes, sessions, passages }: DemoHistory)
   const vocabulary = countFacet(
     documents.flatMap(({ text }) => text.toLowerCase().match(/\p{L}{3,}/gu) ?? []),
   );
+  const frequencies = vocabulary.map(({ name, count }) => [name, count] as const);
 
   const scan = (wanted: string): Found[] =>
     documents
       .filter(({ text }) => text.toLowerCase().includes(wanted.toLowerCase()))
       .map((document) => ({ document, score: 1, snippet: wanted, matchCount: 1 }));
 
-  function search(asked: Asked): SearchResult {
-    const all: Found[] = asked.exact ? scan(asked.q) : index.search(asked.q, { limit: documents.length });
+  const occurs = (query: string) => index.search(query, { limit: 1 }).length > 0;
+
+  function search(given: Asked): SearchResult {
+    const last = given.unfinished && /(?<=^|\s)\p{L}+$/u.exec(given.q)?.[0];
+    const asked = last && !occurs(last) && occurs(`${last}*`) ? { ...given, q: `${given.q}*` } : given;
+    if (asked.file || asked.cwd || asked.machine)
+      throw new ApiError("invalid_argument", "The static demo cannot filter by file, folder or machine.");
+    const period = findPeriod(asked.q);
+    const words = (period && asked.q.replace(period.text, " ").trim()) || asked.q;
+    const options = { limit: documents.length, caseSensitive: Boolean(asked.caseSensitive) };
+    const all = asked.exact
+      ? scan(asked.q)
+      : favouring(period, index.search([words, ...(asked.also ?? [])].join(" "), options));
     const found = all.filter(({ document }) => isWanted(document, asked));
     if (asked.sort === "recent")
       found.sort((a, b) => (b.document.timestamp ?? "").localeCompare(a.document.timestamp ?? ""));
     const results = grouped(found, asked);
-    const { clauses, excluded } = parseQuery(asked.q);
+    const { clauses, excluded } = parseQuery(words);
     const typed = clauses.map(({ text, type }) => ({
       word: text,
       query: type === "prefix" ? `${text}*` : text,
@@ -64,18 +104,22 @@ export function createSearch({ marker, bytes, sessions, passages }: DemoHistory)
     ).length;
     const facet = (pick: (document: Document) => string | undefined) =>
       countFacet(found.map(({ document }) => pick(document)));
+    const times = new Map<number, number>();
+    for (const time of found.map(({ document }) => Date.parse(document.timestamp ?? "")))
+      times.set(time, (times.get(time) ?? 0) + 1);
+    const returnedHits = results.flatMap(({ hits }) => hits).length;
     return {
       marker,
       query: asked.q,
       confidence: held > 0 && held * 3 >= typed.length * 2 ? "strong" : held > 0 ? "weak" : "none",
       totalHits: found.length,
-      returnedHits: results.flatMap(({ hits }) => hits).length,
-      nextOffset: null,
+      returnedHits,
+      nextOffset: returnedHits === asked.limit && returnedHits < found.length ? returnedHits : null,
       sessionsSearched: sessions.length,
       excluded: excluded.map(({ text }) => text),
       missingWords: typed
-        .filter(({ query }) => index.search(query, { limit: 1 }).length === 0)
-        .map(({ word }) => ({ word, suggestions: [] })),
+        .filter(({ query }) => !occurs(query))
+        .map(({ word }) => ({ word, suggestions: closeSpellings(word, frequencies) })),
       results,
       facets: {
         projects: facet(({ session }) => session.project),
@@ -85,7 +129,8 @@ export function createSearch({ marker, bytes, sessions, passages }: DemoHistory)
         intents: facet(({ intent }) => intent),
         shapes: facet(({ shape }) => shape),
         sources: facet(() => "keyword"),
-        time: timeFacet(found.map(({ document }) => Date.parse(document.timestamp ?? ""))),
+        time: timeFacet(times),
+        histogram: histogramOf(times),
       },
       coverage: {
         sessions: sessions.length,

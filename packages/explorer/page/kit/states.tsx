@@ -3,6 +3,7 @@ import { Hourglass, type LucideIcon, TriangleAlert } from "lucide-react";
 import { createElement, Fragment, type ReactNode } from "react";
 import { useIsIndexing } from "../api/queries";
 import { ApiError } from "../api/request";
+import { type Address, change, currentAddress } from "../app/address";
 
 interface StateProps {
   icon: LucideIcon;
@@ -32,15 +33,18 @@ export function Empty(props: StateProps) {
   );
 }
 
-export function Failure({ error, retry }: { error: Error; retry(): void }) {
+/** @param reset - The change of address that takes out the view's filters, in case one of them is at fault. */
+export function Failure({ error, retry, reset = {} }: { error: Error; retry(): void; reset?: Address }) {
+  const isRefused = error instanceof ApiError && /^invalid_argument$|^ambiguous_|not_found$/.test(error.code);
+  const mayReset = isRefused && Object.keys(reset).some((key) => currentAddress()[key]);
   const isMissing = error instanceof ApiError && error.code.endsWith("not_found");
   const Shown = isMissing ? Empty : State;
   return (
     <div role="alert">
       <Shown icon={TriangleAlert} title={isMissing ? "Not found" : "This could not be loaded"}>
         <p>{withCode(error.message)}</p>
-        <button type="button" className="button" onClick={retry}>
-          Try again
+        <button type="button" className="button" onClick={mayReset ? () => change(reset) : retry}>
+          {mayReset ? "Clear filters" : "Try again"}
         </button>
       </Shown>
     </div>
@@ -63,14 +67,20 @@ export function Loading({ note }: { note?: string }) {
 export function Loaded<Value>({
   query,
   note,
+  reset,
   children,
 }: {
   query: UseQueryResult<Value>;
   note?: string;
+  reset?: Address;
   children(value: Value): ReactNode;
 }) {
   if (query.data !== undefined) return children(query.data);
-  return query.error ? <Failure error={query.error} retry={query.refetch} /> : <Loading note={note} />;
+  return query.error ? (
+    <Failure error={query.error} retry={query.refetch} reset={reset} />
+  ) : (
+    <Loading note={note} />
+  );
 }
 
 /** The library's messages put commands in backticks. */

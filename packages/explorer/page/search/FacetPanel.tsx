@@ -3,21 +3,24 @@ import { SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
 import { useApi } from "../api/queries";
 import { type Address, change, joinList } from "../app/address";
+import { grouped } from "../kit/format";
 import { ProjectLabel } from "../kit/labels";
 import { chosenIn, FACETS, type Facet, filtersOf } from "./facets";
+import { MoreFilters } from "./MoreFilters";
+import { useSettled } from "./useSearch";
 
 const FIRST_SHOWN = 7;
 
 interface Props {
   address: Address;
   found: SearchResult;
-  /** True while results are loading. Counts wait meanwhile, since the server answers one request at a time. */
-  isBusy: boolean;
 }
 
 export function FacetPanel(props: Props) {
   const [isOpen, setOpen] = useState(false);
-  const chosen = FACETS.flatMap((facet) => chosenIn(props.address, facet)).length;
+  const { session, since, before, ...filters } = filtersOf(props.address);
+  const chosen = Object.values(filters).flat().length;
+  const isSettled = useSettled(props.address.q ?? "") === props.address.q;
   return (
     <aside className="facets" aria-label="Filters" data-open={isOpen}>
       <button
@@ -30,19 +33,22 @@ export function FacetPanel(props: Props) {
         Filters{chosen > 0 && ` (${chosen})`}
       </button>
       {FACETS.map((facet) => (
-        <Pills key={facet.key} facet={facet} {...props} />
+        <Pills key={facet.key} facet={facet} isSettled={isSettled} {...props} />
       ))}
+      <MoreFilters address={props.address} />
     </aside>
   );
 }
 
-function Pills({ facet, address, found, isBusy }: Props & { facet: Facet }) {
+function Pills({ facet, address, found, isSettled }: Props & { facet: Facet; isSettled: boolean }) {
   const [showsAll, setShowsAll] = useState(false);
   const chosen = chosenIn(address, facet);
   // Values of one facet are OR-ed, so its counts come from the search without its own choice.
   const parameters = { ...filtersOf(address, facet), q: found.query, limit: 1 };
-  const open = useApi("search", parameters, { enabled: chosen.length > 0 && !isBusy, keep: true }).data;
-  const { facets } = (chosen.length > 0 && open) || found;
+  const open = useApi("search", parameters, { enabled: chosen.length > 0 && isSettled, keep: true });
+  const { facets } = (chosen.length > 0 && open.data) || found;
+  // Until then the counts are another search's, so only the names stay.
+  const isCounted = chosen.length === 0 || !open.isPlaceholderData;
   const counts = facets[facet.counts] ?? [];
   const emptied = chosen.filter((name) => !counts.some((each) => each.name === name));
   const all = [...counts, ...emptied.map((name) => ({ name, count: 0 }))];
@@ -73,7 +79,7 @@ function Pills({ facet, address, found, isBusy }: Props & { facet: Facet }) {
           <span className="one-line">
             {facet.key === "fp" ? <ProjectLabel name={name} /> : facet.nameOf(name)}
           </span>{" "}
-          <small>{count}</small>
+          <small>{isCounted ? grouped(count) : "…"}</small>
         </button>
       ))}
       {shown.length < all.length && (

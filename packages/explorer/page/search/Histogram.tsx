@@ -1,56 +1,63 @@
-import type { Hit, SearchResult } from "@backtrail/memory";
+import type { SearchResult } from "@backtrail/memory";
 import { memo } from "react";
-import { counted, day, dayAndClock } from "../kit/format";
+import { change, currentAddress } from "../app/address";
+import { counted, day, dayAndClock, grouped } from "../kit/format";
+import { NO_PERIOD, spanIn, timeText } from "../kit/period";
 
-const BINS = 48;
-const TWO_DAYS = 2 * 86_400_000;
+const HOUR = 3_600_000;
 
-/** When the listed hits happened. A bar leads to the first of its hits in the list. */
+/** Never beyond the period that is chosen, since a bar has counted only the hits inside that. */
+function narrowTo(start: number, end: number): void {
+  const chosen = spanIn(currentAddress());
+  change({
+    ...NO_PERIOD,
+    since: timeText(Math.max(start, chosen.start)),
+    before: timeText(Math.min(end, chosen.end)),
+    limit: undefined,
+  });
+}
+
+/** When all the hits happened. A bar narrows the search to its own. */
 export const Histogram = memo(function Histogram({ found }: { found: SearchResult }) {
-  const timed = found.results
-    .flatMap((result) => result.hits)
-    .map((hit) => ({ hit, time: Date.parse(hit.timestamp ?? "") }))
-    .filter(({ time }) => !Number.isNaN(time));
-  const times = timed.map(({ time }) => time);
-  const [oldest, newest] = [Math.min(...times), Math.max(...times)];
-  if (!(newest > oldest)) return null;
+  const bars = (found.facets.histogram ?? []).map(({ since, before, count }) => ({
+    start: Date.parse(since),
+    end: Date.parse(before),
+    count,
+  }));
+  const [first, last] = [bars[0], bars.at(-1)];
+  if (!first || !last || first === last) return null;
 
-  const bins = [
-    ...Map.groupBy(timed, ({ time }) => Math.round(((time - oldest) / (newest - oldest)) * (BINS - 1))),
-  ];
-  const highest = Math.max(...bins.map(([, hits]) => hits.length));
-  const label = newest - oldest < TWO_DAYS ? dayAndClock : day;
+  const highest = Math.max(...bars.map(({ count }) => count));
+  const undated = bars.reduce((left, { count }) => left - count, found.totalHits);
+  const share = (length: number) => `${(length / (last.end - first.start)) * 100}%`;
+  const isByHour = first.end - first.start === HOUR;
+  const label = isByHour ? dayAndClock : day;
+  const lastOf = (end: number) => label(isByHour ? end : end - 1);
   return (
-    <figure className="histogram" aria-label="The listed hits over time">
-      <div style={{ gridTemplateColumns: `repeat(${BINS}, 1fr)` }}>
-        {bins
-          .sort(([a], [b]) => a - b)
-          .map(([bin, hits]) => {
-            const name = `${label(hits[0]?.time)}: ${counted(hits.length, "hit")}`;
-            return (
-              <button
-                key={bin}
-                type="button"
-                style={{ gridColumn: bin + 1 }}
-                title={name}
-                aria-label={name}
-                onClick={() => jumpTo(hits[0]?.hit)}
-              >
-                <i style={{ height: `${(hits.length / highest) * 100}%` }} />
-              </button>
-            );
-          })}
+    <figure className="histogram" aria-label="All hits over time">
+      <div>
+        {bars.map(({ start, end, count }) => {
+          const period = isByHour ? label(start) : [...new Set([label(start), lastOf(end)])].join(" to ");
+          const name = `${period}: ${counted(count, "hit")}`;
+          return (
+            <button
+              key={start}
+              type="button"
+              style={{ left: share(start - first.start), width: share(end - start) }}
+              title={name}
+              aria-label={name}
+              onClick={() => narrowTo(start, end)}
+            >
+              <i style={{ height: `${(count / highest) * 100}%` }} />
+            </button>
+          );
+        })}
       </div>
       <figcaption className="spread quiet">
-        <span>{label(oldest)}</span>
-        <span>{label(newest)}</span>
+        <span>{label(first.start)}</span>
+        {undated > 0 && <span>and {grouped(undated)} without a date</span>}
+        <span>{lastOf(last.end)}</span>
       </figcaption>
     </figure>
   );
 });
-
-function jumpTo(hit: Hit | undefined): void {
-  const link = document.querySelector<HTMLElement>(`[data-ref="${CSS.escape(hit?.ref ?? "")}"]`);
-  link?.scrollIntoView({ block: "center" });
-  link?.focus({ preventScroll: true });
-}

@@ -1,9 +1,10 @@
 import type { SearchResult } from "@backtrail/memory";
 import { SearchX } from "lucide-react";
-import { type Address, change } from "../app/address";
+import { type Address, change, splitList } from "../app/address";
 import { Select } from "../kit/controls";
 import { bytes, counted, grouped, words } from "../kit/format";
 import { Badge } from "../kit/labels";
+import { PeriodSelect } from "../kit/PeriodSelect";
 import { Empty, Loaded, withCode } from "../kit/states";
 import { FacetPanel } from "./FacetPanel";
 import { NO_FILTERS } from "./facets";
@@ -18,13 +19,6 @@ const CONFIDENCE = {
   none: { tone: "bad", label: "No good match", why: "These only share a word or two with your query." },
 } as const;
 
-const PERIODS = [
-  ["", "All time"],
-  ["1d", "Past day"],
-  ["7d", "Past week"],
-  ["1mo", "Past month"],
-  ["1y", "Past year"],
-] as const;
 const ORDERS = [
   ["", "Best first"],
   ["recent", "Newest first"],
@@ -32,21 +26,15 @@ const ORDERS = [
 
 export function Results({ address }: { address: Address }) {
   const search = useSearch(address);
-  const limit = Number(address.limit) || PAGE;
   return (
-    <Loaded query={search}>
+    <Loaded query={search} reset={NO_FILTERS}>
       {(found) => (
         <div className="results" aria-busy={search.isPlaceholderData} data-query={found.query}>
-          <FacetPanel address={address} found={found} isBusy={search.isPlaceholderData} />
+          <FacetPanel address={address} found={found} />
           <section aria-label="Results">
             <div className="summary">
               <Totals found={found} />
-              <Select
-                label="Period"
-                value={address.since}
-                options={PERIODS}
-                onChange={(since) => change({ since })}
-              />
+              <PeriodSelect address={address} />
               <Select
                 label="Order"
                 value={address.sort}
@@ -58,7 +46,7 @@ export function Results({ address }: { address: Address }) {
             <Histogram found={found} />
             {address.session && (
               <p className="quiet">
-                Only one session.{" "}
+                Only one session, with what it inherited.{" "}
                 <button
                   type="button"
                   className="link"
@@ -68,7 +56,7 @@ export function Results({ address }: { address: Address }) {
                 </button>
               </p>
             )}
-            <Sessions found={found} isAlone={Boolean(address.session)} />
+            <Sessions found={found} address={address} />
             {found.results.length === 0 && (
               <Empty icon={SearchX} title="Nothing matches">
                 {found.coverage.hiddenByFilters > 0
@@ -76,15 +64,7 @@ export function Results({ address }: { address: Address }) {
                   : "Try fewer words, or other ones."}
               </Empty>
             )}
-            {found.returnedHits >= limit && found.returnedHits < found.totalHits && (
-              <button
-                type="button"
-                className="button more"
-                onClick={() => change({ limit: `${limit * 2}` }, { replace: true })}
-              >
-                Show more
-              </button>
-            )}
+            <More found={found} address={address} />
           </section>
         </div>
       )}
@@ -92,13 +72,40 @@ export function Results({ address }: { address: Address }) {
   );
 }
 
-function Sessions({ found, isAlone }: { found: SearchResult; isAlone: boolean }) {
+interface ListProps {
+  found: SearchResult;
+  address: Address;
+}
+
+/** The list first takes in more sessions, and when all are there, the rest of their hits. */
+function More({ found: { returnedHits, totalHits, nextOffset, coverage }, address }: ListProps) {
+  const isCapped = nextOffset === null && !address.all && !address.session;
+  if (returnedHits >= totalHits || (nextOffset === null && !isCapped)) return null;
+  const limit = `${Math.max(returnedHits * 2, returnedHits + PAGE)}`;
+  return (
+    <p className="list-end quiet">
+      {grouped(returnedHits)} of {coverage.estimated && "up to "}
+      {counted(totalHits, "hit")}
+      <button
+        type="button"
+        className="button"
+        onClick={() => change({ limit, ...(isCapped && { all: "true" }) }, { replace: true })}
+      >
+        Show more
+      </button>
+    </p>
+  );
+}
+
+function Sessions({ found, address }: ListProps) {
+  const respelled = found.missingWords.flatMap(({ searched }) => searched ?? []);
+  const marked = [found.query, ...respelled, ...splitList(address.also)].join(" ");
   return useFirstScreen(found).map((result) => (
     <SessionHitList
       key={`${result.provider} ${result.sessionId ?? result.hits[0]?.ref}`}
       result={result}
-      query={found.query}
-      isAlone={isAlone}
+      query={marked}
+      isAlone={Boolean(address.session)}
     />
   ));
 }
@@ -134,9 +141,9 @@ function Remarks({
   );
   return (
     <ul className="remarks">
-      {missingWords.slice(0, 5).map(({ word, suggestions }) => (
+      {missingWords.slice(0, 5).map(({ word, suggestions, searched }) => (
         <li key={word}>
-          “{word}” occurs nowhere.{" "}
+          “{word}” occurs nowhere{searched && `, so “${searched}” was searched`}.{" "}
           {suggestions.map((other) => (
             <button
               key={other}

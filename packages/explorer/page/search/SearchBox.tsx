@@ -3,10 +3,10 @@ import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { useApi } from "../api/queries";
 import { addressOf, change, go, isRef } from "../app/address";
 import { moveFocus } from "../kit/keys";
-import { lastWord, useIsSearching } from "./useSearch";
+import { searchAgain, useSettled } from "./useSearch";
 
-/** The server answers in turn, so completions wait until the results are in and the typing has paused. */
-const SUGGEST_AFTER_MS = 120;
+/** The word that is being typed, if the text ends in one. */
+const lastWord = (text: string) => /(?<=^|\s)[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u.exec(text.slice(-80))?.[0];
 
 export function SearchBox({ query }: { query: string }) {
   const box = useRef<HTMLInputElement>(null);
@@ -16,18 +16,12 @@ export function SearchBox({ query }: { query: string }) {
   function setQuery(q: string) {
     setDraft(q);
     // The first letter makes an entry in the browser's history, and later ones change it.
-    change({ q, limit: undefined }, { replace: query !== "" });
+    change({ q, limit: undefined, all: undefined }, { replace: query !== "" });
   }
   useEffect(() => box.current?.focus({ preventScroll: true }), []);
 
   const start = lastWord(query) ?? "";
-  const [asked, setAsked] = useState("");
-  const isSearching = useIsSearching();
-  useEffect(() => {
-    if (isSearching) return;
-    const timer = setTimeout(setAsked, SUGGEST_AFTER_MS, start);
-    return () => clearTimeout(timer);
-  }, [start, isSearching]);
+  const asked = useSettled(start);
   const suggested =
     useApi("suggest", { q: asked }, { enabled: asked.length > 1, keep: true }).data?.words ?? [];
   const completions = suggested.filter(
@@ -41,6 +35,7 @@ export function SearchBox({ query }: { query: string }) {
   function onKeyDown(event: KeyboardEvent<HTMLInputElement>) {
     if (event.nativeEvent.isComposing) return;
     const isAtEnd = event.currentTarget.selectionStart === query.length;
+    if (event.key === "Enter") void searchAgain();
     if (event.key === "ArrowRight" && isAtEnd && completions[0]) complete(completions[0]);
     else if (event.key === "Enter" && isRef(query)) go(addressOf(query.trim()));
     else if (event.key === "ArrowDown" || event.key === "Enter") moveFocus(1);

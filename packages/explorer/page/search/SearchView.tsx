@@ -12,7 +12,7 @@ export function SearchView() {
     <div className="page search">
       <Title>{query.trim().slice(0, 80) || "Search"}</Title>
       <SearchBox query={query} />
-      {query.trim() ? <Results address={address} /> : <Start />}
+      {query.trim() ? <Results address={address} /> : <Start address={address} />}
     </div>
   );
 }

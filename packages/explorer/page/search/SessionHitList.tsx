@@ -1,10 +1,11 @@
 import type { Hit, SessionHits } from "@backtrail/memory";
 import { type KeyboardEvent, memo } from "react";
 import { addressOf, change, Link } from "../app/address";
-import { counted, day, providerName, titleOf, words } from "../kit/format";
+import { day, grouped, providerName, titleOf, words } from "../kit/format";
 import { moveFocus } from "../kit/keys";
 import { Badge, Details, ProjectLabel } from "../kit/labels";
 import { Marked } from "../text/Marked";
+import { plainSnippet } from "./snippet";
 
 export const SessionHitList = memo(function SessionHitList({
   result,
@@ -47,7 +48,7 @@ export const SessionHitList = memo(function SessionHitList({
         >
           <span className="hit-kind one-line">{kindOf(hit)}</span>
           <span className="snippet">
-            <Marked text={hit.snippet} query={query} />
+            <Marked text={plainSnippet(hit)} query={query} />
             {hit.agentName && <Badge>sub-agent: {hit.agentName}</Badge>}
             {hit.supersededBy && (
               <span title={hit.supersededBy.title}>
@@ -66,7 +67,7 @@ export const SessionHitList = memo(function SessionHitList({
           className="link"
           onClick={() => change({ session: sessionId, limit: undefined })}
         >
-          All {counted(totalHits, "hit")} in this session
+          {grouped(totalHits - hits.length)} more in this session
         </button>
       )}
     </article>

@@ -1,24 +1,30 @@
 import { useApi } from "../api/queries";
-import { Link } from "../app/address";
+import { type Address, Link } from "../app/address";
+import { PeriodSelect } from "../kit/PeriodSelect";
+import { keptPeriod, NO_PERIOD, periodIn } from "../kit/period";
 import { NoHistory, SessionRow } from "../kit/sessions";
 import { Loaded } from "../kit/states";
 
 /** What the search shows before anything is typed. */
-export function Start() {
+export function Start({ address }: { address: Address }) {
+  const period = periodIn(address);
+  const hasPeriod = Boolean(period.since ?? period.before);
   return (
-    <Loaded query={useApi("sessions", { limit: 12 })}>
+    <Loaded query={useApi("sessions", { limit: 12, ...period }, { keep: true })} reset={NO_PERIOD}>
       {(sessions) =>
-        sessions.length === 0 ? (
+        sessions.length === 0 && !hasPeriod ? (
           <NoHistory />
         ) : (
           <section className="start">
-            <header className="spread">
+            <header className="toolbar">
               <h2 className="caption">Recent sessions</h2>
-              <Link to={{ view: "sessions" }}>All sessions</Link>
+              <PeriodSelect address={address} />
+              <Link to={{ view: "sessions", ...keptPeriod(address) }}>All sessions</Link>
             </header>
             {sessions.map((session) => (
               <SessionRow key={session.provider + session.sessionId} session={session} />
             ))}
+            {sessions.length === 0 && <p className="quiet">No session was active in this period.</p>}
           </section>
         )
       }

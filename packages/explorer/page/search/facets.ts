@@ -1,6 +1,7 @@
 import type { ParametersOf } from "../api/routes";
 import { type Address, splitList } from "../app/address";
 import { providerName, words } from "../kit/format";
+import { NO_PERIOD, periodIn } from "../kit/period";
 
 /** Each facet's name in the URL, in a search's options and in its result. */
 export const FACETS = [
@@ -17,22 +18,82 @@ export type Facet = (typeof FACETS)[number];
 /** The kinds of hit that lie in a transcript. */
 export const KINDS = ["prompt", "plan", "task", "reply", "thinking", "toolInput", "toolResult", "summary"];
 
+/** Filters that are typed. Each has the name of its option in the URL. */
+export const FIELDS = [
+  { key: "also", label: "Other words", example: "a rewording", isList: true },
+  { key: "file", label: "File", example: "src/lock.ts", isList: true },
+  { key: "cwd", label: "Started in", example: "~/code/shop", isList: false },
+  { key: "branch", label: "Branch", example: "main", isList: false },
+  { key: "model", label: "Model", example: "opus", isList: true },
+  { key: "machine", label: "Machine", example: "host name", isList: true },
+  { key: "tag", label: "Tag", example: "any", isList: true },
+  { key: "excludeProject", label: "Not project", example: "name", isList: true },
+] as const;
+
+const inclusion = (key: string, label: string, things: string) => ({
+  key,
+  label,
+  options: [
+    ["", `With ${things}`],
+    ["exclude", `Without ${things}`],
+    ["only", `Only ${things}`],
+  ] as const,
+});
+
+/** Filters with a few fixed values, named in the same way. */
+export const CHOICES = [
+  inclusion("subagents", "Sub-agents", "sub-agents"),
+  inclusion("automated", "Automated sessions", "automated sessions"),
+  {
+    key: "state",
+    label: "State",
+    options: [
+      ["", "Sessions in any state"],
+      ...["active", "completed", "archived"].map((state) => [state, `Only ${state} sessions`] as const),
+    ] as const,
+  },
+  {
+    key: "caseSensitive",
+    label: "Case",
+    options: [
+      ["", "Any case"],
+      ["true", "Case as typed"],
+    ] as const,
+  },
+];
+
 export function chosenIn(address: Address, { key }: Facet): string[] {
   return [...splitList(address[key]), ...(key === "fp" && address.project ? [address.project] : [])];
 }
 
 /** @param except - A facet to leave open. */
 export function filtersOf(address: Address, except?: Facet): Partial<ParametersOf<"search">> {
-  const chosen = FACETS.filter((facet) => facet !== except).map(
-    (facet) => [facet.option, chosenIn(address, facet)] as const,
-  );
-  return {
-    ...Object.fromEntries(chosen.filter(([, names]) => names.length > 0)),
-    since: address.since,
-    session: address.session,
-  };
+  const given: (readonly [string, string | string[] | undefined])[] = [
+    ...FACETS.filter((facet) => facet !== except).map(
+      (facet) => [facet.option, chosenIn(address, facet)] as const,
+    ),
+    ...FIELDS.map(
+      ({ key, isList }) =>
+        [
+          key,
+          isList
+            ? splitList(address[key])
+                .map((each) => each.trim())
+                .filter(Boolean)
+            : address[key],
+        ] as const,
+    ),
+    ...CHOICES.map(({ key }) => [key, address[key]] as const),
+    ...Object.entries({ ...periodIn(address), session: address.session }),
+  ];
+  return Object.fromEntries(given.filter(([, value]) => value?.length));
 }
 
-export const NO_FILTERS: Address = Object.fromEntries(
-  [...FACETS.map(({ key }) => key), "project", "since", "session"].map((key) => [key, undefined]),
-);
+export const NO_FILTERS: Address = {
+  ...NO_PERIOD,
+  ...Object.fromEntries(
+    [...[...FACETS, ...FIELDS, ...CHOICES].map(({ key }) => key), "project", "session", "limit"].map(
+      (key) => [key, undefined],
+    ),
+  ),
+};

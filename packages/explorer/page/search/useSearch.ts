@@ -1,42 +1,45 @@
-import type { SearchResult } from "@backtrail/memory";
 import { keepPreviousData, useIsFetching, useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
 import { call } from "../api/client";
+import { queryClient } from "../api/queries";
 import { sendInOrder } from "../api/turns";
 import type { Address } from "../app/address";
 import { filtersOf } from "./facets";
 
 export const PAGE = 25;
 const HITS_PER_SESSION = 3;
+const PAUSE_MS = 120;
 const KEY = ["search", "typed"];
 
-/** The word that is being typed, if the text ends in one. */
-export const lastWord = (text: string) =>
-  /(?<=^|\s)[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u.exec(text.slice(-80))?.[0];
+/** The server answers in turn, so all but the search itself waits until the results are in and the typing has paused. */
+export function useSettled(typed: string): string {
+  const [settled, setSettled] = useState("");
+  const isSearching = useIsFetching({ queryKey: KEY }) > 0;
+  useEffect(() => {
+    if (isSearching) return;
+    const timer = setTimeout(setSettled, PAUSE_MS, typed);
+    return () => clearTimeout(timer);
+  }, [typed, isSearching]);
+  return settled;
+}
 
-export const useIsSearching = () => useIsFetching({ queryKey: KEY }) > 0;
+export const searchAgain = () => queryClient.invalidateQueries({ queryKey: KEY }, { cancelRefetch: false });
 
 export function useSearch(address: Address) {
-  const q = address.q ?? "";
   const parameters = {
     ...filtersOf(address),
-    q,
+    q: address.q ?? "",
     limit: Math.floor(Number(address.limit)) || PAGE,
-    // One session is listed whole, with the repeats that paging reaches.
-    ...(address.session ? { offset: 0 } : { hitsPerSession: HITS_PER_SESSION }),
+    // With an offset the list goes on to the repeats, which the totals count too.
+    offset: 0,
+    hitsPerSession: address.session || address.all ? undefined : HITS_PER_SESSION,
+    histogram: true,
+    unfinished: true,
     sort: address.sort === "recent" ? ("recent" as const) : undefined,
   };
   return useQuery({
     queryKey: [...KEY, parameters],
     placeholderData: keepPreviousData,
-    async queryFn({ signal }) {
-      const search = (q: string) => sendInOrder(signal, () => call("search", { ...parameters, q }));
-      const found = await search(q);
-      const unfinished = lastWord(q);
-      const lacks = (result: SearchResult) => result.missingWords.some(({ word }) => word === unfinished);
-      if (!lacks(found)) return found;
-      // A last word that occurs nowhere is likely the start of one that does.
-      const completed = await search(`${q}*`);
-      return lacks(completed) ? found : completed;
-    },
+    queryFn: ({ signal }) => sendInOrder(signal, () => call("search", parameters)),
   });
 }

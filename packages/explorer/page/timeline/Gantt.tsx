@@ -6,18 +6,22 @@ import { CalendarOff, ChevronLeft, ChevronRight, ZoomIn, ZoomOut } from "lucide-
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useApi } from "../api/queries";
 import { type Address, change, Link, splitList } from "../app/address";
-import { Select } from "../kit/controls";
 import { clock, counted, dayAndClock, duration, titleOf } from "../kit/format";
 import { colourOf, ProjectLabel } from "../kit/labels";
+import { PeriodSelect } from "../kit/PeriodSelect";
+import { NO_PERIOD, spanIn } from "../kit/period";
 import { Empty, Loaded } from "../kit/states";
 import { useWidth } from "../kit/width";
-import { packRows, type TimeSpan } from "./lanes";
+import { activeSpans, packRows, type TimeSpan } from "./lanes";
 
-const DAY = 86_400_000;
+const STEP = 60_000;
+const HOUR = 3_600_000;
+const DAY = 24 * HOUR;
 const LENGTHS = { least: 600_000, most: 3650 * DAY };
 const MOST_SESSIONS = 3000;
 /** Up to this many bars, each has room for its title. */
 const MOST_LABELLED = 80;
+const LEAST_WIDTH = 4;
 const ROW_HEIGHT = 24;
 const PERIODS = [
   ["1", "Last day"],
@@ -27,12 +31,18 @@ const PERIODS = [
   ["365", "Last year"],
 ] as const;
 
-function periodOf({ from = "", to = "", days, zoom: level }: Address, latest: number): TimeSpan {
-  if (Date.parse(from) < Date.parse(to)) return { start: Date.parse(from), end: Date.parse(to) };
+function periodOf(address: Address, latest: number): TimeSpan {
+  const { days, zoom: level } = address;
   const length = Math.min((Number(days) > 0 ? Number(days) : level === "detail" ? 1 : 7) * DAY, LENGTHS.most);
   // Whole hours, so that a session in progress does not move the chart with every message.
-  const end = Math.ceil((latest + length / 20) / 3_600_000) * 3_600_000;
-  return { start: end - length * 1.05, end };
+  const afterLatest = Math.ceil((latest + length / 20) / HOUR) * HOUR;
+  const chosen = spanIn(address);
+  // An age such as `7d` starts later at every render, which would ask the server again each time.
+  const start = Math.floor(chosen.start / STEP) * STEP;
+  const end = Number.isFinite(chosen.end)
+    ? Math.ceil(chosen.end / STEP) * STEP
+    : Math.max(afterLatest, start + HOUR);
+  return { start: Number.isFinite(start) && start < end ? start : end - length * 1.05, end };
 }
 
 function show({ start, end }: TimeSpan): void {
@@ -40,14 +50,8 @@ function show({ start, end }: TimeSpan): void {
   const [from, to] = [-half, half].map(
     (offset) => `${new Date((start + end) / 2 + offset).toISOString().slice(0, 16)}Z`,
   );
-  change({ from, to }, { replace: true });
+  change({ ...NO_PERIOD, from, to }, { replace: true });
 }
-
-const spanOf = (session: SessionInfo) => ({
-  session,
-  start: Date.parse(session.timestamp),
-  end: Date.parse(session.lastMessageAt),
-});
 
 /** @param latest - The time of the newest session, at which the chart ends until it is moved. */
 export function Gantt({ address, latest }: { address: Address; latest: number }) {
@@ -106,12 +110,7 @@ export function Gantt({ address, latest }: { address: Address; latest: number })
         <p>
           {dayAndClock(shown.start)} to {dayAndClock(shown.end)}
         </p>
-        <Select
-          label="Period"
-          value={address.from ? "Custom" : address.days}
-          options={PERIODS}
-          onChange={(days) => change({ days, from: undefined, to: undefined, zoom: undefined })}
-        />
+        <PeriodSelect address={address} name="days" presets={PERIODS} />
         {moves.map(({ label, icon: Icon, start, end }) => (
           <button
             key={label}
@@ -134,7 +133,11 @@ export function Gantt({ address, latest }: { address: Address; latest: number })
 
 function Lanes({ sessions, period, width }: { sessions: SessionInfo[]; period: TimeSpan; width: number }) {
   const scale = scaleTime([period.start, period.end], [0, width]);
-  const spans = sessions.map(spanOf).filter(({ start, end }) => end >= period.start && start <= period.end);
+  const spans = sessions.flatMap((session) => {
+    const active = activeSpans(session, period);
+    const [first, last] = [active[0], active.at(-1)];
+    return first && last ? [{ session, active, start: first.start, end: last.end }] : [];
+  });
   const lanes = [...Map.groupBy(spans, ({ session }) => session.project)].sort(([a], [b]) =>
     a.localeCompare(b),
   );
@@ -143,13 +146,28 @@ function Lanes({ sessions, period, width }: { sessions: SessionInfo[]; period: T
   const room = spans.length <= MOST_LABELLED ? Math.min(220, width / 2.4) : 0;
 
   /** In pixels, with the room that its title takes on one side. */
-  function barOf({ session, ...time }: (typeof spans)[number]) {
-    const left = Math.max(scale(time.start), 0);
-    const size = Math.max(Math.min(scale(time.end), width) - left, 6);
+  function barOf({ session, active, ...time }: (typeof spans)[number]) {
+    const left = scale(time.start);
+    const size = Math.max(scale(time.end) - left, LEAST_WIDTH);
+    const stretches = active.map(({ start, end }) => {
+      const width = Math.max(scale(end) - scale(start), LEAST_WIDTH);
+      return { start, style: { left: Math.min(scale(start) - left, size - width), width } };
+    });
+    const worked = active.reduce((sum, { start, end }) => sum + end - start, 0);
     const outside = size > 140 ? 0 : Math.min(room, titleOf(session).length * 6.5 + 12);
     const isBefore = outside > 0 && left + size + outside > width;
     const start = isBefore ? left - outside : left;
-    return { session, time, size, outside, isBefore, start, end: start + size + outside + 2 };
+    return {
+      session,
+      time,
+      worked,
+      stretches,
+      size,
+      outside,
+      isBefore,
+      start,
+      end: start + size + outside + 2,
+    };
   }
   return (
     <>
@@ -171,16 +189,20 @@ function Lanes({ sessions, period, width }: { sessions: SessionInfo[]; period: T
               <ProjectLabel name={project} /> <small>{own.length}</small>
             </h2>
             <div style={{ height: rows * ROW_HEIGHT }}>
-              {placed.map(({ session, time, row, start, size, outside, isBefore }) => (
+              {placed.map(({ session, time, worked, stretches, row, start, size, outside, isBefore }) => (
                 <Link
                   key={session.provider + session.sessionId}
                   to={{ transcript: session.sessionId }}
                   style={{ top: row * ROW_HEIGHT, left: start, width: size + outside }}
-                  title={`${titleOf(session)}\n${dayAndClock(time.start)}, for ${duration(time.end - time.start)}`}
+                  title={`${titleOf(session)}\n${dayAndClock(time.start)}, active for ${duration(worked)}`}
                   data-item
                   data-label={size > 140 ? "inside" : isBefore ? "before" : "after"}
                 >
-                  <i style={{ width: size }} />
+                  <b style={{ width: size }}>
+                    {stretches.map(({ start, style }) => (
+                      <i key={start} style={style} />
+                    ))}
+                  </b>
                   <span className={outside > 0 || size > 140 ? "one-line" : "unseen"}>
                     {titleOf(session)}
                   </span>
@@ -197,8 +219,8 @@ function Lanes({ sessions, period, width }: { sessions: SessionInfo[]; period: T
       ) : (
         <p className="quiet">
           {sessions.length === MOST_SESSIONS && "The latest "}
-          {counted(spans.length, "session")}, at most {packRows(spans).rows} at once. Drag to move; pinch or
-          hold Ctrl and scroll to zoom.
+          {counted(spans.length, "session")}, at most {packRows(spans.flatMap(({ active }) => active)).rows}{" "}
+          at once. A thin line is a pause. Drag to move; pinch or hold Ctrl and scroll to zoom.
         </p>
       )}
     </>

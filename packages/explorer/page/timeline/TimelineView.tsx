@@ -2,7 +2,9 @@ import { useApi } from "../api/queries";
 import { change, splitList, useAddress } from "../app/address";
 import { Select, Tabs } from "../kit/controls";
 import { Title } from "../kit/labels";
+import { PeriodSelect } from "../kit/PeriodSelect";
 import { ProjectSelect } from "../kit/ProjectSelect";
+import { keptPeriod } from "../kit/period";
 import { NoHistory } from "../kit/sessions";
 import { Loaded } from "../kit/states";
 import { EVENT_GROUPS, EventFeed, SessionFeed } from "./feeds";
@@ -17,7 +19,7 @@ export default function TimelineView() {
   const project = splitList(fp);
   const tabs = Object.entries(VIEWS).map(([name, label]) => ({
     label,
-    to: { view: name, fp },
+    to: { view: name, fp, ...keptPeriod(address) },
     isCurrent: name === view,
   }));
   const newest = useApi("sessions", { limit: 1, ...(fp && { project }) }, { enabled: view === "concurrent" });
@@ -30,6 +32,7 @@ export default function TimelineView() {
           <Select label="Event type" value={ft} options={EVENT_GROUPS} onChange={(ft) => change({ ft })} />
         )}
         <ProjectSelect />
+        {view !== "concurrent" && <PeriodSelect address={address} />}
       </div>
       {view === "chronological" && <EventFeed address={address} />}
       {view === "sessions" && <SessionFeed address={address} />}

@@ -1,4 +1,4 @@
-import type { TimelineEvent } from "@backtrail/memory";
+import type { SessionInfo, TimelineEvent } from "@backtrail/memory";
 import {
   Bot,
   CalendarOff,
@@ -13,11 +13,13 @@ import {
 import type { ReactNode } from "react";
 import { useApi } from "../api/queries";
 import { type Address, addressOf, change, Link, splitList } from "../app/address";
-import { clock, day, longDay, words } from "../kit/format";
+import { clock, longDay, words } from "../kit/format";
 import { ProjectLabel } from "../kit/labels";
+import { NO_PERIOD, periodIn, spanIn } from "../kit/period";
 import { useRows } from "../kit/rows";
 import { NoHistory, SessionRow } from "../kit/sessions";
 import { Empty, Loaded } from "../kit/states";
+import { activeSpans, type TimeSpan } from "./lanes";
 
 const PAGE = 200;
 
@@ -39,20 +41,20 @@ const ICONS: [RegExp, LucideIcon][] = [
   [/^milestone_|^derived_/, Flag],
 ];
 
-function filtersOf({ fp, limit, on }: Address) {
-  const start = new Date(`${on}T00:00`);
-  const end = new Date(start).setDate(start.getDate() + 1);
+const NO_FILTERS: Address = { ...NO_PERIOD, fp: undefined, ft: undefined, limit: undefined };
+
+function filtersOf(address: Address) {
   return {
-    limit: Math.floor(Number(limit)) || PAGE,
-    ...(fp && { project: splitList(fp) }),
-    ...(!Number.isNaN(end) && { since: start.toISOString(), before: new Date(end).toISOString() }),
+    limit: Math.floor(Number(address.limit)) || PAGE,
+    ...(address.fp && { project: splitList(address.fp) }),
+    ...periodIn(address),
   };
 }
 
 export function EventFeed({ address }: { address: Address }) {
   const filters = { ...filtersOf(address), ...(address.ft && { type: splitList(address.ft) }) };
   return (
-    <Loaded query={useApi("events", filters, { keep: true })}>
+    <Loaded query={useApi("events", filters, { keep: true })} reset={NO_FILTERS}>
       {(events) => (
         <Feed
           items={events}
@@ -67,17 +69,26 @@ export function EventFeed({ address }: { address: Address }) {
   );
 }
 
+/** When a session last worked in a period. It may have gone on long after. */
+function lastWorkIn(session: SessionInfo, period: TimeSpan): number {
+  const last = activeSpans(session, period).at(-1)?.end ?? Date.parse(session.lastMessageAt);
+  return Math.min(last, period.end - 1);
+}
+
 export function SessionFeed({ address }: { address: Address }) {
+  const period = spanIn(address);
   return (
-    <Loaded query={useApi("sessions", filtersOf(address), { keep: true })}>
+    <Loaded query={useApi("sessions", filtersOf(address), { keep: true })} reset={NO_FILTERS}>
       {(sessions) => (
         <Feed
-          items={sessions.toSorted((a, b) => b.lastMessageAt.localeCompare(a.lastMessageAt))}
+          items={sessions
+            .map((session) => ({ session, time: lastWorkIn(session, period) }))
+            .sort((a, b) => (b.time || 0) - (a.time || 0))}
           address={address}
-          keyOf={(session) => session.provider + session.sessionId}
-          timeOf={(session) => session.lastMessageAt}
+          keyOf={({ session }) => session.provider + session.sessionId}
+          timeOf={({ time }) => time}
         >
-          {(session) => <SessionRow session={session} time={clock} />}
+          {({ session, time }) => <SessionRow session={session} time={() => clock(time)} />}
         </Feed>
       )}
     </Loaded>
@@ -88,7 +99,7 @@ interface FeedProps<Item> {
   items: Item[];
   address: Address;
   keyOf(item: Item): string;
-  timeOf(item: Item): string | undefined;
+  timeOf(item: Item): string | number | undefined;
   children(item: Item): ReactNode;
 }
 
@@ -100,17 +111,9 @@ function Feed<Item>({ items, address, keyOf, timeOf, children }: FeedProps<Item>
     overscan: 12,
     getItemKey,
   });
-  const { limit, since } = filtersOf(address);
+  const { limit } = filtersOf(address);
   return (
     <>
-      {since && (
-        <p className="quiet">
-          Only what was active on {day(since)}.{" "}
-          <button type="button" className="link" onClick={() => change({ on: undefined })}>
-            Show all days
-          </button>
-        </p>
-      )}
       <div {...listProps}>
         {rows.map(({ index, key }) => {
           const [item, above] = [items[index] as Item, items[index - 1]];
@@ -125,14 +128,7 @@ function Feed<Item>({ items, address, keyOf, timeOf, children }: FeedProps<Item>
           );
         })}
       </div>
-      {items.length === 0 &&
-        (address.view === "sessions" && !address.fp && !since ? (
-          <NoHistory />
-        ) : (
-          <Empty icon={CalendarOff} title="Nothing here yet">
-            Edits, commands, commits and notes appear here as they happen.
-          </Empty>
-        ))}
+      {items.length === 0 && <Nothing address={address} />}
       {items.length >= limit && (
         <button
           type="button"
@@ -143,6 +139,26 @@ function Feed<Item>({ items, address, keyOf, timeOf, children }: FeedProps<Item>
         </button>
       )}
     </>
+  );
+}
+
+function Nothing({ address }: { address: Address }) {
+  const { since, before } = periodIn(address);
+  if (since || before || address.fp || address.ft) {
+    return (
+      <Empty icon={CalendarOff} title="Nothing matches">
+        <button type="button" className="link" onClick={() => change(NO_FILTERS)}>
+          Clear filters
+        </button>
+      </Empty>
+    );
+  }
+  return address.view === "sessions" ? (
+    <NoHistory />
+  ) : (
+    <Empty icon={CalendarOff} title="Nothing here yet">
+      Edits, commands, commits and notes appear here as they happen.
+    </Empty>
   );
 }
 

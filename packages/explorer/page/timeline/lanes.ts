@@ -1,3 +1,5 @@
+import type { SessionInfo } from "@backtrail/memory";
+
 /** Something that lasts from `start` to `end`. */
 export interface TimeSpan {
   start: number;
@@ -18,4 +20,17 @@ export function packRows<Item extends TimeSpan>(
       return { ...span, row };
     });
   return { rows: ends.length, placed };
+}
+
+/** The stretches in which a session worked, as far as they lie in a period. Its pauses are left out. */
+export function activeSpans({ transitions, lastMessageAt }: SessionInfo, period: TimeSpan): TimeSpan[] {
+  return transitions.flatMap(({ state, timestamp }, at) => {
+    const start = Math.max(Date.parse(timestamp), period.start);
+    const end = Math.min(
+      Date.parse(transitions[at + 1]?.timestamp ?? lastMessageAt),
+      Date.parse(lastMessageAt),
+      period.end - 1,
+    );
+    return state === "active" && start <= end ? [{ start, end }] : [];
+  });
 }

@@ -2,21 +2,16 @@ import type { Element } from "hast";
 import { BookOpen } from "lucide-react";
 import { type ComponentProps, createElement, useEffect, useMemo, useRef } from "react";
 import type { Components } from "react-markdown";
-import { useApi } from "../api/queries";
+import { useApi, useWrite } from "../api/queries";
 import type { ResultOf } from "../api/routes";
 import { type Address, isRef, Link, useAddress } from "../app/address";
 import { Title } from "../kit/labels";
-import { Empty, Loaded } from "../kit/states";
+import { Empty, Loaded, withCode } from "../kit/states";
 import { useHighlights } from "../text/highlights";
 import { Markdown, SafeLink, textOf } from "../text/Markdown";
 import { byWords } from "../text/matcher";
+import { PageList } from "./PageList";
 import "./wiki.css";
-
-const GROUPS: Readonly<Record<string, string>> = {
-  topic: "Topics",
-  entity: "Entities",
-  other: "Other pages",
-};
 
 const FOR_PROGRAMS = /^---\r?\n[\s\S]*?\n---|^<!--[\s\S]*?-->|\[\d{4}-\d\d-\d\d \w+:[\w-]+\] /g;
 
@@ -24,55 +19,41 @@ export default function WikiView() {
   const address = useAddress();
   return (
     <Loaded query={useApi("wiki/pages", {})}>
-      {({ pages }) =>
-        pages.length === 0 ? (
-          <>
-            <Title>Wiki</Title>
-            <Empty icon={BookOpen} title="There is no wiki yet">
-              Run <code>backtrail wiki build</code> to gather your history into pages whose every line cites
-              its turn.
-            </Empty>
-          </>
-        ) : (
-          <Wiki pages={pages} address={address} />
-        )
-      }
+      {({ pages }) => (pages.length === 0 ? <NoWiki /> : <Wiki pages={pages} address={address} />)}
     </Loaded>
+  );
+}
+
+function NoWiki() {
+  const build = useWrite("wiki/build");
+  return (
+    <>
+      <Title>Wiki</Title>
+      <Empty icon={BookOpen} title="There is no wiki yet">
+        <p>It gathers your history into pages whose every line cites its turn.</p>
+        <button
+          type="button"
+          className="button"
+          aria-disabled={build.isPending}
+          onClick={() => build.isPending || build.mutate({})}
+        >
+          {build.isPending ? "Building the wiki…" : "Build the wiki"}
+        </button>
+        <p role="status" className={build.error ? "problem" : undefined}>
+          {build.isSuccess
+            ? "Your history holds nothing to write about yet."
+            : withCode(build.error?.message ?? "")}
+        </p>
+      </Empty>
+    </>
   );
 }
 
 function Wiki({ pages, address }: { pages: ResultOf<"wiki/pages">["pages"]; address: Address }) {
   const query = useApi("wiki/show", { page: address.page ?? "index.md" });
-  const groups = [
-    ...Map.groupBy(
-      pages.toSorted((a, b) => Number(b.type === "index") - Number(a.type === "index")),
-      ({ type }) => GROUPS[type] ?? "",
-    ),
-  ].sort(([a], [b]) => a.localeCompare(b));
   return (
     <div className="page wiki">
-      <nav aria-label="Pages">
-        <details open={innerWidth > 900}>
-          <summary className="caption narrow-only">All pages</summary>
-          {groups.map(([group, own]) => (
-            <div key={group}>
-              {group && <p className="caption">{group}</p>}
-              {own.map(({ page, title }) => (
-                <Link
-                  key={page}
-                  to={{ view: "wiki", page }}
-                  className="one-line"
-                  title={title}
-                  aria-current={page === query.data?.page ? "page" : undefined}
-                  data-item
-                >
-                  {title}
-                </Link>
-              ))}
-            </div>
-          ))}
-        </details>
-      </nav>
+      <PageList pages={pages} current={query.data?.page} />
       <Loaded query={query}>{(shown) => <Page key={shown.page} shown={shown} address={address} />}</Loaded>
     </div>
   );

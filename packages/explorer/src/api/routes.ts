@@ -3,6 +3,7 @@ import { route } from "./route.js";
 const FILTERS = [
   "project",
   "excludeProject",
+  "cwd",
   "provider",
   "model",
   "machine",
@@ -18,12 +19,25 @@ const NARROWING = [
   "shape",
   "source",
   "tag",
+  "state",
   "branch",
   "session",
+  "family",
+  "excludeSession",
   "subagents",
 ] as const;
 const LIMITS = ["limit", "offset", "sessionLimit", "hitsPerSession"] as const;
-const MATCHING = ["sort", "mode", "caseSensitive", "exact", "regex", "explain"] as const;
+const MATCHING = [
+  "also",
+  "sort",
+  "mode",
+  "caseSensitive",
+  "exact",
+  "regex",
+  "explain",
+  "histogram",
+  "unfinished",
+] as const;
 
 /** `GET /api/<name>`. Each returns the value of its operation. */
 export const READS = {
@@ -32,7 +46,7 @@ export const READS = {
     includeCurrent: true,
   }),
   suggest: route("suggest", ["q"]),
-  sessions: route("sessions", [], [...FILTERS, "tag", "limit"]),
+  sessions: route("sessions", [], [...FILTERS, "tag", "state", "limit"]),
   events: route("events", [], [...FILTERS, "type", "session", "thread", "limit"]),
   stats: route("stats", [], FILTERS),
   outline: route("outline", ["ref"]),
@@ -49,15 +63,16 @@ export const READS = {
 };
 
 /** `POST /api/<name>`. */
-export const WRITES = { tag: route("tag", ["ref", "tag"], ["remove"]) };
+export const WRITES = {
+  tag: route("tag", ["ref", "tag"], ["remove"]),
+  "wiki/build": route("wikiBuild"),
+};
 
 export const ROUTES = { ...READS, ...WRITES };
 export type RouteName = keyof typeof ROUTES;
 
 /** These write, or may first digest all of history, so they take turns with indexing on its thread. */
 export const IN_BACKGROUND: readonly string[] = [
-  "cooccurrence",
-  "graph/search",
-  "graph/neighbors",
-  "tag",
-] satisfies RouteName[];
+  ...(["cooccurrence", "graph/search", "graph/neighbors"] satisfies RouteName[]),
+  ...Object.keys(WRITES),
+];

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { BacktrailError, type MemoryOptions } from "@backtrail/memory";
 import { failureBody } from "../api/failure.js";
@@ -39,6 +40,8 @@ export class Background {
   readonly #status: Status = { ...STILL, ready: false };
   readonly #waiting: { resolve(value: unknown): void; reject(error: Error): void }[] = [];
   #thread: Worker | undefined;
+  #running: Promise<void> | undefined;
+  #isClosed = false;
   #dueAt = 0;
   #revisedAt = 0;
   #fingerprint = "";
@@ -47,16 +50,30 @@ export class Background {
     this.#env = { ...env };
   }
 
-  /**
-   * Reports the status, and starts a refresh if one is due. Only an open page asks, so nothing is indexed without
-   * one.
-   */
+  /** Reports the status, and starts a refresh if one is due. Nothing is indexed while nobody asks. */
   status(): Status {
     if (Date.now() >= this.#dueAt) void this.#refresh();
     return this.#status;
   }
 
+  /**
+   * Takes in the history that has been written by now.
+   *
+   * @returns The status if that did not end within `patienceMs`, or could not be done. Otherwise undefined.
+   */
+  async catchUp(patienceMs: number): Promise<Status | undefined> {
+    const status = this.#status;
+    if (patienceMs > 0) {
+      // A refresh that is under way may have passed a file before it was written.
+      const refreshed = Promise.resolve(this.#running).then(() => this.#refresh());
+      const isLate = await Promise.race([refreshed, setTimeout(patienceMs, true, { ref: false })]);
+      if (isLate) return status;
+    }
+    return !status.ready || status.progress || status.busy || status.error ? status : undefined;
+  }
+
   perform(task: ThreadTask): Promise<unknown> {
+    if (this.#isClosed) return Promise.reject(new Error("The Explorer has stopped."));
     this.#thread ??= new Worker(new URL("./explorer-thread.js", import.meta.url), { workerData: this.#env })
       .on("message", (report: ThreadMessage) => this.#receive(report))
       .on("error", (error: Error) => {
@@ -69,14 +86,22 @@ export class Background {
 
   /** The thread is asked to end, since terminating it inside a call to SQLite would abort the process. */
   async close(): Promise<void> {
+    this.#isClosed = true;
     const thread = this.#thread;
     this.#thread = undefined;
     thread?.postMessage("close");
     if (thread) await new Promise((resolve) => thread.once("exit", resolve));
   }
 
-  async #refresh(): Promise<void> {
-    this.#dueAt = Infinity;
+  /** Starts a refresh, or joins the one that is running. */
+  #refresh(): Promise<void> {
+    this.#running ??= this.#runRefresh().finally(() => {
+      this.#running = undefined;
+    });
+    return this.#running;
+  }
+
+  async #runRefresh(): Promise<void> {
     try {
       const { fingerprint, isBusy, warnings } = (await this.perform({ name: "refresh" })) as Refreshed;
       Object.assign(this.#status, { busy: isBusy, error: null });

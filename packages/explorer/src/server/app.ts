@@ -1,10 +1,11 @@
-import type { Memory } from "@backtrail/memory";
+import type { Memory, SearchResult } from "@backtrail/memory";
 import type { HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import { failureBody, statusOf } from "../api/failure.js";
 import { IN_BACKGROUND, ROUTES, type RouteName, WRITES } from "../api/routes.js";
 import { type Background, STILL } from "../background/background.js";
 import { bearer, headers, sameOrigin } from "./guard.js";
+import { lagNotice, markStale, patienceOf } from "./lag.js";
 import { loadPage } from "./page.js";
 
 export function createApp(memory: Memory, background: Background | undefined, token: string) {
@@ -15,10 +16,16 @@ export function createApp(memory: Memory, background: Background | undefined, to
   for (const name of Object.keys(ROUTES) as RouteName[]) {
     app.on(name in WRITES ? "POST" : "GET", `/api/${name}`, async (context) => {
       const sent = context.req.queries();
+      const behind = await background?.catchUp(patienceOf(context.req.header("Prefer")));
       const value =
         background && IN_BACKGROUND.includes(name)
           ? await background.perform({ name, sent })
           : await ROUTES[name].answer(memory, sent, context.req.raw.signal);
+      if (behind) {
+        const notice = lagNotice(behind);
+        context.header("Backtrail-Indexing", notice);
+        if (name === "search") markStale(value as SearchResult, notice);
+      }
       return context.json(value as object);
     });
   }

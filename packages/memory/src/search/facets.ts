@@ -1,6 +1,7 @@
-import { facetOf, timeFacet } from "@backtrail/ranking";
+import { facetOf, histogramOf, timeFacet } from "@backtrail/ranking";
 import type { Tally } from "@backtrail/store";
 import type { View } from "../core/workspace.js";
+import type { SearchOptions } from "./options.js";
 import type { SearchResult } from "./schemas.js";
 
 /** @param sources - How many hits were found in each way. */
@@ -8,6 +9,7 @@ export function facetsOf(
   view: View,
   tally: Tally,
   sources: Readonly<Record<string, number>>,
+  { histogram }: SearchOptions,
 ): SearchResult["facets"] {
   return {
     projects: facetOf(tally.projects),
@@ -18,5 +20,6 @@ export function facetsOf(
     sources: facetOf(new Map(Object.entries(sources).filter(([, count]) => count > 0))),
     intents: facetOf(tally.intents),
     time: timeFacet(tally.times, view.settings.timeZone),
+    ...(histogram && { histogram: histogramOf(tally.times, view.settings.timeZone) }),
   };
 }

@@ -6,7 +6,7 @@ import type { Ranking } from "./candidate.js";
 import { HitTest } from "./counted.js";
 import { currentProject } from "./current-project.js";
 import { hitOf } from "./hits.js";
-import { MissingWords } from "./missing-words.js";
+import { MissingWords, withLastWordOpen } from "./missing-words.js";
 import { namedBy, namedFirst } from "./named.js";
 import { wikiNotices } from "./passages.js";
 import { Picker } from "./pick.js";
@@ -35,7 +35,8 @@ export function retrieve(
 ): Retrieval {
   const { options } = request;
   const shown = request.audience === "caller" ? ShownHits.of(view) : null;
-  const { query: typed, notices } = parseBoundedQuery(request.query, listOf(options.also));
+  const text = options.unfinished ? withLastWordOpen(selection, request.query) : request.query;
+  const { query: typed, notices } = parseBoundedQuery(text, listOf(options.also));
   notices.unshift(...(neighbours.notice ? [neighbours.notice] : []), ...wikiNotices(view, request));
   const named = namedBy(view, request.query);
   const rank = { ...request.rank, favoured: currentProject(view) };
@@ -80,6 +81,7 @@ export function retrieve(
     byWords === "none" ? picked.some(({ ranked }) => ranked.source !== "keyword") : respelled !== undefined;
   const confidence = isUnsure ? "weak" : byWords;
   return {
+    query: text,
     hits,
     confidence,
     excluded: query.excluded.map((clause) => clause.text),

@@ -2,11 +2,13 @@ import {
   type Clause,
   isVague,
   type Lexicon,
+  parseBoundedQuery,
   parseQuery,
   type Query,
   suggestSpellings,
   synonymsOf,
 } from "@backtrail/ranking";
+import type { Selection } from "@backtrail/store";
 import type { View } from "../core/workspace.js";
 import { Candidate } from "./candidate.js";
 import type { SearchResult } from "./schemas.js";
@@ -72,6 +74,13 @@ function mayRespell(query: Query, clause: Clause): boolean {
 /** "rabbit" is a fair suggestion for "rabbitmq", but another word. */
 function isSlip(typed: string, word: string): boolean {
   return /^\p{L}+$/u.test(word) && Math.abs(word.length - typed.length) <= 1;
+}
+
+/** The query with a star after its last word, if that occurs only as the start of others. */
+export function withLastWordOpen(selection: Selection, query: string): string {
+  const [word, start] = [query, `${query}*`].map((text) => parseBoundedQuery(text).query.clauses.at(-1));
+  const isOpen = word && start?.type === "prefix" && word.type !== "prefix" && query.endsWith(word.text);
+  return isOpen && !selection.occurs(word) && selection.occurs(start) ? `${query}*` : query;
 }
 
 /** The words of all history. The index holds their stems, and the archive how they were written. */

@@ -39,6 +39,8 @@ export const searchOptions = {
   ]),
   exact: toggle("Scan the whole archive for the query as a substring"),
   regex: toggle("Scan the whole archive for the query as a JavaScript regular expression"),
+  unfinished: libraryOnly(toggle("A last word that occurs nowhere is the start of one, if any starts so")),
+  histogram: libraryOnly(toggle("Count all hits over time, in `facets.histogram`")),
   /** @internal */
   exhaustive: libraryOnly(toggle("Measure proximity for every match, and not only for the best 500")),
 };

@@ -6,6 +6,8 @@ import type { SearchResult } from "./schemas.js";
 
 /** What one way of searching has found. */
 export interface Retrieval extends Pick<SearchResult, "confidence" | "excluded" | "missingWords"> {
+  /** What was searched, if not the query as it was given. */
+  query?: string;
   hits: OwnedHit[];
   /** All hits, on this page or not. */
   tally: Tally;

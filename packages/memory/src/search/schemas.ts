@@ -99,6 +99,8 @@ export const searchResultSchema = object({
       months: facet,
       days: facet,
     }),
+    /** With `histogram`: the hours, days, weeks, months or years that have hits, oldest first. */
+    histogram: z.array(object({ since: z.string(), before: z.string(), count: z.number() })).optional(),
   }),
   coverage: object({
     sessions: z.number(),

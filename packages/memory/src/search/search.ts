@@ -29,11 +29,12 @@ export async function search(
       ...filterFor(view, request),
       withPassages: wantsPassages(request),
     });
-    const { hits, confidence, excluded, missingWords, tally, sources, coverage } = retrieve(view, selection);
+    const found = retrieve(view, selection);
+    const { hits, confidence, excluded, missingWords, tally, sources, coverage } = found;
     const totalHits = Object.values(sources).reduce((sum, count) => sum + count, 0);
     return {
       marker: RECALL_START,
-      query,
+      query: found.query ?? query,
       confidence,
       totalHits,
       returnedHits: hits.length,
@@ -42,7 +43,7 @@ export async function search(
       excluded,
       missingWords,
       results: groupBySession(hits, tally.sessions),
-      facets: facetsOf(view, tally, sources),
+      facets: facetsOf(view, tally, sources, options),
       coverage: coverageOf(view, workspace.status, selection, coverage),
     };
   });

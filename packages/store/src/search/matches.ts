@@ -24,6 +24,11 @@ export interface RankOptions {
 
 const WINDOW = 500;
 
+/** Whether a search may return any of these parts. */
+export function anyVisible(columns: PartColumns, { parts }: Frequencies): boolean {
+  return parts.some((part) => columns.codeOf(part) & Flag.visible);
+}
+
 /** Every part that matches a query, scored. No match is ever dropped to save time. */
 export class Matches {
   /** How many parts match and pass the filter. */
@@ -49,7 +54,7 @@ export class Matches {
     options: RankOptions,
   ) {
     this.#options = options;
-    const occurs = ({ parts }: Frequencies) => parts.some((part) => columns.codeOf(part) & Flag.visible);
+    const occurs = (found: Frequencies) => anyVisible(columns, found);
     const plan = planQuery(reader, query, occurs, options.period?.text);
     const isMissing = plan.direct.map((found) => !occurs(found));
     this.missing = query.clauses.filter(

@@ -23,6 +23,8 @@ export function indexStats(view: View, isInMemory: boolean): IndexStats {
     totalRows: counts.parts + counts.events,
     skipped: skippedOf(view),
     lastFullBuild: isoTime(notes?.lastFullBuild ?? null),
-    lastUpdate: isoTime(notes?.lastUpdate ?? null),
+    lastUpdate: isoTime(
+      Math.max(notes?.lastUpdate ?? 0, view.snapshot.note<number>("wikiIndexedAt") ?? 0) || null,
+    ),
   };
 }

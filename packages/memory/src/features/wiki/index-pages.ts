@@ -42,6 +42,7 @@ export function indexPages(workspace: Workspace, depth: Depth): void {
     writer.setNote("wikiStamp", failure ? "failed" : stamp);
     writer.setNote("wikiPages", JSON.stringify([...hashes]));
     writer.setNote("wikiFailure", failure);
+    if (outdated.length + added.length > 0) writer.setNote("wikiIndexedAt", Date.now());
     // Only a merge of the whole index erases the words of removed passages, and no search should wait for one.
     if (outdated.length > 0 && depth === "quick") writer.setNote("hasRemoved", 1);
     if (outdated.length > 0 && depth !== "quick") writer.compact();
