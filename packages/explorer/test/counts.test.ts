@@ -19,10 +19,13 @@ const planner = claude("planner", { at: "2026-01-09T10:00:00Z", branch: "otter" 
   "## Verdict\n\n**Squash** the `src/**` changes:\n\n```sh\ngit reset --soft main\n```",
 );
 
-/** It pauses for four days, in which two others run one after the other. */
+/** It waits three days for approval, while two others run one after the other, and a day for a prompt. */
 const paused = claude("paused", { at: "2026-02-02T09:00:00Z" })
   .title("Paused work")
-  .turn("Start the ferry")
+  .prompt("Start the ferry")
+  .call("plan", "ExitPlanMode", { plan: "Build a ferry" })
+  .at("2026-02-05T09:00:00Z")
+  .result("plan", "Approved.")
   .at("2026-02-06T15:00:00Z")
   .turn("Finish the ferry");
 const between = ["03", "04"].map((day) =>
@@ -129,7 +132,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     const { page } = await open("view=concurrent&from=2026-02-01&to=2026-02-08");
     await page.getByText("3 sessions, at most 1 at once").waitFor();
     const bar = page.getByRole("link", { name: "Paused work" });
-    expect(await bar.locator("i").count()).toBe(2);
+    expect(await bar.locator("i").count()).toBe(3);
     expect(await bar.getAttribute("title")).toContain("active for 2 s");
   });
 

@@ -3,6 +3,7 @@ import { sumTokens } from "@backtrail/schema";
 import { directoryKey } from "@backtrail/schema/log";
 import type { SessionSummary } from "../catalog/sessions.js";
 import type { Database } from "../sqlite/database.js";
+import { partsWhere } from "../tables/part-runs.js";
 import { Size } from "../tables/session-sizes.js";
 import type { Transaction } from "../write/transaction.js";
 import { markAutomated } from "./automated.js";
@@ -109,12 +110,22 @@ function promptOf(database: Database, session: number, order: "ASC" | "DESC", co
   return find(`length(prompt) > 5 AND ${notCommand}`) ?? find("prompt != ''") ?? "";
 }
 
+/** The long gaps in which none of its threads wrote anything. One may lie inside a turn that waited for approval. */
 function pausesOf(database: Database, session: number): SessionSummary["pauses"] {
-  const pauses = database.all<{ ended: number; startedAt: number }>(
-    `SELECT * FROM (SELECT lag(lastAt) OVER (ORDER BY number) AS ended, startedAt FROM turns
-       WHERE session = ? AND agent = '' AND NOT inherited) WHERE startedAt - ended > ?`,
+  const own = "turns.session = ?1 AND NOT inherited";
+  const shortTurns = database.all<{ startedAt: number; lastAt: number }>(
+    `SELECT startedAt, lastAt FROM turns WHERE ${own} AND lastAt - startedAt <= ?2`,
     session,
     PAUSE_MS,
   );
-  return pauses.length > 0 ? pauses.map(({ ended, startedAt }) => [ended, startedAt]) : undefined;
+  const partsOfLong = partsWhere(database, `${own} AND lastAt - startedAt > ?2`, session, PAUSE_MS);
+  const times = [
+    ...shortTurns.flatMap(({ startedAt, lastAt }) => [startedAt, lastAt]),
+    ...partsOfLong.flatMap(({ timestamp }) => timestamp ?? []),
+  ].sort((a, b) => a - b);
+  const pauses = times.flatMap((time, at): [number, number][] => {
+    const next = times[at + 1] ?? time;
+    return next - time > PAUSE_MS ? [[time, next]] : [];
+  });
+  return pauses.length > 0 ? pauses : undefined;
 }
