@@ -142,6 +142,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await page.getByLabel("Other words").fill("squash, dock");
     await page.keyboard.press("Enter");
     await soon(() => heading(page)).toBe("3 hits");
+    await page.getByText("Also searched: “squash”, “dock”.").waitFor();
     await page.getByLabel("Branch").fill("otter");
     await page.keyboard.press("Tab");
     await soon(() => words(page, ".snippet")).toEqual([

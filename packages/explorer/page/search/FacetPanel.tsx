@@ -32,10 +32,10 @@ export function FacetPanel(props: Props) {
         <SlidersHorizontal />
         Filters{chosen > 0 && ` (${chosen})`}
       </button>
+      <MoreFilters address={props.address} />
       {FACETS.map((facet) => (
         <Pills key={facet.key} facet={facet} isSettled={isSettled} {...props} />
       ))}
-      <MoreFilters address={props.address} />
     </aside>
   );
 }

@@ -34,15 +34,15 @@ export function Results({ address }: { address: Address }) {
           <section aria-label="Results">
             <div className="summary">
               <Totals found={found} />
-              <PeriodSelect address={address} />
               <Select
                 label="Order"
                 value={address.sort}
                 options={ORDERS}
                 onChange={(sort) => change({ sort })}
               />
+              <PeriodSelect address={address} />
             </div>
-            <Remarks found={found} typed={address.q ?? ""} />
+            <Remarks found={found} address={address} />
             <Histogram found={found} />
             {address.session && (
               <p className="quiet">
@@ -128,14 +128,13 @@ function Totals({ found: { totalHits, confidence, coverage } }: { found: SearchR
   );
 }
 
+const quoted = (texts: readonly string[]) => texts.map((text) => `“${text.trim()}”`).join(", ");
+
 /** Notices about what the search left out, and about how it changed the query. */
 function Remarks({
   found: { coverage, missingWords, excluded },
-  typed,
-}: {
-  found: SearchResult;
-  typed: string;
-}) {
+  address: { q: typed = "", also },
+}: ListProps) {
   const unread = Object.entries({ ...coverage.skipped, "too long to index whole": coverage.cut }).filter(
     ([, count]) => count > 0,
   );
@@ -156,7 +155,8 @@ function Remarks({
           ))}
         </li>
       ))}
-      {excluded.length > 0 && <li>Without {excluded.map((word) => `“${word}”`).join(", ")}.</li>}
+      {also && <li>Also searched: {quoted(splitList(also))}.</li>}
+      {excluded.length > 0 && <li>Without {quoted(excluded)}.</li>}
       {coverage.hiddenByFilters > 0 && (
         <li>
           Filters hide {counted(coverage.hiddenByFilters, "hit")}.{" "}
