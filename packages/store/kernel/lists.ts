@@ -9,7 +9,8 @@
 import { intAt, List, setInt, setShort, shortAt } from "./arrays";
 
 const ORDER_BITS = 5;
-const HIGH_BITS: u64 = (u64(0x80808080) << 32) | 0x80808080;
+/** The lowest bit of each of eight bytes. */
+const ONES: u64 = (u64(0x01010101) << 32) | 0x01010101;
 /** More than the codes of one part can take. */
 export const MOST_PART_BYTES = 16;
 
@@ -58,13 +59,10 @@ export function readParts(
 /** Where the `count` positions that start at `from` end. It is past `end` if there are fewer. */
 export function skipPositions(from: usize, end: usize, count: i32): usize {
   for (let at = from, left = count; at < end; at += 8) {
-    // Each position ends in a byte without the high bit.
-    let lasts = ~load<u64>(at, 0, 1) & HIGH_BITS;
-    const found = i32(popcnt(lasts));
-    if (found >= left) {
-      for (; left > 1; left--) lasts &= lasts - 1;
-      return at + usize(ctz(lasts) >> 3) + 1;
-    }
+    // Each position ends in a byte without the high bit. Each byte of the product counts those up to it.
+    const ended = ((~load<u64>(at, 0, 1) >> 7) & ONES) * ONES;
+    const found = i32(ended >> 56);
+    if (found >= left) return at + usize(ctz((ended + u64(128 - left) * ONES) & (ONES << 7)) >> 3) + 1;
     left -= found;
   }
   return end + 1;

@@ -110,7 +110,7 @@ describe("term segments", () => {
         try {
           use();
         } catch (error) {
-          expect(error.code, error.stack).toBe("index_damaged");
+          expect(error.code).toBe("index_damaged");
           reports++;
         }
       }

@@ -35,9 +35,9 @@ describe("the indexer", () => {
   });
 
   it("goes on after it has had to forget the words that it met", () => {
-    const numbers = Array.from({ length: 700_000 }, (_, i) => i).join(" ");
+    const numbers = Array.from({ length: 500_000 }, (_, i) => i).join(" ");
     expectTokenizersTerms(["retries café"]);
-    expect(Indexer.shared().lengthOf(numbers)).toBe(700_000);
+    expect(Indexer.shared().lengthOf(numbers)).toBe(500_000);
     expectTokenizersTerms(["hoping café retries 7"]);
   });
 

@@ -6,7 +6,7 @@ import { packSegment, type TermSegment, unpackSegment } from "./segment.js";
 
 /** New segments wait in memory, to be stored as one, until there are this many or they have this size. */
 const MOST_WAITING = 1024;
-const MOST_WAITING_BYTES = 12 * 2 ** 20;
+const MOST_WAITING_BYTES = 8 * 2 ** 20;
 /** Single texts are inverted together, once they have this many characters. */
 const MOST_LOOSE_CHARACTERS = 2 ** 20;
 

@@ -41,7 +41,7 @@ interface SplitText {
 }
 
 /** Beyond this, the words that were met are forgotten. */
-const MOST_WORD_BYTES = 24 * 2 ** 20;
+const MOST_WORD_BYTES = 16 * 2 ** 20;
 const MOST_REMEMBERED_CHUNKS = 20_000;
 /** Longer chunks are sentences without spaces, or encoded data, and will not come again. */
 const LONGEST_REMEMBERED_CHUNK = 64;

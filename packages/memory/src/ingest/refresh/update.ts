@@ -167,7 +167,7 @@ async function pass(
     held: snapshot.select({}).bytes,
     hasRemoved: snapshot.note("hasRemoved") === 1,
   }));
-  // A merge of everything costs a tenth of indexing everything, which no search should wait for.
+  // Compacting may write large segments again, which no search should wait for.
   if (!notes.complete || bytes * 4 > held || (hasRemoved && (!changes || held < QUICK_TO_COMPACT_BYTES))) {
     writer.setNote("hasRemoved", 0);
     writer.compact();
