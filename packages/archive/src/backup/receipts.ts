@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { parseLine } from "@backtrail/schema";
+import { hash, parseLine } from "@backtrail/schema";
 import { listFiles, removeFile, writeAtomic } from "@backtrail/schema/files";
 import { machineOf, Tombstones } from "@backtrail/schema/log";
 import { AUDIT_LOG } from "../folder/audit.js";
 import type { FolderSettings } from "../folder/data-folder.js";
-import { encodeLog, eventOf, lineKeys, parseLog, readLog } from "../folder/logs.js";
+import { encodeLog, eventOf, parseLog, readLog } from "../folder/logs.js";
 import { kindOf } from "../folder/names.js";
 import { ArchiveFile } from "../frames/archive-file.js";
 import { sha256 } from "../sha256.js";
@@ -31,7 +31,8 @@ export class Inventory {
   totals: Totals = { events: 0, tombstones: 0, damagedFiles: 0, hasWiki: false, hasConfig: false };
   /** The source bytes of each stream's longest generation, under `<session> <role>`. */
   readonly streams = new Map<string, number>();
-  readonly #events = new Set<string>();
+  /** The hash of each event's id, once for each time that it stands in one log. The ids would take ten times the memory. */
+  #events = new Float64Array();
 
   add({ name, bytes }: BackupEntry): void {
     const { totals } = this;
@@ -39,9 +40,11 @@ export class Inventory {
     totals.hasConfig ||= name === CONFIG;
     const kind = kindOf(name);
     if (kind === "tombstones") totals.tombstones += [...parseLog(bytes, name).lines].length;
-    if (kind === "log")
-      for (const key of Array.from(parseLog(bytes, name).lines, lineKeys())) this.#events.add(key);
-    totals.events = this.#events.size;
+    if (kind === "log") {
+      const ids = Array.from(parseLog(bytes, name).lines, (line) => hash(0, eventOf(line)?.event_id ?? line));
+      this.#events = unionOf(this.#events, Float64Array.from(ids).sort());
+      totals.events = this.#events.length;
+    }
     const file = kind === "archive" ? ArchiveFile.parse(bytes, name) : undefined;
     if (!file?.stream) return;
     const key = `${file.stream.sessionId} ${file.stream.role}`;
@@ -73,6 +76,19 @@ export class Inventory {
       before.hasConfig && !now.hasConfig && CONFIG,
     ].filter((loss) => typeof loss === "string");
   }
+}
+
+/** Of two sorted lists, each number as often as the one that has it more often. */
+function unionOf(a: Float64Array, b: Float64Array): Float64Array<ArrayBuffer> {
+  const union = new Float64Array(a.length + b.length);
+  let length = 0;
+  for (let [i, j] = [0, 0]; i < a.length || j < b.length; length++) {
+    const least = Math.min(a[i] ?? Infinity, b[j] ?? Infinity);
+    if (a[i] === least) i++;
+    if (b[j] === least) j++;
+    union[length] = least;
+  }
+  return union.subarray(0, length);
 }
 
 /** The record that this data folder wrote a backup, or restored all of it. */
