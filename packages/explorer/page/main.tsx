@@ -4,8 +4,10 @@ import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/queries";
 import { App } from "./app/App";
 import { currentAddress } from "./app/address";
+import { enterPlace } from "./app/place";
 import { prefetchTranscript } from "./transcript/target";
 
+enterPlace();
 // A failure is ignored here, because the view reports it when it makes the same request.
 prefetchTranscript(currentAddress()).catch(() => {});
 

@@ -116,7 +116,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await page.getByRole("link", { name: /Sub-agent: / }).click();
     await page.getByText("The quokka lock is taken twice.").and(page.locator("p")).waitFor();
     await page.goBack();
-    await soon(() => highlightsInView(page)).toEqual(["wombat"]);
+    await page.locator("a.sub-agent:focus").waitFor();
     await page.goBack();
     expect(page.url()).toBe(results);
     await page.reload();
@@ -162,15 +162,11 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await page.keyboard.press("j");
     await soon(() => page.locator("li [aria-current]").textContent()).toContain("Question 61");
 
-    // Find reaches turns that are not on the page, and sub-agents.
+    // Find reaches turns that are not on the page.
     await page.keyboard.press("/");
     await page.keyboard.type("QUOKKA");
-    await page.getByText("1 of 2").waitFor();
+    await page.getByText("1 of 1").waitFor();
     await soon(() => highlightsInView(page)).toEqual(["quokka"]);
-    await page.keyboard.press("Enter");
-    await page.getByRole("heading", { name: /Sub-agent/ }).waitFor();
-    await page.keyboard.press("Enter");
-    await page.getByText("A quokka again.").waitFor();
     for (const key of ["Escape", "2"]) await page.keyboard.press(key);
     await soon(() => page.url()).toContain("view=chronological");
   });
@@ -181,9 +177,11 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await page.mouse.move(400, 400);
     await page.mouse.wheel(0, 4000);
     await soon(() => Number(new URL(page.url()).searchParams.get("turn"))).toBeGreaterThan(31);
-    await page.reload();
     const turn = page.getByRole("article", { name: `Turn ${new URL(page.url()).searchParams.get("turn")}` });
-    await soon(async () => Math.round((await turn.boundingBox()).y)).toBe(104);
+    await soon(() => page.locator("[aria-busy=true]").count()).toBe(0);
+    const { y } = await turn.boundingBox();
+    await page.reload();
+    await soon(async () => Math.abs((await turn.boundingBox()).y - y)).toBeLessThan(2);
   });
 
   test("resolves a pasted claude-history link, and Session Cartographer's address", async () => {

@@ -31,7 +31,7 @@ export type {
 } from "./features/activity/schemas.js";
 export type { BackupOptions } from "./features/backup/options.js";
 export type { BackupResult } from "./features/backup/schemas.js";
-export type { Images, Outline, Suggestions } from "./features/browse/schemas.js";
+export type { Images, Located, Outline, Suggestions } from "./features/browse/schemas.js";
 export type { DoctorOptions } from "./features/doctor/options.js";
 export type { DoctorCheck, DoctorResult } from "./features/doctor/schemas.js";
 export type { EmbedOptions } from "./features/embed/options.js";

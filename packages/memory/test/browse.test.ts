@@ -1,7 +1,7 @@
 import { memoryOf } from "@backtrail/testing/home";
 import { claude, codex } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
-import { imagesSchema, outlineSchema, suggestionsSchema } from "../src/schemas.js";
+import { imagesSchema, locatedSchema, outlineSchema, suggestionsSchema } from "../src/schemas.js";
 
 const PNG =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==";
@@ -41,6 +41,40 @@ test("an outline finds the place of an anchor, whatever turn the ref names", asy
     `claude-history://session/%2Fx%2Fs.jsonl?uuid=${session.head}`,
   ])
     expect((await memory.outline(target)).location).toBe("turn/1/thinking");
+});
+
+test("a text is located as it reads, in a thread's turns and in its sub-agents", async () => {
+  const main = claude("main")
+    .turn("Start", "Set **max**\n`retries` first.")
+    .turn("Retries at max?")
+    .prompt("Go on")
+    .tool("Agent", { prompt: "Check MAX retries" }, "Fine.", { toolUseResult: { agentId: "helper" } });
+  const memory = await memoryOf(main, main.agent("helper").turn("Check MAX retries"));
+  expect(locatedSchema.parse(await memory.locate("main", "max retries"))).toMatchObject({
+    turns: [0, 2],
+    agents: ["helper"],
+  });
+  expect(await memory.locate("backtrail://main/agent/helper", "max retries")).toMatchObject({
+    turns: [0],
+    agents: [],
+  });
+});
+
+test("an edge that quotes a reply cites that reply", async () => {
+  const memory = await memoryOf(
+    claude("s1")
+      .prompt("Investigate the warehouse barcode scanner timeout")
+      .tool("Read", { file_path: "/work/shop/scanner.ts" }, "scan()")
+      .reply("The warehouse barcode scanner timeout is two seconds.")
+      .prompt("Add a queue")
+      .reply("Starting.")
+      .tool("Write", { file_path: "/work/shop/queue.ts", content: "queue()" }, "Written.")
+      .reply("I added the queue because of the warehouse **barcode** scanner timeout."),
+  );
+  const { edges } = await memory.graphNeighbors("backtrail://s1/turn/1");
+  const { evidence } = edges.find(({ type }) => type === "informed_by");
+  const { contentBlocks } = await memory.context(evidence.ref);
+  expect(contentBlocks.find(({ ref }) => ref === evidence.ref).text).toContain("I added the queue");
 });
 
 test("images come from a prompt or one result, once each, and only if their bytes are an image's", async () => {

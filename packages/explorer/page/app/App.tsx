@@ -7,6 +7,7 @@ import { Boundary } from "../kit/Boundary";
 import { Failure, Loading, State, withCode } from "../kit/states";
 import { SearchView } from "../search/SearchView";
 import { type Address, useAddress } from "./address";
+import { useKeptFocus } from "./focus";
 import { Header, type Section } from "./Header";
 import { StatusBanner } from "./StatusBanner";
 import "./app.css";
@@ -54,10 +55,7 @@ export function App() {
     const timer = setTimeout(() => queryClient.prefetchQuery(scriptOf("transcript")), PRELOAD_AFTER_MS);
     return () => clearTimeout(timer);
   }, []);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the link that had the focus went with the last view.
-  useEffect(() => {
-    if (document.activeElement === document.body) main.current?.focus({ preventScroll: true });
-  }, [name]);
+  useKeptFocus(main);
 
   const isLocked = status.error instanceof ApiError && status.error.code === "unauthorized";
   return (

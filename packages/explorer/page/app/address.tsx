@@ -1,5 +1,6 @@
 import { parseWikiRef } from "@backtrail/schema";
 import { type ComponentProps, type MouseEvent, useMemo, useSyncExternalStore } from "react";
+import { enterPlace, rememberPlace } from "./place";
 
 /** The state of the page, all of which is in the URL's query. */
 export type Address = Readonly<Record<string, string | undefined>>;
@@ -8,7 +9,19 @@ const listeners = new Set<() => void>();
 const notify = () => {
   for (const listener of listeners) listener();
 };
-addEventListener("popstate", notify);
+history.scrollRestoration = "manual";
+addEventListener("pagehide", rememberPlace);
+addEventListener("popstate", () => {
+  rememberPlace();
+  enterPlace();
+  notify();
+});
+
+function push(address: Address): void {
+  rememberPlace();
+  history.pushState(null, "", hrefOf(address));
+  enterPlace();
+}
 
 function subscribe(listener: () => void) {
   listeners.add(listener);
@@ -32,14 +45,16 @@ export function hrefOf(address: Address): string {
 
 /** Goes to another place, from its top. */
 export function go(address: Address): void {
-  history.pushState(null, "", hrefOf(address));
+  push(address);
   scrollTo(0, 0);
   notify();
 }
 
 /** Changes the state of this place. `replace` is for steps too small to go back to, such as a key press. */
 export function change(changes: Address, { replace = false } = {}): void {
-  history[replace ? "replaceState" : "pushState"](null, "", hrefOf({ ...currentAddress(), ...changes }));
+  const address = { ...currentAddress(), ...changes };
+  if (replace) history.replaceState(history.state, "", hrefOf(address));
+  else push(address);
   notify();
 }
 
@@ -60,9 +75,11 @@ export const splitList = (text = "") =>
 export function linkTo(to: Address) {
   return {
     href: hrefOf(to),
-    onClick(event: MouseEvent) {
+    onClick(event: MouseEvent<HTMLOrSVGElement>) {
       if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
       event.preventDefault();
+      // Safari does not focus a link that is clicked, and the way back leads to what had the focus.
+      event.currentTarget.focus({ preventScroll: true });
       go(to);
     },
   };

@@ -52,13 +52,22 @@ export async function loadDemo(
     context: ({ ref }: ParametersOf<"context">) => recorded("context", { ref }),
     async outline({ ref }: ParametersOf<"outline">) {
       const parsed = parseRef(ref);
-      const { sessionId, location } =
-        parsed?.type === "session" ? parsed : { sessionId: ref, location: null };
+      const { sessionId, location, anchor } =
+        parsed?.type === "session" ? parsed : { sessionId: ref, location: null, anchor: null };
       const whole = sessions.find((each) => each.sessionId.startsWith(sessionId))?.sessionId ?? sessionId;
       const outline = await recorded<Outline>("outline", {
         ref: refTo(whole, { agentId: location?.agentId ?? null }),
       });
-      return { ...outline, location: location && location.turn !== null ? formatLocation(location) : null };
+      return {
+        ...outline,
+        anchor,
+        location: location && location.turn !== null ? formatLocation(location) : null,
+      };
+    },
+    // The page counts for itself, so it is enough to name every turn.
+    async locate({ ref }: ParametersOf<"locate">) {
+      const { turns } = await recorded<Outline>("outline", { ref });
+      return { marker, turns: turns.map(({ turnIndex }) => turnIndex), agents: [] };
     },
     "wiki/show": ({ page }: ParametersOf<"wiki/show">) =>
       recorded("wiki/show", { page: parseWikiRef(page)?.page ?? page }),

@@ -6,7 +6,9 @@ export function useKeys(handlers: Record<string, () => void>, scope: "page" | "v
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     const box =
       event.target instanceof HTMLElement ? event.target.closest<HTMLElement>("input, select") : null;
-    const handler = box ? event.key === "Escape" && (() => box.blur()) : handlers[event.key];
+    const handler = box
+      ? event.key === "Escape" && (() => box.closest("main")?.focus({ preventScroll: true }))
+      : handlers[event.key];
     if (!handler || document.querySelector("dialog[open]")) return;
     event.preventDefault();
     handler();

@@ -2,6 +2,7 @@ import { Search } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { useApi } from "../api/queries";
 import { addressOf, change, go, isRef } from "../app/address";
+import { isReturning } from "../app/place";
 import { moveFocus } from "../kit/keys";
 import { searchAgain, useSettled } from "./useSearch";
 
@@ -18,7 +19,9 @@ export function SearchBox({ query }: { query: string }) {
     // The first letter makes an entry in the browser's history, and later ones change it.
     change({ q, limit: undefined, all: undefined }, { replace: query !== "" });
   }
-  useEffect(() => box.current?.focus({ preventScroll: true }), []);
+  useEffect(() => {
+    if (!isReturning()) box.current?.focus({ preventScroll: true });
+  }, []);
 
   const start = lastWord(query) ?? "";
   const asked = useSettled(start);

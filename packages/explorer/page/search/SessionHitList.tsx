@@ -46,7 +46,7 @@ export const SessionHitList = memo(function SessionHitList({
           data-kind={hit.kind}
           onKeyDown={onArrow}
         >
-          <span className="hit-kind one-line">{kindOf(hit)}</span>
+          <HitKind {...hit} />
           <span className="snippet">
             <Marked text={plainSnippet(hit)} query={query} />
             {hit.agentName && <Badge>sub-agent: {hit.agentName}</Badge>}
@@ -74,9 +74,18 @@ export const SessionHitList = memo(function SessionHitList({
   );
 });
 
-function kindOf({ kind, toolName, eventType }: Hit): string {
-  if (toolName) return kind === "toolResult" ? `${toolName} output` : toolName;
-  return words(eventType ?? kind);
+/** A tool's name may be cut, so which side of the call matched has a line of its own. */
+function HitKind({ kind, toolName, eventType }: Hit) {
+  return (
+    <span className="hit-kind">
+      <span className="one-line" title={toolName}>
+        {toolName ?? words(eventType ?? kind)}
+      </span>{" "}
+      {toolName && (
+        <small>{kind === "toolResult" ? "output" : kind === "toolInput" ? "input" : words(kind)}</small>
+      )}
+    </span>
+  );
 }
 
 function onArrow(event: KeyboardEvent): void {

@@ -15,9 +15,6 @@ export const FACETS = [
 ] as const;
 export type Facet = (typeof FACETS)[number];
 
-/** The kinds of hit that lie in a transcript. */
-export const KINDS = ["prompt", "plan", "task", "reply", "thinking", "toolInput", "toolResult", "summary"];
-
 /** Filters that are typed. Each has the name of its option in the URL. */
 export const FIELDS = [
   { key: "also", label: "Other words", example: "a rewording", isList: true },

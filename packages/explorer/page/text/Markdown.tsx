@@ -1,10 +1,11 @@
 import type { Element, ElementContent } from "hast";
-import { memo, type ReactNode } from "react";
+import { Children, isValidElement, memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { addressOf, isRef, Link } from "../app/address";
 import { Boundary } from "../kit/Boundary";
 import { Code } from "./Code";
+import { INLINE_TAGS } from "./highlights";
 
 /** Longer text is shown plain, because parsing Markdown takes more than linear time on some texts. */
 const LONGEST_PARSED = 60_000;
@@ -16,6 +17,22 @@ export function textOf(node: ElementContent | undefined): string {
     : node?.type === "text"
       ? node.value
       : "";
+}
+
+/** The text that `Markdown` shows, without its marks. */
+export function proseOf(markdown: string): string {
+  const read = (node: ReactNode): string => {
+    if (!isValidElement<{ children?: ReactNode }>(node)) return String(node);
+    const text = Children.toArray(node.props.children).map(read).join("");
+    return INLINE_TAGS.includes(String(node.type)) ? text : `\n${text}\n`;
+  };
+  if (markdown.length > LONGEST_PARSED) return markdown;
+  try {
+    return read(ReactMarkdown({ children: markdown, remarkPlugins: PLUGINS })).trim();
+  } catch {
+    // What cannot be parsed is shown as it stands.
+    return markdown;
+  }
 }
 
 /** Only refs and web addresses become links. A path or any other scheme stays text. */
@@ -50,12 +67,16 @@ export const Markdown = memo(function Markdown({
   text: string;
   components?: Components;
 }) {
-  const plain = <div className="plain">{text}</div>;
+  const plain = (
+    <div className="plain" data-text>
+      {text}
+    </div>
+  );
   // The wiki's pages are Backtrail's own, and may be long.
   if (text.length > LONGEST_PARSED && !components) return plain;
   return (
     <Boundary fallback={() => plain}>
-      <div className="prose">
+      <div className="prose" data-text>
         <ReactMarkdown
           remarkPlugins={PLUGINS}
           components={components ? { ...COMPONENTS, ...components } : COMPONENTS}

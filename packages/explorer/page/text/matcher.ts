@@ -9,9 +9,9 @@ export const byWords =
   (text) =>
     matchingWords(query, text);
 
-/** The text as typed, in any case. */
+/** The text as typed, in any case and with any spacing. */
 export function byLetters(wanted: string): Matcher {
-  const pattern = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+  const pattern = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"), "gi");
   return (text) =>
     [...text.matchAll(pattern)].map(({ 0: found, index }) => ({ start: index, end: index + found.length }));
 }

@@ -1,5 +1,4 @@
 import type { ContentBlock } from "@backtrail/memory";
-import type { Location } from "@backtrail/schema";
 import {
   Bell,
   Bot,
@@ -11,14 +10,16 @@ import {
   SquareTerminal,
   Webhook,
 } from "lucide-react";
-import { use } from "react";
+import { type ReactNode, use } from "react";
 import { change, Link } from "../app/address";
 import { counted, duration } from "../kit/format";
 import { Badge, Details } from "../kit/labels";
 import { Markdown } from "../text/Markdown";
 import { Fold, LongText } from "./Fold";
+import { Place, useTurn } from "./Place";
+import { hookLines, refIn } from "./places";
 import { ReadingContext, refTo } from "./reading";
-import { ToolCall } from "./ToolCall";
+import { Output, ToolCall } from "./ToolCall";
 
 const NOTES = {
   recap: { icon: History, label: "Recap" },
@@ -27,127 +28,112 @@ const NOTES = {
   attachment: { icon: Paperclip, label: "Attached" },
 };
 
-export const callsOf = (block: ContentBlock) => ("toolCalls" in block ? block.toolCalls : []);
+const PLAN_TONES = { pending: undefined, approved: "good", rejected: "bad" } as const;
 
-/** The field of a location under which a block's text is found. */
-export function locationOfBlock(block: ContentBlock): { field?: Location["field"]; text?: string } {
-  if (block.kind === "text") return { field: "assistantMessage", text: block.text };
-  if (block.kind === "thinking") return { field: "thinking", text: block.text };
-  if (block.kind === "recap") return { field: "assistantMessage", text: block.content };
-  if (block.kind === "agent_message") return { field: "userMessage", text: block.body };
-  if (block.kind === "plan_mode" && block.toolCalls.length === 0)
-    return { field: block.status === "approved" ? "userMessage" : "assistantMessage", text: block.plan };
-  return "content" in block ? { field: "userMessage", text: block.content } : {};
-}
-
-interface Props {
-  id: string;
-  turn: number;
-  block: ContentBlock;
-  hit: Location | null;
-  loadAll(): void;
-}
-
-export function Block({ id, turn, block, hit, loadAll }: Props) {
-  const fold = { id, isHit: hit !== null };
-  const calls = callsOf(block).map((call, position) => (
-    <ToolCall
-      key={call.id || position}
-      id={`${id} ${position}`}
-      turn={turn}
-      call={call}
-      hit={hit?.callId === call.id ? hit.field : null}
-      loadAll={loadAll}
-    />
-  ));
-  const typed = (label: string, text: string) => (
-    <div className="prompt" data-hit={fold.isHit || undefined}>
-      <Badge>{label}</Badge>
-      <LongText text={text} isWhole={fold.isHit} className="plain" />
-    </div>
+export function Block({ block }: { block: ContentBlock }) {
+  const { turn } = useTurn();
+  const at = block.ref ?? "";
+  const holds = [at];
+  const prose = (text: string, className?: string) => (
+    <Place at={at} className={className}>
+      <Markdown text={text} />
+    </Place>
+  );
+  const printed = (text: string) => (
+    <Place at={at}>
+      <LongText text={text} />
+    </Place>
+  );
+  const typed = (label: ReactNode, text: string) => (
+    <Place at={at} className="prompt">
+      {label}
+      <LongText text={text} className="plain" />
+    </Place>
   );
   switch (block.kind) {
     case "text":
-      return (
-        <div className="reply" data-hit={fold.isHit || undefined}>
-          <Markdown text={block.text} />
-        </div>
-      );
+      return prose(block.text, "reply");
     case "thinking":
       return (
-        <Fold {...fold} icon={Brain} label="Thinking" note={block.text}>
-          <Markdown text={block.text} />
+        <Fold holds={holds} icon={Brain} label="Thinking" note={block.text}>
+          {prose(block.text)}
         </Fold>
       );
     case "tool_calls":
-      return calls;
+      return block.toolCalls.map((call, position) => <ToolCall key={call.id || position} call={call} />);
     case "sub_agent":
     case "background_agent":
-      return block.agents.map((agent) => <SubAgent key={agent.agentId} agent={agent} turn={turn} />);
+      return block.agents.map((agent) => (
+        <SubAgent key={agent.agentId} agent={agent} turn={turn.turnIndex} />
+      ));
     case "queued_prompt":
-      return typed("typed meanwhile", block.content);
-    case "feedback":
-      return typed(`feedback on ${block.toolName ?? "the plan"}`, block.content);
+      return typed(<Badge>typed meanwhile</Badge>, block.content);
+    case "feedback": {
+      const isOnPlan = turn.contentBlocks.some(
+        (each) => each.kind === "plan_mode" && each.toolCalls[0]?.name === block.toolName,
+      );
+      return typed(
+        <Badge tone="warn">feedback on {(!isOnPlan && block.toolName) || "the plan"}</Badge>,
+        block.content,
+      );
+    }
     case "answer":
-      return (
+      return typed(
         <>
-          <div className="reply">
-            <Markdown text={block.question} />
-          </div>
-          {typed("answer", block.content)}
-        </>
+          <Badge>answer to</Badge>
+          <Markdown text={block.question} />
+        </>,
+        block.content,
       );
     case "interruption":
       return (
-        <div>
-          <Badge>interrupted by the user</Badge>
-        </div>
+        <Place at={at}>
+          <Badge tone="warn">interrupted by the user</Badge>
+        </Place>
       );
     case "plan_mode":
       return (
-        <>
-          <Fold
-            {...fold}
-            icon={ListChecks}
-            label="Plan"
-            note={block.heading || block.plan}
-            marks={<Badge>{block.status}</Badge>}
-            isLandmark
-          >
-            <Markdown text={block.plan} />
-          </Fold>
-          {calls}
-        </>
+        <Fold
+          holds={[at, ...block.toolCalls.map((call) => refIn(turn, "toolResult", call))]}
+          icon={ListChecks}
+          label="Plan"
+          note={block.heading || block.plan}
+          marks={<Badge tone={PLAN_TONES[block.status]}>{block.status}</Badge>}
+          isLandmark
+          // A plan that was handed over stands in place of a prompt.
+          isOpenAtFirst={turn.userMessage === null && block === turn.contentBlocks[0]}
+        >
+          {prose(block.plan)}
+          {block.toolCalls.map((call) => (
+            <Output key={call.id} call={call} />
+          ))}
+        </Fold>
       );
     case "agent_message":
       return (
-        <Fold {...fold} icon={Mail} label={`From ${block.sender}`} note={block.body} isLandmark>
-          <Markdown text={block.body} />
+        <Fold holds={holds} icon={Mail} label={`From ${block.sender}`} note={block.body} isLandmark>
+          {prose(block.body)}
         </Fold>
       );
-    case "hook_event": {
-      const lines = block.events.map(({ eventName, command, output, stderr }) =>
-        [eventName, command, output, stderr].filter(Boolean).join("\n  "),
-      );
+    case "hook_event":
       return (
         <Fold
-          {...fold}
+          holds={holds}
           icon={Webhook}
           label="Hooks"
           note={[...new Set(block.events.map((event) => event.eventName))].join(", ")}
         >
-          <LongText text={lines.join("\n")} />
+          {printed(hookLines(block))}
         </Fold>
       );
-    }
     default:
       return (
         <Fold
-          {...fold}
+          holds={holds}
           {...NOTES[block.kind]}
           note={block.kind === "attachment" ? block.path : block.content}
         >
-          <LongText text={block.content} isWhole={fold.isHit} />
+          {printed(block.content)}
         </Fold>
       );
   }

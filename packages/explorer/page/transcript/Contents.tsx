@@ -65,7 +65,11 @@ export const Contents = memo(function Contents({ outline, current }: { outline: 
               >
                 <small>{turnIndex}</small>
                 <span className="one-line">
-                  {abandoned ? <s>{prompt ?? "Rewound"}</s> : (prompt ?? `Turn ${turnIndex}`)}
+                  {abandoned ? (
+                    <s>{prompt ?? "Rewound"}</s>
+                  ) : (
+                    (prompt ?? (compacted ? "Continued after a compaction" : `Turn ${turnIndex}`))
+                  )}
                 </span>
                 <i className="share">
                   <i style={{ width: `${(allTokens(tokens) / most) * 100}%` }} />

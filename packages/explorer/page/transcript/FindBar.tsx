@@ -1,15 +1,15 @@
-import type { Hit } from "@backtrail/memory";
+import type { Outline } from "@backtrail/memory";
 import { parseLocation } from "@backtrail/schema";
 import { ChevronDown, ChevronUp, Search } from "lucide-react";
-import { useEffect, useEffectEvent, useMemo, useRef } from "react";
-import { useApi } from "../api/queries";
-import { type Address, change } from "../app/address";
+import { useEffect, useEffectEvent, useRef } from "react";
+import { type Address, change, Link } from "../app/address";
 import { Select } from "../kit/controls";
 import { useDraft } from "../kit/draft";
-import { KINDS } from "../search/facets";
+import { grouped } from "../kit/format";
+import { useOccurrences } from "./occurrences";
+import { refTo } from "./reading";
 import { jumpToTurn } from "./TurnList";
 
-const MOST_MATCHES = 500;
 const PAUSE_MS = 200;
 
 const STEPS = [
@@ -18,74 +18,75 @@ const STEPS = [
   ["hidden", "Talk only"],
 ] as const;
 
-/** In the order of the page, sub-agents last. */
-function inOrder(hits: readonly Hit[]): Hit[] {
-  const placed = hits.map((hit) => ({ hit, ...parseLocation(hit.location) }));
-  placed.sort(
-    (a, b) =>
-      (a.agentId ?? "").localeCompare(b.agentId ?? "") ||
-      (a.turn ?? 0) - (b.turn ?? 0) ||
-      (a.hit.timestamp ?? "").localeCompare(b.hit.timestamp ?? ""),
-  );
-  return placed.map(({ hit }) => hit);
-}
-
-/** The browser's own find sees only the turns in view, so this one scans the session on the server. */
-export function FindBar({ sessionId, address }: { sessionId: string; address: Address }) {
+/** The browser's own find sees only the turns in view, and nothing that is folded. */
+export function FindBar({ outline, address }: { outline: Outline; address: Address }) {
   const { find = "", transcript, steps } = address;
-  const isTyped = useRef(false);
+  // A link to a sub-agent brings the text along, but no place.
+  const wantsFirst = useRef(find !== "" && outline.location === null && address.turn === undefined);
   const commit = (text: string) => {
-    isTyped.current = true;
-    change({ find: text }, { replace: true });
+    wantsFirst.current = true;
+    change({ find: text, match: undefined }, { replace: true });
   };
   const [draft, setDraft] = useDraft(find, commit, PAUSE_MS);
-  const scan = { q: find, session: sessionId, exact: true, kind: KINDS, limit: MOST_MATCHES };
-  const { data, error } = useApi("search", scan, { enabled: find.trim() !== "" });
-  // A hit in an inherited turn is addressed to the ancestor, but is shown here.
-  const refs = useMemo(() => {
-    const hits = inOrder(data?.results.flatMap((result) => result.hits) ?? []);
-    return [
-      ...new Set(hits.map(({ ref }) => ref.replace(/(?<=\/\/)[^/]+/, () => encodeURIComponent(sessionId)))),
-    ];
-  }, [data, sessionId]);
-  const at = refs.indexOf(transcript ?? "");
+  const { data, error } = useOccurrences(outline, find);
+  const found = data?.text === find ? data : undefined;
+  const occurrences = found?.occurrences ?? [];
+  const at = occurrences.findIndex(
+    ({ ref, match }) => ref === transcript && `${match + 1}` === address.match,
+  );
 
   function step(by: number) {
-    const next = at < 0 ? refs.at(Math.min(by, 0)) : refs.at((at + by) % refs.length);
+    const turn = Number(address.turn ?? parseLocation(outline.location ?? "")?.turn ?? 0);
+    // The first step starts from the turn that is being read.
+    const ahead = Math.max(
+      0,
+      occurrences.findIndex((each) => each.turn >= turn),
+    );
+    const next = occurrences.at((at < 0 ? ahead + Math.min(by, 0) : at + by) % occurrences.length);
     if (!next) return;
-    if (next === transcript) jumpToTurn();
-    else change({ transcript: next, turn: undefined, uuid: undefined }, { replace: true });
+    if (next === occurrences[at]) return jumpToTurn();
+    change(
+      { transcript: next.ref, match: `${next.match + 1}`, turn: undefined, uuid: undefined },
+      { replace: true },
+    );
   }
   const goToFirst = useEffectEvent(() => step(0));
   useEffect(() => {
-    if (!isTyped.current || refs.length === 0) return;
-    isTyped.current = false;
+    if (!wantsFirst.current || !found) return;
+    wantsFirst.current = false;
     goToFirst();
-  }, [refs]);
+  }, [found]);
 
-  const total = `${refs.length}${data?.returnedHits === MOST_MATCHES ? "+" : ""}`;
+  const total = `${grouped(occurrences.length)}${found?.hasMore ? "+" : ""}`;
+  const where = outline.agentId === null ? "session" : "sub-agent";
+  const agents = outline.agents.filter(({ agentId }) => found?.agents.includes(agentId));
   return (
     <search className="find">
       <label className="field">
         <Search />
         <input
           type="search"
-          aria-label="Find in this session"
-          placeholder="Find in this session"
+          aria-label={`Find in this ${where}`}
+          placeholder={`Find in this ${where}`}
           value={draft}
           onChange={(event) => setDraft(event.target.value)}
-          onKeyDown={(event) => event.key === "Enter" && step(event.shiftKey ? -1 : 1)}
+          onKeyDown={({ key, shiftKey, nativeEvent }) => {
+            if (key !== "Enter" || nativeEvent.isComposing) return;
+            if (draft === find) step(shiftKey ? -1 : 1);
+            else commit(draft);
+          }}
         />
         <span role="status" className="quiet">
           {error?.message ??
-            (data && (refs.length === 0 ? "No match" : at < 0 ? `${total} found` : `${at + 1} of ${total}`))}
+            (found &&
+              (occurrences.length === 0 ? "No match" : at < 0 ? `${total} found` : `${at + 1} of ${total}`))}
         </span>
       </label>
       <button
         type="button"
         className="icon"
         aria-label="Previous match"
-        disabled={refs.length === 0}
+        disabled={occurrences.length === 0}
         onClick={() => step(-1)}
       >
         <ChevronUp />
@@ -94,7 +95,7 @@ export function FindBar({ sessionId, address }: { sessionId: string; address: Ad
         type="button"
         className="icon"
         aria-label="Next match"
-        disabled={refs.length === 0}
+        disabled={occurrences.length === 0}
         onClick={() => step(1)}
       >
         <ChevronDown />
@@ -105,6 +106,16 @@ export function FindBar({ sessionId, address }: { sessionId: string; address: Ad
         options={STEPS}
         onChange={(value) => change({ steps: value }, { replace: true })}
       />
+      {agents.length > 0 && (
+        <p className="elsewhere quiet">
+          Found in {agents.length === 1 ? "a sub-agent" : "sub-agents"}:
+          {agents.map(({ agentId, name }) => (
+            <Link key={agentId} to={{ transcript: refTo(outline.session.sessionId, { agentId }), find }}>
+              {name ?? agentId}
+            </Link>
+          ))}
+        </p>
+      )}
     </search>
   );
 }

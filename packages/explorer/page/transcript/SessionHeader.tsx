@@ -1,4 +1,5 @@
 import type { Outline, SessionInfo } from "@backtrail/memory";
+import { parseLocation } from "@backtrail/schema";
 import { useMutation } from "@tanstack/react-query";
 import { ChevronLeft, Download, GitFork, Link2, Play, Tag, X } from "lucide-react";
 import { memo, useState } from "react";
@@ -9,28 +10,28 @@ import { ActionButton, copy } from "../kit/controls";
 import { dayAndClock, providerName, titleOf } from "../kit/format";
 import { Badge, Details, ProjectLabel } from "../kit/labels";
 import { withCode } from "../kit/states";
-import { refTo } from "./reading";
-import { permalink } from "./Turn";
+import { permalink, refTo } from "./reading";
 
 const FORMATS = { md: "Markdown", html: "HTML", json: "JSON", jsonl: "JSON Lines" } as const;
 
 export const SessionHeader = memo(function SessionHeader({
-  outline: { session, agentId, agents },
+  outline: { session, agentId, agents, location, origin },
 }: {
   outline: Outline;
 }) {
   const { sessionId } = session;
   const agent = agents.find((each) => each.agentId === agentId);
   function copyLink() {
-    const { transcript = sessionId, turn } = currentAddress();
+    const { turn, ...address } = currentAddress();
+    const hasMovedOn = turn !== undefined && Number(turn) !== parseLocation(location ?? "")?.turn;
     return copy(
-      permalink(turn === undefined ? transcript : refTo(sessionId, { agentId, turn: Number(turn) })),
+      permalink(hasMovedOn ? { transcript: refTo(sessionId, { agentId, turn: Number(turn) }) } : address),
     );
   }
   return (
     <header className="session-header">
       {agentId !== null && (
-        <Link to={{ transcript: sessionId }}>
+        <Link to={{ transcript: origin ?? sessionId }}>
           <ChevronLeft />
           <span className="one-line">{titleOf(session)}</span>
         </Link>

@@ -1,50 +1,27 @@
-import type { ContentBlock } from "@backtrail/memory";
-import type { Location } from "@backtrail/schema";
 import { FileDiff, FileText, Globe, Terminal, Wrench } from "lucide-react";
-import { memo, use, useMemo } from "react";
+import { memo, useMemo } from "react";
 import { Link } from "../app/address";
 import { Badge } from "../kit/labels";
 import { languageOf } from "../text/Code";
+import { type Call, inputOf } from "./calls";
 import { Diff } from "./Diff";
-import { changesOf, pathIn } from "./edits";
 import { Fold, LongText } from "./Fold";
 import { Images } from "./Images";
-import { ReadingContext, refTo } from "./reading";
+import { Place, useTurn } from "./Place";
+import { refIn } from "./places";
 
-type Call = Extract<ContentBlock, { kind: "tool_calls" }>["toolCalls"][number];
-
-interface Props {
-  id: string;
-  turn: number;
-  call: Call;
-  hit: Location["field"];
-  loadAll(): void;
-}
-
-/** The inputs that best say what a call was for. */
-const TELLING = ["command", "cmd", "url", "query", "pattern", "description", "skill", "prompt"];
-
-const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
-const asLine = (value: unknown) => (Array.isArray(value) ? value.map(asText).join(" ") : asText(value));
-
-export const ToolCall = memo(function ToolCall({ id, turn, call, hit, loadAll }: Props) {
-  const { sessionId, agentId } = use(ReadingContext);
-  const { input, result } = call;
-  const changes = useMemo(() => changesOf(call), [call]);
-  const path = pathIn(input);
-  const key = TELLING.find((name) => input[name]);
-  const isCommand = !path && (key === "command" || key === "cmd");
+export const ToolCall = memo(function ToolCall({ call }: { call: Call }) {
+  const { turn } = useTurn();
+  const { changes, path, command, fields, isWeb, note } = useMemo(() => inputOf(call), [call]);
   const count = (sign: string) =>
     changes.flatMap(({ lines }) => lines).filter((line) => line[0] === sign).length;
-  const isWeb = key === "url" || key === "query";
-  const shortPaths = [...new Set(changes.map((change) => change.path))].map(tailOf).join(", ");
+  const input = refIn(turn, "toolInput", call);
   return (
     <Fold
-      id={id}
-      icon={changes.length > 0 ? FileDiff : isCommand ? Terminal : isWeb ? Globe : path ? FileText : Wrench}
+      holds={[input, refIn(turn, "toolResult", call)]}
+      icon={changes.length > 0 ? FileDiff : command ? Terminal : isWeb ? Globe : path ? FileText : Wrench}
       label={call.name || "Result"}
-      note={shortPaths || (path && key !== "pattern" ? tailOf(path) : key && asLine(input[key]))}
-      isHit={hit !== null}
+      note={note}
       marks={
         <>
           {changes.length > 0 && (
@@ -56,37 +33,32 @@ export const ToolCall = memo(function ToolCall({ id, turn, call, hit, loadAll }:
         </>
       }
     >
-      <div data-hit={hit === "toolInput" || undefined}>
-        {changes.map((change, position) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a call never changes.
-          <Diff key={position} change={change} isWhole={hit === "toolInput"} />
-        ))}
-        {changes.length === 0 && isCommand && (
-          <LongText text={asLine(input[key])} language="bash" isWhole={hit === "toolInput"} />
-        )}
-        {changes.length === 0 && (
-          <Fields input={input} except={isCommand ? key : undefined} isWhole={hit === "toolInput"} />
-        )}
-      </div>
-      <div className="output" data-hit={hit === "toolResult" || undefined}>
-        {result ? (
-          <LongText
-            text={result}
-            isWhole={hit === "toolResult"}
-            language={call.actions[0]?.type === "fileRead" && path ? languageOf(path) : undefined}
-          />
-        ) : (
-          <p className="quiet">{result === null ? "No result was recorded." : "No text came back."}</p>
-        )}
-        {call.resultTruncated && (
-          <button type="button" className="link" onClick={loadAll}>
-            This output is cut. Load all of it
-          </button>
-        )}
-        {call.id && result !== null && !isCommand && changes.length === 0 && (
-          <Images at={refTo(sessionId, { agentId, turn, field: "toolResult", callId: call.id })} />
-        )}
-      </div>
+      {(changes.length > 0 || command || fields.length > 0) && (
+        <Place at={input}>
+          {changes.map((change, position) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a call never changes.
+            <Diff key={position} change={change} />
+          ))}
+          {command && <LongText text={command} language="bash" />}
+          {fields.length > 0 && (
+            <dl className="fields">
+              {fields.map(([name, text]) => (
+                <div key={name}>
+                  <dt>{name}</dt>
+                  <dd>
+                    <LongText text={text} className="plain" />
+                  </dd>
+                </div>
+              ))}
+            </dl>
+          )}
+        </Place>
+      )}
+      <Output
+        call={call}
+        language={call.actions[0]?.type === "fileRead" && path ? languageOf(path) : undefined}
+        mayHoldImages={!command && changes.length === 0}
+      />
       {path && (
         <Link to={{ view: "causes", of: path }} className="link">
           History of this file
@@ -96,21 +68,32 @@ export const ToolCall = memo(function ToolCall({ id, turn, call, hit, loadAll }:
   );
 });
 
-const tailOf = (path: string) => path.split(/[\\/]/).slice(-3).join("/");
-
-function Fields({ input, except, isWhole }: { input: Call["input"]; except?: string; isWhole: boolean }) {
-  const fields = Object.entries(input).filter(([name]) => name !== except);
-  if (fields.length === 0) return null;
+export function Output({
+  call,
+  language,
+  mayHoldImages,
+}: {
+  call: Call;
+  language?: string;
+  mayHoldImages?: boolean;
+}) {
+  const { turn, loadAll } = useTurn();
+  const { result } = call;
+  const at = refIn(turn, "toolResult", call);
   return (
-    <dl className="fields">
-      {fields.map(([name, value]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>
-            <LongText text={asText(value)} isWhole={isWhole} className="plain" />
-          </dd>
-        </div>
-      ))}
-    </dl>
+    <Place at={at} className="output">
+      <span className="caption">Output</span>
+      {result ? (
+        <LongText text={result} language={language} />
+      ) : (
+        <p className="quiet">{result === null ? "No result was recorded." : "No text came back."}</p>
+      )}
+      {call.resultTruncated && (
+        <button type="button" className="link" onClick={loadAll}>
+          This output is cut. Load all of it
+        </button>
+      )}
+      {mayHoldImages && call.id && result !== null && <Images at={at} />}
+    </Place>
   );
 }

@@ -48,12 +48,12 @@ function Transcript({
   const { find, steps } = address;
   const highlight =
     address.highlight ?? new URLSearchParams(address.transcript?.split("?")[1]).get("highlight");
-  const opened = useMemo(() => new Map<string, boolean>(), []);
+  const match = find && address.match ? Number(address.match) - 1 : null;
   const { agentId, session } = outline;
   const reading = useMemo(() => {
-    const matcher = find ? byLetters(find) : highlight ? byWords(highlight) : null;
-    return { sessionId: session.sessionId, agentId, matcher, steps, opened };
-  }, [session.sessionId, agentId, find, highlight, steps, opened]);
+    const matcher = find?.trim() ? byLetters(find) : highlight ? byWords(highlight) : null;
+    return { sessionId: session.sessionId, agentId, matcher, steps, isFinding: Boolean(find) };
+  }, [session.sessionId, agentId, find, highlight, steps]);
   return (
     <ReadingContext value={reading}>
       <div className="page transcript">
@@ -63,8 +63,13 @@ function Transcript({
           <Contents outline={outline} current={address.turn} />
         </aside>
         <div className="conversation">
-          <FindBar sessionId={session.sessionId} address={address} />
-          <TurnList key={`${session.sessionId} ${agentId}`} outline={outline} visit={visit} />
+          <FindBar key={agentId} outline={outline} address={address} />
+          <TurnList
+            key={`${session.sessionId} ${agentId}`}
+            outline={outline}
+            visit={visit && `${visit} ${match}`}
+            match={match}
+          />
         </div>
       </div>
     </ReadingContext>

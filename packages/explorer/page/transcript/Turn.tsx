@@ -1,49 +1,57 @@
-import type { ContentBlock, Outline, TurnDetail } from "@backtrail/memory";
-import type { Location } from "@backtrail/schema";
+import type { Outline, TurnDetail } from "@backtrail/memory";
 import { GitFork, Link2, Shrink, Waypoints } from "lucide-react";
 import { memo, use, useMemo, useState } from "react";
 import { useApi } from "../api/queries";
-import { hrefOf, Link } from "../app/address";
+import { Link } from "../app/address";
 import { ActionButton, copy } from "../kit/controls";
 import { compact, dayAndClock } from "../kit/format";
 import { Badge, Details } from "../kit/labels";
 import { Loaded } from "../kit/states";
 import { inAndOut } from "../kit/tokens";
 import { Markdown } from "../text/Markdown";
-import type { Matcher } from "../text/matcher";
-import { Block, callsOf, locationOfBlock } from "./Block";
+import { Block } from "./Block";
 import { Fold, LongText } from "./Fold";
 import { Images } from "./Images";
-import { ReadingContext, refTo } from "./reading";
+import { Place, TurnContext } from "./Place";
+import { placesNamed, placesOf, refIn } from "./places";
+import { permalink, ReadingContext, refTo } from "./reading";
 
 interface Props {
   outline: Outline["turns"][number];
-  /** The place in this turn that the reader was sent to. */
-  hit: Location | null;
-  /** Set on the last turn that a fork inherited. */
+  /** The ref of the place in this turn that the reader was sent to. */
+  hit: string | null;
+  /** Differs each time that the reader is sent to this turn. */
+  visit: string;
+  /** On the last turn that a fork inherited, the ref of that turn in its parent. */
   forkedFrom: string | null;
 }
 
-export const permalink = (ref: string) => new URL(hrefOf({ transcript: ref }), location.href).href;
-
-export const Turn = memo(function Turn({ outline, hit, forkedFrom }: Props) {
-  const { sessionId, agentId } = use(ReadingContext);
+export const Turn = memo(function Turn({ outline, hit, visit, forkedFrom }: Props) {
+  const { sessionId, agentId, isFinding } = use(ReadingContext);
   const { turnIndex, tokens, contextUsage } = outline;
   const ref = refTo(sessionId, { agentId, turn: turnIndex });
   const [wantsAll, setWantsAll] = useState(false);
   const brief = useApi("context", { ref });
-  // A hit can lie anywhere in a result that was cut.
-  const isHitCut =
-    hit?.field === "toolResult" &&
-    (brief.data as TurnDetail | undefined)?.contentBlocks
-      .flatMap(callsOf)
-      .some((call) => call.id === hit.callId && call.resultTruncated);
-  const full = useApi("context", { ref, full: true }, { enabled: wantsAll || isHitCut === true });
+  const named = useMemo(
+    () => (hit && brief.data ? placesNamed(placesOf(brief.data as TurnDetail), hit) : []),
+    [brief.data, hit],
+  );
+  // A hit can lie anywhere in a text that was cut.
+  const needsAll = wantsAll || (isFinding && hit !== null) || named.some(({ mayBeCut }) => mayBeCut);
+  const full = useApi("context", { ref, full: true }, { enabled: needsAll });
+  // A whole turn that nothing needs is not kept up to date.
+  const shown = needsAll && (full.data || full.error) ? full : brief;
+  const turn = shown.data as TurnDetail | undefined;
+  const open = useMemo(
+    () => turn && { turn, hits: named.map((place) => place.ref), visit, loadAll: () => setWantsAll(true) },
+    [turn, named, visit],
+  );
 
   return (
     <article
       className="turn"
       aria-label={`Turn ${turnIndex}`}
+      tabIndex={-1}
       data-abandoned={outline.abandoned}
       data-loading={brief.isPending}
       aria-busy={brief.isPending || full.isLoading}
@@ -70,19 +78,24 @@ export const Turn = memo(function Turn({ outline, hit, forkedFrom }: Props) {
           icon={Link2}
           label={`Copy a link to turn ${turnIndex}`}
           done="Copied"
-          run={() => copy(permalink(ref))}
+          run={() => copy(permalink({ transcript: ref }))}
           isIconOnly
         />
       </header>
-      <Loaded query={full.data || full.error ? full : brief}>
-        {(turn) => <TurnBody turn={turn as TurnDetail} hit={hit} loadAll={() => setWantsAll(true)} />}
+      <Loaded query={shown}>
+        {() =>
+          open && (
+            <TurnContext value={open}>
+              <TurnBody turn={open.turn} />
+            </TurnContext>
+          )
+        }
       </Loaded>
       {forkedFrom && (
         <p className="divider">
           <GitFork />
           <span>
-            Forked here from{" "}
-            <Link to={{ transcript: refTo(forkedFrom, { turn: turnIndex }) }}>its parent session</Link>
+            Forked here from <Link to={{ transcript: forkedFrom }}>its parent session</Link>
           </span>
         </p>
       )}
@@ -90,69 +103,51 @@ export const Turn = memo(function Turn({ outline, hit, forkedFrom }: Props) {
   );
 });
 
-function TurnBody({ turn, hit, loadAll }: { turn: TurnDetail; hit: Location | null; loadAll(): void }) {
-  const { matcher, sessionId, agentId } = use(ReadingContext);
-  const { turnIndex, userMessage, compactionSummary, contentBlocks } = turn;
-  const hitBlock = useMemo(() => hitBlockOf(turn, hit, matcher), [turn, hit, matcher]);
+function TurnBody({ turn }: { turn: TurnDetail }) {
+  const { userMessage, compactionSummary, contentBlocks } = turn;
   return (
     <>
       {compactionSummary !== null && (
-        <Fold
-          id={`${turnIndex} summary`}
-          icon={Shrink}
-          label="Compacted"
-          note="Earlier turns were replaced by this summary"
-          isHit={hit?.field === "compactionSummary"}
-          isLandmark
-        >
-          <Markdown text={compactionSummary} />
-        </Fold>
+        <Compaction at={refIn(turn, "compactionSummary")} summary={compactionSummary} />
       )}
       {userMessage !== null && (
-        <div className="prompt" data-hit={hitBlock === "prompt" || undefined}>
+        <Place at={refIn(turn, "userMessage")} className="prompt">
           <span className="unseen">Prompt: </span>
-          <LongText text={userMessage} isWhole={hitBlock === "prompt"} className="plain" />
-          {userMessage.includes("[image attached]") && (
-            <Images at={refTo(sessionId, { agentId, turn: turnIndex })} />
-          )}
-        </div>
+          <LongText text={userMessage} className="plain" />
+          {userMessage.includes("[image attached]") && <Images at={turn.ref} />}
+        </Place>
       )}
       {contentBlocks.map((block, position) => (
-        <Block
-          // biome-ignore lint/suspicious/noArrayIndexKey: a turn only grows at its end.
-          key={position}
-          id={`${turnIndex} ${position}`}
-          turn={turnIndex}
-          block={block}
-          hit={hitBlock === block ? hit : null}
-          loadAll={loadAll}
-        />
+        // biome-ignore lint/suspicious/noArrayIndexKey: a turn only grows at its end.
+        <Block key={position} block={block} />
       ))}
     </>
   );
 }
 
-/**
- * Finds the block that holds a hit. A location names a tool call exactly, but only the kind of a reply, thought or
- * message, so among those the best match wins.
- */
-function hitBlockOf(
-  turn: TurnDetail,
-  hit: Location | null,
-  matcher: Matcher | null,
-): ContentBlock | "prompt" | undefined {
-  if (!hit) return undefined;
-  if (hit.callId)
-    return turn.contentBlocks.find((block) => callsOf(block).some(({ id }) => id === hit.callId));
-  const places = [
-    ...(turn.userMessage === null
-      ? []
-      : [{ block: "prompt" as const, field: "userMessage", text: turn.userMessage }]),
-    ...turn.contentBlocks.map((block) => ({ block, ...locationOfBlock(block) })),
-  ].filter(({ field }) => field === hit.field);
-  const variety = places.map(
-    ({ text = "" }) =>
-      new Set(matcher?.(text).map(({ start, end }) => text.slice(start, end).toLowerCase())).size,
+function Compaction({ at, summary }: { at: string; summary: string }) {
+  // Codex often keeps the summary only in encrypted form.
+  if (!summary.trim()) {
+    return (
+      <Place at={at}>
+        <p className="divider">
+          <Shrink />
+          Compacted here. The client kept no readable summary.
+        </p>
+      </Place>
+    );
+  }
+  return (
+    <Fold
+      holds={[at]}
+      icon={Shrink}
+      label="Compacted"
+      note="Earlier turns were replaced by this summary"
+      isLandmark
+    >
+      <Place at={at}>
+        <Markdown text={summary} />
+      </Place>
+    </Fold>
   );
-  return places[variety.indexOf(Math.max(...variety))]?.block;
 }

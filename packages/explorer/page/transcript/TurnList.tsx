@@ -3,90 +3,108 @@ import { parseLocation } from "@backtrail/schema";
 import { MessagesSquare } from "lucide-react";
 import { use, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "react";
 import { change, currentAddress } from "../app/address";
+import { COVERED, holdPlace, isReturning, whenSettled } from "../app/place";
 import { useKeys } from "../kit/keys";
 import { useRows } from "../kit/rows";
 import { State } from "../kit/states";
-import { bestMatch, useHighlights } from "../text/highlights";
-import { ReadingContext } from "./reading";
+import { bestMatch, matchesIn, useHighlights, usePaint } from "../text/highlights";
+import { hitOf, ReadingContext } from "./reading";
 import { Turn } from "./Turn";
 
-/** The height, in pixels, of the bars that cover the top of the window. */
-const COVERED = 104;
 const SETTLE_MS = 150;
-const HOLD_MS = 600;
-const READER_INPUTS = ["wheel", "touchmove", "pointerdown", "keydown"] as const;
 
-/** @param visit - Changes when the reader is sent to another place. Null while that is being looked up. */
-export function TurnList({ outline, visit }: { outline: Outline; visit: string | null }) {
+interface Props {
+  outline: Outline;
+  /** Changes when the reader is sent to another place. Null while that is being looked up. */
+  visit: string | null;
+  /** Which of that place's matches the find box is at. */
+  match: number | null;
+}
+
+export function TurnList({ outline, visit, match }: Props) {
   const { turns } = outline;
   const { matcher } = use(ReadingContext);
   const hit = useMemo(() => parseLocation(outline.location ?? ""), [outline.location]);
   const { virtualizer, rows, listProps } = useRows({ count: turns.length, height: 520, overscan: 1 });
   const list = listProps.ref;
   useHighlights(list, matcher);
+  const currentMatch = useMemo(() => {
+    if (!matcher || match === null || visit === null) return null;
+    return (root: Element) =>
+      matchesIn(root.querySelectorAll("[data-hit]"), matcher)
+        .slice(match, match + 1)
+        .map(({ range }) => range);
+  }, [matcher, match, visit]);
+  usePaint(list, "current", currentMatch);
 
   // Turns load and change size around the place of arrival, so it is held in view until the reader moves.
-  const held = useRef<{ row: number; isHit: boolean } | null>(null);
+  const held = useRef<{ row: number; isHit: boolean; stop: AbortController } | null>(null);
+  const release = useEffectEvent(() => {
+    held.current?.stop.abort();
+    held.current = null;
+  });
   const hold = useEffectEvent((): void => {
+    // A reader who comes back is only brought to the row, until what they were looking at is there.
+    if (held.current && holdPlace()) release();
     if (!held.current) return;
     const { row, isHit } = held.current;
-    const turn = list.current?.querySelector(`[data-index="${row}"]`);
+    const turn = list.current?.querySelector<HTMLElement>(`[data-index="${row}"] > .turn`);
     if (!turn) return void scrollTo(0, (virtualizer.measurementsCache[row]?.start ?? 0) - COVERED);
-    // In a tool call, the input or the result is marked as well as the call itself.
-    const block = isHit ? [...turn.querySelectorAll("[data-hit]")].at(-1) : undefined;
-    const { top } = (
-      (block && matcher && bestMatch(block, matcher)) ??
-      block ??
-      turn
-    ).getBoundingClientRect();
+    const places = isHit ? [...turn.querySelectorAll<HTMLElement>("[data-hit]")] : [];
+    const words = isHit && matcher && (currentMatch?.(turn)[0] ?? bestMatch(places, matcher));
+    const { top } = (words || places[0] || turn).getBoundingClientRect();
     const turnTop = turn.getBoundingClientRect().top - COVERED;
     // The turn's prompt stays in view if the hit still fits.
-    const wanted = Math.max(turnTop, top - innerHeight * 0.55);
+    const wanted = Math.max(turnTop, top - innerHeight * (words ? 0.55 : 0.35));
     scrollTo(0, row === 0 && top + scrollY < innerHeight * 0.7 ? 0 : scrollY + wanted);
+    // The focus comes along, unless the reader is working the find box or the list of turns.
+    if (!isReturning() && !document.activeElement?.closest(".find, .contents"))
+      (places[0] ?? turn).focus({ preventScroll: true });
   });
   const arrive = useEffectEvent(() => {
     // The address also records how far the reader has scrolled since.
     const { turn: scrolledTo } = currentAddress();
     const number = scrolledTo === undefined ? hit?.turn : Number(scrolledTo);
     const row = turns.findIndex((turn) => turn.turnIndex === number);
-    held.current = row < 0 ? null : { row, isHit: number === hit?.turn };
+    release();
+    if (row < 0) return;
+    held.current = { row, isHit: number === hit?.turn, stop: new AbortController() };
+    whenSettled(() => release(), held.current.stop.signal);
     hold();
   });
   useLayoutEffect(() => {
     if (visit !== null) arrive();
   }, [visit]);
-  useLayoutEffect(() => {
-    hold();
-    // Dragging the scroll bar sends no input in some browsers, so the hold also ends once all has settled.
-    const timer = setTimeout(() => {
-      if (!list.current?.querySelector("[aria-busy=true]")) held.current = null;
-    }, HOLD_MS);
-    return () => clearTimeout(timer);
-  });
+  useEffect(() => {
+    // A turn renders by itself once it has loaded, and may keep its height.
+    const observer = new MutationObserver(() => hold());
+    if (list.current)
+      observer.observe(list.current, { childList: true, subtree: true, attributeFilter: ["data-hit"] });
+    return () => observer.disconnect();
+  }, [list]);
+  useLayoutEffect(() => hold());
 
   const rowAtTop = () => virtualizer.getVirtualItemForOffset(scrollY + COVERED + 8)?.index ?? 0;
   const record = useEffectEvent(() => {
     const row = rowAtTop();
-    if (!held.current) change({ turn: `${turns[row]?.turnIndex ?? 0}` }, { replace: true });
+    if (!held.current && !isReturning() && visit !== null)
+      change({ turn: `${turns[row]?.turnIndex ?? 0}` }, { replace: true });
   });
   useEffect(() => {
     const stop = new AbortController();
-    const options = { signal: stop.signal, passive: true, capture: true };
+    const options = { signal: stop.signal, passive: true };
     let timer: ReturnType<typeof setTimeout> | undefined;
     const onScroll = () => {
       clearTimeout(timer);
       timer = setTimeout(record, SETTLE_MS);
     };
-    const release = () => {
-      held.current = null;
-    };
     const onJump = () => arrive();
-    for (const input of READER_INPUTS) addEventListener(input, release, options);
-    addEventListener("scroll", onScroll, { ...options, capture: false });
+    addEventListener("scroll", onScroll, options);
     addEventListener(JUMP, onJump, options);
     return () => {
       stop.abort();
       clearTimeout(timer);
+      release();
     };
   }, []);
 
@@ -97,17 +115,21 @@ export function TurnList({ outline, visit }: { outline: Outline; visit: string |
   useKeys({ j: () => step(1), k: () => step(-1) }, "view");
 
   return (
-    <div {...listProps}>
+    <div {...listProps} aria-busy={visit === null} data-scrolls-itself>
       {rows.map(({ index }) => {
         const turn = turns[index];
+        const isHit = hit?.turn === turn?.turnIndex;
         return (
           turn && (
             <div key={index} data-index={index} ref={virtualizer.measureElement}>
               <Turn
                 outline={turn}
-                hit={hit?.turn === turn.turnIndex && hit.field ? hit : null}
+                hit={isHit ? hitOf(outline) : null}
+                visit={(isHit && visit) || ""}
                 forkedFrom={
-                  turn.inherited && !turns[index + 1]?.inherited ? outline.session.parentSessionId : null
+                  outline.agentId === null && turn.inherited && !turns[index + 1]?.inherited
+                    ? outline.origin
+                    : null
                 }
               />
             </div>

@@ -1,5 +1,7 @@
-import { formatRef, type Location } from "@backtrail/schema";
+import type { Outline } from "@backtrail/memory";
+import { formatRef, type Location, parseLocation } from "@backtrail/schema";
 import { createContext } from "react";
+import { type Address, hrefOf } from "../app/address";
 import type { Matcher } from "../text/matcher";
 
 /** The open conversation, and how it is being read. */
@@ -9,8 +11,8 @@ interface Reading {
   matcher: Matcher | null;
   /** `open` or `hidden`. Otherwise thinking and tool calls are folded. */
   steps: string | undefined;
-  /** The folds that the reader has toggled, kept here because a turn out of view does not exist. */
-  opened: Map<string, boolean>;
+  /** Whether `matcher` is that of the find box. */
+  isFinding: boolean;
 }
 
 export const ReadingContext = createContext<Reading>({
@@ -18,10 +20,17 @@ export const ReadingContext = createContext<Reading>({
   agentId: null,
   matcher: null,
   steps: undefined,
-  opened: new Map(),
+  isFinding: false,
 });
+
+export const permalink = (address: Address) => new URL(hrefOf(address), location.href).href;
 
 export function refTo(sessionId: string, place: Partial<Location>): string {
   const location = { agentId: null, turn: null, field: null, callId: null, ...place };
   return formatRef({ type: "session", sessionId, location, anchor: null });
+}
+
+/** The place that the reader was sent to, in the form that a turn gives the refs of its own places. */
+export function hitOf({ session: { sessionId }, location, anchor }: Outline): string | null {
+  return location && formatRef({ type: "session", sessionId, location: parseLocation(location), anchor });
 }

@@ -51,6 +51,7 @@ export const READS = {
   stats: route("stats", [], FILTERS),
   outline: route("outline", ["ref"]),
   context: route("context", ["ref"], ["turn", "agent", "full"]),
+  locate: route("locate", ["ref", "q"]),
   images: route("images", ["ref"]),
   tree: route("tree", ["ref"]),
   resume: route("resume", ["ref"]),

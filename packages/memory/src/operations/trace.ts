@@ -95,6 +95,11 @@ export const browse = {
     effect: "reads",
     operands: [{ name: "session" }],
   }),
+  /** The turns of a session or sub-agent that hold a text, whatever its case, spacing and Markdown marks. */
+  locate: operation(async () => viewing((await import("../features/browse/locate.js")).locate), {
+    effect: "reads",
+    operands: [{ name: "session" }, { name: "text" }],
+  }),
   /** The images that the transcript holds at a ref: those of a tool's result, or else those of the turn's prompt. */
   images: operation(async () => viewing((await import("../features/browse/images.js")).imagesAt), {
     effect: "reads",

@@ -1,4 +1,4 @@
-import { formatLocation, RECALL_START } from "@backtrail/schema";
+import { formatLocation, formatRef, type Location, RECALL_START } from "@backtrail/schema";
 import type { View } from "../../core/workspace.js";
 import { type Conversation, nameOf } from "../../read/context/conversation.js";
 import { describeSession, isoTime } from "../../read/sessions/sessions.js";
@@ -13,6 +13,8 @@ export function outlineOf(view: View, target: string): Outline {
     session: describeSession(view, place.session),
     agentId,
     location: place.turn === null ? null : formatLocation(place),
+    anchor: place.anchor,
+    origin: originOf(conversation, agentId),
     turns: conversation.turns(agentId).map((turn) => ({
       turnIndex: turn.number,
       timestamp: isoTime(turn.startedAt),
@@ -26,6 +28,25 @@ export function outlineOf(view: View, target: string): Outline {
     })),
     agents: conversation.agentIds().map((id) => agentOf(conversation, id)),
   };
+}
+
+function originOf(conversation: Conversation, agentId: string | null): string | null {
+  const refTo = (sessionId: string, location: Location | null) =>
+    formatRef({ type: "session", sessionId, location, anchor: null });
+  const { sessionId, parentSessionId, forkTurn } = conversation.session;
+  // A fork leaves out what its parent rewound, so the two count their turns differently.
+  if (agentId === null)
+    return parentSessionId && refTo(parentSessionId, { agentId, turn: forkTurn, field: null, callId: null });
+  const { parentToolCallId: callId, parentAgentId: caller = null } = conversation.factsOf(agentId);
+  if (!callId) return null;
+  const start = conversation.turns(agentId, 0)[0]?.startedAt ?? Infinity;
+  const turn = conversation
+    .turns(caller)
+    .filter(({ startedAt }) => (startedAt ?? 0) <= start)
+    .findLast((each) =>
+      conversation.parts(each).some((part) => part.type === "toolCall" && part.callId === callId),
+    );
+  return turn ? refTo(sessionId, { agentId: caller, turn: turn.number, field: "toolInput", callId }) : null;
 }
 
 function agentOf(conversation: Conversation, agentId: string): Outline["agents"][number] {

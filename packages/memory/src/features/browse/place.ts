@@ -1,5 +1,5 @@
 import type { Location } from "@backtrail/schema";
-import { locationOf } from "../../core/parts/address.js";
+import { anchorOf, locationOf } from "../../core/parts/address.js";
 import type { View } from "../../core/workspace.js";
 import { findAnchor, findThread } from "../../read/context/context.js";
 import type { Conversation } from "../../read/context/conversation.js";
@@ -9,6 +9,8 @@ import { resolveTarget, type Target } from "../../read/sessions/resolve.js";
 interface ResolvedTarget extends Location {
   session: Target["session"];
   conversation: Conversation;
+  /** Null unless it names a record that exists. */
+  anchor: string | null;
 }
 
 export function findPlace(view: View, name: string): ResolvedTarget {
@@ -24,6 +26,7 @@ export function findPlace(view: View, name: string): ResolvedTarget {
   return {
     session: target.session,
     conversation,
+    anchor: part ? anchorOf(part) : null,
     agentId,
     turn: (part ?? target.location)?.turn ?? null,
     field: inTurn?.field ?? null,

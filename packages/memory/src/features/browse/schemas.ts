@@ -10,6 +10,10 @@ export const outlineSchema = object({
   agentId: z.string().nullable(),
   /** The place that the target named, such as `turn/3/thinking`, by today's turn numbers. */
   location: z.string().nullable(),
+  /** The anchor of the record that the target named, as in the `ref` of a turn's blocks. */
+  anchor: z.string().nullable(),
+  /** Where this thread starts from: the last turn that a fork has of its parent, or the call that started a sub-agent. */
+  origin: z.string().nullable(),
   turns: z.array(
     object({
       turnIndex: z.number(),
@@ -30,6 +34,17 @@ export const outlineSchema = object({
 });
 /** What `Memory.outline` returns. */
 export interface Outline extends z.infer<typeof outlineSchema> {}
+
+/** What `Memory.locate` returns. */
+export const locatedSchema = object({
+  marker,
+  /** The numbers of the thread's turns that hold the text. */
+  turns: z.array(z.number()),
+  /** The ids of the sub-agents that hold it. Empty within a sub-agent. */
+  agents: z.array(z.string()),
+});
+/** What `Memory.locate` returns. */
+export interface Located extends z.infer<typeof locatedSchema> {}
 
 /** What `Memory.images` returns. */
 export const imagesSchema = object({

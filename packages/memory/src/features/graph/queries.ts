@@ -3,6 +3,7 @@ import { usageError } from "@backtrail/schema/options";
 import type { Core } from "../../core/core.js";
 import { checkFilters, clockFor, projectFilter } from "../../core/options/filters.js";
 import { listOf } from "../../core/options/values.js";
+import { withExactEvidence } from "./evidence.js";
 import {
   type GraphFileOptions,
   type GraphNeighborsOptions,
@@ -43,7 +44,8 @@ export function graphNeighbors(core: Core, given: string, options: GraphNeighbor
   const { maxResults: limit = graphNeighborsOptions.maxResults.default, format } = options;
   return withSource(core, options, (source) => {
     const center = findNamed(source, target) ?? { files: findFiles(source, target, options, "here") };
-    return stored.graphNeighbors(source, target, center, { limit, format });
+    const found = stored.graphNeighbors(source, target, center, { limit, format });
+    return { ...found, edges: found.edges.map((edge) => withExactEvidence(source, edge)) };
   });
 }
 

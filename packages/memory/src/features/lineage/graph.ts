@@ -39,6 +39,8 @@ export function graphOf(view: View, { provider, sessionId }: SessionRecord) {
       ...compactions(stub, main),
     ].forEach(hang);
     const own = main.find(({ inherited, prompt }) => !inherited && prompt && !prompt.startsWith("/"));
+    // A fork opens where it branches.
+    const branch = main[0]?.inherited ? (main.find(({ inherited }) => !inherited) ?? main.at(-1)) : undefined;
     return {
       ...stub,
       kind: "session",
@@ -48,7 +50,7 @@ export function graphOf(view: View, { provider, sessionId }: SessionRecord) {
       turnCount: session.turnCount,
       startedAt: isoTime(session.startedAt),
       lastAt: isoTime(session.lastAt),
-      ref: refTo(id),
+      ref: refTo(id, branch && { turn: branch.number }),
     };
   };
 

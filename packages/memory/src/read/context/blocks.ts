@@ -18,13 +18,15 @@ export interface Extent {
   callId?: string | null;
   /** The positions of the parts that a ref names. */
   named?: readonly number[];
+  /** Gives each block its address. */
+  refOf?(part: TimedPart): string;
 }
 
 /** A turn's steps in order. Its opening prompt and its compaction summary are fields of their own. */
 export function blocksOf(
   conversation: Conversation,
   parts: readonly TimedPart[],
-  { full, callId, named }: Extent,
+  { full, callId, named, refOf }: Extent,
 ): ContentBlock[] {
   const limit = full ? Infinity : RESULT_CHARACTERS;
   const limitOf = (part: { callId: string }) =>
@@ -99,7 +101,7 @@ export function blocksOf(
       case "attachment":
         return [{ kind: "attachment", timestamp, path: part.path, content: cut(text, limit) }];
       default: {
-        const { type, text: _, ...event } = part;
+        const { type, text: _, anchor, ...event } = part;
         return [
           {
             kind: "hook_event",
@@ -111,6 +113,10 @@ export function blocksOf(
     }
   });
   for (const block of named?.flatMap((position) => blocks[position] ?? []) ?? []) block.named = true;
+  parts.forEach((part, position) => {
+    if (!refOf || part.type === "toolCall" || part.type === "toolResult") return;
+    for (const block of blocks[position] ?? []) block.ref = refOf(part);
+  });
   return joinNeighbours(blocks.flat());
 }
 

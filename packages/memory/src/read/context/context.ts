@@ -2,7 +2,7 @@ import { cut } from "@backtrail/ranking";
 import { BacktrailError, formatLocation, type Location, parseRef, RECALL_START } from "@backtrail/schema";
 import { invalidOption, usageError } from "@backtrail/schema/options";
 import type { PartRecord, SessionRecord, TurnRecord } from "@backtrail/store";
-import { parseLineAnchor } from "../../core/parts/address.js";
+import { anchorOf, parseLineAnchor } from "../../core/parts/address.js";
 import type { View } from "../../core/workspace.js";
 import { findEvent } from "../events/list.js";
 import { readEvent } from "../events/read-event.js";
@@ -13,6 +13,7 @@ import type { ContextOptions } from "./options.js";
 import { agentContextOf, overviewOf } from "./overview.js";
 import type { ContextResult, EventContext, TurnDetail } from "./schemas.js";
 import { callIdOf, stepsOf } from "./steps.js";
+import type { TimedPart } from "./timed-part.js";
 
 const RECORD_CHARACTERS = 10_000;
 
@@ -60,9 +61,17 @@ export function findAnchor(
   { session, anchor, location }: Target,
 ): { part?: PartRecord; record?: string | null } {
   if (anchor === null) return {};
+  // An id can repeat within a session, and a fork's turn can be made of its parent's records, so the turn that the ref
+  // names is tried first.
+  if (location?.turn != null && location.field) {
+    const part = snapshot.turns
+      .turns(session.id, location.agentId, location.turn)
+      .flatMap((turn) => snapshot.turns.parts(turn))
+      .find((each) => anchorOf(each) === anchor);
+    if (part) return { part: { ...part, turn: location.turn } };
+  }
   const address = parseLineAnchor(anchor);
   if (!address) {
-    // An id can repeat within a session, so the turn that the ref names is tried first.
     const found = snapshot.turns.partsOfRecord(session.id, anchor);
     return {
       part:
@@ -129,12 +138,13 @@ function detailOf(
     if (step > steps.length) throw invalidOption("step", step, `at most ${steps.length} in this turn`);
     callId = callIdOf(steps[step - 1]);
   }
+  const refOf = (part: TimedPart) => conversation.refOf(turn, part);
   return {
     marker: RECALL_START,
     sessionId: conversation.session.sessionId,
     agentId,
     ...conversation.describeTurn(agentId, turn, parts),
-    contentBlocks: blocksOf(conversation, parts, { full, callId, named }),
+    contentBlocks: blocksOf(conversation, parts, { full, callId, named, refOf }),
     tokenUsage: turn.tokens.input || turn.tokens.output ? turn.tokens : null,
     ...(turn.context && { contextUsage: turn.context }),
     model: turn.model,

@@ -10,7 +10,7 @@ import {
 } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import type { PartRecord, SessionRecord, TurnRecord } from "@backtrail/store";
-import { locationOf } from "../../core/parts/address.js";
+import { anchorOf, locationOf } from "../../core/parts/address.js";
 import type { View } from "../../core/workspace.js";
 import { isoTime } from "../sessions/sessions.js";
 import { turnWithoutRecords, withTaskAndReport } from "./agent-report.js";
@@ -72,6 +72,7 @@ export class Conversation {
     const read = (record: (typeof records)[number]) => ({
       ...(this.#view.parts.read(record) ?? UNREADABLE),
       timestamp: isoTime(record.timestamp),
+      anchor: anchorOf(record),
     });
     const spilled = new Map(
       records.flatMap((record) => (record.spilledCallId ? [[record.spilledCallId, read(record).text]] : [])),
@@ -101,20 +102,30 @@ export class Conversation {
     anchor?: PartRecord,
   ): number[] {
     if (turn.forgotten || field === null || field === "toolInput" || field === "toolResult") return [];
-    const records = this.#view.snapshot.turns.parts(turn).filter((record) => record.spilledCallId === null);
-    const line = anchor && records.find(({ key }) => key === anchor.key)?.line;
+    const wanted = anchor && anchorOf(anchor);
+    const anchored = wanted !== undefined && parts.some((part) => part.anchor === wanted);
     // Without an anchor, the user's message is the request that opened the turn.
-    if (line === undefined && field === "userMessage" && parts.some(opensTurn))
+    if (!anchored && field === "userMessage" && parts.some(opensTurn))
       return parts.flatMap((part, at) => (opensTurn(part) ? at : []));
-    const positions = records.flatMap((record, at) =>
-      (line ?? record.line) === record.line && locationOf(record, parts[at] ?? null).field === field
-        ? at
-        : [],
+    const place = { agentId: turn.agentId, turn: turn.number };
+    const positions = parts.flatMap((part, at) =>
+      (!anchored || part.anchor === wanted) && locationOf(place, part).field === field ? at : [],
     );
     // Nor does the final reply need marking.
     const isFinalReply =
       positions.length === 1 && positions[0] === parts.findLastIndex(({ type }) => type === "reply");
     return isFinalReply ? [] : positions;
+  }
+
+  /** The address that opens one of a turn's {@link parts}, and no other. */
+  refOf({ agentId, number }: TurnRecord, part: TimedPart): string {
+    const location = locationOf({ agentId, turn: number }, part);
+    return formatRef({
+      type: "session",
+      sessionId: this.session.sessionId,
+      location,
+      anchor: part.anchor ?? null,
+    });
   }
 
   /** The sub-agents that can be opened. A fork knows of its parent's too, but has none of their turns. */

@@ -34,6 +34,8 @@ const block = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, sha
     timestamp: nullableText,
     /** It is what the ref named. A tool call and the final reply are named by the turn's `location` alone. */
     named: z.literal(true).optional(),
+    /** Opens this block alone. A tool call has none, since its id makes its location. */
+    ref: z.string().optional(),
     ...shape,
   });
 const agents = { agents: z.array(subAgent.extend({ prompt: nullableText, resultText: nullableText })) };
