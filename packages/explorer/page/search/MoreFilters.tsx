@@ -17,14 +17,8 @@ export function MoreFilters({ address }: { address: Address }) {
       onToggle={(event) => setOpen(event.currentTarget.open)}
     >
       <summary className="caption">More filters</summary>
-      {FIELDS.map(({ key, label, example }) => (
-        <TypedFilter
-          key={key}
-          label={label}
-          example={example}
-          value={address[key] ?? ""}
-          commit={(value) => set(key, value)}
-        />
+      {FIELDS.map(({ key, label }) => (
+        <TypedFilter key={key} label={label} value={address[key] ?? ""} commit={(value) => set(key, value)} />
       ))}
       {CHOICES.map(({ key, label, options }) => (
         <Select
@@ -41,13 +35,12 @@ export function MoreFilters({ address }: { address: Address }) {
 
 interface TypedProps {
   label: string;
-  example: string;
   value: string;
   commit(value: string): void;
 }
 
 /** It waits for Enter or for the focus to leave, since half a name matches nothing or is refused. */
-function TypedFilter({ label, example, value, commit }: TypedProps) {
+function TypedFilter({ label, value, commit }: TypedProps) {
   const [draft, setDraft] = useState<string>();
   function finish() {
     if (draft !== undefined) commit(draft.trim());
@@ -58,7 +51,6 @@ function TypedFilter({ label, example, value, commit }: TypedProps) {
       <span>{label}</span>
       <input
         value={draft ?? value}
-        placeholder={example}
         autoComplete="off"
         spellCheck={false}
         onChange={(event) => setDraft(event.target.value)}

@@ -17,14 +17,14 @@ export type Facet = (typeof FACETS)[number];
 
 /** Filters that are typed. Each has the name of its option in the URL. */
 export const FIELDS = [
-  { key: "also", label: "Other words", example: "a rewording", isList: true },
-  { key: "file", label: "File", example: "src/lock.ts", isList: true },
-  { key: "cwd", label: "Started in", example: "~/code/shop", isList: false },
-  { key: "branch", label: "Branch", example: "main", isList: false },
-  { key: "model", label: "Model", example: "opus", isList: true },
-  { key: "machine", label: "Machine", example: "host name", isList: true },
-  { key: "tag", label: "Tag", example: "any", isList: true },
-  { key: "excludeProject", label: "Not project", example: "name", isList: true },
+  { key: "also", label: "Other words", isList: true },
+  { key: "file", label: "File", isList: true },
+  { key: "cwd", label: "Started in", isList: false },
+  { key: "branch", label: "Branch", isList: false },
+  { key: "model", label: "Model", isList: true },
+  { key: "machine", label: "Machine", isList: true },
+  { key: "tag", label: "Tag", isList: true },
+  { key: "excludeProject", label: "Not project", isList: true },
 ] as const;
 
 const inclusion = (key: string, label: string, things: string) => ({
@@ -86,11 +86,12 @@ export function filtersOf(address: Address, except?: Facet): Partial<ParametersO
   return Object.fromEntries(given.filter(([, value]) => value?.length));
 }
 
+const KEYS = [...FACETS, ...FIELDS, ...CHOICES].map(({ key }) => key);
+
+/** A rewording hides nothing, so it stays. */
 export const NO_FILTERS: Address = {
   ...NO_PERIOD,
   ...Object.fromEntries(
-    [...[...FACETS, ...FIELDS, ...CHOICES].map(({ key }) => key), "project", "session", "limit"].map(
-      (key) => [key, undefined],
-    ),
+    [...KEYS.filter((key) => key !== "also"), "project", "session", "limit"].map((key) => [key, undefined]),
   ),
 };
