@@ -74,7 +74,7 @@ export const SessionHitList = memo(function SessionHitList({
   );
 });
 
-/** A tool's name may be cut, so which side of the call matched has a line of its own. */
+/** A tool's name may be cut, so which side of the call matched stands apart from it. */
 function HitKind({ kind, toolName, eventType }: Hit) {
   return (
     <span className="hit-kind">
