@@ -198,4 +198,13 @@ describe("an episode", () => {
     ]);
     expect(found).toMatchObject({ status: "fixed", changes: [], commands: [{ command: remedy }] });
   });
+
+  test.each([
+    ["brew install shellcheck", "fixed"],
+    ["ssh builder 'brew install shellcheck'", "passed"],
+  ])("of a missing program, after %j, is %s", (install, status) => {
+    const error = "zsh:1: command not found: shellcheck";
+    const steps = [ran("shellcheck a.sh | tail", error), ran(install, ""), ran("shellcheck a.sh", "")];
+    expect(follow(error, ["go", ...steps]).status).toBe(status);
+  });
 });

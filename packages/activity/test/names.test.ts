@@ -59,6 +59,10 @@ test.each([
       commands: ran("kill 12"),
     },
   ],
+  [
+    "Created the invoice task.",
+    { prompt: "ok queue a task for it", reply: "Created the invoice task.", commands: ran("tasks add") },
+  ],
   ["Ran /todos:list", { prompt: "/todos:list", reply: "Pick a number.", commands: ran("ls todos") }],
   ["Ran git push", { prompt: "ok", reply: "Done.", commands: ran("basename $PWD && git push") }],
 ])("a turn is named %j", (name, fields) => {
@@ -69,6 +73,12 @@ test("edits that say nothing of themselves are named by the commit that took the
   expect(nameOfTurn(turn({ prompt: "go on", changes }), "Round totals")).toBe(
     "Changed cart.ts for: Round totals",
   );
+});
+
+test("notes are named by a commit of documents, and not by one of code that swept them up", () => {
+  const notes = turn({ prompt: "go on", changes: [{ path: "ideas.md" }] });
+  expect(nameOfTurn(notes, "Round totals")).toBe("Changed ideas.md");
+  expect(nameOfTurn(notes, "docs: list ideas")).toBe("Changed ideas.md for: docs: list ideas");
 });
 
 test("a code block holds no statement", () => {

@@ -69,6 +69,8 @@ test.each([
   "Make dark mode the default.",
   "I think we should go with a monorepo for the SDKs",
   "Keep the limit at 100 rows to avoid timeouts.",
+  "Carts will live in Postgres rather than Redis.",
+  "scrap the cron approach, use a systemd timer for the backup",
 ])("%s is a decision", (text) => expect(typesOf(text)).toEqual(["decision"]));
 
 test.each([
@@ -116,6 +118,7 @@ test.each([
   "deploy the app to staging because QA needs it",
   "we'll handle the rest in a follow-up",
   "siempre falla el login",
+  "Use a subagent for this instead of reading it all yourself.",
 ])("%j is neither", (text) => expect(typesOf(text)).toEqual([]));
 
 const answer = (text, label, description) =>
@@ -247,7 +250,8 @@ test("a plan gives its heading and approach, and the decisions that it lists", (
   const sections = Object.entries({
     Context: "Polling lags by a minute.",
     Approach: "Receive signed webhooks from the warehouse.",
-    "Key decisions": "- **Retry three times**, because the warehouse drops calls",
+    "Key decisions":
+      "- **Retry three times**, because the warehouse drops calls\n- Sign each payload with a shared key. It is rotated monthly.",
   }).map(([heading, text]) => ({ heading, text, level: 2 }));
   const plan = { type: "plan" as const, text: "", heading: "Plan: Stock sync", sections, isApproved: true };
   expect(rulingsIn(plan)).toMatchObject([
@@ -256,6 +260,7 @@ test("a plan gives its heading and approach, and the decisions that it lists", (
       rationale: "Polling lags by a minute.",
     },
     { rationale: "because the warehouse drops calls" },
+    { summary: "Sign each payload with a shared key. (Stock sync)", rationale: "It is rotated monthly." },
   ]);
   expect(rulingsIn({ ...plan, isApproved: false })).toEqual([]);
 });

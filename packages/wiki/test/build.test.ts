@@ -132,6 +132,16 @@ describe("sources that come with rulings", () => {
     expect(pagesOf(ruled(said("a", "2026-01-05", "Done."), ruling))).not.toContain("Why:");
   });
 
+  test.each([
+    ["i suggest we store totals in cents", "Store totals in cents"],
+    ["We should not round line totals", "We should not round line totals"],
+    ["Change the coupon expiry to: midnight in UTC", "Change the coupon expiry to: midnight in UTC"],
+    ["The export has no users, so drop its old format", "The export has no users, so drop its old format"],
+    ["Round once per invoice, so that totals add up", "Round once per invoice"],
+  ])("head %j with the choice", (summary, title) => {
+    expect(logOf(ruled(said("a", "2026-01-05", "Done."), { summary }))).toContain(`] ${title}\n`);
+  });
+
   test("leave out the rest of a sentence that code cut in two", () => {
     const text = "So this:\n\n```\nsync\n```\n\nmay skip the ledger, because its old entries look current.";
     expect(

@@ -117,6 +117,8 @@ export function mayMend(
   { kind, line, file }: Trouble,
   diagnosis = "",
 ): boolean {
+  // What is set up on another machine does not help this one's shell.
+  if (OF_SHELL.test(line) && command.startsWith("ssh ")) return false;
   const made = programCalls(calls ?? command);
   const runs = (pattern: RegExp) => made.some((call) => pattern.test(call));
   const removed = made.flatMap((call) => (call.startsWith("rm ") ? call.split(" ") : []));

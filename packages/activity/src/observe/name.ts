@@ -36,6 +36,7 @@ const PLUMBING =
   /^(?:xargs|basename|dirname|date|mktemp|read|set|env|printenv|while|do|then|else|source|wait|exit|for|if|sleep)\b/;
 const QUESTION = /[?？]|^(?:what|why|how|when|where|which|who|is|are|does|do|did|should)\b/i;
 const ASKS_FOR_WORK = /\b(?:can|could|would) (?:you|we)\b|\bplease\b/i;
+const OF_DOCS = /\b(?:docs?|document\w*|readme|notes?|plans?)\b|\.md\b/i;
 const GIT_WORK = /^git (?:commit|checkout|switch|stash|restore)\b|^gh (?:pr|issue) \w+/;
 
 /**
@@ -62,9 +63,13 @@ export function nameOfTurn(turn: TurnSummary, laterCommit?: string): string {
   const errand = isAssent(turn.prompt) ? "" : plainTitle(turn.prompt);
   // A prompt that goes on from earlier talk says less than almost any statement of the reply.
   const isLeaning = !asked || leansOnTalk(asked);
-  const purpose = (isLeaning && laterCommit) || (asked ?? errand);
+  // A commit of code often sweeps up notes that were written for something else.
+  const isSweptUp =
+    turn.changes.every(({ path }) => path.endsWith(".md")) && !OF_DOCS.test(laterCommit ?? "");
+  const commit = isSweptUp ? undefined : laterCommit;
+  const purpose = (isLeaning && commit) || (asked ?? errand);
   if (hasChanged) {
-    const told = isLeaning && !laterCommit ? (reportIn(sentences, 3) ?? resultIn(sentences)) : undefined;
+    const told = isLeaning && !commit ? (reportIn(sentences, 3) ?? resultIn(sentences)) : undefined;
     return told ?? `Changed ${namesOf(turn.changes)}${purpose && ` for: ${purpose}`}`;
   }
   const wanted = keywordsOf(turn.prompt);
@@ -84,7 +89,7 @@ export function nameOfTurn(turn: TurnSummary, laterCommit?: string): string {
           .map(withoutLabel)
           .find((sentence) => isFinding(sentence, 4))
       : undefined);
-  if (finding) return `${steps ? "Found" : "Explained"}: ${finding}`;
+  if (finding) return reportIn([finding], 0) ?? `${steps ? "Found" : "Explained"}: ${finding}`;
   // "Merged PR #12" has few words, but says more than the commands that did it.
   const brief =
     reportIn(opening, 3) ??

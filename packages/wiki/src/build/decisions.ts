@@ -34,6 +34,12 @@ export interface Decision extends Place {
 
 const LONGEST_DECISION = 400;
 const LONGEST_HEADING = 130;
+/** The words with which a person proposes something. Without them, the choice reads as an order. */
+const PROPOSAL =
+  /^(?:i suggest(?: that)? we|we(?: should| can| will|'ll|(?: are|'re) going to)|can we|let'?s) (?!not\b|never\b|be\b|have\b)(?=[^?]*$)/i;
+/** Where a title may end. A colon after "to" leads to the choice, and so does a "so" that names no purpose. */
+const CLAUSE_END =
+  /; |(?<!\b(?:to|is|are|be|as|with|this)): | [-–—] |\.(?: |$)|。|, (?=(?:and|but|so that|which|since|with)\b)/g;
 
 /** A source's decisions and diagnoses. Only a source that comes without rulings is searched for them. */
 export function decisionsOf(entries: readonly SourceEntry[], rulings?: readonly SourceRuling[]): Decision[] {
@@ -54,7 +60,7 @@ function fromRuling(ruling: SourceRuling, entries: readonly SourceEntry[]): Deci
   return {
     ...placeFieldsOf(ruling),
     ...{ id, time, accepted, repeats, replacedBy },
-    title: titleOf(isStated ? choiceOf(claim) : claim),
+    title: titleOf((isStated ? choiceOf(claim) : claim).replace(PROPOSAL, "")),
     text: claim,
     ...(why && { rationale: { ...placeOfWords(why, ruling, entries), text: capitalised(why) } }),
   };
@@ -125,8 +131,7 @@ function titleOf(choice: string): string {
   const [, question, answer] = /^([^—]+?[?？]) ?(.+)/.exec(choice) ?? [];
   if (question && answer)
     return `${clipped(capitalised(question), LONGEST_HEADING)} ${titleOf(answer)}`.replaceAll("`", "");
-  const ends = [...choice.matchAll(/[;:] | [-–—] |\.(?: |$)|。|, (?=and|but|so|which|since|with)/g)];
-  const end = ends.find(
+  const end = [...choice.matchAll(CLAUSE_END)].find(
     ({ index, 0: mark }) => termsOf(choice.slice(0, index)).size >= (mark === ": " ? 3 : 2),
   );
   return clipped(capitalised(choice.slice(0, end?.index).replaceAll("`", "")), LONGEST_HEADING);

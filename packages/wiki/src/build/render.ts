@@ -86,10 +86,13 @@ function isOn({ title, text }: Logged, key: string): boolean {
 
 /** Each with the start of its reason. */
 function decisionItems(page: PageWriter, decisions: readonly Logged[]): Built[] {
-  return chosenDecisions(decisions).map((decision) => {
+  const chosen = chosenDecisions(decisions);
+  return chosen.map((decision) => {
     const { supersededBy: later, date, notes, heading, rationale, reply } = decision;
     const title = page.linkDecision(decision);
-    const said = rationale ?? reply;
+    // One reply answers all the decisions of a prompt, and is given with the first.
+    const isFirst = chosen.find((other) => other.reply?.text === reply?.text) === decision;
+    const said = rationale ?? (isFirst ? reply : undefined);
     const reason =
       said && !title.toLowerCase().includes(said.text.replace(/\.$/, "").slice(0, 30).toLowerCase())
         ? ` ${rationale ? "Why" : "Reply"}: ${literal(clipped(said.text, 240))}`
@@ -97,7 +100,7 @@ function decisionItems(page: PageWriter, decisions: readonly Logged[]): Built[] 
     const text = later
       ? `~~${title}~~, superseded on ${later.date} by ${page.linkDecision(later)}`
       : title + reason;
-    const places = said && !later ? [decision, said] : [decision];
+    const places = said && reason && !later ? [decision, said] : [decision];
     return { key: heading, text: `- ${date}: ${text}${page.cite(notes, ...places)}` };
   });
 }

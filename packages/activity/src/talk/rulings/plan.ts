@@ -1,4 +1,4 @@
-import { givesCause, substanceOf } from "@backtrail/ranking";
+import { givesCause, sentencesOf, substanceOf } from "@backtrail/ranking";
 import type { PlanPart } from "../plans.js";
 import { sentencesByParagraph } from "../prose.js";
 import { reasonIn } from "./own-words.js";
@@ -66,7 +66,11 @@ function listedIn(sections: Sections, title: string): Ruling[] {
   return items
     .filter((item) => isStatement(item) && !item.endsWith("?"))
     .slice(0, MOST_LISTED)
-    .map((item) => ruling("decision", "plan", `${item} (${title})`, reasonIn(item)));
+    .map((item) => {
+      // The plan's title names the subject, so a long item must not push it out of the summary.
+      const [first = item, ...rest] = sentencesOf(item);
+      return ruling("decision", "plan", `${first} (${title})`, reasonIn(item) ?? rest.join(" "));
+    });
 }
 
 function sentencesUnder(section: Sections[number] | undefined): string[] {

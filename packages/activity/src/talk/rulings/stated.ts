@@ -30,7 +30,7 @@ const CHOOSES = largePattern(
     String.raw`^(?:move (?:the|our) [\w -]+|change the default .+) from [^\s/]+ to [^\s/]+$`,
     String.raw`^we(?:'re| are) (?:going with|not (?:doing|supporting|using)|not going to ${PICK})\b|\bis out of scope for\b`,
     String.raw`^(?:i|we) (?:chose|picked|went with|opted for) (?!the wrong)|^i'?m going with (?!my)|^(?:decision|final answer): |^the plan is to ${PICK}\b|^\S+ it is for\b`,
-    String.raw`^(?!(?:it|this|that|i|you)\b)(?:\S+ ){1,4}(?:will be (?:stored|kept|named|called|immutable|optional|read-only)|stays? as|belongs? in its own)\b`,
+    String.raw`^(?!(?:it|this|that|i|you)\b)(?:\S+ ){1,4}(?:will be (?:stored|kept|named|called|immutable|optional|read-only)|will (?:live|go|stay|use|run)\b.*${INSTEAD}|stays? as|belongs? in its own)\b`,
     String.raw`^we(?:'re| are) (?:(?:moving|switching|migrating) (?:away )?(?:from|to|off)|dropping|deprecating|sticking with|standardi[sz]ing on)\b`,
     `^(?:go|stick) with (?!your|option)`,
     String.raw`^(?:replace|swap) (?!the |all |every )\S+ (?:with|for) \S+`,
@@ -39,6 +39,7 @@ const CHOOSES = largePattern(
     `^i want (?:the|our) .*(?:, not|${INSTEAD})`,
     // "Don't retry, just fail" and "the exporter is not useful, so remove it" each set one thing against another.
     String.raw`^(?:don'?t|do not) (?!worry|bother|ask|explain|wait|guess|run|\w+ (?:anything|files|code)\b)[^,]{6,}, (?:just |instead )?(?:${PICK}|fail|return|throw|extend)\b`,
+    "^(?:scrap|ditch|drop) (?!it|this|that)[^,]+, (?:and |just )?(?:use|go with|switch to) ",
     String.raw`^(?!it|this|that)\S.* (?:is|are) ${USELESS}\b.*\b(?:remove|drop|delete)\b`,
     String.raw`^(?:remove|drop|get rid of) .*(?:, (?:it'?s|it is|they're) ${USELESS}| no longer (?:needed|supported))\b`,
     String.raw`^(?:(?:skip|drop|ditch|scrap|forget|no(?! (?:worries|thanks|problem)))(?: \S+){1,3}|(?!it|this|that)\S.* ${USELESS}[^,]*), .* (?:(?:is|are) (?:enough|fine|sufficient)|will do)\b`,
@@ -71,7 +72,7 @@ const SAYS_HOW = new RegExp(
 );
 /** The running of the session, which matters to nobody afterwards. */
 const ERRAND =
-  /\b(?:prs?|pull requests?|commits?|push|rebase|branch(?:es)?|worktrees?|spawn|todos?|tickets?|changelog|sub-?agents? to|mcp|this (?:session|chat|task)|comments?|workers? to|debug \w+|unused|lines?|time to|typos?|lint\w*|(?:run|re-?run) the|to (?:check|debug|find|verify|look)|keep (?:going|working|trying|looking)|the (?:diff|summary))\b|^i want to use .* but|後面的|等下|剛剛/i;
+  /\b(?:prs?|pull requests?|commits?|push|rebase|branch(?:es)?|worktrees?|spawn|todos?|tickets?|changelog|sub-?agents? (?:to|for)|mcp|this (?:session|chat|task)|comments?|workers? to|debug \w+|unused|lines?|time to|typos?|lint\w*|(?:run|re-?run) the|to (?:check|debug|find|verify|look)|keep (?:going|working|trying|looking)|the (?:diff|summary))\b|^i want to use .* but|後面的|等下|剛剛/i;
 /** It speaks of something that only the talk before it names. */
 const POINTS_BACK = new RegExp(
   `^(?:\\S+ ){0,5}?(?:${PICK}|need|want|make|do) (?:it|this|that|these|those|them|both)\\b|^(?:${WE_WILL} )?\\w+ (?:it|this|that|these|those|them)\\b|\\b(?:need|use) that\\W*$`,
@@ -133,7 +134,7 @@ function withNeighbour(line: readonly string[], at: number, reason: string | und
     other !== reason &&
     other.length <= SHORT_CHARACTERS &&
     substanceOf(other) > 0 &&
-    !/^(?:can|see)\b/i.test(other) &&
+    !/^(?:can|see|i agree)\b/i.test(other) &&
     !isOpen(other) &&
     !ERRAND.test(other) &&
     !isRule(other) &&
