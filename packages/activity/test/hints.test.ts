@@ -12,7 +12,7 @@ import {
   ruleHints,
   taskAfter,
 } from "../src/hints.js";
-import { episodeOf, signatureOf, summarizeTurn } from "../src/index.js";
+import { episodeOf, signatureOf, standingsOf, summarizeTurn } from "../src/index.js";
 
 const ROOT = "/work/shop";
 const NOON = Date.parse("2026-03-01T12:00:00Z");
@@ -89,6 +89,24 @@ test("a name that was given up counts when an edit brings it into code", () => {
   expect(fires(held("Never use console.log"), edit("a.ts", "console.log(x)"))).toBe(true);
 });
 
+test("a library that was given up counts when a call installs or imports it", () => {
+  const decision = held("Go with date-fns instead of moment because it is smaller", { type: "decision" });
+  const about = [run("npm i -D moment@2"), edit("a.js", 'import m from "moment";')];
+  const others = [run("npm i momentum date-fns"), edit("a.js", "// wait a moment")];
+  expect([...about, ...others].map((call) => fires(decision, call))).toEqual([true, true, false, false]);
+});
+
+test.each([
+  ["Always use pnpm", true],
+  ["From now on use pnpm in this repo, not yarn.", true],
+  ["Always use npm for the docs site", false],
+  ["Always use pnpm, not npm", true],
+  ["Always use ruff", false],
+])("%j ends the rule to use yarn: %j", (later, isEnded) => {
+  const rules = ["Always use yarn", later].map((summary) => ({ ...held(summary), event_id: summary }));
+  expect(standingsOf(rules).get("Always use yarn")?.replacedBy).toBe(isEnded ? later : undefined);
+});
+
 test("a decision guards the file that the person named, but a plan's files are only its work", () => {
   const summary = "Keep all prices in src/money.ts";
   expect(fires(held(summary, { type: "decision" }), edit("src/money.ts"))).toBe(true);
@@ -106,6 +124,21 @@ test.each([
 ])("the prompt %j is about an earlier decision: %j", (prompt, isAbout) => {
   const decision = held("Use Postgres instead of Redis for the session cache", { type: "decision" });
   expect(settledFor(prompt, [decision])).toEqual(isAbout ? [decision] : []);
+});
+
+test.each([
+  ["The invoice export dialog shows the wrong total", false],
+  ["Why did we add the invoice export dialog?", true],
+  ["ok, let's drop the invoice export dialog", true],
+])("the prompt %j reopens what a plan built: %j", (prompt, isAbout) => {
+  const plan = held("Add an invoice export dialog", { type: "decision", source: "plan" });
+  expect(settledFor(prompt, [plan])).toEqual(isAbout ? [plan] : []);
+});
+
+test("a prompt that rules out what a decision did gets no reminder, and one that asks for it does", () => {
+  const decision = held("No legacy browser support in the editor", { type: "decision" });
+  const prompts = ["we don't want legacy browser support", "add legacy browser support"];
+  expect(prompts.map((prompt) => settledFor(prompt, [decision]).length)).toEqual([0, 1]);
 });
 
 test.each(["word ", "長い規則", "a1/b2.", `${RECALL_END}\n`])(

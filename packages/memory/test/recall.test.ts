@@ -65,6 +65,50 @@ test("an edit for a nameless compiler error is not offered for other code", asyn
   expect((await replayed(memory)).totals).toMatchObject({ fixedBefore: 1, fixedBeforeHinted: 0 });
 });
 
+test("an edit for a crash is offered for the same line of code in another file, and for no other", async () => {
+  const crash = (id, day, path, code) =>
+    claude(id, on(day))
+      .prompt("Start it")
+      .run(
+        "node main.js",
+        `/work/shop/${path}:3\n  ${code}\n     ^\n\nTypeError: Cannot read properties of undefined (reading 'zip')\n    at label (/work/shop/${path}:3:6)`,
+        1,
+      );
+  const memory = await memoryOf(
+    edit(crash("fixer", 1, "a.js", "return user.address.zip;"), "a.js").run("node main.js", "started"),
+    crash("same", 2, "b.js", "return user.address.zip;"),
+    crash("other", 3, "c.js", "return archive.formats.zip;"),
+  );
+  expect(await hinted(memory)).toEqual(["same failures"]);
+});
+
+test("a formatter's call is offered without the file that it was once run on", async () => {
+  const unformatted = (id, day, path) =>
+    claude(id, on(day))
+      .prompt("Lint it")
+      .run("npx biome check", `${path} format ${"━".repeat(20)}`, 1);
+  const memory = await memoryOf(
+    unformatted("fixer", 1, "src/a.ts")
+      .run("npx biome check --write src/a.ts", "Fixed 1 file.")
+      .run("npx biome check", "Checked 2 files in 3ms. No fixes applied."),
+    unformatted("late", 2, "src/b.ts"),
+  );
+  expect((await replayed(memory)).hints[0].text).toContain('Ran "npx biome check --write" on the file');
+});
+
+test("a rule of three words is given until a change of plan replaces it", async () => {
+  const installing = (id, day, program) =>
+    claude(id, on(day)).prompt("Set it up").run(`${program} install`, "ok");
+  const memory = await memoryOf(
+    claude("first", on(1)).turn("Always use yarn."),
+    installing("before", 2, "pnpm"),
+    claude("second", on(3)).turn("Change of plan: always use pnpm, not yarn."),
+    installing("obeys", 4, "pnpm"),
+    installing("after", 5, "yarn"),
+  );
+  expect(await hinted(memory)).toEqual(["before rules", "after rules"]);
+});
+
 test("a fix is offered until git reverts it", async () => {
   const { home, root, git, commit } = repository();
   commit(file(NEW), "Use the address");

@@ -97,7 +97,7 @@ function faultAt(lines: readonly string[], at: number, heading?: string): Fault 
     : below.startsWith("--> ")
       ? fileIn(below)
       : (fileIn(isMessage ? above : text) ?? fileIn(place()));
-  const source = own === "test" || !file ? undefined : sourceIn(lines.slice(at + 1, at + PLACE_WITHIN));
+  const source = own === "test" || !file ? undefined : sourceAt(lines, at);
   return {
     line,
     kind: kind ?? kindOfLine(line) ?? "raised",
@@ -106,13 +106,24 @@ function faultAt(lines: readonly string[], at: number, heading?: string): Fault 
   };
 }
 
-/** Biome and Jest mark the line with `>`. rustc and tsc quote it alone, right below the place. */
-function sourceIn(below: readonly string[]): string | undefined {
+/**
+ * Biome and Jest mark the line with `>`. rustc and tsc quote it alone, right below the place. Node and Bun underline
+ * it above the error, where a bare `throw` tells nothing of the cause.
+ */
+function sourceAt(lines: readonly string[], at: number): string | undefined {
+  const below = lines.slice(at + 1, at + PLACE_WITHIN);
+  const [code = "", carets = ""] = lines
+    .slice(Math.max(0, at - 3), at)
+    .filter(Boolean)
+    .slice(-2);
+  const underlined = /^\^+$/.test(carets) && !/\bthrow \w+;/.test(code) ? code : undefined;
   const marked = below.find((line) => /^> \d+ [|│] /.test(line));
   const quoted =
     marked ?? (below[0]?.startsWith("--> ") ? below.find((line) => /^\d+ +\| /.test(line)) : undefined);
-  const code = comparableLine(quoted?.replace(/^[^|│]*[|│][ /|]*/, "") ?? "");
-  return code.length > 8 ? code : undefined;
+  const source = comparableLine(
+    quoted?.replace(/^[^|│]*[|│][ /|]*/, "") ?? underlined?.replace(/^\d+ \| /, "") ?? "",
+  );
+  return source.length > 8 ? source : undefined;
 }
 
 export function fileIn(line = ""): string | undefined {

@@ -1,22 +1,14 @@
 import { escaped } from "@backtrail/ranking";
+import { programsIn, SHUNNED } from "../talk/rulings/programs.js";
 
-/** Programs that do one job, so that choosing one rules out the others. */
-const RIVALS = [
-  ["npm", "pnpm", "yarn", "bun"],
-  ["pip", "uv", "poetry", "pipenv", "conda"],
-  ["jest", "vitest", "mocha"],
-  ["eslint", "biome"],
-  ["prettier", "biome"],
-  ["black", "ruff"],
-  ["docker", "podman"],
-  ["terraform", "tofu"],
-];
 const HAS_SUBCOMMANDS =
   /^(?:git|gh|npm|pnpm|yarn|bun|pip|uv|cargo|go|make|docker|kubectl|helm|terraform|prisma)$/;
 /** What follows a program's name when the sentence goes on, as in "never use npm here". */
 const NO_SUBCOMMAND =
   /^(?:-.*|\w{4,}ly|a[st]|and|any\w*|again|because|but|commands?|ever|for|from|here|i[fnt]|inside|o[nr]|please|since|to|unless|use|we|when\w*|with\w*|yourself|)$/;
 const TASK = String.raw`^(?!git |gh |grep |rg |ls |cat |sed |find |echo |head |tail |mkdir |cd )(?:\S+ ){0,3}(?:\S*[/:])?`;
+/** The start of a call that adds a dependency. */
+export const INSTALLS = "^(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|cargo|go)(?: pip)? (?:add|install|i|get)";
 
 /** How prose names an act, and the calls that do it. Words that one entry has taken are hidden from those after it. */
 const ACTS: readonly [said: RegExp, call: string][] = [
@@ -55,16 +47,10 @@ const ACTS: readonly [said: RegExp, call: string][] = [
   ],
   [
     /\b(?:add|install)\w* (?:\w+ ){0,2}(?:dependenc|deps\b|packages?\b)/i,
-    String.raw`^(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|cargo|go)(?: pip)? (?:add|install|i|get)(?: -\S+)* [\w@]`,
+    String.raw`${INSTALLS}(?: -\S+)* [\w@]`,
   ],
 ];
 
-const COMMAND = String.raw`\x60?([a-z][\w-]*(?: [\w:./=-]+)*)`;
-const SHUNNED = new RegExp(
-  String.raw`(?:\b(?:never(?: ever)?|not|no longer|stop|dont|\w+n't)(?: just)? (?:use|using|run|running|call|need|have access to)|(?:,|\band|\bbut) (?:not|never)(?! (?:make|edit|touch|find|open|test)\b)|\b(?:instead of|rather than|avoid(?: using)?)|\bprefer \S+ (?:over|to)|\bnever(?= \x60)|不要使?用|禁止使?用) ?(?=${COMMAND})`,
-  "gi",
-);
-const CHOSEN = /(?:\b(?:use|using|prefer|(?:switch|mov|migrat)\w* to)|使?用) ?`?([a-z]+)\b(?![.'-]\w)/gi;
 const RUN_WITH = /\brun(?:ning)? \x60?([a-z][\w-]*(?: [\w:-]+)?)\x60? (?:with|through|via|in|from)\b/gi;
 const BANNED_BASE =
   /\b(?:never|not|dont|\w+n't)\b.* (?:prs?|pull requests?) (?:against|into|targeting) (?:the )?`?([\w/-]+)/i;
@@ -94,16 +80,8 @@ export function commandsUnder(rule: string): string[] {
 
 /** Patterns for the programs that a text rules out by choosing another for their job. */
 export function rivalsOf(text: string): string[] {
-  const shunned = Array.from(text.matchAll(SHUNNED), ([, words = ""]) => words.toLowerCase().split(" ")[0]);
-  const chosen = Array.from(text.matchAll(CHOSEN), ([, name = ""]) => name.toLowerCase()).filter(
-    (name) => !shunned.includes(name),
-  );
-  return RIVALS.filter((group) => group.some((name) => chosen.includes(name))).flatMap((group) => {
-    const others = group.filter((name) => !chosen.includes(name));
-    const named = others.filter((name) => shunned.includes(name));
-    // These only ask a registry, which any of them may do.
-    return (named.length > 0 ? named : others).map((name) => `${callOf(name)}(?!view|info|--version)`);
-  });
+  // These only ask a registry, which any of them may do.
+  return programsIn(text).ruledOut.map((name) => `${callOf(name)}(?!view|info|--version)`);
 }
 
 /** The program that some words begin with, and its subcommand and flags if they go on to name them. */

@@ -93,6 +93,11 @@ function remedyIn(fix: Fix): string {
   return (calls.length > 1 && calls.find(mends)) || step.command.replace(/ 2>&1$/, "");
 }
 
+function withoutFile(call: string, file: string | undefined): string {
+  const words = call.split(" ");
+  return words.filter((word) => !file || !isSameFile(word.replace(/^\.\//, ""), file)).join(" ");
+}
+
 /** What the agent made of the error, from the first sentence that speaks of it. A formatter's complaint needs none. */
 function diagnosisIn(fix: Fix): string | undefined {
   const [text, trouble] = [fix.diagnosis?.text ?? closingWordsOf(fix), troubleOf(fix)];
@@ -131,13 +136,16 @@ export function fixHint(
   const isLikeRemedy = (call: string) => call.includes(remedy.split(" ", 2).join(" "));
   const wrong =
     trouble && isMisuse(trouble) ? programCalls(fix.command?.command ?? "").find(isLikeRemedy) : undefined;
+  // A formatter's call is to be made on the file at hand, and not on the earlier one.
+  const forAnyFile = trouble?.kind === "format" ? withoutFile(remedy, fix.file) : remedy;
   const phrases: (Phrase | false)[] = [
     trouble?.kind === "lint" ? ["This lint error was fixed before."] : ["This error was fixed before."],
     diagnosis !== undefined && ["Diagnosis:", diagnosis],
     files.length > 0 && ["Changed", files.slice(-2).join(", ")],
     line !== undefined && ["to have", line],
     held !== undefined && held !== "unknown" && [`(${held})`],
-    remedy !== "" && [wrong ? "What worked was" : "Ran", remedy],
+    remedy !== "" && [wrong ? "What worked was" : "Ran", forAnyFile],
+    forAnyFile !== remedy && ["on the file"],
     remedy !== "" && wrong !== undefined && wrong.length <= LONGEST_CALL && ["in place of", wrong],
   ];
   const time = (changes.at(-1) ?? commands.at(-1))?.time ?? last.time ?? 0;

@@ -7,6 +7,11 @@ export interface HeldRuling extends Ruling, Pick<Hint, "ref" | "sessionId" | "ti
   key: string;
 }
 
+/** Whether a decision was read from the description of one piece of work. */
+export function isOfWork({ source }: Pick<Ruling, "source">): boolean {
+  return source === "plan" || source === "commit";
+}
+
 /** Words a rule or a decision. */
 export function rulingHint(kind: "rules" | "prompts", ruling: HeldRuling): Hint {
   const { key, ref, sessionId, time, type, summary, rationale } = ruling;

@@ -1,8 +1,9 @@
 import { cut, escaped, wordsOf } from "@backtrail/ranking";
 import { claimIn } from "../talk/rulings/own-words.js";
 import type { Ruling } from "../talk/rulings/ruling.js";
-import { commandsUnder, rivalsOf } from "./command-triggers.js";
+import { commandsUnder, INSTALLS, rivalsOf } from "./command-triggers.js";
 import type { Trigger } from "./guards.js";
+import { isOfWork } from "./rulings.js";
 
 /** A logged summary can be of any length. */
 const LONGEST_CLAIM = 600;
@@ -35,6 +36,9 @@ const SHUNS_NEXT =
   /\b(?:remove|drop|delete|deprecate|instead of|rather than|replace|(?:never|not|n't|no longer|stop|avoid)\b[\w ']{0,20}?\b(?:use|using|need|add|call|write|leave|commit)|avoid|, not)(?: the| an?| any)? `?$/i;
 const SHUNS_LAST =
   /^`?(?: \w+)? (?:should|must|can|is|will) (?:be )?(?:\w+ )?(?:removed|dropped|deprecated)\b/i;
+/** One name, and the end of its clause. Whether it is a library shows only when a call installs or imports it. */
+const SHUNNED_NAME =
+  /\b(?:instead of|rather than|(?:never|not|n't) use|stop using) `?(@?[a-z][\w/-]{2,})`?(?= (?:for|in|here|anymore)\b|[,;!]|\.?$)/i;
 
 /** The calls that a rule or a decision bears on. None when its words name no file, command or name in the code. */
 export function triggersOf({
@@ -43,10 +47,10 @@ export function triggersOf({
   source,
 }: Pick<Ruling, "type" | "summary" | "source">): Trigger[] {
   const claim = claimIn(cut(summary, LONGEST_CLAIM).replaceAll("’", "'"));
-  const shunned = namesShunnedIn(claim).map((adds) => ({ adds }));
+  const shunned = [...namesShunnedIn(claim).map((adds) => ({ adds })), ...libraryShunnedIn(claim)];
   if (type === "decision") {
     // A plan or a commit names the files of one piece of work, and says nothing of the next change to them.
-    const files = source === "plan" || source === "commit" ? [] : pathsIn(claim);
+    const files = isOfWork({ source }) ? [] : pathsIn(claim);
     return [...files.map((file) => ({ file })), ...shunned, ...rivalsOf(claim).map((call) => ({ call }))];
   }
   const under = (text: string): Trigger[] => [
@@ -105,4 +109,15 @@ function namesShunnedIn(text: string): string[] {
     // A plain word is in all kinds of code.
     return isShunned && /[a-z][A-Z]|[_.-]/.test(name) && !FILE.test(name) ? name : [];
   });
+}
+
+/** The ways of bringing in a library that a text gives up: by a package manager, in JavaScript and in Python. */
+function libraryShunnedIn(text: string): Trigger[] {
+  const name = SHUNNED_NAME.exec(text)?.[1]?.toLowerCase();
+  if (!name) return [];
+  const imports = [`"${name}"`, `'${name}'`].flatMap((quoted) => [`from ${quoted}`, `require(${quoted})`]);
+  return [
+    { call: `${INSTALLS}(?: \\S+)* ${escaped(name)}(?:[ @=]|$)` },
+    ...[...imports, `from ${name} import`].map((adds) => ({ adds })),
+  ];
 }

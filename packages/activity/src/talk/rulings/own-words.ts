@@ -32,7 +32,7 @@ export function ownSentences(prompt: string): string[][] {
 }
 
 const LEAD_IN =
-  /^(?:(?:ok(?:ay)?|yes|yeah|yep|no(?=[,.!])|that'?s (?:wrong|not right)|nope|nah|for the record|tl;?dr|hm+|u+m+|well|so|and|but|also|then|now|oh|hey|great|right|actually|basically|honestly|anyway|btw|fyi|again|sorry|wait|please|pls|(?:did(?: we| i)? ?n[o']?t|how many times)[^,?]*(?=,)|i (?:really |honestly |still |do )?(?:think|feel|believe)(?: that| like)?|(?:另外|還有|还有|然後|然后|好的?|請|请)(?=.))(?:\b|(?<=\P{ASCII}))[\s,.!:，-]*)+/iu;
+  /^(?:(?:ok(?:ay)?|yes|yeah|yep|no(?=[,.!])|that'?s (?:wrong|not right)|nope|nah|for the record|(?:change of plans?|new rule|one more thing|correction)(?=[:,])|tl;?dr|hm+|u+m+|well|so|and|but|also|then|now|oh|hey|great|right|actually|basically|honestly|anyway|btw|fyi|again|sorry|wait|please|pls|(?:did(?: we| i)? ?n[o']?t|how many times)[^,?]*(?=,)|i (?:really |honestly |still |do )?(?:think|feel|believe)(?: that| like)?|(?:另外|還有|还有|然後|然后|好的?|請|请)(?=.))(?:\b|(?<=\P{ASCII}))[\s,.!:，-]*)+/iu;
 
 /** A sentence without the "ok, so I think" that opens it. */
 export function withoutLeadIn(sentence: string): string {

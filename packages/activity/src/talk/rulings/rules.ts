@@ -97,6 +97,8 @@ const PASSING =
   /\b(?:for now|right now|yet|today|this time|this (?:pr|task|one|branch|commit|session|change|bug|error)|when (?:you(?:'re| are) )?(?:done|finished)|in the (?:above|report|list)|(?:the )?above)\b|^any \w+ (?:that|which|not)\b|這次|这次|暫時|暂时/i;
 const ABOUT_IT =
   /\b(?:do(?:ing)?|use|run|like|merge) (?:it|this|that)(?: again)?\W*$|\b(?:y?our|my) own\W*$|^(?:it|this|that)\b/i;
+/** "Always use pnpm" is whole with one telling word, where "always check" is not. */
+const NAMES_ITS_OBJECT = /^(?:always|never) (?:use|run|edit|touch|commit) \S/i;
 
 /** Whether a sentence gives a standing instruction that can be followed without the talk around it. */
 export function isRule(sentence: string): boolean {
@@ -105,7 +107,7 @@ export function isRule(sentence: string): boolean {
     !PASSING.test(sentence) &&
     !ABOUT_IT.test(sentence.replace(/, (?:please )?(?:stop|don'?t).*/i, "")) &&
     !sentence.endsWith(":") &&
-    substanceOf(sentence) >= (sentence.split(" ").length < 5 ? 2 : 1)
+    substanceOf(sentence) >= (sentence.split(" ").length < 5 && !NAMES_ITS_OBJECT.test(sentence) ? 2 : 1)
   );
 }
 

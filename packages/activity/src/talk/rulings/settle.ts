@@ -1,5 +1,6 @@
 import { countShared, termsOf } from "@backtrail/ranking";
 import { claimIn, withoutLeadIn } from "./own-words.js";
+import { programsIn } from "./programs.js";
 
 /** A decision or a rule of one project. */
 export interface Settled {
@@ -49,7 +50,9 @@ export function standingsOf(rulings: readonly Settled[]): Map<string, Standing> 
   for (const each of rulings) {
     const read = readingOf(each);
     const related = [
-      ...new Set([...read.terms].flatMap((term) => byTerm.get(term)?.slice(-50) ?? [])),
+      ...new Set(
+        [...read.terms, ...read.programs.rivals].flatMap((term) => byTerm.get(term)?.slice(-50) ?? []),
+      ),
     ].filter(({ type, standing }) => type === each.type && !standing.replacedBy);
     const same = related.find((earlier) => isRepeat(read, earlier));
     const standing = same?.standing ?? read.standing;
@@ -59,7 +62,8 @@ export function standingsOf(rulings: readonly Settled[]): Map<string, Standing> 
     if (named && named !== standing) named.replacedBy = each.event_id;
     if (same) continue;
     for (const earlier of related) if (replaces(read, earlier)) earlier.standing.replacedBy = each.event_id;
-    for (const term of read.terms) byTerm.get(term)?.push(read) ?? byTerm.set(term, [read]);
+    for (const term of new Set([...read.terms, ...read.programs.chosen]))
+      byTerm.get(term)?.push(read) ?? byTerm.set(term, [read]);
   }
   return standings;
 }
@@ -83,6 +87,8 @@ function readingOf({ type, summary, source, replaces }: Settled) {
     dropped: termsOf(DROPS.exec(claim)?.[1] ?? ""),
     refused: termsOf(ANSWERS_NO.exec(summary)?.[1] ?? ""),
     edit: edit && { isAdding: edit[1]?.toLowerCase() === "add", what: `${edit[2]} ${edit[3]}` },
+    programs: programsIn(claimIn(claim)),
+    claim,
     isNegative: NEGATION.test(summary.replace(/(?:don'?t|do not) forget/i, "")),
     question: source === "answer" ? /^.{30,}?[?？]/.exec(summary)?.[0] : undefined,
   };
@@ -98,6 +104,14 @@ function gistOf(rule: string): string {
   return termsOf(gist).size >= 2 ? gist : claim.replace(EMPHASIS, "");
 }
 
+/** What a choice of program is limited to. Nothing, when it holds for the whole project. */
+function scopeOf({ claim }: Reading): Set<string> {
+  const limit = /\b(?:for|in|inside|under|when) (?!(?:this|the|our) (?:repo|project|codebase)).*/i.exec(
+    claimIn(claim),
+  );
+  return termsOf(limit?.[0] ?? "");
+}
+
 function isRepeat(a: Reading, b: Reading): boolean {
   if (a.isCorrection || a.isNegative !== b.isNegative || a.numbers !== b.numbers) return false;
   if (countShared(a.givenUp, b.givenUp) < Math.max(a.givenUp.size, b.givenUp.size)) return false;
@@ -110,6 +124,11 @@ function isRepeat(a: Reading, b: Reading): boolean {
 function replaces(later: Reading, earlier: Reading): boolean {
   if (later.edit && later.edit.what === earlier.edit?.what)
     return later.edit.isAdding !== earlier.edit.isAdding;
+  if (earlier.programs.chosen.some((name) => later.programs.rivals.includes(name))) {
+    // "Use pnpm" ends "use yarn", but "use npm for the docs site" is only an exception to it.
+    const scope = scopeOf(later);
+    if (countShared(scope, scopeOf(earlier)) === scope.size) return true;
+  }
   // The earlier one must open with the thing, and be about the same as the question in two more words.
   const [opening = ""] = earlier.subject;
   if (later.refused.has(opening) && !earlier.isNegative && countShared(earlier.subject, later.terms) >= 3)
