@@ -55,15 +55,47 @@ export async function recordHistory(memory, write) {
   }
 
   const { projects, marker } = record("stats", {}, await memory.stats());
-  for (const project of new Set(projects.map((each) => each.project)))
-    record("stats", { project }, await memory.stats({ project }));
   record("cooccurrence", {}, await memory.cooccurrence());
-  for (const { observations } of record("graph/search", {}, await memory.graphSearch()).projects) {
-    for (const { id, filesModified } of observations)
-      for (const each of [id, ...filesModified]) centres.add(each);
+  const observed = new Set();
+  const asked = new Set();
+  /** Follows the links of each answer, to its choices and its files. */
+  async function recordWhy(of, project) {
+    if (!of || asked.has(`${of} ${project}`)) return;
+    asked.add(`${of} ${project}`);
+    const options = { limit: 20, ...(project && { project }) };
+    const { paths, entries } = record(
+      "why",
+      { of, ...options },
+      await memory.why(of, { ...options, indexOnly: true }),
+    );
+    for (const { path, project } of paths) await recordWhy(path, project);
+    for (const { observation } of entries) {
+      observed.add(observation.id);
+      for (const file of observation.filesModified) await recordWhy(file, observation.project);
+    }
   }
-  centres.delete(undefined);
-  for (const of of centres)
+  async function recordLatestWork(filter) {
+    for (const { observations } of record("graph/search", filter, await memory.graphSearch("", filter))
+      .projects)
+      for (const { id } of observations) await recordWhy(id);
+  }
+  for (const project of new Set(projects.map((each) => each.project))) {
+    record("stats", { project }, await memory.stats({ project }));
+    record("focus", { project }, await memory.focus(project));
+    record("fix", { project }, await memory.fix(undefined, { project }));
+    record("maneuvers", { project }, await memory.maneuvers(project));
+    record(
+      "decisions",
+      { project, limit: 30 },
+      await memory.events({ project, type: "decision", limit: 30 }),
+    );
+    await recordLatestWork({ project });
+  }
+  await recordLatestWork({});
+  for (const of of centres) await recordWhy(of);
+  for (const { commit_hash: hash, pr_number: number, project } of events)
+    await recordWhy(hash?.slice(0, 7) ?? (number && `#${number}`), project);
+  for (const of of observed)
     record("graph/neighbors", { of }, await memory.graphNeighbors(of, { indexOnly: true }));
   for (const { page } of record("wiki/pages", {}, await memory.wikiPages()).pages)
     record("wiki/show", { page }, await memory.wikiShow(page));
@@ -74,6 +106,7 @@ export async function recordHistory(memory, write) {
     bytes: sourceBytes,
     sessions,
     events,
+    rules: await memory.events({ type: "rule", limit: Infinity }),
     passages: passages.map(({ callId, ...passage }, id) => ({ ...passage, id: `${id}` })),
     answers,
   });

@@ -17,10 +17,11 @@ const VIEWS = [
   ["view=sessions", ".session-row"],
   ["view=concurrent&days=90", ".lane a"],
   ["view=projects", ".node"],
-  ["view=maneuvers", ".matrix a"],
+  ["view=maneuvers", ".maneuvers .cell"],
   ["view=forks", ".session-row", ".node"],
-  ["view=causes", ".session-row", ".node"],
+  ["view=causes", ".session-row", ".story .said"],
   ["view=wiki&page=DECISIONS.md", 'article a[href^="?transcript"]'],
+  ["view=project", ".stop .row"],
   ["view=overview", ".calendar a", ".session-row"],
 ];
 
@@ -73,7 +74,7 @@ describe.skipIf(!CHROMIUM)("the demo history in Chromium", () => {
     await soon(() => page.url()).toBe(`${server.url.origin}/?transcript=${sessionId}`);
     await page.goBack();
     await page.locator(".pair a").first().click();
-    await page.locator(".session-row").first().waitFor();
+    await page.locator(".stop .row").first().waitFor();
   });
 
   test("the lanes zoom and move", async () => {

@@ -21,8 +21,15 @@ export const queryClient = new QueryClient({
   },
 });
 
-/** A graph takes long and would be laid out anew under the reader, so new history reaches it at the next visit. */
-const GRAPHS: readonly unknown[] = ["cooccurrence", "graph/search", "graph/neighbors"] satisfies RouteName[];
+/** These take long, and a graph would be laid out anew under the reader, so new history reaches them at the next visit. */
+const SLOW: readonly unknown[] = [
+  "fix",
+  "maneuvers",
+  "why",
+  "cooccurrence",
+  "graph/search",
+  "graph/neighbors",
+] satisfies RouteName[];
 const STATUS_MS = 1000;
 
 const STATUS = queryOptions({
@@ -81,7 +88,7 @@ function renewAnswers(status: ResultOf<"status">): void {
   queryClient.invalidateQueries({ predicate: isOfHistory, refetchType: "none" });
   queryClient.refetchQueries({
     type: "active",
-    predicate: (query) => isOfHistory(query) && (!ready || busy || !GRAPHS.includes(query.queryKey[0])),
+    predicate: (query) => isOfHistory(query) && (!ready || busy || !SLOW.includes(query.queryKey[0])),
   });
 }
 

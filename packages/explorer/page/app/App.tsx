@@ -20,6 +20,7 @@ const VIEWS: Record<Section | "transcript", () => Promise<{ default: ComponentTy
   graphs: () => import("../graphs/GraphsView"),
   wiki: () => import("../wiki/WikiView"),
   overview: () => import("../overview/OverviewView"),
+  project: () => import("../project/ProjectView"),
 };
 const PRELOAD_AFTER_MS = 1000;
 
@@ -38,7 +39,7 @@ function viewOf({ transcript, view = "" }: Address): keyof typeof VIEWS {
   if (transcript) return "transcript";
   if (["chronological", "sessions", "concurrent"].includes(view)) return "timeline";
   if (["projects", "maneuvers", "causes", "forks"].includes(view)) return "graphs";
-  return view === "wiki" || view === "overview" ? view : "search";
+  return view === "wiki" || view === "overview" || view === "project" ? view : "search";
 }
 
 export function App() {

@@ -13,6 +13,7 @@ const SECTIONS = {
   graphs: { label: "Graphs", to: { view: "projects" } },
   wiki: { label: "Wiki", to: { view: "wiki" } },
   overview: { label: "Overview", to: { view: "overview" } },
+  project: { label: "Project", to: { view: "project" } },
 } satisfies Record<string, { label: string; to: Address }>;
 export type Section = keyof typeof SECTIONS;
 /** The chosen period goes along from one of these to the other. */
@@ -23,7 +24,7 @@ const KEYS = [
   ["j k", "Next and previous result, row or turn"],
   ["Enter", "Open it; in the find box, go to the next match"],
   ["→", "Take the first suggestion"],
-  ["1 2 3 4 5", "Search, Timeline, Graphs, Wiki, Overview"],
+  ["1 2 3 4 5 6", "Search, Timeline, Graphs, Wiki, Overview, Project"],
   ["Esc", "Leave a text box"],
   ["?", "Show these keys"],
 ] as const;

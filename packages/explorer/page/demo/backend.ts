@@ -34,6 +34,7 @@ export async function loadDemo(
     status: () => ({ revision: 0, ready: true, progress: null, busy: false, error: null, warnings: [] }),
     search,
     suggest,
+    standup: () => ({ live: [] }),
     images: () => ({ marker, images: [] }),
     sessions: (asked: ParametersOf<"sessions">) =>
       sessions
@@ -43,7 +44,7 @@ export async function loadDemo(
         )
         .slice(0, asked.limit),
     events: (asked: ParametersOf<"events">) =>
-      events
+      (asked.type?.includes("rule") ? history.rules : events)
         .filter(
           (each) => isAmong(each.project, asked.project) && isDuring(each.timestamp, each.timestamp, asked),
         )

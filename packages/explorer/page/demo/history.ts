@@ -27,6 +27,8 @@ export interface DemoHistory {
   bytes: number;
   sessions: SessionInfo[];
   events: TimelineEvent[];
+  /** They are listed only when they are asked for. */
+  rules: TimelineEvent[];
   passages: DemoPassage[];
   /** The file of each recorded answer, by its route and parameters. */
   answers: Record<string, string>;

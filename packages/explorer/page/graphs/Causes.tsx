@@ -1,33 +1,24 @@
-import type { GraphNeighborsResult, GraphNode } from "@backtrail/memory";
+import type { WhyEntry, WhyResult } from "@backtrail/memory";
 import { Search, Waypoints } from "lucide-react";
-import { useMemo } from "react";
 import { useApi } from "../api/queries";
-import { addressOf, change, Link } from "../app/address";
-import { day, words } from "../kit/format";
+import { change, joinList, Link, splitList, useAddress } from "../app/address";
+import { counted, day, grouped } from "../kit/format";
 import { Badge, Details, ProjectLabel } from "../kit/labels";
+import { OutcomeBadge, shortHash } from "../kit/outcome";
+import { ProjectSelect } from "../kit/ProjectSelect";
 import { NoHistory } from "../kit/sessions";
 import { Empty, Loaded } from "../kit/states";
-import { Diagram } from "./Diagram";
-import { Evidence } from "./Evidence";
+import { Neighbourhood } from "./Neighbourhood";
+import { Story } from "./Story";
 import { FIRST_BUILD } from "./waiting";
 
-const COLOURS: Readonly<Record<string, string>> = {
-  decision: "var(--series-3)",
-  bugfix: "var(--series-1)",
-  commit: "var(--series-2)",
-  file: "var(--quiet)",
-};
-
-/** These edges point back in time. Turned around, the whole graph reads from left to right. */
-const FORWARDS: Readonly<Record<string, string>> = {
-  supersedes: "superseded by",
-  depends_on: "needed by",
-  informed_by: "informed",
-  continues: "continued by",
-};
+const FIRST_ENTRIES = 20;
+/** Git is asked about each entry, so a long history comes in pieces. */
+const MORE_ENTRIES = 100;
 
 export function Causes({ of }: { of?: string }) {
-  const neighbours = useApi("graph/neighbors", { of: of ?? "" }, { enabled: Boolean(of) });
+  const { fp } = useAddress();
+  const project = fp ? splitList(fp) : undefined;
   return (
     <>
       <search>
@@ -36,29 +27,25 @@ export function Causes({ of }: { of?: string }) {
           <input
             key={of}
             type="search"
-            aria-label="A file, commit or ref"
-            placeholder="A file, commit or ref, then Enter"
+            aria-label="A file, line, folder, commit, pull request or ref"
+            placeholder="A file, file:120, folder, commit, #482 or ref, then Enter"
             defaultValue={of}
             onKeyDown={({ key, currentTarget }) =>
-              key === "Enter" && change({ of: currentTarget.value.trim() })
+              key === "Enter" &&
+              change({ of: currentTarget.value.trim(), entry: undefined, limit: undefined })
             }
           />
         </label>
+        <ProjectSelect />
       </search>
-      {of ? (
-        <Loaded note={FIRST_BUILD} query={neighbours}>
-          {(found) => <Neighbourhood {...found} />}
-        </Loaded>
-      ) : (
-        <LatestWork />
-      )}
+      {of ? <Why key={`${of} ${fp}`} of={of} project={project} /> : <LatestWork project={project} />}
     </>
   );
 }
 
-function LatestWork() {
+function LatestWork({ project }: { project?: string[] }) {
   return (
-    <Loaded note={FIRST_BUILD} query={useApi("graph/search", {})}>
+    <Loaded note={FIRST_BUILD} query={useApi("graph/search", { project })}>
       {({ projects }) => {
         const latest = projects
           .flatMap(({ observations }) => observations)
@@ -85,62 +72,140 @@ function LatestWork() {
   );
 }
 
-/** Every step has a session, a project and concepts, so their edges would crowd out the ones that explain something. */
-const isShown = ({ type, hop }: GraphNode) => hop === 0 || type === "observation" || type === "file";
+function Why({ of, project }: { of: string; project?: string[] }) {
+  const limit = Number(useAddress().limit) || FIRST_ENTRIES;
+  const why = useApi("why", { of, project, limit }, { keep: true });
+  return (
+    <div aria-busy={why.isPlaceholderData}>
+      <Loaded note={FIRST_BUILD} query={why} reset={{ fp: undefined, limit: undefined }}>
+        {(found) => (found.paths.length > 1 ? <Choices {...found} /> : <Answer {...found} limit={limit} />)}
+      </Loaded>
+    </div>
+  );
+}
 
-function Neighbourhood({ target, center, nodes: found, edges: links }: GraphNeighborsResult) {
-  const { nodes, edges } = useMemo(() => {
-    const keys = new Set(found.filter(isShown).map(({ key }) => key));
-    const shown = links.filter(({ source, target }) => keys.has(source) && keys.has(target));
-    const joined = new Set(shown.flatMap(({ source, target }) => [source, target]));
-    return {
-      nodes: found
-        .filter(({ key, hop }) => hop === 0 || joined.has(key))
-        .map(({ key, type, label, ref, hop, observation }) => ({
-          id: key,
-          label,
-          note: [
-            observation?.type ?? type,
-            day(observation?.timestamp),
-            observation?.supersededBy && "superseded",
-          ]
-            .filter(Boolean)
-            .join(" · "),
-          colour: COLOURS[observation?.type ?? type] ?? "var(--series-0)",
-          to: ref ? addressOf(ref) : null,
-          isCentre: hop === 0,
-        })),
-      edges: shown.map(({ source, target, type, confidence, evidence: { text, ref } }) => ({
-        ...(FORWARDS[type] ? { from: target, to: source } : { from: source, to: target }),
-        label: FORWARDS[type] ?? words(type),
-        strength: type === "touches" ? 0 : confidence / 3,
-        isDashed: type === "touches",
-        evidence: (
-          <>
-            {text} · confidence {confidence.toFixed(1)} · <Link to={addressOf(ref)}>See the turn</Link>
-          </>
-        ),
-      })),
-    };
-  }, [found, links]);
-  if (!center) {
+function Choices({ target, kind, paths }: WhyResult) {
+  // What follows the file's name, such as `:120`.
+  const lines = kind === "line" ? /(?::|#L)[^/\\]*$/.exec(target)?.[0] : undefined;
+  const isShared = (name: string, id: string) =>
+    paths.some(({ project, projectId }) => project === name && projectId !== id);
+  return (
+    <>
+      <h2 className="subject">
+        {counted(paths.length, kind === "folder" ? "folder" : "file")} fit “{target}”. Which do you mean?
+      </h2>
+      {paths
+        .toSorted((a, b) => b.changes - a.changes)
+        .map(({ project, projectId, path, changes }) => (
+          <Link
+            key={`${projectId} ${path}`}
+            to={{
+              view: "causes",
+              of: path + (lines ?? ""),
+              fp: joinList([isShared(project, projectId) ? projectId : project]),
+            }}
+            className="row session-row"
+            data-item
+          >
+            <strong className="path">{path}</strong>
+            <Details>
+              <ProjectLabel name={project} />
+              {isShared(project, projectId) && projectId}
+              {counted(changes, "change")}
+            </Details>
+          </Link>
+        ))}
+    </>
+  );
+}
+
+const isChange = ({ relation }: WhyEntry) => relation !== "read" && relation !== "mention";
+
+function Answer({
+  target,
+  kind,
+  paths,
+  line,
+  commit,
+  notice,
+  total,
+  entries,
+  limit,
+}: WhyResult & { limit: number }) {
+  const address = useAddress();
+  const [place] = paths;
+  if (entries.length === 0) {
     return (
-      <Empty icon={Waypoints} title="Nothing is linked to this">
-        History holds no work on {target}. A turn that only talks has no place in this graph.
+      <Empty icon={Waypoints} title="No session is known to be behind this">
+        {notice ?? `History holds no work on ${target}${address.fp ? " in this project" : ""}.`}
       </Empty>
     );
   }
+  const changes = entries.filter(isChange);
+  const listed = changes.length > 0 ? changes : entries;
+  // A line has a notice when no session wrote it, and another turn's request would then pass for its reason.
+  const isAboutOthers = kind === "line" && notice !== null;
+  const told =
+    listed.find(({ observation }) => observation.id === address.entry) ??
+    (isAboutOthers ? undefined : listed[0]);
+  const rest = changes.length > 0 ? total - changes.length : 0;
+  const heading =
+    changes.length === 0
+      ? "No change is known. These turns read or named it"
+      : `${rest > 0 ? `${grouped(changes.length)} of ` : ""}${counted(changes.length + Math.max(rest, 0), "change")}`;
   return (
-    <Evidence nodes={nodes} edges={edges} title="Evidence">
-      {(litEdge) => (
-        <Diagram
-          label={`Causes and effects of ${center.label}`}
-          nodes={nodes}
-          edges={edges}
-          litEdge={litEdge}
-          isDirected
-        />
-      )}
-    </Evidence>
+    <>
+      <header>
+        {(place || commit) && (
+          <h2 className="subject">
+            {place?.path ?? `${shortHash(commit?.sha ?? "")} ${commit?.subject}`}{" "}
+            {place && <ProjectLabel name={place.project} />}
+          </h2>
+        )}
+        {line && (
+          <p className="lead">
+            {line.last ? `Lines ${line.number} to ${line.last}, from` : `Line ${line.number}:`}{" "}
+            <code>{line.text.trim()}</code>
+          </p>
+        )}
+        {notice && <p className="lead">{notice}</p>}
+      </header>
+      <div className="causes">
+        {told && <Story key={told.observation.id} entry={told} asked={isAboutOthers ? null : commit} />}
+        {told && <Neighbourhood of={told.observation.id} />}
+        {(listed.length > 1 || rest > 0 || !told) && (
+          <section className="changes">
+            <h2 className="caption">{heading}</h2>
+            {listed.map((entry) => (
+              <EntryRow key={entry.observation.id} entry={entry} isTold={entry === told} />
+            ))}
+            {rest > 0 && (
+              <button
+                type="button"
+                className="button more"
+                onClick={() => change({ limit: `${limit + MORE_ENTRIES}` }, { replace: true })}
+              >
+                {rest > MORE_ENTRIES ? `Show ${MORE_ENTRIES} more` : `Show all ${grouped(total)}`}
+              </button>
+            )}
+          </section>
+        )}
+      </div>
+    </>
+  );
+}
+
+function EntryRow({ entry: { observation, outcome }, isTold }: { entry: WhyEntry; isTold: boolean }) {
+  const { id, title, timestamp, type, sessionTitle } = observation;
+  return (
+    <Link to={{ ...useAddress(), entry: id }} className="row session-row" aria-current={isTold} data-item>
+      <strong className="one-line">{title}</strong>
+      <Details>
+        {day(timestamp)}
+        <Badge>{type}</Badge>
+        {outcome && <OutcomeBadge {...outcome} />}
+        {sessionTitle}
+      </Details>
+    </Link>
   );
 }

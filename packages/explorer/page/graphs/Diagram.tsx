@@ -2,7 +2,7 @@ import { ZoomIn, ZoomOut } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { type Address, Link } from "../app/address";
 import { useWidth } from "../kit/width";
-import { clustered, layered, type Point } from "./layout";
+import { clustered, layered, type Point, stacked } from "./layout";
 
 export interface DiagramNode {
   id: string;
@@ -27,22 +27,24 @@ interface Props {
   /** Both must stay the same objects while the graph does, since a layout takes time. */
   nodes: DiagramNode[];
   edges: DiagramEdge[];
-  isDirected?: boolean;
+  layout: keyof typeof LAYOUTS;
   /** The position of an edge to bring out. */
   litEdge?: number | null;
 }
 
+const LAYOUTS = {
+  layered: { place: layered, size: { width: 216, height: 66 } },
+  stacked: { place: stacked, size: { width: 280, height: 62 } },
+  clustered: { place: clustered, size: { width: 150, height: 48 } },
+};
 const LEAST_FIT = 0.8;
 
 /** Nodes are links in the page, so that they take the focus and their text stays text. Edges are drawn behind them. */
-export function Diagram({ label, nodes, edges, isDirected = false, litEdge = null }: Props) {
-  const size = useMemo(
-    () => (isDirected ? { width: 216, height: 66 } : { width: 150, height: 48 }),
-    [isDirected],
-  );
+export function Diagram({ label, nodes, edges, layout, litEdge = null }: Props) {
+  const { place, size } = LAYOUTS[layout];
   const { width, height, centres, paths } = useMemo(
-    () => (isDirected ? layered : clustered)(nodes, edges, size),
-    [nodes, edges, size, isDirected],
+    () => place(nodes, edges, size),
+    [place, nodes, edges, size],
   );
   const frame = useRef<HTMLDivElement>(null);
   const fit = Math.min(Math.max(useWidth(frame) / width, LEAST_FIT), 1);
@@ -63,7 +65,7 @@ export function Diagram({ label, nodes, edges, isDirected = false, litEdge = nul
   }, [centres, fit, magnified]);
 
   return (
-    <figure className="diagram" aria-label={label}>
+    <figure className="diagram" data-layout={layout} aria-label={label}>
       <div ref={frame} className="frame">
         <div className="canvas" style={{ width, height, zoom: fit * magnified }}>
           <svg width={width} height={height} aria-hidden>
@@ -83,17 +85,17 @@ export function Diagram({ label, nodes, edges, isDirected = false, litEdge = nul
               <path
                 // biome-ignore lint/suspicious/noArrayIndexKey: an edge is known by its position.
                 key={position}
-                d={courseOf(paths[position] ?? [], isDirected)}
+                d={courseOf(paths[position] ?? [], layout === "layered")}
                 className="edge"
                 strokeWidth={1 + edge.strength * 3}
                 strokeDasharray={edge.isDashed ? "4 4" : undefined}
-                markerEnd={isDirected ? "url(#arrow)" : undefined}
+                markerEnd={layout !== "clustered" ? "url(#arrow)" : undefined}
                 data-lit={position === litEdge || edge.from === litNode || edge.to === litNode}
               >
                 <title>{edge.label}</title>
               </path>
             ))}
-            {isDirected &&
+            {layout === "layered" &&
               edges.map(({ from, to, label, isDashed }, position) => {
                 const [start, next] = paths[position] ?? [];
                 if (!start || !next || isDashed) return null;

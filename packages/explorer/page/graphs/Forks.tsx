@@ -96,7 +96,9 @@ function Tree({ sessionId, nodes: members, edges: branches }: TreeResult) {
           : "Where this session comes from, and all that branches from there."}
       </p>
       <Evidence nodes={nodes} edges={edges} title="Branches">
-        {(litEdge) => <Diagram label="Fork tree" nodes={nodes} edges={edges} litEdge={litEdge} isDirected />}
+        {(litEdge) => (
+          <Diagram label="Fork tree" nodes={nodes} edges={edges} litEdge={litEdge} layout="layered" />
+        )}
       </Evidence>
     </>
   );

@@ -1,7 +1,7 @@
 import type { CooccurrenceGraph } from "@backtrail/memory";
 import { Route } from "lucide-react";
 import { useApi } from "../api/queries";
-import { joinList, Link } from "../app/address";
+import { addressOf, joinList, Link } from "../app/address";
 import { counted } from "../kit/format";
 import { ProjectLabel } from "../kit/labels";
 import { Empty, Loaded } from "../kit/states";
@@ -26,68 +26,70 @@ export function Maneuvers() {
   );
 }
 
-function ManeuverMap({ signals, uses, composition, transfer }: CooccurrenceGraph["maneuvers"]) {
-  const columns = signals.toSorted((a, b) => b.df_sessions - a.df_sessions).map(({ id }) => id);
+type Uses = CooccurrenceGraph["maneuvers"]["uses"];
+
+function ManeuverMap({ uses, composition, transfer }: CooccurrenceGraph["maneuvers"]) {
   const rows = [...Map.groupBy(uses, ({ project }) => project)].sort(([, a], [, b]) => b.length - a.length);
   const most = uses.reduce((highest, { sessions }) => Math.max(highest, sessions), 1);
   return (
     <>
       <p className="lead">
-        Which project runs which kind of command. A cell counts sessions, and opens the latest.
+        Which project runs which kind of command. A cell counts sessions, and shows and opens the last command
+        that succeeded.
       </p>
-      <div className="matrix" data-roomy={columns.length <= 11}>
-        <table>
-          <thead>
-            <tr>
-              <td />
-              {columns.map((signal) => (
-                <th key={signal} scope="col">
-                  <span>{signal}</span>
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(([project, own]) => (
-              <tr key={project}>
-                <th scope="row">
-                  <ProjectLabel name={project} />
-                </th>
-                {columns.map((signal) => {
-                  const use = own.find((each) => each.signal === signal);
-                  const name = `${signal} in ${project}: ${counted(use?.sessions ?? 0, "session")}`;
-                  return (
-                    <td key={signal}>
-                      {use && (
-                        <Link
-                          to={
-                            use.sessionId
-                              ? { transcript: use.sessionId }
-                              : { view: "chronological", fp: joinList([project]) }
-                          }
-                          style={{
-                            background: `color-mix(in srgb, var(--accent) ${14 + (use.sessions / most) * 26}%, var(--page))`,
-                          }}
-                          title={name}
-                          aria-label={name}
-                          data-item
-                        >
-                          {use.sessions}
-                        </Link>
-                      )}
-                    </td>
-                  );
-                })}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      {rows.map(([project, own]) => (
+        <ProjectRow key={project} project={project} uses={own} most={most} />
+      ))}
       <div className="columns">
         <Pairs title="Maneuvers that go together" unit="Sessions" pairs={composition} />
         <Pairs title="Projects that work alike" unit="Shared maneuvers" pairs={transfer} />
       </div>
     </>
+  );
+}
+
+/** @param most - The highest count of any project, which has the strongest colour. */
+function ProjectRow({ project, uses, most }: { project: string; uses: Uses; most: number }) {
+  const query = useApi("maneuvers", { project });
+  return (
+    <section className="maneuvers">
+      <h2>
+        <Link to={{ view: "project", fp: joinList([project]) }}>
+          <ProjectLabel name={project} />
+        </Link>
+      </h2>
+      <div>
+        <Loaded query={query}>
+          {({ signals }) =>
+            uses.map(({ signal, sessions, sessionId }) => {
+              const run = signals.find((each) => each.signal === signal)?.commands[0];
+              const ref = run?.ref ?? sessionId;
+              return (
+                <Link
+                  key={signal}
+                  to={ref ? addressOf(ref) : { view: "chronological", fp: joinList([project]) }}
+                  className="cell"
+                  style={{
+                    background: `color-mix(in srgb, var(--accent) ${4 + (sessions / most) * 20}%, var(--page))`,
+                  }}
+                  title={run?.command}
+                  data-item
+                >
+                  <span className="spread">
+                    <b>{signal}</b> {counted(sessions, "session")}
+                  </span>
+                  {run ? (
+                    <code className="clamped">{run.calls.join("; ") || run.command}</code>
+                  ) : (
+                    "No command is known to have succeeded"
+                  )}
+                </Link>
+              );
+            })
+          }
+        </Loaded>
+      </div>
+    </section>
   );
 }
 

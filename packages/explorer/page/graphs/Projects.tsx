@@ -66,7 +66,13 @@ function Network({ nodes: projects, edges: pairs }: CooccurrenceGraph["projects"
         Dashed lines rest on few days. A project opens its latest session.
         {nodes.length < projects.length && ` ${nodes.length} of ${projects.length} projects are shown.`}
       </p>
-      <Diagram label="Projects that are worked on together" nodes={nodes} edges={edges} litEdge={lit} />
+      <Diagram
+        label="Projects that are worked on together"
+        nodes={nodes}
+        edges={edges}
+        litEdge={lit}
+        layout="clustered"
+      />
       {shown.length === 0 ? (
         <p className="quiet">No two projects share enough days yet.</p>
       ) : (
@@ -88,7 +94,7 @@ function Network({ nodes: projects, edges: pairs }: CooccurrenceGraph["projects"
               >
                 <td className="pair">
                   {[a, b].map((name) => (
-                    <Link key={name} to={{ view: "sessions", fp: joinList([name]) }} title="All its sessions">
+                    <Link key={name} to={{ view: "project", fp: joinList([name]) }}>
                       <ProjectLabel name={name} />
                     </Link>
                   ))}

@@ -59,6 +59,34 @@ export function layered(nodes: Nodes, edges: Edges, size: Size): Layout {
   };
 }
 
+/** In one column, in the order given, so that it is never wider. An edge swings out to the left, a long one further. */
+export function stacked(nodes: Nodes, edges: Edges, size: Size): Layout {
+  const [left, gap] = [64, 12];
+  const centres = new Map(
+    nodes.map(({ id }, at) => [
+      id,
+      { x: left + size.width / 2, y: gap + at * (size.height + gap) + size.height / 2 },
+    ]),
+  );
+  const height = gap + nodes.length * (size.height + gap);
+  return {
+    width: left + size.width + gap,
+    height,
+    centres,
+    paths: edges.map(({ from, to }) => {
+      // Edges leave below a node's middle and arrive above it, so that they can be told apart.
+      const [start, end] = [(centres.get(from)?.y ?? 0) + 8, (centres.get(to)?.y ?? 0) - 8];
+      const x = left - 20 - (Math.abs(end - start) / height) * (left - 24);
+      return [
+        { x: left, y: start },
+        { x, y: start },
+        { x, y: end },
+        { x: left, y: end },
+      ];
+    }),
+  };
+}
+
 /** By attraction and repulsion, for networks. The same graph always comes out the same. */
 export function clustered(nodes: Nodes, edges: Edges, size: Size): Layout {
   const bodies = nodes.map(({ id }): SimulationNodeDatum & { id: string } => ({ id }));

@@ -11,13 +11,15 @@ const COLUMNS = [
 export function ModelTable({ models }: { models: Stats["models"] }) {
   if (models.length === 0) return null;
   return (
-    <table className="numbers">
+    <table className="numbers models">
+      <caption className="caption">Tokens by model</caption>
       <thead>
         <tr>
           <th>Model</th>
           {COLUMNS.map(([kind, title]) => (
             <th key={kind}>{title}</th>
           ))}
+          <th title="The share of all input that was read from the cache">From cache</th>
         </tr>
       </thead>
       <tbody>
@@ -27,6 +29,11 @@ export function ModelTable({ models }: { models: Stats["models"] }) {
             {COLUMNS.map(([kind]) => (
               <td key={kind}>{countOrDash(tokens[kind])}</td>
             ))}
+            <td>
+              {tokens.input && tokens.cacheRead !== undefined
+                ? `${Math.floor((tokens.cacheRead / tokens.input) * 100)}%`
+                : "–"}
+            </td>
           </tr>
         ))}
       </tbody>

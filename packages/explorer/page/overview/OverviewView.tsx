@@ -54,7 +54,7 @@ export default function OverviewView() {
                     id: work.project,
                     colour: colourOf(work.project),
                     name: (
-                      <Link to={{ view: "sessions", fp: joinList([work.project]) }} data-item>
+                      <Link to={{ view: "project", fp: joinList([work.project]) }} data-item>
                         <ProjectLabel name={work.project} />
                       </Link>
                     ),
@@ -70,9 +70,9 @@ export default function OverviewView() {
                       name: providerName(work.provider),
                     }))}
                   />
-                  <ModelTable models={models} />
                 </div>
               </div>
+              <ModelTable models={models} />
             </>
           )
         }

@@ -1,5 +1,6 @@
 import { useApi } from "../api/queries";
-import { type Address, Link } from "../app/address";
+import { type Address, joinList, Link } from "../app/address";
+import { ProjectLabel } from "../kit/labels";
 import { PeriodSelect } from "../kit/PeriodSelect";
 import { keptPeriod, NO_PERIOD, periodIn } from "../kit/period";
 import { NoHistory, SessionRow } from "../kit/sessions";
@@ -16,6 +17,13 @@ export function Start({ address }: { address: Address }) {
           <NoHistory />
         ) : (
           <section className="start">
+            <nav className="toolbar" aria-label="Recent projects">
+              {[...new Set(sessions.flatMap(({ project }) => project || []))].map((project) => (
+                <Link key={project} to={{ view: "project", fp: joinList([project]) }} className="pill">
+                  <ProjectLabel name={project} />
+                </Link>
+              ))}
+            </nav>
             <header className="toolbar">
               <h2 className="caption">Recent sessions</h2>
               <PeriodSelect address={address} />

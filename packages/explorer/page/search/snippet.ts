@@ -12,8 +12,12 @@ const HELD = "\0";
 
 /** A snippet without the marks of Markdown. What went to a tool or came from one stays as it was, and so does code. */
 export function plainSnippet({ kind, snippet }: Pick<Hit, "kind" | "snippet">): string {
-  if (kind.startsWith("tool")) return snippet;
-  const pieces = snippet.split(CODE);
+  return kind.startsWith("tool") ? snippet : plainProse(snippet);
+}
+
+/** What somebody wrote, on one line and without the marks of Markdown. */
+export function plainProse(text: string): string {
+  const pieces = text.replaceAll("\n", " ").split(CODE);
   const code = pieces.filter((_, at) => at % 2 === 1).map((piece) => piece.replace(FENCE, ""));
   return pieces
     .filter((_, at) => at % 2 === 0)

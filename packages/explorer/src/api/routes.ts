@@ -1,4 +1,5 @@
-import { route } from "./route.js";
+import type { Standup } from "@backtrail/memory";
+import { type Route, route } from "./route.js";
 
 const FILTERS = [
   "project",
@@ -56,6 +57,15 @@ export const READS = {
   tree: route("tree", ["ref"]),
   resume: route("resume", ["ref"]),
   export: route("export", ["ref"], ["format", "noThinking", "noTools"]),
+  focus: route("focus", ["project"]),
+  standup: route("focus", ["project"], [], { all: true }) as Route<{ project: string }, unknown> as Route<
+    { project: string },
+    Standup
+  >,
+  decisions: route("events", [], ["project", "limit"], { type: ["decision"] }),
+  fix: route("fix", [], ["project", "limit"]),
+  maneuvers: route("maneuvers", ["project"]),
+  why: route("why", ["of"], ["project", "limit"], { indexOnly: true }),
   cooccurrence: route("cooccurrence"),
   "graph/search": route("graphSearch", ["q?"], ["project", "limit"]),
   "graph/neighbors": route("graphNeighbors", ["of"], ["project", "maxResults"], { indexOnly: true }),
@@ -66,6 +76,7 @@ export const READS = {
 /** `POST /api/<name>`. */
 export const WRITES = {
   tag: route("tag", ["ref", "tag"], ["remove"]),
+  strike: route("log", [], ["strike"]),
   "wiki/build": route("wikiBuild"),
 };
 
@@ -74,6 +85,14 @@ export type RouteName = keyof typeof ROUTES;
 
 /** These write, or may first digest all of history, so they take turns with indexing on its thread. */
 export const IN_BACKGROUND: readonly string[] = [
-  ...(["cooccurrence", "graph/search", "graph/neighbors"] satisfies RouteName[]),
+  ...([
+    "decisions",
+    "fix",
+    "maneuvers",
+    "why",
+    "cooccurrence",
+    "graph/search",
+    "graph/neighbors",
+  ] satisfies RouteName[]),
   ...Object.keys(WRITES),
 ];

@@ -101,6 +101,14 @@ export class GraphStore<Edge extends StoredEdge> extends Projection {
     return this.database.get<{ count: number }>(sql, kind, name, scope)?.count ?? 0;
   }
 
+  /** How many observations are on any of these lists. */
+  sizeOfAll(lists: readonly ListKey[]): number {
+    const sql = `SELECT count(DISTINCT owner) AS count FROM json_each(?) AS wanted CROSS JOIN lists CROSS JOIN listItems
+      WHERE kind = wanted.value ->> 'kind' AND name = wanted.value ->> 'name' AND scope = wanted.value ->> 'scope'
+        AND list = lists.id`;
+    return this.database.get<{ count: number }>(sql, JSON.stringify(lists))?.count ?? 0;
+  }
+
   /** The lists of a kind, in every project, that have one of these names. */
   lists(kind: string, names: readonly string[]): ListKey[] {
     const sql = `SELECT kind, name, scope FROM lists WHERE kind = ? AND name ${LISTED} ORDER BY scope, name`;
@@ -112,6 +120,13 @@ export class GraphStore<Edge extends StoredEdge> extends Projection {
     const sql =
       "SELECT kind, name, scope FROM lists WHERE kind = ?1 AND substr(name, -length(?2)) = ?2 ORDER BY scope, name";
     return this.database.all<ListKey>(sql, kind, ending);
+  }
+
+  /** The lists of a kind whose name is a path through a folder of this name. */
+  listsBelow(kind: string, folder: string): ListKey[] {
+    const sql =
+      "SELECT kind, name, scope FROM lists WHERE kind = ? AND instr('/' || name, ?) > 0 ORDER BY scope, name";
+    return this.database.all<ListKey>(sql, kind, `/${folder}/`);
   }
 
   /** Up to `limit` edges that leave a node, and as many that reach it. Reads come last, since they can be many. */

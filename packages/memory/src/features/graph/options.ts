@@ -43,12 +43,8 @@ export const graphSearchOptions = {
 /** Options of `Memory.graphSearch`. */
 export interface GraphSearchOptions extends TaskOptions, OptionsOf<typeof graphSearchOptions> {}
 
-const pathOptions = {
-  project,
-  cwd,
-  indexOnly: libraryOnly(toggle("Look a path up in history alone: for a server whose clients name it")),
-  ...graphQueryOptions,
-};
+const indexOnly = libraryOnly(toggle("Look a path up in history alone: for a server whose clients name it"));
+const pathOptions = { project, cwd, indexOnly, ...graphQueryOptions };
 
 export const graphFileOptions = { limit: count("The most observations of each project", 20), ...pathOptions };
 /** Options of `Memory.graphFile`. */
@@ -58,6 +54,6 @@ export const graphNeighborsOptions = { maxResults: count("The most neighbours", 
 /** Options of `Memory.graphNeighbors`. */
 export interface GraphNeighborsOptions extends TaskOptions, OptionsOf<typeof graphNeighborsOptions> {}
 
-export const whyOptions = { project, cwd, limit: count("The most entries", 5), format };
+export const whyOptions = { project, cwd, indexOnly, limit: count("The most entries", 5), format };
 /** Options of `Memory.why`. */
 export interface WhyOptions extends TaskOptions, OptionsOf<typeof whyOptions> {}

@@ -19,6 +19,8 @@ export const whyEntrySchema = object({
   request: object({ prompt: z.string(), ref: z.string() }).nullable(),
   /** The decisions that it carried out, the most relevant first. An unknown `rationale` is empty. */
   decisions: z.array(object({ summary: z.string(), rationale: z.string(), ref: z.string() })),
+  /** The call that edited the file in question, or else its first edit. Null when it made none. */
+  editRef: z.string().nullable(),
   /** Those that its session made of it. */
   commits: z.array(object({ sha: z.string(), subject: z.string(), ref: z.string() })),
   /** Whether the line, file or commit that was asked about held. Null when it changed nothing of that. */
@@ -37,8 +39,21 @@ export const whyResultSchema = object({
   diagram,
   warnings,
   target: z.string(),
-  /** What the target was taken for: `file`, `line`, `commit`, `pull_request` or `ref`. */
+  /** What the target was taken for: `file`, `folder`, `line`, `commit`, `pull_request` or `ref`. */
   kind: z.string(),
+  /** The file or folder that a path was taken for. With `indexOnly` several may fit, and then there are no entries. */
+  paths: z.array(
+    object({
+      project: z.string(),
+      projectId: z.string(),
+      /** From the project's top. That of a folder ends in a slash. */
+      path: z.string(),
+      /** How many turns and commits changed it. */
+      changes: z.number(),
+    }),
+  ),
+  /** How many turns and commits are behind the target, those beyond `limit` included. A file's reads do not count. */
+  total: z.number(),
   /** The line that was asked about, as it is now. For a range it is the first, and `last` ends the range. */
   line: object({ number: z.number(), text: z.string(), last: z.number().optional() }).nullable(),
   /** The commit that was asked about, that merged the pull request, or that last changed all the lines. */

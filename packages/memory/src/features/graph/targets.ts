@@ -77,15 +77,13 @@ export function findFiles(
   reach: "here" | "everywhere",
 ): ListKey[] {
   const { store, workspace } = source;
-  const { projects } = checkFilters(workspace.settings, { project: options.project });
-  const isWanted = (list: ListKey) => {
-    const project = projects && store.latest(list, 1)[0]?.project.toLowerCase();
-    return !projects || projects.some((each) => each === list.scope || each.toLowerCase() === project);
-  };
+  const isWanted = inProject(source, options.project);
   const whole = fullPath(workspace.settings, path, options.cwd);
-  const here = filesAt(source, whole, options.indexOnly).filter(isWanted);
+  // A server's folder is not that of its clients.
+  const isPlaced = !options.indexOnly || ABSOLUTE.test(path);
+  const here = isPlaced ? filesAt(source, whole, options.indexOnly).filter(isWanted) : [];
   const isMeant =
-    reach === "here" && !options.indexOnly && !projects && (here.length > 0 || existsSync(whole));
+    reach === "here" && !options.indexOnly && !options.project && (here.length > 0 || existsSync(whole));
   if (isMeant) return here;
   if (ABSOLUTE.test(path)) return here.length > 0 ? here : store.lists("touched", [path]).filter(isWanted);
 
@@ -100,21 +98,44 @@ export function findFiles(
   return reach === "here" && here.length > 0 ? here : found;
 }
 
-/** A name that fits several files is for the caller to choose from. Copies outside a project do not count. */
-function checkIsOneFile({ store }: OpenedGraph, path: string, lists: readonly ListKey[]): void {
+/** The test of whether a list is of a project, or of any if none is given. */
+export function inProject({ store, workspace }: OpenedGraph, given: GraphFileOptions["project"]) {
+  const { projects } = checkFilters(workspace.settings, { project: given });
+  return (list: ListKey) => {
+    const project = projects && store.latest(list, 1)[0]?.project.toLowerCase();
+    return !projects || projects.some((each) => each === list.scope || each.toLowerCase() === project);
+  };
+}
+
+/** Copies outside a project count only where there is nothing else. */
+export function withoutCopies(lists: readonly ListKey[]): readonly ListKey[] {
   const inProjects = lists.filter(({ name }) => !ABSOLUTE.test(name));
-  const files = inProjects.length > 0 ? inProjects : lists;
+  return inProjects.length > 0 ? inProjects : lists;
+}
+
+/** A name that fits several files is for the caller to choose from. */
+function checkIsOneFile({ store }: OpenedGraph, path: string, lists: readonly ListKey[]): void {
+  const files = withoutCopies(lists).map((list) => ({ ...list, project: store.latest(list, 1)[0]?.project }));
+  checkIsOne("files", path, files);
+}
+
+/** Fails with the choices if a path fits several files or folders. */
+export function checkIsOne(
+  noun: "files" | "folders",
+  path: string,
+  files: readonly { scope: string; name: string; project?: string }[],
+): void {
   if (files.length < 2) return;
   // Every project's first file comes before any project's second, so that one project cannot fill the list.
   const choices = [...groupBy(files, ({ scope }) => scope).values()]
     .flatMap((own) => own.map((list, place) => ({ list, place })))
     .sort((a, b) => a.place - b.place)
     .slice(0, MOST_CHOICES)
-    .map(({ list }) => `${list.name} in ${store.latest(list, 1)[0]?.project}`);
+    .map(({ list }) => `${list.name} in ${list.project}`);
   const more = files.length > MOST_CHOICES ? ` and ${files.length - MOST_CHOICES} more` : "";
   throw new BacktrailError(
     "ambiguous_file",
-    `Several files are named "${path}": ${choices.join(", ")}${more}. Give more of the path, or the project.`,
+    `Several ${noun} are named "${path}": ${choices.join(", ")}${more}. Give more of the path, or the project.`,
   );
 }
 
@@ -128,7 +149,14 @@ export function filesAt({ store }: OpenedGraph, whole: string, isIndexOnly = fal
   const atRoot = lists.filter(
     (list) => list.name === whole || `${store.latest(list, 1)[0]?.root}/${list.name}` === whole,
   );
-  if (atRoot.length > 0 || lists.length === 0 || isIndexOnly) return atRoot;
+  if (atRoot.length > 0 || lists.length === 0) return atRoot;
+  // Without a look at the disk, a worktree is known by its place: in or beside the project's folder, under its name.
+  if (isIndexOnly) {
+    const near = lists.filter((list) =>
+      store.latest(list, 1).some(({ root }) => root && whole.startsWith(root)),
+    );
+    return near.sort((a, b) => b.name.length - a.name.length).slice(0, 1);
+  }
   // A path in a worktree or another clone starts at another root, so it is matched by its repository.
   const folder = normalizeDirectory(posix.dirname(whole));
   const { projectId, root } = projectOf(folder);

@@ -15,7 +15,7 @@ const MOST_DECISIONS = 3;
 /** An entry but for its outcome, and what git must be asked for that. */
 export function explain(
   source: OpenedGraph,
-  { note, relation, evidence }: Author,
+  { note, relation, evidence, path }: Author,
   asked: WhyResult["commit"],
 ): { entry: Omit<WhyEntry, "outcome">; work: ProjectChanges } {
   const { commits, ...chains } = chainsOf(source, note);
@@ -23,12 +23,14 @@ export function explain(
   const isAuthor = relation !== "read" && relation !== "mention";
   const made = isAuthor ? commits.map(({ sha = "", title: subject, ref }) => ({ sha, subject, ref })) : [];
   const request = digest && requestBehind(source, digest, asked?.subject ?? note.title);
+  const changes = (isAuthor && digest?.changes) || [];
   const entry = {
     relation,
     evidence,
     observation: described(source, [note])[0] as WhyEntry["observation"],
     request: request && request !== digest ? { prompt: request.prompt, ref: request.ref } : null,
     decisions: digest && isAuthor ? decisionsBehind(source, note, request ?? digest, asked?.subject) : [],
+    editRef: (changes.find((change) => change.path === path) ?? changes[0])?.ref ?? null,
     commits: made,
     ...chains,
   };
@@ -36,7 +38,7 @@ export function explain(
   const work = {
     root,
     cwd: digest?.cwd ?? root,
-    changes: (isAuthor && digest?.changes) || [],
+    changes,
     commits: made.map((commit) => ({ ...commit, step: 0, time: null, branch: null })),
   };
   return { entry, work };

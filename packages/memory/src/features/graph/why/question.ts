@@ -10,7 +10,10 @@ export type Writer = Author & { outcome?: Outcome | null };
 export interface Question extends Pick<WhyResult, "kind" | "line" | "commit"> {
   /** A commit in git, whose outcome is that of every author. */
   judged?: { sha: string; checkout: string };
-  answer(source: OpenedGraph): { authors: Writer[]; notice?: string };
+  /** It may turn out to be of another `kind`. Without a `total`, the authors are all that there are. */
+  answer(
+    source: OpenedGraph,
+  ): { authors: Writer[]; notice?: string } & Partial<Pick<WhyResult, "kind" | "paths" | "total">>;
 }
 
 export function commitOf({ sha, subject, time }: { sha: string; subject: string; time: number }) {

@@ -24,8 +24,14 @@ export async function why(core: Core, given: string, options: WhyOptions): Promi
   // Git is asked while the lock is not held, so that nobody waits for it.
   const named = await withSource(core, task, (source) => findNamed(source, target));
   const { answer, judged, ...question } = await questionOf(core, target, named, { ...options, limit });
-  const { fields, explained, notice } = await withSource(core, task, (source) => {
-    const { authors, notice } = answer(source);
+  const { fields, explained, told } = await withSource(core, task, (source) => {
+    const {
+      authors,
+      notice = null,
+      paths = [],
+      total = authors.length,
+      kind = question.kind,
+    } = answer(source);
     const explained = authors
       .slice(0, limit)
       .map((author) => ({ ...author, ...explain(source, author, question.commit) }));
@@ -37,7 +43,7 @@ export async function why(core: Core, given: string, options: WhyOptions): Promi
     return {
       fields: commonFields(source, options, notes, { keys: notes.map(({ id }) => nodeKey.observation(id)) }),
       explained,
-      notice,
+      told: { kind, notice, paths, total },
     };
   });
 
@@ -60,7 +66,7 @@ export async function why(core: Core, given: string, options: WhyOptions): Promi
     ...each.entry,
     outcome: each.outcome ?? outcomeOf.get(each) ?? null,
   }));
-  return { ...fields, target, ...question, notice: notice ?? null, entries };
+  return { ...fields, target, ...question, ...told, entries };
 }
 
 async function questionOf(
@@ -72,7 +78,7 @@ async function questionOf(
   const { settings } = core.workspace;
   const notes = named && "notes" in named ? named.notes : [];
   const note = notes[0]?.sha === undefined ? undefined : notes[0];
-  const isFile = existsSync(fullPath(settings, target, options.cwd));
+  const isFile = !options.indexOnly && existsSync(fullPath(settings, target, options.cwd));
   const isRevision = !named && !isFile && (COMMIT_HASH.test(target) || HEAD.test(target));
   if (note || isRevision) {
     const folder = note?.root ?? directoryOf(settings, options.cwd ?? ".");
@@ -89,5 +95,5 @@ async function questionOf(
     };
 
   const pullRequest = isFile ? null : await aboutPullRequest(core, target, options);
-  return pullRequest ?? aboutFile(settings, target, options);
+  return pullRequest ?? aboutFile(core, target, options);
 }
