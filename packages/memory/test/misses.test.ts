@@ -1,4 +1,4 @@
-import { Home, memoryOf } from "@backtrail/testing/home";
+import { Home, memoryOf, temporaryHome } from "@backtrail/testing/home";
 import { claude } from "@backtrail/testing/transcripts";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Memory } from "../src/index.js";
@@ -45,6 +45,26 @@ test.each([
 ])("%s is named as missing, and its closest spelling is %s", async (word, want) => {
   const [missing, ...others] = (await memory.search(`night ${word}`)).missingWords;
   expect([missing.word, missing.suggestions[0], others]).toEqual([word, want, []]);
+});
+
+test("the likeliest spelling is searched, in whichever order the sessions were indexed", async () => {
+  const saying = (id, ...texts) => texts.reduce((session, text) => session.prompt(text), claude(id));
+  const sessions = [
+    saying("short", ...Array(20).fill("migrate"), "see migrations"),
+    saying("long", "the migration failed", "run the migration again", "is the old migrator still used"),
+  ];
+  const answers = [];
+  for (const order of [sessions, sessions.toReversed()]) {
+    const growing = temporaryHome();
+    const opened = await growing.open();
+    for (const session of order) {
+      growing.save(session);
+      await opened.refresh();
+    }
+    answers.push((await opened.search("failed migraton")).missingWords);
+  }
+  expect(answers[0]).toMatchObject([{ searched: "migration" }]);
+  expect(answers[1]).toEqual(answers[0]);
 });
 
 test("a word that a filter hides is counted as hidden, not as missing", async () => {

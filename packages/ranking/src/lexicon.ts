@@ -1,5 +1,5 @@
 import { type Clause, shorterStems } from "./query/parse.js";
-import { closeSpellings } from "./spelling.js";
+import { closeSpellings, editsBetween } from "./spelling.js";
 import { cut } from "./text/plain.js";
 import { stemOf, tokenize } from "./text/tokenize.js";
 
@@ -16,6 +16,8 @@ export interface Lexicon {
 /** Finding the words behind a stem takes reading a text. */
 const MOST_STEMS_READ = 3;
 const MOST_TEXTS_READ = 5;
+/** For the closest stem, whose first texts may hold only other forms of the word, and for the others. */
+const TEXTS_COMPARED = { most: 12, fewest: 2 };
 const MOST_STEMS_COMPLETED = 8;
 const MOST_COMPLETIONS = 6;
 const LONGEST_STEM = 30;
@@ -63,15 +65,10 @@ export function suggestSpellings(clause: Clause, lexicon: Lexicon): string[] {
       ]),
     ),
   ].slice(0, MOST_STEMS_READ);
-  for (const stem of stems) {
-    for (const text of lexicon.examples(stem, 2)) {
-      const written = new Map(wordsBehind(text, stem));
-      const close = closeSpellings(
-        word,
-        Array.from(written.keys(), (folded) => [folded, 1] as const),
-      );
-      if (close.length > 0) return close.map((folded) => written.get(folded) ?? folded);
-    }
+  for (const [rank, stem] of stems.entries()) {
+    const texts = lexicon.examples(stem, rank === 0 ? TEXTS_COMPARED.most : TEXTS_COMPARED.fewest);
+    const close = closeFormsIn(texts, stem, word);
+    if (close.length > 0) return close;
   }
   // Those texts had other forms of the word, so the typed ending is put on the stem.
   const mended = stems.flatMap((stem) => {
@@ -79,6 +76,23 @@ export function suggestSpellings(clause: Clause, lexicon: Lexicon): string[] {
     return candidate !== stem && stemOf(candidate) === stem ? [[candidate, 1] as const] : [];
   });
   return closeSpellings(word, mended, 1);
+}
+
+/** The forms of a stem that are close to a word, as written. It reads on until one is a single edit away. */
+function closeFormsIn(texts: Iterable<string>, stem: string, word: string): string[] {
+  const written = new Map<string, string>();
+  const counts = new Map<string, number>();
+  let close: string[] = [];
+  let read = 0;
+  for (const text of texts) {
+    for (const [folded, form] of wordsBehind(text, stem)) {
+      written.set(folded, form);
+      counts.set(folded, (counts.get(folded) ?? 0) + 1);
+    }
+    close = closeSpellings(word, counts);
+    if (++read >= TEXTS_COMPARED.fewest && close[0] && editsBetween(word, close[0]) === 1) break;
+  }
+  return close.map((folded) => written.get(folded) ?? folded);
 }
 
 /** The most frequent words of a lexicon that start with what has been typed. */

@@ -24,9 +24,14 @@ export function closeSpellings(
     let strangers = 0;
     for (let at = 0; at < term.length && strangers <= allowed; at++)
       if (!typed.includes(term.charAt(at))) strangers++;
-    const edits = strangers > allowed ? Infinity : damerauLevenshtein(typed, term).steps;
+    const edits = strangers > allowed ? Infinity : editsBetween(typed, term);
     if (edits <= allowed) close.push({ term, count, edits });
   }
   close.sort((a, b) => a.edits - b.edits || b.count - a.count || (a.term < b.term ? -1 : 1));
   return close.slice(0, limit).map(({ term }) => term);
+}
+
+/** How many edits turn one word into the other. */
+export function editsBetween(a: string, b: string): number {
+  return damerauLevenshtein(a, b).steps;
 }

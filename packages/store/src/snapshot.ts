@@ -13,6 +13,7 @@ import { type TurnPosition, turnPositions } from "./link/forgotten-turns.js";
 import { TermReader } from "./postings/term-reader.js";
 import { IndexChanges } from "./projection/index-changes.js";
 import { findClause, findWord } from "./search/clauses.js";
+import { pickExamples } from "./search/examples.js";
 import { anyVisible, Matches, type RankOptions } from "./search/matches.js";
 import { type PartFilter, Scope } from "./search/scope.js";
 import { type PartTraits, traitsOf } from "./search/scored-part.js";
@@ -127,10 +128,12 @@ export class Snapshot {
       accepts,
       describe,
       examples: (term, count) =>
-        [...findWord(new TermReader(database, columns.size), term).parts.subarray(-16)]
-          .flatMap((part) => describe(part) ?? [])
-          .sort((a, b) => a.length - b.length)
-          .slice(0, count),
+        pickExamples(
+          columns,
+          sizes,
+          findWord(new TermReader(database, columns.size), term).parts.filter(accepts),
+          count,
+        ),
       occurs: (clause) => {
         columns.keepInKernel();
         return anyVisible(columns, findClause(new TermReader(database, columns.size), clause));

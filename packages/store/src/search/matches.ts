@@ -6,7 +6,7 @@ import { Flag } from "../tables/kinds.js";
 import { type SessionSizes, Size } from "../tables/session-sizes.js";
 import { MatchList } from "./match-list.js";
 import type { Scope } from "./scope.js";
-import type { ScoredPart } from "./scored-part.js";
+import { newerFirst, type ScoredPart } from "./scored-part.js";
 import { Scores, type ScoringInput } from "./scores.js";
 import { Support } from "./support.js";
 import { planQuery } from "./units.js";
@@ -141,7 +141,6 @@ export class Matches {
   }
 
   #tieBreak(a: ScoredPart, b: ScoredPart): number {
-    const { sizes } = this.#evidence;
-    return b.time - a.time || sizes.get(a.session, Size.tieBreak) - sizes.get(b.session, Size.tieBreak);
+    return newerFirst(this.#evidence.sizes, a, b);
   }
 }

@@ -2,6 +2,7 @@ import { INTENTS } from "@backtrail/ranking";
 import { lengthOf } from "../columns/layout.js";
 import type { PartColumns } from "../columns/part-columns.js";
 import { Flag, KINDS, type Kind } from "../tables/kinds.js";
+import { type SessionSizes, Size } from "../tables/session-sizes.js";
 
 /** A score by part. They add up to it. */
 export type ScoreParts = {
@@ -54,4 +55,9 @@ export function traitsOf(columns: PartColumns, part: number, session: number): P
     time: columns.timeOf(part) * 1000,
     length: lengthOf(code),
   };
+}
+
+/** Orders parts alike in every index of one history, whichever session it took in first. */
+export function newerFirst(sizes: SessionSizes, a: PartTraits, b: PartTraits): number {
+  return b.time - a.time || sizes.get(a.session, Size.tieBreak) - sizes.get(b.session, Size.tieBreak);
 }
