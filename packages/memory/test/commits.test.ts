@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { machineOf } from "@backtrail/schema/log";
 import { temporaryHome } from "@backtrail/testing/home";
@@ -219,6 +219,38 @@ describe("upkeep", () => {
     expect((await memory.perform(call)).value).toEqual([]);
     rmSync(blocked, { recursive: true });
     expect((await memory.perform(call)).value).toMatchObject([{ title: "Mine" }]);
+  });
+
+  test("logs a commit that git was cut short on later and whole, and the others at once", async () => {
+    const { home, commit, head, session } = shop();
+    const [, huge] = ["Before", "Huge", "After"].map((subject, minute) => {
+      commit(minute + 1, ["-m", subject]);
+      return head();
+    });
+    const dying = `case "$*" in *--numstat*${huge}*) kill -KILL $$;; esac`;
+    home.write("bin/git", `#!/bin/sh\n${dying}\nPATH='${process.env.PATH}' exec git "$@"\n`);
+    chmodSync(home.at("bin/git"), 0o755);
+    const memory = await home
+      .save(session)
+      .open({ env: { ...home.env, PATH: `${home.at("bin")}:${process.env.PATH}` } });
+    const shapes = async () =>
+      (await logged(home)).map(({ title, diff_shape }) => [title, Boolean(diff_shape)]);
+    await memory.upkeep();
+    expect(await shapes()).toEqual([
+      ["Before", true],
+      ["After", true],
+    ]);
+    rmSync(home.at("bin/git"));
+    await memory.index();
+    expect((await shapes()).slice(2)).toEqual([["Huge", true]]);
+  });
+
+  test("logs the commits of a clone that lacks their files", async () => {
+    const { home, git, commit, open } = shop();
+    commit(1, ["-m", "Mine"]);
+    const blob = git(1, ["rev-parse", "HEAD:f0.js"]).trim();
+    rmSync(home.at(`shop/.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`));
+    expect(await (await open()).titles()).toEqual(["Mine"]);
   });
 
   test("leaves out an excluded project", async () => {

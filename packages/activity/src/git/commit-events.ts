@@ -1,5 +1,5 @@
 import type { EventInput } from "@backtrail/schema";
-import { type GitSetting, type Project, runGitSync } from "@backtrail/schema/log";
+import { GitError, type GitSetting, type Project, runGitSync } from "@backtrail/schema/log";
 import { type Commit, commitEvent } from "../events/commit.js";
 import { logFormat } from "./log.js";
 
@@ -18,8 +18,9 @@ export function commitEventsOf(
   let output: Buffer;
   try {
     output = log("--raw", "--numstat", "--find-renames");
-  } catch {
-    // A partial clone has the commits, but not their files.
+  } catch (error) {
+    // A partial clone has the commits, but not their files. A git that was cut short can tell all another time.
+    if (!(error instanceof GitError && error.kind === "refused")) throw error;
     output = log();
   }
   return parse(output).map(({ sha, parent, author, authoredAt, committedAt, subject, body, changes }) => {

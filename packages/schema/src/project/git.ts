@@ -14,7 +14,7 @@ export interface GitSetting {
 
 /** Git could not answer. Its `code` is `git_failed`. */
 export class GitError extends BacktrailError {
-  /** `missing`: there is no git. `tooLarge`: it ran out of time or printed too much. `refused`: git said why not. */
+  /** `missing`: there is no git. `tooLarge`: it ran out of time or memory, or printed too much. `refused`: git said why not. */
   readonly kind: "missing" | "tooLarge" | "refused";
   /** The cause, in a few words. */
   readonly reason: string;
@@ -65,10 +65,12 @@ function invocationOf({ directory, env, timeoutMs }: GitSetting, args: readonly 
   ] as const;
 }
 
-function failureOf(directory: string, error: Error | undefined, stderr: Buffer | null): GitError {
-  const { code, killed } = (error ?? {}) as { code?: unknown; killed?: boolean };
+function failureOf(directory: string, error: object, stderr: Buffer | null): GitError {
+  const { code, killed, signal } = error as { code?: unknown; killed?: boolean; signal?: unknown };
   if (killed || /^(?:ETIMEDOUT|ENOBUFS|ERR_CHILD_PROCESS_STDIO_MAXBUFFER)$/.test(String(code)))
     return new GitError(directory, "tooLarge", "it took too long, or printed too much");
+  if (signal || code === "EAGAIN" || code === "ENOMEM")
+    return new GitError(directory, "tooLarge", "the system stopped it, or had no room for it");
   const said = stderr?.toString().trim() ?? "";
   const reason = /^fatal: (.*)/m.exec(said)?.[1] ?? said.split("\n", 1)[0];
   return new GitError(directory, "refused", reason || `it ended with ${code ?? "an error"}`);
@@ -101,7 +103,7 @@ export async function runGit(
 
 /** {@link runGit} for a caller that cannot wait for a promise. */
 export function runGitSync(setting: GitSetting, args: readonly string[]): Buffer {
-  const { stdout, stderr, status, error } = childProcess().spawnSync(...invocationOf(setting, args));
-  if (status !== 0 || error) throw failureOf(setting.directory, error, stderr);
+  const { stdout, stderr, status, signal, error } = childProcess().spawnSync(...invocationOf(setting, args));
+  if (status !== 0 || error) throw failureOf(setting.directory, error ?? { signal }, stderr);
   return stdout;
 }

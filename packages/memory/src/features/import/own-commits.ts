@@ -7,6 +7,7 @@ import {
   exclusionsOf,
   findRepository,
   GitError,
+  type GitSetting,
   type Project,
   projectOf,
   type Repository,
@@ -20,6 +21,8 @@ import type { Workspace } from "../../core/workspace.js";
 const TIMEOUT_MS = 30_000;
 /** A command line holds this many hashes on every system. */
 const AT_ONCE = 200;
+/** After this many in one repository, its other commits wait for the next time. */
+const MOST_TIMEOUTS = 5;
 /** Git changes one of these whenever it makes, moves or fetches a commit. */
 const TRACES = ["logs/HEAD", "packed-refs", "FETCH_HEAD", "refs/heads", "reftable", "config"];
 
@@ -119,11 +122,28 @@ async function unloggedCommits(
     ),
   );
   const sessions = new Map(wanted.map(({ sha, sessionId }) => [sha, sessionId]));
-  const events: ImportedEvent[] = [];
-  for (let at = 0; at < wanted.length; at += AT_ONCE) {
-    const hashes = wanted.slice(at, at + AT_ONCE).map(({ sha }) => sha);
-    for (const event of commitEventsOf(git, project, ["--no-walk=unsorted", ...hashes]))
-      events.push({ ...event, cwd: project.root, session_id: sessions.get(String(event.commit_hash)) });
+  return [...describedCommits(git, project, [...sessions.keys()])]
+    .map((event) => ({ ...event, cwd: project.root, session_id: sessions.get(String(event.commit_hash)) }))
+    .reverse();
+}
+
+/** Those that git describes in time. It is asked for fewer at once when it is slow, so one huge commit holds up no other. */
+function* describedCommits(git: GitSetting, project: Project, hashes: readonly string[]) {
+  const batches = inBatches(hashes, AT_ONCE);
+  let timeouts = 0;
+  for (let batch = batches.shift(); batch && timeouts < MOST_TIMEOUTS; batch = batches.shift()) {
+    try {
+      yield* commitEventsOf(git, project, ["--no-walk=unsorted", ...batch]);
+    } catch (error) {
+      if (!(error instanceof GitError && error.kind === "tooLarge")) throw error;
+      timeouts++;
+      if (batch.length > 1) batches.unshift(...inBatches(batch, Math.floor(Math.sqrt(batch.length / 2))));
+    }
   }
-  return events.reverse();
+}
+
+function inBatches(hashes: readonly string[], size: number): string[][] {
+  return Array.from({ length: Math.ceil(hashes.length / size) }, (_, at) =>
+    hashes.slice(at * size, (at + 1) * size),
+  );
 }
