@@ -21,6 +21,23 @@ function working(id = "s1") {
     .reply("Done.");
 }
 
+test("events of one instant in several sessions are listed alike, whichever was indexed first", async () => {
+  const lists = [];
+  for (const ids of ["abc", "bca"]) {
+    const home = temporaryHome();
+    const memory = await home.open();
+    for (const id of ids) {
+      home.save(claude(id).prompt("Go").run(`git commit -m ${id}`, `[main 123456${id}] ${id}`));
+      await memory.refresh();
+    }
+    lists.push((await memory.events({ type: "git_commit" })).map(({ title }) => title));
+  }
+  expect(lists).toEqual([
+    ["c", "b", "a"],
+    ["c", "b", "a"],
+  ]);
+});
+
 /** Logs what a hook would for one call. */
 async function hook(home, session, [callId, name, input], text, timestamp?) {
   const setting = { sessionId: session.id, provider: "claude", cwd: session.cwd };

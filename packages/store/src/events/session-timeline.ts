@@ -37,8 +37,16 @@ export function loggedEntry(logged: LoggedEvent): TimelineItem {
   return { eventId: logged.eventId, type: logged.type, time: logged.time, logged, order: logged.part };
 }
 
+/** At one instant, calls come before what was logged, and ends last. Which session was indexed first plays no part. */
 export function oldestFirst(a: TimelineItem, b: TimelineItem): number {
-  return (a.time ?? 0) - (b.time ?? 0) || a.order - b.order;
+  const apart = (a.time ?? 0) - (b.time ?? 0) || stageOf(a) - stageOf(b);
+  if (apart !== 0) return apart;
+  const [one = "", other = ""] = [a.session?.sessionId, b.session?.sessionId];
+  return a.logged || one === other ? a.order - b.order : one < other ? -1 : 1;
+}
+
+function stageOf({ logged, action }: TimelineItem): number {
+  return logged ? 1 : action ? 0 : 2;
 }
 
 /** The session that an id of the form `end-<session>[:<agent>]` names. */
