@@ -21,7 +21,9 @@ export async function redact(folder: DataFolder, { dryRun, ...task }: Task & { d
     const { maskedSessions, maskedEvents, files } = changesOf(found);
     const changes = { rules: redactor.version, maskedSessions, maskedEvents, files };
     if (dryRun) return { status: "preview" as const, ...changes, warnings: [] as string[] };
-    await maskStored(folder, cleaner, found);
+    // Even with nothing to mask, the index may hold the words of a page that has since been edited or deleted.
+    if (!(await maskStored(folder, cleaner, found)))
+      await folder.owner.discard({ sessions: [], eventIds: [] });
     noteRules(folder, "applied");
     return { status: "redacted" as const, ...changes, warnings: await folder.owner.dropStale() };
   });
