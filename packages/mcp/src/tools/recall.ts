@@ -49,6 +49,7 @@ export const focus = toolOf("focus", {
     "project",
     z.string().optional().describe("A project's name or alias. Default: the one that you work in"),
   ],
+  without: ["all", "since"],
   async answer(perform, input, { caller }) {
     const cwd = input.cwd ?? (input.project ? undefined : await caller.directory());
     if (!input.project && cwd === undefined)
