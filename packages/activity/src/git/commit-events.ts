@@ -1,5 +1,5 @@
 import type { EventInput } from "@backtrail/schema";
-import { GitError, type GitSetting, type Project, runGitSync } from "@backtrail/schema/log";
+import { GitError, type GitSetting, type Project, runGit } from "@backtrail/schema/log";
 import { type Commit, commitEvent } from "../events/commit.js";
 import { logFormat } from "./log.js";
 
@@ -8,21 +8,18 @@ import { logFormat } from "./log.js";
  *
  * @throws `GitError`.
  */
-export function commitEventsOf(
+export async function commitEventsOf(
   setting: GitSetting,
   project: Project,
   selection: readonly string[],
-): (EventInput & { event_id: string; timestamp: string })[] {
+): Promise<(EventInput & { event_id: string; timestamp: string })[]> {
   const { args, parse } = logFormat();
-  const log = (...changes: string[]) => runGitSync(setting, [...args, "-z", ...changes, ...selection, "--"]);
-  let output: Buffer;
-  try {
-    output = log("--raw", "--numstat", "--find-renames");
-  } catch (error) {
+  const log = (...changes: string[]) => runGit(setting, [...args, "-z", ...changes, ...selection, "--"]);
+  const output = await log("--raw", "--numstat", "--find-renames").catch((error) => {
     // A partial clone has the commits, but not their files. A git that was cut short can tell all another time.
     if (!(error instanceof GitError && error.kind === "refused")) throw error;
-    output = log();
-  }
+    return log();
+  });
   return parse(output).map(({ sha, parent, author, authoredAt, committedAt, subject, body, changes }) => {
     const url = urlOf(project, sha);
     return {

@@ -21,7 +21,11 @@ const UNNAMED_SECONDS = 10;
  * Adds what git knows to the commits among a call's events, and adds those that git made without a word,
  * as under `--quiet`. Where git cannot tell, the events stay as the output gave them.
  */
-export function withCommitDetails(given: EventInput[], tool: ReportedCall, hookRun: HookRun): EventInput[] {
+export async function withCommitDetails(
+  given: EventInput[],
+  tool: ReportedCall,
+  hookRun: HookRun,
+): Promise<EventInput[]> {
   // A commit without a hash is found in git below, or else is left to the transcript.
   const events = given.filter((event) => event.type !== "git_commit" || event.commit_hash);
   const { cwd } = hookRun.report;
@@ -44,7 +48,7 @@ export function withCommitDetails(given: EventInput[], tool: ReportedCall, hookR
       const quiet = commits.size < calls.length ? quietCommits(git(), calls, tool, hookRun) : [];
       if (reported.length + quiet.length === 0) continue;
       const selection = ["--no-walk", "--ignore-missing", ...reported, ...quiet];
-      for (const details of commitEventsOf(git(), project, selection)) {
+      for (const details of await commitEventsOf(git(), project, selection)) {
         const { timestamp: _, ...timeless } = details;
         const known = commits.get(details.event_id);
         commits.set(details.event_id, { ...known, ...timeless, ...actionOf(calls), cwd: directory });

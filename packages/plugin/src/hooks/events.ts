@@ -8,9 +8,9 @@ import { stringField } from "./report.js";
 import { toolCallOf } from "./tool-call.js";
 
 /** The events that a report stands for. Most have none. */
-export function eventsOfReport(hookRun: HookRun): EventInput[] {
+export async function eventsOfReport(hookRun: HookRun): Promise<EventInput[]> {
   const { report, project, env } = hookRun;
-  return ownEvents(hookRun).map((event) => ({
+  return (await ownEvents(hookRun)).map((event) => ({
     timestamp: report.time ? new Date(report.time).toISOString() : undefined,
     provider: report.provider,
     session_id: report.sessionId,
@@ -24,7 +24,7 @@ export function eventsOfReport(hookRun: HookRun): EventInput[] {
   }));
 }
 
-function ownEvents(hookRun: HookRun): EventInput[] {
+async function ownEvents(hookRun: HookRun): Promise<EventInput[]> {
   const { report, config } = hookRun;
   const { event, provider, sessionId, cwd } = report;
   if (event === "PostCompact") return compactionEvents(hookRun);
@@ -38,7 +38,7 @@ function ownEvents(hookRun: HookRun): EventInput[] {
     const input = JSON.parse(createRedactor(config.redaction).redactJson(JSON.stringify(call.input)));
     events = eventsOfCall({ ...call, input }, result, setting);
   }
-  return withCommitDetails(events, tool, hookRun).map((each) => ({
+  return (await withCommitDetails(events, tool, hookRun)).map((each) => ({
     ...each,
     tool_call_id: stringField(report.fields.tool_use_id),
   }));

@@ -32,7 +32,7 @@ export async function runHook({ env, cli, isTimed = false }: HookSetting): Promi
     const project = report.cwd ? projectAt(report.cwd, env, timeLeft()) : undefined;
     const hookRun = { report, env, config, project, timeLeft, warn };
     if (await isExcluded(hookRun)) return;
-    const events = eventsOfReport(hookRun);
+    const events = await eventsOfReport(hookRun);
     if (events.length > 0) await appendEvents(events, { env, config });
     const hint = await hintFor(hookRun);
     giveContext(report, report.event === "SessionStart" ? sessionContext(hookRun, cli) : hint);

@@ -42,10 +42,14 @@ export async function importGit(
   // A branch without commits has no HEAD yet.
   const selection = ["--ignore-missing", "--branches", "HEAD", `--max-count=${limit}`];
   if (since > 0) selection.push(`--max-age=${Math.floor(since / 1000)}`);
-  function* commits() {
+  async function* commits() {
     for (const project of chosen) {
       try {
-        const events = commitEventsOf({ directory: project.root, env: settings.env }, project, selection);
+        const events = await commitEventsOf(
+          { directory: project.root, env: settings.env },
+          project,
+          selection,
+        );
         run.sources.push(project.root);
         for (const event of events.reverse()) {
           if (Date.parse(event.timestamp) >= since) yield { ...event, cwd: project.root };

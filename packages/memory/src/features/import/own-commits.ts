@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { commitEventsOf, ownCommits, type PlacedSighting } from "@backtrail/activity";
 import { BacktrailError, hash } from "@backtrail/schema";
@@ -19,8 +20,8 @@ import type { TaskOptions } from "../../core/options/task.js";
 import type { Workspace } from "../../core/workspace.js";
 
 const TIMEOUT_MS = 30_000;
-/** A command line holds this many hashes on every system. */
-const AT_ONCE = 200;
+/** Few enough to share the work among cores, and for a command line on every system. */
+const AT_ONCE = 100;
 /** After this many in one repository, its other commits wait for the next time. */
 const MOST_TIMEOUTS = 5;
 /** Git changes one of these whenever it makes, moves or fetches a commit. */
@@ -122,24 +123,33 @@ async function unloggedCommits(
     ),
   );
   const sessions = new Map(wanted.map(({ sha, sessionId }) => [sha, sessionId]));
-  return [...describedCommits(git, project, [...sessions.keys()])]
+  return (await describedCommits(git, project, [...sessions.keys()]))
     .map((event) => ({ ...event, cwd: project.root, session_id: sessions.get(String(event.commit_hash)) }))
     .reverse();
 }
 
-/** Those that git describes in time. It is asked for fewer at once when it is slow, so one huge commit holds up no other. */
-function* describedCommits(git: GitSetting, project: Project, hashes: readonly string[]) {
+/**
+ * Those that git describes in time, in the order given. A git runs on each core, since counting changed lines is slow.
+ * One that times out is asked for fewer at once, so one huge commit holds up no other.
+ */
+async function describedCommits(git: GitSetting, project: Project, hashes: readonly string[]) {
   const batches = inBatches(hashes, AT_ONCE);
+  const described = new Map<unknown, ImportedEvent>();
   let timeouts = 0;
-  for (let batch = batches.shift(); batch && timeouts < MOST_TIMEOUTS; batch = batches.shift()) {
-    try {
-      yield* commitEventsOf(git, project, ["--no-walk=unsorted", ...batch]);
-    } catch (error) {
-      if (!(error instanceof GitError && error.kind === "tooLarge")) throw error;
-      timeouts++;
-      if (batch.length > 1) batches.unshift(...inBatches(batch, Math.floor(Math.sqrt(batch.length / 2))));
+  async function describe(): Promise<void> {
+    for (let batch = batches.shift(); batch && timeouts < MOST_TIMEOUTS; batch = batches.shift()) {
+      try {
+        for (const event of await commitEventsOf(git, project, ["--no-walk", ...batch]))
+          described.set(event.commit_hash, event);
+      } catch (error) {
+        if (!(error instanceof GitError && error.kind === "tooLarge")) throw error;
+        timeouts++;
+        if (batch.length > 1) batches.unshift(...inBatches(batch, Math.floor(Math.sqrt(batch.length / 2))));
+      }
     }
   }
+  await Promise.all(Array.from({ length: availableParallelism() }, describe));
+  return hashes.flatMap((sha) => described.get(sha) ?? []);
 }
 
 function inBatches(hashes: readonly string[], size: number): string[][] {
