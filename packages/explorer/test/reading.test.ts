@@ -285,6 +285,12 @@ describe.skipIf(!CHROMIUM)("reading in Chromium", () => {
       .waitFor();
   });
 
+  test("calls a sub-agent without a recorded name by its task, in the tree and on its page", async () => {
+    const page = await open({ view: "forks", of: "steps" });
+    await page.locator(".evidence").getByRole("link", { name: "Look it over" }).click();
+    await page.getByRole("heading", { name: "Sub-agent: Look it over" }).waitFor();
+  });
+
   test("shows a plan once, with the user's correction of it", async () => {
     const page = await open({ q: "logs" });
     await page.locator(".hit[data-kind=plan]").click();

@@ -64,7 +64,7 @@ function Tree({ sessionId, nodes: members, edges: branches }: TreeResult) {
           label:
             (isFork && node.firstPrompt) ||
             node.title ||
-            (node.kind === "compaction" ? "Summary of earlier turns" : titleOf(node)),
+            (node.kind === "compaction" ? "Summary of earlier turns" : (node.agentId ?? titleOf(node))),
           note: [
             isFork ? "Fork" : name,
             node.turnCount > 0 && counted(node.turnCount, "turn"),

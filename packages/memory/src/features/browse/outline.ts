@@ -1,6 +1,6 @@
 import { formatLocation, formatRef, type Location, RECALL_START } from "@backtrail/schema";
 import type { View } from "../../core/workspace.js";
-import { type Conversation, nameOf } from "../../read/context/conversation.js";
+import type { Conversation } from "../../read/context/conversation.js";
 import { describeSession, isoTime } from "../../read/sessions/sessions.js";
 import { findPlace } from "./place.js";
 import type { Outline } from "./schemas.js";
@@ -50,5 +50,5 @@ function originOf(conversation: Conversation, agentId: string | null): string | 
 }
 
 function agentOf(conversation: Conversation, agentId: string): Outline["agents"][number] {
-  return { agentId, name: nameOf(conversation.factsOf(agentId)), tokens: conversation.agentTokens(agentId) };
+  return { agentId, name: conversation.agentTitle(agentId), tokens: conversation.agentTokens(agentId) };
 }

@@ -29,7 +29,7 @@ export const outlineSchema = object({
       contextUsage: contextUsage.optional(),
     }),
   ),
-  /** All of the session's sub-agents. */
+  /** All of the session's sub-agents. One that has no name goes by the start of its task. */
   agents: z.array(object({ agentId: z.string(), name: z.string().nullable(), tokens })),
 });
 /** What `Memory.outline` returns. */

@@ -1,7 +1,7 @@
 import { headline } from "@backtrail/ranking";
 import type { SessionRecord, TurnOutline } from "@backtrail/store";
 import type { View } from "../../core/workspace.js";
-import { Conversation, nameOf } from "../../read/context/conversation.js";
+import { Conversation } from "../../read/context/conversation.js";
 import { isoTime, titleOf } from "../../read/sessions/sessions.js";
 import { refTo } from "./refs.js";
 import type { TreeEdge, TreeNode } from "./schemas.js";
@@ -129,7 +129,7 @@ function subagents(conversation: Conversation, session: TreeNode, outline: reado
         id: idOf(agentId),
         kind: "subagent",
         agentId,
-        title: headline(nameOf(facts) ?? turns[0]?.prompt ?? "", 120),
+        title: headline(conversation.agentTitle(agentId) ?? "", 120),
         ...spanOf(turns),
         ref: refTo(session.id, { agentId }),
       },

@@ -1,4 +1,5 @@
 import { withQuestions } from "@backtrail/activity";
+import { headline } from "@backtrail/ranking";
 import {
   formatRef,
   type Location,
@@ -167,6 +168,16 @@ export class Conversation {
   /** What is recorded of a sub-agent itself, without what its caller tells of it. */
   agentParts(agentId: string): TimedPart[] {
     return this.#threadParts(agentId);
+  }
+
+  /** A sub-agent's name, or else the start of its task: older clients record no name. */
+  agentTitle(agentId: string): string | null {
+    const name = nameOf(this.factsOf(agentId));
+    if (name !== null) return name;
+    const [turn] = this.#view.snapshot.turns.turns(this.session.id, agentId, 0);
+    const [record] = turn && !turn.forgotten ? this.#view.snapshot.turns.parts(turn) : [];
+    const first = record && this.#view.parts.read(record);
+    return first?.type === "prompt" ? headline(first.text, 80) : null;
   }
 
   agentTokens(agentId: string): Tokens {
