@@ -45,7 +45,7 @@ function Network({ nodes: projects, edges: pairs }: CooccurrenceGraph["projects"
       nodes: busiest.map(({ id, df_days }) => ({
         id,
         label: id,
-        note: counted(df_days, "active day"),
+        note: counted(df_days, "day"),
         colour: colourOf(id),
         to: { view: "projects", of: id },
       })),
@@ -62,8 +62,9 @@ function Network({ nodes: projects, edges: pairs }: CooccurrenceGraph["projects"
   return (
     <>
       <p className="lead">
-        A line joins projects that you work on during the same days more often than chance would have it.
-        Dashed lines rest on few days. A project opens its latest session.
+        A line joins projects that you work on during the same days more often than chance would have it. A
+        day counts if it has a turn or an event, such as a commit. Dashed lines rest on few days. A project
+        opens its latest session.
         {nodes.length < projects.length && ` ${nodes.length} of ${projects.length} projects are shown.`}
       </p>
       <Diagram
