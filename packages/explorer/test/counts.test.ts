@@ -89,6 +89,14 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await soon(() => heading(page)).toBe("9 hits");
   });
 
+  test("Show more keeps the focus while the rest of the sessions' hits load", async () => {
+    const { page } = await open("q=rebase&fv=codex");
+    await page.route(/api\/search.*limit=29/, () => {});
+    await page.getByRole("button", { name: "Show more" }).press("Enter");
+    await page.locator(".results[aria-busy=true]").waitFor();
+    expect(await words(page, "button:focus")).toEqual(["Show more"]);
+  });
+
   test("a key press costs one search, also inside a word, and an idle page only polls", async () => {
     const { page } = await open("q=rebase+ceda");
     await page.getByRole("button", { name: "Complete to cedar" }).waitFor();

@@ -64,7 +64,7 @@ export function Results({ address }: { address: Address }) {
                   : "Try fewer words, or other ones."}
               </Empty>
             )}
-            <More found={found} address={address} />
+            <More found={found} address={address} isLoading={search.isPlaceholderData} />
           </section>
         </div>
       )}
@@ -78,9 +78,14 @@ interface ListProps {
 }
 
 /** The list first takes in more sessions, and when all are there, the rest of their hits. */
-function More({ found: { returnedHits, totalHits, nextOffset, coverage }, address }: ListProps) {
+function More({
+  found: { returnedHits, totalHits, nextOffset, coverage },
+  address,
+  isLoading,
+}: ListProps & { isLoading: boolean }) {
   const isCapped = nextOffset === null && !address.all && !address.session;
-  if (returnedHits >= totalHits || (nextOffset === null && !isCapped)) return null;
+  // While more is loading, the answer is still that of the last address, and the button must keep its focus.
+  if (returnedHits >= totalHits || (nextOffset === null && !isCapped && !isLoading)) return null;
   const limit = `${Math.max(returnedHits * 2, returnedHits + PAGE)}`;
   return (
     <p className="list-end quiet">
