@@ -95,8 +95,8 @@ test("every command that takes a project or a folder takes the option project", 
     ([, { operands = [], options = {} }]) =>
       (operands.some(({ name }) => name === "project") || "cwd" in options) && !("project" in options),
   );
-  // Its folder is where to put a session.
-  expect(lacking.map(([name]) => name)).toEqual(["restore"]);
+  // Hints come only from the project that the agent works in, and restore's folder is where to put a session.
+  expect(lacking.map(([name]) => name)).toEqual(["hints", "restore"]);
 });
 
 test("machine tells the history of two synced machines apart", async () => {
