@@ -35,4 +35,5 @@ export {
   type StreamProgress,
   type TurnChange,
 } from "./write/batch.js";
+export { type TurnName, turnName } from "./write/turn-name.js";
 export type { IndexWriter } from "./write/writer.js";

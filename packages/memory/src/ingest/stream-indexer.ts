@@ -9,8 +9,8 @@ import {
 import type { DataDescriptor } from "@backtrail/archive";
 import { textsOf } from "@backtrail/archive";
 import { classifyIntent, cut, headline } from "@backtrail/ranking";
-import { opensTurn, type Part } from "@backtrail/schema";
-import { BatchBuilder, type StreamProgress } from "@backtrail/store";
+import { opensTurn } from "@backtrail/schema";
+import { BatchBuilder, type StreamProgress, turnName } from "@backtrail/store";
 import { lacksOwnOutput, MAX_INDEXED_CHARACTERS, searchableText } from "../core/parts/text.js";
 import { ActionFinder } from "./action-finder.js";
 import { TurnDrafter } from "./digests/drafter.js";
@@ -35,8 +35,6 @@ export class StreamIndexer {
   #actions: ActionFinder;
   /** Null where nothing is written, since such an index lasts for one command. */
   readonly #drafter: TurnDrafter | null;
-  /** Prompts in the queue, by key. One that is delivered later, in another turn, must not name the turn that it waited in. */
-  readonly #queued = new Map<number, { turn: number; part: Part; text: string }>();
   #bytes = 0;
 
   constructor(tools: Tools, adapter: TranscriptAdapter, progress: StreamProgress) {
@@ -96,8 +94,6 @@ export class StreamIndexer {
   }
 
   *#emit(): Generator<JobMessage> {
-    for (const { turn, part, text } of this.#queued.values()) this.#nameTurn(turn, part, text);
-    this.#queued.clear();
     const drafts = this.#drafter?.take() ?? [];
     if (!this.#builder && drafts.length === 0) return;
     const parser = this.#isQuickToReplay() ? null : (this.#parser?.save() ?? this.progress.parser);
@@ -162,7 +158,6 @@ export class StreamIndexer {
         break;
       case "retract":
         batch.retract(event.key);
-        this.#queued.delete(event.key);
         this.#drafter?.retract(event.key);
         break;
       case "skipped":
@@ -185,14 +180,13 @@ export class StreamIndexer {
     if (agentId !== null || (part.type !== "prompt" && part.type !== "summary" && !opensTurn(part))) return;
     if (this.#adapter.globalKeys) batch.addPromptKey(key, timestamp);
     if (part.type === "summary" || !text) return;
-    if (part.type === "prompt" && part.form === "queued") this.#queued.set(key, { turn, part, text });
-    else this.#nameTurn(turn, part, text);
-  }
-
-  #nameTurn(turn: number, part: Part, text: string): void {
-    const change = this.#batch.turn(null, turn);
+    const change = batch.turn(agentId, turn);
     const isPlan = part.type === "plan";
-    change.prompt ??= headline(isPlan ? `Approved plan: ${topicOf(part).plan ?? ""}` : text, PROMPT_PREVIEW);
+    const name = {
+      prompt: headline(isPlan ? `Approved plan: ${topicOf(part).plan ?? ""}` : text, PROMPT_PREVIEW),
+      queuedKey: part.type === "prompt" && part.form === "queued" ? key : undefined,
+    };
+    Object.assign(change, turnName(change, name));
     change.automation ??= isPlan ? 0 : automationScore(text);
     change.intent ??= isPlan ? "plan-approvals" : classifyIntent(text);
   }

@@ -84,6 +84,7 @@ CREATE TABLE turns (
   startedAt INTEGER,
   lastAt INTEGER,
   prompt TEXT,           -- its start
+  queuedKey INTEGER,     -- its key, while it only waits in the queue
   automation INTEGER,    -- how much the prompt looks like a program's
   topics TEXT,           -- JSON: what it offers as the session's title
   planMade INTEGER,      -- a hash of the last plan that it proposed

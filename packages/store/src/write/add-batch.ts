@@ -111,6 +111,11 @@ function retract(transaction: Transaction, session: number, segment: number, key
   if (!part) return;
   transaction.removePart(part.id);
   dropFromRun(database, part.id);
+  database.run(
+    "UPDATE turns SET prompt = NULL, queuedKey = NULL WHERE segment = ? AND queuedKey = ?",
+    segment,
+    key,
+  );
   database.run("DELETE FROM rulings WHERE session = ? AND part = ?", session, part.id);
   database.run("DELETE FROM promptKeys WHERE key = ? AND session = ?", key, session);
 }

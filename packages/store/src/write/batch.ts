@@ -59,6 +59,8 @@ export interface TurnChange {
   compacted?: boolean;
   /** The start of the prompt that opened it. */
   prompt?: string;
+  /** The key of that prompt, if it only waits in the queue and may yet be delivered in another turn. */
+  queuedKey?: number;
   intent?: Intent;
   /** The `automationScore` of that prompt. */
   automation?: number;
