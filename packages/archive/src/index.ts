@@ -13,7 +13,7 @@ export {
 } from "./folder/data-folder.js";
 export { Exclusions } from "./folder/exclusions.js";
 export { archivedMainLines, type Lines, textsOf } from "./folder/lines.js";
-export { readLog } from "./folder/logs.js";
+export { type Log, type LogRange, readLog } from "./folder/logs.js";
 export { MachineLabels } from "./folder/machine-labels.js";
 export { isTombstoneLog } from "./folder/names.js";
 export { framesOf, type SourceFrame, type SourceReader } from "./folder/source-frames.js";
