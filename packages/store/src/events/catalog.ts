@@ -3,7 +3,7 @@ import type { BacktrailEvent } from "@backtrail/schema";
 import { conditionFor, type SessionFilter } from "../catalog/session-filter.js";
 import type { Database } from "../sqlite/database.js";
 import { ACTION_TYPES, DIFF_SHAPES, idOf, keyOf } from "./identity.js";
-import { sightingsInCalls } from "./links.js";
+import { countSightings, sightingsInCalls } from "./links.js";
 import { actionTypesIn, LABELLED_EVENTS, loggedTypesIn } from "./selection.js";
 
 /** An event of a log, without its fields. */
@@ -174,6 +174,11 @@ export class EventCatalog {
   /** What the transcripts say of commits and pull requests, such as the number of each. */
   sightings(): PlacedSighting[] {
     return sightingsInCalls(this.#database, this.#isOwn);
+  }
+
+  /** A number that grows with the sightings of these projects, and is far cheaper than reading them. */
+  sightingCount(projects: readonly string[]): number {
+    return countSightings(this.#database, projects);
   }
 
   /** Whether a log holds the commit of this whole hash. */

@@ -30,6 +30,13 @@ export function sightingsInCalls(database: Database, isOwn: (part: number) => bo
   return callsIn(database, null).flatMap(({ call, placed }) => (isOwn(call) ? placed : []));
 }
 
+/** How many calls of some projects' sessions speak of a commit or a pull request. */
+export function countSightings(database: Database, projects: readonly string[]): number {
+  return (
+    database.column<number>(`SELECT count(*) AS value FROM ${CALLS_IN}`, JSON.stringify(projects))[0] ?? 0
+  );
+}
+
 function callsIn(database: Database, projects: string | null): { call: number; placed: PlacedSighting }[] {
   return database
     .all<{ key: number; call: number; project: string; sessionId: string; time: number; sighting: string }>(

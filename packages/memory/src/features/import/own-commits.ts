@@ -41,10 +41,8 @@ export async function takeInOwnCommits(
   const { workspace } = core;
   const { config, paths } = workspace.settings;
   if (workspace.isInMemory || !config.events.commits) return;
-  const { places, calls } = workspace.read(({ snapshot }) => ({
-    places: snapshot.events.workplaces(),
-    calls: snapshot.events.sightings(),
-  }));
+  const places = workspace.read(({ snapshot }) => snapshot.events.workplaces());
+  let calls: PlacedSighting[] | undefined;
   const isExcluded = await exclusionsOf(config.exclude);
   const file = join(paths.state, "repositories-read");
   const known = new Set(statOf(file) ? readFileSync(file, "utf8").split("\n") : []);
@@ -52,12 +50,14 @@ export async function takeInOwnCommits(
   let added = 0;
   for (const { root, commonDirectory, projects, since } of repositoriesAt(places)) {
     task.signal?.throwIfAborted();
-    const own = calls.filter(({ project }) => projects.has(project));
-    const stamp = stampOf(commonDirectory, [own.length, since, config.exclude]);
+    const count = workspace.read(({ snapshot }) => snapshot.events.sightingCount([...projects]));
+    const stamp = stampOf(commonDirectory, [count, since, config.exclude]);
     stamps.push(stamp);
     if (depth === "quick" && known.has(stamp)) continue;
     const project = projectOf(root);
     if (isExcluded?.({ ...project, cwd: project.root })) continue;
+    calls ??= workspace.read(({ snapshot }) => snapshot.events.sightings());
+    const own = calls.filter((call) => projects.has(call.project));
     const events = await unloggedCommits(workspace, project, own, since).catch((error) => {
       if (error instanceof GitError) return [];
       throw error;
