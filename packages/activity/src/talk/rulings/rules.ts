@@ -115,7 +115,7 @@ export function isRule(sentence: string): boolean {
 const LIMITS =
   /\b(?:don['’]?t|do not|never|always|must|only|avoid|without|leave|keep|stop|instead|make sure|remember|no more)\b/i;
 
-/** Whether a text may hold an instruction. Unlike {@link isRule}, it would rather take too much than miss one. */
+/** Whether a text may hold an instruction. Unlike `isRule`, it would rather take too much than miss one. */
 export function mayInstruct(text: string): boolean {
   return LIMITS.test(text) || STANDING.test(text.slice(0, LONGEST_SENTENCE));
 }
