@@ -1,6 +1,7 @@
 export { actionsOf } from "./calls/actions.js";
 export { comparableLine, editedLines } from "./calls/edits.js";
 export type { ToolCallPart, ToolResultPart } from "./calls/input.js";
+export { meaningOf, type NamedCall } from "./calls/meaning.js";
 export { type ToolUse, toolUsesOf } from "./calls/pair.js";
 export { scriptOf } from "./calls/shell-runs.js";
 export { openTasksOf } from "./calls/tasks.js";

@@ -5,7 +5,7 @@ import { copilotAdapter } from "./copilot/adapter.js";
 import { geminiAdapter } from "./gemini/adapter.js";
 import { opencodeAdapter } from "./opencode/adapter.js";
 
-/** The adapters for Claude Code, Codex, Copilot CLI, Gemini CLI and OpenCode. */
+/** An adapter for each client that Backtrail reads. No other place lists them. */
 export const builtInAdapters: readonly TranscriptAdapter[] = [
   claudeAdapter,
   codexAdapter,

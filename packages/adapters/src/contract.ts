@@ -117,8 +117,13 @@ export interface TranscriptAdapter {
   readonly globalKeys: boolean;
   /** The variable that holds the calling session's id in a shell that the client started. Empty if none does. */
   readonly sessionVariable: string;
-  /** The client's folder, for an environment and a home directory. */
-  root(env: Readonly<Record<string, string | undefined>>, home: string): string;
+  /** The client's folder, for an environment and a home directory. `platform` is by default `process.platform`. */
+  root(env: Readonly<Record<string, string | undefined>>, home: string, platform?: string): string;
+  /**
+   * More folders of the same layout, such as those of an editor's variants. They need not exist, and may repeat
+   * `root`. Every command calls this, so it should read nothing from disk.
+   */
+  otherRoots?(env: Readonly<Record<string, string | undefined>>, home: string, platform: string): string[];
   /** Whether to enter a folder or read a file, given its path below the root as segments. No I/O. */
   accepts(segments: readonly string[], isDirectory: boolean): boolean;
   /** What an accepted file holds. It may read the file's start; empty when that cannot be told yet. */

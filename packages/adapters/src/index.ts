@@ -37,6 +37,7 @@ export type {
   UsageEvent,
 } from "./contract.js";
 export { copilotAdapter } from "./copilot/adapter.js";
+export { applicationData, editorUserFolders, rootsOf, type UserSystem } from "./folders.js";
 export { type RecordRules, recordRulesOf } from "./forgetting/rules.js";
 export { geminiAdapter } from "./gemini/adapter.js";
 export { opencodeAdapter } from "./opencode/adapter.js";

@@ -1,16 +1,11 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { conformanceCases } from "../src/conformance/index.js";
-import { claudeAdapter, codexAdapter, copilotAdapter, geminiAdapter } from "../src/index.js";
-import { fixtures } from "./support.js";
+import { builtInAdapters, copilotAdapter } from "../src/index.js";
+import { fixtures, samplesOf } from "./support.js";
 
-describe.each([
-  { name: "claude-code", adapter: claudeAdapter },
-  { name: "codex", adapter: codexAdapter },
-  { name: "copilot", adapter: copilotAdapter },
-  { name: "gemini", adapter: geminiAdapter },
-])("$name", ({ name, adapter }) => {
-  for (const each of conformanceCases(adapter, join(fixtures, name, "home"))) test(each.name, each.run);
+describe.each(builtInAdapters)("$id", (adapter) => {
+  for (const each of conformanceCases(adapter, samplesOf(adapter))) test(each.name, each.run);
 });
 
 const changingEvents = (change) => ({

@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { builtInAdapters, discover, parseLine, readLines, type SourceCursor } from "../src/index.js";
 import { readSourceLines } from "../src/reading/source-lines.js";
-import { fixtures, folderWith } from "./support.js";
+import { folderWith, samplesOf } from "./support.js";
 
 test("the line reader splits any bytes as a plain split does, however they arrive", () => {
   const path = join(folderWith(), "any.jsonl");
@@ -61,7 +61,7 @@ function edited(records, { kind, at, path, value }) {
 
 describe.each(builtInAdapters)("the $id adapter", (adapter) => {
   test("reads any damaged transcript into valid parts, and the same when it is resumed", () => {
-    const root = join(fixtures, adapter.id === "claude" ? "claude-code" : adapter.id, "home");
+    const root = samplesOf(adapter);
     const samples = [...discover(adapter, root)]
       .filter(({ stream }) => stream.format === "lines")
       .map((source) => {

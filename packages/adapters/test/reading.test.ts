@@ -4,11 +4,12 @@ import { hash } from "@backtrail/schema";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
-  builtInAdapters,
   claudeAdapter,
   codexAdapter,
   copilotAdapter,
   discover,
+  geminiAdapter,
+  opencodeAdapter,
   readSession,
   readTranscript,
 } from "../src/index.js";
@@ -18,6 +19,7 @@ import { eventsOf, folderWith, jsonl, ofType, sessionsIn, textsOf } from "./supp
 const said = (content, more = {}) => ({ type: "user", uuid: content, message: { content }, ...more });
 
 test("roots follow each client's variable, else the home folder", () => {
+  const adapters = [claudeAdapter, codexAdapter, copilotAdapter, geminiAdapter, opencodeAdapter];
   const env = {
     CLAUDE_CONFIG_DIR: "a",
     CODEX_HOME: "b",
@@ -25,14 +27,14 @@ test("roots follow each client's variable, else the home folder", () => {
     GEMINI_CLI_HOME: "d",
     XDG_DATA_HOME: "e",
   };
-  expect(builtInAdapters.map((adapter) => adapter.root(env, "h"))).toEqual([
+  expect(adapters.map((adapter) => adapter.root(env, "h"))).toEqual([
     "a",
     "b",
     "c",
     join("d", ".gemini"),
     join("e", "opencode"),
   ]);
-  expect(builtInAdapters.map((adapter) => adapter.root({ CODEX_HOME: "" }, "h"))).toEqual(
+  expect(adapters.map((adapter) => adapter.root({ CODEX_HOME: "" }, "h"))).toEqual(
     [".claude", ".codex", ".copilot", ".gemini", ".local/share/opencode"].map((name) => join("h", name)),
   );
 });

@@ -7,6 +7,9 @@ import { discover, readSession } from "../src/index.js";
 
 export const fixtures = fileURLToPath(new URL("fixtures", import.meta.url));
 
+/** The client's folder that every adapter has among the fixtures. */
+export const samplesOf = ({ id }) => join(fixtures, id === "claude" ? "claude-code" : id, "home");
+
 export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
 /** A temporary folder with these files. An array is written as JSONL, an object as JSON. */

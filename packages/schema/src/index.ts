@@ -26,6 +26,8 @@ export {
   partSchema,
   type Question,
   questionSchema,
+  type ToolMeaning,
+  toolMeaningSchema,
 } from "./model/part.js";
 export { type Session, sessionSchema, type Turn, turnSchema } from "./model/session.js";
 export { type CachedTokens, sumCachedTokens, sumTokens, type Tokens, type Usage } from "./model/tokens.js";

@@ -1,5 +1,6 @@
 import { cut } from "@backtrail/ranking";
 import type { FileStep } from "../turn/steps.js";
+import { meaningOf, type NamedCall } from "./meaning.js";
 
 const MOST_LINES = 4;
 const LINE_LENGTH = 160;
@@ -8,36 +9,39 @@ const MOST_CHARACTERS = 20_000;
 
 /** The most telling lines that a tool call added to one file and took out of it. */
 export function editedLines(
-  input: Record<string, unknown>,
+  call: NamedCall,
   path: string,
   most = MOST_LINES,
 ): Pick<FileStep, "added" | "removed"> {
-  const patch = [input.input, input.patch, input.command, input.cmd]
-    .flat()
-    .find((each): each is string => typeof each === "string" && each.includes("*** Begin Patch"));
-  const [before, after] = patch ? patchedLines(patch, path) : replacedLines(input);
+  const [before, after] = changedLines(call, path);
   const [added, removed] = [telling(after, before, most), telling(before, after, most)];
   return { ...(added.length > 0 && { added }), ...(removed.length > 0 && { removed }) };
 }
 
-function replacedLines(input: Record<string, unknown>): [before: string[], after: string[]] {
-  const edits: (Record<string, unknown> | null)[] = Array.isArray(input.edits) ? input.edits : [input];
-  const lines = (...names: string[]) =>
-    edits.flatMap((edit) => {
-      const text = names.map((name) => edit?.[name]).find((value) => typeof value === "string");
-      return typeof text === "string" ? text.slice(0, MOST_CHARACTERS).split("\n") : [];
-    });
-  return [
-    lines("old_string", "old_str"),
-    lines("new_string", "new_str", "content", "file_text", "new_source"),
-  ];
+function changedLines(call: NamedCall, path: string): [before: string[], after: string[]] {
+  const meaning = meaningOf(call);
+  if (meaning?.type === "patch") return patchedLines(meaning.patch, path);
+  // A patch can be handed to a command.
+  if (meaning?.type === "shell" && meaning.command.includes("*** Begin Patch"))
+    return patchedLines(meaning.command, path);
+  if (meaning?.type !== "edit") return [[], []];
+  const isOfOneFile = meaning.edits.every((edit) => edit.path === meaning.edits[0]?.path);
+  const edits = meaning.edits.filter((edit) => isOfOneFile || names(edit.path, path));
+  const lines = (side: "before" | "after") =>
+    edits.flatMap((edit) => edit[side]?.slice(0, MOST_CHARACTERS).split("\n") ?? []);
+  return [lines("before"), lines("after")];
+}
+
+/** Whether a path as a call gave it, which may be relative, is that of this file. */
+function names(given: string, path: string): boolean {
+  const name = given.trim().replace(/^\.\//, "");
+  return name !== "" && (path === given || path === name || path.endsWith(`/${name}`));
 }
 
 function patchedLines(patch: string, path: string): [before: string[], after: string[]] {
-  const section = patch.split(/^\*\*\* (?:Add|Update|Delete) File: /m).find((each) => {
-    const name = each.slice(0, each.indexOf("\n")).trim().replace(/^\.\//, "");
-    return name !== "" && (path === name || path.endsWith(`/${name}`));
-  });
+  const section = patch
+    .split(/^\*\*\* (?:Add|Update|Delete) File: /m)
+    .find((each) => names(each.slice(0, each.indexOf("\n")), path));
   const lines = section?.slice(0, MOST_CHARACTERS).split("\n") ?? [];
   const marked = (sign: string) => lines.flatMap((line) => (line.startsWith(sign) ? line.slice(1) : []));
   return [marked("-"), marked("+")];

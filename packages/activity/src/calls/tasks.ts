@@ -6,7 +6,8 @@ export function openTasksOf(parts: readonly Part[]): string[] {
   let open = new Map<unknown, string>();
   for (const { call, result } of toolUsesOf(parts)) {
     const { todos, plan, subject, taskId, status } = call.input;
-    if (/^(?:TodoWrite|update_plan|update_todo)$/.test(call.name))
+    if (call.meaning?.type === "tasks") open = new Map(call.meaning.open.entries());
+    else if (/^(?:TodoWrite|update_plan|update_todo)$/.test(call.name))
       open = new Map(unfinished(todos ?? plan).entries());
     else if (call.name === "TaskCreate" && typeof subject === "string" && result && !result.isError)
       open.set(/#(\w+)/.exec(result.text)?.[1] ?? call.callId, subject);

@@ -39,7 +39,7 @@ export function intentOf(call: ToolCallPart, cwd: string, root: string): Intent 
     files: paths.map((path) => ({
       path: absolutePath(path, cwd),
       name: nameOf(path),
-      lines: () => editedLines(call.input, path, MOST_LINES),
+      lines: () => editedLines(call, path, MOST_LINES),
     })),
     calls: programCalls(script),
   };

@@ -1,7 +1,7 @@
 import type { Part } from "@backtrail/schema";
-import { stringOf } from "../calls/input.js";
+import { meaningOf } from "../calls/meaning.js";
 import type { ToolUse } from "../calls/pair.js";
-import { endOf, isWaiting, SHELL_TOOL, scriptOf } from "../calls/shell-runs.js";
+import { endOf, isWaiting, scriptOf } from "../calls/shell-runs.js";
 import { activeCalls } from "../shell/calls.js";
 
 /** A shell command, with all of its output. */
@@ -54,7 +54,7 @@ export function runsOf(uses: readonly ToolUse[], textOf: (part: Part) => string)
     latest = run;
     if (!run || !result) continue;
     run.end = use.position;
-    const isWrapped = !SHELL_TOOL.test(call.name);
+    const isWrapped = meaningOf(call)?.type !== "shell";
     run.outputs.push(() => (isWrapped ? unwrapped(textOf(result)) : textOf(result)));
     if (isWrapped) run.exitCode = result.exitCode ?? exitCodeIn(result.text, run) ?? run.exitCode;
     if (started && run.exitCode === null && endOf(call, result) === "unknown")
@@ -70,11 +70,12 @@ function startedBy({ position, call, result, actions }: ToolUse, next?: ToolUse)
   if (action) {
     const { command, exitCode } = action;
     const isError = result?.isError ?? false;
+    const meaning = meaningOf(call);
     return {
       position,
       end: position,
       command,
-      workdir: stringOf(call.input.workdir),
+      workdir: meaning?.type === "shell" ? meaning.workdir : undefined,
       exitCode,
       isError,
       outputs: [],
@@ -82,7 +83,10 @@ function startedBy({ position, call, result, actions }: ToolUse, next?: ToolUse)
   }
   const command = call.name === "exec" ? scriptOf(call) : "";
   // Some versions of Codex also record each of the script's commands as a call.
-  if (command === "" || (next && SHELL_TOOL.test(next.call.name) && command.includes(scriptOf(next.call))))
+  if (
+    command === "" ||
+    (next && meaningOf(next.call)?.type === "shell" && command.includes(scriptOf(next.call)))
+  )
     return undefined;
   const workdir = WORKDIR.exec(`${call.input.input}`)?.[1];
   return { position, end: position, command, workdir, exitCode: null, isError: false, outputs: [] };

@@ -117,8 +117,8 @@ function stepsOf(
     const at = { step: position, ...placeOf(position) };
     for (const action of actions) {
       if (action.type === "fileChange") {
-        const fuller = followsError(position) && editedLines(call.input, action.path, FULLER_LINES);
-        const lines = editedLines(call.input, action.path);
+        const fuller = followsError(position) && editedLines(call, action.path, FULLER_LINES);
+        const lines = editedLines(call, action.path);
         steps.changes.push({ ...at, path: nameOf(action.path), ...lines, ...(fuller && { fuller }) });
       } else if (action.type === "fileRead") {
         const path = nameOf(action.path);

@@ -1,4 +1,4 @@
-import type { Part } from "@backtrail/schema";
+import type { Part, ToolMeaning } from "@backtrail/schema";
 import { hash } from "@backtrail/schema";
 import type { TranscriptRecord } from "../stream.js";
 import { arrayOf, isObject, jsonOf, objectOf, stringOf } from "./fields.js";
@@ -28,12 +28,28 @@ export function valuesText(value: unknown): string {
   return appendValues("", value, 0);
 }
 
+/** Says what a client's tool means. Undefined leaves the call to be read by the names that many clients share. */
+export type ToolMeanings = (name: string, input: TranscriptRecord) => ToolMeaning | undefined;
+
 /** A call whose input is an object, an object as JSON text, or raw text such as a patch. */
-export function toolCall(callId: unknown, name: unknown, rawInput: unknown): PartOf<"toolCall"> {
+export function toolCall(
+  callId: unknown,
+  name: unknown,
+  rawInput: unknown,
+  meanings?: ToolMeanings,
+): PartOf<"toolCall"> {
   const parsed = typeof rawInput === "string" && rawInput.startsWith("{") ? jsonOf(rawInput) : rawInput;
   const input = isObject(parsed) ? parsed : rawInput == null ? {} : { input: rawInput };
   const text = valuesText(input);
-  return { type: "toolCall", text, callId: callIdOf(callId, text), name: stringOf(name) ?? "unknown", input };
+  const call = {
+    type: "toolCall",
+    text,
+    callId: callIdOf(callId, text),
+    name: stringOf(name) ?? "unknown",
+    input,
+  } as const;
+  const meaning = meanings?.(call.name, input);
+  return meaning ? { ...call, meaning } : call;
 }
 
 /** A result. Any exit code but 0 makes it an error. */

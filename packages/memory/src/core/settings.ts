@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { rootsOf } from "@backtrail/adapters";
 import { Archive } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import { statOf } from "@backtrail/schema/files";
@@ -70,10 +71,12 @@ export async function loadSettings(env: Env, modules: readonly string[] = []): P
     );
   }
   const roots = [...adapters.values()].flatMap((adapter) =>
-    [...new Set(config.sources[adapter.id] ?? [resolve(adapter.root(env, home))])].map((path) => ({
-      provider: adapter.id,
-      path,
-    })),
+    [...new Set(config.sources[adapter.id] ?? rootsOf(adapter, env, home).map((root) => resolve(root)))].map(
+      (path) => ({
+        provider: adapter.id,
+        path,
+      }),
+    ),
   );
   return {
     env,

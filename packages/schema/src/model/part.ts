@@ -21,6 +21,36 @@ export const actionSchema = z.discriminatedUnion("type", [
 /** What a tool call did, whichever provider and tool did it. */
 export type Action = z.infer<typeof actionSchema>;
 
+/** What a tool call asks for, whatever its client calls the tool and its fields. The result tells whether it was done. */
+export const toolMeaningSchema = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("shell"),
+    command: z.string(),
+    workdir: z.string().optional(),
+    /** The result comes before the command ends, so it says nothing of success. */
+    isBackground: z.boolean().optional(),
+  }),
+  /** Fetches more output of a command that an earlier call started. */
+  z.object({ type: z.literal("wait") }),
+  z.object({ type: z.literal("read"), paths: z.array(z.string()) }),
+  /** An edit without `before` writes the whole file. One with neither text changes or deletes it in an unknown way. */
+  z.object({
+    type: z.literal("edit"),
+    edits: z.array(
+      z.object({ path: z.string(), before: z.string().optional(), after: z.string().optional() }),
+    ),
+  }),
+  /** A patch in the `*** Begin Patch` format. */
+  z.object({ type: z.literal("patch"), patch: z.string() }),
+  z.object({ type: z.literal("fetch"), urls: z.array(z.string()) }),
+  /** A search of the web. */
+  z.object({ type: z.literal("search"), queries: z.array(z.string()) }),
+  /** Replaces the agent's to-do list. `open` is what is not done. */
+  z.object({ type: z.literal("tasks"), open: z.array(z.string()) }),
+]);
+/** What a tool call asks for, whatever its client calls the tool and its fields. */
+export type ToolMeaning = z.infer<typeof toolMeaningSchema>;
+
 /** A question that the agent put to the user. */
 export const questionSchema = z.object({
   /** The client's name for it, where it has one. */
@@ -79,6 +109,8 @@ export const partSchema = z.discriminatedUnion("type", [
     name: z.string(),
     /** Raw input, such as a patch, is under `input.input`. */
     input: z.record(z.string(), z.unknown()),
+    /** Set by an adapter whose client has its own names for tools or their fields. */
+    meaning: toolMeaningSchema.optional(),
   }),
   z.object({
     type: z.literal("toolResult"),

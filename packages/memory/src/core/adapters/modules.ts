@@ -17,7 +17,7 @@ const REQUIRED = {
   decode: "function",
   readDocument: "function",
 } as const;
-const OPTIONAL = ["ownerOf", "assemble", "loadClient"] as const;
+const OPTIONAL = ["otherRoots", "ownerOf", "movedTo", "assemble", "loadClient"] as const;
 const FAILED: ReadEvent[] = [{ type: "skipped", reason: "adapter-error" }];
 
 /** Adds each module's default export to `builtIn`. */
@@ -105,10 +105,13 @@ function guarded(adapter: TranscriptAdapter, path: string): TranscriptAdapter {
     id: adapter.id,
     globalKeys: adapter.globalKeys,
     sessionVariable: adapter.sessionVariable,
-    root: (env, home) => named("root", () => resolve(adapter.root(env, home))),
+    root: (...given) => named("root", () => resolve(adapter.root(...given))),
+    otherRoots: (...given) =>
+      named("otherRoots", () => (adapter.otherRoots?.(...given) ?? []).map((root) => resolve(root))),
     accepts: (segments, isDirectory) => named("accepts", () => adapter.accepts(segments, isDirectory)),
     identify: (...given) => adapter.identify(...given),
     ownerOf: (segments) => named("ownerOf", () => adapter.ownerOf?.(segments)),
+    movedTo: adapter.movedTo?.bind(adapter),
     assemble: adapter.assemble?.bind(adapter),
     createParser(stream, saved) {
       const parser = named("createParser", () => adapter.createParser(stream, saved));

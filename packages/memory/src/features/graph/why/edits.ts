@@ -59,7 +59,7 @@ export function addedLines({ workspace }: OpenedGraph, { added = [], path, ref }
       .map((record) => view.parts.read(record))
       .flatMap((part) => {
         if (part?.type !== "toolCall" || part.callId !== callId) return [];
-        return editedLines(part.input, path, Infinity).added ?? [];
+        return editedLines(part, path, Infinity).added ?? [];
       });
   });
   return [...added, ...whole];
