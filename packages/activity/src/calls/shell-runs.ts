@@ -25,6 +25,7 @@ export function isWaiting(call: ToolCallPart): boolean {
 export function endOf(call: ToolCallPart, result: ToolResultPart): "ok" | "failed" | "unknown" {
   if (result.isError || result.exitCode) return "failed";
   if (result.exitCode === 0) return "ok";
+  if (result.isOutcomeUnknown) return "unknown";
   const meaning = meaningOf(call);
   const goesOn = (meaning?.type === "shell" && meaning.isBackground) || GOES_ON.test(result.text);
   return goesOn || ALWAYS_EXITS.test(call.name) ? "unknown" : "ok";

@@ -24,6 +24,7 @@ const NOISE =
   /(?:^|[/\\])(?:(?:node_modules|\.git)[/\\]|(?:[^/\\]+\.lockb?|package-lock\.json|pnpm-lock\.yaml|go\.sum)$)/;
 const ONLY_LOOKS = /^\s*(?:(?:ls|cat|echo|pwd|cd|which|wc|head|tail)\b[^;&|\n>]*(?:$|[;&|\n]+\s*))+$/;
 const PUSH_FAILED = /^(?:fatal: |error: failed to push| ! \[(?:remote )?rejected\])/m;
+const PUSHED = /^To \S+\s+.* -> /m;
 const FETCH_SALIENCE: Readonly<Record<string, number>> = { research: 0.7, docs: 0.5, reference: 0.5 };
 const SUMMARY_CHARACTERS = 200;
 const COMMAND_CHARACTERS = 4000;
@@ -43,7 +44,6 @@ export function eventsOfCall(
   actions: Action[] = actionsOf(call, result),
 ): EventInput[] {
   if (call.type !== "toolCall") return [];
-  const output = result?.text ?? "";
   const prompt = stringOf(call.input.prompt);
   const ran = actions.find((action) => action.type === "command");
   const probes = (action: Action) => ran && action.type === "fetch" && isProbe(action.url, ran.command);
@@ -56,7 +56,7 @@ export function eventsOfCall(
     ...actions.flatMap((action) => (probes(action) ? [] : eventsOf(action, prompt))),
     ...inGit.filter(({ type }) => type !== ATTEMPTED_COMMIT),
   ];
-  if (ran) events.push(...commandEvent(ran, output, Boolean(setting.commands) && events.length === 0));
+  if (ran) events.push(...commandEvent(ran, result, Boolean(setting.commands) && events.length === 0));
   if (setting.attempts) events.push(...inGit.filter(({ type }) => type === ATTEMPTED_COMMIT));
 
   const counts = new Map<string, number>();
@@ -137,11 +137,13 @@ function eventsOf(action: Action, prompt: string | undefined): EventInput[] {
 
 function commandEvent(
   { command: whole, exitCode }: Action & { type: "command" },
-  output: string,
+  result: Part | undefined,
   isWanted: boolean,
 ): EventInput[] {
+  const output = result?.text ?? "";
+  const hasPassed = result?.type === "toolResult" && result.isOutcomeUnknown ? PUSHED.test(output) : !exitCode;
   const isPush =
-    whole.includes("push") && !exitCode && gitCallsOf(whole).some(pushes) && !PUSH_FAILED.test(output);
+    whole.includes("push") && hasPassed && gitCallsOf(whole).some(pushes) && !PUSH_FAILED.test(output);
   if (!isPush && (!isWanted || ONLY_LOOKS.test(whole))) return [];
   const command = wholeWords(whole, COMMAND_CHARACTERS);
   const start = wholeWords(whole.replace(/\s+/g, " ").trim(), SUMMARY_CHARACTERS);

@@ -1,18 +1,14 @@
 // Older clients keep a chat as one JSON object, which they write anew with every message.
 
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { parseLine } from "@backtrail/schema";
-import { decodeText } from "@backtrail/schema/files";
 import { arrayOf, isObject, objectOf } from "../parsing/fields.js";
+import { readWhole } from "../reading/whole.js";
 import type { TranscriptRecord } from "../stream.js";
-
-const MAX_CHAT_BYTES = 256 * 2 ** 20;
 
 /** A chat as a list of one, or none while its file is empty. */
 export function readChat(path: string): TranscriptRecord[] {
-  if (statSync(path).size > MAX_CHAT_BYTES)
-    throw new Error(`${path} is over 256 MiB, the limit for a JSON chat.`);
-  const chat = parseLine(decodeText(readFileSync(path)));
+  const chat = parseLine(readWhole(path));
   if (chat === "blank") return [];
   if (chat === "invalid-json") throw new Error(`${path} is cut short or is not a JSON object.`);
   if (!Array.isArray(chat.messages))

@@ -5,7 +5,8 @@ import type { SqliteReader } from "../claude-mem/model.js";
 import type { OpenDatabase } from "../contract.js";
 import { countOf, isObject, jsonOf, stringOf, timeOf } from "../parsing/fields.js";
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
-import { isRecent, type SessionHead, type StoredMessage, sessionLines, streamOfSession } from "./records.js";
+import { isRecent } from "../reading/whole.js";
+import { type SessionHead, type StoredMessage, sessionLines, streamOfSession } from "./records.js";
 
 /** Measuring rows would read them all, and a size only serves to show progress. */
 const TYPICAL_ROW_BYTES = 1500;

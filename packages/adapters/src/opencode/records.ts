@@ -1,6 +1,7 @@
 // Every generation of storage becomes the same lines: the session, then each message with its parts.
 
 import { arrayOf, isObject, objectOf } from "../parsing/fields.js";
+import { isRecent } from "../reading/whole.js";
 import type { TranscriptRecord } from "../stream.js";
 
 /** What does not change as a session goes on, and its title. */
@@ -24,14 +25,6 @@ export interface StoredMessage {
   updated: number;
   data: TranscriptRecord | string;
   parts: (TranscriptRecord | string)[];
-}
-
-/** A message that has not changed for this long is taken as it is, finished or not. */
-const SETTLES_MS = 600_000;
-
-/** Whether the client may still be writing what it changed at this time. */
-export function isRecent(updated: number): boolean {
-  return Date.now() - updated < SETTLES_MS;
 }
 
 /** The lines of a session. What could not be parsed is passed on as it is, to be kept and reported. */

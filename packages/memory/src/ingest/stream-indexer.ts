@@ -136,6 +136,8 @@ export class StreamIndexer {
     const batch = this.#batch;
     switch (event.type) {
       case "part":
+        // Where a client records no time, that of its file is the nearest that is known.
+        if (event.turn >= 0) event.timestamp ??= this.progress.modifiedAt;
         this.#addPart(event, frame, line);
         break;
       case "turn":

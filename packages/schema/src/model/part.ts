@@ -119,6 +119,8 @@ export const partSchema = z.discriminatedUnion("type", [
     isError: z.boolean(),
     /** The user refused the call, so it never ran. */
     isRejected: z.boolean().optional(),
+    /** The client did not record how the call ended. An edit counts as made, but a command does not count as passed. */
+    isOutcomeUnknown: z.boolean().optional(),
     exitCode: z.number().optional(),
     /** The role of the side file that holds the whole output, of which `text` is a preview. */
     spilledTo: z.string().optional(),

@@ -55,6 +55,7 @@ export function planJobs(
     if (!adapter || (path.endsWith(".zst") && existsSync(path.slice(0, -".zst".length)))) return;
     try {
       for (const stream of adapter.identify(root.path, owner ?? file.segments, openForeignDatabase)) {
+        if (stream.assembled?.isUnderway) survey.lookAgain(path);
         const session = { provider: adapter.id, sessionId: stream.sessionId };
         const isRead = ({ descriptor, cursor }: StreamProgress) =>
           descriptor.role === stream.role &&

@@ -77,6 +77,13 @@ export class Survey {
     if (message) this.#failures.set(entry.path, message.includes(path) ? message : `${path}: ${message}`);
   }
 
+  /** Makes the next survey take a file of this one as changed. */
+  lookAgain(path: string): void {
+    const position = this.#positions.get(path);
+    if (position !== undefined)
+      this.#manifest.set({ ...this.#manifest.get(position), modifiedAt: Number.NaN }, position);
+  }
+
   /** Why each file that is still unreadable is so, given what was known before this survey. */
   unreadable(known: Readonly<Record<string, string>>): Record<string, string> {
     return Object.fromEntries(
