@@ -1,4 +1,4 @@
-// The `prepare` script: builds the CLI when the whole repository is installed as a package, as from a git URL.
+// The `prepare` script: builds the CLI and the library when the whole repository is installed as a package, as from a git URL.
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
@@ -12,6 +12,7 @@ if (process.env.npm_package_resolved) {
   // Both bundle the other packages from source, so those need no build.
   run("node ../../node_modules/vite/bin/vite.js build page", "packages/explorer");
   run("node build.mjs", "packages/cli");
+  run("node .ci/git-types.mjs", ".");
 }
 
 function run(command, cwd) {

@@ -16,7 +16,16 @@ describe.each(published)("$folder", ({ folder, manifest }) => {
   });
 });
 
-test("an install from git gets the CLI's dependencies", () => {
-  const dependenciesOf = (...folder) => JSON.parse(read(...folder, "package.json")).dependencies;
-  expect(dependenciesOf()).toEqual(dependenciesOf("packages", "cli"));
+describe("an install from git", () => {
+  const [fromGit, cli, memory] = [".", "packages/cli", "packages/memory"].map((folder) =>
+    JSON.parse(read(folder, "package.json")),
+  );
+
+  test("gets the CLI's dependencies, and zod for the library's types", () => {
+    expect(fromGit.dependencies).toEqual({ ...cli.dependencies, zod: memory.dependencies.zod });
+  });
+
+  test("has the entries of the package that it stands in for", () => {
+    expect(Object.keys(fromGit.exports)).toEqual(Object.keys(memory.exports));
+  });
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Home } from "@backtrail/testing/cli";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { expectHookLogs, expectLibraryTypes, expectLogLoadsNoZod } from "./library.js";
 import {
   expectCliRecalls,
   expectLibraryRecalls,
@@ -36,11 +37,14 @@ function temporaryUser() {
   return home;
 }
 
-test("npm install from git gives the CLI with its page, and the library", async () => {
+test("npm install from git gives the CLI with its page, and the library with its types and schema", async () => {
   const home = temporaryUser();
   await npm(home, ["install", `@backtrail/memory@${url}`]);
   await expectCliRecalls(home, [home.at("node_modules/.bin/backtrail")]);
   await expectLibraryRecalls(home);
+  await expectLibraryTypes(home);
+  await expectHookLogs(home);
+  await expectLogLoadsNoZod(home);
   expect(existsSync(home.at("node_modules/@backtrail/memory/packages/cli/dist/page/index.html"))).toBe(true);
 });
 

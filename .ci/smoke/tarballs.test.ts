@@ -4,6 +4,7 @@ import { explore } from "@backtrail/testing/explore";
 import { connect } from "@backtrail/testing/mcp";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { published } from "../published.js";
+import { expectHookLogs } from "./library.js";
 import {
   expectCliRecalls,
   expectLibraryRecalls,
@@ -120,6 +121,8 @@ describe("the libraries' tarballs", () => {
   const evaluate = (code: string) => run(home, ["node", "--input-type=module", "--eval", code]);
 
   test("search, and open a hit", () => expectLibraryRecalls(home));
+
+  test("run a hook that was written for an install from git", () => expectHookLogs(home));
 
   test.each(libraries)("$name loads, and has its README and licence", async ({ name, exports }) => {
     const entries = Object.keys(exports).filter((path) => !path.includes("*"));

@@ -23,6 +23,14 @@ const sourceOf = (name) =>
     ? `../${name.split("/")[1]}/src/index.ts`
     : fileURLToPath(import.meta.resolve(name));
 
+/** The entries of the library, as an install from git exports them. The servers hold nearly all of their code already. */
+const LIBRARY = Object.fromEntries(
+  Object.entries(JSON.parse(readFileSync("../memory/package.json", "utf8")).exports).map(([path, files]) => [
+    `memory${path.slice(1).replaceAll("/", "-")}`,
+    join("../memory", files["backtrail-source"]),
+  ]),
+);
+
 const lazyImports = {
   name: "lazy-imports",
   setup(bundler) {
@@ -170,8 +178,7 @@ await build({
   outExtension: () => ({ js: ".mjs" }),
   entry: {
     ...Object.fromEntries(Object.entries(LAZY).map(([name, file]) => [file, sourceOf(name)])),
-    // The library, as an install from git exports it. The servers hold all of its code already.
-    memory: sourceOf("@backtrail/memory"),
+    ...LIBRARY,
   },
   target: "node20",
   minify: true,

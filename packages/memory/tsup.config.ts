@@ -4,6 +4,8 @@ const entry = {
   index: "src/index.ts",
   schemas: "src/schemas.ts",
   operations: "src/operations/index.ts",
+  schema: "src/schema.ts",
+  "schema-log": "src/schema-log.ts",
 };
 
 export default {

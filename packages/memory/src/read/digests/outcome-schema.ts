@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { object } from "../../core/object-schema.js";
 
 /** Whether commits and edits held, as git tells. */
