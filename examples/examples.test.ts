@@ -74,18 +74,29 @@ const libraries = readdirSync(join(root, "packages")).filter((folder) => {
   return exports && !isPrivate;
 });
 
-test.each(libraries)("the examples in the README of %s run", async (folder) => {
+/** A `js` block, and the `text` block below it that shows what it prints, if there is one. */
+const README_EXAMPLE = /^```js\n(.*?)^```\n(?:\n```text\n(.*?)^```)?/gms;
+
+/** A README lays output out as it likes, and puts `[...]` for what varies or is left out. */
+function patternOf(shown: string) {
+  const pieces = withoutSpace(shown).split("[...]");
+  return new RegExp(`^${pieces.map((piece) => piece.replace(/[^\w]/g, "\\$&")).join(".*")}$`);
+}
+const withoutSpace = (text: string) => text.replace(/\s/g, "");
+
+test.each(libraries)("the examples in the README of %s run, and print what it shows", async (folder) => {
   const readme = readFileSync(join(root, "packages", folder, "README.md"), "utf8");
-  const examples = [...readme.matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
+  const examples = [...readme.matchAll(README_EXAMPLE)];
   expect(examples.length).toBeGreaterThan(0);
   const embedder = await startFakeEmbedder(8);
   onTestFinished(embedder.stop);
-  for (const code of examples) {
+  for (const [, code, shown] of examples) {
     const home = makeHome();
     // Never the model server that a developer may have running.
     writeFileSync(join(home, "example.mjs"), code.replaceAll(/http:\/\/localhost:\d+\/v1/g, embedder.url));
     const { stdout, stderr } = await run(home, "example.mjs");
     expect(stderr, code).toBe("");
+    if (shown) expect(withoutSpace(stdout), stdout).toMatch(patternOf(shown));
     if (/^\s*console\.log\(/m.test(code)) expect(stdout, code).not.toBe("");
   }
 });

@@ -11,6 +11,7 @@ import { COMMANDS } from "../packages/cli/src/commands/table.js";
 const at = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const PAGES = [
   "README.md",
+  "packages/cli/README.md",
   ...readdirSync(at("docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 ];
 
