@@ -33,6 +33,7 @@ test.each([
   "Keep in mind that we support Python 3.9.",
   "Do NOT modify the tests to make them pass",
   "alwasy run the type checker first",
+  "Never manually edit the lockfile.",
   "SQL queries must use bound parameters",
   "prefix private methods with an underscore",
   "use tabs for indentation in go files",
@@ -77,6 +78,8 @@ test.each([
   "fix the tests",
   "The spinner never stops.",
   "it always fails on Mondays",
+  "The upload times out on staging, never locally",
+  "The job crashes at night, always randomly on one worker",
   "you should not have deleted the config file",
   "Each row should have a delete button.",
   "這個按鈕永遠是灰色的",
@@ -123,6 +126,16 @@ test.each([
 
 const answer = (text, label, description) =>
   prompt(label, { form: "answer", question: { text, options: [{ label, description, isChosen: true }] } });
+
+test.each([
+  ["I suggest storing refunds as ledger rows, and totals stay as they are.", undefined],
+  ["Auditors check that, so I suggest storing refunds as ledger rows.", undefined],
+  ["I suggest storing refunds as ledger rows, as they are easier to audit.", "as they are easier to audit."],
+])("the reason of %j is %j", (offer, reason) => {
+  const [decision] = rulingsIn(prompt("sounds good"), reply(offer));
+  expect(decision.summary).toContain("refunds as ledger rows");
+  expect(decision.rationale).toBe(reason);
+});
 
 test("an answer is told with its question, and the option's merits are its reason", () => {
   const chosen = answer(

@@ -16,7 +16,7 @@ const MILESTONE = "(?:commit|push|merg|releas|deploy|open|delet|install|add)";
 
 /** Words that say "always" or "never" outright. */
 const FOR_EVER = [
-  String.raw`${CLAUSE}(?:(?:we|you) )?(?:never|always) (?!mind|\w+(?:[^e]ed|[^su]s|ing)\b|(?:had|got|saw|seen|been|heard|said|did|was|get|see|seem|thought|knew|the|an?|this|that|same|again|true|false|null|empty|on|in|at)\b)\w`,
+  String.raw`${CLAUSE}(?:(?:we|you) )?(?:never|always) (?!mind|\w+(?:[^e]ed|[^su]s|ing)\b|\w+[^p]ly(?:[,;]|\W*$| (?:on|in|at|but|though)\b)|(?:had|got|saw|seen|been|heard|said|did|was|get|see|seem|thought|knew|the|an?|this|that|same|again|true|false|null|empty|on|in|at)\b)\w`,
   String.raw`\b(?:should|must|make sure (?:to|you|we)|remember to) (?:never|always) (?!(?:have|see|happen|get)\b)`,
   String.raw`\b(?:${DO_NOT}|(?:should|must)(?: not|n'?t))\b.*\b(?:ever|under any circumstances)\b`,
   String.raw`\b(?:from now on|going forwards?|henceforth|from here on|as a (?:general )?rule|under no circumstances?|for future reference|make it a (?:habit|rule))\b`,
