@@ -144,7 +144,7 @@ describe("routes", () => {
   });
 
   test("are all documented", () => {
-    const page = readFileSync(new URL("../../../docs/explorer.md", import.meta.url), "utf8");
+    const page = readFileSync(new URL("../README.md", import.meta.url), "utf8");
     for (const [name, { parameters }] of Object.entries(ROUTES)) {
       const row = page.split("\n").find((line) => line.includes(`/api/${name}\``)) ?? "";
       const listed = row.replace("filters", /The \*filters\* are .+/.exec(page)[0]);

@@ -53,6 +53,7 @@ const ownFormat = z
     sessions: each.relevantSessions ?? [],
   }));
 
+/** Session Cartographer's truth files grade a session by its role. Any other relevant session gets 1. */
 const ROLE_GRADES: Readonly<Record<string, number>> = { primary: 3, secondary: 2 };
 const truthFormat = z
   .object({
