@@ -22,7 +22,10 @@ function schemaOf(setting: Setting): z.ZodMiniType {
 
 function shapeOf(keys: Readonly<Record<string, Setting>>) {
   return Object.fromEntries(
-    Object.entries(keys).map(([key, setting]) => [key, z.optional(schemaOf(setting))]),
+    Object.entries(keys).map(([key, setting]) => [
+      key,
+      z.optional(schemaOf(setting)).register(z.globalRegistry, { description: setting.help }),
+    ]),
   );
 }
 

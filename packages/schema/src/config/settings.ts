@@ -1,64 +1,114 @@
-// The one description of config.json. Its types, its checks, its defaults and its zod schema follow from it.
+// The one description of config.json. Its types, its checks, its defaults, its zod schema and the
+// manual's list of keys follow from it.
 // It is plain data because every hook reads the file, and loading zod would take a third of a hook's time.
 
-/** What a key may hold. `default` is its value when the file leaves it out. */
-export type Setting = { default?: unknown; nullable?: boolean } & (
+/** What a key may hold. `default` is its value when the file leaves it out, and `help` says what it does. */
+export type Setting = { default?: unknown; nullable?: boolean; help?: string } & (
   | { type: "version" | "boolean" | "positive" | "count" | "name" | "names" | "folders" | "object" }
   | { type: "record"; values: Setting }
   | { type: "section"; keys: Readonly<Record<string, Setting>> }
 );
 
 export const SETTINGS = {
-  /** The version of the file's format. */
-  version: { type: "version" },
-  /** Client folders by provider. A provider that is listed reads these only; `[]` turns it off. */
-  sources: { type: "record", values: { type: "folders" }, default: {} },
-  /** Paths of modules that each add a client. */
-  adapters: { type: "names" },
-  /** Globs for what is neither archived nor indexed. */
+  version: { type: "version", help: "The version of this file's format, which is 1" },
+  sources: {
+    type: "record",
+    values: { type: "folders" },
+    default: {},
+    help: "The folder or folders to read for a client, in place of its usual one",
+  },
+  adapters: { type: "names", help: "Paths of modules that each add a client" },
   exclude: {
     type: "section",
-    keys: { directories: { type: "names", default: [] }, projects: { type: "names", default: [] } },
+    keys: {
+      directories: { type: "names", default: [], help: "Globs for directories whose sessions are left out" },
+      projects: {
+        type: "names",
+        default: [],
+        help: "Globs for projects to leave out, by name, id, alias, remote URL, owner/name or folder",
+      },
+    },
   },
-  /** The project names that each alias stands for. */
-  aliases: { type: "record", values: { type: "names" }, default: {} },
-  /** Regular expressions to mask beside the built-in rules. */
-  redaction: { type: "section", keys: { patterns: { type: "names", default: [] } } },
-  /** Null keeps history for ever. */
-  archive: { type: "section", keys: { maxAgeDays: { type: "positive", nullable: true, default: null } } },
-  /** With `commands`, every shell command is an event. */
+  aliases: {
+    type: "record",
+    values: { type: "names" },
+    default: {},
+    help: "The project names or ids that this alias stands for",
+  },
+  redaction: {
+    type: "section",
+    keys: {
+      patterns: {
+        type: "names",
+        default: [],
+        help: "Regular expressions for more secrets to mask. A leading (?i) ignores case",
+      },
+    },
+  },
+  archive: {
+    type: "section",
+    keys: {
+      maxAgeDays: {
+        type: "positive",
+        nullable: true,
+        default: null,
+        help: "Delete sessions after this many days without a message",
+      },
+    },
+  },
   events: {
     type: "section",
-    keys: { commands: { type: "boolean", default: false }, commits: { type: "boolean", default: true } },
+    keys: {
+      commands: { type: "boolean", default: false, help: "Record every shell command as an event" },
+      commits: { type: "boolean", default: true, help: "Collect your own commits from your repositories" },
+    },
   },
-  /** What an agent is told when a session starts. */
   sessionStart: {
     type: "section",
     keys: {
-      recent: { type: "boolean", default: false },
-      recentItems: { type: "count", default: 10 },
-      recentHours: { type: "positive", default: 24 },
-      focus: { type: "boolean", default: false },
-      instructions: { type: "boolean", default: false },
-      rules: { type: "boolean", default: false },
+      recent: { type: "boolean", default: false, help: "Tell a new session about recent work" },
+      recentItems: { type: "count", default: 10, help: "The most items of recent work" },
+      recentHours: { type: "positive", default: 24, help: "How many hours count as recent" },
+      focus: { type: "boolean", default: false, help: "Tell a new session where work stopped" },
+      instructions: { type: "boolean", default: false, help: "Repeat your instructions after a compaction" },
+      rules: { type: "boolean", default: false, help: "Tell a new session your rules and decisions" },
     },
   },
-  /** The kinds of hint that an agent is given while it works. */
   recall: {
     type: "section",
     keys: {
-      failures: { type: "boolean", default: false },
-      rules: { type: "boolean", default: false },
-      prompts: { type: "boolean", default: false },
-      collisions: { type: "boolean", default: false },
+      failures: {
+        type: "boolean",
+        default: false,
+        help: "When a command fails, show the agent an earlier fix",
+      },
+      rules: { type: "boolean", default: false, help: "Show the agent a rule that bears on its next step" },
+      prompts: {
+        type: "boolean",
+        default: false,
+        help: "Show the agent a decision or fix that matches your prompt",
+      },
+      collisions: {
+        type: "boolean",
+        default: false,
+        help: "Warn the agent when another live session has changed the same file",
+      },
     },
   },
-  /** The user's own maneuvers: a regular expression for each name. */
-  signals: { type: "record", values: { type: "name" }, default: {} },
-  /** Checked by the wiki. */
-  wiki: { type: "object", default: {} },
-  /** Checked by the code that embeds. */
-  embedder: { type: "object", nullable: true, default: null },
+  signals: {
+    type: "record",
+    values: { type: "name" },
+    default: {},
+    help: "A regular expression for commands that backtrail maneuvers should list under this name",
+  },
+  // The wiki and the code that embeds check their own settings.
+  wiki: { type: "object", default: {}, help: "The wiki's folder, sources and scope" },
+  embedder: {
+    type: "object",
+    nullable: true,
+    default: null,
+    help: "The model and vector store for searching by meaning",
+  },
 } as const satisfies Record<string, Setting>;
 
 interface Values {
