@@ -225,6 +225,10 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     const copied = () => page.evaluate(() => navigator.clipboard.readText());
     await page.getByRole("button", { name: "Copy a link to turn 2" }).click();
     await soon(copied).toBe(`${server.url.origin}/?transcript=backtrail://rewound/turn/2`);
+    // It reads the whole transcript, which would hold up the turns of a large session.
+    expect(await page.evaluate(() => performance.getEntries().map(({ name }) => name))).not.toContainEqual(
+      expect.stringContaining("/api/resume"),
+    );
     await page.getByRole("button", { name: "Copy resume command" }).click();
     await soon(copied).toBe((await server.api("resume?ref=rewound")).command);
 

@@ -79,10 +79,12 @@ export function ActionButton({ icon: Icon, label, done, run, isIconOnly = false 
   );
 }
 
-export async function copy(text: string): Promise<void> {
+/** Safari lends the clipboard only during a click, so text that is still on its way is handed over as a promise. */
+export async function copy(text: string | Promise<string>): Promise<void> {
   try {
-    await navigator.clipboard.writeText(text);
+    const blob = Promise.resolve(text).then((arrived) => new Blob([arrived], { type: "text/plain" }));
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
   } catch {
-    throw new Error(`The browser refused the clipboard. Copy this by hand: ${text}`);
+    throw new Error(`The browser refused the clipboard. Copy this by hand: ${await text}`);
   }
 }

@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { ChevronLeft, Download, GitFork, Link2, Play, Tag, X } from "lucide-react";
 import { memo, useState } from "react";
 import { call, isStatic } from "../api/client";
-import { queryClient, useApi } from "../api/queries";
+import { queryClient } from "../api/queries";
 import { currentAddress, Link } from "../app/address";
 import { ActionButton, copy } from "../kit/controls";
 import { dayAndClock, providerName, titleOf } from "../kit/format";
@@ -62,20 +62,13 @@ export const SessionHeader = memo(function SessionHeader({
 });
 
 function Resume({ sessionId }: { sessionId: string }) {
-  // Safari lends the clipboard only during the click, so the command must be at hand.
-  const { data, error } = useApi("resume", { ref: sessionId });
-  const [isCopied, setCopied] = useState(false);
-  async function run() {
-    if (!data) throw error ?? new Error("The command is still being looked up.");
-    await copy(data.command);
-    setCopied(true);
-  }
+  // It compares the whole transcript with the archive, so it is not asked for before the click.
+  const { data, mutateAsync } = useMutation({ mutationFn: () => call("resume", { ref: sessionId }) });
+  const run = () => copy(mutateAsync().then(({ command }) => command));
   return (
     <>
       <ActionButton icon={Play} label="Copy resume command" done="Copied" run={run} />
-      {isCopied && data?.warnings.length !== 0 && (
-        <p className="quiet aside">{withCode(data?.warnings.join(" ") ?? "")}</p>
-      )}
+      {data && data.warnings.length > 0 && <p className="quiet aside">{withCode(data.warnings.join(" "))}</p>}
     </>
   );
 }
