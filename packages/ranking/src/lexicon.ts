@@ -57,18 +57,13 @@ export function suggestSpellings(clause: Clause, lexicon: Lexicon): string[] {
     ...(token.terms.length === 1 ? token.terms : []),
     ...[1, 2, 3, 4, 5].flatMap((less) => (word.length - less >= 5 ? word.slice(0, -less) : [])),
   ];
-  const stems = [
-    ...new Set(
-      forms.flatMap((form) => [
-        ...(vocabulary.has(form) ? [form] : []),
-        ...closeSpellings(form, vocabulary, 2),
-      ]),
-    ),
-  ].slice(0, MOST_STEMS_READ);
-  for (const [rank, stem] of stems.entries()) {
-    const texts = lexicon.examples(stem, rank === 0 ? TEXTS_COMPARED.most : TEXTS_COMPARED.fewest);
+  const stems: string[] = [];
+  for (const stem of stemsNear(forms, vocabulary)) {
+    if (stems.includes(stem)) continue;
+    const texts = lexicon.examples(stem, stems.length === 0 ? TEXTS_COMPARED.most : TEXTS_COMPARED.fewest);
     const close = closeFormsIn(texts, stem, word);
     if (close.length > 0) return close;
+    if (stems.push(stem) === MOST_STEMS_READ) break;
   }
   // Those texts had other forms of the word, so the typed ending is put on the stem.
   const mended = stems.flatMap((stem) => {
@@ -76,6 +71,14 @@ export function suggestSpellings(clause: Clause, lexicon: Lexicon): string[] {
     return candidate !== stem && stemOf(candidate) === stem ? [[candidate, 1] as const] : [];
   });
   return closeSpellings(word, mended, 1);
+}
+
+/** Counting edits is slow and the first stem is mostly right, so each is looked for only when it is needed. */
+function* stemsNear(forms: readonly string[], vocabulary: ReadonlyMap<string, number>): Generator<string> {
+  for (const form of new Set(forms)) {
+    if (vocabulary.has(form)) yield form;
+    yield* closeSpellings(form, vocabulary, 2);
+  }
 }
 
 /** The forms of a stem that are close to a word, as written. It reads on until one is a single edit away. */

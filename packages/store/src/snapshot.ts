@@ -131,7 +131,8 @@ export class Snapshot {
         pickExamples(
           columns,
           sizes,
-          findWord(new TermReader(database, columns.size), term).parts.filter(accepts),
+          findWord(new TermReader(database, columns.size), term).parts,
+          accepts,
           count,
         ),
       occurs: (clause) => {

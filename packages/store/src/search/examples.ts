@@ -12,15 +12,23 @@ export function pickExamples(
   columns: PartColumns,
   sizes: SessionSizes,
   parts: Int32Array,
+  accepts: (part: number) => boolean,
   count: number,
 ): PartTraits[] {
   const byLength = new Map<number, number[]>();
-  for (const part of parts) {
+  // A common word has 100,000 parts, and nearly all are turned away by their length alone.
+  let longest = Infinity;
+  for (let at = 0; at < parts.length; at++) {
+    const part = parts[at] as number;
     const code = columns.codeOf(part);
-    if (code & Flag.visible && !byLength.get(lengthOf(code))?.push(part))
-      byLength.set(lengthOf(code), [part]);
+    const length = lengthOf(code);
+    if (length > longest || !(code & Flag.visible) || !accepts(part)) continue;
+    if (byLength.get(length)?.push(part)) continue;
+    byLength.set(length, [part]);
+    if (byLength.size > count) byLength.delete(Math.max(...byLength.keys()));
+    if (byLength.size === count) longest = Math.max(...byLength.keys());
   }
-  const shortest = [...byLength].sort(([a], [b]) => a - b).slice(0, count);
+  const shortest = [...byLength].sort(([a], [b]) => a - b);
   columns.loadDetails(Int32Array.from(shortest.flatMap(([, alike]) => alike)).sort());
   return shortest
     .flatMap(([, alike]) =>
