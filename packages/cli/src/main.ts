@@ -12,6 +12,7 @@ import {
 import { commandHelp, generalHelp } from "./args/help.js";
 import { parseArguments } from "./args/parse.js";
 import { COMMANDS, GROUPS } from "./commands/table.js";
+import { tuneForLongWork } from "./engine.js";
 import { withMemory } from "./open.js";
 import { displayOf } from "./terminal/display.js";
 import { openOutput } from "./terminal/output.js";
@@ -19,6 +20,9 @@ import { ProgressBar } from "./terminal/progress.js";
 import { createStyle, safeJson } from "./terminal/style.js";
 
 export { QUICK_COMMANDS } from "./commands/table.js";
+
+/** Taking in this much lasts a second or more. */
+const LONG_WORK_BYTES = 10e6;
 
 /** Runs the command line, and returns the exit status. */
 export async function main(argv: readonly string[], env: NodeJS.ProcessEnv): Promise<number> {
@@ -28,6 +32,10 @@ export async function main(argv: readonly string[], env: NodeJS.ProcessEnv): Pro
   const end = argv.indexOf("--");
   const isJson = argv.slice(0, end < 0 ? undefined : end).includes("--json");
   const progress = new ProgressBar(stderr);
+  const onProgress: TaskOptions["onProgress"] = (step) => {
+    if (step.phase === "indexing" && step.total > LONG_WORK_BYTES) tuneForLongWork();
+    progress.update(step);
+  };
   try {
     const { command, operands, options } = parseArguments(argv, COMMANDS);
     if (!command || options.help) {
@@ -53,7 +61,7 @@ export async function main(argv: readonly string[], env: NodeJS.ProcessEnv): Pro
     const reply =
       "run" in command
         ? await command.run(given, { env, print })
-        : await perform(command, given, { env, print }, { onProgress: (step) => progress.update(step) });
+        : await perform(command, given, { env, print }, { onProgress });
     if (reply) print(reply);
     return reply?.hasFailed ? 1 : 0;
   } catch (error) {

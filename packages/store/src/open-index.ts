@@ -94,7 +94,7 @@ export class Index {
   writer(): IndexWriter {
     // The archive is the truth, so the index may lose its last commits to a power cut.
     this.#database.exec(
-      "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -24000; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 8000000; PRAGMA wal_autocheckpoint = 4000",
+      "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 8000000; PRAGMA wal_autocheckpoint = 4000",
     );
     return new IndexWriter(this.#database);
   }

@@ -89,7 +89,7 @@ export class Projection {
 
   /** The database, within a transaction that {@link commit} ends. */
   protected get writing(): Database {
-    if (!this.#isWriting) this.database.exec("PRAGMA cache_size = -32000; BEGIN IMMEDIATE");
+    if (!this.#isWriting) this.database.exec("PRAGMA cache_size = -16000; BEGIN IMMEDIATE");
     this.#isWriting = true;
     return this.database;
   }

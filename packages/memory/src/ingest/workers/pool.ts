@@ -30,7 +30,7 @@ export async function runInWorkers<Work extends WorkerTask>(
       new Worker(new URL("./worker.js", import.meta.url), {
         workerData: { assignment, counters },
         execArgv: [],
-        resourceLimits: { maxYoungGenerationSizeMb: 48, codeRangeSizeMb: 32 },
+        resourceLimits: { maxYoungGenerationSizeMb: 24, codeRangeSizeMb: 32 },
       }),
   );
   const outcome = new AbortController();
