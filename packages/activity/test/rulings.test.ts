@@ -129,6 +129,7 @@ const answer = (text, label, description) =>
 
 test.each([
   ["I suggest storing refunds as ledger rows, and totals stay as they are.", undefined],
+  ["I suggest storing refunds as ledger rows, as it scales.", "as it scales."],
   ["Auditors check that, so I suggest storing refunds as ledger rows.", undefined],
   ["I suggest storing refunds as ledger rows, as they are easier to audit.", "as they are easier to audit."],
 ])("the reason of %j is %j", (offer, reason) => {

@@ -56,7 +56,7 @@ export function isOpen(sentence: string): boolean {
 
 /** Where a reason begins. "Stay as they are" gives none, and "so I suggest" leads to the choice itself. */
 const REASON =
-  /[,;]? +(?=(?:because|since|given(?: that)?|so that|otherwise|to (?:avoid|prevent|be consistent)|as (?:it|that|this|we|they)(?:'s|'re| \w+)(?=,? [^\s.,;])|so (?:we|it|they|users?|i) (?!suggest|recommend|propose))\b)|[，,](?=因為|因为|不然|否則|否则|以免)/i;
+  /[,;]? +(?=(?:because|since|given(?: that)?|so that|otherwise|to (?:avoid|prevent|be consistent)|as (?:it|that|this|we|they)(?! (?:is|are|was|were)(?:[.,;]|$))(?:'s|'re| \w+)|so (?:we|it|they|users?|i) (?!suggest|recommend|propose))\b)|[，,](?=因為|因为|不然|否則|否则|以免)/i;
 const EXPLAINS =
   /^(?:th(?:is|at) (?:way|will|would|means|keeps|avoids|lets|makes|achieves)|(?:it|that)(?:'s| is) (?:not|too|just|only|a|simpler|faster|safer|better)|because|otherwise|the reason|因為|因为|不然|這樣|这样)/i;
 
