@@ -72,7 +72,7 @@ export {
 } from "./talk/topics.js";
 export { callsByProject } from "./turn/elsewhere.js";
 export { kindOfWork } from "./turn/kind.js";
-export { projectPaths } from "./turn/paths.js";
+export { absolutePath, projectPaths } from "./turn/paths.js";
 export { PAUSE_MS } from "./turn/pause.js";
 export { type Run, runsOf } from "./turn/runs.js";
 export { lastingChanges } from "./turn/scratch.js";

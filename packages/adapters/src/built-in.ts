@@ -2,6 +2,7 @@ import { claudeAdapter } from "./claude/adapter.js";
 import { codexAdapter } from "./codex/adapter.js";
 import type { TranscriptAdapter } from "./contract.js";
 import { copilotAdapter } from "./copilot/adapter.js";
+import { coworkAdapter } from "./cowork/adapter.js";
 import { geminiAdapter } from "./gemini/adapter.js";
 import { opencodeAdapter } from "./opencode/adapter.js";
 
@@ -10,6 +11,7 @@ export const builtInAdapters: readonly TranscriptAdapter[] = [
   claudeAdapter,
   codexAdapter,
   copilotAdapter,
+  coworkAdapter,
   geminiAdapter,
   opencodeAdapter,
 ];

@@ -4,8 +4,14 @@ import type { StreamIdentity, TranscriptRecord } from "./stream.js";
 export interface Client {
   /** As people write it, such as `Claude Code`. */
   name: string;
-  /** The program and the arguments that go on with a session. */
-  resumeArguments?(sessionId: string): string[];
+  /**
+   * The program and the arguments that go on with a session. Undefined for a session that no command resumes.
+   *
+   * @param path - That of its main transcript, as it was last read.
+   */
+  resumeArguments?(sessionId: string, path: string): string[] | undefined;
+  /** How to go on with a session that no command resumes, as a sentence. */
+  resumeHint?: string;
   /** What the user must do first to resume the transcript at this path, if anything. */
   resumeWarning?(sessionId: string, path: string): string | undefined;
   /** Gives an archived session back to the client. It needs `resumeArguments`. */

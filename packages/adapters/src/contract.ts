@@ -124,6 +124,11 @@ export interface TranscriptAdapter {
    * `root`. Every command calls this, so it should read nothing from disk.
    */
   otherRoots?(env: Readonly<Record<string, string | undefined>>, home: string, platform: string): string[];
+  /**
+   * True when the roots hold much besides history, as an editor's folder does. `forget` then looks for what is left
+   * only in accepted files, and `doctor` does not list a root without sessions.
+   */
+  readonly sharesRoot?: boolean;
   /** Whether to enter a folder or read a file, given its path below the root as segments. No I/O. */
   accepts(segments: readonly string[], isDirectory: boolean): boolean;
   /** What an accepted file holds. It may read the file's start; empty when that cannot be told yet. */

@@ -12,7 +12,7 @@ import {
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { openMemory } from "@backtrail/memory";
+import { openMemory, providerNames } from "@backtrail/memory";
 import { renderDemo } from "../../cli/demo/render.mjs";
 import { recordHistory } from "./record.mjs";
 
@@ -26,6 +26,7 @@ if (existsSync(folder) && readdirSync(folder).length > 0) {
 
 /** A static host sends no headers of ours, so the page states its policy itself. */
 const HEAD = `<meta name="backtrail-demo" content="history.json" />
+    <meta name="backtrail-providers" content="${JSON.stringify(await providerNames()).replaceAll('"', "&quot;")}" />
     <meta http-equiv="Content-Security-Policy" content="default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'" />
     <title>`;
 

@@ -31,3 +31,14 @@ test.each([
 ])("a call of %s shows as a diff, if it is an edit", (name, input, lines) => {
   expect(changesOf({ name, input }).map((change) => change.lines)).toEqual(lines);
 });
+
+test("what an adapter says a call means counts before its fields", () => {
+  const edits = [
+    { path: "a.ts", before: "old", after: "new" },
+    { path: "b.ts", after: "one" },
+  ];
+  expect(changesOf({ name: "alter", input: {}, meaning: { type: "edit", edits } })).toEqual([
+    { path: "a.ts", lines: ["-old", "+new"] },
+    { path: "b.ts", lines: ["+one"] },
+  ]);
+});

@@ -1,5 +1,5 @@
 export { matchingWords } from "@backtrail/ranking";
-export { BacktrailError } from "@backtrail/schema";
+export { BacktrailError, type ToolMeaning } from "@backtrail/schema";
 export type { Time } from "@backtrail/schema/options";
 export type {
   EphemerisImport,
@@ -13,6 +13,7 @@ export type {
   WikiPages,
   WikiPending,
 } from "@backtrail/wiki/results";
+export { providerNames } from "./core/adapters/names.js";
 export type { FilterOptions } from "./core/options/filters.js";
 export type { Progress, TaskOptions } from "./core/options/task.js";
 export type { IndexResult, IndexStats, RebuildResult, RefreshResult } from "./core/refresh-schemas.js";

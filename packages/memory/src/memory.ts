@@ -5,7 +5,8 @@ import { checkOptions, type OptionsOf, other, toggle } from "@backtrail/schema/o
 import type { Audience, Core } from "./core/core.js";
 import type { TaskOptions } from "./core/options/task.js";
 import type { RefreshResult } from "./core/refresh-schemas.js";
-import { areOutdated, loadSettings, missingSources } from "./core/settings.js";
+import { findRoots, hasPatterns, missingSources } from "./core/roots.js";
+import { areOutdated, loadSettings } from "./core/settings.js";
 import type { Depth } from "./core/workspace.js";
 import { Workspace } from "./core/workspace.js";
 import type { FocusOptions } from "./features/focus/options.js";
@@ -22,6 +23,9 @@ import type { EventsOptions } from "./read/events/options.js";
 import type { TimelineEvent } from "./read/events/schemas.js";
 import type { SessionsOptions } from "./read/sessions/options.js";
 import type { SessionInfo } from "./read/sessions/schemas.js";
+
+/** How often a reading command follows a pattern under `sources` that leads through many folders. */
+const WIDE_PATTERN_MS = 60 * 60_000;
 
 const memoryOptions = {
   /** Says where the home, the data folder and the clients' folders are. Default: `process.env`. */
@@ -106,6 +110,14 @@ export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
     if (areOutdated(workspace.settings)) workspace.adopt(await loadSettings(workspace.settings.env, modules));
   }
 
+  /** A folder that matches a pattern under `sources` can appear at any time. */
+  async function followPatterns(depth: Depth): Promise<void> {
+    const { settings } = workspace;
+    const maxAgeMs = depth === "quick" ? WIDE_PATTERN_MS : 0;
+    const roots = await findRoots(settings, { maxAgeMs, isReadOnly: workspace.isInMemory });
+    if (JSON.stringify(roots) !== JSON.stringify(settings.roots)) workspace.adopt({ ...settings, roots });
+  }
+
   function write(
     depth: Depth,
     options: TaskOptions = {},
@@ -114,6 +126,7 @@ export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
   ): Promise<RefreshResult> {
     return inTurn(async () => {
       await reloadSettings();
+      if (hasPatterns(workspace.settings)) await followPatterns(depth);
       const result = await refresh(workspace, depth, options, look);
       const mayTell = audience && workspace.settings.isExcluded && /^(?:fresh|updated)$/.test(result.status);
       const notices = mayTell

@@ -52,36 +52,37 @@ const OTHERS = [
   "42 herons",
 ];
 
-describe.each(Object.entries({ SEARCH, SESSIONS, TURN, JSON: JSON.stringify(RESULT, null, 2) }))(
-  "%s",
-  (_, output) => {
-    const lines = output.split("\n");
-    const head = (count) => lines.slice(0, count).join("\n");
-    const tail = (count) => lines.slice(-count).join("\n");
+const OF_ANY_PROVIDER = SESSIONS.replaceAll("claude", "note-book");
 
-    test.each(OTHERS)("cut by head at any line goes, and %j after it stays", (other) => {
-      for (let count = 2; count <= lines.length; count++)
-        expect(withoutRecall(`${head(count)}\n${other}`).trim()).toBe(other.trim());
-    });
+describe.each(
+  Object.entries({ SEARCH, SESSIONS, OF_ANY_PROVIDER, TURN, JSON: JSON.stringify(RESULT, null, 2) }),
+)("%s", (_, output) => {
+  const lines = output.split("\n");
+  const head = (count) => lines.slice(0, count).join("\n");
+  const tail = (count) => lines.slice(-count).join("\n");
 
-    test.each(OTHERS)("cut by tail at any line leaves %j before it", (other) => {
-      for (let count = 2; count <= lines.length; count++) {
-        const left = withoutRecall(`${other}\n${tail(count)}`);
-        expect([left.startsWith(other), left.includes("backtrail")]).toEqual([true, false]);
-      }
-    });
+  test.each(OTHERS)("cut by head at any line goes, and %j after it stays", (other) => {
+    for (let count = 2; count <= lines.length; count++)
+      expect(withoutRecall(`${head(count)}\n${other}`).trim()).toBe(other.trim());
+  });
 
-    test("goes from a string in JSON, and from a file that was read with line numbers", () => {
-      const left = withoutRecall(JSON.stringify({ output: `${output}\nheron`, exit_code: 0 }));
-      expect(JSON.parse(left)).toEqual({ output: "heron", exit_code: 0 });
-      expect(
-        withoutRecall(lines.map((line, at) => `${String(at + 1).padStart(6)}\t${line}`).join("\n")),
-      ).toBe("");
-    });
-  },
-);
+  test.each(OTHERS)("cut by tail at any line leaves %j before it", (other) => {
+    for (let count = 2; count <= lines.length; count++) {
+      const left = withoutRecall(`${other}\n${tail(count)}`);
+      expect([left.startsWith(other), left.includes("backtrail")]).toEqual([true, false]);
+    }
+  });
 
-const FRAMES = Object.entries({ SEARCH, SESSIONS, TURN, SESSION });
+  test("goes from a string in JSON, and from a file that was read with line numbers", () => {
+    const left = withoutRecall(JSON.stringify({ output: `${output}\nheron`, exit_code: 0 }));
+    expect(JSON.parse(left)).toEqual({ output: "heron", exit_code: 0 });
+    expect(withoutRecall(lines.map((line, at) => `${String(at + 1).padStart(6)}\t${line}`).join("\n"))).toBe(
+      "",
+    );
+  });
+});
+
+const FRAMES = Object.entries({ SEARCH, SESSIONS, TURN, SESSION: SESSION.replace("claude", "note-book") });
 
 test.each(FRAMES.flatMap(([first, start]) => FRAMES.map(([second, end]) => ({ first, start, second, end }))))(
   "what stands between the head of $first and the tail of $second stays",

@@ -3,9 +3,9 @@ import { after, simpleCommands } from "../shell/script.js";
 
 const TEMPORARY =
   /^(?:(?:\/private)?\/(?:var\/)?(?:tmp|folders)|\.?(?:tmp|temp|scratch)|\.git)\/|\/AppData\/Local\/Temp\//i;
-/** Where clients keep an agent's plans and notes. */
+/** Where clients keep an agent's plans and notes, such as `~/.claude/plans`. The project's own paths are relative. */
 const CLIENTS_OWN =
-  /^(?:[/~]|[A-Z]:).*\/\.(?:claude\/(?:plans|projects|todos)|copilot\/session-state|codex\/(?:tmp|memories)|gemini\/tmp)\//i;
+  /^(?:[/~]|[A-Z]:).*\/\.[\w-]+\/(?:plans|projects|todos|specs|session-state|tmp|memories)\//i;
 
 /**
  * The files that some actions changed, without scratch files: those in a temporary folder or among a client's notes,

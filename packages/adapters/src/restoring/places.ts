@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { Client, RecordedStream } from "../client.js";
 import type { TranscriptAdapter } from "../contract.js";
+import { rootsOf } from "../folders.js";
 import { readTranscript } from "../reading/transcript.js";
 
 /** One name on any system: no separator, drive or control character, and no dots that lead up. */
@@ -12,6 +13,8 @@ export interface ClientFolder {
   adapter: TranscriptAdapter;
   client: Client;
   root: string;
+  /** `root`, and its other folders. */
+  roots: string[];
 }
 
 /** Loads an adapter's client. Undefined when it offers none. */
@@ -20,7 +23,9 @@ export async function openClientFolder(
   { env, home }: { env: Readonly<Record<string, string | undefined>>; home: string },
 ): Promise<ClientFolder | undefined> {
   const client = await adapter?.loadClient?.();
-  return adapter && client && { adapter, client, root: resolve(adapter.root(env, home)) };
+  if (!adapter || !client) return undefined;
+  const roots = rootsOf(adapter, env, home).map((root) => resolve(root));
+  return { adapter, client, root: resolve(adapter.root(env, home)), roots };
 }
 
 /** Where the client looks for a stream. Null for one that is not restored, or whose names would lead elsewhere. */
@@ -36,11 +41,11 @@ export function restorePathOf(
 }
 
 /** The first of these files that the client has, compressed or not. */
-export function presentAmong({ root }: ClientFolder, paths: readonly string[]): string | undefined {
+export function presentAmong({ roots }: ClientFolder, paths: readonly string[]): string | undefined {
   return paths
     .map((path) => path.replace(/\.zst$/, ""))
     .flatMap((path) => [path, `${path}.zst`])
-    .find((path) => path.startsWith(root + sep) && existsSync(path));
+    .find((path) => roots.some((root) => path.startsWith(root + sep)) && existsSync(path));
 }
 
 /** The directory that a transcript of the client names. A restore or the user may have moved it. */

@@ -35,15 +35,15 @@ export const monthName = timeFormat({ month: "short" });
 export const clock = timeFormat({ timeStyle: "short" });
 export const dayAndClock = timeFormat({ dateStyle: "medium", timeStyle: "short" });
 
-const NAMES: Readonly<Record<string, string>> = {
-  claude: "Claude Code",
-  codex: "Codex",
-  copilot: "Copilot CLI",
-  gemini: "Gemini CLI",
-  opencode: "OpenCode",
-};
-export const providerName = (provider: string) =>
-  (Object.hasOwn(NAMES, provider) && NAMES[provider]) || provider;
+let names: Readonly<Record<string, string>> | undefined;
+
+/** Whoever serves the page writes the names into it, so that the page needs no list of clients. */
+export function providerName(provider: string): string {
+  names ??= JSON.parse(
+    document.querySelector<HTMLMetaElement>('meta[name="backtrail-providers"]')?.content ?? "{}",
+  );
+  return (names && Object.hasOwn(names, provider) && names[provider]) || provider;
+}
 
 /** `toolResult`, `git_commit` and `bug-fixes` as words. */
 export const words = (name: string) =>

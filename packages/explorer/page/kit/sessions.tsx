@@ -37,8 +37,8 @@ export function SessionRow({ session, time = dayAndClock, to = { transcript: ses
 export function NoHistory() {
   return (
     <Empty icon={Footprints} title="No history yet">
-      Backtrail found no sessions of Claude Code, Codex, Copilot CLI, Gemini CLI or OpenCode. Start one and it
-      appears here, or look around with <code>backtrail explore --demo</code>.
+      Backtrail found no sessions of any coding agent. Start one and it appears here, or look around with{" "}
+      <code>backtrail explore --demo</code>.
     </Empty>
   );
 }

@@ -10,24 +10,37 @@ const asText = (value: unknown) => (typeof value === "string" ? value : JSON.str
 const asLine = (value: unknown) => (Array.isArray(value) ? value.map(asText).join(" ") : asText(value));
 const tailOf = (path: string) => path.split(/[\\/]/).slice(-3).join("/");
 
+/** The file that a call is about, if it is about one. */
+function pathOf({ input, meaning }: Call): string | undefined {
+  if (!meaning) return pathIn(input);
+  const paths =
+    meaning.type === "read"
+      ? meaning.paths
+      : meaning.type === "edit"
+        ? meaning.edits.map(({ path }) => path)
+        : [];
+  return new Set(paths).size === 1 ? paths[0] : undefined;
+}
+
 /** A call's input as it is shown: as diffs, or else as a command and the other fields. */
 export function inputOf(call: Call) {
-  const { input } = call;
+  const { input, meaning } = call;
   const changes = changesOf(call);
-  const path = pathIn(input);
+  const path = pathOf(call);
   const key = TELLING.find((name) => input[name]);
   const isCommand = changes.length === 0 && !path && (key === "command" || key === "cmd");
+  const meant = meaning?.type === "shell" ? meaning.command : undefined;
   const fields = Object.entries(changes.length > 0 ? {} : input)
-    .filter(([name]) => !isCommand || name !== key)
+    .filter(([name, value]) => (!isCommand || name !== key) && value !== meant)
     .map(([name, value]) => [name, asText(value)] as const);
   const changed = [...new Set(changes.map((change) => change.path))].map(tailOf).join(", ");
-  const told = path && key !== "pattern" ? tailOf(path) : key && asLine(input[key]);
+  const told = meant || (path && key !== "pattern" ? tailOf(path) : key && asLine(input[key]));
   return {
     changes,
     path,
-    command: isCommand ? told : undefined,
+    command: isCommand || meant ? told : undefined,
     fields,
-    isWeb: key === "url" || key === "query",
+    isWeb: key === "url" || key === "query" || meaning?.type === "fetch" || meaning?.type === "search",
     /** What tells it from the other calls of its tool. */
     note: changed || told || fields.map(([, text]) => text.slice(0, 200)).join(" "),
   };

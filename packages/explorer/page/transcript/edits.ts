@@ -1,3 +1,4 @@
+import type { ToolMeaning } from "@backtrail/memory";
 import { diffLines } from "diff";
 
 /** A change to one file. Each line starts with `+`, `-`, a space, or `@` between two hunks. */
@@ -24,7 +25,17 @@ export const pathIn = (input: Input) =>
   firstText(input.file_path, input.filePath, input.absolute_path, input.notebook_path, input.path);
 
 /** The edits in a tool call's input, whichever client's tool it is. Empty for any other call. */
-export function changesOf({ name, input }: { name: string; input: Input }): Change[] {
+export function changesOf({
+  name,
+  input,
+  meaning,
+}: {
+  name: string;
+  input: Input;
+  meaning?: ToolMeaning;
+}): Change[] {
+  if (meaning?.type === "patch") return changesOfPatch(meaning.patch);
+  if (meaning) return meaning.type === "edit" ? changesOfEdits(meaning.edits) : [];
   const patch = firstText(input.input, input.patch, input.patchText);
   if (patch?.trimStart().startsWith("*** Begin Patch")) return changesOfPatch(patch);
   const path = pathIn(input);
@@ -37,6 +48,15 @@ export function changesOf({ name, input }: { name: string; input: Input }): Chan
     return before === undefined ? [] : ["@", ...linesBetween(before, after)];
   });
   return hunks.length > 0 ? [{ path, lines: hunks.slice(1) }] : [];
+}
+
+function changesOfEdits(edits: Extract<ToolMeaning, { type: "edit" }>["edits"]): Change[] {
+  const hunks = new Map<string, string[]>();
+  for (const { path, before, after } of edits) {
+    if (before === undefined && after === undefined) continue;
+    hunks.set(path, [...(hunks.get(path) ?? []), "@", ...linesBetween(before ?? "", after ?? "")]);
+  }
+  return Array.from(hunks, ([path, lines]) => ({ path, lines: lines.slice(1) }));
 }
 
 function linesBetween(before: string, after: string): string[] {

@@ -8,8 +8,8 @@ import { bearer, headers, sameOrigin } from "./guard.js";
 import { lagNotice, markStale, patienceOf } from "./lag.js";
 import { loadPage } from "./page.js";
 
-export function createApp(memory: Memory, background: Background | undefined, token: string) {
-  const page = loadPage(new URL("./page/", import.meta.url));
+export async function createApp(memory: Memory, background: Background | undefined, token: string) {
+  const page = await loadPage(new URL("./page/", import.meta.url));
   const app = new Hono<{ Bindings: HttpBindings }>().use(headers, sameOrigin).use("/api/*", bearer(token));
 
   app.get("/api/status", (context) => context.json(background?.status() ?? STILL));

@@ -51,7 +51,7 @@ export async function startExplorer(memory: Memory, options: ExplorerOptions = {
     throw invalidOption("port", first, `a whole number from 0 to ${LAST_PORT}`);
   const token = randomBytes(24).toString("base64url");
   const background = watch && new Background(watch);
-  const app = createApp(memory, background, token);
+  const app = await createApp(memory, background, token);
   const server = createServer(
     { maxHeaderSize: LONGEST_REQUEST_HEAD },
     getRequestListener(app.fetch, { overrideGlobalObjects: false }),

@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { rootsOf } from "@backtrail/adapters";
+import { join } from "node:path";
 import { Archive } from "@backtrail/archive";
 import { BacktrailError } from "@backtrail/schema";
 import { statOf } from "@backtrail/schema/files";
@@ -15,13 +13,7 @@ import {
 } from "@backtrail/schema/log";
 import type { Adapters } from "./adapters/modules.js";
 import { loadAdapters } from "./adapters/registry.js";
-
-/** A folder that is watched for history. */
-export interface Root {
-  /** Null for Backtrail's own event logs. */
-  provider: string | null;
-  path: string;
-}
+import { findRoots, type Root } from "./roots.js";
 
 /** Everything that follows from the environment and config.json. */
 export interface Settings {
@@ -70,14 +62,6 @@ export async function loadSettings(env: Env, modules: readonly string[] = []): P
       `${paths.config} is invalid: ${problem}. Correct the file and try again.`,
     );
   }
-  const roots = [...adapters.values()].flatMap((adapter) =>
-    [...new Set(config.sources[adapter.id] ?? rootsOf(adapter, env, home).map((root) => resolve(root)))].map(
-      (path) => ({
-        provider: adapter.id,
-        path,
-      }),
-    ),
-  );
   return {
     env,
     home,
@@ -86,7 +70,7 @@ export async function loadSettings(env: Env, modules: readonly string[] = []): P
     isExcluded: await exclusionsOf(config.exclude),
     adapters,
     adapterModules,
-    roots: [...roots, { provider: null, path: join(data, "events") }],
+    roots: await findRoots({ env, home, config, adapters, paths }, { maxAgeMs: Infinity, isReadOnly: true }),
     paths,
     timeZone: timeZoneOf(env),
   };
@@ -115,12 +99,4 @@ function timeZoneOf({ TZ }: Env): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** A client's usual folder may well be missing, but one that the user named is a typo or an unmounted disk. */
-export function missingSources({ config, paths }: Settings): string[] {
-  return Object.values(config.sources)
-    .flat()
-    .filter((folder) => !existsSync(folder))
-    .map((folder) => `${folder} does not exist. ${paths.config} names it under "sources".`);
 }

@@ -1,4 +1,5 @@
 import {
+  absolutePath,
   actionsOf,
   awaitsPullRequest,
   compactionEvents,
@@ -21,10 +22,12 @@ const MOST_PENDING = 64;
 export class ActionFinder {
   readonly rulings: RulingFinder;
   #pending: Pending;
+  readonly #directory: string;
   readonly #setting: Parameters<typeof eventsOfCall>[2];
 
   constructor(progress: StreamProgress, commands: boolean) {
     const { descriptor, pending = [] } = progress;
+    this.#directory = descriptor.origin?.cwd ?? "";
     this.rulings = new RulingFinder(progress);
     this.#pending = [...pending];
     this.#setting = {
@@ -63,7 +66,8 @@ export class ActionFinder {
       if (!begun) return;
       const actions = actionsOf(begun.call, part);
       for (const action of actions)
-        if (action.type === "fileRead" || action.type === "fileChange") batch.addFile(action.path);
+        if (action.type === "fileRead" || action.type === "fileChange")
+          batch.addFile(this.#filed(action.path));
       const events = eventsOfCall(begun.call, part, this.#setting, actions);
       note(events, begun.key, begun.time);
       this.rulings.addCall(batch, { part: begun.call, key: begun.key }, added, events);
@@ -75,6 +79,11 @@ export class ActionFinder {
     } else if (part.type === "summary" && part.form === "compaction") {
       note(compactionEvents(key, part.text, trigger), key);
     }
+  }
+
+  /** A filter joins a relative path to the session's directory, and cannot follow one that leads out of it. */
+  #filed(path: string): string {
+    return /^\.\.[/\\]/.test(path) ? absolutePath(path, this.#directory) : path;
   }
 
   /** The address of a pull request can come in the output that a later call fetches. */

@@ -3,6 +3,7 @@ export { createRedactor, type LinePiece, type RedactorOptions, splitDamagedLine 
 export { type ExclusionTest, exclusionsOf } from "../config/exclusions.js";
 export { loadConfig } from "../config/load.js";
 export type { Config } from "../config/settings.js";
+export { foldersMatching, type MatchCache } from "../config/source-patterns.js";
 export { isLogHeader, type LogHeader } from "../events/header.js";
 export { directoryKey, normalizeDirectory } from "../project/directory.js";
 export { GitError, type GitSetting, runGit, runGitSync } from "../project/git.js";

@@ -6,11 +6,12 @@ const LISTING =
 const HEADING =
   /^ (?:Quoted history, |Following events|Wiki page |(?:No|[\d,]+) (?:\w+ )?(?:sessions?|events?)$|.* · )/;
 const TURN_HEADING = /^ Turn \d+ of /;
-const SESSION_HEADING = / · (?:claude|codex|copilot|gemini|opencode)$/;
+/** It ends in the provider, which can be any adapter's id. */
+const SESSION_HEADING = / · [a-z][a-z\d_-]{0,39}$/;
 
 const HIT = /^ {2}\S.* {2}backtrail:\/\/\S+$|^backtrail:\/\/\S+ · /;
 const TITLE =
-  /^(?:Wiki: \S|Events$)| · (?:claude|codex|copilot|gemini|opencode|\d{4}-\d\d-\d\d|[\d,]+ tool calls?)\b|^[\w-]{32,} · /;
+  /^(?:Wiki: \S|Events$)| · (?:[a-z][a-z\d_-]{0,39}$|\d{4}-\d\d-\d\d|[\d,]+ tool calls?)\b|^[\w-]{32,} · /;
 const EVENT =
   /^\d{4}-\d\d-\d\d \d\d:\d\d {2}\S|^ {18}(?:\w+ · |Why: |said \d|replaced by |kept |reverted |changed since)/;
 const REMARK =

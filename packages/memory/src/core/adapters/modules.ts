@@ -108,6 +108,7 @@ function guarded(adapter: TranscriptAdapter, path: string): TranscriptAdapter {
     root: (...given) => named("root", () => resolve(adapter.root(...given))),
     otherRoots: (...given) =>
       named("otherRoots", () => (adapter.otherRoots?.(...given) ?? []).map((root) => resolve(root))),
+    sharesRoot: adapter.sharesRoot,
     accepts: (segments, isDirectory) => named("accepts", () => adapter.accepts(segments, isDirectory)),
     identify: (...given) => adapter.identify(...given),
     ownerOf: (segments) => named("ownerOf", () => adapter.ownerOf?.(segments)),

@@ -4,7 +4,8 @@ import { type Client, discover, type TranscriptSource } from "@backtrail/adapter
 import type { Archive } from "@backtrail/archive";
 import { isFile, statOf } from "@backtrail/schema/files";
 import { openForeignDatabase } from "@backtrail/store";
-import { missingSources, type Settings } from "../../core/settings.js";
+import { findRoots, missingSources, unmatchedSources } from "../../core/roots.js";
+import type { Settings } from "../../core/settings.js";
 import { counted, localTime } from "../../core/text/format.js";
 import type { Workspace } from "../../core/workspace.js";
 import { findOrigin } from "../../ingest/origin.js";
@@ -22,12 +23,12 @@ const WARNING_DAYS = 7;
 export async function checkClients(workspace: Workspace): Promise<DoctorCheck[]> {
   const { settings } = workspace;
   const providers = topic("providers");
-  const checks = missingSources(settings).map((message) =>
+  const checks = [...missingSources(settings), ...(await unmatchedSources(settings))].map((message) =>
     providers.warning(message, "Correct the setting, or mount the disk."),
   );
   const tools = await createTools(ingestSetup(settings, null));
   const unreadable: string[] = [];
-  for (const { provider, path: root } of settings.roots) {
+  for (const { provider, path: root } of await findRoots(settings, { maxAgeMs: 0, isReadOnly: true })) {
     const adapter = settings.adapters.get(provider ?? "");
     if (!adapter || !statOf(root)) continue;
     const sources = [
@@ -38,6 +39,7 @@ export async function checkClients(workspace: Workspace): Promise<DoctorCheck[]>
     ];
     const transcripts = sources.filter(({ stream }) => stream.format === "lines");
     const sessions = new Set(transcripts.map(({ stream }) => stream.sessionId));
+    if (sessions.size === 0 && adapter.sharesRoot && !settings.config.sources[adapter.id]) continue;
     checks.push(providers.ok(`${adapter.id}: ${counted(sessions.size, "session")} in ${root}`));
     const client = await adapter.loadClient?.();
     if (client?.retentionDays)

@@ -41,12 +41,17 @@ export async function clientFilesOf(
   ].sort();
 }
 
-/** Every file in the clients' own folders, but for their programs. */
-function clientFiles({ roots }: Settings): { root: string; name: string }[] {
+/** Every file in the clients' own folders, but for their programs. Of a folder that holds more, only the history. */
+function clientFiles({ roots, adapters }: Settings): { root: string; name: string }[] {
   return roots.flatMap(({ provider, path: root }) => {
-    if (provider === null) return [];
-    const isEntered = (folder: string) => !CLIENT_PROGRAMS.test(folder) && canList(join(root, folder));
-    return (canList(root) ? listFiles(root, isEntered).files : []).map((name) => ({ root, name }));
+    const adapter = adapters.get(provider ?? "");
+    if (!adapter || !canList(root)) return [];
+    const isWanted = (name: string, isFolder: boolean) =>
+      adapter.sharesRoot
+        ? adapter.accepts(name.split("/"), isFolder)
+        : !(isFolder && CLIENT_PROGRAMS.test(name));
+    const { files } = listFiles(root, (folder) => isWanted(folder, true) && canList(join(root, folder)));
+    return files.flatMap((name) => (isWanted(name, false) ? { root, name } : []));
   });
 }
 

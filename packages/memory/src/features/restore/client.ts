@@ -23,15 +23,24 @@ export async function folderOf(
   const folder = await openClientFolder(workspace.settings.adapters.get(provider), workspace.settings);
   if (folder?.client.resumeArguments && folder.client[needed]) return folder;
   const what = needed === "restore" ? "restored to their client" : "resumed";
-  const message = `Sessions of ${provider} cannot be ${what}. \`backtrail handoff\` writes a brief for any agent.`;
-  throw new BacktrailError("not_resumable", message);
+  throw notResumable(`Sessions of ${provider} cannot be ${what}.`, folder?.client);
 }
 
-export function argumentsOf({ client }: ClientFolder, { sessionId }: SessionRecord): string[] {
-  const argv = PLAIN_ID.test(sessionId) && client.resumeArguments?.(sessionId);
+export function argumentsOf({ snapshot }: View, { client }: ClientFolder, session: SessionRecord): string[] {
+  const { sessionId } = session;
+  if (!PLAIN_ID.test(sessionId))
+    throw notResumable(
+      `No client gives a session the id ${JSON.stringify(sessionId)}, so it cannot be resumed.`,
+    );
+  const main = snapshot.sessions.streams(session).findLast(({ descriptor }) => descriptor.role === "main");
+  const argv = client.resumeArguments?.(sessionId, main?.descriptor.sourcePath ?? "");
   if (argv) return argv;
-  const message = `No client gives a session the id ${JSON.stringify(sessionId)}, so it cannot be resumed. Try \`backtrail handoff\`.`;
-  throw new BacktrailError("not_resumable", message);
+  throw notResumable(`${client.name} has no command that resumes this session.`, client);
+}
+
+function notResumable(cause: string, client?: ClientFolder["client"]): BacktrailError {
+  const sentences = [cause, client?.resumeHint, "`backtrail handoff` writes a brief for any agent."];
+  return new BacktrailError("not_resumable", sentences.filter(Boolean).join(" "));
 }
 
 /** What a restore would do with each of these streams. */

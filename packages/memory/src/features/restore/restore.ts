@@ -19,7 +19,7 @@ export async function restore(
 ): Promise<RestoreResult> {
   const cwd = directoryOf(options.cwd);
   const folder = await folderOf(workspace, name, "restore");
-  const { session, main, files, warnings } = workspace.read((view) =>
+  const { session, argv, main, files, warnings } = workspace.read((view) =>
     plan(workspace, view, folder, name, cwd),
   );
   for (const { path } of folder.client.restore?.mend?.(files) ?? [])
@@ -36,7 +36,7 @@ export async function restore(
   if (paths.length > 0) warnings.push(...leaveTrail(workspace, "restore", session, { paths }));
 
   const sum = (count: (file: PlannedFile) => number) => files.reduce((total, file) => total + count(file), 0);
-  const resumed = resumeFrom(folder, session, main.content ? { ...main, state: "whole" } : main);
+  const resumed = resumeFrom(folder, session, argv, main.content ? { ...main, state: "whole" } : main);
   return {
     ...resumed,
     files: files.map(({ sessionId, path, content }) => ({
@@ -53,7 +53,7 @@ export async function restore(
 
 function plan(workspace: Workspace, view: View, folder: ClientFolder, name: string, cwd: string | undefined) {
   const session = sessionNamed(view, name ?? "");
-  argumentsOf(folder, session);
+  const argv = argumentsOf(view, folder, session);
   const files: PlannedFile[] = [];
   const warnings: string[] = [];
   const lacking = () => folder.client.restore?.lacking?.(files);
@@ -65,7 +65,7 @@ function plan(workspace: Workspace, view: View, folder: ClientFolder, name: stri
   }
   const main = files.find(({ sessionId, role }) => sessionId === session.sessionId && role === "main");
   const missing = main ? lacking() : session.sessionId;
-  if (main && missing === undefined) return { session, main, files, warnings };
+  if (main && missing === undefined) return { session, argv, main, files, warnings };
   const message = `Resuming needs the transcript of ${missing}, which the archive does not have. \`backtrail handoff\` writes a brief of what is left.`;
   throw new BacktrailError("not_resumable", message);
 }

@@ -20,7 +20,12 @@ export async function resume(workspace: Workspace, name: string): Promise<Resume
   const folder = await folderOf(workspace, name, "resumeArguments");
   return workspace.read((view) => {
     const session = sessionNamed(view, name ?? "");
-    return resumeFrom(folder, session, transcriptOf(workspace, view, folder, session));
+    return resumeFrom(
+      folder,
+      session,
+      argumentsOf(view, folder, session),
+      transcriptOf(workspace, view, folder, session),
+    );
   });
 }
 
@@ -63,11 +68,11 @@ export function faultOf({ sessionId, path, state }: Transcript): string | undefi
 export function resumeFrom(
   folder: ClientFolder,
   session: SessionRecord,
+  argv: string[],
   transcript: Transcript | undefined,
 ): ResumeResult {
   const path = transcript?.state === "whole" || transcript?.state === "behind" ? transcript.path : undefined;
   const { sessionId, provider } = session;
-  const argv = argumentsOf(folder, session);
   const canRestore = folder.client.restore !== undefined;
   const directory = (path && canRestore && directoryIn(folder, sessionId, path)) || session.cwd;
   const cwd = isAbsolute(directory) && !UNQUOTABLE.test(directory) ? directory : null;

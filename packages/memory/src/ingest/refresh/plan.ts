@@ -6,6 +6,7 @@ import type { SessionKey } from "@backtrail/schema";
 import type { Snapshot, StreamProgress } from "@backtrail/store";
 import { openForeignDatabase } from "@backtrail/store";
 import type { ChangedSource } from "../../core/parts/source.js";
+import { realPathOf } from "../../core/roots.js";
 import type { Settings } from "../../core/settings.js";
 import type { Job } from "../job.js";
 import type { ChangedFile, Survey } from "./survey.js";
@@ -64,11 +65,13 @@ export function planJobs(
           isReadToEnd(stream, cursor);
         if (stream.assembled && snapshot.sessions.streams(session).some(isRead)) continue;
         const job = jobFor(session);
+        const known = knownPath(job, stream.role, path);
+        if (job.sources.some((each) => each.path === known && each.stream.role === stream.role)) continue;
         const { size, modifiedAt } = stream.assembled ?? file;
         const read =
           job.indexed.find(({ descriptor }) => descriptor.role === stream.role)?.cursor?.offset ?? 0;
         const whole = stream.excerpt?.length ?? size;
-        job.sources.push({ path, stream, provider: adapter.id, size, modifiedAt });
+        job.sources.push({ path: known, stream, provider: adapter.id, size, modifiedAt });
         job.bytes += whole >= read ? whole - read : whole;
         if (stream.excerpt === undefined) job.modifiedAt = Math.max(job.modifiedAt, modifiedAt);
       }
@@ -96,6 +99,17 @@ export function planJobs(
 
   for (const job of jobs.values()) job.sources.sort((a, b) => rankOf(a) - rankOf(b));
   return [...jobs.values()].sort((a, b) => b.modifiedAt - a.modifiedAt);
+}
+
+/** The path by which a job knows a file already. Accounts often share history through a link, and it is archived once. */
+function knownPath({ indexed, sources }: Job, role: string, path: string): string {
+  const others = [
+    ...indexed.flatMap(({ descriptor }) => (descriptor.role === role ? descriptor.sourcePath : [])),
+    ...sources.flatMap((source) => (source.stream.role === role ? source.path : [])),
+  ];
+  return others.includes(path)
+    ? path
+    : (others.find((other) => realPathOf(other) === realPathOf(path)) ?? path);
 }
 
 /** The main transcript goes first, since it says where the session ran. */

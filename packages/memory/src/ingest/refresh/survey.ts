@@ -1,7 +1,8 @@
 import { readdirSync, type Stats } from "node:fs";
 import { relative, sep } from "node:path";
 import { statOf } from "@backtrail/schema/files";
-import type { Root, Settings } from "../../core/settings.js";
+import type { Root } from "../../core/roots.js";
+import type { Settings } from "../../core/settings.js";
 import type { SkipReason } from "../job.js";
 import type { Manifest, ManifestEntry } from "./manifest.js";
 

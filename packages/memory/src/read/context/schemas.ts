@@ -1,4 +1,4 @@
-import { eventSchema, type LoggedEvent } from "@backtrail/schema";
+import { eventSchema, type LoggedEvent, toolMeaningSchema } from "@backtrail/schema";
 import * as z from "zod";
 import { contextUsage, marker, object, tokens } from "../../core/object-schema.js";
 
@@ -18,6 +18,8 @@ const toolCall = object({
   id: z.string(),
   name: z.string(),
   input: z.record(z.string(), z.unknown()),
+  /** What it asks for, where the client has its own names for the tool or its fields. */
+  meaning: toolMeaningSchema.optional(),
   /** Null while it is pending. */
   result: nullableText,
   resultTruncated: z.boolean(),
