@@ -329,6 +329,9 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await page.getByText("This page needs its token").waitFor();
     await page.goto(`${server.url}&transcript=nobody`);
     await page.getByText("Session not found: nobody.").waitFor();
+    // Its last word starts a session's id, but it is no transcript's path.
+    await page.goto(`${server.url}&transcript=nobody/turn/rew`);
+    await page.getByText("Session not found: nobody/turn/rew.").waitFor();
     expect(await violations(page)).toEqual([]);
     expect(problems.splice(0).filter((problem) => !/status of 40[14]/.test(problem))).toEqual([]);
   });

@@ -289,6 +289,8 @@ describe.skipIf(!CHROMIUM)("reading in Chromium", () => {
     const page = await open({ view: "forks", of: "steps" });
     await page.locator(".evidence").getByRole("link", { name: "Look it over" }).click();
     await page.getByRole("heading", { name: "Sub-agent: Look it over" }).waitFor();
+    await page.locator(".session-header a").first().click();
+    await page.getByRole("link", { name: "Sub-agent: Look it over" }).waitFor();
   });
 
   test("shows a plan once, with the user's correction of it", async () => {

@@ -6,6 +6,9 @@ const TONES = { kept: "good", reverted: "bad", "changed since": "warn", unknown:
 
 export const shortHash = (sha: string) => sha.slice(0, 7);
 
+/** A commit event's summary without the tag before it and the files after it. */
+export const commitLine = (summary: string) => summary.replace(/^\[\w+\] (?=Commit)| \| files: .*/gs, "");
+
 export function OutcomeBadge({ status, reason }: Outcome) {
   return (
     <span title={reason}>

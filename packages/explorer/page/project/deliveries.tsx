@@ -1,7 +1,7 @@
 import { useApi } from "../api/queries";
 import { addressOf, joinList, Link } from "../app/address";
 import { day } from "../kit/format";
-import { shortHash } from "../kit/outcome";
+import { commitLine, shortHash } from "../kit/outcome";
 import { Item, type OfProject, Section } from "./Section";
 
 const RECENT = 20;
@@ -34,7 +34,7 @@ export function Commits({ project }: OfProject) {
           <Item
             key={event_id}
             to={addressOf(ref)}
-            text={summary.replace(/^(?:\[\w+\] )?Commit \w+: ?| \| files: .*/gs, "") || "Commit"}
+            text={commitLine(summary).replace(/^Commit \w+: ?/, "") || "Commit"}
           >
             {typeof hash === "string" && <code>{shortHash(hash)}</code>}
             {day(timestamp)}

@@ -15,6 +15,7 @@ import { useApi } from "../api/queries";
 import { type Address, addressOf, change, Link, splitList } from "../app/address";
 import { clock, longDay, words } from "../kit/format";
 import { ProjectLabel } from "../kit/labels";
+import { commitLine } from "../kit/outcome";
 import { NO_PERIOD, periodIn, spanIn } from "../kit/period";
 import { useRows } from "../kit/rows";
 import { NoHistory, SessionRow } from "../kit/sessions";
@@ -162,7 +163,11 @@ function Nothing({ address }: { address: Address }) {
   );
 }
 
-function EventRow({ event: { type, summary, project, timestamp, ref, salience } }: { event: TimelineEvent }) {
+function EventRow({
+  event: { type, summary = "", project, timestamp, ref, salience },
+}: {
+  event: TimelineEvent;
+}) {
   const Icon = ICONS.find(([pattern]) => pattern.test(type))?.[1] ?? NotebookPen;
   return (
     <Link
@@ -175,7 +180,7 @@ function EventRow({ event: { type, summary, project, timestamp, ref, salience } 
       <time className="quiet">{clock(timestamp)}</time>
       <Icon />
       <span className="one-line">
-        {summary?.slice(0, 300).replace(/^\[\w+\] (?=Commit)/, "") || words(type)}
+        {(type === "git_commit" ? commitLine(summary) : summary).slice(0, 300) || words(type)}
       </span>
       <span className="quiet one-line">{project && <ProjectLabel name={project} />}</span>
     </Link>

@@ -14,6 +14,7 @@ import { type ReactNode, use } from "react";
 import { change, Link } from "../app/address";
 import { counted, duration } from "../kit/format";
 import { Badge, Details } from "../kit/labels";
+import { plainProse } from "../search/snippet";
 import { Markdown } from "../text/Markdown";
 import { Fold, LongText } from "./Fold";
 import { Place, useTurn } from "./Place";
@@ -146,7 +147,8 @@ function SubAgent({
   agent: Extract<ContentBlock, { kind: "sub_agent" }>["agents"][number];
   turn: number;
 }) {
-  const { sessionId } = use(ReadingContext);
+  const { sessionId, agents } = use(ReadingContext);
+  const name = agents.find(({ agentId }) => agentId === agent.agentId)?.name;
   return (
     <Link
       to={{ transcript: refTo(sessionId, { agentId: agent.agentId }) }}
@@ -154,7 +156,7 @@ function SubAgent({
       onClickCapture={() => change({ turn: `${turn}` }, { replace: true })}
     >
       <Bot />
-      <strong className="one-line">Sub-agent: {agent.name ?? agent.agentId}</strong>
+      <strong className="one-line">Sub-agent: {name ?? agent.name ?? agent.agentId}</strong>
       <Details>
         {agent.type}
         {agent.isBackground && "in the background"}
@@ -162,7 +164,7 @@ function SubAgent({
         {agent.toolUseCount && counted(agent.toolUseCount, "tool call")}
         {agent.durationMs && duration(agent.durationMs)}
       </Details>
-      {agent.resultText && <span className="report">{agent.resultText.slice(0, 400)}</span>}
+      {agent.resultText && <span className="report">{plainProse(agent.resultText.slice(0, 400))}</span>}
     </Link>
   );
 }

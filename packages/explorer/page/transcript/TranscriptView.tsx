@@ -49,11 +49,11 @@ function Transcript({
   const highlight =
     address.highlight ?? new URLSearchParams(address.transcript?.split("?")[1]).get("highlight");
   const match = find && address.match ? Number(address.match) - 1 : null;
-  const { agentId, session } = outline;
+  const { agentId, agents, session } = outline;
   const reading = useMemo(() => {
     const matcher = find?.trim() ? byLetters(find) : highlight ? byWords(highlight) : null;
-    return { sessionId: session.sessionId, agentId, matcher, steps, isFinding: Boolean(find) };
-  }, [session.sessionId, agentId, find, highlight, steps]);
+    return { sessionId: session.sessionId, agentId, agents, matcher, steps, isFinding: Boolean(find) };
+  }, [session.sessionId, agentId, agents, find, highlight, steps]);
   return (
     <ReadingContext value={reading}>
       <div className="page transcript">

@@ -8,6 +8,7 @@ import type { Matcher } from "../text/matcher";
 interface Reading {
   sessionId: string;
   agentId: string | null;
+  agents: Outline["agents"];
   matcher: Matcher | null;
   /** `open` or `hidden`. Otherwise thinking and tool calls are folded. */
   steps: string | undefined;
@@ -18,6 +19,7 @@ interface Reading {
 export const ReadingContext = createContext<Reading>({
   sessionId: "",
   agentId: null,
+  agents: [],
   matcher: null,
   steps: undefined,
   isFinding: false,

@@ -5,7 +5,7 @@ import { refTo } from "./reading";
 
 /** Session Cartographer names a transcript by its path, and a message in a parameter of its own. */
 export function targetOf({ transcript = "", uuid }: Address): string {
-  const isPath = !transcript.includes("://") && /[\\/]/.test(transcript);
+  const isPath = !transcript.includes("://") && /\.jsonl(?:\.zst)?$/.test(transcript);
   const link = isPath ? `claude-history://session/${encodeURIComponent(transcript)}` : transcript;
   return uuid && link.startsWith("claude-history:") ? `${link}?${new URLSearchParams({ uuid })}` : link;
 }
