@@ -50,7 +50,7 @@ export { commandLine } from "./shell/command-line.js";
 export { type GitCall, gitCallsOf } from "./shell/git-calls.js";
 export { callsByCertainty, type StandaloneCall, standaloneCalls } from "./shell/standalone.js";
 export { runsTests, testOutcome } from "./shell/test-runs.js";
-export { lastAnswerIn, withoutDirectives } from "./talk/answers.js";
+export { lastAnswerIn } from "./talk/answers.js";
 export { isAssent } from "./talk/assent.js";
 export { automationScore, isAutomated, type SessionTraits } from "./talk/automation.js";
 export { summarySections } from "./talk/compaction.js";

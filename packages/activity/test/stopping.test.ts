@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isPage, lastAnswerIn, lastingChanges, summarySections, withoutDirectives } from "../src/index.js";
+import { isPage, lastAnswerIn, lastingChanges, summarySections } from "../src/index.js";
 
 const part = (type, text = "", more = {}) => ({ type, text, ...more });
 const [prompt, answer] = [part("prompt", "Fix the cart"), part("reply", "The cart adds up now.")];
@@ -15,10 +15,6 @@ test.each([
 ])("the last answer, after %s", (_, later, text) => {
   const parts = [prompt, answer, ...later];
   expect(parts[lastAnswerIn(parts)].text).toBe(text);
-});
-
-test("a reply loses the lines that are meant for the client", () => {
-  expect(withoutDirectives('Pushed.\n\n::git-push{branch="cart"}')).toBe("Pushed.");
 });
 
 test.each([

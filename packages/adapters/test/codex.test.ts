@@ -181,3 +181,13 @@ test("identifies files wherever they lie, preferring the plain form and waiting 
     Array.from(discover(codexAdapter, root), ({ stream }) => `${stream.sessionId} ${stream.role}`),
   ).toEqual(["root main", "root agent/child", "root agent/grandchild2"]);
 });
+
+test("leaves out of a reply what only steers the app, but not a review's comments", () => {
+  const comment = '::code-comment{title="Off by one" file="cart.ts"}';
+  const { turns } = read([
+    meta({ id: "s1" }),
+    ...prompt("Review it and push"),
+    ...reply(`Pushed.\n${comment}\n\n::git-stage{cwd="/p"}\n::git-push{cwd="/p" branch="cart"}`),
+  ]);
+  expect(turns[0].parts.map(({ text }) => text)).toEqual(["Review it and push", `Pushed.\n${comment}`]);
+});

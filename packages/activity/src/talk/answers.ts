@@ -4,8 +4,6 @@ import type { Part } from "@backtrail/schema";
 const BOOKKEEPING = /^(?:todowrite|write_todos|update_plan|update_goal|task_complete|report_intent)$/i;
 /** A reply whose call was not recorded still announces one. */
 const ANNOUNCES = /[:：]\s*$|^(?:now,? )?let me (?!know)[^\n]*$/i;
-/** Lines that a client turns into buttons or hides, such as `::git-push{branch="main"}`. */
-const DIRECTIVES = /^::[\w-]+\{.*\}[ \t]*$|<oai-mem-citation>[\s\S]*?<\/oai-mem-citation>/gm;
 
 /**
  * The position of the last reply with which the agent ended its work, or -1. A remark between two calls is none, nor
@@ -32,9 +30,4 @@ export function lastAnswerIn(parts: readonly Part[]): number {
   }
   settle();
   return answer;
-}
-
-/** A reply without the lines that are meant for the client. */
-export function withoutDirectives(reply: string): string {
-  return reply.replace(DIRECTIVES, "").trim();
 }

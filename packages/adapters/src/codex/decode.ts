@@ -1,7 +1,7 @@
 import type { Part } from "@backtrail/schema";
 import { arrayOf, objectOf, stringOf } from "../parsing/fields.js";
 import { hostedSearch, spoken, toolCall, toolResult, wellFormed } from "../parsing/parts.js";
-import { contentText, joinLines, withoutSpans } from "../parsing/text.js";
+import { contentText, joinLines } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 import { unwrap } from "./envelope.js";
 import { eventParts } from "./events.js";
@@ -60,7 +60,7 @@ function responseParts(item: TranscriptRecord): Part[] | undefined {
     case "message":
       if (item.role === "user") return userMessageParts(item);
       if (item.role !== "assistant") return [];
-      return replyParts(withoutSpans(contentText(item.content), "<oai-mem-citation>", "</oai-mem-citation>"));
+      return replyParts(contentText(item.content));
     case "reasoning":
       return [...arrayOf(item.summary), ...arrayOf(item.content)].flatMap((block) =>
         spoken("thinking", objectOf(block).text),

@@ -54,13 +54,20 @@ export function userMessageParts(message: TranscriptRecord): Part[] {
 
 /** A reply, and apart from it the plan that it proposes. */
 export function replyParts(message: unknown): Part[] {
-  const text = stringOf(message) ?? "";
+  const text = withoutDirectives(stringOf(message) ?? "");
   if (text === IMPORT_MARKER) return [];
   const proposed = /^<proposed_plan>$/m.test(text)
     ? plans(tagContent(text, "proposed_plan"), { isApproved: false })
     : [];
   if (proposed.length === 0) return spoken("reply", text);
   return [...spoken("reply", withoutSpans(text, "<proposed_plan>", "</proposed_plan>")), ...proposed];
+}
+
+/** The Codex app hides citations, and shows lines such as `::git-push{...}` as buttons. A review's comments stay. */
+function withoutDirectives(reply: string): string {
+  const text = withoutSpans(reply, "<oai-mem-citation>", "</oai-mem-citation>");
+  const kept = text.includes("::") ? text.replace(/^::(?!code-comment)[\w-]+\{.*\}[ \t]*$\n?/gm, "") : text;
+  return kept === text ? text : kept.trimEnd();
 }
 
 /** A tool's result, followed by the user's answers if it is one of `request_user_input`. */

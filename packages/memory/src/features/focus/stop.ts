@@ -1,4 +1,4 @@
-import { lastAnswerIn, withoutDirectives } from "@backtrail/activity";
+import { lastAnswerIn } from "@backtrail/activity";
 import { headline } from "@backtrail/ranking";
 import { opensTurn, type Part } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
@@ -46,7 +46,7 @@ export function stopOf(view: View, session: SessionRecord, before: number): Focu
     const part = partsOf(turn).find(isRequest);
     return headline((part && searchableText(part)) ?? "", MESSAGE_CHARACTERS);
   };
-  const reply = withoutDirectives((answer && searchableText(answer)) ?? "");
+  const reply = ((answer && searchableText(answer)) ?? "").trim();
   return {
     sessionId: session.sessionId,
     provider: session.provider,

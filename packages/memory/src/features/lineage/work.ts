@@ -7,7 +7,6 @@ import {
   type ToolUse,
   testOutcome,
   toolUsesOf,
-  withoutDirectives,
 } from "@backtrail/activity";
 import { type Location, type Part, withoutRecall } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
@@ -96,7 +95,7 @@ function saidIn(
   field: Location["field"],
   length = MESSAGE_CHARACTERS,
 ) {
-  const text = abridged(withoutDirectives(withoutRecall(part.text)), length);
+  const text = abridged(withoutRecall(part.text).trim(), length);
   return { turn, text, ref: refTo(sessionId, { turn, field }) };
 }
 
