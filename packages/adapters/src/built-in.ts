@@ -3,8 +3,10 @@ import { codexAdapter } from "./codex/adapter.js";
 import type { TranscriptAdapter } from "./contract.js";
 import { copilotAdapter } from "./copilot/adapter.js";
 import { coworkAdapter } from "./cowork/adapter.js";
+import { cursorAdapter } from "./cursor/adapter.js";
 import { geminiAdapter } from "./gemini/adapter.js";
 import { opencodeAdapter } from "./opencode/adapter.js";
+import { vscodeAdapter } from "./vscode/adapter.js";
 
 /** An adapter for each client that Backtrail reads. No other place lists them. */
 export const builtInAdapters: readonly TranscriptAdapter[] = [
@@ -14,4 +16,6 @@ export const builtInAdapters: readonly TranscriptAdapter[] = [
   coworkAdapter,
   geminiAdapter,
   opencodeAdapter,
+  cursorAdapter,
+  vscodeAdapter,
 ];

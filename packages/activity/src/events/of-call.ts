@@ -141,7 +141,8 @@ function commandEvent(
   isWanted: boolean,
 ): EventInput[] {
   const output = result?.text ?? "";
-  const hasPassed = result?.type === "toolResult" && result.isOutcomeUnknown ? PUSHED.test(output) : !exitCode;
+  const hasPassed =
+    result?.type === "toolResult" && result.isOutcomeUnknown ? PUSHED.test(output) : !exitCode;
   const isPush =
     whole.includes("push") && hasPassed && gitCallsOf(whole).some(pushes) && !PUSH_FAILED.test(output);
   if (!isPush && (!isWanted || ONLY_LOOKS.test(whole))) return [];

@@ -4,8 +4,8 @@ import { hash } from "@backtrail/schema";
 import type { SqliteReader } from "../claude-mem/model.js";
 import type { OpenDatabase } from "../contract.js";
 import { countOf, isObject, jsonOf, stringOf, timeOf } from "../parsing/fields.js";
-import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { isRecent } from "../reading/whole.js";
+import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { type SessionHead, type StoredMessage, sessionLines, streamOfSession } from "./records.js";
 
 /** Measuring rows would read them all, and a size only serves to show progress. */
