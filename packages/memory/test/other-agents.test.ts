@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Archive } from "@backtrail/archive";
+import { archivedText, countsOf, hitsOf } from "@backtrail/testing/archived";
 import { fixtures, temporaryHome } from "@backtrail/testing/home";
 import { addMessage, startOpenCode } from "@backtrail/testing/opencode-home";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -18,25 +18,7 @@ function homeOfBoth() {
   return { home, client };
 }
 
-const hitsOf = async (memory, word, options = {}) =>
-  (await memory.search(word, options)).results.flatMap(({ hits }) => hits);
-const countsOf = (memory, words = WORDS) =>
-  Promise.all(words.map(async (word) => (await hitsOf(memory, word)).length));
 const ONCE_EACH = WORDS.map(() => 1);
-
-function archivedFrames(home) {
-  const archive = new Archive(join(home.data, "archive"));
-  const files = [...archive.sessions()].flatMap((session) => archive.files(session));
-  return files.flatMap(({ file }) =>
-    [...archive.read(file)].flatMap((frame) =>
-      frame.type === "data" ? { ...frame.descriptor, text: String(frame.content()) } : [],
-    ),
-  );
-}
-const archivedText = (home) =>
-  archivedFrames(home)
-    .map(({ text }) => text)
-    .join("");
 
 describe("Gemini CLI and OpenCode", () => {
   test("are searched, and outlive their files and the index", async () => {
@@ -49,13 +31,13 @@ describe("Gemini CLI and OpenCode", () => {
     home.remove(".gemini", OPENCODE);
     await memory.indexRebuild();
     expect(await projects()).toEqual(all);
-    expect(await countsOf(memory)).toEqual(ONCE_EACH);
+    expect(await countsOf(memory, WORDS)).toEqual(ONCE_EACH);
     expect((await memory.indexStats()).skipped).toEqual({});
   });
 
   test("are searched in place when nothing may be written", async () => {
     const memory = await homeOfBoth().home.refreshed({ ephemeral: true });
-    expect(await countsOf(memory)).toEqual(ONCE_EACH);
+    expect(await countsOf(memory, WORDS)).toEqual(ONCE_EACH);
     expect((await hitsOf(memory, "herringbone"))[0].snippet).toContain("selvedge frays");
   });
 
@@ -130,7 +112,7 @@ describe("Gemini CLI and OpenCode", () => {
     expect((await memory.refresh()).warnings).toEqual([
       expect.stringMatching(/opencode-beta\.db cannot be read: .*not a database/),
     ]);
-    expect(await countsOf(memory)).toEqual(ONCE_EACH);
+    expect(await countsOf(memory, WORDS)).toEqual(ONCE_EACH);
   });
 
   test("an excluded project is left out, and the rest of its database is not", async () => {
