@@ -19,7 +19,7 @@ export interface StreamIdentity {
     size: number;
     /** Differs whenever its lines do. It spares reading the unchanged sessions of a changed database. */
     revision?: string;
-    /** Its lines leave out a reply that is still being written, so they may grow although the file does not. */
+    /** Its lines may leave out a reply that is still being written, and so grow although the file does not. */
     isUnderway?: boolean;
   };
 }

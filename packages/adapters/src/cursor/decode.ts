@@ -9,7 +9,7 @@ import { cursorMeanings } from "./tools.js";
 import { userParts } from "./user-text.js";
 
 /** Stands where the model's thoughts would be, when its provider hides them. */
-const HIDDEN_THOUGHTS = /(?:^|\n)\[REDACTED\]$/;
+const HIDDEN_THOUGHTS = /^\[REDACTED\]$/gm;
 
 /** A message's blocks of content. */
 export function blocksOf({ message }: TranscriptRecord): TranscriptRecord[] {
@@ -45,11 +45,8 @@ function partsOf(record: TranscriptRecord): Part[] {
 
 function blockParts({ agentId, position }: TranscriptRecord, block: TranscriptRecord, at: number): Part[] {
   if (block.type === "thinking") return spoken("thinking", block.thinking);
-  if (block.type !== "tool_use") {
-    let text = stringOf(block.text)?.trimEnd() ?? "";
-    while (HIDDEN_THOUGHTS.test(text)) text = text.replace(HIDDEN_THOUGHTS, "").trimEnd();
-    return spoken("reply", text);
-  }
+  if (block.type !== "tool_use")
+    return spoken("reply", stringOf(block.text)?.replace(HIDDEN_THOUGHTS, "").trim());
   const { prompt, plan } = objectOf(block.input);
   const task = block.name === "Task" || block.name === "Subagent" ? stringOf(prompt) : undefined;
   const place = `${stringOf(agentId)} ${numberOf(position)} ${at} ${valuesText(block.input)}`;

@@ -20,7 +20,11 @@ const ARGUMENTS = new Map([
 
 /** The messages of a transcript in text. None if it is not one. */
 export function textRecords(text: string): TranscriptRecord[] {
-  const pieces = text.replaceAll("\r\n", "\n").trimStart().split(MESSAGE);
+  const pieces = text
+    .replace(/\r\n?/g, "\n")
+    .replace(/^(user:|assistant:)? +$/gm, "$1")
+    .trimStart()
+    .split(MESSAGE);
   const messages: string[] = [];
   for (const piece of pieces) {
     const last = messages.at(-1) ?? "";

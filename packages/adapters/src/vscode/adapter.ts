@@ -4,9 +4,10 @@ import { statOf } from "@backtrail/schema/files";
 import type { TranscriptAdapter } from "../contract.js";
 import { editorUserFolders } from "../folders.js";
 import { neverThrowing } from "../parsing/parser.js";
+import { isRecent } from "../reading/whole.js";
 import type { StreamIdentity } from "../stream.js";
 import { decodeVsCode } from "./decode.js";
-import { chatLines, holdsBackReply } from "./lines.js";
+import { chatLines } from "./lines.js";
 import { VsCodeParser } from "./parser.js";
 
 const CHAT = /^([^.].*)\.jsonl?$/;
@@ -29,7 +30,14 @@ function identify(root: string, segments: readonly string[]): StreamIdentity[] {
   const log = path.endsWith(".json") ? statOf(`${path}l`) : null;
   if (log?.size && log.mtimeMs >= mtimeMs) return [];
   const sessionId = CHAT.exec(segments.at(-1) ?? "")?.[1] ?? "";
-  const assembled = { modifiedAt: Math.floor(mtimeMs), size, isUnderway: holdsBackReply(path) };
+  // Only reading the whole chat would tell whether its last reply has ended, so any recent one may still grow.
+  const isUnderway = isRecent(mtimeMs);
+  const assembled = {
+    modifiedAt: Math.floor(mtimeMs),
+    size,
+    isUnderway,
+    revision: `${size}.${mtimeMs}.${isUnderway}`,
+  };
   return [{ sessionId, role: "main", format: "lines", assembled }];
 }
 

@@ -41,11 +41,6 @@ export function chatLines(path: string): string[] {
   return [head, ...records].map((each) => (typeof each === "string" ? each : JSON.stringify(each)));
 }
 
-/** Whether {@link chatLines} leaves out a reply that is still being written. */
-export function holdsBackReply(path: string): boolean {
-  return isRecent(statSync(path).mtimeMs) && unfinishedIn(readChat(path)) !== undefined;
-}
-
 /** The text of a reply changes until it ends, and its calls get their arguments and results only then. */
 function unfinishedIn({ state }: Chat): TranscriptRecord | undefined {
   const last = objectOf(arrayOf(state.requests).at(-1));

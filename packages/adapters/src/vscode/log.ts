@@ -37,11 +37,11 @@ export function readChat(path: string): Chat {
     const isApplied = records.map((entry) => replay.apply(entry)).every(Boolean);
     // The last line may still be being written.
     if (isApplied && (!isDamaged || at === lines.length - 1)) continue;
-    if (!replay.hasStarted)
-      throw new Error(`Line ${at + 1} of ${path} is not the start of a chat of VS Code.`);
-    // The state of the input box names the user's account.
-    if (!line.includes('"inputState"')) replay.history.push({ unreadable: line });
+    // The start of a chat and the state of its input box name the user's account, so those are only reported.
+    replay.history.push({ unreadable: /"inputState"|"kind": ?0/.test(line) ? "{}" : line });
   }
+  if (!replay.hasStarted && replay.history.length > 0)
+    throw new Error(`${path} is damaged at its start, or is no chat of VS Code: no line holds "requests".`);
   return replay;
 }
 

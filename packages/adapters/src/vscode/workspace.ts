@@ -16,9 +16,7 @@ const BEYOND_JSON = /("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\/|,(?=(?:\s|\/\/.
 /** Where the chat at `path` was held. Empty for a window without a folder. */
 export function placeOf(path: string, chat: Chat): Place {
   const storage = dirname(dirname(path));
-  const { folder, workspace, configuration } = objectOf(
-    jsonOf(settingsText(join(storage, "workspace.json"))),
-  );
+  const { folder, workspace, configuration } = settingsIn(join(storage, "workspace.json"));
   const single = chat.state.workingDirectory ?? folder;
   if (single) return placeAt(single);
   const file = workspace ?? configuration;
@@ -30,6 +28,10 @@ export function placeOf(path: string, chat: Chat): Place {
   // The list of folders is gone, or on another machine. One that was never saved lies in the client's own folder.
   const { cwd, ...rest } = placeAt(file);
   return cwd && basename(cwd) !== "workspace.json" ? { ...rest, cwd: cwd.replace(/[\\/][^\\/]*$/, "") } : {};
+}
+
+function settingsIn(file: string): TranscriptRecord {
+  return objectOf(jsonOf(settingsText(file).replace(BEYOND_JSON, "$1")));
 }
 
 function placeAt(uri: unknown): Place {
@@ -46,7 +48,7 @@ function placeAt(uri: unknown): Place {
 function foldersOf(uri: unknown): Place[] {
   const file = uriOf(uri).scheme === "file" ? pathOf(uri) : undefined;
   if (!file) return [];
-  const { folders } = objectOf(jsonOf(settingsText(file).replace(BEYOND_JSON, "$1")));
+  const { folders } = settingsIn(file);
   return arrayOf(folders)
     .map(objectOf)
     .map((each) =>
