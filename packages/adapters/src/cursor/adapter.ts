@@ -46,6 +46,7 @@ export const cursorAdapter: TranscriptAdapter = {
   globalKeys: false,
   sessionVariable: "CURSOR_CONVERSATION_ID",
   root: (env, home) => env.CURSOR_DATA_DIR || join(home, ".cursor"),
+  sharesRoot: true,
   accepts,
   identify,
   assemble: transcriptLines,

@@ -48,6 +48,7 @@ export const vscodeAdapter: TranscriptAdapter = {
   sessionVariable: "",
   root: (env, home, platform = process.platform) => editorUserFolders({ env, home, platform })[0],
   otherRoots: (env, home, platform) => editorUserFolders({ env, home, platform }),
+  sharesRoot: true,
   accepts,
   identify,
   assemble: chatLines,
@@ -55,5 +56,8 @@ export const vscodeAdapter: TranscriptAdapter = {
   decode: neverThrowing(decodeVsCode),
   readDocument: () => [],
   fields: { ids: ["id"], freeForm: ["piece"] },
-  loadClient: async () => ({ name: "VS Code" }),
+  loadClient: async () => ({
+    name: "VS Code",
+    resumeHint: "Open its folder in VS Code, and choose it from the list of chats.",
+  }),
 };
