@@ -3,7 +3,7 @@
 //   node examples/activity-alone.mjs
 import { homedir } from "node:os";
 import { summarizeTurn } from "@backtrail/activity";
-import { builtInAdapters, discover, readSession } from "@backtrail/adapters";
+import { builtInAdapters, discover, readSession, rootsOf } from "@backtrail/adapters";
 
 // Transcripts can hold terminal escapes.
 const print = (line) =>
@@ -15,8 +15,9 @@ const print = (line) =>
   );
 
 for (const adapter of builtInAdapters) {
+  const roots = rootsOf(adapter, process.env, homedir());
   const filesBySession = new Map();
-  for (const source of discover(adapter, adapter.root(process.env, homedir()))) {
+  for (const source of roots.flatMap((root) => [...discover(adapter, root)])) {
     const { sessionId } = source.stream;
     filesBySession.set(sessionId, [...(filesBySession.get(sessionId) ?? []), source]);
   }

@@ -3,7 +3,7 @@
 //   node examples/adapters-alone.mjs [client folder, such as ~/.codex]
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { actionsOf, builtInAdapters, discover, readSession } from "@backtrail/adapters";
+import { actionsOf, builtInAdapters, discover, readSession, rootsOf } from "@backtrail/adapters";
 
 const folder = process.argv[2];
 if (folder && !existsSync(folder)) {
@@ -23,8 +23,9 @@ const warn = (path, error) => console.error(`Skipped ${path}: ${error.message}`)
 
 let count = 0;
 for (const adapter of builtInAdapters) {
+  const roots = folder ? [folder] : rootsOf(adapter, process.env, homedir());
   const filesBySession = new Map();
-  for (const source of discover(adapter, folder ?? adapter.root(process.env, homedir()), { onError: warn })) {
+  for (const source of roots.flatMap((root) => [...discover(adapter, root, { onError: warn })])) {
     const { sessionId } = source.stream;
     filesBySession.set(sessionId, [...(filesBySession.get(sessionId) ?? []), source]);
   }

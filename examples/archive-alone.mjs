@@ -3,7 +3,7 @@
 //   node examples/archive-alone.mjs my-archive
 import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { builtInAdapters, discover, readLines } from "@backtrail/adapters";
+import { builtInAdapters, discover, readLines, rootsOf } from "@backtrail/adapters";
 import { Archive, framesOf, openDataFolder } from "@backtrail/archive";
 import { verifyArchive } from "@backtrail/archive/verify";
 import { createRedactor } from "@backtrail/redact";
@@ -16,7 +16,8 @@ const archive = new Archive(folder.paths.archive);
 const redactor = createRedactor();
 
 for (const adapter of builtInAdapters) {
-  for (const { path: sourcePath, stream } of discover(adapter, adapter.root(process.env, homedir()))) {
+  const roots = rootsOf(adapter, process.env, homedir());
+  for (const { path: sourcePath, stream } of roots.flatMap((root) => [...discover(adapter, root)])) {
     // Some clients keep sessions in a database, or in a list that many sessions share.
     if (stream.assembled || stream.excerpt !== undefined) continue;
     const { sessionId, role, format } = stream;
