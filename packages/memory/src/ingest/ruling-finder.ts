@@ -36,9 +36,10 @@ export class RulingFinder {
     // Backtrail's own output, pasted or quoted, repeats what is known already.
     const said =
       part.type === "prompt" && !part.question ? { ...part, text: searchableText(part) ?? "" } : part;
-    const alone = rulingsIn(said);
+    const rulings = rulingsIn(said, last?.part);
+    const alone = last && rulings.length > 0 ? rulingsIn(said) : rulings;
     const isOwn = (each: Ruling) => alone.some(({ summary }) => summary === each.summary);
-    for (const [at, ruling] of (last ? rulingsIn(said, last.part) : alone).entries())
+    for (const [at, ruling] of rulings.entries())
       this.#note(batch, ruling, at, event, last && part.type !== "reply" && !isOwn(ruling) ? last : event);
     if (part.type === "reply" || part.type === "plan") this.#last = { part, key };
     else if (part.type === "prompt" && part.form !== "answer") this.#last = { part: said, key };
