@@ -23,8 +23,8 @@ export class ProgressBar {
   }
 
   update({ phase, done, total }: Progress): void {
-    if (Date.now() < this.#dueAt) return;
-    const share = total > 0 ? Math.min(done / total, 1) : 0;
+    if (total === 0 || Date.now() < this.#dueAt) return;
+    const share = Math.min(done / total, 1);
     const amount =
       phase === "indexing" || phase === "scanning"
         ? `${size(done)} of ${size(total)}`
