@@ -1,18 +1,18 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join, relative, resolve } from "node:path";
 import type { Memory } from "@backtrail/memory";
-import { type Env, homeDirectory } from "@backtrail/schema/log";
+import { type Env, expandHome, homeDirectory } from "@backtrail/schema/log";
 
 /** The agent that is calling. */
 export interface Caller {
-  /** Unknown to clients other than Claude Code, Codex and Copilot CLI. */
+  /** Undefined when neither the client nor its history tells. */
   sessionId: string | undefined;
   provider: string | undefined;
   /** Where it works. Undefined when nothing tells, as before its first turn is indexed. */
   directory(): Promise<string | undefined>;
 }
 
-type Identity = Omit<Caller, "directory">;
+export type Identity = Omit<Caller, "directory">;
 
 const SESSION_VARIABLES = {
   codex: "CODEX_THREAD_ID",
@@ -20,19 +20,48 @@ const SESSION_VARIABLES = {
   claude: "CLAUDE_CODE_SESSION_ID",
 };
 
+/** Where a client names its session in each request. */
+const SESSION_KEYS = {
+  codex: "threadId",
+  opencode: "ai.opencode/sessionID",
+  vscode: "vscode.conversationId",
+};
+
+/** By the name that they give to a server: Gemini CLI and OpenCode 1 name no session, but save a turn as it begins. */
+const SILENT_CLIENTS = new Map([
+  ["gemini-cli-mcp-client", "gemini"],
+  ["opencode", "opencode"],
+]);
+
 /**
- * Codex names its thread in each request, and the others in the server's environment. A client that another one
+ * Claude Code and Copilot CLI name their session in the server's environment. A client that another one
  * started inherits that one's variable too, so what only Claude Code puts in a request decides between those two.
  */
-export function identifyCaller(env: Env, meta: Readonly<Record<string, unknown>> = {}): Identity {
-  if (typeof meta.threadId === "string" && meta.threadId)
-    return { provider: "codex", sessionId: meta.threadId };
+export function identifyCaller(
+  env: Env,
+  meta: Readonly<Record<string, unknown>> = {},
+  client = "",
+): Identity {
+  for (const [provider, key] of Object.entries(SESSION_KEYS)) {
+    const sessionId = meta[key];
+    if (typeof sessionId === "string" && sessionId) return { provider, sessionId };
+  }
+  if (SILENT_CLIENTS.has(client)) return { provider: SILENT_CLIENTS.get(client), sessionId: undefined };
   const [provider, variable] =
     Object.entries(SESSION_VARIABLES).find(
       ([name, variable]) => env[variable] && (name === "claude" || !("claudecode/toolUseId" in meta)),
     ) ?? [];
   const launched = variable && env[variable];
   return { provider, sessionId: (provider === "claude" && currentClaudeSession(env)) || launched };
+}
+
+/** The session of a client that names none is the one at work in this folder. With two of them, it stays unknown. */
+export async function inferSession(identity: Identity, memory: Memory): Promise<Identity> {
+  const { provider, sessionId } = identity;
+  if (!provider || sessionId) return identity;
+  const active = await memory.sessions({ provider, state: "active" });
+  const [only, other] = active.filter(({ cwd }) => cwd && relative(cwd, process.cwd()) === "");
+  return only && !other ? { provider, sessionId: only.sessionId } : identity;
 }
 
 /** The server outlives `/clear` and `/resume`, which leave its variable stale. Claude Code keeps this file current. */
@@ -56,13 +85,14 @@ function findIn(file: string, pattern: RegExp): string | undefined {
   }
 }
 
-/** The environment that the caller's own shell would have, which is how the library knows who asks. */
-export function environmentOf({ provider, sessionId }: Identity, env: Env): Env {
-  const own = Object.entries(SESSION_VARIABLES).map(([name, variable]) => [
-    variable,
-    name === provider ? sessionId : undefined,
-  ]);
-  return { ...env, ...Object.fromEntries(own) };
+/** The environment that tells the library who asks. */
+export function environmentOf({ provider, sessionId = "" }: Identity, env: Env): Env {
+  const inherited = Object.values(SESSION_VARIABLES).map((variable) => [variable, undefined]);
+  return {
+    ...env,
+    ...Object.fromEntries(inherited),
+    BACKTRAIL_CALLER: provider && `${provider}:${sessionId}`,
+  };
 }
 
 export function callerOf(identity: Identity, memory: Memory, env: Env): Caller {
@@ -73,7 +103,7 @@ export function callerOf(identity: Identity, memory: Memory, env: Env): Caller {
       const indexed = sessionId && (await indexedDirectory(memory, sessionId));
       if (indexed) return indexed;
       if (provider === "copilot" && sessionId) return copilotDirectory(sessionId, env);
-      return isInPlugin() ? undefined : process.cwd();
+      return isInPlugin() ? undefined : workspaceOf(env);
     },
   };
 }
@@ -86,6 +116,14 @@ async function indexedDirectory(memory: Memory, sessionId: string): Promise<stri
   const opened = await memory.context(sessionId).catch(() => undefined);
   if (opened && "overview" in opened) return opened.overview.cwd;
   return opened && "turns" in opened ? opened.cwd : undefined;
+}
+
+/** Cursor starts a server in the home folder, and names the open one here. Without one, the value is no folder. */
+function workspaceOf(env: Env): string | undefined {
+  if (env.BACKTRAIL_WORKSPACE === undefined) return process.cwd();
+  const folder = expandHome(env.BACKTRAIL_WORKSPACE, env);
+  if (isAbsolute(folder) && existsSync(folder)) return resolve(folder);
+  return process.cwd() === homeDirectory(env) ? undefined : process.cwd();
 }
 
 /** Codex and Copilot CLI start a plugin's server in the plugin's own folder. */

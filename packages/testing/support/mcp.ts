@@ -4,8 +4,11 @@ import { expect } from "vitest";
 import { BIN, type Home } from "./cli.js";
 
 /** The official client, connected to the built `backtrail mcp`. Close it when done. */
-export async function connect(home: Home, { env = {}, cwd = home.path, bin = BIN, args = [] } = {}) {
-  const client = new Client({ name: "test", version: "1" });
+export async function connect(
+  home: Home,
+  { env = {}, cwd = home.path, bin = BIN, args = [], name = "test" } = {},
+) {
+  const client = new Client({ name, version: "1" });
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [bin, "mcp", ...args],

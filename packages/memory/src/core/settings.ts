@@ -76,9 +76,24 @@ export async function loadSettings(env: Env, modules: readonly string[] = []): P
   };
 }
 
-/** The session id that a calling agent's client has put into the environment. */
-export function callerIdOf({ adapters, env }: Settings): string | undefined {
-  return [...adapters.values()].map(({ sessionVariable }) => env[sessionVariable]).find(Boolean);
+/**
+ * The sessions that the environment names as the caller. Clients set a variable each, which an agent that another one
+ * started inherits. The MCP server knows better, and says `provider:session` in one that overrides them.
+ */
+export function callersOf({ adapters, env }: Settings): { provider: string; sessionId: string }[] {
+  const [, provider, sessionId = ""] = /^([^:]+):(.*)$/.exec(env.BACKTRAIL_CALLER ?? "") ?? [];
+  const callers = provider
+    ? [{ provider, sessionId }]
+    : [...adapters.values()].map(({ id, sessionVariable }) => ({
+        provider: id,
+        sessionId: env[sessionVariable] ?? "",
+      }));
+  return callers.filter((caller) => caller.sessionId);
+}
+
+/** The session id of the agent that is calling, if the environment names one. */
+export function callerIdOf(settings: Settings): string | undefined {
+  return callersOf(settings)[0]?.sessionId;
 }
 
 /** Whether config.json has been written, or removed, since these settings were read. */

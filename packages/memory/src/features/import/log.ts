@@ -9,6 +9,7 @@ import { appendEvents, projectOf, readJsonLines } from "@backtrail/schema/log";
 import type { Core } from "../../core/core.js";
 import { directoryOf } from "../../core/options/places.js";
 import type { Settings } from "../../core/settings.js";
+import { callersOf } from "../../core/settings.js";
 import { checkWritable } from "../../core/writable.js";
 import { isRulingType } from "../../read/events/knowledge.js";
 import type { LogOptions } from "./options.js";
@@ -76,10 +77,10 @@ function completer(settings: Settings, options: LogOptions): (value: unknown) =>
   const { type, summary, rationale, project, cwd, session, playbookId } = options;
   const directory = directoryOf(settings, cwd ?? ".");
   const here = projectOf(directory);
-  const client = [...settings.adapters.values()].find(({ sessionVariable = "" }) => env[sessionVariable]);
+  const [client] = callersOf(settings);
   const caller = session
     ? { session_id: session }
-    : { session_id: env[client?.sessionVariable ?? ""], provider: client?.id };
+    : { session_id: client?.sessionId, provider: client?.provider };
 
   return (value) => {
     if (typeof value !== "object" || value === null || Array.isArray(value)) {

@@ -1,5 +1,6 @@
 import { BacktrailError, type Location, parseRef } from "@backtrail/schema";
 import type { SessionRecord } from "@backtrail/store";
+import { callersOf } from "../../core/settings.js";
 import type { View } from "../../core/workspace.js";
 
 /** What a session id, a prefix of one, or a ref names. */
@@ -59,9 +60,7 @@ export function callingSession({
   settings,
   snapshot,
 }: View): { sessionId: string; record: SessionRecord | undefined } | null {
-  const callers = [...settings.adapters.values()].flatMap(({ sessionVariable }) => {
-    const sessionId = settings.env[sessionVariable];
-    if (!sessionId) return [];
+  const callers = callersOf(settings).map(({ sessionId }) => {
     const own = snapshot.sessions.byId(sessionId);
     return { sessionId, record: own ?? snapshot.sessions.findByAgent(sessionId) };
   });
