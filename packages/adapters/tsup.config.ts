@@ -6,6 +6,7 @@ export default {
     index: "src/index.ts",
     conformance: "src/conformance/index.ts",
     cartographer: "src/cartographer/read.ts",
+    mcp: "src/mcp/index.ts",
     restore: "src/restoring/index.ts",
   },
 };

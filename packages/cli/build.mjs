@@ -16,12 +16,16 @@ const LAZY = {
   "age-encryption": "age",
   "@hpcc-js/wasm-graphviz": "graphviz",
   "@resvg/resvg-wasm": "resvg",
+  "jsonc-parser": "jsonc",
 };
+
+/** The main file of jsonc-parser is UMD, whose `require` calls a bundler cannot follow. */
+const ES_MODULES = { "jsonc-parser": "jsonc-parser/lib/esm/main.js" };
 
 const sourceOf = (name) =>
   name.startsWith("@backtrail/")
     ? `../${name.split("/")[1]}/src/index.ts`
-    : fileURLToPath(import.meta.resolve(name));
+    : fileURLToPath(import.meta.resolve(ES_MODULES[name] ?? name));
 
 /** The entries of the library, as an install from git exports them. The servers hold nearly all of their code already. */
 const LIBRARY = Object.fromEntries(

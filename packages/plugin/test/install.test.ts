@@ -23,7 +23,7 @@ describe.skipIf(isWindows)("with stand-ins for the clients", () => {
     const { home, run } = homeWith({ codex: "" });
     const { stdout } = await run("install", "--dry-run");
     expect(stdout).toContain(`codex plugin marketplace add ${home.at(MARKETPLACE)}`);
-    expect(stdout).toMatch(/Hooks need review.*Claude Code: not on PATH/s);
+    expect(stdout).toMatch(/Hooks need review.*Not found, so left alone: Claude Code/s);
     expect((await run("uninstall", "--dry-run")).stdout).toContain("codex plugin remove backtrail@backtrail");
     expect([home.data, home.at("ran")].filter(existsSync)).toEqual([]);
   });
@@ -35,12 +35,12 @@ describe.skipIf(isWindows)("with stand-ins for the clients", () => {
     expect(installResultSchema.parse(JSON.parse(stdout)).clients).toMatchObject([
       { client: "claude", status: "failed", error: expect.stringContaining("Blocked by policy") },
       { client: "copilot", status: "installed" },
-      { client: "codex", status: "missing" },
+      ...["codex", "gemini", "opencode", "cursor", "vscode"].map((client) => ({ client, status: "missing" })),
     ]);
   });
 
   test.each([
-    [["install", "cursor"], 2, "one of claude, codex, copilot"],
+    [["install", "emacs"], 2, "one of claude, codex, copilot"],
     [["install", "codex"], 1, "no codex on PATH"],
     [["uninstall", "copilot"], 1, "no copilot on PATH"],
   ])("%j is refused", async (args, status, cause) => {
@@ -78,7 +78,9 @@ describe.skipIf(isWindows)("with stand-ins for the clients", () => {
   });
 
   describe("hints", () => {
-    const ALL_ON = '"recall": { "failures": true, "rules": true, "prompts": true, "collisions": true }';
+    const ALL_ON = { failures: true, rules: true, prompts: true, collisions: true };
+    const INLINE = JSON.stringify(ALL_ON);
+    const TABBED = JSON.stringify(ALL_ON, null, "\t").replaceAll("\n", "\r\n\t");
     const hintHooks = (home, client: string) =>
       Object.keys(
         JSON.parse(readFileSync(home.at(`${MARKETPLACE}/plugin/hooks/${client}.json`), "utf8")).hooks,
@@ -102,10 +104,13 @@ describe.skipIf(isWindows)("with stand-ins for the clients", () => {
     test.each([
       [
         '{\r\n\t"//": "a",\r\n\t"//": "}"\r\n}\r\n',
-        `{\r\n\t"//": "a",\r\n\t"//": "}",\r\n\t${ALL_ON}\r\n}\r\n`,
+        `{\r\n\t"//": "a",\r\n\t"//": "}",\r\n\t"recall": ${TABBED}\r\n}\r\n`,
       ],
-      ['{"aliases":{"recall":["recall"]}}', `{"aliases":{"recall":["recall"]}, ${ALL_ON}}`],
-      ['{"x": "recall", "recall" : {\n"rules": false\n}, "y": 1e3}', `{"x": "recall", ${ALL_ON}, "y": 1e3}`],
+      ['{"aliases":{"recall":["recall"]}}', `{"aliases":{"recall":["recall"]}, "recall": ${INLINE}}`],
+      [
+        '{"x": "recall", "recall" : {\n"rules": false\n}, "y": 1e3}',
+        `{"x": "recall", "recall" : ${JSON.stringify(ALL_ON, null, 2)}, "y": 1e3}`,
+      ],
     ])("--recall keeps the rest of %j, behind its link", async (before, after) => {
       const { home, run } = homeWith({ claude: "" });
       await run("install");
@@ -181,6 +186,6 @@ describe.skipIf(!hasClients)("with the real clients", () => {
 
     await box.backtrail("uninstall");
     expect(await listing("marketplace", "list")).toEqual([]);
-    expect((await box.backtrail("uninstall")).match(/removed/g)).toHaveLength(3);
+    expect((await box.backtrail("uninstall")).match(/: removed/g)).toHaveLength(3);
   });
 });

@@ -5,20 +5,15 @@ import { toggle } from "@backtrail/schema/options";
 import packageJson from "../../package.json" with { type: "json" };
 import type { Printed, StandaloneCommand } from "../args/command.js";
 
-const STATUS: Readonly<Record<string, string>> = {
-  planned: "would run",
-  missing: "not on PATH, so left alone",
-};
-
 const FOR_CLIENTS = {
-  operands: [{ name: "claude|codex|copilot", isOptional: true }],
-  options: { dryRun: toggle("Only show the commands that would be run") },
+  operands: [{ name: "client", isOptional: true }],
+  options: { dryRun: toggle("Only show the commands that would be run, and the files that would be edited") },
 } as const;
 
 export const install: StandaloneCommand = {
   ...FOR_CLIENTS,
   name: "install",
-  summary: "Add the plugin to a client, or to each one on PATH",
+  summary: "Connect claude, codex, copilot, gemini, opencode, cursor or vscode, or all",
   examples: ["install", "install codex --dry-run", "install --recall"],
   options: { ...FOR_CLIENTS.options, recall: toggle("Turn on hints from history in config.json") },
   async run({ operands: [client], options: { dryRun, recall } }, { env }) {
@@ -36,7 +31,7 @@ export const install: StandaloneCommand = {
 export const uninstall: StandaloneCommand = {
   ...FOR_CLIENTS,
   name: "uninstall",
-  summary: "Take the plugin out again, and keep all history",
+  summary: "Disconnect a client, or all, and keep all history",
   examples: ["uninstall", "uninstall copilot"],
   async run({ operands: [client], options: { dryRun } }, { env }) {
     const value = await (await import("@backtrail/plugin")).uninstall({
@@ -59,16 +54,28 @@ function hintsLine(hints: readonly string[], dryRun: boolean): string {
     : "Hints from history are off: `backtrail recall --replay` previews them, and `backtrail install --recall` turns them on.";
 }
 
+function statusText(status: string, commands: readonly unknown[], files: readonly string[]): string {
+  if (status === "kept") return "has a server of your own, so left alone";
+  const isEdit = commands.length === 0;
+  if (isEdit && files.length === 0) return "nothing to remove";
+  return status === "planned" ? `would ${isEdit ? "edit" : "run"}` : status;
+}
+
 function installText(
   { clients, todo, hints, dryRun }: InstallResult,
   heading: string,
   { style }: Display,
 ): string {
-  const lines = clients.flatMap(({ title, status, commands, error, todo }) => [
-    `${style.bold(title)}: ${error ? style.warning(status) : (STATUS[status] ?? status)}`,
+  const missing = clients.filter(({ status }) => status === "missing");
+  const found = clients.filter((client) => !missing.includes(client));
+  const lines = found.flatMap(({ title, status, commands, files, error, todo }) => [
+    `${style.bold(title)}: ${error ? style.warning(status) : statusText(status, commands, files)}`,
     ...(status === "planned" ? commands.map((words) => `  ${words.map(shellWord).join(" ")}`) : []),
+    ...files.map((file) => `  ${file}`),
     ...(error ? [indented(error, 2)] : []),
     ...todo.map((step) => `  To do: ${step}`),
   ]);
+  if (missing.length > 0)
+    lines.push(`Not found, so left alone: ${missing.map(({ title }) => title).join(", ")}`);
   return [heading, ...lines, ...todo, ...(hints ? [hintsLine(hints, dryRun)] : [])].join("\n");
 }

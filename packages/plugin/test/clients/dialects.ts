@@ -3,7 +3,7 @@ import type { Move } from "./wire.js";
 
 /** The clients that have a plugin and a restore. */
 export const CLIENTS = ["claude", "codex", "copilot"] as const;
-/** Those whose history is only read. */
+/** Those that get only the MCP server. */
 export const OTHER_CLIENTS = ["gemini", "opencode"] as const;
 export type Client = (typeof CLIENTS | typeof OTHER_CLIENTS)[number];
 
@@ -109,10 +109,16 @@ export const DIALECTS = {
   gemini: {
     command: (prompt: string) => ["gemini", "-p", prompt, "--yolo"],
     shell: (command: string) => ({ tool: "run_shell_command", args: { command } }),
+    mcp: (name: string, args: object) => ({ tool: `mcp_backtrail_${name}`, args }),
   },
   opencode: {
     command: (prompt: string) => ["opencode", "run", "--standalone", prompt],
     shell: (command: string) => ({ tool: "shell", args: { command } }),
+    // It offers a server's tools only to code that the model writes.
+    mcp: (name: string, args: object) => ({
+      tool: "execute",
+      args: { code: `return await tools.backtrail.${name}(${JSON.stringify(args)})` },
+    }),
   },
 };
 

@@ -38,6 +38,8 @@ interface AskOptions {
   resume?: string;
   /** Further arguments for the client. */
   args?: string[];
+  /** The model waits until it has been told this, as it must for a server that starts in the background. */
+  waitFor?: string;
   /** In place of the usual way to start it. */
   command?: string[];
   cwd?: string;
@@ -106,13 +108,20 @@ export class Sandbox extends Home {
     client: Client,
     prompt: string,
     steps: Step[] = [],
-    { resume, args = [], command = DIALECTS[client].command(prompt, resume), ...options }: AskOptions = {},
+    {
+      resume,
+      args = [],
+      waitFor = "",
+      command = DIALECTS[client].command(prompt, resume),
+      ...options
+    }: AskOptions = {},
   ): Promise<Heard & { stdout: string }> {
     const left = [...steps];
     const socket = this.at(`tmp/${randomBytes(4).toString("hex")}.sock`);
     let last: Heard | undefined;
     const model = await serveModel(socket, (heard) => {
       last = heard;
+      if (!heard.seen.includes(waitFor)) return moveOf(client, { shell: "sleep 1" }, heard);
       return moveOf(client, left.shift() ?? { say: "Done." }, heard);
     });
     const stdout = await this.printed([...command, ...args], { ...options, socket }).finally(model.stop);

@@ -3,6 +3,7 @@ import type { Workspace } from "../../core/workspace.js";
 import { topic } from "./check.js";
 import { checkClients } from "./clients.js";
 import { checkArchive, checkEvents, checkForgetting, checkIndex, checkPermissions } from "./data.js";
+import { checkMcp } from "./mcp.js";
 import type { DoctorOptions } from "./options.js";
 import type { DoctorCheck, DoctorResult } from "./schemas.js";
 
@@ -11,6 +12,7 @@ export async function doctor(workspace: Workspace, options: DoctorOptions): Prom
   const { settings } = workspace;
   const examinations: Record<string, () => DoctorCheck[] | Promise<DoctorCheck[]>> = {
     providers: () => checkClients(workspace),
+    mcp: () => checkMcp(settings),
     permissions: () => checkPermissions(settings),
     archive: () => checkArchive(settings, options),
     events: () => checkEvents(settings),
