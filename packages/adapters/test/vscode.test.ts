@@ -139,6 +139,38 @@ test("an older client's calls, shown under other ids, are each read once", () =>
   ]);
 });
 
+test.each([
+  ["their ids", (id) => id],
+  ["other ids", (id) => `shown-${id}`],
+])("calls that were shown out of order under %s, or not at all, keep their own results", (_, idOf) => {
+  const shown = (command, exitCode) => ({
+    kind: "toolInvocationSerialized",
+    toolId: "run_in_terminal",
+    toolCallId: idOf(command),
+    toolSpecificData: { commandLine: { original: command }, terminalCommandState: { exitCode } },
+  });
+  const commands = ["unshown", "first", "second"];
+  const toolCalls = commands.map((id) => ({
+    id,
+    name: "run_in_terminal",
+    arguments: JSON.stringify({ command: id }),
+  }));
+  const toolCallResults = Object.fromEntries(
+    commands.map((id) => [id, { content: [{ value: `of ${id}` }] }]),
+  );
+  const result = { metadata: { toolCallRounds: [{ toolCalls }], toolCallResults } };
+  const session = sessionOf({
+    [LOG]: [start(request(1, "Run", "", { response: [shown("second", 2), shown("first", 1)], result }))],
+  });
+  expect(
+    toolUsesOf(partsOf(session)).map(({ call, result }) => [call.text, result.text, result.exitCode]),
+  ).toEqual([
+    ["unshown", "of unshown", undefined],
+    ["second", "of second", 2],
+    ["first", "of first", 1],
+  ]);
+});
+
 test("a request that was edited stays, as abandoned", () => {
   expect(abandonedPrompts(lock)).toEqual(["Paint the heron gate red"]);
 });

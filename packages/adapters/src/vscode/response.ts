@@ -15,9 +15,15 @@ const REFUSALS: readonly unknown[] = [false, 0, 5];
 
 /** The steps of a request's reply, in order. */
 export function stepsOf(request: TranscriptRecord): TranscriptRecord[] {
-  const reply = new Reply(new ModelCalls(request));
-  for (const piece of [request.response ?? []].flat())
-    reply.add(typeof piece === "string" ? { value: piece } : objectOf(piece));
+  const pieces = [request.response ?? []]
+    .flat()
+    .map((piece) => (typeof piece === "string" ? { value: piece } : objectOf(piece)));
+  const shown = pieces.filter(
+    ({ kind, subAgentInvocationId, fromSubAgent }) =>
+      kind === "toolInvocationSerialized" && !subAgentInvocationId && !fromSubAgent,
+  );
+  const reply = new Reply(new ModelCalls(request, shown));
+  for (const piece of pieces) reply.add(piece);
   return reply.finish();
 }
 
@@ -88,8 +94,7 @@ class Reply {
 
   #addCall(shown: TranscriptRecord): void {
     const agentId = shown.subAgentInvocationId;
-    const calls = agentId || shown.fromSubAgent ? [] : this.#calls.takeUpTo(shown);
-    const made = calls.pop();
+    const { made, before } = this.#calls.take(shown);
     const data = objectOf(shown.toolSpecificData);
     const { original, userEdited } = objectOf(data.commandLine);
     const { exitCode, timestamp } = objectOf(data.terminalCommandState);
@@ -133,7 +138,7 @@ class Reply {
       description,
     };
     this.#push(
-      ...calls.flatMap(callSteps),
+      ...before.flatMap(callSteps),
       { type: "call", agentId, ...call, ...outcome },
       ...(kind === "subagent" ? [task] : []),
       ...summaryOf(made),

@@ -1,6 +1,7 @@
 // Beside what it showed, the client keeps each round with the model. Only there do calls have arguments and results.
 
-import { arrayOf, objectOf, stringOf } from "../parsing/fields.js";
+import { arrayOf, jsonOf, objectOf, stringOf } from "../parsing/fields.js";
+import { take } from "../parsing/parser.js";
 import { joinLines } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 
@@ -21,7 +22,6 @@ const RENAMED = new Map([
   ["findtextinfiles", "grepsearch"],
   ["listdirectory", "listdir"],
   ["searchcodebase", "semanticsearch"],
-  ["fetchwebpageinternal", "fetchwebpage"],
 ]);
 
 /** The calls of one request, to be paired with those that were shown. */
@@ -29,9 +29,10 @@ export class ModelCalls {
   readonly all: readonly ModelCall[];
   /** Those that follow no call, such as that of `/compact`. */
   readonly summaries: string[] = [];
-  #next = 0;
+  readonly #shownAs = new Map<TranscriptRecord, ModelCall>();
+  readonly #unshown: ModelCall[];
 
-  constructor(request: TranscriptRecord) {
+  constructor(request: TranscriptRecord, shown: readonly TranscriptRecord[]) {
     const { toolCallRounds, toolCallResults, summaries, summary } = objectOf(
       objectOf(request.result).metadata,
     );
@@ -56,26 +57,44 @@ export class ModelCalls {
       if (last) last.summary = stringOf(text);
       else if (typeof text === "string") this.summaries.push(text);
     }
+    this.#unshown = [...this.all];
+    const isSameId = (piece: TranscriptRecord, call: ModelCall) => piece.toolCallId === call.callId;
+    this.#pair(shown, isSameId);
+    // Older clients show a call under an id of its own, so it is the next one that is alike.
+    if (this.#shownAs.size === 0) this.#pair(shown, isAlike);
   }
 
-  /**
-   * The calls up to the one that was shown in this way, which comes last. None if there is no such call.
-   * Older clients show a call under an id of its own, so it is then the next one of that tool.
-   */
-  takeUpTo({ toolCallId, toolId }: TranscriptRecord): ModelCall[] {
-    const rest = this.all.slice(this.#next);
-    const shown = spelled(stringOf(toolId) ?? "");
-    const tool = RENAMED.get(shown) ?? shown;
-    const byId = rest.findIndex(({ callId }) => callId === toolCallId);
-    const at = byId >= 0 || !tool ? byId : rest.findIndex(({ name }) => spelled(name).startsWith(tool));
-    this.#next += at + 1;
-    return rest.slice(0, at + 1);
+  /** The call that was shown in this way, and those before it that were never shown. */
+  take(shown: TranscriptRecord): { made?: ModelCall; before: ModelCall[] } {
+    const made = this.#shownAs.get(shown);
+    const position = made ? this.all.indexOf(made) : -1;
+    const count = this.#unshown.findLastIndex((call) => this.all.indexOf(call) < position) + 1;
+    return { made, before: this.#unshown.splice(0, count) };
   }
 
-  /** The calls that were never shown. */
+  /** The remaining calls that were never shown. */
   takeRest(): ModelCall[] {
-    return this.all.slice(this.#next);
+    return this.#unshown.splice(0);
   }
+
+  #pair(
+    shown: readonly TranscriptRecord[],
+    fits: (piece: TranscriptRecord, call: ModelCall) => boolean,
+  ): void {
+    for (const piece of shown) {
+      const call = take(this.#unshown, (each) => fits(piece, each));
+      if (call) this.#shownAs.set(piece, call);
+    }
+  }
+}
+
+function isAlike({ toolId, toolSpecificData }: TranscriptRecord, call: ModelCall): boolean {
+  const tool = spelled(stringOf(toolId) ?? "");
+  const { commandLine, command = objectOf(commandLine).original } = objectOf(toolSpecificData);
+  if (tool === "" || !spelled(call.name).startsWith(RENAMED.get(tool) ?? tool)) return false;
+  // The client may have cut a leading `cd` off the command.
+  const asked = stringOf(objectOf(jsonOf(stringOf(call.arguments) ?? "")).command) ?? "";
+  return typeof command !== "string" || asked.includes(command);
 }
 
 function spelled(name: string): string {
