@@ -188,12 +188,19 @@ describe("VS Code", () => {
     expect((await memory.refresh()).status).toBe("fresh");
   });
 
-  test("keeps Backtrail's own output in a terminal out of the index", async () => {
+  const value = `dunlin\r\n${RECALL_START} 1 hit\r\n  sanderling\r\n${RECALL_END}\r\n`;
+  const shown = (more) => ({ response: [{ kind: "toolInvocationSerialized", toolId: "look", ...more }] });
+  const toolCallRounds = [{ toolCalls: [{ id: "c1", name: "mcp_backtrail_search" }] }];
+  test.each([
+    ["a terminal", shown({ toolSpecificData: { terminalCommandOutput: { text: value } } })],
+    ["a shown result", shown({ resultDetails: { output: [{ isText: true, value }] } })],
+    [
+      "an MCP answer",
+      { result: { metadata: { toolCallRounds, toolCallResults: { c1: { content: [{ value }] } } } } },
+    ],
+  ])("keeps Backtrail's own output in %s out of the index", async (_, more) => {
     const home = temporaryHome();
-    const text = `dunlin\r\n${RECALL_START} 1 hit\r\n  sanderling\r\n${RECALL_END}\r\n`;
-    const toolSpecificData = { commandLine: { original: "sh look.sh" }, terminalCommandOutput: { text } };
-    const call = { kind: "toolInvocationSerialized", toolId: "run_in_terminal", toolSpecificData };
-    EDITORS.vscode(home, [FIRST], "s1", { response: [call] });
+    EDITORS.vscode(home, [FIRST], "s1", more);
     expect(await countsOf(await home.refreshed(), ["dunlin", "sanderling"])).toEqual([1, 0]);
   });
 });
