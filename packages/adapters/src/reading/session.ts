@@ -87,7 +87,8 @@ class Assembly {
     }
     const calls = [...this.#usage.values()];
     for (const { turn, event } of calls) turn.tokens = sumTokens([turn.tokens, event]);
-    const tokens = sumTokens(calls.map(({ event }) => event));
+    const totals = [this.#main, ...this.#agents.values()].flatMap(({ facts }) => facts.tokens ?? []);
+    const tokens = sumTokens([...calls.map(({ event }) => event), ...totals]);
     const agents = [...this.#agents].map(([agentId, thread]) => ({ agentId, ...thread }));
     const skipped = Object.fromEntries(this.#skipped);
     return { sessionId: this.#sessionId, provider, ...this.#main, agents, tokens, skipped };

@@ -46,6 +46,10 @@ export const threadFactsSchema = z
     /** The caller's last report of this sub-agent, such as `completed` or `async_launched`. */
     agentStatus: z.string(),
     durationMs: z.number(),
+    /** All that the thread has cost, from a client that keeps only a running total. It counts with the last turn. */
+    tokens: z
+      .object({ input: z.number(), output: z.number(), cacheRead: z.number(), cacheWrite: z.number() })
+      .partial(),
     teamName: z.string(),
     /** On the lead: its team, from the team's config file. */
     teamMembers: z.array(

@@ -66,7 +66,7 @@ class FamilyLinker {
     });
     const turns = [...history.values()].flat();
     const { usage, hasRepeats } = this.#tokens.link(
-      member.id,
+      member,
       turns.flatMap((turn) => (turn.borrowed || turn.rows.some(isParentsAgent) ? [] : turn.rows)),
     );
     // Most sessions are one file that only grows. They are linked without reading their parts.

@@ -2,7 +2,7 @@ import { groupBy } from "@backtrail/ranking";
 import { type CachedTokens, sumCachedTokens } from "@backtrail/schema";
 import type { Database } from "../sqlite/database.js";
 import { type ModelCall, mergeCalls, unpackCalls } from "../tables/model-calls.js";
-import type { TurnRow } from "./member.js";
+import type { Member, TurnRow } from "./member.js";
 
 /** The tokens of one model, which is "" when not known. */
 export type ModelUsage = CachedTokens & { model: string };
@@ -10,7 +10,7 @@ export type ModelUsage = CachedTokens & { model: string };
 interface Costs {
   id: number;
   model: string | null;
-  calls: Uint8Array;
+  calls: Uint8Array | null;
   counted: string | null;
 }
 
@@ -28,8 +28,11 @@ export class TokenLinker {
    *
    * @param rows - The turns that may own a call, in order.
    */
-  link(session: number, rows: readonly TurnRow[]): { usage: ModelUsage[]; hasRepeats: boolean } {
-    const sql = "SELECT id, model, calls, counted FROM turns WHERE session = ? AND calls IS NOT NULL";
+  link(member: Member, rows: readonly TurnRow[]): { usage: ModelUsage[]; hasRepeats: boolean } {
+    const session = member.id;
+    const totals = runningTotals(member, rows);
+    const costly = totals.size > 0 ? "" : " AND calls IS NOT NULL";
+    const sql = `SELECT id, model, calls, counted FROM turns WHERE session = ?${costly}`;
     const costs = new Map(this.#database.all<Costs>(sql, session).map((row) => [row.id, row]));
     const calls = new Map<number, ModelCall>();
     const keysOfTurn = new Map<number, number[]>();
@@ -42,7 +45,8 @@ export class TokenLinker {
       mergeCalls(calls, held);
     }
     const usage = [...costs.values()].flatMap(({ id, model, counted }) => {
-      const owned = byModel(keysOfTurn.get(id)?.flatMap((key) => calls.get(key) ?? []) ?? [], model ?? "");
+      const own = keysOfTurn.get(id)?.flatMap((key) => calls.get(key) ?? []) ?? [];
+      const owned = byModel([...own, totals.get(id) ?? []].flat(), model ?? "");
       const json = JSON.stringify(owned);
       if (json !== counted) this.#database.run("UPDATE turns SET counted = ? WHERE id = ?", json, id);
       return owned;
@@ -50,6 +54,19 @@ export class TokenLinker {
     for (const key of calls.keys()) this.#ofAncestors.add(key);
     return { usage: byModel(usage, ""), hasRepeats };
   }
+}
+
+/** The totals of a client that records no single calls, by the last turn of the thread that each is for. */
+function runningTotals(member: Member, rows: readonly TurnRow[]): Map<number, CachedTokens> {
+  const lastTurns = new Map(rows.map(({ agent, id }) => [agent, id]));
+  const totals = new Map<number, CachedTokens>();
+  for (const { facts } of member.segments) {
+    for (const [agent, { tokens }] of facts) {
+      const turn = lastTurns.get(agent);
+      if (tokens && turn !== undefined) totals.set(turn, tokens);
+    }
+  }
+  return totals;
 }
 
 function byModel(items: readonly (CachedTokens & { model?: string })[], usual: string): ModelUsage[] {
