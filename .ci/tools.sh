@@ -59,6 +59,17 @@ if [ -z "${BACKTRAIL_TEST_LLAMA_SERVER:-}" ]; then
   fi
 fi
 
+if [ -z "${BACKTRAIL_TEST_CLINE_DROID:-}" ]; then
+  backtrail_clients="$backtrail_tools/cline-droid-3.0.76-0.215.0"
+  # Their install scripts would start them outside the tests' sandbox.
+  if backtrail_install "$backtrail_clients" backtrail_install_packages "$backtrail_clients" \
+    --ignore-scripts cline@3.0.76 droid@0.215.0; then
+    export BACKTRAIL_TEST_CLINE_DROID="$backtrail_clients"
+  else
+    echo "Could not install Cline and Droid: their tests will be skipped." >&2
+  fi
+fi
+
 if [ -z "${BACKTRAIL_TEST_TRANSFORMERS:-}" ]; then
   if backtrail_install "$backtrail_tools/transformers-4.3.2" \
     backtrail_install_transformers "$backtrail_tools/transformers-4.3.2"; then

@@ -1,9 +1,11 @@
 import { claudeAdapter } from "./claude/adapter.js";
+import { clineAdapter, rooAdapter } from "./cline/adapter.js";
 import { codexAdapter } from "./codex/adapter.js";
 import type { TranscriptAdapter } from "./contract.js";
 import { copilotAdapter } from "./copilot/adapter.js";
 import { coworkAdapter } from "./cowork/adapter.js";
 import { cursorAdapter } from "./cursor/adapter.js";
+import { droidAdapter } from "./droid/adapter.js";
 import { geminiAdapter } from "./gemini/adapter.js";
 import { opencodeAdapter } from "./opencode/adapter.js";
 import { vscodeAdapter } from "./vscode/adapter.js";
@@ -18,4 +20,7 @@ export const builtInAdapters: readonly TranscriptAdapter[] = [
   opencodeAdapter,
   cursorAdapter,
   vscodeAdapter,
+  clineAdapter,
+  rooAdapter,
+  droidAdapter,
 ];

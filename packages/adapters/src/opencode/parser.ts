@@ -81,9 +81,7 @@ export class OpenCodeParser extends ResumableParser<null> {
     if (usage.input || usage.output) timeline.usage(home, ledger.claim(hash(seed, "usage")), usage);
 
     const last = parts.at(-1);
-    if (last?.type === "reply") timeline.status(home, last.isError ? "idle" : "completed");
-    else if (last?.type === "interruption") timeline.status(home, "idle");
-    else if (last) timeline.status(home, last.type === "toolCall" ? "tool_use" : "processing");
+    if (last) timeline.statusAfter(home, last);
     else if (role === "idle") timeline.status(home, data.outcome === "succeeded" ? "completed" : "idle");
   }
 

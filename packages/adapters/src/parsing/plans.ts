@@ -4,7 +4,7 @@ import type { PartOf } from "./parts.js";
 
 type Plan = PartOf<"plan">;
 
-const PLAN_TOOL = /^exit_?plan_?mode$/i;
+const PLAN_TOOL = /^exit_?(?:plan|spec)_?mode$/i;
 /** Headings that any plan may have, and that say nothing of this one. */
 const STOCK_HEADING =
   /^(?:(?:the |proposed |implementation )?plan|context|summary|overview|background|goals?|problem|steps|changes):?$/i;

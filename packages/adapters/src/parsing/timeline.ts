@@ -179,6 +179,13 @@ export class Timeline {
     this.#report(thread, { status });
   }
 
+  /** Reports the status that a thread has when this is its latest part. */
+  statusAfter(thread: Thread, part: Part): void {
+    if (part.type === "reply") this.status(thread, part.isError ? "idle" : "completed");
+    else if (part.type === "interruption") this.status(thread, "idle");
+    else this.status(thread, part.type === "toolCall" ? "tool_use" : "processing");
+  }
+
   branch(thread: Thread, gitBranch: string | undefined): void {
     if (gitBranch === undefined || gitBranch === thread.gitBranch) return;
     thread.gitBranch = gitBranch;

@@ -1,0 +1,69 @@
+// The task folders of Roo Code, of Cline's extension before version 4, and of Cline's CLI before version 3.
+
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { arrayOf, objectOf, stringOf } from "../parsing/fields.js";
+import { contentText } from "../parsing/text.js";
+import type { StreamIdentity } from "../stream.js";
+import { assembledFrom, readMessages, readSideFile } from "./documents.js";
+import { taskRecords } from "./task-records.js";
+
+const CONVERSATION = "api_conversation_history.json";
+const DISPLAY = "ui_messages.json";
+const HISTORY_ITEM = "history_item.json";
+/** A workspace of several folders has a name here, and no path. */
+const DIRECTORY = /^# Current (?:Working|Workspace) Directory \(((?:\/|\\\\|[A-Za-z]:).*)\) Files$/m;
+
+export function acceptsTask([top, id, name, ...below]: readonly string[], isDirectory: boolean): boolean {
+  if (top !== "tasks" || id?.startsWith(".") || below.length > 0) return false;
+  return isDirectory ? name === undefined : name === CONVERSATION || name === DISPLAY;
+}
+
+/** The conversation that an accepted file is read with. */
+export function taskFileOf(segments: readonly string[]): string[] {
+  return [...segments.slice(0, -1), CONVERSATION];
+}
+
+export function isTaskFile(path: string): boolean {
+  return path.endsWith(CONVERSATION);
+}
+
+/** A subtask of Roo Code's is a sub-agent of the task that it descends from. */
+export function taskStreams(path: string): StreamIdentity[] {
+  if (!existsSync(path)) return [];
+  const folder = dirname(path);
+  const id = basename(folder);
+  const { rootTaskId, parentTaskId } = objectOf(readSideFile(join(folder, HISTORY_ITEM)));
+  const sessionId = stringOf(rootTaskId) ?? stringOf(parentTaskId) ?? id;
+  const role = sessionId === id ? "main" : `agent/${id}`;
+  return [{ sessionId, role, ...assembledFrom([path, join(folder, DISPLAY)]) }];
+}
+
+/** The task's lines: where it ran, and then its records. */
+export function taskLines(path: string, { sessionId, role }: StreamIdentity): string[] {
+  const folder = dirname(path);
+  const id = basename(folder);
+  const messages = readMessages(path);
+  if (messages.length === 0) return [];
+  const shown = arrayOf(readSideFile(join(folder, DISPLAY))).map(objectOf);
+  const { workspace, parentTaskId } = objectOf(readSideFile(join(folder, HISTORY_ITEM)));
+  const header = {
+    type: "session",
+    taskId: id,
+    cwd: stringOf(workspace) ?? directoryIn(messages[0]) ?? listedDirectory(folder),
+    parentAgentId: parentTaskId === sessionId ? undefined : parentTaskId,
+  };
+  const records = taskRecords(id, messages, shown, role !== "main");
+  return [header, ...records].map((record) => JSON.stringify(record));
+}
+
+/** The client describes the workspace in the last block of the first message. */
+function directoryIn(message: unknown): string | undefined {
+  const text = contentText(objectOf(message).content);
+  return DIRECTORY.exec(text.slice(text.lastIndexOf("<environment_details>")))?.[1];
+}
+
+function listedDirectory(folder: string): string | undefined {
+  const tasks = arrayOf(readSideFile(join(folder, "..", "..", "state", "taskHistory.json"))).map(objectOf);
+  return stringOf(tasks.find(({ id }) => id === basename(folder))?.cwdOnTaskInitialization);
+}
