@@ -21,8 +21,8 @@ describe("an install from git", () => {
     JSON.parse(read(folder, "package.json")),
   );
 
-  test("gets the CLI's dependencies, and zod for the library's types", () => {
-    expect(fromGit.dependencies).toEqual({ ...cli.dependencies, zod: memory.dependencies.zod });
+  test("gets the CLI's dependencies", () => {
+    expect(fromGit.dependencies).toEqual(cli.dependencies);
   });
 
   test("has the entries of the package that it stands in for", () => {

@@ -2,16 +2,15 @@
 import { join } from "node:path";
 import type { Home } from "@backtrail/testing/cli";
 import { expect } from "vitest";
-import { root, run } from "./support.js";
+import { npm, root, run } from "./support.js";
 
 /** Each `@ts-expect-error` is itself an error where a type has turned into `any`. */
 const TYPED_PROGRAM = `
 import { openMemory, type SearchResult } from "@backtrail/memory";
 import { OPERATIONS } from "@backtrail/memory/operations";
-import { defineEventType } from "@backtrail/memory/schema";
+import { eventSchema } from "@backtrail/memory/schema";
 import { appendEvent, readEvents } from "@backtrail/memory/schema/log";
 import { searchResultSchema } from "@backtrail/memory/schemas";
-import * as z from "zod";
 
 const memory = await openMemory({ env: process.env });
 const found: SearchResult = searchResultSchema.parse(await memory.search("lockfile", { limit: 3 }));
@@ -25,10 +24,9 @@ await memory.search("lockfile", { projct: "shop" });
 // @ts-expect-error
 OPERATIONS.serch;
 
-const deploy = defineEventType("custom_deploy", { version: z.string() });
-await appendEvent(deploy.create({ version: "1.2" }), { env: process.env });
+await appendEvent({ type: "custom_deploy" }, { env: process.env });
 // @ts-expect-error
-deploy.create({ version: 1.2 });
+eventSchema.parse({}).event_id satisfies number;
 for await (const event of readEvents({ env: process.env })) {
   if (event.type === "tool_file_edit") event.files satisfies string[] | undefined;
   // @ts-expect-error
@@ -36,9 +34,27 @@ for await (const event of readEvents({ env: process.env })) {
 }
 `;
 
-/** Checks a program and all of the library's declarations, as Node and as a bundler resolve them. */
+const PROGRAM_WITH_ZOD = `
+import { defineEventType } from "@backtrail/memory/schema";
+import * as z from "zod";
+
+const deploy = defineEventType("custom_deploy", { version: z.string() });
+deploy.create({ version: "1.2" }).version satisfies string;
+// @ts-expect-error
+deploy.create({ version: 1.2 });
+`;
+
+/** The types need no zod, and they accept the schemas of a zod that the user installs. */
 export async function expectLibraryTypes(home: Home) {
-  home.write("typed.ts", TYPED_PROGRAM);
+  await npm(home, ["install", "@types/node@20"]);
+  await expectCompiles(home, TYPED_PROGRAM);
+  await npm(home, ["install", "zod@4"]);
+  await expectCompiles(home, PROGRAM_WITH_ZOD);
+}
+
+/** Checks a program and all of the library's declarations, as Node and as a bundler resolve them. */
+async function expectCompiles(home: Home, program: string) {
+  home.write("typed.ts", program);
   const strict = "--strict --skipLibCheck false --target es2022 --lib es2022 --noEmit typed.ts";
   for (const [compiler, modules] of [
     ["typescript", "--module nodenext"],
