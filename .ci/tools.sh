@@ -51,6 +51,22 @@ if [ -z "${BACKTRAIL_TEST_OTHER_CLIENTS:-}" ]; then
   fi
 fi
 
+# These two need a newer Node than the project does.
+backtrail_install_pi_qwen() {
+  command -v micromamba >/dev/null &&
+    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "nodejs=26" &&
+    backtrail_install_packages "$1" @earendil-works/pi-coding-agent@1.11.0 @qwen-code/qwen-code@0.24.4
+}
+
+if [ -z "${BACKTRAIL_TEST_PI_QWEN:-}" ]; then
+  backtrail_clients="$backtrail_tools/pi-1.11.0-qwen-0.24.4"
+  if backtrail_install "$backtrail_clients" backtrail_install_pi_qwen "$backtrail_clients"; then
+    export BACKTRAIL_TEST_PI_QWEN="$backtrail_clients"
+  else
+    echo "Could not install pi and Qwen Code: their tests will be skipped." >&2
+  fi
+fi
+
 if [ -z "${BACKTRAIL_TEST_LLAMA_SERVER:-}" ]; then
   if backtrail_install "$backtrail_tools/llama-9222" backtrail_install_llama "$backtrail_tools/llama-9222"; then
     export BACKTRAIL_TEST_LLAMA_SERVER="$backtrail_tools/llama-9222/bin/llama-server"

@@ -1,4 +1,5 @@
 export { actionsOf } from "./calls/actions.js";
+export { scriptInCode } from "./calls/code-mode.js";
 export { comparableLine, editedLines } from "./calls/edits.js";
 export type { ToolCallPart, ToolResultPart } from "./calls/input.js";
 export { meaningOf, type NamedCall } from "./calls/meaning.js";

@@ -8,6 +8,8 @@ import { cursorAdapter } from "./cursor/adapter.js";
 import { droidAdapter } from "./droid/adapter.js";
 import { geminiAdapter } from "./gemini/adapter.js";
 import { opencodeAdapter } from "./opencode/adapter.js";
+import { piAdapter } from "./pi/adapter.js";
+import { qwenAdapter } from "./qwen/adapter.js";
 import { vscodeAdapter } from "./vscode/adapter.js";
 
 /** An adapter for each client that Backtrail reads. No other place lists them. */
@@ -23,4 +25,6 @@ export const builtInAdapters: readonly TranscriptAdapter[] = [
   clineAdapter,
   rooAdapter,
   droidAdapter,
+  piAdapter,
+  qwenAdapter,
 ];

@@ -58,3 +58,10 @@ export function editorUserFolders(
   ].map((folder) => join(folder, "User"));
   return [main, ...others];
 }
+
+/** The folder in a variable, for a client that expands a leading `~` itself. Undefined if the variable is not set. */
+export function namedFolder(value: string | undefined, home: string): string | undefined {
+  return value && /^~(?:$|[\\/])/.test(value)
+    ? join(home, ...value.slice(1).split(/[\\/]/))
+    : value || undefined;
+}

@@ -1,12 +1,12 @@
 import type { Part } from "@backtrail/schema";
 import { hash } from "@backtrail/schema";
+import { type Branches, parentOf, switchBranch } from "../parsing/branches.js";
 import { numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import { partKey } from "../parsing/hash.js";
 import { ResumableParser } from "../parsing/parser.js";
 import { contentText } from "../parsing/text.js";
 import { type Placement, placementOf, type Thread } from "../parsing/timeline.js";
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
-import { type Branches, parentOf, switchBranch } from "./branches.js";
 import { decodeClaude } from "./decode.js";
 import { type PlanState, PlanTracker } from "./plans.js";
 import { relayedRecords } from "./progress.js";
@@ -15,7 +15,8 @@ import { type QueuedReport, type Spawn, SubagentLinks } from "./subagents.js";
 import { type Reply, TokenCounter } from "./usage.js";
 
 interface ClaudeState extends PlanState {
-  branches: Branches;
+  /** `floor` is the last turn before the latest compaction. Records that it kept point further back without a rewind. */
+  branches: Branches & { floor: number };
   queue: QueuedPrompt[];
   spawns: Spawn[];
   reports: QueuedReport[];
@@ -350,10 +351,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     if (place === undefined || home.prelude !== null) return;
     const target = place - 1;
     if (target === home.turn || target < branches.floor) return;
-    const { left, revived } = switchBranch(branches, home.turn, target);
-    for (const turn of left) timeline.update(home, turn, { abandoned: true });
-    for (const turn of revived) timeline.update(home, turn, { abandoned: false });
-    branches.parents[home.turn + 1] = target;
+    switchBranch(timeline, home, branches, target);
   }
 
   #placeOf(uuid: unknown): number | undefined {

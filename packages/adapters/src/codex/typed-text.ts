@@ -1,7 +1,7 @@
 import type { Part } from "@backtrail/schema";
 import { type Media, prompts } from "../parsing/parts.js";
 import { plans } from "../parsing/plans.js";
-import { joinLines, tagContent, withoutSpans } from "../parsing/text.js";
+import { joinLines, tagContent, unescapeXml, withoutSpans } from "../parsing/text.js";
 
 /** The sender of a message that the app wrote in the user's place, on a timer or for another thread. */
 export const AUTOMATION = "automation";
@@ -12,7 +12,6 @@ const CONTEXT = /^\s*(?:# [^\n]*:\r?\n|<[a-z_-]+[ >])/;
 /** In that context, what the user wrote beside a line of a diff or an element of a page. */
 const COMMENT = /^Comment:\r?\n(.*?)(?=\n##? |\n<in-app-browser-context|(?!.))/gms;
 const HANDOVER = /^(?:PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below[^\n]*)\r?\n/;
-const ESCAPES: Readonly<Record<string, string>> = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
 
 /** Sorts a message that Codex shows as the user's into what they typed and what was sent for them. */
 export function typedPrompt(message: string, media: readonly Media[]): Part[] {
@@ -55,7 +54,5 @@ export function restatedGoal(text: string): Part[] {
 }
 
 function elementText(xml: string, tag: string): string {
-  return (tagContent(xml, tag) ?? "")
-    .replace(/&(?:lt|gt|amp);/g, (entity) => ESCAPES[entity] ?? entity)
-    .trim();
+  return unescapeXml(tagContent(xml, tag) ?? "").trim();
 }

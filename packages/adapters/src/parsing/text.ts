@@ -7,6 +7,13 @@ export function tagContent(text: string, tag: string): string | undefined {
   return end < 0 ? undefined : text.slice(start + tag.length + 2, end);
 }
 
+const ENTITIES: Readonly<Record<string, string>> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" };
+
+/** The text that a client escaped to put it between tags. */
+export function unescapeXml(text: string): string {
+  return text.replace(/&(lt|gt|amp|quot|apos);/g, (entity, name) => ENTITIES[name] ?? entity);
+}
+
 /** The text without its `open`…`close` spans. An unclosed span stays, since a person may have typed it. */
 export function withoutSpans(text: string, open: string, close: string): string {
   let kept = "";
