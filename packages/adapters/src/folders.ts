@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import type { TranscriptAdapter } from "./contract.js";
 
 /** What a client's folders depend on. */
@@ -49,13 +49,14 @@ export function editorUserFolders(
   options: { forks?: boolean } = {},
 ): [string, ...string[]] {
   const { env, home } = system;
-  const data = applicationData(system);
   const editors = options.forks ? [...VS_CODE, ...FORKS] : VS_CODE;
+  // Every command lists these, and `join` is slow until it has been optimised.
+  const [data, top] = [join(applicationData(system), sep), join(home, sep)];
   const [main = "", ...others] = [
-    ...editors.map(([name]) => join(data, name)),
-    ...editors.map(([, server]) => join(home, server, "data")),
-    join(env.XDG_DATA_HOME || join(home, ".local", "share"), "code-server"),
-  ].map((folder) => join(folder, "User"));
+    ...editors.map(([name]) => data + name),
+    ...editors.map(([, server]) => `${top}${server}${sep}data`),
+    join(env.XDG_DATA_HOME || `${top}.local/share`, "code-server"),
+  ].map((folder) => `${folder}${sep}User`);
   return [main, ...others];
 }
 

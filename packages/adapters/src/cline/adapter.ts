@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import type { TranscriptAdapter } from "../contract.js";
 import { editorUserFolders, type UserSystem } from "../folders.js";
 import { jsonFacts } from "../parsing/documents.js";
@@ -13,7 +13,9 @@ const CLINE = "saoudrizwan.claude-dev";
 const ROO = "rooveterinaryinc.roo-cline";
 
 function storageOf(extension: string, system: UserSystem): string[] {
-  return editorUserFolders(system, { forks: true }).map((user) => join(user, "globalStorage", extension));
+  return editorUserFolders(system, { forks: true }).map((user) =>
+    [user, "globalStorage", extension].join(sep),
+  );
 }
 
 /** Roo Code began as a copy of Cline, and its tasks still have the same files. */

@@ -6,9 +6,9 @@ import { adapted } from "./decode.js";
 import { accepts, identify } from "./layout.js";
 import { projectOfTranscript, TASK_ROLE, taskEvents } from "./task.js";
 
-const SESSIONS = join("Claude", "local-agent-mode-sessions");
+const SESSIONS = "Claude/local-agent-mode-sessions";
 /** Windows redirects a packaged app's data. The name's ending stands for the publisher, so it is the same everywhere. */
-const PACKAGED = join("Packages", "Claude_pzs8sxrjxfjjc", "LocalCache", "Roaming");
+const PACKAGED = "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming";
 
 /** Reads the Cowork tasks of Claude Desktop, each of which runs Claude Code with a folder of its own. */
 export const coworkAdapter: TranscriptAdapter = {
