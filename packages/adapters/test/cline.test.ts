@@ -116,6 +116,26 @@ describe("sessions", () => {
     expect(actionsIn(fork, "command").map(({ command }) => command)).not.toContain("rm offset.js");
   });
 
+  test("wait while the file that names their directory is damaged, since that may be excluded", () => {
+    const root = folderWith({
+      "sessions/1/1.messages.json": { messages: [user("Go")] },
+      "sessions/1/1.json": "{",
+    });
+    const errors = [];
+    expect([...discover(clineAdapter, root, { onError: (_, error) => errors.push(error.message) })]).toEqual(
+      [],
+    );
+    expect(errors).toEqual([`${join(root, "sessions/1/1.json")} is cut short or is not JSON.`]);
+  });
+
+  test("have an MCP server's answer as its text", () => {
+    const content = JSON.stringify({ content: [{ type: "text", text: "one\ntwo" }] });
+    const block = { type: "tool_result", tool_use_id: "t", name: "backtrail__search", content };
+    expect(clineAdapter.decode({ type: "message", role: "user", content: [block] })).toMatchObject([
+      { text: "one\ntwo" },
+    ]);
+  });
+
   test("continue a task without repeating the copy that they begin with", () => {
     const copy = [
       user("Go"),
@@ -264,8 +284,9 @@ describe("tasks", () => {
     expect(directoryOf("Primary: app")).toBe("/srv/app");
   });
 
-  test("are read without what was shown, when that file is damaged", () => {
-    expect(typedPrompts(taskOf([TASK], [], { "tasks/1/ui_messages.json": "[{" }))).toEqual(["Go"]);
+  test("are read without what was shown when that file is damaged, and report it", () => {
+    const thread = taskOf([TASK], [], { "tasks/1/ui_messages.json": "[{" });
+    expect([typedPrompts(thread), thread.skipped]).toEqual([["Go"], { "invalid-json": 1 }]);
   });
 });
 

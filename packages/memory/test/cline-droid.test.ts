@@ -149,6 +149,16 @@ test("what a checkpoint's restore cuts from a task stays, as abandoned", async (
   expect(await hitsOf(memory, "sandpiper")).toMatchObject([{ abandoned: false }]);
 });
 
+test("a task that two editors hold is found once, and one in an excluded folder not at all", async () => {
+  const home = homeWith("roo", "tasks");
+  cpSync(home.at(ROO), home.at(ROO.replace(".vscode-server", ".cursor-server")), { recursive: true });
+  expect(await countsOf(await home.refreshed(), "pelican")).toEqual([1]);
+
+  const excluding = homeWith("cline", ".").configure({ exclude: { directories: ["/home/dev/shop"] } });
+  expect(await (await excluding.refreshed()).sessions()).toEqual([]);
+  expect(archived(excluding)).toBe("");
+});
+
 test("a document that is half written is reported, and costs nothing", async () => {
   const home = homeWith("cline", "tasks");
   const memory = await home.refreshed();

@@ -11,7 +11,7 @@ import { piecesOf } from "./xml-calls.js";
 type Call = PartOf<"toolCall">;
 
 /** What the client writes at the end of a reply that it cut off. */
-const CUT_OFF = /\[Response interrupted by (user|API Error|user feedback|a tool use result\.[^\]]*)\]$/;
+const CUT_OFF = /\[Response interrupted by (user|API Error|user feedback|a tool use result\.[^\]]{0,200})\]$/;
 
 /** What the agent said and did in one message. Words that it passed through a tool are a reply like any other. */
 export function assistantParts(record: TranscriptRecord): Part[] {
@@ -59,7 +59,8 @@ function writtenParts(record: TranscriptRecord): Part[] {
 /** In XML, the options of a question are a JSON list, or in Roo Code a tag for each. */
 function withOptions(input: Record<string, string>): TranscriptRecord {
   const offered =
-    input.options?.matchAll(/"((?:[^"\\]|\\.)*)"/g) ?? input.follow_up?.matchAll(/<suggest[^<>]*>([^<]*)/g);
+    input.options?.matchAll(/"((?:[^"\\]|\\.){0,1000})"/g) ??
+    input.follow_up?.matchAll(/<suggest[^<>]*>([^<]*)/g);
   if (!offered) return input;
   const { follow_up: _listed, ...rest } = input;
   return { ...rest, options: Array.from(offered, ([, option = ""]) => option.trim()) };

@@ -44,6 +44,9 @@ export class ClineParser extends ResumableParser<ClineState> {
       case "request":
         timeline.usage(home, hash(0, stringOf(record.id) ?? ""), requestUsage(record));
         break;
+      case "damagedFile":
+        timeline.skip("invalid-json");
+        break;
       // Roo Code's copy of a provider's encrypted reasoning.
       case "reasoning":
         break;

@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { arrayOf, countOf, isObject, objectOf, stringOf } from "../parsing/fields.js";
 import { contentText } from "../parsing/text.js";
 import type { StreamIdentity } from "../stream.js";
-import { assembledFrom, readMessages, readSideFile } from "./documents.js";
+import { assembledFrom, readManifest, readMessages, readSideFile } from "./documents.js";
 
 const MESSAGES = ".messages.json";
 const SESSION_ID = /^\d{13}(?:_\w+)?$/;
@@ -44,7 +44,7 @@ export function sessionStreams(path: string): StreamIdentity[] {
   if (messages.length === 0) return [];
   if (name !== sessionId) return [{ sessionId, role: `agent/${name}`, ...assembledFrom([path]) }];
 
-  const { metadata, prompt, interactive } = objectOf(readSideFile(manifest));
+  const { metadata, prompt, interactive } = readManifest(manifest);
   const { title, git } = objectOf(metadata);
   // A title that only repeats a prompt is left out: in a fork, it would outlive its forgotten parent.
   const isCopied = title === prompt || stringOf(title)?.endsWith(" (fork)");
@@ -63,12 +63,13 @@ export function sessionLines(path: string, { role }: StreamIdentity): string[] {
   const isChild = role.startsWith("agent/");
   const messages = readMessages(path);
   if (messages.length === 0) return [];
-  const { cwd, started_at, metadata } = objectOf(readSideFile(files.manifest));
+  const { cwd, started_at, metadata } = readManifest(files.manifest);
   const forkedFrom = stringOf(objectOf(objectOf(metadata).fork).forkedFromSessionId);
   const header = { type: "session", cwd, ...(!isChild && { timestamp: started_at, forkedFrom }) };
 
   // The rest of this file is copies of messages that the model is still sent.
-  const compaction = objectOf(isChild ? undefined : readSideFile(files.compaction));
+  const { content, damage } = isChild ? { content: undefined, damage: [] } : readSideFile(files.compaction);
+  const compaction = objectOf(content);
   const summaries = arrayOf(compaction.messages)
     .map(objectOf)
     .flatMap((message) => {
@@ -80,5 +81,7 @@ export function sessionLines(path: string, { role }: StreamIdentity): string[] {
   const records = messages
     .toSpliced(countOf(compaction.source_message_count), 0, ...summaries)
     .map((each) => (isObject(each) ? { type: "message", ...each, ...(isChild && { byAgent: true }) } : each));
-  return [header, ...records.slice(endOfCopy(records) + 1)].map((record) => JSON.stringify(record));
+  return [header, ...records.slice(endOfCopy(records) + 1), ...damage].map((record) =>
+    JSON.stringify(record),
+  );
 }

@@ -9,7 +9,7 @@ import type { TranscriptRecord } from "../stream.js";
 import { blocksOf, mediaIn } from "./blocks.js";
 import { BATCHED, itemId, SPEECH } from "./tools.js";
 
-const NUDGE = /^(?:\[SYSTEM\] |\[TASK RESUMPTION\] |The user approved switching to act mode\. Continue)/;
+const NUDGE = /^(?:\[TASK RESUMPTION\] |The user approved switching to act mode\. Continue)/;
 const REFUSED = /\b(?:user (?:denied|rejected)|(?:denied|rejected) by (?:\w+ )?user)\b/i;
 const EXIT = /^\[Command exited with code (-?\d{1,10})\]\s*/;
 
@@ -19,7 +19,10 @@ export function sessionUserParts(record: TranscriptRecord): Part[] {
   if (kind === "compaction_summary")
     return [{ type: "summary", text: stringOf(summary) ?? contentText(blocks), form: "compaction" }];
   const results = blocks.filter(({ type }) => type === "tool_result").flatMap(resultParts);
-  if (userRunSpan === 0 || displayRole === "system") return results;
+  // What the user types is inside a tag, so a text that starts like a nudge is one, even without the mark.
+  const isAdded =
+    userRunSpan === 0 || displayRole === "system" || contentText(blocks).startsWith("[SYSTEM] ");
+  if (isAdded) return results;
 
   const text = withoutSpans(contentText(blocks), "<mode_notice>", "</mode_notice>")
     .replace(/^\s*<user_input\b[^>]*>|<\/user_input>\s*$/g, "")

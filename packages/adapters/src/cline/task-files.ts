@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { arrayOf, objectOf, stringOf } from "../parsing/fields.js";
 import { contentText } from "../parsing/text.js";
 import type { StreamIdentity } from "../stream.js";
-import { assembledFrom, readMessages, readSideFile } from "./documents.js";
+import { assembledFrom, readManifest, readMessages, readSideFile } from "./documents.js";
 import { taskRecords } from "./task-records.js";
 
 const CONVERSATION = "api_conversation_history.json";
@@ -33,7 +33,7 @@ export function taskStreams(path: string): StreamIdentity[] {
   if (!existsSync(path)) return [];
   const folder = dirname(path);
   const id = basename(folder);
-  const { rootTaskId, parentTaskId } = objectOf(readSideFile(join(folder, HISTORY_ITEM)));
+  const { rootTaskId, parentTaskId } = readManifest(join(folder, HISTORY_ITEM));
   const sessionId = stringOf(rootTaskId) ?? stringOf(parentTaskId) ?? id;
   const role = sessionId === id ? "main" : `agent/${id}`;
   return [{ sessionId, role, ...assembledFrom([path, join(folder, DISPLAY)]) }];
@@ -45,16 +45,16 @@ export function taskLines(path: string, { sessionId, role }: StreamIdentity): st
   const id = basename(folder);
   const messages = readMessages(path);
   if (messages.length === 0) return [];
-  const shown = arrayOf(readSideFile(join(folder, DISPLAY))).map(objectOf);
-  const { workspace, parentTaskId } = objectOf(readSideFile(join(folder, HISTORY_ITEM)));
+  const { content: shown, damage } = readSideFile(join(folder, DISPLAY));
+  const { workspace, parentTaskId } = readManifest(join(folder, HISTORY_ITEM));
   const header = {
     type: "session",
     taskId: id,
     cwd: stringOf(workspace) ?? directoryIn(messages[0]) ?? listedDirectory(folder),
     parentAgentId: parentTaskId === sessionId ? undefined : parentTaskId,
   };
-  const records = taskRecords(id, messages, shown, role !== "main");
-  return [header, ...records].map((record) => JSON.stringify(record));
+  const records = taskRecords(id, messages, arrayOf(shown).map(objectOf), role !== "main");
+  return [header, ...records, ...damage].map((record) => JSON.stringify(record));
 }
 
 /** The client describes the workspace in the last block of the first message. */
@@ -64,6 +64,7 @@ function directoryIn(message: unknown): string | undefined {
 }
 
 function listedDirectory(folder: string): string | undefined {
-  const tasks = arrayOf(readSideFile(join(folder, "..", "..", "state", "taskHistory.json"))).map(objectOf);
+  const { content } = readSideFile(join(folder, "..", "..", "state", "taskHistory.json"));
+  const tasks = arrayOf(content).map(objectOf);
   return stringOf(tasks.find(({ id }) => id === basename(folder))?.cwdOnTaskInitialization);
 }

@@ -1,6 +1,6 @@
 // A task is two lists: the messages that the model was sent, and what the user was shown. This makes one of them.
 
-import { isObject, jsonOf, numberOf, objectOf, stringOf } from "../parsing/fields.js";
+import { isObject, jsonOf, numberOf, objectOf, stringOf, timeOf } from "../parsing/fields.js";
 import type { TranscriptRecord } from "../stream.js";
 import { callsIn } from "./assistant.js";
 
@@ -45,7 +45,7 @@ function requestsIn(shown: readonly TranscriptRecord[]): Request[] {
   const requests: Request[] = [];
   for (const entry of shown) {
     const last = requests.at(-1);
-    const ts = numberOf(entry.ts);
+    const ts = timeOf(entry.ts);
     if (ts === undefined) continue;
     if (entry.say !== "api_req_started") last?.shown.push(entry);
     else {
@@ -75,7 +75,7 @@ function messageRecords(
     // Roo Code marks earlier messages when it stops sending them, which changes nothing that was said.
     const { condenseParent: _condensed, truncationParent: _truncated, isTruncationMarker, ...kept } = message;
     if (isTruncationMarker) return [];
-    const ts = numberOf(kept.ts) ?? times.get(at) ?? times.get(at - 1);
+    const ts = timeOf(kept.ts) ?? times.get(at) ?? times.get(at - 1);
     const kind = kept.isSummary ? "summary" : stringOf(kept.role);
     const record = { type: "taskMessage", ...kept, id: `${taskId}-${ts ?? at}-${kind}`, ts };
     if (kind === "assistant") calls = callsIn(record).map(({ callId, name }) => ({ id: callId, name }));

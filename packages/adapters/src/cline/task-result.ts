@@ -10,7 +10,7 @@ const FAILED =
 const COMMAND_STATUS =
   /^Command (?:executed|failed|terminated|was cancelled)\b.*(?:\nExit code: .*)?(?:\nOutput:)?\n?/;
 /** After an edit, Cline repeats the whole file and gives advice on the next edit. */
-const ECHO = /\s*Here is the full, updated content of the file[\s\S]*?(?=New problems detected|$)/;
+const ECHO = /\n{0,2}Here is the full, updated content of the file[\s\S]*?(?=New problems detected|$)/;
 
 export function taskResult(
   { id, name }: { id?: string; name: string },
