@@ -158,17 +158,22 @@ describe("routes", () => {
 });
 
 describe("backtrail explore", () => {
-  test.skipIf(isWindows)("hands the browser its URL as one argument, and ends cleanly", async () => {
-    const own = temporaryHome().write("browser", '#!/bin/sh\nprintf "%s\\n" "$@" > "$HOME/opened"\n');
-    chmodSync(own.at("browser"), 0o755);
-    const query = "$(touch ran) & 'a'";
-    const started = await running(own, [query, "--port", "0"], { BROWSER: own.at("browser") });
-    await soon(() => existsSync(own.at("opened")) && readFileSync(own.at("opened"), "utf8")).toBe(
-      `${started.url}\n`,
-    );
-    expect(started.url.searchParams.get("q")).toBe(query);
-    expect(await started.stop()).toEqual({ status: 0, stderr: "" });
-  });
+  test.skipIf(isWindows)(
+    "hands the browser a URL that works once and holds no token, and ends cleanly",
+    async () => {
+      const own = temporaryHome().write("browser", '#!/bin/sh\nprintf "%s\\n" "$@" > "$HOME/opened"\n');
+      chmodSync(own.at("browser"), 0o755);
+      const query = "$(touch ran) & 'a'";
+      const started = await running(own, [query, "--port", "0"], { BROWSER: own.at("browser") });
+      const opened = () => (existsSync(own.at("opened")) ? readFileSync(own.at("opened"), "utf8") : "");
+      await soon(opened).toMatch(/^http:\S+\n$/);
+      expect(opened()).not.toContain(started.url.searchParams.get("token"));
+      const leadsTo = async () => (await fetch(opened().trim())).url;
+      expect([await leadsTo(), await leadsTo()]).toEqual([`${started.url}`, `${started.url.origin}/`]);
+      expect(started.url.searchParams.get("q")).toBe(query);
+      expect(await started.stop()).toEqual({ status: 0, stderr: "" });
+    },
+  );
 
   test("counts no hit as shown to the agent that started it", async () => {
     const env = { CLAUDE_CODE_SESSION_ID: "other" };

@@ -21,7 +21,7 @@ export const explore: StandaloneCommand = {
     const own = Object.entries(env).filter(([name]) => !/_(?:SESSION|THREAD)_ID$/.test(name));
     const serve = async (memory: Memory) => {
       if (demo) await memory.refresh();
-      const { close, ...value } = await startExplorer(memory, {
+      const { close, launchUrl, ...value } = await startExplorer(memory, {
         port: port as number | undefined,
         query: query as string | undefined,
         watch: demo || noRefresh ? undefined : env,
@@ -31,7 +31,7 @@ export const explore: StandaloneCommand = {
         value,
         text: ({ style }) => `${value.url}\n${style.dim("The Explorer runs until you press Ctrl+C.")}`,
       });
-      if (!noOpen) (await import("../terminal/browser.js")).openInBrowser(value.url, env);
+      if (!noOpen) (await import("../terminal/browser.js")).openInBrowser(launchUrl, env);
       await stopped;
       await close();
     };

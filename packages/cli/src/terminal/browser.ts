@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { findProgram } from "@backtrail/schema/files";
 import { openOutput } from "./output.js";
 
-/** Hands a URL to `BROWSER` or to the system's opener. No shell reads it, since it can hold a query. */
+/** Hands a URL to `BROWSER` or to the system's opener. */
 export function openInBrowser(url: string, env: NodeJS.ProcessEnv): void {
   const [program, ...args] = openerOf(env);
   const warn = () =>

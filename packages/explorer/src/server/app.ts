@@ -8,7 +8,13 @@ import { bearer, headers, sameOrigin } from "./guard.js";
 import { lagNotice, markStale, patienceOf } from "./lag.js";
 import { loadPage } from "./page.js";
 
-export async function createApp(memory: Memory, background: Background | undefined, token: string) {
+/** @param tickets - Each leads to its address once. */
+export async function createApp(
+  memory: Memory,
+  background: Background | undefined,
+  token: string,
+  tickets: Map<string, string>,
+) {
   const page = await loadPage(new URL("./page/", import.meta.url));
   const app = new Hono<{ Bindings: HttpBindings }>().use(headers, sameOrigin).use("/api/*", bearer(token));
 
@@ -30,6 +36,12 @@ export async function createApp(memory: Memory, background: Background | undefin
     });
   }
 
+  app.get("/launch/:ticket", (context) => {
+    const ticket = context.req.param("ticket");
+    const address = tickets.get(ticket) ?? "/";
+    tickets.delete(ticket);
+    return context.redirect(address);
+  });
   // Session Cartographer's address of a transcript. The path in it only tells the session's id.
   app.get("/session/*", (context) => {
     const { pathname, searchParams } = new URL(context.req.url);

@@ -25,6 +25,8 @@ export interface ExplorerOptions {
 export interface Explorer {
   /** Opens the page. It holds the token. */
   url: string;
+  /** Leads to `url` once. Hand this to a browser, since other users can read a program's arguments. */
+  launchUrl: string;
   /** The port on 127.0.0.1 that was free. */
   port: number;
   /** What the routes take as `Authorization: Bearer`. Each run has its own. */
@@ -50,8 +52,10 @@ export async function startExplorer(memory: Memory, options: ExplorerOptions = {
   if (!Number.isInteger(first) || first < 0 || first > LAST_PORT)
     throw invalidOption("port", first, `a whole number from 0 to ${LAST_PORT}`);
   const token = randomBytes(24).toString("base64url");
+  const ticket = randomBytes(24).toString("base64url");
+  const start = `/?${new URLSearchParams({ token, ...(query && { q: query }) })}`;
   const background = watch && new Background(watch);
-  const app = await createApp(memory, background, token);
+  const app = await createApp(memory, background, token, new Map([[ticket, start]]));
   const server = createServer(
     { maxHeaderSize: LONGEST_REQUEST_HEAD },
     getRequestListener(app.fetch, { overrideGlobalObjects: false }),
@@ -60,9 +64,10 @@ export async function startExplorer(memory: Memory, options: ExplorerOptions = {
   // The first index need not wait for the browser.
   background?.status();
   return {
-    url: `http://127.0.0.1:${port}/?${new URLSearchParams({ token, ...(query && { q: query }) })}`,
+    url: `http://127.0.0.1:${port}${start}`,
     port,
     token,
+    launchUrl: `http://127.0.0.1:${port}/launch/${ticket}`,
     async close() {
       const closed = once(server.close(), "close");
       server.closeAllConnections();
