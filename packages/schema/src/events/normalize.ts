@@ -27,15 +27,16 @@ export function normalizeEvent(value: unknown): BacktrailEvent | null {
   if (id === undefined && type === undefined && searchedText(value) === "") return null;
   if (id === undefined && isDeeper(value, MAX_DEPTH)) return null;
 
-  const event: BacktrailEvent = {
-    ...value,
-    ...envelopeOf(value),
-    event_id: id ?? `evt-${contentId(JSON.stringify(value))}`,
-    type: type ?? "unknown",
-  };
-  return Object.fromEntries(
-    Object.entries(event).filter(([, field]) => field !== undefined),
-  ) as BacktrailEvent;
+  // Every pass over the logs comes here for each line, and merging the two objects by spreading is several times slower.
+  const event: Row = { ...value };
+  const envelope: Row = envelopeOf(value);
+  for (const field in envelope) {
+    if (envelope[field] !== undefined) event[field] = envelope[field];
+    else if (field in event) delete event[field];
+  }
+  event.event_id = id ?? `evt-${contentId(JSON.stringify(value))}`;
+  event.type = type ?? "unknown";
+  return event as BacktrailEvent;
 }
 
 function envelopeOf(row: Row): Partial<BacktrailEvent> {
