@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { SessionInfo } from "@backtrail/memory";
 import { removeTree } from "@backtrail/schema/files";
 import { largestSessionIn } from "../files.js";
 import { backtrail, runJson, runWatched } from "../processes.js";
@@ -61,10 +62,12 @@ async function runCommands(folder: string, { turns, turnsPerSession, events }: S
     await time("backup", join(folder, "backup"));
     await time("sync", join(folder, "shared"));
     await time("sync with nothing new", join(folder, "shared"));
-    await time("forget --text", "--text", "idempotent pagination", "--yes");
+    const latest = async () =>
+      (await runJson<SessionInfo[]>(backtrail(folders, "sessions", "--limit", "1")))[0];
+    // A fixed text might occur at only one of the two sizes.
+    await time("forget --text", "--text", (await latest())?.firstMessage.slice(0, 30) ?? "", "--yes");
     await time("forget --session", "--session", sessionId, "--yes");
-    const [latest] = await runJson<{ project: string }[]>(backtrail(folders, "sessions", "--limit", "1"));
-    await time("forget --project", "--project", latest?.project ?? "", "--yes");
+    await time("forget --project", "--project", (await latest())?.project ?? "", "--yes");
   } finally {
     removeTree(folder);
   }
