@@ -18,7 +18,7 @@ export { stopWords } from "./query/stop-words.js";
 export { synonymsOf } from "./query/synonyms.js";
 export { isVague } from "./query/vague-words.js";
 export { closeSpellings } from "./spelling.js";
-export { choiceIn, givesCause, mayWordChoice, splitReason, type WordedChoice } from "./text/choices.js";
+export { choiceIn, givesCause, splitReason, type WordedChoice } from "./text/choices.js";
 export { clipped, cut, headline, printable, withoutEscapes } from "./text/plain.js";
 export { sentencesOf } from "./text/sentences.js";
 export { stemOf, type Token, tokenize } from "./text/tokenize.js";

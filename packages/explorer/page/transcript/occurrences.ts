@@ -7,7 +7,7 @@ import { byLetters, type Matcher } from "../text/matcher";
 import { type Place, placesOf } from "./places";
 import { refTo } from "./reading";
 
-export const MOST_OCCURRENCES = 1000;
+const MOST_OCCURRENCES = 1000;
 const TURNS_AT_ONCE = 6;
 
 export interface Occurrence {

@@ -39,7 +39,7 @@ const REASON = /,? (because\b.*)$/i;
 const CAUSE = /\b(?:because|root cause|caused by|due to|the reason|which is why|so that|since)\b|, so\b/i;
 
 /** A quick test for a long text: where it fails, {@link choiceIn} finds nothing in any sentence. */
-export function mayWordChoice(text: string): boolean {
+function mayWordChoice(text: string): boolean {
   return CUE.test(text);
 }
 

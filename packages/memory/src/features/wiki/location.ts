@@ -52,7 +52,7 @@ export function saveFolders(settings: Settings, folders: ReadonlyMap<string, Mis
   writeAtomic(join(stateOf(settings), "folders.json"), text);
 }
 
-export function holdsWiki({ root, isShared }: WikiPlace): boolean {
+function holdsWiki({ root, isShared }: WikiPlace): boolean {
   return existsSync(isShared ? join(root, RECORD) : root);
 }
 
