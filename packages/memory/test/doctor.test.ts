@@ -27,6 +27,13 @@ test("finds a healthy machine healthy, and changes nothing", async () => {
   expect(hashesOf(join(home.data, "archive"), home.at(".claude"))).toEqual(before);
 });
 
+test("names a misspelt setting, but no comment", async () => {
+  const home = temporaryHome().configure({ recal: { rules: true }, "//": "mine", $schema: "config.json" });
+  expect(await examine(home, "config")).toMatchObject([
+    { status: "warning", message: expect.stringContaining('"recal"') },
+  ]);
+});
+
 test("says which sessions are about to expire unarchived", async () => {
   const sessions = [claude("old").turn("x"), claude("hidden", { cwd: "/work/private" }).turn("x")];
   const home = temporaryHome(...sessions, claude("new").turn("x")).configure({

@@ -10,6 +10,8 @@ import { type ConfigFile, SETTINGS, type Setting } from "./settings.js";
  * stay valid.
  */
 const GUARDED_KEYS = ["version", "sources", "exclude", "aliases", "redaction", "archive", "embedder"];
+/** Such keys are how people write comments in JSON. */
+const COMMENT = /^(?:\/\/|#|[_$]*comment)/i;
 
 /** Parses and validates the text of a config file. Errors name `file`, the key and the cause. */
 export function checkConfig(text: string, file: string): ConfigFile {
@@ -120,8 +122,7 @@ function repeatedKey(json: string): string | undefined {
     else if (token === "}") objects.pop();
     else if (colon) {
       const key: string = JSON.parse(literal);
-      // Such keys are how people write comments in JSON.
-      if (objects.at(-1)?.has(key) && !/^(?:\/\/|#|[_$]*comment)/i.test(key))
+      if (objects.at(-1)?.has(key) && !COMMENT.test(key))
         return `${literal} on line ${json.slice(0, index).split("\n").length}`;
       objects.at(-1)?.add(key);
     }
@@ -142,5 +143,12 @@ function intendedKey(key: string): string | undefined {
   if (folded.startsWith("redact")) return "redaction";
   return GUARDED_KEYS.find(
     (name) => folded.length <= name.length + 2 && damerauLevenshtein(folded, name).steps <= 2,
+  );
+}
+
+/** The top-level keys that are no setting, and so have no effect. Comments and `$schema` are not among them. */
+export function ignoredKeys(config: object): string[] {
+  return Object.keys(config).filter(
+    (key) => !Object.hasOwn(SETTINGS, key) && key !== "$schema" && !COMMENT.test(key),
   );
 }

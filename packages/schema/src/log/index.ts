@@ -1,5 +1,6 @@
 // Hooks mask text that they cut or keep outside the log, and need no other package for that.
 export { createRedactor, type LinePiece, type RedactorOptions, splitDamagedLine } from "@backtrail/redact";
+export { ignoredKeys } from "../config/check.js";
 export { type ExclusionTest, exclusionsOf } from "../config/exclusions.js";
 export { loadConfig } from "../config/load.js";
 export type { Config } from "../config/settings.js";

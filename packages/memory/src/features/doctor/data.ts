@@ -4,6 +4,7 @@ import { readForgetting } from "@backtrail/archive";
 import { dataFilesHolding, textProbe } from "@backtrail/archive/forget";
 import { verifyArchive, verifyLogs } from "@backtrail/archive/verify";
 import { listFiles } from "@backtrail/schema/files";
+import { ignoredKeys } from "@backtrail/schema/log";
 import { failureOf } from "@backtrail/store";
 import { forgetFilterOf } from "../../core/forgetting.js";
 import { readNotes } from "../../core/notes.js";
@@ -13,6 +14,15 @@ import type { Workspace } from "../../core/workspace.js";
 import { some, topic } from "./check.js";
 import type { DoctorOptions } from "./options.js";
 import type { DoctorCheck } from "./schemas.js";
+
+export function checkSettings({ config }: Settings): DoctorCheck[] {
+  return ignoredKeys(config).map((key) =>
+    topic("config").warning(
+      `${JSON.stringify(key)} in config.json is no setting, and is ignored`,
+      "Check its spelling, or remove it.",
+    ),
+  );
+}
 
 export function checkPermissions({ paths: { data } }: Settings): DoctorCheck[] {
   const permissions = topic("permissions");

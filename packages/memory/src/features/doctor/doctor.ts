@@ -2,7 +2,14 @@ import { BacktrailError } from "@backtrail/schema";
 import type { Workspace } from "../../core/workspace.js";
 import { topic } from "./check.js";
 import { checkClients } from "./clients.js";
-import { checkArchive, checkEvents, checkForgetting, checkIndex, checkPermissions } from "./data.js";
+import {
+  checkArchive,
+  checkEvents,
+  checkForgetting,
+  checkIndex,
+  checkPermissions,
+  checkSettings,
+} from "./data.js";
 import { checkMcp } from "./mcp.js";
 import type { DoctorOptions } from "./options.js";
 import type { DoctorCheck, DoctorResult } from "./schemas.js";
@@ -11,6 +18,7 @@ import type { DoctorCheck, DoctorResult } from "./schemas.js";
 export async function doctor(workspace: Workspace, options: DoctorOptions): Promise<DoctorResult> {
   const { settings } = workspace;
   const examinations: Record<string, () => DoctorCheck[] | Promise<DoctorCheck[]>> = {
+    config: () => checkSettings(settings),
     providers: () => checkClients(workspace),
     mcp: () => checkMcp(settings),
     permissions: () => checkPermissions(settings),

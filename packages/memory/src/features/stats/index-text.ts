@@ -6,7 +6,7 @@ export function statsText(stats: IndexStats): string {
   const rows = [
     [
       "History",
-      `${counted(stats.indexedSessions, "session")}, ${counted(stats.indexedSubagents, "sub-agent")}, ${counted(stats.indexedEvents, "event")}`,
+      `${counted(stats.indexedSessions, "session")}, ${counted(stats.indexedSubagents, "sub-agent")}, ${counted(stats.indexedEvents, "logged event")}`,
     ],
     [
       "Read",
