@@ -313,3 +313,9 @@ test("Cline's variables move its folders", () => {
   expect(data).toBe("/d");
   expect(new Set([...discover(clineAdapter, moved)].map(({ stream }) => stream.sessionId)).size).toBe(4);
 });
+
+test("a task on one line is a prompt, and the workspace's description is no part of a result", () => {
+  const workspace = "\n\n<environment_details>\n# Open tabs\n</environment_details>";
+  expect(textsOf(taskOf([user(`<task>Count the knots</task>${workspace}`)]))).toEqual(["Count the knots"]);
+  expect(resultTo("list_files", `a.js${workspace}`)).toMatchObject([{ text: "a.js" }]);
+});

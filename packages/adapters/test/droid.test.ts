@@ -112,6 +112,25 @@ test("answers, refusals, plans, to-do lists and the user's own commands are told
   expect(actionsIn(thread, "command")).toEqual([]);
 });
 
+test("a slash command opens a turn, and its expansion is no prompt", () => {
+  const expanded = (text, typed = "") => said(`<system-notification>\n${text}\n</system-notification>${typed}`);
+  const reply = () => message("assistant", { type: "text", text: "Done" });
+  const skill = 'Skills provide more.\n<skill filePath="/s">\n<name>ring</name>\nNever guess.\n</skill>';
+  const thread = sessionOf(
+    start(),
+    ...[
+      said("Go"),
+      expanded("Always count the knots twice."),
+      expanded("Command file: /app/.factory/commands/census.sh\n\nScript contents:"),
+      expanded(skill, "\n\nthe dunlin"),
+    ].flatMap((each) => [each, reply()]),
+  );
+  expect(thread.turns.map(({ parts }) => parts[0].text)).toEqual(["Go", "", "/census", "/ring the dunlin"]);
+  expect(typedPrompts(thread)).toEqual(["Go"]);
+  expect(hits(thread, "knots")).toMatchObject([{ type: "commandOutput" }]);
+  expect(hits(thread, "guess")).toEqual([]);
+});
+
 test("its folder follows the client's variable", () => {
   expect(droidAdapter.root({}, "/h")).toBe(join("/h/.factory"));
   expect(droidAdapter.root({ FACTORY_HOME_OVERRIDE: "/f" }, "/h")).toBe(join("/f/.factory"));

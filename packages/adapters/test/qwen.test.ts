@@ -72,7 +72,7 @@ test("what a schedule, a goal or a background task sends is no prompt", () => {
 });
 
 test("calls give their commands, files and commits, and a refused one did nothing", () => {
-  expect(actionsIn(tides, "command").map(({ exitCode }) => exitCode)).toEqual([1, 0, 0, 0, 0]);
+  expect(actionsIn(tides, "command").map(({ exitCode }) => exitCode)).toEqual([1, 0, 0, 0, null, 0]);
   expect(actionsIn(tides, "fileChange").map(({ path }) => path)).toEqual([
     "/home/dev/tides/tide.js",
     "/home/dev/tides/NOTES.md",
@@ -174,4 +174,18 @@ test.each(["linux", "darwin", "win32"])("finds its folders on %s", (platform) =>
   expect(rootsOf(qwenAdapter, {}, "home", platform)).toEqual([join("home", ".qwen")]);
   const env = { QWEN_HOME: "settings", QWEN_RUNTIME_DIR: "~\\runs" };
   expect(rootsOf(qwenAdapter, env, "home", platform)).toEqual(["settings", join("home", "runs")]);
+});
+
+test("a prompt between the client's reminders is kept, without them", () => {
+  const reminder = "<system-reminder>Plan mode is on.</system-reminder>";
+  const thread = read(said("user", [{ text: reminder }, { text: `${reminder}\nCount the knots\n${reminder}` }]));
+  expect(textsOf(thread, "prompt")).toEqual(["Count the knots"]);
+});
+
+test("a command that was stopped has run and has its output, unlike one that was refused", () => {
+  const callOf = (id) => partsOf(tides).filter(({ callId }) => callId === id);
+  const [stopped, refused] = [callOf("call_1601537f6f86"), callOf("call_ac8bc9bb0b47")];
+  expect(stopped[1]).toMatchObject({ text: "Offsets are in minutes.", isError: true });
+  expect(actionsIn({ turns: [{ parts: stopped }] }, "command")).toMatchObject([{ exitCode: null }]);
+  expect(actionsIn({ turns: [{ parts: refused }] }, "command")).toEqual([]);
 });

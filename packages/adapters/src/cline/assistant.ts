@@ -3,8 +3,8 @@ import { hash } from "@backtrail/schema";
 import { arrayOf, stringOf } from "../parsing/fields.js";
 import { type PartOf, spoken, toolCall } from "../parsing/parts.js";
 import { interruption } from "../parsing/responses.js";
+import { contentBlocks } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
-import { blocksOf } from "./blocks.js";
 import { BATCHED, clineTools, itemId, SPEECH, SUMMARIZING } from "./tools.js";
 import { piecesOf } from "./xml-calls.js";
 
@@ -31,7 +31,7 @@ export function callsIn(record: TranscriptRecord): Call[] {
 }
 
 function writtenParts(record: TranscriptRecord): Part[] {
-  const blocks = blocksOf(record.content);
+  const blocks = contentBlocks(record.content);
   const mayHoldXml = record.type === "taskMessage";
   const hasNativeCalls = blocks.some(({ type }) => type === "tool_use");
   const xmlId = `xml-${hash(0, stringOf(record.id) ?? "").toString(36)}`;

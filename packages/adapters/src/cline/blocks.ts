@@ -3,11 +3,6 @@ import { objectOf } from "../parsing/fields.js";
 import { type Media, mediaOf } from "../parsing/parts.js";
 import type { TranscriptRecord } from "../stream.js";
 
-/** A message's content as a list of blocks. A plain string is one block of text. */
-export function blocksOf(content: unknown): TranscriptRecord[] {
-  return typeof content === "string" ? [{ type: "text", text: content }] : [content].flat().map(objectOf);
-}
-
 export function mediaIn(blocks: readonly TranscriptRecord[]): Media[] {
   return blocks.flatMap(({ mediaType, source }) => mediaOf(mediaType ?? objectOf(source).media_type));
 }

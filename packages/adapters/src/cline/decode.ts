@@ -1,10 +1,9 @@
 import type { Part } from "@backtrail/schema";
 import { objectOf, stringOf } from "../parsing/fields.js";
 import { errorReply, prompts, spoken, wellFormed } from "../parsing/parts.js";
-import { contentText } from "../parsing/text.js";
+import { contentBlocks, contentText } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 import { assistantParts } from "./assistant.js";
-import { blocksOf } from "./blocks.js";
 import { sessionUserParts } from "./session-user.js";
 import { taskUserParts } from "./task-user.js";
 
@@ -18,7 +17,7 @@ function partsOf(record: TranscriptRecord): Part[] {
   if (record.type !== "message" && record.type !== "taskMessage") return [];
   if (record.isSummary === true) {
     // The blocks after Roo Code's summary are outlines of files and reminders.
-    const [summary] = blocksOf(record.content).filter(({ type }) => type === "text");
+    const [summary] = contentBlocks(record.content).filter(({ type }) => type === "text");
     const text = contentText([summary]).replace(/^## Conversation Summary\n/, "");
     return text ? [{ type: "summary", text, form: "compaction" }] : [];
   }

@@ -2,11 +2,11 @@
 
 import type { Part } from "@backtrail/schema";
 import { isObject, jsonOf, objectOf, stringOf } from "../parsing/fields.js";
-import { prompts, toolResult } from "../parsing/parts.js";
+import { commandPrompt, prompts, toolResult } from "../parsing/parts.js";
 import { answers } from "../parsing/responses.js";
-import { contentText, joinLines, withoutGutter, withoutSpans } from "../parsing/text.js";
+import { contentBlocks, contentText, joinLines, withoutGutter, withoutSpans } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
-import { blocksOf, mediaIn } from "./blocks.js";
+import { mediaIn } from "./blocks.js";
 import { BATCHED, itemId, SPEECH } from "./tools.js";
 
 const NUDGE = /^(?:\[TASK RESUMPTION\] |The user approved switching to act mode\. Continue)/;
@@ -14,7 +14,7 @@ const REFUSED = /\b(?:user (?:denied|rejected)|(?:denied|rejected) by (?:\w+ )?u
 const EXIT = /^\[Command exited with code (-?\d{1,10})\]\s*/;
 
 export function sessionUserParts(record: TranscriptRecord): Part[] {
-  const blocks = blocksOf(record.content);
+  const blocks = contentBlocks(record.content);
   const { kind, summary, userRunSpan, displayRole } = objectOf(record.metadata);
   if (kind === "compaction_summary")
     return [{ type: "summary", text: stringOf(summary) ?? contentText(blocks), form: "compaction" }];
@@ -34,14 +34,7 @@ export function sessionUserParts(record: TranscriptRecord): Part[] {
       text,
     );
   const typed: Part[] = command
-    ? [
-        {
-          type: "prompt",
-          text: `/${command[1]} ${command[2]?.trim()}`.trim(),
-          author: "human",
-          form: "command",
-        },
-      ]
+    ? [commandPrompt(`/${command[1]} ${command[2]?.trim()}`)]
     : prompts(text, record.byAgent ? "agent" : "human", mediaIn(blocks));
   const files = blocks.flatMap(({ type, path, content }): Part[] =>
     type === "file" ? [{ type: "attachment", path: stringOf(path) ?? "", text: contentText(content) }] : [],

@@ -4,11 +4,11 @@
 import type { Part } from "@backtrail/schema";
 import { Tombstones } from "@backtrail/schema/log";
 import { arrayOf, jsonOf, objectOf, stringOf } from "../parsing/fields.js";
-import { prompts } from "../parsing/parts.js";
+import { commandPrompt, prompts } from "../parsing/parts.js";
 import { answers, feedback } from "../parsing/responses.js";
-import { contentText, joinLines } from "../parsing/text.js";
+import { contentBlocks, contentText, joinLines } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
-import { attachmentsIn, blocksOf, mediaIn } from "./blocks.js";
+import { attachmentsIn, mediaIn } from "./blocks.js";
 import { taskResult } from "./task-result.js";
 import { SPEECH, SUMMARIZING } from "./tools.js";
 
@@ -23,14 +23,14 @@ const ASKING = "ask_followup_question";
 const HEADING = /^(?:\[(\w+)(?: [\s\S]*?)?\] Result:|Tool result:)(?:\s|$)/;
 /** Roo Code adds a file that a prompt names with `@` as if it had been read. */
 const MENTIONED = /^\[read_file for '(.+)'\]\n(?:File: .*\n)?/;
-const OPENING = /<(task|feedback|answer|user_message)>\n/;
+const OPENING = /<(task|feedback|answer|user_message)>(?:\n|(?<=^\s*<\w+>))/;
 /** How the client begins a text that quotes the user. Any other text with such a tag is a file or some output. */
 const QUOTING =
   /^\s*(?:The user (?:denied|approved|provided|has provided|did not submit) |You seem to be having trouble|New (?:instructions for task|message to respond)|\[TASK RESUMPTION\]|Command is still running)/;
 const COMMAND = /^\s*<explicit_instructions type="([^"]+)">[\s\S]*?<\/explicit_instructions>/;
 
 export function taskUserParts(record: TranscriptRecord): Part[] {
-  const blocks = blocksOf(record.content);
+  const blocks = contentBlocks(record.content);
   const author = record.byAgent ? "agent" : "human";
   // A forgotten turn has lost its tags with its words.
   if (blocks.length > 0 && blocks.every((block) => textOf(block) === Tombstones.MASK))
@@ -65,7 +65,7 @@ export function taskUserParts(record: TranscriptRecord): Part[] {
   }
   const said = typed.join("\n\n");
   const prompt: Part[] = command
-    ? [{ type: "prompt", text: `/${command} ${said}`.trim(), author, form: "command" }]
+    ? [commandPrompt(`/${command} ${said}`, author)]
     : prompts(said, author, said || calls.length === 0 ? mediaIn(blocks) : []);
   return [...results, ...responses, ...prompt, ...attachments];
 }
@@ -75,7 +75,10 @@ function isTalk(name: string): boolean {
 }
 
 function textOf(block: TranscriptRecord): string {
-  return contentText(block.type === "tool_result" ? block.content : [block]);
+  const text = contentText(block.type === "tool_result" ? block.content : [block]);
+  // The description of the workspace mostly has a block of its own, but may end another.
+  const start = text.endsWith("</environment_details>") ? text.lastIndexOf("\n<environment_details>") : -1;
+  return start < 0 ? text : text.slice(0, start).trimEnd();
 }
 
 /** A result names its call by id or, as text, by a heading. Older clients put that heading in a block of its own. */

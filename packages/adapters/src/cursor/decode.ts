@@ -3,7 +3,7 @@ import { numberOf, objectOf, stringOf } from "../parsing/fields.js";
 import { errorReply, spoken, toolCall, toolResult, valuesText, wellFormed } from "../parsing/parts.js";
 import { plans } from "../parsing/plans.js";
 import { interruption } from "../parsing/responses.js";
-import { contentText } from "../parsing/text.js";
+import { contentBlocks, contentText } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 import { cursorMeanings } from "./tools.js";
 import { userParts } from "./user-text.js";
@@ -13,10 +13,7 @@ const HIDDEN_THOUGHTS = /^\[REDACTED\]$/gm;
 
 /** A message's blocks of content. */
 export function blocksOf({ message }: TranscriptRecord): TranscriptRecord[] {
-  const { content = [] } = objectOf(message);
-  return [content]
-    .flat()
-    .map((block) => (typeof block === "string" ? { type: "text", text: block } : objectOf(block)));
+  return contentBlocks(objectOf(message).content);
 }
 
 /** A message's text, without its calls. */

@@ -43,8 +43,7 @@ export class CursorParser extends ResumableParser<CursorState> {
       timeline.part(home, part, slot, null, key, placementOf(part));
     }
     const last = parts.at(-1);
-    if (last?.type === "reply") timeline.status(home, last.isError ? "idle" : "completed");
-    else if (last?.type === "plan") timeline.status(home, "completed");
-    else if (last) timeline.status(home, last.type === "interruption" ? "idle" : "processing");
+    if (last?.type === "plan") timeline.status(home, "completed");
+    else if (last) timeline.statusAfter(home, last);
   }
 }

@@ -3,9 +3,9 @@ import { jsonOf, objectOf, stringOf } from "../parsing/fields.js";
 import { mediaOf, prompts, shellPrompt, spoken, toolCall, wellFormed } from "../parsing/parts.js";
 import { withPlan } from "../parsing/plans.js";
 import { interruption } from "../parsing/responses.js";
-import { contentText, joinLines } from "../parsing/text.js";
+import { contentBlocks, contentText, joinLines } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
-import { withoutReminders } from "./reminders.js";
+import { commandParts, withoutReminders } from "./reminders.js";
 import { droidTools, resultParts } from "./tools.js";
 
 const INTERRUPTED = /^Request (?:interrupted|cancelled) by user\.?$/;
@@ -24,9 +24,7 @@ function partsOf(record: TranscriptRecord): Part[] {
   if (record.type !== "message") return [];
   const { role, content, visibility, hookEventName } = objectOf(record.message);
   if (hookEventName !== undefined) return [];
-  const blocks = [content]
-    .flat()
-    .map((each) => objectOf(stringOf(each) ? { type: "text", text: each } : each));
+  const blocks = contentBlocks(content);
   if (role === "assistant") return blocks.flatMap(assistantParts);
 
   const results = blocks.filter(({ type }) => type === "tool_result").flatMap(resultParts);
@@ -41,6 +39,8 @@ function partsOf(record: TranscriptRecord): Part[] {
   // The client files its own notices, such as a provider's error, under the user's role.
   if (visibility === "user_only" || role !== "user")
     return text ? [...results, { type: "notification", text }] : results;
+  const command = results.length === 0 && commandParts(contentText(blocks));
+  if (command) return command;
   const media = blocks.flatMap(({ source }) => mediaOf(objectOf(source).media_type));
   return [...results, ...prompts(text, "human", media)];
 }

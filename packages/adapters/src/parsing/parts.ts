@@ -87,6 +87,11 @@ export function shellPrompt(command: string): Part {
   return { type: "prompt", text: `!${command.trim()}`, author: "human", form: "shell" };
 }
 
+/** A slash command as it was typed. */
+export function commandPrompt(typed: string, author: "human" | "agent" = "human"): Part {
+  return { type: "prompt", text: typed.trim(), author, form: "command" };
+}
+
 /** A reply or a thought as a list of one, or none when it is blank. */
 export function spoken(type: "reply" | "thinking", text: unknown): Part[] {
   return typeof text === "string" && text.trim() !== "" ? [{ type, text }] : [];

@@ -1,3 +1,4 @@
+import type { TranscriptRecord } from "../stream.js";
 import { arrayOf, objectOf, stringOf } from "./fields.js";
 
 /** What lies between the first `<tag>` and the `</tag>` after it. */
@@ -59,4 +60,11 @@ export function contentText(content: unknown): string {
       return stringOf(item) ?? stringOf(block.text ?? block.tool_name ?? objectOf(block.resource).text);
     }),
   );
+}
+
+/** A message's content as a list of blocks. A plain string is a block of text. */
+export function contentBlocks(content: unknown): TranscriptRecord[] {
+  return [content ?? []]
+    .flat()
+    .map((block) => (typeof block === "string" ? { type: "text", text: block } : objectOf(block)));
 }

@@ -1,8 +1,8 @@
 import type { Part } from "@backtrail/schema";
 import { arrayOf, objectOf, stringOf } from "../parsing/fields.js";
-import { errorReply, mediaOf, prompts, shellPrompt, spoken, toolCall, wellFormed } from "../parsing/parts.js";
+import { commandPrompt, errorReply, mediaOf, prompts, shellPrompt, spoken, toolCall, wellFormed } from "../parsing/parts.js";
 import { interruption } from "../parsing/responses.js";
-import { contentText } from "../parsing/text.js";
+import { contentBlocks, contentText } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 import { meanings, resultParts } from "./tools.js";
 
@@ -39,7 +39,7 @@ function messageParts(message: TranscriptRecord): Part[] {
       return userParts(message.content);
     case "assistant":
       return [
-        ...[message.content].flat().flatMap(blockParts),
+        ...contentBlocks(message.content).flatMap(blockParts),
         ...(message.stopReason === "aborted" ? [interruption()] : errorReply(message.errorMessage)),
       ];
     case "toolResult":
@@ -60,10 +60,7 @@ function messageParts(message: TranscriptRecord): Part[] {
 function userParts(content: unknown): Part[] {
   const text = contentText(content);
   const skill = SKILL.exec(text);
-  if (skill) {
-    const typed = `/skill:${skill[1]} ${text.slice(skill[0].length)}`.trim();
-    return [{ type: "prompt", text: typed, author: "human", form: "command" }];
-  }
+  if (skill) return [commandPrompt(`/skill:${skill[1]} ${text.slice(skill[0].length)}`)];
   const files = [...text.matchAll(FILE)];
   const typed = text.slice(files.reduce((length, [file]) => length + file.length, 0));
   const media = arrayOf(content).flatMap((block) => mediaOf(objectOf(block).mimeType));
@@ -73,11 +70,11 @@ function userParts(content: unknown): Part[] {
   ];
 }
 
-function blockParts(block: unknown): Part[] {
-  const { type, text, thinking, redacted, id, name, arguments: input } = objectOf(block);
+function blockParts(block: TranscriptRecord): Part[] {
+  const { type, text, thinking, redacted, id, name, arguments: input } = block;
   if (type === "toolCall") return [toolCall(id, name, input, meanings)];
   if (type === "thinking") return redacted === true ? [] : spoken("thinking", thinking);
-  return spoken("reply", text ?? block);
+  return spoken("reply", text);
 }
 
 /** What an extension hides from the user is context for the model. */

@@ -1,13 +1,13 @@
 import type { Part } from "@backtrail/schema";
 import { arrayOf, isObject, objectOf, stringOf } from "../parsing/fields.js";
-import { errorReply, mediaOf, prompts, spoken, toolCall, wellFormed } from "../parsing/parts.js";
+import { commandPrompt, errorReply, mediaOf, prompts, spoken, toolCall, wellFormed } from "../parsing/parts.js";
 import { withPlan } from "../parsing/plans.js";
-import { contentText, joinLines, tagContent, unescapeXml } from "../parsing/text.js";
+import { contentText, joinLines, tagContent, unescapeXml, withoutSpans } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
 import { meanings, resultParts } from "./tools.js";
 
-/** A block that a hook or the client added to a prompt. */
-const INJECTED = /^\s*<(qwen:user-prompt-submit-context|system-reminder)>.*<\/\1>\s*$/s;
+/** A block that a hook added to a prompt. */
+const HOOK_CONTEXT = /^\s*<(qwen:user-prompt-submit-context)>.*<\/\1>\s*$/s;
 const FILES_START = "\n--- Content from referenced files ---";
 const FILES_END = "\n--- End of content ---";
 const FILE_NAME = /^\nContent from @?(.+):\n$/;
@@ -45,7 +45,7 @@ function partsOf(record: TranscriptRecord, blocks: TranscriptRecord[]): Part[] {
 }
 
 function userParts(record: TranscriptRecord, all: TranscriptRecord[]): Part[] {
-  const blocks = all.filter(({ text }) => !INJECTED.test(stringOf(text) ?? ""));
+  const blocks = all.flatMap(withoutContext);
   const start = blocks.findIndex(({ text }) => text === FILES_START);
   const sent = contentText(start < 0 ? blocks : blocks.slice(0, start));
   if (record.subtype === "notification" || record.externalInputKind === "notification")
@@ -64,6 +64,14 @@ function userParts(record: TranscriptRecord, all: TranscriptRecord[]): Part[] {
     })),
     ...attachments(start < 0 ? [] : blocks.slice(start + 1)),
   ];
+}
+
+/** The client's reminders can share a block with what was typed. One that starts later in a block is quoted. */
+function withoutContext(block: TranscriptRecord): TranscriptRecord[] {
+  const text = stringOf(block.text) ?? "";
+  if (HOOK_CONTEXT.test(text)) return [];
+  if (!text.trimStart().startsWith("<system-reminder>")) return [block];
+  return [{ text: withoutSpans(text, "<system-reminder>", "</system-reminder>").trim() }];
 }
 
 function formOf(subtype: unknown, isExpanded: boolean): object {
@@ -107,7 +115,7 @@ function systemParts(subtype: unknown, payload: TranscriptRecord): Part[] {
   if (!text) return [];
   return [
     isTyped
-      ? { type: "prompt", text, author: "human", form: "command" }
+      ? commandPrompt(text)
       : { type: "commandOutput", text, form: "command" },
   ];
 }

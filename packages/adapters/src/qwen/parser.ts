@@ -130,9 +130,8 @@ export class QwenParser extends ResumableParser<QwenState> {
 
   #noteStatus({ type }: TranscriptRecord, last: Part | undefined): void {
     const { timeline, home } = this;
-    if (last?.type === "reply") timeline.status(home, last.isError ? "idle" : "completed");
-    else if (last?.type === "interruption" || (last?.type === "toolResult" && last.isRejected))
-      timeline.status(home, "idle");
+    if (last?.type === "reply" || last?.type === "interruption") timeline.statusAfter(home, last);
+    else if (last?.type === "toolResult" && last.isRejected) timeline.status(home, "idle");
     else if (last && type !== "system")
       timeline.status(home, type === "assistant" ? "tool_use" : "processing");
   }

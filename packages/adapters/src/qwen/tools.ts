@@ -29,9 +29,19 @@ export function resultParts({ id, name, response }: TranscriptRecord, outcome: T
   const result = toolResult(id ?? outcome.callId, text, failed);
   const display = objectOf(outcome.resultDisplay);
   if (REFUSED.test(text)) return [{ ...result, isError: true, isRejected: true }];
-  if (outcome.status === "cancelled") return [{ ...result, isError: true }, interruption()];
+  if (outcome.status === "cancelled") {
+    // The model is told the same of a call that was stopped as of one that never began.
+    const hasRun = outcome.executionStatus === "cancelled";
+    return [{ ...result, text: hasRun ? screenText(display) : text, isError: true }, interruption()];
+  }
   if (name === "ask_user_question") return answers(result, answersIn(text, display));
   return [name === "run_shell_command" ? shellResult(result, display) : result];
+}
+
+/** What a command had printed when it was stopped: rows of a terminal, each a list of styled pieces. */
+function screenText({ ansiOutput, output }: TranscriptRecord): string {
+  const rowText = (row: unknown) => arrayOf(row).map((piece) => stringOf(objectOf(piece).text) ?? "");
+  return stringOf(output) ?? joinLines(arrayOf(ansiOutput).map((row) => rowText(row).join("").trimEnd()));
 }
 
 /** The model is sent a form with the command, its output and its exit code. Newer clients also record them apart. */
