@@ -82,7 +82,7 @@ export class Snapshot {
     this.passages = new PassageCatalog(database);
     this.lineage = new LineageCatalog(database, this.sessions);
     this.work = new WorkCatalog(database, this.sessions);
-    const isOwn = (part: number) => (this.#parts.codeOf(part) & Flag.visible) !== 0;
+    const isOwn = (part: number) => (this.#parts.codeOf(part) & Flag.own) !== 0;
     this.events = new EventCatalog(database, isOwn);
     this.rulings = new RulingCatalog(database, isOwn);
     this.changes = new IndexChanges(database);

@@ -1,6 +1,15 @@
 import type { Part } from "@backtrail/schema";
 import { arrayOf, objectOf, stringOf } from "../parsing/fields.js";
-import { commandPrompt, errorReply, mediaOf, prompts, shellPrompt, spoken, toolCall, wellFormed } from "../parsing/parts.js";
+import {
+  commandPrompt,
+  errorReply,
+  mediaOf,
+  prompts,
+  shellPrompt,
+  spoken,
+  toolCall,
+  wellFormed,
+} from "../parsing/parts.js";
 import { interruption } from "../parsing/responses.js";
 import { contentBlocks, contentText } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";

@@ -55,9 +55,8 @@ function exitCodeIn(exit: RegExpExecArray | null): number | undefined {
   return exit ? Number(exit[1]) : undefined;
 }
 
-/** The call that made these holds their input already, so their text is only their file or their name. */
+/** The call that made these holds their input already, so they have no text. */
 function nestedParts({ id, name, arguments: input, status }: TranscriptRecord): Part[] {
-  const whole = toolCall(id, name, input, meanings);
-  const call = { ...whole, text: stringOf(whole.input.path) ?? whole.name };
+  const call = { ...toolCall(id, name, input, meanings), text: "" };
   return status === "unfinished" ? [call] : [call, toolResult(call.callId, "", status !== "ok")];
 }

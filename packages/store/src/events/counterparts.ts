@@ -75,7 +75,7 @@ function pairWithin(transaction: Transaction, session: number): void {
       "SELECT key, signature, time, part + min(other, 0) AS call FROM actions WHERE session = ? AND key >= 0 ORDER BY time, part",
       session,
     )
-    .filter(({ call }) => transaction.has(call, Flag.visible));
+    .filter(({ call }) => transaction.has(call, Flag.own));
   const counterparts = pair(logged, actions);
   for (const event of logged) {
     const counterpart = event.type === "prompt" ? 0 : (counterparts.get(event) ?? null);
@@ -128,7 +128,7 @@ function pairCommit(transaction: Transaction, key: number): void {
     key,
   );
   for (const { part, call, sessionId } of rows)
-    if (transaction.has(call, Flag.visible)) saveCounterpart(transaction, part, sessionId, key);
+    if (transaction.has(call, Flag.own)) saveCounterpart(transaction, part, sessionId, key);
 }
 
 export function saveCounterpart(

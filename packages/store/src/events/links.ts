@@ -87,7 +87,7 @@ export function linkWork(transaction: Transaction): void {
       }),
   );
   const calls = callsIn(database, projects);
-  const own = calls.flatMap(({ call, placed }) => (transaction.has(call, Flag.visible) ? placed : []));
+  const own = calls.flatMap(({ call, placed }) => (transaction.has(call, Flag.own) ? placed : []));
   const links = linkSightings([...own, ...logged.keys()]);
 
   for (const [placed, row] of logged) {

@@ -26,6 +26,8 @@ export const Flag = {
   visible: 32,
   /** Never visible, whatever its family. */
   unsearchable: 64,
+  /** No copy and not removed. Unlike `visible` it needs no words, so a call without any still has its events. */
+  own: 128,
 } as const;
 
 const KIND_OF_PART: Readonly<Record<Part["type"], Kind>> = {

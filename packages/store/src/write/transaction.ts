@@ -60,6 +60,7 @@ export class Transaction {
   }
 
   setFlag(part: number, flag: number, on: boolean): void {
+    if (flag === Flag.visible) this.setFlag(part, Flag.own, on);
     const code = this.columns.codeOf(part);
     if (((code & flag) !== 0) === on || (flag === Flag.visible && on && code & Flag.unsearchable)) return;
     this.columns.setCode(part, code ^ flag);
