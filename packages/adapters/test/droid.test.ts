@@ -113,7 +113,8 @@ test("answers, refusals, plans, to-do lists and the user's own commands are told
 });
 
 test("a slash command opens a turn, and its expansion is no prompt", () => {
-  const expanded = (text, typed = "") => said(`<system-notification>\n${text}\n</system-notification>${typed}`);
+  const expanded = (text, typed = "") =>
+    said(`<system-notification>\n${text}\n</system-notification>${typed}`);
   const reply = () => message("assistant", { type: "text", text: "Done" });
   const skill = 'Skills provide more.\n<skill filePath="/s">\n<name>ring</name>\nNever guess.\n</skill>';
   const thread = sessionOf(

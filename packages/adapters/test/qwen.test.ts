@@ -178,7 +178,9 @@ test.each(["linux", "darwin", "win32"])("finds its folders on %s", (platform) =>
 
 test("a prompt between the client's reminders is kept, without them", () => {
   const reminder = "<system-reminder>Plan mode is on.</system-reminder>";
-  const thread = read(said("user", [{ text: reminder }, { text: `${reminder}\nCount the knots\n${reminder}` }]));
+  const thread = read(
+    said("user", [{ text: reminder }, { text: `${reminder}\nCount the knots\n${reminder}` }]),
+  );
   expect(textsOf(thread, "prompt")).toEqual(["Count the knots"]);
 });
 

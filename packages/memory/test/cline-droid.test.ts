@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { Archive } from "@backtrail/archive";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
+import { archivedText, countsOf, hitsOf } from "@backtrail/testing/archived";
 import { fixtures, temporaryHome } from "@backtrail/testing/home";
 import { describe, expect, test } from "vitest";
 
@@ -51,10 +51,6 @@ function homeWith(provider: string, folder: string) {
   return home;
 }
 
-const hitsOf = async (memory, word) => (await memory.search(word)).results.flatMap(({ hits }) => hits);
-const countsOf = (memory, ...words) =>
-  Promise.all(words.map(async (word) => (await hitsOf(memory, word)).length));
-
 const sessionOf = async (memory, id) =>
   (await memory.sessions()).find(({ sessionId }) => sessionId.startsWith(id));
 
@@ -66,14 +62,6 @@ function rewrite(home, path: string, change: (text: string) => string) {
 }
 const asJson = (change) => (text: string) => JSON.stringify(change(JSON.parse(text)));
 
-function archived(home) {
-  const archive = new Archive(join(home.data, "archive"));
-  const frames = [...archive.sessions()]
-    .flatMap((session) => archive.files(session))
-    .flatMap(({ file }) => [...archive.read(file)].filter(({ type }) => type === "data"));
-  return frames.map((frame) => String(frame.content())).join("");
-}
-
 describe.each(KINDS)("$name", ({ provider, folder, id, file, fork }) => {
   test("are found once for all their copies, explain an error, and outlive their files", async () => {
     const home = homeWith(provider, folder);
@@ -83,8 +71,8 @@ describe.each(KINDS)("$name", ({ provider, folder, id, file, fork }) => {
     home.remove(FOLDERS[provider]);
     await memory.indexRebuild();
 
-    expect(await countsOf(memory, "pelican", "cormorant", "kestrel")).toEqual([1, 1, 0]);
-    expect(archived(home)).not.toContain("avocet");
+    expect(await countsOf(memory, ["pelican", "cormorant", "kestrel"])).toEqual([1, 1, 0]);
+    expect(archivedText(home)).not.toContain("avocet");
     expect((await memory.indexStats()).skipped).toEqual({});
     const fixed = JSON.stringify(await memory.fix("Cannot find module './offset'"));
     expect(fixed).toContain("hours after the harbour");
@@ -97,15 +85,15 @@ describe.each(KINDS)("$name", ({ provider, folder, id, file, fork }) => {
     await memory.forget({ text: "cormorant rule" });
     rewrite(home, file, (text) => text.replace("I will run it first.", "I will run it at once."));
     await memory.refresh();
-    expect(await countsOf(memory, "pelican", "cormorant")).toEqual([1, 0]);
-    expect(archived(home)).not.toContain("cormorant");
+    expect(await countsOf(memory, ["pelican", "cormorant"])).toEqual([1, 0]);
+    expect(archivedText(home)).not.toContain("cormorant");
 
     await memory.forget({ session: id });
     rewrite(home, file, (text) => text.replace("I will run it at once.", "I will run it now."));
     await memory.refresh();
     await memory.indexRebuild();
-    expect(await countsOf(memory, "pelican", "harbour", "curlew")).toEqual([0, 0, 0]);
-    expect(archived(home).match(/.{0,90}(?:pelican|harbour|albatross|curlew).{0,40}/g)).toBeNull();
+    expect(await countsOf(memory, ["pelican", "harbour", "curlew"])).toEqual([0, 0, 0]);
+    expect(archivedText(home).match(/.{0,90}(?:pelican|harbour|albatross|curlew).{0,40}/g)).toBeNull();
     if (fork) expect((await hitsOf(memory, "try heron"))[0].ref).toContain(fork);
   });
 
@@ -118,7 +106,7 @@ describe.each(KINDS)("$name", ({ provider, folder, id, file, fork }) => {
         JSON.stringify(recalled).slice(1, -1),
       ),
     );
-    expect(await countsOf(await home.refreshed(), "godwit", "whimbrel")).toEqual([0, 1]);
+    expect(await countsOf(await home.refreshed(), ["godwit", "whimbrel"])).toEqual([0, 1]);
   });
 });
 
@@ -127,10 +115,10 @@ test("a resumed task repeats nothing of the message that the client writes again
   const folder = home.at(`${CLINE}/tasks/${TASK}`);
   cpSync(join(fixtures, "cline/before-resume"), folder, { recursive: true });
   const memory = await home.refreshed();
-  expect(await countsOf(memory, "albatross", "insertions")).toEqual([1, 1]);
+  expect(await countsOf(memory, ["albatross", "insertions"])).toEqual([1, 1]);
   cpSync(join(fixtures, "cline/home/tasks", TASK), folder, { recursive: true });
   await memory.refresh();
-  expect(await countsOf(memory, "albatross", "insertions", "sandpiper")).toEqual([1, 1, 1]);
+  expect(await countsOf(memory, ["albatross", "insertions", "sandpiper"])).toEqual([1, 1, 1]);
   expect(await memory.sessions()).toMatchObject([{ turnCount: 3, tokens: { input: 1560, output: 600 } }]);
 });
 
@@ -152,11 +140,11 @@ test("what a checkpoint's restore cuts from a task stays, as abandoned", async (
 test("a task that two editors hold is found once, and one in an excluded folder not at all", async () => {
   const home = homeWith("roo", "tasks");
   cpSync(home.at(ROO), home.at(ROO.replace(".vscode-server", ".cursor-server")), { recursive: true });
-  expect(await countsOf(await home.refreshed(), "pelican")).toEqual([1]);
+  expect(await countsOf(await home.refreshed(), ["pelican"])).toEqual([1]);
 
   const excluding = homeWith("cline", ".").configure({ exclude: { directories: ["/home/dev/shop"] } });
   expect(await (await excluding.refreshed()).sessions()).toEqual([]);
-  expect(archived(excluding)).toBe("");
+  expect(archivedText(excluding)).toBe("");
 });
 
 test("a document that is half written is reported, and costs nothing", async () => {
@@ -184,7 +172,7 @@ test("a session's earlier summary stays when the client replaces it", async () =
     text.replaceAll("curlew", "snipe").replace('"source_message_count":21', '"source_message_count":23'),
   );
   await memory.refresh();
-  expect(await countsOf(memory, "curlew", "snipe")).toEqual([1, 1]);
+  expect(await countsOf(memory, ["curlew", "snipe"])).toEqual([1, 1]);
   expect(await hitsOf(memory, "dunlins")).toMatchObject([{ abandoned: false }]);
 });
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { builtInAdapters } from "@backtrail/adapters";
-import { Archive } from "@backtrail/archive";
+import { archivedText } from "@backtrail/testing/archived";
 import { temporaryHome } from "@backtrail/testing/home";
 import { expect, test } from "vitest";
 
@@ -57,14 +57,6 @@ function homeWithTask() {
   return { home, folder, describeTask };
 }
 
-function archivedText(home) {
-  const archive = new Archive(join(home.data, "archive"));
-  const frames = [...archive.sessions()]
-    .flatMap((session) => archive.files(session))
-    .flatMap(({ file }) => [...archive.read(file)]);
-  return frames.map((frame) => (frame.type === "data" ? frame.content() : "")).join("");
-}
-
 test("a task has its title and the user's folder, also once the app has deleted it", async () => {
   const { home, folder, describeTask } = homeWithTask();
   const memory = await home.refreshed();
@@ -97,6 +89,17 @@ test("an excluded folder's task is not archived, not even while its file is half
   describeTask();
   await memory.refresh();
   expect(archivedText(home)).toBe("");
+});
+
+test("a task is left out with any of its folders, also once the app has deleted it", async () => {
+  const { home, folder, describeTask } = homeWithTask();
+  describeTask({ userSelectedFolders: [home.at("books"), home.at("payroll")] });
+  const sessionsWith = async (exclude) => (await home.configure({ exclude }).refreshed()).sessions();
+  expect(await sessionsWith({ directories: [home.at("payroll")] })).toEqual([]);
+  expect(archivedText(home)).toBe("");
+  expect(await sessionsWith({})).toMatchObject([{ project: "books" }]);
+  home.remove(folder, `${folder}.json`);
+  expect(await sessionsWith({ projects: ["payroll"] })).toEqual([]);
 });
 
 test("a task is read once its damaged file is whole again", async () => {

@@ -1,5 +1,6 @@
 import { cpSync, utimesSync } from "node:fs";
 import { join, relative } from "node:path";
+import { pathToFileURL } from "node:url";
 import { editorUserFolders } from "@backtrail/adapters";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import { archivedText, countsOf, hitsOf } from "@backtrail/testing/archived";
@@ -164,6 +165,18 @@ describe("VS Code", () => {
     await memory.upkeep();
     const found = await memory.fix("TypeError: Cannot read properties of undefined (reading 'level')");
     expect(JSON.stringify(found)).toContain("LOWEST_WATER_LEVEL");
+  });
+
+  test("leaves out the chat of a window that has an excluded folder among others", async () => {
+    const home = temporaryHome().configure({ exclude: { projects: ["payroll"] } });
+    EDITORS.vscode(home, [FIRST]);
+    home.write("all.code-workspace", { folders: [{ path: "shop" }, { path: "payroll" }] });
+    home.write(join(relative(home.path, userFolder(home)), "workspaceStorage/w/workspace.json"), {
+      workspace: String(pathToFileURL(home.at("all.code-workspace"))),
+    });
+    await home.refreshed();
+    expect(archivedText(home)).toBe("");
+    expect(await (await home.configure({}).refreshed()).sessions()).toMatchObject([{ project: "shop" }]);
   });
 
   test("counts what a fork copied once, and forgets it there too", async () => {

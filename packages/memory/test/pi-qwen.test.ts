@@ -1,10 +1,9 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { hitsOf } from "@backtrail/testing/archived";
 import { filesWith } from "@backtrail/testing/data-folder";
 import { fixtures, temporaryHome } from "@backtrail/testing/home";
 import { describe, expect, test } from "vitest";
-
-const hitsOf = async (memory, word) => (await memory.search(word)).results.flatMap(({ hits }) => hits);
 
 describe.each([
   { id: "pi", folder: ".pi/agent", login: "auth.json", own: "sanderling", tokens: 1000, edits: 3 },

@@ -13,7 +13,14 @@ export interface StreamDescriptor {
   format: "lines" | "json" | "text" | "binary";
   sourcePath: string;
   /** Where the session ran, recorded while that folder still existed. Null until the transcript names it. */
-  origin: { cwd: string; root: string; project: string; projectId: string } | null;
+  origin: {
+    cwd: string;
+    root: string;
+    project: string;
+    projectId: string;
+    /** The other folders that the session was given. Only exclusions go by them. */
+    others?: { cwd: string; root: string; project: string; projectId: string }[];
+  } | null;
   /** It came from an export, and not from a client on this machine. */
   imported?: boolean;
 }

@@ -4,7 +4,7 @@ import type { TranscriptAdapter } from "../contract.js";
 import { applicationData } from "../folders.js";
 import { adapted } from "./decode.js";
 import { accepts, identify } from "./layout.js";
-import { projectOfTranscript, TASK_ROLE, taskEvents } from "./task.js";
+import { foldersOfTranscript, TASK_ROLE, taskEvents } from "./task.js";
 
 const SESSIONS = "Claude/local-agent-mode-sessions";
 /** Windows redirects a packaged app's data. The name's ending stands for the publisher, so it is the same everywhere. */
@@ -23,7 +23,8 @@ export const coworkAdapter: TranscriptAdapter = {
   sharesRoot: true,
   accepts,
   identify,
-  movedTo: projectOfTranscript,
+  movedTo: (path) => foldersOfTranscript(path)[0],
+  foldersOf: foldersOfTranscript,
   createParser(stream, saved) {
     const parser = claudeAdapter.createParser(stream, saved);
     return {

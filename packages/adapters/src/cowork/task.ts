@@ -26,10 +26,10 @@ export function readTask(file: string): Task | undefined {
   };
 }
 
-/** The first folder that the user gave the task. The transcript's own directory is one in a virtual machine. */
-export function projectOfTranscript(path: string): string | undefined {
+/** The folders that the user gave the task. The transcript's own directory is one in a virtual machine. */
+export function foldersOfTranscript(path: string): string[] {
   // It lies in `<task>/.claude/projects/<directory>/`.
-  return readTask(`${join(path, "..", "..", "..", "..")}.json`)?.userSelectedFolders[0];
+  return readTask(`${join(path, "..", "..", "..", "..")}.json`)?.userSelectedFolders ?? [];
 }
 
 export function taskEvents(text: string): ReadEvent[] {

@@ -25,5 +25,8 @@ export function commandParts(message: string): Part[] | undefined {
   if (typed) return undefined;
   // The arguments are somewhere in the expansion, so that stays searchable, though not as the user's words.
   const script = SCRIPT.exec(expansion)?.[1];
-  return [commandPrompt(script ? `/${script}` : ""), { type: "commandOutput", text: expansion, form: "command" }];
+  return [
+    commandPrompt(script ? `/${script}` : ""),
+    { type: "commandOutput", text: expansion, form: "command" },
+  ];
 }

@@ -1,6 +1,14 @@
 import type { Part } from "@backtrail/schema";
 import { arrayOf, isObject, objectOf, stringOf } from "../parsing/fields.js";
-import { commandPrompt, errorReply, mediaOf, prompts, spoken, toolCall, wellFormed } from "../parsing/parts.js";
+import {
+  commandPrompt,
+  errorReply,
+  mediaOf,
+  prompts,
+  spoken,
+  toolCall,
+  wellFormed,
+} from "../parsing/parts.js";
 import { withPlan } from "../parsing/plans.js";
 import { contentText, joinLines, tagContent, unescapeXml, withoutSpans } from "../parsing/text.js";
 import type { TranscriptRecord } from "../stream.js";
@@ -113,11 +121,7 @@ function systemParts(subtype: unknown, payload: TranscriptRecord): Part[] {
   const isTyped = payload.phase === "invocation";
   const text = isTyped ? stringOf(payload.rawCommand) : contentText(payload.outputHistoryItems);
   if (!text) return [];
-  return [
-    isTyped
-      ? commandPrompt(text)
-      : { type: "commandOutput", text, form: "command" },
-  ];
+  return [isTyped ? commandPrompt(text) : { type: "commandOutput", text, form: "command" }];
 }
 
 /** The rest of the new history repeats messages and files. */

@@ -9,6 +9,7 @@ import type { StreamIdentity } from "../stream.js";
 import { decodeVsCode } from "./decode.js";
 import { chatLines } from "./lines.js";
 import { VsCodeParser } from "./parser.js";
+import { workspaceFolders } from "./workspace.js";
 
 const CHAT = /^([^.].*)\.jsonl?$/;
 
@@ -52,6 +53,7 @@ export const vscodeAdapter: TranscriptAdapter = {
   accepts,
   identify,
   assemble: chatLines,
+  foldersOf: workspaceFolders,
   createParser: (stream, saved) => new VsCodeParser(stream, saved),
   decode: neverThrowing(decodeVsCode),
   readDocument: () => [],

@@ -15,11 +15,9 @@ const BEYOND_JSON = /("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\/|,(?=(?:\s|\/\/.
 
 /** Where the chat at `path` was held. Empty for a window without a folder. */
 export function placeOf(path: string, chat: Chat): Place {
-  const storage = dirname(dirname(path));
-  const { folder, workspace, configuration } = settingsIn(join(storage, "workspace.json"));
+  const { folder, file } = windowOf(path);
   const single = chat.state.workingDirectory ?? folder;
   if (single) return placeAt(single);
-  const file = workspace ?? configuration;
   const folders = foldersOf(file);
   const used = pathsUsedIn(chat);
   const holding = (each: string) => folders.find(({ cwd }) => isBelow(each, cwd ?? ""));
@@ -28,6 +26,17 @@ export function placeOf(path: string, chat: Chat): Place {
   // The list of folders is gone, or on another machine. One that was never saved lies in the client's own folder.
   const { cwd, ...rest } = placeAt(file);
   return cwd && basename(cwd) !== "workspace.json" ? { ...rest, cwd: cwd.replace(/[\\/][^\\/]*$/, "") } : {};
+}
+
+/** The folders of the window that the chat at `path` was held in, if it had several. */
+export function workspaceFolders(path: string): string[] {
+  return foldersOf(windowOf(path).file).flatMap(({ cwd }) => cwd ?? []);
+}
+
+/** A window has one folder, or a file that lists several. */
+function windowOf(path: string): { folder: unknown; file: unknown } {
+  const { folder, workspace, configuration } = settingsIn(join(dirname(dirname(path)), "workspace.json"));
+  return { folder, file: workspace ?? configuration };
 }
 
 function settingsIn(file: string): TranscriptRecord {

@@ -19,6 +19,7 @@ const whole = z
   .int()
   .min(0)
   .max(2 ** 31);
+const folder = z.object({ cwd: z.string(), root: z.string(), project: z.string(), projectId: z.string() });
 const place = { file: whole, generation: whole, modifiedAt: z.number().min(0).max(8.64e15) };
 
 const bundleSchema = z.object({
@@ -30,9 +31,7 @@ const bundleSchema = z.object({
         role,
         format: z.enum(["lines", "json", "text", "binary"]),
         sourcePath: z.string(),
-        origin: z
-          .object({ cwd: z.string(), root: z.string(), project: z.string(), projectId: z.string() })
-          .nullable(),
+        origin: folder.extend({ others: z.array(folder).optional() }).nullable(),
       })
       .refine(
         (file) => file.role.startsWith("side/") !== (file.format === "lines"),

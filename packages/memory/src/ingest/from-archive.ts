@@ -53,7 +53,9 @@ export function* catchUp(
 function followMove(tools: Tools, indexer: StreamIndexer, cwd: string): void {
   const { descriptor } = indexer.progress;
   if (descriptor.origin?.cwd === cwd || existsSync(descriptor.sourcePath)) return;
-  indexer.advance({ descriptor: { ...descriptor, origin: tools.originOf(cwd, {}) } });
+  indexer.advance({
+    descriptor: { ...descriptor, origin: { ...descriptor.origin, ...tools.originOf(cwd, {}) } },
+  });
 }
 
 /** Null when the frame's checksum holds, and yet it cannot be unpacked. */

@@ -60,7 +60,9 @@ export function* takeIn(
 }
 
 function isSame(a: StreamDescriptor, b: StreamDescriptor): boolean {
-  return a.sourcePath === b.sourcePath && a.origin?.cwd === b.origin?.cwd;
+  const folders = ({ origin }: StreamDescriptor) =>
+    [origin, ...(origin?.others ?? [])].map((each) => each?.cwd);
+  return a.sourcePath === b.sourcePath && String(folders(a)) === String(folders(b));
 }
 
 /** A source that cannot be read costs that source only, whereas an archive that cannot be written ends the refresh. */

@@ -24,9 +24,14 @@ export function findOrigin(
     const moved = isRenewed
       ? leadingFacts(tools, adapter, main).cwd
       : adapter.movedTo?.(main.path, known.cwd);
-    return moved && moved !== known.cwd
-      ? tools.originOf(JSON.parse(tools.redactor.redactJson(JSON.stringify(moved))), {})
-      : known;
+    const placed = (cwd: string) =>
+      tools.originOf(JSON.parse(tools.redactor.redactJson(JSON.stringify(cwd))), {});
+    const origin = moved && moved !== known.cwd ? placed(moved) : known;
+    // A folder that has been taken away still counts, since the session holds what was read there.
+    const given = [...(known.others ?? []), ...(adapter.foldersOf?.(main.path) ?? []).map(placed)];
+    const others = new Map(given.map((each) => [each.cwd, each]));
+    others.delete(origin.cwd);
+    return others.size > 0 ? { ...origin, others: [...others.values()] } : origin;
   } catch {
     // Archiving the source meets the same error, and reports it.
     return known;

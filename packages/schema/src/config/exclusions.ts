@@ -1,13 +1,9 @@
 import { directoryKey, normalizeDirectory } from "../project/directory.js";
+import type { StreamDescriptor } from "../stream.js";
 import type { Config } from "./settings.js";
 
 /** Whether `exclude` in config.json covers a place, by whatever is known of it. */
-export type ExclusionTest = (place: {
-  cwd?: string;
-  root?: string;
-  project?: string;
-  projectId?: string;
-}) => boolean;
+export type ExclusionTest = (place: Partial<NonNullable<StreamDescriptor["origin"]>>) => boolean;
 
 /** Compiles the `exclude` section of config.json. Null when it excludes nothing. */
 export async function exclusionsOf({
@@ -39,9 +35,11 @@ export async function exclusionsOf({
   const literals = folders.map((folder) => `${folder.toLowerCase()}/`);
   const inFolder = (path: string) =>
     isFolder(path) || literals.some((folder) => `${path.toLowerCase()}/`.startsWith(folder));
-  return ({ cwd, root, project, projectId }) =>
+  const isExcluded: ExclusionTest = ({ cwd, root, project, projectId, others = [] }) =>
     [cwd, root].some((path) => path && spellingsOf(path).some(inFolder)) ||
-    [project, projectId].some((name) => name && isProject(name));
+    [project, projectId].some((name) => name && isProject(name)) ||
+    others.some(isExcluded);
+  return isExcluded;
 }
 
 /** A folder that is excluded by its Windows name is excluded in WSL too, and the other way round. */

@@ -17,7 +17,7 @@ const REQUIRED = {
   decode: "function",
   readDocument: "function",
 } as const;
-const OPTIONAL = ["otherRoots", "ownerOf", "movedTo", "assemble", "loadClient"] as const;
+const OPTIONAL = ["otherRoots", "ownerOf", "movedTo", "foldersOf", "assemble", "loadClient"] as const;
 const FAILED: ReadEvent[] = [{ type: "skipped", reason: "adapter-error" }];
 
 /** Adds each module's default export to `builtIn`. */
@@ -113,6 +113,7 @@ function guarded(adapter: TranscriptAdapter, path: string): TranscriptAdapter {
     identify: (...given) => adapter.identify(...given),
     ownerOf: (segments) => named("ownerOf", () => adapter.ownerOf?.(segments)),
     movedTo: adapter.movedTo?.bind(adapter),
+    foldersOf: adapter.foldersOf?.bind(adapter),
     assemble: adapter.assemble?.bind(adapter),
     createParser(stream, saved) {
       const parser = named("createParser", () => adapter.createParser(stream, saved));
