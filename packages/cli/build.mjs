@@ -17,6 +17,9 @@ const LAZY = {
   "@hpcc-js/wasm-graphviz": "graphviz",
   "@resvg/resvg-wasm": "resvg",
   "jsonc-parser": "jsonc",
+  // As a dependency it would bring its peer, TypeScript. A global install from git unpacks the dependencies twice at
+  // once into one folder, and with so many files that fails with ENOTEMPTY.
+  "@qdrant/js-client-rest": "qdrant",
 };
 
 /** The main file of jsonc-parser is UMD, whose `require` calls a bundler cannot follow. */
@@ -101,7 +104,7 @@ const shared = {
   outExtension: () => ({ js: ".js" }),
   removeNodeProtocol: false,
   silent: true,
-  noExternal: [/^(?!@photostructure\/sqlite|@qdrant\/|@huggingface\/)/],
+  noExternal: [/^(?!@photostructure\/sqlite|@huggingface\/)/],
   esbuildPlugins: [lazyImports, directImports, licenses.plugin],
   esbuildOptions(options) {
     options.conditions = ["backtrail-source"];

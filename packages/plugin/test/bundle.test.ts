@@ -17,7 +17,6 @@ function builtCli(version: string) {
     "skills/recall/SKILL.md": "",
     "licenses.txt": "",
     "node_modules/@photostructure/sqlite/package.json": "{}",
-    "node_modules/@qdrant/js-client-rest/package.json": "{}",
     "node_modules/fzstd/package.json": "{}",
   };
   for (const [name, text] of Object.entries(files)) {

@@ -5,7 +5,7 @@ import { BacktrailError } from "@backtrail/schema";
 import { copyTree } from "./copy.js";
 
 /** What the built CLI loads from node_modules. Everything else is inside it. */
-const LIBRARIES = ["@photostructure/sqlite", "fzstd", "@qdrant/js-client-rest"];
+const LIBRARIES = ["@photostructure/sqlite", "fzstd"];
 
 /** Sources, types and source maps, which nothing reads at run time. */
 const UNUSED = /^(?:src|docs|scripts|node_modules)$|\.(?:map|gyp|d\.[cm]?ts)$/;
