@@ -1,6 +1,7 @@
 import { memoryOf, temporaryHome } from "@backtrail/testing/home";
 import { claude, PROVIDERS } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
+import { fixPassage } from "../src/features/activity/text/fix.js";
 import { fixResultSchema } from "../src/schemas.js";
 
 const REFUSED = "Error: connect ECONNREFUSED 127.0.0.1:5432";
@@ -115,6 +116,27 @@ test("a part of an error is a partial match, and other errors are none", async (
   for (const text of ["Error: connect ETIMEDOUT 127.0.0.1:5432", "Error: 42", "%%%%%%%%_ OR 1=1; --'"])
     expect(await memory.fix(text), text).toMatchObject({ fixes: [], total: 0 });
   await expect(memory.fix(" \n")).rejects.toMatchObject({ code: "invalid_argument" });
+});
+
+test("an error is found as people type it from memory: by its code, or by some of its words", async () => {
+  const error = "src/a.ts(5,3): error TS2564: Property 'shareId' has no initializer and is not assigned.";
+  const memory = await memoryOf(failing("s1", error), failing("s2"));
+  for (const text of ["TS2564", "TS2564 has no initializer", "property shareId has no initializer"])
+    expect((await memory.fix(text)).fixes, text).toMatchObject([{ sessionId: "s1", match: "partial" }]);
+  for (const text of ["TS2565", "property ownerId has no initializer", "property share has no initializer"])
+    expect((await memory.fix(text)).fixes, text).toEqual([]);
+});
+
+test("words that fit many errors are answered with those errors, and not with a denial", async () => {
+  const names = ["cart", "order", "price", "refund", "stock", "user"];
+  const errorFor = (name) => `src/a.ts(1,1): error TS2304: Cannot find name '${name}'.`;
+  const memory = await memoryOf(...names.map((name) => failing(name, errorFor(name))));
+  const result = fixResultSchema.parse(await memory.fix("cannot find name"));
+  expect(result.fixes).toEqual([]);
+  expect(result.alternatives.toSorted()).toEqual(names.map((name) => `ts2304: cannot find name '${name}'`));
+  expect(fixPassage(result).heading).toContain("fits many different errors");
+  const oneRun = failing("s1", names.map(errorFor).join("\n"));
+  expect(await fixesOf("cannot find name", oneRun)).toMatchObject([{ sessionId: "s1" }]);
 });
 
 test("filters and the limit narrow the answer, and the caller's own fresh failure is left out", async () => {

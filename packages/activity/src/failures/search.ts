@@ -15,6 +15,9 @@ const SPARE_TURNS = 40;
 const MOST_PARTIAL_SIGNATURES = 20;
 /** A part of an error that more signatures hold, or a later line that more turns had, tells no failure from another. */
 const RARE = 5;
+const MOST_WITH_A_WORD = 2000;
+/** Such as `TS2345` or `E0308`, which people type by itself. */
+const ERROR_CODE = /^[a-z]{1,4}\d{3,5}$/;
 const STATUS_ORDER = ["fixed", "unconfirmed", "passed", "open"];
 
 type Episode = EpisodeOf<TurnDigest>;
@@ -64,13 +67,15 @@ export function soughtIn(errorText: string): Sought[] {
   const sought = faults.map(({ line, file = fileIn(line) }) => ({ signature: signatureOf(line), file }));
   return sought.filter(
     ({ signature }, at) =>
-      isTelling(signature) && sought.findIndex((each) => each.signature === signature) === at,
+      (isTelling(signature) || ERROR_CODE.test(signature)) &&
+      sought.findIndex((each) => each.signature === signature) === at,
   );
 }
 
 /**
  * Earlier failures with an error, each followed to its end, the best first. It follows some more than `limit`.
- * `total` counts the turns that had such a failure.
+ * `total` counts the turns that had such a failure. Where the words fit too many errors to follow, `alternatives` has
+ * their signatures.
  *
  * @param forms - The error, and then other forms of it.
  */
@@ -79,10 +84,32 @@ export function findEpisodes<Filter>(
   forms: readonly (readonly Sought[])[],
   filter: Filter,
   limit: number,
-): { episodes: Episode[]; total: number } {
-  const candidates = candidatesFor(history, forms, filter);
+): { episodes: Episode[]; total: number; alternatives: string[] } {
+  let candidates = candidatesFor(history, forms, filter);
+  if (candidates.length === 0) {
+    const fitting = [
+      ...new Set(forms.flatMap(([first]) => (first ? withWordsOf(history, first, filter) : []))),
+    ];
+    const asForms = fitting.map((signature) => [{ signature }]);
+    candidates = candidatesFor(history, asForms, filter, true);
+    // One run can report the same mistake under many names, so many errors in few turns are still followed.
+    if (Math.min(fitting.length, candidates.length) > RARE)
+      return { episodes: [], total: 0, alternatives: fitting };
+  }
   const episodes = follow(history, candidates.slice(0, limit + SPARE_TURNS), forms.flat());
-  return { episodes, total: candidates.length };
+  return { episodes, total: candidates.length, alternatives: [] };
+}
+
+/** An error that is typed from memory lacks its punctuation and some words, but has the rest in their order. */
+function withWordsOf<Filter>(history: FailureHistory<Filter>, sought: Sought, filter: Filter): string[] {
+  const wordsOf = (text: string): string[] => text.match(/<\w+>|[\p{L}\p{N}_]+/gu) ?? [];
+  const words = wordsOf(sought.signature);
+  const longest = words.reduce((best, word) => (word.length > best.length ? word : best), "");
+  const hasAll = (signature: string) =>
+    wordsOf(signature).reduce((next, word) => next + Number(word === words[next]), 0) === words.length;
+  return history
+    .signaturesAround(longest, MOST_WITH_A_WORD)
+    .filter((signature) => hasAll(signature) && history.failuresWith(signature, filter).length > 0);
 }
 
 /** The episodes of the latest `count` turns that showed exactly this error, the best first. */

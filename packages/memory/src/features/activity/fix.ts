@@ -15,6 +15,7 @@ import type { Fix, FixResult } from "./schemas.js";
 
 const MATCHES = 3;
 const RECURRING = 10;
+const MOST_ALTERNATIVES = 10;
 const MOST_CHANGES = 12;
 const MOST_COMMANDS = 5;
 
@@ -31,22 +32,22 @@ export async function fix(
   const forms = [errorText ?? "", ...(listOf(options.also) ?? [])].map(soughtIn);
   const signatures = forms[0]?.map(({ signature }) => signature) ?? [];
 
-  const { found, total, stale } = await withActivity(
+  const { found, total, alternatives, stale } = await withActivity(
     core,
     options,
     ({ store, workspace, isStale: stale }) => {
       if (errorText === undefined) {
         const found: Found[] = recurringFailures(store, filter, limit);
-        return { found, total: found.length, stale };
+        return { found, total: found.length, alternatives: [], stale };
       }
-      const { episodes, total } = findEpisodes(store, forms, filter, limit);
+      const { episodes, total, alternatives } = findEpisodes(store, forms, filter, limit);
       const caller = workspace.read(callingSession)?.sessionId;
       // The caller's own unsolved failure is no news to it: that is what it is asking about.
       const news = episodes.filter(
         ({ turn, passed, status }) => turn.sessionId !== caller || passed || status === "fixed",
       );
       const found = news.slice(0, limit).map((episode): Found => ({ episode }));
-      return { found, total: total - (episodes.length - news.length), stale };
+      return { found, total: total - (episodes.length - news.length), alternatives, stale };
     },
   );
   const outcomes = await outcomesOf(
@@ -60,7 +61,14 @@ export async function fix(
       ...(sessions && { recurrence: { sessions, last: isoTime(lastTime) } }),
     })),
   );
-  return { marker: RECALL_START, signatures, fixes, total, stale };
+  return {
+    marker: RECALL_START,
+    signatures,
+    fixes,
+    total,
+    alternatives: alternatives.slice(0, MOST_ALTERNATIVES),
+    stale,
+  };
 }
 
 function describe(view: View, episode: Episode<TurnDigest>, outcome: Outcome | null): Omit<Fix, "match"> {

@@ -177,6 +177,8 @@ export const fixResultSchema = object({
   fixes: z.array(fixSchema),
   /** How many turns had such a failure. With no error, how many failures are listed. */
   total: z.number(),
+  /** Where the text fits too many different errors to answer for one, the closest of their signatures. */
+  alternatives: z.array(z.string()),
 });
 /** What `Memory.fix` returns. */
 export interface FixResult extends z.infer<typeof fixResultSchema> {}

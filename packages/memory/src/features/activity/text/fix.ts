@@ -9,8 +9,17 @@ const LINE_LENGTH = 160;
 const REPLY_LENGTH = 320;
 
 /** Earlier failures, each with what came of it. */
-export function fixPassage({ fixes, total, signatures }: FixResult, style: Emphasis = PLAIN): Passage {
+export function fixPassage(
+  { fixes, total, signatures, alternatives }: FixResult,
+  style: Emphasis = PLAIN,
+): Passage {
   const [first] = fixes;
+  if (alternatives.length > 0) {
+    return {
+      heading: "That text fits many different errors. Give more of the one that you mean",
+      body: alternatives.map((signature) => `  ${oneLine(signature, LINE_LENGTH)}`),
+    };
+  }
   if (!first) {
     const why = signatures.map((signature) => `Looked for: ${signature}`);
     const tooShort = "That text says too little to tell one failure from another. Give more of the error.";
