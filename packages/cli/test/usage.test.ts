@@ -52,6 +52,7 @@ test.each([
   ["search x --regex --exact", "--regex or --exact"],
   ["sessions -x", "Unknown flag for sessions: -x"],
   ["context a b", "Unexpected argument for context: b"],
+  ["why did we drop Redis", "To ask in your own words, start with `backtrail search`."],
   ["index rebuild --demo", "Unknown flag for index rebuild: --demo"],
 ])("`%s` is wrong usage", async (line, message) => {
   expect(await cli(temporaryHome(), line.split(" "))).toEqual({
@@ -127,4 +128,10 @@ test.each([
     ? expect.stringContaining(`Node 20.19 or later is needed, and this is ${version}`)
     : "";
   expect(ended).toMatchObject({ status, stderr });
+});
+
+test("a question in quotes that `why` cannot answer is pointed to a search, and a file is not", async () => {
+  const home = temporaryHome(claude("s1").prompt("Drop Redis"));
+  expect(await printed(home, "why", "did we drop Redis")).toContain("search -- 'did we drop Redis'");
+  expect(await printed(home, "why", "src/my cart.ts")).not.toContain("Search all history");
 });

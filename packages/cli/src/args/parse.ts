@@ -88,10 +88,13 @@ function readRest(command: Command, words: readonly string[]): Invocation {
     if (operands.length === 0 || kind === undefined) return operands.shift();
     return kind === "list" ? operands.splice(0) : operands.splice(0).join(" ");
   });
-  if (operands.length > 0)
+  if (operands.length > 0) {
+    // Several words too many are a sentence, as in `backtrail why did we drop Redis`.
+    const hint = operands.length > 1 ? " To ask in your own words, start with `backtrail search`." : "";
     throw usageError(
-      `Unexpected argument for ${command.name}: ${operands[0]}. See \`backtrail ${command.name} --help\`.`,
+      `Unexpected argument for ${command.name}: ${operands[0]}. See \`backtrail ${command.name} --help\`.${hint}`,
     );
+  }
   return { command, operands: taken, options };
 }
 

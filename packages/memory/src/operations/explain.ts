@@ -106,7 +106,12 @@ export const explain = {
     ],
     operands: [{ name: "target", shown: "file[:lines] | commit | PR | ref" }],
     options: whyOptions,
-    text: passage(whyText),
+    // `why "did we drop Redis"` is a question, which only a search can answer.
+    text: (found, display) =>
+      passage(whyText)(found, display) +
+      (found.entries.length === 0 && /^[^/\\\n]+ [^/\\\n]+$/.test(found.target.slice(0, 200))
+        ? step(display, "Search all history", "search", "--", found.target.slice(0, 200))
+        : ""),
     framed: "diagram",
     found: ({ entries }) => entries.length,
   }),
