@@ -53,7 +53,9 @@ test("npm install --global from git gives a CLI that can write the plugin", asyn
   await npm(home, ["install", "--global", "--install-links", "--prefix", home.at("global"), url]);
   await expectCliRecalls(home, [home.at("global/bin/backtrail")]);
   await expectPluginRecalls(home, home.at("global/bin/backtrail"));
-  expect(existsSync(home.at("global/lib/node_modules/backtrail-monorepo/node_modules/typescript"))).toBe(false);
+  expect(existsSync(home.at("global/lib/node_modules/backtrail-monorepo/node_modules/typescript"))).toBe(
+    false,
+  );
 });
 
 test("npx from git runs the CLI", async () => {
