@@ -38,6 +38,11 @@ test("a whole id names one session, a prefix all that start with it, and a short
   });
 });
 
+test("an id that starts with a date is not shortened", () => {
+  const id = "2026-05-04T09-00-00-000Z_main";
+  expect(indexOf(file(id, [id])).read(({ sessions }) => sessions.shortId(id))).toBe(id);
+});
+
 test.each([
   { name: "the user's title", facts: { customTitle: "Mine", title: "Cart rounding" }, want: "Mine" },
   { name: "the client's title", facts: { title: "Cart rounding" }, want: "Cart rounding" },

@@ -129,6 +129,8 @@ export class SessionCatalog {
 
   /** The shortest start of an id, of at least 8 characters, that no other session has. */
   shortId(sessionId: string): string {
+    // The start of a date would soon name another session too.
+    if (/^\d{4}-\d\d-\d\d/.test(sessionId)) return sessionId;
     const neighbours = this.#database.column<string>(
       `SELECT max(sessionId) AS value FROM sessions WHERE sessionId < ?1
        UNION ALL SELECT min(sessionId) FROM sessions WHERE sessionId > ?1`,
