@@ -1,9 +1,9 @@
 // Both of Cline's formats are JSON documents, which the client writes anew with every message.
 
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { jsonOf, objectOf } from "../parsing/fields.js";
 import { readWhole } from "../reading/whole.js";
-import type { StreamIdentity, TranscriptRecord } from "../stream.js";
+import type { TranscriptRecord } from "../stream.js";
 
 /**
  * The messages of a conversation, which is a list or has one under `messages`. None while its file is empty.
@@ -41,16 +41,4 @@ function parsed(path: string, text: string): unknown {
   const document = jsonOf(text);
   if (document === undefined) throw new Error(`${path} is cut short or is not JSON.`);
   return document;
-}
-
-/** The form of a stream that is assembled from these files, of which some may be missing. */
-export function assembledFrom(paths: readonly string[]): Pick<StreamIdentity, "format" | "assembled"> {
-  const files = paths.flatMap((path) => statSync(path, { throwIfNoEntry: false }) ?? []);
-  return {
-    format: "lines",
-    assembled: {
-      modifiedAt: Math.floor(Math.max(0, ...files.map(({ mtimeMs }) => mtimeMs))),
-      size: files.reduce((sum, { size }) => sum + size, 0),
-    },
-  };
 }

@@ -3,8 +3,9 @@
 import { basename, dirname, join } from "node:path";
 import { arrayOf, countOf, isObject, objectOf, stringOf } from "../parsing/fields.js";
 import { contentText } from "../parsing/text.js";
+import { assembledFrom } from "../reading/whole.js";
 import type { StreamIdentity } from "../stream.js";
-import { assembledFrom, readManifest, readMessages, readSideFile } from "./documents.js";
+import { readManifest, readMessages, readSideFile } from "./documents.js";
 
 const MESSAGES = ".messages.json";
 const SESSION_ID = /^\d{13}(?:_\w+)?$/;

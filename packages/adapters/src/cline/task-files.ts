@@ -4,8 +4,9 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { arrayOf, objectOf, stringOf } from "../parsing/fields.js";
 import { contentText } from "../parsing/text.js";
+import { assembledFrom } from "../reading/whole.js";
 import type { StreamIdentity } from "../stream.js";
-import { assembledFrom, readManifest, readMessages, readSideFile } from "./documents.js";
+import { readManifest, readMessages, readSideFile } from "./documents.js";
 import { taskRecords } from "./task-records.js";
 
 const CONVERSATION = "api_conversation_history.json";

@@ -1,8 +1,8 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import { statOf } from "@backtrail/schema/files";
 import type { TranscriptAdapter } from "../contract.js";
 import { neverThrowing } from "../parsing/parser.js";
+import { assembledFrom } from "../reading/whole.js";
 import type { StreamIdentity } from "../stream.js";
 import { decodeCursor } from "./decode.js";
 import { transcriptLines } from "./lines.js";
@@ -31,8 +31,7 @@ function identify(root: string, segments: readonly string[]): StreamIdentity[] {
   const newer = newestFirst.slice(0, Math.max(newestFirst.indexOf(path), 0));
   if (newer.some((each) => statOf(each)?.size)) return [];
 
-  const { mtimeMs, size } = statSync(path);
-  const form = { format: "lines", assembled: { modifiedAt: Math.floor(mtimeMs), size } } as const;
+  const form = assembledFrom([path]);
   return [
     subagents
       ? { sessionId: parent, role: `agent/${id}`, ...form }

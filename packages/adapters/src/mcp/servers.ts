@@ -5,6 +5,7 @@ import { BacktrailError } from "@backtrail/schema";
 import { readIfThere } from "@backtrail/schema/files";
 import { dataDirectory, type Env } from "@backtrail/schema/log";
 import type { ParseError } from "jsonc-parser";
+import { isObject } from "../parsing/fields.js";
 import type { McpClient, McpSettings } from "./clients.js";
 
 const SCRIPT = ["plugin", "marketplace", "plugin", "cli", "bin.js"];
@@ -84,10 +85,6 @@ async function parseSettings(file: string): Promise<Record<string, unknown>> {
   }
   if (settings !== undefined && !isObject(settings)) throw unusable(file, "holds no JSON object");
   return settings ?? {};
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function unusable(file: string, cause: string): BacktrailError {

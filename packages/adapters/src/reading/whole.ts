@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { decodeText } from "@backtrail/schema/files";
+import type { StreamIdentity } from "../stream.js";
 
 const MAX_BYTES = 256 * 2 ** 20;
 /** A message that has not changed for this long is taken as it is, finished or not. */
@@ -15,4 +16,16 @@ export function readWhole(path: string): string {
 /** Whether the client may still be writing what it changed at this time. */
 export function isRecent(updated: number): boolean {
   return Date.now() - updated < SETTLES_MS;
+}
+
+/** The form of a stream that is assembled from these files, of which some may be missing. */
+export function assembledFrom(paths: readonly string[]): Pick<StreamIdentity, "format" | "assembled"> {
+  const files = paths.flatMap((path) => statSync(path, { throwIfNoEntry: false }) ?? []);
+  return {
+    format: "lines",
+    assembled: {
+      modifiedAt: Math.floor(Math.max(0, ...files.map(({ mtimeMs }) => mtimeMs))),
+      size: files.reduce((sum, { size }) => sum + size, 0),
+    },
+  };
 }

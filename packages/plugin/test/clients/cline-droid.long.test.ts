@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { hitsOf } from "@backtrail/testing/archived";
 import { describe, expect, test } from "vitest";
 import { PORT } from "./dialects.js";
 import { temporarySandbox } from "./sandbox.js";
@@ -15,9 +16,6 @@ const start = (program: string, ...args: string[]) => [
   join(PREFIX, "node_modules/.bin", program),
   ...args,
 ];
-
-const hitsOf = async (memory, query: string, kind?: string) =>
-  (await memory.search(query, { kind })).results.flatMap(({ hits }) => hits);
 
 async function expectWorkIsKnown(memory) {
   expect(await hitsOf(memory, "pelican")).toMatchObject([{ kind: "prompt" }]);
@@ -51,7 +49,7 @@ describe.skipIf(!PREFIX || process.platform !== "linux")(
 
       const memory = await box.refreshed();
       await expectWorkIsKnown(memory);
-      expect(await hitsOf(memory, "egrets", "task")).toHaveLength(1);
+      expect(await hitsOf(memory, "egrets", { kind: "task" })).toHaveLength(1);
       const [{ sessionId, project, tokens }] = await memory.sessions();
       expect({ project, tokens }).toEqual({ project: "shop", tokens: { input: 700, output: 350 } });
       expect((await memory.resume(sessionId)).argv).toEqual(["cline", "--id", sessionId]);
@@ -95,6 +93,18 @@ describe.skipIf(!PREFIX || process.platform !== "linux")(
         { parentSessionId: sessionId, turnCount: 2, tokens: { input: 100, output: 50 } },
         { sessionId, project: "shop", tokens: { input: 500, output: 250 } },
       ]);
+
+      box.write(".factory/commands/count.md", "Always count the $ARGUMENTS twice.");
+      box.write(
+        ".factory/skills/ring/SKILL.md",
+        "---\nname: ring\ndescription: Rings birds\n---\nUse pliers.",
+      );
+      await box.ask("droid", "", [], exec("/count dunlins"));
+      await box.ask("droid", "", [], exec("/ring the avocet"));
+      await memory.refresh();
+      expect(await hitsOf(memory, "dunlins")).toMatchObject([{ kind: "toolResult" }]);
+      expect(await hitsOf(memory, "avocet")).toMatchObject([{ kind: "prompt" }]);
+      expect(await hitsOf(memory, "pliers")).toEqual([]);
     });
   },
 );
