@@ -58,7 +58,7 @@ export async function takeInOwnCommits(
     if (isExcluded?.({ ...project, cwd: project.root })) continue;
     calls ??= workspace.read(({ snapshot }) => snapshot.events.sightings());
     const own = calls.filter((call) => projects.has(call.project));
-    const events = await unloggedCommits(workspace, project, own, since).catch((error) => {
+    const events = await unloggedCommits(workspace, project, own, since, task).catch((error) => {
       if (error instanceof GitError) return [];
       throw error;
     });
@@ -106,6 +106,7 @@ async function unloggedCommits(
   project: Project,
   calls: readonly PlacedSighting[],
   since: number,
+  task: TaskOptions,
 ): Promise<ImportedEvent[]> {
   const { env } = workspace.settings;
   const git = { directory: project.root, env, timeoutMs: TIMEOUT_MS };
@@ -123,7 +124,7 @@ async function unloggedCommits(
     ),
   );
   const sessions = new Map(wanted.map(({ sha, sessionId }) => [sha, sessionId]));
-  return (await describedCommits(git, project, [...sessions.keys()]))
+  return (await describedCommits(git, project, [...sessions.keys()], task))
     .map((event) => ({ ...event, cwd: project.root, session_id: sessions.get(String(event.commit_hash)) }))
     .reverse();
 }
@@ -132,7 +133,12 @@ async function unloggedCommits(
  * Those that git describes in time, in the order given. A git runs on each core, since counting changed lines is slow.
  * One that times out is asked for fewer at once, so one huge commit holds up no other.
  */
-async function describedCommits(git: GitSetting, project: Project, hashes: readonly string[]) {
+async function describedCommits(
+  git: GitSetting,
+  project: Project,
+  hashes: readonly string[],
+  task: TaskOptions,
+) {
   const batches = inBatches(hashes, AT_ONCE);
   const described = new Map<unknown, ImportedEvent>();
   let timeouts = 0;
@@ -141,6 +147,7 @@ async function describedCommits(git: GitSetting, project: Project, hashes: reado
       try {
         for (const event of await commitEventsOf(git, project, ["--no-walk", ...batch]))
           described.set(event.commit_hash, event);
+        task.onProgress?.({ phase: "reading commits", done: described.size, total: hashes.length });
       } catch (error) {
         if (!(error instanceof GitError && error.kind === "tooLarge")) throw error;
         timeouts++;
