@@ -58,6 +58,22 @@ test("a rule's repeats are folded and counted within its project", async () => {
   expect(await said(memory, { session: "s1" })).toEqual([RULE]);
 });
 
+test("a proposal and the reply that restates it are listed once, with the reason, and both open", async () => {
+  const memory = await memoryOf(
+    claude("s1")
+      .turn(
+        "Links leak",
+        "I recommend signing download links with a key for each tenant. That limits a leak.",
+      )
+      .turn("ok do it", "We decided to sign download links per tenant."),
+  );
+  const events = await memory.events(BOTH);
+  expect(events).toMatchObject([{ source: "choice", rationale: "That limits a leak.", count: 2 }]);
+  expect(await memory.context(`backtrail://event/${events[0].related_ids[0]}`)).toMatchObject({
+    event: { summary: "Sign download links per tenant." },
+  });
+});
+
 test("a choice that arrives in a later refresh gives what a fresh index gives", async () => {
   const session = claude("s1").turn("How do we sync stock?", OPTIONS);
   const home = temporaryHome(session);

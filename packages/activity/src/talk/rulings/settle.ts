@@ -1,13 +1,18 @@
 import { countShared, termsOf } from "@backtrail/ranking";
 import { claimIn, withoutLeadIn } from "./own-words.js";
 import { programsIn } from "./programs.js";
+import { areOpposed, restates } from "./restated.js";
+import { reversalsIn, reverses } from "./reversal.js";
 
 /** A decision or a rule of one project. */
 export interface Settled {
   event_id: string;
   type: string;
   summary: string;
+  rationale?: unknown;
   source?: string;
+  session_id?: string;
+  timestamp?: string;
   /** The id of the one that it was recorded to replace. */
   replaces?: unknown;
 }
@@ -16,12 +21,18 @@ export interface Settled {
 export interface Standing {
   /** The ids of all that say the same, itself included, oldest first. */
   sayings: string[];
+  /** The id of the one that stands for all: the latest, unless that restates a decision and leaves its reason out. */
+  shown: string;
   /** The id of the later one that replaced it. */
   replacedBy?: string;
 }
 
 /** The share of their words that two wordings of one rule have in common. Decisions must be nearly the same. */
 const LIKENESS: Readonly<Record<string, number>> = { rule: 0.6, decision: 0.9 };
+/** The sources that report a decision, and those whose one sentence they may be reporting. */
+const REPORTS = new Set(["reply", "wrapup"]);
+const REPORTED = new Set(["choice", "prompt", "reply"]);
+const LONGEST_REPORT_DELAY_MS = 2 * 60 * 60 * 1000;
 const NEGATION = /\b(?:never|not|no|don'?t|stop|avoid)\b|n't\b|[不別别禁]/i;
 /** Words of a rule that say who is bound and how firmly, and not to what. */
 const FRAME =
@@ -39,7 +50,7 @@ const ANSWERS_NO = /\b(?:keep|still (?:use|need)) (\w+)\b[^?]*\? (?:no|drop|remo
 const CODE_EDIT = /\b(add|remove) `([\w.-]+)[^`]*` (?:to|from) (?:the )?`([^`]+)`/i;
 
 /**
- * Folds repeats, and finds what was replaced: by name, by another answer to the same question, or by a later decision
+ * Folds repeats and restatements, and finds what was replaced: by name, by another answer to the same question, or by a later decision
  * on the same subject that gives up what this one chose.
  *
  * @param rulings - Those of one project, oldest first.
@@ -55,13 +66,24 @@ export function standingsOf(rulings: readonly Settled[]): Map<string, Standing> 
       ),
     ].filter(({ type, standing }) => type === each.type && !standing.replacedBy);
     const same = related.find((earlier) => isRepeat(read, earlier));
-    const standing = same?.standing ?? read.standing;
+    const restated = related.findLast((earlier) => isReportOf(read, earlier));
+    const standing = (same ?? restated ?? read).standing;
+    read.standing = standing;
     standing.sayings.push(each.event_id);
     standings.set(each.event_id, standing);
+    if (restated?.standing !== standing) standing.shown = each.event_id;
+    else if (read.hasReason || !restated.hasReason) {
+      // What the proposal replaced must point at the entry that is listed.
+      for (const other of standings.values())
+        if (other.replacedBy === standing.shown) other.replacedBy = each.event_id;
+      standing.shown = each.event_id;
+    }
     const named = standings.get(String(each.replaces));
     if (named && named !== standing) named.replacedBy = each.event_id;
     if (same) continue;
-    for (const earlier of related) if (replaces(read, earlier)) earlier.standing.replacedBy = each.event_id;
+    for (const earlier of related)
+      if (earlier.standing !== standing && replaces(read, earlier))
+        earlier.standing.replacedBy = standing.shown;
     for (const term of new Set([...read.terms, ...read.programs.chosen]))
       byTerm.get(term)?.push(read) ?? byTerm.set(term, [read]);
   }
@@ -70,13 +92,21 @@ export function standingsOf(rulings: readonly Settled[]): Map<string, Standing> 
 
 type Reading = ReturnType<typeof readingOf>;
 
-function readingOf({ type, summary, source, replaces }: Settled) {
+function readingOf(settled: Settled) {
+  const { event_id: id, type, summary, source = "", replaces } = settled;
+  const rationale = typeof settled.rationale === "string" ? settled.rationale : "";
   const [claim = ""] = summary.split(" — ", 1);
-  const standing: Standing = { sayings: [] };
+  const standing: Standing = { sayings: [], shown: id };
   const edit = CODE_EDIT.exec(summary);
   return {
     type,
+    summary,
+    source,
     standing,
+    sessionId: settled.session_id,
+    time: Date.parse(settled.timestamp ?? ""),
+    hasReason: rationale !== "",
+    reversals: type === "decision" ? reversalsIn(summary, rationale) : undefined,
     isCorrection: replaces !== undefined,
     terms: termsOf(type === "rule" ? gistOf(summary) : summary.replace(EMPHASIS, "")),
     numbers: summary.match(/\d+/g)?.join(),
@@ -104,7 +134,7 @@ function gistOf(rule: string): string {
   return termsOf(gist).size >= 2 ? gist : claim.replace(EMPHASIS, "");
 }
 
-/** What a choice of program is limited to. Nothing, when it holds for the whole project. */
+/** What a choice is limited to. Nothing, when it holds for the whole project. */
 function scopeOf({ claim }: Reading): Set<string> {
   const limit = /\b(?:for|in|inside|under|when) (?!(?:this|the|our) (?:repo|project|codebase)).*/i.exec(
     claimIn(claim),
@@ -118,10 +148,25 @@ function isRepeat(a: Reading, b: Reading): boolean {
   const shared = countShared(a.terms, b.terms);
   // Where each has a word of its own, as in "never push to main" and "never push to staging", they may differ in it.
   const isWithin = shared === Math.min(a.terms.size, b.terms.size);
-  return shared / (a.terms.size + b.terms.size - shared) >= (isWithin ? (LIKENESS[a.type] ?? 1) : 0.9);
+  const likeness = shared / (a.terms.size + b.terms.size - shared);
+  return likeness >= (isWithin ? (LIKENESS[a.type] ?? 1) : 0.9) && !areOpposed(a.summary, b.summary);
+}
+
+/** The agent often ends a piece of work by saying once more what was agreed at its start. */
+function isReportOf(later: Reading, earlier: Reading): boolean {
+  return (
+    later.type === "decision" &&
+    REPORTS.has(later.source) &&
+    REPORTED.has(earlier.source) &&
+    later.sessionId !== undefined &&
+    later.sessionId === earlier.sessionId &&
+    later.time - earlier.time <= LONGEST_REPORT_DELAY_MS &&
+    restates(later.summary, earlier.summary)
+  );
 }
 
 function replaces(later: Reading, earlier: Reading): boolean {
+  if (later.reversals && earlier.reversals && reverses(later.reversals, earlier.reversals)) return true;
   if (later.edit && later.edit.what === earlier.edit?.what)
     return later.edit.isAdding !== earlier.edit.isAdding;
   if (earlier.programs.chosen.some((name) => later.programs.rivals.includes(name))) {
@@ -154,6 +199,10 @@ function replaces(later: Reading, earlier: Reading): boolean {
       countShared(dropped, earlier.subject) === dropped.size && countShared(dropped, earlier.givenUp) === 0
     );
   if (givenUp.size === 0 || earlier.isNegative || countShared(givenUp, earlier.givenUp) > 0) return false;
+  // "Polling instead of webhooks for stock" leaves "webhooks instead of polling for payments" alone.
+  const [scope, earlierScope] = [scopeOf(later), scopeOf(earlier)];
+  const isElsewhere = countShared(scope, earlier.subject) + countShared(earlierScope, later.subject) === 0;
+  if (scope.size > 0 && earlierScope.size > 0 && isElsewhere) return false;
   const others = countShared(later.subject, earlier.subject) - givenUp.size;
   return (
     countShared(givenUp, earlier.subject) === givenUp.size &&

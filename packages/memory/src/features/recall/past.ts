@@ -96,15 +96,15 @@ export class Past {
     return this.#lifetimes.filter((each) => (each.time ?? 0) < time && (each.endedAt ?? Infinity) >= time);
   }
 
-  /** Of some rulings, those that nothing had replaced or reverted. Of those that say the same, the latest stands for all. */
+  /** Of some rulings, those that nothing had replaced or reverted. Of those that say the same, one stands for all. */
   async #inForce(records: readonly Lifetime[], time: number, limit: number): Promise<Standing[]> {
     if (records.length === 0) return [];
     const heard = this.#heardBy(time);
     const standings = standingsOf(heard.map(({ event }) => event));
     const latest = new Map<string, Lifetime>();
     for (const { event } of records) {
-      const { sayings = [], replacedBy } = standings.get(event.event_id) ?? {};
-      const record = heard.findLast((each) => each.event.event_id === sayings.at(-1));
+      const { sayings = [], shown, replacedBy } = standings.get(event.event_id) ?? {};
+      const record = heard.findLast((each) => each.event.event_id === shown);
       if (record && !replacedBy && latest.size < limit) latest.set(sayings[0] ?? event.event_id, record);
     }
     const rulings = [...latest].map(([key, record]): Standing => {

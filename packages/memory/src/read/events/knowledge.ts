@@ -15,7 +15,7 @@ export const isRulingType = (type: string) => type === "decision" || type === "r
 export const projectOfRuling = (event: { project_id?: string; project?: string }) =>
   event.project_id ?? event.project ?? "";
 
-/** The decisions and rules that fit, newest first. Of those that say the same, the latest stands for all. */
+/** The decisions and rules that fit, newest first. Of those that say the same, one stands for all. */
 export function knowledgeOf(view: View, query: EventQuery, limit = Infinity): RulingEvent[] {
   return distinctRulings(view, query, limit).map((record) => readRuling(view, record));
 }
@@ -48,11 +48,14 @@ export function bindingOn(view: View, session: SessionRecord, limit: number) {
 /** {@link knowledgeOf}, before the events' fields are read. */
 export function distinctRulings(view: View, query: EventQuery, limit: number): RulingRecord[] {
   const found = new Map<Standing, RulingRecord>();
-  for (const record of view.snapshot.rulings.list(query).reverse()) {
+  const records = view.snapshot.rulings.list(query).reverse();
+  const ids = new Set(records.map(({ event }) => event.event_id));
+  for (const record of records) {
     if (found.size >= limit) break;
     if (query.types && !query.types.includes(record.event.type)) continue;
     const standing = standingOf(view, record);
-    if (!found.has(standing)) found.set(standing, record);
+    const isShown = standing.shown === record.event.event_id || !ids.has(standing.shown);
+    if (isShown && !found.has(standing)) found.set(standing, record);
   }
   return [...found.values()];
 }
@@ -103,5 +106,5 @@ function standingOf({ snapshot }: View, { event }: RulingRecord): Standing {
     const all = snapshot.rulings.list(project ? { projects: [project] } : {}).map((each) => each.event);
     known.set(project, standingsOf(project ? all : all.filter((each) => !each.project)));
   }
-  return known.get(project)?.get(event.event_id) ?? { sayings: [event.event_id] };
+  return known.get(project)?.get(event.event_id) ?? { sayings: [event.event_id], shown: event.event_id };
 }
