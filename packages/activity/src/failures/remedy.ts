@@ -18,6 +18,10 @@ const REMEDIES = [
   [/EADDRINUSE|already in use/, /\bp?kill\b/],
   [/EACCES|[Pp]ermission denied/, /^ch(?:mod|own) /],
   [/\.lock'?: File exists/, /^rm .*\.lock/],
+  [
+    /(?:Required plugins are|Module) not installed|Inconsistent dependency lock file|Backend initialization required/,
+    /^(?:terraform|tofu) (?:-\S+ )?init\b/,
+  ],
 ] as const;
 const STALE_BUILD = /\b(?:buil[dt]|dist)\b[^.]*\bstale\b|\bstale\b[^.]*\b(?:buil[dt]|dist)\b/;
 const LACKS_BUILD = /cannot find|not found|no such|has no exported|does not provide|resolve/i;
