@@ -22,7 +22,7 @@ turns:
       - say: >-
           With `CREATE INDEX CONCURRENTLY`, outside a transaction. It takes longer but lets writes through.
           Setting `lock_timeout` as well makes any migration give up rather than queue traffic behind it.
-  - user: make it impossible to forget
+  - user: Always build indexes concurrently in migrations. Can you make that impossible to forget?
     steps:
       - write: scripts/lint-migrations.sh
         text: |

@@ -31,6 +31,13 @@ turns:
           }
       - run: terraform -chdir=envs/prod plan -out=plan.bin
         out: |
+          Error: Required plugins are not installed
+        exit: 1
+      - run: terraform -chdir=envs/prod init
+        out: |
+          Terraform has been successfully initialized!
+      - run: terraform -chdir=envs/prod plan -out=plan.bin
+        out: |
           {{terraform 44}}
           Plan: 1 to add, 0 to change, 0 to destroy.
       - say: >-

@@ -23,6 +23,13 @@ turns:
            module "database" { source = "../../modules/database" }
       - run: terraform -chdir=envs/prod plan -out=plan.bin
         out: |
+          Error: Required plugins are not installed
+        exit: 1
+      - run: terraform -chdir=envs/prod init
+        out: |
+          Terraform has been successfully initialized!
+      - run: terraform -chdir=envs/prod plan -out=plan.bin
+        out: |
           {{terraform 42}}
             # module.cache.aws_elasticache_replication_group.main will be destroyed
           Plan: 0 to add, 0 to change, 3 to destroy.

@@ -35,7 +35,7 @@ turns:
         out: |
           {{kube 20}}
       - say: 2.12.0 is deployed to staging. I used `--atomic`, so a failed upgrade rolls itself back.
-  - user: put that flag in the doc
+  - user: Never deploy without `--atomic` again. Can you put that flag in the doc?
     steps:
       - edit: docs/deploying.md
         diff: |

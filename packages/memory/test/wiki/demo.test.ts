@@ -40,8 +40,16 @@ test("exactly the decisions whose events were replaced are marked", async () => 
   const { markdown } = await memory.wikiShow("decisions");
   const events = await memory.events({ type: "decision", limit: 1000 });
   const replaced = events.filter((event) => event.replaced_by).map(({ timestamp }) => timestamp.slice(0, 10));
-  expect(replaced).toContain("2026-09-09");
+  expect(replaced).toEqual(["2026-09-09", "2026-05-06", "2026-04-09", "2026-02-03"]);
   expect(markdown.match(/(?<=^## \[)[\d-]+(?=\] .*\n\n\*\*Superseded)/gm)).toEqual(replaced);
+});
+
+test("the demo has rules to list, and a failure that came back with its fix", async () => {
+  expect(await memory.events({ type: "rule" })).toMatchObject([
+    { summary: "Never deploy without `--atomic` again." },
+    { summary: "Always build indexes concurrently in migrations." },
+  ]);
+  expect(Object.values(pages()).join()).toMatch(/Required plugins are not installed[^#]*envs\/prod init/);
 });
 
 test("a quotation's ref opens the turn that says it", async () => {
