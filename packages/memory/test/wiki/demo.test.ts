@@ -49,7 +49,9 @@ test("the demo has rules to list, and a failure that came back with its fix", as
     { summary: "Never deploy without `--atomic` again." },
     { summary: "Always build indexes concurrently in migrations." },
   ]);
-  expect(Object.values(pages()).join()).toMatch(/Required plugins are not installed.*Once fixed by .*envs\/prod init/);
+  expect(Object.values(pages()).join()).toMatch(
+    /Required plugins are not installed.*Once fixed by .*envs\/prod init/,
+  );
 });
 
 test("a quotation's ref opens the turn that says it", async () => {
