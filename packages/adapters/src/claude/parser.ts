@@ -8,13 +8,14 @@ import { contentText } from "../parsing/text.js";
 import { type Placement, placementOf, type Thread } from "../parsing/timeline.js";
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { decodeClaude } from "./decode.js";
+import { type OriginState, OriginTracker } from "./origin.js";
 import { type PlanState, PlanTracker } from "./plans.js";
 import { relayedRecords } from "./progress.js";
 import { advance, deliveredBy, hold, type QueuedPrompt, settle } from "./queue.js";
 import { type QueuedReport, type Spawn, SubagentLinks } from "./subagents.js";
 import { type Reply, TokenCounter } from "./usage.js";
 
-interface ClaudeState extends PlanState {
+interface ClaudeState extends OriginState, PlanState {
   /** `floor` is the last turn before the latest compaction. Records that it kept point further back without a rewind. */
   branches: Branches & { floor: number };
   queue: QueuedPrompt[];
@@ -25,11 +26,6 @@ interface ClaudeState extends PlanState {
   /** Sub-agents that only warm a cache. */
   muted: (string | null)[];
   replies: Reply[];
-  /** Another session's id on records so far, which old clients kept when they copied history. */
-  foreignSession: string | null;
-  parentSession: string | null;
-  /** True between a record marked as copied and the first that is not. */
-  copying: boolean;
   /** A hash of the id of the last caveat that an old client wrote before a command. */
   caveat: number | null;
 }
@@ -48,6 +44,7 @@ const BOOKKEEPING = new Set(
 /** Follows a Claude Code transcript or sub-agent file. */
 export class ClaudeParser extends ResumableParser<ClaudeState> {
   readonly #links: SubagentLinks;
+  readonly #origin: OriginTracker;
   readonly #plans: PlanTracker;
   readonly #tokens: TokenCounter;
 
@@ -67,6 +64,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       proposal: null,
       planRequest: null,
     });
+    this.#origin = new OriginTracker(this.timeline, this.state, stream.sessionId);
     this.#plans = new PlanTracker(this.timeline, this.state);
     this.#tokens = new TokenCounter(this.timeline, this.state.replies);
     this.#links = new SubagentLinks(this.timeline, this.state, this.#tokens);
@@ -125,7 +123,7 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
       default:
         if (!BOOKKEEPING.has(stringOf(record.type) ?? "")) timeline.unknown(record.type);
     }
-    this.#noteOrigin(record);
+    this.#origin.noteParent(home, record);
   }
 
   /** A queued prompt is emitted at once, as no other record may follow, and retracted when one carries it. */
@@ -291,29 +289,8 @@ export class ClaudeParser extends ResumableParser<ClaudeState> {
     if (thread.agentId !== null) return;
     if (record.type === "user")
       timeline.facts(thread, { isHeadless: stringOf(record.entrypoint)?.startsWith("sdk") });
-    this.#noteOrigin(record);
-    if (record.forkedFrom !== undefined) this.state.copying = true;
-    else if (this.state.copying) {
-      this.state.copying = false;
-      timeline.facts(thread, { createdAt: time });
-    }
-  }
-
-  /** The last foreign session that the records name is the parent: a fork of a fork names several. */
-  #noteOrigin(record: TranscriptRecord): void {
-    const { state, home } = this;
-    if (home.agentId !== null) return;
-    const own = this.stream.sessionId;
-    let parent = stringOf(
-      objectOf(record.forkedFrom ?? record.branchedFrom).sessionId ?? record.requestSessionId,
-    );
-    if (record.sessionId === own) {
-      if (state.parentSession === null) parent ??= state.foreignSession ?? undefined;
-    } else if (record.uuid !== undefined)
-      state.foreignSession = stringOf(record.sessionId) ?? state.foreignSession;
-    if (parent === undefined || parent === own || parent === state.parentSession) return;
-    state.parentSession = parent;
-    this.timeline.facts(home, { forkedFrom: parent });
+    this.#origin.noteParent(this.home, record);
+    this.#origin.noteStart(thread, record, time);
   }
 
   #noteReply(thread: Thread, record: TranscriptRecord, firstKey: number | undefined): void {
