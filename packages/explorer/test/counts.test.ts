@@ -1,10 +1,10 @@
 import { claude, Home, temporaryHome } from "@backtrail/testing/cli";
-import { explore, type Served } from "@backtrail/testing/explore";
+import { explore } from "@backtrail/testing/explore";
 import { codex } from "@backtrail/testing/transcripts";
-import type { Browser, Page } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import type { Page } from "playwright-core";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { plainSnippet } from "../page/search/snippet.js";
-import { CHROMIUM, launchBrowser, openPage, soon, violations } from "./support/browser.js";
+import { CHROMIUM, openPage, siteOf, soon, violations } from "./support/browser.js";
 
 const LOG =
   "Auto-merging the catalogue, the basket, the checkout, the invoices and every report: rebase applied cleanly";
@@ -52,17 +52,9 @@ test.each([
 
 describe.skipIf(!CHROMIUM)("in Chromium", () => {
   const home = new Home().save(busy, quiet, planner, paused, ...between);
-  let server: Served;
-  let browser: Browser;
-  beforeAll(async () => {
-    [server, browser] = await Promise.all([explore(home), launchBrowser(home.path)]);
-    await server.indexed();
-  });
-  afterAll(async () => {
-    await Promise.all([browser?.close(), server?.stop()]);
-    await home.dispose();
-  });
-  const open = (state: string, options = {}) => openPage(browser, `${server.url}&${state}`, options);
+  const site = siteOf(home);
+  const open = (state: string, options = {}) =>
+    openPage(site.browser, `${site.server.url}&${state}`, options);
 
   test("pill, heading, histogram and list agree, and every hit can be reached", async () => {
     const { page } = await open("q=rebase&limit=2");
@@ -161,7 +153,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await page.getByLabel("Sub-agents").selectOption("only");
     await soon(() => heading(page)).toBe("0 hits");
 
-    await page.goto(`${server.url}&q=undo+rebsae`);
+    await page.goto(`${site.server.url}&q=undo+rebsae`);
     await page.getByText("“rebsae” occurs nowhere, so “rebase” was searched.").waitFor();
     expect(await words(page, ".result:first-of-type mark")).toEqual(["Undo", "rebase"]);
   });
@@ -173,7 +165,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
       ["q=rebase&session=nobody", ".hit"],
       ["view=sessions&since=whenever", ".session-row"],
     ]) {
-      await page.goto(`${server.url}&${state}`);
+      await page.goto(`${site.server.url}&${state}`);
       await page.getByRole("alert").getByRole("button", { name: "Clear filters" }).click();
       await page.locator(shown).first().waitFor();
     }
@@ -182,7 +174,10 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
 
   test("an earlier run's URL leaves the good token in place", async () => {
     const { page, problems } = await open("q=rebase");
-    for (const url of [`${server.url.origin}/?token=earlier&q=rebase`, `${server.url.origin}/?q=rebase`]) {
+    for (const url of [
+      `${site.server.url.origin}/?token=earlier&q=rebase`,
+      `${site.server.url.origin}/?q=rebase`,
+    ]) {
       await soon(() => heading(page)).toBe("11 hits");
       await page.goto(url);
     }
@@ -199,12 +194,14 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     const live = await explore(own);
     onTestFinished(async () => void (await live.stop()));
     await live.indexed();
-    const { page } = await openPage(browser, `${live.url}&q=narwhal`);
+    const { page } = await openPage(site.browser, `${live.url}&q=narwhal`);
     await page.getByText("“narwhal” occurs nowhere.").waitFor();
     own.save(decided.turn("Name it narwhal"));
     await soon(() => heading(page)).toBe("1 hit");
 
-    const other = await openPage(browser, `${live.url}&view=wiki`, { viewport: { width: 400, height: 700 } });
+    const other = await openPage(site.browser, `${live.url}&view=wiki`, {
+      viewport: { width: 400, height: 700 },
+    });
     await other.page.getByText("There is no wiki yet").waitFor();
     await page.getByRole("link", { name: "Wiki" }).click();
     await page.getByRole("button", { name: "Build the wiki" }).click();

@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
 import { claude, Home, temporaryHome } from "@backtrail/testing/cli";
-import { explore, type Served } from "@backtrail/testing/explore";
+import { explore } from "@backtrail/testing/explore";
 import { codex } from "@backtrail/testing/transcripts";
-import type { Browser } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { CHROMIUM, highlightsInView, launchBrowser, openPage, soon, violations } from "./support/browser.js";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { CHROMIUM, highlightsInView, openPage, siteOf, soon, violations } from "./support/browser.js";
 
 const PNG =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==";
@@ -73,18 +72,9 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     hostile,
     codex("notes", { cwd: "/work/docs" }).turn("Describe the wombat"),
   );
-  let server: Served;
-  let browser: Browser;
-  beforeAll(async () => {
-    [server, browser] = await Promise.all([explore(home), launchBrowser(home.path)]);
-    await server.indexed();
-  });
-  afterAll(async () => {
-    await Promise.all([browser?.close(), server?.stop()]);
-    await home.dispose();
-  });
+  const site = siteOf(home);
   const open = (state = {}, options = {}) =>
-    openPage(browser, `${server.url}&${new URLSearchParams(state)}`, options);
+    openPage(site.browser, `${site.server.url}&${new URLSearchParams(state)}`, options);
   const projectsListed = (page) =>
     page
       .locator(".result .project")
@@ -97,7 +87,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await soon(() => projectsListed(page)).toEqual(["blog", "docs", "shop"]);
     expect(await page.locator("mark").first().textContent()).toBe("wombat");
     await page.getByRole("button", { name: "Complete to wombat" }).click();
-    await soon(() => page.url()).toBe(`${server.url.origin}/?q=wombat+`);
+    await soon(() => page.url()).toBe(`${site.server.url.origin}/?q=wombat+`);
 
     // OR within a facet, AND across.
     await page.getByRole("button", { name: "shop 1" }).click();
@@ -191,7 +181,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
       .getByRole("searchbox")
       .fill(`claude-history://session/${path}?uuid=${wombatRecord}&highlight=deadlock`);
     await soon(() => highlightsInView(page)).toEqual(["deadlock"]);
-    await page.goto(`${server.url.origin}/session/${path}?uuid=${wombatRecord}&highlight=wombat`);
+    await page.goto(`${site.server.url.origin}/session/${path}?uuid=${wombatRecord}&highlight=wombat`);
     await soon(() => highlightsInView(page)).toEqual(["wombat"]);
   });
 
@@ -206,7 +196,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     ).toEqual(["DEL const wait = 1;", "INS const wait = 2;"]);
     expect(await page.locator(".reply .hljs-keyword").textContent()).toBe("const");
 
-    await page.goto(`${server.url.origin}/?transcript=fork`);
+    await page.goto(`${site.server.url.origin}/?transcript=fork`);
     await page.getByRole("button", { name: /^Compacted/ }).waitFor();
     await page.getByText("Forked here from").waitFor();
     await page.locator(".prompt", { hasText: /feedback on Edit.*Keep the caption/ }).waitFor();
@@ -224,20 +214,20 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     );
     const copied = () => page.evaluate(() => navigator.clipboard.readText());
     await page.getByRole("button", { name: "Copy a link to turn 2" }).click();
-    await soon(copied).toBe(`${server.url.origin}/?transcript=backtrail://rewound/turn/2`);
+    await soon(copied).toBe(`${site.server.url.origin}/?transcript=backtrail://rewound/turn/2`);
     // It reads the whole transcript, which would hold up the turns of a large session.
     expect(await page.evaluate(() => performance.getEntries().map(({ name }) => name))).not.toContainEqual(
       expect.stringContaining("/api/resume"),
     );
     await page.getByRole("button", { name: "Copy resume command" }).click();
-    await soon(copied).toBe((await server.api("resume?ref=rewound")).command);
+    await soon(copied).toBe((await site.server.api("resume?ref=rewound")).command);
 
     await page.getByRole("textbox", { name: "Add a tag" }).fill("keeper");
     await page.keyboard.press("Enter");
     await page.getByRole("button", { name: "Remove the tag keeper" }).waitFor();
-    expect(await server.api("sessions?tag=keeper")).toMatchObject([{ sessionId: "rewound" }]);
+    expect(await site.server.api("sessions?tag=keeper")).toMatchObject([{ sessionId: "rewound" }]);
     await page.getByRole("button", { name: "Remove the tag keeper" }).click();
-    await soon(() => server.api("sessions?tag=keeper")).toEqual([]);
+    await soon(() => site.server.api("sessions?tag=keeper")).toEqual([]);
 
     await page.getByRole("button", { name: "Export" }).click();
     const [download] = await Promise.all([
@@ -264,7 +254,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await memory.wikiBuild();
     const own = await explore(decided, ["--no-open", "--no-refresh", "--port", "0"]);
     onTestFinished(async () => void (await own.stop()));
-    const { page } = await openPage(browser, `${own.url}&q=redis+cache&fk=reply`);
+    const { page } = await openPage(site.browser, `${own.url}&q=redis+cache&fk=reply`);
     await page.locator(".hit", { hasText: "to use Redis" }).getByText("superseded on Mar 5, 2026").waitFor();
     await page.getByRole("button", { name: /^wiki \d/ }).click();
     const hit = page.locator(".hit[data-kind=wiki]").first();
@@ -280,7 +270,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await page.getByRole("heading", { name: "<img src=x onerror=alert(1)> armadillo" }).waitFor();
     expect(await live()).toBe(0);
 
-    await page.goto(`${server.url.origin}/?transcript=hostile&steps=open`);
+    await page.goto(`${site.server.url.origin}/?transcript=hostile&steps=open`);
     await page.locator(".reply").waitFor();
     expect(await page.locator(".reply").textContent()).toContain(
       '<img src="https://images.example/a.png" onerror="window.ran = 1">',
@@ -298,7 +288,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     const empty = temporaryHome();
     const own = await explore(empty);
     onTestFinished(async () => void (await own.stop()));
-    const { page, problems } = await openPage(browser, own.url);
+    const { page, problems } = await openPage(site.browser, own.url);
     await page.getByText("No history yet").waitFor();
     expect(await violations(page)).toEqual([]);
     await page.getByRole("link", { name: "Timeline" }).click();
@@ -325,12 +315,12 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
   });
 
   test("explains a missing token and an unknown session", async () => {
-    const { page, problems } = await openPage(browser, server.url.origin);
+    const { page, problems } = await openPage(site.browser, site.server.url.origin);
     await page.getByText("This page needs its token").waitFor();
-    await page.goto(`${server.url}&transcript=nobody`);
+    await page.goto(`${site.server.url}&transcript=nobody`);
     await page.getByText("Session not found: nobody.").waitFor();
     // Its last word starts a session's id, but it is no transcript's path.
-    await page.goto(`${server.url}&transcript=nobody/turn/rew`);
+    await page.goto(`${site.server.url}&transcript=nobody/turn/rew`);
     await page.getByText("Session not found: nobody/turn/rew.").waitFor();
     expect(await violations(page)).toEqual([]);
     expect(problems.splice(0).filter((problem) => !/status of 40[14]/.test(problem))).toEqual([]);

@@ -1,9 +1,8 @@
 import { claude, Home } from "@backtrail/testing/cli";
-import { explore, type Served } from "@backtrail/testing/explore";
 import { codex } from "@backtrail/testing/transcripts";
-import type { Browser, Page } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { CHROMIUM, highlightsInView, launchBrowser, openPage, soon, violations } from "./support/browser.js";
+import type { Page } from "playwright-core";
+import { describe, expect, test } from "vitest";
+import { CHROMIUM, highlightsInView, openPage, siteOf, soon, violations } from "./support/browser.js";
 
 const filler = (count: number) =>
   Array.from({ length: count }, (_, line) => `Line ${line} of nothing much.`).join("\n\n");
@@ -85,18 +84,9 @@ const squeezed = codex("squeezed")
 describe.skipIf(!CHROMIUM)("reading in Chromium", () => {
   const live = claude("live").turn("Watch the heron", "The heron waits.");
   const home = new Home().save(steps, inspector, ...many, parent, fork, planned, cited, squeezed, live);
-  let server: Served;
-  let browser: Browser;
-  beforeAll(async () => {
-    [server, browser] = await Promise.all([explore(home), launchBrowser(home.path)]);
-    await server.indexed();
-  });
-  afterAll(async () => {
-    await Promise.all([browser?.close(), server?.stop()]);
-    await home.dispose();
-  });
+  const site = siteOf(home);
   const open = async (state, options = {}) =>
-    (await openPage(browser, `${server.url}&${new URLSearchParams(state)}`, options)).page;
+    (await openPage(site.browser, `${site.server.url}&${new URLSearchParams(state)}`, options)).page;
   /** The start of each marked place that the reader can see. */
   const marked = (page: Page) =>
     page
@@ -128,7 +118,7 @@ describe.skipIf(!CHROMIUM)("reading in Chromium", () => {
     }));
 
   test("opens the very reply that a ref's anchor names, and copies a link to it", async () => {
-    const { results } = await server.api("search?q=latch");
+    const { results } = await site.server.api("search?q=latch");
     const { ref, shortRef } = results[0].hits[0];
     // These words are in all three replies.
     const page = await open(
@@ -154,12 +144,12 @@ describe.skipIf(!CHROMIUM)("reading in Chromium", () => {
 
     await page.goto(ofPost);
     await soon(() => marked(page)).toEqual(["Next, oil the post."]);
-    await page.goto(`${server.url.origin}/?${new URLSearchParams({ transcript: shortRef })}`);
+    await page.goto(`${site.server.url.origin}/?${new URLSearchParams({ transcript: shortRef })}`);
     await soon(() => marked(page)).toEqual(["Next, oil the latch."]);
   });
 
   test("opens the edit that an edge's evidence names", async () => {
-    const { edges } = await server.api("graph/neighbors?of=/work/barn/door.ts");
+    const { edges } = await site.server.api("graph/neighbors?of=/work/barn/door.ts");
     const page = await open({ transcript: edges.find(({ type }) => type === "touches").evidence.ref });
     await soon(() => marked(page)).toEqual(["/work/barn/door.ts"]);
   });
@@ -306,7 +296,7 @@ describe.skipIf(!CHROMIUM)("reading in Chromium", () => {
     const page = await open({ q: "bracken" });
     const sides = page.locator(".hit-kind small");
     await soon(async () => (await sides.allTextContents()).sort()).toEqual(["input", "output"]);
-    await page.goto(`${server.url.origin}/?transcript=squeezed`);
+    await page.goto(`${site.server.url.origin}/?transcript=squeezed`);
     await page.getByText("The client kept no readable summary").waitFor();
     expect(await page.getByRole("button", { name: /^Compacted/ }).count()).toBe(0);
   });

@@ -1,10 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { claude, Home } from "@backtrail/testing/cli";
-import { explore, type Served } from "@backtrail/testing/explore";
 import { commit, edit } from "@backtrail/testing/graph";
-import type { Browser, Locator, Page } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { CHROMIUM, launchBrowser, openPage, soon, violations } from "./support/browser.js";
+import type { Locator, Page } from "playwright-core";
+import { beforeAll, describe, expect, test } from "vitest";
+import { CHROMIUM, openPage, siteOf, soon, violations } from "./support/browser.js";
 
 const REFUSED = "Error: connect ECONNREFUSED ::1:5432";
 const [MEMORY, REDIS] = ['const sessionStore = "memory";', 'const sessionStore = "redis";'];
@@ -70,19 +69,10 @@ function writeHistory(home: Home) {
 
 describe.skipIf(!CHROMIUM)("in Chromium", () => {
   const home = new Home();
-  let server: Served;
-  let browser: Browser;
-  beforeAll(async () => {
-    writeHistory(home);
-    [server, browser] = await Promise.all([explore(home), launchBrowser(home.path)]);
-    await server.indexed();
-  });
-  afterAll(async () => {
-    await Promise.all([browser?.close(), server?.stop()]);
-    await home.dispose();
-  });
+  beforeAll(() => writeHistory(home));
+  const site = siteOf(home);
   const open = async (state: Record<string, string>, options = {}) =>
-    (await openPage(browser, `${server.url}&${new URLSearchParams(state)}`, options)).page;
+    (await openPage(site.browser, `${site.server.url}&${new URLSearchParams(state)}`, options)).page;
   const section = (page: Page, name: string) => page.getByRole("region", { name });
   const step = (page: Page, name: string) =>
     page.locator(".story li", { has: page.getByText(name, { exact: true }) });
@@ -91,7 +81,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
   /** The command or path of the call that a link opens. */
   async function callBehind(link: Locator) {
     const ref = new URLSearchParams(await link.getAttribute("href")).get("transcript");
-    const { contentBlocks } = await server.api(
+    const { contentBlocks } = await site.server.api(
       `context?${new URLSearchParams({ ref: ref.replace(/\/toolCall.*/, "") })}`,
     );
     const call = contentBlocks
@@ -137,11 +127,11 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
       const strike = page.getByRole("button", { name: /^Strike “Always write the changelog/ });
       await strike.click();
       await page.getByRole("button", { name: "Keep it" }).click();
-      expect((await server.api("focus?project=shop")).rules).toHaveLength(2);
+      expect((await site.server.api("focus?project=shop")).rules).toHaveLength(2);
       await strike.click();
       await page.getByRole("button", { name: "Strike this rule for good" }).click();
       await soon(rules).toBe("Never edit a released migration");
-      expect((await server.api("focus?project=shop")).rules).toHaveLength(1);
+      expect((await site.server.api("focus?project=shop")).rules).toHaveLength(1);
     });
   });
 
@@ -211,7 +201,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
 
     test("reads no file that history does not know", async () => {
       for (const path of [home.at("shop/private.txt"), "src/../private.txt"]) {
-        const { line, entries } = await server.api(`why?${new URLSearchParams({ of: `${path}:1` })}`);
+        const { line, entries } = await site.server.api(`why?${new URLSearchParams({ of: `${path}:1` })}`);
         expect([line, entries]).toEqual([null, []]);
       }
     });

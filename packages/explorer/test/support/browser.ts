@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import type { Home } from "@backtrail/testing/cli";
+import { explore, type Served } from "@backtrail/testing/explore";
 import axe from "axe-core";
 import { type Browser, chromium, type Page } from "playwright-core";
-import { expect, onTestFinished } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 
 export const CHROMIUM = (process.env.PATH ?? "")
   .split(delimiter)
@@ -22,6 +24,20 @@ export function launchBrowser(home: string): Promise<Browser> {
       "--disable-sync",
     ],
   });
+}
+
+/** Serves a home and starts a browser, for the tests of one suite. It disposes of the home after them. */
+export function siteOf(home: Home) {
+  const site = {} as { server: Served; browser: Browser };
+  beforeAll(async () => {
+    [site.server, site.browser] = await Promise.all([explore(home), launchBrowser(home.path)]);
+    await site.server.indexed();
+  });
+  afterAll(async () => {
+    await Promise.all([site.browser?.close(), site.server?.stop()]);
+    await home.dispose();
+  });
+  return site;
 }
 
 /** A page for one test, which fails if the page logs an error that `problems` still holds, or asks another origin for anything. */
