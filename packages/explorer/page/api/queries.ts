@@ -7,6 +7,7 @@ import {
   useMutation,
   useQuery,
 } from "@tanstack/react-query";
+import { SLOW_READS } from "../../src/api/slow";
 import { call, isStatic } from "./client";
 import type { ParametersOf, ResultOf, RouteName, WriteName } from "./routes";
 
@@ -21,15 +22,6 @@ export const queryClient = new QueryClient({
   },
 });
 
-/** These take long, and a graph would be laid out anew under the reader, so new history reaches them at the next visit. */
-const SLOW: readonly unknown[] = [
-  "fix",
-  "maneuvers",
-  "why",
-  "cooccurrence",
-  "graph/search",
-  "graph/neighbors",
-] satisfies RouteName[];
 const STATUS_MS = 1000;
 
 const STATUS = queryOptions({
@@ -67,6 +59,8 @@ export function useIsIndexing(): boolean {
 }
 
 const isOfHistory = ({ queryKey: [name] }: Query) => name !== "status" && name !== "script";
+/** A graph would be laid out anew under the reader, so new history reaches these at the next visit. */
+const isSlow = ({ queryKey: [name] }: Query) => SLOW_READS.some((slow) => slow === name);
 
 /** Calls a route that writes, and then loads anew all that the page shows. */
 export function useWrite<Name extends WriteName>(name: Name) {
@@ -88,7 +82,7 @@ function renewAnswers(status: ResultOf<"status">): void {
   queryClient.invalidateQueries({ predicate: isOfHistory, refetchType: "none" });
   queryClient.refetchQueries({
     type: "active",
-    predicate: (query) => isOfHistory(query) && (!ready || busy || !SLOW.includes(query.queryKey[0])),
+    predicate: (query) => isOfHistory(query) && (!ready || busy || !isSlow(query)),
   });
 }
 

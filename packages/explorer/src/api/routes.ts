@@ -1,5 +1,6 @@
 import type { Standup } from "@backtrail/memory";
 import { type Route, route } from "./route.js";
+import { SLOW_READS } from "./slow.js";
 
 const FILTERS = [
   "project",
@@ -85,14 +86,6 @@ export type RouteName = keyof typeof ROUTES;
 
 /** These write, or may first digest all of history, so they take turns with indexing on its thread. */
 export const IN_BACKGROUND: readonly string[] = [
-  ...([
-    "decisions",
-    "fix",
-    "maneuvers",
-    "why",
-    "cooccurrence",
-    "graph/search",
-    "graph/neighbors",
-  ] satisfies RouteName[]),
+  ...(["decisions", ...SLOW_READS] satisfies RouteName[]),
   ...Object.keys(WRITES),
 ];

@@ -1,0 +1,9 @@
+/** The reads that take long. It imports nothing, so that the page can use it too. */
+export const SLOW_READS = [
+  "fix",
+  "maneuvers",
+  "why",
+  "cooccurrence",
+  "graph/search",
+  "graph/neighbors",
+] as const;
