@@ -1,6 +1,8 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { rootsOf } from "@backtrail/adapters";
+import { distinctBy } from "@backtrail/ranking";
+import { realPathOf } from "@backtrail/schema/files";
 import { type Config, type Env, foldersMatching, type MatchCache } from "@backtrail/schema/log";
 import type { Adapters } from "./adapters/modules.js";
 
@@ -26,14 +28,17 @@ const isPattern = (source: string) => /[*?[{]/.test(source) && !existsSync(sourc
 /** Whether the roots can change while config.json stays as it is. */
 export const hasPatterns = ({ config }: Setup) => Object.values(config.sources).flat().some(isPattern);
 
-/** Each client's folders: those under `sources`, else its usual ones. */
+/** Each client's folders: those under `sources`, each by the first of its names, else its usual ones. */
 export async function findRoots(setup: Setup, options: PatternOptions): Promise<Root[]> {
   const { env, home, config, adapters, paths } = setup;
   const roots: Root[] = [];
   for (const [provider, adapter] of adapters) {
     const sources = config.sources[provider];
     const folders = sources
-      ? distinct((await Promise.all(sources.map((source) => foldersOf(source, setup, options)))).flat())
+      ? distinctBy(
+          (await Promise.all(sources.map((source) => foldersOf(source, setup, options)))).flat(),
+          realPathOf,
+        )
       : rootsOf(adapter, env, home).map((root) => resolve(root));
     for (const path of folders) roots.push({ provider, path });
   }
@@ -44,22 +49,6 @@ async function foldersOf(source: string, { paths }: Setup, options: PatternOptio
   if (!isPattern(source)) return [source];
   const file = join(dirname(paths.index), "sources.json");
   return foldersMatching(source, { file, ...options });
-}
-
-/** Each folder once, by the first of its names. */
-function distinct(folders: string[]): string[] {
-  if (folders.length < 2) return folders;
-  const real = folders.map(realPathOf);
-  return folders.filter((_, at) => real.indexOf(real[at] as string) === at);
-}
-
-/** A path without links, or as it is if it leads nowhere. */
-export function realPathOf(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
 }
 
 /** A client's usual folder may well be missing, but one that the user named is a typo or an unmounted disk. */

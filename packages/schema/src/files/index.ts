@@ -1,7 +1,7 @@
 export { addressLimit } from "./address-limit.js";
 export { decodeText, encodingOf } from "./decode.js";
 export { splitLines } from "./lines.js";
-export { linkTarget } from "./link.js";
+export { linkTarget, realPathOf } from "./link.js";
 export { isFile, pathsIn } from "./list.js";
 export { crossesLink, isMissing, isWithin, listFiles, readIfThere, statOf } from "./look.js";
 export { findProgram } from "./program.js";

@@ -11,3 +11,12 @@ export function linkTarget(path: string): string {
     return linkTarget(resolve(realpathSync(dirname(path)), readlinkSync(path)));
   }
 }
+
+/** A path without links, or only made absolute if it leads nowhere. */
+export function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path);
+  }
+}

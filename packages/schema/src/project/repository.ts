@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { realPathOf } from "../files/link.js";
 import { runGitSync } from "./git.js";
 import { normalizeRemote } from "./remote.js";
 
@@ -14,9 +15,9 @@ export interface Repository {
 /** The repository at or above `directory`, which need not exist itself. */
 export function findRepository(directory: string): Repository | null {
   if (!isAbsolute(directory)) return null;
-  for (let folder = realPath(directory); ; folder = dirname(folder)) {
+  for (let folder = realPathOf(directory); ; folder = dirname(folder)) {
     const repository = repositoryAt(folder);
-    if (repository) return { ...repository, root: realPath(repository.root) };
+    if (repository) return { ...repository, root: realPathOf(repository.root) };
     if (folder === dirname(folder)) return null;
   }
 }
@@ -66,13 +67,5 @@ function readText(file: string): string {
     return existsSync(file) ? readFileSync(file, "utf8") : "";
   } catch {
     return "";
-  }
-}
-
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return resolve(path);
   }
 }
