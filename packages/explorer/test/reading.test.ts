@@ -258,6 +258,17 @@ describe.skipIf(!CHROMIUM)("reading in Chromium", () => {
     await page.locator("main:focus").waitFor();
   });
 
+  test("leaves the focus where a screen reader has put it while the page still loads", async () => {
+    const page = await open({ transcript: "backtrail://steps/turn/1", steps: "open" });
+    const kept = await page.getByRole("button", { name: /more characters/ }).evaluate(async (button) => {
+      button.focus();
+      button.closest(".turn").append("");
+      await new Promise(requestAnimationFrame);
+      return document.activeElement === button;
+    });
+    expect(kept).toBe(true);
+  });
+
   test("lists a fork's own prompts, and opens it and its parent where they branch", async () => {
     const page = await open({ view: "forks", of: "parent" });
     await page.locator(".evidence").getByRole("link", { name: "Add a bridge" }).click();

@@ -20,11 +20,13 @@ interface Place {
 /** The height, in pixels, of the bars that cover the top of the window. */
 export const COVERED = 104;
 const NAMING_ATTRIBUTES = ["data-place", "href", "aria-label"];
+const CONTROLS = "a, button, input, select, summary";
 const LOOK_MS = 300;
 const READER_INPUTS = ["wheel", "touchmove", "pointerdown", "keydown"] as const;
 
 let entry = "";
 let returning: { place: Place; stop: AbortController } | undefined;
+let isPlacingFocus = false;
 
 function landmarkOf(element: Element | null | undefined): Landmark | undefined {
   const name = NAMING_ATTRIBUTES.find((each) => element?.hasAttribute(each));
@@ -83,11 +85,18 @@ function letGo(): void {
 /** Whether the reader is being brought back to a place, so that a view must not take the focus. */
 export const isReturning = () => returning !== undefined;
 
+/** Moves the focus to a place that is being held, which must not count as the reader's own move. */
+export function placeFocus(element: HTMLElement | undefined): void {
+  isPlacingFocus = true;
+  element?.focus({ preventScroll: true });
+  isPlacingFocus = false;
+}
+
 /** Puts the remembered place into view and focus, as far as it exists yet. Returns whether it is in view. */
 export function holdPlace(): boolean {
   if (!returning) return false;
   const { focused, inView, scrollY: offset } = returning.place;
-  elementAt(focused)?.focus({ preventScroll: true });
+  placeFocus(elementAt(focused));
   const box = elementAt(inView)?.getBoundingClientRect();
   // What was unfolded may be folded again, and must not vanish above the window.
   if (box && inView) scrollBy(0, box.top - (inView.top + box.height > COVERED ? inView.top : COVERED));
@@ -113,6 +122,11 @@ export function whenSettled(release: () => void, signal: AbortSignal): void {
   };
   for (const input of READER_INPUTS)
     addEventListener(input, onInput, { signal, passive: true, capture: true });
+  // A screen reader or voice control moves the focus without sending a key or a click.
+  const onFocus = ({ target }: FocusEvent) => {
+    if (!isPlacingFocus && target instanceof Element && target.matches(CONTROLS)) release();
+  };
+  addEventListener("focusin", onFocus, { signal });
 }
 
 /** Call it on arriving in an entry. */

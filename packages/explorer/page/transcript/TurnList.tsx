@@ -3,7 +3,7 @@ import { parseLocation } from "@backtrail/schema";
 import { MessagesSquare } from "lucide-react";
 import { use, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "react";
 import { change, currentAddress } from "../app/address";
-import { COVERED, holdPlace, isReturning, whenSettled } from "../app/place";
+import { COVERED, holdPlace, isReturning, placeFocus, whenSettled } from "../app/place";
 import { useKeys } from "../kit/keys";
 import { useRows } from "../kit/rows";
 import { State } from "../kit/states";
@@ -58,8 +58,7 @@ export function TurnList({ outline, visit, match }: Props) {
     const wanted = Math.max(turnTop, top - innerHeight * (words ? 0.55 : 0.35));
     scrollTo(0, row === 0 && top + scrollY < innerHeight * 0.7 ? 0 : scrollY + wanted);
     // The focus comes along, unless the reader is working the find box or the list of turns.
-    if (!isReturning() && !document.activeElement?.closest(".find, .contents"))
-      (places[0] ?? turn).focus({ preventScroll: true });
+    if (!isReturning() && !document.activeElement?.closest(".find, .contents")) placeFocus(places[0] ?? turn);
   });
   const arrive = useEffectEvent(() => {
     // The address also records how far the reader has scrolled since.
