@@ -20,23 +20,26 @@ function history() {
 async function limited(home, kilobytes: number, ...args: string[]) {
   const script = `ulimit -v ${kilobytes}; exec "$@"`;
   const result = await outcome(launch(home, "/bin/sh", ["-c", script, "sh", process.execPath, ...args]));
-  expect(result).toMatchObject({ status: 0 });
+  expect(result, result.stderr).toMatchObject({ status: 0 });
   return result.stdout;
 }
 
 const ranked = ({ results }) => results.flatMap(({ hits }) => hits.map(({ ref, score }) => [ref, score]));
 
 describe.skipIf(process.platform !== "linux")("under `ulimit -v`", () => {
-  test.each([8e6, 2e6])("of %i KB, the CLI indexes on worker threads and searches", async (kilobytes) => {
-    const home = history();
-    for (const id of ["d", "e"])
-      home.save(
-        claude(id)
-          .turn("hi")
-          .raw({ type: "padding", text: " ".repeat(7e6) }),
-      );
-    expect(await limited(home, kilobytes, BIN, "search", "lockfile")).toContain("backtrail://a/");
-  });
+  test.each([8e6, 2e6, 1.7e6])(
+    "of %i KB, the CLI indexes a large history and searches",
+    async (kilobytes) => {
+      const home = history();
+      for (const id of ["d", "e"])
+        home.save(
+          claude(id)
+            .turn("hi")
+            .raw({ type: "padding", text: " ".repeat(7e6) }),
+        );
+      expect(await limited(home, kilobytes, BIN, "search", "lockfile")).toContain("backtrail://a/");
+    },
+  );
 
   test("the library ranks as it does without a limit", async () => {
     const home = history();

@@ -1,4 +1,4 @@
-import { addressLimit } from "@backtrail/schema/files";
+import { freeAddresses } from "@backtrail/schema/files";
 
 /**
  * This flag makes WebAssembly check its bounds itself. Without it, Node reserves 10 GB of addresses for each memory.
@@ -7,7 +7,7 @@ const FLAG = "--disable-wasm-trap-handler";
 
 /** Whether `ulimit -v` is in force, which would stop pictures and all that uses `fetch`. */
 export function needsRestart(): boolean {
-  return !process.execArgv.includes(FLAG) && addressLimit() < Infinity;
+  return !process.execArgv.includes(FLAG) && freeAddresses() < Infinity;
 }
 
 /** Runs this program again with the flag, which Node reads only as it starts, and ends as that process does. */

@@ -1,5 +1,5 @@
-export { addressLimit } from "./address-limit.js";
 export { decodeText, encodingOf } from "./decode.js";
+export { freeAddresses } from "./free-addresses.js";
 export { splitLines } from "./lines.js";
 export { linkTarget, realPathOf } from "./link.js";
 export { isFile, pathsIn } from "./list.js";

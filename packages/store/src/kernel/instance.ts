@@ -1,4 +1,4 @@
-import { addressLimit } from "@backtrail/schema/files";
+import { freeAddresses } from "@backtrail/schema/files";
 
 /** The kernel's functions, and the memory that they work on. */
 export interface Instance<Exports> {
@@ -41,7 +41,7 @@ export function instantiate<Exports>(binary: string, script: string, host: objec
 
 function inWebAssembly<Exports>(binary: string, host: object): Instance<Exports> {
   // All of the maximum is reserved at once, and the rest of the process needs addresses too.
-  const maximum = Math.min(MOST_PAGES, Math.floor(addressLimit() / 8 / PAGE_BYTES));
+  const maximum = Math.min(MOST_PAGES, Math.floor(freeAddresses() / 4 / PAGE_BYTES));
   const memory = new WebAssembly.Memory({ initial: 256, maximum, shared: true });
   const module = compiled.get(binary) ?? new WebAssembly.Module(Buffer.from(binary, "base64"));
   compiled.set(binary, module);

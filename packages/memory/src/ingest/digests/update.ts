@@ -11,6 +11,7 @@ import {
 } from "@backtrail/store/projections";
 import type { TaskOptions } from "../../core/options/task.js";
 import type { Workspace } from "../../core/workspace.js";
+import { roomForWorkers } from "../workers/room.js";
 import { type DigestTask, digestSession, fromArchive } from "./session.js";
 import { detectorFor, followSignals, saveWithSignals } from "./signals.js";
 
@@ -96,7 +97,8 @@ async function digestSessions(
     }
     if (update?.turns.length !== 0) onProgress?.({ phase: "digesting", done: ++done, total: unread.length });
   };
-  const needsWorkers = size >= PARTS_FOR_WORKERS && unread.length > 1 && !workspace.isInMemory;
+  const needsWorkers =
+    size >= PARTS_FOR_WORKERS && unread.length > 1 && !workspace.isInMemory && roomForWorkers() > 0;
   const detect = detectorFor(config);
   for (const job of needsWorkers ? jobs.filter(({ turns }) => turns.length === 0) : jobs) {
     signal?.throwIfAborted();

@@ -4,6 +4,7 @@ import type { ActivityKeeper } from "../digests/keeper.js";
 import type { IngestTask, Job, JobMessage } from "../job.js";
 import { runJob } from "../run-job.js";
 import type { Tools } from "../tools.js";
+import { roomForWorkers } from "../workers/room.js";
 
 /** Below this, starting threads costs more than they save. */
 const BYTES_FOR_WORKERS = 12 * 2 ** 20;
@@ -43,7 +44,7 @@ export async function runJobs(
     });
   };
 
-  if (total >= BYTES_FOR_WORKERS) {
+  if (total >= BYTES_FOR_WORKERS && roomForWorkers() > 0) {
     const { runInWorkers } = await import("../workers/pool.js");
     await runInWorkers<IngestTask>(
       { task: "ingest", setup: tools.setup, jobs, adapters: tools.setup.adapters },

@@ -21,6 +21,7 @@ export async function runInWorkers<Work extends WorkerTask>(
   signal?.throwIfAborted();
   const counters = new Int32Array(new SharedArrayBuffer(8));
   const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  // A scan gets a thread even where there is little room, since only a thread can be stopped in the middle of a pattern.
   const room = Math.max(1, Math.min(roomForWorkers(), Math.floor(memory / MEMORY_PER_WORKER)));
   const count = Math.min(availableParallelism(), room, Math.ceil(worth), assignment.jobs.length);
   const workers = Array.from(
