@@ -192,6 +192,16 @@ describe("the calling session", () => {
   });
 });
 
+test("focus with all is the stand-up of every project, and needs no folder", async () => {
+  const record = (project, summary) => server.call("record", { type: "decision", summary, cwd: project });
+  await record("/work/mail", "Send receipts in batches");
+  await record("/work/maps", "Cache tiles for a week");
+  expect(await server.call("focus", { all: true, since: "1d" })).toMatch(
+    /mail.*in batches.*maps.*Cache tiles/s,
+  );
+  expect(await server.refusal("focus", { project: "shop", since: "1d" })).toContain("Give all too");
+});
+
 test("a wrap-up and an investigation reach the project's focus, until the outcome closes it", async () => {
   const record = (args) => server.call("record", args, AS_CODEX);
   await record({ type: "wrapup", summary: "Capped retries", openThreads: ["Add jitter"], decisions: "Five" });

@@ -31,7 +31,7 @@ const fix = toolOf("fix", {
 
 const maneuvers = toolOf("maneuvers", {
   name: "maneuvers",
-  description: "The commands that last tested, built, ran or deployed a project.",
+  description: "Commands that last tested, built, ran or deployed a project.",
   operand: ["project", z.string().optional().describe("Default: your own; with signal, every project")],
   without: ["cwd", "limit"],
   prepare: inCallersFolder,
@@ -56,7 +56,7 @@ const why = toolOf("why", {
 const graphSearch = toolOf("graphSearch", {
   ...graph,
   name: "graph_search",
-  description: "Find past decisions, findings and changes, as observations.",
+  description: "Find observations: decisions, findings, changes.",
   operand: [
     "task_description",
     z.string().optional().describe("Words to look for. Without them, the newest"),
@@ -124,7 +124,7 @@ const graphPlaybook = toolOf("graphPlaybook", {
 const graphRebuild = toolOf("graphRebuild", {
   ...graph,
   name: "graph_rebuild",
-  description: "Rebuild the graph. Rarely needed.",
+  description: "Rarely needed.",
   hint: undefined,
 });
 

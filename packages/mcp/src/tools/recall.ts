@@ -44,13 +44,14 @@ export const sessions = toolOf("sessions", {
 
 export const focus = toolOf("focus", {
   name: "focus",
-  description: "Where work on a project (default: yours) stopped, and what is open.",
+  description:
+    "Where work on a project (default: yours) stopped, and what is open. all: stand-up of all projects.",
   operand: [
     "project",
     z.string().optional().describe("A project's name or alias. Default: the one that you work in"),
   ],
-  without: ["all", "since"],
   async answer(perform, input, { caller }) {
+    if (input.all) return perform();
     const cwd = input.cwd ?? (input.project ? undefined : await caller.directory());
     if (!input.project && cwd === undefined)
       throw usageError("Your folder is not known yet. Give project or cwd.");

@@ -45,7 +45,7 @@ function argumentFor(name: string): [string, z.ZodType] {
 export const record: Tool = {
   name: "record",
   description:
-    "Save for later sessions. note, decision, rule: summary. strike: id. wrapup: summary, decisions, openThreads, insight. investigation: symptom, cause, mechanism, disproof (symptom alone finds similar ones). outcome: id, outcome, evidence.",
+    "Save for later sessions. note, decision, rule: summary. strike: id. wrapup: summary, decisions, openThreads, insight. investigation: symptom (alone, finds similar ones), cause, mechanism, disproof. outcome: id, outcome, evidence.",
   writes: true,
   input: {
     type: z.enum(Object.keys(FIELDS)),
