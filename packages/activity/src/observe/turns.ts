@@ -7,7 +7,7 @@ import { conceptsIn } from "../talk/prose.js";
 import { kindOfWork } from "../turn/kind.js";
 import type { CommandStep, CommitStep } from "../turn/steps.js";
 import { commitId, turnId } from "./ids.js";
-import { nameOfTurn } from "./name.js";
+import { nameOfTurn } from "./name/name.js";
 import { asTitle } from "./title.js";
 
 /** The most earlier turns that one commit is attributed to. */

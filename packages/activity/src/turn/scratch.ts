@@ -24,8 +24,13 @@ export function lastingChanges(actions: Iterable<Action>, nameOf: (path: string)
       for (const path of removedBy(action.command).map(nameOf)) if (!existing.has(path)) changed.delete(path);
     }
   }
-  const isScratch = (path: string) => TEMPORARY.test(path) || CLIENTS_OWN.test(path);
-  return [...changed].filter((path) => !isScratch(path.replaceAll("\\", "/")));
+  return [...changed].filter((path) => !isScratch(path));
+}
+
+/** Whether a file lies in a temporary folder or among a client's notes. */
+export function isScratch(path: string): boolean {
+  const slashed = path.replaceAll("\\", "/");
+  return TEMPORARY.test(slashed) || CLIENTS_OWN.test(slashed);
 }
 
 function removedBy(command: string): string[] {

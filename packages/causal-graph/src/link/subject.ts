@@ -6,7 +6,7 @@ import type { Analyzed } from "./lookback.js";
 const WORK_WORDS = `address feedback comment review resolve check test lint build commit push merge rebase branch main pull
   request issue error failure plan context implement update feat docs chore refactor remove read look file code more
   please make need want agent task json yaml toml https github index readme changelog current user show support
-  answered committed option`;
+  answered committed option explored investigated analyzed searched opened switched latest wrote`;
 const SHORT_HEADING = 6;
 let workWords: ReadonlyMap<string, string> | undefined;
 

@@ -1,6 +1,6 @@
 /** Raise the version when the tables change, or when observations are made or linked differently. */
 export const GRAPH = {
-  version: 8,
+  version: 9,
   tables: `
 CREATE TABLE observations (
   row INTEGER PRIMARY KEY,
