@@ -29,7 +29,7 @@ test("gives defaults when there is no file, and makes none", async () => {
     signals: {},
     wiki: {},
     sources: {},
-    exclude: { directories: [], projects: [] },
+    exclude: { directories: [], projects: [], unknown: true },
     aliases: {},
     redaction: { patterns: [] },
     archive: { maxAgeDays: null },

@@ -5,7 +5,7 @@ import { neverThrowing } from "../parsing/parser.js";
 import { assembledFrom } from "../reading/whole.js";
 import type { StreamIdentity } from "../stream.js";
 import { decodeCursor } from "./decode.js";
-import { transcriptLines } from "./lines.js";
+import { transcriptFolders, transcriptLines } from "./lines.js";
 import { CursorParser } from "./parser.js";
 
 const TRANSCRIPT = /^([^.].*)\.(?:jsonl|txt)$/;
@@ -49,6 +49,7 @@ export const cursorAdapter: TranscriptAdapter = {
   accepts,
   identify,
   assemble: transcriptLines,
+  foldersOf: transcriptFolders,
   createParser: (stream, saved) => new CursorParser(stream, saved),
   decode: neverThrowing(decodeCursor),
   readDocument: () => [],

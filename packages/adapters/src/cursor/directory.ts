@@ -1,8 +1,9 @@
 // A transcript does not name its directory. Its folder's name is that path with all but letters and digits lost.
 
-import { existsSync, readdirSync } from "node:fs";
-import { dirname, isAbsolute, join, sep } from "node:path";
+import { readdirSync } from "node:fs";
+import { join, sep } from "node:path";
 import { statOf } from "@backtrail/schema/files";
+import { checkoutsOf } from "../parsing/checkouts.js";
 import { objectOf, stringOf } from "../parsing/fields.js";
 import type { TranscriptRecord } from "../stream.js";
 import { blocksOf } from "./decode.js";
@@ -21,10 +22,9 @@ function slugOf(path: string): string {
 
 /** The directory of the transcript at `path`, by the paths that its calls name, or else by the folders on this disk. */
 export function directoryOf(path: string, messages: readonly TranscriptRecord[]): string | undefined {
-  const segments = path.split(sep);
-  const slug = slugOf(segments[segments.lastIndexOf("agent-transcripts") - 1] ?? "");
-  const named = [...new Set(messages.flatMap(blocksOf).flatMap(pathsOf))];
-  if (NO_FOLDER.test(slug)) return repositoryOf(named);
+  const slug = windowOf(path);
+  const named = pathsIn(messages);
+  if (NO_FOLDER.test(slug)) return checkoutsOf(named)[0];
   const [shortest] = named
     .flatMap((each) => ancestorOf(each, slug) ?? [])
     .sort((a, b) => a.length - b.length);
@@ -32,6 +32,20 @@ export function directoryOf(path: string, messages: readonly TranscriptRecord[])
   const [, drive, below = slug] = (process.platform === "win32" && /^([a-z])-(.*)/.exec(slug)) || [];
   const [found, ...others] = foldersNamed(drive ? `${drive}:\\` : sep, below);
   return others.length === 0 ? found : undefined;
+}
+
+/** A window of several folders does not list them, so they are the checkouts that its chat worked in. */
+export function foldersOf(path: string, messages: () => readonly TranscriptRecord[]): string[] {
+  return NO_FOLDER.test(windowOf(path)) ? checkoutsOf(pathsIn(messages())) : [];
+}
+
+function windowOf(path: string): string {
+  const segments = path.split(sep);
+  return slugOf(segments[segments.lastIndexOf("agent-transcripts") - 1] ?? "");
+}
+
+function pathsIn(messages: readonly TranscriptRecord[]): string[] {
+  return [...new Set(messages.flatMap(blocksOf).flatMap(pathsOf))];
 }
 
 function pathsOf({ input }: TranscriptRecord): string[] {
@@ -62,13 +76,4 @@ function foldersNamed(folder: string, slug: string): string[] {
     if (own === slug) return statOf(path)?.isDirectory() ? path : [];
     return own !== "" && slug.startsWith(`${own}-`) ? foldersNamed(path, slug.slice(own.length + 1)) : [];
   });
-}
-
-/** The checkout that holds the first of these paths that lies in one. */
-function repositoryOf(paths: readonly string[]): string | undefined {
-  for (const path of paths.filter((each) => isAbsolute(each))) {
-    for (let folder = path; folder !== dirname(folder); folder = dirname(folder))
-      if (existsSync(join(folder, ".git"))) return folder;
-  }
-  return undefined;
 }

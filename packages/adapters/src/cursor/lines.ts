@@ -2,22 +2,18 @@
 
 import { statSync } from "node:fs";
 import { parseRecords } from "@backtrail/schema";
-import { objectOf } from "../parsing/fields.js";
+import { isObject, objectOf } from "../parsing/fields.js";
 import { readWhole } from "../reading/whole.js";
 import type { StreamIdentity, TranscriptRecord } from "../stream.js";
 import { textOf } from "./decode.js";
-import { directoryOf } from "./directory.js";
+import { directoryOf, foldersOf } from "./directory.js";
 import { textRecords } from "./text-format.js";
 import { sentAt } from "./user-text.js";
 
 /** A line about the session, and then the transcript's records, each message with its position and its prompt's time. */
 export function transcriptLines(path: string, { role }: StreamIdentity): string[] {
-  const text = readWhole(path);
-  const entries = path.endsWith(".txt") ? textRecords(text) : text.split("\n").flatMap(entriesOf);
-  if (entries.length === 0) {
-    if (text.trim() === "") return [];
-    throw new Error(`${path} is no transcript of Cursor: it has no line "user:" or "assistant:".`);
-  }
+  const entries = readEntries(path);
+  if (entries.length === 0) return [];
   const agentId = role.startsWith("agent/") ? role.slice("agent/".length) : undefined;
   const messages: TranscriptRecord[] = [];
   let timestamp: string | undefined;
@@ -39,6 +35,19 @@ export function transcriptLines(path: string, { role }: StreamIdentity): string[
     overview,
   };
   return [JSON.stringify(head), ...lines];
+}
+
+/** Every folder of the window that the transcript at `path` was written in, if it had several. */
+export function transcriptFolders(path: string): string[] {
+  return foldersOf(path, () => readEntries(path).filter(isObject));
+}
+
+function readEntries(path: string): (TranscriptRecord | string)[] {
+  const text = readWhole(path);
+  const entries = path.endsWith(".txt") ? textRecords(text) : text.split("\n").flatMap(entriesOf);
+  if (entries.length === 0 && text.trim() !== "")
+    throw new Error(`${path} is no transcript of Cursor: it has no line "user:" or "assistant:".`);
+  return entries;
 }
 
 /** A damaged line is passed on as it is, to be kept and reported. The last one may still be being written. */

@@ -41,7 +41,7 @@ function identify(root: string, segments: readonly string[]): StreamIdentity[] {
   if (below !== undefined) return [{ sessionId: parent, role: `agent/${id}`, ...form }];
   const main: StreamIdentity = { sessionId: id, role: "main", ...form };
   // No transcript names its directory, so that is archived beside it.
-  const excerpt = directoryOf(root, project);
+  const excerpt = directoryOf(root, project, path);
   return excerpt ? [main, { sessionId: id, role: "side/directory", format: "text", excerpt }] : [main];
 }
 

@@ -2,6 +2,7 @@
 
 import { basename, dirname, join, resolve } from "node:path";
 import type { ThreadFacts } from "@backtrail/schema";
+import { checkoutsOf } from "../parsing/checkouts.js";
 import { arrayOf, jsonOf, objectOf, stringOf } from "../parsing/fields.js";
 import { settingsText } from "../parsing/settings.js";
 import type { TranscriptRecord } from "../stream.js";
@@ -13,7 +14,7 @@ type Place = Pick<ThreadFacts, "cwd" | "repositoryRoot" | "remote">;
 /** A string, or else a comment or a trailing comma. A library for this would slow the start of every command. */
 const BEYOND_JSON = /("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\/|,(?=(?:\s|\/\/.*\n|\/\*[^*]*\*\/)*[\]}])/g;
 
-/** Where the chat at `path` was held. Empty for a window without a folder. */
+/** Where the chat at `path` was held. Empty if neither its window nor the files that it used tell. */
 export function placeOf(path: string, chat: Chat): Place {
   const { folder, file } = windowOf(path);
   const single = chat.state.workingDirectory ?? folder;
@@ -25,7 +26,10 @@ export function placeOf(path: string, chat: Chat): Place {
   if (chosen) return chosen;
   // The list of folders is gone, or on another machine. One that was never saved lies in the client's own folder.
   const { cwd, ...rest } = placeAt(file);
-  return cwd && basename(cwd) !== "workspace.json" ? { ...rest, cwd: cwd.replace(/[\\/][^\\/]*$/, "") } : {};
+  if (cwd && basename(cwd) !== "workspace.json") return { ...rest, cwd: cwd.replace(/[\\/][^\\/]*$/, "") };
+  // Of several checkouts, any might be an excluded one, so none can stand for the rest.
+  const [checkout, ...others] = checkoutsOf(used);
+  return checkout && others.length === 0 ? { cwd: checkout } : {};
 }
 
 /** The folders of the window that the chat at `path` was held in, if it had several. */

@@ -1,5 +1,6 @@
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import { parseRecords, type SessionKey } from "@backtrail/schema";
+import type { ExclusionTest } from "@backtrail/schema/log";
 import { expiredBefore, type FolderSettings } from "../folder/data-folder.js";
 import { textsOf } from "../folder/lines.js";
 import type { Formats } from "../folder/transcript-format.js";
@@ -9,7 +10,7 @@ import { type Chunk, contentOf, generationsOf, redacted, type Stream } from "./s
 /** The data folder that takes an import, and what only its owner can tell. */
 export interface ImportTarget extends FolderSettings {
   formats: Formats;
-  isExcluded?: ((origin: NonNullable<Stream["descriptor"]["origin"]>) => boolean) | null;
+  isExcluded?: ExclusionTest | null;
   /** Where this machine's client would keep a stream. */
   placeOf(stream: Stream): string | null;
   /** What the folder has of a session already. */
@@ -36,7 +37,7 @@ export class Gate {
     const isEmptied =
       kept.length < streams.length && kept.every(({ descriptor }) => descriptor.format !== "lines");
     if (isEmptied || this.#forgetFilter.tombstones.covers({ ...session, lastAt })) return "forgotten";
-    if (origin && this.#target.isExcluded?.(origin)) return "excluded";
+    if (this.#target.isExcluded?.(origin ?? null)) return "excluded";
     return (lastAt ?? Infinity) < expiredBefore(this.#target) ? "expired" : null;
   }
 

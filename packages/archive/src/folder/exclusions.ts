@@ -15,11 +15,15 @@ type Origin = NonNullable<StreamDescriptor["origin"]>;
  * goes by the archive's record of every place where each session ran.
  */
 export class Exclusions {
+  /** How often a file or an event was covered only because its session's folder is unknown, which may change. */
+  doubts = 0;
   readonly #archive: Archive;
   readonly #isExcluded: ExclusionTest;
-  readonly #sessions = new Map<string, Origin>();
+  readonly #sessions = new Map<string, Origin | null>();
   /** The excluded sessions' folders in the archive, as `<provider>/<session>`. */
-  readonly #folders = new Set<string>();
+  readonly #folders = new Map<string, Origin | null>();
+  /** The folders of the sessions for which any file says where they ran. */
+  readonly #placed = new Set<string>();
   readonly #directories = new Set<string>();
   readonly #paths = new Map<string, boolean>();
   #isArchiveRead = false;
@@ -38,7 +42,7 @@ export class Exclusions {
     this.#readArchive();
     for (const frame of theirs ? ArchiveFile.parse(theirs, name).frames : [])
       if (frame.type === "stream") this.#note(name, frame.descriptor);
-    return this.#folders.has(sessionFolderOf(name));
+    return this.#isCovered(this.#folders.get(sessionFolderOf(name)));
   }
 
   /** Whether a line of a log is an event of an excluded place or session. */
@@ -47,8 +51,8 @@ export class Exclusions {
     return event !== null && this.coversEvent(event);
   }
 
-  /** Where each excluded session of the archive ran, by its id. */
-  sessions(): ReadonlyMap<string, Origin> {
+  /** Where each excluded session of the archive ran, by its id. Null for one that is left out because that is unknown. */
+  sessions(): ReadonlyMap<string, Origin | null> {
     this.#readArchive();
     return this.#sessions;
   }
@@ -56,16 +60,25 @@ export class Exclusions {
   coversEvent(event: BacktrailEvent): boolean {
     this.#readArchive();
     const { cwd, project, project_id: projectId, session_id: sessionId = "" } = event;
-    if (this.#sessions.has(sessionId) || this.#isExcluded({ cwd, project, projectId })) return true;
+    if (this.#coversSession(sessionId) || this.#isExcluded({ cwd, project, projectId })) return true;
     if (cwd !== undefined && this.#coversPath(cwd)) return true;
     // An audit event, or one that has no place of its own, belongs to whatever it names.
     const isPlaced = !event.type.startsWith("audit_") && (cwd ?? project ?? projectId) !== undefined;
     return !isPlaced && stringsIn(event).some((text) => this.#isNamedBy(text));
   }
 
+  #coversSession(sessionId: string): boolean {
+    return this.#isCovered(this.#sessions.get(sessionId));
+  }
+
+  #isCovered(origin: Origin | null | undefined): boolean {
+    if (origin === null) this.doubts++;
+    return origin !== undefined;
+  }
+
   #isNamedBy(text: string): boolean {
     const [, sessionId = text] = /^backtrail:\/\/([^/#]+)/.exec(text) ?? [];
-    return this.#sessions.has(sessionId) || this.#isExcluded({ project: text }) || this.#coversPath(text);
+    return this.#coversSession(sessionId) || this.#isExcluded({ project: text }) || this.#coversPath(text);
   }
 
   #coversPath(path: string): boolean {
@@ -89,9 +102,17 @@ export class Exclusions {
   }
 
   #note(name: string, { sessionId, origin }: StreamDescriptor): void {
-    if (!origin || !this.#isExcluded(origin)) return;
+    const folder = sessionFolderOf(name);
+    if (!this.#placed.has(folder)) {
+      // The first description that names a place overrules those that knew none.
+      if (this.#sessions.get(sessionId) === null) this.#sessions.delete(sessionId);
+      this.#folders.delete(folder);
+      if (origin) this.#placed.add(folder);
+    } else if (!origin) return;
+    if (!this.#isExcluded(origin)) return;
     this.#sessions.set(sessionId, origin);
-    this.#folders.add(sessionFolderOf(name));
+    this.#folders.set(folder, origin);
+    if (!origin) return;
     // An excluded project covers all below its root, even once the repository there is gone.
     const { root, project, projectId } = origin;
     if (this.#isExcluded({ project, projectId })) this.#directories.add(root);

@@ -175,6 +175,7 @@ export class Exchange {
       return ourStats ? this.#exchange(name, ownName, others) : true;
     }
     if (state === "damaged") tally.mended.add(name);
+    const doubts = this.#exclusions?.doubts;
     const merged = await this.#merge(name, ownName, theirs);
     if (merged.spare) await this.#exchange(merged.spare, merged.spare);
     if (merged.written) tally.received.add(name);
@@ -183,12 +184,15 @@ export class Exchange {
       reply = null;
     if (reply) tally.sent.add(name);
     if (!reply && state !== "whole") shared.remove(name);
-    else
-      this.#agreements.note(name, [
+    else {
+      const stamps = [
         reply ? shared.write(name, reply) : theirStats,
         merged.written ?? ourStats,
         ...otherStats,
-      ]);
+      ];
+      // What was kept back for an unknown folder is compared again, since another file may come to name that.
+      if (doubts === this.#exclusions?.doubts) this.#agreements.note(name, stamps);
+    }
     return true;
   }
 

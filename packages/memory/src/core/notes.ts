@@ -38,6 +38,8 @@ export interface RefreshNotes {
   events: EventCursors;
   /** The ids of the sessions that the archive has and the settings exclude. */
   excluded?: string[];
+  /** The ids of the sessions, archived or not, that are left out because their folder is unknown. */
+  unplaced?: string[];
   pending?: Pending;
 }
 

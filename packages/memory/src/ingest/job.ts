@@ -36,7 +36,7 @@ export interface IngestSetup {
 /**
  * Why a whole file was left out. A `deferred` one is tried again by the next refresh, and an `unreadable` one when it
  * or its permissions change. An `orphan` is a side file that waits for its transcript, which alone can tell whether it is excluded. A `forgotten-session` has
- * grown since it was forgotten by name.
+ * grown since it was forgotten by name. A session with an `unknown-folder` may be an excluded one.
  */
 export type SkipReason =
   | "unreadable"
@@ -46,7 +46,8 @@ export type SkipReason =
   | "oversized-file"
   | "orphan"
   | "forgotten"
-  | "forgotten-session";
+  | "forgotten-session"
+  | "unknown-folder";
 
 /** What a job reports, in order. */
 export type JobMessage =
@@ -55,6 +56,8 @@ export type JobMessage =
   | { type: "leftOut"; path: string; outcome: SkipReason; message?: string }
   /** The archive has less of the session than the index does, as after a power cut. */
   | { type: "lost"; session: SessionKey }
+  /** The session is left out because its folder is unknown, and the user should be told. */
+  | { type: "unplaced"; sessionId: string }
   | { type: "done" };
 
 export type IngestTask = { name: "ingest"; setup: IngestSetup; job: Job; report: JobMessage };

@@ -10,6 +10,7 @@ import type { Job, JobMessage, SkipReason } from "./job.js";
 import { findOrigin } from "./origin.js";
 import { StreamIndexer } from "./stream-indexer.js";
 import type { Tools } from "./tools.js";
+import { leaveUnplaced } from "./unplaced.js";
 
 /** A client writes a session's directory within moments of starting it. */
 const DIRECTORY_WAIT_MS = 60_000;
@@ -44,6 +45,7 @@ function* ingest(tools: Tools, planned: Job): Generator<JobMessage> {
   }
   job.sources = job.sources.filter((source) => !forgotten.includes(source));
   const outcome = reasonToLeaveOut(tools, job, origin, archived.size > 0);
+  if (outcome === "unknown-folder") return yield* leaveUnplaced(adapter, job, archived.size > 0);
   if (outcome) {
     // A file that serves many sessions is not left out for the sake of one.
     const own = new Set(
@@ -105,12 +107,14 @@ function reasonToLeaveOut(
   if (tombstones.covers({ sessionId: job.sessionId })) return "forgotten";
   if (origin && tools.isExcluded?.(origin)) return "excluded";
   if (tools.setup.withheld.includes(job.sessionId)) return "deferred";
-  if (isArchived) return null;
+  const isUnplaced = !origin && tools.isExcluded?.(null);
+  if (isArchived) return isUnplaced ? "unknown-folder" : null;
   if (job.sources.every(({ stream }) => stream.format !== "lines")) return "orphan";
   const isInForgottenPeriod = tombstones.covers({ sessionId: job.sessionId, lastAt: job.modifiedAt });
   if (isInForgottenPeriod) return "forgotten";
   if (job.modifiedAt < tools.setup.expiredBefore) return "expired";
-  return !origin && tools.isExcluded && Date.now() - job.modifiedAt < DIRECTORY_WAIT_MS ? "deferred" : null;
+  if (!origin && tools.isExcluded && Date.now() - job.modifiedAt < DIRECTORY_WAIT_MS) return "deferred";
+  return isUnplaced ? "unknown-folder" : null;
 }
 
 /**

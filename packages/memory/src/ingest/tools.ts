@@ -1,7 +1,7 @@
 import { Archive, type ForgetFilter } from "@backtrail/archive";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import type { StreamDescriptor } from "@backtrail/schema";
-import { exclusionsOf, type ProjectHints, projectOf } from "@backtrail/schema/log";
+import { type ExclusionTest, exclusionsOf, type ProjectHints, projectOf } from "@backtrail/schema/log";
 import { TermEncoder } from "@backtrail/store";
 import type { Adapters } from "../core/adapters/modules.js";
 import { loadAdapters } from "../core/adapters/registry.js";
@@ -23,7 +23,7 @@ export interface Tools {
   encoder: TermEncoder;
   detect: Detector;
   /** Null when nothing is excluded. */
-  isExcluded: ((origin: Partial<Origin>) => boolean) | null;
+  isExcluded: ExclusionTest | null;
   originOf(cwd: string, hints: { remote?: string; repositoryRoot?: string }): Origin;
 }
 

@@ -49,8 +49,8 @@ export function checkConfig(text: string, file: string): ConfigFile {
   const problems = problemsOf(value);
   if (problems.length > 0) throw invalid(problems.join("; "));
   const config: ConfigFile = value;
-  for (const [key, globs] of Object.entries(config.exclude ?? {})) {
-    for (const glob of globs) {
+  for (const key of ["directories", "projects"] as const) {
+    for (const glob of config.exclude?.[key] ?? []) {
       const fault = faultOfGlob(glob, key === "projects");
       if (fault) throw invalid(`${JSON.stringify(glob)} in "exclude.${key}" ${fault}`);
     }

@@ -2,14 +2,18 @@ import { directoryKey, normalizeDirectory } from "../project/directory.js";
 import type { StreamDescriptor } from "../stream.js";
 import type { Config } from "./settings.js";
 
-/** Whether `exclude` in config.json covers a place, by whatever is known of it. */
-export type ExclusionTest = (place: Partial<NonNullable<StreamDescriptor["origin"]>>) => boolean;
+/**
+ * Whether `exclude` in config.json covers a place, by whatever is known of it. Null stands for the folder of history
+ * that does not tell where it was made, which may be an excluded one.
+ */
+export type ExclusionTest = (place: Partial<NonNullable<StreamDescriptor["origin"]>> | null) => boolean;
 
 /** Compiles the `exclude` section of config.json. Null when it excludes nothing. */
 export async function exclusionsOf({
   directories,
   projects,
-}: Config["exclude"]): Promise<ExclusionTest | null> {
+  unknown = true,
+}: Omit<Config["exclude"], "unknown"> & { unknown?: boolean }): Promise<ExclusionTest | null> {
   if (directories.length + projects.length === 0) return null;
   const { default: picomatch } = await import("picomatch");
   // Case is ignored: leaving out too much is the safer mistake. Folders have parentheses, so those are text.
@@ -35,11 +39,17 @@ export async function exclusionsOf({
   const literals = folders.map((folder) => `${folder.toLowerCase()}/`);
   const inFolder = (path: string) =>
     isFolder(path) || literals.some((folder) => `${path.toLowerCase()}/`.startsWith(folder));
-  const isExcluded: ExclusionTest = ({ cwd, root, project, projectId, others = [] }) =>
+  const covers = ({
+    cwd,
+    root,
+    project,
+    projectId,
+    others = [],
+  }: NonNullable<Parameters<ExclusionTest>[0]>): boolean =>
     [cwd, root].some((path) => path && spellingsOf(path).some(inFolder)) ||
     [project, projectId].some((name) => name && isProject(name)) ||
-    others.some(isExcluded);
-  return isExcluded;
+    others.some(covers);
+  return (place) => (place ? covers(place) : unknown);
 }
 
 /** A folder that is excluded by its Windows name is excluded in WSL too, and the other way round. */

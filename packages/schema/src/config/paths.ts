@@ -62,7 +62,7 @@ export function resolveExclusions(
     // `acme/app` is the end of an id such as `github.com/acme/app`.
     return id.includes("/") ? [id, `**/${id.replace(/\.git$/, "")}`] : id;
   });
-  return { directories: [...new Set(directories.flatMap(withRealPath))], projects };
+  return { ...exclude, directories: [...new Set(directories.flatMap(withRealPath))], projects };
 }
 
 /** Clients record a directory by its real path, so a glob that leads through a link needs that spelling too. */

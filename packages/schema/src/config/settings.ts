@@ -27,6 +27,11 @@ export const SETTINGS = {
         default: [],
         help: "Globs for projects to leave out, by name, id, alias, remote URL, owner/name or folder",
       },
+      unknown: {
+        type: "boolean",
+        default: true,
+        help: "With any exclusion, also leave out history whose folder is unknown",
+      },
     },
   },
   aliases: {

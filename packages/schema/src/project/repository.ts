@@ -8,6 +8,8 @@ import { normalizeRemote } from "./remote.js";
 export interface Repository {
   /** The main checkout, or the repository itself when it is bare. */
   root: string;
+  /** The top of the working tree in which it was found, which differs from `root` in a linked worktree. */
+  checkout: string;
   /** The git directory that all worktrees share. */
   commonDirectory: string;
 }
@@ -17,12 +19,12 @@ export function findRepository(directory: string): Repository | null {
   if (!isAbsolute(directory)) return null;
   for (let folder = realPathOf(directory); ; folder = dirname(folder)) {
     const repository = repositoryAt(folder);
-    if (repository) return { ...repository, root: realPathOf(repository.root) };
+    if (repository) return { ...repository, root: realPathOf(repository.root), checkout: folder };
     if (folder === dirname(folder)) return null;
   }
 }
 
-function repositoryAt(folder: string): Repository | null {
+function repositoryAt(folder: string): Omit<Repository, "checkout"> | null {
   const marker = join(folder, ".git");
   if (existsSync(join(marker, "HEAD"))) return { root: folder, commonDirectory: marker };
   const pointer = /^gitdir: *(.+)/.exec(readText(marker))?.[1];

@@ -131,7 +131,7 @@ function isWanted(tools: Tools, provider: string, { path, stream }: TranscriptSo
   };
   const origin = findOrigin(tools, adapter, job, []);
   return (
-    !(origin && tools.isExcluded?.(origin)) &&
+    !tools.isExcluded?.(origin) &&
     !tools.forgetFilter.tombstones.names(sessionId) &&
     !tools.forgetFilter.tombstones.covers({ ...origin, sessionId, startedAt: modifiedAt, lastAt: modifiedAt })
   );

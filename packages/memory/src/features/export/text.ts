@@ -5,7 +5,7 @@ import type { ImportSessionResult } from "./schemas.js";
 const IMPORT_OUTCOMES: Readonly<Record<string, string>> = {
   present: "is already here",
   forgotten: "was forgotten here, and stays out",
-  excluded: "is excluded by config.json",
+  excluded: "is excluded by config.json, or its folder is unknown and may be",
   expired: "is older than the age limit in config.json",
 };
 

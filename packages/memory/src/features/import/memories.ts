@@ -6,7 +6,7 @@ import { headline } from "@backtrail/ranking";
 import { createRedactor, type Redactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
 import { decodeText, isFile } from "@backtrail/schema/files";
-import { exclusionsOf, projectOf } from "@backtrail/schema/log";
+import { projectOf } from "@backtrail/schema/log";
 import type { ImportedEvent } from "../../core/append-unknown.js";
 import type { Core } from "../../core/core.js";
 import type { ImportOptions } from "./options.js";
@@ -88,7 +88,7 @@ async function savedNotes(run: ImportRun, saved: readonly SavedMemories[]): Prom
   const notes: Note[] = [];
   for (const each of saved.filter(({ files }) => files.length > 0)) {
     const cwd = await each.directory(() => run.sessions(), run.skip.bind(run));
-    if (cwd || !(await exclusionsOf(run.core.workspace.settings.config.exclude)))
+    if (cwd || !run.core.workspace.settings.isExcluded?.(null))
       notes.push(...each.files.map((path) => ({ path, owner: each.owner, cwd })));
     else
       run.warnings.push(`Left out ${each.folder}: its project is unknown, and config.json may exclude it.`);

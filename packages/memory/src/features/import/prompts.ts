@@ -5,7 +5,6 @@ import { classifyIntent, headline } from "@backtrail/ranking";
 import { createRedactor } from "@backtrail/redact";
 import { BacktrailError } from "@backtrail/schema";
 import { isFile } from "@backtrail/schema/files";
-import { exclusionsOf } from "@backtrail/schema/log";
 import type { SessionRecord } from "@backtrail/store";
 import type { ImportedEvent } from "../../core/append-unknown.js";
 import type { Core } from "../../core/core.js";
@@ -52,8 +51,7 @@ export async function importPrompts(
       return null;
     };
   };
-  const { config } = core.workspace.settings;
-  const hasExclusions = (await exclusionsOf(config.exclude)) !== null;
+  const { config, isExcluded } = core.workspace.settings;
   const { redact } = createRedactor(config.redaction);
   const sessions = await run.sessions();
   const byId = new Map(sessions.map((session) => [session.sessionId, session]));
@@ -67,7 +65,7 @@ export async function importPrompts(
         const prompt = { ...line, text: redact(line.text) };
         const session = byId.get(prompt.sessionId ?? "") ?? findHolder(prompt);
         // Some clients record no directory, and an excluded session is never in the index to tell it.
-        if (hasExclusions && !session && !prompt.cwd) unplaced++;
+        if (!session && !prompt.cwd && isExcluded?.(null)) unplaced++;
         else yield eventOf(idOf(line), prompt, session);
       }
     }

@@ -24,6 +24,7 @@ const OUTCOMES: readonly SkipReason[] = [
   "orphan",
   "forgotten",
   "forgotten-session",
+  "unknown-folder",
 ];
 /** Failures that pass by themselves, with no change to the file. */
 const PASSING = /\bE(?:BUSY|AGAIN|MFILE|NFILE|NOMEM|IO|TIMEDOUT|STALE)\b|database is (?:locked|busy)/;
@@ -104,11 +105,17 @@ export class Survey {
 
   /** Visits again the files that were left out and may belong to one of these sessions, and returns them. */
   recall(sessionIds: readonly string[]): ChangedFile[] {
+    if (sessionIds.length === 0) return [];
+    return this.retry((outcome, path) => outcome === "orphan" || sessionIds.some((id) => path.includes(id)));
+  }
+
+  /** Visits again those of the files that were left out which are wanted, and returns them. */
+  retry(isWanted: (outcome: SkipReason | undefined, path: string) => boolean): ChangedFile[] {
     const known = this.files.length;
-    for (const position of sessionIds.length > 0 ? this.#manifest.leftOut() : []) {
+    for (const position of this.#manifest.leftOut()) {
       const { path, root, outcome } = this.#manifest.get(position);
-      const isRelated = OUTCOMES[outcome - 1] === "orphan" || sessionIds.some((id) => path.includes(id));
-      if (isRelated && !this.#positions.has(path)) this.#visit(path, root, statOf(path), position);
+      if (isWanted(OUTCOMES[outcome - 1], path) && !this.#positions.has(path))
+        this.#visit(path, root, statOf(path), position);
     }
     return this.files.slice(known);
   }

@@ -8,7 +8,7 @@ import type { TaskOptions } from "../../core/options/task.js";
 import type { Settings } from "../../core/settings.js";
 import type { Workspace } from "../../core/workspace.js";
 import { ActivityKeeper } from "../digests/keeper.js";
-import type { IngestSetup } from "../job.js";
+import type { IngestSetup, Job } from "../job.js";
 import { createTools, type Tools } from "../tools.js";
 import { indexEventLogs } from "./event-logs.js";
 import { Manifest } from "./manifest.js";
@@ -45,8 +45,9 @@ export async function update(
     const pending = changes && index.read(readNotes)?.pending;
     if (!changes || pending) mergeCopies(settings, tools, index, writer, pending?.sessions);
     const first = await pass(workspace, index, writer, tools, changes, options);
-    // Sessions whose archive fell short have been dropped from the index. A look at every file brings them back.
-    const result = first.lost ? await pass(workspace, index, writer, tools, null, options) : first;
+    // Sessions whose archive fell short have been dropped from the index, and a session whose folder has just become
+    // known still lacks its events. A look at every file and log brings them back.
+    const result = first.isPartial ? await pass(workspace, index, writer, tools, "again", options) : first;
     return {
       sessions: result.sessions,
       bytes: result.bytes,
@@ -81,14 +82,16 @@ async function pass(
   index: Index,
   writer: IndexWriter,
   tools: Tools,
-  changes: Changes | null,
+  start: Changes | "again" | null,
   options: TaskOptions,
 ) {
   const { settings } = workspace;
+  const changes = start === "again" ? null : start;
   const startedAt = Date.now();
   const notes = index.read(readNotes) ?? firstNotes(workspace);
   const manifest = changes?.manifest ?? new Manifest();
   const survey = new Survey(settings, manifest, changes?.entries ?? new Map());
+  survey.lostEventLog ||= start === "again";
   // Before the age limit removes a session, the index must have read all of it: it may have been resumed elsewhere.
   const hasExpired =
     tools.setup.expiredBefore > -Infinity &&
@@ -101,6 +104,8 @@ async function pass(
   const checksArchive =
     !changes || mayLeaveOut || hasExpired || startedAt - notes.archiveCheckedAt > ARCHIVE_CHECK_MS;
   survey.recall(compared.map(({ sessionId }) => sessionId));
+  // A client may name a session's folder later, in a file that is not watched.
+  if (checksArchive) survey.retry((outcome) => outcome === "unknown-folder");
   const jobs = index.read((snapshot) =>
     planJobs(settings, snapshot, survey, tools.archive, checksArchive ? "all" : compared),
   );
@@ -124,6 +129,8 @@ async function pass(
   const events = indexEventLogs({ ...tools, isExcluded }, writer, survey, notes);
   writer.setNote("refresh", JSON.stringify({ ...notes, events, excluded }));
   const lost: SessionKey[] = [];
+  const unplaced = new Set(checksArchive ? [] : notes.unplaced);
+  for (const { sessionId } of jobs) unplaced.delete(sessionId);
   const activity = new ActivityKeeper(workspace);
   const bytes = await runJobs(
     tools,
@@ -134,6 +141,7 @@ async function pass(
       if (step.type === "leftOut") survey.leaveOut(step.path, step.outcome, step.message);
       else if (step.type === "borrowed") workspace.borrow(step.lines);
       else if (step.type === "lost") lost.push(step.session);
+      else if (step.type === "unplaced") unplaced.add(step.sessionId);
     },
     options,
   );
@@ -154,6 +162,7 @@ async function pass(
     withoutAdapter,
     events,
     excluded,
+    unplaced: [...unplaced].sort(),
     pending:
       pending?.mustErase || withheld.length > 0
         ? { mustErase: false, ...pending, sessions: withheld, eventIds: [] }
@@ -174,7 +183,11 @@ async function pass(
   } else writer.tidy();
   await activity.finish(options, changes !== null);
   const warnings = Object.entries(unreadable).flatMap(([path, why]) => (notes.unreadable?.[path] ? [] : why));
-  return { sessions: jobs.length, bytes, warnings, lost: lost.length > 0 };
+  const hasReturned = (job: Job) =>
+    excludedIds.has(job.sessionId) &&
+    job.indexed.length === 0 &&
+    index.read((snapshot) => snapshot.sessions.streams(job).length > 0);
+  return { sessions: jobs.length, bytes, warnings, isPartial: lost.length > 0 || jobs.some(hasReturned) };
 }
 
 /** Applies the user's age limit. Returns whether it removed anything. */
