@@ -200,3 +200,20 @@ test("resume gives the client's command, or says where to open a task", async ()
   expect((await memory.resume(DROID)).argv).toEqual(["droid", "--resume", DROID]);
   await expect(memory.resume(TASK)).rejects.toThrow("Open the task from Cline's history.");
 });
+
+test.each([
+  ["missing", (home) => home.remove(CONVERSATION)],
+  ["empty", (home) => home.write(CONVERSATION, "[]")],
+])("a task whose conversation is %s is reported, and read when that is back", async (_, lose) => {
+  const home = homeWith("cline", `tasks/${TASK}`);
+  const conversation = readFileSync(home.at(CONVERSATION), "utf8");
+  lose(home);
+  home.write(`${CLINE}/tasks/2/ui_messages.json`, "[]");
+  const memory = await home.open();
+  expect((await memory.refresh()).warnings).toEqual([expect.stringMatching(`${TASK}.* is missing or empty`)]);
+  expect((await memory.indexStats()).skipped).toEqual({ unreadable: 1 });
+  expect(JSON.stringify(await memory.doctor())).toContain("is missing or empty");
+  home.write(CONVERSATION, conversation);
+  await memory.refresh();
+  expect(await countsOf(memory, ["sandpiper"])).toEqual([1]);
+});

@@ -31,7 +31,7 @@ export function isTaskFile(path: string): boolean {
 
 /** A subtask of Roo Code's is a sub-agent of the task that it descends from. */
 export function taskStreams(path: string): StreamIdentity[] {
-  if (!existsSync(path)) return [];
+  if (!existsSync(path)) return noConversation(path);
   const folder = dirname(path);
   const id = basename(folder);
   const { rootTaskId, parentTaskId } = readManifest(join(folder, HISTORY_ITEM));
@@ -45,7 +45,7 @@ export function taskLines(path: string, { sessionId, role }: StreamIdentity): st
   const folder = dirname(path);
   const id = basename(folder);
   const messages = readMessages(path);
-  if (messages.length === 0) return [];
+  if (messages.length === 0) return noConversation(path);
   const { content: shown, damage } = readSideFile(join(folder, DISPLAY));
   const { workspace, parentTaskId } = readManifest(join(folder, HISTORY_ITEM));
   const header = {
@@ -56,6 +56,17 @@ export function taskLines(path: string, { sessionId, role }: StreamIdentity): st
   };
   const records = taskRecords(id, messages, arrayOf(shown).map(objectOf), role !== "main");
   return [header, ...records, ...damage].map((record) => JSON.stringify(record));
+}
+
+/**
+ * Nothing, for a task that has not begun.
+ *
+ * @throws When the user was shown messages, so that the task is reported and read once it has its conversation.
+ */
+function noConversation(path: string): [] {
+  const display = join(dirname(path), DISPLAY);
+  if (!existsSync(display) || readMessages(display).length === 0) return [];
+  throw new Error(`${path} is missing or empty, and its task cannot be read from ${DISPLAY} alone.`);
 }
 
 /** The client describes the workspace in the last block of the first message. */
