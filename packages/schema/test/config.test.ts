@@ -48,7 +48,7 @@ test("reads past a BOM, expands paths and keeps unknown keys", async () => {
   write("config.json", `\uFEFF${JSON.stringify(given)}`);
   expect(await loadConfig(env)).toMatchObject({
     sources: { claude: [join(home, "c")], codex: [join(data, "old")], copilot: [] },
-    exclude: { directories: [`${home}/clients/**`, "**/~tmp"], projects: [] },
+    exclude: { directories: [`${home}/clients/**`, "**/~tmp"], projects: [], unknown: true },
     sessionStart: { focus: true },
   });
 });
