@@ -1,6 +1,7 @@
 export { configSchema } from "./config/schema.js";
 export { BacktrailError } from "./error.js";
 export { eventSchemaFor, eventSchemas } from "./events/catalogue.js";
+export { type CommitSummary, formatCommitSummary, parseCommitSummary } from "./events/commit-summary.js";
 export { type CreatedEvent, createEvent, type EventInput } from "./events/create.js";
 export { defineEventType, type EventOf, type EventType } from "./events/define.js";
 export { type BacktrailEvent, eventSchema } from "./events/envelope.js";

@@ -1,4 +1,4 @@
-import { type BacktrailEvent, formatRef } from "@backtrail/schema";
+import { type BacktrailEvent, formatRef, parseCommitSummary } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import { commandStepOf } from "../turn/commands.js";
 import { projectPaths } from "../turn/paths.js";
@@ -27,11 +27,11 @@ export function digestEvent(event: BacktrailEvent, rootOf: (cwd: string) => stri
     return paths.map((path) => ({ ...at, path: nameOf(path) }));
   };
 
-  const isCommit = event.type === "git_commit";
-  const sha = isCommit ? stringOrEmpty(event.commit_hash) || told(/\bCommit ([\da-f]{7,64}):/) : "";
-  const subject = summary.replace(/^(?:\[\w+\] )?Commit [\da-f]+: | \| files: .*$/g, "");
+  const commit = event.type === "git_commit" ? parseCommitSummary(summary) : null;
+  const sha = commit ? stringOrEmpty(event.commit_hash) || commit.hash : "";
+  const subject = commit?.subject ?? "";
   // Git names a commit's files from the top of the checkout.
-  const committed = isCommit ? split(stringOrEmpty(event.files_changed) || told(/ \| files: (.*)$/)) : [];
+  const committed = commit ? split(stringOrEmpty(event.files_changed) || commit.files.join()) : [];
   const isCommand = event.type === "tool_bash" || event.type === "git_push";
   const command = isCommand ? stringOrEmpty(event.command) || told(/^(?:Ran|Pushed): (.*)$/s) : "";
   const exitCode = typeof event.exit_code === "number" ? event.exit_code : null;

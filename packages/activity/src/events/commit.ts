@@ -1,4 +1,4 @@
-import type { EventInput } from "@backtrail/schema";
+import { type EventInput, formatCommitSummary } from "@backtrail/schema";
 
 /** How much a commit changed. */
 export interface CommitSize {
@@ -59,14 +59,14 @@ function described({ hash, subject, files = [], size }: Commit): EventInput {
     : (WORDING.find(([, words]) => words.test(subject))?.[0] ?? "other");
   const fileCount = size ? size.filesNew + size.filesModified + size.filesDeleted : files.length;
   const isRelease = /\brelease\b|\bv\d+\.\d+/i.test(subject);
-  const listed = files.slice(0, MOST_FILES).join(",");
+  const listed = files.slice(0, MOST_FILES);
   return {
     type: "git_commit",
-    summary: `[${type}] Commit${hash && ` ${hash.slice(0, 7)}`}: ${subject}${listed && ` | files: ${listed}`}`,
+    summary: formatCommitSummary({ hash, subject, files: listed }, type),
     salience: ((SALIENCE[type] ?? 4) + Number(fileCount > 5) + Number(isRelease)) / 10,
     commit_type: type,
     title: subject,
-    ...(listed && { files_changed: listed }),
+    ...(listed.length > 0 && { files_changed: listed.join(",") }),
     ...(size && { diff_shape: shapeOf(size, prefix ?? null) }),
   };
 }

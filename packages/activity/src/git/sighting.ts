@@ -1,4 +1,4 @@
-import { type EventInput, hash } from "@backtrail/schema";
+import { type EventInput, hash, parseCommitSummary } from "@backtrail/schema";
 
 /** What one event says of a commit, in numbers. It is enough to recognise the commit in another event. */
 export interface CommitSighting {
@@ -78,14 +78,14 @@ export function sightingOf(event: EventInput, calledAt?: number): Sighting | und
   }
   const isAttempt = event.type === "attempted_commit";
   if (event.type !== "git_commit" && !isAttempt) return undefined;
-  const [, toldHash, told] = /Commit ([\da-f]{7})\w*: (.*?)(?: \| files: |$)/.exec(event.summary ?? "") ?? [];
-  const subject = textOf(event.title) ?? told;
+  const told = parseCommitSummary(event.summary ?? "");
+  const subject = textOf(event.title) ?? (told.hash ? told.subject : undefined);
   // An import dates a commit by its author, where a hook gives the time at which it ran.
   const isImported = event.author !== undefined && event.session_id === undefined;
   const squashes = squashedSubjects(subject ?? "", textOf(event.body) ?? "");
   return {
     of: "commit",
-    hash: textOf(event.commit_hash)?.slice(0, 7) ?? toldHash,
+    hash: (textOf(event.commit_hash) ?? told.hash).slice(0, 7) || undefined,
     parent: textOf(event.parent_hash)?.slice(0, 7),
     subject: subject ? subjectKey(subject) : undefined,
     authoredAt: timeOf(event.authored_at ?? (isImported && event.timestamp)),

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { commitEvent } from "@backtrail/activity";
-import { BacktrailError, type BacktrailEvent } from "@backtrail/schema";
+import { BacktrailError, type BacktrailEvent, parseCommitSummary } from "@backtrail/schema";
 import { isFile, pathsIn } from "@backtrail/schema/files";
 
 /** The folder holds other JSONL files too, which are no events. The main log comes first. */
@@ -68,7 +68,7 @@ function completed(event: BacktrailEvent): BacktrailEvent {
 function withOurIds(events: readonly BacktrailEvent[]): BacktrailEvent[] {
   const commits = new Map<string, { event_id: string; commit_hash: string }>();
   for (const { event_id, type, commit_hash, summary = "" } of events) {
-    const hash = [commit_hash, /\bCommit ([\da-f]{7,64})\b/.exec(summary)?.[1]].find(
+    const hash = [commit_hash, parseCommitSummary(summary).hash].find(
       (each): each is string => typeof each === "string" && /^[\da-f]{7,64}$/.test(each),
     );
     if (type === "git_commit" && hash) {

@@ -1,4 +1,5 @@
 import type { Outcome } from "@backtrail/memory";
+import { parseCommitSummary } from "@backtrail/schema";
 import { day } from "./format";
 import { Badge } from "./labels";
 
@@ -7,7 +8,10 @@ const TONES = { kept: "good", reverted: "bad", "changed since": "warn", unknown:
 export const shortHash = (sha: string) => sha.slice(0, 7);
 
 /** A commit event's summary without the tag before it and the files after it. */
-export const commitLine = (summary: string) => summary.replace(/^\[\w+\] (?=Commit)| \| files: .*/gs, "");
+export function commitLine(summary: string): string {
+  const { hash, subject } = parseCommitSummary(summary);
+  return `Commit${hash && ` ${hash}`}${subject && `: ${subject}`}`;
+}
 
 export function OutcomeBadge({ status, reason }: Outcome) {
   return (

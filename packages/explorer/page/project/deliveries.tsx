@@ -1,7 +1,8 @@
+import { parseCommitSummary } from "@backtrail/schema";
 import { useApi } from "../api/queries";
 import { addressOf, joinList, Link } from "../app/address";
 import { day } from "../kit/format";
-import { commitLine, shortHash } from "../kit/outcome";
+import { shortHash } from "../kit/outcome";
 import { Item, type OfProject, Section } from "./Section";
 
 const RECENT = 20;
@@ -31,11 +32,7 @@ export function Commits({ project }: OfProject) {
     <Section title="Recent commits" none="No commit is known." {...useEvents(project, "git_commit")}>
       {(events) =>
         events.map(({ event_id, summary = "", commit_hash: hash, timestamp, ref }) => (
-          <Item
-            key={event_id}
-            to={addressOf(ref)}
-            text={commitLine(summary).replace(/^Commit \w+: ?/, "") || "Commit"}
-          >
+          <Item key={event_id} to={addressOf(ref)} text={parseCommitSummary(summary).subject || "Commit"}>
             {typeof hash === "string" && <code>{shortHash(hash)}</code>}
             {day(timestamp)}
             {typeof hash === "string" && <WhyLink of={shortHash(hash)} project={project} />}

@@ -1,5 +1,5 @@
 import { ATTEMPTED_COMMIT, actionId, actionKeyOf, sightingOf } from "@backtrail/activity";
-import type { EventInput } from "@backtrail/schema";
+import { type EventInput, parseCommitSummary } from "@backtrail/schema";
 import { hashOf } from "../terms/chunk.js";
 
 /** The types of event that a transcript can hold. An action is stored with its type's position here. */
@@ -55,15 +55,14 @@ export function idOf(key: number): string {
 }
 
 function commitKey({ commit_hash: hash, summary = "", event_id = "" }: EventInput): number | null {
-  const known =
-    typeof hash === "string" ? hash : /^(?:(?!Commit: ).)*?Commit ([\da-f]{7})/.exec(summary)?.[1];
+  const known = typeof hash === "string" ? hash : parseCommitSummary(summary).hash;
   return keyOf(known ? `git-${known.slice(0, 7)}` : event_id);
 }
 
 /** Observers differ in the folders that they name, and in where they cut a command. */
 function gistOf({ type, summary = "", url }: EventInput): string {
   if (type.includes("_compaction_")) return type.replace(/^(milestone_compaction).*/, "$1");
-  if (type === "git_commit") return summary.replace(/^.*?Commit \w+: | \| files: .*/gs, "").slice(0, 40);
+  if (type === "git_commit") return parseCommitSummary(summary).subject.slice(0, 40);
   if (type === "tool_file_edit")
     return summary.replace(/^Modified: | \(via bash\)$/g, "").replace(/(?<![^,])[^,]*[/\\]/g, "");
   return `${type} ${typeof url === "string" ? url : summary.slice(0, 120)}`;

@@ -1,6 +1,6 @@
 import { isPage } from "@backtrail/activity";
 import { distinctBy, headline } from "@backtrail/ranking";
-import { formatRef } from "@backtrail/schema";
+import { formatRef, parseCommitSummary } from "@backtrail/schema";
 import type { View } from "../../core/workspace.js";
 import type { TimelineEvent } from "../../read/events/schemas.js";
 import type { FocusItem } from "./schemas.js";
@@ -25,8 +25,8 @@ export function itemOf(
   event: TimelineEvent,
   text = firstText(event.summary, event.description, event.type),
 ): FocusItem {
-  const plain =
-    event.type === "git_commit" ? text.replace(/^(?:\[\w+\] )?Commit (\w+):| \| files: .*/gs, "$1") : text;
+  const commit = event.type === "git_commit" && parseCommitSummary(text);
+  const plain = (commit && `${commit.hash} ${commit.subject}`.trim()) || text;
   return { text: headline(plain, ITEM_CHARACTERS), timestamp: event.timestamp ?? null, ref: event.ref };
 }
 

@@ -1,6 +1,6 @@
 import { PAUSE_MS } from "@backtrail/activity";
 import { groupBy, headline } from "@backtrail/ranking";
-import { RECALL_START } from "@backtrail/schema";
+import { parseCommitSummary, RECALL_START } from "@backtrail/schema";
 import type { EventQuery } from "@backtrail/store";
 import { checkFilters, clockFor } from "../../core/options/filters.js";
 import { timeOption } from "../../core/options/values.js";
@@ -109,7 +109,8 @@ function daysOf(events: readonly TimelineEvent[], dayOf: (time: number) => strin
 
 function commitOf(event: TimelineEvent): Commit {
   const item = itemOf(event);
-  const [, hash = "", text = ""] = /^(?:([\da-f]{7,})(?: |$))?(.*)/s.exec(item.text) ?? [];
+  const { hash } = parseCommitSummary(firstText(event.summary));
+  const text = item.text.slice(hash.length).trim();
   const [, squashed, merged] = MERGE_TITLE.exec(text) ?? [];
   return { ...item, text, hash, merges: Number(squashed ?? merged) || null };
 }
