@@ -3,7 +3,7 @@ import { archivedMainLines } from "@backtrail/archive";
 import type { StreamDescriptor } from "@backtrail/schema";
 import type { ChangedSource } from "../core/parts/source.js";
 import { MAX_DOCUMENT_BYTES } from "../core/parts/source-frames.js";
-import { sourceLines } from "../core/parts/source-lines.js";
+import { holdLines, sourceLines } from "../core/parts/source-lines.js";
 import { catchUp, unreadStream } from "./from-archive.js";
 import { takeIn } from "./from-source.js";
 import type { Job, JobMessage, SkipReason } from "./job.js";
@@ -17,7 +17,13 @@ const DIRECTORY_WAIT_MS = 60_000;
 
 /** Brings one session up to date: first from the archive, then from the client's files. */
 export function* runJob(tools: Tools, job: Job): Generator<JobMessage> {
-  yield* ingest(tools, job);
+  // The first source tells where the session ran and whose fork it is, before it is archived.
+  const release = job.sources[0] && holdLines(job.sources[0]);
+  try {
+    yield* ingest(tools, job);
+  } finally {
+    release?.();
+  }
   yield { type: "done" };
 }
 

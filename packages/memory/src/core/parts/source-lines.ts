@@ -4,6 +4,15 @@ import { openForeignDatabase } from "@backtrail/store";
 import { loadedAdapter } from "../adapters/registry.js";
 import type { ChangedSource } from "./source.js";
 
+/** The sources that are assembled only once, with their lines from then on. */
+const held = new WeakMap<ChangedSource, string[] | null>();
+
+/** Keeps a source's assembled lines for all who read it, until the returned function is called. */
+export function holdLines(source: ChangedSource): () => void {
+  held.set(source, null);
+  return () => held.delete(source);
+}
+
 /** The lines of a source beyond `cursor`, as they stand in its file or as its adapter assembles them. */
 export function lineBatches(
   source: ChangedSource,
@@ -13,7 +22,11 @@ export function lineBatches(
   if (!source.stream.assembled) return readLines(source.path, cursor, { batchBytes });
   const adapter = loadedAdapter(source.provider ?? "");
   if (!adapter) throw new Error(`No adapter is loaded for ${source.path}.`);
-  return readSourceLines(adapter, { ...source, openDatabase: openForeignDatabase }, cursor, { batchBytes });
+  if (held.get(source) === null && adapter.assemble)
+    held.set(source, [...adapter.assemble(source.path, source.stream, openForeignDatabase)]);
+  const lines = held.get(source);
+  const reader = lines ? { ...adapter, assemble: () => lines } : adapter;
+  return readSourceLines(reader, { ...source, openDatabase: openForeignDatabase }, cursor, { batchBytes });
 }
 
 /** A source's lines from its start, read only when asked for. */
