@@ -20,6 +20,11 @@ export interface PartEvent {
   recordId: string | null;
   /** A 48-bit hash, equal for copies of this part in forks and rewritten files, and distinct within a file. */
   key: number;
+  /**
+   * A 48-bit hash that another session has only if one is a copy of the other. It links the forks of a client that
+   * has no `globalKeys` and names no parent. One in each turn of the main thread is enough.
+   */
+  copyKey?: number;
   /** Epoch milliseconds. A record without a time takes the last one before it. */
   timestamp: number | null;
   /** On a compaction's summary: who asked for it. Codex does not record that. */

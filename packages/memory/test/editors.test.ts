@@ -1,7 +1,7 @@
 import { cpSync, utimesSync } from "node:fs";
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
-import { editorUserFolders } from "@backtrail/adapters";
+import { builtInAdapters, editorUserFolders } from "@backtrail/adapters";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import { archivedText, countsOf, hitsOf } from "@backtrail/testing/archived";
 import { fixtures, temporaryHome } from "@backtrail/testing/home";
@@ -55,7 +55,7 @@ const EDITORS = {
 const FIRST = [START, "Count the godwits", "Eleven curlews too"];
 const SECOND = [START + 60_000, "Count the plovers", "None but a dotterel"];
 
-describe.each(Object.entries(EDITORS))("a chat of %s", (_, write) => {
+describe.each(Object.entries(EDITORS))("a chat of %s", (provider, write) => {
   async function begun(...turns) {
     const home = temporaryHome();
     write(home, turns);
@@ -71,6 +71,20 @@ describe.each(Object.entries(EDITORS))("a chat of %s", (_, write) => {
     await memory.indexRebuild();
     expect(await countsOf(memory, ["curlews", "dotterel"])).toEqual([1, 1]);
     expect(await memory.sessions()).toMatchObject([{ project: "shop" }]);
+  });
+
+  test("is read once when it is new, and once when it has grown", async () => {
+    const assemble = vi.spyOn(
+      builtInAdapters.find(({ id }) => id === provider),
+      "assemble",
+    );
+    onTestFinished(() => assemble.mockRestore());
+    const { home, memory } = await begun(FIRST);
+    expect(assemble).toHaveBeenCalledTimes(1);
+    write(home, [FIRST, SECOND]);
+    await memory.refresh();
+    expect(assemble).toHaveBeenCalledTimes(2);
+    expect(await countsOf(memory, ["dotterel"])).toEqual([1]);
   });
 
   test("keeps an edited prompt, as abandoned", async () => {
@@ -114,6 +128,55 @@ describe.each(Object.entries(EDITORS))("a chat of %s", (_, write) => {
 });
 
 describe("Cursor", () => {
+  const THIRD = [START + 120_000, "Count the avocets", "Two"];
+  const undated = ([, ...said]) => [null, ...said];
+  const long = [null, "Count the godwits", `Eleven curlews too. ${"They wade. ".repeat(20)}`];
+
+  test.each([
+    ["dated", FIRST, SECOND, THIRD],
+    ["undated", long, undated(SECOND), undated(THIRD)],
+  ])("counts what a duplicated, %s chat copied once", async (_, first, second, third) => {
+    const home = temporaryHome();
+    const goOn = (minutes) => [first[0] && START + minutes * 60_000, "Onward", "Yes"];
+    EDITORS.cursor(home, [first, second, goOn(5)], "z1");
+    const memory = await home.refreshed();
+    EDITORS.cursor(home, [first, third, goOn(6)], "a2");
+    await memory.refresh();
+    expect(await countsOf(memory, ["curlews", "dotterel", "avocets"])).toEqual([1, 1, 1]);
+    const turns = async (id) => (await memory.context(id)).turns.map(({ inherited }) => inherited);
+    expect([await turns("z1"), await turns("a2")]).toEqual([
+      [false, false, false],
+      [true, false, false],
+    ]);
+  });
+
+  test.each([
+    ["one prompt that two agents answered", FIRST, [START, FIRST[1], "Twelve"]],
+    ["the same words at another time", FIRST, [START + 60_000, ...FIRST.slice(1)]],
+    ["a short exchange without a time", undated(FIRST), undated(FIRST)],
+  ])("takes %s for no copy", async (_, one, other) => {
+    const home = temporaryHome();
+    EDITORS.cursor(home, [one]);
+    EDITORS.cursor(home, [other], "s2");
+    const sessions = await (await home.refreshed()).sessions();
+    expect(sessions.map(({ parentSessionId }) => parentSessionId)).toEqual([null, null]);
+  });
+
+  test("forgets a chat in its duplicates, also in a later one, and a duplicate by itself", async () => {
+    const home = temporaryHome();
+    EDITORS.cursor(home, [FIRST]);
+    EDITORS.cursor(home, [FIRST, SECOND], "s2");
+    EDITORS.cursor(home, [FIRST, THIRD], "s3");
+    const memory = await home.refreshed();
+    await memory.forget({ session: "s3", yes: true });
+    expect(await countsOf(memory, ["curlews", "dotterel", "avocets"])).toEqual([1, 1, 0]);
+    await memory.forget({ session: "s1", yes: true });
+    EDITORS.cursor(home, [FIRST, [START + 180_000, "Count the knots", "Six"]], "s4");
+    await memory.refresh();
+    expect(await countsOf(memory, ["dotterel", "knots"])).toEqual([1, 1]);
+    expect(archivedText(home)).not.toMatch(/godwit|curlew/);
+  });
+
   test("explains a line, and counts a commit only when the repository has it", async () => {
     const home = temporaryHome();
     const git = repository(home, "shop", "https://github.com/acme/shop.git");

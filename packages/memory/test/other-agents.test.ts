@@ -122,6 +122,23 @@ describe("Gemini CLI and OpenCode", () => {
     expect(archivedText(home)).not.toMatch(/herringbone|texsolv|sandpiper|dunlin/);
   });
 
+  test("a fork from before 2.x, which has new ids and names no parent, is found once", async () => {
+    const { home, client } = homeOfBoth();
+    const copy = (table, where, changes) =>
+      client.exec(`CREATE TEMP TABLE copy AS SELECT * FROM ${table} WHERE ${where} = 'ses_dye';
+        UPDATE copy SET id = id || '_f', ${changes}; INSERT INTO ${table} SELECT * FROM copy; DROP TABLE copy`);
+    copy("session", "id", "time_created = time_created + 3600000");
+    copy("message", "session_id", "session_id = 'ses_dye_f'");
+    copy("part", "session_id", "session_id = 'ses_dye_f', message_id = message_id || '_f'");
+    addMessage(client, "ses_dye_f", "msg_d9", "user", { type: "text", text: "And cochineal?" });
+    const memory = await home.refreshed();
+    expect(await countsOf(memory, ["madder", "cochineal"])).toEqual([1, 1]);
+    const fork = (await memory.sessions()).find(({ sessionId }) => sessionId === "ses_dye_f");
+    expect(fork.parentSessionId).toBe("ses_dye");
+    await memory.forget({ session: "ses_dye", yes: true });
+    expect(await countsOf(memory, ["madder", "cochineal"])).toEqual([0, 1]);
+  });
+
   test("a forgotten session does not come back when its database changes", async () => {
     const { home, client } = homeOfBoth();
     const memory = await home.refreshed();

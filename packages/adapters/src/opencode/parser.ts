@@ -67,6 +67,8 @@ export class OpenCodeParser extends ResumableParser<null> {
     parts.forEach((part, slot) => {
       const key = ledger.claim(hash(hash(seed, part.type), part.text));
       timeline.part(home, part, slot, stringOf(record.id) ?? null, key, placementOf(part));
+      // Before 2.x a fork names no parent and has new ids, but its prompts keep their times to the millisecond.
+      if (part.type === "prompt" && created !== undefined) timeline.provesCopy(key);
     });
     for (const piece of piecesOf(record)) this.#readPiece(piece);
 

@@ -122,6 +122,12 @@ export class Timeline {
     this.#events.push(event);
   }
 
+  /** Gives the part that was just reported its `copyKey`. */
+  provesCopy(copyKey: number): void {
+    const event = this.#events.at(-1);
+    if (event?.type === "part" && event.agentId === null) event.copyKey = copyKey;
+  }
+
   /** Notes who asked for a compaction, for the summary that follows. */
   compacting(thread: Thread, recorded: unknown): void {
     thread.trigger = recorded === "manual" ? "manual" : typeof recorded === "string" ? "auto" : undefined;

@@ -152,6 +152,8 @@ function contentsOf(
       event.timestamp !== null
     )
       found.contents.add(datedKeyHashOf(event.key, event.timestamp, salt));
+    if (event.type === "part" && event.copyKey !== undefined)
+      found.contents.add(keyHashOf(event.copyKey, salt));
     if (event.type === "turn" && event.agentId === null)
       found.turnCount = Math.max(found.turnCount, event.turn + 1);
     if (event.type !== "facts") return;

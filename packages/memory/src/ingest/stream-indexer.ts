@@ -179,6 +179,7 @@ export class StreamIndexer {
     batch.addPart(part, text && cut(text, MAX_INDEXED_CHARACTERS), place);
     this.#actions.add(batch, event);
     this.#drafter?.add(event, line);
+    if (event.copyKey !== undefined) batch.addPromptKey(event.copyKey, timestamp);
     if (agentId !== null || (part.type !== "prompt" && part.type !== "summary" && !opensTurn(part))) return;
     if (this.#adapter.globalKeys) batch.addPromptKey(key, timestamp);
     if (part.type === "summary" || !text) return;

@@ -2,7 +2,7 @@
  * The index is disposable, so it has no migrations: one of another version is built again from the archive.
  * Raise this when the tables change, or when adapters or the tokenizer read old lines differently.
  */
-export const INDEX_VERSION = 5;
+export const INDEX_VERSION = 6;
 
 /** What the sightings of one commit or pull request share when they lie in different projects. */
 export const TIE = "coalesce(sighting ->> 'subject', sighting ->> 'hash', sighting ->> 'url')";
