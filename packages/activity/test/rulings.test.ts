@@ -214,7 +214,7 @@ test("an objection in any words is a decision once the agent agrees to do otherw
   const objection = prompt("hm that is a lot of moving parts");
   expect(
     rulingsIn(reply("Fair point. I'll send mail from the request instead of a queue worker."), objection),
-  ).toMatchObject([{ summary: "send mail from the request instead of a queue worker." }]);
+  ).toMatchObject([{ summary: "Send mail from the request instead of a queue worker." }]);
   expect(
     rulingsIn(reply("Fair point. I'll read the queue worker's source instead of guessing."), objection),
   ).toEqual([]);
@@ -227,7 +227,7 @@ test("a choice that names no subject waits for the reply that does", () => {
   const choice = prompt("we don't need a fallback, too fiddly");
   expect(rulingsIn(choice)).toEqual([]);
   expect(rulingsIn(reply("I'll remove the polling fallback from the stock feed."), choice)).toMatchObject([
-    { summary: "we don't need a fallback, too fiddly — remove the polling fallback from the stock feed." },
+    { summary: "Remove the polling fallback from the stock feed.", rationale: "too fiddly" },
   ]);
 });
 
@@ -274,7 +274,10 @@ test("a plan gives its heading and approach, and the decisions that it lists", (
       rationale: "Polling lags by a minute.",
     },
     { rationale: "because the warehouse drops calls" },
-    { summary: "Sign each payload with a shared key. (Stock sync)", rationale: "It is rotated monthly." },
+    {
+      summary: "Sign each payload with a shared key. — context: Stock sync",
+      rationale: "It is rotated monthly.",
+    },
   ]);
   expect(rulingsIn({ ...plan, isApproved: false })).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { sentencesOf, substanceOf } from "@backtrail/ranking";
 import type { Question } from "@backtrail/schema";
 import { isOpen, reasonIn, withoutLeadIn } from "./own-words.js";
-import { type Ruling, ruling } from "./ruling.js";
+import { inContext, type Ruling, ruling } from "./ruling.js";
 
 /** A question on how the session should go on, where the answer binds nobody later. */
 const PROCEDURE = new RegExp(
@@ -21,7 +21,10 @@ const NO_VERDICT = /\b(?:depends?|(?:don'?t|do not) (?:know|care|understand)|exp
 /** Words for the choosing itself. */
 const OF_CHOOSING =
   /\b(?:approach|option|direction|design|way|choice|strategy|alternative|trade-?off|prefer|like|best|pick|choose|based|resonate|vision|fit|sound|feel)(?:e?s)?\b/gi;
+/** A label that means something only beside the other options. */
+const AMONG_OPTIONS = /^(?:hybrid|both|neither|mixed|middle ground): /i;
 const WHOLE_ANSWER = 7;
+const LONGEST_QUESTION = 150;
 const LONGEST_TYPED_ANSWER = 200;
 const DECORATION =
   /\s*[(（](?:recommended|default|推薦|推荐)[)）]|^(?:(?:option|方案) ?)?[A-D1-4]\s*[:：.)—]\s*/gi;
@@ -38,12 +41,11 @@ export function decisionOfAnswer({ text, options }: Question): Ruling[] {
   const [meaning = "", ...merits] = chosen.length === 1 ? sentencesOf(first.description) : [];
   const answer = meaning ? `${labels}: ${meaning}` : labels;
   // A question such as "which approach?" names no subject, so the answer must.
-  if (
-    substanceOf(`${question} ${answer}`) < 4 ||
-    (substanceOf(question.replace(OF_CHOOSING, "")) === 0 && substanceOf(answer) < WHOLE_ANSWER)
-  )
+  const hasSubject = substanceOf(question.replace(OF_CHOOSING, "")) > 0;
+  if (substanceOf(`${question} ${answer}`) < 4 || (!hasSubject && substanceOf(answer) < WHOLE_ANSWER))
     return [];
-  return [ruling("decision", "answer", together(question, answer), merits.join(" "))];
+  const summary = hasSubject ? together(question, answer) : answer.replace(AMONG_OPTIONS, "");
+  return [ruling("decision", "answer", summary, merits.join(" "))];
 }
 
 /** A short answer in the person's own words, to a question on how something should be. */
@@ -55,7 +57,8 @@ export function decisionOfTypedAnswer(question: string, answer: string): Ruling[
   return [ruling("decision", "answer", together(question, answer), reasonIn(said))];
 }
 
-/** The answer must survive the cut of a long question. */
+/** An answer such as "both" is understood only after its question. A long one loses its asides, so that the answer fits. */
 function together(question: string, answer: string): string {
-  return question.length > 120 ? `${answer} (${question})` : `${question} ${answer}`;
+  const asked = question.length > 120 ? question.replace(/ \([^()]*\)/g, "") : question;
+  return asked.length > LONGEST_QUESTION ? inContext(answer, asked) : `${asked} ${answer}`;
 }

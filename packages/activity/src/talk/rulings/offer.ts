@@ -3,7 +3,7 @@ import { isAssent } from "../assent.js";
 import { sentencesByParagraph } from "../prose.js";
 import { decisionOfTypedAnswer } from "./answer.js";
 import { claimIn, isOpen, reasonIn, withoutLeadIn } from "./own-words.js";
-import { type Ruling, ruling, withSubject } from "./ruling.js";
+import { asSentence, type Ruling, ruling, withSubject } from "./ruling.js";
 import { isErrand } from "./stated.js";
 
 /** An offer stands at the end of a reply. */
@@ -150,8 +150,7 @@ function worded(reply: string, source: string, choiceOf: (sentence: string) => s
         return [];
       const next = sentences[at + 1];
       const merit = next && /^(?:it|that|this)\b.*[^?:]$/i.test(next) ? next : undefined;
-      const summary = choice.replace(/^\p{Ll}(?=\p{Ll}* )/u, (first) => first.toUpperCase());
-      return ruling("decision", source, summary, reasonIn(sentence, next) ?? merit);
+      return ruling("decision", source, asSentence(choice), reasonIn(sentence, next) ?? merit);
     }),
   );
 }

@@ -47,7 +47,7 @@ export function withoutQuotes(sentence: string): string {
 const QUESTION =
   /[?？¿]|^(?:wh(?:at|y|ere|ich|o)|how|is|are|was|were|does|did|do (?:you|we|i)|has|have (?:you|we)|(?:should|would|could|can|will|shall)(?:n'?t)? (?:i|we|you|it|this|that|the)|should)\b|\b(?:right|correct)\W*$|[嗎吗呢吧]|是不是|要不要|還是說/i;
 const HEDGE =
-  /\b(?:maybe|perhaps|might|probably|possibly|idk|not sure|unsure|wonder(?:ing)?|what if|i guess|i suppose|seems?|whether|alternatively|or (?:should|maybe))\b|可能|也許|也许|或許|好像/i;
+  /\b(?:maybe|perhaps|might|probably|possibly|idk|not sure|unsure|wonder(?:ing)?|what if|i guess|i suppose|seems?|(?<!(?:verify|check|tell|see|know) )whether|alternatively|or (?:should|maybe))\b|可能|也許|也许|或許|好像/i;
 
 /** Whether a sentence asks or muses, and so settles nothing. */
 export function isOpen(sentence: string): boolean {
@@ -56,7 +56,7 @@ export function isOpen(sentence: string): boolean {
 
 /** Where a reason begins. "Stay as they are" gives none, and "so I suggest" leads to the choice itself. */
 const REASON =
-  /[,;]? +(?=(?:because|since|given(?: that)?|so that|otherwise|to (?:avoid|prevent|be consistent)|as (?:it|that|this|we|they)(?! (?:is|are|was|were)(?:[.,;]|$))(?:'s|'re| \w+)|so (?:we|it|they|users?|i) (?!suggest|recommend|propose))\b)|[，,](?=因為|因为|不然|否則|否则|以免)/i;
+  /[,;]? +(?=(?:because|since|given(?: that)?|so that|otherwise|to (?:avoid|prevent|be consistent)|as (?:it|that|this|we|they)(?! (?:is|are|was|were)(?:[.,;]|$))(?:'s|'re| \w+)|so (?:we|it|they|users?|i) (?!suggest|recommend|propose))\b)|(?:,| [—–-]) (?=th(?:at|is) way\b)|[，,](?=因為|因为|不然|否則|否则|以免)/i;
 const EXPLAINS =
   /^(?:th(?:is|at) (?:way|will|would|means|keeps|avoids|lets|makes|achieves)|(?:it|that)(?:'s| is) (?:not|too|just|only|a|simpler|faster|safer|better)|because|otherwise|the reason|因為|因为|不然|這樣|这样)/i;
 

@@ -1,8 +1,8 @@
-import { givesCause, sentencesOf, substanceOf } from "@backtrail/ranking";
+import { countShared, givesCause, sentencesOf, substanceOf, termsOf } from "@backtrail/ranking";
 import type { PlanPart } from "../plans.js";
 import { sentencesByParagraph } from "../prose.js";
 import { reasonIn } from "./own-words.js";
-import { type Ruling, ruling } from "./ruling.js";
+import { inContext, type Ruling, ruling } from "./ruling.js";
 
 const LABEL = /^(?:(?:implementation )?plan|計畫|计划)\s*[:：—-]\s*|\s+(?:implementation )?plan$/gi;
 const WHY =
@@ -13,6 +13,10 @@ const STEPS = /^(?:(?:key |proposed )?changes?|implementation|steps|fix|approach
 const STEP_NUMBER = /^(?:(?:step|phase|part|change|fix) )?\d+[a-z]?\s*[.:)—-]\s*/i;
 const INTENT =
   /^(?:this (?:plan|change|feature) |we(?:'ll| will| need to| want to) |the (?:fix|goal|solution) is |(?:the )?user wants )/i;
+const GOAL = /^(?:goal|objecti(?:ve|f)|目標|目标) ?[:：] ?/i;
+/** A sentence that only points at the list below it. */
+const ANNOUNCES = /\b(?:following|follows|below|these|changes|steps|parts)\b/i;
+const ONE_PLACE = /^(?:a )?(?:single|one)[\w -]* in `[^`]+`: /i;
 const DECISIONS = /^(?:(?:key|design|technical|architectur(?:e|al)) )*(?:decisions|choices)\b|決策|决策/i;
 const NO_CHANGE = /^(?:assessment|analysis|investigation|findings|answer|report)\s*:/i;
 const ORDER =
@@ -20,6 +24,10 @@ const ORDER =
 const PLACE = /\s*\([^)]*(?:\blines? |`|before|after)[^)]*\)|\s*(?:[—-] |in )?`[^`]*\/[^`]*`/g;
 const ONLY_A_TASK =
   /^(?:(?:bug )?fix|update|improve|clean ?up|refactor|optimi[sz]e)\b|\b(?:clean-?up|optimi[sz]ation|improvements?|fixes)$/i;
+const REPAIR = /^(?:bug ?)?fix\b|^(?:improve|polish)\b.*\b(?:ui|ux|layout)$/i;
+/** Words that set one way against another, or say how things are to be from now on. */
+const TAKES_A_SIDE =
+  /\b(?:instead|rather than|replace|always|never|only|no|not|default|prefer|if)\b|不|改[用為为成]/i;
 const ONLY_PROSE = /\b(?:readme|changelog|typos?)\b/i;
 /** The number or the emoji before a section's name. */
 const ORNAMENT = /^[^\p{L}]+/u;
@@ -43,18 +51,40 @@ export function decisionOfPlan({ heading, sections }: PlanPart): Ruling[] {
   const steps = stepsOf(sections);
   // "Fix the layout" says nothing of what was chosen, so it needs at least a first step.
   const isTask = ONLY_A_TASK.test(title) && !ORDER.test(title.replace(/^[\w ]+: /, ""));
-  const approach =
-    sentencesUnder(how).slice(0, 2).find(isStatement) ??
-    context.find((sentence) => INTENT.test(sentence) && isStatement(sentence)) ??
-    (namesOf(steps) || (isTask && steps.flatMap(sentencesUnder).slice(0, 4).find(isOrder)));
+  const stated = approachIn(sentencesUnder(how)) ?? intentIn(context, title);
+  const step = namesOf(steps) || (isTask && steps.flatMap(sentencesUnder).slice(0, 4).find(isOrder)) || "";
+  // The steps of a repair are work, unless one of them changes how the thing is meant to behave.
+  const isWork = isTask && REPAIR.test(title) && !TAKES_A_SIDE.test(step);
+  const approach = stated?.replace(GOAL, "").replace(ONE_PLACE, "") ?? (isWork ? "" : step);
   const listed = title ? listedIn(sections, title) : [];
   const summary = [title, approach].filter(Boolean).join(" — ");
   if ((!approach && isTask) || substanceOf(summary) < 3) return listed;
-  const whole = ruling("decision", "plan", summary, reasonOf(context.filter((each) => each !== approach)));
+  // "Create `notes.md`" names a file, and no choice.
+  if (/^(?:create|add|write) `[^`]+\.\w+`$/i.test(summary)) return listed;
+  const whole = ruling("decision", "plan", summary, reasonOf(context.filter((each) => each !== stated)));
   return [whole, ...listed];
 }
 
-/** Items such as "**Soft delete** - rows are needed for audits" under a heading such as "Key decisions". */
+/** The opening of a section on the approach. A sentence that leads into a list says more than the list's first item. */
+function approachIn(sentences: readonly string[]): string | undefined {
+  const [first = ""] = sentences;
+  const lead = first.replace(/\s*[:：]$/, "");
+  if (lead !== first && isStatement(lead) && !ANNOUNCES.test(lead)) return lead;
+  return sentences.slice(0, 2).find(isStatement);
+}
+
+/** The sentence of the context that says what is to be, if it says more than the title. */
+function intentIn(context: readonly string[], title: string): string | undefined {
+  const known = termsOf(`${title} user wants plan change feature adds`);
+  return [GOAL, INTENT]
+    .flatMap((form) => context.filter((sentence) => form.test(sentence) && isStatement(sentence)))
+    .find((sentence) => termsOf(sentence).size - countShared(termsOf(sentence), known) >= 3);
+}
+
+/**
+ * Items such as "**Soft delete** - rows are needed for audits" under a heading such as "Key decisions". One that gives
+ * no reason and takes no side is a detail of the plan.
+ */
 function listedIn(sections: Sections, title: string): Ruling[] {
   const text =
     sections
@@ -66,10 +96,13 @@ function listedIn(sections: Sections, title: string): Ruling[] {
   return items
     .filter((item) => isStatement(item) && !item.endsWith("?"))
     .slice(0, MOST_LISTED)
-    .map((item) => {
-      // The plan's title names the subject, so a long item must not push it out of the summary.
+    .flatMap((item) => {
       const [first = item, ...rest] = sentencesOf(item);
-      return ruling("decision", "plan", `${first} (${title})`, reasonIn(item) ?? rest.join(" "));
+      const reason = reasonIn(item) ?? rest.join(" ");
+      // What follows a dash is a remark, as in "keeps its shape - no breaking changes".
+      const [choice = ""] = first.split(/ [-–—] /, 1);
+      if (!reason && !TAKES_A_SIDE.test(choice)) return [];
+      return ruling("decision", "plan", inContext(first, title), reason);
     });
 }
 
@@ -80,7 +113,7 @@ function sentencesUnder(section: Sections[number] | undefined): string[] {
 }
 
 function isStatement(sentence: string): boolean {
-  return !/[:：]$|^files?:/i.test(sentence) && substanceOf(sentence) >= 4;
+  return !/[:：]$|^files?:|^`[^`]+\.\w+` [—–-] /i.test(sentence) && substanceOf(sentence) >= 4;
 }
 
 const isOrder = (sentence: string) =>

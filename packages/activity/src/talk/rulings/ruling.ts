@@ -28,6 +28,16 @@ export function ruling(type: Ruling["type"], source: string, summary: string, re
   return { type, summary: bounded(summary, LONGEST_SUMMARY), ...(rationale && { rationale }), source };
 }
 
+/** A choice, followed by the words that name its subject. */
+export function inContext(choice: string, subject: string): string {
+  return `${choice} — context: ${subject}`;
+}
+
+/** With a capital first letter, unless it opens with a name such as `iOS` or `max_retries`. */
+export function asSentence(words: string): string {
+  return words.replace(/^\p{Ll}(?=[\p{Ll}'’]* )/u, (first) => first.toUpperCase());
+}
+
 /**
  * A decision that was made in answer to something, followed by the sentence of that which names its subject: the one
  * that shares the most words with it, and has some to add.
@@ -47,10 +57,5 @@ export function withSubject(decision: Ruling, sentences: readonly string[]): Rul
     .filter(({ shared, added }) => shared >= 2 && shared * 2 <= terms.size + 1 && added >= 3)
     .sort((a, b) => b.shared - a.shared);
   if (!best) return decision;
-  return ruling(
-    "decision",
-    decision.source,
-    `${decision.summary} — context: ${best.sentence}`,
-    decision.rationale,
-  );
+  return ruling("decision", decision.source, inContext(decision.summary, best.sentence), decision.rationale);
 }

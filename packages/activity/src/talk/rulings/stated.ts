@@ -3,12 +3,19 @@ import { largePattern } from "../large-pattern.js";
 import { GIVES_WORK, SHAPING_ORDER, SHAPING_VERB, withoutTypos } from "./grammar.js";
 import { claimIn, isOpen, ownSentences, reasonIn, withoutLeadIn, withoutQuotes } from "./own-words.js";
 import { isRule } from "./rules.js";
-import { type Ruling, ruling } from "./ruling.js";
+import { asSentence, inContext, type Ruling, ruling } from "./ruling.js";
 
 /** A prompt with more than this is a specification, of which no one line stands out. */
 const MOST_OF_A_TYPE = 3;
 const SHORT_CHARACTERS = 60;
 const AFTERTHOUGHT = /, (?:maybe|perhaps) .*|(?<=!)!+/i;
+
+/** What the agent is to do with the work afterwards, as in "drop the exporter, then open a PR". */
+const THEN_ERRAND =
+  /, (?:and |then |please |you |can )*(?:merge|spawn|(?:open|make|submit) (?:an? |the )?pr)\b(?!.*\binstead\b).*/i;
+/** The asking or recalling around an instruction. Read later, it makes a settled thing sound open. */
+const FRAME =
+  /^(?:can (?:we|you) (?:please |just )?|i (?:suggest|propose)(?: that)? we |(?:i \w+ )?(?:the|our) (?:pattern|convention|rule|policy)(?: here)? (?:is|was) to )/i;
 
 const WE_WILL =
   "(?:let'?s|we(?:'ll| will| won'?t| should| must| can| need to| have to| want to|(?:'re| are) going to)|i(?:'d| would)? (?:suggest|prefer|rather|want)(?: that)?(?: we| to)?|it(?:'s| is| would be|s) (?:better|best) to)(?: (?:just|also|only|simply|now|still|not))*";
@@ -81,7 +88,7 @@ const POINTS_BACK = new RegExp(
 
 /** "Rename to X" and "call ours X" do not say what, and "no need for a fallback" does not say where. */
 const NO_SUBJECT =
-  /\b(?:rename|move) to\b|\b(?:the two|ours|theirs)\b|\bneed [a-z]+(?:,|\.|$)|\bneed (?:for )?(?:an?y? )?(?:backwards?.compat\w*|fallbacks?|migrations?)\b(?! (?:for|in|with|of|on)\b)/i;
+  /\b(?:rename|move) to\b|\b(?:the two|ours|theirs|you(?:'re|’re| are) doing)\b|\bneed [a-z]+(?:,|\.|$)|\bneed (?:for )?(?:an?y? )?(?:backwards?.compat\w*|fallbacks?|migrations?)\b(?! (?:for|in|with|of|on)\b)/i;
 
 /** Whether a decision says what was chosen, but not for what. */
 export const lacksSubject = ({ type, summary }: Ruling) => type === "decision" && NO_SUBJECT.test(summary);
@@ -104,7 +111,8 @@ export function statedIn(prompt: string, isFeedback: boolean): Ruling[] {
   const corrects = isFeedback || CORRECTION.test(prompt);
   const found = ownSentences(prompt).flatMap((sentences) => {
     const line = sentences.map((sentence) => withoutLeadIn(sentence).replace(AFTERTHOUGHT, ""));
-    return line.flatMap((said, at) => {
+    return line.flatMap((whole, at) => {
+      const said = isRule(withoutTypos(withoutQuotes(whole))) ? whole : whole.replace(THEN_ERRAND, "");
       const own = withoutTypos(withoutQuotes(said));
       // "Can we drop X, since…" is a polite order.
       if (isOpen(own.replace(/^can (?:we|you) (?=[^?]*$)/i, ""))) return [];
@@ -115,7 +123,7 @@ export function statedIn(prompt: string, isFeedback: boolean): Ruling[] {
           ? "decision"
           : undefined;
       if (!type) return [];
-      const summary = withNeighbour(line, at, reason);
+      const summary = withNeighbour(line.with(at, unframed(said)), at, reason);
       const isWhole =
         type === "rule" ||
         NO_SUBJECT.test(summary) ||
@@ -125,6 +133,14 @@ export function statedIn(prompt: string, isFeedback: boolean): Ruling[] {
   });
   const firstOf = (type: string) => found.filter((each) => each.type === type).slice(0, MOST_OF_A_TYPE);
   return [...firstOf("rule"), ...firstOf("decision")];
+}
+
+/** An instruction without its frame. Where a request comes with a rule, the rule goes first. */
+function unframed(said: string): string {
+  if (!FRAME.test(said)) return said;
+  const order = said.replace(FRAME, "");
+  const [, request = "", rule = ""] = /^([^,]+), (.+)/.exec(order) ?? [];
+  return asSentence(isRule(rule) && !isRule(request) ? inContext(rule, request) : order);
 }
 
 /** A short sentence leans on the one after it, or else on the one before. */
