@@ -30,11 +30,13 @@ export interface Place {
 export interface SourceEntry extends Place {
   /**
    * `decision`, `open` (a question) and `finding` are text that its author has already marked as such. A `plan` is
-   * quoted only when a ruling cites it, since it may have been turned down.
+   * quoted only when it is approved or a ruling cites it, since it may have been turned down.
    */
   role: "prompt" | "reply" | "plan" | "text" | "decision" | "open" | "finding";
   /** Plain text or Markdown. */
   text: string;
+  /** The person accepted this `plan`. */
+  isApproved?: boolean;
   /** Makes a `decision` a diagnosis, whose `text` is the suspected cause of this symptom. */
   symptom?: string;
   /** How the test of a diagnosis ended. */

@@ -12,6 +12,8 @@ const MOST_FAILURES = 8;
 const SHORT_COMMAND = 80;
 /** What follows a command in its line to cut its output short or to hand in that day's work. Nobody needs it again. */
 const AFTERWARDS = / *(?:(?:&&|;) *git (?:add|commit|push)\b|2>&1|\| *(?:tail|head)\b).*/s;
+/** A flag that an agent guessed wrongly. It is only worth a warning once that has become a habit. */
+const SLIP = /\b(?:unknown|unrecogni[sz]ed|invalid) (?:flag|option)\b/i;
 
 /** The failures of which history knows the way out, or the cause. */
 export function failureItems(failures: ProjectPractice["failures"] = []): Built[] {
@@ -20,6 +22,7 @@ export function failureItems(failures: ProjectPractice["failures"] = []): Built[
 
 /** One edit mends one case of an error, so it is only told with a cause, and of a common error. */
 function failureItem({ diagnosis, fix, command, ...failure }: ProjectPractice["failures"][number]): Built[] {
+  if (SLIP.test(failure.error) && failure.sessions < COMMON_FAILURE) return [];
   const said = diagnosis ? gistOf(diagnosis.text) : "";
   const isExplained = givesReason(said);
   const isUnderstood = isExplained || failure.error.includes("command not found");

@@ -39,6 +39,19 @@ export function chosenDecisions(decisions: readonly Logged[]): Logged[] {
   );
 }
 
+/** What the person and the agent agreed on along the way, the latest first. */
+export function chosenAgreements(all: readonly Notes[], most: number): { notes: Notes; quote: Quote }[] {
+  return all
+    .toReversed()
+    .flatMap((notes) =>
+      notes.quotes
+        .filter(({ isAgreed }) => isAgreed)
+        .slice(-MOST_OF_A_SOURCE)
+        .map((quote) => ({ notes, quote })),
+    )
+    .slice(0, most);
+}
+
 /** The causes of faults that were then mended, one for each source, from the sentence that names it. The latest first. */
 export function chosenCauses(all: readonly Notes[], most: number): { notes: Notes; quote: Quote }[] {
   const found = all.toReversed().flatMap((notes) => {

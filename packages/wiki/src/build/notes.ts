@@ -7,7 +7,7 @@ import { type Decision, decisionsOf } from "./decisions.js";
 import { best, paragraphsOf, placeFieldsOf, type Quote, quoteOn, quotesIn } from "./quotes.js";
 
 /** Raised when {@link takeNotes} comes to read a source differently. Notes of another version must be taken again. */
-export const NOTES_VERSION = 8;
+export const NOTES_VERSION = 9;
 
 /** All that a build needs of one source. It is plain JSON, so it can be kept for as long as the source is unchanged. */
 export interface Notes {
@@ -42,7 +42,7 @@ export function takeNotes(wiki: Wiki, given: Source): Notes {
   const rules = rulings?.filter(({ type }) => type === "rule") ?? [];
   const cited = new Set(decisions.map(({ ref }) => ref));
   const quotable = entries.filter(
-    ({ role, ref }) => role !== "decision" && (role !== "plan" || cited.has(ref)),
+    ({ role, ref, isApproved }) => role !== "decision" && (role !== "plan" || isApproved || cited.has(ref)),
   );
   // A quotation must not bring back what was struck, nor repeat what has a place of its own.
   const wrong = struck.map(termsOf);
@@ -83,8 +83,12 @@ export function takeNotes(wiki: Wiki, given: Source): Notes {
 
 /** What the agent answered to a decision that a prompt made without a reason. */
 function replyTo({ rationale, label, text }: Decision, entries: readonly SourceEntry[]): Quote | undefined {
+  const openings = text.split(" — context: ").map((words) => words.slice(0, 20).toLowerCase());
   const isOfPrompt = entries.some(
-    (entry) => entry.label === label && entry.role === "prompt" && entry.text.includes(text.slice(0, 20)),
+    (entry) =>
+      entry.label === label &&
+      entry.role === "prompt" &&
+      openings.some((words) => entry.text.toLowerCase().includes(words)),
   );
   const reply = entries.findLast((entry) => entry.label === label && entry.role === "reply");
   return isOfPrompt && reply && !rationale ? quoteOn(reply, text) : undefined;

@@ -3,12 +3,15 @@ import { plainText, splitBlocks } from "../markdown/parse.js";
 import { isProse } from "../markdown/sections.js";
 import type { Place, SourceEntry } from "../source.js";
 import { clipped, givesReason, statesReason } from "../text.js";
+import { agreedIn, isTakenBack } from "./agreement.js";
 
 /** Words of a source, with their place. */
 export interface Quote extends Place {
   text: string;
   /** The prompt that it answers, where it would be unclear without. */
   asked?: string;
+  /** It says how things are to be, and the agent said it in agreeing with the person. */
+  isAgreed?: boolean;
   /** How much it is likely to teach. */
   worth: number;
 }
@@ -32,6 +35,12 @@ const PRAISE =
 /** The state of a machine, a branch or a job, and what the agent did or the reader should do about it just then. */
 const PASSING =
   /\bI(?:['’](?:ll|m|ve)| (?:will|am|have|did|also|ran|left|used|checked|reviewed|verified|couldn['’]t|could not))\b|\b(?:you['’]ll need|go ahead|try (?:it|again)|right now|(?:re)?started on|restarted|PID|untracked|working tree|background (?:task|job)|rebas(?:e|ed|ing)|spawn(?:ed)? (?:\w+ )?(?:workers?|agents?)|what I['’]d suggest next|the immediate|(?:is|are) (?:still )?active|next steps?|what I['’]d do)\b|^(?:your|addressed|validated|verified|verification)\b|origin\/|\/tmp\/|localhost:/i;
+/** An opening on the state of a ticket or a review. */
+const TRACKING =
+  /^#\d|^[^.]*(?:#\d+\b[^.]*\b(?:stale|merge candidate)|\bclos\w+ (?:#\d|it after)|\b(?:keep open|mergeable|now tracks|captured as)\b)/i;
+/** The agent's account of its own steps. */
+const OWN_STEP =
+  /^(?:yes, )?(?:I (?:made|sent|updated|confirmed)|using `[\w-]+` because|current \w+ status)\b|^(?:implemented|what changed):/i;
 /** Words of handling the work. A text with one of them is kept only for the reason that it gives. */
 const OPERATING =
   /^(?:implemented|changes made|fixed|updated|added)\b|\b(?:branch(?:ed)?|merge[ds]?|push(?:es)?|PRs?|pull request|commits?|worktree|review(?:ed|s)?|finished|task|verif(?:ied|ication)|summary|no (?:issues|findings))\b/i;
@@ -43,13 +52,15 @@ const TROUBLE =
   /\b(?:fail\w*|errors?|crash\w*|broken?|wrong|blank|stuck|slow|hangs?|times? out|[45]0\d|429)\b/i;
 const REQUEST = /\b(?:(?:can|could|would|will) you|do you want|please)\b/i;
 const QUESTION = /[?？]|(?:^|\. )(?:(?:so|also|and|but|ok|then),? )*(?:why|what|how|which|does|is|should)\b/i;
+const PRESCRIBES = /\b(?:should|must|keep|stays?|becomes?|needs?|better)\b/i;
 const ITEM = /^\s*(?:[-*+]|\d+[.)]) /;
 /** A sentence that leans on the one before it. */
 const LEANING =
   /^(?:this|that|these|those|it|they|so|but|because|since|reason(?:ing)?|why|otherwise|instead)\b/i;
 
-/** The rest of a sentence that a code block cut in two. */
-const SEVERED = /^(?:may|will|would|should|is|are|was|and|or|but|which|to|with|then|because|instead) /;
+/** The rest of a sentence that a code block cut in two, or a remark on what only the code block showed. */
+const SEVERED =
+  /^(?:(?:may|will|would|should|is|are|was|and|or|but|which|to|with|then|because|instead|rather|[a-z]{3,}ing) |(?:That|This|Then) (?:\S+ ){0,10}\S+$)/;
 
 /** The paragraphs and list items of a text, without markup, code blocks and tables. */
 export function paragraphsOf(markdown: string): string[] {
@@ -128,27 +139,40 @@ export function quotesIn(entries: readonly SourceEntry[]): Quote[] {
   return entries.flatMap((entry, at) => {
     if (entry.role === "prompt") prompt = entry;
     if (entry.role === "prompt" || entry.role === "open") return [];
+    const asked = entry.role === "reply" && prompt ? askedIn(prompt) : undefined;
     // Of an agent's replies to one prompt, only the last says how things stand.
-    if (entry.role === "reply" && entries[at + 1]?.role === "reply") return [];
-    return quotesOf(
-      entry,
-      entry.role === "reply" && prompt ? askedIn(prompt) : undefined,
-      prompt === entries[0],
-    );
+    if (entry.role === "reply" && entries[at + 1]?.role === "reply")
+      return entries[at - 1] === prompt ? agreementOf(entry, asked) : [];
+    const next = entries.slice(at + 1, at + 3);
+    return quotesOf(entry, asked, prompt === entries[0]).filter(({ text }) => !isTakenBack(text, next));
   });
+}
+
+function agreementOf(reply: SourceEntry, asked: string | undefined): Quote[] {
+  const text = gistOf(agreedIn(paragraphsOf(reply.text.slice(0, 2 * LONGEST_QUOTE))[0] ?? ""));
+  if (isBrief(text) || [PASSING, TRACKING, OPERATING].some((form) => form.test(text))) return [];
+  return [
+    { ...placeFieldsOf(reply), text, ...(asked && { asked }), isAgreed: PRESCRIBES.test(text), worth: 3.5 },
+  ];
 }
 
 function quotesOf(entry: SourceEntry, asked: string | undefined, isOpening: boolean): Quote[] {
   const isMarked = entry.role === "finding";
   const isAnswer = asked !== undefined && QUESTION.test(asked) && !REQUEST.test(asked);
   const isTrouble = TROUBLE.test(asked ?? "");
+  const subject = termsOf(asked ?? "");
   let isFirst = true;
   const quotes = stretchesOf(entry.text).flatMap((stretch, at): Quote[] => {
     const text = gistOf(stretch);
     const substance = weightOf(text);
     const isSentence = /[.!。…]["”)`]?$/.test(text);
     if (substance < (isMarked ? 2 : isSentence ? 4 : 8)) return [];
-    if (at > 0 && entry.role === "reply" && SEVERED.test(text)) return [];
+    if (entry.role === "reply" && (TRACKING.test(text) || OWN_STEP.test(text))) return [];
+    const isScrap = isBrief(text) && !/\bbecause\b.*\.$/.test(text);
+    const isInside = at > 0 || !stretch.startsWith(text.slice(0, 20));
+    if (isInside && entry.role === "reply" && (SEVERED.test(text) || isScrap)) return [];
+    // All that it had to say was in the code that it announces.
+    if (text.endsWith(" …") && sentencesOf(text).length === 1) return [];
     if (entry.role === "reply" && REPORT.test(text) && !statesReason(text)) return [];
     const isLead = isFirst && at < 3 && entry.role !== "plan";
     isFirst = false;
@@ -175,7 +199,10 @@ function quotesOf(entry: SourceEntry, asked: string | undefined, isOpening: bool
       (isLead ? 0.5 : 0) +
       (isAnswer ? 1 : 0) +
       (isMarked ? 3 : -(text.match(PRAISE)?.length ?? 0));
-    const context = asked && (isAnswer || (isLead && (isOpening || isTrouble))) && { asked };
+    // A reply to several questions, or one with an aside, has passages that answer something else.
+    const isOnIt = at === 0 || subject.size < 4 || countShared(subject, termsOf(text)) > 0;
+    const context = asked &&
+      ((isAnswer && isOnIt) || (!isAnswer && isLead && (isOpening || isTrouble))) && { asked };
     return worth > 0.5 ? [{ ...placeFieldsOf(entry), text, ...context, worth }] : [];
   });
   return best(quotes, entry.role === "plan" ? 5 : 3);
@@ -184,7 +211,11 @@ function quotesOf(entry: SourceEntry, asked: string | undefined, isOpening: bool
 /** The first two stretches of a reply that speak of a decision, as one quotation. */
 export function quoteOn(reply: SourceEntry, decision: string): Quote | undefined {
   const terms = termsOf(decision);
-  const isOnIt = (text: string) => countShared(terms, termsOf(text)) >= Math.min(2, terms.size / 4);
+  const isOnIt = (text: string) => {
+    const own = termsOf(text);
+    const shared = countShared(terms, own);
+    return shared >= Math.min(2, terms.size / 4) && shared < own.size;
+  };
   const gists = stretchesOf(reply.text)
     .slice(0, 5)
     .map(gistOf)
@@ -193,6 +224,11 @@ export function quoteOn(reply: SourceEntry, decision: string): Quote | undefined
   // After work, a reply mostly reports it.
   const isTelling = weightOf(text) >= 4 && (reply.files ? statesReason(text) : !OPERATING.test(text));
   return isTelling ? { ...placeFieldsOf(reply), text, worth: 0 } : undefined;
+}
+
+/** Too short to be understood without the rest of its reply. */
+function isBrief(text: string): boolean {
+  return weightOf(text.replace(/`[^`]*`/g, "`")) < 7;
 }
 
 /** A name in code or a number tells as much as one more word. */

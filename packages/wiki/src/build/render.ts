@@ -7,7 +7,7 @@ import { DECISIONS, linkTo } from "../pages/names.js";
 import { capitalised, clipped } from "../text.js";
 import { failureItems } from "./failures.js";
 import { groupByKeys } from "./groups.js";
-import { chosenCauses, chosenDecisions, MOST_DECISIONS } from "./highlights.js";
+import { chosenAgreements, chosenCauses, chosenDecisions, MOST_DECISIONS } from "./highlights.js";
 import type { Notes } from "./notes.js";
 import type { FileSubject, Logged, PagePlan, ProjectSubject, Subject } from "./outline.js";
 import { PageWriter } from "./page-writer.js";
@@ -18,6 +18,8 @@ import { mentions } from "./topics.js";
 const MOST_QUOTES = 300;
 const MOST_ON_TOPIC = 20;
 const MOST_OPEN = 12;
+/** Formatting or linting the file at hand is no routine of the project. */
+const TIDIES_ONE_FILE = /^(?:format|lint) \S+ .* [\w.-]+\/[\w./-]+\.(?!json|toml|ya?ml|sh)\w+$/;
 
 /** The blocks of every page, by its path. */
 export function renderPages(outline: PagePlan): Map<string, Built[]> {
@@ -113,7 +115,9 @@ function ruleItems(page: PageWriter, all: readonly Notes[], key?: string): Built
     .sort((a, b) => (b.rule.count ?? 1) - (a.rule.count ?? 1) || b.rule.time - a.rule.time)
     .map(({ notes, rule }) => {
       const repeats = (rule.count ?? 1) > 1 ? ` (said ${rule.count} times)` : "";
-      return { key: rule.id, text: `- ${literal(rule.summary)}${repeats}${page.cite(notes, rule)}` };
+      const { summary, rationale } = rule;
+      const reason = rationale && !summary.includes(rationale) ? ` Why: ${literal(rationale)}` : "";
+      return { key: rule.id, text: `- ${literal(summary)}${reason}${repeats}${page.cite(notes, rule)}` };
     });
 }
 
@@ -143,8 +147,8 @@ function details(page: PageWriter, all: readonly Notes[], most: number, key?: st
   return all.flatMap((notes) => {
     const own = notes.quotes.filter((quote) => kept.has(quote));
     // A question is given once for its answers, and not where it is the heading.
-    const isKnown = ({ ref, asked }: Quote, at: number) =>
-      own[at - 1]?.ref === ref || asked === notes.source.title;
+    const isKnown = ({ label, asked }: Quote, at: number) =>
+      (own[at - 1]?.label === label && own[at - 1]?.asked === asked) || asked === notes.source.title;
     const items = own.map((quote, at) => (isKnown(quote, at) ? { ...quote, asked: undefined } : quote));
     return page.detail(
       notes,
@@ -168,15 +172,21 @@ function projectPage(
   };
   page.section("## Decisions", [...listed, ...(own.length > listed.length ? [more] : [])]);
   const room = Math.max(0, MOST_DECISIONS - own.filter(({ rationale }) => rationale).length);
-  if (explanations) page.section("## Causes found", causeItems(page, explanations, room));
+  if (explanations) {
+    const agreed = chosenAgreements(all, room).map(({ notes, quote }) => page.quote(notes, quote));
+    page.section("## Also agreed", agreed);
+    page.section("## Causes found", causeItems(page, explanations, room));
+  }
   page.section("## Rules", ruleItems(page, all));
   page.section("## Known failures", failureItems(practice?.failures));
   page.section(
     "## Commands",
-    practice?.commands.map((run) => ({
-      key: run.command,
-      text: `- ${literal(capitalised(run.kind))}: ${code(run.command)}${cite(run)}`,
-    })) ?? [],
+    (practice?.commands ?? [])
+      .filter(({ kind, command }) => !TIDIES_ONE_FILE.test(`${kind} ${command}`))
+      .map((run) => ({
+        key: run.command,
+        text: `- ${literal(capitalised(run.kind))}: ${code(run.command)}${cite(run)}`,
+      })),
   );
   page.section(
     "## Topics",

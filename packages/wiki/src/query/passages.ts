@@ -22,6 +22,9 @@ export interface PagePassage {
   group: string;
 }
 
+/** The text of a passage that quotes a prompt and its answer. */
+export const QUOTED_ANSWER = /^(.{1,200}?) → (.+)/;
+
 /** The items that a build writes to link to other pages. They answer nothing themselves. */
 const LINK_ITEM =
   /^- (?:\d{4}-\d\d-\d\d: (?:~~)?\[|\[.*\) — [^(]* \d+ (?:session|source)s? \(\[|\[(?:\\.|[^\]\\])*\]\([^)\s]+\.md\)$)/;
@@ -76,8 +79,8 @@ function withConflicts(claims: readonly Block[]): Block[][] {
 function readable(markdown: string): string {
   const [, day, title = ""] = /^## (\[[\d-]+\]) (.*)/.exec(markdown) ?? [];
   const said = /^\*\*Decision:\*\* (.*)/m.exec(markdown)?.[1]?.replaceAll("`", "").toLowerCase();
-  // A title that only begins the decision is not given twice.
-  const isRepeated = said?.startsWith(title.replace(/…$/, "").toLowerCase());
+  // A title that is only a part of the decision is not given twice.
+  const isRepeated = said?.includes(title.replace(/…$/, "").toLowerCase());
   const shown = markdown
     .replace(/^## \[[\d-]+\] .*/, () => (isRepeated ? `${day}` : `${day} ${title}.`))
     .replace(/^\*\*(?:See|Session):\*\*.*/gm, "");

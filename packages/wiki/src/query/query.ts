@@ -12,10 +12,10 @@ import {
   wordsOf,
 } from "@backtrail/ranking";
 import { DECISIONS, type Page } from "../pages/names.js";
-import { givesReason, statesReason } from "../text.js";
-import { type PagePassage, passagesOf } from "./passages.js";
+import { type PagePassage, passagesOf, QUOTED_ANSWER } from "./passages.js";
 import { bearsOut } from "./premise.js";
 import { SYNONYM, shareIn, upperBound, type WeighedClause, weigh } from "./weights.js";
+import { ASKS_WHY, demandOf, explains, fitOf } from "./why.js";
 
 /** A claim or a decision that bears on a question. */
 export interface Passage extends Omit<PagePassage, "headings" | "group"> {
@@ -54,20 +54,15 @@ const FUSION_K = 5;
 const IN_GROUP = 0.5;
 /** A passage that answers holds this much of the threshold in one sentence. Words far apart are often unrelated. */
 const TOGETHER = 0.75;
+/** For a "why", it must hold more where no two words of the question follow one another in it. */
+const TOGETHER_UNPHRASED = 1;
+/** Where the passages closest to a "why" give no reason, one that holds less than this share of their match is no stand-in. */
+const NEAR_BEST = 0.75;
 /** What a passage gains for each two words of the question that follow one another in it. */
 const PHRASE = 0.2;
-/** A passage that names no reason must hold this many times the threshold to answer a "why". */
-const WITHOUT_REASON = 1.2;
-/** Less will do for a stated reason that names the subject word for word: the asker says the rest in words of their own. */
-const NAMED_SUBJECT = 0.85;
-/** For a "why", what a passage counts for that only suggests a reason. */
-const SUGGESTED = 0.5;
-/** And one whose author marked its reason as such. */
-const LABELLED = 1.4;
 /** What a passage counts for when a later turn of its session answers too, since minds change in a talk. */
 const REVISED = 0.5;
 const CHOSEN = /(?:^|\s)(\S+) (?:rather than|instead of) /i;
-const ASKS_WHY = /\b(?:why|reasons?|rationale|how come)\b|為什麼|为什么/i;
 /** A passage after the first is shown if it holds this much of what the best one does. */
 const RUNNER_UP = 0.6;
 const SUPERSEDED = /\bSuperseded (?:by|on) /;
@@ -122,16 +117,17 @@ function passagesFor(
   const asksWhy = ASKS_WHY.test(asked);
 
   const scored = [...scores].flatMap(([id, score]) => {
-    const [passage, match] = [candidates[Number(id)], matchOf(id)];
+    const [passage, { match, lacking }] = [candidates[Number(id)], matchOf(id)];
     if (!passage || match < threshold * RUNNER_UP) return [];
     const together = togetherIn(weighed, passage);
     const phrases = countShared(pairs, pairsOf(wordsOf(passage.text.replace(/["“”`]/g, ""))));
-    const prior = priorOf(passage) * (1 + PHRASE * phrases) * (asksWhy ? reasonPrior(passage.text) : 1);
+    const fit = asksWhy ? fitOf(weighed, passage.text) : 1;
+    const prior = priorOf(passage) * (1 + PHRASE * phrases) * fit;
     const needed = threshold * (asksWhy ? demandOf(passage.text, phrases) : 1);
     const answers =
       match >= Math.min(1, needed) &&
-      together >= threshold * TOGETHER &&
-      (!asksWhy || bearsOut(asked, weighed, passage.text));
+      together >= threshold * (asksWhy && phrases === 0 ? TOGETHER_UNPHRASED : TOGETHER) &&
+      (!asksWhy || (explains(weighed, passage, lacking) && bearsOut(asked, weighed, passage.text)));
     return { passage, match, answers, score: score ** 0.3 * match ** 3 * together * prior };
   });
   const ranked = scored
@@ -140,7 +136,8 @@ function passagesFor(
       return { ...each, score: each.score * (isRevised && each.passage.page !== DECISIONS ? REVISED : 1) };
     })
     .sort((a, b) => b.score - a.score);
-  const top = ranked.find(({ answers }) => answers);
+  const least = asksWhy ? NEAR_BEST * Math.max(...scored.map(({ match }) => match)) : 0;
+  const top = ranked.find(({ answers, match }) => answers && match >= least);
   if (!top) return [];
   // A detail of a plan repeats more of the question, but the plan's decision has the reason.
   const isItsDecision = ({ page, refs, text }: PagePassage) =>
@@ -165,7 +162,7 @@ function priorOf({ page, text }: PagePassage): number {
 
 /** The most of a question that one sentence holds. It counts for less with its headings, its prompt and its neighbour. */
 function togetherIn(weighed: readonly WeighedClause[], { text, headings }: PagePassage): number {
-  const [, asked = "", said = text] = /^(.{1,200}?) → (.+)/.exec(text) ?? [];
+  const [, asked = "", said = text] = QUOTED_ANSWER.exec(text) ?? [];
   const sentences = sentencesOf(said).flatMap((sentence) => sentence.split(/; | (?=Rationale: )/));
   return Math.max(
     0.8 * shareIn(weighed, [headings, asked, ...sentences.slice(0, 2)].join(" ")),
@@ -179,17 +176,6 @@ function isLater(a: PagePassage, b: PagePassage): boolean {
     first?.[0] === second?.[0] &&
     Number.parseInt(first?.[1] ?? "", 10) > Number.parseInt(second?.[1] ?? "", 10)
   );
-}
-
-/** How many times the threshold a passage must hold to answer a "why". */
-function demandOf(text: string, phrases: number): number {
-  const prior = reasonPrior(text);
-  return prior < SUGGESTED ? WITHOUT_REASON : prior === LABELLED && phrases >= 2 ? NAMED_SUBJECT : 1;
-}
-
-function reasonPrior(text: string): number {
-  if (/\b(?:Rationale|Reason(?:ing)?|Why): /.test(text)) return LABELLED;
-  return statesReason(text) ? 1 : givesReason(text) || / (?:Reply:|→) /.test(text) ? SUGGESTED : 0.3;
 }
 
 function answerOf(passages: Passage[]): Answer {
@@ -210,7 +196,7 @@ function matcher(
   weighed: readonly WeighedClause[],
   inText: readonly ReadonlySet<string>[],
   inHeadings: readonly ReadonlySet<string>[],
-): (id: string) => number {
+): (id: string) => { match: number; lacking: WeighedClause[] } {
   const groupOf = (id: string) => candidates[Number(id)]?.group;
   const groups = inText.map((ids, at) => new Set([...ids, ...(inHeadings[at] ?? [])].map(groupOf)));
   return (id) => {
@@ -220,7 +206,8 @@ function matcher(
       if (inHeadings[at]?.has(id) || synonyms.some((stem) => terms.has(stem))) return SYNONYM;
       return groups[at]?.has(groupOf(id)) ? IN_GROUP : 0;
     };
-    if (weighed.some((clause, at) => clause.isRequired && held(clause, at) === 0)) return 0;
-    return Number(weighed.reduce((sum, clause, at) => sum + clause.weight * held(clause, at), 0).toFixed(3));
+    const lacking = weighed.filter((clause, at) => held(clause, at) === 0);
+    const share = weighed.reduce((sum, clause, at) => sum + clause.weight * held(clause, at), 0);
+    return { match: lacking.some(({ isRequired }) => isRequired) ? 0 : Number(share.toFixed(3)), lacking };
   };
 }

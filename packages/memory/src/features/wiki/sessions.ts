@@ -1,4 +1,4 @@
-import { projectPaths, toolUsesOf } from "@backtrail/activity";
+import { plansOf, projectPaths, toolUsesOf } from "@backtrail/activity";
 import { formatRef, type Part, withoutRecall } from "@backtrail/schema";
 import { normalizeDirectory } from "@backtrail/schema/log";
 import type { PartRecord, SessionFilter, SessionRecord, TurnRecord } from "@backtrail/store";
@@ -88,13 +88,15 @@ export class TurnReader {
     const usesWiki = uses.some(({ call: { name, text } }) => WIKI_TOOL.test(name) || WIKI_COMMAND.test(text));
     if (usesWiki && files.length === 0) return [];
 
+    const plans = plansOf(read.map(({ part }) => part)).filter(({ status }) => status === "approved");
     const entries = read.flatMap(({ record, part }): SourceEntry[] => {
       if (!isTalk(part)) return [];
       const time = record.timestamp ?? this.#session.startedAt;
       const text = part.type === "prompt" ? withoutRecall(part.text) : part.text;
       const ref = refOf(this.#session, record, part, turn.number);
       const place = { ref, date: dayOf(settings, time), label: `turn ${turn.number}` };
-      return text.trim() ? [{ ...place, role: part.type, text, time: time ?? undefined }] : [];
+      const approval = plans.some(({ plan }) => plan === part) && { isApproved: true };
+      return text.trim() ? [{ ...place, role: part.type, text, time: time ?? undefined, ...approval }] : [];
     });
     const last = entries.at(-1);
     if (last && files.length > 0) last.files = files;
