@@ -150,8 +150,11 @@ export interface TranscriptAdapter {
   assemble?(path: string, stream: StreamIdentity, openDatabase?: OpenDatabase): Iterable<string>;
   /** Where a main transcript has been moved, if its session no longer belongs to `cwd`. It may read the whole file. */
   movedTo?(path: string, cwd: string): string | undefined;
-  /** Every folder that the session of a main transcript was given, if it can have several. Excluding one excludes it. */
-  foldersOf?(path: string): string[];
+  /**
+   * Every folder that the session of a main transcript was given, if it can have several. Excluding one excludes it.
+   * Null when their list cannot be found.
+   */
+  foldersOf?(path: string): string[] | null;
   /** A parser for a `lines` stream: a new one, or one that goes on from `saved`. */
   createParser(stream: StreamIdentity, saved?: string): RecordParser;
   /**

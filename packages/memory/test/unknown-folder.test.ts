@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { symlinkSync, utimesSync } from "node:fs";
 import { join, relative } from "node:path";
-import { editorUserFolders } from "@backtrail/adapters";
+import { pathToFileURL } from "node:url";
+import { applicationData, editorUserFolders } from "@backtrail/adapters";
 import { appendEvent } from "@backtrail/schema/log";
 import { archivedText, countsOf } from "@backtrail/testing/archived";
 import { temporaryHome } from "@backtrail/testing/home";
@@ -171,6 +172,41 @@ describe("a folder that the client did not record", () => {
       );
       expect(await projectsOf(home)).toEqual(projects);
     });
+  });
+
+  test.each([
+    ["Cowork", "Claude/local-agent-mode-sessions/a/o/local_1.json", { userSelectedFolders: ["/work/zoo"] }],
+    ["VS Code", "all.code-workspace", { folders: [{ path: "zoo" }] }],
+  ])("is not guessed while the list of folders of %s is missing", async (client, name, list) => {
+    const home = temporaryHome().configure({ exclude: EXCLUDE });
+    const data = relative(
+      home.path,
+      applicationData({ env: {}, home: home.path, platform: process.platform }),
+    );
+    const text = "Count the walruses";
+    if (client === "Cowork") {
+      const prompt = {
+        type: "user",
+        uuid: "u1",
+        cwd: "/sessions/calm",
+        message: { role: "user", content: text },
+      };
+      settled(home, join(data, name.replace(".json", "/.claude/projects/-sessions-calm/c1.jsonl")), [prompt]);
+    } else {
+      const window = join(data, "Code/User/workspaceStorage/w");
+      home.write(join(window, "workspace.json"), {
+        workspace: String(pathToFileURL(home.at(join(data, name)))),
+      });
+      settled(home, join(window, "chatSessions/s1.json"), {
+        requests: [{ timestamp: 1, message: { text } }],
+      });
+    }
+    const memory = await home.open();
+    expect((await memory.refresh()).warnings).toEqual([expect.stringMatching(NOTICE)]);
+    expect(archivedText(home)).toBe("");
+    home.write(join(data, name), list);
+    await memory.index();
+    expect(await memory.sessions()).toMatchObject([{ project: "zoo" }]);
   });
 
   test("is a worktree itself, under the name by which the chat reached it", async () => {

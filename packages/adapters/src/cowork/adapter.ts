@@ -23,7 +23,7 @@ export const coworkAdapter: TranscriptAdapter = {
   sharesRoot: true,
   accepts,
   identify,
-  movedTo: (path) => foldersOfTranscript(path)[0],
+  movedTo: (path) => foldersOfTranscript(path)?.[0],
   foldersOf: foldersOfTranscript,
   createParser(stream, saved) {
     const parser = claudeAdapter.createParser(stream, saved);

@@ -26,10 +26,10 @@ export function readTask(file: string): Task | undefined {
   };
 }
 
-/** The folders that the user gave the task. The transcript's own directory is one in a virtual machine. */
-export function foldersOfTranscript(path: string): string[] {
+/** The folders that the user gave the task, or null without its file. The transcript's own is in a virtual machine. */
+export function foldersOfTranscript(path: string): string[] | null {
   // It lies in `<task>/.claude/projects/<directory>/`.
-  return readTask(`${join(path, "..", "..", "..", "..")}.json`)?.userSelectedFolders ?? [];
+  return readTask(`${join(path, "..", "..", "..", "..")}.json`)?.userSelectedFolders ?? null;
 }
 
 export function taskEvents(text: string): ReadEvent[] {

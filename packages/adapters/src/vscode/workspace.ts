@@ -32,9 +32,11 @@ export function placeOf(path: string, chat: Chat): Place {
   return checkout && others.length === 0 ? { cwd: checkout } : {};
 }
 
-/** The folders of the window that the chat at `path` was held in, if it had several. */
-export function workspaceFolders(path: string): string[] {
-  return foldersOf(windowOf(path).file).flatMap(({ cwd }) => cwd ?? []);
+/** The folders of the window that the chat at `path` was held in, if it had several. Null if their list is out of reach. */
+export function workspaceFolders(path: string): string[] | null {
+  const { file } = windowOf(path);
+  const folders = foldersOf(file).flatMap(({ cwd }) => cwd ?? []);
+  return file && folders.length === 0 ? null : folders;
 }
 
 /** A window has one folder, or a file that lists several. */

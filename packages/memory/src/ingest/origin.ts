@@ -27,8 +27,11 @@ export function findOrigin(
     const placed = (cwd: string) =>
       tools.originOf(JSON.parse(tools.redactor.redactJson(JSON.stringify(cwd))), {});
     const origin = moved && moved !== known.cwd ? placed(moved) : known;
+    const folders = adapter.foldersOf?.(main.path);
+    // The directory of a new session is only a guess while its list of folders is missing.
+    if (folders === null && files.length === 0 && tools.isExcluded?.(null)) return null;
     // A folder that has been taken away still counts, since the session holds what was read there.
-    const given = [...(known.others ?? []), ...(adapter.foldersOf?.(main.path) ?? []).map(placed)];
+    const given = [...(known.others ?? []), ...(folders ?? []).map(placed)];
     const others = new Map(given.map((each) => [each.cwd, each]));
     others.delete(origin.cwd);
     return others.size > 0 ? { ...origin, others: [...others.values()] } : origin;
