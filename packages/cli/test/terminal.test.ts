@@ -4,7 +4,16 @@ import { createServer } from "node:http";
 import { json as readJson, text } from "node:stream/consumers";
 import { setTimeout as pause } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import { BIN, claude, cli, installed, launch, outcome, temporaryHome } from "@backtrail/testing/cli";
+import {
+  BIN,
+  claude,
+  cli,
+  installed,
+  launch,
+  outcome,
+  temporaryHome,
+  withoutProgress,
+} from "@backtrail/testing/cli";
 import { describe, expect, onTestFinished, test } from "vitest";
 
 const ESC = "\x1b";
@@ -72,7 +81,7 @@ describe("off a terminal", () => {
     const child = launch(longHome(), process.execPath, args);
     child.stdout.once("data", () => child.stdout.destroy());
     const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, "close")]);
-    expect(stderr.replace(/^Indexing.*\n/gm, "")).toBe("");
+    expect(withoutProgress(stderr)).toBe("");
     expect(status).toBe(0);
   });
 

@@ -1,5 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
-import { BIN, claude, cli, json, launch, outcome, printed, temporaryHome } from "@backtrail/testing/cli";
+import {
+  BIN,
+  claude,
+  cli,
+  json,
+  launch,
+  outcome,
+  printed,
+  temporaryHome,
+  withoutProgress,
+} from "@backtrail/testing/cli";
 import { expect, test } from "vitest";
 import { COMMANDS as ALL } from "../src/commands/table.js";
 
@@ -73,7 +83,7 @@ test.each([
     ...line.split(" "),
     "--json",
   ]);
-  expect({ status, stderr }).toEqual({ status: exit, stderr: "" });
+  expect([status, withoutProgress(stderr)]).toEqual([exit, ""]);
   expect(JSON.parse(stdout)).toEqual({ code, error: expect.stringContaining(cause) });
 });
 

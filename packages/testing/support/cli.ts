@@ -38,6 +38,9 @@ export function cli(home: Home, args: string[], options = {}) {
   return outcome(launch(home, process.execPath, [BIN, ...args], options));
 }
 
+/** On a slow machine, even a small history takes long enough to get a line of progress. */
+export const withoutProgress = (stderr: string) => stderr.replace(/^[A-Z][a-z ]+: \d+% \(.*\n/gm, "");
+
 /** What a successful command prints. */
 export async function printed(home: Home, ...args: string[]) {
   const { status, stdout, stderr } = await cli(home, args);
