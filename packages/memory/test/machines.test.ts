@@ -44,6 +44,18 @@ test("a renamed machine archives nothing again, and its hits bear its new name",
   expect(hashesOf(join(home.data, "archive"))).toEqual(before);
 });
 
+test("a copy of the data folder reads its own event logs, and never the original's", async () => {
+  const home = temporaryHome(claude("s1").turn("walrus"));
+  await note(home, "heron before the copy");
+  await (await home.refreshed()).close();
+  cpSync(home.data, home.at("copy"), { recursive: true });
+  await note(home, "heron after the copy");
+
+  const copy = await home.refreshed({ env: { BACKTRAIL_HOME: home.at("copy") } });
+  await copy.forget({ session: "s1" });
+  expect(await copy.events({ type: "custom_note" })).toMatchObject([{ summary: "heron before the copy" }]);
+});
+
 test("a machine whose machine.json is damaged keeps each transcript once", async () => {
   const home = temporaryHome(claude("s1").turn("walrus"));
   const memory = await home.refreshed();

@@ -1,3 +1,4 @@
+import { join, sep } from "node:path";
 import { readLines, type TranscriptRecord } from "@backtrail/adapters";
 import { isTombstoneLog, MachineLabels, readLog } from "@backtrail/archive";
 import { BacktrailError, type BacktrailEvent, normalizeEvent, parseRecords } from "@backtrail/schema";
@@ -27,13 +28,15 @@ export function indexEventLogs(
   );
   const all = [...new Set([...Object.keys(saved), ...changed].sort())];
   const cursors = { ...saved };
-  const lostOne = survey.lostEventLog || Object.keys(saved).some((path) => !statOf(path));
+  // The index in a copy of a data folder still names the original's logs.
+  const isThere = (path: string) => path.startsWith(join(tools.setup.data, "events", sep)) && statOf(path);
+  const lostOne = survey.lostEventLog || !Object.keys(saved).every(isThere);
   if (!lostOne && pending?.eventIds.length) indexAgain(tools, writer, saved, pending.eventIds);
   if (!lostOne && (pending ? all : changed).every((path) => indexLog(tools, writer, survey, path, cursors)))
     return cursors;
   writer.clearEvents();
   const fresh: EventCursors = {};
-  for (const path of all) if (statOf(path)) indexLog(tools, writer, survey, path, fresh);
+  for (const path of all) if (isThere(path)) indexLog(tools, writer, survey, path, fresh);
   return fresh;
 }
 
