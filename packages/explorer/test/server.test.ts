@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -158,17 +159,36 @@ describe("routes", () => {
 });
 
 describe("backtrail explore", () => {
+  /** Starts the Explorer with a browser that only notes its arguments. */
+  async function launched(...words: string[]) {
+    const own = temporaryHome().write("browser", '#!/bin/sh\nprintf "%s\\n" "$@" > "$HOME/opened"\n');
+    chmodSync(own.at("browser"), 0o755);
+    const started = await running(own, [...words, "--port", "0"], { BROWSER: own.at("browser") });
+    const opened = () => (existsSync(own.at("opened")) ? readFileSync(own.at("opened"), "utf8") : "");
+    await soon(opened).toMatch(/^http:\S+\n$/);
+    return { started, address: opened().trim() };
+  }
+
+  // Only root can start a program as somebody else.
+  test.runIf(process.platform === "linux" && process.geteuid() === 0)(
+    "keeps the browser's URL for its own user",
+    async () => {
+      const { started, address } = await launched();
+      const { port, pathname } = new URL(address);
+      const visit = `exec 3<>/dev/tcp/127.0.0.1/${port}; printf 'GET ${pathname} HTTP/1.0\\r\\nHost: 127.0.0.1:${port}\\r\\n\\r\\n' >&3; cat <&3`;
+      const options = { uid: 65_534, cwd: "/", env: { PATH: "/usr/bin:/bin" }, encoding: "utf8" } as const;
+      expect(execFileSync("bash", ["--norc", "-c", visit], options)).toMatch(/^location: \/\r$/im);
+      expect((await fetch(address)).url).toBe(`${started.url}`);
+    },
+  );
+
   test.skipIf(isWindows)(
     "hands the browser a URL that works once and holds no token, and ends cleanly",
     async () => {
-      const own = temporaryHome().write("browser", '#!/bin/sh\nprintf "%s\\n" "$@" > "$HOME/opened"\n');
-      chmodSync(own.at("browser"), 0o755);
       const query = "$(touch ran) & 'a'";
-      const started = await running(own, [query, "--port", "0"], { BROWSER: own.at("browser") });
-      const opened = () => (existsSync(own.at("opened")) ? readFileSync(own.at("opened"), "utf8") : "");
-      await soon(opened).toMatch(/^http:\S+\n$/);
-      expect(opened()).not.toContain(started.url.searchParams.get("token"));
-      const leadsTo = async () => (await fetch(opened().trim())).url;
+      const { started, address } = await launched(query);
+      expect(address).not.toContain(started.token);
+      const leadsTo = async () => (await fetch(address)).url;
       expect([await leadsTo(), await leadsTo()]).toEqual([`${started.url}`, `${started.url.origin}/`]);
       expect(started.url.searchParams.get("q")).toBe(query);
       expect(await started.stop()).toEqual({ status: 0, stderr: "" });

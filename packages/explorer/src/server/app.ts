@@ -7,6 +7,7 @@ import { type Background, STILL } from "../background/background.js";
 import { bearer, headers, sameOrigin } from "./guard.js";
 import { lagNotice, markStale, patienceOf } from "./lag.js";
 import { loadPage } from "./page.js";
+import { isOfAnotherUser } from "./peer.js";
 
 /** @param tickets - Each leads to its address once. */
 export async function createApp(
@@ -36,9 +37,12 @@ export async function createApp(
     });
   }
 
+  // Other users can read a ticket in the browser's arguments. A private file that redirects would hide it, but a
+  // browser in a snap, on Windows beside WSL, or at the far end of a remote editor cannot open one.
   app.get("/launch/:ticket", (context) => {
     const ticket = context.req.param("ticket");
-    const address = tickets.get(ticket) ?? "/";
+    const address = tickets.get(ticket);
+    if (!address || isOfAnotherUser(context.env.incoming.socket)) return context.redirect("/");
     tickets.delete(ticket);
     return context.redirect(address);
   });

@@ -25,7 +25,7 @@ export interface ExplorerOptions {
 export interface Explorer {
   /** Opens the page. It holds the token. */
   url: string;
-  /** Leads to `url` once. Hand this to a browser, since other users can read a program's arguments. */
+  /** Leads to `url` once, and on Linux only for this user. Hand this to a browser, since other users can read a program's arguments. */
   launchUrl: string;
   /** The port on 127.0.0.1 that was free. */
   port: number;
