@@ -90,7 +90,8 @@ test.each([
           .sort(),
       );
 
-      expect(facets.kinds.reduce((sum, { count }) => sum + count, 0)).toBe(totalHits);
+      for (const facet of [facets.kinds, facets.providers])
+        expect(facet.reduce((sum, { count }) => sum + count, 0)).toBe(totalHits);
       const filters =
         options.exact || options.regex ? FILTER_OF_FACET : { ...FILTER_OF_FACET, sources: "source" };
       for (const [facet, filter] of Object.entries(filters)) {

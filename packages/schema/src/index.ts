@@ -40,4 +40,4 @@ export { formatLocation, type Location, parseLocation } from "./refs/location.js
 export { formatRef, parseRef, type Ref } from "./refs/ref.js";
 export { refSchema } from "./refs/schema.js";
 export { formatWikiRef, parseWikiRef, type WikiRef } from "./refs/wiki-ref.js";
-export type { SessionKey, SourceCursor, StreamDescriptor } from "./stream.js";
+export { NO_PROVIDER, type SessionKey, type SourceCursor, type StreamDescriptor } from "./stream.js";

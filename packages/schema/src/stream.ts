@@ -1,3 +1,6 @@
+/** What filters and counts call the provider of something that no client wrote, such as a commit read from git. */
+export const NO_PROVIDER = "none";
+
 /** Names a session. Two providers could use one id. */
 export interface SessionKey {
   provider: string;

@@ -1,12 +1,15 @@
+import { NO_PROVIDER } from "@backtrail/schema";
 import type { ParametersOf } from "../api/routes";
 import { type Address, splitList } from "../app/address";
 import { providerName, words } from "../kit/format";
 import { NO_PERIOD, periodIn } from "../kit/period";
 
+const clientName = (provider: string) => (provider === NO_PROVIDER ? "No client" : providerName(provider));
+
 /** Each facet's name in the URL, in a search's options and in its result. */
 export const FACETS = [
   { key: "fp", option: "project", counts: "projects", label: "Project", nameOf: String },
-  { key: "fv", option: "provider", counts: "providers", label: "Provider", nameOf: providerName },
+  { key: "fv", option: "provider", counts: "providers", label: "Provider", nameOf: clientName },
   { key: "fk", option: "kind", counts: "kinds", label: "Kind", nameOf: words },
   { key: "ft", option: "type", counts: "types", label: "Event type", nameOf: words },
   { key: "fi", option: "intent", counts: "intents", label: "Intent", nameOf: words },

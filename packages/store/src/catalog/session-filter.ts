@@ -1,3 +1,4 @@
+import { NO_PROVIDER } from "@backtrail/schema";
 import { directoryKey } from "@backtrail/schema/log";
 import type { SqlValue } from "../sqlite/driver.js";
 import { type FilePattern, sessionsTouching } from "./file-filter.js";
@@ -18,6 +19,7 @@ export interface SessionFilter {
   automated?: boolean;
   /** A directory, in any spelling. Its subfolders match too. */
   directory?: string;
+  /** Clients' ids, or `none`. */
   providers?: readonly string[];
   sessionId?: string;
   /** One of these. */
@@ -82,7 +84,8 @@ export function conditionFor(filter: SessionFilter, rows: "sessions" | "events" 
     // "0" follows "/", so this range is everything below the folder, with no pattern to escape.
     add("(directory = ? OR (directory >= ? AND directory < ?))", directory, `${base}/`, `${base}0`);
   }
-  if (filter.providers) add("provider IN (SELECT value FROM json_each(?))", JSON.stringify(filter.providers));
+  if (filter.providers)
+    add(`coalesce(provider, '${NO_PROVIDER}') ${LISTED}`, JSON.stringify(filter.providers));
   if (filter.sessionId !== undefined) add("sessionId = ?", filter.sessionId);
   if (filter.sessionIds)
     add("sessionId IN (SELECT value FROM json_each(?))", JSON.stringify(filter.sessionIds));

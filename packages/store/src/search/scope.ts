@@ -1,4 +1,5 @@
 import { INTENTS } from "@backtrail/ranking";
+import { NO_PROVIDER } from "@backtrail/schema";
 import { PassageCatalog } from "../catalog/passages.js";
 import { type Condition, conditionFor, type SessionFilter } from "../catalog/session-filter.js";
 import type { PartColumns } from "../columns/part-columns.js";
@@ -58,9 +59,19 @@ export class Scope {
     const { kinds, inView, withPassages = false, ...ofCited } = filter;
     this.#withPassages = withPassages;
     if (withPassages && isNarrowing(ofCited)) {
-      const { since, before, excludeSessionIds, excludeProjects, automated, subagents, ...others } = ofCited;
+      const {
+        since,
+        before,
+        excludeSessionIds,
+        excludeProjects,
+        automated,
+        subagents,
+        providers,
+        ...others
+      } = ofCited;
+      const needsClient = providers?.includes(NO_PROVIDER) === false;
       const scope = new Scope(database, columns, sessionCount, ofCited);
-      this.#cited = { scope, isByTimeAlone: !(automated || subagents || isNarrowing(others)) };
+      this.#cited = { scope, isByTimeAlone: !(automated || subagents || needsClient || isNarrowing(others)) };
     }
     this.#intents = bitsOf(filter.intents, INTENTS, 1);
     // A part without a time is stored at 0, and belongs to no period.

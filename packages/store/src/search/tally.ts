@@ -1,4 +1,5 @@
 import { groupBy, INTENTS } from "@backtrail/ranking";
+import { NO_PROVIDER } from "@backtrail/schema";
 import { PassageCatalog } from "../catalog/passages.js";
 import { Label } from "../columns/layout.js";
 import type { PartColumns } from "../columns/part-columns.js";
@@ -24,7 +25,7 @@ export interface Tally extends Record<Facet, Map<string, number>> {
 interface Labels {
   project?: string | null;
   projectId?: string | null;
-  provider?: string | null;
+  provider?: string;
   intent?: string;
   type?: string;
   shape?: number;
@@ -156,7 +157,10 @@ export class Tallier {
         ...this.#sessionLabels[columns.spans.sessionOf(part)],
         intent: INTENTS[columns.intentOf(part) - 1],
       };
-    return cited.map((each) => ({ labels: each.map(labelsOf), count: 1 }));
+    return cited.map((each) => ({
+      labels: each.length > 0 ? each.map(labelsOf) : [{ provider: NO_PROVIDER }],
+      count: 1,
+    }));
   }
 }
 
@@ -196,7 +200,8 @@ function countBy(
 function eventLabels(database: Database, parts: readonly number[]) {
   if (parts.length === 0) return [];
   const rows = database.all<Labels & { session: number | null; parts: string }>(
-    `SELECT project, projectId, provider, type, shape, session, json_group_array(part) AS parts FROM ${LABELLED_EVENTS}
+    `SELECT project, projectId, coalesce(provider, '${NO_PROVIDER}') AS provider, type, shape, session,
+       json_group_array(part) AS parts FROM ${LABELLED_EVENTS}
      WHERE part IN (SELECT value FROM json_each(?)) GROUP BY 1, 2, 3, 4, 5, 6`,
     JSON.stringify(parts),
   );

@@ -1,4 +1,5 @@
 import type { TimeOptions } from "@backtrail/ranking";
+import { NO_PROVIDER } from "@backtrail/schema";
 import { checkValue, list, type OptionsOf, text, time, usageError } from "@backtrail/schema/options";
 import type { SessionFilter } from "@backtrail/store";
 import type { Settings } from "../settings.js";
@@ -60,7 +61,11 @@ export function checkFilters(
   const clock = clockFor(settings, options);
   const { cwd, provider } = options;
   if (provider !== undefined)
-    checkValue("provider", { ...filterOptions.provider, choices: [...settings.adapters.keys()] }, provider);
+    checkValue(
+      "provider",
+      { ...filterOptions.provider, choices: [...settings.adapters.keys(), NO_PROVIDER] },
+      provider,
+    );
   const machines = commaList("machine", options.machine);
   return {
     excludeProjects: listOf(options.excludeProject)?.flatMap((name) => withAliases(settings, name)),
