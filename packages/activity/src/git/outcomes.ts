@@ -131,10 +131,13 @@ async function evidenceFor(patches: readonly Patch[], folder: string, git: GitRe
   const paths = [...new Set(patches.flatMap((patch) => [...patch.files.keys()]))];
   const since = patches.reduce((earliest, { time }) => Math.min(earliest, time), Infinity) - CLOCK_SLACK_MS;
   if (paths.length === 0) return { history: [], committed: () => null, working: () => null };
-  const { history, nameNow } = await historyAcrossRenames(git, paths, since);
-  const contents = await git.contents(paths.map(nameNow).filter(canAsk));
+  const present = await git.contents(paths);
+  const missing = paths.filter((path) => !present.has(path));
+  const { history, nameNow } = await historyAcrossRenames(git, paths, missing, since);
+  const newNames = missing.map(nameNow).filter((name) => !missing.includes(name) && canAsk(name));
+  const contents = [...present, ...(newNames.length > 0 ? await git.contents(newNames) : [])];
   const linesOf = (text: string) => new Set(text.split("\n").map(comparableLine));
-  const committed = new Map([...contents].map(([path, text]) => [path, linesOf(text)]));
+  const committed = new Map(contents.map(([path, text]) => [path, linesOf(text)]));
   return {
     history,
     committed: (path) => committed.get(nameNow(path)) ?? null,

@@ -3,22 +3,32 @@ import type { GitReader } from "./reader.js";
 
 const MOST_RENAMES = 4;
 
-/** The history of some files, and the name that each has now. In its commits a file keeps the name that was asked for. */
-export async function historyAcrossRenames(git: GitReader, paths: readonly string[], since: number) {
+/**
+ * The history of some files, and the name that each has now. In its commits a file keeps the name that was asked for.
+ *
+ * @param missing - Those that the latest commit lacks. They are followed first, so that the patches of all the others,
+ * which can run to megabytes, are read only once.
+ */
+export async function historyAcrossRenames(
+  git: GitReader,
+  paths: readonly string[],
+  missing: readonly string[],
+  since: number,
+) {
   const names = new Map(paths.map((path) => [path, [path]]));
   const nameNow = (path: string) => names.get(path)?.at(-1) ?? path;
-  let history = await git.history(paths, since);
-  for (let round = 0; round < MOST_RENAMES; round++) {
-    const gone = paths.flatMap((path) => {
-      const last = history.findLast(({ files }) => files.has(nameNow(path)));
+  let followed = missing;
+  for (let round = 0; round < MOST_RENAMES && followed.length > 0; round++) {
+    const commits = await git.history(followed.map(nameNow), since);
+    const gone = followed.flatMap((path) => {
+      const last = commits.findLast(({ files }) => files.has(nameNow(path)));
       return last?.files.get(nameNow(path))?.isDeleted ? { path, sha: last.sha } : [];
     });
     const renames = await git.renames([...new Set(gone.map(({ sha }) => sha))]);
-    const moved = gone.filter(({ path }) => renames.has(nameNow(path)));
-    if (moved.length === 0) break;
-    for (const { path } of moved) names.get(path)?.push(renames.get(nameNow(path)) ?? path);
-    history = await git.history([...new Set([...names.values()].flat())], since);
+    followed = gone.map(({ path }) => path).filter((path) => renames.has(nameNow(path)));
+    for (const path of followed) names.get(path)?.push(renames.get(nameNow(path)) ?? path);
   }
+  const history = await git.history([...new Set([...names.values()].flat())], since);
   const renamed = [...names].filter(([, all]) => all.length > 1);
   for (const { files } of history) {
     for (const [path, all] of renamed) {
