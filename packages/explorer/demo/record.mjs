@@ -84,11 +84,9 @@ export async function recordHistory(memory, write) {
     record("focus", { project }, await memory.focus(project));
     record("fix", { project }, await memory.fix(undefined, { project }));
     record("maneuvers", { project }, await memory.maneuvers(project));
-    record(
-      "decisions",
-      { project, limit: 30 },
-      await memory.events({ project, type: "decision", limit: 30 }),
-    );
+    // The page asks for its first decisions, and then for older ones.
+    for (const limit of [7, 22])
+      record("decisions", { project, limit }, await memory.events({ project, type: "decision", limit }));
     await recordLatestWork({ project });
   }
   await recordLatestWork({});

@@ -59,7 +59,7 @@ export function useIsIndexing(): boolean {
 }
 
 const isOfHistory = ({ queryKey: [name] }: Query) => name !== "status" && name !== "script";
-/** A graph would be laid out anew under the reader, so new history reaches these at the next visit. */
+/** These cost too much to ask again at each change, and a graph would be laid out anew under the reader. So new history reaches these at the next visit. */
 const isSlow = ({ queryKey: [name] }: Query) => SLOW_READS.some((slow) => slow === name);
 
 /** Calls a route that writes, and then loads anew all that the page shows. */

@@ -63,6 +63,14 @@ export function addressOf(ref: string, highlight?: string): Address {
   return parseWikiRef(ref) ? { view: "wiki", page: ref, highlight } : { transcript: ref, highlight };
 }
 
+const LONGEST_QUOTE = 300;
+
+/** As `addressOf`, at the lines that a summary was drawn from. A ref names only the whole part, such as a long plan. */
+export const addressOfQuote = (ref: string, summary: string): Address => ({
+  ...addressOf(ref),
+  quote: summary.slice(0, LONGEST_QUOTE),
+});
+
 export const isRef = (text: string) => /^(?:backtrail|claude-history):\/\/\S+$/.test(text.trim());
 
 /** A list in one parameter. A name may itself hold a comma. */
@@ -75,12 +83,15 @@ export const splitList = (text = "") =>
 export function linkTo(to: Address) {
   return {
     href: hrefOf(to),
-    onClick(event: MouseEvent<HTMLOrSVGElement>) {
+    onClick(event: MouseEvent<HTMLElement | SVGElement>) {
       if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
       event.preventDefault();
       // Safari does not focus a link that is clicked, and the way back leads to what had the focus.
       event.currentTarget.focus({ preventScroll: true });
+      const isInMenu = event.currentTarget.closest("nav, aside");
       go(to);
+      // A row that the next place has too would keep the focus, far below where the reader now is.
+      if (!isInMenu) document.querySelector("main")?.focus({ preventScroll: true });
     },
   };
 }

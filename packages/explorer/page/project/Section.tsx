@@ -10,7 +10,7 @@ export interface OfProject {
   project: string;
 }
 
-const FIRST_ITEMS = 6;
+export const FIRST_ITEMS = 6;
 
 interface SectionProps<Value> {
   title: string;
@@ -19,22 +19,24 @@ interface SectionProps<Value> {
   none: string;
   /** What follows all the items, such as a link to older ones. */
   footer?: ReactNode;
+  /** It shows every item that it is given. */
+  isWhole?: boolean;
   children(value: Value): ReactNode[];
 }
 
 /** A list that shows its first items, and all of them while `open` in the address names it. */
-export function Section<Value>({ title, query, none, footer, children }: SectionProps<Value>) {
+export function Section<Value>({ title, query, none, footer, isWhole, children }: SectionProps<Value>) {
   const open = splitList(useAddress().open);
   const isIndexing = useIsIndexing();
   return (
-    <section aria-label={title}>
+    <section aria-label={title} aria-busy={query.isPlaceholderData}>
       <h3>{title}</h3>
       <Loaded query={query}>
         {(value) => {
           const items = children(value);
           if (items.length === 0)
             return <p className="quiet">{isIndexing ? "Reading your history…" : none}</p>;
-          const isCut = items.length > FIRST_ITEMS && !open.includes(title);
+          const isCut = !isWhole && items.length > FIRST_ITEMS && !open.includes(title);
           return (
             <>
               <ul>{isCut ? items.slice(0, FIRST_ITEMS) : items}</ul>

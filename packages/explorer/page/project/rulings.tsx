@@ -2,12 +2,12 @@ import type { Outcome, TimelineEvent } from "@backtrail/memory";
 import { useState } from "react";
 import { isStatic } from "../api/client";
 import { useApi, useWrite } from "../api/queries";
-import { addressOf, change, Link, useAddress } from "../app/address";
+import { addressOfQuote, change, Link, useAddress } from "../app/address";
 import { day } from "../kit/format";
 import { Badge } from "../kit/labels";
 import { OutcomeLine } from "../kit/outcome";
 import { plainProse } from "../search/snippet";
-import { Item, type OfProject, Section } from "./Section";
+import { FIRST_ITEMS, Item, type OfProject, Section } from "./Section";
 
 type Ruling = Pick<TimelineEvent, "event_id" | "type" | "timestamp" | "ref"> & {
   summary: string;
@@ -20,8 +20,7 @@ type Ruling = Pick<TimelineEvent, "event_id" | "type" | "timestamp" | "ref"> & {
 const rulingsIn = (events: unknown[]) => events as Ruling[];
 
 const EVERY_RULE = 10_000;
-/** Git is asked about each decision, so they come in pieces. */
-const DECISIONS = 30;
+const OLDER_DECISIONS = 15;
 
 export function Rules({ project }: OfProject) {
   const query = useApi("events", { project: [project], type: ["rule"], limit: EVERY_RULE });
@@ -38,27 +37,30 @@ export function Rules({ project }: OfProject) {
 }
 
 export function Decisions({ project }: OfProject) {
-  const limit = Number(useAddress().limit) || DECISIONS;
-  const query = useApi("decisions", { project: [project], limit }, { keep: true });
-  const older = query.data?.length === limit && (
+  const limit = Number(useAddress().limit) || FIRST_ITEMS;
+  // Git reads the history of each decision's files, so only those that show are asked for, and one to tell of more.
+  const query = useApi("decisions", { project: [project], limit: limit + 1 }, { keep: true });
+  const older = (query.isPlaceholderData || (query.data?.length ?? 0) > limit) && (
     <button
       type="button"
       className="link"
-      onClick={() => change({ limit: `${limit + DECISIONS}` }, { replace: true })}
+      onClick={() => change({ limit: `${limit + OLDER_DECISIONS}` }, { replace: true })}
     >
       Show older
     </button>
   );
   return (
-    <Section title="Decisions" query={query} none="No decision was found." footer={older}>
+    <Section title="Decisions" query={query} none="No decision was found." footer={older} isWhole>
       {(events) =>
-        rulingsIn(events).map((decision, _, all) => (
-          <RulingItem
-            key={decision.event_id}
-            ruling={decision}
-            successor={all.find(({ event_id }) => event_id === decision.replaced_by)}
-          />
-        ))
+        rulingsIn(events)
+          .slice(0, limit)
+          .map((decision, _, all) => (
+            <RulingItem
+              key={decision.event_id}
+              ruling={decision}
+              successor={all.find(({ event_id }) => event_id === decision.replaced_by)}
+            />
+          ))
       }
     </Section>
   );
@@ -67,11 +69,15 @@ export function Decisions({ project }: OfProject) {
 function RulingItem({ ruling, successor }: { ruling: Ruling; successor?: Ruling }) {
   const { summary, rationale, ref, timestamp, count, outcome, replaced_by } = ruling;
   return (
-    <Item to={addressOf(ref)} text={plainProse(summary)} note={rationale && plainProse(rationale)}>
+    <Item
+      to={addressOfQuote(ref, summary)}
+      text={plainProse(summary)}
+      note={rationale && plainProse(rationale)}
+    >
       {day(timestamp)}
       {count > 1 && `said ${count} times`}
       {replaced_by && <Badge tone="warn">replaced</Badge>}
-      {successor && <Link to={addressOf(successor.ref)}>See what replaced it</Link>}
+      {successor && <Link to={addressOfQuote(successor.ref, successor.summary)}>See what replaced it</Link>}
       {outcome && <OutcomeLine {...outcome} />}
       {!isStatic && <Strike {...ruling} />}
     </Item>

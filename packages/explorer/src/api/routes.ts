@@ -86,6 +86,6 @@ export type RouteName = keyof typeof ROUTES;
 
 /** These write, or may first digest all of history, so they take turns with indexing on its thread. */
 export const IN_BACKGROUND: readonly string[] = [
-  ...(["decisions", ...SLOW_READS] satisfies RouteName[]),
+  ...(SLOW_READS satisfies readonly RouteName[]),
   ...Object.keys(WRITES),
 ];
