@@ -89,6 +89,18 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     expect(await words(page, "button:focus")).toEqual(["Show more"]);
   });
 
+  test("a step into the list waits for the hits of what was typed", async () => {
+    const { page } = await open("q=dock");
+    await page.locator(".hit").first().waitFor();
+    const held = [];
+    await page.route(/api\/search/, (route) => void held.push(route));
+    await page.getByRole("searchbox").fill("squash");
+    await page.keyboard.press("ArrowDown");
+    await soon(() => held.length).toBe(1);
+    await held[0].continue();
+    await page.locator(".hit:focus", { hasText: "Squash" }).waitFor();
+  });
+
   test("a key press costs one search, also inside a word, and an idle page only polls", async () => {
     const { page } = await open("q=rebase+ceda");
     await page.getByRole("button", { name: "Complete to cedar" }).waitFor();

@@ -169,8 +169,12 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await soon(() => Number(new URL(page.url()).searchParams.get("turn"))).toBeGreaterThan(31);
     const turn = page.getByRole("article", { name: `Turn ${new URL(page.url()).searchParams.get("turn")}` });
     await soon(() => page.locator("[aria-busy=true]").count()).toBe(0);
-    const { y } = await turn.boundingBox();
+    // Turns may still change their size, so the place is taken as the page goes.
+    await turn.evaluate((article) =>
+      addEventListener("pagehide", () => sessionStorage.setItem("y", `${article.getBoundingClientRect().y}`)),
+    );
     await page.reload();
+    const y = Number(await page.evaluate(() => sessionStorage.getItem("y")));
     await soon(async () => Math.abs((await turn.boundingBox()).y - y)).toBeLessThan(2);
   });
 
@@ -187,8 +191,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
 
   test("shows diffs, coloured code, images and the marks of a fork", async () => {
     const { page } = await open({ transcript: "backtrail://long/turn/60" });
-    expect(await page.locator(".diff").count()).toBe(0);
-    await page.getByRole("button", { name: /^Edit/ }).click();
+    await page.getByRole("button", { name: /^Edit/, expanded: false }).click();
     expect(
       await page
         .locator(".diff pre > *")

@@ -96,11 +96,14 @@ export function placeFocus(element: HTMLElement | undefined): void {
 export function holdPlace(): boolean {
   if (!returning) return false;
   const { focused, inView, scrollY: offset } = returning.place;
-  placeFocus(elementAt(focused));
   const box = elementAt(inView)?.getBoundingClientRect();
   // What was unfolded may be folded again, and must not vanish above the window.
   if (box && inView) scrollBy(0, box.top - (inView.top + box.height > COVERED ? inView.top : COVERED));
   else if (offset !== null) scrollTo(0, offset);
+  // The focus may still be on a row of the entry that was left, or on something that the reader had scrolled away from.
+  const wanted = elementAt(focused) ?? (document.activeElement as HTMLElement);
+  const { top, bottom } = wanted.getBoundingClientRect();
+  placeFocus(bottom > 0 && top < innerHeight ? wanted : (document.querySelector("main") ?? undefined));
   return box !== undefined;
 }
 

@@ -4,7 +4,12 @@ import { useEffect, useEffectEvent, useState } from "react";
 export function useDraft(committed: string, commit: (text: string) => void, pauseMs: number) {
   const [draft, setDraft] = useState(committed);
   const send = useEffectEvent(commit);
-  useEffect(() => setDraft(committed), [committed]);
+  // An effect would follow one render late, and meanwhile the old draft could be committed as if it had been typed.
+  const [followed, setFollowed] = useState(committed);
+  if (followed !== committed) {
+    setFollowed(committed);
+    setDraft(committed);
+  }
   useEffect(() => {
     if (draft === committed) return;
     const timer = setTimeout(() => send(draft), pauseMs);

@@ -4,7 +4,7 @@ import { useApi } from "../api/queries";
 import { addressOf, change, go, isRef } from "../app/address";
 import { isReturning } from "../app/place";
 import { moveFocus } from "../kit/keys";
-import { searchAgain, useSettled } from "./useSearch";
+import { searchAgain, useIsBehind, useSettled } from "./useSearch";
 
 /** The word that is being typed, if the text ends in one. */
 const lastWord = (text: string) => /(?<=^|\s)[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u.exec(text.slice(-80))?.[0];
@@ -14,14 +14,24 @@ export function SearchBox({ query }: { query: string }) {
   // The box keeps its own text, since a browser refuses changes of the address that come too often.
   const [draft, setDraft] = useState(query);
   useEffect(() => setDraft(query), [query]);
+  const [isLeaving, setLeaving] = useState(false);
   function setQuery(q: string) {
     setDraft(q);
+    setLeaving(false);
     // The first letter makes an entry in the browser's history, and later ones change it.
     change({ q, limit: undefined, all: undefined }, { replace: query !== "" });
   }
   useEffect(() => {
     if (!isReturning()) box.current?.focus({ preventScroll: true });
   }, []);
+
+  // The hits of an earlier query are about to go, so a step into the list waits for those of this one.
+  const isBehind = useIsBehind();
+  useEffect(() => {
+    if (!isLeaving || isBehind) return;
+    setLeaving(false);
+    if (document.activeElement === box.current) moveFocus(1);
+  }, [isLeaving, isBehind]);
 
   const start = lastWord(query) ?? "";
   const asked = useSettled(start);
@@ -41,7 +51,7 @@ export function SearchBox({ query }: { query: string }) {
     if (event.key === "Enter") void searchAgain();
     if (event.key === "ArrowRight" && isAtEnd && completions[0]) complete(completions[0]);
     else if (event.key === "Enter" && isRef(query)) go(addressOf(query.trim()));
-    else if (event.key === "ArrowDown" || event.key === "Enter") moveFocus(1);
+    else if (event.key === "ArrowDown" || event.key === "Enter") setLeaving(true);
     else return;
     event.preventDefault();
   }

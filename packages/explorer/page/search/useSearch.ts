@@ -23,6 +23,10 @@ export function useSettled(typed: string): string {
   return settled;
 }
 
+/** Whether the hits that show, if any, are still those of an earlier search. */
+export const useIsBehind = () =>
+  useIsFetching({ queryKey: KEY, type: "active", predicate: ({ state }) => state.data === undefined }) > 0;
+
 export const searchAgain = () => queryClient.invalidateQueries({ queryKey: KEY }, { cancelRefetch: false });
 
 export function useSearch(address: Address) {
