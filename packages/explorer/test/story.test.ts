@@ -3,11 +3,21 @@ import { claude, Home } from "@backtrail/testing/cli";
 import { commit, edit } from "@backtrail/testing/graph";
 import type { Locator, Page } from "playwright-core";
 import { beforeAll, describe, expect, test } from "vitest";
-import { CHROMIUM, openPage, siteOf, soon, violations } from "./support/browser.js";
+import { CHROMIUM, highlightsInView, openPage, siteOf, soon, violations } from "./support/browser.js";
 
 const REFUSED = "Error: connect ECONNREFUSED ::1:5432";
 const [MEMORY, REDIS] = ['const sessionStore = "memory";', 'const sessionStore = "redis";'];
 const KEPT = "const retryLimitOfRenewals = 8;";
+
+const CHOICE = "Fire the bricks with gas instead of wood";
+const PLAN = [
+  "Implement the following plan:",
+  "# Rebuild the old kiln in the yard behind the workshop before winter",
+  "## Survey",
+  ...Array.from({ length: 60 }, (_, at) => `Brick ${at} is sound.`),
+  "## Decisions",
+  "- Fire the bricks with **gas** instead of `wood`",
+].join("\n\n");
 
 /** A repository `shop` with a reverted decision and a kept one, and a project `mill` with a busy README. */
 function writeHistory(home: Home) {
@@ -64,7 +74,25 @@ function writeHistory(home: Home) {
     .title("Sifting")
     .turn("Use a sieve instead of a cloth for the flour, because the cloth clogs")
     .turn("Sift the flour twice");
-  home.save(cached, retried, busy, live);
+  const planned = claude("planned", { cwd: "/work/kiln", at: "2026-01-05T10:00:00Z" }).prompt(PLAN);
+  edit(planned, "fuel.js", "wood", "gas")
+    .tool("Agent", { description: "Inspect", prompt: "Look" }, "## Verdict\n\n**Sound**, see `flue.js`", {
+      toolUseResult: { agentId: "mason", status: "completed" },
+    })
+    .reply("Done.");
+  const choosy = claude("choosy", { cwd: "/work/dye", at: "2026-01-02T10:00:00Z" });
+  for (const dye of "woad madder weld indigo saffron walnut lichen cochineal".split(" "))
+    choosy.turn(`Use ${dye} instead of paint${dye} for the ${dye}vat`);
+  home.save(cached, retried, busy, live, planned, choosy).write(".backtrail/events/own.jsonl", [
+    {
+      event_id: "by-hand",
+      type: "git_commit",
+      timestamp: "2026-01-06T10:00:00Z",
+      project: "kiln",
+      commit_hash: "1a2b3c4",
+      summary: "[fix] Commit 1a2b3c4: Line the chimney | files: flue.js",
+    },
+  ]);
 }
 
 describe.skipIf(!CHROMIUM)("in Chromium", () => {
@@ -142,7 +170,94 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await section(page, "Decisions").getByText("No decision was found.").waitFor();
   });
 
+  test("a project's page asks git only about the decisions that show, and Show older keeps the focus", async () => {
+    const page = await open({ view: "project", fp: "dye" });
+    const decisions = () => section(page, "Decisions").locator(".said").count();
+    await soon(decisions).toBe(6);
+    expect(await page.evaluate(() => performance.getEntries().map(({ name }) => name))).toContainEqual(
+      expect.stringContaining("/api/decisions?limit=7&"),
+    );
+    const held = page.waitForRequest(/api\/decisions/);
+    await page.route(/api\/decisions/, () => {});
+    await page.getByRole("button", { name: "Show older" }).press("Enter");
+    await held;
+    expect(await textOf(page.locator("button:focus"))).toBe("Show older");
+    await page.unrouteAll();
+    await page.reload();
+    await soon(decisions).toBe(8);
+    expect(await page.getByRole("button", { name: "Show older" }).count()).toBe(0);
+  });
+
+  test.each([
+    [{ view: "project", fp: "kiln" }, ".said"],
+    [{ view: "chronological", fp: "kiln", ft: "decision" }, ".event-row"],
+    [{ view: "causes", of: "fuel.js" }, ".story .said"],
+  ])("a decision from a long plan opens at its own line, from %o", async (state, links) => {
+    const page = await open(state);
+    await page.locator(links, { hasText: new RegExp(`^[\\d:]*${CHOICE}`) }).click();
+    await soon(() => highlightsInView(page)).toEqual([CHOICE]);
+  });
+
+  test("the wiki's citation opens a plan at the decision, and a Source line opens its session", async () => {
+    await site.server.api("wiki/build", "POST");
+    const page = await open({ view: "wiki", page: "DECISIONS.md" });
+    await page.locator('.prose a[href*="planned"][href*="quote=Fire"]').click();
+    await soon(() => highlightsInView(page)).toEqual([CHOICE]);
+
+    const sources = ["[2026-03-04 claude:retried]", "[2026-03-05 arbitrary-md:notes]"];
+    home.write(
+      ".backtrail/wiki/topics/own.md",
+      `# Own\n\nThe glaze is green.\n\n${sources.map((key) => `> Source: ${key}\n\n`).join("")}`,
+    );
+    await page.goto(`${site.server.url}&view=wiki&page=topics/own.md`);
+    await soon(() => textOf(page.locator("blockquote"))).toMatch(
+      /session retried\s+Source: 2026-03-05, notes/,
+    );
+    // The page's passages cite no turn, so they too belong to no client.
+    await soon(
+      async () => (await site.server.api("search?q=glaze&provider=none")).facets.providers,
+    ).toMatchObject([{ name: "none", count: 1 }]);
+    await page.locator("blockquote a").click();
+    await page.getByRole("heading", { name: "Renewals", level: 2 }).waitFor();
+  });
+
+  test("commits that no session made have a pill among the providers", async () => {
+    const page = await open({ q: "chimney", fk: "event" });
+    await page.getByRole("button", { name: "No client 1" }).click();
+    await page.getByRole("button", { name: "No client 1", pressed: true }).waitFor();
+    await soon(() => textOf(page.locator(".results[aria-busy=false] .summary b"))).toBe("1 hit");
+    expect(await textOf(page.locator(".hit"))).toContain("Line the chimney");
+  });
+
+  test("a commit's row in the timeline holds its subject, without tag or files", async () => {
+    const page = await open({ view: "chronological", fp: "kiln", ft: "git_commit" });
+    expect(await page.locator(".event-row > .one-line").first().textContent()).toBe(
+      "Commit 1a2b3c4: Line the chimney",
+    );
+  });
+
+  test("a sub-agent's card shows its report without the marks of Markdown", async () => {
+    const page = await open({ transcript: "planned" });
+    expect(await page.locator(".sub-agent .report").innerText()).toBe("Verdict Sound, see flue.js");
+  });
+
   describe("Causes", () => {
+    test("keeps the focus on the screen as a row is chosen, and on the way back and forward", async () => {
+      const page = await open({ view: "causes", of: "README.md", fp: "mill" });
+      const focus = () =>
+        page.evaluate(() => {
+          const { top, bottom } = document.activeElement.getBoundingClientRect();
+          return bottom > 0 && top < innerHeight ? document.activeElement.tagName : "off screen";
+        });
+      await page.locator(".changes .row").nth(18).click();
+      await soon(() => textOf(step(page, "Request").locator(".said"))).toBe("Describe millstone 5");
+      await soon(focus).toBe("MAIN");
+      await page.goBack();
+      await soon(focus).toBe("A");
+      await page.goForward();
+      await soon(focus).toBe("MAIN");
+    });
+
     test.each([1280, 400])("tells a change as a story, with a graph that fits %i px", async (width) => {
       const page = await open({ view: "causes", of: "src/store.js" }, { viewport: { width, height: 800 } });
       await soon(() => page.locator(".story h3").allInnerTexts()).toEqual([

@@ -1,7 +1,7 @@
 import type { GraphNeighborsResult } from "@backtrail/memory";
 import { useMemo } from "react";
 import { useApi } from "../api/queries";
-import { addressOf, Link } from "../app/address";
+import { addressOf, addressOfQuote, Link } from "../app/address";
 import { day, words } from "../kit/format";
 import { Loaded } from "../kit/states";
 import { Diagram } from "./Diagram";
@@ -52,7 +52,7 @@ function Graph({ center, nodes: found, edges: links }: GraphNeighborsResult) {
             .filter(Boolean)
             .join(" · "),
           colour: COLOURS[observation?.type ?? ""] ?? "var(--series-0)",
-          to: ref ? addressOf(ref) : null,
+          to: ref ? addressOfQuote(ref, observation?.type === "decision" ? label : "") : null,
           isCentre: hop === 0,
         })),
       edges: links

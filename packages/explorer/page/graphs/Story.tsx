@@ -1,6 +1,6 @@
 import type { WhyEntry, WhyResult } from "@backtrail/memory";
 import type { ReactNode } from "react";
-import { addressOf, joinList, Link } from "../app/address";
+import { type Address, addressOf, addressOfQuote, joinList, Link } from "../app/address";
 import { counted, day, dayAndClock } from "../kit/format";
 import { Badge, Details, ProjectLabel } from "../kit/labels";
 import { OutcomeLine, shortHash } from "../kit/outcome";
@@ -31,7 +31,7 @@ export function Story({ entry, asked }: { entry: WhyEntry; asked: WhyResult["com
       <ol>
         {(request || prompt) && (
           <Step name="Request">
-            <Quote text={request?.prompt ?? prompt} at={request?.ref ?? ref} />
+            <Quote text={request?.prompt ?? prompt} to={addressOf(request?.ref ?? ref)} />
             {request && prompt && <p className="quiet clamped">Then: {plainProse(prompt)}</p>}
           </Step>
         )}
@@ -39,14 +39,14 @@ export function Story({ entry, asked }: { entry: WhyEntry; asked: WhyResult["com
           <Step name="Decision">
             {decisions.map(({ summary, rationale, ref }) => (
               <div key={ref + summary}>
-                <Quote text={summary} at={ref} />
+                <Quote text={summary} to={addressOfQuote(ref, summary)} />
                 {rationale && <p className="quiet clamped">Reason: {plainProse(rationale)}</p>}
               </div>
             ))}
           </Step>
         )}
         <Step name={files.length > 0 ? "Change" : "Work"}>
-          <Quote text={title} at={entry.editRef ?? ref} />
+          <Quote text={title} to={addressOf(entry.editRef ?? ref)} />
           {evidence && <p className="quiet">{evidence}</p>}
           {files.length > 0 && (
             <Details>
@@ -88,7 +88,7 @@ export function Story({ entry, asked }: { entry: WhyEntry; asked: WhyResult["com
             {later && (
               <p>
                 <Badge tone="warn">superseded</Badge> on {day(later.timestamp)} by{" "}
-                <Link to={addressOf(later.ref)}>{later.title}</Link>
+                <Link to={addressOfQuote(later.ref, later.title)}>{later.title}</Link>
               </p>
             )}
           </Step>
@@ -107,9 +107,9 @@ function Step({ name, children }: { name: string; children: ReactNode }) {
   );
 }
 
-function Quote({ text, at }: { text: string; at: string }) {
+function Quote({ text, to }: { text: string; to: Address }) {
   return (
-    <Link to={addressOf(at)} className="said clamped" data-item>
+    <Link to={to} className="said clamped" data-item>
       {plainProse(text)}
     </Link>
   );

@@ -12,7 +12,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApi } from "../api/queries";
-import { type Address, addressOf, change, Link, splitList } from "../app/address";
+import { type Address, addressOf, addressOfQuote, change, Link, splitList } from "../app/address";
 import { clock, longDay, words } from "../kit/format";
 import { ProjectLabel } from "../kit/labels";
 import { commitLine } from "../kit/outcome";
@@ -20,6 +20,7 @@ import { NO_PERIOD, periodIn, spanIn } from "../kit/period";
 import { useRows } from "../kit/rows";
 import { NoHistory, SessionRow } from "../kit/sessions";
 import { Empty, Loaded } from "../kit/states";
+import { plainProse } from "../search/snippet";
 import { activeSpans, type TimeSpan } from "./lanes";
 
 const PAGE = 200;
@@ -54,11 +55,13 @@ function filtersOf(address: Address) {
 
 export function EventFeed({ address }: { address: Address }) {
   const filters = { ...filtersOf(address), ...(address.ft && { type: splitList(address.ft) }) };
+  const query = useApi("events", filters, { keep: true });
   return (
-    <Loaded query={useApi("events", filters, { keep: true })} reset={NO_FILTERS}>
+    <Loaded query={query} reset={NO_FILTERS}>
       {(events) => (
         <Feed
           items={events}
+          isLoading={query.isPlaceholderData}
           address={address}
           keyOf={(event) => event.event_id}
           timeOf={(event) => event.timestamp}
@@ -78,13 +81,15 @@ function lastWorkIn(session: SessionInfo, period: TimeSpan): number {
 
 export function SessionFeed({ address }: { address: Address }) {
   const period = spanIn(address);
+  const query = useApi("sessions", filtersOf(address), { keep: true });
   return (
-    <Loaded query={useApi("sessions", filtersOf(address), { keep: true })} reset={NO_FILTERS}>
+    <Loaded query={query} reset={NO_FILTERS}>
       {(sessions) => (
         <Feed
           items={sessions
             .map((session) => ({ session, time: lastWorkIn(session, period) }))
             .sort((a, b) => (b.time || 0) - (a.time || 0))}
+          isLoading={query.isPlaceholderData}
           address={address}
           keyOf={({ session }) => session.provider + session.sessionId}
           timeOf={({ time }) => time}
@@ -98,13 +103,15 @@ export function SessionFeed({ address }: { address: Address }) {
 
 interface FeedProps<Item> {
   items: Item[];
+  /** The items are still those of the last address. */
+  isLoading: boolean;
   address: Address;
   keyOf(item: Item): string;
   timeOf(item: Item): string | number | undefined;
   children(item: Item): ReactNode;
 }
 
-function Feed<Item>({ items, address, keyOf, timeOf, children }: FeedProps<Item>) {
+function Feed<Item>({ items, isLoading, address, keyOf, timeOf, children }: FeedProps<Item>) {
   const getItemKey = (index: number) => keyOf(items[index] as Item);
   const { virtualizer, rows, listProps } = useRows({
     count: items.length,
@@ -115,7 +122,7 @@ function Feed<Item>({ items, address, keyOf, timeOf, children }: FeedProps<Item>
   const { limit } = filtersOf(address);
   return (
     <>
-      <div {...listProps}>
+      <div {...listProps} aria-busy={isLoading}>
         {rows.map(({ index, key }) => {
           const [item, above] = [items[index] as Item, items[index - 1]];
           const heading = longDay(timeOf(item));
@@ -130,7 +137,8 @@ function Feed<Item>({ items, address, keyOf, timeOf, children }: FeedProps<Item>
         })}
       </div>
       {items.length === 0 && <Nothing address={address} />}
-      {items.length >= limit && (
+      {/* While older items load, the button must keep its focus. */}
+      {items.length >= (isLoading ? Math.min(limit, PAGE) : limit) && (
         <button
           type="button"
           className="button more"
@@ -169,9 +177,11 @@ function EventRow({
   event: TimelineEvent;
 }) {
   const Icon = ICONS.find(([pattern]) => pattern.test(type))?.[1] ?? NotebookPen;
+  const isRuling = type === "decision" || type === "rule";
+  const text = type === "git_commit" ? commitLine(summary) : isRuling ? plainProse(summary) : summary;
   return (
     <Link
-      to={addressOf(ref)}
+      to={isRuling ? addressOfQuote(ref, summary) : addressOf(ref)}
       className="row event-row"
       title={words(type)}
       data-item
@@ -179,9 +189,7 @@ function EventRow({
     >
       <time className="quiet">{clock(timestamp)}</time>
       <Icon />
-      <span className="one-line">
-        {(type === "git_commit" ? commitLine(summary) : summary).slice(0, 300) || words(type)}
-      </span>
+      <span className="one-line">{text.slice(0, 300) || words(type)}</span>
       <span className="quiet one-line">{project && <ProjectLabel name={project} />}</span>
     </Link>
   );

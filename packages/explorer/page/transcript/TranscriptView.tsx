@@ -67,8 +67,9 @@ function Transcript({
           <TurnList
             key={`${session.sessionId} ${agentId}`}
             outline={outline}
-            visit={visit && `${visit} ${match}`}
+            visit={visit && `${visit} ${match} ${address.quote}`}
             match={match}
+            quote={find ? undefined : address.quote}
           />
         </div>
       </div>

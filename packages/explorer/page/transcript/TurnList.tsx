@@ -8,6 +8,7 @@ import { useKeys } from "../kit/keys";
 import { useRows } from "../kit/rows";
 import { State } from "../kit/states";
 import { bestMatch, matchesIn, useHighlights, usePaint } from "../text/highlights";
+import { quotedIn } from "../text/quote";
 import { hitOf, ReadingContext } from "./reading";
 import { Turn } from "./Turn";
 
@@ -19,9 +20,11 @@ interface Props {
   visit: string | null;
   /** Which of that place's matches the find box is at. */
   match: number | null;
+  /** Words that were drawn from that place. */
+  quote: string | undefined;
 }
 
-export function TurnList({ outline, visit, match }: Props) {
+export function TurnList({ outline, visit, match, quote }: Props) {
   const { turns } = outline;
   const { matcher } = use(ReadingContext);
   const hit = useMemo(() => parseLocation(outline.location ?? ""), [outline.location]);
@@ -36,6 +39,11 @@ export function TurnList({ outline, visit, match }: Props) {
         .map(({ range }) => range);
   }, [matcher, match, visit]);
   usePaint(list, "current", currentMatch);
+  const quoted = useMemo(
+    () => (quote ? (root: Element) => quotedIn(root.querySelectorAll("[data-hit]"), quote) : null),
+    [quote],
+  );
+  usePaint(list, "match", quoted);
 
   // Turns load and change size around the place of arrival, so it is held in view until the reader moves.
   const held = useRef<{ row: number; isHit: boolean; stop: AbortController } | null>(null);
@@ -51,7 +59,7 @@ export function TurnList({ outline, visit, match }: Props) {
     const turn = list.current?.querySelector<HTMLElement>(`[data-index="${row}"] > .turn`);
     if (!turn) return void scrollTo(0, (virtualizer.measurementsCache[row]?.start ?? 0) - COVERED);
     const places = isHit ? [...turn.querySelectorAll<HTMLElement>("[data-hit]")] : [];
-    const words = isHit && matcher && (currentMatch?.(turn)[0] ?? bestMatch(places, matcher));
+    const words = isHit && ((currentMatch ?? quoted)?.(turn)[0] ?? (matcher && bestMatch(places, matcher)));
     const { top } = (words || places[0] || turn).getBoundingClientRect();
     const turnTop = turn.getBoundingClientRect().top - COVERED;
     // The turn's prompt stays in view if the hit still fits.

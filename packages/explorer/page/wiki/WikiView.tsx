@@ -4,12 +4,13 @@ import { type ComponentProps, createElement, useEffect, useMemo, useRef } from "
 import type { Components } from "react-markdown";
 import { useApi, useWrite } from "../api/queries";
 import type { ResultOf } from "../api/routes";
-import { type Address, isRef, Link, useAddress } from "../app/address";
+import { type Address, addressOfQuote, isRef, Link, useAddress } from "../app/address";
 import { Title } from "../kit/labels";
 import { Empty, Loaded, withCode } from "../kit/states";
 import { useHighlights } from "../text/highlights";
 import { Markdown, SafeLink, textOf } from "../text/Markdown";
 import { byWords } from "../text/matcher";
+import { claimAt, withSourceLinks } from "./citations";
 import { PageList } from "./PageList";
 import "./wiki.css";
 
@@ -66,7 +67,8 @@ const anchorOf = (heading: string) =>
     .replace(/[^\p{L}\p{N}\p{M} _-]/gu, "")
     .replaceAll(" ", "-");
 
-function componentsFor(page: string): Components {
+function componentsFor(page: string, text: string): Components {
+  const lines = text.split("\n");
   const block = ({ node, children }: ComponentProps<"p"> & { node?: Element }) =>
     createElement(
       node?.tagName ?? "p",
@@ -78,8 +80,13 @@ function componentsFor(page: string): Components {
     );
   return {
     ...Object.fromEntries(["h1", "h2", "h3", "h4", "p", "li", "tr"].map((tag) => [tag, block])),
-    a({ href = "", children }) {
-      const isPage = !isRef(href) && /^(?:[^:/][^:]*\.md)?(?:#.*)?$/.test(href);
+    a({ href = "", node, children }) {
+      if (isRef(href)) {
+        const isOfPart = href.includes("/turn/");
+        const claim = isOfPart ? claimAt(lines, node?.position?.start.line ?? 0) : "";
+        return <Link to={addressOfQuote(href, claim)}>{children}</Link>;
+      }
+      const isPage = /^(?:[^:/][^:]*\.md)?(?:#.*)?$/.test(href);
       if (!isPage) return <SafeLink href={href}>{children}</SafeLink>;
       const { pathname, hash } = new URL(href, `https://wiki.invalid/${encodeURI(page)}`);
       const [path, heading] = [pathname, hash].map(
@@ -98,7 +105,9 @@ function Page({
   address: Address;
 }) {
   const article = useRef<HTMLElement>(null);
-  const components = useMemo(() => componentsFor(page), [page]);
+  // Front matter, comments and sessions' ids are for programs. Their lines stay, so that a ref's line number holds.
+  const text = withSourceLinks(markdown).replace(FOR_PROGRAMS, (hidden) => hidden.replace(/[^\n]/g, ""));
+  const components = useMemo(() => componentsFor(page, text), [page, text]);
   useHighlights(
     article,
     useMemo(() => (highlight ? byWords(highlight) : null), [highlight]),
@@ -110,8 +119,6 @@ function Page({
       : blocks.findLast(({ dataset }) => Number(dataset.line) <= (line ?? 0));
     target?.scrollIntoView();
   }, [heading, line]);
-  // Front matter, comments and sessions' ids are for programs. Their lines stay, so that a ref's line number holds.
-  const text = markdown.replace(FOR_PROGRAMS, (hidden) => hidden.replace(/[^\n]/g, ""));
   return (
     <article ref={article}>
       <title>{`${title} · Backtrail`}</title>
