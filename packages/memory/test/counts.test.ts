@@ -4,7 +4,7 @@ import { Home, memoryOf } from "@backtrail/testing/home";
 import { hitsOf } from "@backtrail/testing/results";
 import { claude, codex, copilot } from "@backtrail/testing/transcripts";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 // The built library, since a scan may run on worker threads, which cannot run from source.
 import { openMemory } from "../dist/index.js";
 
@@ -51,6 +51,17 @@ function homeOf(steps) {
     { ...note, event_id: "e2", type: "custom_deploy_undone", session_id: "two" },
   ]);
 }
+
+test("a wiki passage that cites nothing counts as no client's", async () => {
+  const home = homeOf([]).write(".backtrail/wiki/topics/glaze.md", "# Pots\n\nThe glaze is green.\n");
+  onTestFinished(() => home.dispose());
+  const memory = await home.refreshed();
+  for (const provider of [undefined, "none"])
+    expect((await memory.search("green", { provider })).facets.providers).toEqual([
+      { name: "none", count: 1 },
+    ]);
+  expect((await memory.search("green", { provider: "claude" })).totalHits).toBe(0);
+});
 
 async function pagesOf(search, options) {
   const refs = [];

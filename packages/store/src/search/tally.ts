@@ -144,8 +144,9 @@ export class Tallier {
   #passageGroups(scope: Scope, parts: readonly number[]): Group[] {
     if (parts.length === 0) return [];
     const columns = this.#columns;
-    const cited = [...new PassageCatalog(this.#database).citedParts(parts).values()].map((each) =>
-      each.filter((part) => scope.acceptsCited(part)),
+    const citedBy = new PassageCatalog(this.#database).citedParts(parts);
+    const cited = parts.map((passage) =>
+      (citedBy.get(passage) ?? []).filter((part) => scope.acceptsCited(part)),
     );
     const all = [...new Set(cited.flat())];
     columns.loadDetails(all);
