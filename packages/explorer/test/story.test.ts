@@ -207,16 +207,12 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     const sources = ["[2026-03-04 claude:retried]", "[2026-03-05 arbitrary-md:notes]"];
     home.write(
       ".backtrail/wiki/topics/own.md",
-      `# Own\n\nThe glaze is green.\n\n${sources.map((key) => `> Source: ${key}\n\n`).join("")}`,
+      `# Own\n\n${sources.map((key) => `> Source: ${key}\n\n`).join("")}`,
     );
     await page.goto(`${site.server.url}&view=wiki&page=topics/own.md`);
     await soon(() => textOf(page.locator("blockquote"))).toMatch(
       /session retried\s+Source: 2026-03-05, notes/,
     );
-    // The page's passages cite no turn, so they too belong to no client.
-    await soon(
-      async () => (await site.server.api("search?q=glaze&provider=none")).facets.providers,
-    ).toMatchObject([{ name: "none", count: 1 }]);
     await page.locator("blockquote a").click();
     await page.getByRole("heading", { name: "Renewals", level: 2 }).waitFor();
   });

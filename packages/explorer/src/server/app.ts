@@ -28,6 +28,8 @@ export async function createApp(
         background && IN_BACKGROUND.includes(name)
           ? await background.perform({ name, sent })
           : await ROUTES[name].answer(memory, sent, context.req.raw.signal);
+      // What was written is then in the answers that the page asks for next.
+      if (name in WRITES) await background?.catchUp(patienceOf());
       if (behind) {
         const notice = lagNotice(behind);
         context.header("Backtrail-Indexing", notice);
