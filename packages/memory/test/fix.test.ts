@@ -222,6 +222,19 @@ test("with no error, the failures of several sessions are listed, each once and 
   expect((await memory.fix(undefined, { project: "blog" })).fixes).toEqual([]);
 });
 
+test("failures that recur equally are listed by their first line, in whatever order they were indexed", async () => {
+  const later = "(fail) pool > connects [3ms]";
+  const both = (id, at) => failing(id, `${REFUSED}\n${later}`, { at });
+  const home = temporaryHome(failing("early", later, { at: "2026-04-01" }));
+  const memory = await home.refreshed();
+  await memory.fix();
+  home.save(both("a", "2026-04-02")).save(both("b", "2026-04-03"));
+  await memory.refresh();
+
+  const { fixes } = await memory.fix(undefined, { since: "2026-04-02" });
+  expect(fixes).toMatchObject([{ failure: { error: REFUSED }, recurrence: { sessions: 2 } }]);
+});
+
 test("of several corrections of a call, the fix is the first that the program accepted", async () => {
   const refused = "error: unexpected argument 'totals' found";
   const session = claude("s1")

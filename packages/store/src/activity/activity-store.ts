@@ -173,7 +173,7 @@ export class ActivityStore extends ActivityWriter {
     return JSON.parse(row?.list ?? "[]");
   }
 
-  /** The signatures that showed in several sessions, the most widespread first. */
+  /** The signatures that showed in several sessions, the most widespread first, and then those that come early in a turn. */
   repeatedFailures(
     filter: FailureFilter,
     limit: number,
@@ -182,7 +182,7 @@ export class ActivityStore extends ActivityWriter {
     return this.database.all(
       `SELECT text AS signature, count(DISTINCT session) AS sessions, max(time) AS lastTime
        FROM (${sql}) AS seen JOIN signatures ON id = seen.signature WHERE ${IN_PERIOD}
-       GROUP BY id HAVING sessions > 1 ORDER BY sessions DESC, lastTime DESC, id LIMIT CAST(? AS INTEGER)`,
+       GROUP BY id HAVING sessions > 1 ORDER BY sessions DESC, lastTime DESC, avg(position), text LIMIT CAST(? AS INTEGER)`,
       ...values,
       ...period,
       limit,

@@ -4,7 +4,7 @@ const quarterOf = (row: string) => `coalesce(CAST(${row}.time / ${QUARTER_HOUR} 
 
 /** Raise the version when the tables change, or when turns are digested differently. */
 export const ACTIVITY = {
-  version: 12,
+  version: 13,
   tables: `
 CREATE TABLE projects (id INTEGER PRIMARY KEY, project TEXT NOT NULL, projectId TEXT NOT NULL, UNIQUE (project, projectId));
 
@@ -48,6 +48,7 @@ CREATE TABLE signatures (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
 CREATE TABLE failures (
   signature INTEGER, digest INTEGER, session INTEGER, project INTEGER, time INTEGER,
   isNoise INTEGER NOT NULL, -- a run that passed printed it
+  position INTEGER NOT NULL, -- among the turn's errors
   PRIMARY KEY (signature, digest)
 ) WITHOUT ROWID;
 CREATE INDEX failuresByDigest ON failures (digest);

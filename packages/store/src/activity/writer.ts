@@ -90,10 +90,11 @@ export class ActivityWriter extends Projection {
         turn.time,
         turn.data,
       );
-      for (const text of new Set([...turn.signatures, ...turn.noise])) {
+      for (const [position, text] of [...new Set([...turn.signatures, ...turn.noise])].entries()) {
         database.run("INSERT OR IGNORE INTO signatures (text) VALUES (?)", text);
-        const sql = "INSERT OR IGNORE INTO failures SELECT id, ?, ?, ?, ?, ? FROM signatures WHERE text = ?";
-        database.run(sql, id, row, project, turn.time, Number(turn.noise.includes(text)), text);
+        const sql =
+          "INSERT OR IGNORE INTO failures SELECT id, ?, ?, ?, ?, ?, ? FROM signatures WHERE text = ?";
+        database.run(sql, id, row, project, turn.time, Number(turn.noise.includes(text)), position, text);
       }
       this.addProcedures(id, session.sessionId, turn);
     }
