@@ -101,6 +101,12 @@ test.each(Object.entries(TOOLS))("a failure of %s is known behind any prefix and
   }
 });
 
+test("a test's duration is not taken for a colour, so its failure is the same however long it took", () => {
+  const [quick, slow] = ["3ms", "120.45ms"].map((time) => `(fail) pool > connects [${time}]`);
+  expect(commandOf("bun test | tail", quick).errors).toEqual([quick]);
+  expect(signatureOf(quick)).toBe(signatureOf(slow));
+});
+
 test.each([
   ["npm test", "done", "exit"],
   ["npm test | tail -1", "done", undefined],

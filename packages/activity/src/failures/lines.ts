@@ -4,8 +4,8 @@ export const LINE_LENGTH = 300;
 /** Of a longer output, this much of the start and of the end is read. */
 const EDGE = 24_000;
 
-/** A colour whose escape character was lost or spelled out, as in a paste or a saved log. */
-const SPELLED_COLOUR = /(?:\^\[|\\(?:u001b|x1b|033|e)|␛|\uFFFD)?\[\d{1,2}(?:;\d{1,3}){0,5}m/g;
+/** A colour whose escape character was lost or spelled out, as in a paste or a saved log. `[3ms]` is a duration. */
+const SPELLED_COLOUR = /(?:\^\[|\\(?:u001b|x1b|033|e)|␛|\uFFFD)?\[\d{1,2}(?:;\d{1,3}){0,5}m(?!s\])/g;
 /** pnpm puts one on each side of an error's code. */
 const THIN_SPACE = "\u2009";
 const TASK = String.raw`(?:build|test|lint|type-?check|check|compile|dev|start|e2e|format|tsc)(?:[:-][\w-]+)*`;

@@ -4,7 +4,7 @@ const quarterOf = (row: string) => `coalesce(CAST(${row}.time / ${QUARTER_HOUR} 
 
 /** Raise the version when the tables change, or when turns are digested differently. */
 export const ACTIVITY = {
-  version: 13,
+  version: 14,
   tables: `
 CREATE TABLE projects (id INTEGER PRIMARY KEY, project TEXT NOT NULL, projectId TEXT NOT NULL, UNIQUE (project, projectId));
 
