@@ -122,3 +122,14 @@ test.each([
   const [first] = queryPages(desk.wiki.pages(), question).passages;
   expect(first?.text).toEqual(reason && expect.stringContaining(reason));
 });
+
+test("a question about an identifier is not answered by a passage without it", () => {
+  const markdown = `# Shop
+
+- Prices follow \`tax_inclusive\`.
+- A nested setting is named in the startup warning because a flat list would hide its parent.
+`;
+  const ask = (question) => queryPages([{ page: "entities/Shop.md", markdown }], question).passages[0]?.text;
+  expect(ask("why is a nested setting named in the startup warning")).toContain("flat list");
+  expect(ask("why is the nested setting tax_inclusive named in the startup warning")).toBeUndefined();
+});

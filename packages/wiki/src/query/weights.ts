@@ -11,6 +11,7 @@ const VAGUE = 0.2;
 /** A word that no page holds is the surest sign that the wiki does not know. */
 const MISSING = 1.5;
 const SHORT_ENDING = "(?:[eiy]|[a-z]?(?:e?s|ed|ing))?(?![a-z])";
+const IDENTIFIER = /[a-z\d]_[a-z\d]/i;
 /** What a word counts for where a synonym stands in its place. */
 export const SYNONYM = 0.7;
 
@@ -20,7 +21,7 @@ export interface WeighedClause {
   /** What every text that holds it contains, once it is folded. */
   substring: string;
   stems: string[];
-  /** A passage without it is about something else: the pages or the asker write it as a name, or it is the choice in question. */
+  /** A passage without it is about something else: the pages or the asker write it as a name or an identifier, or it is the choice in question. */
   isRequired: boolean;
   /** The stems of the words that may stand for it. */
   synonyms: string[];
@@ -54,7 +55,10 @@ export function weigh(clauses: readonly Clause[], pages: readonly Page[], chosen
       substring,
       stems,
       isRequired:
-        isName || (hasCase && at > 0 && /^\p{Lu}\p{Ll}+$/u.test(clause.text)) || clause.text === chosen,
+        isName ||
+        IDENTIFIER.test(clause.text) ||
+        (hasCase && at > 0 && /^\p{Lu}\p{Ll}+$/u.test(clause.text)) ||
+        clause.text === chosen,
       synonyms: [...synonymsOf(clause), ...(GIVING_UP.includes(stems.join()) ? GIVING_UP : [])],
       weight: rarity * (isVague(clause) || FRAMING.test(clause.text) ? VAGUE : 1),
     };
