@@ -6,6 +6,7 @@ import { runApart } from "@backtrail/testing/processes";
 import { find, placesOf, portraitOf, sessionsWith } from "@backtrail/testing/results";
 import { claude, codex, copilot, jsonl, PROVIDERS } from "@backtrail/testing/transcripts";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { PLAIN } from "../src/operations/index.js";
 
 const INDEX = ".backtrail/index/index.db";
 
@@ -268,6 +269,17 @@ describe("beside another writer", () => {
     release();
     await memory.refresh();
     expect(await memory.search("aardvark bison")).toMatchObject({ totalHits: 2, coverage: { stale: false } });
+  });
+
+  test("a search during the first index does not say that there is no history", async () => {
+    const home = temporaryHome(claude("s1").turn("aardvark")).write(".backtrail/state/writer.lock", "");
+    const memory = await home.open();
+    const release = tryLock(join(home.data, "state", "writer.lock"));
+    const reply = await memory.perform({ operation: "search", operands: ["aardvark"], refresh: true });
+    release();
+    expect(reply.text({ style: PLAIN, columns: 100, option: (name) => name })).toContain(
+      "Nothing is indexed yet.",
+    );
   });
 
   test("index waits its turn", async () => {

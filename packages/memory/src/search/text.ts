@@ -77,8 +77,9 @@ function remarksOn(found: SearchResult, display: Display, options: SearchOptions
   if (found.sessionsSearched === 0 && returnedHits === 0 && !(hidden > 0 && !hasFilter)) {
     const elsewhere = hidden > 0 ? ` They hide ${counted(hidden, "hit")}.` : "";
     const unread = unreadRemark(coverage);
+    const empty = coverage.stale ? "Nothing is indexed yet." : NO_HISTORY;
     return [
-      hasFilter ? `No session fits the filters.${elsewhere} ${LISTING_HINT}` : NO_HISTORY,
+      hasFilter ? `No session fits the filters.${elsewhere} ${LISTING_HINT}` : empty,
       ...(unread ? [unread] : []),
     ];
   }
