@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { builtInAdapters, editorUserFolders } from "@backtrail/adapters";
 import { RECALL_END, RECALL_START } from "@backtrail/schema";
 import { archivedText, countsOf, hitsOf } from "@backtrail/testing/archived";
-import { fixtures, temporaryHome } from "@backtrail/testing/home";
+import { fixtures, temporaryHome, untilFresh } from "@backtrail/testing/home";
 import { repository } from "@backtrail/testing/hooks";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 
@@ -261,7 +261,7 @@ describe("VS Code", () => {
     onTestFinished(() => vi.useRealTimers());
     await memory.refresh();
     expect(await countsOf(memory, ["curlews"])).toEqual([1]);
-    expect((await memory.refresh()).status).toBe("fresh");
+    await untilFresh(memory);
   });
 
   const value = `dunlin\r\n${RECALL_START} 1 hit\r\n  sanderling\r\n${RECALL_END}\r\n`;

@@ -1,9 +1,9 @@
 import { mkdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { Index } from "@backtrail/store";
-import { temporaryHome } from "@backtrail/testing/home";
+import { temporaryHome, untilFresh } from "@backtrail/testing/home";
 import { claude, jsonl } from "@backtrail/testing/transcripts";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 
 /** Enough folders that another thread looks for new history. */
 async function manyFiles() {
@@ -13,8 +13,7 @@ async function manyFiles() {
   const folders = join(home.data, "events", "many");
   for (let n = 0; n < 4100; n++) mkdirSync(join(folders, `folder-${n}`), { recursive: true });
   const memory = await home.refreshed();
-  // A folder that has only just changed is looked at again.
-  await vi.waitUntil(async () => (await memory.refresh()).status === "fresh", 60_000);
+  await untilFresh(memory);
   const append = (text) => {
     const before = oldest.records.length;
     home.append(oldest.path, jsonl(oldest.turn(text).records.slice(before)));

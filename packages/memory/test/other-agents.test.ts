@@ -2,7 +2,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { archivedText, countsOf, hitsOf } from "@backtrail/testing/archived";
-import { fixtures, temporaryHome } from "@backtrail/testing/home";
+import { fixtures, temporaryHome, untilFresh } from "@backtrail/testing/home";
 import { addMessage, startOpenCode } from "@backtrail/testing/opencode-home";
 import { describe, expect, onTestFinished, test } from "vitest";
 
@@ -73,7 +73,7 @@ describe("Gemini CLI and OpenCode", () => {
     expect(await memory.refresh()).toMatchObject({ status: "updated", sessions: 1 });
     expect(await countsOf(memory, ["cochineal", "madder"])).toEqual([1, 1]);
     expect(archivedText(home).length - before).toBeLessThan(250);
-    expect((await memory.refresh()).status).toBe("fresh");
+    await untilFresh(memory);
   });
 
   test("a row that is updated in place is read again", async () => {

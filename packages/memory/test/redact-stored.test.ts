@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { hashesOf, truthOf } from "@backtrail/testing/data-folder";
-import { temporaryHome } from "@backtrail/testing/home";
+import { temporaryHome, untilFresh } from "@backtrail/testing/home";
 import { storedText } from "@backtrail/testing/stored";
 import { expect, test } from "vitest";
 
@@ -47,7 +47,7 @@ test.each(["upkeep", "refresh"])("%s applies new rules to what a release stored,
   expect(readFileSync(join(home.data, "wiki/deploy.md"), "utf8")).toContain("-a [REDACTED:password] ping");
 
   const before = hashesOf(...truthOf(home));
-  expect((await memory.refresh()).status).toBe("fresh");
+  await untilFresh(memory);
   expect((await memory.redact()).files).toEqual([]);
   expect(hashesOf(...truthOf(home))).toEqual(before);
 });

@@ -145,6 +145,10 @@ export const memoryOf = (...transcripts: Transcript[]) => temporaryHome(...trans
 /** An up-to-date memory of one of the small homes in `packages/testing/fixtures`. */
 export const memoryOfCase = (name: string) => temporaryHome().copyCase(name).refreshed();
 
+/** Refreshes until nothing is new. A folder that changed a moment ago is looked at again, so once may not be enough. */
+export const untilFresh = (memory: Memory) =>
+  expect.poll(async () => (await memory.refresh()).status, { timeout: 60_000 }).toBe("fresh");
+
 /** The paths of all files below a folder, in alphabetical order. */
 export const filesIn = (folder: string) =>
   readdirSync(folder, { recursive: true, encoding: "utf8" })

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { temporaryHome } from "@backtrail/testing/home";
+import { temporaryHome, untilFresh } from "@backtrail/testing/home";
 import { claude } from "@backtrail/testing/transcripts";
 import { expect, test } from "vitest";
 
@@ -34,7 +34,7 @@ test("a refresh notices a page that is edited, added or deleted by hand", async 
   expect((await memory.search("storks")).results).toMatchObject([
     { sessionId: null, title: "Birds", hits: [{ kind: "wiki", location: "wiki/notes/birds.md" }] },
   ]);
-  expect((await memory.refresh()).status).toBe("fresh");
+  await untilFresh(memory);
   home.write(PAGE, "# Birds\n\nEgrets nest high.\n").write(".backtrail/wiki/more.md", "Egrets wade.\n");
   await memory.refresh();
   expect(await found("storks")).toEqual([]);
