@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Index } from "@backtrail/store";
 import { temporaryHome, untilFresh } from "@backtrail/testing/home";
 import { claude, jsonl } from "@backtrail/testing/transcripts";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 
 /** Enough folders that another thread looks for new history. */
 async function manyFiles() {
