@@ -112,6 +112,8 @@ export interface RecordFields {
   opening?: string;
   /** The session that a record was first written in, where its `sessionId` does not tell. Never throws. */
   sessionOf?(record: TranscriptRecord): unknown;
+  /** True if nothing tells a copied session from its original. Forgetting one then leaves the other whole. */
+  guessesParent?: boolean;
 }
 
 /** Reads one client's files. Never writes to them. */

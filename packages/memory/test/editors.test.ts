@@ -162,18 +162,19 @@ describe("Cursor", () => {
     expect(sessions.map(({ parentSessionId }) => parentSessionId)).toEqual([null, null]);
   });
 
-  test("forgets a chat in its duplicates, also in a later one, and a duplicate by itself", async () => {
+  test.each(["s1", "s2", "s3"])("forgetting %s leaves its duplicates whole, and names them", async (id) => {
     const home = temporaryHome();
     EDITORS.cursor(home, [FIRST]);
     EDITORS.cursor(home, [FIRST, SECOND], "s2");
     EDITORS.cursor(home, [FIRST, THIRD], "s3");
     const memory = await home.refreshed();
-    await memory.forget({ session: "s3", yes: true });
-    expect(await countsOf(memory, ["curlews", "dotterel", "avocets"])).toEqual([1, 1, 0]);
-    await memory.forget({ session: "s1", yes: true });
-    EDITORS.cursor(home, [FIRST, [START + 180_000, "Count the knots", "Six"]], "s4");
-    await memory.refresh();
-    expect(await countsOf(memory, ["dotterel", "knots"])).toEqual([1, 1]);
+    const others = ["s1", "s2", "s3"].filter((each) => each !== id);
+    const { warnings, maskedSessions } = await memory.forget({ session: id, yes: true });
+    expect(maskedSessions).toEqual([]);
+    for (const other of others) expect(warnings.join()).toContain(other);
+    const counts = await countsOf(memory, ["curlews", "dotterel", "avocets"]);
+    expect(counts).toEqual([1, Number(id !== "s2"), Number(id !== "s3")]);
+    expect((await memory.forget({ session: others, yes: true })).warnings).toEqual([]);
     expect(archivedText(home)).not.toMatch(/godwit|curlew/);
   });
 

@@ -53,7 +53,7 @@ export const cursorAdapter: TranscriptAdapter = {
   createParser: (stream, saved) => new CursorParser(stream, saved),
   decode: neverThrowing(decodeCursor),
   readDocument: () => [],
-  fields: { links: ["position"] },
+  fields: { links: ["position"], guessesParent: true },
   loadClient: async () => ({
     name: "Cursor",
     resumeArguments: (id) => ["cursor-agent", "--resume", id],

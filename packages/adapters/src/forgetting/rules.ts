@@ -19,6 +19,8 @@ export interface RecordRules {
   vital: readonly string[];
   /** The record with all that was said and done replaced. It keeps its ids, and opens a turn if it did before. */
   placeholderFor(record: TranscriptRecord): TranscriptRecord;
+  /** Whether a copied session cannot be told from its original. */
+  guessesParent: boolean;
 }
 
 /** An adapter's `fields`, with the defaults. Without an adapter, the rules fit any JSON record, such as an event. */
@@ -32,6 +34,7 @@ export function recordRulesOf(adapter?: TranscriptAdapter): RecordRules {
     },
     isOpening: ({ type }) => opening !== undefined && type === opening,
     sessionOf: (record) => stringOf(sessionOf?.(record) ?? record.sessionId),
+    guessesParent: adapter?.fields?.guessesParent ?? false,
     vital: [...VITAL_FIELDS, ...links],
     placeholderFor: (record) =>
       placeholderFor(record, (each) => adapter?.decode(each) ?? [], { links, freeForm }),

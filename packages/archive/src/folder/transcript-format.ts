@@ -8,7 +8,7 @@ export type StreamKind = Pick<StreamDescriptor, "sessionId" | "role" | "format">
 
 /** As much of what an adapter reads from a record as forgetting needs. */
 export type RecordEvent =
-  | { type: "part"; part: Part; key: number; copyKey?: number; timestamp: number | null }
+  | { type: "part"; part: Part; key: number; timestamp: number | null }
   | { type: "turn"; agentId: string | null; turn: number; position: number | null; own: boolean }
   | { type: "facts"; agentId: string | null; facts: ThreadFacts }
   | { type: "usage"; input?: number; output?: number; timestamp: number | null }
@@ -26,6 +26,7 @@ export interface TranscriptFormat {
   idOf(record: TranscriptRecord): string | null;
   isOpening(record: TranscriptRecord): boolean;
   sessionOf(record: TranscriptRecord): string | undefined;
+  guessesParent: boolean;
   vital: readonly string[];
   placeholderFor(record: TranscriptRecord): TranscriptRecord;
 }

@@ -36,16 +36,10 @@ export function tracesOfRelatives(
       if (event.type === "facts") {
         if (event.facts.forkedFrom) named.add(event.facts.forkedFrom);
         createdAt = event.facts.createdAt ?? createdAt;
-      } else if (event.type === "part") {
-        const { key, copyKey, timestamp } = event;
+      } else if (event.type === "part" && event.timestamp !== null && event.timestamp < createdAt) {
         // A message that is older than its session is a copy, even if the client records no parent.
-        const isOlder = timestamp !== null && timestamp < createdAt;
-        for (const { own, forgotten } of isOlder || copyKey !== undefined ? traces.list : [])
-          if (
-            (isOlder && hasHash(own, datedKeyHashOf(key, timestamp, forgotten))) ||
-            (copyKey !== undefined && hasHash(own, keyHashOf(copyKey, forgotten)))
-          )
-            named.add(forgotten);
+        for (const { own, forgotten } of traces.list)
+          if (hasHash(own, datedKeyHashOf(event.key, event.timestamp, forgotten))) named.add(forgotten);
       }
     }
     // A fork of a fork copies the opening of each ancestor.

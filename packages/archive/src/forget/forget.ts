@@ -16,6 +16,7 @@ import { readForgetting } from "./progress.js";
 import type { ForgetRequest } from "./request.js";
 import { changesOf, survey } from "./rewrite.js";
 import { storeTombstone } from "./tombstone-records.js";
+import type { Trace } from "./traces.js";
 
 const NO_MATCH =
   "The text was not found here. It will be masked from now on, but a copy that differs from it may still be stored.";
@@ -79,7 +80,7 @@ export async function planForget(
     })),
     changes,
     texts,
-    warnings: hintsFor(folder, request),
+    warnings: [...hintsFor(folder, request), ...duplicatesLeft(folder, records.traces)],
     sessionIds: [...own.sessionIds, ...gone],
     probe,
     async carryOut() {
@@ -113,6 +114,16 @@ export async function planForget(
       return changesOf(left).files.map((name) => join(paths.data, name));
     },
   };
+}
+
+function duplicatesLeft({ formats }: DataFolder, traces: readonly Trace[]): string[] {
+  const going = new Set(traces.map(({ forgotten }) => forgotten));
+  return traces.flatMap(({ provider, forgotten, ancestors }) => {
+    const left = formats(provider)?.guessesParent ? ancestors.filter((id) => !going.has(id)) : [];
+    return left.length > 0
+      ? `${forgotten} shares turns with ${left.join(", ")}. Any of them may be the original, so those turns stay until you forget each.`
+      : [];
+  });
 }
 
 function hintsFor({ config }: FolderSettings, { texts, projects }: ForgetRequest): string[] {

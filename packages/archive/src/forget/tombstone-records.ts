@@ -75,11 +75,18 @@ export function prepareTombstone(
   const forks = held.flatMap(({ sessionId, parentSessionId }) =>
     parentSessionId ? { sessionId, ancestors: ancestorsOf(sessionId) } : [],
   );
+  const forksOf = (sessionId: string) =>
+    forks.flatMap((fork) => (fork.ancestors.includes(sessionId) ? fork.sessionId : []));
+  const relativesOf = (sessionId: string) => {
+    const root = ancestorsOf(sessionId).at(-1) ?? sessionId;
+    return [root, ...forksOf(root)].filter((id) => id !== sessionId);
+  };
   const traces = named.flatMap((session, position): Trace | [] => {
     const { provider, sessionId } = session;
     const adapter = folder.formats(provider);
     if (!adapter) return [];
-    const ancestors = ancestorsOf(sessionId);
+    // Where any relative may be the original, each is treated as one, since nothing brings a masked turn back.
+    const ancestors = adapter.guessesParent ? relativesOf(sessionId) : ancestorsOf(sessionId);
     const mine = contentsOf(archive, adapter, [session], sessionId, limit);
     const turns = session.turnPositions().filter(([, startedAt]) => (startedAt ?? 0) < limit);
     const until = Date.parse(tombstone.until ?? "");
@@ -98,7 +105,7 @@ export function prepareTombstone(
       provider,
       forgotten: sessionId,
       ancestors,
-      forks: forks.flatMap((fork) => (fork.ancestors.includes(sessionId) ? fork.sessionId : [])),
+      forks: adapter.guessesParent ? [] : forksOf(sessionId),
       own: packHashes(
         [...mine.ids, ...mine.contents].filter((hash) => !theirs.ids.has(hash) && !theirs.contents.has(hash)),
       ),
@@ -152,8 +159,6 @@ function contentsOf(
       event.timestamp !== null
     )
       found.contents.add(datedKeyHashOf(event.key, event.timestamp, salt));
-    if (event.type === "part" && event.copyKey !== undefined)
-      found.contents.add(keyHashOf(event.copyKey, salt));
     if (event.type === "turn" && event.agentId === null)
       found.turnCount = Math.max(found.turnCount, event.turn + 1);
     if (event.type !== "facts") return;
