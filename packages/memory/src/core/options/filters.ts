@@ -21,7 +21,7 @@ export const filterOptions = {
   project: list("name", "Only this project, by name, id or alias"),
   excludeProject: list("name", "Not this project"),
   cwd: text("dir", "Only sessions started in this folder or below it"),
-  provider: list("name", "Only this client, such as claude, codex or gemini"),
+  provider: list("name", "Only this client, such as claude or codex, or none"),
   file: list("path", "Only sessions that read or changed this file, or one in this folder"),
   model: list("name", "Only sessions that used a model with this in its name"),
   machine: list("name", "Only history from the machine with this host name"),
