@@ -40,13 +40,16 @@ describe("a session of an unknown folder", () => {
     }
   });
 
-  test("is else left out, counted, and told of once", async () => {
+  test("is else left out, counted, and told of once and then by doctor", async () => {
     const home = gemini(temporaryHome().configure({ exclude: EXCLUDE }), "/work/payroll");
     const memory = await home.open();
     expect((await memory.refresh()).warnings).toEqual([expect.stringMatching(NOTICE)]);
     expect(await memory.refresh()).toMatchObject({ warnings: [] });
     expect([archivedText(home), await memory.sessions()]).toEqual(["", []]);
     expect((await memory.indexStats()).skipped).toEqual({ "unknown-folder": 1 });
+    expect((await memory.doctor()).checks).toContainEqual(
+      expect.objectContaining({ status: "warning", message: expect.stringContaining("folder is unknown") }),
+    );
   });
 
   test.each([

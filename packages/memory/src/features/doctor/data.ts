@@ -108,11 +108,23 @@ export function checkIndex(workspace: Workspace, { deep }: DoctorOptions): Docto
       index.ok(
         `${counted(sessions, "session")}, updated ${localTime(new Date(notes.lastUpdate ?? 0).toISOString())}`,
       ),
+      ...checkUnplaced(notes.unplaced ?? []),
     ];
   } catch (error) {
     if (failureOf(error) !== "corrupt") throw error;
     return damaged((error as Error).message);
   }
+}
+
+/** A refresh tells of them only once, and their client may delete them. */
+function checkUnplaced(sessionIds: string[]): DoctorCheck[] {
+  if (sessionIds.length === 0) return [];
+  return [
+    topic("index").warning(
+      `Left out, since their folder is unknown and may be excluded: ${some(sessionIds)}`,
+      'To archive and search them, set "exclude.unknown" to false in config.json.',
+    ),
+  ];
 }
 
 export async function checkForgetting(
