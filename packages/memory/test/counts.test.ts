@@ -57,9 +57,7 @@ test("a wiki passage that cites nothing counts as no client's", async () => {
   onTestFinished(() => home.dispose());
   const memory = await home.refreshed();
   for (const provider of [undefined, "none"])
-    expect((await memory.search("green", { provider })).facets.providers).toEqual([
-      { name: "none", count: 1 },
-    ]);
+    expect((await memory.search("green", { provider })).facets.withoutProvider).toBe(1);
   expect((await memory.search("green", { provider: "claude" })).totalHits).toBe(0);
 });
 
@@ -101,7 +99,9 @@ test.each([
           .sort(),
       );
 
-      for (const facet of [facets.kinds, facets.providers])
+      const { withoutProvider = 0 } = facets;
+      expect(await totalOf({ provider: "none" })).toBe(withoutProvider);
+      for (const facet of [facets.kinds, [...facets.providers, { count: withoutProvider }]])
         expect(facet.reduce((sum, { count }) => sum + count, 0)).toBe(totalHits);
       const filters =
         options.exact || options.regex ? FILTER_OF_FACET : { ...FILTER_OF_FACET, sources: "source" };

@@ -126,7 +126,8 @@ describe("in a history of four sessions and an event", () => {
     const { time, ...facets } = (await memory.search("retry", { limit: 1 })).facets;
     const counts = (facet) => Object.fromEntries(facet.map(({ name, count }) => [name, count]));
     expect(counts(facets.projects)).toEqual({ shop: 4, api: 1, "shop-web": 1 });
-    expect(counts(facets.providers)).toEqual({ claude: 3, codex: 1, copilot: 1, none: 1 });
+    expect(counts(facets.providers)).toEqual({ claude: 3, codex: 1, copilot: 1 });
+    expect(facets.withoutProvider).toBe(1);
     expect(counts(facets.kinds)).toEqual({ prompt: 2, reply: 2, toolResult: 1, event: 1 });
     expect(counts(facets.types)).toEqual({ custom_deploy: 1 });
     expect(counts(facets.sources)).toEqual({ keyword: 6 });

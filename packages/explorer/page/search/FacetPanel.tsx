@@ -5,7 +5,7 @@ import { useApi } from "../api/queries";
 import { type Address, change, joinList } from "../app/address";
 import { grouped } from "../kit/format";
 import { ProjectLabel } from "../kit/labels";
-import { chosenIn, FACETS, type Facet, filtersOf } from "./facets";
+import { chosenIn, countsOf, FACETS, type Facet, filtersOf } from "./facets";
 import { MoreFilters } from "./MoreFilters";
 import { useSettled } from "./useSearch";
 
@@ -49,7 +49,7 @@ function Pills({ facet, address, found, isSettled }: Props & { facet: Facet; isS
   const { facets } = (chosen.length > 0 && open.data) || found;
   // Until then the counts are another search's, so only the names stay.
   const isCounted = chosen.length === 0 || !open.isPlaceholderData;
-  const counts = facets[facet.counts] ?? [];
+  const counts = countsOf(facets, facet);
   const emptied = chosen.filter((name) => !counts.some((each) => each.name === name));
   const all = [...counts, ...emptied.map((name) => ({ name, count: 0 }))];
   const shown = all.filter(

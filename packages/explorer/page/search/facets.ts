@@ -1,3 +1,4 @@
+import type { SearchResult } from "@backtrail/memory";
 import { NO_PROVIDER } from "@backtrail/schema";
 import type { ParametersOf } from "../api/routes";
 import { type Address, splitList } from "../app/address";
@@ -98,3 +99,9 @@ export const NO_FILTERS: Address = {
     [...KEYS.filter((key) => key !== "also"), "project", "session", "limit"].map((key) => [key, undefined]),
   ),
 };
+
+/** A facet's values with their counts. What no client wrote gets a pill too, so that the providers add up to the total. */
+export function countsOf(facets: SearchResult["facets"], { counts }: Facet) {
+  const count = counts === "providers" && facets.withoutProvider;
+  return [...(facets[counts] ?? []), ...(count ? [{ name: NO_PROVIDER, count }] : [])];
+}

@@ -1,4 +1,5 @@
 import { facetOf, histogramOf, timeFacet } from "@backtrail/ranking";
+import { NO_PROVIDER } from "@backtrail/schema";
 import type { Tally } from "@backtrail/store";
 import type { View } from "../core/workspace.js";
 import type { SearchOptions } from "./options.js";
@@ -11,9 +12,11 @@ export function facetsOf(
   sources: Readonly<Record<string, number>>,
   { histogram }: SearchOptions,
 ): SearchResult["facets"] {
+  const withoutProvider = tally.providers.get(NO_PROVIDER);
   return {
     projects: facetOf(tally.projects),
-    providers: facetOf(tally.providers),
+    providers: facetOf(tally.providers).filter(({ name }) => name !== NO_PROVIDER),
+    ...(withoutProvider && { withoutProvider }),
     kinds: facetOf(tally.kinds),
     types: facetOf(tally.types),
     shapes: facetOf(tally.shapes),

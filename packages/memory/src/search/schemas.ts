@@ -86,6 +86,8 @@ export const searchResultSchema = object({
   facets: object({
     projects: facet,
     providers: facet,
+    /** The hits that no client wrote, such as commits read from git, if there are any. The provider `none` selects them. */
+    withoutProvider: z.number().optional(),
     kinds: facet,
     /** Of events, and of the tool calls that made events. */
     types: facet,
