@@ -177,7 +177,7 @@ describe.skipIf(!CHROMIUM)("reading in Chromium", () => {
       for (const [at, line] of lines.entries()) {
         await page.getByText(`${at + 1} of ${lines.length}`, { exact: true }).waitFor();
         await soon(() => current(page)).toEqual([line]);
-        expect((await highlightsInView(page)).join().toLowerCase()).toContain(text);
+        await soon(async () => (await highlightsInView(page)).join().toLowerCase()).toContain(text);
         await page.keyboard.press("Enter");
       }
     }

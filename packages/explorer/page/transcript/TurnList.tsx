@@ -47,7 +47,9 @@ export function TurnList({ outline, visit, match, quote }: Props) {
 
   // Turns load and change size around the place of arrival, so it is held in view until the reader moves.
   const held = useRef<{ row: number; isHit: boolean; stop: AbortController } | null>(null);
+  const lastHeld = useRef<{ row: number; scrollY: number } | null>(null);
   const release = useEffectEvent(() => {
+    if (held.current) lastHeld.current = { row: held.current.row, scrollY };
     held.current?.stop.abort();
     held.current = null;
   });
@@ -116,7 +118,9 @@ export function TurnList({ outline, visit, match, quote }: Props) {
   }, []);
 
   const step = (by: number) => {
-    const turn = turns[rowAtTop() + by];
+    // Rows around the place of arrival may not be measured yet, so until the reader scrolls, steps count from that place.
+    const from = lastHeld.current?.scrollY === scrollY ? lastHeld.current.row : rowAtTop();
+    const turn = turns[from + by];
     if (turn) jumpToTurn(turn.turnIndex);
   };
   useKeys({ j: () => step(1), k: () => step(-1) }, "view");
