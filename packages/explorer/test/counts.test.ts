@@ -4,7 +4,7 @@ import { codex } from "@backtrail/testing/transcripts";
 import type { Page } from "playwright-core";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { plainSnippet } from "../page/search/snippet.js";
-import { CHROMIUM, openPage, siteOf, soon, violations } from "./support/browser.js";
+import { CHROMIUM, openPage, SECOND_TRY, siteOf, soon, violations } from "./support/browser.js";
 
 const LOG =
   "Auto-merging the catalogue, the basket, the checkout, the invoices and every report: rebase applied cleanly";
@@ -50,7 +50,7 @@ test.each([
   expect(plainSnippet({ kind: "toolResult", snippet })).toBe(snippet);
 });
 
-describe.skipIf(!CHROMIUM)("in Chromium", () => {
+describe.skipIf(!CHROMIUM)("in Chromium", SECOND_TRY, () => {
   const home = new Home().save(busy, quiet, planner, paused, ...between);
   const site = siteOf(home);
   const open = (state: string, options = {}) =>

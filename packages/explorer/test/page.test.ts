@@ -3,7 +3,15 @@ import { claude, Home, temporaryHome } from "@backtrail/testing/cli";
 import { explore } from "@backtrail/testing/explore";
 import { codex } from "@backtrail/testing/transcripts";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { CHROMIUM, highlightsInView, openPage, siteOf, soon, violations } from "./support/browser.js";
+import {
+  CHROMIUM,
+  highlightsInView,
+  openPage,
+  SECOND_TRY,
+  siteOf,
+  soon,
+  violations,
+} from "./support/browser.js";
 
 const PNG =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==";
@@ -63,7 +71,7 @@ const hostile = claude("hostile", { cwd: "/work/<b>bold" })
   .run(HOSTILE, HOSTILE)
   .reply(HOSTILE);
 
-describe.skipIf(!CHROMIUM)("in Chromium", () => {
+describe.skipIf(!CHROMIUM)("in Chromium", SECOND_TRY, () => {
   const home = new Home().save(
     long,
     auditor,

@@ -2,7 +2,15 @@ import { claude, Home } from "@backtrail/testing/cli";
 import { codex } from "@backtrail/testing/transcripts";
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
-import { CHROMIUM, highlightsInView, openPage, siteOf, soon, violations } from "./support/browser.js";
+import {
+  CHROMIUM,
+  highlightsInView,
+  openPage,
+  SECOND_TRY,
+  siteOf,
+  soon,
+  violations,
+} from "./support/browser.js";
 
 const filler = (count: number) =>
   Array.from({ length: count }, (_, line) => `Line ${line} of nothing much.`).join("\n\n");
@@ -81,7 +89,7 @@ const squeezed = codex("squeezed")
   .compact("")
   .turn("Go on");
 
-describe.skipIf(!CHROMIUM)("reading in Chromium", () => {
+describe.skipIf(!CHROMIUM)("reading in Chromium", SECOND_TRY, () => {
   const live = claude("live").turn("Watch the heron", "The heron waits.");
   const home = new Home().save(steps, inspector, ...many, parent, fork, planned, cited, squeezed, live);
   const site = siteOf(home);

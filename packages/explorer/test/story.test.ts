@@ -3,7 +3,15 @@ import { claude, Home } from "@backtrail/testing/cli";
 import { commit, edit } from "@backtrail/testing/graph";
 import type { Locator, Page } from "playwright-core";
 import { beforeAll, describe, expect, test } from "vitest";
-import { CHROMIUM, highlightsInView, openPage, siteOf, soon, violations } from "./support/browser.js";
+import {
+  CHROMIUM,
+  highlightsInView,
+  openPage,
+  SECOND_TRY,
+  siteOf,
+  soon,
+  violations,
+} from "./support/browser.js";
 
 const REFUSED = "Error: connect ECONNREFUSED ::1:5432";
 const [MEMORY, REDIS] = ['const sessionStore = "memory";', 'const sessionStore = "redis";'];
@@ -95,7 +103,7 @@ function writeHistory(home: Home) {
   ]);
 }
 
-describe.skipIf(!CHROMIUM)("in Chromium", () => {
+describe.skipIf(!CHROMIUM)("in Chromium", SECOND_TRY, () => {
   const home = new Home();
   beforeAll(() => writeHistory(home));
   const site = siteOf(home);

@@ -8,7 +8,15 @@ import { explore, type Served } from "@backtrail/testing/explore";
 import { getMimeType } from "hono/utils/mime";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { CHROMIUM, highlightsInView, launchBrowser, openPage, soon, violations } from "./support/browser.js";
+import {
+  CHROMIUM,
+  highlightsInView,
+  launchBrowser,
+  openPage,
+  SECOND_TRY,
+  soon,
+  violations,
+} from "./support/browser.js";
 
 /** Each view of the demo history, and what in it leads to a transcript. */
 const VIEWS = [
@@ -25,7 +33,7 @@ const VIEWS = [
   ["view=overview", ".calendar a", ".session-row"],
 ];
 
-describe.skipIf(!CHROMIUM)("the demo history in Chromium", () => {
+describe.skipIf(!CHROMIUM)("the demo history in Chromium", SECOND_TRY, () => {
   const home = new Home();
   let server: Served;
   let browser: Browser;

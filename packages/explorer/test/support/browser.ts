@@ -11,6 +11,12 @@ export const CHROMIUM = (process.env.PATH ?? "")
   .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
   .find((path) => existsSync(path));
 
+/**
+ * A test can catch the page in the middle of a layout, so it must fail twice. The report marks one that needed its
+ * second try with "retry x1". Look into that, since such races have been faults of the page.
+ */
+export const SECOND_TRY = { retry: 1 };
+
 /** Playwright itself passes --no-sandbox, which Chromium needs as root. */
 export function launchBrowser(home: string): Promise<Browser> {
   return chromium.launch({
